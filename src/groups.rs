@@ -1,0 +1,44 @@
+//! Disjoint sets, for every question of the form "which cells hang together?".
+
+/// Union-find over `0..n`. A group is named by its lowest member.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Groups {
+    parent: Vec<u32>,
+}
+
+impl Groups {
+    pub(crate) fn new(members: usize) -> Self {
+        Self { parent: (0..members as u32).collect() }
+    }
+
+    pub(crate) fn reset(&mut self, members: usize) {
+        self.parent.clear();
+        self.parent.extend(0..members as u32);
+    }
+
+    pub(crate) fn find(&mut self, mut member: usize) -> usize {
+        while self.parent[member] as usize != member {
+            self.parent[member] = self.parent[self.parent[member] as usize];
+            member = self.parent[member] as usize;
+        }
+        member
+    }
+
+    /// Returns whether the two were apart.
+    pub(crate) fn join(&mut self, a: usize, b: usize) -> bool {
+        let (a, b) = (self.find(a), self.find(b));
+        self.parent[a.max(b)] = a.min(b) as u32;
+        a != b
+    }
+
+    /// The given members by group, largest group first.
+    pub(crate) fn partition(&mut self, members: impl IntoIterator<Item = usize>) -> Vec<Vec<usize>> {
+        let mut groups = vec![Vec::new(); self.parent.len()];
+        for member in members {
+            groups[self.find(member)].push(member);
+        }
+        groups.retain(|group| !group.is_empty());
+        groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
+        groups
+    }
+}

@@ -1,0 +1,217 @@
+//! The values that a user gave to parameters: lists, ranges, presets, and which of them wins.
+
+use foldhash::HashSet;
+
+use super::{PARAMETERS, Parameter, Parameters, Scenario, Value, limits};
+use crate::error::{Result, refuse};
+use crate::text::{grouped, lookup, quoted};
+
+const FULL_BOARD: &str = "size=10 cells=100% rocks=0";
+const LEVEL_SETTINGS: &str = "swap_rounds=4 need_desired=16 need_reserve=4 need_overflow=true glow_ttl=200";
+
+pub(crate) const PRESETS: [(&str, &[&str]); 4] = [
+    ("sparse", &["size=20 cells=100 rocks=30 resources=6 source_rate=2"]),
+    ("dense", &[FULL_BOARD, "resources=6 source_rate=4"]),
+    ("puzzle", &[FULL_BOARD, LEVEL_SETTINGS, "resources=6 source_rate=32"]),
+    ("stocked", &[FULL_BOARD, LEVEL_SETTINGS, "resources=4 source_rate=4 start_stock=10"]),
+];
+
+/// Positions in [`PARAMETERS`].
+const SIZE: usize = 0;
+const SIDES: [usize; 2] = [1, 2];
+
+/// For each parameter, its distinct values; none if it was not given.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Choices([Vec<Value>; PARAMETERS.len()]);
+
+impl Choices {
+    pub(crate) fn preset(name: &str) -> Result<Self> {
+        let mut choices = Self::default();
+        let pairs = lookup("preset", name, PRESETS)?.iter().flat_map(|line| line.split(' '));
+        for (name, value) in pairs.filter_map(|pair| pair.split_once('=')) {
+            choices.set(name, value)?;
+        }
+        Ok(choices)
+    }
+
+    /// Reads a value, a range such as `4..32:4`, or a list of those.
+    pub(crate) fn set(&mut self, name: &str, text: &str) -> Result<()> {
+        let index = Parameter::index_of(name)?;
+        let parameter = &PARAMETERS[index];
+        self.0[index] = parse_list(parameter, text).map_err(|error| error.within(parameter.name))?;
+        Ok(())
+    }
+
+    /// These choices, with `weaker` filling the gaps.
+    pub(crate) fn over(mut self, mut weaker: Self) -> Self {
+        if !self.0[SIZE].is_empty() {
+            SIDES.iter().for_each(|&side| weaker.0[side].clear());
+        }
+        for (own, other) in self.0.iter_mut().zip(weaker.0).filter(|(own, _)| own.is_empty()) {
+            *own = other;
+        }
+        if SIDES.iter().all(|&side| !self.0[side].is_empty()) {
+            self.0[SIZE].clear();
+        }
+        self
+    }
+
+    /// Spells out the defaults, so that two ways of writing one plan compare equal.
+    pub(crate) fn resolved(self) -> Self {
+        let mut defaults = Self::default();
+        for (values, parameter) in defaults.0.iter_mut().zip(&PARAMETERS).skip(SIZE + 1) {
+            values.push((parameter.get)(&Parameters::default()));
+        }
+        let mut resolved = self.over(defaults);
+        if let [size] = resolved.0[SIZE][..] {
+            resolved.0[SIZE].clear();
+            for side in SIDES {
+                if resolved.0[side].is_empty() {
+                    resolved.0[side].push(size);
+                }
+            }
+        }
+        resolved
+    }
+
+    pub(crate) fn given(&self) -> impl DoubleEndedIterator<Item = (&'static Parameter, &[Value])> {
+        PARAMETERS.iter().zip(self.0.iter().map(Vec::as_slice)).filter(|(_, values)| !values.is_empty())
+    }
+
+    /// The parameters with more than one value.
+    pub(crate) fn swept(&self) -> impl Iterator<Item = (&'static Parameter, &[Value])> {
+        self.given().filter(|(_, values)| values.len() > 1)
+    }
+
+    pub(crate) fn combinations(&self) -> Result<usize> {
+        let product = self.given().try_fold(1usize, |product, (_, values)| product.checked_mul(values.len()));
+        match product {
+            Some(product) if product <= limits::COMBINATIONS => Ok(product),
+            _ => {
+                let sizes: Vec<_> = self.swept().map(|(p, values)| format!("{} of {}", values.len(), p.name)).collect();
+                let most = grouped(limits::COMBINATIONS as u64);
+                refuse!("{} make more than the limit of {most} combinations", sizes.join(" × "))
+            }
+        }
+    }
+
+    /// For each swept parameter, the position of the value that it has in a combination.
+    pub(crate) fn positions(&self, mut combination: usize) -> Vec<usize> {
+        let mut positions: Vec<usize> = self.swept().map(|(_, values)| values.len()).collect();
+        for position in positions.iter_mut().rev() {
+            (combination, *position) = (combination / *position, combination % *position);
+        }
+        positions
+    }
+
+    /// Unchecked.
+    pub(crate) fn combination(&self, combination: usize) -> Parameters {
+        let mut positions = self.positions(combination).into_iter();
+        let mut parameters = Parameters::default();
+        for (parameter, values) in self.given() {
+            let position = if values.len() > 1 { positions.next().unwrap_or(0) } else { 0 };
+            (parameter.set)(&mut parameters, values[position]);
+        }
+        parameters
+    }
+
+    /// The only combination, checked.
+    pub(crate) fn single(&self) -> Result<Parameters> {
+        self.refuse_lists()?;
+        let parameters = self.combination(0);
+        parameters.check()?;
+        Ok(parameters)
+    }
+
+    /// Overrides a file's settings, and returns the length of its run.
+    pub(crate) fn apply_to_file(&self, scenario: &mut Scenario) -> u32 {
+        let mut parameters = Parameters { settings: scenario.settings, ..Parameters::default() };
+        for (parameter, values) in self.given().filter(|(parameter, _)| parameter.applies_to_files()) {
+            (parameter.set)(&mut parameters, values[0]);
+        }
+        scenario.settings = parameters.settings;
+        parameters.ticks
+    }
+
+    pub(crate) fn refuse_lists(&self) -> Result<()> {
+        match self.swept().next() {
+            Some((parameter, _)) => refuse!("{}: expected one value; only a sweep takes lists and ranges", parameter.name),
+            None => Ok(()),
+        }
+    }
+}
+
+fn parse_list(parameter: &Parameter, text: &str) -> Result<Vec<Value>> {
+    let mut values = Vec::new();
+    for item in text.split(',') {
+        match item.split_once("..") {
+            Some((first, rest)) => extend_by_range(&mut values, parameter, item, first, rest)?,
+            None => values.push(parameter.parse(item)?),
+        }
+    }
+    let mut seen = HashSet::default();
+    values.retain(|&value| seen.insert(value));
+    Ok(values)
+}
+
+fn extend_by_range(values: &mut Vec<Value>, parameter: &Parameter, range: &str, first: &str, rest: &str) -> Result<()> {
+    let (last, step) = rest.split_once(':').unwrap_or((rest, "1"));
+    let (first, last, range) = (parameter.parse(first)?, parameter.parse(last)?, quoted(range));
+    let (step, value): (_, fn(i64) -> Value) = match (first, last) {
+        (Value::Whole(_), Value::Whole(_)) => (step.trim().parse().ok(), Value::Whole),
+        (Value::Share(_), Value::Share(_)) => {
+            let step = parameter.parse(&format!("{}%", step.trim().trim_end_matches('%')));
+            (step.ok().map(Value::number), |share| Value::Share(share as u32))
+        }
+        _ => refuse!("the range {range} must join two numbers or two shares"),
+    };
+    let Some(step) = step.filter(|&step| step > 0) else { refuse!("the step of the range {range} must be above zero") };
+    let (first, last) = (first.number(), last.number());
+    if first > last {
+        refuse!("the range {range} is empty; write the lower end first");
+    }
+    if values.len() + ((last - first) / step) as usize >= limits::COMBINATIONS {
+        refuse!("the range {range} has more than the limit of {} values", grouped(limits::COMBINATIONS as u64));
+    }
+    values.extend((first..=last).step_by(step as usize).map(value));
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn choices(pairs: &[(&str, &str)]) -> Choices {
+        let mut choices = Choices::default();
+        pairs.iter().for_each(|(name, text)| choices.set(name, text).unwrap());
+        choices
+    }
+
+    #[test]
+    fn lists_and_ranges_include_both_ends_and_drop_repeats() {
+        let given = choices(&[("cells", "4..12:4, 8,1,25%..100%:37.5")]);
+        let values: Vec<_> = given.given().next().unwrap().1.iter().map(Value::to_string).collect();
+        assert_eq!(values, ["4", "8", "12", "1", "25%", "62.5%", "100%"]);
+    }
+
+    #[test]
+    fn a_stronger_size_beats_a_weaker_width_and_the_other_way_round() {
+        let sides = |strong, weak| {
+            let parameters = choices(&[strong]).over(choices(&[weak])).resolved().combination(0);
+            (parameters.width, parameters.height)
+        };
+        assert_eq!(sides(("size", "30"), ("width", "20")), (30, 30));
+        assert_eq!(sides(("width", "20"), ("size", "30")), (20, 30));
+    }
+
+    #[test]
+    fn a_share_is_of_the_tiles_without_rocks_and_rounds_down() {
+        assert_eq!(choices(&[("size", "5"), ("rocks", "2"), ("cells", "50%")]).single().unwrap().cells, 11);
+    }
+
+    #[test]
+    fn the_flags_of_parameters_give_those_parameters() {
+        let parameters = Parameters::new(Some("stocked"), &[("max_swap", "3")]).unwrap();
+        assert_eq!(parameters.flags(), "--preset stocked --max-swap 3");
+    }
+}

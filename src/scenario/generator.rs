@@ -1,0 +1,123 @@
+//! Boards from seeds.
+
+use super::random::Dotnet;
+use super::{Cell, Draw, Kind, Parameters, RandomSource, Resource, Role, SLOTS, Scenario, Slot, Source, Tile, Win, Xoshiro};
+use crate::error::Result;
+
+/// Fills the places of the needs that a cell does not have.
+pub(crate) const NO_RESOURCE: Resource = Resource::MAX;
+pub(crate) const PRODUCT_CAPACITY: u32 = 100;
+
+/// What a seed decides. With its [`Parameters`] it makes a whole scenario.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Board {
+    /// Tiles by their number in board order.
+    pub rocks: Vec<u32>,
+    /// In cell order.
+    pub seats: Vec<Seat>,
+}
+
+/// A generated cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Seat {
+    pub tile: u32,
+    /// The product, then the needs.
+    pub resources: [Resource; SLOTS],
+}
+
+impl Seat {
+    /// The resources with the needs sorted, so that slot order breaks ties as resource order does.
+    pub(crate) fn sorted_resources(&self) -> [Resource; SLOTS] {
+        let [product, a, b, c] = self.resources;
+        [product, a.min(b).min(c), a.min(b).max(a.max(b).min(c)), a.max(b).max(c)]
+    }
+}
+
+/// Scratch space, so that generating allocates nothing.
+#[derive(Default)]
+pub(crate) struct Generator {
+    tiles: Vec<u32>,
+    others: Vec<Resource>,
+}
+
+impl Generator {
+    /// `seed` must have passed [`Parameters::check_seed`].
+    pub(crate) fn fill(&mut self, board: &mut Board, parameters: &Parameters, seed: i64) {
+        match parameters.rng {
+            RandomSource::Xoshiro => self.draw(board, parameters, &mut Xoshiro::new(seed)),
+            RandomSource::Dotnet => self.draw(board, parameters, &mut Dotnet::new(seed as i32)),
+        }
+    }
+
+    fn draw(&mut self, board: &mut Board, parameters: &Parameters, random: &mut impl Draw) {
+        self.tiles.clear();
+        self.tiles.extend(0..parameters.width * parameters.height);
+        random.shuffle(&mut self.tiles);
+        let (rocks, free) = self.tiles.split_at(parameters.rocks as usize);
+        board.rocks.clear();
+        board.rocks.extend(rocks);
+
+        self.others.resize(parameters.resources as usize - 1, 0);
+        let others = self.others.as_mut_slice();
+        board.seats.clear();
+        board.seats.extend(free[..parameters.cells as usize].iter().map(|&tile| {
+            let product = random.below(parameters.resources as usize) as Resource;
+            random.below(1); // The game draws this and ignores it.
+            for (other, index) in others.iter_mut().zip(0..) {
+                *other = index + Resource::from(index >= product);
+            }
+            random.shuffle(others);
+            let need = |at: usize| if at < parameters.needs as usize { others[at] } else { NO_RESOURCE };
+            Seat { tile, resources: [product, need(0), need(1), need(2)] }
+        }));
+    }
+}
+
+impl Board {
+    pub(crate) fn generate(parameters: &Parameters, seed: i64) -> Self {
+        let mut board = Self::default();
+        Generator::default().fill(&mut board, parameters, seed);
+        board
+    }
+
+    pub(crate) fn to_scenario(&self, parameters: &Parameters) -> Scenario {
+        let cell = |(index, seat): (usize, &Seat)| {
+            let [product, needs @ ..] = seat.resources;
+            let product = Slot { resource: product, role: Role::SourceOutput, quantity: 0, capacity: PRODUCT_CAPACITY };
+            let (quantity, capacity) = (parameters.start_stock, parameters.need_capacity);
+            let needs = needs.into_iter().filter(|&need| need != NO_RESOURCE);
+            let needs = needs.map(|resource| Slot { resource, role: Role::Need, quantity, capacity });
+            Cell {
+                id: format!("cell-{index:03}"),
+                tile: Tile::numbered(seat.tile, parameters.width),
+                kind: Kind::Standard,
+                slots: std::iter::once(product).chain(needs).collect(),
+                sources: vec![Source { slot: 0, rate: parameters.source_rate, interval: parameters.source_interval }],
+            }
+        };
+        Scenario {
+            resources: (0..parameters.resources).map(resource_name).collect(),
+            width: parameters.width,
+            height: parameters.height,
+            rocks: self.rocks.iter().map(|&rock| Tile::numbered(rock, parameters.width)).collect(),
+            cells: self.seats.iter().enumerate().map(cell).collect(),
+            settings: parameters.settings,
+            win: Win::default(),
+        }
+    }
+}
+
+fn resource_name(index: u32) -> String {
+    if index < 26 { char::from(b'A' + index as u8).to_string() } else { format!("R{index}") }
+}
+
+impl Scenario {
+    /// The scenario that `seed` gives under `parameters`.
+    ///
+    /// # Errors
+    /// If the seed needs more than 32 bits and `rng` is `dotnet`.
+    pub fn generate(parameters: &Parameters, seed: i64) -> Result<Self> {
+        parameters.check_seed(seed)?;
+        Ok(Board::generate(parameters, seed).to_scenario(parameters))
+    }
+}

@@ -1,0 +1,182 @@
+//! A file's keys and values, of the right types but not yet checked against each other.
+
+use std::ops::Range;
+
+use super::reader::{Placed, Reader, Text};
+use crate::error::Result;
+use crate::scenario::{Domain, PARAMETERS, Parameters, Scope, Settings, Value, limits};
+
+type Number = Option<Placed<i32>>;
+
+/// Above four, so that the usual slip is reported with its cell's name.
+const MOST_SLOTS_READ: usize = 1_024;
+
+pub(super) struct Draft<'a> {
+    pub resources: Option<Vec<Text<'a>>>,
+    pub grid: Option<Grid>,
+    pub cells: Option<Vec<Cell<'a>>>,
+    pub settings: Settings,
+    pub required_cells: Vec<Text<'a>>,
+    pub required_resources: Vec<Text<'a>>,
+}
+
+#[derive(Default)]
+pub(super) struct Grid {
+    pub at: usize,
+    pub width: Number,
+    pub height: Number,
+    pub rocks: Vec<Placed<[i32; 2]>>,
+}
+
+#[derive(Default)]
+pub(super) struct Cell<'a> {
+    pub placement: Placement,
+    pub id: Option<Text<'a>>,
+    pub kind: Option<Text<'a>>,
+    pub position: [i32; 2],
+    pub slots: Vec<Slot<'a>>,
+    pub sources: Vec<Source<'a>>,
+}
+
+/// Where a cell and its coordinates stand in the text.
+#[derive(Default)]
+pub(super) struct Placement {
+    pub start: usize,
+    pub x: Option<Range<usize>>,
+    pub y: Option<Range<usize>>,
+}
+
+#[derive(Default)]
+pub(super) struct Slot<'a> {
+    pub at: usize,
+    pub resource: Option<Text<'a>>,
+    pub role: Option<Text<'a>>,
+    pub quantity: Number,
+    pub capacity: Number,
+}
+
+#[derive(Default)]
+pub(super) struct Source<'a> {
+    pub at: usize,
+    pub resource: Option<Text<'a>>,
+    pub rate: Number,
+    pub interval: Number,
+}
+
+impl<'a> Draft<'a> {
+    pub(super) fn read(reader: &mut Reader<'a>) -> Result<Self> {
+        let (required_cells, required_resources) = Default::default();
+        let settings = Settings::FROM_FILE;
+        let mut draft = Self { resources: None, grid: None, cells: None, settings, required_cells, required_resources };
+        reader.object("the scenario", &["resources", "grid", "cells", "engine", "win"], |reader, key| {
+            match key {
+                "resources" => draft.resources = reader.list(key, limits::RESOURCES, |reader| reader.text(key))?,
+                "grid" => draft.grid = grid(reader)?,
+                "cells" => draft.cells = reader.list(key, limits::CELLS, cell)?,
+                "engine" => draft.read_section(reader, key, &[])?,
+                _ => draft.read_section(reader, key, &["requiredCells", "requiredResources"])?,
+            }
+            Ok(())
+        })?;
+        Ok(draft)
+    }
+
+    fn read_section(&mut self, reader: &mut Reader<'a>, section: &'static str, lists: &[&'static str]) -> Result<()> {
+        let stored = PARAMETERS.iter().filter_map(|parameter| match parameter.scope {
+            Scope::Stored(home, key) if home == section => Some((key, parameter)),
+            _ => None,
+        });
+        let keys: Vec<_> = stored.clone().map(|(key, _)| key).chain(lists.iter().copied()).collect();
+        let mut parameters = Parameters { settings: self.settings, ..Parameters::default() };
+        // Of a repeated section only the last counts, so it starts from the defaults.
+        let default = |parameter: &crate::scenario::Parameter| (parameter.get)(&Parameters::default());
+        stored.clone().for_each(|(_, parameter)| (parameter.set)(&mut parameters, default(parameter)));
+        if !lists.is_empty() {
+            (self.required_cells, self.required_resources) = Default::default();
+        }
+
+        reader.object(&format!("\"{section}\""), &keys, |reader, key| {
+            let Some((_, parameter)) = stored.clone().find(|&(stored_key, _)| stored_key == key) else {
+                let names = reader.list(key, limits::CELLS, |reader| reader.text(key))?.unwrap_or_default();
+                *(if key == lists[0] { &mut self.required_cells } else { &mut self.required_resources }) = names;
+                return Ok(());
+            };
+            let value = match parameter.domain {
+                Domain::Switch => reader.switch(key)?.map(Value::Switch),
+                _ => reader.integer(key)?.filter(|number| number.value > 0).map(|number| Value::Whole(number.value.into())),
+            };
+            (parameter.set)(&mut parameters, value.unwrap_or_else(|| default(parameter)));
+            Ok(())
+        })?;
+        self.settings = parameters.settings;
+        Ok(())
+    }
+}
+
+fn coordinate(reader: &mut Reader<'_>, key: &str, position: &mut [i32; 2]) -> Result<()> {
+    position[usize::from(key == "y")] = reader.integer(key)?.map_or(0, |number| number.value);
+    Ok(())
+}
+
+fn grid(reader: &mut Reader<'_>) -> Result<Option<Grid>> {
+    let rock = |reader: &mut Reader<'_>| {
+        let mut value = [0; 2];
+        let at = reader.object("a rock", &["x", "y"], |reader, key| coordinate(reader, key, &mut value))?;
+        Ok(at.map(|at| Placed { value, at }))
+    };
+    let mut grid = Grid::default();
+    let at = reader.object("\"grid\"", &["width", "height", "rocks"], |reader, key| {
+        match key {
+            "width" => grid.width = reader.integer(key)?,
+            "height" => grid.height = reader.integer(key)?,
+            _ => grid.rocks = reader.list(key, limits::ROCKS, rock)?.unwrap_or_default(),
+        }
+        Ok(())
+    })?;
+    Ok(at.map(|at| Grid { at, ..grid }))
+}
+
+fn cell<'a>(reader: &mut Reader<'a>) -> Result<Option<Cell<'a>>> {
+    let mut cell = Cell::default();
+    let at = reader.object("a cell", &["id", "kind", "x", "y", "slots", "sources"], |reader, key| {
+        match key {
+            "id" => cell.id = reader.text(key)?,
+            "kind" => cell.kind = reader.text(key)?,
+            "slots" => cell.slots = reader.list(key, MOST_SLOTS_READ, slot)?.unwrap_or_default(),
+            "sources" => cell.sources = reader.list(key, limits::SOURCES_IN_A_CELL, source)?.unwrap_or_default(),
+            _ => {
+                coordinate(reader, key, &mut cell.position)?;
+                *(if key == "x" { &mut cell.placement.x } else { &mut cell.placement.y }) = Some(reader.span());
+            }
+        }
+        Ok(())
+    })?;
+    Ok(at.map(|start| Cell { placement: Placement { start, ..cell.placement }, ..cell }))
+}
+
+fn slot<'a>(reader: &mut Reader<'a>) -> Result<Option<Slot<'a>>> {
+    let mut slot = Slot::default();
+    let at = reader.object("a slot", &["resource", "role", "quantity", "capacity"], |reader, key| {
+        match key {
+            "resource" => slot.resource = reader.text(key)?,
+            "role" => slot.role = reader.text(key)?,
+            "quantity" => slot.quantity = reader.integer(key)?,
+            _ => slot.capacity = reader.integer(key)?,
+        }
+        Ok(())
+    })?;
+    Ok(at.map(|at| Slot { at, ..slot }))
+}
+
+fn source<'a>(reader: &mut Reader<'a>) -> Result<Option<Source<'a>>> {
+    let mut source = Source::default();
+    let at = reader.object("a source", &["resource", "quantityPerTick", "intervalTicks"], |reader, key| {
+        match key {
+            "resource" => source.resource = reader.text(key)?,
+            "quantityPerTick" => source.rate = reader.integer(key)?,
+            _ => source.interval = reader.integer(key)?,
+        }
+        Ok(())
+    })?;
+    Ok(at.map(|at| Source { at, ..source }))
+}

@@ -1,0 +1,230 @@
+//! Pulls typed values out of lenient JSON. No tree is built, so memory follows the scenario and not the text.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::ops::Range;
+
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{Scanner, ScannerOptions};
+
+use crate::error::{Error, Result};
+use crate::scenario::limits;
+use crate::text::{did_you_mean, grouped, position, printable, quoted};
+
+const MOST_WARNINGS: usize = 20;
+
+/// A value and the offset at which it stands.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Placed<T> {
+    pub value: T,
+    pub at: usize,
+}
+
+pub(super) type Text<'a> = Placed<Cow<'a, str>>;
+
+pub(super) fn error_at(text: &str, at: usize, message: impl Display) -> Error {
+    Error::Invalid(format!("{}: {message}", position(text, at)))
+}
+
+pub(super) struct Reader<'a> {
+    text: &'a str,
+    scanner: Scanner<'a>,
+    peeked: Option<Token<'a>>,
+    depth: usize,
+    /// (offset, message), each message once.
+    warnings: Vec<(usize, String)>,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        let as_in_the_game = ScannerOptions {
+            allow_single_quoted_strings: false,
+            allow_hexadecimal_numbers: false,
+            allow_unary_plus_numbers: false,
+            allow_bare_decimal_point_numbers: false,
+            allow_non_finite_numbers: false,
+            allow_extended_string_escapes: false,
+        };
+        Self { text, scanner: Scanner::new(text, &as_in_the_game), peeked: None, depth: 0, warnings: Vec::new() }
+    }
+
+    /// Checks that nothing follows, and returns the warnings.
+    pub(super) fn finish(mut self) -> Result<Vec<String>> {
+        if let Some(token) = self.next()? {
+            return Err(self.unexpected("the end of the file", Some(token)));
+        }
+        Ok(self.warnings.iter().map(|(at, message)| format!("{}: {message}", position(self.text, *at))).collect())
+    }
+
+    /// Of the token last read.
+    pub(super) fn span(&self) -> Range<usize> {
+        self.scanner.token_start()..self.scanner.token_end()
+    }
+
+    pub(super) fn error(&self, message: impl Display) -> Error {
+        error_at(self.text, self.span().start, message)
+    }
+
+    fn next(&mut self) -> Result<Option<Token<'a>>> {
+        if let Some(token) = self.peeked.take() {
+            return Ok(Some(token));
+        }
+        loop {
+            match self.scanner.scan() {
+                Ok(Some(Token::CommentLine(_) | Token::CommentBlock(_))) => {}
+                Ok(token) => return Ok(token),
+                Err(error) => {
+                    let message = format!("not valid JSON ({})", printable(&error.kind().to_string()));
+                    return Err(error_at(self.text, error.range().start, message));
+                }
+            }
+        }
+    }
+
+    fn take(&mut self, wanted: &Token<'_>) -> Result<bool> {
+        self.peeked = self.next()?;
+        Ok(self.peeked.take_if(|token| token == wanted).is_some())
+    }
+
+    fn unexpected(&self, expected: impl Display, found: Option<Token<'_>>) -> Error {
+        let found = match found {
+            None => "the end of the file".to_owned(),
+            Some(Token::OpenBrace) => "an object".to_owned(),
+            Some(Token::OpenBracket) => "a list".to_owned(),
+            Some(Token::Null) => "null".to_owned(),
+            Some(Token::String(text)) => format!("the text {}", quoted(&text)),
+            Some(token) => quoted(token.as_str()),
+        };
+        self.error(format_args!("expected {expected}, found {found}"))
+    }
+
+    /// Reads an object, calling `field` for each of its `keys` that is there. Returns its offset, or `None` for null.
+    pub(super) fn object(
+        &mut self,
+        what: &str,
+        keys: &[&'static str],
+        mut field: impl FnMut(&mut Self, &'static str) -> Result<()>,
+    ) -> Result<Option<usize>> {
+        let start = match self.next()? {
+            Some(Token::OpenBrace) => self.span().start,
+            Some(Token::Null) => return Ok(None),
+            other => return Err(self.unexpected(format_args!("an object for {what}"), other)),
+        };
+        let mut seen = 0u32;
+        self.items(&Token::CloseBrace, |reader| {
+            let key = reader.key()?;
+            let Some(index) = keys.iter().position(|known| known.eq_ignore_ascii_case(&key.value)) else {
+                let hint = || did_you_mean(&key.value, keys.iter().copied());
+                reader.warn(key.at, || format!("unknown key {} in {what} is ignored{}", quoted(&key.value), hint()));
+                return reader.skip_value();
+            };
+            if seen & 1 << index != 0 {
+                reader.warn(key.at, || format!("\"{}\" is repeated in {what}; the last one counts", keys[index]));
+            }
+            seen |= 1 << index;
+            field(reader, keys[index])
+        })?;
+        Ok(Some(start))
+    }
+
+    /// Reads a list of at most `limit` items. `item` returns `None` for null, which a list may not hold.
+    pub(super) fn list<T>(
+        &mut self,
+        key: &str,
+        limit: usize,
+        mut item: impl FnMut(&mut Self) -> Result<Option<T>>,
+    ) -> Result<Option<Vec<T>>> {
+        match self.next()? {
+            Some(Token::OpenBracket) => {}
+            Some(Token::Null) => return Ok(None),
+            other => return Err(self.unexpected(format_args!("a list for \"{key}\""), other)),
+        }
+        let mut items = Vec::new();
+        self.items(&Token::CloseBracket, |reader| {
+            let item = item(reader)?.ok_or_else(|| reader.error(format_args!("\"{key}\" holds a null")))?;
+            if items.len() == limit {
+                return Err(reader.error(format_args!("\"{key}\" has more than the limit of {}", grouped(limit as u64))));
+            }
+            items.push(item);
+            Ok(())
+        })?;
+        Ok(Some(items))
+    }
+
+    fn items(&mut self, close: &Token<'_>, mut item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        self.depth += 1;
+        if self.depth > limits::NESTING {
+            return Err(self.error(format_args!("nested deeper than the limit of {} levels", limits::NESTING)));
+        }
+        while !self.take(close)? {
+            item(self)?;
+            match self.next()? {
+                Some(Token::Comma) => {}
+                Some(token) if token == *close => break,
+                other => return Err(self.unexpected(format_args!("\",\" or \"{}\"", close.as_str()), other)),
+            }
+        }
+        self.depth -= 1;
+        Ok(())
+    }
+
+    fn key(&mut self) -> Result<Text<'a>> {
+        let key = match self.next()? {
+            Some(Token::String(value)) => Placed { value, at: self.span().start },
+            other => return Err(self.unexpected("a key in double quotes", other)),
+        };
+        match self.next()? {
+            Some(Token::Colon) => Ok(key),
+            other => Err(self.unexpected("\":\"", other)),
+        }
+    }
+
+    fn skip_value(&mut self) -> Result<()> {
+        match self.next()? {
+            Some(Token::OpenBrace) => self.items(&Token::CloseBrace, |reader| reader.key().and_then(|_| reader.skip_value())),
+            Some(Token::OpenBracket) => self.items(&Token::CloseBracket, Self::skip_value),
+            Some(Token::String(_) | Token::Number(_) | Token::Boolean(_) | Token::Null) => Ok(()),
+            other => Err(self.unexpected("a value", other)),
+        }
+    }
+
+    pub(super) fn text(&mut self, key: &str) -> Result<Option<Text<'a>>> {
+        match self.next()? {
+            Some(Token::String(value)) => Ok(Some(Placed { value, at: self.span().start })),
+            Some(Token::Null) => Ok(None),
+            other => Err(self.unexpected(format_args!("text in double quotes for \"{key}\""), other)),
+        }
+    }
+
+    /// `4`, `4.0` or `"4"`.
+    pub(super) fn integer(&mut self, key: &str) -> Result<Option<Placed<i32>>> {
+        let token = self.next()?;
+        let number = match &token {
+            Some(Token::Null) => return Ok(None),
+            Some(Token::Number(digits)) => digits.parse::<f64>().ok(),
+            Some(Token::String(digits)) => digits.trim().parse().ok(),
+            _ => None,
+        };
+        match number.filter(|&number| f64::from(number as i32) == number) {
+            Some(number) => Ok(Some(Placed { value: number as i32, at: self.span().start })),
+            None => Err(self.unexpected(format_args!("a 32-bit whole number for \"{key}\""), token)),
+        }
+    }
+
+    pub(super) fn switch(&mut self, key: &str) -> Result<Option<bool>> {
+        match self.next()? {
+            Some(Token::Boolean(on)) => Ok(Some(on)),
+            Some(Token::Null) => Ok(None),
+            other => Err(self.unexpected(format_args!("true or false for \"{key}\""), other)),
+        }
+    }
+
+    fn warn(&mut self, at: usize, message: impl FnOnce() -> String) {
+        if self.warnings.len() < MOST_WARNINGS {
+            let message = message();
+            if self.warnings.iter().all(|(_, earlier)| *earlier != message) {
+                self.warnings.push((at, message));
+            }
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! Every limit on input. `docs/parameters.md` lists them for users.
+
+pub(crate) const CELLS: usize = 1_000_000;
+pub(crate) const RESOURCES: usize = 16_384;
+pub(crate) const ROCKS: usize = 16_777_216;
+pub(crate) const SOURCES_IN_A_CELL: usize = 1_024;
+/// The generator shuffles every tile. A file's grid has no such limit.
+pub(crate) const GENERATED_TILES: u64 = 16_777_216;
+pub(crate) const FILE_BYTES: u64 = 512 << 20;
+pub(crate) const NESTING: usize = 256;
+/// The game's numbers are 32-bit.
+pub(crate) const NUMBER: i64 = i32::MAX as i64;
+pub(crate) const COMBINATIONS: usize = 1_000_000;

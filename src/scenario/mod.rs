@@ -1,0 +1,19 @@
+//! What is simulated: the validated model, the game's JSON, the parameters and the generator.
+
+mod adjacency;
+mod choices;
+mod generator;
+pub(crate) mod json;
+pub(crate) mod limits;
+mod model;
+mod parameters;
+mod random;
+
+pub(crate) use adjacency::{Adjacency, Edge};
+pub(crate) use choices::{Choices, PRESETS};
+pub(crate) use generator::{Board, Generator, NO_RESOURCE, PRODUCT_CAPACITY, Seat};
+pub use model::Scenario;
+pub(crate) use model::{Cell, Kind, Resource, Role, SLOTS, Settings, Slot, Source, Tile, Win};
+pub use parameters::Parameters;
+pub(crate) use parameters::{Domain, PARAMETERS, Parameter, Scope, Value};
+pub(crate) use random::{Draw, RandomSource, Xoshiro};

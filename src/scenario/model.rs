@@ -1,0 +1,170 @@
+//! A validated scenario.
+
+use arrayvec::ArrayVec;
+
+/// The most slots in a cell.
+pub(crate) const SLOTS: usize = 4;
+
+/// A position in the scenario's list of resources.
+pub(crate) type Resource = u16;
+
+/// A board with its cells, settings and win condition, known to be valid.
+///
+/// Get one from [`Scenario::read`], [`Scenario::from_json`] or [`Scenario::generate`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Scenario {
+    pub(crate) resources: Vec<String>,
+    pub(crate) width: u32,
+    pub(crate) height: u32,
+    /// Distinct.
+    pub(crate) rocks: Vec<Tile>,
+    pub(crate) cells: Vec<Cell>,
+    pub(crate) settings: Settings,
+    pub(crate) win: Win,
+}
+
+/// Ordered as the board is: by row, then by column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Tile {
+    pub y: u32,
+    pub x: u32,
+}
+
+impl Tile {
+    pub(crate) fn numbered(number: u32, width: u32) -> Self {
+        Self { x: number % width, y: number / width }
+    }
+}
+
+impl std::fmt::Display for Tile {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "({}, {})", self.x, self.y)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Cell {
+    pub id: String,
+    pub tile: Tile,
+    pub kind: Kind,
+    /// For a myco, only the resources count: they are its hint.
+    pub slots: ArrayVec<Slot, SLOTS>,
+    pub sources: Vec<Source>,
+}
+
+impl Cell {
+    pub(crate) fn resources(&self, role: Role) -> impl Iterator<Item = Resource> {
+        self.slots.iter().filter(move |slot| slot.role == role).map(|slot| slot.resource)
+    }
+
+    pub(crate) fn sourced_resources(&self) -> impl Iterator<Item = Resource> {
+        self.sources.iter().map(|source| self.slots[source.slot].resource)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Standard,
+    WhiteMyco,
+    RedMyco,
+}
+
+impl Kind {
+    pub(crate) const ALL: [Self; 3] = [Self::Standard, Self::WhiteMyco, Self::RedMyco];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Standard => "Standard",
+            Self::WhiteMyco => "WhiteMyco",
+            Self::RedMyco => "RedMyco",
+        }
+    }
+
+    pub(crate) fn is_myco(self) -> bool {
+        self != Self::Standard
+    }
+
+    /// Units lost from whatever the cell sends.
+    pub(crate) fn fee(self) -> u32 {
+        u32::from(self == Self::RedMyco)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Slot {
+    pub resource: Resource,
+    pub role: Role,
+    pub quantity: u32,
+    pub capacity: u32,
+}
+
+/// Ordered as payments are preferred.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Role {
+    SourceOutput,
+    Need,
+    AcceptOnly,
+    Catalyst,
+}
+
+impl Role {
+    pub(crate) const ALL: [Self; 4] = [Self::SourceOutput, Self::Need, Self::AcceptOnly, Self::Catalyst];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::SourceOutput => "SourceOutput",
+            Self::Need => "Need",
+            Self::AcceptOnly => "AcceptOnly",
+            Self::Catalyst => "Catalyst",
+        }
+    }
+
+    pub(crate) fn is_used_up(self) -> bool {
+        self != Self::AcceptOnly
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Source {
+    /// Position among the cell's slots.
+    pub slot: usize,
+    pub rate: u32,
+    pub interval: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Win {
+    /// Positions in cell order. With none, there is no win check.
+    pub cells: Vec<usize>,
+    pub resources: Vec<Resource>,
+}
+
+/// See [`PARAMETERS`](super::PARAMETERS) for what each one means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Settings {
+    pub swap_rounds: u32,
+    pub max_swap: u32,
+    pub need_desired: u32,
+    pub need_reserve: u32,
+    pub need_overflow: bool,
+    pub glow_ttl: u32,
+    pub event_capacity: u32,
+    pub flow_window: u32,
+    pub win_duration: u32,
+}
+
+impl Settings {
+    pub(crate) const GENERATED: Self = Self {
+        swap_rounds: 1,
+        max_swap: 8,
+        need_desired: 100,
+        need_reserve: 1,
+        need_overflow: false,
+        glow_ttl: 5,
+        event_capacity: 262_144,
+        flow_window: 30,
+        win_duration: 30,
+    };
+    pub(crate) const FROM_FILE: Self = Self { event_capacity: 4_096, ..Self::GENERATED };
+}

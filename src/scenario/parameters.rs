@@ -1,0 +1,331 @@
+//! Every parameter, declared once. Flags, plan keys, columns and the game's keys all come from [`PARAMETERS`].
+
+use std::fmt;
+
+use super::{Choices, RandomSource, Scenario, Settings, limits};
+use crate::error::{Error, Result, refuse};
+use crate::text::{counted, grouped, lookup, quoted};
+
+/// One value for each parameter: all that a generated run depends on, but for its seed.
+///
+/// ```
+/// let parameters = cellsweep::Parameters::new(Some("dense"), &[("max_swap", "1"), ("size", "12")])?;
+/// let scenario = cellsweep::Scenario::generate(&parameters, 7)?;
+/// assert!(scenario.to_json().contains("cell-143"));
+/// # Ok::<(), cellsweep::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Parameters {
+    pub(crate) width: u32,
+    pub(crate) height: u32,
+    pub(crate) cells: u32,
+    pub(crate) resources: u32,
+    pub(crate) rocks: u32,
+    pub(crate) source_rate: u32,
+    pub(crate) source_interval: u32,
+    pub(crate) start_stock: u32,
+    pub(crate) need_capacity: u32,
+    pub(crate) needs: u32,
+    pub(crate) rng: RandomSource,
+    pub(crate) ticks: u32,
+    pub(crate) settings: Settings,
+}
+
+impl Default for Parameters {
+    fn default() -> Self {
+        Self {
+            width: 16,
+            height: 16,
+            cells: 100,
+            resources: 6,
+            rocks: 20,
+            source_rate: 2,
+            source_interval: 1,
+            start_stock: 0,
+            need_capacity: 100,
+            needs: 3,
+            rng: RandomSource::Xoshiro,
+            ticks: 500,
+            settings: Settings::GENERATED,
+        }
+    }
+}
+
+pub(crate) struct Parameter {
+    pub name: &'static str,
+    pub help: &'static str,
+    pub domain: Domain,
+    pub scope: Scope,
+    pub get: fn(&Parameters) -> Value,
+    pub set: fn(&mut Parameters, Value),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Domain {
+    /// Lowest and highest.
+    Whole(i64, i64),
+    /// A number of cells, or a share of the free tiles.
+    Cells,
+    Switch,
+    RandomSource,
+}
+
+/// What a parameter means to a scenario file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scope {
+    /// Nothing.
+    Generator,
+    /// The file has a value of its own, which cannot be changed.
+    Shape,
+    /// It applies to a run of the file, which has no place for it.
+    Run,
+    /// It applies, and the file holds it in this section under this key.
+    Stored(&'static str, &'static str),
+    /// It only sets other parameters, and has no column.
+    Shorthand,
+}
+
+macro_rules! parameter {
+    ($($field:ident).+ as $name:literal, $domain:expr, $scope:expr, $help:literal) => {
+        Parameter {
+            name: $name,
+            help: $help,
+            domain: $domain,
+            scope: $scope,
+            get: |parameters| parameters.$($field).+.into(),
+            set: |parameters, value| parameters.$($field).+.assign(value),
+        }
+    };
+}
+
+const POSITIVE: Domain = Domain::Whole(1, limits::NUMBER);
+const FROM_ZERO: Domain = Domain::Whole(0, limits::NUMBER);
+
+/// In this order they are applied, and the last varies fastest in a sweep. The order fixes `run_id`: add at the end.
+#[rustfmt::skip]
+pub(crate) static PARAMETERS: [Parameter; 22] = [
+    Parameter {
+        name: "size", help: "Sets width and height together", domain: POSITIVE, scope: Scope::Shorthand,
+        get: |parameters| parameters.width.into(),
+        set: |parameters, value| { parameters.width.assign(value); parameters.height.assign(value) },
+    },
+    parameter!(width as "width", POSITIVE, Scope::Shape, "Tiles in a row"),
+    parameter!(height as "height", POSITIVE, Scope::Shape, "Tiles in a column"),
+    parameter!(rocks as "rocks", FROM_ZERO, Scope::Shape, "Tiles that hold a rock"),
+    Parameter {
+        name: "cells", help: "Cells: a number, or a share of the tiles without rocks, as 100%",
+        domain: Domain::Cells, scope: Scope::Shape,
+        get: |parameters| parameters.cells.into(),
+        set: |parameters, value| parameters.cells = match value {
+            Value::Share(share) => (parameters.free_tiles().min(u32::MAX.into()) * u64::from(share) / 10_000) as u32,
+            whole => whole.number() as u32,
+        },
+    },
+    parameter!(resources as "resources", Domain::Whole(2, limits::RESOURCES as i64), Scope::Shape, "Kinds of resource"),
+    parameter!(source_rate as "source_rate", POSITIVE, Scope::Generator, "Units that a cell produces at a time"),
+    parameter!(source_interval as "source_interval", POSITIVE, Scope::Generator, "Ticks from one production to the next"),
+    parameter!(start_stock as "start_stock", FROM_ZERO, Scope::Generator, "What each need starts with"),
+    parameter!(need_capacity as "need_capacity", POSITIVE, Scope::Generator, "Capacity of each need"),
+    parameter!(needs as "needs", Domain::Whole(1, 3), Scope::Generator, "Needs in a cell"),
+    parameter!(rng as "rng", Domain::RandomSource, Scope::Generator, "Random numbers: xoshiro, or dotnet for the game's own boards"),
+    parameter!(ticks as "ticks", FROM_ZERO, Scope::Run, "Length of a run"),
+    parameter!(settings.swap_rounds as "swap_rounds", POSITIVE, Scope::Stored("engine", "swapRoundsPerTick"), "Swap rounds in a tick"),
+    parameter!(settings.max_swap as "max_swap", POSITIVE, Scope::Stored("engine", "maxSwapQuantityPerEdge"), "Most units each way in one swap"),
+    parameter!(settings.need_desired as "need_desired", POSITIVE, Scope::Stored("engine", "needDesiredQuantity"), "Stock at which a cell stops asking"),
+    parameter!(settings.need_reserve as "need_reserve", POSITIVE, Scope::Stored("engine", "needOfferReserve"), "Stock of a need that is never offered"),
+    parameter!(settings.need_overflow as "need_overflow", Domain::Switch, Scope::Stored("engine", "allowNeedOverflowPayments"), "Whether a full need still takes payment, and drops the excess"),
+    parameter!(settings.glow_ttl as "glow_ttl", POSITIVE, Scope::Stored("engine", "glowTtlTicks"), "Ticks that a glow lasts"),
+    parameter!(settings.event_capacity as "event_capacity", POSITIVE, Scope::Run, "Length of the event buffer; 4096 for a file"),
+    parameter!(settings.flow_window as "flow_window", POSITIVE, Scope::Stored("engine", "winRecentFlowWindowTicks"), "How many ticks back the win check looks"),
+    parameter!(settings.win_duration as "win_duration", POSITIVE, Scope::Stored("win", "durationTicks"), "Living ticks in a row that win"),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Value {
+    Whole(i64),
+    /// In hundredths of a percent.
+    Share(u32),
+    Switch(bool),
+    RandomSource(RandomSource),
+}
+
+impl Value {
+    pub(crate) fn number(self) -> i64 {
+        match self {
+            Self::Whole(number) => number,
+            Self::Share(share) => share.into(),
+            Self::Switch(on) => on.into(),
+            Self::RandomSource(source) => source as i64,
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Whole(number) => number.fmt(f),
+            Self::Share(share) => write!(f, "{}%", f64::from(share) / 100.0),
+            Self::Switch(on) => on.fmt(f),
+            Self::RandomSource(source) => source.name().fmt(f),
+        }
+    }
+}
+
+/// A field's type, as it converts to and from a [`Value`] of the parameter's domain.
+trait Field: Into<Value> {
+    fn assign(&mut self, value: Value);
+}
+
+macro_rules! field {
+    ($type:ty, $variant:ident, $from_number:expr) => {
+        impl From<$type> for Value {
+            fn from(field: $type) -> Self {
+                Self::$variant(field.into())
+            }
+        }
+
+        impl Field for $type {
+            fn assign(&mut self, value: Value) {
+                *self = $from_number(value.number());
+            }
+        }
+    };
+}
+field!(u32, Whole, |number| number as u32);
+field!(bool, Switch, |number| number != 0);
+field!(RandomSource, RandomSource, |number| RandomSource::ALL[number as usize]);
+
+impl Parameter {
+    pub(crate) fn index_of(name: &str) -> Result<usize> {
+        lookup("parameter", name, PARAMETERS.iter().map(|parameter| parameter.name).zip(0..))
+    }
+
+    /// The parameters that have a column.
+    pub(crate) fn recorded() -> impl Iterator<Item = &'static Self> {
+        PARAMETERS.iter().filter(|parameter| parameter.scope != Scope::Shorthand)
+    }
+
+    pub(crate) fn flag(&self) -> String {
+        self.name.replace('_', "-")
+    }
+
+    pub(crate) fn applies_to_files(&self) -> bool {
+        matches!(self.scope, Scope::Run | Scope::Stored(..))
+    }
+
+    /// Reads one value.
+    pub(crate) fn parse(&self, text: &str) -> Result<Value> {
+        let text = text.trim();
+        match self.domain {
+            Domain::Whole(lowest, highest) => parse_whole(text, lowest, highest),
+            Domain::Cells => match text.strip_suffix('%') {
+                Some(percent) => parse_share(percent),
+                None => parse_whole(text, 1, limits::CELLS as i64),
+            },
+            Domain::Switch => lookup("value", text, [("true", true), ("false", false)]).map(Value::Switch),
+            Domain::RandomSource => lookup("value", text, RandomSource::ALL.map(|source| (source.name(), source.into()))),
+        }
+    }
+}
+
+fn parse_whole(text: &str, lowest: i64, highest: i64) -> Result<Value> {
+    let digits = text.strip_suffix(".0").unwrap_or(text).replace('_', "");
+    match digits.parse() {
+        Ok(number) if (lowest..=highest).contains(&number) => Ok(Value::Whole(number)),
+        _ => refuse!("expected a whole number from {lowest} to {}, found {}", grouped(highest), quoted(text)),
+    }
+}
+
+fn parse_share(percent: &str) -> Result<Value> {
+    let hundredths = percent.trim().parse().map_or(f64::NAN, |percent: f64| percent * 100.0);
+    if (1.0..=10_000.0).contains(&hundredths.round()) && (hundredths - hundredths.round()).abs() < 1e-6 {
+        return Ok(Value::Share(hundredths.round() as u32));
+    }
+    refuse!("expected a share from 0.01% to 100% with at most two decimals, found {}", quoted(&format!("{percent}%")))
+}
+
+impl Parameters {
+    /// The defaults, changed by a preset and then by `values`, which are named and written as in a plan file.
+    ///
+    /// # Errors
+    /// If a name is unknown, a value is out of range, or the values make no board together.
+    pub fn new(preset: Option<&str>, values: &[(&str, &str)]) -> Result<Self> {
+        let mut given = Choices::default();
+        for (name, value) in values {
+            given.set(name, value)?;
+        }
+        given.over(preset.map(Choices::preset).transpose()?.unwrap_or_default()).single()
+    }
+
+    /// What a run of a scenario file records. The parameters of [`Scope::Generator`] mean nothing in it.
+    pub(crate) fn of_file(scenario: &Scenario, ticks: u32) -> Self {
+        Self {
+            width: scenario.width,
+            height: scenario.height,
+            cells: scenario.cells.len() as u32,
+            resources: scenario.resources.len() as u32,
+            rocks: scenario.rocks.len() as u32,
+            ticks,
+            settings: scenario.settings,
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn tiles(&self) -> u64 {
+        u64::from(self.width) * u64::from(self.height)
+    }
+
+    fn free_tiles(&self) -> u64 {
+        self.tiles().saturating_sub(self.rocks.into())
+    }
+
+    /// Refuses values that are each fine but make no board together.
+    pub(crate) fn check(&self) -> Result<()> {
+        let Self { width, height, cells, rocks, resources, needs, start_stock, need_capacity, .. } = *self;
+        if self.tiles() > limits::GENERATED_TILES {
+            refuse!("width {width} × height {height} is over the limit of {}", counted(limits::GENERATED_TILES, "tile"));
+        }
+        if u64::from(cells) + u64::from(rocks) > self.tiles() {
+            let tiles = counted(self.tiles(), "tile");
+            refuse!("cells {cells} and rocks {rocks} do not fit a {width} × {height} grid, which has {tiles}");
+        }
+        if !(1..=limits::CELLS).contains(&(cells as usize)) {
+            let (most, free) = (grouped(limits::CELLS as u64), counted(self.free_tiles(), "free tile"));
+            refuse!("cells comes to {cells} on {free}, and must be from 1 to {most}");
+        }
+        if resources <= needs {
+            refuse!("resources {resources} must be larger than needs {needs}");
+        }
+        if start_stock > need_capacity {
+            refuse!("start_stock {start_stock} is above need_capacity {need_capacity}");
+        }
+        Ok(())
+    }
+
+    pub(crate) fn check_seed(&self, seed: i64) -> Result<()> {
+        if self.rng == RandomSource::Dotnet && i32::try_from(seed).is_err() {
+            return Err(Error::Invalid(format!("seed {seed} needs more than the 32 bits that rng dotnet takes")));
+        }
+        Ok(())
+    }
+
+    /// The flags that give these values.
+    pub(crate) fn flags(&self) -> String {
+        let differences = |base: Self| {
+            let differing = Parameter::recorded().filter(|parameter| (parameter.get)(self) != (parameter.get)(&base));
+            differing.map(|parameter| format!("--{} {}", parameter.flag(), (parameter.get)(self))).collect::<Vec<_>>()
+        };
+        let mut shortest = differences(Self::default());
+        for (name, _) in super::PRESETS {
+            // A preset's share of cells follows the grid, so only use one whose grid is kept.
+            let same_grid = |base: &Self| (base.width, base.height, base.rocks) == (self.width, self.height, self.rocks);
+            let Some(base) = Self::new(Some(name), &[]).ok().filter(same_grid) else { continue };
+            let flags = [vec![format!("--preset {name}")], differences(base)].concat();
+            if flags.len() < shortest.len() {
+                shortest = flags;
+            }
+        }
+        shortest.join(" ")
+    }
+}

@@ -1,0 +1,204 @@
+//! Users' text: decoding it, and showing it so that it stays text.
+
+use std::borrow::Cow;
+use std::io::Read;
+use std::path::Path;
+
+use crate::error::{Error, Result, refuse};
+
+/// How a text file was stored, so that an edited copy can be stored the same way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Encoding {
+    Utf8,
+    Utf8WithMark,
+    Utf16Little,
+    Utf16Big,
+}
+
+impl Encoding {
+    pub(crate) fn encode(self, text: &str) -> Vec<u8> {
+        let marked_units = || std::iter::once(0xFEFF).chain(text.encode_utf16());
+        match self {
+            Self::Utf8 => text.into(),
+            Self::Utf8WithMark => ["\u{FEFF}", text].concat().into(),
+            Self::Utf16Little => marked_units().flat_map(u16::to_le_bytes).collect(),
+            Self::Utf16Big => marked_units().flat_map(u16::to_be_bytes).collect(),
+        }
+    }
+}
+
+/// Decodes UTF-8 or UTF-16, with or without a byte-order mark.
+pub(crate) fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, Encoding)> {
+    match bytes {
+        [0xEF, 0xBB, 0xBF, rest @ ..] => Ok((decode_utf8(rest)?.into(), Encoding::Utf8WithMark)),
+        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => refuse!("the text is UTF-32; save it as UTF-8 or UTF-16"),
+        [0xFF, 0xFE, rest @ ..] => Ok((decode_utf16(rest, u16::from_le_bytes)?.into(), Encoding::Utf16Little)),
+        [0xFE, 0xFF, rest @ ..] => Ok((decode_utf16(rest, u16::from_be_bytes)?.into(), Encoding::Utf16Big)),
+        // JSON and TOML start with an ASCII character, so a zero byte gives unmarked UTF-16 away.
+        [1..=127, 0, ..] => Ok((decode_utf16(bytes, u16::from_le_bytes)?.into(), Encoding::Utf16Little)),
+        [0, 1..=127, ..] => Ok((decode_utf16(bytes, u16::from_be_bytes)?.into(), Encoding::Utf16Big)),
+        _ => Ok((decode_utf8(bytes)?.into(), Encoding::Utf8)),
+    }
+}
+
+fn decode_utf8(bytes: &[u8]) -> Result<&str> {
+    str::from_utf8(bytes).map_err(|error| {
+        let valid = String::from_utf8_lossy(&bytes[..error.valid_up_to()]);
+        Error::Invalid(format!("{}: the text is not UTF-8; save it as UTF-8 or UTF-16", position(&valid, valid.len())))
+    })
+}
+
+fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
+    let (pairs, odd_byte) = bytes.as_chunks();
+    match char::decode_utf16(pairs.iter().copied().map(unit)).collect() {
+        Ok(text) if odd_byte.is_empty() => Ok(text),
+        _ => refuse!("the text starts as UTF-16 but is cut short or damaged"),
+    }
+}
+
+/// Reads a whole input file of at most `limit` bytes.
+pub(crate) fn read_file(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let file = std::fs::File::open(path).map_err(|cause| Error::Invalid(format!("cannot be opened: {cause}")))?;
+    check_length(file.metadata().map_or(0, |metadata| metadata.len()), limit)?;
+    read_stream(file, limit)
+}
+
+/// Reads a whole stream of at most `limit` bytes.
+pub(crate) fn read_stream(stream: impl Read, limit: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = stream.take(limit + 1).read_to_end(&mut bytes);
+    read.map_err(|cause| Error::Invalid(format!("cannot be read: {cause}")))?;
+    check_length(bytes.len() as u64, limit)?;
+    Ok(bytes)
+}
+
+pub(crate) fn check_length(length: u64, limit: u64) -> Result<()> {
+    if length > limit {
+        refuse!("is larger than the limit of {} MiB", limit >> 20);
+    }
+    Ok(())
+}
+
+/// "line 3, column 7" for a byte offset.
+pub(crate) fn position(text: &str, offset: usize) -> String {
+    let before = &text[..text.floor_char_boundary(offset)];
+    let line = before.bytes().filter(|&byte| byte == b'\n').count() + 1;
+    let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
+    format!("line {line}, column {column}")
+}
+
+/// Whether a character would steer a terminal or reorder the text around it.
+fn steers(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+fn escape_where(text: &str, unsafe_to_print: impl Fn(char) -> bool, escape: fn(char) -> String) -> Cow<'_, str> {
+    if !text.contains(&unsafe_to_print) {
+        return text.into();
+    }
+    text.chars().map(|c| if unsafe_to_print(c) { escape(c) } else { c.to_string() }).collect()
+}
+
+/// Spells out the characters that steer.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    escape_where(text, steers, |c| c.escape_default().to_string())
+}
+
+/// The same JSON, with the steering characters that JSON allows raw escaped too.
+pub(crate) fn printable_json(json: &str) -> Cow<'_, str> {
+    escape_where(json, |c| c > '~' && steers(c), |c| format!("\\u{:04x}", u32::from(c)))
+}
+
+/// A user's word for a message: printable, in quotes and of bounded length.
+pub(crate) fn quoted(text: &str) -> String {
+    match text.char_indices().nth(60) {
+        Some((end, _)) => format!("\"{}…\"", printable(&text[..end])),
+        None => format!("\"{}\"", printable(text)),
+    }
+}
+
+pub(crate) fn shown_path(path: &Path) -> String {
+    printable(&path.to_string_lossy()).into_owned()
+}
+
+/// A word for a command that the user may paste into a POSIX shell.
+pub(crate) fn shell_word(text: &str) -> String {
+    let is_plain = !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "_-./,:%+=@".contains(c));
+    if is_plain { text.to_owned() } else { format!("'{}'", printable(text).replace('\'', r"'\''")) }
+}
+
+/// ` (did you mean "x"?)` if one of `known` is a near miss, else nothing.
+pub(crate) fn did_you_mean<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let fold = |text: &str| -> String { text.chars().take(80).flat_map(char::to_lowercase).collect() };
+    let word = fold(word);
+    known
+        .into_iter()
+        .map(|candidate| (strsim::jaro_winkler(&word, &fold(candidate)), candidate))
+        .filter(|&(likeness, _)| likeness > 0.8)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map_or_else(String::new, |(_, candidate)| format!(" (did you mean {}?)", quoted(candidate)))
+}
+
+/// Finds `word` among named `options`, whatever its letter case and with `-` standing for `_`.
+pub(crate) fn lookup<T>(kind: &str, word: &str, options: impl IntoIterator<Item = (&'static str, T)>) -> Result<T> {
+    let wanted = word.trim().replace('-', "_");
+    let mut names = Vec::new();
+    for (name, option) in options {
+        if name.eq_ignore_ascii_case(&wanted) {
+            return Ok(option);
+        }
+        names.push(name);
+    }
+    let hint = did_you_mean(word, names.iter().copied());
+    refuse!("unknown {kind} {}{hint}; expected one of {}", quoted(word), names.join(", "))
+}
+
+/// 1234567 as "1,234,567".
+pub(crate) fn grouped(number: impl Into<i128>) -> String {
+    let number = number.into();
+    let mut text = number.unsigned_abs().to_string();
+    for at in (1..text.len()).rev().skip(2).step_by(3) {
+        text.insert(at, ',');
+    }
+    if number < 0 { format!("-{text}") } else { text }
+}
+
+/// "1 cell", "2,000 cells".
+pub(crate) fn counted(number: impl TryInto<i128>, noun: &str) -> String {
+    let number = number.try_into().unwrap_or(i128::MAX);
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// The first `most` items joined by commas, and how many more there are.
+pub(crate) fn listed(items: impl IntoIterator<Item = String>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let shown = items.by_ref().take(most).collect::<Vec<_>>().join(", ");
+    match items.count() {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_encoding_decodes_to_what_it_encoded() {
+        for encoding in [Encoding::Utf8, Encoding::Utf8WithMark, Encoding::Utf16Little, Encoding::Utf16Big] {
+            let bytes = encoding.encode("{ \"🍄\": é }");
+            assert_eq!(decode(&bytes).unwrap(), ("{ \"🍄\": é }".into(), encoding));
+        }
+    }
+
+    #[test]
+    fn escape_sequences_are_spelled_out() {
+        assert_eq!(printable("a\x1b[2J\n\u{202E}é"), "a\\u{1b}[2J\\n\\u{202e}é");
+        assert_eq!(shell_word("it's $HOME"), r"'it'\''s $HOME'");
+    }
+
+    #[test]
+    fn digits_are_grouped_in_threes() {
+        assert_eq!([0, 999, 1000, -123456, 1234567].map(grouped), ["0", "999", "1,000", "-123,456", "1,234,567"]);
+    }
+}
