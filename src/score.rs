@@ -240,7 +240,8 @@ pub enum Flag {
 }
 
 impl Flag {
-    pub(crate) const ALL: [Self; 5] = [Self::HasSwaps, Self::HasReactions, Self::NotCollapsed, Self::Broad, Self::LowStrain];
+    pub(crate) const ALL: [Self; 5] =
+        [Self::HasSwaps, Self::HasReactions, Self::NotCollapsed, Self::Broad, Self::LowStrain];
 
     /// The name of its column.
     pub fn name(self) -> &'static str {
@@ -272,7 +273,9 @@ impl Summary {
         let (column, value, threshold) = match flag {
             Flag::HasSwaps => ("last_window_swaps", self.last_window_swaps, 1),
             Flag::HasReactions => ("last_window_reactions", self.last_window_reactions, 1),
-            Flag::NotCollapsed => ("last_window_reactions", self.last_window_reactions, self.first_window_reactions / 4),
+            Flag::NotCollapsed => {
+                ("last_window_reactions", self.last_window_reactions, self.first_window_reactions / 4)
+            }
             Flag::Broad => ("active_cells", self.active_cells, (self.cells / 5).max(3)),
             Flag::LowStrain => ("strained_cells", self.strained_cells, strain_allowance(self.cells as u32).into()),
         };

@@ -135,7 +135,9 @@ impl Choices {
 
     pub(crate) fn refuse_lists(&self) -> Result<()> {
         match self.swept().next() {
-            Some((parameter, _)) => refuse!("{}: expected one value; only a sweep takes lists and ranges", parameter.name),
+            Some((parameter, _)) => {
+                refuse!("{}: expected one value; only a sweep takes lists and ranges", parameter.name)
+            }
             None => Ok(()),
         }
     }

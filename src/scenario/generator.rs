@@ -1,7 +1,9 @@
 //! Boards from seeds.
 
 use super::random::Dotnet;
-use super::{Cell, Draw, Kind, Parameters, RandomSource, Resource, Role, SLOTS, Scenario, Slot, Source, Tile, Win, Xoshiro};
+use super::{
+    Cell, Draw, Kind, Parameters, RandomSource, Resource, Role, SLOTS, Scenario, Slot, Source, Tile, Win, Xoshiro,
+};
 use crate::error::Result;
 
 /// Fills the places of the needs that a cell does not have.

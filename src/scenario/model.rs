@@ -35,6 +35,10 @@ impl Tile {
     pub(crate) fn numbered(number: u32, width: u32) -> Self {
         Self { x: number % width, y: number / width }
     }
+
+    pub(crate) fn number(self, width: u32) -> u32 {
+        self.y * width + self.x
+    }
 }
 
 impl std::fmt::Display for Tile {

@@ -224,7 +224,9 @@ impl Parameter {
                 None => parse_whole(text, 1, limits::CELLS as i64),
             },
             Domain::Switch => lookup("value", text, [("true", true), ("false", false)]).map(Value::Switch),
-            Domain::RandomSource => lookup("value", text, RandomSource::ALL.map(|source| (source.name(), source.into()))),
+            Domain::RandomSource => {
+                lookup("value", text, RandomSource::ALL.map(|source| (source.name(), source.into())))
+            }
         }
     }
 }
@@ -284,7 +286,10 @@ impl Parameters {
     pub(crate) fn check(&self) -> Result<()> {
         let Self { width, height, cells, rocks, resources, needs, start_stock, need_capacity, .. } = *self;
         if self.tiles() > limits::GENERATED_TILES {
-            refuse!("width {width} × height {height} is over the limit of {}", counted(limits::GENERATED_TILES, "tile"));
+            refuse!(
+                "width {width} × height {height} is over the limit of {}",
+                counted(limits::GENERATED_TILES, "tile")
+            );
         }
         if u64::from(cells) + u64::from(rocks) > self.tiles() {
             let tiles = counted(self.tiles(), "tile");
@@ -319,7 +324,8 @@ impl Parameters {
         let mut shortest = differences(Self::default());
         for (name, _) in super::PRESETS {
             // A preset's share of cells follows the grid, so only use one whose grid is kept.
-            let same_grid = |base: &Self| (base.width, base.height, base.rocks) == (self.width, self.height, self.rocks);
+            let same_grid =
+                |base: &Self| (base.width, base.height, base.rocks) == (self.width, self.height, self.rocks);
             let Some(base) = Self::new(Some(name), &[]).ok().filter(same_grid) else { continue };
             let flags = [vec![format!("--preset {name}")], differences(base)].concat();
             if flags.len() < shortest.len() {

@@ -103,7 +103,10 @@ impl<'a> Draft<'a> {
             };
             let value = match parameter.domain {
                 Domain::Switch => reader.switch(key)?.map(Value::Switch),
-                _ => reader.integer(key)?.filter(|number| number.value > 0).map(|number| Value::Whole(number.value.into())),
+                _ => reader
+                    .integer(key)?
+                    .filter(|number| number.value > 0)
+                    .map(|number| Value::Whole(number.value.into())),
             };
             (parameter.set)(&mut parameters, value.unwrap_or_else(|| default(parameter)));
             Ok(())

@@ -47,7 +47,9 @@ impl Document {
     pub(crate) fn with_cells_moved(&self, tiles: &[Tile]) -> Vec<u8> {
         let mut edits = Vec::new();
         for ((placement, cell), tile) in self.placements.iter().zip(&self.scenario.cells).zip(tiles) {
-            for (key, span, old, new) in [("x", &placement.x, cell.tile.x, tile.x), ("y", &placement.y, cell.tile.y, tile.y)] {
+            for (key, span, old, new) in
+                [("x", &placement.x, cell.tile.x, tile.x), ("y", &placement.y, cell.tile.y, tile.y)]
+            {
                 let inside = placement.start + 1;
                 match span {
                     _ if old == new => {}

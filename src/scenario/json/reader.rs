@@ -81,7 +81,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn take(&mut self, wanted: &Token<'_>) -> Result<bool> {
+    fn take(&mut self, wanted: &Token<'a>) -> Result<bool> {
         self.peeked = self.next()?;
         Ok(self.peeked.take_if(|token| token == wanted).is_some())
     }
@@ -143,7 +143,9 @@ impl<'a> Reader<'a> {
         self.items(&Token::CloseBracket, |reader| {
             let item = item(reader)?.ok_or_else(|| reader.error(format_args!("\"{key}\" holds a null")))?;
             if items.len() == limit {
-                return Err(reader.error(format_args!("\"{key}\" has more than the limit of {}", grouped(limit as u64))));
+                return Err(
+                    reader.error(format_args!("\"{key}\" has more than the limit of {}", grouped(limit as u64)))
+                );
             }
             items.push(item);
             Ok(())
@@ -151,7 +153,7 @@ impl<'a> Reader<'a> {
         Ok(Some(items))
     }
 
-    fn items(&mut self, close: &Token<'_>, mut item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+    fn items(&mut self, close: &Token<'a>, mut item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
         self.depth += 1;
         if self.depth > limits::NESTING {
             return Err(self.error(format_args!("nested deeper than the limit of {} levels", limits::NESTING)));
@@ -181,7 +183,9 @@ impl<'a> Reader<'a> {
 
     fn skip_value(&mut self) -> Result<()> {
         match self.next()? {
-            Some(Token::OpenBrace) => self.items(&Token::CloseBrace, |reader| reader.key().and_then(|_| reader.skip_value())),
+            Some(Token::OpenBrace) => {
+                self.items(&Token::CloseBrace, |reader| reader.key().and_then(|_| reader.skip_value()))
+            }
             Some(Token::OpenBracket) => self.items(&Token::CloseBracket, Self::skip_value),
             Some(Token::String(_) | Token::Number(_) | Token::Boolean(_) | Token::Null) => Ok(()),
             other => Err(self.unexpected("a value", other)),

@@ -32,10 +32,22 @@ pub(super) fn scenario(draft: &Draft<'_>, text: &str) -> Result<Scenario> {
     let required_cell = |id: &Text<'_>| checker.ids.find("required cell", id).map_err(|why| checker.error(id.at, why));
     let win = Win {
         cells: draft.required_cells.iter().map(required_cell).collect::<Result<_>>()?,
-        resources: draft.required_resources.iter().map(|name| checker.resource(name.at, Some(name))).collect::<Result<_>>()?,
+        resources: draft
+            .required_resources
+            .iter()
+            .map(|name| checker.resource(name.at, Some(name)))
+            .collect::<Result<_>>()?,
     };
     let resources = resources.iter().map(|name| name.value.to_string()).collect();
-    Ok(Scenario { resources, width: checker.width, height: checker.height, rocks, cells, settings: draft.settings, win })
+    Ok(Scenario {
+        resources,
+        width: checker.width,
+        height: checker.height,
+        rocks,
+        cells,
+        settings: draft.settings,
+        win,
+    })
 }
 
 /// Distinct names and their positions.
@@ -59,7 +71,11 @@ impl<'a> Names<'a> {
 
     fn find(&self, what: &str, name: &Text<'_>) -> std::result::Result<usize, String> {
         self.positions.get(&*name.value).copied().ok_or_else(|| {
-            format!("unknown {what} {}{}", quoted(&name.value), did_you_mean(&name.value, self.in_order.iter().copied()))
+            format!(
+                "unknown {what} {}{}",
+                quoted(&name.value),
+                did_you_mean(&name.value, self.in_order.iter().copied())
+            )
         })
     }
 }
@@ -96,12 +112,16 @@ impl<'a> Checker<'a> {
         let Self { width, height, .. } = *self;
         match (u32::try_from(x), u32::try_from(y)) {
             (Ok(x), Ok(y)) if x < width && y < height => Ok(Tile { x, y }),
-            _ => Err(self.error(at, format_args!("{what} ({x}, {y}) is off the {width} × {height} grid, which starts at (0, 0)"))),
+            _ => Err(self.error(
+                at,
+                format_args!("{what} ({x}, {y}) is off the {width} × {height} grid, which starts at (0, 0)"),
+            )),
         }
     }
 
     fn resource(&self, at: usize, name: Option<&Text<'_>>) -> Result<Resource> {
-        let name = name.ok_or_else(|| self.error(at, "\"resource\" is missing; expected one of the scenario's resources"))?;
+        let name =
+            name.ok_or_else(|| self.error(at, "\"resource\" is missing; expected one of the scenario's resources"))?;
         Ok(self.resources.find("resource", name).map_err(|message| self.error(name.at, message))? as Resource)
     }
 
@@ -136,7 +156,9 @@ impl<'a> Checker<'a> {
 
         let tile = self.tile("its tile", at, cell.position)?;
         match self.occupants.insert(tile, self.cell) {
-            Some(Some(other)) => return Err(self.error(at, format_args!("its tile {tile} is taken by cell {}", quoted(other)))),
+            Some(Some(other)) => {
+                return Err(self.error(at, format_args!("its tile {tile} is taken by cell {}", quoted(other))));
+            }
             Some(None) => return Err(self.error(at, format_args!("its tile {tile} is taken by a rock"))),
             None => {}
         }
@@ -155,7 +177,9 @@ impl<'a> Checker<'a> {
     fn slots(&self, cell: &draft::Cell<'_>, kind: Kind) -> Result<ArrayVec<Slot, SLOTS>> {
         let (fewest, count) = (usize::from(!kind.is_myco()), cell.slots.len());
         if !(fewest..=SLOTS).contains(&count) {
-            return Err(self.error(cell.placement.start, format_args!("it has {count} slots; expected {fewest} to {SLOTS}")));
+            return Err(
+                self.error(cell.placement.start, format_args!("it has {count} slots; expected {fewest} to {SLOTS}"))
+            );
         }
         let mut slots = ArrayVec::<Slot, SLOTS>::new();
         for draft in &cell.slots {
@@ -174,8 +198,10 @@ impl<'a> Checker<'a> {
 
     fn slot(&self, slot: &draft::Slot<'_>) -> Result<Slot> {
         let resource = self.resource(slot.at, slot.resource.as_ref())?;
-        let role = slot.role.as_ref().map_or(Ok(Role::AcceptOnly), |role| self.word("role", role, &Role::ALL, Role::name))?;
-        let capacity = slot.capacity.filter(|given| given.value > 0).map_or(DEFAULT_CAPACITY, |given| given.value as u32);
+        let role =
+            slot.role.as_ref().map_or(Ok(Role::AcceptOnly), |role| self.word("role", role, &Role::ALL, Role::name))?;
+        let capacity =
+            slot.capacity.filter(|given| given.value > 0).map_or(DEFAULT_CAPACITY, |given| given.value as u32);
         let Placed { value, at } = slot.quantity.unwrap_or(Placed { value: 0, at: slot.at });
         match u32::try_from(value) {
             Ok(quantity) if quantity <= capacity => Ok(Slot { resource, role, quantity, capacity }),

@@ -1,0 +1,37 @@
+//! The parameters of a generated board as the byte engines use them.
+
+use crate::scenario::{PRODUCT_CAPACITY, Parameters};
+
+/// The largest `need_capacity` that leaves room in a byte for the rank rules.
+pub(super) const MOST_NEED_CAPACITY: u8 = 120;
+
+/// Each value is clamped to where a larger one would change nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct ByteRules {
+    pub rate: u8,
+    pub start_stock: u8,
+    pub capacity: u8,
+    pub desired: u8,
+    pub reserve: u8,
+    pub max_swap: u8,
+    pub need_overflow: bool,
+}
+
+impl ByteRules {
+    /// `None` if the stock does not fit a byte.
+    pub(super) fn of(parameters: &Parameters) -> Option<Self> {
+        let capacity =
+            u8::try_from(parameters.need_capacity).ok().filter(|&capacity| capacity <= MOST_NEED_CAPACITY)?;
+        let settings = &parameters.settings;
+        let desired = settings.need_desired.min(capacity.into()) as u8;
+        Some(Self {
+            rate: parameters.source_rate.min(PRODUCT_CAPACITY + 1) as u8,
+            start_stock: parameters.start_stock as u8,
+            capacity,
+            desired,
+            reserve: settings.need_reserve.min(capacity.into()) as u8,
+            max_swap: settings.max_swap.min(desired.into()) as u8,
+            need_overflow: settings.need_overflow,
+        })
+    }
+}

@@ -1,0 +1,88 @@
+//! A run's counts, tick by tick, for as far back as the event buffer can reach.
+
+use std::collections::VecDeque;
+
+use crate::score::{Counts, marks};
+
+/// The longest cycle that is looked for, in ticks.
+pub(super) const LONGEST_PERIOD: u32 = 1_024;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct History {
+    marks: [u32; 3],
+    pub at_marks: [Counts; 3],
+    event_capacity: u64,
+    /// The last tick recorded.
+    tick: u32,
+    /// Running totals, the last of them for `tick`.
+    totals: VecDeque<Counts>,
+    /// If not 0, the last so many ticks repeat for ever.
+    period: u32,
+}
+
+impl History {
+    pub(super) fn restart(&mut self, ticks: u32, event_capacity: u32) {
+        (self.marks, self.at_marks, self.event_capacity) = (marks(ticks), Default::default(), event_capacity.into());
+        (self.tick, self.period) = (0, 0);
+        self.totals.clear();
+        self.totals.push_back(Counts::default());
+    }
+
+    /// Like `clone_from`, keeping the memory.
+    pub(super) fn copy_from(&mut self, other: &Self) {
+        let mut totals = std::mem::take(&mut self.totals);
+        totals.clone_from(&other.totals);
+        *self = Self { totals, ..*other };
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of::<Self>() + self.totals.len() * size_of::<Counts>()
+    }
+
+    pub(super) fn is_cycling(&self) -> bool {
+        self.period > 0
+    }
+
+    /// Adds the next tick, unless a cycle already says what it holds.
+    #[inline]
+    pub(super) fn record(&mut self, counts: Counts) {
+        if self.is_cycling() {
+            return;
+        }
+        let total = self.totals.back().copied().unwrap_or_default() + counts;
+        self.tick += 1;
+        self.totals.push_back(total);
+        for (at_mark, _) in self.at_marks.iter_mut().zip(self.marks).filter(|&(_, mark)| mark == self.tick) {
+            *at_mark = total;
+        }
+        while self.totals.len() > LONGEST_PERIOD as usize + 1 && (total - self.totals[1]).events() > self.event_capacity
+        {
+            self.totals.pop_front();
+        }
+    }
+
+    pub(super) fn repeat_last(&mut self, period: u32) {
+        self.period = period;
+        for at in 0..self.marks.len() {
+            if self.marks[at] > self.tick {
+                self.at_marks[at] = self.total_at(self.marks[at]);
+            }
+        }
+    }
+
+    /// No event of this tick, or of one before it, can be in the buffer at the end.
+    pub(super) fn earliest_tick(&self) -> u32 {
+        self.tick + 1 - self.totals.len() as u32
+    }
+
+    /// Counts from tick 1 to `tick`, which is at least [`Self::earliest_tick`].
+    pub(super) fn total_at(&self, tick: u32) -> Counts {
+        let recorded = |tick: u32| self.totals[(tick - self.earliest_tick()) as usize];
+        if tick <= self.tick {
+            return recorded(tick);
+        }
+        let start = self.tick - self.period;
+        let (periods, rest) = ((tick - start) / self.period, (tick - start) % self.period);
+        recorded(start + rest) + (recorded(self.tick) - recorded(start)) * periods.into()
+    }
+}

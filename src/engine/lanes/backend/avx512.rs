@@ -1,0 +1,87 @@
+//! 64 lanes on AVX-512. Masks are vectors here too; the compiler keeps them in mask registers where it can.
+#![expect(unsafe_code, reason = "instructions chosen at run time")]
+
+use std::arch::x86_64::*;
+
+use super::{User, Vector, binary, bit_operators};
+
+#[derive(Clone, Copy)]
+struct Avx512(__m512i);
+
+pub(super) fn lend_to<U: User>(user: U) -> Option<U::Output> {
+    (is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw")).then(|| user.with::<Avx512>())
+}
+
+macro_rules! avx512 {
+    ($instructions:expr) => {
+        // SAFETY: this needs AVX-512 F and BW and nothing else. `Avx512` is private, and `lend_to` hands it out only
+        // after checking for both.
+        unsafe { $instructions }
+    };
+}
+
+bit_operators!(Avx512, |a, b| and: avx512!(_mm512_and_si512(a, b)), or: avx512!(_mm512_or_si512(a, b)), xor: avx512!(_mm512_xor_si512(a, b)));
+
+impl Vector for Avx512 {
+    const LANES: usize = 64;
+
+    #[inline(always)]
+    fn enabled<R>(work: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx512f,avx512bw")]
+        fn enter<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        avx512!(enter(work))
+    }
+
+    #[inline(always)]
+    fn splat(byte: u8) -> Self {
+        Self(bytemuck::cast([byte; 64]))
+    }
+
+    #[inline(always)]
+    fn bytes(&self) -> &[u8] {
+        bytemuck::bytes_of(&self.0)
+    }
+
+    #[inline(always)]
+    fn bytes_mut(&mut self) -> &mut [u8] {
+        bytemuck::bytes_of_mut(&mut self.0)
+    }
+
+    #[inline(always)]
+    fn top_bits(self) -> u64 {
+        avx512!(_mm512_movepi8_mask(self.0))
+    }
+
+    binary! {
+        wrapping_add(a, b) = avx512!(_mm512_add_epi8(a, b));
+        wrapping_sub(a, b) = avx512!(_mm512_sub_epi8(a, b));
+        saturating_sub(a, b) = avx512!(_mm512_subs_epu8(a, b));
+        min(a, b) = avx512!(_mm512_min_epu8(a, b));
+        max(a, b) = avx512!(_mm512_max_epu8(a, b));
+        without(a, b) = avx512!(_mm512_andnot_si512(b, a));
+        equals(a, b) = avx512!(_mm512_movm_epi8(_mm512_cmpeq_epi8_mask(a, b)));
+        exceeds(a, b) = avx512!(_mm512_movm_epi8(_mm512_cmpgt_epi8_mask(a, b)));
+    }
+
+    #[inline(always)]
+    fn times_eight(self) -> Self {
+        Self(avx512!(_mm512_slli_epi16::<3>(self.0)))
+    }
+
+    #[inline(always)]
+    fn eighth(self) -> Self {
+        Self(avx512!(_mm512_srli_epi16::<3>(self.0)))
+    }
+
+    #[inline(always)]
+    fn select(self, set: Self, clear: Self) -> Self {
+        Self(avx512!(_mm512_mask_blend_epi8(_mm512_movepi8_mask(self.0), clear.0, set.0)))
+    }
+
+    #[inline(always)]
+    fn look_up(self, table: [u8; 16]) -> Self {
+        Self(avx512!(_mm512_shuffle_epi8(bytemuck::cast([table; 4]), self.0)))
+    }
+}

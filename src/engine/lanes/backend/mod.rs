@@ -1,0 +1,137 @@
+//! The vector instructions that the lanes use, in three back ends. This is the only place with `unsafe` code.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod portable;
+#[cfg(test)]
+mod tests;
+
+use std::ops::{BitAnd, BitOr, BitXor};
+
+/// The most lanes in any back end.
+pub(in crate::engine) const MOST_LANES: usize = 64;
+
+/// A byte for each of [`Self::LANES`] scenarios. A *mask* has all bits of a lane set or all clear.
+///
+/// Each back end keeps its type private, and only hands it to a [`User`] once it has checked the processor.
+pub(super) trait Vector:
+    Copy + Send + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + 'static
+{
+    const LANES: usize;
+
+    /// Calls `work` with the back end's instructions enabled. They reach only the code that is inlined into it.
+    fn enabled<R>(work: impl FnOnce() -> R) -> R;
+
+    fn splat(byte: u8) -> Self;
+    fn bytes(&self) -> &[u8];
+    fn bytes_mut(&mut self) -> &mut [u8];
+    /// The top bit of each lane, lane 0 lowest.
+    fn top_bits(self) -> u64;
+
+    fn wrapping_add(self, other: Self) -> Self;
+    fn wrapping_sub(self, other: Self) -> Self;
+    fn saturating_sub(self, other: Self) -> Self;
+    fn min(self, other: Self) -> Self;
+    fn max(self, other: Self) -> Self;
+    /// `self & !other`.
+    fn without(self, other: Self) -> Self;
+    /// For lanes below 32.
+    fn times_eight(self) -> Self;
+    /// For multiples of eight.
+    fn eighth(self) -> Self;
+
+    fn equals(self, other: Self) -> Self;
+    /// Compares as signed bytes.
+    fn exceeds(self, other: Self) -> Self;
+    /// `set` where the top bit is set, else `clear`.
+    fn select(self, set: Self, clear: Self) -> Self;
+    /// For lanes below 16.
+    fn look_up(self, table: [u8; 16]) -> Self;
+}
+
+/// Code that is generic over the back end.
+pub(super) trait User {
+    type Output;
+    fn with<V: Vector>(self) -> Self::Output;
+}
+
+/// The instructions that the lanes engine uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Backend {
+    Portable,
+    Avx2,
+    Avx512,
+}
+
+impl Backend {
+    /// Narrowest first.
+    pub(crate) const ALL: [Self; 3] = [Self::Portable, Self::Avx2, Self::Avx512];
+
+    pub(crate) fn name(self) -> &'static str {
+        ["portable", "avx2", "avx512"][self as usize]
+    }
+
+    pub(crate) fn widest() -> Self {
+        Self::available().last().unwrap_or(Self::Portable)
+    }
+
+    pub(crate) fn available() -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter().filter(|backend| backend.lanes().is_some())
+    }
+
+    /// `None` if the processor lacks the instructions.
+    pub(crate) fn lanes(self) -> Option<usize> {
+        struct Count;
+        impl User for Count {
+            type Output = usize;
+            fn with<V: Vector>(self) -> usize {
+                V::LANES
+            }
+        }
+        self.lend_to(Count)
+    }
+
+    pub(super) fn lend_to<U: User>(self, user: U) -> Option<U::Output> {
+        match self {
+            Self::Portable => Some(user.with::<portable::Portable>()),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => avx2::lend_to(user),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => avx512::lend_to(user),
+            #[cfg(not(target_arch = "x86_64"))]
+            Self::Avx2 | Self::Avx512 => None,
+        }
+    }
+}
+
+/// Implements the methods that take two vectors, each from an expression in `a` and `b`, the wrapped values.
+macro_rules! binary {
+    ($($method:ident($a:ident, $b:ident) = $result:expr;)*) => {$(
+        #[inline(always)]
+        fn $method(self, other: Self) -> Self {
+            let ($a, $b) = (self.0, other.0);
+            Self($result)
+        }
+    )*};
+}
+use binary;
+
+macro_rules! bit_operators {
+    ($vector:ty, |$a:ident, $b:ident| and: $and:expr, or: $or:expr, xor: $xor:expr) => {
+        impl std::ops::BitAnd for $vector {
+            type Output = Self;
+            binary!(bitand($a, $b) = $and;);
+        }
+        impl std::ops::BitOr for $vector {
+            type Output = Self;
+            binary!(bitor($a, $b) = $or;);
+        }
+        impl std::ops::BitXor for $vector {
+            type Output = Self;
+            binary!(bitxor($a, $b) = $xor;);
+        }
+    };
+}
+use bit_operators;

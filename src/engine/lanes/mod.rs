@@ -1,0 +1,80 @@
+//! Generated boards in lock step, a byte a scenario: the main path for crowded boards.
+//!
+//! Everything that [`grid::Grid::tick`] calls is `#[inline(always)]` and free of closures, because only inlined code
+//! gets the back end's instructions. Slots are indexed in plain loops, which the compiler unrolls.
+#![allow(clippy::needless_range_loop)]
+
+mod backend;
+mod crew;
+mod grid;
+mod market;
+mod offers;
+
+pub(crate) use backend::Backend;
+
+use super::batch::Batch;
+use super::bytes::{ByteRules, MOST_NEED_CAPACITY};
+use crate::scenario::Parameters;
+use crate::stop::Stop;
+
+const MOST_TILES: u64 = 4_096;
+const MOST_RESOURCES: u32 = market::NO_RESOURCE as u32;
+const MOST_SWAPPED: u8 = 16;
+
+/// Says why the lanes cannot hold the parameters, if they cannot.
+pub(crate) fn check(parameters: &Parameters) -> Result<(), String> {
+    match ByteRules::of(parameters) {
+        None => Err(format!("need_capacity is above {MOST_NEED_CAPACITY}")),
+        Some(rules) if rules.max_swap > MOST_SWAPPED => Err(format!("max_swap is above {MOST_SWAPPED}")),
+        _ if parameters.resources > MOST_RESOURCES => Err(format!("resources is above {MOST_RESOURCES}")),
+        _ if parameters.tiles() > MOST_TILES => Err(format!("the grid has more than {MOST_TILES} tiles")),
+        _ => Ok(()),
+    }
+}
+
+/// `None` if the lanes cannot hold the parameters, or there is no tick to run.
+pub(super) fn rules(parameters: &Parameters) -> Option<ByteRules> {
+    ByteRules::of(parameters).filter(|_| parameters.ticks > 0 && check(parameters).is_ok())
+}
+
+/// What the jobs that share a grid have in common. A smaller board lies in the grid's corner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Frame {
+    need_overflow: bool,
+    width: u32,
+    height: u32,
+}
+
+impl Frame {
+    pub(super) fn of(parameters: &Parameters) -> Self {
+        Self { need_overflow: parameters.settings.need_overflow, width: parameters.width, height: parameters.height }
+    }
+
+    pub(super) fn tiles(self) -> u64 {
+        u64::from(self.width) * u64::from(self.height)
+    }
+
+    /// The smallest frame that holds both, if the lanes can.
+    pub(super) fn around(self, other: Self) -> Option<Self> {
+        let both = Self { width: self.width.max(other.width), height: self.height.max(other.height), ..self };
+        (self.need_overflow == other.need_overflow && both.tiles() <= MOST_TILES).then_some(both)
+    }
+}
+
+/// The lanes of some back end.
+pub(super) trait Lanes: Send {
+    /// Runs `jobs`, which all fit `frame`, and adds those that need a replay to `replays`.
+    fn run(&mut self, batch: &mut dyn Batch, jobs: &[usize], frame: Frame, replays: &mut Vec<usize>, stop: &Stop);
+}
+
+/// `None` if the processor lacks the back end.
+pub(super) fn new(backend: Backend) -> Option<Box<dyn Lanes>> {
+    struct Hire;
+    impl backend::User for Hire {
+        type Output = Box<dyn Lanes>;
+        fn with<V: backend::Vector>(self) -> Self::Output {
+            Box::new(crew::Crew::<V>::new())
+        }
+    }
+    backend.lend_to(Hire)
+}

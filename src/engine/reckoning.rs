@@ -1,0 +1,91 @@
+//! Turns the ledgers of a generated board's parts into its tally.
+
+use super::history::History;
+use super::ledger::CellLog;
+use crate::scenario::{Parameters, Resource, SLOTS};
+use crate::score::{Buffered, Counts, Tally, window};
+
+#[derive(Default)]
+pub(super) struct Reckoning {
+    pub tally: Tally,
+    /// A cell is active, or glows, if it did the right thing after this tick.
+    active_after: u32,
+    glowing_after: u32,
+    event_capacity: u64,
+    /// By resource, 0 for never.
+    last_flow: Vec<u32>,
+}
+
+impl Reckoning {
+    pub(super) fn restart(&mut self, parameters: &Parameters, touching_pairs: usize) {
+        let ticks = parameters.ticks;
+        self.tally = Tally { ticks, touching_pairs: touching_pairs as u32, ..Tally::default() };
+        self.active_after = ticks - window(ticks);
+        self.glowing_after = ticks.saturating_sub(parameters.settings.glow_ttl);
+        self.event_capacity = parameters.settings.event_capacity.into();
+        self.last_flow.clear();
+        self.last_flow.resize(parameters.resources as usize, 0);
+    }
+
+    pub(super) fn add_counts(&mut self, at_marks: &[Counts; 3], copies: u32) {
+        for (total, &counts) in self.tally.at_marks.iter_mut().zip(at_marks) {
+            *total += counts * copies.into();
+        }
+    }
+
+    pub(super) fn add_cell(&mut self, log: &CellLog, resources: [Resource; SLOTS], copies: u32) {
+        let mut last_active = log.last_reaction;
+        for (resource, sent) in resources.into_iter().zip(log.last_sent) {
+            last_active = last_active.max(sent);
+            if let Some(last_flow) = self.last_flow.get_mut(usize::from(resource)) {
+                *last_flow = sent.max(*last_flow);
+            }
+        }
+        self.tally.cells += copies;
+        self.tally.active_cells += copies * u32::from(last_active > self.active_after);
+        self.tally.glowing_cells += copies * u32::from(log.last_reaction > self.glowing_after);
+        self.tally.strained_cells += copies * u32::from(log.strain > 0);
+    }
+
+    /// Whether events have dropped out of the buffer, so that [`Self::finish`] needs the histories.
+    pub(super) fn buffer_overflows(&self) -> bool {
+        self.tally.at_marks[2].events() > self.event_capacity
+    }
+
+    /// Takes each part's history, and how many copies of that part the board has.
+    ///
+    /// `None` if the buffer's end falls among a tick's swaps and a resource last flowed in just that tick: counts
+    /// cannot tell on which side of the end it did, so the run must be replayed.
+    pub(super) fn finish<'a>(&self, histories: impl Iterator<Item = (&'a History, u32)> + Clone) -> Option<Tally> {
+        let total = self.tally.at_marks[2];
+        let flowed_from = |tick: u32| self.last_flow.iter().filter(|&&last| last >= tick).count() as u32;
+        if !self.buffer_overflows() {
+            return Some(Tally {
+                buffered: Buffered { resources: flowed_from(1), reactions: total.reactions },
+                ..self.tally
+            });
+        }
+
+        let dropped = total.events() - self.event_capacity;
+        let total_at = |tick| {
+            histories.clone().fold(Counts::default(), |sum, (part, copies)| sum + part.total_at(tick) * copies.into())
+        };
+        // Narrow down to `cut`, the tick that holds the buffer's oldest entry.
+        let (mut before, mut cut) = (histories.clone().map(|(part, _)| part.earliest_tick()).max()?, self.tally.ticks);
+        while before + 1 < cut {
+            let middle = before.midpoint(cut);
+            *(if total_at(middle).events() <= dropped { &mut before } else { &mut cut }) = middle;
+        }
+        let earlier = total_at(before);
+        let (in_cut, dropped_in_cut) = (total_at(cut) - earlier, dropped - earlier.events());
+
+        let resources = match (flowed_from(cut), flowed_from(cut + 1)) {
+            (all, _) if dropped_in_cut <= in_cut.events_before_swaps() => all,
+            (all, later) if dropped_in_cut >= in_cut.events_before_reactions() || all == later => later,
+            _ => return None,
+        };
+        let dropped_reactions = dropped_in_cut.saturating_sub(in_cut.events_before_reactions()).min(in_cut.reactions);
+        let reactions = total.reactions - earlier.reactions - dropped_reactions;
+        Some(Tally { buffered: Buffered { resources, reactions }, ..self.tally })
+    }
+}

@@ -1,0 +1,41 @@
+//! The win check.
+
+use std::collections::BTreeSet;
+
+use super::{Entry, World};
+
+impl<O> World<'_, O> {
+    pub(super) fn is_alive(&self) -> bool {
+        let win = &self.scenario.win;
+        if !win.cells.iter().all(|&cell| self.cells[cell].glows()) {
+            return false;
+        }
+        let since = self.tick.saturating_sub(self.scenario.settings.flow_window);
+        let mut resources = BTreeSet::new();
+        let (mut forward, mut backward) = (vec![Vec::new(); self.cells.len()], vec![Vec::new(); self.cells.len()]);
+        for entry in &self.buffer {
+            if let Entry::Flow { tick, from, to, resource } = *entry
+                && tick >= since
+            {
+                resources.insert(resource);
+                forward[from].push(to);
+                backward[to].push(from);
+            }
+        }
+        // All reach each other if one reaches all and all reach that one.
+        let (from_first, to_first) = (reached(win.cells[0], &forward), reached(win.cells[0], &backward));
+        win.resources.iter().all(|resource| resources.contains(resource))
+            && win.cells.iter().all(|&cell| from_first[cell] && to_first[cell])
+    }
+}
+
+fn reached(start: usize, successors: &[Vec<usize>]) -> Vec<bool> {
+    let mut reached = vec![false; successors.len()];
+    let mut pending = vec![start];
+    while let Some(cell) = pending.pop() {
+        if !std::mem::replace(&mut reached[cell], true) {
+            pending.extend(&successors[cell]);
+        }
+    }
+    reached
+}

@@ -1,0 +1,175 @@
+//! Sends each job to an engine. A thread keeps one runner, with all the memory that the engines reuse.
+
+use std::ops::Range;
+
+use super::batch::{Batch, CellEnd, Ending, Job};
+use super::bytes::ByteRules;
+use super::cost::Sample;
+use super::lanes::{self, Frame, Lanes};
+use super::observer::MostStrained;
+use super::scalar::{Compact, General};
+use super::{CellState, Engine, Method, Observer, Run, reference};
+use crate::scenario::{Board, Parameters, Scenario};
+use crate::stop::Stop;
+
+/// `auto` looks at boards with about this many cells in all, and at no more than one board in this many jobs.
+const SAMPLED_CELLS: usize = 800;
+const JOBS_FOR_A_SAMPLE: usize = 8;
+
+pub(crate) struct Runner {
+    method: Method,
+    stop: Stop,
+    general: General,
+    compact: Compact,
+    lanes: Option<Box<dyn Lanes>>,
+    board: Board,
+    ends: Vec<CellEnd>,
+    /// What `reference` left.
+    cells: Vec<CellState>,
+    stretches: Vec<Stretch>,
+    jobs: Vec<usize>,
+    replays: Vec<usize>,
+}
+
+/// Consecutive jobs with the same parameters, which the lanes can hold.
+struct Stretch {
+    frame: Frame,
+    jobs: Range<usize>,
+    /// Estimates: for all the jobs on `scalar`, and for each tile of one batch of lanes.
+    on_scalar: f64,
+    on_lanes: f64,
+}
+
+impl Runner {
+    /// Once `stop` is requested, runs are abandoned.
+    pub(crate) fn new(method: Method, stop: Stop) -> Self {
+        let (general, compact, board, ends, cells, stretches, jobs, replays) = Default::default();
+        Self { method, stop, general, compact, lanes: None, board, ends, cells, stretches, jobs, replays }
+    }
+
+    /// Runs any scenario. `None` if the run is abandoned.
+    pub(crate) fn observe(
+        &mut self,
+        scenario: &Scenario,
+        ticks: u32,
+        observer: impl Observer,
+    ) -> Option<Run<&[CellState]>> {
+        let mut observer = (observer, self.stop.clone());
+        if self.method.engine != Engine::Reference {
+            return self.general.run(scenario, ticks, &mut observer);
+        }
+        let Run { tally, cells } = reference::run(scenario, ticks, &mut observer)?;
+        self.cells = cells;
+        Some(Run { tally, cells: &self.cells })
+    }
+
+    pub(crate) fn run(&mut self, batch: &mut dyn Batch) {
+        let mut stretches = std::mem::take(&mut self.stretches);
+        let mut start = 0;
+        while start < batch.len() {
+            let parameters = *batch.job(start).parameters;
+            let end = (start..batch.len()).find(|&job| *batch.job(job).parameters != parameters).unwrap_or(batch.len());
+            match self.consider_lanes(batch, start..end, &parameters) {
+                Some(stretch) => stretches.push(stretch),
+                None => (start..end).for_each(|job| self.run_alone(batch, job)),
+            }
+            start = end;
+        }
+
+        stretches.sort_by_key(|stretch| stretch.frame);
+        let mut rest = stretches.as_slice();
+        while let Some((frame, group)) = self.next_group(rest) {
+            self.run_group(batch, frame, &rest[..group]);
+            rest = &rest[group..];
+        }
+        stretches.clear();
+        self.stretches = stretches;
+    }
+
+    fn consider_lanes(
+        &mut self,
+        batch: &mut dyn Batch,
+        jobs: Range<usize>,
+        parameters: &Parameters,
+    ) -> Option<Stretch> {
+        let (frame, rules) = (Frame::of(parameters), lanes::rules(parameters)?);
+        match self.method.engine {
+            Engine::Reference | Engine::Scalar => return None,
+            Engine::Lanes => return Some(Stretch { frame, jobs, on_scalar: f64::INFINITY, on_lanes: 0.0 }),
+            Engine::Auto => {}
+        }
+        let mut sample = Sample::default();
+        let samples = (SAMPLED_CELLS / parameters.cells as usize).min(jobs.len() / JOBS_FOR_A_SAMPLE).max(1);
+        for job in jobs.clone().take(samples) {
+            batch.fill(job, &mut self.board);
+            sample.add(&mut self.compact, parameters, &rules, &self.board);
+        }
+        let (on_scalar, on_lanes) = (sample.on_scalar(parameters), sample.on_lanes(parameters, self.method.backend));
+        let stretch = Stretch {
+            frame,
+            on_scalar: on_scalar * jobs.len() as f64,
+            on_lanes: on_lanes / frame.tiles() as f64,
+            jobs,
+        };
+        (on_lanes / (self.method.lanes() as f64) < on_scalar).then_some(stretch)
+    }
+
+    /// How many of the stretches share a grid: those of one frame, and further ones while lanes would stay empty.
+    fn next_group(&self, stretches: &[Stretch]) -> Option<(Frame, usize)> {
+        let (mut frame, mut jobs) = (stretches.first()?.frame, 0);
+        for (count, stretch) in stretches.iter().enumerate() {
+            let has_room = stretch.frame == frame || jobs + stretch.jobs.len() <= self.method.lanes();
+            match frame.around(stretch.frame).filter(|_| has_room) {
+                Some(wider) => (frame, jobs) = (wider, jobs + stretch.jobs.len()),
+                None => return Some((frame, count)),
+            }
+        }
+        Some((frame, stretches.len()))
+    }
+
+    fn run_group(&mut self, batch: &mut dyn Batch, frame: Frame, group: &[Stretch]) {
+        let jobs = group.iter().flat_map(|stretch| stretch.jobs.clone());
+        // Too few jobs are not worth even one batch.
+        let one_batch = group.iter().map(|stretch| stretch.on_lanes).fold(0.0, f64::max) * frame.tiles() as f64;
+        if one_batch < group.iter().map(|stretch| stretch.on_scalar).sum() {
+            self.lanes = self.lanes.take().or_else(|| lanes::new(self.method.backend));
+            if let Some(lanes) = &mut self.lanes {
+                self.jobs.clear();
+                self.jobs.extend(jobs);
+                lanes.run(batch, &self.jobs, frame, &mut self.replays, &self.stop);
+                while let Some(job) = self.replays.pop() {
+                    batch.fill(job, &mut self.board);
+                    self.run_as_scenario(batch, job);
+                }
+                return;
+            }
+        }
+        jobs.for_each(|job| self.run_alone(batch, job));
+    }
+
+    fn run_alone(&mut self, batch: &mut dyn Batch, number: usize) {
+        if self.stop.is_requested() {
+            return;
+        }
+        batch.fill(number, &mut self.board);
+        let job = batch.job(number);
+        let Some(rules) = ByteRules::of(job.parameters).filter(|_| self.method.engine != Engine::Reference) else {
+            return self.run_as_scenario(batch, number);
+        };
+        self.ends.resize(if batch.wants_cell_ends() { self.board.seats.len() } else { 0 }, CellEnd::default());
+        match self.compact.run(&job, &rules, &self.board, &mut self.ends, &self.stop) {
+            Ending::Finished(tally) => batch.finish(number, tally, &self.ends),
+            Ending::NeedsReplay => self.run_as_scenario(batch, number),
+            Ending::Abandoned => {}
+        }
+    }
+
+    fn run_as_scenario(&mut self, batch: &mut dyn Batch, number: usize) {
+        let Job { parameters, most_strained } = batch.job(number);
+        let scenario = self.board.to_scenario(parameters);
+        if let Some(run) = self.observe(&scenario, parameters.ticks, MostStrained(most_strained)) {
+            let ends: Vec<_> = run.cells.iter().filter(|_| batch.wants_cell_ends()).map(CellEnd::from).collect();
+            batch.finish(number, run.tally, &ends);
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! Splits a generated board into parts that cannot affect each other, leaving out the offers that can never exist.
+
+use crate::engine::bytes::ByteRules;
+use crate::scenario::{Board, NO_RESOURCE, Parameters, Resource, SLOTS};
+
+const NOWHERE: u32 = u32::MAX;
+
+/// Slots are numbered across the component, [`SLOTS`] to a cell, the product first.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Offer {
+    pub wants: u32,
+    pub pays: u32,
+    pub gives: u32,
+    pub takes: u32,
+}
+
+/// Cells and needs are numbered as they first appear in the offers, so that look-alikes get the same list.
+#[derive(Default)]
+pub(super) struct Component {
+    /// In the order of rank rules 7 to 10.
+    pub offers: Vec<Offer>,
+    /// For each offer, its edge among the component's.
+    pub edge_of: Vec<u32>,
+    pub members: Vec<Member>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Member {
+    /// Position in cell order.
+    pub cell: u32,
+    /// By the component's numbering of the slots; [`NO_RESOURCE`] for a need that no offer names.
+    pub resources: [Resource; SLOTS],
+}
+
+/// Two touching cells.
+#[derive(Clone, Copy, Default)]
+struct Pair {
+    cells: [u32; 2],
+    /// Bit 4i + j is set if the first cell's slot i and the second's slot j have the same resource.
+    matches: u16,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Node {
+    /// The needs sorted.
+    resources: [Resource; SLOTS],
+    /// A bit for each slot that can ever have something to spare.
+    can_send: u8,
+    /// Position among its component's members.
+    member: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Components {
+    pub touching_pairs: usize,
+    /// Cells in no component: they can never swap.
+    pub loners: u32,
+    /// By tile, with a spare row and column.
+    cell_at: Vec<u32>,
+    nodes: Vec<Node>,
+    /// In edge order.
+    pairs: Vec<Pair>,
+    groups: crate::groups::Groups,
+    /// The pairs that can swap, as (group, position in `pairs`), sorted.
+    trading: Vec<(u32, u32)>,
+    next: usize,
+}
+
+impl Components {
+    pub(super) fn analyse(&mut self, parameters: &Parameters, rules: &ByteRules, board: &Board) {
+        let can_send = if rules.start_stock > rules.reserve { 0b1111 } else { 0b0001 };
+        self.nodes.clear();
+        self.nodes.extend(board.seats.iter().map(|seat| Node {
+            resources: seat.sorted_resources(),
+            can_send,
+            member: NOWHERE,
+        }));
+        self.find_pairs(parameters, board);
+        if rules.capacity > rules.reserve {
+            while self.spread() {}
+        }
+
+        self.groups.reset(self.nodes.len());
+        self.trading.clear();
+        self.loners = self.nodes.len() as u32;
+        for (pair, at) in self.pairs.iter().zip(0..) {
+            if tradable(pair, &self.nodes) != 0 {
+                self.loners -= u32::from(self.groups.join(pair.cells[0] as usize, pair.cells[1] as usize));
+                self.trading.push((pair.cells[0], at));
+            }
+        }
+        self.trading.iter_mut().for_each(|(group, _)| *group = self.groups.find(*group as usize) as u32);
+        self.trading.sort_unstable();
+        self.loners -= self.trading.chunk_by(|a, b| a.0 == b.0).count() as u32;
+        self.next = 0;
+    }
+
+    /// Without branches, as whether a tile is taken cannot be predicted.
+    fn find_pairs(&mut self, parameters: &Parameters, board: &Board) {
+        let (width, tiles) = (parameters.width as usize, parameters.tiles() as usize);
+        self.cell_at.clear();
+        self.cell_at.resize(tiles + width + 1, NOWHERE);
+        board.seats.iter().zip(0..).for_each(|(seat, cell)| self.cell_at[seat.tile as usize] = cell);
+
+        self.pairs.resize(2 * board.seats.len() + 1, Pair::default());
+        let mut found = 0;
+        for start in (0..tiles).step_by(width) {
+            let (row, below) = (&self.cell_at[start..=start + width], &self.cell_at[start + width..start + 2 * width]);
+            for x in 0..width {
+                let right = if x + 1 < width { row[x + 1] } else { NOWHERE };
+                for other in [right, below[x]] {
+                    self.pairs[found].cells = [row[x], other];
+                    found += usize::from((row[x] | other) != NOWHERE);
+                }
+            }
+        }
+        self.pairs.truncate(found);
+        self.touching_pairs = found;
+        for pair in &mut self.pairs {
+            pair.matches = matches(pair.cells.map(|cell| self.nodes[cell as usize].resources));
+        }
+    }
+
+    /// Marks the slots that can receive something as able to send it on. Returns whether there were new ones.
+    fn spread(&mut self) -> bool {
+        let mut new = 0;
+        for pair in &self.pairs {
+            let tradable = tradable(pair, &self.nodes);
+            for (cell, slots) in pair.cells.into_iter().zip([rows(tradable), columns(tradable)]) {
+                let can_send = &mut self.nodes[cell as usize].can_send;
+                new |= slots & !*can_send;
+                *can_send |= slots;
+            }
+        }
+        new != 0
+    }
+
+    /// Fills in the next component, if there is one.
+    pub(super) fn next(&mut self, component: &mut Component) -> bool {
+        let Some(pairs) = self.trading[self.next..].chunk_by(|a, b| a.0 == b.0).next() else { return false };
+        self.next += pairs.len();
+        component.offers.clear();
+        component.edge_of.clear();
+        component.members.clear();
+        for (&(_, at), edge) in pairs.iter().zip(0..) {
+            let pair = self.pairs[at as usize];
+            component.add_offers(&mut self.nodes, pair.cells, pair.matches);
+            component.add_offers(&mut self.nodes, [pair.cells[1], pair.cells[0]], transposed(pair.matches));
+            component.edge_of.resize(component.offers.len(), edge);
+        }
+        true
+    }
+
+    /// Only after [`Self::next`] has given all components.
+    pub(super) fn loner_cells(&self) -> impl Iterator<Item = usize> {
+        (0..self.nodes.len()).filter(|&cell| self.nodes[cell].member == NOWHERE)
+    }
+}
+
+impl Component {
+    fn add_offers(&mut self, nodes: &mut [Node], [asker, giver]: [u32; 2], matches: u16) {
+        let payments = matches & in_rows(nodes[asker as usize].can_send);
+        let wants = matches & in_columns(nodes[giver as usize].can_send) & !FIRST_ROW;
+        for payment in set_bits(payments) {
+            for want in set_bits(wants & !(1 << payment)) {
+                let mut number = |cell: u32, slot: usize| self.number(&mut nodes[cell as usize], cell, slot);
+                let (wants, pays) = (number(asker, want / SLOTS), number(asker, payment / SLOTS));
+                let (gives, takes) = (number(giver, want % SLOTS), number(giver, payment % SLOTS));
+                self.offers.push(Offer { wants, pays, gives, takes });
+            }
+        }
+    }
+
+    fn number(&mut self, node: &mut Node, cell: u32, slot: usize) -> u32 {
+        if node.member == NOWHERE {
+            node.member = self.members.len() as u32;
+            self.members.push(Member { cell, resources: [node.resources[0], NO_RESOURCE, NO_RESOURCE, NO_RESOURCE] });
+        }
+        let (numbered, resource) = (&mut self.members[node.member as usize].resources, node.resources[slot % SLOTS]);
+        let is_passed = |at: usize| numbered[at] != resource && numbered[at] != NO_RESOURCE;
+        let number = usize::from(is_passed(0)) * (1 + usize::from(is_passed(1)) * (1 + usize::from(is_passed(2))));
+        numbered[number] = resource;
+        node.member * SLOTS as u32 + number as u32
+    }
+}
+
+// Sets of matches are 4 × 4 bit matrices: a row for each slot of the first cell, a column for each of the second.
+const FIRST_ROW: u16 = 0x000F;
+const FIRST_COLUMN: u16 = 0x1111;
+
+fn matches([first, second]: [[Resource; SLOTS]; 2]) -> u16 {
+    let rows = wide::u16x16::new(std::array::from_fn(|bit| first[bit / SLOTS]));
+    let columns = wide::u16x16::new(std::array::from_fn(|bit| second[bit % SLOTS]));
+    (rows.simd_eq(columns) & !rows.simd_eq(wide::u16x16::splat(NO_RESOURCE))).to_bitmask() as u16
+}
+
+/// The matches that can be part of a swap: each side sends a different one, and one of the two is asked for.
+fn tradable(pair: &Pair, nodes: &[Node]) -> u16 {
+    let [first, second] = pair.cells.map(|cell| nodes[cell as usize].can_send);
+    let (sent, returned) = (pair.matches & in_rows(first), pair.matches & in_columns(second));
+    let swaps = |payments: u16, wants: u16| {
+        let both = payments | wants;
+        let has_two = both & both.wrapping_sub(1) != 0;
+        both * u16::from((payments != 0) & (wants != 0) & has_two)
+    };
+    swaps(sent, returned & !FIRST_ROW) | swaps(returned, sent & !FIRST_COLUMN)
+}
+
+fn in_rows(slots: u8) -> u16 {
+    ((u16::from(slots) | u16::from(slots) << 3 | u16::from(slots) << 6 | u16::from(slots) << 9) & FIRST_COLUMN)
+        * FIRST_ROW
+}
+
+fn in_columns(slots: u8) -> u16 {
+    u16::from(slots) * FIRST_COLUMN
+}
+
+fn rows(matrix: u16) -> u8 {
+    columns(transposed(matrix))
+}
+
+fn columns(matrix: u16) -> u8 {
+    ((matrix | matrix >> 4 | matrix >> 8 | matrix >> 12) & FIRST_ROW) as u8
+}
+
+fn transposed(matrix: u16) -> u16 {
+    let exchange = |bits: u16, mask: u16, distance: u32| {
+        let differing = (bits ^ bits >> distance) & mask;
+        bits ^ differing ^ differing << distance
+    };
+    exchange(exchange(matrix, 0x0A0A, 3), 0x00CC, 6)
+}
+
+fn set_bits(mut bits: u16) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}

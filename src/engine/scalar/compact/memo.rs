@@ -1,0 +1,103 @@
+//! The results of small components, which recur from board to board.
+
+use foldhash::HashMap;
+
+use super::components::Component;
+use super::stepper::Stepper;
+use crate::engine::history::History;
+use crate::engine::ledger::CellLog;
+use crate::scenario::SLOTS;
+use crate::score::Counts;
+
+/// Larger components hardly ever recur.
+const MOST_CELLS: usize = 4;
+const MOST_OFFERS: usize = 16;
+/// For each thread. A full memo starts afresh.
+const MOST_BYTES: usize = 24 << 20;
+
+/// The offers, four bits a slot. No offer is 0, as it cannot want a product.
+pub(super) type Key = [u16; MOST_OFFERS];
+
+pub(super) fn key(component: &Component) -> Option<Key> {
+    (component.members.len() <= MOST_CELLS && component.offers.len() <= MOST_OFFERS).then(|| {
+        let mut key = Key::default();
+        for (packed, offer) in key.iter_mut().zip(&component.offers) {
+            *packed = (offer.wants | offer.pays << 4 | offer.gives << 8 | offer.takes << 12) as u16;
+        }
+        key
+    })
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Entry {
+    pub at_marks: [Counts; 3],
+    pub logs: [CellLog; MOST_CELLS],
+    pub stock: [[u8; SLOTS]; MOST_CELLS],
+}
+
+#[derive(Default)]
+pub(super) struct Memo {
+    positions: HashMap<Key, u32>,
+    pub entries: Vec<Entry>,
+    /// One for each entry, or none at all.
+    pub histories: Histories,
+    bytes: usize,
+}
+
+impl Memo {
+    pub(super) fn clear(&mut self) {
+        self.positions.clear();
+        self.entries.clear();
+        self.histories.clear();
+        self.bytes = 0;
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.bytes > MOST_BYTES
+    }
+
+    pub(super) fn find(&self, key: &Key) -> Option<usize> {
+        self.positions.get(key).map(|&position| position as usize)
+    }
+
+    /// Remembers the run that `stepper` has just finished.
+    pub(super) fn insert(&mut self, key: Key, stepper: &Stepper, with_history: bool) -> usize {
+        let ledger = &stepper.ledger;
+        let mut entry = Entry { at_marks: ledger.history.at_marks, ..Entry::default() };
+        entry.logs[..ledger.cells.len()].copy_from_slice(&ledger.cells);
+        entry.stock.copy_from_slice(&stepper.stock()[..MOST_CELLS]);
+        self.bytes += size_of::<(Key, u32, Entry)>();
+        if with_history {
+            self.histories.push(&ledger.history);
+            self.bytes += ledger.history.bytes();
+        }
+        self.positions.insert(key, self.entries.len() as u32);
+        self.entries.push(entry);
+        self.entries.len() - 1
+    }
+}
+
+/// A list of histories that keeps their memory when it is cleared.
+#[derive(Default)]
+pub(super) struct Histories {
+    pool: Vec<History>,
+    length: usize,
+}
+
+impl Histories {
+    pub(super) fn clear(&mut self) {
+        self.length = 0;
+    }
+
+    pub(super) fn push(&mut self, history: &History) {
+        if self.length == self.pool.len() {
+            self.pool.push(History::default());
+        }
+        self.pool[self.length].copy_from(history);
+        self.length += 1;
+    }
+
+    pub(super) fn as_slice(&self) -> &[History] {
+        &self.pool[..self.length]
+    }
+}

@@ -1,0 +1,151 @@
+//! The scalar path for generated boards: independent components, cycle skipping and a memo.
+
+mod components;
+mod memo;
+mod stepper;
+
+use crate::engine::batch::{CellEnd, Ending, Job};
+use crate::engine::bytes::ByteRules;
+use crate::engine::ledger::CellLog;
+use crate::engine::reckoning::Reckoning;
+use crate::scenario::{Board, NO_RESOURCE, Parameters, SLOTS};
+use crate::stop::Stop;
+use components::{Component, Components, Member};
+use memo::{Histories, Memo};
+use stepper::Stepper;
+
+#[derive(Default)]
+pub(in crate::engine) struct Compact {
+    components: Components,
+    component: Component,
+    stepper: Stepper,
+    memo: Memo,
+    /// The parameters for which the memo holds, less those that only shape the board.
+    memo_parameters: Parameters,
+    /// Most boards never fill the event buffer, so histories are only kept once one has.
+    keeps_histories: bool,
+    reckoning: Reckoning,
+    /// This board's memo entries with their numbers of copies, and the histories of its other components.
+    remembered: Vec<(usize, u32)>,
+    stepped: Histories,
+}
+
+impl Compact {
+    /// Fills in `ends` unless it is empty.
+    pub(in crate::engine) fn run(
+        &mut self,
+        job: &Job<'_>,
+        rules: &ByteRules,
+        board: &Board,
+        ends: &mut [CellEnd],
+        stop: &Stop,
+    ) -> Ending {
+        let (width, height, cells, rocks, resources) = Default::default();
+        let memo_parameters = Parameters { width, height, cells, rocks, resources, ..*job.parameters };
+        if self.memo_parameters != memo_parameters {
+            (self.memo_parameters, self.keeps_histories) = (memo_parameters, false);
+            self.memo.clear();
+        } else if self.memo.is_full() {
+            self.memo.clear();
+        }
+
+        if self.run_components(job, rules, board, ends, stop).is_none() {
+            return Ending::Abandoned;
+        }
+        if self.reckoning.buffer_overflows() && !self.keeps_histories {
+            self.keeps_histories = true;
+            if !self.remembered.is_empty() {
+                self.memo.clear();
+                return self.run(job, rules, board, ends, stop);
+            }
+        }
+        let remembered =
+            self.remembered.iter().map(|&(entry, copies)| (&self.memo.histories.as_slice()[entry], copies));
+        let histories = remembered.chain(self.stepped.as_slice().iter().map(|history| (history, 1)));
+        self.reckoning.finish(histories).map_or(Ending::NeedsReplay, Ending::Finished)
+    }
+
+    /// The number of cells and of offers in each component that the memo cannot hold.
+    pub(in crate::engine) fn large_components(
+        &mut self,
+        parameters: &Parameters,
+        rules: &ByteRules,
+        board: &Board,
+        mut each: impl FnMut(usize, usize),
+    ) {
+        self.components.analyse(parameters, rules, board);
+        while self.components.next(&mut self.component) {
+            if memo::key(&self.component).is_none() {
+                each(self.component.members.len(), self.component.offers.len());
+            }
+        }
+    }
+
+    fn run_components(
+        &mut self,
+        job: &Job<'_>,
+        rules: &ByteRules,
+        board: &Board,
+        ends: &mut [CellEnd],
+        stop: &Stop,
+    ) -> Option<()> {
+        self.components.analyse(job.parameters, rules, board);
+        self.reckoning.restart(job.parameters, self.components.touching_pairs);
+        self.remembered.clear();
+        self.stepped.clear();
+
+        // All cells that never swap fare alike. They come first, as they are the likeliest to be too many strained.
+        let mut loner = (CellLog::default(), [0; SLOTS]);
+        if self.components.loners > 0 {
+            self.component.offers.clear();
+            self.component.members.clear();
+            self.component.members.push(Member { cell: 0, resources: [NO_RESOURCE; SLOTS] });
+            self.run_component(job, rules, self.components.loners, stop, |_, log, stock| loner = (*log, stock))?;
+        }
+        while self.components.next(&mut self.component) {
+            self.run_component(job, rules, 1, stop, |member, log, stock| {
+                if let Some(end) = ends.get_mut(member.cell as usize) {
+                    *end = CellEnd::new(&board.seats[member.cell as usize], member.resources, stock, log.strain);
+                }
+            })?;
+        }
+        if !ends.is_empty() {
+            for cell in self.components.loner_cells() {
+                ends[cell] = CellEnd::new(&board.seats[cell], board.seats[cell].resources, loner.1, loner.0.strain);
+            }
+        }
+        Some(())
+    }
+
+    fn run_component(
+        &mut self,
+        job: &Job<'_>,
+        rules: &ByteRules,
+        copies: u32,
+        stop: &Stop,
+        mut report: impl FnMut(&Member, &CellLog, [u8; SLOTS]),
+    ) -> Option<()> {
+        let Self { component, stepper, memo, reckoning, .. } = self;
+        let (at_marks, logs, stock) = if let Some(key) = memo::key(component) {
+            let entry = memo.find(&key).or_else(|| {
+                stepper
+                    .run(component, job.parameters, rules, u32::MAX, stop)
+                    .then(|| memo.insert(key, stepper, self.keeps_histories))
+            })?;
+            self.remembered.push((entry, copies));
+            let entry = &memo.entries[entry];
+            (&entry.at_marks, entry.logs.as_slice(), entry.stock.as_slice())
+        } else {
+            let most_strained = job.most_strained - reckoning.tally.strained_cells;
+            stepper.run(component, job.parameters, rules, most_strained, stop).then_some(())?;
+            self.stepped.push(&stepper.ledger.history);
+            (&stepper.ledger.history.at_marks, stepper.ledger.cells.as_slice(), stepper.stock())
+        };
+        reckoning.add_counts(at_marks, copies);
+        for ((member, log), &stock) in component.members.iter().zip(logs).zip(stock) {
+            reckoning.add_cell(log, member.resources, copies);
+            report(member, log, stock);
+        }
+        (reckoning.tally.strained_cells <= job.most_strained).then_some(())
+    }
+}

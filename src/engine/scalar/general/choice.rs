@@ -1,0 +1,283 @@
+//! What a myco chooses. All that a resource brings to a list is summed up once, with the neighbours as bit sets, so
+//! that rating a list takes a few additions.
+
+use std::cmp::Reverse;
+
+use arrayvec::ArrayVec;
+
+use crate::engine::CellState;
+use crate::engine::myco::{
+    self, CAN_SUPPLY, CONTENDERS, Contender, IS_NEEDED, Interest, List, Rating, SIGHT, Signal, TRUSTED, Ties,
+};
+use crate::scenario::{Adjacency, Resource, Role, SLOTS, Scenario};
+
+/// The cells whose needs a myco hears of.
+pub(super) struct Surroundings {
+    pub cell: usize,
+    ties: Ties,
+    /// Each with the neighbours through which it is reached: none if it is a neighbour itself.
+    heard: ArrayVec<(u32, ArrayVec<u32, 2>), 12>,
+}
+
+impl Surroundings {
+    pub(super) fn new(scenario: &Scenario, adjacency: &Adjacency, cell: usize) -> Self {
+        let mut heard: ArrayVec<_, 12> =
+            adjacency.neighbours(cell).map(|near| (near as u32, ArrayVec::new())).collect();
+        for near in adjacency.neighbours(cell) {
+            for far in adjacency.neighbours(near).filter(|&far| far != cell) {
+                match heard.iter_mut().find(|(other, _)| *other == far as u32) {
+                    Some((_, bridges)) => bridges.push(near as u32),
+                    None => heard.push((far as u32, ArrayVec::from_iter([near as u32]))),
+                }
+            }
+        }
+        Self { cell, ties: Ties::new(scenario, cell), heard }
+    }
+
+    /// A bit for each slot within hearing.
+    pub(super) fn empty_slots(&self, cells: &[CellState]) -> u64 {
+        let slots = self.heard.iter().flat_map(|&(cell, _)| cells[cell as usize].needs());
+        slots.fold(0, |bits, slot| bits << 1 | u64::from(slot.quantity == 0))
+    }
+
+    pub(super) fn for_each_signal(&self, cells: &[CellState], only_urgent: bool, mut hear: impl FnMut(Signal)) {
+        for (cell, bridges) in &self.heard {
+            for slot in cells[*cell as usize].needs().filter(|slot| !only_urgent || slot.quantity == 0) {
+                let bridged = bridges.iter().any(|&bridge| cells[bridge as usize].slot_of(slot.resource).is_some());
+                let (near, urgent) = (bridges.is_empty(), slot.quantity == 0);
+                hear(Signal { cell: *cell, resource: slot.resource, near, urgent, bridged });
+            }
+        }
+    }
+}
+
+/// What a resource, or a list of them, brings.
+#[derive(Clone, Copy, Default)]
+struct Worth {
+    weight: u32,
+    /// Without the weight, and without the part that depends on the whole list.
+    score: u32,
+    urgent_near: u8,
+    urgent: u8,
+    /// A bit for each neighbour. One that can supply a resource also has a slot for it.
+    suppliers: u8,
+    holders: u8,
+    in_supply: bool,
+}
+
+impl Worth {
+    fn with(self, other: Self) -> Self {
+        Self {
+            weight: self.weight + other.weight,
+            score: self.score + other.score,
+            urgent_near: self.urgent_near + other.urgent_near,
+            urgent: self.urgent + other.urgent,
+            suppliers: self.suppliers | other.suppliers,
+            holders: self.holders | other.holders,
+            in_supply: self.in_supply | other.in_supply,
+        }
+    }
+
+    fn rating(self) -> Rating {
+        const BITS_SET: [u64; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
+        let count = |neighbours: u8| BITS_SET[usize::from(neighbours & 15)];
+        let partners = myco::partner_score(count(self.suppliers), count(self.holders & !self.suppliers));
+        let score = u64::from(self.weight + self.score) + partners;
+        Rating { trusted: false, urgent_near: self.urgent_near.into(), urgent: self.urgent.into(), score }
+    }
+}
+
+/// Scratch space for surveys.
+#[derive(Default)]
+pub(super) struct Chooser {
+    /// By resource; the default for all but `noticed`.
+    worths: Vec<Worth>,
+    noticed: Vec<Resource>,
+    /// By cell; false for all but `in_sight`.
+    visited: Vec<bool>,
+    in_sight: Vec<(usize, u32)>,
+    contenders: Vec<Contender>,
+}
+
+pub(super) struct Survey<'a> {
+    chooser: &'a mut Chooser,
+    ties: Ties,
+    has_useful_neighbour: bool,
+    champion: Option<Resource>,
+}
+
+impl Chooser {
+    pub(super) fn survey(
+        &mut self,
+        around: &Surroundings,
+        scenario: &Scenario,
+        adjacency: &Adjacency,
+        cells: &[CellState],
+    ) -> Survey<'_> {
+        self.noticed.drain(..).for_each(|resource| self.worths[usize::from(resource)] = Worth::default());
+        self.worths.resize(scenario.resources.len(), Worth::default());
+        self.weigh_cells_in_sight(around.cell, scenario, adjacency, cells);
+        around.for_each_signal(cells, false, |signal| {
+            let (urgent, urgent_near) = (signal.urgent.into(), (signal.urgent && signal.near).into());
+            let worth = Worth {
+                weight: signal.weight(),
+                score: signal.score() as u32,
+                urgent,
+                urgent_near,
+                ..Worth::default()
+            };
+            self.add(signal.resource, worth);
+        });
+
+        let mut supply = List::new();
+        for (bit, cell) in adjacency.neighbours(around.cell).enumerate() {
+            let (state, design) = (&cells[cell], &scenario.cells[cell]);
+            let mut supplies = |resource| {
+                if !supply.is_full() && !supply.contains(&resource) {
+                    supply.push(resource);
+                }
+            };
+            for (at, slot) in state.slots.iter().enumerate() {
+                let (offered, stocked) = (state.kind.is_myco() || slot.role == Role::SourceOutput, slot.quantity > 1);
+                let can_supply = offered || stocked || design.sources.iter().any(|source| source.slot == at);
+                let score =
+                    (CAN_SUPPLY * u64::from(can_supply) + IS_NEEDED * u64::from(slot.role == Role::Need)) as u32;
+                self.add(
+                    slot.resource,
+                    Worth { score, suppliers: u8::from(can_supply) << bit, holders: 1 << bit, ..Worth::default() },
+                );
+                if offered || (stocked && slot.role == Role::Need) {
+                    supplies(slot.resource);
+                }
+            }
+            design.sourced_resources().for_each(supplies);
+        }
+        supply.iter().for_each(|&resource| self.worths[usize::from(resource)].in_supply = true);
+        let champion = around.ties.champion(&supply, |resource| self.worth(resource).weight);
+        let has_useful_neighbour = adjacency.neighbours(around.cell).any(|cell| !cells[cell].slots.is_empty());
+        Survey { chooser: self, ties: around.ties, has_useful_neighbour, champion }
+    }
+
+    fn weigh_cells_in_sight(&mut self, myco: usize, scenario: &Scenario, adjacency: &Adjacency, cells: &[CellState]) {
+        self.in_sight.drain(..).for_each(|(cell, _)| self.visited[cell] = false);
+        self.visited.resize(cells.len(), false);
+        self.visited[myco] = true;
+        self.in_sight.push((myco, 0));
+        let mut next = 0;
+        while let Some(&(from, steps)) = self.in_sight.get(next).filter(|&&(_, steps)| steps < SIGHT) {
+            next += 1;
+            for cell in adjacency.neighbours(from) {
+                if !std::mem::replace(&mut self.visited[cell], true) {
+                    self.in_sight.push((cell, steps + 1));
+                    self.weigh(&cells[cell], scenario.cells[cell].sourced_resources(), steps + 1);
+                }
+            }
+        }
+    }
+
+    fn weigh(&mut self, cell: &CellState, sourced: impl Iterator<Item = Resource>, steps: u32) {
+        let mut add = |resource, interest: Interest| {
+            self.add(resource, Worth { weight: interest.weight(steps), ..Worth::default() })
+        };
+        for slot in &cell.slots {
+            match slot.role {
+                _ if cell.kind.is_myco() => add(slot.resource, Interest::MycoSlot),
+                Role::SourceOutput => add(slot.resource, Interest::Output),
+                Role::Need => add(slot.resource, Interest::Need),
+                Role::AcceptOnly | Role::Catalyst => {}
+            }
+        }
+        sourced.for_each(|resource| add(resource, Interest::Output));
+    }
+
+    #[inline]
+    fn add(&mut self, resource: Resource, more: Worth) {
+        let worth = &mut self.worths[usize::from(resource)];
+        if worth.weight == 0 && worth.holders == 0 {
+            self.noticed.push(resource);
+        }
+        *worth = worth.with(more);
+    }
+
+    fn worth(&self, resource: Resource) -> Worth {
+        self.worths[usize::from(resource)]
+    }
+}
+
+impl Survey<'_> {
+    /// The list as repaired, and its rating.
+    fn rate(&self, mut list: List) -> (List, Rating) {
+        let worth = |resource| self.chooser.worth(resource);
+        if let Some(champion) = self.champion.filter(|_| !list.iter().any(|&resource| worth(resource).in_supply)) {
+            myco::repair(
+                &mut list,
+                champion,
+                |resource| worth(resource).weight,
+                |resource| worth(resource).urgent_near > 0,
+            );
+        }
+        let rating = list.iter().fold(Worth::default(), |sum, &resource| sum.with(worth(resource))).rating();
+        (list, rating)
+    }
+
+    fn contenders(&mut self, hint: &List) -> ArrayVec<Resource, CONTENDERS> {
+        let Chooser { worths, noticed, contenders, .. } = &mut *self.chooser;
+        let weight = |resource: Resource| worths[usize::from(resource)].weight;
+        contenders.clear();
+        contenders.extend(noticed.iter().filter(|&&r| weight(r) > 0).map(|&r| self.ties.contender(r, weight(r))));
+        contenders
+            .extend(hint.iter().enumerate().filter(|&(_, &r)| weight(r) == 0).map(|(at, &r)| self.ties.hinted(r, at)));
+        contenders.sort_unstable();
+        contenders.iter().take(CONTENDERS).map(|&(_, _, resource)| resource).collect()
+    }
+
+    pub(super) fn choose(&mut self, hint: &List) -> (List, Rating) {
+        if !self.has_useful_neighbour {
+            return Default::default();
+        }
+        let mut best = (!hint.is_empty()).then(|| self.rate(hint.clone()));
+        // Nothing beats a trusted hint.
+        if let Some((list, rating)) =
+            best.take_if(|_| hint.iter().all(|&resource| self.chooser.worth(resource).weight > 0))
+        {
+            return (list, Rating { trusted: true, score: rating.score + TRUSTED, ..rating });
+        }
+        let contenders = self.contenders(hint);
+        if (1..SLOTS).contains(&contenders.len()) {
+            self.challenge(&mut best, contenders.iter().copied().collect());
+        }
+        let worths: ArrayVec<_, CONTENDERS> = contenders.iter().map(|&resource| self.chooser.worth(resource)).collect();
+        for a in 0..worths.len() {
+            for b in a + 1..worths.len() {
+                for c in b + 1..worths.len() {
+                    let three = worths[a].with(worths[b]).with(worths[c]);
+                    for d in c + 1..worths.len() {
+                        let four = three.with(worths[d]);
+                        if !four.in_supply || best.as_ref().is_none_or(|(_, rating)| four.rating() >= *rating) {
+                            self.challenge(&mut best, [a, b, c, d].map(|pick| contenders[pick]).into());
+                        }
+                    }
+                }
+            }
+        }
+        best.unwrap_or_default()
+    }
+
+    fn challenge(&self, best: &mut Option<(List, Rating)>, list: List) {
+        let challenger = self.rate(list);
+        let tie = |(list, rating): &(List, Rating)| Reverse(self.ties.of_list(list, rating.score));
+        let beats =
+            |best: &(List, Rating)| challenger.1.cmp(&best.1).then_with(|| tie(&challenger).cmp(&tie(best))).is_gt();
+        if best.as_ref().is_none_or(beats) {
+            *best = Some(challenger);
+        }
+    }
+
+    /// The choice, if it is worth leaving the myco's present list for.
+    pub(super) fn better_than(&mut self, myco: &CellState) -> Option<List> {
+        let (choice, rating) = self.choose(&List::new());
+        let present: List = myco.slots.iter().map(|slot| slot.resource).collect();
+        let (present, present_rating) = if present.is_empty() { Default::default() } else { self.rate(present) };
+        (!choice.is_empty() && choice != present && rating.is_worth_leaving(present_rating)).then_some(choice)
+    }
+}

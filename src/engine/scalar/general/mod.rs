@@ -1,0 +1,152 @@
+//! Steps any scenario, and carries observers. It stores no events, and reuses its memory from run to run.
+
+mod choice;
+mod myco;
+mod swaps;
+mod win;
+mod window;
+
+use crate::engine::state::pour;
+use crate::engine::{CellState, Event, Moment, Observer, Run};
+use crate::scenario::{Adjacency, Kind, Role, Scenario};
+use crate::score::{Counts, Score, Tally, marks, window};
+use myco::Mycos;
+use swaps::Market;
+use win::WinCheck;
+use window::EventWindow;
+
+#[derive(Default)]
+pub(crate) struct General {
+    adjacency: Adjacency,
+    cells: Vec<CellState>,
+    /// The last tick in which each cell swapped or reacted.
+    last_active: Vec<u32>,
+    market: Market,
+    mycos: Mycos,
+    events: EventWindow,
+    win: WinCheck,
+    counts: Counts,
+}
+
+impl General {
+    /// `None` if the observer abandons the run.
+    pub(crate) fn run(
+        &mut self,
+        scenario: &Scenario,
+        ticks: u32,
+        observer: &mut impl Observer,
+    ) -> Option<Run<&[CellState]>> {
+        self.load(scenario);
+        observer.loaded(&self.cells);
+        let touching_pairs = self.adjacency.edges.len() as u32;
+        let mut tally = Tally { ticks, cells: self.cells.len() as u32, touching_pairs, ..Tally::default() };
+        for tick in 1..=ticks {
+            if self.mycos.adapt(tick, scenario, &self.adjacency, &mut self.cells) {
+                self.market.list_offers(scenario, &self.adjacency, &self.cells);
+            }
+            self.produce(scenario, tick, observer);
+            self.swap(scenario, tick, observer);
+            self.react(scenario, tick, observer);
+
+            let mut score = 0;
+            if tick == ticks || observer.wants_score() {
+                tally.buffered = self.events.buffered();
+                score = Score::new(self.counts, tally.buffered).total();
+            }
+            if !scenario.win.cells.is_empty() {
+                let alive = self.win.is_alive(tick, scenario, &self.adjacency, &self.cells, &self.events);
+                if tally.life.record(tick, alive, scenario.settings.win_duration) {
+                    self.events.log_others(1);
+                    observer.event(tick, Event::Won);
+                }
+            }
+            for (counts, _) in tally.at_marks.iter_mut().zip(marks(ticks)).filter(|&(_, mark)| mark == tick) {
+                *counts = self.counts;
+            }
+            observer.tick_ends(&Moment { tick, cells: &self.cells, life: tally.life, score }).continue_value()?;
+        }
+        tally.active_cells = self.last_active.iter().filter(|&&last| last > ticks - window(ticks)).count() as u32;
+        Some(Run::new(tally, self.cells.as_slice()))
+    }
+
+    fn load(&mut self, scenario: &Scenario) {
+        self.adjacency.rebuild(scenario);
+        self.cells.clear();
+        self.cells.extend(scenario.cells.iter().map(CellState::new));
+        self.last_active.clear();
+        self.last_active.resize(self.cells.len(), 0);
+        self.counts = Counts::default();
+        self.events.reset(scenario, self.adjacency.edges.len());
+        self.win.reset(self.adjacency.edges.len());
+        self.mycos.load(scenario, &self.adjacency, &mut self.cells);
+        self.market.list_offers(scenario, &self.adjacency, &self.cells);
+    }
+
+    fn produce(&mut self, scenario: &Scenario, tick: u32, observer: &mut impl Observer) {
+        let mut counts = Counts::default();
+        for (cell, (design, state)) in scenario.cells.iter().zip(&mut self.cells).enumerate() {
+            for source in
+                design.sources.iter().filter(|source| source.interval == 1 || tick.is_multiple_of(source.interval))
+            {
+                let slot = &mut state.slots[source.slot];
+                let lost = pour(slot, source.rate);
+                state.overflows += u64::from(lost > 0);
+                counts.overflows += u64::from(lost > 0);
+                if lost > 0 {
+                    observer.event(tick, Event::Overflow { cell, resource: slot.resource, lost });
+                }
+            }
+        }
+        self.events.log_others(counts.events());
+        self.counts += counts;
+    }
+
+    fn swap(&mut self, scenario: &Scenario, tick: u32, observer: &mut impl Observer) {
+        self.market.open();
+        for _ in 0..scenario.settings.swap_rounds {
+            let swaps = self.market.round(&scenario.settings, &mut self.cells, observer);
+            if swaps.is_empty() {
+                break;
+            }
+            self.counts.swaps += swaps.len() as u64;
+            for swap in swaps {
+                (self.last_active[swap.asker], self.last_active[swap.giver]) = (tick, tick);
+                self.events.log_swap(tick, swap);
+                observer.event(tick, Event::Swap(*swap));
+            }
+        }
+    }
+
+    /// Reactions, then glow and strain.
+    fn react(&mut self, scenario: &Scenario, tick: u32, observer: &mut impl Observer) {
+        let mut counts = Counts::default();
+        let glow_ttl = scenario.settings.glow_ttl;
+        for (cell, (state, last_active)) in self.cells.iter_mut().zip(&mut self.last_active).enumerate() {
+            // One more than a full glow, to mark the cell for the pass below.
+            if state.can_react() {
+                state.slots.iter_mut().for_each(|slot| slot.quantity -= u32::from(slot.role.is_used_up()));
+                (state.glow, *last_active) = (glow_ttl + 1, tick);
+                counts.reactions += 1;
+                observer.event(tick, Event::Reaction { cell });
+            } else if state.kind == Kind::RedMyco && *last_active == tick {
+                state.glow = glow_ttl + 1;
+            }
+        }
+        for (cell, state) in self.cells.iter_mut().enumerate().filter(|(_, state)| state.kind != Kind::WhiteMyco) {
+            if state.glow <= glow_ttl && state.kind == Kind::Standard {
+                for (slot, held) in state.slots.iter().enumerate() {
+                    let unmet = held.role == Role::Need && held.quantity == 0;
+                    state.unmet_needs += u64::from(unmet);
+                    counts.unmet_needs += u64::from(unmet);
+                    if unmet {
+                        observer.event(tick, Event::UnmetNeed { cell, slot });
+                    }
+                }
+            }
+            state.glow = state.glow.saturating_sub(1);
+        }
+        self.events.log_reactions(counts.reactions);
+        self.events.log_others(counts.unmet_needs);
+        self.counts += counts;
+    }
+}

@@ -1,0 +1,61 @@
+//! Reads conformance cases: inputs with the results that the game gave. See `data/README.md`.
+
+use std::path::Path;
+
+use serde_json::Value as Json;
+
+use crate::scenario::{Parameters, Scenario};
+use crate::score::Summary;
+
+pub(crate) struct Case {
+    pub name: String,
+    pub json: Json,
+    pub scenario: Scenario,
+    pub ticks: u32,
+    pub generated: Option<(Parameters, i64)>,
+}
+
+pub(crate) fn cases(file: &str) -> Vec<Case> {
+    let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("data/conformance");
+    read(&data.join(format!("{file}.jsonl")), &data)
+}
+
+pub(crate) fn read(path: &Path, game_files: &Path) -> Vec<Case> {
+    let text = std::fs::read_to_string(path).unwrap();
+    let cases: Vec<_> = text.lines().map(|line| Case::new(serde_json::from_str(line).unwrap(), game_files)).collect();
+    assert!(!cases.is_empty());
+    cases
+}
+
+impl Case {
+    fn new(json: Json, game_files: &Path) -> Self {
+        let generated = json["generate"].as_object().map(|generate| {
+            let given = generate.iter().chain(json["rules"].as_object().into_iter().flatten());
+            let given = given.filter(|(name, _)| *name != "seed").map(|(name, value)| (name.as_str(), value));
+            let all = given.chain(["ticks", "event_capacity"].map(|name| (name, &json[name])));
+            let texts: Vec<_> = all.map(|(name, value)| (name, value.to_string())).collect();
+            let values: Vec<_> =
+                texts.iter().map(|(name, text)| (*name, text.as_str())).chain([("rng", "dotnet")]).collect();
+            (Parameters::new(None, &values).unwrap(), generate["seed"].as_i64().unwrap())
+        });
+        let mut scenario = match (generated, json["file"].as_str()) {
+            (Some((parameters, seed)), _) => Scenario::generate(&parameters, seed),
+            (_, Some(file)) => Scenario::read(game_files.join(file)),
+            _ => Scenario::from_json(json["scenario"].to_string()),
+        }
+        .unwrap();
+        scenario.settings.event_capacity = json["event_capacity"].as_u64().unwrap() as u32;
+        let (name, ticks) = (json["name"].as_str().unwrap().to_owned(), json["ticks"].as_u64().unwrap() as u32);
+        Self { name, json, scenario, ticks, generated }
+    }
+
+    pub(crate) fn check_summary(&self, summary: Summary, engine: &str) {
+        let mut found = serde_json::to_value(summary).unwrap();
+        found["stable"] = summary.stable().into();
+        found["rocks"] = self.scenario.rocks.len().into();
+        found["failed_swap_count"] = 0.into();
+        for (column, expected) in self.json["expect"].as_object().unwrap() {
+            assert_eq!(found.get(column), Some(expected), "{column} of {} on {engine}", self.name);
+        }
+    }
+}

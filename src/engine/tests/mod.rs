@@ -1,0 +1,52 @@
+//! The engines against the game's own results, and against each other.
+
+pub(crate) mod cases;
+mod conformance;
+mod properties;
+pub(crate) mod strategies;
+
+use super::{Backend, Batch, CellEnd, Engine, Job, Method, Runner};
+use crate::scenario::{Board, Parameters};
+use crate::score::Tally;
+use crate::stop::Stop;
+
+/// `scalar`, `auto`, and `lanes` on every back end that the processor has.
+fn fast_methods() -> impl Iterator<Item = Method> {
+    let lanes = Backend::available().map(|backend| Method { engine: Engine::Lanes, backend });
+    [Engine::Scalar.into(), Engine::Auto.into()].into_iter().chain(lanes)
+}
+
+pub(crate) fn runner(engine: Engine) -> Runner {
+    Runner::new(engine.into(), Stop::default())
+}
+
+type Outcome = Option<(Tally, Vec<CellEnd>)>;
+
+/// Runs (parameters, seed) pairs as one batch.
+fn run_seeds(method: Method, seeds: &[(Parameters, i64)], most_strained: u32) -> Vec<Outcome> {
+    struct Seeds<'a>(&'a [(Parameters, i64)], u32, Vec<Outcome>);
+    impl Batch for Seeds<'_> {
+        fn len(&self) -> usize {
+            self.0.len()
+        }
+
+        fn job(&self, number: usize) -> Job<'_> {
+            Job { parameters: &self.0[number].0, most_strained: self.1 }
+        }
+
+        fn fill(&mut self, number: usize, board: &mut Board) {
+            *board = Board::generate(&self.0[number].0, self.0[number].1);
+        }
+
+        fn wants_cell_ends(&self) -> bool {
+            true
+        }
+
+        fn finish(&mut self, number: usize, tally: Tally, ends: &[CellEnd]) {
+            assert!(self.2[number].replace((tally, ends.to_vec())).is_none(), "job {number} was finished twice");
+        }
+    }
+    let mut batch = Seeds(seeds, most_strained, vec![None; seeds.len()]);
+    Runner::new(method, Stop::default()).run(&mut batch);
+    batch.2
+}

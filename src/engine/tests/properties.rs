@@ -1,0 +1,127 @@
+use std::ops::ControlFlow;
+
+use proptest::prelude::*;
+
+use super::strategies::{config, parameters, scenario};
+use super::{fast_methods, run_seeds, runner};
+use crate::engine::{CellState, Engine, Event, Moment, Observer, check_lanes};
+use crate::scenario::{Board, Parameters};
+use crate::score::Life;
+
+fn assert_engines_agree(seeds: &[(Parameters, i64)], most_strained: u32) {
+    let expected = run_seeds(Engine::Reference.into(), seeds, most_strained);
+    for method in fast_methods() {
+        for ((found, expected), job) in run_seeds(method, seeds, most_strained).iter().zip(&expected).zip(seeds) {
+            assert_eq!(found, expected, "{job:?} on {method:?}");
+        }
+    }
+}
+
+/// All that an observer can see.
+#[derive(Debug, Default, PartialEq)]
+struct Seen {
+    events: Vec<(u32, Event)>,
+    offers: std::collections::BTreeSet<(usize, usize, usize, usize)>,
+    moments: Vec<(Vec<CellState>, Life, i64)>,
+}
+
+impl Observer for &mut Seen {
+    fn wants_score(&self) -> bool {
+        true
+    }
+
+    fn offer(&mut self, edge: usize, asker: usize, want: usize) {
+        self.offers.insert((self.moments.len(), edge, asker, want));
+    }
+
+    fn event(&mut self, tick: u32, event: Event) {
+        self.events.push((tick, event));
+    }
+
+    fn tick_ends(&mut self, moment: &Moment<'_>) -> ControlFlow<()> {
+        self.moments.push((moment.cells.to_vec(), moment.life, moment.score));
+        ControlFlow::Continue(())
+    }
+}
+
+proptest! {
+    #![proptest_config(config(60))]
+
+    /// Catches a lane that is skipped, or that keeps something of the run before.
+    #[test]
+    fn batches_around_the_lane_counts_agree(
+        parameters in parameters(),
+        count in proptest::sample::select(&[1, 15, 16, 17, 31, 32, 33, 63, 64, 65]),
+        first in any::<i32>(),
+    ) {
+        let seeds: Vec<_> = (0..count).map(|offset| (parameters, i64::from(first) + offset)).collect();
+        assert_engines_agree(&seeds, u32::MAX);
+    }
+
+    /// Catches a lane that takes a neighbour's parameters or clock, and a memo that outlives its parameters.
+    #[test]
+    fn mixed_batches_agree(seeds in proptest::collection::vec((parameters(), any::<i64>()), 1..90), most_strained in 0..40u32) {
+        assert_engines_agree(&seeds, most_strained);
+    }
+}
+
+proptest! {
+    #![proptest_config(config(600))]
+
+    #[test]
+    fn scalar_shows_an_observer_what_reference_does(scenarios in [scenario(), scenario()], ticks in 0..60u32) {
+        // One runner for both scenarios, to catch what it fails to reset.
+        let mut runners = [Engine::Reference, Engine::Scalar].map(runner);
+        for scenario in &scenarios {
+            let [expected, found] = runners.each_mut().map(|runner| {
+                let mut seen = Seen::default();
+                (runner.observe(scenario, ticks, &mut seen).unwrap().tally, seen)
+            });
+            prop_assert_eq!(found, expected);
+        }
+    }
+}
+
+/// Long enough for histories to forget their start, and for cycles to be skipped with a full buffer.
+#[test]
+fn long_runs_agree() {
+    for (preset, capacity) in [("dense", "900"), ("puzzle", "40000"), ("stocked", "262144"), ("sparse", "5000")] {
+        let values = [("size", "4"), ("cells", "13"), ("rocks", "1"), ("ticks", "2600"), ("event_capacity", capacity)];
+        let parameters = Parameters::new(Some(preset), &values).unwrap();
+        assert_engines_agree(&(0..12).map(|seed| (parameters, seed)).collect::<Vec<_>>(), u32::MAX);
+    }
+}
+
+/// Large enough for the byte counters to carry, and for the radix sort.
+#[test]
+fn the_largest_boards_that_lanes_promise_agree() {
+    for (resources, preset) in [("26", "dense"), ("4", "puzzle")] {
+        let values =
+            [("size", "32"), ("resources", resources), ("max_swap", "16"), ("start_stock", "100"), ("ticks", "110")];
+        let parameters = Parameters::new(Some(preset), &values).unwrap();
+        assert_eq!(check_lanes(&parameters), Ok(()));
+        assert_engines_agree(&[(parameters, 1), (parameters, 2)], u32::MAX);
+    }
+}
+
+#[test]
+fn lanes_hold_every_preset() {
+    for (preset, _) in crate::scenario::PRESETS {
+        assert_eq!(check_lanes(&Parameters::new(Some(preset), &[]).unwrap()), Ok(()));
+    }
+}
+
+/// A seed keeps its board for good. The values come from a separate implementation of the written rules.
+#[test]
+fn xoshiro_boards_are_pinned() {
+    let parameters = Parameters::new(None, &[("size", "3"), ("cells", "3"), ("rocks", "2")]).unwrap();
+    let board = Board::generate(&parameters, 1);
+    let seats: Vec<_> = board.seats.iter().map(|seat| (seat.tile, seat.resources)).collect();
+    assert_eq!((board.rocks, seats), (vec![8, 1], vec![(3, [0, 4, 3, 1]), (2, [0, 1, 4, 5]), (6, [1, 3, 4, 5])]));
+    for (seed, checksum) in [(1, 0xdfad900c), (-7, 0x4ec4464d), (i64::MAX, 0x27a97151)] {
+        let Board { rocks, seats } = Board::generate(&Parameters::default(), seed);
+        let seats = seats.iter().flat_map(|seat| [seat.tile].into_iter().chain(seat.resources.map(u32::from)));
+        let bytes: Vec<_> = rocks.into_iter().chain(seats).map(|number| number as u8).collect();
+        assert_eq!(crc32fast::hash(&bytes), checksum, "seed {seed}");
+    }
+}

@@ -1,0 +1,2 @@
+mod trace;
+pub(crate) use trace::Trace;
