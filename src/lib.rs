@@ -1,13 +1,61 @@
-//! x
-mod engine;
+//! An exact, fast batch engine for the puzzle game Cellular.
+//!
+//! [`Sweep`] runs many generated scenarios on all cores, and gives Arrow record batches or a folder of Parquet files.
+//! [`Scenario`] is one board, generated from [`Parameters`] or read from the game's JSON; running it gives a [`Summary`].
+//!
+//! ```
+//! use cellsweep::arrow_array::cast::AsArray;
+//! use cellsweep::{Sweep, Table};
+//!
+//! // Two combinations of 32 seeds each. Nothing touches the disk.
+//! let sweep = Sweep::new(32).set("preset", "stocked")?.set("start_stock", "0,10")?.set("ticks", "100")?;
+//! let (mut runs, mut stable) = (0, 0);
+//! sweep.for_each_batch(|table, batch| {
+//!     if table == Table::Runs {
+//!         runs += batch.num_rows();
+//!         stable += batch["stable"].as_boolean().true_count();
+//!     }
+//!     Ok(())
+//! })?;
+//! assert_eq!(runs, 64);
+//! assert!((1..=32).contains(&stable), "only boards that start with some stock are stable");
+//! # Ok::<(), cellsweep::Error>(())
+//! ```
+
+// A module uses only those above it. A test in `tests/project.rs` holds them to this order.
 mod error;
 mod groups;
-mod measures;
-mod scenario;
-mod score;
 mod stop;
 mod text;
+mod threads;
+
+mod scenario;
+
+mod score;
+
+mod engine;
+
+mod measures;
+
+mod tables;
+
+mod folder;
+
+mod sweep;
+
+mod query;
+
+mod search;
+
+mod report;
+
+#[doc(hidden)]
+pub mod cli;
+
 pub use engine::Engine;
 pub use error::{Error, Result};
 pub use scenario::{Parameters, Scenario};
 pub use score::{Flag, Summary};
+pub use sweep::Sweep;
+pub use tables::Table;
+pub use {arrow_array, arrow_schema};

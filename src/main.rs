@@ -1,3 +1,5 @@
-fn main() {
-    println!("Hello, world!");
+//! The `cellsweep` command.
+
+fn main() -> std::process::ExitCode {
+    cellsweep::cli::main()
 }

@@ -156,6 +156,12 @@ pub(crate) struct Tally {
     pub life: Life,
 }
 
+impl Tally {
+    pub(crate) fn total(&self) -> Counts {
+        self.at_marks[2]
+    }
+}
+
 /// The game's numbers for one run. Each field is the `runs` column of the same name; see `docs/tables.md`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
@@ -246,6 +252,16 @@ impl Flag {
     /// The name of its column.
     pub fn name(self) -> &'static str {
         ["has_swaps", "has_reactions", "not_collapsed", "broad", "low_strain"][self as usize]
+    }
+
+    pub(crate) fn meaning(self) -> &'static str {
+        match self {
+            Self::HasSwaps => "Something was swapped in the last window",
+            Self::HasReactions => "Something reacted in the last window",
+            Self::NotCollapsed => "The last window has at least a quarter of the first one's reactions",
+            Self::Broad => "A fifth of the cells, and at least three, are active",
+            Self::LowStrain => "At most half of the cells are strained",
+        }
     }
 }
 

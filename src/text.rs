@@ -179,6 +179,35 @@ pub(crate) fn listed(items: impl IntoIterator<Item = String>, most: usize) -> St
     }
 }
 
+/// "12.5%". A share that is not quite none or all never shows as either.
+pub(crate) fn percent(part: u64, whole: u64) -> String {
+    match 100.0 * part as f64 / whole as f64 {
+        _ if whole == 0 => "-".to_owned(),
+        share if part > 0 && share < 0.1 => "<0.1%".to_owned(),
+        share if part < whole && share > 99.9 => ">99.9%".to_owned(),
+        share => format!("{share:.1}%"),
+    }
+}
+
+/// Rows in columns. A column that holds numbers below its first row is set flush right.
+pub(crate) fn aligned(rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let rows: Vec<_> = rows.into_iter().collect();
+    let is_number = |text: &String| text.chars().all(|c| c.is_ascii_digit() || "-.,%<>".contains(c));
+    let columns: Vec<_> = (0..rows.iter().map(Vec::len).max().unwrap_or(0))
+        .map(|at| {
+            let texts = || rows.iter().filter_map(move |row| row.get(at));
+            let width = texts().map(|text| text.chars().count()).max().unwrap_or(0);
+            (width.min(100), texts().skip(1).all(is_number) && texts().any(is_number))
+        })
+        .collect();
+    let padded = |(text, &(width, right)): (&String, &(usize, bool))| {
+        if right { format!("{text:>width$}  ") } else { format!("{text:width$}  ") }
+    };
+    rows.iter()
+        .map(|row| row.iter().zip(&columns).map(padded).collect::<String>().trim_end().to_owned() + "\n")
+        .collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

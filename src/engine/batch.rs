@@ -64,3 +64,32 @@ pub(super) enum Ending {
     /// See [`Reckoning::finish`](super::reckoning::Reckoning::finish).
     NeedsReplay,
 }
+
+/// A batch of one board.
+pub(super) struct Single<'a> {
+    pub parameters: &'a Parameters,
+    pub board: &'a Board,
+    pub result: Option<(Tally, Vec<CellEnd>)>,
+}
+
+impl Batch for Single<'_> {
+    fn len(&self) -> usize {
+        1
+    }
+
+    fn job(&self, _: usize) -> Job<'_> {
+        Job { parameters: self.parameters, most_strained: u32::MAX }
+    }
+
+    fn fill(&mut self, _: usize, board: &mut Board) {
+        board.clone_from(self.board);
+    }
+
+    fn wants_cell_ends(&self) -> bool {
+        true
+    }
+
+    fn finish(&mut self, _: usize, tally: Tally, ends: &[CellEnd]) {
+        self.result = Some((tally, ends.to_vec()));
+    }
+}

@@ -49,7 +49,7 @@ impl Reckoning {
 
     /// Whether events have dropped out of the buffer, so that [`Self::finish`] needs the histories.
     pub(super) fn buffer_overflows(&self) -> bool {
-        self.tally.at_marks[2].events() > self.event_capacity
+        self.tally.total().events() > self.event_capacity
     }
 
     /// Takes each part's history, and how many copies of that part the board has.
@@ -57,7 +57,7 @@ impl Reckoning {
     /// `None` if the buffer's end falls among a tick's swaps and a resource last flowed in just that tick: counts
     /// cannot tell on which side of the end it did, so the run must be replayed.
     pub(super) fn finish<'a>(&self, histories: impl Iterator<Item = (&'a History, u32)> + Clone) -> Option<Tally> {
-        let total = self.tally.at_marks[2];
+        let total = self.tally.total();
         let flowed_from = |tick: u32| self.last_flow.iter().filter(|&&last| last >= tick).count() as u32;
         if !self.buffer_overflows() {
             return Some(Tally {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::batch::{Batch, CellEnd, Ending, Job};
+use super::batch::{Batch, CellEnd, Ending, Job, Single};
 use super::bytes::ByteRules;
 use super::cost::Sample;
 use super::lanes::{self, Frame, Lanes};
@@ -10,6 +10,7 @@ use super::observer::MostStrained;
 use super::scalar::{Compact, General};
 use super::{CellState, Engine, Method, Observer, Run, reference};
 use crate::scenario::{Board, Parameters, Scenario};
+use crate::score::Tally;
 use crate::stop::Stop;
 
 /// `auto` looks at boards with about this many cells in all, and at no more than one board in this many jobs.
@@ -61,6 +62,13 @@ impl Runner {
         let Run { tally, cells } = reference::run(scenario, ticks, &mut observer)?;
         self.cells = cells;
         Some(Run { tally, cells: &self.cells })
+    }
+
+    /// Runs one generated board. `None` if the run is abandoned.
+    pub(crate) fn run_board(&mut self, parameters: &Parameters, board: &Board) -> Option<(Tally, Vec<CellEnd>)> {
+        let mut batch = Single { parameters, board, result: None };
+        self.run(&mut batch);
+        batch.result
     }
 
     pub(crate) fn run(&mut self, batch: &mut dyn Batch) {

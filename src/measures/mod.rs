@@ -1,2 +1,83 @@
+//! Observers of a run: the added measures, detail by cell and by tick, and traces.
+
+mod cells;
+pub(crate) mod damage;
+mod qualities;
+#[cfg(test)]
+mod tests;
+mod ticks;
 mod trace;
+
+pub(crate) use cells::{Cause, CellRecord};
+pub(crate) use qualities::{Measures, QUALITIES};
+pub(crate) use ticks::TickRecord;
 pub(crate) use trace::Trace;
+
+use crate::engine::{CellState, Observer, Runner};
+use crate::scenario::Scenario;
+use crate::score::Summary;
+use cells::CellWatcher;
+use qualities::QualityWatcher;
+use ticks::TickWatcher;
+
+/// What to record beyond the summary.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Detail {
+    pub measures: bool,
+    pub cells: bool,
+    pub ticks: bool,
+}
+
+impl Detail {
+    pub(crate) const ALL: Self = Self { measures: true, cells: true, ticks: true };
+}
+
+/// A run in detail. What was not asked for is empty.
+pub(crate) struct Study {
+    pub summary: Summary,
+    /// After the last tick.
+    pub states: Vec<CellState>,
+    pub measures: Option<Measures>,
+    pub cells: Vec<CellRecord>,
+    pub ticks: Vec<TickRecord>,
+}
+
+impl Study {
+    /// `None` if the run is abandoned.
+    pub(crate) fn new(
+        runner: &mut Runner,
+        scenario: &Scenario,
+        ticks: u32,
+        detail: Detail,
+        extra: impl Observer,
+    ) -> Option<Self> {
+        let mut study = Self::without_resilience(runner, scenario, ticks, detail, extra)?;
+        if let Some(measures) = &mut study.measures {
+            measures.resilience = damage::resilience(runner, scenario, ticks)?;
+        }
+        Some(study)
+    }
+
+    /// For callers that get it faster from [`damage::resilience_of_boards`].
+    pub(crate) fn without_resilience(
+        runner: &mut Runner,
+        scenario: &Scenario,
+        ticks: u32,
+        detail: Detail,
+        extra: impl Observer,
+    ) -> Option<Self> {
+        let mut qualities = detail.measures.then(|| QualityWatcher::new(scenario, ticks));
+        let mut by_cell = detail.cells.then(|| CellWatcher::new(scenario, ticks));
+        let mut by_tick = detail.ticks.then(TickWatcher::default);
+        let run =
+            runner.observe(scenario, ticks, ((qualities.as_mut(), by_cell.as_mut()), (by_tick.as_mut(), extra)))?;
+        let summary = run.tally.into();
+        Some(Self {
+            summary,
+            states: run.cells.to_vec(),
+            measures: qualities.map(|watcher| watcher.finish(&summary)),
+            cells: by_cell.map(CellWatcher::finish).unwrap_or_default(),
+            ticks: by_tick.map(|watcher| watcher.records).unwrap_or_default(),
+        })
+    }
+}

@@ -206,6 +206,11 @@ impl Parameter {
         PARAMETERS.iter().filter(|parameter| parameter.scope != Scope::Shorthand)
     }
 
+    /// The columns that it sets.
+    pub(crate) fn columns(&self) -> Vec<&'static str> {
+        if self.scope == Scope::Shorthand { vec!["width", "height"] } else { vec![self.name] }
+    }
+
     pub(crate) fn flag(&self) -> String {
         self.name.replace('_', "-")
     }

@@ -1,0 +1,60 @@
+//! Results go to standard output; progress, warnings and errors to standard error. Also signals.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use serde_json::Value as Json;
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use crate::error::{Error, Result};
+use crate::stop::Stop;
+use crate::text::printable_json;
+
+pub(super) const INTERRUPTED: u8 = 130;
+
+static READER_LEFT: AtomicBool = AtomicBool::new(false);
+
+/// A reader that has seen enough, such as `head`, is no failure: files are still written.
+pub(super) fn print(text: impl Display) -> Result<()> {
+    let mut out = std::io::stdout().lock();
+    match out.write_all(text.to_string().as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => READER_LEFT.store(true, Ordering::Relaxed),
+        Err(error) => return Err(Error::Failed(format!("cannot write to standard output: {error}"))),
+        Ok(()) => {}
+    }
+    Ok(())
+}
+
+pub(super) fn has_reader() -> bool {
+    !READER_LEFT.load(Ordering::Relaxed)
+}
+
+pub(super) fn json_line(json: impl Into<Json>) -> String {
+    format!("{}\n", printable_json(&json.into().to_string()))
+}
+
+pub(super) fn note(text: impl Display) {
+    // There is nowhere left to report a failure.
+    let _ = writeln!(std::io::stderr().lock(), "{text}");
+}
+
+pub(super) fn warn(text: impl Display) {
+    note(format_args!("warning: {text}"));
+}
+
+pub(super) fn error(error: &Error) {
+    note(format_args!("error: {error}"));
+}
+
+/// From now on Ctrl-C and SIGTERM request the stop, instead of ending the process.
+pub(super) fn stop_on_signals() -> Result<Stop> {
+    let stop = Stop::default();
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, stop.0.clone())?;
+    }
+    // A limit on file size then fails the write, like a full disk, instead of killing the process.
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Stop::default().0)?;
+    Ok(stop)
+}

@@ -1,0 +1,153 @@
+//! The flags that several commands share.
+
+use std::time::Duration;
+
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
+
+use super::console;
+use crate::engine::{Backend, Engine, Method};
+use crate::error::Result;
+use crate::scenario::{Choices, Domain, PARAMETERS, PRESETS, Parameter, Parameters};
+use crate::stop::Stop;
+use crate::sweep::{Request, Workforce};
+use crate::text::quoted;
+use crate::threads;
+
+/// `--preset`, `--seed` and a flag for each parameter, as (key, text). They are checked later, as a plan file's are.
+pub(super) struct ParameterFlags(Vec<(&'static str, String)>);
+
+fn keys() -> impl Iterator<Item = &'static str> {
+    ["preset", "seed"].into_iter().chain(PARAMETERS.iter().map(|parameter| parameter.name))
+}
+
+fn flag(parameter: &'static Parameter) -> Arg {
+    let default = (parameter.get)(&Parameters::default());
+    let flag = Arg::new(parameter.name).long(parameter.flag()).help(format!("{} [default: {default}]", parameter.help));
+    let flag = if parameter.name.contains('_') { flag.alias(parameter.name) } else { flag };
+    match parameter.domain {
+        Domain::Whole(..) | Domain::Cells => flag.value_name("N").allow_negative_numbers(true),
+        Domain::Switch => flag.value_name("true|false").num_args(0..=1).default_missing_value("true"),
+        Domain::RandomSource => flag.value_name("NAME"),
+    }
+}
+
+impl Args for ParameterFlags {
+    fn augment_args(command: Command) -> Command {
+        let preset = Arg::new("preset").long("preset").value_name("NAME").help("A set of parameters to start from");
+        let preset = preset.value_parser(PossibleValuesParser::new(PRESETS.map(|(name, _)| name))).ignore_case(true);
+        let seed = Arg::new("seed")
+            .long("seed")
+            .value_name("N")
+            .allow_negative_numbers(true)
+            .help("The seed; in a sweep, the first one [default: 1]");
+        command.args(
+            [preset, seed].into_iter().chain(PARAMETERS.iter().map(flag)).map(|flag| flag.help_heading("Parameters")),
+        )
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for ParameterFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> std::result::Result<Self, clap::Error> {
+        Ok(Self(keys().filter_map(|key| Some((key, matches.get_one::<String>(key)?.clone()))).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> std::result::Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|flags| *self = flags)
+    }
+}
+
+impl ParameterFlags {
+    pub(super) fn request(&self) -> Result<Request> {
+        let mut request = Request::default();
+        self.0.iter().try_for_each(|(key, text)| request.set(key, text))?;
+        Ok(request)
+    }
+
+    /// One board's parameters, and its seed.
+    pub(super) fn single(&self) -> Result<(Parameters, i64)> {
+        let request = self.request()?;
+        let parameters = request.all_choices().single()?;
+        parameters.check_seed(request.first_seed())?;
+        Ok((parameters, request.first_seed()))
+    }
+
+    /// The choices that override a file's settings. Warns of the flags that cannot, but for those that are `used`.
+    pub(super) fn for_files(&self, used: &[&str]) -> Result<Choices> {
+        let choices = self.request()?.choices;
+        choices.refuse_lists()?;
+        let applies = |key: &str| {
+            used.contains(&key)
+                || PARAMETERS.iter().any(|parameter| parameter.name == key && parameter.applies_to_files())
+        };
+        for (key, _) in self.0.iter().filter(|(key, _)| !applies(key)) {
+            console::warn(format_args!(
+                "--{} is for generated scenarios, and does not apply to a file",
+                key.replace('_', "-")
+            ));
+        }
+        Ok(choices)
+    }
+
+    /// For commands that take the parameters from a folder.
+    pub(super) fn refuse_any(&self) -> Result<()> {
+        match self.0.first() {
+            Some((key, _)) => crate::error::refuse!(
+                "--{} cannot be given with a folder, which has its own parameters",
+                key.replace('_', "-")
+            ),
+            None => Ok(()),
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Speed (never changes results)")]
+pub(super) struct SpeedFlags {
+    /// Threads to use [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=threads::MOST as i64))]
+    threads: Option<u16>,
+    /// The engine
+    #[arg(long, value_name = "NAME", default_value = "auto", ignore_case = true, value_parser = Engine::ALL.map(Engine::name))]
+    engine: String,
+    /// The instructions that the lanes engine uses
+    #[arg(long, value_name = "NAME", default_value = "auto", ignore_case = true,
+          value_parser = PossibleValuesParser::new(["auto"].into_iter().chain(Backend::ALL.map(Backend::name))))]
+    simd: String,
+}
+
+impl SpeedFlags {
+    pub(super) fn workforce(&self, stop: Stop) -> Result<Workforce> {
+        Ok(Workforce {
+            method: Method::named(&self.engine, &self.simd)?,
+            threads: self.threads.map_or_else(threads::all_cores, usize::from),
+            stop,
+        })
+    }
+}
+
+#[derive(Args)]
+pub(super) struct LimitFlags {
+    /// Gives up after this many seconds, for each level in solve [default: 60, or none with --evaluations]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
+    /// Gives up after this many runs; with the same --seed the result is then the same on any number of threads
+    #[arg(long, value_name = "N", value_parser = crate::sweep::parse_number::<u64>)]
+    evaluations: Option<u64>,
+}
+
+impl LimitFlags {
+    pub(super) fn limits(&self) -> crate::search::Limits {
+        let default = self.evaluations.is_none().then_some(Duration::from_secs(60));
+        crate::search::Limits { time: self.time_limit.or(default), evaluations: self.evaluations }
+    }
+}
+
+pub(super) fn seconds(text: &str) -> std::result::Result<Duration, String> {
+    let duration = text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.ok_or_else(|| format!("expected a number of seconds, found {}", quoted(text)))
+}

@@ -1,0 +1,88 @@
+//! The scenario files that a command is given.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+use crate::folder::Manifest;
+use crate::scenario::json::Document;
+use crate::scenario::limits;
+use crate::text::{self, shown_path};
+
+pub(super) struct Input {
+    pub path: PathBuf,
+    /// The file's name, or its whole path if another input has the same name.
+    pub name: String,
+    /// Why a folder gave no files.
+    problem: Option<String>,
+}
+
+impl Input {
+    pub(super) fn is_standard_input(&self) -> bool {
+        self.path == Path::new("-")
+    }
+
+    /// Errors and warnings name the file.
+    pub(super) fn read(&self) -> Result<Document> {
+        let place = if self.is_standard_input() { "standard input".to_owned() } else { shown_path(&self.path) };
+        let bytes = match &self.problem {
+            Some(problem) => Err(Error::Invalid(problem.clone())),
+            None if self.is_standard_input() => text::read_stream(std::io::stdin().lock(), limits::FILE_BYTES),
+            None => text::read_file(&self.path, limits::FILE_BYTES),
+        };
+        let mut document = bytes.and_then(|bytes| Document::parse(&bytes)).map_err(|error| error.within(&place))?;
+        document.warnings.iter_mut().for_each(|warning| *warning = format!("{place}: {warning}"));
+        Ok(document)
+    }
+}
+
+/// A folder stands for the `.json` files in it and below it, in the order of their names.
+pub(super) fn expand(paths: &[PathBuf]) -> Vec<Input> {
+    let mut inputs = Vec::new();
+    for path in paths {
+        let before = inputs.len();
+        if path.is_dir() && path != Path::new("-") {
+            add_folder(path, &mut inputs);
+        } else {
+            inputs.push(input(path, None));
+        }
+        if inputs.len() == before {
+            inputs.push(input(path, Some("holds no .json files".to_owned())));
+        }
+    }
+    let mut uses = HashMap::<_, usize>::new();
+    inputs.iter().for_each(|input| *uses.entry(input.name.clone()).or_default() += 1);
+    for input in inputs.iter_mut().filter(|input| uses[&input.name] > 1) {
+        input.name = input.path.to_string_lossy().into_owned();
+    }
+    inputs
+}
+
+fn input(path: &Path, problem: Option<String>) -> Input {
+    Input {
+        path: path.to_owned(),
+        name: path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned(),
+        problem,
+    }
+}
+
+fn add_folder(folder: &Path, inputs: &mut Vec<Input>) {
+    let entries = std::fs::read_dir(folder)
+        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>());
+    let mut paths = match entries {
+        Ok(paths) => paths,
+        Err(cause) => return inputs.push(input(folder, Some(format!("cannot be listed: {cause}")))),
+    };
+    paths.sort();
+    for path in
+        paths.iter().filter(|path| !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")))
+    {
+        let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+        // Links to folders are not followed, as they can lead in a circle.
+        if path.is_dir() && !path.is_symlink() {
+            add_folder(path, inputs);
+        } else if is_json && !(path.ends_with("plan.json") && Manifest::is_ours(path)) {
+            inputs.push(input(path, None));
+        }
+    }
+}

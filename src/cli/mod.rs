@@ -1,0 +1,97 @@
+//! The commands. This module is public only so that the binary can call it.
+
+mod console;
+mod export;
+mod flags;
+mod inputs;
+mod progress;
+mod report;
+mod run;
+mod search;
+mod solve;
+mod status;
+mod sweep;
+mod top;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::error::{Error, Result};
+
+/// An exact, fast batch engine for the puzzle game Cellular.
+#[derive(Parser)]
+#[command(version, max_term_width = 120, args_override_self = true, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "\
+Start with:  cellsweep sweep --preset stocked --max-swap 1,4,8 --count 200 --out first
+
+Exit status: 0 done, 1 failed, 2 bad arguments or input, 3 goal not reached, 130 interrupted.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Runs many seeds for every combination of parameters, and writes Parquet tables; resumes if run again
+    Sweep(sweep::Arguments),
+    /// Runs scenario files, or with none the scenario generated from --seed, and prints the result
+    Run(run::Arguments),
+    /// Prints a generated scenario, or a run of a folder, as the game's JSON
+    Export(export::Arguments),
+    /// Tells what is done and what is missing in a folder
+    Status(status::Arguments),
+    /// Ranks the runs of a folder, and can save the best as scenario files
+    Top(top::Arguments),
+    /// Draws a folder or one scenario as a self-contained HTML page
+    Report(report::Arguments),
+    /// Designs boards that meet a goal
+    Search(search::Arguments),
+    /// Moves a level's cells until it is won
+    Solve(solve::Arguments),
+    /// Prints a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// How a command ended, unless it failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Done,
+    GoalNotReached,
+    /// Some inputs were bad, and have been reported.
+    BadInput,
+    Interrupted,
+}
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    ExitCode::from(match dispatch(Cli::parse().command) {
+        Ok(Status::Done) => 0,
+        Ok(Status::BadInput) => 2,
+        Ok(Status::GoalNotReached) => 3,
+        Ok(Status::Interrupted) => console::INTERRUPTED,
+        Err(error) => {
+            console::error(&error);
+            if matches!(error, Error::Invalid(_)) { 2 } else { 1 }
+        }
+    })
+}
+
+fn dispatch(command: Command) -> Result<Status> {
+    match command {
+        Command::Sweep(arguments) => sweep::main(arguments),
+        Command::Run(arguments) => run::main(arguments),
+        Command::Export(arguments) => export::main(arguments),
+        Command::Status(arguments) => status::main(arguments),
+        Command::Top(arguments) => top::main(arguments),
+        Command::Report(arguments) => report::main(arguments),
+        Command::Search(arguments) => search::main(arguments),
+        Command::Solve(arguments) => solve::main(arguments),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "cellsweep", &mut script);
+            console::print(String::from_utf8_lossy(&script)).map(|()| Status::Done)
+        }
+    }
+}

@@ -1,0 +1,5 @@
+#[derive(clap::Args)]
+pub(super) struct Arguments {}
+pub(super) fn main(_: Arguments) -> crate::Result<super::Status> {
+    todo!()
+}

@@ -1,0 +1,88 @@
+//! `cellsweep status`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use indicatif::DecimalBytes;
+use serde_json::{Value as Json, json};
+
+use super::{Status, console};
+use crate::error::Result;
+use crate::folder::{Folder, Part, Purpose, Runs, shown_runs};
+use crate::tables::Table;
+use crate::text::{aligned, counted, grouped, listed, percent, printable, shell_word};
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// A folder that cellsweep wrote
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Prints JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn main(arguments: Arguments) -> Result<Status> {
+    let folder = Folder::open(&arguments.folder)?;
+    let (manifest, survey) = (&folder.manifest, folder.survey(&folder.all_runs())?);
+    let (gaps, missing) = (survey.gaps(&folder.all_runs()), survey.missing(&folder.all_runs()));
+    let (done, rows) = (manifest.runs - missing, survey.parts.iter().map(|part| part.rows).sum::<u64>());
+    let (tables, bytes): (Vec<_>, u64) =
+        (manifest.tables().map(Table::name).collect(), survey.parts.iter().map(Part::bytes).sum());
+    let finished = missing == 0 && survey.faults.is_empty();
+
+    if arguments.json {
+        let ranges = |ranges: &[Runs]| {
+            ranges.iter().map(|runs| json!({ "first": runs.start, "last": runs.end - 1 })).collect::<Json>()
+        };
+        let damaged: Json = survey
+            .faults
+            .iter()
+            .map(|fault| json!({ "file": fault.file.to_string_lossy(), "problem": fault.problem }))
+            .collect();
+        let json = json!({
+            "command": manifest.purpose, "format_version": manifest.format_version, "finished": finished,
+            "runs": manifest.runs, "done": done, "missing": missing, "kept": rows, "parts": survey.parts.len(), "bytes": bytes,
+            "tables": tables, "missing_runs": ranges(&gaps), "running": ranges(&survey.claims), "damaged": damaged,
+        });
+        return console::print(console::json_line(json)).map(|()| Status::Done);
+    }
+
+    let mut lines = vec![
+        ("Done", format!("{} of {} ({})", grouped(done), counted(manifest.runs, "run"), percent(done, manifest.runs))),
+        (
+            "Stored",
+            format!(
+                "{} in {}, {}; tables {}",
+                counted(rows, "row"),
+                counted(survey.parts.len(), "part"),
+                DecimalBytes(bytes),
+                tables.join(", ")
+            ),
+        ),
+        (
+            "Format",
+            format!(
+                "version {}, written by cellsweep {}",
+                manifest.format_version,
+                printable(&manifest.cellsweep_version)
+            ),
+        ),
+    ];
+    lines.extend((missing > 0).then(|| {
+        ("Missing", format!("{}: run_id {}", counted(missing, "run"), listed(gaps.iter().map(shown_runs), 20)))
+    }));
+    lines.extend(survey.claims.iter().map(|claim| ("Running", format!("a process has run_id {}", shown_runs(claim)))));
+    lines.extend(survey.faults.iter().map(|fault| ("Unusable", fault.to_string())));
+    if !finished && manifest.purpose == Purpose::Sweep && survey.claims.is_empty() {
+        let [plan, out] =
+            [folder.path.join("plan.json"), folder.path.clone()].map(|path| shell_word(&path.to_string_lossy()));
+        lines.push(("Resume", format!("cellsweep sweep {plan} --out {out}")));
+    }
+    let state = if finished { "Finished" } else { "Unfinished" };
+    console::print(format_args!(
+        "{state}\n{}",
+        aligned(lines.into_iter().map(|(label, text)| vec![format!("  {label}"), text]))
+    ))?;
+    Ok(Status::Done)
+}

@@ -1,0 +1,175 @@
+//! `cellsweep top`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde_json::Value as Json;
+
+use super::export::check_free;
+use super::flags::ParameterFlags;
+use super::{Status, console};
+use crate::engine::{Engine, Runner};
+use crate::error::{Result, refuse};
+use crate::folder::{Purpose, disk};
+use crate::query::{Field, Filter, Leaders, MOST_ROWS, Order, ParetoFront, Place, Results, Subject};
+use crate::report::{map, scorecard, shown_json};
+use crate::scenario::Value;
+use crate::stop::Stop;
+use crate::sweep::Plan;
+use crate::tables::{Record, Table};
+use crate::text::{aligned, counted, shown_path};
+
+/// Whole rows are fetched so many at a time.
+const PAGE: usize = 5_000;
+const EQUALS_ON_THE_FRONT: usize = 100;
+
+#[derive(Args)]
+#[command(mut_arg("preset", |flag| flag.hide(true)))]
+#[command(
+    after_help = "A column of the cells or ticks table, such as cells.reactions, ranks the rows of that table.\n\
+                        A parameter's flag keeps the runs that have one of its values."
+)]
+pub(super) struct Arguments {
+    /// A folder that cellsweep wrote
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Ranks by these columns in turn, highest first; COLUMN:min puts the lowest first
+    #[arg(long, value_name = "COLUMN", value_delimiter = ',', default_value = "total_score")]
+    by: Vec<String>,
+    /// Puts the lowest first
+    #[arg(long, visible_alias = "asc")]
+    ascending: bool,
+    /// Lists the rows that no other beats in all of these columns, instead of ranking
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',', conflicts_with = "by")]
+    pareto: Vec<String>,
+    /// Keeps the rows for which this holds: stable, "not broad", "max_swap<=2"; may be repeated
+    #[arg(long = "where", visible_alias = "filter", alias = "keep", value_name = "CONDITION", value_delimiter = ',')]
+    conditions: Vec<String>,
+    /// Rows to list [default: 10, or the whole Pareto front]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MOST_ROWS as i64))]
+    count: Option<u32>,
+    /// Saves each run listed as a game file, with a map beside it
+    #[arg(long, value_name = "FOLDER")]
+    export: Option<PathBuf>,
+    /// Replaces exported files that hold something else
+    #[arg(long, requires = "export")]
+    overwrite: bool,
+    /// Prints each whole row as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    parameters: ParameterFlags,
+}
+
+impl Arguments {
+    fn filters(&self) -> Result<Vec<Filter>> {
+        let request = self.parameters.request()?;
+        let mut filters = self.conditions.iter().map(|text| Filter::parse(text)).collect::<Result<Vec<_>>>()?;
+        for (parameter, values) in request.all_choices().given() {
+            if values.iter().any(|value| matches!(value, Value::Share(_))) {
+                refuse!(
+                    "a row has its cells as a number, so a share such as 100%, or a preset with one, cannot filter them"
+                );
+            }
+            for column in parameter.columns() {
+                filters.push(Filter::one_of(Field::named(column)?, values.iter().map(|&value| value.into()).collect()));
+            }
+        }
+        filters.extend(request.seed.map(|seed| Filter::parse(&format!("seed={seed}"))).transpose()?);
+        Ok(filters)
+    }
+
+    fn select(&self, results: &Results, orders: &[Order], filters: &[Filter]) -> Result<Vec<Place>> {
+        let (fields, count): (Vec<_>, _) =
+            (orders.iter().map(|order| order.field).collect(), self.count.map(|count| count as usize));
+        if self.pareto.is_empty() {
+            let mut leaders = Leaders::new(orders, count.unwrap_or(10));
+            results.scan(&fields, filters, |row| {
+                leaders.consider(row);
+                Ok(())
+            })?;
+            return Ok(leaders.finish());
+        }
+        let mut front = ParetoFront::new(orders, count.unwrap_or(EQUALS_ON_THE_FRONT));
+        results.scan(&fields, filters, |row| front.consider(row))?;
+        Ok(front.finish().into_iter().take(count.unwrap_or(MOST_ROWS)).collect())
+    }
+}
+
+pub(super) fn main(arguments: Arguments) -> Result<Status> {
+    let columns = if arguments.pareto.is_empty() { &arguments.by } else { &arguments.pareto };
+    let orders = columns.iter().map(|text| Order::parse(text, arguments.ascending)).collect::<Result<Vec<_>>>()?;
+    let (filters, results) = (arguments.filters()?, open(&arguments.folder)?);
+    let places = arguments.select(&results, &orders, &filters)?;
+    if places.is_empty() {
+        console::note("No row matches.");
+    }
+
+    let fields = orders.iter().map(|order| order.field).chain(filters.iter().map(|filter| filter.field));
+    let keys = shown_keys(&results, &fields.collect::<Vec<_>>())?;
+    for (page, places) in places.chunks(PAGE).enumerate() {
+        let records = results.fetch(places)?;
+        if let Some(folder) = &arguments.export {
+            records
+                .iter()
+                .zip(page * PAGE + 1..)
+                .try_for_each(|(record, rank)| export(&results, record, rank, folder, arguments.overwrite))?;
+        }
+        if arguments.json {
+            console::print(records.into_iter().map(console::json_line).collect::<String>())?;
+        } else {
+            let row =
+                |record: &Record| keys.iter().map(|key| shown_json(record.get(key).unwrap_or(&Json::Null))).collect();
+            console::print(aligned([keys.clone()].into_iter().chain(records.iter().map(row))))?;
+        }
+    }
+    if let Some(folder) = arguments.export.filter(|_| !places.is_empty()) {
+        let saved = format!("Saved {} in {}.", counted(places.len(), "scenario"), shown_path(&folder));
+        console::note(format_args!(
+            "{saved} A file cannot hold the event buffer's length: the map beside it has the command that replays it."
+        ));
+    }
+    Ok(Status::Done)
+}
+
+/// Warns if the folder is unfinished.
+pub(super) fn open(path: &Path) -> Result<Results> {
+    let results = Results::open(path)?;
+    if results.missing > 0 && results.folder.manifest.purpose != Purpose::Search {
+        console::warn(format_args!("{} is unfinished: it lacks {}", shown_path(path), counted(results.missing, "run")));
+    }
+    Ok(results)
+}
+
+/// The columns of the table in the terminal: what tells the rows apart, what was asked about, and the result.
+fn shown_keys(results: &Results, asked: &[Field]) -> Result<Vec<String>> {
+    let manifest = &results.folder.manifest;
+    let mut keys = vec!["run_id"];
+    match manifest.purpose {
+        Purpose::Sweep => keys.extend(["seed"].into_iter().chain(Plan::stored(manifest)?.swept_columns())),
+        Purpose::Run | Purpose::Search => keys.push("name"),
+    }
+    for (table, key) in [(Table::Cells, "cells.id"), (Table::Ticks, "ticks.tick")] {
+        keys.extend(asked.iter().any(|field| field.table == table).then_some(key));
+    }
+    let mut seen = std::collections::BTreeSet::new();
+    let keys = keys
+        .into_iter()
+        .map(str::to_owned)
+        .chain(asked.iter().map(|field| field.key()))
+        .chain(["total_score".into(), "stable".into()]);
+    Ok(keys.filter(|key| seen.insert(key.clone())).collect())
+}
+
+fn export(results: &Results, record: &Record, rank: usize, folder: &Path, overwrite: bool) -> Result<()> {
+    let subject = Subject::from_row(&results.folder, record)?;
+    let file = folder.join(format!("{rank:03}-run-{}.json", record["run_id"]));
+    let mut runner = Runner::new(Engine::Auto.into(), Stop::default());
+    let Some(run) = runner.observe(&subject.scenario, subject.parameters.ticks, ()) else { return Ok(()) };
+    let (board, score) =
+        (map(&subject.scenario, |cell| run.cells[cell].strain() > 0), scorecard(&subject.scenario, &run.tally.into()));
+    let sheet = format!("{}\n{}\n\n{board}\n{score}", subject.title(), subject.command_for_file(&file));
+    let files = [(file.with_extension("txt"), sheet), (file, subject.scenario.to_json())];
+    files.iter().try_for_each(|(path, text)| check_free(path, text.as_bytes(), overwrite))?;
+    files.iter().try_for_each(|(path, text)| disk::replace(path, text.as_bytes()))
+}

@@ -1,0 +1,148 @@
+//! A part: the files, one in each table, that hold a range of runs. Its `census` file vouches for all of them.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use arrow_array::RecordBatch;
+use serde::{Deserialize, Serialize};
+
+use super::{Folder, Runs, disk};
+use crate::error::{OrCannot, Result};
+use crate::tables::{CensusRow, Table, TableWriter};
+
+/// The rows of consecutive runs.
+pub(crate) struct Chunk {
+    pub runs: Runs,
+    pub batches: Vec<(Table, RecordBatch)>,
+    pub census: Vec<CensusRow>,
+}
+
+/// Stored as JSON in the metadata of the `census` file.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Part {
+    pub runs: Runs,
+    /// The plan's fingerprint.
+    pub(super) plan: u32,
+    /// In the `runs` table.
+    pub rows: u64,
+    pub(super) files: BTreeMap<String, Checksum>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Checksum {
+    bytes: u64,
+    crc32: u32,
+}
+
+impl Checksum {
+    pub(super) fn of(path: &Path) -> std::io::Result<Self> {
+        let (mut file, mut hasher, mut bytes, mut buffer) =
+            (File::open(path)?, crc32fast::Hasher::new(), 0, vec![0; 1 << 16]);
+        while let read @ 1.. = file.read(&mut buffer)? {
+            hasher.update(&buffer[..read]);
+            bytes += read as u64;
+        }
+        Ok(Self { bytes, crc32: hasher.finalize() })
+    }
+}
+
+/// In the `census` file, this is followed by the file's own checksum, taken with those eight digits as zeros, and then
+/// by the [`Part`]. So a damaged file is known before a Parquet reader sees it.
+const SEAL: &str = "cellsweep-seal:";
+const BLANK: &str = "00000000";
+
+fn seal_digits(bytes: &[u8]) -> Option<std::ops::Range<usize>> {
+    let start = bytes.windows(SEAL.len()).rposition(|window| window == SEAL.as_bytes())? + SEAL.len();
+    Some(start..start + BLANK.len()).filter(|digits| digits.end <= bytes.len())
+}
+
+fn stamp(bytes: &mut [u8]) -> Option<()> {
+    let digits = seal_digits(bytes)?;
+    bytes[digits.clone()].copy_from_slice(BLANK.as_bytes());
+    let checksum = format!("{:08x}", crc32fast::hash(bytes));
+    bytes[digits].copy_from_slice(checksum.as_bytes());
+    Some(())
+}
+
+impl Part {
+    pub(crate) fn bytes(&self) -> u64 {
+        self.files.values().map(|file| file.bytes).sum()
+    }
+
+    /// From the bytes of a `census` file; `None` if they are damaged.
+    pub(super) fn unseal(bytes: &[u8]) -> Option<Self> {
+        let mut restamped = bytes.to_vec();
+        stamp(&mut restamped).filter(|()| restamped == bytes)?;
+        serde_json::Deserializer::from_slice(&bytes[seal_digits(bytes)?.end..]).into_iter().next()?.ok()
+    }
+
+    fn seal(&self, census: &[CensusRow]) -> parquet::errors::Result<Vec<u8>> {
+        let mut writer = TableWriter::new(Vec::new(), Table::Census)?;
+        census.chunks(4_096).try_for_each(|rows| writer.write(&CensusRow::to_batch(rows)))?;
+        writer.add_metadata("cellsweep", format!("{SEAL}{BLANK}{}", serde_json::json!(self)));
+        let mut bytes = writer.finish()?;
+        stamp(&mut bytes);
+        Ok(bytes)
+    }
+}
+
+/// A part being written aside. Dropping it unfinished removes it.
+pub(super) struct Draft {
+    pub stage: PathBuf,
+    pub part: Part,
+    writers: Vec<(Table, TableWriter<File>)>,
+    census: Vec<CensusRow>,
+}
+
+impl Draft {
+    pub(super) fn new(folder: &Folder, first: u64) -> Result<Self> {
+        let part = Part { runs: first..first, plan: folder.manifest.fingerprint(), rows: 0, files: BTreeMap::new() };
+        let mut draft = Self {
+            stage: folder.work().join(format!("stage-{first:012}")),
+            part,
+            writers: Vec::new(),
+            census: Vec::new(),
+        };
+        disk::create_folder(&draft.stage)?;
+        for table in folder.manifest.tables().filter(|&table| table != Table::Census) {
+            let path = draft.stage.join(table.name());
+            draft.writers.push((table, TableWriter::new(disk::create(&path)?, table).or_cannot("write", &path)?));
+        }
+        Ok(draft)
+    }
+
+    /// The chunk must follow on from what is there.
+    pub(super) fn add(&mut self, chunk: Chunk) -> Result<()> {
+        for (table, writer) in &mut self.writers {
+            for (_, batch) in chunk.batches.iter().filter(|(other, _)| other == table) {
+                writer.write(batch).or_cannot("write", &self.stage.join(table.name()))?;
+                self.part.rows += if *table == Table::Runs { batch.num_rows() as u64 } else { 0 };
+            }
+        }
+        self.part.runs.end = chunk.runs.end;
+        CensusRow::append(&mut self.census, chunk.census);
+        Ok(())
+    }
+
+    /// Completes and syncs the files.
+    pub(super) fn finish(&mut self) -> Result<()> {
+        for (table, writer) in self.writers.drain(..) {
+            let path = self.stage.join(table.name());
+            disk::sync(&writer.finish().or_cannot("write", &path)?, &path)?;
+            self.part.files.insert(table.name().to_owned(), Checksum::of(&path).or_cannot("read back", &path)?);
+        }
+        let path = self.stage.join(Table::Census.name());
+        disk::write(&path, &self.part.seal(&self.census).or_cannot("write", &path)?)?;
+        disk::sync_folder(&self.stage);
+        Ok(())
+    }
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        // If this fails, the next start clears it away.
+        let _ = disk::remove(&self.stage);
+    }
+}

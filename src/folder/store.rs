@@ -1,0 +1,212 @@
+//! Writing into a folder: claiming runs, saving parts, and merging small ones.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use super::claim::FolderLock;
+use super::part::Draft;
+use super::{Chunk, Folder, Manifest, Part, Runs, Survey, WORK, disk, manifest, overlap, shown_runs};
+use crate::error::{Error, OrCannot, Result, refuse};
+use crate::tables::{ROW_GROUP, Table};
+use crate::text::shown_path;
+
+/// A part is worth merging while it is below both of these.
+const SMALL_ROWS: u64 = 8 * ROW_GROUP as u64;
+const SMALL_BYTES: u64 = 64 << 20;
+/// Merging rewrites rows, so during a sweep it waits for this many small parts in a row.
+const PARTS_WORTH_MERGING: usize = 8;
+
+/// What to do about a folder that already holds results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Existing {
+    Refuse,
+    /// If they are of the same plan.
+    Resume,
+    Overwrite,
+}
+
+/// The sole right to write some runs into a folder.
+pub(crate) struct Store {
+    pub folder: Folder,
+    /// Of the claimed runs. Its faults have been removed from the folder.
+    pub survey: Survey,
+    runs: Runs,
+    draft: Option<Draft>,
+    claim: Option<(File, PathBuf)>,
+    /// Apart from the workers' pool, which is always busy.
+    encoders: rayon::ThreadPool,
+}
+
+impl Store {
+    /// Whether `manifest` may be written to `path`, and the folder if there is one to resume. Changes nothing.
+    pub(crate) fn admit(path: &Path, manifest: &Manifest, existing: Existing) -> Result<Option<Folder>> {
+        let (shown, plan_file) = (shown_path(path), path.join(manifest::FILE));
+        if path.exists() && !path.is_dir() {
+            refuse!("{shown} is a file; --out needs a folder");
+        }
+        if existing == Existing::Overwrite {
+            if plan_file.exists() && !Manifest::is_ours(&plan_file) {
+                refuse!(
+                    "{} is not cellsweep's, and would be replaced; move it, or choose another --out",
+                    shown_path(&plan_file)
+                );
+            }
+            return Ok(None);
+        }
+        // Listed first, as another shard may be writing the plan just now.
+        let other = disk::names(path)?.into_iter().find(|name| name != WORK);
+        let Some(stored) = Manifest::read(path)? else {
+            let Some(other) = other else { return Ok(None) };
+            refuse!(
+                "{shown} is not empty (it holds {}); choose another --out, or add --overwrite to write beside what is there",
+                crate::text::quoted(&other)
+            )
+        };
+        let differences = stored.differences(manifest);
+        if existing == Existing::Refuse {
+            refuse!("{shown} already holds results; choose another --out, or add --overwrite to replace them");
+        } else if !differences.is_empty() {
+            refuse!(
+                "{shown} holds a different plan:\n  {}\nChoose another --out, or add --overwrite to replace it.",
+                differences.join("\n  ")
+            );
+        }
+        Ok(Some(Folder { path: path.to_owned(), manifest: stored }))
+    }
+
+    /// `workers` is the number of threads whose rows it must keep up with.
+    pub(crate) fn open(
+        path: &Path,
+        manifest: Manifest,
+        runs: Runs,
+        existing: Existing,
+        workers: usize,
+    ) -> Result<Self> {
+        Self::admit(path, &manifest, existing)?;
+        let encoders = crate::threads::pool(workers.div_ceil(8))?;
+        let lock = FolderLock::take(path)?;
+        let stored = Self::admit(path, &manifest, existing)?;
+        if let Some(claim) = lock.claims()?.iter().find(|claim| stored.is_none() || overlap(claim, &runs)) {
+            return Err(Error::Failed(format!(
+                "another process is working on runs {} in {}",
+                shown_runs(claim),
+                shown_path(path)
+            )));
+        }
+
+        let is_new = stored.is_none();
+        let folder = stored.unwrap_or(Folder { path: path.to_owned(), manifest });
+        if is_new {
+            folder.clear(&lock)?;
+            folder.write_whole(&path.join(manifest::FILE), &folder.manifest.to_bytes())?;
+        }
+        folder.recover(&lock)?;
+        let survey = folder.survey_under(&runs, Some(&lock))?;
+        folder.discard(&survey.faults.iter().map(|fault| fault.first).collect::<Vec<_>>(), &lock)?;
+        let claim = if runs.is_empty() { None } else { Some(lock.claim(&runs)?) };
+        Ok(Self { folder, survey, runs, draft: None, claim, encoders })
+    }
+
+    /// The rows are safe only after the next [`Self::save`].
+    pub(crate) fn add(&mut self, chunk: Chunk) -> Result<()> {
+        if self.draft.as_ref().is_some_and(|draft| draft.part.runs.end != chunk.runs.start) {
+            self.save()?;
+        }
+        let mut draft = self.draft.take().map_or_else(|| Draft::new(&self.folder, chunk.runs.start), Ok)?;
+        self.encoders.install(|| draft.add(chunk))?;
+        self.draft = Some(draft);
+        Ok(())
+    }
+
+    /// Publishes what has been added, in place of any parts that start within it.
+    pub(crate) fn save(&mut self) -> Result<()> {
+        let Some(mut draft) = self.draft.take() else { return Ok(()) };
+        self.encoders.install(|| draft.finish())?;
+        self.folder.publish(&draft, &FolderLock::take(&self.folder.path)?)?;
+        let parts = &mut self.survey.parts;
+        parts.retain(|part| !draft.part.runs.contains(&part.runs.start));
+        parts.insert(parts.partition_point(|part| part.runs.start < draft.part.runs.start), draft.part.clone());
+        Ok(())
+    }
+
+    /// Saves, and merges small parts if there are many.
+    pub(crate) fn checkpoint(&mut self) -> Result<()> {
+        self.save()?;
+        self.compact(PARTS_WORTH_MERGING)
+    }
+
+    /// Saves, and merges all small parts.
+    pub(crate) fn finish(&mut self) -> Result<()> {
+        self.save()?;
+        self.compact(2)
+    }
+
+    fn compact(&mut self, fewest: usize) -> Result<()> {
+        for group in self.survey.mergeable(&self.runs, fewest) {
+            for part in &group {
+                self.copy(part)?;
+            }
+            self.save()?;
+        }
+        Ok(())
+    }
+
+    fn copy(&mut self, part: &Part) -> Result<()> {
+        let tables: Vec<_> = self.folder.manifest.tables().filter(|&table| table != Table::Census).collect();
+        // Damage must not pass into a part with a fresh checksum.
+        if let Some(fault) = self.folder.survey(&part.runs)?.faults.first() {
+            return Err(fault).or_cannot("merge the parts in", &self.folder.path);
+        }
+        for table in tables {
+            let mut cursor = self.folder.rows(part, table, None)?;
+            while let Some(batch) = cursor.next_batch()? {
+                self.add(Chunk {
+                    runs: part.runs.start..part.runs.start,
+                    batches: vec![(table, batch)],
+                    census: Vec::new(),
+                })?;
+            }
+        }
+        self.add(Chunk {
+            runs: part.runs.clone(),
+            batches: Vec::new(),
+            census: self.folder.census(std::slice::from_ref(part))?,
+        })
+    }
+}
+
+impl Survey {
+    /// Groups of small parts within `runs` that follow on from each other, and are at least `fewest` or no longer small.
+    pub(crate) fn mergeable(&self, runs: &Runs, fewest: usize) -> Vec<Vec<Part>> {
+        let is_small = |parts: &[Part]| {
+            parts.iter().map(|part| part.rows).sum::<u64>() < SMALL_ROWS
+                && parts.iter().map(Part::bytes).sum::<u64>() < SMALL_BYTES
+        };
+        let is_own = |part: &&Part| runs.start <= part.runs.start && part.runs.end <= runs.end;
+        let mut groups: Vec<Vec<Part>> = Vec::new();
+        for part in self.parts.iter().filter(is_own).filter(|&part| is_small(std::slice::from_ref(part))) {
+            let continues = |group: &&mut Vec<Part>| {
+                is_small(group) && group.last().is_some_and(|last| last.runs.end == part.runs.start)
+            };
+            match groups.last_mut().filter(continues) {
+                Some(group) => group.push(part.clone()),
+                None => groups.push(vec![part.clone()]),
+            }
+        }
+        groups.retain(|group| group.len() >= fewest || !is_small(group));
+        groups
+    }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        self.draft = None;
+        if let Ok(lock) = FolderLock::take(&self.folder.path) {
+            if let Some((file, path)) = self.claim.take() {
+                drop(file);
+                let _ = disk::remove(&path);
+            }
+            lock.tidy_up();
+        }
+    }
+}

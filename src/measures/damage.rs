@@ -1,0 +1,65 @@
+//! `resilience`: how well copies of a board do with a tenth of their cells turned to rock.
+
+use crate::engine::{Batch, CellEnd, Job, Runner};
+use crate::scenario::{Board, Parameters, Scenario, Tile, Win};
+use crate::score::Tally;
+
+const COPIES: usize = 5;
+
+fn is_hit(tile: Tile, copy: usize) -> bool {
+    (u64::from(tile.x) + 3 * u64::from(tile.y)) % 10 == 2 * copy as u64
+}
+
+fn average(reactions: u64) -> i64 {
+    (reactions / COPIES as u64) as i64
+}
+
+/// `None` if a run is abandoned.
+pub(super) fn resilience(runner: &mut Runner, scenario: &Scenario, ticks: u32) -> Option<i64> {
+    let mut reactions = 0;
+    for copy in 0..COPIES {
+        // Winning changes no reaction, and the required cells may be gone.
+        let mut damaged = Scenario { win: Win::default(), ..scenario.clone() };
+        damaged.rocks.extend(damaged.cells.extract_if(.., |cell| is_hit(cell.tile, copy)).map(|cell| cell.tile));
+        reactions += runner.observe(&damaged, ticks, ())?.tally.total().reactions;
+    }
+    Some(average(reactions))
+}
+
+/// For generated boards, all copies in one batch. Means nothing if the runner has been stopped.
+pub(crate) fn resilience_of_boards(
+    runner: &mut Runner,
+    boards: &[(&Parameters, &Board)],
+) -> impl Iterator<Item = i64> + use<> {
+    let mut copies = Copies { boards, reactions: vec![0; boards.len()] };
+    runner.run(&mut copies);
+    copies.reactions.into_iter().map(average)
+}
+
+struct Copies<'a> {
+    boards: &'a [(&'a Parameters, &'a Board)],
+    reactions: Vec<u64>,
+}
+
+impl Batch for Copies<'_> {
+    fn len(&self) -> usize {
+        COPIES * self.boards.len()
+    }
+
+    fn job(&self, number: usize) -> Job<'_> {
+        Job { parameters: self.boards[number / COPIES].0, most_strained: u32::MAX }
+    }
+
+    fn fill(&mut self, number: usize, damaged: &mut Board) {
+        let (parameters, board) = self.boards[number / COPIES];
+        damaged.rocks.clone_from(&board.rocks);
+        damaged.seats.clone_from(&board.seats);
+        let hit =
+            damaged.seats.extract_if(.., |seat| is_hit(Tile::numbered(seat.tile, parameters.width), number % COPIES));
+        damaged.rocks.extend(hit.map(|seat| seat.tile));
+    }
+
+    fn finish(&mut self, number: usize, tally: Tally, _: &[CellEnd]) {
+        self.reactions[number / COPIES] += tally.total().reactions;
+    }
+}

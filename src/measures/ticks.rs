@@ -1,0 +1,51 @@
+//! What happened in each tick.
+
+use std::ops::ControlFlow;
+
+use crate::engine::{Event, Moment, Observer};
+use crate::score::Counts;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct TickRecord {
+    pub tick: u32,
+    pub counts: Counts,
+    pub glowing_cells: u32,
+    pub strained_cells: u32,
+    pub total_score: i64,
+    pub alive: bool,
+}
+
+#[derive(Default)]
+pub(super) struct TickWatcher {
+    pub records: Vec<TickRecord>,
+    counts: Counts,
+}
+
+impl Observer for &mut TickWatcher {
+    fn wants_score(&self) -> bool {
+        true
+    }
+
+    fn event(&mut self, _: u32, event: Event) {
+        match event {
+            Event::Overflow { .. } => self.counts.overflows += 1,
+            Event::Swap(_) => self.counts.swaps += 1,
+            Event::Reaction { .. } => self.counts.reactions += 1,
+            Event::UnmetNeed { .. } => self.counts.unmet_needs += 1,
+            Event::Won => {}
+        }
+    }
+
+    fn tick_ends(&mut self, moment: &Moment<'_>) -> ControlFlow<()> {
+        let counts = std::mem::take(&mut self.counts);
+        self.records.push(TickRecord {
+            tick: moment.tick,
+            counts,
+            glowing_cells: moment.cells.iter().filter(|cell| cell.glows()).count() as u32,
+            strained_cells: moment.cells.iter().filter(|cell| cell.strain() > 0).count() as u32,
+            total_score: moment.score,
+            alive: moment.life.sustained_ticks > 0,
+        });
+        ControlFlow::Continue(())
+    }
+}

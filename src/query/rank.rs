@@ -1,0 +1,114 @@
+//! The best rows of a stream, in memory that does not depend on its length.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::scan::Joined;
+use super::{Order, Place};
+use crate::error::{Result, refuse};
+use crate::tables::Datum;
+use crate::text::counted;
+
+pub(crate) const MOST_ROWS: usize = 1_000_000;
+/// Each row is compared with the whole front.
+const MOST_ON_THE_FRONT: usize = 20_000;
+
+/// Greater is better, so nulls come last either way.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Merit {
+    Null,
+    Number(i64),
+    Text(String),
+    ReversedText(Reverse<String>),
+}
+
+/// The first fields of the scan must be those of `orders`.
+fn read_merits(merits: &mut Vec<Merit>, orders: &[Order], row: &Joined<'_>) {
+    merits.clear();
+    merits.extend(orders.iter().enumerate().map(|(field, order)| {
+        let number = match row.get(field) {
+            Datum::Null => return Merit::Null,
+            Datum::Text(text) if order.lowest_first => return Merit::ReversedText(Reverse(text.to_owned())),
+            Datum::Text(text) => return Merit::Text(text.to_owned()),
+            Datum::Whole(number) => number,
+            Datum::Switch(on) => on.into(),
+            // A double's bits order as it does, but backwards below zero.
+            Datum::Real(number) => {
+                number.to_bits().cast_signed() ^ if number.is_sign_negative() { i64::MAX } else { 0 }
+            }
+        };
+        Merit::Number(if order.lowest_first { !number } else { number })
+    }));
+}
+
+/// The first rows by some orders. Of equals, the earlier comes first.
+pub(crate) struct Leaders<'a> {
+    orders: &'a [Order],
+    count: usize,
+    /// The worst on top.
+    best: BinaryHeap<(Reverse<Vec<Merit>>, Place)>,
+    merits: Vec<Merit>,
+}
+
+impl<'a> Leaders<'a> {
+    pub(crate) fn new(orders: &'a [Order], count: usize) -> Self {
+        Self { orders, count, best: BinaryHeap::new(), merits: Vec::new() }
+    }
+
+    #[inline]
+    pub(crate) fn consider(&mut self, row: &Joined<'_>) {
+        read_merits(&mut self.merits, self.orders, row);
+        if self.best.len() < self.count {
+            self.best.push((Reverse(self.merits.clone()), row.place));
+        } else if let Some(mut worst) = self.best.peek_mut().filter(|worst| worst.0.0 < self.merits) {
+            std::mem::swap(&mut worst.0.0, &mut self.merits);
+            worst.1 = row.place;
+        }
+    }
+
+    pub(crate) fn finish(self) -> Vec<Place> {
+        self.best.into_sorted_vec().into_iter().map(|(_, place)| place).collect()
+    }
+}
+
+/// The rows that no other matches in every order and beats in one. Rows with a null take no part.
+pub(crate) struct ParetoFront<'a> {
+    orders: &'a [Order],
+    most_equals: usize,
+    /// Each point with the first rows that are on it.
+    points: Vec<(Vec<Merit>, Vec<Place>)>,
+    merits: Vec<Merit>,
+}
+
+impl<'a> ParetoFront<'a> {
+    pub(crate) fn new(orders: &'a [Order], most_equals: usize) -> Self {
+        Self { orders, most_equals, points: Vec::new(), merits: Vec::new() }
+    }
+
+    pub(crate) fn consider(&mut self, row: &Joined<'_>) -> Result<()> {
+        read_merits(&mut self.merits, self.orders, row);
+        let covers = |a: &[Merit], b: &[Merit]| a.iter().zip(b).all(|(a, b)| a >= b);
+        if let Some(at) = self.points.iter().position(|(point, _)| covers(point, &self.merits)) {
+            let (point, places) = &mut self.points[at];
+            places.extend((*point == self.merits && places.len() < self.most_equals).then_some(row.place));
+            // A point that beats one row tends to beat the next.
+            self.points.swap(at, at / 2);
+        } else if !self.merits.contains(&Merit::Null) {
+            self.points.retain(|(point, _)| !covers(&self.merits, point));
+            self.points.push((self.merits.clone(), vec![row.place]));
+        }
+        if self.points.len() > MOST_ON_THE_FRONT {
+            refuse!(
+                "the Pareto front has more than the limit of {}; use fewer columns, or a filter",
+                counted(MOST_ON_THE_FRONT, "point")
+            );
+        }
+        Ok(())
+    }
+
+    /// Best first, by the orders in turn.
+    pub(crate) fn finish(mut self) -> Vec<Place> {
+        self.points.sort_by(|a, b| b.0.cmp(&a.0));
+        self.points.into_iter().flat_map(|(_, places)| places).collect()
+    }
+}

@@ -1,0 +1,176 @@
+//! Why a run is not stable, or not won, in words.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+
+use serde::Serialize;
+
+use crate::engine::{Event, Moment, Observer, Runner};
+use crate::groups::Groups;
+use crate::measures::{Cause, Detail, Study};
+use crate::scenario::{Adjacency, Resource, Scenario};
+use crate::score::Flag;
+use crate::text::{counted, grouped, listed, quoted};
+
+const WORST_CELLS: usize = 8;
+const LISTED: usize = 12;
+
+#[derive(Serialize)]
+pub(crate) struct Section {
+    pub title: String,
+    pub lines: Vec<String>,
+}
+
+/// What the win check goes by, as far as the ticks tell; the buffer's length is considered apart.
+struct Flows {
+    /// Ticks, 0 for never.
+    by_resource: Vec<u32>,
+    by_edge: Vec<u32>,
+    longest_life: u32,
+}
+
+impl Observer for &mut Flows {
+    fn event(&mut self, tick: u32, event: Event) {
+        if let Event::Swap(swap) = event {
+            self.by_edge[swap.edge] = tick;
+            (self.by_resource[usize::from(swap.pays)], self.by_resource[usize::from(swap.gets)]) = (tick, tick);
+        }
+    }
+
+    fn tick_ends(&mut self, moment: &Moment<'_>) -> ControlFlow<()> {
+        self.longest_life = self.longest_life.max(moment.life.sustained_ticks);
+        ControlFlow::Continue(())
+    }
+}
+
+struct Case<'a> {
+    scenario: &'a Scenario,
+    adjacency: Adjacency,
+    ticks: u32,
+    study: Study,
+    flows: Flows,
+}
+
+/// Replays the run. `None` if it is abandoned.
+pub(crate) fn explain(runner: &mut Runner, scenario: &Scenario, ticks: u32) -> Option<Vec<Section>> {
+    let adjacency = Adjacency::of(scenario);
+    let mut flows = Flows {
+        by_resource: vec![0; scenario.resources.len()],
+        by_edge: vec![0; adjacency.edges.len()],
+        longest_life: 0,
+    };
+    let study = Study::new(runner, scenario, ticks, Detail { cells: true, ..Detail::default() }, &mut flows)?;
+    let case = Case { scenario, adjacency, ticks, study, flows };
+    Some([Some(case.flags()), case.strain(), case.win()].into_iter().flatten().collect())
+}
+
+impl Case<'_> {
+    fn cell(&self, cell: usize) -> String {
+        format!("{} at {}", quoted(&self.scenario.cells[cell].id), self.scenario.cells[cell].tile)
+    }
+
+    fn resource(&self, resource: Resource) -> String {
+        quoted(self.scenario.resource_name(resource))
+    }
+
+    fn flags(&self) -> Section {
+        let summary = &self.study.summary;
+        let failure = |flag: Flag| {
+            let condition = summary.condition(flag);
+            let (value, by) = (grouped(condition.value), grouped(condition.shortfall()));
+            format!(
+                "{} fails by {by}: {} is {value}, and must be {}.",
+                flag.name(),
+                condition.column,
+                condition.requirement()
+            )
+        };
+        match Flag::ALL.into_iter().filter(|&flag| !summary.has(flag)).map(failure).collect::<Vec<_>>() {
+            lines if lines.is_empty() => {
+                Section { title: "Why it is stable".into(), lines: vec!["All five flags hold.".into()] }
+            }
+            lines => Section { title: "Why it is not stable".into(), lines },
+        }
+    }
+
+    fn strain(&self) -> Option<Section> {
+        let Study { cells, states, .. } = &self.study;
+        let mut strained: Vec<_> =
+            cells.iter().enumerate().filter_map(|(cell, record)| Some((cell, record.first_strain?))).collect();
+        strained.sort_by_key(|&(cell, _)| std::cmp::Reverse(states[cell].strain()));
+        let causes =
+            [Cause::NoSupply, Cause::NoPayment, Cause::Outbid, Cause::SourceFull].into_iter().filter_map(|cause| {
+                let count = strained.iter().filter(|(_, first)| first.cause == cause).count();
+                (count > 0).then(|| format!("{} ({})", in_words(cause), counted(count, "cell")))
+            });
+        let earliest = strained.iter().map(|(_, first)| first.tick).min()?;
+        let mut lines = vec![format!("Strain starts in tick {earliest}. First causes: {}.", listed(causes, 4))];
+        lines.extend(strained.iter().take(WORST_CELLS).map(|&(cell, first)| {
+            let (strain, resource, cause) =
+                (grouped(states[cell].strain()), self.resource(first.resource), in_words(first.cause));
+            let what = if first.cause == Cause::SourceFull { "overflowed with" } else { "lacked" };
+            format!(
+                "{}: strain {strain}, first in tick {}, when it {what} {resource}: {cause}.",
+                self.cell(cell),
+                first.tick
+            )
+        }));
+        Some(Section { title: "The most strained cells".into(), lines })
+    }
+
+    fn win(&self) -> Option<Section> {
+        let Scenario { win, settings, .. } = self.scenario;
+        if win.cells.is_empty() || self.study.summary.won_tick.is_some() {
+            return None;
+        }
+        let is_recent = |tick: u32| tick > 0 && tick >= self.ticks.saturating_sub(settings.flow_window);
+        let (cells, resources) =
+            (BTreeSet::from_iter(win.cells.iter().copied()), BTreeSet::from_iter(win.resources.iter().copied()));
+        let last_flow = |resource: Resource| self.flows.by_resource[usize::from(resource)];
+        let with_last_flow = |test: &dyn Fn(u32) -> bool| {
+            resources.iter().filter(|&&r| test(last_flow(r))).map(|&r| self.resource(r)).collect()
+        };
+        let lists: [(_, Vec<_>); 3] = [
+            (
+                "Dark at the end",
+                cells.iter().filter(|&&cell| !self.study.states[cell].glows()).map(|&cell| self.cell(cell)).collect(),
+            ),
+            ("Never flowed", with_last_flow(&|tick| tick == 0)),
+            ("Stopped flowing", with_last_flow(&|tick| tick > 0 && !is_recent(tick))),
+        ];
+        let lists = lists.into_iter().filter(|(_, items)| !items.is_empty());
+        let mut lines: Vec<_> = lists.map(|(what, items)| format!("{what}: {}.", listed(items, LISTED))).collect();
+
+        let mut groups = Groups::new(self.scenario.cells.len());
+        for (&[a, b], _) in self.adjacency.edges.iter().zip(&self.flows.by_edge).filter(|&(_, &tick)| is_recent(tick)) {
+            groups.join(a as usize, b as usize);
+        }
+        let groups = groups.partition(cells);
+        if groups.len() > 1 {
+            let members = |group: &Vec<usize>| {
+                format!("[{}]", listed(group.iter().map(|&cell| quoted(&self.scenario.cells[cell].id)), 6))
+            };
+            lines.push(format!(
+                "Recent flows leave the required cells in {} separate groups: {}.",
+                groups.len(),
+                listed(groups.iter().map(members), LISTED)
+            ));
+        }
+        if lines.is_empty() && self.study.summary.sustained_ticks == 0 {
+            let capacity = grouped(settings.event_capacity);
+            lines.push(format!("The event buffer of {capacity} has dropped flows that the win check needs; try a larger --event-capacity."));
+        }
+        let (longest, needed) = (counted(self.flows.longest_life, "tick"), grouped(settings.win_duration));
+        lines.push(format!("The circuit was alive for at most {longest} in a row, and needs {needed}."));
+        Some(Section { title: "Why it is not won".into(), lines })
+    }
+}
+
+fn in_words(cause: Cause) -> &'static str {
+    match cause {
+        Cause::NoSupply => "no neighbour has the resource to spare",
+        Cause::NoPayment => "no payment that the neighbour accepts",
+        Cause::Outbid => "outbid by other swaps",
+        Cause::SourceFull => "source full",
+    }
+}

@@ -1,0 +1,129 @@
+//! What a sweep's census says: pass rates, the best combinations, and what to try if nothing is stable.
+
+use serde_json::{Value as Json, json};
+
+use crate::scenario::Parameters;
+use crate::score::Flag;
+use crate::sweep::Plan;
+use crate::tables::{Census, CensusRow};
+use crate::text::{aligned, counted, grouped, percent};
+
+const BEST_SHOWN: usize = 5;
+
+pub(crate) struct Overview<'a> {
+    plan: &'a Plan,
+    pub total: Census,
+    /// Best first.
+    best: Vec<&'a CensusRow>,
+}
+
+impl<'a> Overview<'a> {
+    pub(crate) fn new(plan: &'a Plan, census: &'a [CensusRow]) -> Self {
+        let mut total = Census::default();
+        census.iter().for_each(|row| total.add(row.census));
+        let merit = |row: &CensusRow| (row.census.stable as f64 / row.census.evaluated as f64, row.census.best_score);
+        let mut best: Vec<_> = census.iter().filter(|_| plan.combinations() > 1).collect();
+        best.sort_by(|a, b| merit(b).partial_cmp(&merit(a)).unwrap_or(std::cmp::Ordering::Equal));
+        best.truncate(BEST_SHOWN);
+        Self { plan, total, best }
+    }
+
+    /// The flag that most runs fail, if no run is stable.
+    fn culprit(&self) -> Option<Flag> {
+        let failures = |flag: Flag| self.total.judged_on(flag) - self.total.passed[flag as usize];
+        Flag::ALL
+            .into_iter()
+            .max_by_key(|&flag| failures(flag))
+            .filter(|_| self.total.stable == 0 && self.total.evaluated > 0)
+    }
+
+    pub(crate) fn advice(&self) -> Option<String> {
+        let flag = self.culprit()?;
+        let failures = grouped(self.total.judged_on(flag) - self.total.passed[flag as usize]);
+        let parameters = self.plan.parameters(self.best.first().map_or(0, |row| row.combination));
+        Some(format!(
+            "Nothing is stable. {} is most to blame: {failures} of the runs fail it.\n{}",
+            flag.name(),
+            what_to_try(flag, &parameters)
+        ))
+    }
+
+    fn swept_values(&self, row: &CensusRow) -> impl Iterator<Item = (&'static str, crate::scenario::Value)> {
+        let positions = self.plan.positions(row.combination);
+        self.plan.choices.swept().zip(positions).map(|((parameter, values), at)| (parameter.name, values[at]))
+    }
+
+    pub(crate) fn to_text(&self) -> String {
+        let total = &self.total;
+        let mut text = format!(
+            "{} of {} are stable ({})",
+            grouped(total.stable),
+            counted(total.evaluated, "run"),
+            percent(total.stable, total.evaluated)
+        );
+        if !self.plan.keep.keeps_all() {
+            text += &format!("; {} kept, {} ended early for strain", grouped(total.kept), grouped(total.ended_early));
+        }
+        text += ".\n\n";
+        text += &aligned(Flag::ALL.map(|flag| {
+            let (passed, judged) = (total.passed[flag as usize], total.judged_on(flag));
+            let note = if judged < total.evaluated {
+                format!("of the {} that ran to the end", grouped(judged))
+            } else {
+                String::new()
+            };
+            vec![format!("  {}", flag.name()), percent(passed, judged), note]
+        }));
+        if let Some(first) = self.best.first() {
+            let names = self.swept_values(first).map(|(name, _)| name).chain(["stable", "best score"]);
+            let rows = self.best.iter().map(|row| {
+                let results = [
+                    percent(row.census.stable, row.census.evaluated),
+                    row.census.best_score.map_or("-".to_owned(), grouped),
+                ];
+                [String::new()]
+                    .into_iter()
+                    .chain(self.swept_values(row).map(|(_, value)| value.to_string()))
+                    .chain(results)
+                    .collect()
+            });
+            text += "\nBest combinations:\n";
+            text += &aligned([[""].into_iter().chain(names).map(str::to_owned).collect()].into_iter().chain(rows));
+        }
+        text + &self.advice().map_or_else(String::new, |advice| format!("\n{advice}\n"))
+    }
+
+    pub(crate) fn to_json(&self) -> Json {
+        let Census { evaluated, kept, ended_early, stable, passed, .. } = self.total;
+        let best = self.best.iter().map(|row| {
+            let parameters: Json = self.swept_values(row).collect();
+            let Census { evaluated, stable, best_score, .. } = row.census;
+            json!({ "combination": row.combination, "parameters": parameters, "evaluated": evaluated, "stable": stable, "best_total_score": best_score })
+        });
+        json!({
+            "evaluated": evaluated, "kept": kept, "ended_early": ended_early, "stable": stable,
+            "passed": Flag::ALL.iter().map(|flag| flag.name()).zip(passed).collect::<Json>(),
+            "best": best.collect::<Json>(), "most_failed_flag": self.culprit().map(Flag::name),
+        })
+    }
+}
+
+fn what_to_try(flag: Flag, parameters: &Parameters) -> String {
+    let used_up = parameters.needs + 1;
+    let tips: Vec<String> = match flag {
+        _ if parameters.ticks == 0 => vec!["--ticks 500, as a run of no ticks has no swaps".into()],
+        Flag::LowStrain => [
+            (parameters.start_stock == 0).then(|| "--start-stock 10: an empty need is strain in tick 1, and strain never goes away".into()),
+            (parameters.source_rate != used_up || parameters.source_interval > 1)
+                .then(|| format!("--source-rate {used_up} in every tick, which reactions use up exactly; more overflows and less starves")),
+            Some("--preset stocked, where about 3 boards in 4 are stable".into()),
+            Some("a designed board: cellsweep search --preset dense --max-swap 1 --goal stable --out found".into()),
+        ].into_iter().flatten().collect(),
+        Flag::Broad | Flag::HasSwaps | Flag::HasReactions | Flag::NotCollapsed => vec![
+            "--cells 100% --rocks 0, so that every cell has neighbours to trade with".into(),
+            format!("--resources {used_up}, so that neighbours have what each other needs"),
+            "--preset stocked, where about 3 boards in 4 are stable".into(),
+        ],
+    };
+    tips.iter().fold("Try:".to_owned(), |text, tip| format!("{text}\n  {tip}"))
+}

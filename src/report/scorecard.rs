@@ -1,0 +1,60 @@
+//! One run's score and flags as text.
+
+use serde_json::Value as Json;
+
+use crate::scenario::Scenario;
+use crate::score::{Flag, Summary};
+use crate::text::{aligned, counted, grouped, printable};
+
+/// The components that can differ from 0, signed as they count, each with how it came about.
+pub(super) fn components(summary: &Summary) -> [(&'static str, i64, String); 4] {
+    let strain = format!(
+        "{}, {}",
+        counted(summary.unmet_need_ticks, "unmet need"),
+        counted(summary.overflow_events, "overflow")
+    );
+    [
+        ("reaction_score", summary.reaction_score, counted(summary.reactions, "reaction")),
+        (
+            "flow_diversity_score",
+            summary.flow_diversity_score,
+            "for the resources that flow in the event buffer".to_owned(),
+        ),
+        ("settlement_score", summary.settlement_score, "reactions in the event buffer".to_owned()),
+        ("strain_penalty", -summary.strain_penalty, strain),
+    ]
+}
+
+/// `None` if there is no win condition.
+pub(super) fn win_line(scenario: &Scenario, summary: &Summary) -> Option<String> {
+    let outcome = summary.won_tick.map_or_else(|| "Not won".to_owned(), |tick| format!("Won in tick {tick}"));
+    (!scenario.win.cells.is_empty()).then(|| format!("{outcome}; alive in {}", counted(summary.alive_ticks, "tick")))
+}
+
+pub(crate) fn scorecard(scenario: &Scenario, summary: &Summary) -> String {
+    let components = components(summary).map(|(name, value, note)| vec![format!("  {name}"), grouped(value), note]);
+    let score = [vec!["total_score".to_owned(), grouped(summary.total_score)]].into_iter().chain(components);
+    let flags = Flag::ALL.map(|flag| {
+        let (condition, verdict) = (summary.condition(flag), if summary.has(flag) { "pass" } else { "FAIL" });
+        vec![
+            format!("  {verdict}"),
+            flag.name().to_owned(),
+            condition.column.to_owned(),
+            grouped(condition.value),
+            condition.requirement(),
+        ]
+    });
+    let stable = if summary.stable() { "Stable" } else { "Not stable" };
+    let won = win_line(scenario, summary).map_or_else(String::new, |line| format!("\n{line}\n"));
+    format!("{}\n{stable}\n{}{won}", aligned(score), aligned(flags))
+}
+
+/// A column's value in a table for the terminal.
+pub(crate) fn shown_json(value: &Json) -> String {
+    match value {
+        Json::Null => "-".to_owned(),
+        Json::String(text) => printable(text).into_owned(),
+        Json::Number(number) if number.is_f64() => format!("{:.3}", number.as_f64().unwrap_or_default()),
+        other => other.to_string(),
+    }
+}

@@ -1,0 +1,114 @@
+//! One worker's share of a sweep at a time: screen fast, then replay what is kept in detail.
+
+use super::Plan;
+use crate::engine::{Batch, CellEnd, Job, Runner};
+use crate::folder::{Chunk, Runs};
+use crate::measures::{Detail, Study, damage};
+use crate::scenario::{Board, Generator, Parameters};
+use crate::score::{Summary, Tally};
+use crate::tables::{Census, CensusRow, Origin, Rows, RunRow};
+
+pub(super) struct Block<'a> {
+    plan: &'a Plan,
+    runs: Runs,
+    /// For each combination from the block's first on.
+    parameters: Vec<Parameters>,
+    /// For each run, its position in `parameters`.
+    combinations: Vec<u32>,
+    /// `None` for a run that was ended early.
+    summaries: Vec<Option<Summary>>,
+    generator: Generator,
+}
+
+impl<'a> Block<'a> {
+    pub(super) fn new(plan: &'a Plan) -> Self {
+        let (runs, parameters, combinations, summaries, generator) = Default::default();
+        Self { plan, runs, parameters, combinations, summaries, generator }
+    }
+
+    /// Means nothing if the runner has been stopped.
+    pub(super) fn evaluate(&mut self, runner: &mut Runner, runs: Runs) -> Option<Chunk> {
+        self.prepare(runs.clone());
+        let (keep, detail) = (self.plan.keep, self.plan.detail);
+        let needs_replay = detail != Detail::default() || keep.healthy;
+        if !(needs_replay && keep.keeps_all()) {
+            runner.run(self);
+        }
+
+        let (mut rows, mut census, mut boards) = (Rows::default(), Vec::new(), Vec::new());
+        for (combination, stretch) in self.plan.stretches(runs.clone()) {
+            let mut counts = Census::default();
+            let parameters = *self.job((stretch.start - runs.start) as usize).parameters;
+            for run_id in stretch.clone() {
+                let number = (run_id - runs.start) as usize;
+                let mut summary = self.summaries[number];
+                let mut is_kept = keep.keeps_all() || summary.is_some_and(|summary| keep.admits(&summary));
+                if is_kept && needs_replay {
+                    let mut board = Board::default();
+                    self.fill(number, &mut board);
+                    let (scenario, wanted) = (
+                        board.to_scenario(&parameters),
+                        Detail { measures: detail.measures || keep.healthy, ..detail },
+                    );
+                    let study = Study::without_resilience(runner, &scenario, parameters.ticks, wanted, ())?;
+                    (summary, is_kept) =
+                        (Some(study.summary), !keep.healthy || study.measures.is_some_and(|measures| measures.healthy));
+                    if is_kept {
+                        rows.add_detail(run_id as i64, &scenario, &study, detail);
+                        boards.push(board);
+                    }
+                }
+                counts.count(summary.as_ref(), is_kept);
+                if let Some(summary) = summary.filter(|_| is_kept) {
+                    let origin = Origin::Seed(self.plan.seed_of(run_id));
+                    rows.runs.push(RunRow { run_id: run_id as i64, combination, origin, parameters, summary });
+                }
+            }
+            census.push(CensusRow {
+                combination,
+                parameters: Some(parameters),
+                first_run_id: stretch.start as i64,
+                census: counts,
+            });
+        }
+
+        if detail.measures {
+            let boards: Vec<_> = rows.runs.iter().map(|row| &row.parameters).zip(&boards).collect();
+            let resilience = damage::resilience_of_boards(runner, &boards);
+            rows.measures.iter_mut().zip(resilience).for_each(|(row, resilience)| row.measures.resilience = resilience);
+        }
+        Some(Chunk { runs, batches: rows.to_batches(), census })
+    }
+
+    fn prepare(&mut self, runs: Runs) {
+        self.parameters.clear();
+        self.combinations.clear();
+        for (combination, stretch) in self.plan.stretches(runs.clone()) {
+            self.combinations.extend(stretch.map(|_| self.parameters.len() as u32));
+            self.parameters.push(self.plan.parameters(combination));
+        }
+        self.summaries.clear();
+        self.summaries.resize(self.combinations.len(), None);
+        self.runs = runs;
+    }
+}
+
+impl Batch for Block<'_> {
+    fn len(&self) -> usize {
+        self.combinations.len()
+    }
+
+    fn job(&self, number: usize) -> Job<'_> {
+        let parameters = &self.parameters[self.combinations[number] as usize];
+        Job { parameters, most_strained: self.plan.keep.most_strained(parameters.cells) }
+    }
+
+    fn fill(&mut self, number: usize, board: &mut Board) {
+        let parameters = &self.parameters[self.combinations[number] as usize];
+        self.generator.fill(board, parameters, self.plan.seed_of(self.runs.start + number as u64));
+    }
+
+    fn finish(&mut self, number: usize, tally: Tally, _: &[CellEnd]) {
+        self.summaries[number] = Some(tally.into());
+    }
+}

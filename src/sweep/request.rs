@@ -1,0 +1,134 @@
+//! What a user asked for, from flags or a plan file, before it is checked as a whole.
+
+use std::path::Path;
+
+use serde_json::Value as Json;
+
+use super::keep::Keep;
+use crate::error::{Error, Result, refuse};
+use crate::folder::Manifest;
+use crate::measures::Detail;
+use crate::scenario::{Choices, PARAMETERS};
+use crate::tables::Record;
+use crate::text::{self, did_you_mean, lookup, printable, quoted, shown_path};
+
+const KEYS: [&str; 6] = ["preset", "count", "seed", "keep", "tables", "skip_invalid"];
+const MOST_BYTES: u64 = 64 << 20;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Request {
+    pub choices: Choices,
+    pub preset: Option<Choices>,
+    pub count: Option<u64>,
+    pub seed: Option<i64>,
+    pub keep: Option<Keep>,
+    pub detail: Option<Detail>,
+    pub skip_invalid: Option<bool>,
+}
+
+/// A whole number, also as `1_000_000`, `4.0` or `1e6`.
+pub(crate) fn parse_number<T: TryFrom<i64>>(text: &str) -> Result<T> {
+    let digits = text.trim().replace('_', "");
+    let rounded = || digits.parse().ok().filter(|number: &f64| number.fract() == 0.0 && number.abs() < 1e15);
+    let number = digits.parse().ok().or_else(|| rounded().map(|number| number as i64));
+    let Some(number) = number else { refuse!("expected a whole number that fits 64 bits, found {}", quoted(text)) };
+    T::try_from(number).map_err(|_| Error::Invalid(format!("{number} is out of range")))
+}
+
+impl Request {
+    pub(crate) fn set(&mut self, key: &str, text: &str) -> Result<()> {
+        let key = known_key(key)?;
+        let switch = |text| lookup("value", text, [("true", true), ("false", false)]);
+        match key {
+            "preset" => Choices::preset(text).map(|preset| self.preset = Some(preset)),
+            "count" => parse_number(text).map(|count| self.count = Some(count)),
+            "seed" => parse_number(text).map(|seed| self.seed = Some(seed)),
+            "keep" => Keep::named(text).map(|keep| self.keep = Some(keep)),
+            "tables" => Detail::named(text).map(|detail| self.detail = Some(detail)),
+            "skip_invalid" => switch(text).map(|skip| self.skip_invalid = Some(skip)),
+            _ => return self.choices.set(key, text),
+        }
+        .map_err(|error| error.within(key))
+    }
+
+    /// This request, with `weaker` filling the gaps.
+    pub(crate) fn over(self, weaker: Self) -> Self {
+        Self {
+            choices: self.choices.over(weaker.choices),
+            preset: self.preset.or(weaker.preset),
+            count: self.count.or(weaker.count),
+            seed: self.seed.or(weaker.seed),
+            keep: self.keep.or(weaker.keep),
+            detail: self.detail.or(weaker.detail),
+            skip_invalid: self.skip_invalid.or(weaker.skip_invalid),
+        }
+    }
+
+    /// The choices, with the preset filling the gaps.
+    pub(crate) fn all_choices(&self) -> Choices {
+        self.choices.clone().over(self.preset.clone().unwrap_or_default())
+    }
+
+    pub(crate) fn first_seed(&self) -> i64 {
+        self.seed.unwrap_or(1)
+    }
+
+    /// Reads a plan in TOML, or a folder's `plan.json`.
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        let request = text::read_file(path, MOST_BYTES).and_then(|bytes| Self::parse(&text::decode(&bytes)?.0));
+        request.map_err(|error| error.within(shown_path(path)))
+    }
+
+    pub(super) fn parse(text: &str) -> Result<Self> {
+        if text.trim_start().starts_with('{') {
+            return Self::from_record(&Manifest::parse(text)?.plan);
+        }
+        // TOML knows LF and CRLF, but not the lone CR of some editors.
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let record = toml::from_str(&text).map_err(|error| {
+            let place = text::position(&text, error.span().map_or(0, |span| span.start));
+            Error::Invalid(format!("{place}: not valid TOML: {}", printable(error.message())))
+        })?;
+        Self::from_record(&record)
+    }
+
+    /// The parameters may stand in a table of their own.
+    pub(crate) fn from_record(record: &Record) -> Result<Self> {
+        let (mut request, mut seen) = (Self::default(), Vec::new());
+        let entries = record.iter().flat_map(|(key, value)| match value {
+            Json::Object(table) if key.eq_ignore_ascii_case("parameters") => table.iter().collect(),
+            _ => vec![(key, value)],
+        });
+        for (key, value) in entries {
+            let key = known_key(key)?;
+            if seen.contains(&key) {
+                refuse!("{key} is given twice");
+            }
+            seen.push(key);
+            let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+            let words: Result<Vec<_>> = items.iter().map(word).collect();
+            request.set(key, &words.map_err(|error| error.within(key))?.join(","))?;
+        }
+        Ok(request)
+    }
+}
+
+fn word(value: &Json) -> Result<String> {
+    match value {
+        Json::String(text) => Ok(text.clone()),
+        Json::Number(_) | Json::Bool(_) => Ok(value.to_string()),
+        _ => refuse!("expected a number, true, false, text in quotes, or a list of those"),
+    }
+}
+
+fn known_key(key: &str) -> Result<&'static str> {
+    let known = || KEYS.into_iter().chain(PARAMETERS.iter().map(|parameter| parameter.name));
+    lookup("key", key, known().map(|key| (key, key))).map_err(|_| {
+        Error::Invalid(match key {
+            "out" | "threads" | "engine" | "simd" | "shard" => {
+                format!("{key} does not change results, so it is no part of a plan; use --{key}")
+            }
+            _ => format!("unknown key {}{}", quoted(key), did_you_mean(key, known())),
+        })
+    })
+}

@@ -1,0 +1,182 @@
+//! Deals blocks of runs out to the workers, and hands their rows back in order.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::Plan;
+use super::block::Block;
+use crate::engine::{Engine, Method, Runner, check_lanes};
+use crate::error::Result;
+use crate::folder::{Chunk, Runs};
+use crate::measures::Detail;
+use crate::scenario::Parameters;
+use crate::stop::Stop;
+use crate::threads;
+
+/// About a second's work, in cell-ticks of one swap round on a fast engine.
+const BLOCK_EFFORT: f64 = 6e7;
+/// These bound a block's memory.
+const BLOCK_RUNS: f64 = 4_096.0;
+const BLOCK_DETAIL_ROWS: f64 = 32_768.0;
+/// How far the workers may run ahead of the writing.
+const BLOCKS_FOR_A_THREAD: usize = 8;
+/// How long blocks in hand may go on after a stop is requested.
+const GRACE: Duration = Duration::from_millis(1_500);
+const HEARTBEAT: Duration = Duration::from_millis(100);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Workforce {
+    pub method: Method,
+    pub threads: usize,
+    pub stop: Stop,
+}
+
+impl Workforce {
+    /// Calls `receive` with each chunk in order, and with `None` while it waits. After a stop, chunks may be left out.
+    pub(super) fn run(
+        &self,
+        plan: &Plan,
+        gaps: Vec<Runs>,
+        receive: impl FnMut(Option<Chunk>) -> Result<()>,
+    ) -> Result<()> {
+        let (order_sender, orders) = mpsc::channel::<(usize, Runs)>();
+        let (chunk_sender, chunks) = mpsc::channel();
+        let (orders, abandon) = (&Mutex::new(orders), &Stop::default());
+        threads::pool(self.threads)?.in_place_scope(|scope| {
+            for chunk_sender in std::iter::repeat_n(chunk_sender, self.threads) {
+                scope.spawn(move |_| {
+                    let _stop_the_others = StopOnPanic(abandon);
+                    let (mut runner, mut block) = (Runner::new(self.method, abandon.clone()), Block::new(plan));
+                    let next_order = || orders.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
+                    while let Some((number, runs)) = next_order().filter(|_| !self.stop.is_requested()) {
+                        let chunk = block.evaluate(&mut runner, runs).filter(|_| !abandon.is_requested());
+                        if chunk.is_none_or(|chunk| chunk_sender.send((number, chunk)).is_err()) {
+                            break;
+                        }
+                    }
+                });
+            }
+            let dealer = Dealer {
+                workforce: self,
+                plan,
+                remaining: gaps.iter().map(|gap| gap.end - gap.start).sum(),
+                gaps: gaps.into(),
+            };
+            let result = self.conduct(dealer, order_sender, &chunks, abandon, receive);
+            abandon.request();
+            result
+        })
+    }
+
+    fn conduct(
+        &self,
+        dealer: Dealer<'_>,
+        orders: mpsc::Sender<(usize, Runs)>,
+        chunks: &mpsc::Receiver<(usize, Chunk)>,
+        abandon: &Stop,
+        mut receive: impl FnMut(Option<Chunk>) -> Result<()>,
+    ) -> Result<()> {
+        let (mut blocks, mut orders) = (dealer.enumerate().peekable(), Some(orders));
+        let (mut early, mut next, mut stopped) = (BTreeMap::new(), 0, None);
+        loop {
+            while let Some(order) = blocks.next_if(|&(number, _)| number < next + BLOCKS_FOR_A_THREAD * self.threads) {
+                // This fails only once the workers have stopped.
+                let _ = orders.as_ref().map(|orders| orders.send(order));
+            }
+            if blocks.peek().is_none() || self.stop.is_requested() || abandon.is_requested() {
+                orders = None;
+            }
+            if self.stop.is_requested() && stopped.get_or_insert_with(Instant::now).elapsed() > GRACE {
+                abandon.request();
+            }
+            match chunks.recv_timeout(HEARTBEAT) {
+                Ok((number, chunk)) => drop(early.insert(number, chunk)),
+                Err(RecvTimeoutError::Timeout) => receive(None)?,
+                Err(RecvTimeoutError::Disconnected) => {
+                    return early.into_values().try_for_each(|chunk| receive(Some(chunk)));
+                }
+            }
+            while let Some(chunk) = early.remove(&next) {
+                receive(Some(chunk))?;
+                next += 1;
+            }
+        }
+    }
+}
+
+/// Without this, a bug in one worker would leave the others waiting for its block for ever.
+struct StopOnPanic<'a>(&'a Stop);
+
+impl Drop for StopOnPanic<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.request();
+        }
+    }
+}
+
+/// Cuts the runs into blocks.
+struct Dealer<'a> {
+    workforce: &'a Workforce,
+    plan: &'a Plan,
+    gaps: VecDeque<Runs>,
+    remaining: u64,
+}
+
+impl Dealer<'_> {
+    /// The share of a block that one run takes up.
+    fn share(&self, parameters: &Parameters) -> f64 {
+        let Plan { detail, keep, .. } = *self.plan;
+        let (cells, ticks) = (f64::from(parameters.cells), f64::from(parameters.ticks));
+        let slowness = match self.workforce.method.engine {
+            Engine::Reference => 64.0,
+            _ if detail != Detail::default() || keep.healthy => 16.0,
+            Engine::Auto | Engine::Lanes if check_lanes(parameters).is_ok() => 1.0,
+            _ => 4.0,
+        };
+        let rounds = f64::from(parameters.settings.swap_rounds.min(4) + 1) / 2.0;
+        let generating = cells * f64::from(parameters.resources) / 8.0 + parameters.tiles() as f64;
+        let detail_rows = f64::from(u8::from(detail.cells)) * cells + f64::from(u8::from(detail.ticks)) * ticks;
+        ((cells * ticks * rounds * slowness + generating) / BLOCK_EFFORT)
+            .max(detail_rows / BLOCK_DETAIL_ROWS)
+            .max(1.0 / BLOCK_RUNS)
+    }
+
+    /// Whether a block of these runs should fill the lanes, even if that makes it longer.
+    fn wants_full_lanes(&self, parameters: &Parameters) -> bool {
+        let on_lanes =
+            matches!(self.workforce.method.engine, Engine::Auto | Engine::Lanes) && check_lanes(parameters).is_ok();
+        on_lanes && self.plan.detail == Detail::default()
+    }
+}
+
+impl Iterator for Dealer<'_> {
+    type Item = Runs;
+
+    fn next(&mut self) -> Option<Runs> {
+        let gap = self.gaps.pop_front()?;
+        let (mut runs, mut room) = (0, 1.0);
+        for (combination, stretch) in self.plan.stretches(gap.clone()) {
+            let share = self.share(&self.plan.parameters(combination));
+            let fitting = ((room / share) as u64).min(stretch.end - stretch.start);
+            (runs, room) = (runs + fitting, room - fitting as f64 * share);
+            if stretch.start + fitting < stretch.end {
+                break;
+            }
+        }
+        // Blocks shrink towards the end, so that the threads finish together.
+        if self.workforce.threads > 1 {
+            runs = runs.min(self.remaining / (2 * self.workforce.threads as u64));
+        }
+        let fills_lanes = self.wants_full_lanes(&self.plan.parameters(self.plan.combination_of(gap.start)));
+        let runs = runs.max(1).next_multiple_of(if fills_lanes { self.workforce.method.lanes() as u64 } else { 1 });
+        let end = gap.end.min(gap.start + runs);
+        if end < gap.end {
+            self.gaps.push_front(end..gap.end);
+        }
+        self.remaining -= end - gap.start;
+        Some(gap.start..end)
+    }
+}

@@ -1,0 +1,61 @@
+//! One process's work on a sweep's folder.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use super::{Plan, Workforce};
+use crate::error::Result;
+use crate::folder::{Existing, Runs, Store};
+
+/// With a block or two in hand, a kill then costs well under 30 seconds.
+pub(crate) const CHECKPOINT: Duration = Duration::from_secs(15);
+
+pub(crate) struct Session<'a> {
+    plan: &'a Plan,
+    workforce: &'a Workforce,
+    runs: Runs,
+    pub store: Store,
+}
+
+impl<'a> Session<'a> {
+    /// `None`, with nothing touched, if the folder already holds all of `runs` in good order.
+    pub(crate) fn open(
+        plan: &'a Plan,
+        path: &Path,
+        runs: Runs,
+        existing: Existing,
+        workforce: &'a Workforce,
+    ) -> Result<Option<Self>> {
+        let manifest = plan.manifest();
+        if let Some(folder) = Store::admit(path, &manifest, existing)? {
+            let survey = folder.survey(&runs)?;
+            if survey.missing(&runs) == 0 && survey.faults.is_empty() && !survey.needs_recovery {
+                return Ok(None);
+            }
+        }
+        let store = Store::open(path, manifest, runs.clone(), existing, workforce.threads)?;
+        Ok(Some(Self { plan, workforce, runs, store }))
+    }
+
+    pub(crate) fn missing(&self) -> u64 {
+        self.store.survey.missing(&self.runs)
+    }
+
+    /// Does the missing runs, or those that it gets to before a stop. `progress` is told how many so far.
+    pub(crate) fn run(&mut self, checkpoint: Duration, mut progress: impl FnMut(u64)) -> Result<()> {
+        let (mut done, mut last_saved) = (0, Instant::now());
+        self.workforce.run(self.plan, self.store.survey.gaps(&self.runs), |chunk| {
+            if let Some(chunk) = chunk {
+                done += chunk.runs.end - chunk.runs.start;
+                self.store.add(chunk)?;
+            }
+            if last_saved.elapsed() >= checkpoint {
+                self.store.checkpoint()?;
+                last_saved = Instant::now();
+            }
+            progress(done);
+            Ok(())
+        })?;
+        if self.workforce.stop.is_requested() { self.store.save() } else { self.store.finish() }
+    }
+}

@@ -1,0 +1,134 @@
+//! The `census` table, which counts every run, kept or not.
+
+use arrow_array::RecordBatch;
+
+use super::column::{Column, Record, Row, parameters_of, row_with_columns};
+use crate::scenario::Parameters;
+use crate::score::{Flag, Summary};
+
+/// In the order of [`Census::counts`].
+#[rustfmt::skip]
+const COUNTS: [(&str, &str); 12] = [
+    ("evaluated", "Runs made"),
+    ("kept", "Runs with a row in `runs`"),
+    ("ended_early", "Runs that `--keep` ended for failing `low_strain`; the columns below leave them out"),
+    ("stable_runs", "Runs that were stable"),
+    ("passed_has_swaps", "Runs with that flag"),
+    ("passed_has_reactions", "Runs with that flag"),
+    ("passed_not_collapsed", "Runs with that flag"),
+    ("passed_broad", "Runs with that flag"),
+    ("passed_low_strain", "Runs with that flag"),
+    ("passed_first_two", "Runs with the first two of those flags"),
+    ("passed_first_three", "Runs with the first three"),
+    ("passed_first_four", "Runs with the first four"),
+];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Census {
+    pub evaluated: u64,
+    pub kept: u64,
+    pub ended_early: u64,
+    pub stable: u64,
+    /// By flag.
+    pub passed: [u64; 5],
+    passed_first: [u64; 3],
+    pub best_score: Option<i64>,
+}
+
+impl Census {
+    fn counts(&mut self) -> impl Iterator<Item = &mut u64> {
+        [&mut self.evaluated, &mut self.kept, &mut self.ended_early, &mut self.stable]
+            .into_iter()
+            .chain(&mut self.passed)
+            .chain(&mut self.passed_first)
+    }
+
+    /// Counts a run, which has no summary if it was ended early.
+    pub(crate) fn count(&mut self, summary: Option<&Summary>, is_kept: bool) {
+        self.evaluated += 1;
+        self.kept += u64::from(is_kept);
+        let Some(summary) = summary else { return self.ended_early += 1 };
+        let flags = Flag::ALL.map(|flag| summary.has(flag));
+        let leading = flags.iter().take_while(|&&holds| holds).count();
+        self.passed.iter_mut().zip(flags).for_each(|(count, holds)| *count += u64::from(holds));
+        self.passed_first.iter_mut().zip(2..).for_each(|(count, first)| *count += u64::from(leading >= first));
+        self.stable += u64::from(summary.stable());
+        self.best_score = self.best_score.max(Some(summary.total_score));
+    }
+
+    pub(crate) fn add(&mut self, mut other: Self) {
+        self.best_score = self.best_score.max(other.best_score);
+        self.counts().zip(other.counts()).for_each(|(count, more)| *count += *more);
+    }
+
+    /// The runs of which it is known whether they have the flag.
+    pub(crate) fn judged_on(&self, flag: Flag) -> u64 {
+        if flag == Flag::LowStrain { self.evaluated } else { self.evaluated - self.ended_early }
+    }
+
+    /// The runs left as each flag in turn is required. If runs were ended early, `low_strain` has to come first.
+    pub(crate) fn funnel(&self) -> Vec<(Flag, u64)> {
+        let mut steps: Vec<_> =
+            Flag::ALL.into_iter().zip([self.passed[0]].into_iter().chain(self.passed_first)).collect();
+        if self.ended_early > 0 {
+            steps.insert(0, (Flag::LowStrain, self.passed[Flag::LowStrain as usize]));
+        } else {
+            steps.push((Flag::LowStrain, self.stable));
+        }
+        steps
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct CensusRow {
+    pub combination: u32,
+    /// `None` for files.
+    pub parameters: Option<Parameters>,
+    /// The first `run_id` counted.
+    pub first_run_id: i64,
+    pub census: Census,
+}
+
+impl CensusRow {
+    /// Appends rows that follow on, so that each combination keeps one row.
+    pub(crate) fn append(rows: &mut Vec<Self>, later: impl IntoIterator<Item = Self>) {
+        for row in later {
+            match rows.last_mut().filter(|last| last.combination == row.combination) {
+                Some(last) => last.census.add(row.census),
+                None => rows.push(row),
+            }
+        }
+    }
+
+    pub(crate) fn to_batch(rows: &[Self]) -> RecordBatch {
+        Self::batch(rows)
+    }
+
+    pub(crate) fn from_record(record: &Record) -> Self {
+        let number = |name| record.get(name).and_then(|json| json.as_i64());
+        let mut census = Census { best_score: number("best_total_score"), ..Census::default() };
+        census.counts().zip(COUNTS).for_each(|(count, (name, _))| *count = number(name).unwrap_or(0) as u64);
+        let (combination, first_run_id) =
+            (number("combination").unwrap_or(0) as u32, number("first_run_id").unwrap_or(0));
+        Self { combination, parameters: number("ticks").map(|_| parameters_of(record)), first_run_id, census }
+    }
+}
+
+row_with_columns!(CensusRow, columns);
+
+fn columns() -> Vec<Column<CensusRow>> {
+    let mut columns = vec![
+        Column::new("combination", "Number of the combination of parameters, from 0", |row: &CensusRow| {
+            row.combination
+        }),
+        Column::new("first_run_id", "The row counts `evaluated` runs from this one on", |row: &CensusRow| {
+            row.first_run_id
+        }),
+    ];
+    columns.extend(Column::parameters(|row: &CensusRow, _| row.parameters.as_ref()));
+    columns.extend(COUNTS.iter().enumerate().map(|(at, (name, help))| {
+        Column::new(name, help, move |row: &CensusRow| { row.census }.counts().nth(at).copied())
+    }));
+    columns.push(Column::new("best_total_score", "The highest `total_score`", |row: &CensusRow| row.census.best_score));
+    columns
+}

@@ -1,0 +1,257 @@
+//! A column is declared once: its name, meaning, type and value. Schemas, batches, JSON and docs follow from that.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use arrow_array::builder::{BooleanBuilder, Float64Builder, Int64Builder, StringBuilder};
+use arrow_array::{ArrayRef, RecordBatch};
+use arrow_schema::{DataType, Field, Schema, SchemaRef};
+use serde_json::Value as Json;
+
+use crate::scenario::{Domain, Parameter, Parameters, Value};
+
+/// A row as a JSON object.
+pub(crate) type Record = serde_json::Map<String, Json>;
+
+/// Only types that every reader takes: Spark and pandas trip over unsigned integers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Whole,
+    Real,
+    Switch,
+    Text,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Datum<'a> {
+    Null,
+    Whole(i64),
+    Real(f64),
+    Switch(bool),
+    Text(&'a str),
+}
+
+impl<'a> Datum<'a> {
+    pub(crate) fn whole(self) -> Option<i64> {
+        match self {
+            Self::Whole(number) => Some(number),
+            Self::Switch(on) => Some(on.into()),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn real(self) -> Option<f64> {
+        if let Self::Real(number) = self { Some(number) } else { self.whole().map(|number| number as f64) }
+    }
+
+    pub(crate) fn text(self) -> Option<&'a str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    /// `None` if either is null, or only one is text.
+    pub(crate) fn compare(self, other: Datum<'_>) -> Option<Ordering> {
+        match (self, other) {
+            (Self::Text(a), Datum::Text(b)) => Some(a.cmp(b)),
+            (Self::Whole(a), Datum::Whole(b)) => Some(a.cmp(&b)),
+            _ => self.real()?.partial_cmp(&other.real()?),
+        }
+    }
+}
+
+impl From<Datum<'_>> for Json {
+    fn from(datum: Datum<'_>) -> Self {
+        match datum {
+            Datum::Null => Self::Null,
+            Datum::Whole(number) => number.into(),
+            Datum::Real(number) => number.into(),
+            Datum::Switch(on) => on.into(),
+            Datum::Text(text) => text.into(),
+        }
+    }
+}
+
+impl<'a> From<&'a Json> for Datum<'a> {
+    fn from(json: &'a Json) -> Self {
+        match json {
+            Json::Bool(on) => Self::Switch(*on),
+            Json::Number(number) => {
+                number.as_i64().map(Self::Whole).or(number.as_f64().map(Self::Real)).unwrap_or(Self::Null)
+            }
+            Json::String(text) => Self::Text(text),
+            _ => Self::Null,
+        }
+    }
+}
+
+impl From<Value> for Datum<'_> {
+    fn from(value: Value) -> Self {
+        match value {
+            Value::Switch(on) => Self::Switch(on),
+            Value::RandomSource(source) => Self::Text(source.name()),
+            Value::Whole(_) | Value::Share(_) => Self::Whole(value.number()),
+        }
+    }
+}
+
+/// A plain value's type says what kind of column it makes.
+pub(super) trait Plain: 'static {
+    const KIND: Kind;
+    fn datum(self) -> Datum<'static>;
+}
+
+macro_rules! plain {
+    ($($type:ty => $kind:ident),*) => {$(
+        impl Plain for $type {
+            const KIND: Kind = Kind::$kind;
+            fn datum(self) -> Datum<'static> {
+                Datum::$kind(self as _)
+            }
+        }
+    )*};
+}
+plain!(i64 => Whole, u64 => Whole, u32 => Whole, f64 => Real, bool => Switch);
+
+impl<T: Plain> Plain for Option<T> {
+    const KIND: Kind = T::KIND;
+    fn datum(self) -> Datum<'static> {
+        self.map_or(Datum::Null, T::datum)
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Heading {
+    pub name: &'static str,
+    pub help: &'static str,
+    pub kind: Kind,
+}
+
+type Getter<R> = Box<dyn Fn(&R) -> Datum<'_> + Send + Sync>;
+
+pub(super) struct Column<R> {
+    heading: Heading,
+    get: Getter<R>,
+}
+
+impl<R: 'static> Column<R> {
+    pub(super) fn new<T: Plain>(
+        name: &'static str,
+        help: &'static str,
+        get: impl Fn(&R) -> T + Send + Sync + 'static,
+    ) -> Self {
+        Self { heading: Heading { name, help, kind: T::KIND }, get: Box::new(move |row| get(row).datum()) }
+    }
+
+    pub(super) fn text(
+        name: &'static str,
+        help: &'static str,
+        get: impl Fn(&R) -> Option<&str> + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            heading: Heading { name, help, kind: Kind::Text },
+            get: Box::new(move |row| get(row).map_or(Datum::Null, Datum::Text)),
+        }
+    }
+
+    /// A column for each parameter, null where `get` gives no values to take it from.
+    pub(super) fn parameters(
+        get: for<'a> fn(&'a R, &Parameter) -> Option<&'a Parameters>,
+    ) -> impl Iterator<Item = Self> {
+        Parameter::recorded().map(move |parameter| {
+            let kind = match parameter.domain {
+                Domain::Whole(..) | Domain::Cells => Kind::Whole,
+                Domain::Switch => Kind::Switch,
+                Domain::RandomSource => Kind::Text,
+            };
+            let get: Getter<R> =
+                Box::new(move |row| get(row, parameter).map_or(Datum::Null, |values| (parameter.get)(values).into()));
+            Self { heading: Heading { name: parameter.name, help: parameter.help, kind }, get }
+        })
+    }
+
+    fn array(&self, rows: &[R]) -> ArrayRef {
+        macro_rules! build {
+            ($builder:expr, $value:expr) => {{
+                let mut builder = $builder;
+                rows.iter().for_each(|row| builder.append_option($value((self.get)(row))));
+                Arc::new(builder.finish())
+            }};
+        }
+        match self.heading.kind {
+            Kind::Whole => build!(Int64Builder::with_capacity(rows.len()), Datum::whole),
+            Kind::Real => build!(Float64Builder::with_capacity(rows.len()), Datum::real),
+            Kind::Switch => {
+                build!(BooleanBuilder::with_capacity(rows.len()), |datum| Some(datum == Datum::Switch(true))
+                    .filter(|_| datum != Datum::Null))
+            }
+            Kind::Text => build!(StringBuilder::with_capacity(rows.len(), 0), Datum::text),
+        }
+    }
+}
+
+pub(super) struct Layout<R> {
+    columns: Vec<Column<R>>,
+    pub schema: SchemaRef,
+}
+
+impl<R> Layout<R> {
+    pub(super) fn new(columns: Vec<Column<R>>) -> Self {
+        let field = |Column { heading, .. }: &Column<R>| {
+            let data_type = match heading.kind {
+                Kind::Whole => DataType::Int64,
+                Kind::Real => DataType::Float64,
+                Kind::Switch => DataType::Boolean,
+                Kind::Text => DataType::Utf8,
+            };
+            Field::new(heading.name, data_type, true)
+        };
+        Self { schema: Arc::new(Schema::new(columns.iter().map(field).collect::<Vec<_>>())), columns }
+    }
+
+    pub(super) fn headings(&self) -> impl Iterator<Item = &Heading> {
+        self.columns.iter().map(|column| &column.heading)
+    }
+}
+
+pub(super) trait Row: Sized + 'static {
+    fn layout() -> &'static Layout<Self>;
+
+    fn batch(rows: &[Self]) -> RecordBatch {
+        let Layout { columns, schema } = Self::layout();
+        let arrays = columns.iter().map(|column| column.array(rows)).collect();
+        RecordBatch::try_new(schema.clone(), arrays).expect("the schema and the arrays come from the same columns")
+    }
+
+    fn record(&self) -> Record {
+        Self::layout()
+            .columns
+            .iter()
+            .map(|column| (column.heading.name.to_owned(), (column.get)(self).into()))
+            .collect()
+    }
+}
+
+/// Implements [`Row`] from a function that lists the columns.
+macro_rules! row_with_columns {
+    ($row:ty, $columns:path) => {
+        impl $crate::tables::column::Row for $row {
+            fn layout() -> &'static $crate::tables::column::Layout<Self> {
+                use $crate::tables::column::Layout;
+                static LAYOUT: std::sync::LazyLock<Layout<$row>> = std::sync::LazyLock::new(|| Layout::new($columns()));
+                &LAYOUT
+            }
+        }
+    };
+}
+pub(super) use row_with_columns;
+
+/// Reads back what [`Column::parameters`] wrote. Nulls and values out of range leave the default.
+pub(super) fn parameters_of(record: &Record) -> Parameters {
+    let mut parameters = Parameters::default();
+    for parameter in Parameter::recorded() {
+        let text = record.get(parameter.name).map(|json| json.as_str().map_or_else(|| json.to_string(), str::to_owned));
+        if let Some(value) = text.and_then(|text| parameter.parse(&text).ok()) {
+            (parameter.set)(&mut parameters, value);
+        }
+    }
+    parameters
+}

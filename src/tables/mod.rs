@@ -1,0 +1,161 @@
+//! Rows and their columns; Arrow batches; Parquet out and in.
+
+mod census;
+mod column;
+mod detail;
+mod read;
+mod runs;
+#[cfg(test)]
+mod tests;
+mod write;
+
+use arrow_array::RecordBatch;
+use arrow_schema::SchemaRef;
+
+pub(crate) use census::{Census, CensusRow};
+pub(crate) use column::{Datum, Heading, Kind, Record};
+pub(crate) use detail::MeasuresRow;
+pub(crate) use read::Cursor;
+pub(crate) use runs::{Origin, RunRow};
+pub(crate) use write::{ROW_GROUP, TableWriter};
+
+use crate::error::{Result, refuse};
+use crate::measures::{Detail, Study};
+use crate::scenario::Scenario;
+use crate::text::{grouped, lookup};
+use column::Row;
+use detail::{CellRow, TickRow};
+
+/// A run's rows are held in memory together.
+const MOST_TICK_ROWS: u32 = 10_000_000;
+
+/// A table of results. `docs/tables.md` lists the columns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Table {
+    /// A row a run: its parameters, the game's numbers and the stability flags.
+    Runs,
+    /// A row a run: the measures beyond the game's score.
+    Measures,
+    /// A row a cell.
+    Cells,
+    /// A row a tick.
+    Ticks,
+    /// Counts of all runs evaluated, kept or not. A combination can have several rows, which add up.
+    Census,
+}
+
+macro_rules! for_rows_of {
+    ($table:expr, $row:ident => $result:expr) => {
+        match $table {
+            Table::Runs => {
+                type $row = RunRow;
+                $result
+            }
+            Table::Measures => {
+                type $row = MeasuresRow;
+                $result
+            }
+            Table::Cells => {
+                type $row = CellRow;
+                $result
+            }
+            Table::Ticks => {
+                type $row = TickRow;
+                $result
+            }
+            Table::Census => {
+                type $row = CensusRow;
+                $result
+            }
+        }
+    };
+}
+
+impl Table {
+    pub(crate) const ALL: [Self; 5] = [Self::Runs, Self::Measures, Self::Cells, Self::Ticks, Self::Census];
+
+    /// The name of its folder.
+    pub fn name(self) -> &'static str {
+        ["runs", "measures", "cells", "ticks", "census"][self as usize]
+    }
+
+    /// Its columns, the same in every batch and file.
+    pub fn schema(self) -> SchemaRef {
+        for_rows_of!(self, R => R::layout().schema.clone())
+    }
+
+    pub(crate) fn headings(self) -> Vec<&'static Heading> {
+        for_rows_of!(self, R => R::layout().headings().collect())
+    }
+
+    pub(crate) fn named(name: &str) -> Result<Self> {
+        lookup("table", name, Self::ALL.map(|table| (table.name(), table)))
+    }
+}
+
+impl Detail {
+    /// From a list of table names with commas between them.
+    pub(crate) fn named(list: &str) -> Result<Self> {
+        let tables =
+            list.split(',').filter(|name| !name.trim().is_empty()).map(Table::named).collect::<Result<Vec<_>>>()?;
+        let has = |table| tables.contains(&table);
+        Ok(Self { measures: has(Table::Measures), cells: has(Table::Cells), ticks: has(Table::Ticks) })
+    }
+
+    /// All that are written, `census` last.
+    pub(crate) fn tables(self) -> impl Iterator<Item = Table> + Clone {
+        Table::ALL
+            .into_iter()
+            .zip([true, self.measures, self.cells, self.ticks, true])
+            .filter_map(|(table, wanted)| wanted.then_some(table))
+    }
+
+    pub(crate) fn check_ticks(self, ticks: u32) -> Result<()> {
+        if self.ticks && ticks > MOST_TICK_ROWS {
+            refuse!("ticks {ticks} is over the limit of {} for the ticks table", grouped(MOST_TICK_ROWS));
+        }
+        Ok(())
+    }
+}
+
+/// The rows of some runs, in the order of their `run_id`.
+#[derive(Default)]
+pub(crate) struct Rows {
+    pub runs: Vec<RunRow>,
+    pub measures: Vec<MeasuresRow>,
+    cells: Vec<CellRow>,
+    ticks: Vec<TickRow>,
+}
+
+impl Rows {
+    pub(crate) fn add_detail(&mut self, run_id: i64, scenario: &Scenario, study: &Study, detail: Detail) {
+        self.measures
+            .extend(study.measures.filter(|_| detail.measures).map(|measures| MeasuresRow { run_id, measures }));
+        if detail.cells {
+            self.cells.extend((0..scenario.cells.len()).map(|cell| CellRow::new(run_id, scenario, study, cell)));
+        }
+        if detail.ticks {
+            self.ticks.extend(study.ticks.iter().map(|&record| TickRow { run_id, record }));
+        }
+    }
+
+    /// For the tables that have rows.
+    pub(crate) fn to_batches(&self) -> Vec<(Table, RecordBatch)> {
+        let tables = [Table::Runs, Table::Measures, Table::Cells, Table::Ticks];
+        let batches =
+            [Row::batch(&self.runs), Row::batch(&self.measures), Row::batch(&self.cells), Row::batch(&self.ticks)];
+        tables.into_iter().zip(batches).filter(|(_, batch)| batch.num_rows() > 0).collect()
+    }
+
+    /// The rows of one table as JSON objects.
+    pub(crate) fn records(&self, table: Table) -> Vec<Record> {
+        match table {
+            Table::Runs => self.runs.iter().map(Row::record).collect(),
+            Table::Measures => self.measures.iter().map(Row::record).collect(),
+            Table::Cells => self.cells.iter().map(Row::record).collect(),
+            Table::Ticks => self.ticks.iter().map(Row::record).collect(),
+            Table::Census => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! The `runs` table.
+
+use super::column::{Column, Record, Row, parameters_of, row_with_columns};
+use crate::scenario::{Parameters, Scope};
+use crate::score::{Flag, Summary};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    Seed(i64),
+    /// Its name.
+    File(String),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct RunRow {
+    pub run_id: i64,
+    pub combination: u32,
+    pub origin: Origin,
+    pub parameters: Parameters,
+    pub summary: Summary,
+}
+
+impl RunRow {
+    pub(crate) fn to_record(&self) -> Record {
+        self.record()
+    }
+
+    /// All that it takes to replay a stored row.
+    pub(crate) fn inputs_of(record: &Record) -> (Origin, Parameters) {
+        let name = || record.get("name").and_then(|name| name.as_str()).unwrap_or_default().to_owned();
+        let seed = record.get("seed").and_then(|seed| seed.as_i64());
+        (seed.map_or_else(|| Origin::File(name()), Origin::Seed), parameters_of(record))
+    }
+}
+
+row_with_columns!(RunRow, columns);
+
+macro_rules! summary {
+    ($field:ident, $help:literal) => {
+        Column::new(stringify!($field), $help, |row: &RunRow| row.summary.$field)
+    };
+}
+
+fn always_zero(name: &'static str) -> Column<RunRow> {
+    Column::new(name, "Always 0, as in the game", |_| 0i64)
+}
+
+#[rustfmt::skip]
+fn columns() -> Vec<Column<RunRow>> {
+    let mut columns = vec![
+        Column::new("run_id", "Joins the tables; depends on the plan alone", |row: &RunRow| row.run_id),
+        Column::new("combination", "Number of the combination of parameters, as in `census`", |row: &RunRow| row.combination),
+        Column::text("name", "The file's name; null if generated", |row: &RunRow| match &row.origin {
+            Origin::File(name) => Some(name),
+            Origin::Seed(_) => None,
+        }),
+        Column::new("seed", "Null for a file", |row: &RunRow| match row.origin {
+            Origin::Seed(seed) => Some(seed),
+            Origin::File(_) => None,
+        }),
+    ];
+    columns.extend(Column::parameters(|row: &RunRow, parameter| {
+        (parameter.scope != Scope::Generator || matches!(row.origin, Origin::Seed(_))).then_some(&row.parameters)
+    }));
+    columns.extend([
+        summary!(touching_pairs, "Edges between cells"),
+        summary!(swaps, "Swaps in the whole run"),
+        summary!(reactions, "Reactions in the whole run"),
+        summary!(strain_events, "Unmet needs and overflows"),
+        summary!(overflow_events, "Productions that did not fit"),
+        summary!(window_ticks, "Length of a window: a fifth of the run"),
+        summary!(first_window_swaps, "Swaps in the first window"),
+        summary!(first_window_reactions, "Reactions in the first window"),
+        summary!(last_window_swaps, "Swaps in the last window"),
+        summary!(last_window_reactions, "Reactions in the last window"),
+        summary!(active_cells, "Cells that swapped or reacted in the last window"),
+        summary!(glowing_cells, "Cells that glow at the end"),
+        summary!(strained_cells, "Cells with any strain"),
+        summary!(unmet_need_ticks, "Strain: 1 for each empty need in each tick"),
+        always_zero("failed_swap_count"),
+        summary!(source_blocked_ticks, "Strain: 1 for each overflow"),
+        summary!(over_capacity_ticks, "Strain: 1 more for each overflow"),
+        summary!(reaction_score, "10 for each reaction"),
+        summary!(flow_diversity_score, "2 for each resource with a flow in the event buffer"),
+        summary!(settlement_score, "Reactions in the event buffer"),
+        always_zero("resilience_score"),
+        always_zero("repair_score"),
+        always_zero("autonomy_score"),
+        summary!(strain_penalty, "The four strain counters together"),
+        always_zero("hoarding_penalty"),
+        always_zero("dead_loop_penalty"),
+        summary!(total_score, "The scores less the penalties"),
+    ]);
+    columns.extend(Flag::ALL.map(|flag| Column::new(flag.name(), flag.meaning(), move |row: &RunRow| row.summary.has(flag))));
+    columns.extend([
+        Column::new("stable", "All five flags hold", |row: &RunRow| row.summary.stable()),
+        summary!(won_tick, "The tick in which the level was won; null if never"),
+        summary!(alive_ticks, "Ticks in which the circuit was alive"),
+        summary!(sustained_ticks, "Living ticks in a row at the end"),
+    ]);
+    columns
+}

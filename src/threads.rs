@@ -1,0 +1,14 @@
+//! Thread pools.
+
+use crate::error::{Error, Result};
+
+pub(crate) const MOST: usize = 1_024;
+
+pub(crate) fn all_cores() -> usize {
+    std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST))
+}
+
+pub(crate) fn pool(threads: usize) -> Result<rayon::ThreadPool> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    pool.map_err(|cause| Error::Failed(format!("cannot start {threads} threads: {cause}")))
+}
