@@ -12,8 +12,9 @@ pub(super) struct History {
     marks: [u32; 3],
     pub at_marks: [Counts; 3],
     event_capacity: u64,
-    /// The last tick recorded.
+    /// The last tick recorded, and the counts up to it.
     tick: u32,
+    total: Counts,
     /// Running totals, the last of them for `tick`.
     totals: VecDeque<Counts>,
     /// If not 0, the last so many ticks repeat for ever.
@@ -23,7 +24,7 @@ pub(super) struct History {
 impl History {
     pub(super) fn restart(&mut self, ticks: u32, event_capacity: u32) {
         (self.marks, self.at_marks, self.event_capacity) = (marks(ticks), Default::default(), event_capacity.into());
-        (self.tick, self.period) = (0, 0);
+        (self.tick, self.total, self.period) = Default::default();
         self.totals.clear();
         self.totals.push_back(Counts::default());
     }
@@ -44,18 +45,25 @@ impl History {
     }
 
     /// Adds the next tick, unless a cycle already says what it holds.
-    #[inline]
+    #[inline(always)]
     pub(super) fn record(&mut self, counts: Counts) {
         if self.is_cycling() {
             return;
         }
-        let total = self.totals.back().copied().unwrap_or_default() + counts;
-        self.tick += 1;
-        self.totals.push_back(total);
-        for (at_mark, _) in self.at_marks.iter_mut().zip(self.marks).filter(|&(_, mark)| mark == self.tick) {
-            *at_mark = total;
+        (self.tick, self.total) = (self.tick + 1, self.total + counts);
+        self.totals.push_back(self.total);
+        if self.marks.iter().any(|&mark| mark == self.tick) || self.totals.len() > LONGEST_PERIOD as usize + 1 {
+            self.tidy_up();
         }
-        while self.totals.len() > LONGEST_PERIOD as usize + 1 && (total - self.totals[1]).events() > self.event_capacity
+    }
+
+    #[cold]
+    fn tidy_up(&mut self) {
+        for (at_mark, _) in self.at_marks.iter_mut().zip(self.marks).filter(|&(_, mark)| mark == self.tick) {
+            *at_mark = self.total;
+        }
+        while self.totals.len() > LONGEST_PERIOD as usize + 1
+            && (self.total - self.totals[1]).events() > self.event_capacity
         {
             self.totals.pop_front();
         }

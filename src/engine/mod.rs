@@ -1,6 +1,7 @@
 //! Three engines with one result: `reference`, `scalar` and `lanes`. [`Runner`] is the way in.
 
 mod batch;
+mod bits;
 mod bytes;
 mod cost;
 mod history;

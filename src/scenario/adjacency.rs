@@ -49,6 +49,11 @@ impl Adjacency {
         }
     }
 
+    /// All cells.
+    pub(crate) fn in_board_order(&self) -> impl Iterator<Item = usize> {
+        self.in_board_order.iter().map(|&(_, cell)| cell as usize)
+    }
+
     /// In board order.
     pub(crate) fn neighbours(&self, cell: usize) -> impl Iterator<Item = usize> + Clone {
         self.links(cell).map(|(neighbour, _)| neighbour)

@@ -81,18 +81,26 @@ impl Dotnet {
         }
         Self { table, next: 55 }
     }
+
+    /// A whole turn of the two cursors at once, which the compiler vectorises.
+    #[inline(never)]
+    fn refill(&mut self) {
+        subtract_lagged::<21>(&mut self.table, |value| fix(value - i32::from(value == i32::MAX)));
+    }
 }
 
 impl Draw for Dotnet {
+    #[inline]
     fn below(&mut self, bound: usize) -> usize {
-        // A whole turn of the two cursors at once, which the compiler vectorises.
         if self.next >= 55 {
-            subtract_lagged::<21>(&mut self.table, |value| fix(value - i32::from(value == i32::MAX)));
+            self.refill();
             self.next = 0;
         }
         let value = self.table[self.next];
         self.next += 1;
-        (f64::from(value) * (1.0 / f64::from(i32::MAX)) * f64::from(bound as u32)) as u32 as usize
+
+        let scaled = f64::from(value) * (1.0 / f64::from(i32::MAX)) * f64::from(bound as i32);
+        scaled as i32 as usize
     }
 }
 

@@ -1,8 +1,10 @@
 //! A grid of tiles with a scenario in each lane, and one tick of it.
 
+use super::NO_RESOURCE;
 use super::backend::{MOST_LANES, Vector};
-use super::market::{Market, NO_RESOURCE};
-use super::offers::{Limits, Stall};
+use super::counter::Counter;
+use super::market::Market;
+use super::stall::{Limits, Stall};
 use crate::engine::bytes::ByteRules;
 use crate::engine::ledger::CellLog;
 use crate::scenario::{PRODUCT_CAPACITY, SLOTS, Seat};
@@ -27,12 +29,6 @@ pub(super) struct Orders<V> {
     pub swap_rounds: [u32; MOST_LANES],
     /// The tick, as [`Notes`] count it.
     pub clock: V,
-}
-
-/// A count for each lane, summed in bytes and carried over before they wrap.
-pub(super) struct Counter<V> {
-    recent: V,
-    pub totals: [u16; MOST_LANES],
 }
 
 /// What happened in each lane in a tick.
@@ -66,17 +62,16 @@ pub(super) struct Grid<V> {
 impl<V: Vector> Grid<V> {
     pub(super) fn new(width: u32, height: u32) -> Self {
         let (zero, tiles) = (V::splat(0), (width * height) as usize);
-        let stall = Stall { spare: [zero; SLOTS], space: [zero; SLOTS - 1], stock: [zero; SLOTS], urge: [zero; SLOTS] };
         Self {
             width,
             height,
             limits: Limits { max_swap: zero, capacity: zero, desired: zero, reserve: zero, unwanted: zero },
             resources: vec![[V::splat(NO_RESOURCE); SLOTS]; tiles],
-            stalls: vec![stall; tiles],
+            stalls: vec![Stall::empty(); tiles],
             snapshot: vec![[zero; SLOTS]; tiles],
             notes: vec![Notes { strain: zero, last_reaction: zero, last_sent: [zero; SLOTS] }; tiles],
             strained: vec![zero; tiles],
-            market: Market::new(width, height),
+            market: Market::new(width as usize, height as usize),
             fresh: zero,
             start_stock: zero,
         }
@@ -203,7 +198,7 @@ impl<V: Vector> Grid<V> {
             for stall in &mut self.stalls {
                 stall.start_round::<OVERFLOW>(&self.limits);
             }
-            if !self.market.round::<OVERFLOW>(&mut self.stalls, trading, &self.limits) {
+            if !self.market.round::<OVERFLOW>(round == 0, &mut self.stalls, trading, &self.limits) {
                 break;
             }
             for (stall, notes) in self.stalls.iter_mut().zip(&mut self.notes) {
@@ -213,11 +208,7 @@ impl<V: Vector> Grid<V> {
                 }
             }
         }
-        let mut swaps = Counter::new();
-        for (edge, unused) in self.market.unused().enumerate() {
-            swaps.add(edge, V::splat(1).without(unused));
-        }
-        swaps.carried()
+        self.market.count_swaps()
     }
 
     /// Counts reactions, unmet needs and strained cells.
@@ -264,34 +255,4 @@ impl<V: Vector> Grid<V> {
 #[inline(always)]
 fn is_absent<V: Vector>(resource: V) -> V {
     resource.equals(V::splat(NO_RESOURCE))
-}
-
-impl<V: Vector> Counter<V> {
-    #[inline(always)]
-    fn new() -> Self {
-        Self { recent: V::splat(0), totals: [0; MOST_LANES] }
-    }
-
-    /// Adds at most 3 a lane. `step` counts the calls.
-    #[inline(always)]
-    fn add(&mut self, step: usize, counts: V) {
-        self.recent = self.recent.wrapping_add(counts);
-        if step % 64 == 63 {
-            self.carry();
-        }
-    }
-
-    #[inline(always)]
-    fn carry(&mut self) {
-        let recent = std::mem::replace(&mut self.recent, V::splat(0));
-        for (total, &recent) in self.totals.iter_mut().zip(recent.bytes()) {
-            *total += u16::from(recent);
-        }
-    }
-
-    #[inline(always)]
-    fn carried(mut self) -> Self {
-        self.carry();
-        self
-    }
 }

@@ -5,10 +5,14 @@
 #![allow(clippy::needless_range_loop)]
 
 mod backend;
+mod band;
+mod collage;
+mod counter;
 mod crew;
 mod grid;
 mod market;
 mod offers;
+mod stall;
 
 pub(crate) use backend::Backend;
 
@@ -17,8 +21,10 @@ use super::bytes::{ByteRules, MOST_NEED_CAPACITY};
 use crate::scenario::Parameters;
 use crate::stop::Stop;
 
+/// Fills the places of absent cells and needs.
+const NO_RESOURCE: u8 = u8::MAX;
 const MOST_TILES: u64 = 4_096;
-const MOST_RESOURCES: u32 = market::NO_RESOURCE as u32;
+const MOST_RESOURCES: u32 = NO_RESOURCE as u32;
 const MOST_SWAPPED: u8 = 16;
 
 /// Says why the lanes cannot hold the parameters, if they cannot.

@@ -2,6 +2,7 @@
 
 mod compact;
 mod general;
+mod ladder;
 
 pub(super) use compact::Compact;
 pub(crate) use general::General;

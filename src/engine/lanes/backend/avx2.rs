@@ -5,16 +5,22 @@ use std::arch::x86_64::*;
 
 use super::{User, Vector, binary, bit_operators};
 
+/// They speed up the loops over sets of edges.
+pub(super) fn has_bit_instructions() -> bool {
+    is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2")
+}
+
 #[derive(Clone, Copy)]
 struct Avx2(__m256i);
 
 pub(super) fn lend_to<U: User>(user: U) -> Option<U::Output> {
-    is_x86_feature_detected!("avx2").then(|| user.with::<Avx2>())
+    (is_x86_feature_detected!("avx2") && has_bit_instructions()).then(|| user.with::<Avx2>())
 }
 
 macro_rules! avx2 {
     ($instructions:expr) => {
-        // SAFETY: this needs AVX2 and nothing else. `Avx2` is private, and `lend_to` hands it out only after the check.
+        // SAFETY: this needs AVX2, BMI1 and BMI2 and nothing else. `Avx2` is private, and `lend_to` hands it out only
+        // after checking for them.
         unsafe { $instructions }
     };
 }
@@ -26,7 +32,7 @@ impl Vector for Avx2 {
 
     #[inline(always)]
     fn enabled<R>(work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx2")]
+        #[target_feature(enable = "avx2,bmi1,bmi2")]
         fn enter<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
@@ -65,13 +71,13 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
-    fn times_eight(self) -> Self {
-        Self(avx2!(_mm256_slli_epi16::<3>(self.0)))
+    fn shift_left<const BITS: i32>(self) -> Self {
+        Self(avx2!(_mm256_sll_epi16(self.0, _mm_cvtsi32_si128(BITS))))
     }
 
     #[inline(always)]
-    fn eighth(self) -> Self {
-        Self(avx2!(_mm256_srli_epi16::<3>(self.0)))
+    fn shift_right<const BITS: i32>(self) -> Self {
+        Self(avx2!(_mm256_srl_epi16(self.0, _mm_cvtsi32_si128(BITS))))
     }
 
     #[inline(always)]

@@ -3,19 +3,21 @@
 
 use std::arch::x86_64::*;
 
+use super::avx2::has_bit_instructions;
 use super::{User, Vector, binary, bit_operators};
 
 #[derive(Clone, Copy)]
 struct Avx512(__m512i);
 
 pub(super) fn lend_to<U: User>(user: U) -> Option<U::Output> {
-    (is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw")).then(|| user.with::<Avx512>())
+    (is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw") && has_bit_instructions())
+        .then(|| user.with::<Avx512>())
 }
 
 macro_rules! avx512 {
     ($instructions:expr) => {
-        // SAFETY: this needs AVX-512 F and BW and nothing else. `Avx512` is private, and `lend_to` hands it out only
-        // after checking for both.
+        // SAFETY: this needs AVX-512 F and BW, BMI1 and BMI2 and nothing else. `Avx512` is private, and `lend_to` hands it out only
+        // after checking for them.
         unsafe { $instructions }
     };
 }
@@ -27,7 +29,7 @@ impl Vector for Avx512 {
 
     #[inline(always)]
     fn enabled<R>(work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx512f,avx512bw")]
+        #[target_feature(enable = "avx512f,avx512bw,bmi1,bmi2")]
         fn enter<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
@@ -66,13 +68,13 @@ impl Vector for Avx512 {
     }
 
     #[inline(always)]
-    fn times_eight(self) -> Self {
-        Self(avx512!(_mm512_slli_epi16::<3>(self.0)))
+    fn shift_left<const BITS: i32>(self) -> Self {
+        Self(avx512!(_mm512_sll_epi16(self.0, _mm_cvtsi32_si128(BITS))))
     }
 
     #[inline(always)]
-    fn eighth(self) -> Self {
-        Self(avx512!(_mm512_srli_epi16::<3>(self.0)))
+    fn shift_right<const BITS: i32>(self) -> Self {
+        Self(avx512!(_mm512_srl_epi16(self.0, _mm_cvtsi32_si128(BITS))))
     }
 
     #[inline(always)]

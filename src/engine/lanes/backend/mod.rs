@@ -37,10 +37,10 @@ pub(super) trait Vector:
     fn max(self, other: Self) -> Self;
     /// `self & !other`.
     fn without(self, other: Self) -> Self;
-    /// For lanes below 32.
-    fn times_eight(self) -> Self;
-    /// For multiples of eight.
-    fn eighth(self) -> Self;
+    /// The `BITS` low bits are filled with 0, or with the top bits of the lane before.
+    fn shift_left<const BITS: i32>(self) -> Self;
+    /// For lanes whose `BITS` low bits are clear.
+    fn shift_right<const BITS: i32>(self) -> Self;
 
     fn equals(self, other: Self) -> Self;
     /// Compares as signed bytes.

@@ -54,13 +54,13 @@ impl Vector for Portable {
     }
 
     #[inline(always)]
-    fn times_eight(self) -> Self {
-        Self(bytemuck::cast(bytemuck::cast::<_, u16x8>(self.0) << 3))
+    fn shift_left<const BITS: i32>(self) -> Self {
+        Self(bytemuck::cast(bytemuck::cast::<_, u16x8>(self.0) << BITS))
     }
 
     #[inline(always)]
-    fn eighth(self) -> Self {
-        Self(bytemuck::cast(bytemuck::cast::<_, u16x8>(self.0) >> 3))
+    fn shift_right<const BITS: i32>(self) -> Self {
+        Self(bytemuck::cast(bytemuck::cast::<_, u16x8>(self.0) >> BITS))
     }
 
     #[inline(always)]

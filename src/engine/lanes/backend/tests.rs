@@ -31,8 +31,9 @@ impl User for EveryPairOfBytes {
             check("equals", x.equals(y), &|a| mask(a == b));
             check("exceeds", x.exceeds(y), &|a| mask(a.cast_signed() > b.cast_signed()));
             check("select", (x ^ y).select(x, y), &|a| if a ^ b > 127 { a } else { b });
-            check("times_eight", (x & V::splat(31)).times_eight(), &|a| (a & 31) * 8);
-            check("eighth", (x & V::splat(!7)).eighth(), &|a| a / 8);
+            check("shift_left", (x & V::splat(31)).shift_left::<3>(), &|a| (a & 31) * 8);
+            check("shift_left, top bits", x.shift_left::<2>() & V::splat(!3), &|a| a << 2);
+            check("shift_right", (x & V::splat(!7)).shift_right::<3>(), &|a| a / 8);
             check("look_up", (x & V::splat(15)).look_up(table), &|a| table[usize::from(a & 15)]);
             let lane = b.checked_sub(first).filter(|&lane| usize::from(lane) < V::LANES);
             assert_eq!(x.equals(y).top_bits(), lane.map_or(0, |lane| 1 << lane));

@@ -1,13 +1,16 @@
 //! Splits a generated board into parts that cannot affect each other, leaving out the offers that can never exist.
 
+use crate::engine::bits::Bits;
 use crate::engine::bytes::ByteRules;
-use crate::scenario::{Board, NO_RESOURCE, Parameters, Resource, SLOTS};
+use crate::scenario::{Board, NO_RESOURCE, Parameters, Resource, SLOTS, Seat};
 
 const NOWHERE: u32 = u32::MAX;
 
 /// Slots are numbered across the component, [`SLOTS`] to a cell, the product first.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Offer {
+    /// Among the component's.
+    pub edge: u32,
     pub wants: u32,
     pub pays: u32,
     pub gives: u32,
@@ -19,8 +22,6 @@ pub(super) struct Offer {
 pub(super) struct Component {
     /// In the order of rank rules 7 to 10.
     pub offers: Vec<Offer>,
-    /// For each offer, its edge among the component's.
-    pub edge_of: Vec<u32>,
     pub members: Vec<Member>,
 }
 
@@ -38,6 +39,11 @@ struct Pair {
     cells: [u32; 2],
     /// Bit 4i + j is set if the first cell's slot i and the second's slot j have the same resource.
     matches: u16,
+    /// Rises in edge order.
+    place: u32,
+    /// Both cells' [`Node::can_send`] when the pair was last looked at, and whether they could swap then.
+    seen: [u8; 2],
+    can_swap: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -58,11 +64,10 @@ pub(super) struct Components {
     /// By tile, with a spare row and column.
     cell_at: Vec<u32>,
     nodes: Vec<Node>,
-    /// In edge order.
     pairs: Vec<Pair>,
     groups: crate::groups::Groups,
-    /// The pairs that can swap, as (group, position in `pairs`), sorted.
-    trading: Vec<(u32, u32)>,
+    /// The pairs that can swap, as (group, place in edge order, position in `pairs`), sorted.
+    trading: Vec<(u32, u32, u32)>,
     next: usize,
 }
 
@@ -76,20 +81,18 @@ impl Components {
             member: NOWHERE,
         }));
         self.find_pairs(parameters, board);
-        if rules.capacity > rules.reserve {
-            while self.spread() {}
-        }
+        while self.spread(rules.capacity > rules.reserve) {}
 
         self.groups.reset(self.nodes.len());
         self.trading.clear();
         self.loners = self.nodes.len() as u32;
         for (pair, at) in self.pairs.iter().zip(0..) {
-            if tradable(pair, &self.nodes) != 0 {
+            if pair.can_swap {
                 self.loners -= u32::from(self.groups.join(pair.cells[0] as usize, pair.cells[1] as usize));
-                self.trading.push((pair.cells[0], at));
+                self.trading.push((pair.cells[0], pair.place, at));
             }
         }
-        self.trading.iter_mut().for_each(|(group, _)| *group = self.groups.find(*group as usize) as u32);
+        self.trading.iter_mut().for_each(|(group, ..)| *group = self.groups.find(*group as usize) as u32);
         self.trading.sort_unstable();
         self.loners -= self.trading.chunk_by(|a, b| a.0 == b.0).count() as u32;
         self.next = 0;
@@ -104,14 +107,12 @@ impl Components {
 
         self.pairs.resize(2 * board.seats.len() + 1, Pair::default());
         let mut found = 0;
-        for start in (0..tiles).step_by(width) {
-            let (row, below) = (&self.cell_at[start..=start + width], &self.cell_at[start + width..start + 2 * width]);
-            for x in 0..width {
-                let right = if x + 1 < width { row[x + 1] } else { NOWHERE };
-                for other in [right, below[x]] {
-                    self.pairs[found].cells = [row[x], other];
-                    found += usize::from((row[x] | other) != NOWHERE);
-                }
+        for (&Seat { tile, .. }, cell) in board.seats.iter().zip(0..) {
+            let right =
+                if (tile + 1).is_multiple_of(parameters.width) { NOWHERE } else { self.cell_at[tile as usize + 1] };
+            for (other, place) in [(right, 2 * tile), (self.cell_at[tile as usize + width], 2 * tile + 1)] {
+                self.pairs[found] = Pair { cells: [cell, other], place, ..Pair::default() };
+                found += usize::from(other != NOWHERE);
             }
         }
         self.pairs.truncate(found);
@@ -121,15 +122,23 @@ impl Components {
         }
     }
 
-    /// Marks the slots that can receive something as able to send it on. Returns whether there were new ones.
-    fn spread(&mut self) -> bool {
+    /// Notes which pairs can swap. If needs can hold more than they keep back, the slots that can receive something are
+    /// marked as able to send it on; it returns whether there were new ones.
+    fn spread(&mut self, needs_pass_on: bool) -> bool {
         let mut new = 0;
-        for pair in &self.pairs {
-            let tradable = tradable(pair, &self.nodes);
-            for (cell, slots) in pair.cells.into_iter().zip([rows(tradable), columns(tradable)]) {
-                let can_send = &mut self.nodes[cell as usize].can_send;
-                new |= slots & !*can_send;
-                *can_send |= slots;
+        for pair in &mut self.pairs {
+            let can_send = pair.cells.map(|cell| self.nodes[cell as usize].can_send);
+            if std::mem::replace(&mut pair.seen, can_send) == can_send {
+                continue;
+            }
+            let tradable = tradable(pair.matches, can_send);
+            pair.can_swap = tradable != 0;
+            if pair.can_swap && needs_pass_on {
+                for (cell, slots) in pair.cells.into_iter().zip([rows(tradable), columns(tradable)]) {
+                    let can_send = &mut self.nodes[cell as usize].can_send;
+                    new |= slots & !*can_send;
+                    *can_send |= slots;
+                }
             }
         }
         new != 0
@@ -140,13 +149,11 @@ impl Components {
         let Some(pairs) = self.trading[self.next..].chunk_by(|a, b| a.0 == b.0).next() else { return false };
         self.next += pairs.len();
         component.offers.clear();
-        component.edge_of.clear();
         component.members.clear();
-        for (&(_, at), edge) in pairs.iter().zip(0..) {
+        for (&(.., at), edge) in pairs.iter().zip(0..) {
             let pair = self.pairs[at as usize];
-            component.add_offers(&mut self.nodes, pair.cells, pair.matches);
-            component.add_offers(&mut self.nodes, [pair.cells[1], pair.cells[0]], transposed(pair.matches));
-            component.edge_of.resize(component.offers.len(), edge);
+            component.add_offers(&mut self.nodes, edge, pair.cells, pair.matches);
+            component.add_offers(&mut self.nodes, edge, [pair.cells[1], pair.cells[0]], transposed(pair.matches));
         }
         true
     }
@@ -158,15 +165,15 @@ impl Components {
 }
 
 impl Component {
-    fn add_offers(&mut self, nodes: &mut [Node], [asker, giver]: [u32; 2], matches: u16) {
+    fn add_offers(&mut self, nodes: &mut [Node], edge: u32, [asker, giver]: [u32; 2], matches: u16) {
         let payments = matches & in_rows(nodes[asker as usize].can_send);
         let wants = matches & in_columns(nodes[giver as usize].can_send) & !FIRST_ROW;
-        for payment in set_bits(payments) {
-            for want in set_bits(wants & !(1 << payment)) {
+        for payment in Bits(payments.into()) {
+            for want in Bits(u64::from(wants) & !(1 << payment)) {
                 let mut number = |cell: u32, slot: usize| self.number(&mut nodes[cell as usize], cell, slot);
                 let (wants, pays) = (number(asker, want / SLOTS), number(asker, payment / SLOTS));
                 let (gives, takes) = (number(giver, want % SLOTS), number(giver, payment % SLOTS));
-                self.offers.push(Offer { wants, pays, gives, takes });
+                self.offers.push(Offer { edge, wants, pays, gives, takes });
             }
         }
     }
@@ -195,9 +202,8 @@ fn matches([first, second]: [[Resource; SLOTS]; 2]) -> u16 {
 }
 
 /// The matches that can be part of a swap: each side sends a different one, and one of the two is asked for.
-fn tradable(pair: &Pair, nodes: &[Node]) -> u16 {
-    let [first, second] = pair.cells.map(|cell| nodes[cell as usize].can_send);
-    let (sent, returned) = (pair.matches & in_rows(first), pair.matches & in_columns(second));
+fn tradable(matches: u16, [first, second]: [u8; 2]) -> u16 {
+    let (sent, returned) = (matches & in_rows(first), matches & in_columns(second));
     let swaps = |payments: u16, wants: u16| {
         let both = payments | wants;
         let has_two = both & both.wrapping_sub(1) != 0;
@@ -229,12 +235,4 @@ fn transposed(matrix: u16) -> u16 {
         bits ^ differing ^ differing << distance
     };
     exchange(exchange(matrix, 0x0A0A, 3), 0x00CC, 6)
-}
-
-fn set_bits(mut bits: u16) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
 }

@@ -11,7 +11,7 @@ use crate::score::Counts;
 
 /// Larger components hardly ever recur.
 const MOST_CELLS: usize = 4;
-const MOST_OFFERS: usize = 16;
+const MOST_OFFERS: usize = 32;
 /// For each thread. A full memo starts afresh.
 const MOST_BYTES: usize = 24 << 20;
 
@@ -65,7 +65,7 @@ impl Memo {
         let ledger = &stepper.ledger;
         let mut entry = Entry { at_marks: ledger.history.at_marks, ..Entry::default() };
         entry.logs[..ledger.cells.len()].copy_from_slice(&ledger.cells);
-        entry.stock.copy_from_slice(&stepper.stock()[..MOST_CELLS]);
+        entry.stock.copy_from_slice(&stepper.stock.cells()[..MOST_CELLS]);
         self.bytes += size_of::<(Key, u32, Entry)>();
         if with_history {
             self.histories.push(&ledger.history);

@@ -1,8 +1,13 @@
 //! The scalar path for generated boards: independent components, cycle skipping and a memo.
 
 mod components;
+mod few;
+mod many;
 mod memo;
+mod ranking;
+mod round;
 mod stepper;
+mod stock;
 
 use crate::engine::batch::{CellEnd, Ending, Job};
 use crate::engine::bytes::ByteRules;
@@ -139,7 +144,7 @@ impl Compact {
             let most_strained = job.most_strained - reckoning.tally.strained_cells;
             stepper.run(component, job.parameters, rules, most_strained, stop).then_some(())?;
             self.stepped.push(&stepper.ledger.history);
-            (&stepper.ledger.history.at_marks, stepper.ledger.cells.as_slice(), stepper.stock())
+            (&stepper.ledger.history.at_marks, stepper.ledger.cells.as_slice(), stepper.stock.cells())
         };
         reckoning.add_counts(at_marks, copies);
         for ((member, log), &stock) in component.members.iter().zip(logs).zip(stock) {

@@ -2,6 +2,7 @@
 
 mod choice;
 mod myco;
+mod offers;
 mod swaps;
 mod win;
 mod window;
@@ -42,7 +43,7 @@ impl General {
         let mut tally = Tally { ticks, cells: self.cells.len() as u32, touching_pairs, ..Tally::default() };
         for tick in 1..=ticks {
             if self.mycos.adapt(tick, scenario, &self.adjacency, &mut self.cells) {
-                self.market.list_offers(scenario, &self.adjacency, &self.cells);
+                self.market.list_offers(&self.adjacency, &self.cells);
             }
             self.produce(scenario, tick, observer);
             self.swap(scenario, tick, observer);
@@ -79,7 +80,7 @@ impl General {
         self.events.reset(scenario, self.adjacency.edges.len());
         self.win.reset(self.adjacency.edges.len());
         self.mycos.load(scenario, &self.adjacency, &mut self.cells);
-        self.market.list_offers(scenario, &self.adjacency, &self.cells);
+        self.market.list_offers(&self.adjacency, &self.cells);
     }
 
     fn produce(&mut self, scenario: &Scenario, tick: u32, observer: &mut impl Observer) {

@@ -1,108 +1,55 @@
 //! The swap phase, over a list of possible offers that changes only when a myco does.
 //!
-//! Only each edge's best offer is ranked. If that no longer fits when its turn comes, the best one that does takes its
-//! place further down. Allowances only shrink within a round, so this equals going through all offers in rank order.
+//! Only each edge's best offer takes part. If that no longer fits when its turn comes, the best one that does takes its
+//! place. Allowances only shrink within a round, so this equals going through all offers in rank order.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use arrayvec::ArrayVec;
-
-use crate::engine::state::{Allowance, pour};
+use super::offers::{Edge, Offer, Rank, Stall, list_offers_of};
+use crate::engine::scalar::ladder::{Contest, Key, Ladder};
+use crate::engine::state::pour;
 use crate::engine::{CellState, Observer, Swap};
-use crate::scenario::{Adjacency, Role, SLOTS, Scenario, Settings};
-
-/// Slots are numbered across the board, [`SLOTS`] to a cell.
-#[derive(Clone, Copy)]
-struct Offer {
-    edge: u32,
-    wants: u32,
-    pays: u32,
-    gives: u32,
-    takes: u32,
-    asker_fee: u8,
-    giver_fee: u8,
-    payment_role: Role,
-}
-
-/// A slot as a round starts.
-#[derive(Clone, Copy, Default)]
-struct Standing {
-    allowance: Allowance,
-    quantity: u32,
-    /// Rank rules 2 to 4, for a slot that takes payment.
-    as_taker: u64,
-}
-
-/// The ten rank rules in one number; lower comes first. From the top: the wanted slot's quantity (31 bits), the taking
-/// slot (33), the paying role (2), the amount inverted (32), and the offer's position in the list (30).
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Rank(u128);
-
-impl Rank {
-    const NONE: Self = Self(u128::MAX);
-
-    fn position(self) -> usize {
-        self.0 as usize & ((1 << 30) - 1)
-    }
-
-    fn amount(self) -> u32 {
-        !((self.0 >> 30) as u32)
-    }
-}
+use crate::scenario::{Adjacency, Settings};
 
 #[derive(Default)]
 pub(super) struct Market {
-    /// In the order of rank rules 7 to 10.
     offers: Vec<Offer>,
-    /// Where each edge's offers start, and where the last edge's end.
-    starts: Vec<u32>,
+    edges: Vec<Edge>,
     used: Vec<bool>,
-    /// Whether each cell's stock has changed since its edges' offers were last worked out.
-    changed: Vec<bool>,
-    standing: Vec<Standing>,
-    remaining: Vec<Allowance>,
-    ranked: Vec<Rank>,
-    demoted: BinaryHeap<Reverse<Rank>>,
+    stalls: Vec<Stall>,
+    /// By cell.
+    seats: Vec<u32>,
+    ladder: Ladder<Rank>,
+    /// Rounds so far; and the one since which a cell must have swapped for its offers to be any different.
+    rounds: u64,
+    changed_since: u64,
+    accepted: Vec<Rank>,
     swaps: Vec<Swap>,
 }
 
 impl Market {
-    pub(super) fn list_offers(&mut self, scenario: &Scenario, adjacency: &Adjacency, cells: &[CellState]) {
+    pub(super) fn list_offers(&mut self, adjacency: &Adjacency, cells: &[CellState]) {
+        self.stalls.resize(cells.len(), Stall::default());
+        self.seats.resize(cells.len(), 0);
+        for ((cell, stall), seat) in adjacency.in_board_order().zip(&mut self.stalls).zip(0..) {
+            (stall.cell, stall.fee, self.seats[cell]) = (cell as u32, cells[cell].kind.fee(), seat);
+        }
         self.offers.clear();
-        self.starts.clear();
-        for (&[a, b], edge) in adjacency.edges.iter().zip(0..) {
-            self.starts.push(self.offers.len() as u32);
-            self.list_offers_of(edge, a, b, cells);
-            self.list_offers_of(edge, b, a, cells);
+        self.edges.clear();
+        self.ladder.reset(cells.len());
+        for ends in &adjacency.edges {
+            let ([first, second], seats) =
+                (ends.map(|cell| &cells[cell as usize]), ends.map(|cell| self.seats[cell as usize]));
+            let offers =
+                [list_offers_of(first, second, &mut self.offers), list_offers_of(second, first, &mut self.offers)];
+            self.edges.push(Edge { seats, offers });
+            self.ladder.add_edge(seats);
         }
-        self.starts.push(self.offers.len() as u32);
         self.used.resize(adjacency.edges.len(), false);
-        self.changed.resize(scenario.cells.len(), true);
-        self.standing.resize(SLOTS * cells.len(), Standing::default());
-        self.remaining.resize(SLOTS * cells.len(), Allowance::default());
-    }
-
-    fn list_offers_of(&mut self, edge: u32, asker: u32, giver: u32, cells: &[CellState]) {
-        let (asking, giving) = (&cells[asker as usize], &cells[giver as usize]);
-        let mut shared = ArrayVec::<_, SLOTS>::new();
-        for (slot, own) in asking.slots.iter().zip(asker * SLOTS as u32..) {
-            let theirs = giving.slot_of(slot.resource).map(|theirs| giver * SLOTS as u32 + theirs as u32);
-            shared.extend(theirs.map(|theirs| (slot.resource, slot.role, own, theirs)));
-        }
-        shared.sort_unstable_by_key(|&(resource, ..)| resource);
-        let (asker_fee, giver_fee) = (asking.kind.fee() as u8, giving.kind.fee() as u8);
-        for &(_, payment_role, pays, takes) in &shared {
-            for &(_, _, wants, gives) in shared.iter().filter(|&&(_, role, own, _)| role == Role::Need && own != pays) {
-                self.offers.push(Offer { edge, wants, pays, gives, takes, asker_fee, giver_fee, payment_role });
-            }
-        }
     }
 
     /// Starts a tick's swap phase.
     pub(super) fn open(&mut self) {
         self.used.fill(false);
-        self.changed.fill(true);
+        self.changed_since = 0;
     }
 
     /// Carries out one round, and returns its swaps in rank order.
@@ -113,126 +60,72 @@ impl Market {
         observer: &mut impl Observer,
     ) -> &[Swap] {
         observer.round_starts(cells, &self.used);
-        self.take_stock(settings, cells);
-        self.rank_edges(settings.max_swap, observer);
-        self.changed.fill(false);
+        for stall in self.stalls.iter_mut().filter(|stall| stall.last_swap >= self.changed_since) {
+            stall.take_stock(&cells[stall.cell as usize], settings);
+        }
+        self.rounds += 1;
+        self.accepted.clear();
+        let mut ladder = std::mem::take(&mut self.ladder);
+        ladder.settle(&mut Trading { market: self, max_swap: settings.max_swap, observer });
+        (self.ladder, self.changed_since) = (ladder, self.rounds);
+        self.carry_out(cells)
+    }
+
+    fn carry_out(&mut self, cells: &mut [CellState]) -> &[Swap] {
+        self.accepted.sort_unstable();
         self.swaps.clear();
-
-        let mut next = 0;
-        loop {
-            let listed = self.ranked.get(next).copied().unwrap_or(Rank::NONE);
-            let rank = match self.demoted.peek() {
-                Some(&Reverse(demoted)) if demoted < listed => {
-                    self.demoted.pop();
-                    demoted
-                }
-                _ if listed == Rank::NONE => return &self.swaps,
-                _ => {
-                    next += 1;
-                    listed
-                }
+        for rank in &self.accepted {
+            let ((seats, offer), amount) = (rank.decode(&self.edges, &self.offers), rank.amount());
+            let [asker, giver] = seats.map(|seat| self.stalls[seat].cell as usize);
+            let mut send = |sender: usize, from: u8, receiver: usize, to: u8| {
+                let received = amount - cells[sender].kind.fee();
+                pour(&mut cells[receiver].slots[usize::from(to)], received);
+                let sending = &mut cells[sender].slots[usize::from(from)];
+                sending.quantity -= amount;
+                sending.resource
             };
-            let offer = self.offers[rank.position()];
-            if self.fits(&offer, rank.amount()) {
-                self.accept(&offer, rank.amount(), cells);
-            } else {
-                self.demote(offer.edge as usize, settings.max_swap);
-            }
+            let (pays, gets) =
+                (send(asker, offer.pays, giver, offer.takes), send(giver, offer.gives, asker, offer.wants));
+            self.swaps.push(Swap { edge: rank.edge(), asker, giver, pays, gets, amount });
         }
-    }
-
-    fn take_stock(&mut self, settings: &Settings, cells: &[CellState]) {
-        for (cell, state) in cells.iter().enumerate().filter(|&(cell, _)| self.changed[cell]) {
-            for (slot, at) in state.slots.iter().zip(cell * SLOTS..) {
-                let is_empty_need = slot.role == Role::Need && slot.quantity == 0;
-                let as_taker = u64::from(slot.role != Role::SourceOutput) << 32 | u64::from(!is_empty_need) << 31;
-                let (allowance, quantity) = (state.allowance(slot, settings), slot.quantity);
-                self.standing[at] = Standing { allowance, quantity, as_taker: as_taker | u64::from(quantity) };
-                self.remaining[at] = allowance;
-            }
-        }
-    }
-
-    fn rank_edges(&mut self, max_swap: u32, observer: &mut impl Observer) {
-        self.ranked.clear();
-        for edge in (0..self.used.len()).filter(|&edge| !self.used[edge]) {
-            let positions = self.starts[edge] as usize..self.starts[edge + 1] as usize;
-            // Between two untouched cells, any offer would have been accepted in the round before.
-            let is_touched = |offer: &Offer| self.changed[cell_of(offer.wants)] || self.changed[cell_of(offer.gives)];
-            if !self.offers[positions.clone()].first().is_some_and(is_touched) {
-                continue;
-            }
-            let mut best = Rank::NONE;
-            for (position, offer) in positions.clone().zip(&self.offers[positions]) {
-                let rank = self.rank(offer, position, max_swap);
-                if rank != Rank::NONE {
-                    observer.offer(edge, cell_of(offer.wants), offer.wants as usize % SLOTS);
-                }
-                best = best.min(rank);
-            }
-            if best != Rank::NONE {
-                self.ranked.push(best);
-            }
-        }
-        self.ranked.sort_unstable();
-    }
-
-    #[inline]
-    fn rank(&self, offer: &Offer, position: usize, max_swap: u32) -> Rank {
-        let amount = offer.most(|slot| self.standing[slot].allowance).min(max_swap);
-        let (wanting, taking) = (&self.standing[offer.wants as usize], &self.standing[offer.takes as usize]);
-        let high = u64::from(wanting.quantity) << 33 | taking.as_taker;
-        let low = (offer.payment_role as u64) << 62 | u64::from(!amount) << 30 | position as u64;
-        let exists = amount > u32::from(offer.asker_fee | offer.giver_fee);
-        std::hint::select_unpredictable(exists, Rank(u128::from(high) << 64 | u128::from(low)), Rank::NONE)
-    }
-
-    fn fits(&self, offer: &Offer, amount: u32) -> bool {
-        amount <= offer.most(|slot| self.remaining[slot])
-    }
-
-    fn demote(&mut self, edge: usize, max_swap: u32) {
-        let mut best = Rank::NONE;
-        for position in self.starts[edge] as usize..self.starts[edge + 1] as usize {
-            let offer = &self.offers[position];
-            let rank = self.rank(offer, position, max_swap);
-            best = best.min(std::hint::select_unpredictable(self.fits(offer, rank.amount()), rank, Rank::NONE));
-        }
-        if best != Rank::NONE {
-            self.demoted.push(Reverse(best));
-        }
-    }
-
-    fn accept(&mut self, offer: &Offer, amount: u32, cells: &mut [CellState]) {
-        let mut send = |from: u32, to: u32, fee: u8| {
-            let received = amount - u32::from(fee);
-            self.remaining[from as usize].spare -= amount;
-            self.remaining[to as usize].promise_in(received);
-            self.changed[cell_of(from)] = true;
-            pour(&mut cells[cell_of(to)].slots[to as usize % SLOTS], received);
-            let sending = &mut cells[cell_of(from)].slots[from as usize % SLOTS];
-            sending.quantity -= amount;
-            sending.resource
-        };
-        let (pays, gets) =
-            (send(offer.pays, offer.takes, offer.asker_fee), send(offer.gives, offer.wants, offer.giver_fee));
-        let edge = offer.edge as usize;
-        self.used[edge] = true;
-        self.swaps.push(Swap { edge, asker: cell_of(offer.wants), giver: cell_of(offer.gives), pays, gets, amount });
+        &self.swaps
     }
 }
 
-impl Offer {
-    /// The largest amount that the four slots allow.
-    #[inline]
-    fn most(&self, allowance: impl Fn(usize) -> Allowance) -> u32 {
-        (allowance(self.pays as usize).spare)
-            .min(allowance(self.gives as usize).spare)
-            .min(allowance(self.wants as usize).appetite + u32::from(self.giver_fee))
-            .min(allowance(self.takes as usize).room + u32::from(self.asker_fee))
-    }
+struct Trading<'a, O> {
+    market: &'a mut Market,
+    max_swap: u32,
+    observer: &'a mut O,
 }
 
-fn cell_of(slot: u32) -> usize {
-    slot as usize / SLOTS
+impl<O: Observer> Contest for Trading<'_, O> {
+    type Key = Rank;
+
+    #[inline(always)]
+    fn open(&mut self, at: usize) -> Rank {
+        let market = &*self.market;
+        let edge = &market.edges[at];
+        // Between two unchanged cells, any offer would have been accepted in the round before.
+        if market.used[at]
+            || !edge.seats.iter().any(|&seat| market.stalls[seat as usize].last_swap >= market.changed_since)
+        {
+            return Rank::NONE;
+        }
+        edge.best::<false>(at, &market.offers, &market.stalls, self.max_swap, self.observer)
+    }
+
+    #[inline(always)]
+    fn turn(&mut self, rank: Rank) -> Rank {
+        let Market { offers, edges, used, stalls, accepted, rounds, .. } = &mut *self.market;
+        let (([asker, giver], offer), amount) = (rank.decode(edges, offers), rank.amount());
+        if amount > offer.most([&stalls[asker], &stalls[giver]], |stall| &stall.remaining) {
+            return edges[rank.edge()].best::<true>(rank.edge(), offers, stalls, self.max_swap, &mut ());
+        }
+        let fees = [stalls[asker].fee, stalls[giver].fee];
+        stalls[asker].promise(offer.pays, amount, offer.wants, amount - fees[1]);
+        stalls[giver].promise(offer.gives, amount, offer.takes, amount - fees[0]);
+        (stalls[asker].last_swap, stalls[giver].last_swap, used[rank.edge()]) = (*rounds, *rounds, true);
+        accepted.push(rank);
+        Rank::NONE
+    }
 }

@@ -1,0 +1,212 @@
+//! The passes of a swap round over one band of edges.
+
+use std::cell::Cell;
+
+use super::NO_RESOURCE;
+use super::backend::Vector;
+use super::collage::{Collage, SHARING};
+use super::offers::{Bid, Rank, Scene, Side};
+use super::stall::{Limits, SLOT_TAGS, Stall};
+use crate::engine::bits::Bits;
+use crate::scenario::SLOTS;
+
+/// The most edges in a band, so that a set of them is a word.
+pub(super) const BAND: usize = u64::BITS as usize;
+
+/// Edges that share no cell: they lead one way, right or down, from every other column or row.
+pub(super) struct Band<V> {
+    /// From an edge's first tile to its second.
+    step: usize,
+    /// Where among the ranks, counting from twice its first tile, an edge has its own, and its six rivals theirs: the
+    /// three before it in edge order, then the three after it.
+    own: usize,
+    rivals: [usize; 6],
+    /// First tiles. This and the three below are by edge, apart so that each pass loads only what it needs.
+    tiles: Vec<usize>,
+    bids: Vec<Bid<V>>,
+    sides: Vec<[Side<V>; 2]>,
+    pub pairings: Vec<Pairing<V>>,
+    /// The edges that have an offer in some lane.
+    pub live: u64,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Pairing<V> {
+    /// A bit for each slot whose resource the other cell has too: the first cell's four on top, the product's first.
+    matched: V,
+    /// A mask of the lanes in which the edge may still carry a swap in this tick.
+    pub open: V,
+}
+
+/// What all bands work on.
+pub(super) struct Floor<'a, V> {
+    pub ranks: &'a mut [Rank<V>],
+    pub stalls: &'a mut [Stall<V>],
+    pub limits: &'a Limits<V>,
+}
+
+impl<V: Vector> Band<V> {
+    pub(super) fn new(width: usize, leads_down: bool, tiles: &[usize]) -> Self {
+        // A tile's edges: up, left, right and down.
+        let around = |tile: usize| [2 * tile + 1, 2 * (tile + width - 1), 2 * (tile + width), 2 * (tile + width) + 1];
+        let step = if leads_down { width } else { 1 };
+        let ([up, left, right, down], [far_up, far_left, far_right, far_down]) = (around(0), around(step));
+        let (own, rivals) = match leads_down {
+            false => (right, [up, left, far_up, down, far_right, far_down]),
+            true => (down, [up, left, right, far_left, far_right, far_down]),
+        };
+        let (bids, sides) = (vec![Bid::none(); tiles.len()], vec![[Side::unmatched(); 2]; tiles.len()]);
+        let pairings = vec![Pairing { matched: V::splat(0), open: V::splat(0) }; tiles.len()];
+        Self { step, own, rivals, tiles: tiles.to_vec(), bids, sides, pairings, live: 0 }
+    }
+
+    /// Works out which slots of neighbours have the same resource.
+    #[inline(always)]
+    pub(super) fn match_slots(&mut self, resources: &[[V; SLOTS]]) {
+        for ((&tile, sides), pairing) in self.tiles.iter().zip(&mut self.sides).zip(&mut self.pairings) {
+            let (first, second) = (&resources[tile], &resources[tile + self.step]);
+            let [mut first_partners, mut second_partners, mut matched] = [V::splat(0); 3];
+            for own in 0..SLOTS {
+                let absent = first[own].equals(V::splat(NO_RESOURCE));
+                for theirs in 0..SLOTS {
+                    let same = first[own].equals(second[theirs]).without(absent);
+                    first_partners = first_partners | (same & V::splat(SLOT_TAGS[theirs] >> (2 * own)));
+                    second_partners = second_partners | (same & V::splat(SLOT_TAGS[own] >> (2 * theirs)));
+                    matched = matched | (same & V::splat(0x80 >> own | 0x08 >> theirs));
+                }
+            }
+            (sides[0].partners, sides[1].partners) = (first_partners, second_partners);
+            pairing.matched = matched;
+        }
+    }
+
+    /// Fixes the round's amounts, and notes in which lanes each edge has any offer.
+    #[inline(always)]
+    pub(super) fn find_offers<const OVERFLOW: bool>(
+        &mut self,
+        floor: &Floor<'_, V>,
+        trading: V,
+        offered: &mut [V; BAND],
+    ) {
+        let (step, mut live) = (self.step, 0);
+        let edges = self.tiles.iter().zip(&self.pairings).zip(self.sides.iter_mut().zip(offered));
+        for (at, ((&tile, pairing), (sides, offered))) in edges.enumerate() {
+            let (matched, cells) = (pairing.matched & pairing.open & trading, floor.cells(tile, step));
+            sides[0].start_round::<OVERFLOW>(cells[0], cells[1], matched, floor.limits);
+            sides[1].start_round::<OVERFLOW>(cells[1], cells[0], matched.shift_left::<4>(), floor.limits);
+            *offered = V::splat(u8::MAX).without((sides[0].any_offer() | sides[1].any_offer()).equals(V::splat(0)));
+            live |= bit_if_any(*offered, at);
+        }
+        self.live = live;
+    }
+
+    /// Notes in which lanes each edge's offer no longer fits, and returns the edges that have such a lane.
+    #[inline(always)]
+    pub(super) fn find_misfits<const OVERFLOW: bool>(&self, floor: &Floor<'_, V>, misfits: &mut [V; BAND]) -> u64 {
+        let (tiles, bids, step, own, mut edges) =
+            (self.tiles.as_slice(), &self.bids[..self.tiles.len()], self.step, self.own, 0);
+        for at in Bits(self.live) {
+            let fits = bids[at].fits::<OVERFLOW>(floor.cells(tiles[at], step), floor.limits);
+            misfits[at] = floor.ranks[2 * tiles[at] + own].exists().without(fits);
+            edges |= bit_if_any(misfits[at], at);
+        }
+        edges
+    }
+
+    /// Gives each live edge its best offer, in all lanes.
+    #[inline(always)]
+    pub(super) fn choose_alone<const OVERFLOW: bool>(&mut self, floor: &mut Floor<'_, V>) {
+        let (tiles, step, own) = (self.tiles.as_slice(), self.step, self.own);
+        let (bids, sides) = (&mut self.bids[..tiles.len()], &self.sides[..tiles.len()]);
+        for at in Bits(self.live) {
+            let scene = Scene { sides: &sides[at], cells: floor.cells(tiles[at], step) };
+            (floor.ranks[2 * tiles[at] + own], bids[at]) = scene.best::<OVERFLOW, false>(floor.limits);
+        }
+    }
+
+    /// Gives `edges` their best offer in the lanes that are `choosing`; with `CHECKED`, the best that still fits.
+    #[inline(always)]
+    pub(super) fn choose_together<const OVERFLOW: bool, const CHECKED: bool>(
+        &mut self,
+        floor: &mut Floor<'_, V>,
+        mut edges: u64,
+        choosing: &[V; BAND],
+        collage: &mut Collage<V>,
+    ) {
+        let (tiles, step, own) = (self.tiles.as_slice(), self.step, self.own);
+        let (bids, sides) = (&mut self.bids[..tiles.len()], &self.sides[..tiles.len()]);
+        while edges != 0 {
+            let (group, size) = take_group(&mut edges, choosing);
+            let mut masks = [choosing[group[0]]; SHARING];
+            let mut scenes = [Scene { sides: &sides[group[0]], cells: floor.cells(tiles[group[0]], step) }; SHARING];
+            if size > 1 {
+                for member in 1..SHARING {
+                    let at = group[member];
+                    (scenes[member], masks[member]) =
+                        (Scene { sides: &sides[at], cells: floor.cells(tiles[at], step) }, choosing[at]);
+                }
+                scenes[0] = collage.paste(&scenes, &masks);
+            }
+            let (rank, bid) = scenes[0].best::<OVERFLOW, CHECKED>(floor.limits);
+            for &at in &group[..size] {
+                floor.ranks[2 * tiles[at] + own].replace_where(choosing[at], &rank);
+                bids[at].replace_where(choosing[at], &bid);
+            }
+        }
+    }
+
+    /// Carries out each offer where it outranks its rivals.
+    #[inline(always)]
+    pub(super) fn swap<const OVERFLOW: bool>(&mut self, floor: &mut Floor<'_, V>) {
+        let (tiles, step, mut live) = (self.tiles.as_slice(), self.step, 0);
+        let (bids, pairings) = (&self.bids[..tiles.len()], &mut self.pairings[..tiles.len()]);
+        // Shifted views of one length need one index and one bounds check for all seven edges.
+        let ranks = Cell::from_mut(&mut *floor.ranks).as_slice_of_cells();
+        let length = ranks.len() - self.rivals[5];
+        let (own, mut rivals) = (&ranks[self.own..][..length], [ranks; 6]);
+        for rival in 0..rivals.len() {
+            rivals[rival] = &ranks[self.rivals[rival]..][..length];
+        }
+        for at in Bits(self.live) {
+            let place = 2 * tiles[at];
+            let rank = own[place].get();
+            let mut accepted = rank.exists();
+            for rival in 0..rivals.len() {
+                accepted = accepted & rank.beats(&rivals[rival][place].get(), rival >= 3);
+            }
+            own[place].set(rank.without(accepted));
+            pairings[at].open = pairings[at].open.without(accepted);
+            bids[at].carry_out::<OVERFLOW>(accepted, &mut floor.stalls[tiles[at]..][..=step], floor.limits);
+            live |= bit_if_any(rank.exists().without(accepted), at);
+        }
+        self.live = live;
+    }
+}
+
+impl<V> Floor<'_, V> {
+    #[inline(always)]
+    fn cells(&self, tile: usize, step: usize) -> [&Stall<V>; 2] {
+        [&self.stalls[tile], &self.stalls[tile + step]]
+    }
+}
+
+/// Takes up to [`SHARING`] edges that choose in different lanes out of a set, and says how many.
+#[inline(always)]
+fn take_group<V: Vector>(edges: &mut u64, choosing: &[V; BAND]) -> ([usize; SHARING], usize) {
+    let (mut group, mut size, mut taken) = ([edges.trailing_zeros() as usize; SHARING], 0, 0);
+    for at in Bits(*edges) {
+        let lanes = choosing[at].top_bits();
+        if lanes & taken == 0 {
+            (group[size], size, taken, *edges) = (at, size + 1, taken | lanes, *edges & !(1 << at));
+            if size == SHARING {
+                break;
+            }
+        }
+    }
+    (group, size)
+}
+
+#[inline(always)]
+fn bit_if_any<V: Vector>(mask: V, position: usize) -> u64 {
+    u64::from(mask.top_bits() != 0) << position
+}

@@ -1,0 +1,111 @@
+//! A cell's slots during a swap round, in every lane at once.
+
+use super::backend::Vector;
+use crate::engine::bytes::MOST_NEED_CAPACITY;
+use crate::scenario::{PRODUCT_CAPACITY, SLOTS};
+
+/// A slot as a byte, a *tag*, has its number in the two top bits. The other six can hold three further tags.
+pub(super) const SLOT_TAGS: [u8; SLOTS] = [0x00, 0x40, 0x80, 0xC0];
+
+/// The four tags in each byte, from the top.
+#[inline(always)]
+pub(super) fn unpack<V: Vector>(packed: V) -> [V; SLOTS] {
+    [packed, packed.shift_left::<2>(), packed.shift_left::<4>(), packed.shift_left::<6>()]
+}
+
+/// A slot's urge is this less its stock: any product comes before any need, and an emptier slot before a fuller one.
+const EMPTY_URGE: [u8; SLOTS] = [254, MOST_NEED_CAPACITY + 1, MOST_NEED_CAPACITY + 1, MOST_NEED_CAPACITY + 1];
+
+/// Lane by lane, the entry of `slots` that `tag` names.
+#[inline(always)]
+pub(super) fn pick<V: Vector>(tag: V, slots: [V; SLOTS]) -> V {
+    let odd = tag.shift_left::<1>();
+    tag.select(odd.select(slots[3], slots[2]), odd.select(slots[1], slots[0]))
+}
+
+/// Each lane's own parameters.
+#[derive(Clone, Copy)]
+pub(super) struct Limits<V> {
+    pub max_swap: V,
+    pub capacity: V,
+    pub desired: V,
+    pub reserve: V,
+    /// `capacity` less `desired`.
+    pub unwanted: V,
+}
+
+/// Slot 0 is the product, and the needs are sorted by resource. `OVERFLOW` stands for `need_overflow` throughout.
+///
+/// The fields are in this order so that what a swap touches shares cache lines.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(super) struct Stall<V> {
+    pub spare: [V; SLOTS],
+    /// By need: its appetite under `need_overflow`, where room is unlimited, and else its room.
+    pub space: [V; SLOTS - 1],
+    /// The needs' stock is only kept up to date under `need_overflow`; else it follows from the two above.
+    pub stock: [V; SLOTS],
+    /// As at the start of the round.
+    pub urge: [V; SLOTS],
+}
+
+impl<V: Vector> Stall<V> {
+    pub(super) fn empty() -> Self {
+        let zero = V::splat(0);
+        Self { spare: [zero; SLOTS], space: [zero; SLOTS - 1], stock: [zero; SLOTS], urge: [zero; SLOTS] }
+    }
+
+    /// The space of the slot that `tag` names. The product's is unlimited.
+    #[inline(always)]
+    pub(super) fn space_of(&self, tag: V) -> V {
+        pick(tag, [V::splat(u8::MAX), self.space[0], self.space[1], self.space[2]])
+    }
+
+    #[inline(always)]
+    pub(super) fn exchange<const OVERFLOW: bool>(&mut self, sending: V, receiving: V, amount: V, limits: &Limits<V>) {
+        let (sending, receiving) = (sending & V::splat(0xC0), receiving & V::splat(0xC0));
+        for slot in 0..SLOTS {
+            let tag = V::splat(SLOT_TAGS[slot]);
+            let (sent, received) = (amount & sending.equals(tag), amount & receiving.equals(tag));
+            self.spare[slot] = self.spare[slot].wrapping_sub(sent);
+            if slot > 0 {
+                self.space[slot - 1] = self.space[slot - 1].saturating_sub(received);
+            }
+            if slot == 0 || OVERFLOW {
+                let capacity = if slot == 0 { V::splat(PRODUCT_CAPACITY as u8) } else { limits.capacity };
+                self.stock[slot] = self.stock[slot].wrapping_sub(sent).wrapping_add(received).min(capacity);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn spare_of(stock: V, slot: usize, limits: &Limits<V>) -> V {
+        stock.saturating_sub(if slot == 0 { V::splat(1) } else { limits.reserve })
+    }
+
+    #[inline(always)]
+    pub(super) fn start_round<const OVERFLOW: bool>(&mut self, limits: &Limits<V>) {
+        for slot in 0..SLOTS {
+            self.spare[slot] = Self::spare_of(self.stock[slot], slot, limits);
+            self.urge[slot] = V::splat(EMPTY_URGE[slot]).wrapping_sub(self.stock[slot]);
+            if slot > 0 {
+                self.space[slot - 1] =
+                    (if OVERFLOW { limits.desired } else { limits.capacity }).saturating_sub(self.stock[slot]);
+            }
+        }
+    }
+
+    /// Brings the stock up to date, and returns how much each slot sent.
+    #[inline(always)]
+    pub(super) fn end_round<const OVERFLOW: bool>(&mut self, limits: &Limits<V>) -> [V; SLOTS] {
+        let mut sent = [V::splat(0); SLOTS];
+        for slot in 0..SLOTS {
+            let stock_at_start = V::splat(EMPTY_URGE[slot]).wrapping_sub(self.urge[slot]);
+            sent[slot] = Self::spare_of(stock_at_start, slot, limits).wrapping_sub(self.spare[slot]);
+            if slot > 0 && !OVERFLOW {
+                self.stock[slot] = limits.capacity.wrapping_sub(self.space[slot - 1]).wrapping_sub(sent[slot]);
+            }
+        }
+        sent
+    }
+}

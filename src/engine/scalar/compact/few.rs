@@ -1,0 +1,120 @@
+//! Swap rounds for a component with few offers. They are ranked four at a time, every index is a byte, and nothing is
+//! sorted: the best offer left is found anew after each swap, which takes no branch that is hard to predict.
+
+use wide::{f32x4, u32x4};
+
+use super::components::Component;
+use super::ranking::{Four, NO_OFFER, decode, lowest};
+use super::round::{BYTE_INDEXED, Round};
+use super::stock::Stock;
+use crate::engine::ledger::Ledger;
+use crate::scenario::SLOTS;
+
+/// A bit for each offer.
+type Set = u128;
+const MOST_OFFERS: usize = Set::BITS as usize;
+
+/// For each set of four offers, a floor that lifts the others above every rank.
+const FLOORS: [f32x4; 16] = {
+    let (mut floors, mut at) = ([[0.0; 4]; 16], 0);
+    while at < 64 {
+        floors[at / 4][at % 4] = if (at / 4) >> (at % 4) & 1 == 1 { 0.0 } else { NO_OFFER };
+        at += 1;
+    }
+    bytemuck::must_cast(floors)
+};
+
+pub(super) struct Few {
+    offers: [Four; MOST_OFFERS / 4],
+    ranks: [f32x4; MOST_OFFERS / 4],
+    fours: usize,
+    /// By offer, those on its edge; by slot, those in which it sends; and those on unused edges.
+    same_edge: [Set; MOST_OFFERS],
+    senders: [Set; BYTE_INDEXED],
+    open: Set,
+}
+
+impl Default for Few {
+    fn default() -> Self {
+        let (offers, ranks) = Default::default();
+        Self { offers, ranks, fours: 0, same_edge: [0; MOST_OFFERS], senders: [0; BYTE_INDEXED], open: 0 }
+    }
+}
+
+impl Few {
+    /// Returns whether it can hold the component.
+    pub(super) fn load(&mut self, component: &Component) -> bool {
+        let slots = component.members.len() * SLOTS;
+        if component.offers.len() > MOST_OFFERS || slots > BYTE_INDEXED {
+            return false;
+        }
+        self.fours = component.offers.len().div_ceil(4);
+        self.offers
+            .iter_mut()
+            .zip(Four::list(&component.offers, |slot| slot as u8))
+            .for_each(|(place, four)| *place = four);
+        self.senders[..slots].fill(0);
+        for (position, offer) in component.offers.iter().enumerate() {
+            self.senders[offer.pays as usize] |= 1 << position;
+            self.senders[offer.gives as usize] |= 1 << position;
+        }
+        let mut start = 0;
+        for edge in component.offers.chunk_by(|a, b| a.edge == b.edge) {
+            self.same_edge[start..][..edge.len()].fill(((1 << edge.len()) - 1) << start);
+            start += edge.len();
+        }
+        true
+    }
+
+    pub(super) fn start_tick(&mut self) {
+        self.open = Set::MAX;
+    }
+
+    /// Returns the number of swaps.
+    #[inline]
+    pub(super) fn round(&mut self, max_swap: u8, stock: &mut Stock, ledger: &mut Ledger) -> u64 {
+        let (mut round, tick, logs) = (stock.start_round(Some(BYTE_INDEXED)), ledger.tick, ledger.cells.as_mut_slice());
+        let (mut left, mut swaps) = (self.rank(&round, max_swap) & self.open, 0);
+        while left != 0 {
+            let (position, amount) = decode(self.best_of(left));
+            let position = position % MOST_OFFERS;
+            let slots @ [_, pays, gives, _] = self.offers[position / 4].slots[position % 4].map(usize::from);
+            if amount > round.most(slots) {
+                left &= !(1 << position);
+                continue;
+            }
+            round.carry_out(slots, amount, tick, logs);
+            self.open &= !self.same_edge[position];
+            // Most offers that no longer fit would send from a slot that has just run out.
+            let run_out =
+                |slot: usize| std::hint::select_unpredictable(round.entries[slot].spare == 0, self.senders[slot], 0);
+            left &= self.open & !run_out(pays) & !run_out(gives);
+            swaps += 1;
+        }
+        swaps
+    }
+
+    /// Returns the offers that exist.
+    #[inline(always)]
+    fn rank(&mut self, round: &Round<'_>, max_swap: u8) -> Set {
+        let mut existing = 0;
+        for (four, ranks) in self.offers.iter().zip(&mut self.ranks[..self.fours]).rev() {
+            let amounts;
+            (*ranks, amounts) = four.rank(|slot| round.entries[usize::from(slot)], max_swap);
+            existing = existing << 4 | Set::from(amounts.simd_eq(u32x4::splat(0)).to_bitmask() ^ 15);
+        }
+        existing
+    }
+
+    /// The lowest rank in a set of offers.
+    #[inline(always)]
+    fn best_of(&self, offers: Set) -> u32 {
+        let mut halves = [FLOORS[0]; 2];
+        for ([low, high], eight) in self.ranks.as_chunks().0[..self.fours.div_ceil(2)].iter().zip(offers.to_le_bytes())
+        {
+            halves[0] = halves[0].fast_min(low.fast_max(FLOORS[usize::from(eight & 15)]));
+            halves[1] = halves[1].fast_min(high.fast_max(FLOORS[usize::from(eight >> 4)]));
+        }
+        lowest(halves[0].fast_min(halves[1]))
+    }
+}

@@ -1,0 +1,68 @@
+//! Ranks offers four at a time.
+//!
+//! A rank is 32 bits, lower first. From the top, a byte each: the wanted slot's stock; 128 if a need takes the payment,
+//! plus the taking slot's stock; 128 if a need pays, plus 127 less the amount; and the offer's position.
+//!
+//! SSE2 has no minimum of 32-bit integers, but positive floats order as their bits do, so ranks are kept as floats.
+
+use bytemuck::cast;
+use wide::{f32x4, u8x16, u32x4};
+
+use super::components::Offer;
+use super::round::Entry;
+use crate::scenario::SLOTS;
+
+/// Above every rank.
+pub(super) const NO_OFFER: f32 = f32::MAX;
+/// Added to every rank, to keep it out of the slow subnormal range.
+const SMALLEST_NORMAL: u32 = f32::MIN_POSITIVE.to_bits();
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Four {
+    /// By offer: the slots that want, pay, give and take. The padding wants slot 0, a product, which has no appetite.
+    pub slots: [[u8; 4]; 4],
+    /// The parts of the ranks that never change.
+    fixed: [u32; 4],
+}
+
+impl Four {
+    /// `renumber` brings a slot's number into a byte.
+    pub(super) fn list(offers: &[Offer], renumber: impl Fn(u32) -> u8) -> impl Iterator<Item = Self> {
+        let is_need = |slot: u32| u8::from(!(slot as usize).is_multiple_of(SLOTS));
+        offers.chunks(4).zip((0u8..=u8::MAX).step_by(4)).map(move |(offers, first)| {
+            let mut four = Self::default();
+            for (at, offer) in offers.iter().enumerate() {
+                four.slots[at] = [offer.wants, offer.pays, offer.gives, offer.takes].map(&renumber);
+                let bytes = [0, is_need(offer.takes) << 7, is_need(offer.pays) << 7 | 127, first + at as u8];
+                four.fixed[at] = u32::from_be_bytes(bytes) + SMALLEST_NORMAL;
+            }
+            four
+        })
+    }
+
+    /// The ranks and the amounts. An offer exists if its amount is not 0.
+    #[inline(always)]
+    pub(super) fn rank(&self, entry: impl Fn(u8) -> Entry, max_swap: u8) -> (f32x4, u32x4) {
+        // From the low byte up, each lane has an entry's spare, appetite, room and stock.
+        let entries =
+            |role: usize| u32x4::new(std::array::from_fn(|at| u32::from_le(cast(entry(self.slots[at][role])))));
+        let (wanting, taking, bytes) = (entries(0), entries(3), cast::<u32x4, u8x16>);
+        let spare = bytes(entries(1)).min(bytes(entries(2))).min(bytes(u32x4::splat(max_swap.into())));
+        let amounts: u32x4 = cast(spare.min(bytes(wanting >> 8u32).min(bytes(taking >> 16u32))));
+        let stocks = (wanting & u32x4::splat(0xFF00_0000)) + (taking >> 24u32 << 16u32);
+        (cast(u32x4::new(self.fixed) + stocks - (amounts << 8u32)), amounts)
+    }
+}
+
+#[inline(always)]
+pub(super) fn lowest(ranks: f32x4) -> u32 {
+    let [first, _, second, _] = ranks.unpack_lo(ranks).fast_min(ranks.unpack_hi(ranks)).to_array();
+    first.to_bits().min(second.to_bits())
+}
+
+/// A rank's position and amount.
+#[inline(always)]
+pub(super) fn decode(rank: u32) -> (usize, u8) {
+    let [.., terms, position] = rank.to_be_bytes();
+    (position.into(), !terms & 127)
+}

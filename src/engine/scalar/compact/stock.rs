@@ -1,0 +1,144 @@
+//! A component's slots, a byte each and four cells to a vector: production, reactions and strain.
+
+use bytemuck::cast;
+use wide::{u8x16, u32x4};
+
+use super::round::{BYTE_INDEXED, Entry, Round};
+use crate::engine::bytes::ByteRules;
+use crate::engine::ledger::CellLog;
+use crate::scenario::{PRODUCT_CAPACITY, SLOTS};
+use crate::score;
+
+/// The four cells of so many vectors can be counted in a byte.
+const COUNTABLE: usize = 63;
+
+#[derive(Default)]
+pub(super) struct Stock {
+    /// Longer than `notes` if that is short.
+    vectors: Vec<u8x16>,
+    notes: Vec<Notes>,
+    entries: Vec<Entry>,
+    rate: u8x16,
+    kept: u8x16,
+    desired: u8x16,
+    capacity: u8x16,
+    bottomless: u8x16,
+}
+
+#[derive(Clone, Copy)]
+struct Notes {
+    /// A mask of the slots that exist.
+    present: u8x16,
+    /// Since they were last collected, each product's overflows and each need's ticks unmet.
+    strain: u8x16,
+    last_reaction: u32x4,
+}
+
+fn by_role(product: u8, need: u8) -> u8x16 {
+    cast([[product, need, need, need]; 4])
+}
+
+fn interleaved(even: u8x16, odd: u8x16) -> [u8x16; 2] {
+    [u8x16::unpack_low(even, odd), u8x16::unpack_high(even, odd)]
+}
+
+/// For each position in a cell, the sum over four cells.
+fn summed(counts: u8x16) -> [u64; SLOTS] {
+    cast::<_, [u32; 4]>(counts).into_iter().sum::<u32>().to_ne_bytes().map(u64::from)
+}
+
+impl Stock {
+    pub(super) fn restart(&mut self, cells: usize, needs: usize, rules: &ByteRules) {
+        let notes = |first: usize| {
+            let present = u8x16::new(std::array::from_fn(|slot| {
+                u8::MAX * u8::from(first + slot / SLOTS < cells && slot % SLOTS <= needs)
+            }));
+            Notes { present, strain: u8x16::splat(0), last_reaction: u32x4::splat(0) }
+        };
+        self.notes.clear();
+        self.notes.extend((0..cells).step_by(4).map(notes));
+        let slots = (16 * self.notes.len()).max(BYTE_INDEXED);
+        self.vectors.clear();
+        self.vectors.resize(slots / 16, by_role(0, rules.start_stock));
+        self.entries.resize(slots, Entry::default());
+        (self.rate, self.kept, self.desired) =
+            (by_role(rules.rate, 0), by_role(1, rules.reserve), by_role(0, rules.desired));
+        self.capacity = by_role(PRODUCT_CAPACITY as u8, rules.capacity);
+        self.bottomless = by_role(u8::MAX, if rules.need_overflow { u8::MAX } else { 0 });
+    }
+
+    pub(super) fn cells(&self) -> &[[u8; SLOTS]] {
+        bytemuck::cast_slice(&self.vectors)
+    }
+
+    pub(super) fn vectors(&self) -> &[u8x16] {
+        &self.vectors[..self.notes.len()]
+    }
+
+    /// Returns the number of overflows.
+    #[inline]
+    pub(super) fn produce(&mut self) -> u64 {
+        let mut overflows = 0;
+        for (stock, notes) in self.vectors.iter_mut().zip(&mut self.notes) {
+            let poured = *stock + (self.rate & notes.present);
+            *stock = poured.min(self.capacity);
+            let overflow = (poured - *stock).min(u8x16::splat(1));
+            notes.strain += overflow;
+            overflows += summed(overflow)[0];
+        }
+        overflows
+    }
+
+    /// Returns the numbers of reactions and of unmet needs.
+    #[inline]
+    pub(super) fn react(&mut self, tick: u32) -> (u64, u64) {
+        let (mut reactions, mut unmet_needs) = (0, 0);
+        for (vectors, notes) in self.vectors.chunks_mut(COUNTABLE).zip(self.notes.chunks_mut(COUNTABLE)) {
+            let mut counts = u8x16::splat(0);
+            for (stock, notes) in vectors.iter_mut().zip(notes) {
+                let empty = stock.simd_eq(u8x16::splat(0)) & notes.present;
+                let reacts = cast::<_, u32x4>(empty).simd_eq(u32x4::splat(0));
+                let (used_up, unmet) = (cast::<_, u8x16>(reacts) & notes.present, empty & by_role(0, 1));
+                // Adding a mask takes 1 away.
+                *stock += used_up;
+                notes.strain += unmet;
+                notes.last_reaction = (reacts & u32x4::splat(tick)) | (!reacts & notes.last_reaction);
+                counts += unmet | (used_up & by_role(1, 0));
+            }
+            let [reacted, unmet @ ..] = summed(counts);
+            (reactions, unmet_needs) = (reactions + reacted, unmet_needs + unmet.iter().sum::<u64>());
+        }
+        (reactions, unmet_needs)
+    }
+
+    /// Brings the logs' strain and reactions up to date. Due at least every 255 ticks.
+    pub(super) fn collect_notes(&mut self, logs: &mut [CellLog]) {
+        for (notes, logs) in self.notes.iter_mut().zip(logs.chunks_mut(4)) {
+            let strain: [[u8; SLOTS]; 4] = cast(std::mem::take(&mut notes.strain));
+            let reactions = std::mem::take(&mut notes.last_reaction).to_array();
+            for ((log, [overflows, unmet @ ..]), last_reaction) in logs.iter_mut().zip(strain).zip(reactions) {
+                log.strain += score::strain(unmet.into_iter().map(u64::from).sum(), overflows.into());
+                log.last_reaction = log.last_reaction.max(last_reaction);
+            }
+        }
+    }
+
+    /// Gives the first `slots` slots, or all.
+    #[inline(always)]
+    pub(super) fn start_round(&mut self, slots: Option<usize>) -> Round<'_> {
+        for (&stock, entries) in self.vectors[..self.notes.len()].iter().zip(self.entries.as_chunks_mut::<16>().0) {
+            let (spare, appetite) = (stock.saturating_sub(self.kept), self.desired.saturating_sub(stock));
+            let room = self.capacity.saturating_sub(stock) | self.bottomless;
+            // Interleaving twice brings each slot's four bytes together.
+            let ([low, high], [other_low, other_high]) = (interleaved(spare, room), interleaved(appetite, stock));
+            *entries = cast([interleaved(low, other_low), interleaved(high, other_high)]);
+        }
+        let slots = slots.unwrap_or(self.entries.len());
+        Round {
+            stock: &mut bytemuck::cast_slice_mut(&mut self.vectors)[..slots],
+            entries: &mut self.entries[..slots],
+            capacity: self.capacity.as_array(),
+            bottomless: self.bottomless.as_array(),
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! The offers on one edge, and their ranks.
+
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
+use arrayvec::ArrayVec;
+
+use crate::engine::bits::Bits;
+use crate::engine::scalar::ladder::Key;
+use crate::engine::state::Allowance;
+use crate::engine::{CellState, Observer};
+use crate::scenario::{Role, SLOTS, Settings};
+
+/// Positions among the asker's slots, and among the giver's.
+#[derive(Clone, Copy)]
+pub(super) struct Offer {
+    pub wants: u8,
+    pub pays: u8,
+    pub gives: u8,
+    pub takes: u8,
+}
+
+pub(super) struct Edge {
+    /// Positions in board order.
+    pub seats: [u32; 2],
+    /// For each cell as the asker, in the order of rank rules 9 and 10.
+    pub offers: [Range<u32>; 2],
+}
+
+/// A cell during a round. These lie in board order, so that neighbours are close in memory.
+#[derive(Clone, Default)]
+pub(super) struct Stall {
+    at_start: [Allowance; SLOTS],
+    pub remaining: [Allowance; SLOTS],
+    /// Each slot's share of a [`Rank`]: when it wants, when it takes and when it pays.
+    wanting: [u32; SLOTS],
+    taking: [u64; SLOTS],
+    paying: [u8; SLOTS],
+    pub fee: u32,
+    pub cell: u32,
+    /// The last round in which it swapped.
+    pub last_swap: u64,
+}
+
+/// The ten rank rules in one number; lower comes first. From the top: the wanted slot's quantity (31 bits), the taking
+/// slot (33), the paying role (2), the amount inverted (32), the edge (25), the asker (1), and the offer's position (4).
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Rank(u128);
+
+impl Key for Rank {
+    const NONE: Self = Self(u128::MAX);
+
+    fn edge(self) -> usize {
+        (self.0 as usize & ((1 << 30) - 1)) >> 5
+    }
+}
+
+impl Rank {
+    pub(super) fn amount(self) -> u32 {
+        !((self.0 >> 30) as u32)
+    }
+
+    /// The seats of the asker and the giver, and the offer.
+    pub(super) fn decode(self, edges: &[Edge], offers: &[Offer]) -> ([usize; 2], Offer) {
+        let (edge, side, position) = (&edges[self.edge()], (self.0 >> 4) as usize & 1, self.0 as usize & 15);
+        (
+            [edge.seats[side] as usize, edge.seats[1 - side] as usize],
+            offers[edge.offers[side].start as usize + position],
+        )
+    }
+}
+
+pub(super) fn list_offers_of(asker: &CellState, giver: &CellState, offers: &mut Vec<Offer>) -> Range<u32> {
+    let (start, mut shared) = (offers.len() as u32, ArrayVec::<_, SLOTS>::new());
+    for (slot, own) in asker.slots.iter().zip(0..) {
+        shared.extend(giver.slot_of(slot.resource).map(|theirs| (slot.resource, slot.role, own, theirs as u8)));
+    }
+    shared.sort_unstable_by_key(|&(resource, ..)| resource);
+    for &(_, _, pays, takes) in &shared {
+        let wanted = shared.iter().filter(|&&(_, role, own, _)| role == Role::Need && own != pays);
+        offers.extend(wanted.map(|&(_, _, wants, gives)| Offer { wants, pays, gives, takes }));
+    }
+    start..offers.len() as u32
+}
+
+/// Spares a bounds check.
+fn slot(position: u8) -> usize {
+    usize::from(position) % SLOTS
+}
+
+impl Edge {
+    /// The best of the round's offers; with `CHECKED`, of those that still fit.
+    #[inline]
+    pub(super) fn best<const CHECKED: bool>(
+        &self,
+        edge: usize,
+        offers: &[Offer],
+        stalls: &[Stall],
+        max_swap: u32,
+        observer: &mut impl Observer,
+    ) -> Rank {
+        let mut best = Rank::NONE;
+        for (side, range) in self.offers.iter().enumerate() {
+            let cells @ [asker, giver] = [&stalls[self.seats[side] as usize], &stalls[self.seats[1 - side] as usize]];
+            let mut wanted = 0u8;
+            for (offer, position) in
+                offers[range.start as usize..range.end as usize].iter().zip((edge << 5 | side << 4) as u64..)
+            {
+                let amount = offer.most(cells, |stall| &stall.at_start).min(max_swap);
+                let exists = (amount > asker.fee | giver.fee)
+                    & (!CHECKED || amount <= offer.most(cells, |stall| &stall.remaining));
+                let high = u64::from(asker.wanting[slot(offer.wants)]) << 33 | giver.taking[slot(offer.takes)];
+                let low = u64::from(asker.paying[slot(offer.pays)]) << 62 | u64::from(!amount) << 30 | position;
+                let rank = Rank(u128::from(high) << 64 | u128::from(low));
+                best = select_unpredictable(exists & (rank < best), rank, best);
+                wanted |= u8::from(exists) << slot(offer.wants);
+            }
+            Bits(wanted.into()).for_each(|want| observer.offer(edge, asker.cell as usize, want));
+        }
+        best
+    }
+}
+
+impl Offer {
+    /// The largest amount that the four slots allow.
+    #[inline(always)]
+    pub(super) fn most(&self, [asker, giver]: [&Stall; 2], allowances: impl Fn(&Stall) -> &[Allowance; SLOTS]) -> u32 {
+        let (asking, giving) = (allowances(asker), allowances(giver));
+        let spare = asking[slot(self.pays)].spare.min(giving[slot(self.gives)].spare);
+        spare.min((asking[slot(self.wants)].appetite + giver.fee).min(giving[slot(self.takes)].room + asker.fee))
+    }
+}
+
+impl Stall {
+    pub(super) fn take_stock(&mut self, cell: &CellState, settings: &Settings) {
+        for (at, slot) in cell.slots.iter().enumerate().take(SLOTS) {
+            let is_empty_need = (slot.role == Role::Need) & (slot.quantity == 0);
+            self.taking[at] = u64::from(slot.role != Role::SourceOutput) << 32
+                | u64::from(!is_empty_need) << 31
+                | u64::from(slot.quantity);
+            (self.at_start[at], self.wanting[at], self.paying[at]) =
+                (cell.allowance(slot, settings), slot.quantity, slot.role as u8);
+        }
+        self.remaining = self.at_start;
+    }
+
+    pub(super) fn promise(&mut self, sending: u8, sent: u32, receiving: u8, received: u32) {
+        self.remaining[slot(sending)].spare -= sent;
+        self.remaining[slot(receiving)].promise_in(received);
+    }
+}

@@ -1,0 +1,120 @@
+//! Takes a round's offers in rank order as far as that matters, without sorting.
+//!
+//! An edge's turn comes when its offer is the best at both its cells. To find such an edge, climb from any edge to ever
+//! better neighbours. A climb stays among nearby cells, and follows close behind the ranking, while those are still in
+//! the cache. So the cost of a cell hardly grows with the board.
+
+/// Edges that are ranked before the climbs catch up.
+const STRIDE: usize = 1_024;
+
+/// An offer's place in the order, lower first. Edges have different keys.
+pub(super) trait Key: Ord + Copy + Default {
+    const NONE: Self;
+    fn edge(self) -> usize;
+}
+
+/// One swap round.
+pub(super) trait Contest {
+    type Key: Key;
+
+    /// The edge's best offer. It is asked for before any swap at the edge's cells.
+    fn open(&mut self, edge: usize) -> Self::Key;
+
+    /// Carries the offer out and returns [`Key::NONE`]; or if it no longer fits, returns the edge's best that does.
+    fn turn(&mut self, key: Self::Key) -> Self::Key;
+}
+
+#[derive(Clone)]
+struct Rung<K> {
+    /// Of the cell's edges.
+    keys: [K; 4],
+    edges: u8,
+    last_edge: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Ladder<K> {
+    cells: Vec<Rung<K>>,
+    /// By edge: its two cells, and its place among each one's keys.
+    ends: Vec<[(u32, u8); 2]>,
+    /// Starts with the edges that may still have an offer.
+    waiting: Vec<u32>,
+    climbed: Vec<u32>,
+}
+
+impl<K: Key> Ladder<K> {
+    pub(super) fn reset(&mut self, cells: usize) {
+        self.cells.clear();
+        self.cells.resize(cells, Rung { keys: [K::NONE; 4], edges: 0, last_edge: 0 });
+        self.ends.clear();
+        self.waiting.clear();
+    }
+
+    /// In edge order.
+    pub(super) fn add_edge(&mut self, cells: [u32; 2]) {
+        let edge = self.ends.len() as u32;
+        self.ends.push(cells.map(|cell| {
+            let rung = &mut self.cells[cell as usize];
+            (rung.edges, rung.last_edge) = (rung.edges + 1, edge);
+            (cell, rung.edges - 1)
+        }));
+        self.waiting.push(0);
+    }
+
+    #[inline]
+    pub(super) fn settle(&mut self, contest: &mut impl Contest<Key = K>) {
+        let mut waiting = 0;
+        for start in (0..self.ends.len()).step_by(STRIDE) {
+            let opened = self.ends.len().min(start + STRIDE);
+            for edge in start..opened {
+                let key = contest.open(edge);
+                self.set(edge, key);
+                self.waiting[waiting] = edge as u32;
+                waiting += usize::from(key != K::NONE);
+            }
+            for at in 0..std::mem::take(&mut waiting) {
+                if !self.climb(self.waiting[at], opened as u32, contest) {
+                    self.waiting[waiting] = self.waiting[at];
+                    waiting += 1;
+                }
+            }
+        }
+    }
+
+    /// Settles the edge and all that must go before it. Returns false if that takes an edge beyond those `opened`.
+    #[inline(always)]
+    fn climb(&mut self, start: u32, opened: u32, contest: &mut impl Contest<Key = K>) -> bool {
+        let mut next = Some(start);
+        while let Some(edge) = next {
+            let [(first, place), (second, _)] = self.ends[edge as usize];
+            let (first, second) = (&self.cells[first as usize], &self.cells[second as usize]);
+            let own = first.keys[usize::from(place % 4)];
+            if own == K::NONE {
+                next = self.climbed.pop();
+                continue;
+            }
+            if first.last_edge.max(second.last_edge) >= opened {
+                self.climbed.clear();
+                return false;
+            }
+            let ([a, b, c, d], [e, f, g, h]) = (first.keys, second.keys);
+            let best = a.min(b).min(c.min(d)).min(e.min(f).min(g.min(h)));
+            if best < own {
+                self.climbed.push(edge);
+                next = Some(best.edge() as u32);
+            } else {
+                let key = contest.turn(own);
+                self.set(edge as usize, key);
+                next = if key == K::NONE { self.climbed.pop() } else { next };
+            }
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn set(&mut self, edge: usize, key: K) {
+        for (cell, place) in self.ends[edge] {
+            self.cells[cell as usize].keys[usize::from(place % 4)] = key;
+        }
+    }
+}
