@@ -4,11 +4,12 @@
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Groups {
     parent: Vec<u32>,
+    seen: Vec<bool>,
 }
 
 impl Groups {
     pub(crate) fn new(members: usize) -> Self {
-        Self { parent: (0..members as u32).collect() }
+        Self { parent: (0..members as u32).collect(), seen: Vec::new() }
     }
 
     pub(crate) fn reset(&mut self, members: usize) {
@@ -29,6 +30,17 @@ impl Groups {
         let (a, b) = (self.find(a), self.find(b));
         self.parent[a.max(b)] = a.min(b) as u32;
         a != b
+    }
+
+    /// How many groups these members are in.
+    pub(crate) fn count_among(&mut self, members: &[usize]) -> usize {
+        self.seen.clear();
+        self.seen.resize(self.parent.len(), false);
+        let is_first = |&&member: &&usize| {
+            let group = self.find(member);
+            !std::mem::replace(&mut self.seen[group], true)
+        };
+        members.iter().filter(is_first).count()
     }
 
     /// The given members by group, largest group first.

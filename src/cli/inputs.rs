@@ -36,6 +36,11 @@ impl Input {
     }
 }
 
+/// Reads a file, or `-`, and prints its warnings.
+pub(super) fn read_one(path: &Path) -> Result<Document> {
+    input(path, None).read().inspect(|document| document.warnings.iter().for_each(super::console::warn))
+}
+
 /// A folder stands for the `.json` files in it and below it, in the order of their names.
 pub(super) fn expand(paths: &[PathBuf]) -> Vec<Input> {
     let mut inputs = Vec::new();

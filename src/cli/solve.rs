@@ -1,5 +1,198 @@
-#[derive(clap::Args)]
-pub(super) struct Arguments {}
-pub(super) fn main(_: Arguments) -> crate::Result<super::Status> {
-    todo!()
+//! `cellsweep solve`.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde::Serialize;
+use serde_json::json;
+
+use super::export::check_free;
+use super::flags::{LimitFlags, SpeedFlags};
+use super::inputs::{self, Input};
+use super::progress::Progress;
+use super::{Status, console};
+use crate::engine::Runner;
+use crate::error::{Result, refuse};
+use crate::folder::disk;
+use crate::report::{shown_json, why_not_won};
+use crate::search::{Level, PLAY_EVENT_CAPACITY, PLAY_TICKS, Solution};
+use crate::stop::Stop;
+use crate::sweep::Workforce;
+use crate::text::{aligned, counted, grouped, printable, shown_path};
+use crate::threads;
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// Levels, or folders of them
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// The folder to write: NAME.json gives NAME-solution.json, or NAME-closest.json if it is not solved
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Also asks for this many living ticks of the 200
+    #[arg(long, value_name = "N", default_value = "0", value_parser = clap::value_parser!(u32).range(..=i64::from(PLAY_TICKS)))]
+    alive: u32,
+    /// Steers the search
+    #[arg(long, value_name = "N", default_value = "1", allow_negative_numbers = true)]
+    seed: i64,
+    #[command(flatten)]
+    limits: LimitFlags,
+    /// Replaces solution files that hold something else
+    #[arg(long)]
+    overwrite: bool,
+    /// Prints each level's result as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    speed: SpeedFlags,
+}
+
+#[derive(Default, Serialize)]
+struct Outcome {
+    name: String,
+    solved: bool,
+    already_won: bool,
+    won_tick: Option<u32>,
+    alive_ticks: u32,
+    evaluations: u64,
+    seconds: f64,
+    file: Option<String>,
+    /// What is still wrong.
+    problems: Vec<String>,
+}
+
+pub(super) fn main(arguments: Arguments) -> Result<Status> {
+    let (inputs, workforce) =
+        (inputs::expand(&arguments.files), arguments.speed.workforce(console::stop_on_signals()?)?);
+    let mut stems = HashSet::new();
+    if let Some(input) = inputs.iter().find(|input| !stems.insert(stem(input))) {
+        refuse!(
+            "two levels would both be written as {}; solve them into different folders",
+            shown_path(&output(&arguments, input, "solution"))
+        );
+    }
+    if arguments.out.exists() && !arguments.out.is_dir() {
+        refuse!("{} is a file; --out needs a folder", shown_path(&arguments.out));
+    }
+    disk::create_folder(&arguments.out)?;
+
+    let (pool, mut status, mut table) = (threads::pool(workforce.threads)?, Status::Done, Vec::new());
+    for input in inputs.iter().take_while(|_| !workforce.stop.is_requested()) {
+        let outcome = match solve(&arguments, input, &workforce, &pool) {
+            Err(error @ crate::Error::Invalid(_)) => {
+                console::error(&error);
+                status = status.max(Status::BadInput);
+                continue;
+            }
+            outcome => outcome?,
+        };
+        if !outcome.solved {
+            console::note(format_args!(
+                "{} is not solved.\n  {}",
+                printable(&outcome.name),
+                outcome.problems.join("\n  ")
+            ));
+            status = status.max(Status::GoalNotReached);
+        }
+        if arguments.json {
+            console::print(console::json_line(json!(outcome)))?;
+        } else {
+            table.push(outcome.table_row());
+        }
+    }
+    if !table.is_empty() {
+        let header =
+            ["level", "won_tick", "alive_ticks", "evaluations", "seconds", "result"].map(str::to_owned).to_vec();
+        console::print(aligned([header].into_iter().chain(table)))?;
+    }
+    Ok(if workforce.stop.is_requested() { Status::Interrupted } else { status })
+}
+
+fn stem(input: &Input) -> &std::ffi::OsStr {
+    input.path.file_stem().filter(|_| !input.is_standard_input()).unwrap_or("level".as_ref())
+}
+
+fn output(arguments: &Arguments, input: &Input, kind: &str) -> PathBuf {
+    let mut name = stem(input).to_owned();
+    name.push(format!("-{kind}.json"));
+    arguments.out.join(name)
+}
+
+fn solve(arguments: &Arguments, input: &Input, workforce: &Workforce, pool: &rayon::ThreadPool) -> Result<Outcome> {
+    let (document, mut outcome) = (input.read()?, Outcome { name: input.name.clone(), ..Outcome::default() });
+    document.warnings.iter().for_each(console::warn);
+    let mut scenario = document.scenario.clone();
+    scenario.settings.event_capacity = PLAY_EVENT_CAPACITY;
+    let level = Level::new(scenario, arguments.alive).map_err(|error| error.within(shown_path(&input.path)))?;
+    if let Some(reason) = level.obstacle() {
+        return Ok(Outcome { problems: vec![format!("No layout can win: {reason}.")], ..outcome });
+    }
+
+    let (progress, limits) = (Progress::new(None), arguments.limits.limits());
+    let describe = || {
+        let (evaluations, flaws) = level.progress();
+        let flaws = flaws.map_or_else(String::new, |flaws| format!(", best so far has {flaws} flaws"));
+        format!(
+            "{}: {:.0} s, {}{flaws}",
+            printable(&input.name),
+            progress.started.elapsed().as_secs_f64(),
+            counted(evaluations, "evaluation")
+        )
+    };
+    let work = |stop: &Stop| level.solve(arguments.seed, limits.evaluations, workforce.method, pool, stop);
+    let solution = limits.watch(&workforce.stop, || progress.show(describe), work)?;
+    outcome.seconds = (progress.started.elapsed().as_secs_f64() * 1e3).round() / 1e3;
+    drop(progress);
+
+    let tiles: Vec<_> = solution.scenario.cells.iter().map(|cell| cell.tile).collect();
+    let (bytes, closest) = (document.with_cells_moved(&tiles), output(arguments, input, "closest"));
+    let file = if solution.meets_goal { output(arguments, input, "solution") } else { closest.clone() };
+    if solution.meets_goal {
+        check_free(&file, &bytes, arguments.overwrite)?;
+    } else {
+        outcome.problems = problems(&solution, arguments.alive, workforce, &file);
+    }
+    disk::replace(&file, &bytes)?;
+    Ok(Outcome {
+        solved: solution.meets_goal,
+        already_won: solution.meets_goal && solution.scenario.cells == document.scenario.cells,
+        won_tick: solution.life.won_tick,
+        alive_ticks: solution.life.alive_ticks,
+        evaluations: solution.evaluations,
+        file: Some(file.to_string_lossy().into_owned()),
+        ..outcome
+    })
+}
+
+fn problems(solution: &Solution, alive: u32, workforce: &Workforce, file: &Path) -> Vec<String> {
+    let mut problems = vec![format!("The closest layout is in {}.", shown_path(file))];
+    problems.extend(why_not_won(&mut Runner::new(workforce.method, Stop::default()), &solution.scenario, PLAY_TICKS));
+    if solution.life.won_tick.is_some() {
+        problems.push(format!(
+            "It wins, but is alive in only {} of the {alive} asked for.",
+            counted(solution.life.alive_ticks, "tick")
+        ));
+    }
+    problems
+}
+
+impl Outcome {
+    fn table_row(&self) -> Vec<String> {
+        let result = match self {
+            Self { already_won: true, .. } => "the start layout already wins",
+            Self { solved: true, .. } => "solved",
+            Self { file: None, .. } => "NOT solved: impossible",
+            _ => "NOT solved",
+        };
+        let (name, seconds) = (printable(&self.name).into_owned(), format!("{:.2}", self.seconds));
+        vec![
+            name,
+            shown_json(&self.won_tick.into()),
+            grouped(self.alive_ticks),
+            grouped(self.evaluations),
+            seconds,
+            result.to_owned(),
+        ]
+    }
 }

@@ -13,9 +13,10 @@ use crate::scenario::{Board, Parameters, Scenario};
 use crate::score::Tally;
 use crate::stop::Stop;
 
-/// `auto` looks at boards with about this many cells in all, and at no more than one board in this many jobs.
-const SAMPLED_CELLS: usize = 800;
-const JOBS_FOR_A_SAMPLE: usize = 8;
+/// `auto` looks at one board in this many, but at no more than so many, and stops once the choice is this clear.
+const JOBS_FOR_A_SAMPLE: usize = 16;
+const MOST_SAMPLES: usize = 24;
+const CLEAR_RATIO: f64 = 4.0;
 
 pub(crate) struct Runner {
     method: Method,
@@ -106,13 +107,15 @@ impl Runner {
             Engine::Lanes => return Some(Stretch { frame, jobs, on_scalar: f64::INFINITY, on_lanes: 0.0 }),
             Engine::Auto => {}
         }
-        let mut sample = Sample::default();
-        let samples = (SAMPLED_CELLS / parameters.cells as usize).min(jobs.len() / JOBS_FOR_A_SAMPLE).max(1);
-        for job in jobs.clone().take(samples) {
+        let (mut sample, mut on_scalar, mut on_lanes) = (Sample::default(), 0.0, 0.0);
+        for (looked_at, job) in jobs.clone().take((jobs.len() / JOBS_FOR_A_SAMPLE).clamp(1, MOST_SAMPLES)).enumerate() {
             batch.fill(job, &mut self.board);
             sample.add(&mut self.compact, parameters, &rules, &self.board);
+            (on_scalar, on_lanes) = (sample.on_scalar(parameters), sample.on_lanes(parameters, self.method.backend));
+            if looked_at >= 3 && (on_scalar * self.method.lanes() as f64 / on_lanes).ln().abs() > CLEAR_RATIO.ln() {
+                break;
+            }
         }
-        let (on_scalar, on_lanes) = (sample.on_scalar(parameters), sample.on_lanes(parameters, self.method.backend));
         let stretch = Stretch {
             frame,
             on_scalar: on_scalar * jobs.len() as f64,

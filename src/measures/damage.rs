@@ -15,7 +15,7 @@ fn average(reactions: u64) -> i64 {
 }
 
 /// `None` if a run is abandoned.
-pub(super) fn resilience(runner: &mut Runner, scenario: &Scenario, ticks: u32) -> Option<i64> {
+pub(crate) fn resilience(runner: &mut Runner, scenario: &Scenario, ticks: u32) -> Option<i64> {
     let mut reactions = 0;
     for copy in 0..COPIES {
         // Winning changes no reaction, and the required cells may be gone.

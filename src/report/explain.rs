@@ -53,18 +53,27 @@ struct Case<'a> {
 
 /// Replays the run. `None` if it is abandoned.
 pub(crate) fn explain(runner: &mut Runner, scenario: &Scenario, ticks: u32) -> Option<Vec<Section>> {
-    let adjacency = Adjacency::of(scenario);
-    let mut flows = Flows {
-        by_resource: vec![0; scenario.resources.len()],
-        by_edge: vec![0; adjacency.edges.len()],
-        longest_life: 0,
-    };
-    let study = Study::new(runner, scenario, ticks, Detail { cells: true, ..Detail::default() }, &mut flows)?;
-    let case = Case { scenario, adjacency, ticks, study, flows };
+    let case = Case::new(runner, scenario, ticks)?;
     Some([Some(case.flags()), case.strain(), case.win()].into_iter().flatten().collect())
 }
 
-impl Case<'_> {
+/// Nothing if it is won.
+pub(crate) fn why_not_won(runner: &mut Runner, scenario: &Scenario, ticks: u32) -> Vec<String> {
+    Case::new(runner, scenario, ticks).and_then(|case| case.win()).map(|section| section.lines).unwrap_or_default()
+}
+
+impl<'a> Case<'a> {
+    fn new(runner: &mut Runner, scenario: &'a Scenario, ticks: u32) -> Option<Self> {
+        let adjacency = Adjacency::of(scenario);
+        let mut flows = Flows {
+            by_resource: vec![0; scenario.resources.len()],
+            by_edge: vec![0; adjacency.edges.len()],
+            longest_life: 0,
+        };
+        let study = Study::new(runner, scenario, ticks, Detail { cells: true, ..Detail::default() }, &mut flows)?;
+        Some(Self { scenario, adjacency, ticks, study, flows })
+    }
+
     fn cell(&self, cell: usize) -> String {
         format!("{} at {}", quoted(&self.scenario.cells[cell].id), self.scenario.cells[cell].tile)
     }

@@ -46,7 +46,7 @@ impl<'a> Labels<'a> {
     }
 }
 
-fn product(cell: &Cell) -> Option<Resource> {
+pub(super) fn product(cell: &Cell) -> Option<Resource> {
     cell.resources(Role::SourceOutput).chain(cell.sourced_resources()).next()
 }
 

@@ -3,9 +3,11 @@
 mod explain;
 mod map;
 mod overview;
+mod page;
 mod scorecard;
 
-pub(crate) use explain::{Section, explain};
+pub(crate) use explain::{Section, explain, why_not_won};
 pub(crate) use map::{Labels, map};
 pub(crate) use overview::Overview;
-pub(crate) use scorecard::{scorecard, shown_json};
+pub(crate) use page::{folder_page, scenario_page};
+pub(crate) use scorecard::{facts, scorecard, shown_json};

@@ -25,6 +25,13 @@ pub(super) fn components(summary: &Summary) -> [(&'static str, i64, String); 4] 
     ]
 }
 
+/// "10 × 10, 100 cells, 6 resources, 500 ticks".
+pub(crate) fn facts(scenario: &Scenario, ticks: u32) -> String {
+    let counts =
+        [counted(scenario.cells.len(), "cell"), counted(scenario.resources.len(), "resource"), counted(ticks, "tick")];
+    format!("{} × {}, {}", scenario.width, scenario.height, counts.join(", "))
+}
+
 /// `None` if there is no win condition.
 pub(super) fn win_line(scenario: &Scenario, summary: &Summary) -> Option<String> {
     let outcome = summary.won_tick.map_or_else(|| "Not won".to_owned(), |tick| format!("Won in tick {tick}"));

@@ -1,1 +1,231 @@
+use std::path::Path;
+use std::time::Duration;
 
+use proptest::prelude::*;
+
+use super::{Plan, Request, Session, Shard, Workforce};
+use crate::engine::Engine;
+use crate::engine::tests::strategies::config;
+use crate::error::Result;
+use crate::folder::{Existing, Folder, Runs, disk};
+use crate::scenario::Scenario;
+use crate::stop::Stop;
+use crate::tables::{Cursor, Record, RunRow, Table};
+use crate::text::Encoding;
+
+const SMALL: &str = "preset = 'stocked'\nsize = [3, 4]\nticks = 30\nmax_swap = [2, 8]\nstart_stock = [2, 10]\n";
+
+fn plan(toml: &str) -> Result<Plan> {
+    Plan::new(Request::parse(toml)?)
+}
+
+fn sweep(plan: &Plan, path: &Path, runs: Runs, engine: Engine, threads: usize) -> Result<()> {
+    let workforce = Workforce { method: engine.into(), threads, stop: Stop::default() };
+    let session = Session::open(plan, path, runs, Existing::Resume, &workforce)?;
+    session.map_or(Ok(()), |mut session| session.run(Duration::ZERO, |_| {}))
+}
+
+/// As a reader with a glob sees them.
+fn rows(path: &Path, table: Table) -> Vec<Record> {
+    let (folder, mut rows) = (path.join(table.name()), Vec::new());
+    for name in disk::names(&folder).unwrap() {
+        let mut cursor =
+            Cursor::open(&folder.join(name), table.headings().iter().map(|heading| heading.name).collect(), None)
+                .unwrap();
+        while cursor.advance().unwrap() {
+            rows.push(cursor.record());
+        }
+    }
+    rows
+}
+
+fn all_rows(path: &Path) -> [Vec<Record>; 4] {
+    [Table::Runs, Table::Measures, Table::Cells, Table::Ticks].map(|table| rows(path, table))
+}
+
+fn swept(plan: &Plan, engine: Engine, threads: usize) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    sweep(plan, folder.path(), plan.runs(), engine, threads).unwrap();
+    folder
+}
+
+#[test]
+fn bad_plans_are_refused_by_name() {
+    for (toml, message) in [
+        ("count = 1\nsorce_rate = 4", "unknown key \"sorce_rate\" (did you mean \"source_rate\"?)"),
+        ("count = 1\nsize = 5", "cells 100 and rocks 20 do not fit a 5 × 5 grid"),
+        ("count = 1\nsize = [5, 16]", "--skip-invalid would drop 1 of the 2 combinations"),
+        ("count = 1\nmax_swap = '1..8:0'", "max_swap: the step of the range \"1..8:0\" must be above zero"),
+        ("count = 1\nmax_swap = '8..1'", "max_swap: the range \"8..1\" is empty"),
+        ("count = 1\nmax_swap = []", "max_swap: expected a whole number"),
+        ("count = 1\nneeds = 4", "needs: expected a whole number from 1 to 3"),
+        ("count = 1\nresources = 3", "resources 3 must be larger than needs 3"),
+        ("count = 1\nstart_stock = 101", "start_stock 101 is above need_capacity 100"),
+        ("count = 9223372036854775807\nseed = 2", "overflows the 64 bits of a seed"),
+        ("count = 9000000000000000\nticks = '1..9999'", "overflows the limit"),
+        ("count = 2\nseed = 2147483647\nrng = 'dotnet'", "seed 2147483648 needs more than the 32 bits"),
+        ("count = 1\nticks = '1..2000'\nglow_ttl = '1..2000'", "more than the limit of 1,000,000 combinations"),
+        ("count = 0", "count: expected at least 1"),
+        ("ticks = 5", "count is missing"),
+        ("count = 1\nkeep = 'stabel'", "keep: unknown flag \"stabel\" (did you mean \"stable\"?)"),
+        ("count = 1\nseed = [1, 2]", "seed: expected a whole number"),
+        ("count = 1\nticks = 1\n[parameters]\nTicks = 2", "ticks is given twice"),
+        ("count = 1\nticks 5", "line 2, column 7: not valid TOML"),
+    ] {
+        let found = plan(toml).unwrap_err().to_string();
+        assert!(found.contains(message), "{toml}: {found}");
+    }
+}
+
+#[test]
+fn a_plan_saved_on_windows_is_the_same_plan() {
+    let (toml, folder) = (include_str!("../../data/plan.toml"), tempfile::tempdir().unwrap());
+    let path = folder.path().join("plan.toml");
+    for encoding in [Encoding::Utf8WithMark, Encoding::Utf16Little, Encoding::Utf16Big] {
+        std::fs::write(
+            &path,
+            encoding.encode(&toml.replace('\n', "\r\n").replace("= 200", "= 200.0").replace("count", "Count")),
+        )
+        .unwrap();
+        assert_eq!(
+            Plan::new(Request::read(&path).unwrap()).unwrap().manifest().plan,
+            plan(toml).unwrap().manifest().plan
+        );
+    }
+}
+
+#[test]
+fn a_stored_plan_numbers_its_runs_as_before() {
+    let original = plan("count = 3\nsize = '4..12:4'\nheight = 9\ncells = ['50%', 40]\nneed_overflow = [true, false]\nskip_invalid = true").unwrap();
+    let stored = Plan::stored(&original.manifest()).unwrap();
+    assert_eq!((stored.combinations(), original.skipped.as_ref().map(|(count, _)| *count)), (6, Some(6)));
+    assert!((0..6).all(|combination| stored.parameters(combination) == original.parameters(combination)));
+}
+
+#[test]
+fn rows_are_those_of_their_scenarios_on_any_engine_and_threads() {
+    let plan = plan(&format!("{SMALL}count = 40\nseed = -5\ntables = 'measures,cells,ticks'")).unwrap();
+    let expected = all_rows(swept(&plan, Engine::Reference, 1).path());
+    for (record, run_id) in expected[0].iter().zip(0..) {
+        let (origin, parameters) = RunRow::inputs_of(record);
+        let summary = Scenario::generate(&parameters, -5 + run_id % 40).unwrap().run(30);
+        assert_eq!(
+            *record,
+            RunRow { run_id, combination: run_id as u32 / 40, origin, parameters, summary }.to_record()
+        );
+    }
+    let plain = self::plan(&format!("{SMALL}count = 40\nseed = -5")).unwrap();
+    for (engine, threads) in [(Engine::Auto, 1), (Engine::Scalar, 2), (Engine::Lanes, 7)] {
+        assert!(all_rows(swept(&plan, engine, threads).path()) == expected, "{engine:?} on {threads}");
+        assert!(rows(swept(&plain, engine, threads).path(), Table::Runs) == expected[0], "{engine:?} on {threads}");
+    }
+}
+
+proptest! {
+    #![proptest_config(config(12))]
+
+    #[test]
+    fn keep_gives_exactly_the_matching_rows(
+        seed in any::<i32>(),
+        flags in proptest::sample::select(&["stable", "healthy", "low_strain", "broad,not_collapsed"]),
+        engine in proptest::sample::select(&[Engine::Scalar, Engine::Lanes]),
+    ) {
+        let toml = format!("{SMALL}count = 35\nseed = {seed}\ncells = '80%'\ntables = 'measures'\n");
+        let (full, kept) = (swept(&plan(&toml)?, engine, 2), swept(&plan(&format!("{toml}keep = '{flags}'"))?, engine, 2));
+        let joined = |path| -> Vec<Record> { rows(path, Table::Runs).into_iter().zip(rows(path, Table::Measures)).map(|(run, measures)| run.into_iter().chain(measures).collect()).collect() };
+        let mut expected = joined(full.path());
+        let stable = expected.iter().filter(|row| row["stable"] == true).count();
+        expected.retain(|row| flags.split(',').all(|flag| row[flag] == true));
+        prop_assert!(joined(kept.path()) == expected);
+        let total = |column| rows(kept.path(), Table::Census).iter().map(|row| row[column].as_u64().unwrap() as usize).sum::<usize>();
+        prop_assert_eq!(["evaluated", "kept", "stable_runs"].map(total), [280, expected.len(), stable]);
+    }
+
+    #[test]
+    fn shards_are_disjoint_and_leave_nothing_out(count in 1..50u64, of in 1..40u32) {
+        let plan = plan(&format!("{SMALL}count = {count}"))?;
+        let runs: Vec<_> = (1..=of).flat_map(|number| plan.runs_of(Shard { number, of })).collect();
+        prop_assert_eq!(runs, plan.runs().collect::<Vec<_>>());
+    }
+}
+
+/// Fails the first change to the disk, then the second, and so on, through checkpoints and merges to the end.
+#[test]
+fn a_failure_at_any_step_leaves_a_readable_folder_that_resumes() {
+    let plan = plan("size = 3\ncells = 4\nrocks = 0\nticks = 3\ncount = 20\ntables = 'measures'").unwrap();
+    let expected = all_rows(swept(&plan, Engine::Auto, 1).path());
+    for allowed in 0.. {
+        let folder = tempfile::tempdir().unwrap();
+        disk::faults::allow(folder.path(), Some(allowed));
+        let outcome = sweep(&plan, folder.path(), plan.runs(), Engine::Auto, 2);
+        disk::faults::allow(folder.path(), None);
+        for (found, expected) in all_rows(folder.path()).iter().zip(&expected) {
+            assert!(
+                found.is_sorted_by(|a, b| a["run_id"].as_i64() < b["run_id"].as_i64()),
+                "a row is there twice after {allowed} changes"
+            );
+            assert!(found.iter().all(|row| expected.contains(row)));
+        }
+
+        sweep(&plan, folder.path(), plan.runs(), Engine::Auto, 1).unwrap();
+        assert!(all_rows(folder.path()) == expected, "after {allowed} changes");
+        assert_eq!(
+            rows(folder.path(), Table::Census).iter().map(|row| row["evaluated"].as_u64().unwrap()).sum::<u64>(),
+            20
+        );
+        match outcome {
+            Err(error) => assert!(matches!(error, crate::Error::Failed(_)), "{error}"),
+            Ok(()) => return assert!(allowed > 100, "the sweep should take many parts"),
+        }
+    }
+}
+
+#[test]
+fn a_damaged_or_missing_file_is_redone() {
+    let plan = plan(&format!("{SMALL}count = 4\ntables = 'cells'")).unwrap();
+    let (folder, expected) = (tempfile::tempdir().unwrap(), all_rows(swept(&plan, Engine::Auto, 1).path()));
+    let damages: [fn(&Path, Vec<u8>); 3] = [
+        |path, _| std::fs::remove_file(path).unwrap(),
+        |path, bytes| std::fs::write(path, &bytes[..bytes.len() - 1]).unwrap(),
+        |path, mut bytes| {
+            bytes[40] ^= 1;
+            std::fs::write(path, bytes).unwrap();
+        },
+    ];
+    sweep(&plan, folder.path(), 0..10, Engine::Auto, 1).unwrap();
+    for (table, damage) in
+        ["runs", "cells", "census"].into_iter().flat_map(|table| damages.map(|damage| (table, damage)))
+    {
+        let path = folder.path().join(table).join("part-000000000000.parquet");
+        damage(&path, std::fs::read(&path).unwrap());
+        assert_eq!(Folder::open(folder.path()).unwrap().survey(&plan.runs()).unwrap().faults[0].file, path);
+        sweep(&plan, folder.path(), plan.runs(), Engine::Auto, 1).unwrap();
+        assert!(all_rows(folder.path()) == expected, "{table}");
+    }
+}
+
+#[test]
+fn folders_of_different_shardings_copied_together_lose_their_repeats() {
+    let plan = plan(&format!("{SMALL}count = 4")).unwrap();
+    let [first, second] = [0..20, 12..25].map(|runs| {
+        let folder = tempfile::tempdir().unwrap();
+        sweep(&plan, folder.path(), runs, Engine::Auto, 1).map(|()| folder).unwrap()
+    });
+    for file in ["runs/part-000000000012.parquet", "census/part-000000000012.parquet"] {
+        std::fs::copy(second.path().join(file), first.path().join(file)).unwrap();
+    }
+    sweep(&plan, first.path(), plan.runs(), Engine::Auto, 1).unwrap();
+    assert!(all_rows(first.path()) == all_rows(swept(&plan, Engine::Auto, 1).path()));
+}
+
+#[test]
+fn claimed_runs_are_refused_to_others_and_the_rest_are_not() {
+    let (plan, folder) = (plan(&format!("{SMALL}count = 4")).unwrap(), tempfile::tempdir().unwrap());
+    let workforce = Workforce { method: Engine::Auto.into(), threads: 1, stop: Stop::default() };
+    let _holder = Session::open(&plan, folder.path(), 8..16, Existing::Resume, &workforce).unwrap();
+    let refusal = sweep(&plan, folder.path(), plan.runs(), Engine::Auto, 1).unwrap_err();
+    assert!(refusal.to_string().contains("another process is working on runs 8 to 15"));
+    assert!(Session::open(&plan, folder.path(), 0..8, Existing::Overwrite, &workforce).is_err());
+    sweep(&plan, folder.path(), 0..8, Engine::Auto, 1).unwrap();
+    assert_eq!(rows(folder.path(), Table::Runs).len(), 8);
+}

@@ -1,1 +1,94 @@
+use std::fmt::Write;
 
+use proptest::prelude::*;
+
+use super::{Kind, Origin, Record, Rows, RunRow, Table};
+use crate::engine::Engine;
+use crate::engine::tests::runner;
+use crate::engine::tests::strategies::{config, parameters, scenario};
+use crate::measures::{Detail, Study};
+use crate::scenario::{PARAMETERS, Parameters, Scope};
+use crate::score::Tally;
+
+fn sum(records: &[Record], column: &str) -> i64 {
+    records.iter().map(|record| record[column].as_i64().or(record[column].as_bool().map(i64::from)).unwrap()).sum()
+}
+
+proptest! {
+    #![proptest_config(config(150))]
+
+    #[test]
+    fn cells_and_ticks_sum_to_runs(scenario in scenario(), ticks in 1..40u32) {
+        let (study, mut rows) = (Study::new(&mut runner(Engine::Scalar), &scenario, ticks, Detail::ALL, ()).unwrap(), Rows::default());
+        rows.add_detail(0, &scenario, &study, Detail::ALL);
+        let (run, cells, ticks) = (study.summary, rows.records(Table::Cells), rows.records(Table::Ticks));
+        prop_assert_eq!(
+            ["reactions", "swaps", "swaps_asked", "unmet_need_ticks", "source_blocked_ticks", "over_capacity_ticks", "glowing"].map(|column| sum(&cells, column)),
+            [run.reactions, 2 * run.swaps, run.swaps, run.unmet_need_ticks, run.source_blocked_ticks, run.over_capacity_ticks, run.glowing_cells]
+        );
+        prop_assert_eq!(cells.iter().filter(|cell| !cell["first_strained_tick"].is_null()).count() as i64, run.strained_cells);
+        prop_assert_eq!(
+            ["swaps", "reactions", "strain", "strain_events", "overflow_events", "alive"].map(|column| sum(&ticks, column)),
+            [run.swaps, run.reactions, run.strain_penalty, run.strain_events, run.overflow_events, run.alive_ticks]
+        );
+        let last = &ticks[ticks.len() - 1..];
+        prop_assert_eq!(["total_score", "glowing_cells", "strained_cells"].map(|column| sum(last, column)), [run.total_score, run.glowing_cells, run.strained_cells]);
+    }
+
+    #[test]
+    fn a_row_is_enough_to_replay_its_run(parameters in parameters(), seed in any::<i64>()) {
+        let row = RunRow { run_id: 0, combination: 0, origin: Origin::Seed(seed), parameters, summary: Tally::default().into() };
+        prop_assert_eq!(RunRow::inputs_of(&row.to_record()), (row.origin, parameters));
+    }
+}
+
+/// Compares what a page has between `<!-- NAME -->` and `<!-- end -->`. With `UPDATE_DOCS=1` it rewrites that instead.
+fn check_section(page: &str, name: &str, expected: &str) {
+    let path = format!("{}/docs/{page}", env!("CARGO_MANIFEST_DIR"));
+    let (text, marker) = (std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n"), format!("<!-- {name} -->\n"));
+    let (before, rest) = text.split_once(&marker).unwrap();
+    let (found, after) = rest.split_once("<!-- end -->").unwrap();
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(&path, format!("{before}{marker}{expected}<!-- end -->{after}")).unwrap();
+    } else {
+        assert_eq!(found, expected, "docs/{page} is out of date; run the tests with UPDATE_DOCS=1");
+    }
+}
+
+#[test]
+fn the_docs_list_every_column_and_parameter() {
+    for table in Table::ALL {
+        let mut text = "| Column | Type | Meaning |\n|---|---|---|\n".to_owned();
+        let is_parameter = |name| {
+            matches!(table, Table::Runs | Table::Census) && PARAMETERS.iter().any(|parameter| parameter.name == name)
+        };
+        for heading in table.headings().into_iter().filter(|heading| !is_parameter(heading.name)) {
+            let kind = match heading.kind {
+                Kind::Whole => "int64",
+                Kind::Real => "double",
+                Kind::Switch => "boolean",
+                Kind::Text => "string",
+            };
+            writeln!(text, "| `{}` | {kind} | {} |", heading.name, heading.help).unwrap();
+        }
+        check_section("tables.md", table.name(), &text);
+    }
+
+    let mut text = "| Parameter | Default | Meaning | Key in a game file |\n|---|---|---|---|\n".to_owned();
+    for parameter in &PARAMETERS {
+        let key = if let Scope::Stored(section, key) = parameter.scope {
+            format!("`{section}.{key}`")
+        } else {
+            String::new()
+        };
+        writeln!(
+            text,
+            "| `{}` | {} | {} | {key} |",
+            parameter.name,
+            (parameter.get)(&Parameters::default()),
+            parameter.help
+        )
+        .unwrap();
+    }
+    check_section("parameters.md", "parameters", &text);
+}

@@ -5,11 +5,11 @@ use serde_json::{Value as Json, json};
 use crate::engine::Runner;
 use crate::measures::{Detail, Study};
 use crate::query::Subject;
-use crate::report::{Section, explain, map, scorecard, shown_json};
+use crate::report::{Section, explain, facts, map, scorecard, shown_json};
 use crate::scenario::Board;
 use crate::score::{Flag, Summary};
 use crate::tables::{Origin, Record, Rows, Table};
-use crate::text::{aligned, counted, grouped};
+use crate::text::{aligned, grouped};
 
 pub(super) const TABLE_HEADER: [&str; 7] =
     ["name", "cells", "total_score", "won_tick", "alive_ticks", "stable", "failed flags"];
@@ -78,13 +78,7 @@ impl Outcome {
     /// `with_long_tables` adds the rows of `cells` and `ticks`.
     pub(super) fn to_text(&self, with_long_tables: bool) -> String {
         let Subject { scenario, parameters, .. } = &self.subject;
-        let facts = [
-            counted(scenario.cells.len(), "cell"),
-            counted(scenario.resources.len(), "resource"),
-            counted(parameters.ticks, "tick"),
-        ];
-        let mut text =
-            format!("{}: {} × {}, {}\n\n", self.subject.title(), scenario.width, scenario.height, facts.join(", "));
+        let mut text = format!("{}: {}\n\n", self.subject.title(), facts(scenario, parameters.ticks));
         text += &format!("{}\n{}", map(scenario, |cell| self.strained[cell]), scorecard(scenario, &self.summary));
         for measures in self.rows.records(Table::Measures) {
             text += &format!(

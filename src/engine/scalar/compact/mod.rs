@@ -27,7 +27,7 @@ pub(in crate::engine) struct Compact {
     memo: Memo,
     /// The parameters for which the memo holds, less those that only shape the board.
     memo_parameters: Parameters,
-    /// Most boards never fill the event buffer, so histories are only kept once one has.
+    /// Histories take up the memo, so they are only kept once a board fills the event buffer, or is likely to.
     keeps_histories: bool,
     reckoning: Reckoning,
     /// This board's memo entries with their numbers of copies, and the histories of its other components.
@@ -50,7 +50,9 @@ impl Compact {
         if self.memo_parameters != memo_parameters {
             (self.memo_parameters, self.keeps_histories) = (memo_parameters, false);
             self.memo.clear();
-        } else if self.memo.is_full() {
+        }
+        if self.memo.is_full() || (!self.keeps_histories && is_likely_to_overflow(job.parameters)) {
+            self.keeps_histories |= is_likely_to_overflow(job.parameters);
             self.memo.clear();
         }
 
@@ -70,18 +72,18 @@ impl Compact {
         self.reckoning.finish(histories).map_or(Ending::NeedsReplay, Ending::Finished)
     }
 
-    /// The number of cells and of offers in each component that the memo cannot hold.
+    /// The number of offers in each component that the memo cannot hold.
     pub(in crate::engine) fn large_components(
         &mut self,
         parameters: &Parameters,
         rules: &ByteRules,
         board: &Board,
-        mut each: impl FnMut(usize, usize),
+        mut each: impl FnMut(usize),
     ) {
         self.components.analyse(parameters, rules, board);
         while self.components.next(&mut self.component) {
             if memo::key(&self.component).is_none() {
-                each(self.component.members.len(), self.component.offers.len());
+                each(self.component.offers.len());
             }
         }
     }
@@ -153,4 +155,10 @@ impl Compact {
         }
         (reckoning.tally.strained_cells <= job.most_strained).then_some(())
     }
+}
+
+/// A starved cell logs five events a tick, and a cell that swaps in several rounds logs more.
+fn is_likely_to_overflow(parameters: &Parameters) -> bool {
+    let events = 5 * u64::from(parameters.settings.swap_rounds.min(2));
+    events * u64::from(parameters.cells) * u64::from(parameters.ticks) > parameters.settings.event_capacity.into()
 }

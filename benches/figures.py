@@ -1,0 +1,159 @@
+#!/usr/bin/env python3
+"""Measures the figures of docs/performance.md and docs/search.md, on whole processes of the release build."""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+CELLSWEEP = ROOT / "target" / "release" / "cellsweep"
+WORKLOADS = {"sparse": 20_000, "dense": 1_024, "puzzle": 512}
+SEEDS = range(1, 11)
+
+
+@dataclass
+class Process:
+    seconds: float
+    megabytes: float
+    succeeded: bool
+    output: str
+
+
+def run(arguments: str, *paths: Path) -> Process:
+    """Runs in a fresh folder, so that any --out is new."""
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as output:
+        started = time.perf_counter()
+        command = [CELLSWEEP, *arguments.split(), *paths]
+        child = subprocess.Popen(command, cwd=folder, stdout=output, stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(child.pid, 0)
+        seconds, child.returncode = time.perf_counter() - started, os.waitstatus_to_exitcode(status)
+        if child.returncode not in (0, 3):
+            sys.exit(f"cellsweep {arguments} exited with {child.returncode}")
+        output.seek(0)
+        return Process(seconds, usage.ru_maxrss / 1024, child.returncode == 0, output.read())
+
+
+def rates(*sweeps: tuple[str, int], rounds: int = 3) -> list[float]:
+    """Runs a second for each (flags, count): the best of some rounds, in which they take turns."""
+    times = [[run(f"sweep --threads 1 {f} --count {n} --out out").seconds for f, n in sweeps] for _ in range(rounds)]
+    return [count / min(seconds) for (_, count), seconds in zip(sweeps, zip(*times, strict=True), strict=True)]
+
+
+def yardstick(script: Path) -> None:
+    """Beside another implementation, whose script takes a preset and prints JSON with "per_second"."""
+    for preset, count in WORKLOADS.items():
+        own, other = 0.0, 0.0
+        for _ in range(3):
+            own = max(own, *rates((f"--preset {preset} --rng dotnet", count)))
+            other = max(other, json.loads(subprocess.check_output([script, preset]))["per_second"])
+        print(f"{preset:8} {own:8,.0f} a second, yardstick {other:8,.0f}: {own / other:.2f} times")
+
+
+def threads(_: Path) -> None:
+    for preset, count in WORKLOADS.items():
+        one, two = rates((f"--preset {preset}", 3 * count), (f"--preset {preset} --threads 2", 3 * count))
+        print(f"{preset:8} {one:8,.0f} a second on one thread, {two:8,.0f} on two: {two / one:.2f} times")
+
+
+def auto(_: Path) -> None:
+    for fill, resources in ((fill, resources) for fill in (25, 50, 75, 100) for resources in (4, 6, 12, 26)):
+        board = f"--preset dense --cells {fill}% --resources {resources} --engine"
+        engines = [f"{board} {engine}" for engine in ("scalar", "lanes", "auto")]
+        rough = rates(*((flags, 64) for flags in engines), rounds=1)
+        count = 64 * max(4, round(max(rough) / 100))
+        counts = [count if rate > max(rough) / 2 else max(64, count // 8) for rate in rough[:2]] + [count]
+        scalar, lanes, chosen = rates(*zip(engines, counts, strict=True))
+        share = chosen / max(scalar, lanes)
+        print(f"{fill:3}% {resources:2} resources: scalar {scalar:8,.0f}, lanes {lanes:8,.0f}, auto {share:.2f}")
+
+
+def scale(_: Path) -> None:
+    boards = [(10, 10, 500, 200), (50, 40, 500, 5), (100, 100, 500, 1), (250, 200, 500, 1), (50, 40, 5_000, 1)]
+    for width, height, ticks, count in boards:
+        flags = f"--preset dense --width {width} --height {height} --ticks {ticks} --count {count} --engine scalar"
+        best = min((run(f"sweep {flags} --threads 1 --out out") for _ in range(2)), key=lambda p: p.seconds)
+        cost = 1e9 * best.seconds / (width * height * ticks * count)
+        print(f"{width * height:6,} cells, {ticks:5,} ticks: {cost:4.0f} ns a cell-tick, {best.megabytes:3.0f} MB")
+
+
+def options(_: Path) -> None:
+    plain, kept = rates(("--preset dense", 1_024), ("--preset dense --keep stable", 200_000))
+    print(f"dense: {plain:,.0f} a second; with --keep stable {kept:,.0f}: {kept / plain:.0f} times as many")
+    scalar = "--preset dense --engine scalar"
+    plain, measured = rates((scalar, 200), (f"{scalar} --tables measures", 50))
+    print(f"dense on scalar: {plain:,.0f} a second; with measures {measured:,.1f}: {plain / measured:.1f} times the cost")
+
+
+def files(folder: Path) -> None:
+    best = min((run("run --ticks 200 --threads 1 --json", folder) for _ in range(3)), key=lambda p: p.seconds)
+    print(f"{len(best.output.splitlines())} files for 200 ticks on one thread: {best.seconds:.2f} s")
+
+
+def tally(name: str, seconds: list[float], successes: list[bool]) -> None:
+    median = statistics.median(seconds)
+    print(f"{name:76} {sum(successes):2} of {len(successes)}, median {median:5.1f} s, most {max(seconds):5.1f} s")
+
+
+def search(_: Path) -> None:
+    for flags, limit in [
+        ("--preset dense --max-swap 1", 10),
+        ("--preset puzzle --source-rate 4 --max-swap 1", 10),
+        ("--preset puzzle --source-rate 4 --max-swap 1 --resources 12", 10),
+        ("--preset dense --max-swap 1 --size 20", 60),
+        ("--preset dense --max-swap 1 --size 13 --rocks 15 --cells 110", 60),
+    ]:
+        search = f"search {flags} --goal healthy --time-limit {limit} --threads 2 --out out"
+        tries = [run(f"{search} --seed {seed}") for seed in SEEDS]
+        tally(flags, [p.seconds for p in tries], [p.succeeded and p.seconds <= limit for p in tries])
+
+
+def write_disguised(level: Path, folder: Path) -> Path:
+    """A copy that is mirrored, with its cells renamed."""
+    scenario = json.loads(level.read_text(encoding="utf-8-sig"))
+    new_ids = {cell["id"]: f"piece-{7 * number + 3}" for number, cell in enumerate(scenario["cells"])}
+    for thing in scenario["cells"] + (scenario["grid"].get("rocks") or []):
+        thing["x"] = scenario["grid"]["width"] - 1 - thing["x"]
+    for cell in scenario["cells"]:
+        cell["id"] = new_ids[cell["id"]]
+    scenario["win"]["requiredCells"] = [new_ids[old] for old in scenario["win"]["requiredCells"]]
+    (folder / level.name).write_text(json.dumps(scenario))
+    return folder / level.name
+
+
+def solve(folder: Path) -> None:
+    """A seed succeeds if all levels are solved within 30 s, and none takes over 20 s."""
+    levels = sorted(folder.glob("level-[0-9][0-9][0-9].json"))
+    with tempfile.TemporaryDirectory() as scratch:
+        disguised = [write_disguised(level, Path(scratch)) for level in levels]
+        for name, paths in [("as they are", levels), ("mirrored and renamed", disguised)]:
+            command = "solve --alive 180 --time-limit 20 --threads 2 --json --out out"
+            tries = [run(f"{command} --seed {seed}", *paths) for seed in SEEDS]
+            slowest = max(json.loads(line)["seconds"] for p in tries for line in p.output.splitlines())
+            title = f"{len(paths)} levels {name} (slowest level {slowest:.1f} s)"
+            tally(title, [p.seconds for p in tries], [p.succeeded and p.seconds < 30 for p in tries])
+
+
+def main() -> None:
+    figures: dict[str, Callable[[Path], None]] = {
+        figure.__name__: figure for figure in (yardstick, threads, auto, scale, options, files, search, solve)
+    }
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("figure", choices=figures)
+    parser.add_argument("path", nargs="?", type=Path, help="for yardstick, its script; for files and solve, a folder")
+    arguments = parser.parse_args()
+    if arguments.figure in ("yardstick", "files", "solve") and not arguments.path:
+        parser.error(f"{arguments.figure} needs a path")
+    subprocess.run(["cargo", "build", "--release", "--locked", "--quiet"], cwd=ROOT, check=True)
+    figures[arguments.figure]((arguments.path or ROOT).resolve())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,78 @@
+//! Criterion benches, each on one thread. `benches/compare.py` runs them against another commit.
+#![allow(missing_docs, reason = "criterion's macros make an undocumented function")]
+
+use std::hint::black_box;
+use std::process::Command;
+use std::time::Duration;
+
+use cellsweep::{Engine, Parameters, Scenario, Sweep, Table};
+use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
+
+fn sweep(count: u64, keys: &[(&str, &str)]) -> Sweep {
+    keys.iter().fold(Sweep::new(count).threads(1), |sweep, (key, value)| sweep.set(key, value).unwrap())
+}
+
+/// `elements` is the unit of throughput that one call of `work` gets through.
+fn bench<T>(criterion: &mut Criterion, name: &str, elements: u64, mut work: impl FnMut() -> T) {
+    let (group, function) = name.split_once('/').unwrap();
+    let mut group = criterion.benchmark_group(group);
+    group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(elements));
+    group.bench_function(function, |bencher| bencher.iter(&mut work));
+}
+
+/// In runs a second.
+fn engines(criterion: &mut Criterion) {
+    for preset in ["sparse", "dense", "puzzle", "stocked"] {
+        let on_scalar = if preset == "sparse" { 2_000 } else { 8 };
+        for (name, engine, count) in
+            [("reference", Engine::Reference, 1), ("scalar", Engine::Scalar, on_scalar), ("lanes", Engine::Lanes, 64)]
+        {
+            let sweep = sweep(count, &[("preset", preset)]).engine(engine);
+            bench(criterion, &format!("{name}/{preset}"), count, || sweep.collect(Table::Runs).unwrap());
+        }
+    }
+    let keeping = sweep(10_000, &[("preset", "dense"), ("keep", "stable")]);
+    bench(criterion, "auto/dense-keep-stable", 10_000, || keeping.collect(Table::Census).unwrap());
+    let measuring = sweep(8, &[("preset", "dense")]).engine(Engine::Scalar);
+    bench(criterion, "scalar/dense-measures", 8, || measuring.collect(Table::Measures).unwrap());
+}
+
+/// In cells a second.
+fn generator(criterion: &mut Criterion) {
+    for rng in ["xoshiro", "dotnet"] {
+        let parameters = Parameters::new(Some("sparse"), &[("rng", rng)]).unwrap();
+        bench(criterion, &format!("generator/{rng}"), 100, || Scenario::generate(&parameters, black_box(1)).unwrap());
+    }
+}
+
+/// In rows a second, of runs so short that writing them is most of the work.
+fn parquet(criterion: &mut Criterion) {
+    let sweep = sweep(50_000, &[("size", "2"), ("cells", "3"), ("rocks", "0"), ("ticks", "5")]);
+    bench(criterion, "parquet/runs", 50_000, || sweep.write(tempfile::tempdir().unwrap()).unwrap());
+}
+
+/// In cell-ticks a second.
+fn single_boards(criterion: &mut Criterion) {
+    let level = Scenario::from_json(include_str!("../data/scenarios/village-solution.json")).unwrap();
+    bench(criterion, "board/myco-level", 10 * 200, || level.run(200));
+    let large = sweep(1, &[("preset", "dense"), ("size", "100"), ("ticks", "50")]);
+    bench(criterion, "board/10000-cells", 10_000 * 50, || large.collect(Table::Runs).unwrap());
+}
+
+/// In evaluations a second, on settings where the search never ends early.
+fn search(criterion: &mut Criterion) {
+    bench(criterion, "search/puzzle", 2_000, || {
+        let (folder, mut command) = (tempfile::tempdir().unwrap(), Command::new(env!("CARGO_BIN_EXE_cellsweep")));
+        command
+            .args("search --preset puzzle --size 8 --ticks 100 --evaluations 2000 --threads 1 --out".split(' '))
+            .arg(folder.path());
+        assert_eq!(command.output().unwrap().status.code(), Some(3));
+    });
+}
+
+criterion_group! {
+    name = benches;
+    config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_secs(2));
+    targets = engines, generator, parquet, single_boards, search
+}
+criterion_main!(benches);

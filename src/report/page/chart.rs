@@ -1,0 +1,136 @@
+//! The geometry of charts. All are drawn in a plot area of [`WIDTH`] × [`HEIGHT`].
+
+use serde_json::{Value as Json, json};
+
+use crate::text::grouped;
+
+const WIDTH: f64 = 300.0;
+const HEIGHT: f64 = 130.0;
+
+/// A value with its 95% confidence interval.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Estimate {
+    pub value: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Unit {
+    Number,
+    Share,
+}
+
+impl Unit {
+    pub(super) fn show(self, value: f64) -> String {
+        let trimmed = |text: String| text.trim_end_matches('0').trim_end_matches('.').to_owned();
+        match self {
+            Self::Share => trimmed(format!("{:.1$}", 100.0 * value, if value < 0.01 { 4 } else { 1 })) + "%",
+            Self::Number if value.abs() >= 1_000.0 || value == value.round() => grouped(value.round() as i64),
+            Self::Number => trimmed(format!("{value:.3}")),
+        }
+    }
+}
+
+/// From values to heights, with round numbers at both ends.
+struct Scale {
+    low: f64,
+    step: f64,
+    steps: u32,
+}
+
+impl Scale {
+    fn over(values: impl Iterator<Item = f64>, smallest_step: f64) -> Self {
+        let (low, high) =
+            values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)));
+        let (low, high) = if low <= high { (low, high) } else { (0.0, 0.0) };
+        let rough = ((high - low) / 4.0).max(smallest_step);
+        let power = 10f64.powf(rough.log10().floor());
+        let step = [1.0, 2.0, 5.0]
+            .into_iter()
+            .map(|factor| factor * power)
+            .find(|&step| step >= rough * 0.999)
+            .unwrap_or(10.0 * power);
+        let low = (low / step).floor() * step;
+        Self { low, step, steps: (((high - low) / step - 1e-9).ceil() as u32).max(1) }
+    }
+
+    fn y(&self, value: f64) -> f64 {
+        rounded(HEIGHT - HEIGHT * (value - self.low) / (self.step * f64::from(self.steps)))
+    }
+
+    fn lines(&self, unit: Unit) -> Json {
+        let values = (0..=self.steps).map(|step| self.low + self.step * f64::from(step));
+        values.map(|value| json!({ "y": self.y(value), "label": unit.show(value) })).collect()
+    }
+}
+
+fn rounded(coordinate: f64) -> f64 {
+    (coordinate * 100.0).round() / 100.0
+}
+
+fn mark(share: f64, label: &str) -> Json {
+    json!({ "x": rounded(WIDTH * share), "label": label })
+}
+
+/// One estimate for each label, where there is one.
+pub(super) fn estimates(title: &str, unit: Unit, points: &[(String, Option<Estimate>)]) -> Json {
+    let ends = points.iter().filter_map(|(_, estimate)| *estimate).flat_map(|estimate| [estimate.low, estimate.high]);
+    let scale = if unit == Unit::Share { Scale::over(ends.chain([0.0]), 1e-6) } else { Scale::over(ends, 1.0) };
+    let share = |at: usize| (at as f64 + 0.5) / points.len() as f64;
+    let characters: usize = points.iter().map(|(label, _)| label.chars().count() + 2).sum();
+    let marks = points
+        .iter()
+        .enumerate()
+        .step_by(characters.div_ceil(44).max(1))
+        .map(|(at, (label, _))| mark(share(at), label));
+    let drawn = points.iter().enumerate().filter_map(|(at, (label, estimate))| {
+        let Estimate { value, low, high } = (*estimate)?;
+        let [value_text, low_text, high_text] = [value, low, high].map(|number| unit.show(number));
+        Some(json!({
+            "x": rounded(WIDTH * share(at)), "y": scale.y(value), "low": scale.y(low), "high": scale.y(high),
+            "label": label, "value": value_text, "interval": format!("{low_text} to {high_text}"),
+        }))
+    });
+    json!({ "title": title, "lines": scale.lines(unit), "marks": marks.collect::<Json>(), "points": drawn.collect::<Json>() })
+}
+
+/// Bars of equal width, the first starting at `start`.
+pub(super) fn bars(title: &str, start: f64, width: f64, counts: &[u64]) -> Json {
+    let scale = Scale::over(counts.iter().map(|&count| count as f64).chain([0.0]), 1.0);
+    let (bar, edge) = (WIDTH / counts.len() as f64, |at: usize| Unit::Number.show(start + width * at as f64));
+    let drawn = counts.iter().enumerate().filter(|&(_, &count)| count > 0).map(|(at, &count)| {
+        // Even a single run stays in sight.
+        let y = scale.y(count as f64).min(HEIGHT - 1.0);
+        let range = if width == 1.0 { edge(at) } else { format!("from {} to below {}", edge(at), edge(at + 1)) };
+        json!({ "x": rounded(bar * at as f64), "y": y, "width": rounded(bar - 0.6), "height": rounded(HEIGHT - y), "text": format!("{range}: {}", grouped(count)) })
+    });
+    // Whole values each have a bar of their own, and their mark below its middle.
+    let (shift, last) = if width == 1.0 { (0.5, counts.len() - 1) } else { (0.0, counts.len()) };
+    let marks = (0..=last)
+        .step_by(counts.len().div_ceil(4))
+        .map(|at| mark((at as f64 + shift) / counts.len() as f64, &edge(at)));
+    json!({ "title": title, "lines": scale.lines(Unit::Number), "marks": marks.collect::<Json>(), "bars": drawn.collect::<Json>() })
+}
+
+/// A value for each tick from 1.
+pub(super) fn series(title: &str, values: &[i64]) -> Json {
+    let scale = Scale::over(values.iter().map(|&value| value as f64).chain([0.0]), 1.0);
+    let share = |tick: usize| tick as f64 / values.len().max(1) as f64;
+    // A long run is thinned to each stretch's extremes, so that no spike is lost.
+    let (stretch, mut path) = (values.len().div_ceil(600).max(1), Vec::new());
+    for (at, values) in values.chunks(stretch).enumerate() {
+        let x = rounded(WIDTH * share(at * stretch + values.len()));
+        path.extend(
+            [values.iter().min(), values.iter().max()]
+                .into_iter()
+                .flatten()
+                .map(|&value| format!("{x},{}", scale.y(value as f64))),
+        );
+    }
+    path.dedup();
+    let marks = (0..=values.len())
+        .step_by(values.len().div_ceil(5).max(1))
+        .map(|tick| mark(share(tick), &grouped(tick as u64)));
+    json!({ "title": title, "lines": scale.lines(Unit::Number), "marks": marks.collect::<Json>(), "path": path.join(" ") })
+}

@@ -1,0 +1,125 @@
+//! The page of a folder. Its rows are summed up as they stream by, so the page's size does not depend on their number.
+
+use serde_json::{Value as Json, json};
+
+use super::board::board;
+use super::effects::{Effects, Pool};
+use super::histogram::{Histogram, ShareHistogram};
+use crate::engine::Runner;
+use crate::error::Result;
+use crate::folder::Purpose;
+use crate::measures::QUALITIES;
+use crate::query::{Field, Leaders, Order, Results, Subject};
+use crate::report::{Overview, shown_json};
+use crate::sweep::Plan;
+use crate::tables::{Census, Record, Table};
+use crate::text::{counted, grouped, listed, percent, shown_path};
+
+const GALLERY: usize = 12;
+/// A board is drawn in the gallery if it has no more cells than this, and its replay takes no more cell-ticks.
+const MOST_CELLS_DRAWN: i64 = 2_500;
+const MOST_REPLAYED: i64 = 20_000_000;
+
+/// The scan's fields: the two that rank, `combination`, and then those whose distribution is shown.
+const RANKING: [&str; 2] = ["stable", "total_score"];
+const RUN_COLUMNS: [&str; 6] =
+    ["total_score", "reaction_score", "flow_diversity_score", "settlement_score", "strain_penalty", "strained_cells"];
+const MEASURE_COLUMNS: [&str; 7] =
+    ["extended_score", "resilience", "repairs", "autonomy", "hoarding", "dead_loops", "failed_swaps"];
+
+struct Digest {
+    pools: Vec<Pool>,
+    components: Json,
+    qualities: Json,
+    best: Vec<Record>,
+}
+
+pub(crate) fn folder_page(results: &Results, runner: &mut Runner) -> Result<String> {
+    let (folder, census) = (&results.folder, results.folder.census(&results.parts)?);
+    let plan = (folder.manifest.purpose == Purpose::Sweep).then(|| Plan::stored(&folder.manifest)).transpose()?;
+    let digest = Digest::new(results, plan.as_ref().map_or(1, Plan::combinations))?;
+    let effects = plan.as_ref().map(|plan| Effects::new(plan, &census, &digest.pools));
+    let mut total = Census::default();
+    census.iter().for_each(|row| total.add(row.census));
+
+    let step = |name: &str, meaning: &str, count: u64| json!({ "name": name, "meaning": meaning, "count": grouped(count), "share": percent(count, total.evaluated), "width": 100.0 * count as f64 / total.evaluated.max(1) as f64 });
+    let funnel = total.funnel().into_iter().map(|(flag, count)| step(flag.name(), flag.meaning(), count));
+    let funnel: Json =
+        [step("all runs", "Every run that was made", total.evaluated)].into_iter().chain(funnel).collect();
+    let value = |json: &Json| {
+        json.as_array().map_or_else(|| shown_json(json), |items| listed(items.iter().map(shown_json), 16))
+    };
+    let settings = folder.manifest.plan.iter().map(|(key, json)| json!([key, value(json)]));
+    let swept = plan.as_ref().map(Plan::swept_columns).unwrap_or_default();
+    let gallery = digest.best.iter().map(|record| card(results, record, &swept, runner)).collect::<Result<Json>>()?;
+    let context = json!({
+        "title": shown_path(&folder.path),
+        "summary": format!("{} of {} are stable ({}).", grouped(total.stable), counted(total.evaluated, "run"), percent(total.stable, total.evaluated)),
+        "unfinished": (results.missing > 0 && plan.is_some()).then(|| format!("This sweep is unfinished: it lacks {}.", counted(results.missing, "run"))),
+        "kept": (total.kept < total.evaluated).then(|| counted(total.kept, "kept run")),
+        "advice": plan.as_ref().and_then(|plan| Overview::new(plan, &census).advice()),
+        "funnel": funnel,
+        "effects": effects.as_ref().map_or(json!([]), Effects::by_parameter),
+        "heat_maps": effects.as_ref().map_or(json!([]), Effects::heat_maps),
+        "components": digest.components, "qualities": digest.qualities, "gallery": gallery, "settings": settings.collect::<Json>(),
+    });
+    super::render("folder.html", &context)
+}
+
+impl Digest {
+    fn new(results: &Results, combinations: u32) -> Result<Self> {
+        let has_measures = results.folder.manifest.has(Table::Measures);
+        let wholes: Vec<_> =
+            RUN_COLUMNS.into_iter().chain(MEASURE_COLUMNS.into_iter().filter(|_| has_measures)).collect();
+        let shares: Vec<_> = QUALITIES.into_iter().filter(|_| has_measures).collect();
+        let names = RANKING
+            .into_iter()
+            .chain(["combination"])
+            .chain(wholes.iter().copied())
+            .chain(shares.iter().map(|&(name, _)| name));
+        let fields = names.map(Field::named).collect::<Result<Vec<_>>>()?;
+        let orders: Vec<_> =
+            fields[..RANKING.len()].iter().map(|&field| Order { field, lowest_first: false }).collect();
+
+        let (mut leaders, mut pools) = (Leaders::new(&orders, GALLERY), vec![Pool::default(); combinations as usize]);
+        let mut histograms: Vec<_> = wholes.iter().map(|_| Histogram::new()).collect();
+        let mut share_histograms = vec![ShareHistogram::default(); shares.len()];
+        results.scan(&fields, &[], |row| {
+            leaders.consider(row);
+            let pool = row.get(RANKING.len()).whole().and_then(|combination| pools.get_mut(combination as usize));
+            pool.zip(row.get(1).real()).into_iter().for_each(|(pool, score)| pool.add_score(score));
+            let mut values = (RANKING.len() + 1..fields.len()).map(|field| row.get(field));
+            histograms
+                .iter_mut()
+                .zip(&mut values)
+                .for_each(|(histogram, value)| value.whole().into_iter().for_each(|value| histogram.add(value)));
+            share_histograms
+                .iter_mut()
+                .zip(values)
+                .for_each(|(histogram, value)| value.real().into_iter().for_each(|value| histogram.add(value)));
+            Ok(())
+        })?;
+        let components =
+            histograms.into_iter().zip(wholes).filter_map(|(histogram, name)| histogram.chart(name)).collect();
+        let qualities = share_histograms
+            .iter()
+            .zip(shares)
+            .map(|(histogram, (name, meaning))| histogram.chart(&format!("{meaning} ({name})")))
+            .collect();
+        Ok(Self { pools, components, qualities, best: results.fetch(&leaders.finish())? })
+    }
+}
+
+fn card(results: &Results, record: &Record, swept: &[&str], runner: &mut Runner) -> Result<Json> {
+    let (subject, number) =
+        (Subject::from_row(&results.folder, record)?, |key: &str| record[key].as_i64().unwrap_or(0));
+    let is_drawn = number("cells") <= MOST_CELLS_DRAWN && number("cells") * number("ticks") <= MOST_REPLAYED;
+    let run = is_drawn.then(|| runner.observe(&subject.scenario, subject.parameters.ticks, ())).flatten();
+    let facts =
+        swept.iter().chain(&["strained_cells", "run_id"]).map(|&key| format!("{key} {}", shown_json(&record[key])));
+    Ok(json!({
+        "title": subject.title(), "score": grouped(number("total_score")), "stable": record["stable"], "facts": facts.collect::<Vec<_>>().join(" · "),
+        "board": run.map(|run| board(&subject.scenario, run.cells)),
+        "command": subject.command(&results.folder.scenario_file(number("run_id") as u64)),
+    }))
+}

@@ -1,0 +1,72 @@
+//! The page of one scenario.
+
+use serde_json::{Value as Json, json};
+
+use super::board::board;
+use super::chart;
+use super::recording::Recording;
+use crate::engine::Runner;
+use crate::error::{Error, Result, refuse};
+use crate::measures::{Detail, QUALITIES, Study, TickRecord};
+use crate::query::Subject;
+use crate::report::explain;
+use crate::report::scorecard::{components, facts, win_line};
+use crate::score::Flag;
+use crate::tables::{MeasuresRow, Table};
+use crate::text::{counted, grouped, printable};
+
+const MOST_CELLS: usize = 20_000;
+
+type Series = (&'static str, fn(&TickRecord) -> i64);
+const SERIES: [Series; 5] = [
+    ("Swaps", |tick| tick.counts.swaps as i64),
+    ("Reactions", |tick| tick.counts.reactions as i64),
+    ("Strain gained", |tick| tick.counts.strain() as i64),
+    ("Glowing cells", |tick| tick.glowing_cells.into()),
+    ("Running score", |tick| tick.total_score),
+];
+
+/// `command` runs the scenario again.
+pub(crate) fn scenario_page(subject: &Subject, command: &str, runner: &mut Runner) -> Result<String> {
+    let (scenario, ticks, mut recording) = (&subject.scenario, subject.parameters.ticks, Recording::default());
+    if scenario.cells.len() > MOST_CELLS {
+        refuse!(
+            "a page can show at most {}, and this scenario has {}",
+            counted(MOST_CELLS, "cell"),
+            grouped(scenario.cells.len() as u64)
+        );
+    }
+    Detail::ALL.check_ticks(ticks)?;
+    let study = Study::new(runner, scenario, ticks, Detail { cells: false, ..Detail::ALL }, &mut recording);
+    let (study, explanation) =
+        study.zip(explain(runner, scenario, ticks)).ok_or_else(|| Error::Failed("the run was stopped".into()))?;
+    let (summary, measures) = (study.summary, study.measures.unwrap_or_default());
+
+    let series = SERIES.map(|(title, value)| (title, study.ticks.iter().map(value).collect::<Vec<_>>()));
+    let flags = Flag::ALL.map(|flag| {
+        let condition = summary.condition(flag);
+        json!({ "name": flag.name(), "holds": summary.has(flag), "column": condition.column, "value": grouped(condition.value), "requirement": condition.requirement() })
+    });
+    let qualities = QUALITIES.iter().zip(measures.qualities);
+    let qualities = qualities.map(|((name, meaning), value)| json!({ "name": name, "meaning": meaning, "value": format!("{value:.2}"), "width": 100.0 * value }));
+    let record = MeasuresRow { run_id: 0, measures }.to_record();
+    let others = Table::Measures.headings().into_iter().skip(1 + QUALITIES.len()).map(|heading| {
+        let value = &record[heading.name];
+        json!([heading.name, value.as_i64().map_or_else(|| value.to_string(), grouped), heading.help.replace('`', "")])
+    });
+    let recorded = recording.frames.len() - 1;
+    let replay = json!({
+        "ticks": ticks, "frames": recording.frames, "resources": scenario.resources.iter().map(|name| printable(name)).collect::<Vec<_>>(),
+        "series": series.iter().map(|(_, values)| &values[..recorded]).collect::<Vec<_>>(),
+    });
+    let context = json!({
+        "title": subject.title(), "facts": facts(scenario, ticks), "command": command, "stable": summary.stable(), "won": win_line(scenario, &summary),
+        "score": grouped(summary.total_score), "components": components(&summary).map(|(name, value, note)| json!([name, grouped(value), note])),
+        "flags": flags, "qualities": qualities.collect::<Json>(), "measures": others.collect::<Json>(), "explanation": explanation,
+        "board": board(scenario, &study.states), "series": series.each_ref().map(|(title, values)| chart::series(title, values)),
+        "recorded": recorded, "ticks": ticks,
+        // With no "<" left, nothing in it can end the script element.
+        "replay": replay.to_string().replace('<', "\\u003c"),
+    });
+    super::render("scenario.html", &context)
+}

@@ -1,0 +1,170 @@
+// Shows the frames that the engine recorded. It knows none of the game's rules.
+"use strict";
+
+/**
+ * @typedef {[resource: number, role: string, capacity: number]} Slot
+ * @typedef {[asker: number, giver: number, pays: number, gets: number, amount: number]} Swap
+ * @typedef {{flags: string, stock: number[][], swaps: Swap[], slots: [cell: number, slots: Slot[]][]}} Frame
+ * @typedef {{ticks: number, frames: Frame[], resources: string[], series: number[][]}} Replay
+ */
+
+/** By the bits of a cell's digit in a frame's flags: its class, and its meaning. */
+const FLAGS = [
+  ["glows", "glows"],
+  ["reacted", "reacted"],
+  ["straining", "gained strain in this tick"],
+  ["strained", "is strained"],
+];
+const PLOT_WIDTH = 300;
+/** @type {Record<string, [number, number] | undefined>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** @param {string} id */
+function byId(id) {
+  const element = document.getElementById(id);
+  if (!element) throw new Error(`the page lacks ${id}`);
+  return element;
+}
+
+/**
+ * @param {string} tag
+ * @param {...(string | Node)} children Strings become text, never markup.
+ */
+function make(tag, ...children) {
+  const element = document.createElement(tag);
+  element.append(...children);
+  return element;
+}
+
+/** @type {Replay} */
+const replay = JSON.parse(byId("replay").textContent ?? "");
+const slider = /** @type {HTMLInputElement} */ (byId("slider"));
+const speed = /** @type {HTMLSelectElement} */ (byId("speed"));
+const cells = [.../** @type {NodeListOf<SVGGElement>} */ (byId("board").querySelectorAll(".cell"))];
+const places = cells.map((cell) => [Number(cell.dataset.x), Number(cell.dataset.y)]);
+const lastTick = replay.frames.length - 1;
+
+let tick = 0;
+/** @type {number | undefined} */
+let inspected;
+/** @type {number | undefined} */
+let timer;
+
+/** @param {number} cell */
+function nameOf(cell) {
+  return cells[cell].getAttribute("aria-label") ?? "";
+}
+
+/**
+ * @param {number} cell
+ * @param {number} bit
+ */
+function hasFlag(cell, bit) {
+  return ((parseInt(replay.frames[tick].flags[cell], 16) >> bit) & 1) === 1;
+}
+
+/**
+ * A frame lists a cell's slots only when its resources change.
+ * @param {number} cell
+ */
+function slotsOf(cell) {
+  for (let earlier = tick; earlier >= 0; earlier--) {
+    const entry = replay.frames[earlier].slots.find(([other]) => other === cell);
+    if (entry) return entry[1];
+  }
+  return [];
+}
+
+/** @param {number} wanted */
+function show(wanted) {
+  tick = Math.max(0, Math.min(lastTick, wanted));
+  slider.value = String(tick);
+  byId("tick").textContent = `Tick ${tick}`;
+  cells.forEach((element, cell) => FLAGS.forEach(([name], bit) => element.classList.toggle(name, hasFlag(cell, bit))));
+  const middle = (/** @type {number} */ cell) => places[cell].map((place) => 10 * place + 5).join(" ");
+  const lines = replay.frames[tick].swaps.map(([asker, giver]) => `M${middle(asker)}L${middle(giver)}`);
+  byId("swaps").setAttribute("d", lines.join(""));
+  document.querySelectorAll(".series").forEach((figure, series) => {
+    figure.querySelector(".cursor")?.setAttribute("transform", `translate(${(PLOT_WIDTH * tick) / (replay.ticks || 1)})`);
+    figure.querySelector(".now")?.replaceChildren(tick > 0 ? replay.series[series][tick - 1].toLocaleString("en") : "");
+  });
+  if (inspected !== undefined) inspect(inspected);
+}
+
+/** @param {number} cell */
+function inspect(cell) {
+  if (inspected !== undefined) cells[inspected].classList.remove("inspected");
+  inspected = cell;
+  cells[cell].classList.add("inspected");
+  const { stock, swaps } = replay.frames[tick];
+  const states = FLAGS.filter((_, bit) => hasFlag(cell, bit)).map(([, meaning]) => meaning);
+  const rows = slotsOf(cell).map(([resource, role, capacity], slot) =>
+    make("tr", make("th", replay.resources[resource]), make("td", role), make("td", `${stock[cell][slot]} of ${capacity}`)),
+  );
+  const ownSwaps = swaps.filter(([asker, giver]) => asker === cell || giver === cell);
+  const lines = ownSwaps.map(([asker, giver, pays, gets, amount]) => {
+    const [other, sent, got] = asker === cell ? [giver, pays, gets] : [asker, gets, pays];
+    return make("li", `Swapped ${amount} ${replay.resources[sent]} for ${replay.resources[got]} with ${nameOf(other)}`);
+  });
+  byId("cell-name").textContent = nameOf(cell);
+  byId("cell-state").textContent = `After tick ${tick}: ${states.join(", ") || "dark"}`;
+  byId("cell-slots").replaceChildren(...rows);
+  byId("cell-swaps").replaceChildren(...lines);
+}
+
+function pause() {
+  window.clearInterval(timer);
+  timer = undefined;
+  byId("play").textContent = "Play";
+}
+
+function play() {
+  pause();
+  if (tick === lastTick) show(0);
+  byId("play").textContent = "Pause";
+  timer = window.setInterval(() => {
+    show(tick + 1);
+    if (tick === lastTick) pause();
+  }, 1000 / Number(speed.value));
+}
+
+/** @param {number} wanted */
+function goTo(wanted) {
+  pause();
+  show(wanted);
+}
+
+/**
+ * Moves the focus to the nearest cell that lies that way, preferring the same row or column.
+ * @param {number} from
+ * @param {[number, number]} way
+ */
+function moveFocus(from, [right, down]) {
+  let [nearest, shortest] = [from, Infinity];
+  places.forEach(([x, y], cell) => {
+    const [across, along] = [x - places[from][0], y - places[from][1]];
+    const ahead = across * right + along * down;
+    const distance = ahead + 3 * Math.abs(across * down + along * right);
+    if (ahead > 0 && distance < shortest) [nearest, shortest] = [cell, distance];
+  });
+  cells[from].tabIndex = -1;
+  cells[nearest].tabIndex = 0;
+  cells[nearest].focus();
+}
+
+byId("play").addEventListener("click", () => (timer === undefined ? play() : pause()));
+byId("back").addEventListener("click", () => goTo(tick - 1));
+byId("step").addEventListener("click", () => goTo(tick + 1));
+slider.addEventListener("input", () => goTo(Number(slider.value)));
+speed.addEventListener("change", () => timer !== undefined && play());
+cells.forEach((element, cell) => {
+  element.addEventListener("pointerenter", () => inspect(cell));
+  element.addEventListener("focus", () => inspect(cell));
+  element.addEventListener("keydown", (event) => {
+    const way = ARROWS[event.key];
+    if (!way) return;
+    event.preventDefault();
+    moveFocus(cell, way);
+  });
+});
+show(1);

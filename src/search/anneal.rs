@@ -1,0 +1,22 @@
+//! The acceptance rule that all the searches share.
+
+use crate::scenario::Xoshiro;
+
+/// A temperature that falls geometrically.
+#[derive(Clone, Copy)]
+pub(super) struct Cooling {
+    temperature: f64,
+    factor: f64,
+}
+
+impl Cooling {
+    pub(super) fn new(from: f64, to: f64, steps: u64) -> Self {
+        Self { temperature: from, factor: (to / from).powf(1.0 / steps.max(1) as f64) }
+    }
+
+    /// By how much the next step may raise the cost. Drawing this first lets an evaluation stop once it is out of reach.
+    pub(super) fn slack(&mut self, random: &mut Xoshiro) -> f64 {
+        self.temperature *= self.factor;
+        -self.temperature * random.fraction().ln()
+    }
+}

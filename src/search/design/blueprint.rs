@@ -1,0 +1,102 @@
+//! A starting board, drawn up without running anything: partners first, then products that suit them.
+
+use super::Space;
+use super::links::{Links, Partners};
+use crate::scenario::{Board, Draw, NO_RESOURCE, Resource, Seat, Xoshiro};
+use crate::search::anneal::Cooling;
+use crate::search::floor::Floor;
+use crate::stop::Stop;
+
+const STEPS_FOR_A_CELL: u64 = 1_500;
+
+struct Draft<'a> {
+    floor: &'a Floor,
+    partners: Partners,
+    /// By tile; [`NO_RESOURCE`] where there is no cell.
+    products: Vec<Resource>,
+}
+
+impl Space {
+    /// Only for plain spaces.
+    pub(super) fn blueprint(&self, effort: u64, random: &mut Xoshiro, stop: &Stop) -> Board {
+        let (floor, resources) = (&self.floor, self.parameters.resources as usize);
+        let partners = Links::new(floor, &self.parameters).anneal(effort, random, stop);
+        // Cells without partners go where they touch the fewest that have some.
+        let mut tiles = floor.open.clone();
+        random.shuffle(&mut tiles);
+        let is_linked = |tile: u32| !partners[tile as usize].is_empty();
+        tiles.sort_by_key(|&tile| {
+            (!is_linked(tile), floor.around(tile).iter().filter(|&&other| is_linked(other)).count())
+        });
+        tiles.truncate(self.start.seats.len());
+        tiles.sort_unstable();
+
+        let mut draft = Draft { floor, partners, products: vec![NO_RESOURCE; floor.tiles()] };
+        tiles.iter().for_each(|&tile| draft.products[tile as usize] = random.below(resources) as Resource);
+        let steps = STEPS_FOR_A_CELL * tiles.len() as u64;
+        let mut cooling = Cooling::new(0.6, 0.08, steps);
+        for _ in (0..steps).take_while(|_| !stop.is_requested()) {
+            let tile = tiles[random.below(tiles.len())];
+            let ceiling = draft.clashes(tile) + cooling.slack(random);
+            let before = std::mem::replace(&mut draft.products[tile as usize], random.below(resources) as Resource);
+            if draft.clashes(tile) > ceiling {
+                draft.products[tile as usize] = before;
+            }
+        }
+        let seats =
+            tiles.iter().map(|&tile| draft.seat(tile, self.parameters.needs as usize, resources, random)).collect();
+        Board { rocks: self.start.rocks.clone(), seats }
+    }
+}
+
+impl Draft<'_> {
+    fn product(&self, tile: u32) -> Resource {
+        self.products[tile as usize]
+    }
+
+    fn partners(&self, tile: u32) -> impl Iterator<Item = u32> {
+        self.partners[tile as usize].iter().copied()
+    }
+
+    fn needs(&self, tile: u32, resource: Resource) -> bool {
+        self.partners(tile).any(|partner| self.product(partner) == resource)
+    }
+
+    /// The faults that the tile's product has a part in. A cell and its partners must all make different things; and
+    /// neighbours that need each other's product without being partners would take what a partner relies on.
+    fn clashes(&self, tile: u32) -> f64 {
+        let near = self.partners(tile).flat_map(|partner| self.partners(partner).chain([partner]));
+        let repeats = near.filter(|&other| other != tile && self.product(other) == self.product(tile)).count();
+        let poachers = |tile: u32| {
+            let strangers =
+                self.floor.around(tile).iter().filter(|other| !self.partners[tile as usize].contains(other));
+            strangers
+                .filter(|&&other| self.needs(tile, self.product(other)) && self.needs(other, self.product(tile)))
+                .count()
+        };
+        repeats as f64 + 0.6 * self.partners(tile).chain([tile]).map(poachers).sum::<usize>() as f64
+    }
+
+    /// Needs that no partner fills are ones that its neighbours have least to do with.
+    fn seat(&self, tile: u32, needs: usize, resources: usize, random: &mut Xoshiro) -> Seat {
+        let mut fillers: Vec<_> = (0..resources.min(32) as Resource).collect();
+        random.shuffle(&mut fillers);
+        let interest = |resource| {
+            self.floor
+                .around(tile)
+                .iter()
+                .map(|&other| 2 * u8::from(self.product(other) == resource) + u8::from(self.needs(other, resource)))
+                .sum::<u8>()
+        };
+        fillers.sort_by_key(|&resource| interest(resource));
+        let (mut seat, mut filled) =
+            (Seat { tile, resources: [self.product(tile), NO_RESOURCE, NO_RESOURCE, NO_RESOURCE] }, 0);
+        for need in self.partners(tile).map(|partner| self.product(partner)).chain(fillers) {
+            if filled < needs && !seat.resources.contains(&need) {
+                filled += 1;
+                seat.resources[filled] = need;
+            }
+        }
+        seat
+    }
+}

@@ -1,0 +1,96 @@
+//! A search's folder: its finds as game files, with `runs` and `measures` tables.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::{Brief, Find, Space};
+use crate::error::Result;
+use crate::folder::{BEST, CLOSEST, Chunk, Existing, Manifest, Purpose, Store, disk};
+use crate::measures::Detail;
+use crate::scenario::{Parameter, Parameters, Scenario, Scope};
+use crate::tables::{Census, CensusRow, MeasuresRow, Origin, Record, Rows, RunRow};
+
+pub(crate) struct Finds {
+    store: Store,
+    ticks: u32,
+    /// By `run_id`. A find keeps its place for as long as its lineage is among the elites.
+    saved: Vec<Find>,
+}
+
+impl Finds {
+    pub(crate) fn open(path: &Path, space: &Space, brief: &Brief, existing: Existing) -> Result<Self> {
+        let mut plan = Record::from_iter([
+            ("goal".to_owned(), json!(brief.goal.name())),
+            ("finds".to_owned(), json!(brief.finds)),
+            ("seed".to_owned(), json!(brief.seed)),
+        ]);
+        plan.extend(brief.objective.map(|objective| {
+            (
+                (if objective.0.lowest_first { "minimize" } else { "maximize" }).to_owned(),
+                json!(objective.0.field.heading.name),
+            )
+        }));
+        let described = Parameter::recorded()
+            .filter(|parameter| parameter.name != "rng" && (space.is_plain || parameter.scope != Scope::Generator));
+        plan.extend(described.map(|parameter| (parameter.name.to_owned(), (parameter.get)(&space.parameters).into())));
+        let manifest =
+            Manifest::new(Purpose::Search, brief.finds as u64, Detail { measures: true, ..Detail::default() }, plan);
+        Ok(Self {
+            store: Store::open(path, manifest, 0..brief.finds as u64, existing, 1)?,
+            ticks: space.ticks(),
+            saved: Vec::new(),
+        })
+    }
+
+    /// `finds` has the best first.
+    pub(crate) fn save(&mut self, finds: &[&Find]) -> Result<()> {
+        for &find in finds {
+            let is_gone = |saved: &Find| finds.iter().all(|find| find.lineage != saved.lineage);
+            let own = self.saved.iter().position(|saved| saved.lineage == find.lineage);
+            let at = own.or_else(|| self.saved.iter().position(is_gone)).unwrap_or(self.saved.len());
+            if self.saved.get(at).is_none_or(|saved| saved.scenario != find.scenario) {
+                disk::replace(&self.store.folder.scenario_file(at as u64), find.scenario.to_json().as_bytes())?;
+                self.saved.splice(at..self.saved.len().min(at + 1), [find.clone()]);
+            }
+        }
+        if let Some(best) = finds.first() {
+            disk::replace(&self.store.folder.path.join(BEST), best.scenario.to_json().as_bytes())?;
+        }
+        let (rows, mut census) = (self.rows(), Census::default());
+        rows.runs.iter().for_each(|row| census.count(Some(&row.summary), true));
+        let census = vec![CensusRow { combination: 0, parameters: None, first_run_id: 0, census }];
+        self.store.add(Chunk { runs: 0..self.saved.len() as u64, batches: rows.to_batches(), census })?;
+        self.store.save()
+    }
+
+    /// For a search without finds.
+    pub(crate) fn save_closest(&self, scenario: &Scenario) -> Result<PathBuf> {
+        let path = self.store.folder.path.join(CLOSEST);
+        disk::replace(&path, scenario.to_json().as_bytes()).map(|()| path)
+    }
+
+    pub(crate) fn rows(&self) -> Rows {
+        let mut rows = Rows::default();
+        for (find, run_id) in self.saved.iter().zip(0..) {
+            let name = self
+                .store
+                .folder
+                .scenario_file(run_id as u64)
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned();
+            let parameters = Parameters::of_file(&find.scenario, self.ticks);
+            rows.runs.push(RunRow {
+                run_id,
+                combination: 0,
+                origin: Origin::File(name),
+                parameters,
+                summary: find.summary,
+            });
+            rows.measures.push(MeasuresRow { run_id, measures: find.measures });
+        }
+        rows
+    }
+}

@@ -1,0 +1,160 @@
+//! Runs designs on all threads, and says how far each is from the goal.
+
+use std::sync::{Mutex, PoisonError};
+
+use rayon::prelude::*;
+
+use super::{Brief, Goal, Space};
+use crate::engine::{Batch, CellEnd, Job, Method, MostStrained, Runner};
+use crate::measures::{Detail, Measures, Study};
+use crate::scenario::{Board, Parameters};
+use crate::score::{Flag, Summary, Tally};
+use crate::stop::Stop;
+
+/// How a design ran.
+#[derive(Clone)]
+pub(super) struct Verdict {
+    pub summary: Summary,
+    pub measures: Option<Measures>,
+    /// By cell.
+    pub strain: Vec<u64>,
+    ticks: u32,
+}
+
+impl Verdict {
+    pub(super) fn meets(&self, goal: Goal) -> bool {
+        self.summary.stable() && (goal == Goal::Stable || self.measures.is_some_and(|measures| measures.healthy))
+    }
+
+    /// In cells; lower is better. A cell that is strained only a little, or late, counts for less.
+    pub(super) fn cost(&self, goal: Goal) -> f64 {
+        let Self { summary, ticks, .. } = self;
+        let weight = |&strain: &u64| {
+            if strain == 0 { 0.0 } else { 0.5 + 0.5 * (strain as f64 / (3.0 * f64::from(*ticks))).min(1.0) }
+        };
+        let missed = |flag| {
+            let condition = summary.condition(flag);
+            condition.shortfall() as f64 / condition.threshold.max(1) as f64
+        };
+        let other_flags: f64 =
+            [Flag::HasSwaps, Flag::HasReactions, Flag::NotCollapsed, Flag::Broad].into_iter().map(missed).sum();
+        // Until a board is stable its groups are not measured, and it is taken to be as far from healthy as can be.
+        let lacking = |cells: i64| (summary.cells / 2 + 1 - cells).max(0) as f64;
+        let (group, reacting) =
+            self.measures.map_or((0, 0), |measures| (measures.largest_group, measures.reacting_cells));
+        let unhealthy = if goal == Goal::Healthy { lacking(group) + lacking(reacting) } else { 0.0 };
+        self.strain.iter().map(weight).sum::<f64>() + summary.cells as f64 / 4.0 * other_flags + unhealthy
+    }
+}
+
+pub(super) struct Judge<'a> {
+    pub space: &'a Space,
+    pub brief: &'a Brief,
+    pub pool: &'a rayon::ThreadPool,
+    pub stop: &'a Stop,
+    /// One for each thread of the pool.
+    runners: Vec<Mutex<Runner>>,
+    lanes: usize,
+    pub evaluations: u64,
+}
+
+impl<'a> Judge<'a> {
+    pub(super) fn new(
+        space: &'a Space,
+        brief: &'a Brief,
+        method: Method,
+        pool: &'a rayon::ThreadPool,
+        stop: &'a Stop,
+    ) -> Self {
+        let runners = std::iter::repeat_with(|| Mutex::new(Runner::new(method, stop.clone())))
+            .take(pool.current_num_threads())
+            .collect();
+        Self { space, brief, pool, stop, runners, lanes: method.lanes(), evaluations: 0 }
+    }
+
+    pub(super) fn is_spent(&self) -> bool {
+        self.stop.is_requested() || self.brief.most_evaluations.is_some_and(|most| self.evaluations >= most)
+    }
+
+    pub(super) fn with_runner<T>(&self, work: impl FnOnce(&mut Runner) -> T) -> T {
+        work(
+            &mut self.runners[self.pool.current_thread_index().unwrap_or(0)]
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner),
+        )
+    }
+
+    /// Runs as many of the boards as the limit allows, and drops those with too many strained cells.
+    pub(super) fn run(&mut self, mut boards: Vec<Board>, ticks: u32, most_strained: u32) -> Vec<(Board, Verdict)> {
+        boards.truncate(
+            self.brief.most_evaluations.map_or(usize::MAX, |most| most.saturating_sub(self.evaluations) as usize),
+        );
+        self.evaluations += boards.len() as u64;
+        let parameters = Parameters { ticks, ..self.space.parameters };
+        let share = boards.len().div_ceil(self.runners.len()).max(1);
+        let share =
+            if self.space.is_plain && boards.len() >= self.lanes { share.next_multiple_of(self.lanes) } else { share };
+        let run_share = |boards: &[Board]| {
+            self.with_runner(|runner| self.run_share(runner, boards, Job { parameters: &parameters, most_strained }))
+        };
+        let verdicts: Vec<_> = self.pool.install(|| boards.par_chunks(share).flat_map_iter(run_share).collect());
+        boards.into_iter().zip(verdicts).filter_map(|(board, verdict)| Some((board, verdict?))).collect()
+    }
+
+    fn run_share(&self, runner: &mut Runner, boards: &[Board], job: Job<'_>) -> Vec<Option<Verdict>> {
+        let mut designs = Designs { boards, job, verdicts: vec![None; boards.len()] };
+        if self.space.is_plain {
+            runner.run(&mut designs);
+            return designs.verdicts;
+        }
+        for (number, board) in boards.iter().enumerate() {
+            if let Some(run) =
+                runner.observe(&self.space.scenario(board), job.parameters.ticks, MostStrained(job.most_strained))
+            {
+                designs.finish(number, run.tally, &run.cells.iter().map(CellEnd::from).collect::<Vec<_>>());
+            }
+        }
+        designs.verdicts
+    }
+
+    /// Adds the measures of the stable ones, which takes a replay of each.
+    pub(super) fn measure(&self, judged: &mut [(Board, Verdict)], with_resilience: bool) {
+        let (ticks, detail) = (self.space.ticks(), Detail { measures: true, ..Detail::default() });
+        let study = if with_resilience { Study::new } else { Study::without_resilience };
+        self.pool.install(|| {
+            judged.par_iter_mut().filter(|(_, verdict)| verdict.summary.stable()).for_each(|(board, verdict)| {
+                verdict.measures =
+                    self.with_runner(|runner| study(runner, &self.space.scenario(board), ticks, detail, ())?.measures);
+            });
+        });
+    }
+}
+
+struct Designs<'a> {
+    boards: &'a [Board],
+    job: Job<'a>,
+    verdicts: Vec<Option<Verdict>>,
+}
+
+impl Batch for Designs<'_> {
+    fn len(&self) -> usize {
+        self.boards.len()
+    }
+
+    fn job(&self, _: usize) -> Job<'_> {
+        self.job
+    }
+
+    fn fill(&mut self, number: usize, board: &mut Board) {
+        board.seats.clone_from(&self.boards[number].seats);
+    }
+
+    fn wants_cell_ends(&self) -> bool {
+        true
+    }
+
+    fn finish(&mut self, number: usize, tally: Tally, ends: &[CellEnd]) {
+        let strain = ends.iter().map(|end| end.strain).collect();
+        self.verdicts[number] = Some(Verdict { summary: tally.into(), measures: None, strain, ticks: tally.ticks });
+    }
+}

@@ -1,0 +1,219 @@
+//! Designing boards that meet a goal.
+//!
+//! A *lineage* starts from a blueprint or a given board, and climbs until it meets the goal or stalls. With something to
+//! maximise, the lineages whose finds are among the elites are then polished in turn.
+
+mod archive;
+mod blueprint;
+mod climb;
+mod finds;
+mod judge;
+mod links;
+mod moves;
+mod objective;
+mod proof;
+mod space;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use archive::Find;
+pub(crate) use finds::Finds;
+pub(crate) use objective::Objective;
+pub(crate) use space::Space;
+
+use crate::engine::{Engine, Method, Runner};
+use crate::error::{Error, Result};
+use crate::measures::{Detail, Study, damage};
+use crate::scenario::{Board, Scenario};
+use crate::stop::Stop;
+use archive::Archive;
+use climb::Climb;
+use judge::Judge;
+
+/// Generations of polishing between two confirmations by `reference`.
+const POLISHING: u32 = 24;
+/// Generations without a gain after which a first lineage is given up.
+const PATIENCE: u64 = 40;
+/// Lineages for each find wanted, so that there is a choice among niches.
+const CHOICE: usize = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Goal {
+    /// All five of the game's flags hold
+    Stable,
+    /// Stable, and more than half of the cells react, and trade in one group
+    Healthy,
+}
+
+impl Goal {
+    pub(crate) fn name(self) -> &'static str {
+        ["stable", "healthy"][self as usize]
+    }
+}
+
+pub(crate) struct Brief {
+    pub goal: Goal,
+    pub objective: Option<Objective>,
+    pub finds: usize,
+    pub seed: i64,
+    pub most_evaluations: Option<u64>,
+}
+
+pub(crate) struct Search<'a> {
+    judge: Judge<'a>,
+    archive: Archive,
+    /// The lineages with a find that may be polished, each with its present merit.
+    climbs: Vec<(u64, Climb, f64)>,
+    /// With its cost and its strained cells.
+    closest: Option<(f64, i64, Board)>,
+}
+
+impl<'a> Search<'a> {
+    pub(crate) fn new(
+        space: &'a Space,
+        brief: &'a Brief,
+        method: Method,
+        pool: &'a rayon::ThreadPool,
+        stop: &'a Stop,
+    ) -> Self {
+        Self {
+            judge: Judge::new(space, brief, method, pool, stop),
+            archive: Archive::default(),
+            climbs: Vec::new(),
+            closest: None,
+        }
+    }
+
+    pub(crate) fn evaluations(&self) -> u64 {
+        self.judge.evaluations
+    }
+
+    /// Best first.
+    pub(crate) fn finds(&self) -> Vec<&Find> {
+        self.archive.elites(self.judge.brief.finds)
+    }
+
+    pub(crate) fn fewest_strained(&self) -> Option<i64> {
+        self.closest.as_ref().map(|&(_, strained, _)| strained)
+    }
+
+    pub(crate) fn closest(&self) -> Scenario {
+        self.judge.space.scenario(self.closest.as_ref().map_or(&self.judge.space.start, |(.., board)| board))
+    }
+
+    /// Searches until it is done or spent. `report` is called often, and is told whether the finds have changed.
+    pub(crate) fn run(&mut self, report: &mut dyn FnMut(&Self, bool) -> Result<()>) -> Result<()> {
+        let brief = self.judge.brief;
+        let wanted = if brief.finds == 1 && (brief.objective.is_none() || self.judge.space.keeps_start) {
+            1
+        } else {
+            CHOICE * brief.finds
+        };
+        let (mut lineage, mut failures) = (0, 0);
+        while !self.judge.is_spent() && (self.archive.len() < wanted || brief.objective.is_some()) {
+            let before = (self.archive.len(), self.judge.evaluations);
+            if self.archive.len() < wanted {
+                self.start_lineage(lineage, failures, report)?;
+                (lineage, failures) = (lineage + 1, failures + u64::from(self.archive.len() == before.0));
+            }
+            if let Some(objective) = &brief.objective {
+                self.polish_elites(objective, report)?;
+            }
+            // A tiny space has only so many designs, and may have no change to make at all.
+            if self.judge.evaluations == before.1
+                || (self.archive.len() >= brief.finds && failures > 8 * wanted as u64 && brief.objective.is_none())
+            {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Each lineage that fails makes the next try harder.
+    fn start_lineage(
+        &mut self,
+        lineage: u64,
+        failures: u64,
+        report: &mut dyn FnMut(&Self, bool) -> Result<()>,
+    ) -> Result<()> {
+        let goal = self.judge.brief.goal;
+        let Some(mut climb) = Climb::start(&mut self.judge, lineage, (1 + failures * 3).min(16)) else { return Ok(()) };
+        let (mut lowest, mut stalled) = (f64::INFINITY, 0);
+        while !climb.verdict.meets(goal) && !self.judge.is_spent() && stalled < PATIENCE * (1 + failures.min(8)) {
+            let cost = climb.cost(goal);
+            (lowest, stalled) = if cost < lowest - 0.25 { (cost, 0) } else { (lowest, stalled + 1) };
+            self.note_closest(&climb);
+            report(self, false)?;
+            climb.step(&mut self.judge);
+        }
+        self.note_closest(&climb);
+        if climb.verdict.meets(goal)
+            && let Some(merit) = self.confirm(lineage, &climb.board, report)?
+        {
+            self.climbs.push((lineage, climb, merit));
+        }
+        Ok(())
+    }
+
+    fn note_closest(&mut self, climb: &Climb) {
+        let cost = climb.cost(self.judge.brief.goal);
+        if self.closest.as_ref().is_none_or(|&(lowest, ..)| cost < lowest) {
+            self.closest = Some((cost, climb.verdict.summary.strained_cells, climb.board.clone()));
+        }
+    }
+
+    fn polish_elites(
+        &mut self,
+        objective: &Objective,
+        report: &mut dyn FnMut(&Self, bool) -> Result<()>,
+    ) -> Result<()> {
+        let elites: Vec<_> = self.finds().iter().map(|find| find.lineage).collect();
+        for at in (0..self.climbs.len()).filter(|&at| elites.contains(&self.climbs[at].0)).collect::<Vec<_>>() {
+            let before = self.climbs[at].2;
+            for _ in 0..POLISHING {
+                let (_, climb, merit) = &mut self.climbs[at];
+                if !self.judge.is_spent() {
+                    *merit = climb.polish(&mut self.judge, objective, *merit).unwrap_or(*merit);
+                    report(self, false)?;
+                }
+            }
+            let (lineage, climb, merit) = &self.climbs[at];
+            if *merit > before {
+                self.confirm(*lineage, &climb.board.clone(), report)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Has `reference` run the board, even after a stop, and files it. Returns its merit if the archive takes it.
+    fn confirm(
+        &mut self,
+        lineage: u64,
+        board: &Board,
+        report: &mut dyn FnMut(&Self, bool) -> Result<()>,
+    ) -> Result<Option<f64>> {
+        let (space, brief) = (self.judge.space, self.judge.brief);
+        let (scenario, detail) = (space.scenario(board), Detail { measures: true, ..Detail::default() });
+        let runner = |engine: Engine| Runner::new(engine.into(), Stop::default());
+        let (study, resilience) = self.judge.pool.join(
+            || Study::without_resilience(&mut runner(Engine::Reference), &scenario, space.ticks(), detail, ()),
+            || damage::resilience(&mut runner(Engine::Scalar), &scenario, space.ticks()),
+        );
+        let confirmed = study.and_then(|study| Some((study.summary, study.measures?)));
+        let Some((summary, mut measures)) = confirmed
+            .filter(|(summary, measures)| summary.stable() && (brief.goal == Goal::Stable || measures.healthy))
+        else {
+            return Err(Error::Failed(
+                "the reference engine does not confirm a find; this is a bug in cellsweep".into(),
+            ));
+        };
+        measures.resilience = resilience.unwrap_or(0);
+        let merit = brief
+            .objective
+            .as_ref()
+            .map_or(summary.total_score as f64, |objective| objective.merit(space, summary, Some(measures)));
+        let is_taken = self.archive.add(Find { scenario, summary, measures, merit, lineage });
+        report(self, is_taken)?;
+        Ok(is_taken.then_some(merit))
+    }
+}

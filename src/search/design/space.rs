@@ -1,0 +1,91 @@
+//! What a search may change: each cell's tile, product and needs. All else comes from a template.
+
+use arrayvec::ArrayVec;
+
+use crate::error::Result;
+use crate::scenario::{Board, Cell, NO_RESOURCE, Parameters, Role, SLOTS, Scenario, Seat, Tile};
+use crate::search::floor::Floor;
+
+pub(crate) struct Space {
+    template: Scenario,
+    pub(super) parameters: Parameters,
+    pub(super) floor: Floor,
+    pub(super) start: Board,
+    /// Whether all cells are alike, as generated ones are, so that `parameters` describe them and the lanes can run them.
+    pub(super) is_plain: bool,
+    /// Whether the start was given, and is to be improved rather than replaced.
+    pub(super) keeps_start: bool,
+}
+
+/// Which of a cell's slots hold its product and its needs. A myco's are its own affair.
+fn designed_slots(cell: &Cell) -> [Option<usize>; SLOTS] {
+    let with_role =
+        |role| (0..cell.slots.len()).filter(move |&slot| cell.slots[slot].role == role && !cell.kind.is_myco());
+    let mut needs = with_role(Role::Need);
+    [with_role(Role::SourceOutput).next(), needs.next(), needs.next(), needs.next()]
+}
+
+impl Space {
+    /// The seed's board gives the rocks.
+    pub(crate) fn generated(parameters: Parameters, seed: i64) -> Result<Self> {
+        Ok(Self { keeps_start: false, ..Self::around(Scenario::generate(&parameters, seed)?, parameters.ticks)? })
+    }
+
+    pub(crate) fn around(template: Scenario, ticks: u32) -> Result<Self> {
+        let floor = Floor::of(&template)?;
+        let seat = |cell: &Cell| Seat {
+            tile: cell.tile.number(template.width),
+            resources: designed_slots(cell).map(|slot| slot.map_or(NO_RESOURCE, |slot| cell.slots[slot].resource)),
+        };
+        let start = Board {
+            rocks: template.rocks.iter().map(|rock| rock.number(template.width)).collect(),
+            seats: template.cells.iter().map(seat).collect(),
+        };
+
+        let (mut parameters, first) = (Parameters::of_file(&template, ticks), &template.cells[0]);
+        if let (Some(source), Some(need)) = (first.sources.first(), first.slots.get(1)) {
+            (parameters.source_rate, parameters.source_interval) = (source.rate, source.interval);
+            (parameters.start_stock, parameters.need_capacity, parameters.needs) =
+                (need.quantity, need.capacity, first.slots.len() as u32 - 1);
+        }
+        let is_alike = |(generated, own): (&Cell, &Cell)| {
+            (generated.kind, &generated.slots, &generated.sources) == (own.kind, &own.slots, &own.sources)
+                && own.slots.len() == parameters.needs as usize + 1
+        };
+        let is_plain = template.win.cells.is_empty()
+            && start.to_scenario(&parameters).cells.iter().zip(&template.cells).all(is_alike);
+        Ok(Self { template, parameters, floor, start, is_plain, keeps_start: true })
+    }
+
+    pub(super) fn scenario(&self, board: &Board) -> Scenario {
+        let mut scenario = self.template.clone();
+        for (cell, seat) in scenario.cells.iter_mut().zip(&board.seats) {
+            cell.tile = Tile::numbered(seat.tile, scenario.width);
+            for (slot, resource) in designed_slots(cell).into_iter().zip(seat.resources) {
+                slot.into_iter().for_each(|slot| cell.slots[slot].resource = resource);
+            }
+        }
+        scenario
+    }
+
+    /// Whether no cell has a resource twice.
+    pub(super) fn allows(&self, board: &Board) -> bool {
+        self.template.cells.iter().zip(&board.seats).all(|(cell, seat)| {
+            let designed = designed_slots(cell);
+            let fixed = (0..cell.slots.len())
+                .filter(|&slot| !designed.contains(&Some(slot)))
+                .map(|slot| cell.slots[slot].resource);
+            let all: ArrayVec<_, SLOTS> =
+                seat.resources.into_iter().filter(|&resource| resource != NO_RESOURCE).chain(fixed).collect();
+            (1..all.len()).all(|at| !all[..at].contains(&all[at]))
+        })
+    }
+
+    pub(crate) fn template(&self) -> &Scenario {
+        &self.template
+    }
+
+    pub(crate) fn ticks(&self) -> u32 {
+        self.parameters.ticks
+    }
+}

@@ -1,0 +1,73 @@
+use proptest::prelude::*;
+
+use super::Space;
+use super::archive::{Archive, Find, Shape};
+use crate::engine::tests::strategies::{config, parameters};
+use crate::measures::Measures;
+use crate::scenario::{Parameters, Scenario, Tile};
+use crate::score::Tally;
+
+fn generated(seed: i64) -> Scenario {
+    Scenario::generate(&Parameters::new(None, &[("size", "5"), ("cells", "12"), ("rocks", "0")]).unwrap(), seed)
+        .unwrap()
+}
+
+#[test]
+fn a_turned_mirrored_and_relabelled_copy_has_the_same_shape() {
+    let mut copy = generated(1);
+    copy.cells.reverse();
+    for cell in &mut copy.cells {
+        cell.tile = Tile { x: 9 - cell.tile.y, y: cell.tile.x };
+        cell.slots.swap(1, 3);
+        cell.slots.iter_mut().for_each(|slot| slot.resource = (slot.resource + 2) % 6);
+    }
+    assert!(Shape::of(&copy) == Shape::of(&generated(1)));
+    let slots = &mut copy.cells[0].slots;
+    (slots[0].resource, slots[1].resource) = (slots[1].resource, slots[0].resource);
+    assert!(Shape::of(&copy) != Shape::of(&generated(1)));
+}
+
+#[test]
+fn elites_are_the_best_of_different_niches() {
+    let find = |seed, lineage, merit, calm| {
+        let mut measures = Measures::default();
+        measures.qualities[4] = calm;
+        Find { scenario: generated(seed), summary: Tally::default().into(), measures, merit, lineage }
+    };
+    let mut archive = Archive::default();
+    assert!(
+        [find(1, 0, 9.0, 0.91), find(2, 1, 8.0, 0.92), find(3, 2, 1.0, 0.2), find(4, 3, 2.0, 0.3)]
+            .into_iter()
+            .all(|find| archive.add(find))
+    );
+    assert!(!archive.add(find(1, 4, 5.0, 0.6)), "a copy is no new find");
+    assert_eq!(archive.elites(2).iter().map(|find| find.lineage).collect::<Vec<_>>(), [0, 3]);
+}
+
+#[test]
+fn forced_strain_is_claimed_just_where_it_is_forced() {
+    let obstacle = |values: &[(&str, &str)]| {
+        Space::generated(Parameters::new(Some("dense"), values).unwrap(), 1).unwrap().obstacle()
+    };
+    assert!(obstacle(&[("source_rate", "24")]).unwrap().contains("every swap moves 8 of a cell's 23 spare units"));
+    assert!(obstacle(&[("max_swap", "1"), ("source_interval", "2")]).unwrap().contains("nothing is produced yet"));
+    assert!(obstacle(&[("max_swap", "1"), ("height", "1")]).unwrap().contains("only 0 tiles can have that many"));
+    for possible in [("source_rate", "25"), ("max_swap", "1"), ("start_stock", "1"), ("swap_rounds", "2")] {
+        assert_eq!(obstacle(&[possible]), None);
+    }
+}
+
+proptest! {
+    #![proptest_config(config(200))]
+
+    /// A blueprint is the likeliest board to show a proof wrong.
+    #[test]
+    fn no_board_is_stable_where_an_obstacle_is_claimed(parameters in parameters(), seed in any::<i64>()) {
+        let space = Space::generated(parameters, seed)?;
+        if space.obstacle().is_some() {
+            let board = space.blueprint(1, &mut crate::scenario::Xoshiro::new(seed), &crate::stop::Stop::default());
+            prop_assert!(space.allows(&board));
+            prop_assert!(!space.scenario(&board).run(parameters.ticks).stable() && !space.template().run(parameters.ticks).stable());
+        }
+    }
+}

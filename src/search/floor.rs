@@ -1,0 +1,82 @@
+//! The grid on which cells are moved. Tiles go by their number in board order.
+
+use arrayvec::ArrayVec;
+
+use crate::error::{Result, refuse};
+use crate::scenario::{Scenario, Tile};
+use crate::text::counted;
+
+const MOST_TILES: u64 = 1 << 20;
+
+pub(super) struct Floor {
+    pub width: u32,
+    height: u32,
+    is_rock: Vec<bool>,
+    /// The tiles without a rock; and by tile, those of them that it touches.
+    pub open: Vec<u32>,
+    around: Vec<ArrayVec<u32, 4>>,
+    later: Vec<[u32; 2]>,
+}
+
+impl Floor {
+    pub(super) fn of(scenario: &Scenario) -> Result<Self> {
+        let Scenario { width, height, .. } = *scenario;
+        if u64::from(width) * u64::from(height) > MOST_TILES {
+            refuse!(
+                "the {width} × {height} grid is over the limit of {} for moving cells",
+                counted(MOST_TILES, "tile")
+            );
+        }
+        let mut floor = Self {
+            width,
+            height,
+            is_rock: vec![false; (width * height) as usize],
+            open: Vec::new(),
+            around: Vec::new(),
+            later: Vec::new(),
+        };
+        scenario.rocks.iter().for_each(|rock| floor.is_rock[rock.number(width) as usize] = true);
+        floor.open = (0..width * height).filter(|&tile| !floor.is_rock[tile as usize]).collect();
+        let around =
+            |tile| [[0, -1], [-1, 0], [1, 0], [0, 1]].into_iter().filter_map(|step| floor.step(tile, step)).collect();
+        floor.around = (0..width * height).map(around).collect();
+        floor.later = (0..width * height)
+            .map(|tile| [[1, 0], [0, 1]].map(|step| floor.step(tile, step).unwrap_or(u32::MAX)))
+            .collect();
+        Ok(floor)
+    }
+
+    pub(super) fn tiles(&self) -> usize {
+        self.is_rock.len()
+    }
+
+    pub(super) fn around(&self, tile: u32) -> &[u32] {
+        &self.around[tile as usize]
+    }
+
+    /// The tiles to the right and below; a number beyond the last tile for a rock or the border.
+    pub(super) fn later(&self, tile: u32) -> [u32; 2] {
+        self.later[tile as usize]
+    }
+
+    pub(super) fn position(&self, tile: u32) -> [i32; 2] {
+        let Tile { x, y } = Tile::numbered(tile, self.width);
+        [x as i32, y as i32]
+    }
+
+    /// `None` off the grid or on a rock.
+    pub(super) fn step(&self, tile: u32, [right, down]: [i32; 2]) -> Option<u32> {
+        let Tile { x, y } = Tile::numbered(tile, self.width);
+        let (x, y) = (
+            x.checked_add_signed(right).filter(|&x| x < self.width)?,
+            y.checked_add_signed(down).filter(|&y| y < self.height)?,
+        );
+        Some(Tile { x, y }.number(self.width)).filter(|&tile| !self.is_rock[tile as usize])
+    }
+}
+
+/// The eight ways to turn and mirror a step.
+pub(super) fn turned([x, y]: [i32; 2], way: usize) -> [i32; 2] {
+    let [x, y] = if way & 4 == 0 { [x, y] } else { [y, x] };
+    [if way & 1 == 0 { x } else { -x }, if way & 2 == 0 { y } else { -y }]
+}

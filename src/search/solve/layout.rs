@@ -1,0 +1,111 @@
+//! Where a level's cells stand, and the moves that change that.
+
+use arrayvec::ArrayVec;
+
+use crate::scenario::{Draw, Xoshiro};
+use crate::search::floor::{Floor, turned};
+
+const EMPTY: u32 = u32::MAX;
+const LARGEST_LUMP: usize = 8;
+
+#[derive(Clone)]
+pub(super) struct Layout {
+    /// By cell.
+    pub tiles: Vec<u32>,
+    /// By tile.
+    occupants: Vec<u32>,
+    /// The pairs of tiles exchanged since the last [`Self::keep`].
+    exchanged: ArrayVec<[u32; 2], LARGEST_LUMP>,
+}
+
+impl Layout {
+    pub(super) fn new(floor: &Floor, tiles: Vec<u32>) -> Self {
+        let mut occupants = vec![EMPTY; floor.tiles()];
+        tiles.iter().zip(0..).for_each(|(&tile, cell)| occupants[tile as usize] = cell);
+        Self { tiles, occupants, exchanged: ArrayVec::new() }
+    }
+
+    #[inline]
+    pub(super) fn neighbours(&self, floor: &Floor, cell: usize) -> impl Iterator<Item = usize> {
+        floor.around(self.tiles[cell]).iter().filter_map(|&tile| self.occupant(tile))
+    }
+
+    /// To the right and below; a number beyond the last cell where there is none.
+    #[inline]
+    pub(super) fn later_neighbours(&self, floor: &Floor, cell: usize) -> [u32; 2] {
+        floor.later(self.tiles[cell]).map(|tile| self.occupants.get(tile as usize).copied().unwrap_or(EMPTY))
+    }
+
+    pub(super) fn occupant(&self, tile: u32) -> Option<usize> {
+        Some(self.occupants[tile as usize]).filter(|&occupant| occupant != EMPTY).map(|occupant| occupant as usize)
+    }
+
+    /// By the present move.
+    pub(super) fn changed_tiles(&self) -> ArrayVec<u32, { 2 * LARGEST_LUMP }> {
+        self.exchanged.iter().filter(|[a, b]| a != b).flatten().copied().collect()
+    }
+
+    /// Looks at the layout without the present move.
+    pub(super) fn as_before<T>(&mut self, look: impl FnOnce(&Self) -> T) -> T {
+        let exchanged = self.exchanged.clone();
+        self.undo();
+        let seen = look(self);
+        exchanged.into_iter().for_each(|tiles| self.exchange(tiles));
+        seen
+    }
+
+    pub(super) fn keep(&mut self) {
+        self.exchanged.clear();
+    }
+
+    pub(super) fn undo(&mut self) {
+        while let Some(tiles) = self.exchanged.pop() {
+            self.swap_occupants(tiles);
+        }
+    }
+
+    fn exchange(&mut self, tiles: [u32; 2]) {
+        self.exchanged.push(tiles);
+        self.swap_occupants(tiles);
+    }
+
+    fn swap_occupants(&mut self, tiles: [u32; 2]) {
+        self.occupants.swap(tiles[0] as usize, tiles[1] as usize);
+        for tile in tiles {
+            if let Some(place) = self.tiles.get_mut(self.occupants[tile as usize] as usize) {
+                *place = tile;
+            }
+        }
+    }
+
+    /// Makes a random move of `cell`. `partners` lists, by cell, whom it can trade with.
+    pub(super) fn disturb(&mut self, floor: &Floor, partners: &[Vec<u32>], cell: usize, random: &mut Xoshiro) {
+        let beside_partner =
+            random.pick(&partners[cell]).and_then(|partner| random.pick(floor.around(self.tiles[partner as usize])));
+        let from = self.tiles[cell];
+        match (random.below(10), beside_partner) {
+            (0..5, Some(target)) => self.exchange([from, target]),
+            (5..8, Some(target)) => self.carry_lump(floor, cell, target, random),
+            (8, _) => self.exchange([from, random.pick(floor.around(from)).unwrap_or(from)]),
+            _ => self.exchange([from, random.pick(&floor.open).unwrap_or(from)]),
+        }
+    }
+
+    /// Carries some cells that hang together with `cell`, turned or mirrored, so that it lands on `target`.
+    fn carry_lump(&mut self, floor: &Floor, cell: usize, target: u32, random: &mut Xoshiro) {
+        let (mut lump, size) = (ArrayVec::<usize, LARGEST_LUMP>::from_iter([cell]), 2 + random.below(LARGEST_LUMP - 1));
+        for _ in 0..3 * size {
+            let around: ArrayVec<_, 4> = self.neighbours(floor, lump[random.below(lump.len())]).collect();
+            lump.extend(random.pick(&around).filter(|next| lump.len() < size && !lump.contains(next)));
+        }
+        let (way, [left, top]) = (random.below(8), floor.position(self.tiles[cell]));
+        let landing = |&member: &usize| {
+            let [x, y] = floor.position(self.tiles[member]);
+            floor.step(target, turned([x - left, y - top], way))
+        };
+        let landings: Option<ArrayVec<_, LARGEST_LUMP>> = lump.iter().map(landing).collect();
+        for (&member, landing) in lump.iter().zip(landings.unwrap_or_default()) {
+            self.exchange([self.tiles[member], landing]);
+        }
+    }
+}

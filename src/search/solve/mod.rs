@@ -1,0 +1,226 @@
+//! Solving a level by moving its cells.
+//!
+//! An *attempt* first anneals a static estimate, and then the results of short runs. Attempts are numbered, each has
+//! its own random numbers and a fixed share of the evaluations, and under a limit on evaluations the lowest that
+//! succeeds wins. So threads then change only how soon the result is known.
+
+mod estimate;
+mod layout;
+mod proof;
+mod trial;
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+
+use super::anneal::Cooling;
+use super::floor::Floor;
+use crate::engine::{Engine, Method, Runner};
+use crate::error::{Error, Result, refuse};
+use crate::scenario::{Draw, Scenario, Tile, Xoshiro};
+use crate::score::Life;
+use crate::stop::Stop;
+use estimate::Estimator;
+use layout::Layout;
+use trial::{Trial, meets_goal};
+
+/// As in play.
+pub(crate) const PLAY_TICKS: u32 = 200;
+pub(crate) const PLAY_EVENT_CAPACITY: u32 = 65_536;
+
+/// The most evaluations in an attempt, for each cell. It ends sooner if it stalls: after this many for each cell
+/// without a new best, divided by the flaws left.
+const EVALUATIONS_FOR_A_CELL: u64 = 100;
+const PATIENCE: f64 = 12.0;
+/// By how much a move may worsen the estimate and still get a run, and the estimate's weight beside the run's flaws.
+const LOOSE_FILTER: f64 = 1.5;
+const ESTIMATE_WEIGHT: f64 = 0.2;
+
+pub(crate) struct Level {
+    scenario: Scenario,
+    alive_ticks: u32,
+    floor: Floor,
+    estimator: Estimator,
+    partners: Vec<Vec<u32>>,
+    /// For showing progress: runs so far, and the fewest flaws, in halves.
+    evaluations: AtomicU64,
+    fewest_flaws: AtomicU64,
+}
+
+/// The layout that came closest, as `reference` has run it.
+pub(crate) struct Solution {
+    pub scenario: Scenario,
+    pub life: Life,
+    pub meets_goal: bool,
+    pub evaluations: u64,
+}
+
+struct Attempt {
+    number: u64,
+    cost: f64,
+    tiles: Vec<u32>,
+    evaluations: u64,
+}
+
+impl Level {
+    /// The goal is a win with at least `alive_ticks` living ticks.
+    pub(crate) fn new(scenario: Scenario, alive_ticks: u32) -> Result<Self> {
+        if scenario.win.cells.is_empty() {
+            refuse!("it has no win condition; expected some cells in \"win\": {{\"requiredCells\": […]}}");
+        }
+        let (floor, estimator) = (Floor::of(&scenario)?, Estimator::new(&scenario));
+        let (partners, evaluations, fewest_flaws) = (estimator.partners(), AtomicU64::new(0), AtomicU64::new(u64::MAX));
+        Ok(Self { scenario, alive_ticks, floor, estimator, partners, evaluations, fewest_flaws })
+    }
+
+    /// Why no layout can win, if that is certain.
+    pub(crate) fn obstacle(&self) -> Option<String> {
+        proof::obstacle(&self.scenario)
+    }
+
+    /// Evaluations so far, and the fewest flaws seen.
+    pub(crate) fn progress(&self) -> (u64, Option<f64>) {
+        (
+            self.evaluations.load(Relaxed),
+            Some(self.fewest_flaws.load(Relaxed)).filter(|&flaws| flaws < u64::MAX).map(|halves| halves as f64 / 2.0),
+        )
+    }
+
+    pub(crate) fn solve(
+        &self,
+        seed: i64,
+        most_evaluations: Option<u64>,
+        method: Method,
+        pool: &rayon::ThreadPool,
+        stop: &Stop,
+    ) -> Result<Solution> {
+        let start: Vec<_> = self.scenario.cells.iter().map(|cell| cell.tile.number(self.floor.width)).collect();
+        let new_trial = || Trial::new(self.scenario.clone(), self.alive_ticks, Runner::new(method, stop.clone()));
+        let start_cost = new_trial().cost(&start, f64::INFINITY).unwrap_or(f64::INFINITY);
+        let attempts = Mutex::new(vec![Attempt { number: 0, cost: start_cost, tiles: start.clone(), evaluations: 1 }]);
+        let (next, winner) = (AtomicU64::new(1), AtomicU64::new(if start_cost == 0.0 { 0 } else { u64::MAX }));
+        let share = EVALUATIONS_FOR_A_CELL * start.len() as u64;
+        pool.broadcast(|_| {
+            let mut trial = new_trial();
+            loop {
+                let number = next.fetch_add(1, Relaxed);
+                let budget =
+                    most_evaluations.map_or(share, |most| most.saturating_sub(1 + (number - 1) * share).min(share));
+                // Without a limit on evaluations, any success will do.
+                let moot_below = if most_evaluations.is_some() { number } else { u64::MAX };
+                let is_moot = || stop.is_requested() || winner.load(Relaxed) < moot_below;
+                if budget == 0 || is_moot() {
+                    return;
+                }
+                let attempt =
+                    self.attempt(number, &start, budget, &mut trial, &mut Xoshiro::stream(seed, number), &is_moot);
+                if attempt.cost == 0.0 {
+                    winner.fetch_min(number, Relaxed);
+                }
+                attempts.lock().unwrap_or_else(PoisonError::into_inner).push(attempt);
+            }
+        });
+
+        let mut attempts = attempts.into_inner().unwrap_or_else(PoisonError::into_inner);
+        attempts.retain(|attempt| most_evaluations.is_none() || attempt.number <= winner.load(Relaxed));
+        attempts.sort_by(|a, b| a.cost.total_cmp(&b.cost).then(a.number.cmp(&b.number)));
+        self.confirm(&attempts[0], attempts.iter().map(|attempt| attempt.evaluations).sum())
+    }
+
+    fn confirm(&self, best: &Attempt, evaluations: u64) -> Result<Solution> {
+        let mut scenario = self.scenario.clone();
+        scenario
+            .cells
+            .iter_mut()
+            .zip(&best.tiles)
+            .for_each(|(cell, &tile)| cell.tile = Tile::numbered(tile, self.floor.width));
+        let mut reference = Runner::new(Engine::Reference.into(), Stop::default());
+        let life = reference.observe(&scenario, PLAY_TICKS, ()).map(|run| run.tally.life).unwrap_or_default();
+        let meets_goal = meets_goal(life, self.alive_ticks);
+        if best.cost == 0.0 && !meets_goal {
+            return Err(Error::Failed(
+                "the reference engine does not confirm a solution; this is a bug in cellsweep".into(),
+            ));
+        }
+        Ok(Solution { scenario, life, meets_goal, evaluations })
+    }
+
+    fn attempt(
+        &self,
+        number: u64,
+        start: &[u32],
+        budget: u64,
+        trial: &mut Trial,
+        random: &mut Xoshiro,
+        is_moot: &dyn Fn() -> bool,
+    ) -> Attempt {
+        let (mut layout, mut estimator) = (Layout::new(&self.floor, start.to_vec()), self.estimator.clone());
+        // Most levels fall to a quick first try, so only later attempts take their time.
+        let steps = 25 * (start.len() as u64).pow(2).min(10_000) * (number + 1).min(16) + 500;
+        let mut estimate = self.anneal_estimate(&mut layout, &mut estimator, steps, random, is_moot);
+
+        let mut best = Attempt { number, cost: f64::INFINITY, tiles: layout.tiles.clone(), evaluations: 0 };
+        let (mut cost, mut troubled, mut cooling) = (f64::INFINITY, Vec::new(), Cooling::new(0.4, 0.2, budget));
+        let (mut proposals, mut last_gain) = (0, 0);
+        let has_stalled = |best: &Attempt, last_gain| {
+            (best.evaluations - last_gain) as f64 > 30.0 + PATIENCE * start.len() as f64 / best.cost.max(1.0)
+        };
+        while best.evaluations < budget && best.cost > 0.0 && !has_stalled(&best, last_gain) && !is_moot() {
+            let mut new_estimate = estimate;
+            if best.evaluations > 0 {
+                let cell = random
+                    .pick(&troubled)
+                    .filter(|_| random.below(2) == 0)
+                    .unwrap_or_else(|| random.below(start.len()));
+                // The filter loosens for as long as it lets nothing through.
+                let slack = LOOSE_FILTER + f64::from(proposals) / 200.0;
+                layout.disturb(&self.floor, &self.partners, cell, random);
+                proposals += 1;
+                match estimator.cost_of_move(&self.floor, &mut layout, slack / 2.0, estimate + slack) {
+                    Some(cost) => new_estimate = cost,
+                    None if proposals < 2_000 => {
+                        layout.undo();
+                        continue;
+                    }
+                    None => layout.undo(),
+                }
+            }
+            let Some(new_cost) = trial.cost(&layout.tiles, best.cost) else { break };
+            (best.evaluations, proposals) = (best.evaluations + 1, 0);
+            self.evaluations.fetch_add(1, Relaxed);
+            if new_cost < best.cost {
+                (best.cost, best.tiles, last_gain) = (new_cost, layout.tiles.clone(), best.evaluations);
+                self.fewest_flaws.fetch_min((2.0 * new_cost).ceil() as u64, Relaxed);
+            }
+            if new_cost + ESTIMATE_WEIGHT * (new_estimate - estimate) <= cost + cooling.slack(random) {
+                (cost, estimate) = (new_cost, new_estimate);
+                troubled.clone_from(&trial.troubled);
+                layout.keep();
+            }
+            layout.undo();
+        }
+        best
+    }
+
+    /// Returns the estimate of the layout as it leaves it.
+    fn anneal_estimate(
+        &self,
+        layout: &mut Layout,
+        estimator: &mut Estimator,
+        steps: u64,
+        random: &mut Xoshiro,
+        is_moot: &dyn Fn() -> bool,
+    ) -> f64 {
+        let (mut cost, mut cooling) =
+            (estimator.cost(&self.floor, layout, f64::INFINITY), Cooling::new(0.9, 0.35, steps));
+        for _ in (0..steps).take_while(|_| !is_moot()) {
+            let slack = cooling.slack(random);
+            layout.disturb(&self.floor, &self.partners, random.below(layout.tiles.len()), random);
+            if let Some(new_cost) = estimator.cost_of_move(&self.floor, layout, slack, cost + slack) {
+                cost = new_cost;
+                layout.keep();
+            }
+            layout.undo();
+        }
+        cost
+    }
+}

@@ -1,0 +1,128 @@
+//! The commands, as a user runs them.
+
+mod folders;
+mod run;
+mod search;
+mod top;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value as Json;
+
+/// A fresh folder to run in, with a copy of `data/`.
+struct Desk(tempfile::TempDir);
+
+struct Output {
+    stdout: String,
+    stderr: String,
+}
+
+impl Desk {
+    fn new() -> Self {
+        let desk = Self(tempfile::tempdir().unwrap());
+        for (name, bytes) in files_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("data")) {
+            desk.write(Path::new("data").join(name), bytes);
+        }
+        desk
+    }
+
+    fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn write(&self, name: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {
+        let path = self.path(name);
+        std::fs::create_dir_all(path.parent().unwrap()).and_then(|()| std::fs::write(path, bytes)).unwrap();
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_cellsweep"));
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(self.0.path())
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        command
+    }
+
+    #[track_caller]
+    fn exits(&self, status: i32, arguments: &str) -> Output {
+        Output::expecting(status, self.command(arguments).output().unwrap())
+    }
+
+    #[track_caller]
+    fn run(&self, arguments: &str) -> Output {
+        self.exits(0, arguments)
+    }
+
+    #[track_caller]
+    fn json(&self, arguments: &str) -> Vec<Json> {
+        self.run(&format!("{arguments} --json")).lines()
+    }
+
+    /// All rows of a folder, in order.
+    fn rows(&self, folder: &str) -> Vec<Json> {
+        self.json(&format!("top {folder} --by run_id:min --count 1000000"))
+    }
+}
+
+impl Output {
+    #[track_caller]
+    fn expecting(status: i32, output: std::process::Output) -> Self {
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(output.status.code(), Some(status), "{stdout}{stderr}");
+        Self { stdout, stderr }
+    }
+
+    fn lines(&self) -> Vec<Json> {
+        self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    #[track_caller]
+    fn prints(self, text: &str) -> Self {
+        assert!(self.stdout.contains(text), "{text:?} is not in:\n{}", self.stdout);
+        self
+    }
+
+    #[track_caller]
+    fn says(self, text: &str) -> Self {
+        assert!(self.stderr.contains(text), "{text:?} is not in:\n{}", self.stderr);
+        self
+    }
+}
+
+/// By their path within the folder.
+fn files_in(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let mut files = BTreeMap::new();
+    for entry in folder.read_dir().unwrap().map(Result::unwrap) {
+        if entry.path().is_dir() {
+            files.extend(
+                files_in(&entry.path())
+                    .into_iter()
+                    .map(|(name, bytes)| (Path::new(&entry.file_name()).join(name), bytes)),
+            );
+        } else {
+            files.insert(entry.file_name().into(), std::fs::read(entry.path()).unwrap());
+        }
+    }
+    files
+}
+
+/// The columns from `touching_pairs` on: what a run gave, without where it came from.
+fn results(row: &Json) -> Vec<(&String, &Json)> {
+    row.as_object().unwrap().iter().skip_while(|(column, _)| *column != "touching_pairs").collect()
+}
+
+#[test]
+fn completions_know_the_flags() {
+    for shell in ["bash", "zsh", "fish"] {
+        Desk::new().run(&format!("completions {shell}")).prints("source-rate");
+    }
+}

@@ -1,0 +1,133 @@
+use super::{Desk, Output, results};
+
+#[test]
+fn a_seed_is_shown_with_its_map_score_and_flags() {
+    let shown =
+        Desk::new().run("run --preset stocked --rng dotnet").prints("total_score             335,772").prints("A!");
+    shown.prints("FAIL  low_strain     strained_cells             74  at most 50");
+}
+
+#[test]
+fn one_bad_file_is_named_and_the_rest_still_run() {
+    let desk = Desk::new();
+    desk.write("data/scenarios/broken.json", "{\n \"grid\": 3 }");
+    let output = desk
+        .exits(2, "run data/scenarios missing.json --json --out out")
+        .says("broken.json: line 2, column 10: expected an object")
+        .says("missing.json: cannot be opened");
+    assert_eq!(
+        output.lines().iter().map(|row| row["name"].as_str().unwrap()).collect::<Vec<_>>(),
+        ["market.json", "rivals.json", "village.json"]
+    );
+    assert_eq!(desk.rows("out"), output.lines());
+    assert!(output.lines()[0]["seed"].is_null() && output.lines()[0]["source_rate"].is_null());
+    desk.exits(2, "run data/scenarios/market.json --out out").says("already holds results");
+}
+
+#[test]
+fn standard_input_is_read_and_a_flag_beats_the_file() {
+    let desk = Desk::new();
+    let file = std::fs::File::open(desk.path("data/scenarios/market.json")).unwrap();
+    let output =
+        Output::expecting(0, desk.command("run - --win-duration 7 --rocks 3 --json").stdin(file).output().unwrap());
+    assert_eq!(output.says("--rocks is for generated scenarios").lines()[0]["won_tick"], 7);
+}
+
+#[test]
+fn a_trace_can_be_limited_to_ticks_and_cells() {
+    let desk = Desk::new();
+    let trace = desk.run("run data/scenarios/rivals.json --trace --trace-ticks 2..2 --trace-cells east,west").stdout;
+    let expected = "2 swap west pan pays=Grain gets=Salt amount=1\n2 reaction west\n2 unmet east\n2 state west=Grain:0,Salt:0 east=Grain:4,Salt:0\n\n";
+    assert!(trace.starts_with(expected), "{trace}");
+    desk.exits(2, "run data/scenarios/rivals.json --trace-cells eats").says("did you mean \"east\"");
+}
+
+#[test]
+fn explanations_name_flags_causes_dark_cells_and_groups() {
+    let desk = Desk::new();
+    desk.run("run data/scenarios/rivals.json --explain --ticks 10")
+        .prints("broad fails by 1")
+        .prints("\"east\" at (2, 0): strain 10, first in tick 1, when it lacked \"Salt\": outbid");
+    desk.run("run data/scenarios/village.json --explain")
+        .prints("Dark at the end: \"mill\"")
+        .prints("Never flowed: \"Grain\"")
+        .prints("separate groups");
+}
+
+#[test]
+fn a_map_stays_in_columns_past_26_resources() {
+    let shown = Desk::new().run("run --preset dense --resources 120 --ticks 1").stdout;
+    assert!(shown.lines().skip(2).take(10).all(|line| line.len() == 60) && shown.contains("R1"), "{shown}");
+}
+
+#[test]
+fn a_files_names_cannot_steer_the_terminal() {
+    let desk = Desk::new();
+    desk.write(
+        "evil.json",
+        desk.read("data/scenarios/rivals.json").replace("east", "\\u001b[2J\\u202e").replace("Salt", "\\u009b\\u0007"),
+    );
+    for flags in ["--trace --explain --tables cells", "--trace --explain --tables cells --json"] {
+        let shown = desk.run(&format!("run evil.json --ticks 2 {flags}")).stdout;
+        assert!(shown.contains("[2J") && !shown.contains(['\u{1b}', '\u{202e}', '\u{9b}', '\u{7}']), "{shown:?}");
+    }
+}
+
+#[test]
+fn an_exported_run_gives_the_same_row() {
+    let desk = Desk::new();
+    desk.run(
+        "sweep --preset puzzle --size 5 --rocks 2 --needs 2,3 --ticks 60 --event-capacity 900 --count 3 --out swept",
+    );
+    desk.run("run swept/../data/scenarios --ticks 60 --event-capacity 900 --max-swap 2 --out ran");
+    for (folder, run_id) in [("swept", 4), ("ran", 2)] {
+        desk.write(
+            "again.json",
+            desk.run(&format!("export {folder} --run-id {run_id}")).says("--ticks 60 --event-capacity 900").stdout,
+        );
+        assert_eq!(
+            results(&desk.json("run again.json --ticks 60 --event-capacity 900")[0]),
+            results(&desk.rows(folder)[run_id])
+        );
+    }
+    desk.exits(2, "export swept --run-id 6").says("has no run 6");
+    assert_eq!(
+        desk.run("export swept --run-id 4").stdout,
+        desk.run("export --preset puzzle --size 5 --rocks 2 --seed 2").stdout
+    );
+}
+
+#[test]
+fn a_report_does_not_replace_other_files_unasked() {
+    let desk = Desk::new();
+    desk.exits(2, "report data/scenarios/market.json --out data/scenarios/market.json").says("--overwrite");
+    for ticks in [0, 3] {
+        desk.run(&format!("report data/scenarios/village.json --ticks {ticks} --out page.html"));
+        assert!(desk.read("page.html").contains(&format!("max=\"{ticks}\"")));
+    }
+}
+
+/// Each row of the table of examples gives a measure, and for a high and a low value the flags of a board that has it.
+#[test]
+fn the_examples_of_measures_in_the_docs_are_true() {
+    let (desk, mut checked) = (Desk::new(), 0);
+    for line in include_str!("../../docs/measures.md")
+        .split("## Examples")
+        .nth(1)
+        .unwrap()
+        .lines()
+        .filter(|line| line.starts_with("| `"))
+    {
+        let cells: Vec<_> = line.split('|').map(|cell| cell.trim().trim_matches('`')).collect();
+        for (value, flags) in [(cells[2], cells[3]), (cells[4], cells[5])] {
+            let found = &desk.json(&format!("run {flags} --tables measures"))[0][cells[1]];
+            assert_eq!(
+                if found.is_f64() { format!("{:.2}", found.as_f64().unwrap()) } else { found.to_string() },
+                value,
+                "{line}"
+            );
+            checked += 1;
+        }
+    }
+    assert_eq!(checked, 2 * 17);
+}

@@ -1,0 +1,70 @@
+use serde_json::Value as Json;
+
+use super::{Desk, results};
+
+fn swept() -> (Desk, Vec<Json>) {
+    let desk = Desk::new();
+    for shard in ["1/2", "2/2"] {
+        desk.run(&format!("sweep --preset stocked --size 4 --ticks 40 --max-swap 1,2,8 --count 30 --tables measures,cells,ticks --shard {shard} --out out"));
+    }
+    let rows = desk.rows("out");
+    (desk, rows)
+}
+
+fn number(row: &Json, column: &str) -> f64 {
+    row[column].as_f64().unwrap()
+}
+
+#[test]
+fn ranks_either_way_with_filters() {
+    let (desk, mut rows) = swept();
+    rows.retain(|row| row["stable"] == true && row["max_swap"] != 1 && number(row, "calm_index") > 0.5);
+    rows.sort_by(|a, b| number(a, "limits_index").total_cmp(&number(b, "limits_index")));
+    let filters = "--where stable,calm_index>0.5 --max-swap 2,8 --count 5";
+    assert_eq!(desk.json(&format!("top out --by limits_index --ascending {filters}")), rows[..5]);
+    rows.sort_by(|a, b| {
+        number(b, "total_score")
+            .total_cmp(&number(a, "total_score"))
+            .then(number(a, "run_id").total_cmp(&number(b, "run_id")))
+    });
+    assert_eq!(desk.json(&format!("top out {filters}")), rows[..5]);
+    desk.exits(2, "top out --by calm_idx").says("did you mean \"calm_index\"");
+    desk.exits(2, "top data/format-1 --by ticks.strain").says("--tables ticks");
+}
+
+#[test]
+fn rows_of_cells_and_ticks_are_joined_with_their_runs() {
+    let (desk, rows) = swept();
+    let last_ticks = desk.json("top out --by run_id:min --where tick=40 --count 999");
+    assert_eq!(last_ticks.len(), rows.len());
+    assert!(
+        last_ticks
+            .iter()
+            .zip(&rows)
+            .all(|(tick, run)| tick["ticks.total_score"] == run["total_score"]
+                && tick["calm_index"] == run["calm_index"])
+    );
+    let cells = desk.json("top out --by cells.reactions --where run_id=77 --count 999");
+    assert_eq!(cells.iter().map(|cell| number(cell, "cells.reactions")).sum::<f64>(), number(&rows[77], "reactions"));
+}
+
+#[test]
+fn the_pareto_front_is_the_rows_that_none_beats() {
+    let (desk, rows) = swept();
+    let point = |row: &Json| [number(row, "chain_index"), -number(row, "strain_penalty")];
+    let beats = |a: [f64; 2], b: [f64; 2]| a != b && a[0] >= b[0] && a[1] >= b[1];
+    let expected: Vec<_> =
+        rows.iter().filter(|row| !rows.iter().any(|other| beats(point(other), point(row)))).collect();
+    let found = desk.json("top out --pareto chain_index,strain_penalty:min");
+    assert!(found.len() > 1 && found.len() == expected.len() && expected.iter().all(|row| found.contains(row)));
+}
+
+#[test]
+fn winners_are_exported_with_maps_and_the_command_that_replays_them() {
+    let (desk, _) = swept();
+    let best = &desk.json("top out --count 2 --export best")[0];
+    let sheet = desk.read(&format!("best/001-run-{}.txt", best["run_id"]));
+    let command = sheet.lines().find_map(|line| line.strip_prefix("cellsweep ")).unwrap();
+    assert_eq!(results(&desk.json(&format!("{command} --tables measures"))[0]), results(best));
+    assert!(sheet.contains("A cell shows its product"));
+}

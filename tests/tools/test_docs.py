@@ -1,0 +1,34 @@
+"""The commands and queries of the docs run, and give what the docs say."""
+
+import re
+
+import duckdb
+
+
+def blocks(text, language):
+    found = re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+    assert found
+    return found
+
+
+def test_the_readmes_sweep_and_query_give_its_output(shell, page_text):
+    readme = page_text("README.md")
+    printed = shell(re.findall(r"^cargo run --release -- (sweep .*)", readme, re.MULTILINE)[0].join(["cellsweep ", ""]))
+    database = duckdb.connect()
+    assert str(database.sql(blocks(readme, "sql")[0])).strip() == blocks(readme, "text")[0].strip()
+    assert len(database.sql(re.findall(r"SELECT .*;", printed)[0]).fetchall()) == 10
+
+
+def test_every_recipe_gives_rows(shell, page_text):
+    recipes, database = page_text("docs/recipes.md"), duckdb.connect()
+    shell(blocks(recipes, "sh")[0])
+    for query in blocks(recipes, "sql"):
+        assert database.execute(query).fetchall() or query.startswith("CREATE"), query
+
+
+def test_gnu_parallel_runs_the_shards(shell, page_text):
+    [command] = [block for block in blocks(page_text("docs/sweeps.md"), "sh") if block.startswith("parallel")]
+    shell(f"{command}cellsweep sweep data/plan.toml --out whole")
+    sharded, whole = (duckdb.sql(f"FROM '{name}/runs/*.parquet' ORDER BY run_id") for name in ("planned", "whole"))
+    assert sharded.fetchall() == whole.fetchall()
+    assert shell("cellsweep status planned").startswith("Finished")

@@ -1,0 +1,71 @@
+"""DuckDB and pyarrow read what a sweep writes, also after kills."""
+
+import json
+import random
+import subprocess
+import time
+from pathlib import Path
+
+import duckdb
+import pyarrow.parquet as pq
+
+TABLES = ["runs", "measures", "cells", "ticks"]
+SWEEP = "cellsweep sweep --preset stocked --size 4 --ticks 30 --max-swap 2,8 --count 6000 --tables measures,cells,ticks"
+
+
+def one(query):
+    return duckdb.connect().sql(query).fetchone()
+
+
+def assert_same_rows(found, expected):
+    for table in TABLES:
+        a, b = (f"FROM '{folder}/{table}/*.parquet'" for folder in (found, expected))
+        assert one(f"SELECT count(*) FROM (({a} EXCEPT ALL {b}) UNION ALL ({b} EXCEPT ALL {a}))") == (0,)
+    census = "SELECT sum(evaluated), sum(kept), sum(stable_runs) FROM '{}/census/*.parquet'"
+    assert one(census.format(found)) == one(census.format(expected))
+
+
+def test_files_have_plain_types_zstd_statistics_and_full_row_groups(shell):
+    shell("cellsweep sweep --size 3 --cells 5 --rocks 0 --ticks 3 --count 130000 --checkpoint 0.05 --out out")
+    [file] = Path("out/runs").iterdir()
+    metadata = pq.read_metadata(file)
+    assert [metadata.row_group(at).num_rows for at in range(metadata.num_row_groups)] == [122_880, 7_120]
+    columns = [metadata.row_group(0).column(at) for at in range(metadata.num_columns)]
+    assert all(column.compression == "ZSTD" and column.is_stats_set for column in columns)
+    table = pq.read_table("out/runs")
+    assert {str(kind) for kind in table.schema.types} == {"int64", "bool", "string"}
+    assert table.slice(41, 1).to_pylist()[0] | {"run_id": 0} == json.loads(
+        shell("cellsweep run --size 3 --cells 5 --rocks 0 --ticks 3 --seed 42 --json")
+    )
+    assert one("SELECT count(DISTINCT run_id), max(seed) FROM 'out/runs/*.parquet'") == (130_000, 130_000)
+
+
+def test_a_table_without_rows_can_be_queried(shell):
+    shell("cellsweep sweep --preset dense --count 500 --keep stable --tables cells --out out")
+    assert one("SELECT count(*) FROM 'out/runs/*.parquet' JOIN 'out/cells/*.parquet' USING (run_id)") == (0,)
+    assert one("SELECT sum(evaluated), sum(kept) FROM 'out/census/*.parquet'") == (500, 0)
+
+
+def test_sweeps_killed_at_random_stay_readable_and_resume_to_the_clean_rows(shell):
+    shell(f"{SWEEP} --out clean")
+    chance = random.Random(1)
+    for folder, shards in [("whole", [""]), ("shards", ["--shard 1/3", "--shard 2/3", "--shard 3/3"])]:
+        kills, patience = 0, 0.05
+        while True:
+            flags = f"--checkpoint 0.02 --threads {chance.randint(1, 4)} --out {folder}"
+            children = [subprocess.Popen(f"{SWEEP} {flags} {shard}".split()) for shard in shards]
+            while not list(Path(folder).glob("census/*.parquet")):
+                assert all(child.poll() in (None, 0) for child in children)
+            time.sleep(chance.uniform(0, patience))
+            for child in children:
+                child.kill()
+            statuses = {child.wait() for child in children}
+            if statuses == {0}:
+                break
+            assert statuses <= {0, -9}
+            kills, patience = kills + 1, patience * 1.3
+            for table in [*TABLES, "census"]:
+                one(f"SELECT max(COLUMNS(*)) FROM '{folder}/{table}/*.parquet'")
+            assert one(f"SELECT count(*) - count(DISTINCT run_id) FROM '{folder}/runs/*.parquet'") == (0,)
+        assert kills >= 2
+        assert_same_rows(folder, "clean")
