@@ -31,7 +31,7 @@ def run(arguments: str, *paths: Path) -> Process:
     """Runs in a fresh folder, so that any --out is new."""
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as output:
         started = time.perf_counter()
-        command = [CELLSWEEP, *arguments.split(), *paths]
+        command = [str(CELLSWEEP), *arguments.split(), *map(str, paths)]
         child = subprocess.Popen(command, cwd=folder, stdout=output, stderr=subprocess.DEVNULL)
         _, status, usage = os.wait4(child.pid, 0)
         seconds, child.returncode = time.perf_counter() - started, os.waitstatus_to_exitcode(status)
@@ -89,7 +89,9 @@ def options(_: Path) -> None:
     print(f"dense: {plain:,.0f} a second; with --keep stable {kept:,.0f}: {kept / plain:.0f} times as many")
     scalar = "--preset dense --engine scalar"
     plain, measured = rates((scalar, 200), (f"{scalar} --tables measures", 50))
-    print(f"dense on scalar: {plain:,.0f} a second; with measures {measured:,.1f}: {plain / measured:.1f} times the cost")
+    print(
+        f"dense on scalar: {plain:,.0f} a second; with measures {measured:,.1f}: {plain / measured:.1f} times the cost"
+    )
 
 
 def files(folder: Path) -> None:

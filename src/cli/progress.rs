@@ -58,14 +58,6 @@ impl Progress {
             rate => format!("{} a second", grouped(rate as u64)),
         }
     }
-
-    /// Writes around the bar.
-    pub(super) fn aside<R>(&self, write: impl FnOnce() -> R) -> R {
-        match &self.bar {
-            Some(bar) => bar.suspend(write),
-            None => write(),
-        }
-    }
 }
 
 impl Drop for Progress {

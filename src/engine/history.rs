@@ -52,7 +52,7 @@ impl History {
         }
         (self.tick, self.total) = (self.tick + 1, self.total + counts);
         self.totals.push_back(self.total);
-        if self.marks.iter().any(|&mark| mark == self.tick) || self.totals.len() > LONGEST_PERIOD as usize + 1 {
+        if self.marks.contains(&self.tick) || self.totals.len() > LONGEST_PERIOD as usize + 1 {
             self.tidy_up();
         }
     }

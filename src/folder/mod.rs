@@ -2,6 +2,8 @@
 
 mod claim;
 pub(crate) mod disk;
+#[cfg(test)]
+pub(crate) mod faults;
 mod manifest;
 mod part;
 mod publish;

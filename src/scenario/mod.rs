@@ -9,7 +9,7 @@ mod model;
 mod parameters;
 mod random;
 
-pub(crate) use adjacency::{Adjacency, Edge};
+pub(crate) use adjacency::Adjacency;
 pub(crate) use choices::{Choices, PRESETS};
 pub(crate) use generator::{Board, Generator, NO_RESOURCE, PRODUCT_CAPACITY, Seat};
 pub use model::Scenario;

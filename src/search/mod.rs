@@ -7,7 +7,7 @@ mod solve;
 
 use std::time::{Duration, Instant};
 
-pub(crate) use design::{Brief, Find, Finds, Goal, Objective, Search, Space};
+pub(crate) use design::{Brief, Finds, Goal, Objective, Search, Space};
 pub(crate) use solve::{Level, PLAY_EVENT_CAPACITY, PLAY_TICKS, Solution};
 
 use crate::stop::Stop;

@@ -7,7 +7,7 @@ use super::{Plan, Request, Session, Shard, Workforce};
 use crate::engine::Engine;
 use crate::engine::tests::strategies::config;
 use crate::error::Result;
-use crate::folder::{Existing, Folder, Runs, disk};
+use crate::folder::{Existing, Folder, Runs, disk, faults};
 use crate::scenario::Scenario;
 use crate::stop::Stop;
 use crate::tables::{Cursor, Record, RunRow, Table};
@@ -97,9 +97,10 @@ fn a_plan_saved_on_windows_is_the_same_plan() {
 #[test]
 fn a_stored_plan_numbers_its_runs_as_before() {
     let original = plan("count = 3\nsize = '4..12:4'\nheight = 9\ncells = ['50%', 40]\nneed_overflow = [true, false]\nskip_invalid = true").unwrap();
+    // Of the 12 combinations, the two with 40 cells on 4 × 9 tiles and 20 rocks do not fit.
     let stored = Plan::stored(&original.manifest()).unwrap();
-    assert_eq!((stored.combinations(), original.skipped.as_ref().map(|(count, _)| *count)), (6, Some(6)));
-    assert!((0..6).all(|combination| stored.parameters(combination) == original.parameters(combination)));
+    assert_eq!((stored.combinations(), original.skipped.as_ref().map(|(count, _)| *count)), (10, Some(2)));
+    assert!((0..10).all(|combination| stored.parameters(combination) == original.parameters(combination)));
 }
 
 #[test]
@@ -156,9 +157,9 @@ fn a_failure_at_any_step_leaves_a_readable_folder_that_resumes() {
     let expected = all_rows(swept(&plan, Engine::Auto, 1).path());
     for allowed in 0.. {
         let folder = tempfile::tempdir().unwrap();
-        disk::faults::allow(folder.path(), Some(allowed));
+        faults::allow(folder.path(), Some(allowed));
         let outcome = sweep(&plan, folder.path(), plan.runs(), Engine::Auto, 2);
-        disk::faults::allow(folder.path(), None);
+        faults::allow(folder.path(), None);
         for (found, expected) in all_rows(folder.path()).iter().zip(&expected) {
             assert!(
                 found.is_sorted_by(|a, b| a["run_id"].as_i64() < b["run_id"].as_i64()),

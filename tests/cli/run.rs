@@ -17,7 +17,7 @@ fn one_bad_file_is_named_and_the_rest_still_run() {
         .says("missing.json: cannot be opened");
     assert_eq!(
         output.lines().iter().map(|row| row["name"].as_str().unwrap()).collect::<Vec<_>>(),
-        ["market.json", "rivals.json", "village.json"]
+        ["market.json", "rivals.json", "village-solution.json", "village.json"]
     );
     assert_eq!(desk.rows("out"), output.lines());
     assert!(output.lines()[0]["seed"].is_null() && output.lines()[0]["source_rate"].is_null());
@@ -79,7 +79,7 @@ fn an_exported_run_gives_the_same_row() {
     desk.run(
         "sweep --preset puzzle --size 5 --rocks 2 --needs 2,3 --ticks 60 --event-capacity 900 --count 3 --out swept",
     );
-    desk.run("run swept/../data/scenarios --ticks 60 --event-capacity 900 --max-swap 2 --out ran");
+    desk.run("run data/scenarios --ticks 60 --event-capacity 900 --max-swap 2 --out ran");
     for (folder, run_id) in [("swept", 4), ("ran", 2)] {
         desk.write(
             "again.json",

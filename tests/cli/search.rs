@@ -23,7 +23,7 @@ fn a_find_meets_the_goal_and_keeps_the_rocks_and_settings() {
 #[test]
 fn finds_are_the_same_on_any_threads_and_engine() {
     let desk = Desk::new();
-    let search = format!("{SMALL} --finds 3 --maximize chain_index --evaluations 2500");
+    let search = format!("{SMALL} --finds 3 --maximize chain_index --evaluations 6000");
     let [one, three] = ["--threads 1 --engine lanes --out one", "--threads 3 --engine scalar --out three"]
         .map(|flags| desk.json(&format!("{search} {flags}")));
     assert!(one.len() == 3 && one == three && desk.rows("one") == one);

@@ -29,7 +29,8 @@ fn ranks_either_way_with_filters() {
     });
     assert_eq!(desk.json(&format!("top out {filters}")), rows[..5]);
     desk.exits(2, "top out --by calm_idx").says("did you mean \"calm_index\"");
-    desk.exits(2, "top data/format-1 --by ticks.strain").says("--tables ticks");
+    desk.run("sweep --count 1 --out plain");
+    desk.exits(2, "top plain --by ticks.strain").says("--tables ticks");
 }
 
 #[test]

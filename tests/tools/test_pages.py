@@ -79,7 +79,8 @@ def test_the_slider_shows_what_the_engine_did(shell, browse):
 def test_names_stay_text_and_the_keyboard_reaches_them(shell, browse):
     level = Path("data/scenarios/rivals.json").read_text()
     Path("<b>.json").write_text(level.replace("east", MARKUP).replace("Salt", "<i>&amp;"))
-    shell("cellsweep report '<b>.json' --out one.html; cellsweep run '<b>.json' --out out; cellsweep report out --out all.html")
+    shell("cellsweep report '<b>.json' --out one.html")
+    shell("cellsweep run '<b>.json' --out out; cellsweep report out --out all.html")
     page = browse("one.html")
     find(page, "#speed")[0].send_keys(Keys.TAB)
     ActionChains(page).send_keys(Keys.RIGHT, Keys.RIGHT).perform()
@@ -101,9 +102,15 @@ def test_a_sweeps_page_agrees_with_its_tables_in_light_and_dark(shell, browse):
     assert [tuple(int(td.text) for td in find(page, "#funnel td:nth-child(3)"))] == duckdb.sql(
         f"SELECT {counts} {runs}"
     ).fetchall()
-    shares = duckdb.sql(f"SELECT 100 * avg(stable::INT) {runs} GROUP BY start_stock, max_swap ORDER BY start_stock, max_swap")
+    shares = duckdb.sql(
+        f"SELECT 100 * avg(stable::INT) {runs} GROUP BY start_stock, max_swap ORDER BY start_stock, max_swap"
+    )
     assert [td.text for td in find(page, ".heat td[title]")] == [f"{share:.0f}%" for (share,) in shares.fetchall()]
-    assert [len(find(page, charts)) for charts in (".estimates", "#components figure", "#qualities figure")] == [4, 13, 7]
+    assert [len(find(page, charts)) for charts in (".estimates", "#components figure", "#qualities figure")] == [
+        4,
+        13,
+        7,
+    ]
 
     best = json.loads(shell(text(page, "#gallery .command") + " --json"))
     assert [(best["total_score"],)] == duckdb.sql(f"SELECT max(total_score) {runs} WHERE stable").fetchall()

@@ -18,8 +18,12 @@ fn check(cases: &[Case]) {
     for (case, engine) in cases.iter().flat_map(|case| [(case, Engine::Reference), (case, Engine::Scalar)]) {
         let (mut runner, mut lines) = (runner(engine), Vec::new());
         let expected_trace = case.json["trace"].as_array();
-        let trace =
-            expected_trace.map(|_| Trace::new(&case.scenario, 0..=24, None, |line| lines.push(line.to_string()) == ()));
+        let trace = expected_trace.map(|_| {
+            Trace::new(&case.scenario, 0..=24, None, |line| {
+                lines.push(line.to_string());
+                true
+            })
+        });
         let run = runner.observe(&case.scenario, case.ticks, trace).unwrap();
         for (found, expected) in std::iter::zip(&lines, expected_trace.into_iter().flatten()) {
             assert_eq!(found, expected, "trace of {} on {engine:?}", case.name);

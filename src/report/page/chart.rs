@@ -59,9 +59,12 @@ impl Scale {
         rounded(HEIGHT - HEIGHT * (value - self.low) / (self.step * f64::from(self.steps)))
     }
 
+    fn values(&self) -> impl Iterator<Item = f64> {
+        (0..=self.steps).map(|step| self.low + self.step * f64::from(step))
+    }
+
     fn lines(&self, unit: Unit) -> Json {
-        let values = (0..=self.steps).map(|step| self.low + self.step * f64::from(step));
-        values.map(|value| json!({ "y": self.y(value), "label": unit.show(value) })).collect()
+        self.values().map(|value| json!({ "y": self.y(value), "label": unit.show(value) })).collect()
     }
 }
 
@@ -105,11 +108,14 @@ pub(super) fn bars(title: &str, start: f64, width: f64, counts: &[u64]) -> Json 
         let range = if width == 1.0 { edge(at) } else { format!("from {} to below {}", edge(at), edge(at + 1)) };
         json!({ "x": rounded(bar * at as f64), "y": y, "width": rounded(bar - 0.6), "height": rounded(HEIGHT - y), "text": format!("{range}: {}", grouped(count)) })
     });
-    // Whole values each have a bar of their own, and their mark below its middle.
-    let (shift, last) = if width == 1.0 { (0.5, counts.len() - 1) } else { (0.0, counts.len()) };
-    let marks = (0..=last)
-        .step_by(counts.len().div_ceil(4))
-        .map(|at| mark((at as f64 + shift) / counts.len() as f64, &edge(at)));
+    // A whole value that has a bar of its own is marked below the bar's middle.
+    let (shift, span) = (if width == 1.0 { 0.5 } else { 0.0 }, width * counts.len() as f64);
+    let rounds = Scale::over([start, start + span].into_iter(), width);
+    let shares = rounds
+        .values()
+        .map(|value| (value, (value + shift - start) / span))
+        .filter(|(_, share)| (0.0..=1.0).contains(share));
+    let marks = shares.map(|(value, share)| mark(share, &Unit::Number.show(value)));
     json!({ "title": title, "lines": scale.lines(Unit::Number), "marks": marks.collect::<Json>(), "bars": drawn.collect::<Json>() })
 }
 

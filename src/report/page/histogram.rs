@@ -54,7 +54,11 @@ impl Histogram {
     pub(super) fn chart(mut self, title: &str) -> Option<serde_json::Value> {
         self.counts.first()?;
         self.rebin(None, MOST_BARS);
-        Some(chart::bars(title, (self.first << self.shift) as f64, (1u64 << self.shift) as f64, &self.counts))
+        // A few values would make bars as wide as the chart.
+        let margin = vec![0; 9usize.saturating_sub(self.counts.len()) / 2];
+        let (start, counts) =
+            ((self.first - margin.len() as i64) << self.shift, [&margin[..], &self.counts, &margin].concat());
+        Some(chart::bars(title, start as f64, (1u64 << self.shift) as f64, &counts))
     }
 }
 

@@ -9,6 +9,9 @@ use crate::engine::{CellState, Event, Moment, Observer};
 /// Ticks are recorded while cells × ticks stays within this, which keeps a page to some megabytes.
 const MOST_CELL_TICKS: usize = 400_000;
 
+/// Resource, role and capacity.
+type Slot = (u16, &'static str, u32);
+
 /// The `Frame` of `player.js`.
 #[derive(Default, Serialize)]
 pub(super) struct Frame {
@@ -18,8 +21,8 @@ pub(super) struct Frame {
     stock: Vec<Vec<u32>>,
     /// Asker, giver, resource paid, resource got, amount.
     swaps: Vec<[usize; 5]>,
-    /// Each cell whose resources are new, with its slots as (resource, role, capacity).
-    slots: Vec<(usize, Vec<(u16, &'static str, u32)>)>,
+    /// Each cell whose resources are new, with its slots.
+    slots: Vec<(usize, Vec<Slot>)>,
 }
 
 const GLOWS: u32 = 1;

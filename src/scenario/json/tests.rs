@@ -123,7 +123,7 @@ fn an_unknown_key_is_warned_of_with_its_near_miss() {
     let warnings = Document::parse(MARKET.replace("capacity", "capasity").as_bytes()).unwrap().warnings;
     assert_eq!(
         warnings,
-        ["line 7, column 106: unknown key \"capasity\" in a slot is ignored (did you mean \"capacity\"?)"]
+        ["line 7, column 104: unknown key \"capasity\" in a slot is ignored (did you mean \"capacity\"?)"]
     );
 }
 

@@ -16,7 +16,7 @@ mod space;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use archive::Find;
+use archive::Find;
 pub(crate) use finds::Finds;
 pub(crate) use objective::Objective;
 pub(crate) use space::Space;
@@ -116,7 +116,10 @@ impl<'a> Search<'a> {
                 self.start_lineage(lineage, failures, report)?;
                 (lineage, failures) = (lineage + 1, failures + u64::from(self.archive.len() == before.0));
             }
-            if let Some(objective) = &brief.objective {
+            // Finding enough boards comes first, unless they are hard to come by.
+            if let Some(objective) =
+                brief.objective.as_ref().filter(|_| self.archive.len() >= brief.finds || failures > 2)
+            {
                 self.polish_elites(objective, report)?;
             }
             // A tiny space has only so many designs, and may have no change to make at all.

@@ -196,8 +196,8 @@ const FIRST_ROW: u16 = 0x000F;
 const FIRST_COLUMN: u16 = 0x1111;
 
 fn matches([first, second]: [[Resource; SLOTS]; 2]) -> u16 {
-    let rows = wide::u16x16::new(std::array::from_fn(|bit| first[bit / SLOTS]));
-    let columns = wide::u16x16::new(std::array::from_fn(|bit| second[bit % SLOTS]));
+    let rows = wide::u16x16::from_array(std::array::from_fn(|bit| first[bit / SLOTS]));
+    let columns = wide::u16x16::from_array(std::array::from_fn(|bit| second[bit % SLOTS]));
     (rows.simd_eq(columns) & !rows.simd_eq(wide::u16x16::splat(NO_RESOURCE))).to_bitmask() as u16
 }
 

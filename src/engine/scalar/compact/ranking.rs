@@ -45,18 +45,18 @@ impl Four {
     pub(super) fn rank(&self, entry: impl Fn(u8) -> Entry, max_swap: u8) -> (f32x4, u32x4) {
         // From the low byte up, each lane has an entry's spare, appetite, room and stock.
         let entries =
-            |role: usize| u32x4::new(std::array::from_fn(|at| u32::from_le(cast(entry(self.slots[at][role])))));
+            |role: usize| u32x4::from_array(std::array::from_fn(|at| u32::from_le(cast(entry(self.slots[at][role])))));
         let (wanting, taking, bytes) = (entries(0), entries(3), cast::<u32x4, u8x16>);
         let spare = bytes(entries(1)).min(bytes(entries(2))).min(bytes(u32x4::splat(max_swap.into())));
         let amounts: u32x4 = cast(spare.min(bytes(wanting >> 8u32).min(bytes(taking >> 16u32))));
         let stocks = (wanting & u32x4::splat(0xFF00_0000)) + (taking >> 24u32 << 16u32);
-        (cast(u32x4::new(self.fixed) + stocks - (amounts << 8u32)), amounts)
+        (cast(u32x4::from_array(self.fixed) + stocks - (amounts << 8u32)), amounts)
     }
 }
 
 #[inline(always)]
 pub(super) fn lowest(ranks: f32x4) -> u32 {
-    let [first, _, second, _] = ranks.unpack_lo(ranks).fast_min(ranks.unpack_hi(ranks)).to_array();
+    let [first, _, second, _] = ranks.interleave_low(ranks).fast_min(ranks.interleave_high(ranks)).to_array();
     first.to_bits().min(second.to_bits())
 }
 

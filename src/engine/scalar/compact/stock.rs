@@ -39,7 +39,7 @@ fn by_role(product: u8, need: u8) -> u8x16 {
 }
 
 fn interleaved(even: u8x16, odd: u8x16) -> [u8x16; 2] {
-    [u8x16::unpack_low(even, odd), u8x16::unpack_high(even, odd)]
+    [u8x16::interleave_low(even, odd), u8x16::interleave_high(even, odd)]
 }
 
 /// For each position in a cell, the sum over four cells.
@@ -50,7 +50,7 @@ fn summed(counts: u8x16) -> [u64; SLOTS] {
 impl Stock {
     pub(super) fn restart(&mut self, cells: usize, needs: usize, rules: &ByteRules) {
         let notes = |first: usize| {
-            let present = u8x16::new(std::array::from_fn(|slot| {
+            let present = u8x16::from_array(std::array::from_fn(|slot| {
                 u8::MAX * u8::from(first + slot / SLOTS < cells && slot % SLOTS <= needs)
             }));
             Notes { present, strain: u8x16::splat(0), last_reaction: u32x4::splat(0) }

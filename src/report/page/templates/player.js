@@ -45,8 +45,7 @@ const places = cells.map((cell) => [Number(cell.dataset.x), Number(cell.dataset.
 const lastTick = replay.frames.length - 1;
 
 let tick = 0;
-/** @type {number | undefined} */
-let inspected;
+let inspected = 0;
 /** @type {number | undefined} */
 let timer;
 
@@ -88,12 +87,12 @@ function show(wanted) {
     figure.querySelector(".cursor")?.setAttribute("transform", `translate(${(PLOT_WIDTH * tick) / (replay.ticks || 1)})`);
     figure.querySelector(".now")?.replaceChildren(tick > 0 ? replay.series[series][tick - 1].toLocaleString("en") : "");
   });
-  if (inspected !== undefined) inspect(inspected);
+  inspect(inspected);
 }
 
 /** @param {number} cell */
 function inspect(cell) {
-  if (inspected !== undefined) cells[inspected].classList.remove("inspected");
+  cells[inspected].classList.remove("inspected");
   inspected = cell;
   cells[cell].classList.add("inspected");
   const { stock, swaps } = replay.frames[tick];
@@ -167,4 +166,5 @@ cells.forEach((element, cell) => {
     moveFocus(cell, way);
   });
 });
-show(1);
+// An address that ends in #120 opens at tick 120.
+show(parseInt(window.location.hash.slice(1), 10) || 1);
