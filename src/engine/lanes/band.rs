@@ -157,8 +157,8 @@ impl<V: Vector> Band<V> {
 
     /// Carries out each offer where it outranks its rivals.
     #[inline(always)]
-    pub(super) fn swap<const OVERFLOW: bool>(&mut self, floor: &mut Floor<'_, V>) {
-        let (tiles, step, mut live) = (self.tiles.as_slice(), self.step, 0);
+    pub(super) fn swap<const OVERFLOW: bool>(&mut self, floor: &mut Floor<'_, V>, accepted_lanes: &mut [V; BAND]) {
+        let (tiles, step, mut live, mut accepting) = (self.tiles.as_slice(), self.step, 0, 0);
         let (bids, pairings) = (&self.bids[..tiles.len()], &mut self.pairings[..tiles.len()]);
         // Shifted views of one length need one index and one bounds check for all seven edges.
         let ranks = Cell::from_mut(&mut *floor.ranks).as_slice_of_cells();
@@ -170,14 +170,19 @@ impl<V: Vector> Band<V> {
         for at in Bits(self.live) {
             let place = 2 * tiles[at];
             let rank = own[place].get();
-            let mut accepted = rank.exists();
-            for rival in 0..rivals.len() {
+            let mut accepted = rank.beats(&rivals[0][place].get(), false);
+            for rival in 1..rivals.len() {
                 accepted = accepted & rank.beats(&rivals[rival][place].get(), rival >= 3);
             }
-            own[place].set(rank.without(accepted));
-            pairings[at].open = pairings[at].open.without(accepted);
-            bids[at].carry_out::<OVERFLOW>(accepted, &mut floor.stalls[tiles[at]..][..=step], floor.limits);
-            live |= bit_if_any(rank.exists().without(accepted), at);
+            let (accepted, left) = (accepted & rank.exists(), rank.without(accepted, floor.limits.zero));
+            own[place].set(left);
+            accepted_lanes[at] = accepted;
+            accepting |= bit_if_any(accepted, at);
+            live |= bit_if_any(left.exists(), at);
+        }
+        for at in Bits(accepting) {
+            pairings[at].open = pairings[at].open.without(accepted_lanes[at]);
+            bids[at].carry_out::<OVERFLOW>(accepted_lanes[at], &mut floor.stalls[tiles[at]..][..=step], floor.limits);
         }
         self.live = live;
     }

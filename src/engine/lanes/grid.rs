@@ -65,7 +65,7 @@ impl<V: Vector> Grid<V> {
         Self {
             width,
             height,
-            limits: Limits { max_swap: zero, capacity: zero, desired: zero, reserve: zero, unwanted: zero },
+            limits: Limits { max_swap: zero, capacity: zero, desired: zero, reserve: zero, unwanted: zero, zero },
             resources: vec![[V::splat(NO_RESOURCE); SLOTS]; tiles],
             stalls: vec![Stall::empty(); tiles],
             snapshot: vec![[zero; SLOTS]; tiles],
@@ -79,7 +79,7 @@ impl<V: Vector> Grid<V> {
 
     /// Puts a board into a lane. `tiles` has each seat's tile on this grid, which may be larger than its own.
     pub(super) fn load(&mut self, lane: usize, rules: &ByteRules, seats: &[Seat], tiles: &[u32]) {
-        let Limits { max_swap, capacity, desired, reserve, unwanted } = &mut self.limits;
+        let Limits { max_swap, capacity, desired, reserve, unwanted, .. } = &mut self.limits;
         for (vector, byte) in [
             (max_swap, rules.max_swap),
             (capacity, rules.capacity),

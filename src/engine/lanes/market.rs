@@ -23,8 +23,8 @@ pub(super) struct Market<V> {
     bands: Vec<Band<V>>,
     /// Two for each tile, with a spare row above and below, so that an edge's rivals lie at fixed distances.
     ranks: Vec<Rank<V>>,
-    /// For the band in hand, by edge: a mask of the lanes in which it must choose an offer.
-    choosing: [V; BAND],
+    /// For the band in hand, by edge: the lanes that one pass marks for the next.
+    masks: [V; BAND],
     collage: Collage<V>,
 }
 
@@ -46,7 +46,7 @@ impl<V: Vector> Market<V> {
         Self {
             bands,
             ranks: vec![Rank::none(); 2 * width * (height + 2) + 4],
-            choosing: [V::splat(0); BAND],
+            masks: [V::splat(0); BAND],
             collage: Collage::blank(),
         }
     }
@@ -93,12 +93,12 @@ impl<V: Vector> Market<V> {
     ) -> bool {
         let floor = &mut Floor { ranks: &mut self.ranks, stalls, limits };
         for band in &mut self.bands {
-            band.find_offers::<OVERFLOW>(floor, trading, &mut self.choosing);
+            band.find_offers::<OVERFLOW>(floor, trading, &mut self.masks);
             // After the first round, an edge has offers in few lanes.
             if is_first {
                 band.choose_alone::<OVERFLOW>(floor);
             } else {
-                band.choose_together::<OVERFLOW, false>(floor, band.live, &self.choosing, &mut self.collage);
+                band.choose_together::<OVERFLOW, false>(floor, band.live, &self.masks, &mut self.collage);
             }
         }
         let mut has_begun = false;
@@ -108,10 +108,10 @@ impl<V: Vector> Market<V> {
                     continue;
                 }
                 if std::mem::replace(&mut has_begun, true) {
-                    let edges = band.find_misfits::<OVERFLOW>(floor, &mut self.choosing);
-                    band.choose_together::<OVERFLOW, true>(floor, edges, &self.choosing, &mut self.collage);
+                    let edges = band.find_misfits::<OVERFLOW>(floor, &mut self.masks);
+                    band.choose_together::<OVERFLOW, true>(floor, edges, &self.masks, &mut self.collage);
                 }
-                band.swap::<OVERFLOW>(floor);
+                band.swap::<OVERFLOW>(floor, &mut self.masks);
             }
         }
         has_begun

@@ -77,8 +77,8 @@ impl<V: Vector> Rank<V> {
     }
 
     #[inline(always)]
-    pub(super) fn without(self, mask: V) -> Self {
-        Self { wanted_urge: self.wanted_urge.without(mask), ..self }
+    pub(super) fn without(self, mask: V, zero: V) -> Self {
+        Self { wanted_urge: mask.select(zero, self.wanted_urge), ..self }
     }
 
     /// A mask.
@@ -122,7 +122,7 @@ impl<V: Vector> Bid<V> {
     /// `cells` runs from the edge's first cell to its second.
     #[inline(always)]
     pub(super) fn carry_out<const OVERFLOW: bool>(&self, accepted: V, cells: &mut [Stall<V>], limits: &Limits<V>) {
-        let (tags, amount) = (unpack(self.slots), self.amount & V::splat(0x7F) & accepted);
+        let (tags, amount) = (unpack(self.slots), accepted.select(self.amount & V::splat(0x7F), limits.zero));
         cells[0].exchange::<OVERFLOW>(tags[0], tags[1], amount, limits);
         cells[cells.len() - 1].exchange::<OVERFLOW>(tags[2], tags[3], amount, limits);
     }
@@ -175,7 +175,7 @@ impl<V: Vector> Side<V> {
     ) {
         let mut most = [matched, matched.shift_left::<1>(), matched.shift_left::<2>(), matched.shift_left::<3>()];
         for slot in 0..SLOTS {
-            most[slot] = most[slot].select(limits.max_swap, V::splat(0));
+            most[slot] = most[slot].select(limits.max_swap, limits.zero);
         }
         let left = self.as_left::<OVERFLOW>(asker, giver, most, limits);
         (self.wanted, self.payable) = (left.wanted, left.payable);

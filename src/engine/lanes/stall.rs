@@ -23,6 +23,15 @@ pub(super) fn pick<V: Vector>(tag: V, slots: [V; SLOTS]) -> V {
     tag.select(odd.select(slots[3], slots[2]), odd.select(slots[1], slots[0]))
 }
 
+/// The reverse of [`pick`]: `amount` in the entry that `tag` names, and `zero` in the others.
+#[inline(always)]
+fn deal<V: Vector>(tag: V, amount: V, zero: V) -> [V; SLOTS] {
+    let (high, odd) = (tag.select(amount, zero), tag.shift_left::<1>());
+    let low = amount.wrapping_sub(high);
+    let (second, fourth) = (odd.select(low, zero), odd.select(high, zero));
+    [low.wrapping_sub(second), second, high.wrapping_sub(fourth), fourth]
+}
+
 /// Each lane's own parameters.
 #[derive(Clone, Copy)]
 pub(super) struct Limits<V> {
@@ -32,6 +41,8 @@ pub(super) struct Limits<V> {
     pub reserve: V,
     /// `capacity` less `desired`.
     pub unwanted: V,
+    /// A 0 that the compiler cannot see, so that a `select` with it stays one instruction.
+    pub zero: V,
 }
 
 /// Slot 0 is the product, and the needs are sorted by resource. `OVERFLOW` stands for `need_overflow` throughout.
@@ -63,10 +74,9 @@ impl<V: Vector> Stall<V> {
 
     #[inline(always)]
     pub(super) fn exchange<const OVERFLOW: bool>(&mut self, sending: V, receiving: V, amount: V, limits: &Limits<V>) {
-        let (sending, receiving) = (sending & V::splat(0xC0), receiving & V::splat(0xC0));
+        let (sent, received) = (deal(sending, amount, limits.zero), deal(receiving, amount, limits.zero));
         for slot in 0..SLOTS {
-            let tag = V::splat(SLOT_TAGS[slot]);
-            let (sent, received) = (amount & sending.equals(tag), amount & receiving.equals(tag));
+            let (sent, received) = (sent[slot], received[slot]);
             self.spare[slot] = self.spare[slot].wrapping_sub(sent);
             if slot > 0 {
                 self.space[slot - 1] = self.space[slot - 1].saturating_sub(received);
