@@ -14,7 +14,8 @@ SWEEP = "cellsweep sweep --preset stocked --size 4 --ticks 30 --max-swap 2,8 --c
 
 
 def one(query):
-    return duckdb.connect().sql(query).fetchone()
+    [row] = duckdb.connect().sql(query).fetchall()
+    return row
 
 
 def assert_same_rows(found, expected):
