@@ -67,9 +67,12 @@ def auto(_: Path) -> None:
     for fill, resources in ((fill, resources) for fill in (25, 50, 75, 100) for resources in (4, 6, 12, 26)):
         board = f"--preset dense --cells {fill}% --resources {resources} --engine"
         engines = [f"{board} {engine}" for engine in ("scalar", "lanes", "auto")]
-        rough = rates(*((flags, 64) for flags in engines), rounds=1)
-        count = 64 * max(4, round(max(rough) / 100))
-        counts = [count if rate > max(rough) / 2 else max(64, count // 8) for rate in rough[:2]] + [count]
+        # Counts that take each engine about half a second, so that starting the process hardly matters.
+        counts = [64, 64]
+        for seconds in (0.15, 0.5):
+            rough = rates(*zip(engines[:2], counts, strict=True), rounds=1)
+            counts = [64 * max(1, round(seconds * rate / 64)) for rate in rough]
+        counts.append(max(counts))
         scalar, lanes, chosen = rates(*zip(engines, counts, strict=True))
         share = chosen / max(scalar, lanes)
         print(f"{fill:3}% {resources:2} resources: scalar {scalar:8,.0f}, lanes {lanes:8,.0f}, auto {share:.2f}")
