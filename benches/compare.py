@@ -1,14 +1,15 @@
 #!/usr/bin/env python3
 """Compares the working tree's benches with those of a commit, and fails on a slowdown beyond the noise.
 
-The two take turns on each bench, so that a busy spell hits both. A bench is slower only if its fastest round is more
-than the tolerance behind the commit's fastest, and behind its median round too. A suspect gets further rounds.
+The two take turns on each bench, and are compared round by round, so that a busy spell hits both. A bench is slower if
+the median round is more than the tolerance behind, and three rounds in four are behind at all.
 """
 
 import argparse
 import json
 import os
 import re
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -51,15 +52,15 @@ def nanoseconds(executable: str, name: str) -> float:
     return float(re.findall(r"bench:\s+([\d,]+) ns", printed)[0].replace(",", ""))
 
 
-def is_slower(old: list[float], new: list[float], tolerance: float) -> bool:
-    return min(new) > min(old) * (1 + tolerance) and min(new) > sorted(old)[len(old) // 2]
+def is_slower(changes: list[float], tolerance: float) -> bool:
+    return statistics.median(changes) > tolerance and sum(change > 0 for change in changes) >= 0.75 * len(changes)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("commit")
     parser.add_argument("pattern", nargs="?", default=".", help="only the benches that match this regular expression")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--tolerance", type=float, default=0.1, help="as a share [default: 0.1]")
     arguments = parser.parse_args()
 
@@ -70,15 +71,11 @@ def main() -> int:
         sys.exit("No bench of both matches.")
     failures = 0
     for name in shared:
-        old: list[float] = []
-        new: list[float] = []
-        while len(old) < arguments.rounds * (2 if old and is_slower(old, new, arguments.tolerance) else 1):
-            old.append(nanoseconds(before, name))
-            new.append(nanoseconds(after, name))
-        slower = is_slower(old, new, arguments.tolerance)
+        rounds = [(nanoseconds(before, name), nanoseconds(after, name)) for _ in range(arguments.rounds)]
+        changes = [new / old - 1 for old, new in rounds]
+        slower = is_slower(changes, arguments.tolerance)
         failures += slower
-        change, verdict = min(new) / min(old) - 1, "SLOWER" if slower else "ok"
-        print(f"{name:26} {min(old) / 1e6:10.3f} ms {min(new) / 1e6:10.3f} ms {change:+7.1%}  {verdict}", flush=True)
+        print(f"{name:26} {statistics.median(changes):+7.1%}  {'SLOWER' if slower else 'ok'}", flush=True)
     return 1 if failures else 0
 
 
