@@ -21,7 +21,7 @@ pub(crate) fn create_folder(path: &Path) -> Result<()> {
 }
 
 pub(super) fn create(path: &Path) -> Result<File> {
-    change("create", path, || File::create(path))
+    change("create", path, || File::options().read(true).write(true).create(true).truncate(true).open(path))
 }
 
 pub(super) fn sync(file: &File, path: &Path) -> Result<()> {

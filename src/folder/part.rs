@@ -79,10 +79,10 @@ impl Part {
     }
 
     fn seal(&self, census: &[CensusRow]) -> parquet::errors::Result<Vec<u8>> {
-        let mut writer = TableWriter::new(Vec::new(), Table::Census)?;
+        let mut writer = TableWriter::in_memory(Table::Census)?;
         census.chunks(4_096).try_for_each(|rows| writer.write(&CensusRow::to_batch(rows)))?;
         writer.add_metadata("cellsweep", format!("{SEAL}{BLANK}{}", serde_json::json!(self)));
-        let mut bytes = writer.finish()?;
+        let mut bytes = writer.into_bytes()?;
         stamp(&mut bytes);
         Ok(bytes)
     }

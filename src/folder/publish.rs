@@ -58,7 +58,7 @@ impl Folder {
             disk::create_folder(&folder)?;
             if disk::names(&folder)?.iter().filter_map(|name| part_number(name)).all(|first| parts.contains(&first)) {
                 let empty =
-                    TableWriter::new(Vec::new(), table).and_then(TableWriter::finish).or_cannot("write in", &folder)?;
+                    TableWriter::in_memory(table).and_then(TableWriter::into_bytes).or_cannot("write in", &folder)?;
                 self.write_whole(&folder.join(PLACEHOLDER), &empty)?;
             }
             parts.iter().try_for_each(|&first| disk::remove(&self.file(table, first)))?;

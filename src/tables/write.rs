@@ -1,12 +1,12 @@
 //! Writes one Parquet file. Its columns are encoded side by side on the current thread pool.
 
-use std::io::Write;
+use std::io::{Cursor, Read, Seek, SeekFrom, Write};
 
 use arrow_array::RecordBatch;
 use parquet::arrow::ArrowWriter;
 use parquet::arrow::arrow_writer::{ArrowColumnWriter, ArrowRowGroupWriterFactory, compute_leaves};
 use parquet::basic::{Compression, Encoding, ZstdLevel};
-use parquet::errors::Result;
+use parquet::errors::{ParquetError, Result};
 use parquet::file::metadata::KeyValue;
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::SerializedFileWriter;
@@ -25,7 +25,17 @@ pub(crate) struct TableWriter<W: Write + Send> {
     rows: usize,
 }
 
-impl<W: Write + Send> TableWriter<W> {
+impl TableWriter<Cursor<Vec<u8>>> {
+    pub(crate) fn in_memory(table: Table) -> Result<Self> {
+        Self::new(Cursor::default(), table)
+    }
+
+    pub(crate) fn into_bytes(self) -> Result<Vec<u8>> {
+        self.finish().map(Cursor::into_inner)
+    }
+}
+
+impl<W: Read + Write + Seek + Send> TableWriter<W> {
     pub(crate) fn new(sink: W, table: Table) -> Result<Self> {
         let mut properties = WriterProperties::builder()
             .set_compression(Compression::ZSTD(ZstdLevel::default()))
@@ -78,6 +88,28 @@ impl<W: Write + Send> TableWriter<W> {
 
     pub(crate) fn finish(mut self) -> Result<W> {
         self.close_row_group()?;
-        self.file.into_inner()
+        let columns = self.file.schema_descr().num_columns();
+        let mut sink = self.file.into_inner()?;
+        mark_columns_as_ordered_by_type(&mut sink, columns)?;
+        Ok(sink)
     }
+}
+
+// A column's order in the footer, in Thrift's compact encoding: the variant, and the ends of two structs.
+const ORDERED_BY_TYPE: [u8; 3] = [0x1C, 0, 0];
+const IEEE_754_TOTAL_ORDER: [u8; 3] = [0x2C, 0, 0];
+/// The orders are the footer's last field. Its end, its length and "PAR1" follow.
+const BYTES_AFTER_ORDERS: usize = 9;
+
+/// The `parquet` crate gives doubles a newer order, which Polars 1 cannot read and for which pyarrow drops the
+/// statistics, and has no option for it. The two orders differ only in NaN and −0, and no column holds those.
+fn mark_columns_as_ordered_by_type(file: &mut (impl Read + Write + Seek), columns: usize) -> Result<()> {
+    let mut orders = vec![[0; 3]; columns];
+    let start = file.seek(SeekFrom::End(-((3 * columns + BYTES_AFTER_ORDERS) as i64)))?;
+    file.read_exact(orders.as_flattened_mut())?;
+    if !orders.iter().all(|order| [ORDERED_BY_TYPE, IEEE_754_TOTAL_ORDER].contains(order)) {
+        return Err(ParquetError::General("the footer does not end with the columns' orders".into()));
+    }
+    file.seek(SeekFrom::Start(start))?;
+    Ok(file.write_all(&ORDERED_BY_TYPE.repeat(columns))?)
 }

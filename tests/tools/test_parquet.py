@@ -1,4 +1,4 @@
-"""DuckDB and pyarrow read what a sweep writes, also after kills."""
+"""DuckDB, pyarrow and Polars read what a sweep writes, also after kills."""
 
 import json
 import random
@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 import duckdb
+import polars
 import pyarrow.parquet as pq
 
 TABLES = ["runs", "measures", "cells", "ticks"]
@@ -39,6 +40,29 @@ def test_files_have_plain_types_zstd_statistics_and_full_row_groups(shell):
         shell("cellsweep run --size 3 --cells 5 --rocks 0 --ticks 3 --seed 42 --json")
     )
     assert one("SELECT count(DISTINCT run_id), max(seed) FROM 'out/runs/*.parquet'") == (130_000, 130_000)
+
+
+def test_polars_reads_every_table_of_every_command(shell):
+    shell("""
+        cellsweep sweep --preset stocked --size 4 --ticks 30 --count 40 --tables measures,cells,ticks --out swept
+        cellsweep sweep --preset dense --count 5 --keep stable --tables measures,cells,ticks --out none
+        cellsweep run data/scenarios --ticks 20 --tables measures,cells,ticks --out ran
+        cellsweep search --preset stocked --size 5 --ticks 60 --out found
+        cellsweep search --preset puzzle --size 4 --evaluations 5 --out failed || test $? = 3
+    """)
+    tables = [table for table in Path().glob("*/*") if table.name in [*TABLES, "census"]]
+    assert len(tables) == 3 * 5 + 2 * 3
+    for table in tables:
+        files = f"{table}/*.parquet"
+        assert polars.read_parquet(files).rows() == duckdb.sql(f"FROM '{files}'").fetchall(), table
+
+
+def test_pyarrow_has_the_statistics_of_doubles(shell):
+    shell("cellsweep sweep --preset stocked --size 4 --ticks 30 --count 40 --tables measures --out out")
+    [file] = Path("out/measures").iterdir()
+    metadata = pq.read_metadata(file)
+    calm = metadata.row_group(0).column(metadata.schema.names.index("calm_index")).statistics
+    assert (calm.min, calm.max) == one(f"SELECT min(calm_index + 0), max(calm_index + 0) FROM '{file}'")
 
 
 def test_a_table_without_rows_can_be_queried(shell):
