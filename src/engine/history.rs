@@ -1,4 +1,4 @@
-//! A run's counts, tick by tick, for as far back as the event buffer can reach.
+//! A run's counts, tick by tick, for as far back as the event buffer can reach. Memory follows the buffer, not the ticks.
 
 use std::collections::VecDeque;
 
@@ -15,8 +15,10 @@ pub(super) struct History {
     /// The last tick recorded, and the counts up to it.
     tick: u32,
     total: Counts,
-    /// Running totals, the last of them for `tick`.
+    /// Running totals of the latest ticks, enough for the longest cycle. The last of them is for `tick`.
     totals: VecDeque<Counts>,
+    /// Running totals from before those, only of the ticks that changed them.
+    older: VecDeque<(u32, Counts)>,
     /// If not 0, the last so many ticks repeat for ever.
     period: u32,
 }
@@ -26,18 +28,21 @@ impl History {
         (self.marks, self.at_marks, self.event_capacity) = (marks(ticks), Default::default(), event_capacity.into());
         (self.tick, self.total, self.period) = Default::default();
         self.totals.clear();
+        self.older.clear();
         self.totals.push_back(Counts::default());
     }
 
     /// Like `clone_from`, keeping the memory.
     pub(super) fn copy_from(&mut self, other: &Self) {
         let mut totals = std::mem::take(&mut self.totals);
+        let mut older = std::mem::take(&mut self.older);
         totals.clone_from(&other.totals);
-        *self = Self { totals, ..*other };
+        older.clone_from(&other.older);
+        *self = Self { totals, older, ..*other };
     }
 
     pub(super) fn bytes(&self) -> usize {
-        size_of::<Self>() + self.totals.len() * size_of::<Counts>()
+        size_of::<Self>() + self.totals.len() * size_of::<Counts>() + self.older.len() * size_of::<(u32, Counts)>()
     }
 
     pub(super) fn is_cycling(&self) -> bool {
@@ -62,10 +67,15 @@ impl History {
         for (at_mark, _) in self.at_marks.iter_mut().zip(self.marks).filter(|&(_, mark)| mark == self.tick) {
             *at_mark = self.total;
         }
-        while self.totals.len() > LONGEST_PERIOD as usize + 1
-            && (self.total - self.totals[1]).events() > self.event_capacity
+        let tick = self.earliest_recent_tick();
+        if self.totals.len() > LONGEST_PERIOD as usize + 1
+            && let Some(total) = self.totals.pop_front()
+            && self.older.back().is_none_or(|&(_, before)| before != total)
         {
-            self.totals.pop_front();
+            self.older.push_back((tick, total));
+        }
+        while self.older.get(1).is_some_and(|&(_, total)| (self.total - total).events() > self.event_capacity) {
+            self.older.pop_front();
         }
     }
 
@@ -80,17 +90,41 @@ impl History {
 
     /// No event of this tick, or of one before it, can be in the buffer at the end.
     pub(super) fn earliest_tick(&self) -> u32 {
+        self.older.front().map_or(0, |&(tick, _)| tick)
+    }
+
+    fn earliest_recent_tick(&self) -> u32 {
         self.tick + 1 - self.totals.len() as u32
     }
 
     /// Counts from tick 1 to `tick`, which is at least [`Self::earliest_tick`].
     pub(super) fn total_at(&self, tick: u32) -> Counts {
-        let recorded = |tick: u32| self.totals[(tick - self.earliest_tick()) as usize];
+        let recorded = |tick: u32| match tick.checked_sub(self.earliest_recent_tick()) {
+            Some(at) => self.totals[at as usize],
+            None => self.older[self.older.partition_point(|&(other, _)| other <= tick) - 1].1,
+        };
         if tick <= self.tick {
             return recorded(tick);
         }
         let start = self.tick - self.period;
         let (periods, rest) = ((tick - start) / self.period, (tick - start) % self.period);
         recorded(start + rest) + (recorded(self.tick) - recorded(start)) * periods.into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ticks_that_log_nothing_take_no_memory() {
+        let mut history = History::default();
+        history.restart(1_000_000, 4_096);
+        for tick in 1..=1_000_000 {
+            history.record(Counts { reactions: u64::from(tick % 100_000 == 0), ..Counts::default() });
+        }
+        assert!(history.bytes() < 40_000, "{}", history.bytes());
+        let reactions = [0, 99_999, 100_000, 350_000, 999_999, 1_000_000].map(|tick| history.total_at(tick).reactions);
+        assert_eq!(reactions, [0, 0, 1, 3, 9, 10]);
     }
 }

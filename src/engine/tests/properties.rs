@@ -92,6 +92,17 @@ fn long_runs_agree() {
     }
 }
 
+/// Most ticks log nothing, so the buffer's oldest entry lies among the ticks that a history has left out.
+#[test]
+fn quiet_runs_agree() {
+    for capacity in ["7", "60", "500"] {
+        let board = [("size", "2"), ("need_capacity", "120"), ("start_stock", "120"), ("source_interval", "1100")];
+        let run = [("ticks", "9000"), ("event_capacity", capacity)];
+        let parameters = Parameters::new(Some("stocked"), &[&board[..], &run].concat()).unwrap();
+        assert_engines_agree(&(0..12).map(|seed| (parameters, seed)).collect::<Vec<_>>(), u32::MAX);
+    }
+}
+
 /// Large enough for the byte counters to carry, and for the radix sort.
 #[test]
 fn the_largest_boards_that_lanes_promise_agree() {
