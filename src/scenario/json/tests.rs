@@ -139,6 +139,13 @@ fn limits_are_refused_and_a_vast_grid_is_not() {
     assert_eq!(vast.run(10), Scenario::from_json(MARKET).unwrap().run(10));
 }
 
+/// Files of earlier releases are recognised by being just what `to_json` gives.
+#[test]
+fn writing_gives_the_bytes_of_a_stored_find() {
+    let stored = include_str!("../../../data/finds/among-rocks.json").replace("\r\n", "\n");
+    assert_eq!(Scenario::from_json(&stored).unwrap().to_json(), stored);
+}
+
 #[test]
 fn moving_cells_changes_only_their_coordinates() {
     let text = MARKET.replace("\"x\": 0, \"y\": 0,", "\"note\": [1], /* no place */");

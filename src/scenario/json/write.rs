@@ -1,28 +1,51 @@
 //! Writes a scenario as the game reads it.
 
-use serde_json::{Map, Value as Json, json};
+use std::fmt::{self, Write};
 
-use crate::scenario::{Cell, Kind, PARAMETERS, Parameters, Scenario, Scope, Settings, Value};
+use serde_json::{Map, Value as Json};
+
+use crate::scenario::{Cell, Kind, PARAMETERS, Parameters, Scenario, Scope, Settings, Slot, Source, Tile, Value};
+use crate::text::printable_json;
+
+fn to_printable(json: impl Into<Json>) -> String {
+    printable_json(&json.into().to_string()).into_owned()
+}
+
+/// What goes before an item of a list.
+fn comma(position: usize) -> &'static str {
+    if position == 0 { "" } else { "," }
+}
 
 impl Scenario {
     /// The scenario as the game's JSON, a cell a line. The format has no place for the length of the event buffer.
     pub fn to_json(&self) -> String {
-        let rocks: Vec<_> = self.rocks.iter().map(|rock| json!({ "x": rock.x, "y": rock.y })).collect();
-        let cells: Vec<_> = self.cells.iter().map(|cell| format!("    {}", self.cell_json(cell))).collect();
-        let mut sections = vec![
-            format!("\"resources\": {}", json!(self.resources)),
-            format!("\"grid\": {}", json!({ "width": self.width, "height": self.height, "rocks": rocks })),
-            format!("\"engine\": {}", Json::from(self.stored_settings("engine"))),
-            format!("\"cells\": [\n{}\n  ]", cells.join(",\n")),
-        ];
+        let mut text = String::new();
+        self.write_json(&mut text).expect("writing to a string cannot fail");
+        text
+    }
+
+    /// Rocks and cells are written as text, because a tree of millions of JSON values would take gigabytes.
+    fn write_json(&self, text: &mut String) -> fmt::Result {
+        let names: Vec<_> = self.resources.iter().map(|name| to_printable(name.as_str())).collect();
+        write!(text, "{{\n  \"resources\": [{}],\n", names.join(","))?;
+        write!(text, r#"  "grid": {{"width":{},"height":{},"rocks":["#, self.width, self.height)?;
+        for (position, Tile { x, y }) in self.rocks.iter().enumerate() {
+            write!(text, r#"{}{{"x":{x},"y":{y}}}"#, comma(position))?;
+        }
+        write!(text, "]}},\n  \"engine\": {},\n  \"cells\": [", Json::from(self.stored_settings("engine")))?;
+        for (position, cell) in self.cells.iter().enumerate() {
+            write!(text, "{}\n    ", comma(position))?;
+            write_cell(text, cell, &names)?;
+        }
+        text.write_str("\n  ]")?;
         if self.win != Default::default() || self.settings.win_duration != Settings::FROM_FILE.win_duration {
             let mut win = Map::new();
             win.insert("requiredCells".into(), self.win.cells.iter().map(|&cell| &*self.cells[cell].id).collect());
             win.insert("requiredResources".into(), self.win.resources.iter().map(|&r| self.resource_name(r)).collect());
             win.extend(self.stored_settings("win"));
-            sections.push(format!("\"win\": {}", Json::from(win)));
+            write!(text, ",\n  \"win\": {}", to_printable(win))?;
         }
-        crate::text::printable_json(&format!("{{\n  {}\n}}\n", sections.join(",\n  "))).into_owned()
+        text.write_str("\n}\n")
     }
 
     pub(crate) fn resource_name(&self, resource: crate::scenario::Resource) -> &str {
@@ -37,24 +60,25 @@ impl Scenario {
         };
         PARAMETERS.iter().filter_map(entry).collect()
     }
+}
 
-    fn cell_json(&self, cell: &Cell) -> Json {
-        let slots = cell.slots.iter().map(|slot| {
-            let (resource, role) = (self.resource_name(slot.resource), slot.role.name());
-            json!({ "resource": resource, "role": role, "quantity": slot.quantity, "capacity": slot.capacity })
-        });
-        let sources = cell.sources.iter().map(|source| {
-            let resource = self.resource_name(cell.slots[source.slot].resource);
-            json!({ "resource": resource, "quantityPerTick": source.rate, "intervalTicks": source.interval })
-        });
-        let mut json = json!({ "id": cell.id, "x": cell.tile.x, "y": cell.tile.y });
-        if cell.kind != Kind::Standard {
-            json["kind"] = cell.kind.name().into();
-        }
-        json["slots"] = slots.collect();
-        json["sources"] = sources.collect();
-        json
+/// `names` are the resources' names as JSON.
+fn write_cell(text: &mut String, cell: &Cell, names: &[String]) -> fmt::Result {
+    write!(text, r#"{{"id":{},"x":{},"y":{}"#, to_printable(cell.id.as_str()), cell.tile.x, cell.tile.y)?;
+    if cell.kind != Kind::Standard {
+        write!(text, r#","kind":"{}""#, cell.kind.name())?;
     }
+    text.write_str(r#","slots":["#)?;
+    for (position, &Slot { resource, role, quantity, capacity }) in cell.slots.iter().enumerate() {
+        write!(text, r#"{}{{"resource":{},"#, comma(position), names[usize::from(resource)])?;
+        write!(text, r#""role":"{}","quantity":{quantity},"capacity":{capacity}}}"#, role.name())?;
+    }
+    text.write_str(r#"],"sources":["#)?;
+    for (position, &Source { slot, rate, interval }) in cell.sources.iter().enumerate() {
+        write!(text, r#"{}{{"resource":{},"#, comma(position), names[usize::from(cell.slots[slot].resource)])?;
+        write!(text, r#""quantityPerTick":{rate},"intervalTicks":{interval}}}"#)?;
+    }
+    text.write_str("]}")
 }
 
 impl From<Value> for Json {
