@@ -164,7 +164,7 @@ fn give_up(arguments: &Arguments, reason: &str, closest: Option<&Path>) -> Resul
 }
 
 fn what_is_wrong(scenario: &Scenario, ticks: u32, workforce: &Workforce) -> String {
-    let detail = Detail { measures: true, ..Detail::default() };
+    let detail = Detail::MEASURES;
     let study =
         Study::without_resilience(&mut Runner::new(workforce.method, Stop::default()), scenario, ticks, detail, ());
     let Some((summary, measures)) = study.and_then(|study| Some((study.summary, study.measures?))) else {

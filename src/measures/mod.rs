@@ -10,7 +10,7 @@ mod trace;
 
 pub(crate) use cells::{Cause, CellRecord};
 pub(crate) use qualities::{Measures, QUALITIES};
-pub(crate) use ticks::TickRecord;
+pub(crate) use ticks::{TickRecord, TickWatcher};
 pub(crate) use trace::Trace;
 
 use crate::engine::{CellState, Observer, Runner};
@@ -18,7 +18,6 @@ use crate::scenario::Scenario;
 use crate::score::Summary;
 use cells::CellWatcher;
 use qualities::QualityWatcher;
-use ticks::TickWatcher;
 
 /// What to record beyond the summary.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,6 +28,8 @@ pub(crate) struct Detail {
 }
 
 impl Detail {
+    pub(crate) const MEASURES: Self = Self { measures: true, cells: false, ticks: false };
+    #[cfg(test)]
     pub(crate) const ALL: Self = Self { measures: true, cells: true, ticks: true };
 }
 
@@ -68,16 +69,16 @@ impl Study {
     ) -> Option<Self> {
         let mut qualities = detail.measures.then(|| QualityWatcher::new(scenario, ticks));
         let mut by_cell = detail.cells.then(|| CellWatcher::new(scenario, ticks));
-        let mut by_tick = detail.ticks.then(TickWatcher::default);
-        let run =
-            runner.observe(scenario, ticks, ((qualities.as_mut(), by_cell.as_mut()), (by_tick.as_mut(), extra)))?;
+        let mut tick_records = Vec::new();
+        let by_tick = detail.ticks.then_some(TickWatcher::new(|record| tick_records.push(record)));
+        let run = runner.observe(scenario, ticks, ((qualities.as_mut(), by_cell.as_mut()), (by_tick, extra)))?;
         let summary = run.tally.into();
         Some(Self {
             summary,
             states: run.cells.to_vec(),
             measures: qualities.map(|watcher| watcher.finish(&summary)),
             cells: by_cell.map(CellWatcher::finish).unwrap_or_default(),
-            ticks: by_tick.map(|watcher| watcher.records).unwrap_or_default(),
+            ticks: tick_records,
         })
     }
 }

@@ -15,13 +15,19 @@ pub(crate) struct TickRecord {
     pub alive: bool,
 }
 
-#[derive(Default)]
-pub(super) struct TickWatcher {
-    pub records: Vec<TickRecord>,
+/// Hands each tick's record to a function.
+pub(crate) struct TickWatcher<F> {
+    receive: F,
     counts: Counts,
 }
 
-impl Observer for &mut TickWatcher {
+impl<F: FnMut(TickRecord)> TickWatcher<F> {
+    pub(crate) fn new(receive: F) -> Self {
+        Self { receive, counts: Counts::default() }
+    }
+}
+
+impl<F: FnMut(TickRecord)> Observer for TickWatcher<F> {
     fn wants_score(&self) -> bool {
         true
     }
@@ -38,7 +44,7 @@ impl Observer for &mut TickWatcher {
 
     fn tick_ends(&mut self, moment: &Moment<'_>) -> ControlFlow<()> {
         let counts = std::mem::take(&mut self.counts);
-        self.records.push(TickRecord {
+        (self.receive)(TickRecord {
             tick: moment.tick,
             counts,
             glowing_cells: moment.cells.iter().filter(|cell| cell.glows()).count() as u32,

@@ -61,6 +61,13 @@ pub(super) fn corners(scenario: &Scenario) -> [Tile; 2] {
     })
 }
 
+/// The rocks between the [`corners`].
+pub(super) fn rocks_in_view(scenario: &Scenario) -> impl Iterator<Item = Tile> {
+    let [first, last] = corners(scenario);
+    let is_in_view = move |rock: &Tile| (first.x..=last.x).contains(&rock.x) && (first.y..=last.y).contains(&rock.y);
+    scenario.rocks.iter().copied().filter(is_in_view)
+}
+
 /// With a legend. `is_strained` is asked about cells by their position in cell order.
 pub(crate) fn map(scenario: &Scenario, is_strained: impl Fn(usize) -> bool) -> String {
     let [first, last] = corners(scenario);
@@ -68,7 +75,7 @@ pub(crate) fn map(scenario: &Scenario, is_strained: impl Fn(usize) -> bool) -> S
         return format!("(No map: the cells spread over more than {MOST_COLUMNS} × {MOST_ROWS} tiles.)\n");
     }
     let labels = Labels::new(scenario);
-    let mut tiles: BTreeMap<_, _> = scenario.rocks.iter().map(|&rock| (rock, ("#".to_owned(), ' '))).collect();
+    let mut tiles: BTreeMap<_, _> = rocks_in_view(scenario).map(|rock| (rock, ("#".to_owned(), ' '))).collect();
     for (at, cell) in scenario.cells.iter().enumerate() {
         tiles.insert(cell.tile, (labels.of_cell(cell), if is_strained(at) { '!' } else { ' ' }));
     }

@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 
 use crate::engine::CellState;
 use crate::report::Labels;
-use crate::report::map::{corners, product};
+use crate::report::map::{corners, product, rocks_in_view};
 use crate::scenario::Scenario;
 use crate::text::printable;
 
@@ -14,10 +14,7 @@ const FILLS: u16 = 8;
 /// In tiles, from the top left one that is drawn.
 pub(super) fn board(scenario: &Scenario, states: &[CellState]) -> Json {
     let ([first, last], labels) = (corners(scenario), Labels::new(scenario));
-    let is_shown =
-        |tile: &&crate::scenario::Tile| (first.x..=last.x).contains(&tile.x) && (first.y..=last.y).contains(&tile.y);
-    let rocks: Json =
-        scenario.rocks.iter().filter(is_shown).map(|rock| json!([rock.x - first.x, rock.y - first.y])).collect();
+    let rocks: Json = rocks_in_view(scenario).map(|rock| json!([rock.x - first.x, rock.y - first.y])).collect();
     let cells = scenario.cells.iter().zip(states).map(|(cell, state)| {
         let fill = product(cell).filter(|_| !cell.kind.is_myco()).map_or("plain".to_owned(), |resource| format!("fill{}", resource % FILLS));
         json!({

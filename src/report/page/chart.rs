@@ -6,6 +6,7 @@ use crate::text::grouped;
 
 const WIDTH: f64 = 300.0;
 const HEIGHT: f64 = 130.0;
+const MOST_STRETCHES: usize = 600;
 
 /// A value with its 95% confidence interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -119,24 +120,53 @@ pub(super) fn bars(title: &str, start: f64, width: f64, counts: &[u64]) -> Json 
     json!({ "title": title, "lines": scale.lines(Unit::Number), "marks": marks.collect::<Json>(), "bars": drawn.collect::<Json>() })
 }
 
-/// A value for each tick from 1.
-pub(super) fn series(title: &str, values: &[i64]) -> Json {
-    let scale = Scale::over(values.iter().map(|&value| value as f64).chain([0.0]), 1.0);
-    let share = |tick: usize| tick as f64 / values.len().max(1) as f64;
-    // A long run is thinned to each stretch's extremes, so that no spike is lost.
-    let (stretch, mut path) = (values.len().div_ceil(600).max(1), Vec::new());
-    for (at, values) in values.chunks(stretch).enumerate() {
-        let x = rounded(WIDTH * share(at * stretch + values.len()));
-        path.extend(
-            [values.iter().min(), values.iter().max()]
-                .into_iter()
-                .flatten()
-                .map(|&value| format!("{x},{}", scale.y(value as f64))),
-        );
+/// A value for each tick from 1. A long run is thinned to each stretch's extremes, so that no spike is lost.
+#[derive(Clone)]
+pub(super) struct Series {
+    ticks: usize,
+    ticks_in_a_stretch: usize,
+    /// The lowest and the highest value of each stretch.
+    extremes: Vec<[i64; 2]>,
+}
+
+impl Series {
+    pub(super) fn new(ticks: u32) -> Self {
+        let ticks = ticks as usize;
+        Self { ticks, ticks_in_a_stretch: ticks.div_ceil(MOST_STRETCHES).max(1), extremes: Vec::new() }
     }
-    path.dedup();
-    let marks = (0..=values.len())
-        .step_by(values.len().div_ceil(5).max(1))
-        .map(|tick| mark(share(tick), &grouped(tick as u64)));
-    json!({ "title": title, "lines": scale.lines(Unit::Number), "marks": marks.collect::<Json>(), "path": path.join(" ") })
+
+    /// Ticks must come in order.
+    pub(super) fn add(&mut self, tick: u32, value: i64) {
+        match self.extremes.get_mut((tick as usize - 1) / self.ticks_in_a_stretch) {
+            Some([low, high]) => (*low, *high) = (value.min(*low), value.max(*high)),
+            None => self.extremes.push([value; 2]),
+        }
+    }
+
+    pub(super) fn chart(&self, title: &str) -> Json {
+        let scale = Scale::over(self.extremes.iter().flatten().map(|&value| value as f64).chain([0.0]), 1.0);
+        let share = |tick: usize| tick as f64 / self.ticks.max(1) as f64;
+        let mut path = Vec::new();
+        for (extremes, stretches) in self.extremes.iter().zip(1..) {
+            let x = rounded(WIDTH * share(self.ticks.min(stretches * self.ticks_in_a_stretch)));
+            path.extend(extremes.map(|value| format!("{x},{}", scale.y(value as f64))));
+        }
+        path.dedup();
+        let marks = (0..=self.ticks)
+            .step_by(self.ticks.div_ceil(5).max(1))
+            .map(|tick| mark(share(tick), &grouped(tick as u64)));
+        json!({ "title": title, "lines": scale.lines(Unit::Number), "marks": marks.collect::<Json>(), "path": path.join(" ") })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_series_is_thinned_and_keeps_its_spike() {
+        let mut series = Series::new(1_200_000);
+        (1..=1_200_000).for_each(|tick| series.add(tick, if tick == 4_001 { 9 } else { 2 }));
+        assert_eq!((series.extremes.len(), &series.extremes[1..4]), (600, &[[2, 2], [2, 9], [2, 2]][..]));
+    }
 }

@@ -16,8 +16,9 @@ use crate::tables::{Census, Record, Table};
 use crate::text::{counted, grouped, listed, percent, shown_path};
 
 const GALLERY: usize = 12;
-/// A board is drawn in the gallery if it has no more cells than this, and its replay takes no more cell-ticks.
+/// A board is drawn in the gallery if it has no more cells and rocks than these, and its replay takes no more cell-ticks.
 const MOST_CELLS_DRAWN: i64 = 2_500;
+const MOST_ROCKS_DRAWN: i64 = 10_000;
 const MOST_REPLAYED: i64 = 20_000_000;
 
 /// The scan's fields: the two that rank, `combination`, and then those whose distribution is shown.
@@ -113,7 +114,9 @@ impl Digest {
 fn card(results: &Results, record: &Record, swept: &[&str], runner: &mut Runner) -> Result<Json> {
     let (subject, number) =
         (Subject::from_row(&results.folder, record)?, |key: &str| record[key].as_i64().unwrap_or(0));
-    let is_drawn = number("cells") <= MOST_CELLS_DRAWN && number("cells") * number("ticks") <= MOST_REPLAYED;
+    let is_drawn = number("cells") <= MOST_CELLS_DRAWN
+        && number("rocks") <= MOST_ROCKS_DRAWN
+        && number("cells") * number("ticks") <= MOST_REPLAYED;
     let run = is_drawn.then(|| runner.observe(&subject.scenario, subject.parameters.ticks, ())).flatten();
     let facts =
         swept.iter().chain(&["strained_cells", "run_id"]).map(|&key| format!("{key} {}", shown_json(&record[key])));

@@ -8,6 +8,9 @@ use crate::engine::{CellState, Event, Moment, Observer};
 
 /// Ticks are recorded while cells × ticks stays within this, which keeps a page to some megabytes.
 const MOST_CELL_TICKS: usize = 400_000;
+/// A frame costs about as much as this many cells, however few it has.
+const FEWEST_CELLS_COUNTED: usize = 20;
+pub(super) const MOST_TICKS_RECORDED: usize = MOST_CELL_TICKS / FEWEST_CELLS_COUNTED;
 
 /// Resource, role and capacity.
 type Slot = (u16, &'static str, u32);
@@ -41,7 +44,7 @@ pub(super) struct Recording {
 
 impl Recording {
     fn has_room(&self) -> bool {
-        self.frames.len() * self.previous.len().max(20) <= MOST_CELL_TICKS
+        self.frames.len() * self.previous.len().max(FEWEST_CELLS_COUNTED) <= MOST_CELL_TICKS
     }
 
     fn record(&mut self, cells: &[CellState]) {

@@ -3,22 +3,25 @@
 use serde_json::{Value as Json, json};
 
 use super::board::board;
-use super::chart;
-use super::recording::Recording;
+use super::chart::Series;
+use super::recording::{MOST_TICKS_RECORDED, Recording};
 use crate::engine::Runner;
 use crate::error::{Error, Result, refuse};
-use crate::measures::{Detail, QUALITIES, Study, TickRecord};
+use crate::measures::{Detail, QUALITIES, Study, TickRecord, TickWatcher};
 use crate::query::Subject;
 use crate::report::explain;
+use crate::report::map::rocks_in_view;
 use crate::report::scorecard::{components, facts, win_line};
 use crate::score::Flag;
 use crate::tables::{MeasuresRow, Table};
 use crate::text::{counted, grouped, printable};
 
 const MOST_CELLS: usize = 20_000;
+const MOST_ROCKS: usize = 250_000;
 
-type Series = (&'static str, fn(&TickRecord) -> i64);
-const SERIES: [Series; 5] = [
+/// A chart's title, and its value in a tick.
+type Plotted = (&'static str, fn(&TickRecord) -> i64);
+const PLOTTED: [Plotted; 5] = [
     ("Swaps", |tick| tick.counts.swaps as i64),
     ("Reactions", |tick| tick.counts.reactions as i64),
     ("Strain gained", |tick| tick.counts.strain() as i64),
@@ -29,20 +32,24 @@ const SERIES: [Series; 5] = [
 /// `command` runs the scenario again.
 pub(crate) fn scenario_page(subject: &Subject, command: &str, runner: &mut Runner) -> Result<String> {
     let (scenario, ticks, mut recording) = (&subject.scenario, subject.parameters.ticks, Recording::default());
-    if scenario.cells.len() > MOST_CELLS {
-        refuse!(
-            "a page can show at most {}, and this scenario has {}",
-            counted(MOST_CELLS, "cell"),
-            grouped(scenario.cells.len() as u64)
-        );
+    for (count, most, noun) in
+        [(scenario.cells.len(), MOST_CELLS, "cell"), (rocks_in_view(scenario).count(), MOST_ROCKS, "rock")]
+    {
+        if count > most {
+            refuse!("a page has a limit of {}, and this one would show {}", counted(most, noun), grouped(count as u64));
+        }
     }
-    Detail::ALL.check_ticks(ticks)?;
-    let study = Study::new(runner, scenario, ticks, Detail { cells: false, ..Detail::ALL }, &mut recording);
+    let mut series = PLOTTED.map(|_| Series::new(ticks));
+    let mut first_ticks = Vec::new();
+    let plotter = TickWatcher::new(|record| {
+        series.iter_mut().zip(PLOTTED).for_each(|(series, (_, value))| series.add(record.tick, value(&record)));
+        first_ticks.extend((first_ticks.len() < MOST_TICKS_RECORDED).then_some(record));
+    });
+    let study = Study::new(runner, scenario, ticks, Detail::MEASURES, (&mut recording, plotter));
     let (study, explanation) =
         study.zip(explain(runner, scenario, ticks)).ok_or_else(|| Error::Failed("the run was stopped".into()))?;
     let (summary, measures) = (study.summary, study.measures.unwrap_or_default());
 
-    let series = SERIES.map(|(title, value)| (title, study.ticks.iter().map(value).collect::<Vec<_>>()));
     let flags = Flag::ALL.map(|flag| {
         let condition = summary.condition(flag);
         json!({ "name": flag.name(), "holds": summary.has(flag), "column": condition.column, "value": grouped(condition.value), "requirement": condition.requirement() })
@@ -57,13 +64,13 @@ pub(crate) fn scenario_page(subject: &Subject, command: &str, runner: &mut Runne
     let recorded = recording.frames.len() - 1;
     let replay = json!({
         "ticks": ticks, "frames": recording.frames, "resources": scenario.resources.iter().map(|name| printable(name)).collect::<Vec<_>>(),
-        "series": series.iter().map(|(_, values)| &values[..recorded]).collect::<Vec<_>>(),
+        "series": PLOTTED.map(|(_, value)| first_ticks[..recorded].iter().map(value).collect::<Json>()),
     });
     let context = json!({
         "title": subject.title(), "facts": facts(scenario, ticks), "command": command, "stable": summary.stable(), "won": win_line(scenario, &summary),
         "score": grouped(summary.total_score), "components": components(&summary).map(|(name, value, note)| json!([name, grouped(value), note])),
         "flags": flags, "qualities": qualities.collect::<Json>(), "measures": others.collect::<Json>(), "explanation": explanation,
-        "board": board(scenario, &study.states), "series": series.each_ref().map(|(title, values)| chart::series(title, values)),
+        "board": board(scenario, &study.states), "series": series.iter().zip(PLOTTED).map(|(series, (title, _))| series.chart(title)).collect::<Json>(),
         "recorded": recorded, "ticks": ticks,
         // With no "<" left, nothing in it can end the script element.
         "replay": replay.to_string().replace('<', "\\u003c"),

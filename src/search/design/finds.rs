@@ -34,8 +34,7 @@ impl Finds {
         let described = Parameter::recorded()
             .filter(|parameter| parameter.name != "rng" && (space.is_plain || parameter.scope != Scope::Generator));
         plan.extend(described.map(|parameter| (parameter.name.to_owned(), (parameter.get)(&space.parameters).into())));
-        let manifest =
-            Manifest::new(Purpose::Search, brief.finds as u64, Detail { measures: true, ..Detail::default() }, plan);
+        let manifest = Manifest::new(Purpose::Search, brief.finds as u64, Detail::MEASURES, plan);
         Ok(Self {
             store: Store::open(path, manifest, 0..brief.finds as u64, existing, 1)?,
             ticks: space.ticks(),

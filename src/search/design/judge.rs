@@ -119,7 +119,7 @@ impl<'a> Judge<'a> {
 
     /// Adds the measures of the stable ones, which takes a replay of each.
     pub(super) fn measure(&self, judged: &mut [(Board, Verdict)], with_resilience: bool) {
-        let (ticks, detail) = (self.space.ticks(), Detail { measures: true, ..Detail::default() });
+        let (ticks, detail) = (self.space.ticks(), Detail::MEASURES);
         let study = if with_resilience { Study::new } else { Study::without_resilience };
         self.pool.install(|| {
             judged.par_iter_mut().filter(|(_, verdict)| verdict.summary.stable()).for_each(|(board, verdict)| {

@@ -196,7 +196,7 @@ impl<'a> Search<'a> {
         report: &mut dyn FnMut(&Self, bool) -> Result<()>,
     ) -> Result<Option<f64>> {
         let (space, brief) = (self.judge.space, self.judge.brief);
-        let (scenario, detail) = (space.scenario(board), Detail { measures: true, ..Detail::default() });
+        let (scenario, detail) = (space.scenario(board), Detail::MEASURES);
         let runner = |engine: Engine| Runner::new(engine.into(), Stop::default());
         let (study, resilience) = self.judge.pool.join(
             || Study::without_resilience(&mut runner(Engine::Reference), &scenario, space.ticks(), detail, ()),
