@@ -25,6 +25,7 @@
 // A module uses only those above it. A test in `tests/project.rs` holds them to this order.
 mod error;
 mod groups;
+mod number;
 mod stop;
 mod text;
 mod threads;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::flags::ParameterFlags;
+use super::flags::{ParameterFlags, whole};
 use super::{Status, console};
 use crate::error::{Result, refuse};
 use crate::folder::disk;
@@ -17,7 +17,7 @@ pub(super) struct Arguments {
     #[arg(value_name = "DIR", requires = "run_id")]
     folder: Option<PathBuf>,
     /// The run of that folder
-    #[arg(long, value_name = "N", requires = "folder")]
+    #[arg(long, value_name = "N", value_parser = whole(0..=u64::MAX), requires = "folder")]
     run_id: Option<u64>,
     /// Writes this file instead of standard output
     #[arg(long, value_name = "FILE")]

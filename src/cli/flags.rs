@@ -1,5 +1,6 @@
 //! The flags that several commands share.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use clap::builder::PossibleValuesParser;
@@ -8,11 +9,19 @@ use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use super::console;
 use crate::engine::{Backend, Engine, Method};
 use crate::error::Result;
+use crate::number::{self, seconds};
 use crate::scenario::{Choices, Domain, PARAMETERS, PRESETS, Parameter, Parameters};
 use crate::stop::Stop;
 use crate::sweep::{Request, Workforce};
-use crate::text::quoted;
 use crate::threads;
+
+/// Reads the value of a flag that takes a whole number.
+pub(super) fn whole<T>(range: RangeInclusive<T>) -> impl Fn(&str) -> Result<T> + Clone
+where
+    T: Copy + Into<i128> + TryFrom<i128>,
+{
+    move |text| number::whole(text, range.clone())
+}
 
 /// `--preset`, `--seed` and a flag for each parameter, as (key, text). They are checked later, as a plan file's are.
 pub(super) struct ParameterFlags(Vec<(&'static str, String)>);
@@ -71,6 +80,7 @@ impl ParameterFlags {
     /// One board's parameters, and its seed.
     pub(super) fn single(&self) -> Result<(Parameters, i64)> {
         let request = self.request()?;
+        request.warnings.iter().for_each(console::warn);
         let parameters = request.all_choices().single()?;
         parameters.check_seed(request.first_seed())?;
         Ok((parameters, request.first_seed()))
@@ -78,7 +88,8 @@ impl ParameterFlags {
 
     /// The choices that override a file's settings. Warns of the flags that cannot, but for those that are `used`.
     pub(super) fn for_files(&self, used: &[&str]) -> Result<Choices> {
-        let choices = self.request()?.choices;
+        let Request { choices, warnings, .. } = self.request()?;
+        warnings.iter().for_each(console::warn);
         choices.refuse_lists()?;
         let applies = |key: &str| {
             used.contains(&key)
@@ -109,7 +120,7 @@ impl ParameterFlags {
 #[command(next_help_heading = "Speed (never changes results)")]
 pub(super) struct SpeedFlags {
     /// Threads to use [default: all cores]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=threads::MOST as i64))]
+    #[arg(long, value_name = "N", value_parser = whole(1..=threads::MOST as u16))]
     threads: Option<u16>,
     /// The engine
     #[arg(long, value_name = "NAME", default_value = "auto", ignore_case = true, value_parser = Engine::ALL.map(Engine::name))]
@@ -136,7 +147,7 @@ pub(super) struct LimitFlags {
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
     /// Gives up after this many runs; with the same --seed the result is then the same on any number of threads
-    #[arg(long, value_name = "N", value_parser = crate::sweep::parse_number::<u64>)]
+    #[arg(long, value_name = "N", value_parser = whole(0..=u64::MAX))]
     evaluations: Option<u64>,
 }
 
@@ -145,9 +156,4 @@ impl LimitFlags {
         let default = self.evaluations.is_none().then_some(Duration::from_secs(60));
         crate::search::Limits { time: self.time_limit.or(default), evaluations: self.evaluations }
     }
-}
-
-pub(super) fn seconds(text: &str) -> std::result::Result<Duration, String> {
-    let duration = text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    duration.ok_or_else(|| format!("expected a number of seconds, found {}", quoted(text)))
 }

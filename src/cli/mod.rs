@@ -12,6 +12,7 @@ mod solve;
 mod status;
 mod sweep;
 mod top;
+mod words;
 
 use std::process::ExitCode;
 
@@ -66,7 +67,12 @@ enum Status {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    ExitCode::from(match dispatch(Cli::parse().command) {
+    let words = words::with_switches_spelled_out(std::env::args_os().collect());
+    let command = Cli::parse_from(&words).command;
+    for flag in words::repeated_flags(Cli::command(), &words) {
+        console::warn(format_args!("--{flag} is given more than once, and only the last one counts"));
+    }
+    ExitCode::from(match dispatch(command) {
         Ok(Status::Done) => 0,
         Ok(Status::BadInput) => 2,
         Ok(Status::GoalNotReached) => 3,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::flags::{ParameterFlags, SpeedFlags};
+use super::flags::{ParameterFlags, SpeedFlags, whole};
 use super::{Status, console, inputs, top};
 use crate::engine::Runner;
 use crate::error::{Result, refuse};
@@ -20,7 +20,7 @@ pub(super) struct Arguments {
     #[arg(value_name = "DIR|FILE")]
     source: Option<PathBuf>,
     /// Draws just this run of the folder
-    #[arg(long, value_name = "N", requires = "source")]
+    #[arg(long, value_name = "N", value_parser = whole(0..=u64::MAX), requires = "source")]
     run_id: Option<u64>,
     /// The page to write
     #[arg(long, value_name = "PAGE.html")]

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use clap::Args;
 use serde_json::json;
 
-use super::flags::{LimitFlags, ParameterFlags, SpeedFlags};
+use super::flags::{LimitFlags, ParameterFlags, SpeedFlags, whole};
 use super::progress::Progress;
 use super::{Status, console, inputs};
 use crate::engine::Runner;
@@ -45,7 +45,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// Finds this many boards that really differ
-    #[arg(long, value_name = "K", default_value = "1", value_parser = clap::value_parser!(u16).range(1..=1_000))]
+    #[arg(long, value_name = "K", default_value = "1", value_parser = whole(1..=1_000u16))]
     finds: u16,
     #[command(flatten)]
     limits: LimitFlags,

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::export::check_free;
-use super::flags::{LimitFlags, SpeedFlags};
+use super::flags::{LimitFlags, SpeedFlags, whole};
 use super::inputs::{self, Input};
 use super::progress::Progress;
 use super::{Status, console};
@@ -31,10 +31,10 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// Also asks for this many living ticks of the 200
-    #[arg(long, value_name = "N", default_value = "0", value_parser = clap::value_parser!(u32).range(..=i64::from(PLAY_TICKS)))]
+    #[arg(long, value_name = "N", default_value = "0", value_parser = whole(0..=PLAY_TICKS))]
     alive: u32,
     /// Steers the search
-    #[arg(long, value_name = "N", default_value = "1", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", default_value = "1", allow_negative_numbers = true, value_parser = whole(i64::MIN..=i64::MAX))]
     seed: i64,
     #[command(flatten)]
     limits: LimitFlags,

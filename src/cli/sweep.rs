@@ -6,12 +6,13 @@ use std::time::Duration;
 use clap::Args;
 use indicatif::DecimalBytes;
 
-use super::flags::{ParameterFlags, SpeedFlags, seconds};
+use super::flags::{ParameterFlags, SpeedFlags};
 use super::progress::Progress;
 use super::{Status, console};
 use crate::engine::{Engine, check_lanes};
 use crate::error::{Error, Result};
 use crate::folder::{Existing, Folder, Runs, shown_runs};
+use crate::number::seconds;
 use crate::report::Overview;
 use crate::sweep::{CHECKPOINT, Plan, Request, Session, Shard, Workforce};
 use crate::text::{counted, grouped, shell_word, shown_path};
@@ -70,7 +71,9 @@ impl Arguments {
             text.map_or(Ok(()), |text| request.set(key, &text))?;
         }
         request.skip_invalid = self.skip_invalid.then_some(true);
-        Plan::new(request.over(self.plan.as_deref().map(Request::read).transpose()?.unwrap_or_default()))
+        let request = request.over(self.plan.as_deref().map(Request::read).transpose()?.unwrap_or_default());
+        request.warnings.iter().for_each(console::warn);
+        Plan::new(request).inspect(|plan| plan.warnings().for_each(console::warn))
     }
 
     fn how_to_resume(&self) -> String {

@@ -6,7 +6,7 @@ use clap::Args;
 use serde_json::Value as Json;
 
 use super::export::check_free;
-use super::flags::ParameterFlags;
+use super::flags::{ParameterFlags, whole};
 use super::{Status, console};
 use crate::engine::{Engine, Runner};
 use crate::error::{Result, refuse};
@@ -46,7 +46,7 @@ pub(super) struct Arguments {
     #[arg(long = "where", visible_alias = "filter", alias = "keep", value_name = "CONDITION", value_delimiter = ',')]
     conditions: Vec<String>,
     /// Rows to list [default: 10, or the whole Pareto front]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MOST_ROWS as i64))]
+    #[arg(long, value_name = "N", value_parser = whole(1..=MOST_ROWS as u32))]
     count: Option<u32>,
     /// Saves each run listed as a game file, with a map beside it
     #[arg(long, value_name = "FOLDER")]

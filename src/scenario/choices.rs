@@ -4,6 +4,7 @@ use foldhash::HashSet;
 
 use super::{PARAMETERS, Parameter, Parameters, Scenario, Value, limits};
 use crate::error::{Result, refuse};
+use crate::number::{self, Item};
 use crate::text::{grouped, lookup, quoted};
 
 const FULL_BOARD: &str = "size=10 cells=100% rocks=0";
@@ -145,10 +146,10 @@ impl Choices {
 
 fn parse_list(parameter: &Parameter, text: &str) -> Result<Vec<Value>> {
     let mut values = Vec::new();
-    for item in text.split(',') {
-        match item.split_once("..") {
-            Some((first, rest)) => extend_by_range(&mut values, parameter, item, first, rest)?,
-            None => values.push(parameter.parse(item)?),
+    for item in number::list(text)? {
+        values.extend(values_of(parameter, item)?);
+        if values.len() > limits::COMBINATIONS {
+            refuse!("the list has more than the limit of {} values", grouped(limits::COMBINATIONS as u64));
         }
     }
     let mut seen = HashSet::default();
@@ -156,27 +157,23 @@ fn parse_list(parameter: &Parameter, text: &str) -> Result<Vec<Value>> {
     Ok(values)
 }
 
-fn extend_by_range(values: &mut Vec<Value>, parameter: &Parameter, range: &str, first: &str, rest: &str) -> Result<()> {
-    let (last, step) = rest.split_once(':').unwrap_or((rest, "1"));
-    let (first, last, range) = (parameter.parse(first)?, parameter.parse(last)?, quoted(range));
+fn values_of(parameter: &Parameter, item: Item<'_>) -> Result<Vec<Value>> {
+    let (text, first, last, step) = match item {
+        Item::One(text) => return Ok(vec![parameter.parse(text)?]),
+        Item::Range { text, first, last, step } => {
+            (text, parameter.parse(first)?, parameter.parse(last)?, step.unwrap_or("1"))
+        }
+    };
     let (step, value): (_, fn(i64) -> Value) = match (first, last) {
-        (Value::Whole(_), Value::Whole(_)) => (step.trim().parse().ok(), Value::Whole),
+        (Value::Whole(_), Value::Whole(_)) => (number::whole(step, 1..=i64::MAX).ok(), Value::Whole),
         (Value::Share(_), Value::Share(_)) => {
             let step = parameter.parse(&format!("{}%", step.trim().trim_end_matches('%')));
             (step.ok().map(Value::number), |share| Value::Share(share as u32))
         }
-        _ => refuse!("the range {range} must join two numbers or two shares"),
+        _ => refuse!("the range {} must join two numbers or two shares", quoted(text)),
     };
-    let Some(step) = step.filter(|&step| step > 0) else { refuse!("the step of the range {range} must be above zero") };
-    let (first, last) = (first.number(), last.number());
-    if first > last {
-        refuse!("the range {range} is empty; write the lower end first");
-    }
-    if values.len() + ((last - first) / step) as usize >= limits::COMBINATIONS {
-        refuse!("the range {range} has more than the limit of {} values", grouped(limits::COMBINATIONS as u64));
-    }
-    values.extend((first..=last).step_by(step as usize).map(value));
-    Ok(())
+    let numbers = number::range(text, [first.number(), last.number()], step, limits::COMBINATIONS)?;
+    Ok(numbers.into_iter().map(value).collect())
 }
 
 #[cfg(test)]

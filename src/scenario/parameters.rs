@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::{Choices, RandomSource, Scenario, Settings, limits};
 use crate::error::{Error, Result, refuse};
+use crate::number;
 use crate::text::{counted, grouped, lookup, quoted};
 
 /// One value for each parameter: all that a generated run depends on, but for its seed.
@@ -237,15 +238,11 @@ impl Parameter {
 }
 
 fn parse_whole(text: &str, lowest: i64, highest: i64) -> Result<Value> {
-    let digits = text.strip_suffix(".0").unwrap_or(text).replace('_', "");
-    match digits.parse() {
-        Ok(number) if (lowest..=highest).contains(&number) => Ok(Value::Whole(number)),
-        _ => refuse!("expected a whole number from {lowest} to {}, found {}", grouped(highest), quoted(text)),
-    }
+    number::whole(text, lowest..=highest).map(Value::Whole)
 }
 
 fn parse_share(percent: &str) -> Result<Value> {
-    let hundredths = percent.trim().parse().map_or(f64::NAN, |percent: f64| percent * 100.0);
+    let hundredths = number::real(percent).map_or(f64::NAN, |percent| percent * 100.0);
     if (1.0..=10_000.0).contains(&hundredths.round()) && (hundredths - hundredths.round()).abs() < 1e-6 {
         return Ok(Value::Share(hundredths.round() as u32));
     }

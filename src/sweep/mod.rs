@@ -3,6 +3,7 @@
 mod block;
 mod keep;
 mod plan;
+mod repeats;
 mod request;
 mod schedule;
 mod session;
@@ -14,7 +15,7 @@ use std::path::Path;
 use arrow_array::RecordBatch;
 
 pub(crate) use plan::{Plan, Shard};
-pub(crate) use request::{Request, parse_number};
+pub(crate) use request::Request;
 pub(crate) use schedule::Workforce;
 pub(crate) use session::{CHECKPOINT, Session};
 

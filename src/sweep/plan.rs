@@ -9,6 +9,7 @@ use super::keep::Keep;
 use crate::error::{Error, Result, refuse};
 use crate::folder::{Manifest, Purpose, Runs};
 use crate::measures::Detail;
+use crate::number;
 use crate::scenario::{Choices, Parameters};
 use crate::tables::{Record, Table};
 use crate::text::{counted, grouped, quoted};
@@ -187,8 +188,9 @@ impl FromStr for Shard {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        match text.split_once('/').map(|(number, of)| (number.trim().parse(), of.trim().parse())) {
-            Some((Ok(number), Ok(of))) if (1..=of).contains(&number) => Ok(Self { number, of }),
+        let read = |text| number::whole(text, 1..=u32::MAX);
+        match text.split_once('/').map(|(number, of)| (read(number), read(of))) {
+            Some((Ok(number), Ok(of))) if number <= of => Ok(Self { number, of }),
             _ => refuse!("expected I/N with I from 1 to N, as in 2/8, found {}", quoted(text)),
         }
     }

@@ -8,6 +8,7 @@ use super::keep::Keep;
 use crate::error::{Error, Result, refuse};
 use crate::folder::Manifest;
 use crate::measures::Detail;
+use crate::number;
 use crate::scenario::{Choices, PARAMETERS};
 use crate::tables::Record;
 use crate::text::{self, did_you_mean, lookup, printable, quoted, shown_path};
@@ -24,15 +25,8 @@ pub(crate) struct Request {
     pub keep: Option<Keep>,
     pub detail: Option<Detail>,
     pub skip_invalid: Option<bool>,
-}
-
-/// A whole number, also as `1_000_000`, `4.0` or `1e6`.
-pub(crate) fn parse_number<T: TryFrom<i64>>(text: &str) -> Result<T> {
-    let digits = text.trim().replace('_', "");
-    let rounded = || digits.parse().ok().filter(|number: &f64| number.fract() == 0.0 && number.abs() < 1e15);
-    let number = digits.parse().ok().or_else(|| rounded().map(|number| number as i64));
-    let Some(number) = number else { refuse!("expected a whole number that fits 64 bits, found {}", quoted(text)) };
-    T::try_from(number).map_err(|_| Error::Invalid(format!("{number} is out of range")))
+    /// About values that are probably not what was meant.
+    pub warnings: Vec<String>,
 }
 
 impl Request {
@@ -41,12 +35,15 @@ impl Request {
         let switch = |text| lookup("value", text, [("true", true), ("false", false)]);
         match key {
             "preset" => Choices::preset(text).map(|preset| self.preset = Some(preset)),
-            "count" => parse_number(text).map(|count| self.count = Some(count)),
-            "seed" => parse_number(text).map(|seed| self.seed = Some(seed)),
+            "count" => number::whole(text, 0..=u64::MAX).map(|count| self.count = Some(count)),
+            "seed" => number::whole(text, i64::MIN..=i64::MAX).map(|seed| self.seed = Some(seed)),
             "keep" => Keep::named(text).map(|keep| self.keep = Some(keep)),
             "tables" => Detail::named(text).map(|detail| self.detail = Some(detail)),
             "skip_invalid" => switch(text).map(|skip| self.skip_invalid = Some(skip)),
-            _ => return self.choices.set(key, text),
+            _ => {
+                self.warnings.extend(number::list_warning(text).map(|warning| format!("{key}: {warning}")));
+                return self.choices.set(key, text);
+            }
         }
         .map_err(|error| error.within(key))
     }
@@ -61,6 +58,7 @@ impl Request {
             keep: self.keep.or(weaker.keep),
             detail: self.detail.or(weaker.detail),
             skip_invalid: self.skip_invalid.or(weaker.skip_invalid),
+            warnings: [weaker.warnings, self.warnings].concat(),
         }
     }
 
@@ -107,7 +105,8 @@ impl Request {
             seen.push(key);
             let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
             let words: Result<Vec<_>> = items.iter().map(word).collect();
-            request.set(key, &words.map_err(|error| error.within(key))?.join(","))?;
+            // With the spaces, no array can be taken for one number with its thousands separated.
+            request.set(key, &words.map_err(|error| error.within(key))?.join(", "))?;
         }
         Ok(request)
     }

@@ -132,7 +132,7 @@ mod unix {
             let mut child =
                 desk.command(&format!("{SWEEP} --count 100000000 --checkpoint 0.05 --out out")).spawn().unwrap();
             let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
-            assert!(lines.next().unwrap().starts_with("Sweeping"));
+            assert!(lines.any(|line| line.starts_with("Sweeping")));
             while desk.json("status out")[0]["done"] == saved {}
             Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap();
             let last = lines.last().unwrap();

@@ -1,6 +1,7 @@
 //! The commands, as a user runs them.
 
 mod folders;
+mod input;
 mod run;
 mod search;
 mod top;
@@ -10,6 +11,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use serde_json::Value as Json;
+
+/// Sixty runs that take no time.
+const SMALL: &str = "--size 3 --rocks 0 --cells 5 --ticks 5 --count 60";
 
 /// A fresh folder to run in, with a copy of `data/`.
 struct Desk(tempfile::TempDir);
@@ -94,6 +98,12 @@ impl Output {
     #[track_caller]
     fn says(self, text: &str) -> Self {
         assert!(self.stderr.contains(text), "{text:?} is not in:\n{}", self.stderr);
+        self
+    }
+
+    #[track_caller]
+    fn has_no_warning(self) -> Self {
+        assert!(!self.stderr.contains("warning"), "{}", self.stderr);
         self
     }
 }

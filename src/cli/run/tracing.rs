@@ -6,8 +6,9 @@ use clap::Args;
 
 use crate::cli::{Status, console};
 use crate::engine::Runner;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, refuse};
 use crate::measures::Trace;
+use crate::number::{self, Item};
 use crate::query::Subject;
 use crate::scenario::Scenario;
 use crate::text::{did_you_mean, quoted};
@@ -28,12 +29,17 @@ pub(super) struct TraceFlags {
     trace_cells: Vec<String>,
 }
 
-fn tick_range(text: &str) -> std::result::Result<RangeInclusive<u32>, String> {
-    let (first, last) = text.split_once("..").unwrap_or((text, text));
-    let end = |text: &str, default| if text.trim().is_empty() { Some(default) } else { text.trim().parse().ok() };
-    let range =
-        end(first, 0).zip(end(last, u32::MAX)).map(|(first, last)| first..=last).filter(|range| !range.is_empty());
-    range.ok_or_else(|| "expected a tick, or a range such as 5..9 with the lower end first".to_owned())
+fn tick_range(text: &str) -> Result<RangeInclusive<u32>> {
+    let (first, last) = match Item::of(text) {
+        Item::Range { first, last, step: None, .. } => (first, last),
+        _ => (text, text),
+    };
+    let end =
+        |text: &str, default| if text.trim().is_empty() { Ok(default) } else { number::whole(text, 0..=u32::MAX) };
+    match end(first, 0)?..=end(last, u32::MAX)? {
+        range if range.is_empty() => refuse!("expected a tick, or a range such as 5..9 with the lower end first"),
+        range => Ok(range),
+    }
 }
 
 impl TraceFlags {

@@ -1,0 +1,40 @@
+//! Warnings about a plan that runs the same board twice, which would count twice in every share and mean.
+
+use foldhash::HashMap;
+
+use super::Plan;
+use crate::scenario::{RandomSource, Value};
+use crate::text::counted;
+
+impl Plan {
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
+        [self.repeated_cells(), self.repeated_seeds()].into_iter().flatten()
+    }
+
+    fn repeated_cells(&self) -> Option<String> {
+        let (axis, (_, values)) =
+            self.choices.swept().enumerate().find(|(_, (parameter, _))| parameter.name == "cells")?;
+        values.iter().find(|value| matches!(value, Value::Share(_)))?;
+        let mut first_value = HashMap::default();
+        (0..self.combinations()).find_map(|combination| {
+            let parameters = self.parameters(combination);
+            let (width, height, cells) = (parameters.width, parameters.height, parameters.cells);
+            let value = values[self.positions(combination)[axis]];
+            let first = *first_value.entry([width, height, parameters.rocks, cells]).or_insert(value);
+            (first != value).then(|| {
+                let cells = counted(cells, "cell");
+                format!("cells: {first} and {value} both come to {cells} on {width} × {height} tiles, so those runs are made twice")
+            })
+        })
+    }
+
+    fn repeated_seeds(&self) -> Option<String> {
+        let dotnet = Value::RandomSource(RandomSource::Dotnet);
+        let uses_dotnet = self.choices.given().any(|(_, values)| values.contains(&dotnet));
+        let pairs = self.seed.saturating_neg().min(self.seed_of(self.count - 1));
+        (uses_dotnet && pairs > 0).then(|| {
+            let pairs = counted(pairs, "such pair");
+            format!("seed: with rng dotnet, seeds -n and n give the same board, and this sweep has {pairs}")
+        })
+    }
+}

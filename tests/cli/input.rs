@@ -1,0 +1,53 @@
+//! Ordinary input is taken, and input that is probably not what was meant gets a word.
+
+use super::{Desk, SMALL};
+
+#[test]
+fn every_flag_reads_numbers_in_the_same_way() {
+    let desk = Desk::new();
+    desk.run(
+        "sweep --size 3 --rocks 0 --cells 5 --ticks 1e1..2e1:1e1 --count 2e1 --threads 1e0 --shard 1e0/1.0 --out x",
+    );
+    let rows = desk.json("top x --count 4e1 --by run_id:min");
+    assert_eq!((rows.len(), &rows[0]["ticks"], &rows[39]["ticks"]), (40, &10.into(), &20.into()));
+    assert_eq!(desk.run("export x --run-id 1e1").stdout, desk.run("export x --run-id 10").stdout);
+    desk.run("run data/scenarios/market.json --ticks 1e3 --trace-ticks 1e3").prints("1000 state");
+    desk.run("solve data/scenarios/market.json --alive 1e1 --seed 1_0 --evaluations 1e3 --time-limit 1e2 --out s");
+    desk.run("search --preset stocked --size 5 --ticks 6e1 --finds 1.0 --out f");
+}
+
+#[test]
+fn thousands_with_commas_are_refused_or_warned_of() {
+    let desk = Desk::new();
+    for command in ["sweep --count 1 --ticks 1,000 --out x", "sweep --count 1,000 --out x", "run --ticks 1,000"] {
+        desk.exits(2, command).says("write 1000");
+    }
+    assert!(!desk.path("x").exists());
+    desk.run(&format!("sweep {SMALL} --event-capacity 65,536 --out x")).says("warning: event_capacity").says("65536");
+    desk.exits(2, "run --event-capacity 65,536").says("write 65536");
+    desk.write("plan.toml", "event_capacity = [65, 536]");
+    desk.run(&format!("sweep plan.toml {SMALL} --need-capacity 50,100 --out y")).has_no_warning();
+}
+
+#[test]
+fn what_is_given_or_run_twice_is_warned_of() {
+    let desk = Desk::new();
+    let twice = desk.run("run --max-swap 2 --max_swap=3 --json").says("warning: --max-swap is given more than once");
+    assert_eq!(twice.lines()[0]["max_swap"], 3);
+    desk.run(&format!("sweep {SMALL} --tables cells --tables ticks --out a")).has_no_warning();
+    let sweep = "sweep --size 3 --rocks 0 --ticks 5 --count 4";
+    desk.run(&format!("{sweep} --cells 50%,55% --out b")).says("50% and 55% both come to 4 cells");
+    desk.run(&format!("{sweep} --cells 50%,60% --max-swap 1,2 --seed -1 --out c")).has_no_warning();
+    desk.run(&format!("{sweep} --cells 5 --seed -1 --rng dotnet --out d")).says("seeds -n and n give the same board");
+    desk.run(&format!("{sweep} --cells 5 --seed -3 --rng dotnet --out e")).has_no_warning();
+}
+
+#[test]
+fn a_switch_does_not_take_a_file_for_its_value() {
+    let desk = Desk::new();
+    for (words, expected) in [("", true), ("true", true), ("FALSE", false)] {
+        let row = &desk.json(&format!("run --need-overflow {words} data/scenarios/market.json"))[0];
+        assert_eq!((&row["name"], &row["need_overflow"]), (&"market.json".into(), &expected.into()));
+    }
+    desk.exits(2, "run --need-overflow ture").says("did you mean \"true\"");
+}
