@@ -28,6 +28,7 @@ mod groups;
 mod number;
 mod stop;
 mod text;
+mod text_file;
 mod threads;
 
 mod scenario;

@@ -7,7 +7,8 @@ use crate::error::{Error, Result};
 use crate::folder::Manifest;
 use crate::scenario::json::Document;
 use crate::scenario::limits;
-use crate::text::{self, shown_path};
+use crate::text::shown_path;
+use crate::text_file;
 
 pub(super) struct Input {
     pub path: PathBuf,
@@ -27,8 +28,8 @@ impl Input {
         let place = if self.is_standard_input() { "standard input".to_owned() } else { shown_path(&self.path) };
         let bytes = match &self.problem {
             Some(problem) => Err(Error::Invalid(problem.clone())),
-            None if self.is_standard_input() => text::read_stream(std::io::stdin().lock(), limits::FILE_BYTES),
-            None => text::read_file(&self.path, limits::FILE_BYTES),
+            None if self.is_standard_input() => text_file::read_stream(std::io::stdin().lock(), limits::FILE_BYTES),
+            None => text_file::read_file(&self.path, limits::FILE_BYTES),
         };
         let mut document = bytes.and_then(|bytes| Document::parse(&bytes)).map_err(|error| error.within(&place))?;
         document.warnings.iter_mut().for_each(|warning| *warning = format!("{place}: {warning}"));

@@ -8,7 +8,8 @@ use serde_json::Value as Json;
 use crate::error::{Error, Result, refuse};
 use crate::measures::Detail;
 use crate::tables::{Record, Table};
-use crate::text::{self, listed, printable, shown_path};
+use crate::text::{listed, printable, shown_path};
+use crate::text_file;
 
 /// Raise it with any change that an older cellsweep would misread, and keep reading the older ones.
 const FORMAT_VERSION: u64 = 1;
@@ -72,7 +73,8 @@ impl Manifest {
         if !path.exists() {
             return Ok(None);
         }
-        let manifest = text::read_file(&path, MOST_BYTES).and_then(|bytes| Self::parse(&text::decode(&bytes)?.0));
+        let manifest =
+            text_file::read_file(&path, MOST_BYTES).and_then(|bytes| Self::parse(&text_file::decode(&bytes)?.0));
         manifest.map(Some).map_err(|error| error.within(shown_path(&path)))
     }
 
@@ -91,7 +93,7 @@ impl Manifest {
 
     /// Whether cellsweep wrote the file, even if this version cannot read it.
     pub(crate) fn is_ours(path: &Path) -> bool {
-        text::read_file(path, MOST_BYTES)
+        text_file::read_file(path, MOST_BYTES)
             .is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains("\"cellsweep_version\""))
     }
 

@@ -12,6 +12,7 @@ use crate::number;
 use crate::scenario::{Choices, PARAMETERS};
 use crate::tables::Record;
 use crate::text::{self, did_you_mean, lookup, printable, quoted, shown_path};
+use crate::text_file;
 
 const KEYS: [&str; 6] = ["preset", "count", "seed", "keep", "tables", "skip_invalid"];
 const MOST_BYTES: u64 = 64 << 20;
@@ -73,7 +74,8 @@ impl Request {
 
     /// Reads a plan in TOML, or a folder's `plan.json`.
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        let request = text::read_file(path, MOST_BYTES).and_then(|bytes| Self::parse(&text::decode(&bytes)?.0));
+        let request =
+            text_file::read_file(path, MOST_BYTES).and_then(|bytes| Self::parse(&text_file::decode(&bytes)?.0));
         request.map_err(|error| error.within(shown_path(path)))
     }
 

@@ -11,7 +11,7 @@ use crate::folder::{Existing, Folder, Runs, disk, faults};
 use crate::scenario::Scenario;
 use crate::stop::Stop;
 use crate::tables::{Cursor, Record, RunRow, Table};
-use crate::text::Encoding;
+use crate::text_file::Encoding;
 
 const SMALL: &str = "preset = 'stocked'\nsize = [3, 4]\nticks = 30\nmax_swap = [2, 8]\nstart_stock = [2, 10]\n";
 

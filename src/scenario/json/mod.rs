@@ -11,7 +11,8 @@ use std::path::Path;
 
 use super::{Scenario, Tile, limits};
 use crate::error::Result;
-use crate::text::{self, Encoding, shown_path};
+use crate::text::shown_path;
+use crate::text_file::{self, Encoding};
 use draft::{Draft, Placement};
 use reader::Reader;
 
@@ -28,8 +29,8 @@ pub(crate) struct Document {
 impl Document {
     /// Errors do not name the file.
     pub(crate) fn parse(bytes: &[u8]) -> Result<Self> {
-        text::check_length(bytes.len() as u64, limits::FILE_BYTES)?;
-        let (text, encoding) = text::decode(bytes)?;
+        text_file::check_length(bytes.len() as u64, limits::FILE_BYTES)?;
+        let (text, encoding) = text_file::decode(bytes)?;
         let mut reader = Reader::new(&text);
         let draft = Draft::read(&mut reader)?;
         let warnings = reader.finish()?;
@@ -39,7 +40,7 @@ impl Document {
     }
 
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        let document = text::read_file(path, limits::FILE_BYTES).and_then(|bytes| Self::parse(&bytes));
+        let document = text_file::read_file(path, limits::FILE_BYTES).and_then(|bytes| Self::parse(&bytes));
         document.map_err(|error| error.within(shown_path(path)))
     }
 

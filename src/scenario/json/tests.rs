@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 use super::Document;
 use crate::engine::tests::strategies::{config, scenario};
 use crate::scenario::{Kind, Role, Scenario, Settings, Tile};
-use crate::text::Encoding;
+use crate::text_file::Encoding;
 
 const MARKET: &str = include_str!("../../../data/scenarios/market.json");
 
