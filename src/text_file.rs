@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
 
+use encoding_rs::WINDOWS_1252;
+
 use crate::error::{Error, Result, refuse};
-use crate::text::position;
 
 /// How a text file was stored, so that an edited copy can be stored the same way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +15,7 @@ pub(crate) enum Encoding {
     Utf8WithMark,
     Utf16Little,
     Utf16Big,
+    Windows1252,
 }
 
 impl Encoding {
@@ -24,29 +26,54 @@ impl Encoding {
             Self::Utf8WithMark => ["\u{FEFF}", text].concat().into(),
             Self::Utf16Little => marked_units().flat_map(u16::to_le_bytes).collect(),
             Self::Utf16Big => marked_units().flat_map(u16::to_be_bytes).collect(),
+            Self::Windows1252 => WINDOWS_1252.encode(text).0.into_owned(),
         }
     }
 }
 
-/// Decodes UTF-8 or UTF-16, with or without a byte-order mark.
-pub(crate) fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, Encoding)> {
+pub(crate) struct Decoded<'a> {
+    pub text: Cow<'a, str>,
+    /// UTF-16 is always written with a byte-order mark, even if it came without one.
+    pub encoding: Encoding,
+    pub oddity: Option<Oddity>,
+}
+
+/// A way of storing text that the game does not read as it was meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Oddity {
+    Utf16WithoutMark,
+    NotUtf8,
+}
+
+/// Decodes UTF-8 or UTF-16, with or without a byte-order mark. Bytes that are not UTF-8 are taken for Windows-1252.
+pub(crate) fn decode(bytes: &[u8]) -> Result<Decoded<'_>> {
+    let utf16 = |bytes, encoding, oddity| {
+        let unit = if encoding == Encoding::Utf16Little { u16::from_le_bytes } else { u16::from_be_bytes };
+        Ok(Decoded { text: decode_utf16(bytes, unit)?.into(), encoding, oddity })
+    };
     match bytes {
-        [0xEF, 0xBB, 0xBF, rest @ ..] => Ok((decode_utf8(rest)?.into(), Encoding::Utf8WithMark)),
+        [0xEF, 0xBB, 0xBF, rest @ ..] => Ok(decode_utf8(rest, Encoding::Utf8WithMark)),
         [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => refuse!("the text is UTF-32; save it as UTF-8 or UTF-16"),
-        [0xFF, 0xFE, rest @ ..] => Ok((decode_utf16(rest, u16::from_le_bytes)?.into(), Encoding::Utf16Little)),
-        [0xFE, 0xFF, rest @ ..] => Ok((decode_utf16(rest, u16::from_be_bytes)?.into(), Encoding::Utf16Big)),
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, Encoding::Utf16Little, None),
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, Encoding::Utf16Big, None),
         // JSON and TOML start with an ASCII character, so a zero byte gives unmarked UTF-16 away.
-        [1..=127, 0, ..] => Ok((decode_utf16(bytes, u16::from_le_bytes)?.into(), Encoding::Utf16Little)),
-        [0, 1..=127, ..] => Ok((decode_utf16(bytes, u16::from_be_bytes)?.into(), Encoding::Utf16Big)),
-        _ => Ok((decode_utf8(bytes)?.into(), Encoding::Utf8)),
+        [1..=127, 0, ..] => utf16(bytes, Encoding::Utf16Little, Some(Oddity::Utf16WithoutMark)),
+        [0, 1..=127, ..] => utf16(bytes, Encoding::Utf16Big, Some(Oddity::Utf16WithoutMark)),
+        _ => Ok(decode_utf8(bytes, Encoding::Utf8)),
     }
 }
 
-fn decode_utf8(bytes: &[u8]) -> Result<&str> {
-    str::from_utf8(bytes).map_err(|error| {
-        let valid = String::from_utf8_lossy(&bytes[..error.valid_up_to()]);
-        Error::Invalid(format!("{}: the text is not UTF-8; save it as UTF-8 or UTF-16", position(&valid, valid.len())))
-    })
+fn decode_utf8(bytes: &[u8], encoding: Encoding) -> Decoded<'_> {
+    if let Ok(text) = str::from_utf8(bytes) {
+        return Decoded { text: text.into(), encoding, oddity: None };
+    }
+    let pieces = bytes
+        .utf8_chunks()
+        .flat_map(|chunk| [chunk.valid().into(), WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0]);
+    // A file that has UTF-8 too may hold characters that Windows-1252 lacks.
+    let has_utf8 = bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii());
+    let encoding = if has_utf8 { encoding } else { Encoding::Windows1252 };
+    Decoded { text: pieces.collect::<String>().into(), encoding, oddity: Some(Oddity::NotUtf8) }
 }
 
 fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
@@ -88,7 +115,15 @@ mod tests {
     fn every_encoding_decodes_to_what_it_encoded() {
         for encoding in [Encoding::Utf8, Encoding::Utf8WithMark, Encoding::Utf16Little, Encoding::Utf16Big] {
             let bytes = encoding.encode("{ \"🍄\": é }");
-            assert_eq!(decode(&bytes).unwrap(), ("{ \"🍄\": é }".into(), encoding));
+            let decoded = decode(&bytes).unwrap();
+            assert_eq!((&*decoded.text, decoded.encoding, decoded.oddity), ("{ \"🍄\": é }", encoding, None));
         }
+    }
+
+    #[test]
+    fn bytes_that_are_not_utf8_are_windows_1252() {
+        let [plain, mixed] = [&b"caf\xE9 \x80"[..], b"caf\xE9 \xF0\x9F\x8D\x84"].map(|bytes| decode(bytes).unwrap());
+        assert_eq!((&*plain.text, plain.encoding.encode(&plain.text)), ("café €", b"caf\xE9 \x80".to_vec()));
+        assert_eq!((&*mixed.text, mixed.encoding), ("café 🍄", Encoding::Utf8));
     }
 }

@@ -122,6 +122,7 @@ fn output(arguments: &Arguments, input: &Input, kind: &str) -> PathBuf {
 fn solve(arguments: &Arguments, input: &Input, workforce: &Workforce, pool: &rayon::ThreadPool) -> Result<Outcome> {
     let (document, mut outcome) = (input.read()?, Outcome { name: input.name.clone(), ..Outcome::default() });
     document.warnings.iter().for_each(console::warn);
+    let document = document.repaired()?;
     let mut scenario = document.scenario.clone();
     scenario.settings.event_capacity = PLAY_EVENT_CAPACITY;
     let level = Level::new(scenario, arguments.alive).map_err(|error| error.within(shown_path(&input.path)))?;

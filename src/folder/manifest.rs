@@ -74,7 +74,7 @@ impl Manifest {
             return Ok(None);
         }
         let manifest =
-            text_file::read_file(&path, MOST_BYTES).and_then(|bytes| Self::parse(&text_file::decode(&bytes)?.0));
+            text_file::read_file(&path, MOST_BYTES).and_then(|bytes| Self::parse(&text_file::decode(&bytes)?.text));
         manifest.map(Some).map_err(|error| error.within(shown_path(&path)))
     }
 

@@ -75,7 +75,7 @@ impl Request {
     /// Reads a plan in TOML, or a folder's `plan.json`.
     pub(crate) fn read(path: &Path) -> Result<Self> {
         let request =
-            text_file::read_file(path, MOST_BYTES).and_then(|bytes| Self::parse(&text_file::decode(&bytes)?.0));
+            text_file::read_file(path, MOST_BYTES).and_then(|bytes| Self::parse(&text_file::decode(&bytes)?.text));
         request.map_err(|error| error.within(shown_path(path)))
     }
 

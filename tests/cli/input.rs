@@ -51,3 +51,25 @@ fn a_switch_does_not_take_a_file_for_its_value() {
     }
     desk.exits(2, "run --need-overflow ture").says("did you mean \"true\"");
 }
+
+#[test]
+fn a_level_that_the_game_refuses_gets_a_warning_and_a_solution_that_it_accepts() {
+    let desk = Desk::new();
+    let level = desk.read("data/scenarios/market.json").replace("\"x\": 0,", "\"x\":\u{A0}null,");
+    desk.write("level.json", &level);
+    desk.run("run level.json").says("level.json: line 6, column 26: the game would refuse this file: it has null for");
+    desk.run("solve level.json --out out").says("the game would refuse");
+    assert_eq!(desk.read("out/level-solution.json"), desk.read("data/scenarios/market.json"));
+}
+
+#[test]
+fn windows_1252_is_read_and_kept() {
+    let desk = Desk::new();
+    let level = [b"// caf\xE9\n", desk.read("data/scenarios/market.json").as_bytes()].concat();
+    desk.write("level.json", &level);
+    desk.run("run level.json").prints("Won in tick 3").has_no_warning();
+    desk.run("solve level.json --out out");
+    assert_eq!(std::fs::read(desk.path("out/level-solution.json")).unwrap(), level);
+    desk.write("plan.toml", b"# caf\xE9\ncount = 2");
+    desk.run("sweep plan.toml --out swept").prints("of 2 runs");
+}

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde_json::Value as Json;
 
+use crate::scenario::json::Document;
 use crate::scenario::{Parameters, Scenario};
 use crate::score::Summary;
 
@@ -27,6 +28,12 @@ pub(crate) fn read(path: &Path, game_files: &Path) -> Vec<Case> {
     cases
 }
 
+/// The game ran each case, so a warning that it would refuse one is wrong.
+fn accepted_by_the_game(document: Document) -> Scenario {
+    assert!(document.warnings.iter().all(|warning| !warning.contains("would refuse")), "{:?}", document.warnings);
+    document.scenario
+}
+
 impl Case {
     fn new(json: Json, game_files: &Path) -> Self {
         let generated = json["generate"].as_object().map(|generate| {
@@ -40,8 +47,8 @@ impl Case {
         });
         let mut scenario = match (generated, json["file"].as_str()) {
             (Some((parameters, seed)), _) => Scenario::generate(&parameters, seed),
-            (_, Some(file)) => Scenario::read(game_files.join(file)),
-            _ => Scenario::from_json(json["scenario"].to_string()),
+            (_, Some(file)) => Document::read(&game_files.join(file)).map(accepted_by_the_game),
+            _ => Document::parse(json["scenario"].to_string().as_bytes()).map(accepted_by_the_game),
         }
         .unwrap();
         scenario.settings.event_capacity = json["event_capacity"].as_u64().unwrap() as u32;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::reader::{Placed, Reader, Text};
 use crate::error::Result;
-use crate::scenario::{Domain, PARAMETERS, Parameters, Scope, Settings, Value, limits};
+use crate::scenario::{Domain, PARAMETERS, Parameters, Role, Scope, Settings, Value, limits};
 
 type Number = Option<Placed<i32>>;
 
@@ -104,7 +104,7 @@ impl<'a> Draft<'a> {
             let value = match parameter.domain {
                 Domain::Switch => reader.switch(key)?.map(Value::Switch),
                 _ => reader
-                    .integer(key)?
+                    .integer(key, 0)?
                     .filter(|number| number.value > 0)
                     .map(|number| Value::Whole(number.value.into())),
             };
@@ -117,7 +117,7 @@ impl<'a> Draft<'a> {
 }
 
 fn coordinate(reader: &mut Reader<'_>, key: &str, position: &mut [i32; 2]) -> Result<()> {
-    position[usize::from(key == "y")] = reader.integer(key)?.map_or(0, |number| number.value);
+    position[usize::from(key == "y")] = reader.integer(key, 0)?.map_or(0, |number| number.value);
     Ok(())
 }
 
@@ -130,8 +130,8 @@ fn grid(reader: &mut Reader<'_>) -> Result<Option<Grid>> {
     let mut grid = Grid::default();
     let at = reader.object("\"grid\"", &["width", "height", "rocks"], |reader, key| {
         match key {
-            "width" => grid.width = reader.integer(key)?,
-            "height" => grid.height = reader.integer(key)?,
+            "width" => grid.width = reader.integer(key, 0)?,
+            "height" => grid.height = reader.integer(key, 0)?,
             _ => grid.rocks = reader.list(key, limits::ROCKS, rock)?.unwrap_or_default(),
         }
         Ok(())
@@ -162,9 +162,9 @@ fn slot<'a>(reader: &mut Reader<'a>) -> Result<Option<Slot<'a>>> {
     let at = reader.object("a slot", &["resource", "role", "quantity", "capacity"], |reader, key| {
         match key {
             "resource" => slot.resource = reader.text(key)?,
-            "role" => slot.role = reader.text(key)?,
-            "quantity" => slot.quantity = reader.integer(key)?,
-            _ => slot.capacity = reader.integer(key)?,
+            "role" => slot.role = reader.name(key, Role::AcceptOnly.name())?,
+            "quantity" => slot.quantity = reader.integer(key, 0)?,
+            _ => slot.capacity = reader.integer(key, 0)?,
         }
         Ok(())
     })?;
@@ -176,8 +176,8 @@ fn source<'a>(reader: &mut Reader<'a>) -> Result<Option<Source<'a>>> {
     let at = reader.object("a source", &["resource", "quantityPerTick", "intervalTicks"], |reader, key| {
         match key {
             "resource" => source.resource = reader.text(key)?,
-            "quantityPerTick" => source.rate = reader.integer(key)?,
-            _ => source.interval = reader.integer(key)?,
+            "quantityPerTick" => source.rate = reader.integer(key, 1)?,
+            _ => source.interval = reader.integer(key, 1)?,
         }
         Ok(())
     })?;

@@ -2,6 +2,7 @@
 
 mod draft;
 mod reader;
+mod remarks;
 #[cfg(test)]
 mod tests;
 mod validate;
@@ -12,31 +13,70 @@ use std::path::Path;
 use super::{Scenario, Tile, limits};
 use crate::error::Result;
 use crate::text::shown_path;
-use crate::text_file::{self, Encoding};
+use crate::text_file::{self, Decoded, Encoding, Oddity};
 use draft::{Draft, Placement};
 use reader::Reader;
+use remarks::{Edit, edited, refusal_warning};
 
 /// A scenario file as it was written.
 pub(crate) struct Document {
     pub scenario: Scenario,
-    /// About keys that the game would ignore in silence.
+    /// About what the game would refuse, or ignore in silence.
     pub warnings: Vec<String>,
     text: String,
     encoding: Encoding,
     placements: Vec<Placement>,
+    repairs: Vec<Edit>,
 }
 
 impl Document {
     /// Errors do not name the file.
     pub(crate) fn parse(bytes: &[u8]) -> Result<Self> {
         text_file::check_length(bytes.len() as u64, limits::FILE_BYTES)?;
-        let (text, encoding) = text_file::decode(bytes)?;
+        let Decoded { text, encoding, oddity } = text_file::decode(bytes)?;
         let mut reader = Reader::new(&text);
         let draft = Draft::read(&mut reader)?;
-        let warnings = reader.finish()?;
-        let scenario = validate::scenario(&draft, &text)?;
-        let placements = draft.cells.into_iter().flatten().map(|cell| cell.placement).collect();
-        Ok(Self { scenario, warnings, encoding, placements, text: text.into_owned() })
+        let remarks = reader.finish()?;
+        let mut document = Self {
+            scenario: validate::scenario(&draft, &text)?,
+            warnings: remarks.warnings(&text),
+            placements: draft.cells.into_iter().flatten().map(|cell| cell.placement).collect(),
+            repairs: remarks.repairs,
+            text: text.into_owned(),
+            encoding,
+        };
+        match oddity {
+            Some(Oddity::Utf16WithoutMark) => {
+                document.warnings.insert(0, refusal_warning("it is UTF-16 without a byte-order mark"));
+            }
+            Some(Oddity::NotUtf8) => document.compare_with_utf8(bytes),
+            None => {}
+        }
+        Ok(document)
+    }
+
+    /// The game reads any file without a mark as UTF-8, with U+FFFD for what is not. In a comment that does no harm.
+    fn compare_with_utf8(&mut self, bytes: &[u8]) {
+        match Self::parse(String::from_utf8_lossy(bytes).as_bytes()) {
+            Ok(game) if game.scenario == self.scenario => {}
+            Ok(game) => {
+                let warning =
+                    "names are read as Windows-1252, but the game garbles their accents; save the file as UTF-8";
+                self.warnings.insert(0, warning.into());
+                // A myco's id settles its ties, so it must be the id that the game sees.
+                let cells = self.scenario.cells.iter_mut().zip(game.scenario.cells);
+                cells.filter(|(cell, _)| cell.kind.is_myco()).for_each(|(cell, in_game)| cell.id = in_game.id);
+            }
+            Err(error) => {
+                self.warnings.insert(0, refusal_warning(format_args!("it is not UTF-8, and read as that, {error}")));
+                self.encoding = Encoding::Utf8;
+            }
+        }
+    }
+
+    /// The same file, with the least changes that make the game accept it.
+    pub(crate) fn repaired(self) -> Result<Self> {
+        Self::parse(&self.encoding.encode(&edited(&self.text, self.repairs)))
     }
 
     pub(crate) fn read(path: &Path) -> Result<Self> {
@@ -59,22 +99,15 @@ impl Document {
                 }
             }
         }
-        edits.sort_by_key(|(span, _)| span.start);
-        let (mut edited, mut copied) = (String::new(), 0);
-        for (span, replacement) in edits {
-            edited += &self.text[copied..span.start];
-            edited += &replacement;
-            copied = span.end;
-        }
-        self.encoding.encode(&(edited + &self.text[copied..]))
+        self.encoding.encode(&edited(&self.text, edits))
     }
 }
 
 impl Scenario {
-    /// Reads a scenario file, accepting all that the game accepts.
+    /// Reads a scenario file, accepting all that the game accepts, and a few slips that it does not.
     ///
     /// # Errors
-    /// If the file cannot be read, or the game would refuse it. The message has the file, line and column.
+    /// If the file cannot be read, or is no valid scenario. The message has the file, line and column.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         Ok(Document::read(path.as_ref())?.scenario)
     }
@@ -82,7 +115,7 @@ impl Scenario {
     /// Reads the content of a scenario file.
     ///
     /// # Errors
-    /// If the game would refuse it. The message has the line and column.
+    /// If it is no valid scenario. The message has the line and column.
     pub fn from_json(content: impl AsRef<[u8]>) -> Result<Self> {
         Ok(Document::parse(content.as_ref())?.scenario)
     }

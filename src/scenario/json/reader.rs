@@ -7,11 +7,12 @@ use std::ops::Range;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
 
+use super::remarks::Remarks;
 use crate::error::{Error, Result};
 use crate::scenario::limits;
 use crate::text::{did_you_mean, grouped, position, printable, quoted};
 
-const MOST_WARNINGS: usize = 20;
+const NESTING_IN_THE_GAME: usize = 64;
 
 /// A value and the offset at which it stands.
 #[derive(Clone, Copy, Debug)]
@@ -31,8 +32,7 @@ pub(super) struct Reader<'a> {
     scanner: Scanner<'a>,
     peeked: Option<Token<'a>>,
     depth: usize,
-    /// (offset, message), each message once.
-    warnings: Vec<(usize, String)>,
+    remarks: Remarks,
 }
 
 impl<'a> Reader<'a> {
@@ -45,15 +45,15 @@ impl<'a> Reader<'a> {
             allow_non_finite_numbers: false,
             allow_extended_string_escapes: false,
         };
-        Self { text, scanner: Scanner::new(text, &as_in_the_game), peeked: None, depth: 0, warnings: Vec::new() }
+        Self { text, scanner: Scanner::new(text, &as_in_the_game), peeked: None, depth: 0, remarks: Remarks::default() }
     }
 
-    /// Checks that nothing follows, and returns the warnings.
-    pub(super) fn finish(mut self) -> Result<Vec<String>> {
+    /// Checks that nothing follows, and returns what was noticed on the way.
+    pub(super) fn finish(mut self) -> Result<Remarks> {
         if let Some(token) = self.next()? {
             return Err(self.unexpected("the end of the file", Some(token)));
         }
-        Ok(self.warnings.iter().map(|(at, message)| format!("{}: {message}", position(self.text, *at))).collect())
+        Ok(self.remarks)
     }
 
     /// Of the token last read.
@@ -70,15 +70,43 @@ impl<'a> Reader<'a> {
             return Ok(Some(token));
         }
         loop {
-            match self.scanner.scan() {
-                Ok(Some(Token::CommentLine(_) | Token::CommentBlock(_))) => {}
-                Ok(token) => return Ok(token),
-                Err(error) => {
-                    let message = format!("not valid JSON ({})", printable(&error.kind().to_string()));
-                    return Err(error_at(self.text, error.range().start, message));
-                }
+            let previous_end = self.span().end;
+            let token = self.scanner.scan().map_err(|error| {
+                let message = format!("not valid JSON ({})", printable(&error.kind().to_string()));
+                error_at(self.text, error.range().start, message)
+            })?;
+            self.check_spaces(previous_end..self.span().start);
+            match token {
+                Some(Token::CommentLine(_) | Token::CommentBlock(_)) => continue,
+                Some(Token::String(_)) => self.check_string(),
+                _ => {}
+            }
+            return Ok(token);
+        }
+    }
+
+    fn check_spaces(&mut self, gap: Range<usize>) {
+        for (at, space) in self.text[gap.clone()].char_indices().filter(|(_, c)| !matches!(c, ' ' | '\t' | '\r' | '\n'))
+        {
+            let name = if space == '\u{A0}' { "a non-breaking space" } else { "a space that JSON does not allow" };
+            let span = gap.start + at..gap.start + at + space.len_utf8();
+            self.remarks.game_refuses(format_args!("{name} (U+{:04X})", u32::from(space)), (span, " ".into()));
+        }
+    }
+
+    fn check_string(&mut self) {
+        for at in self.span() {
+            if let control @ ..b' ' = self.text.as_bytes()[at] {
+                let what = "a raw tab, line break or other control character in a string";
+                self.remarks.game_refuses(what, (at..at + 1, format!("\\u{control:04x}")));
             }
         }
+    }
+
+    /// The token last read is a null that stands for a default, which the game wants spelled out.
+    fn null_for<T>(&mut self, key: &str, default: &str) -> Result<Option<T>> {
+        self.remarks.game_refuses(format_args!("null for \"{key}\""), (self.span(), default.into()));
+        Ok(None)
     }
 
     fn take(&mut self, wanted: &Token<'a>) -> Result<bool> {
@@ -115,11 +143,15 @@ impl<'a> Reader<'a> {
             let key = reader.key()?;
             let Some(index) = keys.iter().position(|known| known.eq_ignore_ascii_case(&key.value)) else {
                 let hint = || did_you_mean(&key.value, keys.iter().copied());
-                reader.warn(key.at, || format!("unknown key {} in {what} is ignored{}", quoted(&key.value), hint()));
+                reader
+                    .remarks
+                    .warn(key.at, || format!("unknown key {} in {what} is ignored{}", quoted(&key.value), hint()));
                 return reader.skip_value();
             };
             if seen & 1 << index != 0 {
-                reader.warn(key.at, || format!("\"{}\" is repeated in {what}; the last one counts", keys[index]));
+                reader
+                    .remarks
+                    .warn(key.at, || format!("\"{}\" is repeated in {what}; the last one counts", keys[index]));
             }
             seen |= 1 << index;
             field(reader, keys[index])
@@ -154,6 +186,7 @@ impl<'a> Reader<'a> {
     }
 
     fn items(&mut self, close: &Token<'a>, mut item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        let start = self.span().start;
         self.depth += 1;
         if self.depth > limits::NESTING {
             return Err(self.error(format_args!("nested deeper than the limit of {} levels", limits::NESTING)));
@@ -166,6 +199,11 @@ impl<'a> Reader<'a> {
                 other => return Err(self.unexpected(format_args!("\",\" or \"{}\"", close.as_str()), other)),
             }
         }
+        if self.depth == NESTING_IN_THE_GAME + 1 {
+            // Only the value of an unknown key can be this deep, so cutting it off changes no scenario.
+            let repair = (start..self.span().end, "null".into());
+            self.remarks.game_refuses(format_args!("nesting beyond {NESTING_IN_THE_GAME} levels"), repair);
+        }
         self.depth -= 1;
         Ok(())
     }
@@ -175,10 +213,16 @@ impl<'a> Reader<'a> {
             Some(Token::String(value)) => Placed { value, at: self.span().start },
             other => return Err(self.unexpected("a key in double quotes", other)),
         };
+        let key_end = self.span().end;
         match self.next()? {
-            Some(Token::Colon) => Ok(key),
-            other => Err(self.unexpected("\":\"", other)),
+            Some(Token::Colon) => {}
+            other => return Err(self.unexpected("\":\"", other)),
         }
+        if self.text[key_end..self.span().start].contains('/') {
+            self.remarks.game_refuses("a comment before a colon", (key_end..key_end, ":".into()));
+            self.remarks.repairs.push((self.span(), String::new()));
+        }
+        Ok(key)
     }
 
     fn skip_value(&mut self) -> Result<()> {
@@ -200,11 +244,16 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// `4`, `4.0` or `"4"`.
-    pub(super) fn integer(&mut self, key: &str) -> Result<Option<Placed<i32>>> {
+    /// Text for which the game takes no null.
+    pub(super) fn name(&mut self, key: &str, default: &str) -> Result<Option<Text<'a>>> {
+        self.text(key)?.map_or_else(|| self.null_for(key, &format!("\"{default}\"")), |text| Ok(Some(text)))
+    }
+
+    /// `4`, `4.0` or `"4"`. `default` is the number that means the same as leaving the key out.
+    pub(super) fn integer(&mut self, key: &str, default: i32) -> Result<Option<Placed<i32>>> {
         let token = self.next()?;
         let number = match &token {
-            Some(Token::Null) => return Ok(None),
+            Some(Token::Null) => return self.null_for(key, &default.to_string()),
             Some(Token::Number(digits)) => digits.parse::<f64>().ok(),
             Some(Token::String(digits)) => digits.trim().parse().ok(),
             _ => None,
@@ -218,17 +267,8 @@ impl<'a> Reader<'a> {
     pub(super) fn switch(&mut self, key: &str) -> Result<Option<bool>> {
         match self.next()? {
             Some(Token::Boolean(on)) => Ok(Some(on)),
-            Some(Token::Null) => Ok(None),
+            Some(Token::Null) => self.null_for(key, "false"),
             other => Err(self.unexpected(format_args!("true or false for \"{key}\""), other)),
-        }
-    }
-
-    fn warn(&mut self, at: usize, message: impl FnOnce() -> String) {
-        if self.warnings.len() < MOST_WARNINGS {
-            let message = message();
-            if self.warnings.iter().all(|(_, earlier)| *earlier != message) {
-                self.warnings.push((at, message));
-            }
         }
     }
 }

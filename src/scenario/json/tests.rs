@@ -128,6 +128,68 @@ fn an_unknown_key_is_warned_of_with_its_near_miss() {
 }
 
 #[test]
+fn what_only_the_game_refuses_is_read_with_a_warning_and_can_be_repaired() {
+    let strict = edited(&[]);
+    let nested =
+        |levels| strict.replacen('{', &format!("{{\"notes\": {}{},", "[".repeat(levels), "]".repeat(levels)), 1);
+    let nulls = [
+        "/cells/0/x",
+        "/grid/rocks/0/y",
+        "/cells/0/slots/1/quantity",
+        "/cells/0/slots/1/capacity",
+        "/cells/0/slots/1/role",
+        "/cells/0/sources/0/quantityPerTick",
+        "/cells/0/sources/0/intervalTicks",
+        "/engine/glowTtlTicks",
+        "/engine/allowNeedOverflowPayments",
+        "/win/durationTicks",
+    ];
+    let mut files = nulls.map(|pointer| (edited(&[(pointer, Json::Null)]).into_bytes(), "null for")).to_vec();
+    files.extend([
+        (strict.replace(": ", ":\u{A0}").into(), "a non-breaking space"),
+        (strict.replace("mill", "m\till").into(), "a raw tab"),
+        (strict.replace("pan", "p\\\\\r\nan").into(), "line break"),
+        (strict.replace("\"x\":", "\"x\"\u{A0}/* a */ // b\n:").into(), "a comment before a colon"),
+        (nested(64).replace("[]", "[\u{A0}]").into(), "nesting beyond 64"),
+        (Encoding::Utf16Little.encode(&strict)[2..].to_vec(), "without a byte-order mark"),
+        (Encoding::Windows1252.encode(&strict.replace("mill", "é").replace("pan", "è")), "repeated cell id"),
+    ]);
+    let refusals = |document: &Document| {
+        document
+            .warnings
+            .iter()
+            .filter(|warning| warning.contains("the game would refuse"))
+            .cloned()
+            .collect::<String>()
+    };
+    for (bytes, cause) in files {
+        let document = Document::parse(&bytes).unwrap();
+        assert!(refusals(&document).contains(cause), "{cause}: {:?}", document.warnings);
+        let scenario = document.scenario.clone();
+        let repaired = document.repaired().unwrap();
+        assert_eq!((refusals(&repaired), &repaired.scenario), (String::new(), &scenario), "{cause}");
+        serde_json::from_str::<Json>(&repaired.text.replace("/* a */ // b", "")).unwrap();
+    }
+    let harmless =
+        [edited(&[("/cells/0/kind", Json::Null), ("/grid/rocks", Json::Null), ("/win", Json::Null)]), nested(63)];
+    assert!(harmless.iter().all(|text| refusals(&Document::parse(text.as_bytes()).unwrap()).is_empty()));
+}
+
+#[test]
+fn windows_1252_is_read_and_a_myco_has_the_id_that_the_game_sees() {
+    let read = |text: String| Document::parse(&Encoding::Windows1252.encode(&text)).unwrap();
+    let commented = read(MARKET.replace("Two cells", "Café cells"));
+    assert_eq!((commented.scenario, commented.warnings), (Scenario::from_json(MARKET).unwrap(), vec![]));
+    let named = read(
+        edited(&[("/cells/1", json!({ "id": "pan", "kind": "RedMyco", "x": 1 }))])
+            .replace("mill", "café")
+            .replace("pan", "cèpe"),
+    );
+    assert_eq!([&named.scenario.cells[0].id, &named.scenario.cells[1].id], ["café", "c\u{FFFD}pe"]);
+    assert!(named.warnings[0].contains("save the file as UTF-8"));
+}
+
+#[test]
 fn limits_are_refused_and_a_vast_grid_is_not() {
     assert!(
         refusal(&format!("{{\"notes\": {}", "[".repeat(1_000_000))).contains("nested deeper than the limit of 256")
