@@ -71,6 +71,26 @@ impl FromArgMatches for ParameterFlags {
 }
 
 impl ParameterFlags {
+    /// Describes a parameter's flag for a command in which it selects rows, and so has no default.
+    pub(super) fn as_filter(flag: Arg) -> Arg {
+        let help = match PARAMETERS.iter().find(|parameter| flag.get_id() == parameter.name) {
+            Some(parameter) if parameter.domain == Domain::Cells => "Cells on the board",
+            Some(parameter) => parameter.help,
+            None if flag.get_id() == "seed" => "The seed",
+            None if flag.get_id() == "preset" => return flag.hide(true),
+            None => return flag,
+        };
+        flag.help(help).help_heading("Filters (each takes a value, a list or a range)")
+    }
+
+    pub(super) fn text_of(&self, key: &str) -> Option<&str> {
+        self.0.iter().find(|(other, _)| *other == key).map(|(_, text)| text.as_str())
+    }
+
+    pub(super) fn without(&self, key: &str) -> Self {
+        Self(self.0.iter().filter(|(other, _)| *other != key).cloned().collect())
+    }
+
     pub(super) fn request(&self) -> Result<Request> {
         let mut request = Request::default();
         self.0.iter().try_for_each(|(key, text)| request.set(key, text))?;

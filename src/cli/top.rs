@@ -9,11 +9,10 @@ use super::export::check_free;
 use super::flags::{ParameterFlags, whole};
 use super::{Status, console};
 use crate::engine::{Engine, Runner};
-use crate::error::{Result, refuse};
+use crate::error::Result;
 use crate::folder::{Purpose, disk};
 use crate::query::{Field, Filter, Leaders, MOST_ROWS, Order, ParetoFront, Place, Results, Subject};
 use crate::report::{map, scorecard, shown_json};
-use crate::scenario::Value;
 use crate::stop::Stop;
 use crate::sweep::Plan;
 use crate::tables::{Record, Table};
@@ -24,7 +23,7 @@ const PAGE: usize = 5_000;
 const EQUALS_ON_THE_FRONT: usize = 100;
 
 #[derive(Args)]
-#[command(mut_arg("preset", |flag| flag.hide(true)))]
+#[command(mut_args(ParameterFlags::as_filter))]
 #[command(
     after_help = "A column of the cells or ticks table, such as cells.reactions, ranks the rows of that table.\n\
                         A parameter's flag keeps the runs that have one of its values."
@@ -42,8 +41,8 @@ pub(super) struct Arguments {
     /// Lists the rows that no other beats in all of these columns, instead of ranking
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',', conflicts_with = "by")]
     pareto: Vec<String>,
-    /// Keeps the rows for which this holds: stable, "not broad", "max_swap<=2"; may be repeated
-    #[arg(long = "where", visible_alias = "filter", alias = "keep", value_name = "CONDITION", value_delimiter = ',')]
+    /// Keeps the rows for which this holds: stable, "not broad", "max_swap<=2", run_id=1,2,3, won_tick=null; may be repeated
+    #[arg(long = "where", visible_alias = "filter", alias = "keep", value_name = "CONDITION")]
     conditions: Vec<String>,
     /// Rows to list [default: 10, or the whole Pareto front]
     #[arg(long, value_name = "N", value_parser = whole(1..=MOST_ROWS as u32))]
@@ -63,19 +62,14 @@ pub(super) struct Arguments {
 
 impl Arguments {
     fn filters(&self) -> Result<Vec<Filter>> {
-        let request = self.parameters.request()?;
-        let mut filters = self.conditions.iter().map(|text| Filter::parse(text)).collect::<Result<Vec<_>>>()?;
-        for (parameter, values) in request.all_choices().given() {
-            if values.iter().any(|value| matches!(value, Value::Share(_))) {
-                refuse!(
-                    "a row has its cells as a number, so a share such as 100%, or a preset with one, cannot filter them"
-                );
-            }
-            for column in parameter.columns() {
-                filters.push(Filter::one_of(Field::named(column)?, values.iter().map(|&value| value.into()).collect()));
-            }
+        let seeds = self.parameters.text_of("seed").map(|seeds| format!("seed={seeds}"));
+        let request = self.parameters.without("seed").request()?;
+        let mut filters = Vec::new();
+        for conditions in self.conditions.iter().chain(&seeds) {
+            filters.extend(Filter::parse_all(conditions)?);
         }
-        filters.extend(request.seed.map(|seed| Filter::parse(&format!("seed={seed}"))).transpose()?);
+        filters.extend(Filter::of_choices(&request.all_choices())?);
+        request.warnings.into_iter().chain(filters.iter().filter_map(Filter::warning)).for_each(console::warn);
         Ok(filters)
     }
 
@@ -105,7 +99,7 @@ pub(super) fn main(arguments: Arguments) -> Result<Status> {
         console::note("No row matches.");
     }
 
-    let fields = orders.iter().map(|order| order.field).chain(filters.iter().map(|filter| filter.field));
+    let fields = orders.iter().map(|order| order.field).chain(filters.iter().flat_map(|filter| filter.fields.clone()));
     let keys = shown_keys(&results, &fields.collect::<Vec<_>>())?;
     for (page, places) in places.chunks(PAGE).enumerate() {
         let records = results.fetch(places)?;

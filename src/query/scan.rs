@@ -39,6 +39,16 @@ impl Joined<'_> {
         let (cursor, column) = self.columns[field];
         self.cursors[cursor].get(column)
     }
+
+    /// The filters' fields follow each other, from `first_field` on.
+    #[inline]
+    fn passes(&self, filters: &[Filter], mut first_field: usize) -> bool {
+        filters.iter().all(|filter| {
+            let passes = filter.admits(|field| self.get(first_field + field));
+            first_field += filter.fields.len();
+            passes
+        })
+    }
 }
 
 impl Results {
@@ -59,7 +69,7 @@ impl Results {
         mut visit: impl FnMut(&Joined<'_>) -> Result<()>,
     ) -> Result<()> {
         let (mut tables, mut columns) = (vec![(Table::Runs, vec!["run_id"])], Vec::new());
-        for field in fields.iter().chain(filters.iter().map(|filter| &filter.field)) {
+        for field in fields.iter().chain(filters.iter().flat_map(|filter| &filter.fields)) {
             if !self.folder.manifest.has(field.table) {
                 let (name, table) = (field.heading.name, field.table.name());
                 refuse!(
@@ -98,7 +108,7 @@ impl Results {
                 let place =
                     Place { part: at, run: runs - 1, detail: details.first().map(|&detail| (tables[detail].0, rows)) };
                 let row = Joined { place, cursors: &cursors, columns: &columns };
-                if filters.iter().zip(fields.len()..).all(|(filter, field)| filter.admits(row.get(field))) {
+                if row.passes(filters, fields.len()) {
                     visit(&row)?;
                 }
                 rows += 1;

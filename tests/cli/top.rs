@@ -1,6 +1,6 @@
 use serde_json::Value as Json;
 
-use super::{Desk, results};
+use super::{Desk, Output, results};
 
 fn swept() -> (Desk, Vec<Json>) {
     let desk = Desk::new();
@@ -68,4 +68,58 @@ fn winners_are_exported_with_maps_and_the_command_that_replays_them() {
     let command = sheet.lines().find_map(|line| line.strip_prefix("cellsweep ")).unwrap();
     assert_eq!(results(&desk.json(&format!("{command} --tables measures"))[0]), results(best));
     assert!(sheet.contains("A cell shows its product"));
+}
+
+#[test]
+fn conditions_take_lists_quoted_commas_and_null() {
+    let (desk, rows) = swept();
+    let found = |flags: &str, column: &str| -> Vec<Json> {
+        desk.json(&format!("top out --by run_id:min --count 9999 {flags}"))
+            .iter()
+            .map(|row| row[column].clone())
+            .collect()
+    };
+    assert_eq!(found("--where run_id=3,1,2", "run_id"), [1, 2, 3]);
+    assert_eq!(found("--where run_id=1e1..14:2,40,max_swap=1,has_swaps", "run_id"), [10, 12, 14]);
+    assert_eq!(found("--where run_id!=0,2,run_id<4", "run_id"), [1, 3]);
+    assert_eq!(found("--seed 2,3 --max-swap 1", "run_id"), [1, 2]);
+    assert_eq!(found("--where won_tick=null --source-rate 1..1000", "run_id").len(), rows.len());
+    let needs = found("--where cells.needs='B,C,D'", "cells.needs");
+    assert!(!needs.is_empty() && needs.iter().all(|needs| needs == "B,C,D"));
+    desk.run("top out --where cells.needs=B,C,D").says("quote one that has commas");
+    desk.exits(2, "top out --where run_id>1,2").says("only = and != take a list");
+    desk.exits(2, "top out --where total_score>1,000").says("write 1000");
+    desk.exits(2, "top out --where run_id=1,stabel").says("did you mean \"stable\"");
+
+    desk.run("run data/scenarios --out levels");
+    for (condition, expected) in [
+        ("won_tick=null", ["rivals.json", "village.json"]),
+        ("won_tick IS NULL", ["rivals.json", "village.json"]),
+        ("won_tick is not null", ["market.json", "village-solution.json"]),
+        ("won_tick!=null", ["market.json", "village-solution.json"]),
+        ("name=village.json,'market.json'", ["market.json", "village.json"]),
+    ] {
+        let output = desk.command("top levels --by name:min --json --where").arg(condition).output().unwrap();
+        let rows = Output::expecting(0, output).lines();
+        assert_eq!(rows.iter().map(|row| &row["name"]).collect::<Vec<_>>(), expected, "{condition}");
+    }
+}
+
+#[test]
+fn size_filters_just_the_runs_that_it_sweeps() {
+    let desk = Desk::new();
+    desk.run("sweep --width 4,5 --height 4,5,9 --rocks 0 --cells 5 --ticks 5 --count 1 --out out");
+    let sides = |flags| -> Vec<_> {
+        let rows = desk.json(&format!("top out --by run_id:min {flags}"));
+        rows.iter().map(|row| format!("{}x{}", row["width"], row["height"])).collect()
+    };
+    assert_eq!(sides("--size 4 --height 9"), ["4x9"]);
+    assert_eq!(sides("--size 4,5"), ["4x4", "5x5"]);
+}
+
+#[test]
+fn the_help_gives_filters_no_defaults() {
+    let help = Desk::new().run("top --help").stdout;
+    let (_, filters) = help.split_once("Filters").unwrap();
+    assert!(filters.contains("--max-swap") && !filters.contains("default"), "{filters}");
 }

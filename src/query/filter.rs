@@ -1,0 +1,216 @@
+//! Conditions on rows: those of `--where`, and those that parameters stand for.
+
+use std::cmp::Ordering::{self, Equal, Greater, Less};
+
+use serde_json::Value as Json;
+
+use super::Field;
+use crate::error::{Result, refuse};
+use crate::number::{self, Item};
+use crate::scenario::{Choices, Value, limits};
+use crate::tables::{Datum, Kind};
+use crate::text::{lookup, quoted};
+
+/// Longer signs first, each with the orderings that pass it.
+const COMPARISONS: [(&str, &[Ordering]); 10] = [
+    (" is not ", &[Less, Greater]),
+    (" is ", &[Equal]),
+    ("<=", &[Less, Equal]),
+    (">=", &[Equal, Greater]),
+    ("!=", &[Less, Greater]),
+    ("<>", &[Less, Greater]),
+    ("==", &[Equal]),
+    ("=", &[Equal]),
+    ("<", &[Less]),
+    (">", &[Greater]),
+];
+const QUOTES: [char; 2] = ['\'', '"'];
+
+#[derive(Clone, Debug)]
+pub(crate) struct Filter {
+    /// The test is of the first. If there are more, they must equal it.
+    pub fields: Vec<Field>,
+    test: Test,
+}
+
+#[derive(Clone, Debug)]
+enum Test {
+    Compared {
+        passing: &'static [Ordering],
+        with: Json,
+    },
+    /// `values` is sorted, so that a long list costs little.
+    Listed {
+        values: Vec<Json>,
+        has_null: bool,
+        is_negated: bool,
+    },
+}
+
+/// The column's name, the orderings that pass, and the text of the values.
+fn split_comparison(text: &str) -> Option<(&str, &'static [Ordering], &str)> {
+    text.char_indices().take_while(|(_, c)| !QUOTES.contains(c)).find_map(|(at, _)| {
+        COMPARISONS.iter().find_map(|&(sign, passing)| {
+            let (found, values) = text[at..].split_at_checked(sign.len())?;
+            found.eq_ignore_ascii_case(sign).then_some((&text[..at], passing, values))
+        })
+    })
+}
+
+/// A quote counts only where a value starts, so that an apostrophe within a name is just a character.
+fn split_outside_quotes(text: &str) -> Vec<&str> {
+    let (mut pieces, mut start, mut open_quote, mut previous) = (Vec::new(), 0, None, ',');
+    for (at, c) in text.char_indices() {
+        match open_quote {
+            Some(quote) if c == quote => open_quote = None,
+            None if QUOTES.contains(&c) && ",=<> ".contains(previous) => open_quote = Some(c),
+            None if c == ',' => pieces.push(&text[std::mem::replace(&mut start, at + 1)..at]),
+            _ => {}
+        }
+        previous = c;
+    }
+    pieces.push(&text[start..]);
+    pieces
+}
+
+/// The column's name in `stable`, `not stable` or `!stable`, and whether it must be true.
+fn split_negation(text: &str) -> (&str, bool) {
+    let text = text.trim();
+    let not = text.split_once(' ').filter(|(word, _)| word.eq_ignore_ascii_case("not")).map(|(_, name)| name);
+    text.strip_prefix('!').or(not).map_or((text, true), |name| (name, false))
+}
+
+impl Filter {
+    /// Conditions with commas between them. After a comparison, a piece that is no condition is one more of its values.
+    pub(crate) fn parse_all(text: &str) -> Result<Vec<Self>> {
+        let mut conditions: Vec<String> = Vec::new();
+        for piece in split_outside_quotes(text) {
+            let continues = |last: &&mut String| {
+                let Some((name, ..)) = split_comparison(last) else { return false };
+                // Only text can be a word, so after another column a word is a mistyped condition.
+                let is_word = piece.trim().starts_with(|c: char| c.is_alphabetic() || c == '!')
+                    && !["null", "true", "false"].iter().any(|value| piece.trim().eq_ignore_ascii_case(value));
+                let holds_text = Field::named(name).is_ok_and(|field| field.heading.kind == Kind::Text);
+                let is_switch =
+                    Field::named(split_negation(piece).0).is_ok_and(|field| field.heading.kind == Kind::Switch);
+                split_comparison(piece).is_none() && !is_switch && (holds_text || !is_word)
+            };
+            match conditions.last_mut().filter(continues) {
+                Some(last) => last.extend([",", piece]),
+                None => conditions.push(piece.to_owned()),
+            }
+        }
+        conditions.iter().map(|condition| Self::parse(condition)).collect()
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        let Some((name, passing, values)) = split_comparison(text) else {
+            let (name, is_true) = split_negation(text);
+            let field = Field::named(name)?;
+            if field.heading.kind != Kind::Switch {
+                refuse!("{0} is not true or false; compare it, as in \"{0}>=1\" or \"{0}=null\"", field.heading.name);
+            }
+            return Ok(Self::one_of(field, vec![is_true.into()]));
+        };
+        let field = Field::named(name)?;
+        let mut values = read_values(field.heading.kind, values).map_err(|error| error.within(field.heading.name))?;
+        let test = match passing {
+            [Equal] | [Less, Greater] => Test::listed(values, passing != [Equal]),
+            _ if values.len() == 1 && !values[0].is_null() => Test::Compared { passing, with: values.remove(0) },
+            _ => refuse!("{}: only = and != take a list or null", quoted(text.trim())),
+        };
+        Ok(Self { fields: vec![field], test })
+    }
+
+    pub(crate) fn one_of(field: Field, values: Vec<Json>) -> Self {
+        Self { fields: vec![field], test: Test::listed(values, false) }
+    }
+
+    /// Keeps the runs that a sweep of `choices` would make, as far as they are given.
+    pub(crate) fn of_choices(choices: &Choices) -> Result<Vec<Self>> {
+        let is_given = |column: &str| choices.given().any(|(parameter, _)| parameter.name == column);
+        let mut filters = Vec::new();
+        for (parameter, values) in choices.given() {
+            if values.iter().any(|value| matches!(value, Value::Share(_))) {
+                refuse!(
+                    "a row has its cells as a number, so a share such as 100%, or a preset with one, cannot filter them"
+                );
+            }
+            // `size` sets only the sides that are not given themselves.
+            let columns =
+                parameter.columns().into_iter().filter(|&column| column == parameter.name || !is_given(column));
+            let fields = columns.map(Field::named).collect::<Result<Vec<_>>>()?;
+            let test = Test::listed(values.iter().map(|&value| value.into()).collect(), false);
+            filters.extend((!fields.is_empty()).then_some(Self { fields, test }));
+        }
+        Ok(filters)
+    }
+
+    /// For `cells.needs=B,C`, which may have been meant as the one text "B,C".
+    pub(crate) fn warning(&self) -> Option<String> {
+        let (Test::Listed { values, .. }, field) = (&self.test, self.fields[0]) else { return None };
+        let holds_commas = field.key() == "cells.needs";
+        let are_single = values.iter().all(|value| value.as_str().is_some_and(|text| !text.contains(',')));
+        (holds_commas && are_single && values.len() > 1).then(|| {
+            format!("cells.needs is compared with {} separate values; quote one that has commas: 'B,C,D'", values.len())
+        })
+    }
+
+    /// `get` gives the row's value for each of [`Self::fields`]. A null passes only where null is listed.
+    #[inline]
+    pub(super) fn admits<'a>(&self, get: impl Fn(usize) -> Datum<'a>) -> bool {
+        let datum = get(0);
+        let passes = match &self.test {
+            Test::Compared { passing, with } => {
+                datum.compare(with.into()).is_some_and(|order| passing.contains(&order))
+            }
+            Test::Listed { has_null, is_negated, .. } if datum == Datum::Null => *has_null && !is_negated,
+            Test::Listed { values, is_negated, .. } => {
+                values.binary_search_by(|value| Datum::from(value).compare(datum).unwrap_or(Less)).is_ok()
+                    != *is_negated
+            }
+        };
+        passes && (1..self.fields.len()).all(|other| get(other) == datum)
+    }
+}
+
+impl Test {
+    fn listed(mut values: Vec<Json>, is_negated: bool) -> Self {
+        let has_null = values.extract_if(.., |value| value.is_null()).count() > 0;
+        values.sort_by(|a, b| Datum::from(a).compare(b.into()).unwrap_or(Equal));
+        Self::Listed { values, has_null, is_negated }
+    }
+}
+
+fn read_values(kind: Kind, text: &str) -> Result<Vec<Json>> {
+    let items = match kind {
+        Kind::Whole | Kind::Real => number::list(text)?,
+        Kind::Switch | Kind::Text => split_outside_quotes(text).into_iter().map(Item::One).collect(),
+    };
+    let whole = |text| number::whole(text, i64::MIN..=i64::MAX);
+    let mut values = Vec::new();
+    for item in items {
+        match item {
+            Item::One(text) => values.push(read_value(kind, text.trim())?),
+            Item::Range { .. } if kind == Kind::Real => refuse!("a range lists whole numbers; use >= and <= instead"),
+            Item::Range { text, first, last, step } => {
+                let (ends, step) = ([whole(first)?, whole(last)?], whole(step.unwrap_or("1")).ok());
+                values.extend(number::range(text, ends, step, limits::COMBINATIONS)?.into_iter().map(Json::from));
+            }
+        }
+    }
+    Ok(values)
+}
+
+fn read_value(kind: Kind, text: &str) -> Result<Json> {
+    let bare = QUOTES.iter().find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(text);
+    Ok(match kind {
+        _ if text.eq_ignore_ascii_case("null") => Json::Null,
+        Kind::Text => bare.into(),
+        Kind::Switch => lookup("value", bare, [("true", true), ("false", false)])?.into(),
+        Kind::Whole | Kind::Real => match number::whole(bare, i64::MIN..=i64::MAX) {
+            Ok(number) => number.into(),
+            Err(_) => number::real(bare)?.into(),
+        },
+    })
+}
