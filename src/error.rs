@@ -16,6 +16,9 @@ pub enum Error {
     /// The input was fine but the work failed, as on a full disk.
     #[error("{0}")]
     Failed(String),
+    /// The work was asked to stop before it had a result.
+    #[error("the work was stopped")]
+    Stopped,
 }
 
 /// A result with this crate's [`Error`].
@@ -33,6 +36,7 @@ impl Error {
         match self {
             Self::Invalid(message) => Self::Invalid(format!("{place}: {message}")),
             Self::Failed(message) => Self::Failed(format!("{place}: {message}")),
+            Self::Stopped => Self::Stopped,
         }
     }
 }

@@ -1,17 +1,13 @@
-//! Results go to standard output; progress, warnings and errors to standard error. Also signals.
+//! Results go to standard output; progress, warnings and errors to standard error.
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde_json::Value as Json;
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::error::{Error, Result};
-use crate::stop::Stop;
 use crate::text::printable_json;
-
-pub(super) const INTERRUPTED: u8 = 130;
 
 static READER_LEFT: AtomicBool = AtomicBool::new(false);
 
@@ -45,16 +41,4 @@ pub(super) fn warn(text: impl Display) {
 
 pub(super) fn error(error: &Error) {
     note(format_args!("error: {error}"));
-}
-
-/// From now on Ctrl-C and SIGTERM request the stop, instead of ending the process.
-pub(super) fn stop_on_signals() -> Result<Stop> {
-    let stop = Stop::default();
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register(signal, stop.0.clone())?;
-    }
-    // A limit on file size then fails the write, like a full disk, instead of killing the process.
-    #[cfg(unix)]
-    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Stop::default().0)?;
-    Ok(stop)
 }

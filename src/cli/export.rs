@@ -9,6 +9,7 @@ use super::{Status, console};
 use crate::error::{Result, refuse};
 use crate::folder::disk;
 use crate::query::Subject;
+use crate::stop::Stop;
 use crate::text::shown_path;
 
 #[derive(Args)]
@@ -32,12 +33,14 @@ pub(super) struct Arguments {
     parameters: ParameterFlags,
 }
 
-pub(super) fn main(arguments: Arguments) -> Result<Status> {
+pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     let subject = match arguments.folder.zip(arguments.run_id) {
         Some((folder, run_id)) => {
-            arguments.parameters.refuse_any().and_then(|()| Subject::from_folder(&folder, run_id))?
+            arguments.parameters.refuse_any().and_then(|()| Subject::from_folder(&folder, run_id, stop))?
         }
-        None => arguments.parameters.single().and_then(|(parameters, seed)| Subject::generated(parameters, seed))?,
+        None => {
+            arguments.parameters.single().and_then(|(parameters, seed)| Subject::generated(parameters, seed, stop))?
+        }
     };
     let mut text = subject.scenario.to_json();
     if arguments.json {

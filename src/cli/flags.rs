@@ -152,11 +152,11 @@ pub(super) struct SpeedFlags {
 }
 
 impl SpeedFlags {
-    pub(super) fn workforce(&self, stop: Stop) -> Result<Workforce> {
+    pub(super) fn workforce(&self, stop: &Stop) -> Result<Workforce> {
         Ok(Workforce {
             method: Method::named(&self.engine, &self.simd)?,
             threads: self.threads.map_or_else(threads::all_cores, usize::from),
-            stop,
+            stop: stop.clone(),
         })
     }
 }

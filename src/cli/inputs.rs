@@ -7,9 +7,11 @@ use crate::error::{Error, Result};
 use crate::folder::Manifest;
 use crate::scenario::json::Document;
 use crate::scenario::limits;
+use crate::stop::Stop;
 use crate::text::shown_path;
 use crate::text_file;
 
+#[derive(Clone)]
 pub(super) struct Input {
     pub path: PathBuf,
     /// The file's name, or its whole path if another input has the same name.
@@ -23,8 +25,13 @@ impl Input {
         self.path == Path::new("-")
     }
 
-    /// Errors and warnings name the file.
-    pub(super) fn read(&self) -> Result<Document> {
+    /// Errors and warnings name the file. Standard input or a pipe can block for ever, so it is only waited for.
+    pub(super) fn read(&self, stop: &Stop) -> Result<Document> {
+        let input = self.clone();
+        stop.wait_for(move || input.read_to_the_end())
+    }
+
+    fn read_to_the_end(&self) -> Result<Document> {
         let place = if self.is_standard_input() { "standard input".to_owned() } else { shown_path(&self.path) };
         let bytes = match &self.problem {
             Some(problem) => Err(Error::Invalid(problem.clone())),
@@ -38,8 +45,8 @@ impl Input {
 }
 
 /// Reads a file, or `-`, and prints its warnings.
-pub(super) fn read_one(path: &Path) -> Result<Document> {
-    input(path, None).read().inspect(|document| document.warnings.iter().for_each(super::console::warn))
+pub(super) fn read_one(path: &Path, stop: &Stop) -> Result<Document> {
+    input(path, None).read(stop).inspect(|document| document.warnings.iter().for_each(super::console::warn))
 }
 
 /// A folder stands for the `.json` files in it and below it, in the order of their names.

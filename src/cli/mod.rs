@@ -8,6 +8,7 @@ mod progress;
 mod report;
 mod run;
 mod search;
+mod signals;
 mod solve;
 mod status;
 mod sweep;
@@ -19,6 +20,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::{Error, Result};
+use crate::stop::Stop;
 
 /// An exact, fast batch engine for the puzzle game Cellular.
 #[derive(Parser)]
@@ -32,6 +34,8 @@ const AFTER_HELP: &str = "\
 Start with:  cellsweep sweep --preset stocked --max-swap 1,4,8 --count 200 --out first
 
 Exit status: 0 done, 1 failed, 2 bad arguments or input, 3 goal not reached, 130 interrupted.";
+
+const INTERRUPTED: u8 = 130;
 
 #[derive(Subcommand)]
 enum Command {
@@ -72,11 +76,15 @@ pub fn main() -> ExitCode {
     for flag in words::repeated_flags(Cli::command(), &words) {
         console::warn(format_args!("--{flag} is given more than once, and only the last one counts"));
     }
-    ExitCode::from(match dispatch(command) {
+    ExitCode::from(match signals::listen().and_then(|stop| dispatch(command, &stop)) {
         Ok(Status::Done) => 0,
         Ok(Status::BadInput) => 2,
         Ok(Status::GoalNotReached) => 3,
-        Ok(Status::Interrupted) => console::INTERRUPTED,
+        Ok(Status::Interrupted) => INTERRUPTED,
+        Err(Error::Stopped) => {
+            console::note("Interrupted.");
+            INTERRUPTED
+        }
         Err(error) => {
             console::error(&error);
             if matches!(error, Error::Invalid(_)) { 2 } else { 1 }
@@ -84,16 +92,16 @@ pub fn main() -> ExitCode {
     })
 }
 
-fn dispatch(command: Command) -> Result<Status> {
+fn dispatch(command: Command, stop: &Stop) -> Result<Status> {
     match command {
-        Command::Sweep(arguments) => sweep::main(arguments),
-        Command::Run(arguments) => run::main(arguments),
-        Command::Export(arguments) => export::main(arguments),
-        Command::Status(arguments) => status::main(arguments),
-        Command::Top(arguments) => top::main(arguments),
-        Command::Report(arguments) => report::main(arguments),
-        Command::Search(arguments) => search::main(arguments),
-        Command::Solve(arguments) => solve::main(arguments),
+        Command::Sweep(arguments) => sweep::main(arguments, stop),
+        Command::Run(arguments) => run::main(arguments, stop),
+        Command::Export(arguments) => export::main(arguments, stop),
+        Command::Status(arguments) => status::main(arguments, stop),
+        Command::Top(arguments) => top::main(arguments, stop),
+        Command::Report(arguments) => report::main(arguments, stop),
+        Command::Search(arguments) => search::main(arguments, stop),
+        Command::Solve(arguments) => solve::main(arguments, stop),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "cellsweep", &mut script);

@@ -48,6 +48,11 @@ impl Progress {
         });
     }
 
+    /// Takes the bar off the terminal for good, so that results can be printed.
+    pub(super) fn clear(&self) {
+        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    }
+
     fn rate(&self, done: u64) -> f64 {
         done as f64 / self.started.elapsed().as_secs_f64()
     }
@@ -62,6 +67,6 @@ impl Progress {
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+        self.clear();
     }
 }

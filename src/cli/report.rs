@@ -34,7 +34,7 @@ pub(super) struct Arguments {
     speed: SpeedFlags,
 }
 
-pub(super) fn main(arguments: Arguments) -> Result<Status> {
+pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     let (out, parameters) = (&arguments.out, &arguments.parameters);
     if out.is_dir() {
         refuse!("{} is a folder; --out needs the name of a page, such as report.html", shown_path(out));
@@ -43,24 +43,25 @@ pub(super) fn main(arguments: Arguments) -> Result<Status> {
     if !arguments.overwrite && out.is_file() && !std::fs::read(out).is_ok_and(is_page) {
         refuse!("{} exists, and is not a page of cellsweep's; add --overwrite to replace it", shown_path(out));
     }
-    let mut runner = Runner::new(arguments.speed.workforce(Stop::default())?.method, Stop::default());
+    let mut runner = Runner::new(arguments.speed.workforce(stop)?.method, stop.clone());
     let mut draw = |subject: Subject, file: &Path| scenario_page(&subject, &subject.command(file), &mut runner);
     let page = match (arguments.source.as_deref(), arguments.run_id) {
         (None, _) => parameters
             .single()
-            .and_then(|(parameters, seed)| draw(Subject::generated(parameters, seed)?, Path::new("")))?,
+            .and_then(|(parameters, seed)| draw(Subject::generated(parameters, seed, stop)?, Path::new("")))?,
         (Some(folder), Some(run_id)) => {
             parameters.refuse_any()?;
-            draw(Subject::from_folder(folder, run_id)?, &Folder::open(folder)?.scenario_file(run_id))?
+            draw(Subject::from_folder(folder, run_id, stop)?, &Folder::open(folder, stop)?.scenario_file(run_id))?
         }
         (Some(folder), None) if folder.is_dir() => {
-            parameters.refuse_any().and_then(|()| folder_page(&top::open(folder)?, &mut runner))?
+            parameters.refuse_any().and_then(|()| folder_page(&top::open(folder, stop)?, &mut runner))?
         }
         (Some(file), None) => {
             let name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            draw(Subject::from_file(name, inputs::read_one(file)?.scenario, &parameters.for_files(&[])?), file)?
+            draw(Subject::from_file(name, inputs::read_one(file, stop)?.scenario, &parameters.for_files(&[])?), file)?
         }
     };
+    stop.check()?;
     disk::replace(out, page.as_bytes())?;
     console::note(format_args!("Wrote {}.", shown_path(out)));
     Ok(Status::Done)

@@ -9,17 +9,13 @@ use serde_json::json;
 use super::flags::{LimitFlags, ParameterFlags, SpeedFlags, whole};
 use super::progress::Progress;
 use super::{Status, console, inputs};
-use crate::engine::Runner;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::folder::{BEST, Existing};
-use crate::measures::{Detail, Study};
 use crate::query::Subject;
 use crate::report::{map, shown_json};
-use crate::scenario::Scenario;
-use crate::score::{Flag, strain_allowance};
-use crate::search::{Brief, Finds, Goal, Objective, Search, Space};
-use crate::stop::Stop;
-use crate::sweep::Workforce;
+use crate::score::{Flag, Summary, strain_allowance};
+use crate::search::{Brief, Closest, Find, Finds, Goal, Objective, Search, Shortfall, Space};
+use crate::stop::{Stop, Stops};
 use crate::tables::{Record, Table};
 use crate::text::{aligned, counted, grouped, shell_word, shown_path};
 use crate::threads;
@@ -62,11 +58,11 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    fn space(&self) -> Result<Space> {
+    fn space(&self, stop: &Stop) -> Result<Space> {
         let Some(path) = &self.from else {
-            return self.parameters.single().and_then(|(parameters, seed)| Space::generated(parameters, seed));
+            return self.parameters.single().and_then(|(parameters, seed)| Space::generated(parameters, seed, stop));
         };
-        let document = inputs::read_one(path)?;
+        let document = inputs::read_one(path, stop)?;
         let subject = Subject::from_file(String::new(), document.scenario, &self.parameters.for_files(&["seed"])?);
         Space::around(subject.scenario, subject.parameters.ticks)
     }
@@ -79,56 +75,55 @@ impl Arguments {
     }
 }
 
-pub(super) fn main(arguments: Arguments) -> Result<Status> {
-    let (space, brief) = (arguments.space()?, arguments.brief()?);
-    let workforce = arguments.speed.workforce(console::stop_on_signals()?)?;
-    if let Some(reason) = space.obstacle() {
-        return give_up(&arguments, &format!("No such board can be {}: {reason}.", brief.goal.name()), None);
-    }
-    let existing = if arguments.overwrite { Existing::Overwrite } else { Existing::Refuse };
-    let (mut finds, pool) = (Finds::open(&arguments.out, &space, &brief, existing)?, threads::pool(workforce.threads)?);
-
-    let (progress, state) = (Progress::new(None), Mutex::new("drawing up blueprints".to_owned()));
+pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
+    let progress = Progress::new(None);
+    let state = Mutex::new("drawing up blueprints".to_owned());
     let state = || state.lock().unwrap_or_else(PoisonError::into_inner);
     let heartbeat = || progress.show(|| format!("{:.0} s: {}", progress.started.elapsed().as_secs_f64(), state()));
-    let (evaluations, closest) = arguments.limits.limits().watch(&workforce.stop, heartbeat, |stop| {
-        let mut search = Search::new(&space, &brief, workforce.method, &pool, stop);
-        search.run(&mut |search, has_changed| {
-            if has_changed {
-                finds.save(&search.finds())?;
-            }
-            *state() = describe(search, &space, &brief);
-            Ok(())
-        })?;
-        Ok::<_, crate::Error>((search.evaluations(), search.closest()))
-    })?;
-    let effort = format!("{} in {:.1} s", counted(evaluations, "evaluation"), progress.started.elapsed().as_secs_f64());
-    drop(progress);
+    let work = |stops: &Stops| search(&arguments, stops, &progress, |description| *state() = description);
+    match stop.watch(arguments.limits.limits().time, heartbeat, work) {
+        Ok(_) if stop.is_requested() => Ok(Status::Interrupted),
+        Err(Error::Stopped) if !stop.is_requested() => {
+            progress.clear();
+            give_up(&arguments, "The time limit came before there was a board to start from.", None)
+        }
+        result => result,
+    }
+}
 
-    let rows = finds.rows();
-    let records: Vec<Record> = rows
-        .records(Table::Runs)
-        .into_iter()
-        .zip(rows.records(Table::Measures))
-        .map(|(run, measures)| run.into_iter().chain(measures).collect())
-        .collect();
-    let status = if records.is_empty() {
-        let (file, wrong) = (finds.save_closest(&closest)?, what_is_wrong(&closest, space.ticks(), &workforce));
-        give_up(
-            &arguments,
-            &format!("No {} board after {effort}. The closest, {}, {wrong}.", brief.goal.name(), shown_path(&file)),
-            Some(&file),
-        )?
-    } else {
-        console::note(format_args!(
-            "Found {} of {} after {effort}.",
-            records.len(),
-            counted(brief.finds, &format!("{} board", brief.goal.name()))
-        ));
-        print_finds(&arguments, &brief, &space, records.as_slice())?;
-        if records.len() < brief.finds { Status::GoalNotReached } else { Status::Done }
-    };
-    Ok(if workforce.stop.is_requested() { Status::Interrupted } else { status })
+fn search(arguments: &Arguments, stops: &Stops, progress: &Progress, show: impl Fn(String)) -> Result<Status> {
+    let brief = arguments.brief()?;
+    let workforce = arguments.speed.workforce(&stops.work)?;
+    let space = arguments.space(&stops.closing)?;
+    if let Some(reason) = space.obstacle() {
+        progress.clear();
+        return give_up(arguments, &format!("No such board can be {}: {reason}.", brief.goal.name()), None);
+    }
+    let existing = if arguments.overwrite { Existing::Overwrite } else { Existing::Refuse };
+    let mut finds = Finds::open(&arguments.out, &space, &brief, existing, &stops.closing)?;
+    let pool = threads::pool(workforce.threads)?;
+    let mut search = Search::new(&space, &brief, workforce.method, &pool, stops);
+    let closest = search.run(&mut |search, has_changed| {
+        if has_changed {
+            finds.save(&search.finds())?;
+        }
+        show(describe(search, &space, &brief));
+        Ok(())
+    })?;
+    let closest =
+        closest.map(|closest| finds.save_closest(&closest.scenario).map(|file| (closest, file))).transpose()?;
+    progress.clear();
+    let seconds = progress.started.elapsed().as_secs_f64();
+    let effort = format!("{} in {seconds:.1} s", counted(search.evaluations(), "evaluation"));
+    if let Some((closest, file)) = closest {
+        return give_up(arguments, &why_no_find(&closest, &file, brief.goal, &effort), Some(&file));
+    }
+
+    let found = search.finds();
+    let wanted = counted(brief.finds, &format!("{} board", brief.goal.name()));
+    console::note(format_args!("Found {} of {wanted} after {effort}.", found.len()));
+    print_finds(arguments, &brief, &finds, found[0], space.ticks())?;
+    Ok(if found.len() < brief.finds { Status::GoalNotReached } else { Status::Done })
 }
 
 fn describe(search: &Search<'_>, space: &Space, brief: &Brief) -> String {
@@ -163,35 +158,42 @@ fn give_up(arguments: &Arguments, reason: &str, closest: Option<&Path>) -> Resul
     Ok(Status::GoalNotReached)
 }
 
-fn what_is_wrong(scenario: &Scenario, ticks: u32, workforce: &Workforce) -> String {
-    let detail = Detail::MEASURES;
-    let study =
-        Study::without_resilience(&mut Runner::new(workforce.method, Stop::default()), scenario, ticks, detail, ());
-    let Some((summary, measures)) = study.and_then(|study| Some((study.summary, study.measures?))) else {
-        return "was not run".into();
-    };
-    let failure = |flag: Flag| {
-        let condition = summary.condition(flag);
-        format!(
-            "fails {} ({} is {}, and must be {})",
-            flag.name(),
-            condition.column,
-            grouped(condition.value),
-            condition.requirement()
-        )
-    };
-    match Flag::ALL.into_iter().filter(|&flag| !summary.has(flag)).map(failure).collect::<Vec<_>>() {
-        failures if !failures.is_empty() => failures.join(", and "),
-        _ => format!(
+fn why_no_find(closest: &Closest, file: &Path, goal: Goal, effort: &str) -> String {
+    let file = shown_path(file);
+    let fault = match &closest.shortfall {
+        Shortfall::NotRun => {
+            return format!("The search ended, after {effort}, before any run had. The board to start from is {file}.");
+        }
+        Shortfall::Unconfirmed => {
+            return format!(
+                "{file} is stable on a fast engine, but the search ended, after {effort}, before reference had confirmed it as {}.",
+                goal.name()
+            );
+        }
+        Shortfall::NotStable(summary) => failed_flags(summary),
+        Shortfall::NotHealthy(measures) => format!(
             "is stable, with largest_group {} and reacting_cells {}; healthy takes over half of the cells in each",
             measures.largest_group, measures.reacting_cells
         ),
-    }
+    };
+    format!("No {} board after {effort}. The closest, {file}, {fault}.", goal.name())
 }
 
-fn print_finds(arguments: &Arguments, brief: &Brief, space: &Space, records: &[Record]) -> Result<()> {
+fn failed_flags(summary: &Summary) -> String {
+    let failure = |flag: Flag| {
+        let condition = summary.condition(flag);
+        let (value, requirement) = (grouped(condition.value), condition.requirement());
+        format!("fails {} ({} is {value}, and must be {requirement})", flag.name(), condition.column)
+    };
+    Flag::ALL.into_iter().filter(|&flag| !summary.has(flag)).map(failure).collect::<Vec<_>>().join(", and ")
+}
+
+fn print_finds(arguments: &Arguments, brief: &Brief, finds: &Finds, best: &Find, ticks: u32) -> Result<()> {
+    let rows = finds.rows();
+    let joined = rows.records(Table::Runs).into_iter().zip(rows.records(Table::Measures));
+    let records: Vec<Record> = joined.map(|(run, measures)| run.into_iter().chain(measures).collect()).collect();
     if arguments.json {
-        return console::print(records.iter().cloned().map(console::json_line).collect::<String>());
+        return console::print(records.into_iter().map(console::json_line).collect::<String>());
     }
     let mut keys = vec!["run_id", "name", "total_score", "strained_cells", "healthy", "largest_group", "calm_index"];
     keys.extend(brief.objective.map(|objective| objective.0.field.heading.name).filter(|name| !keys.contains(name)));
@@ -199,15 +201,12 @@ fn print_finds(arguments: &Arguments, brief: &Brief, space: &Space, records: &[R
     let table = aligned([keys.iter().map(|&key| key.to_owned()).collect()].into_iter().chain(rows));
 
     let file = arguments.out.join(BEST);
-    let scenario = Scenario { settings: space.template().settings, ..Scenario::read(&file)? };
-    let mut runner = Runner::new(crate::Engine::Auto.into(), Stop::default());
-    let run = runner.observe(&scenario, space.ticks(), ());
-    let board = map(&scenario, |cell| run.as_ref().is_some_and(|run| run.cells[cell].strain() > 0));
+    let board = map(&best.scenario, |cell| best.strained[cell]);
     let flags = format!(
         "{} --ticks {} --event-capacity {}",
         shell_word(&file.to_string_lossy()),
-        space.ticks(),
-        scenario.settings.event_capacity
+        ticks,
+        best.scenario.settings.event_capacity
     );
     console::print(format_args!("{table}\n{board}\nThe best: cellsweep run {flags}\n"))
 }

@@ -9,6 +9,7 @@ use serde_json::{Value as Json, json};
 use super::{Status, console};
 use crate::error::Result;
 use crate::folder::{Folder, Part, Purpose, Runs, shown_runs};
+use crate::stop::Stop;
 use crate::tables::Table;
 use crate::text::{aligned, counted, grouped, listed, percent, printable, shell_word};
 
@@ -22,8 +23,8 @@ pub(super) struct Arguments {
     json: bool,
 }
 
-pub(super) fn main(arguments: Arguments) -> Result<Status> {
-    let folder = Folder::open(&arguments.folder)?;
+pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
+    let folder = Folder::open(&arguments.folder, stop)?;
     let (manifest, survey) = (&folder.manifest, folder.survey(&folder.all_runs())?);
     let (gaps, missing) = (survey.gaps(&folder.all_runs()), survey.missing(&folder.all_runs()));
     let (done, rows) = (manifest.runs - missing, survey.parts.iter().map(|part| part.rows).sum::<u64>());

@@ -1,7 +1,7 @@
 //! `cellsweep sweep`.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use clap::Args;
 use indicatif::DecimalBytes;
@@ -14,6 +14,7 @@ use crate::error::{Error, Result};
 use crate::folder::{Existing, Folder, Runs, shown_runs};
 use crate::number::seconds;
 use crate::report::Overview;
+use crate::stop::Stop;
 use crate::sweep::{CHECKPOINT, Plan, Request, Session, Shard, Workforce};
 use crate::text::{counted, grouped, shell_word, shown_path};
 
@@ -82,9 +83,10 @@ impl Arguments {
     }
 }
 
-pub(super) fn main(arguments: Arguments) -> Result<Status> {
+pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
+    let started = Instant::now();
     let plan = arguments.plan()?;
-    let workforce = arguments.speed.workforce(console::stop_on_signals()?)?;
+    let workforce = arguments.speed.workforce(stop)?;
     let runs = arguments.shard.map_or(plan.runs(), |shard| plan.runs_of(shard));
     if let Some((count, first)) = &plan.skipped {
         console::note(format_args!(
@@ -104,7 +106,7 @@ pub(super) fn main(arguments: Arguments) -> Result<Status> {
         let outcome =
             session.run(arguments.checkpoint.unwrap_or(CHECKPOINT), |done| progress.show_runs(earlier, done, total));
         let saved = total - session.missing();
-        let (rate, seconds) = (progress.shown_rate(saved - earlier), progress.started.elapsed().as_secs_f64());
+        let rate = progress.shown_rate(saved - earlier);
         drop(progress);
         let state = format!(
             "{} of {} are saved in {}. {}",
@@ -118,6 +120,7 @@ pub(super) fn main(arguments: Arguments) -> Result<Status> {
             console::note(format_args!("Interrupted. {state}"));
             return Ok(Status::Interrupted);
         }
+        let seconds = started.elapsed().as_secs_f64();
         console::note(format_args!("Made {} in {seconds:.1} s, {rate}.", counted(saved - earlier, "run")));
     } else {
         let what = if arguments.shard.is_some() { "This shard of " } else { "" };
@@ -126,7 +129,7 @@ pub(super) fn main(arguments: Arguments) -> Result<Status> {
             shown_path(&arguments.out)
         ));
     }
-    summarise(&plan, &runs, &arguments, had_work).map(|()| Status::Done)
+    summarise(&plan, &runs, &arguments, had_work, stop).map(|()| Status::Done)
 }
 
 fn announce(plan: &Plan, runs: &Runs, session: &Session<'_>, workforce: &Workforce) {
@@ -182,8 +185,8 @@ fn announce(plan: &Plan, runs: &Runs, session: &Session<'_>, workforce: &Workfor
     }
 }
 
-fn summarise(plan: &Plan, runs: &Runs, arguments: &Arguments, had_work: bool) -> Result<()> {
-    let folder = Folder::open(&arguments.out)?;
+fn summarise(plan: &Plan, runs: &Runs, arguments: &Arguments, had_work: bool, stop: &Stop) -> Result<()> {
+    let folder = Folder::open(&arguments.out, stop)?;
     let census = folder.census_of(runs)?;
     let overview = Overview::new(plan, &census);
     if arguments.json {

@@ -9,7 +9,7 @@ use super::export::check_free;
 use super::flags::{ParameterFlags, whole};
 use super::{Status, console};
 use crate::engine::{Engine, Runner};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::folder::{Purpose, disk};
 use crate::query::{Field, Filter, Leaders, MOST_ROWS, Order, ParetoFront, Place, Results, Subject};
 use crate::report::{map, scorecard, shown_json};
@@ -90,10 +90,10 @@ impl Arguments {
     }
 }
 
-pub(super) fn main(arguments: Arguments) -> Result<Status> {
+pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     let columns = if arguments.pareto.is_empty() { &arguments.by } else { &arguments.pareto };
     let orders = columns.iter().map(|text| Order::parse(text, arguments.ascending)).collect::<Result<Vec<_>>>()?;
-    let (filters, results) = (arguments.filters()?, open(&arguments.folder)?);
+    let (filters, results) = (arguments.filters()?, open(&arguments.folder, stop)?);
     let places = arguments.select(&results, &orders, &filters)?;
     if places.is_empty() {
         console::note("No row matches.");
@@ -127,8 +127,8 @@ pub(super) fn main(arguments: Arguments) -> Result<Status> {
 }
 
 /// Warns if the folder is unfinished.
-pub(super) fn open(path: &Path) -> Result<Results> {
-    let results = Results::open(path)?;
+pub(super) fn open(path: &Path, stop: &Stop) -> Result<Results> {
+    let results = Results::open(path, stop)?;
     if results.missing > 0 && results.folder.manifest.purpose != Purpose::Search {
         console::warn(format_args!("{} is unfinished: it lacks {}", shown_path(path), counted(results.missing, "run")));
     }
@@ -158,8 +158,8 @@ fn shown_keys(results: &Results, asked: &[Field]) -> Result<Vec<String>> {
 fn export(results: &Results, record: &Record, rank: usize, folder: &Path, overwrite: bool) -> Result<()> {
     let subject = Subject::from_row(&results.folder, record)?;
     let file = folder.join(format!("{rank:03}-run-{}.json", record["run_id"]));
-    let mut runner = Runner::new(Engine::Auto.into(), Stop::default());
-    let Some(run) = runner.observe(&subject.scenario, subject.parameters.ticks, ()) else { return Ok(()) };
+    let mut runner = Runner::new(Engine::Auto.into(), results.folder.stop.clone());
+    let run = runner.observe(&subject.scenario, subject.parameters.ticks, ()).ok_or(Error::Stopped)?;
     let (board, score) =
         (map(&subject.scenario, |cell| run.cells[cell].strain() > 0), scorecard(&subject.scenario, &run.tally.into()));
     let sheet = format!("{}\n{}\n\n{board}\n{score}", subject.title(), subject.command_for_file(&file));

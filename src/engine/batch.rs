@@ -1,5 +1,7 @@
 //! What the engines are given, and give back, when they run many generated boards.
 
+use std::ops::ControlFlow;
+
 use super::CellState;
 use crate::scenario::{Board, NO_RESOURCE, Parameters, Resource, SLOTS, Seat};
 use crate::score::Tally;
@@ -10,8 +12,8 @@ pub(crate) trait Batch {
 
     fn job(&self, number: usize) -> Job<'_>;
 
-    /// May be called more than once for a job.
-    fn fill(&mut self, number: usize, board: &mut Board);
+    /// May be called more than once for a job. Breaking abandons the job, and is only for after a stop.
+    fn fill(&mut self, number: usize, board: &mut Board) -> ControlFlow<()>;
 
     fn wants_cell_ends(&self) -> bool {
         false
@@ -81,8 +83,9 @@ impl Batch for Single<'_> {
         Job { parameters: self.parameters, most_strained: u32::MAX }
     }
 
-    fn fill(&mut self, _: usize, board: &mut Board) {
+    fn fill(&mut self, _: usize, board: &mut Board) -> ControlFlow<()> {
         board.clone_from(self.board);
+        ControlFlow::Continue(())
     }
 
     fn wants_cell_ends(&self) -> bool {

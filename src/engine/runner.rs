@@ -49,6 +49,10 @@ impl Runner {
         Self { method, stop, general, compact, lanes: None, board, ends, cells, stretches, jobs, replays }
     }
 
+    pub(crate) fn stop(&self) -> &Stop {
+        &self.stop
+    }
+
     /// Runs any scenario. `None` if the run is abandoned.
     pub(crate) fn observe(
         &mut self,
@@ -56,6 +60,7 @@ impl Runner {
         ticks: u32,
         observer: impl Observer,
     ) -> Option<Run<&[CellState]>> {
+        self.stop.check().ok()?;
         let mut observer = (observer, self.stop.clone());
         if self.method.engine != Engine::Reference {
             return self.general.run(scenario, ticks, &mut observer);
@@ -109,7 +114,7 @@ impl Runner {
         }
         let (mut sample, mut on_scalar, mut on_lanes) = (Sample::default(), 0.0, 0.0);
         for (looked_at, job) in jobs.clone().take((jobs.len() / JOBS_FOR_A_SAMPLE).clamp(1, MOST_SAMPLES)).enumerate() {
-            batch.fill(job, &mut self.board);
+            batch.fill(job, &mut self.board).continue_value()?;
             sample.add(&mut self.compact, parameters, &rules, &self.board);
             (on_scalar, on_lanes) = (sample.on_scalar(parameters), sample.on_lanes(parameters, self.method.backend));
             if looked_at >= 3 && (on_scalar * self.method.lanes() as f64 / on_lanes).ln().abs() > CLEAR_RATIO.ln() {
@@ -149,8 +154,9 @@ impl Runner {
                 self.jobs.extend(jobs);
                 lanes.run(batch, &self.jobs, frame, &mut self.replays, &self.stop);
                 while let Some(job) = self.replays.pop() {
-                    batch.fill(job, &mut self.board);
-                    self.run_as_scenario(batch, job);
+                    if batch.fill(job, &mut self.board).is_continue() {
+                        self.run_as_scenario(batch, job);
+                    }
                 }
                 return;
             }
@@ -159,10 +165,9 @@ impl Runner {
     }
 
     fn run_alone(&mut self, batch: &mut dyn Batch, number: usize) {
-        if self.stop.is_requested() {
+        if self.stop.is_requested() || batch.fill(number, &mut self.board).is_break() {
             return;
         }
-        batch.fill(number, &mut self.board);
         let job = batch.job(number);
         let Some(rules) = ByteRules::of(job.parameters).filter(|_| self.method.engine != Engine::Reference) else {
             return self.run_as_scenario(batch, number);

@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use crate::error::{OrCannot, Result};
+use crate::stop::Saving;
 
 fn change<T>(verb: &str, path: &Path, action: impl FnOnce() -> io::Result<T>) -> Result<T> {
     #[cfg(test)]
@@ -57,6 +58,7 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     if path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file()) {
         return change("write", path, || fs::write(path, bytes));
     }
+    let _saving = Saving::start();
     path.parent().map_or(Ok(()), create_folder)?;
     let aside = path.with_file_name(format!(".cellsweep-{}-{:?}.tmp", std::process::id(), std::thread::current().id()));
     let written = change("write", path, || {

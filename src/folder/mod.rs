@@ -19,6 +19,7 @@ pub(crate) use store::{Existing, Store};
 pub(crate) use survey::Survey;
 
 use crate::error::{Result, refuse};
+use crate::stop::Stop;
 use crate::tables::{CensusRow, Cursor, Table};
 use crate::text::shown_path;
 
@@ -37,12 +38,14 @@ pub(crate) const CLOSEST: &str = "closest.json";
 pub(crate) struct Folder {
     pub path: PathBuf,
     pub manifest: Manifest,
+    /// Ends all reading of the folder.
+    pub stop: Stop,
 }
 
 impl Folder {
-    pub(crate) fn open(path: &Path) -> Result<Self> {
+    pub(crate) fn open(path: &Path, stop: &Stop) -> Result<Self> {
         match Manifest::read(path)? {
-            Some(manifest) => Ok(Self { path: path.to_owned(), manifest }),
+            Some(manifest) => Ok(Self { path: path.to_owned(), manifest, stop: stop.clone() }),
             None if path.is_dir() => refuse!("{} has no plan.json, so it is not a cellsweep folder", shown_path(path)),
             None => refuse!("{} is not a folder", shown_path(path)),
         }
@@ -70,7 +73,7 @@ impl Folder {
         columns: Vec<&'static str>,
         only: Option<&[usize]>,
     ) -> Result<Cursor> {
-        Cursor::open(&self.file(table, part.runs.start), columns, only)
+        Cursor::open(&self.file(table, part.runs.start), columns, only, self.stop.clone())
     }
 
     /// With all columns.

@@ -7,6 +7,7 @@ use super::claim::FolderLock;
 use super::part::Draft;
 use super::{Chunk, Folder, Manifest, Part, Runs, Survey, WORK, disk, manifest, overlap, shown_runs};
 use crate::error::{Error, OrCannot, Result, refuse};
+use crate::stop::{Saving, Stop};
 use crate::tables::{ROW_GROUP, Table};
 use crate::text::shown_path;
 
@@ -39,7 +40,7 @@ pub(crate) struct Store {
 
 impl Store {
     /// Whether `manifest` may be written to `path`, and the folder if there is one to resume. Changes nothing.
-    pub(crate) fn admit(path: &Path, manifest: &Manifest, existing: Existing) -> Result<Option<Folder>> {
+    pub(crate) fn admit(path: &Path, manifest: &Manifest, existing: Existing, stop: &Stop) -> Result<Option<Folder>> {
         let (shown, plan_file) = (shown_path(path), path.join(manifest::FILE));
         if path.exists() && !path.is_dir() {
             refuse!("{shown} is a file; --out needs a folder");
@@ -71,7 +72,7 @@ impl Store {
                 differences.join("\n  ")
             );
         }
-        Ok(Some(Folder { path: path.to_owned(), manifest: stored }))
+        Ok(Some(Folder { path: path.to_owned(), manifest: stored, stop: stop.clone() }))
     }
 
     /// `workers` is the number of threads whose rows it must keep up with.
@@ -81,11 +82,12 @@ impl Store {
         runs: Runs,
         existing: Existing,
         workers: usize,
+        stop: &Stop,
     ) -> Result<Self> {
-        Self::admit(path, &manifest, existing)?;
+        Self::admit(path, &manifest, existing, stop)?;
         let encoders = crate::threads::pool(workers.div_ceil(8))?;
         let lock = FolderLock::take(path)?;
-        let stored = Self::admit(path, &manifest, existing)?;
+        let stored = Self::admit(path, &manifest, existing, stop)?;
         if let Some(claim) = lock.claims()?.iter().find(|claim| stored.is_none() || overlap(claim, &runs)) {
             return Err(Error::Failed(format!(
                 "another process is working on runs {} in {}",
@@ -95,7 +97,7 @@ impl Store {
         }
 
         let is_new = stored.is_none();
-        let folder = stored.unwrap_or(Folder { path: path.to_owned(), manifest });
+        let folder = stored.unwrap_or(Folder { path: path.to_owned(), manifest, stop: stop.clone() });
         if is_new {
             folder.clear(&lock)?;
             folder.write_whole(&path.join(manifest::FILE), &folder.manifest.to_bytes())?;
@@ -121,8 +123,13 @@ impl Store {
     /// Publishes what has been added, in place of any parts that start within it.
     pub(crate) fn save(&mut self) -> Result<()> {
         let Some(mut draft) = self.draft.take() else { return Ok(()) };
+        let saving = Saving::start();
         self.encoders.install(|| draft.finish())?;
-        self.folder.publish(&draft, &FolderLock::take(&self.folder.path)?)?;
+        // Another process can keep the lock for any time, so waiting for it does not count as saving.
+        drop(saving);
+        let lock = FolderLock::take(&self.folder.path)?;
+        let _saving = Saving::start();
+        self.folder.publish(&draft, &lock)?;
         let parts = &mut self.survey.parts;
         parts.retain(|part| !draft.part.runs.contains(&part.runs.start));
         parts.insert(parts.partition_point(|part| part.runs.start < draft.part.runs.start), draft.part.clone());
@@ -141,12 +148,13 @@ impl Store {
         self.compact(2)
     }
 
+    /// Merging only tidies up, so a stop ends it without an error.
     fn compact(&mut self, fewest: usize) -> Result<()> {
         for group in self.survey.mergeable(&self.runs, fewest) {
-            for part in &group {
-                self.copy(part)?;
+            match group.iter().try_for_each(|part| self.copy(part)) {
+                Err(Error::Stopped) => self.draft = None,
+                copied => copied.and_then(|()| self.save())?,
             }
-            self.save()?;
         }
         Ok(())
     }

@@ -75,6 +75,7 @@ impl Folder {
 
         let mut covered = 0;
         for &first in firsts.range(..runs.end) {
+            self.stop.check()?;
             let fault = |table, problem| Fault { first, file: self.file(table, first), problem };
             let Some(part) = self.sealed_part(first)? else {
                 let problem = if self.file(Table::Census, first).exists() { "is damaged" } else { "is missing" };

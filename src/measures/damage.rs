@@ -1,5 +1,7 @@
 //! `resilience`: how well copies of a board do with a tenth of their cells turned to rock.
 
+use std::ops::ControlFlow;
+
 use crate::engine::{Batch, CellEnd, Job, Runner};
 use crate::scenario::{Board, Parameters, Scenario, Tile, Win};
 use crate::score::Tally;
@@ -50,13 +52,14 @@ impl Batch for Copies<'_> {
         Job { parameters: self.boards[number / COPIES].0, most_strained: u32::MAX }
     }
 
-    fn fill(&mut self, number: usize, damaged: &mut Board) {
+    fn fill(&mut self, number: usize, damaged: &mut Board) -> ControlFlow<()> {
         let (parameters, board) = self.boards[number / COPIES];
         damaged.rocks.clone_from(&board.rocks);
         damaged.seats.clone_from(&board.seats);
         let hit =
             damaged.seats.extract_if(.., |seat| is_hit(Tile::numbered(seat.tile, parameters.width), number % COPIES));
         damaged.rocks.extend(hit.map(|seat| seat.tile));
+        ControlFlow::Continue(())
     }
 
     fn finish(&mut self, number: usize, tally: Tally, _: &[CellEnd]) {

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::{Field, Filter};
 use crate::error::{Result, refuse};
 use crate::folder::{Folder, Part};
+use crate::stop::Stop;
 use crate::tables::{Cursor, Datum, Record, Table};
 use crate::text::shown_path;
 
@@ -52,8 +53,8 @@ impl Joined<'_> {
 }
 
 impl Results {
-    pub(crate) fn open(path: &Path) -> Result<Self> {
-        let folder = Folder::open(path)?;
+    pub(crate) fn open(path: &Path, stop: &Stop) -> Result<Self> {
+        let folder = Folder::open(path, stop)?;
         let survey = folder.survey(&folder.all_runs())?;
         if let Some(fault) = survey.faults.first().filter(|_| !survey.needs_recovery) {
             refuse!("{fault}; run the command that wrote the folder again to mend it");

@@ -5,8 +5,9 @@ use std::path::Path;
 use super::{Field, Filter, Results};
 use crate::error::{Result, refuse};
 use crate::folder::{Folder, Purpose};
-use crate::scenario::{Choices, Parameters, Scenario, Settings};
+use crate::scenario::{Board, Choices, Parameters, Scenario, Settings};
 use crate::score::Summary;
+use crate::stop::Stop;
 use crate::sweep::Plan;
 use crate::tables::{Origin, Record, RunRow};
 use crate::text::{printable, shell_word, shown_path};
@@ -18,8 +19,9 @@ pub(crate) struct Subject {
 }
 
 impl Subject {
-    pub(crate) fn generated(parameters: Parameters, seed: i64) -> Result<Self> {
-        Ok(Self { origin: Origin::Seed(seed), scenario: Scenario::generate(&parameters, seed)?, parameters })
+    pub(crate) fn generated(parameters: Parameters, seed: i64, stop: &Stop) -> Result<Self> {
+        let scenario = Board::generate(&parameters, seed, stop)?.to_scenario(&parameters);
+        Ok(Self { origin: Origin::Seed(seed), scenario, parameters })
     }
 
     /// Settings among the `choices` beat the file's.
@@ -29,8 +31,8 @@ impl Subject {
     }
 
     /// A sweep's run need not be done, or kept.
-    pub(crate) fn from_folder(path: &Path, run_id: u64) -> Result<Self> {
-        let folder = Folder::open(path)?;
+    pub(crate) fn from_folder(path: &Path, run_id: u64, stop: &Stop) -> Result<Self> {
+        let folder = Folder::open(path, stop)?;
         if !folder.all_runs().contains(&run_id) {
             refuse!(
                 "{} has no run {run_id}; its run_id goes from {}",
@@ -43,9 +45,9 @@ impl Subject {
             if plan.runs() != folder.all_runs() {
                 refuse!("{}: plan.json has been changed; its plan does not give its number of runs", shown_path(path));
             }
-            return Self::generated(plan.parameters(plan.combination_of(run_id)), plan.seed_of(run_id));
+            return Self::generated(plan.parameters(plan.combination_of(run_id)), plan.seed_of(run_id), stop);
         }
-        let (results, mut places) = (Results::open(path)?, Vec::new());
+        let (results, mut places) = (Results::open(path, stop)?, Vec::new());
         results.scan(&[], &[Filter::one_of(Field::named("run_id")?, vec![run_id.into()])], |row| {
             places.push(row.place);
             Ok(())
@@ -58,7 +60,9 @@ impl Subject {
 
     pub(crate) fn from_row(folder: &Folder, record: &Record) -> Result<Self> {
         match RunRow::inputs_of(record) {
-            (Origin::Seed(seed), parameters) => parameters.check().and_then(|()| Self::generated(parameters, seed)),
+            (Origin::Seed(seed), parameters) => {
+                parameters.check().and_then(|()| Self::generated(parameters, seed, &folder.stop))
+            }
             (origin, parameters) => {
                 let run_id = record.get("run_id").and_then(|id| id.as_u64()).unwrap_or(0);
                 let scenario =

@@ -57,7 +57,7 @@ pub(crate) fn explain(runner: &mut Runner, scenario: &Scenario, ticks: u32) -> O
     Some([Some(case.flags()), case.strain(), case.win()].into_iter().flatten().collect())
 }
 
-/// Nothing if it is won.
+/// Nothing if it is won, or if the run is abandoned.
 pub(crate) fn why_not_won(runner: &mut Runner, scenario: &Scenario, ticks: u32) -> Vec<String> {
     Case::new(runner, scenario, ticks).and_then(|case| case.win()).map(|section| section.lines).unwrap_or_default()
 }

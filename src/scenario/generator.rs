@@ -1,10 +1,13 @@
 //! Boards from seeds.
 
+use std::ops::ControlFlow;
+
 use super::random::Dotnet;
 use super::{
     Cell, Draw, Kind, Parameters, RandomSource, Resource, Role, SLOTS, Scenario, Slot, Source, Tile, Win, Xoshiro,
 };
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::stop::Stop;
 
 /// Fills the places of the needs that a cell does not have.
 pub(crate) const NO_RESOURCE: Resource = Resource::MAX;
@@ -36,22 +39,26 @@ impl Seat {
 }
 
 /// Scratch space, so that generating allocates nothing.
-#[derive(Default)]
 pub(crate) struct Generator {
+    stop: Stop,
     tiles: Vec<u32>,
     others: Vec<Resource>,
 }
 
 impl Generator {
-    /// `seed` must have passed [`Parameters::check_seed`].
-    pub(crate) fn fill(&mut self, board: &mut Board, parameters: &Parameters, seed: i64) {
+    pub(crate) fn new(stop: Stop) -> Self {
+        Self { stop, tiles: Vec::new(), others: Vec::new() }
+    }
+
+    /// `seed` must have passed [`Parameters::check_seed`]. Breaks, with the board unfinished, if it is stopped.
+    pub(crate) fn fill(&mut self, board: &mut Board, parameters: &Parameters, seed: i64) -> ControlFlow<()> {
         match parameters.rng {
             RandomSource::Xoshiro => self.draw(board, parameters, &mut Xoshiro::new(seed)),
             RandomSource::Dotnet => self.draw(board, parameters, &mut Dotnet::new(seed as i32)),
         }
     }
 
-    fn draw(&mut self, board: &mut Board, parameters: &Parameters, random: &mut impl Draw) {
+    fn draw(&mut self, board: &mut Board, parameters: &Parameters, random: &mut impl Draw) -> ControlFlow<()> {
         self.tiles.clear();
         self.tiles.extend(0..parameters.width * parameters.height);
         random.shuffle(&mut self.tiles);
@@ -62,7 +69,10 @@ impl Generator {
         self.others.resize(parameters.resources as usize - 1, 0);
         let others = self.others.as_mut_slice();
         board.seats.clear();
-        board.seats.extend(free[..parameters.cells as usize].iter().map(|&tile| {
+        for &tile in &free[..parameters.cells as usize] {
+            if self.stop.is_requested() {
+                return ControlFlow::Break(());
+            }
             let product = random.below(parameters.resources as usize) as Resource;
             random.below(1); // The game draws this and ignores it.
             for (other, index) in others.iter_mut().zip(0..) {
@@ -70,16 +80,18 @@ impl Generator {
             }
             random.shuffle(others);
             let need = |at: usize| if at < parameters.needs as usize { others[at] } else { NO_RESOURCE };
-            Seat { tile, resources: [product, need(0), need(1), need(2)] }
-        }));
+            board.seats.push(Seat { tile, resources: [product, need(0), need(1), need(2)] });
+        }
+        ControlFlow::Continue(())
     }
 }
 
 impl Board {
-    pub(crate) fn generate(parameters: &Parameters, seed: i64) -> Self {
+    pub(crate) fn generate(parameters: &Parameters, seed: i64, stop: &Stop) -> Result<Self> {
+        parameters.check_seed(seed)?;
         let mut board = Self::default();
-        Generator::default().fill(&mut board, parameters, seed);
-        board
+        Generator::new(stop.clone()).fill(&mut board, parameters, seed).continue_value().ok_or(Error::Stopped)?;
+        Ok(board)
     }
 
     pub(crate) fn to_scenario(&self, parameters: &Parameters) -> Scenario {
@@ -119,7 +131,6 @@ impl Scenario {
     /// # Errors
     /// If the seed needs more than 32 bits and `rng` is `dotnet`.
     pub fn generate(parameters: &Parameters, seed: i64) -> Result<Self> {
-        parameters.check_seed(seed)?;
-        Ok(Board::generate(parameters, seed).to_scenario(parameters))
+        Ok(Board::generate(parameters, seed, &Stop::default())?.to_scenario(parameters))
     }
 }

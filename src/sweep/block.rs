@@ -1,11 +1,14 @@
 //! One worker's share of a sweep at a time: screen fast, then replay what is kept in detail.
 
+use std::ops::ControlFlow;
+
 use super::Plan;
 use crate::engine::{Batch, CellEnd, Job, Runner};
 use crate::folder::{Chunk, Runs};
 use crate::measures::{Detail, Study, damage};
 use crate::scenario::{Board, Generator, Parameters};
 use crate::score::{Summary, Tally};
+use crate::stop::Stop;
 use crate::tables::{Census, CensusRow, Origin, Rows, RunRow};
 
 pub(super) struct Block<'a> {
@@ -21,12 +24,12 @@ pub(super) struct Block<'a> {
 }
 
 impl<'a> Block<'a> {
-    pub(super) fn new(plan: &'a Plan) -> Self {
-        let (runs, parameters, combinations, summaries, generator) = Default::default();
-        Self { plan, runs, parameters, combinations, summaries, generator }
+    pub(super) fn new(plan: &'a Plan, stop: Stop) -> Self {
+        let (runs, parameters, combinations, summaries) = Default::default();
+        Self { plan, runs, parameters, combinations, summaries, generator: Generator::new(stop) }
     }
 
-    /// Means nothing if the runner has been stopped.
+    /// Makes the runs, and returns their rows. `None` if the runner is stopped meanwhile.
     pub(super) fn evaluate(&mut self, runner: &mut Runner, runs: Runs) -> Option<Chunk> {
         self.prepare(runs.clone());
         let (keep, detail) = (self.plan.keep, self.plan.detail);
@@ -45,7 +48,7 @@ impl<'a> Block<'a> {
                 let mut is_kept = keep.keeps_all() || summary.is_some_and(|summary| keep.admits(&summary));
                 if is_kept && needs_replay {
                     let mut board = Board::default();
-                    self.fill(number, &mut board);
+                    self.fill(number, &mut board).continue_value()?;
                     let (scenario, wanted) = (
                         board.to_scenario(&parameters),
                         Detail { measures: detail.measures || keep.healthy, ..detail },
@@ -77,6 +80,7 @@ impl<'a> Block<'a> {
             let resilience = damage::resilience_of_boards(runner, &boards);
             rows.measures.iter_mut().zip(resilience).for_each(|(row, resilience)| row.measures.resilience = resilience);
         }
+        runner.stop().check().ok()?;
         Some(Chunk { runs, batches: rows.to_batches(), census })
     }
 
@@ -103,9 +107,9 @@ impl Batch for Block<'_> {
         Job { parameters, most_strained: self.plan.keep.most_strained(parameters.cells) }
     }
 
-    fn fill(&mut self, number: usize, board: &mut Board) {
+    fn fill(&mut self, number: usize, board: &mut Board) -> ControlFlow<()> {
         let parameters = &self.parameters[self.combinations[number] as usize];
-        self.generator.fill(board, parameters, self.plan.seed_of(self.runs.start + number as u64));
+        self.generator.fill(board, parameters, self.plan.seed_of(self.runs.start + number as u64))
     }
 
     fn finish(&mut self, number: usize, tally: Tally, _: &[CellEnd]) {

@@ -25,6 +25,7 @@ use crate::folder::Existing;
 use crate::stop::Stop;
 use crate::tables::{CensusRow, Table};
 use crate::threads;
+use schedule::Delivery;
 
 /// Many generated scenarios: the same seeds for every combination of parameters.
 ///
@@ -83,8 +84,8 @@ impl Sweep {
     /// If the plan is not valid, which is known before any work; or the first error that `each` returns.
     pub fn for_each_batch(&self, mut each: impl FnMut(Table, RecordBatch) -> Result<()>) -> Result<()> {
         let plan = Plan::new(self.request.clone())?;
-        self.workforce.run(&plan, vec![plan.runs(); 1], |chunk| {
-            let Some(chunk) = chunk else { return Ok(()) };
+        self.workforce.run(&plan, vec![plan.runs(); 1], |delivery| {
+            let Delivery::Chunk(chunk) = delivery else { return Ok(()) };
             let census = (Table::Census, CensusRow::to_batch(&chunk.census));
             chunk.batches.into_iter().chain([census]).try_for_each(|(table, batch)| each(table, batch))
         })

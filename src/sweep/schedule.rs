@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
 
 use super::Plan;
 use super::block::Block;
@@ -12,7 +11,7 @@ use crate::error::Result;
 use crate::folder::{Chunk, Runs};
 use crate::measures::Detail;
 use crate::scenario::Parameters;
-use crate::stop::Stop;
+use crate::stop::{POLL, Stop};
 use crate::threads;
 
 /// About a second's work, in cell-ticks of one swap round on a fast engine.
@@ -22,9 +21,6 @@ const BLOCK_RUNS: f64 = 4_096.0;
 const BLOCK_DETAIL_ROWS: f64 = 32_768.0;
 /// How far the workers may run ahead of the writing.
 const BLOCKS_FOR_A_THREAD: usize = 8;
-/// How long blocks in hand may go on after a stop is requested.
-const GRACE: Duration = Duration::from_millis(1_500);
-const HEARTBEAT: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Workforce {
@@ -33,25 +29,40 @@ pub(crate) struct Workforce {
     pub stop: Stop,
 }
 
+/// What the workers have for the thread that started them.
+pub(super) enum Delivery {
+    /// Chunks come in order. After a stop, some may be left out.
+    Chunk(Chunk),
+    NothingYet,
+    /// No more will come. This is said at once, even if a worker is still in the middle of a long tick.
+    End,
+}
+
 impl Workforce {
-    /// Calls `receive` with each chunk in order, and with `None` while it waits. After a stop, chunks may be left out.
-    pub(super) fn run(
+    pub(super) fn run(&self, plan: &Plan, gaps: Vec<Runs>, receive: impl FnMut(Delivery) -> Result<()>) -> Result<()> {
+        self.stop.watch(None, || (), |stops| self.run_until(&stops.closing, plan, gaps, receive))
+    }
+
+    /// The blocks in hand are given up once `abandon` is requested.
+    fn run_until(
         &self,
+        abandon: &Stop,
         plan: &Plan,
         gaps: Vec<Runs>,
-        receive: impl FnMut(Option<Chunk>) -> Result<()>,
+        receive: impl FnMut(Delivery) -> Result<()>,
     ) -> Result<()> {
         let (order_sender, orders) = mpsc::channel::<(usize, Runs)>();
         let (chunk_sender, chunks) = mpsc::channel();
-        let (orders, abandon) = (&Mutex::new(orders), &Stop::default());
+        let orders = &Mutex::new(orders);
         threads::pool(self.threads)?.in_place_scope(|scope| {
             for chunk_sender in std::iter::repeat_n(chunk_sender, self.threads) {
                 scope.spawn(move |_| {
                     let _stop_the_others = StopOnPanic(abandon);
-                    let (mut runner, mut block) = (Runner::new(self.method, abandon.clone()), Block::new(plan));
+                    let mut runner = Runner::new(self.method, abandon.clone());
+                    let mut block = Block::new(plan, abandon.clone());
                     let next_order = || orders.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
                     while let Some((number, runs)) = next_order().filter(|_| !self.stop.is_requested()) {
-                        let chunk = block.evaluate(&mut runner, runs).filter(|_| !abandon.is_requested());
+                        let chunk = block.evaluate(&mut runner, runs);
                         if chunk.is_none_or(|chunk| chunk_sender.send((number, chunk)).is_err()) {
                             break;
                         }
@@ -76,33 +87,30 @@ impl Workforce {
         orders: mpsc::Sender<(usize, Runs)>,
         chunks: &mpsc::Receiver<(usize, Chunk)>,
         abandon: &Stop,
-        mut receive: impl FnMut(Option<Chunk>) -> Result<()>,
+        mut receive: impl FnMut(Delivery) -> Result<()>,
     ) -> Result<()> {
         let (mut blocks, mut orders) = (dealer.enumerate().peekable(), Some(orders));
-        let (mut early, mut next, mut stopped) = (BTreeMap::new(), 0, None);
-        loop {
+        let (mut early, mut next) = (BTreeMap::new(), 0);
+        while !abandon.is_requested() {
             while let Some(order) = blocks.next_if(|&(number, _)| number < next + BLOCKS_FOR_A_THREAD * self.threads) {
                 // This fails only once the workers have stopped.
                 let _ = orders.as_ref().map(|orders| orders.send(order));
             }
-            if blocks.peek().is_none() || self.stop.is_requested() || abandon.is_requested() {
+            if blocks.peek().is_none() || self.stop.is_requested() {
                 orders = None;
             }
-            if self.stop.is_requested() && stopped.get_or_insert_with(Instant::now).elapsed() > GRACE {
-                abandon.request();
-            }
-            match chunks.recv_timeout(HEARTBEAT) {
+            match chunks.recv_timeout(POLL) {
                 Ok((number, chunk)) => drop(early.insert(number, chunk)),
-                Err(RecvTimeoutError::Timeout) => receive(None)?,
-                Err(RecvTimeoutError::Disconnected) => {
-                    return early.into_values().try_for_each(|chunk| receive(Some(chunk)));
-                }
+                Err(RecvTimeoutError::Timeout) => receive(Delivery::NothingYet)?,
+                Err(RecvTimeoutError::Disconnected) => break,
             }
             while let Some(chunk) = early.remove(&next) {
-                receive(Some(chunk))?;
+                receive(Delivery::Chunk(chunk))?;
                 next += 1;
             }
         }
+        early.extend(chunks.try_iter());
+        early.into_values().map(Delivery::Chunk).chain([Delivery::End]).try_for_each(receive)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use super::schedule::Delivery;
 use super::{Plan, Workforce};
 use crate::error::Result;
 use crate::folder::{Existing, Runs, Store};
@@ -27,13 +28,13 @@ impl<'a> Session<'a> {
         workforce: &'a Workforce,
     ) -> Result<Option<Self>> {
         let manifest = plan.manifest();
-        if let Some(folder) = Store::admit(path, &manifest, existing)? {
+        if let Some(folder) = Store::admit(path, &manifest, existing, &workforce.stop)? {
             let survey = folder.survey(&runs)?;
             if survey.missing(&runs) == 0 && survey.faults.is_empty() && !survey.needs_recovery {
                 return Ok(None);
             }
         }
-        let store = Store::open(path, manifest, runs.clone(), existing, workforce.threads)?;
+        let store = Store::open(path, manifest, runs.clone(), existing, workforce.threads, &workforce.stop)?;
         Ok(Some(Self { plan, workforce, runs, store }))
     }
 
@@ -44,10 +45,14 @@ impl<'a> Session<'a> {
     /// Does the missing runs, or those that it gets to before a stop. `progress` is told how many so far.
     pub(crate) fn run(&mut self, checkpoint: Duration, mut progress: impl FnMut(u64)) -> Result<()> {
         let (mut done, mut last_saved) = (0, Instant::now());
-        self.workforce.run(self.plan, self.store.survey.gaps(&self.runs), |chunk| {
-            if let Some(chunk) = chunk {
-                done += chunk.runs.end - chunk.runs.start;
-                self.store.add(chunk)?;
+        self.workforce.run(self.plan, self.store.survey.gaps(&self.runs), |delivery| {
+            match delivery {
+                Delivery::Chunk(chunk) => {
+                    done += chunk.runs.end - chunk.runs.start;
+                    self.store.add(chunk)?;
+                }
+                Delivery::NothingYet => {}
+                Delivery::End => return self.store.finish(),
             }
             if last_saved.elapsed() >= checkpoint {
                 self.store.checkpoint()?;
@@ -55,7 +60,6 @@ impl<'a> Session<'a> {
             }
             progress(done);
             Ok(())
-        })?;
-        if self.workforce.stop.is_requested() { self.store.save() } else { self.store.finish() }
+        })
     }
 }

@@ -29,9 +29,13 @@ fn sweep(plan: &Plan, path: &Path, runs: Runs, engine: Engine, threads: usize) -
 fn rows(path: &Path, table: Table) -> Vec<Record> {
     let (folder, mut rows) = (path.join(table.name()), Vec::new());
     for name in disk::names(&folder).unwrap() {
-        let mut cursor =
-            Cursor::open(&folder.join(name), table.headings().iter().map(|heading| heading.name).collect(), None)
-                .unwrap();
+        let mut cursor = Cursor::open(
+            &folder.join(name),
+            table.headings().iter().map(|heading| heading.name).collect(),
+            None,
+            Stop::default(),
+        )
+        .unwrap();
         while cursor.advance().unwrap() {
             rows.push(cursor.record());
         }
@@ -199,7 +203,10 @@ fn a_damaged_or_missing_file_is_redone() {
     {
         let path = folder.path().join(table).join("part-000000000000.parquet");
         damage(&path, std::fs::read(&path).unwrap());
-        assert_eq!(Folder::open(folder.path()).unwrap().survey(&plan.runs()).unwrap().faults[0].file, path);
+        assert_eq!(
+            Folder::open(folder.path(), &Stop::default()).unwrap().survey(&plan.runs()).unwrap().faults[0].file,
+            path
+        );
         sweep(&plan, folder.path(), plan.runs(), Engine::Auto, 1).unwrap();
         assert!(all_rows(folder.path()) == expected, "{table}");
     }

@@ -10,11 +10,13 @@ use parquet::arrow::arrow_reader::{ParquetRecordBatchReader, ParquetRecordBatchR
 
 use super::{Datum, Record};
 use crate::error::{OrCannot, Result};
+use crate::stop::Stop;
 
 const BATCH_ROWS: usize = 8_192;
 
 pub(crate) struct Cursor {
     path: PathBuf,
+    stop: Stop,
     reader: ParquetRecordBatchReader,
     names: Vec<&'static str>,
     /// The present batch, in the order of `names`.
@@ -43,7 +45,7 @@ impl Values {
 
 impl Cursor {
     /// Stands before the first row. `only` has ascending row numbers.
-    pub(crate) fn open(path: &Path, names: Vec<&'static str>, only: Option<&[usize]>) -> Result<Self> {
+    pub(crate) fn open(path: &Path, names: Vec<&'static str>, only: Option<&[usize]>, stop: Stop) -> Result<Self> {
         let file = File::open(path).or_cannot("read", path)?;
         let mut builder = ParquetRecordBatchReaderBuilder::try_new(file).or_cannot("read", path)?;
         let columns = names.iter().filter_map(|name| builder.schema().index_of(name).ok());
@@ -54,11 +56,12 @@ impl Cursor {
                 .with_row_selection(RowSelection::from_consecutive_ranges(only.iter().map(|&row| row..row + 1), rows));
         }
         let reader = builder.with_projection(projection).with_batch_size(BATCH_ROWS).build().or_cannot("read", path)?;
-        Ok(Self { path: path.to_owned(), reader, names, columns: Vec::new(), rows: 0, row: 0 })
+        Ok(Self { path: path.to_owned(), stop, reader, names, columns: Vec::new(), rows: 0, row: 0 })
     }
 
     /// For reading in bulk instead.
     pub(crate) fn next_batch(&mut self) -> Result<Option<RecordBatch>> {
+        self.stop.check()?;
         self.reader.next().transpose().or_cannot("read", &self.path)
     }
 

@@ -4,6 +4,8 @@ mod folders;
 mod input;
 mod run;
 mod search;
+#[cfg(unix)]
+mod stopping;
 mod top;
 
 use std::collections::BTreeMap;

@@ -95,3 +95,13 @@ fn an_unsolved_level_is_never_named_a_solution() {
     desk.exits(3, "solve dry.json --out out").says("needs \"Salt\" to react, which nothing can supply");
     desk.exits(2, "solve data/scenarios/rivals.json --out out").says("no win condition");
 }
+
+#[test]
+fn a_start_that_meets_the_goal_is_found_without_any_evaluation() {
+    let desk = Desk::new();
+    for goal in ["stable", "healthy"] {
+        let found = desk.json(&format!("search --preset stocked --goal {goal} --evaluations 0 --out {goal}"));
+        assert_eq!(found[0]["total_score"], desk.json("run --preset stocked")[0]["total_score"]);
+    }
+    desk.exits(3, "search --preset puzzle --evaluations 0 --out never").says("fails low_strain");
+}

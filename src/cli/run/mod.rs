@@ -13,7 +13,7 @@ use super::flags::{ParameterFlags, SpeedFlags};
 use super::inputs::{self, Input};
 use super::{Status, console};
 use crate::engine::{Engine, Runner, check_lanes};
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result, refuse};
 use crate::measures::Detail;
 use crate::query::Subject;
 use crate::scenario::Choices;
@@ -63,17 +63,17 @@ enum Source<'a> {
 
 impl Source<'_> {
     /// With its warnings.
-    fn load(&self) -> Result<(Subject, Vec<String>)> {
+    fn load(&self, stop: &Stop) -> Result<(Subject, Vec<String>)> {
         match *self {
-            Self::Seed(parameters, seed) => Ok((Subject::generated(parameters, seed)?, Vec::new())),
-            Self::File(input, choices) => input.read().map(|document| {
+            Self::Seed(parameters, seed) => Ok((Subject::generated(parameters, seed, stop)?, Vec::new())),
+            Self::File(input, choices) => input.read(stop).map(|document| {
                 (Subject::from_file(input.name.clone(), document.scenario, choices), document.warnings)
             }),
         }
     }
 }
 
-pub(super) fn main(arguments: Arguments) -> Result<Status> {
+pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     let detail = Detail::named(&arguments.tables.join(","))?;
     let inputs = inputs::expand(&arguments.files);
     if inputs.iter().filter(|input| input.is_standard_input()).count() > 1 {
@@ -86,8 +86,7 @@ pub(super) fn main(arguments: Arguments) -> Result<Status> {
     }
     detail.check_ticks(arguments.parameters.request()?.choices.combination(0).ticks)?;
 
-    let stop = if arguments.out.is_some() { console::stop_on_signals()? } else { Stop::default() };
-    let workforce = arguments.speed.workforce(stop.clone())?;
+    let workforce = arguments.speed.workforce(stop)?;
     let unfit = match &sources[0] {
         Source::Seed(parameters, _) => check_lanes(parameters).err().map(|reason| format!("a board where {reason}")),
         Source::File(..) => Some("scenario files".to_owned()),
@@ -96,7 +95,7 @@ pub(super) fn main(arguments: Arguments) -> Result<Status> {
         console::warn(format_args!("lanes cannot hold {unfit}; scalar is used"));
     }
     let mut saver =
-        arguments.out.as_deref().map(|out| Saver::open(out, &inputs, detail, arguments.overwrite)).transpose()?;
+        arguments.out.as_deref().map(|out| Saver::open(out, &inputs, detail, arguments.overwrite, stop)).transpose()?;
 
     let in_full = sources.len() == 1
         || arguments.explain
@@ -107,7 +106,7 @@ pub(super) fn main(arguments: Arguments) -> Result<Status> {
     let group = FILES_FOR_A_THREAD * workforce.threads;
     for (first, sources) in (0..).step_by(group).zip(sources.chunks(group)) {
         let evaluate = |runner: &mut Runner, (at, source): (usize, &Source<'_>)| {
-            source.load().map(|(subject, warnings)| {
+            source.load(stop).map(|(subject, warnings)| {
                 (Outcome::new(runner, subject, (first + at) as i64, detail, arguments.explain), warnings)
             })
         };
@@ -115,7 +114,7 @@ pub(super) fn main(arguments: Arguments) -> Result<Status> {
         let results: Vec<_> = pool.install(|| sources.par_iter().enumerate().map_init(new_runner, evaluate).collect());
         for result in results {
             let outcome = match result {
-                Ok((None, _)) => break,
+                Ok((None, _)) | Err(Error::Stopped) => break,
                 Ok((Some(outcome), warnings)) => {
                     warnings.iter().for_each(console::warn);
                     outcome

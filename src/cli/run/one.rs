@@ -35,7 +35,8 @@ impl Outcome {
         let (Subject { scenario, parameters, .. }, mut rows) = (&subject, Rows::default());
         let (summary, strained) = match subject.origin {
             Origin::Seed(seed) if detail == Detail::default() => {
-                let (tally, ends) = runner.run_board(parameters, &Board::generate(parameters, seed))?;
+                let board = Board::generate(parameters, seed, runner.stop()).ok()?;
+                let (tally, ends) = runner.run_board(parameters, &board)?;
                 (tally.into(), ends.iter().map(|end| end.strain > 0).collect())
             }
             _ => {

@@ -8,6 +8,7 @@ use crate::cli::inputs::Input;
 use crate::error::{Result, refuse};
 use crate::folder::{Chunk, Existing, Manifest, Purpose, Store, disk};
 use crate::measures::Detail;
+use crate::stop::Stop;
 use crate::tables::{Census, CensusRow, Origin, Record};
 use crate::text::{counted, shown_path};
 
@@ -19,7 +20,7 @@ pub(super) struct Saver {
 }
 
 impl Saver {
-    pub(super) fn open(out: &Path, inputs: &[Input], detail: Detail, overwrite: bool) -> Result<Self> {
+    pub(super) fn open(out: &Path, inputs: &[Input], detail: Detail, overwrite: bool, stop: &Stop) -> Result<Self> {
         let old_results = out.canonicalize().ok().filter(|out| overwrite && out.join("plan.json").exists());
         let is_inside = |input: &&Input| {
             old_results.as_ref().is_some_and(|out| input.path.canonicalize().is_ok_and(|path| path.starts_with(out)))
@@ -31,7 +32,7 @@ impl Saver {
         let (runs, existing) =
             (inputs.len().max(1) as u64, if overwrite { Existing::Overwrite } else { Existing::Refuse });
         Ok(Self {
-            store: Store::open(out, Manifest::new(Purpose::Run, runs, detail, plan), 0..runs, existing, 1)?,
+            store: Store::open(out, Manifest::new(Purpose::Run, runs, detail, plan), 0..runs, existing, 1, stop)?,
             next: 0,
             rows: 0,
         })

@@ -83,7 +83,9 @@ impl<V: Vector> Crew<V> {
 
     fn load(&mut self, at: usize, number: usize, batch: &mut dyn Batch) {
         let lane = &mut self.lanes[at];
-        batch.fill(number, &mut lane.board);
+        if batch.fill(number, &mut lane.board).is_break() {
+            return;
+        }
         let job = batch.job(number);
         let rules = rules(job.parameters).expect("only jobs that the lanes can hold are sent here");
         let (own_width, width) = (job.parameters.width, self.grid.width);

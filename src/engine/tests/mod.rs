@@ -5,8 +5,10 @@ mod conformance;
 mod properties;
 pub(crate) mod strategies;
 
+use std::ops::ControlFlow;
+
 use super::{Backend, Batch, CellEnd, Engine, Job, Method, Runner};
-use crate::scenario::{Board, Parameters};
+use crate::scenario::{Board, Generator, Parameters};
 use crate::score::Tally;
 use crate::stop::Stop;
 
@@ -34,8 +36,8 @@ fn run_seeds(method: Method, seeds: &[(Parameters, i64)], most_strained: u32) ->
             Job { parameters: &self.0[number].0, most_strained: self.1 }
         }
 
-        fn fill(&mut self, number: usize, board: &mut Board) {
-            *board = Board::generate(&self.0[number].0, self.0[number].1);
+        fn fill(&mut self, number: usize, board: &mut Board) -> ControlFlow<()> {
+            Generator::new(Stop::default()).fill(board, &self.0[number].0, self.0[number].1)
         }
 
         fn wants_cell_ends(&self) -> bool {

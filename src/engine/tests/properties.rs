@@ -7,6 +7,7 @@ use super::{fast_methods, run_seeds, runner};
 use crate::engine::{CellState, Engine, Event, Moment, Observer, check_lanes};
 use crate::scenario::{Board, Parameters};
 use crate::score::Life;
+use crate::stop::Stop;
 
 fn assert_engines_agree(seeds: &[(Parameters, i64)], most_strained: u32) {
     let expected = run_seeds(Engine::Reference.into(), seeds, most_strained);
@@ -126,11 +127,11 @@ fn lanes_hold_every_preset() {
 #[test]
 fn xoshiro_boards_are_pinned() {
     let parameters = Parameters::new(None, &[("size", "3"), ("cells", "3"), ("rocks", "2")]).unwrap();
-    let board = Board::generate(&parameters, 1);
+    let board = Board::generate(&parameters, 1, &Stop::default()).unwrap();
     let seats: Vec<_> = board.seats.iter().map(|seat| (seat.tile, seat.resources)).collect();
     assert_eq!((board.rocks, seats), (vec![8, 1], vec![(3, [0, 4, 3, 1]), (2, [0, 1, 4, 5]), (6, [1, 3, 4, 5])]));
     for (seed, checksum) in [(1, 0xdfad900c), (-7, 0x4ec4464d), (i64::MAX, 0x27a97151)] {
-        let Board { rocks, seats } = Board::generate(&Parameters::default(), seed);
+        let Board { rocks, seats } = Board::generate(&Parameters::default(), seed, &Stop::default()).unwrap();
         let seats = seats.iter().flat_map(|seat| [seat.tile].into_iter().chain(seat.resources.map(u32::from)));
         let bytes: Vec<_> = rocks.into_iter().chain(seats).map(|number| number as u8).collect();
         assert_eq!(crc32fast::hash(&bytes), checksum, "seed {seed}");

@@ -6,7 +6,7 @@ use super::board::board;
 use super::effects::{Effects, Pool};
 use super::histogram::{Histogram, ShareHistogram};
 use crate::engine::Runner;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::folder::Purpose;
 use crate::measures::QUALITIES;
 use crate::query::{Field, Leaders, Order, Results, Subject};
@@ -117,7 +117,9 @@ fn card(results: &Results, record: &Record, swept: &[&str], runner: &mut Runner)
     let is_drawn = number("cells") <= MOST_CELLS_DRAWN
         && number("rocks") <= MOST_ROCKS_DRAWN
         && number("cells") * number("ticks") <= MOST_REPLAYED;
-    let run = is_drawn.then(|| runner.observe(&subject.scenario, subject.parameters.ticks, ())).flatten();
+    let run = is_drawn
+        .then(|| runner.observe(&subject.scenario, subject.parameters.ticks, ()).ok_or(Error::Stopped))
+        .transpose()?;
     let facts =
         swept.iter().chain(&["strained_cells", "run_id"]).map(|&key| format!("{key} {}", shown_json(&record[key])));
     Ok(json!({

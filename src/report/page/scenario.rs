@@ -46,8 +46,7 @@ pub(crate) fn scenario_page(subject: &Subject, command: &str, runner: &mut Runne
         first_ticks.extend((first_ticks.len() < MOST_TICKS_RECORDED).then_some(record));
     });
     let study = Study::new(runner, scenario, ticks, Detail::MEASURES, (&mut recording, plotter));
-    let (study, explanation) =
-        study.zip(explain(runner, scenario, ticks)).ok_or_else(|| Error::Failed("the run was stopped".into()))?;
+    let (study, explanation) = study.zip(explain(runner, scenario, ticks)).ok_or(Error::Stopped)?;
     let (summary, measures) = (study.summary, study.measures.unwrap_or_default());
 
     let flags = Flag::ALL.map(|flag| {

@@ -13,6 +13,8 @@ pub(crate) struct Find {
     pub scenario: Scenario,
     pub summary: Summary,
     pub measures: Measures,
+    /// By cell.
+    pub strained: Vec<bool>,
     /// Higher is better.
     pub(super) merit: f64,
     /// Finds of one lineage are small changes of each other, so only its best is kept.

@@ -17,10 +17,12 @@ struct Draft<'a> {
 }
 
 impl Space {
-    /// Only for plain spaces.
-    pub(super) fn blueprint(&self, effort: u64, random: &mut Xoshiro, stop: &Stop) -> Board {
+    /// Only for plain spaces. `None` once stopped.
+    pub(super) fn blueprint(&self, effort: u64, random: &mut Xoshiro, stop: &Stop) -> Option<Board> {
+        stop.check().ok()?;
         let (floor, resources) = (&self.floor, self.parameters.resources as usize);
         let partners = Links::new(floor, &self.parameters).anneal(effort, random, stop);
+        stop.check().ok()?;
         // Cells without partners go where they touch the fewest that have some.
         let mut tiles = floor.open.clone();
         random.shuffle(&mut tiles);
@@ -43,9 +45,10 @@ impl Space {
                 draft.products[tile as usize] = before;
             }
         }
+        stop.check().ok()?;
         let seats =
             tiles.iter().map(|&tile| draft.seat(tile, self.parameters.needs as usize, resources, random)).collect();
-        Board { rocks: self.start.rocks.clone(), seats }
+        Some(Board { rocks: self.start.rocks.clone(), seats })
     }
 }
 

@@ -35,14 +35,15 @@ impl Climb {
         let mut boards = vec![space.start.clone()];
         if lineage > 0 {
             // Each lineage sets out from somewhere else.
-            for _ in 0..space.start.seats.len().div_ceil(if space.keeps_start { 16 } else { 1 }).min(500) {
+            let changes = space.start.seats.len().div_ceil(if space.keeps_start { 16 } else { 1 }).min(500);
+            for _ in (0..changes).take_while(|_| !stop.is_requested()) {
                 let moved = Mover::new(space, &boards[0], Vec::new()).propose(&mut random);
                 boards.splice(.., moved.or_else(|| Some(space.start.clone())));
             }
         }
         if space.is_plain && (!space.keeps_start || lineage % 2 == 1) {
             let draw = |number| space.blueprint(effort, &mut Xoshiro::stream(seed, lineage << 8 | number), stop);
-            judge.pool.install(|| boards.par_extend((1..BLUEPRINTS + 1).into_par_iter().map(draw)));
+            judge.pool.install(|| boards.par_extend((1..BLUEPRINTS + 1).into_par_iter().filter_map(draw)));
         }
         let (board, verdict) = Self::run_in_full(judge, boards, u32::MAX).into_iter().next()?;
         let early = judge.run(vec![board.clone()], SHORT_RUN.min(judge.space.ticks()), u32::MAX).pop();
@@ -75,7 +76,7 @@ impl Climb {
             &self.board,
             [strained(&self.early), strained(&self.early), strained(&self.verdict)].concat(),
         );
-        (0..count).filter_map(|_| mover.propose(&mut self.random)).collect()
+        (0..count).take_while(|_| !judge.stop.is_requested()).filter_map(|_| mover.propose(&mut self.random)).collect()
     }
 
     /// One generation towards the goal.

@@ -1,5 +1,6 @@
 //! Runs designs on all threads, and says how far each is from the goal.
 
+use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
@@ -23,7 +24,7 @@ pub(super) struct Verdict {
 
 impl Verdict {
     pub(super) fn meets(&self, goal: Goal) -> bool {
-        self.summary.stable() && (goal == Goal::Stable || self.measures.is_some_and(|measures| measures.healthy))
+        goal.is_met(&self.summary, self.measures)
     }
 
     /// In cells; lower is better. A cell that is strained only a little, or late, counts for less.
@@ -56,6 +57,7 @@ pub(super) struct Judge<'a> {
     runners: Vec<Mutex<Runner>>,
     lanes: usize,
     pub evaluations: u64,
+    pub most_evaluations: Option<u64>,
 }
 
 impl<'a> Judge<'a> {
@@ -69,11 +71,20 @@ impl<'a> Judge<'a> {
         let runners = std::iter::repeat_with(|| Mutex::new(Runner::new(method, stop.clone())))
             .take(pool.current_num_threads())
             .collect();
-        Self { space, brief, pool, stop, runners, lanes: method.lanes(), evaluations: 0 }
+        Self {
+            space,
+            brief,
+            pool,
+            stop,
+            runners,
+            lanes: method.lanes(),
+            evaluations: 0,
+            most_evaluations: brief.most_evaluations,
+        }
     }
 
     pub(super) fn is_spent(&self) -> bool {
-        self.stop.is_requested() || self.brief.most_evaluations.is_some_and(|most| self.evaluations >= most)
+        self.stop.is_requested() || self.most_evaluations.is_some_and(|most| self.evaluations >= most)
     }
 
     pub(super) fn with_runner<T>(&self, work: impl FnOnce(&mut Runner) -> T) -> T {
@@ -86,9 +97,8 @@ impl<'a> Judge<'a> {
 
     /// Runs as many of the boards as the limit allows, and drops those with too many strained cells.
     pub(super) fn run(&mut self, mut boards: Vec<Board>, ticks: u32, most_strained: u32) -> Vec<(Board, Verdict)> {
-        boards.truncate(
-            self.brief.most_evaluations.map_or(usize::MAX, |most| most.saturating_sub(self.evaluations) as usize),
-        );
+        boards
+            .truncate(self.most_evaluations.map_or(usize::MAX, |most| most.saturating_sub(self.evaluations) as usize));
         self.evaluations += boards.len() as u64;
         let parameters = Parameters { ticks, ..self.space.parameters };
         let share = boards.len().div_ceil(self.runners.len()).max(1);
@@ -107,7 +117,7 @@ impl<'a> Judge<'a> {
             runner.run(&mut designs);
             return designs.verdicts;
         }
-        for (number, board) in boards.iter().enumerate() {
+        for (number, board) in boards.iter().enumerate().take_while(|_| !self.stop.is_requested()) {
             if let Some(run) =
                 runner.observe(&self.space.scenario(board), job.parameters.ticks, MostStrained(job.most_strained))
             {
@@ -145,8 +155,9 @@ impl Batch for Designs<'_> {
         self.job
     }
 
-    fn fill(&mut self, number: usize, board: &mut Board) {
+    fn fill(&mut self, number: usize, board: &mut Board) -> ControlFlow<()> {
         board.seats.clone_from(&self.boards[number].seats);
+        ControlFlow::Continue(())
     }
 
     fn wants_cell_ends(&self) -> bool {

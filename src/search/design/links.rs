@@ -60,7 +60,7 @@ impl<'a> Links<'a> {
 
     /// `effort` scales the number of steps.
     pub(super) fn anneal(mut self, effort: u64, random: &mut Xoshiro, stop: &Stop) -> Partners {
-        self.link_greedily(random);
+        self.link_greedily(random, stop);
         let tiles = self.floor.open.len() as u64;
         let steps = (effort * 200 * tiles).min(effort * 10_000_000 / tiles);
         let (mut cost, mut cooling) = (self.cost(), Cooling::new(1.0, 0.15, steps));
@@ -100,7 +100,7 @@ impl<'a> Links<'a> {
     }
 
     /// Links as many as possible of the tiles nearest to some centre.
-    fn link_greedily(&mut self, random: &mut Xoshiro) {
+    fn link_greedily(&mut self, random: &mut Xoshiro, stop: &Stop) {
         let mut tiles = self.floor.open.clone();
         random.shuffle(&mut tiles);
         let centre: [i32; 2] = std::array::from_fn(|axis| {
@@ -112,7 +112,7 @@ impl<'a> Links<'a> {
         tiles.truncate(self.cells);
         let mut is_used = vec![false; self.floor.tiles()];
         tiles.iter().for_each(|&tile| is_used[tile as usize] = true);
-        for &tile in tiles.iter().rev() {
+        for &tile in tiles.iter().rev().take_while(|_| !stop.is_requested()) {
             while self.lacks_partners(tile) && self.augment(tile, 2_000, |tile| is_used[tile as usize], random) {}
         }
     }

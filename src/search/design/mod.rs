@@ -6,6 +6,7 @@
 mod archive;
 mod blueprint;
 mod climb;
+mod closest;
 mod finds;
 mod judge;
 mod links;
@@ -16,18 +17,21 @@ mod space;
 #[cfg(test)]
 mod tests;
 
-use archive::Find;
+pub(crate) use archive::Find;
+pub(crate) use closest::{Closest, Shortfall};
 pub(crate) use finds::Finds;
 pub(crate) use objective::Objective;
 pub(crate) use space::Space;
 
 use crate::engine::{Engine, Method, Runner};
 use crate::error::{Error, Result};
-use crate::measures::{Detail, Study, damage};
-use crate::scenario::{Board, Scenario};
-use crate::stop::Stop;
+use crate::measures::{Detail, Measures, Study, damage};
+use crate::scenario::Board;
+use crate::score::Summary;
+use crate::stop::Stops;
 use archive::Archive;
 use climb::Climb;
+use closest::Candidate;
 use judge::Judge;
 
 /// Generations of polishing between two confirmations by `reference`.
@@ -49,6 +53,10 @@ impl Goal {
     pub(crate) fn name(self) -> &'static str {
         ["stable", "healthy"][self as usize]
     }
+
+    fn is_met(self, summary: &Summary, measures: Option<Measures>) -> bool {
+        summary.stable() && (self == Self::Stable || measures.is_some_and(|measures| measures.healthy))
+    }
 }
 
 pub(crate) struct Brief {
@@ -61,11 +69,12 @@ pub(crate) struct Brief {
 
 pub(crate) struct Search<'a> {
     judge: Judge<'a>,
+    /// For the runs without which there is nothing to report. They are not counted, and get some grace after a stop.
+    closing_judge: Judge<'a>,
     archive: Archive,
     /// The lineages with a find that may be polished, each with its present merit.
     climbs: Vec<(u64, Climb, f64)>,
-    /// With its cost and its strained cells.
-    closest: Option<(f64, i64, Board)>,
+    closest: Option<Candidate>,
 }
 
 impl<'a> Search<'a> {
@@ -74,10 +83,13 @@ impl<'a> Search<'a> {
         brief: &'a Brief,
         method: Method,
         pool: &'a rayon::ThreadPool,
-        stop: &'a Stop,
+        stops: &'a Stops,
     ) -> Self {
+        let mut closing_judge = Judge::new(space, brief, method, pool, &stops.closing);
+        closing_judge.most_evaluations = None;
         Self {
-            judge: Judge::new(space, brief, method, pool, stop),
+            judge: Judge::new(space, brief, method, pool, &stops.work),
+            closing_judge,
             archive: Archive::default(),
             climbs: Vec::new(),
             closest: None,
@@ -94,15 +106,38 @@ impl<'a> Search<'a> {
     }
 
     pub(crate) fn fewest_strained(&self) -> Option<i64> {
-        self.closest.as_ref().map(|&(_, strained, _)| strained)
+        self.closest.as_ref().map(|closest| closest.verdict.summary.strained_cells)
     }
 
-    pub(crate) fn closest(&self) -> Scenario {
-        self.judge.space.scenario(self.closest.as_ref().map_or(&self.judge.space.start, |(.., board)| board))
+    /// Searches until it is done or spent, and returns the closest board if there is no find. `report` is called
+    /// often, and is told whether the finds have changed.
+    pub(crate) fn run(&mut self, report: &mut dyn FnMut(&Self, bool) -> Result<()>) -> Result<Option<Closest>> {
+        let space = self.judge.space;
+        // The start may meet the goal as it is, however soon the limit comes.
+        for (board, verdict) in self.closing_judge.run(vec![space.start.clone()], space.ticks(), u32::MAX) {
+            Candidate::offer(&mut self.closest, &board, &verdict, f64::INFINITY, self.judge.brief.goal);
+        }
+        self.climb_lineages(report)?;
+        if self.archive.len() > 0 { Ok(None) } else { self.examine_closest(report) }
     }
 
-    /// Searches until it is done or spent. `report` is called often, and is told whether the finds have changed.
-    pub(crate) fn run(&mut self, report: &mut dyn FnMut(&Self, bool) -> Result<()>) -> Result<()> {
+    /// `None` if the closest board turns out to be a find.
+    fn examine_closest(&mut self, report: &mut dyn FnMut(&Self, bool) -> Result<()>) -> Result<Option<Closest>> {
+        let Judge { space, brief, .. } = self.judge;
+        let Some(Candidate { board, verdict, .. }) = self.closest.take() else {
+            return Ok(Some(Closest { scenario: space.template().clone(), shortfall: Shortfall::NotRun }));
+        };
+        let mut judged = [(board, verdict)];
+        if brief.goal == Goal::Healthy && judged[0].1.measures.is_none() {
+            self.closing_judge.measure(&mut judged, false);
+        }
+        let [(board, verdict)] = judged;
+        let is_find = verdict.meets(brief.goal) && self.confirm(0, &board, report)?.is_some();
+        Ok((!is_find)
+            .then(|| Closest { scenario: space.scenario(&board), shortfall: Shortfall::of(&verdict, brief.goal) }))
+    }
+
+    fn climb_lineages(&mut self, report: &mut dyn FnMut(&Self, bool) -> Result<()>) -> Result<()> {
         let brief = self.judge.brief;
         let wanted = if brief.finds == 1 && (brief.objective.is_none() || self.judge.space.keeps_start) {
             1
@@ -159,10 +194,8 @@ impl<'a> Search<'a> {
     }
 
     fn note_closest(&mut self, climb: &Climb) {
-        let cost = climb.cost(self.judge.brief.goal);
-        if self.closest.as_ref().is_none_or(|&(lowest, ..)| cost < lowest) {
-            self.closest = Some((cost, climb.verdict.summary.strained_cells, climb.board.clone()));
-        }
+        let goal = self.judge.brief.goal;
+        Candidate::offer(&mut self.closest, &climb.board, &climb.verdict, climb.cost(goal), goal);
     }
 
     fn polish_elites(
@@ -188,7 +221,7 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// Has `reference` run the board, even after a stop, and files it. Returns its merit if the archive takes it.
+    /// Has `reference` run the board, and files it. Returns its merit, unless the archive declines it or time runs out.
     fn confirm(
         &mut self,
         lineage: u64,
@@ -197,25 +230,27 @@ impl<'a> Search<'a> {
     ) -> Result<Option<f64>> {
         let (space, brief) = (self.judge.space, self.judge.brief);
         let (scenario, detail) = (space.scenario(board), Detail::MEASURES);
-        let runner = |engine: Engine| Runner::new(engine.into(), Stop::default());
+        let runner = |engine: Engine| Runner::new(engine.into(), self.closing_judge.stop.clone());
         let (study, resilience) = self.judge.pool.join(
             || Study::without_resilience(&mut runner(Engine::Reference), &scenario, space.ticks(), detail, ()),
             || damage::resilience(&mut runner(Engine::Scalar), &scenario, space.ticks()),
         );
-        let confirmed = study.and_then(|study| Some((study.summary, study.measures?)));
-        let Some((summary, mut measures)) = confirmed
-            .filter(|(summary, measures)| summary.stable() && (brief.goal == Goal::Stable || measures.healthy))
+        let (Some(Study { summary, states, measures: Some(mut measures), .. }), Some(resilience)) = (study, resilience)
         else {
+            return Ok(None);
+        };
+        if !brief.goal.is_met(&summary, Some(measures)) {
             return Err(Error::Failed(
                 "the reference engine does not confirm a find; this is a bug in cellsweep".into(),
             ));
-        };
-        measures.resilience = resilience.unwrap_or(0);
+        }
+        measures.resilience = resilience;
+        let strained = states.iter().map(|state| state.strain() > 0).collect();
         let merit = brief
             .objective
             .as_ref()
             .map_or(summary.total_score as f64, |objective| objective.merit(space, summary, Some(measures)));
-        let is_taken = self.archive.add(Find { scenario, summary, measures, merit, lineage });
+        let is_taken = self.archive.add(Find { scenario, summary, measures, strained, merit, lineage });
         report(self, is_taken)?;
         Ok(is_taken.then_some(merit))
     }

@@ -5,6 +5,7 @@ use arrayvec::ArrayVec;
 use crate::error::Result;
 use crate::scenario::{Board, Cell, NO_RESOURCE, Parameters, Role, SLOTS, Scenario, Seat, Tile};
 use crate::search::floor::Floor;
+use crate::stop::Stop;
 
 pub(crate) struct Space {
     template: Scenario,
@@ -27,8 +28,9 @@ fn designed_slots(cell: &Cell) -> [Option<usize>; SLOTS] {
 
 impl Space {
     /// The seed's board gives the rocks.
-    pub(crate) fn generated(parameters: Parameters, seed: i64) -> Result<Self> {
-        Ok(Self { keeps_start: false, ..Self::around(Scenario::generate(&parameters, seed)?, parameters.ticks)? })
+    pub(crate) fn generated(parameters: Parameters, seed: i64, stop: &Stop) -> Result<Self> {
+        let template = Board::generate(&parameters, seed, stop)?.to_scenario(&parameters);
+        Ok(Self { keeps_start: false, ..Self::around(template, parameters.ticks)? })
     }
 
     pub(crate) fn around(template: Scenario, ticks: u32) -> Result<Self> {

@@ -6,6 +6,7 @@ use crate::engine::tests::strategies::{config, parameters};
 use crate::measures::Measures;
 use crate::scenario::{Parameters, Scenario, Tile};
 use crate::score::Tally;
+use crate::stop::Stop;
 
 fn generated(seed: i64) -> Scenario {
     Scenario::generate(&Parameters::new(None, &[("size", "5"), ("cells", "12"), ("rocks", "0")]).unwrap(), seed)
@@ -32,7 +33,14 @@ fn elites_are_the_best_of_different_niches() {
     let find = |seed, lineage, merit, calm| {
         let mut measures = Measures::default();
         measures.qualities[4] = calm;
-        Find { scenario: generated(seed), summary: Tally::default().into(), measures, merit, lineage }
+        Find {
+            scenario: generated(seed),
+            summary: Tally::default().into(),
+            measures,
+            strained: Vec::new(),
+            merit,
+            lineage,
+        }
     };
     let mut archive = Archive::default();
     assert!(
@@ -47,7 +55,7 @@ fn elites_are_the_best_of_different_niches() {
 #[test]
 fn forced_strain_is_claimed_just_where_it_is_forced() {
     let obstacle = |values: &[(&str, &str)]| {
-        Space::generated(Parameters::new(Some("dense"), values).unwrap(), 1).unwrap().obstacle()
+        Space::generated(Parameters::new(Some("dense"), values).unwrap(), 1, &Stop::default()).unwrap().obstacle()
     };
     assert!(obstacle(&[("source_rate", "24")]).unwrap().contains("every swap moves 8 of a cell's 23 spare units"));
     assert!(obstacle(&[("max_swap", "1"), ("source_interval", "2")]).unwrap().contains("nothing is produced yet"));
@@ -63,9 +71,9 @@ proptest! {
     /// A blueprint is the likeliest board to show a proof wrong.
     #[test]
     fn no_board_is_stable_where_an_obstacle_is_claimed(parameters in parameters(), seed in any::<i64>()) {
-        let space = Space::generated(parameters, seed)?;
+        let space = Space::generated(parameters, seed, &Stop::default())?;
         if space.obstacle().is_some() {
-            let board = space.blueprint(1, &mut crate::scenario::Xoshiro::new(seed), &crate::stop::Stop::default());
+            let board = space.blueprint(1, &mut crate::scenario::Xoshiro::new(seed), &Stop::default()).unwrap();
             prop_assert!(space.allows(&board));
             prop_assert!(!space.scenario(&board).run(parameters.ticks).stable() && !space.template().run(parameters.ticks).stable());
         }

@@ -18,7 +18,7 @@ use crate::engine::{Engine, Method, Runner};
 use crate::error::{Error, Result, refuse};
 use crate::scenario::{Draw, Scenario, Tile, Xoshiro};
 use crate::score::Life;
-use crate::stop::Stop;
+use crate::stop::{Stop, Stops};
 use estimate::Estimator;
 use layout::Layout;
 use trial::{Trial, meets_goal};
@@ -46,10 +46,13 @@ pub(crate) struct Level {
     fewest_flaws: AtomicU64,
 }
 
-/// The layout that came closest, as `reference` has run it.
+/// The layout that came closest.
 pub(crate) struct Solution {
     pub scenario: Scenario,
-    pub life: Life,
+    /// `None` if time ran out before the run did.
+    pub life: Option<Life>,
+    /// Whether a fast engine has seen it meet the goal, and whether `reference` has confirmed that.
+    pub seems_solved: bool,
     pub meets_goal: bool,
     pub evaluations: u64,
 }
@@ -91,16 +94,18 @@ impl Level {
         most_evaluations: Option<u64>,
         method: Method,
         pool: &rayon::ThreadPool,
-        stop: &Stop,
+        stops: &Stops,
     ) -> Result<Solution> {
+        let stop = &stops.work;
         let start: Vec<_> = self.scenario.cells.iter().map(|cell| cell.tile.number(self.floor.width)).collect();
-        let new_trial = || Trial::new(self.scenario.clone(), self.alive_ticks, Runner::new(method, stop.clone()));
-        let start_cost = new_trial().cost(&start, f64::INFINITY).unwrap_or(f64::INFINITY);
+        let new_trial =
+            |stop: &Stop| Trial::new(self.scenario.clone(), self.alive_ticks, Runner::new(method, stop.clone()));
+        let start_cost = new_trial(&stops.closing).cost(&start, f64::INFINITY).unwrap_or(f64::INFINITY);
         let attempts = Mutex::new(vec![Attempt { number: 0, cost: start_cost, tiles: start.clone(), evaluations: 1 }]);
         let (next, winner) = (AtomicU64::new(1), AtomicU64::new(if start_cost == 0.0 { 0 } else { u64::MAX }));
         let share = EVALUATIONS_FOR_A_CELL * start.len() as u64;
         pool.broadcast(|_| {
-            let mut trial = new_trial();
+            let mut trial = new_trial(stop);
             loop {
                 let number = next.fetch_add(1, Relaxed);
                 let budget =
@@ -123,25 +128,28 @@ impl Level {
         let mut attempts = attempts.into_inner().unwrap_or_else(PoisonError::into_inner);
         attempts.retain(|attempt| most_evaluations.is_none() || attempt.number <= winner.load(Relaxed));
         attempts.sort_by(|a, b| a.cost.total_cmp(&b.cost).then(a.number.cmp(&b.number)));
-        self.confirm(&attempts[0], attempts.iter().map(|attempt| attempt.evaluations).sum())
+        self.confirm(&attempts[0], attempts.iter().map(|attempt| attempt.evaluations).sum(), &stops.closing)
     }
 
-    fn confirm(&self, best: &Attempt, evaluations: u64) -> Result<Solution> {
+    fn confirm(&self, best: &Attempt, evaluations: u64, stop: &Stop) -> Result<Solution> {
         let mut scenario = self.scenario.clone();
         scenario
             .cells
             .iter_mut()
             .zip(&best.tiles)
             .for_each(|(cell, &tile)| cell.tile = Tile::numbered(tile, self.floor.width));
-        let mut reference = Runner::new(Engine::Reference.into(), Stop::default());
-        let life = reference.observe(&scenario, PLAY_TICKS, ()).map(|run| run.tally.life).unwrap_or_default();
-        let meets_goal = meets_goal(life, self.alive_ticks);
-        if best.cost == 0.0 && !meets_goal {
+        let run = |engine: Engine| {
+            Runner::new(engine.into(), stop.clone()).observe(&scenario, PLAY_TICKS, ()).map(|run| run.tally.life)
+        };
+        let life = run(Engine::Scalar);
+        let seems_solved = best.cost == 0.0 || life.is_some_and(|life| meets_goal(life, self.alive_ticks));
+        let confirmed = seems_solved.then(|| run(Engine::Reference)).flatten();
+        if confirmed.is_some_and(|life| !meets_goal(life, self.alive_ticks)) {
             return Err(Error::Failed(
                 "the reference engine does not confirm a solution; this is a bug in cellsweep".into(),
             ));
         }
-        Ok(Solution { scenario, life, meets_goal, evaluations })
+        Ok(Solution { life: confirmed.or(life), seems_solved, meets_goal: confirmed.is_some(), scenario, evaluations })
     }
 
     fn attempt(

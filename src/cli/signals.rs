@@ -1,0 +1,39 @@
+//! Ctrl-C and SIGTERM, which every command takes in the same way.
+
+use std::time::Duration;
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use super::INTERRUPTED;
+use crate::error::Result;
+use crate::stop::{self, GRACE, POLL, Stop};
+
+/// How long a command has, beyond [`GRACE`], to save and say what it has.
+const LAST_WORDS: Duration = Duration::from_millis(600);
+
+/// Returns the stop that the signals request from now on.
+pub(super) fn listen() -> Result<Stop> {
+    let stop = Stop::default();
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, stop.0.clone())?;
+    }
+    // A limit on file size then fails the write, like a full disk, instead of killing the process.
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Stop::default().0)?;
+    let watched = stop.clone();
+    std::thread::Builder::new().spawn(move || exit_if_stuck(&watched))?;
+    Ok(stop)
+}
+
+/// A command can be stuck where it cannot see the stop, as in a write to a full pipe. Folders are safe to kill at any
+/// point, so the process then just ends. It prints nothing, as standard error may be what is stuck.
+fn exit_if_stuck(stop: &Stop) {
+    while !stop.is_requested() {
+        std::thread::sleep(POLL);
+    }
+    std::thread::sleep(GRACE + LAST_WORDS);
+    loop {
+        stop::unless_saving(|| std::process::exit(INTERRUPTED.into()));
+        std::thread::sleep(LAST_WORDS / 2);
+    }
+}

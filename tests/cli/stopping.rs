@@ -1,0 +1,155 @@
+//! Signals and limits end every command. Each command here would take minutes or never end, so the tests can allow for
+//! a slow machine; `benches/figures.py stops` measures how soon they really end.
+
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use super::{Desk, Output};
+
+const PATIENCE: Duration = Duration::from_secs(20);
+/// A board that the compact engine cannot hold, so that no cycle is skipped.
+const ENDLESS: &str = "--preset stocked --need-capacity 500 --ticks 2e9";
+const SLOW_TO_GENERATE: &str = "--preset dense --size 1000 --resources 16384";
+
+/// Nobody reads its output before it has ended, so a command that prints much gets stuck.
+#[track_caller]
+fn ends_soon(mut child: Child, status: i32, command: &str) -> Output {
+    let started = Instant::now();
+    while child.try_wait().unwrap().is_none() {
+        if started.elapsed() > PATIENCE {
+            child.kill().unwrap();
+            panic!("{command} goes on");
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    Output::expecting(status, child.wait_with_output().unwrap())
+}
+
+/// Its standard input stays open, and never gives anything.
+fn start(desk: &Desk, command: &str) -> Child {
+    desk.command(command).stdin(Stdio::piped()).spawn().unwrap()
+}
+
+fn with_a_level_that_is_never_solved() -> Desk {
+    let desk = Desk::new();
+    let level = desk.read("data/scenarios/village.json");
+    desk.write(
+        "hard.json",
+        level
+            .replace("\"durationTicks\": 3", "\"durationTicks\": 200")
+            .replace("\"quantityPerTick\"", "\"intervalTicks\": 9, \"quantityPerTick\""),
+    );
+    desk
+}
+
+#[test]
+fn a_signal_ends_every_long_command() {
+    let desk = with_a_level_that_is_never_solved();
+    desk.run("sweep --size 1 --cells 1 --rocks 0 --ticks 2e9 --count 1 --out long");
+    let commands = [
+        format!("sweep {ENDLESS} --count 1 --out OUT"),
+        format!("sweep {SLOW_TO_GENERATE} --count 1 --out OUT"),
+        "sweep /dev/stdin --out OUT".to_owned(),
+        format!("run {ENDLESS}"),
+        format!("run {ENDLESS} --out OUT"),
+        "run data/scenarios/market.json --ticks 1e6 --trace".to_owned(),
+        "run - --out OUT".to_owned(),
+        "solve - --out OUT".to_owned(),
+        "solve hard.json --out OUT".to_owned(),
+        format!("search {ENDLESS} --out OUT"),
+        "search --from - --out OUT".to_owned(),
+        format!("export {SLOW_TO_GENERATE} --out OUT"),
+        format!("report {ENDLESS} --out OUT"),
+        "top long --export OUT".to_owned(),
+    ];
+    for (number, command) in commands.iter().enumerate() {
+        let children =
+            ["INT", "TERM"].map(|signal| (signal, start(&desk, &command.replace("OUT", &format!("{signal}{number}")))));
+        for (signal, child) in &children {
+            wait_until_it_catches_signals(child);
+            Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap();
+        }
+        children.into_iter().for_each(|(_, child)| drop(ends_soon(child, 130, command)));
+    }
+}
+
+/// And a little longer, so that it is at work.
+fn wait_until_it_catches_signals(child: &Child) {
+    let threads = || std::fs::read_dir(format!("/proc/{}/task", child.id())).map(Iterator::count);
+    let started = Instant::now();
+    while threads().map_or(started.elapsed() < Duration::from_secs(2), |threads| threads < 2)
+        && started.elapsed() < PATIENCE
+    {
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    std::thread::sleep(Duration::from_millis(300));
+}
+
+#[test]
+fn a_time_limit_covers_all_of_a_search_and_claims_only_what_was_run() {
+    let desk = Desk::new();
+    for (number, (flags, message)) in [
+        (ENDLESS, "before any run had"),
+        (SLOW_TO_GENERATE, "before there was a board"),
+        ("--from -", "before there was a board"),
+        (
+            "--preset stocked --size 2 --needs 1 --resources 2 --source-rate 2 --seed 2 --ticks 2e9",
+            "before reference had confirmed",
+        ),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let started = Instant::now();
+        let output =
+            ends_soon(start(&desk, &format!("search {flags} --time-limit 0.5 --out {number}")), 3, flags).says(message);
+        assert!(!output.stderr.contains("No stable board"));
+        if let Some((_, rest)) = output.stderr.split_once(" in ") {
+            let printed: f64 = rest.split_once(" s").unwrap().0.parse().unwrap();
+            assert!((1.45..started.elapsed().as_secs_f64() + 0.05).contains(&printed), "{}", output.stderr);
+        }
+    }
+}
+
+#[test]
+fn a_time_limit_covers_all_of_solving() {
+    let desk = with_a_level_that_is_never_solved();
+    let command = "solve hard.json - --time-limit 0.2 --json --out out";
+    let outcomes = ends_soon(start(&desk, command), 3, command).says("before the level had been read").lines();
+    assert!(outcomes[0]["seconds"].as_f64() >= Some(0.2) && outcomes[1]["seconds"].as_f64() >= Some(1.2));
+}
+
+fn under_ulimit(desk: &Desk, status: i32, limit: &str, command: &str) -> Output {
+    let script = format!("ulimit {limit}; exec \"$0\" {command}");
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &script, env!("CARGO_BIN_EXE_cellsweep")]).current_dir(desk.path(""));
+    Output::expecting(status, shell.output().unwrap())
+}
+
+#[test]
+fn a_write_that_fails_leaves_nothing_behind() {
+    let desk = Desk::new();
+    desk.run("sweep --count 1 --out swept");
+    let before = super::files_in(&desk.path(""));
+    for command in [
+        "report --out new",
+        "export --out new",
+        "top swept --export .",
+        "solve data/scenarios/village-solution.json --out .",
+    ] {
+        under_ulimit(&desk, 1, "-f 1", command).says("cannot write");
+        assert!(super::files_in(&desk.path("")) == before, "{command}");
+    }
+}
+
+/// Only Linux counts all of the heap against this limit.
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_follows_the_job() {
+    let desk = Desk::new();
+    let quiet = "--size 1 --cells 1 --rocks 0 --start-stock 10 --source-interval 1e8 --threads 1";
+    under_ulimit(&desk, 0, "-d 100000", &format!("run {quiet} --ticks 2e7"));
+    under_ulimit(&desk, 0, "-d 150000", &format!("report {quiet} --ticks 2e6 --out long.html"));
+    let rocky = "report --size 4096 --rocks 16000000 --cells 100 --ticks 3 --out rocky.html";
+    under_ulimit(&desk, 2, "-d 1000000", rocky).says("a page has a limit of 250,000 rocks");
+}
