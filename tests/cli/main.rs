@@ -110,6 +110,19 @@ impl Output {
     }
 }
 
+/// In `hard.json` nothing is produced before tick 9, so 200 living ticks are out of reach; but no proof sees that.
+fn with_a_level_that_is_never_solved() -> Desk {
+    let desk = Desk::new();
+    let level = desk.read("data/scenarios/village.json");
+    desk.write(
+        "hard.json",
+        level
+            .replace("\"durationTicks\": 3", "\"durationTicks\": 200")
+            .replace("\"quantityPerTick\"", "\"intervalTicks\": 9, \"quantityPerTick\""),
+    );
+    desk
+}
+
 /// By their path within the folder.
 fn files_in(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let mut files = BTreeMap::new();

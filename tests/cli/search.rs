@@ -1,6 +1,6 @@
 use serde_json::Value as Json;
 
-use super::{Desk, files_in};
+use super::{Desk, files_in, with_a_level_that_is_never_solved};
 
 const SMALL: &str = "search --preset stocked --size 5 --rocks 2 --ticks 60";
 
@@ -104,4 +104,14 @@ fn a_start_that_meets_the_goal_is_found_without_any_evaluation() {
         assert_eq!(found[0]["total_score"], desk.json("run --preset stocked")[0]["total_score"]);
     }
     desk.exits(3, "search --preset puzzle --evaluations 0 --out never").says("fails low_strain");
+}
+
+#[test]
+fn solving_uses_all_its_evaluations_on_any_threads() {
+    let desk = with_a_level_that_is_never_solved();
+    for threads in [1, 3] {
+        let solve = format!("solve hard.json --evaluations 2500 --threads {threads} --json --out {threads}");
+        assert_eq!(desk.exits(3, &solve).lines()[0]["evaluations"], 2500);
+    }
+    assert!(files_in(&desk.path("1")) == files_in(&desk.path("3")));
 }

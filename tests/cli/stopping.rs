@@ -4,7 +4,7 @@
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use super::{Desk, Output};
+use super::{Desk, Output, with_a_level_that_is_never_solved};
 
 const PATIENCE: Duration = Duration::from_secs(20);
 /// A board that the compact engine cannot hold, so that no cycle is skipped.
@@ -28,18 +28,6 @@ fn ends_soon(mut child: Child, status: i32, command: &str) -> Output {
 /// Its standard input stays open, and never gives anything.
 fn start(desk: &Desk, command: &str) -> Child {
     desk.command(command).stdin(Stdio::piped()).spawn().unwrap()
-}
-
-fn with_a_level_that_is_never_solved() -> Desk {
-    let desk = Desk::new();
-    let level = desk.read("data/scenarios/village.json");
-    desk.write(
-        "hard.json",
-        level
-            .replace("\"durationTicks\": 3", "\"durationTicks\": 200")
-            .replace("\"quantityPerTick\"", "\"intervalTicks\": 9, \"quantityPerTick\""),
-    );
-    desk
 }
 
 #[test]

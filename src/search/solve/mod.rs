@@ -1,16 +1,17 @@
 //! Solving a level by moving its cells.
 //!
 //! An *attempt* first anneals a static estimate, and then the results of short runs. Attempts are numbered, each has
-//! its own random numbers and a fixed share of the evaluations, and under a limit on evaluations the lowest that
-//! succeeds wins. So threads then change only how soon the result is known.
+//! its own random numbers, and under a limit on evaluations the lowest that succeeds wins. So threads then change only
+//! how soon the result is known.
 
+mod attempts;
 mod estimate;
 mod layout;
 mod proof;
 mod trial;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::anneal::Cooling;
 use super::floor::Floor;
@@ -19,6 +20,7 @@ use crate::error::{Error, Result, refuse};
 use crate::scenario::{Draw, Scenario, Tile, Xoshiro};
 use crate::score::Life;
 use crate::stop::{Stop, Stops};
+use attempts::{Attempts, Best};
 use estimate::Estimator;
 use layout::Layout;
 use trial::{Trial, meets_goal};
@@ -34,6 +36,8 @@ const PATIENCE: f64 = 12.0;
 /// By how much a move may worsen the estimate and still get a run, and the estimate's weight beside the run's flaws.
 const LOOSE_FILTER: f64 = 1.5;
 const ESTIMATE_WEIGHT: f64 = 0.2;
+/// A step on the estimate is so quick that asking the other threads after each would slow it.
+const STEPS_BETWEEN_CHECKS: u64 = 64;
 
 pub(crate) struct Level {
     scenario: Scenario,
@@ -57,11 +61,22 @@ pub(crate) struct Solution {
     pub evaluations: u64,
 }
 
-struct Attempt {
+/// One attempt's place among the others.
+struct Attempt<'a> {
     number: u64,
-    cost: f64,
-    tiles: Vec<u32>,
-    evaluations: u64,
+    most_evaluations: u64,
+    all: &'a Mutex<Attempts>,
+    stop: &'a Stop,
+}
+
+fn locked(attempts: &Mutex<Attempts>) -> MutexGuard<'_, Attempts> {
+    attempts.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Attempt<'_> {
+    fn is_wanted(&self) -> bool {
+        !self.stop.is_requested() && locked(self.all).can_count(self.number)
+    }
 }
 
 impl Level {
@@ -101,37 +116,22 @@ impl Level {
         let new_trial =
             |stop: &Stop| Trial::new(self.scenario.clone(), self.alive_ticks, Runner::new(method, stop.clone()));
         let start_cost = new_trial(&stops.closing).cost(&start, f64::INFINITY).unwrap_or(f64::INFINITY);
-        let attempts = Mutex::new(vec![Attempt { number: 0, cost: start_cost, tiles: start.clone(), evaluations: 1 }]);
-        let (next, winner) = (AtomicU64::new(1), AtomicU64::new(if start_cost == 0.0 { 0 } else { u64::MAX }));
-        let share = EVALUATIONS_FOR_A_CELL * start.len() as u64;
+        let all = Mutex::new(Attempts::new(Best { cost: start_cost, tiles: start.clone() }, most_evaluations));
+        let most_evaluations = most_evaluations.unwrap_or(u64::MAX).min(EVALUATIONS_FOR_A_CELL * start.len() as u64);
         pool.broadcast(|_| {
             let mut trial = new_trial(stop);
-            loop {
-                let number = next.fetch_add(1, Relaxed);
-                let budget =
-                    most_evaluations.map_or(share, |most| most.saturating_sub(1 + (number - 1) * share).min(share));
-                // Without a limit on evaluations, any success will do.
-                let moot_below = if most_evaluations.is_some() { number } else { u64::MAX };
-                let is_moot = || stop.is_requested() || winner.load(Relaxed) < moot_below;
-                if budget == 0 || is_moot() {
-                    return;
-                }
-                let attempt =
-                    self.attempt(number, &start, budget, &mut trial, &mut Xoshiro::stream(seed, number), &is_moot);
-                if attempt.cost == 0.0 {
-                    winner.fetch_min(number, Relaxed);
-                }
-                attempts.lock().unwrap_or_else(PoisonError::into_inner).push(attempt);
+            let begin = || stop.check().ok().and_then(|()| locked(&all).begin());
+            while let Some(number) = begin() {
+                let attempt = Attempt { number, most_evaluations, all: &all, stop };
+                self.attempt(&attempt, &start, &mut trial, &mut Xoshiro::stream(seed, number));
+                locked(&all).end(number);
             }
         });
-
-        let mut attempts = attempts.into_inner().unwrap_or_else(PoisonError::into_inner);
-        attempts.retain(|attempt| most_evaluations.is_none() || attempt.number <= winner.load(Relaxed));
-        attempts.sort_by(|a, b| a.cost.total_cmp(&b.cost).then(a.number.cmp(&b.number)));
-        self.confirm(&attempts[0], attempts.iter().map(|attempt| attempt.evaluations).sum(), &stops.closing)
+        let all = locked(&all);
+        self.confirm(&all.best, all.evaluations, &stops.closing)
     }
 
-    fn confirm(&self, best: &Attempt, evaluations: u64, stop: &Stop) -> Result<Solution> {
+    fn confirm(&self, best: &Best, evaluations: u64, stop: &Stop) -> Result<Solution> {
         let mut scenario = self.scenario.clone();
         scenario
             .cells
@@ -152,29 +152,24 @@ impl Level {
         Ok(Solution { life: confirmed.or(life), seems_solved, meets_goal: confirmed.is_some(), scenario, evaluations })
     }
 
-    fn attempt(
-        &self,
-        number: u64,
-        start: &[u32],
-        budget: u64,
-        trial: &mut Trial,
-        random: &mut Xoshiro,
-        is_moot: &dyn Fn() -> bool,
-    ) -> Attempt {
+    fn attempt(&self, attempt: &Attempt<'_>, start: &[u32], trial: &mut Trial, random: &mut Xoshiro) {
+        let Attempt { number, most_evaluations, .. } = *attempt;
         let (mut layout, mut estimator) = (Layout::new(&self.floor, start.to_vec()), self.estimator.clone());
         // Most levels fall to a quick first try, so only later attempts take their time.
         let steps = 25 * (start.len() as u64).pow(2).min(10_000) * (number + 1).min(16) + 500;
-        let mut estimate = self.anneal_estimate(&mut layout, &mut estimator, steps, random, is_moot);
+        let mut estimate = self.anneal_estimate(&mut layout, &mut estimator, steps, random, attempt);
 
-        let mut best = Attempt { number, cost: f64::INFINITY, tiles: layout.tiles.clone(), evaluations: 0 };
-        let (mut cost, mut troubled, mut cooling) = (f64::INFINITY, Vec::new(), Cooling::new(0.4, 0.2, budget));
-        let (mut proposals, mut last_gain) = (0, 0);
-        let has_stalled = |best: &Attempt, last_gain| {
-            (best.evaluations - last_gain) as f64 > 30.0 + PATIENCE * start.len() as f64 / best.cost.max(1.0)
-        };
-        while best.evaluations < budget && best.cost > 0.0 && !has_stalled(&best, last_gain) && !is_moot() {
+        let (mut cost, mut lowest_cost) = (f64::INFINITY, f64::INFINITY);
+        let (mut evaluations, mut proposals, mut last_gain) = (0, 0, 0);
+        let mut troubled = Vec::new();
+        let mut cooling = Cooling::new(0.4, 0.2, most_evaluations);
+        let patience = |lowest_cost: f64| 30.0 + PATIENCE * start.len() as f64 / lowest_cost.max(1.0);
+        while evaluations < most_evaluations
+            && (evaluations - last_gain) as f64 <= patience(lowest_cost)
+            && attempt.is_wanted()
+        {
             let mut new_estimate = estimate;
-            if best.evaluations > 0 {
+            if evaluations > 0 {
                 let cell = random
                     .pick(&troubled)
                     .filter(|_| random.below(2) == 0)
@@ -192,11 +187,13 @@ impl Level {
                     None => layout.undo(),
                 }
             }
-            let Some(new_cost) = trial.cost(&layout.tiles, best.cost) else { break };
-            (best.evaluations, proposals) = (best.evaluations + 1, 0);
+            let Some(new_cost) = trial.cost(&layout.tiles, lowest_cost) else { break };
+            (evaluations, proposals) = (evaluations + 1, 0);
             self.evaluations.fetch_add(1, Relaxed);
-            if new_cost < best.cost {
-                (best.cost, best.tiles, last_gain) = (new_cost, layout.tiles.clone(), best.evaluations);
+            let gain = (new_cost < lowest_cost).then(|| Best { cost: new_cost, tiles: layout.tiles.clone() });
+            locked(attempt.all).record(number, gain);
+            if new_cost < lowest_cost {
+                (lowest_cost, last_gain) = (new_cost, evaluations);
                 self.fewest_flaws.fetch_min((2.0 * new_cost).ceil() as u64, Relaxed);
             }
             if new_cost + ESTIMATE_WEIGHT * (new_estimate - estimate) <= cost + cooling.slack(random) {
@@ -206,7 +203,6 @@ impl Level {
             }
             layout.undo();
         }
-        best
     }
 
     /// Returns the estimate of the layout as it leaves it.
@@ -216,11 +212,13 @@ impl Level {
         estimator: &mut Estimator,
         steps: u64,
         random: &mut Xoshiro,
-        is_moot: &dyn Fn() -> bool,
+        attempt: &Attempt<'_>,
     ) -> f64 {
         let (mut cost, mut cooling) =
             (estimator.cost(&self.floor, layout, f64::INFINITY), Cooling::new(0.9, 0.35, steps));
-        for _ in (0..steps).take_while(|_| !is_moot()) {
+        for _ in (0..steps)
+            .take_while(|step| !attempt.stop.is_requested() && (step % STEPS_BETWEEN_CHECKS > 0 || attempt.is_wanted()))
+        {
             let slack = cooling.slack(random);
             layout.disturb(&self.floor, &self.partners, random.below(layout.tiles.len()), random);
             if let Some(new_cost) = estimator.cost_of_move(&self.floor, layout, slack, cost + slack) {

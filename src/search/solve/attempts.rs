@@ -1,0 +1,83 @@
+//! Keeps count of the attempts that threads make side by side.
+//!
+//! Under a limit on evaluations, the result is that of making the attempts one after another until the evaluations are
+//! used up. An attempt cannot know its share while earlier ones still run, so it may do too much, and the excess is left
+//! out when it is settled.
+
+use std::collections::VecDeque;
+
+pub(super) struct Best {
+    pub cost: f64,
+    pub tiles: Vec<u32>,
+}
+
+#[derive(Default)]
+struct Attempt {
+    evaluations: u64,
+    /// Each new best, with the evaluations that it took to get there.
+    gains: Vec<(u64, Best)>,
+    is_over: bool,
+}
+
+impl Attempt {
+    fn has_succeeded(&self) -> bool {
+        self.gains.last().is_some_and(|(_, best)| best.cost == 0.0)
+    }
+}
+
+pub(super) struct Attempts {
+    most_evaluations: Option<u64>,
+    /// Of the start and the settled attempts.
+    pub best: Best,
+    pub evaluations: u64,
+    /// The attempts that are not settled, from number `first_open` on.
+    open: VecDeque<Attempt>,
+    first_open: u64,
+}
+
+impl Attempts {
+    /// The start counts as one evaluation.
+    pub(super) fn new(start: Best, most_evaluations: Option<u64>) -> Self {
+        Self { most_evaluations, best: start, evaluations: 1, open: VecDeque::new(), first_open: 1 }
+    }
+
+    /// The number of a new attempt, if one could still count.
+    pub(super) fn begin(&mut self) -> Option<u64> {
+        let number = self.first_open + self.open.len() as u64;
+        self.can_count(number).then(|| self.open.push_back(Attempt::default())).map(|()| number)
+    }
+
+    /// Whether a further evaluation of this attempt could be part of the result. Once false, it stays false.
+    pub(super) fn can_count(&self, number: u64) -> bool {
+        let Some(most) = self.most_evaluations else {
+            return self.best.cost > 0.0 && !self.open.iter().any(Attempt::has_succeeded);
+        };
+        let mut up_to_this = self.open.iter().take((number - self.first_open + 1) as usize);
+        let used = self.evaluations + up_to_this.clone().map(|attempt| attempt.evaluations).sum::<u64>();
+        self.best.cost > 0.0 && used < most && !up_to_this.any(Attempt::has_succeeded)
+    }
+
+    /// Counts an evaluation. `gain` is its layout, if that is the attempt's best so far.
+    pub(super) fn record(&mut self, number: u64, gain: Option<Best>) {
+        let attempt = &mut self.open[(number - self.first_open) as usize];
+        attempt.evaluations += 1;
+        attempt.gains.extend(gain.map(|best| (attempt.evaluations, best)));
+    }
+
+    pub(super) fn end(&mut self, number: u64) {
+        self.open[(number - self.first_open) as usize].is_over = true;
+        while let Some(attempt) = self.open.pop_front_if(|attempt| attempt.is_over) {
+            self.first_open += 1;
+            let counted = match self.most_evaluations {
+                Some(_) if self.best.cost == 0.0 => 0,
+                Some(most) => attempt.evaluations.min(most.saturating_sub(self.evaluations)),
+                None => attempt.evaluations,
+            };
+            self.evaluations += counted;
+            let last_gain = attempt.gains.into_iter().rfind(|(evaluations, _)| *evaluations <= counted);
+            if let Some((_, best)) = last_gain.filter(|(_, best)| best.cost < self.best.cost) {
+                self.best = best;
+            }
+        }
+    }
+}
