@@ -41,6 +41,8 @@ mod measures;
 
 mod tables;
 
+mod output;
+
 mod folder;
 
 mod sweep;

@@ -7,7 +7,7 @@ use clap::Args;
 use super::flags::{ParameterFlags, whole};
 use super::{Status, console};
 use crate::error::{Result, refuse};
-use crate::folder::disk;
+use crate::output::disk;
 use crate::query::Subject;
 use crate::stop::Stop;
 use crate::text::shown_path;

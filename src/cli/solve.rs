@@ -15,7 +15,7 @@ use super::progress::Progress;
 use super::{Status, console};
 use crate::engine::{Method, Runner};
 use crate::error::{Error, Result, refuse};
-use crate::folder::disk;
+use crate::output::disk;
 use crate::report::{shown_json, why_not_won};
 use crate::search::{Level, PLAY_EVENT_CAPACITY, PLAY_TICKS, Solution};
 use crate::stop::{Stop, Stops};

@@ -4,8 +4,9 @@ use std::fs::{self, File, TryLockError};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::{Runs, WORK, disk};
+use super::{Runs, WORK};
 use crate::error::{OrCannot, Result};
+use crate::output::disk;
 
 /// Held, briefly, to change which files a folder has or to judge them.
 pub(super) struct FolderLock {

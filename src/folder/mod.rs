@@ -1,9 +1,6 @@
 //! An output folder that is safe to kill, resume and share. `docs/folders.md` describes the format.
 
 mod claim;
-pub(crate) mod disk;
-#[cfg(test)]
-pub(crate) mod faults;
 mod manifest;
 mod part;
 mod publish;

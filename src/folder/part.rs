@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 use arrow_array::RecordBatch;
 use serde::{Deserialize, Serialize};
 
-use super::{Folder, Runs, disk};
+use super::{Folder, Runs};
 use crate::error::{OrCannot, Result};
+use crate::output::disk;
 use crate::tables::{CensusRow, Table, TableWriter};
 
 /// The rows of consecutive runs.

@@ -2,8 +2,9 @@
 
 use super::claim::{FolderLock, name_with, runs_in};
 use super::part::Draft;
-use super::{BEST, CLOSEST, Folder, Manifest, PLACEHOLDER, Purpose, Runs, WORK, disk, number_in, part_number};
+use super::{BEST, CLOSEST, Folder, Manifest, PLACEHOLDER, Purpose, Runs, WORK, number_in, part_number};
 use crate::error::{OrCannot, Result};
+use crate::output::disk;
 use crate::tables::{Table, TableWriter};
 
 pub(super) const READY: &str = "ready-";

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::claim::FolderLock;
 use super::part::Draft;
-use super::{Chunk, Folder, Manifest, Part, Runs, Survey, WORK, disk, manifest, overlap, shown_runs};
+use super::{Chunk, Folder, Manifest, Part, Runs, Survey, WORK, manifest, overlap, shown_runs};
 use crate::error::{Error, OrCannot, Result, refuse};
+use crate::output::disk;
 use crate::stop::{Saving, Stop};
 use crate::tables::{ROW_GROUP, Table};
 use crate::text::shown_path;

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use super::claim::{FolderLock, runs_in};
 use super::part::Checksum;
 use super::publish::READY;
-use super::{Folder, Part, Runs, disk, overlap, part_number};
+use super::{Folder, Part, Runs, overlap, part_number};
 use crate::error::{OrCannot, Result, refuse};
+use crate::output::disk;
 use crate::tables::Table;
 use crate::text::shown_path;
 

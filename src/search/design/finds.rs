@@ -6,8 +6,9 @@ use serde_json::json;
 
 use super::{Brief, Find, Space};
 use crate::error::Result;
-use crate::folder::{BEST, CLOSEST, Chunk, Existing, Manifest, Purpose, Store, disk};
+use crate::folder::{BEST, CLOSEST, Chunk, Existing, Manifest, Purpose, Store};
 use crate::measures::Detail;
+use crate::output::disk;
 use crate::scenario::{Parameter, Parameters, Scenario, Scope};
 use crate::stop::Stop;
 use crate::tables::{Census, CensusRow, MeasuresRow, Origin, Record, Rows, RunRow};

@@ -21,26 +21,26 @@ pub(crate) fn create_folder(path: &Path) -> Result<()> {
     change("create the folder", path, || fs::create_dir_all(path))
 }
 
-pub(super) fn create(path: &Path) -> Result<File> {
+pub(crate) fn create(path: &Path) -> Result<File> {
     change("create", path, || File::options().read(true).write(true).create(true).truncate(true).open(path))
 }
 
-pub(super) fn sync(file: &File, path: &Path) -> Result<()> {
+pub(crate) fn sync(file: &File, path: &Path) -> Result<()> {
     change("write", path, || file.sync_all())
 }
 
-pub(super) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     change("write", path, || {
         File::create(path).and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()))
     })
 }
 
 /// Makes a folder's new and removed names durable, where the system can.
-pub(super) fn sync_folder(path: &Path) {
+pub(crate) fn sync_folder(path: &Path) {
     let _ = File::open(path).and_then(|folder| folder.sync_all());
 }
 
-pub(super) fn rename(from: &Path, to: &Path) -> Result<()> {
+pub(crate) fn rename(from: &Path, to: &Path) -> Result<()> {
     change("write", to, || fs::rename(from, to))?;
     to.parent().into_iter().for_each(sync_folder);
     Ok(())

@@ -1,0 +1,5 @@
+//! Changing the disk.
+
+pub(crate) mod disk;
+#[cfg(test)]
+pub(crate) mod faults;
