@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
+use std::time::Duration;
 
 use crate::error::{OrCannot, Result};
 use crate::stop::Saving;
@@ -26,29 +27,67 @@ pub(crate) fn create(path: &Path) -> Result<File> {
 }
 
 pub(crate) fn sync(file: &File, path: &Path) -> Result<()> {
-    change("write", path, || file.sync_all())
+    change("write", path, || sync_as_far_as_possible(file))
+}
+
+/// On macOS `sync_all` asks for `F_FULLFSYNC`, which network shares lack; and some file systems lack even `fsync`.
+#[cfg(unix)]
+fn sync_as_far_as_possible(file: &File) -> io::Result<()> {
+    use rustix::io::Errno;
+    let is_unsupported =
+        |errno| [Errno::INVAL, Errno::NOTSUP, Errno::OPNOTSUPP, Errno::NOTTY, Errno::NOSYS].contains(&errno);
+    match file.sync_all() {
+        Err(error) if Errno::from_io_error(&error).is_some_and(is_unsupported) => {
+            rustix::fs::fsync(file).or_else(|errno| if is_unsupported(errno) { Ok(()) } else { Err(errno.into()) })
+        }
+        result => result,
+    }
+}
+
+#[cfg(not(unix))]
+fn sync_as_far_as_possible(file: &File) -> io::Result<()> {
+    file.sync_all()
+}
+
+fn write_durably(mut file: &File, bytes: &[u8]) -> io::Result<()> {
+    file.write_all(bytes).and_then(|()| sync_as_far_as_possible(file))
 }
 
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    change("write", path, || {
-        File::create(path).and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()))
-    })
+    change("write", path, || write_durably(&File::create(path)?, bytes))
 }
 
 /// Makes a folder's new and removed names durable, where the system can.
 pub(crate) fn sync_folder(path: &Path) {
-    let _ = File::open(path).and_then(|folder| folder.sync_all());
+    let _ = File::open(path).and_then(|folder| sync_as_far_as_possible(&folder));
+}
+
+/// Windows refuses to move or remove a file that another program, such as a virus scanner, has open for a moment.
+fn patiently(action: impl Fn() -> io::Result<()>) -> io::Result<()> {
+    const SHARING_VIOLATION: i32 = 32;
+    let retries = if cfg!(windows) { 20 } else { 0 };
+    for _ in 0..retries {
+        match action() {
+            Err(error)
+                if error.kind() == ErrorKind::PermissionDenied || error.raw_os_error() == Some(SHARING_VIOLATION) =>
+            {
+                std::thread::sleep(Duration::from_millis(50));
+            }
+            result => return result,
+        }
+    }
+    action()
 }
 
 pub(crate) fn rename(from: &Path, to: &Path) -> Result<()> {
-    change("write", to, || fs::rename(from, to))?;
+    change("write", to, || patiently(|| fs::rename(from, to)))?;
     to.parent().into_iter().for_each(sync_folder);
     Ok(())
 }
 
 pub(crate) fn remove(path: &Path) -> Result<()> {
     change("remove", path, || {
-        unless_missing(if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) })
+        unless_missing(patiently(|| if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }))
     })
 }
 
@@ -61,9 +100,7 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     let _saving = Saving::start();
     path.parent().map_or(Ok(()), create_folder)?;
     let aside = path.with_file_name(format!(".cellsweep-{}-{:?}.tmp", std::process::id(), std::thread::current().id()));
-    let written = change("write", path, || {
-        File::create(&aside).and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()))
-    });
+    let written = change("write", path, || write_durably(&File::create(&aside)?, bytes));
     written.and_then(|()| rename(&aside, path)).inspect_err(|_| drop(fs::remove_file(&aside)))
 }
 
@@ -77,4 +114,16 @@ pub(crate) fn names(folder: &Path) -> Result<Vec<String>> {
     let mut names = names.collect::<io::Result<Vec<_>>>().or_cannot("list", folder)?;
     names.sort();
     Ok(names)
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_cannot_be_synced_is_still_written() {
+        let path = Path::new("/dev/null");
+        assert!(File::create(path).unwrap().sync_all().is_err());
+        write(path, b"rows").unwrap();
+    }
 }
