@@ -10,7 +10,7 @@ use super::flags::{LimitFlags, ParameterFlags, SpeedFlags, whole};
 use super::progress::Progress;
 use super::{Status, console, inputs};
 use crate::error::{Error, Result};
-use crate::folder::{BEST, Existing};
+use crate::folder::{Access, BEST, Existing};
 use crate::query::Subject;
 use crate::report::{map, shown_json};
 use crate::score::{Flag, Summary, strain_allowance};
@@ -100,7 +100,12 @@ fn search(arguments: &Arguments, stops: &Stops, progress: &Progress, show: impl 
         return give_up(arguments, &format!("No such board can be {}: {reason}.", brief.goal.name()), None);
     }
     let existing = if arguments.overwrite { Existing::Overwrite } else { Existing::Refuse };
-    let mut finds = Finds::open(&arguments.out, &space, &brief, existing, &stops.closing)?;
+    let mut finds = Finds::open(
+        &arguments.out,
+        &space,
+        &brief,
+        &Access { notify: |notice| console::warn(notice), ..Access::new(existing, &stops.closing) },
+    )?;
     let pool = threads::pool(workforce.threads)?;
     let mut search = Search::new(&space, &brief, workforce.method, &pool, stops);
     let closest = search.run(&mut |search, has_changed| {

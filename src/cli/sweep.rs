@@ -11,7 +11,7 @@ use super::progress::Progress;
 use super::{Status, console};
 use crate::engine::{Engine, check_lanes};
 use crate::error::{Error, Result};
-use crate::folder::{Existing, Folder, Runs, shown_runs};
+use crate::folder::{Access, Existing, Folder, Runs, shown_runs};
 use crate::number::seconds;
 use crate::report::Overview;
 use crate::stop::Stop;
@@ -97,7 +97,13 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     }
 
     let existing = if arguments.overwrite { Existing::Overwrite } else { Existing::Resume };
-    let session = Session::open(&plan, &arguments.out, runs.clone(), existing, &workforce)?;
+    let session = Session::open(
+        &plan,
+        &arguments.out,
+        runs.clone(),
+        &Access { notify: |notice| console::warn(notice), ..Access::new(existing, stop) },
+        &workforce,
+    )?;
     let had_work = session.is_some();
     if let Some(mut session) = session {
         announce(&plan, &runs, &session, &workforce);

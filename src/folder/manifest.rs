@@ -93,8 +93,9 @@ impl Manifest {
 
     /// Whether cellsweep wrote the file, even if this version cannot read it.
     pub(crate) fn is_ours(path: &Path) -> bool {
-        text_file::read_file(path, MOST_BYTES)
-            .is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains("\"cellsweep_version\""))
+        path.is_file()
+            && text_file::read_file(path, MOST_BYTES)
+                .is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains("\"cellsweep_version\""))
     }
 
     pub(super) fn to_bytes(&self) -> Vec<u8> {

@@ -1,18 +1,24 @@
 //! An output folder that is safe to kill, resume and share. `docs/folders.md` describes the format.
 
-mod claim;
+mod claims;
+mod lock;
 mod manifest;
 mod part;
 mod publish;
+mod recognise;
 mod store;
 mod survey;
+#[cfg(test)]
+mod tests;
+mod work;
+mod writer;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 pub(crate) use manifest::{Manifest, Purpose};
 pub(crate) use part::{Chunk, Part};
-pub(crate) use store::{Existing, Store};
+pub(crate) use store::{Access, Existing, Store};
 pub(crate) use survey::Survey;
 
 use crate::error::{Result, refuse};
@@ -80,8 +86,8 @@ impl Folder {
 
     /// Of the parts that have some of `runs`.
     pub(crate) fn census_of(&self, runs: &Runs) -> Result<Vec<CensusRow>> {
-        let lock = claim::FolderLock::share(&self.path);
-        self.census(&self.survey_under(runs, lock.as_ref())?.parts)
+        let _lock = lock::for_reading(&self.work(), &self.stop)?;
+        self.census(&self.survey_unlocked(runs)?.parts)
     }
 
     /// One row for each combination that the parts touch.
@@ -106,6 +112,11 @@ fn number_in(name: &str, prefix: &str, suffix: &str) -> Option<u64> {
 /// The start of the part that a table's file belongs to, if cellsweep named it.
 fn part_number(name: &str) -> Option<u64> {
     number_in(name, "part-", ".parquet").filter(|first| name == format!("part-{first:012}.parquet"))
+}
+
+/// Whether a part that is being written can have a file of this name.
+fn is_staged_name(name: &str) -> bool {
+    Table::ALL.iter().any(|table| table.name() == name)
 }
 
 fn overlap(a: &Runs, b: &Runs) -> bool {

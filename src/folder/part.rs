@@ -8,12 +8,15 @@ use std::path::{Path, PathBuf};
 use arrow_array::RecordBatch;
 use serde::{Deserialize, Serialize};
 
+use super::work::{self, Kind};
+use super::writer::Writer;
 use super::{Folder, Runs};
 use crate::error::{OrCannot, Result};
 use crate::output::disk;
 use crate::tables::{CensusRow, Table, TableWriter};
 
 /// The rows of consecutive runs.
+#[derive(Default)]
 pub(crate) struct Chunk {
     pub runs: Runs,
     pub batches: Vec<(Table, RecordBatch)>,
@@ -72,8 +75,15 @@ impl Part {
         self.files.values().map(|file| file.bytes).sum()
     }
 
-    /// From the bytes of a `census` file; `None` if they are damaged.
-    pub(super) fn unseal(bytes: &[u8]) -> Option<Self> {
+    /// From a `census` file; `None` if that is missing or damaged.
+    pub(super) fn read(path: &Path) -> Result<Option<Self>> {
+        match path.is_file().then(|| std::fs::read(path)) {
+            Some(Err(error)) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
+            bytes => Ok(bytes.transpose().or_cannot("read", path)?.and_then(|bytes| Self::unseal(&bytes))),
+        }
+    }
+
+    fn unseal(bytes: &[u8]) -> Option<Self> {
         let mut restamped = bytes.to_vec();
         stamp(&mut restamped).filter(|()| restamped == bytes)?;
         serde_json::Deserializer::from_slice(&bytes[seal_digits(bytes)?.end..]).into_iter().next()?.ok()
@@ -98,14 +108,9 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    pub(super) fn new(folder: &Folder, first: u64) -> Result<Self> {
+    pub(super) fn new(folder: &Folder, writer: &Writer, first: u64) -> Result<Self> {
         let part = Part { runs: first..first, plan: folder.manifest.fingerprint(), rows: 0, files: BTreeMap::new() };
-        let mut draft = Self {
-            stage: folder.work().join(format!("stage-{first:012}")),
-            part,
-            writers: Vec::new(),
-            census: Vec::new(),
-        };
+        let mut draft = Self { stage: writer.path(Kind::Stage(first)), part, writers: Vec::new(), census: Vec::new() };
         disk::create_folder(&draft.stage)?;
         for table in folder.manifest.tables().filter(|&table| table != Table::Census) {
             let path = draft.stage.join(table.name());
@@ -143,7 +148,8 @@ impl Draft {
 
 impl Drop for Draft {
     fn drop(&mut self) {
-        // If this fails, the next start clears it away.
-        let _ = disk::remove(&self.stage);
+        // Windows cannot remove a folder with open files. If this fails all the same, the next writer clears it away.
+        self.writers.clear();
+        let _ = self.stage.parent().map(|work| work::remove_where(work, |entry| entry.path == self.stage));
     }
 }

@@ -1,24 +1,27 @@
 //! Moves files into and out of the tables. All of it happens under the folder's lock, and can be repeated after a kill.
 
-use super::claim::{FolderLock, name_with, runs_in};
+use std::path::{Path, PathBuf};
+
+use super::claims::clear_away_abandoned;
+use super::lock::FolderLock;
 use super::part::Draft;
-use super::{BEST, CLOSEST, Folder, Manifest, PLACEHOLDER, Purpose, Runs, WORK, number_in, part_number};
+use super::work::{self, Kind};
+use super::{BEST, CLOSEST, Folder, Manifest, PLACEHOLDER, Part, Purpose, Runs, number_in, part_number};
 use crate::error::{OrCannot, Result};
 use crate::output::disk;
 use crate::tables::{Table, TableWriter};
 
-pub(super) const READY: &str = "ready-";
-
 impl Folder {
     /// Once the draft has its new name, the part is as good as in place: a later start finishes the move.
-    pub(super) fn publish(&self, draft: &Draft, _: &FolderLock) -> Result<()> {
-        disk::rename(&draft.stage, &self.work().join(name_with(READY, &draft.part.runs)))?;
-        self.move_in(&draft.part.runs)
+    pub(super) fn publish(&self, draft: &Draft, lock: &FolderLock<'_>) -> Result<()> {
+        let ready = lock.writer.path(Kind::Ready(draft.part.runs.clone()));
+        disk::rename(&draft.stage, &ready)?;
+        self.move_in(&ready, &draft.part)
     }
 
     /// The parts that it replaces go first, so that no row is ever there twice; `census` comes last.
-    fn move_in(&self, runs: &Runs) -> Result<()> {
-        let ready = self.work().join(name_with(READY, runs));
+    fn move_in(&self, ready: &Path, part: &Part) -> Result<()> {
+        let runs = &part.runs;
         for table in self.manifest.tables() {
             let (folder, staged) = (self.path.join(table.name()), ready.join(table.name()));
             if staged.exists() {
@@ -33,49 +36,48 @@ impl Folder {
                 disk::remove(&folder.join(PLACEHOLDER))?;
             }
         }
-        disk::remove(&ready)
-    }
-
-    /// Finishes what dead processes had ready, and removes what they had not.
-    pub(super) fn recover(&self, lock: &FolderLock) -> Result<()> {
-        let claims = lock.claims()?;
-        for name in disk::names(&self.work())? {
-            let owned_from = number_in(&name, "stage-", "").or(runs_in(&name, "claim-").map(|runs| runs.start));
-            if let Some(runs) = runs_in(&name, READY) {
-                self.move_in(&runs)?;
-            } else if name != "lock"
-                && !owned_from.is_some_and(|first| claims.iter().any(|claim| claim.contains(&first)))
-            {
-                disk::remove(&self.work().join(name))?;
-            }
-        }
+        disk::remove_folder_if_empty(ready);
         Ok(())
     }
 
+    /// The parts that are not yet wholly moved in, each with where it waits.
+    pub(super) fn ready_parts(&self) -> Result<Vec<(PathBuf, Part)>> {
+        let mut parts = work::ready_parts(&self.work())?;
+        parts.retain(|(_, part)| part.plan == self.manifest.fingerprint());
+        Ok(parts)
+    }
+
+    /// Finishes what other writers had ready, and removes what they have abandoned.
+    pub(super) fn recover(&self, runs: &Runs, lock: &FolderLock<'_>) -> Result<()> {
+        self.ready_parts()?.iter().try_for_each(|(ready, part)| self.move_in(ready, part))?;
+        work::remove_where(&self.work(), |entry| matches!(entry.kind, Kind::Ready(_)))?;
+        clear_away_abandoned(lock, runs)
+    }
+
     /// Removes the files of some parts, and leaves no table without a file.
-    pub(super) fn discard(&self, parts: &[u64], _: &FolderLock) -> Result<()> {
+    pub(super) fn discard(&self, parts: &[u64], lock: &FolderLock<'_>) -> Result<()> {
         for table in self.manifest.tables() {
             let folder = self.path.join(table.name());
             disk::create_folder(&folder)?;
             if disk::names(&folder)?.iter().filter_map(|name| part_number(name)).all(|first| parts.contains(&first)) {
                 let empty =
                     TableWriter::in_memory(table).and_then(TableWriter::into_bytes).or_cannot("write in", &folder)?;
-                self.write_whole(&folder.join(PLACEHOLDER), &empty)?;
+                self.write_whole(&folder.join(PLACEHOLDER), &empty, lock)?;
             }
             parts.iter().try_for_each(|&first| disk::remove(&self.file(table, first)))?;
         }
         Ok(())
     }
 
-    pub(super) fn write_whole(&self, path: &std::path::Path, bytes: &[u8]) -> Result<()> {
-        let aside = self.work().join("aside");
+    pub(super) fn write_whole(&self, path: &Path, bytes: &[u8], lock: &FolderLock<'_>) -> Result<()> {
+        let aside = lock.writer.path(Kind::Aside);
         disk::write(&aside, bytes)?;
         disk::rename(&aside, path)
     }
 
     /// Removes what cellsweep wrote, and nothing else. `plan.json` is left to be replaced.
-    pub(super) fn clear(&self, _: &FolderLock) -> Result<()> {
-        self.clear_folder(WORK, |name| name != "lock")?;
+    pub(super) fn clear(&self, _: &FolderLock<'_>) -> Result<()> {
+        work::remove_where(&self.work(), |entry| matches!(entry.kind, Kind::Ready(_)))?;
         let earlier = Manifest::read(&self.path).ok().flatten().map(|manifest| manifest.purpose);
         if let Some(purpose @ (Purpose::Run | Purpose::Search)) = earlier {
             let (folder, prefix) = purpose.scenario_place();

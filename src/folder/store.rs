@@ -1,11 +1,13 @@
 //! Writing into a folder: claiming runs, saving parts, and merging small ones.
 
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::claim::FolderLock;
+use super::claims::lock_with_runs_free;
+use super::lock::FolderLock;
 use super::part::Draft;
-use super::{Chunk, Folder, Manifest, Part, Runs, Survey, WORK, manifest, overlap, shown_runs};
+use super::work::Kind;
+use super::writer::Writer;
+use super::{Chunk, Folder, Manifest, Part, Runs, Survey, WORK, manifest, shown_runs};
 use crate::error::{Error, OrCannot, Result, refuse};
 use crate::output::disk;
 use crate::stop::{Saving, Stop};
@@ -27,6 +29,22 @@ pub(crate) enum Existing {
     Overwrite,
 }
 
+/// On what terms a folder is opened for writing.
+#[derive(Clone)]
+pub(crate) struct Access {
+    pub existing: Existing,
+    pub stop: Stop,
+    /// Is told what the user should know at once, such as why there is a wait.
+    pub notify: fn(&str),
+}
+
+impl Access {
+    /// Without notices.
+    pub(crate) fn new(existing: Existing, stop: &Stop) -> Self {
+        Self { existing, stop: stop.clone(), notify: |_| {} }
+    }
+}
+
 /// The sole right to write some runs into a folder.
 pub(crate) struct Store {
     pub folder: Folder,
@@ -34,14 +52,16 @@ pub(crate) struct Store {
     pub survey: Survey,
     runs: Runs,
     draft: Option<Draft>,
-    claim: Option<(File, PathBuf)>,
+    /// After the draft, so that it is dropped later.
+    writer: Writer,
     /// Apart from the workers' pool, which is always busy.
     encoders: rayon::ThreadPool,
 }
 
 impl Store {
     /// Whether `manifest` may be written to `path`, and the folder if there is one to resume. Changes nothing.
-    pub(crate) fn admit(path: &Path, manifest: &Manifest, existing: Existing, stop: &Stop) -> Result<Option<Folder>> {
+    pub(crate) fn admit(path: &Path, manifest: &Manifest, access: &Access) -> Result<Option<Folder>> {
+        let Access { existing, ref stop, .. } = *access;
         let (shown, plan_file) = (shown_path(path), path.join(manifest::FILE));
         if path.exists() && !path.is_dir() {
             refuse!("{shown} is a file; --out needs a folder");
@@ -77,37 +97,28 @@ impl Store {
     }
 
     /// `workers` is the number of threads whose rows it must keep up with.
-    pub(crate) fn open(
-        path: &Path,
-        manifest: Manifest,
-        runs: Runs,
-        existing: Existing,
-        workers: usize,
-        stop: &Stop,
-    ) -> Result<Self> {
-        Self::admit(path, &manifest, existing, stop)?;
+    pub(crate) fn open(path: &Path, manifest: Manifest, runs: Runs, workers: usize, access: &Access) -> Result<Self> {
+        Self::admit(path, &manifest, access)?;
         let encoders = crate::threads::pool(workers.div_ceil(8))?;
-        let lock = FolderLock::take(path)?;
-        let stored = Self::admit(path, &manifest, existing, stop)?;
-        if let Some(claim) = lock.claims()?.iter().find(|claim| stored.is_none() || overlap(claim, &runs)) {
-            return Err(Error::Failed(format!(
-                "another process is working on runs {} in {}",
-                shown_runs(claim),
-                shown_path(path)
-            )));
-        }
+        let writer = Writer::enter(path)?;
+        let affected = if access.existing == Existing::Resume { runs.clone() } else { 0..u64::MAX };
+        let lock = lock_with_runs_free(&writer, &affected, access)?;
+        let stored = Self::admit(path, &manifest, access)?;
 
         let is_new = stored.is_none();
-        let folder = stored.unwrap_or(Folder { path: path.to_owned(), manifest, stop: stop.clone() });
+        let folder = stored.unwrap_or(Folder { path: path.to_owned(), manifest, stop: access.stop.clone() });
         if is_new {
             folder.clear(&lock)?;
-            folder.write_whole(&path.join(manifest::FILE), &folder.manifest.to_bytes())?;
+            folder.write_whole(&path.join(manifest::FILE), &folder.manifest.to_bytes(), &lock)?;
         }
-        folder.recover(&lock)?;
-        let survey = folder.survey_under(&runs, Some(&lock))?;
+        folder.recover(&affected, &lock)?;
+        let survey = folder.survey_unlocked(&runs)?;
         folder.discard(&survey.faults.iter().map(|fault| fault.first).collect::<Vec<_>>(), &lock)?;
-        let claim = if runs.is_empty() { None } else { Some(lock.claim(&runs)?) };
-        Ok(Self { folder, survey, runs, draft: None, claim, encoders })
+        if !runs.is_empty() {
+            disk::create(&writer.path(Kind::Claim(runs.clone())))?;
+        }
+        drop(lock);
+        Ok(Self { folder, survey, runs, draft: None, writer, encoders })
     }
 
     /// The rows are safe only after the next [`Self::save`].
@@ -115,7 +126,8 @@ impl Store {
         if self.draft.as_ref().is_some_and(|draft| draft.part.runs.end != chunk.runs.start) {
             self.save()?;
         }
-        let mut draft = self.draft.take().map_or_else(|| Draft::new(&self.folder, chunk.runs.start), Ok)?;
+        let mut draft =
+            self.draft.take().map_or_else(|| Draft::new(&self.folder, &self.writer, chunk.runs.start), Ok)?;
         self.encoders.install(|| draft.add(chunk))?;
         self.draft = Some(draft);
         Ok(())
@@ -128,7 +140,13 @@ impl Store {
         self.encoders.install(|| draft.finish())?;
         // Another process can keep the lock for any time, so waiting for it does not count as saving.
         drop(saving);
-        let lock = FolderLock::take(&self.folder.path)?;
+        let lock = FolderLock::take(&self.writer, &Stop::default())?;
+        if !self.writer.path(Kind::Claim(self.runs.clone())).exists() {
+            let (runs, folder) = (shown_runs(&self.runs), shown_path(&self.folder.path));
+            return Err(Error::Failed(format!(
+                "this process no longer has runs {runs} in {folder}; another may have taken them over"
+            )));
+        }
         let _saving = Saving::start();
         self.folder.publish(&draft, &lock)?;
         let parts = &mut self.survey.parts;
@@ -204,18 +222,5 @@ impl Survey {
         }
         groups.retain(|group| group.len() >= fewest || !is_small(group));
         groups
-    }
-}
-
-impl Drop for Store {
-    fn drop(&mut self) {
-        self.draft = None;
-        if let Ok(lock) = FolderLock::take(&self.folder.path) {
-            if let Some((file, path)) = self.claim.take() {
-                drop(file);
-                let _ = disk::remove(&path);
-            }
-            lock.tidy_up();
-        }
     }
 }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::time::SystemTime;
 
-use super::claim::{FolderLock, runs_in};
+use super::claims::claims;
 use super::part::Checksum;
-use super::publish::READY;
-use super::{Folder, Part, Runs, overlap, part_number};
+use super::{Folder, Part, Runs, lock, overlap, part_number};
 use crate::error::{OrCannot, Result, refuse};
 use crate::output::disk;
 use crate::tables::Table;
@@ -62,12 +62,15 @@ impl Folder {
 
     /// Reads and checks every part that has some of `runs`.
     pub(crate) fn survey(&self, runs: &Runs) -> Result<Survey> {
-        self.survey_under(runs, FolderLock::share(&self.path).as_ref())
+        let _lock = lock::for_reading(&self.work(), &self.stop)?;
+        self.survey_unlocked(runs)
     }
 
-    pub(super) fn survey_under(&self, runs: &Runs, lock: Option<&FolderLock>) -> Result<Survey> {
-        let claims = lock.map_or(Ok(Vec::new()), FolderLock::claims)?;
-        let needs_recovery = disk::names(&self.work())?.iter().any(|name| runs_in(name, READY).is_some());
+    /// For callers that hold a lock already.
+    pub(super) fn survey_unlocked(&self, runs: &Runs) -> Result<Survey> {
+        let claims = claims(&self.work(), SystemTime::now())?.into_iter();
+        let claims = claims.filter(|claim| claim.liveness.may_be_working()).map(|claim| claim.runs).collect();
+        let needs_recovery = !self.ready_parts()?.is_empty();
         let mut survey = Survey { claims, needs_recovery, ..Survey::default() };
         let mut firsts = BTreeSet::new();
         for table in self.manifest.tables() {
@@ -101,8 +104,7 @@ impl Folder {
 
     fn sealed_part(&self, first: u64) -> Result<Option<Part>> {
         let path = self.file(Table::Census, first);
-        let bytes = if path.exists() { std::fs::read(&path).or_cannot("read", &path)? } else { return Ok(None) };
-        match Part::unseal(&bytes).filter(|part| part.runs.start == first) {
+        match Part::read(&path)?.filter(|part| part.runs.start == first) {
             Some(part) if part.plan != self.manifest.fingerprint() => {
                 refuse!(
                     "{} belongs to another plan than plan.json; were folders of different sweeps copied together?",

@@ -85,10 +85,15 @@ pub(crate) fn rename(from: &Path, to: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Only a file or a link: no folder is ever removed with what it holds.
 pub(crate) fn remove(path: &Path) -> Result<()> {
-    change("remove", path, || {
-        unless_missing(patiently(|| if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }))
-    })
+    change("remove", path, || unless_missing(patiently(|| fs::remove_file(path))))
+}
+
+pub(crate) fn remove_folder_if_empty(path: &Path) {
+    if !path.is_symlink() {
+        let _ = change("remove", path, || fs::remove_dir(path));
+    }
 }
 
 /// Writes a file so that it is never seen in part, creating its folder if need be.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::schedule::Delivery;
 use super::{Plan, Workforce};
 use crate::error::Result;
-use crate::folder::{Existing, Runs, Store};
+use crate::folder::{Access, Runs, Store};
 
 /// With a block or two in hand, a kill then costs well under 30 seconds.
 pub(crate) const CHECKPOINT: Duration = Duration::from_secs(15);
@@ -24,17 +24,17 @@ impl<'a> Session<'a> {
         plan: &'a Plan,
         path: &Path,
         runs: Runs,
-        existing: Existing,
+        access: &Access,
         workforce: &'a Workforce,
     ) -> Result<Option<Self>> {
         let manifest = plan.manifest();
-        if let Some(folder) = Store::admit(path, &manifest, existing, &workforce.stop)? {
+        if let Some(folder) = Store::admit(path, &manifest, access)? {
             let survey = folder.survey(&runs)?;
             if survey.missing(&runs) == 0 && survey.faults.is_empty() && !survey.needs_recovery {
                 return Ok(None);
             }
         }
-        let store = Store::open(path, manifest, runs.clone(), existing, workforce.threads, &workforce.stop)?;
+        let store = Store::open(path, manifest, runs.clone(), workforce.threads, access)?;
         Ok(Some(Self { plan, workforce, runs, store }))
     }
 

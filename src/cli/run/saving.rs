@@ -6,7 +6,7 @@ use super::one::Outcome;
 use crate::cli::console;
 use crate::cli::inputs::Input;
 use crate::error::{Result, refuse};
-use crate::folder::{Chunk, Existing, Manifest, Purpose, Store};
+use crate::folder::{Access, Chunk, Existing, Manifest, Purpose, Store};
 use crate::measures::Detail;
 use crate::output::disk;
 use crate::stop::Stop;
@@ -33,7 +33,13 @@ impl Saver {
         let (runs, existing) =
             (inputs.len().max(1) as u64, if overwrite { Existing::Overwrite } else { Existing::Refuse });
         Ok(Self {
-            store: Store::open(out, Manifest::new(Purpose::Run, runs, detail, plan), 0..runs, existing, 1, stop)?,
+            store: Store::open(
+                out,
+                Manifest::new(Purpose::Run, runs, detail, plan),
+                0..runs,
+                1,
+                &Access { notify: |notice| console::warn(notice), ..Access::new(existing, stop) },
+            )?,
             next: 0,
             rows: 0,
         })

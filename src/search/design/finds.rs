@@ -6,11 +6,10 @@ use serde_json::json;
 
 use super::{Brief, Find, Space};
 use crate::error::Result;
-use crate::folder::{BEST, CLOSEST, Chunk, Existing, Manifest, Purpose, Store};
+use crate::folder::{Access, BEST, CLOSEST, Chunk, Manifest, Purpose, Store};
 use crate::measures::Detail;
 use crate::output::disk;
 use crate::scenario::{Parameter, Parameters, Scenario, Scope};
-use crate::stop::Stop;
 use crate::tables::{Census, CensusRow, MeasuresRow, Origin, Record, Rows, RunRow};
 
 pub(crate) struct Finds {
@@ -21,7 +20,7 @@ pub(crate) struct Finds {
 }
 
 impl Finds {
-    pub(crate) fn open(path: &Path, space: &Space, brief: &Brief, existing: Existing, stop: &Stop) -> Result<Self> {
+    pub(crate) fn open(path: &Path, space: &Space, brief: &Brief, access: &Access) -> Result<Self> {
         let mut plan = Record::from_iter([
             ("goal".to_owned(), json!(brief.goal.name())),
             ("finds".to_owned(), json!(brief.finds)),
@@ -38,7 +37,7 @@ impl Finds {
         plan.extend(described.map(|parameter| (parameter.name.to_owned(), (parameter.get)(&space.parameters).into())));
         let manifest = Manifest::new(Purpose::Search, brief.finds as u64, Detail::MEASURES, plan);
         Ok(Self {
-            store: Store::open(path, manifest, 0..brief.finds as u64, existing, 1, stop)?,
+            store: Store::open(path, manifest, 0..brief.finds as u64, 1, access)?,
             ticks: space.ticks(),
             saved: Vec::new(),
         })

@@ -1,0 +1,124 @@
+//! The work folder: what the names in it mean, and clearing away what a writer left.
+
+use std::fs::{File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::writer::{Liveness, WriterId};
+use super::{Part, Runs, recognise};
+use crate::error::Result;
+use crate::output::disk;
+use crate::tables::Table;
+
+pub(super) const LOCK: &str = "lock";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// A writer's sign of life.
+    Writer,
+    /// The writer holds, or wants, the folder's lock.
+    Turn,
+    /// Only the writer may make these runs.
+    Claim(Runs),
+    /// A folder with a part that is being written, by its first run.
+    Stage(u64),
+    /// A folder with a finished part that is being moved into the tables.
+    Ready(Runs),
+    /// A small file that is being written.
+    Aside,
+}
+
+impl Kind {
+    /// The name ends in the writer's id, so it is never another writer's, or a user's.
+    pub(super) fn path(&self, work: &Path, writer: WriterId) -> PathBuf {
+        work.join(format!("{}.{writer}", self.name()))
+    }
+
+    fn name(&self) -> String {
+        match self {
+            Self::Writer => "writer".to_owned(),
+            Self::Turn => "turn".to_owned(),
+            Self::Claim(runs) => format!("claim-{}-{}", runs.start, runs.end),
+            Self::Stage(first) => format!("stage-{first:012}"),
+            Self::Ready(runs) => format!("ready-{}-{}", runs.start, runs.end),
+            Self::Aside => "aside".to_owned(),
+        }
+    }
+
+    fn parse(name: &str) -> Option<Self> {
+        let number = |at| name.split('-').nth(at).and_then(|digits| digits.parse().ok()).unwrap_or(0);
+        let runs = number(1)..number(2);
+        [Self::Writer, Self::Turn, Self::Aside, Self::Stage(runs.start), Self::Claim(runs.clone()), Self::Ready(runs)]
+            .into_iter()
+            .find(|kind| kind.name() == name)
+    }
+}
+
+/// Something in the work folder under one of cellsweep's names.
+pub(super) struct Entry {
+    pub path: PathBuf,
+    pub kind: Kind,
+    /// `None` for the first release's names, which a user's file could have too.
+    pub writer: Option<WriterId>,
+}
+
+/// Links are left out, so that nothing is ever removed through one.
+pub(super) fn entries(work: &Path) -> Result<Vec<Entry>> {
+    let entry = |name: String| {
+        let (kind, writer) = match name.split_once('.') {
+            Some((kind, writer)) => (kind, Some(WriterId::parse(writer)?)),
+            None => (name.as_str(), None),
+        };
+        Some(Entry { kind: Kind::parse(kind)?, writer, path: work.join(&name) })
+            .filter(|entry| !entry.path.is_symlink())
+    };
+    Ok(disk::names(work)?.into_iter().filter(|_| !work.is_symlink()).filter_map(entry).collect())
+}
+
+/// The finished parts that wait to be moved into the tables, each with its folder. `census` is the last to move.
+pub(super) fn ready_parts(work: &Path) -> Result<Vec<(PathBuf, Part)>> {
+    let mut parts = Vec::new();
+    for entry in entries(work)?.into_iter().filter(|entry| matches!(entry.kind, Kind::Ready(_))) {
+        parts.extend(Part::read(&entry.path.join(Table::Census.name()))?.map(|part| (entry.path, part)));
+    }
+    Ok(parts)
+}
+
+/// The file to lock, unless someone else's has that name.
+pub(super) fn lock_file(work: &Path) -> Option<PathBuf> {
+    let path = work.join(LOCK);
+    path.symlink_metadata().ok().is_none_or(|metadata| metadata.is_file() && metadata.len() == 0).then_some(path)
+}
+
+/// A writer's sign of life goes last, as all else of its counts as abandoned from then on.
+pub(super) fn remove_where(work: &Path, is_removed: impl Fn(&Entry) -> bool) -> Result<()> {
+    let mut removed: Vec<_> = entries(work)?.into_iter().filter(is_removed).collect();
+    removed.sort_by_key(|entry| entry.kind == Kind::Writer);
+    removed.iter().try_for_each(Entry::remove)
+}
+
+impl Entry {
+    pub(super) fn liveness(&self, work: &Path, now: SystemTime) -> Liveness {
+        let is_locked = |file: File| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock));
+        match self.writer {
+            Some(writer) => writer.liveness(work, now),
+            None if self.path.is_file() && File::open(&self.path).is_ok_and(is_locked) => Liveness::Alive,
+            None => Liveness::Dead,
+        }
+    }
+
+    /// Leaves whatever is not cellsweep's.
+    fn remove(&self) -> Result<()> {
+        let is_own = |path: &Path| self.writer.is_some() || recognise::is_unfinished_file(path);
+        if !self.path.is_dir() {
+            return if is_own(&self.path) { disk::remove(&self.path) } else { Ok(()) };
+        }
+        for name in disk::names(&self.path)?.iter().filter(|name| super::is_staged_name(name)) {
+            if is_own(&self.path.join(name)) {
+                disk::remove(&self.path.join(name))?;
+            }
+        }
+        disk::remove_folder_if_empty(&self.path);
+        Ok(())
+    }
+}
