@@ -5,20 +5,19 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::flags::{ParameterFlags, whole};
+use super::source::Source;
 use super::{Status, console};
-use crate::error::{Result, refuse};
-use crate::output::disk;
-use crate::query::Subject;
+use crate::error::Result;
+use crate::output::{Guard, Target};
 use crate::stop::Stop;
-use crate::text::shown_path;
 
 #[derive(Args)]
 pub(super) struct Arguments {
-    /// A folder that cellsweep wrote; without one, the scenario is generated from the parameters
-    #[arg(value_name = "DIR", requires = "run_id")]
-    folder: Option<PathBuf>,
+    /// A folder that cellsweep wrote, or a scenario file; with neither, the scenario is generated from the parameters
+    #[arg(value_name = "DIR|FILE")]
+    source: Option<PathBuf>,
     /// The run of that folder
-    #[arg(long, value_name = "N", value_parser = whole(0..=u64::MAX), requires = "folder")]
+    #[arg(long, value_name = "N", value_parser = whole(0..=u64::MAX), requires = "source")]
     run_id: Option<u64>,
     /// Writes this file instead of standard output
     #[arg(long, value_name = "FILE")]
@@ -34,21 +33,19 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
-    let subject = match arguments.folder.zip(arguments.run_id) {
-        Some((folder, run_id)) => {
-            arguments.parameters.refuse_any().and_then(|()| Subject::from_folder(&folder, run_id, stop))?
-        }
-        None => {
-            arguments.parameters.single().and_then(|(parameters, seed)| Subject::generated(parameters, seed, stop))?
-        }
-    };
+    let source = Source::new(arguments.source.as_deref(), arguments.run_id, stop)?;
+    let guard = Guard::new(source.files()?, arguments.overwrite);
+    let target = arguments.out.as_deref().map(|path| Target::named(path, &starts_as_an_export));
+    // An earlier export may turn out to be the same one, so for now only other files are refused.
+    target.map_or(Ok(()), |target| guard.check(target.renewed(), None))?;
+
+    let subject = source.subject(&arguments.parameters, stop)?;
     let mut text = subject.scenario.to_json();
     if arguments.json {
         text = text.lines().map(str::trim).chain(["\n"]).collect();
     }
-    match &arguments.out {
-        Some(path) => check_free(path, text.as_bytes(), arguments.overwrite)
-            .and_then(|()| disk::replace(path, text.as_bytes()))?,
+    match target {
+        Some(target) => guard.write(target, text.as_bytes())?,
         None => console::print(text)?,
     }
     let command = subject.command_for_file(arguments.out.as_deref().unwrap_or(Path::new("FILE")));
@@ -58,10 +55,6 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     Ok(Status::Done)
 }
 
-/// Refuses to replace a file that holds something else, unless asked to.
-pub(super) fn check_free(path: &Path, bytes: &[u8], overwrite: bool) -> Result<()> {
-    if !overwrite && path.is_file() && std::fs::read(path).is_ok_and(|old| !old.is_empty() && old != bytes) {
-        refuse!("{} already holds something else; add --overwrite to replace it", shown_path(path));
-    }
-    Ok(())
+fn starts_as_an_export(content: &[u8]) -> bool {
+    content.strip_prefix(b"{").is_some_and(|rest| rest.trim_ascii_start().starts_with(b"\"resources\""))
 }

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
+use glob::MatchOptions;
+
+use crate::error::{Error, Result, refuse};
 use crate::folder::Manifest;
 use crate::scenario::json::Document;
 use crate::scenario::limits;
@@ -31,6 +33,10 @@ impl Input {
         stop.wait_for(move || input.read_to_the_end())
     }
 
+    pub(super) fn read_and_warn(&self, stop: &Stop) -> Result<Document> {
+        self.read(stop).inspect(|document| document.warnings.iter().for_each(super::console::warn))
+    }
+
     fn read_to_the_end(&self) -> Result<Document> {
         let place = if self.is_standard_input() { "standard input".to_owned() } else { shown_path(&self.path) };
         let bytes = match &self.problem {
@@ -44,15 +50,29 @@ impl Input {
     }
 }
 
-/// Reads a file, or `-`, and prints its warnings.
-pub(super) fn read_one(path: &Path, stop: &Stop) -> Result<Document> {
-    input(path, None).read(stop).inspect(|document| document.warnings.iter().for_each(super::console::warn))
+/// A file, `-`, or a pattern that one file matches.
+pub(super) fn one(path: &Path) -> Result<Input> {
+    match &matches(path)[..] {
+        [path] => Ok(input(path, None)),
+        several => refuse!("{} matches {} files, where one is needed", shown_path(path), several.len()),
+    }
+}
+
+/// Shells on Windows leave patterns to the program. A path that exists, or that nothing matches, stands for itself.
+fn matches(path: &Path) -> Vec<PathBuf> {
+    let pattern = path.to_str().filter(|text| text.contains(['*', '?', '[']) && path.symlink_metadata().is_err());
+    let options =
+        MatchOptions { case_sensitive: !cfg!(windows), require_literal_leading_dot: true, ..MatchOptions::new() };
+    let found = pattern.and_then(|pattern| glob::glob_with(pattern, options).ok()).into_iter().flatten();
+    // A folder that cannot be listed is kept, so that it is reported and not passed over.
+    let found: Vec<_> = found.map(|found| found.unwrap_or_else(|error| error.path().to_owned())).collect();
+    if found.is_empty() { vec![path.to_owned()] } else { found }
 }
 
 /// A folder stands for the `.json` files in it and below it, in the order of their names.
 pub(super) fn expand(paths: &[PathBuf]) -> Vec<Input> {
     let mut inputs = Vec::new();
-    for path in paths {
+    for path in &paths.iter().flat_map(|path| matches(path)).collect::<Vec<_>>() {
         let before = inputs.len();
         if path.is_dir() && path != Path::new("-") {
             add_folder(path, &mut inputs);

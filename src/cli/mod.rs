@@ -10,6 +10,7 @@ mod run;
 mod search;
 mod signals;
 mod solve;
+mod source;
 mod status;
 mod sweep;
 mod top;
@@ -20,6 +21,8 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::{Error, Result};
+use crate::folder::Access;
+use crate::output::Guard;
 use crate::stop::Stop;
 
 /// An exact, fast batch engine for the puzzle game Cellular.
@@ -43,7 +46,7 @@ enum Command {
     Sweep(sweep::Arguments),
     /// Runs scenario files, or with none the scenario generated from --seed, and prints the result
     Run(run::Arguments),
-    /// Prints a generated scenario, or a run of a folder, as the game's JSON
+    /// Prints a generated scenario, a run of a folder or a scenario file as the game's JSON
     Export(export::Arguments),
     /// Tells what is done and what is missing in a folder
     Status(status::Arguments),
@@ -90,6 +93,11 @@ pub fn main() -> ExitCode {
             if matches!(error, Error::Invalid(_)) { 2 } else { 1 }
         }
     })
+}
+
+/// The terms on which a command writes a folder, with its notices as warnings.
+fn access(guard: Guard, stop: &Stop) -> Access {
+    Access { guard, stop: stop.clone(), notify: |notice| console::warn(notice) }
 }
 
 fn dispatch(command: Command, stop: &Stop) -> Result<Status> {

@@ -7,10 +7,12 @@ use clap::Args;
 use serde_json::json;
 
 use super::flags::{LimitFlags, ParameterFlags, SpeedFlags, whole};
+use super::inputs::{self, Input};
 use super::progress::Progress;
-use super::{Status, console, inputs};
+use super::{Status, console};
 use crate::error::{Error, Result};
-use crate::folder::{Access, BEST, Existing};
+use crate::folder::Name;
+use crate::output::Guard;
 use crate::query::Subject;
 use crate::report::{map, shown_json};
 use crate::score::{Flag, Summary, strain_allowance};
@@ -58,11 +60,11 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    fn space(&self, stop: &Stop) -> Result<Space> {
-        let Some(path) = &self.from else {
+    fn space(&self, from: Option<&Input>, stop: &Stop) -> Result<Space> {
+        let Some(input) = from else {
             return self.parameters.single().and_then(|(parameters, seed)| Space::generated(parameters, seed, stop));
         };
-        let document = inputs::read_one(path, stop)?;
+        let document = input.read_and_warn(stop)?;
         let subject = Subject::from_file(String::new(), document.scenario, &self.parameters.for_files(&["seed"])?);
         Space::around(subject.scenario, subject.parameters.ticks)
     }
@@ -94,18 +96,14 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
 fn search(arguments: &Arguments, stops: &Stops, progress: &Progress, show: impl Fn(String)) -> Result<Status> {
     let brief = arguments.brief()?;
     let workforce = arguments.speed.workforce(&stops.work)?;
-    let space = arguments.space(&stops.closing)?;
+    let from = arguments.from.as_deref().map(inputs::one).transpose()?;
+    let space = arguments.space(from.as_ref(), &stops.closing)?;
     if let Some(reason) = space.obstacle() {
         progress.clear();
         return give_up(arguments, &format!("No such board can be {}: {reason}.", brief.goal.name()), None);
     }
-    let existing = if arguments.overwrite { Existing::Overwrite } else { Existing::Refuse };
-    let mut finds = Finds::open(
-        &arguments.out,
-        &space,
-        &brief,
-        &Access { notify: |notice| console::warn(notice), ..Access::new(existing, &stops.closing) },
-    )?;
+    let access = super::access(Guard::new(from.map(|input| input.path), arguments.overwrite), &stops.closing);
+    let mut finds = Finds::open(&arguments.out, &space, &brief, access)?;
     let pool = threads::pool(workforce.threads)?;
     let mut search = Search::new(&space, &brief, workforce.method, &pool, stops);
     let closest = search.run(&mut |search, has_changed| {
@@ -205,7 +203,7 @@ fn print_finds(arguments: &Arguments, brief: &Brief, finds: &Finds, best: &Find,
     let rows = records.iter().map(|record| keys.iter().map(|&key| shown_json(&record[key])).collect());
     let table = aligned([keys.iter().map(|&key| key.to_owned()).collect()].into_iter().chain(rows));
 
-    let file = arguments.out.join(BEST);
+    let file = Name::Best.path_in(&arguments.out);
     let board = map(&best.scenario, |cell| best.strained[cell]);
     let flags = format!(
         "{} --ticks {} --event-capacity {}",

@@ -8,16 +8,16 @@ use clap::Args;
 use serde::Serialize;
 use serde_json::json;
 
-use super::export::check_free;
 use super::flags::{LimitFlags, SpeedFlags, whole};
 use super::inputs::{self, Input};
 use super::progress::Progress;
 use super::{Status, console};
-use crate::engine::{Method, Runner};
+use crate::engine::Runner;
 use crate::error::{Error, Result, refuse};
-use crate::output::disk;
+use crate::output::Guard;
 use crate::report::{shown_json, why_not_won};
-use crate::search::{Level, PLAY_EVENT_CAPACITY, PLAY_TICKS, Solution};
+use crate::scenario::json::Document;
+use crate::search::{Level, LevelFiles, PLAY_EVENT_CAPACITY, PLAY_TICKS, Solution};
 use crate::stop::{Stop, Stops};
 use crate::sweep::Workforce;
 use crate::text::{aligned, counted, grouped, printable, shown_path};
@@ -39,7 +39,7 @@ pub(super) struct Arguments {
     seed: i64,
     #[command(flatten)]
     limits: LimitFlags,
-    /// Replaces solution files that hold something else
+    /// Solves levels again, replacing the layouts that cellsweep wrote there before
     #[arg(long)]
     overwrite: bool,
     /// Prints each level's result as JSON
@@ -54,6 +54,8 @@ struct Outcome {
     name: String,
     solved: bool,
     already_won: bool,
+    /// Whether the folder had a solution, which is kept.
+    already_solved: bool,
     won_tick: Option<u32>,
     /// `None` if no layout was run to the end.
     alive_ticks: Option<u32>,
@@ -66,23 +68,24 @@ struct Outcome {
     is_impossible: bool,
 }
 
-pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
-    let (inputs, workforce) = (inputs::expand(&arguments.files), arguments.speed.workforce(stop)?);
-    let mut stems = HashSet::new();
-    if let Some(input) = inputs.iter().find(|input| !stems.insert(stem(input))) {
-        refuse!(
-            "two levels would both be written as {}; solve them into different folders",
-            shown_path(&output(&arguments, input, "solution"))
-        );
-    }
-    if arguments.out.exists() && !arguments.out.is_dir() {
-        refuse!("{} is a file; --out needs a folder", shown_path(&arguments.out));
-    }
-    disk::create_folder(&arguments.out)?;
+/// What solving one level after another needs.
+struct Solver<'a> {
+    arguments: &'a Arguments,
+    workforce: Workforce,
+    pool: rayon::ThreadPool,
+    guard: Guard,
+}
 
-    let (pool, mut status, mut table) = (threads::pool(workforce.threads)?, Status::Done, Vec::new());
-    for input in inputs.iter().take_while(|_| !workforce.stop.is_requested()) {
-        let outcome = match solve(&arguments, input, &workforce, &pool) {
+pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
+    let inputs = inputs::expand(&arguments.files);
+    refuse_equal_stems(&inputs)?;
+    let workforce = arguments.speed.workforce(stop)?;
+    let guard = Guard::new(inputs.iter().map(|input| &input.path), arguments.overwrite);
+    let solver = Solver { arguments: &arguments, pool: threads::pool(workforce.threads)?, workforce, guard };
+
+    let (mut status, mut table) = (Status::Done, Vec::new());
+    for input in inputs.iter().take_while(|_| !stop.is_requested()) {
+        let outcome = match solver.solve(input) {
             Err(Error::Stopped) => break,
             Err(error @ Error::Invalid(_)) => {
                 console::error(&error);
@@ -110,86 +113,86 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
             ["level", "won_tick", "alive_ticks", "evaluations", "seconds", "result"].map(str::to_owned).to_vec();
         console::print(aligned([header].into_iter().chain(table)))?;
     }
-    Ok(if workforce.stop.is_requested() { Status::Interrupted } else { status })
+    Ok(if stop.is_requested() { Status::Interrupted } else { status })
 }
 
 fn stem(input: &Input) -> &std::ffi::OsStr {
     input.path.file_stem().filter(|_| !input.is_standard_input()).unwrap_or("level".as_ref())
 }
 
-fn output(arguments: &Arguments, input: &Input, kind: &str) -> PathBuf {
-    let mut name = stem(input).to_owned();
-    name.push(format!("-{kind}.json"));
-    arguments.out.join(name)
+fn refuse_equal_stems(inputs: &[Input]) -> Result<()> {
+    let ignores_case = cfg!(any(windows, target_os = "macos"));
+    let folded = |input| if ignores_case { stem(input).to_ascii_lowercase() } else { stem(input).to_owned() };
+    let mut stems = HashSet::new();
+    match inputs.iter().find(|input| !stems.insert(folded(input))) {
+        Some(input) => refuse!(
+            "two levels would both be written as {}-solution.json; solve them into different folders",
+            shown_path(stem(input).as_ref())
+        ),
+        None => Ok(()),
+    }
 }
 
-/// Solves one level within the limits, which also cover reading it and saving the result.
-fn solve(arguments: &Arguments, input: &Input, workforce: &Workforce, pool: &rayon::ThreadPool) -> Result<Outcome> {
-    let progress = Progress::new(None);
-    let level = OnceLock::new();
-    let describe = || {
-        let (evaluations, flaws) = level.get().map_or((0, None), Level::progress);
-        let flaws = flaws.map_or_else(String::new, |flaws| format!(", best so far has {flaws} flaws"));
-        let seconds = progress.started.elapsed().as_secs_f64();
-        format!("{}: {seconds:.0} s, {}{flaws}", printable(&input.name), counted(evaluations, "evaluation"))
-    };
-    let work = |stops: &Stops| solve_until(stops, arguments, input, &level, workforce.method, pool);
-    let outcome = match workforce.stop.watch(arguments.limits.limits().time, || progress.show(describe), work) {
-        Err(Error::Stopped) if !workforce.stop.is_requested() => Outcome {
-            problems: vec!["The time limit came before the level had been read.".into()],
-            ..Outcome::default()
-        },
-        outcome => outcome?,
-    };
-    let seconds = (progress.started.elapsed().as_secs_f64() * 1e3).round() / 1e3;
-    Ok(Outcome { name: input.name.clone(), seconds, ..outcome })
-}
-
-/// `shown_level` is given the level once it is read, for showing its progress.
-fn solve_until(
-    stops: &Stops,
-    arguments: &Arguments,
-    input: &Input,
-    shown_level: &OnceLock<Level>,
-    method: Method,
-    pool: &rayon::ThreadPool,
-) -> Result<Outcome> {
-    let document = input.read(&stops.closing)?;
-    document.warnings.iter().for_each(console::warn);
-    let document = document.repaired()?;
-    let mut scenario = document.scenario.clone();
-    scenario.settings.event_capacity = PLAY_EVENT_CAPACITY;
-    let level = Level::new(scenario, arguments.alive).map_err(|error| error.within(shown_path(&input.path)))?;
-    let level = shown_level.get_or_init(|| level);
-    let mut outcome = Outcome::default();
-    if let Some(reason) = level.obstacle() {
-        return Ok(Outcome {
-            problems: vec![format!("No layout can win: {reason}.")],
-            is_impossible: true,
-            alive_ticks: Some(0),
-            ..outcome
-        });
+impl Solver<'_> {
+    /// Solves one level within the limits, which also cover reading it and saving the result.
+    fn solve(&self, input: &Input) -> Result<Outcome> {
+        let (progress, stop) = (Progress::new(None), &self.workforce.stop);
+        let level = OnceLock::new();
+        let describe = || {
+            let (evaluations, flaws) = level.get().map_or((0, None), Level::progress);
+            let flaws = flaws.map_or_else(String::new, |flaws| format!(", best so far has {flaws} flaws"));
+            let seconds = progress.started.elapsed().as_secs_f64();
+            format!("{}: {seconds:.0} s, {}{flaws}", printable(&input.name), counted(evaluations, "evaluation"))
+        };
+        let work = |stops: &Stops| self.solve_until(stops, input, &level);
+        let outcome = match stop.watch(self.arguments.limits.limits().time, || progress.show(describe), work) {
+            Err(Error::Stopped) if !stop.is_requested() => Outcome {
+                problems: vec!["The time limit came before solving could start.".into()],
+                ..Outcome::default()
+            },
+            outcome => outcome?,
+        };
+        let seconds = (progress.started.elapsed().as_secs_f64() * 1e3).round() / 1e3;
+        Ok(Outcome { name: input.name.clone(), seconds, ..outcome })
     }
-    let solution = level.solve(arguments.seed, arguments.limits.limits().evaluations, method, pool, stops)?;
 
-    let tiles: Vec<_> = solution.scenario.cells.iter().map(|cell| cell.tile).collect();
-    let (bytes, closest) = (document.with_cells_moved(&tiles), output(arguments, input, "closest"));
-    let file = if solution.meets_goal { output(arguments, input, "solution") } else { closest.clone() };
-    if solution.meets_goal {
-        check_free(&file, &bytes, arguments.overwrite)?;
-    } else {
-        outcome.problems = problems(&solution, arguments.alive, &mut Runner::new(method, stops.closing.clone()), &file);
+    /// `shown_level` is given the level once it is read, for showing its progress.
+    fn solve_until(&self, stops: &Stops, input: &Input, shown_level: &OnceLock<Level>) -> Result<Outcome> {
+        let Self { arguments, workforce, pool, guard } = self;
+        let document = input.read_and_warn(&stops.closing)?;
+        let document = stops.closing.wait_for(|| document.repaired())?;
+        let mut scenario = document.scenario.clone();
+        scenario.settings.event_capacity = PLAY_EVENT_CAPACITY;
+        let level = Level::new(scenario, arguments.alive).map_err(|error| error.within(shown_path(&input.path)))?;
+        let level = shown_level.get_or_init(|| level);
+        if let Some(reason) = level.obstacle() {
+            let problems = vec![format!("No layout can win: {reason}.")];
+            return Ok(Outcome { problems, is_impossible: true, alive_ticks: Some(0), ..Outcome::default() });
+        }
+
+        let files = LevelFiles::new(&document, &arguments.out, stem(input), guard);
+        if let Err(refusal) = files.check() {
+            let earlier = files.earlier_layout().map(|tiles| level.try_layout(&tiles, &stops.closing)).transpose()?;
+            stops.closing.check()?;
+            let earlier = earlier.filter(|earlier| earlier.meets_goal).ok_or(refusal)?;
+            return Ok(Outcome { already_solved: true, ..Outcome::of(&earlier, &document, &files.solution) });
+        }
+        let solution =
+            level.solve(arguments.seed, arguments.limits.limits().evaluations, workforce.method, pool, stops)?;
+        let file = files.save(&solution)?;
+        let mut outcome = Outcome::of(&solution, &document, &file);
+        if !solution.meets_goal {
+            let mut runner = Runner::new(workforce.method, stops.closing.clone());
+            outcome.problems = problems(&solution, arguments.alive, &mut runner, &file);
+        } else if file != files.solution {
+            console::warn(format_args!(
+                "{} has appeared meanwhile, so the solution is {}",
+                shown_path(&files.solution),
+                shown_path(&file)
+            ));
+        }
+        Ok(outcome)
     }
-    disk::replace(&file, &bytes)?;
-    Ok(Outcome {
-        solved: solution.meets_goal,
-        already_won: solution.meets_goal && solution.scenario.cells == document.scenario.cells,
-        won_tick: solution.life.and_then(|life| life.won_tick),
-        alive_ticks: solution.life.map(|life| life.alive_ticks),
-        evaluations: solution.evaluations,
-        file: Some(file.to_string_lossy().into_owned()),
-        ..outcome
-    })
 }
 
 fn problems(solution: &Solution, alive: u32, runner: &mut Runner, file: &Path) -> Vec<String> {
@@ -210,9 +213,22 @@ fn problems(solution: &Solution, alive: u32, runner: &mut Runner, file: &Path) -
 }
 
 impl Outcome {
+    fn of(solution: &Solution, level: &Document, file: &Path) -> Self {
+        Self {
+            solved: solution.meets_goal,
+            already_won: solution.meets_goal && solution.scenario.cells == level.scenario.cells,
+            won_tick: solution.life.and_then(|life| life.won_tick),
+            alive_ticks: solution.life.map(|life| life.alive_ticks),
+            evaluations: solution.evaluations,
+            file: Some(file.to_string_lossy().into_owned()),
+            ..Self::default()
+        }
+    }
+
     fn table_row(&self) -> Vec<String> {
         let result = match self {
             Self { already_won: true, .. } => "the start layout already wins",
+            Self { already_solved: true, .. } => "solved before",
             Self { solved: true, .. } => "solved",
             Self { is_impossible: true, .. } => "NOT solved: impossible",
             _ => "NOT solved",

@@ -9,9 +9,10 @@ use serde_json::{Value as Json, json};
 use super::{Status, console};
 use crate::error::Result;
 use crate::folder::{Folder, Part, Purpose, Runs, shown_runs};
+use crate::query::Results;
 use crate::stop::Stop;
 use crate::tables::Table;
-use crate::text::{aligned, counted, grouped, listed, percent, printable, shell_word};
+use crate::text::{aligned, counted, grouped, listed, percent, printable, shell_word, shown_path};
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -25,7 +26,10 @@ pub(super) struct Arguments {
 
 pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     let folder = Folder::open(&arguments.folder, stop)?;
-    let (manifest, survey) = (&folder.manifest, folder.survey(&folder.all_runs())?);
+    let mut survey = folder.survey(&folder.all_runs())?;
+    let results = Results::of_whole_parts(folder, &survey);
+    survey.faults.extend(results.scenario_faults()?);
+    let (folder, manifest) = (&results.folder, &results.folder.manifest);
     let (gaps, missing) = (survey.gaps(&folder.all_runs()), survey.missing(&folder.all_runs()));
     let (done, rows) = (manifest.runs - missing, survey.parts.iter().map(|part| part.rows).sum::<u64>());
     let (tables, bytes): (Vec<_>, u64) =
@@ -45,6 +49,7 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
             "command": manifest.purpose, "format_version": manifest.format_version, "finished": finished,
             "runs": manifest.runs, "done": done, "missing": missing, "kept": rows, "parts": survey.parts.len(), "bytes": bytes,
             "tables": tables, "missing_runs": ranges(&gaps), "running": ranges(&survey.claims), "damaged": damaged,
+            "stray": survey.strays.iter().map(|(path, _)| path.to_string_lossy()).collect::<Json>(),
         });
         return console::print(console::json_line(json)).map(|()| Status::Done);
     }
@@ -75,6 +80,9 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     }));
     lines.extend(survey.claims.iter().map(|claim| ("Running", format!("a process has run_id {}", shown_runs(claim)))));
     lines.extend(survey.faults.iter().map(|fault| ("Unusable", fault.to_string())));
+    lines.extend(
+        survey.strays.iter().map(|(path, _)| ("Stray", format!("{} is no part of these results", shown_path(path)))),
+    );
     if !finished && manifest.purpose == Purpose::Sweep && survey.claims.is_empty() {
         let [plan, out] =
             [folder.path.join("plan.json"), folder.path.clone()].map(|path| shell_word(&path.to_string_lossy()));

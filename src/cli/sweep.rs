@@ -11,8 +11,9 @@ use super::progress::Progress;
 use super::{Status, console};
 use crate::engine::{Engine, check_lanes};
 use crate::error::{Error, Result};
-use crate::folder::{Access, Existing, Folder, Runs, shown_runs};
+use crate::folder::{Folder, Runs, shown_runs};
 use crate::number::seconds;
+use crate::output::Guard;
 use crate::report::Overview;
 use crate::stop::Stop;
 use crate::sweep::{CHECKPOINT, Plan, Request, Session, Shard, Workforce};
@@ -96,14 +97,8 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
         ));
     }
 
-    let existing = if arguments.overwrite { Existing::Overwrite } else { Existing::Resume };
-    let session = Session::open(
-        &plan,
-        &arguments.out,
-        runs.clone(),
-        &Access { notify: |notice| console::warn(notice), ..Access::new(existing, stop) },
-        &workforce,
-    )?;
+    let access = super::access(Guard::new(&arguments.plan, arguments.overwrite), stop);
+    let session = Session::open(&plan, &arguments.out, runs.clone(), &access, &workforce)?;
     let had_work = session.is_some();
     if let Some(mut session) = session {
         announce(&plan, &runs, &session, &workforce);
@@ -140,7 +135,7 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
 
 fn announce(plan: &Plan, runs: &Runs, session: &Session<'_>, workforce: &Workforce) {
     for fault in &session.store.survey.faults {
-        console::warn(format_args!("{fault}, so its part is made again"));
+        console::warn(format_args!("{fault}, so its part is taken out, to be made again"));
     }
     let (total, method) = (runs.end - runs.start, workforce.method);
     let share =

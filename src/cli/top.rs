@@ -1,19 +1,16 @@
 //! `cellsweep top`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::Value as Json;
 
-use super::export::check_free;
 use super::flags::{ParameterFlags, whole};
 use super::{Status, console};
-use crate::engine::{Engine, Runner};
-use crate::error::{Error, Result};
-use crate::folder::Purpose;
-use crate::output::disk;
-use crate::query::{Field, Filter, Leaders, MOST_ROWS, Order, ParetoFront, Place, Results, Subject};
-use crate::report::{map, scorecard, shown_json};
+use crate::error::Result;
+use crate::folder::{Folder, Purpose};
+use crate::query::{Field, Filter, Leaders, MOST_ROWS, Order, ParetoFront, Place, Results};
+use crate::report::{Export, shown_json};
 use crate::stop::Stop;
 use crate::sweep::Plan;
 use crate::tables::{Record, Table};
@@ -51,7 +48,7 @@ pub(super) struct Arguments {
     /// Saves each run listed as a game file, with a map beside it
     #[arg(long, value_name = "FOLDER")]
     export: Option<PathBuf>,
-    /// Replaces exported files that hold something else
+    /// Replaces files that cellsweep exported there before
     #[arg(long, requires = "export")]
     overwrite: bool,
     /// Prints each whole row as JSON
@@ -94,7 +91,7 @@ impl Arguments {
 pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     let columns = if arguments.pareto.is_empty() { &arguments.by } else { &arguments.pareto };
     let orders = columns.iter().map(|text| Order::parse(text, arguments.ascending)).collect::<Result<Vec<_>>>()?;
-    let (filters, results) = (arguments.filters()?, open(&arguments.folder, stop)?);
+    let (filters, results) = (arguments.filters()?, results_of(Folder::open(&arguments.folder, stop)?)?);
     let places = arguments.select(&results, &orders, &filters)?;
     if places.is_empty() {
         console::note("No row matches.");
@@ -102,13 +99,22 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
 
     let fields = orders.iter().map(|order| order.field).chain(filters.iter().flat_map(|filter| filter.fields.clone()));
     let keys = shown_keys(&results, &fields.collect::<Vec<_>>())?;
-    for (page, places) in places.chunks(PAGE).enumerate() {
-        let records = results.fetch(places)?;
-        if let Some(folder) = &arguments.export {
-            records
+    let export =
+        arguments.export.as_deref().map(|folder| Export::new(&results, folder, arguments.overwrite)).transpose()?;
+    let ranked_pages = || places.chunks(PAGE).zip((1..).step_by(PAGE));
+    if let Some(export) = &export {
+        for (places, first_rank) in ranked_pages() {
+            results
+                .fetch(places)?
                 .iter()
-                .zip(page * PAGE + 1..)
-                .try_for_each(|(record, rank)| export(&results, record, rank, folder, arguments.overwrite))?;
+                .zip(first_rank..)
+                .try_for_each(|(record, rank)| export.check(record, rank))?;
+        }
+    }
+    for (places, first_rank) in ranked_pages() {
+        let records = results.fetch(places)?;
+        if let Some(export) = &export {
+            records.iter().zip(first_rank..).try_for_each(|(record, rank)| export.save(record, rank))?;
         }
         if arguments.json {
             console::print(records.into_iter().map(console::json_line).collect::<String>())?;
@@ -118,8 +124,8 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
             console::print(aligned([keys.clone()].into_iter().chain(records.iter().map(row))))?;
         }
     }
-    if let Some(folder) = arguments.export.filter(|_| !places.is_empty()) {
-        let saved = format!("Saved {} in {}.", counted(places.len(), "scenario"), shown_path(&folder));
+    if let Some(folder) = arguments.export.as_deref().filter(|_| !places.is_empty()) {
+        let saved = format!("Saved {} in {}.", counted(places.len(), "scenario"), shown_path(folder));
         console::note(format_args!(
             "{saved} A file cannot hold the event buffer's length: the map beside it has the command that replays it."
         ));
@@ -127,13 +133,9 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     Ok(Status::Done)
 }
 
-/// Warns if the folder is unfinished.
-pub(super) fn open(path: &Path, stop: &Stop) -> Result<Results> {
-    let results = Results::open(path, stop)?;
-    if results.missing > 0 && results.folder.manifest.purpose != Purpose::Search {
-        console::warn(format_args!("{} is unfinished: it lacks {}", shown_path(path), counted(results.missing, "run")));
-    }
-    Ok(results)
+/// Warns of what is missing or stray.
+pub(super) fn results_of(folder: Folder) -> Result<Results> {
+    Results::of(folder).inspect(|results| results.warnings.iter().for_each(console::warn))
 }
 
 /// The columns of the table in the terminal: what tells the rows apart, what was asked about, and the result.
@@ -154,17 +156,4 @@ fn shown_keys(results: &Results, asked: &[Field]) -> Result<Vec<String>> {
         .chain(asked.iter().map(|field| field.key()))
         .chain(["total_score".into(), "stable".into()]);
     Ok(keys.filter(|key| seen.insert(key.clone())).collect())
-}
-
-fn export(results: &Results, record: &Record, rank: usize, folder: &Path, overwrite: bool) -> Result<()> {
-    let subject = Subject::from_row(&results.folder, record)?;
-    let file = folder.join(format!("{rank:03}-run-{}.json", record["run_id"]));
-    let mut runner = Runner::new(Engine::Auto.into(), results.folder.stop.clone());
-    let run = runner.observe(&subject.scenario, subject.parameters.ticks, ()).ok_or(Error::Stopped)?;
-    let (board, score) =
-        (map(&subject.scenario, |cell| run.cells[cell].strain() > 0), scorecard(&subject.scenario, &run.tally.into()));
-    let sheet = format!("{}\n{}\n\n{board}\n{score}", subject.title(), subject.command_for_file(&file));
-    let files = [(file.with_extension("txt"), sheet), (file, subject.scenario.to_json())];
-    files.iter().try_for_each(|(path, text)| check_free(path, text.as_bytes(), overwrite))?;
-    files.iter().try_for_each(|(path, text)| disk::replace(path, text.as_bytes()))
 }

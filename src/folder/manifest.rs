@@ -25,13 +25,6 @@ pub(crate) enum Purpose {
     Search,
 }
 
-impl Purpose {
-    /// The folder that holds the scenario files, and how their names start.
-    pub(super) fn scenario_place(self) -> (&'static str, &'static str) {
-        if self == Self::Search { ("finds", "find-") } else { ("scenarios", "run-") }
-    }
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Manifest {
     pub format_version: u64,
@@ -93,9 +86,20 @@ impl Manifest {
 
     /// Whether cellsweep wrote the file, even if this version cannot read it.
     pub(crate) fn is_ours(path: &Path) -> bool {
-        path.is_file()
-            && text_file::read_file(path, MOST_BYTES)
-                .is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains("\"cellsweep_version\""))
+        let is_plan = |bytes: Vec<u8>| text_file::decode(&bytes).is_ok_and(|decoded| Self::is_plan(&decoded.text));
+        path.is_file() && text_file::read_file(path, MOST_BYTES).is_ok_and(is_plan)
+    }
+
+    pub(crate) fn is_plan(text: &str) -> bool {
+        text.contains("\"format_version\"") && text.contains("\"cellsweep_version\"")
+    }
+
+    pub(super) fn is_stored_in(&self, folder: &Path) -> bool {
+        Self::read(folder).is_ok_and(|stored| stored.is_some_and(|stored| stored.is_same_plan(self)))
+    }
+
+    fn is_same_plan(&self, other: &Self) -> bool {
+        (self.runs, &self.tables) == (other.runs, &other.tables) && self.differences(other).is_empty()
     }
 
     pub(super) fn to_bytes(&self) -> Vec<u8> {

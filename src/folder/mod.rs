@@ -1,8 +1,10 @@
 //! An output folder that is safe to kill, resume and share. `docs/folders.md` describes the format.
 
 mod claims;
+mod inventory;
 mod lock;
 mod manifest;
+mod names;
 mod part;
 mod publish;
 mod recognise;
@@ -17,9 +19,10 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 pub(crate) use manifest::{Manifest, Purpose};
-pub(crate) use part::{Chunk, Part};
-pub(crate) use store::{Access, Existing, Store};
-pub(crate) use survey::Survey;
+pub(crate) use names::Name;
+pub(crate) use part::{Checksum, Chunk, Part};
+pub(crate) use store::{Access, Start, Store};
+pub(crate) use survey::{Fault, Survey};
 
 use crate::error::{Result, refuse};
 use crate::stop::Stop;
@@ -31,11 +34,6 @@ pub(crate) type Runs = Range<u64>;
 
 /// Holds all that is unfinished. No name in it ends in `.parquet`.
 const WORK: &str = ".work";
-/// A file without rows, so that queries work before the first part.
-const PLACEHOLDER: &str = "empty.parquet";
-/// A search's best find, and the board that came closest if it has none.
-pub(crate) const BEST: &str = "best.json";
-pub(crate) const CLOSEST: &str = "closest.json";
 
 /// A folder with a `plan.json` that this version can read.
 pub(crate) struct Folder {
@@ -60,13 +58,18 @@ impl Folder {
 
     /// The file of the part that starts at `first`.
     fn file(&self, table: Table, first: u64) -> PathBuf {
-        self.path.join(table.name()).join(format!("part-{first:012}.parquet"))
+        Name::Part(table, first).path_in(&self.path)
     }
 
     /// Where a run of a file has its scenario.
     pub(crate) fn scenario_file(&self, run_id: u64) -> PathBuf {
-        let (folder, prefix) = self.manifest.purpose.scenario_place();
-        self.path.join(folder).join(format!("{prefix}{run_id:03}.json"))
+        self.manifest.scenario_name(run_id).path_in(&self.path)
+    }
+
+    /// All that a command which reads the folder has as its inputs.
+    pub(crate) fn files(&self) -> Result<Vec<PathBuf>> {
+        let names = Name::taken_in(&self.path)?.into_iter().filter(|&name| self.manifest.uses(name));
+        Ok(names.map(|name| name.path_in(&self.path)).chain([self.path.join(manifest::FILE)]).collect())
     }
 
     pub(crate) fn cursor(
@@ -86,8 +89,7 @@ impl Folder {
 
     /// Of the parts that have some of `runs`.
     pub(crate) fn census_of(&self, runs: &Runs) -> Result<Vec<CensusRow>> {
-        let _lock = lock::for_reading(&self.work(), &self.stop)?;
-        self.census(&self.survey_unlocked(runs)?.parts)
+        self.read_surveyed(runs, |survey| self.census(&survey.parts))
     }
 
     /// One row for each combination that the parts touch.
@@ -101,22 +103,6 @@ impl Folder {
         }
         Ok(rows)
     }
-}
-
-/// The number between a prefix and a suffix of a file's name.
-fn number_in(name: &str, prefix: &str, suffix: &str) -> Option<u64> {
-    let digits = name.strip_prefix(prefix)?.strip_suffix(suffix)?;
-    digits.parse().ok().filter(|_| digits.len() >= 3 && digits.bytes().all(|byte| byte.is_ascii_digit()))
-}
-
-/// The start of the part that a table's file belongs to, if cellsweep named it.
-fn part_number(name: &str) -> Option<u64> {
-    number_in(name, "part-", ".parquet").filter(|first| name == format!("part-{first:012}.parquet"))
-}
-
-/// Whether a part that is being written can have a file of this name.
-fn is_staged_name(name: &str) -> bool {
-    Table::ALL.iter().any(|table| table.name() == name)
 }
 
 fn overlap(a: &Runs, b: &Runs) -> bool {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::work::{self, Kind};
 use super::writer::Writer;
-use super::{Folder, Runs};
+use super::{Folder, Name, Runs};
 use crate::error::{OrCannot, Result};
 use crate::output::disk;
 use crate::tables::{CensusRow, Table, TableWriter};
@@ -21,6 +21,8 @@ pub(crate) struct Chunk {
     pub runs: Runs,
     pub batches: Vec<(Table, RecordBatch)>,
     pub census: Vec<CensusRow>,
+    /// Scenario files. They come into place with their part, which vouches for them.
+    pub scenarios: Vec<(Name, String)>,
 }
 
 /// Stored as JSON in the metadata of the `census` file.
@@ -31,16 +33,27 @@ pub(crate) struct Part {
     pub(super) plan: u32,
     /// In the `runs` table.
     pub rows: u64,
+    /// By a table's name, or a scenario file's path within the folder.
     pub(super) files: BTreeMap<String, Checksum>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Checksum {
+pub(crate) struct Checksum {
     bytes: u64,
     crc32: u32,
 }
 
 impl Checksum {
+    pub(crate) fn of_bytes(bytes: &[u8]) -> Self {
+        Self { bytes: bytes.len() as u64, crc32: crc32fast::hash(bytes) }
+    }
+
+    /// Only of a plain file, never of a link.
+    pub(super) fn is_of(self, path: &Path) -> bool {
+        path.symlink_metadata().is_ok_and(|metadata| metadata.is_file())
+            && Self::of(path).is_ok_and(|found| found == self)
+    }
+
     pub(super) fn of(path: &Path) -> std::io::Result<Self> {
         let (mut file, mut hasher, mut bytes, mut buffer) =
             (File::open(path)?, crc32fast::Hasher::new(), 0, vec![0; 1 << 16]);
@@ -71,8 +84,18 @@ fn stamp(bytes: &mut [u8]) -> Option<()> {
 }
 
 impl Part {
+    /// Of its tables.
     pub(crate) fn bytes(&self) -> u64 {
-        self.files.values().map(|file| file.bytes).sum()
+        Table::ALL.iter().filter_map(|table| self.files.get(table.name())).map(|file| file.bytes).sum()
+    }
+
+    /// The first release listed none.
+    pub(crate) fn scenario_files(&self) -> impl Iterator<Item = (Name, Checksum)> {
+        self.files.iter().filter_map(|(name, &checksum)| Some((Name::parse(name)?, checksum)))
+    }
+
+    pub(crate) fn checksum_of(&self, name: Name) -> Option<Checksum> {
+        self.files.get(&name.to_string()).copied()
     }
 
     /// From a `census` file; `None` if that is missing or damaged.
@@ -127,9 +150,20 @@ impl Draft {
                 self.part.rows += if *table == Table::Runs { batch.num_rows() as u64 } else { 0 };
             }
         }
+        for (name, text) in chunk.scenarios {
+            disk::write(&self.stage.join(name.staged()), text.as_bytes())?;
+            self.part.files.insert(name.to_string(), Checksum::of_bytes(text.as_bytes()));
+        }
         self.part.runs.end = chunk.runs.end;
         CensusRow::append(&mut self.census, chunk.census);
         Ok(())
+    }
+
+    /// Goes on vouching for the scenario files of a part that it replaces, unless it has newer ones.
+    pub(super) fn take_over_from(&mut self, replaced: &Part) {
+        for (name, checksum) in replaced.scenario_files() {
+            self.part.files.entry(name.to_string()).or_insert(checksum);
+        }
     }
 
     /// Completes and syncs the files.

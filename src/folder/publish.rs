@@ -5,38 +5,83 @@ use std::path::{Path, PathBuf};
 use super::claims::clear_away_abandoned;
 use super::lock::FolderLock;
 use super::part::Draft;
+use super::recognise::{self, TableFile};
 use super::work::{self, Kind};
-use super::{BEST, CLOSEST, Folder, Manifest, PLACEHOLDER, Part, Purpose, Runs, number_in, part_number};
+use super::{Folder, Name, Part, Runs};
 use crate::error::{OrCannot, Result};
-use crate::output::disk;
+use crate::output::{disk, free_name};
 use crate::tables::{Table, TableWriter};
+use crate::text::shown_path;
 
 impl Folder {
     /// Once the draft has its new name, the part is as good as in place: a later start finishes the move.
     pub(super) fn publish(&self, draft: &Draft, lock: &FolderLock<'_>) -> Result<()> {
         let ready = lock.writer.path(Kind::Ready(draft.part.runs.clone()));
         disk::rename(&draft.stage, &ready)?;
-        self.move_in(&ready, &draft.part)
+        self.move_in(&ready, &draft.part, lock)
     }
 
     /// The parts that it replaces go first, so that no row is ever there twice; `census` comes last.
-    fn move_in(&self, ready: &Path, part: &Part) -> Result<()> {
+    fn move_in(&self, ready: &Path, part: &Part, lock: &FolderLock<'_>) -> Result<()> {
         let runs = &part.runs;
+        let predecessor = Part::read(&self.file(Table::Census, runs.start))?;
+        for (name, _) in part.scenario_files().filter(|(name, _)| ready.join(name.staged()).exists()) {
+            let checksum = predecessor.as_ref().and_then(|predecessor| predecessor.checksum_of(name));
+            let is_own = checksum.is_some_and(|checksum| checksum.is_of(&name.path_in(&self.path)));
+            self.put_in_place(&ready.join(name.staged()), name, is_own, lock)?;
+        }
         for table in self.manifest.tables() {
-            let (folder, staged) = (self.path.join(table.name()), ready.join(table.name()));
-            if staged.exists() {
-                disk::create_folder(&folder)?;
-                let replaced = disk::names(&folder)?.into_iter().filter_map(|name| part_number(&name));
-                for first in replaced.filter(|first| *first != runs.start && runs.contains(first)) {
-                    disk::remove(&self.file(table, first))?;
+            let name = Name::Part(table, runs.start);
+            if ready.join(name.staged()).exists() {
+                for first in
+                    self.part_numbers(table)?.into_iter().filter(|first| *first != runs.start && runs.contains(first))
+                {
+                    self.take_out(Name::Part(table, first), lock)?;
                 }
-                disk::rename(&staged, &self.file(table, runs.start))?;
+                self.put_in_place(&ready.join(name.staged()), name, self.is_table_file(name), lock)?;
             }
-            if folder.join(PLACEHOLDER).exists() {
-                disk::remove(&folder.join(PLACEHOLDER))?;
+            let placeholder = Name::Placeholder(table);
+            if placeholder.path_in(&self.path).exists() && self.is_table_file(placeholder) {
+                self.take_out(placeholder, lock)?;
             }
         }
         disk::remove_folder_if_empty(ready);
+        Ok(())
+    }
+
+    fn part_numbers(&self, table: Table) -> Result<Vec<u64>> {
+        Ok(Name::list(&self.path, [table.name()])?.into_iter().filter_map(|(_, name)| name?.first_run()).collect())
+    }
+
+    fn is_table_file(&self, name: Name) -> bool {
+        recognise::table_file(&name.path_in(&self.path)) != TableFile::Other
+    }
+
+    /// `is_own` says whether the file that has the name now, if any, is cellsweep's.
+    fn put_in_place(&self, staged: &Path, name: Name, is_own: bool, lock: &FolderLock<'_>) -> Result<()> {
+        let path = name.path_in(&self.path);
+        path.parent().map_or(Ok(()), disk::create_folder)?;
+        if !is_own && path.symlink_metadata().is_ok() {
+            self.set_aside(name, lock)?;
+        }
+        disk::rename(staged, &path)
+    }
+
+    /// Removes a table's file, or sets it aside if it is not cellsweep's.
+    fn take_out(&self, name: Name, lock: &FolderLock<'_>) -> Result<()> {
+        if self.is_table_file(name) { disk::remove(&name.path_in(&self.path)) } else { self.set_aside(name, lock) }
+    }
+
+    /// For something else in the place of one of cellsweep's files. It may be damage, but it may be somebody's work.
+    fn set_aside(&self, name: Name, lock: &FolderLock<'_>) -> Result<()> {
+        let path = name.path_in(&self.path);
+        let kept = free_name(&self.path.join(format!("{name}.kept").replace('/', "-")), |_| false);
+        disk::rename(&path, &kept)?;
+        (lock.writer.notify)(&format!(
+            "{} was not as cellsweep wrote it, and is kept as {}",
+            shown_path(&path),
+            shown_path(&kept)
+        ));
         Ok(())
     }
 
@@ -49,7 +94,7 @@ impl Folder {
 
     /// Finishes what other writers had ready, and removes what they have abandoned.
     pub(super) fn recover(&self, runs: &Runs, lock: &FolderLock<'_>) -> Result<()> {
-        self.ready_parts()?.iter().try_for_each(|(ready, part)| self.move_in(ready, part))?;
+        self.ready_parts()?.iter().try_for_each(|(ready, part)| self.move_in(ready, part, lock))?;
         work::remove_where(&self.work(), |entry| matches!(entry.kind, Kind::Ready(_)))?;
         clear_away_abandoned(lock, runs)
     }
@@ -58,13 +103,14 @@ impl Folder {
     pub(super) fn discard(&self, parts: &[u64], lock: &FolderLock<'_>) -> Result<()> {
         for table in self.manifest.tables() {
             let folder = self.path.join(table.name());
+            let placeholder = Name::Placeholder(table);
             disk::create_folder(&folder)?;
-            if disk::names(&folder)?.iter().filter_map(|name| part_number(name)).all(|first| parts.contains(&first)) {
+            if self.part_numbers(table)?.iter().all(|first| parts.contains(first)) && self.is_table_file(placeholder) {
                 let empty =
                     TableWriter::in_memory(table).and_then(TableWriter::into_bytes).or_cannot("write in", &folder)?;
-                self.write_whole(&folder.join(PLACEHOLDER), &empty, lock)?;
+                self.write_whole(&placeholder.path_in(&self.path), &empty, lock)?;
             }
-            parts.iter().try_for_each(|&first| disk::remove(&self.file(table, first)))?;
+            parts.iter().try_for_each(|&first| self.take_out(Name::Part(table, first), lock))?;
         }
         Ok(())
     }
@@ -75,29 +121,15 @@ impl Folder {
         disk::rename(&aside, path)
     }
 
-    /// Removes what cellsweep wrote, and nothing else. `plan.json` is left to be replaced.
-    pub(super) fn clear(&self, _: &FolderLock<'_>) -> Result<()> {
-        work::remove_where(&self.work(), |entry| matches!(entry.kind, Kind::Ready(_)))?;
-        let earlier = Manifest::read(&self.path).ok().flatten().map(|manifest| manifest.purpose);
-        if let Some(purpose @ (Purpose::Run | Purpose::Search)) = earlier {
-            let (folder, prefix) = purpose.scenario_place();
-            self.clear_folder(folder, |name| number_in(name, prefix, ".json").is_some())?;
+    /// Removes the files of `earlier` results. `plan.json` is left to be replaced.
+    pub(super) fn clear(&self, earlier: &[Name], lock: &FolderLock<'_>) -> Result<()> {
+        for &name in earlier {
+            match name {
+                Name::Part(..) => self.take_out(name, lock)?,
+                _ => disk::remove(&name.path_in(&self.path))?,
+            }
+            name.subfolder().into_iter().for_each(|subfolder| disk::remove_folder_if_empty(&self.path.join(subfolder)));
         }
-        if earlier == Some(Purpose::Search) {
-            [BEST, CLOSEST].iter().try_for_each(|name| disk::remove(&self.path.join(name)))?;
-        }
-        let is_ours = |name: &str| name == PLACEHOLDER || part_number(name).is_some();
-        Table::ALL.iter().rev().try_for_each(|table| self.clear_folder(table.name(), is_ours))
-    }
-
-    fn clear_folder(&self, name: &str, is_ours: impl Fn(&str) -> bool) -> Result<()> {
-        let folder = self.path.join(name);
-        disk::names(&folder)?
-            .iter()
-            .filter(|name| is_ours(name))
-            .try_for_each(|name| disk::remove(&folder.join(name)))?;
-        // This fails, as it should, if the user keeps something there.
-        let _ = std::fs::remove_dir(&folder);
-        Ok(())
+        work::remove_where(&self.work(), |entry| matches!(entry.kind, Kind::Ready(_)))
     }
 }

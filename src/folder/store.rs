@@ -3,13 +3,14 @@
 use std::path::Path;
 
 use super::claims::lock_with_runs_free;
+use super::inventory::{Inventory, check_plan_and_work};
 use super::lock::FolderLock;
 use super::part::Draft;
 use super::work::Kind;
 use super::writer::Writer;
-use super::{Chunk, Folder, Manifest, Part, Runs, Survey, WORK, manifest, shown_runs};
+use super::{Chunk, Folder, Manifest, Name, Part, Purpose, Runs, Survey, manifest, shown_runs};
 use crate::error::{Error, OrCannot, Result, refuse};
-use crate::output::disk;
+use crate::output::{Guard, disk};
 use crate::stop::{Saving, Stop};
 use crate::tables::{ROW_GROUP, Table};
 use crate::text::shown_path;
@@ -20,29 +21,31 @@ const SMALL_BYTES: u64 = 64 << 20;
 /// Merging rewrites rows, so during a sweep it waits for this many small parts in a row.
 const PARTS_WORTH_MERGING: usize = 8;
 
-/// What to do about a folder that already holds results.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Existing {
-    Refuse,
-    /// If they are of the same plan.
-    Resume,
-    Overwrite,
-}
-
 /// On what terms a folder is opened for writing.
-#[derive(Clone)]
 pub(crate) struct Access {
-    pub existing: Existing,
+    pub guard: Guard,
     pub stop: Stop,
     /// Is told what the user should know at once, such as why there is a wait.
     pub notify: fn(&str),
 }
 
 impl Access {
-    /// Without notices.
-    pub(crate) fn new(existing: Existing, stop: &Stop) -> Self {
-        Self { existing, stop: stop.clone(), notify: |_| {} }
+    /// Without inputs, overwriting or notices.
+    pub(crate) fn plain(stop: &Stop) -> Self {
+        Self { guard: Guard::default(), stop: stop.clone(), notify: |_| {} }
     }
+
+    /// Only a sweep goes on with what is there.
+    fn resumes(&self, manifest: &Manifest) -> bool {
+        manifest.purpose == Purpose::Sweep && !self.guard.overwrites()
+    }
+}
+
+/// How work in a folder starts.
+pub(crate) enum Start {
+    Resume(Folder),
+    /// By removing these files.
+    Afresh(Vec<Name>),
 }
 
 /// The sole right to write some runs into a folder.
@@ -59,61 +62,56 @@ pub(crate) struct Store {
 }
 
 impl Store {
-    /// Whether `manifest` may be written to `path`, and the folder if there is one to resume. Changes nothing.
-    pub(crate) fn admit(path: &Path, manifest: &Manifest, access: &Access) -> Result<Option<Folder>> {
-        let Access { existing, ref stop, .. } = *access;
-        let (shown, plan_file) = (shown_path(path), path.join(manifest::FILE));
-        if path.exists() && !path.is_dir() {
-            refuse!("{shown} is a file; --out needs a folder");
-        }
-        if existing == Existing::Overwrite {
-            if plan_file.exists() && !Manifest::is_ours(&plan_file) {
-                refuse!(
-                    "{} is not cellsweep's, and would be replaced; move it, or choose another --out",
-                    shown_path(&plan_file)
-                );
+    /// Whether `manifest` may be written to `path`, and how. Changes nothing.
+    pub(crate) fn admit(path: &Path, manifest: &Manifest, access: &Access) -> Result<Start> {
+        check_plan_and_work(path)?;
+        let plan_file = path.join(manifest::FILE);
+        let resumes = || access.resumes(manifest) && plan_file.exists();
+        if !resumes() {
+            let inventory = Inventory::take(path, &access.stop)?;
+            // Another shard may have begun meanwhile, and then the files that were seen are of this very plan.
+            if !resumes() {
+                let keeps_plan = access.resumes(manifest) || (access.guard.overwrites() && manifest.is_stored_in(path));
+                inventory.check(path, manifest, plan_file.exists() && !keeps_plan, &access.guard)?;
+                return Ok(Start::Afresh(inventory.earlier));
             }
-            return Ok(None);
         }
-        // Listed first, as another shard may be writing the plan just now.
-        let other = disk::names(path)?.into_iter().find(|name| name != WORK);
-        let Some(stored) = Manifest::read(path)? else {
-            let Some(other) = other else { return Ok(None) };
+        let folder = Folder::open(path, &access.stop)?;
+        let differences = folder.manifest.differences(manifest);
+        if !differences.is_empty() {
             refuse!(
-                "{shown} is not empty (it holds {}); choose another --out, or add --overwrite to write beside what is there",
-                crate::text::quoted(&other)
-            )
-        };
-        let differences = stored.differences(manifest);
-        if existing == Existing::Refuse {
-            refuse!("{shown} already holds results; choose another --out, or add --overwrite to replace them");
-        } else if !differences.is_empty() {
-            refuse!(
-                "{shown} holds a different plan:\n  {}\nChoose another --out, or add --overwrite to replace it.",
+                "{} holds a different plan:\n  {}\nChoose another --out, or add --overwrite to replace it.",
+                shown_path(path),
                 differences.join("\n  ")
             );
         }
-        Ok(Some(Folder { path: path.to_owned(), manifest: stored, stop: stop.clone() }))
+        Ok(Start::Resume(folder))
     }
 
     /// `workers` is the number of threads whose rows it must keep up with.
     pub(crate) fn open(path: &Path, manifest: Manifest, runs: Runs, workers: usize, access: &Access) -> Result<Self> {
         Self::admit(path, &manifest, access)?;
         let encoders = crate::threads::pool(workers.div_ceil(8))?;
-        let writer = Writer::enter(path)?;
-        let affected = if access.existing == Existing::Resume { runs.clone() } else { 0..u64::MAX };
+        let writer = Writer::enter(path, access.notify)?;
+        let affected = if access.resumes(&manifest) { runs.clone() } else { 0..u64::MAX };
         let lock = lock_with_runs_free(&writer, &affected, access)?;
-        let stored = Self::admit(path, &manifest, access)?;
-
-        let is_new = stored.is_none();
-        let folder = stored.unwrap_or(Folder { path: path.to_owned(), manifest, stop: access.stop.clone() });
-        if is_new {
-            folder.clear(&lock)?;
-            folder.write_whole(&path.join(manifest::FILE), &folder.manifest.to_bytes(), &lock)?;
-        }
+        let folder = match Self::admit(path, &manifest, access)? {
+            Start::Resume(folder) => folder,
+            Start::Afresh(earlier) => {
+                let folder = Folder { path: path.to_owned(), manifest, stop: access.stop.clone() };
+                folder.clear(&earlier, &lock)?;
+                if !folder.manifest.is_stored_in(path) {
+                    folder.write_whole(&path.join(manifest::FILE), &folder.manifest.to_bytes(), &lock)?;
+                }
+                folder
+            }
+        };
         folder.recover(&affected, &lock)?;
         let survey = folder.survey_unlocked(&runs)?;
-        folder.discard(&survey.faults.iter().map(|fault| fault.first).collect::<Vec<_>>(), &lock)?;
+        if let Some(stray) = survey.stray_in_the_way(&runs) {
+            return Err(Guard::in_the_way(stray));
+        }
+        folder.discard(&survey.faults.iter().filter_map(|fault| fault.name.first_run()).collect::<Vec<_>>(), &lock)?;
         if !runs.is_empty() {
             disk::create(&writer.path(Kind::Claim(runs.clone())))?;
         }
@@ -136,6 +134,12 @@ impl Store {
     /// Publishes what has been added, in place of any parts that start within it.
     pub(crate) fn save(&mut self) -> Result<()> {
         let Some(mut draft) = self.draft.take() else { return Ok(()) };
+        let runs = draft.part.runs.clone();
+        self.survey
+            .parts
+            .iter()
+            .filter(|part| runs.contains(&part.runs.start))
+            .for_each(|part| draft.take_over_from(part));
         let saving = Saving::start();
         self.encoders.install(|| draft.finish())?;
         // Another process can keep the lock for any time, so waiting for it does not count as saving.
@@ -150,8 +154,8 @@ impl Store {
         let _saving = Saving::start();
         self.folder.publish(&draft, &lock)?;
         let parts = &mut self.survey.parts;
-        parts.retain(|part| !draft.part.runs.contains(&part.runs.start));
-        parts.insert(parts.partition_point(|part| part.runs.start < draft.part.runs.start), draft.part.clone());
+        parts.retain(|part| !runs.contains(&part.runs.start));
+        parts.insert(parts.partition_point(|part| part.runs.start < runs.start), draft.part.clone());
         Ok(())
     }
 
@@ -190,14 +194,14 @@ impl Store {
                 self.add(Chunk {
                     runs: part.runs.start..part.runs.start,
                     batches: vec![(table, batch)],
-                    census: Vec::new(),
+                    ..Chunk::default()
                 })?;
             }
         }
         self.add(Chunk {
             runs: part.runs.clone(),
-            batches: Vec::new(),
             census: self.folder.census(std::slice::from_ref(part))?,
+            ..Chunk::default()
         })
     }
 }

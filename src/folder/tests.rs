@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use super::writer::PATIENCE;
-use super::{Access, Chunk, Existing, Manifest, Purpose, Runs, Store};
+use super::{Access, Chunk, Manifest, Purpose, Runs, Store};
 use crate::error::Result;
 use crate::measures::Detail;
 use crate::output::disk;
@@ -16,7 +16,7 @@ const FAR_AWAY: &str = "00000000-1-00000000";
 
 fn open(folder: &Path, runs: Runs) -> Result<Store> {
     let manifest = Manifest::new(Purpose::Sweep, 20, Detail::default(), Record::new());
-    Store::open(folder, manifest, runs, 1, &Access::new(Existing::Resume, &Stop::default()))
+    Store::open(folder, manifest, runs, 1, &Access::plain(&Stop::default()))
 }
 
 fn touch(folder: &Path, silence: Duration) {

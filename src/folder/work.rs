@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::writer::{Liveness, WriterId};
-use super::{Part, Runs, recognise};
+use super::{Name, Part, Runs, recognise};
 use crate::error::Result;
 use crate::output::disk;
 use crate::tables::Table;
@@ -113,7 +113,7 @@ impl Entry {
         if !self.path.is_dir() {
             return if is_own(&self.path) { disk::remove(&self.path) } else { Ok(()) };
         }
-        for name in disk::names(&self.path)?.iter().filter(|name| super::is_staged_name(name)) {
+        for name in disk::names(&self.path)?.iter().filter(|name| Name::is_staged(name)) {
             if is_own(&self.path.join(name)) {
                 disk::remove(&self.path.join(name))?;
             }

@@ -1,10 +1,12 @@
 //! Every change to the disk goes through here: durable, with a message that names the file, and failable in tests.
 
 use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::time::Duration;
 
+use super::mark::Mark;
 use crate::error::{OrCannot, Result};
 use crate::stop::Saving;
 
@@ -96,17 +98,23 @@ pub(crate) fn remove_folder_if_empty(path: &Path) {
     }
 }
 
-/// Writes a file so that it is never seen in part, creating its folder if need be.
-pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    // A link or a device, such as /dev/stdout, must be written through, not replaced.
-    if path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file()) {
-        return change("write", path, || fs::write(path, bytes));
-    }
+/// Writes a file so that it is never seen in part, creating its folder if need be. Only the guard may ask for that.
+pub(super) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     let _saving = Saving::start();
     path.parent().map_or(Ok(()), create_folder)?;
-    let aside = path.with_file_name(format!(".cellsweep-{}-{:?}.tmp", std::process::id(), std::thread::current().id()));
-    let written = change("write", path, || write_durably(&File::create(&aside)?, bytes));
+    let aside = path.with_file_name(format!(".cellsweep-{:016x}.tmp", RandomState::new().hash_one(path)));
+    let file = change("write", path, || File::create_new(&aside))?;
+    let written = change("write", path, || write_durably(&file, bytes));
+    drop(file);
+    Mark::set(&aside, bytes);
+    if let Ok(earlier) = path.metadata() {
+        let _ = fs::set_permissions(&aside, earlier.permissions());
+    }
     written.and_then(|()| rename(&aside, path)).inspect_err(|_| drop(fs::remove_file(&aside)))
+}
+
+pub(super) fn append(path: &Path, bytes: &[u8]) -> Result<()> {
+    change("write", path, || File::options().append(true).open(path)?.write_all(bytes))
 }
 
 /// The names in a folder, sorted; none if it is not there.

@@ -1,5 +1,9 @@
-//! Changing the disk.
+//! Changing the disk: what may be removed or replaced, and doing that durably.
 
 pub(crate) mod disk;
 #[cfg(test)]
 pub(crate) mod faults;
+mod guard;
+mod mark;
+
+pub(crate) use guard::{Guard, Target, free_name};

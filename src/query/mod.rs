@@ -4,6 +4,7 @@ mod field;
 mod filter;
 mod rank;
 mod scan;
+mod stored;
 mod subject;
 
 pub(crate) use field::{Field, Order};

@@ -1,13 +1,10 @@
 //! Streams over a folder's rows, joining its tables. They are all in the order of `run_id`, so that takes no memory.
 
-use std::path::Path;
-
 use super::{Field, Filter};
 use crate::error::{Result, refuse};
-use crate::folder::{Folder, Part};
-use crate::stop::Stop;
+use crate::folder::{Folder, Part, Purpose, Survey};
 use crate::tables::{Cursor, Datum, Record, Table};
-use crate::text::shown_path;
+use crate::text::{counted, shown_path};
 
 /// A folder whose parts have been checked.
 pub(crate) struct Results {
@@ -15,6 +12,7 @@ pub(crate) struct Results {
     pub parts: Vec<Part>,
     /// Runs of the plan that are not done yet.
     pub missing: u64,
+    pub warnings: Vec<String>,
 }
 
 /// Where a joined row is stored.
@@ -53,13 +51,23 @@ impl Joined<'_> {
 }
 
 impl Results {
-    pub(crate) fn open(path: &Path, stop: &Stop) -> Result<Self> {
-        let folder = Folder::open(path, stop)?;
+    pub(crate) fn of(folder: Folder) -> Result<Self> {
         let survey = folder.survey(&folder.all_runs())?;
         if let Some(fault) = survey.faults.first().filter(|_| !survey.needs_recovery) {
-            refuse!("{fault}; run the command that wrote the folder again to mend it");
+            let remedy = if folder.manifest.purpose == Purpose::Sweep { "" } else { ", with --overwrite," };
+            refuse!("{fault}; run the command that wrote the folder again{remedy} to mend it");
         }
-        Ok(Self { missing: survey.missing(&folder.all_runs()), parts: survey.parts, folder })
+        Ok(Self::of_whole_parts(folder, &survey))
+    }
+
+    /// Leaves out the parts that have a fault.
+    pub(crate) fn of_whole_parts(folder: Folder, survey: &Survey) -> Self {
+        let missing = survey.missing(&folder.all_runs());
+        let is_unfinished = missing > 0 && folder.manifest.purpose != Purpose::Search;
+        let unfinished = is_unfinished
+            .then(|| format!("{} is unfinished: it lacks {}", shown_path(&folder.path), counted(missing, "run")));
+        let warnings = unfinished.into_iter().chain(survey.stray_warning()).collect();
+        Self { folder, parts: survey.parts.clone(), missing, warnings }
     }
 
     /// Visits each row that passes the filters: a run, or a cell or tick if any field is of those tables.

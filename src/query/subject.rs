@@ -31,8 +31,8 @@ impl Subject {
     }
 
     /// A sweep's run need not be done, or kept.
-    pub(crate) fn from_folder(path: &Path, run_id: u64, stop: &Stop) -> Result<Self> {
-        let folder = Folder::open(path, stop)?;
+    pub(crate) fn from_folder(folder: Folder, run_id: u64) -> Result<Self> {
+        let path = &folder.path.clone();
         if !folder.all_runs().contains(&run_id) {
             refuse!(
                 "{} has no run {run_id}; its run_id goes from {}",
@@ -45,30 +45,26 @@ impl Subject {
             if plan.runs() != folder.all_runs() {
                 refuse!("{}: plan.json has been changed; its plan does not give its number of runs", shown_path(path));
             }
-            return Self::generated(plan.parameters(plan.combination_of(run_id)), plan.seed_of(run_id), stop);
+            return Self::generated(plan.parameters(plan.combination_of(run_id)), plan.seed_of(run_id), &folder.stop);
         }
-        let (results, mut places) = (Results::open(path, stop)?, Vec::new());
+        let (results, mut places) = (Results::of(folder)?, Vec::new());
         results.scan(&[], &[Filter::one_of(Field::named("run_id")?, vec![run_id.into()])], |row| {
             places.push(row.place);
             Ok(())
         })?;
         match results.fetch(&places)?.first() {
-            Some(record) => Self::from_row(&folder, record),
+            Some(record) => Self::from_row(&results, record),
             None => refuse!("{} has no row with run_id {run_id}", shown_path(path)),
         }
     }
 
-    pub(crate) fn from_row(folder: &Folder, record: &Record) -> Result<Self> {
-        match RunRow::inputs_of(record) {
-            (Origin::Seed(seed), parameters) => {
-                parameters.check().and_then(|()| Self::generated(parameters, seed, &folder.stop))
+    pub(crate) fn from_row(results: &Results, record: &Record) -> Result<Self> {
+        let (origin, parameters) = RunRow::inputs_of(record);
+        match origin {
+            Origin::Seed(seed) => {
+                parameters.check().and_then(|()| Self::generated(parameters, seed, &results.folder.stop))
             }
-            (origin, parameters) => {
-                let run_id = record.get("run_id").and_then(|id| id.as_u64()).unwrap_or(0);
-                let scenario =
-                    Scenario { settings: parameters.settings, ..Scenario::read(folder.scenario_file(run_id))? };
-                Ok(Self { origin, parameters, scenario })
-            }
+            Origin::File(_) => Ok(Self { origin, parameters, scenario: results.stored_scenario(record)? }),
         }
     }
 

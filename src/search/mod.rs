@@ -8,7 +8,7 @@ mod solve;
 use std::time::Duration;
 
 pub(crate) use design::{Brief, Closest, Find, Finds, Goal, Objective, Search, Shortfall, Space};
-pub(crate) use solve::{Level, PLAY_EVENT_CAPACITY, PLAY_TICKS, Solution};
+pub(crate) use solve::{Level, LevelFiles, PLAY_EVENT_CAPACITY, PLAY_TICKS, Solution};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {

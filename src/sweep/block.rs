@@ -81,7 +81,7 @@ impl<'a> Block<'a> {
             rows.measures.iter_mut().zip(resilience).for_each(|(row, resilience)| row.measures.resilience = resilience);
         }
         runner.stop().check().ok()?;
-        Some(Chunk { runs, batches: rows.to_batches(), census })
+        Some(Chunk { runs, batches: rows.to_batches(), census, scenarios: Vec::new() })
     }
 
     fn prepare(&mut self, runs: Runs) {

@@ -21,7 +21,7 @@ pub(crate) use session::{CHECKPOINT, Session};
 
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::folder::{Access, Existing};
+use crate::folder::Access;
 use crate::stop::Stop;
 use crate::tables::{CensusRow, Table};
 use crate::threads;
@@ -110,7 +110,7 @@ impl Sweep {
     /// If the plan is not valid, the folder holds something else, or writing fails.
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<()> {
         let plan = Plan::new(self.request.clone())?;
-        let access = Access::new(Existing::Resume, &self.workforce.stop);
+        let access = Access::plain(&self.workforce.stop);
         let session = Session::open(&plan, folder.as_ref(), plan.runs(), &access, &self.workforce)?;
         session.map_or(Ok(()), |mut session| session.run(CHECKPOINT, |_| {}))
     }

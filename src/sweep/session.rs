@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::schedule::Delivery;
 use super::{Plan, Workforce};
 use crate::error::Result;
-use crate::folder::{Access, Runs, Store};
+use crate::folder::{Access, Runs, Start, Store};
 
 /// With a block or two in hand, a kill then costs well under 30 seconds.
 pub(crate) const CHECKPOINT: Duration = Duration::from_secs(15);
@@ -28,7 +28,7 @@ impl<'a> Session<'a> {
         workforce: &'a Workforce,
     ) -> Result<Option<Self>> {
         let manifest = plan.manifest();
-        if let Some(folder) = Store::admit(path, &manifest, access)? {
+        if let Start::Resume(folder) = Store::admit(path, &manifest, access)? {
             let survey = folder.survey(&runs)?;
             if survey.missing(&runs) == 0 && survey.faults.is_empty() && !survey.needs_recovery {
                 return Ok(None);

@@ -7,8 +7,8 @@ use super::{Plan, Request, Session, Shard, Workforce};
 use crate::engine::Engine;
 use crate::engine::tests::strategies::config;
 use crate::error::Result;
-use crate::folder::{Access, Existing, Folder, Runs};
-use crate::output::{disk, faults};
+use crate::folder::{Access, Folder, Runs};
+use crate::output::{Guard, disk, faults};
 use crate::scenario::Scenario;
 use crate::stop::Stop;
 use crate::tables::{Cursor, Record, RunRow, Table};
@@ -22,7 +22,7 @@ fn plan(toml: &str) -> Result<Plan> {
 
 fn sweep(plan: &Plan, path: &Path, runs: Runs, engine: Engine, threads: usize) -> Result<()> {
     let workforce = Workforce { method: engine.into(), threads, stop: Stop::default() };
-    let session = Session::open(plan, path, runs, &Access::new(Existing::Resume, &workforce.stop), &workforce)?;
+    let session = Session::open(plan, path, runs, &Access::plain(&workforce.stop), &workforce)?;
     session.map_or(Ok(()), |mut session| session.run(Duration::ZERO, |_| {}))
 }
 
@@ -231,14 +231,18 @@ fn folders_of_different_shardings_copied_together_lose_their_repeats() {
 fn claimed_runs_are_refused_to_others_and_the_rest_are_not() {
     let (plan, folder) = (plan(&format!("{SMALL}count = 4")).unwrap(), tempfile::tempdir().unwrap());
     let workforce = Workforce { method: Engine::Auto.into(), threads: 1, stop: Stop::default() };
-    let _holder =
-        Session::open(&plan, folder.path(), 8..16, &Access::new(Existing::Resume, &workforce.stop), &workforce)
-            .unwrap();
+    let _holder = Session::open(&plan, folder.path(), 8..16, &Access::plain(&workforce.stop), &workforce).unwrap();
     let refusal = sweep(&plan, folder.path(), plan.runs(), Engine::Auto, 1).unwrap_err();
     assert!(refusal.to_string().contains("another process is working on runs 8 to 15"));
     assert!(
-        Session::open(&plan, folder.path(), 0..8, &Access::new(Existing::Overwrite, &workforce.stop), &workforce)
-            .is_err()
+        Session::open(
+            &plan,
+            folder.path(),
+            0..8,
+            &Access { guard: Guard::new([""; 0], true), ..Access::plain(&workforce.stop) },
+            &workforce
+        )
+        .is_err()
     );
     sweep(&plan, folder.path(), 0..8, Engine::Auto, 1).unwrap();
     assert_eq!(rows(folder.path(), Table::Runs).len(), 8);

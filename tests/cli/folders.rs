@@ -65,8 +65,7 @@ fn another_plan_or_a_newer_format_is_refused_with_nothing_touched() {
 fn overwrite_removes_only_what_cellsweep_wrote() {
     let desk = Desk::new();
     desk.write("out/notes.txt", "mine");
-    desk.exits(2, &format!("{SWEEP} --out out")).says("is not empty");
-    desk.run(&format!("{SWEEP} --tables cells --out out --overwrite"));
+    desk.run(&format!("{SWEEP} --tables cells --out out"));
     desk.write("out/runs/mine.txt", "mine too");
     desk.run(&format!("{SWEEP} --count 2 --out out --overwrite"));
     assert_eq!((desk.read("out/notes.txt"), desk.read("out/runs/mine.txt")), ("mine".into(), "mine too".into()));

@@ -73,3 +73,27 @@ fn windows_1252_is_read_and_kept() {
     desk.write("plan.toml", b"# caf\xE9\ncount = 2");
     desk.run("sweep plan.toml --out swept").prints("of 2 runs");
 }
+
+#[test]
+fn patterns_are_expanded() {
+    let desk = Desk::new();
+    desk.write("data/scenarios/._village.json", "from a Mac");
+    desk.copy("data/scenarios/market.json", "[m].json");
+    let names: Vec<_> =
+        desk.json("run data/scen*/*village*.json [m].json").iter().map(|row| row["name"].clone()).collect();
+    assert_eq!(names, ["village-solution.json", "village.json", "[m].json"]);
+    desk.run("solve data/scenarios/m*.json --out out").prints("market.json");
+    desk.exits(2, "run nothing*.json").says("nothing*.json: cannot be opened");
+    desk.exits(2, "report data/scenarios/*.json --out page.html").says("matches 4 files");
+}
+
+#[test]
+fn a_file_is_exported_as_strict_json() {
+    let desk = Desk::new();
+    let exported = &desk.json("export data/scenarios/market.json --max-swap 3")[0];
+    assert_eq!(
+        (&exported["cells"][1]["id"], &exported["engine"]["maxSwapQuantityPerEdge"]),
+        (&"pan".into(), &3.into())
+    );
+    desk.exits(2, "export data/format-1").says("--run-id");
+}

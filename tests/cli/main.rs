@@ -2,10 +2,12 @@
 
 mod folders;
 mod input;
+mod ownership;
 mod run;
 mod search;
 #[cfg(unix)]
 mod stopping;
+mod survey;
 mod top;
 
 use std::collections::BTreeMap;
@@ -45,6 +47,10 @@ impl Desk {
     fn write(&self, name: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {
         let path = self.path(name);
         std::fs::create_dir_all(path.parent().unwrap()).and_then(|()| std::fs::write(path, bytes)).unwrap();
+    }
+
+    fn copy(&self, from: &str, to: &str) {
+        self.write(to, std::fs::read(self.path(from)).unwrap());
     }
 
     fn command(&self, arguments: &str) -> Command {

@@ -100,7 +100,7 @@ fn an_exported_run_gives_the_same_row() {
 #[test]
 fn a_report_does_not_replace_other_files_unasked() {
     let desk = Desk::new();
-    desk.exits(2, "report data/scenarios/market.json --out data/scenarios/market.json").says("--overwrite");
+    desk.exits(2, "report data/scenarios/market.json --out data/scenarios/rivals.json").says("--overwrite");
     for ticks in [0, 3] {
         desk.run(&format!("report data/scenarios/village.json --ticks {ticks} --out page.html"));
         assert!(desk.read("page.html").contains(&format!("max=\"{ticks}\"")));

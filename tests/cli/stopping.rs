@@ -103,7 +103,7 @@ fn a_time_limit_covers_all_of_a_search_and_claims_only_what_was_run() {
 fn a_time_limit_covers_all_of_solving() {
     let desk = with_a_level_that_is_never_solved();
     let command = "solve hard.json - --time-limit 0.2 --json --out out";
-    let outcomes = ends_soon(start(&desk, command), 3, command).says("before the level had been read").lines();
+    let outcomes = ends_soon(start(&desk, command), 3, command).says("before solving could start").lines();
     assert!(outcomes[0]["seconds"].as_f64() >= Some(0.2) && outcomes[1]["seconds"].as_f64() >= Some(1.2));
 }
 

@@ -15,6 +15,7 @@ use super::{Status, console};
 use crate::engine::{Engine, Runner, check_lanes};
 use crate::error::{Error, Result, refuse};
 use crate::measures::Detail;
+use crate::output::Guard;
 use crate::query::Subject;
 use crate::scenario::Choices;
 use crate::stop::Stop;
@@ -94,8 +95,8 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     if let Some(unfit) = unfit.filter(|_| workforce.method.engine == Engine::Lanes) {
         console::warn(format_args!("lanes cannot hold {unfit}; scalar is used"));
     }
-    let mut saver =
-        arguments.out.as_deref().map(|out| Saver::open(out, &inputs, detail, arguments.overwrite, stop)).transpose()?;
+    let access = super::access(Guard::new(inputs.iter().map(|input| &input.path), arguments.overwrite), stop);
+    let mut saver = arguments.out.as_deref().map(|out| Saver::new(out, &inputs, detail, access)).transpose()?;
 
     let in_full = sources.len() == 1
         || arguments.explain

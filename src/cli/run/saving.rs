@@ -5,52 +5,36 @@ use std::path::Path;
 use super::one::Outcome;
 use crate::cli::console;
 use crate::cli::inputs::Input;
-use crate::error::{Result, refuse};
-use crate::folder::{Access, Chunk, Existing, Manifest, Purpose, Store};
+use crate::error::Result;
+use crate::folder::{Access, Chunk, Manifest, Name, Purpose, Store};
 use crate::measures::Detail;
-use crate::output::disk;
-use crate::stop::Stop;
 use crate::tables::{Census, CensusRow, Origin, Record};
 use crate::text::{counted, shown_path};
 
 /// `run_id` is a file's position among the inputs, so a bad file leaves a gap.
-pub(super) struct Saver {
-    store: Store,
+pub(super) struct Saver<'a> {
+    out: &'a Path,
+    manifest: Manifest,
+    access: Access,
+    /// Opened for the first row, so that a command that gets to none leaves the folder as it was.
+    store: Option<Store>,
     next: u64,
     rows: u64,
 }
 
-impl Saver {
-    pub(super) fn open(out: &Path, inputs: &[Input], detail: Detail, overwrite: bool, stop: &Stop) -> Result<Self> {
-        let old_results = out.canonicalize().ok().filter(|out| overwrite && out.join("plan.json").exists());
-        let is_inside = |input: &&Input| {
-            old_results.as_ref().is_some_and(|out| input.path.canonicalize().is_ok_and(|path| path.starts_with(out)))
-        };
-        if let Some(input) = inputs.iter().find(is_inside) {
-            refuse!("{} is in the folder that --overwrite would clear; choose another --out", shown_path(&input.path));
-        }
+impl<'a> Saver<'a> {
+    pub(super) fn new(out: &'a Path, inputs: &[Input], detail: Detail, access: Access) -> Result<Self> {
         let plan = Record::from_iter([("files".to_owned(), inputs.iter().map(|input| input.name.as_str()).collect())]);
-        let (runs, existing) =
-            (inputs.len().max(1) as u64, if overwrite { Existing::Overwrite } else { Existing::Refuse });
-        Ok(Self {
-            store: Store::open(
-                out,
-                Manifest::new(Purpose::Run, runs, detail, plan),
-                0..runs,
-                1,
-                &Access { notify: |notice| console::warn(notice), ..Access::new(existing, stop) },
-            )?,
-            next: 0,
-            rows: 0,
-        })
+        let manifest = Manifest::new(Purpose::Run, inputs.len().max(1) as u64, detail, plan);
+        Store::admit(out, &manifest, &access)?;
+        Ok(Self { out, manifest, access, store: None, next: 0, rows: 0 })
     }
 
     pub(super) fn add(&mut self, outcome: &Outcome) -> Result<()> {
         let (subject, run_id) = (&outcome.subject, outcome.rows.runs[0].run_id);
         let is_file = matches!(subject.origin, Origin::File(_));
-        if is_file {
-            disk::replace(&self.store.folder.scenario_file(run_id as u64), subject.scenario.to_json().as_bytes())?;
-        }
+        let scenarios =
+            is_file.then(|| (Name::Scenario(run_id as u64), subject.scenario.to_json())).into_iter().collect();
         let mut census = Census::default();
         census.count(Some(&outcome.summary), true);
         let census = vec![CensusRow {
@@ -61,19 +45,22 @@ impl Saver {
         }];
         let runs = self.next..run_id as u64 + 1;
         (self.next, self.rows) = (runs.end, self.rows + 1);
-        self.store.add(Chunk { runs, batches: outcome.rows.to_batches(), census })
+        let open = || Store::open(self.out, self.manifest.clone(), 0..self.manifest.runs, 1, &self.access);
+        let store = self.store.take().map_or_else(open, Ok)?;
+        self.store.insert(store).add(Chunk { runs, batches: outcome.rows.to_batches(), census, scenarios })
     }
 
-    pub(super) fn finish(mut self, is_complete: bool) -> Result<()> {
+    pub(super) fn finish(self, is_complete: bool) -> Result<()> {
+        let Some(mut store) = self.store else {
+            console::note(format_args!("There is no run to write, so {} is left as it was.", shown_path(self.out)));
+            return Ok(());
+        };
         if is_complete {
-            self.store.add(Chunk {
-                runs: self.next..self.store.folder.manifest.runs,
-                batches: Vec::new(),
-                census: Vec::new(),
-            })?;
+            store.add(Chunk { runs: self.next..self.manifest.runs, ..Chunk::default() })?;
         }
-        self.store.finish()?;
-        console::note(format_args!("Wrote {} to {}.", counted(self.rows, "run"), shown_path(&self.store.folder.path)));
+        store.finish()?;
+        store.survey.stray_warning().into_iter().for_each(console::warn);
+        console::note(format_args!("Wrote {} to {}.", counted(self.rows, "run"), shown_path(self.out)));
         Ok(())
     }
 }

@@ -30,7 +30,7 @@ pub(crate) fn read(path: &Path, game_files: &Path) -> Vec<Case> {
 
 /// The game ran each case, so a warning that it would refuse one is wrong.
 fn accepted_by_the_game(document: Document) -> Scenario {
-    assert!(document.warnings.iter().all(|warning| !warning.contains("would refuse")), "{:?}", document.warnings);
+    assert!(!document.is_refused_by_the_game(), "{:?}", document.warnings);
     document.scenario
 }
 

@@ -112,8 +112,7 @@ impl Digest {
 }
 
 fn card(results: &Results, record: &Record, swept: &[&str], runner: &mut Runner) -> Result<Json> {
-    let (subject, number) =
-        (Subject::from_row(&results.folder, record)?, |key: &str| record[key].as_i64().unwrap_or(0));
+    let (subject, number) = (Subject::from_row(results, record)?, |key: &str| record[key].as_i64().unwrap_or(0));
     let is_drawn = number("cells") <= MOST_CELLS_DRAWN
         && number("rocks") <= MOST_ROCKS_DRAWN
         && number("cells") * number("ticks") <= MOST_REPLAYED;

@@ -24,6 +24,10 @@ macro_rules! templates {
 /// Names that end in `.html` are escaped automatically.
 const TEMPLATES: [(&str, &str); 4] = templates!("base.html", "parts.html", "folder.html", "scenario.html");
 
+pub(crate) fn is_page(content: &[u8]) -> bool {
+    content.starts_with(b"<!doctype html>") && String::from_utf8_lossy(content).contains("· cellsweep</title>")
+}
+
 fn render(name: &str, context: &Json) -> Result<String> {
     let mut environment = Environment::new();
     environment.set_undefined_behavior(UndefinedBehavior::Strict);

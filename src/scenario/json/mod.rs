@@ -74,6 +74,10 @@ impl Document {
         }
     }
 
+    pub(crate) fn is_refused_by_the_game(&self) -> bool {
+        self.warnings.iter().any(|warning| warning.contains(&refusal_warning("")))
+    }
+
     /// The same file, with the least changes that make the game accept it.
     pub(crate) fn repaired(self) -> Result<Self> {
         Self::parse(&self.encoding.encode(&edited(&self.text, self.repairs)))

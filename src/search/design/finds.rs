@@ -6,21 +6,22 @@ use serde_json::json;
 
 use super::{Brief, Find, Space};
 use crate::error::Result;
-use crate::folder::{Access, BEST, CLOSEST, Chunk, Manifest, Purpose, Store};
+use crate::folder::{Access, Chunk, Manifest, Name, Purpose, Store};
 use crate::measures::Detail;
-use crate::output::disk;
+use crate::output::{Guard, Target};
 use crate::scenario::{Parameter, Parameters, Scenario, Scope};
 use crate::tables::{Census, CensusRow, MeasuresRow, Origin, Record, Rows, RunRow};
 
 pub(crate) struct Finds {
     store: Store,
+    guard: Guard,
     ticks: u32,
     /// By `run_id`. A find keeps its place for as long as its lineage is among the elites.
     saved: Vec<Find>,
 }
 
 impl Finds {
-    pub(crate) fn open(path: &Path, space: &Space, brief: &Brief, access: &Access) -> Result<Self> {
+    pub(crate) fn open(path: &Path, space: &Space, brief: &Brief, access: Access) -> Result<Self> {
         let mut plan = Record::from_iter([
             ("goal".to_owned(), json!(brief.goal.name())),
             ("finds".to_owned(), json!(brief.finds)),
@@ -37,7 +38,8 @@ impl Finds {
         plan.extend(described.map(|parameter| (parameter.name.to_owned(), (parameter.get)(&space.parameters).into())));
         let manifest = Manifest::new(Purpose::Search, brief.finds as u64, Detail::MEASURES, plan);
         Ok(Self {
-            store: Store::open(path, manifest, 0..brief.finds as u64, 1, access)?,
+            store: Store::open(path, manifest, 0..brief.finds as u64, 1, &access)?,
+            guard: access.guard,
             ticks: space.ticks(),
             saved: Vec::new(),
         })
@@ -45,42 +47,35 @@ impl Finds {
 
     /// `finds` has the best first.
     pub(crate) fn save(&mut self, finds: &[&Find]) -> Result<()> {
+        let mut scenarios = Vec::new();
         for &find in finds {
             let is_gone = |saved: &Find| finds.iter().all(|find| find.lineage != saved.lineage);
             let own = self.saved.iter().position(|saved| saved.lineage == find.lineage);
             let at = own.or_else(|| self.saved.iter().position(is_gone)).unwrap_or(self.saved.len());
             if self.saved.get(at).is_none_or(|saved| saved.scenario != find.scenario) {
-                disk::replace(&self.store.folder.scenario_file(at as u64), find.scenario.to_json().as_bytes())?;
+                scenarios.push((Name::Find(at as u64), find.scenario.to_json()));
                 self.saved.splice(at..self.saved.len().min(at + 1), [find.clone()]);
             }
         }
-        if let Some(best) = finds.first() {
-            disk::replace(&self.store.folder.path.join(BEST), best.scenario.to_json().as_bytes())?;
-        }
+        scenarios.extend(finds.first().map(|best| (Name::Best, best.scenario.to_json())));
         let (rows, mut census) = (self.rows(), Census::default());
         rows.runs.iter().for_each(|row| census.count(Some(&row.summary), true));
         let census = vec![CensusRow { combination: 0, parameters: None, first_run_id: 0, census }];
-        self.store.add(Chunk { runs: 0..self.saved.len() as u64, batches: rows.to_batches(), census })?;
+        self.store.add(Chunk { runs: 0..self.saved.len() as u64, batches: rows.to_batches(), census, scenarios })?;
         self.store.save()
     }
 
     /// For a search without finds.
     pub(crate) fn save_closest(&self, scenario: &Scenario) -> Result<PathBuf> {
-        let path = self.store.folder.path.join(CLOSEST);
-        disk::replace(&path, scenario.to_json().as_bytes()).map(|()| path)
+        let path = Name::Closest.path_in(&self.store.folder.path);
+        self.guard.write(Target::chosen(&path, &Scenario::is_own_json), scenario.to_json().as_bytes())?;
+        Ok(path)
     }
 
     pub(crate) fn rows(&self) -> Rows {
         let mut rows = Rows::default();
         for (find, run_id) in self.saved.iter().zip(0..) {
-            let name = self
-                .store
-                .folder
-                .scenario_file(run_id as u64)
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned();
+            let name = Name::Find(run_id as u64).file_name();
             let parameters = Parameters::of_file(&find.scenario, self.ticks);
             rows.runs.push(RunRow {
                 run_id,

@@ -6,6 +6,7 @@
 
 mod attempts;
 mod estimate;
+mod files;
 mod layout;
 mod proof;
 mod trial;
@@ -22,6 +23,7 @@ use crate::score::Life;
 use crate::stop::{Stop, Stops};
 use attempts::{Attempts, Best};
 use estimate::Estimator;
+pub(crate) use files::LevelFiles;
 use layout::Layout;
 use trial::{Trial, meets_goal};
 
@@ -129,6 +131,12 @@ impl Level {
         });
         let all = locked(&all);
         self.confirm(&all.best, all.evaluations, &stops.closing)
+    }
+
+    /// Runs a given layout, which counts as no evaluation.
+    pub(crate) fn try_layout(&self, tiles: &[Tile], stop: &Stop) -> Result<Solution> {
+        let tiles = tiles.iter().map(|tile| tile.number(self.floor.width)).collect();
+        self.confirm(&Best { cost: f64::INFINITY, tiles }, 0, stop)
     }
 
     fn confirm(&self, best: &Best, evaluations: u64, stop: &Stop) -> Result<Solution> {

@@ -1,0 +1,137 @@
+//! Whose the files are that a folder has under cellsweep's names, for starting afresh in it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use super::part::Checksum;
+use super::recognise::{self, TableFile};
+use super::{Manifest, Name, Part, Purpose, WORK, manifest, work};
+use crate::error::Result;
+use crate::output::{Guard, Target};
+use crate::scenario::Scenario;
+use crate::stop::Stop;
+use crate::tables::Table;
+
+#[derive(Default)]
+pub(super) struct Inventory {
+    /// The files of earlier results. `census` comes last, so that after a kill it still vouches for what is left.
+    pub earlier: Vec<Name>,
+    others: Vec<Name>,
+}
+
+/// What a folder itself says about its files.
+struct Evidence<'a> {
+    folder: &'a Path,
+    has_plan: bool,
+    /// If this version can read it.
+    manifest: Option<Manifest>,
+    parts: Vec<Part>,
+}
+
+impl Inventory {
+    pub(super) fn take(folder: &Path, stop: &Stop) -> Result<Self> {
+        let is_behind_a_link =
+            |name: &Name| name.subfolder().is_some_and(|subfolder| folder.join(subfolder).is_symlink());
+        let (others, names): (Vec<_>, Vec<_>) = Name::taken_in(folder)?.into_iter().partition(is_behind_a_link);
+        let evidence = Evidence::gather(folder, &names)?;
+        let checksums = evidence.checksums();
+        let mut is_own = Vec::new();
+        for &name in &names {
+            stop.check()?;
+            is_own.push(evidence.is_own(name, &checksums));
+        }
+        // A file that has taken the place of one of a part's files goes with the part, but is set aside and not removed.
+        let first_run = |name: Name| match name {
+            Name::Part(table, first) if evidence.manifest.as_ref().is_some_and(|manifest| manifest.has(table)) => {
+                Some(first)
+            }
+            _ => None,
+        };
+        let own_names = names.iter().zip(&is_own).filter(|(_, is_own)| **is_own);
+        let own_parts: BTreeSet<_> = own_names.filter_map(|(&name, _)| first_run(name)).collect();
+        let mut inventory = Self { earlier: Vec::new(), others };
+        for (name, is_own) in names.into_iter().zip(is_own) {
+            let is_earlier = is_own || first_run(name).is_some_and(|first| own_parts.contains(&first));
+            if is_earlier { &mut inventory.earlier } else { &mut inventory.others }.push(name);
+        }
+        Ok(inventory)
+    }
+
+    /// Whether `manifest` may be started in the folder. `replaces_plan` says that another plan is there.
+    pub(super) fn check(&self, folder: &Path, manifest: &Manifest, replaces_plan: bool, guard: &Guard) -> Result<()> {
+        let files = self.others.iter().filter(|&&name| manifest.uses(name)).map(|name| name.path_in(folder));
+        let subfolders =
+            manifest.subfolders().map(|subfolder| folder.join(subfolder)).filter(|path| is_no_plain_folder(path));
+        if let Some(path) = subfolders.chain(files).next() {
+            return Err(Guard::in_the_way(&path));
+        }
+        let mut earlier: Vec<_> = self.earlier.iter().map(|name| name.path_in(folder)).collect();
+        earlier.extend(replaces_plan.then(|| folder.join(manifest::FILE)));
+        guard.check_clearing(folder, &earlier)
+    }
+}
+
+fn is_no_plain_folder(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|metadata| !metadata.is_dir())
+}
+
+/// Refuses what is in the way of any writing: someone else's `plan.json`, or a `.work` that is a file or a link.
+pub(super) fn check_plan_and_work(folder: &Path) -> Result<()> {
+    let plan =
+        Some(folder.join(manifest::FILE)).filter(|plan| plan.symlink_metadata().is_ok() && !Manifest::is_ours(plan));
+    let work: Option<PathBuf> = Some(folder.join(WORK)).filter(|work| is_no_plain_folder(work));
+    plan.or(work).map_or(Ok(()), |path| Err(Guard::in_the_way(&path)))
+}
+
+impl<'a> Evidence<'a> {
+    fn gather(folder: &'a Path, names: &[Name]) -> Result<Self> {
+        let mut parts: Vec<_> = work::ready_parts(&folder.join(WORK))?.into_iter().map(|(_, part)| part).collect();
+        for name in names.iter().filter(|name| matches!(name, Name::Part(Table::Census, _))) {
+            parts.extend(Part::read(&name.path_in(folder))?);
+        }
+        let has_plan = Manifest::is_ours(&folder.join(manifest::FILE));
+        Ok(Self { folder, has_plan, manifest: Manifest::read(folder).ok().flatten(), parts })
+    }
+
+    /// Of the scenario files that the parts vouch for, by name. A file that is being replaced has two.
+    fn checksums(&self) -> BTreeMap<String, Vec<Checksum>> {
+        let mut checksums = BTreeMap::<_, Vec<_>>::new();
+        for (name, checksum) in self.parts.iter().flat_map(Part::scenario_files) {
+            checksums.entry(name.to_string()).or_default().push(checksum);
+        }
+        checksums
+    }
+
+    fn is_own(&self, name: Name, checksums: &BTreeMap<String, Vec<Checksum>>) -> bool {
+        let path = name.path_in(self.folder);
+        match name {
+            Name::Part(..) | Name::Placeholder(_) => match recognise::table_file(&path) {
+                TableFile::Whole => true,
+                TableFile::Torn => self.has_plan,
+                TableFile::Other => false,
+            },
+            _ if checksums.is_empty() => {
+                self.accounts_for(name) && Guard::is_own(Target::chosen(&path, &Scenario::is_own_json))
+            }
+            _ => {
+                checksums.get(&name.to_string()).is_some_and(|known| known.iter().any(|checksum| checksum.is_of(&path)))
+            }
+        }
+    }
+
+    /// Whether the folder's plan and parts lead one to expect the file. This serves where there are no checksums: for
+    /// a search without finds, and for folders of the first release.
+    fn accounts_for(&self, name: Name) -> bool {
+        let Some(manifest) = self.manifest.as_ref().filter(|manifest| manifest.uses(name)) else { return false };
+        let finds = 0..self.parts.iter().map(|part| part.runs.end).max().unwrap_or(0);
+        let checksum = |name: Name| Checksum::of(&name.path_in(self.folder)).ok();
+        match name {
+            Name::Find(run_id) => finds.contains(&run_id),
+            Name::Best => {
+                checksum(name).is_some_and(|best| finds.map(Name::Find).any(|find| checksum(find) == Some(best)))
+            }
+            Name::Closest => finds.is_empty(),
+            _ => manifest.purpose == Purpose::Run,
+        }
+    }
+}

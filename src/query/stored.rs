@@ -1,0 +1,89 @@
+//! The scenario files that a folder keeps for its rows, and whether they are still the ones that were run.
+
+use super::Results;
+use crate::engine::{Engine, Runner};
+use crate::error::{Error, Result};
+use crate::folder::{Checksum, Fault, Name, Purpose};
+use crate::scenario::{Parameters, Scenario, limits};
+use crate::tables::{Record, RunRow, Table};
+use crate::text_file;
+
+const CHANGED: &str = "has been changed since it was run";
+
+/// A scenario, or what is wrong with its file.
+type Checked<T> = std::result::Result<T, Fault>;
+
+fn is_of_a_file(record: &Record) -> bool {
+    record.get("seed").is_none_or(|seed| seed.is_null())
+}
+
+impl Results {
+    /// The scenario of a file's row, with the settings of its run.
+    pub(crate) fn stored_scenario(&self, record: &Record) -> Result<Scenario> {
+        self.checked_scenario(record)?
+            .map_err(|fault| Error::Invalid(format!("{fault}, so its row cannot be replayed")))
+    }
+
+    /// Refuses a row whose scenario file is missing or changed. A generated row has none.
+    pub(crate) fn check_replayable(&self, record: &Record) -> Result<()> {
+        if is_of_a_file(record) { self.stored_scenario(record).map(drop) } else { Ok(()) }
+    }
+
+    /// The scenario files that are missing or changed.
+    pub(crate) fn scenario_faults(&self) -> Result<Vec<Fault>> {
+        let mut faults = Vec::new();
+        for part in self.parts.iter().filter(|_| self.folder.manifest.purpose != Purpose::Sweep) {
+            for (name, checksum) in part.scenario_files() {
+                self.folder.stop.check()?;
+                faults.extend(self.read(name, Some(checksum)).err());
+            }
+            if part.scenario_files().next().is_none() {
+                let mut rows = self.folder.rows(part, Table::Runs, None)?;
+                while rows.advance()? {
+                    let record = rows.record();
+                    if is_of_a_file(&record) {
+                        faults.extend(self.checked_scenario(&record)?.err());
+                    }
+                }
+            }
+        }
+        Ok(faults)
+    }
+
+    fn checked_scenario(&self, record: &Record) -> Result<Checked<Scenario>> {
+        let (origin, parameters) = RunRow::inputs_of(record);
+        let run_id = record.get("run_id").and_then(|id| id.as_u64()).unwrap_or(0);
+        let name = self.folder.manifest.scenario_name(run_id);
+        let checksum = self.parts.iter().find_map(|part| part.checksum_of(name));
+        let read = self
+            .read(name, checksum)
+            .and_then(|bytes| Scenario::from_json(bytes).map_err(|_| self.fault(name, CHANGED)));
+        let Ok(mut scenario) = read else { return Ok(read) };
+        scenario.settings.event_capacity = parameters.settings.event_capacity;
+        if checksum.is_none() {
+            // The first release kept no checksums, so its files are held to their rows by running them again.
+            let mut runner = Runner::new(Engine::Auto.into(), self.folder.stop.clone());
+            let summary = runner.observe(&scenario, parameters.ticks, ()).ok_or(Error::Stopped)?.tally.into();
+            let parameters = Parameters::of_file(&scenario, parameters.ticks);
+            let row = RunRow { run_id: run_id as i64, combination: 0, origin, parameters, summary }.to_record();
+            if row.iter().any(|(column, value)| record.get(column) != Some(value)) {
+                return Ok(Err(self.fault(name, CHANGED)));
+            }
+        }
+        Ok(Ok(scenario))
+    }
+
+    fn read(&self, name: Name, checksum: Option<Checksum>) -> Checked<Vec<u8>> {
+        let path = name.path_in(&self.folder.path);
+        if !path.is_file() {
+            return Err(self.fault(name, "is missing"));
+        }
+        let bytes = text_file::read_file(&path, limits::FILE_BYTES).map_err(|_| self.fault(name, "cannot be read"))?;
+        let is_changed = checksum.is_some_and(|checksum| checksum != Checksum::of_bytes(&bytes));
+        if is_changed { Err(self.fault(name, CHANGED)) } else { Ok(bytes) }
+    }
+
+    fn fault(&self, name: Name, problem: &'static str) -> Fault {
+        Fault { name, file: name.path_in(&self.folder.path), problem }
+    }
+}

@@ -1,0 +1,60 @@
+//! The files that solving a level writes, and those that are there from before.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use super::Solution;
+use crate::error::{Error, Result};
+use crate::output::{Guard, Target, free_name};
+use crate::scenario::json::Document;
+use crate::scenario::{Scenario, Tile};
+
+pub(crate) struct LevelFiles<'a> {
+    document: &'a Document,
+    guard: &'a Guard,
+    pub solution: PathBuf,
+    closest: PathBuf,
+}
+
+fn tiles_of(scenario: &Scenario) -> Vec<Tile> {
+    scenario.cells.iter().map(|cell| cell.tile).collect()
+}
+
+impl<'a> LevelFiles<'a> {
+    /// `stem` is the level's file name without its extension.
+    pub(crate) fn new(document: &'a Document, folder: &Path, stem: &OsStr, guard: &'a Guard) -> Self {
+        let [solution, closest] =
+            ["-solution.json", "-closest.json"].map(|end| folder.join([stem, end.as_ref()].join("".as_ref())));
+        Self { document, guard, solution, closest }
+    }
+
+    /// Whether `content` is the level's very text with its cells moved, as solving writes it.
+    fn is_layout(&self, content: &[u8]) -> bool {
+        Scenario::from_json(content).is_ok_and(|other| self.document.with_cells_moved(&tiles_of(&other)) == content)
+    }
+
+    /// Whether a new solution may be written, whatever its layout.
+    pub(crate) fn check(&self) -> Result<()> {
+        self.guard.check(Target::chosen(&self.solution, &|content| self.is_layout(content)), None)
+    }
+
+    /// The layout in the solution's file, if the game accepts that and it has this level's cells, whoever wrote it.
+    pub(crate) fn earlier_layout(&self) -> Option<Vec<Tile>> {
+        let earlier = self.solution.is_file().then(|| Document::read(&self.solution).ok()).flatten()?;
+        let mut moved = self.document.scenario.clone();
+        moved.cells.iter_mut().zip(&earlier.scenario.cells).for_each(|(cell, other)| cell.tile = other.tile);
+        (moved == earlier.scenario && !earlier.is_refused_by_the_game()).then(|| tiles_of(&moved))
+    }
+
+    /// Work is never thrown away: if a file that may not be replaced has the name, the name gets a number.
+    pub(crate) fn save(&self, solution: &Solution) -> Result<PathBuf> {
+        let content = self.document.with_cells_moved(&tiles_of(&solution.scenario));
+        let is_layout = |content: &[u8]| self.is_layout(content);
+        let is_free = |path: &Path| {
+            !matches!(self.guard.check(Target::chosen(path, &is_layout), Some(&content)), Err(Error::Invalid(_)))
+        };
+        let path = free_name(if solution.meets_goal { &self.solution } else { &self.closest }, is_free);
+        self.guard.write(Target::chosen(&path, &is_layout), &content)?;
+        Ok(path)
+    }
+}
