@@ -3,6 +3,29 @@
 #SBATCH --cpus-per-task=2
 #SBATCH --time=8:00:00
 #SBATCH --signal=B:TERM@30
-# Usage: sbatch slurm.sh PLAN.toml DIR. Submit it again to resume what the time limit cut off.
-exec cellsweep sweep "$1" --out "$2" --threads "$SLURM_CPUS_PER_TASK" \
-    --shard "$SLURM_ARRAY_TASK_ID/$SLURM_ARRAY_TASK_COUNT"
+# Usage: sbatch [--array=TASKS] slurm.sh PLAN.toml DIR [SHARDS]
+# Task I does shard I, and task 0 the last one. Submit all or some of the tasks again to resume them.
+set -eu
+plan=$1 folder=$2 task=$SLURM_ARRAY_TASK_ID
+first=${SLURM_ARRAY_TASK_MIN:-1} last=${SLURM_ARRAY_TASK_MAX:-$task} count=${SLURM_ARRAY_TASK_COUNT:-1}
+
+# Some of the tasks cannot tell how many there are in all, so the folder keeps the number from the first submission.
+record=$folder/.slurm-shards
+shards=${3:-$(cat -- "$record" 2>/dev/null || true)}
+if [ -z "$shards" ]; then
+    shards=$((last + (first == 0)))
+    # Unless the array is a whole range, it is taken for some of at least the four tasks above.
+    if [ "$shards" -lt 4 ] && { [ "$count" -ne "$shards" ] || [ "$count" -eq 1 ]; }; then
+        shards=4
+    fi
+fi
+mkdir -p -- "$folder"
+echo "$shards" >"$record.$task"
+mv -- "$record.$task" "$record"
+
+if [ "$task" -gt "$shards" ]; then
+    echo "$folder has $shards shards, so task $task has nothing to do. A third argument sets another number." >&2
+    exit 0
+fi
+exec cellsweep sweep "$plan" --out="$folder" --threads "${SLURM_CPUS_PER_TASK:-1}" \
+    --shard "$((task == 0 ? shards : task))/$shards"
