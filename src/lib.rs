@@ -23,6 +23,7 @@
 //! ```
 
 // A module uses only those above it. A test in `tests/project.rs` holds them to this order.
+mod command;
 mod error;
 mod groups;
 mod number;

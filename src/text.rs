@@ -14,7 +14,7 @@ pub(crate) fn position(text: &str, offset: usize) -> String {
 }
 
 /// Whether a character would steer a terminal or reorder the text around it.
-fn steers(c: char) -> bool {
+pub(crate) fn steers(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
 
@@ -45,12 +45,6 @@ pub(crate) fn quoted(text: &str) -> String {
 
 pub(crate) fn shown_path(path: &Path) -> String {
     printable(&path.to_string_lossy()).into_owned()
-}
-
-/// A word for a command that the user may paste into a POSIX shell.
-pub(crate) fn shell_word(text: &str) -> String {
-    let is_plain = !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "_-./,:%+=@".contains(c));
-    if is_plain { text.to_owned() } else { format!("'{}'", printable(text).replace('\'', r"'\''")) }
 }
 
 /// ` (did you mean "x"?)` if one of `known` is a near miss, else nothing.
@@ -141,7 +135,6 @@ mod tests {
     #[test]
     fn escape_sequences_are_spelled_out() {
         assert_eq!(printable("a\x1b[2J\n\u{202E}é"), "a\\u{1b}[2J\\n\\u{202e}é");
-        assert_eq!(shell_word("it's $HOME"), r"'it'\''s $HOME'");
     }
 
     #[test]

@@ -8,7 +8,8 @@ use super::flags::{ParameterFlags, whole};
 use super::source::Source;
 use super::{Status, console};
 use crate::error::Result;
-use crate::output::{Guard, Target};
+use crate::output::{Guard, Target, is_lasting_file};
+use crate::query::Replay;
 use crate::stop::Stop;
 
 #[derive(Args)]
@@ -48,10 +49,12 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
         Some(target) => guard.write(target, text.as_bytes())?,
         None => console::print(text)?,
     }
-    let command = subject.command_for_file(arguments.out.as_deref().unwrap_or(Path::new("FILE")));
-    console::note(format_args!(
-        "The file cannot hold the ticks or the event buffer's length. For the same result: {command}"
-    ));
+    let copy = Replay::of_copy(arguments.out.as_deref().unwrap_or(Path::new("-")), subject.scenario.settings);
+    let same_result = match arguments.out.filter(|out| is_lasting_file(out)) {
+        Some(_) => format!("For the same result: {}", copy.instruction(&subject.parameters)),
+        None => format!("For the same result, run it with {}", copy.flags(&subject.parameters)),
+    };
+    console::note(format_args!("The file cannot hold the ticks or the event buffer's length. {same_result}"));
     Ok(Status::Done)
 }
 

@@ -10,6 +10,7 @@ use crate::folder::Manifest;
 use crate::scenario::json::Document;
 use crate::scenario::limits;
 use crate::stop::Stop;
+use crate::sweep::Request;
 use crate::text::shown_path;
 use crate::text_file;
 
@@ -44,10 +45,17 @@ impl Input {
             None if self.is_standard_input() => text_file::read_stream(std::io::stdin().lock(), limits::FILE_BYTES),
             None => text_file::read_file(&self.path, limits::FILE_BYTES),
         };
-        let mut document = bytes.and_then(|bytes| Document::parse(&bytes)).map_err(|error| error.within(&place))?;
+        let mut document = bytes.and_then(|bytes| parse(&bytes)).map_err(|error| error.within(&place))?;
         document.warnings.iter_mut().for_each(|warning| *warning = format!("{place}: {warning}"));
         Ok(document)
     }
+}
+
+fn parse(bytes: &[u8]) -> Result<Document> {
+    Document::parse(bytes).map_err(|error| match Request::is_plan(bytes) {
+        true => Error::Invalid("this is a plan for a sweep, not a scenario".into()),
+        false => error,
+    })
 }
 
 /// A file, `-`, or a pattern that one file matches.

@@ -14,6 +14,7 @@ mod source;
 mod status;
 mod sweep;
 mod top;
+mod views;
 mod words;
 
 use std::process::ExitCode;
@@ -34,7 +35,8 @@ struct Cli {
 }
 
 const AFTER_HELP: &str = "\
-Start with:  cellsweep sweep --preset stocked --max-swap 1,4,8 --count 200 --out first
+Start with:
+  cellsweep sweep --preset stocked --max-swap 1,4,8 --count 200 --out first
 
 Exit status: 0 done, 1 failed, 2 bad arguments or input, 3 goal not reached, 130 interrupted.";
 
@@ -48,8 +50,10 @@ enum Command {
     Run(run::Arguments),
     /// Prints a generated scenario, a run of a folder or a scenario file as the game's JSON
     Export(export::Arguments),
-    /// Tells what is done and what is missing in a folder
+    /// Tells what is done in a folder, and which files are missing, changed or stray
     Status(status::Arguments),
+    /// Prints SQL that makes a DuckDB view of each table of a folder
+    Views(views::Arguments),
     /// Ranks the runs of a folder, and can save the best as scenario files
     Top(top::Arguments),
     /// Draws a folder or one scenario as a self-contained HTML page
@@ -106,6 +110,7 @@ fn dispatch(command: Command, stop: &Stop) -> Result<Status> {
         Command::Run(arguments) => run::main(arguments, stop),
         Command::Export(arguments) => export::main(arguments, stop),
         Command::Status(arguments) => status::main(arguments, stop),
+        Command::Views(arguments) => views::main(arguments, stop),
         Command::Top(arguments) => top::main(arguments, stop),
         Command::Report(arguments) => report::main(arguments, stop),
         Command::Search(arguments) => search::main(arguments, stop),

@@ -41,19 +41,12 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     guard.check(target, None)?;
 
     let mut runner = Runner::new(arguments.speed.workforce(stop)?.method, stop.clone());
-    let file = match &source {
-        Source::Run(folder, run_id) => folder.scenario_file(*run_id),
-        _ => arguments.source.clone().unwrap_or_default(),
-    };
     let page = match source {
         Source::Folder(folder) => {
             arguments.parameters.refuse_any()?;
             folder_page(&top::results_of(folder)?, &mut runner)?
         }
-        source => {
-            let subject = source.subject(&arguments.parameters, stop)?;
-            scenario_page(&subject, &subject.command(&file), &mut runner)?
-        }
+        source => scenario_page(&source.subject(&arguments.parameters, stop)?, &mut runner)?,
     };
     stop.check()?;
     guard.write(target, page.as_bytes())?;

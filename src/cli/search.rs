@@ -13,13 +13,14 @@ use super::{Status, console};
 use crate::error::{Error, Result};
 use crate::folder::Name;
 use crate::output::Guard;
-use crate::query::Subject;
+use crate::query::{Replay, Subject};
 use crate::report::{map, shown_json};
+use crate::scenario::Parameters;
 use crate::score::{Flag, Summary, strain_allowance};
 use crate::search::{Brief, Closest, Find, Finds, Goal, Objective, Search, Shortfall, Space};
 use crate::stop::{Stop, Stops};
 use crate::tables::{Record, Table};
-use crate::text::{aligned, counted, grouped, shell_word, shown_path};
+use crate::text::{aligned, counted, grouped, shown_path};
 use crate::threads;
 
 #[derive(Args)]
@@ -65,7 +66,8 @@ impl Arguments {
             return self.parameters.single().and_then(|(parameters, seed)| Space::generated(parameters, seed, stop));
         };
         let document = input.read_and_warn(stop)?;
-        let subject = Subject::from_file(String::new(), document.scenario, &self.parameters.for_files(&["seed"])?);
+        let subject =
+            Subject::from_file(String::new(), &input.path, document.scenario, &self.parameters.for_files(&["seed"])?);
         Space::around(subject.scenario, subject.parameters.ticks)
     }
 
@@ -205,11 +207,7 @@ fn print_finds(arguments: &Arguments, brief: &Brief, finds: &Finds, best: &Find,
 
     let file = Name::Best.path_in(&arguments.out);
     let board = map(&best.scenario, |cell| best.strained[cell]);
-    let flags = format!(
-        "{} --ticks {} --event-capacity {}",
-        shell_word(&file.to_string_lossy()),
-        ticks,
-        best.scenario.settings.event_capacity
-    );
-    console::print(format_args!("{table}\n{board}\nThe best: cellsweep run {flags}\n"))
+    let command =
+        Replay::of_copy(&file, best.scenario.settings).instruction(&Parameters::of_file(&best.scenario, ticks));
+    console::print(format_args!("{table}\n{board}\nThe best: {command}\n"))
 }

@@ -43,7 +43,7 @@ impl Source {
             }
             Self::File(input) => {
                 let scenario = input.read_and_warn(stop)?.scenario;
-                Ok(Subject::from_file(input.name, scenario, &parameters.for_files(&[])?))
+                Ok(Subject::from_file(input.name, &input.path, scenario, &parameters.for_files(&[])?))
             }
             Self::Folder(folder) => {
                 refuse!("{} is a folder; say which of its runs with --run-id", shown_path(&folder.path))

@@ -12,7 +12,7 @@ use crate::folder::{Folder, Part, Purpose, Runs, shown_runs};
 use crate::query::Results;
 use crate::stop::Stop;
 use crate::tables::Table;
-use crate::text::{aligned, counted, grouped, listed, percent, printable, shell_word, shown_path};
+use crate::text::{aligned, counted, grouped, listed, percent, printable, shown_path};
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -84,9 +84,7 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
         survey.strays.iter().map(|(path, _)| ("Stray", format!("{} is no part of these results", shown_path(path)))),
     );
     if !finished && manifest.purpose == Purpose::Sweep && survey.claims.is_empty() {
-        let [plan, out] =
-            [folder.path.join("plan.json"), folder.path.clone()].map(|path| shell_word(&path.to_string_lossy()));
-        lines.push(("Resume", format!("cellsweep sweep {plan} --out {out}")));
+        lines.push(("Resume", folder.resuming_command().to_string()));
     }
     let state = if finished { "Finished" } else { "Unfinished" };
     console::print(format_args!(

@@ -1,6 +1,6 @@
 //! `cellsweep sweep`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::Args;
@@ -11,13 +11,13 @@ use super::progress::Progress;
 use super::{Status, console};
 use crate::engine::{Engine, check_lanes};
 use crate::error::{Error, Result};
-use crate::folder::{Folder, Runs, shown_runs};
+use crate::folder::{Folder, Runs};
 use crate::number::seconds;
 use crate::output::Guard;
-use crate::report::Overview;
+use crate::report::SweepSummary;
 use crate::stop::Stop;
 use crate::sweep::{CHECKPOINT, Plan, Request, Session, Shard, Workforce};
-use crate::text::{counted, grouped, shell_word, shown_path};
+use crate::text::{counted, grouped, shown_path};
 
 /// A table with more rows than this gets a warning.
 const VERY_MANY_ROWS: u128 = 10_000_000;
@@ -188,29 +188,12 @@ fn announce(plan: &Plan, runs: &Runs, session: &Session<'_>, workforce: &Workfor
 
 fn summarise(plan: &Plan, runs: &Runs, arguments: &Arguments, had_work: bool, stop: &Stop) -> Result<()> {
     let folder = Folder::open(&arguments.out, stop)?;
-    let census = folder.census_of(runs)?;
-    let overview = Overview::new(plan, &census);
-    if arguments.json {
-        let mut json = overview.to_json();
-        json["out"] = arguments.out.to_string_lossy().into();
-        json["skipped_combinations"] = plan.skipped.as_ref().map_or(0, |(count, _)| *count).into();
-        json["already_finished"] = (!had_work).into();
-        return console::print(console::json_line(json));
+    let summary = SweepSummary::new(plan, &folder, runs)?;
+    summary.stray_warning.iter().for_each(console::warn);
+    if !arguments.json {
+        return console::print(summary.to_text());
     }
-    let heading =
-        if *runs == plan.runs() || runs.is_empty() { String::new() } else { format!("Runs {}: ", shown_runs(runs)) };
-    console::print(format_args!("{heading}{}\nIn DuckDB:\n  {}\n", overview.to_text(), query(plan, &arguments.out)))?;
-    console::print(format_args!(
-        "Or: cellsweep top {0}, cellsweep report {0} --out report.html\n",
-        shell_word(&arguments.out.to_string_lossy())
-    ))
-}
-
-fn query(plan: &Plan, out: &Path) -> String {
-    let as_glob = |c: char| if "*?[".contains(c) { format!("[{c}]") } else { c.to_string() };
-    let files = shown_path(&out.join("runs")).replace('\'', "''").chars().map(as_glob).collect::<String>();
-    let swept: String = plan.swept_columns().iter().map(|name| format!("{name}, ")).collect();
-    format!(
-        "SELECT run_id, seed, {swept}total_score, stable FROM '{files}/*.parquet' ORDER BY stable DESC, total_score DESC LIMIT 10;"
-    )
+    let mut json = summary.to_json();
+    json["already_finished"] = (!had_work).into();
+    console::print(console::json_line(json))
 }

@@ -24,6 +24,7 @@ pub(crate) use part::{Checksum, Chunk, Part};
 pub(crate) use store::{Access, Start, Store};
 pub(crate) use survey::{Fault, Survey};
 
+use crate::command::Command;
 use crate::error::{Result, refuse};
 use crate::stop::Stop;
 use crate::tables::{CensusRow, Cursor, Table};
@@ -66,6 +67,11 @@ impl Folder {
         self.manifest.scenario_name(run_id).path_in(&self.path)
     }
 
+    /// For a sweep.
+    pub(crate) fn resuming_command(&self) -> Command {
+        Command::new("sweep").path(&self.path.join(manifest::FILE)).out(&self.path)
+    }
+
     /// All that a command which reads the folder has as its inputs.
     pub(crate) fn files(&self) -> Result<Vec<PathBuf>> {
         let names = Name::taken_in(&self.path)?.into_iter().filter(|&name| self.manifest.uses(name));
@@ -85,11 +91,6 @@ impl Folder {
     /// With all columns.
     pub(crate) fn rows(&self, part: &Part, table: Table, only: Option<&[usize]>) -> Result<Cursor> {
         self.cursor(part, table, table.headings().iter().map(|heading| heading.name).collect(), only)
-    }
-
-    /// Of the parts that have some of `runs`.
-    pub(crate) fn census_of(&self, runs: &Runs) -> Result<Vec<CensusRow>> {
-        self.read_surveyed(runs, |survey| self.census(&survey.parts))
     }
 
     /// One row for each combination that the parts touch.

@@ -7,10 +7,10 @@ use std::time::{Duration, SystemTime};
 use super::claims::claims;
 use super::part::Checksum;
 use super::recognise::{self, TableFile};
-use super::{Folder, Name, Part, Runs, lock, overlap};
+use super::{Folder, Name, Part, Purpose, Runs, lock, overlap};
 use crate::error::{Error, OrCannot, Result, refuse};
 use crate::tables::Table;
-use crate::text::{listed, shown_path};
+use crate::text::{counted, listed, shown_path};
 
 /// What file browsers leave in any folder that they show. No reader takes these for rows.
 const BROWSERS_FILES: [&str; 3] = [".DS_Store", "Thumbs.db", "desktop.ini"];
@@ -84,6 +84,14 @@ impl Survey {
 impl Folder {
     pub(crate) fn all_runs(&self) -> Runs {
         0..self.manifest.runs
+    }
+
+    /// What a reader should know about a survey of all runs. A search may rightly end with fewer finds than it wanted.
+    pub(crate) fn warnings(&self, survey: &Survey) -> Vec<String> {
+        let missing = survey.missing(&self.all_runs());
+        let is_unfinished = missing > 0 && self.manifest.purpose != Purpose::Search;
+        let unfinished = || format!("{} is unfinished: it lacks {}", shown_path(&self.path), counted(missing, "run"));
+        is_unfinished.then(unfinished).into_iter().chain(survey.stray_warning()).collect()
     }
 
     /// Reads and checks every part that has some of `runs`.

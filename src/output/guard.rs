@@ -174,6 +174,11 @@ pub(crate) fn free_name(path: &Path, is_free: impl Fn(&Path) -> bool) -> PathBuf
     candidates.find(|path| path.symlink_metadata().is_err() || is_free(path)).unwrap_or_else(|| path.to_owned())
 }
 
+/// Whether a later command would find the same content under this path.
+pub(crate) fn is_lasting_file(path: &Path) -> bool {
+    path.is_file() && !is_stream(path)
+}
+
 /// `/dev/stdout` counts even where it leads to a plain file, as the shell has that open.
 fn is_stream(path: &Path) -> bool {
     let is_descriptor =

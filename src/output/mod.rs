@@ -6,4 +6,4 @@ pub(crate) mod faults;
 mod guard;
 mod mark;
 
-pub(crate) use guard::{Guard, Target, free_name};
+pub(crate) use guard::{Guard, Target, free_name, is_lasting_file};

@@ -4,7 +4,7 @@ use super::{Field, Filter};
 use crate::error::{Result, refuse};
 use crate::folder::{Folder, Part, Purpose, Survey};
 use crate::tables::{Cursor, Datum, Record, Table};
-use crate::text::{counted, shown_path};
+use crate::text::shown_path;
 
 /// A folder whose parts have been checked.
 pub(crate) struct Results {
@@ -54,19 +54,17 @@ impl Results {
     pub(crate) fn of(folder: Folder) -> Result<Self> {
         let survey = folder.survey(&folder.all_runs())?;
         if let Some(fault) = survey.faults.first().filter(|_| !survey.needs_recovery) {
-            let remedy = if folder.manifest.purpose == Purpose::Sweep { "" } else { ", with --overwrite," };
-            refuse!("{fault}; run the command that wrote the folder again{remedy} to mend it");
+            if folder.manifest.purpose == Purpose::Sweep {
+                refuse!("{fault}; to mend it: {}", folder.resuming_command());
+            }
+            refuse!("{fault}; to mend it, run the command that wrote the folder again, with --overwrite");
         }
         Ok(Self::of_whole_parts(folder, &survey))
     }
 
     /// Leaves out the parts that have a fault.
     pub(crate) fn of_whole_parts(folder: Folder, survey: &Survey) -> Self {
-        let missing = survey.missing(&folder.all_runs());
-        let is_unfinished = missing > 0 && folder.manifest.purpose != Purpose::Search;
-        let unfinished = is_unfinished
-            .then(|| format!("{} is unfinished: it lacks {}", shown_path(&folder.path), counted(missing, "run")));
-        let warnings = unfinished.into_iter().chain(survey.stray_warning()).collect();
+        let (missing, warnings) = (survey.missing(&folder.all_runs()), folder.warnings(survey));
         Self { folder, parts: survey.parts.clone(), missing, warnings }
     }
 

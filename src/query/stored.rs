@@ -52,7 +52,7 @@ impl Results {
 
     fn checked_scenario(&self, record: &Record) -> Result<Checked<Scenario>> {
         let (origin, parameters) = RunRow::inputs_of(record);
-        let run_id = record.get("run_id").and_then(|id| id.as_u64()).unwrap_or(0);
+        let run_id = RunRow::id_of(record);
         let name = self.folder.manifest.scenario_name(run_id);
         let checksum = self.parts.iter().find_map(|part| part.checksum_of(name));
         let read = self

@@ -2,32 +2,34 @@
 
 use std::path::Path;
 
-use super::{Field, Filter, Results};
+use super::{Field, Filter, Replay, Results};
 use crate::error::{Result, refuse};
 use crate::folder::{Folder, Purpose};
-use crate::scenario::{Board, Choices, Parameters, Scenario, Settings};
+use crate::scenario::{Board, Choices, Parameters, Scenario};
 use crate::score::Summary;
 use crate::stop::Stop;
 use crate::sweep::Plan;
 use crate::tables::{Origin, Record, RunRow};
-use crate::text::{printable, shell_word, shown_path};
+use crate::text::shown_path;
 
 pub(crate) struct Subject {
     pub origin: Origin,
     pub parameters: Parameters,
     pub scenario: Scenario,
+    pub replay: Replay,
 }
 
 impl Subject {
     pub(crate) fn generated(parameters: Parameters, seed: i64, stop: &Stop) -> Result<Self> {
         let scenario = Board::generate(&parameters, seed, stop)?.to_scenario(&parameters);
-        Ok(Self { origin: Origin::Seed(seed), scenario, parameters })
+        Ok(Self { origin: Origin::Seed(seed), scenario, parameters, replay: Replay::Seed(seed) })
     }
 
     /// Settings among the `choices` beat the file's.
-    pub(crate) fn from_file(name: String, mut scenario: Scenario, choices: &Choices) -> Self {
+    pub(crate) fn from_file(name: String, path: &Path, mut scenario: Scenario, choices: &Choices) -> Self {
+        let replay = Replay::of_input(path, scenario.settings);
         let ticks = choices.apply_to_file(&mut scenario);
-        Self { origin: Origin::File(name), parameters: Parameters::of_file(&scenario, ticks), scenario }
+        Self { origin: Origin::File(name), parameters: Parameters::of_file(&scenario, ticks), scenario, replay }
     }
 
     /// A sweep's run need not be done, or kept.
@@ -64,38 +66,14 @@ impl Subject {
             Origin::Seed(seed) => {
                 parameters.check().and_then(|()| Self::generated(parameters, seed, &results.folder.stop))
             }
-            Origin::File(_) => Ok(Self { origin, parameters, scenario: results.stored_scenario(record)? }),
+            Origin::File(_) => {
+                let replay = Replay::of_row(&results.folder, record);
+                Ok(Self { origin, parameters, scenario: results.stored_scenario(record)?, replay })
+            }
         }
     }
 
     pub(crate) fn row(&self, run_id: i64, summary: Summary) -> RunRow {
         RunRow { run_id, combination: 0, origin: self.origin.clone(), parameters: self.parameters, summary }
-    }
-
-    pub(crate) fn title(&self) -> String {
-        match &self.origin {
-            Origin::Seed(seed) => format!("Seed {seed}"),
-            Origin::File(name) => printable(name).into_owned(),
-        }
-    }
-
-    /// The command that runs it again. `file` is where its scenario is, if it has one.
-    pub(crate) fn command(&self, file: &Path) -> String {
-        match self.origin {
-            Origin::Seed(seed) => format!("cellsweep run {} --seed {seed}", self.parameters.flags()).replace("  ", " "),
-            Origin::File(_) => self.command_for_file(file),
-        }
-    }
-
-    /// The command that runs an exported copy of it, which can hold neither its ticks nor its event buffer's length.
-    pub(crate) fn command_for_file(&self, file: &Path) -> String {
-        let (file, ticks, capacity) =
-            (shell_word(&file.to_string_lossy()), self.parameters.ticks, self.parameters.settings.event_capacity);
-        let capacity = if capacity == Settings::FROM_FILE.event_capacity {
-            String::new()
-        } else {
-            format!(" --event-capacity {capacity}")
-        };
-        format!("cellsweep run {file} --ticks {ticks}{capacity}")
     }
 }

@@ -6,7 +6,7 @@ use super::{map, scorecard};
 use crate::engine::{Engine, Runner};
 use crate::error::{Error, Result};
 use crate::output::{Guard, Target};
-use crate::query::{Results, Subject};
+use crate::query::{Replay, Results, Subject};
 use crate::scenario::Scenario;
 use crate::tables::Record;
 
@@ -59,7 +59,8 @@ impl<'a> Export<'a> {
         let run = runner.observe(&subject.scenario, subject.parameters.ticks, ()).ok_or(Error::Stopped)?;
         let board = map(&subject.scenario, |cell| run.cells[cell].strain() > 0);
         let score = scorecard(&subject.scenario, &run.tally.into());
-        let sheet = format!("{}\n{}\n\n{board}\n{score}", subject.title(), subject.command_for_file(file));
+        let command = Replay::of_copy(file, subject.scenario.settings).instruction(&subject.parameters);
+        let sheet = format!("{}\n{command}\n\n{board}\n{score}", subject.origin.title());
         Ok([subject.scenario.to_json(), sheet])
     }
 }

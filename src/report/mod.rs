@@ -6,10 +6,12 @@ mod map;
 mod overview;
 mod page;
 mod scorecard;
+mod summary;
 
 pub(crate) use explain::{Section, explain, why_not_won};
 pub(crate) use export::Export;
 pub(crate) use map::{Labels, map};
-pub(crate) use overview::Overview;
+use overview::Overview;
 pub(crate) use page::{folder_page, is_page, scenario_page};
 pub(crate) use scorecard::{facts, scorecard, shown_json};
+pub(crate) use summary::SweepSummary;

@@ -1,7 +1,11 @@
 //! What a sweep's census says: pass rates, the best combinations, and what to try if nothing is stable.
 
+use std::path::Path;
+
 use serde_json::{Value as Json, json};
 
+use crate::command::Command;
+use crate::output::free_name;
 use crate::scenario::Parameters;
 use crate::score::Flag;
 use crate::sweep::Plan;
@@ -9,6 +13,7 @@ use crate::tables::{Census, CensusRow};
 use crate::text::{aligned, counted, grouped, percent};
 
 const BEST_SHOWN: usize = 5;
+const STOCKED: &str = "--preset stocked, where about 2 boards in 3 are stable";
 
 pub(crate) struct Overview<'a> {
     plan: &'a Plan,
@@ -110,19 +115,21 @@ impl<'a> Overview<'a> {
 
 fn what_to_try(flag: Flag, parameters: &Parameters) -> String {
     let used_up = parameters.needs + 1;
+    let stock = parameters.need_capacity.min(10);
+    let design = Command::new("search").flags("--preset dense --max-swap 1 --goal stable");
     let tips: Vec<String> = match flag {
         _ if parameters.ticks == 0 => vec!["--ticks 500, as a run of no ticks has no swaps".into()],
         Flag::LowStrain => [
-            (parameters.start_stock == 0).then(|| "--start-stock 10: an empty need is strain in tick 1, and strain never goes away".into()),
+            (parameters.start_stock == 0).then(|| format!("--start-stock {stock}: an empty need is strain in tick 1, and strain never goes away")),
             (parameters.source_rate != used_up || parameters.source_interval > 1)
                 .then(|| format!("--source-rate {used_up} in every tick, which reactions use up exactly; more overflows and less starves")),
-            Some("--preset stocked, where about 3 boards in 4 are stable".into()),
-            Some("a designed board: cellsweep search --preset dense --max-swap 1 --goal stable --out found".into()),
+            Some(STOCKED.into()),
+            Some(format!("a designed board: {}", design.out(&free_name(Path::new("found"), |_| false)))),
         ].into_iter().flatten().collect(),
         Flag::Broad | Flag::HasSwaps | Flag::HasReactions | Flag::NotCollapsed => vec![
             "--cells 100% --rocks 0, so that every cell has neighbours to trade with".into(),
             format!("--resources {used_up}, so that neighbours have what each other needs"),
-            "--preset stocked, where about 3 boards in 4 are stable".into(),
+            STOCKED.into(),
         ],
     };
     tips.iter().fold("Try:".to_owned(), |text, tip| format!("{text}\n  {tip}"))

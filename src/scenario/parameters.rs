@@ -216,6 +216,11 @@ impl Parameter {
         self.name.replace('_', "-")
     }
 
+    /// The flag with its value among `parameters`.
+    pub(crate) fn flag_for(&self, parameters: &Parameters) -> String {
+        format!("--{} {}", self.flag(), (self.get)(parameters))
+    }
+
     pub(crate) fn applies_to_files(&self) -> bool {
         matches!(self.scope, Scope::Run | Scope::Stored(..))
     }
@@ -321,7 +326,7 @@ impl Parameters {
     pub(crate) fn flags(&self) -> String {
         let differences = |base: Self| {
             let differing = Parameter::recorded().filter(|parameter| (parameter.get)(self) != (parameter.get)(&base));
-            differing.map(|parameter| format!("--{} {}", parameter.flag(), (parameter.get)(self))).collect::<Vec<_>>()
+            differing.map(|parameter| parameter.flag_for(self)).collect::<Vec<_>>()
         };
         let mut shortest = differences(Self::default());
         for (name, _) in super::PRESETS {

@@ -5,11 +5,12 @@ use std::path::Path;
 use serde_json::Value as Json;
 
 use super::keep::Keep;
+use crate::command::Command;
 use crate::error::{Error, Result, refuse};
-use crate::folder::Manifest;
+use crate::folder::{Manifest, Purpose};
 use crate::measures::Detail;
 use crate::number;
-use crate::scenario::{Choices, PARAMETERS};
+use crate::scenario::{Choices, PARAMETERS, Scenario};
 use crate::tables::Record;
 use crate::text::{self, did_you_mean, lookup, printable, quoted, shown_path};
 use crate::text_file;
@@ -74,14 +75,34 @@ impl Request {
 
     /// Reads a plan in TOML, or a folder's `plan.json`.
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        let request =
-            text_file::read_file(path, MOST_BYTES).and_then(|bytes| Self::parse(&text_file::decode(&bytes)?.text));
-        request.map_err(|error| error.within(shown_path(path)))
+        let read = |bytes: Vec<u8>| {
+            Self::parse(&text_file::decode(&bytes)?.text).map_err(|error| match Scenario::from_json(&bytes) {
+                Ok(_) => Error::Invalid(format!(
+                    "this is a scenario, not a plan; to run it: {}",
+                    Command::new("run").path(path)
+                )),
+                Err(_) => error,
+            })
+        };
+        text_file::read_file(path, MOST_BYTES).and_then(read).map_err(|error| error.within(shown_path(path)))
+    }
+
+    /// Whether a file's content is a plan, and not just empty.
+    pub(crate) fn is_plan(content: &[u8]) -> bool {
+        let request = text_file::decode(content).and_then(|decoded| Self::parse(&decoded.text));
+        request.is_ok_and(|request| request.count.is_some() || request.all_choices() != Choices::default())
     }
 
     pub(super) fn parse(text: &str) -> Result<Self> {
         if text.trim_start().starts_with('{') {
-            return Self::from_record(&Manifest::parse(text)?.plan);
+            if !Manifest::is_plan(text) {
+                refuse!("this is JSON, but a plan is TOML, or else the plan.json of a sweep's folder");
+            }
+            let manifest = Manifest::parse(text)?;
+            if manifest.purpose != Purpose::Sweep {
+                refuse!("this is the plan.json of a run or a search, not of a sweep");
+            }
+            return Self::from_record(&manifest.plan);
         }
         // TOML knows LF and CRLF, but not the lone CR of some editors.
         let text = text.replace("\r\n", "\n").replace('\r', "\n");

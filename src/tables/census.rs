@@ -45,15 +45,22 @@ impl Census {
 
     /// Counts a run, which has no summary if it was ended early.
     pub(crate) fn count(&mut self, summary: Option<&Summary>, is_kept: bool) {
+        self.count_flags(
+            summary.map(|summary| (Flag::ALL.map(|flag| summary.has(flag)), summary.total_score)),
+            is_kept,
+        );
+    }
+
+    /// Likewise, from its flags and its score.
+    pub(crate) fn count_flags(&mut self, result: Option<([bool; 5], i64)>, is_kept: bool) {
         self.evaluated += 1;
         self.kept += u64::from(is_kept);
-        let Some(summary) = summary else { return self.ended_early += 1 };
-        let flags = Flag::ALL.map(|flag| summary.has(flag));
+        let Some((flags, score)) = result else { return self.ended_early += 1 };
         let leading = flags.iter().take_while(|&&holds| holds).count();
         self.passed.iter_mut().zip(flags).for_each(|(count, holds)| *count += u64::from(holds));
         self.passed_first.iter_mut().zip(2..).for_each(|(count, first)| *count += u64::from(leading >= first));
-        self.stable += u64::from(summary.stable());
-        self.best_score = self.best_score.max(Some(summary.total_score));
+        self.stable += u64::from(leading == flags.len());
+        self.best_score = self.best_score.max(Some(score));
     }
 
     pub(crate) fn add(&mut self, mut other: Self) {

@@ -3,12 +3,22 @@
 use super::column::{Column, Record, Row, parameters_of, row_with_columns};
 use crate::scenario::{Parameters, Scope};
 use crate::score::{Flag, Summary};
+use crate::text::printable;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Origin {
     Seed(i64),
     /// Its name.
     File(String),
+}
+
+impl Origin {
+    pub(crate) fn title(&self) -> String {
+        match self {
+            Self::Seed(seed) => format!("Seed {seed}"),
+            Self::File(name) => printable(name).into_owned(),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -23,6 +33,10 @@ pub(crate) struct RunRow {
 impl RunRow {
     pub(crate) fn to_record(&self) -> Record {
         self.record()
+    }
+
+    pub(crate) fn id_of(record: &Record) -> u64 {
+        record.get("run_id").and_then(|id| id.as_u64()).unwrap_or(0)
     }
 
     /// All that it takes to replay a stored row.

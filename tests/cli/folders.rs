@@ -9,7 +9,7 @@ fn a_sweep_ends_with_a_summary_and_then_has_nothing_to_do() {
         .prints("of 100 runs are stable")
         .prints("low_strain")
         .prints("Best combinations")
-        .prints("FROM 'out/runs/*.parquet'");
+        .prints("FROM read_parquet('out/runs/part-");
     let files = files_in(&desk.path("out"));
     assert_eq!(
         files.keys().map(|name| name.to_str().unwrap().replace('\\', "/")).collect::<Vec<_>>(),
@@ -27,6 +27,16 @@ fn with_nothing_stable_it_says_what_to_try() {
         .prints("--start-stock 10");
     desk.run("top out").says("No row matches");
     desk.run("report out --out page.html");
+}
+
+#[test]
+fn the_advice_about_stocked_is_true() {
+    let desk = Desk::new();
+    desk.run("sweep --preset dense --ticks 20 --count 1 --out dense")
+        .prints("stocked, where about 2 boards in 3 are stable");
+    let stable =
+        desk.json("sweep --preset stocked --count 600 --keep stable --out stocked")[0]["stable"].as_u64().unwrap();
+    assert!((370..=425).contains(&stable), "{stable}");
 }
 
 #[test]

@@ -97,3 +97,16 @@ fn a_file_is_exported_as_strict_json() {
     );
     desk.exits(2, "export data/format-1").says("--run-id");
 }
+
+#[test]
+fn a_plan_and_a_scenario_are_told_apart() {
+    let desk = Desk::new();
+    for level in ["data/scenarios/market.json", "data/finds/dense.json"] {
+        desk.exits(2, &format!("sweep {level} --out out"))
+            .says(&format!("a scenario, not a plan; to run it: cellsweep run {level}"));
+    }
+    desk.exits(2, "sweep data/format-1-run/plan.json --out out").says("not of a sweep");
+    for plan in ["data/plan.toml", "data/format-1/plan.json"] {
+        desk.exits(2, &format!("run {plan}")).says("a plan for a sweep, not a scenario");
+    }
+}

@@ -19,6 +19,24 @@ fn a_shard_takes_out_a_damaged_part_that_starts_before_its_runs() {
 }
 
 #[test]
+fn a_shard_of_a_finished_folder_sums_up_the_runs_that_it_names() {
+    let desk = Desk::new();
+    let sweep = "sweep --preset stocked --size 4 --ticks 40 --max-swap 2,4,8 --count 20";
+    desk.run(&format!("{sweep} --out whole"));
+    for shard in ["1/2", "2/2", "1/99"] {
+        let [mut alone, again] =
+            ["apart", "whole"].map(|out| desk.json(&format!("{sweep} --shard {shard} --out {out}")).remove(0));
+        (alone["out"], alone["already_finished"]) = ("whole".into(), true.into());
+        assert_eq!(alone, again);
+    }
+    desk.run(&format!("{sweep} --shard 1/2 --out whole")).prints("Runs 0 to 29: ").prints(" of 30 runs");
+    // Without a row for every run, a merged part can only be counted as a whole.
+    let whole = desk.run(&format!("{sweep} --keep stable --out kept")).stdout;
+    let shard = desk.run(&format!("{sweep} --keep stable --shard 1/2 --out kept")).stdout;
+    assert_eq!(shard.lines().next(), whole.lines().next());
+}
+
+#[test]
 fn strays_are_named_and_left_out_and_alone() {
     let desk = Desk::new();
     desk.run(&format!("sweep {SMALL} --out x"));
@@ -32,7 +50,7 @@ fn strays_are_named_and_left_out_and_alone() {
     strays.iter().for_each(|stray| desk.copy("x/runs/part-000000000000.parquet", stray));
     assert_eq!(desk.json("status x")[0]["stray"].to_string().replace("\\\\", "/"), json!(strays).to_string());
     desk.run("status x").prints("part-000000000000 (1).parquet is no part of these results");
-    for command in ["top x", "report x --out page.html"] {
+    for command in ["top x", "views x", "report x --out page.html", "sweep x/plan.json --out x"] {
         desk.run(command).says("warning: stray among the tables");
     }
     assert!(desk.rows("x").len() == 60 && strays.iter().all(|stray| desk.path(stray).exists()));
@@ -55,6 +73,8 @@ fn a_missing_or_changed_scenario_is_named_and_never_exported() {
             .prints("run-001.json has been changed");
         desk.exits(2, &format!("top {folder} --where run_id=1 --export after")).says("has been changed");
         desk.exits(2, &format!("export {folder} --run-id 1")).says("has been changed");
+        desk.run(&format!("report {folder} --out page.html"));
+        assert!(desk.read("page.html").contains("has been changed") && !desk.read("page.html").contains("--ticks"));
         assert!(desk.rows(folder).len() == 2 && !desk.path("after").exists());
     }
 }

@@ -68,7 +68,7 @@ impl Source<'_> {
         match *self {
             Self::Seed(parameters, seed) => Ok((Subject::generated(parameters, seed, stop)?, Vec::new())),
             Self::File(input, choices) => input.read(stop).map(|document| {
-                (Subject::from_file(input.name.clone(), document.scenario, choices), document.warnings)
+                (Subject::from_file(input.name.clone(), &input.path, document.scenario, choices), document.warnings)
             }),
         }
     }

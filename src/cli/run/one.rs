@@ -66,7 +66,7 @@ impl Outcome {
         let failed: Vec<_> = Flag::ALL.into_iter().filter(|&flag| !summary.has(flag)).map(Flag::name).collect();
         let (won, stable) = (shown_json(&summary.won_tick.into()), summary.stable().to_string());
         vec![
-            self.subject.title(),
+            self.subject.origin.title(),
             grouped(summary.cells),
             grouped(summary.total_score),
             won,
@@ -79,7 +79,7 @@ impl Outcome {
     /// `with_long_tables` adds the rows of `cells` and `ticks`.
     pub(super) fn to_text(&self, with_long_tables: bool) -> String {
         let Subject { scenario, parameters, .. } = &self.subject;
-        let mut text = format!("{}: {}\n\n", self.subject.title(), facts(scenario, parameters.ticks));
+        let mut text = format!("{}: {}\n\n", self.subject.origin.title(), facts(scenario, parameters.ticks));
         text += &format!("{}\n{}", map(scenario, |cell| self.strained[cell]), scorecard(scenario, &self.summary));
         for measures in self.rows.records(Table::Measures) {
             text += &format!(

@@ -66,7 +66,8 @@ impl TraceFlags {
         if !self.is_on() {
             return Ok(Status::Done);
         }
-        let Ok(chosen) = self.chosen(&subject.scenario).map_err(|error| console::error(&error.within(subject.title())))
+        let Ok(chosen) =
+            self.chosen(&subject.scenario).map_err(|error| console::error(&error.within(subject.origin.title())))
         else {
             return Ok(Status::BadInput);
         };

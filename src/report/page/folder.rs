@@ -9,10 +9,10 @@ use crate::engine::Runner;
 use crate::error::{Error, Result};
 use crate::folder::Purpose;
 use crate::measures::QUALITIES;
-use crate::query::{Field, Leaders, Order, Results, Subject};
+use crate::query::{Field, Leaders, Order, Replay, Results, Subject};
 use crate::report::{Overview, shown_json};
 use crate::sweep::Plan;
-use crate::tables::{Census, Record, Table};
+use crate::tables::{Census, Record, RunRow, Table};
 use crate::text::{counted, grouped, listed, percent, shown_path};
 
 const GALLERY: usize = 12;
@@ -112,18 +112,25 @@ impl Digest {
 }
 
 fn card(results: &Results, record: &Record, swept: &[&str], runner: &mut Runner) -> Result<Json> {
-    let (subject, number) = (Subject::from_row(results, record)?, |key: &str| record[key].as_i64().unwrap_or(0));
+    let (origin, parameters) = RunRow::inputs_of(record);
+    let number = |key: &str| record[key].as_i64().unwrap_or(0);
     let is_drawn = number("cells") <= MOST_CELLS_DRAWN
         && number("rocks") <= MOST_ROCKS_DRAWN
         && number("cells") * number("ticks") <= MOST_REPLAYED;
-    let run = is_drawn
-        .then(|| runner.observe(&subject.scenario, subject.parameters.ticks, ()).ok_or(Error::Stopped))
-        .transpose()?;
+    let fault = match results.check_replayable(record) {
+        Err(Error::Invalid(fault)) => Some(fault),
+        checked => checked.map(|()| None)?,
+    };
+    let mut draw = || {
+        let scenario = Subject::from_row(results, record)?.scenario;
+        runner.observe(&scenario, parameters.ticks, ()).map(|run| board(&scenario, run.cells)).ok_or(Error::Stopped)
+    };
+    let board = (is_drawn && fault.is_none()).then(&mut draw).transpose()?;
+    let command = Replay::of_row(&results.folder, record).command(&parameters).filter(|_| fault.is_none());
     let facts =
         swept.iter().chain(&["strained_cells", "run_id"]).map(|&key| format!("{key} {}", shown_json(&record[key])));
     Ok(json!({
-        "title": subject.title(), "score": grouped(number("total_score")), "stable": record["stable"], "facts": facts.collect::<Vec<_>>().join(" · "),
-        "board": run.map(|run| board(&subject.scenario, run.cells)),
-        "command": subject.command(&results.folder.scenario_file(number("run_id") as u64)),
+        "title": origin.title(), "score": grouped(number("total_score")), "stable": record["stable"], "facts": facts.collect::<Vec<_>>().join(" · "),
+        "board": board, "fault": fault, "command": command.map(|command| command.to_string()),
     }))
 }

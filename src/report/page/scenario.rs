@@ -29,8 +29,7 @@ const PLOTTED: [Plotted; 5] = [
     ("Running score", |tick| tick.total_score),
 ];
 
-/// `command` runs the scenario again.
-pub(crate) fn scenario_page(subject: &Subject, command: &str, runner: &mut Runner) -> Result<String> {
+pub(crate) fn scenario_page(subject: &Subject, runner: &mut Runner) -> Result<String> {
     let (scenario, ticks, mut recording) = (&subject.scenario, subject.parameters.ticks, Recording::default());
     for (count, most, noun) in
         [(scenario.cells.len(), MOST_CELLS, "cell"), (rocks_in_view(scenario).count(), MOST_ROCKS, "rock")]
@@ -66,7 +65,8 @@ pub(crate) fn scenario_page(subject: &Subject, command: &str, runner: &mut Runne
         "series": PLOTTED.map(|(_, value)| first_ticks[..recorded].iter().map(value).collect::<Json>()),
     });
     let context = json!({
-        "title": subject.title(), "facts": facts(scenario, ticks), "command": command, "stable": summary.stable(), "won": win_line(scenario, &summary),
+        "title": subject.origin.title(), "facts": facts(scenario, ticks), "command": subject.replay.command(&subject.parameters).map(|command| command.to_string()),
+        "run_flags": subject.replay.flags(&subject.parameters), "stable": summary.stable(), "won": win_line(scenario, &summary),
         "score": grouped(summary.total_score), "components": components(&summary).map(|(name, value, note)| json!([name, grouped(value), note])),
         "flags": flags, "qualities": qualities.collect::<Json>(), "measures": others.collect::<Json>(), "explanation": explanation,
         "board": board(scenario, &study.states), "series": series.iter().zip(PLOTTED).map(|(series, (title, _))| series.chart(title)).collect::<Json>(),

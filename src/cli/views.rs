@@ -1,0 +1,27 @@
+//! `cellsweep views`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::{Status, console};
+use crate::error::Result;
+use crate::folder::Folder;
+use crate::query::Sql;
+use crate::stop::Stop;
+
+#[derive(Args)]
+#[command(after_help = "To start DuckDB with them:  duckdb -cmd \"$(cellsweep views first)\"")]
+pub(super) struct Arguments {
+    /// A folder that cellsweep wrote
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
+
+pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
+    let folder = Folder::open(&arguments.folder, stop)?;
+    let survey = folder.survey(&folder.all_runs())?;
+    survey.faults.iter().for_each(|fault| console::warn(format_args!("{fault}, so its part is left out")));
+    folder.warnings(&survey).iter().for_each(console::warn);
+    console::print(Sql::new(&folder, &survey)?.views()).map(|()| Status::Done)
+}

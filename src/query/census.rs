@@ -1,0 +1,45 @@
+//! The census of some of a folder's runs, such as a shard's.
+
+use crate::error::Result;
+use crate::folder::{Folder, Part, Runs};
+use crate::score::Flag;
+use crate::tables::{Census, CensusRow, Table};
+
+impl Folder {
+    /// Counts `runs` among the `parts`, which have some of them, and returns which runs that covers. A merged part can
+    /// reach beyond `runs`. It is then counted from its rows, or else, if it lacks rows for some runs, as a whole.
+    pub(crate) fn census_within(&self, parts: &[Part], runs: &Runs) -> Result<(Runs, Vec<CensusRow>)> {
+        let (mut covered, mut census) = (runs.clone(), Vec::new());
+        for part in parts.iter().filter(|_| !runs.is_empty()) {
+            let is_within = runs.start <= part.runs.start && part.runs.end <= runs.end;
+            if is_within || part.rows < part.runs.end - part.runs.start {
+                covered = covered.start.min(part.runs.start)..covered.end.max(part.runs.end);
+                CensusRow::append(&mut census, self.census(std::slice::from_ref(part))?);
+            } else {
+                self.count_rows(part, runs, &mut census)?;
+            }
+        }
+        Ok((covered, census))
+    }
+
+    fn count_rows(&self, part: &Part, runs: &Runs, census: &mut Vec<CensusRow>) -> Result<()> {
+        const NUMBERS: [&str; 3] = ["run_id", "combination", "total_score"];
+        let mut rows = self.cursor(part, Table::Runs, [&NUMBERS[..], &Flag::ALL.map(Flag::name)].concat(), None)?;
+        while rows.advance()? {
+            let value = |column| rows.get(column).whole().unwrap_or(0);
+            let [run_id, combination, score] = std::array::from_fn(value);
+            if runs.contains(&(run_id as u64)) {
+                let mut counts = Census::default();
+                counts.count_flags(Some((std::array::from_fn(|flag| value(NUMBERS.len() + flag) == 1), score)), true);
+                let row = CensusRow {
+                    combination: combination as u32,
+                    parameters: None,
+                    first_run_id: run_id,
+                    census: counts,
+                };
+                CensusRow::append(census, [row]);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,67 @@
+//! The command that gives a run's result again.
+
+use std::path::{Path, PathBuf};
+
+use crate::command::Command;
+use crate::folder::Folder;
+use crate::output::is_lasting_file;
+use crate::scenario::{Parameter, Parameters, Settings};
+use crate::tables::{Origin, Record, RunRow};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Replay {
+    Seed(i64),
+    /// A file, and the settings that it loads with. Standard input and pipes have no path, as they are read only once.
+    File(Option<PathBuf>, Settings),
+}
+
+impl Replay {
+    /// For a scenario that was read from `path`, where `-` is standard input.
+    pub(crate) fn of_input(path: &Path, settings: Settings) -> Self {
+        Self::File((path != "-" && is_lasting_file(path)).then(|| path.to_owned()), settings)
+    }
+
+    /// For a file that cellsweep wrote of a run. It holds all of the run's settings that a file can.
+    pub(crate) fn of_copy(path: &Path, settings: Settings) -> Self {
+        Self::File(Some(path.to_owned()), Settings { event_capacity: Settings::FROM_FILE.event_capacity, ..settings })
+    }
+
+    pub(crate) fn of_row(folder: &Folder, record: &Record) -> Self {
+        match RunRow::inputs_of(record) {
+            (Origin::Seed(seed), _) => Self::Seed(seed),
+            (Origin::File(_), parameters) => {
+                Self::of_copy(&folder.scenario_file(RunRow::id_of(record)), parameters.settings)
+            }
+        }
+    }
+
+    /// The flags of `run` that give `parameters`.
+    pub(crate) fn flags(&self, parameters: &Parameters) -> String {
+        match *self {
+            Self::Seed(seed) => format!("{} --seed {seed}", parameters.flags()).trim_start().to_owned(),
+            Self::File(_, settings) => {
+                let loaded = Parameters { settings, ..*parameters };
+                let is_needed = |parameter: &&Parameter| {
+                    parameter.name == "ticks" || (parameter.get)(parameters) != (parameter.get)(&loaded)
+                };
+                let flags = Parameter::recorded().filter(is_needed).map(|parameter| parameter.flag_for(parameters));
+                flags.collect::<Vec<_>>().join(" ")
+            }
+        }
+    }
+
+    /// `None` if the scenario cannot be read again.
+    pub(crate) fn command(&self, parameters: &Parameters) -> Option<Command> {
+        let command = match self {
+            Self::Seed(_) => Command::new("run"),
+            Self::File(path, _) => Command::new("run").path(path.as_ref()?),
+        };
+        Some(command.flags(&self.flags(parameters)))
+    }
+
+    /// The command, or else what to do instead.
+    pub(crate) fn instruction(&self, parameters: &Parameters) -> String {
+        let without_command = || format!("run the same scenario with {}", self.flags(parameters));
+        self.command(parameters).map_or_else(without_command, |command| command.to_string())
+    }
+}

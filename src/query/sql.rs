@@ -1,0 +1,108 @@
+//! Every query that cellsweep prints. Each reads just the parts that are whole, wherever the folder is.
+
+use std::path::{Component, Path, PathBuf};
+
+use crate::error::{Result, refuse};
+use crate::folder::{Folder, Name, Survey};
+use crate::tables::{Kind, Table};
+use crate::text::{shown_path, steers};
+
+/// Exactly the length of a part's name, which leaves out the copies that file browsers and sync tools make.
+const PARTS: &str = "part-????????????.parquet";
+/// From here on a part's name is longer than that.
+const RUNS_IN_THE_PATTERN: u64 = 1_000_000_000_000;
+
+/// DuckDB's SQL for a folder. The survey must be of all its runs.
+pub(crate) struct Sql<'a> {
+    folder: &'a Folder,
+    survey: &'a Survey,
+    path: String,
+}
+
+impl<'a> Sql<'a> {
+    pub(crate) fn new(folder: &'a Folder, survey: &'a Survey) -> Result<Self> {
+        let path = unmistakable(&folder.path)?;
+        let Some(text) = path.to_str() else {
+            refuse!("DuckDB cannot open {}, as its name is not UTF-8", shown_path(&folder.path))
+        };
+        let path = text.trim_end_matches(std::path::is_separator).replace(std::path::MAIN_SEPARATOR, "/");
+        Ok(Self { folder, survey, path })
+    }
+
+    /// A view of each table.
+    pub(crate) fn views(&self) -> String {
+        let view =
+            |table: Table| format!("CREATE OR REPLACE VIEW {} AS SELECT * FROM {};\n", table.name(), self.rows(table));
+        self.folder.manifest.tables().map(view).collect()
+    }
+
+    /// The ten best runs, with the `swept` columns.
+    pub(crate) fn best_runs(&self, swept: &[&str]) -> String {
+        let columns = [&["run_id", "seed"], swept, &["total_score", "stable"]].concat().join(", ");
+        format!(
+            "SELECT {columns} FROM {} ORDER BY stable DESC, total_score DESC, run_id LIMIT 10;",
+            self.rows(Table::Runs)
+        )
+    }
+
+    fn rows(&self, table: Table) -> String {
+        if self.survey.parts.is_empty() {
+            return no_rows(table);
+        }
+        // DuckDB splits a pattern at backslashes, and then takes one that matches nothing as a plain path.
+        let is_literal = self.path.contains('\\');
+        let escape = |c: char| if "*?[".contains(c) && !is_literal { format!("[{c}]") } else { c.to_string() };
+        let folder = format!("{}/{}", self.path.chars().map(escape).collect::<String>(), table.name());
+        let files = if !is_literal && self.pattern_gives_the_whole_parts() {
+            literal(&format!("{folder}/{PARTS}"))
+        } else {
+            let file = |first| literal(&format!("{folder}/{}", Name::Part(table, first).file_name()));
+            format!("[{}]", self.survey.parts.iter().map(|part| file(part.runs.start)).collect::<Vec<_>>().join(", "))
+        };
+        // Otherwise a folder named seed=7 would set that column.
+        format!("read_parquet({files}, hive_partitioning = false)")
+    }
+
+    fn pattern_gives_the_whole_parts(&self) -> bool {
+        let matches = |path: &Path| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            name.starts_with("part-") && name.ends_with(".parquet") && name.len() == PARTS.len()
+        };
+        self.survey.faults.is_empty()
+            && self.folder.manifest.runs <= RUNS_IN_THE_PATTERN
+            && !self.survey.strays.iter().any(|(path, _)| matches(path))
+    }
+}
+
+/// DuckDB takes a path that starts with `~` for the home folder, and one with a colon there for an address, even after `./`.
+fn unmistakable(path: &Path) -> Result<PathBuf> {
+    let first = path.components().find(|component| *component != Component::CurDir);
+    let is_mistakable = |name: &str| name.starts_with('~') || name.contains(':');
+    match first {
+        Some(Component::Normal(name)) if is_mistakable(&name.to_string_lossy()) => Ok(std::path::absolute(path)?),
+        _ => Ok(path.to_owned()),
+    }
+}
+
+fn literal(text: &str) -> String {
+    let spelled = |c: char| match c {
+        '\'' => "''".to_owned(),
+        _ if steers(c) => format!("' || chr({}) || '", u32::from(c)),
+        _ => c.to_string(),
+    };
+    format!("'{}'", text.chars().map(spelled).collect::<String>())
+}
+
+/// A table's columns without any file, as a pattern that matches none is an error.
+fn no_rows(table: Table) -> String {
+    let columns = table.headings().into_iter().map(|heading| {
+        let kind = match heading.kind {
+            Kind::Whole => "BIGINT",
+            Kind::Real => "DOUBLE",
+            Kind::Switch => "BOOLEAN",
+            Kind::Text => "VARCHAR",
+        };
+        format!("NULL::{kind} AS \"{}\"", heading.name)
+    });
+    format!("(SELECT {} WHERE false)", columns.collect::<Vec<_>>().join(", "))
+}
