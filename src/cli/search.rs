@@ -99,12 +99,13 @@ fn search(arguments: &Arguments, stops: &Stops, progress: &Progress, show: impl 
     let brief = arguments.brief()?;
     let workforce = arguments.speed.workforce(&stops.work)?;
     let from = arguments.from.as_deref().map(inputs::one).transpose()?;
+    let access = super::access(Guard::new(from.iter().map(|input| &input.path), arguments.overwrite), &stops.closing);
+    Finds::check(&arguments.out, &brief, &access)?;
     let space = arguments.space(from.as_ref(), &stops.closing)?;
     if let Some(reason) = space.obstacle() {
         progress.clear();
         return give_up(arguments, &format!("No such board can be {}: {reason}.", brief.goal.name()), None);
     }
-    let access = super::access(Guard::new(from.map(|input| input.path), arguments.overwrite), &stops.closing);
     let mut finds = Finds::open(&arguments.out, &space, &brief, access)?;
     let pool = threads::pool(workforce.threads)?;
     let mut search = Search::new(&space, &brief, workforce.method, &pool, stops);

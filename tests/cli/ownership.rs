@@ -156,6 +156,13 @@ fn own_results_are_replaced_but_not_once_they_are_edited() {
 }
 
 #[test]
+fn a_search_is_refused_before_its_board_is_generated() {
+    let desk = Desk::new();
+    desk.write("out/best.json", "mine");
+    desk.exits(2, "search --preset dense --size 1000 --resources 16384 --time-limit 1 --out out").says("best.json");
+}
+
+#[test]
 fn a_run_with_nothing_to_write_leaves_the_earlier_results() {
     let desk = Desk::new();
     desk.run("run data/scenarios --out out");

@@ -20,7 +20,16 @@ pub(crate) struct Finds {
     saved: Vec<Find>,
 }
 
+fn manifest(brief: &Brief, plan: Record) -> Manifest {
+    Manifest::new(Purpose::Search, brief.finds as u64, Detail::MEASURES, plan)
+}
+
 impl Finds {
+    /// Whether the folder can be written, which is known before there is a board to start from.
+    pub(crate) fn check(path: &Path, brief: &Brief, access: &Access) -> Result<()> {
+        Store::admit(path, &manifest(brief, Record::new()), access).map(drop)
+    }
+
     pub(crate) fn open(path: &Path, space: &Space, brief: &Brief, access: Access) -> Result<Self> {
         let mut plan = Record::from_iter([
             ("goal".to_owned(), json!(brief.goal.name())),
@@ -36,9 +45,8 @@ impl Finds {
         let described = Parameter::recorded()
             .filter(|parameter| parameter.name != "rng" && (space.is_plain || parameter.scope != Scope::Generator));
         plan.extend(described.map(|parameter| (parameter.name.to_owned(), (parameter.get)(&space.parameters).into())));
-        let manifest = Manifest::new(Purpose::Search, brief.finds as u64, Detail::MEASURES, plan);
         Ok(Self {
-            store: Store::open(path, manifest, 0..brief.finds as u64, 1, &access)?,
+            store: Store::open(path, manifest(brief, plan), 0..brief.finds as u64, 1, &access)?,
             guard: access.guard,
             ticks: space.ticks(),
             saved: Vec::new(),
