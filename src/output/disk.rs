@@ -120,7 +120,9 @@ pub(super) fn append(path: &Path, bytes: &[u8]) -> Result<()> {
 /// The names in a folder, sorted; none if it is not there.
 pub(crate) fn names(folder: &Path) -> Result<Vec<String>> {
     let entries = match fs::read_dir(folder) {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(Vec::new()),
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) || folder.is_file() => {
+            return Ok(Vec::new());
+        }
         entries => entries.or_cannot("list", folder)?,
     };
     let names = entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()));
