@@ -40,6 +40,7 @@ Start with:
 
 Exit status: 0 done, 1 failed, 2 bad arguments or input, 3 goal not reached, 130 interrupted.";
 
+const GOAL_NOT_REACHED: u8 = 3;
 const INTERRUPTED: u8 = 130;
 
 #[derive(Subcommand)]
@@ -86,7 +87,7 @@ pub fn main() -> ExitCode {
     ExitCode::from(match signals::listen().and_then(|stop| dispatch(command, &stop)) {
         Ok(Status::Done) => 0,
         Ok(Status::BadInput) => 2,
-        Ok(Status::GoalNotReached) => 3,
+        Ok(Status::GoalNotReached) => GOAL_NOT_REACHED,
         Ok(Status::Interrupted) => INTERRUPTED,
         Err(Error::Stopped) => {
             console::note("Interrupted.");

@@ -9,7 +9,8 @@ use serde_json::json;
 use super::flags::{LimitFlags, ParameterFlags, SpeedFlags, whole};
 use super::inputs::{self, Input};
 use super::progress::Progress;
-use super::{Status, console};
+use super::signals::LAST_WORDS;
+use super::{GOAL_NOT_REACHED, Status, console};
 use crate::error::{Error, Result};
 use crate::folder::Name;
 use crate::output::Guard;
@@ -18,7 +19,7 @@ use crate::report::{map, shown_json};
 use crate::scenario::Parameters;
 use crate::score::{Flag, Summary, strain_allowance};
 use crate::search::{Brief, Closest, Find, Finds, Goal, Objective, Search, Shortfall, Space};
-use crate::stop::{Stop, Stops};
+use crate::stop::{self, GRACE, Stop, Stops};
 use crate::tables::{Record, Table};
 use crate::text::{aligned, counted, grouped, shown_path};
 use crate::threads;
@@ -79,13 +80,32 @@ impl Arguments {
     }
 }
 
+/// What the thread that keeps the time knows of the search.
+enum Stage {
+    /// There is no find yet. The text describes the progress.
+    Seeking(String),
+    Improving(String),
+    /// Saving and printing the result, which no limit cuts short.
+    Ending,
+}
+
 pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
-    let progress = Progress::new(None);
-    let state = Mutex::new("drawing up blueprints".to_owned());
-    let state = || state.lock().unwrap_or_else(PoisonError::into_inner);
-    let heartbeat = || progress.show(|| format!("{:.0} s: {}", progress.started.elapsed().as_secs_f64(), state()));
-    let work = |stops: &Stops| search(&arguments, stops, &progress, |description| *state() = description);
-    match stop.watch(arguments.limits.limits().time, heartbeat, work) {
+    let (progress, time_limit) = (Progress::new(None), arguments.limits.limits().time);
+    let stage = Mutex::new(Stage::Seeking("drawing up blueprints".to_owned()));
+    let stage = || stage.lock().unwrap_or_else(PoisonError::into_inner);
+    let heartbeat = || {
+        let (elapsed, stage) = (progress.started.elapsed(), stage());
+        if let Stage::Seeking(description) | Stage::Improving(description) = &*stage {
+            progress.show(|| format!("{:.0} s: {description}", elapsed.as_secs_f64()));
+        }
+        if matches!(*stage, Stage::Seeking(_))
+            && time_limit.is_some_and(|limit| elapsed.saturating_sub(limit) > GRACE + LAST_WORDS)
+        {
+            stop::unless_saving(|| exit_in_mid_step(&arguments, &progress));
+        }
+    };
+    let work = |stops: &Stops| search(&arguments, stops, &progress, |new| *stage() = new);
+    match stop.watch(time_limit, heartbeat, work) {
         Ok(_) if stop.is_requested() => Ok(Status::Interrupted),
         Err(Error::Stopped) if !stop.is_requested() => {
             progress.clear();
@@ -95,7 +115,15 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     }
 }
 
-fn search(arguments: &Arguments, stops: &Stops, progress: &Progress, show: impl Fn(String)) -> Result<Status> {
+/// On a board of hundreds of thousands of cells, a step that cannot be stopped can take seconds.
+fn exit_in_mid_step(arguments: &Arguments, progress: &Progress) {
+    progress.clear();
+    let _ =
+        give_up(arguments, "The time limit came in the middle of a long step, before there was a board to save.", None);
+    std::process::exit(GOAL_NOT_REACHED.into());
+}
+
+fn search(arguments: &Arguments, stops: &Stops, progress: &Progress, enter: impl Fn(Stage)) -> Result<Status> {
     let brief = arguments.brief()?;
     let workforce = arguments.speed.workforce(&stops.work)?;
     let from = arguments.from.as_deref().map(inputs::one).transpose()?;
@@ -103,6 +131,7 @@ fn search(arguments: &Arguments, stops: &Stops, progress: &Progress, show: impl 
     Finds::check(&arguments.out, &brief, &access)?;
     let space = arguments.space(from.as_ref(), &stops.closing)?;
     if let Some(reason) = space.obstacle() {
+        enter(Stage::Ending);
         progress.clear();
         return give_up(arguments, &format!("No such board can be {}: {reason}.", brief.goal.name()), None);
     }
@@ -113,9 +142,10 @@ fn search(arguments: &Arguments, stops: &Stops, progress: &Progress, show: impl 
         if has_changed {
             finds.save(&search.finds())?;
         }
-        show(describe(search, &space, &brief));
+        enter(describe(search, &space, &brief));
         Ok(())
     })?;
+    enter(Stage::Ending);
     let closest =
         closest.map(|closest| finds.save_closest(&closest.scenario).map(|file| (closest, file))).transpose()?;
     progress.clear();
@@ -132,24 +162,24 @@ fn search(arguments: &Arguments, stops: &Stops, progress: &Progress, show: impl 
     Ok(if found.len() < brief.finds { Status::GoalNotReached } else { Status::Done })
 }
 
-fn describe(search: &Search<'_>, space: &Space, brief: &Brief) -> String {
+fn describe(search: &Search<'_>, space: &Space, brief: &Brief) -> Stage {
     let (finds, evaluations) = (search.finds(), counted(search.evaluations(), "evaluation"));
     match (finds.first(), search.fewest_strained()) {
         (Some(best), _) => {
             let column = brief.objective.map_or("total_score", |objective| objective.0.field.heading.name);
-            format!(
+            Stage::Improving(format!(
                 "{evaluations}, {} of {} found, best {column} {}",
                 finds.len(),
                 brief.finds,
                 (best.merit().abs() * 1e3).round() / 1e3
-            )
+            ))
         }
         (None, strained) => {
             let allowed = strain_allowance(space.template().cells.len() as u32);
-            format!(
+            Stage::Seeking(format!(
                 "{evaluations}, best so far {} strained cells of at most {allowed}",
                 strained.map_or("-".to_owned(), grouped)
-            )
+            ))
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::stop::{self, GRACE, POLL, Stop};
 
 /// How long a command has, beyond [`GRACE`], to save and say what it has.
-const LAST_WORDS: Duration = Duration::from_millis(600);
+pub(super) const LAST_WORDS: Duration = Duration::from_millis(500);
 
 /// Returns the stop that the signals request from now on.
 pub(super) fn listen() -> Result<Stop> {

@@ -163,7 +163,11 @@ impl Solver<'_> {
         let document = stops.closing.wait_for(|| document.repaired())?;
         let mut scenario = document.scenario.clone();
         scenario.settings.event_capacity = PLAY_EVENT_CAPACITY;
-        let level = Level::new(scenario, arguments.alive).map_err(|error| error.within(shown_path(&input.path)))?;
+        let alive = arguments.alive;
+        let level = stops
+            .closing
+            .wait_for(move || Level::new(scenario, alive))
+            .map_err(|error| error.within(shown_path(&input.path)))?;
         let level = shown_level.get_or_init(|| level);
         if let Some(reason) = level.obstacle() {
             let problems = vec![format!("No layout can win: {reason}.")];

@@ -100,6 +100,13 @@ fn a_time_limit_covers_all_of_a_search_and_claims_only_what_was_run() {
 }
 
 #[test]
+fn a_time_limit_holds_on_a_board_of_a_million_cells() {
+    let command = "search --preset stocked --size 1000 --time-limit 1 --json --out out";
+    let desk = Desk::new();
+    assert_eq!(ends_soon(start(&desk, command), 3, command).lines()[0]["found"], false);
+}
+
+#[test]
 fn a_time_limit_covers_all_of_solving() {
     let desk = with_a_level_that_is_never_solved();
     let command = "solve hard.json - --time-limit 0.2 --json --out out";

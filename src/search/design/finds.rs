@@ -10,6 +10,7 @@ use crate::folder::{Access, Chunk, Manifest, Name, Purpose, Store};
 use crate::measures::Detail;
 use crate::output::{Guard, Target};
 use crate::scenario::{Parameter, Parameters, Scenario, Scope};
+use crate::stop::Saving;
 use crate::tables::{Census, CensusRow, MeasuresRow, Origin, Record, Rows, RunRow};
 
 pub(crate) struct Finds {
@@ -75,6 +76,7 @@ impl Finds {
 
     /// For a search without finds.
     pub(crate) fn save_closest(&self, scenario: &Scenario) -> Result<PathBuf> {
+        let _saving = Saving::start();
         let path = Name::Closest.path_in(&self.store.folder.path);
         self.guard.write(Target::chosen(&path, &Scenario::is_own_json), scenario.to_json().as_bytes())?;
         Ok(path)
