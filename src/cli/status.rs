@@ -9,7 +9,6 @@ use serde_json::{Value as Json, json};
 use super::{Status, console};
 use crate::error::Result;
 use crate::folder::{Folder, Part, Purpose, Runs, shown_runs};
-use crate::query::Results;
 use crate::stop::Stop;
 use crate::tables::Table;
 use crate::text::{aligned, counted, grouped, listed, percent, printable, shown_path};
@@ -27,9 +26,8 @@ pub(super) struct Arguments {
 pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     let folder = Folder::open(&arguments.folder, stop)?;
     let mut survey = folder.survey(&folder.all_runs())?;
-    let results = Results::of_whole_parts(folder, &survey);
-    survey.faults.extend(results.scenario_faults()?);
-    let (folder, manifest) = (&results.folder, &results.folder.manifest);
+    survey.faults.extend(folder.scenario_faults(&survey.parts)?);
+    let manifest = &folder.manifest;
     let (gaps, missing) = (survey.gaps(&folder.all_runs()), survey.missing(&folder.all_runs()));
     let (done, rows) = (manifest.runs - missing, survey.parts.iter().map(|part| part.rows).sum::<u64>());
     let (tables, bytes): (Vec<_>, u64) =

@@ -8,6 +8,7 @@ mod names;
 mod part;
 mod publish;
 mod recognise;
+mod scenarios;
 mod store;
 mod survey;
 #[cfg(test)]
@@ -20,9 +21,9 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use manifest::{Manifest, Purpose};
 pub(crate) use names::Name;
-pub(crate) use part::{Checksum, Chunk, Part};
+pub(crate) use part::{Chunk, Part};
 pub(crate) use store::{Access, Start, Store};
-pub(crate) use survey::{Fault, Survey};
+pub(crate) use survey::Survey;
 
 use crate::command::Command;
 use crate::error::{Result, refuse};

@@ -38,13 +38,13 @@ pub(crate) struct Part {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Checksum {
+pub(super) struct Checksum {
     bytes: u64,
     crc32: u32,
 }
 
 impl Checksum {
-    pub(crate) fn of_bytes(bytes: &[u8]) -> Self {
+    pub(super) fn of_bytes(bytes: &[u8]) -> Self {
         Self { bytes: bytes.len() as u64, crc32: crc32fast::hash(bytes) }
     }
 
@@ -90,11 +90,11 @@ impl Part {
     }
 
     /// The first release listed none.
-    pub(crate) fn scenario_files(&self) -> impl Iterator<Item = (Name, Checksum)> {
+    pub(super) fn scenario_files(&self) -> impl Iterator<Item = (Name, Checksum)> {
         self.files.iter().filter_map(|(name, &checksum)| Some((Name::parse(name)?, checksum)))
     }
 
-    pub(crate) fn checksum_of(&self, name: Name) -> Option<Checksum> {
+    pub(super) fn checksum_of(&self, name: Name) -> Option<Checksum> {
         self.files.get(&name.to_string()).copied()
     }
 

@@ -7,7 +7,6 @@ mod rank;
 mod replay;
 mod scan;
 mod sql;
-mod stored;
 mod subject;
 
 pub(crate) use field::{Field, Order};

@@ -2,7 +2,7 @@
 
 use super::{Field, Filter};
 use crate::error::{Result, refuse};
-use crate::folder::{Folder, Part, Purpose, Survey};
+use crate::folder::{Folder, Part, Purpose};
 use crate::tables::{Cursor, Datum, Record, Table};
 use crate::text::shown_path;
 
@@ -59,13 +59,8 @@ impl Results {
             }
             refuse!("{fault}; to mend it, run the command that wrote the folder again, with --overwrite");
         }
-        Ok(Self::of_whole_parts(folder, &survey))
-    }
-
-    /// Leaves out the parts that have a fault.
-    pub(crate) fn of_whole_parts(folder: Folder, survey: &Survey) -> Self {
-        let (missing, warnings) = (survey.missing(&folder.all_runs()), folder.warnings(survey));
-        Self { folder, parts: survey.parts.clone(), missing, warnings }
+        let (missing, warnings) = (survey.missing(&folder.all_runs()), folder.warnings(&survey));
+        Ok(Self { folder, parts: survey.parts, missing, warnings })
     }
 
     /// Visits each row that passes the filters: a run, or a cell or tick if any field is of those tables.

@@ -68,7 +68,12 @@ impl Subject {
             }
             Origin::File(_) => {
                 let replay = Replay::of_row(&results.folder, record);
-                Ok(Self { origin, parameters, scenario: results.stored_scenario(record)?, replay })
+                Ok(Self {
+                    origin,
+                    parameters,
+                    scenario: results.folder.stored_scenario(&results.parts, record)?,
+                    replay,
+                })
             }
         }
     }

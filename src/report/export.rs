@@ -33,7 +33,7 @@ impl<'a> Export<'a> {
     /// Whether the run of this rank can be saved. It is replayed only if files are there that may be the same.
     pub(crate) fn check(&self, record: &Record, rank: usize) -> Result<()> {
         let paths = self.paths(record, rank);
-        self.results.check_replayable(record)?;
+        self.results.folder.check_replayable(&self.results.parts, record)?;
         if targets(&paths).into_iter().all(|target| self.guard.check(target, None).is_ok()) {
             return Ok(());
         }

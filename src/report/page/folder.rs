@@ -117,7 +117,7 @@ fn card(results: &Results, record: &Record, swept: &[&str], runner: &mut Runner)
     let is_drawn = number("cells") <= MOST_CELLS_DRAWN
         && number("rocks") <= MOST_ROCKS_DRAWN
         && number("cells") * number("ticks") <= MOST_REPLAYED;
-    let fault = match results.check_replayable(record) {
+    let fault = match results.folder.check_replayable(&results.parts, record) {
         Err(Error::Invalid(fault)) => Some(fault),
         checked => checked.map(|()| None)?,
     };

@@ -1,9 +1,10 @@
 //! The scenario files that a folder keeps for its rows, and whether they are still the ones that were run.
 
-use super::Results;
+use super::part::Checksum;
+use super::survey::Fault;
+use super::{Folder, Name, Part, Purpose};
 use crate::engine::{Engine, Runner};
 use crate::error::{Error, Result};
-use crate::folder::{Checksum, Fault, Name, Purpose};
 use crate::scenario::{Parameters, Scenario, limits};
 use crate::tables::{Record, RunRow, Table};
 use crate::text_file;
@@ -17,32 +18,33 @@ fn is_of_a_file(record: &Record) -> bool {
     record.get("seed").is_none_or(|seed| seed.is_null())
 }
 
-impl Results {
+/// `parts` are those of a survey.
+impl Folder {
     /// The scenario of a file's row, with the settings of its run.
-    pub(crate) fn stored_scenario(&self, record: &Record) -> Result<Scenario> {
-        self.checked_scenario(record)?
+    pub(crate) fn stored_scenario(&self, parts: &[Part], record: &Record) -> Result<Scenario> {
+        self.checked_scenario(parts, record)?
             .map_err(|fault| Error::Invalid(format!("{fault}, so its row cannot be replayed")))
     }
 
     /// Refuses a row whose scenario file is missing or changed. A generated row has none.
-    pub(crate) fn check_replayable(&self, record: &Record) -> Result<()> {
-        if is_of_a_file(record) { self.stored_scenario(record).map(drop) } else { Ok(()) }
+    pub(crate) fn check_replayable(&self, parts: &[Part], record: &Record) -> Result<()> {
+        if is_of_a_file(record) { self.stored_scenario(parts, record).map(drop) } else { Ok(()) }
     }
 
     /// The scenario files that are missing or changed.
-    pub(crate) fn scenario_faults(&self) -> Result<Vec<Fault>> {
+    pub(crate) fn scenario_faults(&self, parts: &[Part]) -> Result<Vec<Fault>> {
         let mut faults = Vec::new();
-        for part in self.parts.iter().filter(|_| self.folder.manifest.purpose != Purpose::Sweep) {
+        for part in parts.iter().filter(|_| self.manifest.purpose != Purpose::Sweep) {
             for (name, checksum) in part.scenario_files() {
-                self.folder.stop.check()?;
-                faults.extend(self.read(name, Some(checksum)).err());
+                self.stop.check()?;
+                faults.extend(self.read_scenario(name, Some(checksum)).err());
             }
             if part.scenario_files().next().is_none() {
-                let mut rows = self.folder.rows(part, Table::Runs, None)?;
+                let mut rows = self.rows(part, Table::Runs, None)?;
                 while rows.advance()? {
                     let record = rows.record();
                     if is_of_a_file(&record) {
-                        faults.extend(self.checked_scenario(&record)?.err());
+                        faults.extend(self.checked_scenario(parts, &record)?.err());
                     }
                 }
             }
@@ -50,40 +52,41 @@ impl Results {
         Ok(faults)
     }
 
-    fn checked_scenario(&self, record: &Record) -> Result<Checked<Scenario>> {
+    fn checked_scenario(&self, parts: &[Part], record: &Record) -> Result<Checked<Scenario>> {
         let (origin, parameters) = RunRow::inputs_of(record);
         let run_id = RunRow::id_of(record);
-        let name = self.folder.manifest.scenario_name(run_id);
-        let checksum = self.parts.iter().find_map(|part| part.checksum_of(name));
+        let name = self.manifest.scenario_name(run_id);
+        let checksum = parts.iter().find_map(|part| part.checksum_of(name));
         let read = self
-            .read(name, checksum)
-            .and_then(|bytes| Scenario::from_json(bytes).map_err(|_| self.fault(name, CHANGED)));
+            .read_scenario(name, checksum)
+            .and_then(|bytes| Scenario::from_json(bytes).map_err(|_| self.scenario_fault(name, CHANGED)));
         let Ok(mut scenario) = read else { return Ok(read) };
         scenario.settings.event_capacity = parameters.settings.event_capacity;
         if checksum.is_none() {
             // The first release kept no checksums, so its files are held to their rows by running them again.
-            let mut runner = Runner::new(Engine::Auto.into(), self.folder.stop.clone());
+            let mut runner = Runner::new(Engine::Auto.into(), self.stop.clone());
             let summary = runner.observe(&scenario, parameters.ticks, ()).ok_or(Error::Stopped)?.tally.into();
             let parameters = Parameters::of_file(&scenario, parameters.ticks);
             let row = RunRow { run_id: run_id as i64, combination: 0, origin, parameters, summary }.to_record();
             if row.iter().any(|(column, value)| record.get(column) != Some(value)) {
-                return Ok(Err(self.fault(name, CHANGED)));
+                return Ok(Err(self.scenario_fault(name, CHANGED)));
             }
         }
         Ok(Ok(scenario))
     }
 
-    fn read(&self, name: Name, checksum: Option<Checksum>) -> Checked<Vec<u8>> {
-        let path = name.path_in(&self.folder.path);
+    fn read_scenario(&self, name: Name, checksum: Option<Checksum>) -> Checked<Vec<u8>> {
+        let path = name.path_in(&self.path);
         if !path.is_file() {
-            return Err(self.fault(name, "is missing"));
+            return Err(self.scenario_fault(name, "is missing"));
         }
-        let bytes = text_file::read_file(&path, limits::FILE_BYTES).map_err(|_| self.fault(name, "cannot be read"))?;
+        let bytes =
+            text_file::read_file(&path, limits::FILE_BYTES).map_err(|_| self.scenario_fault(name, "cannot be read"))?;
         let is_changed = checksum.is_some_and(|checksum| checksum != Checksum::of_bytes(&bytes));
-        if is_changed { Err(self.fault(name, CHANGED)) } else { Ok(bytes) }
+        if is_changed { Err(self.scenario_fault(name, CHANGED)) } else { Ok(bytes) }
     }
 
-    fn fault(&self, name: Name, problem: &'static str) -> Fault {
-        Fault { name, file: name.path_in(&self.folder.path), problem }
+    fn scenario_fault(&self, name: Name, problem: &'static str) -> Fault {
+        Fault { name, file: name.path_in(&self.path), problem }
     }
 }
