@@ -84,7 +84,11 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     if !finished && manifest.purpose == Purpose::Sweep && survey.claims.is_empty() {
         lines.push(("Resume", folder.resuming_command().to_string()));
     }
-    let state = if finished { "Finished" } else { "Unfinished" };
+    let state = match missing {
+        0 if finished => "Finished",
+        0 => "Damaged",
+        _ => "Unfinished",
+    };
     console::print(format_args!(
         "{state}\n{}",
         aligned(lines.into_iter().map(|(label, text)| vec![format!("  {label}"), text]))

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::part::Checksum;
 use super::recognise::{self, TableFile};
-use super::{Manifest, Name, Part, Purpose, WORK, manifest, work};
+use super::{Folder, Manifest, Name, Part, Purpose, WORK, manifest, work};
 use crate::error::Result;
 use crate::output::{Guard, Target};
 use crate::scenario::Scenario;
@@ -26,6 +26,10 @@ struct Evidence<'a> {
     /// If this version can read it.
     manifest: Option<Manifest>,
     parts: Vec<Part>,
+    /// Of the scenario files that the parts vouch for, by name. A file that is being replaced has two.
+    checksums: BTreeMap<String, Vec<Checksum>>,
+    /// Where there are no checksums, the scenario files that no longer give their rows.
+    changed: Vec<Name>,
 }
 
 impl Inventory {
@@ -33,12 +37,11 @@ impl Inventory {
         let is_behind_a_link =
             |name: &Name| name.subfolder().is_some_and(|subfolder| folder.join(subfolder).is_symlink());
         let (others, names): (Vec<_>, Vec<_>) = Name::taken_in(folder)?.into_iter().partition(is_behind_a_link);
-        let evidence = Evidence::gather(folder, &names)?;
-        let checksums = evidence.checksums();
+        let evidence = Evidence::gather(folder, &names, stop)?;
         let mut is_own = Vec::new();
         for &name in &names {
             stop.check()?;
-            is_own.push(evidence.is_own(name, &checksums));
+            is_own.push(evidence.is_own(name));
         }
         // A file that has taken the place of one of a part's files goes with the part, but is set aside and not removed.
         let first_run = |name: Name| match name {
@@ -59,7 +62,8 @@ impl Inventory {
 
     /// Whether `manifest` may be started in the folder. `replaces_plan` says that another plan is there.
     pub(super) fn check(&self, folder: &Path, manifest: &Manifest, replaces_plan: bool, guard: &Guard) -> Result<()> {
-        let files = self.others.iter().filter(|&&name| manifest.uses(name)).map(|name| name.path_in(folder));
+        // `best.json` comes last, as it is only known by being like one of the finds.
+        let files = self.others.iter().rev().filter(|&&name| manifest.uses(name)).map(|name| name.path_in(folder));
         let subfolders =
             manifest.subfolders().map(|subfolder| folder.join(subfolder)).filter(|path| is_no_plain_folder(path));
         if let Some(path) = subfolders.chain(files).next() {
@@ -84,25 +88,28 @@ pub(super) fn check_plan_and_work(folder: &Path) -> Result<()> {
 }
 
 impl<'a> Evidence<'a> {
-    fn gather(folder: &'a Path, names: &[Name]) -> Result<Self> {
+    fn gather(folder: &'a Path, names: &[Name], stop: &Stop) -> Result<Self> {
         let mut parts: Vec<_> = work::ready_parts(&folder.join(WORK))?.into_iter().map(|(_, part)| part).collect();
         for name in names.iter().filter(|name| matches!(name, Name::Part(Table::Census, _))) {
             parts.extend(Part::read(&name.path_in(folder))?);
         }
-        let has_plan = Manifest::is_ours(&folder.join(manifest::FILE));
-        Ok(Self { folder, has_plan, manifest: Manifest::read(folder).ok().flatten(), parts })
-    }
-
-    /// Of the scenario files that the parts vouch for, by name. A file that is being replaced has two.
-    fn checksums(&self) -> BTreeMap<String, Vec<Checksum>> {
         let mut checksums = BTreeMap::<_, Vec<_>>::new();
-        for (name, checksum) in self.parts.iter().flat_map(Part::scenario_files) {
+        for (name, checksum) in parts.iter().flat_map(Part::scenario_files) {
             checksums.entry(name.to_string()).or_default().push(checksum);
         }
-        checksums
+        let readable = Folder::open(folder, stop).ok();
+        let unvouched =
+            readable.as_ref().filter(|folder| checksums.is_empty() && folder.manifest.purpose != Purpose::Sweep);
+        let faults = unvouched.map(|folder| folder.scenario_faults(&folder.survey_unlocked(&folder.all_runs())?.parts));
+        // A folder too damaged to be read can still be started afresh.
+        let changed = faults.into_iter().flatten().flatten().map(|fault| fault.name).collect();
+        stop.check()?;
+        let has_plan = Manifest::is_ours(&folder.join(manifest::FILE));
+        Ok(Self { folder, has_plan, manifest: readable.map(|folder| folder.manifest), parts, checksums, changed })
     }
 
-    fn is_own(&self, name: Name, checksums: &BTreeMap<String, Vec<Checksum>>) -> bool {
+    fn is_own(&self, name: Name) -> bool {
+        let checksums = &self.checksums;
         let path = name.path_in(self.folder);
         match name {
             Name::Part(..) | Name::Placeholder(_) => match recognise::table_file(&path) {
@@ -111,7 +118,9 @@ impl<'a> Evidence<'a> {
                 TableFile::Other => false,
             },
             _ if checksums.is_empty() => {
-                self.accounts_for(name) && Guard::is_own(Target::chosen(&path, &Scenario::is_own_json))
+                self.accounts_for(name)
+                    && !self.changed.contains(&name)
+                    && Guard::is_own(Target::chosen(&path, &Scenario::is_own_json))
             }
             _ => {
                 checksums.get(&name.to_string()).is_some_and(|known| known.iter().any(|checksum| checksum.is_of(&path)))

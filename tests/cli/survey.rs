@@ -68,13 +68,14 @@ fn a_missing_or_changed_scenario_is_named_and_never_exported() {
         let changed = format!("{folder}/scenarios/run-001.json");
         desk.write(&changed, desk.read(&changed).replace("\"quantityPerTick\":2", "\"quantityPerTick\":50"));
         desk.run(&format!("status {folder}"))
-            .prints("Unfinished")
+            .prints("Damaged")
             .prints("run-000.json is missing")
             .prints("run-001.json has been changed");
         desk.exits(2, &format!("top {folder} --where run_id=1 --export after")).says("has been changed");
         desk.exits(2, &format!("export {folder} --run-id 1")).says("has been changed");
         desk.run(&format!("report {folder} --out page.html"));
         assert!(desk.read("page.html").contains("has been changed") && !desk.read("page.html").contains("--ticks"));
+        desk.exits(2, &format!("run data/scenarios --out {folder} --overwrite")).says("run-001.json is not");
         assert!(desk.rows(folder).len() == 2 && !desk.path("after").exists());
     }
 }
