@@ -6,9 +6,6 @@ use std::time::Duration;
 use crate::error::{Error, Result, refuse};
 use crate::text::{grouped, quoted};
 
-/// In a list that was meant as one, a value is rarely more than this many times the one before.
-const PLAUSIBLE_STEP: u64 = 5;
-
 /// A whole number in `range`, also written as `1_000`, `4.0` or `1e3`.
 pub(crate) fn whole<T: Copy + Into<i128> + TryFrom<i128>>(text: &str, range: RangeInclusive<T>) -> Result<T> {
     let (lowest, highest) = ((*range.start()).into(), (*range.end()).into());
@@ -57,7 +54,7 @@ fn without_separators(text: &str, separator: char) -> Option<String> {
 }
 
 /// Such a separator means a decimal point, or a list, to other people, so it is never guessed at.
-fn refuse_separators(text: &str, separators: &[char]) -> Result<()> {
+pub(crate) fn refuse_separators(text: &str, separators: &[char]) -> Result<()> {
     match separators.iter().find_map(|&separator| without_separators(text, separator)) {
         Some(digits) => refuse!("{} seems to separate thousands; write {digits}", quoted(text.trim())),
         None => Ok(()),
@@ -95,13 +92,22 @@ pub(crate) fn list(text: &str) -> Result<Vec<Item<'_>>> {
     Ok(text.split(',').map(Item::of).collect())
 }
 
-/// For a list such as `65,536`, which looks more like one number. `50,100` and `100,200,500` do not.
+/// For a list that looks as if a number in it had its thousands separated: `65,536`, or `4096,65,536`.
 pub(crate) fn list_warning(text: &str) -> Option<String> {
-    let digits = without_separators(text, ',')?;
-    let values: Vec<u64> = text.split(',').filter_map(|item| item.trim().parse().ok()).collect();
-    let is_plausible = values.windows(2).all(|pair| pair[0] < pair[1] && pair[1] <= PLAUSIBLE_STEP * pair[0]);
-    (!is_plausible)
-        .then(|| format!("{} is a list of {} values; for one number, write {digits}", quoted(text), values.len()))
+    let items: Vec<_> = text.trim().split(',').collect();
+    let values: Vec<u64> = items.iter().map(|item| item.parse().ok()).collect::<Option<_>>()?;
+    let is_in_order = values.is_sorted() || values.iter().rev().is_sorted();
+    let is_suspect = |at: usize| {
+        let (before, after) = (values[at - 1], values[at]);
+        // Lists that are meant go up in modest or round steps, as 50,100 and 10,100 do.
+        let is_plausible = before < after && (after <= 5 * before || (after <= 10 * before && after % before == 0));
+        !is_plausible && (!is_in_order || without_separators(text, ',').is_some())
+    };
+    let joined =
+        |at: usize| without_separators(&format!("{},{}", items[at - 1], items[at]), ',').filter(|_| is_suspect(at));
+    let (at, digits) = (1..items.len()).find_map(|at| Some((at, joined(at)?)))?;
+    let pair = items[at - 1..=at].join(",");
+    Some(format!("{} is a list of {} values; if {pair} is one number, write {digits}", quoted(text), items.len()))
 }
 
 /// The values of the range `text`, from its ends and its step as they have been read. There may be `most` of them.
@@ -153,7 +159,12 @@ mod tests {
         for text in ["65,536", "262,144", "1,500", "16,384"] {
             assert!(list_warning(text).unwrap().ends_with(&text.replace(',', "")), "{text}");
         }
-        for text in ["50,100", "100,200,500", "2,8", "65, 536", "1000,500", "0,100", "500"] {
+        for text in ["4096,65,536", "65,536,262,144"] {
+            assert!(list_warning(text).unwrap().ends_with("write 65536"), "{text}");
+        }
+        for text in
+            ["10,100", "1,2,4,8,100", "1..9,500", "50,100", "100,200,500", "2,8", "65, 536", "1000,500", "0,100", "500"]
+        {
             assert_eq!(list_warning(text), None, "{text}");
         }
     }

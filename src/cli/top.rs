@@ -67,7 +67,11 @@ impl Arguments {
             filters.extend(Filter::parse_all(conditions)?);
         }
         filters.extend(Filter::of_choices(&request.all_choices())?);
-        request.warnings.into_iter().chain(filters.iter().filter_map(Filter::warning)).for_each(console::warn);
+        request
+            .warnings
+            .into_iter()
+            .chain(filters.iter().filter_map(|filter| filter.warning.clone()))
+            .for_each(console::warn);
         Ok(filters)
     }
 

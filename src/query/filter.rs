@@ -7,8 +7,8 @@ use serde_json::Value as Json;
 use super::Field;
 use crate::error::{Result, refuse};
 use crate::number::{self, Item};
-use crate::scenario::{Choices, Value, limits};
-use crate::tables::{Datum, Kind};
+use crate::scenario::{Choices, PARAMETERS, Parameter, Value, limits};
+use crate::tables::{Datum, Heading, Kind};
 use crate::text::{lookup, quoted};
 
 /// Longer signs first, each with the orderings that pass it.
@@ -31,6 +31,8 @@ pub(crate) struct Filter {
     /// The test is of the first. If there are more, they must equal it.
     pub fields: Vec<Field>,
     test: Test,
+    /// If the condition is probably not what was meant.
+    pub warning: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -113,17 +115,18 @@ impl Filter {
             return Ok(Self::one_of(field, vec![is_true.into()]));
         };
         let field = Field::named(name)?;
-        let mut values = read_values(field.heading.kind, values).map_err(|error| error.within(field.heading.name))?;
+        let warning = warning_about(field, values);
+        let mut values = read_values(field.heading, values).map_err(|error| error.within(field.heading.name))?;
         let test = match passing {
             [Equal] | [Less, Greater] => Test::listed(values, passing != [Equal]),
             _ if values.len() == 1 && !values[0].is_null() => Test::Compared { passing, with: values.remove(0) },
             _ => refuse!("{}: only = and != take a list or null", quoted(text.trim())),
         };
-        Ok(Self { fields: vec![field], test })
+        Ok(Self { fields: vec![field], test, warning })
     }
 
     pub(crate) fn one_of(field: Field, values: Vec<Json>) -> Self {
-        Self { fields: vec![field], test: Test::listed(values, false) }
+        Self { fields: vec![field], test: Test::listed(values, false), warning: None }
     }
 
     /// Keeps the runs that a sweep of `choices` would make, as far as they are given.
@@ -141,19 +144,9 @@ impl Filter {
                 parameter.columns().into_iter().filter(|&column| column == parameter.name || !is_given(column));
             let fields = columns.map(Field::named).collect::<Result<Vec<_>>>()?;
             let test = Test::listed(values.iter().map(|&value| value.into()).collect(), false);
-            filters.extend((!fields.is_empty()).then_some(Self { fields, test }));
+            filters.extend((!fields.is_empty()).then_some(Self { fields, test, warning: None }));
         }
         Ok(filters)
-    }
-
-    /// For `cells.needs=B,C`, which may have been meant as the one text "B,C".
-    pub(crate) fn warning(&self) -> Option<String> {
-        let (Test::Listed { values, .. }, field) = (&self.test, self.fields[0]) else { return None };
-        let holds_commas = field.key() == "cells.needs";
-        let are_single = values.iter().all(|value| value.as_str().is_some_and(|text| !text.contains(',')));
-        (holds_commas && are_single && values.len() > 1).then(|| {
-            format!("cells.needs is compared with {} separate values; quote one that has commas: 'B,C,D'", values.len())
-        })
     }
 
     /// `get` gives the row's value for each of [`Self::fields`]. A null passes only where null is listed.
@@ -182,19 +175,30 @@ impl Test {
     }
 }
 
-fn read_values(kind: Kind, text: &str) -> Result<Vec<Json>> {
-    let items = match kind {
-        Kind::Whole | Kind::Real => number::list(text)?,
+fn warning_about(field: Field, values: &str) -> Option<String> {
+    let count = split_outside_quotes(values).len();
+    match field.heading.kind {
+        Kind::Whole => number::list_warning(values).map(|warning| format!("{}: {warning}", field.key())),
+        _ if field.key() == "cells.needs" && count > 1 && !values.contains(QUOTES) => {
+            Some(format!("cells.needs is compared with {count} separate values; quote one that has commas: 'B,C,D'"))
+        }
+        _ => None,
+    }
+}
+
+fn read_values(heading: &Heading, text: &str) -> Result<Vec<Json>> {
+    let items = match heading.kind {
+        Kind::Whole => number::list(text)?,
+        // In a list, 0,5 would pass for two values.
+        Kind::Real => vec![Item::One(text)],
         Kind::Switch | Kind::Text => split_outside_quotes(text).into_iter().map(Item::One).collect(),
     };
-    let whole = |text| number::whole(text, i64::MIN..=i64::MAX);
     let mut values = Vec::new();
     for item in items {
         match item {
-            Item::One(text) => values.push(read_value(kind, text.trim())?),
-            Item::Range { .. } if kind == Kind::Real => refuse!("a range lists whole numbers; use >= and <= instead"),
+            Item::One(text) => values.push(read_value(heading, text.trim())?),
             Item::Range { text, first, last, step } => {
-                let (ends, step) = ([whole(first)?, whole(last)?], whole(step.unwrap_or("1")).ok());
+                let (ends, step) = ([any_whole(first)?, any_whole(last)?], any_whole(step.unwrap_or("1")).ok());
                 values.extend(number::range(text, ends, step, limits::COMBINATIONS)?.into_iter().map(Json::from));
             }
         }
@@ -202,15 +206,21 @@ fn read_values(kind: Kind, text: &str) -> Result<Vec<Json>> {
     Ok(values)
 }
 
-fn read_value(kind: Kind, text: &str) -> Result<Json> {
+fn any_whole(text: &str) -> Result<i64> {
+    number::whole(text, i64::MIN..=i64::MAX)
+}
+
+fn read_value(heading: &Heading, text: &str) -> Result<Json> {
     let bare = QUOTES.iter().find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(text);
-    Ok(match kind {
+    Ok(match heading.kind {
         _ if text.eq_ignore_ascii_case("null") => Json::Null,
+        Kind::Text if heading.name == "rng" => PARAMETERS[Parameter::index_of(heading.name)?].parse(bare)?.into(),
         Kind::Text => bare.into(),
         Kind::Switch => lookup("value", bare, [("true", true), ("false", false)])?.into(),
-        Kind::Whole | Kind::Real => match number::whole(bare, i64::MIN..=i64::MAX) {
-            Ok(number) => number.into(),
-            Err(_) => number::real(bare)?.into(),
-        },
+        Kind::Real => number::real(bare)?.into(),
+        Kind::Whole => {
+            number::refuse_separators(bare, &['.'])?;
+            any_whole(bare).map(Json::from).or_else(|_| number::real(bare).map(Json::from))?
+        }
     })
 }
