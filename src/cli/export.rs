@@ -37,8 +37,7 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     let source = Source::new(arguments.source.as_deref(), arguments.run_id, stop)?;
     let guard = Guard::new(source.files()?, arguments.overwrite);
     let target = arguments.out.as_deref().map(|path| Target::named(path, &starts_as_an_export));
-    // An earlier export may turn out to be the same one, so for now only other files are refused.
-    target.map_or(Ok(()), |target| guard.check(target.renewed(), None))?;
+    target.map_or(Ok(()), |target| guard.check_for_now(target))?;
 
     let subject = source.subject(&arguments.parameters, stop)?;
     let mut text = subject.scenario.to_json();

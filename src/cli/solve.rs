@@ -175,12 +175,17 @@ impl Solver<'_> {
         }
 
         let files = LevelFiles::new(&document, &arguments.out, stem(input), guard);
-        if let Err(refusal) = files.check() {
-            let earlier = files.earlier_layout().map(|tiles| level.try_layout(&tiles, &stops.closing)).transpose()?;
+        let may_write = files.check();
+        if (may_write.is_err() || !files.is_surely_own())
+            && let Some(tiles) = files.earlier_layout()
+        {
+            let earlier = level.try_layout(&tiles, &stops.closing)?;
+            if earlier.meets_goal {
+                return Ok(Outcome { already_solved: true, ..Outcome::of(&earlier, &document, &files.solution) });
+            }
             stops.closing.check()?;
-            let earlier = earlier.filter(|earlier| earlier.meets_goal).ok_or(refusal)?;
-            return Ok(Outcome { already_solved: true, ..Outcome::of(&earlier, &document, &files.solution) });
         }
+        may_write?;
         let solution =
             level.solve(arguments.seed, arguments.limits.limits().evaluations, workforce.method, pool, stops)?;
         let file = files.save(&solution)?;

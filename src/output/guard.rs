@@ -79,6 +79,12 @@ impl Guard {
         self.decide(target, content).map(drop)
     }
 
+    /// For a target whose content takes work, and may turn out to be what cellsweep wrote there before. Refuses only what
+    /// no content would let through.
+    pub(crate) fn check_for_now(&self, target: Target<'_>) -> Result<()> {
+        self.check(target.renewed(), None)
+    }
+
     /// Checks again, as the disk may have changed during the work.
     pub(crate) fn write(&self, target: Target<'_>, content: &[u8]) -> Result<()> {
         match self.decide(target, Some(content))? {
@@ -130,7 +136,10 @@ impl Guard {
     pub(crate) fn is_own(target: Target<'_>) -> bool {
         let is_file = target.path.symlink_metadata().is_ok_and(|metadata| metadata.is_file());
         let content = is_file.then(|| text_file::read_file(target.path, MOST_BYTES_READ).ok()).flatten();
-        content.is_some_and(|content| Mark::of(target.path, &content) != Mark::Stale && (target.recognises)(&content))
+        content.is_some_and(|content| match Mark::of(target.path, &content) {
+            Mark::Absent => (target.recognises)(&content),
+            mark => mark == Mark::Intact,
+        })
     }
 
     /// Whether new results may be started in `folder`, which takes removing the files of cellsweep's `earlier` ones.
@@ -157,7 +166,10 @@ impl Guard {
 
     fn refuse_input(&self, path: &Path) -> Result<()> {
         if !self.inputs.is_empty() && path.canonicalize().is_ok_and(|path| self.inputs.contains(&path)) {
-            refuse!("{} is an input, and would be replaced or removed; write somewhere else", shown_path(path));
+            refuse!(
+                "{} is an input, and would be replaced or removed; use a copy of it, or write somewhere else",
+                shown_path(path)
+            );
         }
         Ok(())
     }

@@ -1,5 +1,7 @@
-//! A checksum in an extended attribute of a file that cellsweep wrote, as game files have no place for one. Windows, many
-//! file systems and most copies do without it.
+//! The checksum by which cellsweep knows that a file is as it wrote it.
+//!
+//! Where a format has room, it is the file's last line. A game file has none, so there it is an extended attribute, which
+//! Windows lacks, and which git, most copies and many editors drop.
 
 use std::path::Path;
 
@@ -12,18 +14,36 @@ pub(super) enum Mark {
     Absent,
 }
 
-fn digits(content: &[u8]) -> Vec<u8> {
-    format!("{:08x}", crc32fast::hash(content)).into_bytes()
+const LABEL: &str = "cellsweep checksum ";
+
+pub(crate) fn checksum(content: &[u8]) -> String {
+    format!("{:08x}", crc32fast::hash(content))
+}
+
+/// `text` with a last line that holds its checksum. That line is a comment in HTML.
+pub(crate) fn with_checksum(text: &str) -> String {
+    format!("{text}{}", last_line(text.as_bytes()))
+}
+
+fn last_line(before: &[u8]) -> String {
+    format!("\n<!-- {LABEL}{} -->\n", checksum(before))
 }
 
 impl Mark {
     pub(super) fn of(path: &Path, content: &[u8]) -> Self {
-        system::read(path).map_or(Self::Absent, |mark| if mark == digits(content) { Self::Intact } else { Self::Stale })
+        let (before, last) = content.split_at(content.len().saturating_sub(last_line(b"").len()));
+        let has_label = || content.windows(LABEL.len()).any(|window| window == LABEL.as_bytes());
+        match system::read(path) {
+            Some(mark) if mark == checksum(content).as_bytes() => Self::Intact,
+            _ if last == last_line(before).as_bytes() => Self::Intact,
+            None if !has_label() => Self::Absent,
+            _ => Self::Stale,
+        }
     }
 
     /// Does nothing where the file system keeps no marks.
     pub(super) fn set(path: &Path, content: &[u8]) {
-        let _ = system::write(path, &digits(content));
+        let _ = system::write(path, checksum(content).as_bytes());
     }
 }
 

@@ -7,3 +7,4 @@ mod guard;
 mod mark;
 
 pub(crate) use guard::{Guard, Target, free_name, is_lasting_file};
+pub(crate) use mark::{checksum, with_checksum};

@@ -5,10 +5,14 @@ use std::path::{Path, PathBuf};
 use super::{map, scorecard};
 use crate::engine::{Engine, Runner};
 use crate::error::{Error, Result};
-use crate::output::{Guard, Target};
+use crate::output::{Guard, Target, checksum, with_checksum};
 use crate::query::{Replay, Results, Subject};
 use crate::scenario::Scenario;
 use crate::tables::Record;
+use crate::text_file;
+
+const GAME_FILE: &str = "The game file's checksum: ";
+const MOST_SHEET_BYTES: u64 = 1 << 20;
 
 pub(crate) struct Export<'a> {
     results: &'a Results,
@@ -21,8 +25,27 @@ fn is_sheet(content: &[u8]) -> bool {
     text.lines().nth(1).is_some_and(|line| line.starts_with("cellsweep run ")) && text.contains("\ntotal_score ")
 }
 
-fn targets([scenario, sheet]: &[PathBuf; 2]) -> [Target<'_>; 2] {
-    [Target::chosen(scenario, &Scenario::is_own_json), Target::chosen(sheet, &is_sheet)]
+/// The paths of a run's game file and sheet.
+struct Pair([PathBuf; 2]);
+
+impl Pair {
+    /// A sheet holds its game file's checksum, unless the first release wrote it.
+    fn is_game_file(&self, content: &[u8]) -> bool {
+        let sheet = self.earlier_sheet();
+        let vouched = sheet.lines().find_map(|line| line.strip_prefix(GAME_FILE));
+        vouched.map_or_else(|| Scenario::is_own_json(content), |vouched| vouched == checksum(content))
+    }
+
+    fn earlier_sheet(&self) -> String {
+        let bytes = self.0[1].is_file().then(|| text_file::read_file(&self.0[1], MOST_SHEET_BYTES).ok()).flatten();
+        String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned()
+    }
+
+    /// `action` is given each file's target, and its position.
+    fn try_each(&self, mut action: impl FnMut(Target<'_>, usize) -> Result<()>) -> Result<()> {
+        action(Target::chosen(&self.0[0], &|content| self.is_game_file(content)), 0)?;
+        action(Target::chosen(&self.0[1], &is_sheet), 1)
+    }
 }
 
 impl<'a> Export<'a> {
@@ -32,35 +55,43 @@ impl<'a> Export<'a> {
 
     /// Whether the run of this rank can be saved. It is replayed only if files are there that may be the same.
     pub(crate) fn check(&self, record: &Record, rank: usize) -> Result<()> {
-        let paths = self.paths(record, rank);
         self.results.folder.check_replayable(&self.results.parts, record)?;
-        if targets(&paths).into_iter().all(|target| self.guard.check(target, None).is_ok()) {
+        let pair = self.pair(record, rank);
+        if pair.try_each(|target, _| self.guard.check(target, None)).is_ok() {
             return Ok(());
         }
-        targets(&paths).into_iter().try_for_each(|target| self.guard.check(target.renewed(), None))?;
-        let mut files = targets(&paths).into_iter().zip(self.contents(record, &paths[0])?);
-        files.try_for_each(|(target, content)| self.guard.check(target, Some(content.as_bytes())))
+        pair.try_each(|target, _| self.guard.check_for_now(target))?;
+        let contents = self.contents(record, &pair)?;
+        pair.try_each(|target, at| self.guard.check(target, Some(contents[at].as_bytes())))
     }
 
     pub(crate) fn save(&self, record: &Record, rank: usize) -> Result<()> {
-        let paths = self.paths(record, rank);
-        let mut files = targets(&paths).into_iter().zip(self.contents(record, &paths[0])?);
-        files.try_for_each(|(target, content)| self.guard.write(target, content.as_bytes()))
+        let pair = self.pair(record, rank);
+        let contents = self.contents(record, &pair)?;
+        pair.try_each(|target, at| self.guard.write(target, contents[at].as_bytes()))
     }
 
-    /// Of the game file and the sheet.
-    fn paths(&self, record: &Record, rank: usize) -> [PathBuf; 2] {
-        ["json", "txt"].map(|extension| self.folder.join(format!("{rank:03}-run-{}.{extension}", record["run_id"])))
+    fn pair(&self, record: &Record, rank: usize) -> Pair {
+        Pair(
+            ["json", "txt"]
+                .map(|extension| self.folder.join(format!("{rank:03}-run-{}.{extension}", record["run_id"]))),
+        )
     }
 
-    fn contents(&self, record: &Record, file: &Path) -> Result<[String; 2]> {
+    fn contents(&self, record: &Record, pair: &Pair) -> Result<[String; 2]> {
         let subject = Subject::from_row(self.results, record)?;
         let mut runner = Runner::new(Engine::Auto.into(), self.results.folder.stop.clone());
         let run = runner.observe(&subject.scenario, subject.parameters.ticks, ()).ok_or(Error::Stopped)?;
         let board = map(&subject.scenario, |cell| run.cells[cell].strain() > 0);
         let score = scorecard(&subject.scenario, &run.tally.into());
-        let command = Replay::of_copy(file, subject.scenario.settings).instruction(&subject.parameters);
+        let command = Replay::of_copy(&pair.0[0], subject.scenario.settings).instruction(&subject.parameters);
         let sheet = format!("{}\n{command}\n\n{board}\n{score}", subject.origin.title());
-        Ok([subject.scenario.to_json(), sheet])
+        let game_file = subject.scenario.to_json();
+        // The first release's sheet of this very run is left as it is.
+        if pair.earlier_sheet() == sheet {
+            return Ok([game_file, sheet]);
+        }
+        let sheet = with_checksum(&format!("{sheet}\n{GAME_FILE}{}", checksum(game_file.as_bytes())));
+        Ok([game_file, sheet])
     }
 }

@@ -46,7 +46,9 @@ impl<'a> SweepSummary<'a> {
         let is_part = self.covered != self.plan.runs() && !self.covered.is_empty();
         let heading = if is_part { format!("Runs {}: ", shown_runs(&self.covered)) } else { String::new() };
         let query = self.query.as_ref().map_or_else(String::new, |query| format!("In DuckDB:\n  {query}\n"));
-        let page = free_name(Path::new("report.html"), |path| Guard::is_own(Target::named(path, &is_page)));
+        let page = free_name(Path::new("report.html"), |path| {
+            Guard::default().check(Target::named(path, &is_page).renewed(), None).is_ok()
+        });
         let [top, report, views] = ["top", "report", "views"].map(|name| Command::new(name).path(&self.folder.path));
         let overview = Overview::new(self.plan, &self.census).to_text();
         format!("{heading}{overview}\n{query}Next:\n  {top}\n  {}\n  {}\n", report.out(&page), views.in_duckdb())

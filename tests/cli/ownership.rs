@@ -155,6 +155,33 @@ fn own_results_are_replaced_but_not_once_they_are_edited() {
     }
 }
 
+/// Each file is made anew, as many editors do, which drops its extended attributes.
+#[test]
+fn a_page_or_an_export_is_known_by_its_text_and_so_is_an_edit() {
+    let desk = Desk::new();
+    desk.run(&format!("sweep {SMALL} --out one"));
+    desk.run(&format!("sweep {SMALL} --seed 100 --out two"));
+    let (report, export) = ("report FOLDER --out page.html", "top FOLDER --where run_id=0 --export ex --overwrite");
+    for (command, file, from, to) in [
+        (report, "page.html", "</body>", "<p>Mine</p></body>"),
+        (export, "ex/001-run-0.json", "Edge\":8", "Edge\":3"),
+        (export, "ex/001-run-0.txt", " -->", " -->\nMine"),
+    ] {
+        let save = |text: &str| {
+            std::fs::remove_file(desk.path(file)).unwrap();
+            desk.write(file, text);
+        };
+        desk.run(&command.replace("FOLDER", "one"));
+        save(&desk.read(file));
+        desk.run(&command.replace("FOLDER", "two"));
+        let written = desk.read(file);
+        save(&written.replace(from, to));
+        desk.exits(2, &command.replace("FOLDER", "one"));
+        assert!(desk.read(file).contains(to));
+        save(&written);
+    }
+}
+
 #[test]
 fn a_search_is_refused_before_its_board_is_generated() {
     let desk = Desk::new();
@@ -196,7 +223,10 @@ fn a_valid_solution_counts_as_done_and_any_other_is_noticed_before_solving() {
         "theirs/village-solution.json",
         format!("// mine\n{}", desk.read("data/scenarios/village-solution.json")),
     );
-    for flags in ["--seed 2 --out out", "--out theirs", "--out theirs --overwrite"] {
+    desk.copy("out/village-solution.json", "by-hand/village-solution.json");
+    for flags in
+        ["--seed 2 --out out", "--out theirs", "--out theirs --overwrite", "--seed 2 --out by-hand --overwrite"]
+    {
         let before = files_in(&desk.path(""));
         let outcome = &desk.json(&format!("{SOLVE} {flags}"))[0];
         assert!(outcome["solved"] == true && outcome["already_solved"] == true && outcome["evaluations"] == 0);

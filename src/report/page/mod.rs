@@ -16,6 +16,7 @@ pub(crate) use folder::folder_page;
 pub(crate) use scenario::scenario_page;
 
 use crate::error::{Error, Result};
+use crate::output::with_checksum;
 
 macro_rules! templates {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("templates/", $name)))),*] };
@@ -35,5 +36,6 @@ fn render(name: &str, context: &Json) -> Result<String> {
     environment.add_global("player", include_str!("templates/player.js"));
     let page = TEMPLATES.iter().try_for_each(|(name, source)| environment.add_template(name, source));
     page.and_then(|()| environment.get_template(name)?.render(Serde(context)))
+        .map(|page| with_checksum(&page))
         .map_err(|cause| Error::Failed(format!("cannot draw the page: {cause}")))
 }

@@ -38,6 +38,11 @@ impl<'a> LevelFiles<'a> {
         self.guard.check(Target::chosen(&self.solution, &|content| self.is_layout(content)), None)
     }
 
+    /// Whether the solution's file is cellsweep's beyond doubt. By its text alone, it could be a layout found by hand.
+    pub(crate) fn is_surely_own(&self) -> bool {
+        Guard::is_own(Target::chosen(&self.solution, &|_| false))
+    }
+
     /// The layout in the solution's file, if the game accepts that and it has this level's cells, whoever wrote it.
     pub(crate) fn earlier_layout(&self) -> Option<Vec<Tile>> {
         let earlier = self.solution.is_file().then(|| Document::read(&self.solution).ok()).flatten()?;
