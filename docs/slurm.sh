@@ -14,8 +14,8 @@ record=$folder/.slurm-shards
 shards=${3:-$(cat -- "$record" 2>/dev/null || true)}
 if [ -z "$shards" ]; then
     shards=$((last + (first == 0)))
-    # Unless the array is a whole range, it is taken for some of at least the four tasks above.
-    if [ "$shards" -lt 4 ] && { [ "$count" -ne "$shards" ] || [ "$count" -eq 1 ]; }; then
+    # An array that starts late or has gaps, such as 3 or 1,3, is part of a larger one: at least of the default, 1-4.
+    if [ "$count" -ne "$shards" ] && [ "$shards" -lt 4 ]; then
         shards=4
     fi
 fi
