@@ -1,6 +1,6 @@
 //! The one way to end long work early, for Ctrl-C and for time limits alike.
 //!
-//! Work looks at a [`Stop`] at least once a tick, a cell or a batch of rows. What cannot look, such as a read that
+//! Work looks at a [`Stop`] at least once a tick, or once in a batch of cells or rows. What cannot look, such as a read that
 //! blocks, runs under [`Stop::wait_for`]. Work with something to finish gets [`GRACE`] from [`Stop::watch`].
 
 use std::sync::atomic::{AtomicBool, Ordering};

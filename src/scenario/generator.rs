@@ -12,6 +12,8 @@ use crate::stop::Stop;
 /// Fills the places of the needs that a cell does not have.
 pub(crate) const NO_RESOURCE: Resource = Resource::MAX;
 pub(crate) const PRODUCT_CAPACITY: u32 = 100;
+/// Looking at the stop for each cell costs 3% of a sweep that ends its runs early.
+const CELLS_BETWEEN_CHECKS: usize = 256;
 
 /// What a seed decides. With its [`Parameters`] it makes a whole scenario.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -69,10 +71,7 @@ impl Generator {
         self.others.resize(parameters.resources as usize - 1, 0);
         let others = self.others.as_mut_slice();
         board.seats.clear();
-        for &tile in &free[..parameters.cells as usize] {
-            if self.stop.is_requested() {
-                return ControlFlow::Break(());
-            }
+        let mut seat = |&tile: &u32| {
             let product = random.below(parameters.resources as usize) as Resource;
             random.below(1); // The game draws this and ignores it.
             for (other, index) in others.iter_mut().zip(0..) {
@@ -80,7 +79,13 @@ impl Generator {
             }
             random.shuffle(others);
             let need = |at: usize| if at < parameters.needs as usize { others[at] } else { NO_RESOURCE };
-            board.seats.push(Seat { tile, resources: [product, need(0), need(1), need(2)] });
+            Seat { tile, resources: [product, need(0), need(1), need(2)] }
+        };
+        for tiles in free[..parameters.cells as usize].chunks(CELLS_BETWEEN_CHECKS) {
+            if self.stop.is_requested() {
+                return ControlFlow::Break(());
+            }
+            board.seats.extend(tiles.iter().map(&mut seat));
         }
         ControlFlow::Continue(())
     }
