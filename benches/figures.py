@@ -4,6 +4,7 @@
 import argparse
 import json
 import os
+import signal
 import statistics
 import subprocess
 import sys
@@ -146,9 +147,60 @@ def solve(folder: Path) -> None:
             tally(title, [p.seconds for p in tries], [p.succeeded and p.seconds < 30 for p in tries])
 
 
+def seconds_to_stop(arguments: str, folder: str, after: float, how: signal.Signals | None) -> float:
+    """From a signal, or else from the time limit, to the end. Input never comes, and output is never read."""
+    limit = [] if how else ["--time-limit", str(after)]
+    with tempfile.TemporaryDirectory() as out:
+        command = [str(CELLSWEEP), *arguments.replace("OUT", f"{out}/out").split(), *limit]
+        pipe = subprocess.PIPE
+        with subprocess.Popen(command, cwd=folder, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as child:
+            time.sleep(after)
+            asked = time.perf_counter()
+            if how:
+                child.send_signal(how)
+            if child.wait() not in ([130] if how else [0, 3]):
+                sys.exit(f"cellsweep {arguments} exited with {child.returncode}")
+            return time.perf_counter() - asked
+
+
+def stops(_: Path) -> None:
+    """The longest that each command takes to end, when it is stopped after 0.3 s and after 2 s."""
+    endless, slow = "--preset stocked --need-capacity 500 --ticks 2e9", "--preset dense --size 1000 --resources 16384"
+    commands = [
+        "sweep --preset sparse --count 1e9 --out OUT",
+        "sweep --preset stocked --count 1e9 --tables measures,cells,ticks --out OUT",
+        "sweep --preset stocked --size 1000 --engine reference --count 2 --out OUT",
+        f"sweep {slow} --count 1 --out OUT",
+        f"run {endless} --out OUT",
+        "run --ticks 1e6 --trace",
+        "run - --out OUT",
+        f"export {slow}",
+        f"report {endless} --out OUT",
+        "top long --export OUT",
+        "search --preset dense --max-swap 1 --ticks 1e6 --out OUT",
+        "search --preset stocked --size 100 --out OUT",
+        "search --preset stocked --size 300 --out OUT",
+        "search --preset stocked --size 1000 --out OUT",
+        "search --preset stocked --maximize chain_index --out OUT",
+        f"search {slow} --out OUT",
+        "solve - --out OUT",
+        "solve hard.json --out OUT",
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        level = json.loads(run("export --preset puzzle --size 40").output)
+        level["win"] = {"requiredCells": [cell["id"] for cell in level["cells"]]}
+        Path(folder, "hard.json").write_text(json.dumps(level))
+        run("sweep --size 1 --cells 1 --rocks 0 --ticks 2e9 --count 1 --out", Path(folder, "long"))
+        print("SIGINT  SIGTERM  limit")
+        for command in commands:
+            ways = [signal.SIGINT, signal.SIGTERM, *([None] if command.startswith(("search", "solve")) else [])]
+            times = [max(seconds_to_stop(command, folder, after, how) for after in (0.3, 2)) for how in ways]
+            print(f"{'    '.join(f'{seconds:.2f}' for seconds in times):22} {command}", flush=True)
+
+
 def main() -> None:
     figures: dict[str, Callable[[Path], None]] = {
-        figure.__name__: figure for figure in (yardstick, threads, auto, scale, options, files, search, solve)
+        figure.__name__: figure for figure in (yardstick, threads, auto, scale, options, files, search, solve, stops)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("figure", choices=figures)
