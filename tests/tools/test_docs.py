@@ -22,8 +22,9 @@ def test_the_readmes_sweep_and_query_give_its_output(shell, page_text):
 def test_every_recipe_gives_rows(shell, page_text):
     recipes, database = page_text("docs/recipes.md"), duckdb.connect()
     shell(blocks(recipes, "sh")[0])
+    database.execute(shell(re.findall(r"\$\((.*)\)", blocks(recipes, "sh")[1])[0]))
     for query in blocks(recipes, "sql"):
-        assert database.execute(query).fetchall() or query.startswith("CREATE"), query
+        assert database.execute(query).fetchall(), query
 
 
 def test_gnu_parallel_runs_the_shards(shell, page_text):
