@@ -116,7 +116,9 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
             shown_path(&arguments.out),
             arguments.how_to_resume()
         );
-        outcome.map_err(|error| Error::Failed(format!("{error}\n{state}")))?;
+        if let Some(error) = outcome.err().filter(|error| !matches!(error, Error::Stopped)) {
+            return Err(Error::Failed(format!("{error}\n{state}")));
+        }
         if saved < total {
             console::note(format_args!("Interrupted. {state}"));
             return Ok(Status::Interrupted);

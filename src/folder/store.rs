@@ -140,18 +140,16 @@ impl Store {
             .iter()
             .filter(|part| runs.contains(&part.runs.start))
             .for_each(|part| draft.take_over_from(part));
-        let saving = Saving::start();
+        let _saving = Saving::start();
         self.encoders.install(|| draft.finish())?;
-        // Another process can keep the lock for any time, so waiting for it does not count as saving.
-        drop(saving);
-        let lock = FolderLock::take(&self.writer, &Stop::default())?;
+        // Another process can keep the lock for any time, so after a stop it is waited for only a little.
+        let lock = self.folder.stop.watch(None, || (), |stops| FolderLock::take(&self.writer, &stops.closing))?;
         if !self.writer.path(Kind::Claim(self.runs.clone())).exists() {
             let (runs, folder) = (shown_runs(&self.runs), shown_path(&self.folder.path));
             return Err(Error::Failed(format!(
                 "this process no longer has runs {runs} in {folder}; another may have taken them over"
             )));
         }
-        let _saving = Saving::start();
         self.folder.publish(&draft, &lock)?;
         let parts = &mut self.survey.parts;
         parts.retain(|part| !runs.contains(&part.runs.start));
@@ -174,9 +172,9 @@ impl Store {
     /// Merging only tidies up, so a stop ends it without an error.
     fn compact(&mut self, fewest: usize) -> Result<()> {
         for group in self.survey.mergeable(&self.runs, fewest) {
-            match group.iter().try_for_each(|part| self.copy(part)) {
+            match group.iter().try_for_each(|part| self.copy(part)).and_then(|()| self.save()) {
                 Err(Error::Stopped) => self.draft = None,
-                copied => copied.and_then(|()| self.save())?,
+                merged => merged?,
             }
         }
         Ok(())

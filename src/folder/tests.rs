@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use super::writer::PATIENCE;
 use super::{Access, Chunk, Manifest, Purpose, Runs, Store};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::measures::Detail;
 use crate::output::disk;
 use crate::stop::Stop;
@@ -71,4 +71,15 @@ fn a_writer_whose_runs_were_taken_over_publishes_nothing() {
     store.add(Chunk { runs: 0..20, ..Chunk::default() }).unwrap();
     assert!(store.save().unwrap_err().to_string().contains("no longer has runs 0 to 19"));
     assert_eq!(disk::names(&folder.path().join("runs")).unwrap(), ["empty.parquet"]);
+}
+
+#[test]
+fn a_stop_ends_the_wait_for_a_lock_that_is_never_released() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut store = open(folder.path(), 0..20).unwrap();
+    let reader = File::open(folder.path().join(".work/lock")).unwrap();
+    reader.lock_shared().unwrap();
+    store.add(Chunk { runs: 0..20, ..Chunk::default() }).unwrap();
+    store.folder.stop.request();
+    assert!(matches!(store.save(), Err(Error::Stopped)));
 }

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::folder::{Chunk, Runs};
 use crate::measures::Detail;
 use crate::scenario::Parameters;
-use crate::stop::{POLL, Stop};
+use crate::stop::{POLL, Saving, Stop};
 use crate::threads;
 
 /// About a second's work, in cell-ticks of one swap round on a fast engine.
@@ -109,6 +109,7 @@ impl Workforce {
                 next += 1;
             }
         }
+        let _saving = Saving::start();
         early.extend(chunks.try_iter());
         early.into_values().map(Delivery::Chunk).chain([Delivery::End]).try_for_each(receive)
     }
