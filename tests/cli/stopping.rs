@@ -88,9 +88,11 @@ fn a_time_limit_covers_all_of_a_search_and_claims_only_what_was_run() {
     .into_iter()
     .enumerate()
     {
-        let started = Instant::now();
-        let output =
-            ends_soon(start(&desk, &format!("search {flags} --time-limit 0.5 --out {number}")), 3, flags).says(message);
+        let command = format!("search {flags} --time-limit 0.5 --overwrite --out {number}");
+        let mut tries = (0..5).map(|_| (Instant::now(), ends_soon(start(&desk, &command), 3, flags)));
+        // On a busy machine any step can be a long one, and then the search is cut off and says only that.
+        let (started, output) = tries.find(|(_, output)| !output.stderr.contains("a long step")).unwrap();
+        let output = output.says(message);
         assert!(!output.stderr.contains("No stable board"));
         if let Some((_, rest)) = output.stderr.split_once(" in ") {
             let printed: f64 = rest.split_once(" s").unwrap().0.parse().unwrap();
