@@ -68,8 +68,7 @@ impl Name {
     }
 
     pub(super) fn is_staged(name: &str) -> bool {
-        Table::ALL.iter().any(|table| table.name() == name)
-            || Self::candidates(name).any(|other| other.staged() == name)
+        Self::candidates(name).any(|other| other.staged() == name)
     }
 
     /// The names that have the number that `text` has.
