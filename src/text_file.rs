@@ -91,6 +91,11 @@ pub(crate) fn read_file(path: &Path, limit: u64) -> Result<Vec<u8>> {
     read_stream(file, limit)
 }
 
+/// `None` for anything but a readable file of at most `limit` bytes. Opening a pipe could wait for ever.
+pub(crate) fn read_if_file(path: &Path, limit: u64) -> Option<Vec<u8>> {
+    path.is_file().then(|| read_file(path, limit).ok()).flatten()
+}
+
 /// Reads a whole stream of at most `limit` bytes.
 pub(crate) fn read_stream(stream: impl Read, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();

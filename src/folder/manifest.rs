@@ -87,7 +87,7 @@ impl Manifest {
     /// Whether cellsweep wrote the file, even if this version cannot read it.
     pub(crate) fn is_ours(path: &Path) -> bool {
         let is_plan = |bytes: Vec<u8>| text_file::decode(&bytes).is_ok_and(|decoded| Self::is_plan(&decoded.text));
-        path.is_file() && text_file::read_file(path, MOST_BYTES).is_ok_and(is_plan)
+        text_file::read_if_file(path, MOST_BYTES).is_some_and(is_plan)
     }
 
     pub(crate) fn is_plan(text: &str) -> bool {

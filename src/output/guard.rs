@@ -103,7 +103,7 @@ impl Guard {
         } else if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
             refuse!("{} is a folder, where the name of a file is needed", shown_path(path));
         }
-        let old = path.is_file().then(|| text_file::read_file(path, MOST_BYTES_READ).ok()).flatten();
+        let old = text_file::read_if_file(path, MOST_BYTES_READ);
         if content.is_some() && old.as_deref() == content {
             return Ok(Action::Nothing);
         }
@@ -134,11 +134,14 @@ impl Guard {
 
     /// Whether a lone file is cellsweep's, as it wrote it.
     pub(crate) fn is_own(target: Target<'_>) -> bool {
-        let is_file = target.path.symlink_metadata().is_ok_and(|metadata| metadata.is_file());
-        let content = is_file.then(|| text_file::read_file(target.path, MOST_BYTES_READ).ok()).flatten();
-        content.is_some_and(|content| match Mark::of(target.path, &content) {
-            Mark::Absent => (target.recognises)(&content),
-            mark => mark == Mark::Intact,
+        if target.path.is_symlink() {
+            return false;
+        }
+        text_file::read_if_file(target.path, MOST_BYTES_READ).is_some_and(|content| {
+            match Mark::of(target.path, &content) {
+                Mark::Absent => (target.recognises)(&content),
+                mark => mark == Mark::Intact,
+            }
         })
     }
 

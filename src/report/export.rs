@@ -37,7 +37,7 @@ impl Pair {
     }
 
     fn earlier_sheet(&self) -> String {
-        let bytes = self.0[1].is_file().then(|| text_file::read_file(&self.0[1], MOST_SHEET_BYTES).ok()).flatten();
+        let bytes = text_file::read_if_file(&self.0[1], MOST_SHEET_BYTES);
         String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned()
     }
 
