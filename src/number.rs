@@ -17,6 +17,10 @@ pub(crate) fn whole<T: Copy + Into<i128> + TryFrom<i128>>(text: &str, range: Ran
     })
 }
 
+pub(crate) fn any_whole(text: &str) -> Result<i64> {
+    whole(text, i64::MIN..=i64::MAX)
+}
+
 /// Works on the digits, because a double would round whole numbers above 2⁵³.
 fn exact(text: &str) -> Option<i128> {
     let text = text.trim().replace('_', "");
@@ -126,10 +130,6 @@ pub(crate) fn range(text: &str, [first, last]: [i64; 2], step: Option<i64>, most
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn any_whole(text: &str) -> Result<i64> {
-        whole(text, i64::MIN..=i64::MAX)
-    }
 
     #[test]
     fn every_spelling_of_a_whole_number_is_read_exactly() {

@@ -198,16 +198,15 @@ fn read_values(heading: &Heading, text: &str) -> Result<Vec<Json>> {
         match item {
             Item::One(text) => values.push(read_value(heading, text.trim())?),
             Item::Range { text, first, last, step } => {
-                let (ends, step) = ([any_whole(first)?, any_whole(last)?], any_whole(step.unwrap_or("1")).ok());
+                let (ends, step) = (
+                    [number::any_whole(first)?, number::any_whole(last)?],
+                    number::any_whole(step.unwrap_or("1")).ok(),
+                );
                 values.extend(number::range(text, ends, step, limits::COMBINATIONS)?.into_iter().map(Json::from));
             }
         }
     }
     Ok(values)
-}
-
-fn any_whole(text: &str) -> Result<i64> {
-    number::whole(text, i64::MIN..=i64::MAX)
 }
 
 fn read_value(heading: &Heading, text: &str) -> Result<Json> {
@@ -220,7 +219,7 @@ fn read_value(heading: &Heading, text: &str) -> Result<Json> {
         Kind::Real => number::real(bare)?.into(),
         Kind::Whole => {
             number::refuse_separators(bare, &['.'])?;
-            any_whole(bare).map(Json::from).or_else(|_| number::real(bare).map(Json::from))?
+            number::any_whole(bare).map(Json::from).or_else(|_| number::real(bare).map(Json::from))?
         }
     })
 }

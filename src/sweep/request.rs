@@ -38,7 +38,7 @@ impl Request {
         match key {
             "preset" => Choices::preset(text).map(|preset| self.preset = Some(preset)),
             "count" => number::whole(text, 0..=u64::MAX).map(|count| self.count = Some(count)),
-            "seed" => number::whole(text, i64::MIN..=i64::MAX).map(|seed| self.seed = Some(seed)),
+            "seed" => number::any_whole(text).map(|seed| self.seed = Some(seed)),
             "keep" => Keep::named(text).map(|keep| self.keep = Some(keep)),
             "tables" => Detail::named(text).map(|detail| self.detail = Some(detail)),
             "skip_invalid" => switch(text).map(|skip| self.skip_invalid = Some(skip)),
