@@ -37,7 +37,7 @@ impl Command {
         self.flags("--out").path(path)
     }
 
-    /// Starts DuckDB with what this command prints.
+    /// Starts DuckDB with what this command prints. On Windows that takes PowerShell, as cmd has no `$(…)`.
     pub(crate) fn in_duckdb(self) -> String {
         format!("duckdb -cmd \"$({self})\"")
     }
