@@ -7,7 +7,7 @@ use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
 use super::console;
-use crate::engine::{Backend, Engine, Method};
+use crate::engine::{Engine, EngineChoice, Simd};
 use crate::error::Result;
 use crate::number::{self, seconds};
 use crate::scenario::{Choices, Domain, PARAMETERS, PRESETS, Parameter, Parameters};
@@ -147,14 +147,14 @@ pub(super) struct SpeedFlags {
     engine: String,
     /// The instructions that the lanes engine uses
     #[arg(long, value_name = "NAME", default_value = "auto", ignore_case = true,
-          value_parser = PossibleValuesParser::new(["auto"].into_iter().chain(Backend::ALL.map(Backend::name))))]
+          value_parser = PossibleValuesParser::new(["auto"].into_iter().chain(Simd::ALL.map(Simd::name))))]
     simd: String,
 }
 
 impl SpeedFlags {
     pub(super) fn workforce(&self, stop: &Stop) -> Result<Workforce> {
         Ok(Workforce {
-            method: Method::named(&self.engine, &self.simd)?,
+            method: EngineChoice::named(&self.engine, &self.simd)?,
             threads: self.threads.map_or_else(threads::all_cores, usize::from),
             stop: stop.clone(),
         })

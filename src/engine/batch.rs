@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::CellState;
-use crate::scenario::{Board, NO_RESOURCE, Parameters, Resource, SLOTS, Seat};
+use crate::scenario::{CompactBoard, CompactCell, NO_RESOURCE, Parameters, Resource, SLOTS};
 use crate::score::Tally;
 
 /// Boards to run, numbered from 0. Engines take and finish them in any order.
@@ -13,7 +13,7 @@ pub(crate) trait Batch {
     fn job(&self, number: usize) -> Job<'_>;
 
     /// May be called more than once for a job. Breaking abandons the job, and is only for after a stop.
-    fn fill(&mut self, number: usize, board: &mut Board) -> ControlFlow<()>;
+    fn fill(&mut self, number: usize, board: &mut CompactBoard) -> ControlFlow<()>;
 
     fn wants_cell_ends(&self) -> bool {
         false
@@ -41,11 +41,11 @@ pub(crate) struct CellEnd {
 impl CellEnd {
     /// From slots that an engine has put in another `order`. Needs missing from it never swapped, and all fared
     /// like the first slot that it leaves unnamed.
-    pub(super) fn new(seat: &Seat, order: [Resource; SLOTS], stock: [u8; SLOTS], strain: u64) -> Self {
+    pub(super) fn new(compact: &CompactCell, order: [Resource; SLOTS], stock: [u8; SLOTS], strain: u64) -> Self {
         let position = |resource| order.iter().position(|&other| other == resource);
         let stock_of = |resource| position(resource).or(position(NO_RESOURCE)).map_or(0, |slot| stock[slot].into());
         Self {
-            stock: seat.resources.map(|resource| if resource == NO_RESOURCE { 0 } else { stock_of(resource) }),
+            stock: compact.resources.map(|resource| if resource == NO_RESOURCE { 0 } else { stock_of(resource) }),
             strain,
         }
     }
@@ -63,14 +63,14 @@ pub(super) enum Ending {
     Finished(Tally),
     /// For too much strain, or because it was asked to stop.
     Abandoned,
-    /// See [`Reckoning::finish`](super::reckoning::Reckoning::finish).
+    /// See [`TallyBuilder::finish`](super::reckoning::Reckoning::finish).
     NeedsReplay,
 }
 
 /// A batch of one board.
 pub(super) struct Single<'a> {
     pub parameters: &'a Parameters,
-    pub board: &'a Board,
+    pub board: &'a CompactBoard,
     pub result: Option<(Tally, Vec<CellEnd>)>,
 }
 
@@ -83,7 +83,7 @@ impl Batch for Single<'_> {
         Job { parameters: self.parameters, most_strained: u32::MAX }
     }
 
-    fn fill(&mut self, _: usize, board: &mut Board) -> ControlFlow<()> {
+    fn fill(&mut self, _: usize, board: &mut CompactBoard) -> ControlFlow<()> {
         board.clone_from(self.board);
         ControlFlow::Continue(())
     }

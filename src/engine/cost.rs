@@ -3,9 +3,9 @@
 //! The numbers are fitted to 45 kinds of board. Only their ratios matter; `benches/figures.py auto` checks them.
 
 use super::bytes::ByteRules;
-use super::lanes::Backend;
-use super::scalar::Compact;
-use crate::scenario::{Board, Parameters};
+use super::lanes::Simd;
+use super::scalar::CompactEngine;
+use crate::scenario::{CompactBoard, Parameters};
 
 /// Ticks in which the smallest component fills up and starts to cycle.
 const SHORTEST_RUN: f64 = 100.0;
@@ -20,7 +20,13 @@ pub(super) struct Sample {
 }
 
 impl Sample {
-    pub(super) fn add(&mut self, compact: &mut Compact, parameters: &Parameters, rules: &ByteRules, board: &Board) {
+    pub(super) fn add(
+        &mut self,
+        compact: &mut CompactEngine,
+        parameters: &Parameters,
+        rules: &ByteRules,
+        board: &CompactBoard,
+    ) {
         let ticks = f64::from(parameters.ticks);
         let mut longest_run = ticks.min(SHORTEST_RUN);
         compact.large_components(parameters, rules, board, |offers| {
@@ -38,12 +44,12 @@ impl Sample {
     }
 
     /// For a whole batch of lanes, which lasts as long as its slowest component.
-    pub(super) fn on_lanes(&self, parameters: &Parameters, backend: Backend) -> f64 {
+    pub(super) fn on_lanes(&self, parameters: &Parameters, backend: Simd) -> f64 {
         let slowness = match backend {
-            Backend::Portable => 1.6,
-            Backend::Avx2 => 1.0,
+            Simd::Portable => 1.6,
+            Simd::Avx2 => 1.0,
             // Twice the lanes, at a fifth more runs a second.
-            Backend::Avx512 => 1.65,
+            Simd::Avx512 => 1.65,
         };
         slowness
             * rounds(parameters)

@@ -6,20 +6,20 @@ mod bytes;
 mod cost;
 mod history;
 mod lanes;
-mod ledger;
 mod myco;
 mod observer;
-mod reckoning;
 mod reference;
+mod run_log;
 mod runner;
 mod scalar;
 mod state;
+mod tally_builder;
 #[cfg(test)]
 pub(crate) mod tests;
 
 pub(crate) use batch::{Batch, CellEnd, Job};
-pub(crate) use lanes::{Backend, check as check_lanes};
-pub(crate) use observer::{Event, Moment, MostStrained, Observer, Swap};
+pub(crate) use lanes::{Simd, check as check_lanes};
+pub(crate) use observer::{Event, MostStrained, Observer, Swap, TickEnd};
 pub(crate) use runner::Runner;
 pub(crate) use state::CellState;
 
@@ -53,25 +53,25 @@ impl Engine {
 
 /// An engine, and a back end that the processor has.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Method {
+pub(crate) struct EngineChoice {
     pub engine: Engine,
-    pub backend: Backend,
+    pub backend: Simd,
 }
 
-impl From<Engine> for Method {
+impl From<Engine> for EngineChoice {
     fn from(engine: Engine) -> Self {
-        Self { engine, backend: Backend::widest() }
+        Self { engine, backend: Simd::widest() }
     }
 }
 
-impl Method {
+impl EngineChoice {
     /// From the words of `--engine` and `--simd`.
     pub(crate) fn named(engine: &str, simd: &str) -> Result<Self> {
         let engine = lookup("engine", engine, Engine::ALL.map(|engine| (engine.name(), engine)))?;
-        let backends = Backend::ALL.map(|backend| (backend.name(), backend));
-        let backend = lookup("simd back end", simd, [("auto", Backend::widest())].into_iter().chain(backends))?;
+        let backends = Simd::ALL.map(|backend| (backend.name(), backend));
+        let backend = lookup("simd back end", simd, [("auto", Simd::widest())].into_iter().chain(backends))?;
         if backend.lanes().is_none() {
-            refuse!("this processor lacks {}; its widest back end is {}", backend.name(), Backend::widest().name());
+            refuse!("this processor lacks {}; its widest back end is {}", backend.name(), Simd::widest().name());
         }
         Ok(Self { engine, backend })
     }
@@ -107,7 +107,7 @@ impl Scenario {
     /// # Ok::<(), cellsweep::Error>(())
     /// ```
     pub fn run(&self, ticks: u32) -> Summary {
-        let run = scalar::General::default().run(self, ticks, &mut ()).map(|run| run.tally);
+        let run = scalar::GeneralEngine::default().run(self, ticks, &mut ()).map(|run| run.tally);
         run.expect("only an observer abandons a run").into()
     }
 }

@@ -28,7 +28,7 @@ pub(crate) struct Swap {
 }
 
 /// The board at the end of a tick.
-pub(crate) struct Moment<'a> {
+pub(crate) struct TickEnd<'a> {
     pub tick: u32,
     pub cells: &'a [CellState],
     pub life: Life,
@@ -54,7 +54,7 @@ pub(crate) trait Observer {
     fn event(&mut self, tick: u32, event: Event) {}
 
     /// Breaking abandons the run.
-    fn tick_ends(&mut self, moment: &Moment<'_>) -> ControlFlow<()> {
+    fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
         ControlFlow::Continue(())
     }
 }
@@ -82,7 +82,7 @@ impl<T: Observer> Observer for Option<T> {
         self.iter_mut().for_each(|observer| observer.event(tick, event));
     }
 
-    fn tick_ends(&mut self, moment: &Moment<'_>) -> ControlFlow<()> {
+    fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
         self.iter_mut().try_for_each(|observer| observer.tick_ends(moment))
     }
 }
@@ -112,7 +112,7 @@ impl<A: Observer, B: Observer> Observer for (A, B) {
         self.1.event(tick, event);
     }
 
-    fn tick_ends(&mut self, moment: &Moment<'_>) -> ControlFlow<()> {
+    fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
         self.0.tick_ends(moment)?;
         self.1.tick_ends(moment)
     }
@@ -122,7 +122,7 @@ impl<A: Observer, B: Observer> Observer for (A, B) {
 pub(crate) struct MostStrained(pub u32);
 
 impl Observer for MostStrained {
-    fn tick_ends(&mut self, moment: &Moment<'_>) -> ControlFlow<()> {
+    fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
         let can_exceed = (self.0 as usize) < moment.cells.len();
         if can_exceed && moment.cells.iter().filter(|cell| cell.strain() > 0).count() > self.0 as usize {
             return ControlFlow::Break(());
@@ -132,7 +132,7 @@ impl Observer for MostStrained {
 }
 
 impl Observer for crate::stop::Stop {
-    fn tick_ends(&mut self, _: &Moment<'_>) -> ControlFlow<()> {
+    fn tick_ends(&mut self, _: &TickEnd<'_>) -> ControlFlow<()> {
         if self.is_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }

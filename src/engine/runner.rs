@@ -5,11 +5,11 @@ use std::ops::Range;
 use super::batch::{Batch, CellEnd, Ending, Job, Single};
 use super::bytes::ByteRules;
 use super::cost::Sample;
-use super::lanes::{self, Frame, Lanes};
+use super::lanes::{self, GridShape, Lanes};
 use super::observer::MostStrained;
-use super::scalar::{Compact, General};
-use super::{CellState, Engine, Method, Observer, Run, reference};
-use crate::scenario::{Board, Parameters, Scenario};
+use super::scalar::{CompactEngine, GeneralEngine};
+use super::{CellState, Engine, EngineChoice, Observer, Run, reference};
+use crate::scenario::{CompactBoard, Parameters, Scenario};
 use crate::score::Tally;
 use crate::stop::Stop;
 
@@ -19,12 +19,12 @@ const MOST_SAMPLES: usize = 24;
 const CLEAR_RATIO: f64 = 4.0;
 
 pub(crate) struct Runner {
-    method: Method,
+    method: EngineChoice,
     stop: Stop,
-    general: General,
-    compact: Compact,
+    general: GeneralEngine,
+    compact: CompactEngine,
     lanes: Option<Box<dyn Lanes>>,
-    board: Board,
+    board: CompactBoard,
     ends: Vec<CellEnd>,
     /// What `reference` left.
     cells: Vec<CellState>,
@@ -35,7 +35,7 @@ pub(crate) struct Runner {
 
 /// Consecutive jobs with the same parameters, which the lanes can hold.
 struct Stretch {
-    frame: Frame,
+    shape: GridShape,
     jobs: Range<usize>,
     /// Estimates: for all the jobs on `scalar`, and for each tile of one batch of lanes.
     on_scalar: f64,
@@ -44,7 +44,7 @@ struct Stretch {
 
 impl Runner {
     /// Once `stop` is requested, runs are abandoned.
-    pub(crate) fn new(method: Method, stop: Stop) -> Self {
+    pub(crate) fn new(method: EngineChoice, stop: Stop) -> Self {
         let (general, compact, board, ends, cells, stretches, jobs, replays) = Default::default();
         Self { method, stop, general, compact, lanes: None, board, ends, cells, stretches, jobs, replays }
     }
@@ -71,7 +71,7 @@ impl Runner {
     }
 
     /// Runs one generated board. `None` if the run is abandoned.
-    pub(crate) fn run_board(&mut self, parameters: &Parameters, board: &Board) -> Option<(Tally, Vec<CellEnd>)> {
+    pub(crate) fn run_board(&mut self, parameters: &Parameters, board: &CompactBoard) -> Option<(Tally, Vec<CellEnd>)> {
         let mut batch = Single { parameters, board, result: None };
         self.run(&mut batch);
         batch.result
@@ -90,10 +90,10 @@ impl Runner {
             start = end;
         }
 
-        stretches.sort_by_key(|stretch| stretch.frame);
+        stretches.sort_by_key(|stretch| stretch.shape);
         let mut rest = stretches.as_slice();
-        while let Some((frame, group)) = self.next_group(rest) {
-            self.run_group(batch, frame, &rest[..group]);
+        while let Some((shape, group)) = self.next_group(rest) {
+            self.run_group(batch, shape, &rest[..group]);
             rest = &rest[group..];
         }
         stretches.clear();
@@ -106,10 +106,10 @@ impl Runner {
         jobs: Range<usize>,
         parameters: &Parameters,
     ) -> Option<Stretch> {
-        let (frame, rules) = (Frame::of(parameters), lanes::rules(parameters)?);
+        let (shape, rules) = (GridShape::of(parameters), lanes::rules(parameters)?);
         match self.method.engine {
             Engine::Reference | Engine::Scalar => return None,
-            Engine::Lanes => return Some(Stretch { frame, jobs, on_scalar: f64::INFINITY, on_lanes: 0.0 }),
+            Engine::Lanes => return Some(Stretch { shape, jobs, on_scalar: f64::INFINITY, on_lanes: 0.0 }),
             Engine::Auto => {}
         }
         let (mut sample, mut on_scalar, mut on_lanes) = (Sample::default(), 0.0, 0.0);
@@ -122,37 +122,37 @@ impl Runner {
             }
         }
         let stretch = Stretch {
-            frame,
+            shape,
             on_scalar: on_scalar * jobs.len() as f64,
-            on_lanes: on_lanes / frame.tiles() as f64,
+            on_lanes: on_lanes / shape.tiles() as f64,
             jobs,
         };
         (on_lanes / (self.method.lanes() as f64) < on_scalar).then_some(stretch)
     }
 
     /// How many of the stretches share a grid: those of one frame, and further ones while lanes would stay empty.
-    fn next_group(&self, stretches: &[Stretch]) -> Option<(Frame, usize)> {
-        let (mut frame, mut jobs) = (stretches.first()?.frame, 0);
+    fn next_group(&self, stretches: &[Stretch]) -> Option<(GridShape, usize)> {
+        let (mut shape, mut jobs) = (stretches.first()?.shape, 0);
         for (count, stretch) in stretches.iter().enumerate() {
-            let has_room = stretch.frame == frame || jobs + stretch.jobs.len() <= self.method.lanes();
-            match frame.around(stretch.frame).filter(|_| has_room) {
-                Some(wider) => (frame, jobs) = (wider, jobs + stretch.jobs.len()),
-                None => return Some((frame, count)),
+            let has_room = stretch.shape == shape || jobs + stretch.jobs.len() <= self.method.lanes();
+            match shape.around(stretch.shape).filter(|_| has_room) {
+                Some(wider) => (shape, jobs) = (wider, jobs + stretch.jobs.len()),
+                None => return Some((shape, count)),
             }
         }
-        Some((frame, stretches.len()))
+        Some((shape, stretches.len()))
     }
 
-    fn run_group(&mut self, batch: &mut dyn Batch, frame: Frame, group: &[Stretch]) {
+    fn run_group(&mut self, batch: &mut dyn Batch, shape: GridShape, group: &[Stretch]) {
         let jobs = group.iter().flat_map(|stretch| stretch.jobs.clone());
         // Too few jobs are not worth even one batch.
-        let one_batch = group.iter().map(|stretch| stretch.on_lanes).fold(0.0, f64::max) * frame.tiles() as f64;
+        let one_batch = group.iter().map(|stretch| stretch.on_lanes).fold(0.0, f64::max) * shape.tiles() as f64;
         if one_batch < group.iter().map(|stretch| stretch.on_scalar).sum() {
             self.lanes = self.lanes.take().or_else(|| lanes::new(self.method.backend));
             if let Some(lanes) = &mut self.lanes {
                 self.jobs.clear();
                 self.jobs.extend(jobs);
-                lanes.run(batch, &self.jobs, frame, &mut self.replays, &self.stop);
+                lanes.run(batch, &self.jobs, shape, &mut self.replays, &self.stop);
                 while let Some(job) = self.replays.pop() {
                     if batch.fill(job, &mut self.board).is_continue() {
                         self.run_as_scenario(batch, job);
@@ -172,7 +172,7 @@ impl Runner {
         let Some(rules) = ByteRules::of(job.parameters).filter(|_| self.method.engine != Engine::Reference) else {
             return self.run_as_scenario(batch, number);
         };
-        self.ends.resize(if batch.wants_cell_ends() { self.board.seats.len() } else { 0 }, CellEnd::default());
+        self.ends.resize(if batch.wants_cell_ends() { self.board.cells.len() } else { 0 }, CellEnd::default());
         match self.compact.run(&job, &rules, &self.board, &mut self.ends, &self.stop) {
             Ending::Finished(tally) => batch.finish(number, tally, &self.ends),
             Ending::NeedsReplay => self.run_as_scenario(batch, number),

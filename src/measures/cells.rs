@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::engine::{CellState, Event, Moment, Observer};
+use crate::engine::{CellState, Event, Observer, TickEnd};
 use crate::groups::Groups;
 use crate::scenario::{Adjacency, Resource, Role, SLOTS, Scenario};
 use crate::score::window;
@@ -117,7 +117,7 @@ impl Observer for &mut CellWatcher<'_> {
         }
     }
 
-    fn tick_ends(&mut self, moment: &Moment<'_>) -> ControlFlow<()> {
+    fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
         self.calm.retain(|&cell| moment.cells[cell].strain() == 0);
         self.progress.fill(Default::default());
         ControlFlow::Continue(())

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use crate::engine::{Batch, CellEnd, Job, Runner};
-use crate::scenario::{Board, Parameters, Scenario, Tile, Win};
+use crate::scenario::{CompactBoard, Parameters, Scenario, Tile, Win};
 use crate::score::Tally;
 
 const COPIES: usize = 5;
@@ -31,7 +31,7 @@ pub(crate) fn resilience(runner: &mut Runner, scenario: &Scenario, ticks: u32) -
 /// For generated boards, all copies in one batch. Means nothing if the runner has been stopped.
 pub(crate) fn resilience_of_boards(
     runner: &mut Runner,
-    boards: &[(&Parameters, &Board)],
+    boards: &[(&Parameters, &CompactBoard)],
 ) -> impl Iterator<Item = i64> + use<> {
     let mut copies = Copies { boards, reactions: vec![0; boards.len()] };
     runner.run(&mut copies);
@@ -39,7 +39,7 @@ pub(crate) fn resilience_of_boards(
 }
 
 struct Copies<'a> {
-    boards: &'a [(&'a Parameters, &'a Board)],
+    boards: &'a [(&'a Parameters, &'a CompactBoard)],
     reactions: Vec<u64>,
 }
 
@@ -52,13 +52,14 @@ impl Batch for Copies<'_> {
         Job { parameters: self.boards[number / COPIES].0, most_strained: u32::MAX }
     }
 
-    fn fill(&mut self, number: usize, damaged: &mut Board) -> ControlFlow<()> {
+    fn fill(&mut self, number: usize, damaged: &mut CompactBoard) -> ControlFlow<()> {
         let (parameters, board) = self.boards[number / COPIES];
         damaged.rocks.clone_from(&board.rocks);
-        damaged.seats.clone_from(&board.seats);
-        let hit =
-            damaged.seats.extract_if(.., |seat| is_hit(Tile::numbered(seat.tile, parameters.width), number % COPIES));
-        damaged.rocks.extend(hit.map(|seat| seat.tile));
+        damaged.cells.clone_from(&board.cells);
+        let hit = damaged
+            .cells
+            .extract_if(.., |compact| is_hit(Tile::numbered(compact.tile, parameters.width), number % COPIES));
+        damaged.rocks.extend(hit.map(|compact| compact.tile));
         ControlFlow::Continue(())
     }
 

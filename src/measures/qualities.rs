@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::engine::{CellState, Event, Moment, Observer};
+use crate::engine::{CellState, Event, Observer, TickEnd};
 use crate::groups::Groups;
 use crate::scenario::Scenario;
 use crate::score::{Summary, window};
@@ -206,7 +206,7 @@ impl Observer for &mut QualityWatcher<'_> {
         }
     }
 
-    fn tick_ends(&mut self, moment: &Moment<'_>) -> ControlFlow<()> {
+    fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
         let QualityWatcher { cells, swaps, groups, measures, ticks, .. } = &mut **self;
         let tick = moment.tick;
         for [a, b] in swaps.drain(..) {

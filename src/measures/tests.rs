@@ -5,7 +5,7 @@ use crate::engine::Engine;
 use crate::engine::tests::cases::cases;
 use crate::engine::tests::runner;
 use crate::engine::tests::strategies::{config, parameters, scenario};
-use crate::scenario::{Board, Role, Scenario};
+use crate::scenario::{CompactBoard, Role, Scenario};
 use crate::stop::Stop;
 use crate::tables::MeasuresRow;
 
@@ -100,7 +100,7 @@ proptest! {
 
     #[test]
     fn resilience_is_the_same_in_a_batch(parameters in parameters(), seed in any::<i64>()) {
-        let board = Board::generate(&parameters, seed, &Stop::default()).unwrap();
+        let board = CompactBoard::generate(&parameters, seed, &Stop::default()).unwrap();
         let alone = damage::resilience(&mut runner(Engine::Reference), &board.to_scenario(&parameters), parameters.ticks);
         for engine in [Engine::Scalar, Engine::Lanes] {
             prop_assert_eq!(damage::resilience_of_boards(&mut runner(engine), &[(&parameters, &board)]).next(), alone);

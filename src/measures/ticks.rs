@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::engine::{Event, Moment, Observer};
+use crate::engine::{Event, Observer, TickEnd};
 use crate::score::Counts;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -42,7 +42,7 @@ impl<F: FnMut(TickRecord)> Observer for TickWatcher<F> {
         }
     }
 
-    fn tick_ends(&mut self, moment: &Moment<'_>) -> ControlFlow<()> {
+    fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
         let counts = std::mem::take(&mut self.counts);
         (self.receive)(TickRecord {
             tick: moment.tick,

@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, RangeInclusive};
 
 use serde_json::{Value as Json, json};
 
-use crate::engine::{CellState, Event, Moment, Observer};
+use crate::engine::{CellState, Event, Observer, TickEnd};
 use crate::scenario::Scenario;
 use crate::text::printable;
 
@@ -68,7 +68,7 @@ impl<F: FnMut(Line<'_>) -> bool> Observer for Trace<'_, F> {
         }
     }
 
-    fn tick_ends(&mut self, moment: &Moment<'_>) -> ControlFlow<()> {
+    fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
         self.write_state(moment.tick, moment.cells);
         if self.is_cut_off { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Field, Filter, Replay, Results};
 use crate::error::{Result, refuse};
 use crate::folder::{Folder, Purpose};
-use crate::scenario::{Board, Choices, Parameters, Scenario};
+use crate::scenario::{Choices, CompactBoard, Parameters, Scenario};
 use crate::score::Summary;
 use crate::stop::Stop;
 use crate::sweep::Plan;
@@ -21,7 +21,7 @@ pub(crate) struct Subject {
 
 impl Subject {
     pub(crate) fn generated(parameters: Parameters, seed: i64, stop: &Stop) -> Result<Self> {
-        let scenario = Board::generate(&parameters, seed, stop)?.to_scenario(&parameters);
+        let scenario = CompactBoard::generate(&parameters, seed, stop)?.to_scenario(&parameters);
         Ok(Self { origin: Origin::Seed(seed), scenario, parameters, replay: Replay::Seed(seed) })
     }
 

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use serde::Serialize;
 
-use crate::engine::{Event, Moment, Observer, Runner};
+use crate::engine::{Event, Observer, Runner, TickEnd};
 use crate::groups::Groups;
 use crate::measures::{Cause, Detail, Study};
 use crate::scenario::{Adjacency, Resource, Scenario};
@@ -37,7 +37,7 @@ impl Observer for &mut Flows {
         }
     }
 
-    fn tick_ends(&mut self, moment: &Moment<'_>) -> ControlFlow<()> {
+    fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
         self.longest_life = self.longest_life.max(moment.life.sustained_ticks);
         ControlFlow::Continue(())
     }

@@ -17,22 +17,22 @@ const CELLS_BETWEEN_CHECKS: usize = 256;
 
 /// What a seed decides. With its [`Parameters`] it makes a whole scenario.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Board {
+pub(crate) struct CompactBoard {
     /// Tiles by their number in board order.
     pub rocks: Vec<u32>,
     /// In cell order.
-    pub seats: Vec<Seat>,
+    pub cells: Vec<CompactCell>,
 }
 
 /// A generated cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Seat {
+pub(crate) struct CompactCell {
     pub tile: u32,
     /// The product, then the needs.
     pub resources: [Resource; SLOTS],
 }
 
-impl Seat {
+impl CompactCell {
     /// The resources with the needs sorted, so that slot order breaks ties as resource order does.
     pub(crate) fn sorted_resources(&self) -> [Resource; SLOTS] {
         let [product, a, b, c] = self.resources;
@@ -53,14 +53,14 @@ impl Generator {
     }
 
     /// `seed` must have passed [`Parameters::check_seed`]. Breaks, with the board unfinished, if it is stopped.
-    pub(crate) fn fill(&mut self, board: &mut Board, parameters: &Parameters, seed: i64) -> ControlFlow<()> {
+    pub(crate) fn fill(&mut self, board: &mut CompactBoard, parameters: &Parameters, seed: i64) -> ControlFlow<()> {
         match parameters.rng {
             RandomSource::Xoshiro => self.draw(board, parameters, &mut Xoshiro::new(seed)),
             RandomSource::Dotnet => self.draw(board, parameters, &mut Dotnet::new(seed as i32)),
         }
     }
 
-    fn draw(&mut self, board: &mut Board, parameters: &Parameters, random: &mut impl Draw) -> ControlFlow<()> {
+    fn draw(&mut self, board: &mut CompactBoard, parameters: &Parameters, random: &mut impl Draw) -> ControlFlow<()> {
         self.tiles.clear();
         self.tiles.extend(0..parameters.width * parameters.height);
         random.shuffle(&mut self.tiles);
@@ -70,8 +70,8 @@ impl Generator {
 
         self.others.resize(parameters.resources as usize - 1, 0);
         let others = self.others.as_mut_slice();
-        board.seats.clear();
-        let mut seat = |&tile: &u32| {
+        board.cells.clear();
+        let mut compact = |&tile: &u32| {
             let product = random.below(parameters.resources as usize) as Resource;
             random.below(1); // The game draws this and ignores it.
             for (other, index) in others.iter_mut().zip(0..) {
@@ -79,19 +79,19 @@ impl Generator {
             }
             random.shuffle(others);
             let need = |at: usize| if at < parameters.needs as usize { others[at] } else { NO_RESOURCE };
-            Seat { tile, resources: [product, need(0), need(1), need(2)] }
+            CompactCell { tile, resources: [product, need(0), need(1), need(2)] }
         };
         for tiles in free[..parameters.cells as usize].chunks(CELLS_BETWEEN_CHECKS) {
             if self.stop.is_requested() {
                 return ControlFlow::Break(());
             }
-            board.seats.extend(tiles.iter().map(&mut seat));
+            board.cells.extend(tiles.iter().map(&mut compact));
         }
         ControlFlow::Continue(())
     }
 }
 
-impl Board {
+impl CompactBoard {
     pub(crate) fn generate(parameters: &Parameters, seed: i64, stop: &Stop) -> Result<Self> {
         parameters.check_seed(seed)?;
         let mut board = Self::default();
@@ -100,15 +100,15 @@ impl Board {
     }
 
     pub(crate) fn to_scenario(&self, parameters: &Parameters) -> Scenario {
-        let cell = |(index, seat): (usize, &Seat)| {
-            let [product, needs @ ..] = seat.resources;
+        let cell = |(index, compact): (usize, &CompactCell)| {
+            let [product, needs @ ..] = compact.resources;
             let product = Slot { resource: product, role: Role::SourceOutput, quantity: 0, capacity: PRODUCT_CAPACITY };
             let (quantity, capacity) = (parameters.start_stock, parameters.need_capacity);
             let needs = needs.into_iter().filter(|&need| need != NO_RESOURCE);
             let needs = needs.map(|resource| Slot { resource, role: Role::Need, quantity, capacity });
             Cell {
                 id: format!("cell-{index:03}"),
-                tile: Tile::numbered(seat.tile, parameters.width),
+                tile: Tile::numbered(compact.tile, parameters.width),
                 kind: Kind::Standard,
                 slots: std::iter::once(product).chain(needs).collect(),
                 sources: vec![Source { slot: 0, rate: parameters.source_rate, interval: parameters.source_interval }],
@@ -119,7 +119,7 @@ impl Board {
             width: parameters.width,
             height: parameters.height,
             rocks: self.rocks.iter().map(|&rock| Tile::numbered(rock, parameters.width)).collect(),
-            cells: self.seats.iter().enumerate().map(cell).collect(),
+            cells: self.cells.iter().enumerate().map(cell).collect(),
             settings: parameters.settings,
             win: Win::default(),
         }
@@ -136,6 +136,6 @@ impl Scenario {
     /// # Errors
     /// If the seed needs more than 32 bits and `rng` is `dotnet`.
     pub fn generate(parameters: &Parameters, seed: i64) -> Result<Self> {
-        Ok(Board::generate(parameters, seed, &Stop::default())?.to_scenario(parameters))
+        Ok(CompactBoard::generate(parameters, seed, &Stop::default())?.to_scenario(parameters))
     }
 }

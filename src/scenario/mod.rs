@@ -11,7 +11,7 @@ mod random;
 
 pub(crate) use adjacency::Adjacency;
 pub(crate) use choices::{Choices, PRESETS};
-pub(crate) use generator::{Board, Generator, NO_RESOURCE, PRODUCT_CAPACITY, Seat};
+pub(crate) use generator::{CompactBoard, CompactCell, Generator, NO_RESOURCE, PRODUCT_CAPACITY};
 pub use model::Scenario;
 pub(crate) use model::{Cell, Kind, Resource, Role, SLOTS, Settings, Slot, Source, Tile, Win};
 pub use parameters::Parameters;

@@ -6,7 +6,7 @@ use super::Plan;
 use crate::engine::{Batch, CellEnd, Job, Runner};
 use crate::folder::{Chunk, Runs};
 use crate::measures::{Detail, Study, damage};
-use crate::scenario::{Board, Generator, Parameters};
+use crate::scenario::{CompactBoard, Generator, Parameters};
 use crate::score::{Summary, Tally};
 use crate::stop::Stop;
 use crate::tables::{Census, CensusRow, Origin, Rows, RunRow};
@@ -47,7 +47,7 @@ impl<'a> Block<'a> {
                 let mut summary = self.summaries[number];
                 let mut is_kept = keep.keeps_all() || summary.is_some_and(|summary| keep.admits(&summary));
                 if is_kept && needs_replay {
-                    let mut board = Board::default();
+                    let mut board = CompactBoard::default();
                     self.fill(number, &mut board).continue_value()?;
                     let (scenario, wanted) = (
                         board.to_scenario(&parameters),
@@ -107,7 +107,7 @@ impl Batch for Block<'_> {
         Job { parameters, most_strained: self.plan.keep.most_strained(parameters.cells) }
     }
 
-    fn fill(&mut self, number: usize, board: &mut Board) -> ControlFlow<()> {
+    fn fill(&mut self, number: usize, board: &mut CompactBoard) -> ControlFlow<()> {
         let parameters = &self.parameters[self.combinations[number] as usize];
         self.generator.fill(board, parameters, self.plan.seed_of(self.runs.start + number as u64))
     }

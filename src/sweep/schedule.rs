@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::Plan;
 use super::block::Block;
-use crate::engine::{Engine, Method, Runner, check_lanes};
+use crate::engine::{Engine, EngineChoice, Runner, check_lanes};
 use crate::error::Result;
 use crate::folder::{Chunk, Runs};
 use crate::measures::Detail;
@@ -24,7 +24,7 @@ const BLOCKS_FOR_A_THREAD: usize = 8;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Workforce {
-    pub method: Method,
+    pub method: EngineChoice,
     pub threads: usize,
     pub stop: Stop,
 }

@@ -6,7 +6,7 @@ use crate::engine::Runner;
 use crate::measures::{Detail, Study};
 use crate::query::Subject;
 use crate::report::{Section, explain, facts, map, scorecard, shown_json};
-use crate::scenario::Board;
+use crate::scenario::CompactBoard;
 use crate::score::{Flag, Summary};
 use crate::tables::{Origin, Record, Rows, Table};
 use crate::text::{aligned, grouped};
@@ -35,7 +35,7 @@ impl Outcome {
         let (Subject { scenario, parameters, .. }, mut rows) = (&subject, Rows::default());
         let (summary, strained) = match subject.origin {
             Origin::Seed(seed) if detail == Detail::default() => {
-                let board = Board::generate(parameters, seed, runner.stop()).ok()?;
+                let board = CompactBoard::generate(parameters, seed, runner.stop()).ok()?;
                 let (tally, ends) = runner.run_board(parameters, &board)?;
                 (tally.into(), ends.iter().map(|end| end.strain > 0).collect())
             }

@@ -4,9 +4,9 @@ use std::cell::Cell;
 
 use super::NO_RESOURCE;
 use super::backend::Vector;
-use super::collage::{Collage, SHARING};
-use super::offers::{Bid, Rank, Scene, Side};
-use super::stall::{Limits, SLOT_TAGS, Stall};
+use super::cell_slots::{CellSlots, LaneRules, SLOT_TAGS};
+use super::merged_edges::{MergedEdges, SHARING};
+use super::offers::{BestOffer, EdgeView, Rank, Side};
 use crate::engine::bits::Bits;
 use crate::scenario::SLOTS;
 
@@ -23,7 +23,7 @@ pub(super) struct Band<V> {
     rivals: [usize; 6],
     /// First tiles. This and the three below are by edge, apart so that each pass loads only what it needs.
     tiles: Vec<usize>,
-    bids: Vec<Bid<V>>,
+    best_offers: Vec<BestOffer<V>>,
     sides: Vec<[Side<V>; 2]>,
     pub pairings: Vec<Pairing<V>>,
     /// The edges that have an offer in some lane.
@@ -39,10 +39,10 @@ pub(super) struct Pairing<V> {
 }
 
 /// What all bands work on.
-pub(super) struct Floor<'a, V> {
+pub(super) struct RoundState<'a, V> {
     pub ranks: &'a mut [Rank<V>],
-    pub stalls: &'a mut [Stall<V>],
-    pub limits: &'a Limits<V>,
+    pub cells: &'a mut [CellSlots<V>],
+    pub rules: &'a LaneRules<V>,
 }
 
 impl<V: Vector> Band<V> {
@@ -55,9 +55,9 @@ impl<V: Vector> Band<V> {
             false => (right, [up, left, far_up, down, far_right, far_down]),
             true => (down, [up, left, right, far_left, far_right, far_down]),
         };
-        let (bids, sides) = (vec![Bid::none(); tiles.len()], vec![[Side::unmatched(); 2]; tiles.len()]);
+        let (best_offers, sides) = (vec![BestOffer::none(); tiles.len()], vec![[Side::unmatched(); 2]; tiles.len()]);
         let pairings = vec![Pairing { matched: V::splat(0), open: V::splat(0) }; tiles.len()];
-        Self { step, own, rivals, tiles: tiles.to_vec(), bids, sides, pairings, live: 0 }
+        Self { step, own, rivals, tiles: tiles.to_vec(), best_offers, sides, pairings, live: 0 }
     }
 
     /// Works out which slots of neighbours have the same resource.
@@ -84,16 +84,16 @@ impl<V: Vector> Band<V> {
     #[inline(always)]
     pub(super) fn find_offers<const OVERFLOW: bool>(
         &mut self,
-        floor: &Floor<'_, V>,
+        state: &RoundState<'_, V>,
         trading: V,
         offered: &mut [V; BAND],
     ) {
         let (step, mut live) = (self.step, 0);
         let edges = self.tiles.iter().zip(&self.pairings).zip(self.sides.iter_mut().zip(offered));
         for (at, ((&tile, pairing), (sides, offered))) in edges.enumerate() {
-            let (matched, cells) = (pairing.matched & pairing.open & trading, floor.cells(tile, step));
-            sides[0].start_round::<OVERFLOW>(cells[0], cells[1], matched, floor.limits);
-            sides[1].start_round::<OVERFLOW>(cells[1], cells[0], matched.shift_left::<4>(), floor.limits);
+            let (matched, cells) = (pairing.matched & pairing.open & trading, state.cells(tile, step));
+            sides[0].start_round::<OVERFLOW>(cells[0], cells[1], matched, state.rules);
+            sides[1].start_round::<OVERFLOW>(cells[1], cells[0], matched.shift_left::<4>(), state.rules);
             *offered = V::splat(u8::MAX).without((sides[0].any_offer() | sides[1].any_offer()).equals(V::splat(0)));
             live |= bit_if_any(*offered, at);
         }
@@ -102,12 +102,12 @@ impl<V: Vector> Band<V> {
 
     /// Notes in which lanes each edge's offer no longer fits, and returns the edges that have such a lane.
     #[inline(always)]
-    pub(super) fn find_misfits<const OVERFLOW: bool>(&self, floor: &Floor<'_, V>, misfits: &mut [V; BAND]) -> u64 {
-        let (tiles, bids, step, own, mut edges) =
-            (self.tiles.as_slice(), &self.bids[..self.tiles.len()], self.step, self.own, 0);
+    pub(super) fn find_misfits<const OVERFLOW: bool>(&self, state: &RoundState<'_, V>, misfits: &mut [V; BAND]) -> u64 {
+        let (tiles, best_offers, step, own, mut edges) =
+            (self.tiles.as_slice(), &self.best_offers[..self.tiles.len()], self.step, self.own, 0);
         for at in Bits(self.live) {
-            let fits = bids[at].fits::<OVERFLOW>(floor.cells(tiles[at], step), floor.limits);
-            misfits[at] = floor.ranks[2 * tiles[at] + own].exists().without(fits);
+            let fits = best_offers[at].fits::<OVERFLOW>(state.cells(tiles[at], step), state.rules);
+            misfits[at] = state.ranks[2 * tiles[at] + own].exists().without(fits);
             edges |= bit_if_any(misfits[at], at);
         }
         edges
@@ -115,12 +115,12 @@ impl<V: Vector> Band<V> {
 
     /// Gives each live edge its best offer, in all lanes.
     #[inline(always)]
-    pub(super) fn choose_alone<const OVERFLOW: bool>(&mut self, floor: &mut Floor<'_, V>) {
+    pub(super) fn choose_alone<const OVERFLOW: bool>(&mut self, state: &mut RoundState<'_, V>) {
         let (tiles, step, own) = (self.tiles.as_slice(), self.step, self.own);
-        let (bids, sides) = (&mut self.bids[..tiles.len()], &self.sides[..tiles.len()]);
+        let (best_offers, sides) = (&mut self.best_offers[..tiles.len()], &self.sides[..tiles.len()]);
         for at in Bits(self.live) {
-            let scene = Scene { sides: &sides[at], cells: floor.cells(tiles[at], step) };
-            (floor.ranks[2 * tiles[at] + own], bids[at]) = scene.best::<OVERFLOW, false>(floor.limits);
+            let view = EdgeView { sides: &sides[at], cells: state.cells(tiles[at], step) };
+            (state.ranks[2 * tiles[at] + own], best_offers[at]) = view.best::<OVERFLOW, false>(state.rules);
         }
     }
 
@@ -128,40 +128,40 @@ impl<V: Vector> Band<V> {
     #[inline(always)]
     pub(super) fn choose_together<const OVERFLOW: bool, const CHECKED: bool>(
         &mut self,
-        floor: &mut Floor<'_, V>,
+        state: &mut RoundState<'_, V>,
         mut edges: u64,
         choosing: &[V; BAND],
-        collage: &mut Collage<V>,
+        merged: &mut MergedEdges<V>,
     ) {
         let (tiles, step, own) = (self.tiles.as_slice(), self.step, self.own);
-        let (bids, sides) = (&mut self.bids[..tiles.len()], &self.sides[..tiles.len()]);
+        let (best_offers, sides) = (&mut self.best_offers[..tiles.len()], &self.sides[..tiles.len()]);
         while edges != 0 {
             let (group, size) = take_group(&mut edges, choosing);
             let mut masks = [choosing[group[0]]; SHARING];
-            let mut scenes = [Scene { sides: &sides[group[0]], cells: floor.cells(tiles[group[0]], step) }; SHARING];
+            let mut views = [EdgeView { sides: &sides[group[0]], cells: state.cells(tiles[group[0]], step) }; SHARING];
             if size > 1 {
                 for member in 1..SHARING {
                     let at = group[member];
-                    (scenes[member], masks[member]) =
-                        (Scene { sides: &sides[at], cells: floor.cells(tiles[at], step) }, choosing[at]);
+                    (views[member], masks[member]) =
+                        (EdgeView { sides: &sides[at], cells: state.cells(tiles[at], step) }, choosing[at]);
                 }
-                scenes[0] = collage.paste(&scenes, &masks);
+                views[0] = merged.merge(&views, &masks);
             }
-            let (rank, bid) = scenes[0].best::<OVERFLOW, CHECKED>(floor.limits);
+            let (rank, best) = views[0].best::<OVERFLOW, CHECKED>(state.rules);
             for &at in &group[..size] {
-                floor.ranks[2 * tiles[at] + own].replace_where(choosing[at], &rank);
-                bids[at].replace_where(choosing[at], &bid);
+                state.ranks[2 * tiles[at] + own].replace_where(choosing[at], &rank);
+                best_offers[at].replace_where(choosing[at], &best);
             }
         }
     }
 
     /// Carries out each offer where it outranks its rivals.
     #[inline(always)]
-    pub(super) fn swap<const OVERFLOW: bool>(&mut self, floor: &mut Floor<'_, V>, accepted_lanes: &mut [V; BAND]) {
+    pub(super) fn swap<const OVERFLOW: bool>(&mut self, state: &mut RoundState<'_, V>, accepted_lanes: &mut [V; BAND]) {
         let (tiles, step, mut live, mut accepting) = (self.tiles.as_slice(), self.step, 0, 0);
-        let (bids, pairings) = (&self.bids[..tiles.len()], &mut self.pairings[..tiles.len()]);
+        let (best_offers, pairings) = (&self.best_offers[..tiles.len()], &mut self.pairings[..tiles.len()]);
         // Shifted views of one length need one index and one bounds check for all seven edges.
-        let ranks = Cell::from_mut(&mut *floor.ranks).as_slice_of_cells();
+        let ranks = Cell::from_mut(&mut *state.ranks).as_slice_of_cells();
         let length = ranks.len() - self.rivals[5];
         let (own, mut rivals) = (&ranks[self.own..][..length], [ranks; 6]);
         for rival in 0..rivals.len() {
@@ -174,7 +174,7 @@ impl<V: Vector> Band<V> {
             for rival in 1..rivals.len() {
                 accepted = accepted & rank.beats(&rivals[rival][place].get(), rival >= 3);
             }
-            let (accepted, left) = (accepted & rank.exists(), rank.without(accepted, floor.limits.zero));
+            let (accepted, left) = (accepted & rank.exists(), rank.without(accepted, state.rules.zero));
             own[place].set(left);
             accepted_lanes[at] = accepted;
             accepting |= bit_if_any(accepted, at);
@@ -182,16 +182,20 @@ impl<V: Vector> Band<V> {
         }
         for at in Bits(accepting) {
             pairings[at].open = pairings[at].open.without(accepted_lanes[at]);
-            bids[at].carry_out::<OVERFLOW>(accepted_lanes[at], &mut floor.stalls[tiles[at]..][..=step], floor.limits);
+            best_offers[at].carry_out::<OVERFLOW>(
+                accepted_lanes[at],
+                &mut state.cells[tiles[at]..][..=step],
+                state.rules,
+            );
         }
         self.live = live;
     }
 }
 
-impl<V> Floor<'_, V> {
+impl<V> RoundState<'_, V> {
     #[inline(always)]
-    fn cells(&self, tile: usize, step: usize) -> [&Stall<V>; 2] {
-        [&self.stalls[tile], &self.stalls[tile + step]]
+    fn cells(&self, tile: usize, step: usize) -> [&CellSlots<V>; 2] {
+        [&self.cells[tile], &self.cells[tile + step]]
     }
 }
 

@@ -6,15 +6,15 @@
 
 mod backend;
 mod band;
-mod collage;
+mod cell_slots;
 mod counter;
-mod crew;
 mod grid;
-mod market;
+mod merged_edges;
 mod offers;
-mod stall;
+mod scheduler;
+mod swap_phase;
 
-pub(crate) use backend::Backend;
+pub(crate) use backend::Simd;
 
 use super::batch::Batch;
 use super::bytes::{ByteRules, MOST_NEED_CAPACITY};
@@ -45,13 +45,13 @@ pub(super) fn rules(parameters: &Parameters) -> Option<ByteRules> {
 
 /// What the jobs that share a grid have in common. A smaller board lies in the grid's corner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Frame {
+pub(super) struct GridShape {
     need_overflow: bool,
     width: u32,
     height: u32,
 }
 
-impl Frame {
+impl GridShape {
     pub(super) fn of(parameters: &Parameters) -> Self {
         Self { need_overflow: parameters.settings.need_overflow, width: parameters.width, height: parameters.height }
     }
@@ -69,18 +69,18 @@ impl Frame {
 
 /// The lanes of some back end.
 pub(super) trait Lanes: Send {
-    /// Runs `jobs`, which all fit `frame`, and adds those that need a replay to `replays`.
-    fn run(&mut self, batch: &mut dyn Batch, jobs: &[usize], frame: Frame, replays: &mut Vec<usize>, stop: &Stop);
+    /// Runs `jobs`, which all fit `shape`, and adds those that need a replay to `replays`.
+    fn run(&mut self, batch: &mut dyn Batch, jobs: &[usize], shape: GridShape, replays: &mut Vec<usize>, stop: &Stop);
 }
 
 /// `None` if the processor lacks the back end.
-pub(super) fn new(backend: Backend) -> Option<Box<dyn Lanes>> {
-    struct Hire;
-    impl backend::User for Hire {
+pub(super) fn new(backend: Simd) -> Option<Box<dyn Lanes>> {
+    struct NewScheduler;
+    impl backend::Visitor for NewScheduler {
         type Output = Box<dyn Lanes>;
         fn with<V: backend::Vector>(self) -> Self::Output {
-            Box::new(crew::Crew::<V>::new())
+            Box::new(scheduler::LaneScheduler::<V>::new())
         }
     }
-    backend.lend_to(Hire)
+    backend.dispatch(NewScheduler)
 }

@@ -3,7 +3,7 @@
 //! Throughout, a greater byte is better and 0 is "none", so that `&` removes a candidate and `max` picks one.
 
 use super::backend::Vector;
-use super::stall::{Limits, SLOT_TAGS, Stall, pick, unpack};
+use super::cell_slots::{CellSlots, LaneRules, SLOT_TAGS, pick, unpack};
 use crate::scenario::SLOTS;
 
 /// The nine offers that a cell can make to a neighbour, as (wanted slot, paying slot, code). Among offers with the same
@@ -43,14 +43,14 @@ pub(super) struct Side<V> {
 #[derive(Clone, Copy)]
 pub(super) struct Rank<V> {
     /// 0 where there is no offer.
-    pub wanted_urge: V,
-    taker_urge: V,
+    pub wanted_priority: V,
+    taker_priority: V,
     terms: V,
 }
 
 /// An edge's best offer.
 #[derive(Clone, Copy)]
-pub(super) struct Bid<V> {
+pub(super) struct BestOffer<V> {
     /// Packed tags: the slots in which the first cell sends and receives, then those of the second.
     slots: V,
     /// The top bit is set if the second cell asks.
@@ -59,32 +59,32 @@ pub(super) struct Bid<V> {
 
 /// All that choosing an edge's best offer goes by.
 #[derive(Clone, Copy)]
-pub(super) struct Scene<'a, V> {
+pub(super) struct EdgeView<'a, V> {
     pub sides: &'a [Side<V>; 2],
-    pub cells: [&'a Stall<V>; 2],
+    pub cells: [&'a CellSlots<V>; 2],
 }
 
 impl<V: Vector> Rank<V> {
     pub(super) fn none() -> Self {
-        Self { wanted_urge: V::splat(0), taker_urge: V::splat(0), terms: V::splat(0) }
+        Self { wanted_priority: V::splat(0), taker_priority: V::splat(0), terms: V::splat(0) }
     }
 
     #[inline(always)]
     pub(super) fn replace_where(&mut self, mask: V, new: &Self) {
-        self.wanted_urge = mask.select(new.wanted_urge, self.wanted_urge);
-        self.taker_urge = mask.select(new.taker_urge, self.taker_urge);
+        self.wanted_priority = mask.select(new.wanted_priority, self.wanted_priority);
+        self.taker_priority = mask.select(new.taker_priority, self.taker_priority);
         self.terms = mask.select(new.terms, self.terms);
     }
 
     #[inline(always)]
     pub(super) fn without(self, mask: V, zero: V) -> Self {
-        Self { wanted_urge: mask.select(zero, self.wanted_urge), ..self }
+        Self { wanted_priority: mask.select(zero, self.wanted_priority), ..self }
     }
 
     /// A mask.
     #[inline(always)]
     pub(super) fn exists(&self) -> V {
-        self.wanted_urge.exceeds(V::splat(0))
+        self.wanted_priority.exceeds(V::splat(0))
     }
 
     /// A mask. With `wins_ties`, an equal rank is beaten too.
@@ -92,12 +92,12 @@ impl<V: Vector> Rank<V> {
     pub(super) fn beats(&self, other: &Self, wins_ties: bool) -> V {
         // Subtracting a mask adds 1, which turns "greater" into "at least" for the next byte up.
         let by_terms = self.terms.wrapping_add(V::splat(wins_ties.into())).exceeds(other.terms);
-        let by_taker = self.taker_urge.wrapping_sub(by_terms).exceeds(other.taker_urge);
-        self.wanted_urge.wrapping_sub(by_taker).exceeds(other.wanted_urge)
+        let by_taker = self.taker_priority.wrapping_sub(by_terms).exceeds(other.taker_priority);
+        self.wanted_priority.wrapping_sub(by_taker).exceeds(other.wanted_priority)
     }
 }
 
-impl<V: Vector> Bid<V> {
+impl<V: Vector> BestOffer<V> {
     pub(super) fn none() -> Self {
         Self { slots: V::splat(0), amount: V::splat(0) }
     }
@@ -110,21 +110,26 @@ impl<V: Vector> Bid<V> {
 
     /// A mask of the lanes in which the four slots still allow it.
     #[inline(always)]
-    pub(super) fn fits<const OVERFLOW: bool>(&self, cells: [&Stall<V>; 2], limits: &Limits<V>) -> V {
+    pub(super) fn fits<const OVERFLOW: bool>(&self, cells: [&CellSlots<V>; 2], rules: &LaneRules<V>) -> V {
         let tags = unpack(self.slots);
         let spare = pick(tags[0], cells[0].spare).min(pick(tags[2], cells[1].spare));
         let (first, second) = (cells[0].space_of(tags[1]), cells[1].space_of(tags[3]));
         let askers = self.amount.select(second, first);
-        let space = if OVERFLOW { askers } else { askers.saturating_sub(limits.unwanted).min(first.min(second)) };
+        let space = if OVERFLOW { askers } else { askers.saturating_sub(rules.unwanted).min(first.min(second)) };
         (self.amount & V::splat(0x7F)).saturating_sub(spare.min(space)).equals(V::splat(0))
     }
 
     /// `cells` runs from the edge's first cell to its second.
     #[inline(always)]
-    pub(super) fn carry_out<const OVERFLOW: bool>(&self, accepted: V, cells: &mut [Stall<V>], limits: &Limits<V>) {
-        let (tags, amount) = (unpack(self.slots), accepted.select(self.amount & V::splat(0x7F), limits.zero));
-        cells[0].exchange::<OVERFLOW>(tags[0], tags[1], amount, limits);
-        cells[cells.len() - 1].exchange::<OVERFLOW>(tags[2], tags[3], amount, limits);
+    pub(super) fn carry_out<const OVERFLOW: bool>(
+        &self,
+        accepted: V,
+        cells: &mut [CellSlots<V>],
+        rules: &LaneRules<V>,
+    ) {
+        let (tags, amount) = (unpack(self.slots), accepted.select(self.amount & V::splat(0x7F), rules.zero));
+        cells[0].exchange::<OVERFLOW>(tags[0], tags[1], amount, rules);
+        cells[cells.len() - 1].exchange::<OVERFLOW>(tags[2], tags[3], amount, rules);
     }
 }
 
@@ -144,10 +149,10 @@ impl<V: Vector> Side<V> {
     #[inline(always)]
     fn as_left<const OVERFLOW: bool>(
         &self,
-        asker: &Stall<V>,
-        giver: &Stall<V>,
+        asker: &CellSlots<V>,
+        giver: &CellSlots<V>,
         most: [V; SLOTS],
-        limits: &Limits<V>,
+        rules: &LaneRules<V>,
     ) -> Self {
         let (mut left, partner) = (*self, unpack(self.partners));
         for slot in 0..SLOTS {
@@ -156,7 +161,7 @@ impl<V: Vector> Side<V> {
                 (if OVERFLOW { payable } else { payable.min(giver.space_of(partner[slot])) }).shift_left::<3>();
             if slot > 0 {
                 let space = asker.space[slot - 1];
-                let appetite = if OVERFLOW { space } else { space.saturating_sub(limits.unwanted) };
+                let appetite = if OVERFLOW { space } else { space.saturating_sub(rules.unwanted) };
                 left.wanted[slot - 1] =
                     appetite.min(pick(partner[slot], giver.spare)).min(most[slot]).shift_left::<3>();
             }
@@ -168,16 +173,16 @@ impl<V: Vector> Side<V> {
     #[inline(always)]
     pub(super) fn start_round<const OVERFLOW: bool>(
         &mut self,
-        asker: &Stall<V>,
-        giver: &Stall<V>,
+        asker: &CellSlots<V>,
+        giver: &CellSlots<V>,
         matched: V,
-        limits: &Limits<V>,
+        rules: &LaneRules<V>,
     ) {
         let mut most = [matched, matched.shift_left::<1>(), matched.shift_left::<2>(), matched.shift_left::<3>()];
         for slot in 0..SLOTS {
-            most[slot] = most[slot].select(limits.max_swap, limits.zero);
+            most[slot] = most[slot].select(rules.max_swap, rules.zero);
         }
-        let left = self.as_left::<OVERFLOW>(asker, giver, most, limits);
+        let left = self.as_left::<OVERFLOW>(asker, giver, most, rules);
         (self.wanted, self.payable) = (left.wanted, left.payable);
     }
 
@@ -199,14 +204,13 @@ impl<V: Vector> Side<V> {
     #[inline(always)]
     fn best<const OVERFLOW: bool, const CHECKED: bool>(
         &self,
-        asker: &Stall<V>,
-        giver: &Stall<V>,
-        limits: &Limits<V>,
+        asker: &CellSlots<V>,
+        giver: &CellSlots<V>,
+        rules: &LaneRules<V>,
     ) -> (Rank<V>, V) {
         let none = V::splat(0);
         let (mut offers, mut by_want) = ([none; OFFERS.len()], [none; SLOTS]);
-        let left =
-            if CHECKED { self.as_left::<OVERFLOW>(asker, giver, [limits.max_swap; SLOTS], limits) } else { *self };
+        let left = if CHECKED { self.as_left::<OVERFLOW>(asker, giver, [rules.max_swap; SLOTS], rules) } else { *self };
         for_each_offer!(|offer| {
             let ((wants, _, code), mut amount) = (OFFERS[offer], self.eight_times_amount(offer));
             if CHECKED {
@@ -218,35 +222,41 @@ impl<V: Vector> Side<V> {
         });
 
         // Narrow down by the wanted slot's urge, then by the taking slot's, then by the rest.
-        let mut wanted_urge = none;
+        let mut wanted_priority = none;
         for slot in 1..SLOTS {
-            wanted_urge = wanted_urge.max(only_if(asker.urge[slot], by_want[slot]));
+            wanted_priority = wanted_priority.max(only_if(asker.priority[slot], by_want[slot]));
         }
-        let (mut by_payment, mut taker_urges, mut taker_urge) = ([none; SLOTS], [none; SLOTS], none);
+        let (mut by_payment, mut taker_priorities, mut taker_priority) = ([none; SLOTS], [none; SLOTS], none);
         for_each_offer!(|offer| {
             let (wants, pays, _) = OFFERS[offer];
-            by_payment[pays] = by_payment[pays].max(offers[offer] & asker.urge[wants].equals(wanted_urge));
+            by_payment[pays] = by_payment[pays].max(offers[offer] & asker.priority[wants].equals(wanted_priority));
         });
         for slot in 0..SLOTS {
-            taker_urges[slot] = pick(unpack(self.partners)[slot], giver.urge);
-            taker_urge = taker_urge.max(only_if(taker_urges[slot], by_payment[slot]));
+            taker_priorities[slot] = pick(unpack(self.partners)[slot], giver.priority);
+            taker_priority = taker_priority.max(only_if(taker_priorities[slot], by_payment[slot]));
         }
         let (top_bit, mut offer) = (V::splat(0x80), none);
         by_payment[0] = by_payment[0] | only_if(top_bit, by_payment[0]);
         for slot in 0..SLOTS {
-            offer = offer.max(by_payment[slot] & taker_urges[slot].equals(taker_urge));
+            offer = offer.max(by_payment[slot] & taker_priorities[slot].equals(taker_priority));
         }
-        (Rank { wanted_urge, taker_urge: taker_urge ^ top_bit, terms: (offer & V::splat(!7)) ^ top_bit }, offer)
+        (
+            Rank { wanted_priority, taker_priority: taker_priority ^ top_bit, terms: (offer & V::splat(!7)) ^ top_bit },
+            offer,
+        )
     }
 }
 
-impl<V: Vector> Scene<'_, V> {
+impl<V: Vector> EdgeView<'_, V> {
     /// The best of the round's offers; with `CHECKED`, of those that still fit. The first cell wins ties.
     #[inline(always)]
-    pub(super) fn best<const OVERFLOW: bool, const CHECKED: bool>(self, limits: &Limits<V>) -> (Rank<V>, Bid<V>) {
+    pub(super) fn best<const OVERFLOW: bool, const CHECKED: bool>(
+        self,
+        rules: &LaneRules<V>,
+    ) -> (Rank<V>, BestOffer<V>) {
         let Self { sides, cells } = self;
-        let (first, first_offer) = sides[0].best::<OVERFLOW, CHECKED>(cells[0], cells[1], limits);
-        let (second, second_offer) = sides[1].best::<OVERFLOW, CHECKED>(cells[1], cells[0], limits);
+        let (first, first_offer) = sides[0].best::<OVERFLOW, CHECKED>(cells[0], cells[1], rules);
+        let (second, second_offer) = sides[1].best::<OVERFLOW, CHECKED>(cells[1], cells[0], rules);
         let second_asks = second.beats(&first, false);
         let mut rank = first;
         rank.replace_where(second_asks, &second);
@@ -260,6 +270,6 @@ impl<V: Vector> Scene<'_, V> {
         let (gives, takes) = (pick(wants, partners) & V::splat(0xC0), pick(pays, partners) & V::splat(0xC0));
         let (askers, givers) = (pays | wants.shift_right::<2>(), gives | takes.shift_right::<2>());
         let slots = second_asks.select(givers, askers) | second_asks.select(askers, givers).shift_right::<4>();
-        (rank, Bid { slots, amount: amount | (second_asks & V::splat(0x80)) })
+        (rank, BestOffer { slots, amount: amount | (second_asks & V::splat(0x80)) })
     }
 }

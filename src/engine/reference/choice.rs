@@ -17,7 +17,7 @@ pub(super) struct View<'a> {
     pub myco: usize,
 }
 
-pub(super) struct Survey<'a> {
+pub(super) struct ListRater<'a> {
     view: View<'a>,
     ties: Ties,
     useful: Vec<usize>,
@@ -59,7 +59,7 @@ impl<'a> View<'a> {
         distances
     }
 
-    pub(super) fn survey(self) -> Survey<'a> {
+    pub(super) fn rater(self) -> ListRater<'a> {
         let signals = self.signals();
         let mut weights = BTreeMap::new();
         let mut add = |resource, weight| *weights.entry(resource).or_default() += weight;
@@ -94,11 +94,11 @@ impl<'a> View<'a> {
                 }
             }
         }
-        Survey { view: self, ties: Ties::new(self.scenario, self.myco), useful, signals, weights, supply }
+        ListRater { view: self, ties: Ties::new(self.scenario, self.myco), useful, signals, weights, supply }
     }
 }
 
-impl Survey<'_> {
+impl ListRater<'_> {
     fn weight(&self, resource: Resource) -> u32 {
         self.weights.get(&resource).copied().unwrap_or(0)
     }

@@ -8,13 +8,13 @@ mod win;
 use std::collections::{BTreeSet, VecDeque};
 
 use super::state::pour;
-use super::{CellState, Event, Moment, Observer, Run};
+use super::{CellState, Event, Observer, Run, TickEnd};
 use crate::scenario::{Adjacency, Kind, Resource, Role, Scenario};
 use crate::score::{Buffered, Counts, Score, Tally, marks, window};
 
 /// An entry of the event buffer.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Entry {
+enum BufferedEvent {
     Overflow,
     Strain,
     Swap,
@@ -28,7 +28,7 @@ struct World<'a, O> {
     adjacency: Adjacency,
     cells: Vec<CellState>,
     tick: u32,
-    buffer: VecDeque<Entry>,
+    buffer: VecDeque<BufferedEvent>,
     counts: Counts,
     /// The last tick in which each cell swapped, and in which it reacted.
     last_swap: Vec<u32>,
@@ -69,13 +69,13 @@ pub(super) fn run(scenario: &Scenario, ticks: u32, observer: &mut impl Observer)
             score = Score::new(world.counts, tally.buffered).total();
         }
         if !scenario.win.cells.is_empty() && tally.life.record(tick, world.is_alive(), scenario.settings.win_duration) {
-            world.log(Entry::Won);
+            world.log(BufferedEvent::Won);
             world.observer.event(tick, Event::Won);
         }
         for (counts, _) in tally.at_marks.iter_mut().zip(marks(ticks)).filter(|&(_, mark)| mark == tick) {
             *counts = world.counts;
         }
-        world.observer.tick_ends(&Moment { tick, cells: &world.cells, life: tally.life, score }).continue_value()?;
+        world.observer.tick_ends(&TickEnd { tick, cells: &world.cells, life: tally.life, score }).continue_value()?;
     }
 
     let is_active = |&cell: &usize| world.last_swap[cell].max(world.last_reaction[cell]) > ticks - window(ticks);
@@ -84,7 +84,7 @@ pub(super) fn run(scenario: &Scenario, ticks: u32, observer: &mut impl Observer)
 }
 
 impl<O: Observer> World<'_, O> {
-    fn log(&mut self, entry: Entry) {
+    fn log(&mut self, entry: BufferedEvent) {
         if self.buffer.len() == self.scenario.settings.event_capacity as usize {
             self.buffer.pop_front();
         }
@@ -102,8 +102,8 @@ impl<O: Observer> World<'_, O> {
                 if lost > 0 {
                     self.cells[cell].overflows += 1;
                     self.counts.overflows += 1;
-                    self.log(Entry::Overflow);
-                    self.log(Entry::Strain);
+                    self.log(BufferedEvent::Overflow);
+                    self.log(BufferedEvent::Strain);
                     self.observer.event(self.tick, Event::Overflow { cell, resource, lost });
                 }
             }
@@ -118,7 +118,7 @@ impl<O: Observer> World<'_, O> {
                 state.glow = self.scenario.settings.glow_ttl;
                 self.last_reaction[cell] = self.tick;
                 self.counts.reactions += 1;
-                self.log(Entry::Reaction);
+                self.log(BufferedEvent::Reaction);
                 self.observer.event(self.tick, Event::Reaction { cell });
             }
         }
@@ -145,7 +145,7 @@ impl<O: Observer> World<'_, O> {
             if held.role == Role::Need && held.quantity == 0 {
                 self.cells[cell].unmet_needs += 1;
                 self.counts.unmet_needs += 1;
-                self.log(Entry::Strain);
+                self.log(BufferedEvent::Strain);
                 self.observer.event(self.tick, Event::UnmetNeed { cell, slot });
             }
         }
@@ -153,12 +153,12 @@ impl<O: Observer> World<'_, O> {
 
     fn buffered(&self) -> Buffered {
         let flowed = self.buffer.iter().filter_map(|entry| match *entry {
-            Entry::Flow { resource, .. } => Some(resource),
+            BufferedEvent::Flow { resource, .. } => Some(resource),
             _ => None,
         });
         Buffered {
             resources: flowed.collect::<BTreeSet<_>>().len() as u32,
-            reactions: self.buffer.iter().filter(|&&entry| entry == Entry::Reaction).count() as u64,
+            reactions: self.buffer.iter().filter(|&&entry| entry == BufferedEvent::Reaction).count() as u64,
         }
     }
 }

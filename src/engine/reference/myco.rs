@@ -62,7 +62,7 @@ impl Mycos {
         let mut entries: BTreeMap<usize, usize> = pass.queue.iter().map(|&myco| (myco, 1)).collect();
         while let Some(myco) = pass.queue.pop_front() {
             let hint = pass.hints.get(&myco).cloned().unwrap_or_default();
-            let choose = || View { scenario, adjacency, cells, myco }.survey().choose(&hint).0;
+            let choose = || View { scenario, adjacency, cells, myco }.rater().choose(&hint).0;
             let choice = pass.prepared.get(&myco).cloned().unwrap_or_else(choose);
             let changed = cells[myco].adopt(&choice);
             self.0.insert(myco, Memory { known: View { scenario, adjacency, cells, myco }.shortage(), watch: None });
@@ -79,10 +79,10 @@ impl Mycos {
 }
 
 fn better_choice(view: &View<'_>) -> Option<List> {
-    let survey = view.survey();
-    let (choice, rating) = survey.choose(&List::new());
+    let rater = view.rater();
+    let (choice, rating) = rater.choose(&List::new());
     let present: List = view.cells[view.myco].slots.iter().map(|slot| slot.resource).collect();
     let (present, present_rating) =
-        if present.is_empty() { (present, Rating::default()) } else { survey.rate(present, false) };
+        if present.is_empty() { (present, Rating::default()) } else { rater.rate(present, false) };
     (!choice.is_empty() && choice != present && rating.is_worth_leaving(present_rating)).then_some(choice)
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Entry, World};
+use super::{BufferedEvent, World};
 use crate::engine::state::{Allowance, pour};
 use crate::engine::{Event, Observer, Swap};
 use crate::scenario::{Role, SLOTS};
@@ -130,9 +130,9 @@ impl<O: Observer> World<'_, O> {
         let tick = self.tick;
         (self.last_swap[asker], self.last_swap[giver]) = (tick, tick);
         self.counts.swaps += 1;
-        self.log(Entry::Swap);
-        self.log(Entry::Flow { tick, from: asker, to: giver, resource: pays });
-        self.log(Entry::Flow { tick, from: giver, to: asker, resource: gets });
+        self.log(BufferedEvent::Swap);
+        self.log(BufferedEvent::Flow { tick, from: asker, to: giver, resource: pays });
+        self.log(BufferedEvent::Flow { tick, from: giver, to: asker, resource: gets });
         self.observer.event(tick, Event::Swap(offer.swap));
     }
 }

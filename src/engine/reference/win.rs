@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Entry, World};
+use super::{BufferedEvent, World};
 
 impl<O> World<'_, O> {
     pub(super) fn is_alive(&self) -> bool {
@@ -14,7 +14,7 @@ impl<O> World<'_, O> {
         let mut resources = BTreeSet::new();
         let (mut forward, mut backward) = (vec![Vec::new(); self.cells.len()], vec![Vec::new(); self.cells.len()]);
         for entry in &self.buffer {
-            if let Entry::Flow { tick, from, to, resource } = *entry
+            if let BufferedEvent::Flow { tick, from, to, resource } = *entry
                 && tick >= since
             {
                 resources.insert(resource);

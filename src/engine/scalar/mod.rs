@@ -2,7 +2,7 @@
 
 mod compact;
 mod general;
-mod ladder;
+mod offer_queue;
 
-pub(super) use compact::Compact;
-pub(crate) use general::General;
+pub(super) use compact::CompactEngine;
+pub(crate) use general::GeneralEngine;

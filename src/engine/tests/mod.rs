@@ -7,14 +7,14 @@ pub(crate) mod strategies;
 
 use std::ops::ControlFlow;
 
-use super::{Backend, Batch, CellEnd, Engine, Job, Method, Runner};
-use crate::scenario::{Board, Generator, Parameters};
+use super::{Batch, CellEnd, Engine, EngineChoice, Job, Runner, Simd};
+use crate::scenario::{CompactBoard, Generator, Parameters};
 use crate::score::Tally;
 use crate::stop::Stop;
 
 /// `scalar`, `auto`, and `lanes` on every back end that the processor has.
-fn fast_methods() -> impl Iterator<Item = Method> {
-    let lanes = Backend::available().map(|backend| Method { engine: Engine::Lanes, backend });
+fn fast_methods() -> impl Iterator<Item = EngineChoice> {
+    let lanes = Simd::available().map(|backend| EngineChoice { engine: Engine::Lanes, backend });
     [Engine::Scalar.into(), Engine::Auto.into()].into_iter().chain(lanes)
 }
 
@@ -25,7 +25,7 @@ pub(crate) fn runner(engine: Engine) -> Runner {
 type Outcome = Option<(Tally, Vec<CellEnd>)>;
 
 /// Runs (parameters, seed) pairs as one batch.
-fn run_seeds(method: Method, seeds: &[(Parameters, i64)], most_strained: u32) -> Vec<Outcome> {
+fn run_seeds(method: EngineChoice, seeds: &[(Parameters, i64)], most_strained: u32) -> Vec<Outcome> {
     struct Seeds<'a>(&'a [(Parameters, i64)], u32, Vec<Outcome>);
     impl Batch for Seeds<'_> {
         fn len(&self) -> usize {
@@ -36,7 +36,7 @@ fn run_seeds(method: Method, seeds: &[(Parameters, i64)], most_strained: u32) ->
             Job { parameters: &self.0[number].0, most_strained: self.1 }
         }
 
-        fn fill(&mut self, number: usize, board: &mut Board) -> ControlFlow<()> {
+        fn fill(&mut self, number: usize, board: &mut CompactBoard) -> ControlFlow<()> {
             Generator::new(Stop::default()).fill(board, &self.0[number].0, self.0[number].1)
         }
 

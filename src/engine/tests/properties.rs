@@ -4,8 +4,8 @@ use proptest::prelude::*;
 
 use super::strategies::{config, parameters, scenario};
 use super::{fast_methods, run_seeds, runner};
-use crate::engine::{CellState, Engine, Event, Moment, Observer, check_lanes};
-use crate::scenario::{Board, Parameters};
+use crate::engine::{CellState, Engine, Event, Observer, TickEnd, check_lanes};
+use crate::scenario::{CompactBoard, Parameters};
 use crate::score::Life;
 use crate::stop::Stop;
 
@@ -39,7 +39,7 @@ impl Observer for &mut Seen {
         self.events.push((tick, event));
     }
 
-    fn tick_ends(&mut self, moment: &Moment<'_>) -> ControlFlow<()> {
+    fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
         self.moments.push((moment.cells.to_vec(), moment.life, moment.score));
         ControlFlow::Continue(())
     }
@@ -127,13 +127,14 @@ fn lanes_hold_every_preset() {
 #[test]
 fn xoshiro_boards_are_pinned() {
     let parameters = Parameters::new(None, &[("size", "3"), ("cells", "3"), ("rocks", "2")]).unwrap();
-    let board = Board::generate(&parameters, 1, &Stop::default()).unwrap();
-    let seats: Vec<_> = board.seats.iter().map(|seat| (seat.tile, seat.resources)).collect();
-    assert_eq!((board.rocks, seats), (vec![8, 1], vec![(3, [0, 4, 3, 1]), (2, [0, 1, 4, 5]), (6, [1, 3, 4, 5])]));
+    let board = CompactBoard::generate(&parameters, 1, &Stop::default()).unwrap();
+    let cells: Vec<_> = board.cells.iter().map(|compact| (compact.tile, compact.resources)).collect();
+    assert_eq!((board.rocks, cells), (vec![8, 1], vec![(3, [0, 4, 3, 1]), (2, [0, 1, 4, 5]), (6, [1, 3, 4, 5])]));
     for (seed, checksum) in [(1, 0xdfad900c), (-7, 0x4ec4464d), (i64::MAX, 0x27a97151)] {
-        let Board { rocks, seats } = Board::generate(&Parameters::default(), seed, &Stop::default()).unwrap();
-        let seats = seats.iter().flat_map(|seat| [seat.tile].into_iter().chain(seat.resources.map(u32::from)));
-        let bytes: Vec<_> = rocks.into_iter().chain(seats).map(|number| number as u8).collect();
+        let CompactBoard { rocks, cells } =
+            CompactBoard::generate(&Parameters::default(), seed, &Stop::default()).unwrap();
+        let cells = cells.iter().flat_map(|compact| [compact.tile].into_iter().chain(compact.resources.map(u32::from)));
+        let bytes: Vec<_> = rocks.into_iter().chain(cells).map(|number| number as u8).collect();
         assert_eq!(crc32fast::hash(&bytes), checksum, "seed {seed}");
     }
 }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use serde::Serialize;
 
-use crate::engine::{CellState, Event, Moment, Observer};
+use crate::engine::{CellState, Event, Observer, TickEnd};
 
 /// Ticks are recorded while cells × ticks stays within this, which keeps a page to some megabytes.
 const MOST_CELL_TICKS: usize = 400_000;
@@ -91,7 +91,7 @@ impl Observer for &mut Recording {
         }
     }
 
-    fn tick_ends(&mut self, moment: &Moment<'_>) -> ControlFlow<()> {
+    fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
         if self.has_room() {
             self.record(moment.cells);
         }

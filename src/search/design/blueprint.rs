@@ -2,7 +2,7 @@
 
 use super::Space;
 use super::links::{Links, Partners};
-use crate::scenario::{Board, Draw, NO_RESOURCE, Resource, Seat, Xoshiro};
+use crate::scenario::{CompactBoard, CompactCell, Draw, NO_RESOURCE, Resource, Xoshiro};
 use crate::search::anneal::Cooling;
 use crate::search::floor::Floor;
 use crate::stop::Stop;
@@ -18,7 +18,7 @@ struct Draft<'a> {
 
 impl Space {
     /// Only for plain spaces. `None` once stopped.
-    pub(super) fn blueprint(&self, effort: u64, random: &mut Xoshiro, stop: &Stop) -> Option<Board> {
+    pub(super) fn blueprint(&self, effort: u64, random: &mut Xoshiro, stop: &Stop) -> Option<CompactBoard> {
         stop.check().ok()?;
         let (floor, resources) = (&self.floor, self.parameters.resources as usize);
         let partners = Links::new(floor, &self.parameters).anneal(effort, random, stop);
@@ -30,7 +30,7 @@ impl Space {
         tiles.sort_by_key(|&tile| {
             (!is_linked(tile), floor.around(tile).iter().filter(|&&other| is_linked(other)).count())
         });
-        tiles.truncate(self.start.seats.len());
+        tiles.truncate(self.start.cells.len());
         tiles.sort_unstable();
 
         let mut draft = Draft { floor, partners, products: vec![NO_RESOURCE; floor.tiles()] };
@@ -46,9 +46,9 @@ impl Space {
             }
         }
         stop.check().ok()?;
-        let seats =
-            tiles.iter().map(|&tile| draft.seat(tile, self.parameters.needs as usize, resources, random)).collect();
-        Some(Board { rocks: self.start.rocks.clone(), seats })
+        let cells =
+            tiles.iter().map(|&tile| draft.compact(tile, self.parameters.needs as usize, resources, random)).collect();
+        Some(CompactBoard { rocks: self.start.rocks.clone(), cells })
     }
 }
 
@@ -81,7 +81,7 @@ impl Draft<'_> {
     }
 
     /// Needs that no partner fills are ones that its neighbours have least to do with.
-    fn seat(&self, tile: u32, needs: usize, resources: usize, random: &mut Xoshiro) -> Seat {
+    fn compact(&self, tile: u32, needs: usize, resources: usize, random: &mut Xoshiro) -> CompactCell {
         let mut fillers: Vec<_> = (0..resources.min(32) as Resource).collect();
         random.shuffle(&mut fillers);
         let interest = |resource| {
@@ -92,14 +92,14 @@ impl Draft<'_> {
                 .sum::<u8>()
         };
         fillers.sort_by_key(|&resource| interest(resource));
-        let (mut seat, mut filled) =
-            (Seat { tile, resources: [self.product(tile), NO_RESOURCE, NO_RESOURCE, NO_RESOURCE] }, 0);
+        let (mut compact, mut filled) =
+            (CompactCell { tile, resources: [self.product(tile), NO_RESOURCE, NO_RESOURCE, NO_RESOURCE] }, 0);
         for need in self.partners(tile).map(|partner| self.product(partner)).chain(fillers) {
-            if filled < needs && !seat.resources.contains(&need) {
+            if filled < needs && !compact.resources.contains(&need) {
                 filled += 1;
-                seat.resources[filled] = need;
+                compact.resources[filled] = need;
             }
         }
-        seat
+        compact
     }
 }

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::judge::{Judge, Verdict};
 use super::moves::Mover;
 use super::{Goal, Objective};
-use crate::scenario::{Board, Xoshiro};
+use crate::scenario::{CompactBoard, Xoshiro};
 use crate::score::strain_allowance;
 use crate::search::anneal::Cooling;
 
@@ -20,7 +20,7 @@ const BLUEPRINTS: u64 = 4;
 const TEMPERATURE: f64 = 0.3;
 
 pub(super) struct Climb {
-    pub board: Board,
+    pub board: CompactBoard,
     pub verdict: Verdict,
     /// Of the short run.
     early: Verdict,
@@ -35,7 +35,7 @@ impl Climb {
         let mut boards = vec![space.start.clone()];
         if lineage > 0 {
             // Each lineage sets out from somewhere else.
-            let changes = space.start.seats.len().div_ceil(if space.keeps_start { 16 } else { 1 }).min(500);
+            let changes = space.start.cells.len().div_ceil(if space.keeps_start { 16 } else { 1 }).min(500);
             for _ in (0..changes).take_while(|_| !stop.is_requested()) {
                 let moved = Mover::new(space, &boards[0], Vec::new()).propose(&mut random);
                 boards.splice(.., moved.or_else(|| Some(space.start.clone())));
@@ -56,7 +56,11 @@ impl Climb {
     }
 
     /// Best first.
-    fn run_in_full(judge: &mut Judge<'_>, boards: Vec<Board>, most_strained: u32) -> Vec<(Board, Verdict)> {
+    fn run_in_full(
+        judge: &mut Judge<'_>,
+        boards: Vec<CompactBoard>,
+        most_strained: u32,
+    ) -> Vec<(CompactBoard, Verdict)> {
         let (goal, mut judged) = (judge.brief.goal, judge.run(boards, judge.space.ticks(), most_strained));
         sort(&mut judged, Goal::Stable);
         if goal == Goal::Healthy {
@@ -67,7 +71,7 @@ impl Climb {
         judged
     }
 
-    fn propose(&mut self, judge: &Judge<'_>, count: usize) -> Vec<Board> {
+    fn propose(&mut self, judge: &Judge<'_>, count: usize) -> Vec<CompactBoard> {
         // The trouble starts with the cells that are strained early, so they are listed twice.
         let strained =
             |verdict: &Verdict| (0..verdict.strain.len()).filter(|&cell| verdict.strain[cell] > 0).collect::<Vec<_>>();
@@ -81,7 +85,7 @@ impl Climb {
 
     /// One generation towards the goal.
     pub(super) fn step(&mut self, judge: &mut Judge<'_>) {
-        let (goal, cells) = (judge.brief.goal, self.board.seats.len() as u32);
+        let (goal, cells) = (judge.brief.goal, self.board.cells.len() as u32);
         let slack = Cooling::new(TEMPERATURE, TEMPERATURE, 1).slack(&mut self.random);
         let boards = self.propose(judge, PROPOSED);
         let mut screened =
@@ -99,7 +103,7 @@ impl Climb {
             boards,
             if is_early_days { u32::MAX } else { self.verdict.summary.strained_cells as u32 + 2 },
         );
-        let early_of = |board: &Board| screened.iter().find(|(other, _)| other == board).map(|(_, early)| early);
+        let early_of = |board: &CompactBoard| screened.iter().find(|(other, _)| other == board).map(|(_, early)| early);
         let cost = |verdict: &Verdict, early: &Verdict| {
             if is_early_days { early.cost(Goal::Stable) } else { verdict.cost(goal) }
         };
@@ -118,7 +122,7 @@ impl Climb {
     pub(super) fn polish(&mut self, judge: &mut Judge<'_>, objective: &Objective, merit: f64) -> Option<f64> {
         let (goal, space) = (judge.brief.goal, judge.space);
         let boards = self.propose(judge, RUN_IN_FULL);
-        let mut judged = judge.run(boards, space.ticks(), strain_allowance(self.board.seats.len() as u32));
+        let mut judged = judge.run(boards, space.ticks(), strain_allowance(self.board.cells.len() as u32));
         judged.retain(|(_, verdict)| verdict.summary.stable());
         let merit_of = |verdict: &Verdict| objective.merit(space, verdict.summary, verdict.measures);
         if !objective.needs_measures() {
@@ -137,6 +141,6 @@ impl Climb {
 }
 
 /// Those that meet the goal first, then by cost.
-fn sort(judged: &mut [(Board, Verdict)], goal: Goal) {
+fn sort(judged: &mut [(CompactBoard, Verdict)], goal: Goal) {
     judged.sort_by_cached_key(|(_, verdict)| (!verdict.meets(goal), (verdict.cost(goal) * 1e6) as i64));
 }

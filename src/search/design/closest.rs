@@ -3,7 +3,7 @@
 use super::Goal;
 use super::judge::Verdict;
 use crate::measures::Measures;
-use crate::scenario::{Board, Scenario};
+use crate::scenario::{CompactBoard, Scenario};
 use crate::score::Summary;
 
 pub(crate) struct Closest {
@@ -33,14 +33,14 @@ impl Shortfall {
 
 /// The best board seen so far.
 pub(super) struct Candidate {
-    pub board: Board,
+    pub board: CompactBoard,
     pub verdict: Verdict,
     pub cost: f64,
 }
 
 impl Candidate {
     /// Takes the place of `best` if it is better. A board that meets the goal beats any that does not.
-    pub(super) fn offer(best: &mut Option<Self>, board: &Board, verdict: &Verdict, cost: f64, goal: Goal) {
+    pub(super) fn offer(best: &mut Option<Self>, board: &CompactBoard, verdict: &Verdict, cost: f64, goal: Goal) {
         if best.as_ref().is_none_or(|best| (!verdict.meets(goal), cost) < (!best.verdict.meets(goal), best.cost)) {
             *best = Some(Self { board: board.clone(), verdict: verdict.clone(), cost });
         }

@@ -6,9 +6,9 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 
 use super::{Brief, Goal, Space};
-use crate::engine::{Batch, CellEnd, Job, Method, MostStrained, Runner};
+use crate::engine::{Batch, CellEnd, EngineChoice, Job, MostStrained, Runner};
 use crate::measures::{Detail, Measures, Study};
-use crate::scenario::{Board, Parameters};
+use crate::scenario::{CompactBoard, Parameters};
 use crate::score::{Flag, Summary, Tally};
 use crate::stop::Stop;
 
@@ -64,7 +64,7 @@ impl<'a> Judge<'a> {
     pub(super) fn new(
         space: &'a Space,
         brief: &'a Brief,
-        method: Method,
+        method: EngineChoice,
         pool: &'a rayon::ThreadPool,
         stop: &'a Stop,
     ) -> Self {
@@ -96,7 +96,12 @@ impl<'a> Judge<'a> {
     }
 
     /// Runs as many of the boards as the limit allows, and drops those with too many strained cells.
-    pub(super) fn run(&mut self, mut boards: Vec<Board>, ticks: u32, most_strained: u32) -> Vec<(Board, Verdict)> {
+    pub(super) fn run(
+        &mut self,
+        mut boards: Vec<CompactBoard>,
+        ticks: u32,
+        most_strained: u32,
+    ) -> Vec<(CompactBoard, Verdict)> {
         boards
             .truncate(self.most_evaluations.map_or(usize::MAX, |most| most.saturating_sub(self.evaluations) as usize));
         self.evaluations += boards.len() as u64;
@@ -104,14 +109,14 @@ impl<'a> Judge<'a> {
         let share = boards.len().div_ceil(self.runners.len()).max(1);
         let share =
             if self.space.is_plain && boards.len() >= self.lanes { share.next_multiple_of(self.lanes) } else { share };
-        let run_share = |boards: &[Board]| {
+        let run_share = |boards: &[CompactBoard]| {
             self.with_runner(|runner| self.run_share(runner, boards, Job { parameters: &parameters, most_strained }))
         };
         let verdicts: Vec<_> = self.pool.install(|| boards.par_chunks(share).flat_map_iter(run_share).collect());
         boards.into_iter().zip(verdicts).filter_map(|(board, verdict)| Some((board, verdict?))).collect()
     }
 
-    fn run_share(&self, runner: &mut Runner, boards: &[Board], job: Job<'_>) -> Vec<Option<Verdict>> {
+    fn run_share(&self, runner: &mut Runner, boards: &[CompactBoard], job: Job<'_>) -> Vec<Option<Verdict>> {
         let mut designs = Designs { boards, job, verdicts: vec![None; boards.len()] };
         if self.space.is_plain {
             runner.run(&mut designs);
@@ -128,7 +133,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Adds the measures of the stable ones, which takes a replay of each.
-    pub(super) fn measure(&self, judged: &mut [(Board, Verdict)], with_resilience: bool) {
+    pub(super) fn measure(&self, judged: &mut [(CompactBoard, Verdict)], with_resilience: bool) {
         let (ticks, detail) = (self.space.ticks(), Detail::MEASURES);
         let study = if with_resilience { Study::new } else { Study::without_resilience };
         self.pool.install(|| {
@@ -141,7 +146,7 @@ impl<'a> Judge<'a> {
 }
 
 struct Designs<'a> {
-    boards: &'a [Board],
+    boards: &'a [CompactBoard],
     job: Job<'a>,
     verdicts: Vec<Option<Verdict>>,
 }
@@ -155,8 +160,8 @@ impl Batch for Designs<'_> {
         self.job
     }
 
-    fn fill(&mut self, number: usize, board: &mut Board) -> ControlFlow<()> {
-        board.seats.clone_from(&self.boards[number].seats);
+    fn fill(&mut self, number: usize, board: &mut CompactBoard) -> ControlFlow<()> {
+        board.cells.clone_from(&self.boards[number].cells);
         ControlFlow::Continue(())
     }
 

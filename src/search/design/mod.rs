@@ -23,10 +23,10 @@ pub(crate) use finds::Finds;
 pub(crate) use objective::Objective;
 pub(crate) use space::Space;
 
-use crate::engine::{Engine, Method, Runner};
+use crate::engine::{Engine, EngineChoice, Runner};
 use crate::error::{Error, Result};
 use crate::measures::{Detail, Measures, Study, damage};
-use crate::scenario::Board;
+use crate::scenario::CompactBoard;
 use crate::score::Summary;
 use crate::stop::Stops;
 use archive::Archive;
@@ -81,7 +81,7 @@ impl<'a> Search<'a> {
     pub(crate) fn new(
         space: &'a Space,
         brief: &'a Brief,
-        method: Method,
+        method: EngineChoice,
         pool: &'a rayon::ThreadPool,
         stops: &'a Stops,
     ) -> Self {
@@ -225,7 +225,7 @@ impl<'a> Search<'a> {
     fn confirm(
         &mut self,
         lineage: u64,
-        board: &Board,
+        board: &CompactBoard,
         report: &mut dyn FnMut(&Self, bool) -> Result<()>,
     ) -> Result<Option<f64>> {
         let (space, brief) = (self.judge.space, self.judge.brief);

@@ -3,12 +3,12 @@
 use arrayvec::ArrayVec;
 
 use super::Space;
-use crate::scenario::{Board, Draw, NO_RESOURCE, Resource, Seat, Xoshiro};
+use crate::scenario::{CompactBoard, CompactCell, Draw, NO_RESOURCE, Resource, Xoshiro};
 
 /// Proposes changes to one board.
 pub(super) struct Mover<'a> {
     space: &'a Space,
-    base: &'a Board,
+    base: &'a CompactBoard,
     /// By tile.
     occupants: Vec<Option<u32>>,
     /// The cells near which most moves are made.
@@ -16,65 +16,65 @@ pub(super) struct Mover<'a> {
 }
 
 impl<'a> Mover<'a> {
-    pub(super) fn new(space: &'a Space, base: &'a Board, troubled: Vec<usize>) -> Self {
+    pub(super) fn new(space: &'a Space, base: &'a CompactBoard, troubled: Vec<usize>) -> Self {
         let mut occupants = vec![None; space.floor.tiles()];
-        base.seats.iter().zip(0..).for_each(|(seat, cell)| occupants[seat.tile as usize] = Some(cell));
+        base.cells.iter().zip(0..).for_each(|(compact, cell)| occupants[compact.tile as usize] = Some(cell));
         Self { space, base, occupants, troubled }
     }
 
     /// `None` if it finds nothing to change.
-    pub(super) fn propose(&self, random: &mut Xoshiro) -> Option<Board> {
+    pub(super) fn propose(&self, random: &mut Xoshiro) -> Option<CompactBoard> {
         (0..20).find_map(|_| {
             let mut board = self.base.clone();
             let mut cell = random
                 .pick(&self.troubled)
                 .filter(|_| random.below(8) > 0)
-                .unwrap_or_else(|| random.below(board.seats.len()));
+                .unwrap_or_else(|| random.below(board.cells.len()));
             for _ in 0..1 + random.below(4) / 2 {
                 cell = random.pick(&self.neighbours(cell)).filter(|_| random.below(3) == 0).unwrap_or(cell);
-                self.change(&mut board.seats, cell, random);
+                self.change(&mut board.cells, cell, random);
             }
             (board != *self.base && self.is_sound(&board)).then_some(board)
         })
     }
 
     /// A second change can put a cell where the first has put another.
-    fn is_sound(&self, board: &Board) -> bool {
+    fn is_sound(&self, board: &CompactBoard) -> bool {
         let moved: Vec<_> = board
-            .seats
+            .cells
             .iter()
-            .zip(&self.base.seats)
+            .zip(&self.base.cells)
             .filter(|(new, old)| new.tile != old.tile)
             .map(|(new, _)| new.tile)
             .collect();
-        moved.iter().all(|&tile| board.seats.iter().filter(|seat| seat.tile == tile).count() == 1)
+        moved.iter().all(|&tile| board.cells.iter().filter(|compact| compact.tile == tile).count() == 1)
             && (self.space.is_plain || self.space.allows(board))
     }
 
     fn neighbours(&self, cell: usize) -> ArrayVec<usize, 4> {
-        let around = self.space.floor.around(self.base.seats[cell].tile).iter();
+        let around = self.space.floor.around(self.base.cells[cell].tile).iter();
         around.filter_map(|&tile| self.occupants[tile as usize]).map(|cell| cell as usize).collect()
     }
 
-    fn change(&self, seats: &mut [Seat], cell: usize, random: &mut Xoshiro) {
+    fn change(&self, cells: &mut [CompactCell], cell: usize, random: &mut Xoshiro) {
         let (around, resource) =
             (self.neighbours(cell), random.below(self.space.parameters.resources as usize) as Resource);
         match (random.below(10), random.pick(&around)) {
             // Make two neighbours need each other's product.
             (0..3, Some(other)) => {
                 for (asker, giver) in [(cell, other), (other, cell)] {
-                    let product = seats[giver].resources[0];
-                    add_need(&mut seats[asker], product, random);
+                    let product = cells[giver].resources[0];
+                    add_need(&mut cells[asker], product, random);
                 }
             }
-            (3..6, _) => add_need(&mut seats[cell], resource, random),
+            (3..6, _) => add_need(&mut cells[cell], resource, random),
             // Change the product, and let the neighbours that needed the old one need the new.
-            (6..8, _) if seats[cell].resources[0] != NO_RESOURCE => {
-                let old = seats[cell].resources[0];
-                exchange_resources(&mut seats[cell], old, resource);
+            (6..8, _) if cells[cell].resources[0] != NO_RESOURCE => {
+                let old = cells[cell].resources[0];
+                exchange_resources(&mut cells[cell], old, resource);
                 for other in around {
-                    if seats[other].resources[1..].contains(&old) && !seats[other].resources.contains(&resource) {
-                        exchange_resources(&mut seats[other], old, resource);
+                    if cells[other].resources[1..].contains(&old) && !cells[other].resources.contains(&resource) {
+                        exchange_resources(&mut cells[other], old, resource);
                     }
                 }
             }
@@ -83,15 +83,15 @@ impl<'a> Mover<'a> {
                 let host = random
                     .pick(&self.troubled)
                     .filter(|_| random.below(2) == 0)
-                    .unwrap_or_else(|| random.below(seats.len()));
+                    .unwrap_or_else(|| random.below(cells.len()));
                 let floor = &self.space.floor;
                 let target = random
-                    .pick(floor.around(seats[host].tile))
+                    .pick(floor.around(cells[host].tile))
                     .or_else(|| random.pick(&floor.open))
-                    .unwrap_or(seats[cell].tile);
-                let from = std::mem::replace(&mut seats[cell].tile, target);
+                    .unwrap_or(cells[cell].tile);
+                let from = std::mem::replace(&mut cells[cell].tile, target);
                 if let Some(other) = self.occupants[target as usize].filter(|&other| other as usize != cell) {
-                    seats[other as usize].tile = from;
+                    cells[other as usize].tile = from;
                 }
             }
         }
@@ -99,15 +99,15 @@ impl<'a> Mover<'a> {
 }
 
 /// In place of one of its needs, unless it has the resource already.
-fn add_need(seat: &mut Seat, resource: Resource, random: &mut Xoshiro) {
-    let needs = seat.resources[1..].iter().filter(|&&need| need != NO_RESOURCE).count();
-    if needs > 0 && resource != NO_RESOURCE && !seat.resources.contains(&resource) {
-        seat.resources[1 + random.below(needs)] = resource;
+fn add_need(compact: &mut CompactCell, resource: Resource, random: &mut Xoshiro) {
+    let needs = compact.resources[1..].iter().filter(|&&need| need != NO_RESOURCE).count();
+    if needs > 0 && resource != NO_RESOURCE && !compact.resources.contains(&resource) {
+        compact.resources[1 + random.below(needs)] = resource;
     }
 }
 
-fn exchange_resources(seat: &mut Seat, a: Resource, b: Resource) {
-    seat.resources = seat.resources.map(|resource| {
+fn exchange_resources(compact: &mut CompactCell, a: Resource, b: Resource) {
+    compact.resources = compact.resources.map(|resource| {
         if resource == a {
             b
         } else if resource == b {

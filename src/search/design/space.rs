@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use crate::error::Result;
-use crate::scenario::{Board, Cell, NO_RESOURCE, Parameters, Role, SLOTS, Scenario, Seat, Tile};
+use crate::scenario::{Cell, CompactBoard, CompactCell, NO_RESOURCE, Parameters, Role, SLOTS, Scenario, Tile};
 use crate::search::floor::Floor;
 use crate::stop::Stop;
 
@@ -11,7 +11,7 @@ pub(crate) struct Space {
     template: Scenario,
     pub(super) parameters: Parameters,
     pub(super) floor: Floor,
-    pub(super) start: Board,
+    pub(super) start: CompactBoard,
     /// Whether all cells are alike, as generated ones are, so that `parameters` describe them and the lanes can run them.
     pub(super) is_plain: bool,
     /// Whether the start was given, and is to be improved rather than replaced.
@@ -29,19 +29,19 @@ fn designed_slots(cell: &Cell) -> [Option<usize>; SLOTS] {
 impl Space {
     /// The seed's board gives the rocks.
     pub(crate) fn generated(parameters: Parameters, seed: i64, stop: &Stop) -> Result<Self> {
-        let template = Board::generate(&parameters, seed, stop)?.to_scenario(&parameters);
+        let template = CompactBoard::generate(&parameters, seed, stop)?.to_scenario(&parameters);
         Ok(Self { keeps_start: false, ..Self::around(template, parameters.ticks)? })
     }
 
     pub(crate) fn around(template: Scenario, ticks: u32) -> Result<Self> {
         let floor = Floor::of(&template)?;
-        let seat = |cell: &Cell| Seat {
+        let compact = |cell: &Cell| CompactCell {
             tile: cell.tile.number(template.width),
             resources: designed_slots(cell).map(|slot| slot.map_or(NO_RESOURCE, |slot| cell.slots[slot].resource)),
         };
-        let start = Board {
+        let start = CompactBoard {
             rocks: template.rocks.iter().map(|rock| rock.number(template.width)).collect(),
-            seats: template.cells.iter().map(seat).collect(),
+            cells: template.cells.iter().map(compact).collect(),
         };
 
         let (mut parameters, first) = (Parameters::of_file(&template, ticks), &template.cells[0]);
@@ -59,11 +59,11 @@ impl Space {
         Ok(Self { template, parameters, floor, start, is_plain, keeps_start: true })
     }
 
-    pub(super) fn scenario(&self, board: &Board) -> Scenario {
+    pub(super) fn scenario(&self, board: &CompactBoard) -> Scenario {
         let mut scenario = self.template.clone();
-        for (cell, seat) in scenario.cells.iter_mut().zip(&board.seats) {
-            cell.tile = Tile::numbered(seat.tile, scenario.width);
-            for (slot, resource) in designed_slots(cell).into_iter().zip(seat.resources) {
+        for (cell, compact) in scenario.cells.iter_mut().zip(&board.cells) {
+            cell.tile = Tile::numbered(compact.tile, scenario.width);
+            for (slot, resource) in designed_slots(cell).into_iter().zip(compact.resources) {
                 slot.into_iter().for_each(|slot| cell.slots[slot].resource = resource);
             }
         }
@@ -71,14 +71,14 @@ impl Space {
     }
 
     /// Whether no cell has a resource twice.
-    pub(super) fn allows(&self, board: &Board) -> bool {
-        self.template.cells.iter().zip(&board.seats).all(|(cell, seat)| {
+    pub(super) fn allows(&self, board: &CompactBoard) -> bool {
+        self.template.cells.iter().zip(&board.cells).all(|(cell, compact)| {
             let designed = designed_slots(cell);
             let fixed = (0..cell.slots.len())
                 .filter(|&slot| !designed.contains(&Some(slot)))
                 .map(|slot| cell.slots[slot].resource);
             let all: ArrayVec<_, SLOTS> =
-                seat.resources.into_iter().filter(|&resource| resource != NO_RESOURCE).chain(fixed).collect();
+                compact.resources.into_iter().filter(|&resource| resource != NO_RESOURCE).chain(fixed).collect();
             (1..all.len()).all(|at| !all[..at].contains(&all[at]))
         })
     }

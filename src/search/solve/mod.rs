@@ -16,7 +16,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::anneal::Cooling;
 use super::floor::Floor;
-use crate::engine::{Engine, Method, Runner};
+use crate::engine::{Engine, EngineChoice, Runner};
 use crate::error::{Error, Result, refuse};
 use crate::scenario::{Draw, Scenario, Tile, Xoshiro};
 use crate::score::Life;
@@ -109,7 +109,7 @@ impl Level {
         &self,
         seed: i64,
         most_evaluations: Option<u64>,
-        method: Method,
+        method: EngineChoice,
         pool: &rayon::ThreadPool,
         stops: &Stops,
     ) -> Result<Solution> {

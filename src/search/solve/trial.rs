@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::PLAY_TICKS;
-use crate::engine::{CellState, Event, Moment, Observer, Runner};
+use crate::engine::{CellState, Event, Observer, Runner, TickEnd};
 use crate::groups::Groups;
 use crate::scenario::{Scenario, Tile};
 use crate::score::Life;
@@ -39,7 +39,7 @@ impl Observer for &mut Watcher {
         }
     }
 
-    fn tick_ends(&mut self, moment: &Moment<'_>) -> ControlFlow<()> {
+    fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
         if self.since == 0 && moment.life.alive_ticks > 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }

@@ -3,7 +3,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{User, Vector, binary, bit_operators};
+use super::{Vector, Visitor, binary, bit_operators};
 
 /// They speed up the loops over sets of edges.
 pub(super) fn has_bit_instructions() -> bool {
@@ -13,13 +13,13 @@ pub(super) fn has_bit_instructions() -> bool {
 #[derive(Clone, Copy)]
 struct Avx2(__m256i);
 
-pub(super) fn lend_to<U: User>(user: U) -> Option<U::Output> {
-    (is_x86_feature_detected!("avx2") && has_bit_instructions()).then(|| user.with::<Avx2>())
+pub(super) fn dispatch<U: Visitor>(visitor: U) -> Option<U::Output> {
+    (is_x86_feature_detected!("avx2") && has_bit_instructions()).then(|| visitor.with::<Avx2>())
 }
 
 macro_rules! avx2 {
     ($instructions:expr) => {
-        // SAFETY: this needs AVX2, BMI1 and BMI2 and nothing else. `Avx2` is private, and `lend_to` hands it out only
+        // SAFETY: this needs AVX2, BMI1 and BMI2 and nothing else. `Avx2` is private, and `dispatch` hands it out only
         // after checking for them.
         unsafe { $instructions }
     };

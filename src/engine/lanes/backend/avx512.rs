@@ -4,19 +4,19 @@
 use std::arch::x86_64::*;
 
 use super::avx2::has_bit_instructions;
-use super::{User, Vector, binary, bit_operators};
+use super::{Vector, Visitor, binary, bit_operators};
 
 #[derive(Clone, Copy)]
 struct Avx512(__m512i);
 
-pub(super) fn lend_to<U: User>(user: U) -> Option<U::Output> {
+pub(super) fn dispatch<U: Visitor>(visitor: U) -> Option<U::Output> {
     (is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw") && has_bit_instructions())
-        .then(|| user.with::<Avx512>())
+        .then(|| visitor.with::<Avx512>())
 }
 
 macro_rules! avx512 {
     ($instructions:expr) => {
-        // SAFETY: this needs AVX-512 F and BW, BMI1 and BMI2 and nothing else. `Avx512` is private, and `lend_to` hands it out only
+        // SAFETY: this needs AVX-512 F and BW, BMI1 and BMI2 and nothing else. `Avx512` is private, and `dispatch` hands it out only
         // after checking for them.
         unsafe { $instructions }
     };

@@ -15,7 +15,7 @@ pub(in crate::engine) const MOST_LANES: usize = 64;
 
 /// A byte for each of [`Self::LANES`] scenarios. A *mask* has all bits of a lane set or all clear.
 ///
-/// Each back end keeps its type private, and only hands it to a [`User`] once it has checked the processor.
+/// Each back end keeps its type private, and only hands it to a [`Visitor`] once it has checked the processor.
 pub(super) trait Vector:
     Copy + Send + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + 'static
 {
@@ -52,20 +52,20 @@ pub(super) trait Vector:
 }
 
 /// Code that is generic over the back end.
-pub(super) trait User {
+pub(super) trait Visitor {
     type Output;
     fn with<V: Vector>(self) -> Self::Output;
 }
 
 /// The instructions that the lanes engine uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Backend {
+pub(crate) enum Simd {
     Portable,
     Avx2,
     Avx512,
 }
 
-impl Backend {
+impl Simd {
     /// Narrowest first.
     pub(crate) const ALL: [Self; 3] = [Self::Portable, Self::Avx2, Self::Avx512];
 
@@ -84,22 +84,22 @@ impl Backend {
     /// `None` if the processor lacks the instructions.
     pub(crate) fn lanes(self) -> Option<usize> {
         struct Count;
-        impl User for Count {
+        impl Visitor for Count {
             type Output = usize;
             fn with<V: Vector>(self) -> usize {
                 V::LANES
             }
         }
-        self.lend_to(Count)
+        self.dispatch(Count)
     }
 
-    pub(super) fn lend_to<U: User>(self, user: U) -> Option<U::Output> {
+    pub(super) fn dispatch<U: Visitor>(self, visitor: U) -> Option<U::Output> {
         match self {
-            Self::Portable => Some(user.with::<portable::Portable>()),
+            Self::Portable => Some(visitor.with::<portable::Portable>()),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2 => avx2::lend_to(user),
+            Self::Avx2 => avx2::dispatch(visitor),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx512 => avx512::lend_to(user),
+            Self::Avx512 => avx512::dispatch(visitor),
             #[cfg(not(target_arch = "x86_64"))]
             Self::Avx2 | Self::Avx512 => None,
         }

@@ -1,6 +1,6 @@
 //! Holds every operation of every back end that the processor has to its meaning on single bytes.
 
-use super::{Backend, User, Vector};
+use super::{Simd, Vector, Visitor};
 
 struct EveryPairOfBytes;
 
@@ -8,7 +8,7 @@ fn mask(condition: bool) -> u8 {
     if condition { 0xFF } else { 0 }
 }
 
-impl User for EveryPairOfBytes {
+impl Visitor for EveryPairOfBytes {
     type Output = ();
 
     fn with<V: Vector>(self) {
@@ -43,7 +43,7 @@ impl User for EveryPairOfBytes {
 
 #[test]
 fn operations_mean_the_same_on_every_back_end() {
-    for backend in Backend::available() {
-        backend.lend_to(EveryPairOfBytes).unwrap();
+    for backend in Simd::available() {
+        backend.dispatch(EveryPairOfBytes).unwrap();
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::engine::bits::Bits;
 use crate::engine::bytes::ByteRules;
-use crate::scenario::{Board, NO_RESOURCE, Parameters, Resource, SLOTS, Seat};
+use crate::scenario::{CompactBoard, CompactCell, NO_RESOURCE, Parameters, Resource, SLOTS};
 
 const NOWHERE: u32 = u32::MAX;
 
@@ -72,11 +72,11 @@ pub(super) struct Components {
 }
 
 impl Components {
-    pub(super) fn analyse(&mut self, parameters: &Parameters, rules: &ByteRules, board: &Board) {
+    pub(super) fn analyse(&mut self, parameters: &Parameters, rules: &ByteRules, board: &CompactBoard) {
         let can_send = if rules.start_stock > rules.reserve { 0b1111 } else { 0b0001 };
         self.nodes.clear();
-        self.nodes.extend(board.seats.iter().map(|seat| Node {
-            resources: seat.sorted_resources(),
+        self.nodes.extend(board.cells.iter().map(|compact| Node {
+            resources: compact.sorted_resources(),
             can_send,
             member: NOWHERE,
         }));
@@ -99,15 +99,15 @@ impl Components {
     }
 
     /// Without branches, as whether a tile is taken cannot be predicted.
-    fn find_pairs(&mut self, parameters: &Parameters, board: &Board) {
+    fn find_pairs(&mut self, parameters: &Parameters, board: &CompactBoard) {
         let (width, tiles) = (parameters.width as usize, parameters.tiles() as usize);
         self.cell_at.clear();
         self.cell_at.resize(tiles + width + 1, NOWHERE);
-        board.seats.iter().zip(0..).for_each(|(seat, cell)| self.cell_at[seat.tile as usize] = cell);
+        board.cells.iter().zip(0..).for_each(|(compact, cell)| self.cell_at[compact.tile as usize] = cell);
 
-        self.pairs.resize(2 * board.seats.len() + 1, Pair::default());
+        self.pairs.resize(2 * board.cells.len() + 1, Pair::default());
         let mut found = 0;
-        for (&Seat { tile, .. }, cell) in board.seats.iter().zip(0..) {
+        for (&CompactCell { tile, .. }, cell) in board.cells.iter().zip(0..) {
             let right =
                 if (tile + 1).is_multiple_of(parameters.width) { NOWHERE } else { self.cell_at[tile as usize + 1] };
             for (other, place) in [(right, 2 * tile), (self.cell_at[tile as usize + width], 2 * tile + 1)] {

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::components::Component;
 use super::stepper::Stepper;
 use crate::engine::history::History;
-use crate::engine::ledger::CellLog;
+use crate::engine::run_log::CellLog;
 use crate::scenario::SLOTS;
 use crate::score::Counts;
 
@@ -29,7 +29,7 @@ pub(super) fn key(component: &Component) -> Option<Key> {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Entry {
+pub(super) struct MemoEntry {
     pub at_marks: [Counts; 3],
     pub logs: [CellLog; MOST_CELLS],
     pub stock: [[u8; SLOTS]; MOST_CELLS],
@@ -38,7 +38,7 @@ pub(super) struct Entry {
 #[derive(Default)]
 pub(super) struct Memo {
     positions: HashMap<Key, u32>,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<MemoEntry>,
     /// One for each entry, or none at all.
     pub histories: Histories,
     bytes: usize,
@@ -62,14 +62,14 @@ impl Memo {
 
     /// Remembers the run that `stepper` has just finished.
     pub(super) fn insert(&mut self, key: Key, stepper: &Stepper, with_history: bool) -> usize {
-        let ledger = &stepper.ledger;
-        let mut entry = Entry { at_marks: ledger.history.at_marks, ..Entry::default() };
-        entry.logs[..ledger.cells.len()].copy_from_slice(&ledger.cells);
+        let run_log = &stepper.run_log;
+        let mut entry = MemoEntry { at_marks: run_log.history.at_marks, ..MemoEntry::default() };
+        entry.logs[..run_log.cells.len()].copy_from_slice(&run_log.cells);
         entry.stock.copy_from_slice(&stepper.stock.cells()[..MOST_CELLS]);
-        self.bytes += size_of::<(Key, u32, Entry)>();
+        self.bytes += size_of::<(Key, u32, MemoEntry)>();
         if with_history {
-            self.histories.push(&ledger.history);
-            self.bytes += ledger.history.bytes();
+            self.histories.push(&run_log.history);
+            self.bytes += run_log.history.bytes();
         }
         self.positions.insert(key, self.entries.len() as u32);
         self.entries.push(entry);

@@ -1,26 +1,26 @@
 //! The scalar path for generated boards: independent components, cycle skipping and a memo.
 
 mod components;
-mod few;
-mod many;
+mod large_component;
 mod memo;
 mod ranking;
 mod round;
+mod small_component;
 mod stepper;
 mod stock;
 
 use crate::engine::batch::{CellEnd, Ending, Job};
 use crate::engine::bytes::ByteRules;
-use crate::engine::ledger::CellLog;
-use crate::engine::reckoning::Reckoning;
-use crate::scenario::{Board, NO_RESOURCE, Parameters, SLOTS};
+use crate::engine::run_log::CellLog;
+use crate::engine::tally_builder::TallyBuilder;
+use crate::scenario::{CompactBoard, NO_RESOURCE, Parameters, SLOTS};
 use crate::stop::Stop;
 use components::{Component, Components, Member};
 use memo::{Histories, Memo};
 use stepper::Stepper;
 
 #[derive(Default)]
-pub(in crate::engine) struct Compact {
+pub(in crate::engine) struct CompactEngine {
     components: Components,
     component: Component,
     stepper: Stepper,
@@ -29,19 +29,19 @@ pub(in crate::engine) struct Compact {
     memo_parameters: Parameters,
     /// Histories take up the memo, so they are only kept once a board fills the event buffer, or is likely to.
     keeps_histories: bool,
-    reckoning: Reckoning,
+    tally_builder: TallyBuilder,
     /// This board's memo entries with their numbers of copies, and the histories of its other components.
     remembered: Vec<(usize, u32)>,
     stepped: Histories,
 }
 
-impl Compact {
+impl CompactEngine {
     /// Fills in `ends` unless it is empty.
     pub(in crate::engine) fn run(
         &mut self,
         job: &Job<'_>,
         rules: &ByteRules,
-        board: &Board,
+        board: &CompactBoard,
         ends: &mut [CellEnd],
         stop: &Stop,
     ) -> Ending {
@@ -59,7 +59,7 @@ impl Compact {
         if self.run_components(job, rules, board, ends, stop).is_none() {
             return Ending::Abandoned;
         }
-        if self.reckoning.buffer_overflows() && !self.keeps_histories {
+        if self.tally_builder.buffer_overflows() && !self.keeps_histories {
             self.keeps_histories = true;
             if !self.remembered.is_empty() {
                 self.memo.clear();
@@ -69,7 +69,7 @@ impl Compact {
         let remembered =
             self.remembered.iter().map(|&(entry, copies)| (&self.memo.histories.as_slice()[entry], copies));
         let histories = remembered.chain(self.stepped.as_slice().iter().map(|history| (history, 1)));
-        self.reckoning.finish(histories).map_or(Ending::NeedsReplay, Ending::Finished)
+        self.tally_builder.finish(histories).map_or(Ending::NeedsReplay, Ending::Finished)
     }
 
     /// The number of offers in each component that the memo cannot hold.
@@ -77,7 +77,7 @@ impl Compact {
         &mut self,
         parameters: &Parameters,
         rules: &ByteRules,
-        board: &Board,
+        board: &CompactBoard,
         mut each: impl FnMut(usize),
     ) {
         self.components.analyse(parameters, rules, board);
@@ -92,12 +92,12 @@ impl Compact {
         &mut self,
         job: &Job<'_>,
         rules: &ByteRules,
-        board: &Board,
+        board: &CompactBoard,
         ends: &mut [CellEnd],
         stop: &Stop,
     ) -> Option<()> {
         self.components.analyse(job.parameters, rules, board);
-        self.reckoning.restart(job.parameters, self.components.touching_pairs);
+        self.tally_builder.restart(job.parameters, self.components.touching_pairs);
         self.remembered.clear();
         self.stepped.clear();
 
@@ -112,13 +112,13 @@ impl Compact {
         while self.components.next(&mut self.component) {
             self.run_component(job, rules, 1, stop, |member, log, stock| {
                 if let Some(end) = ends.get_mut(member.cell as usize) {
-                    *end = CellEnd::new(&board.seats[member.cell as usize], member.resources, stock, log.strain);
+                    *end = CellEnd::new(&board.cells[member.cell as usize], member.resources, stock, log.strain);
                 }
             })?;
         }
         if !ends.is_empty() {
             for cell in self.components.loner_cells() {
-                ends[cell] = CellEnd::new(&board.seats[cell], board.seats[cell].resources, loner.1, loner.0.strain);
+                ends[cell] = CellEnd::new(&board.cells[cell], board.cells[cell].resources, loner.1, loner.0.strain);
             }
         }
         Some(())
@@ -132,7 +132,7 @@ impl Compact {
         stop: &Stop,
         mut report: impl FnMut(&Member, &CellLog, [u8; SLOTS]),
     ) -> Option<()> {
-        let Self { component, stepper, memo, reckoning, .. } = self;
+        let Self { component, stepper, memo, tally_builder, .. } = self;
         let (at_marks, logs, stock) = if let Some(key) = memo::key(component) {
             let entry = memo.find(&key).or_else(|| {
                 stepper
@@ -143,17 +143,17 @@ impl Compact {
             let entry = &memo.entries[entry];
             (&entry.at_marks, entry.logs.as_slice(), entry.stock.as_slice())
         } else {
-            let most_strained = job.most_strained - reckoning.tally.strained_cells;
+            let most_strained = job.most_strained - tally_builder.tally.strained_cells;
             stepper.run(component, job.parameters, rules, most_strained, stop).then_some(())?;
-            self.stepped.push(&stepper.ledger.history);
-            (&stepper.ledger.history.at_marks, stepper.ledger.cells.as_slice(), stepper.stock.cells())
+            self.stepped.push(&stepper.run_log.history);
+            (&stepper.run_log.history.at_marks, stepper.run_log.cells.as_slice(), stepper.stock.cells())
         };
-        reckoning.add_counts(at_marks, copies);
+        tally_builder.add_counts(at_marks, copies);
         for ((member, log), &stock) in component.members.iter().zip(logs).zip(stock) {
-            reckoning.add_cell(log, member.resources, copies);
+            tally_builder.add_cell(log, member.resources, copies);
             report(member, log, stock);
         }
-        (reckoning.tally.strained_cells <= job.most_strained).then_some(())
+        (tally_builder.tally.strained_cells <= job.most_strained).then_some(())
     }
 }
 

@@ -9,7 +9,7 @@ use bytemuck::cast;
 use wide::{f32x4, u8x16, u32x4};
 
 use super::components::Offer;
-use super::round::Entry;
+use super::round::SlotAllowance;
 use crate::scenario::SLOTS;
 
 /// Above every rank.
@@ -18,36 +18,37 @@ pub(super) const NO_OFFER: f32 = f32::MAX;
 const SMALLEST_NORMAL: u32 = f32::MIN_POSITIVE.to_bits();
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Four {
+pub(super) struct OfferGroup {
     /// By offer: the slots that want, pay, give and take. The padding wants slot 0, a product, which has no appetite.
     pub slots: [[u8; 4]; 4],
     /// The parts of the ranks that never change.
     fixed: [u32; 4],
 }
 
-impl Four {
+impl OfferGroup {
     /// `renumber` brings a slot's number into a byte.
     pub(super) fn list(offers: &[Offer], renumber: impl Fn(u32) -> u8) -> impl Iterator<Item = Self> {
         let is_need = |slot: u32| u8::from(!(slot as usize).is_multiple_of(SLOTS));
         offers.chunks(4).zip((0u8..=u8::MAX).step_by(4)).map(move |(offers, first)| {
-            let mut four = Self::default();
+            let mut group = Self::default();
             for (at, offer) in offers.iter().enumerate() {
-                four.slots[at] = [offer.wants, offer.pays, offer.gives, offer.takes].map(&renumber);
+                group.slots[at] = [offer.wants, offer.pays, offer.gives, offer.takes].map(&renumber);
                 let bytes = [0, is_need(offer.takes) << 7, is_need(offer.pays) << 7 | 127, first + at as u8];
-                four.fixed[at] = u32::from_be_bytes(bytes) + SMALLEST_NORMAL;
+                group.fixed[at] = u32::from_be_bytes(bytes) + SMALLEST_NORMAL;
             }
-            four
+            group
         })
     }
 
     /// The ranks and the amounts. An offer exists if its amount is not 0.
     #[inline(always)]
-    pub(super) fn rank(&self, entry: impl Fn(u8) -> Entry, max_swap: u8) -> (f32x4, u32x4) {
+    pub(super) fn rank(&self, allowance: impl Fn(u8) -> SlotAllowance, max_swap: u8) -> (f32x4, u32x4) {
         // From the low byte up, each lane has an entry's spare, appetite, room and stock.
-        let entries =
-            |role: usize| u32x4::from_array(std::array::from_fn(|at| u32::from_le(cast(entry(self.slots[at][role])))));
-        let (wanting, taking, bytes) = (entries(0), entries(3), cast::<u32x4, u8x16>);
-        let spare = bytes(entries(1)).min(bytes(entries(2))).min(bytes(u32x4::splat(max_swap.into())));
+        let allowances = |role: usize| {
+            u32x4::from_array(std::array::from_fn(|at| u32::from_le(cast(allowance(self.slots[at][role])))))
+        };
+        let (wanting, taking, bytes) = (allowances(0), allowances(3), cast::<u32x4, u8x16>);
+        let spare = bytes(allowances(1)).min(bytes(allowances(2))).min(bytes(u32x4::splat(max_swap.into())));
         let amounts: u32x4 = cast(spare.min(bytes(wanting >> 8u32).min(bytes(taking >> 16u32))));
         let stocks = (wanting & u32x4::splat(0xFF00_0000)) + (taking >> 24u32 << 16u32);
         (cast(u32x4::from_array(self.fixed) + stocks - (amounts << 8u32)), amounts)

@@ -1,6 +1,6 @@
 //! What a component's slots allow during a swap round.
 
-use crate::engine::ledger::CellLog;
+use crate::engine::run_log::CellLog;
 use crate::scenario::SLOTS;
 
 /// There are at least this many slots, so that a byte can index them without a bounds check.
@@ -9,7 +9,7 @@ pub(super) const BYTE_INDEXED: usize = 256;
 /// What a slot still allows, and its stock as the round started.
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(4))]
-pub(super) struct Entry {
+pub(super) struct SlotAllowance {
     pub spare: u8,
     appetite: u8,
     room: u8,
@@ -19,7 +19,7 @@ pub(super) struct Entry {
 /// All by slot.
 pub(super) struct Round<'a> {
     pub stock: &'a mut [u8],
-    pub entries: &'a mut [Entry],
+    pub allowances: &'a mut [SlotAllowance],
     /// This and the mask below are by a slot's position in its cell.
     pub capacity: &'a [u8; 16],
     pub bottomless: &'a [u8; 16],
@@ -29,10 +29,10 @@ impl Round<'_> {
     /// The largest amount that an offer's slots allow.
     #[inline(always)]
     pub(super) fn most(&self, [wants, pays, gives, takes]: [usize; 4]) -> u8 {
-        self.entries[pays]
+        self.allowances[pays]
             .spare
-            .min(self.entries[gives].spare)
-            .min(self.entries[wants].appetite.min(self.entries[takes].room))
+            .min(self.allowances[gives].spare)
+            .min(self.allowances[wants].appetite.min(self.allowances[takes].room))
     }
 
     #[inline(always)]
@@ -44,12 +44,12 @@ impl Round<'_> {
         logs: &mut [CellLog],
     ) {
         for (from, to) in [(pays, takes), (gives, wants)] {
-            self.entries[from].spare -= amount;
+            self.allowances[from].spare -= amount;
             self.stock[from] -= amount;
             logs[from / SLOTS].last_sent[from % SLOTS] = tick;
-            self.entries[to].appetite = self.entries[to].appetite.saturating_sub(amount);
+            self.allowances[to].appetite = self.allowances[to].appetite.saturating_sub(amount);
             // Four swaps could use up a byte of room, so a bottomless slot is topped up after each.
-            self.entries[to].room = (self.entries[to].room - amount) | self.bottomless[to % SLOTS];
+            self.allowances[to].room = (self.allowances[to].room - amount) | self.bottomless[to % SLOTS];
             self.stock[to] = (self.stock[to] + amount).min(self.capacity[to % SLOTS]);
         }
     }

@@ -3,22 +3,22 @@
 use wide::u8x16;
 
 use super::components::Component;
-use super::few::Few;
-use super::many::Many;
+use super::large_component::LargeComponent;
+use super::small_component::SmallComponent;
 use super::stock::Stock;
 use crate::engine::bytes::ByteRules;
-use crate::engine::ledger::Ledger;
+use crate::engine::run_log::RunLog;
 use crate::scenario::Parameters;
 use crate::score::Counts;
 use crate::stop::Stop;
 
 #[derive(Default)]
 pub(super) struct Stepper {
-    pub ledger: Ledger,
+    pub run_log: RunLog,
     pub stock: Stock,
     snapshot: Vec<u8x16>,
-    few: Few,
-    many: Many,
+    small: SmallComponent,
+    large: LargeComponent,
 }
 
 impl Stepper {
@@ -32,36 +32,36 @@ impl Stepper {
         stop: &Stop,
     ) -> bool {
         let (cells, most_strained) = (component.members.len(), most_strained as usize);
-        self.ledger.restart(parameters, cells);
+        self.run_log.restart(parameters, cells);
         self.stock.restart(cells, parameters.needs as usize, rules);
         self.snapshot.clear();
         self.snapshot.extend(self.stock.vectors());
-        let has_few = self.few.load(component);
-        if !has_few {
-            self.many.load(component);
+        let is_small = self.small.load(component);
+        if !is_small {
+            self.large.load(component);
         }
 
-        while !self.ledger.is_finished() {
-            self.ledger.tick += 1;
+        while !self.run_log.is_finished() {
+            self.run_log.tick += 1;
             let mut counts = Counts {
-                overflows: if self.ledger.sources_are_due() { self.stock.produce() } else { 0 },
+                overflows: if self.run_log.sources_are_due() { self.stock.produce() } else { 0 },
                 ..Counts::default()
             };
-            self.few.start_tick();
+            self.small.start_tick();
             for _ in 0..parameters.settings.swap_rounds {
-                let swaps = match has_few {
-                    true => self.few.round(rules.max_swap, &mut self.stock, &mut self.ledger),
-                    false => self.many.round(rules.max_swap, &mut self.stock, &mut self.ledger),
+                let swaps = match is_small {
+                    true => self.small.round(rules.max_swap, &mut self.stock, &mut self.run_log),
+                    false => self.large.round(rules.max_swap, &mut self.stock, &mut self.run_log),
                 };
                 counts.swaps += swaps;
                 if swaps == 0 {
                     break;
                 }
             }
-            (counts.reactions, counts.unmet_needs) = self.stock.react(self.ledger.tick);
-            self.ledger.history.record(counts);
+            (counts.reactions, counts.unmet_needs) = self.stock.react(self.run_log.tick);
+            self.run_log.history.record(counts);
             self.review(most_strained < cells);
-            let strained = || self.ledger.cells.iter().filter(|log| log.strain > 0).count();
+            let strained = || self.run_log.cells.iter().filter(|log| log.strain > 0).count();
             if (most_strained < cells && strained() > most_strained) || stop.is_requested() {
                 return false;
             }
@@ -72,14 +72,14 @@ impl Stepper {
     /// Looks for a cycle after a tick, and updates the cells' logs when that is due or `forced`.
     #[inline]
     fn review(&mut self, forced: bool) {
-        let Self { ledger, stock, snapshot, .. } = self;
-        let repeats = stock.vectors().iter().zip(&*snapshot).all(|(now, then)| now == then) && ledger.could_cycle();
-        if forced || repeats || ledger.wants_snapshot() || ledger.is_finished() || ledger.tick.is_multiple_of(128) {
-            stock.collect_notes(&mut ledger.cells);
+        let Self { run_log, stock, snapshot, .. } = self;
+        let repeats = stock.vectors().iter().zip(&*snapshot).all(|(now, then)| now == then) && run_log.could_cycle();
+        if forced || repeats || run_log.wants_snapshot() || run_log.is_finished() || run_log.tick.is_multiple_of(128) {
+            stock.update_logs(&mut run_log.cells);
             if repeats {
-                ledger.skip_cycles();
-            } else if ledger.wants_snapshot() {
-                ledger.note_snapshot();
+                run_log.skip_cycles();
+            } else if run_log.wants_snapshot() {
+                run_log.note_snapshot();
                 snapshot.copy_from_slice(stock.vectors());
             }
         }

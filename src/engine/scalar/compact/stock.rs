@@ -3,9 +3,9 @@
 use bytemuck::cast;
 use wide::{u8x16, u32x4};
 
-use super::round::{BYTE_INDEXED, Entry, Round};
+use super::round::{BYTE_INDEXED, Round, SlotAllowance};
 use crate::engine::bytes::ByteRules;
-use crate::engine::ledger::CellLog;
+use crate::engine::run_log::CellLog;
 use crate::scenario::{PRODUCT_CAPACITY, SLOTS};
 use crate::score;
 
@@ -14,10 +14,10 @@ const COUNTABLE: usize = 63;
 
 #[derive(Default)]
 pub(super) struct Stock {
-    /// Longer than `notes` if that is short.
+    /// Longer than `recent` if that is short.
     vectors: Vec<u8x16>,
-    notes: Vec<Notes>,
-    entries: Vec<Entry>,
+    recent: Vec<RecentActivity>,
+    allowances: Vec<SlotAllowance>,
     rate: u8x16,
     kept: u8x16,
     desired: u8x16,
@@ -26,7 +26,7 @@ pub(super) struct Stock {
 }
 
 #[derive(Clone, Copy)]
-struct Notes {
+struct RecentActivity {
     /// A mask of the slots that exist.
     present: u8x16,
     /// Since they were last collected, each product's overflows and each need's ticks unmet.
@@ -49,18 +49,18 @@ fn summed(counts: u8x16) -> [u64; SLOTS] {
 
 impl Stock {
     pub(super) fn restart(&mut self, cells: usize, needs: usize, rules: &ByteRules) {
-        let notes = |first: usize| {
+        let recent = |first: usize| {
             let present = u8x16::from_array(std::array::from_fn(|slot| {
                 u8::MAX * u8::from(first + slot / SLOTS < cells && slot % SLOTS <= needs)
             }));
-            Notes { present, strain: u8x16::splat(0), last_reaction: u32x4::splat(0) }
+            RecentActivity { present, strain: u8x16::splat(0), last_reaction: u32x4::splat(0) }
         };
-        self.notes.clear();
-        self.notes.extend((0..cells).step_by(4).map(notes));
-        let slots = (16 * self.notes.len()).max(BYTE_INDEXED);
+        self.recent.clear();
+        self.recent.extend((0..cells).step_by(4).map(recent));
+        let slots = (16 * self.recent.len()).max(BYTE_INDEXED);
         self.vectors.clear();
         self.vectors.resize(slots / 16, by_role(0, rules.start_stock));
-        self.entries.resize(slots, Entry::default());
+        self.allowances.resize(slots, SlotAllowance::default());
         (self.rate, self.kept, self.desired) =
             (by_role(rules.rate, 0), by_role(1, rules.reserve), by_role(0, rules.desired));
         self.capacity = by_role(PRODUCT_CAPACITY as u8, rules.capacity);
@@ -72,18 +72,18 @@ impl Stock {
     }
 
     pub(super) fn vectors(&self) -> &[u8x16] {
-        &self.vectors[..self.notes.len()]
+        &self.vectors[..self.recent.len()]
     }
 
     /// Returns the number of overflows.
     #[inline]
     pub(super) fn produce(&mut self) -> u64 {
         let mut overflows = 0;
-        for (stock, notes) in self.vectors.iter_mut().zip(&mut self.notes) {
-            let poured = *stock + (self.rate & notes.present);
+        for (stock, recent) in self.vectors.iter_mut().zip(&mut self.recent) {
+            let poured = *stock + (self.rate & recent.present);
             *stock = poured.min(self.capacity);
             let overflow = (poured - *stock).min(u8x16::splat(1));
-            notes.strain += overflow;
+            recent.strain += overflow;
             overflows += summed(overflow)[0];
         }
         overflows
@@ -93,16 +93,16 @@ impl Stock {
     #[inline]
     pub(super) fn react(&mut self, tick: u32) -> (u64, u64) {
         let (mut reactions, mut unmet_needs) = (0, 0);
-        for (vectors, notes) in self.vectors.chunks_mut(COUNTABLE).zip(self.notes.chunks_mut(COUNTABLE)) {
+        for (vectors, recent) in self.vectors.chunks_mut(COUNTABLE).zip(self.recent.chunks_mut(COUNTABLE)) {
             let mut counts = u8x16::splat(0);
-            for (stock, notes) in vectors.iter_mut().zip(notes) {
-                let empty = stock.simd_eq(u8x16::splat(0)) & notes.present;
+            for (stock, recent) in vectors.iter_mut().zip(recent) {
+                let empty = stock.simd_eq(u8x16::splat(0)) & recent.present;
                 let reacts = cast::<_, u32x4>(empty).simd_eq(u32x4::splat(0));
-                let (used_up, unmet) = (cast::<_, u8x16>(reacts) & notes.present, empty & by_role(0, 1));
+                let (used_up, unmet) = (cast::<_, u8x16>(reacts) & recent.present, empty & by_role(0, 1));
                 // Adding a mask takes 1 away.
                 *stock += used_up;
-                notes.strain += unmet;
-                notes.last_reaction = (reacts & u32x4::splat(tick)) | (!reacts & notes.last_reaction);
+                recent.strain += unmet;
+                recent.last_reaction = (reacts & u32x4::splat(tick)) | (!reacts & recent.last_reaction);
                 counts += unmet | (used_up & by_role(1, 0));
             }
             let [reacted, unmet @ ..] = summed(counts);
@@ -112,10 +112,10 @@ impl Stock {
     }
 
     /// Brings the logs' strain and reactions up to date. Due at least every 255 ticks.
-    pub(super) fn collect_notes(&mut self, logs: &mut [CellLog]) {
-        for (notes, logs) in self.notes.iter_mut().zip(logs.chunks_mut(4)) {
-            let strain: [[u8; SLOTS]; 4] = cast(std::mem::take(&mut notes.strain));
-            let reactions = std::mem::take(&mut notes.last_reaction).to_array();
+    pub(super) fn update_logs(&mut self, logs: &mut [CellLog]) {
+        for (recent, logs) in self.recent.iter_mut().zip(logs.chunks_mut(4)) {
+            let strain: [[u8; SLOTS]; 4] = cast(std::mem::take(&mut recent.strain));
+            let reactions = std::mem::take(&mut recent.last_reaction).to_array();
             for ((log, [overflows, unmet @ ..]), last_reaction) in logs.iter_mut().zip(strain).zip(reactions) {
                 log.strain += score::strain(unmet.into_iter().map(u64::from).sum(), overflows.into());
                 log.last_reaction = log.last_reaction.max(last_reaction);
@@ -126,17 +126,19 @@ impl Stock {
     /// Gives the first `slots` slots, or all.
     #[inline(always)]
     pub(super) fn start_round(&mut self, slots: Option<usize>) -> Round<'_> {
-        for (&stock, entries) in self.vectors[..self.notes.len()].iter().zip(self.entries.as_chunks_mut::<16>().0) {
+        for (&stock, allowances) in
+            self.vectors[..self.recent.len()].iter().zip(self.allowances.as_chunks_mut::<16>().0)
+        {
             let (spare, appetite) = (stock.saturating_sub(self.kept), self.desired.saturating_sub(stock));
             let room = self.capacity.saturating_sub(stock) | self.bottomless;
             // Interleaving twice brings each slot's four bytes together.
             let ([low, high], [other_low, other_high]) = (interleaved(spare, room), interleaved(appetite, stock));
-            *entries = cast([interleaved(low, other_low), interleaved(high, other_high)]);
+            *allowances = cast([interleaved(low, other_low), interleaved(high, other_high)]);
         }
-        let slots = slots.unwrap_or(self.entries.len());
+        let slots = slots.unwrap_or(self.allowances.len());
         Round {
             stock: &mut bytemuck::cast_slice_mut(&mut self.vectors)[..slots],
-            entries: &mut self.entries[..slots],
+            allowances: &mut self.allowances[..slots],
             capacity: self.capacity.as_array(),
             bottomless: self.bottomless.as_array(),
         }

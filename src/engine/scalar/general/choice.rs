@@ -99,7 +99,7 @@ pub(super) struct Chooser {
     contenders: Vec<Contender>,
 }
 
-pub(super) struct Survey<'a> {
+pub(super) struct ListRater<'a> {
     chooser: &'a mut Chooser,
     ties: Ties,
     has_useful_neighbour: bool,
@@ -107,13 +107,13 @@ pub(super) struct Survey<'a> {
 }
 
 impl Chooser {
-    pub(super) fn survey(
+    pub(super) fn rater(
         &mut self,
         around: &Surroundings,
         scenario: &Scenario,
         adjacency: &Adjacency,
         cells: &[CellState],
-    ) -> Survey<'_> {
+    ) -> ListRater<'_> {
         self.noticed.drain(..).for_each(|resource| self.worths[usize::from(resource)] = Worth::default());
         self.worths.resize(scenario.resources.len(), Worth::default());
         self.weigh_cells_in_sight(around.cell, scenario, adjacency, cells);
@@ -155,7 +155,7 @@ impl Chooser {
         supply.iter().for_each(|&resource| self.worths[usize::from(resource)].in_supply = true);
         let champion = around.ties.champion(&supply, |resource| self.worth(resource).weight);
         let has_useful_neighbour = adjacency.neighbours(around.cell).any(|cell| !cells[cell].slots.is_empty());
-        Survey { chooser: self, ties: around.ties, has_useful_neighbour, champion }
+        ListRater { chooser: self, ties: around.ties, has_useful_neighbour, champion }
     }
 
     fn weigh_cells_in_sight(&mut self, myco: usize, scenario: &Scenario, adjacency: &Adjacency, cells: &[CellState]) {
@@ -204,7 +204,7 @@ impl Chooser {
     }
 }
 
-impl Survey<'_> {
+impl ListRater<'_> {
     /// The list as repaired, and its rating.
     fn rate(&self, mut list: List) -> (List, Rating) {
         let worth = |resource| self.chooser.worth(resource);
@@ -252,8 +252,8 @@ impl Survey<'_> {
                 for c in b + 1..worths.len() {
                     let three = worths[a].with(worths[b]).with(worths[c]);
                     for d in c + 1..worths.len() {
-                        let four = three.with(worths[d]);
-                        if !four.in_supply || best.as_ref().is_none_or(|(_, rating)| four.rating() >= *rating) {
+                        let group = three.with(worths[d]);
+                        if !group.in_supply || best.as_ref().is_none_or(|(_, rating)| group.rating() >= *rating) {
                             self.challenge(&mut best, [a, b, c, d].map(|pick| contenders[pick]).into());
                         }
                     }

@@ -8,28 +8,28 @@ mod win;
 mod window;
 
 use crate::engine::state::pour;
-use crate::engine::{CellState, Event, Moment, Observer, Run};
+use crate::engine::{CellState, Event, Observer, Run, TickEnd};
 use crate::scenario::{Adjacency, Kind, Role, Scenario};
 use crate::score::{Counts, Score, Tally, marks, window};
 use myco::Mycos;
-use swaps::Market;
+use swaps::SwapPhase;
 use win::WinCheck;
 use window::EventWindow;
 
 #[derive(Default)]
-pub(crate) struct General {
+pub(crate) struct GeneralEngine {
     adjacency: Adjacency,
     cells: Vec<CellState>,
     /// The last tick in which each cell swapped or reacted.
     last_active: Vec<u32>,
-    market: Market,
+    swap_phase: SwapPhase,
     mycos: Mycos,
     events: EventWindow,
     win: WinCheck,
     counts: Counts,
 }
 
-impl General {
+impl GeneralEngine {
     /// `None` if the observer abandons the run.
     pub(crate) fn run(
         &mut self,
@@ -43,7 +43,7 @@ impl General {
         let mut tally = Tally { ticks, cells: self.cells.len() as u32, touching_pairs, ..Tally::default() };
         for tick in 1..=ticks {
             if self.mycos.adapt(tick, scenario, &self.adjacency, &mut self.cells) {
-                self.market.list_offers(&self.adjacency, &self.cells);
+                self.swap_phase.list_offers(&self.adjacency, &self.cells);
             }
             self.produce(scenario, tick, observer);
             self.swap(scenario, tick, observer);
@@ -64,7 +64,7 @@ impl General {
             for (counts, _) in tally.at_marks.iter_mut().zip(marks(ticks)).filter(|&(_, mark)| mark == tick) {
                 *counts = self.counts;
             }
-            observer.tick_ends(&Moment { tick, cells: &self.cells, life: tally.life, score }).continue_value()?;
+            observer.tick_ends(&TickEnd { tick, cells: &self.cells, life: tally.life, score }).continue_value()?;
         }
         tally.active_cells = self.last_active.iter().filter(|&&last| last > ticks - window(ticks)).count() as u32;
         Some(Run::new(tally, self.cells.as_slice()))
@@ -80,7 +80,7 @@ impl General {
         self.events.reset(scenario, self.adjacency.edges.len());
         self.win.reset(self.adjacency.edges.len());
         self.mycos.load(scenario, &self.adjacency, &mut self.cells);
-        self.market.list_offers(&self.adjacency, &self.cells);
+        self.swap_phase.list_offers(&self.adjacency, &self.cells);
     }
 
     fn produce(&mut self, scenario: &Scenario, tick: u32, observer: &mut impl Observer) {
@@ -103,9 +103,9 @@ impl General {
     }
 
     fn swap(&mut self, scenario: &Scenario, tick: u32, observer: &mut impl Observer) {
-        self.market.open();
+        self.swap_phase.open();
         for _ in 0..scenario.settings.swap_rounds {
-            let swaps = self.market.round(&scenario.settings, &mut self.cells, observer);
+            let swaps = self.swap_phase.round(&scenario.settings, &mut self.cells, observer);
             if swaps.is_empty() {
                 break;
             }

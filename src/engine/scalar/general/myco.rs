@@ -62,7 +62,7 @@ impl Mycos {
                 myco.watch = (myco.shortage != myco.known).then_some(tick);
             } else if myco.watch.is_some_and(|start| tick - start >= PATIENCE) {
                 myco.prepared =
-                    self.chooser.survey(&myco.around, scenario, adjacency, cells).better_than(&cells[myco.around.cell]);
+                    self.chooser.rater(&myco.around, scenario, adjacency, cells).better_than(&cells[myco.around.cell]);
                 if myco.prepared.is_some() {
                     myco.entries = 1;
                     self.queue.push_back(at);
@@ -83,7 +83,7 @@ impl Mycos {
             let choice = myco.prepared.clone().unwrap_or_else(|| {
                 let hint: List =
                     scenario.cells[cell].slots.iter().filter(|_| with_hints).map(|slot| slot.resource).collect();
-                self.chooser.survey(&myco.around, scenario, adjacency, cells).choose(&hint).0
+                self.chooser.rater(&myco.around, scenario, adjacency, cells).choose(&hint).0
             });
             self.changes += u64::from(!cells[cell].slots.iter().map(|slot| slot.resource).eq(choice.iter().copied()));
             let differs = cells[cell].adopt(&choice);

@@ -6,7 +6,7 @@ use std::ops::Range;
 use arrayvec::ArrayVec;
 
 use crate::engine::bits::Bits;
-use crate::engine::scalar::ladder::Key;
+use crate::engine::scalar::offer_queue::Key;
 use crate::engine::state::Allowance;
 use crate::engine::{CellState, Observer};
 use crate::scenario::{Role, SLOTS, Settings};
@@ -22,14 +22,14 @@ pub(super) struct Offer {
 
 pub(super) struct Edge {
     /// Positions in board order.
-    pub seats: [u32; 2],
+    pub positions: [u32; 2],
     /// For each cell as the asker, in the order of rank rules 9 and 10.
     pub offers: [Range<u32>; 2],
 }
 
 /// A cell during a round. These lie in board order, so that neighbours are close in memory.
 #[derive(Clone, Default)]
-pub(super) struct Stall {
+pub(super) struct CellSlots {
     at_start: [Allowance; SLOTS],
     pub remaining: [Allowance; SLOTS],
     /// Each slot's share of a [`Rank`]: when it wants, when it takes and when it pays.
@@ -64,7 +64,7 @@ impl Rank {
     pub(super) fn decode(self, edges: &[Edge], offers: &[Offer]) -> ([usize; 2], Offer) {
         let (edge, side, position) = (&edges[self.edge()], (self.0 >> 4) as usize & 1, self.0 as usize & 15);
         (
-            [edge.seats[side] as usize, edge.seats[1 - side] as usize],
+            [edge.positions[side] as usize, edge.positions[1 - side] as usize],
             offers[edge.offers[side].start as usize + position],
         )
     }
@@ -95,20 +95,21 @@ impl Edge {
         &self,
         edge: usize,
         offers: &[Offer],
-        stalls: &[Stall],
+        cell_slots: &[CellSlots],
         max_swap: u32,
         observer: &mut impl Observer,
     ) -> Rank {
         let mut best = Rank::NONE;
         for (side, range) in self.offers.iter().enumerate() {
-            let cells @ [asker, giver] = [&stalls[self.seats[side] as usize], &stalls[self.seats[1 - side] as usize]];
+            let cells @ [asker, giver] =
+                [&cell_slots[self.positions[side] as usize], &cell_slots[self.positions[1 - side] as usize]];
             let mut wanted = 0u8;
             for (offer, position) in
                 offers[range.start as usize..range.end as usize].iter().zip((edge << 5 | side << 4) as u64..)
             {
-                let amount = offer.most(cells, |stall| &stall.at_start).min(max_swap);
+                let amount = offer.most(cells, |slots| &slots.at_start).min(max_swap);
                 let exists = (amount > asker.fee | giver.fee)
-                    & (!CHECKED || amount <= offer.most(cells, |stall| &stall.remaining));
+                    & (!CHECKED || amount <= offer.most(cells, |slots| &slots.remaining));
                 let high = u64::from(asker.wanting[slot(offer.wants)]) << 33 | giver.taking[slot(offer.takes)];
                 let low = u64::from(asker.paying[slot(offer.pays)]) << 62 | u64::from(!amount) << 30 | position;
                 let rank = Rank(u128::from(high) << 64 | u128::from(low));
@@ -124,14 +125,18 @@ impl Edge {
 impl Offer {
     /// The largest amount that the four slots allow.
     #[inline(always)]
-    pub(super) fn most(&self, [asker, giver]: [&Stall; 2], allowances: impl Fn(&Stall) -> &[Allowance; SLOTS]) -> u32 {
+    pub(super) fn most(
+        &self,
+        [asker, giver]: [&CellSlots; 2],
+        allowances: impl Fn(&CellSlots) -> &[Allowance; SLOTS],
+    ) -> u32 {
         let (asking, giving) = (allowances(asker), allowances(giver));
         let spare = asking[slot(self.pays)].spare.min(giving[slot(self.gives)].spare);
         spare.min((asking[slot(self.wants)].appetite + giver.fee).min(giving[slot(self.takes)].room + asker.fee))
     }
 }
 
-impl Stall {
+impl CellSlots {
     pub(super) fn take_stock(&mut self, cell: &CellState, settings: &Settings) {
         for (at, slot) in cell.slots.iter().enumerate().take(SLOTS) {
             let is_empty_need = (slot.role == Role::Need) & (slot.quantity == 0);

@@ -3,21 +3,21 @@
 //! Only each edge's best offer takes part. If that no longer fits when its turn comes, the best one that does takes its
 //! place. Allowances only shrink within a round, so this equals going through all offers in rank order.
 
-use super::offers::{Edge, Offer, Rank, Stall, list_offers_of};
-use crate::engine::scalar::ladder::{Contest, Key, Ladder};
+use super::offers::{CellSlots, Edge, Offer, Rank, list_offers_of};
+use crate::engine::scalar::offer_queue::{Key, OfferQueue, SwapRound};
 use crate::engine::state::pour;
 use crate::engine::{CellState, Observer, Swap};
 use crate::scenario::{Adjacency, Settings};
 
 #[derive(Default)]
-pub(super) struct Market {
+pub(super) struct SwapPhase {
     offers: Vec<Offer>,
     edges: Vec<Edge>,
     used: Vec<bool>,
-    stalls: Vec<Stall>,
+    cell_slots: Vec<CellSlots>,
     /// By cell.
-    seats: Vec<u32>,
-    ladder: Ladder<Rank>,
+    positions: Vec<u32>,
+    queue: OfferQueue<Rank>,
     /// Rounds so far; and the one since which a cell must have swapped for its offers to be any different.
     rounds: u64,
     changed_since: u64,
@@ -25,23 +25,23 @@ pub(super) struct Market {
     swaps: Vec<Swap>,
 }
 
-impl Market {
+impl SwapPhase {
     pub(super) fn list_offers(&mut self, adjacency: &Adjacency, cells: &[CellState]) {
-        self.stalls.resize(cells.len(), Stall::default());
-        self.seats.resize(cells.len(), 0);
-        for ((cell, stall), seat) in adjacency.in_board_order().zip(&mut self.stalls).zip(0..) {
-            (stall.cell, stall.fee, self.seats[cell]) = (cell as u32, cells[cell].kind.fee(), seat);
+        self.cell_slots.resize(cells.len(), CellSlots::default());
+        self.positions.resize(cells.len(), 0);
+        for ((cell, slots), board_position) in adjacency.in_board_order().zip(&mut self.cell_slots).zip(0..) {
+            (slots.cell, slots.fee, self.positions[cell]) = (cell as u32, cells[cell].kind.fee(), board_position);
         }
         self.offers.clear();
         self.edges.clear();
-        self.ladder.reset(cells.len());
+        self.queue.reset(cells.len());
         for ends in &adjacency.edges {
-            let ([first, second], seats) =
-                (ends.map(|cell| &cells[cell as usize]), ends.map(|cell| self.seats[cell as usize]));
+            let ([first, second], positions) =
+                (ends.map(|cell| &cells[cell as usize]), ends.map(|cell| self.positions[cell as usize]));
             let offers =
                 [list_offers_of(first, second, &mut self.offers), list_offers_of(second, first, &mut self.offers)];
-            self.edges.push(Edge { seats, offers });
-            self.ladder.add_edge(seats);
+            self.edges.push(Edge { positions, offers });
+            self.queue.add_edge(positions);
         }
         self.used.resize(adjacency.edges.len(), false);
     }
@@ -60,14 +60,14 @@ impl Market {
         observer: &mut impl Observer,
     ) -> &[Swap] {
         observer.round_starts(cells, &self.used);
-        for stall in self.stalls.iter_mut().filter(|stall| stall.last_swap >= self.changed_since) {
-            stall.take_stock(&cells[stall.cell as usize], settings);
+        for slots in self.cell_slots.iter_mut().filter(|slots| slots.last_swap >= self.changed_since) {
+            slots.take_stock(&cells[slots.cell as usize], settings);
         }
         self.rounds += 1;
         self.accepted.clear();
-        let mut ladder = std::mem::take(&mut self.ladder);
-        ladder.settle(&mut Trading { market: self, max_swap: settings.max_swap, observer });
-        (self.ladder, self.changed_since) = (ladder, self.rounds);
+        let mut queue = std::mem::take(&mut self.queue);
+        queue.settle(&mut GeneralRound { swap_phase: self, max_swap: settings.max_swap, observer });
+        (self.queue, self.changed_since) = (queue, self.rounds);
         self.carry_out(cells)
     }
 
@@ -75,8 +75,8 @@ impl Market {
         self.accepted.sort_unstable();
         self.swaps.clear();
         for rank in &self.accepted {
-            let ((seats, offer), amount) = (rank.decode(&self.edges, &self.offers), rank.amount());
-            let [asker, giver] = seats.map(|seat| self.stalls[seat].cell as usize);
+            let ((positions, offer), amount) = (rank.decode(&self.edges, &self.offers), rank.amount());
+            let [asker, giver] = positions.map(|board_position| self.cell_slots[board_position].cell as usize);
             let mut send = |sender: usize, from: u8, receiver: usize, to: u8| {
                 let received = amount - cells[sender].kind.fee();
                 pour(&mut cells[receiver].slots[usize::from(to)], received);
@@ -92,39 +92,41 @@ impl Market {
     }
 }
 
-struct Trading<'a, O> {
-    market: &'a mut Market,
+struct GeneralRound<'a, O> {
+    swap_phase: &'a mut SwapPhase,
     max_swap: u32,
     observer: &'a mut O,
 }
 
-impl<O: Observer> Contest for Trading<'_, O> {
+impl<O: Observer> SwapRound for GeneralRound<'_, O> {
     type Key = Rank;
 
     #[inline(always)]
     fn open(&mut self, at: usize) -> Rank {
-        let market = &*self.market;
-        let edge = &market.edges[at];
+        let swap_phase = &*self.swap_phase;
+        let edge = &swap_phase.edges[at];
         // Between two unchanged cells, any offer would have been accepted in the round before.
-        if market.used[at]
-            || !edge.seats.iter().any(|&seat| market.stalls[seat as usize].last_swap >= market.changed_since)
+        if swap_phase.used[at]
+            || !edge.positions.iter().any(|&board_position| {
+                swap_phase.cell_slots[board_position as usize].last_swap >= swap_phase.changed_since
+            })
         {
             return Rank::NONE;
         }
-        edge.best::<false>(at, &market.offers, &market.stalls, self.max_swap, self.observer)
+        edge.best::<false>(at, &swap_phase.offers, &swap_phase.cell_slots, self.max_swap, self.observer)
     }
 
     #[inline(always)]
     fn turn(&mut self, rank: Rank) -> Rank {
-        let Market { offers, edges, used, stalls, accepted, rounds, .. } = &mut *self.market;
+        let SwapPhase { offers, edges, used, cell_slots, accepted, rounds, .. } = &mut *self.swap_phase;
         let (([asker, giver], offer), amount) = (rank.decode(edges, offers), rank.amount());
-        if amount > offer.most([&stalls[asker], &stalls[giver]], |stall| &stall.remaining) {
-            return edges[rank.edge()].best::<true>(rank.edge(), offers, stalls, self.max_swap, &mut ());
+        if amount > offer.most([&cell_slots[asker], &cell_slots[giver]], |slots| &slots.remaining) {
+            return edges[rank.edge()].best::<true>(rank.edge(), offers, cell_slots, self.max_swap, &mut ());
         }
-        let fees = [stalls[asker].fee, stalls[giver].fee];
-        stalls[asker].promise(offer.pays, amount, offer.wants, amount - fees[1]);
-        stalls[giver].promise(offer.gives, amount, offer.takes, amount - fees[0]);
-        (stalls[asker].last_swap, stalls[giver].last_swap, used[rank.edge()]) = (*rounds, *rounds, true);
+        let fees = [cell_slots[asker].fee, cell_slots[giver].fee];
+        cell_slots[asker].promise(offer.pays, amount, offer.wants, amount - fees[1]);
+        cell_slots[giver].promise(offer.gives, amount, offer.takes, amount - fees[0]);
+        (cell_slots[asker].last_swap, cell_slots[giver].last_swap, used[rank.edge()]) = (*rounds, *rounds, true);
         accepted.push(rank);
         Rank::NONE
     }

@@ -1,12 +1,12 @@
 //! Turns the ledgers of a generated board's parts into its tally.
 
 use super::history::History;
-use super::ledger::CellLog;
+use super::run_log::CellLog;
 use crate::scenario::{Parameters, Resource, SLOTS};
 use crate::score::{Buffered, Counts, Tally, window};
 
 #[derive(Default)]
-pub(super) struct Reckoning {
+pub(super) struct TallyBuilder {
     pub tally: Tally,
     /// A cell is active, or glows, if it did the right thing after this tick.
     active_after: u32,
@@ -16,7 +16,7 @@ pub(super) struct Reckoning {
     last_flow: Vec<u32>,
 }
 
-impl Reckoning {
+impl TallyBuilder {
     pub(super) fn restart(&mut self, parameters: &Parameters, touching_pairs: usize) {
         let ticks = parameters.ticks;
         self.tally = Tally { ticks, touching_pairs: touching_pairs as u32, ..Tally::default() };

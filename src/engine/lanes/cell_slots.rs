@@ -14,7 +14,7 @@ pub(super) fn unpack<V: Vector>(packed: V) -> [V; SLOTS] {
 }
 
 /// A slot's urge is this less its stock: any product comes before any need, and an emptier slot before a fuller one.
-const EMPTY_URGE: [u8; SLOTS] = [254, MOST_NEED_CAPACITY + 1, MOST_NEED_CAPACITY + 1, MOST_NEED_CAPACITY + 1];
+const EMPTY_PRIORITY: [u8; SLOTS] = [254, MOST_NEED_CAPACITY + 1, MOST_NEED_CAPACITY + 1, MOST_NEED_CAPACITY + 1];
 
 /// Lane by lane, the entry of `slots` that `tag` names.
 #[inline(always)]
@@ -25,7 +25,7 @@ pub(super) fn pick<V: Vector>(tag: V, slots: [V; SLOTS]) -> V {
 
 /// The reverse of [`pick`]: `amount` in the entry that `tag` names, and `zero` in the others.
 #[inline(always)]
-fn deal<V: Vector>(tag: V, amount: V, zero: V) -> [V; SLOTS] {
+fn scatter<V: Vector>(tag: V, amount: V, zero: V) -> [V; SLOTS] {
     let (high, odd) = (tag.select(amount, zero), tag.shift_left::<1>());
     let low = amount.wrapping_sub(high);
     let (second, fourth) = (odd.select(low, zero), odd.select(high, zero));
@@ -34,7 +34,7 @@ fn deal<V: Vector>(tag: V, amount: V, zero: V) -> [V; SLOTS] {
 
 /// Each lane's own parameters.
 #[derive(Clone, Copy)]
-pub(super) struct Limits<V> {
+pub(super) struct LaneRules<V> {
     pub max_swap: V,
     pub capacity: V,
     pub desired: V,
@@ -50,20 +50,20 @@ pub(super) struct Limits<V> {
 /// The fields are in this order so that what a swap touches shares cache lines.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-pub(super) struct Stall<V> {
+pub(super) struct CellSlots<V> {
     pub spare: [V; SLOTS],
     /// By need: its appetite under `need_overflow`, where room is unlimited, and else its room.
     pub space: [V; SLOTS - 1],
     /// The needs' stock is only kept up to date under `need_overflow`; else it follows from the two above.
     pub stock: [V; SLOTS],
     /// As at the start of the round.
-    pub urge: [V; SLOTS],
+    pub priority: [V; SLOTS],
 }
 
-impl<V: Vector> Stall<V> {
+impl<V: Vector> CellSlots<V> {
     pub(super) fn empty() -> Self {
         let zero = V::splat(0);
-        Self { spare: [zero; SLOTS], space: [zero; SLOTS - 1], stock: [zero; SLOTS], urge: [zero; SLOTS] }
+        Self { spare: [zero; SLOTS], space: [zero; SLOTS - 1], stock: [zero; SLOTS], priority: [zero; SLOTS] }
     }
 
     /// The space of the slot that `tag` names. The product's is unlimited.
@@ -73,8 +73,8 @@ impl<V: Vector> Stall<V> {
     }
 
     #[inline(always)]
-    pub(super) fn exchange<const OVERFLOW: bool>(&mut self, sending: V, receiving: V, amount: V, limits: &Limits<V>) {
-        let (sent, received) = (deal(sending, amount, limits.zero), deal(receiving, amount, limits.zero));
+    pub(super) fn exchange<const OVERFLOW: bool>(&mut self, sending: V, receiving: V, amount: V, rules: &LaneRules<V>) {
+        let (sent, received) = (scatter(sending, amount, rules.zero), scatter(receiving, amount, rules.zero));
         for slot in 0..SLOTS {
             let (sent, received) = (sent[slot], received[slot]);
             self.spare[slot] = self.spare[slot].wrapping_sub(sent);
@@ -82,38 +82,38 @@ impl<V: Vector> Stall<V> {
                 self.space[slot - 1] = self.space[slot - 1].saturating_sub(received);
             }
             if slot == 0 || OVERFLOW {
-                let capacity = if slot == 0 { V::splat(PRODUCT_CAPACITY as u8) } else { limits.capacity };
+                let capacity = if slot == 0 { V::splat(PRODUCT_CAPACITY as u8) } else { rules.capacity };
                 self.stock[slot] = self.stock[slot].wrapping_sub(sent).wrapping_add(received).min(capacity);
             }
         }
     }
 
     #[inline(always)]
-    fn spare_of(stock: V, slot: usize, limits: &Limits<V>) -> V {
-        stock.saturating_sub(if slot == 0 { V::splat(1) } else { limits.reserve })
+    fn spare_of(stock: V, slot: usize, rules: &LaneRules<V>) -> V {
+        stock.saturating_sub(if slot == 0 { V::splat(1) } else { rules.reserve })
     }
 
     #[inline(always)]
-    pub(super) fn start_round<const OVERFLOW: bool>(&mut self, limits: &Limits<V>) {
+    pub(super) fn start_round<const OVERFLOW: bool>(&mut self, rules: &LaneRules<V>) {
         for slot in 0..SLOTS {
-            self.spare[slot] = Self::spare_of(self.stock[slot], slot, limits);
-            self.urge[slot] = V::splat(EMPTY_URGE[slot]).wrapping_sub(self.stock[slot]);
+            self.spare[slot] = Self::spare_of(self.stock[slot], slot, rules);
+            self.priority[slot] = V::splat(EMPTY_PRIORITY[slot]).wrapping_sub(self.stock[slot]);
             if slot > 0 {
                 self.space[slot - 1] =
-                    (if OVERFLOW { limits.desired } else { limits.capacity }).saturating_sub(self.stock[slot]);
+                    (if OVERFLOW { rules.desired } else { rules.capacity }).saturating_sub(self.stock[slot]);
             }
         }
     }
 
     /// Brings the stock up to date, and returns how much each slot sent.
     #[inline(always)]
-    pub(super) fn end_round<const OVERFLOW: bool>(&mut self, limits: &Limits<V>) -> [V; SLOTS] {
+    pub(super) fn end_round<const OVERFLOW: bool>(&mut self, rules: &LaneRules<V>) -> [V; SLOTS] {
         let mut sent = [V::splat(0); SLOTS];
         for slot in 0..SLOTS {
-            let stock_at_start = V::splat(EMPTY_URGE[slot]).wrapping_sub(self.urge[slot]);
-            sent[slot] = Self::spare_of(stock_at_start, slot, limits).wrapping_sub(self.spare[slot]);
+            let stock_at_start = V::splat(EMPTY_PRIORITY[slot]).wrapping_sub(self.priority[slot]);
+            sent[slot] = Self::spare_of(stock_at_start, slot, rules).wrapping_sub(self.spare[slot]);
             if slot > 0 && !OVERFLOW {
-                self.stock[slot] = limits.capacity.wrapping_sub(self.space[slot - 1]).wrapping_sub(sent[slot]);
+                self.stock[slot] = rules.capacity.wrapping_sub(self.space[slot - 1]).wrapping_sub(sent[slot]);
             }
         }
         sent

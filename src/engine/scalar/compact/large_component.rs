@@ -6,11 +6,11 @@ use bytemuck::cast;
 use wide::{f32x4, u32x4};
 
 use super::components::Component;
-use super::ranking::{Four, NO_OFFER, decode, lowest};
-use super::round::{Entry, Round};
+use super::ranking::{NO_OFFER, OfferGroup, decode, lowest};
+use super::round::{Round, SlotAllowance};
 use super::stock::Stock;
-use crate::engine::ledger::Ledger;
-use crate::engine::scalar::ladder::{Contest, Key, Ladder};
+use crate::engine::run_log::RunLog;
+use crate::engine::scalar::offer_queue::{Key, OfferQueue, SwapRound};
 use crate::scenario::SLOTS;
 
 /// A rank, with its edge put in before the offer's position.
@@ -30,67 +30,68 @@ fn key(rank: u32, edge: usize) -> u64 {
 struct Edge {
     cells: [u32; 2],
     /// Their slots are numbered across just the two cells.
-    fours: Range<u32>,
+    groups: Range<u32>,
     last_used: u32,
 }
 
 #[derive(Default)]
-pub(super) struct Many {
+pub(super) struct LargeComponent {
     edges: Vec<Edge>,
-    offers: Vec<Four>,
+    offers: Vec<OfferGroup>,
     /// For each of `offers`, in this round.
     ranks: Vec<f32x4>,
-    ladder: Ladder<u64>,
+    queue: OfferQueue<u64>,
 }
 
-impl Many {
+impl LargeComponent {
     pub(super) fn load(&mut self, component: &Component) {
         self.edges.clear();
         self.offers.clear();
-        self.ladder.reset(component.members.len());
+        self.queue.reset(component.members.len());
         for offers in component.offers.chunk_by(|a, b| a.edge == b.edge) {
             let (cells, start) =
                 ([offers[0].wants, offers[0].gives].map(|slot| slot / SLOTS as u32), self.offers.len() as u32);
             let local =
                 |slot: u32| (slot % SLOTS as u32) as u8 + SLOTS as u8 * u8::from(slot / SLOTS as u32 == cells[1]);
-            self.offers.extend(Four::list(offers, local));
-            self.edges.push(Edge { cells, fours: start..self.offers.len() as u32, last_used: 0 });
-            self.ladder.add_edge(cells);
+            self.offers.extend(OfferGroup::list(offers, local));
+            self.edges.push(Edge { cells, groups: start..self.offers.len() as u32, last_used: 0 });
+            self.queue.add_edge(cells);
         }
         self.ranks.resize(self.offers.len(), f32x4::splat(NO_OFFER));
     }
 
     /// Returns the number of swaps.
-    pub(super) fn round(&mut self, max_swap: u8, stock: &mut Stock, ledger: &mut Ledger) -> u64 {
-        let Self { edges, offers, ranks, ladder } = self;
-        let mut trading = Trading { edges, offers, ranks, round: stock.start_round(None), ledger, max_swap, swaps: 0 };
-        ladder.settle(&mut trading);
+    pub(super) fn round(&mut self, max_swap: u8, stock: &mut Stock, run_log: &mut RunLog) -> u64 {
+        let Self { edges, offers, ranks, queue } = self;
+        let mut trading =
+            ComponentRound { edges, offers, ranks, round: stock.start_round(None), run_log, max_swap, swaps: 0 };
+        queue.settle(&mut trading);
         trading.swaps
     }
 }
 
-struct Trading<'a> {
+struct ComponentRound<'a> {
     edges: &'a mut [Edge],
-    offers: &'a [Four],
+    offers: &'a [OfferGroup],
     ranks: &'a mut [f32x4],
     round: Round<'a>,
-    ledger: &'a mut Ledger,
+    run_log: &'a mut RunLog,
     max_swap: u8,
     swaps: u64,
 }
 
-impl Contest for Trading<'_> {
+impl SwapRound for ComponentRound<'_> {
     type Key = u64;
 
     #[inline(always)]
     fn open(&mut self, at: usize) -> u64 {
         let edge = &self.edges[at];
-        if edge.last_used == self.ledger.tick {
+        if edge.last_used == self.run_log.tick {
             return u64::NONE;
         }
-        let (entries, mut best) = (edge.entries(&self.round), f32x4::splat(NO_OFFER));
-        for (four, ranks) in self.offers[edge.fours()].iter().zip(&mut self.ranks[edge.fours()]) {
-            let (ranked, amounts) = four.rank(|slot| entries[usize::from(slot % 8)], self.max_swap);
+        let (allowances, mut best) = (edge.allowances(&self.round), f32x4::splat(NO_OFFER));
+        for (group, ranks) in self.offers[edge.groups()].iter().zip(&mut self.ranks[edge.groups()]) {
+            let (ranked, amounts) = group.rank(|slot| allowances[usize::from(slot % 8)], self.max_swap);
             *ranks = unless(amounts.simd_eq(u32x4::splat(0)), ranked);
             best = best.fast_min(*ranks);
         }
@@ -101,18 +102,18 @@ impl Contest for Trading<'_> {
     fn turn(&mut self, best: u64) -> u64 {
         let (edge, (position, amount)) =
             (&mut self.edges[best.edge()], decode((best >> 32) as u32 & !0xFF | u32::from(best as u8)));
-        let offers = &self.offers[edge.fours()];
+        let offers = &self.offers[edge.groups()];
         let slots = offers[position / 4].slots[position % 4].map(usize::from);
         let slots = slots.map(|slot| edge.cells[slot / SLOTS % 2] as usize * SLOTS + slot % SLOTS);
         if amount <= self.round.most(slots) {
-            self.round.carry_out(slots, amount, self.ledger.tick, &mut self.ledger.cells);
-            (edge.last_used, self.swaps) = (self.ledger.tick, self.swaps + 1);
+            self.round.carry_out(slots, amount, self.run_log.tick, &mut self.run_log.cells);
+            (edge.last_used, self.swaps) = (self.run_log.tick, self.swaps + 1);
             return u64::NONE;
         }
         // Allowances only shrink, so an offer fits just where it would get the same rank again.
-        let (entries, mut next) = (edge.entries(&self.round), f32x4::splat(NO_OFFER));
-        for (four, &ranks) in offers.iter().zip(&self.ranks[edge.fours()]) {
-            let again: u32x4 = cast(four.rank(|slot| entries[usize::from(slot % 8)], self.max_swap).0);
+        let (allowances, mut next) = (edge.allowances(&self.round), f32x4::splat(NO_OFFER));
+        for (group, &ranks) in offers.iter().zip(&self.ranks[edge.groups()]) {
+            let again: u32x4 = cast(group.rank(|slot| allowances[usize::from(slot % 8)], self.max_swap).0);
             next = next.fast_min(unless(!again.simd_eq(cast::<_, u32x4>(ranks)), ranks));
         }
         key(lowest(next), best.edge())
@@ -120,12 +121,12 @@ impl Contest for Trading<'_> {
 }
 
 impl Edge {
-    fn fours(&self) -> Range<usize> {
-        self.fours.start as usize..self.fours.end as usize
+    fn groups(&self) -> Range<usize> {
+        self.groups.start as usize..self.groups.end as usize
     }
 
-    fn entries(&self, round: &Round<'_>) -> [Entry; 2 * SLOTS] {
-        cast(self.cells.map(|cell| round.entries.as_chunks::<SLOTS>().0[cell as usize]))
+    fn allowances(&self, round: &Round<'_>) -> [SlotAllowance; 2 * SLOTS] {
+        cast(self.cells.map(|cell| round.allowances.as_chunks::<SLOTS>().0[cell as usize]))
     }
 }
 

@@ -14,7 +14,7 @@ pub(super) trait Key: Ord + Copy + Default {
 }
 
 /// One swap round.
-pub(super) trait Contest {
+pub(super) trait SwapRound {
     type Key: Key;
 
     /// The edge's best offer. It is asked for before any swap at the edge's cells.
@@ -25,7 +25,7 @@ pub(super) trait Contest {
 }
 
 #[derive(Clone)]
-struct Rung<K> {
+struct CellKeys<K> {
     /// Of the cell's edges.
     keys: [K; 4],
     edges: u8,
@@ -33,19 +33,19 @@ struct Rung<K> {
 }
 
 #[derive(Default)]
-pub(super) struct Ladder<K> {
-    cells: Vec<Rung<K>>,
+pub(super) struct OfferQueue<K> {
+    cells: Vec<CellKeys<K>>,
     /// By edge: its two cells, and its place among each one's keys.
     ends: Vec<[(u32, u8); 2]>,
     /// Starts with the edges that may still have an offer.
     waiting: Vec<u32>,
-    climbed: Vec<u32>,
+    deferred: Vec<u32>,
 }
 
-impl<K: Key> Ladder<K> {
+impl<K: Key> OfferQueue<K> {
     pub(super) fn reset(&mut self, cells: usize) {
         self.cells.clear();
-        self.cells.resize(cells, Rung { keys: [K::NONE; 4], edges: 0, last_edge: 0 });
+        self.cells.resize(cells, CellKeys { keys: [K::NONE; 4], edges: 0, last_edge: 0 });
         self.ends.clear();
         self.waiting.clear();
     }
@@ -54,26 +54,26 @@ impl<K: Key> Ladder<K> {
     pub(super) fn add_edge(&mut self, cells: [u32; 2]) {
         let edge = self.ends.len() as u32;
         self.ends.push(cells.map(|cell| {
-            let rung = &mut self.cells[cell as usize];
-            (rung.edges, rung.last_edge) = (rung.edges + 1, edge);
-            (cell, rung.edges - 1)
+            let keys_of_cell = &mut self.cells[cell as usize];
+            (keys_of_cell.edges, keys_of_cell.last_edge) = (keys_of_cell.edges + 1, edge);
+            (cell, keys_of_cell.edges - 1)
         }));
         self.waiting.push(0);
     }
 
     #[inline]
-    pub(super) fn settle(&mut self, contest: &mut impl Contest<Key = K>) {
+    pub(super) fn settle(&mut self, round: &mut impl SwapRound<Key = K>) {
         let mut waiting = 0;
         for start in (0..self.ends.len()).step_by(STRIDE) {
             let opened = self.ends.len().min(start + STRIDE);
             for edge in start..opened {
-                let key = contest.open(edge);
+                let key = round.open(edge);
                 self.set(edge, key);
                 self.waiting[waiting] = edge as u32;
                 waiting += usize::from(key != K::NONE);
             }
             for at in 0..std::mem::take(&mut waiting) {
-                if !self.climb(self.waiting[at], opened as u32, contest) {
+                if !self.settle_edge(self.waiting[at], opened as u32, round) {
                     self.waiting[waiting] = self.waiting[at];
                     waiting += 1;
                 }
@@ -83,29 +83,29 @@ impl<K: Key> Ladder<K> {
 
     /// Settles the edge and all that must go before it. Returns false if that takes an edge beyond those `opened`.
     #[inline(always)]
-    fn climb(&mut self, start: u32, opened: u32, contest: &mut impl Contest<Key = K>) -> bool {
+    fn settle_edge(&mut self, start: u32, opened: u32, round: &mut impl SwapRound<Key = K>) -> bool {
         let mut next = Some(start);
         while let Some(edge) = next {
             let [(first, place), (second, _)] = self.ends[edge as usize];
             let (first, second) = (&self.cells[first as usize], &self.cells[second as usize]);
             let own = first.keys[usize::from(place % 4)];
             if own == K::NONE {
-                next = self.climbed.pop();
+                next = self.deferred.pop();
                 continue;
             }
             if first.last_edge.max(second.last_edge) >= opened {
-                self.climbed.clear();
+                self.deferred.clear();
                 return false;
             }
             let ([a, b, c, d], [e, f, g, h]) = (first.keys, second.keys);
             let best = a.min(b).min(c.min(d)).min(e.min(f).min(g.min(h)));
             if best < own {
-                self.climbed.push(edge);
+                self.deferred.push(edge);
                 next = Some(best.edge() as u32);
             } else {
-                let key = contest.turn(own);
+                let key = round.turn(own);
                 self.set(edge as usize, key);
-                next = if key == K::NONE { self.climbed.pop() } else { next };
+                next = if key == K::NONE { self.deferred.pop() } else { next };
             }
         }
         true

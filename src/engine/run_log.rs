@@ -13,7 +13,7 @@ pub(super) struct CellLog {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Ledger {
+pub(super) struct RunLog {
     pub tick: u32,
     pub cells: Vec<CellLog>,
     pub history: History,
@@ -24,7 +24,7 @@ pub(super) struct Ledger {
     snapshot_strain: Vec<u64>,
 }
 
-impl Ledger {
+impl RunLog {
     /// The starting stock counts as the first snapshot.
     pub(super) fn restart(&mut self, parameters: &Parameters, cells: usize) {
         (self.tick, self.ticks, self.source_interval) = (0, parameters.ticks, parameters.source_interval);

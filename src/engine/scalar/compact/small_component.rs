@@ -4,10 +4,10 @@
 use wide::{f32x4, u32x4};
 
 use super::components::Component;
-use super::ranking::{Four, NO_OFFER, decode, lowest};
+use super::ranking::{NO_OFFER, OfferGroup, decode, lowest};
 use super::round::{BYTE_INDEXED, Round};
 use super::stock::Stock;
-use crate::engine::ledger::Ledger;
+use crate::engine::run_log::RunLog;
 use crate::scenario::SLOTS;
 
 /// A bit for each offer.
@@ -24,35 +24,35 @@ const FLOORS: [f32x4; 16] = {
     bytemuck::must_cast(floors)
 };
 
-pub(super) struct Few {
-    offers: [Four; MOST_OFFERS / 4],
+pub(super) struct SmallComponent {
+    offers: [OfferGroup; MOST_OFFERS / 4],
     ranks: [f32x4; MOST_OFFERS / 4],
-    fours: usize,
+    groups: usize,
     /// By offer, those on its edge; by slot, those in which it sends; and those on unused edges.
     same_edge: [Set; MOST_OFFERS],
     senders: [Set; BYTE_INDEXED],
     open: Set,
 }
 
-impl Default for Few {
+impl Default for SmallComponent {
     fn default() -> Self {
         let (offers, ranks) = Default::default();
-        Self { offers, ranks, fours: 0, same_edge: [0; MOST_OFFERS], senders: [0; BYTE_INDEXED], open: 0 }
+        Self { offers, ranks, groups: 0, same_edge: [0; MOST_OFFERS], senders: [0; BYTE_INDEXED], open: 0 }
     }
 }
 
-impl Few {
+impl SmallComponent {
     /// Returns whether it can hold the component.
     pub(super) fn load(&mut self, component: &Component) -> bool {
         let slots = component.members.len() * SLOTS;
         if component.offers.len() > MOST_OFFERS || slots > BYTE_INDEXED {
             return false;
         }
-        self.fours = component.offers.len().div_ceil(4);
+        self.groups = component.offers.len().div_ceil(4);
         self.offers
             .iter_mut()
-            .zip(Four::list(&component.offers, |slot| slot as u8))
-            .for_each(|(place, four)| *place = four);
+            .zip(OfferGroup::list(&component.offers, |slot| slot as u8))
+            .for_each(|(place, group)| *place = group);
         self.senders[..slots].fill(0);
         for (position, offer) in component.offers.iter().enumerate() {
             self.senders[offer.pays as usize] |= 1 << position;
@@ -72,8 +72,9 @@ impl Few {
 
     /// Returns the number of swaps.
     #[inline]
-    pub(super) fn round(&mut self, max_swap: u8, stock: &mut Stock, ledger: &mut Ledger) -> u64 {
-        let (mut round, tick, logs) = (stock.start_round(Some(BYTE_INDEXED)), ledger.tick, ledger.cells.as_mut_slice());
+    pub(super) fn round(&mut self, max_swap: u8, stock: &mut Stock, run_log: &mut RunLog) -> u64 {
+        let (mut round, tick, logs) =
+            (stock.start_round(Some(BYTE_INDEXED)), run_log.tick, run_log.cells.as_mut_slice());
         let (mut left, mut swaps) = (self.rank(&round, max_swap) & self.open, 0);
         while left != 0 {
             let (position, amount) = decode(self.best_of(left));
@@ -87,7 +88,7 @@ impl Few {
             self.open &= !self.same_edge[position];
             // Most offers that no longer fit would send from a slot that has just run out.
             let run_out =
-                |slot: usize| std::hint::select_unpredictable(round.entries[slot].spare == 0, self.senders[slot], 0);
+                |slot: usize| std::hint::select_unpredictable(round.allowances[slot].spare == 0, self.senders[slot], 0);
             left &= self.open & !run_out(pays) & !run_out(gives);
             swaps += 1;
         }
@@ -98,9 +99,9 @@ impl Few {
     #[inline(always)]
     fn rank(&mut self, round: &Round<'_>, max_swap: u8) -> Set {
         let mut existing = 0;
-        for (four, ranks) in self.offers.iter().zip(&mut self.ranks[..self.fours]).rev() {
+        for (group, ranks) in self.offers.iter().zip(&mut self.ranks[..self.groups]).rev() {
             let amounts;
-            (*ranks, amounts) = four.rank(|slot| round.entries[usize::from(slot)], max_swap);
+            (*ranks, amounts) = group.rank(|slot| round.allowances[usize::from(slot)], max_swap);
             existing = existing << 4 | Set::from(amounts.simd_eq(u32x4::splat(0)).to_bitmask() ^ 15);
         }
         existing
@@ -110,7 +111,7 @@ impl Few {
     #[inline(always)]
     fn best_of(&self, offers: Set) -> u32 {
         let mut halves = [FLOORS[0]; 2];
-        for ([low, high], eight) in self.ranks.as_chunks().0[..self.fours.div_ceil(2)].iter().zip(offers.to_le_bytes())
+        for ([low, high], eight) in self.ranks.as_chunks().0[..self.groups.div_ceil(2)].iter().zip(offers.to_le_bytes())
         {
             halves[0] = halves[0].fast_min(low.fast_max(FLOORS[usize::from(eight & 15)]));
             halves[1] = halves[1].fast_min(high.fast_max(FLOORS[usize::from(eight >> 4)]));

@@ -12,23 +12,23 @@
 //! rank order. That makes the result the same as going through all offers of the board in rank order.
 
 use super::backend::Vector;
-use super::band::{BAND, Band, Floor};
-use super::collage::Collage;
+use super::band::{BAND, Band, RoundState};
+use super::cell_slots::{CellSlots, LaneRules};
 use super::counter::Counter;
+use super::merged_edges::MergedEdges;
 use super::offers::Rank;
-use super::stall::{Limits, Stall};
 use crate::scenario::SLOTS;
 
-pub(super) struct Market<V> {
+pub(super) struct SwapPhase<V> {
     bands: Vec<Band<V>>,
     /// Two for each tile, with a spare row above and below, so that an edge's rivals lie at fixed distances.
     ranks: Vec<Rank<V>>,
     /// For the band in hand, by edge: the lanes that one pass marks for the next.
     masks: [V; BAND],
-    collage: Collage<V>,
+    merged: MergedEdges<V>,
 }
 
-impl<V: Vector> Market<V> {
+impl<V: Vector> SwapPhase<V> {
     pub(super) fn new(width: usize, height: usize) -> Self {
         // A large grid goes strip by strip, so that a strip's four bands find its cells in the cache.
         let (tiles, strip) = (width * height, 2 * width * (BAND / width).max(1));
@@ -47,7 +47,7 @@ impl<V: Vector> Market<V> {
             bands,
             ranks: vec![Rank::none(); 2 * width * (height + 2) + 4],
             masks: [V::splat(0); BAND],
-            collage: Collage::blank(),
+            merged: MergedEdges::blank(),
         }
     }
 
@@ -87,18 +87,18 @@ impl<V: Vector> Market<V> {
     pub(super) fn round<const OVERFLOW: bool>(
         &mut self,
         is_first: bool,
-        stalls: &mut [Stall<V>],
+        cells: &mut [CellSlots<V>],
         trading: V,
-        limits: &Limits<V>,
+        rules: &LaneRules<V>,
     ) -> bool {
-        let floor = &mut Floor { ranks: &mut self.ranks, stalls, limits };
+        let state = &mut RoundState { ranks: &mut self.ranks, cells, rules };
         for band in &mut self.bands {
-            band.find_offers::<OVERFLOW>(floor, trading, &mut self.masks);
+            band.find_offers::<OVERFLOW>(state, trading, &mut self.masks);
             // After the first round, an edge has offers in few lanes.
             if is_first {
-                band.choose_alone::<OVERFLOW>(floor);
+                band.choose_alone::<OVERFLOW>(state);
             } else {
-                band.choose_together::<OVERFLOW, false>(floor, band.live, &self.masks, &mut self.collage);
+                band.choose_together::<OVERFLOW, false>(state, band.live, &self.masks, &mut self.merged);
             }
         }
         let mut has_begun = false;
@@ -108,10 +108,10 @@ impl<V: Vector> Market<V> {
                     continue;
                 }
                 if std::mem::replace(&mut has_begun, true) {
-                    let edges = band.find_misfits::<OVERFLOW>(floor, &mut self.masks);
-                    band.choose_together::<OVERFLOW, true>(floor, edges, &self.masks, &mut self.collage);
+                    let edges = band.find_misfits::<OVERFLOW>(state, &mut self.masks);
+                    band.choose_together::<OVERFLOW, true>(state, edges, &self.masks, &mut self.merged);
                 }
-                band.swap::<OVERFLOW>(floor, &mut self.masks);
+                band.swap::<OVERFLOW>(state, &mut self.masks);
             }
         }
         has_begun

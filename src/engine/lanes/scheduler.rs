@@ -1,0 +1,168 @@
+//! Keeps the lanes busy. Each has its own parameters and clock, and takes the next job as soon as it is free.
+
+use super::backend::{MOST_LANES, Vector};
+use super::grid::{Grid, TICKS_IN_A_BYTE, TickCounts, TickInput};
+use super::{GridShape, Lanes, rules};
+use crate::engine::batch::{Batch, CellEnd};
+use crate::engine::run_log::RunLog;
+use crate::engine::tally_builder::TallyBuilder;
+use crate::scenario::{CompactBoard, Tile};
+use crate::score::Counts;
+use crate::stop::Stop;
+
+#[derive(Default)]
+struct Lane {
+    /// `None` while the lane is idle.
+    job: Option<usize>,
+    board: CompactBoard,
+    /// Each cell's tile on the grid.
+    tiles: Vec<u32>,
+    run_log: RunLog,
+    rate: u8,
+    most_strained: u32,
+    /// The tick after which the grid's notes start.
+    logged_until: u32,
+}
+
+pub(super) struct LaneScheduler<V> {
+    grid: Grid<V>,
+    input: TickInput<V>,
+    lanes: Vec<Lane>,
+    tally_builder: TallyBuilder,
+    ends: Vec<CellEnd>,
+    occupied: Vec<bool>,
+}
+
+impl<V: Vector> Lanes for LaneScheduler<V> {
+    fn run(&mut self, batch: &mut dyn Batch, jobs: &[usize], shape: GridShape, replays: &mut Vec<usize>, stop: &Stop) {
+        if (self.grid.width, self.grid.height) != (shape.width, shape.height) {
+            self.grid = Grid::new(shape.width, shape.height);
+        }
+        self.lanes.iter_mut().for_each(|lane| lane.job = None);
+        let mut jobs = jobs.iter();
+        while !stop.is_requested() {
+            for at in 0..V::LANES {
+                if self.lanes[at].job.is_none()
+                    && let Some(&job) = jobs.next()
+                {
+                    self.load(at, job, batch);
+                }
+                self.prepare_tick(at);
+            }
+            if self.lanes.iter().all(|lane| lane.job.is_none()) {
+                return;
+            }
+            let counts = if shape.need_overflow {
+                self.grid.tick::<true>(&self.input)
+            } else {
+                self.grid.tick::<false>(&self.input)
+            };
+            for at in 0..V::LANES {
+                if let Some(job) = self.lanes[at].job
+                    && self.record_tick(at, &counts)
+                {
+                    self.finish_job(at, job, batch, replays);
+                }
+            }
+        }
+    }
+}
+
+impl<V: Vector> LaneScheduler<V> {
+    pub(super) fn new() -> Self {
+        let zero = V::splat(0);
+        Self {
+            grid: Grid::new(1, 1),
+            input: TickInput { running: zero, rate: zero, swap_rounds: [0; MOST_LANES], clock: zero },
+            lanes: std::iter::repeat_with(Lane::default).take(V::LANES).collect(),
+            tally_builder: TallyBuilder::default(),
+            ends: Vec::new(),
+            occupied: Vec::new(),
+        }
+    }
+
+    fn load(&mut self, at: usize, number: usize, batch: &mut dyn Batch) {
+        let lane = &mut self.lanes[at];
+        if batch.fill(number, &mut lane.board).is_break() {
+            return;
+        }
+        let job = batch.job(number);
+        let rules = rules(job.parameters).expect("only jobs that the lanes can hold are sent here");
+        let (own_width, width) = (job.parameters.width, self.grid.width);
+        let on_grid = |tile| if own_width == width { tile } else { Tile::numbered(tile, own_width).number(width) };
+        lane.tiles.clear();
+        lane.tiles.extend(lane.board.cells.iter().map(|compact| on_grid(compact.tile)));
+        lane.run_log.restart(job.parameters, lane.tiles.len());
+        (lane.job, lane.rate, lane.most_strained, lane.logged_until) = (Some(number), rules.rate, job.most_strained, 0);
+        self.input.swap_rounds[at] = job.parameters.settings.swap_rounds;
+        self.grid.load(at, &rules, &lane.board.cells, &lane.tiles);
+    }
+
+    fn prepare_tick(&mut self, at: usize) {
+        let lane = &mut self.lanes[at];
+        self.input.running.bytes_mut()[at] = if lane.job.is_some() { u8::MAX } else { 0 };
+        if lane.job.is_some() {
+            lane.run_log.tick += 1;
+            self.input.rate.bytes_mut()[at] = if lane.run_log.sources_are_due() { lane.rate } else { 0 };
+            self.input.clock.bytes_mut()[at] = (lane.run_log.tick - lane.logged_until) as u8;
+        }
+    }
+
+    /// Enters a tick into a lane's ledger, and returns whether its run has reached the end.
+    fn record_tick(&mut self, at: usize, counts: &TickCounts<V>) -> bool {
+        let lane = &mut self.lanes[at];
+        if u32::from(counts.strained_cells.totals[at]) > lane.most_strained {
+            lane.job = None;
+            return false;
+        }
+        lane.run_log.history.record(Counts {
+            overflows: counts.overflows.totals[at].into(),
+            swaps: counts.swaps.totals[at].into(),
+            reactions: counts.reactions.totals[at].into(),
+            unmet_needs: counts.unmet_needs.totals[at].into(),
+        });
+
+        let cycles = counts.repeating >> at & 1 == 1 && lane.run_log.could_cycle();
+        if cycles || lane.run_log.is_finished() || lane.run_log.tick - lane.logged_until == TICKS_IN_A_BYTE {
+            self.grid.update_logs(at, lane.logged_until, &lane.tiles, &mut lane.run_log.cells);
+            if cycles {
+                lane.run_log.skip_cycles();
+            } else if lane.run_log.wants_snapshot() {
+                lane.run_log.note_snapshot();
+                self.grid.take_snapshot(at);
+            }
+            lane.logged_until = lane.run_log.tick;
+        }
+        lane.run_log.is_finished()
+    }
+
+    fn finish_job(&mut self, at: usize, job: usize, batch: &mut dyn Batch, replays: &mut Vec<usize>) {
+        let touching_pairs = self.touching_pairs(at);
+        let lane = &mut self.lanes[at];
+        lane.job = None;
+        self.tally_builder.restart(batch.job(job).parameters, touching_pairs);
+        self.tally_builder.add_counts(&lane.run_log.history.at_marks, 1);
+        self.ends.clear();
+        let wants_ends = batch.wants_cell_ends();
+        for ((compact, log), &tile) in lane.board.cells.iter().zip(&lane.run_log.cells).zip(&lane.tiles) {
+            let resources = compact.sorted_resources();
+            self.tally_builder.add_cell(log, resources, 1);
+            if wants_ends {
+                self.ends.push(CellEnd::new(compact, resources, self.grid.stock(at, tile), log.strain));
+            }
+        }
+        match self.tally_builder.finish([(&lane.run_log.history, 1)].into_iter()) {
+            Some(tally) => batch.finish(job, tally, &self.ends),
+            None => replays.push(job),
+        }
+    }
+
+    fn touching_pairs(&mut self, at: usize) -> usize {
+        let width = self.grid.width as usize;
+        self.occupied.clear();
+        self.occupied.resize(width * self.grid.height as usize, false);
+        self.lanes[at].tiles.iter().for_each(|&tile| self.occupied[tile as usize] = true);
+        let pairs = |tiles: &[bool], apart: usize| tiles.iter().zip(&tiles[apart..]).filter(|&(&a, &b)| a & b).count();
+        pairs(&self.occupied, width) + self.occupied.chunks(width).map(|row| pairs(row, 1)).sum::<usize>()
+    }
+}
