@@ -39,8 +39,8 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     let target = arguments.out.as_deref().map(|path| Target::named(path, &starts_as_an_export));
     target.map_or(Ok(()), |target| guard.check_for_now(target))?;
 
-    let subject = source.subject(&arguments.parameters, stop)?;
-    let mut text = subject.scenario.to_json();
+    let spec = source.spec(&arguments.parameters, stop)?;
+    let mut text = spec.scenario.to_json();
     if arguments.json {
         text = text.lines().map(str::trim).chain(["\n"]).collect();
     }
@@ -48,10 +48,10 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
         Some(target) => guard.write(target, text.as_bytes())?,
         None => console::print(text)?,
     }
-    let copy = Replay::of_copy(arguments.out.as_deref().unwrap_or(Path::new("-")), subject.scenario.settings);
+    let copy = Replay::of_copy(arguments.out.as_deref().unwrap_or(Path::new("-")), spec.scenario.rules);
     let same_result = match arguments.out.filter(|out| is_lasting_file(out)) {
-        Some(_) => format!("For the same result: {}", copy.instruction(&subject.parameters)),
-        None => format!("For the same result, run it with {}", copy.flags(&subject.parameters)),
+        Some(_) => format!("For the same result: {}", copy.instruction(&spec.parameters)),
+        None => format!("For the same result, run it with {}", copy.flags(&spec.parameters)),
     };
     console::note(format_args!("The file cannot hold the ticks or the event buffer's length. {same_result}"));
     Ok(Status::Done)

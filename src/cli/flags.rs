@@ -10,9 +10,9 @@ use super::console;
 use crate::engine::{Engine, EngineChoice, Simd};
 use crate::error::Result;
 use crate::number::{self, seconds};
-use crate::scenario::{Choices, Domain, PARAMETERS, PRESETS, Parameter, Parameters};
+use crate::scenario::{Domain, PARAMETERS, PRESETS, Parameter, Parameters, ValueLists};
 use crate::stop::Stop;
-use crate::sweep::{Request, Workforce};
+use crate::sweep::{Request, RunOptions};
 use crate::threads;
 
 /// Reads the value of a flag that takes a whole number.
@@ -107,7 +107,7 @@ impl ParameterFlags {
     }
 
     /// The choices that override a file's settings. Warns of the flags that cannot, but for those that are `used`.
-    pub(super) fn for_files(&self, used: &[&str]) -> Result<Choices> {
+    pub(super) fn for_files(&self, used: &[&str]) -> Result<ValueLists> {
         let Request { choices, warnings, .. } = self.request()?;
         warnings.iter().for_each(console::warn);
         choices.refuse_lists()?;
@@ -152,8 +152,8 @@ pub(super) struct SpeedFlags {
 }
 
 impl SpeedFlags {
-    pub(super) fn workforce(&self, stop: &Stop) -> Result<Workforce> {
-        Ok(Workforce {
+    pub(super) fn options(&self, stop: &Stop) -> Result<RunOptions> {
+        Ok(RunOptions {
             method: EngineChoice::named(&self.engine, &self.simd)?,
             threads: self.threads.map_or_else(threads::all_cores, usize::from),
             stop: stop.clone(),

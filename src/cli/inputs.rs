@@ -7,7 +7,7 @@ use glob::MatchOptions;
 
 use crate::error::{Error, Result, refuse};
 use crate::folder::Manifest;
-use crate::scenario::json::Document;
+use crate::scenario::json::ScenarioFile;
 use crate::scenario::limits;
 use crate::stop::Stop;
 use crate::sweep::Request;
@@ -29,16 +29,16 @@ impl Input {
     }
 
     /// Errors and warnings name the file. Standard input or a pipe can block for ever, so it is only waited for.
-    pub(super) fn read(&self, stop: &Stop) -> Result<Document> {
+    pub(super) fn read(&self, stop: &Stop) -> Result<ScenarioFile> {
         let input = self.clone();
         stop.wait_for(move || input.read_to_the_end())
     }
 
-    pub(super) fn read_and_warn(&self, stop: &Stop) -> Result<Document> {
+    pub(super) fn read_and_warn(&self, stop: &Stop) -> Result<ScenarioFile> {
         self.read(stop).inspect(|document| document.warnings.iter().for_each(super::console::warn))
     }
 
-    fn read_to_the_end(&self) -> Result<Document> {
+    fn read_to_the_end(&self) -> Result<ScenarioFile> {
         let place = if self.is_standard_input() { "standard input".to_owned() } else { shown_path(&self.path) };
         let bytes = match &self.problem {
             Some(problem) => Err(Error::Invalid(problem.clone())),
@@ -51,8 +51,8 @@ impl Input {
     }
 }
 
-fn parse(bytes: &[u8]) -> Result<Document> {
-    Document::parse(bytes).map_err(|error| match Request::is_plan(bytes) {
+fn parse(bytes: &[u8]) -> Result<ScenarioFile> {
+    ScenarioFile::parse(bytes).map_err(|error| match Request::is_plan(bytes) {
         true => Error::Invalid("this is a plan for a sweep, not a scenario".into()),
         false => error,
     })

@@ -22,7 +22,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::{Error, Result};
-use crate::folder::Access;
+use crate::folder::WriteAccess;
 use crate::output::Guard;
 use crate::stop::Stop;
 
@@ -101,8 +101,8 @@ pub fn main() -> ExitCode {
 }
 
 /// The terms on which a command writes a folder, with its notices as warnings.
-fn access(guard: Guard, stop: &Stop) -> Access {
-    Access { guard, stop: stop.clone(), notify: |notice| console::warn(notice) }
+fn access(guard: Guard, stop: &Stop) -> WriteAccess {
+    WriteAccess { guard, stop: stop.clone(), notify: |notice| console::warn(notice) }
 }
 
 fn dispatch(command: Command, stop: &Stop) -> Result<Status> {

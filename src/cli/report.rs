@@ -40,13 +40,13 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     let target = Target::named(&arguments.out, &is_page).renewed();
     guard.check(target, None)?;
 
-    let mut runner = Runner::new(arguments.speed.workforce(stop)?.method, stop.clone());
+    let mut runner = Runner::new(arguments.speed.options(stop)?.method, stop.clone());
     let page = match source {
         Source::Folder(folder) => {
             arguments.parameters.refuse_any()?;
             folder_page(&top::results_of(folder)?, &mut runner)?
         }
-        source => scenario_page(&source.subject(&arguments.parameters, stop)?, &mut runner)?,
+        source => scenario_page(&source.spec(&arguments.parameters, stop)?, &mut runner)?,
     };
     stop.check()?;
     guard.write(target, page.as_bytes())?;

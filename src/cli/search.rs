@@ -12,13 +12,13 @@ use super::progress::Progress;
 use super::signals::LAST_WORDS;
 use super::{GOAL_NOT_REACHED, Status, console};
 use crate::error::{Error, Result};
-use crate::folder::Name;
+use crate::folder::FileName;
 use crate::output::Guard;
-use crate::query::{Replay, Subject};
+use crate::query::{Replay, RunSpec};
 use crate::report::{map, shown_json};
 use crate::scenario::Parameters;
 use crate::score::{Flag, Summary, strain_allowance};
-use crate::search::{Brief, Closest, Find, Finds, Goal, Objective, Search, Shortfall, Space};
+use crate::search::{Closest, DesignSpace, Designer, Find, FindsFolder, Goal, Objective, SearchOptions, Shortfall};
 use crate::stop::{self, GRACE, Stop, Stops};
 use crate::tables::{Record, Table};
 use crate::text::{aligned, counted, grouped, shown_path};
@@ -62,21 +62,24 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    fn space(&self, from: Option<&Input>, stop: &Stop) -> Result<Space> {
+    fn space(&self, from: Option<&Input>, stop: &Stop) -> Result<DesignSpace> {
         let Some(input) = from else {
-            return self.parameters.single().and_then(|(parameters, seed)| Space::generated(parameters, seed, stop));
+            return self
+                .parameters
+                .single()
+                .and_then(|(parameters, seed)| DesignSpace::generated(parameters, seed, stop));
         };
         let document = input.read_and_warn(stop)?;
-        let subject =
-            Subject::from_file(String::new(), &input.path, document.scenario, &self.parameters.for_files(&["seed"])?);
-        Space::around(subject.scenario, subject.parameters.ticks)
+        let spec =
+            RunSpec::from_file(String::new(), &input.path, document.scenario, &self.parameters.for_files(&["seed"])?);
+        DesignSpace::around(spec.scenario, spec.parameters.ticks)
     }
 
-    fn brief(&self) -> Result<Brief> {
+    fn search_options(&self) -> Result<SearchOptions> {
         let column = self.maximize.as_ref().or(self.minimize.as_ref());
         let objective = column.map(|column| Objective::new(column, self.minimize.is_some())).transpose()?;
         let (seed, most_evaluations) = (self.parameters.request()?.first_seed(), self.limits.limits().evaluations);
-        Ok(Brief { goal: self.goal, objective, finds: self.finds.into(), seed, most_evaluations })
+        Ok(SearchOptions { goal: self.goal, objective, finds: self.finds.into(), seed, most_evaluations })
     }
 }
 
@@ -124,25 +127,25 @@ fn exit_in_mid_step(arguments: &Arguments, progress: &Progress) {
 }
 
 fn search(arguments: &Arguments, stops: &Stops, progress: &Progress, enter: impl Fn(Stage)) -> Result<Status> {
-    let brief = arguments.brief()?;
-    let workforce = arguments.speed.workforce(&stops.work)?;
+    let search_options = arguments.search_options()?;
+    let options = arguments.speed.options(&stops.work)?;
     let from = arguments.from.as_deref().map(inputs::one).transpose()?;
     let access = super::access(Guard::new(from.iter().map(|input| &input.path), arguments.overwrite), &stops.closing);
-    Finds::check(&arguments.out, &brief, &access)?;
+    FindsFolder::check(&arguments.out, &search_options, &access)?;
     let space = arguments.space(from.as_ref(), &stops.closing)?;
     if let Some(reason) = space.obstacle() {
         enter(Stage::Ending);
         progress.clear();
-        return give_up(arguments, &format!("No such board can be {}: {reason}.", brief.goal.name()), None);
+        return give_up(arguments, &format!("No such board can be {}: {reason}.", search_options.goal.name()), None);
     }
-    let mut finds = Finds::open(&arguments.out, &space, &brief, access)?;
-    let pool = threads::pool(workforce.threads)?;
-    let mut search = Search::new(&space, &brief, workforce.method, &pool, stops);
+    let mut finds = FindsFolder::open(&arguments.out, &space, &search_options, access)?;
+    let pool = threads::pool(options.threads)?;
+    let mut search = Designer::new(&space, &search_options, options.method, &pool, stops);
     let closest = search.run(&mut |search, has_changed| {
         if has_changed {
             finds.save(&search.finds())?;
         }
-        enter(describe(search, &space, &brief));
+        enter(describe(search, &space, &search_options));
         Ok(())
     })?;
     enter(Stage::Ending);
@@ -152,25 +155,25 @@ fn search(arguments: &Arguments, stops: &Stops, progress: &Progress, enter: impl
     let seconds = progress.started.elapsed().as_secs_f64();
     let effort = format!("{} in {seconds:.1} s", counted(search.evaluations(), "evaluation"));
     if let Some((closest, file)) = closest {
-        return give_up(arguments, &why_no_find(&closest, &file, brief.goal, &effort), Some(&file));
+        return give_up(arguments, &why_no_find(&closest, &file, search_options.goal, &effort), Some(&file));
     }
 
     let found = search.finds();
-    let wanted = counted(brief.finds, &format!("{} board", brief.goal.name()));
+    let wanted = counted(search_options.finds, &format!("{} board", search_options.goal.name()));
     console::note(format_args!("Found {} of {wanted} after {effort}.", found.len()));
-    print_finds(arguments, &brief, &finds, found[0], space.ticks())?;
-    Ok(if found.len() < brief.finds { Status::GoalNotReached } else { Status::Done })
+    print_finds(arguments, &search_options, &finds, found[0], space.ticks())?;
+    Ok(if found.len() < search_options.finds { Status::GoalNotReached } else { Status::Done })
 }
 
-fn describe(search: &Search<'_>, space: &Space, brief: &Brief) -> Stage {
+fn describe(search: &Designer<'_>, space: &DesignSpace, search_options: &SearchOptions) -> Stage {
     let (finds, evaluations) = (search.finds(), counted(search.evaluations(), "evaluation"));
     match (finds.first(), search.fewest_strained()) {
         (Some(best), _) => {
-            let column = brief.objective.map_or("total_score", |objective| objective.0.field.heading.name);
+            let column = search_options.objective.map_or("total_score", |objective| objective.0.field.heading.name);
             Stage::Improving(format!(
                 "{evaluations}, {} of {} found, best {column} {}",
                 finds.len(),
-                brief.finds,
+                search_options.finds,
                 (best.merit().abs() * 1e3).round() / 1e3
             ))
         }
@@ -224,7 +227,13 @@ fn failed_flags(summary: &Summary) -> String {
     Flag::ALL.into_iter().filter(|&flag| !summary.has(flag)).map(failure).collect::<Vec<_>>().join(", and ")
 }
 
-fn print_finds(arguments: &Arguments, brief: &Brief, finds: &Finds, best: &Find, ticks: u32) -> Result<()> {
+fn print_finds(
+    arguments: &Arguments,
+    search_options: &SearchOptions,
+    finds: &FindsFolder,
+    best: &Find,
+    ticks: u32,
+) -> Result<()> {
     let rows = finds.rows();
     let joined = rows.records(Table::Runs).into_iter().zip(rows.records(Table::Measures));
     let records: Vec<Record> = joined.map(|(run, measures)| run.into_iter().chain(measures).collect()).collect();
@@ -232,13 +241,14 @@ fn print_finds(arguments: &Arguments, brief: &Brief, finds: &Finds, best: &Find,
         return console::print(records.into_iter().map(console::json_line).collect::<String>());
     }
     let mut keys = vec!["run_id", "name", "total_score", "strained_cells", "healthy", "largest_group", "calm_index"];
-    keys.extend(brief.objective.map(|objective| objective.0.field.heading.name).filter(|name| !keys.contains(name)));
+    keys.extend(
+        search_options.objective.map(|objective| objective.0.field.heading.name).filter(|name| !keys.contains(name)),
+    );
     let rows = records.iter().map(|record| keys.iter().map(|&key| shown_json(&record[key])).collect());
     let table = aligned([keys.iter().map(|&key| key.to_owned()).collect()].into_iter().chain(rows));
 
-    let file = Name::Best.path_in(&arguments.out);
+    let file = FileName::Best.path_in(&arguments.out);
     let board = map(&best.scenario, |cell| best.strained[cell]);
-    let command =
-        Replay::of_copy(&file, best.scenario.settings).instruction(&Parameters::of_file(&best.scenario, ticks));
+    let command = Replay::of_copy(&file, best.scenario.rules).instruction(&Parameters::of_file(&best.scenario, ticks));
     console::print(format_args!("{table}\n{board}\nThe best: {command}\n"))
 }

@@ -16,10 +16,10 @@ use crate::engine::Runner;
 use crate::error::{Error, Result, refuse};
 use crate::output::Guard;
 use crate::report::{shown_json, why_not_won};
-use crate::scenario::json::Document;
-use crate::search::{Level, LevelFiles, PLAY_EVENT_CAPACITY, PLAY_TICKS, Solution};
+use crate::scenario::json::ScenarioFile;
+use crate::search::{BestLayout, LevelFiles, LevelSolver, PLAY_EVENT_CAPACITY, PLAY_TICKS};
 use crate::stop::{Stop, Stops};
-use crate::sweep::Workforce;
+use crate::sweep::RunOptions;
 use crate::text::{aligned, counted, grouped, printable, shown_path};
 use crate::threads;
 
@@ -71,7 +71,7 @@ struct Outcome {
 /// What solving one level after another needs.
 struct Solver<'a> {
     arguments: &'a Arguments,
-    workforce: Workforce,
+    options: RunOptions,
     pool: rayon::ThreadPool,
     guard: Guard,
 }
@@ -79,9 +79,9 @@ struct Solver<'a> {
 pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     let inputs = inputs::expand(&arguments.files);
     refuse_equal_stems(&inputs)?;
-    let workforce = arguments.speed.workforce(stop)?;
+    let options = arguments.speed.options(stop)?;
     let guard = Guard::new(inputs.iter().map(|input| &input.path), arguments.overwrite);
-    let solver = Solver { arguments: &arguments, pool: threads::pool(workforce.threads)?, workforce, guard };
+    let solver = Solver { arguments: &arguments, pool: threads::pool(options.threads)?, options, guard };
 
     let (mut status, mut table) = (Status::Done, Vec::new());
     for input in inputs.iter().take_while(|_| !stop.is_requested()) {
@@ -136,10 +136,10 @@ fn refuse_equal_stems(inputs: &[Input]) -> Result<()> {
 impl Solver<'_> {
     /// Solves one level within the limits, which also cover reading it and saving the result.
     fn solve(&self, input: &Input) -> Result<Outcome> {
-        let (progress, stop) = (Progress::new(None), &self.workforce.stop);
+        let (progress, stop) = (Progress::new(None), &self.options.stop);
         let level = OnceLock::new();
         let describe = || {
-            let (evaluations, flaws) = level.get().map_or((0, None), Level::progress);
+            let (evaluations, flaws) = level.get().map_or((0, None), LevelSolver::progress);
             let flaws = flaws.map_or_else(String::new, |flaws| format!(", best so far has {flaws} flaws"));
             let seconds = progress.started.elapsed().as_secs_f64();
             format!("{}: {seconds:.0} s, {}{flaws}", printable(&input.name), counted(evaluations, "evaluation"))
@@ -157,16 +157,16 @@ impl Solver<'_> {
     }
 
     /// `shown_level` is given the level once it is read, for showing its progress.
-    fn solve_until(&self, stops: &Stops, input: &Input, shown_level: &OnceLock<Level>) -> Result<Outcome> {
-        let Self { arguments, workforce, pool, guard } = self;
+    fn solve_until(&self, stops: &Stops, input: &Input, shown_level: &OnceLock<LevelSolver>) -> Result<Outcome> {
+        let Self { arguments, options, pool, guard } = self;
         let document = input.read_and_warn(&stops.closing)?;
         let document = stops.closing.wait_for(|| document.repaired())?;
         let mut scenario = document.scenario.clone();
-        scenario.settings.event_capacity = PLAY_EVENT_CAPACITY;
+        scenario.rules.event_capacity = PLAY_EVENT_CAPACITY;
         let alive = arguments.alive;
         let level = stops
             .closing
-            .wait_for(move || Level::new(scenario, alive))
+            .wait_for(move || LevelSolver::new(scenario, alive))
             .map_err(|error| error.within(shown_path(&input.path)))?;
         let level = shown_level.get_or_init(|| level);
         if let Some(reason) = level.obstacle() {
@@ -187,11 +187,11 @@ impl Solver<'_> {
         }
         may_write?;
         let solution =
-            level.solve(arguments.seed, arguments.limits.limits().evaluations, workforce.method, pool, stops)?;
+            level.solve(arguments.seed, arguments.limits.limits().evaluations, options.method, pool, stops)?;
         let file = files.save(&solution)?;
         let mut outcome = Outcome::of(&solution, &document, &file);
         if !solution.meets_goal {
-            let mut runner = Runner::new(workforce.method, stops.closing.clone());
+            let mut runner = Runner::new(options.method, stops.closing.clone());
             outcome.problems = problems(&solution, arguments.alive, &mut runner, &file);
         } else if file != files.solution {
             console::warn(format_args!(
@@ -204,7 +204,7 @@ impl Solver<'_> {
     }
 }
 
-fn problems(solution: &Solution, alive: u32, runner: &mut Runner, file: &Path) -> Vec<String> {
+fn problems(solution: &BestLayout, alive: u32, runner: &mut Runner, file: &Path) -> Vec<String> {
     let problems = match solution.life {
         _ if solution.seems_solved => {
             vec!["It meets the goal on a fast engine, but time ran out before reference had confirmed that.".into()]
@@ -222,7 +222,7 @@ fn problems(solution: &Solution, alive: u32, runner: &mut Runner, file: &Path) -
 }
 
 impl Outcome {
-    fn of(solution: &Solution, level: &Document, file: &Path) -> Self {
+    fn of(solution: &BestLayout, level: &ScenarioFile, file: &Path) -> Self {
         Self {
             solved: solution.meets_goal,
             already_won: solution.meets_goal && solution.scenario.cells == level.scenario.cells,

@@ -6,7 +6,7 @@ use super::flags::ParameterFlags;
 use super::inputs::{self, Input};
 use crate::error::{Result, refuse};
 use crate::folder::Folder;
-use crate::query::Subject;
+use crate::query::RunSpec;
 use crate::stop::Stop;
 use crate::text::shown_path;
 
@@ -36,19 +36,19 @@ impl Source {
         }
     }
 
-    pub(super) fn subject(self, parameters: &ParameterFlags, stop: &Stop) -> Result<Subject> {
+    pub(super) fn spec(self, parameters: &ParameterFlags, stop: &Stop) -> Result<RunSpec> {
         match self {
             Self::Parameters => {
-                parameters.single().and_then(|(parameters, seed)| Subject::generated(parameters, seed, stop))
+                parameters.single().and_then(|(parameters, seed)| RunSpec::generated(parameters, seed, stop))
             }
             Self::File(input) => {
                 let scenario = input.read_and_warn(stop)?.scenario;
-                Ok(Subject::from_file(input.name, &input.path, scenario, &parameters.for_files(&[])?))
+                Ok(RunSpec::from_file(input.name, &input.path, scenario, &parameters.for_files(&[])?))
             }
             Self::Folder(folder) => {
                 refuse!("{} is a folder; say which of its runs with --run-id", shown_path(&folder.path))
             }
-            Self::Run(folder, run_id) => parameters.refuse_any().and_then(|()| Subject::from_folder(folder, run_id)),
+            Self::Run(folder, run_id) => parameters.refuse_any().and_then(|()| RunSpec::from_folder(folder, run_id)),
         }
     }
 }

@@ -25,29 +25,29 @@ pub(super) struct Arguments {
 
 pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     let folder = Folder::open(&arguments.folder, stop)?;
-    let mut survey = folder.survey(&folder.all_runs())?;
-    survey.faults.extend(folder.scenario_faults(&survey.parts)?);
+    let mut contents = folder.contents(&folder.all_runs())?;
+    contents.faults.extend(folder.scenario_faults(&contents.parts)?);
     let manifest = &folder.manifest;
-    let (gaps, missing) = (survey.gaps(&folder.all_runs()), survey.missing(&folder.all_runs()));
-    let (done, rows) = (manifest.runs - missing, survey.parts.iter().map(|part| part.rows).sum::<u64>());
+    let (gaps, missing) = (contents.gaps(&folder.all_runs()), contents.missing(&folder.all_runs()));
+    let (done, rows) = (manifest.runs - missing, contents.parts.iter().map(|part| part.rows).sum::<u64>());
     let (tables, bytes): (Vec<_>, u64) =
-        (manifest.tables().map(Table::name).collect(), survey.parts.iter().map(Part::bytes).sum());
-    let finished = missing == 0 && survey.faults.is_empty();
+        (manifest.tables().map(Table::name).collect(), contents.parts.iter().map(Part::bytes).sum());
+    let finished = missing == 0 && contents.faults.is_empty();
 
     if arguments.json {
         let ranges = |ranges: &[Runs]| {
             ranges.iter().map(|runs| json!({ "first": runs.start, "last": runs.end - 1 })).collect::<Json>()
         };
-        let damaged: Json = survey
+        let damaged: Json = contents
             .faults
             .iter()
             .map(|fault| json!({ "file": fault.file.to_string_lossy(), "problem": fault.problem }))
             .collect();
         let json = json!({
             "command": manifest.purpose, "format_version": manifest.format_version, "finished": finished,
-            "runs": manifest.runs, "done": done, "missing": missing, "kept": rows, "parts": survey.parts.len(), "bytes": bytes,
-            "tables": tables, "missing_runs": ranges(&gaps), "running": ranges(&survey.claims), "damaged": damaged,
-            "stray": survey.strays.iter().map(|(path, _)| path.to_string_lossy()).collect::<Json>(),
+            "runs": manifest.runs, "done": done, "missing": missing, "kept": rows, "parts": contents.parts.len(), "bytes": bytes,
+            "tables": tables, "missing_runs": ranges(&gaps), "running": ranges(&contents.claims), "damaged": damaged,
+            "stray": contents.strays.iter().map(|(path, _)| path.to_string_lossy()).collect::<Json>(),
         });
         return console::print(console::json_line(json)).map(|()| Status::Done);
     }
@@ -59,7 +59,7 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
             format!(
                 "{} in {}, {}; tables {}",
                 counted(rows, "row"),
-                counted(survey.parts.len(), "part"),
+                counted(contents.parts.len(), "part"),
                 DecimalBytes(bytes),
                 tables.join(", ")
             ),
@@ -76,12 +76,13 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     lines.extend((missing > 0).then(|| {
         ("Missing", format!("{}: run_id {}", counted(missing, "run"), listed(gaps.iter().map(shown_runs), 20)))
     }));
-    lines.extend(survey.claims.iter().map(|claim| ("Running", format!("a process has run_id {}", shown_runs(claim)))));
-    lines.extend(survey.faults.iter().map(|fault| ("Unusable", fault.to_string())));
+    lines
+        .extend(contents.claims.iter().map(|claim| ("Running", format!("a process has run_id {}", shown_runs(claim)))));
+    lines.extend(contents.faults.iter().map(|fault| ("Unusable", fault.to_string())));
     lines.extend(
-        survey.strays.iter().map(|(path, _)| ("Stray", format!("{} is no part of these results", shown_path(path)))),
+        contents.strays.iter().map(|(path, _)| ("Stray", format!("{} is no part of these results", shown_path(path)))),
     );
-    if !finished && manifest.purpose == Purpose::Sweep && survey.claims.is_empty() {
+    if !finished && manifest.purpose == Purpose::Sweep && contents.claims.is_empty() {
         lines.push(("Resume", folder.resuming_command().to_string()));
     }
     let state = match missing {

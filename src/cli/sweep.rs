@@ -16,7 +16,7 @@ use crate::number::seconds;
 use crate::output::Guard;
 use crate::report::SweepSummary;
 use crate::stop::Stop;
-use crate::sweep::{CHECKPOINT, Plan, Request, Session, Shard, Workforce};
+use crate::sweep::{CHECKPOINT, Plan, Request, RunOptions, Session, Shard};
 use crate::text::{counted, grouped, shown_path};
 
 /// A table with more rows than this gets a warning.
@@ -87,7 +87,7 @@ impl Arguments {
 pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     let started = Instant::now();
     let plan = arguments.plan()?;
-    let workforce = arguments.speed.workforce(stop)?;
+    let options = arguments.speed.options(stop)?;
     let runs = arguments.shard.map_or(plan.runs(), |shard| plan.runs_of(shard));
     if let Some((count, first)) = &plan.skipped {
         console::note(format_args!(
@@ -98,10 +98,10 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     }
 
     let access = super::access(Guard::new(&arguments.plan, arguments.overwrite), stop);
-    let session = Session::open(&plan, &arguments.out, runs.clone(), &access, &workforce)?;
+    let session = Session::open(&plan, &arguments.out, runs.clone(), &access, &options)?;
     let had_work = session.is_some();
     if let Some(mut session) = session {
-        announce(&plan, &runs, &session, &workforce);
+        announce(&plan, &runs, &session, &options);
         let (total, earlier) = (runs.end - runs.start, runs.end - runs.start - session.missing());
         let progress = Progress::new(Some(total));
         let outcome =
@@ -135,18 +135,15 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     summarise(&plan, &runs, &arguments, had_work, stop).map(|()| Status::Done)
 }
 
-fn announce(plan: &Plan, runs: &Runs, session: &Session<'_>, workforce: &Workforce) {
-    for fault in &session.store.survey.faults {
+fn announce(plan: &Plan, runs: &Runs, session: &Session<'_>, options: &RunOptions) {
+    for fault in &session.store.contents.faults {
         console::warn(format_args!("{fault}, so its part is taken out, to be made again"));
     }
-    let (total, method) = (runs.end - runs.start, workforce.method);
+    let (total, method) = (runs.end - runs.start, options.method);
     let share =
         if *runs == plan.runs() { String::new() } else { format!("; this shard has {}", counted(total, "run")) };
-    let (combinations, seeds, threads) = (
-        counted(plan.combinations(), "combination"),
-        counted(plan.count, "seed"),
-        counted(workforce.threads, "thread"),
-    );
+    let (combinations, seeds, threads) =
+        (counted(plan.combinations(), "combination"), counted(plan.count, "seed"), counted(options.threads, "thread"));
     console::note(format_args!(
         "Sweeping {combinations} × {seeds} on {threads} (engine {}, simd {}){share}.",
         method.engine.name(),

@@ -9,7 +9,7 @@ use super::flags::{ParameterFlags, whole};
 use super::{Status, console};
 use crate::error::Result;
 use crate::folder::{Folder, Purpose};
-use crate::query::{Field, Filter, Leaders, MOST_ROWS, Order, ParetoFront, Place, Results};
+use crate::query::{Field, Filter, Leaders, MOST_ROWS, Order, ParetoFront, Results, RowLocation};
 use crate::report::{Export, shown_json};
 use crate::stop::Stop;
 use crate::sweep::Plan;
@@ -75,7 +75,7 @@ impl Arguments {
         Ok(filters)
     }
 
-    fn select(&self, results: &Results, orders: &[Order], filters: &[Filter]) -> Result<Vec<Place>> {
+    fn select(&self, results: &Results, orders: &[Order], filters: &[Filter]) -> Result<Vec<RowLocation>> {
         let (fields, count): (Vec<_>, _) =
             (orders.iter().map(|order| order.field).collect(), self.count.map(|count| count as usize));
         if self.pareto.is_empty() {

@@ -20,8 +20,8 @@ pub(super) struct Arguments {
 
 pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     let folder = Folder::open(&arguments.folder, stop)?;
-    let survey = folder.survey(&folder.all_runs())?;
-    survey.faults.iter().for_each(|fault| console::warn(format_args!("{fault}, so its part is left out")));
-    folder.warnings(&survey).iter().for_each(console::warn);
-    console::print(Sql::new(&folder, &survey)?.views()).map(|()| Status::Done)
+    let contents = folder.contents(&folder.all_runs())?;
+    contents.faults.iter().for_each(|fault| console::warn(format_args!("{fault}, so its part is left out")));
+    folder.warnings(&contents).iter().for_each(console::warn);
+    console::print(Sql::new(&folder, &contents)?.views()).map(|()| Status::Done)
 }

@@ -22,16 +22,16 @@ impl ByteRules {
     pub(super) fn of(parameters: &Parameters) -> Option<Self> {
         let capacity =
             u8::try_from(parameters.need_capacity).ok().filter(|&capacity| capacity <= MOST_NEED_CAPACITY)?;
-        let settings = &parameters.settings;
-        let desired = settings.need_desired.min(capacity.into()) as u8;
+        let rules = &parameters.rules;
+        let desired = rules.need_desired.min(capacity.into()) as u8;
         Some(Self {
             rate: parameters.source_rate.min(PRODUCT_CAPACITY + 1) as u8,
             start_stock: parameters.start_stock as u8,
             capacity,
             desired,
-            reserve: settings.need_reserve.min(capacity.into()) as u8,
-            max_swap: settings.max_swap.min(desired.into()) as u8,
-            need_overflow: settings.need_overflow,
+            reserve: rules.need_reserve.min(capacity.into()) as u8,
+            max_swap: rules.max_swap.min(desired.into()) as u8,
+            need_overflow: rules.need_overflow,
         })
     }
 }

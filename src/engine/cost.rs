@@ -24,12 +24,12 @@ impl Sample {
         &mut self,
         compact: &mut CompactEngine,
         parameters: &Parameters,
-        rules: &ByteRules,
+        byte_rules: &ByteRules,
         board: &CompactBoard,
     ) {
         let ticks = f64::from(parameters.ticks);
         let mut longest_run = ticks.min(SHORTEST_RUN);
-        compact.large_components(parameters, rules, board, |offers| {
+        compact.large_components(parameters, byte_rules, board, |offers| {
             // The more offers there are, the longer a component takes to settle into a cycle.
             let run = ticks.min(SHORTEST_RUN + 2.0 * offers as f64);
             self.offer_ticks += run * offers as f64;
@@ -60,5 +60,5 @@ impl Sample {
 
 /// Later rounds have fewer edges left.
 fn rounds(parameters: &Parameters) -> f64 {
-    1.0 + 0.5 * f64::from(parameters.settings.swap_rounds.min(5) - 1)
+    1.0 + 0.5 * f64::from(parameters.rules.swap_rounds.min(5) - 1)
 }

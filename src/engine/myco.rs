@@ -1,4 +1,4 @@
-//! The numbers and hashes by which a myco chooses. `docs/rules.md` says how they are used.
+//! The numbers and hashes by which a myco chooses. `docs/byte_rules.md` says how they are used.
 
 use std::cmp::Reverse;
 

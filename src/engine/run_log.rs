@@ -28,7 +28,7 @@ impl RunLog {
     /// The starting stock counts as the first snapshot.
     pub(super) fn restart(&mut self, parameters: &Parameters, cells: usize) {
         (self.tick, self.ticks, self.source_interval) = (0, parameters.ticks, parameters.source_interval);
-        self.history.restart(parameters.ticks, parameters.settings.event_capacity);
+        self.history.restart(parameters.ticks, parameters.rules.event_capacity);
         self.cells.clear();
         self.cells.resize(cells, CellLog::default());
         self.note_snapshot();

@@ -106,7 +106,7 @@ impl Runner {
         jobs: Range<usize>,
         parameters: &Parameters,
     ) -> Option<Stretch> {
-        let (shape, rules) = (GridShape::of(parameters), lanes::rules(parameters)?);
+        let (shape, byte_rules) = (GridShape::of(parameters), lanes::byte_rules(parameters)?);
         match self.method.engine {
             Engine::Reference | Engine::Scalar => return None,
             Engine::Lanes => return Some(Stretch { shape, jobs, on_scalar: f64::INFINITY, on_lanes: 0.0 }),
@@ -115,7 +115,7 @@ impl Runner {
         let (mut sample, mut on_scalar, mut on_lanes) = (Sample::default(), 0.0, 0.0);
         for (looked_at, job) in jobs.clone().take((jobs.len() / JOBS_FOR_A_SAMPLE).clamp(1, MOST_SAMPLES)).enumerate() {
             batch.fill(job, &mut self.board).continue_value()?;
-            sample.add(&mut self.compact, parameters, &rules, &self.board);
+            sample.add(&mut self.compact, parameters, &byte_rules, &self.board);
             (on_scalar, on_lanes) = (sample.on_scalar(parameters), sample.on_lanes(parameters, self.method.backend));
             if looked_at >= 3 && (on_scalar * self.method.lanes() as f64 / on_lanes).ln().abs() > CLEAR_RATIO.ln() {
                 break;
@@ -169,11 +169,11 @@ impl Runner {
             return;
         }
         let job = batch.job(number);
-        let Some(rules) = ByteRules::of(job.parameters).filter(|_| self.method.engine != Engine::Reference) else {
+        let Some(byte_rules) = ByteRules::of(job.parameters).filter(|_| self.method.engine != Engine::Reference) else {
             return self.run_as_scenario(batch, number);
         };
         self.ends.resize(if batch.wants_cell_ends() { self.board.cells.len() } else { 0 }, CellEnd::default());
-        match self.compact.run(&job, &rules, &self.board, &mut self.ends, &self.stop) {
+        match self.compact.run(&job, &byte_rules, &self.board, &mut self.ends, &self.stop) {
             Ending::Finished(tally) => batch.finish(number, tally, &self.ends),
             Ending::NeedsReplay => self.run_as_scenario(batch, number),
             Ending::Abandoned => {}

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use crate::scenario::{Cell, Kind, Resource, Role, SLOTS, Settings, Slot};
+use crate::scenario::{Cell, CellKind, Resource, Role, Rules, SLOTS, Slot};
 use crate::score;
 
 /// More room than any swap can use, yet safe to add a fee to.
@@ -11,7 +11,7 @@ const MYCO_CAPACITY: u32 = 500;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct CellState {
-    pub kind: Kind,
+    pub kind: CellKind,
     pub slots: ArrayVec<Slot, SLOTS>,
     pub glow: u32,
     pub unmet_needs: u64,
@@ -22,7 +22,7 @@ impl CellState {
     /// A myco starts with no slots.
     pub(super) fn new(cell: &Cell) -> Self {
         let slots = if cell.kind.is_myco() { ArrayVec::new() } else { cell.slots.clone() };
-        Self { kind: cell.kind, slots, glow: u32::from(cell.kind == Kind::WhiteMyco), unmet_needs: 0, overflows: 0 }
+        Self { kind: cell.kind, slots, glow: u32::from(cell.kind == CellKind::WhiteMyco), unmet_needs: 0, overflows: 0 }
     }
 
     pub(crate) fn glows(&self) -> bool {
@@ -41,30 +41,30 @@ impl CellState {
         self.slots.iter().filter(|slot| slot.role == Role::Need)
     }
 
-    pub(super) fn kept_back(&self, slot: &Slot, settings: &Settings) -> u32 {
+    pub(super) fn kept_back(&self, slot: &Slot, rules: &Rules) -> u32 {
         match slot.role {
             _ if self.kind.is_myco() => 0,
             Role::SourceOutput => self.needs().next().map_or(0, |_| 1),
-            Role::Need => settings.need_reserve,
+            Role::Need => rules.need_reserve,
             Role::AcceptOnly | Role::Catalyst => 0,
         }
     }
 
     /// The stock at which the cell stops asking.
-    pub(super) fn desired(&self, slot: &Slot, settings: &Settings) -> u32 {
-        if self.kind.is_myco() { slot.capacity } else { slot.capacity.min(settings.need_desired) }
+    pub(super) fn desired(&self, slot: &Slot, rules: &Rules) -> u32 {
+        if self.kind.is_myco() { slot.capacity } else { slot.capacity.min(rules.need_desired) }
     }
 
     /// Whether the slot takes any payment, and drops what does not fit.
-    pub(super) fn is_bottomless(&self, slot: &Slot, settings: &Settings) -> bool {
-        slot.role == Role::SourceOutput || (slot.role == Role::Need && settings.need_overflow && !self.kind.is_myco())
+    pub(super) fn is_bottomless(&self, slot: &Slot, rules: &Rules) -> bool {
+        slot.role == Role::SourceOutput || (slot.role == Role::Need && rules.need_overflow && !self.kind.is_myco())
     }
 
-    pub(crate) fn allowance(&self, slot: &Slot, settings: &Settings) -> Allowance {
+    pub(crate) fn allowance(&self, slot: &Slot, rules: &Rules) -> Allowance {
         Allowance {
-            spare: slot.quantity.saturating_sub(self.kept_back(slot, settings)),
-            appetite: self.desired(slot, settings).saturating_sub(slot.quantity),
-            room: if self.is_bottomless(slot, settings) { UNLIMITED } else { slot.capacity - slot.quantity },
+            spare: slot.quantity.saturating_sub(self.kept_back(slot, rules)),
+            appetite: self.desired(slot, rules).saturating_sub(slot.quantity),
+            room: if self.is_bottomless(slot, rules) { UNLIMITED } else { slot.capacity - slot.quantity },
         }
     }
 

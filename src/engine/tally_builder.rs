@@ -21,8 +21,8 @@ impl TallyBuilder {
         let ticks = parameters.ticks;
         self.tally = Tally { ticks, touching_pairs: touching_pairs as u32, ..Tally::default() };
         self.active_after = ticks - window(ticks);
-        self.glowing_after = ticks.saturating_sub(parameters.settings.glow_ttl);
-        self.event_capacity = parameters.settings.event_capacity.into();
+        self.glowing_after = ticks.saturating_sub(parameters.rules.glow_ttl);
+        self.event_capacity = parameters.rules.event_capacity.into();
         self.last_flow.clear();
         self.last_flow.resize(parameters.resources as usize, 0);
     }

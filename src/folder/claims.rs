@@ -3,9 +3,9 @@
 use std::time::{Duration, SystemTime};
 
 use super::lock::FolderLock;
-use super::work::{self, Kind};
+use super::work::{self, WorkKind};
 use super::writer::{Liveness, PATIENCE, Writer, WriterId};
-use super::{Access, Runs, overlap, shown_runs};
+use super::{Runs, WriteAccess, overlap, shown_runs};
 use crate::error::{Error, Result};
 use crate::text::shown_path;
 
@@ -18,8 +18,8 @@ pub(super) struct Claim {
 }
 
 pub(super) fn claims(work: &std::path::Path, now: SystemTime) -> Result<Vec<Claim>> {
-    let claim = |entry: work::Entry| match &entry.kind {
-        Kind::Claim(runs) => {
+    let claim = |entry: work::WorkFile| match &entry.kind {
+        WorkKind::Claim(runs) => {
             Some(Claim { runs: runs.clone(), liveness: entry.liveness(work, now), writer: entry.writer })
         }
         _ => None,
@@ -29,7 +29,7 @@ pub(super) fn claims(work: &std::path::Path, now: SystemTime) -> Result<Vec<Clai
 
 /// Takes the folder's lock at a time when nobody works on `runs`. A claim whose writer cannot be asked is watched, until
 /// that either shows a sign of life or has been silent for too long.
-pub(super) fn lock_with_runs_free<'a>(writer: &'a Writer, runs: &Runs, access: &Access) -> Result<FolderLock<'a>> {
+pub(super) fn lock_with_runs_free<'a>(writer: &'a Writer, runs: &Runs, access: &WriteAccess) -> Result<FolderLock<'a>> {
     let folder = shown_path(writer.work.parent().unwrap_or(&writer.work));
     let mut watched: Option<Claim> = None;
     loop {
@@ -65,6 +65,6 @@ pub(super) fn clear_away_abandoned(lock: &FolderLock<'_>, runs: &Runs) -> Result
     work::remove_where(work, |entry| {
         let is_kept =
             kept.iter().any(|claim| claim.writer == entry.writer) || entry.liveness(work, now).may_be_working();
-        !is_kept && !matches!(entry.kind, Kind::Ready(_))
+        !is_kept && !matches!(entry.kind, WorkKind::Ready(_))
     })
 }

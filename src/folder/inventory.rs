@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::part::Checksum;
 use super::recognise::{self, TableFile};
-use super::{Folder, Manifest, Name, Part, Purpose, WORK, manifest, work};
+use super::{FileName, Folder, Manifest, Part, Purpose, WORK, manifest, work};
 use crate::error::Result;
 use crate::output::{Guard, Target};
 use crate::scenario::Scenario;
@@ -15,8 +15,8 @@ use crate::tables::Table;
 #[derive(Default)]
 pub(super) struct Inventory {
     /// The files of earlier results. `census` comes last, so that after a kill it still vouches for what is left.
-    pub earlier: Vec<Name>,
-    others: Vec<Name>,
+    pub earlier: Vec<FileName>,
+    others: Vec<FileName>,
 }
 
 /// What a folder itself says about its files.
@@ -29,14 +29,14 @@ struct Evidence<'a> {
     /// Of the scenario files that the parts vouch for, by name. A file that is being replaced has two.
     checksums: BTreeMap<String, Vec<Checksum>>,
     /// Where there are no checksums, the scenario files that no longer give their rows.
-    changed: Vec<Name>,
+    changed: Vec<FileName>,
 }
 
 impl Inventory {
     pub(super) fn take(folder: &Path, stop: &Stop) -> Result<Self> {
         let is_behind_a_link =
-            |name: &Name| name.subfolder().is_some_and(|subfolder| folder.join(subfolder).is_symlink());
-        let (others, names): (Vec<_>, Vec<_>) = Name::taken_in(folder)?.into_iter().partition(is_behind_a_link);
+            |name: &FileName| name.subfolder().is_some_and(|subfolder| folder.join(subfolder).is_symlink());
+        let (others, names): (Vec<_>, Vec<_>) = FileName::taken_in(folder)?.into_iter().partition(is_behind_a_link);
         let evidence = Evidence::gather(folder, &names, stop)?;
         let mut is_own = Vec::new();
         for &name in &names {
@@ -44,8 +44,8 @@ impl Inventory {
             is_own.push(evidence.is_own(name));
         }
         // A file that has taken the place of one of a part's files goes with the part, but is set aside and not removed.
-        let first_run = |name: Name| match name {
-            Name::Part(table, first) if evidence.manifest.as_ref().is_some_and(|manifest| manifest.has(table)) => {
+        let first_run = |name: FileName| match name {
+            FileName::Part(table, first) if evidence.manifest.as_ref().is_some_and(|manifest| manifest.has(table)) => {
                 Some(first)
             }
             _ => None,
@@ -88,9 +88,9 @@ pub(super) fn check_plan_and_work(folder: &Path) -> Result<()> {
 }
 
 impl<'a> Evidence<'a> {
-    fn gather(folder: &'a Path, names: &[Name], stop: &Stop) -> Result<Self> {
+    fn gather(folder: &'a Path, names: &[FileName], stop: &Stop) -> Result<Self> {
         let mut parts: Vec<_> = work::ready_parts(&folder.join(WORK))?.into_iter().map(|(_, part)| part).collect();
-        for name in names.iter().filter(|name| matches!(name, Name::Part(Table::Census, _))) {
+        for name in names.iter().filter(|name| matches!(name, FileName::Part(Table::Census, _))) {
             parts.extend(Part::read(&name.path_in(folder))?);
         }
         let mut checksums = BTreeMap::<_, Vec<_>>::new();
@@ -100,7 +100,8 @@ impl<'a> Evidence<'a> {
         let readable = Folder::open(folder, stop).ok();
         let unvouched =
             readable.as_ref().filter(|folder| checksums.is_empty() && folder.manifest.purpose != Purpose::Sweep);
-        let faults = unvouched.map(|folder| folder.scenario_faults(&folder.survey_unlocked(&folder.all_runs())?.parts));
+        let faults =
+            unvouched.map(|folder| folder.scenario_faults(&folder.contents_unlocked(&folder.all_runs())?.parts));
         // A folder too damaged to be read can still be started afresh.
         let changed = faults.into_iter().flatten().flatten().map(|fault| fault.name).collect();
         stop.check()?;
@@ -108,11 +109,11 @@ impl<'a> Evidence<'a> {
         Ok(Self { folder, has_plan, manifest: readable.map(|folder| folder.manifest), parts, checksums, changed })
     }
 
-    fn is_own(&self, name: Name) -> bool {
+    fn is_own(&self, name: FileName) -> bool {
         let checksums = &self.checksums;
         let path = name.path_in(self.folder);
         match name {
-            Name::Part(..) | Name::Placeholder(_) => match recognise::table_file(&path) {
+            FileName::Part(..) | FileName::Placeholder(_) => match recognise::table_file(&path) {
                 TableFile::Whole => true,
                 TableFile::Torn => self.has_plan,
                 TableFile::Other => false,
@@ -130,16 +131,16 @@ impl<'a> Evidence<'a> {
 
     /// Whether the folder's plan and parts lead one to expect the file. This serves where there are no checksums: for
     /// a search without finds, and for folders of the first release.
-    fn accounts_for(&self, name: Name) -> bool {
+    fn accounts_for(&self, name: FileName) -> bool {
         let Some(manifest) = self.manifest.as_ref().filter(|manifest| manifest.uses(name)) else { return false };
         let finds = 0..self.parts.iter().map(|part| part.runs.end).max().unwrap_or(0);
-        let checksum = |name: Name| Checksum::of(&name.path_in(self.folder)).ok();
+        let checksum = |name: FileName| Checksum::of(&name.path_in(self.folder)).ok();
         match name {
-            Name::Find(run_id) => finds.contains(&run_id),
-            Name::Best => {
-                checksum(name).is_some_and(|best| finds.map(Name::Find).any(|find| checksum(find) == Some(best)))
+            FileName::Find(run_id) => finds.contains(&run_id),
+            FileName::Best => {
+                checksum(name).is_some_and(|best| finds.map(FileName::Find).any(|find| checksum(find) == Some(best)))
             }
-            Name::Closest => finds.is_empty(),
+            FileName::Closest => finds.is_empty(),
             _ => manifest.purpose == Purpose::Run,
         }
     }

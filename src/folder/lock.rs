@@ -4,7 +4,7 @@ use std::fs::{File, TryLockError};
 use std::path::Path;
 use std::time::Duration;
 
-use super::work::{self, Kind};
+use super::work::{self, WorkKind};
 use super::writer::{Writer, random};
 use crate::error::Result;
 use crate::output::disk;
@@ -25,15 +25,15 @@ impl<'a> FolderLock<'a> {
         let open = |path| File::options().read(true).write(true).create(true).truncate(false).open(path).ok();
         let lock = Self { writer, _file: locked(work::lock_file(&writer.work).and_then(open), File::try_lock, stop)? };
         retry(stop, || {
-            disk::create(&writer.path(Kind::Turn))?;
-            let is_rival = |entry: &work::Entry| {
-                entry.kind == Kind::Turn
+            disk::create(&writer.path(WorkKind::Turn))?;
+            let is_rival = |entry: &work::WorkFile| {
+                entry.kind == WorkKind::Turn
                     && entry.writer != Some(writer.id)
                     && entry.liveness(&writer.work, writer.now()).may_be_working()
             };
             let has_rival = work::entries(&writer.work)?.iter().any(is_rival);
             if has_rival {
-                disk::remove(&writer.path(Kind::Turn))?;
+                disk::remove(&writer.path(WorkKind::Turn))?;
             }
             Ok(!has_rival)
         })?;
@@ -43,7 +43,7 @@ impl<'a> FolderLock<'a> {
 
 impl Drop for FolderLock<'_> {
     fn drop(&mut self) {
-        let _ = disk::remove(&self.writer.path(Kind::Turn));
+        let _ = disk::remove(&self.writer.path(WorkKind::Turn));
     }
 }
 

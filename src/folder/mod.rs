@@ -1,6 +1,7 @@
 //! An output folder that is safe to kill, resume and share. `docs/folders.md` describes the format.
 
 mod claims;
+mod contents;
 mod inventory;
 mod lock;
 mod manifest;
@@ -10,7 +11,6 @@ mod publish;
 mod recognise;
 mod scenarios;
 mod store;
-mod survey;
 #[cfg(test)]
 mod tests;
 mod work;
@@ -19,11 +19,11 @@ mod writer;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+pub(crate) use contents::Contents;
 pub(crate) use manifest::{Manifest, Purpose};
-pub(crate) use names::Name;
-pub(crate) use part::{Chunk, Part};
-pub(crate) use store::{Access, Start, Store};
-pub(crate) use survey::Survey;
+pub(crate) use names::FileName;
+pub(crate) use part::{Part, RowBlock};
+pub(crate) use store::{Start, Store, WriteAccess};
 
 use crate::command::Command;
 use crate::error::{Result, refuse};
@@ -60,7 +60,7 @@ impl Folder {
 
     /// The file of the part that starts at `first`.
     fn file(&self, table: Table, first: u64) -> PathBuf {
-        Name::Part(table, first).path_in(&self.path)
+        FileName::Part(table, first).path_in(&self.path)
     }
 
     /// Where a run of a file has its scenario.
@@ -75,7 +75,7 @@ impl Folder {
 
     /// All that a command which reads the folder has as its inputs.
     pub(crate) fn files(&self) -> Result<Vec<PathBuf>> {
-        let names = Name::taken_in(&self.path)?.into_iter().filter(|&name| self.manifest.uses(name));
+        let names = FileName::taken_in(&self.path)?.into_iter().filter(|&name| self.manifest.uses(name));
         Ok(names.map(|name| name.path_in(&self.path)).chain([self.path.join(manifest::FILE)]).collect())
     }
 

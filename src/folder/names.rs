@@ -8,7 +8,7 @@ use crate::output::disk;
 use crate::tables::Table;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Name {
+pub(crate) enum FileName {
     /// A table's file of the part that starts at this run.
     Part(Table, u64),
     /// A file without rows, so that queries work before the first part.
@@ -25,14 +25,14 @@ const SCENARIOS: &str = "scenarios";
 const FINDS: &str = "finds";
 
 /// Within a results folder, with `/` on every system.
-impl std::fmt::Display for Name {
+impl std::fmt::Display for FileName {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.subfolder().map_or(Ok(()), |subfolder| write!(f, "{subfolder}/"))?;
         f.write_str(&self.file_name())
     }
 }
 
-impl Name {
+impl FileName {
     pub(super) fn subfolder(self) -> Option<&'static str> {
         match self {
             Self::Part(table, _) | Self::Placeholder(table) => Some(table.name()),
@@ -109,18 +109,18 @@ impl Name {
 
 impl Manifest {
     /// Where the scenario of a row that came from a file is kept.
-    pub(crate) fn scenario_name(&self, run_id: u64) -> Name {
-        if self.purpose == Purpose::Search { Name::Find(run_id) } else { Name::Scenario(run_id) }
+    pub(crate) fn scenario_name(&self, run_id: u64) -> FileName {
+        if self.purpose == Purpose::Search { FileName::Find(run_id) } else { FileName::Scenario(run_id) }
     }
 
     /// Whether a folder of this plan can have a file of that name.
-    pub(super) fn uses(&self, name: Name) -> bool {
+    pub(super) fn uses(&self, name: FileName) -> bool {
         match name {
-            Name::Part(table, first) => self.has(table) && first < self.runs,
-            Name::Placeholder(table) => self.has(table),
-            Name::Scenario(run_id) => self.purpose == Purpose::Run && run_id < self.runs,
-            Name::Find(run_id) => self.purpose == Purpose::Search && run_id < self.runs,
-            Name::Best | Name::Closest => self.purpose == Purpose::Search,
+            FileName::Part(table, first) => self.has(table) && first < self.runs,
+            FileName::Placeholder(table) => self.has(table),
+            FileName::Scenario(run_id) => self.purpose == Purpose::Run && run_id < self.runs,
+            FileName::Find(run_id) => self.purpose == Purpose::Search && run_id < self.runs,
+            FileName::Best | FileName::Closest => self.purpose == Purpose::Search,
         }
     }
 

@@ -8,21 +8,21 @@ use std::path::{Path, PathBuf};
 use arrow_array::RecordBatch;
 use serde::{Deserialize, Serialize};
 
-use super::work::{self, Kind};
+use super::work::{self, WorkKind};
 use super::writer::Writer;
-use super::{Folder, Name, Runs};
+use super::{FileName, Folder, Runs};
 use crate::error::{OrCannot, Result};
 use crate::output::disk;
 use crate::tables::{CensusRow, Table, TableWriter};
 
 /// The rows of consecutive runs.
 #[derive(Default)]
-pub(crate) struct Chunk {
+pub(crate) struct RowBlock {
     pub runs: Runs,
     pub batches: Vec<(Table, RecordBatch)>,
     pub census: Vec<CensusRow>,
     /// Scenario files. They come into place with their part, which vouches for them.
-    pub scenarios: Vec<(Name, String)>,
+    pub scenarios: Vec<(FileName, String)>,
 }
 
 /// Stored as JSON in the metadata of the `census` file.
@@ -90,11 +90,11 @@ impl Part {
     }
 
     /// The first release listed none.
-    pub(super) fn scenario_files(&self) -> impl Iterator<Item = (Name, Checksum)> {
-        self.files.iter().filter_map(|(name, &checksum)| Some((Name::parse(name)?, checksum)))
+    pub(super) fn scenario_files(&self) -> impl Iterator<Item = (FileName, Checksum)> {
+        self.files.iter().filter_map(|(name, &checksum)| Some((FileName::parse(name)?, checksum)))
     }
 
-    pub(super) fn checksum_of(&self, name: Name) -> Option<Checksum> {
+    pub(super) fn checksum_of(&self, name: FileName) -> Option<Checksum> {
         self.files.get(&name.to_string()).copied()
     }
 
@@ -123,27 +123,28 @@ impl Part {
 }
 
 /// A part being written aside. Dropping it unfinished removes it.
-pub(super) struct Draft {
+pub(super) struct StagedPart {
     pub stage: PathBuf,
     pub part: Part,
     writers: Vec<(Table, TableWriter<File>)>,
     census: Vec<CensusRow>,
 }
 
-impl Draft {
+impl StagedPart {
     pub(super) fn new(folder: &Folder, writer: &Writer, first: u64) -> Result<Self> {
         let part = Part { runs: first..first, plan: folder.manifest.fingerprint(), rows: 0, files: BTreeMap::new() };
-        let mut draft = Self { stage: writer.path(Kind::Stage(first)), part, writers: Vec::new(), census: Vec::new() };
-        disk::create_folder(&draft.stage)?;
+        let mut staged =
+            Self { stage: writer.path(WorkKind::Stage(first)), part, writers: Vec::new(), census: Vec::new() };
+        disk::create_folder(&staged.stage)?;
         for table in folder.manifest.tables().filter(|&table| table != Table::Census) {
-            let path = draft.stage.join(table.name());
-            draft.writers.push((table, TableWriter::new(disk::create(&path)?, table).or_cannot("write", &path)?));
+            let path = staged.stage.join(table.name());
+            staged.writers.push((table, TableWriter::new(disk::create(&path)?, table).or_cannot("write", &path)?));
         }
-        Ok(draft)
+        Ok(staged)
     }
 
     /// The chunk must follow on from what is there.
-    pub(super) fn add(&mut self, chunk: Chunk) -> Result<()> {
+    pub(super) fn add(&mut self, chunk: RowBlock) -> Result<()> {
         for (table, writer) in &mut self.writers {
             for (_, batch) in chunk.batches.iter().filter(|(other, _)| other == table) {
                 writer.write(batch).or_cannot("write", &self.stage.join(table.name()))?;
@@ -180,7 +181,7 @@ impl Draft {
     }
 }
 
-impl Drop for Draft {
+impl Drop for StagedPart {
     fn drop(&mut self) {
         // Windows cannot remove a folder with open files. If this fails all the same, the next writer clears it away.
         self.writers.clear();

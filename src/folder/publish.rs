@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::claims::clear_away_abandoned;
 use super::lock::FolderLock;
-use super::part::Draft;
+use super::part::StagedPart;
 use super::recognise::{self, TableFile};
-use super::work::{self, Kind};
-use super::{Folder, Name, Part, Runs};
+use super::work::{self, WorkKind};
+use super::{FileName, Folder, Part, Runs};
 use crate::error::{OrCannot, Result};
 use crate::output::{disk, free_name};
 use crate::tables::{Table, TableWriter};
@@ -15,10 +15,10 @@ use crate::text::shown_path;
 
 impl Folder {
     /// Once the draft has its new name, the part is as good as in place: a later start finishes the move.
-    pub(super) fn publish(&self, draft: &Draft, lock: &FolderLock<'_>) -> Result<()> {
-        let ready = lock.writer.path(Kind::Ready(draft.part.runs.clone()));
-        disk::rename(&draft.stage, &ready)?;
-        self.move_in(&ready, &draft.part, lock)
+    pub(super) fn publish(&self, staged: &StagedPart, lock: &FolderLock<'_>) -> Result<()> {
+        let ready = lock.writer.path(WorkKind::Ready(staged.part.runs.clone()));
+        disk::rename(&staged.stage, &ready)?;
+        self.move_in(&ready, &staged.part, lock)
     }
 
     /// The parts that it replaces go first, so that no row is ever there twice; `census` comes last.
@@ -31,16 +31,16 @@ impl Folder {
             self.put_in_place(&ready.join(name.staged()), name, is_own, lock)?;
         }
         for table in self.manifest.tables() {
-            let name = Name::Part(table, runs.start);
+            let name = FileName::Part(table, runs.start);
             if ready.join(name.staged()).exists() {
                 for first in
                     self.part_numbers(table)?.into_iter().filter(|first| *first != runs.start && runs.contains(first))
                 {
-                    self.take_out(Name::Part(table, first), lock)?;
+                    self.take_out(FileName::Part(table, first), lock)?;
                 }
                 self.put_in_place(&ready.join(name.staged()), name, self.is_table_file(name), lock)?;
             }
-            let placeholder = Name::Placeholder(table);
+            let placeholder = FileName::Placeholder(table);
             if placeholder.path_in(&self.path).exists() && self.is_table_file(placeholder) {
                 self.take_out(placeholder, lock)?;
             }
@@ -50,15 +50,15 @@ impl Folder {
     }
 
     fn part_numbers(&self, table: Table) -> Result<Vec<u64>> {
-        Ok(Name::list(&self.path, [table.name()])?.into_iter().filter_map(|(_, name)| name?.first_run()).collect())
+        Ok(FileName::list(&self.path, [table.name()])?.into_iter().filter_map(|(_, name)| name?.first_run()).collect())
     }
 
-    fn is_table_file(&self, name: Name) -> bool {
+    fn is_table_file(&self, name: FileName) -> bool {
         recognise::table_file(&name.path_in(&self.path)) != TableFile::Other
     }
 
     /// `is_own` says whether the file that has the name now, if any, is cellsweep's.
-    fn put_in_place(&self, staged: &Path, name: Name, is_own: bool, lock: &FolderLock<'_>) -> Result<()> {
+    fn put_in_place(&self, staged: &Path, name: FileName, is_own: bool, lock: &FolderLock<'_>) -> Result<()> {
         let path = name.path_in(&self.path);
         path.parent().map_or(Ok(()), disk::create_folder)?;
         if !is_own && path.symlink_metadata().is_ok() {
@@ -68,12 +68,12 @@ impl Folder {
     }
 
     /// Removes a table's file, or sets it aside if it is not cellsweep's.
-    fn take_out(&self, name: Name, lock: &FolderLock<'_>) -> Result<()> {
+    fn take_out(&self, name: FileName, lock: &FolderLock<'_>) -> Result<()> {
         if self.is_table_file(name) { disk::remove(&name.path_in(&self.path)) } else { self.set_aside(name, lock) }
     }
 
     /// For something else in the place of one of cellsweep's files. It may be damage, but it may be somebody's work.
-    fn set_aside(&self, name: Name, lock: &FolderLock<'_>) -> Result<()> {
+    fn set_aside(&self, name: FileName, lock: &FolderLock<'_>) -> Result<()> {
         let path = name.path_in(&self.path);
         let kept = free_name(&self.path.join(format!("{name}.kept").replace('/', "-")), |_| false);
         disk::rename(&path, &kept)?;
@@ -95,7 +95,7 @@ impl Folder {
     /// Finishes what other writers had ready, and removes what they have abandoned.
     pub(super) fn recover(&self, runs: &Runs, lock: &FolderLock<'_>) -> Result<()> {
         self.ready_parts()?.iter().try_for_each(|(ready, part)| self.move_in(ready, part, lock))?;
-        work::remove_where(&self.work(), |entry| matches!(entry.kind, Kind::Ready(_)))?;
+        work::remove_where(&self.work(), |entry| matches!(entry.kind, WorkKind::Ready(_)))?;
         clear_away_abandoned(lock, runs)
     }
 
@@ -103,33 +103,33 @@ impl Folder {
     pub(super) fn discard(&self, parts: &[u64], lock: &FolderLock<'_>) -> Result<()> {
         for table in self.manifest.tables() {
             let folder = self.path.join(table.name());
-            let placeholder = Name::Placeholder(table);
+            let placeholder = FileName::Placeholder(table);
             disk::create_folder(&folder)?;
             if self.part_numbers(table)?.iter().all(|first| parts.contains(first)) && self.is_table_file(placeholder) {
                 let empty =
                     TableWriter::in_memory(table).and_then(TableWriter::into_bytes).or_cannot("write in", &folder)?;
                 self.write_whole(&placeholder.path_in(&self.path), &empty, lock)?;
             }
-            parts.iter().try_for_each(|&first| self.take_out(Name::Part(table, first), lock))?;
+            parts.iter().try_for_each(|&first| self.take_out(FileName::Part(table, first), lock))?;
         }
         Ok(())
     }
 
     pub(super) fn write_whole(&self, path: &Path, bytes: &[u8], lock: &FolderLock<'_>) -> Result<()> {
-        let aside = lock.writer.path(Kind::Aside);
+        let aside = lock.writer.path(WorkKind::Aside);
         disk::write(&aside, bytes)?;
         disk::rename(&aside, path)
     }
 
     /// Removes the files of `earlier` results. `plan.json` is left to be replaced.
-    pub(super) fn clear(&self, earlier: &[Name], lock: &FolderLock<'_>) -> Result<()> {
+    pub(super) fn clear(&self, earlier: &[FileName], lock: &FolderLock<'_>) -> Result<()> {
         for &name in earlier {
             match name {
-                Name::Part(..) => self.take_out(name, lock)?,
+                FileName::Part(..) => self.take_out(name, lock)?,
                 _ => disk::remove(&name.path_in(&self.path))?,
             }
             name.subfolder().into_iter().for_each(|subfolder| disk::remove_folder_if_empty(&self.path.join(subfolder)));
         }
-        work::remove_where(&self.work(), |entry| matches!(entry.kind, Kind::Ready(_)))
+        work::remove_where(&self.work(), |entry| matches!(entry.kind, WorkKind::Ready(_)))
     }
 }

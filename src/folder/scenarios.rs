@@ -1,8 +1,8 @@
 //! The scenario files that a folder keeps for its rows, and whether they are still the ones that were run.
 
+use super::contents::Fault;
 use super::part::Checksum;
-use super::survey::Fault;
-use super::{Folder, Name, Part, Purpose};
+use super::{FileName, Folder, Part, Purpose};
 use crate::engine::{Engine, Runner};
 use crate::error::{Error, Result};
 use crate::scenario::{Parameters, Scenario, limits};
@@ -61,7 +61,7 @@ impl Folder {
             .read_scenario(name, checksum)
             .and_then(|bytes| Scenario::from_json(bytes).map_err(|_| self.scenario_fault(name, CHANGED)));
         let Ok(mut scenario) = read else { return Ok(read) };
-        scenario.settings.event_capacity = parameters.settings.event_capacity;
+        scenario.rules.event_capacity = parameters.rules.event_capacity;
         if checksum.is_none() {
             // The first release kept no checksums, so its files are held to their rows by running them again.
             let mut runner = Runner::new(Engine::Auto.into(), self.stop.clone());
@@ -75,7 +75,7 @@ impl Folder {
         Ok(Ok(scenario))
     }
 
-    fn read_scenario(&self, name: Name, checksum: Option<Checksum>) -> Checked<Vec<u8>> {
+    fn read_scenario(&self, name: FileName, checksum: Option<Checksum>) -> Checked<Vec<u8>> {
         let path = name.path_in(&self.path);
         if !path.is_file() {
             return Err(self.scenario_fault(name, "is missing"));
@@ -86,7 +86,7 @@ impl Folder {
         if is_changed { Err(self.scenario_fault(name, CHANGED)) } else { Ok(bytes) }
     }
 
-    fn scenario_fault(&self, name: Name, problem: &'static str) -> Fault {
+    fn scenario_fault(&self, name: FileName, problem: &'static str) -> Fault {
         Fault { name, file: name.path_in(&self.path), problem }
     }
 }

@@ -5,10 +5,10 @@ use std::path::Path;
 use super::claims::lock_with_runs_free;
 use super::inventory::{Inventory, check_plan_and_work};
 use super::lock::FolderLock;
-use super::part::Draft;
-use super::work::Kind;
+use super::part::StagedPart;
+use super::work::WorkKind;
 use super::writer::Writer;
-use super::{Chunk, Folder, Manifest, Name, Part, Purpose, Runs, Survey, manifest, shown_runs};
+use super::{Contents, FileName, Folder, Manifest, Part, Purpose, RowBlock, Runs, manifest, shown_runs};
 use crate::error::{Error, OrCannot, Result, refuse};
 use crate::output::{Guard, disk};
 use crate::stop::{Saving, Stop};
@@ -22,14 +22,14 @@ const SMALL_BYTES: u64 = 64 << 20;
 const PARTS_WORTH_MERGING: usize = 8;
 
 /// On what terms a folder is opened for writing.
-pub(crate) struct Access {
+pub(crate) struct WriteAccess {
     pub guard: Guard,
     pub stop: Stop,
     /// Is told what the user should know at once, such as why there is a wait.
     pub notify: fn(&str),
 }
 
-impl Access {
+impl WriteAccess {
     /// Without inputs, overwriting or notices.
     pub(crate) fn plain(stop: &Stop) -> Self {
         Self { guard: Guard::default(), stop: stop.clone(), notify: |_| {} }
@@ -45,16 +45,16 @@ impl Access {
 pub(crate) enum Start {
     Resume(Folder),
     /// By removing these files.
-    Afresh(Vec<Name>),
+    Afresh(Vec<FileName>),
 }
 
 /// The sole right to write some runs into a folder.
 pub(crate) struct Store {
     pub folder: Folder,
     /// Of the claimed runs. Its faults have been removed from the folder.
-    pub survey: Survey,
+    pub contents: Contents,
     runs: Runs,
-    draft: Option<Draft>,
+    staged: Option<StagedPart>,
     /// After the draft, so that it is dropped later.
     writer: Writer,
     /// Apart from the workers' pool, which is always busy.
@@ -63,7 +63,7 @@ pub(crate) struct Store {
 
 impl Store {
     /// Whether `manifest` may be written to `path`, and how. Changes nothing.
-    pub(crate) fn admit(path: &Path, manifest: &Manifest, access: &Access) -> Result<Start> {
+    pub(crate) fn admit(path: &Path, manifest: &Manifest, access: &WriteAccess) -> Result<Start> {
         check_plan_and_work(path)?;
         let plan_file = path.join(manifest::FILE);
         let resumes = || access.resumes(manifest) && plan_file.exists();
@@ -89,7 +89,13 @@ impl Store {
     }
 
     /// `workers` is the number of threads whose rows it must keep up with.
-    pub(crate) fn open(path: &Path, manifest: Manifest, runs: Runs, workers: usize, access: &Access) -> Result<Self> {
+    pub(crate) fn open(
+        path: &Path,
+        manifest: Manifest,
+        runs: Runs,
+        workers: usize,
+        access: &WriteAccess,
+    ) -> Result<Self> {
         Self::admit(path, &manifest, access)?;
         let encoders = crate::threads::pool(workers.div_ceil(8))?;
         let writer = Writer::enter(path, access.notify)?;
@@ -107,53 +113,54 @@ impl Store {
             }
         };
         folder.recover(&affected, &lock)?;
-        let survey = folder.survey_unlocked(&runs)?;
-        if let Some(stray) = survey.stray_in_the_way(&runs) {
+        let contents = folder.contents_unlocked(&runs)?;
+        if let Some(stray) = contents.stray_in_the_way(&runs) {
             return Err(Guard::in_the_way(stray));
         }
-        folder.discard(&survey.faults.iter().filter_map(|fault| fault.name.first_run()).collect::<Vec<_>>(), &lock)?;
+        folder
+            .discard(&contents.faults.iter().filter_map(|fault| fault.name.first_run()).collect::<Vec<_>>(), &lock)?;
         if !runs.is_empty() {
-            disk::create(&writer.path(Kind::Claim(runs.clone())))?;
+            disk::create(&writer.path(WorkKind::Claim(runs.clone())))?;
         }
         drop(lock);
-        Ok(Self { folder, survey, runs, draft: None, writer, encoders })
+        Ok(Self { folder, contents, runs, staged: None, writer, encoders })
     }
 
     /// The rows are safe only after the next [`Self::save`].
-    pub(crate) fn add(&mut self, chunk: Chunk) -> Result<()> {
-        if self.draft.as_ref().is_some_and(|draft| draft.part.runs.end != chunk.runs.start) {
+    pub(crate) fn add(&mut self, chunk: RowBlock) -> Result<()> {
+        if self.staged.as_ref().is_some_and(|staged| staged.part.runs.end != chunk.runs.start) {
             self.save()?;
         }
-        let mut draft =
-            self.draft.take().map_or_else(|| Draft::new(&self.folder, &self.writer, chunk.runs.start), Ok)?;
-        self.encoders.install(|| draft.add(chunk))?;
-        self.draft = Some(draft);
+        let mut staged =
+            self.staged.take().map_or_else(|| StagedPart::new(&self.folder, &self.writer, chunk.runs.start), Ok)?;
+        self.encoders.install(|| staged.add(chunk))?;
+        self.staged = Some(staged);
         Ok(())
     }
 
     /// Publishes what has been added, in place of any parts that start within it.
     pub(crate) fn save(&mut self) -> Result<()> {
-        let Some(mut draft) = self.draft.take() else { return Ok(()) };
-        let runs = draft.part.runs.clone();
-        self.survey
+        let Some(mut staged) = self.staged.take() else { return Ok(()) };
+        let runs = staged.part.runs.clone();
+        self.contents
             .parts
             .iter()
             .filter(|part| runs.contains(&part.runs.start))
-            .for_each(|part| draft.take_over_from(part));
+            .for_each(|part| staged.take_over_from(part));
         let _saving = Saving::start();
-        self.encoders.install(|| draft.finish())?;
+        self.encoders.install(|| staged.finish())?;
         // Another process can keep the lock for any time, so after a stop it is waited for only a little.
         let lock = self.folder.stop.watch(None, || (), |stops| FolderLock::take(&self.writer, &stops.closing))?;
-        if !self.writer.path(Kind::Claim(self.runs.clone())).exists() {
+        if !self.writer.path(WorkKind::Claim(self.runs.clone())).exists() {
             let (runs, folder) = (shown_runs(&self.runs), shown_path(&self.folder.path));
             return Err(Error::Failed(format!(
                 "this process no longer has runs {runs} in {folder}; another may have taken them over"
             )));
         }
-        self.folder.publish(&draft, &lock)?;
-        let parts = &mut self.survey.parts;
+        self.folder.publish(&staged, &lock)?;
+        let parts = &mut self.contents.parts;
         parts.retain(|part| !runs.contains(&part.runs.start));
-        parts.insert(parts.partition_point(|part| part.runs.start < runs.start), draft.part.clone());
+        parts.insert(parts.partition_point(|part| part.runs.start < runs.start), staged.part.clone());
         Ok(())
     }
 
@@ -171,9 +178,9 @@ impl Store {
 
     /// Merging only tidies up, so a stop ends it without an error.
     fn compact(&mut self, fewest: usize) -> Result<()> {
-        for group in self.survey.mergeable(&self.runs, fewest) {
+        for group in self.contents.mergeable(&self.runs, fewest) {
             match group.iter().try_for_each(|part| self.copy(part)).and_then(|()| self.save()) {
-                Err(Error::Stopped) => self.draft = None,
+                Err(Error::Stopped) => self.staged = None,
                 merged => merged?,
             }
         }
@@ -183,28 +190,28 @@ impl Store {
     fn copy(&mut self, part: &Part) -> Result<()> {
         let tables: Vec<_> = self.folder.manifest.tables().filter(|&table| table != Table::Census).collect();
         // Damage must not pass into a part with a fresh checksum.
-        if let Some(fault) = self.folder.survey(&part.runs)?.faults.first() {
+        if let Some(fault) = self.folder.contents(&part.runs)?.faults.first() {
             return Err(fault).or_cannot("merge the parts in", &self.folder.path);
         }
         for table in tables {
             let mut cursor = self.folder.rows(part, table, None)?;
             while let Some(batch) = cursor.next_batch()? {
-                self.add(Chunk {
+                self.add(RowBlock {
                     runs: part.runs.start..part.runs.start,
                     batches: vec![(table, batch)],
-                    ..Chunk::default()
+                    ..RowBlock::default()
                 })?;
             }
         }
-        self.add(Chunk {
+        self.add(RowBlock {
             runs: part.runs.clone(),
             census: self.folder.census(std::slice::from_ref(part))?,
-            ..Chunk::default()
+            ..RowBlock::default()
         })
     }
 }
 
-impl Survey {
+impl Contents {
     /// Groups of small parts within `runs` that follow on from each other, and are at least `fewest` or no longer small.
     pub(crate) fn mergeable(&self, runs: &Runs, fewest: usize) -> Vec<Vec<Part>> {
         let is_small = |parts: &[Part]| {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use super::writer::PATIENCE;
-use super::{Access, Chunk, Manifest, Purpose, Runs, Store};
+use super::{Manifest, Purpose, RowBlock, Runs, Store, WriteAccess};
 use crate::error::{Error, Result};
 use crate::measures::Detail;
 use crate::output::disk;
@@ -16,7 +16,7 @@ const FAR_AWAY: &str = "00000000-1-00000000";
 
 fn open(folder: &Path, runs: Runs) -> Result<Store> {
     let manifest = Manifest::new(Purpose::Sweep, 20, Detail::default(), Record::new());
-    Store::open(folder, manifest, runs, 1, &Access::plain(&Stop::default()))
+    Store::open(folder, manifest, runs, 1, &WriteAccess::plain(&Stop::default()))
 }
 
 fn touch(folder: &Path, silence: Duration) {
@@ -68,7 +68,7 @@ fn a_writer_whose_runs_were_taken_over_publishes_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let mut store = open(folder.path(), 0..20).unwrap();
     disk::remove(&store.folder.work().join(&disk::names(&store.folder.work()).unwrap()[0])).unwrap();
-    store.add(Chunk { runs: 0..20, ..Chunk::default() }).unwrap();
+    store.add(RowBlock { runs: 0..20, ..RowBlock::default() }).unwrap();
     assert!(store.save().unwrap_err().to_string().contains("no longer has runs 0 to 19"));
     assert_eq!(disk::names(&folder.path().join("runs")).unwrap(), ["empty.parquet"]);
 }
@@ -79,7 +79,7 @@ fn a_stop_ends_the_wait_for_a_lock_that_is_never_released() {
     let mut store = open(folder.path(), 0..20).unwrap();
     let reader = File::open(folder.path().join(".work/lock")).unwrap();
     reader.lock_shared().unwrap();
-    store.add(Chunk { runs: 0..20, ..Chunk::default() }).unwrap();
+    store.add(RowBlock { runs: 0..20, ..RowBlock::default() }).unwrap();
     store.folder.stop.request();
     assert!(matches!(store.save(), Err(Error::Stopped)));
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::writer::{Liveness, WriterId};
-use super::{Name, Part, Runs, recognise};
+use super::{FileName, Part, Runs, recognise};
 use crate::error::Result;
 use crate::output::disk;
 use crate::tables::Table;
@@ -13,7 +13,7 @@ use crate::tables::Table;
 pub(super) const LOCK: &str = "lock";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum WorkKind {
     /// A writer's sign of life.
     Writer,
     /// The writer holds, or wants, the folder's lock.
@@ -28,7 +28,7 @@ pub(super) enum Kind {
     Aside,
 }
 
-impl Kind {
+impl WorkKind {
     /// The name ends in the writer's id, so it is never another writer's, or a user's.
     pub(super) fn path(&self, work: &Path, writer: WriterId) -> PathBuf {
         work.join(format!("{}.{writer}", self.name()))
@@ -55,21 +55,21 @@ impl Kind {
 }
 
 /// Something in the work folder under one of cellsweep's names.
-pub(super) struct Entry {
+pub(super) struct WorkFile {
     pub path: PathBuf,
-    pub kind: Kind,
+    pub kind: WorkKind,
     /// `None` for the first release's names, which a user's file could have too.
     pub writer: Option<WriterId>,
 }
 
 /// Links are left out, so that nothing is ever removed through one.
-pub(super) fn entries(work: &Path) -> Result<Vec<Entry>> {
+pub(super) fn entries(work: &Path) -> Result<Vec<WorkFile>> {
     let entry = |name: String| {
         let (kind, writer) = match name.split_once('.') {
             Some((kind, writer)) => (kind, Some(WriterId::parse(writer)?)),
             None => (name.as_str(), None),
         };
-        Some(Entry { kind: Kind::parse(kind)?, writer, path: work.join(&name) })
+        Some(WorkFile { kind: WorkKind::parse(kind)?, writer, path: work.join(&name) })
             .filter(|entry| !entry.path.is_symlink())
     };
     Ok(disk::names(work)?.into_iter().filter(|_| !work.is_symlink()).filter_map(entry).collect())
@@ -78,7 +78,7 @@ pub(super) fn entries(work: &Path) -> Result<Vec<Entry>> {
 /// The finished parts that wait to be moved into the tables, each with its folder. `census` is the last to move.
 pub(super) fn ready_parts(work: &Path) -> Result<Vec<(PathBuf, Part)>> {
     let mut parts = Vec::new();
-    for entry in entries(work)?.into_iter().filter(|entry| matches!(entry.kind, Kind::Ready(_))) {
+    for entry in entries(work)?.into_iter().filter(|entry| matches!(entry.kind, WorkKind::Ready(_))) {
         parts.extend(Part::read(&entry.path.join(Table::Census.name()))?.map(|part| (entry.path, part)));
     }
     Ok(parts)
@@ -91,13 +91,13 @@ pub(super) fn lock_file(work: &Path) -> Option<PathBuf> {
 }
 
 /// A writer's sign of life goes last, as all else of its counts as abandoned from then on.
-pub(super) fn remove_where(work: &Path, is_removed: impl Fn(&Entry) -> bool) -> Result<()> {
+pub(super) fn remove_where(work: &Path, is_removed: impl Fn(&WorkFile) -> bool) -> Result<()> {
     let mut removed: Vec<_> = entries(work)?.into_iter().filter(is_removed).collect();
-    removed.sort_by_key(|entry| entry.kind == Kind::Writer);
-    removed.iter().try_for_each(Entry::remove)
+    removed.sort_by_key(|entry| entry.kind == WorkKind::Writer);
+    removed.iter().try_for_each(WorkFile::remove)
 }
 
-impl Entry {
+impl WorkFile {
     pub(super) fn liveness(&self, work: &Path, now: SystemTime) -> Liveness {
         let is_locked = |file: File| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock));
         match self.writer {
@@ -113,7 +113,7 @@ impl Entry {
         if !self.path.is_dir() {
             return if is_own(&self.path) { disk::remove(&self.path) } else { Ok(()) };
         }
-        for name in disk::names(&self.path)?.iter().filter(|name| Name::is_staged(name)) {
+        for name in disk::names(&self.path)?.iter().filter(|name| FileName::is_staged(name)) {
             if is_own(&self.path.join(name)) {
                 disk::remove(&self.path.join(name))?;
             }

@@ -13,7 +13,7 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, SystemTime};
 
-use super::work::{self, Kind};
+use super::work::{self, WorkKind};
 use crate::error::{OrCannot, Result};
 use crate::output::disk;
 
@@ -81,7 +81,7 @@ impl WriterId {
             return if own_writers().contains(&self) { Liveness::Alive } else { Liveness::Dead };
         }
         // Opening the file also makes NFS look at it afresh.
-        let opened = File::open(Kind::Writer.path(work, self)).and_then(|file| Ok((file.metadata()?, file)));
+        let opened = File::open(WorkKind::Writer.path(work, self)).and_then(|file| Ok((file.metadata()?, file)));
         let (metadata, file) = match opened {
             Ok(opened) => opened,
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Liveness::Dead,
@@ -156,17 +156,17 @@ impl Writer {
     fn create_file(&self) -> std::io::Result<File> {
         let mut options = File::options();
         options.read(true).write(true).create_new(true);
-        let create = || std::fs::create_dir_all(&self.work).and_then(|()| options.open(self.path(Kind::Writer)));
+        let create = || std::fs::create_dir_all(&self.work).and_then(|()| options.open(self.path(WorkKind::Writer)));
         (0..5).fold(create(), |file, _| file.or_else(|_| create()))
     }
 
-    pub(super) fn path(&self, kind: Kind) -> PathBuf {
+    pub(super) fn path(&self, kind: WorkKind) -> PathBuf {
         kind.path(&self.work, self.id)
     }
 
     /// By the file system's clock, to within a heartbeat.
     pub(super) fn now(&self) -> SystemTime {
-        self.path(Kind::Writer)
+        self.path(WorkKind::Writer)
             .metadata()
             .and_then(|metadata| metadata.modified())
             .unwrap_or_else(|_| SystemTime::now())
@@ -181,7 +181,7 @@ impl Drop for Writer {
         }
         // If any of this fails, the next writer clears it away.
         let _ = work::remove_where(&self.work, |entry| {
-            entry.writer == Some(self.id) && !matches!(entry.kind, Kind::Ready(_))
+            entry.writer == Some(self.id) && !matches!(entry.kind, WorkKind::Ready(_))
         });
         own_writers().retain(|&id| id != self.id);
         if disk::names(&self.work).is_ok_and(|names| names.iter().all(|name| name == work::LOCK)) {

@@ -82,7 +82,7 @@ impl Observer for &mut CellWatcher<'_> {
             for (need, progress) in slots.filter(|(slot, _)| slot.role == Role::Need && slot.quantity == 0) {
                 for (neighbour, edge) in adjacency.links(cell) {
                     let giver = &cells[neighbour];
-                    let spare = |slot: usize| giver.allowance(&giver.slots[slot], &scenario.settings).spare;
+                    let spare = |slot: usize| giver.allowance(&giver.slots[slot], &scenario.rules).spare;
                     if giver.slot_of(need.resource).is_some_and(|slot| spare(slot) > giver.kind.fee()) {
                         *progress = (*progress).max(if used[edge] { Cause::Outbid } else { Cause::NoPayment });
                     }

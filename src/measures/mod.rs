@@ -34,7 +34,7 @@ impl Detail {
 }
 
 /// A run in detail. What was not asked for is empty.
-pub(crate) struct Study {
+pub(crate) struct DetailedRun {
     pub summary: Summary,
     /// After the last tick.
     pub states: Vec<CellState>,
@@ -43,7 +43,7 @@ pub(crate) struct Study {
     pub ticks: Vec<TickRecord>,
 }
 
-impl Study {
+impl DetailedRun {
     /// `None` if the run is abandoned.
     pub(crate) fn new(
         runner: &mut Runner,
@@ -52,11 +52,11 @@ impl Study {
         detail: Detail,
         extra: impl Observer,
     ) -> Option<Self> {
-        let mut study = Self::without_resilience(runner, scenario, ticks, detail, extra)?;
-        if let Some(measures) = &mut study.measures {
+        let mut detailed = Self::without_resilience(runner, scenario, ticks, detail, extra)?;
+        if let Some(measures) = &mut detailed.measures {
             measures.resilience = damage::resilience(runner, scenario, ticks)?;
         }
-        Some(study)
+        Some(detailed)
     }
 
     /// For callers that get it faster from [`damage::resilience_of_boards`].

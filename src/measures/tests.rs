@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 
-use super::{Cause, Detail, Study, damage};
+use super::{Cause, Detail, DetailedRun, damage};
 use crate::engine::Engine;
 use crate::engine::tests::cases::cases;
 use crate::engine::tests::runner;
@@ -9,8 +9,8 @@ use crate::scenario::{CompactBoard, Role, Scenario};
 use crate::stop::Stop;
 use crate::tables::MeasuresRow;
 
-fn study(scenario: &Scenario, ticks: u32) -> Study {
-    Study::new(&mut runner(Engine::Scalar), scenario, ticks, Detail::ALL, ()).unwrap()
+fn detailed(scenario: &Scenario, ticks: u32) -> DetailedRun {
+    DetailedRun::new(&mut runner(Engine::Scalar), scenario, ticks, Detail::ALL, ()).unwrap()
 }
 
 /// Three cells in a row, each making 2 a tick. `west` and `east` make grain and need salt; `pan` is the other way round.
@@ -22,8 +22,10 @@ fn rivals() -> Scenario {
 fn measures_are_those_of_the_games_own_traces() {
     for (case, engine) in cases("measures").iter().flat_map(|case| [(case, Engine::Reference), (case, Engine::Scalar)])
     {
-        let measures =
-            Study::new(&mut runner(engine), &case.scenario, case.ticks, Detail::ALL, ()).unwrap().measures.unwrap();
+        let measures = DetailedRun::new(&mut runner(engine), &case.scenario, case.ticks, Detail::ALL, ())
+            .unwrap()
+            .measures
+            .unwrap();
         let found = MeasuresRow { run_id: 0, measures }.to_record();
         for (column, expected) in case.json["measures"].as_object().unwrap() {
             let is_close =
@@ -43,13 +45,13 @@ fn measures_are_those_of_the_games_own_traces() {
 #[test]
 fn failed_swaps_worked_out() {
     let mut scenario = rivals();
-    assert_eq!(study(&scenario, 3).measures.unwrap().failed_swaps, 3);
-    scenario.settings.swap_rounds = 4;
-    assert_eq!(study(&scenario, 3).measures.unwrap().failed_swaps, 3);
+    assert_eq!(detailed(&scenario, 3).measures.unwrap().failed_swaps, 3);
+    scenario.rules.swap_rounds = 4;
+    assert_eq!(detailed(&scenario, 3).measures.unwrap().failed_swaps, 3);
 
     // With 2 to spare and swaps of 1, both edges carry one.
-    (scenario.cells[1].sources[0].rate, scenario.settings.max_swap) = (3, 1);
-    assert_eq!(study(&scenario, 1).measures.unwrap().failed_swaps, 0);
+    (scenario.cells[1].sources[0].rate, scenario.rules.max_swap) = (3, 1);
+    assert_eq!(detailed(&scenario, 1).measures.unwrap().failed_swaps, 0);
 }
 
 /// Over 3 ticks `west` and `pan` react every time, and `east` lacks salt every time.
@@ -64,7 +66,7 @@ fn extended_score_worked_out() {
     let mut scenario = rivals();
     scenario.resources.push("Wool".into());
     scenario.cells[2].slots.push(crate::scenario::Slot { resource: 2, role: Role::Need, quantity: 60, capacity: 100 });
-    let Study { summary, measures, .. } = study(&scenario, 3);
+    let DetailedRun { summary, measures, .. } = detailed(&scenario, 3);
     let measures = measures.unwrap();
     assert_eq!([summary.total_score, measures.resilience, measures.repairs, measures.autonomy], [67, 6, 0, 6]);
     assert_eq!([measures.hoarding, measures.dead_loops, measures.failed_swaps], [3, 0, 3]);
@@ -76,7 +78,7 @@ fn each_cause_of_strain_is_told_apart() {
     let first_strain_of_east = |change: fn(&mut Scenario)| {
         let mut scenario = rivals();
         change(&mut scenario);
-        study(&scenario, 5).cells[2].first_strain.map(|strain| (strain.tick, strain.cause))
+        detailed(&scenario, 5).cells[2].first_strain.map(|strain| (strain.tick, strain.cause))
     };
     assert_eq!(first_strain_of_east(|_| {}), Some((1, Cause::Outbid)));
     assert_eq!(first_strain_of_east(|scenario| scenario.cells[1].sources.clear()), Some((1, Cause::NoSupply)));
@@ -93,7 +95,7 @@ proptest! {
 
     #[test]
     fn every_quality_is_from_0_to_1(scenario in scenario(), ticks in 0..50u32) {
-        let measures = study(&scenario, ticks).measures.unwrap();
+        let measures = detailed(&scenario, ticks).measures.unwrap();
         prop_assert!(measures.qualities.iter().all(|quality| (0.0..=1.0).contains(quality)), "{:?}", measures);
         prop_assert!(measures.failed_swaps >= 0 && measures.largest_group >= 1);
     }

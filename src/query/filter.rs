@@ -7,8 +7,8 @@ use serde_json::Value as Json;
 use super::Field;
 use crate::error::{Result, refuse};
 use crate::number::{self, Item};
-use crate::scenario::{Choices, PARAMETERS, Parameter, Value, limits};
-use crate::tables::{Datum, Heading, Kind};
+use crate::scenario::{PARAMETERS, Parameter, Value, ValueLists, limits};
+use crate::tables::{ColumnType, Datum, Heading};
 use crate::text::{lookup, quoted};
 
 /// Longer signs first, each with the orderings that pass it.
@@ -92,9 +92,9 @@ impl Filter {
                 // Only text can be a word, so after another column a word is a mistyped condition.
                 let is_word = piece.trim().starts_with(|c: char| c.is_alphabetic() || c == '!')
                     && !["null", "true", "false"].iter().any(|value| piece.trim().eq_ignore_ascii_case(value));
-                let holds_text = Field::named(name).is_ok_and(|field| field.heading.kind == Kind::Text);
+                let holds_text = Field::named(name).is_ok_and(|field| field.heading.kind == ColumnType::Text);
                 let is_switch =
-                    Field::named(split_negation(piece).0).is_ok_and(|field| field.heading.kind == Kind::Switch);
+                    Field::named(split_negation(piece).0).is_ok_and(|field| field.heading.kind == ColumnType::Switch);
                 split_comparison(piece).is_none() && !is_switch && (holds_text || !is_word)
             };
             match conditions.last_mut().filter(continues) {
@@ -109,7 +109,7 @@ impl Filter {
         let Some((name, passing, values)) = split_comparison(text) else {
             let (name, is_true) = split_negation(text);
             let field = Field::named(name)?;
-            if field.heading.kind != Kind::Switch {
+            if field.heading.kind != ColumnType::Switch {
                 refuse!("{0} is not true or false; compare it, as in \"{0}>=1\" or \"{0}=null\"", field.heading.name);
             }
             return Ok(Self::one_of(field, vec![is_true.into()]));
@@ -130,7 +130,7 @@ impl Filter {
     }
 
     /// Keeps the runs that a sweep of `choices` would make, as far as they are given.
-    pub(crate) fn of_choices(choices: &Choices) -> Result<Vec<Self>> {
+    pub(crate) fn of_choices(choices: &ValueLists) -> Result<Vec<Self>> {
         let is_given = |column: &str| choices.given().any(|(parameter, _)| parameter.name == column);
         let mut filters = Vec::new();
         for (parameter, values) in choices.given() {
@@ -178,7 +178,7 @@ impl Test {
 fn warning_about(field: Field, values: &str) -> Option<String> {
     let count = split_outside_quotes(values).len();
     match field.heading.kind {
-        Kind::Whole => number::list_warning(values).map(|warning| format!("{}: {warning}", field.key())),
+        ColumnType::Whole => number::list_warning(values).map(|warning| format!("{}: {warning}", field.key())),
         _ if field.key() == "cells.needs" && count > 1 && !values.contains(QUOTES) => {
             Some(format!("cells.needs is compared with {count} separate values; quote one that has commas: 'B,C,D'"))
         }
@@ -188,10 +188,10 @@ fn warning_about(field: Field, values: &str) -> Option<String> {
 
 fn read_values(heading: &Heading, text: &str) -> Result<Vec<Json>> {
     let items = match heading.kind {
-        Kind::Whole => number::list(text)?,
+        ColumnType::Whole => number::list(text)?,
         // In a list, 0,5 would pass for two values.
-        Kind::Real => vec![Item::One(text)],
-        Kind::Switch | Kind::Text => split_outside_quotes(text).into_iter().map(Item::One).collect(),
+        ColumnType::Real => vec![Item::One(text)],
+        ColumnType::Switch | ColumnType::Text => split_outside_quotes(text).into_iter().map(Item::One).collect(),
     };
     let mut values = Vec::new();
     for item in items {
@@ -213,11 +213,11 @@ fn read_value(heading: &Heading, text: &str) -> Result<Json> {
     let bare = QUOTES.iter().find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(text);
     Ok(match heading.kind {
         _ if text.eq_ignore_ascii_case("null") => Json::Null,
-        Kind::Text if heading.name == "rng" => PARAMETERS[Parameter::index_of(heading.name)?].parse(bare)?.into(),
-        Kind::Text => bare.into(),
-        Kind::Switch => lookup("value", bare, [("true", true), ("false", false)])?.into(),
-        Kind::Real => number::real(bare)?.into(),
-        Kind::Whole => {
+        ColumnType::Text if heading.name == "rng" => PARAMETERS[Parameter::index_of(heading.name)?].parse(bare)?.into(),
+        ColumnType::Text => bare.into(),
+        ColumnType::Switch => lookup("value", bare, [("true", true), ("false", false)])?.into(),
+        ColumnType::Real => number::real(bare)?.into(),
+        ColumnType::Whole => {
             number::refuse_separators(bare, &['.'])?;
             number::any_whole(bare).map(Json::from).or_else(|_| number::real(bare).map(Json::from))?
         }

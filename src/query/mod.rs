@@ -5,14 +5,14 @@ mod field;
 mod filter;
 mod rank;
 mod replay;
+mod run_spec;
 mod scan;
 mod sql;
-mod subject;
 
 pub(crate) use field::{Field, Order};
 pub(crate) use filter::Filter;
 pub(crate) use rank::{Leaders, MOST_ROWS, ParetoFront};
 pub(crate) use replay::Replay;
-pub(crate) use scan::{Place, Results};
+pub(crate) use run_spec::RunSpec;
+pub(crate) use scan::{Results, RowLocation};
 pub(crate) use sql::Sql;
-pub(crate) use subject::Subject;

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::scan::Joined;
-use super::{Order, Place};
+use super::{Order, RowLocation};
 use crate::error::{Result, refuse};
 use crate::tables::Datum;
 use crate::text::counted;
@@ -46,7 +46,7 @@ pub(crate) struct Leaders<'a> {
     orders: &'a [Order],
     count: usize,
     /// The worst on top.
-    best: BinaryHeap<(Reverse<Vec<Merit>>, Place)>,
+    best: BinaryHeap<(Reverse<Vec<Merit>>, RowLocation)>,
     merits: Vec<Merit>,
 }
 
@@ -66,7 +66,7 @@ impl<'a> Leaders<'a> {
         }
     }
 
-    pub(crate) fn finish(self) -> Vec<Place> {
+    pub(crate) fn finish(self) -> Vec<RowLocation> {
         self.best.into_sorted_vec().into_iter().map(|(_, place)| place).collect()
     }
 }
@@ -76,7 +76,7 @@ pub(crate) struct ParetoFront<'a> {
     orders: &'a [Order],
     most_equals: usize,
     /// Each point with the first rows that are on it.
-    points: Vec<(Vec<Merit>, Vec<Place>)>,
+    points: Vec<(Vec<Merit>, Vec<RowLocation>)>,
     merits: Vec<Merit>,
 }
 
@@ -107,7 +107,7 @@ impl<'a> ParetoFront<'a> {
     }
 
     /// Best first, by the orders in turn.
-    pub(crate) fn finish(mut self) -> Vec<Place> {
+    pub(crate) fn finish(mut self) -> Vec<RowLocation> {
         self.points.sort_by(|a, b| b.0.cmp(&a.0));
         self.points.into_iter().flat_map(|(_, places)| places).collect()
     }

@@ -5,32 +5,32 @@ use std::path::{Path, PathBuf};
 use crate::command::Command;
 use crate::folder::Folder;
 use crate::output::is_lasting_file;
-use crate::scenario::{Parameter, Parameters, Settings};
+use crate::scenario::{Parameter, Parameters, Rules};
 use crate::tables::{Origin, Record, RunRow};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Replay {
     Seed(i64),
     /// A file, and the settings that it loads with. Standard input and pipes have no path, as they are read only once.
-    File(Option<PathBuf>, Settings),
+    File(Option<PathBuf>, Rules),
 }
 
 impl Replay {
     /// For a scenario that was read from `path`, where `-` is standard input.
-    pub(crate) fn of_input(path: &Path, settings: Settings) -> Self {
-        Self::File((path != "-" && is_lasting_file(path)).then(|| path.to_owned()), settings)
+    pub(crate) fn of_input(path: &Path, rules: Rules) -> Self {
+        Self::File((path != "-" && is_lasting_file(path)).then(|| path.to_owned()), rules)
     }
 
     /// For a file that cellsweep wrote of a run. It holds all of the run's settings that a file can.
-    pub(crate) fn of_copy(path: &Path, settings: Settings) -> Self {
-        Self::File(Some(path.to_owned()), Settings { event_capacity: Settings::FROM_FILE.event_capacity, ..settings })
+    pub(crate) fn of_copy(path: &Path, rules: Rules) -> Self {
+        Self::File(Some(path.to_owned()), Rules { event_capacity: Rules::FROM_FILE.event_capacity, ..rules })
     }
 
     pub(crate) fn of_row(folder: &Folder, record: &Record) -> Self {
         match RunRow::inputs_of(record) {
             (Origin::Seed(seed), _) => Self::Seed(seed),
             (Origin::File(_), parameters) => {
-                Self::of_copy(&folder.scenario_file(RunRow::id_of(record)), parameters.settings)
+                Self::of_copy(&folder.scenario_file(RunRow::id_of(record)), parameters.rules)
             }
         }
     }
@@ -39,8 +39,8 @@ impl Replay {
     pub(crate) fn flags(&self, parameters: &Parameters) -> String {
         match *self {
             Self::Seed(seed) => format!("{} --seed {seed}", parameters.flags()).trim_start().to_owned(),
-            Self::File(_, settings) => {
-                let loaded = Parameters { settings, ..*parameters };
+            Self::File(_, rules) => {
+                let loaded = Parameters { rules, ..*parameters };
                 let is_needed = |parameter: &&Parameter| {
                     parameter.name == "ticks" || (parameter.get)(parameters) != (parameter.get)(&loaded)
                 };

@@ -17,7 +17,7 @@ pub(crate) struct Results {
 
 /// Where a joined row is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Place {
+pub(crate) struct RowLocation {
     part: usize,
     run: usize,
     /// The row in `cells` or `ticks`.
@@ -26,7 +26,7 @@ pub(crate) struct Place {
 
 /// The present row of a scan.
 pub(crate) struct Joined<'a> {
-    pub place: Place,
+    pub place: RowLocation,
     cursors: &'a [Cursor],
     /// For each field, its cursor and its column there.
     columns: &'a [(usize, usize)],
@@ -52,15 +52,15 @@ impl Joined<'_> {
 
 impl Results {
     pub(crate) fn of(folder: Folder) -> Result<Self> {
-        let survey = folder.survey(&folder.all_runs())?;
-        if let Some(fault) = survey.faults.first().filter(|_| !survey.needs_recovery) {
+        let contents = folder.contents(&folder.all_runs())?;
+        if let Some(fault) = contents.faults.first().filter(|_| !contents.needs_recovery) {
             if folder.manifest.purpose == Purpose::Sweep {
                 refuse!("{fault}; to mend it: {}", folder.resuming_command());
             }
             refuse!("{fault}; to mend it, run the command that wrote the folder again, with --overwrite");
         }
-        let (missing, warnings) = (survey.missing(&folder.all_runs()), folder.warnings(&survey));
-        Ok(Self { folder, parts: survey.parts, missing, warnings })
+        let (missing, warnings) = (contents.missing(&folder.all_runs()), folder.warnings(&contents));
+        Ok(Self { folder, parts: contents.parts, missing, warnings })
     }
 
     /// Visits each row that passes the filters: a run, or a cell or tick if any field is of those tables.
@@ -107,8 +107,11 @@ impl Results {
                 if !has_run {
                     break;
                 }
-                let place =
-                    Place { part: at, run: runs - 1, detail: details.first().map(|&detail| (tables[detail].0, rows)) };
+                let place = RowLocation {
+                    part: at,
+                    run: runs - 1,
+                    detail: details.first().map(|&detail| (tables[detail].0, rows)),
+                };
                 let row = Joined { place, cursors: &cursors, columns: &columns };
                 if row.passes(filters, fields.len()) {
                     visit(&row)?;
@@ -120,11 +123,11 @@ impl Results {
     }
 
     /// The whole joined rows, in the order given.
-    pub(crate) fn fetch(&self, places: &[Place]) -> Result<Vec<Record>> {
+    pub(crate) fn fetch(&self, places: &[RowLocation]) -> Result<Vec<Record>> {
         let mut records = vec![Record::new(); places.len()];
         for (at, part) in self.parts.iter().enumerate() {
             for table in self.folder.manifest.tables() {
-                let row_of = |place: &Place| match table {
+                let row_of = |place: &RowLocation| match table {
                     Table::Runs | Table::Measures => Some(place.run),
                     _ => place.detail.filter(|&(other, _)| other == table).map(|(_, row)| row),
                 };

@@ -3,8 +3,8 @@
 use std::path::{Component, Path, PathBuf};
 
 use crate::error::{Result, refuse};
-use crate::folder::{Folder, Name, Survey};
-use crate::tables::{Kind, Table};
+use crate::folder::{Contents, FileName, Folder};
+use crate::tables::{ColumnType, Table};
 use crate::text::{shown_path, steers};
 
 /// Exactly the length of a part's name, which leaves out the copies that file browsers and sync tools make.
@@ -15,18 +15,18 @@ const RUNS_IN_THE_PATTERN: u64 = 1_000_000_000_000;
 /// DuckDB's SQL for a folder. The survey must be of all its runs.
 pub(crate) struct Sql<'a> {
     folder: &'a Folder,
-    survey: &'a Survey,
+    contents: &'a Contents,
     path: String,
 }
 
 impl<'a> Sql<'a> {
-    pub(crate) fn new(folder: &'a Folder, survey: &'a Survey) -> Result<Self> {
+    pub(crate) fn new(folder: &'a Folder, contents: &'a Contents) -> Result<Self> {
         let path = unmistakable(&folder.path)?;
         let Some(text) = path.to_str() else {
             refuse!("DuckDB cannot open {}, as its name is not UTF-8", shown_path(&folder.path))
         };
         let path = text.trim_end_matches(std::path::is_separator).replace(std::path::MAIN_SEPARATOR, "/");
-        Ok(Self { folder, survey, path })
+        Ok(Self { folder, contents, path })
     }
 
     /// A view of each table.
@@ -46,7 +46,7 @@ impl<'a> Sql<'a> {
     }
 
     fn rows(&self, table: Table) -> String {
-        if self.survey.parts.is_empty() {
+        if self.contents.parts.is_empty() {
             return no_rows(table);
         }
         // DuckDB splits a pattern at backslashes, and then takes one that matches nothing as a plain path.
@@ -56,8 +56,8 @@ impl<'a> Sql<'a> {
         let files = if !is_literal && self.pattern_gives_the_whole_parts() {
             literal(&format!("{folder}/{PARTS}"))
         } else {
-            let file = |first| literal(&format!("{folder}/{}", Name::Part(table, first).file_name()));
-            format!("[{}]", self.survey.parts.iter().map(|part| file(part.runs.start)).collect::<Vec<_>>().join(", "))
+            let file = |first| literal(&format!("{folder}/{}", FileName::Part(table, first).file_name()));
+            format!("[{}]", self.contents.parts.iter().map(|part| file(part.runs.start)).collect::<Vec<_>>().join(", "))
         };
         // Otherwise a folder named seed=7 would set that column.
         format!("read_parquet({files}, hive_partitioning = false)")
@@ -68,9 +68,9 @@ impl<'a> Sql<'a> {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             name.starts_with("part-") && name.ends_with(".parquet") && name.len() == PARTS.len()
         };
-        self.survey.faults.is_empty()
+        self.contents.faults.is_empty()
             && self.folder.manifest.runs <= RUNS_IN_THE_PATTERN
-            && !self.survey.strays.iter().any(|(path, _)| matches(path))
+            && !self.contents.strays.iter().any(|(path, _)| matches(path))
     }
 }
 
@@ -97,10 +97,10 @@ fn literal(text: &str) -> String {
 fn no_rows(table: Table) -> String {
     let columns = table.headings().into_iter().map(|heading| {
         let kind = match heading.kind {
-            Kind::Whole => "BIGINT",
-            Kind::Real => "DOUBLE",
-            Kind::Switch => "BOOLEAN",
-            Kind::Text => "VARCHAR",
+            ColumnType::Whole => "BIGINT",
+            ColumnType::Real => "DOUBLE",
+            ColumnType::Switch => "BOOLEAN",
+            ColumnType::Text => "VARCHAR",
         };
         format!("NULL::{kind} AS \"{}\"", heading.name)
     });

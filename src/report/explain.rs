@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::engine::{Event, Observer, Runner, TickEnd};
 use crate::groups::Groups;
-use crate::measures::{Cause, Detail, Study};
+use crate::measures::{Cause, Detail, DetailedRun};
 use crate::scenario::{Adjacency, Resource, Scenario};
 use crate::score::Flag;
 use crate::text::{counted, grouped, listed, quoted};
@@ -43,26 +43,29 @@ impl Observer for &mut Flows {
     }
 }
 
-struct Case<'a> {
+struct ExplainedRun<'a> {
     scenario: &'a Scenario,
     adjacency: Adjacency,
     ticks: u32,
-    study: Study,
+    detailed: DetailedRun,
     flows: Flows,
 }
 
 /// Replays the run. `None` if it is abandoned.
 pub(crate) fn explain(runner: &mut Runner, scenario: &Scenario, ticks: u32) -> Option<Vec<Section>> {
-    let case = Case::new(runner, scenario, ticks)?;
-    Some([Some(case.flags()), case.strain(), case.win()].into_iter().flatten().collect())
+    let run = ExplainedRun::new(runner, scenario, ticks)?;
+    Some([Some(run.flags()), run.strain(), run.win()].into_iter().flatten().collect())
 }
 
 /// Nothing if it is won, or if the run is abandoned.
 pub(crate) fn why_not_won(runner: &mut Runner, scenario: &Scenario, ticks: u32) -> Vec<String> {
-    Case::new(runner, scenario, ticks).and_then(|case| case.win()).map(|section| section.lines).unwrap_or_default()
+    ExplainedRun::new(runner, scenario, ticks)
+        .and_then(|run| run.win())
+        .map(|section| section.lines)
+        .unwrap_or_default()
 }
 
-impl<'a> Case<'a> {
+impl<'a> ExplainedRun<'a> {
     fn new(runner: &mut Runner, scenario: &'a Scenario, ticks: u32) -> Option<Self> {
         let adjacency = Adjacency::of(scenario);
         let mut flows = Flows {
@@ -70,8 +73,9 @@ impl<'a> Case<'a> {
             by_edge: vec![0; adjacency.edges.len()],
             longest_life: 0,
         };
-        let study = Study::new(runner, scenario, ticks, Detail { cells: true, ..Detail::default() }, &mut flows)?;
-        Some(Self { scenario, adjacency, ticks, study, flows })
+        let detailed =
+            DetailedRun::new(runner, scenario, ticks, Detail { cells: true, ..Detail::default() }, &mut flows)?;
+        Some(Self { scenario, adjacency, ticks, detailed, flows })
     }
 
     fn cell(&self, cell: usize) -> String {
@@ -83,7 +87,7 @@ impl<'a> Case<'a> {
     }
 
     fn flags(&self) -> Section {
-        let summary = &self.study.summary;
+        let summary = &self.detailed.summary;
         let failure = |flag: Flag| {
             let condition = summary.condition(flag);
             let (value, by) = (grouped(condition.value), grouped(condition.shortfall()));
@@ -103,7 +107,7 @@ impl<'a> Case<'a> {
     }
 
     fn strain(&self) -> Option<Section> {
-        let Study { cells, states, .. } = &self.study;
+        let DetailedRun { cells, states, .. } = &self.detailed;
         let mut strained: Vec<_> =
             cells.iter().enumerate().filter_map(|(cell, record)| Some((cell, record.first_strain?))).collect();
         strained.sort_by_key(|&(cell, _)| std::cmp::Reverse(states[cell].strain()));
@@ -128,11 +132,11 @@ impl<'a> Case<'a> {
     }
 
     fn win(&self) -> Option<Section> {
-        let Scenario { win, settings, .. } = self.scenario;
-        if win.cells.is_empty() || self.study.summary.won_tick.is_some() {
+        let Scenario { win, rules, .. } = self.scenario;
+        if win.cells.is_empty() || self.detailed.summary.won_tick.is_some() {
             return None;
         }
-        let is_recent = |tick: u32| tick > 0 && tick >= self.ticks.saturating_sub(settings.flow_window);
+        let is_recent = |tick: u32| tick > 0 && tick >= self.ticks.saturating_sub(rules.flow_window);
         let (cells, resources) =
             (BTreeSet::from_iter(win.cells.iter().copied()), BTreeSet::from_iter(win.resources.iter().copied()));
         let last_flow = |resource: Resource| self.flows.by_resource[usize::from(resource)];
@@ -142,7 +146,11 @@ impl<'a> Case<'a> {
         let lists: [(_, Vec<_>); 3] = [
             (
                 "Dark at the end",
-                cells.iter().filter(|&&cell| !self.study.states[cell].glows()).map(|&cell| self.cell(cell)).collect(),
+                cells
+                    .iter()
+                    .filter(|&&cell| !self.detailed.states[cell].glows())
+                    .map(|&cell| self.cell(cell))
+                    .collect(),
             ),
             ("Never flowed", with_last_flow(&|tick| tick == 0)),
             ("Stopped flowing", with_last_flow(&|tick| tick > 0 && !is_recent(tick))),
@@ -165,11 +173,11 @@ impl<'a> Case<'a> {
                 listed(groups.iter().map(members), LISTED)
             ));
         }
-        if lines.is_empty() && self.study.summary.sustained_ticks == 0 {
-            let capacity = grouped(settings.event_capacity);
+        if lines.is_empty() && self.detailed.summary.sustained_ticks == 0 {
+            let capacity = grouped(rules.event_capacity);
             lines.push(format!("The event buffer of {capacity} has dropped flows that the win check needs; try a larger --event-capacity."));
         }
-        let (longest, needed) = (counted(self.flows.longest_life, "tick"), grouped(settings.win_duration));
+        let (longest, needed) = (counted(self.flows.longest_life, "tick"), grouped(rules.win_duration));
         lines.push(format!("The circuit was alive for at most {longest} in a row, and needs {needed}."));
         Some(Section { title: "Why it is not won".into(), lines })
     }

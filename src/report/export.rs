@@ -6,7 +6,7 @@ use super::{map, scorecard};
 use crate::engine::{Engine, Runner};
 use crate::error::{Error, Result};
 use crate::output::{Guard, Target, checksum, with_checksum};
-use crate::query::{Replay, Results, Subject};
+use crate::query::{Replay, Results, RunSpec};
 use crate::scenario::Scenario;
 use crate::tables::Record;
 use crate::text_file;
@@ -79,14 +79,14 @@ impl<'a> Export<'a> {
     }
 
     fn contents(&self, record: &Record, pair: &Pair) -> Result<[String; 2]> {
-        let subject = Subject::from_row(self.results, record)?;
+        let spec = RunSpec::from_row(self.results, record)?;
         let mut runner = Runner::new(Engine::Auto.into(), self.results.folder.stop.clone());
-        let run = runner.observe(&subject.scenario, subject.parameters.ticks, ()).ok_or(Error::Stopped)?;
-        let board = map(&subject.scenario, |cell| run.cells[cell].strain() > 0);
-        let score = scorecard(&subject.scenario, &run.tally.into());
-        let command = Replay::of_copy(&pair.0[0], subject.scenario.settings).instruction(&subject.parameters);
-        let sheet = format!("{}\n{command}\n\n{board}\n{score}", subject.origin.title());
-        let game_file = subject.scenario.to_json();
+        let run = runner.observe(&spec.scenario, spec.parameters.ticks, ()).ok_or(Error::Stopped)?;
+        let board = map(&spec.scenario, |cell| run.cells[cell].strain() > 0);
+        let score = scorecard(&spec.scenario, &run.tally.into());
+        let command = Replay::of_copy(&pair.0[0], spec.scenario.rules).instruction(&spec.parameters);
+        let sheet = format!("{}\n{command}\n\n{board}\n{score}", spec.origin.title());
+        let game_file = spec.scenario.to_json();
         // The first release's sheet of this very run is left as it is.
         if pair.earlier_sheet() == sheet {
             return Ok([game_file, sheet]);

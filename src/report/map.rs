@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::scenario::{Cell, Kind, Resource, Role, Scenario, Tile};
+use crate::scenario::{Cell, CellKind, Resource, Role, Scenario, Tile};
 use crate::text::{listed, quoted};
 
 const MOST_COLUMNS: u32 = 64;
@@ -32,9 +32,9 @@ impl<'a> Labels<'a> {
     /// What the cell produces, or a sign for its kind.
     pub(crate) fn of_cell(&self, cell: &Cell) -> String {
         match (cell.kind, product(cell)) {
-            (Kind::WhiteMyco, _) => "*".to_owned(),
-            (Kind::RedMyco, _) => "+".to_owned(),
-            (Kind::Standard, product) => product.map_or_else(|| "?".to_owned(), |resource| self.of(resource)),
+            (CellKind::WhiteMyco, _) => "*".to_owned(),
+            (CellKind::RedMyco, _) => "+".to_owned(),
+            (CellKind::Standard, product) => product.map_or_else(|| "?".to_owned(), |resource| self.of(resource)),
         }
     }
 

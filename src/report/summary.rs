@@ -26,11 +26,11 @@ pub(crate) struct SweepSummary<'a> {
 
 impl<'a> SweepSummary<'a> {
     pub(crate) fn new(plan: &'a Plan, folder: &'a Folder, runs: &Runs) -> Result<Self> {
-        folder.read_surveyed(runs, |survey| {
-            let (covered, census) = folder.census_within(&survey.parts, runs)?;
-            let sql = Sql::new(folder, &survey).ok().filter(|_| *runs == plan.runs());
+        folder.read_with_contents(runs, |contents| {
+            let (covered, census) = folder.census_within(&contents.parts, runs)?;
+            let sql = Sql::new(folder, &contents).ok().filter(|_| *runs == plan.runs());
             let query = sql.map(|sql| sql.best_runs(&plan.swept_columns()));
-            Ok(Self { plan, folder, covered, census, query, stray_warning: survey.stray_warning() })
+            Ok(Self { plan, folder, covered, census, query, stray_warning: contents.stray_warning() })
         })
     }
 

@@ -23,9 +23,9 @@ const SIDES: [usize; 2] = [1, 2];
 
 /// For each parameter, its distinct values; none if it was not given.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Choices([Vec<Value>; PARAMETERS.len()]);
+pub(crate) struct ValueLists([Vec<Value>; PARAMETERS.len()]);
 
-impl Choices {
+impl ValueLists {
     pub(crate) fn preset(name: &str) -> Result<Self> {
         let mut choices = Self::default();
         let pairs = lookup("preset", name, PRESETS)?.iter().flat_map(|line| line.split(' '));
@@ -126,11 +126,11 @@ impl Choices {
 
     /// Overrides a file's settings, and returns the length of its run.
     pub(crate) fn apply_to_file(&self, scenario: &mut Scenario) -> u32 {
-        let mut parameters = Parameters { settings: scenario.settings, ..Parameters::default() };
+        let mut parameters = Parameters { rules: scenario.rules, ..Parameters::default() };
         for (parameter, values) in self.given().filter(|(parameter, _)| parameter.applies_to_files()) {
             (parameter.set)(&mut parameters, values[0]);
         }
-        scenario.settings = parameters.settings;
+        scenario.rules = parameters.rules;
         parameters.ticks
     }
 
@@ -180,8 +180,8 @@ fn values_of(parameter: &Parameter, item: Item<'_>) -> Result<Vec<Value>> {
 mod tests {
     use super::*;
 
-    fn choices(pairs: &[(&str, &str)]) -> Choices {
-        let mut choices = Choices::default();
+    fn choices(pairs: &[(&str, &str)]) -> ValueLists {
+        let mut choices = ValueLists::default();
         pairs.iter().for_each(|(name, text)| choices.set(name, text).unwrap());
         choices
     }

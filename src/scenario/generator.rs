@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::random::Dotnet;
 use super::{
-    Cell, Draw, Kind, Parameters, RandomSource, Resource, Role, SLOTS, Scenario, Slot, Source, Tile, Win, Xoshiro,
+    Cell, CellKind, Draw, Parameters, RandomSource, Resource, Role, SLOTS, Scenario, Slot, Source, Tile, Win, Xoshiro,
 };
 use crate::error::{Error, Result};
 use crate::stop::Stop;
@@ -109,7 +109,7 @@ impl CompactBoard {
             Cell {
                 id: format!("cell-{index:03}"),
                 tile: Tile::numbered(compact.tile, parameters.width),
-                kind: Kind::Standard,
+                kind: CellKind::Standard,
                 slots: std::iter::once(product).chain(needs).collect(),
                 sources: vec![Source { slot: 0, rate: parameters.source_rate, interval: parameters.source_interval }],
             }
@@ -120,7 +120,7 @@ impl CompactBoard {
             height: parameters.height,
             rocks: self.rocks.iter().map(|&rock| Tile::numbered(rock, parameters.width)).collect(),
             cells: self.cells.iter().enumerate().map(cell).collect(),
-            settings: parameters.settings,
+            rules: parameters.rules,
             win: Win::default(),
         }
     }

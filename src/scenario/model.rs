@@ -20,7 +20,7 @@ pub struct Scenario {
     /// Distinct.
     pub(crate) rocks: Vec<Tile>,
     pub(crate) cells: Vec<Cell>,
-    pub(crate) settings: Settings,
+    pub(crate) rules: Rules,
     pub(crate) win: Win,
 }
 
@@ -51,7 +51,7 @@ impl std::fmt::Display for Tile {
 pub(crate) struct Cell {
     pub id: String,
     pub tile: Tile,
-    pub kind: Kind,
+    pub kind: CellKind,
     /// For a myco, only the resources count: they are its hint.
     pub slots: ArrayVec<Slot, SLOTS>,
     pub sources: Vec<Source>,
@@ -68,13 +68,13 @@ impl Cell {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum CellKind {
     Standard,
     WhiteMyco,
     RedMyco,
 }
 
-impl Kind {
+impl CellKind {
     pub(crate) const ALL: [Self; 3] = [Self::Standard, Self::WhiteMyco, Self::RedMyco];
 
     pub(crate) fn name(self) -> &'static str {
@@ -146,7 +146,7 @@ pub(crate) struct Win {
 
 /// See [`PARAMETERS`](super::PARAMETERS) for what each one means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Settings {
+pub(crate) struct Rules {
     pub swap_rounds: u32,
     pub max_swap: u32,
     pub need_desired: u32,
@@ -158,7 +158,7 @@ pub(crate) struct Settings {
     pub win_duration: u32,
 }
 
-impl Settings {
+impl Rules {
     pub(crate) const GENERATED: Self = Self {
         swap_rounds: 1,
         max_swap: 8,

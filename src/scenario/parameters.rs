@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Choices, RandomSource, Scenario, Settings, limits};
+use super::{RandomSource, Rules, Scenario, ValueLists, limits};
 use crate::error::{Error, Result, refuse};
 use crate::number;
 use crate::text::{counted, grouped, lookup, quoted};
@@ -30,7 +30,7 @@ pub struct Parameters {
     pub(crate) needs: u32,
     pub(crate) rng: RandomSource,
     pub(crate) ticks: u32,
-    pub(crate) settings: Settings,
+    pub(crate) rules: Rules,
 }
 
 impl Default for Parameters {
@@ -48,7 +48,7 @@ impl Default for Parameters {
             needs: 3,
             rng: RandomSource::Xoshiro,
             ticks: 500,
-            settings: Settings::GENERATED,
+            rules: Rules::GENERATED,
         }
     }
 }
@@ -131,15 +131,15 @@ pub(crate) static PARAMETERS: [Parameter; 22] = [
     parameter!(needs as "needs", Domain::Whole(1, 3), Scope::Generator, "Needs in a cell"),
     parameter!(rng as "rng", Domain::RandomSource, Scope::Generator, "Random numbers: xoshiro, or dotnet for the game's own boards"),
     parameter!(ticks as "ticks", FROM_ZERO, Scope::Run, "Length of a run"),
-    parameter!(settings.swap_rounds as "swap_rounds", POSITIVE, Scope::Stored("engine", "swapRoundsPerTick"), "Swap rounds in a tick"),
-    parameter!(settings.max_swap as "max_swap", POSITIVE, Scope::Stored("engine", "maxSwapQuantityPerEdge"), "Most units each way in one swap"),
-    parameter!(settings.need_desired as "need_desired", POSITIVE, Scope::Stored("engine", "needDesiredQuantity"), "Stock at which a cell stops asking"),
-    parameter!(settings.need_reserve as "need_reserve", POSITIVE, Scope::Stored("engine", "needOfferReserve"), "Stock of a need that is never offered"),
-    parameter!(settings.need_overflow as "need_overflow", Domain::Switch, Scope::Stored("engine", "allowNeedOverflowPayments"), "Whether a full need still takes payment, and drops the excess"),
-    parameter!(settings.glow_ttl as "glow_ttl", POSITIVE, Scope::Stored("engine", "glowTtlTicks"), "Ticks that a glow lasts"),
-    parameter!(settings.event_capacity as "event_capacity", POSITIVE, Scope::Run, "Length of the event buffer; 4096 for a file"),
-    parameter!(settings.flow_window as "flow_window", POSITIVE, Scope::Stored("engine", "winRecentFlowWindowTicks"), "How many ticks back the win check looks"),
-    parameter!(settings.win_duration as "win_duration", POSITIVE, Scope::Stored("win", "durationTicks"), "Living ticks in a row that win"),
+    parameter!(rules.swap_rounds as "swap_rounds", POSITIVE, Scope::Stored("engine", "swapRoundsPerTick"), "Swap rounds in a tick"),
+    parameter!(rules.max_swap as "max_swap", POSITIVE, Scope::Stored("engine", "maxSwapQuantityPerEdge"), "Most units each way in one swap"),
+    parameter!(rules.need_desired as "need_desired", POSITIVE, Scope::Stored("engine", "needDesiredQuantity"), "Stock at which a cell stops asking"),
+    parameter!(rules.need_reserve as "need_reserve", POSITIVE, Scope::Stored("engine", "needOfferReserve"), "Stock of a need that is never offered"),
+    parameter!(rules.need_overflow as "need_overflow", Domain::Switch, Scope::Stored("engine", "allowNeedOverflowPayments"), "Whether a full need still takes payment, and drops the excess"),
+    parameter!(rules.glow_ttl as "glow_ttl", POSITIVE, Scope::Stored("engine", "glowTtlTicks"), "Ticks that a glow lasts"),
+    parameter!(rules.event_capacity as "event_capacity", POSITIVE, Scope::Run, "Length of the event buffer; 4096 for a file"),
+    parameter!(rules.flow_window as "flow_window", POSITIVE, Scope::Stored("engine", "winRecentFlowWindowTicks"), "How many ticks back the win check looks"),
+    parameter!(rules.win_duration as "win_duration", POSITIVE, Scope::Stored("win", "durationTicks"), "Living ticks in a row that win"),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -260,11 +260,11 @@ impl Parameters {
     /// # Errors
     /// If a name is unknown, a value is out of range, or the values make no board together.
     pub fn new(preset: Option<&str>, values: &[(&str, &str)]) -> Result<Self> {
-        let mut given = Choices::default();
+        let mut given = ValueLists::default();
         for (name, value) in values {
             given.set(name, value)?;
         }
-        given.over(preset.map(Choices::preset).transpose()?.unwrap_or_default()).single()
+        given.over(preset.map(ValueLists::preset).transpose()?.unwrap_or_default()).single()
     }
 
     /// What a run of a scenario file records. The parameters of [`Scope::Generator`] mean nothing in it.
@@ -276,7 +276,7 @@ impl Parameters {
             resources: scenario.resources.len() as u32,
             rocks: scenario.rocks.len() as u32,
             ticks,
-            settings: scenario.settings,
+            rules: scenario.rules,
             ..Self::default()
         }
     }

@@ -2,13 +2,13 @@
 
 mod anneal;
 mod design;
-mod floor;
 mod solve;
+mod tile_grid;
 
 use std::time::Duration;
 
-pub(crate) use design::{Brief, Closest, Find, Finds, Goal, Objective, Search, Shortfall, Space};
-pub(crate) use solve::{Level, LevelFiles, PLAY_EVENT_CAPACITY, PLAY_TICKS, Solution};
+pub(crate) use design::{Closest, DesignSpace, Designer, Find, FindsFolder, Goal, Objective, SearchOptions, Shortfall};
+pub(crate) use solve::{BestLayout, LevelFiles, LevelSolver, PLAY_EVENT_CAPACITY, PLAY_TICKS};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {

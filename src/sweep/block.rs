@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 
 use super::Plan;
 use crate::engine::{Batch, CellEnd, Job, Runner};
-use crate::folder::{Chunk, Runs};
-use crate::measures::{Detail, Study, damage};
+use crate::folder::{RowBlock, Runs};
+use crate::measures::{Detail, DetailedRun, damage};
 use crate::scenario::{CompactBoard, Generator, Parameters};
 use crate::score::{Summary, Tally};
 use crate::stop::Stop;
@@ -30,7 +30,7 @@ impl<'a> Block<'a> {
     }
 
     /// Makes the runs, and returns their rows. `None` if the runner is stopped meanwhile.
-    pub(super) fn evaluate(&mut self, runner: &mut Runner, runs: Runs) -> Option<Chunk> {
+    pub(super) fn evaluate(&mut self, runner: &mut Runner, runs: Runs) -> Option<RowBlock> {
         self.prepare(runs.clone());
         let (keep, detail) = (self.plan.keep, self.plan.detail);
         let needs_replay = detail != Detail::default() || keep.healthy;
@@ -53,11 +53,13 @@ impl<'a> Block<'a> {
                         board.to_scenario(&parameters),
                         Detail { measures: detail.measures || keep.healthy, ..detail },
                     );
-                    let study = Study::without_resilience(runner, &scenario, parameters.ticks, wanted, ())?;
-                    (summary, is_kept) =
-                        (Some(study.summary), !keep.healthy || study.measures.is_some_and(|measures| measures.healthy));
+                    let detailed = DetailedRun::without_resilience(runner, &scenario, parameters.ticks, wanted, ())?;
+                    (summary, is_kept) = (
+                        Some(detailed.summary),
+                        !keep.healthy || detailed.measures.is_some_and(|measures| measures.healthy),
+                    );
                     if is_kept {
-                        rows.add_detail(run_id as i64, &scenario, &study, detail);
+                        rows.add_detail(run_id as i64, &scenario, &detailed, detail);
                         boards.push(board);
                     }
                 }
@@ -81,7 +83,7 @@ impl<'a> Block<'a> {
             rows.measures.iter_mut().zip(resilience).for_each(|(row, resilience)| row.measures.resilience = resilience);
         }
         runner.stop().check().ok()?;
-        Some(Chunk { runs, batches: rows.to_batches(), census, scenarios: Vec::new() })
+        Some(RowBlock { runs, batches: rows.to_batches(), census, scenarios: Vec::new() })
     }
 
     fn prepare(&mut self, runs: Runs) {

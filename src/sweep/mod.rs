@@ -16,12 +16,12 @@ use arrow_array::RecordBatch;
 
 pub(crate) use plan::{Plan, Shard};
 pub(crate) use request::Request;
-pub(crate) use schedule::Workforce;
+pub(crate) use schedule::RunOptions;
 pub(crate) use session::{CHECKPOINT, Session};
 
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::folder::Access;
+use crate::folder::WriteAccess;
 use crate::stop::Stop;
 use crate::tables::{CensusRow, Table};
 use crate::threads;
@@ -43,14 +43,14 @@ use schedule::Delivery;
 #[non_exhaustive]
 pub struct Sweep {
     request: Request,
-    workforce: Workforce,
+    options: RunOptions,
 }
 
 impl Sweep {
     /// `count` seeds, from 1 on, with the default parameters, on all cores.
     pub fn new(count: u64) -> Self {
-        let workforce = Workforce { method: Engine::Auto.into(), threads: threads::all_cores(), stop: Stop::default() };
-        Self { request: Request { count: Some(count), ..Request::default() }, workforce }
+        let options = RunOptions { method: Engine::Auto.into(), threads: threads::all_cores(), stop: Stop::default() };
+        Self { request: Request { count: Some(count), ..Request::default() }, options }
     }
 
     /// Sets a key of a plan file: a parameter, `preset`, `seed`, `keep`, `tables` or `skip_invalid`.
@@ -67,14 +67,14 @@ impl Sweep {
     /// Chooses the engine. It changes speed, never results.
     #[must_use]
     pub fn engine(mut self, engine: Engine) -> Self {
-        self.workforce.method = engine.into();
+        self.options.method = engine.into();
         self
     }
 
     /// Uses so many threads, from 1 to 1,024. It changes speed, never results.
     #[must_use]
     pub fn threads(mut self, threads: usize) -> Self {
-        self.workforce.threads = threads.clamp(1, threads::MOST);
+        self.options.threads = threads.clamp(1, threads::MOST);
         self
     }
 
@@ -84,8 +84,8 @@ impl Sweep {
     /// If the plan is not valid, which is known before any work; or the first error that `each` returns.
     pub fn for_each_batch(&self, mut each: impl FnMut(Table, RecordBatch) -> Result<()>) -> Result<()> {
         let plan = Plan::new(self.request.clone())?;
-        self.workforce.run(&plan, vec![plan.runs(); 1], |delivery| {
-            let Delivery::Chunk(chunk) = delivery else { return Ok(()) };
+        self.options.run(&plan, vec![plan.runs(); 1], |delivery| {
+            let Delivery::RowBlock(chunk) = delivery else { return Ok(()) };
             let census = (Table::Census, CensusRow::to_batch(&chunk.census));
             chunk.batches.into_iter().chain([census]).try_for_each(|(table, batch)| each(table, batch))
         })
@@ -110,8 +110,8 @@ impl Sweep {
     /// If the plan is not valid, the folder holds something else, or writing fails.
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<()> {
         let plan = Plan::new(self.request.clone())?;
-        let access = Access::plain(&self.workforce.stop);
-        let session = Session::open(&plan, folder.as_ref(), plan.runs(), &access, &self.workforce)?;
+        let access = WriteAccess::plain(&self.options.stop);
+        let session = Session::open(&plan, folder.as_ref(), plan.runs(), &access, &self.options)?;
         session.map_or(Ok(()), |mut session| session.run(CHECKPOINT, |_| {}))
     }
 }

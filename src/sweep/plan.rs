@@ -10,7 +10,7 @@ use crate::error::{Error, Result, refuse};
 use crate::folder::{Manifest, Purpose, Runs};
 use crate::measures::Detail;
 use crate::number;
-use crate::scenario::{Choices, Parameters};
+use crate::scenario::{Parameters, ValueLists};
 use crate::tables::{Record, Table};
 use crate::text::{counted, grouped, quoted};
 
@@ -19,7 +19,7 @@ const MOST_RUNS: u64 = 1 << 53;
 
 #[derive(Debug)]
 pub(crate) struct Plan {
-    pub choices: Choices,
+    pub choices: ValueLists,
     pub count: u64,
     pub seed: i64,
     pub keep: Keep,

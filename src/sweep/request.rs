@@ -10,7 +10,7 @@ use crate::error::{Error, Result, refuse};
 use crate::folder::{Manifest, Purpose};
 use crate::measures::Detail;
 use crate::number;
-use crate::scenario::{Choices, PARAMETERS, Scenario};
+use crate::scenario::{PARAMETERS, Scenario, ValueLists};
 use crate::tables::Record;
 use crate::text::{self, did_you_mean, lookup, printable, quoted, shown_path};
 use crate::text_file;
@@ -20,8 +20,8 @@ const MOST_BYTES: u64 = 64 << 20;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Request {
-    pub choices: Choices,
-    pub preset: Option<Choices>,
+    pub choices: ValueLists,
+    pub preset: Option<ValueLists>,
     pub count: Option<u64>,
     pub seed: Option<i64>,
     pub keep: Option<Keep>,
@@ -36,7 +36,7 @@ impl Request {
         let key = known_key(key)?;
         let switch = |text| lookup("value", text, [("true", true), ("false", false)]);
         match key {
-            "preset" => Choices::preset(text).map(|preset| self.preset = Some(preset)),
+            "preset" => ValueLists::preset(text).map(|preset| self.preset = Some(preset)),
             "count" => number::whole(text, 0..=u64::MAX).map(|count| self.count = Some(count)),
             "seed" => number::any_whole(text).map(|seed| self.seed = Some(seed)),
             "keep" => Keep::named(text).map(|keep| self.keep = Some(keep)),
@@ -65,7 +65,7 @@ impl Request {
     }
 
     /// The choices, with the preset filling the gaps.
-    pub(crate) fn all_choices(&self) -> Choices {
+    pub(crate) fn all_choices(&self) -> ValueLists {
         self.choices.clone().over(self.preset.clone().unwrap_or_default())
     }
 
@@ -90,7 +90,7 @@ impl Request {
     /// Whether a file's content is a plan, and not just empty.
     pub(crate) fn is_plan(content: &[u8]) -> bool {
         let request = text_file::decode(content).and_then(|decoded| Self::parse(&decoded.text));
-        request.is_ok_and(|request| request.count.is_some() || request.all_choices() != Choices::default())
+        request.is_ok_and(|request| request.count.is_some() || request.all_choices() != ValueLists::default())
     }
 
     pub(super) fn parse(text: &str) -> Result<Self> {

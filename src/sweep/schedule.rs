@@ -8,7 +8,7 @@ use super::Plan;
 use super::block::Block;
 use crate::engine::{Engine, EngineChoice, Runner, check_lanes};
 use crate::error::Result;
-use crate::folder::{Chunk, Runs};
+use crate::folder::{RowBlock, Runs};
 use crate::measures::Detail;
 use crate::scenario::Parameters;
 use crate::stop::{POLL, Saving, Stop};
@@ -23,7 +23,7 @@ const BLOCK_DETAIL_ROWS: f64 = 32_768.0;
 const BLOCKS_FOR_A_THREAD: usize = 8;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Workforce {
+pub(crate) struct RunOptions {
     pub method: EngineChoice,
     pub threads: usize,
     pub stop: Stop,
@@ -32,13 +32,13 @@ pub(crate) struct Workforce {
 /// What the workers have for the thread that started them.
 pub(super) enum Delivery {
     /// Chunks come in order. After a stop, some may be left out.
-    Chunk(Chunk),
+    RowBlock(RowBlock),
     NothingYet,
     /// No more will come. This is said at once, even if a worker is still in the middle of a long tick.
     End,
 }
 
-impl Workforce {
+impl RunOptions {
     pub(super) fn run(&self, plan: &Plan, gaps: Vec<Runs>, receive: impl FnMut(Delivery) -> Result<()>) -> Result<()> {
         self.stop.watch(None, || (), |stops| self.run_until(&stops.closing, plan, gaps, receive))
     }
@@ -52,10 +52,10 @@ impl Workforce {
         receive: impl FnMut(Delivery) -> Result<()>,
     ) -> Result<()> {
         let (order_sender, orders) = mpsc::channel::<(usize, Runs)>();
-        let (chunk_sender, chunks) = mpsc::channel();
+        let (block_sender, chunks) = mpsc::channel();
         let orders = &Mutex::new(orders);
         threads::pool(self.threads)?.in_place_scope(|scope| {
-            for chunk_sender in std::iter::repeat_n(chunk_sender, self.threads) {
+            for block_sender in std::iter::repeat_n(block_sender, self.threads) {
                 scope.spawn(move |_| {
                     let _stop_the_others = StopOnPanic(abandon);
                     let mut runner = Runner::new(self.method, abandon.clone());
@@ -63,19 +63,19 @@ impl Workforce {
                     let next_order = || orders.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
                     while let Some((number, runs)) = next_order().filter(|_| !self.stop.is_requested()) {
                         let chunk = block.evaluate(&mut runner, runs);
-                        if chunk.is_none_or(|chunk| chunk_sender.send((number, chunk)).is_err()) {
+                        if chunk.is_none_or(|chunk| block_sender.send((number, chunk)).is_err()) {
                             break;
                         }
                     }
                 });
             }
-            let dealer = Dealer {
-                workforce: self,
+            let splitter = BlockSplitter {
+                options: self,
                 plan,
                 remaining: gaps.iter().map(|gap| gap.end - gap.start).sum(),
                 gaps: gaps.into(),
             };
-            let result = self.conduct(dealer, order_sender, &chunks, abandon, receive);
+            let result = self.conduct(splitter, order_sender, &chunks, abandon, receive);
             abandon.request();
             result
         })
@@ -83,13 +83,13 @@ impl Workforce {
 
     fn conduct(
         &self,
-        dealer: Dealer<'_>,
+        splitter: BlockSplitter<'_>,
         orders: mpsc::Sender<(usize, Runs)>,
-        chunks: &mpsc::Receiver<(usize, Chunk)>,
+        chunks: &mpsc::Receiver<(usize, RowBlock)>,
         abandon: &Stop,
         mut receive: impl FnMut(Delivery) -> Result<()>,
     ) -> Result<()> {
-        let (mut blocks, mut orders) = (dealer.enumerate().peekable(), Some(orders));
+        let (mut blocks, mut orders) = (splitter.enumerate().peekable(), Some(orders));
         let (mut early, mut next) = (BTreeMap::new(), 0);
         while !abandon.is_requested() {
             while let Some(order) = blocks.next_if(|&(number, _)| number < next + BLOCKS_FOR_A_THREAD * self.threads) {
@@ -105,13 +105,13 @@ impl Workforce {
                 Err(RecvTimeoutError::Disconnected) => break,
             }
             while let Some(chunk) = early.remove(&next) {
-                receive(Delivery::Chunk(chunk))?;
+                receive(Delivery::RowBlock(chunk))?;
                 next += 1;
             }
         }
         let _saving = Saving::start();
         early.extend(chunks.try_iter());
-        early.into_values().map(Delivery::Chunk).chain([Delivery::End]).try_for_each(receive)
+        early.into_values().map(Delivery::RowBlock).chain([Delivery::End]).try_for_each(receive)
     }
 }
 
@@ -127,25 +127,25 @@ impl Drop for StopOnPanic<'_> {
 }
 
 /// Cuts the runs into blocks.
-struct Dealer<'a> {
-    workforce: &'a Workforce,
+struct BlockSplitter<'a> {
+    options: &'a RunOptions,
     plan: &'a Plan,
     gaps: VecDeque<Runs>,
     remaining: u64,
 }
 
-impl Dealer<'_> {
+impl BlockSplitter<'_> {
     /// The share of a block that one run takes up.
     fn share(&self, parameters: &Parameters) -> f64 {
         let Plan { detail, keep, .. } = *self.plan;
         let (cells, ticks) = (f64::from(parameters.cells), f64::from(parameters.ticks));
-        let slowness = match self.workforce.method.engine {
+        let slowness = match self.options.method.engine {
             Engine::Reference => 64.0,
             _ if detail != Detail::default() || keep.healthy => 16.0,
             Engine::Auto | Engine::Lanes if check_lanes(parameters).is_ok() => 1.0,
             _ => 4.0,
         };
-        let rounds = f64::from(parameters.settings.swap_rounds.min(4) + 1) / 2.0;
+        let rounds = f64::from(parameters.rules.swap_rounds.min(4) + 1) / 2.0;
         let generating = cells * f64::from(parameters.resources) / 8.0 + parameters.tiles() as f64;
         let detail_rows = f64::from(u8::from(detail.cells)) * cells + f64::from(u8::from(detail.ticks)) * ticks;
         ((cells * ticks * rounds * slowness + generating) / BLOCK_EFFORT)
@@ -156,12 +156,12 @@ impl Dealer<'_> {
     /// Whether a block of these runs should fill the lanes, even if that makes it longer.
     fn wants_full_lanes(&self, parameters: &Parameters) -> bool {
         let on_lanes =
-            matches!(self.workforce.method.engine, Engine::Auto | Engine::Lanes) && check_lanes(parameters).is_ok();
+            matches!(self.options.method.engine, Engine::Auto | Engine::Lanes) && check_lanes(parameters).is_ok();
         on_lanes && self.plan.detail == Detail::default()
     }
 }
 
-impl Iterator for Dealer<'_> {
+impl Iterator for BlockSplitter<'_> {
     type Item = Runs;
 
     fn next(&mut self) -> Option<Runs> {
@@ -176,11 +176,11 @@ impl Iterator for Dealer<'_> {
             }
         }
         // Blocks shrink towards the end, so that the threads finish together.
-        if self.workforce.threads > 1 {
-            runs = runs.min(self.remaining / (2 * self.workforce.threads as u64));
+        if self.options.threads > 1 {
+            runs = runs.min(self.remaining / (2 * self.options.threads as u64));
         }
         let fills_lanes = self.wants_full_lanes(&self.plan.parameters(self.plan.combination_of(gap.start)));
-        let runs = runs.max(1).next_multiple_of(if fills_lanes { self.workforce.method.lanes() as u64 } else { 1 });
+        let runs = runs.max(1).next_multiple_of(if fills_lanes { self.options.method.lanes() as u64 } else { 1 });
         let end = gap.end.min(gap.start + runs);
         if end < gap.end {
             self.gaps.push_front(end..gap.end);

@@ -4,16 +4,16 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::schedule::Delivery;
-use super::{Plan, Workforce};
+use super::{Plan, RunOptions};
 use crate::error::Result;
-use crate::folder::{Access, Runs, Start, Store};
+use crate::folder::{Runs, Start, Store, WriteAccess};
 
 /// With a block or two in hand, a kill then costs well under 30 seconds.
 pub(crate) const CHECKPOINT: Duration = Duration::from_secs(15);
 
 pub(crate) struct Session<'a> {
     plan: &'a Plan,
-    workforce: &'a Workforce,
+    options: &'a RunOptions,
     runs: Runs,
     pub store: Store,
 }
@@ -24,30 +24,30 @@ impl<'a> Session<'a> {
         plan: &'a Plan,
         path: &Path,
         runs: Runs,
-        access: &Access,
-        workforce: &'a Workforce,
+        access: &WriteAccess,
+        options: &'a RunOptions,
     ) -> Result<Option<Self>> {
         let manifest = plan.manifest();
         if let Start::Resume(folder) = Store::admit(path, &manifest, access)? {
-            let survey = folder.survey(&runs)?;
-            if survey.missing(&runs) == 0 && survey.faults.is_empty() && !survey.needs_recovery {
+            let contents = folder.contents(&runs)?;
+            if contents.missing(&runs) == 0 && contents.faults.is_empty() && !contents.needs_recovery {
                 return Ok(None);
             }
         }
-        let store = Store::open(path, manifest, runs.clone(), workforce.threads, access)?;
-        Ok(Some(Self { plan, workforce, runs, store }))
+        let store = Store::open(path, manifest, runs.clone(), options.threads, access)?;
+        Ok(Some(Self { plan, options, runs, store }))
     }
 
     pub(crate) fn missing(&self) -> u64 {
-        self.store.survey.missing(&self.runs)
+        self.store.contents.missing(&self.runs)
     }
 
     /// Does the missing runs, or those that it gets to before a stop. `progress` is told how many so far.
     pub(crate) fn run(&mut self, checkpoint: Duration, mut progress: impl FnMut(u64)) -> Result<()> {
         let (mut done, mut last_saved) = (0, Instant::now());
-        self.workforce.run(self.plan, self.store.survey.gaps(&self.runs), |delivery| {
+        self.options.run(self.plan, self.store.contents.gaps(&self.runs), |delivery| {
             match delivery {
-                Delivery::Chunk(chunk) => {
+                Delivery::RowBlock(chunk) => {
                     done += chunk.runs.end - chunk.runs.start;
                     self.store.add(chunk)?;
                 }

@@ -3,11 +3,11 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 
-use super::{Plan, Request, Session, Shard, Workforce};
+use super::{Plan, Request, RunOptions, Session, Shard};
 use crate::engine::Engine;
 use crate::engine::tests::strategies::config;
 use crate::error::Result;
-use crate::folder::{Access, Folder, Runs};
+use crate::folder::{Folder, Runs, WriteAccess};
 use crate::output::{Guard, disk, faults};
 use crate::scenario::Scenario;
 use crate::stop::Stop;
@@ -21,8 +21,8 @@ fn plan(toml: &str) -> Result<Plan> {
 }
 
 fn sweep(plan: &Plan, path: &Path, runs: Runs, engine: Engine, threads: usize) -> Result<()> {
-    let workforce = Workforce { method: engine.into(), threads, stop: Stop::default() };
-    let session = Session::open(plan, path, runs, &Access::plain(&workforce.stop), &workforce)?;
+    let options = RunOptions { method: engine.into(), threads, stop: Stop::default() };
+    let session = Session::open(plan, path, runs, &WriteAccess::plain(&options.stop), &options)?;
     session.map_or(Ok(()), |mut session| session.run(Duration::ZERO, |_| {}))
 }
 
@@ -205,7 +205,7 @@ fn a_damaged_or_missing_file_is_redone() {
         let path = folder.path().join(table).join("part-000000000000.parquet");
         damage(&path, std::fs::read(&path).unwrap());
         assert_eq!(
-            Folder::open(folder.path(), &Stop::default()).unwrap().survey(&plan.runs()).unwrap().faults[0].file,
+            Folder::open(folder.path(), &Stop::default()).unwrap().contents(&plan.runs()).unwrap().faults[0].file,
             path
         );
         sweep(&plan, folder.path(), plan.runs(), Engine::Auto, 1).unwrap();
@@ -230,8 +230,8 @@ fn folders_of_different_shardings_copied_together_lose_their_repeats() {
 #[test]
 fn claimed_runs_are_refused_to_others_and_the_rest_are_not() {
     let (plan, folder) = (plan(&format!("{SMALL}count = 4")).unwrap(), tempfile::tempdir().unwrap());
-    let workforce = Workforce { method: Engine::Auto.into(), threads: 1, stop: Stop::default() };
-    let _holder = Session::open(&plan, folder.path(), 8..16, &Access::plain(&workforce.stop), &workforce).unwrap();
+    let options = RunOptions { method: Engine::Auto.into(), threads: 1, stop: Stop::default() };
+    let _holder = Session::open(&plan, folder.path(), 8..16, &WriteAccess::plain(&options.stop), &options).unwrap();
     let refusal = sweep(&plan, folder.path(), plan.runs(), Engine::Auto, 1).unwrap_err();
     assert!(refusal.to_string().contains("another process is working on runs 8 to 15"));
     assert!(
@@ -239,8 +239,8 @@ fn claimed_runs_are_refused_to_others_and_the_rest_are_not() {
             &plan,
             folder.path(),
             0..8,
-            &Access { guard: Guard::new([""; 0], true), ..Access::plain(&workforce.stop) },
-            &workforce
+            &WriteAccess { guard: Guard::new([""; 0], true), ..WriteAccess::plain(&options.stop) },
+            &options
         )
         .is_err()
     );

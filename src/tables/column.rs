@@ -15,7 +15,7 @@ pub(crate) type Record = serde_json::Map<String, Json>;
 
 /// Only types that every reader takes: Spark and pandas trip over unsigned integers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum ColumnType {
     Whole,
     Real,
     Switch,
@@ -95,14 +95,14 @@ impl From<Value> for Datum<'_> {
 
 /// A plain value's type says what kind of column it makes.
 pub(super) trait Plain: 'static {
-    const KIND: Kind;
+    const KIND: ColumnType;
     fn datum(self) -> Datum<'static>;
 }
 
 macro_rules! plain {
     ($($type:ty => $kind:ident),*) => {$(
         impl Plain for $type {
-            const KIND: Kind = Kind::$kind;
+            const KIND: ColumnType = ColumnType::$kind;
             fn datum(self) -> Datum<'static> {
                 Datum::$kind(self as _)
             }
@@ -112,7 +112,7 @@ macro_rules! plain {
 plain!(i64 => Whole, u64 => Whole, u32 => Whole, f64 => Real, bool => Switch);
 
 impl<T: Plain> Plain for Option<T> {
-    const KIND: Kind = T::KIND;
+    const KIND: ColumnType = T::KIND;
     fn datum(self) -> Datum<'static> {
         self.map_or(Datum::Null, T::datum)
     }
@@ -122,7 +122,7 @@ impl<T: Plain> Plain for Option<T> {
 pub(crate) struct Heading {
     pub name: &'static str,
     pub help: &'static str,
-    pub kind: Kind,
+    pub kind: ColumnType,
 }
 
 type Getter<R> = Box<dyn Fn(&R) -> Datum<'_> + Send + Sync>;
@@ -147,7 +147,7 @@ impl<R: 'static> Column<R> {
         get: impl Fn(&R) -> Option<&str> + Send + Sync + 'static,
     ) -> Self {
         Self {
-            heading: Heading { name, help, kind: Kind::Text },
+            heading: Heading { name, help, kind: ColumnType::Text },
             get: Box::new(move |row| get(row).map_or(Datum::Null, Datum::Text)),
         }
     }
@@ -158,9 +158,9 @@ impl<R: 'static> Column<R> {
     ) -> impl Iterator<Item = Self> {
         Parameter::recorded().map(move |parameter| {
             let kind = match parameter.domain {
-                Domain::Whole(..) | Domain::Cells => Kind::Whole,
-                Domain::Switch => Kind::Switch,
-                Domain::RandomSource => Kind::Text,
+                Domain::Whole(..) | Domain::Cells => ColumnType::Whole,
+                Domain::Switch => ColumnType::Switch,
+                Domain::RandomSource => ColumnType::Text,
             };
             let get: Getter<R> =
                 Box::new(move |row| get(row, parameter).map_or(Datum::Null, |values| (parameter.get)(values).into()));
@@ -177,13 +177,13 @@ impl<R: 'static> Column<R> {
             }};
         }
         match self.heading.kind {
-            Kind::Whole => build!(Int64Builder::with_capacity(rows.len()), Datum::whole),
-            Kind::Real => build!(Float64Builder::with_capacity(rows.len()), Datum::real),
-            Kind::Switch => {
+            ColumnType::Whole => build!(Int64Builder::with_capacity(rows.len()), Datum::whole),
+            ColumnType::Real => build!(Float64Builder::with_capacity(rows.len()), Datum::real),
+            ColumnType::Switch => {
                 build!(BooleanBuilder::with_capacity(rows.len()), |datum| Some(datum == Datum::Switch(true))
                     .filter(|_| datum != Datum::Null))
             }
-            Kind::Text => build!(StringBuilder::with_capacity(rows.len(), 0), Datum::text),
+            ColumnType::Text => build!(StringBuilder::with_capacity(rows.len(), 0), Datum::text),
         }
     }
 }
@@ -197,10 +197,10 @@ impl<R> Layout<R> {
     pub(super) fn new(columns: Vec<Column<R>>) -> Self {
         let field = |Column { heading, .. }: &Column<R>| {
             let data_type = match heading.kind {
-                Kind::Whole => DataType::Int64,
-                Kind::Real => DataType::Float64,
-                Kind::Switch => DataType::Boolean,
-                Kind::Text => DataType::Utf8,
+                ColumnType::Whole => DataType::Int64,
+                ColumnType::Real => DataType::Float64,
+                ColumnType::Switch => DataType::Boolean,
+                ColumnType::Text => DataType::Utf8,
             };
             Field::new(heading.name, data_type, true)
         };

@@ -2,7 +2,7 @@
 
 use super::column::{Column, Record, Row, row_with_columns};
 use crate::engine::CellState;
-use crate::measures::{CellRecord, Measures, QUALITIES, Study, TickRecord};
+use crate::measures::{CellRecord, DetailedRun, Measures, QUALITIES, TickRecord};
 use crate::scenario::{Role, SLOTS, Scenario, Tile};
 
 const RUN_ID: &str = "The run, as in `runs`";
@@ -60,8 +60,8 @@ pub(super) struct CellRow {
 }
 
 impl CellRow {
-    pub(super) fn new(run_id: i64, scenario: &Scenario, study: &Study, cell: usize) -> Self {
-        let (design, state, record) = (&scenario.cells[cell], study.states[cell].clone(), study.cells[cell]);
+    pub(super) fn new(run_id: i64, scenario: &Scenario, detailed: &DetailedRun, cell: usize) -> Self {
+        let (design, state, record) = (&scenario.cells[cell], detailed.states[cell].clone(), detailed.cells[cell]);
         let name = |resource| scenario.resource_name(resource).to_owned();
         let with_role = |role| {
             let names: Vec<_> = state

@@ -13,14 +13,14 @@ use arrow_array::RecordBatch;
 use arrow_schema::SchemaRef;
 
 pub(crate) use census::{Census, CensusRow};
-pub(crate) use column::{Datum, Heading, Kind, Record};
+pub(crate) use column::{ColumnType, Datum, Heading, Record};
 pub(crate) use detail::MeasuresRow;
 pub(crate) use read::Cursor;
 pub(crate) use runs::{Origin, RunRow};
 pub(crate) use write::{ROW_GROUP, TableWriter};
 
 use crate::error::{Result, refuse};
-use crate::measures::{Detail, Study};
+use crate::measures::{Detail, DetailedRun};
 use crate::scenario::Scenario;
 use crate::text::{grouped, lookup};
 use column::Row;
@@ -129,14 +129,14 @@ pub(crate) struct Rows {
 }
 
 impl Rows {
-    pub(crate) fn add_detail(&mut self, run_id: i64, scenario: &Scenario, study: &Study, detail: Detail) {
+    pub(crate) fn add_detail(&mut self, run_id: i64, scenario: &Scenario, detailed: &DetailedRun, detail: Detail) {
         self.measures
-            .extend(study.measures.filter(|_| detail.measures).map(|measures| MeasuresRow { run_id, measures }));
+            .extend(detailed.measures.filter(|_| detail.measures).map(|measures| MeasuresRow { run_id, measures }));
         if detail.cells {
-            self.cells.extend((0..scenario.cells.len()).map(|cell| CellRow::new(run_id, scenario, study, cell)));
+            self.cells.extend((0..scenario.cells.len()).map(|cell| CellRow::new(run_id, scenario, detailed, cell)));
         }
         if detail.ticks {
-            self.ticks.extend(study.ticks.iter().map(|&record| TickRow { run_id, record }));
+            self.ticks.extend(detailed.ticks.iter().map(|&record| TickRow { run_id, record }));
         }
     }
 

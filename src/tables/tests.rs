@@ -2,11 +2,11 @@ use std::fmt::Write;
 
 use proptest::prelude::*;
 
-use super::{Kind, Origin, Record, Rows, RunRow, Table};
+use super::{ColumnType, Origin, Record, Rows, RunRow, Table};
 use crate::engine::Engine;
 use crate::engine::tests::runner;
 use crate::engine::tests::strategies::{config, parameters, scenario};
-use crate::measures::{Detail, Study};
+use crate::measures::{Detail, DetailedRun};
 use crate::scenario::{PARAMETERS, Parameters, Scope};
 use crate::score::Tally;
 
@@ -19,9 +19,9 @@ proptest! {
 
     #[test]
     fn cells_and_ticks_sum_to_runs(scenario in scenario(), ticks in 1..40u32) {
-        let (study, mut rows) = (Study::new(&mut runner(Engine::Scalar), &scenario, ticks, Detail::ALL, ()).unwrap(), Rows::default());
-        rows.add_detail(0, &scenario, &study, Detail::ALL);
-        let (run, cells, ticks) = (study.summary, rows.records(Table::Cells), rows.records(Table::Ticks));
+        let (detailed, mut rows) = (DetailedRun::new(&mut runner(Engine::Scalar), &scenario, ticks, Detail::ALL, ()).unwrap(), Rows::default());
+        rows.add_detail(0, &scenario, &detailed, Detail::ALL);
+        let (run, cells, ticks) = (detailed.summary, rows.records(Table::Cells), rows.records(Table::Ticks));
         prop_assert_eq!(
             ["reactions", "swaps", "swaps_asked", "unmet_need_ticks", "source_blocked_ticks", "over_capacity_ticks", "glowing"].map(|column| sum(&cells, column)),
             [run.reactions, 2 * run.swaps, run.swaps, run.unmet_need_ticks, run.source_blocked_ticks, run.over_capacity_ticks, run.glowing_cells]
@@ -64,10 +64,10 @@ fn the_docs_list_every_column_and_parameter() {
         };
         for heading in table.headings().into_iter().filter(|heading| !is_parameter(heading.name)) {
             let kind = match heading.kind {
-                Kind::Whole => "int64",
-                Kind::Real => "double",
-                Kind::Switch => "boolean",
-                Kind::Text => "string",
+                ColumnType::Whole => "int64",
+                ColumnType::Real => "double",
+                ColumnType::Switch => "boolean",
+                ColumnType::Text => "string",
             };
             writeln!(text, "| `{}` | {kind} | {} |", heading.name, heading.help).unwrap();
         }

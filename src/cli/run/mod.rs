@@ -16,8 +16,8 @@ use crate::engine::{Engine, Runner, check_lanes};
 use crate::error::{Error, Result, refuse};
 use crate::measures::Detail;
 use crate::output::Guard;
-use crate::query::Subject;
-use crate::scenario::Choices;
+use crate::query::RunSpec;
+use crate::scenario::ValueLists;
 use crate::stop::Stop;
 use crate::text::aligned;
 use crate::threads;
@@ -58,17 +58,17 @@ pub(super) struct Arguments {
 
 /// What to run.
 enum Source<'a> {
-    File(&'a Input, &'a Choices),
+    File(&'a Input, &'a ValueLists),
     Seed(crate::scenario::Parameters, i64),
 }
 
 impl Source<'_> {
     /// With its warnings.
-    fn load(&self, stop: &Stop) -> Result<(Subject, Vec<String>)> {
+    fn load(&self, stop: &Stop) -> Result<(RunSpec, Vec<String>)> {
         match *self {
-            Self::Seed(parameters, seed) => Ok((Subject::generated(parameters, seed, stop)?, Vec::new())),
+            Self::Seed(parameters, seed) => Ok((RunSpec::generated(parameters, seed, stop)?, Vec::new())),
             Self::File(input, choices) => input.read(stop).map(|document| {
-                (Subject::from_file(input.name.clone(), &input.path, document.scenario, choices), document.warnings)
+                (RunSpec::from_file(input.name.clone(), &input.path, document.scenario, choices), document.warnings)
             }),
         }
     }
@@ -80,19 +80,19 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     if inputs.iter().filter(|input| input.is_standard_input()).count() > 1 {
         refuse!("- is given twice, but standard input holds one scenario");
     }
-    let choices = if inputs.is_empty() { Choices::default() } else { arguments.parameters.for_files(&[])? };
+    let choices = if inputs.is_empty() { ValueLists::default() } else { arguments.parameters.for_files(&[])? };
     let mut sources: Vec<_> = inputs.iter().map(|input| Source::File(input, &choices)).collect();
     if inputs.is_empty() {
         sources.push(arguments.parameters.single().map(|(parameters, seed)| Source::Seed(parameters, seed))?);
     }
     detail.check_ticks(arguments.parameters.request()?.choices.combination(0).ticks)?;
 
-    let workforce = arguments.speed.workforce(stop)?;
+    let options = arguments.speed.options(stop)?;
     let unfit = match &sources[0] {
         Source::Seed(parameters, _) => check_lanes(parameters).err().map(|reason| format!("a board where {reason}")),
         Source::File(..) => Some("scenario files".to_owned()),
     };
-    if let Some(unfit) = unfit.filter(|_| workforce.method.engine == Engine::Lanes) {
+    if let Some(unfit) = unfit.filter(|_| options.method.engine == Engine::Lanes) {
         console::warn(format_args!("lanes cannot hold {unfit}; scalar is used"));
     }
     let access = super::access(Guard::new(inputs.iter().map(|input| &input.path), arguments.overwrite), stop);
@@ -102,16 +102,15 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
         || arguments.explain
         || arguments.trace.is_on()
         || (detail != Detail::default() && saver.is_none());
-    let (pool, mut status, mut table) =
-        (threads::pool(workforce.threads.min(sources.len()))?, Status::Done, Vec::new());
-    let group = FILES_FOR_A_THREAD * workforce.threads;
+    let (pool, mut status, mut table) = (threads::pool(options.threads.min(sources.len()))?, Status::Done, Vec::new());
+    let group = FILES_FOR_A_THREAD * options.threads;
     for (first, sources) in (0..).step_by(group).zip(sources.chunks(group)) {
         let evaluate = |runner: &mut Runner, (at, source): (usize, &Source<'_>)| {
-            source.load(stop).map(|(subject, warnings)| {
-                (Outcome::new(runner, subject, (first + at) as i64, detail, arguments.explain), warnings)
+            source.load(stop).map(|(spec, warnings)| {
+                (Outcome::new(runner, spec, (first + at) as i64, detail, arguments.explain), warnings)
             })
         };
-        let new_runner = || Runner::new(workforce.method, stop.clone());
+        let new_runner = || Runner::new(options.method, stop.clone());
         let results: Vec<_> = pool.install(|| sources.par_iter().enumerate().map_init(new_runner, evaluate).collect());
         for result in results {
             let outcome = match result {
@@ -127,7 +126,7 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
                 }
             };
             saver.iter_mut().try_for_each(|saver| saver.add(&outcome))?;
-            status = status.max(arguments.trace.print(&mut new_runner(), &outcome.subject, arguments.json)?);
+            status = status.max(arguments.trace.print(&mut new_runner(), &outcome.spec, arguments.json)?);
             match (arguments.json, in_full) {
                 (true, _) => console::print(console::json_line(outcome.to_json()))?,
                 (false, true) => console::print(outcome.to_text(saver.is_none()))?,

@@ -3,8 +3,8 @@
 use serde_json::{Value as Json, json};
 
 use crate::engine::Runner;
-use crate::measures::{Detail, Study};
-use crate::query::Subject;
+use crate::measures::{Detail, DetailedRun};
+use crate::query::RunSpec;
 use crate::report::{Section, explain, facts, map, scorecard, shown_json};
 use crate::scenario::CompactBoard;
 use crate::score::{Flag, Summary};
@@ -15,7 +15,7 @@ pub(super) const TABLE_HEADER: [&str; 7] =
     ["name", "cells", "total_score", "won_tick", "alive_ticks", "stable", "failed flags"];
 
 pub(super) struct Outcome {
-    pub subject: Subject,
+    pub spec: RunSpec,
     pub rows: Rows,
     pub summary: Summary,
     /// By cell.
@@ -25,29 +25,23 @@ pub(super) struct Outcome {
 
 impl Outcome {
     /// `None` if the run is abandoned.
-    pub(super) fn new(
-        runner: &mut Runner,
-        subject: Subject,
-        run_id: i64,
-        detail: Detail,
-        explains: bool,
-    ) -> Option<Self> {
-        let (Subject { scenario, parameters, .. }, mut rows) = (&subject, Rows::default());
-        let (summary, strained) = match subject.origin {
+    pub(super) fn new(runner: &mut Runner, spec: RunSpec, run_id: i64, detail: Detail, explains: bool) -> Option<Self> {
+        let (RunSpec { scenario, parameters, .. }, mut rows) = (&spec, Rows::default());
+        let (summary, strained) = match spec.origin {
             Origin::Seed(seed) if detail == Detail::default() => {
                 let board = CompactBoard::generate(parameters, seed, runner.stop()).ok()?;
                 let (tally, ends) = runner.run_board(parameters, &board)?;
                 (tally.into(), ends.iter().map(|end| end.strain > 0).collect())
             }
             _ => {
-                let study = Study::new(runner, scenario, parameters.ticks, detail, ())?;
-                rows.add_detail(run_id, scenario, &study, detail);
-                (study.summary, study.states.iter().map(|state| state.strain() > 0).collect())
+                let detailed = DetailedRun::new(runner, scenario, parameters.ticks, detail, ())?;
+                rows.add_detail(run_id, scenario, &detailed, detail);
+                (detailed.summary, detailed.states.iter().map(|state| state.strain() > 0).collect())
             }
         };
-        rows.runs.push(subject.row(run_id, summary));
+        rows.runs.push(spec.row(run_id, summary));
         let explanation = if explains { Some(explain(runner, scenario, parameters.ticks)?) } else { None };
-        Some(Self { subject, rows, summary, strained, explanation })
+        Some(Self { spec, rows, summary, strained, explanation })
     }
 
     pub(super) fn to_json(&self) -> Record {
@@ -66,7 +60,7 @@ impl Outcome {
         let failed: Vec<_> = Flag::ALL.into_iter().filter(|&flag| !summary.has(flag)).map(Flag::name).collect();
         let (won, stable) = (shown_json(&summary.won_tick.into()), summary.stable().to_string());
         vec![
-            self.subject.origin.title(),
+            self.spec.origin.title(),
             grouped(summary.cells),
             grouped(summary.total_score),
             won,
@@ -78,8 +72,8 @@ impl Outcome {
 
     /// `with_long_tables` adds the rows of `cells` and `ticks`.
     pub(super) fn to_text(&self, with_long_tables: bool) -> String {
-        let Subject { scenario, parameters, .. } = &self.subject;
-        let mut text = format!("{}: {}\n\n", self.subject.origin.title(), facts(scenario, parameters.ticks));
+        let RunSpec { scenario, parameters, .. } = &self.spec;
+        let mut text = format!("{}: {}\n\n", self.spec.origin.title(), facts(scenario, parameters.ticks));
         text += &format!("{}\n{}", map(scenario, |cell| self.strained[cell]), scorecard(scenario, &self.summary));
         for measures in self.rows.records(Table::Measures) {
             text += &format!(

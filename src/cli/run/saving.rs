@@ -6,7 +6,7 @@ use super::one::Outcome;
 use crate::cli::console;
 use crate::cli::inputs::Input;
 use crate::error::Result;
-use crate::folder::{Access, Chunk, Manifest, Name, Purpose, Store};
+use crate::folder::{FileName, Manifest, Purpose, RowBlock, Store, WriteAccess};
 use crate::measures::Detail;
 use crate::tables::{Census, CensusRow, Origin, Record};
 use crate::text::{counted, shown_path};
@@ -15,7 +15,7 @@ use crate::text::{counted, shown_path};
 pub(super) struct Saver<'a> {
     out: &'a Path,
     manifest: Manifest,
-    access: Access,
+    access: WriteAccess,
     /// Opened for the first row, so that a command that gets to none leaves the folder as it was.
     store: Option<Store>,
     next: u64,
@@ -23,7 +23,7 @@ pub(super) struct Saver<'a> {
 }
 
 impl<'a> Saver<'a> {
-    pub(super) fn new(out: &'a Path, inputs: &[Input], detail: Detail, access: Access) -> Result<Self> {
+    pub(super) fn new(out: &'a Path, inputs: &[Input], detail: Detail, access: WriteAccess) -> Result<Self> {
         let plan = Record::from_iter([("files".to_owned(), inputs.iter().map(|input| input.name.as_str()).collect())]);
         let manifest = Manifest::new(Purpose::Run, inputs.len().max(1) as u64, detail, plan);
         Store::admit(out, &manifest, &access)?;
@@ -31,15 +31,15 @@ impl<'a> Saver<'a> {
     }
 
     pub(super) fn add(&mut self, outcome: &Outcome) -> Result<()> {
-        let (subject, run_id) = (&outcome.subject, outcome.rows.runs[0].run_id);
-        let is_file = matches!(subject.origin, Origin::File(_));
+        let (spec, run_id) = (&outcome.spec, outcome.rows.runs[0].run_id);
+        let is_file = matches!(spec.origin, Origin::File(_));
         let scenarios =
-            is_file.then(|| (Name::Scenario(run_id as u64), subject.scenario.to_json())).into_iter().collect();
+            is_file.then(|| (FileName::Scenario(run_id as u64), spec.scenario.to_json())).into_iter().collect();
         let mut census = Census::default();
         census.count(Some(&outcome.summary), true);
         let census = vec![CensusRow {
             combination: 0,
-            parameters: (!is_file).then_some(subject.parameters),
+            parameters: (!is_file).then_some(spec.parameters),
             first_run_id: run_id,
             census,
         }];
@@ -47,7 +47,7 @@ impl<'a> Saver<'a> {
         (self.next, self.rows) = (runs.end, self.rows + 1);
         let open = || Store::open(self.out, self.manifest.clone(), 0..self.manifest.runs, 1, &self.access);
         let store = self.store.take().map_or_else(open, Ok)?;
-        self.store.insert(store).add(Chunk { runs, batches: outcome.rows.to_batches(), census, scenarios })
+        self.store.insert(store).add(RowBlock { runs, batches: outcome.rows.to_batches(), census, scenarios })
     }
 
     pub(super) fn finish(self, is_complete: bool) -> Result<()> {
@@ -56,10 +56,10 @@ impl<'a> Saver<'a> {
             return Ok(());
         };
         if is_complete {
-            store.add(Chunk { runs: self.next..self.manifest.runs, ..Chunk::default() })?;
+            store.add(RowBlock { runs: self.next..self.manifest.runs, ..RowBlock::default() })?;
         }
         store.finish()?;
-        store.survey.stray_warning().into_iter().for_each(console::warn);
+        store.contents.stray_warning().into_iter().for_each(console::warn);
         console::note(format_args!("Wrote {} to {}.", counted(self.rows, "run"), shown_path(self.out)));
         Ok(())
     }

@@ -9,7 +9,7 @@ use crate::engine::Runner;
 use crate::error::{Error, Result, refuse};
 use crate::measures::Trace;
 use crate::number::{self, Item};
-use crate::query::Subject;
+use crate::query::RunSpec;
 use crate::scenario::Scenario;
 use crate::text::{did_you_mean, quoted};
 
@@ -62,25 +62,25 @@ impl TraceFlags {
         Ok((!self.trace_cells.is_empty()).then_some(chosen))
     }
 
-    pub(super) fn print(&self, runner: &mut Runner, subject: &Subject, as_json: bool) -> Result<Status> {
+    pub(super) fn print(&self, runner: &mut Runner, spec: &RunSpec, as_json: bool) -> Result<Status> {
         if !self.is_on() {
             return Ok(Status::Done);
         }
         let Ok(chosen) =
-            self.chosen(&subject.scenario).map_err(|error| console::error(&error.within(subject.origin.title())))
+            self.chosen(&spec.scenario).map_err(|error| console::error(&error.within(spec.origin.title())))
         else {
             return Ok(Status::BadInput);
         };
         let ticks = self.trace_ticks.clone().unwrap_or(0..=u32::MAX);
-        let (mut waiting, mut printed, last) = (String::new(), Ok(()), subject.parameters.ticks.min(*ticks.end()));
-        let trace = Trace::new(&subject.scenario, ticks, chosen, |line| {
+        let (mut waiting, mut printed, last) = (String::new(), Ok(()), spec.parameters.ticks.min(*ticks.end()));
+        let trace = Trace::new(&spec.scenario, ticks, chosen, |line| {
             waiting += &if as_json { console::json_line(line.to_json()) } else { format!("{line}\n") };
             if waiting.len() > BUFFER {
                 printed = console::print(std::mem::take(&mut waiting));
             }
             printed.is_ok() && console::has_reader()
         });
-        runner.observe(&subject.scenario, last, trace);
+        runner.observe(&spec.scenario, last, trace);
         printed.and_then(|()| console::print(waiting + if as_json { "" } else { "\n" })).map(|()| Status::Done)
     }
 }

@@ -31,7 +31,7 @@ const MOST_SWAPPED: u8 = 16;
 pub(crate) fn check(parameters: &Parameters) -> Result<(), String> {
     match ByteRules::of(parameters) {
         None => Err(format!("need_capacity is above {MOST_NEED_CAPACITY}")),
-        Some(rules) if rules.max_swap > MOST_SWAPPED => Err(format!("max_swap is above {MOST_SWAPPED}")),
+        Some(byte_rules) if byte_rules.max_swap > MOST_SWAPPED => Err(format!("max_swap is above {MOST_SWAPPED}")),
         _ if parameters.resources > MOST_RESOURCES => Err(format!("resources is above {MOST_RESOURCES}")),
         _ if parameters.tiles() > MOST_TILES => Err(format!("the grid has more than {MOST_TILES} tiles")),
         _ => Ok(()),
@@ -39,7 +39,7 @@ pub(crate) fn check(parameters: &Parameters) -> Result<(), String> {
 }
 
 /// `None` if the lanes cannot hold the parameters, or there is no tick to run.
-pub(super) fn rules(parameters: &Parameters) -> Option<ByteRules> {
+pub(super) fn byte_rules(parameters: &Parameters) -> Option<ByteRules> {
     ByteRules::of(parameters).filter(|_| parameters.ticks > 0 && check(parameters).is_ok())
 }
 
@@ -53,7 +53,7 @@ pub(super) struct GridShape {
 
 impl GridShape {
     pub(super) fn of(parameters: &Parameters) -> Self {
-        Self { need_overflow: parameters.settings.need_overflow, width: parameters.width, height: parameters.height }
+        Self { need_overflow: parameters.rules.need_overflow, width: parameters.width, height: parameters.height }
     }
 
     pub(super) fn tiles(self) -> u64 {

@@ -2,7 +2,7 @@
 
 use super::backend::{MOST_LANES, Vector};
 use super::grid::{Grid, TICKS_IN_A_BYTE, TickCounts, TickInput};
-use super::{GridShape, Lanes, rules};
+use super::{GridShape, Lanes, byte_rules};
 use crate::engine::batch::{Batch, CellEnd};
 use crate::engine::run_log::RunLog;
 use crate::engine::tally_builder::TallyBuilder;
@@ -87,15 +87,16 @@ impl<V: Vector> LaneScheduler<V> {
             return;
         }
         let job = batch.job(number);
-        let rules = rules(job.parameters).expect("only jobs that the lanes can hold are sent here");
+        let byte_rules = byte_rules(job.parameters).expect("only jobs that the lanes can hold are sent here");
         let (own_width, width) = (job.parameters.width, self.grid.width);
         let on_grid = |tile| if own_width == width { tile } else { Tile::numbered(tile, own_width).number(width) };
         lane.tiles.clear();
         lane.tiles.extend(lane.board.cells.iter().map(|compact| on_grid(compact.tile)));
         lane.run_log.restart(job.parameters, lane.tiles.len());
-        (lane.job, lane.rate, lane.most_strained, lane.logged_until) = (Some(number), rules.rate, job.most_strained, 0);
-        self.input.swap_rounds[at] = job.parameters.settings.swap_rounds;
-        self.grid.load(at, &rules, &lane.board.cells, &lane.tiles);
+        (lane.job, lane.rate, lane.most_strained, lane.logged_until) =
+            (Some(number), byte_rules.rate, job.most_strained, 0);
+        self.input.swap_rounds[at] = job.parameters.rules.swap_rounds;
+        self.grid.load(at, &byte_rules, &lane.board.cells, &lane.tiles);
     }
 
     fn prepare_tick(&mut self, at: usize) {

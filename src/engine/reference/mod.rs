@@ -9,7 +9,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use super::state::pour;
 use super::{CellState, Event, Observer, Run, TickEnd};
-use crate::scenario::{Adjacency, Kind, Resource, Role, Scenario};
+use crate::scenario::{Adjacency, CellKind, Resource, Role, Scenario};
 use crate::score::{Buffered, Counts, Score, Tally, marks, window};
 
 /// An entry of the event buffer.
@@ -68,7 +68,7 @@ pub(super) fn run(scenario: &Scenario, ticks: u32, observer: &mut impl Observer)
             tally.buffered = world.buffered();
             score = Score::new(world.counts, tally.buffered).total();
         }
-        if !scenario.win.cells.is_empty() && tally.life.record(tick, world.is_alive(), scenario.settings.win_duration) {
+        if !scenario.win.cells.is_empty() && tally.life.record(tick, world.is_alive(), scenario.rules.win_duration) {
             world.log(BufferedEvent::Won);
             world.observer.event(tick, Event::Won);
         }
@@ -85,7 +85,7 @@ pub(super) fn run(scenario: &Scenario, ticks: u32, observer: &mut impl Observer)
 
 impl<O: Observer> World<'_, O> {
     fn log(&mut self, entry: BufferedEvent) {
-        if self.buffer.len() == self.scenario.settings.event_capacity as usize {
+        if self.buffer.len() == self.scenario.rules.event_capacity as usize {
             self.buffer.pop_front();
         }
         self.buffer.push_back(entry);
@@ -115,7 +115,7 @@ impl<O: Observer> World<'_, O> {
             let state = &mut self.cells[cell];
             if state.can_react() {
                 state.slots.iter_mut().filter(|slot| slot.role.is_used_up()).for_each(|slot| slot.quantity -= 1);
-                state.glow = self.scenario.settings.glow_ttl;
+                state.glow = self.scenario.rules.glow_ttl;
                 self.last_reaction[cell] = self.tick;
                 self.counts.reactions += 1;
                 self.log(BufferedEvent::Reaction);
@@ -128,11 +128,11 @@ impl<O: Observer> World<'_, O> {
         for cell in 0..self.cells.len() {
             let state = &mut self.cells[cell];
             match state.kind {
-                Kind::WhiteMyco => {}
-                Kind::RedMyco if self.last_swap[cell] == self.tick => state.glow = self.scenario.settings.glow_ttl,
-                Kind::RedMyco => state.glow = state.glow.saturating_sub(1),
-                Kind::Standard if self.last_reaction[cell] == self.tick => {}
-                Kind::Standard => {
+                CellKind::WhiteMyco => {}
+                CellKind::RedMyco if self.last_swap[cell] == self.tick => state.glow = self.scenario.rules.glow_ttl,
+                CellKind::RedMyco => state.glow = state.glow.saturating_sub(1),
+                CellKind::Standard if self.last_reaction[cell] == self.tick => {}
+                CellKind::Standard => {
                     state.glow = state.glow.saturating_sub(1);
                     self.strain(cell);
                 }

@@ -22,7 +22,7 @@ type Allowances = Vec<[Allowance; SLOTS]>;
 impl<O: Observer> World<'_, O> {
     pub(super) fn swap(&mut self) {
         let mut used = vec![false; self.adjacency.edges.len()];
-        for _ in 0..self.scenario.settings.swap_rounds {
+        for _ in 0..self.scenario.rules.swap_rounds {
             self.observer.round_starts(&self.cells, &used);
             let mut allowances = self.allowances();
             let mut offers = self.offers(&used, &allowances);
@@ -48,7 +48,7 @@ impl<O: Observer> World<'_, O> {
         let mut allowances = vec![[Allowance::default(); SLOTS]; self.cells.len()];
         for (cell, allowances) in self.cells.iter().zip(&mut allowances) {
             for (slot, allowance) in cell.slots.iter().zip(allowances) {
-                *allowance = cell.allowance(slot, &self.scenario.settings);
+                *allowance = cell.allowance(slot, &self.scenario.rules);
             }
         }
         allowances
@@ -66,7 +66,7 @@ impl<O: Observer> World<'_, O> {
                         let Some(giver_takes) = self.cells[giver].slot_of(pays) else { continue };
                         let swap = Swap { edge, asker, giver, pays, gets, amount: 0 };
                         let mut offer = Offer { swap, asker_wants, asker_pays, giver_gives, giver_takes };
-                        offer.swap.amount = self.most(&offer, allowances).min(self.scenario.settings.max_swap);
+                        offer.swap.amount = self.most(&offer, allowances).min(self.scenario.rules.max_swap);
                         let (asker_fee, giver_fee) = self.fees(&offer);
                         if offer.swap.amount > asker_fee.max(giver_fee) {
                             offers.push(offer);

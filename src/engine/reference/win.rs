@@ -10,7 +10,7 @@ impl<O> World<'_, O> {
         if !win.cells.iter().all(|&cell| self.cells[cell].glows()) {
             return false;
         }
-        let since = self.tick.saturating_sub(self.scenario.settings.flow_window);
+        let since = self.tick.saturating_sub(self.scenario.rules.flow_window);
         let mut resources = BTreeSet::new();
         let (mut forward, mut backward) = (vec![Vec::new(); self.cells.len()], vec![Vec::new(); self.cells.len()]);
         for entry in &self.buffer {

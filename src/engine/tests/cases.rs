@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value as Json;
 
-use crate::scenario::json::Document;
+use crate::scenario::json::ScenarioFile;
 use crate::scenario::{Parameters, Scenario};
 use crate::score::Summary;
 
@@ -29,7 +29,7 @@ pub(crate) fn read(path: &Path, game_files: &Path) -> Vec<Case> {
 }
 
 /// The game ran each case, so a warning that it would refuse one is wrong.
-fn accepted_by_the_game(document: Document) -> Scenario {
+fn accepted_by_the_game(document: ScenarioFile) -> Scenario {
     assert!(!document.is_refused_by_the_game(), "{:?}", document.warnings);
     document.scenario
 }
@@ -47,11 +47,11 @@ impl Case {
         });
         let mut scenario = match (generated, json["file"].as_str()) {
             (Some((parameters, seed)), _) => Scenario::generate(&parameters, seed),
-            (_, Some(file)) => Document::read(&game_files.join(file)).map(accepted_by_the_game),
-            _ => Document::parse(json["scenario"].to_string().as_bytes()).map(accepted_by_the_game),
+            (_, Some(file)) => ScenarioFile::read(&game_files.join(file)).map(accepted_by_the_game),
+            _ => ScenarioFile::parse(json["scenario"].to_string().as_bytes()).map(accepted_by_the_game),
         }
         .unwrap();
-        scenario.settings.event_capacity = json["event_capacity"].as_u64().unwrap() as u32;
+        scenario.rules.event_capacity = json["event_capacity"].as_u64().unwrap() as u32;
         let (name, ticks) = (json["name"].as_str().unwrap().to_owned(), json["ticks"].as_u64().unwrap() as u32);
         Self { name, json, scenario, ticks, generated }
     }

@@ -4,7 +4,7 @@ use super::cases::{self, Case, cases};
 use super::{fast_methods, run_seeds, runner};
 use crate::engine::Engine;
 use crate::measures::Trace;
-use crate::scenario::{Scenario, Settings, Slot};
+use crate::scenario::{Rules, Scenario, Slot};
 
 fn final_line(case: &Case, cells: impl Iterator<Item = (Vec<Slot>, u64)>) -> String {
     let slot = |slot: &Slot| format!("{}:{}", case.scenario.resource_name(slot.resource), slot.quantity);
@@ -65,7 +65,7 @@ conforms!(corners, generated, measures, myco, scenarios, seeds, stocked, traces,
 fn the_generator_makes_the_games_boards() {
     for case in cases("seeds") {
         let fixture = Scenario::from_json(case.json["fixture"].to_string()).unwrap();
-        assert_eq!(case.scenario, Scenario { settings: Settings::GENERATED, ..fixture }, "{}", case.name);
+        assert_eq!(case.scenario, Scenario { rules: Rules::GENERATED, ..fixture }, "{}", case.name);
     }
 }
 

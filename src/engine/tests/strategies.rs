@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::scenario::{Cell, Draw, Kind, Parameters, Role, Scenario, Settings, Slot, Source, Tile, Win, Xoshiro};
+use crate::scenario::{Cell, CellKind, Draw, Parameters, Role, Rules, Scenario, Slot, Source, Tile, Win, Xoshiro};
 
 /// Seeded, so that a failure comes back. `PROPTEST_RNG_SEED` and `PROPTEST_CASES` try others and more.
 pub(crate) fn config(cases: u32) -> Config {
@@ -14,14 +14,14 @@ pub(crate) fn config(cases: u32) -> Config {
     Config { cases, rng_seed, failure_persistence: None, ..default }
 }
 
-fn settings() -> impl Strategy<Value = Settings> {
+fn rules() -> impl Strategy<Value = Rules> {
     let swapping = (select(&[1, 1, 2, 4, 300]), select(&[1, 2, 8, 8, 15, 16, 17, 200]), any::<bool>());
     let needing = (select(&[1, 3, 16, 100, 100, 120, 300]), select(&[1, 1, 1, 4, 100, 300]));
     let scoring = (select(&[1, 5, 200]), select(&[1, 2, 7, 50, 333, 4_096, 262_144]), 1..12u32, 1..8u32);
     (swapping, needing, scoring).prop_map(|(swapping, (need_desired, need_reserve), scoring)| {
         let ((swap_rounds, max_swap, need_overflow), (glow_ttl, event_capacity, flow_window, win_duration)) =
             (swapping, scoring);
-        Settings {
+        Rules {
             swap_rounds,
             max_swap,
             need_desired,
@@ -40,7 +40,7 @@ pub(crate) fn parameters() -> impl Strategy<Value = Parameters> {
     let sources = (select(&[1, 2, 4, 4, 32, 99, 100, 101, 256]), select(&[1, 1, 1, 2, 7]));
     let needs = (select(&[1, 2, 10, 100, 100, 120, 121, 256]), select(&[0, 0, 1, 10, 100, 256]));
     let ticks = select(&[0, 1, 2, 5, 47, 48, 49, 130, 260]);
-    (board, sources, needs, ticks, settings()).prop_map(|(board, sources, (need_capacity, stock), ticks, settings)| {
+    (board, sources, needs, ticks, rules()).prop_map(|(board, sources, (need_capacity, stock), ticks, rules)| {
         let ((width, height, fill, needs, others), (source_rate, source_interval)) = (board, sources);
         let (cells, resources, start_stock) =
             ((width * height * fill / 100).max(1), needs + others, stock.min(need_capacity));
@@ -58,15 +58,15 @@ pub(crate) fn parameters() -> impl Strategy<Value = Parameters> {
             needs,
             rng,
             ticks,
-            settings,
+            rules,
         }
     })
 }
 
 /// With every role, several sources, mycos and win conditions.
 pub(crate) fn scenario() -> impl Strategy<Value = Scenario> {
-    (any::<i64>(), 1..6u32, 1..5u32, select(&[2, 3, 4, 5, 7, 16]), settings()).prop_map(
-        |(seed, width, height, resources, settings)| {
+    (any::<i64>(), 1..6u32, 1..5u32, select(&[2, 3, 4, 5, 7, 16]), rules()).prop_map(
+        |(seed, width, height, resources, rules)| {
             let mut random = Xoshiro::new(seed);
             let mut tiles: Vec<_> = (0..width * height).map(|tile| Tile::numbered(tile, width)).collect();
             random.shuffle(&mut tiles);
@@ -79,13 +79,15 @@ pub(crate) fn scenario() -> impl Strategy<Value = Scenario> {
             let required = (0..cells.len()).filter(|_| random.below(4) == 0).collect();
             let win = Win { cells: required, resources: (0..resources).filter(|_| random.below(6) == 0).collect() };
             let resources = (0..resources).map(|resource| format!("\"r\\{resource}")).collect();
-            Scenario { resources, width, height, rocks, cells, settings, win }
+            Scenario { resources, width, height, rocks, cells, rules, win }
         },
     )
 }
 
 fn cell(id: String, tile: Tile, resources: u16, random: &mut Xoshiro) -> Cell {
-    let kind = random.pick(&[Kind::Standard, Kind::Standard, Kind::Standard, Kind::WhiteMyco, Kind::RedMyco]).unwrap();
+    let kind = random
+        .pick(&[CellKind::Standard, CellKind::Standard, CellKind::Standard, CellKind::WhiteMyco, CellKind::RedMyco])
+        .unwrap();
     let mut held: Vec<_> = (0..resources).collect();
     random.shuffle(&mut held);
     held.truncate(random.pick(if kind.is_myco() { &[0, 0, 2, 4] } else { &[1, 2, 3, 4, 4] }).unwrap());

@@ -9,7 +9,7 @@ use crate::engine::Runner;
 use crate::error::{Error, Result};
 use crate::folder::Purpose;
 use crate::measures::QUALITIES;
-use crate::query::{Field, Leaders, Order, Replay, Results, Subject};
+use crate::query::{Field, Leaders, Order, Replay, Results, RunSpec};
 use crate::report::{Overview, shown_json};
 use crate::sweep::Plan;
 use crate::tables::{Census, Record, RunRow, Table};
@@ -122,7 +122,7 @@ fn card(results: &Results, record: &Record, swept: &[&str], runner: &mut Runner)
         checked => checked.map(|()| None)?,
     };
     let mut draw = || {
-        let scenario = Subject::from_row(results, record)?.scenario;
+        let scenario = RunSpec::from_row(results, record)?.scenario;
         runner.observe(&scenario, parameters.ticks, ()).map(|run| board(&scenario, run.cells)).ok_or(Error::Stopped)
     };
     let board = (is_drawn && fault.is_none()).then(&mut draw).transpose()?;

@@ -7,8 +7,8 @@ use super::chart::Series;
 use super::recording::{MOST_TICKS_RECORDED, Recording};
 use crate::engine::Runner;
 use crate::error::{Error, Result, refuse};
-use crate::measures::{Detail, QUALITIES, Study, TickRecord, TickWatcher};
-use crate::query::Subject;
+use crate::measures::{Detail, DetailedRun, QUALITIES, TickRecord, TickWatcher};
+use crate::query::RunSpec;
 use crate::report::explain;
 use crate::report::map::rocks_in_view;
 use crate::report::scorecard::{components, facts, win_line};
@@ -29,8 +29,8 @@ const PLOTTED: [Plotted; 5] = [
     ("Running score", |tick| tick.total_score),
 ];
 
-pub(crate) fn scenario_page(subject: &Subject, runner: &mut Runner) -> Result<String> {
-    let (scenario, ticks, mut recording) = (&subject.scenario, subject.parameters.ticks, Recording::default());
+pub(crate) fn scenario_page(spec: &RunSpec, runner: &mut Runner) -> Result<String> {
+    let (scenario, ticks, mut recording) = (&spec.scenario, spec.parameters.ticks, Recording::default());
     for (count, most, noun) in
         [(scenario.cells.len(), MOST_CELLS, "cell"), (rocks_in_view(scenario).count(), MOST_ROCKS, "rock")]
     {
@@ -44,9 +44,9 @@ pub(crate) fn scenario_page(subject: &Subject, runner: &mut Runner) -> Result<St
         series.iter_mut().zip(PLOTTED).for_each(|(series, (_, value))| series.add(record.tick, value(&record)));
         first_ticks.extend((first_ticks.len() < MOST_TICKS_RECORDED).then_some(record));
     });
-    let study = Study::new(runner, scenario, ticks, Detail::MEASURES, (&mut recording, plotter));
-    let (study, explanation) = study.zip(explain(runner, scenario, ticks)).ok_or(Error::Stopped)?;
-    let (summary, measures) = (study.summary, study.measures.unwrap_or_default());
+    let detailed = DetailedRun::new(runner, scenario, ticks, Detail::MEASURES, (&mut recording, plotter));
+    let (detailed, explanation) = detailed.zip(explain(runner, scenario, ticks)).ok_or(Error::Stopped)?;
+    let (summary, measures) = (detailed.summary, detailed.measures.unwrap_or_default());
 
     let flags = Flag::ALL.map(|flag| {
         let condition = summary.condition(flag);
@@ -65,11 +65,11 @@ pub(crate) fn scenario_page(subject: &Subject, runner: &mut Runner) -> Result<St
         "series": PLOTTED.map(|(_, value)| first_ticks[..recorded].iter().map(value).collect::<Json>()),
     });
     let context = json!({
-        "title": subject.origin.title(), "facts": facts(scenario, ticks), "command": subject.replay.command(&subject.parameters).map(|command| command.to_string()),
-        "run_flags": subject.replay.flags(&subject.parameters), "stable": summary.stable(), "won": win_line(scenario, &summary),
+        "title": spec.origin.title(), "facts": facts(scenario, ticks), "command": spec.replay.command(&spec.parameters).map(|command| command.to_string()),
+        "run_flags": spec.replay.flags(&spec.parameters), "stable": summary.stable(), "won": win_line(scenario, &summary),
         "score": grouped(summary.total_score), "components": components(&summary).map(|(name, value, note)| json!([name, grouped(value), note])),
         "flags": flags, "qualities": qualities.collect::<Json>(), "measures": others.collect::<Json>(), "explanation": explanation,
-        "board": board(scenario, &study.states), "series": series.iter().zip(PLOTTED).map(|(series, (title, _))| series.chart(title)).collect::<Json>(),
+        "board": board(scenario, &detailed.states), "series": series.iter().zip(PLOTTED).map(|(series, (title, _))| series.chart(title)).collect::<Json>(),
         "recorded": recorded, "ticks": ticks,
         // With no "<" left, nothing in it can end the script element.
         "replay": replay.to_string().replace('<', "\\u003c"),

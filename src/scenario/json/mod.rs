@@ -1,10 +1,10 @@
 //! The game's JSON files.
 
-mod draft;
 mod reader;
 mod remarks;
 #[cfg(test)]
 mod tests;
+mod unchecked;
 mod validate;
 mod write;
 
@@ -14,12 +14,12 @@ use super::{Scenario, Tile, limits};
 use crate::error::Result;
 use crate::text::shown_path;
 use crate::text_file::{self, Decoded, Encoding, Oddity};
-use draft::{Draft, Placement};
 use reader::Reader;
 use remarks::{Edit, edited, refusal_warning};
+use unchecked::{Placement, UncheckedScenario};
 
 /// A scenario file as it was written.
-pub(crate) struct Document {
+pub(crate) struct ScenarioFile {
     pub scenario: Scenario,
     /// About what the game would refuse, or ignore in silence.
     pub warnings: Vec<String>,
@@ -29,18 +29,18 @@ pub(crate) struct Document {
     repairs: Vec<Edit>,
 }
 
-impl Document {
+impl ScenarioFile {
     /// Errors do not name the file.
     pub(crate) fn parse(bytes: &[u8]) -> Result<Self> {
         text_file::check_length(bytes.len() as u64, limits::FILE_BYTES)?;
         let Decoded { text, encoding, oddity } = text_file::decode(bytes)?;
         let mut reader = Reader::new(&text);
-        let draft = Draft::read(&mut reader)?;
+        let unchecked = UncheckedScenario::read(&mut reader)?;
         let remarks = reader.finish()?;
         let mut document = Self {
-            scenario: validate::scenario(&draft, &text)?,
+            scenario: validate::scenario(&unchecked, &text)?,
             warnings: remarks.warnings(&text),
-            placements: draft.cells.into_iter().flatten().map(|cell| cell.placement).collect(),
+            placements: unchecked.cells.into_iter().flatten().map(|cell| cell.placement).collect(),
             repairs: remarks.repairs,
             text: text.into_owned(),
             encoding,
@@ -113,7 +113,7 @@ impl Scenario {
     /// # Errors
     /// If the file cannot be read, or is no valid scenario. The message has the file, line and column.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(Document::read(path.as_ref())?.scenario)
+        Ok(ScenarioFile::read(path.as_ref())?.scenario)
     }
 
     /// Reads the content of a scenario file.
@@ -121,6 +121,6 @@ impl Scenario {
     /// # Errors
     /// If it is no valid scenario. The message has the line and column.
     pub fn from_json(content: impl AsRef<[u8]>) -> Result<Self> {
-        Ok(Document::parse(content.as_ref())?.scenario)
+        Ok(ScenarioFile::parse(content.as_ref())?.scenario)
     }
 }

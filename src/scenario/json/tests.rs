@@ -1,9 +1,9 @@
 use proptest::prelude::*;
 use serde_json::{Value as Json, json};
 
-use super::Document;
+use super::ScenarioFile;
 use crate::engine::tests::strategies::{config, scenario};
-use crate::scenario::{Kind, Role, Scenario, Settings, Tile};
+use crate::scenario::{CellKind, Role, Rules, Scenario, Tile};
 use crate::text_file::Encoding;
 
 const MARKET: &str = include_str!("../../../data/scenarios/market.json");
@@ -96,7 +96,7 @@ fn ordinary_variants_give_the_clean_file() {
             .map(|encoding| (text, encoding))
     }) {
         assert_ne!(text, MARKET);
-        let document = Document::parse(&encoding.encode(text)).unwrap();
+        let document = ScenarioFile::parse(&encoding.encode(text)).unwrap();
         assert_eq!((&document.scenario, document.warnings), (&clean, vec![]), "{encoding:?} {text}");
     }
 }
@@ -110,17 +110,17 @@ fn what_is_missing_or_not_positive_takes_the_default() {
         ("/win/durationTicks", json!(-1)),
         ("/grid/rocks", json!([{ "x": 2 }, { "x": 2, "y": 0 }])),
     ]);
-    let Scenario { cells, rocks, settings, .. } = Scenario::from_json(text).unwrap();
+    let Scenario { cells, rocks, rules, .. } = Scenario::from_json(text).unwrap();
     assert_eq!(
         (cells[0].kind, cells[0].slots[1].role, cells[0].slots[1].capacity),
-        (Kind::Standard, Role::AcceptOnly, 100)
+        (CellKind::Standard, Role::AcceptOnly, 100)
     );
-    assert_eq!((rocks.len(), settings), (1, Settings::FROM_FILE));
+    assert_eq!((rocks.len(), rules), (1, Rules::FROM_FILE));
 }
 
 #[test]
 fn an_unknown_key_is_warned_of_with_its_near_miss() {
-    let warnings = Document::parse(MARKET.replace("capacity", "capasity").as_bytes()).unwrap().warnings;
+    let warnings = ScenarioFile::parse(MARKET.replace("capacity", "capasity").as_bytes()).unwrap().warnings;
     assert_eq!(
         warnings,
         ["line 7, column 104: unknown key \"capasity\" in a slot is ignored (did you mean \"capacity\"?)"]
@@ -154,7 +154,7 @@ fn what_only_the_game_refuses_is_read_with_a_warning_and_can_be_repaired() {
         (Encoding::Utf16Little.encode(&strict)[2..].to_vec(), "without a byte-order mark"),
         (Encoding::Windows1252.encode(&strict.replace("mill", "é").replace("pan", "è")), "repeated cell id"),
     ]);
-    let refusals = |document: &Document| {
+    let refusals = |document: &ScenarioFile| {
         document
             .warnings
             .iter()
@@ -163,7 +163,7 @@ fn what_only_the_game_refuses_is_read_with_a_warning_and_can_be_repaired() {
             .collect::<String>()
     };
     for (bytes, cause) in files {
-        let document = Document::parse(&bytes).unwrap();
+        let document = ScenarioFile::parse(&bytes).unwrap();
         assert!(refusals(&document).contains(cause), "{cause}: {:?}", document.warnings);
         let scenario = document.scenario.clone();
         let repaired = document.repaired().unwrap();
@@ -172,12 +172,12 @@ fn what_only_the_game_refuses_is_read_with_a_warning_and_can_be_repaired() {
     }
     let harmless =
         [edited(&[("/cells/0/kind", Json::Null), ("/grid/rocks", Json::Null), ("/win", Json::Null)]), nested(63)];
-    assert!(harmless.iter().all(|text| refusals(&Document::parse(text.as_bytes()).unwrap()).is_empty()));
+    assert!(harmless.iter().all(|text| refusals(&ScenarioFile::parse(text.as_bytes()).unwrap()).is_empty()));
 }
 
 #[test]
 fn windows_1252_is_read_and_a_myco_has_the_id_that_the_game_sees() {
-    let read = |text: String| Document::parse(&Encoding::Windows1252.encode(&text)).unwrap();
+    let read = |text: String| ScenarioFile::parse(&Encoding::Windows1252.encode(&text)).unwrap();
     let commented = read(MARKET.replace("Two cells", "Café cells"));
     assert_eq!((commented.scenario, commented.warnings), (Scenario::from_json(MARKET).unwrap(), vec![]));
     let named = read(
@@ -211,7 +211,7 @@ fn writing_gives_the_bytes_of_a_stored_find() {
 #[test]
 fn moving_cells_changes_only_their_coordinates() {
     let text = MARKET.replace("\"x\": 0, \"y\": 0,", "\"note\": [1], /* no place */");
-    let moved = Document::parse(&Encoding::Utf16Big.encode(&text))
+    let moved = ScenarioFile::parse(&Encoding::Utf16Big.encode(&text))
         .unwrap()
         .with_cells_moved(&[Tile { x: 1, y: 0 }, Tile { x: 0, y: 0 }]);
     let expected = text.replace("\"x\": 1,", "\"x\": 0,").replace("{ \"id\": \"mill\"", "{ \"x\": 1, \"id\": \"mill\"");
@@ -223,7 +223,7 @@ proptest! {
 
     #[test]
     fn writing_then_reading_is_the_identity(mut scenario in scenario()) {
-        scenario.settings.event_capacity = Settings::FROM_FILE.event_capacity;
+        scenario.rules.event_capacity = Rules::FROM_FILE.event_capacity;
         prop_assert_eq!(Scenario::from_json(scenario.to_json()).unwrap(), scenario);
     }
 

@@ -5,20 +5,22 @@ use std::fmt::Display;
 use arrayvec::ArrayVec;
 use foldhash::HashMap;
 
-use super::draft::{self, Draft};
 use super::reader::{Placed, Text, error_at};
+use super::unchecked::{self, UncheckedScenario};
 use crate::error::{Error, Result, refuse};
-use crate::scenario::{Cell, Kind, Resource, Role, SLOTS, Scenario, Slot, Source, Tile, Win};
+use crate::scenario::{Cell, CellKind, Resource, Role, SLOTS, Scenario, Slot, Source, Tile, Win};
 use crate::text::{did_you_mean, quoted};
 
 const DEFAULT_CAPACITY: u32 = 100;
 
-pub(super) fn scenario(draft: &Draft<'_>, text: &str) -> Result<Scenario> {
-    let Some(resources) = draft.resources.as_ref().filter(|list| !list.is_empty()) else {
+pub(super) fn scenario(unchecked: &UncheckedScenario<'_>, text: &str) -> Result<Scenario> {
+    let Some(resources) = unchecked.resources.as_ref().filter(|list| !list.is_empty()) else {
         refuse!("\"resources\" is missing or empty; expected a list of names")
     };
-    let Some(grid) = &draft.grid else { refuse!("\"grid\" is missing; expected an object with a width and a height") };
-    let Some(cells) = draft.cells.as_ref().filter(|list| !list.is_empty()) else {
+    let Some(grid) = &unchecked.grid else {
+        refuse!("\"grid\" is missing; expected an object with a width and a height")
+    };
+    let Some(cells) = unchecked.cells.as_ref().filter(|list| !list.is_empty()) else {
         refuse!("\"cells\" is missing or empty; expected a list of cells")
     };
 
@@ -31,23 +33,15 @@ pub(super) fn scenario(draft: &Draft<'_>, text: &str) -> Result<Scenario> {
     checker.cell = None;
     let required_cell = |id: &Text<'_>| checker.ids.find("required cell", id).map_err(|why| checker.error(id.at, why));
     let win = Win {
-        cells: draft.required_cells.iter().map(required_cell).collect::<Result<_>>()?,
-        resources: draft
+        cells: unchecked.required_cells.iter().map(required_cell).collect::<Result<_>>()?,
+        resources: unchecked
             .required_resources
             .iter()
             .map(|name| checker.resource(name.at, Some(name)))
             .collect::<Result<_>>()?,
     };
     let resources = resources.iter().map(|name| name.value.to_string()).collect();
-    Ok(Scenario {
-        resources,
-        width: checker.width,
-        height: checker.height,
-        rocks,
-        cells,
-        settings: draft.settings,
-        win,
-    })
+    Ok(Scenario { resources, width: checker.width, height: checker.height, rocks, cells, rules: unchecked.rules, win })
 }
 
 /// Distinct names and their positions.
@@ -131,7 +125,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Returns the distinct rocks.
-    fn grid(&mut self, grid: &draft::Grid) -> Result<Vec<Tile>> {
+    fn grid(&mut self, grid: &unchecked::Grid) -> Result<Vec<Tile>> {
         let side = |key, number: Option<_>| match number {
             Some(number) => self.at_least_one(key, number),
             None => Err(self.error(grid.at, format_args!("the grid's \"{key}\" is missing; expected at least 1"))),
@@ -147,7 +141,7 @@ impl<'a> Checker<'a> {
         Ok(rocks)
     }
 
-    fn cell(&mut self, cell: &'a draft::Cell<'_>) -> Result<Cell> {
+    fn cell(&mut self, cell: &'a unchecked::Cell<'_>) -> Result<Cell> {
         let at = cell.placement.start;
         self.cell = None;
         let id = cell.id.as_ref().ok_or_else(|| self.error(at, "the cell's \"id\" is missing; expected some text"))?;
@@ -163,8 +157,8 @@ impl<'a> Checker<'a> {
             None => {}
         }
         let kind = match cell.kind.as_ref().filter(|kind| !kind.value.trim().is_empty()) {
-            Some(kind) => self.word("kind", kind, &Kind::ALL, Kind::name)?,
-            None => Kind::Standard,
+            Some(kind) => self.word("kind", kind, &CellKind::ALL, CellKind::name)?,
+            None => CellKind::Standard,
         };
         if let Some(source) = cell.sources.first().filter(|_| kind.is_myco()) {
             return Err(self.error(source.at, "a myco cannot have a source"));
@@ -174,7 +168,7 @@ impl<'a> Checker<'a> {
         Ok(Cell { id: id.value.to_string(), tile, kind, slots, sources })
     }
 
-    fn slots(&self, cell: &draft::Cell<'_>, kind: Kind) -> Result<ArrayVec<Slot, SLOTS>> {
+    fn slots(&self, cell: &unchecked::Cell<'_>, kind: CellKind) -> Result<ArrayVec<Slot, SLOTS>> {
         let (fewest, count) = (usize::from(!kind.is_myco()), cell.slots.len());
         if !(fewest..=SLOTS).contains(&count) {
             return Err(
@@ -182,21 +176,21 @@ impl<'a> Checker<'a> {
             );
         }
         let mut slots = ArrayVec::<Slot, SLOTS>::new();
-        for draft in &cell.slots {
-            let slot = self.slot(draft)?;
+        for unchecked in &cell.slots {
+            let slot = self.slot(unchecked)?;
             if slots.iter().any(|other| other.resource == slot.resource) {
                 let name = quoted(self.resources.in_order[usize::from(slot.resource)]);
-                return Err(self.error(draft.at, format_args!("it has two slots for {name}; expected one at most")));
+                return Err(self.error(unchecked.at, format_args!("it has two slots for {name}; expected one at most")));
             }
             if kind.is_myco() && slot.role == Role::SourceOutput {
-                return Err(self.error(draft.at, "a myco cannot have a SourceOutput slot"));
+                return Err(self.error(unchecked.at, "a myco cannot have a SourceOutput slot"));
             }
             slots.push(slot);
         }
         Ok(slots)
     }
 
-    fn slot(&self, slot: &draft::Slot<'_>) -> Result<Slot> {
+    fn slot(&self, slot: &unchecked::Slot<'_>) -> Result<Slot> {
         let resource = self.resource(slot.at, slot.resource.as_ref())?;
         let role =
             slot.role.as_ref().map_or(Ok(Role::AcceptOnly), |role| self.word("role", role, &Role::ALL, Role::name))?;
@@ -209,7 +203,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn source(&self, source: &draft::Source<'_>, slots: &[Slot]) -> Result<Source> {
+    fn source(&self, source: &unchecked::Source<'_>, slots: &[Slot]) -> Result<Source> {
         let resource = self.resource(source.at, source.resource.as_ref())?;
         let slot = slots.iter().position(|slot| slot.resource == resource).ok_or_else(|| {
             let name = quoted(self.resources.in_order[usize::from(resource)]);

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use serde_json::{Map, Value as Json};
 
-use crate::scenario::{Cell, Kind, PARAMETERS, Parameters, Scenario, Scope, Settings, Slot, Source, Tile, Value};
+use crate::scenario::{Cell, CellKind, PARAMETERS, Parameters, Rules, Scenario, Scope, Slot, Source, Tile, Value};
 use crate::text::printable_json;
 
 fn to_printable(json: impl Into<Json>) -> String {
@@ -43,7 +43,7 @@ impl Scenario {
             write_cell(text, cell, &names)?;
         }
         text.write_str("\n  ]")?;
-        if self.win != Default::default() || self.settings.win_duration != Settings::FROM_FILE.win_duration {
+        if self.win != Default::default() || self.rules.win_duration != Rules::FROM_FILE.win_duration {
             let mut win = Map::new();
             win.insert("requiredCells".into(), self.win.cells.iter().map(|&cell| &*self.cells[cell].id).collect());
             win.insert("requiredResources".into(), self.win.resources.iter().map(|&r| self.resource_name(r)).collect());
@@ -70,7 +70,7 @@ impl Scenario {
 /// `names` are the resources' names as JSON.
 fn write_cell(text: &mut String, cell: &Cell, names: &[String]) -> fmt::Result {
     write!(text, r#"{{"id":{},"x":{},"y":{}"#, to_printable(cell.id.as_str()), cell.tile.x, cell.tile.y)?;
-    if cell.kind != Kind::Standard {
+    if cell.kind != CellKind::Standard {
         write!(text, r#","kind":"{}""#, cell.kind.name())?;
     }
     text.write_str(r#","slots":["#)?;

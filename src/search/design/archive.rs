@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::measures::Measures;
 use crate::scenario::Scenario;
 use crate::score::Summary;
-use crate::search::floor::turned;
+use crate::search::tile_grid::turned;
 
 /// A board that meets the goal, as `reference` has run it.
 #[derive(Clone)]

@@ -1,58 +1,61 @@
 //! A starting board, drawn up without running anything: partners first, then products that suit them.
 
-use super::Space;
+use super::DesignSpace;
 use super::links::{Links, Partners};
 use crate::scenario::{CompactBoard, CompactCell, Draw, NO_RESOURCE, Resource, Xoshiro};
 use crate::search::anneal::Cooling;
-use crate::search::floor::Floor;
+use crate::search::tile_grid::TileGrid;
 use crate::stop::Stop;
 
 const STEPS_FOR_A_CELL: u64 = 1_500;
 
-struct Draft<'a> {
-    floor: &'a Floor,
+struct ProductAssignment<'a> {
+    grid: &'a TileGrid,
     partners: Partners,
     /// By tile; [`NO_RESOURCE`] where there is no cell.
     products: Vec<Resource>,
 }
 
-impl Space {
+impl DesignSpace {
     /// Only for plain spaces. `None` once stopped.
     pub(super) fn blueprint(&self, effort: u64, random: &mut Xoshiro, stop: &Stop) -> Option<CompactBoard> {
         stop.check().ok()?;
-        let (floor, resources) = (&self.floor, self.parameters.resources as usize);
-        let partners = Links::new(floor, &self.parameters).anneal(effort, random, stop);
+        let (grid, resources) = (&self.grid, self.parameters.resources as usize);
+        let partners = Links::new(grid, &self.parameters).anneal(effort, random, stop);
         stop.check().ok()?;
         // Cells without partners go where they touch the fewest that have some.
-        let mut tiles = floor.open.clone();
+        let mut tiles = grid.open.clone();
         random.shuffle(&mut tiles);
         let is_linked = |tile: u32| !partners[tile as usize].is_empty();
         tiles.sort_by_key(|&tile| {
-            (!is_linked(tile), floor.around(tile).iter().filter(|&&other| is_linked(other)).count())
+            (!is_linked(tile), grid.around(tile).iter().filter(|&&other| is_linked(other)).count())
         });
         tiles.truncate(self.start.cells.len());
         tiles.sort_unstable();
 
-        let mut draft = Draft { floor, partners, products: vec![NO_RESOURCE; floor.tiles()] };
-        tiles.iter().for_each(|&tile| draft.products[tile as usize] = random.below(resources) as Resource);
+        let mut assignment = ProductAssignment { grid, partners, products: vec![NO_RESOURCE; grid.tiles()] };
+        tiles.iter().for_each(|&tile| assignment.products[tile as usize] = random.below(resources) as Resource);
         let steps = STEPS_FOR_A_CELL * tiles.len() as u64;
         let mut cooling = Cooling::new(0.6, 0.08, steps);
         for _ in (0..steps).take_while(|_| !stop.is_requested()) {
             let tile = tiles[random.below(tiles.len())];
-            let ceiling = draft.clashes(tile) + cooling.slack(random);
-            let before = std::mem::replace(&mut draft.products[tile as usize], random.below(resources) as Resource);
-            if draft.clashes(tile) > ceiling {
-                draft.products[tile as usize] = before;
+            let ceiling = assignment.clashes(tile) + cooling.slack(random);
+            let before =
+                std::mem::replace(&mut assignment.products[tile as usize], random.below(resources) as Resource);
+            if assignment.clashes(tile) > ceiling {
+                assignment.products[tile as usize] = before;
             }
         }
         stop.check().ok()?;
-        let cells =
-            tiles.iter().map(|&tile| draft.compact(tile, self.parameters.needs as usize, resources, random)).collect();
+        let cells = tiles
+            .iter()
+            .map(|&tile| assignment.compact(tile, self.parameters.needs as usize, resources, random))
+            .collect();
         Some(CompactBoard { rocks: self.start.rocks.clone(), cells })
     }
 }
 
-impl Draft<'_> {
+impl ProductAssignment<'_> {
     fn product(&self, tile: u32) -> Resource {
         self.products[tile as usize]
     }
@@ -71,8 +74,7 @@ impl Draft<'_> {
         let near = self.partners(tile).flat_map(|partner| self.partners(partner).chain([partner]));
         let repeats = near.filter(|&other| other != tile && self.product(other) == self.product(tile)).count();
         let poachers = |tile: u32| {
-            let strangers =
-                self.floor.around(tile).iter().filter(|other| !self.partners[tile as usize].contains(other));
+            let strangers = self.grid.around(tile).iter().filter(|other| !self.partners[tile as usize].contains(other));
             strangers
                 .filter(|&&other| self.needs(tile, self.product(other)) && self.needs(other, self.product(tile)))
                 .count()
@@ -85,7 +87,7 @@ impl Draft<'_> {
         let mut fillers: Vec<_> = (0..resources.min(32) as Resource).collect();
         random.shuffle(&mut fillers);
         let interest = |resource| {
-            self.floor
+            self.grid
                 .around(tile)
                 .iter()
                 .map(|&other| 2 * u8::from(self.product(other) == resource) + u8::from(self.needs(other, resource)))

@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::judge::{Judge, Verdict};
-use super::moves::Mover;
+use super::evaluator::{Evaluation, Evaluator};
+use super::moves::ChangeProposer;
 use super::{Goal, Objective};
 use crate::scenario::{CompactBoard, Xoshiro};
 use crate::score::strain_allowance;
@@ -21,75 +21,80 @@ const TEMPERATURE: f64 = 0.3;
 
 pub(super) struct Climb {
     pub board: CompactBoard,
-    pub verdict: Verdict,
+    pub evaluation: Evaluation,
     /// Of the short run.
-    early: Verdict,
+    early: Evaluation,
     random: Xoshiro,
 }
 
 impl Climb {
     /// From the best of the start and of some fresh blueprints. `None` once the judge is spent.
-    pub(super) fn start(judge: &mut Judge<'_>, lineage: u64, effort: u64) -> Option<Self> {
-        let (space, seed, stop) = (judge.space, judge.brief.seed, judge.stop);
+    pub(super) fn start(evaluator: &mut Evaluator<'_>, lineage: u64, effort: u64) -> Option<Self> {
+        let (space, seed, stop) = (evaluator.space, evaluator.search_options.seed, evaluator.stop);
         let mut random = Xoshiro::stream(seed, lineage << 8);
         let mut boards = vec![space.start.clone()];
         if lineage > 0 {
             // Each lineage sets out from somewhere else.
             let changes = space.start.cells.len().div_ceil(if space.keeps_start { 16 } else { 1 }).min(500);
             for _ in (0..changes).take_while(|_| !stop.is_requested()) {
-                let moved = Mover::new(space, &boards[0], Vec::new()).propose(&mut random);
+                let moved = ChangeProposer::new(space, &boards[0], Vec::new()).propose(&mut random);
                 boards.splice(.., moved.or_else(|| Some(space.start.clone())));
             }
         }
         if space.is_plain && (!space.keeps_start || lineage % 2 == 1) {
             let draw = |number| space.blueprint(effort, &mut Xoshiro::stream(seed, lineage << 8 | number), stop);
-            judge.pool.install(|| boards.par_extend((1..BLUEPRINTS + 1).into_par_iter().filter_map(draw)));
+            evaluator.pool.install(|| boards.par_extend((1..BLUEPRINTS + 1).into_par_iter().filter_map(draw)));
         }
-        let (board, verdict) = Self::run_in_full(judge, boards, u32::MAX).into_iter().next()?;
-        let early = judge.run(vec![board.clone()], SHORT_RUN.min(judge.space.ticks()), u32::MAX).pop();
-        Some(Self { early: early.map_or_else(|| verdict.clone(), |(_, early)| early), board, verdict, random })
+        let (board, evaluation) = Self::run_in_full(evaluator, boards, u32::MAX).into_iter().next()?;
+        let early = evaluator.run(vec![board.clone()], SHORT_RUN.min(evaluator.space.ticks()), u32::MAX).pop();
+        Some(Self { early: early.map_or_else(|| evaluation.clone(), |(_, early)| early), board, evaluation, random })
     }
 
     /// While every cell ends up strained, only the short run shows progress.
     pub(super) fn cost(&self, goal: Goal) -> f64 {
-        self.verdict.cost(goal) + (self.early.summary.strained_cells - self.early.summary.cells / 2).max(0) as f64
+        self.evaluation.cost(goal) + (self.early.summary.strained_cells - self.early.summary.cells / 2).max(0) as f64
     }
 
     /// Best first.
     fn run_in_full(
-        judge: &mut Judge<'_>,
+        evaluator: &mut Evaluator<'_>,
         boards: Vec<CompactBoard>,
         most_strained: u32,
-    ) -> Vec<(CompactBoard, Verdict)> {
-        let (goal, mut judged) = (judge.brief.goal, judge.run(boards, judge.space.ticks(), most_strained));
+    ) -> Vec<(CompactBoard, Evaluation)> {
+        let (goal, mut judged) =
+            (evaluator.search_options.goal, evaluator.run(boards, evaluator.space.ticks(), most_strained));
         sort(&mut judged, Goal::Stable);
         if goal == Goal::Healthy {
             let measured = judged.len().min(MEASURED);
-            judge.measure(&mut judged[..measured], false);
+            evaluator.measure(&mut judged[..measured], false);
             sort(&mut judged, goal);
         }
         judged
     }
 
-    fn propose(&mut self, judge: &Judge<'_>, count: usize) -> Vec<CompactBoard> {
+    fn propose(&mut self, evaluator: &Evaluator<'_>, count: usize) -> Vec<CompactBoard> {
         // The trouble starts with the cells that are strained early, so they are listed twice.
-        let strained =
-            |verdict: &Verdict| (0..verdict.strain.len()).filter(|&cell| verdict.strain[cell] > 0).collect::<Vec<_>>();
-        let mover = Mover::new(
-            judge.space,
+        let strained = |evaluation: &Evaluation| {
+            (0..evaluation.strain.len()).filter(|&cell| evaluation.strain[cell] > 0).collect::<Vec<_>>()
+        };
+        let proposer = ChangeProposer::new(
+            evaluator.space,
             &self.board,
-            [strained(&self.early), strained(&self.early), strained(&self.verdict)].concat(),
+            [strained(&self.early), strained(&self.early), strained(&self.evaluation)].concat(),
         );
-        (0..count).take_while(|_| !judge.stop.is_requested()).filter_map(|_| mover.propose(&mut self.random)).collect()
+        (0..count)
+            .take_while(|_| !evaluator.stop.is_requested())
+            .filter_map(|_| proposer.propose(&mut self.random))
+            .collect()
     }
 
     /// One generation towards the goal.
-    pub(super) fn step(&mut self, judge: &mut Judge<'_>) {
-        let (goal, cells) = (judge.brief.goal, self.board.cells.len() as u32);
+    pub(super) fn step(&mut self, evaluator: &mut Evaluator<'_>) {
+        let (goal, cells) = (evaluator.search_options.goal, self.board.cells.len() as u32);
         let slack = Cooling::new(TEMPERATURE, TEMPERATURE, 1).slack(&mut self.random);
-        let boards = self.propose(judge, PROPOSED);
+        let boards = self.propose(evaluator, PROPOSED);
         let mut screened =
-            judge.run(boards, SHORT_RUN.min(judge.space.ticks()), self.early.summary.strained_cells as u32 + 1);
+            evaluator.run(boards, SHORT_RUN.min(evaluator.space.ticks()), self.early.summary.strained_cells as u32 + 1);
 
         // While the short run fails already, it is the one to improve.
         let is_early_days = self.early.summary.strained_cells > strain_allowance(cells).into();
@@ -99,48 +104,48 @@ impl Climb {
         screened.truncate(if is_early_days { 4 } else { RUN_IN_FULL });
         let boards = screened.iter().map(|(board, _)| board.clone()).collect();
         let mut judged = Self::run_in_full(
-            judge,
+            evaluator,
             boards,
-            if is_early_days { u32::MAX } else { self.verdict.summary.strained_cells as u32 + 2 },
+            if is_early_days { u32::MAX } else { self.evaluation.summary.strained_cells as u32 + 2 },
         );
         let early_of = |board: &CompactBoard| screened.iter().find(|(other, _)| other == board).map(|(_, early)| early);
-        let cost = |verdict: &Verdict, early: &Verdict| {
-            if is_early_days { early.cost(Goal::Stable) } else { verdict.cost(goal) }
+        let cost = |evaluation: &Evaluation, early: &Evaluation| {
+            if is_early_days { early.cost(Goal::Stable) } else { evaluation.cost(goal) }
         };
         if is_early_days {
             judged.sort_by_key(|(board, _)| screened.iter().position(|(other, _)| other == board));
         }
-        if let Some((board, verdict)) = judged.into_iter().next()
+        if let Some((board, evaluation)) = judged.into_iter().next()
             && let Some(early) = early_of(&board)
-            && (verdict.meets(goal) || cost(&verdict, early) <= cost(&self.verdict, &self.early) + slack)
+            && (evaluation.meets(goal) || cost(&evaluation, early) <= cost(&self.evaluation, &self.early) + slack)
         {
-            (self.early, self.board, self.verdict) = (early.clone(), board, verdict);
+            (self.early, self.board, self.evaluation) = (early.clone(), board, evaluation);
         }
     }
 
     /// One generation towards a better value, within the goal. Returns the new merit if it found one.
-    pub(super) fn polish(&mut self, judge: &mut Judge<'_>, objective: &Objective, merit: f64) -> Option<f64> {
-        let (goal, space) = (judge.brief.goal, judge.space);
-        let boards = self.propose(judge, RUN_IN_FULL);
-        let mut judged = judge.run(boards, space.ticks(), strain_allowance(self.board.cells.len() as u32));
-        judged.retain(|(_, verdict)| verdict.summary.stable());
-        let merit_of = |verdict: &Verdict| objective.merit(space, verdict.summary, verdict.measures);
+    pub(super) fn polish(&mut self, evaluator: &mut Evaluator<'_>, objective: &Objective, merit: f64) -> Option<f64> {
+        let (goal, space) = (evaluator.search_options.goal, evaluator.space);
+        let boards = self.propose(evaluator, RUN_IN_FULL);
+        let mut judged = evaluator.run(boards, space.ticks(), strain_allowance(self.board.cells.len() as u32));
+        judged.retain(|(_, evaluation)| evaluation.summary.stable());
+        let merit_of = |evaluation: &Evaluation| objective.merit(space, evaluation.summary, evaluation.measures);
         if !objective.needs_measures() {
-            judged.retain(|(_, verdict)| merit_of(verdict) >= merit);
+            judged.retain(|(_, evaluation)| merit_of(evaluation) >= merit);
             judged.sort_by(|a, b| merit_of(&b.1).total_cmp(&merit_of(&a.1)));
         }
         judged.truncate(MEASURED);
         if objective.needs_measures() || goal == Goal::Healthy {
-            judge.measure(&mut judged, objective.needs_resilience());
+            evaluator.measure(&mut judged, objective.needs_resilience());
         }
-        judged.retain(|(_, verdict)| verdict.meets(goal) && merit_of(verdict) >= merit);
-        (self.board, self.verdict) =
+        judged.retain(|(_, evaluation)| evaluation.meets(goal) && merit_of(evaluation) >= merit);
+        (self.board, self.evaluation) =
             judged.into_iter().rev().max_by(|a, b| merit_of(&a.1).total_cmp(&merit_of(&b.1)))?;
-        Some(merit_of(&self.verdict))
+        Some(merit_of(&self.evaluation))
     }
 }
 
 /// Those that meet the goal first, then by cost.
-fn sort(judged: &mut [(CompactBoard, Verdict)], goal: Goal) {
-    judged.sort_by_cached_key(|(_, verdict)| (!verdict.meets(goal), (verdict.cost(goal) * 1e6) as i64));
+fn sort(judged: &mut [(CompactBoard, Evaluation)], goal: Goal) {
+    judged.sort_by_cached_key(|(_, evaluation)| (!evaluation.meets(goal), (evaluation.cost(goal) * 1e6) as i64));
 }

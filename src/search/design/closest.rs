@@ -1,7 +1,7 @@
 //! The board that came closest to the goal, for a search that ends without a find.
 
 use super::Goal;
-use super::judge::Verdict;
+use super::evaluator::Evaluation;
 use crate::measures::Measures;
 use crate::scenario::{CompactBoard, Scenario};
 use crate::score::Summary;
@@ -22,10 +22,10 @@ pub(crate) enum Shortfall {
 }
 
 impl Shortfall {
-    pub(super) fn of(verdict: &Verdict, goal: Goal) -> Self {
-        match verdict.measures {
-            _ if !verdict.summary.stable() => Self::NotStable(verdict.summary.into()),
-            Some(measures) if !verdict.meets(goal) => Self::NotHealthy(measures),
+    pub(super) fn of(evaluation: &Evaluation, goal: Goal) -> Self {
+        match evaluation.measures {
+            _ if !evaluation.summary.stable() => Self::NotStable(evaluation.summary.into()),
+            Some(measures) if !evaluation.meets(goal) => Self::NotHealthy(measures),
             _ => Self::Unconfirmed,
         }
     }
@@ -34,15 +34,16 @@ impl Shortfall {
 /// The best board seen so far.
 pub(super) struct Candidate {
     pub board: CompactBoard,
-    pub verdict: Verdict,
+    pub evaluation: Evaluation,
     pub cost: f64,
 }
 
 impl Candidate {
     /// Takes the place of `best` if it is better. A board that meets the goal beats any that does not.
-    pub(super) fn offer(best: &mut Option<Self>, board: &CompactBoard, verdict: &Verdict, cost: f64, goal: Goal) {
-        if best.as_ref().is_none_or(|best| (!verdict.meets(goal), cost) < (!best.verdict.meets(goal), best.cost)) {
-            *best = Some(Self { board: board.clone(), verdict: verdict.clone(), cost });
+    pub(super) fn offer(best: &mut Option<Self>, board: &CompactBoard, evaluation: &Evaluation, cost: f64, goal: Goal) {
+        if best.as_ref().is_none_or(|best| (!evaluation.meets(goal), cost) < (!best.evaluation.meets(goal), best.cost))
+        {
+            *best = Some(Self { board: board.clone(), evaluation: evaluation.clone(), cost });
         }
     }
 }

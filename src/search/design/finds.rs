@@ -4,16 +4,16 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::{Brief, Find, Space};
+use super::{DesignSpace, Find, SearchOptions};
 use crate::error::Result;
-use crate::folder::{Access, Chunk, Manifest, Name, Purpose, Store};
+use crate::folder::{FileName, Manifest, Purpose, RowBlock, Store, WriteAccess};
 use crate::measures::Detail;
 use crate::output::{Guard, Target};
 use crate::scenario::{Parameter, Parameters, Scenario, Scope};
 use crate::stop::Saving;
 use crate::tables::{Census, CensusRow, MeasuresRow, Origin, Record, Rows, RunRow};
 
-pub(crate) struct Finds {
+pub(crate) struct FindsFolder {
     store: Store,
     guard: Guard,
     ticks: u32,
@@ -21,23 +21,28 @@ pub(crate) struct Finds {
     saved: Vec<Find>,
 }
 
-fn manifest(brief: &Brief, plan: Record) -> Manifest {
-    Manifest::new(Purpose::Search, brief.finds as u64, Detail::MEASURES, plan)
+fn manifest(search_options: &SearchOptions, plan: Record) -> Manifest {
+    Manifest::new(Purpose::Search, search_options.finds as u64, Detail::MEASURES, plan)
 }
 
-impl Finds {
+impl FindsFolder {
     /// Whether the folder can be written, which is known before there is a board to start from.
-    pub(crate) fn check(path: &Path, brief: &Brief, access: &Access) -> Result<()> {
-        Store::admit(path, &manifest(brief, Record::new()), access).map(drop)
+    pub(crate) fn check(path: &Path, search_options: &SearchOptions, access: &WriteAccess) -> Result<()> {
+        Store::admit(path, &manifest(search_options, Record::new()), access).map(drop)
     }
 
-    pub(crate) fn open(path: &Path, space: &Space, brief: &Brief, access: Access) -> Result<Self> {
+    pub(crate) fn open(
+        path: &Path,
+        space: &DesignSpace,
+        search_options: &SearchOptions,
+        access: WriteAccess,
+    ) -> Result<Self> {
         let mut plan = Record::from_iter([
-            ("goal".to_owned(), json!(brief.goal.name())),
-            ("finds".to_owned(), json!(brief.finds)),
-            ("seed".to_owned(), json!(brief.seed)),
+            ("goal".to_owned(), json!(search_options.goal.name())),
+            ("finds".to_owned(), json!(search_options.finds)),
+            ("seed".to_owned(), json!(search_options.seed)),
         ]);
-        plan.extend(brief.objective.map(|objective| {
+        plan.extend(search_options.objective.map(|objective| {
             (
                 (if objective.0.lowest_first { "minimize" } else { "maximize" }).to_owned(),
                 json!(objective.0.field.heading.name),
@@ -47,7 +52,7 @@ impl Finds {
             .filter(|parameter| parameter.name != "rng" && (space.is_plain || parameter.scope != Scope::Generator));
         plan.extend(described.map(|parameter| (parameter.name.to_owned(), (parameter.get)(&space.parameters).into())));
         Ok(Self {
-            store: Store::open(path, manifest(brief, plan), 0..brief.finds as u64, 1, &access)?,
+            store: Store::open(path, manifest(search_options, plan), 0..search_options.finds as u64, 1, &access)?,
             guard: access.guard,
             ticks: space.ticks(),
             saved: Vec::new(),
@@ -62,22 +67,22 @@ impl Finds {
             let own = self.saved.iter().position(|saved| saved.lineage == find.lineage);
             let at = own.or_else(|| self.saved.iter().position(is_gone)).unwrap_or(self.saved.len());
             if self.saved.get(at).is_none_or(|saved| saved.scenario != find.scenario) {
-                scenarios.push((Name::Find(at as u64), find.scenario.to_json()));
+                scenarios.push((FileName::Find(at as u64), find.scenario.to_json()));
                 self.saved.splice(at..self.saved.len().min(at + 1), [find.clone()]);
             }
         }
-        scenarios.extend(finds.first().map(|best| (Name::Best, best.scenario.to_json())));
+        scenarios.extend(finds.first().map(|best| (FileName::Best, best.scenario.to_json())));
         let (rows, mut census) = (self.rows(), Census::default());
         rows.runs.iter().for_each(|row| census.count(Some(&row.summary), true));
         let census = vec![CensusRow { combination: 0, parameters: None, first_run_id: 0, census }];
-        self.store.add(Chunk { runs: 0..self.saved.len() as u64, batches: rows.to_batches(), census, scenarios })?;
+        self.store.add(RowBlock { runs: 0..self.saved.len() as u64, batches: rows.to_batches(), census, scenarios })?;
         self.store.save()
     }
 
     /// For a search without finds.
     pub(crate) fn save_closest(&self, scenario: &Scenario) -> Result<PathBuf> {
         let _saving = Saving::start();
-        let path = Name::Closest.path_in(&self.store.folder.path);
+        let path = FileName::Closest.path_in(&self.store.folder.path);
         self.guard.write(Target::chosen(&path, &Scenario::is_own_json), scenario.to_json().as_bytes())?;
         Ok(path)
     }
@@ -85,7 +90,7 @@ impl Finds {
     pub(crate) fn rows(&self) -> Rows {
         let mut rows = Rows::default();
         for (find, run_id) in self.saved.iter().zip(0..) {
-            let name = Name::Find(run_id as u64).file_name();
+            let name = FileName::Find(run_id as u64).file_name();
             let parameters = Parameters::of_file(&find.scenario, self.ticks);
             rows.runs.push(RunRow {
                 run_id,

@@ -8,7 +8,7 @@ use arrayvec::ArrayVec;
 
 use crate::scenario::{Draw, Parameters, Xoshiro};
 use crate::search::anneal::Cooling;
-use crate::search::floor::Floor;
+use crate::search::tile_grid::TileGrid;
 use crate::stop::Stop;
 
 /// By tile.
@@ -18,7 +18,7 @@ pub(super) type Partners = Vec<ArrayVec<u32, 4>>;
 const FURTHEST: u32 = 6;
 
 pub(super) struct Links<'a> {
-    floor: &'a Floor,
+    grid: &'a TileGrid,
     cells: usize,
     needs: usize,
     /// Steps from a defect within which a cell is strained by the end.
@@ -33,20 +33,20 @@ pub(super) struct Links<'a> {
 }
 
 impl<'a> Links<'a> {
-    pub(super) fn new(floor: &'a Floor, parameters: &Parameters) -> Self {
-        let reach = if parameters.settings.need_overflow {
+    pub(super) fn new(grid: &'a TileGrid, parameters: &Parameters) -> Self {
+        let reach = if parameters.rules.need_overflow {
             0
         } else {
             (parameters.ticks.saturating_sub(1) / parameters.need_capacity).min(FURTHEST)
         };
-        let (partners, distances) = (vec![ArrayVec::new(); floor.tiles()], vec![0; floor.tiles()]);
+        let (partners, distances) = (vec![ArrayVec::new(); grid.tiles()], vec![0; grid.tiles()]);
         let (cells, needs) = (parameters.cells as usize, parameters.needs as usize);
         let worth =
             std::array::from_fn(
                 |steps| if steps as u32 > reach { 1.0 } else { 0.6 * steps as f64 / f64::from(reach + 1) },
             );
         Self {
-            floor,
+            grid,
             cells,
             needs,
             reach: reach as u8,
@@ -61,7 +61,7 @@ impl<'a> Links<'a> {
     /// `effort` scales the number of steps.
     pub(super) fn anneal(mut self, effort: u64, random: &mut Xoshiro, stop: &Stop) -> Partners {
         self.link_greedily(random, stop);
-        let tiles = self.floor.open.len() as u64;
+        let tiles = self.grid.open.len() as u64;
         let steps = (effort * 200 * tiles).min(effort * 10_000_000 / tiles);
         let (mut cost, mut cooling) = (self.cost(), Cooling::new(1.0, 0.15, steps));
         let mut best = (cost, self.partners.clone());
@@ -101,16 +101,16 @@ impl<'a> Links<'a> {
 
     /// Links as many as possible of the tiles nearest to some centre.
     fn link_greedily(&mut self, random: &mut Xoshiro, stop: &Stop) {
-        let mut tiles = self.floor.open.clone();
+        let mut tiles = self.grid.open.clone();
         random.shuffle(&mut tiles);
         let centre: [i32; 2] = std::array::from_fn(|axis| {
-            tiles.iter().take(3).map(|&tile| self.floor.position(tile)[axis]).sum::<i32>() / 3
+            tiles.iter().take(3).map(|&tile| self.grid.position(tile)[axis]).sum::<i32>() / 3
         });
         tiles.sort_by_key(|&tile| {
-            self.floor.position(tile).iter().zip(centre).map(|(own, centre)| own.abs_diff(centre)).max()
+            self.grid.position(tile).iter().zip(centre).map(|(own, centre)| own.abs_diff(centre)).max()
         });
         tiles.truncate(self.cells);
-        let mut is_used = vec![false; self.floor.tiles()];
+        let mut is_used = vec![false; self.grid.tiles()];
         tiles.iter().for_each(|&tile| is_used[tile as usize] = true);
         for &tile in tiles.iter().rev().take_while(|_| !stop.is_requested()) {
             while self.lacks_partners(tile) && self.augment(tile, 2_000, |tile| is_used[tile as usize], random) {}
@@ -123,7 +123,7 @@ impl<'a> Links<'a> {
         // Each entry: a tile to be given a link, the partner that it loses, and the entry that takes that partner.
         let (mut entries, mut next) = (vec![(start, start, 0)], 0);
         while let Some(&(tile, ..)) = entries.get(next).filter(|_| next < most) {
-            let mut around: ArrayVec<_, 4> = self.floor.around(tile).iter().copied().collect();
+            let mut around: ArrayVec<_, 4> = self.grid.around(tile).iter().copied().collect();
             random.shuffle(&mut around);
             for other in around.into_iter().filter(|&other| is_usable(other)) {
                 if self.partners[tile as usize].contains(&other)
@@ -157,7 +157,7 @@ impl<'a> Links<'a> {
     }
 
     fn disturb(&mut self, random: &mut Xoshiro) {
-        let Some(tile) = random.pick(&self.floor.open) else { return };
+        let Some(tile) = random.pick(&self.grid.open) else { return };
         match random.below(8) {
             // Give the tile up.
             0 => self.partners[tile as usize].clone().into_iter().for_each(|partner| self.toggle([tile, partner])),
@@ -177,7 +177,7 @@ impl<'a> Links<'a> {
         }
         for _ in 0..1 + random.below(8) {
             let is_new = |other: &u32| *other != from && !self.partners[tile as usize].contains(other);
-            let others: ArrayVec<_, 4> = self.floor.around(tile).iter().copied().filter(is_new).collect();
+            let others: ArrayVec<_, 4> = self.grid.around(tile).iter().copied().filter(is_new).collect();
             let Some(other) = random.pick(&others) else { return };
             if self.lacks_partners(other) {
                 return self.toggle([tile, other]);
@@ -193,7 +193,7 @@ impl<'a> Links<'a> {
     fn cost(&mut self) -> f64 {
         let (mut used, mut far) = (0usize, 0);
         self.queue.clear();
-        for &tile in &self.floor.open {
+        for &tile in &self.grid.open {
             let partners = self.partners[tile as usize].len();
             (used, far) = (used + usize::from(partners > 0), far + u32::from(partners == self.needs));
             self.distances[tile as usize] = if partners == self.needs { u8::MAX } else { 0 };

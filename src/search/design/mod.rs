@@ -7,8 +7,8 @@ mod archive;
 mod blueprint;
 mod climb;
 mod closest;
+mod evaluator;
 mod finds;
-mod judge;
 mod links;
 mod moves;
 mod objective;
@@ -19,20 +19,20 @@ mod tests;
 
 pub(crate) use archive::Find;
 pub(crate) use closest::{Closest, Shortfall};
-pub(crate) use finds::Finds;
+pub(crate) use finds::FindsFolder;
 pub(crate) use objective::Objective;
-pub(crate) use space::Space;
+pub(crate) use space::DesignSpace;
 
 use crate::engine::{Engine, EngineChoice, Runner};
 use crate::error::{Error, Result};
-use crate::measures::{Detail, Measures, Study, damage};
+use crate::measures::{Detail, DetailedRun, Measures, damage};
 use crate::scenario::CompactBoard;
 use crate::score::Summary;
 use crate::stop::Stops;
 use archive::Archive;
 use climb::Climb;
 use closest::Candidate;
-use judge::Judge;
+use evaluator::Evaluator;
 
 /// Generations of polishing between two confirmations by `reference`.
 const POLISHING: u32 = 24;
@@ -59,7 +59,7 @@ impl Goal {
     }
 }
 
-pub(crate) struct Brief {
+pub(crate) struct SearchOptions {
     pub goal: Goal,
     pub objective: Option<Objective>,
     pub finds: usize,
@@ -67,29 +67,29 @@ pub(crate) struct Brief {
     pub most_evaluations: Option<u64>,
 }
 
-pub(crate) struct Search<'a> {
-    judge: Judge<'a>,
+pub(crate) struct Designer<'a> {
+    evaluator: Evaluator<'a>,
     /// For the runs without which there is nothing to report. They are not counted, and get some grace after a stop.
-    closing_judge: Judge<'a>,
+    closing_evaluator: Evaluator<'a>,
     archive: Archive,
     /// The lineages with a find that may be polished, each with its present merit.
     climbs: Vec<(u64, Climb, f64)>,
     closest: Option<Candidate>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> Designer<'a> {
     pub(crate) fn new(
-        space: &'a Space,
-        brief: &'a Brief,
+        space: &'a DesignSpace,
+        search_options: &'a SearchOptions,
         method: EngineChoice,
         pool: &'a rayon::ThreadPool,
         stops: &'a Stops,
     ) -> Self {
-        let mut closing_judge = Judge::new(space, brief, method, pool, &stops.closing);
-        closing_judge.most_evaluations = None;
+        let mut closing_evaluator = Evaluator::new(space, search_options, method, pool, &stops.closing);
+        closing_evaluator.most_evaluations = None;
         Self {
-            judge: Judge::new(space, brief, method, pool, &stops.work),
-            closing_judge,
+            evaluator: Evaluator::new(space, search_options, method, pool, &stops.work),
+            closing_evaluator,
             archive: Archive::default(),
             climbs: Vec::new(),
             closest: None,
@@ -97,25 +97,25 @@ impl<'a> Search<'a> {
     }
 
     pub(crate) fn evaluations(&self) -> u64 {
-        self.judge.evaluations
+        self.evaluator.evaluations
     }
 
     /// Best first.
     pub(crate) fn finds(&self) -> Vec<&Find> {
-        self.archive.elites(self.judge.brief.finds)
+        self.archive.elites(self.evaluator.search_options.finds)
     }
 
     pub(crate) fn fewest_strained(&self) -> Option<i64> {
-        self.closest.as_ref().map(|closest| closest.verdict.summary.strained_cells)
+        self.closest.as_ref().map(|closest| closest.evaluation.summary.strained_cells)
     }
 
     /// Searches until it is done or spent, and returns the closest board if there is no find. `report` is called
     /// often, and is told whether the finds have changed.
     pub(crate) fn run(&mut self, report: &mut dyn FnMut(&Self, bool) -> Result<()>) -> Result<Option<Closest>> {
-        let space = self.judge.space;
+        let space = self.evaluator.space;
         // The start may meet the goal as it is, however soon the limit comes.
-        for (board, verdict) in self.closing_judge.run(vec![space.start.clone()], space.ticks(), u32::MAX) {
-            Candidate::offer(&mut self.closest, &board, &verdict, f64::INFINITY, self.judge.brief.goal);
+        for (board, evaluation) in self.closing_evaluator.run(vec![space.start.clone()], space.ticks(), u32::MAX) {
+            Candidate::offer(&mut self.closest, &board, &evaluation, f64::INFINITY, self.evaluator.search_options.goal);
         }
         self.climb_lineages(report)?;
         if self.archive.len() > 0 { Ok(None) } else { self.examine_closest(report) }
@@ -123,43 +123,48 @@ impl<'a> Search<'a> {
 
     /// `None` if the closest board turns out to be a find.
     fn examine_closest(&mut self, report: &mut dyn FnMut(&Self, bool) -> Result<()>) -> Result<Option<Closest>> {
-        let Judge { space, brief, .. } = self.judge;
-        let Some(Candidate { board, verdict, .. }) = self.closest.take() else {
+        let Evaluator { space, search_options, .. } = self.evaluator;
+        let Some(Candidate { board, evaluation, .. }) = self.closest.take() else {
             return Ok(Some(Closest { scenario: space.template().clone(), shortfall: Shortfall::NotRun }));
         };
-        let mut judged = [(board, verdict)];
-        if brief.goal == Goal::Healthy && judged[0].1.measures.is_none() {
-            self.closing_judge.measure(&mut judged, false);
+        let mut judged = [(board, evaluation)];
+        if search_options.goal == Goal::Healthy && judged[0].1.measures.is_none() {
+            self.closing_evaluator.measure(&mut judged, false);
         }
-        let [(board, verdict)] = judged;
-        let is_find = verdict.meets(brief.goal) && self.confirm(0, &board, report)?.is_some();
-        Ok((!is_find)
-            .then(|| Closest { scenario: space.scenario(&board), shortfall: Shortfall::of(&verdict, brief.goal) }))
+        let [(board, evaluation)] = judged;
+        let is_find = evaluation.meets(search_options.goal) && self.confirm(0, &board, report)?.is_some();
+        Ok((!is_find).then(|| Closest {
+            scenario: space.scenario(&board),
+            shortfall: Shortfall::of(&evaluation, search_options.goal),
+        }))
     }
 
     fn climb_lineages(&mut self, report: &mut dyn FnMut(&Self, bool) -> Result<()>) -> Result<()> {
-        let brief = self.judge.brief;
-        let wanted = if brief.finds == 1 && (brief.objective.is_none() || self.judge.space.keeps_start) {
-            1
-        } else {
-            CHOICE * brief.finds
-        };
+        let search_options = self.evaluator.search_options;
+        let wanted =
+            if search_options.finds == 1 && (search_options.objective.is_none() || self.evaluator.space.keeps_start) {
+                1
+            } else {
+                CHOICE * search_options.finds
+            };
         let (mut lineage, mut failures) = (0, 0);
-        while !self.judge.is_spent() && (self.archive.len() < wanted || brief.objective.is_some()) {
-            let before = (self.archive.len(), self.judge.evaluations);
+        while !self.evaluator.is_spent() && (self.archive.len() < wanted || search_options.objective.is_some()) {
+            let before = (self.archive.len(), self.evaluator.evaluations);
             if self.archive.len() < wanted {
                 self.start_lineage(lineage, failures, report)?;
                 (lineage, failures) = (lineage + 1, failures + u64::from(self.archive.len() == before.0));
             }
             // Finding enough boards comes first, unless they are hard to come by.
             if let Some(objective) =
-                brief.objective.as_ref().filter(|_| self.archive.len() >= brief.finds || failures > 2)
+                search_options.objective.as_ref().filter(|_| self.archive.len() >= search_options.finds || failures > 2)
             {
                 self.polish_elites(objective, report)?;
             }
             // A tiny space has only so many designs, and may have no change to make at all.
-            if self.judge.evaluations == before.1
-                || (self.archive.len() >= brief.finds && failures > 8 * wanted as u64 && brief.objective.is_none())
+            if self.evaluator.evaluations == before.1
+                || (self.archive.len() >= search_options.finds
+                    && failures > 8 * wanted as u64
+                    && search_options.objective.is_none())
             {
                 break;
             }
@@ -174,18 +179,21 @@ impl<'a> Search<'a> {
         failures: u64,
         report: &mut dyn FnMut(&Self, bool) -> Result<()>,
     ) -> Result<()> {
-        let goal = self.judge.brief.goal;
-        let Some(mut climb) = Climb::start(&mut self.judge, lineage, (1 + failures * 3).min(16)) else { return Ok(()) };
+        let goal = self.evaluator.search_options.goal;
+        let Some(mut climb) = Climb::start(&mut self.evaluator, lineage, (1 + failures * 3).min(16)) else {
+            return Ok(());
+        };
         let (mut lowest, mut stalled) = (f64::INFINITY, 0);
-        while !climb.verdict.meets(goal) && !self.judge.is_spent() && stalled < PATIENCE * (1 + failures.min(8)) {
+        while !climb.evaluation.meets(goal) && !self.evaluator.is_spent() && stalled < PATIENCE * (1 + failures.min(8))
+        {
             let cost = climb.cost(goal);
             (lowest, stalled) = if cost < lowest - 0.25 { (cost, 0) } else { (lowest, stalled + 1) };
             self.note_closest(&climb);
             report(self, false)?;
-            climb.step(&mut self.judge);
+            climb.step(&mut self.evaluator);
         }
         self.note_closest(&climb);
-        if climb.verdict.meets(goal)
+        if climb.evaluation.meets(goal)
             && let Some(merit) = self.confirm(lineage, &climb.board, report)?
         {
             self.climbs.push((lineage, climb, merit));
@@ -194,8 +202,8 @@ impl<'a> Search<'a> {
     }
 
     fn note_closest(&mut self, climb: &Climb) {
-        let goal = self.judge.brief.goal;
-        Candidate::offer(&mut self.closest, &climb.board, &climb.verdict, climb.cost(goal), goal);
+        let goal = self.evaluator.search_options.goal;
+        Candidate::offer(&mut self.closest, &climb.board, &climb.evaluation, climb.cost(goal), goal);
     }
 
     fn polish_elites(
@@ -208,8 +216,8 @@ impl<'a> Search<'a> {
             let before = self.climbs[at].2;
             for _ in 0..POLISHING {
                 let (_, climb, merit) = &mut self.climbs[at];
-                if !self.judge.is_spent() {
-                    *merit = climb.polish(&mut self.judge, objective, *merit).unwrap_or(*merit);
+                if !self.evaluator.is_spent() {
+                    *merit = climb.polish(&mut self.evaluator, objective, *merit).unwrap_or(*merit);
                     report(self, false)?;
                 }
             }
@@ -228,25 +236,26 @@ impl<'a> Search<'a> {
         board: &CompactBoard,
         report: &mut dyn FnMut(&Self, bool) -> Result<()>,
     ) -> Result<Option<f64>> {
-        let (space, brief) = (self.judge.space, self.judge.brief);
+        let (space, search_options) = (self.evaluator.space, self.evaluator.search_options);
         let (scenario, detail) = (space.scenario(board), Detail::MEASURES);
-        let runner = |engine: Engine| Runner::new(engine.into(), self.closing_judge.stop.clone());
-        let (study, resilience) = self.judge.pool.join(
-            || Study::without_resilience(&mut runner(Engine::Reference), &scenario, space.ticks(), detail, ()),
+        let runner = |engine: Engine| Runner::new(engine.into(), self.closing_evaluator.stop.clone());
+        let (detailed, resilience) = self.evaluator.pool.join(
+            || DetailedRun::without_resilience(&mut runner(Engine::Reference), &scenario, space.ticks(), detail, ()),
             || damage::resilience(&mut runner(Engine::Scalar), &scenario, space.ticks()),
         );
-        let (Some(Study { summary, states, measures: Some(mut measures), .. }), Some(resilience)) = (study, resilience)
+        let (Some(DetailedRun { summary, states, measures: Some(mut measures), .. }), Some(resilience)) =
+            (detailed, resilience)
         else {
             return Ok(None);
         };
-        if !brief.goal.is_met(&summary, Some(measures)) {
+        if !search_options.goal.is_met(&summary, Some(measures)) {
             return Err(Error::Failed(
                 "the reference engine does not confirm a find; this is a bug in cellsweep".into(),
             ));
         }
         measures.resilience = resilience;
         let strained = states.iter().map(|state| state.strain() > 0).collect();
-        let merit = brief
+        let merit = search_options
             .objective
             .as_ref()
             .map_or(summary.total_score as f64, |objective| objective.merit(space, summary, Some(measures)));

@@ -2,12 +2,12 @@
 
 use arrayvec::ArrayVec;
 
-use super::Space;
+use super::DesignSpace;
 use crate::scenario::{CompactBoard, CompactCell, Draw, NO_RESOURCE, Resource, Xoshiro};
 
 /// Proposes changes to one board.
-pub(super) struct Mover<'a> {
-    space: &'a Space,
+pub(super) struct ChangeProposer<'a> {
+    space: &'a DesignSpace,
     base: &'a CompactBoard,
     /// By tile.
     occupants: Vec<Option<u32>>,
@@ -15,9 +15,9 @@ pub(super) struct Mover<'a> {
     troubled: Vec<usize>,
 }
 
-impl<'a> Mover<'a> {
-    pub(super) fn new(space: &'a Space, base: &'a CompactBoard, troubled: Vec<usize>) -> Self {
-        let mut occupants = vec![None; space.floor.tiles()];
+impl<'a> ChangeProposer<'a> {
+    pub(super) fn new(space: &'a DesignSpace, base: &'a CompactBoard, troubled: Vec<usize>) -> Self {
+        let mut occupants = vec![None; space.grid.tiles()];
         base.cells.iter().zip(0..).for_each(|(compact, cell)| occupants[compact.tile as usize] = Some(cell));
         Self { space, base, occupants, troubled }
     }
@@ -52,7 +52,7 @@ impl<'a> Mover<'a> {
     }
 
     fn neighbours(&self, cell: usize) -> ArrayVec<usize, 4> {
-        let around = self.space.floor.around(self.base.cells[cell].tile).iter();
+        let around = self.space.grid.around(self.base.cells[cell].tile).iter();
         around.filter_map(|&tile| self.occupants[tile as usize]).map(|cell| cell as usize).collect()
     }
 
@@ -84,10 +84,10 @@ impl<'a> Mover<'a> {
                     .pick(&self.troubled)
                     .filter(|_| random.below(2) == 0)
                     .unwrap_or_else(|| random.below(cells.len()));
-                let floor = &self.space.floor;
+                let grid = &self.space.grid;
                 let target = random
-                    .pick(floor.around(cells[host].tile))
-                    .or_else(|| random.pick(&floor.open))
+                    .pick(grid.around(cells[host].tile))
+                    .or_else(|| random.pick(&grid.open))
                     .unwrap_or(cells[cell].tile);
                 let from = std::mem::replace(&mut cells[cell].tile, target);
                 if let Some(other) = self.occupants[target as usize].filter(|&other| other as usize != cell) {

@@ -1,12 +1,12 @@
 //! A column to maximise or minimise.
 
-use super::Space;
+use super::DesignSpace;
 use crate::error::{Result, refuse};
 use crate::measures::Measures;
 use crate::query::Order;
 use crate::scenario::PARAMETERS;
 use crate::score::Summary;
-use crate::tables::{Datum, Kind, MeasuresRow, Origin, RunRow, Table};
+use crate::tables::{ColumnType, Datum, MeasuresRow, Origin, RunRow, Table};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Objective(pub Order);
@@ -17,7 +17,8 @@ impl Objective {
         let (name, table) = (order.field.heading.name, order.field.table);
         let is_given = PARAMETERS.iter().any(|parameter| parameter.name == name)
             || ["run_id", "combination", "seed"].contains(&name);
-        if is_given || order.field.heading.kind == Kind::Text || ![Table::Runs, Table::Measures].contains(&table) {
+        if is_given || order.field.heading.kind == ColumnType::Text || ![Table::Runs, Table::Measures].contains(&table)
+        {
             refuse!(
                 "{name} is not a result of a whole run; expected a column of runs or measures, such as total_score or calm_index"
             );
@@ -34,7 +35,7 @@ impl Objective {
     }
 
     /// Higher is better, and no value is worst.
-    pub(super) fn merit(&self, space: &Space, summary: Summary, measures: Option<Measures>) -> f64 {
+    pub(super) fn merit(&self, space: &DesignSpace, summary: Summary, measures: Option<Measures>) -> f64 {
         let record = match measures.filter(|_| self.needs_measures()) {
             Some(measures) => MeasuresRow { run_id: 0, measures }.to_record(),
             None => {

@@ -1,11 +1,11 @@
 //! Reasons why no design can be stable. Each is certain; finding none proves nothing.
 
-use super::Space;
+use super::DesignSpace;
 use crate::scenario::{PRODUCT_CAPACITY, Parameters};
 use crate::score::{fewest_active, strain_allowance};
 use crate::text::counted;
 
-impl Space {
+impl DesignSpace {
     pub(crate) fn obstacle(&self) -> Option<String> {
         let Parameters { cells, ticks, source_rate, source_interval, start_stock, .. } = self.parameters;
         if ticks == 0 {
@@ -17,7 +17,7 @@ impl Space {
                 fewest_active(cells.into())
             ));
         }
-        if self.floor.open.iter().all(|&tile| self.floor.around(tile).is_empty()) {
+        if self.grid.open.iter().all(|&tile| self.grid.around(tile).is_empty()) {
             return Some("no two free tiles touch, so nothing can be swapped".into());
         }
         if self.is_plain && source_rate > PRODUCT_CAPACITY && source_interval <= ticks {
@@ -30,12 +30,12 @@ impl Space {
     }
 
     fn why_tick_one_strains(&self) -> Option<String> {
-        let Parameters { cells, needs, source_rate, source_interval, need_capacity, settings, .. } = self.parameters;
+        let Parameters { cells, needs, source_rate, source_interval, need_capacity, rules, .. } = self.parameters;
         // A cell keeps 1 of its product back, and a swap never brings it more units than it sends.
         let spare = source_rate - 1;
         // In the first round only products can be sent, so all offers have the same amount.
-        let amount = spare.min(settings.max_swap).min(settings.need_desired).min(need_capacity);
-        let roomy = self.floor.open.iter().filter(|&&tile| self.floor.around(tile).len() >= needs as usize).count();
+        let amount = spare.min(rules.max_swap).min(rules.need_desired).min(need_capacity);
+        let roomy = self.grid.open.iter().filter(|&&tile| self.grid.around(tile).len() >= needs as usize).count();
         let (calm, all_needs) = (cells - strain_allowance(cells), counted(needs, "need"));
         if source_interval > 1 {
             Some(format!(
@@ -46,7 +46,7 @@ impl Space {
                 "at source_rate {source_rate} a cell has {spare} to spare for its {all_needs}. Try --source-rate {}",
                 needs + 1
             ))
-        } else if settings.swap_rounds == 1 && u64::from(needs) * u64::from(amount) > spare.into() {
+        } else if rules.swap_rounds == 1 && u64::from(needs) * u64::from(amount) > spare.into() {
             Some(format!(
                 "every swap moves {amount} of a cell's {spare} spare units, which leaves too few for its {all_needs}. Try --max-swap 1"
             ))

@@ -4,13 +4,13 @@ use arrayvec::ArrayVec;
 
 use crate::error::Result;
 use crate::scenario::{Cell, CompactBoard, CompactCell, NO_RESOURCE, Parameters, Role, SLOTS, Scenario, Tile};
-use crate::search::floor::Floor;
+use crate::search::tile_grid::TileGrid;
 use crate::stop::Stop;
 
-pub(crate) struct Space {
+pub(crate) struct DesignSpace {
     template: Scenario,
     pub(super) parameters: Parameters,
-    pub(super) floor: Floor,
+    pub(super) grid: TileGrid,
     pub(super) start: CompactBoard,
     /// Whether all cells are alike, as generated ones are, so that `parameters` describe them and the lanes can run them.
     pub(super) is_plain: bool,
@@ -26,7 +26,7 @@ fn designed_slots(cell: &Cell) -> [Option<usize>; SLOTS] {
     [with_role(Role::SourceOutput).next(), needs.next(), needs.next(), needs.next()]
 }
 
-impl Space {
+impl DesignSpace {
     /// The seed's board gives the rocks.
     pub(crate) fn generated(parameters: Parameters, seed: i64, stop: &Stop) -> Result<Self> {
         let template = CompactBoard::generate(&parameters, seed, stop)?.to_scenario(&parameters);
@@ -34,7 +34,7 @@ impl Space {
     }
 
     pub(crate) fn around(template: Scenario, ticks: u32) -> Result<Self> {
-        let floor = Floor::of(&template)?;
+        let grid = TileGrid::of(&template)?;
         let compact = |cell: &Cell| CompactCell {
             tile: cell.tile.number(template.width),
             resources: designed_slots(cell).map(|slot| slot.map_or(NO_RESOURCE, |slot| cell.slots[slot].resource)),
@@ -56,7 +56,7 @@ impl Space {
         };
         let is_plain = template.win.cells.is_empty()
             && start.to_scenario(&parameters).cells.iter().zip(&template.cells).all(is_alike);
-        Ok(Self { template, parameters, floor, start, is_plain, keeps_start: true })
+        Ok(Self { template, parameters, grid, start, is_plain, keeps_start: true })
     }
 
     pub(super) fn scenario(&self, board: &CompactBoard) -> Scenario {

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 
-use super::Space;
+use super::DesignSpace;
 use super::archive::{Archive, Find, Shape};
 use crate::engine::tests::strategies::{config, parameters};
 use crate::measures::Measures;
@@ -55,7 +55,7 @@ fn elites_are_the_best_of_different_niches() {
 #[test]
 fn forced_strain_is_claimed_just_where_it_is_forced() {
     let obstacle = |values: &[(&str, &str)]| {
-        Space::generated(Parameters::new(Some("dense"), values).unwrap(), 1, &Stop::default()).unwrap().obstacle()
+        DesignSpace::generated(Parameters::new(Some("dense"), values).unwrap(), 1, &Stop::default()).unwrap().obstacle()
     };
     assert!(obstacle(&[("source_rate", "24")]).unwrap().contains("every swap moves 8 of a cell's 23 spare units"));
     assert!(obstacle(&[("max_swap", "1"), ("source_interval", "2")]).unwrap().contains("nothing is produced yet"));
@@ -71,7 +71,7 @@ proptest! {
     /// A blueprint is the likeliest board to show a proof wrong.
     #[test]
     fn no_board_is_stable_where_an_obstacle_is_claimed(parameters in parameters(), seed in any::<i64>()) {
-        let space = Space::generated(parameters, seed, &Stop::default())?;
+        let space = DesignSpace::generated(parameters, seed, &Stop::default())?;
         if space.obstacle().is_some() {
             let board = space.blueprint(1, &mut crate::scenario::Xoshiro::new(seed), &Stop::default()).unwrap();
             prop_assert!(space.allows(&board));

@@ -12,14 +12,14 @@ pub(super) struct Best {
 }
 
 #[derive(Default)]
-struct Attempt {
+struct AttemptLog {
     evaluations: u64,
     /// Each new best, with the evaluations that it took to get there.
     gains: Vec<(u64, Best)>,
     is_over: bool,
 }
 
-impl Attempt {
+impl AttemptLog {
     fn has_succeeded(&self) -> bool {
         self.gains.last().is_some_and(|(_, best)| best.cost == 0.0)
     }
@@ -31,7 +31,7 @@ pub(super) struct Attempts {
     pub best: Best,
     pub evaluations: u64,
     /// The attempts that are not settled, from number `first_open` on.
-    open: VecDeque<Attempt>,
+    open: VecDeque<AttemptLog>,
     first_open: u64,
 }
 
@@ -44,17 +44,17 @@ impl Attempts {
     /// The number of a new attempt, if one could still count.
     pub(super) fn begin(&mut self) -> Option<u64> {
         let number = self.first_open + self.open.len() as u64;
-        self.can_count(number).then(|| self.open.push_back(Attempt::default())).map(|()| number)
+        self.can_count(number).then(|| self.open.push_back(AttemptLog::default())).map(|()| number)
     }
 
     /// Whether a further evaluation of this attempt could be part of the result. Once false, it stays false.
     pub(super) fn can_count(&self, number: u64) -> bool {
         let Some(most) = self.most_evaluations else {
-            return self.best.cost > 0.0 && !self.open.iter().any(Attempt::has_succeeded);
+            return self.best.cost > 0.0 && !self.open.iter().any(AttemptLog::has_succeeded);
         };
         let mut up_to_this = self.open.iter().take((number - self.first_open + 1) as usize);
         let used = self.evaluations + up_to_this.clone().map(|attempt| attempt.evaluations).sum::<u64>();
-        self.best.cost > 0.0 && used < most && !up_to_this.any(Attempt::has_succeeded)
+        self.best.cost > 0.0 && used < most && !up_to_this.any(AttemptLog::has_succeeded)
     }
 
     /// Counts an evaluation. `gain` is its layout, if that is the attempt's best so far.

@@ -3,7 +3,7 @@
 use super::layout::Layout;
 use crate::groups::Groups;
 use crate::scenario::{Cell, Resource, Role, Scenario};
-use crate::search::floor::Floor;
+use crate::search::tile_grid::TileGrid;
 
 /// A bit for each resource. Beyond 64 they share bits, which only blurs the estimate.
 type Resources = u64;
@@ -98,10 +98,10 @@ impl Estimator {
     }
 
     /// How well the cells on some tiles suit their neighbours.
-    fn local_fit(&self, floor: &Floor, layout: &Layout, tiles: &[u32]) -> f64 {
+    fn local_fit(&self, grid: &TileGrid, layout: &Layout, tiles: &[u32]) -> f64 {
         let mut fit = 0;
         for cell in tiles.iter().filter_map(|&tile| layout.occupant(tile)) {
-            for neighbour in layout.neighbours(floor, cell) {
+            for neighbour in layout.neighbours(grid, cell) {
                 let (own, other) = (&self.profiles[cell], &self.profiles[neighbour]);
                 fit += 2 * u32::from(own.trades_with(other)) + u32::from(own.is_myco | other.is_myco);
             }
@@ -111,17 +111,23 @@ impl Estimator {
 
     /// The cost after a move, unless that is above `ceiling`. Most moves tear a cell away from its partners, and are
     /// turned down by a look at just the tiles that changed.
-    pub(super) fn cost_of_move(&mut self, floor: &Floor, layout: &mut Layout, slack: f64, ceiling: f64) -> Option<f64> {
+    pub(super) fn cost_of_move(
+        &mut self,
+        grid: &TileGrid,
+        layout: &mut Layout,
+        slack: f64,
+        ceiling: f64,
+    ) -> Option<f64> {
         let tiles = layout.changed_tiles();
         let lost =
-            layout.as_before(|layout| self.local_fit(floor, layout, &tiles)) - self.local_fit(floor, layout, &tiles);
+            layout.as_before(|layout| self.local_fit(grid, layout, &tiles)) - self.local_fit(grid, layout, &tiles);
         let is_promising = !tiles.is_empty() && lost <= TOLERATED_LOSS + slack;
-        is_promising.then(|| self.cost(floor, layout, ceiling)).filter(|&cost| cost <= ceiling)
+        is_promising.then(|| self.cost(grid, layout, ceiling)).filter(|&cost| cost <= ceiling)
     }
 
     /// Lower is better. Above `ceiling` it may be too low, but stays above that.
-    pub(super) fn cost(&mut self, floor: &Floor, layout: &Layout, ceiling: f64) -> f64 {
-        self.find_links(floor, layout);
+    pub(super) fn cost(&mut self, grid: &TileGrid, layout: &Layout, ceiling: f64) -> f64 {
+        self.find_links(grid, layout);
         self.reached.clear();
         self.reached.extend(self.profiles.iter().map(|profile| profile.supplies));
         self.groups.reset(self.profiles.len());
@@ -140,15 +146,15 @@ impl Estimator {
         cost + HOPELESS_NEED * self.spread() + HOPELESS_GROUP * self.extra_groups()
     }
 
-    fn find_links(&mut self, floor: &Floor, layout: &Layout) {
+    fn find_links(&mut self, grid: &TileGrid, layout: &Layout) {
         self.idle.clear();
         self.trading.clear();
         self.by_myco.clear();
         for (cell, own) in self.profiles.iter().enumerate() {
             if own.is_myco {
-                self.by_myco.extend(layout.neighbours(floor, cell).map(|neighbour| [cell as u32, neighbour as u32]));
+                self.by_myco.extend(layout.neighbours(grid, cell).map(|neighbour| [cell as u32, neighbour as u32]));
             }
-            for neighbour in layout.later_neighbours(floor, cell) {
+            for neighbour in layout.later_neighbours(grid, cell) {
                 let shared = self.profiles.get(neighbour as usize).map_or(0, |other| own.holds & other.holds);
                 if has_two(shared) {
                     self.idle.push(Link { cells: [cell as u32, neighbour], shared });

@@ -3,14 +3,14 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use super::Solution;
+use super::BestLayout;
 use crate::error::{Error, Result};
 use crate::output::{Guard, Target, free_name};
-use crate::scenario::json::Document;
+use crate::scenario::json::ScenarioFile;
 use crate::scenario::{Scenario, Tile};
 
 pub(crate) struct LevelFiles<'a> {
-    document: &'a Document,
+    document: &'a ScenarioFile,
     guard: &'a Guard,
     pub solution: PathBuf,
     closest: PathBuf,
@@ -22,7 +22,7 @@ fn tiles_of(scenario: &Scenario) -> Vec<Tile> {
 
 impl<'a> LevelFiles<'a> {
     /// `stem` is the level's file name without its extension.
-    pub(crate) fn new(document: &'a Document, folder: &Path, stem: &OsStr, guard: &'a Guard) -> Self {
+    pub(crate) fn new(document: &'a ScenarioFile, folder: &Path, stem: &OsStr, guard: &'a Guard) -> Self {
         let [solution, closest] =
             ["-solution.json", "-closest.json"].map(|end| folder.join([stem, end.as_ref()].join("".as_ref())));
         Self { document, guard, solution, closest }
@@ -45,14 +45,14 @@ impl<'a> LevelFiles<'a> {
 
     /// The layout in the solution's file, if the game accepts that and it has this level's cells, whoever wrote it.
     pub(crate) fn earlier_layout(&self) -> Option<Vec<Tile>> {
-        let earlier = self.solution.is_file().then(|| Document::read(&self.solution).ok()).flatten()?;
+        let earlier = self.solution.is_file().then(|| ScenarioFile::read(&self.solution).ok()).flatten()?;
         let mut moved = self.document.scenario.clone();
         moved.cells.iter_mut().zip(&earlier.scenario.cells).for_each(|(cell, other)| cell.tile = other.tile);
         (moved == earlier.scenario && !earlier.is_refused_by_the_game()).then(|| tiles_of(&moved))
     }
 
     /// Work is never thrown away: if a file that may not be replaced has the name, the name gets a number.
-    pub(crate) fn save(&self, solution: &Solution) -> Result<PathBuf> {
+    pub(crate) fn save(&self, solution: &BestLayout) -> Result<PathBuf> {
         let content = self.document.with_cells_moved(&tiles_of(&solution.scenario));
         let is_layout = |content: &[u8]| self.is_layout(content);
         let is_free = |path: &Path| {

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use crate::scenario::{Draw, Xoshiro};
-use crate::search::floor::{Floor, turned};
+use crate::search::tile_grid::{TileGrid, turned};
 
 const EMPTY: u32 = u32::MAX;
 const LARGEST_LUMP: usize = 8;
@@ -19,21 +19,21 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub(super) fn new(floor: &Floor, tiles: Vec<u32>) -> Self {
-        let mut occupants = vec![EMPTY; floor.tiles()];
+    pub(super) fn new(grid: &TileGrid, tiles: Vec<u32>) -> Self {
+        let mut occupants = vec![EMPTY; grid.tiles()];
         tiles.iter().zip(0..).for_each(|(&tile, cell)| occupants[tile as usize] = cell);
         Self { tiles, occupants, exchanged: ArrayVec::new() }
     }
 
     #[inline]
-    pub(super) fn neighbours(&self, floor: &Floor, cell: usize) -> impl Iterator<Item = usize> {
-        floor.around(self.tiles[cell]).iter().filter_map(|&tile| self.occupant(tile))
+    pub(super) fn neighbours(&self, grid: &TileGrid, cell: usize) -> impl Iterator<Item = usize> {
+        grid.around(self.tiles[cell]).iter().filter_map(|&tile| self.occupant(tile))
     }
 
     /// To the right and below; a number beyond the last cell where there is none.
     #[inline]
-    pub(super) fn later_neighbours(&self, floor: &Floor, cell: usize) -> [u32; 2] {
-        floor.later(self.tiles[cell]).map(|tile| self.occupants.get(tile as usize).copied().unwrap_or(EMPTY))
+    pub(super) fn later_neighbours(&self, grid: &TileGrid, cell: usize) -> [u32; 2] {
+        grid.later(self.tiles[cell]).map(|tile| self.occupants.get(tile as usize).copied().unwrap_or(EMPTY))
     }
 
     pub(super) fn occupant(&self, tile: u32) -> Option<usize> {
@@ -79,29 +79,29 @@ impl Layout {
     }
 
     /// Makes a random move of `cell`. `partners` lists, by cell, whom it can trade with.
-    pub(super) fn disturb(&mut self, floor: &Floor, partners: &[Vec<u32>], cell: usize, random: &mut Xoshiro) {
+    pub(super) fn disturb(&mut self, grid: &TileGrid, partners: &[Vec<u32>], cell: usize, random: &mut Xoshiro) {
         let beside_partner =
-            random.pick(&partners[cell]).and_then(|partner| random.pick(floor.around(self.tiles[partner as usize])));
+            random.pick(&partners[cell]).and_then(|partner| random.pick(grid.around(self.tiles[partner as usize])));
         let from = self.tiles[cell];
         match (random.below(10), beside_partner) {
             (0..5, Some(target)) => self.exchange([from, target]),
-            (5..8, Some(target)) => self.carry_lump(floor, cell, target, random),
-            (8, _) => self.exchange([from, random.pick(floor.around(from)).unwrap_or(from)]),
-            _ => self.exchange([from, random.pick(&floor.open).unwrap_or(from)]),
+            (5..8, Some(target)) => self.carry_lump(grid, cell, target, random),
+            (8, _) => self.exchange([from, random.pick(grid.around(from)).unwrap_or(from)]),
+            _ => self.exchange([from, random.pick(&grid.open).unwrap_or(from)]),
         }
     }
 
     /// Carries some cells that hang together with `cell`, turned or mirrored, so that it lands on `target`.
-    fn carry_lump(&mut self, floor: &Floor, cell: usize, target: u32, random: &mut Xoshiro) {
+    fn carry_lump(&mut self, grid: &TileGrid, cell: usize, target: u32, random: &mut Xoshiro) {
         let (mut lump, size) = (ArrayVec::<usize, LARGEST_LUMP>::from_iter([cell]), 2 + random.below(LARGEST_LUMP - 1));
         for _ in 0..3 * size {
-            let around: ArrayVec<_, 4> = self.neighbours(floor, lump[random.below(lump.len())]).collect();
+            let around: ArrayVec<_, 4> = self.neighbours(grid, lump[random.below(lump.len())]).collect();
             lump.extend(random.pick(&around).filter(|next| lump.len() < size && !lump.contains(next)));
         }
-        let (way, [left, top]) = (random.below(8), floor.position(self.tiles[cell]));
+        let (way, [left, top]) = (random.below(8), grid.position(self.tiles[cell]));
         let landing = |&member: &usize| {
-            let [x, y] = floor.position(self.tiles[member]);
-            floor.step(target, turned([x - left, y - top], way))
+            let [x, y] = grid.position(self.tiles[member]);
+            grid.step(target, turned([x - left, y - top], way))
         };
         let landings: Option<ArrayVec<_, LARGEST_LUMP>> = lump.iter().map(landing).collect();
         for (&member, landing) in lump.iter().zip(landings.unwrap_or_default()) {

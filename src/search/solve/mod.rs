@@ -15,7 +15,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::anneal::Cooling;
-use super::floor::Floor;
+use super::tile_grid::TileGrid;
 use crate::engine::{Engine, EngineChoice, Runner};
 use crate::error::{Error, Result, refuse};
 use crate::scenario::{Draw, Scenario, Tile, Xoshiro};
@@ -41,10 +41,10 @@ const ESTIMATE_WEIGHT: f64 = 0.2;
 /// A step on the estimate is so quick that asking the other threads after each would slow it.
 const STEPS_BETWEEN_CHECKS: u64 = 64;
 
-pub(crate) struct Level {
+pub(crate) struct LevelSolver {
     scenario: Scenario,
     alive_ticks: u32,
-    floor: Floor,
+    grid: TileGrid,
     estimator: Estimator,
     partners: Vec<Vec<u32>>,
     /// For showing progress: runs so far, and the fewest flaws, in halves.
@@ -53,7 +53,7 @@ pub(crate) struct Level {
 }
 
 /// The layout that came closest.
-pub(crate) struct Solution {
+pub(crate) struct BestLayout {
     pub scenario: Scenario,
     /// `None` if time ran out before the run did.
     pub life: Option<Life>,
@@ -81,15 +81,15 @@ impl Attempt<'_> {
     }
 }
 
-impl Level {
+impl LevelSolver {
     /// The goal is a win with at least `alive_ticks` living ticks.
     pub(crate) fn new(scenario: Scenario, alive_ticks: u32) -> Result<Self> {
         if scenario.win.cells.is_empty() {
             refuse!("it has no win condition; expected some cells in \"win\": {{\"requiredCells\": […]}}");
         }
-        let (floor, estimator) = (Floor::of(&scenario)?, Estimator::new(&scenario));
+        let (grid, estimator) = (TileGrid::of(&scenario)?, Estimator::new(&scenario));
         let (partners, evaluations, fewest_flaws) = (estimator.partners(), AtomicU64::new(0), AtomicU64::new(u64::MAX));
-        Ok(Self { scenario, alive_ticks, floor, estimator, partners, evaluations, fewest_flaws })
+        Ok(Self { scenario, alive_ticks, grid, estimator, partners, evaluations, fewest_flaws })
     }
 
     /// Why no layout can win, if that is certain.
@@ -112,9 +112,9 @@ impl Level {
         method: EngineChoice,
         pool: &rayon::ThreadPool,
         stops: &Stops,
-    ) -> Result<Solution> {
+    ) -> Result<BestLayout> {
         let stop = &stops.work;
-        let start: Vec<_> = self.scenario.cells.iter().map(|cell| cell.tile.number(self.floor.width)).collect();
+        let start: Vec<_> = self.scenario.cells.iter().map(|cell| cell.tile.number(self.grid.width)).collect();
         let new_trial =
             |stop: &Stop| Trial::new(self.scenario.clone(), self.alive_ticks, Runner::new(method, stop.clone()));
         let start_cost = new_trial(&stops.closing).cost(&start, f64::INFINITY).unwrap_or(f64::INFINITY);
@@ -134,18 +134,18 @@ impl Level {
     }
 
     /// Runs a given layout, which counts as no evaluation.
-    pub(crate) fn try_layout(&self, tiles: &[Tile], stop: &Stop) -> Result<Solution> {
-        let tiles = tiles.iter().map(|tile| tile.number(self.floor.width)).collect();
+    pub(crate) fn try_layout(&self, tiles: &[Tile], stop: &Stop) -> Result<BestLayout> {
+        let tiles = tiles.iter().map(|tile| tile.number(self.grid.width)).collect();
         self.confirm(&Best { cost: f64::INFINITY, tiles }, 0, stop)
     }
 
-    fn confirm(&self, best: &Best, evaluations: u64, stop: &Stop) -> Result<Solution> {
+    fn confirm(&self, best: &Best, evaluations: u64, stop: &Stop) -> Result<BestLayout> {
         let mut scenario = self.scenario.clone();
         scenario
             .cells
             .iter_mut()
             .zip(&best.tiles)
-            .for_each(|(cell, &tile)| cell.tile = Tile::numbered(tile, self.floor.width));
+            .for_each(|(cell, &tile)| cell.tile = Tile::numbered(tile, self.grid.width));
         let run = |engine: Engine| {
             Runner::new(engine.into(), stop.clone()).observe(&scenario, PLAY_TICKS, ()).map(|run| run.tally.life)
         };
@@ -157,12 +157,18 @@ impl Level {
                 "the reference engine does not confirm a solution; this is a bug in cellsweep".into(),
             ));
         }
-        Ok(Solution { life: confirmed.or(life), seems_solved, meets_goal: confirmed.is_some(), scenario, evaluations })
+        Ok(BestLayout {
+            life: confirmed.or(life),
+            seems_solved,
+            meets_goal: confirmed.is_some(),
+            scenario,
+            evaluations,
+        })
     }
 
     fn attempt(&self, attempt: &Attempt<'_>, start: &[u32], trial: &mut Trial, random: &mut Xoshiro) {
         let Attempt { number, most_evaluations, .. } = *attempt;
-        let (mut layout, mut estimator) = (Layout::new(&self.floor, start.to_vec()), self.estimator.clone());
+        let (mut layout, mut estimator) = (Layout::new(&self.grid, start.to_vec()), self.estimator.clone());
         // Most levels fall to a quick first try, so only later attempts take their time.
         let steps = 25 * (start.len() as u64).pow(2).min(10_000) * (number + 1).min(16) + 500;
         let mut estimate = self.anneal_estimate(&mut layout, &mut estimator, steps, random, attempt);
@@ -184,9 +190,9 @@ impl Level {
                     .unwrap_or_else(|| random.below(start.len()));
                 // The filter loosens for as long as it lets nothing through.
                 let slack = LOOSE_FILTER + f64::from(proposals) / 200.0;
-                layout.disturb(&self.floor, &self.partners, cell, random);
+                layout.disturb(&self.grid, &self.partners, cell, random);
                 proposals += 1;
-                match estimator.cost_of_move(&self.floor, &mut layout, slack / 2.0, estimate + slack) {
+                match estimator.cost_of_move(&self.grid, &mut layout, slack / 2.0, estimate + slack) {
                     Some(cost) => new_estimate = cost,
                     None if proposals < 2_000 => {
                         layout.undo();
@@ -223,13 +229,13 @@ impl Level {
         attempt: &Attempt<'_>,
     ) -> f64 {
         let (mut cost, mut cooling) =
-            (estimator.cost(&self.floor, layout, f64::INFINITY), Cooling::new(0.9, 0.35, steps));
+            (estimator.cost(&self.grid, layout, f64::INFINITY), Cooling::new(0.9, 0.35, steps));
         for _ in (0..steps)
             .take_while(|step| !attempt.stop.is_requested() && (step % STEPS_BETWEEN_CHECKS > 0 || attempt.is_wanted()))
         {
             let slack = cooling.slack(random);
-            layout.disturb(&self.floor, &self.partners, random.below(layout.tiles.len()), random);
-            if let Some(new_cost) = estimator.cost_of_move(&self.floor, layout, slack, cost + slack) {
+            layout.disturb(&self.grid, &self.partners, random.below(layout.tiles.len()), random);
+            if let Some(new_cost) = estimator.cost_of_move(&self.grid, layout, slack, cost + slack) {
                 cost = new_cost;
                 layout.keep();
             }

@@ -1,18 +1,18 @@
 //! Reasons why no layout can win. Each is certain; finding none proves nothing.
 
 use super::PLAY_TICKS;
-use crate::scenario::{Kind, Role, Scenario};
+use crate::scenario::{CellKind, Role, Scenario};
 use crate::text::quoted;
 
 pub(super) fn obstacle(scenario: &Scenario) -> Option<String> {
-    let Scenario { cells, win, settings, .. } = scenario;
-    if settings.win_duration > PLAY_TICKS {
+    let Scenario { cells, win, rules, .. } = scenario;
+    if rules.win_duration > PLAY_TICKS {
         return Some(format!(
             "a win takes {} living ticks in a row, and there are only {PLAY_TICKS}",
-            settings.win_duration
+            rules.win_duration
         ));
     }
-    let mut required = win.cells.iter().map(|&cell| &cells[cell]).filter(|cell| cell.kind == Kind::Standard);
+    let mut required = win.cells.iter().map(|&cell| &cells[cell]).filter(|cell| cell.kind == CellKind::Standard);
     if let Some(cell) = required.clone().find(|cell| cell.resources(Role::Need).next().is_none()) {
         return Some(format!("cell {} has no Need slot, so it never reacts or glows", quoted(&cell.id)));
     }

@@ -72,8 +72,8 @@ pub(super) struct Components {
 }
 
 impl Components {
-    pub(super) fn analyse(&mut self, parameters: &Parameters, rules: &ByteRules, board: &CompactBoard) {
-        let can_send = if rules.start_stock > rules.reserve { 0b1111 } else { 0b0001 };
+    pub(super) fn analyse(&mut self, parameters: &Parameters, byte_rules: &ByteRules, board: &CompactBoard) {
+        let can_send = if byte_rules.start_stock > byte_rules.reserve { 0b1111 } else { 0b0001 };
         self.nodes.clear();
         self.nodes.extend(board.cells.iter().map(|compact| Node {
             resources: compact.sorted_resources(),
@@ -81,7 +81,7 @@ impl Components {
             member: NOWHERE,
         }));
         self.find_pairs(parameters, board);
-        while self.spread(rules.capacity > rules.reserve) {}
+        while self.spread(byte_rules.capacity > byte_rules.reserve) {}
 
         self.groups.reset(self.nodes.len());
         self.trading.clear();

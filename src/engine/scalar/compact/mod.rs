@@ -40,7 +40,7 @@ impl CompactEngine {
     pub(in crate::engine) fn run(
         &mut self,
         job: &Job<'_>,
-        rules: &ByteRules,
+        byte_rules: &ByteRules,
         board: &CompactBoard,
         ends: &mut [CellEnd],
         stop: &Stop,
@@ -56,14 +56,14 @@ impl CompactEngine {
             self.memo.clear();
         }
 
-        if self.run_components(job, rules, board, ends, stop).is_none() {
+        if self.run_components(job, byte_rules, board, ends, stop).is_none() {
             return Ending::Abandoned;
         }
         if self.tally_builder.buffer_overflows() && !self.keeps_histories {
             self.keeps_histories = true;
             if !self.remembered.is_empty() {
                 self.memo.clear();
-                return self.run(job, rules, board, ends, stop);
+                return self.run(job, byte_rules, board, ends, stop);
             }
         }
         let remembered =
@@ -76,11 +76,11 @@ impl CompactEngine {
     pub(in crate::engine) fn large_components(
         &mut self,
         parameters: &Parameters,
-        rules: &ByteRules,
+        byte_rules: &ByteRules,
         board: &CompactBoard,
         mut each: impl FnMut(usize),
     ) {
-        self.components.analyse(parameters, rules, board);
+        self.components.analyse(parameters, byte_rules, board);
         while self.components.next(&mut self.component) {
             if memo::key(&self.component).is_none() {
                 each(self.component.offers.len());
@@ -91,12 +91,12 @@ impl CompactEngine {
     fn run_components(
         &mut self,
         job: &Job<'_>,
-        rules: &ByteRules,
+        byte_rules: &ByteRules,
         board: &CompactBoard,
         ends: &mut [CellEnd],
         stop: &Stop,
     ) -> Option<()> {
-        self.components.analyse(job.parameters, rules, board);
+        self.components.analyse(job.parameters, byte_rules, board);
         self.tally_builder.restart(job.parameters, self.components.touching_pairs);
         self.remembered.clear();
         self.stepped.clear();
@@ -107,10 +107,10 @@ impl CompactEngine {
             self.component.offers.clear();
             self.component.members.clear();
             self.component.members.push(Member { cell: 0, resources: [NO_RESOURCE; SLOTS] });
-            self.run_component(job, rules, self.components.loners, stop, |_, log, stock| loner = (*log, stock))?;
+            self.run_component(job, byte_rules, self.components.loners, stop, |_, log, stock| loner = (*log, stock))?;
         }
         while self.components.next(&mut self.component) {
-            self.run_component(job, rules, 1, stop, |member, log, stock| {
+            self.run_component(job, byte_rules, 1, stop, |member, log, stock| {
                 if let Some(end) = ends.get_mut(member.cell as usize) {
                     *end = CellEnd::new(&board.cells[member.cell as usize], member.resources, stock, log.strain);
                 }
@@ -127,7 +127,7 @@ impl CompactEngine {
     fn run_component(
         &mut self,
         job: &Job<'_>,
-        rules: &ByteRules,
+        byte_rules: &ByteRules,
         copies: u32,
         stop: &Stop,
         mut report: impl FnMut(&Member, &CellLog, [u8; SLOTS]),
@@ -136,7 +136,7 @@ impl CompactEngine {
         let (at_marks, logs, stock) = if let Some(key) = memo::key(component) {
             let entry = memo.find(&key).or_else(|| {
                 stepper
-                    .run(component, job.parameters, rules, u32::MAX, stop)
+                    .run(component, job.parameters, byte_rules, u32::MAX, stop)
                     .then(|| memo.insert(key, stepper, self.keeps_histories))
             })?;
             self.remembered.push((entry, copies));
@@ -144,7 +144,7 @@ impl CompactEngine {
             (&entry.at_marks, entry.logs.as_slice(), entry.stock.as_slice())
         } else {
             let most_strained = job.most_strained - tally_builder.tally.strained_cells;
-            stepper.run(component, job.parameters, rules, most_strained, stop).then_some(())?;
+            stepper.run(component, job.parameters, byte_rules, most_strained, stop).then_some(())?;
             self.stepped.push(&stepper.run_log.history);
             (&stepper.run_log.history.at_marks, stepper.run_log.cells.as_slice(), stepper.stock.cells())
         };
@@ -159,6 +159,6 @@ impl CompactEngine {
 
 /// A starved cell logs five events a tick, and a cell that swaps in several rounds logs more.
 fn is_likely_to_overflow(parameters: &Parameters) -> bool {
-    let events = 5 * u64::from(parameters.settings.swap_rounds.min(2));
-    events * u64::from(parameters.cells) * u64::from(parameters.ticks) > parameters.settings.event_capacity.into()
+    let events = 5 * u64::from(parameters.rules.swap_rounds.min(2));
+    events * u64::from(parameters.cells) * u64::from(parameters.ticks) > parameters.rules.event_capacity.into()
 }

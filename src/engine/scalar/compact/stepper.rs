@@ -27,13 +27,13 @@ impl Stepper {
         &mut self,
         component: &Component,
         parameters: &Parameters,
-        rules: &ByteRules,
+        byte_rules: &ByteRules,
         most_strained: u32,
         stop: &Stop,
     ) -> bool {
         let (cells, most_strained) = (component.members.len(), most_strained as usize);
         self.run_log.restart(parameters, cells);
-        self.stock.restart(cells, parameters.needs as usize, rules);
+        self.stock.restart(cells, parameters.needs as usize, byte_rules);
         self.snapshot.clear();
         self.snapshot.extend(self.stock.vectors());
         let is_small = self.small.load(component);
@@ -48,10 +48,10 @@ impl Stepper {
                 ..Counts::default()
             };
             self.small.start_tick();
-            for _ in 0..parameters.settings.swap_rounds {
+            for _ in 0..parameters.rules.swap_rounds {
                 let swaps = match is_small {
-                    true => self.small.round(rules.max_swap, &mut self.stock, &mut self.run_log),
-                    false => self.large.round(rules.max_swap, &mut self.stock, &mut self.run_log),
+                    true => self.small.round(byte_rules.max_swap, &mut self.stock, &mut self.run_log),
+                    false => self.large.round(byte_rules.max_swap, &mut self.stock, &mut self.run_log),
                 };
                 counts.swaps += swaps;
                 if swaps == 0 {

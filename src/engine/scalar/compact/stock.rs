@@ -48,7 +48,7 @@ fn summed(counts: u8x16) -> [u64; SLOTS] {
 }
 
 impl Stock {
-    pub(super) fn restart(&mut self, cells: usize, needs: usize, rules: &ByteRules) {
+    pub(super) fn restart(&mut self, cells: usize, needs: usize, byte_rules: &ByteRules) {
         let recent = |first: usize| {
             let present = u8x16::from_array(std::array::from_fn(|slot| {
                 u8::MAX * u8::from(first + slot / SLOTS < cells && slot % SLOTS <= needs)
@@ -59,12 +59,12 @@ impl Stock {
         self.recent.extend((0..cells).step_by(4).map(recent));
         let slots = (16 * self.recent.len()).max(BYTE_INDEXED);
         self.vectors.clear();
-        self.vectors.resize(slots / 16, by_role(0, rules.start_stock));
+        self.vectors.resize(slots / 16, by_role(0, byte_rules.start_stock));
         self.allowances.resize(slots, SlotAllowance::default());
         (self.rate, self.kept, self.desired) =
-            (by_role(rules.rate, 0), by_role(1, rules.reserve), by_role(0, rules.desired));
-        self.capacity = by_role(PRODUCT_CAPACITY as u8, rules.capacity);
-        self.bottomless = by_role(u8::MAX, if rules.need_overflow { u8::MAX } else { 0 });
+            (by_role(byte_rules.rate, 0), by_role(1, byte_rules.reserve), by_role(0, byte_rules.desired));
+        self.capacity = by_role(PRODUCT_CAPACITY as u8, byte_rules.capacity);
+        self.bottomless = by_role(u8::MAX, if byte_rules.need_overflow { u8::MAX } else { 0 });
     }
 
     pub(super) fn cells(&self) -> &[[u8; SLOTS]] {

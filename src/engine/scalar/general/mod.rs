@@ -9,7 +9,7 @@ mod window;
 
 use crate::engine::state::pour;
 use crate::engine::{CellState, Event, Observer, Run, TickEnd};
-use crate::scenario::{Adjacency, Kind, Role, Scenario};
+use crate::scenario::{Adjacency, CellKind, Role, Scenario};
 use crate::score::{Counts, Score, Tally, marks, window};
 use myco::Mycos;
 use swaps::SwapPhase;
@@ -56,7 +56,7 @@ impl GeneralEngine {
             }
             if !scenario.win.cells.is_empty() {
                 let alive = self.win.is_alive(tick, scenario, &self.adjacency, &self.cells, &self.events);
-                if tally.life.record(tick, alive, scenario.settings.win_duration) {
+                if tally.life.record(tick, alive, scenario.rules.win_duration) {
                     self.events.log_others(1);
                     observer.event(tick, Event::Won);
                 }
@@ -104,8 +104,8 @@ impl GeneralEngine {
 
     fn swap(&mut self, scenario: &Scenario, tick: u32, observer: &mut impl Observer) {
         self.swap_phase.open();
-        for _ in 0..scenario.settings.swap_rounds {
-            let swaps = self.swap_phase.round(&scenario.settings, &mut self.cells, observer);
+        for _ in 0..scenario.rules.swap_rounds {
+            let swaps = self.swap_phase.round(&scenario.rules, &mut self.cells, observer);
             if swaps.is_empty() {
                 break;
             }
@@ -121,7 +121,7 @@ impl GeneralEngine {
     /// Reactions, then glow and strain.
     fn react(&mut self, scenario: &Scenario, tick: u32, observer: &mut impl Observer) {
         let mut counts = Counts::default();
-        let glow_ttl = scenario.settings.glow_ttl;
+        let glow_ttl = scenario.rules.glow_ttl;
         for (cell, (state, last_active)) in self.cells.iter_mut().zip(&mut self.last_active).enumerate() {
             // One more than a full glow, to mark the cell for the pass below.
             if state.can_react() {
@@ -129,12 +129,12 @@ impl GeneralEngine {
                 (state.glow, *last_active) = (glow_ttl + 1, tick);
                 counts.reactions += 1;
                 observer.event(tick, Event::Reaction { cell });
-            } else if state.kind == Kind::RedMyco && *last_active == tick {
+            } else if state.kind == CellKind::RedMyco && *last_active == tick {
                 state.glow = glow_ttl + 1;
             }
         }
-        for (cell, state) in self.cells.iter_mut().enumerate().filter(|(_, state)| state.kind != Kind::WhiteMyco) {
-            if state.glow <= glow_ttl && state.kind == Kind::Standard {
+        for (cell, state) in self.cells.iter_mut().enumerate().filter(|(_, state)| state.kind != CellKind::WhiteMyco) {
+            if state.glow <= glow_ttl && state.kind == CellKind::Standard {
                 for (slot, held) in state.slots.iter().enumerate() {
                     let unmet = held.role == Role::Need && held.quantity == 0;
                     state.unmet_needs += u64::from(unmet);

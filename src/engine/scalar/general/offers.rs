@@ -9,7 +9,7 @@ use crate::engine::bits::Bits;
 use crate::engine::scalar::offer_queue::Key;
 use crate::engine::state::Allowance;
 use crate::engine::{CellState, Observer};
-use crate::scenario::{Role, SLOTS, Settings};
+use crate::scenario::{Role, Rules, SLOTS};
 
 /// Positions among the asker's slots, and among the giver's.
 #[derive(Clone, Copy)]
@@ -137,14 +137,14 @@ impl Offer {
 }
 
 impl CellSlots {
-    pub(super) fn take_stock(&mut self, cell: &CellState, settings: &Settings) {
+    pub(super) fn take_stock(&mut self, cell: &CellState, rules: &Rules) {
         for (at, slot) in cell.slots.iter().enumerate().take(SLOTS) {
             let is_empty_need = (slot.role == Role::Need) & (slot.quantity == 0);
             self.taking[at] = u64::from(slot.role != Role::SourceOutput) << 32
                 | u64::from(!is_empty_need) << 31
                 | u64::from(slot.quantity);
             (self.at_start[at], self.wanting[at], self.paying[at]) =
-                (cell.allowance(slot, settings), slot.quantity, slot.role as u8);
+                (cell.allowance(slot, rules), slot.quantity, slot.role as u8);
         }
         self.remaining = self.at_start;
     }

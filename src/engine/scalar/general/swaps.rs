@@ -7,7 +7,7 @@ use super::offers::{CellSlots, Edge, Offer, Rank, list_offers_of};
 use crate::engine::scalar::offer_queue::{Key, OfferQueue, SwapRound};
 use crate::engine::state::pour;
 use crate::engine::{CellState, Observer, Swap};
-use crate::scenario::{Adjacency, Settings};
+use crate::scenario::{Adjacency, Rules};
 
 #[derive(Default)]
 pub(super) struct SwapPhase {
@@ -53,20 +53,15 @@ impl SwapPhase {
     }
 
     /// Carries out one round, and returns its swaps in rank order.
-    pub(super) fn round(
-        &mut self,
-        settings: &Settings,
-        cells: &mut [CellState],
-        observer: &mut impl Observer,
-    ) -> &[Swap] {
+    pub(super) fn round(&mut self, rules: &Rules, cells: &mut [CellState], observer: &mut impl Observer) -> &[Swap] {
         observer.round_starts(cells, &self.used);
         for slots in self.cell_slots.iter_mut().filter(|slots| slots.last_swap >= self.changed_since) {
-            slots.take_stock(&cells[slots.cell as usize], settings);
+            slots.take_stock(&cells[slots.cell as usize], rules);
         }
         self.rounds += 1;
         self.accepted.clear();
         let mut queue = std::mem::take(&mut self.queue);
-        queue.settle(&mut GeneralRound { swap_phase: self, max_swap: settings.max_swap, observer });
+        queue.settle(&mut GeneralRound { swap_phase: self, max_swap: rules.max_swap, observer });
         (self.queue, self.changed_since) = (queue, self.rounds);
         self.carry_out(cells)
     }

@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 use super::claims::claims;
 use super::part::Checksum;
 use super::recognise::{self, TableFile};
-use super::{Folder, Name, Part, Purpose, Runs, lock, overlap};
+use super::{FileName, Folder, Part, Purpose, Runs, lock, overlap};
 use crate::error::{Error, OrCannot, Result, refuse};
 use crate::tables::Table;
 use crate::text::{counted, listed, shown_path};
@@ -19,7 +19,7 @@ const SECOND_LOOKS: usize = 3;
 const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 
 #[derive(Debug, Default)]
-pub(crate) struct Survey {
+pub(crate) struct Contents {
     /// Whole, in order and disjoint.
     pub parts: Vec<Part>,
     pub faults: Vec<Fault>,
@@ -36,7 +36,7 @@ type Stray = (PathBuf, Option<u64>);
 /// A file that is not as it was written. If it is a table's, its part does not count, and goes before its runs are redone.
 #[derive(Debug)]
 pub(crate) struct Fault {
-    pub name: Name,
+    pub name: FileName,
     pub file: PathBuf,
     pub problem: &'static str,
 }
@@ -47,7 +47,7 @@ impl std::fmt::Display for Fault {
     }
 }
 
-impl Survey {
+impl Contents {
     /// What the parts leave out of `runs`.
     pub(crate) fn gaps(&self, runs: &Runs) -> Vec<Runs> {
         let (mut gaps, mut next) = (Vec::new(), runs.start);
@@ -87,73 +87,73 @@ impl Folder {
     }
 
     /// What a reader should know about a survey of all runs. A search may rightly end with fewer finds than it wanted.
-    pub(crate) fn warnings(&self, survey: &Survey) -> Vec<String> {
-        let missing = survey.missing(&self.all_runs());
+    pub(crate) fn warnings(&self, contents: &Contents) -> Vec<String> {
+        let missing = contents.missing(&self.all_runs());
         let is_unfinished = missing > 0 && self.manifest.purpose != Purpose::Search;
         let unfinished = || format!("{} is unfinished: it lacks {}", shown_path(&self.path), counted(missing, "run"));
-        is_unfinished.then(unfinished).into_iter().chain(survey.stray_warning()).collect()
+        is_unfinished.then(unfinished).into_iter().chain(contents.stray_warning()).collect()
     }
 
     /// Reads and checks every part that has some of `runs`.
-    pub(crate) fn survey(&self, runs: &Runs) -> Result<Survey> {
-        self.read_surveyed(runs, Ok)
+    pub(crate) fn contents(&self, runs: &Runs) -> Result<Contents> {
+        self.read_with_contents(runs, Ok)
     }
 
     /// Also calls `read`, before any writer can merge the parts away.
-    pub(crate) fn read_surveyed<T>(&self, runs: &Runs, read: impl Fn(Survey) -> Result<T>) -> Result<T> {
+    pub(crate) fn read_with_contents<T>(&self, runs: &Runs, read: impl Fn(Contents) -> Result<T>) -> Result<T> {
         let _lock = lock::for_reading(&self.work(), &self.stop)?;
         for _ in 0..SECOND_LOOKS {
-            match self.survey_unlocked(runs) {
-                Ok(survey) if !survey.faults.is_empty() && !survey.claims.is_empty() => {}
-                surveyed => match surveyed.and_then(&read) {
+            match self.contents_unlocked(runs) {
+                Ok(contents) if !contents.faults.is_empty() && !contents.claims.is_empty() => {}
+                found => match found.and_then(&read) {
                     Err(Error::Failed(_)) if self.work().exists() => {}
                     result => return result,
                 },
             }
             std::thread::sleep(BETWEEN_LOOKS);
         }
-        self.survey_unlocked(runs).and_then(read)
+        self.contents_unlocked(runs).and_then(read)
     }
 
     /// For callers that hold a lock already.
-    pub(super) fn survey_unlocked(&self, runs: &Runs) -> Result<Survey> {
+    pub(super) fn contents_unlocked(&self, runs: &Runs) -> Result<Contents> {
         let claims = claims(&self.work(), SystemTime::now())?.into_iter();
         let claims = claims.filter(|claim| claim.liveness.may_be_working()).map(|claim| claim.runs).collect();
         let needs_recovery = !self.ready_parts()?.is_empty();
         let (firsts, strays) = self.parts_and_strays()?;
-        let mut survey = Survey { strays, claims, needs_recovery, ..Survey::default() };
+        let mut contents = Contents { strays, claims, needs_recovery, ..Contents::default() };
 
         let mut covered = 0;
         for &first in firsts.range(..runs.end) {
             self.stop.check()?;
             let fault =
-                |table, problem| Fault { name: Name::Part(table, first), file: self.file(table, first), problem };
+                |table, problem| Fault { name: FileName::Part(table, first), file: self.file(table, first), problem };
             let Some(part) = self.sealed_part(first)? else {
                 // Nothing says where this part ends, so it may hold some of `runs` wherever it starts.
                 let problem = if self.file(Table::Census, first).exists() { "is damaged" } else { "is missing" };
-                survey.faults.push(fault(Table::Census, problem));
+                contents.faults.push(fault(Table::Census, problem));
                 continue;
             };
             if first < covered {
-                survey
+                contents
                     .faults
                     .extend(overlap(&part.runs, runs).then(|| fault(Table::Census, "repeats runs of an earlier part")));
             } else if !overlap(&part.runs, runs) {
                 covered = part.runs.end;
             } else if let Some((table, problem)) = self.first_bad_file(&part)? {
-                survey.faults.push(fault(table, problem));
+                contents.faults.push(fault(table, problem));
             } else {
                 covered = part.runs.end;
-                survey.parts.push(part);
+                contents.parts.push(part);
             }
         }
-        Ok(survey)
+        Ok(contents)
     }
 
     /// A part is there if at least one of its files is cellsweep's.
     fn parts_and_strays(&self) -> Result<(BTreeSet<u64>, Vec<Stray>)> {
         let subfolders: BTreeSet<_> = self.manifest.subfolders().chain(Table::ALL.map(Table::name)).collect();
-        let mut files = Name::list(&self.path, subfolders)?;
+        let mut files = FileName::list(&self.path, subfolders)?;
         files.retain(|(path, _)| !BROWSERS_FILES.iter().any(|name| path.ends_with(name)));
         files.iter_mut().for_each(|(_, name)| *name = name.filter(|&name| self.manifest.uses(name)));
         // Links are followed, as a reader would.
@@ -161,7 +161,7 @@ impl Folder {
             |path: &Path| recognise::table_file(&path.canonicalize().unwrap_or(path.to_owned())) != TableFile::Other;
         let mut firsts = BTreeSet::new();
         for (path, name) in &files {
-            if let Some(Name::Part(_, first)) = *name
+            if let Some(FileName::Part(_, first)) = *name
                 && !firsts.contains(&first)
                 && is_table_file(path)
             {
@@ -169,8 +169,8 @@ impl Folder {
             }
         }
         let strays = files.into_iter().filter_map(|(path, name)| match name {
-            Some(Name::Part(_, first)) => (!firsts.contains(&first)).then_some((path, Some(first))),
-            Some(Name::Placeholder(_)) => (!is_table_file(&path)).then_some((path, None)),
+            Some(FileName::Part(_, first)) => (!firsts.contains(&first)).then_some((path, Some(first))),
+            Some(FileName::Placeholder(_)) => (!is_table_file(&path)).then_some((path, None)),
             Some(_) => None,
             None => Some((path, None)),
         });

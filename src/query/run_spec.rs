@@ -5,29 +5,29 @@ use std::path::Path;
 use super::{Field, Filter, Replay, Results};
 use crate::error::{Result, refuse};
 use crate::folder::{Folder, Purpose};
-use crate::scenario::{Choices, CompactBoard, Parameters, Scenario};
+use crate::scenario::{CompactBoard, Parameters, Scenario, ValueLists};
 use crate::score::Summary;
 use crate::stop::Stop;
 use crate::sweep::Plan;
 use crate::tables::{Origin, Record, RunRow};
 use crate::text::shown_path;
 
-pub(crate) struct Subject {
+pub(crate) struct RunSpec {
     pub origin: Origin,
     pub parameters: Parameters,
     pub scenario: Scenario,
     pub replay: Replay,
 }
 
-impl Subject {
+impl RunSpec {
     pub(crate) fn generated(parameters: Parameters, seed: i64, stop: &Stop) -> Result<Self> {
         let scenario = CompactBoard::generate(&parameters, seed, stop)?.to_scenario(&parameters);
         Ok(Self { origin: Origin::Seed(seed), scenario, parameters, replay: Replay::Seed(seed) })
     }
 
     /// Settings among the `choices` beat the file's.
-    pub(crate) fn from_file(name: String, path: &Path, mut scenario: Scenario, choices: &Choices) -> Self {
-        let replay = Replay::of_input(path, scenario.settings);
+    pub(crate) fn from_file(name: String, path: &Path, mut scenario: Scenario, choices: &ValueLists) -> Self {
+        let replay = Replay::of_input(path, scenario.rules);
         let ticks = choices.apply_to_file(&mut scenario);
         Self { origin: Origin::File(name), parameters: Parameters::of_file(&scenario, ticks), scenario, replay }
     }

@@ -5,16 +5,16 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-use super::{Brief, Goal, Space};
+use super::{DesignSpace, Goal, SearchOptions};
 use crate::engine::{Batch, CellEnd, EngineChoice, Job, MostStrained, Runner};
-use crate::measures::{Detail, Measures, Study};
+use crate::measures::{Detail, DetailedRun, Measures};
 use crate::scenario::{CompactBoard, Parameters};
 use crate::score::{Flag, Summary, Tally};
 use crate::stop::Stop;
 
 /// How a design ran.
 #[derive(Clone)]
-pub(super) struct Verdict {
+pub(super) struct Evaluation {
     pub summary: Summary,
     pub measures: Option<Measures>,
     /// By cell.
@@ -22,7 +22,7 @@ pub(super) struct Verdict {
     ticks: u32,
 }
 
-impl Verdict {
+impl Evaluation {
     pub(super) fn meets(&self, goal: Goal) -> bool {
         goal.is_met(&self.summary, self.measures)
     }
@@ -48,9 +48,9 @@ impl Verdict {
     }
 }
 
-pub(super) struct Judge<'a> {
-    pub space: &'a Space,
-    pub brief: &'a Brief,
+pub(super) struct Evaluator<'a> {
+    pub space: &'a DesignSpace,
+    pub search_options: &'a SearchOptions,
     pub pool: &'a rayon::ThreadPool,
     pub stop: &'a Stop,
     /// One for each thread of the pool.
@@ -60,10 +60,10 @@ pub(super) struct Judge<'a> {
     pub most_evaluations: Option<u64>,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> Evaluator<'a> {
     pub(super) fn new(
-        space: &'a Space,
-        brief: &'a Brief,
+        space: &'a DesignSpace,
+        search_options: &'a SearchOptions,
         method: EngineChoice,
         pool: &'a rayon::ThreadPool,
         stop: &'a Stop,
@@ -73,13 +73,13 @@ impl<'a> Judge<'a> {
             .collect();
         Self {
             space,
-            brief,
+            search_options,
             pool,
             stop,
             runners,
             lanes: method.lanes(),
             evaluations: 0,
-            most_evaluations: brief.most_evaluations,
+            most_evaluations: search_options.most_evaluations,
         }
     }
 
@@ -101,7 +101,7 @@ impl<'a> Judge<'a> {
         mut boards: Vec<CompactBoard>,
         ticks: u32,
         most_strained: u32,
-    ) -> Vec<(CompactBoard, Verdict)> {
+    ) -> Vec<(CompactBoard, Evaluation)> {
         boards
             .truncate(self.most_evaluations.map_or(usize::MAX, |most| most.saturating_sub(self.evaluations) as usize));
         self.evaluations += boards.len() as u64;
@@ -112,15 +112,15 @@ impl<'a> Judge<'a> {
         let run_share = |boards: &[CompactBoard]| {
             self.with_runner(|runner| self.run_share(runner, boards, Job { parameters: &parameters, most_strained }))
         };
-        let verdicts: Vec<_> = self.pool.install(|| boards.par_chunks(share).flat_map_iter(run_share).collect());
-        boards.into_iter().zip(verdicts).filter_map(|(board, verdict)| Some((board, verdict?))).collect()
+        let evaluations: Vec<_> = self.pool.install(|| boards.par_chunks(share).flat_map_iter(run_share).collect());
+        boards.into_iter().zip(evaluations).filter_map(|(board, evaluation)| Some((board, evaluation?))).collect()
     }
 
-    fn run_share(&self, runner: &mut Runner, boards: &[CompactBoard], job: Job<'_>) -> Vec<Option<Verdict>> {
-        let mut designs = Designs { boards, job, verdicts: vec![None; boards.len()] };
+    fn run_share(&self, runner: &mut Runner, boards: &[CompactBoard], job: Job<'_>) -> Vec<Option<Evaluation>> {
+        let mut designs = Designs { boards, job, evaluations: vec![None; boards.len()] };
         if self.space.is_plain {
             runner.run(&mut designs);
-            return designs.verdicts;
+            return designs.evaluations;
         }
         for (number, board) in boards.iter().enumerate().take_while(|_| !self.stop.is_requested()) {
             if let Some(run) =
@@ -129,18 +129,21 @@ impl<'a> Judge<'a> {
                 designs.finish(number, run.tally, &run.cells.iter().map(CellEnd::from).collect::<Vec<_>>());
             }
         }
-        designs.verdicts
+        designs.evaluations
     }
 
     /// Adds the measures of the stable ones, which takes a replay of each.
-    pub(super) fn measure(&self, judged: &mut [(CompactBoard, Verdict)], with_resilience: bool) {
+    pub(super) fn measure(&self, judged: &mut [(CompactBoard, Evaluation)], with_resilience: bool) {
         let (ticks, detail) = (self.space.ticks(), Detail::MEASURES);
-        let study = if with_resilience { Study::new } else { Study::without_resilience };
+        let detailed = if with_resilience { DetailedRun::new } else { DetailedRun::without_resilience };
         self.pool.install(|| {
-            judged.par_iter_mut().filter(|(_, verdict)| verdict.summary.stable()).for_each(|(board, verdict)| {
-                verdict.measures =
-                    self.with_runner(|runner| study(runner, &self.space.scenario(board), ticks, detail, ())?.measures);
-            });
+            judged.par_iter_mut().filter(|(_, evaluation)| evaluation.summary.stable()).for_each(
+                |(board, evaluation)| {
+                    evaluation.measures = self.with_runner(|runner| {
+                        detailed(runner, &self.space.scenario(board), ticks, detail, ())?.measures
+                    });
+                },
+            );
         });
     }
 }
@@ -148,7 +151,7 @@ impl<'a> Judge<'a> {
 struct Designs<'a> {
     boards: &'a [CompactBoard],
     job: Job<'a>,
-    verdicts: Vec<Option<Verdict>>,
+    evaluations: Vec<Option<Evaluation>>,
 }
 
 impl Batch for Designs<'_> {
@@ -171,6 +174,7 @@ impl Batch for Designs<'_> {
 
     fn finish(&mut self, number: usize, tally: Tally, ends: &[CellEnd]) {
         let strain = ends.iter().map(|end| end.strain).collect();
-        self.verdicts[number] = Some(Verdict { summary: tally.into(), measures: None, strain, ticks: tally.ticks });
+        self.evaluations[number] =
+            Some(Evaluation { summary: tally.into(), measures: None, strain, ticks: tally.ticks });
     }
 }

@@ -8,7 +8,7 @@ use crate::text::counted;
 
 const MOST_TILES: u64 = 1 << 20;
 
-pub(super) struct Floor {
+pub(super) struct TileGrid {
     pub width: u32,
     height: u32,
     is_rock: Vec<bool>,
@@ -18,7 +18,7 @@ pub(super) struct Floor {
     later: Vec<[u32; 2]>,
 }
 
-impl Floor {
+impl TileGrid {
     pub(super) fn of(scenario: &Scenario) -> Result<Self> {
         let Scenario { width, height, .. } = *scenario;
         if u64::from(width) * u64::from(height) > MOST_TILES {
@@ -27,7 +27,7 @@ impl Floor {
                 counted(MOST_TILES, "tile")
             );
         }
-        let mut floor = Self {
+        let mut grid = Self {
             width,
             height,
             is_rock: vec![false; (width * height) as usize],
@@ -35,15 +35,15 @@ impl Floor {
             around: Vec::new(),
             later: Vec::new(),
         };
-        scenario.rocks.iter().for_each(|rock| floor.is_rock[rock.number(width) as usize] = true);
-        floor.open = (0..width * height).filter(|&tile| !floor.is_rock[tile as usize]).collect();
+        scenario.rocks.iter().for_each(|rock| grid.is_rock[rock.number(width) as usize] = true);
+        grid.open = (0..width * height).filter(|&tile| !grid.is_rock[tile as usize]).collect();
         let around =
-            |tile| [[0, -1], [-1, 0], [1, 0], [0, 1]].into_iter().filter_map(|step| floor.step(tile, step)).collect();
-        floor.around = (0..width * height).map(around).collect();
-        floor.later = (0..width * height)
-            .map(|tile| [[1, 0], [0, 1]].map(|step| floor.step(tile, step).unwrap_or(u32::MAX)))
+            |tile| [[0, -1], [-1, 0], [1, 0], [0, 1]].into_iter().filter_map(|step| grid.step(tile, step)).collect();
+        grid.around = (0..width * height).map(around).collect();
+        grid.later = (0..width * height)
+            .map(|tile| [[1, 0], [0, 1]].map(|step| grid.step(tile, step).unwrap_or(u32::MAX)))
             .collect();
-        Ok(floor)
+        Ok(grid)
     }
 
     pub(super) fn tiles(&self) -> usize {

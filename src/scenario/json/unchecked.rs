@@ -4,18 +4,18 @@ use std::ops::Range;
 
 use super::reader::{Placed, Reader, Text};
 use crate::error::Result;
-use crate::scenario::{Domain, PARAMETERS, Parameters, Role, Scope, Settings, Value, limits};
+use crate::scenario::{Domain, PARAMETERS, Parameters, Role, Rules, Scope, Value, limits};
 
 type Number = Option<Placed<i32>>;
 
 /// Above four, so that the usual slip is reported with its cell's name.
 const MOST_SLOTS_READ: usize = 1_024;
 
-pub(super) struct Draft<'a> {
+pub(super) struct UncheckedScenario<'a> {
     pub resources: Option<Vec<Text<'a>>>,
     pub grid: Option<Grid>,
     pub cells: Option<Vec<Cell<'a>>>,
-    pub settings: Settings,
+    pub rules: Rules,
     pub required_cells: Vec<Text<'a>>,
     pub required_resources: Vec<Text<'a>>,
 }
@@ -63,22 +63,23 @@ pub(super) struct Source<'a> {
     pub interval: Number,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> UncheckedScenario<'a> {
     pub(super) fn read(reader: &mut Reader<'a>) -> Result<Self> {
         let (required_cells, required_resources) = Default::default();
-        let settings = Settings::FROM_FILE;
-        let mut draft = Self { resources: None, grid: None, cells: None, settings, required_cells, required_resources };
+        let rules = Rules::FROM_FILE;
+        let mut unchecked =
+            Self { resources: None, grid: None, cells: None, rules, required_cells, required_resources };
         reader.object("the scenario", &["resources", "grid", "cells", "engine", "win"], |reader, key| {
             match key {
-                "resources" => draft.resources = reader.list(key, limits::RESOURCES, |reader| reader.text(key))?,
-                "grid" => draft.grid = grid(reader)?,
-                "cells" => draft.cells = reader.list(key, limits::CELLS, cell)?,
-                "engine" => draft.read_section(reader, key, &[])?,
-                _ => draft.read_section(reader, key, &["requiredCells", "requiredResources"])?,
+                "resources" => unchecked.resources = reader.list(key, limits::RESOURCES, |reader| reader.text(key))?,
+                "grid" => unchecked.grid = grid(reader)?,
+                "cells" => unchecked.cells = reader.list(key, limits::CELLS, cell)?,
+                "engine" => unchecked.read_section(reader, key, &[])?,
+                _ => unchecked.read_section(reader, key, &["requiredCells", "requiredResources"])?,
             }
             Ok(())
         })?;
-        Ok(draft)
+        Ok(unchecked)
     }
 
     fn read_section(&mut self, reader: &mut Reader<'a>, section: &'static str, lists: &[&'static str]) -> Result<()> {
@@ -87,7 +88,7 @@ impl<'a> Draft<'a> {
             _ => None,
         });
         let keys: Vec<_> = stored.clone().map(|(key, _)| key).chain(lists.iter().copied()).collect();
-        let mut parameters = Parameters { settings: self.settings, ..Parameters::default() };
+        let mut parameters = Parameters { rules: self.rules, ..Parameters::default() };
         // Of a repeated section only the last counts, so it starts from the defaults.
         let default = |parameter: &crate::scenario::Parameter| (parameter.get)(&Parameters::default());
         stored.clone().for_each(|(_, parameter)| (parameter.set)(&mut parameters, default(parameter)));
@@ -111,7 +112,7 @@ impl<'a> Draft<'a> {
             (parameter.set)(&mut parameters, value.unwrap_or_else(|| default(parameter)));
             Ok(())
         })?;
-        self.settings = parameters.settings;
+        self.rules = parameters.rules;
         Ok(())
     }
 }
