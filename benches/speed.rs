@@ -62,7 +62,8 @@ fn single_boards(criterion: &mut Criterion) {
 /// In evaluations a second, on settings where the search never ends early.
 fn search(criterion: &mut Criterion) {
     bench(criterion, "search/puzzle", 2_000, || {
-        let (folder, mut command) = (tempfile::tempdir().unwrap(), Command::new(env!("CARGO_BIN_EXE_cellsweep")));
+        let folder = tempfile::tempdir().unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_cellsweep"));
         command
             .args("search --preset puzzle --size 8 --ticks 100 --evaluations 2000 --threads 1 --out".split(' '))
             .arg(folder.path());

@@ -27,7 +27,8 @@ impl Groups {
 
     /// Returns whether the two were apart.
     pub(crate) fn join(&mut self, a: usize, b: usize) -> bool {
-        let (a, b) = (self.find(a), self.find(b));
+        let a = self.find(a);
+        let b = self.find(b);
         self.parent[a.max(b)] = a.min(b) as u32;
         a != b
     }

@@ -8,11 +8,13 @@ use crate::text::{grouped, quoted};
 
 /// A whole number in `range`, also written as `1_000`, `4.0` or `1e3`.
 pub(crate) fn whole<T: Copy + Into<i128> + TryFrom<i128>>(text: &str, range: RangeInclusive<T>) -> Result<T> {
-    let (lowest, highest) = ((*range.start()).into(), (*range.end()).into());
+    let lowest = (*range.start()).into();
+    let highest = (*range.end()).into();
     refuse_separators(text, &[',', '.', ' ', '\''])?;
     let number = exact(text).filter(|number| (lowest..=highest).contains(number));
     number.and_then(|number| T::try_from(number).ok()).ok_or_else(|| {
-        let (lowest, highest) = (grouped(lowest), grouped(highest));
+        let lowest = grouped(lowest);
+        let highest = grouped(highest);
         Error::Invalid(format!("expected a whole number from {lowest} to {highest}, found {}", quoted(text.trim())))
     })
 }
@@ -102,7 +104,8 @@ pub(crate) fn list_warning(text: &str) -> Option<String> {
     let values: Vec<u64> = items.iter().map(|item| item.parse().ok()).collect::<Option<_>>()?;
     let is_in_order = values.is_sorted() || values.iter().rev().is_sorted();
     let is_suspect = |at: usize| {
-        let (before, after) = (values[at - 1], values[at]);
+        let before = values[at - 1];
+        let after = values[at];
         // Lists that are meant go up in modest or round steps, as 50,100 and 10,100 do.
         let is_plausible = before < after && (after <= 5 * before || (after <= 10 * before && after % before == 0));
         !is_plausible && (!is_in_order || without_separators(text, ',').is_some())

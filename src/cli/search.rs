@@ -78,7 +78,8 @@ impl Arguments {
     fn search_options(&self) -> Result<SearchOptions> {
         let column = self.maximize.as_ref().or(self.minimize.as_ref());
         let objective = column.map(|column| Objective::new(column, self.minimize.is_some())).transpose()?;
-        let (seed, most_evaluations) = (self.parameters.request()?.first_seed(), self.limits.limits().evaluations);
+        let seed = self.parameters.request()?.first_seed();
+        let most_evaluations = self.limits.limits().evaluations;
         Ok(SearchOptions { goal: self.goal, objective, finds: self.finds.into(), seed, most_evaluations })
     }
 }
@@ -93,11 +94,13 @@ enum Stage {
 }
 
 pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
-    let (progress, time_limit) = (Progress::new(None), arguments.limits.limits().time);
+    let progress = Progress::new(None);
+    let time_limit = arguments.limits.limits().time;
     let stage = Mutex::new(Stage::Seeking("drawing up blueprints".to_owned()));
     let stage = || stage.lock().unwrap_or_else(PoisonError::into_inner);
     let heartbeat = || {
-        let (elapsed, stage) = (progress.started.elapsed(), stage());
+        let elapsed = progress.started.elapsed();
+        let stage = stage();
         if let Stage::Seeking(description) | Stage::Improving(description) = &*stage {
             progress.show(|| format!("{:.0} s: {description}", elapsed.as_secs_f64()));
         }
@@ -166,7 +169,8 @@ fn search(arguments: &Arguments, stops: &Stops, progress: &Progress, enter: impl
 }
 
 fn describe(search: &Designer<'_>, space: &DesignSpace, search_options: &SearchOptions) -> Stage {
-    let (finds, evaluations) = (search.finds(), counted(search.evaluations(), "evaluation"));
+    let finds = search.finds();
+    let evaluations = counted(search.evaluations(), "evaluation");
     match (finds.first(), search.fewest_strained()) {
         (Some(best), _) => {
             let column = search_options.objective.map_or("total_score", |objective| objective.0.field.heading.name);
@@ -221,7 +225,8 @@ fn why_no_find(closest: &Closest, file: &Path, goal: Goal, effort: &str) -> Stri
 fn failed_flags(summary: &Summary) -> String {
     let failure = |flag: Flag| {
         let condition = summary.condition(flag);
-        let (value, requirement) = (grouped(condition.value), condition.requirement());
+        let value = grouped(condition.value);
+        let requirement = condition.requirement();
         format!("fails {} ({} is {value}, and must be {requirement})", flag.name(), condition.column)
     };
     Flag::ALL.into_iter().filter(|&flag| !summary.has(flag)).map(failure).collect::<Vec<_>>().join(", and ")

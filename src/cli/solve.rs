@@ -83,7 +83,8 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     let guard = Guard::new(inputs.iter().map(|input| &input.path), arguments.overwrite);
     let solver = Solver { arguments: &arguments, pool: threads::pool(options.threads)?, options, guard };
 
-    let (mut status, mut table) = (Status::Done, Vec::new());
+    let mut status = Status::Done;
+    let mut table = Vec::new();
     for input in inputs.iter().take_while(|_| !stop.is_requested()) {
         let outcome = match solver.solve(input) {
             Err(Error::Stopped) => break,
@@ -136,7 +137,8 @@ fn refuse_equal_stems(inputs: &[Input]) -> Result<()> {
 impl Solver<'_> {
     /// Solves one level within the limits, which also cover reading it and saving the result.
     fn solve(&self, input: &Input) -> Result<Outcome> {
-        let (progress, stop) = (Progress::new(None), &self.options.stop);
+        let progress = Progress::new(None);
+        let stop = &self.options.stop;
         let level = OnceLock::new();
         let describe = || {
             let (evaluations, flaws) = level.get().map_or((0, None), LevelSolver::progress);
@@ -242,7 +244,8 @@ impl Outcome {
             Self { is_impossible: true, .. } => "NOT solved: impossible",
             _ => "NOT solved",
         };
-        let (name, seconds) = (printable(&self.name).into_owned(), format!("{:.2}", self.seconds));
+        let name = printable(&self.name).into_owned();
+        let seconds = format!("{:.2}", self.seconds);
         vec![
             name,
             shown_json(&self.won_tick.into()),

@@ -28,8 +28,10 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     let mut contents = folder.contents(&folder.all_runs())?;
     contents.faults.extend(folder.scenario_faults(&contents.parts)?);
     let manifest = &folder.manifest;
-    let (gaps, missing) = (contents.gaps(&folder.all_runs()), contents.missing(&folder.all_runs()));
-    let (done, rows) = (manifest.runs - missing, contents.parts.iter().map(|part| part.rows).sum::<u64>());
+    let gaps = contents.gaps(&folder.all_runs());
+    let missing = contents.missing(&folder.all_runs());
+    let done = manifest.runs - missing;
+    let rows = contents.parts.iter().map(|part| part.rows).sum::<u64>();
     let (tables, bytes): (Vec<_>, u64) =
         (manifest.tables().map(Table::name).collect(), contents.parts.iter().map(Part::bytes).sum());
     let finished = missing == 0 && contents.faults.is_empty();

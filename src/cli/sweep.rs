@@ -102,7 +102,8 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     let had_work = session.is_some();
     if let Some(mut session) = session {
         announce(&plan, &runs, &session, &options);
-        let (total, earlier) = (runs.end - runs.start, runs.end - runs.start - session.missing());
+        let total = runs.end - runs.start;
+        let earlier = runs.end - runs.start - session.missing();
         let progress = Progress::new(Some(total));
         let outcome =
             session.run(arguments.checkpoint.unwrap_or(CHECKPOINT), |done| progress.show_runs(earlier, done, total));
@@ -139,11 +140,13 @@ fn announce(plan: &Plan, runs: &Runs, session: &Session<'_>, options: &RunOption
     for fault in &session.store.contents.faults {
         console::warn(format_args!("{fault}, so its part is taken out, to be made again"));
     }
-    let (total, method) = (runs.end - runs.start, options.method);
+    let total = runs.end - runs.start;
+    let method = options.method;
     let share =
         if *runs == plan.runs() { String::new() } else { format!("; this shard has {}", counted(total, "run")) };
-    let (combinations, seeds, threads) =
-        (counted(plan.combinations(), "combination"), counted(plan.count, "seed"), counted(options.threads, "thread"));
+    let combinations = counted(plan.combinations(), "combination");
+    let seeds = counted(plan.count, "seed");
+    let threads = counted(options.threads, "thread");
     console::note(format_args!(
         "Sweeping {combinations} × {seeds} on {threads} (engine {}, simd {}){share}.",
         method.engine.name(),
@@ -157,10 +160,14 @@ fn announce(plan: &Plan, runs: &Runs, session: &Session<'_>, options: &RunOption
         ));
     }
 
-    let (mut cells, mut ticks, mut unfit) = (0, 0, None);
+    let mut cells = 0;
+    let mut ticks = 0;
+    let mut unfit = None;
     for (combination, stretch) in plan.stretches(runs.clone()) {
-        let (parameters, count) = (plan.parameters(combination), u128::from(stretch.end - stretch.start));
-        (cells, ticks) = (cells + count * u128::from(parameters.cells), ticks + count * u128::from(parameters.ticks));
+        let parameters = plan.parameters(combination);
+        let count = u128::from(stretch.end - stretch.start);
+        cells = cells + count * u128::from(parameters.cells);
+        ticks = ticks + count * u128::from(parameters.ticks);
         unfit = unfit.or_else(|| check_lanes(&parameters).err());
     }
     if let Some(reason) = unfit.filter(|_| method.engine == Engine::Lanes) {

@@ -95,7 +95,8 @@ impl Arguments {
 pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     let columns = if arguments.pareto.is_empty() { &arguments.by } else { &arguments.pareto };
     let orders = columns.iter().map(|text| Order::parse(text, arguments.ascending)).collect::<Result<Vec<_>>>()?;
-    let (filters, results) = (arguments.filters()?, results_of(Folder::open(&arguments.folder, stop)?)?);
+    let filters = arguments.filters()?;
+    let results = results_of(Folder::open(&arguments.folder, stop)?)?;
     let places = arguments.select(&results, &orders, &filters)?;
     if places.is_empty() {
         console::note("No row matches.");

@@ -25,7 +25,9 @@ pub(super) struct History {
 
 impl History {
     pub(super) fn restart(&mut self, ticks: u32, event_capacity: u32) {
-        (self.marks, self.at_marks, self.event_capacity) = (marks(ticks), Default::default(), event_capacity.into());
+        self.marks = marks(ticks);
+        self.at_marks = Default::default();
+        self.event_capacity = event_capacity.into();
         (self.tick, self.total, self.period) = Default::default();
         self.totals.clear();
         self.older.clear();
@@ -55,7 +57,8 @@ impl History {
         if self.is_cycling() {
             return;
         }
-        (self.tick, self.total) = (self.tick + 1, self.total + counts);
+        self.tick = self.tick + 1;
+        self.total = self.total + counts;
         self.totals.push_back(self.total);
         if self.marks.contains(&self.tick) || self.totals.len() > LONGEST_PERIOD as usize + 1 {
             self.tidy_up();
@@ -107,7 +110,8 @@ impl History {
             return recorded(tick);
         }
         let start = self.tick - self.period;
-        let (periods, rest) = ((tick - start) / self.period, (tick - start) % self.period);
+        let periods = (tick - start) / self.period;
+        let rest = (tick - start) % self.period;
         recorded(start + rest) + (recorded(self.tick) - recorded(start)) * periods.into()
     }
 }

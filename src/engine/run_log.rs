@@ -27,7 +27,9 @@ pub(super) struct RunLog {
 impl RunLog {
     /// The starting stock counts as the first snapshot.
     pub(super) fn restart(&mut self, parameters: &Parameters, cells: usize) {
-        (self.tick, self.ticks, self.source_interval) = (0, parameters.ticks, parameters.source_interval);
+        self.tick = 0;
+        self.ticks = parameters.ticks;
+        self.source_interval = parameters.source_interval;
         self.history.restart(parameters.ticks, parameters.rules.event_capacity);
         self.cells.clear();
         self.cells.resize(cells, CellLog::default());

@@ -106,17 +106,21 @@ impl Runner {
         jobs: Range<usize>,
         parameters: &Parameters,
     ) -> Option<Stretch> {
-        let (shape, byte_rules) = (GridShape::of(parameters), lanes::byte_rules(parameters)?);
+        let shape = GridShape::of(parameters);
+        let byte_rules = lanes::byte_rules(parameters)?;
         match self.method.engine {
             Engine::Reference | Engine::Scalar => return None,
             Engine::Lanes => return Some(Stretch { shape, jobs, on_scalar: f64::INFINITY, on_lanes: 0.0 }),
             Engine::Auto => {}
         }
-        let (mut sample, mut on_scalar, mut on_lanes) = (Sample::default(), 0.0, 0.0);
+        let mut sample = Sample::default();
+        let mut on_scalar = 0.0;
+        let mut on_lanes = 0.0;
         for (looked_at, job) in jobs.clone().take((jobs.len() / JOBS_FOR_A_SAMPLE).clamp(1, MOST_SAMPLES)).enumerate() {
             batch.fill(job, &mut self.board).continue_value()?;
             sample.add(&mut self.compact, parameters, &byte_rules, &self.board);
-            (on_scalar, on_lanes) = (sample.on_scalar(parameters), sample.on_lanes(parameters, self.method.backend));
+            on_scalar = sample.on_scalar(parameters);
+            on_lanes = sample.on_lanes(parameters, self.method.backend);
             if looked_at >= 3 && (on_scalar * self.method.lanes() as f64 / on_lanes).ln().abs() > CLEAR_RATIO.ln() {
                 break;
             }
@@ -132,7 +136,8 @@ impl Runner {
 
     /// How many of the stretches share a grid: those of one frame, and further ones while lanes would stay empty.
     fn next_group(&self, stretches: &[Stretch]) -> Option<(GridShape, usize)> {
-        let (mut shape, mut jobs) = (stretches.first()?.shape, 0);
+        let mut shape = stretches.first()?.shape;
+        let mut jobs = 0;
         for (count, stretch) in stretches.iter().enumerate() {
             let has_room = stretch.shape == shape || jobs + stretch.jobs.len() <= self.method.lanes();
             match shape.around(stretch.shape).filter(|_| has_room) {

@@ -71,13 +71,15 @@ impl TallyBuilder {
             histories.clone().fold(Counts::default(), |sum, (part, copies)| sum + part.total_at(tick) * copies.into())
         };
         // Narrow down to `cut`, the tick that holds the buffer's oldest entry.
-        let (mut before, mut cut) = (histories.clone().map(|(part, _)| part.earliest_tick()).max()?, self.tally.ticks);
+        let mut before = histories.clone().map(|(part, _)| part.earliest_tick()).max()?;
+        let mut cut = self.tally.ticks;
         while before + 1 < cut {
             let middle = before.midpoint(cut);
             *(if total_at(middle).events() <= dropped { &mut before } else { &mut cut }) = middle;
         }
         let earlier = total_at(before);
-        let (in_cut, dropped_in_cut) = (total_at(cut) - earlier, dropped - earlier.events());
+        let in_cut = total_at(cut) - earlier;
+        let dropped_in_cut = dropped - earlier.events();
 
         let resources = match (flowed_from(cut), flowed_from(cut + 1)) {
             (all, _) if dropped_in_cut <= in_cut.events_before_swaps() => all,

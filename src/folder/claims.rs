@@ -57,7 +57,8 @@ pub(super) fn lock_with_runs_free<'a>(writer: &'a Writer, runs: &Runs, access: &
 /// Removes what dead writers left. A silent writer may only be suspended, so it keeps its files unless it has claimed
 /// some of `runs`. Parts that are ready are not removed.
 pub(super) fn clear_away_abandoned(lock: &FolderLock<'_>, runs: &Runs) -> Result<()> {
-    let (work, now) = (&lock.writer.work, lock.writer.now());
+    let work = &lock.writer.work;
+    let now = lock.writer.now();
     let mut kept = claims(work, now)?;
     kept.retain(|claim| {
         claim.liveness.may_be_working() || (claim.liveness == Liveness::Silent && !overlap(&claim.runs, runs))

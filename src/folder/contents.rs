@@ -50,7 +50,8 @@ impl std::fmt::Display for Fault {
 impl Contents {
     /// What the parts leave out of `runs`.
     pub(crate) fn gaps(&self, runs: &Runs) -> Vec<Runs> {
-        let (mut gaps, mut next) = (Vec::new(), runs.start);
+        let mut gaps = Vec::new();
+        let mut next = runs.start;
         for part in self.parts.iter().filter(|part| overlap(&part.runs, runs)) {
             gaps.push(next..part.runs.start);
             next = part.runs.end;

@@ -55,8 +55,10 @@ impl Checksum {
     }
 
     pub(super) fn of(path: &Path) -> std::io::Result<Self> {
-        let (mut file, mut hasher, mut bytes, mut buffer) =
-            (File::open(path)?, crc32fast::Hasher::new(), 0, vec![0; 1 << 16]);
+        let mut file = File::open(path)?;
+        let mut hasher = crc32fast::Hasher::new();
+        let mut bytes = 0;
+        let mut buffer = vec![0; 1 << 16];
         while let read @ 1.. = file.read(&mut buffer)? {
             hasher.update(&buffer[..read]);
             bytes += read as u64;

@@ -152,7 +152,8 @@ impl Store {
         // Another process can keep the lock for any time, so after a stop it is waited for only a little.
         let lock = self.folder.stop.watch(None, || (), |stops| FolderLock::take(&self.writer, &stops.closing))?;
         if !self.writer.path(WorkKind::Claim(self.runs.clone())).exists() {
-            let (runs, folder) = (shown_runs(&self.runs), shown_path(&self.folder.path));
+            let runs = shown_runs(&self.runs);
+            let folder = shown_path(&self.folder.path);
             return Err(Error::Failed(format!(
                 "this process no longer has runs {runs} in {folder}; another may have taken them over"
             )));

@@ -101,7 +101,8 @@ impl Observer for &mut CellWatcher<'_> {
                 self.records[cell].first_strain.get_or_insert(FirstStrain { tick, cause: Cause::SourceFull, resource });
             }
             Event::UnmetNeed { cell, slot } => {
-                let (cause, resource) = (self.progress[cell][slot], self.scenario.cells[cell].slots[slot].resource);
+                let cause = self.progress[cell][slot];
+                let resource = self.scenario.cells[cell].slots[slot].resource;
                 self.records[cell].first_strain.get_or_insert(FirstStrain { tick, cause, resource });
             }
             Event::Swap(swap) => {

@@ -95,7 +95,9 @@ pub(super) struct QualityWatcher<'a> {
 impl<'a> QualityWatcher<'a> {
     pub(super) fn new(scenario: &'a Scenario, ticks: u32) -> Self {
         let count = scenario.cells.len();
-        let (cells, groups, last_offer) = (vec![CellHistory::default(); count], Groups::new(count), vec![0; 2 * count]);
+        let cells = vec![CellHistory::default(); count];
+        let groups = Groups::new(count);
+        let last_offer = vec![0; 2 * count];
         Self {
             scenario,
             ticks,
@@ -110,7 +112,9 @@ impl<'a> QualityWatcher<'a> {
     }
 
     fn review_cell(&mut self, cell: usize, state: &CellState) {
-        let (tick, history, sums) = (self.tick, &mut self.cells[cell], &mut self.sums);
+        let tick = self.tick;
+        let history = &mut self.cells[cell];
+        let sums = &mut self.sums;
         let reacted = history.last_reaction == tick;
         history.streak = if reacted { history.streak + 1 } else { 0 };
         history.longest_streak = history.longest_streak.max(history.streak);
@@ -125,7 +129,8 @@ impl<'a> QualityWatcher<'a> {
             sums.chained_ignitions += u64::from(history.last_sparked == tick);
         }
         if history.last_unmet_need == tick && history.episode_opened.is_none() {
-            (history.episode_opened, history.had_episode) = (Some(tick), true);
+            history.episode_opened = Some(tick);
+            history.had_episode = true;
             sums.episodes += 1;
         }
         if let Some(opened) = history.episode_opened.take_if(|_| history.streak == REACTIONS_THAT_REPAIR) {

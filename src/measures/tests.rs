@@ -50,7 +50,8 @@ fn failed_swaps_worked_out() {
     assert_eq!(detailed(&scenario, 3).measures.unwrap().failed_swaps, 3);
 
     // With 2 to spare and swaps of 1, both edges carry one.
-    (scenario.cells[1].sources[0].rate, scenario.rules.max_swap) = (3, 1);
+    scenario.cells[1].sources[0].rate = 3;
+    scenario.rules.max_swap = 1;
     assert_eq!(detailed(&scenario, 1).measures.unwrap().failed_swaps, 0);
 }
 

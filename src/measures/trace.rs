@@ -111,8 +111,9 @@ impl fmt::Display for Line<'_> {
 
 impl Line<'_> {
     pub(crate) fn to_json(&self) -> Json {
-        let (tick, id, name) =
-            (self.tick, |cell: usize| &self.scenario.cells[cell].id, |resource| self.scenario.resource_name(resource));
+        let tick = self.tick;
+        let id = |cell: usize| &self.scenario.cells[cell].id;
+        let name = |resource| self.scenario.resource_name(resource);
         match &self.content {
             Content::Event(Event::Overflow { cell, resource, lost }) => {
                 json!({ "tick": tick, "event": "overflow", "cell": id(*cell), "resource": name(*resource), "lost": lost })

@@ -9,7 +9,8 @@ impl Folder {
     /// Counts `runs` among the `parts`, which have some of them, and returns which runs that covers. A merged part can
     /// reach beyond `runs`. It is then counted from its rows, or else, if it lacks rows for some runs, as a whole.
     pub(crate) fn census_within(&self, parts: &[Part], runs: &Runs) -> Result<(Runs, Vec<CensusRow>)> {
-        let (mut covered, mut census) = (runs.clone(), Vec::new());
+        let mut covered = runs.clone();
+        let mut census = Vec::new();
         for part in parts.iter().filter(|_| !runs.is_empty()) {
             let is_within = runs.start <= part.runs.start && part.runs.end <= runs.end;
             if is_within || part.rows < part.runs.end - part.runs.start {

@@ -61,7 +61,10 @@ fn split_comparison(text: &str) -> Option<(&str, &'static [Ordering], &str)> {
 
 /// A quote counts only where a value starts, so that an apostrophe within a name is just a character.
 fn split_outside_quotes(text: &str) -> Vec<&str> {
-    let (mut pieces, mut start, mut open_quote, mut previous) = (Vec::new(), 0, None, ',');
+    let mut pieces = Vec::new();
+    let mut start = 0;
+    let mut open_quote = None;
+    let mut previous = ',';
     for (at, c) in text.char_indices() {
         match open_quote {
             Some(quote) if c == quote => open_quote = None,
@@ -198,10 +201,8 @@ fn read_values(heading: &Heading, text: &str) -> Result<Vec<Json>> {
         match item {
             Item::One(text) => values.push(read_value(heading, text.trim())?),
             Item::Range { text, first, last, step } => {
-                let (ends, step) = (
-                    [number::any_whole(first)?, number::any_whole(last)?],
-                    number::any_whole(step.unwrap_or("1")).ok(),
-                );
+                let ends = [number::any_whole(first)?, number::any_whole(last)?];
+                let step = number::any_whole(step.unwrap_or("1")).ok();
                 values.extend(number::range(text, ends, step, limits::COMBINATIONS)?.into_iter().map(Json::from));
             }
         }

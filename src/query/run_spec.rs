@@ -49,7 +49,8 @@ impl RunSpec {
             }
             return Self::generated(plan.parameters(plan.combination_of(run_id)), plan.seed_of(run_id), &folder.stop);
         }
-        let (results, mut places) = (Results::of(folder)?, Vec::new());
+        let results = Results::of(folder)?;
+        let mut places = Vec::new();
         results.scan(&[], &[Filter::one_of(Field::named("run_id")?, vec![run_id.into()])], |row| {
             places.push(row.place);
             Ok(())

@@ -59,7 +59,8 @@ impl Results {
             }
             refuse!("{fault}; to mend it, run the command that wrote the folder again, with --overwrite");
         }
-        let (missing, warnings) = (contents.missing(&folder.all_runs()), folder.warnings(&contents));
+        let missing = contents.missing(&folder.all_runs());
+        let warnings = folder.warnings(&contents);
         Ok(Self { folder, parts: contents.parts, missing, warnings })
     }
 
@@ -70,10 +71,12 @@ impl Results {
         filters: &[Filter],
         mut visit: impl FnMut(&Joined<'_>) -> Result<()>,
     ) -> Result<()> {
-        let (mut tables, mut columns) = (vec![(Table::Runs, vec!["run_id"])], Vec::new());
+        let mut tables = vec![(Table::Runs, vec!["run_id"])];
+        let mut columns = Vec::new();
         for field in fields.iter().chain(filters.iter().flat_map(|filter| &filter.fields)) {
             if !self.folder.manifest.has(field.table) {
-                let (name, table) = (field.heading.name, field.table.name());
+                let name = field.heading.name;
+                let table = field.table.name();
                 refuse!(
                     "{name} is in the {table} table, which {} lacks; it is written with --tables {table}",
                     shown_path(&self.folder.path)
@@ -93,7 +96,8 @@ impl Results {
         for (at, part) in self.parts.iter().enumerate() {
             let open = |(table, names): &(Table, Vec<_>)| self.folder.cursor(part, *table, names.clone(), None);
             let mut cursors = tables.iter().map(open).collect::<Result<Vec<_>>>()?;
-            let (mut runs, mut rows) = (0, 0);
+            let mut runs = 0;
+            let mut rows = 0;
             while details.first().map_or(Ok(true), |&detail| cursors[detail].advance())? {
                 let is_behind = |cursors: &[Cursor]| {
                     details.first().is_none_or(|&detail| cursors[0].get(0) != cursors[detail].get(0))
@@ -102,7 +106,8 @@ impl Results {
                 while !has_run
                     && by_run.iter().try_fold(true, |all, &cursor| cursors[cursor].advance().map(|more| all && more))?
                 {
-                    (runs, has_run) = (runs + 1, details.is_empty() || !is_behind(&cursors));
+                    runs = runs + 1;
+                    has_run = details.is_empty() || !is_behind(&cursors);
                 }
                 if !has_run {
                     break;

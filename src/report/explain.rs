@@ -33,7 +33,8 @@ impl Observer for &mut Flows {
     fn event(&mut self, tick: u32, event: Event) {
         if let Event::Swap(swap) = event {
             self.by_edge[swap.edge] = tick;
-            (self.by_resource[usize::from(swap.pays)], self.by_resource[usize::from(swap.gets)]) = (tick, tick);
+            self.by_resource[usize::from(swap.pays)] = tick;
+            self.by_resource[usize::from(swap.gets)] = tick;
         }
     }
 
@@ -90,7 +91,8 @@ impl<'a> ExplainedRun<'a> {
         let summary = &self.detailed.summary;
         let failure = |flag: Flag| {
             let condition = summary.condition(flag);
-            let (value, by) = (grouped(condition.value), grouped(condition.shortfall()));
+            let value = grouped(condition.value);
+            let by = grouped(condition.shortfall());
             format!(
                 "{} fails by {by}: {} is {value}, and must be {}.",
                 flag.name(),
@@ -119,8 +121,9 @@ impl<'a> ExplainedRun<'a> {
         let earliest = strained.iter().map(|(_, first)| first.tick).min()?;
         let mut lines = vec![format!("Strain starts in tick {earliest}. First causes: {}.", listed(causes, 4))];
         lines.extend(strained.iter().take(WORST_CELLS).map(|&(cell, first)| {
-            let (strain, resource, cause) =
-                (grouped(states[cell].strain()), self.resource(first.resource), in_words(first.cause));
+            let strain = grouped(states[cell].strain());
+            let resource = self.resource(first.resource);
+            let cause = in_words(first.cause);
             let what = if first.cause == Cause::SourceFull { "overflowed with" } else { "lacked" };
             format!(
                 "{}: strain {strain}, first in tick {}, when it {what} {resource}: {cause}.",
@@ -137,8 +140,8 @@ impl<'a> ExplainedRun<'a> {
             return None;
         }
         let is_recent = |tick: u32| tick > 0 && tick >= self.ticks.saturating_sub(rules.flow_window);
-        let (cells, resources) =
-            (BTreeSet::from_iter(win.cells.iter().copied()), BTreeSet::from_iter(win.resources.iter().copied()));
+        let cells = BTreeSet::from_iter(win.cells.iter().copied());
+        let resources = BTreeSet::from_iter(win.resources.iter().copied());
         let last_flow = |resource: Resource| self.flows.by_resource[usize::from(resource)];
         let with_last_flow = |test: &dyn Fn(u32) -> bool| {
             resources.iter().filter(|&&r| test(last_flow(r))).map(|&r| self.resource(r)).collect()
@@ -177,7 +180,8 @@ impl<'a> ExplainedRun<'a> {
             let capacity = grouped(rules.event_capacity);
             lines.push(format!("The event buffer of {capacity} has dropped flows that the win check needs; try a larger --event-capacity."));
         }
-        let (longest, needed) = (counted(self.flows.longest_life, "tick"), grouped(rules.win_duration));
+        let longest = counted(self.flows.longest_life, "tick");
+        let needed = grouped(rules.win_duration);
         lines.push(format!("The circuit was alive for at most {longest} in a row, and needs {needed}."));
         Some(Section { title: "Why it is not won".into(), lines })
     }

@@ -71,7 +71,8 @@ impl<'a> Overview<'a> {
         }
         text += ".\n\n";
         text += &aligned(Flag::ALL.map(|flag| {
-            let (passed, judged) = (total.passed[flag as usize], total.judged_on(flag));
+            let passed = total.passed[flag as usize];
+            let judged = total.judged_on(flag);
             let note = if judged < total.evaluated {
                 format!("of the {} that ran to the end", grouped(judged))
             } else {

@@ -42,7 +42,8 @@ pub(crate) fn scorecard(scenario: &Scenario, summary: &Summary) -> String {
     let components = components(summary).map(|(name, value, note)| vec![format!("  {name}"), grouped(value), note]);
     let score = [vec!["total_score".to_owned(), grouped(summary.total_score)]].into_iter().chain(components);
     let flags = Flag::ALL.map(|flag| {
-        let (condition, verdict) = (summary.condition(flag), if summary.has(flag) { "pass" } else { "FAIL" });
+        let condition = summary.condition(flag);
+        let verdict = if summary.has(flag) { "pass" } else { "FAIL" };
         vec![
             format!("  {verdict}"),
             flag.name().to_owned(),

@@ -32,7 +32,8 @@ impl Adjacency {
         self.edges.clear();
         let mut next_row = 0;
         for (at, &(tile, cell)) in sorted.iter().enumerate() {
-            let (right, below) = (Tile { x: tile.x + 1, ..tile }, Tile { y: tile.y + 1, ..tile });
+            let right = Tile { x: tile.x + 1, ..tile };
+            let below = Tile { y: tile.y + 1, ..tile };
             while sorted.get(next_row).is_some_and(|&(other, _)| other < below) {
                 next_row += 1;
             }

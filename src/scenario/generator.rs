@@ -103,7 +103,8 @@ impl CompactBoard {
         let cell = |(index, compact): (usize, &CompactCell)| {
             let [product, needs @ ..] = compact.resources;
             let product = Slot { resource: product, role: Role::SourceOutput, quantity: 0, capacity: PRODUCT_CAPACITY };
-            let (quantity, capacity) = (parameters.start_stock, parameters.need_capacity);
+            let quantity = parameters.start_stock;
+            let capacity = parameters.need_capacity;
             let needs = needs.into_iter().filter(|&need| need != NO_RESOURCE);
             let needs = needs.map(|resource| Slot { resource, role: Role::Need, quantity, capacity });
             Cell {

@@ -303,7 +303,8 @@ impl Parameters {
             refuse!("cells {cells} and rocks {rocks} do not fit a {width} × {height} grid, which has {tiles}");
         }
         if !(1..=limits::CELLS).contains(&(cells as usize)) {
-            let (most, free) = (grouped(limits::CELLS as u64), counted(self.free_tiles(), "free tile"));
+            let most = grouped(limits::CELLS as u64);
+            let free = counted(self.free_tiles(), "free tile");
             refuse!("cells comes to {cells} on {free}, and must be from 1 to {most}");
         }
         if resources <= needs {

@@ -70,7 +70,8 @@ pub(super) struct Dotnet {
 impl Dotnet {
     pub(super) fn new(seed: i32) -> Self {
         let mut table = [0; 55];
-        let (mut before, mut value) = (161_803_398 - seed.saturating_abs(), 1);
+        let mut before = 161_803_398 - seed.saturating_abs();
+        let mut value = 1;
         table[54] = before;
         for k in 1..55 {
             table[21 * k % 55 - 1] = value;

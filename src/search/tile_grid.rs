@@ -67,10 +67,8 @@ impl TileGrid {
     /// `None` off the grid or on a rock.
     pub(super) fn step(&self, tile: u32, [right, down]: [i32; 2]) -> Option<u32> {
         let Tile { x, y } = Tile::numbered(tile, self.width);
-        let (x, y) = (
-            x.checked_add_signed(right).filter(|&x| x < self.width)?,
-            y.checked_add_signed(down).filter(|&y| y < self.height)?,
-        );
+        let x = x.checked_add_signed(right).filter(|&x| x < self.width)?;
+        let y = y.checked_add_signed(down).filter(|&y| y < self.height)?;
         Some(Tile { x, y }.number(self.width)).filter(|&tile| !self.is_rock[tile as usize])
     }
 }

@@ -32,13 +32,16 @@ impl<'a> Block<'a> {
     /// Makes the runs, and returns their rows. `None` if the runner is stopped meanwhile.
     pub(super) fn evaluate(&mut self, runner: &mut Runner, runs: Runs) -> Option<RowBlock> {
         self.prepare(runs.clone());
-        let (keep, detail) = (self.plan.keep, self.plan.detail);
+        let keep = self.plan.keep;
+        let detail = self.plan.detail;
         let needs_replay = detail != Detail::default() || keep.healthy;
         if !(needs_replay && keep.keeps_all()) {
             runner.run(self);
         }
 
-        let (mut rows, mut census, mut boards) = (Rows::default(), Vec::new(), Vec::new());
+        let mut rows = Rows::default();
+        let mut census = Vec::new();
+        let mut boards = Vec::new();
         for (combination, stretch) in self.plan.stretches(runs.clone()) {
             let mut counts = Census::default();
             let parameters = *self.job((stretch.start - runs.start) as usize).parameters;
@@ -49,15 +52,11 @@ impl<'a> Block<'a> {
                 if is_kept && needs_replay {
                     let mut board = CompactBoard::default();
                     self.fill(number, &mut board).continue_value()?;
-                    let (scenario, wanted) = (
-                        board.to_scenario(&parameters),
-                        Detail { measures: detail.measures || keep.healthy, ..detail },
-                    );
+                    let scenario = board.to_scenario(&parameters);
+                    let wanted = Detail { measures: detail.measures || keep.healthy, ..detail };
                     let detailed = DetailedRun::without_resilience(runner, &scenario, parameters.ticks, wanted, ())?;
-                    (summary, is_kept) = (
-                        Some(detailed.summary),
-                        !keep.healthy || detailed.measures.is_some_and(|measures| measures.healthy),
-                    );
+                    summary = Some(detailed.summary);
+                    is_kept = !keep.healthy || detailed.measures.is_some_and(|measures| measures.healthy);
                     if is_kept {
                         rows.add_detail(run_id as i64, &scenario, &detailed, detail);
                         boards.push(board);

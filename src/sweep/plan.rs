@@ -32,8 +32,9 @@ pub(crate) struct Plan {
 
 impl Plan {
     pub(crate) fn new(request: Request) -> Result<Self> {
-        let (choices, seed, detail) =
-            (request.all_choices().resolved(), request.first_seed(), request.detail.unwrap_or_default());
+        let choices = request.all_choices().resolved();
+        let seed = request.first_seed();
+        let detail = request.detail.unwrap_or_default();
         let count = match request.count {
             Some(0) => refuse!("count: expected at least 1"),
             Some(count) => count,
@@ -162,11 +163,14 @@ impl Plan {
         let weights: Vec<_> = (0..self.combinations()).map(weight).collect();
         let total = weights.iter().sum::<u128>() * u128::from(self.count);
         let boundary = |shards_before: u32| {
-            let (before, all) = (u128::from(shards_before), u128::from(shard.of));
-            let (mut left, mut run_id) = (total / all * before + total % all * before / all, 0);
+            let before = u128::from(shards_before);
+            let all = u128::from(shard.of);
+            let mut left = total / all * before + total % all * before / all;
+            let mut run_id = 0;
             for weight in &weights {
                 let runs = (left / weight).min(self.count.into());
-                (left, run_id) = (left - runs * weight, run_id + runs as u64);
+                left = left - runs * weight;
+                run_id = run_id + runs as u64;
                 if runs < self.count.into() {
                     break;
                 }

@@ -18,7 +18,9 @@ impl Plan {
         let mut first_value = HashMap::default();
         (0..self.combinations()).find_map(|combination| {
             let parameters = self.parameters(combination);
-            let (width, height, cells) = (parameters.width, parameters.height, parameters.cells);
+            let width = parameters.width;
+            let height = parameters.height;
+            let cells = parameters.cells;
             let value = values[self.positions(combination)[axis]];
             let first = *first_value.entry([width, height, parameters.rocks, cells]).or_insert(value);
             (first != value).then(|| {

@@ -115,7 +115,8 @@ impl Request {
 
     /// The parameters may stand in a table of their own.
     pub(crate) fn from_record(record: &Record) -> Result<Self> {
-        let (mut request, mut seen) = (Self::default(), Vec::new());
+        let mut request = Self::default();
+        let mut seen = Vec::new();
         let entries = record.iter().flat_map(|(key, value)| match value {
             Json::Object(table) if key.eq_ignore_ascii_case("parameters") => table.iter().collect(),
             _ => vec![(key, value)],

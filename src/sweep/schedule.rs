@@ -89,8 +89,10 @@ impl RunOptions {
         abandon: &Stop,
         mut receive: impl FnMut(Delivery) -> Result<()>,
     ) -> Result<()> {
-        let (mut blocks, mut orders) = (splitter.enumerate().peekable(), Some(orders));
-        let (mut early, mut next) = (BTreeMap::new(), 0);
+        let mut blocks = splitter.enumerate().peekable();
+        let mut orders = Some(orders);
+        let mut early = BTreeMap::new();
+        let mut next = 0;
         while !abandon.is_requested() {
             while let Some(order) = blocks.next_if(|&(number, _)| number < next + BLOCKS_FOR_A_THREAD * self.threads) {
                 // This fails only once the workers have stopped.
@@ -138,7 +140,8 @@ impl BlockSplitter<'_> {
     /// The share of a block that one run takes up.
     fn share(&self, parameters: &Parameters) -> f64 {
         let Plan { detail, keep, .. } = *self.plan;
-        let (cells, ticks) = (f64::from(parameters.cells), f64::from(parameters.ticks));
+        let cells = f64::from(parameters.cells);
+        let ticks = f64::from(parameters.ticks);
         let slowness = match self.options.method.engine {
             Engine::Reference => 64.0,
             _ if detail != Detail::default() || keep.healthy => 16.0,
@@ -166,11 +169,13 @@ impl Iterator for BlockSplitter<'_> {
 
     fn next(&mut self) -> Option<Runs> {
         let gap = self.gaps.pop_front()?;
-        let (mut runs, mut room) = (0, 1.0);
+        let mut runs = 0;
+        let mut room = 1.0;
         for (combination, stretch) in self.plan.stretches(gap.clone()) {
             let share = self.share(&self.plan.parameters(combination));
             let fitting = ((room / share) as u64).min(stretch.end - stretch.start);
-            (runs, room) = (runs + fitting, room - fitting as f64 * share);
+            runs = runs + fitting;
+            room = room - fitting as f64 * share;
             if stretch.start + fitting < stretch.end {
                 break;
             }

@@ -44,7 +44,8 @@ impl<'a> Session<'a> {
 
     /// Does the missing runs, or those that it gets to before a stop. `progress` is told how many so far.
     pub(crate) fn run(&mut self, checkpoint: Duration, mut progress: impl FnMut(u64)) -> Result<()> {
-        let (mut done, mut last_saved) = (0, Instant::now());
+        let mut done = 0;
+        let mut last_saved = Instant::now();
         self.options.run(self.plan, self.store.contents.gaps(&self.runs), |delivery| {
             match delivery {
                 Delivery::RowBlock(chunk) => {

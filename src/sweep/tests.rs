@@ -28,7 +28,8 @@ fn sweep(plan: &Plan, path: &Path, runs: Runs, engine: Engine, threads: usize) -
 
 /// As a reader with a glob sees them.
 fn rows(path: &Path, table: Table) -> Vec<Record> {
-    let (folder, mut rows) = (path.join(table.name()), Vec::new());
+    let folder = path.join(table.name());
+    let mut rows = Vec::new();
     for name in disk::names(&folder).unwrap() {
         let mut cursor = Cursor::open(
             &folder.join(name),
@@ -84,7 +85,8 @@ fn bad_plans_are_refused_by_name() {
 
 #[test]
 fn a_plan_saved_on_windows_is_the_same_plan() {
-    let (toml, folder) = (include_str!("../../data/plan.toml"), tempfile::tempdir().unwrap());
+    let toml = include_str!("../../data/plan.toml");
+    let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("plan.toml");
     for encoding in [Encoding::Utf8WithMark, Encoding::Utf16Little, Encoding::Utf16Big] {
         std::fs::write(
@@ -137,7 +139,8 @@ proptest! {
         engine in proptest::sample::select(&[Engine::Scalar, Engine::Lanes]),
     ) {
         let toml = format!("{SMALL}count = 35\nseed = {seed}\ncells = '80%'\ntables = 'measures'\n");
-        let (full, kept) = (swept(&plan(&toml)?, engine, 2), swept(&plan(&format!("{toml}keep = '{flags}'"))?, engine, 2));
+        let full = swept(&plan(&toml)?, engine, 2);
+        let kept = swept(&plan(&format!("{toml}keep = '{flags}'"))?, engine, 2);
         let joined = |path| -> Vec<Record> { rows(path, Table::Runs).into_iter().zip(rows(path, Table::Measures)).map(|(run, measures)| run.into_iter().chain(measures).collect()).collect() };
         let mut expected = joined(full.path());
         let stable = expected.iter().filter(|row| row["stable"] == true).count();
@@ -189,7 +192,8 @@ fn a_failure_at_any_step_leaves_a_readable_folder_that_resumes() {
 #[test]
 fn a_damaged_or_missing_file_is_redone() {
     let plan = plan(&format!("{SMALL}count = 4\ntables = 'cells'")).unwrap();
-    let (folder, expected) = (tempfile::tempdir().unwrap(), all_rows(swept(&plan, Engine::Auto, 1).path()));
+    let folder = tempfile::tempdir().unwrap();
+    let expected = all_rows(swept(&plan, Engine::Auto, 1).path());
     let damages: [fn(&Path, Vec<u8>); 3] = [
         |path, _| std::fs::remove_file(path).unwrap(),
         |path, bytes| std::fs::write(path, &bytes[..bytes.len() - 1]).unwrap(),
@@ -229,7 +233,8 @@ fn folders_of_different_shardings_copied_together_lose_their_repeats() {
 
 #[test]
 fn claimed_runs_are_refused_to_others_and_the_rest_are_not() {
-    let (plan, folder) = (plan(&format!("{SMALL}count = 4")).unwrap(), tempfile::tempdir().unwrap());
+    let plan = plan(&format!("{SMALL}count = 4")).unwrap();
+    let folder = tempfile::tempdir().unwrap();
     let options = RunOptions { method: Engine::Auto.into(), threads: 1, stop: Stop::default() };
     let _holder = Session::open(&plan, folder.path(), 8..16, &WriteAccess::plain(&options.stop), &options).unwrap();
     let refusal = sweep(&plan, folder.path(), plan.runs(), Engine::Auto, 1).unwrap_err();

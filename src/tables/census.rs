@@ -115,8 +115,8 @@ impl CensusRow {
         let number = |name| record.get(name).and_then(|json| json.as_i64());
         let mut census = Census { best_score: number("best_total_score"), ..Census::default() };
         census.counts().zip(COUNTS).for_each(|(count, (name, _))| *count = number(name).unwrap_or(0) as u64);
-        let (combination, first_run_id) =
-            (number("combination").unwrap_or(0) as u32, number("first_run_id").unwrap_or(0));
+        let combination = number("combination").unwrap_or(0) as u32;
+        let first_run_id = number("first_run_id").unwrap_or(0);
         Self { combination, parameters: number("ticks").map(|_| parameters_of(record)), first_run_id, census }
     }
 }

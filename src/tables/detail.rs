@@ -61,7 +61,9 @@ pub(super) struct CellRow {
 
 impl CellRow {
     pub(super) fn new(run_id: i64, scenario: &Scenario, detailed: &DetailedRun, cell: usize) -> Self {
-        let (design, state, record) = (&scenario.cells[cell], detailed.states[cell].clone(), detailed.cells[cell]);
+        let design = &scenario.cells[cell];
+        let state = detailed.states[cell].clone();
+        let record = detailed.cells[cell];
         let name = |resource| scenario.resource_name(resource).to_owned();
         let with_role = |role| {
             let names: Vec<_> = state

@@ -72,7 +72,9 @@ impl Cursor {
         while self.row >= self.rows {
             let Some(batch) = self.next_batch()? else { return Ok(false) };
             let values = |name: &&str| batch.column_by_name(name).and_then(Values::of).unwrap_or(Values::Missing);
-            (self.columns, self.rows, self.row) = (self.names.iter().map(values).collect(), batch.num_rows(), 0);
+            self.columns = self.names.iter().map(values).collect();
+            self.rows = batch.num_rows();
+            self.row = 0;
         }
         Ok(true)
     }

@@ -19,9 +19,12 @@ proptest! {
 
     #[test]
     fn cells_and_ticks_sum_to_runs(scenario in scenario(), ticks in 1..40u32) {
-        let (detailed, mut rows) = (DetailedRun::new(&mut runner(Engine::Scalar), &scenario, ticks, Detail::ALL, ()).unwrap(), Rows::default());
+        let detailed = DetailedRun::new(&mut runner(Engine::Scalar), &scenario, ticks, Detail::ALL, ()).unwrap();
+        let mut rows = Rows::default();
         rows.add_detail(0, &scenario, &detailed, Detail::ALL);
-        let (run, cells, ticks) = (detailed.summary, rows.records(Table::Cells), rows.records(Table::Ticks));
+        let run = detailed.summary;
+        let cells = rows.records(Table::Cells);
+        let ticks = rows.records(Table::Ticks);
         prop_assert_eq!(
             ["reactions", "swaps", "swaps_asked", "unmet_need_ticks", "source_blocked_ticks", "over_capacity_ticks", "glowing"].map(|column| sum(&cells, column)),
             [run.reactions, 2 * run.swaps, run.swaps, run.unmet_need_ticks, run.source_blocked_ticks, run.over_capacity_ticks, run.glowing_cells]
@@ -45,7 +48,8 @@ proptest! {
 /// Compares what a page has between `<!-- NAME -->` and `<!-- end -->`. With `UPDATE_DOCS=1` it rewrites that instead.
 fn check_section(page: &str, name: &str, expected: &str) {
     let path = format!("{}/docs/{page}", env!("CARGO_MANIFEST_DIR"));
-    let (text, marker) = (std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n"), format!("<!-- {name} -->\n"));
+    let text = std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
+    let marker = format!("<!-- {name} -->\n");
     let (before, rest) = text.split_once(&marker).unwrap();
     let (found, after) = rest.split_once("<!-- end -->").unwrap();
     if std::env::var_os("UPDATE_DOCS").is_some() {

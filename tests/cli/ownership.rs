@@ -161,7 +161,8 @@ fn a_page_or_an_export_is_known_by_its_text_and_so_is_an_edit() {
     let desk = Desk::new();
     desk.run(&format!("sweep {SMALL} --out one"));
     desk.run(&format!("sweep {SMALL} --seed 100 --out two"));
-    let (report, export) = ("report FOLDER --out page.html", "top FOLDER --where run_id=0 --export ex --overwrite");
+    let report = "report FOLDER --out page.html";
+    let export = "top FOLDER --where run_id=0 --export ex --overwrite";
     for (command, file, from, to) in [
         (report, "page.html", "</body>", "<p>Mine</p></body>"),
         (export, "ex/001-run-0.json", "Edge\":8", "Edge\":3"),

@@ -110,7 +110,8 @@ fn a_report_does_not_replace_other_files_unasked() {
 /// Each row of the table of examples gives a measure, and for a high and a low value the flags of a board that has it.
 #[test]
 fn the_examples_of_measures_in_the_docs_are_true() {
-    let (desk, mut checked) = (Desk::new(), 0);
+    let desk = Desk::new();
+    let mut checked = 0;
     for line in include_str!("../../docs/measures.md")
         .split("## Examples")
         .nth(1)

@@ -10,11 +10,12 @@ fn parsed(text: &str) -> Json {
 
 #[test]
 fn a_find_meets_the_goal_and_keeps_the_rocks_and_settings() {
-    let (desk, parameters) = (Desk::new(), "--preset dense --max-swap 1 --size 11 --rocks 2 --seed 5");
+    let desk = Desk::new();
+    let parameters = "--preset dense --max-swap 1 --size 11 --rocks 2 --seed 5";
     desk.run(&format!("search {parameters} --goal healthy --evaluations 50000 --out found"));
     assert_eq!(desk.json("run found/best.json --tables measures --engine reference")[0]["healthy"], true);
-    let (found, given) =
-        (parsed(&desk.read("found/best.json")), parsed(&desk.run(&format!("export {parameters}")).stdout));
+    let found = parsed(&desk.read("found/best.json"));
+    let given = parsed(&desk.run(&format!("export {parameters}")).stdout);
     assert!(["resources", "grid", "engine"].iter().all(|key| found[key] == given[key]));
     desk.run("report found --out page.html");
     assert_eq!(desk.run("export found --run-id 0").stdout, desk.read("found/best.json"));

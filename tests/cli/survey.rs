@@ -26,7 +26,8 @@ fn a_shard_of_a_finished_folder_sums_up_the_runs_that_it_names() {
     for shard in ["1/2", "2/2", "1/99"] {
         let [mut alone, again] =
             ["apart", "whole"].map(|out| desk.json(&format!("{sweep} --shard {shard} --out {out}")).remove(0));
-        (alone["out"], alone["already_finished"]) = ("whole".into(), true.into());
+        alone["out"] = "whole".into();
+        alone["already_finished"] = true.into();
         assert_eq!(alone, again);
     }
     desk.run(&format!("{sweep} --shard 1/2 --out whole")).prints("Runs 0 to 29: ").prints(" of 30 runs");

@@ -102,7 +102,9 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
         || arguments.explain
         || arguments.trace.is_on()
         || (detail != Detail::default() && saver.is_none());
-    let (pool, mut status, mut table) = (threads::pool(options.threads.min(sources.len()))?, Status::Done, Vec::new());
+    let pool = threads::pool(options.threads.min(sources.len()))?;
+    let mut status = Status::Done;
+    let mut table = Vec::new();
     let group = FILES_FOR_A_THREAD * options.threads;
     for (first, sources) in (0..).step_by(group).zip(sources.chunks(group)) {
         let evaluate = |runner: &mut Runner, (at, source): (usize, &Source<'_>)| {

@@ -26,7 +26,8 @@ pub(super) struct Outcome {
 impl Outcome {
     /// `None` if the run is abandoned.
     pub(super) fn new(runner: &mut Runner, spec: RunSpec, run_id: i64, detail: Detail, explains: bool) -> Option<Self> {
-        let (RunSpec { scenario, parameters, .. }, mut rows) = (&spec, Rows::default());
+        let RunSpec { scenario, parameters, .. } = &spec;
+        let mut rows = Rows::default();
         let (summary, strained) = match spec.origin {
             Origin::Seed(seed) if detail == Detail::default() => {
                 let board = CompactBoard::generate(parameters, seed, runner.stop()).ok()?;
@@ -58,7 +59,8 @@ impl Outcome {
     pub(super) fn table_row(&self) -> Vec<String> {
         let summary = &self.summary;
         let failed: Vec<_> = Flag::ALL.into_iter().filter(|&flag| !summary.has(flag)).map(Flag::name).collect();
-        let (won, stable) = (shown_json(&summary.won_tick.into()), summary.stable().to_string());
+        let won = shown_json(&summary.won_tick.into());
+        let stable = summary.stable().to_string();
         vec![
             self.spec.origin.title(),
             grouped(summary.cells),

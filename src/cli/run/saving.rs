@@ -31,7 +31,8 @@ impl<'a> Saver<'a> {
     }
 
     pub(super) fn add(&mut self, outcome: &Outcome) -> Result<()> {
-        let (spec, run_id) = (&outcome.spec, outcome.rows.runs[0].run_id);
+        let spec = &outcome.spec;
+        let run_id = outcome.rows.runs[0].run_id;
         let is_file = matches!(spec.origin, Origin::File(_));
         let scenarios =
             is_file.then(|| (FileName::Scenario(run_id as u64), spec.scenario.to_json())).into_iter().collect();
@@ -44,7 +45,8 @@ impl<'a> Saver<'a> {
             census,
         }];
         let runs = self.next..run_id as u64 + 1;
-        (self.next, self.rows) = (runs.end, self.rows + 1);
+        self.next = runs.end;
+        self.rows = self.rows + 1;
         let open = || Store::open(self.out, self.manifest.clone(), 0..self.manifest.runs, 1, &self.access);
         let store = self.store.take().map_or_else(open, Ok)?;
         self.store.insert(store).add(RowBlock { runs, batches: outcome.rows.to_batches(), census, scenarios })

@@ -72,7 +72,9 @@ impl TraceFlags {
             return Ok(Status::BadInput);
         };
         let ticks = self.trace_ticks.clone().unwrap_or(0..=u32::MAX);
-        let (mut waiting, mut printed, last) = (String::new(), Ok(()), spec.parameters.ticks.min(*ticks.end()));
+        let mut waiting = String::new();
+        let mut printed = Ok(());
+        let last = spec.parameters.ticks.min(*ticks.end());
         let trace = Trace::new(&spec.scenario, ticks, chosen, |line| {
             waiting += &if as_json { console::json_line(line.to_json()) } else { format!("{line}\n") };
             if waiting.len() > BUFFER {

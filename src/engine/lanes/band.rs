@@ -50,12 +50,14 @@ impl<V: Vector> Band<V> {
         // A tile's edges: up, left, right and down.
         let around = |tile: usize| [2 * tile + 1, 2 * (tile + width - 1), 2 * (tile + width), 2 * (tile + width) + 1];
         let step = if leads_down { width } else { 1 };
-        let ([up, left, right, down], [far_up, far_left, far_right, far_down]) = (around(0), around(step));
+        let [up, left, right, down] = around(0);
+        let [far_up, far_left, far_right, far_down] = around(step);
         let (own, rivals) = match leads_down {
             false => (right, [up, left, far_up, down, far_right, far_down]),
             true => (down, [up, left, right, far_left, far_right, far_down]),
         };
-        let (best_offers, sides) = (vec![BestOffer::none(); tiles.len()], vec![[Side::unmatched(); 2]; tiles.len()]);
+        let best_offers = vec![BestOffer::none(); tiles.len()];
+        let sides = vec![[Side::unmatched(); 2]; tiles.len()];
         let pairings = vec![Pairing { matched: V::splat(0), open: V::splat(0) }; tiles.len()];
         Self { step, own, rivals, tiles: tiles.to_vec(), best_offers, sides, pairings, live: 0 }
     }
@@ -64,7 +66,8 @@ impl<V: Vector> Band<V> {
     #[inline(always)]
     pub(super) fn match_slots(&mut self, resources: &[[V; SLOTS]]) {
         for ((&tile, sides), pairing) in self.tiles.iter().zip(&mut self.sides).zip(&mut self.pairings) {
-            let (first, second) = (&resources[tile], &resources[tile + self.step]);
+            let first = &resources[tile];
+            let second = &resources[tile + self.step];
             let [mut first_partners, mut second_partners, mut matched] = [V::splat(0); 3];
             for own in 0..SLOTS {
                 let absent = first[own].equals(V::splat(NO_RESOURCE));
@@ -75,7 +78,8 @@ impl<V: Vector> Band<V> {
                     matched = matched | (same & V::splat(0x80 >> own | 0x08 >> theirs));
                 }
             }
-            (sides[0].partners, sides[1].partners) = (first_partners, second_partners);
+            sides[0].partners = first_partners;
+            sides[1].partners = second_partners;
             pairing.matched = matched;
         }
     }
@@ -88,10 +92,12 @@ impl<V: Vector> Band<V> {
         trading: V,
         offered: &mut [V; BAND],
     ) {
-        let (step, mut live) = (self.step, 0);
+        let step = self.step;
+        let mut live = 0;
         let edges = self.tiles.iter().zip(&self.pairings).zip(self.sides.iter_mut().zip(offered));
         for (at, ((&tile, pairing), (sides, offered))) in edges.enumerate() {
-            let (matched, cells) = (pairing.matched & pairing.open & trading, state.cells(tile, step));
+            let matched = pairing.matched & pairing.open & trading;
+            let cells = state.cells(tile, step);
             sides[0].start_round::<OVERFLOW>(cells[0], cells[1], matched, state.rules);
             sides[1].start_round::<OVERFLOW>(cells[1], cells[0], matched.shift_left::<4>(), state.rules);
             *offered = V::splat(u8::MAX).without((sides[0].any_offer() | sides[1].any_offer()).equals(V::splat(0)));
@@ -103,8 +109,11 @@ impl<V: Vector> Band<V> {
     /// Notes in which lanes each edge's offer no longer fits, and returns the edges that have such a lane.
     #[inline(always)]
     pub(super) fn find_misfits<const OVERFLOW: bool>(&self, state: &RoundState<'_, V>, misfits: &mut [V; BAND]) -> u64 {
-        let (tiles, best_offers, step, own, mut edges) =
-            (self.tiles.as_slice(), &self.best_offers[..self.tiles.len()], self.step, self.own, 0);
+        let tiles = self.tiles.as_slice();
+        let best_offers = &self.best_offers[..self.tiles.len()];
+        let step = self.step;
+        let own = self.own;
+        let mut edges = 0;
         for at in Bits(self.live) {
             let fits = best_offers[at].fits::<OVERFLOW>(state.cells(tiles[at], step), state.rules);
             misfits[at] = state.ranks[2 * tiles[at] + own].exists().without(fits);
@@ -116,8 +125,11 @@ impl<V: Vector> Band<V> {
     /// Gives each live edge its best offer, in all lanes.
     #[inline(always)]
     pub(super) fn choose_alone<const OVERFLOW: bool>(&mut self, state: &mut RoundState<'_, V>) {
-        let (tiles, step, own) = (self.tiles.as_slice(), self.step, self.own);
-        let (best_offers, sides) = (&mut self.best_offers[..tiles.len()], &self.sides[..tiles.len()]);
+        let tiles = self.tiles.as_slice();
+        let step = self.step;
+        let own = self.own;
+        let best_offers = &mut self.best_offers[..tiles.len()];
+        let sides = &self.sides[..tiles.len()];
         for at in Bits(self.live) {
             let view = EdgeView { sides: &sides[at], cells: state.cells(tiles[at], step) };
             (state.ranks[2 * tiles[at] + own], best_offers[at]) = view.best::<OVERFLOW, false>(state.rules);
@@ -133,8 +145,11 @@ impl<V: Vector> Band<V> {
         choosing: &[V; BAND],
         merged: &mut MergedEdges<V>,
     ) {
-        let (tiles, step, own) = (self.tiles.as_slice(), self.step, self.own);
-        let (best_offers, sides) = (&mut self.best_offers[..tiles.len()], &self.sides[..tiles.len()]);
+        let tiles = self.tiles.as_slice();
+        let step = self.step;
+        let own = self.own;
+        let best_offers = &mut self.best_offers[..tiles.len()];
+        let sides = &self.sides[..tiles.len()];
         while edges != 0 {
             let (group, size) = take_group(&mut edges, choosing);
             let mut masks = [choosing[group[0]]; SHARING];
@@ -142,8 +157,8 @@ impl<V: Vector> Band<V> {
             if size > 1 {
                 for member in 1..SHARING {
                     let at = group[member];
-                    (views[member], masks[member]) =
-                        (EdgeView { sides: &sides[at], cells: state.cells(tiles[at], step) }, choosing[at]);
+                    views[member] = EdgeView { sides: &sides[at], cells: state.cells(tiles[at], step) };
+                    masks[member] = choosing[at];
                 }
                 views[0] = merged.merge(&views, &masks);
             }
@@ -158,12 +173,17 @@ impl<V: Vector> Band<V> {
     /// Carries out each offer where it outranks its rivals.
     #[inline(always)]
     pub(super) fn swap<const OVERFLOW: bool>(&mut self, state: &mut RoundState<'_, V>, accepted_lanes: &mut [V; BAND]) {
-        let (tiles, step, mut live, mut accepting) = (self.tiles.as_slice(), self.step, 0, 0);
-        let (best_offers, pairings) = (&self.best_offers[..tiles.len()], &mut self.pairings[..tiles.len()]);
+        let tiles = self.tiles.as_slice();
+        let step = self.step;
+        let mut live = 0;
+        let mut accepting = 0;
+        let best_offers = &self.best_offers[..tiles.len()];
+        let pairings = &mut self.pairings[..tiles.len()];
         // Shifted views of one length need one index and one bounds check for all seven edges.
         let ranks = Cell::from_mut(&mut *state.ranks).as_slice_of_cells();
         let length = ranks.len() - self.rivals[5];
-        let (own, mut rivals) = (&ranks[self.own..][..length], [ranks; 6]);
+        let own = &ranks[self.own..][..length];
+        let mut rivals = [ranks; 6];
         for rival in 0..rivals.len() {
             rivals[rival] = &ranks[self.rivals[rival]..][..length];
         }
@@ -202,11 +222,16 @@ impl<V> RoundState<'_, V> {
 /// Takes up to [`SHARING`] edges that choose in different lanes out of a set, and says how many.
 #[inline(always)]
 fn take_group<V: Vector>(edges: &mut u64, choosing: &[V; BAND]) -> ([usize; SHARING], usize) {
-    let (mut group, mut size, mut taken) = ([edges.trailing_zeros() as usize; SHARING], 0, 0);
+    let mut group = [edges.trailing_zeros() as usize; SHARING];
+    let mut size = 0;
+    let mut taken = 0;
     for at in Bits(*edges) {
         let lanes = choosing[at].top_bits();
         if lanes & taken == 0 {
-            (group[size], size, taken, *edges) = (at, size + 1, taken | lanes, *edges & !(1 << at));
+            group[size] = at;
+            size = size + 1;
+            taken = taken | lanes;
+            *edges = *edges & !(1 << at);
             if size == SHARING {
                 break;
             }

@@ -26,9 +26,11 @@ pub(super) fn pick<V: Vector>(tag: V, slots: [V; SLOTS]) -> V {
 /// The reverse of [`pick`]: `amount` in the entry that `tag` names, and `zero` in the others.
 #[inline(always)]
 fn scatter<V: Vector>(tag: V, amount: V, zero: V) -> [V; SLOTS] {
-    let (high, odd) = (tag.select(amount, zero), tag.shift_left::<1>());
+    let high = tag.select(amount, zero);
+    let odd = tag.shift_left::<1>();
     let low = amount.wrapping_sub(high);
-    let (second, fourth) = (odd.select(low, zero), odd.select(high, zero));
+    let second = odd.select(low, zero);
+    let fourth = odd.select(high, zero);
     [low.wrapping_sub(second), second, high.wrapping_sub(fourth), fourth]
 }
 
@@ -74,9 +76,11 @@ impl<V: Vector> CellSlots<V> {
 
     #[inline(always)]
     pub(super) fn exchange<const OVERFLOW: bool>(&mut self, sending: V, receiving: V, amount: V, rules: &LaneRules<V>) {
-        let (sent, received) = (scatter(sending, amount, rules.zero), scatter(receiving, amount, rules.zero));
+        let sent = scatter(sending, amount, rules.zero);
+        let received = scatter(receiving, amount, rules.zero);
         for slot in 0..SLOTS {
-            let (sent, received) = (sent[slot], received[slot]);
+            let sent = sent[slot];
+            let received = received[slot];
             self.spare[slot] = self.spare[slot].wrapping_sub(sent);
             if slot > 0 {
                 self.space[slot - 1] = self.space[slot - 1].saturating_sub(received);

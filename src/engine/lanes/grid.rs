@@ -61,7 +61,8 @@ pub(super) struct Grid<V> {
 
 impl<V: Vector> Grid<V> {
     pub(super) fn new(width: u32, height: u32) -> Self {
-        let (zero, tiles) = (V::splat(0), (width * height) as usize);
+        let zero = V::splat(0);
+        let tiles = (width * height) as usize;
         Self {
             width,
             height,
@@ -151,8 +152,9 @@ impl<V: Vector> Grid<V> {
     fn start_fresh_lanes(&mut self) {
         let fresh = std::mem::replace(&mut self.fresh, V::splat(0));
         for tile in 0..self.cells.len() {
-            let (stock, snapshot, recent) =
-                (&mut self.cells[tile].stock, &mut self.snapshot[tile], &mut self.recent[tile]);
+            let stock = &mut self.cells[tile].stock;
+            let snapshot = &mut self.snapshot[tile];
+            let recent = &mut self.recent[tile];
             for slot in 0..SLOTS {
                 let start = if slot == 0 {
                     V::splat(0)
@@ -174,7 +176,8 @@ impl<V: Vector> Grid<V> {
     fn produce(&mut self, rate: V) -> Counter<V> {
         let mut overflows = Counter::new();
         for tile in 0..self.cells.len() {
-            let (product, strain) = (&mut self.cells[tile].stock[0], &mut self.recent[tile].strain);
+            let product = &mut self.cells[tile].stock[0];
+            let strain = &mut self.recent[tile].strain;
             let poured = product.wrapping_add(rate.without(is_absent(self.resources[tile][0])));
             *product = poured.min(V::splat(PRODUCT_CAPACITY as u8));
             let overflow = V::splat(1).without(poured.equals(*product));
@@ -214,11 +217,15 @@ impl<V: Vector> Grid<V> {
     /// Counts reactions, unmet needs and strained cells.
     #[inline(always)]
     fn react(&mut self, clock: V) -> [Counter<V>; 3] {
-        let (zero, one) = (V::splat(0), V::splat(1));
-        let (mut reactions, mut unmet_needs, mut strained_cells) = (Counter::new(), Counter::new(), Counter::new());
+        let zero = V::splat(0);
+        let one = V::splat(1);
+        let mut reactions = Counter::new();
+        let mut unmet_needs = Counter::new();
+        let mut strained_cells = Counter::new();
         for tile in 0..self.cells.len() {
-            let (stock, recent, resources) =
-                (&mut self.cells[tile].stock, &mut self.recent[tile], &self.resources[tile]);
+            let stock = &mut self.cells[tile].stock;
+            let recent = &mut self.recent[tile];
+            let resources = &self.resources[tile];
             let mut unmet = zero;
             for slot in 1..SLOTS {
                 unmet = unmet.wrapping_sub(stock[slot].equals(zero).without(is_absent(resources[slot])));

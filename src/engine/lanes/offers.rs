@@ -19,11 +19,13 @@ macro_rules! for_each_offer {
 
 /// From a code, plus 8 if the product pays, to the tags of the wanted and of the paying slot.
 const DECODED: [[u8; 16]; 2] = {
-    let (mut tables, mut offer) = ([[0; 16]; 2], 0);
+    let mut tables = [[0; 16]; 2];
+    let mut offer = 0;
     while offer < OFFERS.len() {
         let (wanted, paying, code) = OFFERS[offer];
         let index = code as usize + if paying == 0 { 8 } else { 0 };
-        (tables[0][index], tables[1][index]) = (SLOT_TAGS[wanted], SLOT_TAGS[paying]);
+        tables[0][index] = SLOT_TAGS[wanted];
+        tables[1][index] = SLOT_TAGS[paying];
         offer += 1;
     }
     tables
@@ -113,7 +115,8 @@ impl<V: Vector> BestOffer<V> {
     pub(super) fn fits<const OVERFLOW: bool>(&self, cells: [&CellSlots<V>; 2], rules: &LaneRules<V>) -> V {
         let tags = unpack(self.slots);
         let spare = pick(tags[0], cells[0].spare).min(pick(tags[2], cells[1].spare));
-        let (first, second) = (cells[0].space_of(tags[1]), cells[1].space_of(tags[3]));
+        let first = cells[0].space_of(tags[1]);
+        let second = cells[1].space_of(tags[3]);
         let askers = self.amount.select(second, first);
         let space = if OVERFLOW { askers } else { askers.saturating_sub(rules.unwanted).min(first.min(second)) };
         (self.amount & V::splat(0x7F)).saturating_sub(spare.min(space)).equals(V::splat(0))
@@ -127,7 +130,8 @@ impl<V: Vector> BestOffer<V> {
         cells: &mut [CellSlots<V>],
         rules: &LaneRules<V>,
     ) {
-        let (tags, amount) = (unpack(self.slots), accepted.select(self.amount & V::splat(0x7F), rules.zero));
+        let tags = unpack(self.slots);
+        let amount = accepted.select(self.amount & V::splat(0x7F), rules.zero);
         cells[0].exchange::<OVERFLOW>(tags[0], tags[1], amount, rules);
         cells[cells.len() - 1].exchange::<OVERFLOW>(tags[2], tags[3], amount, rules);
     }
@@ -154,7 +158,8 @@ impl<V: Vector> Side<V> {
         most: [V; SLOTS],
         rules: &LaneRules<V>,
     ) -> Self {
-        let (mut left, partner) = (*self, unpack(self.partners));
+        let mut left = *self;
+        let partner = unpack(self.partners);
         for slot in 0..SLOTS {
             let payable = asker.spare[slot].min(most[slot]);
             left.payable[slot] =
@@ -183,13 +188,15 @@ impl<V: Vector> Side<V> {
             most[slot] = most[slot].select(rules.max_swap, rules.zero);
         }
         let left = self.as_left::<OVERFLOW>(asker, giver, most, rules);
-        (self.wanted, self.payable) = (left.wanted, left.payable);
+        self.wanted = left.wanted;
+        self.payable = left.payable;
     }
 
     /// Not 0 where it has some offer.
     #[inline(always)]
     pub(super) fn any_offer(&self) -> V {
-        let ([first, second, third], [product, pays_first, pays_second, pays_third]) = (self.wanted, self.payable);
+        let [first, second, third] = self.wanted;
+        let [product, pays_first, pays_second, pays_third] = self.payable;
         first.min(product | pays_second | pays_third)
             | second.min(product | pays_first | pays_third)
             | third.min(product | pays_first | pays_second)
@@ -209,10 +216,12 @@ impl<V: Vector> Side<V> {
         rules: &LaneRules<V>,
     ) -> (Rank<V>, V) {
         let none = V::splat(0);
-        let (mut offers, mut by_want) = ([none; OFFERS.len()], [none; SLOTS]);
+        let mut offers = [none; OFFERS.len()];
+        let mut by_want = [none; SLOTS];
         let left = if CHECKED { self.as_left::<OVERFLOW>(asker, giver, [rules.max_swap; SLOTS], rules) } else { *self };
         for_each_offer!(|offer| {
-            let ((wants, _, code), mut amount) = (OFFERS[offer], self.eight_times_amount(offer));
+            let (wants, _, code) = OFFERS[offer];
+            let mut amount = self.eight_times_amount(offer);
             if CHECKED {
                 // Allowances only shrink, so an offer fits just where it would be made again for the same amount.
                 amount = amount & amount.equals(left.eight_times_amount(offer));
@@ -226,7 +235,9 @@ impl<V: Vector> Side<V> {
         for slot in 1..SLOTS {
             wanted_priority = wanted_priority.max(only_if(asker.priority[slot], by_want[slot]));
         }
-        let (mut by_payment, mut taker_priorities, mut taker_priority) = ([none; SLOTS], [none; SLOTS], none);
+        let mut by_payment = [none; SLOTS];
+        let mut taker_priorities = [none; SLOTS];
+        let mut taker_priority = none;
         for_each_offer!(|offer| {
             let (wants, pays, _) = OFFERS[offer];
             by_payment[pays] = by_payment[pays].max(offers[offer] & asker.priority[wants].equals(wanted_priority));
@@ -235,7 +246,8 @@ impl<V: Vector> Side<V> {
             taker_priorities[slot] = pick(unpack(self.partners)[slot], giver.priority);
             taker_priority = taker_priority.max(only_if(taker_priorities[slot], by_payment[slot]));
         }
-        let (top_bit, mut offer) = (V::splat(0x80), none);
+        let top_bit = V::splat(0x80);
+        let mut offer = none;
         by_payment[0] = by_payment[0] | only_if(top_bit, by_payment[0]);
         for slot in 0..SLOTS {
             offer = offer.max(by_payment[slot] & taker_priorities[slot].equals(taker_priority));
@@ -265,10 +277,13 @@ impl<V: Vector> EdgeView<'_, V> {
         let amount = (offer & V::splat(0x78)).shift_right::<3>().wrapping_add(V::splat(1));
         let code = offer & V::splat(7);
         let code = offer.select(code | V::splat(8), code);
-        let (wants, pays) = (code.look_up(DECODED[0]), code.look_up(DECODED[1]));
+        let wants = code.look_up(DECODED[0]);
+        let pays = code.look_up(DECODED[1]);
         let partners = unpack(second_asks.select(sides[1].partners, sides[0].partners));
-        let (gives, takes) = (pick(wants, partners) & V::splat(0xC0), pick(pays, partners) & V::splat(0xC0));
-        let (askers, givers) = (pays | wants.shift_right::<2>(), gives | takes.shift_right::<2>());
+        let gives = pick(wants, partners) & V::splat(0xC0);
+        let takes = pick(pays, partners) & V::splat(0xC0);
+        let askers = pays | wants.shift_right::<2>();
+        let givers = gives | takes.shift_right::<2>();
         let slots = second_asks.select(givers, askers) | second_asks.select(askers, givers).shift_right::<4>();
         (rank, BestOffer { slots, amount: amount | (second_asks & V::splat(0x80)) })
     }

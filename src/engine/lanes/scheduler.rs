@@ -88,13 +88,16 @@ impl<V: Vector> LaneScheduler<V> {
         }
         let job = batch.job(number);
         let byte_rules = byte_rules(job.parameters).expect("only jobs that the lanes can hold are sent here");
-        let (own_width, width) = (job.parameters.width, self.grid.width);
+        let own_width = job.parameters.width;
+        let width = self.grid.width;
         let on_grid = |tile| if own_width == width { tile } else { Tile::numbered(tile, own_width).number(width) };
         lane.tiles.clear();
         lane.tiles.extend(lane.board.cells.iter().map(|compact| on_grid(compact.tile)));
         lane.run_log.restart(job.parameters, lane.tiles.len());
-        (lane.job, lane.rate, lane.most_strained, lane.logged_until) =
-            (Some(number), byte_rules.rate, job.most_strained, 0);
+        lane.job = Some(number);
+        lane.rate = byte_rules.rate;
+        lane.most_strained = job.most_strained;
+        lane.logged_until = 0;
         self.input.swap_rounds[at] = job.parameters.rules.swap_rounds;
         self.grid.load(at, &byte_rules, &lane.board.cells, &lane.tiles);
     }

@@ -31,7 +31,8 @@ pub(super) struct SwapPhase<V> {
 impl<V: Vector> SwapPhase<V> {
     pub(super) fn new(width: usize, height: usize) -> Self {
         // A large grid goes strip by strip, so that a strip's four bands find its cells in the cache.
-        let (tiles, strip) = (width * height, 2 * width * (BAND / width).max(1));
+        let tiles = width * height;
+        let strip = 2 * width * (BAND / width).max(1);
         let mut bands = Vec::new();
         for start in (0..tiles).step_by(strip) {
             for (leads_down, parity) in [(false, 0), (true, 0), (false, 1), (true, 1)] {

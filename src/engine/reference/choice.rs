@@ -122,7 +122,8 @@ impl ListRater<'_> {
 
         let mut rating = Rating { trusted, score: if trusted { TRUSTED } else { 0 }, ..Rating::default() };
         rating.score += list.iter().map(|&resource| u64::from(self.weight(resource))).sum::<u64>();
-        let (mut mutual, mut one_sided) = (0, 0);
+        let mut mutual = 0;
+        let mut one_sided = 0;
         for &cell in &self.useful {
             let state = &self.view.cells[cell];
             let supplied = list.iter().filter(|&&resource| self.can_supply(cell, resource)).count() as u64;

@@ -98,7 +98,8 @@ impl<O: Observer> World<'_, O> {
                     continue;
                 }
                 let slot = &mut self.cells[cell].slots[source.slot];
-                let (resource, lost) = (slot.resource, pour(slot, source.rate));
+                let resource = slot.resource;
+                let lost = pour(slot, source.rate);
                 if lost > 0 {
                     self.cells[cell].overflows += 1;
                     self.counts.overflows += 1;

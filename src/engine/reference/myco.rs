@@ -27,7 +27,8 @@ struct Pass {
 
 impl Mycos {
     pub(super) fn load(scenario: &Scenario, adjacency: &Adjacency, cells: &mut [CellState]) -> Self {
-        let (mut mycos, mut pass) = (Self(BTreeMap::new()), Pass::default());
+        let mut mycos = Self(BTreeMap::new());
+        let mut pass = Pass::default();
         for (myco, cell) in scenario.cells.iter().enumerate().filter(|(_, cell)| cell.kind.is_myco()) {
             mycos.0.insert(myco, Memory::default());
             pass.queue.push_back(myco);

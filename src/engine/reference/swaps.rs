@@ -61,7 +61,8 @@ impl<O: Observer> World<'_, O> {
                 let slots = || self.cells[asker].slots.iter().enumerate();
                 for (asker_wants, wanted) in slots().filter(|(_, slot)| slot.role == Role::Need) {
                     for (asker_pays, payment) in slots().filter(|&(at, _)| at != asker_wants) {
-                        let (gets, pays) = (wanted.resource, payment.resource);
+                        let gets = wanted.resource;
+                        let pays = payment.resource;
                         let Some(giver_gives) = self.cells[giver].slot_of(gets) else { continue };
                         let Some(giver_takes) = self.cells[giver].slot_of(pays) else { continue };
                         let swap = Swap { edge, asker, giver, pays, gets, amount: 0 };
@@ -84,7 +85,8 @@ impl<O: Observer> World<'_, O> {
 
     /// The largest amount that the four slots allow.
     fn most(&self, offer: &Offer, allowances: &Allowances) -> u32 {
-        let (asker, giver) = (&allowances[offer.swap.asker], &allowances[offer.swap.giver]);
+        let asker = &allowances[offer.swap.asker];
+        let giver = &allowances[offer.swap.giver];
         let (asker_fee, giver_fee) = self.fees(offer);
         (asker[offer.asker_pays].spare)
             .min(giver[offer.giver_gives].spare)
@@ -128,7 +130,8 @@ impl<O: Observer> World<'_, O> {
         pour(&mut self.cells[giver].slots[offer.giver_takes], amount - asker_fee);
 
         let tick = self.tick;
-        (self.last_swap[asker], self.last_swap[giver]) = (tick, tick);
+        self.last_swap[asker] = tick;
+        self.last_swap[giver] = tick;
         self.counts.swaps += 1;
         self.log(BufferedEvent::Swap);
         self.log(BufferedEvent::Flow { tick, from: asker, to: giver, resource: pays });

@@ -12,7 +12,8 @@ impl<O> World<'_, O> {
         }
         let since = self.tick.saturating_sub(self.scenario.rules.flow_window);
         let mut resources = BTreeSet::new();
-        let (mut forward, mut backward) = (vec![Vec::new(); self.cells.len()], vec![Vec::new(); self.cells.len()]);
+        let mut forward = vec![Vec::new(); self.cells.len()];
+        let mut backward = vec![Vec::new(); self.cells.len()];
         for entry in &self.buffer {
             if let BufferedEvent::Flow { tick, from, to, resource } = *entry
                 && tick >= since
@@ -23,7 +24,8 @@ impl<O> World<'_, O> {
             }
         }
         // All reach each other if one reaches all and all reach that one.
-        let (from_first, to_first) = (reached(win.cells[0], &forward), reached(win.cells[0], &backward));
+        let from_first = reached(win.cells[0], &forward);
+        let to_first = reached(win.cells[0], &backward);
         win.resources.iter().all(|resource| resources.contains(resource))
             && win.cells.iter().all(|&cell| from_first[cell] && to_first[cell])
     }

@@ -55,7 +55,8 @@ impl<K: Key> OfferQueue<K> {
         let edge = self.ends.len() as u32;
         self.ends.push(cells.map(|cell| {
             let keys_of_cell = &mut self.cells[cell as usize];
-            (keys_of_cell.edges, keys_of_cell.last_edge) = (keys_of_cell.edges + 1, edge);
+            keys_of_cell.edges = keys_of_cell.edges + 1;
+            keys_of_cell.last_edge = edge;
             (cell, keys_of_cell.edges - 1)
         }));
         self.waiting.push(0);
@@ -87,7 +88,8 @@ impl<K: Key> OfferQueue<K> {
         let mut next = Some(start);
         while let Some(edge) = next {
             let [(first, place), (second, _)] = self.ends[edge as usize];
-            let (first, second) = (&self.cells[first as usize], &self.cells[second as usize]);
+            let first = &self.cells[first as usize];
+            let second = &self.cells[second as usize];
             let own = first.keys[usize::from(place % 4)];
             if own == K::NONE {
                 next = self.deferred.pop();
@@ -97,7 +99,8 @@ impl<K: Key> OfferQueue<K> {
                 self.deferred.clear();
                 return false;
             }
-            let ([a, b, c, d], [e, f, g, h]) = (first.keys, second.keys);
+            let [a, b, c, d] = first.keys;
+            let [e, f, g, h] = second.keys;
             let best = a.min(b).min(c.min(d)).min(e.min(f).min(g.min(h)));
             if best < own {
                 self.deferred.push(edge);

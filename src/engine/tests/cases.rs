@@ -52,7 +52,8 @@ impl Case {
         }
         .unwrap();
         scenario.rules.event_capacity = json["event_capacity"].as_u64().unwrap() as u32;
-        let (name, ticks) = (json["name"].as_str().unwrap().to_owned(), json["ticks"].as_u64().unwrap() as u32);
+        let name = json["name"].as_str().unwrap().to_owned();
+        let ticks = json["ticks"].as_u64().unwrap() as u32;
         Self { name, json, scenario, ticks, generated }
     }
 

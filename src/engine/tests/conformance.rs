@@ -16,7 +16,8 @@ fn final_line(case: &Case, cells: impl Iterator<Item = (Vec<Slot>, u64)>) -> Str
 
 fn check(cases: &[Case]) {
     for (case, engine) in cases.iter().flat_map(|case| [(case, Engine::Reference), (case, Engine::Scalar)]) {
-        let (mut runner, mut lines) = (runner(engine), Vec::new());
+        let mut runner = runner(engine);
+        let mut lines = Vec::new();
         let expected_trace = case.json["trace"].as_array();
         let trace = expected_trace.map(|_| {
             Trace::new(&case.scenario, 0..=24, None, |line| {

@@ -19,8 +19,8 @@ fn rules() -> impl Strategy<Value = Rules> {
     let needing = (select(&[1, 3, 16, 100, 100, 120, 300]), select(&[1, 1, 1, 4, 100, 300]));
     let scoring = (select(&[1, 5, 200]), select(&[1, 2, 7, 50, 333, 4_096, 262_144]), 1..12u32, 1..8u32);
     (swapping, needing, scoring).prop_map(|(swapping, (need_desired, need_reserve), scoring)| {
-        let ((swap_rounds, max_swap, need_overflow), (glow_ttl, event_capacity, flow_window, win_duration)) =
-            (swapping, scoring);
+        let (swap_rounds, max_swap, need_overflow) = swapping;
+        let (glow_ttl, event_capacity, flow_window, win_duration) = scoring;
         Rules {
             swap_rounds,
             max_swap,
@@ -41,9 +41,11 @@ pub(crate) fn parameters() -> impl Strategy<Value = Parameters> {
     let needs = (select(&[1, 2, 10, 100, 100, 120, 121, 256]), select(&[0, 0, 1, 10, 100, 256]));
     let ticks = select(&[0, 1, 2, 5, 47, 48, 49, 130, 260]);
     (board, sources, needs, ticks, rules()).prop_map(|(board, sources, (need_capacity, stock), ticks, rules)| {
-        let ((width, height, fill, needs, others), (source_rate, source_interval)) = (board, sources);
-        let (cells, resources, start_stock) =
-            ((width * height * fill / 100).max(1), needs + others, stock.min(need_capacity));
+        let (width, height, fill, needs, others) = board;
+        let (source_rate, source_interval) = sources;
+        let cells = (width * height * fill / 100).max(1);
+        let resources = needs + others;
+        let start_stock = stock.min(need_capacity);
         let rng = Parameters::default().rng;
         Parameters {
             width,

@@ -13,7 +13,8 @@ const FILLS: u16 = 8;
 
 /// In tiles, from the top left one that is drawn.
 pub(super) fn board(scenario: &Scenario, states: &[CellState]) -> Json {
-    let ([first, last], labels) = (corners(scenario), Labels::new(scenario));
+    let [first, last] = corners(scenario);
+    let labels = Labels::new(scenario);
     let rocks: Json = rocks_in_view(scenario).map(|rock| json!([rock.x - first.x, rock.y - first.y])).collect();
     let cells = scenario.cells.iter().zip(states).map(|(cell, state)| {
         let fill = product(cell).filter(|_| !cell.kind.is_myco()).map_or("plain".to_owned(), |resource| format!("fill{}", resource % FILLS));

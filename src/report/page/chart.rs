@@ -102,7 +102,8 @@ pub(super) fn estimates(title: &str, unit: Unit, points: &[(String, Option<Estim
 /// Bars of equal width, the first starting at `start`.
 pub(super) fn bars(title: &str, start: f64, width: f64, counts: &[u64]) -> Json {
     let scale = Scale::over(counts.iter().map(|&count| count as f64).chain([0.0]), 1.0);
-    let (bar, edge) = (WIDTH / counts.len() as f64, |at: usize| Unit::Number.show(start + width * at as f64));
+    let bar = WIDTH / counts.len() as f64;
+    let edge = |at: usize| Unit::Number.show(start + width * at as f64);
     let drawn = counts.iter().enumerate().filter(|&(_, &count)| count > 0).map(|(at, &count)| {
         // Even a single run stays in sight.
         let y = scale.y(count as f64).min(HEIGHT - 1.0);
@@ -110,7 +111,8 @@ pub(super) fn bars(title: &str, start: f64, width: f64, counts: &[u64]) -> Json 
         json!({ "x": rounded(bar * at as f64), "y": y, "width": rounded(bar - 0.6), "height": rounded(HEIGHT - y), "text": format!("{range}: {}", grouped(count)) })
     });
     // A whole value that has a bar of its own is marked below the bar's middle.
-    let (shift, span) = (if width == 1.0 { 0.5 } else { 0.0 }, width * counts.len() as f64);
+    let shift = if width == 1.0 { 0.5 } else { 0.0 };
+    let span = width * counts.len() as f64;
     let rounds = Scale::over([start, start + span].into_iter(), width);
     let shares = rounds
         .values()

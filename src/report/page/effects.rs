@@ -25,20 +25,25 @@ pub(super) struct Pool {
 
 impl Pool {
     pub(super) fn add_score(&mut self, score: f64) {
-        (self.scores, self.sum, self.squares) = (self.scores + 1.0, self.sum + score, self.squares + score * score);
+        self.scores = self.scores + 1.0;
+        self.sum = self.sum + score;
+        self.squares = self.squares + score * score;
     }
 
     fn add(&mut self, other: &Self) {
-        (self.evaluated, self.stable) = (self.evaluated + other.evaluated, self.stable + other.stable);
-        (self.scores, self.sum, self.squares) =
-            (self.scores + other.scores, self.sum + other.sum, self.squares + other.squares);
+        self.evaluated = self.evaluated + other.evaluated;
+        self.stable = self.stable + other.stable;
+        self.scores = self.scores + other.scores;
+        self.sum = self.sum + other.sum;
+        self.squares = self.squares + other.squares;
     }
 
     /// Wilson's interval, which holds up for shares near 0 and 1.
     fn stable_share(&self) -> Option<Estimate> {
-        let (runs, value) = (self.evaluated as f64, self.stable as f64 / self.evaluated as f64);
-        let (middle, spread) =
-            (value + Z * Z / (2.0 * runs), Z * ((value * (1.0 - value) + Z * Z / (4.0 * runs)) / runs).sqrt());
+        let runs = self.evaluated as f64;
+        let value = self.stable as f64 / self.evaluated as f64;
+        let middle = value + Z * Z / (2.0 * runs);
+        let spread = Z * ((value * (1.0 - value) + Z * Z / (4.0 * runs)) / runs).sqrt();
         let [low, high] = [middle - spread, middle + spread].map(|end| (end / (1.0 + Z * Z / runs)).clamp(0.0, 1.0));
         (self.evaluated > 0).then_some(Estimate { value, low, high })
     }
@@ -70,10 +75,12 @@ impl Effects {
         let axis = |(parameter, values): (&crate::scenario::Parameter, &[crate::scenario::Value])| {
             let mut order: Vec<_> = (0..values.len()).collect();
             order.sort_by_key(|&at| values[at].number());
-            let (mut labels, mut groups) = (Vec::new(), vec![0; values.len()]);
+            let mut labels = Vec::new();
+            let mut groups = vec![0; values.len()];
             for group in order.chunks(values.len().div_ceil(MOST_GROUPS)) {
                 group.iter().for_each(|&at| groups[at] = labels.len());
-                let (first, last) = (values[group[0]], values[group[group.len() - 1]]);
+                let first = values[group[0]];
+                let last = values[group[group.len() - 1]];
                 labels.push(if first == last { first.to_string() } else { format!("{first}–{last}") });
             }
             Axis { name: parameter.name, labels, groups }
@@ -125,7 +132,8 @@ impl Effects {
         let pairs =
             (0..self.axes.len()).flat_map(|first| (first + 1..self.axes.len()).map(move |second| (first, second)));
         let heat_map = |(first, second): (usize, usize)| {
-            let (rows, columns) = (&self.axes[first], &self.axes[second]);
+            let rows = &self.axes[first];
+            let columns = &self.axes[second];
             let pools = self.pooled(rows.labels.len() * columns.labels.len(), |groups| {
                 groups[first] * columns.labels.len() + groups[second]
             });

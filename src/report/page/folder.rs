@@ -36,7 +36,8 @@ struct Digest {
 }
 
 pub(crate) fn folder_page(results: &Results, runner: &mut Runner) -> Result<String> {
-    let (folder, census) = (&results.folder, results.folder.census(&results.parts)?);
+    let folder = &results.folder;
+    let census = results.folder.census(&results.parts)?;
     let plan = (folder.manifest.purpose == Purpose::Sweep).then(|| Plan::stored(&folder.manifest)).transpose()?;
     let digest = Digest::new(results, plan.as_ref().map_or(1, Plan::combinations))?;
     let effects = plan.as_ref().map(|plan| Effects::new(plan, &census, &digest.pools));
@@ -82,7 +83,8 @@ impl Digest {
         let orders: Vec<_> =
             fields[..RANKING.len()].iter().map(|&field| Order { field, lowest_first: false }).collect();
 
-        let (mut leaders, mut pools) = (Leaders::new(&orders, GALLERY), vec![Pool::default(); combinations as usize]);
+        let mut leaders = Leaders::new(&orders, GALLERY);
+        let mut pools = vec![Pool::default(); combinations as usize];
         let mut histograms: Vec<_> = wholes.iter().map(|_| Histogram::new()).collect();
         let mut share_histograms = vec![ShareHistogram::default(); shares.len()];
         results.scan(&fields, &[], |row| {

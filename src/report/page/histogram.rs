@@ -45,8 +45,9 @@ impl Histogram {
         let used = (high >> more).abs_diff(low >> more) as usize + 1;
         // While values are coming, there is room to spare on both sides.
         let spare = if value.is_some() { FINE_BINS / 2 } else { 0 };
-        (self.first, self.shift, self.counts) =
-            ((low >> more).saturating_sub(spare as i64), self.shift + more, vec![0; used + 2 * spare]);
+        self.first = (low >> more).saturating_sub(spare as i64);
+        self.shift = self.shift + more;
+        self.counts = vec![0; used + 2 * spare];
         bins.iter().for_each(|&(bin, count)| self.counts[((bin >> more) - self.first) as usize] += count);
     }
 
@@ -56,8 +57,8 @@ impl Histogram {
         self.rebin(None, MOST_BARS);
         // A few values would make bars as wide as the chart.
         let margin = vec![0; 9usize.saturating_sub(self.counts.len()) / 2];
-        let (start, counts) =
-            ((self.first - margin.len() as i64) << self.shift, [&margin[..], &self.counts, &margin].concat());
+        let start = (self.first - margin.len() as i64) << self.shift;
+        let counts = [&margin[..], &self.counts, &margin].concat();
         Some(chart::bars(title, start as f64, (1u64 << self.shift) as f64, &counts))
     }
 }

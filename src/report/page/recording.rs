@@ -50,9 +50,8 @@ impl Recording {
     fn record(&mut self, cells: &[CellState]) {
         let mut frame = Frame { swaps: std::mem::take(&mut self.swaps), ..Frame::default() };
         for (at, cell) in cells.iter().enumerate() {
-            let (before, resources) = (self.previous.get(at), |cell: &CellState| {
-                cell.slots.iter().map(|slot| slot.resource).collect::<Vec<_>>()
-            });
+            let before = self.previous.get(at);
+            let resources = |cell: &CellState| cell.slots.iter().map(|slot| slot.resource).collect::<Vec<_>>();
             let gained = before.is_some_and(|before| cell.strain() > before.strain());
             let flags = [
                 (GLOWS, cell.glows()),
@@ -71,7 +70,8 @@ impl Recording {
                 ));
             }
         }
-        (self.previous, self.reacted) = (cells.to_vec(), vec![false; cells.len()]);
+        self.previous = cells.to_vec();
+        self.reacted = vec![false; cells.len()];
         self.frames.push(frame);
     }
 }

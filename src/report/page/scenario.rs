@@ -30,7 +30,9 @@ const PLOTTED: [Plotted; 5] = [
 ];
 
 pub(crate) fn scenario_page(spec: &RunSpec, runner: &mut Runner) -> Result<String> {
-    let (scenario, ticks, mut recording) = (&spec.scenario, spec.parameters.ticks, Recording::default());
+    let scenario = &spec.scenario;
+    let ticks = spec.parameters.ticks;
+    let mut recording = Recording::default();
     for (count, most, noun) in
         [(scenario.cells.len(), MOST_CELLS, "cell"), (rocks_in_view(scenario).count(), MOST_ROCKS, "rock")]
     {
@@ -46,7 +48,8 @@ pub(crate) fn scenario_page(spec: &RunSpec, runner: &mut Runner) -> Result<Strin
     });
     let detailed = DetailedRun::new(runner, scenario, ticks, Detail::MEASURES, (&mut recording, plotter));
     let (detailed, explanation) = detailed.zip(explain(runner, scenario, ticks)).ok_or(Error::Stopped)?;
-    let (summary, measures) = (detailed.summary, detailed.measures.unwrap_or_default());
+    let summary = detailed.summary;
+    let measures = detailed.measures.unwrap_or_default();
 
     let flags = Flag::ALL.map(|flag| {
         let condition = summary.condition(flag);

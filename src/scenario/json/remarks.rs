@@ -12,7 +12,8 @@ pub(super) type Edit = (Range<usize>, String);
 /// An edit that starts inside an earlier one is dropped.
 pub(super) fn edited(text: &str, mut edits: Vec<Edit>) -> String {
     edits.sort_by_key(|(span, _)| (span.start, span.end));
-    let (mut result, mut copied) = (String::new(), 0);
+    let mut result = String::new();
+    let mut copied = 0;
     for (span, replacement) in edits {
         if span.start >= copied {
             result += &text[copied..span.start];

@@ -130,7 +130,10 @@ impl<'a> Checker<'a> {
             Some(number) => self.at_least_one(key, number),
             None => Err(self.error(grid.at, format_args!("the grid's \"{key}\" is missing; expected at least 1"))),
         };
-        (self.width, self.height) = (side("width", grid.width)?, side("height", grid.height)?);
+        let width = side("width", grid.width)?;
+        let height = side("height", grid.height)?;
+        self.width = width;
+        self.height = height;
         let mut rocks = Vec::new();
         for rock in &grid.rocks {
             let tile = self.tile("the rock at", rock.at, rock.value)?;
@@ -169,7 +172,8 @@ impl<'a> Checker<'a> {
     }
 
     fn slots(&self, cell: &unchecked::Cell<'_>, kind: CellKind) -> Result<ArrayVec<Slot, SLOTS>> {
-        let (fewest, count) = (usize::from(!kind.is_myco()), cell.slots.len());
+        let fewest = usize::from(!kind.is_myco());
+        let count = cell.slots.len();
         if !(fewest..=SLOTS).contains(&count) {
             return Err(
                 self.error(cell.placement.start, format_args!("it has {count} slots; expected {fewest} to {SLOTS}"))

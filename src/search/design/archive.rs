@@ -80,7 +80,8 @@ impl Shape {
             let places: Vec<_> =
                 scenario.cells.iter().map(|cell| turned([cell.tile.x as i32, cell.tile.y as i32], way)).collect();
             let [left, top] = places.iter().min().copied().unwrap_or_default();
-            let (mut kinds, mut lists) = (Vec::new(), vec![Vec::new(); scenario.resources.len()]);
+            let mut kinds = Vec::new();
+            let mut lists = vec![Vec::new(); scenario.resources.len()];
             for (cell, [x, y]) in scenario.cells.iter().zip(places) {
                 kinds.push(([x - left, y - top], cell.kind as u8));
                 cell.slots

@@ -20,7 +20,8 @@ impl DesignSpace {
     /// Only for plain spaces. `None` once stopped.
     pub(super) fn blueprint(&self, effort: u64, random: &mut Xoshiro, stop: &Stop) -> Option<CompactBoard> {
         stop.check().ok()?;
-        let (grid, resources) = (&self.grid, self.parameters.resources as usize);
+        let grid = &self.grid;
+        let resources = self.parameters.resources as usize;
         let partners = Links::new(grid, &self.parameters).anneal(effort, random, stop);
         stop.check().ok()?;
         // Cells without partners go where they touch the fewest that have some.
@@ -94,8 +95,8 @@ impl ProductAssignment<'_> {
                 .sum::<u8>()
         };
         fillers.sort_by_key(|&resource| interest(resource));
-        let (mut compact, mut filled) =
-            (CompactCell { tile, resources: [self.product(tile), NO_RESOURCE, NO_RESOURCE, NO_RESOURCE] }, 0);
+        let mut compact = CompactCell { tile, resources: [self.product(tile), NO_RESOURCE, NO_RESOURCE, NO_RESOURCE] };
+        let mut filled = 0;
         for need in self.partners(tile).map(|partner| self.product(partner)).chain(fillers) {
             if filled < needs && !compact.resources.contains(&need) {
                 filled += 1;

@@ -30,7 +30,9 @@ pub(super) struct Climb {
 impl Climb {
     /// From the best of the start and of some fresh blueprints. `None` once the judge is spent.
     pub(super) fn start(evaluator: &mut Evaluator<'_>, lineage: u64, effort: u64) -> Option<Self> {
-        let (space, seed, stop) = (evaluator.space, evaluator.search_options.seed, evaluator.stop);
+        let space = evaluator.space;
+        let seed = evaluator.search_options.seed;
+        let stop = evaluator.stop;
         let mut random = Xoshiro::stream(seed, lineage << 8);
         let mut boards = vec![space.start.clone()];
         if lineage > 0 {
@@ -61,8 +63,8 @@ impl Climb {
         boards: Vec<CompactBoard>,
         most_strained: u32,
     ) -> Vec<(CompactBoard, Evaluation)> {
-        let (goal, mut judged) =
-            (evaluator.search_options.goal, evaluator.run(boards, evaluator.space.ticks(), most_strained));
+        let goal = evaluator.search_options.goal;
+        let mut judged = evaluator.run(boards, evaluator.space.ticks(), most_strained);
         sort(&mut judged, Goal::Stable);
         if goal == Goal::Healthy {
             let measured = judged.len().min(MEASURED);
@@ -90,7 +92,8 @@ impl Climb {
 
     /// One generation towards the goal.
     pub(super) fn step(&mut self, evaluator: &mut Evaluator<'_>) {
-        let (goal, cells) = (evaluator.search_options.goal, self.board.cells.len() as u32);
+        let goal = evaluator.search_options.goal;
+        let cells = self.board.cells.len() as u32;
         let slack = Cooling::new(TEMPERATURE, TEMPERATURE, 1).slack(&mut self.random);
         let boards = self.propose(evaluator, PROPOSED);
         let mut screened =
@@ -119,13 +122,16 @@ impl Climb {
             && let Some(early) = early_of(&board)
             && (evaluation.meets(goal) || cost(&evaluation, early) <= cost(&self.evaluation, &self.early) + slack)
         {
-            (self.early, self.board, self.evaluation) = (early.clone(), board, evaluation);
+            self.early = early.clone();
+            self.board = board;
+            self.evaluation = evaluation;
         }
     }
 
     /// One generation towards a better value, within the goal. Returns the new merit if it found one.
     pub(super) fn polish(&mut self, evaluator: &mut Evaluator<'_>, objective: &Objective, merit: f64) -> Option<f64> {
-        let (goal, space) = (evaluator.search_options.goal, evaluator.space);
+        let goal = evaluator.search_options.goal;
+        let space = evaluator.space;
         let boards = self.propose(evaluator, RUN_IN_FULL);
         let mut judged = evaluator.run(boards, space.ticks(), strain_allowance(self.board.cells.len() as u32));
         judged.retain(|(_, evaluation)| evaluation.summary.stable());

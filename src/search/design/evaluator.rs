@@ -134,7 +134,8 @@ impl<'a> Evaluator<'a> {
 
     /// Adds the measures of the stable ones, which takes a replay of each.
     pub(super) fn measure(&self, judged: &mut [(CompactBoard, Evaluation)], with_resilience: bool) {
-        let (ticks, detail) = (self.space.ticks(), Detail::MEASURES);
+        let ticks = self.space.ticks();
+        let detail = Detail::MEASURES;
         let detailed = if with_resilience { DetailedRun::new } else { DetailedRun::without_resilience };
         self.pool.install(|| {
             judged.par_iter_mut().filter(|(_, evaluation)| evaluation.summary.stable()).for_each(

@@ -72,7 +72,8 @@ impl FindsFolder {
             }
         }
         scenarios.extend(finds.first().map(|best| (FileName::Best, best.scenario.to_json())));
-        let (rows, mut census) = (self.rows(), Census::default());
+        let rows = self.rows();
+        let mut census = Census::default();
         rows.runs.iter().for_each(|row| census.count(Some(&row.summary), true));
         let census = vec![CensusRow { combination: 0, parameters: None, first_run_id: 0, census }];
         self.store.add(RowBlock { runs: 0..self.saved.len() as u64, batches: rows.to_batches(), census, scenarios })?;

@@ -39,8 +39,10 @@ impl<'a> Links<'a> {
         } else {
             (parameters.ticks.saturating_sub(1) / parameters.need_capacity).min(FURTHEST)
         };
-        let (partners, distances) = (vec![ArrayVec::new(); grid.tiles()], vec![0; grid.tiles()]);
-        let (cells, needs) = (parameters.cells as usize, parameters.needs as usize);
+        let partners = vec![ArrayVec::new(); grid.tiles()];
+        let distances = vec![0; grid.tiles()];
+        let cells = parameters.cells as usize;
+        let needs = parameters.needs as usize;
         let worth =
             std::array::from_fn(
                 |steps| if steps as u32 > reach { 1.0 } else { 0.6 * steps as f64 / f64::from(reach + 1) },
@@ -63,7 +65,8 @@ impl<'a> Links<'a> {
         self.link_greedily(random, stop);
         let tiles = self.grid.open.len() as u64;
         let steps = (effort * 200 * tiles).min(effort * 10_000_000 / tiles);
-        let (mut cost, mut cooling) = (self.cost(), Cooling::new(1.0, 0.15, steps));
+        let mut cost = self.cost();
+        let mut cooling = Cooling::new(1.0, 0.15, steps);
         let mut best = (cost, self.partners.clone());
         for _ in (0..steps).take_while(|_| !stop.is_requested()) {
             self.toggled.clear();
@@ -121,7 +124,8 @@ impl<'a> Links<'a> {
     /// tile that lacks one. Looks at no more than about `most` tiles, and returns whether it found such a path.
     fn augment(&mut self, start: u32, most: usize, is_usable: impl Fn(u32) -> bool, random: &mut Xoshiro) -> bool {
         // Each entry: a tile to be given a link, the partner that it loses, and the entry that takes that partner.
-        let (mut entries, mut next) = (vec![(start, start, 0)], 0);
+        let mut entries = vec![(start, start, 0)];
+        let mut next = 0;
         while let Some(&(tile, ..)) = entries.get(next).filter(|_| next < most) {
             let mut around: ArrayVec<_, 4> = self.grid.around(tile).iter().copied().collect();
             random.shuffle(&mut around);
@@ -132,7 +136,8 @@ impl<'a> Links<'a> {
                     continue;
                 }
                 if self.lacks_partners(other) {
-                    let (mut at, mut other) = (next, other);
+                    let mut at = next;
+                    let mut other = other;
                     loop {
                         let (tile, lost, earlier) = entries[at];
                         if at > 0 {
@@ -142,7 +147,8 @@ impl<'a> Links<'a> {
                         if at == 0 {
                             return true;
                         }
-                        (at, other) = (earlier, lost);
+                        at = earlier;
+                        other = lost;
                     }
                 }
                 for &loser in &self.partners[other as usize] {
@@ -185,30 +191,35 @@ impl<'a> Links<'a> {
             let loser = self.partners[other as usize][random.below(self.needs)];
             self.toggle([other, loser]);
             self.toggle([tile, other]);
-            (tile, from) = (loser, other);
+            tile = loser;
+            from = other;
         }
     }
 
     /// Lower is better: about the number of safe cells, negated.
     fn cost(&mut self) -> f64 {
-        let (mut used, mut far) = (0usize, 0);
+        let mut used = 0usize;
+        let mut far = 0;
         self.queue.clear();
         for &tile in &self.grid.open {
             let partners = self.partners[tile as usize].len();
-            (used, far) = (used + usize::from(partners > 0), far + u32::from(partners == self.needs));
+            used = used + usize::from(partners > 0);
+            far = far + u32::from(partners == self.needs);
             self.distances[tile as usize] = if partners == self.needs { u8::MAX } else { 0 };
             if (1..self.needs).contains(&partners) {
                 self.queue.push(tile);
             }
         }
-        let (mut worth, mut next) = (0.0, 0);
+        let mut worth = 0.0;
+        let mut next = 0;
         while let Some(&tile) = self.queue.get(next).filter(|&&tile| self.distances[tile as usize] < self.reach) {
             let steps = self.distances[tile as usize] + 1;
             for &partner in &self.partners[tile as usize] {
                 if self.distances[partner as usize] == u8::MAX {
                     self.distances[partner as usize] = steps;
                     self.queue.push(partner);
-                    (worth, far) = (worth + self.worth[usize::from(steps)], far - 1);
+                    worth = worth + self.worth[usize::from(steps)];
+                    far = far - 1;
                 }
             }
             next += 1;

@@ -147,12 +147,14 @@ impl<'a> Designer<'a> {
             } else {
                 CHOICE * search_options.finds
             };
-        let (mut lineage, mut failures) = (0, 0);
+        let mut lineage = 0;
+        let mut failures = 0;
         while !self.evaluator.is_spent() && (self.archive.len() < wanted || search_options.objective.is_some()) {
             let before = (self.archive.len(), self.evaluator.evaluations);
             if self.archive.len() < wanted {
                 self.start_lineage(lineage, failures, report)?;
-                (lineage, failures) = (lineage + 1, failures + u64::from(self.archive.len() == before.0));
+                lineage = lineage + 1;
+                failures = failures + u64::from(self.archive.len() == before.0);
             }
             // Finding enough boards comes first, unless they are hard to come by.
             if let Some(objective) =
@@ -183,7 +185,8 @@ impl<'a> Designer<'a> {
         let Some(mut climb) = Climb::start(&mut self.evaluator, lineage, (1 + failures * 3).min(16)) else {
             return Ok(());
         };
-        let (mut lowest, mut stalled) = (f64::INFINITY, 0);
+        let mut lowest = f64::INFINITY;
+        let mut stalled = 0;
         while !climb.evaluation.meets(goal) && !self.evaluator.is_spent() && stalled < PATIENCE * (1 + failures.min(8))
         {
             let cost = climb.cost(goal);
@@ -236,8 +239,10 @@ impl<'a> Designer<'a> {
         board: &CompactBoard,
         report: &mut dyn FnMut(&Self, bool) -> Result<()>,
     ) -> Result<Option<f64>> {
-        let (space, search_options) = (self.evaluator.space, self.evaluator.search_options);
-        let (scenario, detail) = (space.scenario(board), Detail::MEASURES);
+        let space = self.evaluator.space;
+        let search_options = self.evaluator.search_options;
+        let scenario = space.scenario(board);
+        let detail = Detail::MEASURES;
         let runner = |engine: Engine| Runner::new(engine.into(), self.closing_evaluator.stop.clone());
         let (detailed, resilience) = self.evaluator.pool.join(
             || DetailedRun::without_resilience(&mut runner(Engine::Reference), &scenario, space.ticks(), detail, ()),

@@ -14,7 +14,8 @@ pub(crate) struct Objective(pub Order);
 impl Objective {
     pub(crate) fn new(column: &str, minimizes: bool) -> Result<Self> {
         let order = Order { field: crate::query::Field::named(column)?, lowest_first: minimizes };
-        let (name, table) = (order.field.heading.name, order.field.table);
+        let name = order.field.heading.name;
+        let table = order.field.table;
         let is_given = PARAMETERS.iter().any(|parameter| parameter.name == name)
             || ["run_id", "combination", "seed"].contains(&name);
         if is_given || order.field.heading.kind == ColumnType::Text || ![Table::Runs, Table::Measures].contains(&table)

@@ -36,7 +36,8 @@ impl DesignSpace {
         // In the first round only products can be sent, so all offers have the same amount.
         let amount = spare.min(rules.max_swap).min(rules.need_desired).min(need_capacity);
         let roomy = self.grid.open.iter().filter(|&&tile| self.grid.around(tile).len() >= needs as usize).count();
-        let (calm, all_needs) = (cells - strain_allowance(cells), counted(needs, "need"));
+        let calm = cells - strain_allowance(cells);
+        let all_needs = counted(needs, "need");
         if source_interval > 1 {
             Some(format!(
                 "with source_interval {source_interval} nothing is produced yet. Try --source-interval 1, or --start-stock 10"

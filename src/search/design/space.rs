@@ -44,11 +44,14 @@ impl DesignSpace {
             cells: template.cells.iter().map(compact).collect(),
         };
 
-        let (mut parameters, first) = (Parameters::of_file(&template, ticks), &template.cells[0]);
+        let mut parameters = Parameters::of_file(&template, ticks);
+        let first = &template.cells[0];
         if let (Some(source), Some(need)) = (first.sources.first(), first.slots.get(1)) {
-            (parameters.source_rate, parameters.source_interval) = (source.rate, source.interval);
-            (parameters.start_stock, parameters.need_capacity, parameters.needs) =
-                (need.quantity, need.capacity, first.slots.len() as u32 - 1);
+            parameters.source_rate = source.rate;
+            parameters.source_interval = source.interval;
+            parameters.start_stock = need.quantity;
+            parameters.need_capacity = need.capacity;
+            parameters.needs = first.slots.len() as u32 - 1;
         }
         let is_alike = |(generated, own): (&Cell, &Cell)| {
             (generated.kind, &generated.slots, &generated.sources) == (own.kind, &own.slots, &own.sources)

@@ -23,7 +23,8 @@ struct Profile {
 
 impl Profile {
     fn of(cell: &Cell) -> Self {
-        let (holds, is_myco) = (set_of(cell.slots.iter().map(|slot| slot.resource)), cell.kind.is_myco());
+        let holds = set_of(cell.slots.iter().map(|slot| slot.resource));
+        let is_myco = cell.kind.is_myco();
         let stocked = cell.slots.iter().filter(|slot| slot.quantity > 0).map(|slot| slot.resource);
         let supplies = if is_myco { holds } else { set_of(cell.sourced_resources().chain(stocked)) };
         Self { holds, supplies, needs: 0, is_myco }
@@ -102,7 +103,8 @@ impl Estimator {
         let mut fit = 0;
         for cell in tiles.iter().filter_map(|&tile| layout.occupant(tile)) {
             for neighbour in layout.neighbours(grid, cell) {
-                let (own, other) = (&self.profiles[cell], &self.profiles[neighbour]);
+                let own = &self.profiles[cell];
+                let other = &self.profiles[neighbour];
                 fit += 2 * u32::from(own.trades_with(other)) + u32::from(own.is_myco | other.is_myco);
             }
         }

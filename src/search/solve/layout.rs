@@ -93,12 +93,14 @@ impl Layout {
 
     /// Carries some cells that hang together with `cell`, turned or mirrored, so that it lands on `target`.
     fn carry_lump(&mut self, grid: &TileGrid, cell: usize, target: u32, random: &mut Xoshiro) {
-        let (mut lump, size) = (ArrayVec::<usize, LARGEST_LUMP>::from_iter([cell]), 2 + random.below(LARGEST_LUMP - 1));
+        let mut lump = ArrayVec::<usize, LARGEST_LUMP>::from_iter([cell]);
+        let size = 2 + random.below(LARGEST_LUMP - 1);
         for _ in 0..3 * size {
             let around: ArrayVec<_, 4> = self.neighbours(grid, lump[random.below(lump.len())]).collect();
             lump.extend(random.pick(&around).filter(|next| lump.len() < size && !lump.contains(next)));
         }
-        let (way, [left, top]) = (random.below(8), grid.position(self.tiles[cell]));
+        let way = random.below(8);
+        let [left, top] = grid.position(self.tiles[cell]);
         let landing = |&member: &usize| {
             let [x, y] = grid.position(self.tiles[member]);
             grid.step(target, turned([x - left, y - top], way))

@@ -87,8 +87,11 @@ impl LevelSolver {
         if scenario.win.cells.is_empty() {
             refuse!("it has no win condition; expected some cells in \"win\": {{\"requiredCells\": […]}}");
         }
-        let (grid, estimator) = (TileGrid::of(&scenario)?, Estimator::new(&scenario));
-        let (partners, evaluations, fewest_flaws) = (estimator.partners(), AtomicU64::new(0), AtomicU64::new(u64::MAX));
+        let grid = TileGrid::of(&scenario)?;
+        let estimator = Estimator::new(&scenario);
+        let partners = estimator.partners();
+        let evaluations = AtomicU64::new(0);
+        let fewest_flaws = AtomicU64::new(u64::MAX);
         Ok(Self { scenario, alive_ticks, grid, estimator, partners, evaluations, fewest_flaws })
     }
 
@@ -168,13 +171,17 @@ impl LevelSolver {
 
     fn attempt(&self, attempt: &Attempt<'_>, start: &[u32], trial: &mut Trial, random: &mut Xoshiro) {
         let Attempt { number, most_evaluations, .. } = *attempt;
-        let (mut layout, mut estimator) = (Layout::new(&self.grid, start.to_vec()), self.estimator.clone());
+        let mut layout = Layout::new(&self.grid, start.to_vec());
+        let mut estimator = self.estimator.clone();
         // Most levels fall to a quick first try, so only later attempts take their time.
         let steps = 25 * (start.len() as u64).pow(2).min(10_000) * (number + 1).min(16) + 500;
         let mut estimate = self.anneal_estimate(&mut layout, &mut estimator, steps, random, attempt);
 
-        let (mut cost, mut lowest_cost) = (f64::INFINITY, f64::INFINITY);
-        let (mut evaluations, mut proposals, mut last_gain) = (0, 0, 0);
+        let mut cost = f64::INFINITY;
+        let mut lowest_cost = f64::INFINITY;
+        let mut evaluations = 0;
+        let mut proposals = 0;
+        let mut last_gain = 0;
         let mut troubled = Vec::new();
         let mut cooling = Cooling::new(0.4, 0.2, most_evaluations);
         let patience = |lowest_cost: f64| 30.0 + PATIENCE * start.len() as f64 / lowest_cost.max(1.0);
@@ -202,16 +209,19 @@ impl LevelSolver {
                 }
             }
             let Some(new_cost) = trial.cost(&layout.tiles, lowest_cost) else { break };
-            (evaluations, proposals) = (evaluations + 1, 0);
+            evaluations = evaluations + 1;
+            proposals = 0;
             self.evaluations.fetch_add(1, Relaxed);
             let gain = (new_cost < lowest_cost).then(|| Best { cost: new_cost, tiles: layout.tiles.clone() });
             locked(attempt.all).record(number, gain);
             if new_cost < lowest_cost {
-                (lowest_cost, last_gain) = (new_cost, evaluations);
+                lowest_cost = new_cost;
+                last_gain = evaluations;
                 self.fewest_flaws.fetch_min((2.0 * new_cost).ceil() as u64, Relaxed);
             }
             if new_cost + ESTIMATE_WEIGHT * (new_estimate - estimate) <= cost + cooling.slack(random) {
-                (cost, estimate) = (new_cost, new_estimate);
+                cost = new_cost;
+                estimate = new_estimate;
                 troubled.clone_from(&trial.troubled);
                 layout.keep();
             }
@@ -228,8 +238,8 @@ impl LevelSolver {
         random: &mut Xoshiro,
         attempt: &Attempt<'_>,
     ) -> f64 {
-        let (mut cost, mut cooling) =
-            (estimator.cost(&self.grid, layout, f64::INFINITY), Cooling::new(0.9, 0.35, steps));
+        let mut cost = estimator.cost(&self.grid, layout, f64::INFINITY);
+        let mut cooling = Cooling::new(0.9, 0.35, steps);
         for _ in (0..steps)
             .take_while(|step| !attempt.stop.is_requested() && (step % STEPS_BETWEEN_CHECKS > 0 || attempt.is_wanted()))
         {

@@ -21,7 +21,8 @@ pub(super) fn obstacle(scenario: &Scenario) -> Option<String> {
         return None;
     }
 
-    let (mut exists, mut holders) = (vec![false; scenario.resources.len()], vec![0; scenario.resources.len()]);
+    let mut exists = vec![false; scenario.resources.len()];
+    let mut holders = vec![0; scenario.resources.len()];
     for cell in cells {
         cell.sourced_resources().for_each(|resource| exists[usize::from(resource)] = true);
         for slot in &cell.slots {

@@ -35,7 +35,8 @@ impl Observer for &mut Watcher {
             && tick > self.since
         {
             self.groups.join(swap.asker, swap.giver);
-            (self.flowed[usize::from(swap.pays)], self.flowed[usize::from(swap.gets)]) = (true, true);
+            self.flowed[usize::from(swap.pays)] = true;
+            self.flowed[usize::from(swap.gets)] = true;
         }
     }
 
@@ -95,7 +96,8 @@ impl Watcher {
         let empty_needs =
             troubled.iter().flat_map(|&cell| cells[cell].needs()).filter(|slot| slot.quantity == 0).count();
         let still_resources = win.resources.iter().filter(|&&resource| !self.flowed[usize::from(resource)]).count();
-        let (dark_cells, groups) = (troubled.len(), self.groups.partition(win.cells.iter().copied()));
+        let dark_cells = troubled.len();
+        let groups = self.groups.partition(win.cells.iter().copied());
         troubled.extend(groups.iter().skip(1).flatten());
         (dark_cells + still_resources + groups.len() - 1) as f64 + 0.5 * empty_needs as f64
     }

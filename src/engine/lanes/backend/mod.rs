@@ -111,7 +111,8 @@ macro_rules! binary {
     ($($method:ident($a:ident, $b:ident) = $result:expr;)*) => {$(
         #[inline(always)]
         fn $method(self, other: Self) -> Self {
-            let ($a, $b) = (self.0, other.0);
+            let $a = self.0;
+            let $b = other.0;
             Self($result)
         }
     )*};

@@ -14,7 +14,8 @@ impl Visitor for EveryPairOfBytes {
     fn with<V: Vector>(self) {
         let table = std::array::from_fn(|index| 200 - 7 * index as u8);
         for (first, b) in (0..=255).step_by(V::LANES).flat_map(|first| (0..=255).map(move |b| (first, b))) {
-            let (mut x, y) = (V::splat(0), V::splat(b));
+            let mut x = V::splat(0);
+            let y = V::splat(b);
             x.bytes_mut().iter_mut().zip(first..=255).for_each(|(lane, a)| *lane = a);
             let check = |name, vector: V, byte: &dyn Fn(u8) -> u8| {
                 assert_eq!(vector.bytes(), x.bytes().iter().map(|&a| byte(a)).collect::<Vec<_>>(), "{name} with {b}");

@@ -100,7 +100,8 @@ impl Components {
 
     /// Without branches, as whether a tile is taken cannot be predicted.
     fn find_pairs(&mut self, parameters: &Parameters, board: &CompactBoard) {
-        let (width, tiles) = (parameters.width as usize, parameters.tiles() as usize);
+        let width = parameters.width as usize;
+        let tiles = parameters.tiles() as usize;
         self.cell_at.clear();
         self.cell_at.resize(tiles + width + 1, NOWHERE);
         board.cells.iter().zip(0..).for_each(|(compact, cell)| self.cell_at[compact.tile as usize] = cell);
@@ -171,8 +172,10 @@ impl Component {
         for payment in Bits(payments.into()) {
             for want in Bits(u64::from(wants) & !(1 << payment)) {
                 let mut number = |cell: u32, slot: usize| self.number(&mut nodes[cell as usize], cell, slot);
-                let (wants, pays) = (number(asker, want / SLOTS), number(asker, payment / SLOTS));
-                let (gives, takes) = (number(giver, want % SLOTS), number(giver, payment % SLOTS));
+                let wants = number(asker, want / SLOTS);
+                let pays = number(asker, payment / SLOTS);
+                let gives = number(giver, want % SLOTS);
+                let takes = number(giver, payment % SLOTS);
                 self.offers.push(Offer { edge, wants, pays, gives, takes });
             }
         }
@@ -183,7 +186,8 @@ impl Component {
             node.member = self.members.len() as u32;
             self.members.push(Member { cell, resources: [node.resources[0], NO_RESOURCE, NO_RESOURCE, NO_RESOURCE] });
         }
-        let (numbered, resource) = (&mut self.members[node.member as usize].resources, node.resources[slot % SLOTS]);
+        let numbered = &mut self.members[node.member as usize].resources;
+        let resource = node.resources[slot % SLOTS];
         let is_passed = |at: usize| numbered[at] != resource && numbered[at] != NO_RESOURCE;
         let number = usize::from(is_passed(0)) * (1 + usize::from(is_passed(1)) * (1 + usize::from(is_passed(2))));
         numbered[number] = resource;
@@ -203,7 +207,8 @@ fn matches([first, second]: [[Resource; SLOTS]; 2]) -> u16 {
 
 /// The matches that can be part of a swap: each side sends a different one, and one of the two is asked for.
 fn tradable(matches: u16, [first, second]: [u8; 2]) -> u16 {
-    let (sent, returned) = (matches & in_rows(first), matches & in_columns(second));
+    let sent = matches & in_rows(first);
+    let returned = matches & in_columns(second);
     let swaps = |payments: u16, wants: u16| {
         let both = payments | wants;
         let has_two = both & both.wrapping_sub(1) != 0;

@@ -49,8 +49,8 @@ impl LargeComponent {
         self.offers.clear();
         self.queue.reset(component.members.len());
         for offers in component.offers.chunk_by(|a, b| a.edge == b.edge) {
-            let (cells, start) =
-                ([offers[0].wants, offers[0].gives].map(|slot| slot / SLOTS as u32), self.offers.len() as u32);
+            let cells = [offers[0].wants, offers[0].gives].map(|slot| slot / SLOTS as u32);
+            let start = self.offers.len() as u32;
             let local =
                 |slot: u32| (slot % SLOTS as u32) as u8 + SLOTS as u8 * u8::from(slot / SLOTS as u32 == cells[1]);
             self.offers.extend(OfferGroup::list(offers, local));
@@ -89,7 +89,8 @@ impl SwapRound for ComponentRound<'_> {
         if edge.last_used == self.run_log.tick {
             return u64::NONE;
         }
-        let (allowances, mut best) = (edge.allowances(&self.round), f32x4::splat(NO_OFFER));
+        let allowances = edge.allowances(&self.round);
+        let mut best = f32x4::splat(NO_OFFER);
         for (group, ranks) in self.offers[edge.groups()].iter().zip(&mut self.ranks[edge.groups()]) {
             let (ranked, amounts) = group.rank(|slot| allowances[usize::from(slot % 8)], self.max_swap);
             *ranks = unless(amounts.simd_eq(u32x4::splat(0)), ranked);
@@ -100,18 +101,20 @@ impl SwapRound for ComponentRound<'_> {
 
     #[inline(always)]
     fn turn(&mut self, best: u64) -> u64 {
-        let (edge, (position, amount)) =
-            (&mut self.edges[best.edge()], decode((best >> 32) as u32 & !0xFF | u32::from(best as u8)));
+        let edge = &mut self.edges[best.edge()];
+        let (position, amount) = decode((best >> 32) as u32 & !0xFF | u32::from(best as u8));
         let offers = &self.offers[edge.groups()];
         let slots = offers[position / 4].slots[position % 4].map(usize::from);
         let slots = slots.map(|slot| edge.cells[slot / SLOTS % 2] as usize * SLOTS + slot % SLOTS);
         if amount <= self.round.most(slots) {
             self.round.carry_out(slots, amount, self.run_log.tick, &mut self.run_log.cells);
-            (edge.last_used, self.swaps) = (self.run_log.tick, self.swaps + 1);
+            edge.last_used = self.run_log.tick;
+            self.swaps = self.swaps + 1;
             return u64::NONE;
         }
         // Allowances only shrink, so an offer fits just where it would get the same rank again.
-        let (allowances, mut next) = (edge.allowances(&self.round), f32x4::splat(NO_OFFER));
+        let allowances = edge.allowances(&self.round);
+        let mut next = f32x4::splat(NO_OFFER);
         for (group, &ranks) in offers.iter().zip(&self.ranks[edge.groups()]) {
             let again: u32x4 = cast(group.rank(|slot| allowances[usize::from(slot % 8)], self.max_swap).0);
             next = next.fast_min(unless(!again.simd_eq(cast::<_, u32x4>(ranks)), ranks));

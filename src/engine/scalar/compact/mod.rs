@@ -48,7 +48,8 @@ impl CompactEngine {
         let (width, height, cells, rocks, resources) = Default::default();
         let memo_parameters = Parameters { width, height, cells, rocks, resources, ..*job.parameters };
         if self.memo_parameters != memo_parameters {
-            (self.memo_parameters, self.keeps_histories) = (memo_parameters, false);
+            self.memo_parameters = memo_parameters;
+            self.keeps_histories = false;
             self.memo.clear();
         }
         if self.memo.is_full() || (!self.keeps_histories && is_likely_to_overflow(job.parameters)) {

@@ -47,7 +47,9 @@ impl OfferGroup {
         let allowances = |role: usize| {
             u32x4::from_array(std::array::from_fn(|at| u32::from_le(cast(allowance(self.slots[at][role])))))
         };
-        let (wanting, taking, bytes) = (allowances(0), allowances(3), cast::<u32x4, u8x16>);
+        let wanting = allowances(0);
+        let taking = allowances(3);
+        let bytes = cast::<u32x4, u8x16>;
         let spare = bytes(allowances(1)).min(bytes(allowances(2))).min(bytes(u32x4::splat(max_swap.into())));
         let amounts: u32x4 = cast(spare.min(bytes(wanting >> 8u32).min(bytes(taking >> 16u32))));
         let stocks = (wanting & u32x4::splat(0xFF00_0000)) + (taking >> 24u32 << 16u32);

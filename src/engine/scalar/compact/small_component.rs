@@ -16,7 +16,8 @@ const MOST_OFFERS: usize = Set::BITS as usize;
 
 /// For each set of four offers, a floor that lifts the others above every rank.
 const FLOORS: [f32x4; 16] = {
-    let (mut floors, mut at) = ([[0.0; 4]; 16], 0);
+    let mut floors = [[0.0; 4]; 16];
+    let mut at = 0;
     while at < 64 {
         floors[at / 4][at % 4] = if (at / 4) >> (at % 4) & 1 == 1 { 0.0 } else { NO_OFFER };
         at += 1;
@@ -73,9 +74,11 @@ impl SmallComponent {
     /// Returns the number of swaps.
     #[inline]
     pub(super) fn round(&mut self, max_swap: u8, stock: &mut Stock, run_log: &mut RunLog) -> u64 {
-        let (mut round, tick, logs) =
-            (stock.start_round(Some(BYTE_INDEXED)), run_log.tick, run_log.cells.as_mut_slice());
-        let (mut left, mut swaps) = (self.rank(&round, max_swap) & self.open, 0);
+        let mut round = stock.start_round(Some(BYTE_INDEXED));
+        let tick = run_log.tick;
+        let logs = run_log.cells.as_mut_slice();
+        let mut left = self.rank(&round, max_swap) & self.open;
+        let mut swaps = 0;
         while left != 0 {
             let (position, amount) = decode(self.best_of(left));
             let position = position % MOST_OFFERS;

@@ -31,7 +31,8 @@ impl Stepper {
         most_strained: u32,
         stop: &Stop,
     ) -> bool {
-        let (cells, most_strained) = (component.members.len(), most_strained as usize);
+        let cells = component.members.len();
+        let most_strained = most_strained as usize;
         self.run_log.restart(parameters, cells);
         self.stock.restart(cells, parameters.needs as usize, byte_rules);
         self.snapshot.clear();

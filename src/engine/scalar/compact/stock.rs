@@ -61,8 +61,9 @@ impl Stock {
         self.vectors.clear();
         self.vectors.resize(slots / 16, by_role(0, byte_rules.start_stock));
         self.allowances.resize(slots, SlotAllowance::default());
-        (self.rate, self.kept, self.desired) =
-            (by_role(byte_rules.rate, 0), by_role(1, byte_rules.reserve), by_role(0, byte_rules.desired));
+        self.rate = by_role(byte_rules.rate, 0);
+        self.kept = by_role(1, byte_rules.reserve);
+        self.desired = by_role(0, byte_rules.desired);
         self.capacity = by_role(PRODUCT_CAPACITY as u8, byte_rules.capacity);
         self.bottomless = by_role(u8::MAX, if byte_rules.need_overflow { u8::MAX } else { 0 });
     }
@@ -92,13 +93,15 @@ impl Stock {
     /// Returns the numbers of reactions and of unmet needs.
     #[inline]
     pub(super) fn react(&mut self, tick: u32) -> (u64, u64) {
-        let (mut reactions, mut unmet_needs) = (0, 0);
+        let mut reactions = 0;
+        let mut unmet_needs = 0;
         for (vectors, recent) in self.vectors.chunks_mut(COUNTABLE).zip(self.recent.chunks_mut(COUNTABLE)) {
             let mut counts = u8x16::splat(0);
             for (stock, recent) in vectors.iter_mut().zip(recent) {
                 let empty = stock.simd_eq(u8x16::splat(0)) & recent.present;
                 let reacts = cast::<_, u32x4>(empty).simd_eq(u32x4::splat(0));
-                let (used_up, unmet) = (cast::<_, u8x16>(reacts) & recent.present, empty & by_role(0, 1));
+                let used_up = cast::<_, u8x16>(reacts) & recent.present;
+                let unmet = empty & by_role(0, 1);
                 // Adding a mask takes 1 away.
                 *stock += used_up;
                 recent.strain += unmet;
@@ -106,7 +109,8 @@ impl Stock {
                 counts += unmet | (used_up & by_role(1, 0));
             }
             let [reacted, unmet @ ..] = summed(counts);
-            (reactions, unmet_needs) = (reactions + reacted, unmet_needs + unmet.iter().sum::<u64>());
+            reactions = reactions + reacted;
+            unmet_needs = unmet_needs + unmet.iter().sum::<u64>();
         }
         (reactions, unmet_needs)
     }
@@ -129,10 +133,12 @@ impl Stock {
         for (&stock, allowances) in
             self.vectors[..self.recent.len()].iter().zip(self.allowances.as_chunks_mut::<16>().0)
         {
-            let (spare, appetite) = (stock.saturating_sub(self.kept), self.desired.saturating_sub(stock));
+            let spare = stock.saturating_sub(self.kept);
+            let appetite = self.desired.saturating_sub(stock);
             let room = self.capacity.saturating_sub(stock) | self.bottomless;
             // Interleaving twice brings each slot's four bytes together.
-            let ([low, high], [other_low, other_high]) = (interleaved(spare, room), interleaved(appetite, stock));
+            let [low, high] = interleaved(spare, room);
+            let [other_low, other_high] = interleaved(appetite, stock);
             *allowances = cast([interleaved(low, other_low), interleaved(high, other_high)]);
         }
         let slots = slots.unwrap_or(self.allowances.len());

@@ -44,7 +44,8 @@ impl Surroundings {
         for (cell, bridges) in &self.heard {
             for slot in cells[*cell as usize].needs().filter(|slot| !only_urgent || slot.quantity == 0) {
                 let bridged = bridges.iter().any(|&bridge| cells[bridge as usize].slot_of(slot.resource).is_some());
-                let (near, urgent) = (bridges.is_empty(), slot.quantity == 0);
+                let near = bridges.is_empty();
+                let urgent = slot.quantity == 0;
                 hear(Signal { cell: *cell, resource: slot.resource, near, urgent, bridged });
             }
         }
@@ -118,7 +119,8 @@ impl Chooser {
         self.worths.resize(scenario.resources.len(), Worth::default());
         self.weigh_cells_in_sight(around.cell, scenario, adjacency, cells);
         around.for_each_signal(cells, false, |signal| {
-            let (urgent, urgent_near) = (signal.urgent.into(), (signal.urgent && signal.near).into());
+            let urgent = signal.urgent.into();
+            let urgent_near = (signal.urgent && signal.near).into();
             let worth = Worth {
                 weight: signal.weight(),
                 score: signal.score() as u32,
@@ -131,14 +133,16 @@ impl Chooser {
 
         let mut supply = List::new();
         for (bit, cell) in adjacency.neighbours(around.cell).enumerate() {
-            let (state, design) = (&cells[cell], &scenario.cells[cell]);
+            let state = &cells[cell];
+            let design = &scenario.cells[cell];
             let mut supplies = |resource| {
                 if !supply.is_full() && !supply.contains(&resource) {
                     supply.push(resource);
                 }
             };
             for (at, slot) in state.slots.iter().enumerate() {
-                let (offered, stocked) = (state.kind.is_myco() || slot.role == Role::SourceOutput, slot.quantity > 1);
+                let offered = state.kind.is_myco() || slot.role == Role::SourceOutput;
+                let stocked = slot.quantity > 1;
                 let can_supply = offered || stocked || design.sources.iter().any(|source| source.slot == at);
                 let score =
                     (CAN_SUPPLY * u64::from(can_supply) + IS_NEEDED * u64::from(slot.role == Role::Need)) as u32;

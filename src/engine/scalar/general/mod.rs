@@ -111,7 +111,8 @@ impl GeneralEngine {
             }
             self.counts.swaps += swaps.len() as u64;
             for swap in swaps {
-                (self.last_active[swap.asker], self.last_active[swap.giver]) = (tick, tick);
+                self.last_active[swap.asker] = tick;
+                self.last_active[swap.giver] = tick;
                 self.events.log_swap(tick, swap);
                 observer.event(tick, Event::Swap(*swap));
             }
@@ -126,7 +127,8 @@ impl GeneralEngine {
             // One more than a full glow, to mark the cell for the pass below.
             if state.can_react() {
                 state.slots.iter_mut().for_each(|slot| slot.quantity -= u32::from(slot.role.is_used_up()));
-                (state.glow, *last_active) = (glow_ttl + 1, tick);
+                state.glow = glow_ttl + 1;
+                *last_active = tick;
                 counts.reactions += 1;
                 observer.event(tick, Event::Reaction { cell });
             } else if state.kind == CellKind::RedMyco && *last_active == tick {

@@ -41,8 +41,9 @@ impl Mycos {
         self.mycos.clear();
         for cell in (0..cells.len()).filter(|&cell| cells[cell].kind.is_myco()) {
             self.queue.push_back(self.mycos.len());
-            let (around, shortage, known) =
-                (Surroundings::new(scenario, adjacency, cell), Shortage::new(), Shortage::new());
+            let around = Surroundings::new(scenario, adjacency, cell);
+            let shortage = Shortage::new();
+            let known = Shortage::new();
             self.mycos.push(Myco { around, shortage, seen: None, known, watch: None, prepared: None, entries: 1 });
         }
         self.work_off(true, scenario, adjacency, cells);
@@ -57,7 +58,8 @@ impl Mycos {
         cells: &mut [CellState],
     ) -> bool {
         for (at, myco) in self.mycos.iter_mut().enumerate() {
-            (myco.prepared, myco.entries) = (None, 0);
+            myco.prepared = None;
+            myco.entries = 0;
             if myco.look(self.changes, cells) {
                 myco.watch = (myco.shortage != myco.known).then_some(tick);
             } else if myco.watch.is_some_and(|start| tick - start >= PATIENCE) {

@@ -62,7 +62,9 @@ impl Rank {
 
     /// The seats of the asker and the giver, and the offer.
     pub(super) fn decode(self, edges: &[Edge], offers: &[Offer]) -> ([usize; 2], Offer) {
-        let (edge, side, position) = (&edges[self.edge()], (self.0 >> 4) as usize & 1, self.0 as usize & 15);
+        let edge = &edges[self.edge()];
+        let side = (self.0 >> 4) as usize & 1;
+        let position = self.0 as usize & 15;
         (
             [edge.positions[side] as usize, edge.positions[1 - side] as usize],
             offers[edge.offers[side].start as usize + position],
@@ -71,7 +73,8 @@ impl Rank {
 }
 
 pub(super) fn list_offers_of(asker: &CellState, giver: &CellState, offers: &mut Vec<Offer>) -> Range<u32> {
-    let (start, mut shared) = (offers.len() as u32, ArrayVec::<_, SLOTS>::new());
+    let start = offers.len() as u32;
+    let mut shared = ArrayVec::<_, SLOTS>::new();
     for (slot, own) in asker.slots.iter().zip(0..) {
         shared.extend(giver.slot_of(slot.resource).map(|theirs| (slot.resource, slot.role, own, theirs as u8)));
     }
@@ -130,7 +133,8 @@ impl Offer {
         [asker, giver]: [&CellSlots; 2],
         allowances: impl Fn(&CellSlots) -> &[Allowance; SLOTS],
     ) -> u32 {
-        let (asking, giving) = (allowances(asker), allowances(giver));
+        let asking = allowances(asker);
+        let giving = allowances(giver);
         let spare = asking[slot(self.pays)].spare.min(giving[slot(self.gives)].spare);
         spare.min((asking[slot(self.wants)].appetite + giver.fee).min(giving[slot(self.takes)].room + asker.fee))
     }
@@ -143,8 +147,9 @@ impl CellSlots {
             self.taking[at] = u64::from(slot.role != Role::SourceOutput) << 32
                 | u64::from(!is_empty_need) << 31
                 | u64::from(slot.quantity);
-            (self.at_start[at], self.wanting[at], self.paying[at]) =
-                (cell.allowance(slot, rules), slot.quantity, slot.role as u8);
+            self.at_start[at] = cell.allowance(slot, rules);
+            self.wanting[at] = slot.quantity;
+            self.paying[at] = slot.role as u8;
         }
         self.remaining = self.at_start;
     }

@@ -30,14 +30,16 @@ impl SwapPhase {
         self.cell_slots.resize(cells.len(), CellSlots::default());
         self.positions.resize(cells.len(), 0);
         for ((cell, slots), board_position) in adjacency.in_board_order().zip(&mut self.cell_slots).zip(0..) {
-            (slots.cell, slots.fee, self.positions[cell]) = (cell as u32, cells[cell].kind.fee(), board_position);
+            slots.cell = cell as u32;
+            slots.fee = cells[cell].kind.fee();
+            self.positions[cell] = board_position;
         }
         self.offers.clear();
         self.edges.clear();
         self.queue.reset(cells.len());
         for ends in &adjacency.edges {
-            let ([first, second], positions) =
-                (ends.map(|cell| &cells[cell as usize]), ends.map(|cell| self.positions[cell as usize]));
+            let [first, second] = ends.map(|cell| &cells[cell as usize]);
+            let positions = ends.map(|cell| self.positions[cell as usize]);
             let offers =
                 [list_offers_of(first, second, &mut self.offers), list_offers_of(second, first, &mut self.offers)];
             self.edges.push(Edge { positions, offers });
@@ -62,7 +64,8 @@ impl SwapPhase {
         self.accepted.clear();
         let mut queue = std::mem::take(&mut self.queue);
         queue.settle(&mut GeneralRound { swap_phase: self, max_swap: rules.max_swap, observer });
-        (self.queue, self.changed_since) = (queue, self.rounds);
+        self.queue = queue;
+        self.changed_since = self.rounds;
         self.carry_out(cells)
     }
 
@@ -70,7 +73,8 @@ impl SwapPhase {
         self.accepted.sort_unstable();
         self.swaps.clear();
         for rank in &self.accepted {
-            let ((positions, offer), amount) = (rank.decode(&self.edges, &self.offers), rank.amount());
+            let (positions, offer) = rank.decode(&self.edges, &self.offers);
+            let amount = rank.amount();
             let [asker, giver] = positions.map(|board_position| self.cell_slots[board_position].cell as usize);
             let mut send = |sender: usize, from: u8, receiver: usize, to: u8| {
                 let received = amount - cells[sender].kind.fee();
@@ -79,8 +83,8 @@ impl SwapPhase {
                 sending.quantity -= amount;
                 sending.resource
             };
-            let (pays, gets) =
-                (send(asker, offer.pays, giver, offer.takes), send(giver, offer.gives, asker, offer.wants));
+            let pays = send(asker, offer.pays, giver, offer.takes);
+            let gets = send(giver, offer.gives, asker, offer.wants);
             self.swaps.push(Swap { edge: rank.edge(), asker, giver, pays, gets, amount });
         }
         &self.swaps
@@ -114,14 +118,17 @@ impl<O: Observer> SwapRound for GeneralRound<'_, O> {
     #[inline(always)]
     fn turn(&mut self, rank: Rank) -> Rank {
         let SwapPhase { offers, edges, used, cell_slots, accepted, rounds, .. } = &mut *self.swap_phase;
-        let (([asker, giver], offer), amount) = (rank.decode(edges, offers), rank.amount());
+        let ([asker, giver], offer) = rank.decode(edges, offers);
+        let amount = rank.amount();
         if amount > offer.most([&cell_slots[asker], &cell_slots[giver]], |slots| &slots.remaining) {
             return edges[rank.edge()].best::<true>(rank.edge(), offers, cell_slots, self.max_swap, &mut ());
         }
         let fees = [cell_slots[asker].fee, cell_slots[giver].fee];
         cell_slots[asker].promise(offer.pays, amount, offer.wants, amount - fees[1]);
         cell_slots[giver].promise(offer.gives, amount, offer.takes, amount - fees[0]);
-        (cell_slots[asker].last_swap, cell_slots[giver].last_swap, used[rank.edge()]) = (*rounds, *rounds, true);
+        cell_slots[asker].last_swap = *rounds;
+        cell_slots[giver].last_swap = *rounds;
+        used[rank.edge()] = true;
         accepted.push(rank);
         Rank::NONE
     }

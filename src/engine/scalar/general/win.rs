@@ -31,7 +31,8 @@ impl WinCheck {
         cells: &[CellState],
         events: &EventWindow,
     ) -> bool {
-        let (win, since) = (&scenario.win, tick.saturating_sub(scenario.rules.flow_window));
+        let win = &scenario.win;
+        let since = tick.saturating_sub(scenario.rules.flow_window);
         let glowing = win.cells.iter().all(|&cell| cells[cell].glows());
         if !glowing || !win.resources.iter().all(|&resource| events.has_flowed(resource, since)) {
             return false;

@@ -28,7 +28,9 @@ pub(super) struct EventWindow {
 
 impl EventWindow {
     pub(super) fn reset(&mut self, scenario: &Scenario, edges: usize) {
-        (self.capacity, self.logged, self.reactions_listed) = (scenario.rules.event_capacity.into(), 0, 0);
+        self.capacity = scenario.rules.event_capacity.into();
+        self.logged = 0;
+        self.reactions_listed = 0;
         self.reactions.clear();
         for (latest, length) in [(&mut self.by_resource, scenario.resources.len()), (&mut self.by_edge, edges)] {
             latest.clear();
