@@ -32,7 +32,11 @@ mod text;
 mod text_file;
 mod threads;
 
-mod scenario;
+mod model;
+
+mod parameters;
+
+mod sources;
 
 mod score;
 
@@ -59,7 +63,8 @@ pub mod cli;
 
 pub use engine::Engine;
 pub use error::{Error, Result};
-pub use scenario::{Parameters, Scenario};
+pub use model::Scenario;
+pub use parameters::Parameters;
 pub use score::{Flag, Summary};
 pub use sweep::Sweep;
 pub use tables::Table;

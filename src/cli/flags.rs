@@ -10,7 +10,7 @@ use super::console;
 use crate::engine::{Engine, EngineChoice, Simd};
 use crate::error::Result;
 use crate::number::{self, seconds};
-use crate::scenario::{Domain, PARAMETERS, PRESETS, Parameter, Parameters, ValueLists};
+use crate::parameters::{Domain, PARAMETERS, PRESETS, Parameter, Parameters, ValueLists};
 use crate::stop::Stop;
 use crate::sweep::{Request, RunOptions};
 use crate::threads;

@@ -7,8 +7,8 @@ use glob::MatchOptions;
 
 use crate::error::{Error, Result, refuse};
 use crate::folder::Manifest;
-use crate::scenario::json::ScenarioFile;
-use crate::scenario::limits;
+use crate::model::limits;
+use crate::sources::json::ScenarioFile;
 use crate::stop::Stop;
 use crate::sweep::Request;
 use crate::text::shown_path;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use clap::{ArgAction, Command};
 
-use crate::scenario::{Domain, PARAMETERS};
+use crate::parameters::{Domain, PARAMETERS};
 
 /// A switch's value may be left out, so `--need-overflow FILE` gets one put in, to keep the file from being taken for it.
 pub(super) fn with_switches_spelled_out(mut words: Vec<OsString>) -> Vec<OsString> {

@@ -3,7 +3,8 @@
 use std::ops::ControlFlow;
 
 use super::CellState;
-use crate::scenario::{CompactBoard, CompactCell, NO_RESOURCE, Parameters, Resource, SLOTS};
+use crate::model::{CompactBoard, CompactCell, NO_RESOURCE, Resource, SLOTS};
+use crate::parameters::Parameters;
 use crate::score::Tally;
 
 /// Boards to run, numbered from 0. Engines take and finish them in any order.

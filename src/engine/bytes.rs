@@ -1,6 +1,7 @@
 //! The parameters of a generated board as the byte engines use them.
 
-use crate::scenario::{PRODUCT_CAPACITY, Parameters};
+use crate::model::PRODUCT_CAPACITY;
+use crate::parameters::Parameters;
 
 /// The largest `need_capacity` that leaves room in a byte for the rank rules.
 pub(super) const MOST_NEED_CAPACITY: u8 = 120;

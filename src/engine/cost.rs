@@ -5,7 +5,8 @@
 use super::bytes::ByteRules;
 use super::lanes::Simd;
 use super::scalar::CompactEngine;
-use crate::scenario::{CompactBoard, Parameters};
+use crate::model::CompactBoard;
+use crate::parameters::Parameters;
 
 /// Ticks in which the smallest component fills up and starts to cycle.
 const SHORTEST_RUN: f64 = 100.0;

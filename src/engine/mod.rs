@@ -24,7 +24,7 @@ pub(crate) use runner::Runner;
 pub(crate) use state::CellState;
 
 use crate::error::{Result, refuse};
-use crate::scenario::Scenario;
+use crate::model::Scenario;
 use crate::score::{Summary, Tally};
 use crate::text::lookup;
 

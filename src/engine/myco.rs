@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use arrayvec::ArrayVec;
 
-use crate::scenario::{Resource, SLOTS, Scenario};
+use crate::model::{Resource, SLOTS, Scenario};
 
 pub(super) type List = ArrayVec<Resource, SLOTS>;
 

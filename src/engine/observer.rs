@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::CellState;
-use crate::scenario::Resource;
+use crate::model::Resource;
 use crate::score::Life;
 
 /// Cells are named by their position in cell order.

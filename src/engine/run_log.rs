@@ -1,7 +1,8 @@
 //! What the byte engines remember of a run besides the stock, and how they skip ahead once it cycles.
 
 use super::history::{History, LONGEST_PERIOD};
-use crate::scenario::{Parameters, SLOTS};
+use crate::model::SLOTS;
+use crate::parameters::Parameters;
 
 /// Ticks are 0 for never.
 #[derive(Clone, Copy, Debug, Default)]

@@ -9,7 +9,8 @@ use super::lanes::{self, GridShape, Lanes};
 use super::observer::MostStrained;
 use super::scalar::{CompactEngine, GeneralEngine};
 use super::{CellState, Engine, EngineChoice, Observer, Run, reference};
-use crate::scenario::{CompactBoard, Parameters, Scenario};
+use crate::model::{CompactBoard, Scenario};
+use crate::parameters::Parameters;
 use crate::score::Tally;
 use crate::stop::Stop;
 

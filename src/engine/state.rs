@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use crate::scenario::{Cell, CellKind, Resource, Role, Rules, SLOTS, Slot};
+use crate::model::{Cell, CellKind, Resource, Role, Rules, SLOTS, Slot};
 use crate::score;
 
 /// More room than any swap can use, yet safe to add a fee to.

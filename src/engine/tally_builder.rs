@@ -2,7 +2,8 @@
 
 use super::history::History;
 use super::run_log::CellLog;
-use crate::scenario::{Parameters, Resource, SLOTS};
+use crate::model::{Resource, SLOTS};
+use crate::parameters::Parameters;
 use crate::score::{Buffered, Counts, Tally, window};
 
 #[derive(Default)]

@@ -7,8 +7,8 @@ use super::part::Checksum;
 use super::recognise::{self, TableFile};
 use super::{FileName, Folder, Manifest, Part, Purpose, WORK, manifest, work};
 use crate::error::Result;
+use crate::model::Scenario;
 use crate::output::{Guard, Target};
-use crate::scenario::Scenario;
 use crate::stop::Stop;
 use crate::tables::Table;
 

@@ -5,7 +5,8 @@ use super::part::Checksum;
 use super::{FileName, Folder, Part, Purpose};
 use crate::engine::{Engine, Runner};
 use crate::error::{Error, Result};
-use crate::scenario::{Parameters, Scenario, limits};
+use crate::model::{Scenario, limits};
+use crate::parameters::Parameters;
 use crate::tables::{Record, RunRow, Table};
 use crate::text_file;
 

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use crate::engine::{CellState, Event, Observer, TickEnd};
 use crate::groups::Groups;
-use crate::scenario::{Adjacency, Resource, Role, SLOTS, Scenario};
+use crate::model::{Adjacency, Resource, Role, SLOTS, Scenario};
 use crate::score::window;
 
 /// For an unmet need, the furthest that it got in the tick's swap rounds.

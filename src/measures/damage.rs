@@ -3,7 +3,8 @@
 use std::ops::ControlFlow;
 
 use crate::engine::{Batch, CellEnd, Job, Runner};
-use crate::scenario::{CompactBoard, Parameters, Scenario, Tile, Win};
+use crate::model::{CompactBoard, Scenario, Tile, Win};
+use crate::parameters::Parameters;
 use crate::score::Tally;
 
 const COPIES: usize = 5;

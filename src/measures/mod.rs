@@ -14,7 +14,7 @@ pub(crate) use ticks::{TickRecord, TickWatcher};
 pub(crate) use trace::Trace;
 
 use crate::engine::{CellState, Observer, Runner};
-use crate::scenario::Scenario;
+use crate::model::Scenario;
 use crate::score::Summary;
 use cells::CellWatcher;
 use qualities::QualityWatcher;

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use crate::engine::{CellState, Event, Observer, TickEnd};
 use crate::groups::Groups;
-use crate::scenario::Scenario;
+use crate::model::Scenario;
 use crate::score::{Summary, window};
 
 /// Each of the seven qualities' column, and what it stands for.
@@ -151,7 +151,7 @@ impl<'a> QualityWatcher<'a> {
         let designs = &self.scenario.cells;
         let counted: Vec<_> = (0..designs.len()).filter(|&cell| !designs[cell].kind.is_myco()).collect();
         let histories = || counted.iter().map(|&cell| &self.cells[cell]);
-        let has_need = |&cell: &usize| designs[cell].resources(crate::scenario::Role::Need).next().is_some();
+        let has_need = |&cell: &usize| designs[cell].resources(crate::model::Role::Need).next().is_some();
         let untroubled = counted.iter().filter(|&cell| has_need(cell) && !self.cells[*cell].had_episode).count() as u64;
         let reactions: f64 = histories().map(|cell| cell.reactions as f64).sum();
         let squares: f64 = histories().map(|cell| (cell.reactions as f64).powi(2)).sum();

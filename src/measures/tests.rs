@@ -5,7 +5,7 @@ use crate::engine::Engine;
 use crate::engine::tests::cases::cases;
 use crate::engine::tests::runner;
 use crate::engine::tests::strategies::{config, parameters, scenario};
-use crate::scenario::{CompactBoard, Role, Scenario};
+use crate::model::{CompactBoard, Role, Scenario};
 use crate::stop::Stop;
 use crate::tables::MeasuresRow;
 
@@ -66,7 +66,7 @@ fn failed_swaps_worked_out() {
 fn extended_score_worked_out() {
     let mut scenario = rivals();
     scenario.resources.push("Wool".into());
-    scenario.cells[2].slots.push(crate::scenario::Slot { resource: 2, role: Role::Need, quantity: 60, capacity: 100 });
+    scenario.cells[2].slots.push(crate::model::Slot { resource: 2, role: Role::Need, quantity: 60, capacity: 100 });
     let DetailedRun { summary, measures, .. } = detailed(&scenario, 3);
     let measures = measures.unwrap();
     assert_eq!([summary.total_score, measures.resilience, measures.repairs, measures.autonomy], [67, 6, 0, 6]);

@@ -6,7 +6,7 @@ use std::ops::{ControlFlow, RangeInclusive};
 use serde_json::{Value as Json, json};
 
 use crate::engine::{CellState, Event, Observer, TickEnd};
-use crate::scenario::Scenario;
+use crate::model::Scenario;
 use crate::text::printable;
 
 pub(crate) struct Trace<'a, F> {

@@ -6,8 +6,9 @@ use serde_json::Value as Json;
 
 use super::Field;
 use crate::error::{Result, refuse};
+use crate::model::limits;
 use crate::number::{self, Item};
-use crate::scenario::{PARAMETERS, Parameter, Value, ValueLists, limits};
+use crate::parameters::{PARAMETERS, Parameter, Value, ValueLists};
 use crate::tables::{ColumnType, Datum, Heading};
 use crate::text::{lookup, quoted};
 

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use crate::command::Command;
 use crate::folder::Folder;
+use crate::model::Rules;
 use crate::output::is_lasting_file;
-use crate::scenario::{Parameter, Parameters, Rules};
+use crate::parameters::{Parameter, Parameters};
 use crate::tables::{Origin, Record, RunRow};
 
 #[derive(Clone, Debug)]

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::engine::{Event, Observer, Runner, TickEnd};
 use crate::groups::Groups;
 use crate::measures::{Cause, Detail, DetailedRun};
-use crate::scenario::{Adjacency, Resource, Scenario};
+use crate::model::{Adjacency, Resource, Scenario};
 use crate::score::Flag;
 use crate::text::{counted, grouped, listed, quoted};
 

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::{map, scorecard};
 use crate::engine::{Engine, Runner};
 use crate::error::{Error, Result};
+use crate::model::Scenario;
 use crate::output::{Guard, Target, checksum, with_checksum};
 use crate::query::{Replay, Results, RunSpec};
-use crate::scenario::Scenario;
 use crate::tables::Record;
 use crate::text_file;
 

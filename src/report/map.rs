@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::scenario::{Cell, CellKind, Resource, Role, Scenario, Tile};
+use crate::model::{Cell, CellKind, Resource, Role, Scenario, Tile};
 use crate::text::{listed, quoted};
 
 const MOST_COLUMNS: u32 = 64;

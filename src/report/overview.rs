@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 
 use crate::command::Command;
 use crate::output::free_name;
-use crate::scenario::Parameters;
+use crate::parameters::Parameters;
 use crate::score::Flag;
 use crate::sweep::Plan;
 use crate::tables::{Census, CensusRow};
@@ -53,7 +53,7 @@ impl<'a> Overview<'a> {
         ))
     }
 
-    fn swept_values(&self, row: &CensusRow) -> impl Iterator<Item = (&'static str, crate::scenario::Value)> {
+    fn swept_values(&self, row: &CensusRow) -> impl Iterator<Item = (&'static str, crate::parameters::Value)> {
         let positions = self.plan.positions(row.combination);
         self.plan.choices.swept().zip(positions).map(|((parameter, values), at)| (parameter.name, values[at]))
     }

@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use crate::scenario::Scenario;
+use crate::model::Scenario;
 use crate::score::{Flag, Summary};
 use crate::text::{aligned, counted, grouped, printable};
 

@@ -1,6 +1,6 @@
 //! The acceptance rule that all the searches share.
 
-use crate::scenario::Xoshiro;
+use crate::sources::Xoshiro;
 
 /// A temperature that falls geometrically.
 #[derive(Clone, Copy)]

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use crate::error::{Result, refuse};
-use crate::scenario::{Scenario, Tile};
+use crate::model::{Scenario, Tile};
 use crate::text::counted;
 
 const MOST_TILES: u64 = 1 << 20;

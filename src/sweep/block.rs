@@ -6,8 +6,10 @@ use super::Plan;
 use crate::engine::{Batch, CellEnd, Job, Runner};
 use crate::folder::{RowBlock, Runs};
 use crate::measures::{Detail, DetailedRun, damage};
-use crate::scenario::{CompactBoard, Generator, Parameters};
+use crate::model::CompactBoard;
+use crate::parameters::Parameters;
 use crate::score::{Summary, Tally};
+use crate::sources::Generator;
 use crate::stop::Stop;
 use crate::tables::{Census, CensusRow, Origin, Rows, RunRow};
 

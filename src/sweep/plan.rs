@@ -10,7 +10,7 @@ use crate::error::{Error, Result, refuse};
 use crate::folder::{Manifest, Purpose, Runs};
 use crate::measures::Detail;
 use crate::number;
-use crate::scenario::{Parameters, ValueLists};
+use crate::parameters::{Parameters, ValueLists};
 use crate::tables::{Record, Table};
 use crate::text::{counted, grouped, quoted};
 

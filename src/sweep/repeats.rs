@@ -3,7 +3,8 @@
 use foldhash::HashMap;
 
 use super::Plan;
-use crate::scenario::{RandomSource, Value};
+use crate::parameters::Value;
+use crate::sources::RandomSource;
 use crate::text::counted;
 
 impl Plan {

@@ -9,11 +9,11 @@ use crate::command::Command;
 use crate::error::{Error, Result, refuse};
 use crate::folder::{Manifest, Purpose};
 use crate::measures::Detail;
-use crate::number;
-use crate::scenario::{PARAMETERS, Scenario, ValueLists};
+use crate::model::Scenario;
+use crate::parameters::{PARAMETERS, ValueLists};
 use crate::tables::Record;
 use crate::text::{self, did_you_mean, lookup, printable, quoted, shown_path};
-use crate::text_file;
+use crate::{number, text_file};
 
 const KEYS: [&str; 6] = ["preset", "count", "seed", "keep", "tables", "skip_invalid"];
 const MOST_BYTES: u64 = 64 << 20;

@@ -10,7 +10,7 @@ use crate::engine::{Engine, EngineChoice, Runner, check_lanes};
 use crate::error::Result;
 use crate::folder::{RowBlock, Runs};
 use crate::measures::Detail;
-use crate::scenario::Parameters;
+use crate::parameters::Parameters;
 use crate::stop::{POLL, Saving, Stop};
 use crate::threads;
 

@@ -3,7 +3,7 @@
 use arrow_array::RecordBatch;
 
 use super::column::{Column, Record, Row, parameters_of, row_with_columns};
-use crate::scenario::Parameters;
+use crate::parameters::Parameters;
 use crate::score::{Flag, Summary};
 
 /// In the order of [`Census::counts`].

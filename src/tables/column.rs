@@ -8,7 +8,7 @@ use arrow_array::{ArrayRef, RecordBatch};
 use arrow_schema::{DataType, Field, Schema, SchemaRef};
 use serde_json::Value as Json;
 
-use crate::scenario::{Domain, Parameter, Parameters, Value};
+use crate::parameters::{Domain, Parameter, Parameters, Value};
 
 /// A row as a JSON object.
 pub(crate) type Record = serde_json::Map<String, Json>;

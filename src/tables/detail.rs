@@ -3,7 +3,7 @@
 use super::column::{Column, Record, Row, row_with_columns};
 use crate::engine::CellState;
 use crate::measures::{CellRecord, DetailedRun, Measures, QUALITIES, TickRecord};
-use crate::scenario::{Role, SLOTS, Scenario, Tile};
+use crate::model::{Role, SLOTS, Scenario, Tile};
 
 const RUN_ID: &str = "The run, as in `runs`";
 

@@ -21,7 +21,7 @@ pub(crate) use write::{ROW_GROUP, TableWriter};
 
 use crate::error::{Result, refuse};
 use crate::measures::{Detail, DetailedRun};
-use crate::scenario::Scenario;
+use crate::model::Scenario;
 use crate::text::{grouped, lookup};
 use column::Row;
 use detail::{CellRow, TickRow};

@@ -1,7 +1,7 @@
 //! The `runs` table.
 
 use super::column::{Column, Record, Row, parameters_of, row_with_columns};
-use crate::scenario::{Parameters, Scope};
+use crate::parameters::{Parameters, Scope};
 use crate::score::{Flag, Summary};
 use crate::text::printable;
 

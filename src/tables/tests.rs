@@ -7,7 +7,7 @@ use crate::engine::Engine;
 use crate::engine::tests::runner;
 use crate::engine::tests::strategies::{config, parameters, scenario};
 use crate::measures::{Detail, DetailedRun};
-use crate::scenario::{PARAMETERS, Parameters, Scope};
+use crate::parameters::{PARAMETERS, Parameters, Scope};
 use crate::score::Tally;
 
 fn sum(records: &[Record], column: &str) -> i64 {

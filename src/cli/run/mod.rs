@@ -16,8 +16,8 @@ use crate::engine::{Engine, Runner, check_lanes};
 use crate::error::{Error, Result, refuse};
 use crate::measures::Detail;
 use crate::output::Guard;
+use crate::parameters::ValueLists;
 use crate::query::RunSpec;
-use crate::scenario::ValueLists;
 use crate::stop::Stop;
 use crate::text::aligned;
 use crate::threads;
@@ -59,7 +59,7 @@ pub(super) struct Arguments {
 /// What to run.
 enum Source<'a> {
     File(&'a Input, &'a ValueLists),
-    Seed(crate::scenario::Parameters, i64),
+    Seed(crate::parameters::Parameters, i64),
 }
 
 impl Source<'_> {

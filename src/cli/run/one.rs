@@ -4,9 +4,9 @@ use serde_json::{Value as Json, json};
 
 use crate::engine::Runner;
 use crate::measures::{Detail, DetailedRun};
+use crate::model::CompactBoard;
 use crate::query::RunSpec;
 use crate::report::{Section, explain, facts, map, scorecard, shown_json};
-use crate::scenario::CompactBoard;
 use crate::score::{Flag, Summary};
 use crate::tables::{Origin, Record, Rows, Table};
 use crate::text::{aligned, grouped};

@@ -8,9 +8,9 @@ use crate::cli::{Status, console};
 use crate::engine::Runner;
 use crate::error::{Error, Result, refuse};
 use crate::measures::Trace;
+use crate::model::Scenario;
 use crate::number::{self, Item};
 use crate::query::RunSpec;
-use crate::scenario::Scenario;
 use crate::text::{did_you_mean, quoted};
 
 /// Lines are printed once this many bytes of them wait.

@@ -8,7 +8,7 @@ use super::cell_slots::{CellSlots, LaneRules, SLOT_TAGS};
 use super::merged_edges::{MergedEdges, SHARING};
 use super::offers::{BestOffer, EdgeView, Rank, Side};
 use crate::engine::bits::Bits;
-use crate::scenario::SLOTS;
+use crate::model::SLOTS;
 
 /// The most edges in a band, so that a set of them is a word.
 pub(super) const BAND: usize = u64::BITS as usize;

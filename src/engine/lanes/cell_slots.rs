@@ -2,7 +2,7 @@
 
 use super::backend::Vector;
 use crate::engine::bytes::MOST_NEED_CAPACITY;
-use crate::scenario::{PRODUCT_CAPACITY, SLOTS};
+use crate::model::{PRODUCT_CAPACITY, SLOTS};
 
 /// A slot as a byte, a *tag*, has its number in the two top bits. The other six can hold three further tags.
 pub(super) const SLOT_TAGS: [u8; SLOTS] = [0x00, 0x40, 0x80, 0xC0];

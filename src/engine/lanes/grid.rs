@@ -7,7 +7,7 @@ use super::counter::Counter;
 use super::swap_phase::SwapPhase;
 use crate::engine::bytes::ByteRules;
 use crate::engine::run_log::CellLog;
-use crate::scenario::{CompactCell, PRODUCT_CAPACITY, SLOTS};
+use crate::model::{CompactCell, PRODUCT_CAPACITY, SLOTS};
 
 /// A cell gains at most 5 strain a tick, so a byte holds this many ticks of it.
 pub(super) const TICKS_IN_A_BYTE: u32 = 48;

@@ -4,7 +4,7 @@
 use super::backend::Vector;
 use super::cell_slots::CellSlots;
 use super::offers::{EdgeView, Side};
-use crate::scenario::SLOTS;
+use crate::model::SLOTS;
 
 /// This many edges can share one choice of a best offer, each in lanes of its own. Six measured slower.
 pub(super) const SHARING: usize = 4;

@@ -18,7 +18,7 @@ pub(crate) use backend::Simd;
 
 use super::batch::Batch;
 use super::bytes::{ByteRules, MOST_NEED_CAPACITY};
-use crate::scenario::Parameters;
+use crate::parameters::Parameters;
 use crate::stop::Stop;
 
 /// Fills the places of absent cells and needs.

@@ -4,7 +4,7 @@
 
 use super::backend::Vector;
 use super::cell_slots::{CellSlots, LaneRules, SLOT_TAGS, pick, unpack};
-use crate::scenario::SLOTS;
+use crate::model::SLOTS;
 
 /// The nine offers that a cell can make to a neighbour, as (wanted slot, paying slot, code). Among offers with the same
 /// kind of payment, a higher code wins rank rules 9 and 10.

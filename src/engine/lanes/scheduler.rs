@@ -6,7 +6,7 @@ use super::{GridShape, Lanes, byte_rules};
 use crate::engine::batch::{Batch, CellEnd};
 use crate::engine::run_log::RunLog;
 use crate::engine::tally_builder::TallyBuilder;
-use crate::scenario::{CompactBoard, Tile};
+use crate::model::{CompactBoard, Tile};
 use crate::score::Counts;
 use crate::stop::Stop;
 

@@ -17,7 +17,7 @@ use super::cell_slots::{CellSlots, LaneRules};
 use super::counter::Counter;
 use super::merged_edges::MergedEdges;
 use super::offers::Rank;
-use crate::scenario::SLOTS;
+use crate::model::SLOTS;
 
 pub(super) struct SwapPhase<V> {
     bands: Vec<Band<V>>,

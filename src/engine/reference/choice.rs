@@ -7,7 +7,7 @@ use crate::engine::CellState;
 use crate::engine::myco::{
     self, CAN_SUPPLY, CONTENDERS, IS_NEEDED, Interest, List, Rating, SIGHT, Signal, TRUSTED, Ties,
 };
-use crate::scenario::{Adjacency, Resource, Role, SLOTS, Scenario};
+use crate::model::{Adjacency, Resource, Role, SLOTS, Scenario};
 
 #[derive(Clone, Copy)]
 pub(super) struct View<'a> {

@@ -9,7 +9,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use super::state::pour;
 use super::{CellState, Event, Observer, Run, TickEnd};
-use crate::scenario::{Adjacency, CellKind, Resource, Role, Scenario};
+use crate::model::{Adjacency, CellKind, Resource, Role, Scenario};
 use crate::score::{Buffered, Counts, Score, Tally, marks, window};
 
 /// An entry of the event buffer.

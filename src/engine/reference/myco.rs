@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use super::choice::View;
 use crate::engine::CellState;
 use crate::engine::myco::{List, PATIENCE, Rating, Signal};
-use crate::scenario::{Adjacency, Scenario};
+use crate::model::{Adjacency, Scenario};
 
 #[derive(Default)]
 struct Memory {

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::{BufferedEvent, World};
 use crate::engine::state::{Allowance, pour};
 use crate::engine::{Event, Observer, Swap};
-use crate::scenario::{Role, SLOTS};
+use crate::model::{Role, SLOTS};
 
 /// With the positions of the wanted resource and of the payment among each cell's slots.
 #[derive(Clone, Copy)]

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use serde_json::Value as Json;
 
-use crate::scenario::json::ScenarioFile;
-use crate::scenario::{Parameters, Scenario};
+use crate::model::Scenario;
+use crate::parameters::Parameters;
 use crate::score::Summary;
+use crate::sources::json::ScenarioFile;
 
 pub(crate) struct Case {
     pub name: String,

@@ -4,7 +4,7 @@ use super::cases::{self, Case, cases};
 use super::{fast_methods, run_seeds, runner};
 use crate::engine::Engine;
 use crate::measures::Trace;
-use crate::scenario::{Rules, Scenario, Slot};
+use crate::model::{Rules, Scenario, Slot};
 
 fn final_line(case: &Case, cells: impl Iterator<Item = (Vec<Slot>, u64)>) -> String {
     let slot = |slot: &Slot| format!("{}:{}", case.scenario.resource_name(slot.resource), slot.quantity);

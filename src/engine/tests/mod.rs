@@ -8,8 +8,10 @@ pub(crate) mod strategies;
 use std::ops::ControlFlow;
 
 use super::{Batch, CellEnd, Engine, EngineChoice, Job, Runner, Simd};
-use crate::scenario::{CompactBoard, Generator, Parameters};
+use crate::model::CompactBoard;
+use crate::parameters::Parameters;
 use crate::score::Tally;
+use crate::sources::Generator;
 use crate::stop::Stop;
 
 /// `scalar`, `auto`, and `lanes` on every back end that the processor has.

@@ -5,7 +5,8 @@ use proptest::prelude::*;
 use super::strategies::{config, parameters, scenario};
 use super::{fast_methods, run_seeds, runner};
 use crate::engine::{CellState, Engine, Event, Observer, TickEnd, check_lanes};
-use crate::scenario::{CompactBoard, Parameters};
+use crate::model::CompactBoard;
+use crate::parameters::Parameters;
 use crate::score::Life;
 use crate::stop::Stop;
 
@@ -118,7 +119,7 @@ fn the_largest_boards_that_lanes_promise_agree() {
 
 #[test]
 fn lanes_hold_every_preset() {
-    for (preset, _) in crate::scenario::PRESETS {
+    for (preset, _) in crate::parameters::PRESETS {
         assert_eq!(check_lanes(&Parameters::new(Some(preset), &[]).unwrap()), Ok(()));
     }
 }

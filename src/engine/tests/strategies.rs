@@ -4,7 +4,9 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::scenario::{Cell, CellKind, Draw, Parameters, Role, Rules, Scenario, Slot, Source, Tile, Win, Xoshiro};
+use crate::model::{Cell, CellKind, Role, Rules, Scenario, Slot, Source, Tile, Win};
+use crate::parameters::Parameters;
+use crate::sources::{Draw, Xoshiro};
 
 /// Seeded, so that a failure comes back. `PROPTEST_RNG_SEED` and `PROPTEST_CASES` try others and more.
 pub(crate) fn config(cases: u32) -> Config {

@@ -3,9 +3,9 @@
 use serde_json::{Value as Json, json};
 
 use crate::engine::CellState;
+use crate::model::Scenario;
 use crate::report::Labels;
 use crate::report::map::{corners, product, rocks_in_view};
-use crate::scenario::Scenario;
 use crate::text::printable;
 
 /// Fills that differ in lightness too. The label, not the colour, says what a cell makes.

@@ -72,7 +72,7 @@ pub(super) struct Effects {
 impl Effects {
     /// `pools` has each combination's scores.
     pub(super) fn new(plan: &Plan, census: &[CensusRow], pools: &[Pool]) -> Self {
-        let axis = |(parameter, values): (&crate::scenario::Parameter, &[crate::scenario::Value])| {
+        let axis = |(parameter, values): (&crate::parameters::Parameter, &[crate::parameters::Value])| {
             let mut order: Vec<_> = (0..values.len()).collect();
             order.sort_by_key(|&at| values[at].number());
             let mut labels = Vec::new();

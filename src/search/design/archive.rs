@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::measures::Measures;
-use crate::scenario::Scenario;
+use crate::model::Scenario;
 use crate::score::Summary;
 use crate::search::tile_grid::turned;
 

@@ -2,9 +2,10 @@
 
 use super::DesignSpace;
 use super::links::{Links, Partners};
-use crate::scenario::{CompactBoard, CompactCell, Draw, NO_RESOURCE, Resource, Xoshiro};
+use crate::model::{CompactBoard, CompactCell, NO_RESOURCE, Resource};
 use crate::search::anneal::Cooling;
 use crate::search::tile_grid::TileGrid;
+use crate::sources::{Draw, Xoshiro};
 use crate::stop::Stop;
 
 const STEPS_FOR_A_CELL: u64 = 1_500;

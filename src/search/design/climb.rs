@@ -5,9 +5,10 @@ use rayon::prelude::*;
 use super::evaluator::{Evaluation, Evaluator};
 use super::moves::ChangeProposer;
 use super::{Goal, Objective};
-use crate::scenario::{CompactBoard, Xoshiro};
+use crate::model::CompactBoard;
 use crate::score::strain_allowance;
 use crate::search::anneal::Cooling;
+use crate::sources::Xoshiro;
 
 /// Changes in a generation, and how many of them get the full run after a short one.
 const PROPOSED: usize = 256;

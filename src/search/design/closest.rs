@@ -3,7 +3,7 @@
 use super::Goal;
 use super::evaluator::Evaluation;
 use crate::measures::Measures;
-use crate::scenario::{CompactBoard, Scenario};
+use crate::model::{CompactBoard, Scenario};
 use crate::score::Summary;
 
 pub(crate) struct Closest {

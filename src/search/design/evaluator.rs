@@ -8,7 +8,8 @@ use rayon::prelude::*;
 use super::{DesignSpace, Goal, SearchOptions};
 use crate::engine::{Batch, CellEnd, EngineChoice, Job, MostStrained, Runner};
 use crate::measures::{Detail, DetailedRun, Measures};
-use crate::scenario::{CompactBoard, Parameters};
+use crate::model::CompactBoard;
+use crate::parameters::Parameters;
 use crate::score::{Flag, Summary, Tally};
 use crate::stop::Stop;
 

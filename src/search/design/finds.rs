@@ -8,8 +8,9 @@ use super::{DesignSpace, Find, SearchOptions};
 use crate::error::Result;
 use crate::folder::{FileName, Manifest, Purpose, RowBlock, Store, WriteAccess};
 use crate::measures::Detail;
+use crate::model::Scenario;
 use crate::output::{Guard, Target};
-use crate::scenario::{Parameter, Parameters, Scenario, Scope};
+use crate::parameters::{Parameter, Parameters, Scope};
 use crate::stop::Saving;
 use crate::tables::{Census, CensusRow, MeasuresRow, Origin, Record, Rows, RunRow};
 

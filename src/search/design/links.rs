@@ -6,9 +6,10 @@
 
 use arrayvec::ArrayVec;
 
-use crate::scenario::{Draw, Parameters, Xoshiro};
+use crate::parameters::Parameters;
 use crate::search::anneal::Cooling;
 use crate::search::tile_grid::TileGrid;
+use crate::sources::{Draw, Xoshiro};
 use crate::stop::Stop;
 
 /// By tile.

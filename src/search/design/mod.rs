@@ -26,7 +26,7 @@ pub(crate) use space::DesignSpace;
 use crate::engine::{Engine, EngineChoice, Runner};
 use crate::error::{Error, Result};
 use crate::measures::{Detail, DetailedRun, Measures, damage};
-use crate::scenario::CompactBoard;
+use crate::model::CompactBoard;
 use crate::score::Summary;
 use crate::stop::Stops;
 use archive::Archive;

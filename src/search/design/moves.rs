@@ -3,7 +3,8 @@
 use arrayvec::ArrayVec;
 
 use super::DesignSpace;
-use crate::scenario::{CompactBoard, CompactCell, Draw, NO_RESOURCE, Resource, Xoshiro};
+use crate::model::{CompactBoard, CompactCell, NO_RESOURCE, Resource};
+use crate::sources::{Draw, Xoshiro};
 
 /// Proposes changes to one board.
 pub(super) struct ChangeProposer<'a> {

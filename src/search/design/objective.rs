@@ -3,8 +3,8 @@
 use super::DesignSpace;
 use crate::error::{Result, refuse};
 use crate::measures::Measures;
+use crate::parameters::PARAMETERS;
 use crate::query::Order;
-use crate::scenario::PARAMETERS;
 use crate::score::Summary;
 use crate::tables::{ColumnType, Datum, MeasuresRow, Origin, RunRow, Table};
 

@@ -1,7 +1,8 @@
 //! Reasons why no design can be stable. Each is certain; finding none proves nothing.
 
 use super::DesignSpace;
-use crate::scenario::{PRODUCT_CAPACITY, Parameters};
+use crate::model::PRODUCT_CAPACITY;
+use crate::parameters::Parameters;
 use crate::score::{fewest_active, strain_allowance};
 use crate::text::counted;
 

@@ -3,7 +3,8 @@
 use arrayvec::ArrayVec;
 
 use crate::error::Result;
-use crate::scenario::{Cell, CompactBoard, CompactCell, NO_RESOURCE, Parameters, Role, SLOTS, Scenario, Tile};
+use crate::model::{Cell, CompactBoard, CompactCell, NO_RESOURCE, Role, SLOTS, Scenario, Tile};
+use crate::parameters::Parameters;
 use crate::search::tile_grid::TileGrid;
 use crate::stop::Stop;
 

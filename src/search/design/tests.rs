@@ -4,7 +4,8 @@ use super::DesignSpace;
 use super::archive::{Archive, Find, Shape};
 use crate::engine::tests::strategies::{config, parameters};
 use crate::measures::Measures;
-use crate::scenario::{Parameters, Scenario, Tile};
+use crate::model::{Scenario, Tile};
+use crate::parameters::Parameters;
 use crate::score::Tally;
 use crate::stop::Stop;
 
@@ -73,7 +74,7 @@ proptest! {
     fn no_board_is_stable_where_an_obstacle_is_claimed(parameters in parameters(), seed in any::<i64>()) {
         let space = DesignSpace::generated(parameters, seed, &Stop::default())?;
         if space.obstacle().is_some() {
-            let board = space.blueprint(1, &mut crate::scenario::Xoshiro::new(seed), &Stop::default()).unwrap();
+            let board = space.blueprint(1, &mut crate::sources::Xoshiro::new(seed), &Stop::default()).unwrap();
             prop_assert!(space.allows(&board));
             prop_assert!(!space.scenario(&board).run(parameters.ticks).stable() && !space.template().run(parameters.ticks).stable());
         }

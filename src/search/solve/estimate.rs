@@ -2,7 +2,7 @@
 
 use super::layout::Layout;
 use crate::groups::Groups;
-use crate::scenario::{Cell, Resource, Role, Scenario};
+use crate::model::{Cell, Resource, Role, Scenario};
 use crate::search::tile_grid::TileGrid;
 
 /// A bit for each resource. Beyond 64 they share bits, which only blurs the estimate.

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::BestLayout;
 use crate::error::{Error, Result};
+use crate::model::{Scenario, Tile};
 use crate::output::{Guard, Target, free_name};
-use crate::scenario::json::ScenarioFile;
-use crate::scenario::{Scenario, Tile};
+use crate::sources::json::ScenarioFile;
 
 pub(crate) struct LevelFiles<'a> {
     document: &'a ScenarioFile,

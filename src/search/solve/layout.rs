@@ -2,8 +2,8 @@
 
 use arrayvec::ArrayVec;
 
-use crate::scenario::{Draw, Xoshiro};
 use crate::search::tile_grid::{TileGrid, turned};
+use crate::sources::{Draw, Xoshiro};
 
 const EMPTY: u32 = u32::MAX;
 const LARGEST_LUMP: usize = 8;

@@ -1,7 +1,7 @@
 //! Reasons why no layout can win. Each is certain; finding none proves nothing.
 
 use super::PLAY_TICKS;
-use crate::scenario::{CellKind, Role, Scenario};
+use crate::model::{CellKind, Role, Scenario};
 use crate::text::quoted;
 
 pub(super) fn obstacle(scenario: &Scenario) -> Option<String> {

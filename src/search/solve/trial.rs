@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::PLAY_TICKS;
 use crate::engine::{CellState, Event, Observer, Runner, TickEnd};
 use crate::groups::Groups;
-use crate::scenario::{Scenario, Tile};
+use crate::model::{Scenario, Tile};
 use crate::score::Life;
 
 /// A short run lasts at least this long, unless the goal needs the circuit to be alive sooner.

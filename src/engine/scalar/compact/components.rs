@@ -2,7 +2,8 @@
 
 use crate::engine::bits::Bits;
 use crate::engine::bytes::ByteRules;
-use crate::scenario::{CompactBoard, CompactCell, NO_RESOURCE, Parameters, Resource, SLOTS};
+use crate::model::{CompactBoard, CompactCell, NO_RESOURCE, Resource, SLOTS};
+use crate::parameters::Parameters;
 
 const NOWHERE: u32 = u32::MAX;
 

@@ -11,7 +11,7 @@ use super::round::{Round, SlotAllowance};
 use super::stock::Stock;
 use crate::engine::run_log::RunLog;
 use crate::engine::scalar::offer_queue::{Key, OfferQueue, SwapRound};
-use crate::scenario::SLOTS;
+use crate::model::SLOTS;
 
 /// A rank, with its edge put in before the offer's position.
 impl Key for u64 {

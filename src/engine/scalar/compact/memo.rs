@@ -6,7 +6,7 @@ use super::components::Component;
 use super::stepper::Stepper;
 use crate::engine::history::History;
 use crate::engine::run_log::CellLog;
-use crate::scenario::SLOTS;
+use crate::model::SLOTS;
 use crate::score::Counts;
 
 /// Larger components hardly ever recur.

@@ -10,7 +10,7 @@ use wide::{f32x4, u8x16, u32x4};
 
 use super::components::Offer;
 use super::round::SlotAllowance;
-use crate::scenario::SLOTS;
+use crate::model::SLOTS;
 
 /// Above every rank.
 pub(super) const NO_OFFER: f32 = f32::MAX;

@@ -1,7 +1,7 @@
 //! What a component's slots allow during a swap round.
 
 use crate::engine::run_log::CellLog;
-use crate::scenario::SLOTS;
+use crate::model::SLOTS;
 
 /// There are at least this many slots, so that a byte can index them without a bounds check.
 pub(super) const BYTE_INDEXED: usize = 256;

@@ -8,7 +8,7 @@ use super::ranking::{NO_OFFER, OfferGroup, decode, lowest};
 use super::round::{BYTE_INDEXED, Round};
 use super::stock::Stock;
 use crate::engine::run_log::RunLog;
-use crate::scenario::SLOTS;
+use crate::model::SLOTS;
 
 /// A bit for each offer.
 type Set = u128;

@@ -8,7 +8,7 @@ use super::small_component::SmallComponent;
 use super::stock::Stock;
 use crate::engine::bytes::ByteRules;
 use crate::engine::run_log::RunLog;
-use crate::scenario::Parameters;
+use crate::parameters::Parameters;
 use crate::score::Counts;
 use crate::stop::Stop;
 

@@ -6,7 +6,7 @@ use wide::{u8x16, u32x4};
 use super::round::{BYTE_INDEXED, Round, SlotAllowance};
 use crate::engine::bytes::ByteRules;
 use crate::engine::run_log::CellLog;
-use crate::scenario::{PRODUCT_CAPACITY, SLOTS};
+use crate::model::{PRODUCT_CAPACITY, SLOTS};
 use crate::score;
 
 /// The four cells of so many vectors can be counted in a byte.

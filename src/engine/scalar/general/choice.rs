@@ -9,7 +9,7 @@ use crate::engine::CellState;
 use crate::engine::myco::{
     self, CAN_SUPPLY, CONTENDERS, Contender, IS_NEEDED, Interest, List, Rating, SIGHT, Signal, TRUSTED, Ties,
 };
-use crate::scenario::{Adjacency, Resource, Role, SLOTS, Scenario};
+use crate::model::{Adjacency, Resource, Role, SLOTS, Scenario};
 
 /// The cells whose needs a myco hears of.
 pub(super) struct Surroundings {

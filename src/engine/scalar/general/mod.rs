@@ -9,7 +9,7 @@ mod window;
 
 use crate::engine::state::pour;
 use crate::engine::{CellState, Event, Observer, Run, TickEnd};
-use crate::scenario::{Adjacency, CellKind, Role, Scenario};
+use crate::model::{Adjacency, CellKind, Role, Scenario};
 use crate::score::{Counts, Score, Tally, marks, window};
 use myco::Mycos;
 use swaps::SwapPhase;

@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use super::choice::{Chooser, Surroundings};
 use crate::engine::CellState;
 use crate::engine::myco::{List, PATIENCE, Signal};
-use crate::scenario::{Adjacency, Scenario};
+use crate::model::{Adjacency, Scenario};
 
 /// Sorted. Twelve cells lie within two steps.
 type Shortage = ArrayVec<Signal, 48>;

@@ -9,7 +9,7 @@ use crate::engine::bits::Bits;
 use crate::engine::scalar::offer_queue::Key;
 use crate::engine::state::Allowance;
 use crate::engine::{CellState, Observer};
-use crate::scenario::{Role, Rules, SLOTS};
+use crate::model::{Role, Rules, SLOTS};
 
 /// Positions among the asker's slots, and among the giver's.
 #[derive(Clone, Copy)]

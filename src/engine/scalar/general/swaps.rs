@@ -7,7 +7,7 @@ use super::offers::{CellSlots, Edge, Offer, Rank, list_offers_of};
 use crate::engine::scalar::offer_queue::{Key, OfferQueue, SwapRound};
 use crate::engine::state::pour;
 use crate::engine::{CellState, Observer, Swap};
-use crate::scenario::{Adjacency, Rules};
+use crate::model::{Adjacency, Rules};
 
 #[derive(Default)]
 pub(super) struct SwapPhase {

@@ -6,7 +6,7 @@
 use super::window::EventWindow;
 use crate::engine::CellState;
 use crate::groups::Groups;
-use crate::scenario::{Adjacency, Scenario};
+use crate::model::{Adjacency, Scenario};
 
 #[derive(Default)]
 pub(super) struct WinCheck {

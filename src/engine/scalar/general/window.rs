@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use crate::engine::Swap;
-use crate::scenario::{Resource, Scenario};
+use crate::model::{Resource, Scenario};
 use crate::score::Buffered;
 
 /// The latest flow of some kind. Events are numbered from 1, so the default is older than any buffer.

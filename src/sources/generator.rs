@@ -3,42 +3,17 @@
 use std::ops::ControlFlow;
 
 use super::random::Dotnet;
-use super::{
-    Cell, CellKind, Draw, Parameters, RandomSource, Resource, Role, SLOTS, Scenario, Slot, Source, Tile, Win, Xoshiro,
-};
+use super::{Draw, RandomSource, Xoshiro};
 use crate::error::{Error, Result};
+use crate::model::{
+    Cell, CellKind, CompactBoard, CompactCell, NO_RESOURCE, PRODUCT_CAPACITY, Resource, Role, Scenario, Slot, Source,
+    Tile, Win,
+};
+use crate::parameters::Parameters;
 use crate::stop::Stop;
 
-/// Fills the places of the needs that a cell does not have.
-pub(crate) const NO_RESOURCE: Resource = Resource::MAX;
-pub(crate) const PRODUCT_CAPACITY: u32 = 100;
 /// Looking at the stop for each cell costs 3% of a sweep that ends its runs early.
 const CELLS_BETWEEN_CHECKS: usize = 256;
-
-/// What a seed decides. With its [`Parameters`] it makes a whole scenario.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct CompactBoard {
-    /// Tiles by their number in board order.
-    pub rocks: Vec<u32>,
-    /// In cell order.
-    pub cells: Vec<CompactCell>,
-}
-
-/// A generated cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct CompactCell {
-    pub tile: u32,
-    /// The product, then the needs.
-    pub resources: [Resource; SLOTS],
-}
-
-impl CompactCell {
-    /// The resources with the needs sorted, so that slot order breaks ties as resource order does.
-    pub(crate) fn sorted_resources(&self) -> [Resource; SLOTS] {
-        let [product, a, b, c] = self.resources;
-        [product, a.min(b).min(c), a.min(b).max(a.max(b).min(c)), a.max(b).max(c)]
-    }
-}
 
 /// Scratch space, so that generating allocates nothing.
 pub(crate) struct Generator {

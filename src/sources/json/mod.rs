@@ -10,8 +10,8 @@ mod write;
 
 use std::path::Path;
 
-use super::{Scenario, Tile, limits};
 use crate::error::Result;
+use crate::model::{Scenario, Tile, limits};
 use crate::text::shown_path;
 use crate::text_file::{self, Decoded, Encoding, Oddity};
 use reader::Reader;

@@ -4,7 +4,8 @@ use std::fmt::{self, Write};
 
 use serde_json::{Map, Value as Json};
 
-use crate::scenario::{Cell, CellKind, PARAMETERS, Parameters, Rules, Scenario, Scope, Slot, Source, Tile, Value};
+use crate::model::{Cell, CellKind, Rules, Scenario, Slot, Source, Tile};
+use crate::parameters::{PARAMETERS, Parameters, Scope, Value};
 use crate::text::printable_json;
 
 fn to_printable(json: impl Into<Json>) -> String {
@@ -53,13 +54,13 @@ impl Scenario {
         text.write_str("\n}\n")
     }
 
-    pub(crate) fn resource_name(&self, resource: crate::scenario::Resource) -> &str {
+    pub(crate) fn resource_name(&self, resource: crate::model::Resource) -> &str {
         &self.resources[usize::from(resource)]
     }
 
     fn stored_settings(&self, section: &str) -> Map<String, Json> {
         let parameters = Parameters::of_file(self, 0);
-        let entry = |parameter: &crate::scenario::Parameter| match parameter.scope {
+        let entry = |parameter: &crate::parameters::Parameter| match parameter.scope {
             Scope::Stored(home, key) if home == section => Some((key.to_owned(), (parameter.get)(&parameters).into())),
             _ => None,
         };

@@ -9,7 +9,7 @@ use jsonc_parser::{Scanner, ScannerOptions};
 
 use super::remarks::Remarks;
 use crate::error::{Error, Result};
-use crate::scenario::limits;
+use crate::model::limits;
 use crate::text::{did_you_mean, grouped, position, printable, quoted};
 
 const NESTING_IN_THE_GAME: usize = 64;

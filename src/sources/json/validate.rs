@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::reader::{Placed, Text, error_at};
 use super::unchecked::{self, UncheckedScenario};
 use crate::error::{Error, Result, refuse};
-use crate::scenario::{Cell, CellKind, Resource, Role, SLOTS, Scenario, Slot, Source, Tile, Win};
+use crate::model::{Cell, CellKind, Resource, Role, SLOTS, Scenario, Slot, Source, Tile, Win};
 use crate::text::{did_you_mean, quoted};
 
 const DEFAULT_CAPACITY: u32 = 100;

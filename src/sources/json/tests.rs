@@ -3,7 +3,7 @@ use serde_json::{Value as Json, json};
 
 use super::ScenarioFile;
 use crate::engine::tests::strategies::{config, scenario};
-use crate::scenario::{CellKind, Role, Rules, Scenario, Tile};
+use crate::model::{CellKind, Role, Rules, Scenario, Tile};
 use crate::text_file::Encoding;
 
 const MARKET: &str = include_str!("../../../data/scenarios/market.json");

@@ -2,8 +2,9 @@
 
 use foldhash::HashSet;
 
-use super::{PARAMETERS, Parameter, Parameters, Scenario, Value, limits};
+use super::{PARAMETERS, Parameter, Parameters, Value};
 use crate::error::{Result, refuse};
+use crate::model::{Scenario, limits};
 use crate::number::{self, Item};
 use crate::text::{grouped, lookup, quoted};
 

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::reader::{Placed, Reader, Text};
 use crate::error::Result;
-use crate::scenario::{Domain, PARAMETERS, Parameters, Role, Rules, Scope, Value, limits};
+use crate::model::{Role, Rules, limits};
+use crate::parameters::{Domain, PARAMETERS, Parameters, Scope, Value};
 
 type Number = Option<Placed<i32>>;
 
@@ -90,7 +91,7 @@ impl<'a> UncheckedScenario<'a> {
         let keys: Vec<_> = stored.clone().map(|(key, _)| key).chain(lists.iter().copied()).collect();
         let mut parameters = Parameters { rules: self.rules, ..Parameters::default() };
         // Of a repeated section only the last counts, so it starts from the defaults.
-        let default = |parameter: &crate::scenario::Parameter| (parameter.get)(&Parameters::default());
+        let default = |parameter: &crate::parameters::Parameter| (parameter.get)(&Parameters::default());
         stored.clone().for_each(|(_, parameter)| (parameter.set)(&mut parameters, default(parameter)));
         if !lists.is_empty() {
             (self.required_cells, self.required_resources) = Default::default();
