@@ -34,15 +34,15 @@ mod threads;
 
 mod model;
 
-mod parameters;
-
-mod sources;
-
 mod score;
 
 mod engine;
 
 mod measures;
+
+mod parameters;
+
+mod sources;
 
 mod tables;
 

@@ -19,7 +19,7 @@ fn a_module_uses_only_those_before_it() {
         .lines()
         .filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod ")?.strip_suffix(';'));
     let modules: Vec<_> = declared.collect();
-    for (at, module) in modules.iter().enumerate().skip_while(|(_, module)| **module != "sources") {
+    for (at, module) in modules.iter().enumerate().skip_while(|(_, module)| **module != "model") {
         let files = [source_folder().join(module), source_folder().join(format!("{module}.rs"))]
             .map(|path| sources(&path))
             .concat();

@@ -102,7 +102,7 @@ impl ParameterFlags {
         let request = self.request()?;
         request.warnings.iter().for_each(console::warn);
         let parameters = request.all_choices().single()?;
-        parameters.check_seed(request.first_seed())?;
+        parameters.recipe.check_seed(request.first_seed())?;
         Ok((parameters, request.first_seed()))
     }
 

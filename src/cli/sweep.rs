@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use crate::engine::{Engine, Wanted, check_lanes};
 use clap::Args;
 use indicatif::DecimalBytes;
 
 use super::flags::{ParameterFlags, SpeedFlags};
 use super::progress::Progress;
 use super::{Status, console};
-use crate::engine::{Engine, check_lanes};
 use crate::error::{Error, Result};
 use crate::folder::{Folder, Runs};
 use crate::number::seconds;
@@ -166,9 +166,9 @@ fn announce(plan: &Plan, runs: &Runs, session: &Session<'_>, options: &RunOption
     for (combination, stretch) in plan.stretches(runs.clone()) {
         let parameters = plan.parameters(combination);
         let count = u128::from(stretch.end - stretch.start);
-        cells = cells + count * u128::from(parameters.cells);
+        cells = cells + count * u128::from(parameters.recipe.cells);
         ticks = ticks + count * u128::from(parameters.ticks);
-        unfit = unfit.or_else(|| check_lanes(&parameters).err());
+        unfit = unfit.or_else(|| check_lanes(&parameters.job(Wanted::TALLY)).err());
     }
     if let Some(reason) = unfit.filter(|_| method.engine == Engine::Lanes) {
         console::warn(format_args!("lanes cannot hold a board where {reason}; scalar runs those"));

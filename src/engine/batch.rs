@@ -1,40 +1,56 @@
-//! What the engines are given, and give back, when they run many generated boards.
+//! What the engines are given, and give back, when they run many compact boards.
 
 use std::ops::ControlFlow;
 
 use super::CellState;
-use crate::model::{CompactBoard, CompactCell, NO_RESOURCE, Resource, SLOTS};
-use crate::parameters::Parameters;
+use crate::model::{BoardForm, CompactBoard, CompactCell, NO_RESOURCE, Resource, Role, Rules, SLOTS, Slot};
 use crate::score::Tally;
 
 /// Boards to run, numbered from 0. Engines take and finish them in any order.
+///
+/// An engine asks for a board only when it is about to run it, so a batch need not hold its boards in memory. Runs with
+/// equal jobs should follow each other, as an engine is chosen once for each such stretch.
 pub(crate) trait Batch {
     fn len(&self) -> usize;
 
-    fn job(&self, number: usize) -> Job<'_>;
+    /// How the board of that number is to be run.
+    fn job(&self, number: usize) -> &Job;
 
-    /// May be called more than once for a job. Breaking abandons the job, and is only for after a stop.
+    /// Makes `board` the board of that number. It may be asked for more than once. Breaking abandons the run, and is
+    /// only for after a stop.
     fn fill(&mut self, number: usize, board: &mut CompactBoard) -> ControlFlow<()>;
 
-    fn wants_cell_ends(&self) -> bool {
-        false
-    }
-
-    /// Called once for each job that runs to its end. `ends` is in cell order, and empty unless wanted.
+    /// Takes the result of a run that has reached its end. `ends` is in cell order, and empty unless wanted.
     fn finish(&mut self, number: usize, tally: Tally, ends: &[CellEnd]);
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Job<'a> {
-    pub parameters: &'a Parameters,
+/// All that an engine is told about a run, besides its [`CompactBoard`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Job {
+    pub form: BoardForm,
+    pub rules: Rules,
+    pub ticks: u32,
+    pub wanted: Wanted,
+}
+
+/// What is wanted of a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Wanted {
+    /// Whether each cell's [`CellEnd`] is wanted, as well as the tally.
+    pub cell_ends: bool,
     /// Strain only grows, so the run is dropped as soon as more cells than this have some.
     pub most_strained: u32,
+}
+
+impl Wanted {
+    pub(crate) const TALLY: Self = Self { cell_ends: false, most_strained: u32::MAX };
+    pub(crate) const CELL_ENDS: Self = Self { cell_ends: true, ..Self::TALLY };
 }
 
 /// A cell after the last tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct CellEnd {
-    /// In the order of the cell's slots; 0 for those that it lacks.
+    /// The product's stock, and then each other slot's in their order; 0 for those that it lacks.
     pub stock: [u32; SLOTS],
     pub strain: u64,
 }
@@ -54,7 +70,9 @@ impl CellEnd {
 
 impl From<&CellState> for CellEnd {
     fn from(cell: &CellState) -> Self {
-        let stock = std::array::from_fn(|slot| cell.slots.get(slot).map_or(0, |slot| slot.quantity));
+        let is_product = |slot: &&Slot| slot.role == Role::SourceOutput;
+        let mut slots = cell.slots.iter().filter(is_product).chain(cell.slots.iter().filter(|slot| !is_product(slot)));
+        let stock = std::array::from_fn(|_| slots.next().map_or(0, |slot| slot.quantity));
         Self { stock, strain: cell.strain() }
     }
 }
@@ -66,34 +84,4 @@ pub(super) enum Ending {
     Abandoned,
     /// See [`TallyBuilder::finish`](super::reckoning::Reckoning::finish).
     NeedsReplay,
-}
-
-/// A batch of one board.
-pub(super) struct Single<'a> {
-    pub parameters: &'a Parameters,
-    pub board: &'a CompactBoard,
-    pub result: Option<(Tally, Vec<CellEnd>)>,
-}
-
-impl Batch for Single<'_> {
-    fn len(&self) -> usize {
-        1
-    }
-
-    fn job(&self, _: usize) -> Job<'_> {
-        Job { parameters: self.parameters, most_strained: u32::MAX }
-    }
-
-    fn fill(&mut self, _: usize, board: &mut CompactBoard) -> ControlFlow<()> {
-        board.clone_from(self.board);
-        ControlFlow::Continue(())
-    }
-
-    fn wants_cell_ends(&self) -> bool {
-        true
-    }
-
-    fn finish(&mut self, _: usize, tally: Tally, ends: &[CellEnd]) {
-        self.result = Some((tally, ends.to_vec()));
-    }
 }

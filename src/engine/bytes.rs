@@ -1,7 +1,7 @@
-//! The parameters of a generated board as the byte engines use them.
+//! The rules of a job, and what its cells have in common, as the byte engines use them.
 
+use super::Job;
 use crate::model::PRODUCT_CAPACITY;
-use crate::parameters::Parameters;
 
 /// The largest `need_capacity` that leaves room in a byte for the rank rules.
 pub(super) const MOST_NEED_CAPACITY: u8 = 120;
@@ -20,14 +20,14 @@ pub(super) struct ByteRules {
 
 impl ByteRules {
     /// `None` if the stock does not fit a byte.
-    pub(super) fn of(parameters: &Parameters) -> Option<Self> {
+    pub(super) fn of(job: &Job) -> Option<Self> {
         let capacity =
-            u8::try_from(parameters.need_capacity).ok().filter(|&capacity| capacity <= MOST_NEED_CAPACITY)?;
-        let rules = &parameters.rules;
+            u8::try_from(job.form.template.need_capacity).ok().filter(|&capacity| capacity <= MOST_NEED_CAPACITY)?;
+        let rules = &job.rules;
         let desired = rules.need_desired.min(capacity.into()) as u8;
         Some(Self {
-            rate: parameters.source_rate.min(PRODUCT_CAPACITY + 1) as u8,
-            start_stock: parameters.start_stock as u8,
+            rate: job.form.template.source_rate.min(PRODUCT_CAPACITY + 1) as u8,
+            start_stock: job.form.template.start_stock as u8,
             capacity,
             desired,
             reserve: rules.need_reserve.min(capacity.into()) as u8,

@@ -2,11 +2,11 @@
 //!
 //! The numbers are fitted to 45 kinds of board. Only their ratios matter; `benches/figures.py auto` checks them.
 
+use super::Job;
 use super::bytes::ByteRules;
 use super::lanes::Simd;
 use super::scalar::CompactEngine;
 use crate::model::CompactBoard;
-use crate::parameters::Parameters;
 
 /// Ticks in which the smallest component fills up and starts to cycle.
 const SHORTEST_RUN: f64 = 100.0;
@@ -21,16 +21,10 @@ pub(super) struct Sample {
 }
 
 impl Sample {
-    pub(super) fn add(
-        &mut self,
-        compact: &mut CompactEngine,
-        parameters: &Parameters,
-        byte_rules: &ByteRules,
-        board: &CompactBoard,
-    ) {
-        let ticks = f64::from(parameters.ticks);
+    pub(super) fn add(&mut self, compact: &mut CompactEngine, job: &Job, byte_rules: &ByteRules, board: &CompactBoard) {
+        let ticks = f64::from(job.ticks);
         let mut longest_run = ticks.min(SHORTEST_RUN);
-        compact.large_components(parameters, byte_rules, board, |offers| {
+        compact.large_components(job, byte_rules, board, |offers| {
             // The more offers there are, the longer a component takes to settle into a cycle.
             let run = ticks.min(SHORTEST_RUN + 2.0 * offers as f64);
             self.offer_ticks += run * offers as f64;
@@ -40,26 +34,24 @@ impl Sample {
         self.boards += 1.0;
     }
 
-    pub(super) fn on_scalar(&self, parameters: &Parameters) -> f64 {
-        150.0 * f64::from(parameters.cells) + 4.0 * rounds(parameters) * self.offer_ticks / self.boards
+    pub(super) fn on_scalar(&self, job: &Job) -> f64 {
+        150.0 * f64::from(job.form.cells) + 4.0 * rounds(job) * self.offer_ticks / self.boards
     }
 
     /// For a whole batch of lanes, which lasts as long as its slowest component.
-    pub(super) fn on_lanes(&self, parameters: &Parameters, backend: Simd) -> f64 {
+    pub(super) fn on_lanes(&self, job: &Job, backend: Simd) -> f64 {
         let slowness = match backend {
             Simd::Portable => 1.6,
             Simd::Avx2 => 1.0,
             // Twice the lanes, at a fifth more runs a second.
             Simd::Avx512 => 1.65,
         };
-        slowness
-            * rounds(parameters)
-            * (170.0 * parameters.tiles() as f64 * self.longest_runs + 34.0 * self.offer_ticks)
+        slowness * rounds(job) * (170.0 * job.form.tiles() as f64 * self.longest_runs + 34.0 * self.offer_ticks)
             / self.boards
     }
 }
 
 /// Later rounds have fewer edges left.
-fn rounds(parameters: &Parameters) -> f64 {
-    1.0 + 0.5 * f64::from(parameters.rules.swap_rounds.min(5) - 1)
+fn rounds(job: &Job) -> f64 {
+    1.0 + 0.5 * f64::from(job.rules.swap_rounds.min(5) - 1)
 }

@@ -12,20 +12,21 @@ mod reference;
 mod run_log;
 mod runner;
 mod scalar;
+mod scenarios;
 mod state;
 mod tally_builder;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub(crate) use batch::{Batch, CellEnd, Job};
+pub(crate) use batch::{Batch, CellEnd, Job, Wanted};
 pub(crate) use lanes::{Simd, check as check_lanes};
-pub(crate) use observer::{Event, MostStrained, Observer, Swap, TickEnd};
+pub(crate) use observer::{Event, Observer, Swap, TickEnd};
 pub(crate) use runner::Runner;
+pub(crate) use scenarios::Outcome;
 pub(crate) use state::CellState;
 
 use crate::error::{Result, refuse};
-use crate::model::Scenario;
-use crate::score::{Summary, Tally};
+use crate::score::Tally;
 use crate::text::lookup;
 
 /// Which engine runs the scenarios. It changes speed, never results.
@@ -39,7 +40,7 @@ pub enum Engine {
     Reference,
     /// One scenario at a time.
     Scalar,
-    /// Many generated boards in SIMD lanes, and `Scalar` for what those cannot hold.
+    /// Many boards at once in SIMD lanes, and `Scalar` for what those cannot hold.
     Lanes,
 }
 
@@ -82,6 +83,7 @@ impl EngineChoice {
 }
 
 /// A finished run, with its cells as they ended.
+#[derive(Debug, PartialEq)]
 pub(crate) struct Run<Cells = Vec<CellState>> {
     pub tally: Tally,
     pub cells: Cells,
@@ -93,21 +95,5 @@ impl<Cells: AsRef<[CellState]>> Run<Cells> {
         tally.glowing_cells = cells.as_ref().iter().filter(|cell| cell.glows()).count() as u32;
         tally.strained_cells = cells.as_ref().iter().filter(|cell| cell.strain() > 0).count() as u32;
         Self { tally, cells }
-    }
-}
-
-impl Scenario {
-    /// Runs the scenario for so many ticks, and returns the game's numbers.
-    ///
-    /// ```
-    /// let parameters = cellsweep::Parameters::new(Some("stocked"), &[("rng", "dotnet")])?;
-    /// let summary = cellsweep::Scenario::generate(&parameters, 1)?.run(500);
-    /// assert_eq!(summary.total_score, 335_772);
-    /// assert!(!summary.has(cellsweep::Flag::LowStrain));
-    /// # Ok::<(), cellsweep::Error>(())
-    /// ```
-    pub fn run(&self, ticks: u32) -> Summary {
-        let run = scalar::GeneralEngine::default().run(self, ticks, &mut ()).map(|run| run.tally);
-        run.expect("only an observer abandons a run").into()
     }
 }

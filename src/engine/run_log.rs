@@ -1,8 +1,8 @@
 //! What the byte engines remember of a run besides the stock, and how they skip ahead once it cycles.
 
+use super::Job;
 use super::history::{History, LONGEST_PERIOD};
 use crate::model::SLOTS;
-use crate::parameters::Parameters;
 
 /// Ticks are 0 for never.
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,11 +27,11 @@ pub(super) struct RunLog {
 
 impl RunLog {
     /// The starting stock counts as the first snapshot.
-    pub(super) fn restart(&mut self, parameters: &Parameters, cells: usize) {
+    pub(super) fn restart(&mut self, job: &Job, cells: usize) {
         self.tick = 0;
-        self.ticks = parameters.ticks;
-        self.source_interval = parameters.source_interval;
-        self.history.restart(parameters.ticks, parameters.rules.event_capacity);
+        self.ticks = job.ticks;
+        self.source_interval = job.form.template.source_interval;
+        self.history.restart(job.ticks, job.rules.event_capacity);
         self.cells.clear();
         self.cells.resize(cells, CellLog::default());
         self.note_snapshot();

@@ -2,16 +2,14 @@
 
 use std::ops::Range;
 
-use super::batch::{Batch, CellEnd, Ending, Job, Single};
+use super::batch::{Batch, CellEnd, Ending, Job, Wanted};
 use super::bytes::ByteRules;
 use super::cost::Sample;
 use super::lanes::{self, GridShape, Lanes};
 use super::observer::MostStrained;
 use super::scalar::{CompactEngine, GeneralEngine};
-use super::{CellState, Engine, EngineChoice, Observer, Run, reference};
+use super::{CellState, Engine, EngineChoice, Observer, Outcome, Run, reference};
 use crate::model::{CompactBoard, Scenario};
-use crate::parameters::Parameters;
-use crate::score::Tally;
 use crate::stop::Stop;
 
 /// `auto` looks at one board in this many, but at no more than so many, and stops once the choice is this clear.
@@ -46,8 +44,23 @@ struct Stretch {
 impl Runner {
     /// Once `stop` is requested, runs are abandoned.
     pub(crate) fn new(method: EngineChoice, stop: Stop) -> Self {
-        let (general, compact, board, ends, cells, stretches, jobs, replays) = Default::default();
-        Self { method, stop, general, compact, lanes: None, board, ends, cells, stretches, jobs, replays }
+        Self {
+            method,
+            stop,
+            general: GeneralEngine::default(),
+            compact: CompactEngine::default(),
+            lanes: None,
+            board: CompactBoard::default(),
+            ends: Vec::new(),
+            cells: Vec::new(),
+            stretches: Vec::new(),
+            jobs: Vec::new(),
+            replays: Vec::new(),
+        }
+    }
+
+    pub(super) fn engine(&self) -> Engine {
+        self.method.engine
     }
 
     pub(crate) fn stop(&self) -> &Stop {
@@ -71,20 +84,23 @@ impl Runner {
         Some(Run { tally, cells: &self.cells })
     }
 
-    /// Runs one generated board. `None` if the run is abandoned.
-    pub(crate) fn run_board(&mut self, parameters: &Parameters, board: &CompactBoard) -> Option<(Tally, Vec<CellEnd>)> {
-        let mut batch = Single { parameters, board, result: None };
-        self.run(&mut batch);
-        batch.result
+    /// Runs any scenario cell by cell, without its compact form.
+    pub(super) fn run_in_full(&mut self, scenario: &Scenario, ticks: u32, wanted: Wanted) -> Outcome {
+        let run = self.observe(scenario, ticks, MostStrained(wanted.most_strained))?;
+        Some(Run {
+            tally: run.tally,
+            cells: run.cells.iter().filter(|_| wanted.cell_ends).map(CellEnd::from).collect(),
+        })
     }
 
+    /// Runs a batch of compact boards, each on the engine that suits it.
     pub(crate) fn run(&mut self, batch: &mut dyn Batch) {
         let mut stretches = std::mem::take(&mut self.stretches);
         let mut start = 0;
         while start < batch.len() {
-            let parameters = *batch.job(start).parameters;
-            let end = (start..batch.len()).find(|&job| *batch.job(job).parameters != parameters).unwrap_or(batch.len());
-            match self.consider_lanes(batch, start..end, &parameters) {
+            let job = *batch.job(start);
+            let end = (start..batch.len()).find(|&number| *batch.job(number) != job).unwrap_or(batch.len());
+            match self.consider_lanes(batch, start..end, &job) {
                 Some(stretch) => stretches.push(stretch),
                 None => (start..end).for_each(|job| self.run_alone(batch, job)),
             }
@@ -101,14 +117,9 @@ impl Runner {
         self.stretches = stretches;
     }
 
-    fn consider_lanes(
-        &mut self,
-        batch: &mut dyn Batch,
-        jobs: Range<usize>,
-        parameters: &Parameters,
-    ) -> Option<Stretch> {
-        let shape = GridShape::of(parameters);
-        let byte_rules = lanes::byte_rules(parameters)?;
+    fn consider_lanes(&mut self, batch: &mut dyn Batch, jobs: Range<usize>, job: &Job) -> Option<Stretch> {
+        let shape = GridShape::of(job);
+        let byte_rules = lanes::byte_rules(job)?;
         match self.method.engine {
             Engine::Reference | Engine::Scalar => return None,
             Engine::Lanes => return Some(Stretch { shape, jobs, on_scalar: f64::INFINITY, on_lanes: 0.0 }),
@@ -117,11 +128,13 @@ impl Runner {
         let mut sample = Sample::default();
         let mut on_scalar = 0.0;
         let mut on_lanes = 0.0;
-        for (looked_at, job) in jobs.clone().take((jobs.len() / JOBS_FOR_A_SAMPLE).clamp(1, MOST_SAMPLES)).enumerate() {
-            batch.fill(job, &mut self.board).continue_value()?;
-            sample.add(&mut self.compact, parameters, &byte_rules, &self.board);
-            on_scalar = sample.on_scalar(parameters);
-            on_lanes = sample.on_lanes(parameters, self.method.backend);
+        for (looked_at, number) in
+            jobs.clone().take((jobs.len() / JOBS_FOR_A_SAMPLE).clamp(1, MOST_SAMPLES)).enumerate()
+        {
+            batch.fill(number, &mut self.board).continue_value()?;
+            sample.add(&mut self.compact, job, &byte_rules, &self.board);
+            on_scalar = sample.on_scalar(job);
+            on_lanes = sample.on_lanes(job, self.method.backend);
             if looked_at >= 3 && (on_scalar * self.method.lanes() as f64 / on_lanes).ln().abs() > CLEAR_RATIO.ln() {
                 break;
             }
@@ -174,11 +187,11 @@ impl Runner {
         if self.stop.is_requested() || batch.fill(number, &mut self.board).is_break() {
             return;
         }
-        let job = batch.job(number);
-        let Some(byte_rules) = ByteRules::of(job.parameters).filter(|_| self.method.engine != Engine::Reference) else {
+        let job = *batch.job(number);
+        let Some(byte_rules) = ByteRules::of(&job).filter(|_| self.method.engine != Engine::Reference) else {
             return self.run_as_scenario(batch, number);
         };
-        self.ends.resize(if batch.wants_cell_ends() { self.board.cells.len() } else { 0 }, CellEnd::default());
+        self.ends.resize(if job.wanted.cell_ends { self.board.cells.len() } else { 0 }, CellEnd::default());
         match self.compact.run(&job, &byte_rules, &self.board, &mut self.ends, &self.stop) {
             Ending::Finished(tally) => batch.finish(number, tally, &self.ends),
             Ending::NeedsReplay => self.run_as_scenario(batch, number),
@@ -187,11 +200,9 @@ impl Runner {
     }
 
     fn run_as_scenario(&mut self, batch: &mut dyn Batch, number: usize) {
-        let Job { parameters, most_strained } = batch.job(number);
-        let scenario = self.board.to_scenario(parameters);
-        if let Some(run) = self.observe(&scenario, parameters.ticks, MostStrained(most_strained)) {
-            let ends: Vec<_> = run.cells.iter().filter(|_| batch.wants_cell_ends()).map(CellEnd::from).collect();
-            batch.finish(number, run.tally, &ends);
+        let Job { form, rules, ticks, wanted } = *batch.job(number);
+        if let Some(run) = self.run_in_full(&self.board.to_scenario(&form, rules), ticks, wanted) {
+            batch.finish(number, run.tally, &run.cells);
         }
     }
 }

@@ -1,9 +1,9 @@
-//! Turns the ledgers of a generated board's parts into its tally.
+//! Turns the ledgers of a compact board's parts into its tally.
 
+use super::Job;
 use super::history::History;
 use super::run_log::CellLog;
 use crate::model::{Resource, SLOTS};
-use crate::parameters::Parameters;
 use crate::score::{Buffered, Counts, Tally, window};
 
 #[derive(Default)]
@@ -18,14 +18,14 @@ pub(super) struct TallyBuilder {
 }
 
 impl TallyBuilder {
-    pub(super) fn restart(&mut self, parameters: &Parameters, touching_pairs: usize) {
-        let ticks = parameters.ticks;
+    pub(super) fn restart(&mut self, job: &Job, touching_pairs: usize) {
+        let ticks = job.ticks;
         self.tally = Tally { ticks, touching_pairs: touching_pairs as u32, ..Tally::default() };
         self.active_after = ticks - window(ticks);
-        self.glowing_after = ticks.saturating_sub(parameters.rules.glow_ttl);
-        self.event_capacity = parameters.rules.event_capacity.into();
+        self.glowing_after = ticks.saturating_sub(job.rules.glow_ttl);
+        self.event_capacity = job.rules.event_capacity.into();
         self.last_flow.clear();
-        self.last_flow.resize(parameters.resources as usize, 0);
+        self.last_flow.resize(job.form.resources as usize, 0);
     }
 
     pub(super) fn add_counts(&mut self, at_marks: &[Counts; 3], copies: u32) {

@@ -2,9 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use crate::engine::{Batch, CellEnd, Job, Runner};
+use crate::engine::{Batch, CellEnd, Job, Runner, Wanted};
 use crate::model::{CompactBoard, Scenario, Tile, Win};
-use crate::parameters::Parameters;
 use crate::score::Tally;
 
 const COPIES: usize = 5;
@@ -17,22 +16,22 @@ fn average(reactions: u64) -> i64 {
     (reactions / COPIES as u64) as i64
 }
 
-/// `None` if a run is abandoned.
+/// The resilience of any scenario. `None` if a run is abandoned.
 pub(crate) fn resilience(runner: &mut Runner, scenario: &Scenario, ticks: u32) -> Option<i64> {
     let mut reactions = 0;
     for copy in 0..COPIES {
         // Winning changes no reaction, and the required cells may be gone.
         let mut damaged = Scenario { win: Win::default(), ..scenario.clone() };
         damaged.rocks.extend(damaged.cells.extract_if(.., |cell| is_hit(cell.tile, copy)).map(|cell| cell.tile));
-        reactions += runner.observe(&damaged, ticks, ())?.tally.total().reactions;
+        reactions += runner.run_scenario(&damaged, ticks, Wanted::TALLY)?.tally.total().reactions;
     }
     Some(average(reactions))
 }
 
-/// For generated boards, all copies in one batch. Means nothing if the runner has been stopped.
+/// The resilience of each compact board, with all copies run as one batch. After a stop the values are too low.
 pub(crate) fn resilience_of_boards(
     runner: &mut Runner,
-    boards: &[(&Parameters, &CompactBoard)],
+    boards: &[(Job, CompactBoard)],
 ) -> impl Iterator<Item = i64> + use<> {
     let mut copies = Copies { boards, reactions: vec![0; boards.len()] };
     runner.run(&mut copies);
@@ -40,7 +39,7 @@ pub(crate) fn resilience_of_boards(
 }
 
 struct Copies<'a> {
-    boards: &'a [(&'a Parameters, &'a CompactBoard)],
+    boards: &'a [(Job, CompactBoard)],
     reactions: Vec<u64>,
 }
 
@@ -49,17 +48,17 @@ impl Batch for Copies<'_> {
         COPIES * self.boards.len()
     }
 
-    fn job(&self, number: usize) -> Job<'_> {
-        Job { parameters: self.boards[number / COPIES].0, most_strained: u32::MAX }
+    fn job(&self, number: usize) -> &Job {
+        &self.boards[number / COPIES].0
     }
 
     fn fill(&mut self, number: usize, damaged: &mut CompactBoard) -> ControlFlow<()> {
-        let (parameters, board) = self.boards[number / COPIES];
+        let (job, board) = &self.boards[number / COPIES];
         damaged.rocks.clone_from(&board.rocks);
         damaged.cells.clone_from(&board.cells);
         let hit = damaged
             .cells
-            .extract_if(.., |compact| is_hit(Tile::numbered(compact.tile, parameters.width), number % COPIES));
+            .extract_if(.., |compact| is_hit(Tile::numbered(compact.tile, job.form.width), number % COPIES));
         damaged.rocks.extend(hit.map(|compact| compact.tile));
         ControlFlow::Continue(())
     }

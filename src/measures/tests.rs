@@ -1,10 +1,10 @@
 use proptest::prelude::*;
 
 use super::{Cause, Detail, DetailedRun, damage};
-use crate::engine::Engine;
 use crate::engine::tests::cases::cases;
 use crate::engine::tests::runner;
 use crate::engine::tests::strategies::{config, parameters, scenario};
+use crate::engine::{Engine, Wanted};
 use crate::model::{CompactBoard, Role, Scenario};
 use crate::stop::Stop;
 use crate::tables::MeasuresRow;
@@ -103,10 +103,10 @@ proptest! {
 
     #[test]
     fn resilience_is_the_same_in_a_batch(parameters in parameters(), seed in any::<i64>()) {
-        let board = CompactBoard::generate(&parameters, seed, &Stop::default()).unwrap();
-        let alone = damage::resilience(&mut runner(Engine::Reference), &board.to_scenario(&parameters), parameters.ticks);
+        let board = CompactBoard::generate(&parameters.recipe, seed, &Stop::default()).unwrap();
+        let alone = damage::resilience(&mut runner(Engine::Reference), &Scenario::generate(&parameters, seed)?, parameters.ticks);
         for engine in [Engine::Scalar, Engine::Lanes] {
-            prop_assert_eq!(damage::resilience_of_boards(&mut runner(engine), &[(&parameters, &board)]).next(), alone);
+            prop_assert_eq!(damage::resilience_of_boards(&mut runner(engine), &[(parameters.job(Wanted::TALLY), board.clone())]).next(), alone);
         }
     }
 }

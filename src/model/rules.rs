@@ -1,7 +1,7 @@
 //! The settings under which a board runs.
 
 /// See [`PARAMETERS`](super::PARAMETERS) for what each one means.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Rules {
     pub swap_rounds: u32,
     pub max_swap: u32,

@@ -25,6 +25,20 @@ pub struct Scenario {
     pub(crate) win: Win,
 }
 
+impl Scenario {
+    pub(crate) fn resource_name(&self, resource: Resource) -> &str {
+        &self.resources[usize::from(resource)]
+    }
+
+    /// The top left and the bottom right tile of the smallest rectangle that holds all cells.
+    pub(crate) fn corners_of_cells(&self) -> [Tile; 2] {
+        let start = [Tile { x: u32::MAX, y: u32::MAX }, Tile { x: 0, y: 0 }];
+        self.cells.iter().fold(start, |[low, high], Cell { tile, .. }| {
+            [Tile { x: low.x.min(tile.x), y: low.y.min(tile.y) }, Tile { x: high.x.max(tile.x), y: high.y.max(tile.y) }]
+        })
+    }
+}
+
 /// Ordered as the board is: by row, then by column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Tile {

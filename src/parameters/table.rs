@@ -2,11 +2,10 @@
 
 use std::fmt;
 
-use super::Parameters;
+use super::{Parameters, RandomSource};
 use crate::error::{Result, refuse};
 use crate::model::limits;
 use crate::number;
-use crate::sources::RandomSource;
 use crate::text::{lookup, quoted};
 
 pub(crate) struct Parameter {
@@ -64,28 +63,28 @@ const FROM_ZERO: Domain = Domain::Whole(0, limits::NUMBER);
 pub(crate) static PARAMETERS: [Parameter; 22] = [
     Parameter {
         name: "size", help: "Sets width and height together", domain: POSITIVE, scope: Scope::Shorthand,
-        get: |parameters| parameters.width.into(),
-        set: |parameters, value| { parameters.width.assign(value); parameters.height.assign(value) },
+        get: |parameters| parameters.recipe.width.into(),
+        set: |parameters, value| { parameters.recipe.width.assign(value); parameters.recipe.height.assign(value) },
     },
-    parameter!(width as "width", POSITIVE, Scope::Shape, "Tiles in a row"),
-    parameter!(height as "height", POSITIVE, Scope::Shape, "Tiles in a column"),
-    parameter!(rocks as "rocks", FROM_ZERO, Scope::Shape, "Tiles that hold a rock"),
+    parameter!(recipe.width as "width", POSITIVE, Scope::Shape, "Tiles in a row"),
+    parameter!(recipe.height as "height", POSITIVE, Scope::Shape, "Tiles in a column"),
+    parameter!(recipe.rocks as "rocks", FROM_ZERO, Scope::Shape, "Tiles that hold a rock"),
     Parameter {
         name: "cells", help: "Cells: a number, or a share of the tiles without rocks, as 100%",
         domain: Domain::Cells, scope: Scope::Shape,
-        get: |parameters| parameters.cells.into(),
-        set: |parameters, value| parameters.cells = match value {
-            Value::Share(share) => (parameters.free_tiles().min(u32::MAX.into()) * u64::from(share) / 10_000) as u32,
+        get: |parameters| parameters.recipe.cells.into(),
+        set: |parameters, value| parameters.recipe.cells = match value {
+            Value::Share(share) => (parameters.recipe.free_tiles().min(u32::MAX.into()) * u64::from(share) / 10_000) as u32,
             whole => whole.number() as u32,
         },
     },
-    parameter!(resources as "resources", Domain::Whole(2, limits::RESOURCES as i64), Scope::Shape, "Kinds of resource"),
-    parameter!(source_rate as "source_rate", POSITIVE, Scope::Generator, "Units that a cell produces at a time"),
-    parameter!(source_interval as "source_interval", POSITIVE, Scope::Generator, "Ticks from one production to the next"),
-    parameter!(start_stock as "start_stock", FROM_ZERO, Scope::Generator, "What each need starts with"),
-    parameter!(need_capacity as "need_capacity", POSITIVE, Scope::Generator, "Capacity of each need"),
-    parameter!(needs as "needs", Domain::Whole(1, 3), Scope::Generator, "Needs in a cell"),
-    parameter!(rng as "rng", Domain::RandomSource, Scope::Generator, "Random numbers: xoshiro, or dotnet for the game's own boards"),
+    parameter!(recipe.resources as "resources", Domain::Whole(2, limits::RESOURCES as i64), Scope::Shape, "Kinds of resource"),
+    parameter!(recipe.source_rate as "source_rate", POSITIVE, Scope::Generator, "Units that a cell produces at a time"),
+    parameter!(recipe.source_interval as "source_interval", POSITIVE, Scope::Generator, "Ticks from one production to the next"),
+    parameter!(recipe.start_stock as "start_stock", FROM_ZERO, Scope::Generator, "What each need starts with"),
+    parameter!(recipe.need_capacity as "need_capacity", POSITIVE, Scope::Generator, "Capacity of each need"),
+    parameter!(recipe.needs as "needs", Domain::Whole(1, 3), Scope::Generator, "Needs in a cell"),
+    parameter!(recipe.rng as "rng", Domain::RandomSource, Scope::Generator, "Random numbers: xoshiro, or dotnet for the game's own boards"),
     parameter!(ticks as "ticks", FROM_ZERO, Scope::Run, "Length of a run"),
     parameter!(rules.swap_rounds as "swap_rounds", POSITIVE, Scope::Stored("engine", "swapRoundsPerTick"), "Swap rounds in a tick"),
     parameter!(rules.max_swap as "max_swap", POSITIVE, Scope::Stored("engine", "maxSwapQuantityPerEdge"), "Most units each way in one swap"),

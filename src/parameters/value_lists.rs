@@ -121,7 +121,7 @@ impl ValueLists {
     pub(crate) fn single(&self) -> Result<Parameters> {
         self.refuse_lists()?;
         let parameters = self.combination(0);
-        parameters.check()?;
+        parameters.recipe.check()?;
         Ok(parameters)
     }
 
@@ -198,7 +198,7 @@ mod tests {
     fn a_stronger_size_beats_a_weaker_width_and_the_other_way_round() {
         let sides = |strong, weak| {
             let parameters = choices(&[strong]).over(choices(&[weak])).resolved().combination(0);
-            (parameters.width, parameters.height)
+            (parameters.recipe.width, parameters.recipe.height)
         };
         assert_eq!(sides(("size", "30"), ("width", "20")), (30, 30));
         assert_eq!(sides(("width", "20"), ("size", "30")), (20, 30));
@@ -206,7 +206,7 @@ mod tests {
 
     #[test]
     fn a_share_is_of_the_tiles_without_rocks_and_rounds_down() {
-        assert_eq!(choices(&[("size", "5"), ("rocks", "2"), ("cells", "50%")]).single().unwrap().cells, 11);
+        assert_eq!(choices(&[("size", "5"), ("rocks", "2"), ("cells", "50%")]).single().unwrap().recipe.cells, 11);
     }
 
     #[test]

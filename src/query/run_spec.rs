@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Field, Filter, Replay, Results};
 use crate::error::{Result, refuse};
 use crate::folder::{Folder, Purpose};
-use crate::model::{CompactBoard, Scenario};
+use crate::model::Scenario;
 use crate::parameters::{Parameters, ValueLists};
 use crate::score::Summary;
 use crate::stop::Stop;
@@ -22,7 +22,7 @@ pub(crate) struct RunSpec {
 
 impl RunSpec {
     pub(crate) fn generated(parameters: Parameters, seed: i64, stop: &Stop) -> Result<Self> {
-        let scenario = CompactBoard::generate(&parameters, seed, stop)?.to_scenario(&parameters);
+        let scenario = Scenario::generate_unless_stopped(&parameters, seed, stop)?;
         Ok(Self { origin: Origin::Seed(seed), scenario, parameters, replay: Replay::Seed(seed) })
     }
 
@@ -66,7 +66,7 @@ impl RunSpec {
         let (origin, parameters) = RunRow::inputs_of(record);
         match origin {
             Origin::Seed(seed) => {
-                parameters.check().and_then(|()| Self::generated(parameters, seed, &results.folder.stop))
+                parameters.recipe.check().and_then(|()| Self::generated(parameters, seed, &results.folder.stop))
             }
             Origin::File(_) => {
                 let replay = Replay::of_row(&results.folder, record);

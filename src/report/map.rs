@@ -55,10 +55,7 @@ pub(super) fn corners(scenario: &Scenario) -> [Tile; 2] {
     if scenario.width.max(scenario.height) <= 32 {
         return [Tile { x: 0, y: 0 }, Tile { x: scenario.width - 1, y: scenario.height - 1 }];
     }
-    let start = [Tile { x: u32::MAX, y: u32::MAX }, Tile { x: 0, y: 0 }];
-    scenario.cells.iter().fold(start, |[low, high], Cell { tile, .. }| {
-        [Tile { x: low.x.min(tile.x), y: low.y.min(tile.y) }, Tile { x: high.x.max(tile.x), y: high.y.max(tile.y) }]
-    })
+    scenario.corners_of_cells()
 }
 
 /// The rocks between the [`corners`].

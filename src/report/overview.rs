@@ -115,14 +115,14 @@ impl<'a> Overview<'a> {
 }
 
 fn what_to_try(flag: Flag, parameters: &Parameters) -> String {
-    let used_up = parameters.needs + 1;
-    let stock = parameters.need_capacity.min(10);
+    let used_up = parameters.recipe.needs + 1;
+    let stock = parameters.recipe.need_capacity.min(10);
     let design = Command::new("search").flags("--preset dense --max-swap 1 --goal stable");
     let tips: Vec<String> = match flag {
         _ if parameters.ticks == 0 => vec!["--ticks 500, as a run of no ticks has no swaps".into()],
         Flag::LowStrain => [
-            (parameters.start_stock == 0).then(|| format!("--start-stock {stock}: an empty need is strain in tick 1, and strain never goes away")),
-            (parameters.source_rate != used_up || parameters.source_interval > 1)
+            (parameters.recipe.start_stock == 0).then(|| format!("--start-stock {stock}: an empty need is strain in tick 1, and strain never goes away")),
+            (parameters.recipe.source_rate != used_up || parameters.recipe.source_interval > 1)
                 .then(|| format!("--source-rate {used_up} in every tick, which reactions use up exactly; more overflows and less starves")),
             Some(STOCKED.into()),
             Some(format!("a designed board: {}", design.out(&free_name(Path::new("found"), |_| false)))),

@@ -5,4 +5,4 @@ pub(crate) mod json;
 mod random;
 
 pub(crate) use generator::Generator;
-pub(crate) use random::{Draw, RandomSource, Xoshiro};
+pub(crate) use random::{Draw, Xoshiro};

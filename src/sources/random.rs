@@ -3,23 +3,6 @@
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum RandomSource {
-    Xoshiro,
-    Dotnet,
-}
-
-impl RandomSource {
-    pub(crate) const ALL: [Self; 2] = [Self::Xoshiro, Self::Dotnet];
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Xoshiro => "xoshiro",
-            Self::Dotnet => "dotnet",
-        }
-    }
-}
-
 pub(crate) trait Draw {
     /// An integer from 0 to `bound` − 1.
     fn below(&mut self, bound: usize) -> usize;

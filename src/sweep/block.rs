@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::Plan;
-use crate::engine::{Batch, CellEnd, Job, Runner};
+use crate::engine::{Batch, CellEnd, Job, Runner, Wanted};
 use crate::folder::{RowBlock, Runs};
 use crate::measures::{Detail, DetailedRun, damage};
 use crate::model::CompactBoard;
@@ -17,7 +17,7 @@ pub(super) struct Block<'a> {
     plan: &'a Plan,
     runs: Runs,
     /// For each combination from the block's first on.
-    parameters: Vec<Parameters>,
+    parameters: Vec<(Parameters, Job)>,
     /// For each run, its position in `parameters`.
     combinations: Vec<u32>,
     /// `None` for a run that was ended early.
@@ -27,8 +27,14 @@ pub(super) struct Block<'a> {
 
 impl<'a> Block<'a> {
     pub(super) fn new(plan: &'a Plan, stop: Stop) -> Self {
-        let (runs, parameters, combinations, summaries) = Default::default();
-        Self { plan, runs, parameters, combinations, summaries, generator: Generator::new(stop) }
+        Self {
+            plan,
+            runs: 0..0,
+            parameters: Vec::new(),
+            combinations: Vec::new(),
+            summaries: Vec::new(),
+            generator: Generator::new(stop),
+        }
     }
 
     /// Makes the runs, and returns their rows. `None` if the runner is stopped meanwhile.
@@ -46,7 +52,7 @@ impl<'a> Block<'a> {
         let mut boards = Vec::new();
         for (combination, stretch) in self.plan.stretches(runs.clone()) {
             let mut counts = Census::default();
-            let parameters = *self.job((stretch.start - runs.start) as usize).parameters;
+            let (parameters, job) = self.parameters[census.len()];
             for run_id in stretch.clone() {
                 let number = (run_id - runs.start) as usize;
                 let mut summary = self.summaries[number];
@@ -54,14 +60,14 @@ impl<'a> Block<'a> {
                 if is_kept && needs_replay {
                     let mut board = CompactBoard::default();
                     self.fill(number, &mut board).continue_value()?;
-                    let scenario = board.to_scenario(&parameters);
+                    let scenario = board.to_scenario(&job.form, job.rules);
                     let wanted = Detail { measures: detail.measures || keep.healthy, ..detail };
                     let detailed = DetailedRun::without_resilience(runner, &scenario, parameters.ticks, wanted, ())?;
                     summary = Some(detailed.summary);
                     is_kept = !keep.healthy || detailed.measures.is_some_and(|measures| measures.healthy);
                     if is_kept {
                         rows.add_detail(run_id as i64, &scenario, &detailed, detail);
-                        boards.push(board);
+                        boards.push((Job { wanted: Wanted::TALLY, ..job }, board));
                     }
                 }
                 counts.count(summary.as_ref(), is_kept);
@@ -79,7 +85,6 @@ impl<'a> Block<'a> {
         }
 
         if detail.measures {
-            let boards: Vec<_> = rows.runs.iter().map(|row| &row.parameters).zip(&boards).collect();
             let resilience = damage::resilience_of_boards(runner, &boards);
             rows.measures.iter_mut().zip(resilience).for_each(|(row, resilience)| row.measures.resilience = resilience);
         }
@@ -92,7 +97,10 @@ impl<'a> Block<'a> {
         self.combinations.clear();
         for (combination, stretch) in self.plan.stretches(runs.clone()) {
             self.combinations.extend(stretch.map(|_| self.parameters.len() as u32));
-            self.parameters.push(self.plan.parameters(combination));
+            let parameters = self.plan.parameters(combination);
+            let wanted =
+                Wanted { most_strained: self.plan.keep.most_strained(parameters.recipe.cells), ..Wanted::TALLY };
+            self.parameters.push((parameters, parameters.job(wanted)));
         }
         self.summaries.clear();
         self.summaries.resize(self.combinations.len(), None);
@@ -105,14 +113,13 @@ impl Batch for Block<'_> {
         self.combinations.len()
     }
 
-    fn job(&self, number: usize) -> Job<'_> {
-        let parameters = &self.parameters[self.combinations[number] as usize];
-        Job { parameters, most_strained: self.plan.keep.most_strained(parameters.cells) }
+    fn job(&self, number: usize) -> &Job {
+        &self.parameters[self.combinations[number] as usize].1
     }
 
     fn fill(&mut self, number: usize, board: &mut CompactBoard) -> ControlFlow<()> {
-        let parameters = &self.parameters[self.combinations[number] as usize];
-        self.generator.fill(board, parameters, self.plan.seed_of(self.runs.start + number as u64))
+        let (parameters, _) = &self.parameters[self.combinations[number] as usize];
+        self.generator.fill(board, &parameters.recipe, self.plan.seed_of(self.runs.start + number as u64))
     }
 
     fn finish(&mut self, number: usize, tally: Tally, _: &[CellEnd]) {

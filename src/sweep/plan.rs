@@ -56,9 +56,9 @@ impl Plan {
         let all = plan.choices.combinations()?;
         for number in 0..all {
             let parameters = plan.choices.combination(number);
-            [seed, last_seed].into_iter().try_for_each(|seed| parameters.check_seed(seed))?;
+            [seed, last_seed].into_iter().try_for_each(|seed| parameters.recipe.check_seed(seed))?;
             detail.check_ticks(parameters.ticks)?;
-            match parameters.check() {
+            match parameters.recipe.check() {
                 Ok(()) => plan.valid.push(number as u32),
                 Err(error) => plan.skipped.get_or_insert((0, error)).0 += 1,
             }
@@ -158,7 +158,7 @@ impl Plan {
     pub(crate) fn runs_of(&self, shard: Shard) -> Runs {
         let weight = |combination| {
             let parameters = self.parameters(combination);
-            u128::from(parameters.cells) * (u128::from(parameters.ticks) + 1)
+            u128::from(parameters.recipe.cells) * (u128::from(parameters.ticks) + 1)
         };
         let weights: Vec<_> = (0..self.combinations()).map(weight).collect();
         let total = weights.iter().sum::<u128>() * u128::from(self.count);

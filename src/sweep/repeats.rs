@@ -3,8 +3,7 @@
 use foldhash::HashMap;
 
 use super::Plan;
-use crate::parameters::Value;
-use crate::sources::RandomSource;
+use crate::parameters::{RandomSource, Value};
 use crate::text::counted;
 
 impl Plan {
@@ -19,11 +18,11 @@ impl Plan {
         let mut first_value = HashMap::default();
         (0..self.combinations()).find_map(|combination| {
             let parameters = self.parameters(combination);
-            let width = parameters.width;
-            let height = parameters.height;
-            let cells = parameters.cells;
+            let width = parameters.recipe.width;
+            let height = parameters.recipe.height;
+            let cells = parameters.recipe.cells;
             let value = values[self.positions(combination)[axis]];
-            let first = *first_value.entry([width, height, parameters.rocks, cells]).or_insert(value);
+            let first = *first_value.entry([width, height, parameters.recipe.rocks, cells]).or_insert(value);
             (first != value).then(|| {
                 let cells = counted(cells, "cell");
                 format!("cells: {first} and {value} both come to {cells} on {width} × {height} tiles, so those runs are made twice")

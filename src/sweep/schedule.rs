@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::Plan;
 use super::block::Block;
-use crate::engine::{Engine, EngineChoice, Runner, check_lanes};
+use crate::engine::{Engine, EngineChoice, Runner, Wanted, check_lanes};
 use crate::error::Result;
 use crate::folder::{RowBlock, Runs};
 use crate::measures::Detail;
@@ -140,16 +140,16 @@ impl BlockSplitter<'_> {
     /// The share of a block that one run takes up.
     fn share(&self, parameters: &Parameters) -> f64 {
         let Plan { detail, keep, .. } = *self.plan;
-        let cells = f64::from(parameters.cells);
+        let cells = f64::from(parameters.recipe.cells);
         let ticks = f64::from(parameters.ticks);
         let slowness = match self.options.method.engine {
             Engine::Reference => 64.0,
             _ if detail != Detail::default() || keep.healthy => 16.0,
-            Engine::Auto | Engine::Lanes if check_lanes(parameters).is_ok() => 1.0,
+            Engine::Auto | Engine::Lanes if check_lanes(&parameters.job(Wanted::TALLY)).is_ok() => 1.0,
             _ => 4.0,
         };
         let rounds = f64::from(parameters.rules.swap_rounds.min(4) + 1) / 2.0;
-        let generating = cells * f64::from(parameters.resources) / 8.0 + parameters.tiles() as f64;
+        let generating = cells * f64::from(parameters.recipe.resources) / 8.0 + parameters.recipe.tiles() as f64;
         let detail_rows = f64::from(u8::from(detail.cells)) * cells + f64::from(u8::from(detail.ticks)) * ticks;
         ((cells * ticks * rounds * slowness + generating) / BLOCK_EFFORT)
             .max(detail_rows / BLOCK_DETAIL_ROWS)
@@ -158,8 +158,8 @@ impl BlockSplitter<'_> {
 
     /// Whether a block of these runs should fill the lanes, even if that makes it longer.
     fn wants_full_lanes(&self, parameters: &Parameters) -> bool {
-        let on_lanes =
-            matches!(self.options.method.engine, Engine::Auto | Engine::Lanes) && check_lanes(parameters).is_ok();
+        let on_lanes = matches!(self.options.method.engine, Engine::Auto | Engine::Lanes)
+            && check_lanes(&parameters.job(Wanted::TALLY)).is_ok();
         on_lanes && self.plan.detail == Detail::default()
     }
 }

@@ -6,13 +6,13 @@ mod tracing;
 
 use std::path::PathBuf;
 
+use crate::engine::{Engine, Runner, Wanted, check_lanes};
 use clap::Args;
 use rayon::prelude::*;
 
 use super::flags::{ParameterFlags, SpeedFlags};
 use super::inputs::{self, Input};
 use super::{Status, console};
-use crate::engine::{Engine, Runner, check_lanes};
 use crate::error::{Error, Result, refuse};
 use crate::measures::Detail;
 use crate::output::Guard;
@@ -89,7 +89,9 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
 
     let options = arguments.speed.options(stop)?;
     let unfit = match &sources[0] {
-        Source::Seed(parameters, _) => check_lanes(parameters).err().map(|reason| format!("a board where {reason}")),
+        Source::Seed(parameters, _) => {
+            check_lanes(&parameters.job(Wanted::TALLY)).err().map(|reason| format!("a board where {reason}"))
+        }
         Source::File(..) => Some("scenario files".to_owned()),
     };
     if let Some(unfit) = unfit.filter(|_| options.method.engine == Engine::Lanes) {

@@ -1,14 +1,13 @@
 //! Runs one scenario, and puts the result into words or JSON.
 
+use crate::engine::{Runner, Wanted};
 use serde_json::{Value as Json, json};
 
-use crate::engine::Runner;
 use crate::measures::{Detail, DetailedRun};
-use crate::model::CompactBoard;
 use crate::query::RunSpec;
 use crate::report::{Section, explain, facts, map, scorecard, shown_json};
 use crate::score::{Flag, Summary};
-use crate::tables::{Origin, Record, Rows, Table};
+use crate::tables::{Record, Rows, Table};
 use crate::text::{aligned, grouped};
 
 pub(super) const TABLE_HEADER: [&str; 7] =
@@ -29,10 +28,9 @@ impl Outcome {
         let RunSpec { scenario, parameters, .. } = &spec;
         let mut rows = Rows::default();
         let (summary, strained) = match spec.origin {
-            Origin::Seed(seed) if detail == Detail::default() => {
-                let board = CompactBoard::generate(parameters, seed, runner.stop()).ok()?;
-                let (tally, ends) = runner.run_board(parameters, &board)?;
-                (tally.into(), ends.iter().map(|end| end.strain > 0).collect())
+            _ if detail == Detail::default() => {
+                let run = runner.run_scenario(scenario, parameters.ticks, Wanted::CELL_ENDS)?;
+                (run.tally.into(), run.cells.iter().map(|end| end.strain > 0).collect())
             }
             _ => {
                 let detailed = DetailedRun::new(runner, scenario, parameters.ticks, detail, ())?;

@@ -1,4 +1,4 @@
-//! Generated boards in lock step, a byte a scenario: the main path for crowded boards.
+//! Compact boards in lock step, a byte a scenario: the main path for crowded boards.
 //!
 //! Everything that [`grid::Grid::tick`] calls is `#[inline(always)]` and free of closures, because only inlined code
 //! gets the back end's instructions. Slots are indexed in plain loops, which the compiler unrolls.
@@ -18,7 +18,7 @@ pub(crate) use backend::Simd;
 
 use super::batch::Batch;
 use super::bytes::{ByteRules, MOST_NEED_CAPACITY};
-use crate::parameters::Parameters;
+use crate::engine::Job;
 use crate::stop::Stop;
 
 /// Fills the places of absent cells and needs.
@@ -28,19 +28,19 @@ const MOST_RESOURCES: u32 = NO_RESOURCE as u32;
 const MOST_SWAPPED: u8 = 16;
 
 /// Says why the lanes cannot hold the parameters, if they cannot.
-pub(crate) fn check(parameters: &Parameters) -> Result<(), String> {
-    match ByteRules::of(parameters) {
+pub(crate) fn check(job: &Job) -> Result<(), String> {
+    match ByteRules::of(job) {
         None => Err(format!("need_capacity is above {MOST_NEED_CAPACITY}")),
         Some(byte_rules) if byte_rules.max_swap > MOST_SWAPPED => Err(format!("max_swap is above {MOST_SWAPPED}")),
-        _ if parameters.resources > MOST_RESOURCES => Err(format!("resources is above {MOST_RESOURCES}")),
-        _ if parameters.tiles() > MOST_TILES => Err(format!("the grid has more than {MOST_TILES} tiles")),
+        _ if job.form.resources > MOST_RESOURCES => Err(format!("resources is above {MOST_RESOURCES}")),
+        _ if job.form.tiles() > MOST_TILES => Err(format!("the grid has more than {MOST_TILES} tiles")),
         _ => Ok(()),
     }
 }
 
 /// `None` if the lanes cannot hold the parameters, or there is no tick to run.
-pub(super) fn byte_rules(parameters: &Parameters) -> Option<ByteRules> {
-    ByteRules::of(parameters).filter(|_| parameters.ticks > 0 && check(parameters).is_ok())
+pub(super) fn byte_rules(job: &Job) -> Option<ByteRules> {
+    ByteRules::of(job).filter(|_| job.ticks > 0 && check(job).is_ok())
 }
 
 /// What the jobs that share a grid have in common. A smaller board lies in the grid's corner.
@@ -52,8 +52,8 @@ pub(super) struct GridShape {
 }
 
 impl GridShape {
-    pub(super) fn of(parameters: &Parameters) -> Self {
-        Self { need_overflow: parameters.rules.need_overflow, width: parameters.width, height: parameters.height }
+    pub(super) fn of(job: &Job) -> Self {
+        Self { need_overflow: job.rules.need_overflow, width: job.form.width, height: job.form.height }
     }
 
     pub(super) fn tiles(self) -> u64 {

@@ -87,18 +87,18 @@ impl<V: Vector> LaneScheduler<V> {
             return;
         }
         let job = batch.job(number);
-        let byte_rules = byte_rules(job.parameters).expect("only jobs that the lanes can hold are sent here");
-        let own_width = job.parameters.width;
+        let byte_rules = byte_rules(job).expect("only jobs that the lanes can hold are sent here");
+        let own_width = job.form.width;
         let width = self.grid.width;
         let on_grid = |tile| if own_width == width { tile } else { Tile::numbered(tile, own_width).number(width) };
         lane.tiles.clear();
         lane.tiles.extend(lane.board.cells.iter().map(|compact| on_grid(compact.tile)));
-        lane.run_log.restart(job.parameters, lane.tiles.len());
+        lane.run_log.restart(job, lane.tiles.len());
         lane.job = Some(number);
         lane.rate = byte_rules.rate;
-        lane.most_strained = job.most_strained;
+        lane.most_strained = job.wanted.most_strained;
         lane.logged_until = 0;
-        self.input.swap_rounds[at] = job.parameters.rules.swap_rounds;
+        self.input.swap_rounds[at] = job.rules.swap_rounds;
         self.grid.load(at, &byte_rules, &lane.board.cells, &lane.tiles);
     }
 
@@ -144,10 +144,10 @@ impl<V: Vector> LaneScheduler<V> {
         let touching_pairs = self.touching_pairs(at);
         let lane = &mut self.lanes[at];
         lane.job = None;
-        self.tally_builder.restart(batch.job(job).parameters, touching_pairs);
+        self.tally_builder.restart(batch.job(job), touching_pairs);
         self.tally_builder.add_counts(&lane.run_log.history.at_marks, 1);
         self.ends.clear();
-        let wants_ends = batch.wants_cell_ends();
+        let wants_ends = batch.job(job).wanted.cell_ends;
         for ((compact, log), &tile) in lane.board.cells.iter().zip(&lane.run_log.cells).zip(&lane.tiles) {
             let resources = compact.sorted_resources();
             self.tally_builder.add_cell(log, resources, 1);

@@ -4,8 +4,8 @@ use proptest::prelude::*;
 
 use super::strategies::{config, parameters, scenario};
 use super::{fast_methods, run_seeds, runner};
-use crate::engine::{CellState, Engine, Event, Observer, TickEnd, check_lanes};
-use crate::model::CompactBoard;
+use crate::engine::{CellState, Engine, Event, Observer, Runner, TickEnd, Wanted, check_lanes};
+use crate::model::{CompactBoard, Role, Scenario, Tile};
 use crate::parameters::Parameters;
 use crate::score::Life;
 use crate::stop::Stop;
@@ -112,7 +112,7 @@ fn the_largest_boards_that_lanes_promise_agree() {
         let values =
             [("size", "32"), ("resources", resources), ("max_swap", "16"), ("start_stock", "100"), ("ticks", "110")];
         let parameters = Parameters::new(Some(preset), &values).unwrap();
-        assert_eq!(check_lanes(&parameters), Ok(()));
+        assert_eq!(check_lanes(&parameters.job(Wanted::TALLY)), Ok(()));
         assert_engines_agree(&[(parameters, 1), (parameters, 2)], u32::MAX);
     }
 }
@@ -120,7 +120,7 @@ fn the_largest_boards_that_lanes_promise_agree() {
 #[test]
 fn lanes_hold_every_preset() {
     for (preset, _) in crate::parameters::PRESETS {
-        assert_eq!(check_lanes(&Parameters::new(Some(preset), &[]).unwrap()), Ok(()));
+        assert_eq!(check_lanes(&Parameters::new(Some(preset), &[]).unwrap().job(Wanted::TALLY)), Ok(()));
     }
 }
 
@@ -128,14 +128,74 @@ fn lanes_hold_every_preset() {
 #[test]
 fn xoshiro_boards_are_pinned() {
     let parameters = Parameters::new(None, &[("size", "3"), ("cells", "3"), ("rocks", "2")]).unwrap();
-    let board = CompactBoard::generate(&parameters, 1, &Stop::default()).unwrap();
+    let board = CompactBoard::generate(&parameters.recipe, 1, &Stop::default()).unwrap();
     let cells: Vec<_> = board.cells.iter().map(|compact| (compact.tile, compact.resources)).collect();
     assert_eq!((board.rocks, cells), (vec![8, 1], vec![(3, [0, 4, 3, 1]), (2, [0, 1, 4, 5]), (6, [1, 3, 4, 5])]));
     for (seed, checksum) in [(1, 0xdfad900c), (-7, 0x4ec4464d), (i64::MAX, 0x27a97151)] {
         let CompactBoard { rocks, cells } =
-            CompactBoard::generate(&Parameters::default(), seed, &Stop::default()).unwrap();
+            CompactBoard::generate(&Parameters::default().recipe, seed, &Stop::default()).unwrap();
         let cells = cells.iter().flat_map(|compact| [compact.tile].into_iter().chain(compact.resources.map(u32::from)));
         let bytes: Vec<_> = rocks.into_iter().chain(cells).map(|number| number as u8).collect();
         assert_eq!(crc32fast::hash(&bytes), checksum, "seed {seed}");
+    }
+}
+
+/// A generated board as a file might have it: moved across a larger grid, with the slots of its cells in other orders.
+fn disguised(parameters: &Parameters, seed: i64, shift: u32) -> Scenario {
+    let mut scenario = Scenario::generate(parameters, seed).unwrap();
+    scenario.width += shift;
+    scenario.height += shift;
+    for (at, cell) in scenario.cells.iter_mut().enumerate() {
+        cell.tile = Tile { x: cell.tile.x + shift, y: cell.tile.y + shift / 2 };
+        let turn = at % cell.slots.len();
+        cell.slots.rotate_right(turn);
+        cell.sources[0].slot = turn;
+    }
+    scenario
+}
+
+proptest! {
+    #![proptest_config(config(60))]
+
+    /// Catches a conversion that changes a result, and outcomes that come back in another order.
+    #[test]
+    fn scenarios_give_the_same_with_or_without_their_compact_form(
+        boards in proptest::collection::vec((parameters(), any::<i64>(), proptest::sample::select(&[0, 3, 2_000_000_000])), 1..40),
+        other in scenario(),
+    ) {
+        let boards: Vec<_> = boards.iter().map(|(parameters, seed, shift)| (disguised(parameters, *seed, *shift), parameters.ticks)).collect();
+        prop_assert!(boards.iter().all(|(scenario, _)| scenario.to_compact().is_some()));
+        let mut scenarios: Vec<_> = boards.iter().map(|(scenario, ticks)| (scenario, *ticks)).collect();
+        scenarios.insert(scenarios.len() / 2, (&other, 20));
+        let expected = runner(Engine::Reference).run_scenarios(&scenarios, Wanted::CELL_ENDS);
+        for method in fast_methods() {
+            let found = Runner::new(method, Stop::default()).run_scenarios(&scenarios, Wanted::CELL_ENDS);
+            prop_assert_eq!(&found, &expected, "{:?}", method);
+        }
+    }
+}
+
+#[test]
+fn any_difference_between_cells_rules_the_compact_form_out() {
+    let changes: [fn(&mut Scenario); 11] = [
+        |scenario| scenario.cells[3].slots[0].quantity = 1,
+        |scenario| scenario.cells.iter_mut().for_each(|cell| cell.slots[0].capacity = 99),
+        |scenario| scenario.cells[3].slots[2].quantity = 1,
+        |scenario| scenario.cells[3].slots[3].capacity = 50,
+        |scenario| scenario.cells[3].slots[3].role = Role::Catalyst,
+        |scenario| scenario.cells[3].slots.truncate(3),
+        |scenario| scenario.cells[3].sources[0].interval = 2,
+        |scenario| scenario.cells[3].sources[0].slot = 1,
+        |scenario| scenario.cells[3].sources.clear(),
+        |scenario| scenario.win.cells.push(3),
+        |scenario| {
+            scenario.width = 1 << 30;
+            scenario.cells[3].tile.x = 1 << 29;
+        },
+    ];
+    for (at, change) in changes.iter().enumerate() {
+        let mut scenario = Scenario::generate(&Parameters::default(), 1).unwrap();
+        change(&mut scenario);
+        assert_eq!(scenario.to_compact(), None, "change {at}");
     }
 }

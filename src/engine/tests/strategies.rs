@@ -5,7 +5,7 @@ use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::model::{Cell, CellKind, Role, Rules, Scenario, Slot, Source, Tile, Win};
-use crate::parameters::Parameters;
+use crate::parameters::{Parameters, Recipe};
 use crate::sources::{Draw, Xoshiro};
 
 /// Seeded, so that a failure comes back. `PROPTEST_RNG_SEED` and `PROPTEST_CASES` try others and more.
@@ -48,8 +48,7 @@ pub(crate) fn parameters() -> impl Strategy<Value = Parameters> {
         let cells = (width * height * fill / 100).max(1);
         let resources = needs + others;
         let start_stock = stock.min(need_capacity);
-        let rng = Parameters::default().rng;
-        Parameters {
+        let recipe = Recipe {
             width,
             height,
             cells,
@@ -60,10 +59,9 @@ pub(crate) fn parameters() -> impl Strategy<Value = Parameters> {
             start_stock,
             need_capacity,
             needs,
-            rng,
-            ticks,
-            rules,
-        }
+            ..Recipe::default()
+        };
+        Parameters { recipe, ticks, rules }
     })
 }
 

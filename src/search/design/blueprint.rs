@@ -22,7 +22,7 @@ impl DesignSpace {
     pub(super) fn blueprint(&self, effort: u64, random: &mut Xoshiro, stop: &Stop) -> Option<CompactBoard> {
         stop.check().ok()?;
         let grid = &self.grid;
-        let resources = self.parameters.resources as usize;
+        let resources = self.parameters.recipe.resources as usize;
         let partners = Links::new(grid, &self.parameters).anneal(effort, random, stop);
         stop.check().ok()?;
         // Cells without partners go where they touch the fewest that have some.
@@ -51,7 +51,7 @@ impl DesignSpace {
         stop.check().ok()?;
         let cells = tiles
             .iter()
-            .map(|&tile| assignment.compact(tile, self.parameters.needs as usize, resources, random))
+            .map(|&tile| assignment.compact(tile, self.parameters.recipe.needs as usize, resources, random))
             .collect();
         Some(CompactBoard { rocks: self.start.rocks.clone(), cells })
     }

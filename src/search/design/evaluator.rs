@@ -6,10 +6,9 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 
 use super::{DesignSpace, Goal, SearchOptions};
-use crate::engine::{Batch, CellEnd, EngineChoice, Job, MostStrained, Runner};
+use crate::engine::{Batch, CellEnd, EngineChoice, Job, Runner, Wanted};
 use crate::measures::{Detail, DetailedRun, Measures};
 use crate::model::CompactBoard;
-use crate::parameters::Parameters;
 use crate::score::{Flag, Summary, Tally};
 use crate::stop::Stop;
 
@@ -106,28 +105,24 @@ impl<'a> Evaluator<'a> {
         boards
             .truncate(self.most_evaluations.map_or(usize::MAX, |most| most.saturating_sub(self.evaluations) as usize));
         self.evaluations += boards.len() as u64;
-        let parameters = Parameters { ticks, ..self.space.parameters };
+        let job = Job { ticks, ..self.space.parameters.job(Wanted { cell_ends: true, most_strained }) };
         let share = boards.len().div_ceil(self.runners.len()).max(1);
         let share =
             if self.space.is_plain && boards.len() >= self.lanes { share.next_multiple_of(self.lanes) } else { share };
-        let run_share = |boards: &[CompactBoard]| {
-            self.with_runner(|runner| self.run_share(runner, boards, Job { parameters: &parameters, most_strained }))
-        };
+        let run_share = |boards: &[CompactBoard]| self.with_runner(|runner| self.run_share(runner, boards, job));
         let evaluations: Vec<_> = self.pool.install(|| boards.par_chunks(share).flat_map_iter(run_share).collect());
         boards.into_iter().zip(evaluations).filter_map(|(board, evaluation)| Some((board, evaluation?))).collect()
     }
 
-    fn run_share(&self, runner: &mut Runner, boards: &[CompactBoard], job: Job<'_>) -> Vec<Option<Evaluation>> {
+    fn run_share(&self, runner: &mut Runner, boards: &[CompactBoard], job: Job) -> Vec<Option<Evaluation>> {
         let mut designs = Designs { boards, job, evaluations: vec![None; boards.len()] };
         if self.space.is_plain {
             runner.run(&mut designs);
             return designs.evaluations;
         }
         for (number, board) in boards.iter().enumerate().take_while(|_| !self.stop.is_requested()) {
-            if let Some(run) =
-                runner.observe(&self.space.scenario(board), job.parameters.ticks, MostStrained(job.most_strained))
-            {
-                designs.finish(number, run.tally, &run.cells.iter().map(CellEnd::from).collect::<Vec<_>>());
+            if let Some(run) = runner.run_scenario(&self.space.scenario(board), job.ticks, job.wanted) {
+                designs.finish(number, run.tally, &run.cells);
             }
         }
         designs.evaluations
@@ -152,7 +147,7 @@ impl<'a> Evaluator<'a> {
 
 struct Designs<'a> {
     boards: &'a [CompactBoard],
-    job: Job<'a>,
+    job: Job,
     evaluations: Vec<Option<Evaluation>>,
 }
 
@@ -161,17 +156,13 @@ impl Batch for Designs<'_> {
         self.boards.len()
     }
 
-    fn job(&self, _: usize) -> Job<'_> {
-        self.job
+    fn job(&self, _: usize) -> &Job {
+        &self.job
     }
 
     fn fill(&mut self, number: usize, board: &mut CompactBoard) -> ControlFlow<()> {
         board.cells.clone_from(&self.boards[number].cells);
         ControlFlow::Continue(())
-    }
-
-    fn wants_cell_ends(&self) -> bool {
-        true
     }
 
     fn finish(&mut self, number: usize, tally: Tally, ends: &[CellEnd]) {

@@ -38,12 +38,12 @@ impl<'a> Links<'a> {
         let reach = if parameters.rules.need_overflow {
             0
         } else {
-            (parameters.ticks.saturating_sub(1) / parameters.need_capacity).min(FURTHEST)
+            (parameters.ticks.saturating_sub(1) / parameters.recipe.need_capacity).min(FURTHEST)
         };
         let partners = vec![ArrayVec::new(); grid.tiles()];
         let distances = vec![0; grid.tiles()];
-        let cells = parameters.cells as usize;
-        let needs = parameters.needs as usize;
+        let cells = parameters.recipe.cells as usize;
+        let needs = parameters.recipe.needs as usize;
         let worth =
             std::array::from_fn(
                 |steps| if steps as u32 > reach { 1.0 } else { 0.6 * steps as f64 / f64::from(reach + 1) },

@@ -59,7 +59,7 @@ impl<'a> ChangeProposer<'a> {
 
     fn change(&self, cells: &mut [CompactCell], cell: usize, random: &mut Xoshiro) {
         let around = self.neighbours(cell);
-        let resource = random.below(self.space.parameters.resources as usize) as Resource;
+        let resource = random.below(self.space.parameters.recipe.resources as usize) as Resource;
         match (random.below(10), random.pick(&around)) {
             // Make two neighbours need each other's product.
             (0..3, Some(other)) => {

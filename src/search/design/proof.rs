@@ -2,13 +2,14 @@
 
 use super::DesignSpace;
 use crate::model::PRODUCT_CAPACITY;
-use crate::parameters::Parameters;
+use crate::parameters::Recipe;
 use crate::score::{fewest_active, strain_allowance};
 use crate::text::counted;
 
 impl DesignSpace {
     pub(crate) fn obstacle(&self) -> Option<String> {
-        let Parameters { cells, ticks, source_rate, source_interval, start_stock, .. } = self.parameters;
+        let Recipe { cells, source_rate, source_interval, start_stock, .. } = self.parameters.recipe;
+        let ticks = self.parameters.ticks;
         if ticks == 0 {
             return Some("a run of no ticks has no swaps".into());
         }
@@ -31,7 +32,8 @@ impl DesignSpace {
     }
 
     fn why_tick_one_strains(&self) -> Option<String> {
-        let Parameters { cells, needs, source_rate, source_interval, need_capacity, rules, .. } = self.parameters;
+        let Recipe { cells, needs, source_rate, source_interval, need_capacity, .. } = self.parameters.recipe;
+        let rules = self.parameters.rules;
         // A cell keeps 1 of its product back, and a swap never brings it more units than it sends.
         let spare = source_rate - 1;
         // In the first round only products can be sent, so all offers have the same amount.

@@ -30,7 +30,7 @@ fn designed_slots(cell: &Cell) -> [Option<usize>; SLOTS] {
 impl DesignSpace {
     /// The seed's board gives the rocks.
     pub(crate) fn generated(parameters: Parameters, seed: i64, stop: &Stop) -> Result<Self> {
-        let template = CompactBoard::generate(&parameters, seed, stop)?.to_scenario(&parameters);
+        let template = Scenario::generate_unless_stopped(&parameters, seed, stop)?;
         Ok(Self { keeps_start: false, ..Self::around(template, parameters.ticks)? })
     }
 
@@ -46,20 +46,9 @@ impl DesignSpace {
         };
 
         let mut parameters = Parameters::of_file(&template, ticks);
-        let first = &template.cells[0];
-        if let (Some(source), Some(need)) = (first.sources.first(), first.slots.get(1)) {
-            parameters.source_rate = source.rate;
-            parameters.source_interval = source.interval;
-            parameters.start_stock = need.quantity;
-            parameters.need_capacity = need.capacity;
-            parameters.needs = first.slots.len() as u32 - 1;
-        }
-        let is_alike = |(generated, own): (&Cell, &Cell)| {
-            (generated.kind, &generated.slots, &generated.sources) == (own.kind, &own.slots, &own.sources)
-                && own.slots.len() == parameters.needs as usize + 1
-        };
-        let is_plain = template.win.cells.is_empty()
-            && start.to_scenario(&parameters).cells.iter().zip(&template.cells).all(is_alike);
+        let cell_template = template.cell_template();
+        parameters.recipe = cell_template.map_or(parameters.recipe, |cells| parameters.recipe.with_template(cells));
+        let is_plain = cell_template.is_some();
         Ok(Self { template, parameters, grid, start, is_plain, keeps_start: true })
     }
 

@@ -54,10 +54,6 @@ impl Scenario {
         text.write_str("\n}\n")
     }
 
-    pub(crate) fn resource_name(&self, resource: crate::model::Resource) -> &str {
-        &self.resources[usize::from(resource)]
-    }
-
     fn stored_settings(&self, section: &str) -> Map<String, Json> {
         let parameters = Parameters::of_file(self, 0);
         let entry = |parameter: &crate::parameters::Parameter| match parameter.scope {

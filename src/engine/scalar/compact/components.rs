@@ -1,9 +1,9 @@
-//! Splits a generated board into parts that cannot affect each other, leaving out the offers that can never exist.
+//! Splits a compact board into parts that cannot affect each other, leaving out the offers that can never exist.
 
+use crate::engine::Job;
 use crate::engine::bits::Bits;
 use crate::engine::bytes::ByteRules;
 use crate::model::{CompactBoard, CompactCell, NO_RESOURCE, Resource, SLOTS};
-use crate::parameters::Parameters;
 
 const NOWHERE: u32 = u32::MAX;
 
@@ -73,7 +73,7 @@ pub(super) struct Components {
 }
 
 impl Components {
-    pub(super) fn analyse(&mut self, parameters: &Parameters, byte_rules: &ByteRules, board: &CompactBoard) {
+    pub(super) fn analyse(&mut self, job: &Job, byte_rules: &ByteRules, board: &CompactBoard) {
         let can_send = if byte_rules.start_stock > byte_rules.reserve { 0b1111 } else { 0b0001 };
         self.nodes.clear();
         self.nodes.extend(board.cells.iter().map(|compact| Node {
@@ -81,7 +81,7 @@ impl Components {
             can_send,
             member: NOWHERE,
         }));
-        self.find_pairs(parameters, board);
+        self.find_pairs(job, board);
         while self.spread(byte_rules.capacity > byte_rules.reserve) {}
 
         self.groups.reset(self.nodes.len());
@@ -100,9 +100,9 @@ impl Components {
     }
 
     /// Without branches, as whether a tile is taken cannot be predicted.
-    fn find_pairs(&mut self, parameters: &Parameters, board: &CompactBoard) {
-        let width = parameters.width as usize;
-        let tiles = parameters.tiles() as usize;
+    fn find_pairs(&mut self, job: &Job, board: &CompactBoard) {
+        let width = job.form.width as usize;
+        let tiles = job.form.tiles() as usize;
         self.cell_at.clear();
         self.cell_at.resize(tiles + width + 1, NOWHERE);
         board.cells.iter().zip(0..).for_each(|(compact, cell)| self.cell_at[compact.tile as usize] = cell);
@@ -111,7 +111,7 @@ impl Components {
         let mut found = 0;
         for (&CompactCell { tile, .. }, cell) in board.cells.iter().zip(0..) {
             let right =
-                if (tile + 1).is_multiple_of(parameters.width) { NOWHERE } else { self.cell_at[tile as usize + 1] };
+                if (tile + 1).is_multiple_of(job.form.width) { NOWHERE } else { self.cell_at[tile as usize + 1] };
             for (other, place) in [(right, 2 * tile), (self.cell_at[tile as usize + width], 2 * tile + 1)] {
                 self.pairs[found] = Pair { cells: [cell, other], place, ..Pair::default() };
                 found += usize::from(other != NOWHERE);

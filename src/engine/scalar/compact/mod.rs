@@ -1,4 +1,4 @@
-//! The scalar path for generated boards: independent components, cycle skipping and a memo.
+//! The scalar path for compact boards: independent components, cycle skipping and a memo.
 
 mod components;
 mod large_component;
@@ -13,8 +13,7 @@ use crate::engine::batch::{CellEnd, Ending, Job};
 use crate::engine::bytes::ByteRules;
 use crate::engine::run_log::CellLog;
 use crate::engine::tally_builder::TallyBuilder;
-use crate::model::{CompactBoard, NO_RESOURCE, SLOTS};
-use crate::parameters::Parameters;
+use crate::model::{CellTemplate, CompactBoard, NO_RESOURCE, Rules, SLOTS};
 use crate::stop::Stop;
 use components::{Component, Components, Member};
 use memo::{Histories, Memo};
@@ -26,8 +25,8 @@ pub(in crate::engine) struct CompactEngine {
     component: Component,
     stepper: Stepper,
     memo: Memo,
-    /// The parameters for which the memo holds, less those that only shape the board.
-    memo_parameters: Parameters,
+    /// The cells, rules and ticks for which the memo holds.
+    memo_key: Option<(CellTemplate, Rules, u32)>,
     /// Histories take up the memo, so they are only kept once a board fills the event buffer, or is likely to.
     keeps_histories: bool,
     tally_builder: TallyBuilder,
@@ -40,21 +39,20 @@ impl CompactEngine {
     /// Fills in `ends` unless it is empty.
     pub(in crate::engine) fn run(
         &mut self,
-        job: &Job<'_>,
+        job: &Job,
         byte_rules: &ByteRules,
         board: &CompactBoard,
         ends: &mut [CellEnd],
         stop: &Stop,
     ) -> Ending {
-        let (width, height, cells, rocks, resources) = Default::default();
-        let memo_parameters = Parameters { width, height, cells, rocks, resources, ..*job.parameters };
-        if self.memo_parameters != memo_parameters {
-            self.memo_parameters = memo_parameters;
+        let memo_key = Some((job.form.template, job.rules, job.ticks));
+        if self.memo_key != memo_key {
+            self.memo_key = memo_key;
             self.keeps_histories = false;
             self.memo.clear();
         }
-        if self.memo.is_full() || (!self.keeps_histories && is_likely_to_overflow(job.parameters)) {
-            self.keeps_histories |= is_likely_to_overflow(job.parameters);
+        if self.memo.is_full() || (!self.keeps_histories && is_likely_to_overflow(job)) {
+            self.keeps_histories |= is_likely_to_overflow(job);
             self.memo.clear();
         }
 
@@ -77,12 +75,12 @@ impl CompactEngine {
     /// The number of offers in each component that the memo cannot hold.
     pub(in crate::engine) fn large_components(
         &mut self,
-        parameters: &Parameters,
+        job: &Job,
         byte_rules: &ByteRules,
         board: &CompactBoard,
         mut each: impl FnMut(usize),
     ) {
-        self.components.analyse(parameters, byte_rules, board);
+        self.components.analyse(job, byte_rules, board);
         while self.components.next(&mut self.component) {
             if memo::key(&self.component).is_none() {
                 each(self.component.offers.len());
@@ -92,14 +90,14 @@ impl CompactEngine {
 
     fn run_components(
         &mut self,
-        job: &Job<'_>,
+        job: &Job,
         byte_rules: &ByteRules,
         board: &CompactBoard,
         ends: &mut [CellEnd],
         stop: &Stop,
     ) -> Option<()> {
-        self.components.analyse(job.parameters, byte_rules, board);
-        self.tally_builder.restart(job.parameters, self.components.touching_pairs);
+        self.components.analyse(job, byte_rules, board);
+        self.tally_builder.restart(job, self.components.touching_pairs);
         self.remembered.clear();
         self.stepped.clear();
 
@@ -128,7 +126,7 @@ impl CompactEngine {
 
     fn run_component(
         &mut self,
-        job: &Job<'_>,
+        job: &Job,
         byte_rules: &ByteRules,
         copies: u32,
         stop: &Stop,
@@ -138,15 +136,15 @@ impl CompactEngine {
         let (at_marks, logs, stock) = if let Some(key) = memo::key(component) {
             let entry = memo.find(&key).or_else(|| {
                 stepper
-                    .run(component, job.parameters, byte_rules, u32::MAX, stop)
+                    .run(component, job, byte_rules, u32::MAX, stop)
                     .then(|| memo.insert(key, stepper, self.keeps_histories))
             })?;
             self.remembered.push((entry, copies));
             let entry = &memo.entries[entry];
             (&entry.at_marks, entry.logs.as_slice(), entry.stock.as_slice())
         } else {
-            let most_strained = job.most_strained - tally_builder.tally.strained_cells;
-            stepper.run(component, job.parameters, byte_rules, most_strained, stop).then_some(())?;
+            let most_strained = job.wanted.most_strained - tally_builder.tally.strained_cells;
+            stepper.run(component, job, byte_rules, most_strained, stop).then_some(())?;
             self.stepped.push(&stepper.run_log.history);
             (&stepper.run_log.history.at_marks, stepper.run_log.cells.as_slice(), stepper.stock.cells())
         };
@@ -155,12 +153,12 @@ impl CompactEngine {
             tally_builder.add_cell(log, member.resources, copies);
             report(member, log, stock);
         }
-        (tally_builder.tally.strained_cells <= job.most_strained).then_some(())
+        (tally_builder.tally.strained_cells <= job.wanted.most_strained).then_some(())
     }
 }
 
 /// A starved cell logs five events a tick, and a cell that swaps in several rounds logs more.
-fn is_likely_to_overflow(parameters: &Parameters) -> bool {
-    let events = 5 * u64::from(parameters.rules.swap_rounds.min(2));
-    events * u64::from(parameters.cells) * u64::from(parameters.ticks) > parameters.rules.event_capacity.into()
+fn is_likely_to_overflow(job: &Job) -> bool {
+    let events = 5 * u64::from(job.rules.swap_rounds.min(2));
+    events * u64::from(job.form.cells) * u64::from(job.ticks) > job.rules.event_capacity.into()
 }

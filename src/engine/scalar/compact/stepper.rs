@@ -6,9 +6,9 @@ use super::components::Component;
 use super::large_component::LargeComponent;
 use super::small_component::SmallComponent;
 use super::stock::Stock;
+use crate::engine::Job;
 use crate::engine::bytes::ByteRules;
 use crate::engine::run_log::RunLog;
-use crate::parameters::Parameters;
 use crate::score::Counts;
 use crate::stop::Stop;
 
@@ -26,15 +26,15 @@ impl Stepper {
     pub(super) fn run(
         &mut self,
         component: &Component,
-        parameters: &Parameters,
+        job: &Job,
         byte_rules: &ByteRules,
         most_strained: u32,
         stop: &Stop,
     ) -> bool {
         let cells = component.members.len();
         let most_strained = most_strained as usize;
-        self.run_log.restart(parameters, cells);
-        self.stock.restart(cells, parameters.needs as usize, byte_rules);
+        self.run_log.restart(job, cells);
+        self.stock.restart(cells, job.form.template.needs as usize, byte_rules);
         self.snapshot.clear();
         self.snapshot.extend(self.stock.vectors());
         let is_small = self.small.load(component);
@@ -49,7 +49,7 @@ impl Stepper {
                 ..Counts::default()
             };
             self.small.start_tick();
-            for _ in 0..parameters.rules.swap_rounds {
+            for _ in 0..job.rules.swap_rounds {
                 let swaps = match is_small {
                     true => self.small.round(byte_rules.max_swap, &mut self.stock, &mut self.run_log),
                     false => self.large.round(byte_rules.max_swap, &mut self.stock, &mut self.run_log),
