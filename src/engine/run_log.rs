@@ -3,6 +3,7 @@
 use super::Job;
 use super::history::{History, LONGEST_PERIOD};
 use crate::model::SLOTS;
+use crate::score::Counts;
 
 /// Ticks are 0 for never.
 #[derive(Clone, Copy, Debug, Default)]
@@ -13,10 +14,26 @@ pub(super) struct CellLog {
     pub last_sent: [u32; SLOTS],
 }
 
+/// An engine's own record of a run, which [`RunLog::end_tick`] draws on.
+pub(super) trait EngineState {
+    /// The most ticks for which the engine can count what each cell does before its bytes overflow.
+    const MOST_UNLOGGED_TICKS: u32;
+    /// Whether a snapshot is worth updating the cells' logs for. If not, it waits for the next update.
+    const HAS_CHEAP_SNAPSHOTS: bool;
+
+    /// Moves what the cells have done after tick `since` into their logs.
+    fn update_logs(&mut self, since: u32, logs: &mut [CellLog]);
+
+    /// Remembers the stock, to compare later ticks with.
+    fn take_snapshot(&mut self);
+}
+
 #[derive(Debug, Default)]
 pub(super) struct RunLog {
     pub tick: u32,
     pub cells: Vec<CellLog>,
+    /// The last tick that `cells` takes in.
+    pub logged_until: u32,
     pub history: History,
     ticks: u32,
     source_interval: u32,
@@ -29,6 +46,7 @@ impl RunLog {
     /// The starting stock counts as the first snapshot.
     pub(super) fn restart(&mut self, job: &Job, cells: usize) {
         self.tick = 0;
+        self.logged_until = 0;
         self.ticks = job.ticks;
         self.source_interval = job.form.template.source_interval;
         self.history.restart(job.ticks, job.rules.event_capacity);
@@ -45,27 +63,54 @@ impl RunLog {
         self.source_interval == 1 || self.tick.is_multiple_of(self.source_interval)
     }
 
+    /// Records a tick. If the stock `equals_snapshot`, the run has come round, and whole cycles are skipped. The cells'
+    /// logs are updated when that is due, or if the caller `needs_logs`.
+    #[inline(always)]
+    pub(super) fn end_tick<E: EngineState>(
+        &mut self,
+        counts: Counts,
+        equals_snapshot: bool,
+        needs_logs: bool,
+        engine: &mut E,
+    ) {
+        self.history.record(counts);
+        let has_cycled = equals_snapshot && self.could_cycle();
+        let is_due = self.is_finished()
+            || self.tick - self.logged_until == E::MOST_UNLOGGED_TICKS
+            || (E::HAS_CHEAP_SNAPSHOTS && self.wants_snapshot());
+        if has_cycled || is_due || needs_logs {
+            engine.update_logs(self.logged_until, &mut self.cells);
+            if has_cycled {
+                self.skip_cycles();
+            } else if self.wants_snapshot() {
+                self.note_snapshot();
+                engine.take_snapshot();
+            }
+            self.logged_until = self.tick;
+        }
+    }
+
     /// Snapshots grow further apart, so that longer cycles are found too, soon after they begin.
-    pub(super) fn wants_snapshot(&self) -> bool {
+    fn wants_snapshot(&self) -> bool {
         let gap = (self.snapshot_tick / 8).max(4).max(self.source_interval).min(LONGEST_PERIOD);
         self.tick - self.snapshot_tick >= gap && !self.history.is_cycling()
     }
 
-    pub(super) fn note_snapshot(&mut self) {
+    fn note_snapshot(&mut self) {
         self.snapshot_tick = self.tick;
         self.snapshot_strain.clear();
         self.snapshot_strain.extend(self.cells.iter().map(|cell| cell.strain));
     }
 
     /// Whether a stock that equals the snapshot would prove a cycle: the sources must be in the same phase too.
-    pub(super) fn could_cycle(&self) -> bool {
+    fn could_cycle(&self) -> bool {
         let period = self.tick - self.snapshot_tick;
         let in_phase = self.source_interval == 1 || period.is_multiple_of(self.source_interval);
         in_phase && period <= LONGEST_PERIOD && !self.history.is_cycling()
     }
 
     /// Skips all the whole periods that fit before the end. The stock is the same after them.
-    pub(super) fn skip_cycles(&mut self) {
+    fn skip_cycles(&mut self) {
         let period = self.tick - self.snapshot_tick;
         let periods = (self.ticks - self.tick) / period;
         self.history.repeat_last(period);

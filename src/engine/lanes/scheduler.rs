@@ -4,7 +4,7 @@ use super::backend::{MOST_LANES, Vector};
 use super::grid::{Grid, TICKS_IN_A_BYTE, TickCounts, TickInput};
 use super::{GridShape, Lanes, byte_rules};
 use crate::engine::batch::{Batch, CellEnd};
-use crate::engine::run_log::RunLog;
+use crate::engine::run_log::{CellLog, EngineState, RunLog};
 use crate::engine::tally_builder::TallyBuilder;
 use crate::model::{CompactBoard, Tile};
 use crate::score::Counts;
@@ -20,8 +20,26 @@ struct Lane {
     run_log: RunLog,
     rate: u8,
     most_strained: u32,
-    /// The tick after which the grid's notes start.
-    logged_until: u32,
+}
+
+/// One lane of the grid.
+struct LaneState<'a, V> {
+    grid: &'a mut Grid<V>,
+    lane: usize,
+    tiles: &'a [u32],
+}
+
+impl<V: Vector> EngineState for LaneState<'_, V> {
+    const MOST_UNLOGGED_TICKS: u32 = TICKS_IN_A_BYTE;
+    const HAS_CHEAP_SNAPSHOTS: bool = false;
+
+    fn update_logs(&mut self, since: u32, logs: &mut [CellLog]) {
+        self.grid.update_logs(self.lane, since, self.tiles, logs);
+    }
+
+    fn take_snapshot(&mut self) {
+        self.grid.take_snapshot(self.lane);
+    }
 }
 
 pub(super) struct LaneScheduler<V> {
@@ -97,7 +115,6 @@ impl<V: Vector> LaneScheduler<V> {
         lane.job = Some(number);
         lane.rate = byte_rules.rate;
         lane.most_strained = job.wanted.most_strained;
-        lane.logged_until = 0;
         self.input.swap_rounds[at] = job.rules.swap_rounds;
         self.grid.load(at, &byte_rules, &lane.board.cells, &lane.tiles);
     }
@@ -108,7 +125,7 @@ impl<V: Vector> LaneScheduler<V> {
         if lane.job.is_some() {
             lane.run_log.tick += 1;
             self.input.rate.bytes_mut()[at] = if lane.run_log.sources_are_due() { lane.rate } else { 0 };
-            self.input.clock.bytes_mut()[at] = (lane.run_log.tick - lane.logged_until) as u8;
+            self.input.clock.bytes_mut()[at] = (lane.run_log.tick - lane.run_log.logged_until) as u8;
         }
     }
 
@@ -119,24 +136,14 @@ impl<V: Vector> LaneScheduler<V> {
             lane.job = None;
             return false;
         }
-        lane.run_log.history.record(Counts {
+        let lane_counts = Counts {
             overflows: counts.overflows.totals[at].into(),
             swaps: counts.swaps.totals[at].into(),
             reactions: counts.reactions.totals[at].into(),
             unmet_needs: counts.unmet_needs.totals[at].into(),
-        });
-
-        let cycles = counts.repeating >> at & 1 == 1 && lane.run_log.could_cycle();
-        if cycles || lane.run_log.is_finished() || lane.run_log.tick - lane.logged_until == TICKS_IN_A_BYTE {
-            self.grid.update_logs(at, lane.logged_until, &lane.tiles, &mut lane.run_log.cells);
-            if cycles {
-                lane.run_log.skip_cycles();
-            } else if lane.run_log.wants_snapshot() {
-                lane.run_log.note_snapshot();
-                self.grid.take_snapshot(at);
-            }
-            lane.logged_until = lane.run_log.tick;
-        }
+        };
+        let mut state = LaneState { grid: &mut self.grid, lane: at, tiles: &lane.tiles };
+        lane.run_log.end_tick(lane_counts, counts.repeating >> at & 1 == 1, false, &mut state);
         lane.run_log.is_finished()
     }
 

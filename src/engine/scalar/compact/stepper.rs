@@ -1,7 +1,5 @@
 //! Steps one component until it ends or cycles.
 
-use wide::u8x16;
-
 use super::components::Component;
 use super::large_component::LargeComponent;
 use super::small_component::SmallComponent;
@@ -16,7 +14,6 @@ use crate::stop::Stop;
 pub(super) struct Stepper {
     pub run_log: RunLog,
     pub stock: Stock,
-    snapshot: Vec<u8x16>,
     small: SmallComponent,
     large: LargeComponent,
 }
@@ -35,8 +32,6 @@ impl Stepper {
         let most_strained = most_strained as usize;
         self.run_log.restart(job, cells);
         self.stock.restart(cells, job.form.template.needs as usize, byte_rules);
-        self.snapshot.clear();
-        self.snapshot.extend(self.stock.vectors());
         let is_small = self.small.load(component);
         if !is_small {
             self.large.load(component);
@@ -60,29 +55,12 @@ impl Stepper {
                 }
             }
             (counts.reactions, counts.unmet_needs) = self.stock.react(self.run_log.tick);
-            self.run_log.history.record(counts);
-            self.review(most_strained < cells);
+            self.run_log.end_tick(counts, self.stock.equals_snapshot(), most_strained < cells, &mut self.stock);
             let strained = || self.run_log.cells.iter().filter(|log| log.strain > 0).count();
             if (most_strained < cells && strained() > most_strained) || stop.is_requested() {
                 return false;
             }
         }
         true
-    }
-
-    /// Looks for a cycle after a tick, and updates the cells' logs when that is due or `forced`.
-    #[inline]
-    fn review(&mut self, forced: bool) {
-        let Self { run_log, stock, snapshot, .. } = self;
-        let repeats = stock.vectors().iter().zip(&*snapshot).all(|(now, then)| now == then) && run_log.could_cycle();
-        if forced || repeats || run_log.wants_snapshot() || run_log.is_finished() || run_log.tick.is_multiple_of(128) {
-            stock.update_logs(&mut run_log.cells);
-            if repeats {
-                run_log.skip_cycles();
-            } else if run_log.wants_snapshot() {
-                run_log.note_snapshot();
-                snapshot.copy_from_slice(stock.vectors());
-            }
-        }
     }
 }

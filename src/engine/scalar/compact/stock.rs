@@ -5,7 +5,7 @@ use wide::{u8x16, u32x4};
 
 use super::round::{BYTE_INDEXED, Round, SlotAllowance};
 use crate::engine::bytes::ByteRules;
-use crate::engine::run_log::CellLog;
+use crate::engine::run_log::{CellLog, EngineState};
 use crate::model::{PRODUCT_CAPACITY, SLOTS};
 use crate::score;
 
@@ -16,6 +16,7 @@ const COUNTABLE: usize = 63;
 pub(super) struct Stock {
     /// Longer than `recent` if that is short.
     vectors: Vec<u8x16>,
+    snapshot: Vec<u8x16>,
     recent: Vec<RecentActivity>,
     allowances: Vec<SlotAllowance>,
     rate: u8x16,
@@ -60,6 +61,7 @@ impl Stock {
         let slots = (16 * self.recent.len()).max(BYTE_INDEXED);
         self.vectors.clear();
         self.vectors.resize(slots / 16, by_role(0, byte_rules.start_stock));
+        self.take_snapshot();
         self.allowances.resize(slots, SlotAllowance::default());
         self.rate = by_role(byte_rules.rate, 0);
         self.kept = by_role(1, byte_rules.reserve);
@@ -72,8 +74,9 @@ impl Stock {
         bytemuck::cast_slice(&self.vectors)
     }
 
-    pub(super) fn vectors(&self) -> &[u8x16] {
-        &self.vectors[..self.recent.len()]
+    #[inline]
+    pub(super) fn equals_snapshot(&self) -> bool {
+        self.vectors.iter().zip(&self.snapshot).all(|(now, then)| now == then)
     }
 
     /// Returns the number of overflows.
@@ -115,18 +118,6 @@ impl Stock {
         (reactions, unmet_needs)
     }
 
-    /// Brings the logs' strain and reactions up to date. Due at least every 255 ticks.
-    pub(super) fn update_logs(&mut self, logs: &mut [CellLog]) {
-        for (recent, logs) in self.recent.iter_mut().zip(logs.chunks_mut(4)) {
-            let strain: [[u8; SLOTS]; 4] = cast(std::mem::take(&mut recent.strain));
-            let reactions = std::mem::take(&mut recent.last_reaction).to_array();
-            for ((log, [overflows, unmet @ ..]), last_reaction) in logs.iter_mut().zip(strain).zip(reactions) {
-                log.strain += score::strain(unmet.into_iter().map(u64::from).sum(), overflows.into());
-                log.last_reaction = log.last_reaction.max(last_reaction);
-            }
-        }
-    }
-
     /// Gives the first `slots` slots, or all.
     #[inline(always)]
     pub(super) fn start_round(&mut self, slots: Option<usize>) -> Round<'_> {
@@ -148,5 +139,26 @@ impl Stock {
             capacity: self.capacity.as_array(),
             bottomless: self.bottomless.as_array(),
         }
+    }
+}
+
+impl EngineState for Stock {
+    const MOST_UNLOGGED_TICKS: u32 = u8::MAX as u32;
+    const HAS_CHEAP_SNAPSHOTS: bool = true;
+
+    fn update_logs(&mut self, _: u32, logs: &mut [CellLog]) {
+        for (recent, logs) in self.recent.iter_mut().zip(logs.chunks_mut(4)) {
+            let strain: [[u8; SLOTS]; 4] = cast(std::mem::take(&mut recent.strain));
+            let reactions = std::mem::take(&mut recent.last_reaction).to_array();
+            for ((log, [overflows, unmet @ ..]), last_reaction) in logs.iter_mut().zip(strain).zip(reactions) {
+                log.strain += score::strain(unmet.into_iter().map(u64::from).sum(), overflows.into());
+                log.last_reaction = log.last_reaction.max(last_reaction);
+            }
+        }
+    }
+
+    fn take_snapshot(&mut self) {
+        self.snapshot.clear();
+        self.snapshot.extend_from_slice(&self.vectors[..self.recent.len()]);
     }
 }
