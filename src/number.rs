@@ -107,7 +107,8 @@ pub(crate) fn list_warning(text: &str) -> Option<String> {
         let before = values[at - 1];
         let after = values[at];
         // Lists that are meant go up in modest or round steps, as 50,100 and 10,100 do.
-        let is_plausible = before < after && (after <= 5 * before || (after <= 10 * before && after % before == 0));
+        let is_plausible =
+            before < after && (after <= 5 * before || (after <= 10 * before && after.is_multiple_of(before)));
         !is_plausible && (!is_in_order || without_separators(text, ',').is_some())
     };
     let joined =

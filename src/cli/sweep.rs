@@ -166,8 +166,8 @@ fn announce(plan: &Plan, runs: &Runs, session: &Session<'_>, options: &RunOption
     for (combination, stretch) in plan.stretches(runs.clone()) {
         let parameters = plan.parameters(combination);
         let count = u128::from(stretch.end - stretch.start);
-        cells = cells + count * u128::from(parameters.recipe.cells);
-        ticks = ticks + count * u128::from(parameters.ticks);
+        cells += count * u128::from(parameters.recipe.cells);
+        ticks += count * u128::from(parameters.ticks);
         unfit = unfit.or_else(|| check_lanes(&parameters.job(Wanted::TALLY)).err());
     }
     if let Some(reason) = unfit.filter(|_| method.engine == Engine::Lanes) {

@@ -57,8 +57,8 @@ impl History {
         if self.is_cycling() {
             return;
         }
-        self.tick = self.tick + 1;
-        self.total = self.total + counts;
+        self.tick += 1;
+        self.total += counts;
         self.totals.push_back(self.total);
         if self.marks.contains(&self.tick) || self.totals.len() > LONGEST_PERIOD as usize + 1 {
             self.tidy_up();

@@ -106,7 +106,7 @@ impl Results {
                 while !has_run
                     && by_run.iter().try_fold(true, |all, &cursor| cursors[cursor].advance().map(|more| all && more))?
                 {
-                    runs = runs + 1;
+                    runs += 1;
                     has_run = details.is_empty() || !is_behind(&cursors);
                 }
                 if !has_run {

@@ -169,8 +169,8 @@ impl Plan {
             let mut run_id = 0;
             for weight in &weights {
                 let runs = (left / weight).min(self.count.into());
-                left = left - runs * weight;
-                run_id = run_id + runs as u64;
+                left -= runs * weight;
+                run_id += runs as u64;
                 if runs < self.count.into() {
                     break;
                 }

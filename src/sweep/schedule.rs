@@ -174,8 +174,8 @@ impl Iterator for BlockSplitter<'_> {
         for (combination, stretch) in self.plan.stretches(gap.clone()) {
             let share = self.share(&self.plan.parameters(combination));
             let fitting = ((room / share) as u64).min(stretch.end - stretch.start);
-            runs = runs + fitting;
-            room = room - fitting as f64 * share;
+            runs += fitting;
+            room -= fitting as f64 * share;
             if stretch.start + fitting < stretch.end {
                 break;
             }

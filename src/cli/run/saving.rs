@@ -46,7 +46,7 @@ impl<'a> Saver<'a> {
         }];
         let runs = self.next..run_id as u64 + 1;
         self.next = runs.end;
-        self.rows = self.rows + 1;
+        self.rows += 1;
         let open = || Store::open(self.out, self.manifest.clone(), 0..self.manifest.runs, 1, &self.access);
         let store = self.store.take().map_or_else(open, Ok)?;
         self.store.insert(store).add(RowBlock { runs, batches: outcome.rows.to_batches(), census, scenarios })

@@ -229,9 +229,9 @@ fn take_group<V: Vector>(edges: &mut u64, choosing: &[V; BAND]) -> ([usize; SHAR
         let lanes = choosing[at].top_bits();
         if lanes & taken == 0 {
             group[size] = at;
-            size = size + 1;
-            taken = taken | lanes;
-            *edges = *edges & !(1 << at);
+            size += 1;
+            taken |= lanes;
+            *edges &= !(1 << at);
             if size == SHARING {
                 break;
             }

@@ -55,7 +55,7 @@ impl<K: Key> OfferQueue<K> {
         let edge = self.ends.len() as u32;
         self.ends.push(cells.map(|cell| {
             let keys_of_cell = &mut self.cells[cell as usize];
-            keys_of_cell.edges = keys_of_cell.edges + 1;
+            keys_of_cell.edges += 1;
             keys_of_cell.last_edge = edge;
             (cell, keys_of_cell.edges - 1)
         }));

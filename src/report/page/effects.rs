@@ -25,17 +25,17 @@ pub(super) struct Pool {
 
 impl Pool {
     pub(super) fn add_score(&mut self, score: f64) {
-        self.scores = self.scores + 1.0;
-        self.sum = self.sum + score;
-        self.squares = self.squares + score * score;
+        self.scores += 1.0;
+        self.sum += score;
+        self.squares += score * score;
     }
 
     fn add(&mut self, other: &Self) {
-        self.evaluated = self.evaluated + other.evaluated;
-        self.stable = self.stable + other.stable;
-        self.scores = self.scores + other.scores;
-        self.sum = self.sum + other.sum;
-        self.squares = self.squares + other.squares;
+        self.evaluated += other.evaluated;
+        self.stable += other.stable;
+        self.scores += other.scores;
+        self.sum += other.sum;
+        self.squares += other.squares;
     }
 
     /// Wilson's interval, which holds up for shares near 0 and 1.

@@ -46,7 +46,7 @@ impl Histogram {
         // While values are coming, there is room to spare on both sides.
         let spare = if value.is_some() { FINE_BINS / 2 } else { 0 };
         self.first = (low >> more).saturating_sub(spare as i64);
-        self.shift = self.shift + more;
+        self.shift += more;
         self.counts = vec![0; used + 2 * spare];
         bins.iter().for_each(|&(bin, count)| self.counts[((bin >> more) - self.first) as usize] += count);
     }

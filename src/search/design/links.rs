@@ -204,8 +204,8 @@ impl<'a> Links<'a> {
         self.queue.clear();
         for &tile in &self.grid.open {
             let partners = self.partners[tile as usize].len();
-            used = used + usize::from(partners > 0);
-            far = far + u32::from(partners == self.needs);
+            used += usize::from(partners > 0);
+            far += u32::from(partners == self.needs);
             self.distances[tile as usize] = if partners == self.needs { u8::MAX } else { 0 };
             if (1..self.needs).contains(&partners) {
                 self.queue.push(tile);
@@ -219,8 +219,8 @@ impl<'a> Links<'a> {
                 if self.distances[partner as usize] == u8::MAX {
                     self.distances[partner as usize] = steps;
                     self.queue.push(partner);
-                    worth = worth + self.worth[usize::from(steps)];
-                    far = far - 1;
+                    worth += self.worth[usize::from(steps)];
+                    far -= 1;
                 }
             }
             next += 1;

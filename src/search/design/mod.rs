@@ -153,8 +153,8 @@ impl<'a> Designer<'a> {
             let before = (self.archive.len(), self.evaluator.evaluations);
             if self.archive.len() < wanted {
                 self.start_lineage(lineage, failures, report)?;
-                lineage = lineage + 1;
-                failures = failures + u64::from(self.archive.len() == before.0);
+                lineage += 1;
+                failures += u64::from(self.archive.len() == before.0);
             }
             // Finding enough boards comes first, unless they are hard to come by.
             if let Some(objective) =

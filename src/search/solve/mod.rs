@@ -210,7 +210,7 @@ impl LevelSolver {
                 }
             }
             let Some(new_cost) = trial.cost(&layout.tiles, lowest_cost) else { break };
-            evaluations = evaluations + 1;
+            evaluations += 1;
             proposals = 0;
             self.evaluations.fetch_add(1, Relaxed);
             let gain = (new_cost < lowest_cost).then(|| Best { cost: new_cost, tiles: layout.tiles.clone() });

@@ -109,7 +109,7 @@ impl SwapRound for ComponentRound<'_> {
         if amount <= self.round.most(slots) {
             self.round.carry_out(slots, amount, self.run_log.tick, &mut self.run_log.cells);
             edge.last_used = self.run_log.tick;
-            self.swaps = self.swaps + 1;
+            self.swaps += 1;
             return u64::NONE;
         }
         // Allowances only shrink, so an offer fits just where it would get the same rank again.

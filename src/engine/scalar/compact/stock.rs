@@ -112,8 +112,8 @@ impl Stock {
                 counts += unmet | (used_up & by_role(1, 0));
             }
             let [reacted, unmet @ ..] = summed(counts);
-            reactions = reactions + reacted;
-            unmet_needs = unmet_needs + unmet.iter().sum::<u64>();
+            reactions += reacted;
+            unmet_needs += unmet.iter().sum::<u64>();
         }
         (reactions, unmet_needs)
     }
