@@ -26,7 +26,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 /// Returns early with [`Error::Invalid`].
 macro_rules! refuse {
-    ($($message:tt)*) => { return Err($crate::Error::Invalid(format!($($message)*))) };
+    ($($message:tt)*) => { return Err($crate::error::Error::Invalid(format!($($message)*))) };
 }
 pub(crate) use refuse;
 

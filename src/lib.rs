@@ -23,12 +23,15 @@
 //! ```
 
 // A module uses only those above it. A test in `tests/project.rs` holds them to this order.
-mod command;
+mod text;
+
 mod error;
+
+mod command;
 mod groups;
+mod lookup;
 mod number;
 mod stop;
-mod text;
 mod text_file;
 mod threads;
 

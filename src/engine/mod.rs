@@ -26,8 +26,8 @@ pub(crate) use scenarios::Outcome;
 pub(crate) use state::CellState;
 
 use crate::error::{Result, refuse};
+use crate::lookup::lookup;
 use crate::score::Tally;
-use crate::text::lookup;
 
 /// Which engine runs the scenarios. It changes speed, never results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

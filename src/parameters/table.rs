@@ -4,9 +4,10 @@ use std::fmt;
 
 use super::{Parameters, RandomSource};
 use crate::error::{Result, refuse};
+use crate::lookup::lookup;
 use crate::model::limits;
 use crate::number;
-use crate::text::{lookup, quoted};
+use crate::text::quoted;
 
 pub(crate) struct Parameter {
     pub name: &'static str,

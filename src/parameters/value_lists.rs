@@ -4,9 +4,10 @@ use foldhash::HashSet;
 
 use super::{PARAMETERS, Parameter, Parameters, Value};
 use crate::error::{Result, refuse};
+use crate::lookup::lookup;
 use crate::model::{Scenario, limits};
 use crate::number::{self, Item};
-use crate::text::{grouped, lookup, quoted};
+use crate::text::{grouped, quoted};
 
 const FULL_BOARD: &str = "size=10 cells=100% rocks=0";
 const LEVEL_SETTINGS: &str = "swap_rounds=4 need_desired=16 need_reserve=4 need_overflow=true glow_ttl=200";

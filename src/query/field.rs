@@ -1,8 +1,9 @@
 //! Columns as a user names them, and orders by them.
 
 use crate::error::{Error, Result};
+use crate::lookup::{did_you_mean, lookup};
 use crate::tables::{Heading, Table};
-use crate::text::{did_you_mean, lookup, quoted};
+use crate::text::quoted;
 
 /// In the order in which a name is looked for.
 const TABLES: [Table; 4] = [Table::Runs, Table::Measures, Table::Cells, Table::Ticks];

@@ -6,11 +6,12 @@ use serde_json::Value as Json;
 
 use super::Field;
 use crate::error::{Result, refuse};
+use crate::lookup::lookup;
 use crate::model::limits;
 use crate::number::{self, Item};
 use crate::parameters::{PARAMETERS, Parameter, Value, ValueLists};
 use crate::tables::{ColumnType, Datum, Heading};
-use crate::text::{lookup, quoted};
+use crate::text::quoted;
 
 /// Longer signs first, each with the orderings that pass it.
 const COMPARISONS: [(&str, &[Ordering]); 10] = [

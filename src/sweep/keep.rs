@@ -1,8 +1,8 @@
 //! `--keep`: which runs get rows.
 
 use crate::error::Result;
+use crate::lookup::lookup;
 use crate::score::{Flag, Summary, strain_allowance};
-use crate::text::lookup;
 
 /// The flags that a run must all have.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -8,11 +8,12 @@ use super::keep::Keep;
 use crate::command::Command;
 use crate::error::{Error, Result, refuse};
 use crate::folder::{Manifest, Purpose};
+use crate::lookup::{did_you_mean, lookup};
 use crate::measures::Detail;
 use crate::model::Scenario;
 use crate::parameters::{PARAMETERS, ValueLists};
 use crate::tables::Record;
-use crate::text::{self, did_you_mean, lookup, printable, quoted, shown_path};
+use crate::text::{self, printable, quoted, shown_path};
 use crate::{number, text_file};
 
 const KEYS: [&str; 6] = ["preset", "count", "seed", "keep", "tables", "skip_invalid"];

@@ -20,9 +20,10 @@ pub(crate) use runs::{Origin, RunRow};
 pub(crate) use write::{ROW_GROUP, TableWriter};
 
 use crate::error::{Result, refuse};
+use crate::lookup::lookup;
 use crate::measures::{Detail, DetailedRun};
 use crate::model::Scenario;
-use crate::text::{grouped, lookup};
+use crate::text::grouped;
 use column::Row;
 use detail::{CellRow, TickRow};
 

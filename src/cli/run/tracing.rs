@@ -7,11 +7,12 @@ use clap::Args;
 use crate::cli::{Status, console};
 use crate::engine::Runner;
 use crate::error::{Error, Result, refuse};
+use crate::lookup::did_you_mean;
 use crate::measures::Trace;
 use crate::model::Scenario;
 use crate::number::{self, Item};
 use crate::query::RunSpec;
-use crate::text::{did_you_mean, quoted};
+use crate::text::quoted;
 
 /// Lines are printed once this many bytes of them wait.
 const BUFFER: usize = 1 << 16;

@@ -9,8 +9,9 @@ use jsonc_parser::{Scanner, ScannerOptions};
 
 use super::remarks::Remarks;
 use crate::error::{Error, Result};
+use crate::lookup::did_you_mean;
 use crate::model::limits;
-use crate::text::{did_you_mean, grouped, position, printable, quoted};
+use crate::text::{grouped, position, printable, quoted};
 
 const NESTING_IN_THE_GAME: usize = 64;
 

@@ -8,8 +8,9 @@ use foldhash::HashMap;
 use super::reader::{Placed, Text, error_at};
 use super::unchecked::{self, UncheckedScenario};
 use crate::error::{Error, Result, refuse};
+use crate::lookup::did_you_mean;
 use crate::model::{Cell, CellKind, Resource, Role, SLOTS, Scenario, Slot, Source, Tile, Win};
-use crate::text::{did_you_mean, quoted};
+use crate::text::quoted;
 
 const DEFAULT_CAPACITY: u32 = 100;
 
@@ -121,7 +122,7 @@ impl<'a> Checker<'a> {
 
     fn word<T: Copy>(&self, what: &str, word: &Text<'_>, options: &[T], name: fn(T) -> &'static str) -> Result<T> {
         let options = options.iter().map(|&option| (name(option), option));
-        crate::text::lookup(what, &word.value, options).map_err(|error| self.error(word.at, error))
+        crate::lookup::lookup(what, &word.value, options).map_err(|error| self.error(word.at, error))
     }
 
     /// Returns the distinct rocks.
