@@ -22,8 +22,12 @@
 //! # Ok::<(), cellsweep::Error>(())
 //! ```
 
+// The commands name the library as any other program does.
+#[cfg(feature = "cli")]
+extern crate self as cellsweep;
+
 // A module uses only those above it. A test in `tests/project.rs` holds them to this order.
-mod text;
+pub mod text;
 
 mod error;
 
@@ -65,7 +69,7 @@ mod report;
 pub mod cli;
 
 pub use engine::Engine;
-pub use error::{Error, Result};
+pub use error::{Error, ErrorKind, Remedy, Result};
 pub use model::Scenario;
 pub use parameters::Parameters;
 pub use score::{Flag, Summary};

@@ -86,7 +86,7 @@ fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
 
 /// Reads a whole input file of at most `limit` bytes.
 pub(crate) fn read_file(path: &Path, limit: u64) -> Result<Vec<u8>> {
-    let file = std::fs::File::open(path).map_err(|cause| Error::Invalid(format!("cannot be opened: {cause}")))?;
+    let file = std::fs::File::open(path).map_err(|cause| Error::unreadable("cannot be opened", cause))?;
     check_length(file.metadata().map_or(0, |metadata| metadata.len()), limit)?;
     read_stream(file, limit)
 }
@@ -100,7 +100,7 @@ pub(crate) fn read_if_file(path: &Path, limit: u64) -> Option<Vec<u8>> {
 pub(crate) fn read_stream(stream: impl Read, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let read = stream.take(limit + 1).read_to_end(&mut bytes);
-    read.map_err(|cause| Error::Invalid(format!("cannot be read: {cause}")))?;
+    read.map_err(|cause| Error::unreadable("cannot be read", cause))?;
     check_length(bytes.len() as u64, limit)?;
     Ok(bytes)
 }

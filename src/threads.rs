@@ -10,5 +10,5 @@ pub(crate) fn all_cores() -> usize {
 
 pub(crate) fn pool(threads: usize) -> Result<rayon::ThreadPool> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    pool.map_err(|cause| Error::Failed(format!("cannot start {threads} threads: {cause}")))
+    pool.map_err(|cause| Error::system(format_args!("cannot start {threads} threads"), cause))
 }

@@ -40,5 +40,5 @@ pub(super) fn warn(text: impl Display) {
 }
 
 pub(super) fn error(error: &Error) {
-    note(format_args!("error: {error}"));
+    note(format_args!("error: {}", error.describe(super::remedies::in_flags)));
 }

@@ -5,6 +5,7 @@ mod export;
 mod flags;
 mod inputs;
 mod progress;
+mod remedies;
 mod report;
 mod run;
 mod search;
@@ -21,7 +22,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::folder::WriteAccess;
 use crate::output::Guard;
 use crate::stop::Stop;
@@ -95,7 +96,7 @@ pub fn main() -> ExitCode {
         }
         Err(error) => {
             console::error(&error);
-            if matches!(error, Error::Invalid(_)) { 2 } else { 1 }
+            if error.kind() == ErrorKind::Invalid { 2 } else { 1 }
         }
     })
 }

@@ -16,12 +16,12 @@ use crate::folder::FileName;
 use crate::output::Guard;
 use crate::parameters::Parameters;
 use crate::query::{Replay, RunSpec};
-use crate::report::{map, shown_json};
+use crate::report::map;
 use crate::score::{Flag, Summary, strain_allowance};
 use crate::search::{Closest, DesignSpace, Designer, Find, FindsFolder, Goal, Objective, SearchOptions, Shortfall};
 use crate::stop::{self, GRACE, Stop, Stops};
 use crate::tables::{Record, Table};
-use crate::text::{aligned, counted, grouped, shown_path};
+use crate::text::{aligned, counted, grouped, shown_json, shown_path};
 use crate::threads;
 
 #[derive(Args)]

@@ -13,14 +13,14 @@ use super::inputs::{self, Input};
 use super::progress::Progress;
 use super::{Status, console};
 use crate::engine::Runner;
-use crate::error::{Error, Result, refuse};
+use crate::error::{Error, ErrorKind, Result, refuse};
 use crate::output::Guard;
-use crate::report::{shown_json, why_not_won};
+use crate::report::why_not_won;
 use crate::search::{BestLayout, LevelFiles, LevelSolver, PLAY_EVENT_CAPACITY, PLAY_TICKS};
 use crate::sources::json::ScenarioFile;
 use crate::stop::{Stop, Stops};
 use crate::sweep::RunOptions;
-use crate::text::{aligned, counted, grouped, printable, shown_path};
+use crate::text::{aligned, counted, grouped, printable, shown_json, shown_path};
 use crate::threads;
 
 #[derive(Args)]
@@ -88,7 +88,7 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     for input in inputs.iter().take_while(|_| !stop.is_requested()) {
         let outcome = match solver.solve(input) {
             Err(Error::Stopped) => break,
-            Err(error @ Error::Invalid(_)) => {
+            Err(error) if error.kind() == ErrorKind::Invalid => {
                 console::error(&error);
                 status = status.max(Status::BadInput);
                 continue;

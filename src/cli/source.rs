@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::flags::ParameterFlags;
 use super::inputs::{self, Input};
-use crate::error::{Result, refuse};
+use crate::error::{Remedy, Result, refuse};
 use crate::folder::Folder;
 use crate::query::RunSpec;
 use crate::stop::Stop;
@@ -46,7 +46,7 @@ impl Source {
                 Ok(RunSpec::from_file(input.name, &input.path, scenario, &parameters.for_files(&[])?))
             }
             Self::Folder(folder) => {
-                refuse!("{} is a folder; say which of its runs with --run-id", shown_path(&folder.path))
+                refuse!(Remedy::ChooseRun => "{} is a folder", shown_path(&folder.path))
             }
             Self::Run(folder, run_id) => parameters.refuse_any().and_then(|()| RunSpec::from_folder(folder, run_id)),
         }

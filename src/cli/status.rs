@@ -85,7 +85,7 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
         contents.strays.iter().map(|(path, _)| ("Stray", format!("{} is no part of these results", shown_path(path)))),
     );
     if !finished && manifest.purpose == Purpose::Sweep && contents.claims.is_empty() {
-        lines.push(("Resume", folder.resuming_command().to_string()));
+        lines.push(("Resume", super::remedies::resuming_command(&folder.plan_file())));
     }
     let state = match missing {
         0 if finished => "Finished",

@@ -10,11 +10,11 @@ use super::{Status, console};
 use crate::error::Result;
 use crate::folder::{Folder, Purpose};
 use crate::query::{Field, Filter, Leaders, MOST_ROWS, Order, ParetoFront, Results, RowLocation};
-use crate::report::{Export, shown_json};
+use crate::report::Export;
 use crate::stop::Stop;
 use crate::sweep::Plan;
 use crate::tables::{Record, Table};
-use crate::text::{aligned, counted, shown_path};
+use crate::text::{aligned, counted, shown_json, shown_path};
 
 /// Whole rows are fetched so many at a time.
 const PAGE: usize = 5_000;

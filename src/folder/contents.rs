@@ -8,7 +8,7 @@ use super::claims::claims;
 use super::part::Checksum;
 use super::recognise::{self, TableFile};
 use super::{FileName, Folder, Part, Purpose, Runs, lock, overlap};
-use crate::error::{Error, OrCannot, Result, refuse};
+use crate::error::{ErrorKind, OrCannot, Result, refuse};
 use crate::tables::Table;
 use crate::text::{counted, listed, shown_path};
 
@@ -107,7 +107,7 @@ impl Folder {
             match self.contents_unlocked(runs) {
                 Ok(contents) if !contents.faults.is_empty() && !contents.claims.is_empty() => {}
                 found => match found.and_then(&read) {
-                    Err(Error::Failed(_)) if self.work().exists() => {}
+                    Err(error) if error.kind() == ErrorKind::Failed && self.work().exists() => {}
                     result => return result,
                 },
             }

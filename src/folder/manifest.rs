@@ -72,9 +72,7 @@ impl Manifest {
     }
 
     pub(crate) fn parse(text: &str) -> Result<Self> {
-        let not_ours = |error: serde_json::Error| {
-            Error::Invalid(format!("damaged, or not cellsweep's: {}", printable(&error.to_string())))
-        };
+        let not_ours = |error: serde_json::Error| Error::unreadable("damaged, or not cellsweep's", error);
         let json: Json = serde_json::from_str(text).map_err(not_ours)?;
         if let Some(version) = json["format_version"].as_u64().filter(|&version| version > FORMAT_VERSION) {
             refuse!(

@@ -25,7 +25,6 @@ pub(crate) use names::FileName;
 pub(crate) use part::{Part, RowBlock};
 pub(crate) use store::{Start, Store, WriteAccess};
 
-use crate::command::Command;
 use crate::error::{Result, refuse};
 use crate::stop::Stop;
 use crate::tables::{CensusRow, Cursor, Table};
@@ -68,9 +67,9 @@ impl Folder {
         self.manifest.scenario_name(run_id).path_in(&self.path)
     }
 
-    /// For a sweep.
-    pub(crate) fn resuming_command(&self) -> Command {
-        Command::new("sweep").path(&self.path.join(manifest::FILE)).out(&self.path)
+    /// The folder's `plan.json`, which for a sweep serves as its plan.
+    pub(crate) fn plan_file(&self) -> PathBuf {
+        self.path.join(manifest::FILE)
     }
 
     /// All that a command which reads the folder has as its inputs.

@@ -9,7 +9,7 @@ use super::part::StagedPart;
 use super::work::WorkKind;
 use super::writer::Writer;
 use super::{Contents, FileName, Folder, Manifest, Part, Purpose, RowBlock, Runs, manifest, shown_runs};
-use crate::error::{Error, OrCannot, Result, refuse};
+use crate::error::{Error, OrCannot, Remedy, Result, refuse};
 use crate::output::{Guard, disk};
 use crate::stop::{Saving, Stop};
 use crate::tables::{ROW_GROUP, Table};
@@ -80,7 +80,7 @@ impl Store {
         let differences = folder.manifest.differences(manifest);
         if !differences.is_empty() {
             refuse!(
-                "{} holds a different plan:\n  {}\nChoose another --out, or add --overwrite to replace it.",
+                Remedy::OtherFolderOrOverwrite => "{} holds a different plan:\n  {}",
                 shown_path(path),
                 differences.join("\n  ")
             );
@@ -192,7 +192,7 @@ impl Store {
         let tables: Vec<_> = self.folder.manifest.tables().filter(|&table| table != Table::Census).collect();
         // Damage must not pass into a part with a fresh checksum.
         if let Some(fault) = self.folder.contents(&part.runs)?.faults.first() {
-            return Err(fault).or_cannot("merge the parts in", &self.folder.path);
+            return Err(fault.to_string()).or_cannot("merge the parts in", &self.folder.path);
         }
         for table in tables {
             let mut cursor = self.folder.rows(part, table, None)?;

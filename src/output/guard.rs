@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use super::disk;
 use super::mark::Mark;
-use crate::error::{Error, OrCannot, Result, refuse};
+use crate::error::{Error, OrCannot, Remedy, Result, refuse};
 use crate::text::shown_path;
 use crate::text_file;
 
@@ -126,7 +126,7 @@ impl Guard {
         } else if !can_be_overwritten {
             Err(Self::in_the_way(target.path))
         } else if !self.overwrites {
-            refuse!("{} already holds something else; add --overwrite to replace it", shown_path(target.path))
+            refuse!(Remedy::Overwrite => "{} already holds something else", shown_path(target.path))
         } else {
             Ok(())
         }
@@ -150,10 +150,7 @@ impl Guard {
         refuse_file_for_folder(folder)?;
         earlier.iter().try_for_each(|path| self.refuse_input(path))?;
         if !earlier.is_empty() && !self.overwrites {
-            refuse!(
-                "{} already holds results; choose another --out, or add --overwrite to replace them",
-                shown_path(folder)
-            );
+            refuse!(Remedy::OtherFolderOrOverwrite => "{} already holds results", shown_path(folder));
         }
         check_writable(folder)
     }
@@ -221,7 +218,9 @@ fn check_writable(folder: &Path) -> Result<()> {
     match nearest.is_dir() {
         false => Err(format!("{} is not a folder", shown_path(nearest))).or_cannot("write in", folder),
         #[cfg(unix)]
-        true => rustix::fs::access(nearest, rustix::fs::Access::WRITE_OK).or_cannot("write in", nearest),
+        true => rustix::fs::access(nearest, rustix::fs::Access::WRITE_OK)
+            .map_err(std::io::Error::from)
+            .or_cannot("write in", nearest),
         #[cfg(not(unix))]
         true => Ok(()),
     }

@@ -1,7 +1,7 @@
 //! Streams over a folder's rows, joining its tables. They are all in the order of `run_id`, so that takes no memory.
 
 use super::{Field, Filter};
-use crate::error::{Result, refuse};
+use crate::error::{Remedy, Result, refuse};
 use crate::folder::{Folder, Part, Purpose};
 use crate::tables::{Cursor, Datum, Record, Table};
 use crate::text::shown_path;
@@ -55,9 +55,9 @@ impl Results {
         let contents = folder.contents(&folder.all_runs())?;
         if let Some(fault) = contents.faults.first().filter(|_| !contents.needs_recovery) {
             if folder.manifest.purpose == Purpose::Sweep {
-                refuse!("{fault}; to mend it: {}", folder.resuming_command());
+                refuse!(Remedy::Resume(folder.plan_file()) => "{fault}");
             }
-            refuse!("{fault}; to mend it, run the command that wrote the folder again, with --overwrite");
+            refuse!(Remedy::Remake => "{fault}");
         }
         let missing = contents.missing(&folder.all_runs());
         let warnings = folder.warnings(&contents);
@@ -78,7 +78,7 @@ impl Results {
                 let name = field.heading.name;
                 let table = field.table.name();
                 refuse!(
-                    "{name} is in the {table} table, which {} lacks; it is written with --tables {table}",
+                    Remedy::AddTable(table) => "{name} is in the {table} table, which {} lacks",
                     shown_path(&self.folder.path)
                 );
             }

@@ -13,5 +13,5 @@ pub(crate) use export::Export;
 pub(crate) use map::{Labels, map};
 use overview::Overview;
 pub(crate) use page::{folder_page, is_page, scenario_page};
-pub(crate) use scorecard::{facts, scorecard, shown_json};
+pub(crate) use scorecard::{facts, scorecard};
 pub(crate) use summary::SweepSummary;

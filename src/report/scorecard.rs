@@ -1,10 +1,8 @@
 //! One run's score and flags as text.
 
-use serde_json::Value as Json;
-
 use crate::model::Scenario;
 use crate::score::{Flag, Summary};
-use crate::text::{aligned, counted, grouped, printable};
+use crate::text::{aligned, counted, grouped};
 
 /// The components that can differ from 0, signed as they count, each with how it came about.
 pub(super) fn components(summary: &Summary) -> [(&'static str, i64, String); 4] {
@@ -55,14 +53,4 @@ pub(crate) fn scorecard(scenario: &Scenario, summary: &Summary) -> String {
     let stable = if summary.stable() { "Stable" } else { "Not stable" };
     let won = win_line(scenario, summary).map_or_else(String::new, |line| format!("\n{line}\n"));
     format!("{}\n{stable}\n{}{won}", aligned(score), aligned(flags))
-}
-
-/// A column's value in a table for the terminal.
-pub(crate) fn shown_json(value: &Json) -> String {
-    match value {
-        Json::Null => "-".to_owned(),
-        Json::String(text) => printable(text).into_owned(),
-        Json::Number(number) if number.is_f64() => format!("{:.3}", number.as_f64().unwrap_or_default()),
-        other => other.to_string(),
-    }
 }

@@ -6,13 +6,13 @@ use serde_json::{Value as Json, json};
 
 use super::Request;
 use super::keep::Keep;
-use crate::error::{Error, Result, refuse};
+use crate::error::{Error, Remedy, Result, refuse};
 use crate::folder::{Manifest, Purpose, Runs};
 use crate::measures::Detail;
 use crate::number;
 use crate::parameters::{Parameters, ValueLists};
 use crate::tables::{Record, Table};
-use crate::text::{counted, grouped, quoted};
+use crate::text::{counted, quoted};
 
 /// Far beyond any real sweep, and small enough for every `run_id` to be exact as a double.
 const MOST_RUNS: u64 = 1 << 53;
@@ -38,7 +38,7 @@ impl Plan {
         let count = match request.count {
             Some(0) => refuse!("count: expected at least 1"),
             Some(count) => count,
-            None => refuse!("count is missing; give the number of seeds for each combination, as in --count 1000"),
+            None => refuse!(Remedy::GiveCount => "count is missing"),
         };
         let Some(last_seed) = seed.checked_add_unsigned(count - 1) else {
             refuse!("count {count} from seed {seed} overflows the 64 bits of a seed")
@@ -66,11 +66,9 @@ impl Plan {
         match plan.skipped.take_if(|_| plan.valid.is_empty() || request.skip_invalid != Some(true)) {
             Some((_, error)) if all == 1 => return Err(error),
             Some((_, error)) if plan.valid.is_empty() => return Err(error.within("no combination is possible")),
-            Some((skipped, error)) => refuse!(
-                "{error}\n--skip-invalid would drop {} of the {}.",
-                grouped(skipped as u64),
-                counted(all, "combination")
-            ),
+            Some((skipped, error)) => {
+                refuse!(Remedy::SkipInvalid { invalid: skipped as u64, all: all as u64 } => "{error}")
+            }
             None => {}
         }
         if count.checked_mul(plan.valid.len() as u64).is_none_or(|runs| runs > MOST_RUNS) {

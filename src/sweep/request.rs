@@ -5,8 +5,7 @@ use std::path::Path;
 use serde_json::Value as Json;
 
 use super::keep::Keep;
-use crate::command::Command;
-use crate::error::{Error, Result, refuse};
+use crate::error::{Error, Remedy, Result, refuse};
 use crate::folder::{Manifest, Purpose};
 use crate::lookup::{did_you_mean, lookup};
 use crate::measures::Detail;
@@ -78,10 +77,10 @@ impl Request {
     pub(crate) fn read(path: &Path) -> Result<Self> {
         let read = |bytes: Vec<u8>| {
             Self::parse(&text_file::decode(&bytes)?.text).map_err(|error| match Scenario::from_json(&bytes) {
-                Ok(_) => Error::Invalid(format!(
-                    "this is a scenario, not a plan; to run it: {}",
-                    Command::new("run").path(path)
-                )),
+                Ok(_) => Error::Refused {
+                    message: "this is a scenario, not a plan".into(),
+                    remedy: Remedy::RunAsScenario(path.to_owned()),
+                },
                 Err(_) => error,
             })
         };
@@ -109,7 +108,8 @@ impl Request {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let record = toml::from_str(&text).map_err(|error| {
             let place = text::position(&text, error.span().map_or(0, |span| span.start));
-            Error::Invalid(format!("{place}: not valid TOML: {}", printable(error.message())))
+            let message = format!("{place}: not valid TOML: {}", printable(error.message()));
+            Error::Unreadable { message, cause: error.into() }
         })?;
         Self::from_record(&record)
     }
@@ -147,12 +147,11 @@ fn word(value: &Json) -> Result<String> {
 
 fn known_key(key: &str) -> Result<&'static str> {
     let known = || KEYS.into_iter().chain(PARAMETERS.iter().map(|parameter| parameter.name));
-    lookup("key", key, known().map(|key| (key, key))).map_err(|_| {
-        Error::Invalid(match key {
-            "out" | "threads" | "engine" | "simd" | "shard" => {
-                format!("{key} does not change results, so it is no part of a plan; use --{key}")
-            }
-            _ => format!("unknown key {}{}", quoted(key), did_you_mean(key, known())),
-        })
-    })
+    if let Some(option) =
+        ["out", "threads", "engine", "simd", "shard", "extend"].into_iter().find(|&option| option == key)
+    {
+        refuse!(Remedy::SetOption(option) => "{key} does not change results, so it is no part of a plan");
+    }
+    let unknown = |_| Error::Invalid(format!("unknown key {}{}", quoted(key), did_you_mean(key, known())));
+    lookup("key", key, known().map(|key| (key, key))).map_err(unknown)
 }

@@ -60,7 +60,7 @@ fn bad_plans_are_refused_by_name() {
     for (toml, message) in [
         ("count = 1\nsorce_rate = 4", "unknown key \"sorce_rate\" (did you mean \"source_rate\"?)"),
         ("count = 1\nsize = 5", "cells 100 and rocks 20 do not fit a 5 × 5 grid"),
-        ("count = 1\nsize = [5, 16]", "--skip-invalid would drop 1 of the 2 combinations"),
+        ("count = 1\nsize = [5, 16]", "skip_invalid would drop 1 of the 2 combinations"),
         ("count = 1\nmax_swap = '1..8:0'", "max_swap: the step of the range \"1..8:0\" must be above zero"),
         ("count = 1\nmax_swap = '8..1'", "max_swap: the range \"8..1\" is empty"),
         ("count = 1\nmax_swap = []", "max_swap: expected a whole number"),
@@ -183,7 +183,7 @@ fn a_failure_at_any_step_leaves_a_readable_folder_that_resumes() {
             20
         );
         match outcome {
-            Err(error) => assert!(matches!(error, crate::Error::Failed(_)), "{error}"),
+            Err(error) => assert!(error.kind() == crate::ErrorKind::Failed, "{error}"),
             Ok(()) => return assert!(allowed > 100, "the sweep should take many parts"),
         }
     }

@@ -5,10 +5,10 @@ use serde_json::{Value as Json, json};
 
 use crate::measures::{Detail, DetailedRun};
 use crate::query::RunSpec;
-use crate::report::{Section, explain, facts, map, scorecard, shown_json};
+use crate::report::{Section, explain, facts, map, scorecard};
 use crate::score::{Flag, Summary};
 use crate::tables::{Record, Rows, Table};
-use crate::text::{aligned, grouped};
+use crate::text::{aligned, grouped, shown_json};
 
 pub(super) const TABLE_HEADER: [&str; 7] =
     ["name", "cells", "total_score", "won_tick", "alive_ticks", "stable", "failed flags"];

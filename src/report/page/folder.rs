@@ -6,14 +6,14 @@ use super::board::board;
 use super::effects::{Effects, Pool};
 use super::histogram::{Histogram, ShareHistogram};
 use crate::engine::Runner;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::folder::Purpose;
 use crate::measures::QUALITIES;
 use crate::query::{Field, Leaders, Order, Replay, Results, RunSpec};
-use crate::report::{Overview, shown_json};
+use crate::report::Overview;
 use crate::sweep::Plan;
 use crate::tables::{Census, Record, RunRow, Table};
-use crate::text::{counted, grouped, listed, percent, shown_path};
+use crate::text::{counted, grouped, listed, percent, shown_json, shown_path};
 
 const GALLERY: usize = 12;
 /// A board is drawn in the gallery if it has no more cells and rocks than these, and its replay takes no more cell-ticks.
@@ -120,7 +120,7 @@ fn card(results: &Results, record: &Record, swept: &[&str], runner: &mut Runner)
         && number("rocks") <= MOST_ROCKS_DRAWN
         && number("cells") * number("ticks") <= MOST_REPLAYED;
     let fault = match results.folder.check_replayable(&results.parts, record) {
-        Err(Error::Invalid(fault)) => Some(fault),
+        Err(error) if error.kind() == ErrorKind::Invalid => Some(error.to_string()),
         checked => checked.map(|()| None)?,
     };
     let mut draw = || {

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::BestLayout;
-use crate::error::{Error, Result};
+use crate::error::{ErrorKind, Result};
 use crate::model::{Scenario, Tile};
 use crate::output::{Guard, Target, free_name};
 use crate::sources::json::ScenarioFile;
@@ -56,7 +56,10 @@ impl<'a> LevelFiles<'a> {
         let content = self.document.with_cells_moved(&tiles_of(&solution.scenario));
         let is_layout = |content: &[u8]| self.is_layout(content);
         let is_free = |path: &Path| {
-            !matches!(self.guard.check(Target::chosen(path, &is_layout), Some(&content)), Err(Error::Invalid(_)))
+            !self
+                .guard
+                .check(Target::chosen(path, &is_layout), Some(&content))
+                .is_err_and(|error| error.kind() == ErrorKind::Invalid)
         };
         let path = free_name(if solution.meets_goal { &self.solution } else { &self.closest }, is_free);
         self.guard.write(Target::chosen(&path, &is_layout), &content)?;

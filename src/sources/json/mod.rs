@@ -10,7 +10,7 @@ mod write;
 
 use std::path::Path;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{Scenario, Tile, limits};
 use crate::text::shown_path;
 use crate::text_file::{self, Decoded, Encoding, Oddity};
@@ -113,7 +113,7 @@ impl Scenario {
     /// # Errors
     /// If the file cannot be read, or is no valid scenario. The message has the file, line and column.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(ScenarioFile::read(path.as_ref())?.scenario)
+        Ok(ScenarioFile::read(path.as_ref()).map_err(Error::into_plain)?.scenario)
     }
 
     /// Reads the content of a scenario file.

@@ -1,7 +1,13 @@
-//! Showing users' text so that it stays text.
+//! Helpers for front ends that print results: numbers, tables, and users' text shown so that it stays text.
+
+mod shell;
 
 use std::borrow::Cow;
 use std::path::Path;
+
+use serde_json::Value as Json;
+
+pub use shell::shell_word;
 
 /// "line 3, column 7" for a byte offset.
 pub(crate) fn position(text: &str, offset: usize) -> String {
@@ -23,13 +29,13 @@ fn escape_where(text: &str, unsafe_to_print: impl Fn(char) -> bool, escape: fn(c
     text.chars().map(|c| if unsafe_to_print(c) { escape(c) } else { c.to_string() }).collect()
 }
 
-/// Spells out the characters that steer.
-pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+/// The text, with the characters spelled out that would steer a terminal or reorder the text around them.
+pub fn printable(text: &str) -> Cow<'_, str> {
     escape_where(text, steers, |c| c.escape_default().to_string())
 }
 
 /// The same JSON, with the steering characters that JSON allows raw escaped too.
-pub(crate) fn printable_json(json: &str) -> Cow<'_, str> {
+pub fn printable_json(json: &str) -> Cow<'_, str> {
     escape_where(json, |c| c > '~' && steers(c), |c| format!("\\u{:04x}", u32::from(c)))
 }
 
@@ -41,12 +47,13 @@ pub(crate) fn quoted(text: &str) -> String {
     }
 }
 
-pub(crate) fn shown_path(path: &Path) -> String {
+/// A path as [`printable`] text.
+pub fn shown_path(path: &Path) -> String {
     printable(&path.to_string_lossy()).into_owned()
 }
 
 /// 1234567 as "1,234,567".
-pub(crate) fn grouped(number: impl Into<i128>) -> String {
+pub fn grouped(number: impl Into<i128>) -> String {
     let number = number.into();
     let mut text = number.unsigned_abs().to_string();
     for at in (1..text.len()).rev().skip(2).step_by(3) {
@@ -56,13 +63,13 @@ pub(crate) fn grouped(number: impl Into<i128>) -> String {
 }
 
 /// "1 cell", "2,000 cells".
-pub(crate) fn counted(number: impl TryInto<i128>, noun: &str) -> String {
+pub fn counted(number: impl TryInto<i128>, noun: &str) -> String {
     let number = number.try_into().unwrap_or(i128::MAX);
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
 /// The first `most` items joined by commas, and how many more there are.
-pub(crate) fn listed(items: impl IntoIterator<Item = String>, most: usize) -> String {
+pub fn listed(items: impl IntoIterator<Item = String>, most: usize) -> String {
     let mut items = items.into_iter();
     let shown = items.by_ref().take(most).collect::<Vec<_>>().join(", ");
     match items.count() {
@@ -72,7 +79,7 @@ pub(crate) fn listed(items: impl IntoIterator<Item = String>, most: usize) -> St
 }
 
 /// "12.5%". A share that is not quite none or all never shows as either.
-pub(crate) fn percent(part: u64, whole: u64) -> String {
+pub fn percent(part: u64, whole: u64) -> String {
     match 100.0 * part as f64 / whole as f64 {
         _ if whole == 0 => "-".to_owned(),
         share if part > 0 && share < 0.1 => "<0.1%".to_owned(),
@@ -81,8 +88,27 @@ pub(crate) fn percent(part: u64, whole: u64) -> String {
     }
 }
 
+/// A column's value in a table for the terminal.
+pub fn shown_json(value: &Json) -> String {
+    match value {
+        Json::Null => "-".to_owned(),
+        Json::String(text) => printable(text).into_owned(),
+        Json::Number(number) if number.is_f64() => format!("{:.3}", number.as_f64().unwrap_or_default()),
+        other => other.to_string(),
+    }
+}
+
+/// A size in decimal units: "512 B", "8.00 GB".
+pub fn shown_bytes(bytes: u128) -> String {
+    let units = ["kB", "MB", "GB", "TB", "PB", "EB"].into_iter().zip(1..);
+    match units.take_while(|&(_, power)| bytes >= 1_000u128.pow(power)).last() {
+        Some((unit, power)) => format!("{:.2} {unit}", bytes as f64 / 1_000u128.pow(power) as f64),
+        None => format!("{bytes} B"),
+    }
+}
+
 /// Rows in columns. A column that holds numbers below its first row is set flush right.
-pub(crate) fn aligned(rows: impl IntoIterator<Item = Vec<String>>) -> String {
+pub fn aligned(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let rows: Vec<_> = rows.into_iter().collect();
     let is_number = |text: &String| text.chars().all(|c| c.is_ascii_digit() || "-.,%<>".contains(c));
     let columns: Vec<_> = (0..rows.iter().map(Vec::len).max().unwrap_or(0))

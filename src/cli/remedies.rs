@@ -1,0 +1,35 @@
+//! The library's remedies, in terms of flags and commands.
+
+use std::path::Path;
+
+use cellsweep::Remedy;
+use cellsweep::text::{counted, grouped, shell_word};
+
+pub(super) fn in_flags(remedy: &Remedy) -> String {
+    match remedy {
+        Remedy::Overwrite => "add --overwrite to replace it".to_owned(),
+        Remedy::OtherFolderOrOverwrite => "choose another --out, or add --overwrite to start afresh".to_owned(),
+        Remedy::Extend => "this plan is wider: add --extend to grow the folder to it, keeping its rows".to_owned(),
+        Remedy::WidenStoredPlan(plan) => {
+            format!("give {} as the plan, with flags for just what is to be wider", shell_word(plan))
+        }
+        Remedy::Resume(plan) => format!("to mend it: {}", resuming_command(plan)),
+        Remedy::Remake => "to mend it, run the command that wrote the folder again, with --overwrite".to_owned(),
+        Remedy::GiveCount => format!("{remedy}, as in --count 1000"),
+        Remedy::SkipInvalid { invalid, all, .. } => {
+            format!("--skip-invalid would drop {} of the {}", grouped(*invalid), counted(*all, "combination"))
+        }
+        Remedy::AddTable(table) => format!("it is written with --tables {table}"),
+        Remedy::KeepStable => "--keep stable would limit it to the stable runs".to_owned(),
+        Remedy::ChooseRun => format!("{remedy} with --run-id"),
+        Remedy::SetOption(option) => format!("use --{option}"),
+        Remedy::RunAsScenario(file) => format!("to run it: cellsweep run {}", shell_word(file)),
+        #[allow(unreachable_patterns, reason = "the library may gain remedies")]
+        other => other.to_string(),
+    }
+}
+
+/// The command that resumes the sweep whose `plan.json` this is.
+pub(super) fn resuming_command(plan: &Path) -> String {
+    format!("cellsweep sweep {} --out {}", shell_word(plan), shell_word(plan.parent().unwrap_or(plan)))
+}

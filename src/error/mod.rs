@@ -1,0 +1,199 @@
+//! The one error type.
+
+mod remedy;
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+use std::io;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
+pub use remedy::Remedy;
+
+use crate::text::shown_path;
+
+/// The error of another library, or of the system, that led to an [`Error`].
+type Cause = Box<dyn std::error::Error + Send + Sync>;
+
+/// Why something could not be done. The message names the cause and is safe to print in a terminal.
+///
+/// [`kind`](Self::kind) tells bad input from failed work, whatever the variant, and
+/// [`source`](std::error::Error::source) gives the error underneath.
+///
+/// [`Scenario::read`](crate::Scenario::read), [`Scenario::from_json`](crate::Scenario::from_json), and
+/// [`Sweep`](crate::Sweep)'s `set`, `for_each_batch`, `collect` and `write` promise to fail only as `Invalid` or `Failed`.
+/// Of the errors underneath, those two variants keep just the operating system's.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Error {
+    /// A parameter, plan, scenario or folder is not acceptable.
+    Invalid(String),
+    /// The input was fine but the work failed, as on a full disk.
+    Failed(String),
+    /// The work was asked to stop before it had a result.
+    Stopped,
+    /// The input is not acceptable as it is, but there is a known way out.
+    #[non_exhaustive]
+    Refused {
+        /// What is wrong.
+        message: String,
+        /// What would help.
+        remedy: Remedy,
+    },
+    /// An input could not be opened, read or parsed.
+    #[non_exhaustive]
+    Unreadable {
+        /// Which input, and why.
+        message: String,
+        /// The error of the system or the parser.
+        cause: Cause,
+    },
+    /// The system failed at some step of the work, such as writing a file or starting a thread.
+    #[non_exhaustive]
+    System {
+        /// Which step, and why.
+        message: String,
+        /// The error of the system or the Parquet library.
+        cause: Cause,
+    },
+}
+
+/// Whose fault an [`Error`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input is not acceptable, so trying again will not help.
+    Invalid,
+    /// The input was fine but the work failed.
+    Failed,
+    /// The work was asked to stop.
+    Stopped,
+}
+
+/// A result with this crate's [`Error`].
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Returns early with [`Error::Invalid`], or with [`Error::Refused`] if a remedy comes first: `remedy => "message"`.
+macro_rules! refuse {
+    ($remedy:expr => $($message:tt)*) => {
+        return Err($crate::error::Error::Refused { message: format!($($message)*), remedy: $remedy })
+    };
+    ($($message:tt)*) => { return Err($crate::error::Error::Invalid(format!($($message)*))) };
+}
+pub(crate) use refuse;
+
+impl Error {
+    /// Whether the input was bad, the work failed, or it was stopped.
+    pub fn kind(&self) -> ErrorKind {
+        match self {
+            Self::Invalid(_) | Self::Refused { .. } | Self::Unreadable { .. } => ErrorKind::Invalid,
+            Self::Failed(_) | Self::System { .. } => ErrorKind::Failed,
+            Self::Stopped => ErrorKind::Stopped,
+        }
+    }
+
+    /// The message, with its remedy in a front end's own words, such as the name of a flag.
+    pub fn describe(&self, word_remedy: impl FnOnce(&Remedy) -> String) -> String {
+        match self {
+            Self::Refused { message, remedy } => with_advice(message, &word_remedy(remedy)),
+            Self::Invalid(message)
+            | Self::Failed(message)
+            | Self::Unreadable { message, .. }
+            | Self::System { message, .. } => message.clone(),
+            Self::Stopped => "the work was stopped".to_owned(),
+        }
+    }
+
+    /// The message is `what`, a colon and the cause.
+    pub(crate) fn unreadable(what: impl Display, cause: impl Into<Cause>) -> Self {
+        let cause = cause.into();
+        Self::Unreadable { message: format!("{what}: {}", crate::text::printable(&cause.to_string())), cause }
+    }
+
+    /// The message is `what`, a colon and the cause.
+    pub(crate) fn system(what: impl Display, cause: impl Into<Cause>) -> Self {
+        let cause = cause.into();
+        Self::System { message: format!("{what}: {cause}"), cause }
+    }
+
+    /// Puts `place`, such as a file's name, in front of the message.
+    pub(crate) fn within(self, place: impl Display) -> Self {
+        self.reworded(|message| format!("{place}: {message}"))
+    }
+
+    /// The same error with another message, which `reword` makes from the present one.
+    pub(crate) fn reworded(mut self, reword: impl FnOnce(&str) -> String) -> Self {
+        match &mut self {
+            Self::Invalid(message)
+            | Self::Failed(message)
+            | Self::Refused { message, .. }
+            | Self::Unreadable { message, .. }
+            | Self::System { message, .. } => *message = reword(message),
+            Self::Stopped => {}
+        }
+        self
+    }
+
+    /// For the functions that promise to fail only as `Invalid` or `Failed`, on which programs match.
+    pub(crate) fn into_plain(self) -> Self {
+        match self.kind() {
+            ErrorKind::Invalid => Self::Invalid(self.to_string()),
+            ErrorKind::Failed | ErrorKind::Stopped => Self::Failed(self.to_string()),
+        }
+    }
+}
+
+/// A message and its advice: in one sentence, unless the message takes several lines.
+pub(crate) fn with_advice(message: &str, advice: &str) -> String {
+    match advice.split_at_checked(1).filter(|_| message.contains('\n')) {
+        Some((first, rest)) => format!("{message}\n{}{rest}", first.to_uppercase()),
+        None => format!("{message}; {advice}"),
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.describe(Remedy::to_string))
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match self {
+            Self::Unreadable { cause, .. } | Self::System { cause, .. } => Some(cause.as_ref()),
+            Self::Invalid(message) | Self::Failed(message) => Some(os_error_named_in(message)?),
+            Self::Refused { .. } | Self::Stopped => None,
+        }
+    }
+}
+
+/// `Invalid` and `Failed` have room for nothing but text. An error of the operating system is no more than its number,
+/// though, and that ends the line that tells of it. Each number's error is made once, and then kept for good.
+fn os_error_named_in(message: &str) -> Option<&'static io::Error> {
+    static MADE: Mutex<BTreeMap<i32, &io::Error>> = Mutex::new(BTreeMap::new());
+    let number = message.lines().next()?.strip_suffix(')')?.rsplit_once("(os error ")?.1.parse().ok()?;
+    let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
+    Some(made.entry(number).or_insert_with(|| Box::leak(Box::new(io::Error::from_raw_os_error(number)))))
+}
+
+// A boxed cause would take these away. It is never changed, so no panic can leave it half changed.
+impl UnwindSafe for Error {}
+impl RefUnwindSafe for Error {}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::Failed(error.to_string())
+    }
+}
+
+/// Says what was being done to which file when an operation failed.
+pub(crate) trait OrCannot<T> {
+    fn or_cannot(self, verb: &str, path: &Path) -> Result<T>;
+}
+
+impl<T, E: Into<Cause>> OrCannot<T> for std::result::Result<T, E> {
+    fn or_cannot(self, verb: &str, path: &Path) -> Result<T> {
+        self.map_err(|cause| Error::system(format_args!("cannot {verb} {}", shown_path(path)), cause))
+    }
+}

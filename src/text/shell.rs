@@ -1,0 +1,54 @@
+//! Paths as words of a command.
+
+use std::path::Path;
+
+use super::{shown_path, steers};
+
+/// A path as one word of a command, quoted so that it works as pasted: in a POSIX shell, or on Windows in cmd or PowerShell.
+pub fn shell_word(path: &Path) -> String {
+    // Without this it would be taken for a flag, or for standard input.
+    let is_dashed = path.as_os_str().as_encoded_bytes().starts_with(b"-");
+    let path = if is_dashed { Path::new(".").join(path) } else { path.to_owned() };
+    if cfg!(windows) { windows_word(&path) } else { posix_word(path.as_os_str().as_encoded_bytes()) }
+}
+
+fn is_plain(text: &str, others: &str) -> bool {
+    !text.is_empty() && !text.starts_with('=') && text.chars().all(|c| c.is_ascii_alphanumeric() || others.contains(c))
+}
+
+fn windows_word(path: &Path) -> String {
+    let text = shown_path(path);
+    // A backslash before the closing quote would escape it.
+    let closing = if text.ends_with('\\') { "\\\"" } else { "\"" };
+    if is_plain(&text, "_-./\\:") { text } else { format!("\"{text}{closing}") }
+}
+
+/// Bytes that a terminal should not be shown, or cannot show, are left to `printf`.
+fn posix_word(bytes: &[u8]) -> String {
+    match str::from_utf8(bytes) {
+        Ok(text) if is_plain(text, "_-./,:%+=@") => text.to_owned(),
+        Ok(text) if !text.contains(steers) => format!("'{}'", text.replace('\'', r"'\''")),
+        _ => {
+            // The shell drops the line breaks at the end of what printf gives.
+            let breaks = bytes.iter().rev().take_while(|&&byte| byte == b'\n').count();
+            let escape = |&byte: &u8| match byte.is_ascii_alphanumeric() || b"_./".contains(&byte) {
+                true => char::from(byte).to_string(),
+                false => format!("\\{byte:03o}"),
+            };
+            let escaped: String = bytes[..bytes.len() - breaks].iter().map(escape).collect();
+            format!("\"$(printf '{escaped}')\"{}", r"$'\n'".repeat(breaks))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_are_quoted_for_their_shell() {
+        assert_eq!(posix_word(b"it's $HOME"), r"'it'\''s $HOME'");
+        assert_eq!(posix_word(b"a\x1b\xFF\n"), r#""$(printf 'a\033\377')"$'\n'"#);
+        assert_eq!([r"C:\runs", r"my runs\"].map(|path| windows_word(path.as_ref())), [r"C:\runs", r#""my runs\\""#]);
+    }
+}
