@@ -70,9 +70,10 @@ pub mod cli;
 
 pub use engine::Engine;
 pub use error::{Error, ErrorKind, Remedy, Result};
-pub use model::Scenario;
-pub use parameters::Parameters;
+pub use model::{CellKind, CellSpec, Role, Rules, Scenario, SlotSpec, SourceSpec, Tile};
+pub use parameters::{Choices, Parameter, Parameters, Preset, RandomSource, Recipe, ValueKind};
 pub use score::{Flag, Summary};
+pub use sources::ScenarioBuilder;
 pub use sweep::Sweep;
 pub use tables::Table;
 pub use {arrow_array, arrow_schema};

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use cellsweep::{Choices, Preset};
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
@@ -10,9 +11,9 @@ use super::console;
 use crate::engine::{Engine, EngineChoice, Simd};
 use crate::error::Result;
 use crate::number::{self, seconds};
-use crate::parameters::{Domain, PARAMETERS, PRESETS, Parameter, Parameters, ValueLists};
+use crate::parameters::{Domain, PARAMETERS, Parameter, Parameters, ValueLists};
 use crate::stop::Stop;
-use crate::sweep::{Request, RunOptions};
+use crate::sweep::RunOptions;
 use crate::threads;
 
 /// Reads the value of a flag that takes a whole number.
@@ -44,7 +45,9 @@ fn flag(parameter: &'static Parameter) -> Arg {
 impl Args for ParameterFlags {
     fn augment_args(command: Command) -> Command {
         let preset = Arg::new("preset").long("preset").value_name("NAME").help("A set of parameters to start from");
-        let preset = preset.value_parser(PossibleValuesParser::new(PRESETS.map(|(name, _)| name))).ignore_case(true);
+        let preset = preset
+            .value_parser(PossibleValuesParser::new(Preset::ALL.iter().map(|preset| preset.name())))
+            .ignore_case(true);
         let seed = Arg::new("seed")
             .long("seed")
             .value_name("N")
@@ -91,29 +94,24 @@ impl ParameterFlags {
         Self(self.0.iter().filter(|(other, _)| *other != key).cloned().collect())
     }
 
-    pub(super) fn request(&self) -> Result<Request> {
-        let mut request = Request::default();
-        self.0.iter().try_for_each(|(key, text)| request.set(key, text))?;
-        Ok(request)
+    pub(super) fn choices(&self) -> Result<Choices> {
+        self.0.iter().try_fold(Choices::new(), |choices, (key, text)| choices.set(key, text))
     }
 
     /// One board's parameters, and its seed.
     pub(super) fn single(&self) -> Result<(Parameters, i64)> {
-        let request = self.request()?;
-        request.warnings.iter().for_each(console::warn);
-        let parameters = request.all_choices().single()?;
-        parameters.recipe.check_seed(request.first_seed())?;
-        Ok((parameters, request.first_seed()))
+        let choices = self.choices()?;
+        choices.warnings().iter().for_each(console::warn);
+        Ok((choices.parameters()?, choices.first_seed()))
     }
 
     /// The choices that override a file's settings. Warns of the flags that cannot, but for those that are `used`.
     pub(super) fn for_files(&self, used: &[&str]) -> Result<ValueLists> {
-        let Request { choices, warnings, .. } = self.request()?;
-        warnings.iter().for_each(console::warn);
-        choices.refuse_lists()?;
+        let choices = self.choices()?;
+        choices.warnings().iter().for_each(console::warn);
         let applies = |key: &str| {
             used.contains(&key)
-                || PARAMETERS.iter().any(|parameter| parameter.name == key && parameter.applies_to_files())
+                || Parameter::all().iter().any(|parameter| parameter.name == key && parameter.applies_to_files())
         };
         for (key, _) in self.0.iter().filter(|(key, _)| !applies(key)) {
             console::warn(format_args!(
@@ -121,7 +119,7 @@ impl ParameterFlags {
                 key.replace('_', "-")
             ));
         }
-        Ok(choices)
+        choices.overrides()
     }
 
     /// For commands that take the parameters from a folder.

@@ -78,7 +78,7 @@ impl Arguments {
     fn search_options(&self) -> Result<SearchOptions> {
         let column = self.maximize.as_ref().or(self.minimize.as_ref());
         let objective = column.map(|column| Objective::new(column, self.minimize.is_some())).transpose()?;
-        let seed = self.parameters.request()?.first_seed();
+        let seed = self.parameters.choices()?.first_seed();
         let most_evaluations = self.limits.limits().evaluations;
         Ok(SearchOptions { goal: self.goal, objective, finds: self.finds.into(), seed, most_evaluations })
     }

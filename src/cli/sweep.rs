@@ -65,16 +65,16 @@ pub(super) struct Arguments {
 
 impl Arguments {
     fn plan(&self) -> Result<Plan> {
-        let mut request = self.parameters.request()?;
+        let mut request = self.plan.as_deref().map(Request::read).transpose()?.unwrap_or_default();
+        request.choices = self.parameters.choices()?.over(request.choices);
         let joined = |lists: &[String]| (!lists.is_empty()).then(|| lists.join(","));
         for (key, text) in
             [("count", self.count.clone()), ("keep", joined(&self.keep)), ("tables", joined(&self.tables))]
         {
             text.map_or(Ok(()), |text| request.set(key, &text))?;
         }
-        request.skip_invalid = self.skip_invalid.then_some(true);
-        let request = request.over(self.plan.as_deref().map(Request::read).transpose()?.unwrap_or_default());
-        request.warnings.iter().for_each(console::warn);
+        request.skip_invalid = self.skip_invalid.then_some(true).or(request.skip_invalid);
+        request.choices.warnings().iter().for_each(console::warn);
         Plan::new(request).inspect(|plan| plan.warnings().for_each(console::warn))
     }
 

@@ -61,15 +61,16 @@ pub(super) struct Arguments {
 impl Arguments {
     fn filters(&self) -> Result<Vec<Filter>> {
         let seeds = self.parameters.text_of("seed").map(|seeds| format!("seed={seeds}"));
-        let request = self.parameters.without("seed").request()?;
+        let request = self.parameters.without("seed").choices()?;
         let mut filters = Vec::new();
         for conditions in self.conditions.iter().chain(&seeds) {
             filters.extend(Filter::parse_all(conditions)?);
         }
-        filters.extend(Filter::of_choices(&request.all_choices())?);
+        filters.extend(Filter::of_choices(&request.lists()?)?);
         request
-            .warnings
-            .into_iter()
+            .warnings()
+            .iter()
+            .cloned()
             .chain(filters.iter().filter_map(|filter| filter.warning.clone()))
             .for_each(console::warn);
         Ok(filters)

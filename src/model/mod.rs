@@ -1,13 +1,16 @@
 //! What is simulated: a valid scenario, its rules, and the compact form of a board.
 
 mod adjacency;
+mod cell_spec;
 mod compact;
 pub(crate) mod limits;
 mod rules;
 mod scenario;
 
 pub(crate) use adjacency::Adjacency;
+pub use cell_spec::{CellSpec, SlotSpec, SourceSpec};
 pub(crate) use compact::{BoardForm, CellTemplate, CompactBoard, CompactCell, NO_RESOURCE, PRODUCT_CAPACITY};
-pub(crate) use rules::Rules;
-pub use scenario::Scenario;
-pub(crate) use scenario::{Cell, CellKind, Resource, Role, SLOTS, Slot, Source, Tile, Win};
+pub use rules::Rules;
+pub(crate) use rules::setters;
+pub(crate) use scenario::{Cell, Resource, SLOTS, Slot, Source, Win};
+pub use scenario::{CellKind, Role, Scenario, Tile};

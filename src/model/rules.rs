@@ -1,17 +1,69 @@
 //! The settings under which a board runs.
 
-/// See [`PARAMETERS`](super::PARAMETERS) for what each one means.
+/// Gives a struct a method for each of these fields, which sets it.
+macro_rules! setters {
+    ($owner:ty { $($field:ident: $type:ty),* $(,)? }) => {
+        impl $owner {$(
+            #[doc = concat!("Sets [`", stringify!($field), "`](field@Self::", stringify!($field), ").")]
+            #[must_use]
+            pub fn $field(self, $field: $type) -> Self {
+                Self { $field, ..self }
+            }
+        )*}
+    };
+}
+pub(crate) use setters;
+
+/// The game's settings: all that decides a run, besides its board and its length.
+///
+/// Each number must be from 1 to 2,147,483,647, which is checked where the rules are used.
+///
+/// ```
+/// let level = cellsweep::Scenario::read("data/scenarios/village-solution.json")?;
+/// let in_play = level.rules().event_capacity(65_536);
+/// assert!(level.with_rules(in_play)?.run(200).won_tick.is_some());
+/// # Ok::<(), cellsweep::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Rules {
+#[non_exhaustive]
+pub struct Rules {
+    /// Swap rounds in a tick.
     pub swap_rounds: u32,
+    /// The most units that go each way in one swap.
     pub max_swap: u32,
+    /// The stock at which a cell stops asking.
     pub need_desired: u32,
+    /// The stock of a need that is never offered.
     pub need_reserve: u32,
+    /// Whether a full need still takes payment, and drops the excess.
     pub need_overflow: bool,
+    /// Ticks that a glow lasts.
     pub glow_ttl: u32,
+    /// The length of the event buffer, from which the score and the win check read.
     pub event_capacity: u32,
+    /// How many ticks back the win check looks.
     pub flow_window: u32,
+    /// Living ticks in a row that win.
     pub win_duration: u32,
+}
+
+setters!(Rules {
+    swap_rounds: u32,
+    max_swap: u32,
+    need_desired: u32,
+    need_reserve: u32,
+    need_overflow: bool,
+    glow_ttl: u32,
+    event_capacity: u32,
+    flow_window: u32,
+    win_duration: u32,
+});
+
+/// The rules of a generated board. A file that sets none has the same, but for an event buffer of 4,096.
+impl Default for Rules {
+    fn default() -> Self {
+        Self::GENERATED
+    }
 }
 
 impl Rules {

@@ -11,7 +11,7 @@ pub(crate) type Resource = u16;
 
 /// A board with its cells, settings and win condition, known to be valid.
 ///
-/// Get one from [`Scenario::read`], [`Scenario::from_json`] or [`Scenario::generate`].
+/// Get one from [`Scenario::read`], [`Scenario::from_json`], [`Scenario::generate`] or [`Scenario::builder`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Scenario {
@@ -26,6 +26,41 @@ pub struct Scenario {
 }
 
 impl Scenario {
+    /// Tiles in a row.
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// Tiles in a column.
+    pub fn height(&self) -> u32 {
+        self.height
+    }
+
+    /// The names of its resources. Their order breaks ties between offers.
+    pub fn resources(&self) -> &[String] {
+        &self.resources
+    }
+
+    /// The tiles that hold a rock.
+    pub fn rocks(&self) -> &[Tile] {
+        &self.rocks
+    }
+
+    /// The settings under which it runs.
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// The ids of the cells that a win requires. With none, there is no win check.
+    pub fn required_cells(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.win.cells.iter().map(|&cell| self.cells[cell].id.as_str())
+    }
+
+    /// The resources that must flow for a win.
+    pub fn required_resources(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.win.resources.iter().map(|&resource| self.resource_name(resource))
+    }
+
     pub(crate) fn resource_name(&self, resource: Resource) -> &str {
         &self.resources[usize::from(resource)]
     }
@@ -39,14 +74,23 @@ impl Scenario {
     }
 }
 
-/// Ordered as the board is: by row, then by column.
+/// A place on the grid, counted from 0 at the top left. Tiles are ordered as the board is: by row, then by column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Tile {
+#[non_exhaustive]
+pub struct Tile {
+    /// The row.
     pub y: u32,
+    /// The column.
     pub x: u32,
 }
 
 impl Tile {
+    /// The tile in column `x` and row `y`.
+    pub fn new(x: u32, y: u32) -> Self {
+        Self { y, x }
+    }
+
+    /// The tile that has this number in board order, on a grid of this width.
     pub(crate) fn numbered(number: u32, width: u32) -> Self {
         Self { x: number % width, y: number / width }
     }
@@ -62,6 +106,7 @@ impl std::fmt::Display for Tile {
     }
 }
 
+/// A cell of a scenario, with its resources by number.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Cell {
     pub id: String,
@@ -82,10 +127,15 @@ impl Cell {
     }
 }
 
+/// What kind of cell one is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum CellKind {
+#[non_exhaustive]
+pub enum CellKind {
+    /// It has fixed slots, and produces and reacts.
     Standard,
+    /// It chooses its own slots, to pass resources on, and always glows.
     WhiteMyco,
+    /// Likewise, but it loses a unit of all that it sends, and glows only after a swap.
     RedMyco,
 }
 
@@ -118,12 +168,17 @@ pub(crate) struct Slot {
     pub capacity: u32,
 }
 
-/// Ordered as payments are preferred.
+/// What a slot is for. Roles are ordered as payments from them are preferred.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Role {
+#[non_exhaustive]
+pub enum Role {
+    /// It holds the cell's product.
     SourceOutput,
+    /// The cell asks for it, uses it up in reactions, and is strained without it.
     Need,
+    /// The cell takes it as payment and passes it on, but never uses it.
     AcceptOnly,
+    /// Reactions use it up, but the cell never asks for it.
     Catalyst,
 }
 
@@ -152,6 +207,7 @@ pub(crate) struct Source {
     pub interval: u32,
 }
 
+/// The cells that must glow and hang together, and the resources that must flow, for the scenario to be won.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Win {
     /// Positions in cell order. With none, there is no win check.

@@ -1,18 +1,25 @@
 //! The parameters of a run, and the values that users give them.
 
+mod choices;
+mod preset;
 mod recipe;
 mod table;
 mod value_lists;
 
-pub(crate) use recipe::{RandomSource, Recipe};
-pub(crate) use table::{Domain, PARAMETERS, Parameter, Scope, Value};
-pub(crate) use value_lists::{PRESETS, ValueLists};
+pub use choices::Choices;
+pub(crate) use choices::parameter_methods;
+pub use preset::Preset;
+pub use recipe::{RandomSource, Recipe};
+pub(crate) use table::{Domain, PARAMETERS, Scope, Value};
+pub use table::{Parameter, ValueKind};
+pub(crate) use value_lists::ValueLists;
 
 use crate::engine::{Job, Wanted};
 use crate::error::Result;
 use crate::model::{Rules, Scenario};
 
-/// One value for each parameter: all that a generated run depends on, but for its seed.
+/// One value for each parameter: all that a generated run depends on, but for its seed. That is a [`Recipe`] for the
+/// board, the [`Rules`], and the length of the run.
 ///
 /// ```
 /// let parameters = cellsweep::Parameters::new(Some("dense"), &[("max_swap", "1"), ("size", "12")])?;
@@ -40,11 +47,48 @@ impl Parameters {
     /// # Errors
     /// If a name is unknown, a value is out of range, or the values make no board together.
     pub fn new(preset: Option<&str>, values: &[(&str, &str)]) -> Result<Self> {
-        let mut given = ValueLists::default();
-        for (name, value) in values {
-            given.set(name, value)?;
-        }
-        given.over(preset.map(ValueLists::preset).transpose()?.unwrap_or_default()).single()
+        let choices =
+            values.iter().try_fold(Choices::new(), |choices, (name, value)| choices.set_parameter(name, value))?;
+        preset.map(str::parse).transpose()?.into_iter().fold(choices, Choices::with_preset).parameters()
+    }
+
+    /// Puts the three parts together.
+    ///
+    /// ```
+    /// use cellsweep::{Parameters, Preset};
+    ///
+    /// let dense = Parameters::from(Preset::Dense);
+    /// let gentle = Parameters::from_parts(dense.recipe().start_stock(10), dense.rules().max_swap(1), 200)?;
+    /// assert_eq!(gentle.recipe().cells, 100);
+    /// # Ok::<(), cellsweep::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a value is out of range, or the values make no board together.
+    pub fn from_parts(recipe: Recipe, rules: Rules, ticks: u32) -> Result<Self> {
+        let parameters = Self { recipe, ticks, rules };
+        parameters.check_ranges()?;
+        recipe.check()?;
+        Ok(parameters)
+    }
+
+    /// How the board is generated.
+    pub fn recipe(&self) -> Recipe {
+        self.recipe
+    }
+
+    /// The settings under which it runs.
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// The length of a run.
+    pub fn ticks(&self) -> u32 {
+        self.ticks
+    }
+
+    pub(crate) fn check_ranges(&self) -> Result<()> {
+        Parameter::recorded().try_for_each(|parameter| parameter.check((parameter.get)(self)))
     }
 
     /// What a run of a scenario file records. The parameters of [`Scope::Generator`] mean nothing in it.
@@ -72,16 +116,22 @@ impl Parameters {
             differing.map(|parameter| parameter.flag_for(self)).collect::<Vec<_>>()
         };
         let mut shortest = differences(Self::default());
-        for (name, _) in PRESETS {
+        for preset in Preset::ALL.iter().copied() {
             // A preset's share of cells follows the grid, so only use one whose grid is kept.
             let grid = |parameters: &Self| [parameters.recipe.width, parameters.recipe.height, parameters.recipe.rocks];
             let same_grid = |base: &Self| grid(base) == grid(self);
-            let Some(base) = Self::new(Some(name), &[]).ok().filter(same_grid) else { continue };
-            let flags = [vec![format!("--preset {name}")], differences(base)].concat();
+            let Some(base) = Some(Self::from(preset)).filter(same_grid) else { continue };
+            let flags = [vec![format!("--preset {}", preset.name())], differences(base)].concat();
             if flags.len() < shortest.len() {
                 shortest = flags;
             }
         }
         shortest.join(" ")
+    }
+}
+
+impl Rules {
+    pub(crate) fn check(self) -> Result<()> {
+        Parameters { rules: self, ..Parameters::default() }.check_ranges()
     }
 }

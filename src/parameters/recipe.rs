@@ -1,12 +1,16 @@
 //! What the generator needs to know to make a board.
 
 use crate::error::{Error, Result, refuse};
-use crate::model::{BoardForm, CellTemplate, limits};
+use crate::model::{BoardForm, CellTemplate, limits, setters};
 use crate::text::{counted, grouped};
 
+/// Where the generator gets its random numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum RandomSource {
+#[non_exhaustive]
+pub enum RandomSource {
+    /// Xoshiro256++, which is faster and takes any 64-bit seed.
     Xoshiro,
+    /// The game's own, so that a seed gives the same board in both. It takes 32-bit seeds.
     Dotnet,
 }
 
@@ -21,21 +25,47 @@ impl RandomSource {
     }
 }
 
-/// How the generator makes a board from a seed.
+/// How the generator makes a board from a seed. It is checked when it is made part of [`Parameters`](super::Parameters).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Recipe {
+#[non_exhaustive]
+pub struct Recipe {
+    /// Tiles in a row.
     pub width: u32,
+    /// Tiles in a column.
     pub height: u32,
+    /// Tiles that hold a rock.
     pub rocks: u32,
+    /// The number of cells.
     pub cells: u32,
+    /// Kinds of resource.
     pub resources: u32,
+    /// Units that a cell produces at a time.
     pub source_rate: u32,
+    /// Ticks from one production to the next.
     pub source_interval: u32,
+    /// What each need starts with.
     pub start_stock: u32,
+    /// The capacity of each need.
     pub need_capacity: u32,
+    /// Needs in a cell, from 1 to 3.
     pub needs: u32,
+    /// Where the random numbers come from.
     pub rng: RandomSource,
 }
+
+setters!(Recipe {
+    width: u32,
+    height: u32,
+    rocks: u32,
+    cells: u32,
+    resources: u32,
+    source_rate: u32,
+    source_interval: u32,
+    start_stock: u32,
+    need_capacity: u32,
+    needs: u32,
+    rng: RandomSource,
+});
 
 impl Default for Recipe {
     fn default() -> Self {

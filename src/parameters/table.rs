@@ -9,16 +9,34 @@ use crate::model::limits;
 use crate::number;
 use crate::text::quoted;
 
-pub(crate) struct Parameter {
+/// The description of a parameter, from which a front end can make a flag, an argument or a page of help.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Parameter {
+    /// Its name in plans, and as a column.
     pub name: &'static str,
+    /// What it means, in a few words.
     pub help: &'static str,
-    pub domain: Domain,
-    pub scope: Scope,
-    pub get: fn(&Parameters) -> Value,
-    pub set: fn(&mut Parameters, Value),
+    pub(crate) domain: Domain,
+    pub(crate) scope: Scope,
+    pub(crate) get: fn(&Parameters) -> Value,
+    pub(crate) set: fn(&mut Parameters, Value),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// What sort of values a [`Parameter`] takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ValueKind {
+    /// A whole number; for `cells`, also a share such as `100%`.
+    Number,
+    /// True or false.
+    Switch,
+    /// One of a few names.
+    Name,
+}
+
+/// The values that a parameter takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Domain {
     /// Lowest and highest.
     Whole(i64, i64),
@@ -29,7 +47,7 @@ pub(crate) enum Domain {
 }
 
 /// What a parameter means to a scenario file.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Scope {
     /// Nothing.
     Generator,
@@ -98,6 +116,7 @@ pub(crate) static PARAMETERS: [Parameter; 22] = [
     parameter!(rules.win_duration as "win_duration", POSITIVE, Scope::Stored("win", "durationTicks"), "Living ticks in a row that win"),
 ];
 
+/// One value of any parameter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Value {
     Whole(i64),
@@ -108,6 +127,15 @@ pub(crate) enum Value {
 }
 
 impl Value {
+    /// A share of so many percent. `text` is the number as it was written, for the message.
+    pub(super) fn share(percent: f64, text: &str) -> Result<Self> {
+        let hundredths = percent * 100.0;
+        if (1.0..=10_000.0).contains(&hundredths.round()) && (hundredths - hundredths.round()).abs() < 1e-6 {
+            return Ok(Self::Share(hundredths.round() as u32));
+        }
+        refuse!("expected a share from 0.01% to 100% with at most two decimals, found {}", quoted(&format!("{text}%")))
+    }
+
     pub(crate) fn number(self) -> i64 {
         match self {
             Self::Whole(number) => number,
@@ -154,6 +182,30 @@ field!(bool, Switch, |number| number != 0);
 field!(RandomSource, RandomSource, |number| RandomSource::ALL[number as usize]);
 
 impl Parameter {
+    /// Every parameter.
+    pub fn all() -> &'static [Self] {
+        &PARAMETERS
+    }
+
+    /// What sort of values it takes.
+    pub fn kind(&self) -> ValueKind {
+        match self.domain {
+            Domain::Whole(..) | Domain::Cells => ValueKind::Number,
+            Domain::Switch => ValueKind::Switch,
+            Domain::RandomSource => ValueKind::Name,
+        }
+    }
+
+    /// Its default, written as in a plan.
+    pub fn default_value(&self) -> String {
+        (self.get)(&Parameters::default()).to_string()
+    }
+
+    /// Refuses a value that is out of range.
+    pub(super) fn check(&self, value: Value) -> Result<()> {
+        self.parse(&value.to_string()).map(drop).map_err(|error| error.within(self.name))
+    }
+
     pub(crate) fn index_of(name: &str) -> Result<usize> {
         lookup("parameter", name, PARAMETERS.iter().map(|parameter| parameter.name).zip(0..))
     }
@@ -177,7 +229,8 @@ impl Parameter {
         format!("--{} {}", self.flag(), (self.get)(parameters))
     }
 
-    pub(crate) fn applies_to_files(&self) -> bool {
+    /// Whether it can override the value that a scenario file runs with. The others are for generated boards.
+    pub fn applies_to_files(&self) -> bool {
         matches!(self.scope, Scope::Run | Scope::Stored(..))
     }
 
@@ -187,7 +240,7 @@ impl Parameter {
         match self.domain {
             Domain::Whole(lowest, highest) => parse_whole(text, lowest, highest),
             Domain::Cells => match text.strip_suffix('%') {
-                Some(percent) => parse_share(percent),
+                Some(percent) => Value::share(number::real(percent).unwrap_or(f64::NAN), percent),
                 None => parse_whole(text, 1, limits::CELLS as i64),
             },
             Domain::Switch => lookup("value", text, [("true", true), ("false", false)]).map(Value::Switch),
@@ -200,12 +253,4 @@ impl Parameter {
 
 fn parse_whole(text: &str, lowest: i64, highest: i64) -> Result<Value> {
     number::whole(text, lowest..=highest).map(Value::Whole)
-}
-
-fn parse_share(percent: &str) -> Result<Value> {
-    let hundredths = number::real(percent).map_or(f64::NAN, |percent| percent * 100.0);
-    if (1.0..=10_000.0).contains(&hundredths.round()) && (hundredths - hundredths.round()).abs() < 1e-6 {
-        return Ok(Value::Share(hundredths.round() as u32));
-    }
-    refuse!("expected a share from 0.01% to 100% with at most two decimals, found {}", quoted(&format!("{percent}%")))
 }

@@ -1,23 +1,12 @@
-//! The values that a user gave to parameters: lists, ranges, presets, and which of them wins.
+//! A list of values for each parameter, and the grid of combinations that those make.
 
 use foldhash::HashSet;
 
 use super::{PARAMETERS, Parameter, Parameters, Value};
 use crate::error::{Result, refuse};
-use crate::lookup::lookup;
 use crate::model::{Scenario, limits};
 use crate::number::{self, Item};
 use crate::text::{grouped, quoted};
-
-const FULL_BOARD: &str = "size=10 cells=100% rocks=0";
-const LEVEL_SETTINGS: &str = "swap_rounds=4 need_desired=16 need_reserve=4 need_overflow=true glow_ttl=200";
-
-pub(crate) const PRESETS: [(&str, &[&str]); 4] = [
-    ("sparse", &["size=20 cells=100 rocks=30 resources=6 source_rate=2"]),
-    ("dense", &[FULL_BOARD, "resources=6 source_rate=4"]),
-    ("puzzle", &[FULL_BOARD, LEVEL_SETTINGS, "resources=6 source_rate=32"]),
-    ("stocked", &[FULL_BOARD, LEVEL_SETTINGS, "resources=4 source_rate=4 start_stock=10"]),
-];
 
 /// Positions in [`PARAMETERS`].
 const SIZE: usize = 0;
@@ -28,15 +17,6 @@ const SIDES: [usize; 2] = [1, 2];
 pub(crate) struct ValueLists([Vec<Value>; PARAMETERS.len()]);
 
 impl ValueLists {
-    pub(crate) fn preset(name: &str) -> Result<Self> {
-        let mut choices = Self::default();
-        let pairs = lookup("preset", name, PRESETS)?.iter().flat_map(|line| line.split(' '));
-        for (name, value) in pairs.filter_map(|pair| pair.split_once('=')) {
-            choices.set(name, value)?;
-        }
-        Ok(choices)
-    }
-
     /// Reads a value, a range such as `4..32:4`, or a list of those.
     pub(crate) fn set(&mut self, name: &str, text: &str) -> Result<()> {
         let index = Parameter::index_of(name)?;
@@ -45,7 +25,19 @@ impl ValueLists {
         Ok(())
     }
 
-    /// These choices, with `weaker` filling the gaps.
+    /// Takes values that a program gives. `values` may be endless, and is then refused.
+    pub(super) fn set_values(&mut self, name: &str, values: &mut dyn Iterator<Item = Value>) -> Result<()> {
+        let index = Parameter::index_of(name)?;
+        let values: Vec<_> = values.take(limits::COMBINATIONS + 1).collect();
+        if values.is_empty() {
+            refuse!("{name}: expected at least one value");
+        }
+        values.iter().try_for_each(|&value| PARAMETERS[index].check(value))?;
+        self.0[index] = distinct(values).map_err(|error| error.within(name))?;
+        Ok(())
+    }
+
+    /// These lists, with `weaker` filling the gaps.
     pub(crate) fn over(mut self, mut weaker: Self) -> Self {
         if !self.0[SIZE].is_empty() {
             SIDES.iter().for_each(|&side| weaker.0[side].clear());
@@ -107,7 +99,7 @@ impl ValueLists {
         positions
     }
 
-    /// Unchecked.
+    /// The parameters of a combination, which may make no board. The last parameter varies fastest.
     pub(crate) fn combination(&self, combination: usize) -> Parameters {
         let mut positions = self.positions(combination).into_iter();
         let mut parameters = Parameters::default();
@@ -151,8 +143,16 @@ fn parse_list(parameter: &Parameter, text: &str) -> Result<Vec<Value>> {
     for item in number::list(text)? {
         values.extend(values_of(parameter, item)?);
         if values.len() > limits::COMBINATIONS {
-            refuse!("the list has more than the limit of {} values", grouped(limits::COMBINATIONS as u64));
+            break;
         }
+    }
+    distinct(values)
+}
+
+/// Drops the repeats from a list that is within the limit.
+fn distinct(mut values: Vec<Value>) -> Result<Vec<Value>> {
+    if values.len() > limits::COMBINATIONS {
+        refuse!("the list has more than the limit of {} values", grouped(limits::COMBINATIONS as u64));
     }
     let mut seen = HashSet::default();
     values.retain(|&value| seen.insert(value));

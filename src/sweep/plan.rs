@@ -32,8 +32,8 @@ pub(crate) struct Plan {
 
 impl Plan {
     pub(crate) fn new(request: Request) -> Result<Self> {
-        let choices = request.all_choices().resolved();
-        let seed = request.first_seed();
+        let choices = request.choices.lists()?.resolved();
+        let seed = request.choices.first_seed();
         let detail = request.detail.unwrap_or_default();
         let count = match request.count {
             Some(0) => refuse!("count: expected at least 1"),

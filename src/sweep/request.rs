@@ -10,7 +10,7 @@ use crate::folder::{Manifest, Purpose};
 use crate::lookup::{did_you_mean, lookup};
 use crate::measures::Detail;
 use crate::model::Scenario;
-use crate::parameters::{PARAMETERS, ValueLists};
+use crate::parameters::{Choices, PARAMETERS, ValueLists};
 use crate::tables::Record;
 use crate::text::{self, printable, quoted, shown_path};
 use crate::{number, text_file};
@@ -18,17 +18,14 @@ use crate::{number, text_file};
 const KEYS: [&str; 6] = ["preset", "count", "seed", "keep", "tables", "skip_invalid"];
 const MOST_BYTES: u64 = 64 << 20;
 
+/// The keys of a plan, each as far as it is given.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Request {
-    pub choices: ValueLists,
-    pub preset: Option<ValueLists>,
+    pub choices: Choices,
     pub count: Option<u64>,
-    pub seed: Option<i64>,
     pub keep: Option<Keep>,
     pub detail: Option<Detail>,
     pub skip_invalid: Option<bool>,
-    /// About values that are probably not what was meant.
-    pub warnings: Vec<String>,
 }
 
 impl Request {
@@ -36,41 +33,13 @@ impl Request {
         let key = known_key(key)?;
         let switch = |text| lookup("value", text, [("true", true), ("false", false)]);
         match key {
-            "preset" => ValueLists::preset(text).map(|preset| self.preset = Some(preset)),
             "count" => number::whole(text, 0..=u64::MAX).map(|count| self.count = Some(count)),
-            "seed" => number::any_whole(text).map(|seed| self.seed = Some(seed)),
             "keep" => Keep::named(text).map(|keep| self.keep = Some(keep)),
             "tables" => Detail::named(text).map(|detail| self.detail = Some(detail)),
             "skip_invalid" => switch(text).map(|skip| self.skip_invalid = Some(skip)),
-            _ => {
-                self.warnings.extend(number::list_warning(text).map(|warning| format!("{key}: {warning}")));
-                return self.choices.set(key, text);
-            }
+            _ => return std::mem::take(&mut self.choices).set(key, text).map(|choices| self.choices = choices),
         }
         .map_err(|error| error.within(key))
-    }
-
-    /// This request, with `weaker` filling the gaps.
-    pub(crate) fn over(self, weaker: Self) -> Self {
-        Self {
-            choices: self.choices.over(weaker.choices),
-            preset: self.preset.or(weaker.preset),
-            count: self.count.or(weaker.count),
-            seed: self.seed.or(weaker.seed),
-            keep: self.keep.or(weaker.keep),
-            detail: self.detail.or(weaker.detail),
-            skip_invalid: self.skip_invalid.or(weaker.skip_invalid),
-            warnings: [weaker.warnings, self.warnings].concat(),
-        }
-    }
-
-    /// The choices, with the preset filling the gaps.
-    pub(crate) fn all_choices(&self) -> ValueLists {
-        self.choices.clone().over(self.preset.clone().unwrap_or_default())
-    }
-
-    pub(crate) fn first_seed(&self) -> i64 {
-        self.seed.unwrap_or(1)
     }
 
     /// Reads a plan in TOML, or a folder's `plan.json`.
@@ -90,7 +59,9 @@ impl Request {
     /// Whether a file's content is a plan, and not just empty.
     pub(crate) fn is_plan(content: &[u8]) -> bool {
         let request = text_file::decode(content).and_then(|decoded| Self::parse(&decoded.text));
-        request.is_ok_and(|request| request.count.is_some() || request.all_choices() != ValueLists::default())
+        request.is_ok_and(|request| {
+            request.count.is_some() || request.choices.lists().is_ok_and(|lists| lists != ValueLists::default())
+        })
     }
 
     pub(super) fn parse(text: &str) -> Result<Self> {

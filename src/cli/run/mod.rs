@@ -85,7 +85,7 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     if inputs.is_empty() {
         sources.push(arguments.parameters.single().map(|(parameters, seed)| Source::Seed(parameters, seed))?);
     }
-    detail.check_ticks(arguments.parameters.request()?.choices.combination(0).ticks)?;
+    detail.check_ticks(arguments.parameters.choices()?.lists()?.combination(0).ticks)?;
 
     let options = arguments.speed.options(stop)?;
     let unfit = match &sources[0] {

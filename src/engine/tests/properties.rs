@@ -6,7 +6,7 @@ use super::strategies::{config, parameters, scenario};
 use super::{fast_methods, run_seeds, runner};
 use crate::engine::{CellState, Engine, Event, Observer, Runner, TickEnd, Wanted, check_lanes};
 use crate::model::{CompactBoard, Role, Scenario, Tile};
-use crate::parameters::Parameters;
+use crate::parameters::{Parameters, Preset};
 use crate::score::Life;
 use crate::stop::Stop;
 
@@ -119,8 +119,8 @@ fn the_largest_boards_that_lanes_promise_agree() {
 
 #[test]
 fn lanes_hold_every_preset() {
-    for (preset, _) in crate::parameters::PRESETS {
-        assert_eq!(check_lanes(&Parameters::new(Some(preset), &[]).unwrap().job(Wanted::TALLY)), Ok(()));
+    for &preset in Preset::ALL {
+        assert_eq!(check_lanes(&Parameters::from(preset).job(Wanted::TALLY)), Ok(()));
     }
 }
 

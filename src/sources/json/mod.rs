@@ -1,5 +1,6 @@
 //! The game's JSON files.
 
+mod built;
 mod reader;
 mod remarks;
 #[cfg(test)]
@@ -14,6 +15,7 @@ use crate::error::{Error, Result};
 use crate::model::{Scenario, Tile, limits};
 use crate::text::shown_path;
 use crate::text_file::{self, Decoded, Encoding, Oddity};
+pub(super) use built::check_built;
 use reader::Reader;
 use remarks::{Edit, edited, refusal_warning};
 use unchecked::{Placement, UncheckedScenario};
@@ -38,7 +40,7 @@ impl ScenarioFile {
         let unchecked = UncheckedScenario::read(&mut reader)?;
         let remarks = reader.finish()?;
         let mut document = Self {
-            scenario: validate::scenario(&unchecked, &text)?,
+            scenario: validate::scenario(&unchecked, Some(&text))?,
             warnings: remarks.warnings(&text),
             placements: unchecked.cells.into_iter().flatten().map(|cell| cell.placement).collect(),
             repairs: remarks.repairs,

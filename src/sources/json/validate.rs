@@ -1,4 +1,4 @@
-//! Turns a draft into a scenario, refusing what the game refuses.
+//! Turns an unchecked scenario into a valid one, refusing what the game refuses.
 
 use std::fmt::Display;
 
@@ -14,7 +14,8 @@ use crate::text::quoted;
 
 const DEFAULT_CAPACITY: u32 = 100;
 
-pub(super) fn scenario(unchecked: &UncheckedScenario<'_>, text: &str) -> Result<Scenario> {
+/// `text` is the file that the scenario was read from, if any, so that errors can point into it.
+pub(super) fn scenario(unchecked: &UncheckedScenario<'_>, text: Option<&str>) -> Result<Scenario> {
     let Some(resources) = unchecked.resources.as_ref().filter(|list| !list.is_empty()) else {
         refuse!("\"resources\" is missing or empty; expected a list of names")
     };
@@ -77,7 +78,7 @@ impl<'a> Names<'a> {
 
 #[derive(Default)]
 struct Checker<'a> {
-    text: &'a str,
+    text: Option<&'a str>,
     resources: Names<'a>,
     ids: Names<'a>,
     width: u32,
@@ -90,9 +91,10 @@ struct Checker<'a> {
 
 impl<'a> Checker<'a> {
     fn error(&self, at: usize, message: impl Display) -> Error {
-        match self.cell {
-            Some(id) => error_at(self.text, at, format_args!("cell {}: {message}", quoted(id))),
-            None => error_at(self.text, at, message),
+        let message = self.cell.map_or_else(|| message.to_string(), |id| format!("cell {}: {message}", quoted(id)));
+        match self.text {
+            Some(text) => error_at(text, at, message),
+            None => Error::Invalid(message),
         }
     }
 

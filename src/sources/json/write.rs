@@ -46,8 +46,8 @@ impl Scenario {
         text.write_str("\n  ]")?;
         if self.win != Default::default() || self.rules.win_duration != Rules::FROM_FILE.win_duration {
             let mut win = Map::new();
-            win.insert("requiredCells".into(), self.win.cells.iter().map(|&cell| &*self.cells[cell].id).collect());
-            win.insert("requiredResources".into(), self.win.resources.iter().map(|&r| self.resource_name(r)).collect());
+            win.insert("requiredCells".into(), self.required_cells().collect());
+            win.insert("requiredResources".into(), self.required_resources().collect());
             win.extend(self.stored_settings("win"));
             write!(text, ",\n  \"win\": {}", to_printable(win))?;
         }

@@ -1,0 +1,236 @@
+//! The values that a user chooses for parameters, by typed methods or as text.
+
+use super::{Parameter, Parameters, Preset, Value, ValueLists};
+use crate::error::{Error, Result};
+use crate::number;
+
+/// Values for some of the parameters, perhaps with a preset for the others, and a seed.
+///
+/// Each parameter has a method that takes its values. Only a sweep or a filter takes more than one. A value that is out
+/// of range is reported when the choices are used.
+///
+/// ```
+/// use cellsweep::{Choices, Preset};
+///
+/// let parameters = Choices::new().preset(Preset::Dense).size([12]).max_swap([1]).parameters()?;
+/// assert_eq!(parameters.recipe().cells, 144);
+/// # Ok::<(), cellsweep::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Choices {
+    pub(super) lists: ValueLists,
+    preset: Option<Preset>,
+    seed: Option<i64>,
+    /// About lists that are probably not what was meant.
+    warnings: Vec<String>,
+    /// What was wrong with the first value that a typed method could not take.
+    problem: Option<String>,
+}
+
+/// Gives a type a method for each parameter. It must have a method `with_choices`, which changes its [`Choices`].
+macro_rules! parameter_methods {
+    () => {
+        $crate::parameters::parameter_methods! {
+            size: u32,
+            width: u32,
+            height: u32,
+            rocks: u32,
+            cells: u32,
+            resources: u32,
+            source_rate: u32,
+            source_interval: u32,
+            start_stock: u32,
+            need_capacity: u32,
+            needs: u32,
+            ticks: u32,
+            swap_rounds: u32,
+            max_swap: u32,
+            need_desired: u32,
+            need_reserve: u32,
+            glow_ttl: u32,
+            event_capacity: u32,
+            flow_window: u32,
+            win_duration: u32,
+            need_overflow: bool,
+            rng: $crate::parameters::RandomSource,
+        }
+
+        /// Sets the values of the parameter `cells`, as percentages of the tiles without rocks.
+        #[must_use]
+        pub fn cells_percent(self, percentages: impl IntoIterator<Item = f64>) -> Self {
+            self.with_choices(|choices| choices.with_shares(&mut percentages.into_iter()))
+        }
+
+        /// Takes the parameters that are not set from a preset.
+        #[must_use]
+        pub fn preset(self, preset: $crate::parameters::Preset) -> Self {
+            self.with_choices(|choices| choices.with_preset(preset))
+        }
+
+        /// Sets the seed; in a sweep, the first one. The default is 1.
+        #[must_use]
+        pub fn seed(self, seed: i64) -> Self {
+            self.with_choices(|choices| choices.with_seed(seed))
+        }
+    };
+    ($($name:ident: $type:ty,)+) => {$(
+        #[doc = concat!("Sets the values of the parameter `", stringify!($name), "`.")]
+        #[must_use]
+        pub fn $name(self, values: impl IntoIterator<Item = $type>) -> Self {
+            let mut values = values.into_iter().map($crate::parameters::Value::from);
+            self.with_choices(|choices| choices.with_values(stringify!($name), &mut values))
+        }
+    )+};
+}
+pub(crate) use parameter_methods;
+
+impl Choices {
+    /// No choices, so that every parameter has its default.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets a parameter, `preset` or `seed` from text, as a plan has it: `"4"`, `"4,5,6"` or `"4..32:4"`.
+    ///
+    /// # Errors
+    /// If the name is unknown, or the text is not a value that it takes.
+    pub fn set(self, name: &str, text: &str) -> Result<Self> {
+        match name {
+            "preset" => text.parse().map(|preset| self.with_preset(preset)).map_err(|error| error.within(name)),
+            "seed" => number::any_whole(text).map(|seed| self.with_seed(seed)).map_err(|error| error.within(name)),
+            _ => self.set_parameter(name, text),
+        }
+    }
+
+    parameter_methods!();
+
+    /// The one value of each parameter.
+    ///
+    /// # Errors
+    /// If a parameter has several values or one that is out of range, or the values make no board together.
+    pub fn parameters(&self) -> Result<Parameters> {
+        self.lists()?.single()
+    }
+
+    /// The seed that was chosen, or else 1.
+    pub fn first_seed(&self) -> i64 {
+        self.seed.unwrap_or(1)
+    }
+
+    /// About text that was read but is probably not what was meant, such as the list `65,536`.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The values of each parameter that has some, with the preset filling the gaps.
+    pub(crate) fn lists(&self) -> Result<ValueLists> {
+        self.check()?;
+        Ok(self.lists.clone().over(self.preset.map(Preset::lists).unwrap_or_default()))
+    }
+
+    /// The values that override a file's own. A preset is for generated boards, so it has no part in them.
+    pub(crate) fn overrides(&self) -> Result<ValueLists> {
+        self.check()?;
+        self.lists.refuse_lists()?;
+        Ok(self.lists.clone())
+    }
+
+    /// These choices, with `weaker` filling the gaps.
+    pub(crate) fn over(self, weaker: Self) -> Self {
+        Self {
+            lists: self.lists.over(weaker.lists),
+            preset: self.preset.or(weaker.preset),
+            seed: self.seed.or(weaker.seed),
+            warnings: [weaker.warnings, self.warnings].concat(),
+            problem: weaker.problem.or(self.problem),
+        }
+    }
+
+    pub(super) fn set_parameter(mut self, name: &str, text: &str) -> Result<Self> {
+        self.lists.set(name, text)?;
+        self.warnings.extend(number::list_warning(text).map(|warning| format!("{name}: {warning}")));
+        Ok(self)
+    }
+
+    fn check(&self) -> Result<()> {
+        self.problem.clone().map_or(Ok(()), |problem| Err(Error::Invalid(problem)))
+    }
+
+    fn with_choices(self, change: impl FnOnce(Self) -> Self) -> Self {
+        change(self)
+    }
+
+    pub(crate) fn with_preset(self, preset: Preset) -> Self {
+        Self { preset: Some(preset), ..self }
+    }
+
+    pub(crate) fn with_seed(self, seed: i64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    pub(crate) fn with_values(mut self, name: &str, values: &mut dyn Iterator<Item = Value>) -> Self {
+        let problem = self.lists.set_values(name, values).err();
+        self.with_problem(problem)
+    }
+
+    pub(crate) fn with_shares(self, percentages: &mut dyn Iterator<Item = f64>) -> Self {
+        let mut problem = None;
+        let mut shares = percentages.map_while(|percent| {
+            Value::share(percent, &percent.to_string()).map_err(|error| problem = Some(error.within("cells"))).ok()
+        });
+        let with_shares = self.clone().with_values("cells", &mut shares);
+        if problem.is_some() { self.with_problem(problem) } else { with_shares }
+    }
+
+    fn with_problem(self, problem: Option<Error>) -> Self {
+        Self { problem: self.problem.or(problem.map(|error| error.to_string())), ..self }
+    }
+}
+
+/// Chooses just these values.
+impl From<Parameters> for Choices {
+    fn from(parameters: Parameters) -> Self {
+        Parameter::recorded().fold(Self::new(), |choices, parameter| {
+            choices.with_values(parameter.name, &mut std::iter::once((parameter.get)(&parameters)))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::parameters::PARAMETERS;
+
+    #[test]
+    fn every_parameter_has_a_typed_method() {
+        for parameter in &PARAMETERS {
+            assert!(
+                include_str!("choices.rs").contains(&format!("            {}: ", parameter.name)),
+                "{}",
+                parameter.name
+            );
+        }
+    }
+
+    #[test]
+    fn typed_values_are_those_of_the_same_text() {
+        let typed = Choices::new().max_swap((2..=8).step_by(3)).cells_percent([12.5, 100.0]).need_overflow([true]);
+        let texts = [("max_swap", "2..8:3"), ("cells", "12.5%,100%"), ("need_overflow", "true")];
+        let read = texts.iter().fold(Choices::new(), |choices, (name, text)| choices.set(name, text).unwrap());
+        assert_eq!(typed.lists, read.lists);
+    }
+
+    #[test]
+    fn a_bad_typed_value_is_reported_on_use() {
+        for (choices, message) in [
+            (Choices::new().needs([4]).size([5]), "needs: expected a whole number from 1 to 3, found \"4\""),
+            (Choices::new().ticks([]), "ticks: expected at least one value"),
+            (Choices::new().ticks(0..), "ticks: the list has more than the limit"),
+            (Choices::new().cells_percent([50.0, f64::NAN]), "cells: expected a share from 0.01% to 100%"),
+        ] {
+            let found = choices.parameters().unwrap_err().to_string();
+            assert!(found.starts_with(message), "{found}");
+        }
+    }
+}
