@@ -13,15 +13,16 @@ use crate::model::SLOTS;
 /// The most edges in a band, so that a set of them is a word.
 pub(super) const BAND: usize = u64::BITS as usize;
 
-/// Edges that share no cell: they lead one way, right or down, from every other column or row.
+/// A set of edges that share no cell. They all lead one way, right or down, from every other column or row.
 pub(super) struct Band<V> {
-    /// From an edge's first tile to its second.
+    /// The distance in tiles from an edge's first tile to its second.
     step: usize,
-    /// Where among the ranks, counting from twice its first tile, an edge has its own, and its six rivals theirs: the
-    /// three before it in edge order, then the three after it.
+    /// The offsets into the ranks, from twice an edge's first tile, of its own rank and of those of its six rivals, the
+    /// edges that share a cell with it: the three before it in edge order, then the three after it.
     own: usize,
     rivals: [usize; 6],
-    /// First tiles. This and the three below are by edge, apart so that each pass loads only what it needs.
+    /// Each edge's first tile. This and the three below are by edge, kept apart so that each pass loads only what it
+    /// needs.
     tiles: Vec<usize>,
     best_offers: Vec<BestOffer<V>>,
     sides: Vec<[Side<V>; 2]>,
@@ -30,6 +31,7 @@ pub(super) struct Band<V> {
     pub live: u64,
 }
 
+/// What the two cells of an edge have in common, and whether the edge is still unused.
 #[derive(Clone, Copy)]
 pub(super) struct Pairing<V> {
     /// A bit for each slot whose resource the other cell has too: the first cell's four on top, the product's first.
@@ -38,7 +40,7 @@ pub(super) struct Pairing<V> {
     pub open: V,
 }
 
-/// What all bands work on.
+/// The state of a swap round that all bands work on.
 pub(super) struct RoundState<'a, V> {
     pub ranks: &'a mut [Rank<V>],
     pub cells: &'a mut [CellSlots<V>],
@@ -84,7 +86,7 @@ impl<V: Vector> Band<V> {
         }
     }
 
-    /// Fixes the round's amounts, and notes in which lanes each edge has any offer.
+    /// Fixes the round's amounts, and marks in `offered` the lanes in which each edge has any offer.
     #[inline(always)]
     pub(super) fn find_offers<const OVERFLOW: bool>(
         &mut self,
@@ -106,7 +108,8 @@ impl<V: Vector> Band<V> {
         self.live = live;
     }
 
-    /// Notes in which lanes each edge's offer no longer fits, and returns the edges that have such a lane.
+    /// Marks in `misfits` the lanes in which each edge's offer no longer fits, and returns the edges that have such a
+    /// lane.
     #[inline(always)]
     pub(super) fn find_misfits<const OVERFLOW: bool>(&self, state: &RoundState<'_, V>, misfits: &mut [V; BAND]) -> u64 {
         let tiles = self.tiles.as_slice();
@@ -170,7 +173,7 @@ impl<V: Vector> Band<V> {
         }
     }
 
-    /// Carries out each offer where it outranks its rivals.
+    /// Carries out each edge's offer in the lanes where it outranks its rivals, and closes the edge there.
     #[inline(always)]
     pub(super) fn swap<const OVERFLOW: bool>(&mut self, state: &mut RoundState<'_, V>, accepted_lanes: &mut [V; BAND]) {
         let tiles = self.tiles.as_slice();
@@ -219,7 +222,7 @@ impl<V> RoundState<'_, V> {
     }
 }
 
-/// Takes up to [`SHARING`] edges that choose in different lanes out of a set, and says how many.
+/// Removes from `edges` up to [`SHARING`] that choose in different lanes, and returns them and their number.
 #[inline(always)]
 fn take_group<V: Vector>(edges: &mut u64, choosing: &[V; BAND]) -> ([usize; SHARING], usize) {
     let mut group = [edges.trailing_zeros() as usize; SHARING];
@@ -240,6 +243,7 @@ fn take_group<V: Vector>(edges: &mut u64, choosing: &[V; BAND]) -> ([usize; SHAR
     (group, size)
 }
 
+/// Returns a word with the bit at `position` set if any lane of the mask is.
 #[inline(always)]
 fn bit_if_any<V: Vector>(mask: V, position: usize) -> u64 {
     u64::from(mask.top_bits() != 0) << position

@@ -4,19 +4,20 @@ use super::backend::Vector;
 use crate::engine::bytes::MOST_NEED_CAPACITY;
 use crate::model::{PRODUCT_CAPACITY, SLOTS};
 
-/// A slot as a byte, a *tag*, has its number in the two top bits. The other six can hold three further tags.
+/// The *tag* of each slot: a byte with the slot's number in its two top bits. The other six can hold three more tags.
 pub(super) const SLOT_TAGS: [u8; SLOTS] = [0x00, 0x40, 0x80, 0xC0];
 
-/// The four tags in each byte, from the top.
+/// Splits each byte into its four tags, from the top. Only the two top bits of each result count.
 #[inline(always)]
 pub(super) fn unpack<V: Vector>(packed: V) -> [V; SLOTS] {
     [packed, packed.shift_left::<2>(), packed.shift_left::<4>(), packed.shift_left::<6>()]
 }
 
-/// A slot's urge is this less its stock: any product comes before any need, and an emptier slot before a fuller one.
+/// The priority of each slot when it is empty. A slot's priority is this less its stock, so any product comes before
+/// any need, and an emptier slot before a fuller one.
 const EMPTY_PRIORITY: [u8; SLOTS] = [254, MOST_NEED_CAPACITY + 1, MOST_NEED_CAPACITY + 1, MOST_NEED_CAPACITY + 1];
 
-/// Lane by lane, the entry of `slots` that `tag` names.
+/// Returns, lane by lane, the entry of `slots` that `tag` names.
 #[inline(always)]
 pub(super) fn pick<V: Vector>(tag: V, slots: [V; SLOTS]) -> V {
     let odd = tag.shift_left::<1>();
@@ -34,7 +35,7 @@ fn scatter<V: Vector>(tag: V, amount: V, zero: V) -> [V; SLOTS] {
     [low.wrapping_sub(second), second, high.wrapping_sub(fourth), fourth]
 }
 
-/// Each lane's own parameters.
+/// The swap rules, with each lane's own values.
 #[derive(Clone, Copy)]
 pub(super) struct LaneRules<V> {
     pub max_swap: V,
@@ -47,18 +48,22 @@ pub(super) struct LaneRules<V> {
     pub zero: V,
 }
 
-/// Slot 0 is the product, and the needs are sorted by resource. `OVERFLOW` stands for `need_overflow` throughout.
+/// One cell's slots in every lane. Slot 0 is the product, and the needs are sorted by resource. The `OVERFLOW`
+/// parameter stands for `need_overflow` throughout.
 ///
 /// The fields are in this order so that what a swap touches shares cache lines.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 pub(super) struct CellSlots<V> {
+    /// What each slot can still send in this round.
     pub spare: [V; SLOTS],
-    /// By need: its appetite under `need_overflow`, where room is unlimited, and else its room.
+    /// What each need can still receive: its appetite under `need_overflow`, where room is unlimited, and else its
+    /// room.
     pub space: [V; SLOTS - 1],
-    /// The needs' stock is only kept up to date under `need_overflow`; else it follows from the two above.
+    /// Each slot's stock. Within a round, that of the needs is only kept up to date under `need_overflow`; else it
+    /// follows from the two above.
     pub stock: [V; SLOTS],
-    /// As at the start of the round.
+    /// Each slot's priority as the round started; see [`EMPTY_PRIORITY`].
     pub priority: [V; SLOTS],
 }
 
@@ -74,6 +79,8 @@ impl<V: Vector> CellSlots<V> {
         pick(tag, [V::splat(u8::MAX), self.space[0], self.space[1], self.space[2]])
     }
 
+    /// Does this cell's half of a swap: `amount` leaves the slot tagged `sending`, and enters the one tagged
+    /// `receiving`.
     #[inline(always)]
     pub(super) fn exchange<const OVERFLOW: bool>(&mut self, sending: V, receiving: V, amount: V, rules: &LaneRules<V>) {
         let sent = scatter(sending, amount, rules.zero);
@@ -97,6 +104,7 @@ impl<V: Vector> CellSlots<V> {
         stock.saturating_sub(if slot == 0 { V::splat(1) } else { rules.reserve })
     }
 
+    /// Works out from the stock what each slot allows in the round, and its priority.
     #[inline(always)]
     pub(super) fn start_round<const OVERFLOW: bool>(&mut self, rules: &LaneRules<V>) {
         for slot in 0..SLOTS {

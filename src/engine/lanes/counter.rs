@@ -14,7 +14,7 @@ impl<V: Vector> Counter<V> {
         Self { recent: V::splat(0), totals: [0; MOST_LANES] }
     }
 
-    /// Adds at most 3 a lane. `step` counts the calls.
+    /// Adds `counts`, which is at most 3 in each lane. `step` numbers the calls, so that every 64th can carry.
     #[inline(always)]
     pub(super) fn add(&mut self, step: usize, counts: V) {
         self.recent = self.recent.wrapping_add(counts);
@@ -31,6 +31,7 @@ impl<V: Vector> Counter<V> {
         }
     }
 
+    /// Returns the counter with all that was added carried over into `totals`.
     #[inline(always)]
     pub(super) fn carried(mut self) -> Self {
         self.carry();

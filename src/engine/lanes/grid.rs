@@ -9,10 +9,10 @@ use crate::engine::bytes::ByteRules;
 use crate::engine::run_log::CellLog;
 use crate::model::{CompactCell, PRODUCT_CAPACITY, SLOTS};
 
-/// A cell gains at most 5 strain a tick, so a byte holds this many ticks of it.
+/// The most ticks between updates of a lane's logs. A cell gains at most 5 strain a tick, so a byte holds that much.
 pub(super) const TICKS_IN_A_BYTE: u32 = 48;
 
-/// What has happened to a tile since its lane's notes were last collected. Ticks count from then, and 0 is never.
+/// What has happened to a tile since its lane's logs were last updated. Ticks count from then, and 0 is never.
 #[derive(Clone, Copy)]
 struct RecentActivity<V> {
     strain: V,
@@ -22,12 +22,12 @@ struct RecentActivity<V> {
 
 /// What each lane does in the next tick.
 pub(super) struct TickInput<V> {
-    /// A mask.
+    /// A mask of the lanes that have a board to run.
     pub running: V,
-    /// 0 where the sources are not due.
+    /// What each source produces in this tick, which is 0 where the sources are not due.
     pub rate: V,
     pub swap_rounds: [u32; MOST_LANES],
-    /// The tick, as [`RecentActivity`] count it.
+    /// The number of the tick, as [`RecentActivity`] counts it.
     pub clock: V,
 }
 
@@ -42,16 +42,17 @@ pub(super) struct TickCounts<V> {
     pub repeating: u64,
 }
 
+/// The state of all the boards that are being run, tile by tile, with one board in each lane.
 pub(super) struct Grid<V> {
     pub width: u32,
     pub height: u32,
     rules: LaneRules<V>,
-    /// This and the four below are by tile.
+    /// The resource of each slot. This and the four below are by tile.
     resources: Vec<[V; SLOTS]>,
     cells: Vec<CellSlots<V>>,
     snapshot: Vec<[V; SLOTS]>,
     recent: Vec<RecentActivity<V>>,
-    /// Not 0 once the cell is strained.
+    /// A byte that is not 0 once the cell is strained.
     strained: Vec<V>,
     swap_phase: SwapPhase<V>,
     /// A mask of the lanes that have been given a board since the last tick.
@@ -78,7 +79,7 @@ impl<V: Vector> Grid<V> {
         }
     }
 
-    /// Puts a board into a lane. `tiles` has each seat's tile on this grid, which may be larger than its own.
+    /// Puts a board into a lane. `tiles` has each cell's tile on this grid, which may be larger than the board's own.
     pub(super) fn load(&mut self, lane: usize, rules: &ByteRules, cells: &[CompactCell], tiles: &[u32]) {
         let LaneRules { max_swap, capacity, desired, reserve, unwanted, .. } = &mut self.rules;
         for (vector, byte) in [
@@ -95,8 +96,8 @@ impl<V: Vector> Grid<V> {
         if cells.len() < self.resources.len() {
             self.resources.as_flattened_mut().iter_mut().for_each(|resource| resource.bytes_mut()[lane] = NO_RESOURCE);
         }
-        for (compact, &tile) in cells.iter().zip(tiles) {
-            for (vector, resource) in self.resources[tile as usize].iter_mut().zip(compact.sorted_resources()) {
+        for (cell, &tile) in cells.iter().zip(tiles) {
+            for (vector, resource) in self.resources[tile as usize].iter_mut().zip(cell.sorted_resources()) {
                 vector.bytes_mut()[lane] = resource as u8;
             }
         }
@@ -112,7 +113,7 @@ impl<V: Vector> Grid<V> {
         }
     }
 
-    /// Moves a lane's notes, which started after tick `since`, into its cells' logs.
+    /// Moves a lane's recent activity, which started after tick `since`, into its cells' logs.
     pub(super) fn update_logs(&mut self, lane: usize, since: u32, tiles: &[u32], logs: &mut [CellLog]) {
         let take = |vector: &mut V| std::mem::take(&mut vector.bytes_mut()[lane]);
         let update = |last: &mut u32, tick: u8| {
@@ -126,6 +127,7 @@ impl<V: Vector> Grid<V> {
         }
     }
 
+    /// Runs one tick in all lanes: production, swaps and reactions.
     pub(super) fn tick<const OVERFLOW: bool>(&mut self, input: &TickInput<V>) -> TickCounts<V> {
         V::enabled(
             #[inline(always)]
@@ -148,6 +150,7 @@ impl<V: Vector> Grid<V> {
         )
     }
 
+    /// Gives the lanes that have a new board their starting stock, and clears what their last board left behind.
     #[inline(always)]
     fn start_fresh_lanes(&mut self) {
         let fresh = std::mem::replace(&mut self.fresh, V::splat(0));
@@ -172,6 +175,7 @@ impl<V: Vector> Grid<V> {
         self.swap_phase.match_slots(&self.resources);
     }
 
+    /// Runs the production phase, and counts the overflows.
     #[inline(always)]
     fn produce(&mut self, rate: V) -> Counter<V> {
         let mut overflows = Counter::new();
@@ -187,6 +191,7 @@ impl<V: Vector> Grid<V> {
         overflows.carried()
     }
 
+    /// Runs the swap rounds, as many as each lane has, and counts the swaps.
     #[inline(always)]
     fn swap<const OVERFLOW: bool>(&mut self, input: &TickInput<V>) -> Counter<V> {
         self.swap_phase.open(input.running);
@@ -214,7 +219,7 @@ impl<V: Vector> Grid<V> {
         self.swap_phase.count_swaps()
     }
 
-    /// Counts reactions, unmet needs and strained cells.
+    /// Runs the reactions and adds strain. Returns the counts of reactions, unmet needs and strained cells.
     #[inline(always)]
     fn react(&mut self, clock: V) -> [Counter<V>; 3] {
         let zero = V::splat(0);
@@ -245,6 +250,7 @@ impl<V: Vector> Grid<V> {
         [reactions.carried(), unmet_needs.carried(), strained_cells.carried()]
     }
 
+    /// Returns a bit for each lane of the mask `same` whose stock equals its snapshot.
     #[inline(always)]
     fn repeating(&self, mut same: V) -> u64 {
         for (cell, snapshot) in self.cells.iter().zip(&self.snapshot) {

@@ -1,5 +1,5 @@
 //! Choosing an offer is the costly step, and an edge mostly needs it in only two lanes or so. So edges that need it in
-//! different lanes are pasted into one vector, and choose together.
+//! different lanes are merged into one vector, and choose together.
 
 use super::backend::Vector;
 use super::cell_slots::CellSlots;
@@ -9,13 +9,13 @@ use crate::model::SLOTS;
 /// This many edges can share one choice of a best offer, each in lanes of its own. Six measured slower.
 pub(super) const SHARING: usize = 4;
 
-/// A scene that shows, lane by lane, one of several.
+/// The storage for an [`EdgeView`] that shows, lane by lane, one of several edges.
 pub(super) struct MergedEdges<V> {
     sides: [Side<V>; 2],
     cells: [CellSlots<V>; 2],
 }
 
-/// Sets a vector of the collage from that vector of the last scene whose mask is set, or else of the first.
+/// Sets one vector of the merged edges: each lane comes from the last view whose mask is set there, or else the first.
 macro_rules! merge {
     ($merged:ident, $views:ident, $masks:ident, $($vector:tt)+) => {{
         let mut vector = $views[0].$($vector)+;
@@ -31,6 +31,7 @@ impl<V: Vector> MergedEdges<V> {
         Self { sides: [Side::unmatched(); 2], cells: [CellSlots::empty(); 2] }
     }
 
+    /// Returns one view that shows each of `views` in the lanes of its mask.
     #[inline(always)]
     pub(super) fn merge(&mut self, views: &[EdgeView<'_, V>; SHARING], masks: &[V; SHARING]) -> EdgeView<'_, V> {
         self.merge_side(0, views, masks);

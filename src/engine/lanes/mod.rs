@@ -21,13 +21,13 @@ use super::bytes::{ByteRules, MOST_NEED_CAPACITY};
 use crate::engine::Job;
 use crate::stop::Stop;
 
-/// Fills the places of absent cells and needs.
+/// The resource that stands in the slots of absent cells and needs.
 const NO_RESOURCE: u8 = u8::MAX;
 const MOST_TILES: u64 = 4_096;
 const MOST_RESOURCES: u32 = NO_RESOURCE as u32;
 const MOST_SWAPPED: u8 = 16;
 
-/// Says why the lanes cannot hold the parameters, if they cannot.
+/// Says why the lanes cannot hold the job, if they cannot.
 pub(crate) fn check(job: &Job) -> Result<(), String> {
     match ByteRules::of(job) {
         None => Err(format!("need_capacity is above {MOST_NEED_CAPACITY}")),
@@ -38,7 +38,7 @@ pub(crate) fn check(job: &Job) -> Result<(), String> {
     }
 }
 
-/// `None` if the lanes cannot hold the parameters, or there is no tick to run.
+/// Returns the job's rules as bytes, or `None` if the lanes cannot hold the job or there is no tick to run.
 pub(super) fn byte_rules(job: &Job) -> Option<ByteRules> {
     ByteRules::of(job).filter(|_| job.ticks > 0 && check(job).is_ok())
 }
@@ -60,20 +60,27 @@ impl GridShape {
         u64::from(self.width) * u64::from(self.height)
     }
 
-    /// The smallest frame that holds both, if the lanes can.
+    /// Returns the smallest shape that holds both, if they can share a grid and the lanes can hold it.
     pub(super) fn around(self, other: Self) -> Option<Self> {
         let both = Self { width: self.width.max(other.width), height: self.height.max(other.height), ..self };
         (self.need_overflow == other.need_overflow && both.tiles() <= MOST_TILES).then_some(both)
     }
 }
 
-/// The lanes of some back end.
+/// The lanes engine, with its back end hidden.
 pub(super) trait Lanes: Send {
-    /// Runs `jobs`, which all fit `shape`, and adds those that need a replay to `replays`.
-    fn run(&mut self, batch: &mut dyn Batch, jobs: &[usize], shape: GridShape, replays: &mut Vec<usize>, stop: &Stop);
+    /// Runs the boards numbered in `numbers`, which all fit `shape`, and adds those that need a replay to `replays`.
+    fn run(
+        &mut self,
+        batch: &mut dyn Batch,
+        numbers: &[usize],
+        shape: GridShape,
+        replays: &mut Vec<usize>,
+        stop: &Stop,
+    );
 }
 
-/// `None` if the processor lacks the back end.
+/// Makes a lanes engine. Returns `None` if the processor lacks the back end.
 pub(super) fn new(backend: Simd) -> Option<Box<dyn Lanes>> {
     struct NewScheduler;
     impl backend::Visitor for NewScheduler {

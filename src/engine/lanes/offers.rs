@@ -17,7 +17,7 @@ macro_rules! for_each_offer {
     ($offer:ident $body:block $($position:literal)*) => { $({ let $offer: usize = $position; $body })* };
 }
 
-/// From a code, plus 8 if the product pays, to the tags of the wanted and of the paying slot.
+/// Two tables that turn an offer's code, plus 8 if the product pays, into the tags of its wanted and its paying slot.
 const DECODED: [[u8; 16]; 2] = {
     let mut tables = [[0; 16]; 2];
     let mut offer = 0;
@@ -36,17 +36,19 @@ const DECODED: [[u8; 16]; 2] = {
 pub(super) struct Side<V> {
     /// For each of the asker's slots, the tag of the giver's slot for the same resource, packed.
     pub partners: V,
-    /// As the round started, eight times the most that each need could ask for, and that each slot could pay.
+    /// Eight times the most that each need could ask for, and that each slot could pay, as the round started.
     pub wanted: [V; SLOTS - 1],
     pub payable: [V; SLOTS],
 }
 
-/// Rank rules 1 to 6, as three signed bytes that compare in turn.
+/// An offer's rank by rules 1 to 6, as three signed bytes that compare in turn.
 #[derive(Clone, Copy)]
 pub(super) struct Rank<V> {
-    /// 0 where there is no offer.
+    /// The priority of the slot that wants (rule 1), or 0 where there is no offer.
     pub wanted_priority: V,
+    /// The priority of the slot that takes the payment (rules 2 to 4).
     taker_priority: V,
+    /// Whether the product pays, and the amount (rules 5 and 6).
     terms: V,
 }
 
@@ -55,11 +57,11 @@ pub(super) struct Rank<V> {
 pub(super) struct BestOffer<V> {
     /// Packed tags: the slots in which the first cell sends and receives, then those of the second.
     slots: V,
-    /// The top bit is set if the second cell asks.
+    /// The amount, with the top bit set if the second cell asks.
     amount: V,
 }
 
-/// All that choosing an edge's best offer goes by.
+/// All that is needed to choose an edge's best offer: its two sides and its two cells.
 #[derive(Clone, Copy)]
 pub(super) struct EdgeView<'a, V> {
     pub sides: &'a [Side<V>; 2],
@@ -78,18 +80,19 @@ impl<V: Vector> Rank<V> {
         self.terms = mask.select(new.terms, self.terms);
     }
 
+    /// Returns this rank with no offer in the lanes of `mask`.
     #[inline(always)]
     pub(super) fn without(self, mask: V, zero: V) -> Self {
         Self { wanted_priority: mask.select(zero, self.wanted_priority), ..self }
     }
 
-    /// A mask.
+    /// Returns a mask of the lanes that have an offer.
     #[inline(always)]
     pub(super) fn exists(&self) -> V {
         self.wanted_priority.exceeds(V::splat(0))
     }
 
-    /// A mask. With `wins_ties`, an equal rank is beaten too.
+    /// Returns a mask of the lanes in which this rank is the better one. With `wins_ties`, an equal rank is beaten too.
     #[inline(always)]
     pub(super) fn beats(&self, other: &Self, wins_ties: bool) -> V {
         // Subtracting a mask adds 1, which turns "greater" into "at least" for the next byte up.
@@ -110,7 +113,7 @@ impl<V: Vector> BestOffer<V> {
         self.amount = mask.select(new.amount, self.amount);
     }
 
-    /// A mask of the lanes in which the four slots still allow it.
+    /// Returns a mask of the lanes in which the four slots still allow the offer.
     #[inline(always)]
     pub(super) fn fits<const OVERFLOW: bool>(&self, cells: [&CellSlots<V>; 2], rules: &LaneRules<V>) -> V {
         let tags = unpack(self.slots);
@@ -122,7 +125,7 @@ impl<V: Vector> BestOffer<V> {
         (self.amount & V::splat(0x7F)).saturating_sub(spare.min(space)).equals(V::splat(0))
     }
 
-    /// `cells` runs from the edge's first cell to its second.
+    /// Makes the swap in the `accepted` lanes. `cells` runs from the edge's first cell to its second.
     #[inline(always)]
     pub(super) fn carry_out<const OVERFLOW: bool>(
         &self,
@@ -137,7 +140,7 @@ impl<V: Vector> BestOffer<V> {
     }
 }
 
-/// `value` where `condition` is not 0.
+/// Returns `value` in the lanes where `condition` is not 0, and 0 in the others.
 #[inline(always)]
 fn only_if<V: Vector>(value: V, condition: V) -> V {
     value.without(condition.equals(V::splat(0)))
@@ -149,7 +152,7 @@ impl<V: Vector> Side<V> {
         Self { partners: zero, wanted: [zero; SLOTS - 1], payable: [zero; SLOTS] }
     }
 
-    /// This side, with `wanted` and `payable` as what is left allows them, up to `most`.
+    /// Returns this side with `wanted` and `payable` set to what the two cells still allow, up to `most` for each slot.
     #[inline(always)]
     fn as_left<const OVERFLOW: bool>(
         &self,
@@ -192,7 +195,7 @@ impl<V: Vector> Side<V> {
         self.payable = left.payable;
     }
 
-    /// Not 0 where it has some offer.
+    /// Returns a vector that is not 0 in the lanes where this side has some offer.
     #[inline(always)]
     pub(super) fn any_offer(&self) -> V {
         let [first, second, third] = self.wanted;
@@ -207,7 +210,8 @@ impl<V: Vector> Side<V> {
         self.wanted[OFFERS[offer].0 - 1].min(self.payable[OFFERS[offer].1])
     }
 
-    /// The best offer: 128 if the product pays, plus 8 × (amount − 1), plus its code. With `CHECKED`, of those that fit.
+    /// Returns the rank of this side's best offer, and the offer as a byte: 128 if the product pays, plus 8 × (amount −
+    /// 1), plus its code. With `CHECKED`, only offers that still fit count.
     #[inline(always)]
     fn best<const OVERFLOW: bool, const CHECKED: bool>(
         &self,
@@ -230,7 +234,7 @@ impl<V: Vector> Side<V> {
             by_want[wants] = by_want[wants] | amount;
         });
 
-        // Narrow down by the wanted slot's urge, then by the taking slot's, then by the rest.
+        // Narrow down by the wanted slot's priority, then by the taking slot's, then by the rest.
         let mut wanted_priority = none;
         for slot in 1..SLOTS {
             wanted_priority = wanted_priority.max(only_if(asker.priority[slot], by_want[slot]));
@@ -260,7 +264,7 @@ impl<V: Vector> Side<V> {
 }
 
 impl<V: Vector> EdgeView<'_, V> {
-    /// The best of the round's offers; with `CHECKED`, of those that still fit. The first cell wins ties.
+    /// Chooses the edge's best offer of the round; with `CHECKED`, the best that still fits. The first cell wins ties.
     #[inline(always)]
     pub(super) fn best<const OVERFLOW: bool, const CHECKED: bool>(
         self,

@@ -1,4 +1,4 @@
-//! Keeps the lanes busy. Each has its own parameters and clock, and takes the next job as soon as it is free.
+//! Keeps the lanes busy. Each has its own rules and clock, and takes the next board as soon as it is free.
 
 use super::backend::{MOST_LANES, Vector};
 use super::grid::{Grid, TICKS_IN_A_BYTE, TickCounts, TickInput};
@@ -10,10 +10,11 @@ use crate::model::{CompactBoard, Tile};
 use crate::score::Counts;
 use crate::stop::Stop;
 
+/// The run that one lane is working on.
 #[derive(Default)]
 struct Lane {
-    /// `None` while the lane is idle.
-    job: Option<usize>,
+    /// The number of its board in the batch, or `None` while the lane is idle.
+    number: Option<usize>,
     board: CompactBoard,
     /// Each cell's tile on the grid.
     tiles: Vec<u32>,
@@ -22,7 +23,7 @@ struct Lane {
     most_strained: u32,
 }
 
-/// One lane of the grid.
+/// One lane of the grid, as its [`RunLog`] sees it.
 struct LaneState<'a, V> {
     grid: &'a mut Grid<V>,
     lane: usize,
@@ -42,32 +43,41 @@ impl<V: Vector> EngineState for LaneState<'_, V> {
     }
 }
 
+/// Runs a batch on one grid: it loads boards into free lanes, ticks them together, and hands in the results.
 pub(super) struct LaneScheduler<V> {
     grid: Grid<V>,
     input: TickInput<V>,
     lanes: Vec<Lane>,
     tally_builder: TallyBuilder,
+    /// Scratch space for a finished board: its cells' ends, and which of its tiles hold a cell.
     ends: Vec<CellEnd>,
     occupied: Vec<bool>,
 }
 
 impl<V: Vector> Lanes for LaneScheduler<V> {
-    fn run(&mut self, batch: &mut dyn Batch, jobs: &[usize], shape: GridShape, replays: &mut Vec<usize>, stop: &Stop) {
+    fn run(
+        &mut self,
+        batch: &mut dyn Batch,
+        numbers: &[usize],
+        shape: GridShape,
+        replays: &mut Vec<usize>,
+        stop: &Stop,
+    ) {
         if (self.grid.width, self.grid.height) != (shape.width, shape.height) {
             self.grid = Grid::new(shape.width, shape.height);
         }
-        self.lanes.iter_mut().for_each(|lane| lane.job = None);
-        let mut jobs = jobs.iter();
+        self.lanes.iter_mut().for_each(|lane| lane.number = None);
+        let mut numbers = numbers.iter();
         while !stop.is_requested() {
             for at in 0..V::LANES {
-                if self.lanes[at].job.is_none()
-                    && let Some(&job) = jobs.next()
+                if self.lanes[at].number.is_none()
+                    && let Some(&number) = numbers.next()
                 {
-                    self.load(at, job, batch);
+                    self.load(at, number, batch);
                 }
                 self.prepare_tick(at);
             }
-            if self.lanes.iter().all(|lane| lane.job.is_none()) {
+            if self.lanes.iter().all(|lane| lane.number.is_none()) {
                 return;
             }
             let counts = if shape.need_overflow {
@@ -76,10 +86,10 @@ impl<V: Vector> Lanes for LaneScheduler<V> {
                 self.grid.tick::<false>(&self.input)
             };
             for at in 0..V::LANES {
-                if let Some(job) = self.lanes[at].job
+                if let Some(number) = self.lanes[at].number
                     && self.record_tick(at, &counts)
                 {
-                    self.finish_job(at, job, batch, replays);
+                    self.finish_run(at, number, batch, replays);
                 }
             }
         }
@@ -99,6 +109,7 @@ impl<V: Vector> LaneScheduler<V> {
         }
     }
 
+    /// Puts the board of that number into lane `at`. The lane stays idle if the batch abandons the run.
     fn load(&mut self, at: usize, number: usize, batch: &mut dyn Batch) {
         let lane = &mut self.lanes[at];
         if batch.fill(number, &mut lane.board).is_break() {
@@ -110,30 +121,32 @@ impl<V: Vector> LaneScheduler<V> {
         let width = self.grid.width;
         let on_grid = |tile| if own_width == width { tile } else { Tile::numbered(tile, own_width).number(width) };
         lane.tiles.clear();
-        lane.tiles.extend(lane.board.cells.iter().map(|compact| on_grid(compact.tile)));
+        lane.tiles.extend(lane.board.cells.iter().map(|cell| on_grid(cell.tile)));
         lane.run_log.restart(job, lane.tiles.len());
-        lane.job = Some(number);
+        lane.number = Some(number);
         lane.rate = byte_rules.rate;
         lane.most_strained = job.wanted.most_strained;
         self.input.swap_rounds[at] = job.rules.swap_rounds;
         self.grid.load(at, &byte_rules, &lane.board.cells, &lane.tiles);
     }
 
+    /// Advances a lane's clock, and fills in its part of the next tick's input.
     fn prepare_tick(&mut self, at: usize) {
         let lane = &mut self.lanes[at];
-        self.input.running.bytes_mut()[at] = if lane.job.is_some() { u8::MAX } else { 0 };
-        if lane.job.is_some() {
+        self.input.running.bytes_mut()[at] = if lane.number.is_some() { u8::MAX } else { 0 };
+        if lane.number.is_some() {
             lane.run_log.tick += 1;
             self.input.rate.bytes_mut()[at] = if lane.run_log.sources_are_due() { lane.rate } else { 0 };
             self.input.clock.bytes_mut()[at] = (lane.run_log.tick - lane.run_log.logged_until) as u8;
         }
     }
 
-    /// Enters a tick into a lane's ledger, and returns whether its run has reached the end.
+    /// Enters a tick into a lane's run log, and returns whether its run has reached the end. A run with too many
+    /// strained cells is dropped, which frees the lane.
     fn record_tick(&mut self, at: usize, counts: &TickCounts<V>) -> bool {
         let lane = &mut self.lanes[at];
         if u32::from(counts.strained_cells.totals[at]) > lane.most_strained {
-            lane.job = None;
+            lane.number = None;
             return false;
         }
         let lane_counts = Counts {
@@ -147,27 +160,29 @@ impl<V: Vector> LaneScheduler<V> {
         lane.run_log.is_finished()
     }
 
-    fn finish_job(&mut self, at: usize, job: usize, batch: &mut dyn Batch, replays: &mut Vec<usize>) {
+    /// Frees a lane, and hands its tally to the batch, or its number to `replays` if counts cannot settle the score.
+    fn finish_run(&mut self, at: usize, number: usize, batch: &mut dyn Batch, replays: &mut Vec<usize>) {
         let touching_pairs = self.touching_pairs(at);
         let lane = &mut self.lanes[at];
-        lane.job = None;
-        self.tally_builder.restart(batch.job(job), touching_pairs);
+        lane.number = None;
+        self.tally_builder.restart(batch.job(number), touching_pairs);
         self.tally_builder.add_counts(&lane.run_log.history.at_marks, 1);
         self.ends.clear();
-        let wants_ends = batch.job(job).wanted.cell_ends;
-        for ((compact, log), &tile) in lane.board.cells.iter().zip(&lane.run_log.cells).zip(&lane.tiles) {
-            let resources = compact.sorted_resources();
+        let wants_ends = batch.job(number).wanted.cell_ends;
+        for ((cell, log), &tile) in lane.board.cells.iter().zip(&lane.run_log.cells).zip(&lane.tiles) {
+            let resources = cell.sorted_resources();
             self.tally_builder.add_cell(log, resources, 1);
             if wants_ends {
-                self.ends.push(CellEnd::new(compact, resources, self.grid.stock(at, tile), log.strain));
+                self.ends.push(CellEnd::new(cell, resources, self.grid.stock(at, tile), log.strain));
             }
         }
         match self.tally_builder.finish([(&lane.run_log.history, 1)].into_iter()) {
-            Some(tally) => batch.finish(job, tally, &self.ends),
-            None => replays.push(job),
+            Some(tally) => batch.finish(number, tally, &self.ends),
+            None => replays.push(number),
         }
     }
 
+    /// Counts the edges of the board in a lane.
     fn touching_pairs(&mut self, at: usize) -> usize {
         let width = self.grid.width as usize;
         self.occupied.clear();

@@ -19,11 +19,13 @@ use super::merged_edges::MergedEdges;
 use super::offers::Rank;
 use crate::model::SLOTS;
 
+/// The grid's edges, split into bands, with the rank of each one's best offer.
 pub(super) struct SwapPhase<V> {
     bands: Vec<Band<V>>,
-    /// Two for each tile, with a spare row above and below, so that an edge's rivals lie at fixed distances.
+    /// The edges' ranks: two for each tile, with a spare row above and below, so that an edge's rivals lie at fixed
+    /// distances.
     ranks: Vec<Rank<V>>,
-    /// For the band in hand, by edge: the lanes that one pass marks for the next.
+    /// For each edge of the band in hand, the lanes that one pass marks for the next.
     masks: [V; BAND],
     merged: MergedEdges<V>,
 }
@@ -52,7 +54,7 @@ impl<V: Vector> SwapPhase<V> {
         }
     }
 
-    /// Takes each tile's resources.
+    /// Works out, from each tile's resources, which slots of neighbours have the same one.
     #[inline(always)]
     pub(super) fn match_slots(&mut self, resources: &[[V; SLOTS]]) {
         for band in &mut self.bands {
@@ -60,7 +62,7 @@ impl<V: Vector> SwapPhase<V> {
         }
     }
 
-    /// Starts a tick in the `running` lanes.
+    /// Starts a tick by opening every edge in the `running` lanes.
     #[inline(always)]
     pub(super) fn open(&mut self, running: V) {
         for band in &mut self.bands {
@@ -70,7 +72,7 @@ impl<V: Vector> SwapPhase<V> {
         }
     }
 
-    /// The swaps of this tick, in the lanes that are running.
+    /// Counts this tick's swaps, as the edges that are closed. The counts only hold for lanes that are running.
     #[inline(always)]
     pub(super) fn count_swaps(&self) -> Counter<V> {
         let mut swaps = Counter::new();

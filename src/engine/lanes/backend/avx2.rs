@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 
 use super::{Vector, Visitor, binary, bit_operators};
 
-/// They speed up the loops over sets of edges.
+/// Whether the processor has BMI1 and BMI2, which speed up the loops over sets of edges.
 pub(super) fn has_bit_instructions() -> bool {
     is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2")
 }
@@ -13,6 +13,7 @@ pub(super) fn has_bit_instructions() -> bool {
 #[derive(Clone, Copy)]
 struct Avx2(__m256i);
 
+/// Calls the visitor with this back end, if the processor has its instructions.
 pub(super) fn dispatch<U: Visitor>(visitor: U) -> Option<U::Output> {
     (is_x86_feature_detected!("avx2") && has_bit_instructions()).then(|| visitor.with::<Avx2>())
 }

@@ -9,6 +9,7 @@ use super::{Vector, Visitor, binary, bit_operators};
 #[derive(Clone, Copy)]
 struct Avx512(__m512i);
 
+/// Calls the visitor with this back end, if the processor has its instructions.
 pub(super) fn dispatch<U: Visitor>(visitor: U) -> Option<U::Output> {
     (is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw") && has_bit_instructions())
         .then(|| visitor.with::<Avx512>())
@@ -16,8 +17,8 @@ pub(super) fn dispatch<U: Visitor>(visitor: U) -> Option<U::Output> {
 
 macro_rules! avx512 {
     ($instructions:expr) => {
-        // SAFETY: this needs AVX-512 F and BW, BMI1 and BMI2 and nothing else. `Avx512` is private, and `dispatch` hands it out only
-        // after checking for them.
+        // SAFETY: this needs AVX-512 F and BW, BMI1 and BMI2 and nothing else. `Avx512` is private, and `dispatch`
+        // hands it out only after checking for them.
         unsafe { $instructions }
     };
 }

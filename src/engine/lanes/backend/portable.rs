@@ -69,7 +69,8 @@ impl Vector for Portable {
         (set & mask) | clear.without(mask)
     }
 
-    /// SSE2 has no byte shuffle, and the tables are constants with few distinct entries.
+    /// Compares with each index in turn, as SSE2 has no byte shuffle and the tables are constants with few distinct
+    /// entries.
     #[inline(always)]
     fn look_up(self, table: [u8; 16]) -> Self {
         let mut found = Self::splat(0);

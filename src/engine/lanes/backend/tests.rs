@@ -2,6 +2,7 @@
 
 use super::{Simd, Vector, Visitor};
 
+/// Checks a back end's operations on every pair of byte values.
 struct EveryPairOfBytes;
 
 fn mask(condition: bool) -> u8 {
