@@ -1,4 +1,4 @@
-//! One scenario at a time.
+//! The engines that run one scenario at a time: `compact` for generated boards, and `general` for any.
 
 mod compact;
 mod general;

@@ -1,44 +1,49 @@
 //! Takes a round's offers in rank order as far as that matters, without sorting.
 //!
-//! An edge's turn comes when its offer is the best at both its cells. To find such an edge, climb from any edge to ever
-//! better neighbours. A climb stays among nearby cells, and follows close behind the ranking, while those are still in
+//! An edge's turn comes when its offer is the best at both its cells. To find such an edge, walk from any edge to ever
+//! better neighbours. A walk stays among nearby cells, and follows close behind the ranking, while those are still in
 //! the cache. So the cost of a cell hardly grows with the board.
 
-/// Edges that are ranked before the climbs catch up.
+/// How many edges are ranked at a time, before those that are ready get their turns.
 const STRIDE: usize = 1_024;
 
 /// An offer's place in the order, lower first. Edges have different keys.
 pub(super) trait Key: Ord + Copy + Default {
+    /// The key of an edge that has no offer. It comes after all others.
     const NONE: Self;
     fn edge(self) -> usize;
 }
 
-/// One swap round.
+/// One swap round of an engine, which the queue drives by asking for offers and giving them their turns.
 pub(super) trait SwapRound {
     type Key: Key;
 
-    /// The edge's best offer. It is asked for before any swap at the edge's cells.
+    /// Returns the edge's best offer. It is asked for before any swap at the edge's cells.
     fn open(&mut self, edge: usize) -> Self::Key;
 
     /// Carries the offer out and returns [`Key::NONE`]; or if it no longer fits, returns the edge's best that does.
     fn turn(&mut self, key: Self::Key) -> Self::Key;
 }
 
+/// The best offers of the edges at one cell.
 #[derive(Clone)]
 struct CellKeys<K> {
-    /// Of the cell's edges.
+    /// A key for each of the cell's edges, padded with [`Key::NONE`].
     keys: [K; 4],
     edges: u8,
+    /// The last of the cell's edges in edge order. Its keys are complete once that one is ranked.
     last_edge: u32,
 }
 
+/// Each edge's best offer, stored at both its cells so that it is quick to compare with its neighbours.
 #[derive(Default)]
 pub(super) struct OfferQueue<K> {
     cells: Vec<CellKeys<K>>,
-    /// By edge: its two cells, and its place among each one's keys.
+    /// For each edge, its two cells and its place among each one's keys.
     ends: Vec<[(u32, u8); 2]>,
-    /// Starts with the edges that may still have an offer.
+    /// A buffer, as long as `ends`, that starts with the edges that may still have an offer.
     waiting: Vec<u32>,
+    /// A stack of the edges that wait for a better neighbour to take its turn.
     deferred: Vec<u32>,
 }
 
@@ -50,18 +55,19 @@ impl<K: Key> OfferQueue<K> {
         self.waiting.clear();
     }
 
-    /// In edge order.
+    /// Adds the edge between two cells. Edges must be added in edge order.
     pub(super) fn add_edge(&mut self, cells: [u32; 2]) {
         let edge = self.ends.len() as u32;
         self.ends.push(cells.map(|cell| {
-            let keys_of_cell = &mut self.cells[cell as usize];
-            keys_of_cell.edges += 1;
-            keys_of_cell.last_edge = edge;
-            (cell, keys_of_cell.edges - 1)
+            let cell_keys = &mut self.cells[cell as usize];
+            cell_keys.edges += 1;
+            cell_keys.last_edge = edge;
+            (cell, cell_keys.edges - 1)
         }));
         self.waiting.push(0);
     }
 
+    /// Runs a round: ranks every edge, and gives turns until none has an offer left.
     #[inline]
     pub(super) fn settle(&mut self, round: &mut impl SwapRound<Key = K>) {
         let mut waiting = 0;

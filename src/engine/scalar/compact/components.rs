@@ -7,10 +7,11 @@ use crate::model::{CompactBoard, CompactCell, NO_RESOURCE, Resource, SLOTS};
 
 const NOWHERE: u32 = u32::MAX;
 
-/// Slots are numbered across the component, [`SLOTS`] to a cell, the product first.
+/// An offer that may come to exist, as its four slots: the asker's that want and pay, and the giver's that give and
+/// take. Slots are numbered across the component, [`SLOTS`] to a cell, the product first.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Offer {
-    /// Among the component's.
+    /// The edge's position among those of the component.
     pub edge: u32,
     pub wants: u32,
     pub pays: u32,
@@ -18,19 +19,21 @@ pub(super) struct Offer {
     pub takes: u32,
 }
 
-/// Cells and needs are numbered as they first appear in the offers, so that look-alikes get the same list.
+/// A set of cells that can only swap with each other. Cells and needs are numbered as they first appear in the offers,
+/// so that look-alikes get the same list.
 #[derive(Default)]
 pub(super) struct Component {
-    /// In the order of rank rules 7 to 10.
+    /// The possible offers, in the order of rank rules 7 to 10.
     pub offers: Vec<Offer>,
     pub members: Vec<Member>,
 }
 
+/// A cell of a component.
 #[derive(Clone, Copy)]
 pub(super) struct Member {
-    /// Position in cell order.
+    /// Its position in the board's cell order.
     pub cell: u32,
-    /// By the component's numbering of the slots; [`NO_RESOURCE`] for a need that no offer names.
+    /// Its resources, by the component's numbering of the slots; [`NO_RESOURCE`] for a need that no offer names.
     pub resources: [Resource; SLOTS],
 }
 
@@ -40,44 +43,48 @@ struct Pair {
     cells: [u32; 2],
     /// Bit 4i + j is set if the first cell's slot i and the second's slot j have the same resource.
     matches: u16,
-    /// Rises in edge order.
+    /// A number that rises in edge order.
     place: u32,
     /// Both cells' [`Node::can_send`] when the pair was last looked at, and whether they could swap then.
     seen: [u8; 2],
     can_swap: bool,
 }
 
+/// What the analysis knows about one cell.
 #[derive(Clone, Copy, Default)]
 struct Node {
-    /// The needs sorted.
+    /// The product, and then the needs in sorted order.
     resources: [Resource; SLOTS],
     /// A bit for each slot that can ever have something to spare.
     can_send: u8,
-    /// Position among its component's members.
+    /// Its position among its component's members, or [`NOWHERE`] while it has none.
     member: u32,
 }
 
+/// Finds a board's components, and hands them out one at a time.
 #[derive(Default)]
 pub(super) struct Components {
     pub touching_pairs: usize,
-    /// Cells in no component: they can never swap.
+    /// The number of cells that are in no component, as they can never swap.
     pub loners: u32,
-    /// By tile, with a spare row and column.
+    /// The cell on each tile, with a spare row and column.
     cell_at: Vec<u32>,
     nodes: Vec<Node>,
     pairs: Vec<Pair>,
     groups: crate::groups::Groups,
     /// The pairs that can swap, as (group, place in edge order, position in `pairs`), sorted.
     trading: Vec<(u32, u32, u32)>,
+    /// Where in `trading` the next component starts.
     next: usize,
 }
 
 impl Components {
+    /// Works out which pairs of a board can ever swap, and groups them for [`Self::next`] to hand out.
     pub(super) fn analyse(&mut self, job: &Job, byte_rules: &ByteRules, board: &CompactBoard) {
         let can_send = if byte_rules.start_stock > byte_rules.reserve { 0b1111 } else { 0b0001 };
         self.nodes.clear();
-        self.nodes.extend(board.cells.iter().map(|compact| Node {
-            resources: compact.sorted_resources(),
+        self.nodes.extend(board.cells.iter().map(|cell| Node {
+            resources: cell.sorted_resources(),
             can_send,
             member: NOWHERE,
         }));
@@ -99,13 +106,13 @@ impl Components {
         self.next = 0;
     }
 
-    /// Without branches, as whether a tile is taken cannot be predicted.
+    /// Lists the pairs of touching cells. It does so without branches, as whether a tile is taken cannot be predicted.
     fn find_pairs(&mut self, job: &Job, board: &CompactBoard) {
         let width = job.form.width as usize;
         let tiles = job.form.tiles() as usize;
         self.cell_at.clear();
         self.cell_at.resize(tiles + width + 1, NOWHERE);
-        board.cells.iter().zip(0..).for_each(|(compact, cell)| self.cell_at[compact.tile as usize] = cell);
+        board.cells.iter().zip(0..).for_each(|(cell, index)| self.cell_at[cell.tile as usize] = index);
 
         self.pairs.resize(2 * board.cells.len() + 1, Pair::default());
         let mut found = 0;
@@ -124,8 +131,8 @@ impl Components {
         }
     }
 
-    /// Notes which pairs can swap. If needs can hold more than they keep back, the slots that can receive something are
-    /// marked as able to send it on; it returns whether there were new ones.
+    /// Marks the pairs that can swap. If needs can hold more than they keep back, the slots that can receive something
+    /// are marked as able to send it on. Returns whether there were new such slots.
     fn spread(&mut self, needs_pass_on: bool) -> bool {
         let mut new = 0;
         for pair in &mut self.pairs {
@@ -160,13 +167,14 @@ impl Components {
         true
     }
 
-    /// Only after [`Self::next`] has given all components.
+    /// Returns the cells that are in no component. It is only right after [`Self::next`] has given all components.
     pub(super) fn loner_cells(&self) -> impl Iterator<Item = usize> {
         (0..self.nodes.len()).filter(|&cell| self.nodes[cell].member == NOWHERE)
     }
 }
 
 impl Component {
+    /// Adds the offers that `asker` may come to make to `giver`. `matches` has a row for each of the asker's slots.
     fn add_offers(&mut self, nodes: &mut [Node], edge: u32, [asker, giver]: [u32; 2], matches: u16) {
         let payments = matches & in_rows(nodes[asker as usize].can_send);
         let wants = matches & in_columns(nodes[giver as usize].can_send) & !FIRST_ROW;
@@ -182,6 +190,7 @@ impl Component {
         }
     }
 
+    /// Returns a slot's number in the component, giving the cell and the slot one if they have none yet.
     fn number(&mut self, node: &mut Node, cell: u32, slot: usize) -> u32 {
         if node.member == NOWHERE {
             node.member = self.members.len() as u32;
@@ -200,13 +209,15 @@ impl Component {
 const FIRST_ROW: u16 = 0x000F;
 const FIRST_COLUMN: u16 = 0x1111;
 
+/// Returns the matrix of the pairs of slots that have the same resource.
 fn matches([first, second]: [[Resource; SLOTS]; 2]) -> u16 {
     let rows = wide::u16x16::from_array(std::array::from_fn(|bit| first[bit / SLOTS]));
     let columns = wide::u16x16::from_array(std::array::from_fn(|bit| second[bit % SLOTS]));
     (rows.simd_eq(columns) & !rows.simd_eq(wide::u16x16::splat(NO_RESOURCE))).to_bitmask() as u16
 }
 
-/// The matches that can be part of a swap: each side sends a different one, and one of the two is asked for.
+/// Returns the matches that can be part of a swap, given the slots from which each cell can send. Each side sends a
+/// different one, and one of the two is asked for.
 fn tradable(matches: u16, [first, second]: [u8; 2]) -> u16 {
     let sent = matches & in_rows(first);
     let returned = matches & in_columns(second);
@@ -218,19 +229,23 @@ fn tradable(matches: u16, [first, second]: [u8; 2]) -> u16 {
     swaps(sent, returned & !FIRST_ROW) | swaps(returned, sent & !FIRST_COLUMN)
 }
 
+/// Returns the matrix with the rows of these slots filled.
 fn in_rows(slots: u8) -> u16 {
     ((u16::from(slots) | u16::from(slots) << 3 | u16::from(slots) << 6 | u16::from(slots) << 9) & FIRST_COLUMN)
         * FIRST_ROW
 }
 
+/// Returns the matrix with the columns of these slots filled.
 fn in_columns(slots: u8) -> u16 {
     u16::from(slots) * FIRST_COLUMN
 }
 
+/// Returns a bit for each row that is not empty.
 fn rows(matrix: u16) -> u8 {
     columns(transposed(matrix))
 }
 
+/// Returns a bit for each column that is not empty.
 fn columns(matrix: u16) -> u8 {
     ((matrix | matrix >> 4 | matrix >> 8 | matrix >> 12) & FIRST_ROW) as u8
 }

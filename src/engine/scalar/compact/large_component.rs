@@ -13,7 +13,7 @@ use crate::engine::run_log::RunLog;
 use crate::engine::scalar::offer_queue::{Key, OfferQueue, SwapRound};
 use crate::model::SLOTS;
 
-/// A rank, with its edge put in before the offer's position.
+/// A key is an offer's rank, with its edge put in before the offer's position.
 impl Key for u64 {
     const NONE: Self = Self::MAX;
 
@@ -22,23 +22,27 @@ impl Key for u64 {
     }
 }
 
+/// Makes the queue's key from a rank and its edge, or `NONE` if the rank stands for no offer.
 fn key(rank: u32, edge: usize) -> u64 {
     let key = u64::from(rank >> 8) << 40 | (edge as u64) << 8 | u64::from(rank as u8);
     std::hint::select_unpredictable(rank < NO_OFFER.to_bits(), key, u64::NONE)
 }
 
+/// Two cells that may swap, and their offers.
 struct Edge {
     cells: [u32; 2],
-    /// Their slots are numbered across just the two cells.
+    /// The edge's part of the component's offer groups. Their slots are numbered across just the two cells.
     groups: Range<u32>,
+    /// The last tick in which the edge carried a swap.
     last_used: u32,
 }
 
+/// The edges and offers of a component that is too large for a `SmallComponent`.
 #[derive(Default)]
 pub(super) struct LargeComponent {
     edges: Vec<Edge>,
     offers: Vec<OfferGroup>,
-    /// For each of `offers`, in this round.
+    /// The ranks of each group of `offers` in this round.
     ranks: Vec<f32x4>,
     queue: OfferQueue<u64>,
 }
@@ -60,7 +64,7 @@ impl LargeComponent {
         self.ranks.resize(self.offers.len(), f32x4::splat(NO_OFFER));
     }
 
-    /// Returns the number of swaps.
+    /// Runs a swap round, and returns the number of swaps.
     pub(super) fn round(&mut self, max_swap: u8, stock: &mut Stock, run_log: &mut RunLog) -> u64 {
         let Self { edges, offers, ranks, queue } = self;
         let mut trading =
@@ -70,6 +74,7 @@ impl LargeComponent {
     }
 }
 
+/// One swap round of a large component, as the [`OfferQueue`] drives it.
 struct ComponentRound<'a> {
     edges: &'a mut [Edge],
     offers: &'a [OfferGroup],
@@ -133,6 +138,7 @@ impl Edge {
     }
 }
 
+/// Returns `ranks` with [`NO_OFFER`] wherever the mask is set.
 fn unless(mask: u32x4, ranks: f32x4) -> f32x4 {
     ranks.fast_max(cast::<_, f32x4>(mask) & f32x4::splat(NO_OFFER))
 }

@@ -9,15 +9,17 @@ use crate::engine::run_log::CellLog;
 use crate::model::SLOTS;
 use crate::score::Counts;
 
-/// Larger components hardly ever recur.
+/// The most cells in a component that is remembered. Larger ones hardly ever recur.
 const MOST_CELLS: usize = 4;
 const MOST_OFFERS: usize = 32;
-/// For each thread. A full memo starts afresh.
+/// The size at which a thread's memo is full, and starts afresh.
 const MOST_BYTES: usize = 24 << 20;
 
-/// The offers, four bits a slot. No offer is 0, as it cannot want a product.
+/// What identifies a component: its offers, four bits a slot, padded with 0. No offer is 0, as it cannot want a
+/// product.
 pub(super) type Key = [u16; MOST_OFFERS];
 
+/// Returns the component's key, or `None` if it is too large for the memo.
 pub(super) fn key(component: &Component) -> Option<Key> {
     (component.members.len() <= MOST_CELLS && component.offers.len() <= MOST_OFFERS).then(|| {
         let mut key = Key::default();
@@ -28,6 +30,7 @@ pub(super) fn key(component: &Component) -> Option<Key> {
     })
 }
 
+/// How a component's run ended.
 #[derive(Clone, Copy, Default)]
 pub(super) struct MemoEntry {
     pub at_marks: [Counts; 3],
@@ -35,11 +38,12 @@ pub(super) struct MemoEntry {
     pub stock: [[u8; SLOTS]; MOST_CELLS],
 }
 
+/// The results of the small components run so far, all under the same rules and ticks.
 #[derive(Default)]
 pub(super) struct Memo {
     positions: HashMap<Key, u32>,
     pub entries: Vec<MemoEntry>,
-    /// One for each entry, or none at all.
+    /// The history of each entry, or none at all if histories are not being kept.
     pub histories: Histories,
     bytes: usize,
 }
@@ -60,7 +64,7 @@ impl Memo {
         self.positions.get(key).map(|&position| position as usize)
     }
 
-    /// Remembers the run that `stepper` has just finished.
+    /// Remembers the run that `stepper` has just finished, and returns the position of its entry.
     pub(super) fn insert(&mut self, key: Key, stepper: &Stepper, with_history: bool) -> usize {
         let run_log = &stepper.run_log;
         let mut entry = MemoEntry { at_marks: run_log.history.at_marks, ..MemoEntry::default() };

@@ -19,6 +19,7 @@ use components::{Component, Components, Member};
 use memo::{Histories, Memo};
 use stepper::Stepper;
 
+/// Runs compact boards one at a time, component by component.
 #[derive(Default)]
 pub(in crate::engine) struct CompactEngine {
     components: Components,
@@ -27,7 +28,8 @@ pub(in crate::engine) struct CompactEngine {
     memo: Memo,
     /// The cells, rules and ticks for which the memo holds.
     memo_key: Option<(CellTemplate, Rules, u32)>,
-    /// Histories take up the memo, so they are only kept once a board fills the event buffer, or is likely to.
+    /// Whether the memo keeps histories. They take up room, so they are only kept once a board fills the event buffer,
+    /// or is likely to.
     keeps_histories: bool,
     tally_builder: TallyBuilder,
     /// This board's memo entries with their numbers of copies, and the histories of its other components.
@@ -36,7 +38,7 @@ pub(in crate::engine) struct CompactEngine {
 }
 
 impl CompactEngine {
-    /// Fills in `ends` unless it is empty.
+    /// Runs a board, and fills in `ends` unless it is empty.
     pub(in crate::engine) fn run(
         &mut self,
         job: &Job,
@@ -72,7 +74,7 @@ impl CompactEngine {
         self.tally_builder.finish(histories).map_or(Ending::NeedsReplay, Ending::Finished)
     }
 
-    /// The number of offers in each component that the memo cannot hold.
+    /// Calls `each` with the number of offers in each of the board's components that the memo cannot hold.
     pub(in crate::engine) fn large_components(
         &mut self,
         job: &Job,
@@ -88,6 +90,7 @@ impl CompactEngine {
         }
     }
 
+    /// Adds all the board's cells to the tally. Returns `None` if the run is abandoned.
     fn run_components(
         &mut self,
         job: &Job,
@@ -101,7 +104,8 @@ impl CompactEngine {
         self.remembered.clear();
         self.stepped.clear();
 
-        // All cells that never swap fare alike. They come first, as they are the likeliest to be too many strained.
+        // All cells that never swap fare alike. They come first, as they are the likeliest to exceed the limit on
+        // strain.
         let mut loner = (CellLog::default(), [0; SLOTS]);
         if self.components.loners > 0 {
             self.component.offers.clear();
@@ -124,6 +128,8 @@ impl CompactEngine {
         Some(())
     }
 
+    /// Runs the current component, or finds it in the memo, adds `copies` of it to the tally, and calls `report` for
+    /// each member. Returns `None` if the run is abandoned.
     fn run_component(
         &mut self,
         job: &Job,
@@ -157,7 +163,8 @@ impl CompactEngine {
     }
 }
 
-/// A starved cell logs five events a tick, and a cell that swaps in several rounds logs more.
+/// Guesses whether the run will log more events than the buffer holds. A starved cell logs five events a tick, and a
+/// cell that swaps in several rounds logs more.
 fn is_likely_to_overflow(job: &Job) -> bool {
     let events = 5 * u64::from(job.rules.swap_rounds.min(2));
     events * u64::from(job.form.cells) * u64::from(job.ticks) > job.rules.event_capacity.into()

@@ -12,21 +12,23 @@ use super::components::Offer;
 use super::round::SlotAllowance;
 use crate::model::SLOTS;
 
-/// Above every rank.
+/// The rank that stands for no offer. It is above every real one.
 pub(super) const NO_OFFER: f32 = f32::MAX;
-/// Added to every rank, to keep it out of the slow subnormal range.
+/// A number added to every rank, to keep it out of the slow subnormal range.
 const SMALLEST_NORMAL: u32 = f32::MIN_POSITIVE.to_bits();
 
+/// Up to four offers, which are ranked together in one vector.
 #[derive(Clone, Copy, Default)]
 pub(super) struct OfferGroup {
-    /// By offer: the slots that want, pay, give and take. The padding wants slot 0, a product, which has no appetite.
+    /// For each offer, the slots that want, pay, give and take. The padding wants slot 0, a product, which has no
+    /// appetite.
     pub slots: [[u8; 4]; 4],
     /// The parts of the ranks that never change.
     fixed: [u32; 4],
 }
 
 impl OfferGroup {
-    /// `renumber` brings a slot's number into a byte.
+    /// Splits offers into groups of four. `renumber` brings a slot's number into a byte.
     pub(super) fn list(offers: &[Offer], renumber: impl Fn(u32) -> u8) -> impl Iterator<Item = Self> {
         let is_need = |slot: u32| u8::from(!(slot as usize).is_multiple_of(SLOTS));
         offers.chunks(4).zip((0u8..=u8::MAX).step_by(4)).map(move |(offers, first)| {
@@ -40,7 +42,7 @@ impl OfferGroup {
         })
     }
 
-    /// The ranks and the amounts. An offer exists if its amount is not 0.
+    /// Returns the ranks and the amounts of the four offers. An offer exists if its amount is not 0.
     #[inline(always)]
     pub(super) fn rank(&self, allowance: impl Fn(u8) -> SlotAllowance, max_swap: u8) -> (f32x4, u32x4) {
         // From the low byte up, each lane has an entry's spare, appetite, room and stock.
@@ -57,13 +59,14 @@ impl OfferGroup {
     }
 }
 
+/// Returns the bits of the lowest, and so the best, of four ranks.
 #[inline(always)]
 pub(super) fn lowest(ranks: f32x4) -> u32 {
     let [first, _, second, _] = ranks.interleave_low(ranks).fast_min(ranks.interleave_high(ranks)).to_array();
     first.to_bits().min(second.to_bits())
 }
 
-/// A rank's position and amount.
+/// Returns the position and the amount of the offer that a rank belongs to.
 #[inline(always)]
 pub(super) fn decode(rank: u32) -> (usize, u8) {
     let [.., terms, position] = rank.to_be_bytes();

@@ -16,11 +16,11 @@ pub(super) struct SlotAllowance {
     stock: u8,
 }
 
-/// All by slot.
+/// A component's stock and allowances during one swap round, both by slot.
 pub(super) struct Round<'a> {
     pub stock: &'a mut [u8],
     pub allowances: &'a mut [SlotAllowance],
-    /// This and the mask below are by a slot's position in its cell.
+    /// The capacities, and a mask of the slots that take any payment, both by a slot's position in its cell.
     pub capacity: &'a [u8; 16],
     pub bottomless: &'a [u8; 16],
 }
@@ -35,6 +35,7 @@ impl Round<'_> {
             .min(self.allowances[wants].appetite.min(self.allowances[takes].room))
     }
 
+    /// Makes a swap: moves `amount` each way, lowers the allowances, and logs the tick for the two slots that send.
     #[inline(always)]
     pub(super) fn carry_out(
         &mut self,

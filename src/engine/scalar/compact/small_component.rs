@@ -10,40 +10,50 @@ use super::stock::Stock;
 use crate::engine::run_log::RunLog;
 use crate::model::SLOTS;
 
-/// A bit for each offer.
+/// A set of offers, with a bit for each.
 type Set = u128;
 const MOST_OFFERS: usize = Set::BITS as usize;
 
-/// For each set of four offers, a floor that lifts the others above every rank.
-const FLOORS: [f32x4; 16] = {
-    let mut floors = [[0.0; 4]; 16];
+/// For each subset of four offers, lower bounds that lift the ranks of those outside it to [`NO_OFFER`].
+const LOWER_BOUNDS: [f32x4; 16] = {
+    let mut bounds = [[0.0; 4]; 16];
     let mut at = 0;
     while at < 64 {
-        floors[at / 4][at % 4] = if (at / 4) >> (at % 4) & 1 == 1 { 0.0 } else { NO_OFFER };
+        bounds[at / 4][at % 4] = if (at / 4) >> (at % 4) & 1 == 1 { 0.0 } else { NO_OFFER };
         at += 1;
     }
-    bytemuck::must_cast(floors)
+    bytemuck::must_cast(bounds)
 };
 
+/// The offers of a component that has at most [`MOST_OFFERS`], in arrays of fixed size.
 pub(super) struct SmallComponent {
     offers: [OfferGroup; MOST_OFFERS / 4],
     ranks: [f32x4; MOST_OFFERS / 4],
+    /// How many entries of `offers` and `ranks` are in use.
     groups: usize,
-    /// By offer, those on its edge; by slot, those in which it sends; and those on unused edges.
+    /// For each offer, the offers on its edge.
     same_edge: [Set; MOST_OFFERS],
+    /// For each slot, the offers in which it sends.
     senders: [Set; BYTE_INDEXED],
+    /// The offers on edges that are still unused in this tick.
     open: Set,
 }
 
 impl Default for SmallComponent {
     fn default() -> Self {
-        let (offers, ranks) = Default::default();
-        Self { offers, ranks, groups: 0, same_edge: [0; MOST_OFFERS], senders: [0; BYTE_INDEXED], open: 0 }
+        Self {
+            offers: Default::default(),
+            ranks: Default::default(),
+            groups: 0,
+            same_edge: [0; MOST_OFFERS],
+            senders: [0; BYTE_INDEXED],
+            open: 0,
+        }
     }
 }
 
 impl SmallComponent {
-    /// Returns whether it can hold the component.
+    /// Takes in a component, unless it is too large. Returns whether it did.
     pub(super) fn load(&mut self, component: &Component) -> bool {
         let slots = component.members.len() * SLOTS;
         if component.offers.len() > MOST_OFFERS || slots > BYTE_INDEXED {
@@ -71,7 +81,7 @@ impl SmallComponent {
         self.open = Set::MAX;
     }
 
-    /// Returns the number of swaps.
+    /// Runs a swap round, and returns the number of swaps.
     #[inline]
     pub(super) fn round(&mut self, max_swap: u8, stock: &mut Stock, run_log: &mut RunLog) -> u64 {
         let mut round = stock.start_round(Some(BYTE_INDEXED));
@@ -98,7 +108,7 @@ impl SmallComponent {
         swaps
     }
 
-    /// Returns the offers that exist.
+    /// Ranks all offers for the round, and returns those that exist.
     #[inline(always)]
     fn rank(&mut self, round: &Round<'_>, max_swap: u8) -> Set {
         let mut existing = 0;
@@ -113,11 +123,11 @@ impl SmallComponent {
     /// The lowest rank in a set of offers.
     #[inline(always)]
     fn best_of(&self, offers: Set) -> u32 {
-        let mut halves = [FLOORS[0]; 2];
+        let mut halves = [LOWER_BOUNDS[0]; 2];
         for ([low, high], eight) in self.ranks.as_chunks().0[..self.groups.div_ceil(2)].iter().zip(offers.to_le_bytes())
         {
-            halves[0] = halves[0].fast_min(low.fast_max(FLOORS[usize::from(eight & 15)]));
-            halves[1] = halves[1].fast_min(high.fast_max(FLOORS[usize::from(eight >> 4)]));
+            halves[0] = halves[0].fast_min(low.fast_max(LOWER_BOUNDS[usize::from(eight & 15)]));
+            halves[1] = halves[1].fast_min(high.fast_max(LOWER_BOUNDS[usize::from(eight >> 4)]));
         }
         lowest(halves[0].fast_min(halves[1]))
     }

@@ -10,6 +10,7 @@ use crate::engine::run_log::RunLog;
 use crate::score::Counts;
 use crate::stop::Stop;
 
+/// Runs components one after another, and holds the log and the stock of the last.
 #[derive(Default)]
 pub(super) struct Stepper {
     pub run_log: RunLog,
@@ -19,7 +20,8 @@ pub(super) struct Stepper {
 }
 
 impl Stepper {
-    /// Returns false if it gives up, as more than `most_strained` cells are strained or `stop` asks it to.
+    /// Runs a component to the job's last tick. Returns false if it gives up, as more than `most_strained` cells are
+    /// strained or `stop` asks it to.
     pub(super) fn run(
         &mut self,
         component: &Component,

@@ -9,12 +9,13 @@ use crate::engine::run_log::{CellLog, EngineState};
 use crate::model::{PRODUCT_CAPACITY, SLOTS};
 use crate::score;
 
-/// The four cells of so many vectors can be counted in a byte.
+/// The most vectors, of four cells each, whose cells can be counted in a byte.
 const COUNTABLE: usize = 63;
 
+/// The stock of one component's slots, with the rules laid out as vectors to match.
 #[derive(Default)]
 pub(super) struct Stock {
-    /// Longer than `recent` if that is short.
+    /// The stock, padded to at least [`BYTE_INDEXED`] slots, so it may be longer than `recent`.
     vectors: Vec<u8x16>,
     snapshot: Vec<u8x16>,
     recent: Vec<RecentActivity>,
@@ -26,15 +27,17 @@ pub(super) struct Stock {
     bottomless: u8x16,
 }
 
+/// What has happened to the four cells of one vector since their logs were last updated.
 #[derive(Clone, Copy)]
 struct RecentActivity {
     /// A mask of the slots that exist.
     present: u8x16,
-    /// Since they were last collected, each product's overflows and each need's ticks unmet.
+    /// Each product's overflows, and the ticks for which each need was unmet.
     strain: u8x16,
     last_reaction: u32x4,
 }
 
+/// Returns a vector with one value in every product's slot and another in every need's.
 fn by_role(product: u8, need: u8) -> u8x16 {
     cast([[product, need, need, need]; 4])
 }
@@ -43,12 +46,13 @@ fn interleaved(even: u8x16, odd: u8x16) -> [u8x16; 2] {
     [u8x16::interleave_low(even, odd), u8x16::interleave_high(even, odd)]
 }
 
-/// For each position in a cell, the sum over four cells.
+/// Sums a vector's four cells, for each position in a cell.
 fn summed(counts: u8x16) -> [u64; SLOTS] {
     cast::<_, [u32; 4]>(counts).into_iter().sum::<u32>().to_ne_bytes().map(u64::from)
 }
 
 impl Stock {
+    /// Sets up the starting stock of so many cells, each with so many needs.
     pub(super) fn restart(&mut self, cells: usize, needs: usize, byte_rules: &ByteRules) {
         let recent = |first: usize| {
             let present = u8x16::from_array(std::array::from_fn(|slot| {
@@ -79,7 +83,7 @@ impl Stock {
         self.vectors.iter().zip(&self.snapshot).all(|(now, then)| now == then)
     }
 
-    /// Returns the number of overflows.
+    /// Runs the production phase, and returns the number of overflows.
     #[inline]
     pub(super) fn produce(&mut self) -> u64 {
         let mut overflows = 0;
@@ -93,7 +97,7 @@ impl Stock {
         overflows
     }
 
-    /// Returns the numbers of reactions and of unmet needs.
+    /// Runs the reactions and adds strain. Returns the numbers of reactions and of unmet needs.
     #[inline]
     pub(super) fn react(&mut self, tick: u32) -> (u64, u64) {
         let mut reactions = 0;
@@ -118,7 +122,7 @@ impl Stock {
         (reactions, unmet_needs)
     }
 
-    /// Gives the first `slots` slots, or all.
+    /// Works out what each slot allows, and returns a round over the first `slots` slots, or over all.
     #[inline(always)]
     pub(super) fn start_round(&mut self, slots: Option<usize>) -> Round<'_> {
         for (&stock, allowances) in

@@ -11,11 +11,11 @@ use crate::engine::myco::{
 };
 use crate::model::{Adjacency, Resource, Role, SLOTS, Scenario};
 
-/// The cells whose needs a myco hears of.
+/// The cells within two steps of a myco, whose needs are its signals.
 pub(super) struct Surroundings {
     pub cell: usize,
     ties: Ties,
-    /// Each with the neighbours through which it is reached: none if it is a neighbour itself.
+    /// Each of those cells, with the neighbours through which it is reached: none if it is a neighbour itself.
     heard: ArrayVec<(u32, ArrayVec<u32, 2>), 12>,
 }
 
@@ -34,7 +34,7 @@ impl Surroundings {
         Self { cell, ties: Ties::new(scenario, cell), heard }
     }
 
-    /// A bit for each slot within hearing.
+    /// Returns a bit for each `Need` slot within two steps, which is set if the slot is empty.
     pub(super) fn empty_slots(&self, cells: &[CellState]) -> u64 {
         let slots = self.heard.iter().flat_map(|&(cell, _)| cells[cell as usize].needs());
         slots.fold(0, |bits, slot| bits << 1 | u64::from(slot.quantity == 0))
@@ -52,17 +52,18 @@ impl Surroundings {
     }
 }
 
-/// What a resource, or a list of them, brings.
+/// What a resource, or a list of them, contributes to a rating.
 #[derive(Clone, Copy, Default)]
 struct Worth {
     weight: u32,
-    /// Without the weight, and without the part that depends on the whole list.
+    /// The score without the weight, and without the part that depends on the whole list.
     score: u32,
     urgent_near: u8,
     urgent: u8,
-    /// A bit for each neighbour. One that can supply a resource also has a slot for it.
+    /// The neighbours that can supply it and that have a slot for it, a bit for each. Every supplier is also a holder.
     suppliers: u8,
     holders: u8,
+    /// Whether it is in the local supply, or for a list, whether any entry is.
     in_supply: bool,
 }
 
@@ -88,18 +89,20 @@ impl Worth {
     }
 }
 
-/// Scratch space for surveys.
+/// The working memory of a [`ListRater`], which all mycos share.
 #[derive(Default)]
 pub(super) struct Chooser {
-    /// By resource; the default for all but `noticed`.
+    /// The worth of each resource. It is the default for all but those in `noticed`.
     worths: Vec<Worth>,
     noticed: Vec<Resource>,
-    /// By cell; false for all but `in_sight`.
+    /// Whether each cell has been reached. It is false for all but those in `in_sight`.
     visited: Vec<bool>,
+    /// The cells reached, each with its steps from the myco.
     in_sight: Vec<(usize, u32)>,
     contenders: Vec<Contender>,
 }
 
+/// Rates and chooses lists for one myco, as the board stands.
 pub(super) struct ListRater<'a> {
     chooser: &'a mut Chooser,
     ties: Ties,
@@ -108,6 +111,7 @@ pub(super) struct ListRater<'a> {
 }
 
 impl Chooser {
+    /// Works out what each resource is worth to a myco, and returns a rater that goes by that.
     pub(super) fn rater(
         &mut self,
         around: &Surroundings,
@@ -162,6 +166,7 @@ impl Chooser {
         ListRater { chooser: self, ties: around.ties, has_useful_neighbour, champion }
     }
 
+    /// Adds the weights from all cells within [`SIGHT`] steps of the myco, going breadth first.
     fn weigh_cells_in_sight(&mut self, myco: usize, scenario: &Scenario, adjacency: &Adjacency, cells: &[CellState]) {
         self.in_sight.drain(..).for_each(|(cell, _)| self.visited[cell] = false);
         self.visited.resize(cells.len(), false);
@@ -209,7 +214,7 @@ impl Chooser {
 }
 
 impl ListRater<'_> {
-    /// The list as repaired, and its rating.
+    /// Repairs a list if it needs that, and returns it with its rating.
     fn rate(&self, mut list: List) -> (List, Rating) {
         let worth = |resource| self.chooser.worth(resource);
         if let Some(champion) = self.champion.filter(|_| !list.iter().any(|&resource| worth(resource).in_supply)) {
@@ -224,6 +229,7 @@ impl ListRater<'_> {
         (list, rating)
     }
 
+    /// Returns the resources from which lists are picked, best first.
     fn contenders(&mut self, hint: &List) -> ArrayVec<Resource, CONTENDERS> {
         let Chooser { worths, noticed, contenders, .. } = &mut *self.chooser;
         let weight = |resource: Resource| worths[usize::from(resource)].weight;
@@ -235,6 +241,7 @@ impl ListRater<'_> {
         contenders.iter().take(CONTENDERS).map(|&(_, _, resource)| resource).collect()
     }
 
+    /// Returns the myco's choice and its rating: the best of the hint and of all picks of contenders.
     pub(super) fn choose(&mut self, hint: &List) -> (List, Rating) {
         if !self.has_useful_neighbour {
             return Default::default();
@@ -256,8 +263,8 @@ impl ListRater<'_> {
                 for c in b + 1..worths.len() {
                     let three = worths[a].with(worths[b]).with(worths[c]);
                     for d in c + 1..worths.len() {
-                        let group = three.with(worths[d]);
-                        if !group.in_supply || best.as_ref().is_none_or(|(_, rating)| group.rating() >= *rating) {
+                        let four = three.with(worths[d]);
+                        if !four.in_supply || best.as_ref().is_none_or(|(_, rating)| four.rating() >= *rating) {
                             self.challenge(&mut best, [a, b, c, d].map(|pick| contenders[pick]).into());
                         }
                     }
@@ -267,6 +274,7 @@ impl ListRater<'_> {
         best.unwrap_or_default()
     }
 
+    /// Rates a list, and makes it `best` if it beats the one there.
     fn challenge(&self, best: &mut Option<(List, Rating)>, list: List) {
         let challenger = self.rate(list);
         let tie = |(list, rating): &(List, Rating)| Reverse(self.ties.of_list(list, rating.score));
@@ -277,7 +285,7 @@ impl ListRater<'_> {
         }
     }
 
-    /// The choice, if it is worth leaving the myco's present list for.
+    /// Returns the myco's choice, if that is worth leaving its present list for.
     pub(super) fn better_than(&mut self, myco: &CellState) -> Option<List> {
         let (choice, rating) = self.choose(&List::new());
         let present: List = myco.slots.iter().map(|slot| slot.resource).collect();

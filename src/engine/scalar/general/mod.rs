@@ -16,6 +16,7 @@ use swaps::SwapPhase;
 use win::WinCheck;
 use window::EventWindow;
 
+/// The engine for any scenario, including those with mycos or a win check.
 #[derive(Default)]
 pub(crate) struct GeneralEngine {
     adjacency: Adjacency,
@@ -30,7 +31,7 @@ pub(crate) struct GeneralEngine {
 }
 
 impl GeneralEngine {
-    /// `None` if the observer abandons the run.
+    /// Runs a scenario for so many ticks. Returns `None` if the observer abandons the run.
     pub(crate) fn run(
         &mut self,
         scenario: &Scenario,
@@ -119,7 +120,7 @@ impl GeneralEngine {
         }
     }
 
-    /// Reactions, then glow and strain.
+    /// Runs the reactions, and then the phase of glow and strain.
     fn react(&mut self, scenario: &Scenario, tick: u32, observer: &mut impl Observer) {
         let mut counts = Counts::default();
         let glow_ttl = scenario.rules.glow_ttl;

@@ -9,27 +9,31 @@ use crate::engine::CellState;
 use crate::engine::myco::{List, PATIENCE, Signal};
 use crate::model::{Adjacency, Scenario};
 
-/// Sorted. Twelve cells lie within two steps.
+/// A myco's urgent signals, sorted. Twelve cells, of four slots each, lie within two steps.
 type Shortage = ArrayVec<Signal, 48>;
 
+/// What one myco sees and remembers.
 struct Myco {
     around: Surroundings,
     shortage: Shortage,
     /// The empty slots, and the count of changed lists, from which `shortage` was worked out.
     seen: Option<(u64, u64)>,
+    /// The shortage that it last made a choice for, or decided to put up with.
     known: Shortage,
-    /// When the watch on `shortage` started.
+    /// The tick in which the watch on `shortage` started, if there is one.
     watch: Option<u32>,
+    /// The choice that it has made for this pass of the queue.
     prepared: Option<List>,
     /// How often it has entered the queue in this pass.
     entries: usize,
 }
 
+/// All the mycos of a board, and the queue in which they apply their choices.
 #[derive(Default)]
 pub(super) struct Mycos {
-    /// In cell order.
+    /// The mycos, in cell order.
     mycos: Vec<Myco>,
-    /// Positions in `mycos`.
+    /// Those that are to apply a choice, as positions in `mycos`.
     queue: VecDeque<usize>,
     /// How often any myco has changed its resources.
     changes: u64,
@@ -37,6 +41,7 @@ pub(super) struct Mycos {
 }
 
 impl Mycos {
+    /// Finds the scenario's mycos, and lets each make its first choice, with its hint.
     pub(super) fn load(&mut self, scenario: &Scenario, adjacency: &Adjacency, cells: &mut [CellState]) {
         self.mycos.clear();
         for cell in (0..cells.len()).filter(|&cell| cells[cell].kind.is_myco()) {
@@ -49,7 +54,7 @@ impl Mycos {
         self.work_off(true, scenario, adjacency, cells);
     }
 
-    /// Returns whether any myco has other resources than before.
+    /// Lets the mycos react to their shortages before a tick. Returns whether any has other resources than before.
     pub(super) fn adapt(
         &mut self,
         tick: u32,
@@ -78,6 +83,8 @@ impl Mycos {
         self.changes != changes
     }
 
+    /// Applies the choice of each myco in the queue. A change adds the neighbouring mycos that have no slots to the
+    /// queue.
     fn work_off(&mut self, with_hints: bool, scenario: &Scenario, adjacency: &Adjacency, cells: &mut [CellState]) {
         while let Some(at) = self.queue.pop_front() {
             let myco = &mut self.mycos[at];
@@ -120,6 +127,7 @@ impl Myco {
         changed
     }
 
+    /// Makes the present shortage the known one, and ends the watch.
     fn accept_shortage(&mut self) {
         self.known.clone_from(&self.shortage);
         self.watch = None;

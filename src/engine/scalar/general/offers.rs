@@ -11,7 +11,7 @@ use crate::engine::state::Allowance;
 use crate::engine::{CellState, Observer};
 use crate::model::{Role, Rules, SLOTS};
 
-/// Positions among the asker's slots, and among the giver's.
+/// A possible offer, as the positions of the asker's slots that want and pay, and of the giver's that give and take.
 #[derive(Clone, Copy)]
 pub(super) struct Offer {
     pub wants: u8,
@@ -20,10 +20,11 @@ pub(super) struct Offer {
     pub takes: u8,
 }
 
+/// Two touching cells, and the offers that they may make to each other.
 pub(super) struct Edge {
-    /// Positions in board order.
+    /// The two cells' positions in board order.
     pub positions: [u32; 2],
-    /// For each cell as the asker, in the order of rank rules 9 and 10.
+    /// For each cell as the asker, its part of the list of offers, in the order of rank rules 9 and 10.
     pub offers: [Range<u32>; 2],
 }
 
@@ -43,7 +44,8 @@ pub(super) struct CellSlots {
 }
 
 /// The ten rank rules in one number; lower comes first. From the top: the wanted slot's quantity (31 bits), the taking
-/// slot (33), the paying role (2), the amount inverted (32), the edge (25), the asker (1), and the offer's position (4).
+/// slot (33), the paying role (2), the amount inverted (32), the edge (25), the asker (1), and the offer's position
+/// (4).
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Rank(u128);
 
@@ -60,7 +62,7 @@ impl Rank {
         !((self.0 >> 30) as u32)
     }
 
-    /// The seats of the asker and the giver, and the offer.
+    /// Returns the positions in board order of the asker and the giver, and the offer.
     pub(super) fn decode(self, edges: &[Edge], offers: &[Offer]) -> ([usize; 2], Offer) {
         let edge = &edges[self.edge()];
         let side = (self.0 >> 4) as usize & 1;
@@ -72,6 +74,7 @@ impl Rank {
     }
 }
 
+/// Appends the offers that `asker` may make to `giver`, and returns where they lie in the list.
 pub(super) fn list_offers_of(asker: &CellState, giver: &CellState, offers: &mut Vec<Offer>) -> Range<u32> {
     let start = offers.len() as u32;
     let mut shared = ArrayVec::<_, SLOTS>::new();
@@ -86,13 +89,14 @@ pub(super) fn list_offers_of(asker: &CellState, giver: &CellState, offers: &mut 
     start..offers.len() as u32
 }
 
-/// Spares a bounds check.
+/// Turns a slot's position into an index that needs no bounds check.
 fn slot(position: u8) -> usize {
     usize::from(position) % SLOTS
 }
 
 impl Edge {
-    /// The best of the round's offers; with `CHECKED`, of those that still fit.
+    /// Returns the rank of the edge's best offer of the round; with `CHECKED`, of the best that still fits. The
+    /// observer is told of each need that has an offer.
     #[inline]
     pub(super) fn best<const CHECKED: bool>(
         &self,
@@ -141,6 +145,7 @@ impl Offer {
 }
 
 impl CellSlots {
+    /// Reads the cell's allowances, and its slots' shares of a rank, at the start of a round.
     pub(super) fn take_stock(&mut self, cell: &CellState, rules: &Rules) {
         for (at, slot) in cell.slots.iter().enumerate().take(SLOTS) {
             let is_empty_need = (slot.role == Role::Need) & (slot.quantity == 0);
@@ -154,6 +159,7 @@ impl CellSlots {
         self.remaining = self.at_start;
     }
 
+    /// Lowers what remains of two slots' allowances for an accepted offer.
     pub(super) fn promise(&mut self, sending: u8, sent: u32, receiving: u8, received: u32) {
         self.remaining[slot(sending)].spare -= sent;
         self.remaining[slot(receiving)].promise_in(received);

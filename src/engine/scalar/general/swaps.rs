@@ -9,30 +9,33 @@ use crate::engine::state::pour;
 use crate::engine::{CellState, Observer, Swap};
 use crate::model::{Adjacency, Rules};
 
+/// A board's possible offers, and the working memory of its swap rounds.
 #[derive(Default)]
 pub(super) struct SwapPhase {
     offers: Vec<Offer>,
     edges: Vec<Edge>,
     used: Vec<bool>,
     cell_slots: Vec<CellSlots>,
-    /// By cell.
+    /// Each cell's position in board order, and so in `cell_slots`.
     positions: Vec<u32>,
     queue: OfferQueue<Rank>,
-    /// Rounds so far; and the one since which a cell must have swapped for its offers to be any different.
+    /// The number of rounds so far.
     rounds: u64,
+    /// The round in or after which a cell must have swapped for its offers to be any different.
     changed_since: u64,
     accepted: Vec<Rank>,
     swaps: Vec<Swap>,
 }
 
 impl SwapPhase {
+    /// Lists the offers that the cells' slots make possible. It must be called again when a myco changes its resources.
     pub(super) fn list_offers(&mut self, adjacency: &Adjacency, cells: &[CellState]) {
         self.cell_slots.resize(cells.len(), CellSlots::default());
         self.positions.resize(cells.len(), 0);
-        for ((cell, slots), board_position) in adjacency.in_board_order().zip(&mut self.cell_slots).zip(0..) {
+        for ((cell, slots), position) in adjacency.in_board_order().zip(&mut self.cell_slots).zip(0..) {
             slots.cell = cell as u32;
             slots.fee = cells[cell].kind.fee();
-            self.positions[cell] = board_position;
+            self.positions[cell] = position;
         }
         self.offers.clear();
         self.edges.clear();
@@ -69,13 +72,14 @@ impl SwapPhase {
         self.carry_out(cells)
     }
 
+    /// Moves the stock for the accepted offers, in rank order, and returns them as swaps.
     fn carry_out(&mut self, cells: &mut [CellState]) -> &[Swap] {
         self.accepted.sort_unstable();
         self.swaps.clear();
         for rank in &self.accepted {
             let (positions, offer) = rank.decode(&self.edges, &self.offers);
             let amount = rank.amount();
-            let [asker, giver] = positions.map(|board_position| self.cell_slots[board_position].cell as usize);
+            let [asker, giver] = positions.map(|position| self.cell_slots[position].cell as usize);
             let mut send = |sender: usize, from: u8, receiver: usize, to: u8| {
                 let received = amount - cells[sender].kind.fee();
                 pour(&mut cells[receiver].slots[usize::from(to)], received);
@@ -91,6 +95,7 @@ impl SwapPhase {
     }
 }
 
+/// One round of the swap phase, as the [`OfferQueue`] drives it.
 struct GeneralRound<'a, O> {
     swap_phase: &'a mut SwapPhase,
     max_swap: u32,
@@ -106,9 +111,10 @@ impl<O: Observer> SwapRound for GeneralRound<'_, O> {
         let edge = &swap_phase.edges[at];
         // Between two unchanged cells, any offer would have been accepted in the round before.
         if swap_phase.used[at]
-            || !edge.positions.iter().any(|&board_position| {
-                swap_phase.cell_slots[board_position as usize].last_swap >= swap_phase.changed_since
-            })
+            || !edge
+                .positions
+                .iter()
+                .any(|&position| swap_phase.cell_slots[position as usize].last_swap >= swap_phase.changed_since)
         {
             return Rank::NONE;
         }

@@ -8,10 +8,12 @@ use crate::engine::CellState;
 use crate::groups::Groups;
 use crate::model::{Adjacency, Scenario};
 
+/// Decides whether the circuit is alive, and keeps what it can of the answer from tick to tick.
 #[derive(Default)]
 pub(super) struct WinCheck {
-    /// For each edge, as last seen.
+    /// Whether each edge had recent flows when it was last looked at.
     recent: Vec<bool>,
+    /// Whether those edges connect all required cells, or `None` if that must be worked out again.
     connected: Option<bool>,
     groups: Groups,
 }

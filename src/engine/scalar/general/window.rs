@@ -14,15 +14,17 @@ struct Latest {
     tick: u32,
 }
 
+/// Stands in for the event buffer: it counts the events, and remembers where the latest flows and reactions lie.
 #[derive(Default)]
 pub(super) struct EventWindow {
     capacity: u64,
     logged: u64,
     by_resource: Vec<Latest>,
-    /// The first of the two flows of the edge's latest swap.
+    /// For each edge, the first of the two flows of its latest swap.
     by_edge: Vec<Latest>,
-    /// Each tick's reactions, while some of them are in the buffer.
+    /// The event numbers of each tick's reactions, while some of them are in the buffer.
     reactions: VecDeque<Range<u64>>,
+    /// The number of events in `reactions`.
     reactions_listed: u64,
 }
 
@@ -38,6 +40,7 @@ impl EventWindow {
         }
     }
 
+    /// Logs events that only take up room in the buffer.
     pub(super) fn log_others(&mut self, count: u64) {
         self.logged += count;
     }
@@ -58,6 +61,7 @@ impl EventWindow {
         }
     }
 
+    /// Returns the number of the oldest event that is still in the buffer.
     fn oldest(&self) -> u64 {
         self.logged.saturating_sub(self.capacity) + 1
     }
@@ -69,6 +73,7 @@ impl EventWindow {
         }
     }
 
+    /// Returns what the score needs to know about the buffer.
     pub(super) fn buffered(&mut self) -> Buffered {
         self.forget_old_reactions();
         let oldest = self.oldest();
@@ -77,6 +82,7 @@ impl EventWindow {
         Buffered { resources, reactions: self.reactions_listed - cut_off }
     }
 
+    /// Whether the buffer has a flow of the resource from tick `since` on.
     pub(super) fn has_flowed(&self, resource: Resource, since: u32) -> bool {
         self.holds(self.by_resource[usize::from(resource)], since)
     }
