@@ -20,7 +20,7 @@ pub(crate) trait Batch {
     /// only for after a stop.
     fn fill(&mut self, number: usize, board: &mut CompactBoard) -> ControlFlow<()>;
 
-    /// Takes the result of a run that has reached its end. `ends` is in cell order, and empty unless wanted.
+    /// Takes the result of a run that has reached its end. `ends` is in cell order, and empty unless the job wants it.
     fn finish(&mut self, number: usize, tally: Tally, ends: &[CellEnd]);
 }
 
@@ -38,7 +38,7 @@ pub(crate) struct Job {
 pub(crate) struct Wanted {
     /// Whether each cell's [`CellEnd`] is wanted, as well as the tally.
     pub cell_ends: bool,
-    /// Strain only grows, so the run is dropped as soon as more cells than this have some.
+    /// The most cells that may be strained. Strain only grows, so the run is dropped as soon as there are more.
     pub most_strained: u32,
 }
 
@@ -56,13 +56,13 @@ pub(crate) struct CellEnd {
 }
 
 impl CellEnd {
-    /// From slots that an engine has put in another `order`. Needs missing from it never swapped, and all fared
-    /// like the first slot that it leaves unnamed.
-    pub(super) fn new(compact: &CompactCell, order: [Resource; SLOTS], stock: [u8; SLOTS], strain: u64) -> Self {
+    /// Builds a cell's end from slots that an engine has put in another `order`. Needs missing from that order never
+    /// swapped, and all fared like the first slot that it leaves unnamed.
+    pub(super) fn new(cell: &CompactCell, order: [Resource; SLOTS], stock: [u8; SLOTS], strain: u64) -> Self {
         let position = |resource| order.iter().position(|&other| other == resource);
         let stock_of = |resource| position(resource).or(position(NO_RESOURCE)).map_or(0, |slot| stock[slot].into());
         Self {
-            stock: compact.resources.map(|resource| if resource == NO_RESOURCE { 0 } else { stock_of(resource) }),
+            stock: cell.resources.map(|resource| if resource == NO_RESOURCE { 0 } else { stock_of(resource) }),
             strain,
         }
     }
@@ -80,8 +80,8 @@ impl From<&CellState> for CellEnd {
 /// How a byte engine's run of a board ended.
 pub(super) enum Ending {
     Finished(Tally),
-    /// For too much strain, or because it was asked to stop.
+    /// The run was given up, for too much strain or because it was asked to stop.
     Abandoned,
-    /// See [`TallyBuilder::finish`](super::reckoning::Reckoning::finish).
+    /// Counts alone cannot settle the score. See [`TallyBuilder::finish`](super::tally_builder::TallyBuilder::finish).
     NeedsReplay,
 }

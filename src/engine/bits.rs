@@ -1,6 +1,6 @@
 //! Sets as bits in a word.
 
-/// The positions of the set bits, lowest first.
+/// Iterates over the positions of a word's set bits, lowest first.
 pub(super) struct Bits(pub u64);
 
 impl Iterator for Bits {

@@ -6,7 +6,8 @@ use crate::model::PRODUCT_CAPACITY;
 /// The largest `need_capacity` that leaves room in a byte for the rank rules.
 pub(super) const MOST_NEED_CAPACITY: u8 = 120;
 
-/// Each value is clamped to where a larger one would change nothing.
+/// The numbers that the byte engines (`lanes` and `scalar::compact`) need of a job, a byte each. Each value is clamped
+/// to where a larger one would change nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct ByteRules {
     pub rate: u8,
@@ -19,7 +20,7 @@ pub(super) struct ByteRules {
 }
 
 impl ByteRules {
-    /// `None` if the stock does not fit a byte.
+    /// Narrows a job's rules to bytes. Returns `None` if a need's stock would not fit a byte.
     pub(super) fn of(job: &Job) -> Option<Self> {
         let capacity =
             u8::try_from(job.form.template.need_capacity).ok().filter(|&capacity| capacity <= MOST_NEED_CAPACITY)?;

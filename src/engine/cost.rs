@@ -8,23 +8,25 @@ use super::lanes::Simd;
 use super::scalar::CompactEngine;
 use crate::model::CompactBoard;
 
-/// Ticks in which the smallest component fills up and starts to cycle.
+/// The ticks that the smallest component takes to fill up and start to cycle.
 const SHORTEST_RUN: f64 = 100.0;
 
-/// Sums over a few boards of one combination of parameters.
+/// What the estimates go by, summed over a few boards of one combination of parameters.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Sample {
     boards: f64,
-    /// For each component that the memo cannot hold, its offers times its ticks until it ends or cycles.
+    /// The sum, over the components that the memo cannot hold, of their offers times their ticks until they end or
+    /// cycle.
     offer_ticks: f64,
+    /// The sum, over the boards, of the ticks that the slowest component takes.
     longest_runs: f64,
 }
 
 impl Sample {
-    pub(super) fn add(&mut self, compact: &mut CompactEngine, job: &Job, byte_rules: &ByteRules, board: &CompactBoard) {
+    pub(super) fn add(&mut self, engine: &mut CompactEngine, job: &Job, byte_rules: &ByteRules, board: &CompactBoard) {
         let ticks = f64::from(job.ticks);
         let mut longest_run = ticks.min(SHORTEST_RUN);
-        compact.large_components(job, byte_rules, board, |offers| {
+        engine.large_components(job, byte_rules, board, |offers| {
             // The more offers there are, the longer a component takes to settle into a cycle.
             let run = ticks.min(SHORTEST_RUN + 2.0 * offers as f64);
             self.offer_ticks += run * offers as f64;
@@ -34,11 +36,12 @@ impl Sample {
         self.boards += 1.0;
     }
 
+    /// Estimates the cost of one board on the scalar engine.
     pub(super) fn on_scalar(&self, job: &Job) -> f64 {
         150.0 * f64::from(job.form.cells) + 4.0 * rounds(job) * self.offer_ticks / self.boards
     }
 
-    /// For a whole batch of lanes, which lasts as long as its slowest component.
+    /// Estimates the cost of a whole batch of lanes, which lasts as long as its slowest component.
     pub(super) fn on_lanes(&self, job: &Job, backend: Simd) -> f64 {
         let slowness = match backend {
             Simd::Portable => 1.6,
@@ -51,7 +54,7 @@ impl Sample {
     }
 }
 
-/// Later rounds have fewer edges left.
+/// Returns the cost of a tick's swap rounds, with the first as 1. Later rounds have fewer edges left, and count half.
 fn rounds(job: &Job) -> f64 {
     1.0 + 0.5 * f64::from(job.rules.swap_rounds.min(5) - 1)
 }

@@ -1,4 +1,5 @@
-//! A run's counts, tick by tick, for as far back as the event buffer can reach. Memory follows the buffer, not the ticks.
+//! A run's counts, tick by tick, for as far back as the event buffer can reach. Memory follows the buffer, not the
+//! ticks.
 
 use std::collections::VecDeque;
 
@@ -7,8 +8,10 @@ use crate::score::{Counts, marks};
 /// The longest cycle that is looked for, in ticks.
 pub(super) const LONGEST_PERIOD: u32 = 1_024;
 
+/// The running totals of a run's counts, from which the contents of the event buffer are worked out at the end.
 #[derive(Clone, Debug, Default)]
 pub(super) struct History {
+    /// The ticks at which the summary needs the totals; `at_marks` holds those totals.
     marks: [u32; 3],
     pub at_marks: [Counts; 3],
     event_capacity: u64,
@@ -19,7 +22,7 @@ pub(super) struct History {
     totals: VecDeque<Counts>,
     /// Running totals from before those, only of the ticks that changed them.
     older: VecDeque<(u32, Counts)>,
-    /// If not 0, the last so many ticks repeat for ever.
+    /// The length of the cycle, or 0 if none is known. The last so many ticks repeat for ever.
     period: u32,
 }
 
@@ -28,13 +31,15 @@ impl History {
         self.marks = marks(ticks);
         self.at_marks = Default::default();
         self.event_capacity = event_capacity.into();
-        (self.tick, self.total, self.period) = Default::default();
+        self.tick = 0;
+        self.total = Counts::default();
+        self.period = 0;
         self.totals.clear();
         self.older.clear();
         self.totals.push_back(Counts::default());
     }
 
-    /// Like `clone_from`, keeping the memory.
+    /// Makes this a copy of `other`, reusing its own memory.
     pub(super) fn copy_from(&mut self, other: &Self) {
         let mut totals = std::mem::take(&mut self.totals);
         let mut older = std::mem::take(&mut self.older);
@@ -43,6 +48,7 @@ impl History {
         *self = Self { totals, older, ..*other };
     }
 
+    /// Estimates the memory that the history takes.
     pub(super) fn bytes(&self) -> usize {
         size_of::<Self>() + self.totals.len() * size_of::<Counts>() + self.older.len() * size_of::<(u32, Counts)>()
     }
@@ -65,6 +71,7 @@ impl History {
         }
     }
 
+    /// Does the rare work of [`Self::record`]: saves the totals at a mark, and thins out or drops old ticks.
     #[cold]
     fn tidy_up(&mut self) {
         for (at_mark, _) in self.at_marks.iter_mut().zip(self.marks).filter(|&(_, mark)| mark == self.tick) {
@@ -82,6 +89,7 @@ impl History {
         }
     }
 
+    /// Declares that the last `period` ticks repeat for ever, and works out the totals at the marks still to come.
     pub(super) fn repeat_last(&mut self, period: u32) {
         self.period = period;
         for at in 0..self.marks.len() {
@@ -91,7 +99,8 @@ impl History {
         }
     }
 
-    /// No event of this tick, or of one before it, can be in the buffer at the end.
+    /// Returns the earliest tick whose totals are still known. No event of that tick, or of one before it, can be in
+    /// the buffer at the end.
     pub(super) fn earliest_tick(&self) -> u32 {
         self.older.front().map_or(0, |&(tick, _)| tick)
     }
@@ -100,7 +109,8 @@ impl History {
         self.tick + 1 - self.totals.len() as u32
     }
 
-    /// Counts from tick 1 to `tick`, which is at least [`Self::earliest_tick`].
+    /// Returns the counts from tick 1 to `tick`, which is at least [`Self::earliest_tick`]. Ticks beyond those recorded
+    /// follow from the cycle.
     pub(super) fn total_at(&self, tick: u32) -> Counts {
         let recorded = |tick: u32| match tick.checked_sub(self.earliest_recent_tick()) {
             Some(at) => self.totals[at as usize],

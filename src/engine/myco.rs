@@ -1,4 +1,4 @@
-//! The numbers and hashes by which a myco chooses. `docs/byte_rules.md` says how they are used.
+//! The numbers and hashes by which a myco chooses. `docs/rules.md` says how they are used.
 
 use std::cmp::Reverse;
 
@@ -6,17 +6,23 @@ use arrayvec::ArrayVec;
 
 use crate::model::{Resource, SLOTS, Scenario};
 
+/// The resources that a myco holds or might choose, in slot order.
 pub(super) type List = ArrayVec<Resource, SLOTS>;
 
-/// Steps over edges within which a cell adds weight.
+/// The most steps over edges at which a cell still adds weight to a resource.
 pub(super) const SIGHT: u32 = 8;
+/// The most resources from which a myco picks its list.
 pub(super) const CONTENDERS: usize = 12;
-/// Ticks for which a new shortage is watched.
+/// The ticks for which a myco watches a new shortage before it chooses again.
 pub(super) const PATIENCE: u32 = 6;
 
+/// What a list scores for each of its resources that a neighbour can supply.
 pub(super) const CAN_SUPPLY: u64 = 260;
+/// What a list scores for each of its resources that a neighbour needs.
 pub(super) const IS_NEEDED: u64 = 320;
+/// What a hint scores if all its resources have some weight.
 pub(super) const TRUSTED: u64 = 100_000;
+/// The gain in score for which a myco leaves a list that covers as many urgent signals.
 const WORTH_CHANGING: u64 = 800;
 
 /// Why a cell draws attention to a resource.
@@ -29,7 +35,8 @@ pub(super) enum Interest {
 }
 
 impl Interest {
-    /// A cell one step away that shows any interest is a useful neighbour, and adds more.
+    /// Returns the weight that a cell so many steps away adds to the resource. A cell one step away that shows any
+    /// interest is a useful neighbour, and adds more.
     pub(super) fn weight(self, steps: u32) -> u32 {
         let (seen, adjacent) = match self {
             Self::MycoSlot => (72, 170),
@@ -51,24 +58,26 @@ pub(super) struct Signal {
 }
 
 impl Signal {
+    /// Returns the weight that the signal adds to its resource.
     pub(super) fn weight(self) -> u32 {
         let [near, far, bridged] = if self.urgent { [6_000, 3_600, 900] } else { [900, 450, 300] };
         if self.near { near } else { far + if self.bridged { bridged } else { 0 } }
     }
 
-    /// What it adds to a list that has its resource.
+    /// Returns the score that the signal adds to a list that has its resource.
     pub(super) fn score(self) -> u64 {
         let (listed, urgent) = if self.near { (1_200, 50_000) } else { (450, 24_000) };
         listed + if self.urgent { urgent } else { 0 }
     }
 }
 
-/// For neighbours that both can supply and hold something listed, and for those that do just one of the two.
+/// Returns a list's score for its `mutual` neighbours, which both can supply and hold something listed, and for the
+/// `one_sided` ones, which do just one of the two.
 pub(super) const fn partner_score(mutual: u64, one_sided: u64) -> u64 {
     1_400 * mutual + 250 * one_sided + 180 * mutual * mutual
 }
 
-/// Greater is better.
+/// How good a list of resources is for a myco. The fields compare in turn, and greater is better.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Rating {
     pub trusted: bool,
@@ -78,6 +87,7 @@ pub(super) struct Rating {
 }
 
 impl Rating {
+    /// Whether a list with this rating is enough of a gain to replace the `present` one.
     pub(super) fn is_worth_leaving(self, present: Self) -> bool {
         (self.urgent_near, self.urgent, self.score)
             >= (present.urgent_near, present.urgent, present.score + WORTH_CHANGING)
@@ -87,6 +97,7 @@ impl Rating {
 /// One myco's tie breakers: FNV-1a over whole words.
 #[derive(Clone, Copy)]
 pub(super) struct Ties {
+    /// The hash of the myco's id, with which every tie breaker starts.
     after_id: u32,
     occupied_tiles: u32,
 }
@@ -101,7 +112,7 @@ impl Ties {
         hash(hash(self.after_id, tag.bytes().map(u32::from)), [resource.into(), a, b as u32, v, 0]) & LOW_BITS
     }
 
-    /// Lower wins.
+    /// Returns the tie breaker between lists of equal rating. Lower wins.
     pub(super) fn of_list(self, list: &[Resource], score: u64) -> u32 {
         let entries = list.iter().zip(0..).flat_map(|(&resource, position)| [resource.into(), position]);
         hash(hash(self.after_id, [score as u32, self.occupied_tiles, 0]), entries) & LOW_BITS
@@ -117,7 +128,7 @@ impl Ties {
         (Reverse(0), self.tie("hint", resource, 0, position, 0), resource)
     }
 
-    /// The entry of the local supply that repairs a list.
+    /// Picks the entry of the local supply that repairs a list: the heaviest, with ties broken by hash.
     pub(super) fn champion(self, supply: &[Resource], weight: impl Fn(Resource) -> u32) -> Option<Resource> {
         let tie =
             |resource, position| self.tie("local-offer", resource, weight(resource), position, self.occupied_tiles);
@@ -132,6 +143,7 @@ impl Ties {
     }
 }
 
+/// A resource's sort key among the contenders: its coarse weight, its tie breaker, and the resource. Lower comes first.
 pub(super) type Contender = (Reverse<u32>, u32, Resource);
 
 const LOW_BITS: u32 = u32::MAX >> 1;

@@ -5,7 +5,7 @@ use super::history::{History, LONGEST_PERIOD};
 use crate::model::SLOTS;
 use crate::score::Counts;
 
-/// Ticks are 0 for never.
+/// What one cell has done so far in a run. A tick of 0 means never.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct CellLog {
     pub strain: u64,
@@ -28,6 +28,7 @@ pub(super) trait EngineState {
     fn take_snapshot(&mut self);
 }
 
+/// A run's clock, its cells' logs and its history, with the schedule of the snapshots by which a cycle is found.
 #[derive(Debug, Default)]
 pub(super) struct RunLog {
     pub tick: u32,
@@ -39,11 +40,12 @@ pub(super) struct RunLog {
     source_interval: u32,
     /// The tick of the snapshot with which the engine compares its stock.
     snapshot_tick: u32,
+    /// Each cell's strain at the time of that snapshot.
     snapshot_strain: Vec<u64>,
 }
 
 impl RunLog {
-    /// The starting stock counts as the first snapshot.
+    /// Starts the log of a new run. The starting stock counts as the first snapshot.
     pub(super) fn restart(&mut self, job: &Job, cells: usize) {
         self.tick = 0;
         self.logged_until = 0;
@@ -52,7 +54,7 @@ impl RunLog {
         self.history.restart(job.ticks, job.rules.event_capacity);
         self.cells.clear();
         self.cells.resize(cells, CellLog::default());
-        self.note_snapshot();
+        self.record_snapshot();
     }
 
     pub(super) fn is_finished(&self) -> bool {
@@ -83,20 +85,21 @@ impl RunLog {
             if has_cycled {
                 self.skip_cycles();
             } else if self.wants_snapshot() {
-                self.note_snapshot();
+                self.record_snapshot();
                 engine.take_snapshot();
             }
             self.logged_until = self.tick;
         }
     }
 
-    /// Snapshots grow further apart, so that longer cycles are found too, soon after they begin.
+    /// Whether a new snapshot is due. Snapshots grow further apart, so that longer cycles are found too, soon after
+    /// they begin.
     fn wants_snapshot(&self) -> bool {
         let gap = (self.snapshot_tick / 8).max(4).max(self.source_interval).min(LONGEST_PERIOD);
         self.tick - self.snapshot_tick >= gap && !self.history.is_cycling()
     }
 
-    fn note_snapshot(&mut self) {
+    fn record_snapshot(&mut self) {
         self.snapshot_tick = self.tick;
         self.snapshot_strain.clear();
         self.snapshot_strain.extend(self.cells.iter().map(|cell| cell.strain));

@@ -9,6 +9,7 @@ use crate::score;
 const UNLIMITED: u32 = 1 << 31;
 const MYCO_CAPACITY: u32 = 500;
 
+/// All that changes about a cell during a run.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct CellState {
     pub kind: CellKind,
@@ -19,7 +20,7 @@ pub(crate) struct CellState {
 }
 
 impl CellState {
-    /// A myco starts with no slots.
+    /// Returns the cell's state before tick 1. A myco starts with no slots.
     pub(super) fn new(cell: &Cell) -> Self {
         let slots = if cell.kind.is_myco() { ArrayVec::new() } else { cell.slots.clone() };
         Self { kind: cell.kind, slots, glow: u32::from(cell.kind == CellKind::WhiteMyco), unmet_needs: 0, overflows: 0 }
@@ -41,6 +42,7 @@ impl CellState {
         self.slots.iter().filter(|slot| slot.role == Role::Need)
     }
 
+    /// Returns how many units of the slot the cell will not swap away.
     pub(super) fn kept_back(&self, slot: &Slot, rules: &Rules) -> u32 {
         match slot.role {
             _ if self.kind.is_myco() => 0,
@@ -50,7 +52,7 @@ impl CellState {
         }
     }
 
-    /// The stock at which the cell stops asking.
+    /// Returns the stock at which the cell stops asking for the slot's resource.
     pub(super) fn desired(&self, slot: &Slot, rules: &Rules) -> u32 {
         if self.kind.is_myco() { slot.capacity } else { slot.capacity.min(rules.need_desired) }
     }
@@ -91,6 +93,7 @@ pub(crate) struct Allowance {
 }
 
 impl Allowance {
+    /// Lowers appetite and room for the units that an accepted offer will bring.
     pub(super) fn promise_in(&mut self, units: u32) {
         self.appetite = self.appetite.saturating_sub(units);
         if self.room != UNLIMITED {

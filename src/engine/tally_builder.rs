@@ -1,4 +1,4 @@
-//! Turns the ledgers of a compact board's parts into its tally.
+//! Turns the run logs of a compact board's parts into its tally.
 
 use super::Job;
 use super::history::History;
@@ -6,14 +6,16 @@ use super::run_log::CellLog;
 use crate::model::{Resource, SLOTS};
 use crate::score::{Buffered, Counts, Tally, window};
 
+/// Sums up a board's counts and cells, part by part, and then works out what the event buffer holds at the end.
 #[derive(Default)]
 pub(super) struct TallyBuilder {
     pub tally: Tally,
-    /// A cell is active, or glows, if it did the right thing after this tick.
+    /// A cell is active if it swapped or reacted after the first of these ticks, and glows if it reacted after the
+    /// second.
     active_after: u32,
     glowing_after: u32,
     event_capacity: u64,
-    /// By resource, 0 for never.
+    /// The last tick in which each resource flowed, or 0 for never.
     last_flow: Vec<u32>,
 }
 
@@ -28,12 +30,14 @@ impl TallyBuilder {
         self.last_flow.resize(job.form.resources as usize, 0);
     }
 
+    /// Adds the counts of a part of which the board has so many `copies`.
     pub(super) fn add_counts(&mut self, at_marks: &[Counts; 3], copies: u32) {
         for (total, &counts) in self.tally.at_marks.iter_mut().zip(at_marks) {
             *total += counts * copies.into();
         }
     }
 
+    /// Adds `copies` cells that all fared as `log` says. `resources` are in the order of the log's slots.
     pub(super) fn add_cell(&mut self, log: &CellLog, resources: [Resource; SLOTS], copies: u32) {
         let mut last_active = log.last_reaction;
         for (resource, sent) in resources.into_iter().zip(log.last_sent) {
@@ -53,10 +57,11 @@ impl TallyBuilder {
         self.tally.total().events() > self.event_capacity
     }
 
-    /// Takes each part's history, and how many copies of that part the board has.
+    /// Completes the tally with what the event buffer holds. Takes each part's history, and how many copies of that
+    /// part the board has.
     ///
-    /// `None` if the buffer's end falls among a tick's swaps and a resource last flowed in just that tick: counts
-    /// cannot tell on which side of the end it did, so the run must be replayed.
+    /// Returns `None` if the buffer's end falls among a tick's swaps and a resource last flowed in just that tick:
+    /// counts cannot tell on which side of the end it did, so the run must be replayed.
     pub(super) fn finish<'a>(&self, histories: impl Iterator<Item = (&'a History, u32)> + Clone) -> Option<Tally> {
         let total = self.tally.total();
         let flowed_from = |tick: u32| self.last_flow.iter().filter(|&&last| last >= tick).count() as u32;

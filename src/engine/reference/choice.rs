@@ -9,6 +9,7 @@ use crate::engine::myco::{
 };
 use crate::model::{Adjacency, Resource, Role, SLOTS, Scenario};
 
+/// The board as one myco sees it.
 #[derive(Clone, Copy)]
 pub(super) struct View<'a> {
     pub scenario: &'a Scenario,
@@ -17,9 +18,11 @@ pub(super) struct View<'a> {
     pub myco: usize,
 }
 
+/// Rates and chooses lists for one myco, from its signals, its weights and its local supply.
 pub(super) struct ListRater<'a> {
     view: View<'a>,
     ties: Ties,
+    /// The useful neighbours, in board order.
     useful: Vec<usize>,
     signals: BTreeSet<Signal>,
     weights: BTreeMap<Resource, u32>,
@@ -42,6 +45,7 @@ impl<'a> View<'a> {
         signals
     }
 
+    /// Returns the myco's urgent signals.
     pub(super) fn shortage(&self) -> BTreeSet<Signal> {
         self.signals().into_iter().filter(|signal| signal.urgent).collect()
     }
@@ -59,6 +63,7 @@ impl<'a> View<'a> {
         distances
     }
 
+    /// Works out all that the myco's ratings go by.
     pub(super) fn rater(self) -> ListRater<'a> {
         let signals = self.signals();
         let mut weights = BTreeMap::new();
@@ -110,7 +115,7 @@ impl ListRater<'_> {
             || self.view.scenario.cells[cell].sourced_resources().any(|sourced| sourced == resource)
     }
 
-    /// The list as repaired, and its rating.
+    /// Repairs a list if it needs that, and returns it with its rating.
     pub(super) fn rate(&self, mut list: List, is_hint: bool) -> (List, Rating) {
         let trusted = is_hint && list.iter().all(|&resource| self.weight(resource) > 0);
         if let Some(champion) = self.ties.champion(&self.supply, |resource| self.weight(resource))
@@ -142,6 +147,7 @@ impl ListRater<'_> {
         (list, rating)
     }
 
+    /// Returns the myco's choice and its rating: the best of the hint and of all picks of contenders.
     pub(super) fn choose(&self, hint: &List) -> (List, Rating) {
         if self.useful.is_empty() {
             return Default::default();

@@ -23,6 +23,7 @@ enum BufferedEvent {
     Won,
 }
 
+/// The whole state of a run. Its methods are the phases of a tick.
 struct World<'a, O> {
     scenario: &'a Scenario,
     adjacency: Adjacency,
@@ -36,7 +37,7 @@ struct World<'a, O> {
     observer: &'a mut O,
 }
 
-/// `None` if the observer abandons the run.
+/// Runs a scenario for so many ticks. Returns `None` if the observer abandons the run.
 pub(super) fn run(scenario: &Scenario, ticks: u32, observer: &mut impl Observer) -> Option<Run> {
     let cell_count = scenario.cells.len();
     let mut world = World {
@@ -141,6 +142,7 @@ impl<O: Observer> World<'_, O> {
         }
     }
 
+    /// Adds strain for each of the cell's empty needs.
     fn strain(&mut self, cell: usize) {
         for (slot, held) in self.cells[cell].slots.clone().into_iter().enumerate() {
             if held.role == Role::Need && held.quantity == 0 {
@@ -152,6 +154,7 @@ impl<O: Observer> World<'_, O> {
         }
     }
 
+    /// Returns what the score needs to know about the buffer.
     fn buffered(&self) -> Buffered {
         let flowed = self.buffer.iter().filter_map(|entry| match *entry {
             BufferedEvent::Flow { resource, .. } => Some(resource),

@@ -7,17 +7,19 @@ use crate::engine::CellState;
 use crate::engine::myco::{List, PATIENCE, Rating, Signal};
 use crate::model::{Adjacency, Scenario};
 
+/// What a myco remembers from tick to tick.
 #[derive(Default)]
 struct Memory {
+    /// The shortage that it last made a choice for, or decided to put up with.
     known: BTreeSet<Signal>,
     /// A shortage, and the tick in which the watch on it started.
     watch: Option<(BTreeSet<Signal>, u32)>,
 }
 
-/// By position in cell order.
+/// Each myco's memory, by its position in cell order.
 pub(super) struct Mycos(BTreeMap<usize, Memory>);
 
-/// One working-off of the queue.
+/// One pass through the queue of mycos, with the choices that they have prepared and the hints that they may use.
 #[derive(Default)]
 struct Pass {
     queue: VecDeque<usize>,
@@ -26,6 +28,7 @@ struct Pass {
 }
 
 impl Mycos {
+    /// Finds the scenario's mycos, and lets each make its first choice, with its hint.
     pub(super) fn load(scenario: &Scenario, adjacency: &Adjacency, cells: &mut [CellState]) -> Self {
         let mut mycos = Self(BTreeMap::new());
         let mut pass = Pass::default();
@@ -38,6 +41,7 @@ impl Mycos {
         mycos
     }
 
+    /// Lets the mycos react to their shortages before a tick.
     pub(super) fn adapt(&mut self, tick: u32, scenario: &Scenario, adjacency: &Adjacency, cells: &mut [CellState]) {
         let mut pass = Pass::default();
         for (&myco, memory) in &mut self.0 {
@@ -59,6 +63,8 @@ impl Mycos {
         self.work_off(pass, scenario, adjacency, cells);
     }
 
+    /// Applies the choice of each myco in the queue. A change adds the neighbouring mycos that have no slots to the
+    /// queue.
     fn work_off(&mut self, mut pass: Pass, scenario: &Scenario, adjacency: &Adjacency, cells: &mut [CellState]) {
         let mut entries: BTreeMap<usize, usize> = pass.queue.iter().map(|&myco| (myco, 1)).collect();
         while let Some(myco) = pass.queue.pop_front() {
@@ -79,6 +85,7 @@ impl Mycos {
     }
 }
 
+/// Returns the myco's choice, if that is worth leaving its present list for.
 fn better_choice(view: &View<'_>) -> Option<List> {
     let rater = view.rater();
     let (choice, rating) = rater.choose(&List::new());

@@ -7,7 +7,7 @@ use crate::engine::state::{Allowance, pour};
 use crate::engine::{Event, Observer, Swap};
 use crate::model::{Role, SLOTS};
 
-/// With the positions of the wanted resource and of the payment among each cell's slots.
+/// A swap that is on offer, with the positions of the wanted resource and of the payment among each cell's slots.
 #[derive(Clone, Copy)]
 struct Offer {
     swap: Swap,
@@ -17,6 +17,7 @@ struct Offer {
     giver_takes: usize,
 }
 
+/// What each slot of each cell still allows in the round.
 type Allowances = Vec<[Allowance; SLOTS]>;
 
 impl<O: Observer> World<'_, O> {
@@ -54,6 +55,7 @@ impl<O: Observer> World<'_, O> {
         allowances
     }
 
+    /// Lists all the offers on unused edges.
     fn offers(&self, used: &[bool], allowances: &Allowances) -> Vec<Offer> {
         let mut offers = Vec::new();
         for (edge, &[a, b]) in self.adjacency.edges.iter().enumerate().filter(|&(edge, _)| !used[edge]) {
@@ -79,6 +81,7 @@ impl<O: Observer> World<'_, O> {
         offers
     }
 
+    /// Returns the fees of the asker and of the giver.
     fn fees(&self, offer: &Offer) -> (u32, u32) {
         (self.cells[offer.swap.asker].kind.fee(), self.cells[offer.swap.giver].kind.fee())
     }
@@ -94,7 +97,7 @@ impl<O: Observer> World<'_, O> {
             .min(giver[offer.giver_takes].room + asker_fee)
     }
 
-    /// Lower comes first.
+    /// Returns the offer's sort key by the ten rank rules. Lower comes first.
     fn rank(&self, offer: &Offer) -> impl Ord + use<O> {
         let Swap { edge, asker, giver, pays, gets, amount } = offer.swap;
         let taking = self.cells[giver].slots[offer.giver_takes];
@@ -112,6 +115,7 @@ impl<O: Observer> World<'_, O> {
         )
     }
 
+    /// Lowers the allowances of an accepted offer's four slots.
     fn promise(&self, offer: &Offer, allowances: &mut Allowances) {
         let Swap { asker, giver, amount, .. } = offer.swap;
         let (asker_fee, giver_fee) = self.fees(offer);

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::{BufferedEvent, World};
 
 impl<O> World<'_, O> {
+    /// Whether the circuit is alive in this tick.
     pub(super) fn is_alive(&self) -> bool {
         let win = &self.scenario.win;
         if !win.cells.iter().all(|&cell| self.cells[cell].glows()) {
@@ -31,6 +32,7 @@ impl<O> World<'_, O> {
     }
 }
 
+/// Returns, for each cell, whether it can be reached from `start`.
 fn reached(start: usize, successors: &[Vec<usize>]) -> Vec<bool> {
     let mut reached = vec![false; successors.len()];
     let mut pending = vec![start];
