@@ -14,7 +14,8 @@ impl Cooling {
         Self { temperature: from, factor: (to / from).powf(1.0 / steps.max(1) as f64) }
     }
 
-    /// By how much the next step may raise the cost. Drawing this first lets an evaluation stop once it is out of reach.
+    /// Cools by a step, and draws how much that step may raise the cost. Drawing this first lets an evaluation stop
+    /// once it is out of reach.
     pub(super) fn slack(&mut self, random: &mut Xoshiro) -> f64 {
         self.temperature *= self.factor;
         -self.temperature * random.fraction().ln()

@@ -8,12 +8,14 @@ use crate::text::counted;
 
 const MOST_TILES: u64 = 1 << 20;
 
+/// A scenario's grid without its cells: which tiles are free of rocks, and which of those touch.
 pub(super) struct TileGrid {
     pub width: u32,
     height: u32,
     is_rock: Vec<bool>,
-    /// The tiles without a rock; and by tile, those of them that it touches.
+    /// The tiles without a rock.
     pub open: Vec<u32>,
+    /// For each tile, the open tiles that it touches.
     around: Vec<ArrayVec<u32, 4>>,
     later: Vec<[u32; 2]>,
 }
@@ -50,11 +52,12 @@ impl TileGrid {
         self.is_rock.len()
     }
 
+    /// Returns the open tiles that touch this one.
     pub(super) fn around(&self, tile: u32) -> &[u32] {
         &self.around[tile as usize]
     }
 
-    /// The tiles to the right and below; a number beyond the last tile for a rock or the border.
+    /// Returns the tiles to the right and below, with a number beyond the last tile for a rock or the border.
     pub(super) fn later(&self, tile: u32) -> [u32; 2] {
         self.later[tile as usize]
     }
@@ -64,7 +67,7 @@ impl TileGrid {
         [x as i32, y as i32]
     }
 
-    /// `None` off the grid or on a rock.
+    /// Returns the tile so far to the right and down, or `None` if that is off the grid or a rock.
     pub(super) fn step(&self, tile: u32, [right, down]: [i32; 2]) -> Option<u32> {
         let Tile { x, y } = Tile::numbered(tile, self.width);
         let x = x.checked_add_signed(right).filter(|&x| x < self.width)?;
@@ -73,7 +76,7 @@ impl TileGrid {
     }
 }
 
-/// The eight ways to turn and mirror a step.
+/// Turns and mirrors a step in one of the eight possible ways.
 pub(super) fn turned([x, y]: [i32; 2], way: usize) -> [i32; 2] {
     let [x, y] = if way & 4 == 0 { [x, y] } else { [y, x] };
     [if way & 1 == 0 { x } else { -x }, if way & 2 == 0 { y } else { -y }]

@@ -8,17 +8,18 @@ use crate::search::tile_grid::TileGrid;
 use crate::sources::{Draw, Xoshiro};
 use crate::stop::Stop;
 
-const STEPS_FOR_A_CELL: u64 = 1_500;
+const STEPS_PER_CELL: u64 = 1_500;
 
+/// The second half of a blueprint: a product for each cell, whose partners are already settled.
 struct ProductAssignment<'a> {
     grid: &'a TileGrid,
     partners: Partners,
-    /// By tile; [`NO_RESOURCE`] where there is no cell.
+    /// The product on each tile, or [`NO_RESOURCE`] where there is no cell.
     products: Vec<Resource>,
 }
 
 impl DesignSpace {
-    /// Only for plain spaces. `None` once stopped.
+    /// Draws up a starting board. It only works for plain spaces, and returns `None` once stopped.
     pub(super) fn blueprint(&self, effort: u64, random: &mut Xoshiro, stop: &Stop) -> Option<CompactBoard> {
         stop.check().ok()?;
         let grid = &self.grid;
@@ -37,7 +38,7 @@ impl DesignSpace {
 
         let mut assignment = ProductAssignment { grid, partners, products: vec![NO_RESOURCE; grid.tiles()] };
         tiles.iter().for_each(|&tile| assignment.products[tile as usize] = random.below(resources) as Resource);
-        let steps = STEPS_FOR_A_CELL * tiles.len() as u64;
+        let steps = STEPS_PER_CELL * tiles.len() as u64;
         let mut cooling = Cooling::new(0.6, 0.08, steps);
         for _ in (0..steps).take_while(|_| !stop.is_requested()) {
             let tile = tiles[random.below(tiles.len())];
@@ -51,7 +52,7 @@ impl DesignSpace {
         stop.check().ok()?;
         let cells = tiles
             .iter()
-            .map(|&tile| assignment.compact(tile, self.parameters.recipe.needs as usize, resources, random))
+            .map(|&tile| assignment.cell_on(tile, self.parameters.recipe.needs as usize, resources, random))
             .collect();
         Some(CompactBoard { rocks: self.start.rocks.clone(), cells })
     }
@@ -66,12 +67,14 @@ impl ProductAssignment<'_> {
         self.partners[tile as usize].iter().copied()
     }
 
+    /// Whether the tile's cell needs the resource, which it does if one of its partners makes it.
     fn needs(&self, tile: u32, resource: Resource) -> bool {
         self.partners(tile).any(|partner| self.product(partner) == resource)
     }
 
-    /// The faults that the tile's product has a part in. A cell and its partners must all make different things; and
-    /// neighbours that need each other's product without being partners would take what a partner relies on.
+    /// Returns the cost of the faults that the tile's product has a part in. A cell and its partners must all make
+    /// different things; and neighbours that need each other's product without being partners would take what a partner
+    /// relies on.
     fn clashes(&self, tile: u32) -> f64 {
         let near = self.partners(tile).flat_map(|partner| self.partners(partner).chain([partner]));
         let repeats = near.filter(|&other| other != tile && self.product(other) == self.product(tile)).count();
@@ -84,8 +87,9 @@ impl ProductAssignment<'_> {
         repeats as f64 + 0.6 * self.partners(tile).chain([tile]).map(poachers).sum::<usize>() as f64
     }
 
-    /// Needs that no partner fills are ones that its neighbours have least to do with.
-    fn compact(&self, tile: u32, needs: usize, resources: usize, random: &mut Xoshiro) -> CompactCell {
+    /// Makes the tile's cell, which needs its partners' products. Any further needs are resources that its neighbours
+    /// have least to do with.
+    fn cell_on(&self, tile: u32, needs: usize, resources: usize, random: &mut Xoshiro) -> CompactCell {
         let mut fillers: Vec<_> = (0..resources.min(32) as Resource).collect();
         random.shuffle(&mut fillers);
         let interest = |resource| {
@@ -96,14 +100,14 @@ impl ProductAssignment<'_> {
                 .sum::<u8>()
         };
         fillers.sort_by_key(|&resource| interest(resource));
-        let mut compact = CompactCell { tile, resources: [self.product(tile), NO_RESOURCE, NO_RESOURCE, NO_RESOURCE] };
+        let mut cell = CompactCell { tile, resources: [self.product(tile), NO_RESOURCE, NO_RESOURCE, NO_RESOURCE] };
         let mut filled = 0;
         for need in self.partners(tile).map(|partner| self.product(partner)).chain(fillers) {
-            if filled < needs && !compact.resources.contains(&need) {
+            if filled < needs && !cell.resources.contains(&need) {
                 filled += 1;
-                compact.resources[filled] = need;
+                cell.resources[filled] = need;
             }
         }
-        compact
+        cell
     }
 }

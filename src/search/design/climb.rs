@@ -10,26 +10,31 @@ use crate::score::strain_allowance;
 use crate::search::anneal::Cooling;
 use crate::sources::Xoshiro;
 
-/// Changes in a generation, and how many of them get the full run after a short one.
+/// The number of changes in a generation, and how many of them get the full run after a short one.
 const PROPOSED: usize = 256;
 const RUN_IN_FULL: usize = 64;
-/// A replay costs as much as dozens of runs in the lanes.
+/// The most boards of a generation that are measured. That takes a replay, which costs as much as dozens of runs in the
+/// lanes.
 const MEASURED: usize = 8;
+/// The ticks of the short run that screens changes.
 const SHORT_RUN: u32 = 8;
+/// The number of blueprints that a climb draws up to start from.
 const BLUEPRINTS: u64 = 4;
-/// In cells: the best of a generation may be a little worse than its parent.
+/// The annealing temperature, in cells. It lets the best of a generation be a little worse than its parent.
 const TEMPERATURE: f64 = 0.3;
 
+/// One line of hill climbing: its present board, and how that ran.
 pub(super) struct Climb {
     pub board: CompactBoard,
     pub evaluation: Evaluation,
-    /// Of the short run.
+    /// How the board did in the short run.
     early: Evaluation,
     random: Xoshiro,
 }
 
 impl Climb {
-    /// From the best of the start and of some fresh blueprints. `None` once the judge is spent.
+    /// Starts from the best of the space's start and of some fresh blueprints. Returns `None` once the evaluator is
+    /// spent.
     pub(super) fn start(evaluator: &mut Evaluator<'_>, lineage: u64, effort: u64) -> Option<Self> {
         let space = evaluator.space;
         let seed = evaluator.search_options.seed;
@@ -53,28 +58,30 @@ impl Climb {
         Some(Self { early: early.map_or_else(|| evaluation.clone(), |(_, early)| early), board, evaluation, random })
     }
 
-    /// While every cell ends up strained, only the short run shows progress.
+    /// Returns how far the board is from the goal. The short run counts too, as only it shows progress while every cell
+    /// ends up strained.
     pub(super) fn cost(&self, goal: Goal) -> f64 {
         self.evaluation.cost(goal) + (self.early.summary.strained_cells - self.early.summary.cells / 2).max(0) as f64
     }
 
-    /// Best first.
+    /// Runs boards for all their ticks, and returns them best first, without those that have too many strained cells.
     fn run_in_full(
         evaluator: &mut Evaluator<'_>,
         boards: Vec<CompactBoard>,
         most_strained: u32,
     ) -> Vec<(CompactBoard, Evaluation)> {
         let goal = evaluator.search_options.goal;
-        let mut judged = evaluator.run(boards, evaluator.space.ticks(), most_strained);
-        sort(&mut judged, Goal::Stable);
+        let mut evaluated = evaluator.run(boards, evaluator.space.ticks(), most_strained);
+        sort(&mut evaluated, Goal::Stable);
         if goal == Goal::Healthy {
-            let measured = judged.len().min(MEASURED);
-            evaluator.measure(&mut judged[..measured], false);
-            sort(&mut judged, goal);
+            let measured = evaluated.len().min(MEASURED);
+            evaluator.measure(&mut evaluated[..measured], false);
+            sort(&mut evaluated, goal);
         }
-        judged
+        evaluated
     }
 
+    /// Proposes up to `count` changed boards, mostly changed near the strained cells.
     fn propose(&mut self, evaluator: &Evaluator<'_>, count: usize) -> Vec<CompactBoard> {
         // The trouble starts with the cells that are strained early, so they are listed twice.
         let strained = |evaluation: &Evaluation| {
@@ -91,7 +98,7 @@ impl Climb {
             .collect()
     }
 
-    /// One generation towards the goal.
+    /// Tries one generation of changes towards the goal, and moves to the best unless it is too much worse.
     pub(super) fn step(&mut self, evaluator: &mut Evaluator<'_>) {
         let goal = evaluator.search_options.goal;
         let cells = self.board.cells.len() as u32;
@@ -107,7 +114,7 @@ impl Climb {
         }
         screened.truncate(if is_early_days { 4 } else { RUN_IN_FULL });
         let boards = screened.iter().map(|(board, _)| board.clone()).collect();
-        let mut judged = Self::run_in_full(
+        let mut evaluated = Self::run_in_full(
             evaluator,
             boards,
             if is_early_days { u32::MAX } else { self.evaluation.summary.strained_cells as u32 + 2 },
@@ -117,9 +124,9 @@ impl Climb {
             if is_early_days { early.cost(Goal::Stable) } else { evaluation.cost(goal) }
         };
         if is_early_days {
-            judged.sort_by_key(|(board, _)| screened.iter().position(|(other, _)| other == board));
+            evaluated.sort_by_key(|(board, _)| screened.iter().position(|(other, _)| other == board));
         }
-        if let Some((board, evaluation)) = judged.into_iter().next()
+        if let Some((board, evaluation)) = evaluated.into_iter().next()
             && let Some(early) = early_of(&board)
             && (evaluation.meets(goal) || cost(&evaluation, early) <= cost(&self.evaluation, &self.early) + slack)
         {
@@ -129,30 +136,31 @@ impl Climb {
         }
     }
 
-    /// One generation towards a better value, within the goal. Returns the new merit if it found one.
+    /// Tries one generation of changes towards a better value, within the goal. Moves to the best whose merit is at
+    /// least `merit`, and returns its merit, if there is one.
     pub(super) fn polish(&mut self, evaluator: &mut Evaluator<'_>, objective: &Objective, merit: f64) -> Option<f64> {
         let goal = evaluator.search_options.goal;
         let space = evaluator.space;
         let boards = self.propose(evaluator, RUN_IN_FULL);
-        let mut judged = evaluator.run(boards, space.ticks(), strain_allowance(self.board.cells.len() as u32));
-        judged.retain(|(_, evaluation)| evaluation.summary.stable());
+        let mut evaluated = evaluator.run(boards, space.ticks(), strain_allowance(self.board.cells.len() as u32));
+        evaluated.retain(|(_, evaluation)| evaluation.summary.stable());
         let merit_of = |evaluation: &Evaluation| objective.merit(space, evaluation.summary, evaluation.measures);
         if !objective.needs_measures() {
-            judged.retain(|(_, evaluation)| merit_of(evaluation) >= merit);
-            judged.sort_by(|a, b| merit_of(&b.1).total_cmp(&merit_of(&a.1)));
+            evaluated.retain(|(_, evaluation)| merit_of(evaluation) >= merit);
+            evaluated.sort_by(|a, b| merit_of(&b.1).total_cmp(&merit_of(&a.1)));
         }
-        judged.truncate(MEASURED);
+        evaluated.truncate(MEASURED);
         if objective.needs_measures() || goal == Goal::Healthy {
-            evaluator.measure(&mut judged, objective.needs_resilience());
+            evaluator.measure(&mut evaluated, objective.needs_resilience());
         }
-        judged.retain(|(_, evaluation)| evaluation.meets(goal) && merit_of(evaluation) >= merit);
+        evaluated.retain(|(_, evaluation)| evaluation.meets(goal) && merit_of(evaluation) >= merit);
         (self.board, self.evaluation) =
-            judged.into_iter().rev().max_by(|a, b| merit_of(&a.1).total_cmp(&merit_of(&b.1)))?;
+            evaluated.into_iter().rev().max_by(|a, b| merit_of(&a.1).total_cmp(&merit_of(&b.1)))?;
         Some(merit_of(&self.evaluation))
     }
 }
 
-/// Those that meet the goal first, then by cost.
-fn sort(judged: &mut [(CompactBoard, Evaluation)], goal: Goal) {
-    judged.sort_by_cached_key(|(_, evaluation)| (!evaluation.meets(goal), (evaluation.cost(goal) * 1e6) as i64));
+/// Sorts boards so that those that meet the goal come first, and then by cost.
+fn sort(evaluated: &mut [(CompactBoard, Evaluation)], goal: Goal) {
+    evaluated.sort_by_cached_key(|(_, evaluation)| (!evaluation.meets(goal), (evaluation.cost(goal) * 1e6) as i64));
 }

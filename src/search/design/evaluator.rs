@@ -17,7 +17,7 @@ use crate::stop::Stop;
 pub(super) struct Evaluation {
     pub summary: Summary,
     pub measures: Option<Measures>,
-    /// By cell.
+    /// Each cell's strain at the end.
     pub strain: Vec<u64>,
     ticks: u32,
 }
@@ -27,7 +27,8 @@ impl Evaluation {
         goal.is_met(&self.summary, self.measures)
     }
 
-    /// In cells; lower is better. A cell that is strained only a little, or late, counts for less.
+    /// Returns how far the design is from the goal, in cells; lower is better. A cell that is strained only a little,
+    /// or late, counts for less.
     pub(super) fn cost(&self, goal: Goal) -> f64 {
         let Self { summary, ticks, .. } = self;
         let weight = |&strain: &u64| {
@@ -48,12 +49,13 @@ impl Evaluation {
     }
 }
 
+/// Runs designs on a pool of threads, and counts them against the limit on evaluations.
 pub(super) struct Evaluator<'a> {
     pub space: &'a DesignSpace,
     pub search_options: &'a SearchOptions,
     pub pool: &'a rayon::ThreadPool,
     pub stop: &'a Stop,
-    /// One for each thread of the pool.
+    /// A runner for each thread of the pool.
     runners: Vec<Mutex<Runner>>,
     lanes: usize,
     pub evaluations: u64,
@@ -63,7 +65,7 @@ pub(super) struct Evaluator<'a> {
 impl<'a> Evaluator<'a> {
     pub(super) fn new(
         space: &'a DesignSpace,
-        search_options: &'a SearchOptions,
+        options: &'a SearchOptions,
         method: EngineChoice,
         pool: &'a rayon::ThreadPool,
         stop: &'a Stop,
@@ -73,20 +75,22 @@ impl<'a> Evaluator<'a> {
             .collect();
         Self {
             space,
-            search_options,
+            search_options: options,
             pool,
             stop,
             runners,
             lanes: method.lanes(),
             evaluations: 0,
-            most_evaluations: search_options.most_evaluations,
+            most_evaluations: options.most_evaluations,
         }
     }
 
+    /// Whether the search must end, as it was stopped or has used up its evaluations.
     pub(super) fn is_spent(&self) -> bool {
         self.stop.is_requested() || self.most_evaluations.is_some_and(|most| self.evaluations >= most)
     }
 
+    /// Calls `work` with the present thread's runner.
     pub(super) fn with_runner<T>(&self, work: impl FnOnce(&mut Runner) -> T) -> T {
         work(
             &mut self.runners[self.pool.current_thread_index().unwrap_or(0)]
@@ -114,6 +118,7 @@ impl<'a> Evaluator<'a> {
         boards.into_iter().zip(evaluations).filter_map(|(board, evaluation)| Some((board, evaluation?))).collect()
     }
 
+    /// Runs one thread's share of the boards. An abandoned run gives `None`.
     fn run_share(&self, runner: &mut Runner, boards: &[CompactBoard], job: Job) -> Vec<Option<Evaluation>> {
         let mut designs = Designs { boards, job, evaluations: vec![None; boards.len()] };
         if self.space.is_plain {
@@ -128,13 +133,13 @@ impl<'a> Evaluator<'a> {
         designs.evaluations
     }
 
-    /// Adds the measures of the stable ones, which takes a replay of each.
-    pub(super) fn measure(&self, judged: &mut [(CompactBoard, Evaluation)], with_resilience: bool) {
+    /// Adds the measures of the stable boards, which takes a replay of each.
+    pub(super) fn measure(&self, evaluated: &mut [(CompactBoard, Evaluation)], with_resilience: bool) {
         let ticks = self.space.ticks();
         let detail = Detail::MEASURES;
         let detailed = if with_resilience { DetailedRun::new } else { DetailedRun::without_resilience };
         self.pool.install(|| {
-            judged.par_iter_mut().filter(|(_, evaluation)| evaluation.summary.stable()).for_each(
+            evaluated.par_iter_mut().filter(|(_, evaluation)| evaluation.summary.stable()).for_each(
                 |(board, evaluation)| {
                     evaluation.measures = self.with_runner(|runner| {
                         detailed(runner, &self.space.scenario(board), ticks, detail, ())?.measures
@@ -145,6 +150,7 @@ impl<'a> Evaluator<'a> {
     }
 }
 
+/// Some designs as a batch, which collects their evaluations.
 struct Designs<'a> {
     boards: &'a [CompactBoard],
     job: Job,

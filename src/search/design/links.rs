@@ -12,24 +12,26 @@ use crate::search::tile_grid::TileGrid;
 use crate::sources::{Draw, Xoshiro};
 use crate::stop::Stop;
 
-/// By tile.
+/// For each tile, the tiles of its partners.
 pub(super) type Partners = Vec<ArrayVec<u32, 4>>;
 
-/// The furthest that trouble is reckoned to spread.
+/// The most steps that strain is taken to spread from a defect.
 const FURTHEST: u32 = 6;
 
+/// A choice of partners for every tile, which is improved by annealing.
 pub(super) struct Links<'a> {
     grid: &'a TileGrid,
     cells: usize,
     needs: usize,
-    /// Steps from a defect within which a cell is strained by the end.
+    /// The steps from a defect within which a cell is strained by the end.
     reach: u8,
     partners: Partners,
     /// The links that the present move has made or broken.
     toggled: Vec<[u32; 2]>,
+    /// Scratch space for [`Self::cost`]: each tile's steps from a defect, and the queue that finds them.
     distances: Vec<u8>,
     queue: Vec<u32>,
-    /// Of a cell, by its steps from the nearest defect.
+    /// What a cell is worth, by its steps from the nearest defect.
     worth: [f64; 8],
 }
 
@@ -61,7 +63,7 @@ impl<'a> Links<'a> {
         }
     }
 
-    /// `effort` scales the number of steps.
+    /// Searches for good partners, and returns the best found. `effort` scales the number of steps.
     pub(super) fn anneal(mut self, effort: u64, random: &mut Xoshiro, stop: &Stop) -> Partners {
         self.link_greedily(random, stop);
         let tiles = self.grid.open.len() as u64;
@@ -88,6 +90,7 @@ impl<'a> Links<'a> {
         best.1
     }
 
+    /// Makes the link between two tiles, or breaks it if it is there.
     fn toggle(&mut self, [a, b]: [u32; 2]) {
         for (tile, other) in [(a, b), (b, a)] {
             let partners = &mut self.partners[tile as usize];
@@ -163,6 +166,7 @@ impl<'a> Links<'a> {
         false
     }
 
+    /// Makes a random move at a random tile.
     fn disturb(&mut self, random: &mut Xoshiro) {
         let Some(tile) = random.pick(&self.grid.open) else { return };
         match random.below(8) {
@@ -197,7 +201,7 @@ impl<'a> Links<'a> {
         }
     }
 
-    /// Lower is better: about the number of safe cells, negated.
+    /// Returns about the number of safe cells, negated so that lower is better.
     fn cost(&mut self) -> f64 {
         let mut used = 0usize;
         let mut far = 0;

@@ -10,7 +10,7 @@ use crate::sources::{Draw, Xoshiro};
 pub(super) struct ChangeProposer<'a> {
     space: &'a DesignSpace,
     base: &'a CompactBoard,
-    /// By tile.
+    /// The cell on each tile of `base`.
     occupants: Vec<Option<u32>>,
     /// The cells near which most moves are made.
     troubled: Vec<usize>,
@@ -19,11 +19,11 @@ pub(super) struct ChangeProposer<'a> {
 impl<'a> ChangeProposer<'a> {
     pub(super) fn new(space: &'a DesignSpace, base: &'a CompactBoard, troubled: Vec<usize>) -> Self {
         let mut occupants = vec![None; space.grid.tiles()];
-        base.cells.iter().zip(0..).for_each(|(compact, cell)| occupants[compact.tile as usize] = Some(cell));
+        base.cells.iter().zip(0..).for_each(|(cell, index)| occupants[cell.tile as usize] = Some(index));
         Self { space, base, occupants, troubled }
     }
 
-    /// `None` if it finds nothing to change.
+    /// Returns the board with one or two random changes, or `None` if it finds nothing to change.
     pub(super) fn propose(&self, random: &mut Xoshiro) -> Option<CompactBoard> {
         (0..20).find_map(|_| {
             let mut board = self.base.clone();
@@ -39,7 +39,8 @@ impl<'a> ChangeProposer<'a> {
         })
     }
 
-    /// A second change can put a cell where the first has put another.
+    /// Whether a changed board is valid. A second change can put a cell where the first has put another, and in a space
+    /// that is not plain a cell can get a resource twice.
     fn is_sound(&self, board: &CompactBoard) -> bool {
         let moved: Vec<_> = board
             .cells
@@ -48,7 +49,7 @@ impl<'a> ChangeProposer<'a> {
             .filter(|(new, old)| new.tile != old.tile)
             .map(|(new, _)| new.tile)
             .collect();
-        moved.iter().all(|&tile| board.cells.iter().filter(|compact| compact.tile == tile).count() == 1)
+        moved.iter().all(|&tile| board.cells.iter().filter(|cell| cell.tile == tile).count() == 1)
             && (self.space.is_plain || self.space.allows(board))
     }
 
@@ -57,6 +58,7 @@ impl<'a> ChangeProposer<'a> {
         around.filter_map(|&tile| self.occupants[tile as usize]).map(|cell| cell as usize).collect()
     }
 
+    /// Makes one random change to a cell's needs, product or tile.
     fn change(&self, cells: &mut [CompactCell], cell: usize, random: &mut Xoshiro) {
         let around = self.neighbours(cell);
         let resource = random.below(self.space.parameters.recipe.resources as usize) as Resource;
@@ -99,16 +101,17 @@ impl<'a> ChangeProposer<'a> {
     }
 }
 
-/// In place of one of its needs, unless it has the resource already.
-fn add_need(compact: &mut CompactCell, resource: Resource, random: &mut Xoshiro) {
-    let needs = compact.resources[1..].iter().filter(|&&need| need != NO_RESOURCE).count();
-    if needs > 0 && resource != NO_RESOURCE && !compact.resources.contains(&resource) {
-        compact.resources[1 + random.below(needs)] = resource;
+/// Puts the resource in place of one of the cell's needs, unless the cell has it already.
+fn add_need(cell: &mut CompactCell, resource: Resource, random: &mut Xoshiro) {
+    let needs = cell.resources[1..].iter().filter(|&&need| need != NO_RESOURCE).count();
+    if needs > 0 && resource != NO_RESOURCE && !cell.resources.contains(&resource) {
+        cell.resources[1 + random.below(needs)] = resource;
     }
 }
 
-fn exchange_resources(compact: &mut CompactCell, a: Resource, b: Resource) {
-    compact.resources = compact.resources.map(|resource| {
+/// Replaces `a` by `b` among the cell's resources, and `b` by `a`.
+fn exchange_resources(cell: &mut CompactCell, a: Resource, b: Resource) {
+    cell.resources = cell.resources.map(|resource| {
         if resource == a {
             b
         } else if resource == b {

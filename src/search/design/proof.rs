@@ -7,6 +7,7 @@ use crate::score::{fewest_active, strain_allowance};
 use crate::text::counted;
 
 impl DesignSpace {
+    /// Says why no design in this space can be stable, if it finds a reason.
     pub(crate) fn obstacle(&self) -> Option<String> {
         let Recipe { cells, source_rate, source_interval, start_stock, .. } = self.parameters.recipe;
         let ticks = self.parameters.ticks;
@@ -31,6 +32,8 @@ impl DesignSpace {
         Some(format!("strain is forced in tick 1, where every need starts empty: {reason}"))
     }
 
+    /// Says why too many cells must be strained in tick 1, if they must. It assumes a plain space with no starting
+    /// stock.
     fn why_tick_one_strains(&self) -> Option<String> {
         let Recipe { cells, needs, source_rate, source_interval, need_capacity, .. } = self.parameters.recipe;
         let rules = self.parameters.rules;

@@ -8,18 +8,20 @@ use crate::parameters::Parameters;
 use crate::search::tile_grid::TileGrid;
 use crate::stop::Stop;
 
+/// The boards that a design search may try, and the one that it starts from.
 pub(crate) struct DesignSpace {
     template: Scenario,
     pub(super) parameters: Parameters,
     pub(super) grid: TileGrid,
     pub(super) start: CompactBoard,
-    /// Whether all cells are alike, as generated ones are, so that `parameters` describe them and the lanes can run them.
+    /// Whether all cells are alike, as generated ones are, so that `parameters` describe them and the lanes can run
+    /// them.
     pub(super) is_plain: bool,
     /// Whether the start was given, and is to be improved rather than replaced.
     pub(super) keeps_start: bool,
 }
 
-/// Which of a cell's slots hold its product and its needs. A myco's are its own affair.
+/// Returns which of a cell's slots hold its product and its needs. A myco has none, as it picks its own resources.
 fn designed_slots(cell: &Cell) -> [Option<usize>; SLOTS] {
     let with_role =
         |role| (0..cell.slots.len()).filter(move |&slot| cell.slots[slot].role == role && !cell.kind.is_myco());
@@ -28,21 +30,22 @@ fn designed_slots(cell: &Cell) -> [Option<usize>; SLOTS] {
 }
 
 impl DesignSpace {
-    /// The seed's board gives the rocks.
+    /// Makes the space of the boards with these parameters. The seed's board gives the rocks.
     pub(crate) fn generated(parameters: Parameters, seed: i64, stop: &Stop) -> Result<Self> {
         let template = Scenario::generate_unless_stopped(&parameters, seed, stop)?;
         Ok(Self { keeps_start: false, ..Self::around(template, parameters.ticks)? })
     }
 
+    /// Makes the space of the boards that can be had by changing a given scenario.
     pub(crate) fn around(template: Scenario, ticks: u32) -> Result<Self> {
         let grid = TileGrid::of(&template)?;
-        let compact = |cell: &Cell| CompactCell {
+        let design_of = |cell: &Cell| CompactCell {
             tile: cell.tile.number(template.width),
             resources: designed_slots(cell).map(|slot| slot.map_or(NO_RESOURCE, |slot| cell.slots[slot].resource)),
         };
         let start = CompactBoard {
             rocks: template.rocks.iter().map(|rock| rock.number(template.width)).collect(),
-            cells: template.cells.iter().map(compact).collect(),
+            cells: template.cells.iter().map(design_of).collect(),
         };
 
         let mut parameters = Parameters::of_file(&template, ticks);
@@ -52,11 +55,12 @@ impl DesignSpace {
         Ok(Self { template, parameters, grid, start, is_plain, keeps_start: true })
     }
 
+    /// Returns the template with a board's tiles and resources put in.
     pub(super) fn scenario(&self, board: &CompactBoard) -> Scenario {
         let mut scenario = self.template.clone();
-        for (cell, compact) in scenario.cells.iter_mut().zip(&board.cells) {
-            cell.tile = Tile::numbered(compact.tile, scenario.width);
-            for (slot, resource) in designed_slots(cell).into_iter().zip(compact.resources) {
+        for (cell, design) in scenario.cells.iter_mut().zip(&board.cells) {
+            cell.tile = Tile::numbered(design.tile, scenario.width);
+            for (slot, resource) in designed_slots(cell).into_iter().zip(design.resources) {
                 slot.into_iter().for_each(|slot| cell.slots[slot].resource = resource);
             }
         }
@@ -65,13 +69,13 @@ impl DesignSpace {
 
     /// Whether no cell has a resource twice.
     pub(super) fn allows(&self, board: &CompactBoard) -> bool {
-        self.template.cells.iter().zip(&board.cells).all(|(cell, compact)| {
+        self.template.cells.iter().zip(&board.cells).all(|(cell, design)| {
             let designed = designed_slots(cell);
             let fixed = (0..cell.slots.len())
                 .filter(|&slot| !designed.contains(&Some(slot)))
                 .map(|slot| cell.slots[slot].resource);
             let all: ArrayVec<_, SLOTS> =
-                compact.resources.into_iter().filter(|&resource| resource != NO_RESOURCE).chain(fixed).collect();
+                design.resources.into_iter().filter(|&resource| resource != NO_RESOURCE).chain(fixed).collect();
             (1..all.len()).all(|at| !all[..at].contains(&all[at]))
         })
     }

@@ -1,16 +1,18 @@
 //! Keeps count of the attempts that threads make side by side.
 //!
 //! Under a limit on evaluations, the result is that of making the attempts one after another until the evaluations are
-//! used up. An attempt cannot know its share while earlier ones still run, so it may do too much, and the excess is left
-//! out when it is settled.
+//! used up. An attempt cannot know its share while earlier ones still run, so it may do too much, and the excess is
+//! left out when it is settled.
 
 use std::collections::VecDeque;
 
+/// The best layout so far, as each cell's tile, and its cost.
 pub(super) struct Best {
     pub cost: f64,
     pub tiles: Vec<u32>,
 }
 
+/// What one attempt has done so far.
 #[derive(Default)]
 struct AttemptLog {
     evaluations: u64,
@@ -25,9 +27,10 @@ impl AttemptLog {
     }
 }
 
+/// All the attempts at a level. They are settled, and so enter the result, in the order in which they began.
 pub(super) struct Attempts {
     most_evaluations: Option<u64>,
-    /// Of the start and the settled attempts.
+    /// The best layout, and below it the count of evaluations, of the start and the settled attempts.
     pub best: Best,
     pub evaluations: u64,
     /// The attempts that are not settled, from number `first_open` on.
@@ -36,12 +39,12 @@ pub(super) struct Attempts {
 }
 
 impl Attempts {
-    /// The start counts as one evaluation.
+    /// Sets out from the starting layout, which counts as one evaluation.
     pub(super) fn new(start: Best, most_evaluations: Option<u64>) -> Self {
         Self { most_evaluations, best: start, evaluations: 1, open: VecDeque::new(), first_open: 1 }
     }
 
-    /// The number of a new attempt, if one could still count.
+    /// Begins a new attempt and returns its number, if one could still count.
     pub(super) fn begin(&mut self) -> Option<u64> {
         let number = self.first_open + self.open.len() as u64;
         self.can_count(number).then(|| self.open.push_back(AttemptLog::default())).map(|()| number)
@@ -64,6 +67,7 @@ impl Attempts {
         attempt.gains.extend(gain.map(|best| (attempt.evaluations, best)));
     }
 
+    /// Ends an attempt, and settles all that are over and have no running attempt before them.
     pub(super) fn end(&mut self, number: u64) {
         self.open[(number - self.first_open) as usize].is_over = true;
         while let Some(attempt) = self.open.pop_front_if(|attempt| attempt.is_over) {

@@ -5,18 +5,19 @@ use crate::groups::Groups;
 use crate::model::{Cell, Resource, Role, Scenario};
 use crate::search::tile_grid::TileGrid;
 
-/// A bit for each resource. Beyond 64 they share bits, which only blurs the estimate.
+/// A set of resources, with a bit for each. Beyond 64 they share bits, which only blurs the estimate.
 type Resources = u64;
 
 fn set_of(resources: impl Iterator<Item = Resource>) -> Resources {
     resources.fold(0, |set, resource| set | 1 << (resource % 64))
 }
 
+/// What the estimate knows about a cell.
 #[derive(Clone, Copy)]
 struct Profile {
     holds: Resources,
     supplies: Resources,
-    /// Only of a cell that the win requires.
+    /// What it needs, if it is a cell that the win requires and no myco; else nothing.
     needs: Resources,
     is_myco: bool,
 }
@@ -30,12 +31,13 @@ impl Profile {
         Self { holds, supplies, needs: 0, is_myco }
     }
 
-    /// A swap takes two resources that both hold.
+    /// Whether the two could swap, which takes two resources that both hold.
     fn trades_with(&self, other: &Self) -> bool {
         has_two(self.holds & other.holds)
     }
 }
 
+/// Two touching cells, and the resources that both hold.
 #[derive(Clone, Copy)]
 struct Link {
     cells: [u32; 2],
@@ -46,6 +48,7 @@ fn has_two(resources: Resources) -> bool {
     resources & resources.wrapping_sub(1) != 0
 }
 
+/// Estimates the cost of a level's layouts, by letting resources spread between neighbours that could trade.
 #[derive(Clone)]
 pub(super) struct Estimator {
     profiles: Vec<Profile>,
@@ -55,6 +58,7 @@ pub(super) struct Estimator {
     trading: Vec<Link>,
     /// Each myco with each of its neighbours.
     by_myco: Vec<[u32; 2]>,
+    /// For each cell, the resources that have got to it.
     reached: Vec<Resources>,
     groups: Groups,
 }
@@ -66,7 +70,7 @@ const EXTRA_GROUP: f64 = 0.5;
 const HOPELESS_NEED: f64 = 2.5;
 const HOPELESS_GROUP: f64 = 2.5;
 const TRADING_LINK: f64 = -0.15;
-/// Partners that a move may lose, beyond its slack, and still be looked at in full.
+/// The partners that a move may lose, beyond its slack, and still be looked at in full.
 const TOLERATED_LOSS: f64 = 0.3;
 
 impl Estimator {
@@ -78,8 +82,15 @@ impl Estimator {
         for &cell in required.iter().filter(|&&cell| !scenario.cells[cell].kind.is_myco()) {
             profiles[cell].needs = set_of(scenario.cells[cell].resources(Role::Need));
         }
-        let (idle, trading, by_myco, reached, groups) = Default::default();
-        Self { profiles, required, idle, trading, by_myco, reached, groups }
+        Self {
+            profiles,
+            required,
+            idle: Vec::new(),
+            trading: Vec::new(),
+            by_myco: Vec::new(),
+            reached: Vec::new(),
+            groups: Groups::default(),
+        }
     }
 
     /// For each cell, some cells next to which it could trade.
@@ -111,8 +122,8 @@ impl Estimator {
         f64::from(fit) / 2.0
     }
 
-    /// The cost after a move, unless that is above `ceiling`. Most moves tear a cell away from its partners, and are
-    /// turned down by a look at just the tiles that changed.
+    /// Returns the cost after a move, unless that is above `ceiling`. Most moves tear a cell away from its partners,
+    /// and are turned down by a look at just the tiles that changed.
     pub(super) fn cost_of_move(
         &mut self,
         grid: &TileGrid,
@@ -127,7 +138,8 @@ impl Estimator {
         is_promising.then(|| self.cost(grid, layout, ceiling)).filter(|&cost| cost <= ceiling)
     }
 
-    /// Lower is better. Above `ceiling` it may be too low, but stays above that.
+    /// Estimates a layout's cost; lower is better. A result above `ceiling` may be too low, but the full one is above
+    /// it too.
     pub(super) fn cost(&mut self, grid: &TileGrid, layout: &Layout, ceiling: f64) -> f64 {
         self.find_links(grid, layout);
         self.reached.clear();
@@ -148,6 +160,7 @@ impl Estimator {
         cost + HOPELESS_NEED * self.spread() + HOPELESS_GROUP * self.extra_groups()
     }
 
+    /// Lists the neighbours that might trade, all as idle, and the neighbours of each myco.
     fn find_links(&mut self, grid: &TileGrid, layout: &Layout) {
         self.idle.clear();
         self.trading.clear();
@@ -187,7 +200,7 @@ impl Estimator {
         new != 0
     }
 
-    /// Passes resources on as far as they go, and returns the needs left out.
+    /// Passes resources on as far as they go, and returns the number of needs left out.
     fn spread(&mut self) -> f64 {
         while self.spread_once() {}
         self.unreached_needs()
@@ -202,6 +215,7 @@ impl Estimator {
             .into()
     }
 
+    /// Counts the groups, beyond the first, that the required cells fall into.
     fn extra_groups(&mut self) -> f64 {
         self.groups.count_among(&self.required).saturating_sub(1) as f64
     }

@@ -6,13 +6,15 @@ use crate::search::tile_grid::{TileGrid, turned};
 use crate::sources::{Draw, Xoshiro};
 
 const EMPTY: u32 = u32::MAX;
+/// The most cells that one move carries together.
 const LARGEST_LUMP: usize = 8;
 
+/// A placing of a level's cells, whose latest move can be kept or undone.
 #[derive(Clone)]
 pub(super) struct Layout {
-    /// By cell.
+    /// Each cell's tile.
     pub tiles: Vec<u32>,
-    /// By tile.
+    /// The cell on each tile, or [`EMPTY`].
     occupants: Vec<u32>,
     /// The pairs of tiles exchanged since the last [`Self::keep`].
     exchanged: ArrayVec<[u32; 2], LARGEST_LUMP>,
@@ -30,7 +32,7 @@ impl Layout {
         grid.around(self.tiles[cell]).iter().filter_map(|&tile| self.occupant(tile))
     }
 
-    /// To the right and below; a number beyond the last cell where there is none.
+    /// Returns the cells to the right and below, with a number beyond the last cell where there is none.
     #[inline]
     pub(super) fn later_neighbours(&self, grid: &TileGrid, cell: usize) -> [u32; 2] {
         grid.later(self.tiles[cell]).map(|tile| self.occupants.get(tile as usize).copied().unwrap_or(EMPTY))
@@ -40,7 +42,7 @@ impl Layout {
         Some(self.occupants[tile as usize]).filter(|&occupant| occupant != EMPTY).map(|occupant| occupant as usize)
     }
 
-    /// By the present move.
+    /// Returns the tiles that the present move has changed.
     pub(super) fn changed_tiles(&self) -> ArrayVec<u32, { 2 * LARGEST_LUMP }> {
         self.exchanged.iter().filter(|[a, b]| a != b).flatten().copied().collect()
     }
@@ -54,10 +56,12 @@ impl Layout {
         seen
     }
 
+    /// Makes the present move final.
     pub(super) fn keep(&mut self) {
         self.exchanged.clear();
     }
 
+    /// Takes the present move back.
     pub(super) fn undo(&mut self) {
         while let Some(tiles) = self.exchanged.pop() {
             self.swap_occupants(tiles);

@@ -4,6 +4,7 @@ use super::PLAY_TICKS;
 use crate::model::{CellKind, Role, Scenario};
 use crate::text::quoted;
 
+/// Says why no layout of the level can win, if it finds a reason.
 pub(super) fn obstacle(scenario: &Scenario) -> Option<String> {
     let Scenario { cells, win, rules, .. } = scenario;
     if rules.win_duration > PLAY_TICKS {

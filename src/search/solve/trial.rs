@@ -8,11 +8,13 @@ use crate::groups::Groups;
 use crate::model::{Scenario, Tile};
 use crate::score::Life;
 
-/// A short run lasts at least this long, unless the goal needs the circuit to be alive sooner.
+/// The ticks of a short run, unless the goal needs the circuit to be alive sooner.
 const SHORT_RUN: u32 = 21;
 
+/// Tries layouts of one level: first in a short run, and in a full one if that is promising.
 pub(super) struct Trial {
     scenario: Scenario,
+    /// The living ticks that the goal asks for.
     alive_ticks: u32,
     short_run: u32,
     runner: Runner,
@@ -21,6 +23,7 @@ pub(super) struct Trial {
     pub troubled: Vec<usize>,
 }
 
+/// An observer that records which cells swaps have connected, and which resources have flowed.
 #[derive(Default)]
 struct Watcher {
     groups: Groups,
@@ -40,11 +43,12 @@ impl Observer for &mut Watcher {
         }
     }
 
-    fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
-        if self.since == 0 && moment.life.alive_ticks > 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    fn tick_ends(&mut self, end: &TickEnd<'_>) -> ControlFlow<()> {
+        if self.since == 0 && end.life.alive_ticks > 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }
 
+/// Whether a run was won, and was alive for at least `alive_ticks`.
 pub(super) fn meets_goal(life: Life, alive_ticks: u32) -> bool {
     life.won_tick.is_some() && life.alive_ticks >= alive_ticks
 }
@@ -55,7 +59,8 @@ impl Trial {
         Self { scenario, alive_ticks, short_run, runner, watcher: Watcher::default(), troubled: Vec::new() }
     }
 
-    /// 0 if the goal is met, below 1 if the circuit comes alive in time, and else a count of flaws. `None` once stopped.
+    /// Runs a layout and returns its cost: 0 if the goal is met, below 1 if the circuit comes alive in time, and else a
+    /// count of flaws. Returns `None` once stopped.
     pub(super) fn cost(&mut self, tiles: &[u32], best_so_far: f64) -> Option<f64> {
         let width = self.scenario.width;
         self.scenario.cells.iter_mut().zip(tiles).for_each(|(cell, &tile)| cell.tile = Tile::numbered(tile, width));
@@ -90,6 +95,9 @@ impl Watcher {
         self.since = since;
     }
 
+    /// Counts what keeps the circuit from being alive, and adds the cells to blame to `troubled`. The flaws are
+    /// required cells that do not glow, their empty needs at half each, required resources that did not flow, and extra
+    /// groups.
     fn flaws(&mut self, scenario: &Scenario, cells: &[CellState], troubled: &mut Vec<usize>) -> f64 {
         let win = &scenario.win;
         troubled.extend(win.cells.iter().filter(|&&cell| !cells[cell].glows()));
