@@ -12,11 +12,13 @@ impl Groups {
         Self { parent: (0..members as u32).collect(), seen: Vec::new() }
     }
 
+    /// Starts afresh with so many members, each in a group of its own.
     pub(crate) fn reset(&mut self, members: usize) {
         self.parent.clear();
         self.parent.extend(0..members as u32);
     }
 
+    /// Returns the lowest member of this member's group.
     pub(crate) fn find(&mut self, mut member: usize) -> usize {
         while self.parent[member] as usize != member {
             self.parent[member] = self.parent[self.parent[member] as usize];
@@ -25,7 +27,7 @@ impl Groups {
         member
     }
 
-    /// Returns whether the two were apart.
+    /// Merges the groups of two members, and returns whether they were apart.
     pub(crate) fn join(&mut self, a: usize, b: usize) -> bool {
         let a = self.find(a);
         let b = self.find(b);
@@ -33,7 +35,7 @@ impl Groups {
         a != b
     }
 
-    /// How many groups these members are in.
+    /// Counts the different groups that these members are in.
     pub(crate) fn count_among(&mut self, members: &[usize]) -> usize {
         self.seen.clear();
         self.seen.resize(self.parent.len(), false);
@@ -44,7 +46,7 @@ impl Groups {
         members.iter().filter(is_first).count()
     }
 
-    /// The given members by group, largest group first.
+    /// Splits the given members by group, largest group first.
     pub(crate) fn partition(&mut self, members: impl IntoIterator<Item = usize>) -> Vec<Vec<usize>> {
         let mut groups = vec![Vec::new(); self.parent.len()];
         for member in members {

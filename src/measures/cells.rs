@@ -7,13 +7,17 @@ use crate::groups::Groups;
 use crate::model::{Adjacency, Resource, Role, SLOTS, Scenario};
 use crate::score::window;
 
-/// For an unmet need, the furthest that it got in the tick's swap rounds.
+/// Why a cell was strained. For an unmet need, it is the furthest that the need got in the tick's swap rounds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Cause {
+    /// No neighbour had the resource to spare.
     #[default]
     NoSupply,
+    /// A neighbour had it to spare, but the cell could make no offer for it.
     NoPayment,
+    /// The cell made an offer, or the edge to such a neighbour had already been used.
     Outbid,
+    /// A source produced more than its slot could hold.
     SourceFull,
 }
 
@@ -23,6 +27,7 @@ impl Cause {
     }
 }
 
+/// When, why and over which resource a cell was first strained.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct FirstStrain {
     pub tick: u32,
@@ -30,10 +35,11 @@ pub(crate) struct FirstStrain {
     pub resource: Resource,
 }
 
+/// What one cell did in a run.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct CellRecord {
     pub reactions: u64,
-    /// As asker or giver.
+    /// The swaps in which it took part, as asker or giver.
     pub swaps: u64,
     pub swaps_asked: u64,
     pub first_strain: Option<FirstStrain>,
@@ -41,14 +47,16 @@ pub(crate) struct CellRecord {
     pub trading_group: u32,
 }
 
+/// An observer that keeps a [`CellRecord`] for each cell.
 pub(super) struct CellWatcher<'a> {
     scenario: &'a Scenario,
     adjacency: Adjacency,
     last_window_after: u32,
     records: Vec<CellRecord>,
     groups: Groups,
-    /// The cells not yet strained; and by cell, how far each slot has got in this tick.
+    /// The cells not yet strained, mycos aside.
     calm: Vec<usize>,
+    /// For each cell, how far each of its slots has got in this tick.
     progress: Vec<[Cause; SLOTS]>,
 }
 
@@ -118,8 +126,8 @@ impl Observer for &mut CellWatcher<'_> {
         }
     }
 
-    fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
-        self.calm.retain(|&cell| moment.cells[cell].strain() == 0);
+    fn tick_ends(&mut self, end: &TickEnd<'_>) -> ControlFlow<()> {
+        self.calm.retain(|&cell| end.cells[cell].strain() == 0);
         self.progress.fill(Default::default());
         ControlFlow::Continue(())
     }

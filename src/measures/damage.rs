@@ -6,8 +6,10 @@ use crate::engine::{Batch, CellEnd, Job, Runner, Wanted};
 use crate::model::{CompactBoard, Scenario, Tile, Win};
 use crate::score::Tally;
 
+/// The number of damaged copies of a board. Each loses other tiles.
 const COPIES: usize = 5;
 
+/// Whether a tile's cell is turned to rock in this copy. Every tenth tile of a row is.
 fn is_hit(tile: Tile, copy: usize) -> bool {
     (u64::from(tile.x) + 3 * u64::from(tile.y)) % 10 == 2 * copy as u64
 }
@@ -16,7 +18,7 @@ fn average(reactions: u64) -> i64 {
     (reactions / COPIES as u64) as i64
 }
 
-/// The resilience of any scenario. `None` if a run is abandoned.
+/// Returns the resilience of any scenario, or `None` if a run is abandoned.
 pub(crate) fn resilience(runner: &mut Runner, scenario: &Scenario, ticks: u32) -> Option<i64> {
     let mut reactions = 0;
     for copy in 0..COPIES {
@@ -38,6 +40,7 @@ pub(crate) fn resilience_of_boards(
     copies.reactions.into_iter().map(average)
 }
 
+/// The damaged copies of some boards, as a batch that sums the reactions of each board's copies.
 struct Copies<'a> {
     boards: &'a [(Job, CompactBoard)],
     reactions: Vec<u64>,
@@ -56,10 +59,9 @@ impl Batch for Copies<'_> {
         let (job, board) = &self.boards[number / COPIES];
         damaged.rocks.clone_from(&board.rocks);
         damaged.cells.clone_from(&board.cells);
-        let hit = damaged
-            .cells
-            .extract_if(.., |compact| is_hit(Tile::numbered(compact.tile, job.form.width), number % COPIES));
-        damaged.rocks.extend(hit.map(|compact| compact.tile));
+        let hit =
+            damaged.cells.extract_if(.., |cell| is_hit(Tile::numbered(cell.tile, job.form.width), number % COPIES));
+        damaged.rocks.extend(hit.map(|cell| cell.tile));
         ControlFlow::Continue(())
     }
 

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use crate::engine::{Event, Observer, TickEnd};
 use crate::score::Counts;
 
+/// The counts of one tick, and how the board stood at its end.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct TickRecord {
     pub tick: u32,
@@ -15,7 +16,7 @@ pub(crate) struct TickRecord {
     pub alive: bool,
 }
 
-/// Hands each tick's record to a function.
+/// An observer that hands each tick's record to a function.
 pub(crate) struct TickWatcher<F> {
     receive: F,
     counts: Counts,
@@ -42,15 +43,15 @@ impl<F: FnMut(TickRecord)> Observer for TickWatcher<F> {
         }
     }
 
-    fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
+    fn tick_ends(&mut self, end: &TickEnd<'_>) -> ControlFlow<()> {
         let counts = std::mem::take(&mut self.counts);
         (self.receive)(TickRecord {
-            tick: moment.tick,
+            tick: end.tick,
             counts,
-            glowing_cells: moment.cells.iter().filter(|cell| cell.glows()).count() as u32,
-            strained_cells: moment.cells.iter().filter(|cell| cell.strain() > 0).count() as u32,
-            total_score: moment.score,
-            alive: moment.life.sustained_ticks > 0,
+            glowing_cells: end.cells.iter().filter(|cell| cell.glows()).count() as u32,
+            strained_cells: end.cells.iter().filter(|cell| cell.strain() > 0).count() as u32,
+            total_score: end.score,
+            alive: end.life.sustained_ticks > 0,
         });
         ControlFlow::Continue(())
     }

@@ -7,9 +7,10 @@ use super::{Scenario, Tile};
 /// Two touching cells, the earlier one in board order first.
 pub(crate) type Edge = [u32; 2];
 
+/// A scenario's edges, and each cell's neighbours.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Adjacency {
-    /// In edge order.
+    /// All edges, in edge order.
     pub edges: Vec<Edge>,
     /// For each cell, its (neighbour, edge) pairs in board order.
     links: Vec<ArrayVec<(u32, u32), 4>>,
@@ -23,6 +24,7 @@ impl Adjacency {
         adjacency
     }
 
+    /// Works everything out for another scenario, reusing the memory.
     pub(crate) fn rebuild(&mut self, scenario: &Scenario) {
         let sorted = &mut self.in_board_order;
         sorted.clear();
@@ -50,17 +52,17 @@ impl Adjacency {
         }
     }
 
-    /// All cells.
+    /// Returns all cells, in board order.
     pub(crate) fn in_board_order(&self) -> impl Iterator<Item = usize> {
         self.in_board_order.iter().map(|&(_, cell)| cell as usize)
     }
 
-    /// In board order.
+    /// Returns the cells that touch this one, in board order.
     pub(crate) fn neighbours(&self, cell: usize) -> impl Iterator<Item = usize> + Clone {
         self.links(cell).map(|(neighbour, _)| neighbour)
     }
 
-    /// (neighbour, edge), in board order.
+    /// Returns each of the cell's neighbours with the edge that leads to it, in board order.
     pub(crate) fn links(&self, cell: usize) -> impl Iterator<Item = (usize, usize)> + Clone {
         self.links[cell].iter().map(|&(neighbour, edge)| (neighbour as usize, edge as usize))
     }

@@ -3,8 +3,9 @@
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
+/// A source of random integers.
 pub(crate) trait Draw {
-    /// An integer from 0 to `bound` − 1.
+    /// Draws an integer from 0 to `bound` − 1.
     fn below(&mut self, bound: usize) -> usize;
 
     fn shuffle<T>(&mut self, list: &mut [T]) {
@@ -14,6 +15,7 @@ pub(crate) trait Draw {
     }
 }
 
+/// The xoshiro256++ generator.
 #[derive(Clone)]
 pub(crate) struct Xoshiro(Xoshiro256PlusPlus);
 
@@ -22,16 +24,17 @@ impl Xoshiro {
         Self(Xoshiro256PlusPlus::seed_from_u64(seed.cast_unsigned()))
     }
 
-    /// One of many unrelated sequences for the same seed.
+    /// Starts one of many unrelated sequences for the same seed.
     pub(crate) fn stream(seed: i64, stream: u64) -> Self {
         Self::new((Self::new(seed).0.next_u64() ^ stream).cast_signed())
     }
 
-    /// A number above 0 and at most 1.
+    /// Draws a number above 0 and at most 1.
     pub(crate) fn fraction(&mut self) -> f64 {
         ((self.0.next_u64() >> 11) + 1) as f64 / (1u64 << 53) as f64
     }
 
+    /// Draws an entry of the list, or `None` if it is empty.
     pub(crate) fn pick<T: Copy>(&mut self, list: &[T]) -> Option<T> {
         list.get(self.below(list.len())).copied()
     }
@@ -45,7 +48,7 @@ impl Draw for Xoshiro {
 
 /// Knuth's subtractive generator, as in .NET's seeded `System.Random`.
 pub(super) struct Dotnet {
-    /// Entry k of the specification is at k − 1.
+    /// The generator's state. Entry k of the specification is at k − 1.
     table: [i32; 55],
     next: usize,
 }
@@ -66,7 +69,7 @@ impl Dotnet {
         Self { table, next: 55 }
     }
 
-    /// A whole turn of the two cursors at once, which the compiler vectorises.
+    /// Makes the next 55 numbers: a whole turn of the two cursors at once, which the compiler vectorises.
     #[inline(never)]
     fn refill(&mut self) {
         subtract_lagged::<21>(&mut self.table, |value| fix(value - i32::from(value == i32::MAX)));
@@ -88,6 +91,7 @@ impl Draw for Dotnet {
     }
 }
 
+/// Subtracts from each entry in turn the one `LAG` places further round the table, and applies `mend` to the result.
 fn subtract_lagged<const LAG: usize>(table: &mut [i32; 55], mend: impl Fn(i32) -> i32) {
     for at in 0..55 - LAG {
         table[at] = mend(table[at].wrapping_sub(table[at + LAG]));
@@ -97,6 +101,7 @@ fn subtract_lagged<const LAG: usize>(table: &mut [i32; 55], mend: impl Fn(i32) -
     }
 }
 
+/// Brings a negative difference back into the generator's range.
 fn fix(value: i32) -> i32 {
     if value < 0 { value + i32::MAX } else { value }
 }

@@ -13,6 +13,7 @@ use crate::lookup::did_you_mean;
 use crate::model::limits;
 use crate::text::{grouped, position, printable, quoted};
 
+/// The deepest nesting that the game's parser accepts.
 const NESTING_IN_THE_GAME: usize = 64;
 
 /// A value and the offset at which it stands.
@@ -22,12 +23,15 @@ pub(super) struct Placed<T> {
     pub at: usize,
 }
 
+/// A string from the file, and its offset.
 pub(super) type Text<'a> = Placed<Cow<'a, str>>;
 
+/// Makes an error whose message starts with the position of offset `at` in the text.
 pub(super) fn error_at(text: &str, at: usize, message: impl Display) -> Error {
     Error::Invalid(format!("{}: {message}", position(text, at)))
 }
 
+/// Reads JSON value by value, and collects [`Remarks`] on what the game would ignore or refuse.
 pub(super) struct Reader<'a> {
     text: &'a str,
     scanner: Scanner<'a>,
@@ -57,15 +61,17 @@ impl<'a> Reader<'a> {
         Ok(self.remarks)
     }
 
-    /// Of the token last read.
+    /// Returns where in the text the token last read lies.
     pub(super) fn span(&self) -> Range<usize> {
         self.scanner.token_start()..self.scanner.token_end()
     }
 
+    /// Makes an error at the token last read.
     pub(super) fn error(&self, message: impl Display) -> Error {
         error_at(self.text, self.span().start, message)
     }
 
+    /// Reads the next token that is not a comment, or `None` at the end of the text.
     fn next(&mut self) -> Result<Option<Token<'a>>> {
         if let Some(token) = self.peeked.take() {
             return Ok(Some(token));
@@ -86,6 +92,7 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Remarks on any white space between two tokens that JSON does not allow.
     fn check_spaces(&mut self, gap: Range<usize>) {
         for (at, space) in self.text[gap.clone()].char_indices().filter(|(_, c)| !matches!(c, ' ' | '\t' | '\r' | '\n'))
         {
@@ -95,6 +102,7 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Remarks on any raw control character in the string last read.
     fn check_string(&mut self) {
         for at in self.span() {
             if let control @ ..b' ' = self.text.as_bytes()[at] {
@@ -104,12 +112,13 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The token last read is a null that stands for a default, which the game wants spelled out.
+    /// Remarks that the token last read is a null where the game wants the default spelled out, and returns no value.
     fn null_for<T>(&mut self, key: &str, default: &str) -> Result<Option<T>> {
         self.remarks.game_refuses(format_args!("null for \"{key}\""), (self.span(), default.into()));
         Ok(None)
     }
 
+    /// Consumes the next token if it is the `wanted` one, and returns whether it was.
     fn take(&mut self, wanted: &Token<'a>) -> Result<bool> {
         self.peeked = self.next()?;
         Ok(self.peeked.take_if(|token| token == wanted).is_some())
@@ -186,6 +195,7 @@ impl<'a> Reader<'a> {
         Ok(Some(items))
     }
 
+    /// Calls `item` for each entry of the object or list just opened, up to `close`. A trailing comma is allowed.
     fn items(&mut self, close: &Token<'a>, mut item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
         let start = self.span().start;
         self.depth += 1;
@@ -209,6 +219,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    /// Reads a key and its colon.
     fn key(&mut self) -> Result<Text<'a>> {
         let key = match self.next()? {
             Some(Token::String(value)) => Placed { value, at: self.span().start },
@@ -237,6 +248,7 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Reads a string, or `None` for null.
     pub(super) fn text(&mut self, key: &str) -> Result<Option<Text<'a>>> {
         match self.next()? {
             Some(Token::String(value)) => Ok(Some(Placed { value, at: self.span().start })),
@@ -245,12 +257,13 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Text for which the game takes no null.
+    /// Reads a string for which the game takes no null. A null gives `None`, and a repair that puts in `default`.
     pub(super) fn name(&mut self, key: &str, default: &str) -> Result<Option<Text<'a>>> {
         self.text(key)?.map_or_else(|| self.null_for(key, &format!("\"{default}\"")), |text| Ok(Some(text)))
     }
 
-    /// `4`, `4.0` or `"4"`. `default` is the number that means the same as leaving the key out.
+    /// Reads a whole number written as `4`, `4.0` or `"4"`, or `None` for null. `default` is the number that means the
+    /// same as leaving the key out.
     pub(super) fn integer(&mut self, key: &str, default: i32) -> Result<Option<Placed<i32>>> {
         let token = self.next()?;
         let number = match &token {
@@ -265,6 +278,7 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Reads `true` or `false`, or `None` for null.
     pub(super) fn switch(&mut self, key: &str) -> Result<Option<bool>> {
         match self.next()? {
             Some(Token::Boolean(on)) => Ok(Some(on)),

@@ -1,4 +1,4 @@
-//! What a file should be told about although it can be read, and the edits that make the game accept it.
+//! Warnings about a file that can be read all the same, and the edits that make the game accept it.
 
 use std::ops::Range;
 
@@ -9,7 +9,7 @@ const MOST_WARNINGS: usize = 20;
 /// A span of the text, and what takes its place.
 pub(super) type Edit = (Range<usize>, String);
 
-/// An edit that starts inside an earlier one is dropped.
+/// Returns the text with the edits made. An edit that starts inside an earlier one is dropped.
 pub(super) fn edited(text: &str, mut edits: Vec<Edit>) -> String {
     edits.sort_by_key(|(span, _)| (span.start, span.end));
     let mut result = String::new();
@@ -28,6 +28,7 @@ pub(super) fn refusal_warning(what: impl std::fmt::Display) -> String {
     format!("the game would refuse this file: {what}")
 }
 
+/// The warnings and repairs collected while a file is read.
 #[derive(Default)]
 pub(super) struct Remarks {
     refusals: Warnings,
@@ -35,7 +36,7 @@ pub(super) struct Remarks {
     pub repairs: Vec<Edit>,
 }
 
-/// Offsets with their messages, each message once.
+/// Messages with their offsets in the text. Each message is kept once, and only the first [`MOST_WARNINGS`] are.
 #[derive(Default)]
 struct Warnings(Vec<(usize, String)>);
 
@@ -51,17 +52,18 @@ impl Warnings {
 }
 
 impl Remarks {
-    /// About something that the game passes over in silence.
+    /// Adds a warning about something that the game passes over in silence.
     pub(super) fn warn(&mut self, at: usize, message: impl FnOnce() -> String) {
         self.others.add(at, message);
     }
 
-    /// About something for which the game refuses the file, unless `repair` is made.
+    /// Adds a warning about something for which the game refuses the file, and the `repair` that mends it.
     pub(super) fn game_refuses(&mut self, what: impl std::fmt::Display, repair: Edit) {
         self.refusals.add(repair.0.start, || refusal_warning(format_args!("it has {what}")));
         self.repairs.push(repair);
     }
 
+    /// Returns all warnings, each with its position in the text. Those about refusals come first.
     pub(super) fn warnings(&self, text: &str) -> Vec<String> {
         let all = self.refusals.0.iter().chain(&self.others.0);
         all.map(|(at, message)| format!("{}: {message}", position(text, *at))).collect()
