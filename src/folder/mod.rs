@@ -27,7 +27,7 @@ pub(crate) use store::{Start, Store, WriteAccess};
 
 use crate::error::{Result, refuse};
 use crate::stop::Stop;
-use crate::tables::{CensusRow, Cursor, Table};
+use crate::tables::{CensusRow, Cursor, Heading, Table};
 use crate::text::shown_path;
 
 /// Consecutive `run_id`s.
@@ -82,7 +82,7 @@ impl Folder {
         &self,
         part: &Part,
         table: Table,
-        columns: Vec<&'static str>,
+        columns: Vec<&'static Heading>,
         only: Option<&[usize]>,
     ) -> Result<Cursor> {
         Cursor::open(&self.file(table, part.runs.start), columns, only, self.stop.clone())
@@ -90,7 +90,7 @@ impl Folder {
 
     /// With all columns.
     pub(crate) fn rows(&self, part: &Part, table: Table, only: Option<&[usize]>) -> Result<Cursor> {
-        self.cursor(part, table, table.headings().iter().map(|heading| heading.name).collect(), only)
+        self.cursor(part, table, table.headings(), only)
     }
 
     /// One row for each combination that the parts touch.

@@ -140,7 +140,9 @@ impl StagedPart {
         disk::create_folder(&staged.stage)?;
         for table in folder.manifest.tables().filter(|&table| table != Table::Census) {
             let path = staged.stage.join(table.name());
-            staged.writers.push((table, TableWriter::new(disk::create(&path)?, table).or_cannot("write", &path)?));
+            staged
+                .writers
+                .push((table, TableWriter::new(disk::create(&path)?, &table.headings()).or_cannot("write", &path)?));
         }
         Ok(staged)
     }

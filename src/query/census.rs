@@ -25,7 +25,12 @@ impl Folder {
 
     fn count_rows(&self, part: &Part, runs: &Runs, census: &mut Vec<CensusRow>) -> Result<()> {
         const NUMBERS: [&str; 3] = ["run_id", "combination", "total_score"];
-        let mut rows = self.cursor(part, Table::Runs, [&NUMBERS[..], &Flag::ALL.map(Flag::name)].concat(), None)?;
+        let mut rows = self.cursor(
+            part,
+            Table::Runs,
+            Table::Runs.headings_named(&[&NUMBERS[..], &Flag::ALL.map(Flag::name)].concat()),
+            None,
+        )?;
         while rows.advance()? {
             let value = |column| rows.get(column).whole().unwrap_or(0);
             let [run_id, combination, score] = std::array::from_fn(value);

@@ -94,7 +94,8 @@ impl Results {
         }
 
         for (at, part) in self.parts.iter().enumerate() {
-            let open = |(table, names): &(Table, Vec<_>)| self.folder.cursor(part, *table, names.clone(), None);
+            let open =
+                |(table, names): &(Table, Vec<_>)| self.folder.cursor(part, *table, table.headings_named(names), None);
             let mut cursors = tables.iter().map(open).collect::<Result<Vec<_>>>()?;
             let mut runs = 0;
             let mut rows = 0;

@@ -31,13 +31,7 @@ fn rows(path: &Path, table: Table) -> Vec<Record> {
     let folder = path.join(table.name());
     let mut rows = Vec::new();
     for name in disk::names(&folder).unwrap() {
-        let mut cursor = Cursor::open(
-            &folder.join(name),
-            table.headings().iter().map(|heading| heading.name).collect(),
-            None,
-            Stop::default(),
-        )
-        .unwrap();
+        let mut cursor = Cursor::open(&folder.join(name), table.headings(), None, Stop::default()).unwrap();
         while cursor.advance().unwrap() {
             rows.push(cursor.record());
         }

@@ -22,6 +22,7 @@ pub(crate) enum ColumnType {
     Text,
 }
 
+/// One value in a table.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Datum<'a> {
     Null,
@@ -118,11 +119,51 @@ impl<T: Plain> Plain for Option<T> {
     }
 }
 
+/// What is known of a column, apart from its values.
 #[derive(Debug)]
 pub(crate) struct Heading {
     pub name: &'static str,
     pub help: &'static str,
     pub kind: ColumnType,
+    /// Its value in rows that were stored before it existed: a parameter's default, and else null.
+    pub in_older_files: Datum<'static>,
+}
+
+impl Heading {
+    pub(super) fn array<'a>(&self, values: impl Iterator<Item = Datum<'a>>) -> ArrayRef {
+        let switch = |datum| if let Datum::Switch(on) = datum { Some(on) } else { None };
+        macro_rules! build {
+            ($builder:expr, $value:expr) => {{
+                let mut builder = $builder;
+                values.for_each(|datum| builder.append_option($value(datum)));
+                Arc::new(builder.finish())
+            }};
+        }
+        let (rows, _) = values.size_hint();
+        match self.kind {
+            ColumnType::Whole => build!(Int64Builder::with_capacity(rows), Datum::whole),
+            ColumnType::Real => build!(Float64Builder::with_capacity(rows), Datum::real),
+            ColumnType::Switch => build!(BooleanBuilder::with_capacity(rows), switch),
+            ColumnType::Text => build!(StringBuilder::with_capacity(rows, 0), Datum::text),
+        }
+    }
+}
+
+pub(super) fn schema_of(headings: &[&Heading]) -> SchemaRef {
+    let field = |heading: &&Heading| {
+        let data_type = match heading.kind {
+            ColumnType::Whole => DataType::Int64,
+            ColumnType::Real => DataType::Float64,
+            ColumnType::Switch => DataType::Boolean,
+            ColumnType::Text => DataType::Utf8,
+        };
+        Field::new(heading.name, data_type, true)
+    };
+    Arc::new(Schema::new(headings.iter().map(field).collect::<Vec<_>>()))
+}
+
+pub(super) fn batch_of(schema: SchemaRef, arrays: Vec<ArrayRef>) -> RecordBatch {
+    RecordBatch::try_new(schema, arrays).expect("the schema and the arrays come from the same headings")
 }
 
 type Getter<R> = Box<dyn Fn(&R) -> Datum<'_> + Send + Sync>;
@@ -138,7 +179,10 @@ impl<R: 'static> Column<R> {
         help: &'static str,
         get: impl Fn(&R) -> T + Send + Sync + 'static,
     ) -> Self {
-        Self { heading: Heading { name, help, kind: T::KIND }, get: Box::new(move |row| get(row).datum()) }
+        Self {
+            heading: Heading { name, help, kind: T::KIND, in_older_files: Datum::Null },
+            get: Box::new(move |row| get(row).datum()),
+        }
     }
 
     pub(super) fn text(
@@ -147,7 +191,7 @@ impl<R: 'static> Column<R> {
         get: impl Fn(&R) -> Option<&str> + Send + Sync + 'static,
     ) -> Self {
         Self {
-            heading: Heading { name, help, kind: ColumnType::Text },
+            heading: Heading { name, help, kind: ColumnType::Text, in_older_files: Datum::Null },
             get: Box::new(move |row| get(row).map_or(Datum::Null, Datum::Text)),
         }
     }
@@ -164,30 +208,20 @@ impl<R: 'static> Column<R> {
             };
             let get: Getter<R> =
                 Box::new(move |row| get(row, parameter).map_or(Datum::Null, |values| (parameter.get)(values).into()));
-            Self { heading: Heading { name: parameter.name, help: parameter.help, kind }, get }
-        })
-    }
-
-    fn array(&self, rows: &[R]) -> ArrayRef {
-        macro_rules! build {
-            ($builder:expr, $value:expr) => {{
-                let mut builder = $builder;
-                rows.iter().for_each(|row| builder.append_option($value((self.get)(row))));
-                Arc::new(builder.finish())
-            }};
-        }
-        match self.heading.kind {
-            ColumnType::Whole => build!(Int64Builder::with_capacity(rows.len()), Datum::whole),
-            ColumnType::Real => build!(Float64Builder::with_capacity(rows.len()), Datum::real),
-            ColumnType::Switch => {
-                build!(BooleanBuilder::with_capacity(rows.len()), |datum| Some(datum == Datum::Switch(true))
-                    .filter(|_| datum != Datum::Null))
+            Self {
+                heading: Heading {
+                    name: parameter.name,
+                    help: parameter.help,
+                    kind,
+                    in_older_files: (parameter.get)(&Parameters::default()).into(),
+                },
+                get,
             }
-            ColumnType::Text => build!(StringBuilder::with_capacity(rows.len(), 0), Datum::text),
-        }
+        })
     }
 }
 
+/// The columns of a table, in order.
 pub(super) struct Layout<R> {
     columns: Vec<Column<R>>,
     pub schema: SchemaRef,
@@ -195,16 +229,8 @@ pub(super) struct Layout<R> {
 
 impl<R> Layout<R> {
     pub(super) fn new(columns: Vec<Column<R>>) -> Self {
-        let field = |Column { heading, .. }: &Column<R>| {
-            let data_type = match heading.kind {
-                ColumnType::Whole => DataType::Int64,
-                ColumnType::Real => DataType::Float64,
-                ColumnType::Switch => DataType::Boolean,
-                ColumnType::Text => DataType::Utf8,
-            };
-            Field::new(heading.name, data_type, true)
-        };
-        Self { schema: Arc::new(Schema::new(columns.iter().map(field).collect::<Vec<_>>())), columns }
+        let schema = schema_of(&columns.iter().map(|column| &column.heading).collect::<Vec<_>>());
+        Self { columns, schema }
     }
 
     pub(super) fn headings(&self) -> impl Iterator<Item = &Heading> {
@@ -217,8 +243,8 @@ pub(super) trait Row: Sized + 'static {
 
     fn batch(rows: &[Self]) -> RecordBatch {
         let Layout { columns, schema } = Self::layout();
-        let arrays = columns.iter().map(|column| column.array(rows)).collect();
-        RecordBatch::try_new(schema.clone(), arrays).expect("the schema and the arrays come from the same columns")
+        let arrays = columns.iter().map(|column| column.heading.array(rows.iter().map(&column.get)));
+        batch_of(schema.clone(), arrays.collect())
     }
 
     fn record(&self) -> Record {

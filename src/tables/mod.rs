@@ -90,6 +90,12 @@ impl Table {
         for_rows_of!(self, R => R::layout().headings().collect())
     }
 
+    /// The headings of those of `names` that the table has, in the order of `names`.
+    pub(crate) fn headings_named(self, names: &[&str]) -> Vec<&'static Heading> {
+        let headings = self.headings();
+        names.iter().filter_map(|&name| headings.iter().copied().find(|heading| heading.name == name)).collect()
+    }
+
     pub(crate) fn named(name: &str) -> Result<Self> {
         lookup("table", name, Self::ALL.map(|table| (table.name(), table)))
     }

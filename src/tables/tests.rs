@@ -2,13 +2,15 @@ use std::fmt::Write;
 
 use proptest::prelude::*;
 
-use super::{ColumnType, Origin, Record, Rows, RunRow, Table};
+use super::column::{batch_of, schema_of};
+use super::{ColumnType, Cursor, Datum, Origin, ROW_GROUP, Record, Rows, RunRow, Table, TableWriter};
 use crate::engine::Engine;
 use crate::engine::tests::runner;
 use crate::engine::tests::strategies::{config, parameters, scenario};
 use crate::measures::{Detail, DetailedRun};
 use crate::parameters::{PARAMETERS, Parameters, Scope};
 use crate::score::Tally;
+use crate::stop::Stop;
 
 fn sum(records: &[Record], column: &str) -> i64 {
     records.iter().map(|record| record[column].as_i64().or(record[column].as_bool().map(i64::from)).unwrap()).sum()
@@ -95,4 +97,38 @@ fn the_docs_list_every_column_and_parameter() {
         .unwrap();
     }
     check_section("parameters.md", "parameters", &text);
+}
+
+/// Crosses the ends of batches and of row groups, with nulls in every kind of column that can have them.
+#[test]
+fn rows_are_read_as_they_were_written_in_whole_or_in_part() {
+    let headings = Table::Runs.headings_named(&["run_id", "name", "seed", "need_overflow"]);
+    let count = ROW_GROUP + 9_000;
+    let values = |row: usize| {
+        let or_null = |every: usize, datum| if row.is_multiple_of(every) { Datum::Null } else { datum };
+        let name = Datum::Text(["", "é", "a.json"][row % 3]);
+        [
+            Datum::Whole(row as i64),
+            or_null(2, name),
+            or_null(7, Datum::Whole(-(row as i64))),
+            or_null(5, Datum::Switch(row % 3 == 1)),
+        ]
+    };
+    let arrays = headings.iter().enumerate().map(|(at, heading)| heading.array((0..count).map(|row| values(row)[at])));
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut writer = TableWriter::new(file.as_file(), &headings).unwrap();
+    writer.write(&batch_of(schema_of(&headings), arrays.collect())).unwrap();
+    writer.finish().unwrap();
+
+    let with_absent = [headings.clone(), Table::Runs.headings_named(&["max_swap", "swaps"])].concat();
+    let some = [3, 8_191, 8_192, 50_000, ROW_GROUP - 1, ROW_GROUP, count - 1];
+    for only in [None, Some(&some[..]), Some(&some[6..])] {
+        let mut cursor = Cursor::open(file.path(), with_absent.clone(), only, Stop::default()).unwrap();
+        for row in only.map_or_else(|| (0..count).collect(), <[usize]>::to_vec) {
+            assert!(cursor.advance().unwrap());
+            assert_eq!([0, 1, 2, 3].map(|column| cursor.get(column)), values(row));
+            assert_eq!([cursor.get(4), cursor.get(5)], [Datum::Whole(8), Datum::Null]);
+        }
+        assert!(!cursor.advance().unwrap());
+    }
 }

@@ -1,33 +1,43 @@
 //! Writes one Parquet file. Its columns are encoded side by side on the current thread pool.
+//!
+//! This uses the `parquet` crate's column writers, and not its Arrow writer, which would add a third to the build for
+//! types and kernels that flat tables never use.
 
+use std::borrow::Cow;
 use std::io::{Cursor, Read, Seek, SeekFrom, Write};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use arrow_array::RecordBatch;
-use parquet::arrow::ArrowWriter;
-use parquet::arrow::arrow_writer::{ArrowColumnWriter, ArrowRowGroupWriterFactory, compute_leaves};
-use parquet::basic::{Compression, Encoding, ZstdLevel};
+use arrow_array::cast::AsArray;
+use arrow_array::types::{Float64Type, Int64Type};
+use arrow_array::{Array, ArrayRef, ArrowPrimitiveType, RecordBatch, StringArray};
+use bytes::Bytes;
+use parquet::basic::{Compression, Encoding, LogicalType, Repetition, Type as PhysicalType, ZstdLevel};
+use parquet::column::page::{CompressedPage, PageWriteSpec, PageWriter};
+use parquet::column::writer::{ColumnCloseResult, ColumnWriter, get_column_writer};
+use parquet::data_type::ByteArray;
 use parquet::errors::{ParquetError, Result};
 use parquet::file::metadata::KeyValue;
-use parquet::file::properties::{EnabledStatistics, WriterProperties};
-use parquet::file::writer::SerializedFileWriter;
+use parquet::file::properties::{EnabledStatistics, WriterProperties, WriterPropertiesPtr};
+use parquet::file::writer::{SerializedFileWriter, SerializedPageWriter, TrackedWrite};
+use parquet::schema::types::{ColumnDescPtr, Type};
 use rayon::prelude::*;
 
-use super::Table;
+use super::{ColumnType, Heading, Table};
 
-/// DuckDB's own, which lets it read a file on all cores.
+/// Rows in a row group. This is DuckDB's own size, which lets it read a file on all cores.
 pub(crate) const ROW_GROUP: usize = 122_880;
 
+/// A Parquet file that is being written.
 pub(crate) struct TableWriter<W: Write + Send> {
     file: SerializedFileWriter<W>,
-    factory: ArrowRowGroupWriterFactory,
-    /// Of the open row group, which has `rows` rows.
-    columns: Vec<ArrowColumnWriter>,
+    /// The columns of the open row group, which has `rows` rows.
+    columns: Vec<ColumnEncoder>,
     rows: usize,
 }
 
 impl TableWriter<Cursor<Vec<u8>>> {
     pub(crate) fn in_memory(table: Table) -> Result<Self> {
-        Self::new(Cursor::default(), table)
+        Self::new(Cursor::default(), &table.headings())
     }
 
     pub(crate) fn into_bytes(self) -> Result<Vec<u8>> {
@@ -36,7 +46,8 @@ impl TableWriter<Cursor<Vec<u8>>> {
 }
 
 impl<W: Read + Write + Seek + Send> TableWriter<W> {
-    pub(crate) fn new(sink: W, table: Table) -> Result<Self> {
+    /// Batches must have just these columns, in this order.
+    pub(crate) fn new(sink: W, headings: &[&Heading]) -> Result<Self> {
         let mut properties = WriterProperties::builder()
             .set_compression(Compression::ZSTD(ZstdLevel::default()))
             .set_statistics_enabled(EnabledStatistics::Chunk);
@@ -45,23 +56,21 @@ impl<W: Read + Write + Seek + Send> TableWriter<W> {
                 .set_column_dictionary_enabled(counting_up.into(), false)
                 .set_column_encoding(counting_up.into(), Encoding::DELTA_BINARY_PACKED);
         }
-        let (file, factory) =
-            ArrowWriter::try_new(sink, table.schema(), Some(properties.build()))?.into_serialized_writer()?;
-        Ok(Self { file, factory, columns: Vec::new(), rows: 0 })
+        let fields = headings.iter().map(|heading| parquet_type(heading).map(Arc::new)).collect::<Result<_>>()?;
+        let schema = Type::group_type_builder("arrow_schema").with_fields(fields).build()?;
+        let file = SerializedFileWriter::new(sink, schema.into(), properties.build().into())?;
+        Ok(Self { file, columns: Vec::new(), rows: 0 })
     }
 
     pub(crate) fn write(&mut self, batch: &RecordBatch) -> Result<()> {
         let mut written = 0;
         while written < batch.num_rows() {
             if self.rows == 0 {
-                self.columns = self.factory.create_column_writers(self.file.flushed_row_groups().len())?;
+                let columns = self.file.schema_descr().columns().iter();
+                self.columns = columns.map(|column| ColumnEncoder::new(column, self.file.properties())).collect();
             }
             let rows = batch.slice(written, (ROW_GROUP - self.rows).min(batch.num_rows() - written));
-            self.columns.par_iter_mut().enumerate().try_for_each(|(at, column)| {
-                compute_leaves(rows.schema_ref().field(at), rows.column(at))?
-                    .iter()
-                    .try_for_each(|leaf| column.write(leaf))
-            })?;
+            self.columns.par_iter_mut().zip(rows.columns()).try_for_each(|(column, array)| column.write(array))?;
             written += rows.num_rows();
             self.rows += rows.num_rows();
             if self.rows == ROW_GROUP {
@@ -73,10 +82,12 @@ impl<W: Read + Write + Seek + Send> TableWriter<W> {
 
     fn close_row_group(&mut self) -> Result<()> {
         if std::mem::take(&mut self.rows) > 0 {
-            let chunks: Result<Vec<_>> =
-                std::mem::take(&mut self.columns).into_par_iter().map(ArrowColumnWriter::close).collect();
+            let chunks: Vec<_> = std::mem::take(&mut self.columns).into_par_iter().map(ColumnEncoder::close).collect();
             let mut group = self.file.next_row_group()?;
-            chunks?.into_iter().try_for_each(|chunk| chunk.append_to_row_group(&mut group))?;
+            for chunk in chunks {
+                let (pages, description) = chunk?;
+                group.append_column(&pages, description)?;
+            }
             group.close()?;
         }
         Ok(())
@@ -92,6 +103,87 @@ impl<W: Read + Write + Seek + Send> TableWriter<W> {
         let mut sink = self.file.into_inner()?;
         mark_columns_as_ordered_by_type(&mut sink, columns)?;
         Ok(sink)
+    }
+}
+
+fn parquet_type(heading: &Heading) -> Result<Type> {
+    let (physical, logical) = match heading.kind {
+        ColumnType::Whole => (PhysicalType::INT64, None),
+        ColumnType::Real => (PhysicalType::DOUBLE, None),
+        ColumnType::Switch => (PhysicalType::BOOLEAN, None),
+        ColumnType::Text => (PhysicalType::BYTE_ARRAY, Some(LogicalType::String)),
+    };
+    let column = Type::primitive_type_builder(heading.name, physical);
+    column.with_logical_type(logical).with_repetition(Repetition::OPTIONAL).build()
+}
+
+/// One column of a row group. It is encoded and compressed into memory, as a file takes one whole column at a time.
+struct ColumnEncoder {
+    writer: ColumnWriter<'static>,
+    pages: Pages,
+}
+
+impl ColumnEncoder {
+    fn new(column: &ColumnDescPtr, properties: &WriterPropertiesPtr) -> Self {
+        let pages = Pages(Arc::new(Mutex::new(TrackedWrite::new(Vec::new()))));
+        Self { writer: get_column_writer(column.clone(), properties.clone(), Box::new(pages.clone())), pages }
+    }
+
+    /// Parquet takes the values that are there, and for each row a level: 1 for a value, and 0 for a null.
+    fn write(&mut self, array: &ArrayRef) -> Result<()> {
+        let levels: Vec<_> =
+            array.nulls().map_or_else(|| vec![1; array.len()], |nulls| nulls.iter().map(i16::from).collect());
+        let levels = Some(levels.as_slice());
+        match &mut self.writer {
+            ColumnWriter::Int64ColumnWriter(writer) => writer.write_batch(&numbers::<Int64Type>(array), levels, None),
+            ColumnWriter::DoubleColumnWriter(writer) => {
+                writer.write_batch(&numbers::<Float64Type>(array), levels, None)
+            }
+            ColumnWriter::BoolColumnWriter(writer) => {
+                writer.write_batch(&array.as_boolean().iter().flatten().collect::<Vec<_>>(), levels, None)
+            }
+            ColumnWriter::ByteArrayColumnWriter(writer) => writer.write_batch(&texts(array.as_string()), levels, None),
+            _ => Err(ParquetError::General("no table has a column of this type".into())),
+        }
+        .map(drop)
+    }
+
+    fn close(self) -> Result<(Bytes, ColumnCloseResult)> {
+        let description = self.writer.close()?;
+        let pages = std::mem::replace(&mut *self.pages.lock(), TrackedWrite::new(Vec::new()));
+        Ok((pages.into_inner()?.into(), description))
+    }
+}
+
+fn numbers<T: ArrowPrimitiveType>(array: &ArrayRef) -> Cow<'_, [T::Native]> {
+    let array = array.as_primitive::<T>();
+    if array.null_count() == 0 { Cow::Borrowed(array.values()) } else { array.iter().flatten().collect() }
+}
+
+/// The texts share one copy of the array's bytes.
+fn texts(array: &StringArray) -> Vec<ByteArray> {
+    let bytes = Bytes::copy_from_slice(array.value_data());
+    let spans = array.value_offsets().windows(2).enumerate().filter(|&(row, _)| array.is_valid(row));
+    spans.map(|(_, span)| bytes.slice(span[0] as usize..span[1] as usize).into()).collect()
+}
+
+/// The finished pages of a column. The column's writer owns one handle, and the other reads them once it is closed.
+#[derive(Clone)]
+struct Pages(Arc<Mutex<TrackedWrite<Vec<u8>>>>);
+
+impl Pages {
+    fn lock(&self) -> MutexGuard<'_, TrackedWrite<Vec<u8>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl PageWriter for Pages {
+    fn write_page(&mut self, page: CompressedPage) -> Result<PageWriteSpec> {
+        SerializedPageWriter::new(&mut self.lock()).write_page(page)
+    }
+
+    fn close(&mut self) -> Result<()> {
+        Ok(())
     }
 }
 
