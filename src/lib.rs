@@ -45,6 +45,8 @@ mod score;
 
 mod engine;
 
+mod options;
+
 mod measures;
 
 mod parameters;
@@ -65,15 +67,23 @@ mod search;
 
 mod report;
 
+mod operations;
+
 #[doc(hidden)]
 pub mod cli;
 
-pub use engine::Engine;
+pub use engine::{Engine, Simd};
 pub use error::{Error, ErrorKind, Remedy, Result};
+pub use folder::{Folder, Purpose};
 pub use model::{CellKind, CellSpec, Role, Rules, Scenario, SlotSpec, SourceSpec, Tile};
+pub use number::{seconds as parse_seconds, whole as parse_whole};
+pub use operations::{Sweep, SweepOutcome};
+pub use options::{Progress, RunOptions, SearchProgress, SolveProgress, SweepStart, Warning};
 pub use parameters::{Choices, Parameter, Parameters, Preset, RandomSource, Recipe, ValueKind};
+pub use report::SweepSummary;
 pub use score::{Flag, Summary};
 pub use sources::ScenarioBuilder;
-pub use sweep::Sweep;
+pub use stop::{Stop, unless_saving};
+pub use sweep::{Keep, Shard};
 pub use tables::Table;
 pub use {arrow_array, arrow_schema};

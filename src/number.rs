@@ -6,8 +6,11 @@ use std::time::Duration;
 use crate::error::{Error, Result, refuse};
 use crate::text::{grouped, quoted};
 
-/// A whole number in `range`, also written as `1_000`, `4.0` or `1e3`.
-pub(crate) fn whole<T: Copy + Into<i128> + TryFrom<i128>>(text: &str, range: RangeInclusive<T>) -> Result<T> {
+/// Reads a whole number in `range`, also written as `1_000`, `4.0` or `1e3`.
+///
+/// # Errors
+/// If the text is no such number, or seems to separate its thousands.
+pub fn whole<T: Copy + Into<i128> + TryFrom<i128>>(text: &str, range: RangeInclusive<T>) -> Result<T> {
     let lowest = (*range.start()).into();
     let highest = (*range.end()).into();
     refuse_separators(text, &[',', '.', ' ', '\''])?;
@@ -44,7 +47,11 @@ pub(crate) fn real(text: &str) -> Result<f64> {
     number.ok_or_else(|| Error::Invalid(format!("expected a number, found {}", quoted(text.trim()))))
 }
 
-pub(crate) fn seconds(text: &str) -> Result<Duration> {
+/// Reads a number of seconds, which may have decimals.
+///
+/// # Errors
+/// If the text is no such number.
+pub fn seconds(text: &str) -> Result<Duration> {
     let duration = real(text).ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     duration.ok_or_else(|| Error::Invalid(format!("expected a number of seconds, found {}", quoted(text))))
 }

@@ -15,9 +15,19 @@ pub(crate) const GRACE: Duration = Duration::from_secs(1);
 /// How often a thread that only waits looks at a stop.
 pub(crate) const POLL: Duration = Duration::from_millis(20);
 
-/// A flag that all its clones share.
+/// A request to end work early, which any thread can make. All clones share it, and it cannot be taken back.
+///
+/// Give it to an operation with [`RunOptions::stop`](crate::RunOptions::stop). One that has something to show by then saves
+/// and returns that, marked `was_stopped`. Any other fails with [`Error::Stopped`].
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Stop(pub Arc<AtomicBool>);
+pub struct Stop(Arc<AtomicBool>);
+
+/// A stop that is requested by setting the flag, as a signal handler can.
+impl From<Arc<AtomicBool>> for Stop {
+    fn from(flag: Arc<AtomicBool>) -> Self {
+        Self(flag)
+    }
+}
 
 /// The two stages in which watched work ends.
 #[derive(Default)]
@@ -29,11 +39,21 @@ pub(crate) struct Stops {
 }
 
 impl Stop {
-    pub(crate) fn request(&self) {
+    /// How long runs that are in hand, or that confirm a result, may go on after a stop or a time limit.
+    pub const GRACE: Duration = GRACE;
+
+    /// A stop that has not been requested.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Asks all work that has this stop to end.
+    pub fn request(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
 
-    pub(crate) fn is_requested(&self) -> bool {
+    /// Whether it has been requested.
+    pub fn is_requested(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }
 
@@ -110,8 +130,10 @@ impl Drop for Saving {
     }
 }
 
-/// Does `action` if nothing is being saved, and lets no saving start meanwhile.
-pub(crate) fn unless_saving(action: impl FnOnce()) {
+/// Does `action` if no results are being saved in this process, and lets no saving start meanwhile.
+///
+/// This is for a front end that ends the process when stopped work is stuck: it then loses nothing that was about to be saved.
+pub fn unless_saving(action: impl FnOnce()) {
     let count = saving_count();
     if *count == 0 {
         action();

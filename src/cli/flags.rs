@@ -3,18 +3,16 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use cellsweep::{Choices, Preset};
+use cellsweep::{Choices, Preset, RunOptions};
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
 use super::console;
-use crate::engine::{Engine, EngineChoice, Simd};
+use crate::engine::{Engine, Simd};
 use crate::error::Result;
 use crate::number::{self, seconds};
 use crate::parameters::{Domain, PARAMETERS, Parameter, Parameters, ValueLists};
 use crate::stop::Stop;
-use crate::sweep::RunOptions;
-use crate::threads;
 
 /// Reads the value of a flag that takes a whole number.
 pub(super) fn whole<T>(range: RangeInclusive<T>) -> impl Fn(&str) -> Result<T> + Clone
@@ -101,14 +99,14 @@ impl ParameterFlags {
     /// One board's parameters, and its seed.
     pub(super) fn single(&self) -> Result<(Parameters, i64)> {
         let choices = self.choices()?;
-        choices.warnings().iter().for_each(console::warn);
+        choices.warn(&super::options(&Stop::new()));
         Ok((choices.parameters()?, choices.first_seed()))
     }
 
     /// The choices that override a file's settings. Warns of the flags that cannot, but for those that are `used`.
     pub(super) fn for_files(&self, used: &[&str]) -> Result<ValueLists> {
         let choices = self.choices()?;
-        choices.warnings().iter().for_each(console::warn);
+        choices.warn(&super::options(&Stop::new()));
         let applies = |key: &str| {
             used.contains(&key)
                 || Parameter::all().iter().any(|parameter| parameter.name == key && parameter.applies_to_files())
@@ -138,24 +136,25 @@ impl ParameterFlags {
 #[command(next_help_heading = "Speed (never changes results)")]
 pub(super) struct SpeedFlags {
     /// Threads to use [default: all cores]
-    #[arg(long, value_name = "N", value_parser = whole(1..=threads::MOST as u16))]
+    #[arg(long, value_name = "N", value_parser = whole(1..=RunOptions::MOST_THREADS as u16))]
     threads: Option<u16>,
     /// The engine
-    #[arg(long, value_name = "NAME", default_value = "auto", ignore_case = true, value_parser = Engine::ALL.map(Engine::name))]
+    #[arg(long, value_name = "NAME", default_value = "auto", ignore_case = true, 
+          value_parser = PossibleValuesParser::new(Engine::ALL.iter().map(|engine| engine.name())))]
     engine: String,
     /// The instructions that the lanes engine uses
     #[arg(long, value_name = "NAME", default_value = "auto", ignore_case = true,
-          value_parser = PossibleValuesParser::new(["auto"].into_iter().chain(Simd::ALL.map(Simd::name))))]
+          value_parser = PossibleValuesParser::new(["auto"].into_iter().chain(Simd::ALL.iter().map(|simd| simd.name()))))]
     simd: String,
 }
 
 impl SpeedFlags {
-    pub(super) fn options(&self, stop: &Stop) -> Result<RunOptions> {
-        Ok(RunOptions {
-            method: EngineChoice::named(&self.engine, &self.simd)?,
-            threads: self.threads.map_or_else(threads::all_cores, usize::from),
-            stop: stop.clone(),
-        })
+    pub(super) fn applied_to(&self, options: RunOptions) -> Result<RunOptions> {
+        let engine = Engine::ALL.iter().find(|engine| self.engine.eq_ignore_ascii_case(engine.name()));
+        let simd = Simd::ALL.iter().find(|simd| self.simd.eq_ignore_ascii_case(simd.name()));
+        let options = engine.copied().into_iter().fold(options, RunOptions::engine);
+        let options = self.threads.map(usize::from).into_iter().fold(options, RunOptions::threads);
+        simd.copied().into_iter().try_fold(options, RunOptions::simd)
     }
 }
 

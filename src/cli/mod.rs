@@ -20,6 +20,7 @@ mod words;
 
 use std::process::ExitCode;
 
+use cellsweep::RunOptions;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::{Error, ErrorKind, Result};
@@ -101,14 +102,18 @@ pub fn main() -> ExitCode {
     })
 }
 
-/// The terms on which a command writes a folder, with its notices as warnings.
+/// The options that every command starts from, with warnings on standard error.
+fn options(stop: &Stop) -> RunOptions {
+    RunOptions::new().stop(stop).on_warning(|warning| console::warn(warning.describe(remedies::in_flags)))
+}
+
 fn access(guard: Guard, stop: &Stop) -> WriteAccess {
-    WriteAccess { guard, stop: stop.clone(), notify: |notice| console::warn(notice) }
+    WriteAccess { guard, options: options(stop) }
 }
 
 fn dispatch(command: Command, stop: &Stop) -> Result<Status> {
     match command {
-        Command::Sweep(arguments) => sweep::main(arguments, stop),
+        Command::Sweep(arguments) => sweep::main(arguments, options(stop)),
         Command::Run(arguments) => run::main(arguments, stop),
         Command::Export(arguments) => export::main(arguments, stop),
         Command::Status(arguments) => status::main(arguments, stop),

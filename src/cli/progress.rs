@@ -11,18 +11,26 @@ use crate::text::grouped;
 
 const BETWEEN_LINES: Duration = Duration::from_secs(5);
 
-pub(super) struct Progress {
+pub(super) struct ProgressLine {
     bar: Option<ProgressBar>,
     pub started: Instant,
     last_line: Mutex<Instant>,
 }
 
-impl Progress {
-    /// With no `total`, it only shows messages.
-    pub(super) fn new(total: Option<u64>) -> Self {
-        let template = if total.is_some() { "{bar:24} {wide_msg}" } else { "{spinner} {wide_msg}" };
+impl ProgressLine {
+    /// For work whose size is known.
+    pub(super) fn bar() -> Self {
+        Self::new("{bar:24} {wide_msg}")
+    }
+
+    /// For work that only has messages to show.
+    pub(super) fn spinner() -> Self {
+        Self::new("{spinner} {wide_msg}")
+    }
+
+    fn new(template: &str) -> Self {
         let style = ProgressStyle::with_template(template).ok().filter(|_| std::io::stderr().is_terminal());
-        let bar = style.map(|style| ProgressBar::new(total.unwrap_or(0)).with_style(style));
+        let bar = style.map(|style| ProgressBar::new(0).with_style(style));
         Self { bar, started: Instant::now(), last_line: Mutex::new(Instant::now()) }
     }
 
@@ -38,13 +46,16 @@ impl Progress {
         }
     }
 
-    /// `earlier` runs were there at the start, and `done` have been made since.
-    pub(super) fn show_runs(&self, earlier: u64, done: u64, total: u64) {
-        self.bar.iter().for_each(|bar| bar.set_position(earlier + done));
+    pub(super) fn show_runs(&self, done: u64, done_before: u64, total: u64) {
+        if let Some(bar) = &self.bar {
+            bar.set_length(total);
+            bar.set_position(done);
+        }
         self.show(|| {
-            let left = Duration::try_from_secs_f64((total - earlier - done) as f64 / self.rate(done));
+            let made = done - done_before;
+            let left = Duration::try_from_secs_f64((total - done) as f64 / self.rate(made));
             let left = left.map_or_else(|_| "time unknown".to_owned(), |left| format!("{} left", HumanDuration(left)));
-            format!("{} of {} runs, {}, {left}", grouped(earlier + done), grouped(total), self.shown_rate(done))
+            format!("{} of {} runs, {}, {left}", grouped(done), grouped(total), self.shown_rate(made))
         });
     }
 
@@ -65,7 +76,7 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for ProgressLine {
     fn drop(&mut self) {
         self.clear();
     }

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::flags::{ParameterFlags, SpeedFlags, whole};
 use super::source::Source;
-use super::{Status, console, top};
+use super::{Status, console};
 use crate::engine::Runner;
 use crate::error::Result;
 use crate::output::{Guard, Target};
@@ -40,11 +40,11 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     let target = Target::named(&arguments.out, &is_page).renewed();
     guard.check(target, None)?;
 
-    let mut runner = Runner::new(arguments.speed.options(stop)?.method, stop.clone());
+    let mut runner = Runner::new(arguments.speed.applied_to(crate::cli::options(stop))?.engine_choice(), stop.clone());
     let page = match source {
         Source::Folder(folder) => {
             arguments.parameters.refuse_any()?;
-            folder_page(&top::results_of(folder)?, &mut runner)?
+            folder_page(&crate::query::CheckedFolder::new(&folder)?, &mut runner)?
         }
         source => scenario_page(&source.spec(&arguments.parameters, stop)?, &mut runner)?,
     };

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::flags::{LimitFlags, ParameterFlags, SpeedFlags, whole};
 use super::inputs::{self, Input};
-use super::progress::Progress;
+use super::progress::ProgressLine;
 use super::signals::LAST_WORDS;
 use super::{GOAL_NOT_REACHED, Status, console};
 use crate::error::{Error, Result};
@@ -94,7 +94,7 @@ enum Stage {
 }
 
 pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
-    let progress = Progress::new(None);
+    let progress = ProgressLine::spinner();
     let time_limit = arguments.limits.limits().time;
     let stage = Mutex::new(Stage::Seeking("drawing up blueprints".to_owned()));
     let stage = || stage.lock().unwrap_or_else(PoisonError::into_inner);
@@ -122,16 +122,16 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
 }
 
 /// On a board of hundreds of thousands of cells, a step that cannot be stopped can take seconds.
-fn exit_in_mid_step(arguments: &Arguments, progress: &Progress) {
+fn exit_in_mid_step(arguments: &Arguments, progress: &ProgressLine) {
     progress.clear();
     let _ =
         give_up(arguments, "The time limit came in the middle of a long step, before there was a board to save.", None);
     std::process::exit(GOAL_NOT_REACHED.into());
 }
 
-fn search(arguments: &Arguments, stops: &Stops, progress: &Progress, enter: impl Fn(Stage)) -> Result<Status> {
+fn search(arguments: &Arguments, stops: &Stops, progress: &ProgressLine, enter: impl Fn(Stage)) -> Result<Status> {
     let search_options = arguments.search_options()?;
-    let options = arguments.speed.options(&stops.work)?;
+    let options = arguments.speed.applied_to(crate::cli::options(&stops.work))?;
     let from = arguments.from.as_deref().map(inputs::one).transpose()?;
     let access = super::access(Guard::new(from.iter().map(|input| &input.path), arguments.overwrite), &stops.closing);
     FindsFolder::check(&arguments.out, &search_options, &access)?;
@@ -142,8 +142,8 @@ fn search(arguments: &Arguments, stops: &Stops, progress: &Progress, enter: impl
         return give_up(arguments, &format!("No such board can be {}: {reason}.", search_options.goal.name()), None);
     }
     let mut finds = FindsFolder::open(&arguments.out, &space, &search_options, access)?;
-    let pool = threads::pool(options.threads)?;
-    let mut search = Designer::new(&space, &search_options, options.method, &pool, stops);
+    let pool = threads::pool(options.thread_count())?;
+    let mut search = Designer::new(&space, &search_options, options.engine_choice(), &pool, stops);
     let closest = search.run(&mut |search, has_changed| {
         if has_changed {
             finds.save(&search.finds())?;

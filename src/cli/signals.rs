@@ -1,5 +1,6 @@
 //! Ctrl-C and SIGTERM, which every command takes in the same way.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -13,13 +14,14 @@ pub(super) const LAST_WORDS: Duration = Duration::from_millis(500);
 
 /// Returns the stop that the signals request from now on.
 pub(super) fn listen() -> Result<Stop> {
-    let stop = Stop::default();
+    let flag = Arc::default();
     for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register(signal, stop.0.clone())?;
+        signal_hook::flag::register(signal, Arc::clone(&flag))?;
     }
+    let stop = Stop::from(flag);
     // A limit on file size then fails the write, like a full disk, instead of killing the process.
     #[cfg(unix)]
-    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Stop::default().0)?;
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
     let watched = stop.clone();
     std::thread::Builder::new().spawn(move || exit_if_stuck(&watched))?;
     Ok(stop)

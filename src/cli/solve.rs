@@ -10,16 +10,16 @@ use serde_json::json;
 
 use super::flags::{LimitFlags, SpeedFlags, whole};
 use super::inputs::{self, Input};
-use super::progress::Progress;
+use super::progress::ProgressLine;
 use super::{Status, console};
 use crate::engine::Runner;
 use crate::error::{Error, ErrorKind, Result, refuse};
+use crate::options::RunOptions;
 use crate::output::Guard;
 use crate::report::why_not_won;
 use crate::search::{BestLayout, LevelFiles, LevelSolver, PLAY_EVENT_CAPACITY, PLAY_TICKS};
 use crate::sources::json::ScenarioFile;
 use crate::stop::{Stop, Stops};
-use crate::sweep::RunOptions;
 use crate::text::{aligned, counted, grouped, printable, shown_json, shown_path};
 use crate::threads;
 
@@ -79,9 +79,9 @@ struct Solver<'a> {
 pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     let inputs = inputs::expand(&arguments.files);
     refuse_equal_stems(&inputs)?;
-    let options = arguments.speed.options(stop)?;
+    let options = arguments.speed.applied_to(crate::cli::options(stop))?;
     let guard = Guard::new(inputs.iter().map(|input| &input.path), arguments.overwrite);
-    let solver = Solver { arguments: &arguments, pool: threads::pool(options.threads)?, options, guard };
+    let solver = Solver { arguments: &arguments, pool: threads::pool(options.thread_count())?, options, guard };
 
     let mut status = Status::Done;
     let mut table = Vec::new();
@@ -137,7 +137,7 @@ fn refuse_equal_stems(inputs: &[Input]) -> Result<()> {
 impl Solver<'_> {
     /// Solves one level within the limits, which also cover reading it and saving the result.
     fn solve(&self, input: &Input) -> Result<Outcome> {
-        let progress = Progress::new(None);
+        let progress = ProgressLine::spinner();
         let stop = &self.options.stop;
         let level = OnceLock::new();
         let describe = || {
@@ -189,11 +189,11 @@ impl Solver<'_> {
         }
         may_write?;
         let solution =
-            level.solve(arguments.seed, arguments.limits.limits().evaluations, options.method, pool, stops)?;
+            level.solve(arguments.seed, arguments.limits.limits().evaluations, options.engine_choice(), pool, stops)?;
         let file = files.save(&solution)?;
         let mut outcome = Outcome::of(&solution, &document, &file);
         if !solution.meets_goal {
-            let mut runner = Runner::new(options.method, stops.closing.clone());
+            let mut runner = Runner::new(options.engine_choice(), stops.closing.clone());
             outcome.problems = problems(&solution, arguments.alive, &mut runner, &file);
         } else if file != files.solution {
             console::warn(format_args!(

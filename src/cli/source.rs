@@ -21,8 +21,8 @@ impl Source {
     pub(super) fn new(path: Option<&Path>, run_id: Option<u64>, stop: &Stop) -> Result<Self> {
         Ok(match (path, run_id) {
             (None, _) => Self::Parameters,
-            (Some(path), Some(run_id)) => Self::Run(Folder::open(path, stop)?, run_id),
-            (Some(path), None) if path.is_dir() => Self::Folder(Folder::open(path, stop)?),
+            (Some(path), Some(run_id)) => Self::Run(Folder::open(path, &crate::cli::options(stop))?, run_id),
+            (Some(path), None) if path.is_dir() => Self::Folder(Folder::open(path, &crate::cli::options(stop))?),
             (Some(path), None) => Self::File(inputs::one(path)?),
         })
     }
@@ -48,7 +48,7 @@ impl Source {
             Self::Folder(folder) => {
                 refuse!(Remedy::ChooseRun => "{} is a folder", shown_path(&folder.path))
             }
-            Self::Run(folder, run_id) => parameters.refuse_any().and_then(|()| RunSpec::from_folder(folder, run_id)),
+            Self::Run(folder, run_id) => parameters.refuse_any().and_then(|()| RunSpec::from_folder(&folder, run_id)),
         }
     }
 }

@@ -24,12 +24,12 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
-    let folder = Folder::open(&arguments.folder, stop)?;
-    let mut contents = folder.contents(&folder.all_runs())?;
+    let folder = Folder::open(&arguments.folder, &crate::cli::options(stop))?;
+    let mut contents = folder.contents(&folder.manifest.all_runs())?;
     contents.faults.extend(folder.scenario_faults(&contents.parts)?);
     let manifest = &folder.manifest;
-    let gaps = contents.gaps(&folder.all_runs());
-    let missing = contents.missing(&folder.all_runs());
+    let gaps = contents.missing_runs(&folder.manifest.all_runs());
+    let missing = contents.missing(&folder.manifest.all_runs());
     let done = manifest.runs - missing;
     let rows = contents.parts.iter().map(|part| part.rows).sum::<u64>();
     let (tables, bytes): (Vec<_>, u64) =

@@ -1,26 +1,18 @@
 //! `cellsweep sweep`.
 
 use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use crate::engine::{Engine, Wanted, check_lanes};
+use cellsweep::text::{counted, grouped, shown_path};
+use cellsweep::{
+    Error, ErrorKind, Progress, Result, RunOptions, Shard, Sweep, SweepOutcome, SweepStart, parse_seconds,
+};
 use clap::Args;
-use indicatif::DecimalBytes;
 
 use super::flags::{ParameterFlags, SpeedFlags};
-use super::progress::Progress;
+use super::progress::ProgressLine;
 use super::{Status, console};
-use crate::error::{Error, Result};
-use crate::folder::{Folder, Runs};
-use crate::number::seconds;
-use crate::output::Guard;
-use crate::report::SweepSummary;
-use crate::stop::Stop;
-use crate::sweep::{CHECKPOINT, Plan, Request, RunOptions, Session, Shard};
-use crate::text::{counted, grouped, shown_path};
-
-/// A table with more rows than this gets a warning.
-const VERY_MANY_ROWS: u128 = 10_000_000;
 
 #[derive(Args)]
 #[command(
@@ -48,11 +40,14 @@ pub(super) struct Arguments {
     /// Does only the I-th of N shares of the runs, counting from 1
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Grows the folder to this wider plan: more seeds, values or tables. Its rows stay, and keep their run_id
+    #[arg(long, conflicts_with = "overwrite")]
+    extend: bool,
     /// Starts afresh, removing what cellsweep wrote in the folder
     #[arg(long, conflicts_with = "shard")]
     overwrite: bool,
     /// Saves this often [default: 15]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     checkpoint: Option<Duration>,
     /// Prints the summary as JSON
     #[arg(long)]
@@ -64,18 +59,23 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    fn plan(&self) -> Result<Plan> {
-        let mut request = self.plan.as_deref().map(Request::read).transpose()?.unwrap_or_default();
-        request.choices = self.parameters.choices()?.over(request.choices);
+    fn sweep(&self) -> Result<Sweep> {
+        let choices = self.parameters.choices()?;
+        let mut sweep = self.plan.as_ref().map_or_else(|| Ok(Sweep::default()), Sweep::read)?.choices(choices);
         let joined = |lists: &[String]| (!lists.is_empty()).then(|| lists.join(","));
         for (key, text) in
             [("count", self.count.clone()), ("keep", joined(&self.keep)), ("tables", joined(&self.tables))]
         {
-            text.map_or(Ok(()), |text| request.set(key, &text))?;
+            if let Some(text) = text {
+                sweep = sweep.set(key, &text)?;
+            }
         }
-        request.skip_invalid = self.skip_invalid.then_some(true).or(request.skip_invalid);
-        request.choices.warnings().iter().for_each(console::warn);
-        Plan::new(request).inspect(|plan| plan.warnings().for_each(console::warn))
+        if self.skip_invalid {
+            sweep = sweep.skip_invalid(true);
+        }
+        let sweep = self.shard.into_iter().fold(sweep, Sweep::shard);
+        let sweep = self.checkpoint.into_iter().fold(sweep, Sweep::checkpoint);
+        Ok(sweep.extend(self.extend).overwrite(self.overwrite))
     }
 
     fn how_to_resume(&self) -> String {
@@ -84,122 +84,95 @@ impl Arguments {
     }
 }
 
-pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
+pub(super) fn main(arguments: Arguments, options: RunOptions) -> Result<Status> {
     let started = Instant::now();
-    let plan = arguments.plan()?;
-    let options = arguments.speed.options(stop)?;
-    let runs = arguments.shard.map_or(plan.runs(), |shard| plan.runs_of(shard));
-    if let Some((count, first)) = &plan.skipped {
-        console::note(format_args!(
-            "Skipping {} that {} no board. The first: {first}.",
-            counted(*count, "combination"),
-            if *count == 1 { "makes" } else { "make" }
-        ));
-    }
+    let sweep = arguments.sweep()?;
+    // It is there once the sweep has started on its runs.
+    let line = Arc::new(OnceLock::<ProgressLine>::new());
+    let options = arguments.speed.applied_to(options)?.on_progress({
+        let line = line.clone();
+        let is_shard = arguments.shard.is_some();
+        move |progress| show(progress, &line, is_shard)
+    });
+    let saved = sweep.save(&arguments.out, &options);
+    line.get().into_iter().for_each(ProgressLine::clear);
+    let outcome = saved.map_err(|error| match (error.kind(), line.get()) {
+        (ErrorKind::Failed, Some(_)) => Error::Failed(format!("{error} {}", arguments.how_to_resume())),
+        _ => error,
+    })?;
 
-    let access = super::access(Guard::new(&arguments.plan, arguments.overwrite), stop);
-    let session = Session::open(&plan, &arguments.out, runs.clone(), &access, &options)?;
-    let had_work = session.is_some();
-    if let Some(mut session) = session {
-        announce(&plan, &runs, &session, &options);
-        let total = runs.end - runs.start;
-        let earlier = runs.end - runs.start - session.missing();
-        let progress = Progress::new(Some(total));
-        let outcome =
-            session.run(arguments.checkpoint.unwrap_or(CHECKPOINT), |done| progress.show_runs(earlier, done, total));
-        let saved = total - session.missing();
-        let rate = progress.shown_rate(saved - earlier);
-        drop(progress);
-        let state = format!(
-            "{} of {} are saved in {}. {}",
-            grouped(saved),
-            counted(total, "run"),
-            shown_path(&arguments.out),
-            arguments.how_to_resume()
-        );
-        if let Some(error) = outcome.err().filter(|error| !matches!(error, Error::Stopped)) {
-            return Err(Error::Failed(format!("{error}\n{state}")));
-        }
-        if saved < total {
-            console::note(format_args!("Interrupted. {state}"));
-            return Ok(Status::Interrupted);
-        }
-        let seconds = started.elapsed().as_secs_f64();
-        console::note(format_args!("Made {} in {seconds:.1} s, {rate}.", counted(saved - earlier, "run")));
+    let out = shown_path(&arguments.out);
+    if outcome.was_stopped {
+        let saved = format!("{} of {}", grouped(outcome.saved), counted(outcome.runs, "run"));
+        console::note(format_args!("Interrupted. {saved} are saved in {out}. {}", arguments.how_to_resume()));
+        return Ok(Status::Interrupted);
+    }
+    if let Some(line) = line.get() {
+        console::note(work_done(&outcome, started.elapsed(), line));
     } else {
         let what = if arguments.shard.is_some() { "This shard of " } else { "" };
-        console::note(format_args!(
-            "{what}{} is already finished; there is nothing to do.",
-            shown_path(&arguments.out)
-        ));
+        console::note(format_args!("{what}{out} is already finished; there is nothing to do."));
     }
-    summarise(&plan, &runs, &arguments, had_work, stop).map(|()| Status::Done)
+
+    let summary = outcome.summary()?;
+    if arguments.json {
+        let mut json = summary.to_json();
+        json["already_finished"] = outcome.was_finished.into();
+        json["made"] = outcome.made.into();
+        json["filled"] = outcome.filled.into();
+        console::print(console::json_line(json))?;
+    } else {
+        console::print(summary)?;
+    }
+    Ok(Status::Done)
 }
 
-fn announce(plan: &Plan, runs: &Runs, session: &Session<'_>, options: &RunOptions) {
-    for fault in &session.store.contents.faults {
-        console::warn(format_args!("{fault}, so its part is taken out, to be made again"));
-    }
-    let total = runs.end - runs.start;
-    let method = options.method;
-    let share =
-        if *runs == plan.runs() { String::new() } else { format!("; this shard has {}", counted(total, "run")) };
-    let combinations = counted(plan.combinations(), "combination");
-    let seeds = counted(plan.count, "seed");
-    let threads = counted(options.threads, "thread");
-    console::note(format_args!(
-        "Sweeping {combinations} × {seeds} on {threads} (engine {}, simd {}){share}.",
-        method.engine.name(),
-        method.backend.name()
-    ));
-    if session.missing() < total {
-        console::note(format_args!(
-            "Resuming: {} of {} are already done.",
-            grouped(total - session.missing()),
-            counted(total, "run")
-        ));
-    }
-
-    let mut cells = 0;
-    let mut ticks = 0;
-    let mut unfit = None;
-    for (combination, stretch) in plan.stretches(runs.clone()) {
-        let parameters = plan.parameters(combination);
-        let count = u128::from(stretch.end - stretch.start);
-        cells += count * u128::from(parameters.recipe.cells);
-        ticks += count * u128::from(parameters.ticks);
-        unfit = unfit.or_else(|| check_lanes(&parameters.job(Wanted::TALLY)).err());
-    }
-    if let Some(reason) = unfit.filter(|_| method.engine == Engine::Lanes) {
-        console::warn(format_args!("lanes cannot hold a board where {reason}; scalar runs those"));
-    }
-    // The bytes a row are as measured on `dense`.
-    for (table, wanted, rows, bytes) in
-        [("cells", plan.detail.cells, cells, 16), ("ticks", plan.detail.ticks, ticks, 8)]
-    {
-        if wanted && rows > VERY_MANY_ROWS {
-            let (up_to, advice) = if plan.keep.keeps_all() {
-                ("", "; --keep stable would limit it to the stable runs")
-            } else {
-                ("up to ", "")
-            };
-            let size = DecimalBytes((rows * bytes).try_into().unwrap_or(u64::MAX));
-            console::warn(format_args!(
-                "the {table} table will be very large: {up_to}{}, roughly {size}{advice}",
-                counted(rows, "row")
-            ));
+fn show(progress: &Progress, line: &OnceLock<ProgressLine>, is_shard: bool) {
+    match progress {
+        Progress::SkippedCombinations { count, first_reason, .. } => {
+            let verb = if *count == 1 { "makes" } else { "make" };
+            let combinations = counted(*count, "combination");
+            console::note(format_args!("Skipping {combinations} that {verb} no board. The first: {first_reason}."));
         }
+        Progress::SweepStarts(start) => {
+            announce(start, is_shard);
+            line.get_or_init(ProgressLine::bar);
+        }
+        Progress::Runs { done, done_before, total, .. } => {
+            line.get().into_iter().for_each(|line| line.show_runs(*done, *done_before, *total));
+        }
+        _ => {}
     }
 }
 
-fn summarise(plan: &Plan, runs: &Runs, arguments: &Arguments, had_work: bool, stop: &Stop) -> Result<()> {
-    let folder = Folder::open(&arguments.out, stop)?;
-    let summary = SweepSummary::new(plan, &folder, runs)?;
-    summary.stray_warning.iter().for_each(console::warn);
-    if !arguments.json {
-        return console::print(summary.to_text());
+fn announce(start: &SweepStart, is_shard: bool) {
+    let runs = counted(start.runs, "run");
+    let share = if is_shard { format!("; this shard has {runs}") } else { String::new() };
+    console::note(format_args!(
+        "Sweeping {} × {} on {} (engine {}, simd {}){share}.",
+        counted(start.combinations, "combination"),
+        counted(start.seeds, "seed"),
+        counted(start.threads, "thread"),
+        start.engine.name(),
+        start.simd.name()
+    ));
+    if start.runs_made > 0 {
+        let what = if start.is_extended { "Extending" } else { "Resuming" };
+        console::note(format_args!("{what}: {} of {runs} are already done.", grouped(start.runs_made)));
     }
-    let mut json = summary.to_json();
-    json["already_finished"] = (!had_work).into();
-    console::print(console::json_line(json))
+    if start.runs_to_fill > 0 {
+        let tables = start.added_tables.join(", ");
+        console::note(format_args!("Filling {tables} for {}.", counted(start.runs_to_fill, "earlier run")));
+    }
+}
+
+fn work_done(outcome: &SweepOutcome, elapsed: Duration, line: &ProgressLine) -> String {
+    let filled = format!(" and filled the added tables for {}", counted(outcome.filled, "earlier run"));
+    format!(
+        "Made {}{} in {:.1} s, {}.",
+        counted(outcome.made, "run"),
+        if outcome.filled > 0 { &filled } else { "" },
+        elapsed.as_secs_f64(),
+        line.shown_rate(outcome.made + outcome.filled)
+    )
 }

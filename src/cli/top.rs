@@ -9,10 +9,10 @@ use super::flags::{ParameterFlags, whole};
 use super::{Status, console};
 use crate::error::Result;
 use crate::folder::{Folder, Purpose};
-use crate::query::{Field, Filter, Leaders, MOST_ROWS, Order, ParetoFront, Results, RowLocation};
+use crate::query::{CheckedFolder, Field, Filter, Leaders, MOST_ROWS, Order, ParetoFront, RowLocation};
 use crate::report::Export;
 use crate::stop::Stop;
-use crate::sweep::Plan;
+use crate::sweep::Numbering;
 use crate::tables::{Record, Table};
 use crate::text::{aligned, counted, shown_json, shown_path};
 
@@ -67,28 +67,24 @@ impl Arguments {
             filters.extend(Filter::parse_all(conditions)?);
         }
         filters.extend(Filter::of_choices(&request.lists()?)?);
-        request
-            .warnings()
-            .iter()
-            .cloned()
-            .chain(filters.iter().filter_map(|filter| filter.warning.clone()))
-            .for_each(console::warn);
+        request.warn(&super::options(&Stop::new()));
+        filters.iter().filter_map(|filter| filter.warning.clone()).for_each(console::warn);
         Ok(filters)
     }
 
-    fn select(&self, results: &Results, orders: &[Order], filters: &[Filter]) -> Result<Vec<RowLocation>> {
+    fn select(&self, results: &CheckedFolder<'_>, orders: &[Order], filters: &[Filter]) -> Result<Vec<RowLocation>> {
         let (fields, count): (Vec<_>, _) =
             (orders.iter().map(|order| order.field).collect(), self.count.map(|count| count as usize));
         if self.pareto.is_empty() {
             let mut leaders = Leaders::new(orders, count.unwrap_or(10));
-            results.scan(&fields, filters, |row| {
+            results.scan(&fields, filters, &mut |row| {
                 leaders.consider(row);
                 Ok(())
             })?;
             return Ok(leaders.finish());
         }
         let mut front = ParetoFront::new(orders, count.unwrap_or(EQUALS_ON_THE_FRONT));
-        results.scan(&fields, filters, |row| front.consider(row))?;
+        results.scan(&fields, filters, &mut |row| front.consider(row))?;
         Ok(front.finish().into_iter().take(count.unwrap_or(MOST_ROWS)).collect())
     }
 }
@@ -97,7 +93,8 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     let columns = if arguments.pareto.is_empty() { &arguments.by } else { &arguments.pareto };
     let orders = columns.iter().map(|text| Order::parse(text, arguments.ascending)).collect::<Result<Vec<_>>>()?;
     let filters = arguments.filters()?;
-    let results = results_of(Folder::open(&arguments.folder, stop)?)?;
+    let folder = Folder::open(&arguments.folder, &crate::cli::options(stop))?;
+    let results = CheckedFolder::new(&folder)?;
     let places = arguments.select(&results, &orders, &filters)?;
     if places.is_empty() {
         console::note("No row matches.");
@@ -139,17 +136,14 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     Ok(Status::Done)
 }
 
-/// Warns of what is missing or stray.
-pub(super) fn results_of(folder: Folder) -> Result<Results> {
-    Results::of(folder).inspect(|results| results.warnings.iter().for_each(console::warn))
-}
-
 /// The columns of the table in the terminal: what tells the rows apart, what was asked about, and the result.
-fn shown_keys(results: &Results, asked: &[Field]) -> Result<Vec<String>> {
+fn shown_keys(results: &CheckedFolder<'_>, asked: &[Field]) -> Result<Vec<String>> {
     let manifest = &results.folder.manifest;
     let mut keys = vec!["run_id"];
     match manifest.purpose {
-        Purpose::Sweep => keys.extend(["seed"].into_iter().chain(Plan::stored(manifest)?.swept_columns())),
+        Purpose::Sweep => {
+            keys.extend(["seed"].into_iter().chain(Numbering::stored(results.folder)?.plan.swept_columns()))
+        }
         Purpose::Run | Purpose::Search => keys.push("name"),
     }
     for (table, key) in [(Table::Cells, "cells.id"), (Table::Ticks, "ticks.tick")] {

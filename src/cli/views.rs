@@ -19,9 +19,9 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
-    let folder = Folder::open(&arguments.folder, stop)?;
-    let contents = folder.contents(&folder.all_runs())?;
+    let folder = Folder::open(&arguments.folder, &crate::cli::options(stop))?;
+    let contents = folder.contents(&folder.manifest.all_runs())?;
     contents.faults.iter().for_each(|fault| console::warn(format_args!("{fault}, so its part is left out")));
-    folder.warnings(&contents).iter().for_each(console::warn);
+    folder.warn_about(&contents);
     console::print(Sql::new(&folder, &contents)?.views()).map(|()| Status::Done)
 }

@@ -19,14 +19,13 @@ mod tally_builder;
 pub(crate) mod tests;
 
 pub(crate) use batch::{Batch, CellEnd, Job, Wanted};
-pub(crate) use lanes::{Simd, check as check_lanes};
+pub use lanes::Simd;
+pub(crate) use lanes::check as check_lanes;
 pub(crate) use observer::{Event, Observer, Swap, TickEnd};
 pub(crate) use runner::Runner;
 pub(crate) use scenarios::Outcome;
 pub(crate) use state::CellState;
 
-use crate::error::{Result, refuse};
-use crate::lookup::lookup;
 use crate::score::Tally;
 
 /// Which engine runs the scenarios. It changes speed, never results.
@@ -45,9 +44,11 @@ pub enum Engine {
 }
 
 impl Engine {
-    pub(crate) const ALL: [Self; 4] = [Self::Auto, Self::Reference, Self::Scalar, Self::Lanes];
+    /// Every engine.
+    pub const ALL: &[Self] = &[Self::Auto, Self::Reference, Self::Scalar, Self::Lanes];
 
-    pub(crate) fn name(self) -> &'static str {
+    /// Its name in lower case.
+    pub fn name(self) -> &'static str {
         ["auto", "reference", "scalar", "lanes"][self as usize]
     }
 }
@@ -66,17 +67,7 @@ impl From<Engine> for EngineChoice {
 }
 
 impl EngineChoice {
-    /// From the words of `--engine` and `--simd`.
-    pub(crate) fn named(engine: &str, simd: &str) -> Result<Self> {
-        let engine = lookup("engine", engine, Engine::ALL.map(|engine| (engine.name(), engine)))?;
-        let backends = Simd::ALL.map(|backend| (backend.name(), backend));
-        let backend = lookup("simd back end", simd, [("auto", Simd::widest())].into_iter().chain(backends))?;
-        if backend.lanes().is_none() {
-            refuse!("this processor lacks {}; its widest back end is {}", backend.name(), Simd::widest().name());
-        }
-        Ok(Self { engine, backend })
-    }
-
+    /// How many boards run side by side.
     pub(crate) fn lanes(self) -> usize {
         self.backend.lanes().unwrap_or(1)
     }

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 use super::lock::FolderLock;
 use super::work::{self, WorkKind};
 use super::writer::{Liveness, PATIENCE, Writer, WriterId};
-use super::{Runs, WriteAccess, overlap, shown_runs};
+use super::{Runs, WriteAccess, shown_runs, touches};
 use crate::error::{Error, Result};
 use crate::text::shown_path;
 
@@ -29,12 +29,16 @@ pub(super) fn claims(work: &std::path::Path, now: SystemTime) -> Result<Vec<Clai
 
 /// Takes the folder's lock at a time when nobody works on `runs`. A claim whose writer cannot be asked is watched, until
 /// that either shows a sign of life or has been silent for too long.
-pub(super) fn lock_with_runs_free<'a>(writer: &'a Writer, runs: &Runs, access: &WriteAccess) -> Result<FolderLock<'a>> {
+pub(super) fn lock_with_runs_free<'a>(
+    writer: &'a Writer,
+    runs: &[Runs],
+    access: &WriteAccess,
+) -> Result<FolderLock<'a>> {
     let folder = shown_path(writer.work.parent().unwrap_or(&writer.work));
     let mut watched: Option<Claim> = None;
     loop {
-        let lock = FolderLock::take(writer, &access.stop)?;
-        let in_the_way = |claim: &Claim| overlap(&claim.runs, runs) && claim.liveness.may_be_working();
+        let lock = FolderLock::take(writer, &access.options.stop)?;
+        let in_the_way = |claim: &Claim| touches(runs, &claim.runs) && claim.liveness.may_be_working();
         let Some(claim) = claims(&writer.work, writer.now())?.into_iter().find(in_the_way) else { return Ok(lock) };
         drop(lock);
         let shown = shown_runs(&claim.runs);
@@ -45,23 +49,23 @@ pub(super) fn lock_with_runs_free<'a>(writer: &'a Writer, runs: &Runs, access: &
         }
         if watched.replace(claim).is_none() {
             let seconds = PATIENCE.as_secs();
-            (access.notify)(&format!(
+            access.options.warn(format_args!(
                 "a process had runs {shown} in {folder}; waiting up to {seconds} s to see if it still lives"
             ));
         }
-        access.stop.check()?;
+        access.options.stop.check()?;
         std::thread::sleep(BETWEEN_LOOKS);
     }
 }
 
 /// Removes what dead writers left. A silent writer may only be suspended, so it keeps its files unless it has claimed
 /// some of `runs`. Parts that are ready are not removed.
-pub(super) fn clear_away_abandoned(lock: &FolderLock<'_>, runs: &Runs) -> Result<()> {
+pub(super) fn clear_away_abandoned(lock: &FolderLock<'_>, runs: &[Runs]) -> Result<()> {
     let work = &lock.writer.work;
     let now = lock.writer.now();
     let mut kept = claims(work, now)?;
     kept.retain(|claim| {
-        claim.liveness.may_be_working() || (claim.liveness == Liveness::Silent && !overlap(&claim.runs, runs))
+        claim.liveness.may_be_working() || (claim.liveness == Liveness::Silent && !touches(runs, &claim.runs))
     });
     work::remove_where(work, |entry| {
         let is_kept =

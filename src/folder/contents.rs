@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 use super::claims::claims;
 use super::part::Checksum;
 use super::recognise::{self, TableFile};
-use super::{FileName, Folder, Part, Purpose, Runs, lock, overlap};
+use super::{FileName, Folder, Part, PartId, Purpose, Runs, TableSet, common, joined, lock, run_count, touches};
 use crate::error::{ErrorKind, OrCannot, Result, refuse};
 use crate::tables::Table;
 use crate::text::{counted, listed, shown_path};
@@ -18,10 +18,14 @@ const BROWSERS_FILES: [&str; 3] = [".DS_Store", "Thumbs.db", "desktop.ini"];
 const SECOND_LOOKS: usize = 3;
 const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 
+/// What a folder holds of some runs.
 #[derive(Debug, Default)]
 pub(crate) struct Contents {
-    /// Whole, in order and disjoint.
+    /// The whole parts of the runs' original tables, and those of added tables. Each list is in the order of its ids.
     pub parts: Vec<Part>,
+    added_parts: Vec<Part>,
+    /// The folder's [sets of tables](super::Manifest::table_sets).
+    sets: Vec<(TableSet, Runs)>,
     pub faults: Vec<Fault>,
     pub strays: Vec<Stray>,
     /// The runs on which processes are at work.
@@ -30,8 +34,8 @@ pub(crate) struct Contents {
     pub needs_recovery: bool,
 }
 
-/// Something else among the tables or scenarios, with the first run that its name stands for if it has a part's.
-type Stray = (PathBuf, Option<u64>);
+/// Something else among the tables or scenarios, with the part that its name stands for if it has such a name.
+type Stray = (PathBuf, Option<PartId>);
 
 /// A file that is not as it was written. If it is a table's, its part does not count, and goes before its runs are redone.
 #[derive(Debug)]
@@ -48,28 +52,73 @@ impl std::fmt::Display for Fault {
 }
 
 impl Contents {
-    /// What the parts leave out of `runs`.
-    pub(crate) fn gaps(&self, runs: &Runs) -> Vec<Runs> {
-        let mut gaps = Vec::new();
-        let mut next = runs.start;
-        for part in self.parts.iter().filter(|part| overlap(&part.runs, runs)) {
-            gaps.push(next..part.runs.start);
-            next = part.runs.end;
-        }
-        gaps.push(next..runs.end);
-        gaps.retain(|gap| !gap.is_empty());
-        gaps
+    pub(crate) fn all_parts(&self) -> impl Iterator<Item = &Part> {
+        self.parts.iter().chain(&self.added_parts)
     }
 
-    pub(crate) fn missing(&self, runs: &Runs) -> u64 {
-        self.gaps(runs).iter().map(|gap| gap.end - gap.start).sum()
+    /// The parts of one set of tables, in the order of their runs.
+    pub(super) fn parts_of(&self, set: TableSet) -> impl Iterator<Item = &Part> {
+        self.all_parts().filter(move |part| part.id().set == set)
     }
 
-    /// One that has the name of a part that may yet be written.
-    pub(super) fn stray_in_the_way(&self, runs: &Runs) -> Option<&Path> {
+    /// The parts that can have rows in a table, in the order of their runs.
+    pub(crate) fn parts_with(&self, table: Table) -> Vec<Part> {
+        let added = self.added_parts.iter().filter(|_| table != Table::Census);
+        added.chain(&self.parts).filter(|part| part.tables().any(|other| other == table)).cloned().collect()
+    }
+
+    /// Takes in a part, in place of those of its tables that start within it.
+    pub(super) fn insert(&mut self, new: Part) {
+        let parts = if new.id().set == TableSet::Original { &mut self.parts } else { &mut self.added_parts };
+        parts.retain(|part| part.id().set != new.id().set || !new.runs.contains(&part.runs.start));
+        parts.insert(parts.partition_point(|part| part.id() < new.id()), new);
+    }
+
+    /// Each set of tables, with those of `runs` that it is for.
+    pub(crate) fn sets_within(&self, runs: &[Runs]) -> Vec<(TableSet, Vec<Runs>)> {
+        let within = |all: &Runs| runs.iter().map(|runs| common(runs, all)).filter(|runs| !runs.is_empty()).collect();
+        self.sets.iter().map(|(set, all)| (*set, within(all))).collect()
+    }
+
+    /// Each set of tables, with those of `runs` that it is for and still lacks.
+    pub(crate) fn gaps(&self, runs: &[Runs]) -> Vec<(TableSet, Vec<Runs>)> {
+        let gaps_of = |(set, ranges): (TableSet, Vec<Runs>)| {
+            let mut gaps = Vec::new();
+            for runs in ranges {
+                let mut next = runs.start;
+                for part in self.parts_of(set).filter(|part| !common(&part.runs, &runs).is_empty()) {
+                    gaps.push(next..part.runs.start);
+                    next = part.runs.end;
+                }
+                gaps.push(next..runs.end);
+            }
+            gaps.retain(|gap| !gap.is_empty());
+            (set, gaps)
+        };
+        self.sets_within(runs).into_iter().map(gaps_of).collect()
+    }
+
+    /// Those of `runs` that any table still lacks.
+    pub(crate) fn missing_runs(&self, runs: &[Runs]) -> Vec<Runs> {
+        joined(self.gaps(runs).into_iter().flat_map(|(_, gaps)| gaps).collect())
+    }
+
+    pub(crate) fn missing(&self, runs: &[Runs]) -> u64 {
+        run_count(&self.missing_runs(runs))
+    }
+
+    /// How many of `runs` have not been made at all. The other missing ones only lack their rows in added tables.
+    fn not_made(&self, runs: &[Runs]) -> u64 {
+        self.gaps(runs).iter().filter(|(set, _)| *set == TableSet::Original).map(|(_, gaps)| run_count(gaps)).sum()
+    }
+
+    /// A stray that has the name of a part that may yet be written.
+    pub(super) fn stray_in_the_way(&self, runs: &[Runs]) -> Option<&Path> {
         let gaps = self.gaps(runs);
-        let is_needed = |first: u64| gaps.iter().any(|gap| gap.contains(&first));
-        self.strays.iter().find(|(_, first)| first.is_some_and(is_needed)).map(|(path, _)| path.as_path())
+        let is_needed = |part: PartId| {
+            gaps.iter().any(|(set, gaps)| *set == part.set && gaps.iter().any(|gap| gap.contains(&part.first_run)))
+        };
+        self.strays.iter().find(|(_, part)| part.is_some_and(is_needed)).map(|(path, _)| path.as_path())
     }
 
     /// About the strays that a query on `*.parquet` would take in.
@@ -83,26 +132,29 @@ impl Contents {
 }
 
 impl Folder {
-    pub(crate) fn all_runs(&self) -> Runs {
-        0..self.manifest.runs
-    }
-
-    /// What a reader should know about a survey of all runs. A search may rightly end with fewer finds than it wanted.
-    pub(crate) fn warnings(&self, contents: &Contents) -> Vec<String> {
-        let missing = contents.missing(&self.all_runs());
-        let is_unfinished = missing > 0 && self.manifest.purpose != Purpose::Search;
-        let unfinished = || format!("{} is unfinished: it lacks {}", shown_path(&self.path), counted(missing, "run"));
-        is_unfinished.then(unfinished).into_iter().chain(contents.stray_warning()).collect()
+    /// Warns of what is missing or stray in the contents of all runs. A search may rightly end with fewer finds than it wanted.
+    pub(crate) fn warn_about(&self, contents: &Contents) {
+        let not_made = contents.not_made(&self.manifest.all_runs());
+        let not_filled = contents.missing(&self.manifest.all_runs()) - not_made;
+        let path = shown_path(&self.path);
+        if not_made > 0 && self.manifest.purpose != Purpose::Search {
+            self.options.warn(format_args!("{path} is unfinished: it lacks {}", counted(not_made, "run")));
+        }
+        if not_filled > 0 {
+            self.options
+                .warn(format_args!("{path} is unfinished: its added tables lack {}", counted(not_filled, "run")));
+        }
+        contents.stray_warning().iter().for_each(|warning| self.options.warn(warning));
     }
 
     /// Reads and checks every part that has some of `runs`.
-    pub(crate) fn contents(&self, runs: &Runs) -> Result<Contents> {
+    pub(crate) fn contents(&self, runs: &[Runs]) -> Result<Contents> {
         self.read_with_contents(runs, Ok)
     }
 
     /// Also calls `read`, before any writer can merge the parts away.
-    pub(crate) fn read_with_contents<T>(&self, runs: &Runs, read: impl Fn(Contents) -> Result<T>) -> Result<T> {
-        let _lock = lock::for_reading(&self.work(), &self.stop)?;
+    pub(crate) fn read_with_contents<T>(&self, runs: &[Runs], read: impl Fn(Contents) -> Result<T>) -> Result<T> {
+        let _lock = lock::for_reading(&self.work(), &self.options.stop)?;
         for _ in 0..SECOND_LOOKS {
             match self.contents_unlocked(runs) {
                 Ok(contents) if !contents.faults.is_empty() && !contents.claims.is_empty() => {}
@@ -117,42 +169,42 @@ impl Folder {
     }
 
     /// For callers that hold a lock already.
-    pub(super) fn contents_unlocked(&self, runs: &Runs) -> Result<Contents> {
+    pub(super) fn contents_unlocked(&self, runs: &[Runs]) -> Result<Contents> {
         let claims = claims(&self.work(), SystemTime::now())?.into_iter();
         let claims = claims.filter(|claim| claim.liveness.may_be_working()).map(|claim| claim.runs).collect();
         let needs_recovery = !self.ready_parts()?.is_empty();
-        let (firsts, strays) = self.parts_and_strays()?;
-        let mut contents = Contents { strays, claims, needs_recovery, ..Contents::default() };
+        let (ids, strays) = self.parts_and_strays()?;
+        let sets = self.manifest.table_sets().collect();
+        let mut contents = Contents { sets, strays, claims, needs_recovery, ..Contents::default() };
 
-        let mut covered = 0;
-        for &first in firsts.range(..runs.end) {
-            self.stop.check()?;
-            let fault =
-                |table, problem| Fault { name: FileName::Part(table, first), file: self.file(table, first), problem };
-            let Some(part) = self.sealed_part(first)? else {
+        let end = runs.iter().map(|runs| runs.end).max().unwrap_or(0);
+        // A part that starts before this would repeat runs of the last good one.
+        let mut next_free = PartId { set: TableSet::Original, first_run: 0 };
+        for id in ids.into_iter().filter(|id| id.first_run < end) {
+            self.options.stop.check()?;
+            let fault = |table, problem| Fault { name: id.file(table), file: self.file(id, table), problem };
+            let Some(part) = self.sealed_part(id)? else {
                 // Nothing says where this part ends, so it may hold some of `runs` wherever it starts.
-                let problem = if self.file(Table::Census, first).exists() { "is damaged" } else { "is missing" };
+                let problem = if self.file(id, Table::Census).exists() { "is damaged" } else { "is missing" };
                 contents.faults.push(fault(Table::Census, problem));
                 continue;
             };
-            if first < covered {
-                contents
-                    .faults
-                    .extend(overlap(&part.runs, runs).then(|| fault(Table::Census, "repeats runs of an earlier part")));
-            } else if !overlap(&part.runs, runs) {
-                covered = part.runs.end;
-            } else if let Some((table, problem)) = self.first_bad_file(&part)? {
+            let is_wanted = touches(runs, &part.runs);
+            if id < next_free {
+                contents.faults.extend(is_wanted.then(|| fault(Table::Census, "repeats runs of an earlier part")));
+            } else if is_wanted && let Some((table, problem)) = self.first_bad_file(&part)? {
                 contents.faults.push(fault(table, problem));
             } else {
-                covered = part.runs.end;
-                contents.parts.push(part);
+                next_free = PartId { first_run: part.runs.end, ..id };
+                let parts = if id.set == TableSet::Original { &mut contents.parts } else { &mut contents.added_parts };
+                parts.extend(is_wanted.then_some(part));
             }
         }
         Ok(contents)
     }
 
     /// A part is there if at least one of its files is cellsweep's.
-    fn parts_and_strays(&self) -> Result<(BTreeSet<u64>, Vec<Stray>)> {
+    fn parts_and_strays(&self) -> Result<(BTreeSet<PartId>, Vec<Stray>)> {
         let subfolders: BTreeSet<_> = self.manifest.subfolders().chain(Table::ALL.map(Table::name)).collect();
         let mut files = FileName::list(&self.path, subfolders)?;
         files.retain(|(path, _)| !BROWSERS_FILES.iter().any(|name| path.ends_with(name)));
@@ -160,29 +212,28 @@ impl Folder {
         // Links are followed, as a reader would.
         let is_table_file =
             |path: &Path| recognise::table_file(&path.canonicalize().unwrap_or(path.to_owned())) != TableFile::Other;
-        let mut firsts = BTreeSet::new();
+        let mut ids = BTreeSet::new();
         for (path, name) in &files {
-            if let Some(FileName::Part(_, first)) = *name
-                && !firsts.contains(&first)
+            if let Some(id) = name.and_then(|name| self.manifest.part_of(name))
+                && !ids.contains(&id)
                 && is_table_file(path)
             {
-                firsts.insert(first);
+                ids.insert(id);
             }
         }
         let strays = files.into_iter().filter_map(|(path, name)| match name {
-            Some(FileName::Part(_, first)) => (!firsts.contains(&first)).then_some((path, Some(first))),
             Some(FileName::Placeholder(_)) => (!is_table_file(&path)).then_some((path, None)),
-            Some(_) => None,
+            Some(name) => self.manifest.part_of(name).filter(|id| !ids.contains(id)).map(|id| (path, Some(id))),
             None => Some((path, None)),
         });
         let strays = strays.collect();
-        Ok((firsts, strays))
+        Ok((ids, strays))
     }
 
-    fn sealed_part(&self, first: u64) -> Result<Option<Part>> {
-        let path = self.file(Table::Census, first);
-        match Part::read(&path)?.filter(|part| part.runs.start == first) {
-            Some(part) if part.plan != self.manifest.fingerprint() => {
+    fn sealed_part(&self, id: PartId) -> Result<Option<Part>> {
+        let path = self.file(id, Table::Census);
+        match Part::read(&path)?.filter(|part| part.id() == id) {
+            Some(part) if part.plan != self.manifest.segment_of(id).fingerprint => {
                 refuse!(
                     "{} belongs to another plan than plan.json; were folders of different sweeps copied together?",
                     shown_path(&path)
@@ -192,10 +243,18 @@ impl Folder {
         }
     }
 
+    /// Checks the files of a part again.
+    pub(super) fn fault_in(&self, part: &Part) -> Result<Option<Fault>> {
+        let bad_seal = self.sealed_part(part.id())?.is_none().then_some((Table::Census, "is damaged"));
+        let fault =
+            |(table, problem)| Fault { name: part.id().file(table), file: self.file(part.id(), table), problem };
+        Ok(bad_seal.or(self.first_bad_file(part)?).map(fault))
+    }
+
     fn first_bad_file(&self, part: &Part) -> Result<Option<(Table, &'static str)>> {
-        for table in self.manifest.tables().filter(|&table| table != Table::Census) {
-            let path = self.file(table, part.runs.start);
-            self.stop.check()?;
+        for table in self.manifest.tables_of(part.id()).filter(|&table| table != Table::Census) {
+            let path = self.file(part.id(), table);
+            self.options.stop.check()?;
             if !path.is_file() {
                 return Ok(Some((table, "is missing")));
             }

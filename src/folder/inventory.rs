@@ -8,8 +8,8 @@ use super::recognise::{self, TableFile};
 use super::{FileName, Folder, Manifest, Part, Purpose, WORK, manifest, work};
 use crate::error::Result;
 use crate::model::Scenario;
+use crate::options::RunOptions;
 use crate::output::{Guard, Target};
-use crate::stop::Stop;
 use crate::tables::Table;
 
 #[derive(Default)]
@@ -33,28 +33,23 @@ struct Evidence<'a> {
 }
 
 impl Inventory {
-    pub(super) fn take(folder: &Path, stop: &Stop) -> Result<Self> {
+    pub(super) fn take(folder: &Path, options: &RunOptions) -> Result<Self> {
         let is_behind_a_link =
             |name: &FileName| name.subfolder().is_some_and(|subfolder| folder.join(subfolder).is_symlink());
         let (others, names): (Vec<_>, Vec<_>) = FileName::taken_in(folder)?.into_iter().partition(is_behind_a_link);
-        let evidence = Evidence::gather(folder, &names, stop)?;
+        let evidence = Evidence::gather(folder, &names, options)?;
         let mut is_own = Vec::new();
         for &name in &names {
-            stop.check()?;
+            options.stop.check()?;
             is_own.push(evidence.is_own(name));
         }
         // A file that has taken the place of one of a part's files goes with the part, but is set aside and not removed.
-        let first_run = |name: FileName| match name {
-            FileName::Part(table, first) if evidence.manifest.as_ref().is_some_and(|manifest| manifest.has(table)) => {
-                Some(first)
-            }
-            _ => None,
-        };
+        let part_of = |name: FileName| evidence.manifest.as_ref()?.part_of(name);
         let own_names = names.iter().zip(&is_own).filter(|(_, is_own)| **is_own);
-        let own_parts: BTreeSet<_> = own_names.filter_map(|(&name, _)| first_run(name)).collect();
+        let own_parts: BTreeSet<_> = own_names.filter_map(|(&name, _)| part_of(name)).collect();
         let mut inventory = Self { earlier: Vec::new(), others };
         for (name, is_own) in names.into_iter().zip(is_own) {
-            let is_earlier = is_own || first_run(name).is_some_and(|first| own_parts.contains(&first));
+            let is_earlier = is_own || part_of(name).is_some_and(|part| own_parts.contains(&part));
             if is_earlier { &mut inventory.earlier } else { &mut inventory.others }.push(name);
         }
         Ok(inventory)
@@ -75,6 +70,16 @@ impl Inventory {
     }
 }
 
+/// Refuses what already has a name that `extended` will need and the folder's own plan does not. Once the plan is
+/// extended, such a file would pass for a damaged part, and be removed.
+pub(super) fn check_extension(folder: &Folder, extended: &Manifest) -> Result<()> {
+    let is_new = |name: &FileName| extended.uses(*name) && !folder.manifest.uses(*name);
+    let files = FileName::taken_in(&folder.path)?.into_iter().filter(is_new).map(|name| name.path_in(&folder.path));
+    let new_tables = extended.tables().filter(|&table| !folder.manifest.has(table));
+    let subfolders = new_tables.map(|table| folder.path.join(table.name())).filter(|path| is_no_plain_folder(path));
+    subfolders.chain(files).next().map_or(Ok(()), |path| Err(Guard::in_the_way(&path)))
+}
+
 fn is_no_plain_folder(path: &Path) -> bool {
     path.symlink_metadata().is_ok_and(|metadata| !metadata.is_dir())
 }
@@ -88,7 +93,7 @@ pub(super) fn check_plan_and_work(folder: &Path) -> Result<()> {
 }
 
 impl<'a> Evidence<'a> {
-    fn gather(folder: &'a Path, names: &[FileName], stop: &Stop) -> Result<Self> {
+    fn gather(folder: &'a Path, names: &[FileName], options: &RunOptions) -> Result<Self> {
         let mut parts: Vec<_> = work::ready_parts(&folder.join(WORK))?.into_iter().map(|(_, part)| part).collect();
         for name in names.iter().filter(|name| matches!(name, FileName::Part(Table::Census, _))) {
             parts.extend(Part::read(&name.path_in(folder))?);
@@ -97,14 +102,14 @@ impl<'a> Evidence<'a> {
         for (name, checksum) in parts.iter().flat_map(Part::scenario_files) {
             checksums.entry(name.to_string()).or_default().push(checksum);
         }
-        let readable = Folder::open(folder, stop).ok();
+        let readable = Folder::open(folder, options).ok();
         let unvouched =
             readable.as_ref().filter(|folder| checksums.is_empty() && folder.manifest.purpose != Purpose::Sweep);
-        let faults =
-            unvouched.map(|folder| folder.scenario_faults(&folder.contents_unlocked(&folder.all_runs())?.parts));
+        let faults = unvouched
+            .map(|folder| folder.scenario_faults(&folder.contents_unlocked(&folder.manifest.all_runs())?.parts));
         // A folder too damaged to be read can still be started afresh.
         let changed = faults.into_iter().flatten().flatten().map(|fault| fault.name).collect();
-        stop.check()?;
+        options.stop.check()?;
         let has_plan = Manifest::is_ours(&folder.join(manifest::FILE));
         Ok(Self { folder, has_plan, manifest: readable.map(|folder| folder.manifest), parts, checksums, changed })
     }
@@ -113,7 +118,7 @@ impl<'a> Evidence<'a> {
         let checksums = &self.checksums;
         let path = name.path_in(self.folder);
         match name {
-            FileName::Part(..) | FileName::Placeholder(_) => match recognise::table_file(&path) {
+            FileName::Part(..) | FileName::Seal(..) | FileName::Placeholder(_) => match recognise::table_file(&path) {
                 TableFile::Whole => true,
                 TableFile::Torn => self.has_plan,
                 TableFile::Other => false,

@@ -5,6 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
+use super::Segment;
 use crate::error::{Error, Result, refuse};
 use crate::measures::Detail;
 use crate::tables::{Record, Table};
@@ -12,19 +13,24 @@ use crate::text::{listed, printable, shown_path};
 use crate::text_file;
 
 /// Raise it with any change that an older cellsweep would misread, and keep reading the older ones.
-const FORMAT_VERSION: u64 = 1;
+const FORMAT_VERSION: u64 = 2;
 pub(super) const FILE: &str = "plan.json";
 const MOST_BYTES: u64 = 256 << 20;
 
-/// The command that wrote the folder.
+/// The operation that wrote a folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Purpose {
+#[non_exhaustive]
+pub enum Purpose {
+    /// A [`Sweep`](crate::Sweep).
     Sweep,
+    /// A [`RunList`](crate::RunList).
     Run,
+    /// A [`Search`](crate::Search).
     Search,
 }
 
+/// The content of `plan.json`. Its `runs`, `tables` and `plan` are those of the whole folder, and so of its last segment.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Manifest {
     pub format_version: u64,
@@ -35,42 +41,57 @@ pub(crate) struct Manifest {
     pub runs: u64,
     tables: Vec<String>,
     pub plan: Record,
+    /// There is at least one. Format 1 lists none, as all of such a folder is one segment.
+    #[serde(default)]
+    pub segments: Vec<Segment>,
 }
 
 impl Manifest {
     pub(crate) fn new(purpose: Purpose, runs: u64, detail: Detail, plan: Record) -> Self {
-        let tables = detail.tables().map(|table| table.name().to_owned()).collect();
-        Self {
+        let empty = Self {
             format_version: FORMAT_VERSION,
             cellsweep_version: env!("CARGO_PKG_VERSION").to_owned(),
             purpose,
-            runs,
-            tables,
-            plan,
-        }
+            runs: 0,
+            tables: Vec::new(),
+            plan: Record::new(),
+            segments: Vec::new(),
+        };
+        empty.extended(runs, detail, plan)
     }
 
-    /// `census` comes last.
+    /// The same with one more segment, for a wider `plan` that has `runs` runs in all.
+    pub(crate) fn extended(mut self, runs: u64, detail: Detail, plan: Record) -> Self {
+        let tables: Vec<_> = detail.tables().map(|table| table.name().to_owned()).collect();
+        self.push(Segment { runs: self.runs..runs, tables: tables.clone(), plan: plan.clone(), fingerprint: 0 });
+        Self { format_version: FORMAT_VERSION, runs, tables, plan, ..self }
+    }
+
+    fn push(&mut self, segment: Segment) {
+        self.segments.push(segment.following(self.segments.last()));
+    }
+
+    /// The folder's tables. `census` comes last.
     pub(crate) fn tables(&self) -> impl Iterator<Item = Table> + Clone {
-        let is_listed = |table: &Table| self.tables.iter().any(|name| name == table.name());
-        Table::ALL.into_iter().filter(move |table| matches!(table, Table::Runs | Table::Census) || is_listed(table))
+        Table::ALL.into_iter().filter(|&table| self.has(table))
     }
 
     pub(crate) fn has(&self, table: Table) -> bool {
-        self.tables().any(|other| other == table)
+        self.segments.last().is_some_and(|segment| segment.has(table))
     }
 
-    /// `None` if the folder has no such file.
+    /// Reads a folder's `plan.json`. `None` if it has no such file.
     pub(super) fn read(folder: &Path) -> Result<Option<Self>> {
         let path = folder.join(FILE);
         if !path.exists() {
             return Ok(None);
         }
-        let manifest =
-            text_file::read_file(&path, MOST_BYTES).and_then(|bytes| Self::parse(&text_file::decode(&bytes)?.text));
+        let parse = |bytes: Vec<u8>| Self::parse(&text_file::decode(&bytes)?.text);
+        let manifest = text_file::read_file(&path, MOST_BYTES).and_then(parse).and_then(Self::checked);
         manifest.map(Some).map_err(|error| error.within(shown_path(&path)))
     }
 
+    /// Does not check the segments, so that an edited copy can serve as a plan.
     pub(crate) fn parse(text: &str) -> Result<Self> {
         let not_ours = |error: serde_json::Error| Error::unreadable("damaged, or not cellsweep's", error);
         let json: Json = serde_json::from_str(text).map_err(not_ours)?;
@@ -79,7 +100,31 @@ impl Manifest {
                 "its format version is {version}, newer than this cellsweep's {FORMAT_VERSION}; upgrade cellsweep to use it"
             );
         }
-        serde_json::from_value(json).map_err(not_ours)
+        let mut manifest: Self = serde_json::from_value(json).map_err(not_ours)?;
+        let mut segments = std::mem::take(&mut manifest.segments);
+        if manifest.format_version < 2 && segments.is_empty() {
+            let Self { runs, tables, plan, .. } = manifest.clone();
+            segments.push(Segment { runs: 0..runs, tables, plan, fingerprint: 0 });
+        }
+        segments.into_iter().for_each(|segment| manifest.push(segment));
+        Ok(manifest)
+    }
+
+    fn checked(self) -> Result<Self> {
+        let follows = |[earlier, later]: &[Segment; 2]| {
+            earlier.runs.end == later.runs.start
+                && later.runs.start <= later.runs.end
+                && earlier.tables.iter().all(|table| later.tables.contains(table))
+        };
+        let is_last =
+            |last: &Segment| (last.runs.end, &last.tables, &last.plan) == (self.runs, &self.tables, &self.plan);
+        let starts_at_0 = self.segments.first().is_some_and(|first| first.runs.start == 0);
+        if !(starts_at_0 && self.segments.array_windows().all(follows) && self.segments.last().is_some_and(is_last)) {
+            refuse!(
+                "it has been changed: its segments do not follow on from each other and end in its runs, tables and plan"
+            );
+        }
+        Ok(self)
     }
 
     /// Whether cellsweep wrote the file, even if this version cannot read it.
@@ -92,27 +137,22 @@ impl Manifest {
         text.contains("\"format_version\"") && text.contains("\"cellsweep_version\"")
     }
 
-    pub(super) fn is_stored_in(&self, folder: &Path) -> bool {
-        Self::read(folder).is_ok_and(|stored| stored.is_some_and(|stored| stored.is_same_plan(self)))
+    /// Whether the two are for the same runs and tables, however those are numbered.
+    pub(super) fn is_same_plan(&self, other: &Self) -> bool {
+        (self.runs, &self.tables) == (other.runs, &other.tables) && self.differences(other).is_empty()
     }
 
-    fn is_same_plan(&self, other: &Self) -> bool {
-        (self.runs, &self.tables) == (other.runs, &other.tables) && self.differences(other).is_empty()
+    /// Whether this is `stored`, or that with more segments.
+    pub(super) fn continues(&self, stored: &Self) -> bool {
+        self.purpose == stored.purpose && self.segments.starts_with(&stored.segments)
     }
 
     pub(super) fn to_bytes(&self) -> Vec<u8> {
         format!("{:#}\n", serde_json::json!(self)).into_bytes()
     }
 
-    /// Marks the parts that belong to this plan.
-    pub(super) fn fingerprint(&self) -> u32 {
-        let mut plan = Json::from(self.plan.clone());
-        plan.sort_all_objects();
-        crc32fast::hash(plan.to_string().as_bytes())
-    }
-
     /// A line for each way in which `wanted` is another plan.
-    pub(super) fn differences(&self, wanted: &Self) -> Vec<String> {
+    pub(crate) fn differences(&self, wanted: &Self) -> Vec<String> {
         if self.purpose != wanted.purpose {
             return vec![format!("command: {:?} in the folder, {:?} now", self.purpose, wanted.purpose).to_lowercase()];
         }

@@ -1,6 +1,7 @@
-//! An output folder that is safe to kill, resume and share. `docs/folders.md` describes the format.
+//! An output folder that is safe to kill, resume, share and extend. `docs/folders.md` describes the format.
 
 mod claims;
+mod columns;
 mod contents;
 mod inventory;
 mod lock;
@@ -8,58 +9,102 @@ mod manifest;
 mod names;
 mod part;
 mod publish;
+mod reader;
 mod recognise;
+mod rewrite;
+mod runs;
 mod scenarios;
+mod segments;
 mod store;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod work;
 mod writer;
 
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 pub(crate) use contents::Contents;
-pub(crate) use manifest::{Manifest, Purpose};
+pub(crate) use manifest::Manifest;
+pub use manifest::Purpose;
 pub(crate) use names::FileName;
 pub(crate) use part::{Part, RowBlock};
+pub(crate) use reader::{RowPosition, TableReader};
+use runs::touches;
+pub(crate) use runs::{Runs, common, joined, run_count, shown_runs};
+use segments::Segment;
+pub(crate) use segments::{PartId, TableSet};
 pub(crate) use store::{Start, Store, WriteAccess};
 
 use crate::error::{Result, refuse};
-use crate::stop::Stop;
+use crate::options::RunOptions;
 use crate::tables::{CensusRow, Cursor, Heading, Table};
 use crate::text::shown_path;
 
-/// Consecutive `run_id`s.
-pub(crate) type Runs = Range<u64>;
-
-/// Holds all that is unfinished. No name in it ends in `.parquet`.
+/// The subfolder that holds all that is unfinished. No name in it ends in `.parquet`.
 const WORK: &str = ".work";
 
-/// A folder with a `plan.json` that this version can read.
-pub(crate) struct Folder {
-    pub path: PathBuf,
-    pub manifest: Manifest,
-    /// Ends all reading of the folder.
-    pub stop: Stop,
+/// A folder of results, as a sweep, a list of runs or a search has written it. Reading one never changes it.
+///
+/// ```
+/// use cellsweep::{Folder, Ranking, RunOptions};
+///
+/// let folder = Folder::open("data/format-1", &RunOptions::new())?;
+/// assert_eq!(folder.status()?.done, 6);
+///
+/// let best = &Ranking::new().count(1).rows(&folder)?[0];
+/// let again = folder.run_spec(best["run_id"].as_u64().unwrap())?;
+/// assert_eq!(best["total_score"], again.scenario().run(again.ticks()).total_score);
+/// # Ok::<(), cellsweep::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Folder {
+    pub(crate) path: PathBuf,
+    pub(crate) manifest: Manifest,
+    /// For all work on the folder.
+    pub(crate) options: RunOptions,
 }
 
 impl Folder {
-    pub(crate) fn open(path: &Path, stop: &Stop) -> Result<Self> {
+    /// Reads the folder's `plan.json`. All later work on the folder goes by `options`.
+    ///
+    /// # Errors
+    /// If it has no such file, or one that is damaged or of a newer format.
+    pub fn open(path: impl AsRef<Path>, options: &RunOptions) -> Result<Self> {
+        let path = path.as_ref();
         match Manifest::read(path)? {
-            Some(manifest) => Ok(Self { path: path.to_owned(), manifest, stop: stop.clone() }),
+            Some(manifest) => Ok(Self { path: path.to_owned(), manifest, options: options.clone() }),
             None if path.is_dir() => refuse!("{} has no plan.json, so it is not a cellsweep folder", shown_path(path)),
             None => refuse!("{} is not a folder", shown_path(path)),
         }
+    }
+
+    /// The path by which it was opened.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Its `plan.json`. For a sweep, [`Sweep::read`](crate::Sweep::read) takes that as a plan.
+    pub fn plan_file(&self) -> PathBuf {
+        self.path.join(manifest::FILE)
+    }
+
+    /// The operation that wrote it.
+    pub fn purpose(&self) -> Purpose {
+        self.manifest.purpose
+    }
+
+    /// The tables that it has.
+    pub fn tables(&self) -> Vec<Table> {
+        self.manifest.tables().collect()
     }
 
     fn work(&self) -> PathBuf {
         self.path.join(WORK)
     }
 
-    /// The file of the part that starts at `first`.
-    fn file(&self, table: Table, first: u64) -> PathBuf {
-        FileName::Part(table, first).path_in(&self.path)
+    fn file(&self, part: PartId, table: Table) -> PathBuf {
+        part.file(table).path_in(&self.path)
     }
 
     /// Where a run of a file has its scenario.
@@ -67,17 +112,13 @@ impl Folder {
         self.manifest.scenario_name(run_id).path_in(&self.path)
     }
 
-    /// The folder's `plan.json`, which for a sweep serves as its plan.
-    pub(crate) fn plan_file(&self) -> PathBuf {
-        self.path.join(manifest::FILE)
-    }
-
-    /// All that a command which reads the folder has as its inputs.
+    /// All that an operation which reads the folder has as its inputs.
     pub(crate) fn files(&self) -> Result<Vec<PathBuf>> {
         let names = FileName::taken_in(&self.path)?.into_iter().filter(|&name| self.manifest.uses(name));
-        Ok(names.map(|name| name.path_in(&self.path)).chain([self.path.join(manifest::FILE)]).collect())
+        Ok(names.map(|name| name.path_in(&self.path)).chain([self.plan_file()]).collect())
     }
 
+    /// A cursor on some columns of a part's file. With `only`, it visits just those rows.
     pub(crate) fn cursor(
         &self,
         part: &Part,
@@ -85,15 +126,15 @@ impl Folder {
         columns: Vec<&'static Heading>,
         only: Option<&[usize]>,
     ) -> Result<Cursor> {
-        Cursor::open(&self.file(table, part.runs.start), columns, only, self.stop.clone())
+        Cursor::open(&self.file(part.id(), table), columns, only, self.options.stop.clone())
     }
 
-    /// With all columns.
+    /// Likewise, on all columns.
     pub(crate) fn rows(&self, part: &Part, table: Table, only: Option<&[usize]>) -> Result<Cursor> {
         self.cursor(part, table, table.headings(), only)
     }
 
-    /// One row for each combination that the parts touch.
+    /// The parts' census: a row for each stretch of runs that have one combination.
     pub(crate) fn census(&self, parts: &[Part]) -> Result<Vec<CensusRow>> {
         let mut rows = Vec::new();
         for part in parts {
@@ -104,13 +145,4 @@ impl Folder {
         }
         Ok(rows)
     }
-}
-
-fn overlap(a: &Runs, b: &Runs) -> bool {
-    a.start < b.end && b.start < a.end
-}
-
-/// "0 to 99", both ends included.
-pub(crate) fn shown_runs(runs: &Runs) -> String {
-    format!("{} to {}", runs.start, runs.end.saturating_sub(1))
 }

@@ -7,10 +7,13 @@ use crate::error::Result;
 use crate::output::disk;
 use crate::tables::Table;
 
+/// A name that cellsweep gives to a file of results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FileName {
     /// A table's file of the part that starts at this run.
     Part(Table, u64),
+    /// The `census` file, without rows, that seals a part of the tables added by this segment, from this run on.
+    Seal(usize, u64),
     /// A file without rows, so that queries work before the first part.
     Placeholder(Table),
     /// The scenario that `run` ran, or that `search` found, for a `run_id`.
@@ -36,20 +39,17 @@ impl FileName {
     pub(super) fn subfolder(self) -> Option<&'static str> {
         match self {
             Self::Part(table, _) | Self::Placeholder(table) => Some(table.name()),
+            Self::Seal(..) => Some(Table::Census.name()),
             Self::Scenario(_) => Some(SCENARIOS),
             Self::Find(_) => Some(FINDS),
             Self::Best | Self::Closest => None,
         }
     }
 
-    /// Of a part's file.
-    pub(super) fn first_run(self) -> Option<u64> {
-        if let Self::Part(_, first) = self { Some(first) } else { None }
-    }
-
     pub(crate) fn file_name(self) -> String {
         match self {
             Self::Part(_, first) => format!("part-{first:012}.parquet"),
+            Self::Seal(segment, first) => format!("added-{segment:03}-{first:012}.parquet"),
             Self::Placeholder(_) => "empty.parquet".to_owned(),
             Self::Scenario(run_id) => format!("run-{run_id:03}.json"),
             Self::Find(run_id) => format!("find-{run_id:03}.json"),
@@ -64,19 +64,25 @@ impl FileName {
 
     /// Its name while its part is being written. No table's file ends in `.parquet` until it is whole.
     pub(super) fn staged(self) -> String {
-        if let Self::Part(table, _) = self { table.name().to_owned() } else { self.file_name() }
+        match self {
+            Self::Part(table, _) => table.name().to_owned(),
+            Self::Seal(..) => Table::Census.name().to_owned(),
+            _ => self.file_name(),
+        }
     }
 
     pub(super) fn is_staged(name: &str) -> bool {
         Self::candidates(name).any(|other| other.staged() == name)
     }
 
-    /// The names that have the number that `text` has.
+    /// The names that have the numbers that `text` has.
     fn candidates(text: &str) -> impl Iterator<Item = Self> {
-        let number = text.trim_matches(|c: char| !c.is_ascii_digit()).parse().unwrap_or(0);
+        let mut numbers = text.split(['-', '.']).filter_map(|digits| digits.parse::<u64>().ok());
+        let number = numbers.next().unwrap_or(0);
+        let seal = Self::Seal(number as usize, numbers.next().unwrap_or(0));
         let of_tables =
             Table::ALL.into_iter().flat_map(move |table| [Self::Part(table, number), Self::Placeholder(table)]);
-        of_tables.chain([Self::Scenario(number), Self::Find(number), Self::Best, Self::Closest])
+        of_tables.chain([seal, Self::Scenario(number), Self::Find(number), Self::Best, Self::Closest])
     }
 
     /// From what it displays as.
@@ -116,7 +122,7 @@ impl Manifest {
     /// Whether a folder of this plan can have a file of that name.
     pub(super) fn uses(&self, name: FileName) -> bool {
         match name {
-            FileName::Part(table, first) => self.has(table) && first < self.runs,
+            FileName::Part(..) | FileName::Seal(..) => self.part_of(name).is_some(),
             FileName::Placeholder(table) => self.has(table),
             FileName::Scenario(run_id) => self.purpose == Purpose::Run && run_id < self.runs,
             FileName::Find(run_id) => self.purpose == Purpose::Search && run_id < self.runs,

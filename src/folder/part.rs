@@ -1,4 +1,4 @@
-//! A part: the files, one in each table, that hold a range of runs. Its `census` file vouches for all of them.
+//! A part: the files, one in each of its tables, that hold a range of runs. Its `census` file vouches for all of them.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::work::{self, WorkKind};
 use super::writer::Writer;
-use super::{FileName, Folder, Runs};
+use super::{FileName, Folder, PartId, Runs, TableSet};
 use crate::error::{OrCannot, Result};
 use crate::output::disk;
 use crate::tables::{CensusRow, Table, TableWriter};
@@ -18,6 +18,7 @@ use crate::tables::{CensusRow, Table, TableWriter};
 /// The rows of consecutive runs.
 #[derive(Default)]
 pub(crate) struct RowBlock {
+    pub set: TableSet,
     pub runs: Runs,
     pub batches: Vec<(Table, RecordBatch)>,
     pub census: Vec<CensusRow>,
@@ -25,13 +26,16 @@ pub(crate) struct RowBlock {
     pub scenarios: Vec<(FileName, String)>,
 }
 
-/// Stored as JSON in the metadata of the `census` file.
+/// What a part holds. It is stored as JSON, the part's *seal*, in the metadata of its `census` file.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Part {
     pub runs: Runs,
-    /// The plan's fingerprint.
+    /// The segment that added its tables, if they are not the runs' original ones.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    added_by: Option<usize>,
+    /// Its segment's fingerprint.
     pub(super) plan: u32,
-    /// In the `runs` table.
+    /// The rows in its first table, which is `runs` unless its tables were added.
     pub rows: u64,
     /// By a table's name, or a scenario file's path within the folder.
     pub(super) files: BTreeMap<String, Checksum>,
@@ -86,7 +90,16 @@ fn stamp(bytes: &mut [u8]) -> Option<()> {
 }
 
 impl Part {
-    /// Of its tables.
+    pub(crate) fn id(&self) -> PartId {
+        PartId { set: self.added_by.map_or(TableSet::Original, TableSet::AddedBy), first_run: self.runs.start }
+    }
+
+    /// The tables in which it has a file. `census` comes last.
+    pub(super) fn tables(&self) -> impl Iterator<Item = Table> {
+        Table::ALL.into_iter().filter(|&table| table == Table::Census || self.files.contains_key(table.name()))
+    }
+
+    /// The size of its tables' files.
     pub(crate) fn bytes(&self) -> u64 {
         Table::ALL.iter().filter_map(|table| self.files.get(table.name())).map(|file| file.bytes).sum()
     }
@@ -114,7 +127,7 @@ impl Part {
         serde_json::Deserializer::from_slice(&bytes[seal_digits(bytes)?.end..]).into_iter().next()?.ok()
     }
 
-    fn seal(&self, census: &[CensusRow]) -> parquet::errors::Result<Vec<u8>> {
+    pub(super) fn seal(&self, census: &[CensusRow]) -> parquet::errors::Result<Vec<u8>> {
         let mut writer = TableWriter::in_memory(Table::Census)?;
         census.chunks(4_096).try_for_each(|rows| writer.write(&CensusRow::to_batch(rows)))?;
         writer.add_metadata("cellsweep", format!("{SEAL}{BLANK}{}", serde_json::json!(self)));
@@ -133,12 +146,15 @@ pub(super) struct StagedPart {
 }
 
 impl StagedPart {
-    pub(super) fn new(folder: &Folder, writer: &Writer, first: u64) -> Result<Self> {
-        let part = Part { runs: first..first, plan: folder.manifest.fingerprint(), rows: 0, files: BTreeMap::new() };
+    pub(super) fn new(folder: &Folder, writer: &Writer, id: PartId) -> Result<Self> {
+        let first = id.first_run;
+        let added_by = if let TableSet::AddedBy(segment) = id.set { Some(segment) } else { None };
+        let plan = folder.manifest.segment_of(id).fingerprint;
+        let part = Part { runs: first..first, added_by, plan, rows: 0, files: BTreeMap::new() };
         let mut staged =
             Self { stage: writer.path(WorkKind::Stage(first)), part, writers: Vec::new(), census: Vec::new() };
         disk::create_folder(&staged.stage)?;
-        for table in folder.manifest.tables().filter(|&table| table != Table::Census) {
+        for table in folder.manifest.tables_of(id).filter(|&table| table != Table::Census) {
             let path = staged.stage.join(table.name());
             staged
                 .writers
@@ -147,20 +163,20 @@ impl StagedPart {
         Ok(staged)
     }
 
-    /// The chunk must follow on from what is there.
-    pub(super) fn add(&mut self, chunk: RowBlock) -> Result<()> {
-        for (table, writer) in &mut self.writers {
-            for (_, batch) in chunk.batches.iter().filter(|(other, _)| other == table) {
+    /// Adds rows, which must follow on from those that it has.
+    pub(super) fn add(&mut self, block: RowBlock) -> Result<()> {
+        for (at, (table, writer)) in self.writers.iter_mut().enumerate() {
+            for (_, batch) in block.batches.iter().filter(|(other, _)| other == table) {
                 writer.write(batch).or_cannot("write", &self.stage.join(table.name()))?;
-                self.part.rows += if *table == Table::Runs { batch.num_rows() as u64 } else { 0 };
+                self.part.rows += if at == 0 { batch.num_rows() as u64 } else { 0 };
             }
         }
-        for (name, text) in chunk.scenarios {
+        for (name, text) in block.scenarios {
             disk::write(&self.stage.join(name.staged()), text.as_bytes())?;
             self.part.files.insert(name.to_string(), Checksum::of_bytes(text.as_bytes()));
         }
-        self.part.runs.end = chunk.runs.end;
-        CensusRow::append(&mut self.census, chunk.census);
+        self.part.runs.end = block.runs.end;
+        CensusRow::append(&mut self.census, block.census);
         Ok(())
     }
 

@@ -19,7 +19,7 @@ fn is_of_a_file(record: &Record) -> bool {
     record.get("seed").is_none_or(|seed| seed.is_null())
 }
 
-/// `parts` are those of a survey.
+/// In all of these, `parts` are the whole parts of the original tables.
 impl Folder {
     /// The scenario of a file's row, with the settings of its run.
     pub(crate) fn stored_scenario(&self, parts: &[Part], record: &Record) -> Result<Scenario> {
@@ -37,7 +37,7 @@ impl Folder {
         let mut faults = Vec::new();
         for part in parts.iter().filter(|_| self.manifest.purpose != Purpose::Sweep) {
             for (name, checksum) in part.scenario_files() {
-                self.stop.check()?;
+                self.options.stop.check()?;
                 faults.extend(self.read_scenario(name, Some(checksum)).err());
             }
             if part.scenario_files().next().is_none() {
@@ -65,7 +65,7 @@ impl Folder {
         scenario.rules.event_capacity = parameters.rules.event_capacity;
         if checksum.is_none() {
             // The first release kept no checksums, so its files are held to their rows by running them again.
-            let mut runner = Runner::new(Engine::Auto.into(), self.stop.clone());
+            let mut runner = Runner::new(Engine::Auto.into(), self.options.stop.clone());
             let summary = runner.observe(&scenario, parameters.ticks, ()).ok_or(Error::Stopped)?.tally.into();
             let parameters = Parameters::of_file(&scenario, parameters.ticks);
             let row = RunRow { run_id: run_id as i64, combination: 0, origin, parameters, summary }.to_record();

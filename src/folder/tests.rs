@@ -1,22 +1,26 @@
-//! Writers on another machine, whose locks and processes cannot be seen from here.
+//! Writers on another machine, whose locks and processes cannot be seen from here; and parts with other columns.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use serde_json::Value as Json;
+
 use super::writer::PATIENCE;
-use super::{Manifest, Purpose, RowBlock, Runs, Store, WriteAccess};
+use super::{Folder, Manifest, Purpose, RowBlock, Runs, Store, WriteAccess};
 use crate::error::{Error, Result};
 use crate::measures::Detail;
+use crate::options::RunOptions;
 use crate::output::disk;
 use crate::stop::Stop;
-use crate::tables::Record;
+use crate::tables::{ColumnType, Cursor, Datum, Heading, Record, Table, TableWriter, column_names};
+use crate::{Shard, Sweep};
 
 const FAR_AWAY: &str = "00000000-1-00000000";
 
 fn open(folder: &Path, runs: Runs) -> Result<Store> {
     let manifest = Manifest::new(Purpose::Sweep, 20, Detail::default(), Record::new());
-    Store::open(folder, manifest, runs, 1, &WriteAccess::plain(&Stop::default()))
+    Store::open(folder, manifest, vec![runs], 1, &WriteAccess::default())
 }
 
 fn touch(folder: &Path, silence: Duration) {
@@ -80,6 +84,74 @@ fn a_stop_ends_the_wait_for_a_lock_that_is_never_released() {
     let reader = File::open(folder.path().join(".work/lock")).unwrap();
     reader.lock_shared().unwrap();
     store.add(RowBlock { runs: 0..20, ..RowBlock::default() }).unwrap();
-    store.folder.stop.request();
+    store.folder.options.stop.request();
     assert!(matches!(store.save(), Err(Error::Stopped)));
+}
+
+/// A table's rows, as a reader with a glob sees them.
+pub(crate) fn rows(path: &Path, table: Table) -> Vec<Record> {
+    let folder = path.join(table.name());
+    let mut rows = Vec::new();
+    for name in disk::names(&folder).unwrap() {
+        let mut cursor = Cursor::open(&folder.join(name), table.headings(), None, Stop::default()).unwrap();
+        while cursor.advance().unwrap() {
+            rows.push(cursor.record());
+        }
+    }
+    rows
+}
+
+/// Rewrites the `runs` file of a finished part with other columns, and seals it, as another release would have written it.
+fn with_other_columns(path: &Path, first_run: u64, change: impl Fn(&mut Vec<&'static Heading>)) {
+    let folder = Folder::open(path, &RunOptions::new()).unwrap();
+    let contents = folder.contents(&folder.manifest.all_runs()).unwrap();
+    let mut part = contents.parts.into_iter().find(|part| part.runs.start == first_run).unwrap();
+    let mut headings = Table::Runs.headings();
+    change(&mut headings);
+    let batch = folder.cursor(&part, Table::Runs, headings.clone(), None).unwrap().next_batch().unwrap().unwrap();
+    let mut writer = TableWriter::new(std::io::Cursor::default(), &headings).unwrap();
+    writer.write(&batch).unwrap();
+    let bytes = writer.into_bytes().unwrap();
+    part.files.insert("runs".into(), super::part::Checksum::of_bytes(&bytes));
+    let census = part.seal(&folder.census(std::slice::from_ref(&part)).unwrap()).unwrap();
+    disk::write(&folder.file(part.id(), Table::Runs), &bytes).unwrap();
+    disk::write(&folder.file(part.id(), Table::Census), &census).unwrap();
+}
+
+fn sweep_shard(path: &Path, number: u32) -> Result<()> {
+    Sweep::new(12).ticks([5]).shard(Shard::new(number, 3)?).write(path)
+}
+
+#[test]
+fn a_table_gains_a_column_without_a_new_format() {
+    let [older, fresh] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    Sweep::new(12).ticks([5]).write(&fresh).unwrap();
+    let mut expected = rows(fresh.path(), Table::Runs);
+    expected[..4].iter_mut().for_each(|row| row["swaps"] = Json::Null);
+
+    sweep_shard(older.path(), 1).unwrap();
+    with_other_columns(older.path(), 0, |headings| {
+        headings.retain(|heading| !["swaps", "glow_ttl"].contains(&heading.name))
+    });
+    sweep_shard(older.path(), 2).unwrap();
+    sweep_shard(older.path(), 3).unwrap();
+    let folder = Folder::open(&older, &RunOptions::new()).unwrap();
+    let is_mixed = || folder.has_mixed_columns(&folder.contents(&folder.manifest.all_runs()).unwrap()).unwrap();
+    assert!(is_mixed() && rows(older.path(), Table::Runs) == expected);
+
+    let outcome = Sweep::new(12).ticks([5]).save(&older, &RunOptions::new()).unwrap();
+    assert!(outcome.made == 0 && !is_mixed() && rows(older.path(), Table::Runs) == expected);
+    assert_eq!(column_names(&older.path().join("runs/part-000000000000.parquet")).unwrap().len(), expected[0].len());
+}
+
+#[test]
+fn a_column_of_a_newer_release_is_read_past_and_never_lost() {
+    static NEWER: Heading =
+        Heading { name: "newer", help: "", kind: ColumnType::Whole, in_older_files: Datum::Whole(7) };
+    let folder = tempfile::tempdir().unwrap();
+    sweep_shard(folder.path(), 1).unwrap();
+    with_other_columns(folder.path(), 0, |headings| headings.insert(2, &NEWER));
+    assert_eq!(rows(folder.path(), Table::Runs)[3]["seed"], 4);
+    let refusal = Sweep::new(12).ticks([5]).write(&folder).unwrap_err().to_string();
+    assert!(refusal.contains("has the column \"newer\" of a newer cellsweep"), "{refusal}");
 }

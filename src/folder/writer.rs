@@ -127,16 +127,15 @@ fn has_ended(_: u32) -> Option<bool> {
 pub(super) struct Writer {
     pub id: WriterId,
     pub work: PathBuf,
-    pub notify: fn(&str),
     /// Dropping the sender ends the thread, which holds the file open.
     heartbeat: Option<(mpsc::Sender<()>, JoinHandle<()>)>,
 }
 
 impl Writer {
-    pub(super) fn enter(folder: &Path, notify: fn(&str)) -> Result<Self> {
+    pub(super) fn enter(folder: &Path) -> Result<Self> {
         let id = WriterId { machine: *MACHINE, process: std::process::id(), random: random() };
         own_writers().push(id);
-        let mut writer = Self { id, work: folder.join(super::WORK), notify, heartbeat: None };
+        let mut writer = Self { id, work: folder.join(super::WORK), heartbeat: None };
         let file = writer.create_file().or_cannot("write in", folder)?;
         // Where there are no locks, the other signs of life serve.
         let _ = file.lock();

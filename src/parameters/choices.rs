@@ -3,6 +3,7 @@
 use super::{Parameter, Parameters, Preset, Value, ValueLists};
 use crate::error::{Error, Result};
 use crate::number;
+use crate::options::RunOptions;
 
 /// Values for some of the parameters, perhaps with a preset for the others, and a seed.
 ///
@@ -118,9 +119,9 @@ impl Choices {
         self.seed.unwrap_or(1)
     }
 
-    /// About text that was read but is probably not what was meant, such as the list `65,536`.
-    pub fn warnings(&self) -> &[String] {
-        &self.warnings
+    /// Warns of text that was read but is probably not what was meant, such as the list `65,536`. Operations do that themselves.
+    pub fn warn(&self, options: &RunOptions) {
+        self.warnings.iter().for_each(|warning| options.warn(warning));
     }
 
     /// The values of each parameter that has some, with the preset filling the gaps.

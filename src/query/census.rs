@@ -1,26 +1,26 @@
 //! The census of some of a folder's runs, such as a shard's.
 
 use crate::error::Result;
-use crate::folder::{Folder, Part, Runs};
+use crate::folder::{Folder, Part, Runs, common, joined};
 use crate::score::Flag;
 use crate::tables::{Census, CensusRow, Table};
 
 impl Folder {
-    /// Counts `runs` among the `parts`, which have some of them, and returns which runs that covers. A merged part can
-    /// reach beyond `runs`. It is then counted from its rows, or else, if it lacks rows for some runs, as a whole.
-    pub(crate) fn census_within(&self, parts: &[Part], runs: &Runs) -> Result<(Runs, Vec<CensusRow>)> {
-        let mut covered = runs.clone();
+    /// Counts `ranges` among the `parts`, and returns which runs that covers. A merged part can reach beyond a range. It is
+    /// then counted from its rows, or else, if it lacks rows for some runs, as a whole.
+    pub(crate) fn census_within(&self, parts: &[Part], ranges: &[Runs]) -> Result<(Vec<Runs>, Vec<CensusRow>)> {
+        let mut covered = ranges.to_vec();
         let mut census = Vec::new();
-        for part in parts.iter().filter(|_| !runs.is_empty()) {
-            let is_within = runs.start <= part.runs.start && part.runs.end <= runs.end;
-            if is_within || part.rows < part.runs.end - part.runs.start {
-                covered = covered.start.min(part.runs.start)..covered.end.max(part.runs.end);
-                CensusRow::append(&mut census, self.census(std::slice::from_ref(part))?);
+        for part in parts {
+            let Some(runs) = ranges.iter().find(|runs| !common(runs, &part.runs).is_empty()) else { continue };
+            if common(runs, &part.runs) == part.runs || part.rows < part.runs.end - part.runs.start {
+                covered.push(part.runs.clone());
+                census.extend(self.census(std::slice::from_ref(part))?);
             } else {
                 self.count_rows(part, runs, &mut census)?;
             }
         }
-        Ok((covered, census))
+        Ok((joined(covered), CensusRow::by_combination(census)))
     }
 
     fn count_rows(&self, part: &Part, runs: &Runs, census: &mut Vec<CensusRow>) -> Result<()> {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::scan::Joined;
+use super::scan::JoinedRow;
 use super::{Order, RowLocation};
 use crate::error::{Result, refuse};
 use crate::tables::Datum;
@@ -23,7 +23,7 @@ enum Merit {
 }
 
 /// The first fields of the scan must be those of `orders`.
-fn read_merits(merits: &mut Vec<Merit>, orders: &[Order], row: &Joined<'_>) {
+fn read_merits(merits: &mut Vec<Merit>, orders: &[Order], row: &JoinedRow<'_>) {
     merits.clear();
     merits.extend(orders.iter().enumerate().map(|(field, order)| {
         let number = match row.get(field) {
@@ -56,13 +56,13 @@ impl<'a> Leaders<'a> {
     }
 
     #[inline]
-    pub(crate) fn consider(&mut self, row: &Joined<'_>) {
+    pub(crate) fn consider(&mut self, row: &JoinedRow<'_>) {
         read_merits(&mut self.merits, self.orders, row);
         if self.best.len() < self.count {
-            self.best.push((Reverse(self.merits.clone()), row.place));
+            self.best.push((Reverse(self.merits.clone()), row.location()));
         } else if let Some(mut worst) = self.best.peek_mut().filter(|worst| worst.0.0 < self.merits) {
             std::mem::swap(&mut worst.0.0, &mut self.merits);
-            worst.1 = row.place;
+            worst.1 = row.location();
         }
     }
 
@@ -85,17 +85,17 @@ impl<'a> ParetoFront<'a> {
         Self { orders, most_equals, points: Vec::new(), merits: Vec::new() }
     }
 
-    pub(crate) fn consider(&mut self, row: &Joined<'_>) -> Result<()> {
+    pub(crate) fn consider(&mut self, row: &JoinedRow<'_>) -> Result<()> {
         read_merits(&mut self.merits, self.orders, row);
         let covers = |a: &[Merit], b: &[Merit]| a.iter().zip(b).all(|(a, b)| a >= b);
         if let Some(at) = self.points.iter().position(|(point, _)| covers(point, &self.merits)) {
             let (point, places) = &mut self.points[at];
-            places.extend((*point == self.merits && places.len() < self.most_equals).then_some(row.place));
+            places.extend((*point == self.merits && places.len() < self.most_equals).then_some(row.location()));
             // A point that beats one row tends to beat the next.
             self.points.swap(at, at / 2);
         } else if !self.merits.contains(&Merit::Null) {
             self.points.retain(|(point, _)| !covers(&self.merits, point));
-            self.points.push((self.merits.clone(), vec![row.place]));
+            self.points.push((self.merits.clone(), vec![row.location()]));
         }
         if self.points.len() > MOST_ON_THE_FRONT {
             refuse!(

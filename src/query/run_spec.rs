@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use super::{Field, Filter, Replay, Results};
+use super::{CheckedFolder, Field, Filter, Replay};
 use crate::error::{Result, refuse};
-use crate::folder::{Folder, Purpose};
+use crate::folder::{Folder, Purpose, shown_runs};
 use crate::model::Scenario;
 use crate::parameters::{Parameters, ValueLists};
 use crate::score::Summary;
 use crate::stop::Stop;
-use crate::sweep::Plan;
+use crate::sweep::Numbering;
 use crate::tables::{Origin, Record, RunRow};
 use crate::text::shown_path;
 
@@ -34,26 +34,25 @@ impl RunSpec {
     }
 
     /// A sweep's run need not be done, or kept.
-    pub(crate) fn from_folder(folder: Folder, run_id: u64) -> Result<Self> {
-        let path = &folder.path.clone();
-        if !folder.all_runs().contains(&run_id) {
-            refuse!(
-                "{} has no run {run_id}; its run_id goes from {}",
-                shown_path(path),
-                crate::folder::shown_runs(&folder.all_runs())
-            );
+    pub(crate) fn from_folder(folder: &Folder, run_id: u64) -> Result<Self> {
+        let path = &folder.path;
+        let all_runs = 0..folder.manifest.runs;
+        if !all_runs.contains(&run_id) {
+            refuse!("{} has no run {run_id}; its run_id goes from {}", shown_path(path), shown_runs(&all_runs));
         }
         if folder.manifest.purpose == Purpose::Sweep {
-            let plan = Plan::stored(&folder.manifest)?;
-            if plan.runs() != folder.all_runs() {
-                refuse!("{}: plan.json has been changed; its plan does not give its number of runs", shown_path(path));
-            }
-            return Self::generated(plan.parameters(plan.combination_of(run_id)), plan.seed_of(run_id), &folder.stop);
+            let numbering = Numbering::stored(folder)?;
+            let stretch = numbering.stretch_from(run_id);
+            return Self::generated(
+                numbering.parameters(stretch.combination),
+                stretch.seed_of(run_id),
+                &folder.options.stop,
+            );
         }
-        let results = Results::of(folder)?;
+        let results = CheckedFolder::new(folder)?;
         let mut places = Vec::new();
-        results.scan(&[], &[Filter::one_of(Field::named("run_id")?, vec![run_id.into()])], |row| {
-            places.push(row.place);
+        results.scan(&[], &[Filter::one_of(Field::named("run_id")?, vec![run_id.into()])], &mut |row| {
+            places.push(row.location());
             Ok(())
         })?;
         match results.fetch(&places)?.first() {
@@ -62,18 +61,18 @@ impl RunSpec {
         }
     }
 
-    pub(crate) fn from_row(results: &Results, record: &Record) -> Result<Self> {
+    pub(crate) fn from_row(results: &CheckedFolder<'_>, record: &Record) -> Result<Self> {
         let (origin, parameters) = RunRow::inputs_of(record);
         match origin {
             Origin::Seed(seed) => {
-                parameters.recipe.check().and_then(|()| Self::generated(parameters, seed, &results.folder.stop))
+                parameters.recipe.check().and_then(|()| Self::generated(parameters, seed, &results.folder.options.stop))
             }
             Origin::File(_) => {
-                let replay = Replay::of_row(&results.folder, record);
+                let replay = Replay::of_row(results.folder, record);
                 Ok(Self {
                     origin,
                     parameters,
-                    scenario: results.folder.stored_scenario(&results.parts, record)?,
+                    scenario: results.folder.stored_scenario(&results.contents.parts, record)?,
                     replay,
                 })
             }

@@ -12,11 +12,12 @@ const PARTS: &str = "part-????????????.parquet";
 /// From here on a part's name is longer than that.
 const RUNS_IN_THE_PATTERN: u64 = 1_000_000_000_000;
 
-/// DuckDB's SQL for a folder. The survey must be of all its runs.
+/// DuckDB's SQL for a folder. The contents must be those of all its runs.
 pub(crate) struct Sql<'a> {
     folder: &'a Folder,
     contents: &'a Contents,
     path: String,
+    has_mixed_columns: bool,
 }
 
 impl<'a> Sql<'a> {
@@ -26,7 +27,7 @@ impl<'a> Sql<'a> {
             refuse!("DuckDB cannot open {}, as its name is not UTF-8", shown_path(&folder.path))
         };
         let path = text.trim_end_matches(std::path::is_separator).replace(std::path::MAIN_SEPARATOR, "/");
-        Ok(Self { folder, contents, path })
+        Ok(Self { folder, contents, path, has_mixed_columns: folder.has_mixed_columns(contents)? })
     }
 
     /// A view of each table.
@@ -46,7 +47,8 @@ impl<'a> Sql<'a> {
     }
 
     fn rows(&self, table: Table) -> String {
-        if self.contents.parts.is_empty() {
+        let parts = self.contents.parts_with(table);
+        if parts.is_empty() {
             return no_rows(table);
         }
         // DuckDB splits a pattern at backslashes, and then takes one that matches nothing as a plain path.
@@ -57,10 +59,11 @@ impl<'a> Sql<'a> {
             literal(&format!("{folder}/{PARTS}"))
         } else {
             let file = |first| literal(&format!("{folder}/{}", FileName::Part(table, first).file_name()));
-            format!("[{}]", self.contents.parts.iter().map(|part| file(part.runs.start)).collect::<Vec<_>>().join(", "))
+            format!("[{}]", parts.iter().map(|part| file(part.runs.start)).collect::<Vec<_>>().join(", "))
         };
+        let by_name = if self.has_mixed_columns { ", union_by_name = true" } else { "" };
         // Otherwise a folder named seed=7 would set that column.
-        format!("read_parquet({files}, hive_partitioning = false)")
+        format!("read_parquet({files}, hive_partitioning = false{by_name})")
     }
 
     fn pattern_gives_the_whole_parts(&self) -> bool {

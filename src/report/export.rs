@@ -7,7 +7,7 @@ use crate::engine::{Engine, Runner};
 use crate::error::{Error, Result};
 use crate::model::Scenario;
 use crate::output::{Guard, Target, checksum, with_checksum};
-use crate::query::{Replay, Results, RunSpec};
+use crate::query::{CheckedFolder, Replay, RunSpec};
 use crate::tables::Record;
 use crate::text_file;
 
@@ -15,7 +15,7 @@ const GAME_FILE: &str = "The game file's checksum: ";
 const MOST_SHEET_BYTES: u64 = 1 << 20;
 
 pub(crate) struct Export<'a> {
-    results: &'a Results,
+    results: &'a CheckedFolder<'a>,
     folder: &'a Path,
     guard: Guard,
 }
@@ -49,13 +49,13 @@ impl Pair {
 }
 
 impl<'a> Export<'a> {
-    pub(crate) fn new(results: &'a Results, folder: &'a Path, overwrite: bool) -> Result<Self> {
+    pub(crate) fn new(results: &'a CheckedFolder<'a>, folder: &'a Path, overwrite: bool) -> Result<Self> {
         Ok(Self { results, folder, guard: Guard::new(results.folder.files()?, overwrite) })
     }
 
     /// Whether the run of this rank can be saved. It is replayed only if files are there that may be the same.
     pub(crate) fn check(&self, record: &Record, rank: usize) -> Result<()> {
-        self.results.folder.check_replayable(&self.results.parts, record)?;
+        self.results.folder.check_replayable(&self.results.contents.parts, record)?;
         let pair = self.pair(record, rank);
         if pair.try_each(|target, _| self.guard.check(target, None)).is_ok() {
             return Ok(());
@@ -80,7 +80,7 @@ impl<'a> Export<'a> {
 
     fn contents(&self, record: &Record, pair: &Pair) -> Result<[String; 2]> {
         let spec = RunSpec::from_row(self.results, record)?;
-        let mut runner = Runner::new(Engine::Auto.into(), self.results.folder.stop.clone());
+        let mut runner = Runner::new(Engine::Auto.into(), self.results.folder.options.stop.clone());
         let run = runner.observe(&spec.scenario, spec.parameters.ticks, ()).ok_or(Error::Stopped)?;
         let board = map(&spec.scenario, |cell| run.cells[cell].strain() > 0);
         let score = scorecard(&spec.scenario, &run.tally.into());

@@ -14,4 +14,4 @@ pub(crate) use map::{Labels, map};
 use overview::Overview;
 pub(crate) use page::{folder_page, is_page, scenario_page};
 pub(crate) use scorecard::{facts, scorecard};
-pub(crate) use summary::SweepSummary;
+pub use summary::SweepSummary;

@@ -8,7 +8,7 @@ use crate::command::Command;
 use crate::output::free_name;
 use crate::parameters::Parameters;
 use crate::score::Flag;
-use crate::sweep::Plan;
+use crate::sweep::Numbering;
 use crate::tables::{Census, CensusRow};
 use crate::text::{aligned, counted, grouped, percent};
 
@@ -16,21 +16,21 @@ const BEST_SHOWN: usize = 5;
 const STOCKED: &str = "--preset stocked, where about 2 boards in 3 are stable";
 
 pub(crate) struct Overview<'a> {
-    plan: &'a Plan,
+    numbering: &'a Numbering,
     pub total: Census,
     /// Best first.
     best: Vec<&'a CensusRow>,
 }
 
 impl<'a> Overview<'a> {
-    pub(crate) fn new(plan: &'a Plan, census: &'a [CensusRow]) -> Self {
+    pub(crate) fn new(numbering: &'a Numbering, census: &'a [CensusRow]) -> Self {
         let mut total = Census::default();
         census.iter().for_each(|row| total.add(row.census));
         let merit = |row: &CensusRow| (row.census.stable as f64 / row.census.evaluated as f64, row.census.best_score);
-        let mut best: Vec<_> = census.iter().filter(|_| plan.combinations() > 1).collect();
+        let mut best: Vec<_> = census.iter().filter(|_| numbering.combinations() > 1).collect();
         best.sort_by(|a, b| merit(b).partial_cmp(&merit(a)).unwrap_or(std::cmp::Ordering::Equal));
         best.truncate(BEST_SHOWN);
-        Self { plan, total, best }
+        Self { numbering, total, best }
     }
 
     /// The flag that most runs fail, if no run is stable.
@@ -45,7 +45,7 @@ impl<'a> Overview<'a> {
     pub(crate) fn advice(&self) -> Option<String> {
         let flag = self.culprit()?;
         let failures = grouped(self.total.judged_on(flag) - self.total.passed[flag as usize]);
-        let parameters = self.plan.parameters(self.best.first().map_or(0, |row| row.combination));
+        let parameters = self.numbering.parameters(self.best.first().map_or(0, |row| row.combination));
         Some(format!(
             "Nothing is stable. {} is most to blame: {failures} of the runs fail it.\n{}",
             flag.name(),
@@ -54,8 +54,8 @@ impl<'a> Overview<'a> {
     }
 
     fn swept_values(&self, row: &CensusRow) -> impl Iterator<Item = (&'static str, crate::parameters::Value)> {
-        let positions = self.plan.positions(row.combination);
-        self.plan.choices.swept().zip(positions).map(|((parameter, values), at)| (parameter.name, values[at]))
+        let positions = self.numbering.value_positions(row.combination);
+        self.numbering.plan.lists.swept().zip(positions).map(|((parameter, values), at)| (parameter.name, values[at]))
     }
 
     pub(crate) fn to_text(&self) -> String {
@@ -66,7 +66,7 @@ impl<'a> Overview<'a> {
             counted(total.evaluated, "run"),
             percent(total.stable, total.evaluated)
         );
-        if !self.plan.keep.keeps_all() {
+        if !self.numbering.plan.keep.keeps_all() {
             text += &format!("; {} kept, {} ended early for strain", grouped(total.kept), grouped(total.ended_early));
         }
         text += ".\n\n";

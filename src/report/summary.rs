@@ -1,5 +1,6 @@
 //! What a sweep says at its end: how its runs fared, and how to go on from there.
 
+use std::fmt;
 use std::path::Path;
 
 use serde_json::Value as Json;
@@ -7,50 +8,72 @@ use serde_json::Value as Json;
 use super::{Overview, is_page};
 use crate::command::Command;
 use crate::error::Result;
-use crate::folder::{Folder, Runs, shown_runs};
+use crate::folder::{Folder, Runs, run_count, shown_runs};
 use crate::output::{Guard, Target, free_name};
 use crate::query::Sql;
-use crate::sweep::Plan;
-use crate::tables::CensusRow;
+use crate::sweep::Numbering;
+use crate::text::listed;
 
-pub(crate) struct SweepSummary<'a> {
-    plan: &'a Plan,
-    folder: &'a Folder,
-    /// The runs that `census` counts.
-    covered: Runs,
-    census: Vec<CensusRow>,
-    /// `None` for a shard, which checks no parts but its own, and for a folder that DuckDB cannot open.
-    query: Option<String>,
-    pub stray_warning: Option<String>,
+/// How the runs of a sweep, or of a shard, fared.
+///
+/// It displays as the text that `cellsweep sweep` ends with: the flags, the best combinations, and what to do next.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SweepSummary {
+    /// Runs that have been made.
+    pub evaluated: u64,
+    /// Of those, the ones that have rows.
+    pub kept: u64,
+    /// Of those made, the stable ones.
+    pub stable: u64,
+    text: String,
+    json: Json,
 }
 
-impl<'a> SweepSummary<'a> {
-    pub(crate) fn new(plan: &'a Plan, folder: &'a Folder, runs: &Runs) -> Result<Self> {
-        folder.read_with_contents(runs, |contents| {
+impl SweepSummary {
+    /// Reads the census of `runs`, and warns of strays.
+    pub(crate) fn new(numbering: &Numbering, folder: &Folder, runs: &[Runs]) -> Result<Self> {
+        let is_all = |runs: &[Runs]| run_count(runs) == numbering.manifest.runs;
+        let (covered, census, query, stray_warning) = folder.read_with_contents(runs, |contents| {
             let (covered, census) = folder.census_within(&contents.parts, runs)?;
-            let sql = Sql::new(folder, &contents).ok().filter(|_| *runs == plan.runs());
-            let query = sql.map(|sql| sql.best_runs(&plan.swept_columns()));
-            Ok(Self { plan, folder, covered, census, query, stray_warning: contents.stray_warning() })
-        })
+            // A shard checks no parts but its own, and some folders DuckDB cannot open.
+            let sql = is_all(runs).then(|| Sql::new(folder, &contents).ok()).flatten();
+            let query = sql.map(|sql| sql.best_runs(&numbering.plan.swept_columns()));
+            Ok((covered, census, query, contents.stray_warning()))
+        })?;
+        stray_warning.iter().for_each(|warning| folder.options.warn(warning));
+
+        let overview = Overview::new(numbering, &census);
+        let mut json = overview.to_json();
+        json["out"] = folder.path.to_string_lossy().into();
+        json["first_run_id"] = covered.first().map_or(0, |runs| runs.start).into();
+        json["skipped_combinations"] = numbering.plan.skipped.as_ref().map_or(0, |(count, _)| *count).into();
+
+        let is_part = !is_all(&covered) && !covered.is_empty();
+        let heading =
+            if is_part { format!("Runs {}: ", listed(covered.iter().map(shown_runs), 4)) } else { String::new() };
+        let query = query.map_or_else(String::new, |query| format!("In DuckDB:\n  {query}\n"));
+        let text = format!("{heading}{}\n{query}{}", overview.to_text(), next_steps(folder));
+        let total = overview.total;
+        Ok(Self { evaluated: total.evaluated, kept: total.kept, stable: total.stable, text, json })
     }
 
-    pub(crate) fn to_json(&self) -> Json {
-        let mut json = Overview::new(self.plan, &self.census).to_json();
-        json["out"] = self.folder.path.to_string_lossy().into();
-        json["first_run_id"] = self.covered.start.into();
-        json["skipped_combinations"] = self.plan.skipped.as_ref().map_or(0, |(count, _)| *count).into();
-        json
+    /// The counts, the flags passed and the best combinations, as an object.
+    pub fn to_json(&self) -> Json {
+        self.json.clone()
     }
+}
 
-    pub(crate) fn to_text(&self) -> String {
-        let is_part = self.covered != self.plan.runs() && !self.covered.is_empty();
-        let heading = if is_part { format!("Runs {}: ", shown_runs(&self.covered)) } else { String::new() };
-        let query = self.query.as_ref().map_or_else(String::new, |query| format!("In DuckDB:\n  {query}\n"));
-        let page = free_name(Path::new("report.html"), |path| {
-            Guard::default().check(Target::named(path, &is_page).renewed(), None).is_ok()
-        });
-        let [top, report, views] = ["top", "report", "views"].map(|name| Command::new(name).path(&self.folder.path));
-        let overview = Overview::new(self.plan, &self.census).to_text();
-        format!("{heading}{overview}\n{query}Next:\n  {top}\n  {}\n  {}\n", report.out(&page), views.in_duckdb())
+impl fmt::Display for SweepSummary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
     }
+}
+
+fn next_steps(folder: &Folder) -> String {
+    let page = free_name(Path::new("report.html"), |path| {
+        Guard::default().check(Target::named(path, &is_page).renewed(), None).is_ok()
+    });
+    let [top, report, views] = ["top", "report", "views"].map(|name| Command::new(name).path(&folder.path));
+    format!("Next:\n  {top}\n  {}\n  {}\n", report.out(&page), views.in_duckdb())
 }

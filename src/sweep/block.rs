@@ -1,10 +1,10 @@
-//! One worker's share of a sweep at a time: screen fast, then replay what is kept in detail.
+//! A block of runs on one worker: screen them on a fast engine, then replay in detail those that are kept.
 
 use std::ops::ControlFlow;
 
-use super::Plan;
+use super::Numbering;
 use crate::engine::{Batch, CellEnd, Job, Runner, Wanted};
-use crate::folder::{RowBlock, Runs};
+use crate::folder::{PartId, RowBlock, Runs, TableSet};
 use crate::measures::{Detail, DetailedRun, damage};
 use crate::model::CompactBoard;
 use crate::parameters::Parameters;
@@ -13,116 +13,165 @@ use crate::sources::Generator;
 use crate::stop::Stop;
 use crate::tables::{Census, CensusRow, Origin, Rows, RunRow};
 
-pub(super) struct Block<'a> {
-    plan: &'a Plan,
-    runs: Runs,
-    /// For each combination from the block's first on.
-    parameters: Vec<(Parameters, Job)>,
-    /// For each run, its position in `parameters`.
-    combinations: Vec<u32>,
-    /// `None` for a run that was ended early.
-    summaries: Vec<Option<Summary>>,
-    generator: Generator,
+/// Consecutive runs of one segment, for one worker.
+pub(super) struct Block {
+    pub set: TableSet,
+    pub runs: Runs,
+    /// When added tables are filled in a sweep that keeps only some runs: those that have a row in `runs`.
+    pub kept: Option<Vec<u64>>,
 }
 
-impl<'a> Block<'a> {
-    pub(super) fn new(plan: &'a Plan, stop: Stop) -> Self {
-        Self {
-            plan,
-            runs: 0..0,
-            parameters: Vec::new(),
-            combinations: Vec::new(),
-            summaries: Vec::new(),
-            generator: Generator::new(stop),
+/// A combination, as far as a block has runs of it.
+struct Combination {
+    number: u32,
+    parameters: Parameters,
+    job: Job,
+}
+
+struct PlannedRun {
+    run_id: u64,
+    seed: i64,
+    /// Its position among the block's combinations.
+    combination: usize,
+    /// `None` before the run, and if it was ended early.
+    summary: Option<Summary>,
+}
+
+/// Makes one block after another, and keeps its memory between them.
+pub(super) struct BlockWorker<'a> {
+    numbering: &'a Numbering,
+    generator: Generator,
+    combinations: Vec<Combination>,
+    runs: Vec<PlannedRun>,
+    /// The boards that have a row in `measures`, whose damaged copies are still to be run.
+    measured: Vec<(Job, CompactBoard)>,
+}
+
+impl<'a> BlockWorker<'a> {
+    pub(super) fn new(numbering: &'a Numbering, stop: Stop) -> Self {
+        let generator = Generator::new(stop);
+        Self { numbering, generator, combinations: Vec::new(), runs: Vec::new(), measured: Vec::new() }
+    }
+
+    /// Makes the block's runs, and returns their rows. `None` if the runner is stopped meanwhile.
+    pub(super) fn evaluate(&mut self, runner: &mut Runner, block: Block) -> Option<RowBlock> {
+        self.prepare(&block);
+        let detail = self.numbering.manifest.detail_of(PartId { set: block.set, first_run: block.runs.start });
+        let mut rows = Rows::default();
+        let mut census = Vec::new();
+        match block.set {
+            TableSet::Original => self.make_runs(runner, detail, &mut rows, &mut census)?,
+            TableSet::AddedBy(_) => {
+                for number in 0..self.runs.len() {
+                    self.replay(runner, number, detail, false, &mut rows)?;
+                }
+            }
+        }
+        let resilience = damage::resilience_of_boards(runner, &self.measured);
+        rows.measures.iter_mut().zip(resilience).for_each(|(row, resilience)| row.measures.resilience = resilience);
+        runner.stop().check().ok()?;
+        Some(RowBlock { set: block.set, runs: block.runs, batches: rows.to_batches(), census, scenarios: Vec::new() })
+    }
+
+    fn prepare(&mut self, block: &Block) {
+        self.combinations.clear();
+        self.runs.clear();
+        self.measured.clear();
+        let stretches: Vec<_> = match &block.kept {
+            Some(kept) => kept.iter().flat_map(|&run_id| self.numbering.stretches(run_id..run_id + 1)).collect(),
+            None => self.numbering.stretches(block.runs.clone()).collect(),
+        };
+        for stretch in stretches {
+            let parameters = self.numbering.parameters(stretch.combination);
+            let most_strained = self.numbering.plan.keep.most_strained(parameters.recipe.cells);
+            let job = parameters.job(Wanted { most_strained, ..Wanted::TALLY });
+            let combination = self.combinations.len();
+            let planned = |run_id| PlannedRun { run_id, seed: stretch.seed_of(run_id), combination, summary: None };
+            self.runs.extend(stretch.runs.clone().map(planned));
+            self.combinations.push(Combination { number: stretch.combination, parameters, job });
         }
     }
 
-    /// Makes the runs, and returns their rows. `None` if the runner is stopped meanwhile.
-    pub(super) fn evaluate(&mut self, runner: &mut Runner, runs: Runs) -> Option<RowBlock> {
-        self.prepare(runs.clone());
-        let keep = self.plan.keep;
-        let detail = self.plan.detail;
+    /// Makes each run, counts it, and adds its rows if it is kept.
+    fn make_runs(
+        &mut self,
+        runner: &mut Runner,
+        detail: Detail,
+        rows: &mut Rows,
+        census: &mut Vec<CensusRow>,
+    ) -> Option<()> {
+        let keep = self.numbering.plan.keep;
         let needs_replay = detail != Detail::default() || keep.healthy;
         if !(needs_replay && keep.keeps_all()) {
             runner.run(self);
         }
-
-        let mut rows = Rows::default();
-        let mut census = Vec::new();
-        let mut boards = Vec::new();
-        for (combination, stretch) in self.plan.stretches(runs.clone()) {
-            let mut counts = Census::default();
-            let (parameters, job) = self.parameters[census.len()];
-            for run_id in stretch.clone() {
-                let number = (run_id - runs.start) as usize;
-                let mut summary = self.summaries[number];
-                let mut is_kept = keep.keeps_all() || summary.is_some_and(|summary| keep.admits(&summary));
-                if is_kept && needs_replay {
-                    let mut board = CompactBoard::default();
-                    self.fill(number, &mut board).continue_value()?;
-                    let scenario = board.to_scenario(&job.form, job.rules);
-                    let wanted = Detail { measures: detail.measures || keep.healthy, ..detail };
-                    let detailed = DetailedRun::without_resilience(runner, &scenario, parameters.ticks, wanted, ())?;
-                    summary = Some(detailed.summary);
-                    is_kept = !keep.healthy || detailed.measures.is_some_and(|measures| measures.healthy);
-                    if is_kept {
-                        rows.add_detail(run_id as i64, &scenario, &detailed, detail);
-                        boards.push((Job { wanted: Wanted::TALLY, ..job }, board));
-                    }
-                }
-                counts.count(summary.as_ref(), is_kept);
-                if let Some(summary) = summary.filter(|_| is_kept) {
-                    let origin = Origin::Seed(self.plan.seed_of(run_id));
-                    rows.runs.push(RunRow { run_id: run_id as i64, combination, origin, parameters, summary });
-                }
+        for number in 0..self.runs.len() {
+            let mut is_kept =
+                keep.keeps_all() || self.runs[number].summary.is_some_and(|summary| keep.admits(&summary));
+            if is_kept && needs_replay {
+                is_kept = self.replay(runner, number, detail, keep.healthy, rows)?;
             }
-            census.push(CensusRow {
-                combination,
-                parameters: Some(parameters),
-                first_run_id: stretch.start as i64,
-                census: counts,
-            });
+            let run = &self.runs[number];
+            let Combination { number: combination, parameters, .. } = &self.combinations[run.combination];
+            let run_id = run.run_id as i64;
+            if census.len() == run.combination {
+                let parameters = Some(*parameters);
+                census.push(CensusRow {
+                    combination: *combination,
+                    parameters,
+                    first_run_id: run_id,
+                    census: Census::default(),
+                });
+            }
+            census[run.combination].census.count(run.summary.as_ref(), is_kept);
+            if let Some(summary) = run.summary.filter(|_| is_kept) {
+                let origin = Origin::Seed(run.seed);
+                rows.runs.push(RunRow { run_id, combination: *combination, origin, parameters: *parameters, summary });
+            }
         }
-
-        if detail.measures {
-            let resilience = damage::resilience_of_boards(runner, &boards);
-            rows.measures.iter_mut().zip(resilience).for_each(|(row, resilience)| row.measures.resilience = resilience);
-        }
-        runner.stop().check().ok()?;
-        Some(RowBlock { runs, batches: rows.to_batches(), census, scenarios: Vec::new() })
+        Some(())
     }
 
-    fn prepare(&mut self, runs: Runs) {
-        self.parameters.clear();
-        self.combinations.clear();
-        for (combination, stretch) in self.plan.stretches(runs.clone()) {
-            self.combinations.extend(stretch.map(|_| self.parameters.len() as u32));
-            let parameters = self.plan.parameters(combination);
-            let wanted =
-                Wanted { most_strained: self.plan.keep.most_strained(parameters.recipe.cells), ..Wanted::TALLY };
-            self.parameters.push((parameters, parameters.job(wanted)));
+    /// Runs a board in detail and adds its rows, unless it `must_be_healthy` and is not. Returns whether it added them.
+    fn replay(
+        &mut self,
+        runner: &mut Runner,
+        number: usize,
+        detail: Detail,
+        must_be_healthy: bool,
+        rows: &mut Rows,
+    ) -> Option<bool> {
+        let mut board = CompactBoard::default();
+        self.fill(number, &mut board).continue_value()?;
+        let job = Job { wanted: Wanted::TALLY, ..*self.job(number) };
+        let scenario = board.to_scenario(&job.form, job.rules);
+        let recorded = Detail { measures: detail.measures || must_be_healthy, ..detail };
+        let detailed = DetailedRun::without_resilience(runner, &scenario, job.ticks, recorded, ())?;
+        self.runs[number].summary = Some(detailed.summary);
+        let is_kept = !must_be_healthy || detailed.measures.is_some_and(|measures| measures.healthy);
+        if is_kept {
+            rows.add_detail(self.runs[number].run_id as i64, &scenario, &detailed, detail);
+            self.measured.extend(detail.measures.then_some((job, board)));
         }
-        self.summaries.clear();
-        self.summaries.resize(self.combinations.len(), None);
-        self.runs = runs;
+        Some(is_kept)
     }
 }
 
-impl Batch for Block<'_> {
+impl Batch for BlockWorker<'_> {
     fn len(&self) -> usize {
-        self.combinations.len()
+        self.runs.len()
     }
 
     fn job(&self, number: usize) -> &Job {
-        &self.parameters[self.combinations[number] as usize].1
+        &self.combinations[self.runs[number].combination].job
     }
 
     fn fill(&mut self, number: usize, board: &mut CompactBoard) -> ControlFlow<()> {
-        let (parameters, _) = &self.parameters[self.combinations[number] as usize];
-        self.generator.fill(board, &parameters.recipe, self.plan.seed_of(self.runs.start + number as u64))
+        let run = &self.runs[number];
+        self.generator.fill(board, &self.combinations[run.combination].parameters.recipe, run.seed)
     }
 
     fn finish(&mut self, number: usize, tally: Tally, _: &[CellEnd]) {
-        self.summaries[number] = Some(tally.into());
+        self.runs[number].summary = Some(tally.into());
     }
 }

@@ -1,33 +1,49 @@
-//! `--keep`: which runs get rows.
+//! Which runs of a sweep get rows.
 
 use crate::error::Result;
 use crate::lookup::lookup;
 use crate::score::{Flag, Summary, strain_allowance};
 
-/// The flags that a run must all have.
+/// Which runs of a sweep get rows: those that have all of some flags. `census` counts the others too.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Keep {
+#[non_exhaustive]
+pub struct Keep {
     flags: [bool; 5],
     /// Only a replay in detail can tell.
-    pub healthy: bool,
+    pub(super) healthy: bool,
+}
+
+/// The runs that have this flag.
+impl From<Flag> for Keep {
+    fn from(flag: Flag) -> Self {
+        Self { flags: Flag::ALL.map(|other| other == flag), healthy: false }
+    }
 }
 
 impl Keep {
+    /// Every run.
+    pub const ALL: Self = Self { flags: [false; 5], healthy: false };
+    /// The runs that have all five flags.
+    pub const STABLE: Self = Self { flags: [true; 5], healthy: false };
+    /// The stable runs in which more than half of the cells react, and trade in one group.
+    pub const HEALTHY: Self = Self { healthy: true, ..Self::STABLE };
+
+    /// The runs that both keep.
+    #[must_use]
+    pub fn and(self, other: impl Into<Self>) -> Self {
+        let other = other.into();
+        Self {
+            flags: std::array::from_fn(|at| self.flags[at] || other.flags[at]),
+            healthy: self.healthy || other.healthy,
+        }
+    }
+
     /// From names with commas between them.
     pub(super) fn named(list: &str) -> Result<Self> {
-        let single =
-            Flag::ALL.map(|flag| (flag.name(), Self { flags: Flag::ALL.map(|other| other == flag), healthy: false }));
-        let stable = Self { flags: [true; 5], healthy: false };
-        let options = [("stable", stable), ("healthy", Self { healthy: true, ..stable }), ("all", Self::default())];
-        let mut keep = Self::default();
-        for name in list.split(',').filter(|name| !name.trim().is_empty()) {
-            let more = lookup("flag", name, options.into_iter().chain(single))?;
-            keep = Self {
-                flags: std::array::from_fn(|at| keep.flags[at] || more.flags[at]),
-                healthy: keep.healthy || more.healthy,
-            };
-        }
-        Ok(keep)
+        let options = [("stable", Self::STABLE), ("healthy", Self::HEALTHY), ("all", Self::ALL)];
+        let options = options.into_iter().chain(Flag::ALL.map(|flag| (flag.name(), flag.into())));
+        let mut names = list.split(',').filter(|name| !name.trim().is_empty());
+        names.try_fold(Self::ALL, |keep, name| Ok(keep.and(lookup("flag", name, options.clone())?)))
     }
 
     fn flags(self) -> impl Iterator<Item = Flag> {

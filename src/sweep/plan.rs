@@ -1,38 +1,35 @@
-//! A checked sweep, and how its runs are numbered: `run_id` = combination × `count` + (seed − first seed).
-
-use std::str::FromStr;
+//! A checked sweep: which runs it has, and what is stored of them.
 
 use serde_json::{Value as Json, json};
 
 use super::Request;
 use super::keep::Keep;
 use crate::error::{Error, Remedy, Result, refuse};
-use crate::folder::{Manifest, Purpose, Runs};
 use crate::measures::Detail;
-use crate::number;
 use crate::parameters::{Parameters, ValueLists};
 use crate::tables::{Record, Table};
-use crate::text::{counted, quoted};
+use crate::text::counted;
 
 /// Far beyond any real sweep, and small enough for every `run_id` to be exact as a double.
 const MOST_RUNS: u64 = 1 << 53;
 
+/// Every combination of some lists of values, each with the same seeds.
 #[derive(Debug)]
 pub(crate) struct Plan {
-    pub choices: ValueLists,
+    pub lists: ValueLists,
     pub count: u64,
     pub seed: i64,
     pub keep: Keep,
     pub detail: Detail,
-    /// How many combinations of `choices` make no board, and why the first does not.
+    /// How many combinations of `lists` make no board, and why the first does not.
     pub skipped: Option<(usize, Error)>,
-    /// For each combination, its number among those of `choices`.
+    /// For each combination, its number among those of `lists`.
     valid: Vec<u32>,
 }
 
 impl Plan {
     pub(crate) fn new(request: Request) -> Result<Self> {
-        let choices = request.choices.lists()?.resolved();
+        let lists = request.choices.lists()?.resolved();
         let seed = request.choices.first_seed();
         let detail = request.detail.unwrap_or_default();
         let count = match request.count {
@@ -44,7 +41,7 @@ impl Plan {
             refuse!("count {count} from seed {seed} overflows the 64 bits of a seed")
         };
         let mut plan = Self {
-            choices,
+            lists,
             count,
             seed,
             keep: request.keep.unwrap_or_default(),
@@ -53,9 +50,9 @@ impl Plan {
             valid: Vec::new(),
         };
 
-        let all = plan.choices.combinations()?;
+        let all = plan.lists.combinations()?;
         for number in 0..all {
-            let parameters = plan.choices.combination(number);
+            let parameters = plan.lists.combination(number);
             [seed, last_seed].into_iter().try_for_each(|seed| parameters.recipe.check_seed(seed))?;
             detail.check_ticks(parameters.ticks)?;
             match parameters.recipe.check() {
@@ -81,13 +78,13 @@ impl Plan {
         Ok(plan)
     }
 
-    /// The plan of a sweep's folder.
-    pub(crate) fn stored(manifest: &Manifest) -> Result<Self> {
-        Request::from_record(&manifest.plan).and_then(Self::new).map_err(|error| error.within("plan.json"))
+    /// The plan that [`Self::to_record`] gave. A parameter that it lacks, as it is older than that, has its default.
+    pub(super) fn from_record(record: &Record) -> Result<Self> {
+        Request::from_record(record).and_then(Self::new)
     }
 
-    /// With every default spelled out, so that it keeps its meaning and equal plans look equal.
-    pub(super) fn manifest(&self) -> Manifest {
+    /// Its keys, with every default spelled out, so that it keeps its meaning and equal plans look equal.
+    pub(super) fn to_record(&self) -> Record {
         let tables: Vec<_> = self
             .detail
             .tables()
@@ -101,99 +98,42 @@ impl Plan {
             ("tables".to_owned(), json!(tables)),
             ("skip_invalid".to_owned(), json!(self.skipped.is_some())),
         ]);
-        plan.extend(self.choices.given().map(|(parameter, values)| {
+        plan.extend(self.lists.given().map(|(parameter, values)| {
             (
                 parameter.name.to_owned(),
                 if let [value] = *values { Json::from(value) } else { values.iter().copied().collect() },
             )
         }));
-        Manifest::new(Purpose::Sweep, self.runs().end, self.detail, plan)
+        plan
     }
 
     pub(crate) fn combinations(&self) -> u32 {
         self.valid.len() as u32
     }
 
-    pub(crate) fn runs(&self) -> Runs {
-        0..self.count * u64::from(self.combinations())
+    pub(super) fn run_count(&self) -> u64 {
+        self.count * u64::from(self.combinations())
     }
 
-    pub(crate) fn parameters(&self, combination: u32) -> Parameters {
-        self.choices.combination(self.valid[combination as usize] as usize)
+    pub(super) fn last_seed(&self) -> i64 {
+        self.seed + (self.count - 1) as i64
+    }
+
+    /// Here a combination goes by its position in this plan, which in an extended folder is not its number.
+    pub(super) fn parameters(&self, combination: u32) -> Parameters {
+        self.lists.combination(self.valid[combination as usize] as usize)
     }
 
     /// The columns of `runs` that tell the combinations apart.
     pub(crate) fn swept_columns(&self) -> Vec<&'static str> {
-        let mut columns: Vec<_> = self.choices.swept().flat_map(|(parameter, _)| parameter.columns()).collect();
+        let mut columns: Vec<_> = self.lists.swept().flat_map(|(parameter, _)| parameter.columns()).collect();
         let mut seen = std::collections::BTreeSet::new();
         columns.retain(|&column| seen.insert(column));
         columns
     }
 
     /// For each swept parameter, the position of its value in a combination.
-    pub(crate) fn positions(&self, combination: u32) -> Vec<usize> {
-        self.choices.positions(self.valid[combination as usize] as usize)
-    }
-
-    pub(crate) fn combination_of(&self, run_id: u64) -> u32 {
-        (run_id / self.count) as u32
-    }
-
-    pub(crate) fn seed_of(&self, run_id: u64) -> i64 {
-        self.seed + (run_id % self.count) as i64
-    }
-
-    /// Splits `runs` where the combination changes.
-    pub(crate) fn stretches(&self, runs: Runs) -> impl Iterator<Item = (u32, Runs)> {
-        let combinations = (runs.start / self.count..runs.end.div_ceil(self.count)).filter({
-            let runs = runs.clone();
-            move |_| !runs.is_empty()
-        });
-        combinations.map(move |at| (at as u32, runs.start.max(at * self.count)..runs.end.min((at + 1) * self.count)))
-    }
-
-    /// A shard's runs. Shards are consecutive, and about equal in cells × ticks.
-    pub(crate) fn runs_of(&self, shard: Shard) -> Runs {
-        let weight = |combination| {
-            let parameters = self.parameters(combination);
-            u128::from(parameters.recipe.cells) * (u128::from(parameters.ticks) + 1)
-        };
-        let weights: Vec<_> = (0..self.combinations()).map(weight).collect();
-        let total = weights.iter().sum::<u128>() * u128::from(self.count);
-        let boundary = |shards_before: u32| {
-            let before = u128::from(shards_before);
-            let all = u128::from(shard.of);
-            let mut left = total / all * before + total % all * before / all;
-            let mut run_id = 0;
-            for weight in &weights {
-                let runs = (left / weight).min(self.count.into());
-                left -= runs * weight;
-                run_id += runs as u64;
-                if runs < self.count.into() {
-                    break;
-                }
-            }
-            run_id
-        };
-        boundary(shard.number - 1)..boundary(shard.number)
-    }
-}
-
-/// `number` counts from 1.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Shard {
-    pub number: u32,
-    pub of: u32,
-}
-
-impl FromStr for Shard {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let read = |text| number::whole(text, 1..=u32::MAX);
-        match text.split_once('/').map(|(number, of)| (read(number), read(of))) {
-            Some((Ok(number), Ok(of))) if number <= of => Ok(Self { number, of }),
-            _ => refuse!("expected I/N with I from 1 to N, as in 2/8, found {}", quoted(text)),
-        }
+    pub(super) fn positions(&self, combination: u32) -> Vec<usize> {
+        self.lists.positions(self.valid[combination as usize] as usize)
     }
 }

@@ -13,7 +13,7 @@ impl Plan {
 
     fn repeated_cells(&self) -> Option<String> {
         let (axis, (_, values)) =
-            self.choices.swept().enumerate().find(|(_, (parameter, _))| parameter.name == "cells")?;
+            self.lists.swept().enumerate().find(|(_, (parameter, _))| parameter.name == "cells")?;
         values.iter().find(|value| matches!(value, Value::Share(_)))?;
         let mut first_value = HashMap::default();
         (0..self.combinations()).find_map(|combination| {
@@ -32,8 +32,8 @@ impl Plan {
 
     fn repeated_seeds(&self) -> Option<String> {
         let dotnet = Value::RandomSource(RandomSource::Dotnet);
-        let uses_dotnet = self.choices.given().any(|(_, values)| values.contains(&dotnet));
-        let pairs = self.seed.saturating_neg().min(self.seed_of(self.count - 1));
+        let uses_dotnet = self.lists.given().any(|(_, values)| values.contains(&dotnet));
+        let pairs = self.seed.saturating_neg().min(self.last_seed());
         (uses_dotnet && pairs > 0).then(|| {
             let pairs = counted(pairs, "such pair");
             format!("seed: with rng dotnet, seeds -n and n give the same board, and this sweep has {pairs}")

@@ -1,66 +1,127 @@
-//! One process's work on a sweep's folder.
+//! One process's work on a sweep: into a folder, or into memory.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::schedule::Delivery;
-use super::{Plan, RunOptions};
+use arrow_array::RecordBatch;
+
+use super::Numbering;
+use super::schedule::{Delivery, run_blocks};
+use super::splitter::BlockSplitter;
 use crate::error::Result;
-use crate::folder::{Runs, Start, Store, WriteAccess};
+use crate::folder::{Runs, Start, Store, TableReader, TableSet, WriteAccess, joined, run_count};
+use crate::options::{Progress, RunOptions};
+use crate::tables::{CensusRow, Table};
 
-/// With a block or two in hand, a kill then costs well under 30 seconds.
-pub(crate) const CHECKPOINT: Duration = Duration::from_secs(15);
+/// Makes `runs` without touching the disk, and hands over their rows in order.
+pub(crate) fn stream(
+    numbering: &Numbering,
+    runs: Vec<Runs>,
+    options: &RunOptions,
+    each: &mut dyn FnMut(Table, RecordBatch) -> Result<()>,
+) -> Result<()> {
+    let total = run_count(&runs);
+    let mut done = 0;
+    let splitter = BlockSplitter::new(numbering, options, TableSet::Original, runs, None);
+    run_blocks(numbering, splitter, options, &mut |delivery| {
+        // After a stop, blocks may be left out, and the caller is to see no gap.
+        options.stop.check()?;
+        if let Delivery::Rows(block) = delivery {
+            let census = (Table::Census, CensusRow::to_batch(&block.census));
+            block.batches.into_iter().chain([census]).try_for_each(|(table, batch)| each(table, batch))?;
+            done += block.runs.end - block.runs.start;
+        }
+        options.report(Progress::Runs { done, done_before: 0, total });
+        Ok(())
+    })
+}
 
+/// How many runs are still to be made, and for how many an added table is still to be filled.
+pub(crate) struct LeftToDo {
+    pub to_make: u64,
+    pub to_fill: u64,
+}
+
+/// A sweep that has claimed its runs in a folder.
 pub(crate) struct Session<'a> {
-    plan: &'a Plan,
-    options: &'a RunOptions,
-    runs: Runs,
+    pub(super) numbering: &'a Numbering,
     pub store: Store,
 }
 
 impl<'a> Session<'a> {
-    /// `None`, with nothing touched, if the folder already holds all of `runs` in good order.
+    /// `None`, with nothing touched, if the folder already has this plan and holds all of `runs` in good order.
     pub(crate) fn open(
-        plan: &'a Plan,
+        numbering: &'a Numbering,
         path: &Path,
-        runs: Runs,
+        runs: Vec<Runs>,
         access: &WriteAccess,
-        options: &'a RunOptions,
     ) -> Result<Option<Self>> {
-        let manifest = plan.manifest();
-        if let Start::Resume(folder) = Store::admit(path, &manifest, access)? {
-            let contents = folder.contents(&runs)?;
-            if contents.missing(&runs) == 0 && contents.faults.is_empty() && !contents.needs_recovery {
+        if let Start::Resume(folder) = Store::admit(path, &numbering.manifest, access)?
+            && folder.manifest.segments.len() == numbering.manifest.segments.len()
+        {
+            let is_finished = folder.read_with_contents(&runs, |contents| {
+                let is_whole = contents.missing(&runs) == 0 && contents.faults.is_empty() && !contents.needs_recovery;
+                Ok(is_whole && !folder.has_mixed_columns(&contents)?)
+            })?;
+            if is_finished {
                 return Ok(None);
             }
         }
-        let store = Store::open(path, manifest, runs.clone(), options.threads, access)?;
-        Ok(Some(Self { plan, options, runs, store }))
+        let store = Store::open(path, numbering.manifest.clone(), runs, access.options.thread_count(), access)?;
+        Ok(Some(Self { numbering, store }))
     }
 
-    pub(crate) fn missing(&self) -> u64 {
-        self.store.contents.missing(&self.runs)
+    /// Each set of tables, with the claimed runs that it still lacks.
+    pub(super) fn gaps(&self) -> Vec<(TableSet, Vec<Runs>)> {
+        self.store.contents.gaps(&self.store.runs)
     }
 
-    /// Does the missing runs, or those that it gets to before a stop. `progress` is told how many so far.
-    pub(crate) fn run(&mut self, checkpoint: Duration, mut progress: impl FnMut(u64)) -> Result<()> {
-        let mut done = 0;
+    pub(crate) fn left_to_do(&self) -> LeftToDo {
+        let (original, added): (Vec<_>, Vec<_>) =
+            self.gaps().into_iter().partition(|(set, _)| *set == TableSet::Original);
+        let count = |sets: Vec<(TableSet, Vec<Runs>)>| {
+            run_count(&joined(sets.into_iter().flat_map(|(_, gaps)| gaps).collect()))
+        };
+        LeftToDo { to_make: count(original), to_fill: count(added) }
+    }
+
+    /// Does what is missing, or as much as it gets to before a stop, and saves at every `checkpoint`.
+    ///
+    /// Runs are made first and added tables filled after, as it takes `runs` to tell which runs are kept.
+    pub(crate) fn run(&mut self, checkpoint: Duration) -> Result<()> {
+        let Self { numbering, store } = self;
+        store.add_missing_columns()?;
+        let options = store.folder.options.clone();
+        let count = |sets: &[(TableSet, Vec<Runs>)]| sets.iter().map(|(_, runs)| run_count(runs)).sum::<u64>();
+        let gaps = store.contents.gaps(&store.runs);
+        let total = count(&store.contents.sets_within(&store.runs));
+        let done_before = total - count(&gaps);
+        let mut done = done_before;
         let mut last_saved = Instant::now();
-        self.options.run(self.plan, self.store.contents.gaps(&self.runs), |delivery| {
-            match delivery {
-                Delivery::RowBlock(chunk) => {
-                    done += chunk.runs.end - chunk.runs.start;
-                    self.store.add(chunk)?;
+
+        for (set, gaps) in gaps {
+            options.stop.check()?;
+            let is_selective = set != TableSet::Original && !numbering.plan.keep.keeps_all();
+            let read_runs = || TableReader::new(&store.folder, store.contents.parts.clone(), Table::Runs, &[]);
+            let splitter =
+                BlockSplitter::new(numbering, &options, set, gaps, is_selective.then(read_runs).transpose()?);
+            run_blocks(numbering, splitter, &options, &mut |delivery| {
+                match delivery {
+                    Delivery::Rows(block) => {
+                        done += block.runs.end - block.runs.start;
+                        store.add(block)?;
+                    }
+                    Delivery::NothingYet => {}
+                    Delivery::End => return store.finish(set),
                 }
-                Delivery::NothingYet => {}
-                Delivery::End => return self.store.finish(),
-            }
-            if last_saved.elapsed() >= checkpoint {
-                self.store.checkpoint()?;
-                last_saved = Instant::now();
-            }
-            progress(done);
-            Ok(())
-        })
+                if last_saved.elapsed() >= checkpoint {
+                    store.checkpoint(set)?;
+                    last_saved = Instant::now();
+                }
+                options.report(Progress::Runs { done, done_before, total });
+                Ok(())
+            })?;
+        }
+        Ok(())
     }
 }

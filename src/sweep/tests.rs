@@ -3,49 +3,40 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 
-use super::{Plan, Request, RunOptions, Session, Shard};
+use super::{Numbering, Plan, Request, Session, Shard};
 use crate::engine::Engine;
 use crate::engine::tests::strategies::config;
 use crate::error::Result;
+use crate::folder::tests::rows;
 use crate::folder::{Folder, Runs, WriteAccess};
 use crate::model::Scenario;
-use crate::output::{Guard, disk, faults};
-use crate::stop::Stop;
-use crate::tables::{Cursor, Record, RunRow, Table};
+use crate::options::RunOptions;
+use crate::output::{Guard, faults};
+use crate::tables::{Record, RunRow, Table};
 use crate::text_file::Encoding;
 
 const SMALL: &str = "preset = 'stocked'\nsize = [3, 4]\nticks = 30\nmax_swap = [2, 8]\nstart_stock = [2, 10]\n";
 
-fn plan(toml: &str) -> Result<Plan> {
-    Plan::new(Request::parse(toml)?)
+fn plan(toml: &str) -> Result<Numbering> {
+    Plan::new(Request::parse(toml)?).map(Numbering::new)
 }
 
-fn sweep(plan: &Plan, path: &Path, runs: Runs, engine: Engine, threads: usize) -> Result<()> {
-    let options = RunOptions { method: engine.into(), threads, stop: Stop::default() };
-    let session = Session::open(plan, path, runs, &WriteAccess::plain(&options.stop), &options)?;
-    session.map_or(Ok(()), |mut session| session.run(Duration::ZERO, |_| {}))
+fn all_runs(plan: &Numbering) -> Runs {
+    0..plan.manifest.runs
 }
 
-/// As a reader with a glob sees them.
-fn rows(path: &Path, table: Table) -> Vec<Record> {
-    let folder = path.join(table.name());
-    let mut rows = Vec::new();
-    for name in disk::names(&folder).unwrap() {
-        let mut cursor = Cursor::open(&folder.join(name), table.headings(), None, Stop::default()).unwrap();
-        while cursor.advance().unwrap() {
-            rows.push(cursor.record());
-        }
-    }
-    rows
+fn sweep(plan: &Numbering, path: &Path, runs: Runs, engine: Engine, threads: usize) -> Result<()> {
+    let access = WriteAccess { options: RunOptions::new().engine(engine).threads(threads), ..WriteAccess::default() };
+    Session::open(plan, path, vec![runs], &access)?.map_or(Ok(()), |mut session| session.run(Duration::ZERO))
 }
 
 fn all_rows(path: &Path) -> [Vec<Record>; 4] {
     [Table::Runs, Table::Measures, Table::Cells, Table::Ticks].map(|table| rows(path, table))
 }
 
-fn swept(plan: &Plan, engine: Engine, threads: usize) -> tempfile::TempDir {
+fn swept(plan: &Numbering, engine: Engine, threads: usize) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
-    sweep(plan, folder.path(), plan.runs(), engine, threads).unwrap();
+    sweep(plan, folder.path(), all_runs(plan), engine, threads).unwrap();
     folder
 }
 
@@ -88,10 +79,7 @@ fn a_plan_saved_on_windows_is_the_same_plan() {
             encoding.encode(&toml.replace('\n', "\r\n").replace("= 200", "= 200.0").replace("count", "Count")),
         )
         .unwrap();
-        assert_eq!(
-            Plan::new(Request::read(&path).unwrap()).unwrap().manifest().plan,
-            plan(toml).unwrap().manifest().plan
-        );
+        assert_eq!(Plan::new(Request::read(&path).unwrap()).unwrap().to_record(), plan(toml).unwrap().manifest.plan);
     }
 }
 
@@ -99,8 +87,8 @@ fn a_plan_saved_on_windows_is_the_same_plan() {
 fn a_stored_plan_numbers_its_runs_as_before() {
     let original = plan("count = 3\nsize = '4..12:4'\nheight = 9\ncells = ['50%', 40]\nneed_overflow = [true, false]\nskip_invalid = true").unwrap();
     // Of the 12 combinations, the two with 40 cells on 4 × 9 tiles and 20 rocks do not fit.
-    let stored = Plan::stored(&original.manifest()).unwrap();
-    assert_eq!((stored.combinations(), original.skipped.as_ref().map(|(count, _)| *count)), (10, Some(2)));
+    let stored = Plan::from_record(&original.manifest.plan).unwrap();
+    assert_eq!((stored.combinations(), original.plan.skipped.as_ref().map(|(count, _)| *count)), (10, Some(2)));
     assert!((0..10).all(|combination| stored.parameters(combination) == original.parameters(combination)));
 }
 
@@ -147,8 +135,8 @@ proptest! {
     #[test]
     fn shards_are_disjoint_and_leave_nothing_out(count in 1..50u64, of in 1..40u32) {
         let plan = plan(&format!("{SMALL}count = {count}"))?;
-        let runs: Vec<_> = (1..=of).flat_map(|number| plan.runs_of(Shard { number, of })).collect();
-        prop_assert_eq!(runs, plan.runs().collect::<Vec<_>>());
+        let runs: Vec<_> = (1..=of).flat_map(|number| plan.runs_of(Shard::new(number, of).ok())).flatten().collect();
+        prop_assert_eq!(runs, all_runs(&plan).collect::<Vec<_>>());
     }
 }
 
@@ -160,7 +148,7 @@ fn a_failure_at_any_step_leaves_a_readable_folder_that_resumes() {
     for allowed in 0.. {
         let folder = tempfile::tempdir().unwrap();
         faults::allow(folder.path(), Some(allowed));
-        let outcome = sweep(&plan, folder.path(), plan.runs(), Engine::Auto, 2);
+        let outcome = sweep(&plan, folder.path(), all_runs(&plan), Engine::Auto, 2);
         faults::allow(folder.path(), None);
         for (found, expected) in all_rows(folder.path()).iter().zip(&expected) {
             assert!(
@@ -170,7 +158,7 @@ fn a_failure_at_any_step_leaves_a_readable_folder_that_resumes() {
             assert!(found.iter().all(|row| expected.contains(row)));
         }
 
-        sweep(&plan, folder.path(), plan.runs(), Engine::Auto, 1).unwrap();
+        sweep(&plan, folder.path(), all_runs(&plan), Engine::Auto, 1).unwrap();
         assert!(all_rows(folder.path()) == expected, "after {allowed} changes");
         assert_eq!(
             rows(folder.path(), Table::Census).iter().map(|row| row["evaluated"].as_u64().unwrap()).sum::<u64>(),
@@ -203,10 +191,11 @@ fn a_damaged_or_missing_file_is_redone() {
         let path = folder.path().join(table).join("part-000000000000.parquet");
         damage(&path, std::fs::read(&path).unwrap());
         assert_eq!(
-            Folder::open(folder.path(), &Stop::default()).unwrap().contents(&plan.runs()).unwrap().faults[0].file,
+            Folder::open(folder.path(), &RunOptions::new()).unwrap().contents(&plan.runs_of(None)).unwrap().faults[0]
+                .file,
             path
         );
-        sweep(&plan, folder.path(), plan.runs(), Engine::Auto, 1).unwrap();
+        sweep(&plan, folder.path(), all_runs(&plan), Engine::Auto, 1).unwrap();
         assert!(all_rows(folder.path()) == expected, "{table}");
     }
 }
@@ -221,7 +210,7 @@ fn folders_of_different_shardings_copied_together_lose_their_repeats() {
     for file in ["runs/part-000000000012.parquet", "census/part-000000000012.parquet"] {
         std::fs::copy(second.path().join(file), first.path().join(file)).unwrap();
     }
-    sweep(&plan, first.path(), plan.runs(), Engine::Auto, 1).unwrap();
+    sweep(&plan, first.path(), all_runs(&plan), Engine::Auto, 1).unwrap();
     assert!(all_rows(first.path()) == all_rows(swept(&plan, Engine::Auto, 1).path()));
 }
 
@@ -229,17 +218,15 @@ fn folders_of_different_shardings_copied_together_lose_their_repeats() {
 fn claimed_runs_are_refused_to_others_and_the_rest_are_not() {
     let plan = plan(&format!("{SMALL}count = 4")).unwrap();
     let folder = tempfile::tempdir().unwrap();
-    let options = RunOptions { method: Engine::Auto.into(), threads: 1, stop: Stop::default() };
-    let _holder = Session::open(&plan, folder.path(), 8..16, &WriteAccess::plain(&options.stop), &options).unwrap();
-    let refusal = sweep(&plan, folder.path(), plan.runs(), Engine::Auto, 1).unwrap_err();
+    let _holder = Session::open(&plan, folder.path(), vec![8..16; 1], &WriteAccess::default()).unwrap();
+    let refusal = sweep(&plan, folder.path(), all_runs(&plan), Engine::Auto, 1).unwrap_err();
     assert!(refusal.to_string().contains("another process is working on runs 8 to 15"));
     assert!(
         Session::open(
             &plan,
             folder.path(),
-            0..8,
-            &WriteAccess { guard: Guard::new([""; 0], true), ..WriteAccess::plain(&options.stop) },
-            &options
+            vec![0..8; 1],
+            &WriteAccess { guard: Guard::new([""; 0], true), ..WriteAccess::default() }
         )
         .is_err()
     );

@@ -11,7 +11,7 @@ use crate::score::{Flag, Summary};
 const COUNTS: [(&str, &str); 12] = [
     ("evaluated", "Runs made"),
     ("kept", "Runs with a row in `runs`"),
-    ("ended_early", "Runs that `--keep` ended for failing `low_strain`; the columns below leave them out"),
+    ("ended_early", "Runs that `keep` ended for failing `low_strain`; the columns below leave them out"),
     ("stable_runs", "Runs that were stable"),
     ("passed_has_swaps", "Runs with that flag"),
     ("passed_has_reactions", "Runs with that flag"),
@@ -105,6 +105,14 @@ impl CensusRow {
                 None => rows.push(row),
             }
         }
+    }
+
+    /// One row for each combination, in the order of their numbers. In an extended folder, its runs need not be consecutive.
+    pub(crate) fn by_combination(mut rows: Vec<Self>) -> Vec<Self> {
+        rows.sort_by_key(|row| row.combination);
+        let mut summed = Vec::new();
+        Self::append(&mut summed, rows);
+        summed
     }
 
     pub(crate) fn to_batch(rows: &[Self]) -> RecordBatch {

@@ -15,7 +15,7 @@ use arrow_schema::SchemaRef;
 pub(crate) use census::{Census, CensusRow};
 pub(crate) use column::{ColumnType, Datum, Heading, Record};
 pub(crate) use detail::MeasuresRow;
-pub(crate) use read::Cursor;
+pub(crate) use read::{Cursor, column_names};
 pub(crate) use runs::{Origin, RunRow};
 pub(crate) use write::{ROW_GROUP, TableWriter};
 
@@ -96,18 +96,32 @@ impl Table {
         names.iter().filter_map(|&name| headings.iter().copied().find(|heading| heading.name == name)).collect()
     }
 
+    /// Reads the names of tables, with commas between them.
+    ///
+    /// # Errors
+    /// If one is not the name of a table.
+    pub fn parse_list(names: &str) -> Result<Vec<Self>> {
+        names.split(',').filter(|name| !name.trim().is_empty()).map(Self::named).collect()
+    }
+
     pub(crate) fn named(name: &str) -> Result<Self> {
         lookup("table", name, Self::ALL.map(|table| (table.name(), table)))
+    }
+}
+
+/// Just what these tables take.
+impl FromIterator<Table> for Detail {
+    fn from_iter<I: IntoIterator<Item = Table>>(tables: I) -> Self {
+        let tables: Vec<_> = tables.into_iter().collect();
+        let has = |table| tables.contains(&table);
+        Self { measures: has(Table::Measures), cells: has(Table::Cells), ticks: has(Table::Ticks) }
     }
 }
 
 impl Detail {
     /// From a list of table names with commas between them.
     pub(crate) fn named(list: &str) -> Result<Self> {
-        let tables =
-            list.split(',').filter(|name| !name.trim().is_empty()).map(Table::named).collect::<Result<Vec<_>>>()?;
-        let has = |table| tables.contains(&table);
-        Ok(Self { measures: has(Table::Measures), cells: has(Table::Cells), ticks: has(Table::Ticks) })
+        Table::parse_list(list).map(Self::from_iter)
     }
 
     /// All that are written, `census` last.

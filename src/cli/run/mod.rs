@@ -87,14 +87,14 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
     }
     detail.check_ticks(arguments.parameters.choices()?.lists()?.combination(0).ticks)?;
 
-    let options = arguments.speed.options(stop)?;
+    let options = arguments.speed.applied_to(crate::cli::options(stop))?;
     let unfit = match &sources[0] {
         Source::Seed(parameters, _) => {
             check_lanes(&parameters.job(Wanted::TALLY)).err().map(|reason| format!("a board where {reason}"))
         }
         Source::File(..) => Some("scenario files".to_owned()),
     };
-    if let Some(unfit) = unfit.filter(|_| options.method.engine == Engine::Lanes) {
+    if let Some(unfit) = unfit.filter(|_| options.engine_choice().engine == Engine::Lanes) {
         console::warn(format_args!("lanes cannot hold {unfit}; scalar is used"));
     }
     let access = super::access(Guard::new(inputs.iter().map(|input| &input.path), arguments.overwrite), stop);
@@ -104,17 +104,17 @@ pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
         || arguments.explain
         || arguments.trace.is_on()
         || (detail != Detail::default() && saver.is_none());
-    let pool = threads::pool(options.threads.min(sources.len()))?;
+    let pool = threads::pool(options.thread_count().min(sources.len()))?;
     let mut status = Status::Done;
     let mut table = Vec::new();
-    let group = FILES_FOR_A_THREAD * options.threads;
+    let group = FILES_FOR_A_THREAD * options.thread_count();
     for (first, sources) in (0..).step_by(group).zip(sources.chunks(group)) {
         let evaluate = |runner: &mut Runner, (at, source): (usize, &Source<'_>)| {
             source.load(stop).map(|(spec, warnings)| {
                 (Outcome::new(runner, spec, (first + at) as i64, detail, arguments.explain), warnings)
             })
         };
-        let new_runner = || Runner::new(options.method, stop.clone());
+        let new_runner = || Runner::new(options.engine_choice(), stop.clone());
         let results: Vec<_> = pool.install(|| sources.par_iter().enumerate().map_init(new_runner, evaluate).collect());
         for result in results {
             let outcome = match result {

@@ -47,9 +47,15 @@ impl<'a> Saver<'a> {
         let runs = self.next..run_id as u64 + 1;
         self.next = runs.end;
         self.rows += 1;
-        let open = || Store::open(self.out, self.manifest.clone(), 0..self.manifest.runs, 1, &self.access);
+        let open = || Store::open(self.out, self.manifest.clone(), self.manifest.all_runs(), 1, &self.access);
         let store = self.store.take().map_or_else(open, Ok)?;
-        self.store.insert(store).add(RowBlock { runs, batches: outcome.rows.to_batches(), census, scenarios })
+        self.store.insert(store).add(RowBlock {
+            runs,
+            batches: outcome.rows.to_batches(),
+            census,
+            scenarios,
+            ..RowBlock::default()
+        })
     }
 
     pub(super) fn finish(self, is_complete: bool) -> Result<()> {
@@ -60,7 +66,7 @@ impl<'a> Saver<'a> {
         if is_complete {
             store.add(RowBlock { runs: self.next..self.manifest.runs, ..RowBlock::default() })?;
         }
-        store.finish()?;
+        store.finish(crate::folder::TableSet::Original)?;
         store.contents.stray_warning().into_iter().for_each(console::warn);
         console::note(format_args!("Wrote {} to {}.", counted(self.rows, "run"), shown_path(self.out)));
         Ok(())

@@ -14,7 +14,7 @@ mod offers;
 mod scheduler;
 mod swap_phase;
 
-pub(crate) use backend::Simd;
+pub use backend::Simd;
 
 use super::batch::Batch;
 use super::bytes::{ByteRules, MOST_NEED_CAPACITY};

@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::chart::{self, Estimate, Unit};
-use crate::sweep::Plan;
+use crate::sweep::Numbering;
 use crate::tables::CensusRow;
 use crate::text::counted;
 
@@ -71,7 +71,7 @@ pub(super) struct Effects {
 
 impl Effects {
     /// `pools` has each combination's scores.
-    pub(super) fn new(plan: &Plan, census: &[CensusRow], pools: &[Pool]) -> Self {
+    pub(super) fn new(numbering: &Numbering, census: &[CensusRow], pools: &[Pool]) -> Self {
         let axis = |(parameter, values): (&crate::parameters::Parameter, &[crate::parameters::Value])| {
             let mut order: Vec<_> = (0..values.len()).collect();
             order.sort_by_key(|&at| values[at].number());
@@ -85,10 +85,14 @@ impl Effects {
             }
             Axis { name: parameter.name, labels, groups }
         };
-        let axes: Vec<_> = plan.choices.swept().map(axis).collect();
+        let axes: Vec<_> = numbering.plan.lists.swept().map(axis).collect();
         let combination = |row: &CensusRow| {
-            let groups =
-                plan.positions(row.combination).into_iter().zip(&axes).map(|(at, axis)| axis.groups[at]).collect();
+            let groups = numbering
+                .value_positions(row.combination)
+                .into_iter()
+                .zip(&axes)
+                .map(|(at, axis)| axis.groups[at])
+                .collect();
             (
                 groups,
                 Pool { evaluated: row.census.evaluated, stable: row.census.stable, ..pools[row.combination as usize] },

@@ -9,10 +9,10 @@ use crate::engine::Runner;
 use crate::error::{Error, ErrorKind, Result};
 use crate::folder::Purpose;
 use crate::measures::QUALITIES;
-use crate::query::{Field, Leaders, Order, Replay, Results, RunSpec};
+use crate::query::{CheckedFolder, Field, Leaders, Order, Replay, RunSpec};
 use crate::report::Overview;
-use crate::sweep::Plan;
-use crate::tables::{Census, Record, RunRow, Table};
+use crate::sweep::Numbering;
+use crate::tables::{Census, CensusRow, Record, RunRow, Table};
 use crate::text::{counted, grouped, listed, percent, shown_json, shown_path};
 
 const GALLERY: usize = 12;
@@ -35,12 +35,13 @@ struct Digest {
     best: Vec<Record>,
 }
 
-pub(crate) fn folder_page(results: &Results, runner: &mut Runner) -> Result<String> {
-    let folder = &results.folder;
-    let census = results.folder.census(&results.parts)?;
-    let plan = (folder.manifest.purpose == Purpose::Sweep).then(|| Plan::stored(&folder.manifest)).transpose()?;
-    let digest = Digest::new(results, plan.as_ref().map_or(1, Plan::combinations))?;
-    let effects = plan.as_ref().map(|plan| Effects::new(plan, &census, &digest.pools));
+pub(crate) fn folder_page(results: &CheckedFolder<'_>, runner: &mut Runner) -> Result<String> {
+    let folder = results.folder;
+    let census = CensusRow::by_combination(folder.census(&results.contents.parts)?);
+    let missing = results.contents.missing(&folder.manifest.all_runs());
+    let numbering = (folder.manifest.purpose == Purpose::Sweep).then(|| Numbering::stored(folder)).transpose()?;
+    let digest = Digest::new(results, numbering.as_ref().map_or(1, Numbering::combinations))?;
+    let effects = numbering.as_ref().map(|numbering| Effects::new(numbering, &census, &digest.pools));
     let mut total = Census::default();
     census.iter().for_each(|row| total.add(row.census));
 
@@ -52,14 +53,14 @@ pub(crate) fn folder_page(results: &Results, runner: &mut Runner) -> Result<Stri
         json.as_array().map_or_else(|| shown_json(json), |items| listed(items.iter().map(shown_json), 16))
     };
     let settings = folder.manifest.plan.iter().map(|(key, json)| json!([key, value(json)]));
-    let swept = plan.as_ref().map(Plan::swept_columns).unwrap_or_default();
+    let swept = numbering.as_ref().map(|numbering| numbering.plan.swept_columns()).unwrap_or_default();
     let gallery = digest.best.iter().map(|record| card(results, record, &swept, runner)).collect::<Result<Json>>()?;
     let context = json!({
         "title": shown_path(&folder.path),
         "summary": format!("{} of {} are stable ({}).", grouped(total.stable), counted(total.evaluated, "run"), percent(total.stable, total.evaluated)),
-        "unfinished": (results.missing > 0 && plan.is_some()).then(|| format!("This sweep is unfinished: it lacks {}.", counted(results.missing, "run"))),
+        "unfinished": (missing > 0 && numbering.is_some()).then(|| format!("This sweep is unfinished: it lacks {}.", counted(missing, "run"))),
         "kept": (total.kept < total.evaluated).then(|| counted(total.kept, "kept run")),
-        "advice": plan.as_ref().and_then(|plan| Overview::new(plan, &census).advice()),
+        "advice": numbering.as_ref().and_then(|numbering| Overview::new(numbering, &census).advice()),
         "funnel": funnel,
         "effects": effects.as_ref().map_or(json!([]), Effects::by_parameter),
         "heat_maps": effects.as_ref().map_or(json!([]), Effects::heat_maps),
@@ -69,7 +70,7 @@ pub(crate) fn folder_page(results: &Results, runner: &mut Runner) -> Result<Stri
 }
 
 impl Digest {
-    fn new(results: &Results, combinations: u32) -> Result<Self> {
+    fn new(results: &CheckedFolder<'_>, combinations: u32) -> Result<Self> {
         let has_measures = results.folder.manifest.has(Table::Measures);
         let wholes: Vec<_> =
             RUN_COLUMNS.into_iter().chain(MEASURE_COLUMNS.into_iter().filter(|_| has_measures)).collect();
@@ -87,7 +88,7 @@ impl Digest {
         let mut pools = vec![Pool::default(); combinations as usize];
         let mut histograms: Vec<_> = wholes.iter().map(|_| Histogram::new()).collect();
         let mut share_histograms = vec![ShareHistogram::default(); shares.len()];
-        results.scan(&fields, &[], |row| {
+        results.scan(&fields, &[], &mut |row| {
             leaders.consider(row);
             let pool = row.get(RANKING.len()).whole().and_then(|combination| pools.get_mut(combination as usize));
             pool.zip(row.get(1).real()).into_iter().for_each(|(pool, score)| pool.add_score(score));
@@ -113,13 +114,13 @@ impl Digest {
     }
 }
 
-fn card(results: &Results, record: &Record, swept: &[&str], runner: &mut Runner) -> Result<Json> {
+fn card(results: &CheckedFolder<'_>, record: &Record, swept: &[&str], runner: &mut Runner) -> Result<Json> {
     let (origin, parameters) = RunRow::inputs_of(record);
     let number = |key: &str| record[key].as_i64().unwrap_or(0);
     let is_drawn = number("cells") <= MOST_CELLS_DRAWN
         && number("rocks") <= MOST_ROCKS_DRAWN
         && number("cells") * number("ticks") <= MOST_REPLAYED;
-    let fault = match results.folder.check_replayable(&results.parts, record) {
+    let fault = match results.folder.check_replayable(&results.contents.parts, record) {
         Err(error) if error.kind() == ErrorKind::Invalid => Some(error.to_string()),
         checked => checked.map(|()| None)?,
     };
@@ -128,7 +129,7 @@ fn card(results: &Results, record: &Record, swept: &[&str], runner: &mut Runner)
         runner.observe(&scenario, parameters.ticks, ()).map(|run| board(&scenario, run.cells)).ok_or(Error::Stopped)
     };
     let board = (is_drawn && fault.is_none()).then(&mut draw).transpose()?;
-    let command = Replay::of_row(&results.folder, record).command(&parameters).filter(|_| fault.is_none());
+    let command = Replay::of_row(results.folder, record).command(&parameters).filter(|_| fault.is_none());
     let facts =
         swept.iter().chain(&["strained_cells", "run_id"]).map(|&key| format!("{key} {}", shown_json(&record[key])));
     Ok(json!({

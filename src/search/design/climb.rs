@@ -37,7 +37,7 @@ impl Climb {
     /// spent.
     pub(super) fn start(evaluator: &mut Evaluator<'_>, lineage: u64, effort: u64) -> Option<Self> {
         let space = evaluator.space;
-        let seed = evaluator.search_options.seed;
+        let seed = evaluator.options.seed;
         let stop = evaluator.stop;
         let mut random = Xoshiro::stream(seed, lineage << 8);
         let mut boards = vec![space.start.clone()];
@@ -70,7 +70,7 @@ impl Climb {
         boards: Vec<CompactBoard>,
         most_strained: u32,
     ) -> Vec<(CompactBoard, Evaluation)> {
-        let goal = evaluator.search_options.goal;
+        let goal = evaluator.options.goal;
         let mut evaluated = evaluator.run(boards, evaluator.space.ticks(), most_strained);
         sort(&mut evaluated, Goal::Stable);
         if goal == Goal::Healthy {
@@ -100,7 +100,7 @@ impl Climb {
 
     /// Tries one generation of changes towards the goal, and moves to the best unless it is too much worse.
     pub(super) fn step(&mut self, evaluator: &mut Evaluator<'_>) {
-        let goal = evaluator.search_options.goal;
+        let goal = evaluator.options.goal;
         let cells = self.board.cells.len() as u32;
         let slack = Cooling::new(TEMPERATURE, TEMPERATURE, 1).slack(&mut self.random);
         let boards = self.propose(evaluator, PROPOSED);
@@ -139,7 +139,7 @@ impl Climb {
     /// Tries one generation of changes towards a better value, within the goal. Moves to the best whose merit is at
     /// least `merit`, and returns its merit, if there is one.
     pub(super) fn polish(&mut self, evaluator: &mut Evaluator<'_>, objective: &Objective, merit: f64) -> Option<f64> {
-        let goal = evaluator.search_options.goal;
+        let goal = evaluator.options.goal;
         let space = evaluator.space;
         let boards = self.propose(evaluator, RUN_IN_FULL);
         let mut evaluated = evaluator.run(boards, space.ticks(), strain_allowance(self.board.cells.len() as u32));

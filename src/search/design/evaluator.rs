@@ -52,7 +52,7 @@ impl Evaluation {
 /// Runs designs on a pool of threads, and counts them against the limit on evaluations.
 pub(super) struct Evaluator<'a> {
     pub space: &'a DesignSpace,
-    pub search_options: &'a SearchOptions,
+    pub options: &'a SearchOptions,
     pub pool: &'a rayon::ThreadPool,
     pub stop: &'a Stop,
     /// A runner for each thread of the pool.
@@ -75,7 +75,7 @@ impl<'a> Evaluator<'a> {
             .collect();
         Self {
             space,
-            search_options: options,
+            options: options,
             pool,
             stop,
             runners,

@@ -22,28 +22,23 @@ pub(crate) struct FindsFolder {
     saved: Vec<Find>,
 }
 
-fn manifest(search_options: &SearchOptions, plan: Record) -> Manifest {
-    Manifest::new(Purpose::Search, search_options.finds as u64, Detail::MEASURES, plan)
+fn manifest(options: &SearchOptions, plan: Record) -> Manifest {
+    Manifest::new(Purpose::Search, options.finds as u64, Detail::MEASURES, plan)
 }
 
 impl FindsFolder {
     /// Whether the folder can be written, which is known before there is a board to start from.
-    pub(crate) fn check(path: &Path, search_options: &SearchOptions, access: &WriteAccess) -> Result<()> {
-        Store::admit(path, &manifest(search_options, Record::new()), access).map(drop)
+    pub(crate) fn check(path: &Path, options: &SearchOptions, access: &WriteAccess) -> Result<()> {
+        Store::admit(path, &manifest(options, Record::new()), access).map(drop)
     }
 
-    pub(crate) fn open(
-        path: &Path,
-        space: &DesignSpace,
-        search_options: &SearchOptions,
-        access: WriteAccess,
-    ) -> Result<Self> {
+    pub(crate) fn open(path: &Path, space: &DesignSpace, options: &SearchOptions, access: WriteAccess) -> Result<Self> {
         let mut plan = Record::from_iter([
-            ("goal".to_owned(), json!(search_options.goal.name())),
-            ("finds".to_owned(), json!(search_options.finds)),
-            ("seed".to_owned(), json!(search_options.seed)),
+            ("goal".to_owned(), json!(options.goal.name())),
+            ("finds".to_owned(), json!(options.finds)),
+            ("seed".to_owned(), json!(options.seed)),
         ]);
-        plan.extend(search_options.objective.map(|objective| {
+        plan.extend(options.objective.map(|objective| {
             (
                 (if objective.0.lowest_first { "minimize" } else { "maximize" }).to_owned(),
                 json!(objective.0.field.heading.name),
@@ -53,7 +48,7 @@ impl FindsFolder {
             .filter(|parameter| parameter.name != "rng" && (space.is_plain || parameter.scope != Scope::Generator));
         plan.extend(described.map(|parameter| (parameter.name.to_owned(), (parameter.get)(&space.parameters).into())));
         Ok(Self {
-            store: Store::open(path, manifest(search_options, plan), 0..search_options.finds as u64, 1, &access)?,
+            store: Store::open(path, manifest(options, plan), vec![0..options.finds as u64; 1], 1, &access)?,
             guard: access.guard,
             ticks: space.ticks(),
             saved: Vec::new(),
@@ -77,7 +72,13 @@ impl FindsFolder {
         let mut census = Census::default();
         rows.runs.iter().for_each(|row| census.count(Some(&row.summary), true));
         let census = vec![CensusRow { combination: 0, parameters: None, first_run_id: 0, census }];
-        self.store.add(RowBlock { runs: 0..self.saved.len() as u64, batches: rows.to_batches(), census, scenarios })?;
+        self.store.add(RowBlock {
+            runs: 0..self.saved.len() as u64,
+            batches: rows.to_batches(),
+            census,
+            scenarios,
+            ..RowBlock::default()
+        })?;
         self.store.save()
     }
 

@@ -80,15 +80,15 @@ pub(crate) struct Designer<'a> {
 impl<'a> Designer<'a> {
     pub(crate) fn new(
         space: &'a DesignSpace,
-        search_options: &'a SearchOptions,
+        options: &'a SearchOptions,
         method: EngineChoice,
         pool: &'a rayon::ThreadPool,
         stops: &'a Stops,
     ) -> Self {
-        let mut closing_evaluator = Evaluator::new(space, search_options, method, pool, &stops.closing);
+        let mut closing_evaluator = Evaluator::new(space, options, method, pool, &stops.closing);
         closing_evaluator.most_evaluations = None;
         Self {
-            evaluator: Evaluator::new(space, search_options, method, pool, &stops.work),
+            evaluator: Evaluator::new(space, options, method, pool, &stops.work),
             closing_evaluator,
             archive: Archive::default(),
             climbs: Vec::new(),
@@ -102,7 +102,7 @@ impl<'a> Designer<'a> {
 
     /// Best first.
     pub(crate) fn finds(&self) -> Vec<&Find> {
-        self.archive.elites(self.evaluator.search_options.finds)
+        self.archive.elites(self.evaluator.options.finds)
     }
 
     pub(crate) fn fewest_strained(&self) -> Option<i64> {
@@ -115,7 +115,7 @@ impl<'a> Designer<'a> {
         let space = self.evaluator.space;
         // The start may meet the goal as it is, however soon the limit comes.
         for (board, evaluation) in self.closing_evaluator.run(vec![space.start.clone()], space.ticks(), u32::MAX) {
-            Candidate::offer(&mut self.closest, &board, &evaluation, f64::INFINITY, self.evaluator.search_options.goal);
+            Candidate::offer(&mut self.closest, &board, &evaluation, f64::INFINITY, self.evaluator.options.goal);
         }
         self.climb_lineages(report)?;
         if self.archive.len() > 0 { Ok(None) } else { self.examine_closest(report) }
@@ -123,33 +123,30 @@ impl<'a> Designer<'a> {
 
     /// `None` if the closest board turns out to be a find.
     fn examine_closest(&mut self, report: &mut dyn FnMut(&Self, bool) -> Result<()>) -> Result<Option<Closest>> {
-        let Evaluator { space, search_options, .. } = self.evaluator;
+        let Evaluator { space, options, .. } = self.evaluator;
         let Some(Candidate { board, evaluation, .. }) = self.closest.take() else {
             return Ok(Some(Closest { scenario: space.template().clone(), shortfall: Shortfall::NotRun }));
         };
-        let mut judged = [(board, evaluation)];
-        if search_options.goal == Goal::Healthy && judged[0].1.measures.is_none() {
-            self.closing_evaluator.measure(&mut judged, false);
+        let mut evaluated = [(board, evaluation)];
+        if options.goal == Goal::Healthy && evaluated[0].1.measures.is_none() {
+            self.closing_evaluator.measure(&mut evaluated, false);
         }
-        let [(board, evaluation)] = judged;
-        let is_find = evaluation.meets(search_options.goal) && self.confirm(0, &board, report)?.is_some();
-        Ok((!is_find).then(|| Closest {
-            scenario: space.scenario(&board),
-            shortfall: Shortfall::of(&evaluation, search_options.goal),
-        }))
+        let [(board, evaluation)] = evaluated;
+        let is_find = evaluation.meets(options.goal) && self.confirm(0, &board, report)?.is_some();
+        Ok((!is_find)
+            .then(|| Closest { scenario: space.scenario(&board), shortfall: Shortfall::of(&evaluation, options.goal) }))
     }
 
     fn climb_lineages(&mut self, report: &mut dyn FnMut(&Self, bool) -> Result<()>) -> Result<()> {
-        let search_options = self.evaluator.search_options;
-        let wanted =
-            if search_options.finds == 1 && (search_options.objective.is_none() || self.evaluator.space.keeps_start) {
-                1
-            } else {
-                CHOICE * search_options.finds
-            };
+        let options = self.evaluator.options;
+        let wanted = if options.finds == 1 && (options.objective.is_none() || self.evaluator.space.keeps_start) {
+            1
+        } else {
+            CHOICE * options.finds
+        };
         let mut lineage = 0;
         let mut failures = 0;
-        while !self.evaluator.is_spent() && (self.archive.len() < wanted || search_options.objective.is_some()) {
+        while !self.evaluator.is_spent() && (self.archive.len() < wanted || options.objective.is_some()) {
             let before = (self.archive.len(), self.evaluator.evaluations);
             if self.archive.len() < wanted {
                 self.start_lineage(lineage, failures, report)?;
@@ -158,15 +155,13 @@ impl<'a> Designer<'a> {
             }
             // Finding enough boards comes first, unless they are hard to come by.
             if let Some(objective) =
-                search_options.objective.as_ref().filter(|_| self.archive.len() >= search_options.finds || failures > 2)
+                options.objective.as_ref().filter(|_| self.archive.len() >= options.finds || failures > 2)
             {
                 self.polish_elites(objective, report)?;
             }
             // A tiny space has only so many designs, and may have no change to make at all.
             if self.evaluator.evaluations == before.1
-                || (self.archive.len() >= search_options.finds
-                    && failures > 8 * wanted as u64
-                    && search_options.objective.is_none())
+                || (self.archive.len() >= options.finds && failures > 8 * wanted as u64 && options.objective.is_none())
             {
                 break;
             }
@@ -181,7 +176,7 @@ impl<'a> Designer<'a> {
         failures: u64,
         report: &mut dyn FnMut(&Self, bool) -> Result<()>,
     ) -> Result<()> {
-        let goal = self.evaluator.search_options.goal;
+        let goal = self.evaluator.options.goal;
         let Some(mut climb) = Climb::start(&mut self.evaluator, lineage, (1 + failures * 3).min(16)) else {
             return Ok(());
         };
@@ -205,7 +200,7 @@ impl<'a> Designer<'a> {
     }
 
     fn note_closest(&mut self, climb: &Climb) {
-        let goal = self.evaluator.search_options.goal;
+        let goal = self.evaluator.options.goal;
         Candidate::offer(&mut self.closest, &climb.board, &climb.evaluation, climb.cost(goal), goal);
     }
 
@@ -240,7 +235,7 @@ impl<'a> Designer<'a> {
         report: &mut dyn FnMut(&Self, bool) -> Result<()>,
     ) -> Result<Option<f64>> {
         let space = self.evaluator.space;
-        let search_options = self.evaluator.search_options;
+        let options = self.evaluator.options;
         let scenario = space.scenario(board);
         let detail = Detail::MEASURES;
         let runner = |engine: Engine| Runner::new(engine.into(), self.closing_evaluator.stop.clone());
@@ -253,14 +248,14 @@ impl<'a> Designer<'a> {
         else {
             return Ok(None);
         };
-        if !search_options.goal.is_met(&summary, Some(measures)) {
+        if !options.goal.is_met(&summary, Some(measures)) {
             return Err(Error::Failed(
                 "the reference engine does not confirm a find; this is a bug in cellsweep".into(),
             ));
         }
         measures.resilience = resilience;
         let strained = states.iter().map(|state| state.strain() > 0).collect();
-        let merit = search_options
+        let merit = options
             .objective
             .as_ref()
             .map_or(summary.total_score as f64, |objective| objective.merit(space, summary, Some(measures)));

@@ -59,17 +59,22 @@ pub(super) trait Visitor {
 
 /// The instructions that the lanes engine uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Simd {
+#[non_exhaustive]
+pub enum Simd {
+    /// 16 lanes, on any processor.
     Portable,
+    /// 32 lanes, on x86-64 with AVX2.
     Avx2,
+    /// 64 lanes, on x86-64 with AVX-512.
     Avx512,
 }
 
 impl Simd {
-    /// Narrowest first.
-    pub(crate) const ALL: [Self; 3] = [Self::Portable, Self::Avx2, Self::Avx512];
+    /// Every back end, narrowest first.
+    pub const ALL: &[Self] = &[Self::Portable, Self::Avx2, Self::Avx512];
 
-    pub(crate) fn name(self) -> &'static str {
+    /// Its name in lower case.
+    pub fn name(self) -> &'static str {
         ["portable", "avx2", "avx512"][self as usize]
     }
 
@@ -78,7 +83,7 @@ impl Simd {
     }
 
     pub(crate) fn available() -> impl Iterator<Item = Self> {
-        Self::ALL.into_iter().filter(|backend| backend.lanes().is_some())
+        Self::ALL.iter().copied().filter(|backend| backend.lanes().is_some())
     }
 
     /// `None` if the processor lacks the instructions.

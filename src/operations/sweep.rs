@@ -1,0 +1,323 @@
+//! The `sweep` operation.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use arrow_array::RecordBatch;
+
+use crate::engine::Engine;
+use crate::error::{Error, Result, refuse};
+use crate::folder::{Folder, Purpose, Runs, WriteAccess, run_count};
+use crate::options::{Progress, RunOptions};
+use crate::output::Guard;
+use crate::parameters::{Choices, parameter_methods};
+use crate::report::SweepSummary;
+use crate::sweep::{self, Keep, Numbering, Plan, Request, Session, Shard};
+use crate::tables::Table;
+use crate::text::{counted, grouped, shown_path};
+
+/// With a block or two in hand, a kill then costs well under 30 seconds.
+const CHECKPOINT: Duration = Duration::from_secs(15);
+
+/// Many generated scenarios: the same seeds for every combination of parameters.
+///
+/// ```
+/// use cellsweep::{Preset, Sweep, Table};
+///
+/// let sweep = Sweep::new(20).preset(Preset::Stocked).max_swap([2, 8]).ticks([100]);
+/// let batches = sweep.collect(Table::Runs)?;
+///
+/// assert_eq!(batches.iter().map(|batch| batch.num_rows()).sum::<usize>(), 40);
+/// assert!(batches[0].column_by_name("total_score").is_some());
+/// # Ok::<(), cellsweep::Error>(())
+/// ```
+///
+/// The plan is checked when the sweep is run, before any work. The default has no [`count`](Self::count) yet.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Sweep {
+    request: Request,
+    /// The file that the plan was read from, which must not be overwritten.
+    plan_file: Option<PathBuf>,
+    engine: Option<Engine>,
+    threads: Option<usize>,
+    shard: Option<Shard>,
+    extends: bool,
+    overwrites: bool,
+    checkpoint: Option<Duration>,
+}
+
+/// What [`Sweep::save`] has done. With a shard, all counts are of that shard.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct SweepOutcome {
+    /// The runs of the plan.
+    pub runs: u64,
+    /// Of those, the ones that the folder now has in all its tables.
+    pub saved: u64,
+    /// The runs that were made this time.
+    pub made: u64,
+    /// The runs for which tables that an extension has added were filled this time.
+    pub filled: u64,
+    /// Whether the folder had all the runs already, and was not touched.
+    pub was_finished: bool,
+    /// Whether a stop left some runs unsaved. Saving the same sweep again resumes it.
+    pub was_stopped: bool,
+    numbering: Numbering,
+    folder: Folder,
+    ranges: Vec<Runs>,
+}
+
+impl SweepOutcome {
+    /// The folder, to read from.
+    pub fn folder(&self) -> &Folder {
+        &self.folder
+    }
+
+    /// Reads how the saved runs fared.
+    ///
+    /// # Errors
+    /// If the folder cannot be read.
+    pub fn summary(&self) -> Result<SweepSummary> {
+        SweepSummary::new(&self.numbering, &self.folder, &self.ranges)
+    }
+}
+
+/// The plan: which runs there are, and what is stored of them.
+impl Sweep {
+    /// `count` seeds, from 1 on, with the default parameters, on all cores.
+    pub fn new(count: u64) -> Self {
+        Self::default().count(count)
+    }
+
+    /// Reads a plan in TOML, or the `plan.json` of a sweep's folder. What is set afterwards beats the file.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is no plan, or has a key or a value that a plan does not take.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Ok(Self { request: Request::read(path)?, plan_file: Some(path.to_owned()), ..Self::default() })
+    }
+
+    /// Sets the number of seeds for each combination.
+    #[must_use]
+    pub fn count(mut self, count: u64) -> Self {
+        self.request.count = Some(count);
+        self
+    }
+
+    /// Sets a key of a plan file: a parameter, `preset`, `count`, `seed`, `keep`, `tables` or `skip_invalid`.
+    ///
+    /// The value is written as on the command line: `"4"`, `"4,5,6"` or `"4..32:4"`.
+    ///
+    /// # Errors
+    /// If the key is unknown, or the value is not one that it takes.
+    pub fn set(mut self, key: &str, value: &str) -> Result<Self> {
+        self.request.set(key, value).map_err(Error::into_plain)?;
+        Ok(self)
+    }
+
+    /// Takes all that `choices` sets, in place of what was set before. So a `size` there also beats an earlier `width`.
+    #[must_use]
+    pub fn choices(self, choices: Choices) -> Self {
+        self.with_choices(|earlier| choices.over(earlier))
+    }
+
+    parameter_methods!();
+
+    /// Gives rows only to some runs. `census` still counts all.
+    #[must_use]
+    pub fn keep(mut self, keep: impl Into<Keep>) -> Self {
+        self.request.keep = Some(keep.into());
+        self
+    }
+
+    /// Asks for these tables, besides `runs` and `census`.
+    #[must_use]
+    pub fn tables(mut self, tables: impl IntoIterator<Item = Table>) -> Self {
+        self.request.detail = Some(tables.into_iter().collect());
+        self
+    }
+
+    /// Drops the combinations that make no board, instead of refusing the plan.
+    #[must_use]
+    pub fn skip_invalid(mut self, skips: bool) -> Self {
+        self.request.skip_invalid = Some(skips);
+        self
+    }
+
+    fn with_choices(mut self, change: impl FnOnce(Choices) -> Choices) -> Self {
+        self.request.choices = change(self.request.choices);
+        self
+    }
+}
+
+/// How it is run.
+impl Sweep {
+    /// Chooses the engine, whatever the [`RunOptions`] say. It changes speed, never results.
+    #[must_use]
+    pub fn engine(self, engine: Engine) -> Self {
+        Self { engine: Some(engine), ..self }
+    }
+
+    /// Uses so many threads, from 1 to 1,024, whatever the [`RunOptions`] say. It changes speed, never results.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// Does only one share of the runs.
+    #[must_use]
+    pub fn shard(self, shard: Shard) -> Self {
+        Self { shard: Some(shard), ..self }
+    }
+
+    /// Lets a folder that has a narrower plan grow to this one: by seeds, values or tables. Its rows keep their `run_id`.
+    #[must_use]
+    pub fn extend(self, extends: bool) -> Self {
+        Self { extends, ..self }
+    }
+
+    /// Starts a folder afresh, removing what cellsweep wrote there, instead of resuming it.
+    #[must_use]
+    pub fn overwrite(self, overwrites: bool) -> Self {
+        Self { overwrites, ..self }
+    }
+
+    /// Saves this often, instead of every 15 seconds.
+    #[must_use]
+    pub fn checkpoint(self, interval: Duration) -> Self {
+        Self { checkpoint: Some(interval), ..self }
+    }
+}
+
+/// Running it.
+impl Sweep {
+    /// Runs the sweep, and hands over its rows in the order of `run_id`, a batch at a time. Memory stays bounded.
+    ///
+    /// # Errors
+    /// If the plan is not valid, which is known before any work; if it is stopped; or the first error that `each` returns.
+    pub fn stream(&self, options: &RunOptions, mut each: impl FnMut(Table, RecordBatch) -> Result<()>) -> Result<()> {
+        let options = self.run_options(options);
+        let numbering = Numbering::new(self.plan(&options)?);
+        let runs = numbering.runs_of(self.shard);
+        numbering.warn_of_costs(&runs, &options);
+        sweep::stream(&numbering, runs, &options, &mut each)
+    }
+
+    /// Runs the sweep into a folder of Parquet tables, or resumes or [extends](Self::extend) it there.
+    ///
+    /// ```
+    /// use cellsweep::{RunOptions, Sweep};
+    ///
+    /// # let scratch = tempfile::tempdir()?;
+    /// # let folder = scratch.path();
+    /// let sweep = Sweep::new(10).ticks([20]);
+    /// assert_eq!(sweep.save(folder, &RunOptions::new())?.made, 10);
+    ///
+    /// let wider = sweep.count(15).max_swap([4, 8]).extend(true).save(folder, &RunOptions::new())?;
+    /// assert_eq!((wider.runs, wider.made), (30, 20));
+    /// # Ok::<(), cellsweep::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the plan is not valid, the folder holds something else, or writing fails. What was saved until then stays.
+    pub fn save(&self, folder: impl AsRef<Path>, options: &RunOptions) -> Result<SweepOutcome> {
+        self.save_in(folder.as_ref(), self.run_options(options))
+    }
+
+    /// Like [`stream`](Self::stream), with the default options.
+    ///
+    /// # Errors
+    /// If the plan is not valid, which is known before any work; or the first error that `each` returns.
+    pub fn for_each_batch(&self, mut each: impl FnMut(Table, RecordBatch) -> Result<()>) -> Result<()> {
+        let mut each_has_failed = false;
+        let streamed =
+            self.stream(&RunOptions::new(), |table, batch| each(table, batch).inspect_err(|_| each_has_failed = true));
+        streamed.map_err(|error| if each_has_failed { error } else { error.into_plain() })
+    }
+
+    /// Runs the sweep, and returns all rows of one table.
+    ///
+    /// # Errors
+    /// If the plan is not valid.
+    pub fn collect(&self, table: Table) -> Result<Vec<RecordBatch>> {
+        let mut batches = Vec::new();
+        self.clone().tables([table]).for_each_batch(|other, batch| {
+            batches.extend((other == table).then_some(batch));
+            Ok(())
+        })?;
+        Ok(batches)
+    }
+
+    /// Like [`save`](Self::save), with the default options.
+    ///
+    /// # Errors
+    /// If the plan is not valid, the folder holds something else, or writing fails.
+    pub fn write(&self, folder: impl AsRef<Path>) -> Result<()> {
+        self.save(folder, &RunOptions::new()).map(drop).map_err(Error::into_plain)
+    }
+
+    fn run_options(&self, options: &RunOptions) -> RunOptions {
+        let options = self.engine.into_iter().fold(options.clone(), RunOptions::engine);
+        let threads = self.threads.unwrap_or_else(|| options.thread_count());
+        options.threads(threads)
+    }
+
+    fn plan(&self, options: &RunOptions) -> Result<Plan> {
+        self.request.choices.warn(options);
+        let plan = Plan::new(self.request.clone())?;
+        plan.warnings().for_each(|warning| options.warn(warning));
+        if let Some((count, first)) = &plan.skipped {
+            options.report(Progress::SkippedCombinations { count: *count as u64, first_reason: first.to_string() });
+        }
+        Ok(plan)
+    }
+
+    fn save_in(&self, path: &Path, options: RunOptions) -> Result<SweepOutcome> {
+        if self.overwrites && (self.extends || self.shard.is_some()) {
+            refuse!("a sweep that overwrites its folder can neither extend it nor be a shard");
+        }
+        let plan = self.plan(&options)?;
+        // Whatever else may be there is refused as the session opens, in the words that fit it.
+        let earlier = Folder::open(path, &options).ok().filter(|folder| folder.purpose() == Purpose::Sweep);
+        let numbering = match earlier.filter(|_| !self.overwrites) {
+            Some(folder) => Numbering::continuing(&folder, plan, self.extends)?,
+            None => Numbering::new(plan),
+        };
+        let ranges = numbering.runs_of(self.shard);
+        let runs = run_count(&ranges);
+        let access = WriteAccess { guard: Guard::new(&self.plan_file, self.overwrites), options };
+        let session = Session::open(&numbering, path, ranges.clone(), &access)?;
+        let was_finished = session.is_none();
+        let mut saved = runs;
+        let mut made = 0;
+        let mut filled = 0;
+        if let Some(mut session) = session {
+            session.announce();
+            let before = session.left_to_do();
+            let ran = session.run(self.checkpoint.unwrap_or(CHECKPOINT));
+            let after = session.left_to_do();
+            saved = runs - session.store.contents.missing(&ranges);
+            made = before.to_make - after.to_make;
+            filled = before.to_fill - after.to_fill;
+            if let Some(error) = ran.err().filter(|error| !matches!(error, Error::Stopped)) {
+                let state =
+                    format!("{} of {} are saved in {}.", grouped(saved), counted(runs, "run"), shown_path(path));
+                return Err(error.reworded(|message| format!("{message}\n{state}")));
+            }
+        }
+        let folder = Folder::open(path, &access.options)?;
+        Ok(SweepOutcome {
+            runs,
+            saved,
+            made,
+            filled,
+            was_finished,
+            was_stopped: saved < runs,
+            numbering,
+            folder,
+            ranges,
+        })
+    }
+}
