@@ -69,21 +69,28 @@ mod report;
 
 mod operations;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 
 pub use engine::{Engine, Simd};
 pub use error::{Error, ErrorKind, Remedy, Result};
 pub use folder::{Folder, Purpose};
+pub use measures::{Measures, TraceLine};
 pub use model::{CellKind, CellSpec, Role, Rules, Scenario, SlotSpec, SourceSpec, Tile};
 pub use number::{seconds as parse_seconds, whole as parse_whole};
-pub use operations::{Sweep, SweepOutcome};
+pub use operations::{
+    Damage, Export, ExportOutcome, FolderStatus, Input, Ranking, Report, RunList, RunListOutcome, RunResult, Search,
+    SearchOutcome, Solve, SolveOutcome, Sweep, SweepOutcome, TraceFilter,
+};
 pub use options::{Progress, RunOptions, SearchProgress, SolveProgress, SweepStart, Warning};
 pub use parameters::{Choices, Parameter, Parameters, Preset, RandomSource, Recipe, ValueKind};
-pub use report::SweepSummary;
+pub use query::RunSpec;
+pub use report::{Section, SweepSummary};
 pub use score::{Flag, Summary};
+pub use search::Goal;
 pub use sources::ScenarioBuilder;
 pub use stop::{Stop, unless_saving};
 pub use sweep::{Keep, Shard};
-pub use tables::Table;
-pub use {arrow_array, arrow_schema};
+pub use tables::{Record, Table};
+pub use {arrow_array, arrow_schema, serde_json};

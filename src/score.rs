@@ -308,6 +308,11 @@ impl Summary {
         self.condition(flag).shortfall() == 0
     }
 
+    /// The flags that do not hold.
+    pub fn failed_flags(&self) -> impl Iterator<Item = Flag> {
+        Flag::ALL.into_iter().filter(|&flag| !self.has(flag))
+    }
+
     /// Whether all five flags hold.
     pub fn stable(&self) -> bool {
         Flag::ALL.iter().all(|&flag| self.has(flag))

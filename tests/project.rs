@@ -2,6 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+/// The commands, compiled as a program of its own would be. So this fails to build if they use anything that is not public.
+#[cfg(feature = "cli")]
+#[expect(dead_code, reason = "it is only compiled")]
+#[path = "../src/cli/mod.rs"]
+mod cli;
+
 fn sources(path: &Path) -> Vec<(PathBuf, String)> {
     match path.read_dir() {
         Ok(entries) => entries.flat_map(|entry| sources(&entry.unwrap().path())).collect(),

@@ -4,10 +4,9 @@ use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use cellsweep::text::printable_json;
+use cellsweep::{Error, Result};
 use serde_json::Value as Json;
-
-use crate::error::{Error, Result};
-use crate::text::printable_json;
 
 static READER_LEFT: AtomicBool = AtomicBool::new(false);
 

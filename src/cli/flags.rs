@@ -3,40 +3,39 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use cellsweep::{Choices, Preset, RunOptions};
+use cellsweep::{
+    Choices, Engine, Error, Input, Parameter, Preset, Result, RunOptions, Simd, ValueKind, parse_seconds, parse_whole,
+};
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
 use super::console;
-use crate::engine::{Engine, Simd};
-use crate::error::Result;
-use crate::number::{self, seconds};
-use crate::parameters::{Domain, PARAMETERS, Parameter, Parameters, ValueLists};
-use crate::stop::Stop;
 
 /// Reads the value of a flag that takes a whole number.
 pub(super) fn whole<T>(range: RangeInclusive<T>) -> impl Fn(&str) -> Result<T> + Clone
 where
     T: Copy + Into<i128> + TryFrom<i128>,
 {
-    move |text| number::whole(text, range.clone())
+    move |text| parse_whole(text, range.clone())
 }
 
 /// `--preset`, `--seed` and a flag for each parameter, as (key, text). They are checked later, as a plan file's are.
 pub(super) struct ParameterFlags(Vec<(&'static str, String)>);
 
 fn keys() -> impl Iterator<Item = &'static str> {
-    ["preset", "seed"].into_iter().chain(PARAMETERS.iter().map(|parameter| parameter.name))
+    ["preset", "seed"].into_iter().chain(Parameter::all().iter().map(|parameter| parameter.name))
 }
 
 fn flag(parameter: &'static Parameter) -> Arg {
-    let default = (parameter.get)(&Parameters::default());
-    let flag = Arg::new(parameter.name).long(parameter.flag()).help(format!("{} [default: {default}]", parameter.help));
+    let default = parameter.default_value();
+    let flag = Arg::new(parameter.name)
+        .long(parameter.name.replace('_', "-"))
+        .help(format!("{} [default: {default}]", parameter.help));
     let flag = if parameter.name.contains('_') { flag.alias(parameter.name) } else { flag };
-    match parameter.domain {
-        Domain::Whole(..) | Domain::Cells => flag.value_name("N").allow_negative_numbers(true),
-        Domain::Switch => flag.value_name("true|false").num_args(0..=1).default_missing_value("true"),
-        Domain::RandomSource => flag.value_name("NAME"),
+    match parameter.kind() {
+        ValueKind::Number => flag.value_name("N").allow_negative_numbers(true),
+        ValueKind::Switch => flag.value_name("true|false").num_args(0..=1).default_missing_value("true"),
+        _ => flag.value_name("NAME"),
     }
 }
 
@@ -52,7 +51,10 @@ impl Args for ParameterFlags {
             .allow_negative_numbers(true)
             .help("The seed; in a sweep, the first one [default: 1]");
         command.args(
-            [preset, seed].into_iter().chain(PARAMETERS.iter().map(flag)).map(|flag| flag.help_heading("Parameters")),
+            [preset, seed]
+                .into_iter()
+                .chain(Parameter::all().iter().map(flag))
+                .map(|flag| flag.help_heading("Parameters")),
         )
     }
 
@@ -74,8 +76,8 @@ impl FromArgMatches for ParameterFlags {
 impl ParameterFlags {
     /// Describes a parameter's flag for a command in which it selects rows, and so has no default.
     pub(super) fn as_filter(flag: Arg) -> Arg {
-        let help = match PARAMETERS.iter().find(|parameter| flag.get_id() == parameter.name) {
-            Some(parameter) if parameter.domain == Domain::Cells => "Cells on the board",
+        let help = match Parameter::all().iter().find(|parameter| flag.get_id() == parameter.name) {
+            Some(parameter) if parameter.name == "cells" => "Cells on the board",
             Some(parameter) => parameter.help,
             None if flag.get_id() == "seed" => "The seed",
             None if flag.get_id() == "preset" => return flag.hide(true),
@@ -96,17 +98,15 @@ impl ParameterFlags {
         self.0.iter().try_fold(Choices::new(), |choices, (key, text)| choices.set(key, text))
     }
 
-    /// One board's parameters, and its seed.
-    pub(super) fn single(&self) -> Result<(Parameters, i64)> {
+    /// The one scenario that the flags generate.
+    pub(super) fn generated(&self, options: &RunOptions) -> Result<Input> {
         let choices = self.choices()?;
-        choices.warn(&super::options(&Stop::new()));
-        Ok((choices.parameters()?, choices.first_seed()))
+        choices.warn(options);
+        Ok(Input::Seed(choices.parameters()?, choices.first_seed()))
     }
 
     /// The choices that override a file's settings. Warns of the flags that cannot, but for those that are `used`.
-    pub(super) fn for_files(&self, used: &[&str]) -> Result<ValueLists> {
-        let choices = self.choices()?;
-        choices.warn(&super::options(&Stop::new()));
+    pub(super) fn for_files(&self, used: &[&str]) -> Result<Choices> {
         let applies = |key: &str| {
             used.contains(&key)
                 || Parameter::all().iter().any(|parameter| parameter.name == key && parameter.applies_to_files())
@@ -117,18 +117,14 @@ impl ParameterFlags {
                 key.replace('_', "-")
             ));
         }
-        choices.overrides()
+        self.choices()
     }
 
     /// For commands that take the parameters from a folder.
     pub(super) fn refuse_any(&self) -> Result<()> {
-        match self.0.first() {
-            Some((key, _)) => crate::error::refuse!(
-                "--{} cannot be given with a folder, which has its own parameters",
-                key.replace('_', "-")
-            ),
-            None => Ok(()),
-        }
+        let Some((key, _)) = self.0.first() else { return Ok(()) };
+        let flag = key.replace('_', "-");
+        Err(Error::Invalid(format!("--{flag} cannot be given with a folder, which has its own parameters")))
     }
 }
 
@@ -161,16 +157,9 @@ impl SpeedFlags {
 #[derive(Args)]
 pub(super) struct LimitFlags {
     /// Gives up after this many seconds, for each level in solve [default: 60, or none with --evaluations]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    time_limit: Option<Duration>,
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    pub time_limit: Option<Duration>,
     /// Gives up after this many runs; with the same --seed the result is then the same on any number of threads
     #[arg(long, value_name = "N", value_parser = whole(0..=u64::MAX))]
-    evaluations: Option<u64>,
-}
-
-impl LimitFlags {
-    pub(super) fn limits(&self) -> crate::search::Limits {
-        let default = self.evaluations.is_none().then_some(Duration::from_secs(60));
-        crate::search::Limits { time: self.time_limit.or(default), evaluations: self.evaluations }
-    }
+    pub evaluations: Option<u64>,
 }

@@ -1,9 +1,12 @@
-//! The commands. This module is public only so that the binary can call it.
+//! The commands. Each parses its flags, calls one operation of the public library, and prints.
+//!
+//! This module is public only so that the binary can call it. `tests/project.rs` also compiles it outside the crate, which
+//! holds it to the public API.
 
 mod console;
 mod export;
 mod flags;
-mod inputs;
+mod input;
 mod progress;
 mod remedies;
 mod report;
@@ -11,22 +14,17 @@ mod run;
 mod search;
 mod signals;
 mod solve;
-mod source;
 mod status;
 mod sweep;
 mod top;
+mod trace;
 mod views;
 mod words;
 
 use std::process::ExitCode;
 
-use cellsweep::RunOptions;
+use cellsweep::{Error, ErrorKind, Result, RunOptions, Stop};
 use clap::{CommandFactory, Parser, Subcommand};
-
-use crate::error::{Error, ErrorKind, Result};
-use crate::folder::WriteAccess;
-use crate::output::Guard;
-use crate::stop::Stop;
 
 /// An exact, fast batch engine for the puzzle game Cellular.
 #[derive(Parser)]
@@ -102,26 +100,19 @@ pub fn main() -> ExitCode {
     })
 }
 
-/// The options that every command starts from, with warnings on standard error.
-fn options(stop: &Stop) -> RunOptions {
-    RunOptions::new().stop(stop).on_warning(|warning| console::warn(warning.describe(remedies::in_flags)))
-}
-
-fn access(guard: Guard, stop: &Stop) -> WriteAccess {
-    WriteAccess { guard, options: options(stop) }
-}
-
 fn dispatch(command: Command, stop: &Stop) -> Result<Status> {
+    let options =
+        RunOptions::new().stop(stop).on_warning(|warning| console::warn(warning.describe(remedies::in_flags)));
     match command {
-        Command::Sweep(arguments) => sweep::main(arguments, options(stop)),
-        Command::Run(arguments) => run::main(arguments, stop),
-        Command::Export(arguments) => export::main(arguments, stop),
-        Command::Status(arguments) => status::main(arguments, stop),
-        Command::Views(arguments) => views::main(arguments, stop),
-        Command::Top(arguments) => top::main(arguments, stop),
-        Command::Report(arguments) => report::main(arguments, stop),
-        Command::Search(arguments) => search::main(arguments, stop),
-        Command::Solve(arguments) => solve::main(arguments, stop),
+        Command::Sweep(arguments) => sweep::main(arguments, options),
+        Command::Run(arguments) => run::main(arguments, options, stop),
+        Command::Export(arguments) => export::main(arguments, &options),
+        Command::Status(arguments) => status::main(arguments, &options),
+        Command::Views(arguments) => views::main(arguments, &options),
+        Command::Top(arguments) => top::main(arguments, &options),
+        Command::Report(arguments) => report::main(arguments, options),
+        Command::Search(arguments) => search::main(arguments, options),
+        Command::Solve(arguments) => solve::main(arguments, options, stop),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "cellsweep", &mut script);

@@ -4,16 +4,16 @@ use std::io::IsTerminal;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use cellsweep::text::grouped;
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use super::console;
-use crate::text::grouped;
 
 const BETWEEN_LINES: Duration = Duration::from_secs(5);
 
 pub(super) struct ProgressLine {
     bar: Option<ProgressBar>,
-    pub started: Instant,
+    started: Instant,
     last_line: Mutex<Instant>,
 }
 
@@ -57,6 +57,14 @@ impl ProgressLine {
             let left = left.map_or_else(|_| "time unknown".to_owned(), |left| format!("{} left", HumanDuration(left)));
             format!("{} of {} runs, {}, {left}", grouped(done), grouped(total), self.shown_rate(made))
         });
+    }
+
+    /// Takes the bar off the terminal while `print` prints.
+    pub(super) fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
+        match &self.bar {
+            Some(bar) => bar.suspend(print),
+            None => print(),
+        }
     }
 
     /// Takes the bar off the terminal for good, so that results can be printed.

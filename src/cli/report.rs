@@ -2,17 +2,13 @@
 
 use std::path::PathBuf;
 
+use cellsweep::text::shown_path;
+use cellsweep::{Report, Result, RunOptions};
 use clap::Args;
 
 use super::flags::{ParameterFlags, SpeedFlags, whole};
-use super::source::Source;
+use super::input::input;
 use super::{Status, console};
-use crate::engine::Runner;
-use crate::error::Result;
-use crate::output::{Guard, Target};
-use crate::report::{folder_page, is_page, scenario_page};
-use crate::stop::Stop;
-use crate::text::shown_path;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -34,22 +30,10 @@ pub(super) struct Arguments {
     speed: SpeedFlags,
 }
 
-pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
-    let source = Source::new(arguments.source.as_deref(), arguments.run_id, stop)?;
-    let guard = Guard::new(source.files()?, arguments.overwrite);
-    let target = Target::named(&arguments.out, &is_page).renewed();
-    guard.check(target, None)?;
-
-    let mut runner = Runner::new(arguments.speed.applied_to(crate::cli::options(stop))?.engine_choice(), stop.clone());
-    let page = match source {
-        Source::Folder(folder) => {
-            arguments.parameters.refuse_any()?;
-            folder_page(&crate::query::CheckedFolder::new(&folder)?, &mut runner)?
-        }
-        source => scenario_page(&source.spec(&arguments.parameters, stop)?, &mut runner)?,
-    };
-    stop.check()?;
-    guard.write(target, page.as_bytes())?;
+pub(super) fn main(arguments: Arguments, options: RunOptions) -> Result<Status> {
+    let options = arguments.speed.applied_to(options)?;
+    let input = input(arguments.source, arguments.run_id, &arguments.parameters, &options)?;
+    Report::new(input).overwrite(arguments.overwrite).write(&arguments.out, &options)?;
     console::note(format_args!("Wrote {}.", shown_path(&arguments.out)));
     Ok(Status::Done)
 }

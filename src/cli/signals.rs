@@ -3,14 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use cellsweep::{Result, Stop, unless_saving};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::INTERRUPTED;
-use crate::error::Result;
-use crate::stop::{self, GRACE, POLL, Stop};
 
-/// How long a command has, beyond [`GRACE`], to save and say what it has.
-pub(super) const LAST_WORDS: Duration = Duration::from_millis(500);
+/// How long a command has, beyond [`Stop::GRACE`], to save and say what it has.
+const TIME_TO_WIND_UP: Duration = Duration::from_millis(500);
+const BETWEEN_LOOKS: Duration = Duration::from_millis(20);
 
 /// Returns the stop that the signals request from now on.
 pub(super) fn listen() -> Result<Stop> {
@@ -31,11 +31,11 @@ pub(super) fn listen() -> Result<Stop> {
 /// point, so the process then just ends. It prints nothing, as standard error may be what is stuck.
 fn exit_if_stuck(stop: &Stop) {
     while !stop.is_requested() {
-        std::thread::sleep(POLL);
+        std::thread::sleep(BETWEEN_LOOKS);
     }
-    std::thread::sleep(GRACE + LAST_WORDS);
+    std::thread::sleep(Stop::GRACE + TIME_TO_WIND_UP);
     loop {
-        stop::unless_saving(|| std::process::exit(INTERRUPTED.into()));
-        std::thread::sleep(LAST_WORDS / 2);
+        unless_saving(|| std::process::exit(INTERRUPTED.into()));
+        std::thread::sleep(TIME_TO_WIND_UP / 2);
     }
 }

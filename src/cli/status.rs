@@ -1,17 +1,15 @@
 //! `cellsweep status`.
 
+use std::ops::Range;
 use std::path::PathBuf;
 
+use cellsweep::text::{aligned, counted, grouped, listed, percent, printable, shown_bytes, shown_path};
+use cellsweep::{Folder, FolderStatus, Purpose, Result, RunOptions, Table};
 use clap::Args;
-use indicatif::DecimalBytes;
 use serde_json::{Value as Json, json};
 
+use super::remedies::resuming_command;
 use super::{Status, console};
-use crate::error::Result;
-use crate::folder::{Folder, Part, Purpose, Runs, shown_runs};
-use crate::stop::Stop;
-use crate::tables::Table;
-use crate::text::{aligned, counted, grouped, listed, percent, printable, shown_path};
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -23,78 +21,78 @@ pub(super) struct Arguments {
     json: bool,
 }
 
-pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
-    let folder = Folder::open(&arguments.folder, &crate::cli::options(stop))?;
-    let mut contents = folder.contents(&folder.manifest.all_runs())?;
-    contents.faults.extend(folder.scenario_faults(&contents.parts)?);
-    let manifest = &folder.manifest;
-    let gaps = contents.missing_runs(&folder.manifest.all_runs());
-    let missing = contents.missing(&folder.manifest.all_runs());
-    let done = manifest.runs - missing;
-    let rows = contents.parts.iter().map(|part| part.rows).sum::<u64>();
-    let (tables, bytes): (Vec<_>, u64) =
-        (manifest.tables().map(Table::name).collect(), contents.parts.iter().map(Part::bytes).sum());
-    let finished = missing == 0 && contents.faults.is_empty();
+pub(super) fn main(arguments: Arguments, options: &RunOptions) -> Result<Status> {
+    let folder = Folder::open(&arguments.folder, options)?;
+    let status = folder.status()?;
+    let text = if arguments.json { console::json_line(to_json(&folder, &status)) } else { to_text(&folder, &status) };
+    console::print(text).map(|()| Status::Done)
+}
 
-    if arguments.json {
-        let ranges = |ranges: &[Runs]| {
-            ranges.iter().map(|runs| json!({ "first": runs.start, "last": runs.end - 1 })).collect::<Json>()
-        };
-        let damaged: Json = contents
-            .faults
-            .iter()
-            .map(|fault| json!({ "file": fault.file.to_string_lossy(), "problem": fault.problem }))
-            .collect();
-        let json = json!({
-            "command": manifest.purpose, "format_version": manifest.format_version, "finished": finished,
-            "runs": manifest.runs, "done": done, "missing": missing, "kept": rows, "parts": contents.parts.len(), "bytes": bytes,
-            "tables": tables, "missing_runs": ranges(&gaps), "running": ranges(&contents.claims), "damaged": damaged,
-            "stray": contents.strays.iter().map(|(path, _)| path.to_string_lossy()).collect::<Json>(),
-        });
-        return console::print(console::json_line(json)).map(|()| Status::Done);
-    }
+fn table_names(folder: &Folder) -> Vec<&'static str> {
+    folder.tables().into_iter().map(Table::name).collect()
+}
 
+fn to_json(folder: &Folder, status: &FolderStatus) -> Json {
+    let ranges = |ranges: &[Range<u64>]| {
+        ranges.iter().map(|runs| json!({ "first": runs.start, "last": runs.end - 1 })).collect::<Json>()
+    };
+    let damaged =
+        status.damaged.iter().map(|damage| json!({ "file": damage.file.to_string_lossy(), "problem": damage.problem }));
+    json!({
+        "command": folder.purpose(),
+        "format_version": status.format_version,
+        "finished": status.is_finished(),
+        "runs": status.runs,
+        "done": status.done,
+        "missing": status.runs - status.done,
+        "unfilled": status.unfilled,
+        "extensions": status.extensions,
+        "kept": status.kept,
+        "parts": status.parts,
+        "bytes": status.bytes,
+        "tables": table_names(folder),
+        "missing_runs": ranges(&status.missing_runs),
+        "running": ranges(&status.running),
+        "damaged": damaged.collect::<Json>(),
+        "stray": status.strays.iter().map(|path| path.to_string_lossy()).collect::<Json>(),
+    })
+}
+
+fn to_text(folder: &Folder, status: &FolderStatus) -> String {
+    let FolderStatus { runs, done, .. } = *status;
+    let shown_runs = |runs: &Range<u64>| format!("{} to {}", runs.start, runs.end - 1);
+    let stored = format!("{} in {}", counted(status.kept, "row"), counted(status.parts, "part"));
+    let writer = printable(&status.cellsweep_version);
     let mut lines = vec![
-        ("Done", format!("{} of {} ({})", grouped(done), counted(manifest.runs, "run"), percent(done, manifest.runs))),
+        ("Done", format!("{} of {} ({})", grouped(done), counted(runs, "run"), percent(done, runs))),
         (
             "Stored",
-            format!(
-                "{} in {}, {}; tables {}",
-                counted(rows, "row"),
-                counted(contents.parts.len(), "part"),
-                DecimalBytes(bytes),
-                tables.join(", ")
-            ),
+            format!("{stored}, {}; tables {}", shown_bytes(status.bytes.into()), table_names(folder).join(", ")),
         ),
-        (
-            "Format",
-            format!(
-                "version {}, written by cellsweep {}",
-                manifest.format_version,
-                printable(&manifest.cellsweep_version)
-            ),
-        ),
+        ("Format", format!("version {}, written by cellsweep {writer}", status.format_version)),
     ];
-    lines.extend((missing > 0).then(|| {
-        ("Missing", format!("{}: run_id {}", counted(missing, "run"), listed(gaps.iter().map(shown_runs), 20)))
-    }));
-    lines
-        .extend(contents.claims.iter().map(|claim| ("Running", format!("a process has run_id {}", shown_runs(claim)))));
-    lines.extend(contents.faults.iter().map(|fault| ("Unusable", fault.to_string())));
-    lines.extend(
-        contents.strays.iter().map(|(path, _)| ("Stray", format!("{} is no part of these results", shown_path(path)))),
-    );
-    if !finished && manifest.purpose == Purpose::Sweep && contents.claims.is_empty() {
-        lines.push(("Resume", super::remedies::resuming_command(&folder.plan_file())));
+    if status.extensions > 0 {
+        lines.push(("Extended", counted(status.extensions, "time")));
     }
-    let state = match missing {
-        0 if finished => "Finished",
-        0 => "Damaged",
-        _ => "Unfinished",
+    if done < runs {
+        let ids = listed(status.missing_runs.iter().map(shown_runs), 20);
+        lines.push(("Missing", format!("{}: run_id {ids}", counted(runs - done, "run"))));
+    }
+    if status.unfilled > 0 {
+        lines.push(("Unfilled", format!("{} of those only in the added tables", grouped(status.unfilled))));
+    }
+    lines.extend(status.running.iter().map(|runs| ("Running", format!("a process has run_id {}", shown_runs(runs)))));
+    lines.extend(status.damaged.iter().map(|damage| ("Unusable", damage.to_string())));
+    lines.extend(
+        status.strays.iter().map(|path| ("Stray", format!("{} is no part of these results", shown_path(path)))),
+    );
+    if !status.is_finished() && folder.purpose() == Purpose::Sweep && status.running.is_empty() {
+        lines.push(("Resume", resuming_command(&folder.plan_file())));
+    }
+    let state = match (status.is_finished(), done == runs) {
+        (true, _) => "Finished",
+        (false, true) => "Damaged",
+        (false, false) => "Unfinished",
     };
-    console::print(format_args!(
-        "{state}\n{}",
-        aligned(lines.into_iter().map(|(label, text)| vec![format!("  {label}"), text]))
-    ))?;
-    Ok(Status::Done)
+    format!("{state}\n{}", aligned(lines.into_iter().map(|(label, text)| vec![format!("  {label}"), text])))
 }

@@ -118,8 +118,6 @@ pub(super) fn main(arguments: Arguments, options: RunOptions) -> Result<Status> 
     if arguments.json {
         let mut json = summary.to_json();
         json["already_finished"] = outcome.was_finished.into();
-        json["made"] = outcome.made.into();
-        json["filled"] = outcome.filled.into();
         console::print(console::json_line(json))?;
     } else {
         console::print(summary)?;

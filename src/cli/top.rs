@@ -2,23 +2,13 @@
 
 use std::path::PathBuf;
 
+use cellsweep::text::{aligned, counted, shown_json, shown_path};
+use cellsweep::{Folder, Ranking, Record, Result, RunOptions};
 use clap::Args;
 use serde_json::Value as Json;
 
 use super::flags::{ParameterFlags, whole};
 use super::{Status, console};
-use crate::error::Result;
-use crate::folder::{Folder, Purpose};
-use crate::query::{CheckedFolder, Field, Filter, Leaders, MOST_ROWS, Order, ParetoFront, RowLocation};
-use crate::report::Export;
-use crate::stop::Stop;
-use crate::sweep::Numbering;
-use crate::tables::{Record, Table};
-use crate::text::{aligned, counted, shown_json, shown_path};
-
-/// Whole rows are fetched so many at a time.
-const PAGE: usize = 5_000;
-const EQUALS_ON_THE_FRONT: usize = 100;
 
 #[derive(Args)]
 #[command(mut_args(ParameterFlags::as_filter))]
@@ -43,7 +33,7 @@ pub(super) struct Arguments {
     #[arg(long = "where", visible_alias = "filter", alias = "keep", value_name = "CONDITION")]
     conditions: Vec<String>,
     /// Rows to list [default: 10, or the whole Pareto front]
-    #[arg(long, value_name = "N", value_parser = whole(1..=MOST_ROWS as u32))]
+    #[arg(long, value_name = "N", value_parser = whole(0..=u32::MAX))]
     count: Option<u32>,
     /// Saves each run listed as a game file, with a map beside it
     #[arg(long, value_name = "FOLDER")]
@@ -59,101 +49,37 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    fn filters(&self) -> Result<Vec<Filter>> {
+    fn ranking(&self) -> Result<Ranking> {
+        let ranking =
+            if self.pareto.is_empty() { Ranking::new().by(&self.by) } else { Ranking::new().pareto(&self.pareto) };
+        // Here the seed takes a list, as any other column does.
         let seeds = self.parameters.text_of("seed").map(|seeds| format!("seed={seeds}"));
-        let request = self.parameters.without("seed").choices()?;
-        let mut filters = Vec::new();
-        for conditions in self.conditions.iter().chain(&seeds) {
-            filters.extend(Filter::parse_all(conditions)?);
-        }
-        filters.extend(Filter::of_choices(&request.lists()?)?);
-        request.warn(&super::options(&Stop::new()));
-        filters.iter().filter_map(|filter| filter.warning.clone()).for_each(console::warn);
-        Ok(filters)
-    }
-
-    fn select(&self, results: &CheckedFolder<'_>, orders: &[Order], filters: &[Filter]) -> Result<Vec<RowLocation>> {
-        let (fields, count): (Vec<_>, _) =
-            (orders.iter().map(|order| order.field).collect(), self.count.map(|count| count as usize));
-        if self.pareto.is_empty() {
-            let mut leaders = Leaders::new(orders, count.unwrap_or(10));
-            results.scan(&fields, filters, &mut |row| {
-                leaders.consider(row);
-                Ok(())
-            })?;
-            return Ok(leaders.finish());
-        }
-        let mut front = ParetoFront::new(orders, count.unwrap_or(EQUALS_ON_THE_FRONT));
-        results.scan(&fields, filters, &mut |row| front.consider(row))?;
-        Ok(front.finish().into_iter().take(count.unwrap_or(MOST_ROWS)).collect())
+        let ranking = self.conditions.iter().chain(&seeds).fold(ranking, Ranking::filter);
+        let ranking = self.count.iter().fold(ranking, |ranking, &count| ranking.count(count as usize));
+        let ranking = self.export.iter().fold(ranking, Ranking::export).overwrite(self.overwrite);
+        Ok(ranking.ascending(self.ascending).matching(self.parameters.without("seed").choices()?))
     }
 }
 
-pub(super) fn main(arguments: Arguments, stop: &Stop) -> Result<Status> {
-    let columns = if arguments.pareto.is_empty() { &arguments.by } else { &arguments.pareto };
-    let orders = columns.iter().map(|text| Order::parse(text, arguments.ascending)).collect::<Result<Vec<_>>>()?;
-    let filters = arguments.filters()?;
-    let folder = Folder::open(&arguments.folder, &crate::cli::options(stop))?;
-    let results = CheckedFolder::new(&folder)?;
-    let places = arguments.select(&results, &orders, &filters)?;
-    if places.is_empty() {
+pub(super) fn main(arguments: Arguments, options: &RunOptions) -> Result<Status> {
+    let ranking = arguments.ranking()?;
+    let folder = Folder::open(&arguments.folder, options)?;
+    let keys = ranking.key_columns(&folder)?;
+    let shown = |row: &Record| keys.iter().map(|key| shown_json(row.get(key).unwrap_or(&Json::Null))).collect();
+    let count = ranking.for_each_page(&folder, |rows| {
+        console::print(match arguments.json {
+            true => rows.into_iter().map(console::json_line).collect(),
+            false => aligned([keys.clone()].into_iter().chain(rows.iter().map(shown))),
+        })
+    })?;
+    if count == 0 {
         console::note("No row matches.");
-    }
-
-    let fields = orders.iter().map(|order| order.field).chain(filters.iter().flat_map(|filter| filter.fields.clone()));
-    let keys = shown_keys(&results, &fields.collect::<Vec<_>>())?;
-    let export =
-        arguments.export.as_deref().map(|folder| Export::new(&results, folder, arguments.overwrite)).transpose()?;
-    let ranked_pages = || places.chunks(PAGE).zip((1..).step_by(PAGE));
-    if let Some(export) = &export {
-        for (places, first_rank) in ranked_pages() {
-            results
-                .fetch(places)?
-                .iter()
-                .zip(first_rank..)
-                .try_for_each(|(record, rank)| export.check(record, rank))?;
-        }
-    }
-    for (places, first_rank) in ranked_pages() {
-        let records = results.fetch(places)?;
-        if let Some(export) = &export {
-            records.iter().zip(first_rank..).try_for_each(|(record, rank)| export.save(record, rank))?;
-        }
-        if arguments.json {
-            console::print(records.into_iter().map(console::json_line).collect::<String>())?;
-        } else {
-            let row =
-                |record: &Record| keys.iter().map(|key| shown_json(record.get(key).unwrap_or(&Json::Null))).collect();
-            console::print(aligned([keys.clone()].into_iter().chain(records.iter().map(row))))?;
-        }
-    }
-    if let Some(folder) = arguments.export.as_deref().filter(|_| !places.is_empty()) {
-        let saved = format!("Saved {} in {}.", counted(places.len(), "scenario"), shown_path(folder));
+    } else if let Some(export) = &arguments.export {
         console::note(format_args!(
-            "{saved} A file cannot hold the event buffer's length: the map beside it has the command that replays it."
+            "Saved {} in {}. A file cannot hold the event buffer's length: the map beside it has the command that replays it.",
+            counted(count, "scenario"),
+            shown_path(export)
         ));
     }
     Ok(Status::Done)
-}
-
-/// The columns of the table in the terminal: what tells the rows apart, what was asked about, and the result.
-fn shown_keys(results: &CheckedFolder<'_>, asked: &[Field]) -> Result<Vec<String>> {
-    let manifest = &results.folder.manifest;
-    let mut keys = vec!["run_id"];
-    match manifest.purpose {
-        Purpose::Sweep => {
-            keys.extend(["seed"].into_iter().chain(Numbering::stored(results.folder)?.plan.swept_columns()))
-        }
-        Purpose::Run | Purpose::Search => keys.push("name"),
-    }
-    for (table, key) in [(Table::Cells, "cells.id"), (Table::Ticks, "ticks.tick")] {
-        keys.extend(asked.iter().any(|field| field.table == table).then_some(key));
-    }
-    let mut seen = std::collections::BTreeSet::new();
-    let keys = keys
-        .into_iter()
-        .map(str::to_owned)
-        .chain(asked.iter().map(|field| field.key()))
-        .chain(["total_score".into(), "stable".into()]);
-    Ok(keys.filter(|key| seen.insert(key.clone())).collect())
 }

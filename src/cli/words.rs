@@ -3,15 +3,16 @@
 use std::ffi::OsString;
 use std::path::Path;
 
+use cellsweep::{Parameter, ValueKind};
 use clap::{ArgAction, Command};
-
-use crate::parameters::{Domain, PARAMETERS};
 
 /// A switch's value may be left out, so `--need-overflow FILE` gets one put in, to keep the file from being taken for it.
 pub(super) fn with_switches_spelled_out(mut words: Vec<OsString>) -> Vec<OsString> {
     let is_switch = |word: &OsString| {
         let name = word.to_str().and_then(|word| word.strip_prefix("--")).map(|flag| flag.replace('-', "_"));
-        PARAMETERS.iter().any(|parameter| parameter.domain == Domain::Switch && name.as_deref() == Some(parameter.name))
+        Parameter::all()
+            .iter()
+            .any(|parameter| parameter.kind() == ValueKind::Switch && name.as_deref() == Some(parameter.name))
     };
     let end_of_flags = words.iter().position(|word| word == "--").unwrap_or(words.len());
     for at in 1..end_of_flags {

@@ -108,7 +108,7 @@ impl Contents {
     }
 
     /// How many of `runs` have not been made at all. The other missing ones only lack their rows in added tables.
-    fn not_made(&self, runs: &[Runs]) -> u64 {
+    pub(crate) fn not_made(&self, runs: &[Runs]) -> u64 {
         self.gaps(runs).iter().filter(|(set, _)| *set == TableSet::Original).map(|(_, gaps)| run_count(gaps)).sum()
     }
 

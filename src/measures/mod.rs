@@ -9,9 +9,11 @@ mod ticks;
 mod trace;
 
 pub(crate) use cells::{Cause, CellRecord};
-pub(crate) use qualities::{Measures, QUALITIES};
+pub use qualities::Measures;
+pub(crate) use qualities::QUALITIES;
 pub(crate) use ticks::{TickRecord, TickWatcher};
 pub(crate) use trace::Trace;
+pub use trace::TraceLine;
 
 use crate::engine::{CellState, Observer, Runner};
 use crate::model::Scenario;

@@ -22,28 +22,67 @@ const REACTIONS_THAT_REPAIR: u32 = 5;
 const QUICK_REPAIR: u32 = 20;
 const DEAD_LOOP_TICKS: u32 = 5;
 
+/// What cellsweep measures of a run beyond the game's score. Each method gives the `measures` column of the same name, which
+/// `docs/measures.md` defines. The seven qualities are from 0 to 1, and higher is better.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Measures {
+#[non_exhaustive]
+pub struct Measures {
     /// In the order of [`QUALITIES`].
-    pub qualities: [f64; 7],
-    pub resilience: i64,
-    pub repairs: i64,
-    pub autonomy: i64,
-    pub hoarding: i64,
-    pub dead_loops: i64,
-    pub failed_swaps: i64,
-    pub largest_group: i64,
-    pub reacting_cells: i64,
-    pub healthy: bool,
+    pub(crate) qualities: [f64; 7],
+    pub(crate) resilience: i64,
+    pub(crate) repairs: i64,
+    pub(crate) autonomy: i64,
+    pub(crate) hoarding: i64,
+    pub(crate) dead_loops: i64,
+    pub(crate) failed_swaps: i64,
+    pub(crate) largest_group: i64,
+    pub(crate) reacting_cells: i64,
+    pub(crate) healthy: bool,
     total_score: i64,
 }
 
+macro_rules! getters {
+    ($measures:ident; $($name:ident -> $type:ty = $value:expr;)*) => {$(
+        #[doc = concat!("The column `", stringify!($name), "`.")]
+        pub fn $name(&self) -> $type {
+            let $measures = self;
+            $value
+        }
+    )*};
+}
+
 impl Measures {
-    pub(crate) fn extended_score(&self) -> i64 {
-        self.total_score + self.resilience + self.repairs + self.autonomy
-            - self.hoarding
-            - self.dead_loops
-            - self.failed_swaps
+    getters! { measures;
+        settlement_index -> f64 = measures.qualities[0];
+        breadth_index -> f64 = measures.qualities[1];
+        sustained_index -> f64 = measures.qualities[2];
+        repair_index -> f64 = measures.qualities[3];
+        calm_index -> f64 = measures.qualities[4];
+        limits_index -> f64 = measures.qualities[5];
+        chain_index -> f64 = measures.qualities[6];
+        repairs -> i64 = measures.repairs;
+        autonomy -> i64 = measures.autonomy;
+        hoarding -> i64 = measures.hoarding;
+        dead_loops -> i64 = measures.dead_loops;
+        failed_swaps -> i64 = measures.failed_swaps;
+        largest_group -> i64 = measures.largest_group;
+        reacting_cells -> i64 = measures.reacting_cells;
+        healthy -> bool = measures.healthy;
+    }
+
+    /// The column `resilience`. It takes five more runs, so it is optional, as that column is nullable.
+    pub fn resilience(&self) -> Option<i64> {
+        Some(self.resilience)
+    }
+
+    /// The column `extended_score`, which is known wherever [`resilience`](Self::resilience) is.
+    pub fn extended_score(&self) -> Option<i64> {
+        Some(
+            self.total_score + self.resilience + self.repairs + self.autonomy
+                - self.hoarding
+                - self.dead_loops
+                - self.failed_swaps,
+        )
     }
 }
 

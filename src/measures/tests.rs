@@ -71,7 +71,7 @@ fn extended_score_worked_out() {
     let measures = measures.unwrap();
     assert_eq!([summary.total_score, measures.resilience, measures.repairs, measures.autonomy], [67, 6, 0, 6]);
     assert_eq!([measures.hoarding, measures.dead_loops, measures.failed_swaps], [3, 0, 3]);
-    assert_eq!(measures.extended_score(), 67 + 6 + 6 - 3 - 3);
+    assert_eq!(measures.extended_score(), Some(67 + 6 + 6 - 3 - 3));
 }
 
 #[test]

@@ -9,6 +9,7 @@ use crate::engine::{CellState, Event, Observer, TickEnd};
 use crate::model::Scenario;
 use crate::text::printable;
 
+/// An observer that hands each line of a trace to a function.
 pub(crate) struct Trace<'a, F> {
     scenario: &'a Scenario,
     ticks: RangeInclusive<u32>,
@@ -19,19 +20,22 @@ pub(crate) struct Trace<'a, F> {
     is_cut_off: bool,
 }
 
-/// Displays as a line of text.
-pub(crate) struct Line<'a> {
+/// An event of a traced run, or the cells' slots after a tick. It displays as a line of printable text.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct TraceLine<'a> {
     scenario: &'a Scenario,
     tick: u32,
     content: Content<'a>,
 }
 
+#[derive(Debug)]
 enum Content<'a> {
     Event(Event),
     State(Vec<(usize, &'a CellState)>),
 }
 
-impl<'a, F: FnMut(Line<'_>) -> bool> Trace<'a, F> {
+impl<'a, F: FnMut(TraceLine<'_>) -> bool> Trace<'a, F> {
     /// Tick 0 is the state after loading.
     pub(crate) fn new(scenario: &'a Scenario, ticks: RangeInclusive<u32>, chosen: Option<Vec<bool>>, emit: F) -> Self {
         Self { scenario, ticks, chosen, emit, is_cut_off: false }
@@ -42,7 +46,7 @@ impl<'a, F: FnMut(Line<'_>) -> bool> Trace<'a, F> {
     }
 
     fn write(&mut self, tick: u32, content: Content<'_>) {
-        self.is_cut_off = self.is_cut_off || !(self.emit)(Line { scenario: self.scenario, tick, content });
+        self.is_cut_off = self.is_cut_off || !(self.emit)(TraceLine { scenario: self.scenario, tick, content });
     }
 
     fn write_state(&mut self, tick: u32, cells: &[CellState]) {
@@ -52,7 +56,7 @@ impl<'a, F: FnMut(Line<'_>) -> bool> Trace<'a, F> {
     }
 }
 
-impl<F: FnMut(Line<'_>) -> bool> Observer for Trace<'_, F> {
+impl<F: FnMut(TraceLine<'_>) -> bool> Observer for Trace<'_, F> {
     fn loaded(&mut self, cells: &[CellState]) {
         self.write_state(0, cells);
     }
@@ -74,7 +78,7 @@ impl<F: FnMut(Line<'_>) -> bool> Observer for Trace<'_, F> {
     }
 }
 
-impl fmt::Display for Line<'_> {
+impl fmt::Display for TraceLine<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let id = |cell: usize| printable(&self.scenario.cells[cell].id);
         let name = |resource| printable(self.scenario.resource_name(resource));
@@ -109,8 +113,14 @@ impl fmt::Display for Line<'_> {
     }
 }
 
-impl Line<'_> {
-    pub(crate) fn to_json(&self) -> Json {
+impl TraceLine<'_> {
+    /// The tick that it belongs to. Tick 0 is the state after loading.
+    pub fn tick(&self) -> u32 {
+        self.tick
+    }
+
+    /// The same as an object, whose key `event` says what it is.
+    pub fn to_json(&self) -> Json {
         let tick = self.tick;
         let id = |cell: usize| &self.scenario.cells[cell].id;
         let name = |resource| self.scenario.resource_name(resource);

@@ -2,6 +2,31 @@
 //!
 //! [`RunOptions`]: crate::options::RunOptions
 
+mod export;
+mod files;
+mod input;
+mod rank;
+mod read;
+mod report;
+mod result;
+mod run;
+mod run_folder;
+mod run_group;
+mod search;
+mod solve;
 mod sweep;
+#[cfg(test)]
+mod tests;
+mod trace;
 
+pub use export::{Export, ExportOutcome};
+pub use input::Input;
+pub use rank::Ranking;
+pub use read::{Damage, FolderStatus};
+pub use report::Report;
+pub use result::RunResult;
+pub use run::{RunList, RunListOutcome};
+pub use search::{Search, SearchOutcome};
+pub use solve::{Solve, SolveOutcome};
 pub use sweep::{Sweep, SweepOutcome};
+pub use trace::TraceFilter;

@@ -137,6 +137,10 @@ impl Choices {
         Ok(self.lists.clone())
     }
 
+    pub(crate) fn chosen_seed(&self) -> Option<i64> {
+        self.seed
+    }
+
     /// These choices, with `weaker` filling the gaps.
     pub(crate) fn over(self, weaker: Self) -> Self {
         Self {

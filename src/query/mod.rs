@@ -13,6 +13,6 @@ pub(crate) use field::{Field, Order};
 pub(crate) use filter::Filter;
 pub(crate) use rank::{Leaders, MOST_ROWS, ParetoFront};
 pub(crate) use replay::Replay;
-pub(crate) use run_spec::RunSpec;
+pub use run_spec::RunSpec;
 pub(crate) use scan::{CheckedFolder, RowLocation};
 pub(crate) use sql::Sql;

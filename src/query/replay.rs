@@ -9,6 +9,7 @@ use crate::output::is_lasting_file;
 use crate::parameters::{Parameter, Parameters};
 use crate::tables::{Origin, Record, RunRow};
 
+/// Where a run's scenario can be had again.
 #[derive(Clone, Debug)]
 pub(crate) enum Replay {
     Seed(i64),
@@ -23,15 +24,15 @@ impl Replay {
     }
 
     /// For a file that cellsweep wrote of a run. It holds all of the run's settings that a file can.
-    pub(crate) fn of_copy(path: &Path, rules: Rules) -> Self {
-        Self::File(Some(path.to_owned()), Rules { event_capacity: Rules::FROM_FILE.event_capacity, ..rules })
+    pub(crate) fn of_copy(path: Option<&Path>, rules: Rules) -> Self {
+        Self::File(path.map(Path::to_owned), Rules { event_capacity: Rules::FROM_FILE.event_capacity, ..rules })
     }
 
     pub(crate) fn of_row(folder: &Folder, record: &Record) -> Self {
         match RunRow::inputs_of(record) {
             (Origin::Seed(seed), _) => Self::Seed(seed),
             (Origin::File(_), parameters) => {
-                Self::of_copy(&folder.scenario_file(RunRow::id_of(record)), parameters.rules)
+                Self::of_copy(Some(&folder.scenario_file(RunRow::id_of(record))), parameters.rules)
             }
         }
     }
@@ -51,18 +52,12 @@ impl Replay {
         }
     }
 
-    /// `None` if the scenario cannot be read again.
+    /// The command that gives `parameters`. `None` if the scenario cannot be read again.
     pub(crate) fn command(&self, parameters: &Parameters) -> Option<Command> {
         let command = match self {
             Self::Seed(_) => Command::new("run"),
             Self::File(path, _) => Command::new("run").path(path.as_ref()?),
         };
         Some(command.flags(&self.flags(parameters)))
-    }
-
-    /// The command, or else what to do instead.
-    pub(crate) fn instruction(&self, parameters: &Parameters) -> String {
-        let without_command = || format!("run the same scenario with {}", self.flags(parameters));
-        self.command(parameters).map_or_else(without_command, |command| command.to_string())
     }
 }

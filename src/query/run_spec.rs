@@ -13,14 +13,53 @@ use crate::sweep::Numbering;
 use crate::tables::{Origin, Record, RunRow};
 use crate::text::shown_path;
 
-pub(crate) struct RunSpec {
-    pub origin: Origin,
-    pub parameters: Parameters,
-    pub scenario: Scenario,
-    pub replay: Replay,
+/// One run to make: a scenario, its length, and where it came from. [`Input::load`](crate::Input::load) gives one too.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RunSpec {
+    pub(crate) origin: Origin,
+    /// As its row records them.
+    pub(crate) parameters: Parameters,
+    pub(crate) scenario: Scenario,
+    pub(crate) replay: Replay,
 }
 
 impl RunSpec {
+    /// A run of so many ticks. `name` is what its row and its page call it.
+    ///
+    /// # Errors
+    /// If `ticks` is more than the game's 2,147,483,647.
+    pub fn new(name: impl Into<String>, scenario: Scenario, ticks: u32) -> Result<Self> {
+        Parameters { ticks, ..Parameters::default() }.check_ranges()?;
+        let parameters = Parameters::of_file(&scenario, ticks);
+        Ok(Self {
+            origin: Origin::File(name.into()),
+            parameters,
+            replay: Replay::of_copy(None, scenario.rules),
+            scenario,
+        })
+    }
+
+    /// The board, with the rules of this run.
+    pub fn scenario(&self) -> &Scenario {
+        &self.scenario
+    }
+
+    /// The length of the run.
+    pub fn ticks(&self) -> u32 {
+        self.parameters.ticks
+    }
+
+    /// Its name, or its seed if it is generated, as printable text.
+    pub fn title(&self) -> String {
+        self.origin.title()
+    }
+
+    /// The `cellsweep` command that makes this run. `None` if the scenario is neither generated nor in a lasting file.
+    pub fn command(&self) -> Option<String> {
+        self.replay.command(&self.parameters).map(|command| command.to_string())
+    }
+
     pub(crate) fn generated(parameters: Parameters, seed: i64, stop: &Stop) -> Result<Self> {
         let scenario = Scenario::generate_unless_stopped(&parameters, seed, stop)?;
         Ok(Self { origin: Origin::Seed(seed), scenario, parameters, replay: Replay::Seed(seed) })
@@ -31,34 +70,6 @@ impl RunSpec {
         let replay = Replay::of_input(path, scenario.rules);
         let ticks = choices.apply_to_file(&mut scenario);
         Self { origin: Origin::File(name), parameters: Parameters::of_file(&scenario, ticks), scenario, replay }
-    }
-
-    /// A sweep's run need not be done, or kept.
-    pub(crate) fn from_folder(folder: &Folder, run_id: u64) -> Result<Self> {
-        let path = &folder.path;
-        let all_runs = 0..folder.manifest.runs;
-        if !all_runs.contains(&run_id) {
-            refuse!("{} has no run {run_id}; its run_id goes from {}", shown_path(path), shown_runs(&all_runs));
-        }
-        if folder.manifest.purpose == Purpose::Sweep {
-            let numbering = Numbering::stored(folder)?;
-            let stretch = numbering.stretch_from(run_id);
-            return Self::generated(
-                numbering.parameters(stretch.combination),
-                stretch.seed_of(run_id),
-                &folder.options.stop,
-            );
-        }
-        let results = CheckedFolder::new(folder)?;
-        let mut places = Vec::new();
-        results.scan(&[], &[Filter::one_of(Field::named("run_id")?, vec![run_id.into()])], &mut |row| {
-            places.push(row.location());
-            Ok(())
-        })?;
-        match results.fetch(&places)?.first() {
-            Some(record) => Self::from_row(&results, record),
-            None => refuse!("{} has no row with run_id {run_id}", shown_path(path)),
-        }
     }
 
     pub(crate) fn from_row(results: &CheckedFolder<'_>, record: &Record) -> Result<Self> {
@@ -81,5 +92,38 @@ impl RunSpec {
 
     pub(crate) fn row(&self, run_id: i64, summary: Summary) -> RunRow {
         RunRow { run_id, combination: 0, origin: self.origin.clone(), parameters: self.parameters, summary }
+    }
+}
+
+impl Folder {
+    /// What the run with this `run_id` ran. A sweep's run need not be done, or kept.
+    ///
+    /// # Errors
+    /// If the folder has no such run, or its copy of the scenario is missing or changed.
+    pub fn run_spec(&self, run_id: u64) -> Result<RunSpec> {
+        let path = &self.path;
+        let all_runs = 0..self.manifest.runs;
+        if !all_runs.contains(&run_id) {
+            refuse!("{} has no run {run_id}; its run_id goes from {}", shown_path(path), shown_runs(&all_runs));
+        }
+        if self.manifest.purpose == Purpose::Sweep {
+            let numbering = Numbering::stored(self)?;
+            let stretch = numbering.stretch_from(run_id);
+            return RunSpec::generated(
+                numbering.parameters(stretch.combination),
+                stretch.seed_of(run_id),
+                &self.options.stop,
+            );
+        }
+        let results = CheckedFolder::new(self)?;
+        let mut places = Vec::new();
+        results.scan(&[], &[Filter::one_of(Field::named("run_id")?, vec![run_id.into()])], &mut |row| {
+            places.push(row.location());
+            Ok(())
+        })?;
+        match results.fetch(&places)?.first() {
+            Some(record) => RunSpec::from_row(&results, record),
+            None => refuse!("{} has no row with run_id {run_id}", shown_path(path)),
+        }
     }
 }

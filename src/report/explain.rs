@@ -15,9 +15,13 @@ use crate::text::{counted, grouped, listed, quoted};
 const WORST_CELLS: usize = 8;
 const LISTED: usize = 12;
 
-#[derive(Serialize)]
-pub(crate) struct Section {
+/// One part of the explanation of a run.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Section {
+    /// The question that it answers, such as "Why it is not stable".
     pub title: String,
+    /// Sentences, as printable text.
     pub lines: Vec<String>,
 }
 
@@ -100,7 +104,7 @@ impl<'a> ExplainedRun<'a> {
                 condition.requirement()
             )
         };
-        match Flag::ALL.into_iter().filter(|&flag| !summary.has(flag)).map(failure).collect::<Vec<_>>() {
+        match summary.failed_flags().map(failure).collect::<Vec<_>>() {
             lines if lines.is_empty() => {
                 Section { title: "Why it is stable".into(), lines: vec!["All five flags hold.".into()] }
             }

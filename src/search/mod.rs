@@ -7,12 +7,23 @@ mod tile_grid;
 
 use std::time::Duration;
 
-pub(crate) use design::{Closest, DesignSpace, Designer, Find, FindsFolder, Goal, Objective, SearchOptions, Shortfall};
+pub use design::Goal;
+pub(crate) use design::{DesignSpace, Designer, Find, FindsFolder, Objective, SearchOptions};
 pub(crate) use solve::{BestLayout, LevelFiles, LevelSolver, PLAY_EVENT_CAPACITY, PLAY_TICKS};
 
-#[derive(Clone, Copy, Debug)]
+const DEFAULT_TIME: Duration = Duration::from_secs(60);
+
+/// When a search, or the solving of a level, gives up.
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Limits {
     pub time: Option<Duration>,
     /// Runs on an engine. Unlike time, this ends a search at the same point on any machine.
     pub evaluations: Option<u64>,
+}
+
+impl Limits {
+    /// With neither limit given, there is a minute.
+    pub(crate) fn time_allowed(self) -> Option<Duration> {
+        self.time.or(self.evaluations.is_none().then_some(DEFAULT_TIME))
+    }
 }

@@ -10,8 +10,8 @@ use serde_json::Value as Json;
 
 use crate::parameters::{Domain, Parameter, Parameters, Value};
 
-/// A row as a JSON object.
-pub(crate) type Record = serde_json::Map<String, Json>;
+/// A row of a table as a JSON object, with its columns in their order.
+pub type Record = serde_json::Map<String, Json>;
 
 /// Only types that every reader takes: Spark and pandas trip over unsigned integers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

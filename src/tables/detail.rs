@@ -7,6 +7,7 @@ use crate::model::{Role, SLOTS, Scenario, Tile};
 
 const RUN_ID: &str = "The run, as in `runs`";
 
+#[derive(Clone, Debug)]
 pub(crate) struct MeasuresRow {
     pub run_id: i64,
     pub measures: Measures,
@@ -46,6 +47,7 @@ fn measures_columns() -> Vec<Column<MeasuresRow>> {
     columns
 }
 
+#[derive(Clone, Debug)]
 pub(super) struct CellRow {
     run_id: i64,
     cell: u32,
@@ -132,6 +134,7 @@ fn cell_columns() -> Vec<Column<CellRow>> {
     columns
 }
 
+#[derive(Clone, Debug)]
 pub(super) struct TickRow {
     pub run_id: i64,
     pub record: TickRecord,

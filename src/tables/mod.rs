@@ -13,7 +13,8 @@ use arrow_array::RecordBatch;
 use arrow_schema::SchemaRef;
 
 pub(crate) use census::{Census, CensusRow};
-pub(crate) use column::{ColumnType, Datum, Heading, Record};
+pub use column::Record;
+pub(crate) use column::{ColumnType, Datum, Heading};
 pub(crate) use detail::MeasuresRow;
 pub(crate) use read::{Cursor, column_names};
 pub(crate) use runs::{Origin, RunRow};
@@ -141,7 +142,7 @@ impl Detail {
 }
 
 /// The rows of some runs, in the order of their `run_id`.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Rows {
     pub runs: Vec<RunRow>,
     pub measures: Vec<MeasuresRow>,

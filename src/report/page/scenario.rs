@@ -68,7 +68,7 @@ pub(crate) fn scenario_page(spec: &RunSpec, runner: &mut Runner) -> Result<Strin
         "series": PLOTTED.map(|(_, value)| first_ticks[..recorded].iter().map(value).collect::<Json>()),
     });
     let context = json!({
-        "title": spec.origin.title(), "facts": facts(scenario, ticks), "command": spec.replay.command(&spec.parameters).map(|command| command.to_string()),
+        "title": spec.origin.title(), "facts": facts(scenario, ticks), "command": spec.command(),
         "run_flags": spec.replay.flags(&spec.parameters), "stable": summary.stable(), "won": win_line(scenario, &summary),
         "score": grouped(summary.total_score), "components": components(&summary).map(|(name, value, note)| json!([name, grouped(value), note])),
         "flags": flags, "qualities": qualities.collect::<Json>(), "measures": others.collect::<Json>(), "explanation": explanation,

@@ -21,12 +21,6 @@ pub(crate) struct Find {
     pub(super) lineage: u64,
 }
 
-impl Find {
-    pub(crate) fn merit(&self) -> f64 {
-        self.merit
-    }
-}
-
 #[derive(Default)]
 pub(super) struct Archive {
     /// Best first, each with its shape.

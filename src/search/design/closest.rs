@@ -1,24 +1,62 @@
 //! The board that came closest to the goal, for a search that ends without a find.
 
+use std::path::Path;
+
 use super::Goal;
 use super::evaluator::Evaluation;
 use crate::measures::Measures;
 use crate::model::{CompactBoard, Scenario};
-use crate::score::Summary;
+use crate::score::{Flag, Summary};
+use crate::text::{grouped, shown_path};
 
+/// The best board of a search that has no find.
 pub(crate) struct Closest {
     pub scenario: Scenario,
-    pub shortfall: Shortfall,
+    pub(super) shortfall: Shortfall,
 }
 
 /// Why a board is no find. Only what a run has shown is claimed.
-pub(crate) enum Shortfall {
+pub(super) enum Shortfall {
     /// The limit came before any run had ended.
     NotRun,
     NotStable(Box<Summary>),
     NotHealthy(Measures),
     /// It is stable on a fast engine, but the limit came before `reference` had confirmed that it meets the goal.
     Unconfirmed,
+}
+
+impl Closest {
+    /// Why there is no find. `file` is where the board has been saved, and `effort` says how much was tried.
+    pub(crate) fn explain(&self, file: Option<&Path>, goal: Goal, effort: &str) -> String {
+        let goal = goal.name();
+        let closest =
+            file.map_or_else(|| "The closest".to_owned(), |file| format!("The closest, {},", shown_path(file)));
+        match &self.shortfall {
+            Shortfall::NotRun => {
+                let start = file.map(|file| format!(" The board to start from is {}.", shown_path(file)));
+                format!("The search ended, after {effort}, before any run had.{}", start.unwrap_or_default())
+            }
+            Shortfall::Unconfirmed => format!(
+                "{closest} is stable on a fast engine, but the search ended, after {effort}, \
+                 before reference had confirmed it as {goal}."
+            ),
+            Shortfall::NotStable(summary) => {
+                let failures = summary.failed_flags().map(|flag| failure(summary, flag));
+                format!("No {goal} board after {effort}. {closest} {}.", failures.collect::<Vec<_>>().join(", and "))
+            }
+            Shortfall::NotHealthy(measures) => format!(
+                "No {goal} board after {effort}. {closest} is stable, with largest_group {} and reacting_cells {}; \
+                 healthy takes over half of the cells in each.",
+                measures.largest_group, measures.reacting_cells
+            ),
+        }
+    }
+}
+
+fn failure(summary: &Summary, flag: Flag) -> String {
+    let condition = summary.condition(flag);
+    let value = grouped(condition.value);
+    format!("fails {} ({} is {value}, and must be {})", flag.name(), condition.column, condition.requirement())
 }
 
 impl Shortfall {

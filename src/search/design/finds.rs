@@ -14,6 +14,7 @@ use crate::parameters::{Parameter, Parameters, Scope};
 use crate::stop::Saving;
 use crate::tables::{Census, CensusRow, MeasuresRow, Origin, Record, Rows, RunRow};
 
+/// A folder that a search has claimed.
 pub(crate) struct FindsFolder {
     store: Store,
     guard: Guard,
@@ -90,7 +91,13 @@ impl FindsFolder {
         Ok(path)
     }
 
-    pub(crate) fn rows(&self) -> Rows {
+    /// The `run_id` that a saved find has, and its file.
+    pub(crate) fn place_of(&self, find: &Find) -> Option<(u64, PathBuf)> {
+        let run_id = self.saved.iter().position(|saved| saved.lineage == find.lineage)? as u64;
+        Some((run_id, self.store.folder.scenario_file(run_id)))
+    }
+
+    fn rows(&self) -> Rows {
         let mut rows = Rows::default();
         for (find, run_id) in self.saved.iter().zip(0..) {
             let name = FileName::Find(run_id as u64).file_name();

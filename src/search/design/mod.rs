@@ -18,7 +18,7 @@ mod space;
 mod tests;
 
 pub(crate) use archive::Find;
-pub(crate) use closest::{Closest, Shortfall};
+pub(crate) use closest::Closest;
 pub(crate) use finds::FindsFolder;
 pub(crate) use objective::Objective;
 pub(crate) use space::DesignSpace;
@@ -31,7 +31,7 @@ use crate::score::Summary;
 use crate::stop::Stops;
 use archive::Archive;
 use climb::Climb;
-use closest::Candidate;
+use closest::{Candidate, Shortfall};
 use evaluator::Evaluator;
 
 /// Generations of polishing between two confirmations by `reference`.
@@ -41,16 +41,31 @@ const PATIENCE: u64 = 40;
 /// Lineages for each find wanted, so that there is a choice among niches.
 const CHOICE: usize = 2;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Goal {
-    /// All five of the game's flags hold
+/// What a search is to find.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Goal {
+    /// All five of the game's flags hold.
+    #[default]
     Stable,
-    /// Stable, and more than half of the cells react, and trade in one group
+    /// Stable, and more than half of the cells react, and trade in one group.
     Healthy,
 }
 
 impl Goal {
-    pub(crate) fn name(self) -> &'static str {
+    /// Every goal.
+    pub const ALL: &[Self] = &[Self::Stable, Self::Healthy];
+
+    /// What it asks of a board, in a few words.
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::Stable => "All five of the game's flags hold",
+            Self::Healthy => "Stable, and more than half of the cells react, and trade in one group",
+        }
+    }
+
+    /// Its name in lower case.
+    pub fn name(self) -> &'static str {
         ["stable", "healthy"][self as usize]
     }
 
@@ -59,6 +74,7 @@ impl Goal {
     }
 }
 
+/// What a search is asked for, checked.
 pub(crate) struct SearchOptions {
     pub goal: Goal,
     pub objective: Option<Objective>,
@@ -67,6 +83,19 @@ pub(crate) struct SearchOptions {
     pub most_evaluations: Option<u64>,
 }
 
+impl SearchOptions {
+    /// The name of the column by which finds are ranked.
+    pub(crate) fn ranked_by(&self) -> &'static str {
+        self.objective.map_or("total_score", |objective| objective.0.field.heading.name)
+    }
+
+    /// A find's value in that column.
+    pub(crate) fn value_of(&self, find: &Find) -> f64 {
+        if self.objective.is_some_and(|objective| objective.0.lowest_first) { -find.merit } else { find.merit }
+    }
+}
+
+/// A search in progress.
 pub(crate) struct Designer<'a> {
     evaluator: Evaluator<'a>,
     /// For the runs without which there is nothing to report. They are not counted, and get some grace after a stop.

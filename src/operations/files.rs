@@ -1,21 +1,24 @@
-//! The scenario files that a command is given.
+//! The scenario files that an operation is given: by name, by pattern, by folder, or as `-` for standard input.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use glob::MatchOptions;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::error::{Error, Result, refuse};
 use crate::folder::Manifest;
 use crate::model::limits;
+use crate::options::RunOptions;
 use crate::sources::json::ScenarioFile;
 use crate::stop::Stop;
 use crate::sweep::Request;
 use crate::text::shown_path;
 use crate::text_file;
 
-#[derive(Clone)]
-pub(super) struct Input {
+/// A scenario file that has not been read yet.
+#[derive(Clone, Debug)]
+pub(super) struct InputFile {
     pub path: PathBuf,
     /// The file's name, or its whole path if another input has the same name.
     pub name: String,
@@ -23,19 +26,19 @@ pub(super) struct Input {
     problem: Option<String>,
 }
 
-impl Input {
+impl InputFile {
     pub(super) fn is_standard_input(&self) -> bool {
         self.path == Path::new("-")
     }
 
     /// Errors and warnings name the file. Standard input or a pipe can block for ever, so it is only waited for.
     pub(super) fn read(&self, stop: &Stop) -> Result<ScenarioFile> {
-        let input = self.clone();
-        stop.wait_for(move || input.read_to_the_end())
+        let file = self.clone();
+        stop.wait_for(move || file.read_to_the_end())
     }
 
-    pub(super) fn read_and_warn(&self, stop: &Stop) -> Result<ScenarioFile> {
-        self.read(stop).inspect(|document| document.warnings.iter().for_each(super::console::warn))
+    pub(super) fn read_and_warn(&self, options: &RunOptions) -> Result<ScenarioFile> {
+        self.read(&options.stop).inspect(|read| read.warnings.iter().for_each(|warning| options.warn(warning)))
     }
 
     fn read_to_the_end(&self) -> Result<ScenarioFile> {
@@ -45,9 +48,9 @@ impl Input {
             None if self.is_standard_input() => text_file::read_stream(std::io::stdin().lock(), limits::FILE_BYTES),
             None => text_file::read_file(&self.path, limits::FILE_BYTES),
         };
-        let mut document = bytes.and_then(|bytes| parse(&bytes)).map_err(|error| error.within(&place))?;
-        document.warnings.iter_mut().for_each(|warning| *warning = format!("{place}: {warning}"));
-        Ok(document)
+        let mut read = bytes.and_then(|bytes| parse(&bytes)).map_err(|error| error.within(&place))?;
+        read.warnings.iter_mut().for_each(|warning| *warning = format!("{place}: {warning}"));
+        Ok(read)
     }
 }
 
@@ -59,9 +62,9 @@ fn parse(bytes: &[u8]) -> Result<ScenarioFile> {
 }
 
 /// A file, `-`, or a pattern that one file matches.
-pub(super) fn one(path: &Path) -> Result<Input> {
+pub(super) fn one(path: &Path) -> Result<InputFile> {
     match &matches(path)[..] {
-        [path] => Ok(input(path, None)),
+        [path] => Ok(file(path, None)),
         several => refuse!("{} matches {} files, where one is needed", shown_path(path), several.len()),
     }
 }
@@ -78,52 +81,53 @@ fn matches(path: &Path) -> Vec<PathBuf> {
 }
 
 /// A folder stands for the `.json` files in it and below it, in the order of their names.
-pub(super) fn expand(paths: &[PathBuf]) -> Vec<Input> {
-    let mut inputs = Vec::new();
+pub(super) fn expand(paths: &[PathBuf]) -> Vec<InputFile> {
+    let mut files = Vec::new();
     for path in &paths.iter().flat_map(|path| matches(path)).collect::<Vec<_>>() {
-        let before = inputs.len();
+        let before = files.len();
         if path.is_dir() && path != Path::new("-") {
-            add_folder(path, &mut inputs);
+            add_folder(path, &mut files);
         } else {
-            inputs.push(input(path, None));
+            files.push(file(path, None));
         }
-        if inputs.len() == before {
-            inputs.push(input(path, Some("holds no .json files".to_owned())));
+        if files.len() == before {
+            files.push(file(path, Some("holds no .json files".to_owned())));
         }
     }
     let mut uses = HashMap::<_, usize>::new();
-    inputs.iter().for_each(|input| *uses.entry(input.name.clone()).or_default() += 1);
-    for input in inputs.iter_mut().filter(|input| uses[&input.name] > 1) {
-        input.name = input.path.to_string_lossy().into_owned();
+    files.iter().for_each(|file| *uses.entry(file.name.clone()).or_default() += 1);
+    for file in files.iter_mut().filter(|file| uses[&file.name] > 1) {
+        file.name = file.path.to_string_lossy().into_owned();
     }
-    inputs
+    files
 }
 
-fn input(path: &Path, problem: Option<String>) -> Input {
-    Input {
+fn file(path: &Path, problem: Option<String>) -> InputFile {
+    InputFile {
         path: path.to_owned(),
         name: path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned(),
         problem,
     }
 }
 
-fn add_folder(folder: &Path, inputs: &mut Vec<Input>) {
-    let entries = std::fs::read_dir(folder)
-        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>());
-    let mut paths = match entries {
-        Ok(paths) => paths,
-        Err(cause) => return inputs.push(input(folder, Some(format!("cannot be listed: {cause}")))),
-    };
-    paths.sort();
-    for path in
-        paths.iter().filter(|path| !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")))
-    {
-        let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-        // Links to folders are not followed, as they can lead in a circle.
-        if path.is_dir() && !path.is_symlink() {
-            add_folder(path, inputs);
-        } else if is_json && !(path.ends_with("plan.json") && Manifest::is_ours(path)) {
-            inputs.push(input(path, None));
+/// Hidden files and folders are passed over. Links to folders are not followed, as they can lead in a circle.
+fn add_folder(folder: &Path, files: &mut Vec<InputFile>) {
+    let is_shown = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_shown) {
+        match entry {
+            Ok(entry) if is_scenario_file(&entry) => files.push(file(entry.path(), None)),
+            Ok(_) => {}
+            Err(error) => {
+                let cause = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
+                files.push(file(error.path().unwrap_or(folder), Some(format!("cannot be listed: {cause}"))));
+            }
         }
     }
+}
+
+fn is_scenario_file(entry: &DirEntry) -> bool {
+    let path = entry.path();
+    let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+    let is_folder = entry.depth() == 0 || entry.file_type().is_dir();
+    is_json && !is_folder && !(path.ends_with("plan.json") && Manifest::is_ours(path))
 }

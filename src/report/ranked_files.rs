@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::{map, scorecard};
-use crate::engine::{Engine, Runner};
+use crate::command::Command;
+use crate::engine::Wanted;
 use crate::error::{Error, Result};
 use crate::model::Scenario;
 use crate::output::{Guard, Target, checksum, with_checksum};
@@ -14,7 +15,8 @@ use crate::text_file;
 const GAME_FILE: &str = "The game file's checksum: ";
 const MOST_SHEET_BYTES: u64 = 1 << 20;
 
-pub(crate) struct Export<'a> {
+/// A folder into which ranked runs are saved.
+pub(crate) struct RankedFiles<'a> {
     results: &'a CheckedFolder<'a>,
     folder: &'a Path,
     guard: Guard,
@@ -48,7 +50,7 @@ impl Pair {
     }
 }
 
-impl<'a> Export<'a> {
+impl<'a> RankedFiles<'a> {
     pub(crate) fn new(results: &'a CheckedFolder<'a>, folder: &'a Path, overwrite: bool) -> Result<Self> {
         Ok(Self { results, folder, guard: Guard::new(results.folder.files()?, overwrite) })
     }
@@ -80,11 +82,12 @@ impl<'a> Export<'a> {
 
     fn contents(&self, record: &Record, pair: &Pair) -> Result<[String; 2]> {
         let spec = RunSpec::from_row(self.results, record)?;
-        let mut runner = Runner::new(Engine::Auto.into(), self.results.folder.options.stop.clone());
-        let run = runner.observe(&spec.scenario, spec.parameters.ticks, ()).ok_or(Error::Stopped)?;
-        let board = map(&spec.scenario, |cell| run.cells[cell].strain() > 0);
+        let run = self.results.folder.options.runner().run_scenario(&spec.scenario, spec.ticks(), Wanted::CELL_ENDS);
+        let run = run.ok_or(Error::Stopped)?;
+        let board = map(&spec.scenario, |cell| run.cells[cell].strain > 0);
         let score = scorecard(&spec.scenario, &run.tally.into());
-        let command = Replay::of_copy(&pair.0[0], spec.scenario.rules).instruction(&spec.parameters);
+        let flags = Replay::of_copy(None, spec.scenario.rules).flags(&spec.parameters);
+        let command = Command::new("run").path(&pair.0[0]).flags(&flags);
         let sheet = format!("{}\n{command}\n\n{board}\n{score}", spec.origin.title());
         let game_file = spec.scenario.to_json();
         // The first release's sheet of this very run is left as it is.

@@ -1,0 +1,67 @@
+//! What an operation is pointed at.
+
+use std::path::PathBuf;
+
+use super::files::{self, InputFile};
+use crate::error::{Remedy, Result, refuse};
+use crate::folder::Folder;
+use crate::options::RunOptions;
+use crate::parameters::{Choices, Parameters};
+use crate::query::RunSpec;
+use crate::text::shown_path;
+
+/// What to run, export, draw or search from. Nothing is read or generated until it is needed.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Input {
+    /// The scenario that these parameters and this seed generate.
+    Seed(Parameters, i64),
+    /// A scenario file, or `-` for standard input. Of the choices, the ticks and the rules apply, and beat the file's.
+    File(PathBuf, Choices),
+    /// The run with this `run_id` in a folder of results.
+    Run(PathBuf, u64),
+    /// A whole folder of results. Only a [`Report`](crate::Report) takes one.
+    Folder(PathBuf),
+    /// A scenario that the program has already.
+    Scenario(RunSpec),
+}
+
+impl From<RunSpec> for Input {
+    fn from(spec: RunSpec) -> Self {
+        Self::Scenario(spec)
+    }
+}
+
+impl Input {
+    /// Reads or generates the scenario. What the game would refuse or ignore in a file is warned of.
+    ///
+    /// # Errors
+    /// If it cannot be read, is not valid, or is a whole folder.
+    pub fn load(&self, options: &RunOptions) -> Result<RunSpec> {
+        match self {
+            Self::Seed(parameters, seed) => RunSpec::generated(*parameters, *seed, &options.stop),
+            Self::File(path, choices) => {
+                choices.warn(options);
+                let overrides = choices.overrides()?;
+                let file = files::one(path)?;
+                let scenario = file.read_and_warn(options)?.scenario;
+                Ok(RunSpec::from_file(file.name, &file.path, scenario, &overrides))
+            }
+            Self::Run(folder, run_id) => Folder::open(folder, options)?.run_spec(*run_id),
+            Self::Folder(folder) => {
+                Folder::open(folder, options)?;
+                refuse!(Remedy::ChooseRun => "{} is a folder", shown_path(folder))
+            }
+            Self::Scenario(spec) => Ok(spec.clone()),
+        }
+    }
+
+    /// The files that it is read from, which no output may replace.
+    pub(super) fn files(&self, options: &RunOptions) -> Result<Vec<PathBuf>> {
+        match self {
+            Self::Seed(..) | Self::Scenario(_) => Ok(Vec::new()),
+            Self::File(path, _) => files::one(path).map(|InputFile { path, .. }| vec![path]),
+            Self::Run(folder, _) | Self::Folder(folder) => Folder::open(folder, options)?.files(),
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! The `top` operation.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use crate::error::{Result, refuse};
+use crate::folder::{Folder, Purpose};
+use crate::parameters::Choices;
+use crate::query::{CheckedFolder, Field, Filter, Leaders, MOST_ROWS, Order, ParetoFront, RowLocation};
+use crate::report::RankedFiles;
+use crate::sweep::Numbering;
+use crate::tables::{Record, Table};
+use crate::text::grouped;
+
+/// Whole rows are fetched so many at a time.
+const PAGE: usize = 5_000;
+const DEFAULT_COUNT: usize = 10;
+const EQUALS_ON_THE_FRONT: usize = 100;
+
+/// Picks the best rows of a [`Folder`], in memory that follows their number and not the folder's size.
+///
+/// A row is a run, joined with its `measures`. If a column of `cells` or `ticks` is named, as in `cells.swaps`, it is a row of
+/// that table, joined with its run. Columns and conditions are checked when the ranking is run.
+///
+/// ```
+/// use cellsweep::{Choices, Folder, Ranking, RunOptions};
+///
+/// let folder = Folder::open("data/format-1", &RunOptions::new())?;
+/// let ranking = Ranking::new().by(["strain_penalty:min"]).filter("has_swaps").matching(Choices::new().max_swap([2]));
+/// let rows = ranking.count(3).rows(&folder)?;
+/// assert!(rows.len() == 3 && rows.is_sorted_by_key(|row| row["strain_penalty"].as_i64()));
+/// # Ok::<(), cellsweep::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+#[non_exhaustive]
+pub struct Ranking {
+    columns: Vec<String>,
+    is_ascending: bool,
+    is_pareto: bool,
+    conditions: Vec<String>,
+    choices: Choices,
+    count: Option<usize>,
+    export: Option<PathBuf>,
+    overwrites: bool,
+}
+
+impl Ranking {
+    /// The ten runs with the highest `total_score`.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Ranks by these columns in turn, highest first. `COLUMN:min` puts the lowest first.
+    pub fn by(self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { columns: columns.into_iter().map(Into::into).collect(), is_pareto: false, ..self }
+    }
+
+    /// Picks the rows that no other beats in all of these columns, instead of ranking.
+    pub fn pareto(self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { is_pareto: true, ..self.by(columns) }
+    }
+
+    /// Puts the lowest first, in each column that does not end in `:max`.
+    pub fn ascending(self, is_ascending: bool) -> Self {
+        Self { is_ascending, ..self }
+    }
+
+    /// Keeps only the rows for which this holds too: `stable`, `not broad`, `max_swap<=2`, `run_id=1,2` or `won_tick=null`.
+    pub fn filter(mut self, condition: impl Into<String>) -> Self {
+        self.conditions.push(condition.into());
+        self
+    }
+
+    /// Keeps only the runs that have one of the values that `choices` gives each parameter, and its seed if it has one.
+    pub fn matching(self, choices: Choices) -> Self {
+        Self { choices, ..self }
+    }
+
+    /// Picks so many rows, from 1 to 1,000,000. The default is 10, or the whole Pareto front.
+    pub fn count(self, count: usize) -> Self {
+        Self { count: Some(count), ..self }
+    }
+
+    /// Also saves each picked run in this folder as a game file, with its map and its command beside it.
+    pub fn export(self, folder: impl AsRef<Path>) -> Self {
+        Self { export: Some(folder.as_ref().to_owned()), ..self }
+    }
+
+    /// Replaces files that cellsweep exported there before.
+    pub fn overwrite(self, overwrites: bool) -> Self {
+        Self { overwrites, ..self }
+    }
+
+    /// The picked rows, best first.
+    ///
+    /// # Errors
+    /// As [`for_each_page`](Self::for_each_page).
+    pub fn rows(&self, folder: &Folder) -> Result<Vec<Record>> {
+        let mut rows = Vec::new();
+        self.for_each_page(folder, |page| {
+            rows.extend(page);
+            Ok(())
+        })?;
+        Ok(rows)
+    }
+
+    /// Hands over the picked rows, best first, some thousands at a time. Returns how many there were.
+    ///
+    /// # Errors
+    /// If a column or condition is wrong, the folder is damaged, or an exported file may not be written, all of which is known
+    /// before the first page; or the first error that `each` returns.
+    pub fn for_each_page(&self, folder: &Folder, mut each: impl FnMut(Vec<Record>) -> Result<()>) -> Result<usize> {
+        let orders = self.orders()?;
+        let filters = self.filters()?;
+        self.choices.warn(&folder.options);
+        filters.iter().filter_map(|filter| filter.warning.as_ref()).for_each(|warning| folder.options.warn(warning));
+        let checked = CheckedFolder::new(folder)?;
+        let picked = self.pick(&checked, &orders, &filters)?;
+
+        let files = self.export.as_deref().map(|out| RankedFiles::new(&checked, out, self.overwrites)).transpose()?;
+        let pages = || picked.chunks(PAGE).zip((1..).step_by(PAGE));
+        if let Some(files) = &files {
+            for (page, first_rank) in pages() {
+                checked.fetch(page)?.iter().zip(first_rank..).try_for_each(|(row, rank)| files.check(row, rank))?;
+            }
+        }
+        for (page, first_rank) in pages() {
+            let rows = checked.fetch(page)?;
+            if let Some(files) = &files {
+                rows.iter().zip(first_rank..).try_for_each(|(row, rank)| files.save(row, rank))?;
+            }
+            each(rows)?;
+        }
+        Ok(picked.len())
+    }
+
+    /// The few keys of a row that are worth showing: what tells rows apart, what was asked about, and the result.
+    ///
+    /// # Errors
+    /// If a column or condition is wrong, or the folder's plan cannot be read.
+    pub fn key_columns(&self, folder: &Folder) -> Result<Vec<String>> {
+        let ordered = self.orders()?.into_iter().map(|order| order.field);
+        let asked: Vec<_> = ordered.chain(self.filters()?.into_iter().flat_map(|filter| filter.fields)).collect();
+        let mut keys = vec!["run_id"];
+        match folder.purpose() {
+            Purpose::Sweep => keys.extend(["seed"].into_iter().chain(Numbering::stored(folder)?.plan.swept_columns())),
+            Purpose::Run | Purpose::Search => keys.push("name"),
+        }
+        for (table, key) in [(Table::Cells, "cells.id"), (Table::Ticks, "ticks.tick")] {
+            keys.extend(asked.iter().any(|field| field.table == table).then_some(key));
+        }
+        let keys = keys.into_iter().map(str::to_owned).chain(asked.iter().map(|field| field.key()));
+        let mut seen = BTreeSet::new();
+        Ok(keys.chain(["total_score".into(), "stable".into()]).filter(|key| seen.insert(key.clone())).collect())
+    }
+
+    fn orders(&self) -> Result<Vec<Order>> {
+        let default = self.columns.is_empty().then_some("total_score");
+        let columns = self.columns.iter().map(String::as_str).chain(default);
+        columns.map(|column| Order::parse(column, self.is_ascending)).collect()
+    }
+
+    fn filters(&self) -> Result<Vec<Filter>> {
+        let mut filters = Vec::new();
+        for conditions in &self.conditions {
+            filters.extend(Filter::parse_all(conditions)?);
+        }
+        if let Some(seed) = self.choices.chosen_seed() {
+            filters.push(Filter::one_of(Field::named("seed")?, vec![seed.into()]));
+        }
+        filters.extend(Filter::of_choices(&self.choices.lists()?)?);
+        Ok(filters)
+    }
+
+    fn pick(&self, folder: &CheckedFolder<'_>, orders: &[Order], filters: &[Filter]) -> Result<Vec<RowLocation>> {
+        if let Some(count) = self.count.filter(|count| !(1..=MOST_ROWS).contains(count)) {
+            refuse!("count is {}; expected 1 to {} rows", grouped(count as u64), grouped(MOST_ROWS as u64));
+        }
+        let fields: Vec<_> = orders.iter().map(|order| order.field).collect();
+        if self.is_pareto {
+            let mut front = ParetoFront::new(orders, self.count.unwrap_or(EQUALS_ON_THE_FRONT));
+            folder.scan(&fields, filters, &mut |row| front.consider(row))?;
+            return Ok(front.finish().into_iter().take(self.count.unwrap_or(MOST_ROWS)).collect());
+        }
+        let mut leaders = Leaders::new(orders, self.count.unwrap_or(DEFAULT_COUNT));
+        folder.scan(&fields, filters, &mut |row| {
+            leaders.consider(row);
+            Ok(())
+        })?;
+        Ok(leaders.finish())
+    }
+}

@@ -1,0 +1,125 @@
+//! Reading a folder: its status, its rows, and SQL for it.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::PathBuf;
+
+use arrow_array::RecordBatch;
+
+use crate::error::{Remedy, Result, refuse};
+use crate::folder::{Folder, Part, run_count};
+use crate::query::{CheckedFolder, Sql};
+use crate::tables::Table;
+use crate::text::shown_path;
+
+/// What is done in a folder, and what is wrong there.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct FolderStatus {
+    /// The version of its format.
+    pub format_version: u64,
+    /// The version of cellsweep that began it.
+    pub cellsweep_version: String,
+    /// How often it has been extended.
+    pub extensions: usize,
+    /// The runs of its plan.
+    pub runs: u64,
+    /// Of those, the ones that all its tables have.
+    pub done: u64,
+    /// The others, by `run_id`.
+    pub missing_runs: Vec<Range<u64>>,
+    /// Of the others, how many have been made, and only lack their rows in tables that an extension has added.
+    pub unfilled: u64,
+    /// The rows in `runs`.
+    pub kept: u64,
+    /// The parts that are whole.
+    pub parts: usize,
+    /// The size of their tables.
+    pub bytes: u64,
+    /// The runs on which processes are at work.
+    pub running: Vec<Range<u64>>,
+    /// The files that are missing, damaged or changed.
+    pub damaged: Vec<Damage>,
+    /// What lies among its tables and scenarios, but is no part of them.
+    pub strays: Vec<PathBuf>,
+}
+
+impl FolderStatus {
+    /// Whether no run is missing and no file damaged.
+    pub fn is_finished(&self) -> bool {
+        self.done == self.runs && self.damaged.is_empty()
+    }
+}
+
+/// A file that is not as it was written. It displays as a sentence.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Damage {
+    /// The file.
+    pub file: PathBuf,
+    /// What is wrong with it, such as "is missing".
+    pub problem: &'static str,
+}
+
+impl fmt::Display for Damage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", shown_path(&self.file), self.problem)
+    }
+}
+
+impl Folder {
+    /// Checks every file.
+    ///
+    /// # Errors
+    /// If a file cannot be read, or belongs to another plan.
+    pub fn status(&self) -> Result<FolderStatus> {
+        let all_runs = self.manifest.all_runs();
+        let contents = self.contents(&all_runs)?;
+        let scenario_faults = self.scenario_faults(&contents.parts)?;
+        let faults = contents.faults.iter().chain(&scenario_faults);
+        let missing_runs = contents.missing_runs(&all_runs);
+        Ok(FolderStatus {
+            format_version: self.manifest.format_version,
+            cellsweep_version: self.manifest.cellsweep_version.clone(),
+            extensions: self.manifest.segments.len() - 1,
+            runs: self.manifest.runs,
+            done: self.manifest.runs - run_count(&missing_runs),
+            unfilled: run_count(&missing_runs) - contents.not_made(&all_runs),
+            missing_runs,
+            kept: contents.parts.iter().map(|part| part.rows).sum(),
+            parts: contents.all_parts().count(),
+            bytes: contents.all_parts().map(Part::bytes).sum(),
+            damaged: faults.map(|fault| Damage { file: fault.file.clone(), problem: fault.problem }).collect(),
+            strays: contents.strays.iter().map(|(path, _)| path.clone()).collect(),
+            running: contents.claims,
+        })
+    }
+
+    /// SQL that makes a DuckDB view of each table, on just the parts that are whole. It warns of the others.
+    ///
+    /// # Errors
+    /// If a file cannot be read, or DuckDB cannot open a folder of this name.
+    pub fn views(&self) -> Result<String> {
+        let contents = self.contents(&self.manifest.all_runs())?;
+        contents.faults.iter().for_each(|fault| self.options.warn(format_args!("{fault}, so its part is left out")));
+        self.warn_about(&contents);
+        Ok(Sql::new(self, &contents)?.views())
+    }
+
+    /// Hands over a table's rows in the order of `run_id`, a batch at a time. Memory stays bounded.
+    ///
+    /// # Errors
+    /// If the folder lacks the table or is damaged; or the first error that `each` returns.
+    pub fn for_each_batch(&self, table: Table, mut each: impl FnMut(RecordBatch) -> Result<()>) -> Result<()> {
+        if !self.manifest.has(table) {
+            refuse!(Remedy::AddTable(table.name()) => "{} has no {} table", shown_path(&self.path), table.name());
+        }
+        for part in CheckedFolder::new(self)?.contents.parts_with(table) {
+            let mut cursor = self.rows(&part, table, None)?;
+            while let Some(batch) = cursor.next_batch()? {
+                each(batch)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,141 @@
+//! The result of one run, as values, rows or text.
+
+use std::fmt;
+
+use arrow_array::RecordBatch;
+use serde_json::{Value as Json, json};
+
+use crate::engine::{CellEnd, Run, Runner};
+use crate::measures::{Detail, DetailedRun, Measures};
+use crate::query::RunSpec;
+use crate::report::{Section, explain, facts, map, scorecard};
+use crate::score::Summary;
+use crate::tables::{MeasuresRow, Record, Rows, Table};
+use crate::text::{aligned, shown_json};
+
+/// The result of one run, with the tables that were asked for. It displays as [text](Self::to_text) without the long tables.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RunResult {
+    spec: RunSpec,
+    run_id: u64,
+    summary: Summary,
+    pub(super) rows: Rows,
+    /// By cell, whether it has any strain at the end.
+    strained: Vec<bool>,
+    explanation: Option<Vec<Section>>,
+}
+
+impl RunResult {
+    pub(super) fn new(spec: RunSpec, run_id: u64, summary: Summary, strained: Vec<bool>) -> Self {
+        let mut rows = Rows::default();
+        rows.runs.push(spec.row(run_id as i64, summary));
+        Self { spec, run_id, summary, rows, strained, explanation: None }
+    }
+
+    pub(super) fn of_run(spec: RunSpec, run_id: u64, run: Run<Vec<CellEnd>>) -> Self {
+        Self::new(spec, run_id, run.tally.into(), run.cells.iter().map(|end| end.strain > 0).collect())
+    }
+
+    /// Makes the run, recording `detail`. `None` if it is abandoned.
+    pub(super) fn in_detail(runner: &mut Runner, spec: RunSpec, run_id: u64, detail: Detail) -> Option<Self> {
+        let detailed = DetailedRun::new(runner, &spec.scenario, spec.ticks(), detail, ())?;
+        let strained = detailed.states.iter().map(|state| state.strain() > 0).collect();
+        let mut result = Self::new(spec, run_id, detailed.summary, strained);
+        result.rows.add_detail(run_id as i64, &result.spec.scenario, &detailed, detail);
+        Some(result)
+    }
+
+    pub(super) fn with_measures(mut self, measures: Measures) -> Self {
+        self.rows.measures.push(MeasuresRow { run_id: self.run_id as i64, measures });
+        self
+    }
+
+    /// Replays the run to explain it. `None` if that is abandoned.
+    pub(super) fn explained(self, runner: &mut Runner) -> Option<Self> {
+        Some(Self { explanation: Some(explain(runner, &self.spec.scenario, self.spec.ticks())?), ..self })
+    }
+
+    /// What was run.
+    pub fn spec(&self) -> &RunSpec {
+        &self.spec
+    }
+
+    /// The number that its rows have. In a list of runs, that is its position.
+    pub fn run_id(&self) -> u64 {
+        self.run_id
+    }
+
+    /// The game's numbers.
+    pub fn summary(&self) -> &Summary {
+        &self.summary
+    }
+
+    /// The measures beyond the game's score, if that table was asked for.
+    pub fn measures(&self) -> Option<&Measures> {
+        self.rows.measures.first().map(|row| &row.measures)
+    }
+
+    /// Why the run is stable or not, and why it is not won, if that was asked for.
+    pub fn explanation(&self) -> Option<&[Section]> {
+        self.explanation.as_deref()
+    }
+
+    /// The board as text, with its strained cells marked.
+    pub fn map(&self) -> String {
+        map(&self.spec.scenario, |cell| self.strained[cell])
+    }
+
+    /// Its rows, for each table that has some.
+    pub fn to_batches(&self) -> Vec<(Table, RecordBatch)> {
+        self.rows.to_batches()
+    }
+
+    /// Its row of `runs`, with the columns of `measures`. The rows of `cells` and `ticks` are under `cell_rows` and
+    /// `tick_rows`, and the explanation under `explanation`, each if it was asked for.
+    pub fn to_json(&self) -> Record {
+        let mut record: Record =
+            [Table::Runs, Table::Measures].into_iter().flat_map(|table| self.rows.records(table)).flatten().collect();
+        for (key, table) in [("cell_rows", Table::Cells), ("tick_rows", Table::Ticks)] {
+            let records = self.rows.records(table);
+            record.extend((!records.is_empty()).then(|| (key.to_owned(), Json::from(records))));
+        }
+        record.extend(self.explanation.as_ref().map(|sections| ("explanation".to_owned(), json!(sections))));
+        record
+    }
+
+    /// The result as text: its map, score and flags, its measures and its explanation. `with_long_tables` adds the rows of
+    /// `cells` and `ticks`.
+    pub fn to_text(&self, with_long_tables: bool) -> String {
+        let RunSpec { scenario, parameters, .. } = &self.spec;
+        let mut text = format!("{}: {}\n\n", self.spec.origin.title(), facts(scenario, parameters.ticks));
+        text += &format!("{}\n{}", self.map(), scorecard(scenario, &self.summary));
+        for measures in self.rows.records(Table::Measures) {
+            text += &format!(
+                "\nMeasures\n{}",
+                aligned(measures.iter().skip(1).map(|(name, value)| vec![format!("  {name}"), shown_json(value)]))
+            );
+        }
+        for records in
+            [Table::Cells, Table::Ticks].into_iter().filter(|_| with_long_tables).map(|table| self.rows.records(table))
+        {
+            let header = records.first().map(|first| first.keys().skip(1).cloned().collect());
+            let table = aligned(
+                header
+                    .into_iter()
+                    .chain(records.iter().map(|record| record.values().skip(1).map(shown_json).collect())),
+            );
+            text.extend((!table.is_empty()).then(|| format!("\n{table}")));
+        }
+        for Section { title, lines } in self.explanation.iter().flatten() {
+            text += &format!("\n{title}\n  {}\n", lines.join("\n  "));
+        }
+        text + "\n"
+    }
+}
+
+impl fmt::Display for RunResult {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.to_text(false))
+    }
+}

@@ -1,0 +1,171 @@
+//! The `run` operation.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use super::run_folder::RunFolder;
+use super::run_group::{GroupRunner, ListedInput};
+use super::{Input, RunResult, files};
+use crate::error::{Error, Result, refuse};
+use crate::folder::WriteAccess;
+use crate::measures::Detail;
+use crate::options::{Progress, RunOptions};
+use crate::output::Guard;
+use crate::parameters::Choices;
+use crate::tables::Table;
+
+/// Runs scenarios from anywhere on all cores, and gives their results in order. Those that fit share the SIMD lanes.
+///
+/// ```
+/// use cellsweep::{Choices, RunList, RunOptions, Table};
+///
+/// let list = RunList::files(["data/finds"], Choices::new().ticks([100])).tables([Table::Measures]);
+/// for result in list.collect(&RunOptions::new())? {
+///     assert!(result.summary().stable() && result.measures().unwrap().calm_index() > 0.5);
+/// }
+/// # Ok::<(), cellsweep::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+#[non_exhaustive]
+pub struct RunList {
+    entries: Vec<ListedInput>,
+    /// For the files that [`Self::files`] has found.
+    choices: Choices,
+    detail: Detail,
+    explains: bool,
+    out: Option<PathBuf>,
+    overwrites: bool,
+}
+
+/// What [`RunList::for_each`] has done.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct RunListOutcome {
+    /// The inputs that gave a result. If there is a folder, it has their rows; with none, it is left as it was.
+    pub results: u64,
+    /// The inputs that could not be loaded.
+    pub bad_inputs: u64,
+    /// Whether a stop came before the end.
+    pub was_stopped: bool,
+}
+
+impl RunList {
+    /// Runs these inputs.
+    pub fn new(inputs: impl IntoIterator<Item = impl Into<Input>>) -> Self {
+        Self {
+            entries: inputs.into_iter().map(|input| ListedInput::Input(input.into().into())).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// Runs scenario files. A folder stands for the `.json` files in and below it, in the order of their names; a pattern for
+    /// what it matches; and `-` for standard input. Of the choices, the ticks and the rules apply, and beat each file's.
+    pub fn files(paths: impl IntoIterator<Item = impl AsRef<Path>>, choices: Choices) -> Self {
+        let paths: Vec<_> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
+        Self { entries: files::expand(&paths).into_iter().map(ListedInput::File).collect(), choices, ..Self::default() }
+    }
+
+    /// Also records these tables.
+    pub fn tables(self, tables: impl IntoIterator<Item = Table>) -> Self {
+        Self { detail: tables.into_iter().collect(), ..self }
+    }
+
+    /// Also says why each run is not stable, or not won.
+    pub fn explain(self, explains: bool) -> Self {
+        Self { explains, ..self }
+    }
+
+    /// Also writes the tables into this folder, with a copy of each scenario that is not generated.
+    pub fn out(self, folder: impl AsRef<Path>) -> Self {
+        Self { out: Some(folder.as_ref().to_owned()), ..self }
+    }
+
+    /// Removes what cellsweep wrote in that folder before.
+    pub fn overwrite(self, overwrites: bool) -> Self {
+        Self { overwrites, ..self }
+    }
+
+    /// The number of inputs.
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Whether there is no input.
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// Makes the runs, and returns all their results.
+    ///
+    /// # Errors
+    /// If any input cannot be loaded, the folder cannot be written, or the work is stopped.
+    pub fn collect(&self, options: &RunOptions) -> Result<Vec<RunResult>> {
+        let mut results = Vec::new();
+        let outcome = self.for_each(options, |result| {
+            results.push(result?);
+            Ok(ControlFlow::Continue(()))
+        })?;
+        if outcome.was_stopped { Err(Error::Stopped) } else { Ok(results) }
+    }
+
+    /// Makes the runs, and hands over each input's result, or why it has none, until `each` breaks. Memory stays bounded.
+    ///
+    /// # Errors
+    /// If the choices are wrong or the folder may not be written, which is known before any work; if writing fails; or the first
+    /// error that `each` returns, which leaves the folder without rows.
+    pub fn for_each(
+        &self,
+        options: &RunOptions,
+        mut each: impl FnMut(Result<RunResult>) -> Result<ControlFlow<()>>,
+    ) -> Result<RunListOutcome> {
+        self.hand_over(options, &mut each)
+    }
+
+    fn hand_over(
+        &self,
+        options: &RunOptions,
+        each: &mut dyn FnMut(Result<RunResult>) -> Result<ControlFlow<()>>,
+    ) -> Result<RunListOutcome> {
+        self.choices.warn(options);
+        let overrides = self.choices.overrides()?;
+        self.detail.check_ticks(overrides.combination(0).ticks)?;
+        self.entries.iter().filter_map(ListedInput::ticks).try_for_each(|ticks| self.detail.check_ticks(ticks))?;
+        if self.entries.iter().filter(|entry| entry.is_standard_input()).count() > 1 {
+            refuse!("- is given twice, but standard input holds one scenario");
+        }
+        let mut folder = self.out.as_deref().map(|path| self.check_folder(path, options)).transpose()?;
+
+        let mut runner = GroupRunner::new(&self.entries, overrides, self.detail, self.explains, options)?;
+        let mut outcome = RunListOutcome::default();
+        let total = self.entries.len() as u64;
+        'groups: while let Some(group) = runner.run_next_group() {
+            for (result, warnings) in group {
+                match &result {
+                    Ok(result) => {
+                        folder.iter_mut().try_for_each(|folder| folder.add(result))?;
+                        outcome.results += 1;
+                    }
+                    Err(Error::Stopped) => break 'groups,
+                    Err(_) => outcome.bad_inputs += 1,
+                }
+                warnings.iter().for_each(|warning| options.warn(warning));
+                options.report(Progress::Runs { done: outcome.results + outcome.bad_inputs, done_before: 0, total });
+                if each(result)?.is_break() {
+                    break 'groups;
+                }
+            }
+        }
+        let is_complete = outcome.results + outcome.bad_inputs == total;
+        folder.map_or(Ok(()), |folder| folder.finish(is_complete))?;
+        Ok(RunListOutcome { was_stopped: !is_complete && options.stop.is_requested(), ..outcome })
+    }
+
+    fn check_folder<'a>(&self, path: &'a Path, options: &RunOptions) -> Result<RunFolder<'a>> {
+        // An input whose files cannot be listed cannot be loaded either, and is reported in its turn.
+        let inputs = self.entries.iter().flat_map(|entry| entry.files(options).unwrap_or_default());
+        let access = WriteAccess { guard: Guard::new(inputs, self.overwrites), options: options.clone() };
+        let names = self.entries.iter().filter_map(ListedInput::name).collect();
+        RunFolder::new(path, self.entries.len() as u64, names, self.detail, access)
+    }
+}

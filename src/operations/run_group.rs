@@ -1,0 +1,211 @@
+//! Loads and runs the inputs of a list a group at a time, which bounds memory and keeps the results in order.
+
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+
+use super::files::InputFile;
+use super::{Input, RunResult};
+use crate::engine::{Engine, Job, Runner, Wanted, check_lanes};
+use crate::error::{Error, Result};
+use crate::measures::Detail;
+use crate::options::RunOptions;
+use crate::parameters::ValueLists;
+use crate::query::RunSpec;
+use crate::tables::Origin;
+use crate::threads;
+
+/// The inputs in a group, for each thread: enough to refill the lanes, or few if each brings rows in detail.
+const PLAIN_RUNS_FOR_A_THREAD: usize = 256;
+const DETAILED_RUNS_FOR_A_THREAD: usize = 16;
+/// A group ends early once its inputs have this many cells for each thread. A file's are guessed from its size.
+const CELLS_FOR_A_THREAD: u64 = 250_000;
+const BYTES_FOR_A_CELL: u64 = 200;
+
+/// One input of a list.
+#[derive(Clone, Debug)]
+pub(super) enum ListedInput {
+    /// It takes the list's own choices.
+    File(InputFile),
+    Input(Box<Input>),
+}
+
+impl ListedInput {
+    pub(super) fn is_standard_input(&self) -> bool {
+        matches!(self, Self::File(file) if file.is_standard_input())
+    }
+
+    fn input(&self) -> Option<&Input> {
+        if let Self::Input(input) = self { Some(input) } else { None }
+    }
+
+    /// Its length, if that is known without loading it.
+    pub(super) fn ticks(&self) -> Option<u32> {
+        match self.input()? {
+            Input::Seed(parameters, _) => Some(parameters.ticks),
+            Input::Scenario(spec) => Some(spec.ticks()),
+            _ => None,
+        }
+    }
+
+    /// What the folder's plan lists it as. A generated scenario has no name.
+    pub(super) fn name(&self) -> Option<String> {
+        match (self, self.input()) {
+            (Self::File(file), _) => Some(file.name.clone()),
+            (_, Some(Input::File(path, _))) => Some(path.to_string_lossy().into_owned()),
+            (_, Some(Input::Scenario(RunSpec { origin: Origin::File(name), .. }))) => Some(name.clone()),
+            _ => None,
+        }
+    }
+
+    pub(super) fn files(&self, options: &RunOptions) -> Result<Vec<PathBuf>> {
+        match self {
+            Self::File(file) => Ok(vec![file.path.clone()]),
+            Self::Input(input) => input.files(options),
+        }
+    }
+
+    /// About how many cells loading it adds to memory.
+    fn cells(&self) -> u64 {
+        match (self, self.input()) {
+            (Self::File(InputFile { path, .. }), _) | (_, Some(Input::File(path, _))) => {
+                path.metadata().map_or(0, |metadata| metadata.len() / BYTES_FOR_A_CELL)
+            }
+            (_, Some(Input::Seed(parameters, _))) => parameters.recipe.cells.into(),
+            (_, Some(Input::Scenario(spec))) => spec.scenario.cells.len() as u64,
+            _ => 0,
+        }
+    }
+}
+
+/// An input's result, with the warnings that are to be given in its turn.
+type Finished = (Result<RunResult>, Vec<String>);
+/// Scenarios for one thread to run together, each with its position in the group.
+type Task = Vec<(usize, RunSpec)>;
+
+pub(super) struct GroupRunner<'a> {
+    inputs: &'a [ListedInput],
+    /// The position of the next group's first input.
+    next: usize,
+    overrides: ValueLists,
+    detail: Detail,
+    explains: bool,
+    options: &'a RunOptions,
+    pool: rayon::ThreadPool,
+    has_warned_of_lanes: bool,
+}
+
+impl<'a> GroupRunner<'a> {
+    pub(super) fn new(
+        inputs: &'a [ListedInput],
+        overrides: ValueLists,
+        detail: Detail,
+        explains: bool,
+        options: &'a RunOptions,
+    ) -> Result<Self> {
+        let pool = threads::pool(options.thread_count().min(inputs.len()).max(1))?;
+        Ok(Self { inputs, next: 0, overrides, detail, explains, options, pool, has_warned_of_lanes: false })
+    }
+
+    /// The results of the next inputs; `None` after the last. A run that a stop has ended gives [`Error::Stopped`].
+    pub(super) fn run_next_group(&mut self) -> Option<Vec<Finished>> {
+        let first = self.next;
+        let group = self.take_group()?;
+        let loaded: Vec<_> = self.pool.install(|| group.par_iter().map(|input| self.load(input)).collect());
+
+        let mut finished: Vec<Finished> = Vec::new();
+        let mut specs = Vec::new();
+        for (at, loaded) in loaded.into_iter().enumerate() {
+            match loaded {
+                Ok((spec, mut warnings)) => {
+                    warnings.extend(self.lanes_warning(&spec));
+                    finished.push((Err(Error::Stopped), warnings));
+                    specs.push((at, spec));
+                }
+                Err(error) => finished.push((Err(error), Vec::new())),
+            }
+        }
+        let run = |runner: &mut Runner, task| self.run_task(runner, task, first);
+        let tasks = self.tasks(specs).into_par_iter().map_init(|| self.options.runner(), run);
+        for (at, result) in self.pool.install(|| tasks.collect::<Vec<_>>()).into_iter().flatten() {
+            finished[at].0 = Ok(result);
+        }
+        Some(finished)
+    }
+
+    fn is_plain(&self) -> bool {
+        self.detail == Detail::default()
+    }
+
+    fn take_group(&mut self) -> Option<&'a [ListedInput]> {
+        let threads = self.pool.current_num_threads();
+        let most = threads * if self.is_plain() { PLAIN_RUNS_FOR_A_THREAD } else { DETAILED_RUNS_FOR_A_THREAD };
+        let rest = &self.inputs[self.next..];
+        let mut count = 0;
+        let mut cells = 0;
+        while count < most.min(rest.len()) && (count < threads || cells < CELLS_FOR_A_THREAD * threads as u64) {
+            cells += rest[count].cells();
+            count += 1;
+        }
+        self.next += count;
+        (count > 0).then(|| &rest[..count])
+    }
+
+    fn load(&self, input: &ListedInput) -> Result<(RunSpec, Vec<String>)> {
+        match input {
+            ListedInput::File(file) => {
+                let read = file.read(&self.options.stop)?;
+                Ok((RunSpec::from_file(file.name.clone(), &file.path, read.scenario, &self.overrides), read.warnings))
+            }
+            ListedInput::Input(input) => {
+                let spec = input.load(self.options)?;
+                self.detail.check_ticks(spec.ticks())?;
+                Ok((spec, Vec::new()))
+            }
+        }
+    }
+
+    /// For the first scenario that cannot have the lanes, if those were asked for.
+    fn lanes_warning(&mut self, spec: &RunSpec) -> Option<String> {
+        if self.has_warned_of_lanes || self.options.engine_choice().engine != Engine::Lanes {
+            return None;
+        }
+        let reason = match spec.scenario.to_compact() {
+            Some((form, _)) => check_lanes(&Job { form, ..spec.parameters.job(Wanted::TALLY) }).err()?,
+            None => "cells differ in more than their resources, lie far apart, or have a win check".to_owned(),
+        };
+        self.has_warned_of_lanes = true;
+        Some(format!("{}: lanes cannot hold a board where {reason}; scalar runs those", spec.title()))
+    }
+
+    /// Compact scenarios are shared out evenly, to run as batches. Each other one is a task of its own, as they differ in length.
+    fn tasks(&self, specs: Task) -> Vec<Task> {
+        let (mut compact, others): (Task, Task) =
+            specs.into_iter().partition(|(_, spec)| self.is_plain() && spec.scenario.cell_template().is_some());
+        let lanes = self.options.engine_choice().lanes();
+        let share = compact.len().div_ceil(self.pool.current_num_threads());
+        let share = if compact.len() > lanes { share.next_multiple_of(lanes) } else { share };
+        let mut tasks = Vec::new();
+        while !compact.is_empty() {
+            tasks.push(compact.drain(..share.min(compact.len())).collect());
+        }
+        tasks.extend(others.into_iter().map(|other| vec![other]));
+        tasks
+    }
+
+    /// Leaves out the runs that are abandoned. `first` is the `run_id` of the group's first input.
+    fn run_task(&self, runner: &mut Runner, task: Task, first: usize) -> Vec<(usize, RunResult)> {
+        let scenarios: Vec<_> = task.iter().map(|(_, spec)| (&spec.scenario, spec.ticks())).collect();
+        let mut runs =
+            if self.is_plain() { runner.run_scenarios(&scenarios, Wanted::CELL_ENDS) } else { Vec::new() }.into_iter();
+        let finish = |(at, spec): (usize, RunSpec)| {
+            let run_id = (first + at) as u64;
+            let result = match runs.next() {
+                Some(run) => RunResult::of_run(spec, run_id, run?),
+                None => RunResult::in_detail(runner, spec, run_id, self.detail)?,
+            };
+            Some((at, if self.explains { result.explained(runner)? } else { result }))
+        };
+        task.into_iter().filter_map(finish).collect()
+    }
+}
