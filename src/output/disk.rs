@@ -1,7 +1,6 @@
 //! Every change to the disk goes through here: durable, with a message that names the file, and failable in tests.
 
 use std::fs::{self, File};
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::time::Duration;
@@ -102,15 +101,20 @@ pub(crate) fn remove_folder_if_empty(path: &Path) {
 pub(super) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     let _saving = Saving::start();
     path.parent().map_or(Ok(()), create_folder)?;
-    let aside = path.with_file_name(format!(".cellsweep-{:016x}.tmp", RandomState::new().hash_one(path)));
-    let file = change("write", path, || File::create_new(&aside))?;
-    let written = change("write", path, || write_durably(&file, bytes));
+    // Made as any new file is, and not as a private one, so that it gets the usual permissions.
+    let create = || {
+        let folder = path.parent().unwrap_or(Path::new("."));
+        tempfile::Builder::new().prefix(".cellsweep-").suffix(".tmp").make_in(folder, |aside| File::create_new(aside))
+    };
+    let (file, aside) = change("write", path, create)?.into_parts();
+    change("write", path, || write_durably(&file, bytes))?;
     drop(file);
     Mark::set(&aside, bytes);
     if let Ok(earlier) = path.metadata() {
         let _ = fs::set_permissions(&aside, earlier.permissions());
     }
-    written.and_then(|()| rename(&aside, path)).inspect_err(|_| drop(fs::remove_file(&aside)))
+    // If anything has failed, dropping `aside` removes it.
+    rename(&aside, path)
 }
 
 pub(super) fn append(path: &Path, bytes: &[u8]) -> Result<()> {

@@ -12,23 +12,20 @@ pub fn shell_word(path: &Path) -> String {
     if cfg!(windows) { windows_word(&path) } else { posix_word(path.as_os_str().as_encoded_bytes()) }
 }
 
-fn is_plain(text: &str, others: &str) -> bool {
-    !text.is_empty() && !text.starts_with('=') && text.chars().all(|c| c.is_ascii_alphanumeric() || others.contains(c))
-}
-
 fn windows_word(path: &Path) -> String {
     let text = shown_path(path);
+    let is_plain = !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "_-./\\:".contains(c));
     // A backslash before the closing quote would escape it.
     let closing = if text.ends_with('\\') { "\\\"" } else { "\"" };
-    if is_plain(&text, "_-./\\:") { text } else { format!("\"{text}{closing}") }
+    if is_plain { text } else { format!("\"{text}{closing}") }
 }
 
 /// Bytes that a terminal should not be shown, or cannot show, are left to `printf`.
 fn posix_word(bytes: &[u8]) -> String {
-    match str::from_utf8(bytes) {
-        Ok(text) if is_plain(text, "_-./,:%+=@") => text.to_owned(),
-        Ok(text) if !text.contains(steers) => format!("'{}'", text.replace('\'', r"'\''")),
-        _ => {
+    let printable = str::from_utf8(bytes).ok().filter(|text| !text.contains(steers));
+    match printable.and_then(|text| shlex::try_quote(text).ok()) {
+        Some(word) => word.into_owned(),
+        None => {
             // The shell drops the line breaks at the end of what printf gives.
             let breaks = bytes.iter().rev().take_while(|&&byte| byte == b'\n').count();
             let escape = |&byte: &u8| match byte.is_ascii_alphanumeric() || b"_./".contains(&byte) {
@@ -47,7 +44,7 @@ mod tests {
 
     #[test]
     fn words_are_quoted_for_their_shell() {
-        assert_eq!(posix_word(b"it's $HOME"), r"'it'\''s $HOME'");
+        assert_eq!(posix_word(b"it's $HOME"), r#""it's "'$HOME'"#);
         assert_eq!(posix_word(b"a\x1b\xFF\n"), r#""$(printf 'a\033\377')"$'\n'"#);
         assert_eq!([r"C:\runs", r"my runs\"].map(|path| windows_word(path.as_ref())), [r"C:\runs", r#""my runs\\""#]);
     }

@@ -66,10 +66,14 @@ pub(super) struct Source<'a> {
 
 impl<'a> UncheckedScenario<'a> {
     pub(super) fn read(reader: &mut Reader<'a>) -> Result<Self> {
-        let (required_cells, required_resources) = Default::default();
-        let rules = Rules::FROM_FILE;
-        let mut unchecked =
-            Self { resources: None, grid: None, cells: None, rules, required_cells, required_resources };
+        let mut unchecked = Self {
+            resources: None,
+            grid: None,
+            cells: None,
+            rules: Rules::FROM_FILE,
+            required_cells: Vec::new(),
+            required_resources: Vec::new(),
+        };
         reader.object("the scenario", &["resources", "grid", "cells", "engine", "win"], |reader, key| {
             match key {
                 "resources" => unchecked.resources = reader.list(key, limits::RESOURCES, |reader| reader.text(key))?,
@@ -94,7 +98,8 @@ impl<'a> UncheckedScenario<'a> {
         let default = |parameter: &crate::parameters::Parameter| (parameter.get)(&Parameters::default());
         stored.clone().for_each(|(_, parameter)| (parameter.set)(&mut parameters, default(parameter)));
         if !lists.is_empty() {
-            (self.required_cells, self.required_resources) = Default::default();
+            self.required_cells.clear();
+            self.required_resources.clear();
         }
 
         reader.object(&format!("\"{section}\""), &keys, |reader, key| {
