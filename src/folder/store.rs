@@ -31,7 +31,7 @@ impl WriteAccess {
 
 /// How work in a folder starts.
 pub(crate) enum Start {
-    Resume(Folder),
+    Resume(Box<Folder>),
     /// By removing these files.
     Afresh(Vec<FileName>),
 }
@@ -77,7 +77,7 @@ impl Store {
             let differences = differences.join("\n  ");
             refuse!(Remedy::OtherFolderOrOverwrite => "{} holds a different plan:\n  {differences}", shown_path(path));
         }
-        Ok(Start::Resume(folder))
+        Ok(Start::Resume(folder.into()))
     }
 
     /// Claims `runs`, and makes `manifest` the folder's. `workers` is the number of threads whose rows it must keep up with.

@@ -13,6 +13,7 @@ use crate::text::shown_path;
 /// What to run, export, draw or search from. Nothing is read or generated until it is needed.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[expect(clippy::large_enum_variant, reason = "a box would be in the way of every caller, and lists box their inputs")]
 pub enum Input {
     /// The scenario that these parameters and this seed generate.
     Seed(Parameters, i64),

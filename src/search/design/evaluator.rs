@@ -75,7 +75,7 @@ impl<'a> Evaluator<'a> {
             .collect();
         Self {
             space,
-            options: options,
+            options,
             pool,
             stop,
             runners,
