@@ -19,7 +19,7 @@ use crate::error::{Error, Result};
 use crate::output::with_checksum;
 
 macro_rules! templates {
-    ($($name:literal),*) => { [$(($name, include_str!(concat!("templates/", $name)))),*] };
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../templates/", $name)))),*] };
 }
 
 /// Names that end in `.html` are escaped automatically.
@@ -32,8 +32,8 @@ pub(crate) fn is_page(content: &[u8]) -> bool {
 fn render(name: &str, context: &Json) -> Result<String> {
     let mut environment = Environment::new();
     environment.set_undefined_behavior(UndefinedBehavior::Strict);
-    environment.add_global("style", include_str!("templates/style.css"));
-    environment.add_global("player", include_str!("templates/player.js"));
+    environment.add_global("style", include_str!("../../../templates/style.css"));
+    environment.add_global("player", include_str!("../../../templates/player.js"));
     let page = TEMPLATES.iter().try_for_each(|(name, source)| environment.add_template(name, source));
     page.and_then(|()| environment.get_template(name)?.render(Serde(context)))
         .map(|page| with_checksum(&page))
