@@ -1,9 +1,8 @@
 //! A board's picture.
 
-use serde_json::{Value as Json, json};
+use askama::Template;
 
-use crate::engine::CellState;
-use crate::model::Scenario;
+use crate::model::{Cell, Scenario, Tile};
 use crate::report::Labels;
 use crate::report::map::{corners, product, rocks_in_view};
 use crate::text::printable;
@@ -11,17 +10,80 @@ use crate::text::printable;
 /// Fills that differ in lightness too. The label, not the colour, says what a cell makes.
 const FILLS: u16 = 8;
 
-/// In tiles, from the top left one that is drawn.
-pub(super) fn board(scenario: &Scenario, states: &[CellState]) -> Json {
-    let [first, last] = corners(scenario);
-    let labels = Labels::new(scenario);
-    let rocks: Json = rocks_in_view(scenario).map(|rock| json!([rock.x - first.x, rock.y - first.y])).collect();
-    let cells = scenario.cells.iter().zip(states).map(|(cell, state)| {
-        let fill = product(cell).filter(|_| !cell.kind.is_myco()).map_or("plain".to_owned(), |resource| format!("fill{}", resource % FILLS));
-        json!({
-            "x": cell.tile.x - first.x, "y": cell.tile.y - first.y, "label": labels.of_cell(cell), "fill": fill,
-            "name": format!("{} at {}", printable(&cell.id), cell.tile), "is_myco": cell.kind.is_myco(), "strained": state.strain() > 0,
-        })
-    });
-    json!({ "width": last.x - first.x + 1, "height": last.y - first.y + 1, "rocks": rocks, "cells": cells.collect::<Json>(), "legend": labels.legend() })
+/// A board as SVG. Its tiles count from the top left one that is drawn.
+#[derive(Template)]
+#[template(path = "board.html")]
+pub(super) struct BoardPicture {
+    /// Whether the player animates it. If not, it shows the end of the run.
+    is_live: bool,
+    width: u64,
+    height: u64,
+    rocks: Vec<[u64; 2]>,
+    cells: Vec<DrawnCell>,
+    pub has_myco: bool,
+    pub legend: Option<String>,
+}
+
+struct DrawnCell {
+    x: u64,
+    y: u64,
+    name: String,
+    fill: String,
+    is_strained: bool,
+    shapes: CellShapes,
+}
+
+/// The shapes that make up a cell, in a tile of 10 × 10.
+#[derive(Template)]
+#[template(path = "cell.html")]
+pub(super) struct CellShapes {
+    label: String,
+    is_myco: bool,
+}
+
+impl CellShapes {
+    /// A cell for the key below the board.
+    pub(super) fn for_the_key(is_myco: bool) -> Self {
+        Self { label: if is_myco { "*" } else { "" }.to_owned(), is_myco }
+    }
+
+    fn font_size(&self) -> String {
+        format!("{:.2}", (9.0 / (self.label.len() as f64 + 0.6)).min(3.8))
+    }
+}
+
+impl BoardPicture {
+    /// The board for the player to animate.
+    pub(super) fn live(scenario: &Scenario) -> Self {
+        Self { is_live: true, ..Self::still(scenario, |_| false) }
+    }
+
+    /// `is_strained` is asked about cells by their position in cell order.
+    pub(super) fn still(scenario: &Scenario, is_strained: impl Fn(usize) -> bool) -> Self {
+        let [first, last] = corners(scenario);
+        let labels = Labels::new(scenario);
+        let place = |tile: Tile| [tile.x - first.x, tile.y - first.y].map(u64::from);
+        let draw = |(at, cell): (usize, &Cell)| {
+            let [x, y] = place(cell.tile);
+            let product = product(cell).filter(|_| !cell.kind.is_myco());
+            DrawnCell {
+                x,
+                y,
+                name: format!("{} at {}", printable(&cell.id), cell.tile),
+                fill: product.map_or("plain".to_owned(), |resource| format!("fill{}", resource % FILLS)),
+                is_strained: is_strained(at),
+                shapes: CellShapes { label: labels.of_cell(cell), is_myco: cell.kind.is_myco() },
+            }
+        };
+        let [width, height] = place(last).map(|last| last + 1);
+        Self {
+            is_live: false,
+            width,
+            height,
+            rocks: rocks_in_view(scenario).map(place).collect(),
+            cells: scenario.cells.iter().enumerate().map(draw).collect(),
+            has_myco: scenario.cells.iter().any(|cell| cell.kind.is_myco()),
+            legend: labels.legend(),
+        }
+    }
 }

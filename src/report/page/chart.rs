@@ -1,7 +1,5 @@
 //! The geometry of charts. All are drawn in a plot area of [`WIDTH`] × [`HEIGHT`].
 
-use serde_json::{Value as Json, json};
-
 use crate::text::grouped;
 
 const WIDTH: f64 = 300.0;
@@ -31,6 +29,59 @@ impl Unit {
             Self::Number => trimmed(format!("{value:.3}")),
         }
     }
+}
+
+/// A chart's title, the lines across it, and the labels below it.
+pub(super) struct Axes {
+    pub title: String,
+    pub lines: Vec<GridLine>,
+    pub marks: Vec<AxisMark>,
+}
+
+pub(super) struct GridLine {
+    pub y: f64,
+    pub label: String,
+}
+
+pub(super) struct AxisMark {
+    pub x: f64,
+    pub label: String,
+}
+
+/// A point with its interval for each of some labels.
+pub(super) struct EstimatesChart {
+    pub axes: Axes,
+    pub points: Vec<Point>,
+}
+
+pub(super) struct Point {
+    pub x: f64,
+    /// The heights of the value, and of the ends of its interval.
+    pub y: f64,
+    pub low: f64,
+    pub high: f64,
+    pub label: String,
+    pub value: String,
+    pub interval: String,
+}
+
+pub(super) struct BarChart {
+    pub axes: Axes,
+    pub bars: Vec<Bar>,
+}
+
+pub(super) struct Bar {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+    pub text: String,
+}
+
+pub(super) struct LineChart {
+    pub axes: Axes,
+    /// The points of an SVG polyline.
+    pub path: String,
 }
 
 /// From values to heights, with round numbers at both ends.
@@ -64,8 +115,9 @@ impl Scale {
         (0..=self.steps).map(|step| self.low + self.step * f64::from(step))
     }
 
-    fn lines(&self, unit: Unit) -> Json {
-        self.values().map(|value| json!({ "y": self.y(value), "label": unit.show(value) })).collect()
+    fn axes(&self, title: &str, unit: Unit, marks: impl Iterator<Item = AxisMark>) -> Axes {
+        let lines = self.values().map(|value| GridLine { y: self.y(value), label: unit.show(value) });
+        Axes { title: title.to_owned(), lines: lines.collect(), marks: marks.collect() }
     }
 }
 
@@ -73,12 +125,12 @@ fn rounded(coordinate: f64) -> f64 {
     (coordinate * 100.0).round() / 100.0
 }
 
-fn mark(share: f64, label: &str) -> Json {
-    json!({ "x": rounded(WIDTH * share), "label": label })
+fn mark(share: f64, label: &str) -> AxisMark {
+    AxisMark { x: rounded(WIDTH * share), label: label.to_owned() }
 }
 
 /// One estimate for each label, where there is one.
-pub(super) fn estimates(title: &str, unit: Unit, points: &[(String, Option<Estimate>)]) -> Json {
+pub(super) fn estimates(title: &str, unit: Unit, points: &[(String, Option<Estimate>)]) -> EstimatesChart {
     let ends = points.iter().filter_map(|(_, estimate)| *estimate).flat_map(|estimate| [estimate.low, estimate.high]);
     let scale = if unit == Unit::Share { Scale::over(ends.chain([0.0]), 1e-6) } else { Scale::over(ends, 1.0) };
     let share = |at: usize| (at as f64 + 0.5) / points.len() as f64;
@@ -91,16 +143,21 @@ pub(super) fn estimates(title: &str, unit: Unit, points: &[(String, Option<Estim
     let drawn = points.iter().enumerate().filter_map(|(at, (label, estimate))| {
         let Estimate { value, low, high } = (*estimate)?;
         let [value_text, low_text, high_text] = [value, low, high].map(|number| unit.show(number));
-        Some(json!({
-            "x": rounded(WIDTH * share(at)), "y": scale.y(value), "low": scale.y(low), "high": scale.y(high),
-            "label": label, "value": value_text, "interval": format!("{low_text} to {high_text}"),
-        }))
+        Some(Point {
+            x: rounded(WIDTH * share(at)),
+            y: scale.y(value),
+            low: scale.y(low),
+            high: scale.y(high),
+            label: label.clone(),
+            value: value_text,
+            interval: format!("{low_text} to {high_text}"),
+        })
     });
-    json!({ "title": title, "lines": scale.lines(unit), "marks": marks.collect::<Json>(), "points": drawn.collect::<Json>() })
+    EstimatesChart { axes: scale.axes(title, unit, marks), points: drawn.collect() }
 }
 
 /// Bars of equal width, the first starting at `start`.
-pub(super) fn bars(title: &str, start: f64, width: f64, counts: &[u64]) -> Json {
+pub(super) fn bars(title: &str, start: f64, width: f64, counts: &[u64]) -> BarChart {
     let scale = Scale::over(counts.iter().map(|&count| count as f64).chain([0.0]), 1.0);
     let bar = WIDTH / counts.len() as f64;
     let edge = |at: usize| Unit::Number.show(start + width * at as f64);
@@ -108,7 +165,8 @@ pub(super) fn bars(title: &str, start: f64, width: f64, counts: &[u64]) -> Json 
         // Even a single run stays in sight.
         let y = scale.y(count as f64).min(HEIGHT - 1.0);
         let range = if width == 1.0 { edge(at) } else { format!("from {} to below {}", edge(at), edge(at + 1)) };
-        json!({ "x": rounded(bar * at as f64), "y": y, "width": rounded(bar - 0.6), "height": rounded(HEIGHT - y), "text": format!("{range}: {}", grouped(count)) })
+        let text = format!("{range}: {}", grouped(count));
+        Bar { x: rounded(bar * at as f64), y, width: rounded(bar - 0.6), height: rounded(HEIGHT - y), text }
     });
     // A whole value that has a bar of its own is marked below the bar's middle.
     let shift = if width == 1.0 { 0.5 } else { 0.0 };
@@ -119,7 +177,7 @@ pub(super) fn bars(title: &str, start: f64, width: f64, counts: &[u64]) -> Json 
         .map(|value| (value, (value + shift - start) / span))
         .filter(|(_, share)| (0.0..=1.0).contains(share));
     let marks = shares.map(|(value, share)| mark(share, &Unit::Number.show(value)));
-    json!({ "title": title, "lines": scale.lines(Unit::Number), "marks": marks.collect::<Json>(), "bars": drawn.collect::<Json>() })
+    BarChart { axes: scale.axes(title, Unit::Number, marks), bars: drawn.collect() }
 }
 
 /// A value for each tick from 1. A long run is thinned to each stretch's extremes, so that no spike is lost.
@@ -145,7 +203,7 @@ impl Series {
         }
     }
 
-    pub(super) fn chart(&self, title: &str) -> Json {
+    pub(super) fn chart(&self, title: &str) -> LineChart {
         let scale = Scale::over(self.extremes.iter().flatten().map(|&value| value as f64).chain([0.0]), 1.0);
         let share = |tick: usize| tick as f64 / self.ticks.max(1) as f64;
         let mut path = Vec::new();
@@ -157,7 +215,7 @@ impl Series {
         let marks = (0..=self.ticks)
             .step_by(self.ticks.div_ceil(5).max(1))
             .map(|tick| mark(share(tick), &grouped(tick as u64)));
-        json!({ "title": title, "lines": scale.lines(Unit::Number), "marks": marks.collect::<Json>(), "path": path.join(" ") })
+        LineChart { axes: scale.axes(title, Unit::Number, marks), path: path.join(" ") }
     }
 }
 

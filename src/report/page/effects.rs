@@ -1,8 +1,6 @@
 //! How stability and score vary with the swept parameters.
 
-use serde_json::{Value as Json, json};
-
-use super::chart::{self, Estimate, Unit};
+use super::chart::{self, Estimate, EstimatesChart, Unit};
 use crate::sweep::Numbering;
 use crate::tables::CensusRow;
 use crate::text::counted;
@@ -56,6 +54,30 @@ impl Pool {
     }
 }
 
+/// A table of `what`, by the values of two parameters.
+pub(super) struct HeatMap {
+    pub what: &'static str,
+    /// The names of the two parameters.
+    pub rows: &'static str,
+    pub columns: &'static str,
+    /// The columns' values.
+    pub labels: Vec<String>,
+    pub lines: Vec<HeatLine>,
+}
+
+pub(super) struct HeatLine {
+    pub label: String,
+    pub cells: Vec<HeatCell>,
+}
+
+pub(super) struct HeatCell {
+    pub text: String,
+    /// Its shade, from 0 to 5.
+    pub heat: u8,
+    pub note: String,
+}
+
+/// A swept parameter, with its values in at most [`MOST_GROUPS`] groups.
 struct Axis {
     name: &'static str,
     labels: Vec<String>,
@@ -107,7 +129,7 @@ impl Effects {
         pools
     }
 
-    pub(super) fn by_parameter(&self) -> Json {
+    pub(super) fn by_parameter(&self) -> Vec<EstimatesChart> {
         let charts = self.axes.iter().enumerate().map(|(at, axis)| {
             let pools = self.pooled(axis.labels.len(), |groups| groups[at]);
             let points = |estimate: fn(&Pool) -> Option<Estimate>| {
@@ -126,7 +148,7 @@ impl Effects {
     }
 
     /// The pairs whose groups differ most come first. With nothing stable, they show the score.
-    pub(super) fn heat_maps(&self) -> Json {
+    pub(super) fn heat_maps(&self) -> Vec<HeatMap> {
         let has_stable = self.combinations.iter().any(|(_, pool)| pool.stable > 0);
         let (what, unit, estimate): (_, _, fn(&Pool) -> _) = if has_stable {
             ("Stable share", Unit::Share, Pool::stable_share)
@@ -145,20 +167,18 @@ impl Effects {
             let (low, high) =
                 values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)));
             let cell = |pool: &Pool| match estimate(pool) {
-                None => json!({ "text": "–", "heat": 0, "note": "no runs" }),
-                Some(Estimate { value, low: from, high: to }) => json!({
-                    "text": unit.show(value), "heat": (5.99 * (value - low) / (high - low)) as u8,
-                    "note": format!("{} to {}, from {}", unit.show(from), unit.show(to), counted(pool.evaluated, "run")),
-                }),
+                None => HeatCell { text: "–".to_owned(), heat: 0, note: "no runs".to_owned() },
+                Some(Estimate { value, low: from, high: to }) => HeatCell {
+                    text: unit.show(value),
+                    heat: (5.99 * (value - low) / (high - low)) as u8,
+                    note: format!("{} to {}, from {}", unit.show(from), unit.show(to), counted(pool.evaluated, "run")),
+                },
             };
             let lines = rows.labels.iter().zip(pools.chunks(columns.labels.len()));
-            let lines: Json = lines
-                .map(|(label, pools)| json!({ "label": label, "cells": pools.iter().map(cell).collect::<Json>() }))
-                .collect();
-            (
-                high - low,
-                json!({ "what": what, "rows": rows.name, "columns": columns.name, "labels": columns.labels, "lines": lines }),
-            )
+            let lines =
+                lines.map(|(label, pools)| HeatLine { label: label.clone(), cells: pools.iter().map(cell).collect() });
+            let labels = columns.labels.clone();
+            (high - low, HeatMap { what, rows: rows.name, columns: columns.name, labels, lines: lines.collect() })
         };
         let mut maps: Vec<_> = pairs.map(heat_map).collect();
         maps.sort_by(|a, b| b.0.total_cmp(&a.0));

@@ -1,11 +1,13 @@
 //! The page of a folder. Its rows are summed up as they stream by, so the page's size does not depend on their number.
 
-use serde_json::{Value as Json, json};
+use askama::Template;
+use serde_json::Value as Json;
 
-use super::board::board;
-use super::effects::{Effects, Pool};
+use super::board::BoardPicture;
+use super::chart::{BarChart, EstimatesChart};
+use super::effects::{Effects, HeatMap, Pool};
 use super::histogram::{Histogram, ShareHistogram};
-use crate::engine::Runner;
+use crate::engine::{Runner, Wanted};
 use crate::error::{Error, ErrorKind, Result};
 use crate::folder::Purpose;
 use crate::measures::QUALITIES;
@@ -28,10 +30,51 @@ const RUN_COLUMNS: [&str; 6] =
 const MEASURE_COLUMNS: [&str; 7] =
     ["extended_score", "resilience", "repairs", "autonomy", "hoarding", "dead_loops", "failed_swaps"];
 
+#[derive(Template)]
+#[template(path = "folder.html")]
+struct FolderPage {
+    title: String,
+    summary: String,
+    unfinished: Option<String>,
+    /// How many runs have rows, unless all do.
+    kept: Option<String>,
+    /// The plan's keys and values.
+    plan: Vec<(String, String)>,
+    funnel: Vec<FunnelStep>,
+    advice: Option<String>,
+    effects: Vec<EstimatesChart>,
+    heat_maps: Vec<HeatMap>,
+    gallery: Vec<Card>,
+    components: Vec<BarChart>,
+    qualities: Vec<BarChart>,
+}
+
+struct FunnelStep {
+    name: &'static str,
+    meaning: &'static str,
+    count: String,
+    share: String,
+    /// In percent.
+    width: f64,
+}
+
+/// One of the best boards.
+struct Card {
+    title: String,
+    score: String,
+    is_stable: bool,
+    facts: String,
+    board: Option<BoardPicture>,
+    /// Why its scenario cannot be had, if it cannot.
+    fault: Option<String>,
+    command: Option<String>,
+}
+
+/// All that the page takes from the rows.
 struct Digest {
     pools: Vec<Pool>,
-    components: Json,
-    qualities: Json,
+    components: Vec<BarChart>,
+    qualities: Vec<BarChart>,
     best: Vec<Record>,
 }
 
@@ -45,28 +88,35 @@ pub(crate) fn folder_page(results: &CheckedFolder<'_>, runner: &mut Runner) -> R
     let mut total = Census::default();
     census.iter().for_each(|row| total.add(row.census));
 
-    let step = |name: &str, meaning: &str, count: u64| json!({ "name": name, "meaning": meaning, "count": grouped(count), "share": percent(count, total.evaluated), "width": 100.0 * count as f64 / total.evaluated.max(1) as f64 });
-    let funnel = total.funnel().into_iter().map(|(flag, count)| step(flag.name(), flag.meaning(), count));
-    let funnel: Json =
-        [step("all runs", "Every run that was made", total.evaluated)].into_iter().chain(funnel).collect();
+    let step = |name, meaning, count: u64| FunnelStep {
+        name,
+        meaning,
+        count: grouped(count),
+        share: percent(count, total.evaluated),
+        width: 100.0 * count as f64 / total.evaluated.max(1) as f64,
+    };
+    let mut funnel = vec![step("all runs", "Every run that was made", total.evaluated)];
+    funnel.extend(total.funnel().into_iter().map(|(flag, count)| step(flag.name(), flag.meaning(), count)));
     let value = |json: &Json| {
         json.as_array().map_or_else(|| shown_json(json), |items| listed(items.iter().map(shown_json), 16))
     };
-    let settings = folder.manifest.plan.iter().map(|(key, json)| json!([key, value(json)]));
     let swept = numbering.as_ref().map(|numbering| numbering.plan.swept_columns()).unwrap_or_default();
-    let gallery = digest.best.iter().map(|record| card(results, record, &swept, runner)).collect::<Result<Json>>()?;
-    let context = json!({
-        "title": shown_path(&folder.path),
-        "summary": format!("{} of {} are stable ({}).", grouped(total.stable), counted(total.evaluated, "run"), percent(total.stable, total.evaluated)),
-        "unfinished": (missing > 0 && numbering.is_some()).then(|| format!("This sweep is unfinished: it lacks {}.", counted(missing, "run"))),
-        "kept": (total.kept < total.evaluated).then(|| counted(total.kept, "kept run")),
-        "advice": numbering.as_ref().and_then(|numbering| Overview::new(numbering, &census).advice()),
-        "funnel": funnel,
-        "effects": effects.as_ref().map_or(json!([]), Effects::by_parameter),
-        "heat_maps": effects.as_ref().map_or(json!([]), Effects::heat_maps),
-        "components": digest.components, "qualities": digest.qualities, "gallery": gallery, "settings": settings.collect::<Json>(),
-    });
-    super::render("folder.html", &context)
+    let stable = format!("{} of {}", grouped(total.stable), counted(total.evaluated, "run"));
+    let is_unfinished = missing > 0 && numbering.is_some();
+    super::render(&FolderPage {
+        title: shown_path(&folder.path),
+        summary: format!("{stable} are stable ({}).", percent(total.stable, total.evaluated)),
+        unfinished: is_unfinished.then(|| format!("This sweep is unfinished: it lacks {}.", counted(missing, "run"))),
+        kept: (total.kept < total.evaluated).then(|| counted(total.kept, "kept run")),
+        plan: folder.manifest.plan.iter().map(|(key, json)| (key.clone(), value(json))).collect(),
+        funnel,
+        advice: numbering.as_ref().and_then(|numbering| Overview::new(numbering, &census).advice()),
+        effects: effects.as_ref().map(Effects::by_parameter).unwrap_or_default(),
+        heat_maps: effects.as_ref().map(Effects::heat_maps).unwrap_or_default(),
+        gallery: digest.best.iter().map(|record| card(results, record, &swept, runner)).collect::<Result<_>>()?,
+        components: digest.components,
+        qualities: digest.qualities,
+    })
 }
 
 impl Digest {
@@ -114,7 +164,7 @@ impl Digest {
     }
 }
 
-fn card(results: &CheckedFolder<'_>, record: &Record, swept: &[&str], runner: &mut Runner) -> Result<Json> {
+fn card(results: &CheckedFolder<'_>, record: &Record, swept: &[&str], runner: &mut Runner) -> Result<Card> {
     let (origin, parameters) = RunRow::inputs_of(record);
     let number = |key: &str| record[key].as_i64().unwrap_or(0);
     let is_drawn = number("cells") <= MOST_CELLS_DRAWN
@@ -124,16 +174,22 @@ fn card(results: &CheckedFolder<'_>, record: &Record, swept: &[&str], runner: &m
         Err(error) if error.kind() == ErrorKind::Invalid => Some(error.to_string()),
         checked => checked.map(|()| None)?,
     };
-    let mut draw = || {
+    let mut draw = || -> Result<_> {
         let scenario = RunSpec::from_row(results, record)?.scenario;
-        runner.observe(&scenario, parameters.ticks, ()).map(|run| board(&scenario, run.cells)).ok_or(Error::Stopped)
+        let run = runner.run_scenario(&scenario, parameters.ticks, Wanted::CELL_ENDS).ok_or(Error::Stopped)?;
+        Ok(BoardPicture::still(&scenario, |cell| run.cells[cell].strain > 0))
     };
     let board = (is_drawn && fault.is_none()).then(&mut draw).transpose()?;
     let command = Replay::of_row(results.folder, record).command(&parameters).filter(|_| fault.is_none());
     let facts =
         swept.iter().chain(&["strained_cells", "run_id"]).map(|&key| format!("{key} {}", shown_json(&record[key])));
-    Ok(json!({
-        "title": origin.title(), "score": grouped(number("total_score")), "stable": record["stable"], "facts": facts.collect::<Vec<_>>().join(" · "),
-        "board": board, "fault": fault, "command": command.map(|command| command.to_string()),
-    }))
+    Ok(Card {
+        title: origin.title(),
+        score: grouped(number("total_score")),
+        is_stable: record["stable"] == true,
+        facts: facts.collect::<Vec<_>>().join(" · "),
+        board,
+        fault,
+        command: command.map(|command| command.to_string()),
+    })
 }

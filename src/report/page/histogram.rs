@@ -1,6 +1,6 @@
 //! A distribution gathered in one pass, without knowing its range beforehand.
 
-use super::chart;
+use super::chart::{self, BarChart};
 
 const FINE_BINS: usize = 4_096;
 const MOST_BARS: usize = 32;
@@ -52,7 +52,7 @@ impl Histogram {
     }
 
     /// `None` if nothing was added.
-    pub(super) fn chart(mut self, title: &str) -> Option<serde_json::Value> {
+    pub(super) fn chart(mut self, title: &str) -> Option<BarChart> {
         self.counts.first()?;
         self.rebin(None, MOST_BARS);
         // A few values would make bars as wide as the chart.
@@ -72,7 +72,7 @@ impl ShareHistogram {
         self.0[((share * SHARE_BARS as f64) as usize).min(SHARE_BARS - 1)] += 1;
     }
 
-    pub(super) fn chart(&self, title: &str) -> serde_json::Value {
+    pub(super) fn chart(&self, title: &str) -> BarChart {
         chart::bars(title, 0.0, 1.0 / SHARE_BARS as f64, &self.0)
     }
 }

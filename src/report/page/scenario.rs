@@ -1,17 +1,20 @@
 //! The page of one scenario.
 
-use serde_json::{Value as Json, json};
+use std::borrow::Cow;
 
-use super::board::board;
-use super::chart::Series;
-use super::recording::{MOST_TICKS_RECORDED, Recording};
+use askama::Template;
+use serde::Serialize;
+
+use super::board::{BoardPicture, CellShapes};
+use super::chart::{LineChart, Series};
+use super::recording::{Frame, MOST_TICKS_RECORDED, Recording};
 use crate::engine::Runner;
 use crate::error::{Error, Result, refuse};
 use crate::measures::{Detail, DetailedRun, QUALITIES, TickRecord, TickWatcher};
 use crate::query::RunSpec;
-use crate::report::explain;
 use crate::report::map::rocks_in_view;
 use crate::report::scorecard::{components, facts, win_line};
+use crate::report::{Section, explain};
 use crate::score::Flag;
 use crate::tables::{MeasuresRow, Table};
 use crate::text::{counted, grouped, printable};
@@ -28,6 +31,56 @@ const PLOTTED: [Plotted; 5] = [
     ("Glowing cells", |tick| tick.glowing_cells.into()),
     ("Running score", |tick| tick.total_score),
 ];
+
+#[derive(Template)]
+#[template(path = "scenario.html")]
+struct ScenarioPage {
+    title: String,
+    facts: String,
+    is_stable: bool,
+    score: String,
+    won: Option<String>,
+    board: BoardPicture,
+    ticks: usize,
+    /// The ticks that the player has, and its data as JSON.
+    recorded: usize,
+    replay: String,
+    qualities: Vec<Quality>,
+    series: Vec<LineChart>,
+    explanation: Vec<Section>,
+    flags: [FlagRow; 5],
+    /// These two have a name, a value and a note in each row.
+    components: [(&'static str, String, String); 4],
+    measures: Vec<(&'static str, String, String)>,
+    command: Option<String>,
+    run_flags: String,
+}
+
+struct Quality {
+    name: &'static str,
+    meaning: &'static str,
+    value: String,
+    /// In percent.
+    width: f64,
+}
+
+struct FlagRow {
+    name: &'static str,
+    holds: bool,
+    column: &'static str,
+    value: String,
+    requirement: String,
+}
+
+/// The data of `player.js`.
+#[derive(Serialize)]
+struct PlayerData<'a> {
+    ticks: u32,
+    frames: &'a [Frame],
+    resources: Vec<Cow<'a, str>>,
+    /// For each chart, its value in each recorded tick.
+    series: [Vec<i64>; PLOTTED.len()],
+}
 
 pub(crate) fn scenario_page(spec: &RunSpec, runner: &mut Runner) -> Result<String> {
     let scenario = &spec.scenario;
@@ -53,29 +106,51 @@ pub(crate) fn scenario_page(spec: &RunSpec, runner: &mut Runner) -> Result<Strin
 
     let flags = Flag::ALL.map(|flag| {
         let condition = summary.condition(flag);
-        json!({ "name": flag.name(), "holds": summary.has(flag), "column": condition.column, "value": grouped(condition.value), "requirement": condition.requirement() })
+        FlagRow {
+            name: flag.name(),
+            holds: summary.has(flag),
+            column: condition.column,
+            value: grouped(condition.value),
+            requirement: condition.requirement(),
+        }
     });
     let qualities = QUALITIES.iter().zip(measures.qualities);
-    let qualities = qualities.map(|((name, meaning), value)| json!({ "name": name, "meaning": meaning, "value": format!("{value:.2}"), "width": 100.0 * value }));
+    let qualities = qualities.map(|(&(name, meaning), value)| Quality {
+        name,
+        meaning,
+        value: format!("{value:.2}"),
+        width: 100.0 * value,
+    });
     let record = MeasuresRow { run_id: 0, measures }.to_record();
     let others = Table::Measures.headings().into_iter().skip(1 + QUALITIES.len()).map(|heading| {
         let value = &record[heading.name];
-        json!([heading.name, value.as_i64().map_or_else(|| value.to_string(), grouped), heading.help.replace('`', "")])
+        (heading.name, value.as_i64().map_or_else(|| value.to_string(), grouped), heading.help.replace('`', ""))
     });
     let recorded = recording.frames.len() - 1;
-    let replay = json!({
-        "ticks": ticks, "frames": recording.frames, "resources": scenario.resources.iter().map(|name| printable(name)).collect::<Vec<_>>(),
-        "series": PLOTTED.map(|(_, value)| first_ticks[..recorded].iter().map(value).collect::<Json>()),
+    let replay = serde_json::to_string(&PlayerData {
+        ticks,
+        frames: &recording.frames,
+        resources: scenario.resources.iter().map(|name| printable(name)).collect(),
+        series: PLOTTED.map(|(_, value)| first_ticks[..recorded].iter().map(value).collect()),
     });
-    let context = json!({
-        "title": spec.origin.title(), "facts": facts(scenario, ticks), "command": spec.command(),
-        "run_flags": spec.replay.flags(&spec.parameters), "stable": summary.stable(), "won": win_line(scenario, &summary),
-        "score": grouped(summary.total_score), "components": components(&summary).map(|(name, value, note)| json!([name, grouped(value), note])),
-        "flags": flags, "qualities": qualities.collect::<Json>(), "measures": others.collect::<Json>(), "explanation": explanation,
-        "board": board(scenario, &detailed.states), "series": series.iter().zip(PLOTTED).map(|(series, (title, _))| series.chart(title)).collect::<Json>(),
-        "recorded": recorded, "ticks": ticks,
+    super::render(&ScenarioPage {
+        title: spec.title(),
+        facts: facts(scenario, ticks),
+        is_stable: summary.stable(),
+        score: grouped(summary.total_score),
+        won: win_line(scenario, &summary),
+        board: BoardPicture::live(scenario),
+        ticks: ticks as usize,
+        recorded,
         // With no "<" left, nothing in it can end the script element.
-        "replay": replay.to_string().replace('<', "\\u003c"),
-    });
-    super::render("scenario.html", &context)
+        replay: replay.map_err(|cause| Error::system("cannot draw the page", cause))?.replace('<', "\\u003c"),
+        qualities: qualities.collect(),
+        series: series.iter().zip(PLOTTED).map(|(series, (title, _))| series.chart(title)).collect(),
+        explanation,
+        flags,
+        components: components(&summary).map(|(name, value, note)| (name, grouped(value), note)),
+        measures: others.collect(),
+        command: spec.command(),
+        run_flags: spec.replay.flags(&spec.parameters),
+    })
 }
