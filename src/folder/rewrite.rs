@@ -34,8 +34,11 @@ impl Store {
         self.rewrite(outdated)
     }
 
+    /// Only where something has been added, so that an extension leaves the files of a finished segment as they are.
     fn merge(&mut self, set: TableSet, fewest: usize) -> Result<()> {
-        self.rewrite(self.runs.iter().flat_map(|runs| self.contents.mergeable(set, runs, fewest)).collect())
+        let has_grown = |runs: &&Runs| self.saved.iter().any(|part| part.set == set && runs.contains(&part.first_run));
+        let groups = self.runs.iter().filter(has_grown).flat_map(|runs| self.contents.mergeable(set, runs, fewest));
+        self.rewrite(groups.collect())
     }
 
     /// Makes one part of each group. That only tidies up, so a stop ends it without an error.

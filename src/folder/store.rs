@@ -43,6 +43,8 @@ pub(crate) struct Store {
     pub contents: Contents,
     /// The claimed runs. No range reaches from one segment into the next.
     pub runs: Vec<Runs>,
+    /// The parts that this store has saved.
+    pub(super) saved: Vec<PartId>,
     staged: Option<StagedPart>,
     /// After the staged part, so that it is dropped later.
     writer: Writer,
@@ -122,7 +124,7 @@ impl Store {
             disk::create(&writer.path(WorkKind::Claim(runs.clone())))?;
         }
         drop(lock);
-        Ok(Self { folder, contents, runs, staged: None, writer, encoders })
+        Ok(Self { folder, contents, runs, saved: Vec::new(), staged: None, writer, encoders })
     }
 
     /// Adds rows, which are safe only after the next [`Self::save`].
@@ -161,6 +163,7 @@ impl Store {
             )));
         }
         self.folder.publish(&staged, &lock)?;
+        self.saved.push(staged.part.id());
         self.contents.insert(staged.part.clone());
         Ok(())
     }
