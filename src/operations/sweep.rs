@@ -12,6 +12,7 @@ use crate::options::{Progress, RunOptions};
 use crate::output::Guard;
 use crate::parameters::{Choices, parameter_methods};
 use crate::report::SweepSummary;
+use crate::stop::Stop;
 use crate::sweep::{self, Keep, Numbering, Plan, Request, Session, Shard};
 use crate::tables::Table;
 use crate::text::{counted, grouped, shown_path};
@@ -307,7 +308,9 @@ impl Sweep {
                 return Err(error.reworded(|message| format!("{message}\n{state}")));
             }
         }
-        let folder = Folder::open(path, &access.options)?;
+        // A stop cannot be taken back, and would keep the caller from reading what has been saved.
+        let reading = if saved < runs { access.options.stop(&Stop::new()) } else { access.options };
+        let folder = Folder::open(path, &reading)?;
         Ok(SweepOutcome {
             runs,
             saved,
