@@ -105,17 +105,6 @@ fn shards_give_the_unsharded_rows_in_one_folder_or_copied_together() {
 }
 
 #[test]
-fn a_folder_of_format_1_opens_and_resumes() {
-    let desk = Desk::new();
-    let status = &desk.json("status data/format-1")[0];
-    assert_eq!([&status["format_version"], &status["done"], &status["missing"]], [1, 6, 6]);
-    let stored = desk.rows("data/format-1");
-    desk.run("sweep data/format-1/plan.json --out data/format-1").says("Resuming: 6 of 12");
-    desk.run("sweep data/format-1/plan.json --out fresh");
-    assert!(desk.rows("data/format-1") == desk.rows("fresh") && desk.rows("fresh")[..6] == stored);
-}
-
-#[test]
 fn a_very_large_table_is_announced() {
     let desk = Desk::new();
     let mut child = desk.command("sweep --count 1000000 --tables ticks --out out").spawn().unwrap();

@@ -1,5 +1,6 @@
 //! The commands, as a user runs them.
 
+mod extending;
 mod folders;
 mod input;
 mod ownership;

@@ -94,3 +94,38 @@ def test_sweeps_killed_at_random_stay_readable_and_resume_to_the_clean_rows(shel
             assert one(f"SELECT count(*) - count(DISTINCT run_id) FROM '{folder}/runs/*.parquet'") == (0,)
         assert kills >= 2
         assert_same_rows(folder, "clean")
+
+
+def test_an_extension_that_is_killed_again_and_again_joins_with_a_fresh_sweep(shell):
+    narrow = "cellsweep sweep --preset stocked --size 4 --ticks 30 --max-swap 8 --seed 101 --count 3000"
+    shell(f"{SWEEP} --out fresh; {narrow} --out grown; cp -r grown before")
+    chance, kills = random.Random(1), 0
+    for _ in range(12):
+        extending = subprocess.Popen(f"{SWEEP} --extend --checkpoint 0.02 --out grown".split())
+        try:
+            extending.wait(chance.uniform(0.02, 0.3))
+        except subprocess.TimeoutExpired:
+            extending.kill()
+            extending.wait()
+            kills += 1
+        assert one("SELECT count(*) - count(DISTINCT run_id) FROM 'grown/runs/*.parquet'") == (0,)
+    shell(f"{SWEEP} --extend --out grown")
+    assert kills > 0
+
+    def differences(first, second):
+        return one(f"SELECT count(*) FROM (({first} EXCEPT ALL {second}) UNION ALL ({second} EXCEPT ALL {first}))")[0]
+
+    assert differences("FROM 'before/runs/*.parquet'", "(FROM 'grown/runs/*.parquet' WHERE run_id < 3000)") == 0
+    queries = [
+        "SELECT * EXCLUDE (run_id, combination) FROM '{0}/runs/*.parquet'",
+        "SELECT max_swap, sum(COLUMNS('evaluated|kept|stable_runs|passed_.*')), max(best_total_score)"
+        " FROM '{0}/census/*.parquet' GROUP BY max_swap",
+    ] + [
+        f"SELECT r.max_swap, r.seed, t.* EXCLUDE (run_id) FROM '{{0}}/{table}/*.parquet' t"
+        " JOIN '{0}/runs/*.parquet' r USING (run_id)"
+        for table in TABLES[1:]
+    ]
+    for query in queries:
+        assert differences(query.format("grown"), query.format("fresh")) == 0, query
+    for table in [*TABLES, "census"]:
+        assert polars.read_parquet(f"grown/{table}/*.parquet").height == pq.read_table(f"grown/{table}").num_rows
