@@ -2,7 +2,10 @@ use proptest::prelude::*;
 use serde_json::{Value as Json, json};
 
 use super::ScenarioFile;
+use crate::engine::tests::runner;
 use crate::engine::tests::strategies::{config, scenario};
+use crate::engine::{Engine, Wanted};
+use crate::error::Error;
 use crate::model::{CellKind, Role, Rules, Scenario, Tile};
 use crate::text_file::Encoding;
 
@@ -238,8 +241,18 @@ proptest! {
             bytes.splice(start..bytes.len().min(start + length % 6 * (length / 6)), text.bytes());
         }
         match Scenario::from_json(&bytes) {
-            Ok(mutant) => prop_assert_eq!(mutant.run(12).window_ticks, 2),
-            Err(error) => prop_assert!(!error.to_string().contains(char::is_control), "{:?}", error),
+            Ok(mutant) => {
+                // What is accepted must be valid by the builder's checks, survive a round trip, and run alike on both engines.
+                prop_assert_eq!(&mutant.to_builder().build()?, &mutant);
+                prop_assert_eq!(&Scenario::from_json(mutant.to_json())?, &mutant);
+                let by_the_rules = runner(Engine::Reference).run_scenario(&mutant, 12, Wanted::TALLY).unwrap();
+                prop_assert_eq!(mutant.run(12), by_the_rules.tally.into());
+            }
+            Err(error) => {
+                let message = error.to_string();
+                let names_its_place = message.starts_with("line ") || message.contains(" is missing") || message.contains("UTF-");
+                prop_assert!(matches!(error, Error::Invalid(_)) && names_its_place && !message.contains(char::is_control), "{:?}", error);
+            }
         }
     }
 }
