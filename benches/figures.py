@@ -176,7 +176,7 @@ def stops(_: Path) -> None:
         "run - --out OUT",
         f"export {slow}",
         f"report {endless} --out OUT",
-        "top long --export OUT",
+        "top long --count 1e5 --export OUT",
         "search --preset dense --max-swap 1 --ticks 1e6 --out OUT",
         "search --preset stocked --size 100 --out OUT",
         "search --preset stocked --size 300 --out OUT",
@@ -190,7 +190,7 @@ def stops(_: Path) -> None:
         level = json.loads(run("export --preset puzzle --size 40").output)
         level["win"] = {"requiredCells": [cell["id"] for cell in level["cells"]]}
         Path(folder, "hard.json").write_text(json.dumps(level))
-        run("sweep --size 1 --cells 1 --rocks 0 --ticks 2e9 --count 1 --out", Path(folder, "long"))
+        run("sweep --size 1 --cells 1 --rocks 0 --ticks 5 --count 1e5 --out", Path(folder, "long"))
         print("SIGINT  SIGTERM  limit")
         for command in commands:
             ways = [signal.SIGINT, signal.SIGTERM, *([None] if command.startswith(("search", "solve")) else [])]

@@ -33,7 +33,7 @@ fn start(desk: &Desk, command: &str) -> Child {
 #[test]
 fn a_signal_ends_every_long_command() {
     let desk = with_a_level_that_is_never_solved();
-    desk.run("sweep --size 1 --cells 1 --rocks 0 --ticks 2e9 --count 1 --out long");
+    desk.run("sweep --size 1 --cells 1 --rocks 0 --ticks 5 --count 1e5 --out long");
     let commands = [
         format!("sweep {ENDLESS} --count 1 --out OUT"),
         format!("sweep {SLOW_TO_GENERATE} --count 1 --out OUT"),
@@ -48,7 +48,7 @@ fn a_signal_ends_every_long_command() {
         "search --from - --out OUT".to_owned(),
         format!("export {SLOW_TO_GENERATE} --out OUT"),
         format!("report {ENDLESS} --out OUT"),
-        "top long --export OUT".to_owned(),
+        "top long --count 1e5 --export OUT".to_owned(),
     ];
     for (number, command) in commands.iter().enumerate() {
         let children =
