@@ -1,14 +1,25 @@
 //! An exact, fast batch engine for the puzzle game Cellular.
 //!
-//! [`Sweep`] runs many generated scenarios on all cores, and gives Arrow record batches or a folder of Parquet files.
-//! [`Scenario`] is one board, generated from [`Parameters`] or read from the game's JSON; running it gives a [`Summary`].
+//! A [`Scenario`] is one board with its [`Rules`]: generated from [`Parameters`], read from the game's JSON, or put together by a
+//! [`ScenarioBuilder`]. Running it gives a [`Summary`]. The operations do all that the `cellsweep` command does:
+//!
+//! | Operation | Does |
+//! |---|---|
+//! | [`Sweep`] | runs many generated scenarios, into Arrow record batches or a folder of Parquet files |
+//! | [`RunList`] | runs scenarios from anywhere, with their measures and explanations |
+//! | [`Folder`], [`Ranking`] | read a folder of results, and pick its best rows |
+//! | [`Search`], [`Solve`] | design stable boards, and move a level's cells until it is won |
+//! | [`Export`], [`Report`] | give a scenario as the game's JSON, and results as an HTML page |
+//!
+//! Each runs under [`RunOptions`], which has the threads, a [`Stop`], and listeners for [`Progress`] and warnings. The default
+//! feature `cli` adds the command.
 //!
 //! ```
 //! use cellsweep::arrow_array::cast::AsArray;
-//! use cellsweep::{Sweep, Table};
+//! use cellsweep::{Preset, Sweep, Table};
 //!
 //! // Two combinations of 32 seeds each. Nothing touches the disk.
-//! let sweep = Sweep::new(32).set("preset", "stocked")?.set("start_stock", "0,10")?.set("ticks", "100")?;
+//! let sweep = Sweep::new(32).preset(Preset::Stocked).start_stock([0, 10]).ticks([100]);
 //! let (mut runs, mut stable) = (0, 0);
 //! sweep.for_each_batch(|table, batch| {
 //!     if table == Table::Runs {
@@ -68,6 +79,10 @@ mod search;
 mod report;
 
 mod operations;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct ManualPage;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

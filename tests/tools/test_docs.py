@@ -33,3 +33,8 @@ def test_gnu_parallel_runs_the_shards(shell, page_text):
     sharded, whole = (duckdb.sql(f"FROM '{name}/runs/*.parquet' ORDER BY run_id") for name in ("planned", "whole"))
     assert sharded.fetchall() == whole.fetchall()
     assert shell("cellsweep status planned").startswith("Finished")
+
+
+def test_the_extension_makes_what_the_docs_say(shell, page_text):
+    [commands] = [block for block in blocks(page_text("docs/sweeps.md"), "sh") if "--extend" in block]
+    assert "Made 250 runs and filled the added tables for 200 earlier runs" in shell(f"exec 2>&1\n{commands}")
