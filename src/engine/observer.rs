@@ -59,7 +59,34 @@ pub(crate) trait Observer {
     }
 }
 
+/// No observer.
 impl Observer for () {}
+
+impl<T: Observer + ?Sized> Observer for &mut T {
+    fn wants_score(&self) -> bool {
+        T::wants_score(self)
+    }
+
+    fn loaded(&mut self, cells: &[CellState]) {
+        T::loaded(self, cells);
+    }
+
+    fn round_starts(&mut self, cells: &[CellState], used: &[bool]) {
+        T::round_starts(self, cells, used);
+    }
+
+    fn offer(&mut self, edge: usize, asker: usize, want: usize) {
+        T::offer(self, edge, asker, want);
+    }
+
+    fn event(&mut self, tick: u32, event: Event) {
+        T::event(self, tick, event);
+    }
+
+    fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
+        T::tick_ends(self, moment)
+    }
+}
 
 impl<T: Observer> Observer for Option<T> {
     fn wants_score(&self) -> bool {

@@ -10,6 +10,7 @@ use super::observer::MostStrained;
 use super::scalar::{CompactEngine, GeneralEngine};
 use super::{CellState, Engine, EngineChoice, Observer, Outcome, Run, reference};
 use crate::model::{CompactBoard, Scenario};
+use crate::score::Tally;
 use crate::stop::Stop;
 
 /// `auto` looks at one board in this many, but at no more than so many, and stops once the choice is this clear.
@@ -67,7 +68,10 @@ impl Runner {
         &self.stop
     }
 
-    /// Runs any scenario. `None` if the run is abandoned.
+    /// Runs any scenario, and tells the observer what happens. Returns `None` if the run is abandoned.
+    ///
+    /// The general engine is compiled once for each type of observer, which slows the build. So this is for observers
+    /// in a hot loop. Others go through `DetailedRun`, which has one type for them all.
     pub(crate) fn observe(
         &mut self,
         scenario: &Scenario,
@@ -82,6 +86,11 @@ impl Runner {
         let Run { tally, cells } = reference::run(scenario, ticks, &mut observer)?;
         self.cells = cells;
         Some(Run { tally, cells: &self.cells })
+    }
+
+    /// Runs any scenario cell by cell, and returns its counts, or `None` once stopped.
+    pub(crate) fn tally(&mut self, scenario: &Scenario, ticks: u32) -> Option<Tally> {
+        self.observe(scenario, ticks, MostStrained(u32::MAX)).map(|run| run.tally)
     }
 
     /// Runs any scenario cell by cell, without its compact form.

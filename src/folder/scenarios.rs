@@ -66,7 +66,7 @@ impl Folder {
         if checksum.is_none() {
             // The first release kept no checksums, so its files are held to their rows by running them again.
             let mut runner = Runner::new(Engine::Auto.into(), self.options.stop.clone());
-            let summary = runner.observe(&scenario, parameters.ticks, ()).ok_or(Error::Stopped)?.tally.into();
+            let summary = runner.tally(&scenario, parameters.ticks).ok_or(Error::Stopped)?.into();
             let parameters = Parameters::of_file(&scenario, parameters.ticks);
             let row = RunRow { run_id: run_id as i64, combination: 0, origin, parameters, summary }.to_record();
             if row.iter().any(|(column, value)| record.get(column) != Some(value)) {

@@ -82,9 +82,9 @@ impl<'a> CellWatcher<'a> {
     }
 }
 
-impl Observer for &mut CellWatcher<'_> {
+impl Observer for CellWatcher<'_> {
     fn round_starts(&mut self, cells: &[CellState], used: &[bool]) {
-        let CellWatcher { scenario, adjacency, calm, progress, .. } = &mut **self;
+        let CellWatcher { scenario, adjacency, calm, progress, .. } = self;
         for &cell in calm.iter() {
             let slots = cells[cell].slots.iter().zip(&mut progress[cell]);
             for (need, progress) in slots.filter(|(slot, _)| slot.role == Role::Need && slot.quantity == 0) {

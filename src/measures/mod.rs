@@ -46,13 +46,13 @@ pub(crate) struct DetailedRun {
 }
 
 impl DetailedRun {
-    /// `None` if the run is abandoned.
+    /// Runs a scenario, and records the detail. `extra` watches the same run. Returns `None` if the run is abandoned.
     pub(crate) fn new(
         runner: &mut Runner,
         scenario: &Scenario,
         ticks: u32,
         detail: Detail,
-        extra: impl Observer,
+        extra: Option<&mut dyn Observer>,
     ) -> Option<Self> {
         let mut detailed = Self::without_resilience(runner, scenario, ticks, detail, extra)?;
         if let Some(measures) = &mut detailed.measures {
@@ -61,19 +61,24 @@ impl DetailedRun {
         Some(detailed)
     }
 
-    /// For callers that get it faster from [`damage::resilience_of_boards`].
+    /// Like [`Self::new`], for callers that need no resilience, or get it faster from [`damage::resilience_of_boards`].
     pub(crate) fn without_resilience(
         runner: &mut Runner,
         scenario: &Scenario,
         ticks: u32,
         detail: Detail,
-        extra: impl Observer,
+        extra: Option<&mut dyn Observer>,
     ) -> Option<Self> {
         let mut qualities = detail.measures.then(|| QualityWatcher::new(scenario, ticks));
         let mut by_cell = detail.cells.then(|| CellWatcher::new(scenario, ticks));
         let mut tick_records = Vec::new();
         let by_tick = detail.ticks.then_some(TickWatcher::new(|record| tick_records.push(record)));
-        let run = runner.observe(scenario, ticks, ((qualities.as_mut(), by_cell.as_mut()), (by_tick, extra)))?;
+        let watchers = ((qualities.as_mut(), by_cell.as_mut()), by_tick);
+        // Sweeps have no extra observer, and would pay 1% for asking at each event whether there is one.
+        let run = match extra {
+            None => runner.observe(scenario, ticks, watchers),
+            Some(extra) => runner.observe(scenario, ticks, (watchers, extra)),
+        }?;
         let summary = run.tally.into();
         Some(Self {
             summary,

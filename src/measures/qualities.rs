@@ -224,7 +224,7 @@ impl<'a> QualityWatcher<'a> {
     }
 }
 
-impl Observer for &mut QualityWatcher<'_> {
+impl Observer for QualityWatcher<'_> {
     fn offer(&mut self, edge: usize, _: usize, _: usize) {
         let tick = self.tick;
         self.measures.failed_swaps += i64::from(std::mem::replace(&mut self.last_offer[edge], tick) != tick);
@@ -251,7 +251,7 @@ impl Observer for &mut QualityWatcher<'_> {
     }
 
     fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
-        let QualityWatcher { cells, swaps, groups, measures, ticks, .. } = &mut **self;
+        let QualityWatcher { cells, swaps, groups, measures, ticks, .. } = self;
         let tick = moment.tick;
         for [a, b] in swaps.drain(..) {
             measures.dead_loops +=

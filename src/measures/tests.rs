@@ -10,7 +10,7 @@ use crate::stop::Stop;
 use crate::tables::MeasuresRow;
 
 fn detailed(scenario: &Scenario, ticks: u32) -> DetailedRun {
-    DetailedRun::new(&mut runner(Engine::Scalar), scenario, ticks, Detail::ALL, ()).unwrap()
+    DetailedRun::new(&mut runner(Engine::Scalar), scenario, ticks, Detail::ALL, None).unwrap()
 }
 
 /// Three cells in a row, each making 2 a tick. `west` and `east` make grain and need salt; `pan` is the other way round.
@@ -22,7 +22,7 @@ fn rivals() -> Scenario {
 fn measures_are_those_of_the_games_own_traces() {
     for (case, engine) in cases("measures").iter().flat_map(|case| [(case, Engine::Reference), (case, Engine::Scalar)])
     {
-        let measures = DetailedRun::new(&mut runner(engine), &case.scenario, case.ticks, Detail::ALL, ())
+        let measures = DetailedRun::new(&mut runner(engine), &case.scenario, case.ticks, Detail::ALL, None)
             .unwrap()
             .measures
             .unwrap();

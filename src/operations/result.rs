@@ -39,7 +39,7 @@ impl RunResult {
 
     /// Makes the run, recording `detail`. `None` if it is abandoned.
     pub(super) fn in_detail(runner: &mut Runner, spec: RunSpec, run_id: u64, detail: Detail) -> Option<Self> {
-        let detailed = DetailedRun::new(runner, &spec.scenario, spec.ticks(), detail, ())?;
+        let detailed = DetailedRun::new(runner, &spec.scenario, spec.ticks(), detail, None)?;
         let strained = detailed.states.iter().map(|state| state.strain() > 0).collect();
         let mut result = Self::new(spec, run_id, detailed.summary, strained);
         result.rows.add_detail(run_id as i64, &result.spec.scenario, &detailed, detail);

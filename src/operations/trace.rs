@@ -4,7 +4,7 @@ use std::ops::{ControlFlow, RangeInclusive};
 
 use crate::error::{Error, Result};
 use crate::lookup::did_you_mean;
-use crate::measures::{Trace, TraceLine};
+use crate::measures::{Detail, DetailedRun, Trace, TraceLine};
 use crate::model::Scenario;
 use crate::options::RunOptions;
 use crate::query::RunSpec;
@@ -64,8 +64,8 @@ impl RunSpec {
         let chosen = filter.chosen(&self.scenario).map_err(|error| error.within(self.title()))?;
         let ticks = filter.ticks.clone().unwrap_or(0..=u32::MAX);
         let last = self.ticks().min(*ticks.end());
-        let trace = Trace::new(&self.scenario, ticks, chosen, |line| each(&line).is_continue());
-        options.runner().observe(&self.scenario, last, trace);
+        let mut trace = Trace::new(&self.scenario, ticks, chosen, |line| each(&line).is_continue());
+        DetailedRun::new(&mut options.runner(), &self.scenario, last, Detail::default(), Some(&mut trace));
         options.stop.check()
     }
 }

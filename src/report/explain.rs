@@ -33,7 +33,7 @@ struct Flows {
     longest_life: u32,
 }
 
-impl Observer for &mut Flows {
+impl Observer for Flows {
     fn event(&mut self, tick: u32, event: Event) {
         if let Event::Swap(swap) = event {
             self.by_edge[swap.edge] = tick;
@@ -79,7 +79,7 @@ impl<'a> ExplainedRun<'a> {
             longest_life: 0,
         };
         let detailed =
-            DetailedRun::new(runner, scenario, ticks, Detail { cells: true, ..Detail::default() }, &mut flows)?;
+            DetailedRun::new(runner, scenario, ticks, Detail { cells: true, ..Detail::default() }, Some(&mut flows))?;
         Some(Self { scenario, adjacency, ticks, detailed, flows })
     }
 

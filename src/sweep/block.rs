@@ -146,7 +146,7 @@ impl<'a> BlockWorker<'a> {
         let job = Job { wanted: Wanted::TALLY, ..*self.job(number) };
         let scenario = board.to_scenario(&job.form, job.rules);
         let recorded = Detail { measures: detail.measures || must_be_healthy, ..detail };
-        let detailed = DetailedRun::without_resilience(runner, &scenario, job.ticks, recorded, ())?;
+        let detailed = DetailedRun::without_resilience(runner, &scenario, job.ticks, recorded, None)?;
         self.runs[number].summary = Some(detailed.summary);
         let is_kept = !must_be_healthy || detailed.measures.is_some_and(|measures| measures.healthy);
         if is_kept {

@@ -21,7 +21,7 @@ proptest! {
 
     #[test]
     fn cells_and_ticks_sum_to_runs(scenario in scenario(), ticks in 1..40u32) {
-        let detailed = DetailedRun::new(&mut runner(Engine::Scalar), &scenario, ticks, Detail::ALL, ()).unwrap();
+        let detailed = DetailedRun::new(&mut runner(Engine::Scalar), &scenario, ticks, Detail::ALL, None).unwrap();
         let mut rows = Rows::default();
         rows.add_detail(0, &scenario, &detailed, Detail::ALL);
         let run = detailed.summary;

@@ -24,7 +24,7 @@ enum BufferedEvent {
 }
 
 /// The whole state of a run. Its methods are the phases of a tick.
-struct World<'a, O> {
+struct World<'a> {
     scenario: &'a Scenario,
     adjacency: Adjacency,
     cells: Vec<CellState>,
@@ -34,11 +34,11 @@ struct World<'a, O> {
     /// The last tick in which each cell swapped, and in which it reacted.
     last_swap: Vec<u32>,
     last_reaction: Vec<u32>,
-    observer: &'a mut O,
+    observer: &'a mut dyn Observer,
 }
 
 /// Runs a scenario for so many ticks. Returns `None` if the observer abandons the run.
-pub(super) fn run(scenario: &Scenario, ticks: u32, observer: &mut impl Observer) -> Option<Run> {
+pub(super) fn run(scenario: &Scenario, ticks: u32, observer: &mut dyn Observer) -> Option<Run> {
     let cell_count = scenario.cells.len();
     let mut world = World {
         scenario,
@@ -84,7 +84,7 @@ pub(super) fn run(scenario: &Scenario, ticks: u32, observer: &mut impl Observer)
     Some(Run::new(tally, world.cells))
 }
 
-impl<O: Observer> World<'_, O> {
+impl World<'_> {
     fn log(&mut self, entry: BufferedEvent) {
         if self.buffer.len() == self.scenario.rules.event_capacity as usize {
             self.buffer.pop_front();

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::{BufferedEvent, World};
 use crate::engine::state::{Allowance, pour};
-use crate::engine::{Event, Observer, Swap};
+use crate::engine::{Event, Swap};
 use crate::model::{Role, SLOTS};
 
 /// A swap that is on offer, with the positions of the wanted resource and of the payment among each cell's slots.
@@ -20,7 +20,7 @@ struct Offer {
 /// What each slot of each cell still allows in the round.
 type Allowances = Vec<[Allowance; SLOTS]>;
 
-impl<O: Observer> World<'_, O> {
+impl World<'_> {
     pub(super) fn swap(&mut self) {
         let mut used = vec![false; self.adjacency.edges.len()];
         for _ in 0..self.scenario.rules.swap_rounds {
@@ -98,7 +98,7 @@ impl<O: Observer> World<'_, O> {
     }
 
     /// Returns the offer's sort key by the ten rank rules. Lower comes first.
-    fn rank(&self, offer: &Offer) -> impl Ord + use<O> {
+    fn rank(&self, offer: &Offer) -> impl Ord + use<> {
         let Swap { edge, asker, giver, pays, gets, amount } = offer.swap;
         let taking = self.cells[giver].slots[offer.giver_takes];
         (

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{BufferedEvent, World};
 
-impl<O> World<'_, O> {
+impl World<'_> {
     /// Whether the circuit is alive in this tick.
     pub(super) fn is_alive(&self) -> bool {
         let win = &self.scenario.win;

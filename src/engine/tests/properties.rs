@@ -27,7 +27,7 @@ struct Seen {
     moments: Vec<(Vec<CellState>, Life, i64)>,
 }
 
-impl Observer for &mut Seen {
+impl Observer for Seen {
     fn wants_score(&self) -> bool {
         true
     }

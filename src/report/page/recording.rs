@@ -76,7 +76,7 @@ impl Recording {
     }
 }
 
-impl Observer for &mut Recording {
+impl Observer for Recording {
     fn loaded(&mut self, cells: &[CellState]) {
         self.record(cells);
     }

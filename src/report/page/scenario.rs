@@ -99,7 +99,7 @@ pub(crate) fn scenario_page(spec: &RunSpec, runner: &mut Runner) -> Result<Strin
         series.iter_mut().zip(PLOTTED).for_each(|(series, (_, value))| series.add(record.tick, value(&record)));
         first_ticks.extend((first_ticks.len() < MOST_TICKS_RECORDED).then_some(record));
     });
-    let detailed = DetailedRun::new(runner, scenario, ticks, Detail::MEASURES, (&mut recording, plotter));
+    let detailed = DetailedRun::new(runner, scenario, ticks, Detail::MEASURES, Some(&mut (&mut recording, plotter)));
     let (detailed, explanation) = detailed.zip(explain(runner, scenario, ticks)).ok_or(Error::Stopped)?;
     let summary = detailed.summary;
     let measures = detailed.measures.unwrap_or_default();

@@ -142,7 +142,7 @@ impl<'a> Evaluator<'a> {
             evaluated.par_iter_mut().filter(|(_, evaluation)| evaluation.summary.stable()).for_each(
                 |(board, evaluation)| {
                     evaluation.measures = self.with_runner(|runner| {
-                        detailed(runner, &self.space.scenario(board), ticks, detail, ())?.measures
+                        detailed(runner, &self.space.scenario(board), ticks, detail, None)?.measures
                     });
                 },
             );

@@ -269,7 +269,7 @@ impl<'a> Designer<'a> {
         let detail = Detail::MEASURES;
         let runner = |engine: Engine| Runner::new(engine.into(), self.closing_evaluator.stop.clone());
         let (detailed, resilience) = self.evaluator.pool.join(
-            || DetailedRun::without_resilience(&mut runner(Engine::Reference), &scenario, space.ticks(), detail, ()),
+            || DetailedRun::without_resilience(&mut runner(Engine::Reference), &scenario, space.ticks(), detail, None),
             || damage::resilience(&mut runner(Engine::Scalar), &scenario, space.ticks()),
         );
         let (Some(DetailedRun { summary, states, measures: Some(mut measures), .. }), Some(resilience)) =

@@ -151,7 +151,7 @@ impl LevelSolver {
             .zip(&best.tiles)
             .for_each(|(cell, &tile)| cell.tile = Tile::numbered(tile, self.grid.width));
         let run = |engine: Engine| {
-            Runner::new(engine.into(), stop.clone()).observe(&scenario, PLAY_TICKS, ()).map(|run| run.tally.life)
+            Runner::new(engine.into(), stop.clone()).tally(&scenario, PLAY_TICKS).map(|tally| tally.life)
         };
         let life = run(Engine::Scalar);
         let seems_solved = best.cost == 0.0 || life.is_some_and(|life| meets_goal(life, self.alive_ticks));

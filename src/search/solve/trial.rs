@@ -32,7 +32,7 @@ struct Watcher {
     since: u32,
 }
 
-impl Observer for &mut Watcher {
+impl Observer for Watcher {
     fn event(&mut self, tick: u32, event: Event) {
         if let Event::Swap(swap) = event
             && tick > self.since
