@@ -62,7 +62,7 @@ fn always_zero(name: &'static str) -> Column<RunRow> {
 #[rustfmt::skip]
 fn columns() -> Vec<Column<RunRow>> {
     let mut columns = vec![
-        Column::new("run_id", "Joins the tables; depends on the plan alone", |row: &RunRow| row.run_id),
+        Column::new("run_id", "Joins the tables; depends only on the plan, and on the steps in which it was extended", |row: &RunRow| row.run_id),
         Column::new("combination", "Number of the combination of parameters, as in `census`", |row: &RunRow| row.combination),
         Column::text("name", "The file's name; null if generated", |row: &RunRow| match &row.origin {
             Origin::File(name) => Some(name),
