@@ -105,6 +105,9 @@ impl<'a> BlockWorker<'a> {
         if !(needs_replay && keep.keeps_all()) {
             runner.run(self);
         }
+        if keep.keeps_all() {
+            rows.runs.reserve(self.runs.len());
+        }
         for number in 0..self.runs.len() {
             let mut is_kept =
                 keep.keeps_all() || self.runs[number].summary.is_some_and(|summary| keep.admits(&summary));

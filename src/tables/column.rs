@@ -135,7 +135,11 @@ impl Heading {
         macro_rules! build {
             ($builder:expr, $value:expr) => {{
                 let mut builder = $builder;
-                values.for_each(|datum| builder.append_option($value(datum)));
+                // `append_option` does the same, but is not inlined, and this runs for every value of a table.
+                values.for_each(|datum| match $value(datum) {
+                    Some(value) => builder.append_value(value),
+                    None => builder.append_null(),
+                });
                 Arc::new(builder.finish())
             }};
         }
