@@ -90,7 +90,7 @@ impl Runner {
 
     /// Runs any scenario cell by cell, and returns its counts, or `None` once stopped.
     pub(crate) fn tally(&mut self, scenario: &Scenario, ticks: u32) -> Option<Tally> {
-        self.observe(scenario, ticks, MostStrained(u32::MAX)).map(|run| run.tally)
+        self.run_in_full(scenario, ticks, Wanted::TALLY).map(|run| run.tally)
     }
 
     /// Runs any scenario cell by cell, without its compact form.
