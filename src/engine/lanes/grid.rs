@@ -1,10 +1,10 @@
 //! A grid of tiles with a scenario in each lane, and one tick of it.
 
-use super::NO_RESOURCE;
 use super::backend::{MOST_LANES, Vector};
-use super::cell_slots::{CellSlots, LaneRules};
+use super::cell_slots::LaneRules;
 use super::counter::Counter;
 use super::swap_phase::SwapPhase;
+use super::{NO_RESOURCE, pass};
 use crate::engine::bytes::ByteRules;
 use crate::engine::run_log::CellLog;
 use crate::model::{CompactCell, PRODUCT_CAPACITY, SLOTS};
@@ -49,7 +49,7 @@ pub(super) struct Grid<V> {
     rules: LaneRules<V>,
     /// The resource of each slot. This and the four below are by tile.
     resources: Vec<[V; SLOTS]>,
-    cells: Vec<CellSlots<V>>,
+    stock: Vec<[V; SLOTS]>,
     snapshot: Vec<[V; SLOTS]>,
     recent: Vec<RecentActivity<V>>,
     /// A byte that is not 0 once the cell is strained.
@@ -67,9 +67,9 @@ impl<V: Vector> Grid<V> {
         Self {
             width,
             height,
-            rules: LaneRules { max_swap: zero, capacity: zero, desired: zero, reserve: zero, unwanted: zero, zero },
+            rules: LaneRules::blank(),
             resources: vec![[V::splat(NO_RESOURCE); SLOTS]; tiles],
-            cells: vec![CellSlots::empty(); tiles],
+            stock: vec![[zero; SLOTS]; tiles],
             snapshot: vec![[zero; SLOTS]; tiles],
             recent: vec![RecentActivity { strain: zero, last_reaction: zero, last_sent: [zero; SLOTS] }; tiles],
             strained: vec![zero; tiles],
@@ -81,18 +81,9 @@ impl<V: Vector> Grid<V> {
 
     /// Puts a board into a lane. `tiles` has each cell's tile on this grid, which may be larger than the board's own.
     pub(super) fn load(&mut self, lane: usize, rules: &ByteRules, cells: &[CompactCell], tiles: &[u32]) {
-        let LaneRules { max_swap, capacity, desired, reserve, unwanted, .. } = &mut self.rules;
-        for (vector, byte) in [
-            (max_swap, rules.max_swap),
-            (capacity, rules.capacity),
-            (desired, rules.desired),
-            (reserve, rules.reserve),
-            (unwanted, rules.capacity - rules.desired),
-            (&mut self.start_stock, rules.start_stock),
-            (&mut self.fresh, u8::MAX),
-        ] {
-            vector.bytes_mut()[lane] = byte;
-        }
+        self.rules.set(lane, rules);
+        self.start_stock.bytes_mut()[lane] = rules.start_stock;
+        self.fresh.bytes_mut()[lane] = u8::MAX;
         if cells.len() < self.resources.len() {
             self.resources.as_flattened_mut().iter_mut().for_each(|resource| resource.bytes_mut()[lane] = NO_RESOURCE);
         }
@@ -104,12 +95,12 @@ impl<V: Vector> Grid<V> {
     }
 
     pub(super) fn stock(&self, lane: usize, tile: u32) -> [u8; SLOTS] {
-        self.cells[tile as usize].stock.each_ref().map(|stock| stock.bytes()[lane])
+        self.stock[tile as usize].each_ref().map(|stock| stock.bytes()[lane])
     }
 
     pub(super) fn take_snapshot(&mut self, lane: usize) {
-        for (snapshot, cell) in self.snapshot.iter_mut().zip(&self.cells) {
-            snapshot.iter_mut().zip(&cell.stock).for_each(|(then, now)| then.bytes_mut()[lane] = now.bytes()[lane]);
+        for (snapshot, stock) in self.snapshot.iter_mut().zip(&self.stock) {
+            snapshot.iter_mut().zip(stock).for_each(|(then, now)| then.bytes_mut()[lane] = now.bytes()[lane]);
         }
     }
 
@@ -129,33 +120,30 @@ impl<V: Vector> Grid<V> {
 
     /// Runs one tick in all lanes: production, swaps and reactions.
     pub(super) fn tick<const OVERFLOW: bool>(&mut self, input: &TickInput<V>) -> TickCounts<V> {
-        V::enabled(
-            #[inline(always)]
-            || {
-                if self.fresh.top_bits() != 0 {
-                    self.start_fresh_lanes();
-                }
-                let overflows = self.produce(input.rate);
-                let swaps = self.swap::<OVERFLOW>(input);
-                let [reactions, unmet_needs, strained_cells] = self.react(input.clock);
-                TickCounts {
-                    overflows,
-                    swaps,
-                    reactions,
-                    unmet_needs,
-                    strained_cells,
-                    repeating: self.repeating(input.running),
-                }
-            },
-        )
+        pass!({
+            if self.fresh.top_bits() != 0 {
+                self.start_fresh_lanes();
+            }
+            let overflows = self.produce(input.rate);
+            let swaps = self.swap::<OVERFLOW>(input);
+            let [reactions, unmet_needs, strained_cells] = self.react(input.clock);
+            TickCounts {
+                overflows,
+                swaps,
+                reactions,
+                unmet_needs,
+                strained_cells,
+                repeating: self.repeating(input.running),
+            }
+        })
     }
 
     /// Gives the lanes that have a new board their starting stock, and clears what their last board left behind.
     #[inline(always)]
     fn start_fresh_lanes(&mut self) {
         let fresh = std::mem::replace(&mut self.fresh, V::splat(0));
-        for tile in 0..self.cells.len() {
-            let stock = &mut self.cells[tile].stock;
+        for tile in 0..self.stock.len() {
+            let stock = &mut self.stock[tile];
             let snapshot = &mut self.snapshot[tile];
             let recent = &mut self.recent[tile];
             for slot in 0..SLOTS {
@@ -179,8 +167,8 @@ impl<V: Vector> Grid<V> {
     #[inline(always)]
     fn produce(&mut self, rate: V) -> Counter<V> {
         let mut overflows = Counter::new();
-        for tile in 0..self.cells.len() {
-            let product = &mut self.cells[tile].stock[0];
+        for tile in 0..self.stock.len() {
+            let product = &mut self.stock[tile][0];
             let strain = &mut self.recent[tile].strain;
             let poured = product.wrapping_add(rate.without(is_absent(self.resources[tile][0])));
             *product = poured.min(V::splat(PRODUCT_CAPACITY as u8));
@@ -194,25 +182,25 @@ impl<V: Vector> Grid<V> {
     /// Runs the swap rounds, as many as each lane has, and counts the swaps.
     #[inline(always)]
     fn swap<const OVERFLOW: bool>(&mut self, input: &TickInput<V>) -> Counter<V> {
-        self.swap_phase.open(input.running);
+        let rules = self.rules;
+        for (tile, stock) in self.stock.iter().enumerate() {
+            self.swap_phase.start_round::<OVERFLOW>(true, tile, stock, &rules);
+        }
         let mut trading = input.running;
-        for round in 0.. {
+        let mut rounds_run = 0;
+        while trading.top_bits() != 0 && self.swap_phase.round::<OVERFLOW>(rounds_run == 0, trading, &self.rules) {
+            rounds_run += 1;
             for (lane, rounds) in trading.bytes_mut().iter_mut().zip(input.swap_rounds) {
-                *lane = if round < rounds { *lane } else { 0 };
+                *lane = if rounds_run < rounds { *lane } else { 0 };
             }
-            if trading.top_bits() == 0 {
-                break;
-            }
-            for cell in &mut self.cells {
-                cell.start_round::<OVERFLOW>(&self.rules);
-            }
-            if !self.swap_phase.round::<OVERFLOW>(round == 0, &mut self.cells, trading, &self.rules) {
-                break;
-            }
-            for (cell, recent) in self.cells.iter_mut().zip(&mut self.recent) {
-                let sent = cell.end_round::<OVERFLOW>(&self.rules);
+            let goes_on = trading.top_bits() != 0;
+            for (tile, (stock, recent)) in self.stock.iter_mut().zip(&mut self.recent).enumerate() {
+                let sent = self.swap_phase.end_round::<OVERFLOW>(tile, stock, &rules);
                 for slot in 0..SLOTS {
-                    recent.last_sent[slot] = sent[slot].equals(V::splat(0)).select(recent.last_sent[slot], input.clock);
+                    recent.last_sent[slot] = recent.last_sent[slot].max(input.clock.only_if(sent[slot]));
+                }
+                if goes_on {
+                    self.swap_phase.start_round::<OVERFLOW>(false, tile, stock, &rules);
                 }
             }
         }
@@ -227,8 +215,8 @@ impl<V: Vector> Grid<V> {
         let mut reactions = Counter::new();
         let mut unmet_needs = Counter::new();
         let mut strained_cells = Counter::new();
-        for tile in 0..self.cells.len() {
-            let stock = &mut self.cells[tile].stock;
+        for tile in 0..self.stock.len() {
+            let stock = &mut self.stock[tile];
             let recent = &mut self.recent[tile];
             let resources = &self.resources[tile];
             let mut unmet = zero;
@@ -253,9 +241,9 @@ impl<V: Vector> Grid<V> {
     /// Returns a bit for each lane of the mask `same` whose stock equals its snapshot.
     #[inline(always)]
     fn repeating(&self, mut same: V) -> u64 {
-        for (cell, snapshot) in self.cells.iter().zip(&self.snapshot) {
+        for (stock, snapshot) in self.stock.iter().zip(&self.snapshot) {
             for slot in 0..SLOTS {
-                same = same & cell.stock[slot].equals(snapshot[slot]);
+                same = same & stock[slot].equals(snapshot[slot]);
             }
             if same.top_bits() == 0 {
                 break;

@@ -1,55 +1,64 @@
-//! Choosing an offer is the costly step, and an edge mostly needs it in only two lanes or so. So edges that need it in
-//! different lanes are merged into one vector, and choose together.
+//! Choosing an offer is the costly step, and after the first choice of a tick an edge mostly needs it in few lanes. So
+//! edges that need it in different lanes are merged into one vector, and choose together.
+
+use std::hint::select_unpredictable;
 
 use super::backend::Vector;
+use super::band::BAND;
 use super::cell_slots::CellSlots;
-use super::offers::{EdgeView, Side};
-use crate::model::SLOTS;
+use super::choice::CellView;
+use super::for_each_slot;
+use crate::engine::bits::Bits;
 
-/// This many edges can share one choice of a best offer, each in lanes of its own. Six measured slower.
-pub(super) const SHARING: usize = 4;
-
-/// The storage for an [`EdgeView`] that shows, lane by lane, one of several edges.
-pub(super) struct MergedEdges<V> {
-    sides: [Side<V>; 2],
-    cells: [CellSlots<V>; 2],
+/// Some lanes for each edge of a band, which one pass marks for the next.
+pub(super) struct MarkedLanes<V> {
+    pub masks: [V; BAND],
+    /// The same, as a bit for each lane.
+    bits: [u64; BAND],
 }
 
-/// Sets one vector of the merged edges: each lane comes from the last view whose mask is set there, or else the first.
-macro_rules! merge {
-    ($merged:ident, $views:ident, $masks:ident, $($vector:tt)+) => {{
-        let mut vector = $views[0].$($vector)+;
-        for other in 1..SHARING {
-            vector = $masks[other].select($views[other].$($vector)+, vector);
-        }
-        $merged.$($vector)+ = vector;
-    }};
-}
-
-impl<V: Vector> MergedEdges<V> {
+impl<V: Vector> MarkedLanes<V> {
     pub(super) fn blank() -> Self {
-        Self { sides: [Side::unmatched(); 2], cells: [CellSlots::empty(); 2] }
+        Self { masks: [V::splat(0); BAND], bits: [0; BAND] }
     }
 
-    /// Returns one view that shows each of `views` in the lanes of its mask.
+    /// Marks an edge's lanes. Returns the set of just that edge if it has any, and else the empty set.
     #[inline(always)]
-    pub(super) fn merge(&mut self, views: &[EdgeView<'_, V>; SHARING], masks: &[V; SHARING]) -> EdgeView<'_, V> {
-        self.merge_side(0, views, masks);
-        self.merge_side(1, views, masks);
-        EdgeView { sides: &self.sides, cells: [&self.cells[0], &self.cells[1]] }
+    pub(super) fn mark(&mut self, edge: usize, mask: V) -> u64 {
+        self.masks[edge] = mask;
+        self.bits[edge] = mask.top_bits();
+        u64::from(self.bits[edge] != 0) << edge
     }
 
+    /// Returns some of `edges` that have no marked lane in common, the first among them.
     #[inline(always)]
-    fn merge_side(&mut self, side: usize, views: &[EdgeView<'_, V>; SHARING], masks: &[V; SHARING]) {
-        merge!(self, views, masks, sides[side].partners);
-        for need in 0..SLOTS - 1 {
-            merge!(self, views, masks, sides[side].wanted[need]);
-            merge!(self, views, masks, cells[side].space[need]);
+    pub(super) fn disjoint_group(&self, edges: u64) -> u64 {
+        let mut taken = 0;
+        let mut group = 0;
+        for edge in Bits(edges) {
+            let is_disjoint = self.bits[edge] & taken == 0;
+            taken = select_unpredictable(is_disjoint, taken | self.bits[edge], taken);
+            group |= u64::from(is_disjoint) << edge;
         }
-        for slot in 0..SLOTS {
-            merge!(self, views, masks, sides[side].payable[slot]);
-            merge!(self, views, masks, cells[side].spare[slot]);
-            merge!(self, views, masks, cells[side].priority[slot]);
-        }
+        group
+    }
+}
+
+impl<V: Vector> CellView<V> {
+    #[inline(always)]
+    pub(super) fn of(cell: &CellSlots<V>) -> Self {
+        Self { priority: cell.priority, left: cell.left }
+    }
+
+    /// Shows another cell in the lanes of `mask`.
+    #[inline(always)]
+    pub(super) fn replace_where(&mut self, mask: V, cell: &CellSlots<V>) {
+        for_each_slot!(|slot| {
+            self.priority[slot] = mask.select(cell.priority[slot], self.priority[slot]);
+            self.left.spare[slot] = mask.select(cell.left.spare[slot], self.left.spare[slot]);
+            if let Some(need) = slot.checked_sub(1) {
+                self.left.space[need] = mask.select(cell.left.space[need], self.left.space[need]);
+            }
+        });
     }
 }

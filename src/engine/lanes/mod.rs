@@ -1,17 +1,19 @@
 //! Compact boards in lock step, a byte a scenario: the main path for crowded boards.
 //!
-//! Everything that [`grid::Grid::tick`] calls is `#[inline(always)]` and free of closures, because only inlined code
+//! Everything that is called within a [`pass`] is `#[inline(always)]` and free of closures, because only inlined code
 //! gets the back end's instructions. Slots are indexed in plain loops, which the compiler unrolls.
 #![allow(clippy::needless_range_loop)]
 
 mod backend;
 mod band;
 mod cell_slots;
+mod choice;
 mod counter;
 mod grid;
 mod merged_edges;
 mod offers;
 mod scheduler;
+mod screen;
 mod swap_phase;
 
 pub use backend::Simd;
@@ -26,6 +28,25 @@ const NO_RESOURCE: u8 = u8::MAX;
 const MOST_TILES: u64 = 4_096;
 const MOST_RESOURCES: u32 = NO_RESOURCE as u32;
 const MOST_SWAPPED: u8 = 16;
+
+/// Repeats `body` for each slot. The compiler leaves a loop rolled up if its body is large, and cannot then keep arrays
+/// in registers.
+macro_rules! for_each_slot {
+    (|$slot:ident| $body:block) => { for_each_slot!($slot $body 0 1 2 3) };
+    ($slot:ident $body:block $($number:literal)*) => { $({ let $slot: usize = $number; $body })* };
+}
+use for_each_slot;
+
+/// Runs `body` with the instructions of the back end `V`.
+macro_rules! pass {
+    ($body:block) => {
+        V::enabled(
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+use pass;
 
 /// Says why the lanes cannot hold the job, if they cannot.
 pub(crate) fn check(job: &Job) -> Result<(), String> {

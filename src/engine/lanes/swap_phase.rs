@@ -15,8 +15,9 @@ use super::backend::Vector;
 use super::band::{BAND, Band, RoundState};
 use super::cell_slots::{CellSlots, LaneRules};
 use super::counter::Counter;
-use super::merged_edges::MergedEdges;
+use super::merged_edges::MarkedLanes;
 use super::offers::Rank;
+use super::screen::Screen;
 use crate::model::SLOTS;
 
 /// The grid's edges, split into bands, with the rank of each one's best offer.
@@ -25,9 +26,10 @@ pub(super) struct SwapPhase<V> {
     /// The edges' ranks: two for each tile, with a spare row above and below, so that an edge's rivals lie at fixed
     /// distances.
     ranks: Vec<Rank<V>>,
-    /// For each edge of the band in hand, the lanes that one pass marks for the next.
-    masks: [V; BAND],
-    merged: MergedEdges<V>,
+    /// Each tile's slots in the round.
+    cells: Vec<CellSlots<V>>,
+    screen: Screen<V>,
+    marked: MarkedLanes<V>,
 }
 
 impl<V: Vector> SwapPhase<V> {
@@ -49,8 +51,9 @@ impl<V: Vector> SwapPhase<V> {
         Self {
             bands,
             ranks: vec![Rank::none(); 2 * width * (height + 2) + 4],
-            masks: [V::splat(0); BAND],
-            merged: MergedEdges::blank(),
+            cells: vec![CellSlots::empty(); tiles],
+            screen: Screen::new(tiles),
+            marked: MarkedLanes::blank(),
         }
     }
 
@@ -60,63 +63,71 @@ impl<V: Vector> SwapPhase<V> {
         for band in &mut self.bands {
             band.match_slots(resources);
         }
+        self.screen.load(resources);
     }
 
-    /// Starts a tick by opening every edge in the `running` lanes.
-    #[inline(always)]
-    pub(super) fn open(&mut self, running: V) {
-        for band in &mut self.bands {
-            for pairing in &mut band.pairings {
-                pairing.open = running;
-            }
-        }
-    }
-
-    /// Counts this tick's swaps, as the edges that are closed. The counts only hold for lanes that are running.
+    /// Counts this tick's swaps.
     #[inline(always)]
     pub(super) fn count_swaps(&self) -> Counter<V> {
         let mut swaps = Counter::new();
-        for band in &self.bands {
-            for (edge, pairing) in band.pairings.iter().enumerate() {
-                swaps.add(edge, V::splat(1).without(pairing.open));
-            }
-            swaps = swaps.carried();
+        for (place, rank) in self.ranks.iter().enumerate() {
+            swaps.add(place, V::splat(1) & rank.has_swapped());
         }
-        swaps
+        swaps.carried()
     }
 
-    /// Runs a round in the lanes that are `trading`, and returns whether any edge had an offer.
+    /// Gets a tile ready for a round. Every tile must be, before the round is run.
     #[inline(always)]
-    pub(super) fn round<const OVERFLOW: bool>(
+    pub(super) fn start_round<const OVERFLOW: bool>(
         &mut self,
         is_first: bool,
-        cells: &mut [CellSlots<V>],
-        trading: V,
+        tile: usize,
+        stock: &[V; SLOTS],
         rules: &LaneRules<V>,
-    ) -> bool {
-        let state = &mut RoundState { ranks: &mut self.ranks, cells, rules };
+    ) {
+        let cell = &mut self.cells[tile];
+        cell.start_round::<OVERFLOW>(stock, rules);
+        if !is_first {
+            self.screen.update::<OVERFLOW>(tile, &cell.left, rules);
+        }
+    }
+
+    /// Brings a tile's stock up to date after a round, and returns how much each slot sent.
+    #[inline(always)]
+    pub(super) fn end_round<const OVERFLOW: bool>(
+        &self,
+        tile: usize,
+        stock: &mut [V; SLOTS],
+        rules: &LaneRules<V>,
+    ) -> [V; SLOTS] {
+        self.cells[tile].end_round::<OVERFLOW>(stock, rules)
+    }
+
+    /// Runs a round in the lanes that are `trading`, and returns whether it had a swap.
+    #[inline(always)]
+    pub(super) fn round<const OVERFLOW: bool>(&mut self, is_first: bool, trading: V, rules: &LaneRules<V>) -> bool {
+        let state = &mut RoundState { ranks: &mut self.ranks, cells: &mut self.cells, rules, marked: &mut self.marked };
         for band in &mut self.bands {
-            band.find_offers::<OVERFLOW>(state, trading, &mut self.masks);
-            // After the first round, an edge has offers in few lanes.
             if is_first {
-                band.choose_alone::<OVERFLOW>(state);
+                band.choose_alone::<OVERFLOW>(state, trading);
             } else {
-                band.choose_together::<OVERFLOW, false>(state, band.live, &self.masks, &mut self.merged);
+                band.screen(state, &self.screen, trading);
+                band.choose_together::<OVERFLOW, false>(state, band.live);
             }
         }
-        let mut has_begun = false;
+        let mut has_swapped = false;
         while self.bands.iter().any(|band| band.live != 0) {
             for band in &mut self.bands {
                 if band.live == 0 {
                     continue;
                 }
-                if std::mem::replace(&mut has_begun, true) {
-                    let edges = band.find_misfits::<OVERFLOW>(state, &mut self.masks);
-                    band.choose_together::<OVERFLOW, true>(state, edges, &self.masks, &mut self.merged);
+                if has_swapped {
+                    let misfits = band.find_misfits::<OVERFLOW>(state);
+                    band.choose_together::<OVERFLOW, true>(state, misfits);
                 }
-                band.swap::<OVERFLOW>(state, &mut self.masks);
+                has_swapped |= band.swap::<OVERFLOW>(state);
             }
         }
-        has_begun
+        has_swapped
     }
 }

@@ -69,6 +69,7 @@ impl Vector for Avx2 {
         without(a, b) = avx2!(_mm256_andnot_si256(b, a));
         equals(a, b) = avx2!(_mm256_cmpeq_epi8(a, b));
         exceeds(a, b) = avx2!(_mm256_cmpgt_epi8(a, b));
+        only_if(a, b) = avx2!(_mm256_sign_epi8(a, b));
     }
 
     #[inline(always)]
@@ -84,6 +85,11 @@ impl Vector for Avx2 {
     #[inline(always)]
     fn select(self, set: Self, clear: Self) -> Self {
         Self(avx2!(_mm256_blendv_epi8(clear.0, set.0, self.0)))
+    }
+
+    #[inline(always)]
+    fn select_by_bit(self, position: usize, set: Self, clear: Self) -> Self {
+        Self(avx2!(_mm256_sll_epi16(self.0, _mm_cvtsi32_si128(7 - position as i32)))).select(set, clear)
     }
 
     #[inline(always)]

@@ -49,6 +49,29 @@ pub(super) trait Vector:
     fn select(self, set: Self, clear: Self) -> Self;
     /// For lanes below 16.
     fn look_up(self, table: [u8; 16]) -> Self;
+
+    /// `set` where the bit at `position` is set, else `clear`. It is only fast if `position` is a constant.
+    #[inline(always)]
+    fn select_by_bit(self, position: usize, set: Self, clear: Self) -> Self {
+        let bit = Self::splat(1 << position);
+        (self & bit).equals(bit).select(set, clear)
+    }
+
+    /// Sets the top bit of the lanes in which `first` is less than `second`. Each is a number of three signed bytes, the
+    /// most significant first. The first two bytes of `first` must be above −128.
+    #[inline(always)]
+    fn is_less(first: [Self; 3], second: [Self; 3]) -> Self {
+        // Adding a mask takes 1 away, which turns "less" into "at most" for the next byte up.
+        let by_last = second[2].exceeds(first[2]);
+        let by_middle = second[1].exceeds(first[1].wrapping_add(by_last));
+        second[0].exceeds(first[0].wrapping_add(by_middle))
+    }
+
+    /// `self` where `condition` is not 0, and else 0. For conditions below 128.
+    #[inline(always)]
+    fn only_if(self, condition: Self) -> Self {
+        self.without(condition.equals(Self::splat(0)))
+    }
 }
 
 /// Code that is generic over the back end.

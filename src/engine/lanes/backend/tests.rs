@@ -37,6 +37,24 @@ impl Visitor for EveryPairOfBytes {
             check("shift_left, top bits", x.shift_left::<2>() & V::splat(!3), &|a| a << 2);
             check("shift_right", (x & V::splat(!7)).shift_right::<3>(), &|a| a / 8);
             check("look_up", (x & V::splat(15)).look_up(table), &|a| table[usize::from(a & 15)]);
+            for position in 0..8 {
+                let selected = (x ^ y).select_by_bit(position, x, y);
+                check("select_by_bit", selected, &|a| if (a ^ b) >> position & 1 == 1 { a } else { b });
+            }
+            check("only_if", x.only_if(y & V::splat(127)), &|a| if b & 127 == 0 { 0 } else { a });
+            // The pair of bytes stands in each place in turn, among bytes that are less, equal or greater.
+            for (place, others) in (0..3).flat_map(|place| [[5, 5], [4, 5], [5, 4]].map(|others| (place, others))) {
+                let lowest = if place < 2 { 0x81 } else { 0x80 };
+                let mut numbers = others.map(|other| [V::splat(other); 3]);
+                numbers[0][place] = x.equals(V::splat(0x80)).select(V::splat(lowest), x);
+                numbers[1][place] = y;
+                check("is_less", V::splat(0).exceeds(V::is_less(numbers[0], numbers[1])), &|a| {
+                    let [mut first, mut second] = others.map(|other| [other.cast_signed(); 3]);
+                    first[place] = (if a == 0x80 { lowest } else { a }).cast_signed();
+                    second[place] = b.cast_signed();
+                    mask(first < second)
+                });
+            }
             let lane = b.checked_sub(first).filter(|&lane| usize::from(lane) < V::LANES);
             assert_eq!(x.equals(y).top_bits(), lane.map_or(0, |lane| 1 << lane));
         }
