@@ -158,12 +158,20 @@ pub(crate) struct Tally {
     pub active_cells: u32,
     pub glowing_cells: u32,
     pub strained_cells: u32,
+    pub low_strain_lost_tick: Option<u32>,
     pub life: Life,
 }
 
 impl Tally {
     pub(crate) fn total(&self) -> Counts {
         self.at_marks[2]
+    }
+
+    /// Notes whether `low_strain` is lost in this tick. `strained_cells` is only called while it is not.
+    pub(crate) fn check_strain(&mut self, tick: u32, strained_cells: impl FnOnce() -> usize) {
+        if self.low_strain_lost_tick.is_none() && strained_cells() > strain_allowance(self.cells) as usize {
+            self.low_strain_lost_tick = Some(tick);
+        }
     }
 }
 
@@ -197,6 +205,7 @@ pub struct Summary {
     pub won_tick: Option<i64>,
     pub alive_ticks: i64,
     pub sustained_ticks: i64,
+    pub low_strain_lost_tick: Option<i64>,
 }
 
 impl From<Tally> for Summary {
@@ -230,6 +239,7 @@ impl From<Tally> for Summary {
             won_tick: tally.life.won_tick.map(i64::from),
             alive_ticks: tally.life.alive_ticks.into(),
             sustained_ticks: tally.life.sustained_ticks.into(),
+            low_strain_lost_tick: tally.low_strain_lost_tick.map(i64::from),
         }
     }
 }

@@ -84,7 +84,7 @@ impl<Cells: AsRef<[CellState]>> Run<Cells> {
     /// Completes a tally with what the cells show.
     fn new(mut tally: Tally, cells: Cells) -> Self {
         tally.glowing_cells = cells.as_ref().iter().filter(|cell| cell.glows()).count() as u32;
-        tally.strained_cells = cells.as_ref().iter().filter(|cell| cell.strain() > 0).count() as u32;
+        tally.strained_cells = state::strained_cells(cells.as_ref()) as u32;
         Self { tally, cells }
     }
 }

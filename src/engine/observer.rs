@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::CellState;
+use super::state::{CellState, strained_cells};
 use crate::model::Resource;
 use crate::score::Life;
 
@@ -151,7 +151,7 @@ pub(crate) struct MostStrained(pub u32);
 impl Observer for MostStrained {
     fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
         let can_exceed = (self.0 as usize) < moment.cells.len();
-        if can_exceed && moment.cells.iter().filter(|cell| cell.strain() > 0).count() > self.0 as usize {
+        if can_exceed && strained_cells(moment.cells) > self.0 as usize {
             return ControlFlow::Break(());
         }
         ControlFlow::Continue(())

@@ -9,6 +9,8 @@ use crate::score::Counts;
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct CellLog {
     pub strain: u64,
+    /// This only holds for a cell that has strain.
+    pub first_strain: u32,
     pub last_reaction: u32,
     /// For each slot, the last tick in which it sent anything.
     pub last_sent: [u32; SLOTS],

@@ -108,3 +108,8 @@ pub(super) fn pour(slot: &mut Slot, units: u32) -> u32 {
     slot.quantity += fitting;
     units - fitting
 }
+
+/// Counts the cells that have any strain.
+pub(super) fn strained_cells(cells: &[CellState]) -> usize {
+    cells.iter().filter(|cell| cell.strain() > 0).count()
+}

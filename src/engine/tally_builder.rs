@@ -4,7 +4,7 @@ use super::Job;
 use super::history::History;
 use super::run_log::CellLog;
 use crate::model::{Resource, SLOTS};
-use crate::score::{Buffered, Counts, Tally, window};
+use crate::score::{Buffered, Counts, Tally, strain_allowance, window};
 
 /// Sums up a board's counts and cells, part by part, and then works out what the event buffer holds at the end.
 #[derive(Default)]
@@ -17,6 +17,8 @@ pub(super) struct TallyBuilder {
     event_capacity: u64,
     /// The last tick in which each resource flowed, or 0 for never.
     last_flow: Vec<u32>,
+    /// The ticks in which cells were first strained, each with a number of such cells.
+    first_strains: Vec<(u32, u32)>,
 }
 
 impl TallyBuilder {
@@ -26,6 +28,7 @@ impl TallyBuilder {
         self.active_after = ticks - window(ticks);
         self.glowing_after = ticks.saturating_sub(job.rules.glow_ttl);
         self.event_capacity = job.rules.event_capacity.into();
+        self.first_strains.clear();
         self.last_flow.clear();
         self.last_flow.resize(job.form.resources as usize, 0);
     }
@@ -50,6 +53,20 @@ impl TallyBuilder {
         self.tally.active_cells += copies * u32::from(last_active > self.active_after);
         self.tally.glowing_cells += copies * u32::from(log.last_reaction > self.glowing_after);
         self.tally.strained_cells += copies * u32::from(log.strain > 0);
+        match self.first_strains.last_mut() {
+            _ if log.strain == 0 => {}
+            Some((tick, cells)) if *tick == log.first_strain => *cells += copies,
+            _ => self.first_strains.push((log.first_strain, copies)),
+        }
+    }
+
+    fn low_strain_lost_tick(&mut self) -> Option<u32> {
+        self.first_strains.sort_unstable();
+        let mut strained = 0;
+        self.first_strains.iter().find_map(|&(tick, cells)| {
+            strained += cells;
+            (strained > strain_allowance(self.tally.cells)).then_some(tick)
+        })
     }
 
     /// Whether events have dropped out of the buffer, so that [`Self::finish`] needs the histories.
@@ -62,7 +79,8 @@ impl TallyBuilder {
     ///
     /// Returns `None` if the buffer's end falls among a tick's swaps and a resource last flowed in just that tick:
     /// counts cannot tell on which side of the end it did, so the run must be replayed.
-    pub(super) fn finish<'a>(&self, histories: impl Iterator<Item = (&'a History, u32)> + Clone) -> Option<Tally> {
+    pub(super) fn finish<'a>(&mut self, histories: impl Iterator<Item = (&'a History, u32)> + Clone) -> Option<Tally> {
+        self.tally.low_strain_lost_tick = self.low_strain_lost_tick();
         let total = self.tally.total();
         let flowed_from = |tick: u32| self.last_flow.iter().filter(|&&last| last >= tick).count() as u32;
         if !self.buffer_overflows() {

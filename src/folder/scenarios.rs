@@ -68,8 +68,8 @@ impl Folder {
             let mut runner = Runner::new(Engine::Auto.into(), self.options.stop.clone());
             let summary = runner.tally(&scenario, parameters.ticks).ok_or(Error::Stopped)?.into();
             let parameters = Parameters::of_file(&scenario, parameters.ticks);
-            let row = RunRow { run_id: run_id as i64, combination: 0, origin, parameters, summary }.to_record();
-            if row.iter().any(|(column, value)| record.get(column) != Some(value)) {
+            let row = RunRow { run_id: run_id as i64, combination: 0, origin, parameters, summary };
+            if !row.differences(record).is_empty() {
                 return Ok(Err(self.scenario_fault(name, CHANGED)));
             }
         }

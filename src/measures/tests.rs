@@ -102,6 +102,13 @@ proptest! {
     }
 
     #[test]
+    fn low_strain_is_lost_when_the_ticks_table_says(scenario in scenario(), ticks in 0..50u32) {
+        let run = detailed(&scenario, ticks);
+        let lost = run.ticks.iter().find(|record| 2 * record.strained_cells as usize > scenario.cells.len());
+        prop_assert_eq!(run.summary.low_strain_lost_tick, lost.map(|record| record.tick.into()));
+    }
+
+    #[test]
     fn resilience_is_the_same_in_a_batch(parameters in parameters(), seed in any::<i64>()) {
         let board = CompactBoard::generate(&parameters.recipe, seed, &Stop::default()).unwrap();
         let alone = damage::resilience(&mut runner(Engine::Reference), &Scenario::generate(&parameters, seed)?, parameters.ticks);

@@ -3,6 +3,7 @@
 mod census;
 mod column;
 mod detail;
+mod difference;
 mod read;
 mod runs;
 #[cfg(test)]
@@ -16,6 +17,7 @@ pub(crate) use census::{Census, CensusRow};
 pub use column::Record;
 pub(crate) use column::{ColumnType, Datum, Heading};
 pub(crate) use detail::MeasuresRow;
+pub use difference::Difference;
 pub(crate) use read::{Cursor, column_names};
 pub(crate) use runs::{Origin, RunRow};
 pub(crate) use write::{ROW_GROUP, TableWriter};

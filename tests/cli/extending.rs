@@ -10,11 +10,28 @@ const FIRST_RELEASE_SWEEPS: [(&str, u64, u64); 4] =
 
 /// A folder's rows without their numbers, in an order that does not depend on those.
 fn unnumbered(desk: &Desk, folder: &str) -> Vec<String> {
+    sorted_without_numbers(desk.rows(folder))
+}
+
+/// A fresh folder's rows, with `low_strain_lost_tick` null in those that the first release stored without it.
+fn as_if_begun_by_the_first_release(mut rows: Vec<Json>, stored: &[Json]) -> Vec<Json> {
+    for row in &mut rows {
+        let is_same = |(column, value): (&String, &Json)| {
+            ["run_id", "combination", "low_strain_lost_tick"].contains(&column.as_str()) || row[column] == *value
+        };
+        if stored.iter().any(|old| old.as_object().unwrap().iter().all(is_same)) {
+            row["low_strain_lost_tick"] = Json::Null;
+        }
+    }
+    rows
+}
+
+fn sorted_without_numbers(rows: Vec<Json>) -> Vec<String> {
     let without_numbers = |mut row: Json| {
         row.as_object_mut().unwrap().retain(|column, _| !["run_id", "combination"].contains(&column.as_str()));
         row.to_string()
     };
-    let mut rows: Vec<_> = desk.rows(folder).into_iter().map(without_numbers).collect();
+    let mut rows: Vec<_> = rows.into_iter().map(without_numbers).collect();
     rows.sort();
     rows
 }
@@ -175,7 +192,8 @@ fn a_sweep_of_the_first_release_resumes_in_its_own_format() {
         desk.run(&format!("sweep data/{name}/plan.json --out data/{name}"));
         desk.run(&format!("sweep data/{name}/plan.json --out {name}"));
         let rows = desk.rows(&format!("data/{name}"));
-        assert!(rows == desk.rows(name) && stored.iter().all(|row| rows.contains(row)), "{name}");
+        let fresh = as_if_begun_by_the_first_release(desk.rows(name), &stored);
+        assert!(rows == fresh && stored.iter().all(|row| rows.contains(row)), "{name}");
         assert!(
             desk.read(&format!("data/{name}/plan.json")) == plan && !desk.path(format!("data/{name}/.work")).exists()
         );
@@ -190,7 +208,8 @@ fn a_sweep_of_the_first_release_extends_finished_or_not() {
         let wider = format!("sweep data/{name}/plan.json --count 41 --need-reserve 2,4 --tables measures,cells,ticks");
         desk.run(&format!("{wider} --out {name}"));
         desk.run(&format!("{wider} --out data/{name} --extend"));
-        assert!(unnumbered(&desk, &format!("data/{name}")) == unnumbered(&desk, name), "{name}");
+        let fresh = as_if_begun_by_the_first_release(desk.rows(name), &stored);
+        assert!(unnumbered(&desk, &format!("data/{name}")) == sorted_without_numbers(fresh), "{name}");
         let rows = desk.rows(&format!("data/{name}"));
         let is_kept = |old: &Json| {
             rows.iter().any(|row| old.as_object().unwrap().iter().all(|(column, value)| row[column] == *value))

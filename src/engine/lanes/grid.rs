@@ -16,6 +16,8 @@ pub(super) const TICKS_IN_A_BYTE: u32 = 48;
 #[derive(Clone, Copy)]
 struct RecentActivity<V> {
     strain: V,
+    /// The last tick after which the cell had no strain at all.
+    last_unstrained: V,
     last_reaction: V,
     last_sent: [V; SLOTS],
 }
@@ -71,7 +73,15 @@ impl<V: Vector> Grid<V> {
             resources: vec![[V::splat(NO_RESOURCE); SLOTS]; tiles],
             stock: vec![[zero; SLOTS]; tiles],
             snapshot: vec![[zero; SLOTS]; tiles],
-            recent: vec![RecentActivity { strain: zero, last_reaction: zero, last_sent: [zero; SLOTS] }; tiles],
+            recent: vec![
+                RecentActivity {
+                    strain: zero,
+                    last_unstrained: zero,
+                    last_reaction: zero,
+                    last_sent: [zero; SLOTS]
+                };
+                tiles
+            ],
             strained: vec![zero; tiles],
             swap_phase: SwapPhase::new(width as usize, height as usize),
             fresh: zero,
@@ -112,6 +122,9 @@ impl<V: Vector> Grid<V> {
         };
         for (&tile, log) in tiles.iter().zip(logs) {
             let recent = &mut self.recent[tile as usize];
+            if log.strain == 0 {
+                log.first_strain = since + u32::from(take(&mut recent.last_unstrained)) + 1;
+            }
             log.strain += u64::from(take(&mut recent.strain));
             update(&mut log.last_reaction, take(&mut recent.last_reaction));
             log.last_sent.iter_mut().zip(&mut recent.last_sent).for_each(|(last, tick)| update(last, take(tick)));
@@ -157,6 +170,7 @@ impl<V: Vector> Grid<V> {
                 recent.last_sent[slot] = recent.last_sent[slot].without(fresh);
             }
             recent.strain = recent.strain.without(fresh);
+            recent.last_unstrained = recent.last_unstrained.without(fresh);
             recent.last_reaction = recent.last_reaction.without(fresh);
             self.strained[tile] = self.strained[tile].without(fresh);
         }
@@ -231,6 +245,7 @@ impl<V: Vector> Grid<V> {
             recent.last_reaction = reacts.select(clock, recent.last_reaction);
             recent.strain = recent.strain.wrapping_add(unmet);
             self.strained[tile] = self.strained[tile] | recent.strain;
+            recent.last_unstrained = self.strained[tile].equals(zero).select(clock, recent.last_unstrained);
             reactions.add(tile, reacts & one);
             unmet_needs.add(tile, unmet);
             strained_cells.add(tile, self.strained[tile].min(one));

@@ -7,7 +7,7 @@ mod win;
 
 use std::collections::{BTreeSet, VecDeque};
 
-use super::state::pour;
+use super::state::{pour, strained_cells};
 use super::{CellState, Event, Observer, Run, TickEnd};
 use crate::model::{Adjacency, CellKind, Resource, Role, Scenario};
 use crate::score::{Buffered, Counts, Score, Tally, marks, window};
@@ -63,6 +63,7 @@ pub(super) fn run(scenario: &Scenario, ticks: u32, observer: &mut dyn Observer) 
         world.swap();
         world.react();
         world.fade_and_strain();
+        tally.check_strain(tick, || strained_cells(&world.cells));
 
         let mut score = 0;
         if tick == ticks || world.observer.wants_score() {

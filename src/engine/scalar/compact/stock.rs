@@ -35,6 +35,8 @@ struct RecentActivity {
     /// Each product's overflows, and the ticks for which each need was unmet.
     strain: u8x16,
     last_reaction: u32x4,
+    /// The ticks after which `strain` was still 0 in all of a cell's slots.
+    unstrained_ticks: u32x4,
 }
 
 /// Returns a vector with one value in every product's slot and another in every need's.
@@ -58,7 +60,12 @@ impl Stock {
             let present = u8x16::from_array(std::array::from_fn(|slot| {
                 u8::MAX * u8::from(first + slot / SLOTS < cells && slot % SLOTS <= needs)
             }));
-            RecentActivity { present, strain: u8x16::splat(0), last_reaction: u32x4::splat(0) }
+            RecentActivity {
+                present,
+                strain: u8x16::splat(0),
+                last_reaction: u32x4::splat(0),
+                unstrained_ticks: u32x4::splat(0),
+            }
         };
         self.recent.clear();
         self.recent.extend((0..cells).step_by(4).map(recent));
@@ -112,6 +119,7 @@ impl Stock {
                 // Adding a mask takes 1 away.
                 *stock += used_up;
                 recent.strain += unmet;
+                recent.unstrained_ticks -= cast::<_, u32x4>(recent.strain).simd_eq(u32x4::splat(0));
                 recent.last_reaction = (reacts & u32x4::splat(tick)) | (!reacts & recent.last_reaction);
                 counts += unmet | (used_up & by_role(1, 0));
             }
@@ -150,13 +158,18 @@ impl EngineState for Stock {
     const MOST_UNLOGGED_TICKS: u32 = u8::MAX as u32;
     const HAS_CHEAP_SNAPSHOTS: bool = true;
 
-    fn update_logs(&mut self, _: u32, logs: &mut [CellLog]) {
+    fn update_logs(&mut self, since: u32, logs: &mut [CellLog]) {
         for (recent, logs) in self.recent.iter_mut().zip(logs.chunks_mut(4)) {
             let strain: [[u8; SLOTS]; 4] = cast(std::mem::take(&mut recent.strain));
             let reactions = std::mem::take(&mut recent.last_reaction).to_array();
-            for ((log, [overflows, unmet @ ..]), last_reaction) in logs.iter_mut().zip(strain).zip(reactions) {
+            let unstrained_ticks = std::mem::take(&mut recent.unstrained_ticks).to_array();
+            for (cell, log) in logs.iter_mut().enumerate() {
+                let [overflows, unmet @ ..] = strain[cell];
+                if log.strain == 0 {
+                    log.first_strain = since + unstrained_ticks[cell] + 1;
+                }
                 log.strain += score::strain(unmet.into_iter().map(u64::from).sum(), overflows.into());
-                log.last_reaction = log.last_reaction.max(last_reaction);
+                log.last_reaction = log.last_reaction.max(reactions[cell]);
             }
         }
     }

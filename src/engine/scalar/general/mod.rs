@@ -7,7 +7,7 @@ mod swaps;
 mod win;
 mod window;
 
-use crate::engine::state::pour;
+use crate::engine::state::{pour, strained_cells};
 use crate::engine::{CellState, Event, Observer, Run, TickEnd};
 use crate::model::{Adjacency, CellKind, Role, Scenario};
 use crate::score::{Counts, Score, Tally, marks, window};
@@ -49,6 +49,7 @@ impl GeneralEngine {
             self.produce(scenario, tick, observer);
             self.swap(scenario, tick, observer);
             self.react(scenario, tick, observer);
+            tally.check_strain(tick, || strained_cells(&self.cells));
 
             let mut score = 0;
             if tick == ticks || observer.wants_score() {
