@@ -15,11 +15,10 @@ pub(crate) use ticks::{TickRecord, TickWatcher};
 pub(crate) use trace::Trace;
 pub use trace::TraceLine;
 
-use crate::engine::{CellState, Observer, Runner};
+use crate::engine::{CellState, MeasureWatcher, Observer, Runner};
 use crate::model::Scenario;
 use crate::score::Summary;
 use cells::CellWatcher;
-use qualities::QualityWatcher;
 
 /// What to record beyond the summary.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -69,7 +68,7 @@ impl DetailedRun {
         detail: Detail,
         extra: Option<&mut dyn Observer>,
     ) -> Option<Self> {
-        let mut qualities = detail.measures.then(|| QualityWatcher::new(scenario, ticks));
+        let mut qualities = detail.measures.then(|| MeasureWatcher::new(scenario, ticks));
         let mut by_cell = detail.cells.then(|| CellWatcher::new(scenario, ticks));
         let mut tick_records = Vec::new();
         let by_tick = detail.ticks.then_some(TickWatcher::new(|record| tick_records.push(record)));
@@ -79,11 +78,10 @@ impl DetailedRun {
             None => runner.observe(scenario, ticks, watchers),
             Some(extra) => runner.observe(scenario, ticks, (watchers, extra)),
         }?;
-        let summary = run.tally.into();
         Some(Self {
-            summary,
+            summary: run.tally.into(),
             states: run.cells.to_vec(),
-            measures: qualities.map(|watcher| watcher.finish(&summary)),
+            measures: qualities.map(|watcher| Measures::new(&watcher.finish(), run.tally)),
             cells: by_cell.map(CellWatcher::finish).unwrap_or_default(),
             ticks: tick_records,
         })
