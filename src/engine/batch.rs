@@ -1,10 +1,10 @@
 //! What the engines are given, and give back, when they run many compact boards.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
-use super::CellState;
+use super::{CellState, Run};
 use crate::model::{BoardForm, CompactBoard, CompactCell, NO_RESOURCE, Resource, Role, Rules, SLOTS, Slot};
-use crate::score::Tally;
 
 /// Boards to run, numbered from 0. Engines take and finish them in any order.
 ///
@@ -20,17 +20,46 @@ pub(crate) trait Batch {
     /// only for after a stop.
     fn fill(&mut self, number: usize, board: &mut CompactBoard) -> ControlFlow<()>;
 
-    /// Takes the result of a run that has reached its end. `ends` is in cell order, and empty unless the job wants it.
-    fn finish(&mut self, number: usize, tally: Tally, ends: &[CellEnd]);
+    /// Takes the result of the board's run at that one of its job's readings. A run that is abandoned gives none for
+    /// the readings that it did not reach. The cells are in cell order, and empty unless the job wants them.
+    fn finish(&mut self, number: usize, reading: usize, run: Run<&[CellEnd]>);
 }
 
 /// All that an engine is told about a run, besides its [`CompactBoard`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Job {
     pub form: BoardForm,
+    /// Of these, each reading has its own `glow_ttl` and `event_capacity`.
     pub rules: Rules,
-    pub ticks: u32,
+    /// There is at least one, and they are sorted.
+    pub readings: Arc<[Reading]>,
     pub wanted: Wanted,
+}
+
+/// When a run's result is taken, and the settings that change the result but no stock. One run can serve many.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Reading {
+    pub ticks: u32,
+    pub glow_ttl: u32,
+    pub event_capacity: u32,
+}
+
+impl Reading {
+    pub(crate) fn new(ticks: u32, rules: &Rules) -> Self {
+        Self { ticks, glow_ttl: rules.glow_ttl, event_capacity: rules.event_capacity }
+    }
+}
+
+impl Job {
+    /// A job with one reading.
+    pub(crate) fn new(form: BoardForm, rules: Rules, ticks: u32, wanted: Wanted) -> Self {
+        Self { form, rules, readings: Arc::new([Reading::new(ticks, &rules)]), wanted }
+    }
+
+    /// The length of the run, up to its last reading.
+    pub(super) fn ticks(&self) -> u32 {
+        self.readings.last().map_or(0, |reading| reading.ticks)
+    }
 }
 
 /// What is wanted of a run.
@@ -77,11 +106,9 @@ impl From<&CellState> for CellEnd {
     }
 }
 
-/// How a byte engine's run of a board ended.
-pub(super) enum Ending {
-    Finished(Tally),
-    /// The run was given up, for too much strain or because it was asked to stop.
-    Abandoned,
-    /// Counts alone cannot settle the score. See [`TallyBuilder::finish`](super::tally_builder::TallyBuilder::finish).
-    NeedsReplay,
+/// A reading of a board's run for which a byte engine's counts cannot settle the score. See
+/// [`TallyBuilder::finish`](super::tally_builder::TallyBuilder::finish).
+pub(super) struct Replay {
+    pub number: usize,
+    pub reading: usize,
 }

@@ -24,7 +24,7 @@ pub(super) struct Sample {
 
 impl Sample {
     pub(super) fn add(&mut self, engine: &mut CompactEngine, job: &Job, byte_rules: &ByteRules, board: &CompactBoard) {
-        let ticks = f64::from(job.ticks);
+        let ticks = f64::from(job.ticks());
         let mut longest_run = ticks.min(SHORTEST_RUN);
         engine.large_components(job, byte_rules, board, |offers| {
             // The more offers there are, the longer a component takes to settle into a cycle.

@@ -19,7 +19,7 @@ mod tally_builder;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub(crate) use batch::{Batch, CellEnd, Job, Wanted};
+pub(crate) use batch::{Batch, CellEnd, Job, Reading, Wanted};
 pub use lanes::Simd;
 pub(crate) use lanes::check as check_lanes;
 pub(crate) use measuring::{MeasureCounts, MeasureWatcher, Sum};
@@ -80,6 +80,13 @@ impl EngineChoice {
 pub(crate) struct Run<Cells = Vec<CellState>> {
     pub tally: Tally,
     pub cells: Cells,
+}
+
+impl<Cells> Run<Cells> {
+    /// The same run, with its cells in another form.
+    pub(crate) fn with_cells<Other>(&self, cells: Other) -> Run<Other> {
+        Run { tally: self.tally, cells }
+    }
 }
 
 impl<Cells: AsRef<[CellState]>> Run<Cells> {

@@ -1,7 +1,9 @@
 //! What the byte engines remember of a run besides the stock, and how they skip ahead once it cycles.
 
-use super::Job;
-use super::history::{History, LONGEST_PERIOD};
+use std::sync::Arc;
+
+use super::history::{History, LONGEST_PERIOD, Needs};
+use super::{Job, Reading};
 use crate::model::SLOTS;
 use crate::score::Counts;
 
@@ -38,29 +40,44 @@ pub(super) struct RunLog {
     /// The last tick that `cells` takes in.
     pub logged_until: u32,
     pub history: History,
-    ticks: u32,
+    /// The job's readings, what they need of the history, and the tick of the next one.
+    readings: Arc<[Reading]>,
+    needs: Needs,
+    end: u32,
     source_interval: u32,
     /// The tick of the snapshot with which the engine compares its stock.
     snapshot_tick: u32,
-    /// Each cell's strain at the time of that snapshot.
-    snapshot_strain: Vec<u64>,
+    /// Each cell's strain at the time of that snapshot; once the run cycles, what it gains in a period.
+    strain: Vec<u64>,
 }
 
 impl RunLog {
-    /// Starts the log of a new run. The starting stock counts as the first snapshot.
+    /// Starts the log of a new run, which heads for the job's first reading. The starting stock counts as the first
+    /// snapshot.
     pub(super) fn restart(&mut self, job: &Job, cells: usize) {
+        if self.readings != job.readings {
+            self.readings = job.readings.clone();
+            self.needs = Needs::of(&job.readings);
+        }
         self.tick = 0;
         self.logged_until = 0;
-        self.ticks = job.ticks;
+        self.end = job.readings[0].ticks;
         self.source_interval = job.form.template.source_interval;
-        self.history.restart(job.ticks, job.rules.event_capacity);
+        self.history.restart();
         self.cells.clear();
         self.cells.resize(cells, CellLog::default());
         self.record_snapshot();
     }
 
-    pub(super) fn is_finished(&self) -> bool {
-        self.tick == self.ticks
+    /// Whether the run has reached the reading that it was heading for. The logs are then up to date.
+    pub(super) fn is_at_reading(&self) -> bool {
+        self.tick == self.end
+    }
+
+    /// Goes on from a reading to that one of the job's. It may be reached at once, by skipping cycles.
+    pub(super) fn head_for(&mut self, reading: usize) {
+        self.end = self.readings[reading].ticks;
+        self.skip_cycles();
     }
 
     pub(super) fn sources_are_due(&self) -> bool {
@@ -77,20 +94,21 @@ impl RunLog {
         needs_logs: bool,
         engine: &mut E,
     ) {
-        self.history.record(counts);
+        self.history.record(counts, &self.needs);
         let has_cycled = equals_snapshot && self.could_cycle();
-        let is_due = self.is_finished()
+        let is_due = self.is_at_reading()
             || self.tick - self.logged_until == E::MOST_UNLOGGED_TICKS
             || (E::HAS_CHEAP_SNAPSHOTS && self.wants_snapshot());
         if has_cycled || is_due || needs_logs {
             engine.update_logs(self.logged_until, &mut self.cells);
+            self.logged_until = self.tick;
             if has_cycled {
+                self.begin_cycle();
                 self.skip_cycles();
             } else if self.wants_snapshot() {
                 self.record_snapshot();
                 engine.take_snapshot();
             }
-            self.logged_until = self.tick;
         }
     }
 
@@ -98,33 +116,58 @@ impl RunLog {
     /// they begin.
     fn wants_snapshot(&self) -> bool {
         let gap = (self.snapshot_tick / 8).max(4).max(self.source_interval).min(LONGEST_PERIOD);
-        self.tick - self.snapshot_tick >= gap && !self.history.is_cycling()
+        self.tick - self.snapshot_tick >= gap && self.history.period().is_none()
     }
 
     fn record_snapshot(&mut self) {
         self.snapshot_tick = self.tick;
-        self.snapshot_strain.clear();
-        self.snapshot_strain.extend(self.cells.iter().map(|cell| cell.strain));
+        self.strain.clear();
+        self.strain.extend(self.cells.iter().map(|cell| cell.strain));
     }
 
     /// Whether a stock that equals the snapshot would prove a cycle: the sources must be in the same phase too.
     fn could_cycle(&self) -> bool {
         let period = self.tick - self.snapshot_tick;
         let in_phase = self.source_interval == 1 || period.is_multiple_of(self.source_interval);
-        in_phase && period <= LONGEST_PERIOD && !self.history.is_cycling()
+        in_phase && period <= LONGEST_PERIOD && self.history.period().is_none()
     }
 
-    /// Skips all the whole periods that fit before the end. The stock is the same after them.
+    /// Notes that the ticks since the snapshot repeat for ever.
+    fn begin_cycle(&mut self) {
+        self.history.repeat_last(self.tick - self.snapshot_tick);
+        self.strain.iter_mut().zip(&self.cells).for_each(|(strain, cell)| *strain = cell.strain - *strain);
+    }
+
+    /// Skips all the whole periods that fit before the next reading, if the run cycles. The stock is the same after
+    /// them. The logs must be up to date.
     fn skip_cycles(&mut self) {
-        let period = self.tick - self.snapshot_tick;
-        let periods = (self.ticks - self.tick) / period;
-        self.history.repeat_last(period);
-        self.tick += periods * period;
-        for (cell, earlier_strain) in self.cells.iter_mut().zip(&self.snapshot_strain) {
-            cell.strain += (cell.strain - earlier_strain) * u64::from(periods);
-            for last in cell.last_sent.iter_mut().chain([&mut cell.last_reaction]) {
-                *last += if *last > self.snapshot_tick { periods * period } else { 0 };
-            }
+        let Some(period) = self.history.period() else { return };
+        let skip = Skip { after: self.tick - period, period, periods: (self.end - self.tick) / period };
+        self.tick += skip.ticks();
+        self.logged_until = self.tick;
+        for (cell, strain) in self.cells.iter_mut().zip(&self.strain) {
+            cell.strain += strain * u64::from(skip.periods);
+            cell.last_sent.iter_mut().chain([&mut cell.last_reaction]).for_each(|last| skip.update(last));
         }
+    }
+}
+
+/// A leap over some repeats of the period that has just ended.
+#[derive(Clone, Copy)]
+pub(super) struct Skip {
+    /// The tick after which that period began.
+    after: u32,
+    pub period: u32,
+    pub periods: u32,
+}
+
+impl Skip {
+    pub(super) fn ticks(self) -> u32 {
+        self.periods * self.period
+    }
+
+    /// Moves on the last tick in which something happened, if it happens in every period.
+    pub(super) fn update(self, last: &mut u32) {
+        *last += if *last > self.after { self.ticks() } else { 0 };
     }
 }

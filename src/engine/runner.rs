@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use super::batch::{Batch, CellEnd, Ending, Job, Wanted};
+use super::batch::{Batch, CellEnd, Job, Reading, Replay, Wanted};
 use super::bytes::ByteRules;
 use super::cost::Sample;
 use super::lanes::{self, GridShape, Lanes};
 use super::observer::MostStrained;
 use super::scalar::{CompactEngine, GeneralEngine};
 use super::{CellState, Engine, EngineChoice, Observer, Outcome, Run, reference};
-use crate::model::{CompactBoard, Scenario};
+use crate::model::{CompactBoard, Rules, Scenario};
 use crate::score::Tally;
 use crate::stop::Stop;
 
@@ -25,12 +25,11 @@ pub(crate) struct Runner {
     compact: CompactEngine,
     lanes: Option<Box<dyn Lanes>>,
     board: CompactBoard,
-    ends: Vec<CellEnd>,
     /// What `reference` left.
     cells: Vec<CellState>,
     stretches: Vec<Stretch>,
     jobs: Vec<usize>,
-    replays: Vec<usize>,
+    replays: Vec<Replay>,
 }
 
 /// Consecutive jobs with the same parameters, which the lanes can hold.
@@ -52,7 +51,6 @@ impl Runner {
             compact: CompactEngine::default(),
             lanes: None,
             board: CompactBoard::default(),
-            ends: Vec::new(),
             cells: Vec::new(),
             stretches: Vec::new(),
             jobs: Vec::new(),
@@ -96,10 +94,7 @@ impl Runner {
     /// Runs any scenario cell by cell, without its compact form.
     pub(super) fn run_in_full(&mut self, scenario: &Scenario, ticks: u32, wanted: Wanted) -> Outcome {
         let run = self.observe(scenario, ticks, MostStrained(wanted.most_strained))?;
-        Some(Run {
-            tally: run.tally,
-            cells: run.cells.iter().filter(|_| wanted.cell_ends).map(CellEnd::from).collect(),
-        })
+        Some(run.with_cells(run.cells.iter().filter(|_| wanted.cell_ends).map(CellEnd::from).collect()))
     }
 
     /// Runs a batch of compact boards, each on the engine that suits it.
@@ -107,7 +102,7 @@ impl Runner {
         let mut stretches = std::mem::take(&mut self.stretches);
         let mut start = 0;
         while start < batch.len() {
-            let job = *batch.job(start);
+            let job = batch.job(start).clone();
             let end = (start..batch.len()).find(|&number| *batch.job(number) != job).unwrap_or(batch.len());
             match self.consider_lanes(batch, start..end, &job) {
                 Some(stretch) => stretches.push(stretch),
@@ -181,12 +176,7 @@ impl Runner {
                 self.jobs.clear();
                 self.jobs.extend(jobs);
                 lanes.run(batch, &self.jobs, shape, &mut self.replays, &self.stop);
-                while let Some(job) = self.replays.pop() {
-                    if batch.fill(job, &mut self.board).is_continue() {
-                        self.run_as_scenario(batch, job);
-                    }
-                }
-                return;
+                return self.replay(batch);
             }
         }
         jobs.for_each(|job| self.run_alone(batch, job));
@@ -196,22 +186,36 @@ impl Runner {
         if self.stop.is_requested() || batch.fill(number, &mut self.board).is_break() {
             return;
         }
-        let job = *batch.job(number);
-        let Some(byte_rules) = ByteRules::of(&job).filter(|_| self.method.engine != Engine::Reference) else {
-            return self.run_as_scenario(batch, number);
+        let job = batch.job(number);
+        let Some(byte_rules) = ByteRules::of(job).filter(|_| self.method.engine != Engine::Reference) else {
+            // Strain only grows, so once a run is abandoned, a longer one would be too.
+            (0..job.readings.len()).try_for_each(|reading| self.run_as_scenario(batch, number, reading));
+            return;
         };
-        self.ends.resize(if job.wanted.cell_ends { self.board.cells.len() } else { 0 }, CellEnd::default());
-        match self.compact.run(&job, &byte_rules, &self.board, &mut self.ends, &self.stop) {
-            Ending::Finished(tally) => batch.finish(number, tally, &self.ends),
-            Ending::NeedsReplay => self.run_as_scenario(batch, number),
-            Ending::Abandoned => {}
+        for reading in 0..self.compact.run(job, &byte_rules, &self.board, &self.stop) {
+            match self.compact.result(reading) {
+                Some(run) => batch.finish(number, reading, run),
+                None => self.replays.push(Replay { number, reading }),
+            }
+        }
+        self.replay(batch);
+    }
+
+    fn replay(&mut self, batch: &mut dyn Batch) {
+        while let Some(Replay { number, reading }) = self.replays.pop() {
+            if batch.fill(number, &mut self.board).is_continue() {
+                self.run_as_scenario(batch, number, reading);
+            }
         }
     }
 
-    fn run_as_scenario(&mut self, batch: &mut dyn Batch, number: usize) {
-        let Job { form, rules, ticks, wanted } = *batch.job(number);
-        if let Some(run) = self.run_in_full(&self.board.to_scenario(&form, rules), ticks, wanted) {
-            batch.finish(number, run.tally, &run.cells);
-        }
+    /// Runs the board in hand up to one reading. Returns `None` if the run is abandoned.
+    fn run_as_scenario(&mut self, batch: &mut dyn Batch, number: usize, reading: usize) -> Option<()> {
+        let job = batch.job(number);
+        let Reading { ticks, glow_ttl, event_capacity } = job.readings[reading];
+        let scenario = self.board.to_scenario(&job.form, Rules { glow_ttl, event_capacity, ..job.rules });
+        let run = self.run_in_full(&scenario, ticks, job.wanted)?;
+        batch.finish(number, reading, run.with_cells(&run.cells));
+        Some(())
     }
 }

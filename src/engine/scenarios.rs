@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::{Batch, CellEnd, Engine, Job, Run, Runner, Wanted};
 use crate::model::{CompactBoard, Scenario};
-use crate::score::{Summary, Tally};
+use crate::score::Summary;
 use crate::stop::Stop;
 
 /// The result of a run; `None` if it was abandoned, for too much strain or after a stop.
@@ -31,8 +31,8 @@ impl Batch for CompactScenarios<'_> {
         ControlFlow::Continue(())
     }
 
-    fn finish(&mut self, number: usize, tally: Tally, ends: &[CellEnd]) {
-        self.outcomes[self.boards[number].2] = Some(Run { tally, cells: ends.to_vec() });
+    fn finish(&mut self, number: usize, _: usize, run: Run<&[CellEnd]>) {
+        self.outcomes[self.boards[number].2] = Some(run.with_cells(run.cells.to_vec()));
     }
 }
 
@@ -46,11 +46,11 @@ impl Runner {
             // The oracle gets the scenario as it is, so that it checks the conversion too.
             let compact = (self.engine() != Engine::Reference).then(|| scenario.to_compact()).flatten();
             match compact {
-                Some((form, board)) => boards.push((Job { form, rules: scenario.rules, ticks, wanted }, board, at)),
+                Some((form, board)) => boards.push((Job::new(form, scenario.rules, ticks, wanted), board, at)),
                 None => outcomes[at] = self.run_in_full(scenario, ticks, wanted),
             }
         }
-        boards.sort_by_key(|(job, ..)| *job);
+        boards.sort_by(|a, b| a.0.cmp(&b.0));
         self.run(&mut CompactScenarios { boards, outcomes: &mut outcomes });
         outcomes
     }

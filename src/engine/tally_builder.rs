@@ -1,8 +1,8 @@
-//! Turns the run logs of a compact board's parts into its tally.
+//! Turns the run logs of a compact board's parts into its tally at one reading.
 
-use super::Job;
 use super::history::History;
 use super::run_log::CellLog;
+use super::{Job, Reading};
 use crate::model::{Resource, SLOTS};
 use crate::score::{Buffered, Counts, Tally, strain_allowance, window};
 
@@ -22,12 +22,12 @@ pub(super) struct TallyBuilder {
 }
 
 impl TallyBuilder {
-    pub(super) fn restart(&mut self, job: &Job, touching_pairs: usize) {
-        let ticks = job.ticks;
+    pub(super) fn restart(&mut self, job: &Job, reading: Reading, touching_pairs: usize) {
+        let ticks = reading.ticks;
         self.tally = Tally { ticks, touching_pairs: touching_pairs as u32, ..Tally::default() };
         self.active_after = ticks - window(ticks);
-        self.glowing_after = ticks.saturating_sub(job.rules.glow_ttl);
-        self.event_capacity = job.rules.event_capacity.into();
+        self.glowing_after = ticks.saturating_sub(reading.glow_ttl);
+        self.event_capacity = reading.event_capacity.into();
         self.first_strains.clear();
         self.last_flow.clear();
         self.last_flow.resize(job.form.resources as usize, 0);
@@ -95,7 +95,7 @@ impl TallyBuilder {
             histories.clone().fold(Counts::default(), |sum, (part, copies)| sum + part.total_at(tick) * copies.into())
         };
         // Narrow down to `cut`, the tick that holds the buffer's oldest entry.
-        let mut before = histories.clone().map(|(part, _)| part.earliest_tick()).max()?;
+        let mut before = 0u32;
         let mut cut = self.tally.ticks;
         while before + 1 < cut {
             let middle = before.midpoint(cut);

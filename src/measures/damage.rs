@@ -2,9 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use crate::engine::{Batch, CellEnd, Job, Runner, Wanted};
+use crate::engine::{Batch, CellEnd, Job, Run, Runner, Wanted};
 use crate::model::{CompactBoard, Scenario, Tile, Win};
-use crate::score::Tally;
 
 /// The number of damaged copies of a board. Each loses other tiles.
 const COPIES: usize = 5;
@@ -65,7 +64,7 @@ impl Batch for Copies<'_> {
         ControlFlow::Continue(())
     }
 
-    fn finish(&mut self, number: usize, tally: Tally, _: &[CellEnd]) {
-        self.reactions[number / COPIES] += tally.total().reactions;
+    fn finish(&mut self, number: usize, _: usize, run: Run<&[CellEnd]>) {
+        self.reactions[number / COPIES] += run.tally.total().reactions;
     }
 }

@@ -106,7 +106,7 @@ impl Parameters {
 
     /// What an engine is told about a run of these parameters.
     pub(crate) fn job(&self, wanted: Wanted) -> Job {
-        Job { form: self.recipe.form(), rules: self.rules, ticks: self.ticks, wanted }
+        Job::new(self.recipe.form(), self.rules, self.ticks, wanted)
     }
 
     /// The flags that give these values.

@@ -3,12 +3,12 @@
 use std::ops::ControlFlow;
 
 use super::Numbering;
-use crate::engine::{Batch, CellEnd, Job, Runner, Wanted};
+use crate::engine::{Batch, CellEnd, Job, Run, Runner, Wanted};
 use crate::folder::{PartId, RowBlock, Runs, TableSet};
 use crate::measures::{Detail, DetailedRun, damage};
 use crate::model::CompactBoard;
 use crate::parameters::Parameters;
-use crate::score::{Summary, Tally};
+use crate::score::Summary;
 use crate::sources::Generator;
 use crate::stop::Stop;
 use crate::tables::{Census, CensusRow, Origin, Rows, RunRow};
@@ -146,10 +146,10 @@ impl<'a> BlockWorker<'a> {
     ) -> Option<bool> {
         let mut board = CompactBoard::default();
         self.fill(number, &mut board).continue_value()?;
-        let job = Job { wanted: Wanted::TALLY, ..*self.job(number) };
+        let job = Job { wanted: Wanted::TALLY, ..self.job(number).clone() };
         let scenario = board.to_scenario(&job.form, job.rules);
         let recorded = Detail { measures: detail.measures || must_be_healthy, ..detail };
-        let detailed = DetailedRun::without_resilience(runner, &scenario, job.ticks, recorded, None)?;
+        let detailed = DetailedRun::without_resilience(runner, &scenario, job.readings[0].ticks, recorded, None)?;
         self.runs[number].summary = Some(detailed.summary);
         let is_kept = !must_be_healthy || detailed.measures.is_some_and(|measures| measures.healthy);
         if is_kept {
@@ -174,7 +174,7 @@ impl Batch for BlockWorker<'_> {
         self.generator.fill(board, &self.combinations[run.combination].parameters.recipe, run.seed)
     }
 
-    fn finish(&mut self, number: usize, tally: Tally, _: &[CellEnd]) {
-        self.runs[number].summary = Some(tally.into());
+    fn finish(&mut self, number: usize, _: usize, run: Run<&[CellEnd]>) {
+        self.runs[number].summary = Some(run.tally.into());
     }
 }

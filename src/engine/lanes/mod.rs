@@ -18,7 +18,7 @@ mod swap_phase;
 
 pub use backend::Simd;
 
-use super::batch::Batch;
+use super::batch::{Batch, Replay};
 use super::bytes::{ByteRules, MOST_NEED_CAPACITY};
 use crate::engine::Job;
 use crate::stop::Stop;
@@ -59,9 +59,10 @@ pub(crate) fn check(job: &Job) -> Result<(), String> {
     }
 }
 
-/// Returns the job's rules as bytes, or `None` if the lanes cannot hold the job or there is no tick to run.
+/// Returns the job's rules as bytes, or `None` if the lanes cannot hold the job or it has a reading before the first
+/// tick.
 pub(super) fn byte_rules(job: &Job) -> Option<ByteRules> {
-    ByteRules::of(job).filter(|_| job.ticks > 0 && check(job).is_ok())
+    ByteRules::of(job).filter(|_| job.readings[0].ticks > 0 && check(job).is_ok())
 }
 
 /// What the jobs that share a grid have in common. A smaller board lies in the grid's corner.
@@ -90,13 +91,13 @@ impl GridShape {
 
 /// The lanes engine, with its back end hidden.
 pub(super) trait Lanes: Send {
-    /// Runs the boards numbered in `numbers`, which all fit `shape`, and adds those that need a replay to `replays`.
+    /// Runs the boards numbered in `numbers`, which all fit `shape`, and adds the readings that need a replay to `replays`.
     fn run(
         &mut self,
         batch: &mut dyn Batch,
         numbers: &[usize],
         shape: GridShape,
-        replays: &mut Vec<usize>,
+        replays: &mut Vec<Replay>,
         stop: &Stop,
     );
 }

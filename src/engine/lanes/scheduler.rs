@@ -3,7 +3,8 @@
 use super::backend::{MOST_LANES, Vector};
 use super::grid::{Grid, TICKS_IN_A_BYTE, TickCounts, TickInput};
 use super::{GridShape, Lanes, byte_rules};
-use crate::engine::batch::{Batch, CellEnd};
+use crate::engine::Run;
+use crate::engine::batch::{Batch, CellEnd, Replay};
 use crate::engine::run_log::{CellLog, EngineState, RunLog};
 use crate::engine::tally_builder::TallyBuilder;
 use crate::model::{CompactBoard, Tile};
@@ -15,6 +16,8 @@ use crate::stop::Stop;
 struct Lane {
     /// The number of its board in the batch, or `None` while the lane is idle.
     number: Option<usize>,
+    /// The position of the next of its job's readings.
+    reading: usize,
     board: CompactBoard,
     /// Each cell's tile on the grid.
     tiles: Vec<u32>,
@@ -60,7 +63,7 @@ impl<V: Vector> Lanes for LaneScheduler<V> {
         batch: &mut dyn Batch,
         numbers: &[usize],
         shape: GridShape,
-        replays: &mut Vec<usize>,
+        replays: &mut Vec<Replay>,
         stop: &Stop,
     ) {
         if (self.grid.width, self.grid.height) != (shape.width, shape.height) {
@@ -86,10 +89,11 @@ impl<V: Vector> Lanes for LaneScheduler<V> {
                 self.grid.tick::<false>(&self.input)
             };
             for at in 0..V::LANES {
-                if let Some(number) = self.lanes[at].number
-                    && self.record_tick(at, &counts)
-                {
-                    self.finish_run(at, number, batch, replays);
+                if self.lanes[at].number.is_some() {
+                    self.record_tick(at, &counts);
+                }
+                while let Some(number) = self.lanes[at].number.filter(|_| self.lanes[at].run_log.is_at_reading()) {
+                    self.take_reading(at, number, batch, replays);
                 }
             }
         }
@@ -124,6 +128,7 @@ impl<V: Vector> LaneScheduler<V> {
         lane.tiles.extend(lane.board.cells.iter().map(|cell| on_grid(cell.tile)));
         lane.run_log.restart(job, lane.tiles.len());
         lane.number = Some(number);
+        lane.reading = 0;
         lane.rate = byte_rules.rate;
         lane.most_strained = job.wanted.most_strained;
         self.input.swap_rounds[at] = job.rules.swap_rounds;
@@ -141,13 +146,12 @@ impl<V: Vector> LaneScheduler<V> {
         }
     }
 
-    /// Enters a tick into a lane's run log, and returns whether its run has reached the end. A run with too many
-    /// strained cells is dropped, which frees the lane.
-    fn record_tick(&mut self, at: usize, counts: &TickCounts<V>) -> bool {
+    /// Enters a tick into a lane's run log. A run with too many strained cells is dropped, which frees the lane.
+    fn record_tick(&mut self, at: usize, counts: &TickCounts<V>) {
         let lane = &mut self.lanes[at];
         if u32::from(counts.strained_cells.totals[at]) > lane.most_strained {
             lane.number = None;
-            return false;
+            return;
         }
         let lane_counts = Counts {
             overflows: counts.overflows.totals[at].into(),
@@ -157,28 +161,34 @@ impl<V: Vector> LaneScheduler<V> {
         };
         let mut state = LaneState { grid: &mut self.grid, lane: at, tiles: &lane.tiles };
         lane.run_log.end_tick(lane_counts, counts.repeating >> at & 1 == 1, false, &mut state);
-        lane.run_log.is_finished()
     }
 
-    /// Frees a lane, and hands its tally to the batch, or its number to `replays` if counts cannot settle the score.
-    fn finish_run(&mut self, at: usize, number: usize, batch: &mut dyn Batch, replays: &mut Vec<usize>) {
+    /// Hands a lane's result to the batch, or to `replays` if counts cannot settle the score. The run then heads for
+    /// its next reading, or frees the lane.
+    fn take_reading(&mut self, at: usize, number: usize, batch: &mut dyn Batch, replays: &mut Vec<Replay>) {
         let touching_pairs = self.touching_pairs(at);
         let lane = &mut self.lanes[at];
-        lane.number = None;
-        self.tally_builder.restart(batch.job(number), touching_pairs);
-        self.tally_builder.add_counts(&lane.run_log.history.at_marks, 1);
+        let job = batch.job(number);
+        let is_last = lane.reading + 1 == job.readings.len();
+        self.tally_builder.restart(job, job.readings[lane.reading], touching_pairs);
+        self.tally_builder.add_counts(&lane.run_log.history.at_marks(lane.run_log.tick), 1);
         self.ends.clear();
-        let wants_ends = batch.job(number).wanted.cell_ends;
         for ((cell, log), &tile) in lane.board.cells.iter().zip(&lane.run_log.cells).zip(&lane.tiles) {
             let resources = cell.sorted_resources();
             self.tally_builder.add_cell(log, resources, 1);
-            if wants_ends {
+            if job.wanted.cell_ends {
                 self.ends.push(CellEnd::new(cell, resources, self.grid.stock(at, tile), log.strain));
             }
         }
         match self.tally_builder.finish([(&lane.run_log.history, 1)].into_iter()) {
-            Some(tally) => batch.finish(number, tally, &self.ends),
-            None => replays.push(number),
+            Some(tally) => batch.finish(number, lane.reading, Run { tally, cells: &self.ends }),
+            None => replays.push(Replay { number, reading: lane.reading }),
+        }
+        if is_last {
+            lane.number = None;
+        } else {
+            lane.reading += 1;
+            lane.run_log.head_for(lane.reading);
         }
     }
 

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use super::cases::{self, Case, cases};
 use super::{fast_methods, run_seeds, runner};
-use crate::engine::Engine;
+use crate::engine::{Engine, Run};
 use crate::measures::Trace;
 use crate::model::{Rules, Scenario, Slot};
 
@@ -39,7 +39,7 @@ fn check(cases: &[Case]) {
     let (generated, seeds): (Vec<_>, Vec<_>) = cases.iter().filter_map(|case| Some((case, case.generated?))).unzip();
     for method in fast_methods() {
         for (case, outcome) in generated.iter().zip(run_seeds(method, &seeds, u32::MAX)) {
-            let (tally, ends) = outcome.unwrap();
+            let Run { tally, cells: ends, .. } = outcome.unwrap();
             case.check_summary(tally.into(), &format!("{method:?}"));
             let cells = case.scenario.cells.iter().zip(ends).map(|(cell, end)| {
                 (

@@ -3,15 +3,14 @@
 pub(crate) mod cases;
 mod conformance;
 mod properties;
+mod readings;
 pub(crate) mod strategies;
 
 use std::ops::ControlFlow;
 
-use super::{Batch, CellEnd, Engine, EngineChoice, Job, Runner, Simd};
-use crate::engine::Wanted;
+use super::{Batch, CellEnd, Engine, EngineChoice, Job, Outcome, Run, Runner, Simd, Wanted};
 use crate::model::CompactBoard;
-use crate::parameters::Parameters;
-use crate::score::Tally;
+use crate::parameters::{Parameters, Recipe};
 use crate::sources::Generator;
 use crate::stop::Stop;
 
@@ -25,30 +24,36 @@ pub(crate) fn runner(engine: Engine) -> Runner {
     Runner::new(engine.into(), Stop::default())
 }
 
-type Outcome = Option<(Tally, Vec<CellEnd>)>;
-
 /// Runs (parameters, seed) pairs as one batch.
 fn run_seeds(method: EngineChoice, seeds: &[(Parameters, i64)], most_strained: u32) -> Vec<Outcome> {
-    struct Seeds<'a>(&'a [(Parameters, i64)], Vec<Job>, Vec<Outcome>);
+    let wanted = Wanted { most_strained, ..Wanted::CELL_ENDS };
+    let boards: Vec<_> =
+        seeds.iter().map(|&(parameters, seed)| (parameters.job(wanted), parameters.recipe, seed)).collect();
+    run_jobs(method, &boards).into_iter().flatten().collect()
+}
+
+/// Runs generated boards as one batch, and returns the outcome of each at each of its readings.
+fn run_jobs(method: EngineChoice, boards: &[(Job, Recipe, i64)]) -> Vec<Vec<Outcome>> {
+    struct Seeds<'a>(&'a [(Job, Recipe, i64)], Vec<Vec<Outcome>>);
     impl Batch for Seeds<'_> {
         fn len(&self) -> usize {
             self.0.len()
         }
 
         fn job(&self, number: usize) -> &Job {
-            &self.1[number]
+            &self.0[number].0
         }
 
         fn fill(&mut self, number: usize, board: &mut CompactBoard) -> ControlFlow<()> {
-            Generator::new(Stop::default()).fill(board, &self.0[number].0.recipe, self.0[number].1)
+            Generator::new(Stop::default()).fill(board, &self.0[number].1, self.0[number].2)
         }
 
-        fn finish(&mut self, number: usize, tally: Tally, ends: &[CellEnd]) {
-            assert!(self.2[number].replace((tally, ends.to_vec())).is_none(), "job {number} was finished twice");
+        fn finish(&mut self, number: usize, reading: usize, run: Run<&[CellEnd]>) {
+            let earlier = self.1[number][reading].replace(run.with_cells(run.cells.to_vec()));
+            assert!(earlier.is_none(), "job {number} was finished twice");
         }
     }
-    let jobs = seeds.iter().map(|(parameters, _)| parameters.job(Wanted { cell_ends: true, most_strained })).collect();
-    let mut batch = Seeds(seeds, jobs, vec![None; seeds.len()]);
+    let mut batch = Seeds(boards, boards.iter().map(|(job, ..)| job.readings.iter().map(|_| None).collect()).collect());
     Runner::new(method, Stop::default()).run(&mut batch);
-    batch.2
+    batch.1
 }

@@ -6,10 +6,11 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 
 use super::{DesignSpace, Goal, SearchOptions};
-use crate::engine::{Batch, CellEnd, EngineChoice, Job, Runner, Wanted};
+use crate::engine::{Batch, CellEnd, EngineChoice, Job, Run, Runner, Wanted};
 use crate::measures::{Detail, DetailedRun, Measures};
 use crate::model::CompactBoard;
-use crate::score::{Flag, Summary, Tally};
+use crate::parameters::Parameters;
+use crate::score::{Flag, Summary};
 use crate::stop::Stop;
 
 /// How a design ran.
@@ -109,25 +110,25 @@ impl<'a> Evaluator<'a> {
         boards
             .truncate(self.most_evaluations.map_or(usize::MAX, |most| most.saturating_sub(self.evaluations) as usize));
         self.evaluations += boards.len() as u64;
-        let job = Job { ticks, ..self.space.parameters.job(Wanted { cell_ends: true, most_strained }) };
+        let job = Parameters { ticks, ..self.space.parameters }.job(Wanted { cell_ends: true, most_strained });
         let share = boards.len().div_ceil(self.runners.len()).max(1);
         let share =
             if self.space.is_plain && boards.len() >= self.lanes { share.next_multiple_of(self.lanes) } else { share };
-        let run_share = |boards: &[CompactBoard]| self.with_runner(|runner| self.run_share(runner, boards, job));
+        let run_share = |boards: &[CompactBoard]| self.with_runner(|runner| self.run_share(runner, boards, &job));
         let evaluations: Vec<_> = self.pool.install(|| boards.par_chunks(share).flat_map_iter(run_share).collect());
         boards.into_iter().zip(evaluations).filter_map(|(board, evaluation)| Some((board, evaluation?))).collect()
     }
 
     /// Runs one thread's share of the boards. An abandoned run gives `None`.
-    fn run_share(&self, runner: &mut Runner, boards: &[CompactBoard], job: Job) -> Vec<Option<Evaluation>> {
+    fn run_share(&self, runner: &mut Runner, boards: &[CompactBoard], job: &Job) -> Vec<Option<Evaluation>> {
         let mut designs = Designs { boards, job, evaluations: vec![None; boards.len()] };
         if self.space.is_plain {
             runner.run(&mut designs);
             return designs.evaluations;
         }
         for (number, board) in boards.iter().enumerate().take_while(|_| !self.stop.is_requested()) {
-            if let Some(run) = runner.run_scenario(&self.space.scenario(board), job.ticks, job.wanted) {
-                designs.finish(number, run.tally, &run.cells);
+            if let Some(run) = runner.run_scenario(&self.space.scenario(board), job.readings[0].ticks, job.wanted) {
+                designs.finish(number, 0, run.with_cells(&run.cells));
             }
         }
         designs.evaluations
@@ -153,7 +154,7 @@ impl<'a> Evaluator<'a> {
 /// Some designs as a batch, which collects their evaluations.
 struct Designs<'a> {
     boards: &'a [CompactBoard],
-    job: Job,
+    job: &'a Job,
     evaluations: Vec<Option<Evaluation>>,
 }
 
@@ -163,7 +164,7 @@ impl Batch for Designs<'_> {
     }
 
     fn job(&self, _: usize) -> &Job {
-        &self.job
+        self.job
     }
 
     fn fill(&mut self, number: usize, board: &mut CompactBoard) -> ControlFlow<()> {
@@ -171,9 +172,9 @@ impl Batch for Designs<'_> {
         ControlFlow::Continue(())
     }
 
-    fn finish(&mut self, number: usize, tally: Tally, ends: &[CellEnd]) {
-        let strain = ends.iter().map(|end| end.strain).collect();
+    fn finish(&mut self, number: usize, _: usize, run: Run<&[CellEnd]>) {
+        let strain = run.cells.iter().map(|end| end.strain).collect();
         self.evaluations[number] =
-            Some(Evaluation { summary: tally.into(), measures: None, strain, ticks: tally.ticks });
+            Some(Evaluation { summary: run.tally.into(), measures: None, strain, ticks: run.tally.ticks });
     }
 }

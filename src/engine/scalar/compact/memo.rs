@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::components::Component;
-use super::stepper::Stepper;
+use super::stepper::ComponentEnd;
 use crate::engine::history::History;
 use crate::engine::run_log::CellLog;
 use crate::model::SLOTS;
@@ -30,20 +30,21 @@ pub(super) fn key(component: &Component) -> Option<Key> {
     })
 }
 
-/// How a component's run ended.
+/// A component at one reading.
 #[derive(Clone, Copy, Default)]
-pub(super) struct MemoEntry {
-    pub at_marks: [Counts; 3],
-    pub logs: [CellLog; MOST_CELLS],
-    pub stock: [[u8; SLOTS]; MOST_CELLS],
+struct MemoEntry {
+    at_marks: [Counts; 3],
+    logs: [CellLog; MOST_CELLS],
+    stock: [[u8; SLOTS]; MOST_CELLS],
 }
 
-/// The results of the small components run so far, all under the same rules and ticks.
+/// The results of the small components run so far, all under the same rules and readings.
 #[derive(Default)]
 pub(super) struct Memo {
     positions: HashMap<Key, u32>,
-    pub entries: Vec<MemoEntry>,
-    /// The history of each entry, or none at all if histories are not being kept.
+    /// For each component in turn, an entry for each reading.
+    entries: Vec<MemoEntry>,
+    /// The history of each component, or none at all if histories are not being kept.
     pub histories: Histories,
     bytes: usize,
 }
@@ -64,20 +65,31 @@ impl Memo {
         self.positions.get(key).map(|&position| position as usize)
     }
 
-    /// Remembers the run that `stepper` has just finished, and returns the position of its entry.
-    pub(super) fn insert(&mut self, key: Key, stepper: &Stepper, with_history: bool) -> usize {
-        let run_log = &stepper.run_log;
-        let mut entry = MemoEntry { at_marks: run_log.history.at_marks, ..MemoEntry::default() };
-        entry.logs[..run_log.cells.len()].copy_from_slice(&run_log.cells);
-        entry.stock.copy_from_slice(&stepper.stock.cells()[..MOST_CELLS]);
-        self.bytes += size_of::<(Key, u32, MemoEntry)>();
-        if with_history {
-            self.histories.push(&run_log.history);
-            self.bytes += run_log.history.bytes();
-        }
-        self.positions.insert(key, self.entries.len() as u32);
+    /// Remembers one reading of a component that is about to be [inserted](Self::insert).
+    pub(super) fn add_reading(&mut self, end: &ComponentEnd<'_>) {
+        let mut entry = MemoEntry { at_marks: end.at_marks, ..MemoEntry::default() };
+        entry.logs[..end.logs.len()].copy_from_slice(end.logs);
+        entry.stock.copy_from_slice(&end.stock[..MOST_CELLS]);
+        self.bytes += size_of::<MemoEntry>();
         self.entries.push(entry);
-        self.entries.len() - 1
+    }
+
+    /// Files the component whose readings have just been added, and returns its position.
+    pub(super) fn insert(&mut self, key: Key, history: Option<&History>) -> usize {
+        let position = self.positions.len();
+        self.bytes += size_of::<(Key, u32)>();
+        if let Some(history) = history {
+            self.histories.push(history);
+            self.bytes += history.bytes();
+        }
+        self.positions.insert(key, position as u32);
+        position
+    }
+
+    /// Returns a reading of the component at that position, of a job that has so many.
+    pub(super) fn reading(&self, position: usize, reading: usize, readings: usize) -> ComponentEnd<'_> {
+        let entry = &self.entries[position * readings + reading];
+        ComponentEnd { at_marks: entry.at_marks, logs: &entry.logs, stock: &entry.stock }
     }
 }
 

@@ -9,15 +9,17 @@ mod small_component;
 mod stepper;
 mod stock;
 
-use crate::engine::batch::{CellEnd, Ending, Job};
+use std::sync::Arc;
+
+use crate::engine::Run;
+use crate::engine::batch::{CellEnd, Job, Reading};
 use crate::engine::bytes::ByteRules;
-use crate::engine::run_log::CellLog;
 use crate::engine::tally_builder::TallyBuilder;
 use crate::model::{CellTemplate, CompactBoard, NO_RESOURCE, Rules, SLOTS};
 use crate::stop::Stop;
 use components::{Component, Components, Member};
 use memo::{Histories, Memo};
-use stepper::Stepper;
+use stepper::{ComponentEnd, Stepper};
 
 /// Runs compact boards one at a time, component by component.
 #[derive(Default)]
@@ -26,30 +28,65 @@ pub(in crate::engine) struct CompactEngine {
     component: Component,
     stepper: Stepper,
     memo: Memo,
-    /// The cells, rules and ticks for which the memo holds.
-    memo_key: Option<(CellTemplate, Rules, u32)>,
+    /// The cells, rules and readings for which the memo holds.
+    memo_key: (CellTemplate, Option<Rules>, Arc<[Reading]>),
     /// Whether the memo keeps histories. They take up room, so they are only kept once a board fills the event buffer,
     /// or is likely to.
     keeps_histories: bool,
-    tally_builder: TallyBuilder,
+    /// The board at each reading. Only the first `reached` are still wanted; at the others too many cells are strained.
+    readings: Vec<BoardReading>,
+    reached: usize,
     /// This board's memo entries with their numbers of copies, and the histories of its other components.
     remembered: Vec<(usize, u32)>,
     stepped: Histories,
 }
 
+/// A board at one reading, as far as its components have been added.
+#[derive(Default)]
+struct BoardReading {
+    tally_builder: TallyBuilder,
+    /// Empty unless they are wanted.
+    ends: Vec<CellEnd>,
+    /// The stock and the strain of a cell that never swaps.
+    loner: ([u8; SLOTS], u64),
+}
+
+impl BoardReading {
+    /// Adds so many `copies` of a component. Returns whether the board still has few enough strained cells.
+    #[inline(always)]
+    fn add(
+        &mut self,
+        component: &Component,
+        end: &ComponentEnd<'_>,
+        copies: u32,
+        job: &Job,
+        board: &CompactBoard,
+    ) -> bool {
+        self.tally_builder.add_counts(&end.at_marks, copies);
+        for ((member, log), &stock) in component.members.iter().zip(end.logs).zip(end.stock) {
+            self.tally_builder.add_cell(log, member.resources, copies);
+            if component.offers.is_empty() {
+                self.loner = (stock, log.strain);
+            } else if let Some(end) = self.ends.get_mut(member.cell as usize) {
+                *end = CellEnd::new(&board.cells[member.cell as usize], member.resources, stock, log.strain);
+            }
+        }
+        self.tally_builder.tally.strained_cells <= job.wanted.most_strained
+    }
+}
+
 impl CompactEngine {
-    /// Runs a board, and fills in `ends` unless it is empty.
+    /// Runs a board, and returns how many of the job's readings it reached before it was abandoned.
     pub(in crate::engine) fn run(
         &mut self,
         job: &Job,
         byte_rules: &ByteRules,
         board: &CompactBoard,
-        ends: &mut [CellEnd],
         stop: &Stop,
-    ) -> Ending {
-        let memo_key = Some((job.form.template, job.rules, job.ticks));
-        if self.memo_key != memo_key {
-            self.memo_key = memo_key;
+    ) -> usize {
+        let (template, rules, readings) = &self.memo_key;
+        if (template, rules, readings) != (&job.form.template, &Some(job.rules), &job.readings) {
+            self.memo_key = (job.form.template, Some(job.rules), job.readings.clone());
             self.keeps_histories = false;
             self.memo.clear();
         }
@@ -58,20 +95,25 @@ impl CompactEngine {
             self.memo.clear();
         }
 
-        if self.run_components(job, byte_rules, board, ends, stop).is_none() {
-            return Ending::Abandoned;
-        }
-        if self.tally_builder.buffer_overflows() && !self.keeps_histories {
+        self.run_components(job, byte_rules, board, stop);
+        let overflows = |reading: &BoardReading| reading.tally_builder.buffer_overflows();
+        if !self.keeps_histories && self.readings[..self.reached].iter().any(overflows) {
             self.keeps_histories = true;
             if !self.remembered.is_empty() {
                 self.memo.clear();
-                return self.run(job, byte_rules, board, ends, stop);
+                self.run_components(job, byte_rules, board, stop);
             }
         }
+        self.reached
+    }
+
+    /// Returns the result at a reading that the last run reached, or `None` if that needs a replay.
+    pub(in crate::engine) fn result(&mut self, reading: usize) -> Option<Run<&[CellEnd]>> {
+        let BoardReading { tally_builder, ends, .. } = &mut self.readings[reading];
         let remembered =
             self.remembered.iter().map(|&(entry, copies)| (&self.memo.histories.as_slice()[entry], copies));
         let histories = remembered.chain(self.stepped.as_slice().iter().map(|history| (history, 1)));
-        self.tally_builder.finish(histories).map_or(Ending::NeedsReplay, Ending::Finished)
+        Some(Run { tally: tally_builder.finish(histories)?, cells: ends })
     }
 
     /// Calls `each` with the number of offers in each of the board's components that the memo cannot hold.
@@ -90,82 +132,88 @@ impl CompactEngine {
         }
     }
 
-    /// Adds all the board's cells to the tally. Returns `None` if the run is abandoned.
-    fn run_components(
-        &mut self,
-        job: &Job,
-        byte_rules: &ByteRules,
-        board: &CompactBoard,
-        ends: &mut [CellEnd],
-        stop: &Stop,
-    ) -> Option<()> {
+    /// Adds all the board's cells to its readings.
+    fn run_components(&mut self, job: &Job, byte_rules: &ByteRules, board: &CompactBoard, stop: &Stop) {
         self.components.analyse(job, byte_rules, board);
-        self.tally_builder.restart(job, self.components.touching_pairs);
+        self.reached = job.readings.len();
+        self.readings.resize_with(self.reached, BoardReading::default);
+        for (taken, &reading) in self.readings.iter_mut().zip(job.readings.iter()) {
+            taken.tally_builder.restart(job, reading, self.components.touching_pairs);
+            taken.ends.resize(if job.wanted.cell_ends { board.cells.len() } else { 0 }, CellEnd::default());
+        }
         self.remembered.clear();
         self.stepped.clear();
 
         // All cells that never swap fare alike. They come first, as they are the likeliest to exceed the limit on
         // strain.
-        let mut loner = (CellLog::default(), [0; SLOTS]);
         if self.components.loners > 0 {
             self.component.offers.clear();
             self.component.members.clear();
             self.component.members.push(Member { cell: 0, resources: [NO_RESOURCE; SLOTS] });
-            self.run_component(job, byte_rules, self.components.loners, stop, |_, log, stock| loner = (*log, stock))?;
+            self.reached = self.run_component(job, byte_rules, board, self.components.loners, stop);
         }
-        while self.components.next(&mut self.component) {
-            self.run_component(job, byte_rules, 1, stop, |member, log, stock| {
-                if let Some(end) = ends.get_mut(member.cell as usize) {
-                    *end = CellEnd::new(&board.cells[member.cell as usize], member.resources, stock, log.strain);
-                }
-            })?;
+        while self.reached > 0 && self.components.next(&mut self.component) {
+            self.reached = self.run_component(job, byte_rules, board, 1, stop);
         }
-        if !ends.is_empty() {
+        for reading in self.readings[..self.reached].iter_mut().filter(|_| job.wanted.cell_ends) {
+            let (stock, strain) = reading.loner;
             for cell in self.components.loner_cells() {
-                ends[cell] = CellEnd::new(&board.cells[cell], board.cells[cell].resources, loner.1, loner.0.strain);
+                reading.ends[cell] = CellEnd::new(&board.cells[cell], board.cells[cell].resources, stock, strain);
             }
         }
-        Some(())
     }
 
-    /// Runs the current component, or finds it in the memo, adds `copies` of it to the tally, and calls `report` for
-    /// each member. Returns `None` if the run is abandoned.
+    /// Runs the current component, or finds it in the memo, and adds `copies` of it to the board's readings. Returns
+    /// how many of those the board still reaches.
     fn run_component(
         &mut self,
         job: &Job,
         byte_rules: &ByteRules,
+        board: &CompactBoard,
         copies: u32,
         stop: &Stop,
-        mut report: impl FnMut(&Member, &CellLog, [u8; SLOTS]),
-    ) -> Option<()> {
-        let Self { component, stepper, memo, tally_builder, .. } = self;
-        let (at_marks, logs, stock) = if let Some(key) = memo::key(component) {
-            let entry = memo.find(&key).or_else(|| {
-                stepper
-                    .run(component, job, byte_rules, u32::MAX, stop)
-                    .then(|| memo.insert(key, stepper, self.keeps_histories))
-            })?;
-            self.remembered.push((entry, copies));
-            let entry = &memo.entries[entry];
-            (&entry.at_marks, entry.logs.as_slice(), entry.stock.as_slice())
-        } else {
-            let most_strained = job.wanted.most_strained - tally_builder.tally.strained_cells;
-            stepper.run(component, job, byte_rules, most_strained, stop).then_some(())?;
-            self.stepped.push(&stepper.run_log.history);
-            (&stepper.run_log.history.at_marks, stepper.run_log.cells.as_slice(), stepper.stock.cells())
+    ) -> usize {
+        let Some(key) = memo::key(&self.component) else { return self.step_component(job, byte_rules, board, stop) };
+        let Some(position) = self.memo.find(&key).or_else(|| self.remember(key, job, byte_rules, stop)) else {
+            return 0;
         };
-        tally_builder.add_counts(at_marks, copies);
-        for ((member, log), &stock) in component.members.iter().zip(logs).zip(stock) {
-            tally_builder.add_cell(log, member.resources, copies);
-            report(member, log, stock);
+        self.remembered.push((position, copies));
+        let fails = |(at, reading): (usize, &mut BoardReading)| {
+            !reading.add(&self.component, &self.memo.reading(position, at, job.readings.len()), copies, job, board)
+        };
+        self.readings[..self.reached].iter_mut().enumerate().position(fails).unwrap_or(self.reached)
+    }
+
+    /// Does the same for a component that is too large for the memo.
+    fn step_component(&mut self, job: &Job, byte_rules: &ByteRules, board: &CompactBoard, stop: &Stop) -> usize {
+        self.stepper.start(&self.component, job, byte_rules);
+        let fails = |(at, reading): (usize, &mut BoardReading)| {
+            let most_strained = job.wanted.most_strained - reading.tally_builder.tally.strained_cells;
+            let end = self.stepper.run_to(at, job, byte_rules, most_strained, stop);
+            !end.is_some_and(|end| reading.add(&self.component, &end, 1, job, board))
+        };
+        let reached = self.readings[..self.reached].iter_mut().enumerate().position(fails).unwrap_or(self.reached);
+        self.stepped.push(&self.stepper.run_log.history);
+        reached
+    }
+
+    /// Runs the current component through all readings, and returns its position in the memo, or `None` after a stop.
+    fn remember(&mut self, key: memo::Key, job: &Job, byte_rules: &ByteRules, stop: &Stop) -> Option<usize> {
+        self.stepper.start(&self.component, job, byte_rules);
+        for reading in 0..job.readings.len() {
+            let Some(end) = self.stepper.run_to(reading, job, byte_rules, u32::MAX, stop) else {
+                self.memo.clear();
+                return None;
+            };
+            self.memo.add_reading(&end);
         }
-        (tally_builder.tally.strained_cells <= job.wanted.most_strained).then_some(())
+        Some(self.memo.insert(key, self.keeps_histories.then_some(&self.stepper.run_log.history)))
     }
 }
 
 /// Guesses whether the run will log more events than the buffer holds. A starved cell logs five events a tick, and a
 /// cell that swaps in several rounds logs more.
 fn is_likely_to_overflow(job: &Job) -> bool {
-    let events = 5 * u64::from(job.rules.swap_rounds.min(2));
-    events * u64::from(job.form.cells) * u64::from(job.ticks) > job.rules.event_capacity.into()
+    let events = 5 * u64::from(job.rules.swap_rounds.min(2)) * u64::from(job.form.cells);
+    job.readings.iter().any(|reading| events * u64::from(reading.ticks) > reading.event_capacity.into())
 }

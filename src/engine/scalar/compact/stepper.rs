@@ -6,40 +6,54 @@ use super::small_component::SmallComponent;
 use super::stock::Stock;
 use crate::engine::Job;
 use crate::engine::bytes::ByteRules;
-use crate::engine::run_log::RunLog;
+use crate::engine::run_log::{CellLog, RunLog};
+use crate::model::SLOTS;
 use crate::score::Counts;
 use crate::stop::Stop;
+
+/// A component at a reading.
+pub(super) struct ComponentEnd<'a> {
+    pub at_marks: [Counts; 3],
+    /// Both are by member, and may be longer.
+    pub logs: &'a [CellLog],
+    pub stock: &'a [[u8; SLOTS]],
+}
 
 /// Runs components one after another, and holds the log and the stock of the last.
 #[derive(Default)]
 pub(super) struct Stepper {
     pub run_log: RunLog,
-    pub stock: Stock,
+    stock: Stock,
+    is_small: bool,
     small: SmallComponent,
     large: LargeComponent,
 }
 
 impl Stepper {
-    /// Runs a component to the job's last tick. Returns false if it gives up, as more than `most_strained` cells are
-    /// strained or `stop` asks it to.
-    pub(super) fn run(
+    pub(super) fn start(&mut self, component: &Component, job: &Job, byte_rules: &ByteRules) {
+        let cells = component.members.len();
+        self.run_log.restart(job, cells);
+        self.stock.restart(cells, job.form.template.needs as usize, byte_rules);
+        self.is_small = self.small.load(component);
+        if !self.is_small {
+            self.large.load(component);
+        }
+    }
+
+    /// Runs on to the next of the job's readings, which has that position. Returns `None` if it gives up, as more than
+    /// `most_strained` cells are strained or `stop` asks it to.
+    pub(super) fn run_to(
         &mut self,
-        component: &Component,
+        reading: usize,
         job: &Job,
         byte_rules: &ByteRules,
         most_strained: u32,
         stop: &Stop,
-    ) -> bool {
-        let cells = component.members.len();
+    ) -> Option<ComponentEnd<'_>> {
+        let cells = self.run_log.cells.len();
         let most_strained = most_strained as usize;
-        self.run_log.restart(job, cells);
-        self.stock.restart(cells, job.form.template.needs as usize, byte_rules);
-        let is_small = self.small.load(component);
-        if !is_small {
-            self.large.load(component);
-        }
-
-        while !self.run_log.is_finished() {
+        self.run_log.head_for(reading);
+        while !self.run_log.is_at_reading() {
             self.run_log.tick += 1;
             let mut counts = Counts {
                 overflows: if self.run_log.sources_are_due() { self.stock.produce() } else { 0 },
@@ -47,7 +61,7 @@ impl Stepper {
             };
             self.small.start_tick();
             for _ in 0..job.rules.swap_rounds {
-                let swaps = match is_small {
+                let swaps = match self.is_small {
                     true => self.small.round(byte_rules.max_swap, &mut self.stock, &mut self.run_log),
                     false => self.large.round(byte_rules.max_swap, &mut self.stock, &mut self.run_log),
                 };
@@ -60,9 +74,10 @@ impl Stepper {
             self.run_log.end_tick(counts, self.stock.equals_snapshot(), most_strained < cells, &mut self.stock);
             let strained = || self.run_log.cells.iter().filter(|log| log.strain > 0).count();
             if (most_strained < cells && strained() > most_strained) || stop.is_requested() {
-                return false;
+                return None;
             }
         }
-        true
+        let at_marks = self.run_log.history.at_marks(self.run_log.tick);
+        Some(ComponentEnd { at_marks, logs: &self.run_log.cells, stock: self.stock.cells() })
     }
 }
