@@ -75,9 +75,17 @@ pub(crate) fn strain(unmet_needs: u64, overflows: u64) -> u64 {
     unmet_needs + 2 * overflows
 }
 
+/// A run is about so many windows long.
+pub(crate) const WINDOWS: usize = 5;
+
 /// The length of the first and of the last window.
 pub(crate) fn window(ticks: u32) -> u32 {
-    (ticks / 5).max(1).min(ticks)
+    (ticks / WINDOWS as u32).max(1).min(ticks)
+}
+
+/// The last tick of each of the consecutive windows of a run. The fifth takes what is left over.
+pub(crate) fn window_ends(ticks: u32) -> [u32; WINDOWS] {
+    std::array::from_fn(|at| if at + 1 < WINDOWS { ticks.min((at as u32 + 1) * window(ticks)) } else { ticks })
 }
 
 /// The ticks after which counts are read: the end of the first window, the eve of the last one, and the end.

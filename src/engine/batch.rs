@@ -67,12 +67,16 @@ impl Job {
 pub(crate) struct Wanted {
     /// Whether each cell's [`CellEnd`] is wanted, as well as the tally.
     pub cell_ends: bool,
+    /// Whether the counts for the measures are.
+    pub measures: bool,
+    /// Whether the tally must say what the event buffer holds, which only the score needs.
+    pub buffered: bool,
     /// The most cells that may be strained. Strain only grows, so the run is dropped as soon as there are more.
     pub most_strained: u32,
 }
 
 impl Wanted {
-    pub(crate) const TALLY: Self = Self { cell_ends: false, most_strained: u32::MAX };
+    pub(crate) const TALLY: Self = Self { cell_ends: false, measures: false, buffered: true, most_strained: u32::MAX };
     pub(crate) const CELL_ENDS: Self = Self { cell_ends: true, ..Self::TALLY };
 }
 

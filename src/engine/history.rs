@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 
 use super::Reading;
-use crate::score::{Counts, marks};
+use crate::score::{Counts, marks, window_ends};
 
 /// The longest cycle that is looked for, in ticks.
 pub(super) const LONGEST_PERIOD: u32 = 1_024;
@@ -38,7 +38,8 @@ pub(super) struct Needs {
 impl Needs {
     pub(super) fn of(readings: &[Reading]) -> Self {
         let ends: Vec<_> = readings.iter().map(|reading| reading.ticks).collect();
-        let mut marks: Vec<_> = ends.iter().flat_map(|&ticks| marks(ticks)).collect();
+        let mut marks: Vec<_> =
+            ends.iter().flat_map(|&ticks| marks(ticks).into_iter().chain(window_ends(ticks))).chain([1]).collect();
         marks.sort_unstable();
         let event_capacity = readings.iter().map(|reading| reading.event_capacity.into()).max().unwrap_or(0);
         Self { marks, ends, event_capacity }
@@ -130,8 +131,8 @@ impl History {
 
     /// Returns the counts from tick 1 to `tick`. Ticks beyond those recorded follow from the cycle.
     ///
-    /// They are exact at a reading's marks, and as far back from it as the buffer reaches. Before that they may be those
-    /// of an earlier tick.
+    /// They are exact for tick 1, at the ends of a reading's windows, and as far back from it as the buffer reaches.
+    /// Elsewhere they may be those of an earlier tick.
     pub(super) fn total_at(&self, tick: u32) -> Counts {
         if tick <= self.tick {
             return self.recorded(tick);

@@ -80,12 +80,14 @@ impl EngineChoice {
 pub(crate) struct Run<Cells = Vec<CellState>> {
     pub tally: Tally,
     pub cells: Cells,
+    /// `None` unless they were wanted.
+    pub measures: Option<MeasureCounts>,
 }
 
 impl<Cells> Run<Cells> {
     /// The same run, with its cells in another form.
     pub(crate) fn with_cells<Other>(&self, cells: Other) -> Run<Other> {
-        Run { tally: self.tally, cells }
+        Run { tally: self.tally, cells, measures: self.measures }
     }
 }
 
@@ -94,6 +96,6 @@ impl<Cells: AsRef<[CellState]>> Run<Cells> {
     fn new(mut tally: Tally, cells: Cells) -> Self {
         tally.glowing_cells = cells.as_ref().iter().filter(|cell| cell.glows()).count() as u32;
         tally.strained_cells = state::strained_cells(cells.as_ref()) as u32;
-        Self { tally, cells }
+        Self { tally, cells, measures: None }
     }
 }

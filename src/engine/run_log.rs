@@ -1,8 +1,10 @@
 //! What the byte engines remember of a run besides the stock, and how they skip ahead once it cycles.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::history::{History, LONGEST_PERIOD, Needs};
+use super::measuring::{MeasureCounts, MeasureLog};
 use super::{Job, Reading};
 use crate::model::SLOTS;
 use crate::score::Counts;
@@ -25,10 +27,11 @@ pub(super) trait EngineState {
     /// Whether a snapshot is worth updating the cells' logs for. If not, it waits for the next update.
     const HAS_CHEAP_SNAPSHOTS: bool;
 
-    /// Moves what the cells have done after tick `since` into their logs.
-    fn update_logs(&mut self, since: u32, logs: &mut [CellLog]);
+    /// Moves what the cells have done in these ticks into their logs. The range leaves out its start, and takes in its
+    /// end.
+    fn update_logs(&mut self, ticks: Range<u32>, logs: &mut [CellLog], measures: Option<&mut MeasureLog>);
 
-    /// Remembers the stock, to compare later ticks with.
+    /// Remembers the stock, and the cells' memories if it is measuring, to compare later ticks with.
     fn take_snapshot(&mut self);
 }
 
@@ -40,6 +43,8 @@ pub(super) struct RunLog {
     /// The last tick that `cells` takes in.
     pub logged_until: u32,
     pub history: History,
+    /// `None` unless the measures are wanted.
+    pub measures: Option<MeasureLog>,
     /// The job's readings, what they need of the history, and the tick of the next one.
     readings: Arc<[Reading]>,
     needs: Needs,
@@ -49,6 +54,8 @@ pub(super) struct RunLog {
     snapshot_tick: u32,
     /// Each cell's strain at the time of that snapshot; once the run cycles, what it gains in a period.
     strain: Vec<u64>,
+    /// The tick from which on cycles may be skipped, once one is found.
+    skips_from: u32,
 }
 
 impl RunLog {
@@ -66,6 +73,11 @@ impl RunLog {
         self.history.restart();
         self.cells.clear();
         self.cells.resize(cells, CellLog::default());
+        self.skips_from = 0;
+        match job.wanted.measures {
+            true => self.measures.get_or_insert_default().restart(cells),
+            false => self.measures = None,
+        }
         self.record_snapshot();
     }
 
@@ -78,6 +90,11 @@ impl RunLog {
     pub(super) fn head_for(&mut self, reading: usize) {
         self.end = self.readings[reading].ticks;
         self.skip_cycles();
+    }
+
+    /// Returns the counts for the measures at a reading, if they are wanted.
+    pub(super) fn measure_counts(&mut self, job: &Job) -> Option<MeasureCounts> {
+        Some(self.measures.as_mut()?.read(self.tick, job.form.template.needs, &self.cells, &self.history))
     }
 
     pub(super) fn sources_are_due(&self) -> bool {
@@ -97,18 +114,19 @@ impl RunLog {
         self.history.record(counts, &self.needs);
         let has_cycled = equals_snapshot && self.could_cycle();
         let is_due = self.is_at_reading()
+            || self.tick == self.skips_from
             || self.tick - self.logged_until == E::MOST_UNLOGGED_TICKS
             || (E::HAS_CHEAP_SNAPSHOTS && self.wants_snapshot());
         if has_cycled || is_due || needs_logs {
-            engine.update_logs(self.logged_until, &mut self.cells);
+            engine.update_logs(self.logged_until..self.tick, &mut self.cells, self.measures.as_mut());
             self.logged_until = self.tick;
             if has_cycled {
                 self.begin_cycle();
-                self.skip_cycles();
             } else if self.wants_snapshot() {
                 self.record_snapshot();
                 engine.take_snapshot();
             }
+            self.skip_cycles();
         }
     }
 
@@ -123,6 +141,7 @@ impl RunLog {
         self.snapshot_tick = self.tick;
         self.strain.clear();
         self.strain.extend(self.cells.iter().map(|cell| cell.strain));
+        self.measures.iter_mut().for_each(MeasureLog::record_snapshot);
     }
 
     /// Whether a stock that equals the snapshot would prove a cycle: the sources must be in the same phase too.
@@ -134,14 +153,20 @@ impl RunLog {
 
     /// Notes that the ticks since the snapshot repeat for ever.
     fn begin_cycle(&mut self) {
-        self.history.repeat_last(self.tick - self.snapshot_tick);
+        let period = self.tick - self.snapshot_tick;
+        self.history.repeat_last(period);
         self.strain.iter_mut().zip(&self.cells).for_each(|(strain, cell)| *strain = cell.strain - *strain);
+        if let Some(measures) = &mut self.measures {
+            measures.begin_cycle();
+            self.skips_from = self.tick.saturating_add(period);
+        }
     }
 
     /// Skips all the whole periods that fit before the next reading, if the run cycles. The stock is the same after
     /// them. The logs must be up to date.
     fn skip_cycles(&mut self) {
-        let Some(period) = self.history.period() else { return };
+        let fits = |&period: &u32| self.tick >= self.skips_from && period <= self.end - self.tick;
+        let Some(period) = self.history.period().filter(fits) else { return };
         let skip = Skip { after: self.tick - period, period, periods: (self.end - self.tick) / period };
         self.tick += skip.ticks();
         self.logged_until = self.tick;
@@ -149,6 +174,7 @@ impl RunLog {
             cell.strain += strain * u64::from(skip.periods);
             cell.last_sent.iter_mut().chain([&mut cell.last_reaction]).for_each(|last| skip.update(last));
         }
+        self.measures.iter_mut().for_each(|measures| measures.skip(skip));
     }
 }
 

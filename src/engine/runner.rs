@@ -8,7 +8,7 @@ use super::cost::Sample;
 use super::lanes::{self, GridShape, Lanes};
 use super::observer::MostStrained;
 use super::scalar::{CompactEngine, GeneralEngine};
-use super::{CellState, Engine, EngineChoice, Observer, Outcome, Run, reference};
+use super::{CellState, Engine, EngineChoice, MeasureWatcher, Observer, Outcome, Run, reference};
 use crate::model::{CompactBoard, Rules, Scenario};
 use crate::score::Tally;
 use crate::stop::Stop;
@@ -81,9 +81,9 @@ impl Runner {
         if self.method.engine != Engine::Reference {
             return self.general.run(scenario, ticks, &mut observer);
         }
-        let Run { tally, cells } = reference::run(scenario, ticks, &mut observer)?;
+        let Run { tally, cells, measures } = reference::run(scenario, ticks, &mut observer)?;
         self.cells = cells;
-        Some(Run { tally, cells: &self.cells })
+        Some(Run { tally, cells: &self.cells, measures })
     }
 
     /// Runs any scenario cell by cell, and returns its counts, or `None` once stopped.
@@ -93,7 +93,14 @@ impl Runner {
 
     /// Runs any scenario cell by cell, without its compact form.
     pub(super) fn run_in_full(&mut self, scenario: &Scenario, ticks: u32, wanted: Wanted) -> Outcome {
-        let run = self.observe(scenario, ticks, MostStrained(wanted.most_strained))?;
+        let limit = MostStrained(wanted.most_strained);
+        let run = if wanted.measures {
+            let mut watcher = MeasureWatcher::new(scenario, ticks);
+            let run = self.observe(scenario, ticks, (&mut watcher, limit))?;
+            Run { measures: Some(watcher.finish()), ..run }
+        } else {
+            self.observe(scenario, ticks, limit)?
+        };
         Some(run.with_cells(run.cells.iter().filter(|_| wanted.cell_ends).map(CellEnd::from).collect()))
     }
 

@@ -2,7 +2,7 @@
 
 use super::history::History;
 use super::run_log::CellLog;
-use super::{Job, Reading};
+use super::{Job, MeasureCounts, Reading};
 use crate::model::{Resource, SLOTS};
 use crate::score::{Buffered, Counts, Tally, strain_allowance, window};
 
@@ -10,6 +10,8 @@ use crate::score::{Buffered, Counts, Tally, strain_allowance, window};
 #[derive(Default)]
 pub(super) struct TallyBuilder {
     pub tally: Tally,
+    /// `None` unless they are wanted.
+    pub measures: Option<MeasureCounts>,
     /// A cell is active if it swapped or reacted after the first of these ticks, and glows if it reacted after the
     /// second.
     active_after: u32,
@@ -27,16 +29,20 @@ impl TallyBuilder {
         self.tally = Tally { ticks, touching_pairs: touching_pairs as u32, ..Tally::default() };
         self.active_after = ticks - window(ticks);
         self.glowing_after = ticks.saturating_sub(reading.glow_ttl);
-        self.event_capacity = reading.event_capacity.into();
+        self.measures = job.wanted.measures.then(MeasureCounts::default);
+        self.event_capacity = if job.wanted.buffered { reading.event_capacity.into() } else { u64::MAX };
         self.first_strains.clear();
         self.last_flow.clear();
         self.last_flow.resize(job.form.resources as usize, 0);
     }
 
     /// Adds the counts of a part of which the board has so many `copies`.
-    pub(super) fn add_counts(&mut self, at_marks: &[Counts; 3], copies: u32) {
+    pub(super) fn add_counts(&mut self, at_marks: &[Counts; 3], measures: Option<&MeasureCounts>, copies: u32) {
         for (total, &counts) in self.tally.at_marks.iter_mut().zip(at_marks) {
             *total += counts * copies.into();
+        }
+        if let Some((total, part)) = self.measures.as_mut().zip(measures) {
+            total.add_part(part, copies);
         }
     }
 

@@ -5,10 +5,12 @@ use std::cell::Cell;
 use super::backend::Vector;
 use super::cell_slots::{CellSlots, LaneRules};
 use super::choice::{CellView, EdgeView};
+use super::counter::Counter;
 use super::merged_edges::MarkedLanes;
 use super::offers::{BestOffer, Rank};
 use super::screen::Screen;
-use super::{NO_RESOURCE, pass};
+use super::tile::TileState;
+use super::{is_absent, pass};
 use crate::engine::bits::Bits;
 use crate::model::SLOTS;
 
@@ -48,13 +50,17 @@ pub(super) struct RoundState<'a, V> {
     pub marked: &'a mut MarkedLanes<V>,
 }
 
+/// Returns the places among the ranks of a tile's edges: up, left, right and down.
+#[inline(always)]
+pub(super) fn places_around(tile: usize, width: usize) -> [usize; 4] {
+    [2 * tile + 1, 2 * (tile + width - 1), 2 * (tile + width), 2 * (tile + width) + 1]
+}
+
 impl<V: Vector> Band<V> {
     pub(super) fn new(width: usize, leads_down: bool, tiles: &[usize]) -> Self {
-        // A tile's edges: up, left, right and down.
-        let around = |tile: usize| [2 * tile + 1, 2 * (tile + width - 1), 2 * (tile + width), 2 * (tile + width) + 1];
         let step = if leads_down { width } else { 1 };
-        let [up, left, right, down] = around(0);
-        let [far_up, far_left, far_right, far_down] = around(step);
+        let [up, left, right, down] = places_around(0, width);
+        let [far_up, far_left, far_right, far_down] = places_around(step, width);
         let (own, rivals) = match leads_down {
             false => (right, [up, left, far_up, down, far_right, far_down]),
             true => (down, [up, left, right, far_left, far_right, far_down]),
@@ -84,13 +90,13 @@ impl<V: Vector> Band<V> {
 
     /// Works out which slots of neighbours have the same resource.
     #[inline(always)]
-    pub(super) fn match_slots(&mut self, resources: &[[V; SLOTS]]) {
+    pub(super) fn match_slots(&mut self, tiles: &[TileState<V>]) {
         for edge in self.all_edges() {
-            let first = &resources[self.tile(edge)];
-            let second = &resources[self.tile(edge) + self.step];
+            let first = &tiles[self.tile(edge)].resources;
+            let second = &tiles[self.tile(edge) + self.step].resources;
             let [mut partners, mut matched] = [V::splat(0); 2];
             for own in 0..SLOTS {
-                let absent = first[own].equals(V::splat(NO_RESOURCE));
+                let absent = is_absent(first[own]);
                 for theirs in 0..SLOTS {
                     let same = first[own].equals(second[theirs]).without(absent);
                     partners = partners | (same & V::splat((theirs << (6 - 2 * own)) as u8));
@@ -101,6 +107,15 @@ impl<V: Vector> Band<V> {
             self.pairings[edge].partners = partners;
             self.pairings[edge].matched = matched.only_if(has_two);
         }
+    }
+
+    /// Adds the amounts of this tick's swaps to `amounts`, and carries it.
+    #[inline(always)]
+    pub(super) fn count_amounts(&self, ranks: &[Rank<V>], amounts: &mut Counter<V, 8>) {
+        for edge in self.all_edges() {
+            amounts.add(edge, self.best_offers[edge].amount() & ranks[2 * self.tile(edge) + self.own].has_swapped());
+        }
+        *amounts = amounts.carried();
     }
 
     /// Starts a tick by giving each edge its best offer, in all lanes that are `running`.

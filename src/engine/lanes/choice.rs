@@ -246,6 +246,6 @@ impl<V: Vector> EdgeView<V> {
         let paying = payment.pick(pairs);
 
         let slots = first_asks.select(paying, wanted) | first_asks.select(wanted, paying).shift_right::<4>();
-        BestOffer { slots, amount: amount | (first_asks & V::splat(TOP_BIT)) }
+        BestOffer { slots, asked: amount | (first_asks & V::splat(TOP_BIT)) }
     }
 }

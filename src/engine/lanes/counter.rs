@@ -2,23 +2,24 @@
 
 use super::backend::{MOST_LANES, Vector};
 
-/// A count for each lane, summed in bytes and carried over before they wrap.
-pub(super) struct Counter<V> {
+/// A count for each lane, summed in bytes and carried over before they wrap, which is every `STEPS` steps.
+#[derive(Clone, Copy)]
+pub(super) struct Counter<V, const STEPS: usize = 64> {
     recent: V,
-    pub totals: [u16; MOST_LANES],
+    pub totals: [u32; MOST_LANES],
 }
 
-impl<V: Vector> Counter<V> {
+impl<V: Vector, const STEPS: usize> Counter<V, STEPS> {
     #[inline(always)]
     pub(super) fn new() -> Self {
         Self { recent: V::splat(0), totals: [0; MOST_LANES] }
     }
 
-    /// Adds `counts`, which is at most 3 in each lane. `step` numbers the calls, so that every 64th can carry.
+    /// Adds `counts`, of which `STEPS` must fit a byte. `step` numbers the calls.
     #[inline(always)]
     pub(super) fn add(&mut self, step: usize, counts: V) {
         self.recent = self.recent.wrapping_add(counts);
-        if step % 64 == 63 {
+        if step % STEPS == STEPS - 1 {
             self.carry();
         }
     }
@@ -27,7 +28,7 @@ impl<V: Vector> Counter<V> {
     fn carry(&mut self) {
         let recent = std::mem::replace(&mut self.recent, V::splat(0));
         for (total, &recent) in self.totals.iter_mut().zip(recent.bytes()) {
-            *total += u16::from(recent);
+            *total += u32::from(recent);
         }
     }
 

@@ -1,26 +1,17 @@
 //! A grid of tiles with a scenario in each lane, and one tick of it.
 
+use std::ops::Range;
+
 use super::backend::{MOST_LANES, Vector};
 use super::cell_slots::LaneRules;
 use super::counter::Counter;
+use super::meter::Meter;
 use super::swap_phase::SwapPhase;
-use super::{NO_RESOURCE, pass};
+use super::tile::{RecentActivity, TileState, take_lane, update_last};
+use super::{GridShape, NO_RESOURCE, is_absent, pass};
 use crate::engine::bytes::ByteRules;
 use crate::engine::run_log::CellLog;
 use crate::model::{CompactCell, PRODUCT_CAPACITY, SLOTS};
-
-/// The most ticks between updates of a lane's logs. A cell gains at most 5 strain a tick, so a byte holds that much.
-pub(super) const TICKS_IN_A_BYTE: u32 = 48;
-
-/// What has happened to a tile since its lane's logs were last updated. Ticks count from then, and 0 is never.
-#[derive(Clone, Copy)]
-struct RecentActivity<V> {
-    strain: V,
-    /// The last tick after which the cell had no strain at all.
-    last_unstrained: V,
-    last_reaction: V,
-    last_sent: [V; SLOTS],
-}
 
 /// What each lane does in the next tick.
 pub(super) struct TickInput<V> {
@@ -46,44 +37,39 @@ pub(super) struct TickCounts<V> {
 
 /// The state of all the boards that are being run, tile by tile, with one board in each lane.
 pub(super) struct Grid<V> {
-    pub width: u32,
-    pub height: u32,
+    pub shape: GridShape,
     rules: LaneRules<V>,
-    /// The resource of each slot. This and the four below are by tile.
-    resources: Vec<[V; SLOTS]>,
-    stock: Vec<[V; SLOTS]>,
-    snapshot: Vec<[V; SLOTS]>,
-    recent: Vec<RecentActivity<V>>,
-    /// A byte that is not 0 once the cell is strained.
-    strained: Vec<V>,
+    tiles: Vec<TileState<V>>,
     swap_phase: SwapPhase<V>,
+    /// `None` unless the measures are wanted.
+    pub meter: Option<Meter<V>>,
     /// A mask of the lanes that have been given a board since the last tick.
     fresh: V,
     start_stock: V,
 }
 
 impl<V: Vector> Grid<V> {
-    pub(super) fn new(width: u32, height: u32) -> Self {
+    pub(super) fn new(shape: GridShape) -> Self {
         let zero = V::splat(0);
-        let tiles = (width * height) as usize;
+        let (width, height) = (shape.width as usize, shape.height as usize);
+        let tile = TileState {
+            resources: [V::splat(NO_RESOURCE); SLOTS],
+            stock: [zero; SLOTS],
+            recent: RecentActivity {
+                strain: zero,
+                last_unstrained: zero,
+                last_reaction: zero,
+                last_sent: [zero; SLOTS],
+            },
+            strained: zero,
+            snapshot: [zero; SLOTS],
+        };
         Self {
-            width,
-            height,
+            shape,
             rules: LaneRules::blank(),
-            resources: vec![[V::splat(NO_RESOURCE); SLOTS]; tiles],
-            stock: vec![[zero; SLOTS]; tiles],
-            snapshot: vec![[zero; SLOTS]; tiles],
-            recent: vec![
-                RecentActivity {
-                    strain: zero,
-                    last_unstrained: zero,
-                    last_reaction: zero,
-                    last_sent: [zero; SLOTS]
-                };
-                tiles
-            ],
-            strained: vec![zero; tiles],
-            swap_phase: SwapPhase::new(width as usize, height as usize),
+            tiles: vec![tile; width * height],
+            swap_phase: SwapPhase::new(width, height, shape.measures),
+            meter: shape.measures.then(|| Meter::new(width, width * height)),
             fresh: zero,
             start_stock: zero,
         }
@@ -94,40 +80,41 @@ impl<V: Vector> Grid<V> {
         self.rules.set(lane, rules);
         self.start_stock.bytes_mut()[lane] = rules.start_stock;
         self.fresh.bytes_mut()[lane] = u8::MAX;
-        if cells.len() < self.resources.len() {
-            self.resources.as_flattened_mut().iter_mut().for_each(|resource| resource.bytes_mut()[lane] = NO_RESOURCE);
+        self.meter.iter_mut().for_each(|meter| meter.load(lane, rules));
+        if cells.len() < self.tiles.len() {
+            let resources = self.tiles.iter_mut().flat_map(|tile| &mut tile.resources);
+            resources.for_each(|resource| resource.bytes_mut()[lane] = NO_RESOURCE);
         }
         for (cell, &tile) in cells.iter().zip(tiles) {
-            for (vector, resource) in self.resources[tile as usize].iter_mut().zip(cell.sorted_resources()) {
+            for (vector, resource) in self.tiles[tile as usize].resources.iter_mut().zip(cell.sorted_resources()) {
                 vector.bytes_mut()[lane] = resource as u8;
             }
         }
     }
 
     pub(super) fn stock(&self, lane: usize, tile: u32) -> [u8; SLOTS] {
-        self.stock[tile as usize].each_ref().map(|stock| stock.bytes()[lane])
+        self.tiles[tile as usize].stock.each_ref().map(|stock| stock.bytes()[lane])
     }
 
     pub(super) fn take_snapshot(&mut self, lane: usize) {
-        for (snapshot, stock) in self.snapshot.iter_mut().zip(&self.stock) {
+        for TileState { snapshot, stock, .. } in &mut self.tiles {
             snapshot.iter_mut().zip(stock).for_each(|(then, now)| then.bytes_mut()[lane] = now.bytes()[lane]);
         }
+        self.meter.iter_mut().for_each(|meter| meter.take_snapshot(lane));
     }
 
-    /// Moves a lane's recent activity, which started after tick `since`, into its cells' logs.
-    pub(super) fn update_logs(&mut self, lane: usize, since: u32, tiles: &[u32], logs: &mut [CellLog]) {
-        let take = |vector: &mut V| std::mem::take(&mut vector.bytes_mut()[lane]);
-        let update = |last: &mut u32, tick: u8| {
-            *last = std::hint::select_unpredictable(tick > 0, since + u32::from(tick), *last)
-        };
+    /// Moves what a lane's cells, which stand on `tiles`, have done in these ticks into their logs.
+    pub(super) fn update_logs(&mut self, lane: usize, ticks: Range<u32>, tiles: &[u32], logs: &mut [CellLog]) {
         for (&tile, log) in tiles.iter().zip(logs) {
-            let recent = &mut self.recent[tile as usize];
+            let recent = &mut self.tiles[tile as usize].recent;
             if log.strain == 0 {
-                log.first_strain = since + u32::from(take(&mut recent.last_unstrained)) + 1;
+                log.first_strain = ticks.start + u32::from(take_lane(&mut recent.last_unstrained, lane)) + 1;
             }
-            log.strain += u64::from(take(&mut recent.strain));
-            update(&mut log.last_reaction, take(&mut recent.last_reaction));
-            log.last_sent.iter_mut().zip(&mut recent.last_sent).for_each(|(last, tick)| update(last, take(tick)));
+            log.strain += u64::from(take_lane(&mut recent.strain, lane));
+            update_last(&mut log.last_reaction, ticks.start, take_lane(&mut recent.last_reaction, lane));
+            for (last, tick) in log.last_sent.iter_mut().zip(&mut recent.last_sent) {
+                update_last(last, ticks.start, take_lane(tick, lane));
+            }
         }
     }
 
@@ -137,17 +124,15 @@ impl<V: Vector> Grid<V> {
             if self.fresh.top_bits() != 0 {
                 self.start_fresh_lanes();
             }
-            let overflows = self.produce(input.rate);
+            let overflows = self.produce::<OVERFLOW>(input.rate);
             let swaps = self.swap::<OVERFLOW>(input);
             let [reactions, unmet_needs, strained_cells] = self.react(input.clock);
-            TickCounts {
-                overflows,
-                swaps,
-                reactions,
-                unmet_needs,
-                strained_cells,
-                repeating: self.repeating(input.running),
+            let mut repeating = self.repeating(input.running);
+            if let Some(meter) = &mut self.meter {
+                meter.review(&self.tiles, &mut self.swap_phase, input.clock);
+                repeating = meter.repeating(repeating);
             }
+            TickCounts { overflows, swaps, reactions, unmet_needs, strained_cells, repeating }
         })
     }
 
@@ -155,40 +140,37 @@ impl<V: Vector> Grid<V> {
     #[inline(always)]
     fn start_fresh_lanes(&mut self) {
         let fresh = std::mem::replace(&mut self.fresh, V::splat(0));
-        for tile in 0..self.stock.len() {
-            let stock = &mut self.stock[tile];
-            let snapshot = &mut self.snapshot[tile];
-            let recent = &mut self.recent[tile];
+        for TileState { resources, stock, recent, strained, snapshot } in &mut self.tiles {
             for slot in 0..SLOTS {
-                let start = if slot == 0 {
-                    V::splat(0)
-                } else {
-                    self.start_stock.without(is_absent(self.resources[tile][slot]))
-                };
+                let start = if slot == 0 { V::splat(0) } else { self.start_stock.without(is_absent(resources[slot])) };
                 stock[slot] = fresh.select(start, stock[slot]);
                 snapshot[slot] = fresh.select(start, snapshot[slot]);
                 recent.last_sent[slot] = recent.last_sent[slot].without(fresh);
             }
-            recent.strain = recent.strain.without(fresh);
-            recent.last_unstrained = recent.last_unstrained.without(fresh);
-            recent.last_reaction = recent.last_reaction.without(fresh);
-            self.strained[tile] = self.strained[tile].without(fresh);
+            for vector in [&mut recent.strain, &mut recent.last_unstrained, &mut recent.last_reaction, strained] {
+                *vector = vector.without(fresh);
+            }
         }
-        self.swap_phase.match_slots(&self.resources);
+        self.swap_phase.match_slots(&self.tiles);
+        if let Some(meter) = &mut self.meter {
+            meter.start_lanes(fresh);
+        }
     }
 
-    /// Runs the production phase, and counts the overflows.
+    /// Runs the production phase, gets the tiles ready for the first swap round, and counts the overflows.
     #[inline(always)]
-    fn produce(&mut self, rate: V) -> Counter<V> {
+    fn produce<const OVERFLOW: bool>(&mut self, rate: V) -> Counter<V> {
         let mut overflows = Counter::new();
-        for tile in 0..self.stock.len() {
-            let product = &mut self.stock[tile][0];
-            let strain = &mut self.recent[tile].strain;
-            let poured = product.wrapping_add(rate.without(is_absent(self.resources[tile][0])));
-            *product = poured.min(V::splat(PRODUCT_CAPACITY as u8));
-            let overflow = V::splat(1).without(poured.equals(*product));
-            *strain = strain.wrapping_add(overflow).wrapping_add(overflow);
-            overflows.add(tile, overflow);
+        for (at, TileState { resources, stock, recent, .. }) in self.tiles.iter_mut().enumerate() {
+            let poured = stock[0].wrapping_add(rate.without(is_absent(resources[0])));
+            stock[0] = poured.min(V::splat(PRODUCT_CAPACITY as u8));
+            let is_lost = V::splat(u8::MAX).without(poured.equals(stock[0]));
+            recent.strain = recent.strain.wrapping_add(is_lost & V::splat(2));
+            overflows.add(at, is_lost & V::splat(1));
+            if let Some(meter) = &mut self.meter {
+                meter.note_overflows(at, is_lost);
+            }
+            self.swap_phase.start_round::<OVERFLOW>(true, at, stock, &self.rules);
         }
         overflows.carried()
     }
@@ -197,9 +179,6 @@ impl<V: Vector> Grid<V> {
     #[inline(always)]
     fn swap<const OVERFLOW: bool>(&mut self, input: &TickInput<V>) -> Counter<V> {
         let rules = self.rules;
-        for (tile, stock) in self.stock.iter().enumerate() {
-            self.swap_phase.start_round::<OVERFLOW>(true, tile, stock, &rules);
-        }
         let mut trading = input.running;
         let mut rounds_run = 0;
         while trading.top_bits() != 0 && self.swap_phase.round::<OVERFLOW>(rounds_run == 0, trading, &self.rules) {
@@ -208,7 +187,7 @@ impl<V: Vector> Grid<V> {
                 *lane = if rounds_run < rounds { *lane } else { 0 };
             }
             let goes_on = trading.top_bits() != 0;
-            for (tile, (stock, recent)) in self.stock.iter_mut().zip(&mut self.recent).enumerate() {
+            for (tile, TileState { stock, recent, .. }) in self.tiles.iter_mut().enumerate() {
                 let sent = self.swap_phase.end_round::<OVERFLOW>(tile, stock, &rules);
                 for slot in 0..SLOTS {
                     recent.last_sent[slot] = recent.last_sent[slot].max(input.clock.only_if(sent[slot]));
@@ -229,10 +208,7 @@ impl<V: Vector> Grid<V> {
         let mut reactions = Counter::new();
         let mut unmet_needs = Counter::new();
         let mut strained_cells = Counter::new();
-        for tile in 0..self.stock.len() {
-            let stock = &mut self.stock[tile];
-            let recent = &mut self.recent[tile];
-            let resources = &self.resources[tile];
+        for (tile, TileState { resources, stock, recent, strained, .. }) in self.tiles.iter_mut().enumerate() {
             let mut unmet = zero;
             for slot in 1..SLOTS {
                 unmet = unmet.wrapping_sub(stock[slot].equals(zero).without(is_absent(resources[slot])));
@@ -244,11 +220,11 @@ impl<V: Vector> Grid<V> {
             }
             recent.last_reaction = reacts.select(clock, recent.last_reaction);
             recent.strain = recent.strain.wrapping_add(unmet);
-            self.strained[tile] = self.strained[tile] | recent.strain;
-            recent.last_unstrained = self.strained[tile].equals(zero).select(clock, recent.last_unstrained);
+            *strained = *strained | recent.strain;
+            recent.last_unstrained = strained.equals(zero).select(clock, recent.last_unstrained);
             reactions.add(tile, reacts & one);
             unmet_needs.add(tile, unmet);
-            strained_cells.add(tile, self.strained[tile].min(one));
+            strained_cells.add(tile, strained.min(one));
         }
         [reactions.carried(), unmet_needs.carried(), strained_cells.carried()]
     }
@@ -256,7 +232,7 @@ impl<V: Vector> Grid<V> {
     /// Returns a bit for each lane of the mask `same` whose stock equals its snapshot.
     #[inline(always)]
     fn repeating(&self, mut same: V) -> u64 {
-        for (stock, snapshot) in self.stock.iter().zip(&self.snapshot) {
+        for TileState { stock, snapshot, .. } in &self.tiles {
             for slot in 0..SLOTS {
                 same = same & stock[slot].equals(snapshot[slot]);
             }
@@ -266,9 +242,4 @@ impl<V: Vector> Grid<V> {
         }
         same.top_bits()
     }
-}
-
-#[inline(always)]
-fn is_absent<V: Vector>(resource: V) -> V {
-    resource.equals(V::splat(NO_RESOURCE))
 }

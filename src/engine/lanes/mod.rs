@@ -11,10 +11,12 @@ mod choice;
 mod counter;
 mod grid;
 mod merged_edges;
+mod meter;
 mod offers;
 mod scheduler;
 mod screen;
 mod swap_phase;
+mod tile;
 
 pub use backend::Simd;
 
@@ -48,6 +50,12 @@ macro_rules! pass {
 }
 use pass;
 
+/// Returns a mask of the lanes in which a slot with this resource does not exist.
+#[inline(always)]
+fn is_absent<V: backend::Vector>(resource: V) -> V {
+    resource.equals(V::splat(NO_RESOURCE))
+}
+
 /// Says why the lanes cannot hold the job, if they cannot.
 pub(crate) fn check(job: &Job) -> Result<(), String> {
     match ByteRules::of(job) {
@@ -69,13 +77,19 @@ pub(super) fn byte_rules(job: &Job) -> Option<ByteRules> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct GridShape {
     need_overflow: bool,
+    measures: bool,
     width: u32,
     height: u32,
 }
 
 impl GridShape {
     pub(super) fn of(job: &Job) -> Self {
-        Self { need_overflow: job.rules.need_overflow, width: job.form.width, height: job.form.height }
+        Self {
+            need_overflow: job.rules.need_overflow,
+            measures: job.wanted.measures,
+            width: job.form.width,
+            height: job.form.height,
+        }
     }
 
     pub(super) fn tiles(self) -> u64 {
@@ -85,7 +99,8 @@ impl GridShape {
     /// Returns the smallest shape that holds both, if they can share a grid and the lanes can hold it.
     pub(super) fn around(self, other: Self) -> Option<Self> {
         let both = Self { width: self.width.max(other.width), height: self.height.max(other.height), ..self };
-        (self.need_overflow == other.need_overflow && both.tiles() <= MOST_TILES).then_some(both)
+        ((self.need_overflow, self.measures) == (other.need_overflow, other.measures) && both.tiles() <= MOST_TILES)
+            .then_some(both)
     }
 }
 

@@ -22,7 +22,7 @@ pub(super) struct BestOffer<V> {
     /// which the second sends and the first receives.
     pub slots: V,
     /// The amount, with the top bit set if the first cell asks.
-    pub amount: V,
+    pub asked: V,
 }
 
 impl<V: Vector> Rank<V> {
@@ -68,13 +68,18 @@ impl<V: Vector> Rank<V> {
 
 impl<V: Vector> BestOffer<V> {
     pub(super) fn none() -> Self {
-        Self { slots: V::splat(0), amount: V::splat(0) }
+        Self { slots: V::splat(0), asked: V::splat(0) }
     }
 
     #[inline(always)]
     pub(super) fn replace_where(&mut self, mask: V, new: &Self) {
         self.slots = mask.select(new.slots, self.slots);
-        self.amount = mask.select(new.amount, self.amount);
+        self.asked = mask.select(new.asked, self.asked);
+    }
+
+    #[inline(always)]
+    pub(super) fn amount(&self) -> V {
+        self.asked & V::splat(0x7F)
     }
 
     /// The slot from which the first cell (0) or the second (1) sends.
@@ -94,15 +99,15 @@ impl<V: Vector> BestOffer<V> {
         let spare = self.sending(0).pick(cells[0].left.spare).min(self.sending(1).pick(cells[1].left.spare));
         let first = self.receiving(0).pick(cells[0].left.spaces());
         let second = self.receiving(1).pick(cells[1].left.spaces());
-        let appetite = rules.appetite_left::<OVERFLOW>(self.amount.select(first, second));
+        let appetite = rules.appetite_left::<OVERFLOW>(self.asked.select(first, second));
         let space = if OVERFLOW { appetite } else { appetite.min(first.min(second)) };
-        (self.amount & V::splat(0x7F)).exceeds(spare.min(space))
+        self.amount().exceeds(spare.min(space))
     }
 
     /// Makes the swap in the `accepted` lanes. `cells` runs from the edge's first cell to its second.
     #[inline(always)]
     pub(super) fn carry_out<const OVERFLOW: bool>(self, accepted: V, cells: &mut [CellSlots<V>]) {
-        let amount = self.amount & V::splat(0x7F) & accepted;
+        let amount = self.amount() & accepted;
         cells[0].exchange::<OVERFLOW>(self.sending(0), self.receiving(0), amount);
         cells[cells.len() - 1].exchange::<OVERFLOW>(self.sending(1), self.receiving(1), amount);
     }

@@ -1,10 +1,14 @@
 //! Keeps the lanes busy. Each has its own rules and clock, and takes the next board as soon as it is free.
 
+use std::ops::Range;
+
 use super::backend::{MOST_LANES, Vector};
-use super::grid::{Grid, TICKS_IN_A_BYTE, TickCounts, TickInput};
+use super::grid::{Grid, TickCounts, TickInput};
+use super::tile::TICKS_IN_A_BYTE;
 use super::{GridShape, Lanes, byte_rules};
 use crate::engine::Run;
 use crate::engine::batch::{Batch, CellEnd, Replay};
+use crate::engine::measuring::MeasureLog;
 use crate::engine::run_log::{CellLog, EngineState, RunLog};
 use crate::engine::tally_builder::TallyBuilder;
 use crate::model::{CompactBoard, Tile};
@@ -37,8 +41,11 @@ impl<V: Vector> EngineState for LaneState<'_, V> {
     const MOST_UNLOGGED_TICKS: u32 = TICKS_IN_A_BYTE;
     const HAS_CHEAP_SNAPSHOTS: bool = false;
 
-    fn update_logs(&mut self, since: u32, logs: &mut [CellLog]) {
-        self.grid.update_logs(self.lane, since, self.tiles, logs);
+    fn update_logs(&mut self, ticks: Range<u32>, logs: &mut [CellLog], measures: Option<&mut MeasureLog>) {
+        self.grid.update_logs(self.lane, ticks.clone(), self.tiles, logs);
+        if let Some((meter, log)) = self.grid.meter.as_mut().zip(measures) {
+            meter.update_log(self.lane, ticks, self.tiles, log);
+        }
     }
 
     fn take_snapshot(&mut self) {
@@ -52,9 +59,9 @@ pub(super) struct LaneScheduler<V> {
     input: TickInput<V>,
     lanes: Vec<Lane>,
     tally_builder: TallyBuilder,
-    /// Scratch space for a finished board: its cells' ends, and which of its tiles hold a cell.
+    /// Scratch space: a finished board's cells, and the cell on each tile of the grid.
     ends: Vec<CellEnd>,
-    occupied: Vec<bool>,
+    cell_at: Vec<u32>,
 }
 
 impl<V: Vector> Lanes for LaneScheduler<V> {
@@ -66,8 +73,8 @@ impl<V: Vector> Lanes for LaneScheduler<V> {
         replays: &mut Vec<Replay>,
         stop: &Stop,
     ) {
-        if (self.grid.width, self.grid.height) != (shape.width, shape.height) {
-            self.grid = Grid::new(shape.width, shape.height);
+        if self.grid.shape != shape {
+            self.grid = Grid::new(shape);
         }
         self.lanes.iter_mut().for_each(|lane| lane.number = None);
         let mut numbers = numbers.iter();
@@ -104,12 +111,12 @@ impl<V: Vector> LaneScheduler<V> {
     pub(super) fn new() -> Self {
         let zero = V::splat(0);
         Self {
-            grid: Grid::new(1, 1),
+            grid: Grid::new(GridShape { need_overflow: false, measures: false, width: 1, height: 1 }),
             input: TickInput { running: zero, rate: zero, swap_rounds: [0; MOST_LANES], clock: zero },
             lanes: std::iter::repeat_with(Lane::default).take(V::LANES).collect(),
             tally_builder: TallyBuilder::default(),
             ends: Vec::new(),
-            occupied: Vec::new(),
+            cell_at: Vec::new(),
         }
     }
 
@@ -122,11 +129,14 @@ impl<V: Vector> LaneScheduler<V> {
         let job = batch.job(number);
         let byte_rules = byte_rules(job).expect("only jobs that the lanes can hold are sent here");
         let own_width = job.form.width;
-        let width = self.grid.width;
+        let width = self.grid.shape.width;
         let on_grid = |tile| if own_width == width { tile } else { Tile::numbered(tile, own_width).number(width) };
         lane.tiles.clear();
         lane.tiles.extend(lane.board.cells.iter().map(|cell| on_grid(cell.tile)));
         lane.run_log.restart(job, lane.tiles.len());
+        if let Some(measures) = &mut lane.run_log.measures {
+            measures.edges.extend(edges(self.grid.shape, &lane.tiles, &mut self.cell_at).map(|cells| (cells, 0)));
+        }
         lane.number = Some(number);
         lane.reading = 0;
         lane.rate = byte_rules.rate;
@@ -149,7 +159,7 @@ impl<V: Vector> LaneScheduler<V> {
     /// Enters a tick into a lane's run log. A run with too many strained cells is dropped, which frees the lane.
     fn record_tick(&mut self, at: usize, counts: &TickCounts<V>) {
         let lane = &mut self.lanes[at];
-        if u32::from(counts.strained_cells.totals[at]) > lane.most_strained {
+        if counts.strained_cells.totals[at] > lane.most_strained {
             lane.number = None;
             return;
         }
@@ -159,6 +169,9 @@ impl<V: Vector> LaneScheduler<V> {
             reactions: counts.reactions.totals[at].into(),
             unmet_needs: counts.unmet_needs.totals[at].into(),
         };
+        if let Some((meter, log)) = self.grid.meter.as_ref().zip(lane.run_log.measures.as_mut()) {
+            meter.add_counts(at, &mut log.sums);
+        }
         let mut state = LaneState { grid: &mut self.grid, lane: at, tiles: &lane.tiles };
         lane.run_log.end_tick(lane_counts, counts.repeating >> at & 1 == 1, false, &mut state);
     }
@@ -166,12 +179,13 @@ impl<V: Vector> LaneScheduler<V> {
     /// Hands a lane's result to the batch, or to `replays` if counts cannot settle the score. The run then heads for
     /// its next reading, or frees the lane.
     fn take_reading(&mut self, at: usize, number: usize, batch: &mut dyn Batch, replays: &mut Vec<Replay>) {
-        let touching_pairs = self.touching_pairs(at);
         let lane = &mut self.lanes[at];
+        let touching_pairs = edges(self.grid.shape, &lane.tiles, &mut self.cell_at).count();
         let job = batch.job(number);
         let is_last = lane.reading + 1 == job.readings.len();
         self.tally_builder.restart(job, job.readings[lane.reading], touching_pairs);
-        self.tally_builder.add_counts(&lane.run_log.history.at_marks(lane.run_log.tick), 1);
+        self.tally_builder.add_counts(&lane.run_log.history.at_marks(lane.run_log.tick), None, 1);
+        let measures = lane.run_log.measure_counts(job);
         self.ends.clear();
         for ((cell, log), &tile) in lane.board.cells.iter().zip(&lane.run_log.cells).zip(&lane.tiles) {
             let resources = cell.sorted_resources();
@@ -181,7 +195,7 @@ impl<V: Vector> LaneScheduler<V> {
             }
         }
         match self.tally_builder.finish([(&lane.run_log.history, 1)].into_iter()) {
-            Some(tally) => batch.finish(number, lane.reading, Run { tally, cells: &self.ends }),
+            Some(tally) => batch.finish(number, lane.reading, Run { tally, cells: &self.ends, measures }),
             None => replays.push(Replay { number, reading: lane.reading }),
         }
         if is_last {
@@ -191,14 +205,17 @@ impl<V: Vector> LaneScheduler<V> {
             lane.run_log.head_for(lane.reading);
         }
     }
+}
 
-    /// Counts the edges of the board in a lane.
-    fn touching_pairs(&mut self, at: usize) -> usize {
-        let width = self.grid.width as usize;
-        self.occupied.clear();
-        self.occupied.resize(width * self.grid.height as usize, false);
-        self.lanes[at].tiles.iter().for_each(|&tile| self.occupied[tile as usize] = true);
-        let pairs = |tiles: &[bool], apart: usize| tiles.iter().zip(&tiles[apart..]).filter(|&(&a, &b)| a & b).count();
-        pairs(&self.occupied, width) + self.occupied.chunks(width).map(|row| pairs(row, 1)).sum::<usize>()
-    }
+/// Lists the pairs of cells that touch, given each cell's tile. `cell_at` is scratch space.
+fn edges<'a>(shape: GridShape, tiles: &[u32], cell_at: &'a mut Vec<u32>) -> impl Iterator<Item = [u32; 2]> + use<'a> {
+    const EMPTY: u32 = u32::MAX;
+    let width = shape.width as usize;
+    cell_at.clear();
+    cell_at.resize(shape.tiles() as usize, EMPTY);
+    tiles.iter().zip(0..).for_each(|(&tile, cell)| cell_at[tile as usize] = cell);
+    let pairs =
+        |cells: &'a [u32], apart: usize| cells.iter().zip(&cells[apart..]).map(|(&first, &second)| [first, second]);
+    let along_rows = cell_at.chunks(width).flat_map(move |row| pairs(row, 1));
+    pairs(cell_at, width).chain(along_rows).filter(|cells| !cells.contains(&EMPTY))
 }

@@ -2,7 +2,8 @@
 
 use super::backend::Vector;
 use super::cell_slots::{Allowances, LaneRules};
-use super::{NO_RESOURCE, for_each_slot};
+use super::tile::TileState;
+use super::{for_each_slot, is_absent};
 use crate::model::SLOTS;
 
 /// Turns a resource's three low bits into the set of just that resource. So a set tells eight resources apart. Any
@@ -35,13 +36,15 @@ impl<V: Vector> Screen<V> {
 
     /// Takes in the resource of each tile's slots.
     #[inline(always)]
-    pub(super) fn load(&mut self, resources: &[[V; SLOTS]]) {
+    pub(super) fn load(&mut self, tiles: &[TileState<V>]) {
         let low_bits = V::splat(7);
         self.has_shared_bits = V::splat(0);
-        for (set, &resource) in self.resources.as_flattened_mut().iter_mut().zip(resources.as_flattened()) {
-            let is_absent = resource.equals(V::splat(NO_RESOURCE));
-            *set = (resource & low_bits).look_up(SET_OF).without(is_absent);
-            self.has_shared_bits = self.has_shared_bits | resource.without(low_bits | is_absent);
+        for (sets, tile) in self.resources.iter_mut().zip(tiles) {
+            for (set, resource) in sets.iter_mut().zip(tile.resources) {
+                let absent = is_absent(resource);
+                *set = (resource & low_bits).look_up(SET_OF).without(absent);
+                self.has_shared_bits = self.has_shared_bits | resource.without(low_bits | absent);
+            }
         }
     }
 

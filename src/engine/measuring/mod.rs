@@ -1,9 +1,12 @@
 //! The counts that the measures are worked out from. `docs/measures.md` defines the terms.
 
+mod log;
 mod watcher;
 
 use std::ops::{Index, IndexMut};
 
+use crate::score::WINDOWS;
+pub(super) use log::{CellMemory, MeasureLog, Streaks};
 pub(crate) use watcher::MeasureWatcher;
 
 /// An episode ends with so many reactions in a row, and quickly if that is at most so many ticks after it opened.
@@ -11,8 +14,6 @@ pub(super) const REACTIONS_THAT_REPAIR: u8 = 5;
 pub(super) const QUICK_REPAIR: u8 = 20;
 /// A swap is a dead loop if neither cell has reacted in the last so many ticks.
 pub(super) const DEAD_LOOP_TICKS: u8 = 5;
-/// The number of windows whose reactions are compared.
-pub(super) const WINDOWS: usize = 5;
 
 /// Something that is counted tick by tick.
 #[derive(Clone, Copy)]
@@ -79,6 +80,25 @@ pub(crate) struct MeasureCounts {
 }
 
 impl MeasureCounts {
+    /// Adds the counts of a part of a board that trades with no other part, and of which it has so many `copies`.
+    pub(super) fn add_part(&mut self, part: &Self, copies: u32) {
+        let copies = u64::from(copies);
+        let lists =
+            [(&mut self.sums.0[..], &part.sums.0[..]), (&mut self.reactions_by_window, &part.reactions_by_window)];
+        for (totals, counts) in lists {
+            totals.iter_mut().zip(counts).for_each(|(total, count)| *total += count * copies);
+        }
+        self.cells += part.cells * copies;
+        self.slot_ticks += part.slot_ticks * copies;
+        self.consumed += part.consumed * copies;
+        self.reactions += part.reactions * copies;
+        self.squared_reactions += part.squared_reactions * u128::from(copies);
+        self.longest_streaks += part.longest_streaks * copies;
+        self.untroubled_cells += part.untroubled_cells * copies;
+        self.reacting_cells += part.reacting_cells * copies;
+        self.largest_group = self.largest_group.max(part.largest_group);
+    }
+
     /// Adds what one cell did in the whole run.
     fn add_cell(&mut self, reactions: u32, longest_streak: u32, is_untroubled: bool, is_reacting: bool) {
         self.cells += 1;

@@ -2,11 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use super::{DEAD_LOOP_TICKS, MeasureCounts, QUICK_REPAIR, REACTIONS_THAT_REPAIR, Sum, WINDOWS, nearly_full};
+use super::{DEAD_LOOP_TICKS, MeasureCounts, QUICK_REPAIR, REACTIONS_THAT_REPAIR, Sum, nearly_full};
 use crate::engine::{CellState, Event, Observer, TickEnd};
 use crate::groups::Groups;
 use crate::model::{Role, Scenario};
-use crate::score::window;
+use crate::score::{WINDOWS, window};
 
 /// Ticks are 0 for never.
 #[derive(Clone, Copy, Default)]

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use super::cases::{self, Case, cases};
 use super::{fast_methods, run_seeds, runner};
-use crate::engine::{Engine, Run};
+use crate::engine::{Engine, Run, Wanted};
 use crate::measures::Trace;
 use crate::model::{Rules, Scenario, Slot};
 
@@ -38,7 +38,7 @@ fn check(cases: &[Case]) {
     // As one batch, so that lanes hold boards of different sizes and settings side by side.
     let (generated, seeds): (Vec<_>, Vec<_>) = cases.iter().filter_map(|case| Some((case, case.generated?))).unzip();
     for method in fast_methods() {
-        for (case, outcome) in generated.iter().zip(run_seeds(method, &seeds, u32::MAX)) {
+        for (case, outcome) in generated.iter().zip(run_seeds(method, &seeds, Wanted::CELL_ENDS)) {
             let Run { tally, cells: ends, .. } = outcome.unwrap();
             case.check_summary(tally.into(), &format!("{method:?}"));
             let cells = case.scenario.cells.iter().zip(ends).map(|(cell, end)| {

@@ -25,8 +25,7 @@ pub(crate) fn runner(engine: Engine) -> Runner {
 }
 
 /// Runs (parameters, seed) pairs as one batch.
-fn run_seeds(method: EngineChoice, seeds: &[(Parameters, i64)], most_strained: u32) -> Vec<Outcome> {
-    let wanted = Wanted { most_strained, ..Wanted::CELL_ENDS };
+fn run_seeds(method: EngineChoice, seeds: &[(Parameters, i64)], wanted: Wanted) -> Vec<Outcome> {
     let boards: Vec<_> =
         seeds.iter().map(|&(parameters, seed)| (parameters.job(wanted), parameters.recipe, seed)).collect();
     run_jobs(method, &boards).into_iter().flatten().collect()
@@ -56,4 +55,20 @@ fn run_jobs(method: EngineChoice, boards: &[(Job, Recipe, i64)]) -> Vec<Vec<Outc
     let mut batch = Seeds(boards, boards.iter().map(|(job, ..)| job.readings.iter().map(|_| None).collect()).collect());
     Runner::new(method, Stop::default()).run(&mut batch);
     batch.1
+}
+
+/// Holds all fast methods to `reference`, once with the measures and once without.
+fn assert_jobs_agree(mut boards: Vec<(Job, Recipe, i64)>) {
+    boards.iter_mut().for_each(|(job, ..)| job.wanted.measures = true);
+    let mut expected = run_jobs(Engine::Reference.into(), &boards);
+    assert!(expected.iter().flatten().flatten().all(|run| run.measures.is_some()));
+    for _ in 0..2 {
+        for method in fast_methods() {
+            for ((found, expected), board) in run_jobs(method, &boards).iter().zip(&expected).zip(&boards) {
+                assert_eq!(found, expected, "{board:?} on {method:?}");
+            }
+        }
+        boards.iter_mut().for_each(|(job, ..)| job.wanted.measures = false);
+        expected.iter_mut().flatten().flatten().for_each(|run| run.measures = None);
+    }
 }

@@ -3,7 +3,7 @@ use std::ops::ControlFlow;
 use proptest::prelude::*;
 
 use super::strategies::{config, parameters, scenario};
-use super::{fast_methods, run_seeds, runner};
+use super::{assert_jobs_agree, fast_methods, runner};
 use crate::engine::{CellState, Engine, Event, Observer, Runner, TickEnd, Wanted, check_lanes};
 use crate::model::{CompactBoard, Role, Scenario, Tile};
 use crate::parameters::{Parameters, Preset};
@@ -11,12 +11,10 @@ use crate::score::Life;
 use crate::stop::Stop;
 
 fn assert_engines_agree(seeds: &[(Parameters, i64)], most_strained: u32) {
-    let expected = run_seeds(Engine::Reference.into(), seeds, most_strained);
-    for method in fast_methods() {
-        for ((found, expected), job) in run_seeds(method, seeds, most_strained).iter().zip(&expected).zip(seeds) {
-            assert_eq!(found, expected, "{job:?} on {method:?}");
-        }
-    }
+    let wanted = Wanted { most_strained, ..Wanted::CELL_ENDS };
+    assert_jobs_agree(
+        seeds.iter().map(|&(parameters, seed)| (parameters.job(wanted), parameters.recipe, seed)).collect(),
+    );
 }
 
 /// All that an observer can see.
@@ -64,6 +62,24 @@ proptest! {
     #[test]
     fn mixed_batches_agree(seeds in proptest::collection::vec((parameters(), any::<i64>()), 1..90), most_strained in 0..40u32) {
         assert_engines_agree(&seeds, most_strained);
+    }
+}
+
+proptest! {
+    #![proptest_config(config(40))]
+
+    /// Most of these come round, some with long periods, and their streaks and sums outgrow a byte many times.
+    #[test]
+    fn runs_that_cycle_agree(
+        mut parameters in parameters(),
+        (interval, ticks) in (proptest::sample::select(&[1, 1, 2, 9, 31]), 700..1_400u32),
+        first in any::<i32>(),
+    ) {
+        parameters.ticks = ticks;
+        parameters.recipe.source_interval = interval;
+        parameters.recipe.resources = parameters.recipe.resources.min(parameters.recipe.needs + 2);
+        let seeds: Vec<_> = (0..4).map(|offset| (parameters, i64::from(first) + offset)).collect();
+        assert_engines_agree(&seeds, u32::MAX);
     }
 }
 
@@ -167,9 +183,10 @@ proptest! {
         prop_assert!(boards.iter().all(|(scenario, _)| scenario.to_compact().is_some()));
         let mut scenarios: Vec<_> = boards.iter().map(|(scenario, ticks)| (scenario, *ticks)).collect();
         scenarios.insert(scenarios.len() / 2, (&other, 20));
-        let expected = runner(Engine::Reference).run_scenarios(&scenarios, Wanted::CELL_ENDS);
+        let wanted = Wanted { measures: true, ..Wanted::CELL_ENDS };
+        let expected = runner(Engine::Reference).run_scenarios(&scenarios, wanted);
         for method in fast_methods() {
-            let found = Runner::new(method, Stop::default()).run_scenarios(&scenarios, Wanted::CELL_ENDS);
+            let found = Runner::new(method, Stop::default()).run_scenarios(&scenarios, wanted);
             prop_assert_eq!(&found, &expected, "{:?}", method);
         }
     }

@@ -3,9 +3,9 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
+use super::assert_jobs_agree;
 use super::strategies::{config, parameters};
-use super::{fast_methods, run_jobs};
-use crate::engine::{Engine, Job, Reading, Wanted};
+use crate::engine::{Job, Reading, Wanted};
 use crate::parameters::Parameters;
 
 fn assert_readings_agree(boards: Vec<(Parameters, Vec<Reading>, i64)>, most_strained: u32) {
@@ -14,13 +14,7 @@ fn assert_readings_agree(boards: Vec<(Parameters, Vec<Reading>, i64)>, most_stra
         let job = parameters.job(Wanted { most_strained, ..Wanted::CELL_ENDS });
         (Job { readings: readings.into(), ..job }, parameters.recipe, seed)
     };
-    let boards: Vec<_> = boards.into_iter().map(with_job).collect();
-    let expected = run_jobs(Engine::Reference.into(), &boards);
-    for method in fast_methods() {
-        for ((found, expected), board) in run_jobs(method, &boards).iter().zip(&expected).zip(&boards) {
-            assert_eq!(found, expected, "{board:?} on {method:?}");
-        }
-    }
+    assert_jobs_agree(boards.into_iter().map(with_job).collect());
 }
 
 fn reading() -> impl Strategy<Value = Reading> {

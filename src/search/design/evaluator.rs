@@ -110,7 +110,7 @@ impl<'a> Evaluator<'a> {
         boards
             .truncate(self.most_evaluations.map_or(usize::MAX, |most| most.saturating_sub(self.evaluations) as usize));
         self.evaluations += boards.len() as u64;
-        let job = Parameters { ticks, ..self.space.parameters }.job(Wanted { cell_ends: true, most_strained });
+        let job = Parameters { ticks, ..self.space.parameters }.job(Wanted { most_strained, ..Wanted::CELL_ENDS });
         let share = boards.len().div_ceil(self.runners.len()).max(1);
         let share =
             if self.space.is_plain && boards.len() >= self.lanes { share.next_multiple_of(self.lanes) } else { share };

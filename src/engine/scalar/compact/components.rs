@@ -174,6 +174,12 @@ impl Components {
 }
 
 impl Component {
+    /// Lists the edges in order, each with its two members and its offers.
+    pub(super) fn edges(&self) -> impl Iterator<Item = ([u32; 2], &[Offer])> {
+        let members = |offer: &Offer| [offer.wants, offer.gives].map(|slot| slot / SLOTS as u32);
+        self.offers.chunk_by(|a, b| a.edge == b.edge).map(move |offers| (members(&offers[0]), offers))
+    }
+
     /// Adds the offers that `asker` may come to make to `giver`. `matches` has a row for each of the asker's slots.
     fn add_offers(&mut self, nodes: &mut [Node], edge: u32, [asker, giver]: [u32; 2], matches: u16) {
         let payments = matches & in_rows(nodes[asker as usize].can_send);

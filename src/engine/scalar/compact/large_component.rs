@@ -6,6 +6,7 @@ use bytemuck::cast;
 use wide::{f32x4, u32x4};
 
 use super::components::Component;
+use super::meter::Meter;
 use super::ranking::{NO_OFFER, OfferGroup, decode, lowest};
 use super::round::{Round, SlotAllowance};
 use super::stock::Stock;
@@ -52,8 +53,7 @@ impl LargeComponent {
         self.edges.clear();
         self.offers.clear();
         self.queue.reset(component.members.len());
-        for offers in component.offers.chunk_by(|a, b| a.edge == b.edge) {
-            let cells = [offers[0].wants, offers[0].gives].map(|slot| slot / SLOTS as u32);
+        for (cells, offers) in component.edges() {
             let start = self.offers.len() as u32;
             let local =
                 |slot: u32| (slot % SLOTS as u32) as u8 + SLOTS as u8 * u8::from(slot / SLOTS as u32 == cells[1]);
@@ -65,10 +65,16 @@ impl LargeComponent {
     }
 
     /// Runs a swap round, and returns the number of swaps.
-    pub(super) fn round(&mut self, max_swap: u8, stock: &mut Stock, run_log: &mut RunLog) -> u64 {
+    pub(super) fn round(
+        &mut self,
+        max_swap: u8,
+        stock: &mut Stock,
+        run_log: &mut RunLog,
+        meter: Option<&mut Meter>,
+    ) -> u64 {
         let Self { edges, offers, ranks, queue } = self;
         let mut trading =
-            ComponentRound { edges, offers, ranks, round: stock.start_round(None), run_log, max_swap, swaps: 0 };
+            ComponentRound { edges, offers, ranks, round: stock.start_round(None), run_log, meter, max_swap, swaps: 0 };
         queue.settle(&mut trading);
         trading.swaps
     }
@@ -81,6 +87,7 @@ struct ComponentRound<'a> {
     ranks: &'a mut [f32x4],
     round: Round<'a>,
     run_log: &'a mut RunLog,
+    meter: Option<&'a mut Meter>,
     max_swap: u8,
     swaps: u64,
 }
@@ -101,7 +108,9 @@ impl SwapRound for ComponentRound<'_> {
             *ranks = unless(amounts.simd_eq(u32x4::splat(0)), ranked);
             best = best.fast_min(*ranks);
         }
-        key(lowest(best), at)
+        let key = key(lowest(best), at);
+        self.meter.iter_mut().for_each(|meter| meter.note_offer(at, key != u64::NONE));
+        key
     }
 
     #[inline(always)]
@@ -115,6 +124,7 @@ impl SwapRound for ComponentRound<'_> {
             self.round.carry_out(slots, amount, self.run_log.tick, &mut self.run_log.cells);
             edge.last_used = self.run_log.tick;
             self.swaps += 1;
+            self.meter.iter_mut().for_each(|meter| meter.note_swap(best.edge(), amount));
             return u64::NONE;
         }
         // Allowances only shrink, so an offer fits just where it would get the same rank again.

@@ -4,7 +4,9 @@ use foldhash::HashMap;
 
 use super::components::Component;
 use super::stepper::ComponentEnd;
+use crate::engine::Job;
 use crate::engine::history::History;
+use crate::engine::measuring::MeasureCounts;
 use crate::engine::run_log::CellLog;
 use crate::model::SLOTS;
 use crate::score::Counts;
@@ -30,6 +32,12 @@ pub(super) fn key(component: &Component) -> Option<Key> {
     })
 }
 
+/// Whether a component gives the same entries in both jobs.
+pub(super) fn is_shared_by(job: &Job, other: &Job) -> bool {
+    (job.form.template, job.rules, job.wanted.measures) == (other.form.template, other.rules, other.wanted.measures)
+        && job.readings == other.readings
+}
+
 /// A component at one reading.
 #[derive(Clone, Copy, Default)]
 struct MemoEntry {
@@ -44,6 +52,8 @@ pub(super) struct Memo {
     positions: HashMap<Key, u32>,
     /// For each component in turn, an entry for each reading.
     entries: Vec<MemoEntry>,
+    /// The counts for each entry's measures, or none at all if those are not wanted.
+    measures: Vec<MeasureCounts>,
     /// The history of each component, or none at all if histories are not being kept.
     pub histories: Histories,
     bytes: usize,
@@ -53,6 +63,7 @@ impl Memo {
     pub(super) fn clear(&mut self) {
         self.positions.clear();
         self.entries.clear();
+        self.measures.clear();
         self.histories.clear();
         self.bytes = 0;
     }
@@ -70,8 +81,9 @@ impl Memo {
         let mut entry = MemoEntry { at_marks: end.at_marks, ..MemoEntry::default() };
         entry.logs[..end.logs.len()].copy_from_slice(end.logs);
         entry.stock.copy_from_slice(&end.stock[..MOST_CELLS]);
-        self.bytes += size_of::<MemoEntry>();
+        self.bytes += size_of::<MemoEntry>() + end.measures.map_or(0, size_of_val);
         self.entries.push(entry);
+        self.measures.extend(end.measures);
     }
 
     /// Files the component whose readings have just been added, and returns its position.
@@ -88,8 +100,14 @@ impl Memo {
 
     /// Returns a reading of the component at that position, of a job that has so many.
     pub(super) fn reading(&self, position: usize, reading: usize, readings: usize) -> ComponentEnd<'_> {
-        let entry = &self.entries[position * readings + reading];
-        ComponentEnd { at_marks: entry.at_marks, logs: &entry.logs, stock: &entry.stock }
+        let at = position * readings + reading;
+        let entry = &self.entries[at];
+        ComponentEnd {
+            at_marks: entry.at_marks,
+            logs: &entry.logs,
+            stock: &entry.stock,
+            measures: self.measures.get(at),
+        }
     }
 }
 

@@ -3,19 +3,18 @@
 mod components;
 mod large_component;
 mod memo;
+mod meter;
 mod ranking;
 mod round;
 mod small_component;
 mod stepper;
 mod stock;
 
-use std::sync::Arc;
-
 use crate::engine::Run;
-use crate::engine::batch::{CellEnd, Job, Reading};
+use crate::engine::batch::{CellEnd, Job};
 use crate::engine::bytes::ByteRules;
 use crate::engine::tally_builder::TallyBuilder;
-use crate::model::{CellTemplate, CompactBoard, NO_RESOURCE, Rules, SLOTS};
+use crate::model::{CompactBoard, NO_RESOURCE, SLOTS};
 use crate::stop::Stop;
 use components::{Component, Components, Member};
 use memo::{Histories, Memo};
@@ -28,8 +27,8 @@ pub(in crate::engine) struct CompactEngine {
     component: Component,
     stepper: Stepper,
     memo: Memo,
-    /// The cells, rules and readings for which the memo holds.
-    memo_key: (CellTemplate, Option<Rules>, Arc<[Reading]>),
+    /// A job like those for which the memo holds.
+    memo_job: Option<Job>,
     /// Whether the memo keeps histories. They take up room, so they are only kept once a board fills the event buffer,
     /// or is likely to.
     keeps_histories: bool,
@@ -62,7 +61,7 @@ impl BoardReading {
         job: &Job,
         board: &CompactBoard,
     ) -> bool {
-        self.tally_builder.add_counts(&end.at_marks, copies);
+        self.tally_builder.add_counts(&end.at_marks, end.measures, copies);
         for ((member, log), &stock) in component.members.iter().zip(end.logs).zip(end.stock) {
             self.tally_builder.add_cell(log, member.resources, copies);
             if component.offers.is_empty() {
@@ -84,9 +83,8 @@ impl CompactEngine {
         board: &CompactBoard,
         stop: &Stop,
     ) -> usize {
-        let (template, rules, readings) = &self.memo_key;
-        if (template, rules, readings) != (&job.form.template, &Some(job.rules), &job.readings) {
-            self.memo_key = (job.form.template, Some(job.rules), job.readings.clone());
+        if !self.memo_job.as_ref().is_some_and(|other| memo::is_shared_by(job, other)) {
+            self.memo_job = Some(job.clone());
             self.keeps_histories = false;
             self.memo.clear();
         }
@@ -113,7 +111,7 @@ impl CompactEngine {
         let remembered =
             self.remembered.iter().map(|&(entry, copies)| (&self.memo.histories.as_slice()[entry], copies));
         let histories = remembered.chain(self.stepped.as_slice().iter().map(|history| (history, 1)));
-        Some(Run { tally: tally_builder.finish(histories)?, cells: ends })
+        Some(Run { tally: tally_builder.finish(histories)?, cells: ends, measures: tally_builder.measures })
     }
 
     /// Calls `each` with the number of offers in each of the board's components that the memo cannot hold.
@@ -215,5 +213,6 @@ impl CompactEngine {
 /// cell that swaps in several rounds logs more.
 fn is_likely_to_overflow(job: &Job) -> bool {
     let events = 5 * u64::from(job.rules.swap_rounds.min(2)) * u64::from(job.form.cells);
-    job.readings.iter().any(|reading| events * u64::from(reading.ticks) > reading.event_capacity.into())
+    job.wanted.buffered
+        && job.readings.iter().any(|reading| events * u64::from(reading.ticks) > reading.event_capacity.into())
 }

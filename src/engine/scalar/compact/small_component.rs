@@ -4,6 +4,7 @@
 use wide::{f32x4, u32x4};
 
 use super::components::Component;
+use super::meter::Meter;
 use super::ranking::{NO_OFFER, OfferGroup, decode, lowest};
 use super::round::{BYTE_INDEXED, Round};
 use super::stock::Stock;
@@ -33,6 +34,8 @@ pub(super) struct SmallComponent {
     groups: usize,
     /// For each offer, the offers on its edge.
     same_edge: [Set; MOST_OFFERS],
+    /// For each offer, its edge.
+    edges: [u8; MOST_OFFERS],
     /// For each slot, the offers in which it sends.
     senders: [Set; BYTE_INDEXED],
     /// The offers on edges that are still unused in this tick.
@@ -46,6 +49,7 @@ impl Default for SmallComponent {
             ranks: Default::default(),
             groups: 0,
             same_edge: [0; MOST_OFFERS],
+            edges: [0; MOST_OFFERS],
             senders: [0; BYTE_INDEXED],
             open: 0,
         }
@@ -65,7 +69,9 @@ impl SmallComponent {
             .zip(OfferGroup::list(&component.offers, |slot| slot as u8))
             .for_each(|(place, group)| *place = group);
         self.senders[..slots].fill(0);
+        self.edges.fill(0);
         for (position, offer) in component.offers.iter().enumerate() {
+            self.edges[position] = offer.edge as u8;
             self.senders[offer.pays as usize] |= 1 << position;
             self.senders[offer.gives as usize] |= 1 << position;
         }
@@ -83,11 +89,20 @@ impl SmallComponent {
 
     /// Runs a swap round, and returns the number of swaps.
     #[inline]
-    pub(super) fn round(&mut self, max_swap: u8, stock: &mut Stock, run_log: &mut RunLog) -> u64 {
+    pub(super) fn round(
+        &mut self,
+        max_swap: u8,
+        stock: &mut Stock,
+        run_log: &mut RunLog,
+        mut meter: Option<&mut Meter>,
+    ) -> u64 {
         let mut round = stock.start_round(Some(BYTE_INDEXED));
         let tick = run_log.tick;
         let logs = run_log.cells.as_mut_slice();
         let mut left = self.rank(&round, max_swap) & self.open;
+        if let Some(meter) = &mut meter {
+            (0..4 * self.groups).for_each(|at| meter.note_offer(self.edges[at].into(), left >> at & 1 == 1));
+        }
         let mut swaps = 0;
         while left != 0 {
             let (position, amount) = decode(self.best_of(left));
@@ -98,6 +113,7 @@ impl SmallComponent {
                 continue;
             }
             round.carry_out(slots, amount, tick, logs);
+            meter.iter_mut().for_each(|meter| meter.note_swap(self.edges[position].into(), amount));
             self.open &= !self.same_edge[position];
             // Most offers that no longer fit would send from a slot that has just run out.
             let run_out =

@@ -1,12 +1,16 @@
 //! Steps one component until it ends or cycles.
 
+use std::ops::Range;
+
 use super::components::Component;
 use super::large_component::LargeComponent;
+use super::meter::Meter;
 use super::small_component::SmallComponent;
 use super::stock::Stock;
 use crate::engine::Job;
 use crate::engine::bytes::ByteRules;
-use crate::engine::run_log::{CellLog, RunLog};
+use crate::engine::measuring::{MeasureCounts, MeasureLog};
+use crate::engine::run_log::{CellLog, EngineState, RunLog};
 use crate::model::SLOTS;
 use crate::score::Counts;
 use crate::stop::Stop;
@@ -17,13 +21,38 @@ pub(super) struct ComponentEnd<'a> {
     /// Both are by member, and may be longer.
     pub logs: &'a [CellLog],
     pub stock: &'a [[u8; SLOTS]],
+    pub measures: Option<&'a MeasureCounts>,
+}
+
+/// A component between two ticks.
+#[derive(Default)]
+struct State {
+    stock: Stock,
+    /// `None` unless the measures are wanted.
+    meter: Option<Meter>,
+}
+
+impl EngineState for State {
+    const MOST_UNLOGGED_TICKS: u32 = u8::MAX as u32;
+    const HAS_CHEAP_SNAPSHOTS: bool = true;
+
+    /// The meter writes into its log in every tick, so that is always up to date.
+    fn update_logs(&mut self, ticks: Range<u32>, logs: &mut [CellLog], _: Option<&mut MeasureLog>) {
+        self.stock.update_logs(ticks.start, logs);
+    }
+
+    fn take_snapshot(&mut self) {
+        self.stock.take_snapshot();
+        self.meter.iter_mut().for_each(Meter::take_snapshot);
+    }
 }
 
 /// Runs components one after another, and holds the log and the stock of the last.
 #[derive(Default)]
 pub(super) struct Stepper {
     pub run_log: RunLog,
-    stock: Stock,
+    state: State,
+    measures: Option<MeasureCounts>,
     is_small: bool,
     small: SmallComponent,
     large: LargeComponent,
@@ -33,7 +62,12 @@ impl Stepper {
     pub(super) fn start(&mut self, component: &Component, job: &Job, byte_rules: &ByteRules) {
         let cells = component.members.len();
         self.run_log.restart(job, cells);
-        self.stock.restart(cells, job.form.template.needs as usize, byte_rules);
+        let needs = job.form.template.needs as usize;
+        self.state.stock.restart(cells, needs, byte_rules);
+        match &mut self.run_log.measures {
+            Some(log) => self.state.meter.get_or_insert_default().restart(component, needs, byte_rules, log),
+            None => self.state.meter = None,
+        }
         self.is_small = self.small.load(component);
         if !self.is_small {
             self.large.load(component);
@@ -54,30 +88,46 @@ impl Stepper {
         let most_strained = most_strained as usize;
         self.run_log.head_for(reading);
         while !self.run_log.is_at_reading() {
-            self.run_log.tick += 1;
-            let mut counts = Counts {
-                overflows: if self.run_log.sources_are_due() { self.stock.produce() } else { 0 },
-                ..Counts::default()
-            };
-            self.small.start_tick();
-            for _ in 0..job.rules.swap_rounds {
-                let swaps = match self.is_small {
-                    true => self.small.round(byte_rules.max_swap, &mut self.stock, &mut self.run_log),
-                    false => self.large.round(byte_rules.max_swap, &mut self.stock, &mut self.run_log),
-                };
-                counts.swaps += swaps;
-                if swaps == 0 {
-                    break;
-                }
-            }
-            (counts.reactions, counts.unmet_needs) = self.stock.react(self.run_log.tick);
-            self.run_log.end_tick(counts, self.stock.equals_snapshot(), most_strained < cells, &mut self.stock);
+            let counts = self.tick(job, byte_rules);
+            let State { stock, meter } = &self.state;
+            let equals_snapshot = stock.equals_snapshot() && meter.as_ref().is_none_or(Meter::equals_snapshot);
+            self.run_log.end_tick(counts, equals_snapshot, most_strained < cells, &mut self.state);
             let strained = || self.run_log.cells.iter().filter(|log| log.strain > 0).count();
             if (most_strained < cells && strained() > most_strained) || stop.is_requested() {
                 return None;
             }
         }
         let at_marks = self.run_log.history.at_marks(self.run_log.tick);
-        Some(ComponentEnd { at_marks, logs: &self.run_log.cells, stock: self.stock.cells() })
+        self.measures = self.run_log.measure_counts(job);
+        let (logs, stock) = (self.run_log.cells.as_slice(), self.state.stock.cells());
+        Some(ComponentEnd { at_marks, logs, stock, measures: self.measures.as_ref() })
+    }
+
+    #[inline(always)]
+    fn tick(&mut self, job: &Job, byte_rules: &ByteRules) -> Counts {
+        let State { stock, meter } = &mut self.state;
+        self.run_log.tick += 1;
+        let tick = self.run_log.tick;
+        let sources_are_due = self.run_log.sources_are_due();
+        if let Some(meter) = meter {
+            meter.start_tick(stock.cells(), if sources_are_due { byte_rules.rate } else { 0 });
+        }
+        let mut counts = Counts { overflows: if sources_are_due { stock.produce() } else { 0 }, ..Counts::default() };
+        self.small.start_tick();
+        for _ in 0..job.rules.swap_rounds {
+            let swaps = match self.is_small {
+                true => self.small.round(byte_rules.max_swap, stock, &mut self.run_log, meter.as_mut()),
+                false => self.large.round(byte_rules.max_swap, stock, &mut self.run_log, meter.as_mut()),
+            };
+            counts.swaps += swaps;
+            if swaps == 0 {
+                break;
+            }
+        }
+        (counts.reactions, counts.unmet_needs) = stock.react(tick);
+        if let Some((meter, log)) = meter.as_mut().zip(self.run_log.measures.as_mut()) {
+            meter.end_tick(tick, stock.cells(), |cell| stock.has_reacted(cell, tick), log);
+        }
+        counts
     }
 }

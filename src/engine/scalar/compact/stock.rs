@@ -5,7 +5,7 @@ use wide::{u8x16, u32x4};
 
 use super::round::{BYTE_INDEXED, Round, SlotAllowance};
 use crate::engine::bytes::ByteRules;
-use crate::engine::run_log::{CellLog, EngineState};
+use crate::engine::run_log::CellLog;
 use crate::model::{PRODUCT_CAPACITY, SLOTS};
 use crate::score;
 
@@ -152,13 +152,14 @@ impl Stock {
             bottomless: self.bottomless.as_array(),
         }
     }
-}
 
-impl EngineState for Stock {
-    const MOST_UNLOGGED_TICKS: u32 = u8::MAX as u32;
-    const HAS_CHEAP_SNAPSHOTS: bool = true;
+    /// Whether the cell at that position has reacted in this tick. It only holds until the logs are updated.
+    pub(super) fn has_reacted(&self, cell: usize, tick: u32) -> bool {
+        self.recent[cell / 4].last_reaction.as_array()[cell % 4] == tick
+    }
 
-    fn update_logs(&mut self, since: u32, logs: &mut [CellLog]) {
+    /// Moves what the cells have done after tick `since` into their logs.
+    pub(super) fn update_logs(&mut self, since: u32, logs: &mut [CellLog]) {
         for (recent, logs) in self.recent.iter_mut().zip(logs.chunks_mut(4)) {
             let strain: [[u8; SLOTS]; 4] = cast(std::mem::take(&mut recent.strain));
             let reactions = std::mem::take(&mut recent.last_reaction).to_array();
@@ -174,7 +175,7 @@ impl EngineState for Stock {
         }
     }
 
-    fn take_snapshot(&mut self) {
+    pub(super) fn take_snapshot(&mut self) {
         self.snapshot.clear();
         self.snapshot.extend_from_slice(&self.vectors[..self.recent.len()]);
     }
