@@ -30,6 +30,9 @@ pub(super) struct Arguments {
     /// Further tables: measures, cells, ticks
     #[arg(long, value_name = "TABLES")]
     tables: Vec<String>,
+    /// Leaves resilience and extended_score out of the measures, which saves five runs of each board
+    #[arg(long)]
+    no_resilience: bool,
     /// Says why the run is not stable, or not won
     #[arg(long)]
     explain: bool,
@@ -49,7 +52,11 @@ pub(super) fn main(arguments: Arguments, options: RunOptions, stop: &Stop) -> Re
         true => RunList::new([arguments.parameters.generated(&options)?]),
         false => RunList::files(&arguments.files, arguments.parameters.for_files(&[])?),
     };
-    let list = list.tables(tables).explain(arguments.explain).overwrite(arguments.overwrite);
+    let list = list
+        .tables(tables)
+        .resilience(!arguments.no_resilience)
+        .explain(arguments.explain)
+        .overwrite(arguments.overwrite);
     let list = arguments.out.iter().fold(list, RunList::out);
     let saves = arguments.out.is_some();
     let in_full = list.len() == 1 || arguments.explain || arguments.trace.is_on() || (has_detail && !saves);

@@ -34,6 +34,9 @@ pub(super) struct Arguments {
     /// Further tables: measures, cells, ticks
     #[arg(long, value_name = "TABLES")]
     tables: Vec<String>,
+    /// Leaves resilience and extended_score out of the measures, which saves five runs of each board
+    #[arg(long)]
+    no_resilience: bool,
     /// Drops the combinations that make no board, instead of refusing the plan
     #[arg(long)]
     skip_invalid: bool,
@@ -69,6 +72,9 @@ impl Arguments {
             if let Some(text) = text {
                 sweep = sweep.set(key, &text)?;
             }
+        }
+        if self.no_resilience {
+            sweep = sweep.resilience(false);
         }
         if self.skip_invalid {
             sweep = sweep.skip_invalid(true);

@@ -32,6 +32,11 @@ impl Detail {
     pub(crate) const MEASURES: Self = Self { measures: true, cells: false, ticks: false };
     #[cfg(test)]
     pub(crate) const ALL: Self = Self { measures: true, cells: true, ticks: true };
+
+    /// Whether it takes a [`DetailedRun`]. The fast engines give the measures themselves.
+    pub(crate) fn needs_watchers(self) -> bool {
+        self.cells || self.ticks
+    }
 }
 
 /// A run in detail. What was not asked for is empty.
@@ -55,12 +60,12 @@ impl DetailedRun {
     ) -> Option<Self> {
         let mut detailed = Self::without_resilience(runner, scenario, ticks, detail, extra)?;
         if let Some(measures) = &mut detailed.measures {
-            measures.resilience = damage::resilience(runner, scenario, ticks)?;
+            measures.resilience = damage::resilience(runner, &[(scenario, ticks)])?.pop();
         }
         Some(detailed)
     }
 
-    /// Like [`Self::new`], for callers that need no resilience, or get it faster from [`damage::resilience_of_boards`].
+    /// Like [`Self::new`], for callers that need no resilience, or get it from [`damage`] for many runs at once.
     pub(crate) fn without_resilience(
         runner: &mut Runner,
         scenario: &Scenario,

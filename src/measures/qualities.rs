@@ -1,6 +1,6 @@
 //! The measures beyond the game's score. `docs/measures.md` defines them.
 
-use crate::engine::{MeasureCounts, Sum};
+use crate::engine::{MeasureCounts, Run, Sum};
 use crate::score::{Summary, Tally};
 
 /// Each of the seven qualities' column, and what it stands for.
@@ -21,7 +21,7 @@ pub(crate) const QUALITIES: [(&str, &str); 7] = [
 pub struct Measures {
     /// In the order of [`QUALITIES`].
     pub(crate) qualities: [f64; 7],
-    pub(crate) resilience: i64,
+    pub(crate) resilience: Option<i64>,
     pub(crate) repairs: i64,
     pub(crate) autonomy: i64,
     pub(crate) hoarding: i64,
@@ -44,8 +44,13 @@ macro_rules! getters {
 }
 
 impl Measures {
-    /// Leaves `resilience` at 0, as that takes further runs.
-    pub(crate) fn new(counts: &MeasureCounts, tally: Tally) -> Self {
+    /// Returns those of a run, if it was measured.
+    pub(crate) fn of<Cells>(run: &Run<Cells>) -> Option<Self> {
+        Some(Self::new(run.measures.as_ref()?, run.tally))
+    }
+
+    /// Leaves out `resilience`, as that takes further runs.
+    pub(super) fn new(counts: &MeasureCounts, tally: Tally) -> Self {
         let MeasureCounts { sums, cells, consumed, untroubled_cells, largest_group, reacting_cells, .. } = *counts;
         let summary = Summary::from(tally);
         let ratio = |above: u64, below: u64| if below == 0 { 0.0 } else { above as f64 / below as f64 };
@@ -68,7 +73,7 @@ impl Measures {
                 ratio(sums[Sum::EfficientSlots], counts.slot_ticks),
                 ratio(sums[Sum::ChainedIgnitions], sums[Sum::Ignitions]),
             ],
-            resilience: 0,
+            resilience: None,
             repairs: sums[Sum::Repairs] as i64,
             autonomy: counts.longest_streaks as i64,
             hoarding: sums[Sum::HoardingCells] as i64,
@@ -100,18 +105,14 @@ impl Measures {
         healthy -> bool = measures.healthy;
     }
 
-    /// The column `resilience`. It takes five more runs, so it is optional, as that column is nullable.
+    /// The column `resilience`. It takes five more runs, and is `None` if those were left out.
     pub fn resilience(&self) -> Option<i64> {
-        Some(self.resilience)
+        self.resilience
     }
 
     /// The column `extended_score`, which is known wherever [`resilience`](Self::resilience) is.
     pub fn extended_score(&self) -> Option<i64> {
-        Some(
-            self.total_score + self.resilience + self.repairs + self.autonomy
-                - self.hoarding
-                - self.dead_loops
-                - self.failed_swaps,
-        )
+        let gains = self.total_score + self.resilience? + self.repairs + self.autonomy;
+        Some(gains - self.hoarding - self.dead_loops - self.failed_swaps)
     }
 }

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
-use super::{Cause, Detail, DetailedRun, damage};
-use crate::engine::tests::cases::cases;
+use super::{Cause, Detail, DetailedRun, Measures, damage};
+use crate::engine::tests::cases::{Case, cases};
 use crate::engine::tests::runner;
 use crate::engine::tests::strategies::{config, parameters, scenario};
 use crate::engine::{Engine, Wanted};
@@ -26,16 +26,32 @@ fn measures_are_those_of_the_games_own_traces() {
             .unwrap()
             .measures
             .unwrap();
-        let found = MeasuresRow { run_id: 0, measures }.to_record();
-        for (column, expected) in case.json["measures"].as_object().unwrap() {
-            let is_close =
-                expected.is_f64() && (expected.as_f64().unwrap() - found[column].as_f64().unwrap()).abs() < 1e-12;
-            assert!(
-                is_close || found[column] == *expected,
-                "{column} of {}: {} for {expected}",
-                case.name,
-                found[column]
-            );
+        check_measures(case, measures);
+    }
+}
+
+fn check_measures(case: &Case, measures: Measures) {
+    let found = MeasuresRow { run_id: 0, measures }.to_record();
+    for (column, expected) in case.json["measures"].as_object().unwrap() {
+        let is_close =
+            expected.is_f64() && (expected.as_f64().unwrap() - found[column].as_f64().unwrap()).abs() < 1e-12;
+        assert!(is_close || found[column] == *expected, "{column} of {}: {} for {expected}", case.name, found[column]);
+    }
+}
+
+#[test]
+fn the_byte_engines_give_the_measures_of_the_games_own_traces() {
+    let cases = cases("measures");
+    let compact: Vec<_> = cases.iter().filter(|case| case.scenario.to_compact().is_some()).collect();
+    assert!(compact.len() >= 10);
+    let scenarios: Vec<_> = compact.iter().map(|case| (&case.scenario, case.ticks)).collect();
+    for engine in [Engine::Scalar, Engine::Lanes] {
+        let runs = runner(engine).run_scenarios(&scenarios, Wanted { measures: true, ..Wanted::TALLY });
+        let resilience = damage::resilience(&mut runner(engine), &scenarios).unwrap();
+        for ((case, run), resilience) in compact.iter().zip(runs).zip(resilience) {
+            let mut measures = Measures::of(&run.unwrap()).unwrap();
+            measures.resilience = Some(resilience);
+            check_measures(case, measures);
         }
     }
 }
@@ -69,7 +85,7 @@ fn extended_score_worked_out() {
     scenario.cells[2].slots.push(crate::model::Slot { resource: 2, role: Role::Need, quantity: 60, capacity: 100 });
     let DetailedRun { summary, measures, .. } = detailed(&scenario, 3);
     let measures = measures.unwrap();
-    assert_eq!([summary.total_score, measures.resilience, measures.repairs, measures.autonomy], [67, 6, 0, 6]);
+    assert_eq!([summary.total_score, measures.resilience.unwrap(), measures.repairs, measures.autonomy], [67, 6, 0, 6]);
     assert_eq!([measures.hoarding, measures.dead_loops, measures.failed_swaps], [3, 0, 3]);
     assert_eq!(measures.extended_score(), Some(67 + 6 + 6 - 3 - 3));
 }
@@ -111,9 +127,12 @@ proptest! {
     #[test]
     fn resilience_is_the_same_in_a_batch(parameters in parameters(), seed in any::<i64>()) {
         let board = CompactBoard::generate(&parameters.recipe, seed, &Stop::default()).unwrap();
-        let alone = damage::resilience(&mut runner(Engine::Reference), &Scenario::generate(&parameters, seed)?, parameters.ticks);
+        let scenario = Scenario::generate(&parameters, seed)?;
+        let alone = damage::resilience(&mut runner(Engine::Reference), &[(&scenario, parameters.ticks)]).unwrap();
+        let job = parameters.job(Wanted::TALLY);
         for engine in [Engine::Scalar, Engine::Lanes] {
-            prop_assert_eq!(damage::resilience_of_boards(&mut runner(engine), &[(parameters.job(Wanted::TALLY), board.clone())]).next(), alone);
+            let batch = damage::resilience_of_boards(&mut runner(engine), &[(&job, &board); 2]).unwrap();
+            prop_assert_eq!(batch, [alone.clone(), alone.clone()]);
         }
     }
 }

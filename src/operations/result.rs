@@ -34,12 +34,13 @@ impl RunResult {
     }
 
     pub(super) fn of_run(spec: RunSpec, run_id: u64, run: Run<Vec<CellEnd>>) -> Self {
-        Self::new(spec, run_id, run.tally.into(), run.cells.iter().map(|end| end.strain > 0).collect())
+        let result = Self::new(spec, run_id, run.tally.into(), run.cells.iter().map(|end| end.strain > 0).collect());
+        Measures::of(&run).into_iter().fold(result, Self::with_measures)
     }
 
-    /// Makes the run, recording `detail`. `None` if it is abandoned.
+    /// Makes the run, recording `detail` but for `resilience`. `None` if it is abandoned.
     pub(super) fn in_detail(runner: &mut Runner, spec: RunSpec, run_id: u64, detail: Detail) -> Option<Self> {
-        let detailed = DetailedRun::new(runner, &spec.scenario, spec.ticks(), detail, None)?;
+        let detailed = DetailedRun::without_resilience(runner, &spec.scenario, spec.ticks(), detail, None)?;
         let strained = detailed.states.iter().map(|state| state.strain() > 0).collect();
         let mut result = Self::new(spec, run_id, detailed.summary, strained);
         result.rows.add_detail(run_id as i64, &result.spec.scenario, &detailed, detail);
@@ -49,6 +50,10 @@ impl RunResult {
     pub(super) fn with_measures(mut self, measures: Measures) -> Self {
         self.rows.measures.push(MeasuresRow { run_id: self.run_id as i64, measures });
         self
+    }
+
+    pub(super) fn set_resilience(&mut self, resilience: Option<i64>) {
+        self.rows.measures.iter_mut().for_each(|row| row.measures.resilience = resilience);
     }
 
     /// Replays the run to explain it. `None` if that is abandoned.

@@ -33,6 +33,7 @@ pub struct RunList {
     /// For the files that [`Self::files`] has found.
     choices: Choices,
     detail: Detail,
+    skips_resilience: bool,
     explains: bool,
     out: Option<PathBuf>,
     overwrites: bool,
@@ -69,6 +70,11 @@ impl RunList {
     /// Also records these tables.
     pub fn tables(self, tables: impl IntoIterator<Item = Table>) -> Self {
         Self { detail: tables.into_iter().collect(), ..self }
+    }
+
+    /// With `false`, leaves out the five damaged copies of each board, and so `resilience` and `extended_score`.
+    pub fn resilience(self, has_resilience: bool) -> Self {
+        Self { skips_resilience: !has_resilience, ..self }
     }
 
     /// Also says why each run is not stable, or not won.
@@ -136,7 +142,9 @@ impl RunList {
         }
         let mut folder = self.out.as_deref().map(|path| self.check_folder(path, options)).transpose()?;
 
-        let mut runner = GroupRunner::new(&self.entries, overrides, self.detail, self.explains, options)?;
+        let has_resilience = self.detail.measures && !self.skips_resilience;
+        let mut runner =
+            GroupRunner::new(&self.entries, overrides, self.detail, has_resilience, self.explains, options)?;
         let mut outcome = RunListOutcome::default();
         let total = self.entries.len() as u64;
         'groups: while let Some(group) = runner.run_next_group() {

@@ -8,7 +8,7 @@ use super::files::InputFile;
 use super::{Input, RunResult};
 use crate::engine::{Engine, Job, Runner, Wanted, check_lanes};
 use crate::error::{Error, Result};
-use crate::measures::Detail;
+use crate::measures::{Detail, damage};
 use crate::options::RunOptions;
 use crate::parameters::ValueLists;
 use crate::query::RunSpec;
@@ -89,6 +89,7 @@ pub(super) struct GroupRunner<'a> {
     next: usize,
     overrides: ValueLists,
     detail: Detail,
+    has_resilience: bool,
     explains: bool,
     options: &'a RunOptions,
     pool: rayon::ThreadPool,
@@ -100,11 +101,22 @@ impl<'a> GroupRunner<'a> {
         inputs: &'a [ListedInput],
         overrides: ValueLists,
         detail: Detail,
+        has_resilience: bool,
         explains: bool,
         options: &'a RunOptions,
     ) -> Result<Self> {
         let pool = threads::pool(options.thread_count().min(inputs.len()).max(1))?;
-        Ok(Self { inputs, next: 0, overrides, detail, explains, options, pool, has_warned_of_lanes: false })
+        Ok(Self {
+            inputs,
+            next: 0,
+            overrides,
+            detail,
+            has_resilience,
+            explains,
+            options,
+            pool,
+            has_warned_of_lanes: false,
+        })
     }
 
     /// The results of the next inputs; `None` after the last. A run that a stop has ended gives [`Error::Stopped`].
@@ -134,7 +146,7 @@ impl<'a> GroupRunner<'a> {
     }
 
     fn is_plain(&self) -> bool {
-        self.detail == Detail::default()
+        !self.detail.needs_watchers()
     }
 
     fn take_group(&mut self) -> Option<&'a [ListedInput]> {
@@ -196,14 +208,18 @@ impl<'a> GroupRunner<'a> {
     /// Leaves out the runs that are abandoned. `first` is the `run_id` of the group's first input.
     fn run_task(&self, runner: &mut Runner, task: Task, first: usize) -> Vec<(usize, RunResult)> {
         let scenarios: Vec<_> = task.iter().map(|(_, spec)| (&spec.scenario, spec.ticks())).collect();
-        let mut runs =
-            if self.is_plain() { runner.run_scenarios(&scenarios, Wanted::CELL_ENDS) } else { Vec::new() }.into_iter();
+        let damaged = if self.has_resilience { scenarios.as_slice() } else { &[] };
+        let Some(mut resilience) = damage::resilience(runner, damaged).map(Vec::into_iter) else { return Vec::new() };
+        let wanted = Wanted { measures: self.detail.measures, ..Wanted::CELL_ENDS };
+        let mut runs = if self.is_plain() { runner.run_scenarios(&scenarios, wanted) } else { Vec::new() }.into_iter();
         let finish = |(at, spec): (usize, RunSpec)| {
             let run_id = (first + at) as u64;
-            let result = match runs.next() {
+            let resilience = resilience.next();
+            let mut result = match runs.next() {
                 Some(run) => RunResult::of_run(spec, run_id, run?),
                 None => RunResult::in_detail(runner, spec, run_id, self.detail)?,
             };
+            result.set_resilience(resilience);
             Some((at, if self.explains { result.explained(runner)? } else { result }))
         };
         task.into_iter().filter_map(finish).collect()

@@ -107,7 +107,8 @@ impl Sweep {
         self
     }
 
-    /// Sets a key of a plan file: a parameter, `preset`, `count`, `seed`, `keep`, `tables` or `skip_invalid`.
+    /// Sets a key of a plan file: a parameter, `preset`, `count`, `seed`, `keep`, `tables`, `resilience` or
+    /// `skip_invalid`.
     ///
     /// The value is written as on the command line: `"4"`, `"4,5,6"` or `"4..32:4"`.
     ///
@@ -137,6 +138,14 @@ impl Sweep {
     #[must_use]
     pub fn tables(mut self, tables: impl IntoIterator<Item = Table>) -> Self {
         self.request.detail = Some(tables.into_iter().collect());
+        self
+    }
+
+    /// With `false`, leaves out the five damaged copies of each board, which take most of the time of the `measures`
+    /// table. Its `resilience` and `extended_score` are then null.
+    #[must_use]
+    pub fn resilience(mut self, has_resilience: bool) -> Self {
+        self.request.resilience = Some(has_resilience);
         self
     }
 

@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use crate::lookup::lookup;
+use crate::measures::Measures;
 use crate::score::{Flag, Summary, strain_allowance};
 
 /// Which runs of a sweep get rows: those that have all of some flags. `census` counts the others too.
@@ -9,7 +10,7 @@ use crate::score::{Flag, Summary, strain_allowance};
 #[non_exhaustive]
 pub struct Keep {
     flags: [bool; 5],
-    /// Only a replay in detail can tell.
+    /// Only the measures can tell.
     pub(super) healthy: bool,
 }
 
@@ -62,8 +63,8 @@ impl Keep {
         self == Self::default()
     }
 
-    pub(super) fn admits(self, summary: &Summary) -> bool {
-        self.flags().all(|flag| summary.has(flag))
+    pub(super) fn admits(self, summary: &Summary, measures: Option<&Measures>) -> bool {
+        self.flags().all(|flag| summary.has(flag)) && (!self.healthy || measures.is_some_and(Measures::healthy))
     }
 
     /// `low_strain` is the one flag that can be lost for good before the end.

@@ -135,6 +135,10 @@ impl Numbering {
         if let Some(table) = earlier.detail.tables().find(|&table| wider.detail.tables().all(|other| other != table)) {
             return Err(format!("lacks the {} table", table.name()));
         }
+        if earlier.detail.measures && wider.lacks_resilience != earlier.lacks_resilience {
+            let has = if wider.lacks_resilience { "lacks" } else { "has" };
+            return Err(format!("{has} resilience, unlike the folder's measures"));
+        }
         if wider.seed > earlier.seed || wider.last_seed() < earlier.last_seed() {
             return Err(format!("lacks some of the seeds {} to {}", earlier.seed, earlier.last_seed()));
         }

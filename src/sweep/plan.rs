@@ -21,6 +21,8 @@ pub(crate) struct Plan {
     pub seed: i64,
     pub keep: Keep,
     pub detail: Detail,
+    /// Whether it has the `measures` table without `resilience`.
+    pub lacks_resilience: bool,
     /// How many combinations of `lists` make no board, and why the first does not.
     pub skipped: Option<(usize, Error)>,
     /// For each combination, its number among those of `lists`.
@@ -46,6 +48,7 @@ impl Plan {
             seed,
             keep: request.keep.unwrap_or_default(),
             detail,
+            lacks_resilience: detail.measures && request.resilience == Some(false),
             skipped: None,
             valid: Vec::new(),
         };
@@ -98,6 +101,8 @@ impl Plan {
             ("tables".to_owned(), json!(tables)),
             ("skip_invalid".to_owned(), json!(self.skipped.is_some())),
         ]);
+        // This default is left out, so that the plans of older folders keep their fingerprints.
+        plan.extend(self.lacks_resilience.then(|| ("resilience".to_owned(), json!(false))));
         plan.extend(self.lists.given().map(|(parameter, values)| {
             (
                 parameter.name.to_owned(),

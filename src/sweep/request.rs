@@ -15,7 +15,7 @@ use crate::tables::Record;
 use crate::text::{self, printable, quoted, shown_path};
 use crate::{number, text_file};
 
-const KEYS: [&str; 6] = ["preset", "count", "seed", "keep", "tables", "skip_invalid"];
+const KEYS: [&str; 7] = ["preset", "count", "seed", "keep", "tables", "resilience", "skip_invalid"];
 const MOST_BYTES: u64 = 64 << 20;
 
 /// The keys of a plan, each as far as it is given.
@@ -25,6 +25,7 @@ pub(crate) struct Request {
     pub count: Option<u64>,
     pub keep: Option<Keep>,
     pub detail: Option<Detail>,
+    pub resilience: Option<bool>,
     pub skip_invalid: Option<bool>,
 }
 
@@ -36,6 +37,7 @@ impl Request {
             "count" => number::whole(text, 0..=u64::MAX).map(|count| self.count = Some(count)),
             "keep" => Keep::named(text).map(|keep| self.keep = Some(keep)),
             "tables" => Detail::named(text).map(|detail| self.detail = Some(detail)),
+            "resilience" => switch(text).map(|has| self.resilience = Some(has)),
             "skip_invalid" => switch(text).map(|skip| self.skip_invalid = Some(skip)),
             _ => return std::mem::take(&mut self.choices).set(key, text).map(|choices| self.choices = choices),
         }

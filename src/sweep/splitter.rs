@@ -81,7 +81,7 @@ impl<'a> BlockSplitter<'a> {
             count = count.min(self.remaining / (2 * self.threads as u64));
         }
         // A block fills the lanes, even if that makes it longer.
-        let fills_lanes = detail == Detail::default() && self.uses_lanes(&self.parameters_of(gap.start));
+        let fills_lanes = !detail.needs_watchers() && self.uses_lanes(&self.parameters_of(gap.start));
         let count = count.max(1).next_multiple_of(if fills_lanes { self.engine.lanes() as u64 } else { 1 });
         gap.start..gap.end.min(gap.start + count)
     }
@@ -116,14 +116,15 @@ impl<'a> BlockSplitter<'a> {
         let ticks = f64::from(parameters.ticks);
         let slowness = match self.engine.engine {
             Engine::Reference => 64.0,
-            _ if detail != Detail::default() || self.numbering.plan.keep.healthy => 16.0,
+            _ if detail.needs_watchers() => 16.0,
             _ if self.uses_lanes(parameters) => 1.0,
             _ => 4.0,
         };
+        let runs = if detail.measures && !self.numbering.plan.lacks_resilience { 6.0 } else { 1.0 };
         let rounds = f64::from(rules.swap_rounds.min(4) + 1) / 2.0;
         let generating = cells * f64::from(recipe.resources) / 8.0 + recipe.tiles() as f64;
         let detail_rows = f64::from(u8::from(detail.cells)) * cells + f64::from(u8::from(detail.ticks)) * ticks;
-        ((cells * ticks * rounds * slowness + generating) / BLOCK_EFFORT)
+        ((cells * ticks * rounds * slowness * runs + generating) / BLOCK_EFFORT)
             .max(detail_rows / BLOCK_DETAIL_ROWS)
             .max(1.0 / BLOCK_RUNS)
     }

@@ -31,13 +31,13 @@ fn measures_columns() -> Vec<Column<MeasuresRow>> {
         Column::new(name, help, move |row: &MeasuresRow| row.measures.qualities[at])
     }));
     columns.extend([
-        measure!(resilience, "Reactions of a damaged copy, averaged over five"),
+        measure!(resilience, "Reactions of a damaged copy, averaged over five; null if those were left out"),
         measure!(repairs, "Episodes of unmet need that ended in five reactions in a row"),
         measure!(autonomy, "Each cell's longest run of reactions, summed"),
         measure!(hoarding, "Cell-ticks with a need over half full and no reaction"),
         measure!(dead_loops, "Swaps between cells that had not reacted for five ticks"),
         measure!(failed_swaps, "Edge-ticks with an offer and no swap"),
-        Column::new("extended_score", "`total_score` plus the first three of those six, less the others", |row: &MeasuresRow| {
+        Column::new("extended_score", "`total_score` plus the first three of those six, less the others; null where `resilience` is", |row: &MeasuresRow| {
             row.measures.extended_score()
         }),
         measure!(largest_group, "Cells in the largest set that the last window's swaps connect"),

@@ -13,9 +13,8 @@ use crate::sources::Xoshiro;
 /// The number of changes in a generation, and how many of them get the full run after a short one.
 const PROPOSED: usize = 256;
 const RUN_IN_FULL: usize = 64;
-/// The most boards of a generation that are measured. That takes a replay, which costs as much as dozens of runs in the
-/// lanes.
-const MEASURED: usize = 8;
+/// The most boards of a generation whose damaged copies are run.
+const DAMAGED: usize = 12;
 /// The ticks of the short run that screens changes.
 const SHORT_RUN: u32 = 8;
 /// The number of blueprints that a climb draws up to start from.
@@ -72,12 +71,7 @@ impl Climb {
     ) -> Vec<(CompactBoard, Evaluation)> {
         let goal = evaluator.options.goal;
         let mut evaluated = evaluator.run(boards, evaluator.space.ticks(), most_strained);
-        sort(&mut evaluated, Goal::Stable);
-        if goal == Goal::Healthy {
-            let measured = evaluated.len().min(MEASURED);
-            evaluator.measure(&mut evaluated[..measured], false);
-            sort(&mut evaluated, goal);
-        }
+        sort(&mut evaluated, goal);
         evaluated
     }
 
@@ -143,17 +137,13 @@ impl Climb {
         let space = evaluator.space;
         let boards = self.propose(evaluator, RUN_IN_FULL);
         let mut evaluated = evaluator.run(boards, space.ticks(), strain_allowance(self.board.cells.len() as u32));
-        evaluated.retain(|(_, evaluation)| evaluation.summary.stable());
+        evaluated.retain(|(_, evaluation)| evaluation.meets(goal));
+        if objective.needs_resilience() {
+            evaluated.truncate(DAMAGED);
+            evaluator.add_resilience(&mut evaluated);
+        }
         let merit_of = |evaluation: &Evaluation| objective.merit(space, evaluation.summary, evaluation.measures);
-        if !objective.needs_measures() {
-            evaluated.retain(|(_, evaluation)| merit_of(evaluation) >= merit);
-            evaluated.sort_by(|a, b| merit_of(&b.1).total_cmp(&merit_of(&a.1)));
-        }
-        evaluated.truncate(MEASURED);
-        if objective.needs_measures() || goal == Goal::Healthy {
-            evaluator.measure(&mut evaluated, objective.needs_resilience());
-        }
-        evaluated.retain(|(_, evaluation)| evaluation.meets(goal) && merit_of(evaluation) >= merit);
+        evaluated.retain(|(_, evaluation)| merit_of(evaluation) >= merit);
         (self.board, self.evaluation) =
             evaluated.into_iter().rev().max_by(|a, b| merit_of(&a.1).total_cmp(&merit_of(&b.1)))?;
         Some(merit_of(&self.evaluation))

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::{DesignSpace, Goal, SearchOptions};
 use crate::engine::{Batch, CellEnd, EngineChoice, Job, Run, Runner, Wanted};
-use crate::measures::{Detail, DetailedRun, Measures};
+use crate::measures::{Measures, damage};
 use crate::model::CompactBoard;
 use crate::parameters::Parameters;
 use crate::score::{Flag, Summary};
@@ -17,6 +17,7 @@ use crate::stop::Stop;
 #[derive(Clone)]
 pub(super) struct Evaluation {
     pub summary: Summary,
+    /// Only a stable board has them, and only in a search that needs them.
     pub measures: Option<Measures>,
     /// Each cell's strain at the end.
     pub strain: Vec<u64>,
@@ -41,7 +42,7 @@ impl Evaluation {
         };
         let other_flags: f64 =
             [Flag::HasSwaps, Flag::HasReactions, Flag::NotCollapsed, Flag::Broad].into_iter().map(missed).sum();
-        // Until a board is stable its groups are not measured, and it is taken to be as far from healthy as can be.
+        // Until a board is stable, it is taken to be as far from healthy as can be.
         let lacking = |cells: i64| (summary.cells / 2 + 1 - cells).max(0) as f64;
         let (group, reacting) =
             self.measures.map_or((0, 0), |measures| (measures.largest_group, measures.reacting_cells));
@@ -110,7 +111,11 @@ impl<'a> Evaluator<'a> {
         boards
             .truncate(self.most_evaluations.map_or(usize::MAX, |most| most.saturating_sub(self.evaluations) as usize));
         self.evaluations += boards.len() as u64;
-        let job = Parameters { ticks, ..self.space.parameters }.job(Wanted { most_strained, ..Wanted::CELL_ENDS });
+        let needs_measures = self.options.goal == Goal::Healthy
+            || self.options.objective.is_some_and(|objective| objective.needs_measures());
+        let measures = needs_measures && ticks == self.space.ticks();
+        let job =
+            Parameters { ticks, ..self.space.parameters }.job(Wanted { most_strained, measures, ..Wanted::CELL_ENDS });
         let share = boards.len().div_ceil(self.runners.len()).max(1);
         let share =
             if self.space.is_plain && boards.len() >= self.lanes { share.next_multiple_of(self.lanes) } else { share };
@@ -134,20 +139,25 @@ impl<'a> Evaluator<'a> {
         designs.evaluations
     }
 
-    /// Adds the measures of the stable boards, which takes a replay of each.
-    pub(super) fn measure(&self, evaluated: &mut [(CompactBoard, Evaluation)], with_resilience: bool) {
-        let ticks = self.space.ticks();
-        let detail = Detail::MEASURES;
-        let detailed = if with_resilience { DetailedRun::new } else { DetailedRun::without_resilience };
-        self.pool.install(|| {
-            evaluated.par_iter_mut().filter(|(_, evaluation)| evaluation.summary.stable()).for_each(
-                |(board, evaluation)| {
-                    evaluation.measures = self.with_runner(|runner| {
-                        detailed(runner, &self.space.scenario(board), ticks, detail, None)?.measures
-                    });
-                },
-            );
-        });
+    /// Adds `resilience` to the boards' measures, unless it is stopped.
+    pub(super) fn add_resilience(&self, evaluated: &mut [(CompactBoard, Evaluation)]) {
+        let job = self.space.parameters.job(Wanted::TALLY);
+        let add_to_share = |share: &mut [(CompactBoard, Evaluation)]| {
+            let resilience = self.with_runner(|runner| {
+                if self.space.is_plain {
+                    let boards: Vec<_> = share.iter().map(|(board, _)| (&job, board)).collect();
+                    return Some(damage::resilience_of_boards(runner, &boards)?.concat());
+                }
+                let scenarios: Vec<_> = share.iter().map(|(board, _)| self.space.scenario(board)).collect();
+                let scenarios: Vec<_> = scenarios.iter().map(|scenario| (scenario, self.space.ticks())).collect();
+                damage::resilience(runner, &scenarios)
+            });
+            for ((_, evaluation), resilience) in share.iter_mut().zip(resilience.into_iter().flatten()) {
+                evaluation.measures.iter_mut().for_each(|measures| measures.resilience = Some(resilience));
+            }
+        };
+        let share = evaluated.len().div_ceil(self.runners.len()).max(1);
+        self.pool.install(|| evaluated.par_chunks_mut(share).for_each(add_to_share));
     }
 }
 
@@ -174,7 +184,8 @@ impl Batch for Designs<'_> {
 
     fn finish(&mut self, number: usize, _: usize, run: Run<&[CellEnd]>) {
         let strain = run.cells.iter().map(|end| end.strain).collect();
-        self.evaluations[number] =
-            Some(Evaluation { summary: run.tally.into(), measures: None, strain, ticks: run.tally.ticks });
+        let summary = Summary::from(run.tally);
+        let measures = Measures::of(&run).filter(|_| summary.stable());
+        self.evaluations[number] = Some(Evaluation { summary, measures, strain, ticks: run.tally.ticks });
     }
 }

@@ -156,11 +156,6 @@ impl<'a> Designer<'a> {
         let Some(Candidate { board, evaluation, .. }) = self.closest.take() else {
             return Ok(Some(Closest { scenario: space.template().clone(), shortfall: Shortfall::NotRun }));
         };
-        let mut evaluated = [(board, evaluation)];
-        if options.goal == Goal::Healthy && evaluated[0].1.measures.is_none() {
-            self.closing_evaluator.measure(&mut evaluated, false);
-        }
-        let [(board, evaluation)] = evaluated;
         let is_find = evaluation.meets(options.goal) && self.confirm(0, &board, report)?.is_some();
         Ok((!is_find)
             .then(|| Closest { scenario: space.scenario(&board), shortfall: Shortfall::of(&evaluation, options.goal) }))
@@ -270,9 +265,9 @@ impl<'a> Designer<'a> {
         let runner = |engine: Engine| Runner::new(engine.into(), self.closing_evaluator.stop.clone());
         let (detailed, resilience) = self.evaluator.pool.join(
             || DetailedRun::without_resilience(&mut runner(Engine::Reference), &scenario, space.ticks(), detail, None),
-            || damage::resilience(&mut runner(Engine::Scalar), &scenario, space.ticks()),
+            || damage::resilience(&mut runner(Engine::Scalar), &[(&scenario, space.ticks())]),
         );
-        let (Some(DetailedRun { summary, states, measures: Some(mut measures), .. }), Some(resilience)) =
+        let (Some(DetailedRun { summary, states, measures: Some(mut measures), .. }), Some(mut resilience)) =
             (detailed, resilience)
         else {
             return Ok(None);
@@ -282,7 +277,7 @@ impl<'a> Designer<'a> {
                 "the reference engine does not confirm a find; this is a bug in cellsweep".into(),
             ));
         }
-        measures.resilience = resilience;
+        measures.resilience = resilience.pop();
         let strained = states.iter().map(|state| state.strain() > 0).collect();
         let merit = options
             .objective
