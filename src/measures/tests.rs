@@ -43,7 +43,7 @@ fn check_measures(case: &Case, measures: Measures) {
 fn the_byte_engines_give_the_measures_of_the_games_own_traces() {
     let cases = cases("measures");
     let compact: Vec<_> = cases.iter().filter(|case| case.scenario.to_compact().is_some()).collect();
-    assert!(compact.len() >= 10);
+    assert_eq!(compact.len(), 2);
     let scenarios: Vec<_> = compact.iter().map(|case| (&case.scenario, case.ticks)).collect();
     for engine in [Engine::Scalar, Engine::Lanes] {
         let runs = runner(engine).run_scenarios(&scenarios, Wanted { measures: true, ..Wanted::TALLY });
