@@ -1,9 +1,9 @@
 //! A block of runs on one worker: make them on a fast engine, then add what else is wanted of those that are kept.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use super::Numbering;
-use crate::engine::{Batch, CellEnd, Job, Run, Runner, Wanted};
+use crate::engine::{Batch, CellEnd, Job, Reading, Run, Runner, Wanted};
 use crate::folder::{PartId, RowBlock, Runs, TableSet};
 use crate::measures::{Detail, DetailedRun, Measures, damage};
 use crate::model::CompactBoard;
@@ -13,19 +13,35 @@ use crate::sources::Generator;
 use crate::stop::Stop;
 use crate::tables::{Census, CensusRow, MeasuresRow, Origin, Rows, RunRow};
 
-/// Consecutive runs of one segment, for one worker.
+/// Runs of one segment, for one worker.
 pub(super) struct Block {
     pub set: TableSet,
-    pub runs: Runs,
+    /// In order. There is at least one.
+    pub ranges: Vec<Runs>,
     /// When added tables are filled in a sweep that keeps only some runs: those that have a row in `runs`.
     pub kept: Option<Vec<u64>>,
+    /// The first run that is in none of the blocks up to this one.
+    pub next_run: u64,
 }
 
-/// A combination, as far as a block has runs of it.
+/// The rows of each of a block's ranges, with its `next_run`.
+pub(super) struct BlockRows {
+    pub rows: Vec<RowBlock>,
+    pub next_run: u64,
+}
+
+/// A combination, as far as a block has consecutive runs of it.
 struct Combination {
     number: u32,
     parameters: Parameters,
-    job: Job,
+    /// The first combination that it can share runs with.
+    family: u32,
+}
+
+impl Combination {
+    fn reading(&self) -> Reading {
+        Reading::new(self.parameters.ticks, &self.parameters.rules)
+    }
 }
 
 struct PlannedRun {
@@ -39,97 +55,162 @@ struct PlannedRun {
     is_kept: bool,
 }
 
+/// A board that is run once, for one or more of the planned runs.
+struct SharedBoard {
+    job: usize,
+    /// Its part of the worker's `sharers`.
+    sharers: Range<usize>,
+}
+
 /// Makes one block after another, and keeps its memory between them.
 pub(super) struct BlockWorker<'a> {
     numbering: &'a Numbering,
     generator: Generator,
     combinations: Vec<Combination>,
+    /// In the order of their `run_id`.
     runs: Vec<PlannedRun>,
+    jobs: Vec<Job>,
+    boards: Vec<SharedBoard>,
+    /// The positions in `runs`, board by board and then by reading.
+    sharers: Vec<usize>,
 }
 
 impl<'a> BlockWorker<'a> {
     pub(super) fn new(numbering: &'a Numbering, stop: Stop) -> Self {
-        let generator = Generator::new(stop);
-        Self { numbering, generator, combinations: Vec::new(), runs: Vec::new() }
+        Self {
+            numbering,
+            generator: Generator::new(stop),
+            combinations: Vec::new(),
+            runs: Vec::new(),
+            jobs: Vec::new(),
+            boards: Vec::new(),
+            sharers: Vec::new(),
+        }
     }
 
     /// Makes the block's runs, and returns their rows. `None` if the runner is stopped meanwhile.
-    pub(super) fn evaluate(&mut self, runner: &mut Runner, block: Block) -> Option<RowBlock> {
-        let detail = self.numbering.manifest.detail_of(PartId { set: block.set, first_run: block.runs.start });
-        self.prepare(&block, detail);
+    pub(super) fn evaluate(&mut self, runner: &mut Runner, block: Block) -> Option<BlockRows> {
+        let set = block.set;
+        let detail = self.numbering.manifest.detail_of(PartId { set, first_run: block.ranges[0].start });
+        self.plan_runs(&block);
         // Filling in cells or ticks for earlier runs takes nothing but the replay.
-        if block.set == TableSet::Original || detail.measures {
+        if set == TableSet::Original || detail.measures {
+            self.share_boards(detail);
             runner.run(self);
         }
         if detail.measures && !self.numbering.plan.lacks_resilience {
             self.add_resilience(runner)?;
         }
-        let rows = self.rows(runner, &block, detail)?;
-        let census = if block.set == TableSet::Original { self.census() } else { Vec::new() };
+        let mut rows = Vec::new();
+        for runs in block.ranges {
+            let [start, end] =
+                [runs.start, runs.end].map(|run_id| self.runs.partition_point(|run| run.run_id < run_id));
+            let batches = self.rows(runner, start..end, set, detail)?.to_batches();
+            let census = if set == TableSet::Original { self.census(start..end) } else { Vec::new() };
+            rows.push(RowBlock { set, runs, batches, census, scenarios: Vec::new() });
+        }
         runner.stop().check().ok()?;
-        Some(RowBlock { set: block.set, runs: block.runs, batches: rows.to_batches(), census, scenarios: Vec::new() })
+        Some(BlockRows { rows, next_run: block.next_run })
     }
 
-    fn prepare(&mut self, block: &Block, detail: Detail) {
+    fn plan_runs(&mut self, block: &Block) {
         self.combinations.clear();
         self.runs.clear();
-        let keep = self.numbering.plan.keep;
         let is_kept = block.set != TableSet::Original;
-        let stretches: Vec<_> = match &block.kept {
-            Some(kept) => kept.iter().flat_map(|&run_id| self.numbering.stretches(run_id..run_id + 1)).collect(),
-            None => self.numbering.stretches(block.runs.clone()).collect(),
-        };
-        for stretch in stretches {
-            let parameters = self.numbering.parameters(stretch.combination);
-            let most_strained = keep.most_strained(parameters.recipe.cells);
-            let job =
-                parameters.job(Wanted { most_strained, measures: detail.measures || keep.healthy, ..Wanted::TALLY });
-            let combination = self.combinations.len();
-            let planned = |run_id| PlannedRun {
+        let kept = block.kept.as_ref().map(|kept| kept.iter().map(|&run_id| run_id..run_id + 1).collect());
+        for stretch in
+            kept.as_ref().unwrap_or(&block.ranges).iter().flat_map(|runs| self.numbering.stretches(runs.clone()))
+        {
+            let number = stretch.combination;
+            if self.combinations.last().is_none_or(|last| last.number != number) {
+                let family = self.numbering.family(&number)[0];
+                self.combinations.push(Combination { number, parameters: self.numbering.parameters(number), family });
+            }
+            let combination = self.combinations.len() - 1;
+            self.runs.extend(stretch.runs.clone().map(|run_id| PlannedRun {
                 run_id,
                 seed: stretch.seed_of(run_id),
                 combination,
                 summary: None,
                 measures: None,
                 is_kept,
-            };
-            self.runs.extend(stretch.runs.clone().map(planned));
-            self.combinations.push(Combination { number: stretch.combination, parameters, job });
+            }));
         }
     }
 
-    /// Runs the damaged copies of the boards that are kept.
+    /// Makes one board of the runs that have the same family and seed, with a reading for each.
+    fn share_boards(&mut self, detail: Detail) {
+        let Self { numbering, combinations, runs, jobs, boards, sharers, .. } = self;
+        let keep = numbering.plan.keep;
+        let combination_of = |run: usize| &combinations[runs[run].combination];
+        let board_of = |run: usize| (combination_of(run).family, runs[run].seed);
+        jobs.clear();
+        boards.clear();
+        sharers.clear();
+        sharers.extend(0..runs.len());
+        sharers.sort_by_key(|&run| (board_of(run), combination_of(run).reading()));
+
+        let mut last_family = None;
+        let mut readings = Vec::new();
+        for sharing in sharers.chunk_by(|&a, &b| board_of(a) == board_of(b)) {
+            let Combination { parameters, family, .. } = combination_of(sharing[0]);
+            readings.clear();
+            readings.extend(sharing.iter().map(|&run| combination_of(run).reading()));
+            readings.dedup();
+            if last_family.replace(family) != Some(family) || jobs.last().is_none_or(|job| *job.readings != readings) {
+                let most_strained = keep.most_strained(parameters.recipe.cells);
+                let wanted = Wanted { most_strained, measures: detail.measures || keep.healthy, ..Wanted::TALLY };
+                jobs.push(Job { readings: readings.as_slice().into(), ..parameters.job(wanted) });
+            }
+            let start = boards.last().map_or(0, |board| board.sharers.end);
+            boards.push(SharedBoard { job: jobs.len() - 1, sharers: start..start + sharing.len() });
+        }
+    }
+
+    /// The part of `sharers` that has one reading of a board.
+    fn sharers_of(&self, board: usize, reading: usize) -> Range<usize> {
+        let reading = self.job(board).readings[reading];
+        let Range { start, end } = self.boards[board].sharers;
+        let reading_of = |&run: &usize| self.combinations[self.runs[run].combination].reading();
+        let sharers = &self.sharers[start..end];
+        start + sharers.partition_point(|run| reading_of(run) < reading)
+            ..start + sharers.partition_point(|run| reading_of(run) <= reading)
+    }
+
+    /// Runs the damaged copies of the boards that have a run that is kept.
     fn add_resilience(&mut self, runner: &mut Runner) -> Option<()> {
-        let kept: Vec<_> = (0..self.runs.len()).filter(|&number| self.runs[number].is_kept).collect();
-        let boards = kept.iter().map(|&number| self.board(number)).collect::<Option<Vec<_>>>()?;
+        let is_kept =
+            |&board: &usize| self.sharers[self.boards[board].sharers.clone()].iter().any(|&run| self.runs[run].is_kept);
+        let kept: Vec<_> = (0..self.boards.len()).filter(is_kept).collect();
+        let mut boards = vec![CompactBoard::default(); kept.len()];
+        kept.iter().zip(&mut boards).try_for_each(|(&number, board)| self.fill(number, board)).continue_value()?;
         let boards: Vec<_> = kept.iter().map(|&number| self.job(number)).zip(&boards).collect();
-        for (&number, resilience) in kept.iter().zip(damage::resilience_of_boards(runner, &boards)?) {
-            self.runs[number].measures.iter_mut().for_each(|measures| measures.resilience = Some(resilience[0]));
+        for (&board, by_reading) in kept.iter().zip(damage::resilience_of_boards(runner, &boards)?) {
+            for (reading, resilience) in by_reading.into_iter().enumerate() {
+                for &run in &self.sharers[self.sharers_of(board, reading)] {
+                    self.runs[run].measures.iter_mut().for_each(|measures| measures.resilience = Some(resilience));
+                }
+            }
         }
         Some(())
     }
 
-    fn board(&mut self, number: usize) -> Option<CompactBoard> {
-        let mut board = CompactBoard::default();
-        self.fill(number, &mut board).continue_value().map(|()| board)
-    }
-
-    /// Returns the rows of the runs that are kept. Those of `cells` and `ticks` take a replay.
-    fn rows(&mut self, runner: &mut Runner, block: &Block, detail: Detail) -> Option<Rows> {
+    /// Returns the rows of the kept runs at these positions. Those of `cells` and `ticks` take a replay.
+    fn rows(&mut self, runner: &mut Runner, positions: Range<usize>, set: TableSet, detail: Detail) -> Option<Rows> {
         let mut rows = Rows::default();
-        for number in 0..self.runs.len() {
-            let PlannedRun { run_id, seed, combination, summary, measures, is_kept: true } = self.runs[number] else {
-                continue;
-            };
-            let run_id = run_id as i64;
-            let Combination { number: combination, parameters, .. } = self.combinations[combination];
-            if let Some(summary) = summary.filter(|_| block.set == TableSet::Original) {
-                rows.runs.push(RunRow { run_id, combination, origin: Origin::Seed(seed), parameters, summary });
+        let mut board = CompactBoard::default();
+        for run in self.runs[positions].iter().filter(|run| run.is_kept) {
+            let run_id = run.run_id as i64;
+            let Combination { number: combination, parameters, .. } = self.combinations[run.combination];
+            if let Some(summary) = run.summary.filter(|_| set == TableSet::Original) {
+                rows.runs.push(RunRow { run_id, combination, origin: Origin::Seed(run.seed), parameters, summary });
             }
-            rows.measures.extend(measures.filter(|_| detail.measures).map(|measures| MeasuresRow { run_id, measures }));
+            rows.measures
+                .extend(run.measures.filter(|_| detail.measures).map(|measures| MeasuresRow { run_id, measures }));
             if detail.needs_watchers() {
                 let detail = Detail { measures: false, ..detail };
-                let scenario = self.board(number)?.to_scenario(&parameters.recipe.form(), parameters.rules);
+                self.generator.fill(&mut board, &parameters.recipe, run.seed).continue_value()?;
+                let scenario = board.to_scenario(&parameters.recipe.form(), parameters.rules);
                 let detailed = DetailedRun::new(runner, &scenario, parameters.ticks, detail, None)?;
                 rows.add_detail(run_id, &scenario, &detailed, detail);
             }
@@ -137,34 +218,36 @@ impl<'a> BlockWorker<'a> {
         Some(rows)
     }
 
-    fn census(&self) -> Vec<CensusRow> {
+    fn census(&self, positions: Range<usize>) -> Vec<CensusRow> {
         let row = |runs: &[PlannedRun]| {
             let Combination { number: combination, parameters, .. } = self.combinations[runs[0].combination];
             let mut census = Census::default();
             runs.iter().for_each(|run| census.count(run.summary.as_ref(), run.is_kept));
             CensusRow { combination, parameters: Some(parameters), first_run_id: runs[0].run_id as i64, census }
         };
-        self.runs.chunk_by(|a, b| a.combination == b.combination).map(row).collect()
+        self.runs[positions].chunk_by(|a, b| a.combination == b.combination).map(row).collect()
     }
 }
 
 impl Batch for BlockWorker<'_> {
     fn len(&self) -> usize {
-        self.runs.len()
+        self.boards.len()
     }
 
     fn job(&self, number: usize) -> &Job {
-        &self.combinations[self.runs[number].combination].job
+        &self.jobs[self.boards[number].job]
     }
 
     fn fill(&mut self, number: usize, board: &mut CompactBoard) -> ControlFlow<()> {
-        let run = &self.runs[number];
+        let run = &self.runs[self.sharers[self.boards[number].sharers.start]];
         self.generator.fill(board, &self.combinations[run.combination].parameters.recipe, run.seed)
     }
 
-    fn finish(&mut self, number: usize, _: usize, run: Run<&[CellEnd]>) {
+    fn finish(&mut self, number: usize, reading: usize, run: Run<&[CellEnd]>) {
         let (summary, measures) = (run.tally.into(), Measures::of(&run));
         let is_kept = self.numbering.plan.keep.admits(&summary, measures.as_ref());
-        self.runs[number] = PlannedRun { summary: Some(summary), measures, is_kept, ..self.runs[number] };
+        for &sharer in &self.sharers[self.sharers_of(number, reading)] {
+            self.runs[sharer] = PlannedRun { summary: Some(summary), measures, is_kept, ..self.runs[sharer] };
+        }
     }
 }

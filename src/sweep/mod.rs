@@ -2,11 +2,14 @@
 
 mod announce;
 mod block;
+mod families;
 mod keep;
 mod numbering;
 mod plan;
+mod reorder;
 mod repeats;
 mod request;
+mod run_set;
 mod schedule;
 mod session;
 mod shard;

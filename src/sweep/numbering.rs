@@ -11,8 +11,10 @@
 
 use std::hash::BuildHasher;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::Plan;
+use super::families::Families;
 use crate::error::{Error, Remedy, Result, refuse};
 use crate::folder::{Folder, Manifest, Purpose, Runs, common};
 use crate::parameters::Parameters;
@@ -29,6 +31,8 @@ pub(crate) struct Numbering {
     grids: Vec<Grid>,
     /// By the number of a combination, its position in `plan`.
     positions: Vec<u32>,
+    /// They are only worked out for a sweep that is run.
+    families: OnceLock<Families>,
 }
 
 /// Consecutive runs: `count` consecutive seeds for each of some consecutive combinations.
@@ -79,6 +83,7 @@ impl Numbering {
             positions: combinations.clone().collect(),
             grids: vec![Grid { first_run: 0, combinations, first_seed: plan.seed, count: plan.count }],
             plan,
+            families: OnceLock::new(),
         }
     }
 
@@ -158,7 +163,7 @@ impl Numbering {
             self.grids.extend(Some(grid).filter(|grid| !grid.runs().is_empty()));
         }
         let manifest = self.manifest.extended(first_run, wider.detail, wider.to_record());
-        Ok(Self { plan: wider, manifest, grids: self.grids, positions })
+        Ok(Self { plan: wider, manifest, grids: self.grids, positions, families: OnceLock::new() })
     }
 
     /// The position in `wider` of each numbered combination, and then those of its new ones.
@@ -203,6 +208,22 @@ impl Numbering {
     /// For each swept parameter, the position of its value in a combination.
     pub(crate) fn value_positions(&self, combination: u32) -> Vec<usize> {
         self.plan.positions(self.positions[combination as usize])
+    }
+
+    /// The combinations that can share a run with this one, in order, itself among them.
+    pub(super) fn family<'a>(&'a self, combination: &'a u32) -> &'a [u32] {
+        self.families.get_or_init(|| Families::of(self)).members(combination)
+    }
+
+    /// The runs in which a combination has the seeds of `stretch`.
+    pub(super) fn runs_with_seeds_of(&self, stretch: &Stretch, combination: u32) -> impl Iterator<Item = Runs> {
+        let count = i128::from(stretch.runs.end - stretch.runs.start);
+        self.grids.iter().filter(move |grid| grid.combinations.contains(&combination)).map(move |grid| {
+            let row_start = grid.first_run + u64::from(combination - grid.combinations.start) * grid.count;
+            let column = i128::from(stretch.first_seed) - i128::from(grid.first_seed);
+            let [start, end] = [column, column + count].map(|column| column.clamp(0, grid.count.into()) as u64);
+            row_start + start..row_start + end
+        })
     }
 
     /// The stretch that starts with a run, which must be one of the sweep's.

@@ -3,12 +3,21 @@
 use foldhash::HashMap;
 
 use super::Plan;
+use super::families::WIN_PARAMETERS;
 use crate::parameters::{RandomSource, Value};
 use crate::text::counted;
 
 impl Plan {
     pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
-        [self.repeated_cells(), self.repeated_seeds()].into_iter().flatten()
+        [self.repeated_cells(), self.repeated_seeds()].into_iter().flatten().chain(self.idle_parameters())
+    }
+
+    fn idle_parameters(&self) -> impl Iterator<Item = String> {
+        self.swept_columns().into_iter().filter(|name| WIN_PARAMETERS.contains(name)).map(|name| {
+            format!(
+                "{name}: generated boards have no win check, so its values all give the same results, and share one run"
+            )
+        })
     }
 
     fn repeated_cells(&self) -> Option<String> {

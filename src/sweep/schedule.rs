@@ -5,11 +5,10 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
 
 use super::Numbering;
-use super::block::{Block, BlockWorker};
+use super::block::{Block, BlockRows, BlockWorker};
 use super::splitter::BlockSplitter;
 use crate::engine::Runner;
 use crate::error::{Error, Result};
-use crate::folder::RowBlock;
 use crate::options::RunOptions;
 use crate::stop::{POLL, Saving, Stop, Stops};
 use crate::threads;
@@ -20,7 +19,7 @@ const BLOCKS_FOR_A_THREAD: usize = 8;
 /// What the workers have for the thread that started them.
 pub(super) enum Delivery {
     /// Blocks come in order. After a stop, some may be left out.
-    Rows(RowBlock),
+    Rows(BlockRows),
     NothingYet,
     /// No more will come. This is said at once, even if a worker is still in the middle of a long tick.
     End,
@@ -40,7 +39,7 @@ pub(super) fn run_blocks(
     let (block_sender, blocks) = mpsc::channel::<(usize, Block)>();
     let (row_sender, rows) = mpsc::channel();
     let blocks = &Mutex::new(blocks);
-    let work = |abandon: &Stop, row_sender: mpsc::Sender<(usize, RowBlock)>| {
+    let work = |abandon: &Stop, row_sender: mpsc::Sender<(usize, BlockRows)>| {
         let _stop_the_others = StopOnPanic(abandon);
         let mut runner = Runner::new(options.engine_choice(), abandon.clone());
         let mut worker = BlockWorker::new(numbering, abandon.clone());
@@ -69,7 +68,7 @@ pub(super) fn run_blocks(
 fn coordinate(
     mut splitter: BlockSplitter<'_>,
     block_sender: mpsc::Sender<(usize, Block)>,
-    rows: &mpsc::Receiver<(usize, RowBlock)>,
+    rows: &mpsc::Receiver<(usize, BlockRows)>,
     options: &RunOptions,
     abandon: &Stop,
     receive: &mut dyn FnMut(Delivery) -> Result<()>,

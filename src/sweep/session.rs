@@ -6,12 +6,18 @@ use std::time::{Duration, Instant};
 use arrow_array::RecordBatch;
 
 use super::Numbering;
+use super::reorder::Reorder;
 use super::schedule::{Delivery, run_blocks};
 use super::splitter::BlockSplitter;
 use crate::error::Result;
 use crate::folder::{Runs, Start, Store, TableReader, TableSet, WriteAccess, joined, run_count};
 use crate::options::{Progress, RunOptions};
 use crate::tables::{CensusRow, Table};
+
+/// Runs only share a board within so many of each other in a stream, as the rows in between have to wait in memory.
+const STREAM_REACH: u64 = 1 << 17;
+/// In a folder, rows that have come early are saved out of turn once they take up so much.
+const MOST_WAITING_BYTES: usize = 48 << 20;
 
 /// Makes `runs` without touching the disk, and hands over their rows in order.
 pub(crate) fn stream(
@@ -22,14 +28,17 @@ pub(crate) fn stream(
 ) -> Result<()> {
     let total = run_count(&runs);
     let mut done = 0;
-    let splitter = BlockSplitter::new(numbering, options, TableSet::Original, runs, None);
+    let splitter = BlockSplitter::new(numbering, options, TableSet::Original, runs, None).within(STREAM_REACH);
+    let mut reorder = Reorder::default();
     run_blocks(numbering, splitter, options, &mut |delivery| {
         // After a stop, blocks may be left out, and the caller is to see no gap.
         options.stop.check()?;
         if let Delivery::Rows(block) = delivery {
-            let census = (Table::Census, CensusRow::to_batch(&block.census));
-            block.batches.into_iter().chain([census]).try_for_each(|(table, batch)| each(table, batch))?;
-            done += block.runs.end - block.runs.start;
+            for block in reorder.pass(block) {
+                let census = (Table::Census, CensusRow::to_batch(&block.census));
+                block.batches.into_iter().chain([census]).try_for_each(|(table, batch)| each(table, batch))?;
+                done += block.runs.end - block.runs.start;
+            }
         }
         options.report(Progress::Runs { done, done_before: 0, total });
         Ok(())
@@ -105,16 +114,21 @@ impl<'a> Session<'a> {
             let read_runs = || TableReader::new(&store.folder, store.contents.parts.clone(), Table::Runs, &[]);
             let splitter =
                 BlockSplitter::new(numbering, &options, set, gaps, is_selective.then(read_runs).transpose()?);
+            let mut reorder = Reorder::default();
             run_blocks(numbering, splitter, &options, &mut |delivery| {
-                match delivery {
-                    Delivery::Rows(block) => {
-                        done += block.runs.end - block.runs.start;
-                        store.add(block)?;
-                    }
-                    Delivery::NothingYet => {}
-                    Delivery::End => return store.finish(set),
+                let is_end = matches!(delivery, Delivery::End);
+                if let Delivery::Rows(block) = delivery {
+                    done += block.rows.iter().map(|rows| rows.runs.end - rows.runs.start).sum::<u64>();
+                    reorder.pass(block).try_for_each(|rows| store.add(rows))?;
                 }
-                if last_saved.elapsed() >= checkpoint {
+                let is_due = last_saved.elapsed() >= checkpoint;
+                if is_end || is_due || reorder.bytes() > MOST_WAITING_BYTES {
+                    reorder.take_all().try_for_each(|rows| store.add(rows))?;
+                }
+                if is_end {
+                    return store.finish(set);
+                }
+                if is_due {
                     store.checkpoint(set)?;
                     last_saved = Instant::now();
                 }

@@ -1,12 +1,11 @@
 //! Cuts runs into blocks of about a second's work.
 
-use std::collections::VecDeque;
-
 use super::Numbering;
 use super::block::Block;
+use super::run_set::RunSet;
 use crate::engine::{Engine, EngineChoice, Wanted, check_lanes};
 use crate::error::Result;
-use crate::folder::{PartId, Runs, TableReader, TableSet, run_count};
+use crate::folder::{PartId, Runs, TableReader, TableSet, common, joined};
 use crate::measures::Detail;
 use crate::options::RunOptions;
 use crate::parameters::Parameters;
@@ -17,15 +16,18 @@ const BLOCK_EFFORT: f64 = 6e7;
 const BLOCK_RUNS: f64 = 4_096.0;
 const BLOCK_DETAIL_ROWS: f64 = 32_768.0;
 
-/// Gives the blocks for the runs that one set of tables lacks, in order.
+/// Gives the blocks for the runs that one set of tables lacks.
+///
+/// A block starts with the first runs that are left, and also has the later ones that can share a run with those.
 pub(super) struct BlockSplitter<'a> {
     numbering: &'a Numbering,
     engine: EngineChoice,
     threads: usize,
     set: TableSet,
-    /// What is left to give out. No gap reaches from one segment into the next.
-    gaps: VecDeque<Runs>,
-    remaining: u64,
+    /// What is left to give out. No range reaches from one segment into the next.
+    left: RunSet,
+    /// How far beyond its first run a block may reach for runs to share with.
+    reach: u64,
     /// The folder's `runs` table, if only the runs that have a row there are wanted.
     kept: Option<TableReader>,
 }
@@ -43,51 +45,70 @@ impl<'a> BlockSplitter<'a> {
             engine: options.engine_choice(),
             threads: options.thread_count(),
             set,
-            remaining: run_count(&gaps),
-            gaps: gaps.into(),
+            left: RunSet::new(gaps),
+            reach: u64::MAX,
             kept,
         }
     }
 
+    /// Keeps each block within so many runs of its first, for a caller that has to hold the rows of those in between.
+    pub(super) fn within(self, reach: u64) -> Self {
+        Self { reach, ..self }
+    }
+
     /// `None` once all runs have been given out.
     pub(super) fn next(&mut self) -> Result<Option<Block>> {
-        let Some(gap) = self.gaps.pop_front() else { return Ok(None) };
+        let Some(gap) = self.left.first() else { return Ok(None) };
         let detail = self.numbering.manifest.detail_of(PartId { set: self.set, first_run: gap.start });
-        let block = match self.kept.take() {
-            Some(mut kept) => self.first_kept_runs(&gap, detail, &mut kept).inspect(|_| self.kept = Some(kept))?,
-            None => Block { set: self.set, runs: self.first_runs(&gap, detail), kept: None },
+        let (ranges, kept) = match self.kept.take() {
+            Some(mut table) => {
+                let (runs, kept) = self.first_kept_runs(&gap, detail, &mut table)?;
+                self.kept = Some(table);
+                (self.left.take(runs), Some(kept))
+            }
+            None => (self.take_first_runs(gap.start, detail), None),
         };
-        if block.runs.end < gap.end {
-            self.gaps.push_front(block.runs.end..gap.end);
-        }
-        self.remaining -= block.runs.end - block.runs.start;
-        Ok(Some(block))
+        let next_run = self.left.first().map_or(u64::MAX, |gap| gap.start);
+        Ok(Some(Block { set: self.set, ranges, kept, next_run }))
     }
 
-    fn first_runs(&self, gap: &Runs, detail: Detail) -> Runs {
-        let mut count = 0;
+    /// Takes out the runs of one block, all of the segment of the `first`.
+    fn take_first_runs(&mut self, first: u64, detail: Detail) -> Vec<Runs> {
+        let numbering = self.numbering;
+        let segment_end = numbering.manifest.all_runs().iter().map(|runs| runs.end).find(|&end| end > first);
+        let reach = first..segment_end.unwrap_or(u64::MAX).min(first.saturating_add(self.reach));
+        // A block fills the lanes, even if that makes it longer.
+        let fills_lanes = !detail.needs_watchers() && self.uses_lanes(&self.parameters_of(first));
+        let lanes = if fills_lanes { self.engine.lanes() as u64 } else { 1 };
+        // Blocks shrink towards the end, so that the threads finish together.
+        let share_of_rest = if self.threads > 1 { (2 * self.threads) as f64 / self.left.count as f64 } else { 0.0 };
+
+        let mut taken = Vec::new();
+        let mut boards = 0;
         let mut room = 1.0;
-        for stretch in self.numbering.stretches(gap.clone()) {
-            let share = self.share(&self.numbering.parameters(stretch.combination), detail);
-            let fitting = ((room / share) as u64).min(stretch.runs.end - stretch.runs.start);
-            count += fitting;
-            room -= fitting as f64 * share;
-            if stretch.runs.start + fitting < stretch.runs.end {
+        while let Some(gap) = self.left.first().map(|gap| common(&gap, &reach)).filter(|gap| !gap.is_empty()) {
+            let mut stretch = numbering.stretch_from(gap.start);
+            // With cells or ticks, each run's own replay takes nearly all the time.
+            let own = [stretch.combination];
+            let family = if detail.needs_watchers() { &own } else { numbering.family(&own[0]) };
+            let longest = family.iter().map(|&member| self.share(&numbering.parameters(member), detail));
+            let share = longest.fold(family.len() as f64 * share_of_rest.max(1.0 / BLOCK_RUNS), f64::max);
+            let fitting = (boards + (room / share) as u64).max(1).next_multiple_of(lanes) - boards;
+            if fitting == 0 {
                 break;
             }
+            stretch.runs.end = stretch.runs.end.min(gap.end).min(gap.start + fitting);
+            for runs in family.iter().flat_map(|&member| numbering.runs_with_seeds_of(&stretch, member)) {
+                taken.extend(self.left.take(common(&runs, &reach)));
+            }
+            boards += stretch.runs.end - stretch.runs.start;
+            room -= (stretch.runs.end - stretch.runs.start) as f64 * share;
         }
-        // Blocks shrink towards the end, so that the threads finish together.
-        if self.threads > 1 {
-            count = count.min(self.remaining / (2 * self.threads as u64));
-        }
-        // A block fills the lanes, even if that makes it longer.
-        let fills_lanes = !detail.needs_watchers() && self.uses_lanes(&self.parameters_of(gap.start));
-        let count = count.max(1).next_multiple_of(if fills_lanes { self.engine.lanes() as u64 } else { 1 });
-        gap.start..gap.end.min(gap.start + count)
+        joined(taken)
     }
 
-    /// A block that reaches up to the first kept run that it has no room for.
-    fn first_kept_runs(&self, gap: &Runs, detail: Detail, table: &mut TableReader) -> Result<Block> {
+    /// The runs up to the first kept one that a block has no room for, and those of them that are kept.
+    fn first_kept_runs(&self, gap: &Runs, detail: Detail, table: &mut TableReader) -> Result<(Runs, Vec<u64>)> {
         let mut kept = Vec::new();
         let mut room = 1.0;
         table.seek(gap.start)?;
@@ -97,7 +118,7 @@ impl<'a> BlockSplitter<'a> {
             table.advance()?;
         }
         let end = table.run_id().map_or(gap.end, |next| next.min(gap.end));
-        Ok(Block { set: self.set, runs: gap.start..end, kept: Some(kept) })
+        Ok((gap.start..end, kept))
     }
 
     fn parameters_of(&self, run_id: u64) -> Parameters {

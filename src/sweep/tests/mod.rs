@@ -1,3 +1,5 @@
+mod sharing;
+
 use std::path::Path;
 use std::time::Duration;
 
@@ -70,7 +72,7 @@ fn bad_plans_are_refused_by_name() {
 
 #[test]
 fn a_plan_saved_on_windows_is_the_same_plan() {
-    let toml = include_str!("../../data/plan.toml");
+    let toml = include_str!("../../../data/plan.toml");
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("plan.toml");
     for encoding in [Encoding::Utf8WithMark, Encoding::Utf16Little, Encoding::Utf16Big] {
@@ -111,6 +113,23 @@ fn rows_are_those_of_their_scenarios_on_any_engine_and_threads() {
     }
 }
 
+#[test]
+fn without_resilience_only_its_two_columns_are_null() {
+    let toml = format!("{SMALL}count = 5\ntables = 'measures'\n");
+    let [full, quick] = ["", "resilience = false"].map(|key| plan(&format!("{toml}{key}")).unwrap());
+    let mut expected = rows(swept(&full, Engine::Auto, 1).path(), Table::Measures);
+    for (column, value) in expected.iter_mut().flatten() {
+        assert!(!value.is_null());
+        if ["resilience", "extended_score"].contains(&column.as_str()) {
+            value.take();
+        }
+    }
+    assert!(rows(swept(&quick, Engine::Auto, 1).path(), Table::Measures) == expected);
+    // The key only makes another plan where it makes other rows.
+    assert_eq!(plan(&format!("{toml}resilience = true")).unwrap().manifest.plan, full.manifest.plan);
+    assert_eq!(plan("count = 1\nresilience = false").unwrap().manifest.plan, plan("count = 1").unwrap().manifest.plan);
+}
+
 proptest! {
     #![proptest_config(config(12))]
 
@@ -143,12 +162,18 @@ proptest! {
 /// Fails the first change to the disk, then the second, and so on, through checkpoints and merges to the end.
 #[test]
 fn a_failure_at_any_step_leaves_a_readable_folder_that_resumes() {
-    let plan = plan("size = 3\ncells = 4\nrocks = 0\nticks = 3\ncount = 20\ntables = 'measures'").unwrap();
-    let expected = all_rows(swept(&plan, Engine::Auto, 1).path());
+    let board = "size = 3\ncells = 4\nrocks = 0\ntables = 'measures'";
+    fail_at_each_step(&plan(&format!("{board}\nticks = 3\ncount = 20")).unwrap());
+    // These share their runs, so rows are saved out of turn.
+    fail_at_each_step(&plan(&format!("{board}\nticks = [3, 4]\ncount = 10")).unwrap());
+}
+
+fn fail_at_each_step(plan: &Numbering) {
+    let expected = all_rows(swept(plan, Engine::Auto, 1).path());
     for allowed in 0.. {
         let folder = tempfile::tempdir().unwrap();
         faults::allow(folder.path(), Some(allowed));
-        let outcome = sweep(&plan, folder.path(), all_runs(&plan), Engine::Auto, 2);
+        let outcome = sweep(plan, folder.path(), all_runs(plan), Engine::Scalar, 2);
         faults::allow(folder.path(), None);
         for (found, expected) in all_rows(folder.path()).iter().zip(&expected) {
             assert!(
@@ -158,7 +183,7 @@ fn a_failure_at_any_step_leaves_a_readable_folder_that_resumes() {
             assert!(found.iter().all(|row| expected.contains(row)));
         }
 
-        sweep(&plan, folder.path(), all_runs(&plan), Engine::Auto, 1).unwrap();
+        sweep(plan, folder.path(), all_runs(plan), Engine::Auto, 1).unwrap();
         assert!(all_rows(folder.path()) == expected, "after {allowed} changes");
         assert_eq!(
             rows(folder.path(), Table::Census).iter().map(|row| row["evaluated"].as_u64().unwrap()).sum::<u64>(),

@@ -1,0 +1,56 @@
+//! Which combinations of a sweep can share a run, as they differ in nothing that changes a stock.
+
+use std::hash::BuildHasher;
+
+use super::Numbering;
+use crate::model::Rules;
+use crate::parameters::Parameters;
+
+/// The parameters that only say when and how a run's result is read.
+const READING_PARAMETERS: [&str; 3] = ["ticks", "glow_ttl", "event_capacity"];
+/// Those that only a win check looks at, which generated boards do not have.
+pub(super) const WIN_PARAMETERS: [&str; 2] = ["flow_window", "win_duration"];
+/// The most combinations that share one run. This bounds the rows of a block.
+const MOST_MEMBERS: usize = 256;
+
+/// A sweep's combinations, split into *families* whose members have the same run for each seed.
+#[derive(Debug, Default)]
+pub(super) struct Families {
+    /// By combination, its position in `members`. It is empty if each combination is alone.
+    family_of: Vec<u32>,
+    members: Vec<Vec<u32>>,
+}
+
+/// What the members of a family have in common. A run of no ticks stays apart, as it would keep all out of the lanes.
+fn shared_part(parameters: Parameters) -> Parameters {
+    let rules = Rules { glow_ttl: 0, event_capacity: 0, flow_window: 0, win_duration: 0, ..parameters.rules };
+    Parameters { ticks: parameters.ticks.min(1), rules, ..parameters }
+}
+
+impl Families {
+    pub(super) fn of(numbering: &Numbering) -> Self {
+        let is_shareable = |column: &&str| READING_PARAMETERS.contains(column) || WIN_PARAMETERS.contains(column);
+        if !numbering.plan.swept_columns().iter().any(is_shareable) {
+            return Self::default();
+        }
+        // Only hashes are held, as there can be a million combinations.
+        let shared = |combination| shared_part(numbering.parameters(combination));
+        let hash = |combination| foldhash::quality::FixedState::default().hash_one(shared(combination));
+        let mut by_hash: Vec<_> = (0..numbering.combinations()).map(|number| (hash(number), number)).collect();
+        by_hash.sort_unstable();
+        let alike = by_hash.chunk_by(|a, b| a.0 == b.0 && shared(a.1) == shared(b.1));
+        let numbers = |family: &[(u64, u32)]| family.iter().map(|&(_, combination)| combination).collect();
+        let members: Vec<Vec<u32>> = alike.flat_map(|alike| alike.chunks(MOST_MEMBERS)).map(numbers).collect();
+        let mut family_of = vec![0; by_hash.len()];
+        for (family, position) in members.iter().zip(0..) {
+            family.iter().for_each(|&combination| family_of[combination as usize] = position);
+        }
+        Self { family_of, members }
+    }
+
+    /// The members of a combination's family, in order, itself among them.
+    pub(super) fn members<'a>(&'a self, combination: &'a u32) -> &'a [u32] {
+        let family = self.family_of.get(*combination as usize);
+        family.map_or(std::slice::from_ref(combination), |&family| &self.members[family as usize])
+    }
+}

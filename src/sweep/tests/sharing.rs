@@ -1,0 +1,102 @@
+//! Combinations that share their runs.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::{all_rows, all_runs, plan, sweep, swept};
+use crate::engine::Engine;
+use crate::engine::tests::runner;
+use crate::engine::tests::strategies::config;
+use crate::folder::TableSet;
+use crate::folder::tests::rows;
+use crate::measures::{Detail, DetailedRun};
+use crate::model::Scenario;
+use crate::options::RunOptions;
+use crate::sweep::splitter::BlockSplitter;
+use crate::sweep::{Numbering, stream};
+use crate::tables::{MeasuresRow, Origin, Record, RunRow, Table};
+
+const GRID: &str = "preset = 'stocked'\nsize = 3\nstart_stock = [2, 10]\nticks = [0, 9, 60, 130]\nglow_ttl = [1, 50]\n\
+    event_capacity = [40, 9000]\nflow_window = [5, 6]\n";
+
+/// The rows of `runs` and `measures` that each run gives by itself on `reference`.
+fn rows_run_by_run(numbering: &Numbering) -> [Vec<Record>; 2] {
+    let mut rows = [Vec::new(), Vec::new()];
+    for run_id in all_runs(numbering) {
+        let stretch = numbering.stretch_from(run_id);
+        let (combination, seed) = (stretch.combination, stretch.seed_of(run_id));
+        let parameters = numbering.parameters(combination);
+        let scenario = Scenario::generate(&parameters, seed).unwrap();
+        let run = DetailedRun::new(&mut runner(Engine::Reference), &scenario, parameters.ticks, Detail::MEASURES, None);
+        let DetailedRun { summary, measures, .. } = run.unwrap();
+        if numbering.plan.keep.admits(&summary, measures.as_ref()) {
+            let run_id = run_id as i64;
+            rows[0].push(RunRow { run_id, combination, origin: Origin::Seed(seed), parameters, summary }.to_record());
+            rows[1].push(MeasuresRow { run_id, measures: measures.unwrap() }.to_record());
+        }
+    }
+    rows
+}
+
+proptest! {
+    #![proptest_config(config(8))]
+
+    /// The runs that are made first leave gaps, so that a board's readings differ from seed to seed.
+    #[test]
+    fn shared_runs_give_each_combination_its_own_rows(
+        seed in any::<i32>(),
+        keep in select(&["all", "all", "low_strain", "healthy"]),
+        engine in select(&[Engine::Scalar, Engine::Lanes]),
+        (start, length) in (0..100u64, 1..90u64),
+    ) {
+        let plan = plan(&format!("{GRID}count = 3\nseed = {seed}\nkeep = '{keep}'\ntables = 'measures'"))?;
+        let folder = tempfile::tempdir()?;
+        sweep(&plan, folder.path(), start..start + length, engine, 1)?;
+        sweep(&plan, folder.path(), all_runs(&plan), engine, 2)?;
+        prop_assert!(all_rows(folder.path())[..2] == rows_run_by_run(&plan));
+        let evaluated: u64 = rows(folder.path(), Table::Census).iter().map(|row| row["evaluated"].as_u64().unwrap()).sum();
+        prop_assert_eq!(evaluated, plan.manifest.runs);
+    }
+}
+
+#[test]
+fn a_block_has_the_same_seeds_of_a_whole_family() {
+    let plan =
+        plan("preset = 'dense'\nmax_swap = [2, 8]\nticks = '100..500:100'\nglow_ttl = [2, 5]\ncount = 100000").unwrap();
+    let first_block = |reach| {
+        let options = RunOptions::new().threads(1);
+        let splitter = BlockSplitter::new(&plan, &options, TableSet::Original, plan.runs_of(None), None);
+        splitter.within(reach).next().unwrap().unwrap().ranges
+    };
+    let ranges = first_block(u64::MAX);
+    assert_eq!(ranges.len(), 10);
+    for runs in &ranges {
+        assert_eq!((runs.start % 100_000, runs.end % 100_000), (0, ranges[0].end));
+        assert_eq!(plan.parameters(plan.stretch_from(runs.start).combination).rules.max_swap, 2);
+    }
+    assert_eq!(first_block(100_000).len(), 1);
+}
+
+#[test]
+fn shared_runs_are_streamed_in_order_and_end_in_one_part() {
+    let plan = plan(&format!("{GRID}count = 300")).unwrap();
+    let mut run_ids = Vec::<i64>::new();
+    let streamed = stream(&plan, plan.runs_of(None), &RunOptions::new().threads(3), &mut |table, batch| {
+        let column = batch.column(0).as_any().downcast_ref::<arrow_array::Int64Array>();
+        run_ids.extend(column.filter(|_| table == Table::Runs).into_iter().flat_map(|column| column.values()));
+        Ok(())
+    });
+    assert!(streamed.is_ok() && run_ids.into_iter().eq(0..64 * 300));
+    assert_eq!(swept(&plan, Engine::Auto, 2).path().join("runs").read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn values_that_change_nothing_get_a_warning() {
+    let warnings = |toml: &str| plan(&format!("count = 1\n{toml}")).unwrap().plan.warnings().collect::<Vec<_>>();
+    assert_eq!(warnings("ticks = [5, 6]\nglow_ttl = [1, 2]\nflow_window = 7"), [""; 0]);
+    let found = warnings("flow_window = [5, 6]\nwin_duration = [1, 2]");
+    assert!(
+        found[0].starts_with("flow_window: generated boards have no win check")
+            && found[1].starts_with("win_duration:")
+    );
+}
