@@ -83,8 +83,9 @@ impl History {
             return;
         }
         self.tick += 1;
-        self.total += counts;
-        self.totals.push_back(self.total);
+        let total = self.total + counts;
+        self.total = total;
+        self.totals.push_back(total);
         if self.totals.len() > LONGEST_PERIOD as usize + 1 {
             self.thin_out(needs);
         }

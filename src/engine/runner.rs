@@ -48,7 +48,7 @@ impl Runner {
             method,
             stop,
             general: GeneralEngine::default(),
-            compact: CompactEngine::default(),
+            compact: CompactEngine::new(method.backend),
             lanes: None,
             board: CompactBoard::default(),
             cells: Vec::new(),

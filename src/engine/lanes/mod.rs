@@ -19,6 +19,7 @@ mod swap_phase;
 mod tile;
 
 pub use backend::Simd;
+pub(super) use backend::{WordVector, WordVisitor};
 
 use super::batch::{Batch, Replay};
 use super::bytes::{ByteRules, MOST_NEED_CAPACITY};
@@ -48,7 +49,7 @@ macro_rules! pass {
         )
     };
 }
-use pass;
+pub(super) use pass;
 
 /// Returns a mask of the lanes in which a slot with this resource does not exist.
 #[inline(always)]

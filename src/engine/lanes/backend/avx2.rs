@@ -3,7 +3,10 @@
 
 use std::arch::x86_64::*;
 
-use super::{Vector, Visitor, binary, bit_operators};
+use wide::u8x16;
+
+use super::portable::Portable;
+use super::{Vector, Visitor, WordVector, WordVisitor, binary, bit_operators};
 
 /// Whether the processor has BMI1 and BMI2, which speed up the loops over sets of edges.
 pub(super) fn has_bit_instructions() -> bool {
@@ -13,15 +16,24 @@ pub(super) fn has_bit_instructions() -> bool {
 #[derive(Clone, Copy)]
 struct Avx2(__m256i);
 
+fn is_available() -> bool {
+    is_x86_feature_detected!("avx2") && has_bit_instructions()
+}
+
 /// Calls the visitor with this back end, if the processor has its instructions.
 pub(super) fn dispatch<U: Visitor>(visitor: U) -> Option<U::Output> {
-    (is_x86_feature_detected!("avx2") && has_bit_instructions()).then(|| visitor.with::<Avx2>())
+    is_available().then(|| visitor.with::<Avx2>())
+}
+
+/// Calls the visitor with this back end if the processor has its instructions, and else with the portable one.
+pub(super) fn dispatch_words<U: WordVisitor>(visitor: U) -> U::Output {
+    if is_available() { visitor.with::<Avx2>() } else { visitor.with::<Portable>() }
 }
 
 macro_rules! avx2 {
     ($instructions:expr) => {
-        // SAFETY: this needs AVX2, BMI1 and BMI2 and nothing else. `Avx2` is private, and `dispatch` hands it out only
-        // after checking for them.
+        // SAFETY: this needs AVX2, BMI1 and BMI2 and nothing else. `Avx2` is private, and is only handed out after
+        // checking for them.
         unsafe { $instructions }
     };
 }
@@ -42,7 +54,7 @@ impl Vector for Avx2 {
 
     #[inline(always)]
     fn splat(byte: u8) -> Self {
-        Self(bytemuck::cast([byte; 32]))
+        Self(avx2!(_mm256_set1_epi8(byte.cast_signed())))
     }
 
     #[inline(always)]
@@ -95,5 +107,48 @@ impl Vector for Avx2 {
     #[inline(always)]
     fn look_up(self, table: [u8; 16]) -> Self {
         Self(avx2!(_mm256_shuffle_epi8(bytemuck::cast([table; 2]), self.0)))
+    }
+}
+
+impl WordVector for Avx2 {
+    #[inline(always)]
+    fn splat_word(word: u32) -> Self {
+        Self(avx2!(_mm256_set1_epi32(word.cast_signed())))
+    }
+
+    #[inline(always)]
+    fn gather(mut self, table: &[u8x16]) -> Self {
+        let mut found = Self::splat(0);
+        for &part in table {
+            // A shuffle gives 0 where the top bit is set, which this does for all positions from 16 on.
+            let positions = avx2!(_mm256_adds_epu8(self.0, Self::splat(0x70).0));
+            found = found | Self(avx2!(_mm256_shuffle_epi8(bytemuck::cast([part; 2]), positions)));
+            self = self.wrapping_sub(Self::splat(16));
+        }
+        found
+    }
+
+    #[inline(always)]
+    fn least_of_word(self) -> Self {
+        const OTHER_BYTE: [u8; 16] = [1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 15, 14];
+        const OTHER_PAIR: [u8; 16] = [2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13];
+        let pairs = self.min(Self(avx2!(_mm256_shuffle_epi8(self.0, bytemuck::cast([OTHER_BYTE; 2])))));
+        pairs.min(Self(avx2!(_mm256_shuffle_epi8(pairs.0, bytemuck::cast([OTHER_PAIR; 2])))))
+    }
+
+    #[inline(always)]
+    fn words_without_zero(self) -> Self {
+        let zero = Self::splat(0);
+        Self(avx2!(_mm256_cmpeq_epi32(self.equals(zero).0, zero.0)))
+    }
+
+    binary!(max_words(a, b) = avx2!(_mm256_max_epi32(a, b)););
+
+    #[inline(always)]
+    fn greatest_word(self) -> u32 {
+        let [low, high]: [__m128i; 2] = bytemuck::cast(self.0);
+        let four = avx2!(_mm_max_epi32(low, high));
+        let two = avx2!(_mm_max_epi32(four, _mm_shuffle_epi32::<0b01_00_11_10>(four)));
+        avx2!(_mm_cvtsi128_si32(_mm_max_epi32(two, _mm_shuffle_epi32::<0b10_11_00_01>(two)))).cast_unsigned()
     }
 }

@@ -1,4 +1,4 @@
-//! The vector instructions that the lanes use, in three back ends. This is the only place with `unsafe` code.
+//! The vector instructions that the byte engines use, in three back ends. This is the only place with `unsafe` code.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -10,13 +10,15 @@ mod tests;
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
+use wide::u8x16;
+
 /// The most lanes in any back end.
 pub(in crate::engine) const MOST_LANES: usize = 64;
 
 /// A byte for each of [`Self::LANES`] scenarios. A *mask* has all bits of a lane set or all clear.
 ///
 /// Each back end keeps its type private, and only hands it to a [`Visitor`] once it has checked the processor.
-pub(super) trait Vector:
+pub(in crate::engine) trait Vector:
     Copy + Send + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + 'static
 {
     const LANES: usize;
@@ -80,7 +82,28 @@ pub(super) trait Visitor {
     fn with<V: Vector>(self) -> Self::Output;
 }
 
-/// The instructions that the lanes engine uses.
+/// A vector whose bytes also form *words* of four, the least significant first. The compact engine keeps an offer in
+/// each word.
+pub(in crate::engine) trait WordVector: Vector {
+    fn splat_word(word: u32) -> Self;
+    /// Replaces each byte with the one at that position in `table`, which must have it.
+    fn gather(self, table: &[u8x16]) -> Self;
+    /// Fills each word with the least of its bytes.
+    fn least_of_word(self) -> Self;
+    /// Returns a mask of the words in which no byte is 0.
+    fn words_without_zero(self) -> Self;
+    /// Both are for words below 2³¹.
+    fn max_words(self, other: Self) -> Self;
+    fn greatest_word(self) -> u32;
+}
+
+/// Code that is generic over a back end's [`WordVector`].
+pub(in crate::engine) trait WordVisitor {
+    type Output;
+    fn with<V: WordVector>(self) -> Self::Output;
+}
+
+/// The instructions that the fast engines use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Simd {
@@ -130,6 +153,16 @@ impl Simd {
             Self::Avx512 => avx512::dispatch(visitor),
             #[cfg(not(target_arch = "x86_64"))]
             Self::Avx2 | Self::Avx512 => None,
+        }
+    }
+
+    /// Calls the visitor with the widest words up to this back end's. Most components have too few offers to fill
+    /// vectors of 64 bytes, so AVX-512 uses those of AVX2.
+    pub(in crate::engine) fn dispatch_words<U: WordVisitor>(self, visitor: U) -> U::Output {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 | Self::Avx512 => avx2::dispatch_words(visitor),
+            _ => visitor.with::<portable::Portable>(),
         }
     }
 }

@@ -1,8 +1,9 @@
 //! 16 lanes on whatever the build's target has: SSE2, NEON or plain integers.
 
-use wide::{i8x16, u8x16, u16x8};
+use bytemuck::cast;
+use wide::{i8x16, i32x4, u8x16, u16x8, u32x4};
 
-use super::{Vector, binary, bit_operators};
+use super::{Vector, WordVector, binary, bit_operators};
 
 #[derive(Clone, Copy)]
 pub(super) struct Portable(u8x16);
@@ -11,7 +12,7 @@ bit_operators!(Portable, |a, b| and: a & b, or: a | b, xor: a ^ b);
 
 #[inline(always)]
 fn exceeds(a: u8x16, b: u8x16) -> u8x16 {
-    bytemuck::cast(bytemuck::cast::<_, i8x16>(a).simd_gt(bytemuck::cast::<_, i8x16>(b)))
+    cast(cast::<_, i8x16>(a).simd_gt(cast::<_, i8x16>(b)))
 }
 
 impl Vector for Portable {
@@ -55,12 +56,12 @@ impl Vector for Portable {
 
     #[inline(always)]
     fn shift_left<const BITS: i32>(self) -> Self {
-        Self(bytemuck::cast(bytemuck::cast::<_, u16x8>(self.0) << BITS))
+        Self(cast(cast::<_, u16x8>(self.0) << BITS))
     }
 
     #[inline(always)]
     fn shift_right<const BITS: i32>(self) -> Self {
-        Self(bytemuck::cast(bytemuck::cast::<_, u16x8>(self.0) >> BITS))
+        Self(cast(cast::<_, u16x8>(self.0) >> BITS))
     }
 
     #[inline(always)]
@@ -78,5 +79,39 @@ impl Vector for Portable {
             found = found | (self.equals(Self::splat(index)) & Self::splat(entry));
         }
         found
+    }
+}
+
+impl WordVector for Portable {
+    #[inline(always)]
+    fn splat_word(word: u32) -> Self {
+        Self(cast([word.to_le_bytes(); 4]))
+    }
+
+    #[inline(always)]
+    fn gather(self, table: &[u8x16]) -> Self {
+        let table: &[u8] = bytemuck::cast_slice(table);
+        let words: [[u8; 4]; 4] = cast(self.0);
+        Self(cast(words.map(|word| u32::from_ne_bytes(word.map(|position| table[usize::from(position)])))))
+    }
+
+    #[inline(always)]
+    fn least_of_word(self) -> Self {
+        let pairs: u16x8 = cast(self.0);
+        let words: u32x4 = cast(self.0.min(cast(pairs << 8 | pairs >> 8)));
+        Self(cast::<_, u8x16>(words).min(cast(words << 16 | words >> 16)))
+    }
+
+    #[inline(always)]
+    fn words_without_zero(self) -> Self {
+        Self(cast(cast::<_, u32x4>(self.equals(Self::splat(0)).0).simd_eq(u32x4::splat(0))))
+    }
+
+    binary!(max_words(a, b) = cast(cast::<_, i32x4>(a).max(cast(b))););
+
+    #[inline(always)]
+    fn greatest_word(self) -> u32 {
+        let [a, b, c, d]: [u32; 4] = cast(self.0);
+        a.max(b).max(c.max(d))
     }
 }

@@ -19,6 +19,12 @@ pub(super) struct Offer {
     pub takes: u32,
 }
 
+impl Offer {
+    pub(super) fn slots(&self) -> [usize; 4] {
+        [self.wants, self.pays, self.gives, self.takes].map(|slot| slot as usize)
+    }
+}
+
 /// A set of cells that can only swap with each other. Cells and needs are numbered as they first appear in the offers,
 /// so that look-alikes get the same list.
 #[derive(Default)]

@@ -74,7 +74,7 @@ impl LargeComponent {
     ) -> u64 {
         let Self { edges, offers, ranks, queue } = self;
         let mut trading =
-            ComponentRound { edges, offers, ranks, round: stock.start_round(None), run_log, meter, max_swap, swaps: 0 };
+            ComponentRound { edges, offers, ranks, round: stock.start_round(), run_log, meter, max_swap, swaps: 0 };
         queue.settle(&mut trading);
         trading.swaps
     }

@@ -10,10 +10,10 @@ mod small_component;
 mod stepper;
 mod stock;
 
-use crate::engine::Run;
 use crate::engine::batch::{CellEnd, Job};
 use crate::engine::bytes::ByteRules;
 use crate::engine::tally_builder::TallyBuilder;
+use crate::engine::{Run, Simd};
 use crate::model::{CompactBoard, NO_RESOURCE, SLOTS};
 use crate::stop::Stop;
 use components::{Component, Components, Member};
@@ -21,11 +21,10 @@ use memo::{Histories, Memo};
 use stepper::{ComponentEnd, Stepper};
 
 /// Runs compact boards one at a time, component by component.
-#[derive(Default)]
 pub(in crate::engine) struct CompactEngine {
     components: Components,
     component: Component,
-    stepper: Stepper,
+    stepper: Box<dyn Stepper>,
     memo: Memo,
     /// A job like those for which the memo holds.
     memo_job: Option<Job>,
@@ -75,6 +74,21 @@ impl BoardReading {
 }
 
 impl CompactEngine {
+    pub(in crate::engine) fn new(backend: Simd) -> Self {
+        Self {
+            components: Components::default(),
+            component: Component::default(),
+            stepper: stepper::new(backend),
+            memo: Memo::default(),
+            memo_job: None,
+            keeps_histories: false,
+            readings: Vec::new(),
+            reached: 0,
+            remembered: Vec::new(),
+            stepped: Histories::default(),
+        }
+    }
+
     /// Runs a board, and returns how many of the job's readings it reached before it was abandoned.
     pub(in crate::engine) fn run(
         &mut self,
@@ -187,11 +201,11 @@ impl CompactEngine {
         self.stepper.start(&self.component, job, byte_rules);
         let fails = |(at, reading): (usize, &mut BoardReading)| {
             let most_strained = job.wanted.most_strained - reading.tally_builder.tally.strained_cells;
-            let end = self.stepper.run_to(at, job, byte_rules, most_strained, stop);
+            let end = self.stepper.run_to(at, job, most_strained, stop);
             !end.is_some_and(|end| reading.add(&self.component, &end, 1, job, board))
         };
         let reached = self.readings[..self.reached].iter_mut().enumerate().position(fails).unwrap_or(self.reached);
-        self.stepped.push(&self.stepper.run_log.history);
+        self.stepped.push(self.stepper.history());
         reached
     }
 
@@ -199,13 +213,13 @@ impl CompactEngine {
     fn remember(&mut self, key: memo::Key, job: &Job, byte_rules: &ByteRules, stop: &Stop) -> Option<usize> {
         self.stepper.start(&self.component, job, byte_rules);
         for reading in 0..job.readings.len() {
-            let Some(end) = self.stepper.run_to(reading, job, byte_rules, u32::MAX, stop) else {
+            let Some(end) = self.stepper.run_to(reading, job, u32::MAX, stop) else {
                 self.memo.clear();
                 return None;
             };
             self.memo.add_reading(&end);
         }
-        Some(self.memo.insert(key, self.keeps_histories.then_some(&self.stepper.run_log.history)))
+        Some(self.memo.insert(key, self.keeps_histories.then_some(self.stepper.history())))
     }
 }
 

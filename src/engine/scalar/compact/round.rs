@@ -3,9 +3,6 @@
 use crate::engine::run_log::CellLog;
 use crate::model::SLOTS;
 
-/// There are at least this many slots, so that a byte can index them without a bounds check.
-pub(super) const BYTE_INDEXED: usize = 256;
-
 /// What a slot still allows, and its stock as the round started.
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(4))]

@@ -1,94 +1,166 @@
-//! Swap rounds for a component with few offers. They are ranked four at a time, every index is a byte, and nothing is
-//! sorted: the best offer left is found anew after each swap, which takes no branch that is hard to predict.
+//! Swap rounds for a component with few offers. Each offer is a word of a vector, with a byte for each of its four
+//! slots, and nothing is sorted.
+//!
+//! ```text
+//! gather each offer's four stocks, and work out its amount, its rank, and the slack that each slot leaves it
+//! while some offer has slack in all four slots:
+//!     carry out the one of highest rank
+//!     take its amount off the slack of the offers that share a slot with it, and close those on its edge
+//! ```
+//!
+//! All that is called within a round is `#[inline(always)]`, as only inlined code gets the back end's instructions.
 
-use wide::{f32x4, u32x4};
-
-use super::components::Component;
+use super::components::{Component, Offer};
 use super::meter::Meter;
-use super::ranking::{NO_OFFER, OfferGroup, decode, lowest};
-use super::round::{BYTE_INDEXED, Round};
 use super::stock::Stock;
+use crate::engine::bytes::ByteRules;
+use crate::engine::lanes::WordVector;
 use crate::engine::run_log::RunLog;
 use crate::model::SLOTS;
 
-/// A set of offers, with a bit for each.
-type Set = u128;
-const MOST_OFFERS: usize = Set::BITS as usize;
+/// The cost of a swap grows with the offers, so beyond this a `LargeComponent` is faster.
+const MOST_OFFERS: usize = 128;
+/// A slot's number must fit a byte.
+const MOST_CELLS: usize = 256 / SLOTS;
 
-/// For each subset of four offers, lower bounds that lift the ranks of those outside it to [`NO_OFFER`].
-const LOWER_BOUNDS: [f32x4; 16] = {
-    let mut bounds = [[0.0; 4]; 16];
-    let mut at = 0;
-    while at < 64 {
-        bounds[at / 4][at % 4] = if (at / 4) >> (at % 4) & 1 == 1 { 0.0 } else { NO_OFFER };
-        at += 1;
-    }
-    bytemuck::must_cast(bounds)
-};
+/// An offer's word has the slots that pay, give, take and want, from the low byte up. These are the two that receive.
+const RECEIVING: u32 = 0xFFFF_0000;
+/// A rank is a word too, and the greatest wins. From the top: 127 less the wanted slot's stock; 128 if a product takes
+/// the payment, plus 127 less that slot's stock; 128 if a product pays, plus the amount; and 255 less the position.
+const AMOUNT: u32 = 0x0000_7F00;
+/// More than a wanting slot's slack can be, so taking it away closes an offer.
+const CLOSE: u8 = 0x80;
 
-/// The offers of a component that has at most [`MOST_OFFERS`], in arrays of fixed size.
-pub(super) struct SmallComponent {
-    offers: [OfferGroup; MOST_OFFERS / 4],
-    ranks: [f32x4; MOST_OFFERS / 4],
-    /// How many entries of `offers` and `ranks` are in use.
-    groups: usize,
-    /// For each offer, the offers on its edge.
-    same_edge: [Set; MOST_OFFERS],
-    /// For each offer, its edge.
-    edges: [u8; MOST_OFFERS],
-    /// For each slot, the offers in which it sends.
-    senders: [Set; BYTE_INDEXED],
-    /// The offers on edges that are still unused in this tick.
-    open: Set,
+/// As many offers as a vector has words. The padding has limits of 255, and so no amount.
+#[derive(Clone, Copy)]
+struct OfferVector<V> {
+    slots: V,
+    /// What a slot allows is its stock less this. For a slot that receives, both are counted down from 255.
+    limits: V,
+    /// The bits of the ranks that never change, to be flipped in the rest.
+    fixed: V,
+    ranks: V,
+    /// 1 more than what each slot allows beyond the offer's amount, or 0 if it allows too little.
+    slack: V,
 }
 
-impl Default for SmallComponent {
-    fn default() -> Self {
+/// The offers of a component that has at most [`MOST_OFFERS`].
+pub(super) struct SmallComponent<V> {
+    offers: Vec<Offer>,
+    vectors: Vec<OfferVector<V>>,
+    /// For each offer a row like `vectors`, which says how carrying it out changes the slack: `!CLOSE` in the slots
+    /// whose allowance it uses, and all bits in the offers on its edge.
+    effects: Vec<V>,
+    /// The positions of the offers that have been carried out in this tick.
+    carried_out: Vec<u8>,
+}
+
+fn is_product(slot: u32) -> bool {
+    (slot as usize).is_multiple_of(SLOTS)
+}
+
+/// Returns a vector with a word for each of these offers, and `padding` in all other bytes.
+#[inline(always)]
+fn words<V: WordVector>(offers: &[Offer], padding: u8, word: impl Fn(usize, &Offer) -> [u8; 4]) -> V {
+    let mut vector = V::splat(padding);
+    for (at, (bytes, offer)) in vector.bytes_mut().as_chunks_mut().0.iter_mut().zip(offers).enumerate() {
+        *bytes = word(at, offer);
+    }
+    vector
+}
+
+fn slots_of(offer: &Offer) -> [u8; 4] {
+    [offer.pays, offer.gives, offer.takes, offer.wants].map(|slot| slot as u8)
+}
+
+impl<V: WordVector> OfferVector<V> {
+    /// `first` is the position of the first of these offers.
+    #[inline(always)]
+    fn new(offers: &[Offer], first: usize, rules: &ByteRules) -> Self {
+        let limits = |_, offer: &Offer| {
+            let kept = |slot| if is_product(slot) { 1 } else { rules.reserve };
+            let full = if takes_any_payment(offer, rules) { u8::MAX } else { rules.capacity };
+            [kept(offer.pays), kept(offer.gives), !full, !rules.desired]
+        };
+        let fixed = |at, offer: &Offer| {
+            let top_bit = |is_set: bool| u8::from(is_set) << 7;
+            [!((first + at) as u8), top_bit(is_product(offer.pays)), top_bit(!is_product(offer.takes)), top_bit(true)]
+        };
         Self {
-            offers: Default::default(),
-            ranks: Default::default(),
-            groups: 0,
-            same_edge: [0; MOST_OFFERS],
-            edges: [0; MOST_OFFERS],
-            senders: [0; BYTE_INDEXED],
-            open: 0,
+            slots: words(offers, 0, |_, offer| slots_of(offer)),
+            limits: words(offers, u8::MAX, limits),
+            fixed: words(offers, 0, fixed),
+            ranks: V::splat(0),
+            slack: V::splat(0),
         }
     }
+
+    /// Works out the ranks and the slack as a round starts.
+    #[inline(always)]
+    fn start_round(&mut self, stock: &Stock, max_swap: V) {
+        let receiving = V::splat_word(RECEIVING);
+        let levels = self.slots.gather(stock.vectors()) ^ receiving;
+        let allowed = levels.saturating_sub(self.limits);
+        let amounts = allowed.min(max_swap).least_of_word();
+        self.ranks = ((levels & receiving) | (amounts & V::splat_word(AMOUNT))) ^ self.fixed;
+        // An amount of 0 wraps round here, and leaves no slack.
+        self.slack = allowed.saturating_sub(amounts.wrapping_sub(V::splat(1)));
+    }
+
+    /// The ranks of the offers that fit, and 0 for the others.
+    #[inline(always)]
+    fn fitting_ranks(&self) -> V {
+        self.ranks & self.slack.words_without_zero()
+    }
 }
 
-impl SmallComponent {
+fn takes_any_payment(offer: &Offer, rules: &ByteRules) -> bool {
+    rules.need_overflow || is_product(offer.takes)
+}
+
+impl<V: WordVector> SmallComponent<V> {
+    const WORDS: usize = V::LANES / 4;
+
+    pub(super) fn new() -> Self {
+        Self { offers: Vec::new(), vectors: Vec::new(), effects: Vec::new(), carried_out: Vec::new() }
+    }
+
     /// Takes in a component, unless it is too large. Returns whether it did.
-    pub(super) fn load(&mut self, component: &Component) -> bool {
-        let slots = component.members.len() * SLOTS;
-        if component.offers.len() > MOST_OFFERS || slots > BYTE_INDEXED {
+    #[inline(always)]
+    pub(super) fn load(&mut self, component: &Component, rules: &ByteRules) -> bool {
+        if component.offers.len() > MOST_OFFERS || component.members.len() > MOST_CELLS {
             return false;
         }
-        self.groups = component.offers.len().div_ceil(4);
-        self.offers
-            .iter_mut()
-            .zip(OfferGroup::list(&component.offers, |slot| slot as u8))
-            .for_each(|(place, group)| *place = group);
-        self.senders[..slots].fill(0);
-        self.edges.fill(0);
-        for (position, offer) in component.offers.iter().enumerate() {
-            self.edges[position] = offer.edge as u8;
-            self.senders[offer.pays as usize] |= 1 << position;
-            self.senders[offer.gives as usize] |= 1 << position;
-        }
-        let mut start = 0;
-        for edge in component.offers.chunk_by(|a, b| a.edge == b.edge) {
-            self.same_edge[start..][..edge.len()].fill(((1 << edge.len()) - 1) << start);
-            start += edge.len();
+        self.offers.clone_from(&component.offers);
+        self.vectors.clear();
+        let vectors = self.offers.len().div_ceil(Self::WORDS);
+        self.effects.resize(self.offers.len() * vectors, V::splat(0));
+        for (at, offers) in self.offers.chunks(Self::WORDS).enumerate() {
+            let vector = OfferVector::<V>::new(offers, at * Self::WORDS, rules);
+            let edges: V = words(offers, 0, |_, offer| [offer.edge as u8; 4]);
+            let limited: V = words(offers, 0, |_, offer| {
+                [!CLOSE, !CLOSE, if takes_any_payment(offer, rules) { 0 } else { !CLOSE }, !CLOSE]
+            });
+            for (offer, row) in self.offers.iter().zip(self.effects.chunks_mut(vectors)) {
+                // The two slots that send use up the same kind of allowance, and so do the two that receive.
+                let [pays, gives, takes, wants] = slots_of(offer);
+                let straight = V::splat_word(u32::from_le_bytes([pays, gives, takes, wants]));
+                let crossed = V::splat_word(u32::from_le_bytes([gives, pays, wants, takes]));
+                let shared = vector.slots.equals(straight) | vector.slots.equals(crossed);
+                row[at] = (shared & limited) | edges.equals(V::splat(offer.edge as u8));
+            }
+            self.vectors.push(vector);
         }
         true
     }
 
+    #[inline(always)]
     pub(super) fn start_tick(&mut self) {
-        self.open = Set::MAX;
+        self.carried_out.clear();
     }
 
     /// Runs a swap round, and returns the number of swaps.
-    #[inline]
+    #[inline(always)]
     pub(super) fn round(
         &mut self,
         max_swap: u8,
@@ -96,55 +168,49 @@ impl SmallComponent {
         run_log: &mut RunLog,
         mut meter: Option<&mut Meter>,
     ) -> u64 {
-        let mut round = stock.start_round(Some(BYTE_INDEXED));
-        let tick = run_log.tick;
-        let logs = run_log.cells.as_mut_slice();
-        let mut left = self.rank(&round, max_swap) & self.open;
+        let mut best = V::splat(0);
+        for vector in &mut self.vectors {
+            vector.start_round(stock, V::splat(max_swap));
+            best = best.max_words(vector.fitting_ranks());
+        }
+        let earlier_swaps = self.carried_out.len();
+        for swap in 0..earlier_swaps {
+            best = self.take_off_slack(self.carried_out[swap], 0);
+        }
         if let Some(meter) = &mut meter {
-            (0..4 * self.groups).for_each(|at| meter.note_offer(self.edges[at].into(), left >> at & 1 == 1));
+            self.note_offers(meter);
         }
-        let mut swaps = 0;
-        while left != 0 {
-            let (position, amount) = decode(self.best_of(left));
-            let position = position % MOST_OFFERS;
-            let slots @ [_, pays, gives, _] = self.offers[position / 4].slots[position % 4].map(usize::from);
-            if amount > round.most(slots) {
-                left &= !(1 << position);
-                continue;
+        while let rank @ 1.. = best.greatest_word() {
+            let position = !rank as u8;
+            let amount = ((rank & AMOUNT) >> 8) as u8;
+            best = self.take_off_slack(position, amount);
+            let offer = &self.offers[usize::from(position)];
+            stock.carry_out(offer.slots(), amount, run_log);
+            meter.iter_mut().for_each(|meter| meter.note_swap(offer.edge as usize, amount));
+            self.carried_out.push(position);
+        }
+        (self.carried_out.len() - earlier_swaps) as u64
+    }
+
+    /// Accounts for a swap by the offer at `position`. Returns ranks, among which is the best that still fits.
+    #[inline(always)]
+    fn take_off_slack(&mut self, position: u8, amount: u8) -> V {
+        let effects = &self.effects[usize::from(position) * self.vectors.len()..][..self.vectors.len()];
+        let mut best = V::splat(0);
+        for (vector, &effect) in self.vectors.iter_mut().zip(effects) {
+            vector.slack = vector.slack.saturating_sub(effect & V::splat(CLOSE | amount));
+            best = best.max_words(vector.fitting_ranks());
+        }
+        best
+    }
+
+    #[inline(always)]
+    fn note_offers(&self, meter: &mut Meter) {
+        for (vector, offers) in self.vectors.iter().zip(self.offers.chunks(Self::WORDS)) {
+            let fitting = vector.slack.words_without_zero().top_bits();
+            for (at, offer) in offers.iter().enumerate() {
+                meter.note_offer(offer.edge as usize, fitting >> (4 * at) & 1 == 1);
             }
-            round.carry_out(slots, amount, tick, logs);
-            meter.iter_mut().for_each(|meter| meter.note_swap(self.edges[position].into(), amount));
-            self.open &= !self.same_edge[position];
-            // Most offers that no longer fit would send from a slot that has just run out.
-            let run_out =
-                |slot: usize| std::hint::select_unpredictable(round.allowances[slot].spare == 0, self.senders[slot], 0);
-            left &= self.open & !run_out(pays) & !run_out(gives);
-            swaps += 1;
         }
-        swaps
-    }
-
-    /// Ranks all offers for the round, and returns those that exist.
-    #[inline(always)]
-    fn rank(&mut self, round: &Round<'_>, max_swap: u8) -> Set {
-        let mut existing = 0;
-        for (group, ranks) in self.offers.iter().zip(&mut self.ranks[..self.groups]).rev() {
-            let amounts;
-            (*ranks, amounts) = group.rank(|slot| round.allowances[usize::from(slot)], max_swap);
-            existing = existing << 4 | Set::from(amounts.simd_eq(u32x4::splat(0)).to_bitmask() ^ 15);
-        }
-        existing
-    }
-
-    /// The lowest rank in a set of offers.
-    #[inline(always)]
-    fn best_of(&self, offers: Set) -> u32 {
-        let mut halves = [LOWER_BOUNDS[0]; 2];
-        for ([low, high], eight) in self.ranks.as_chunks().0[..self.groups.div_ceil(2)].iter().zip(offers.to_le_bytes())
-        {
-            halves[0] = halves[0].fast_min(low.fast_max(LOWER_BOUNDS[usize::from(eight & 15)]));
-            halves[1] = halves[1].fast_min(high.fast_max(LOWER_BOUNDS[usize::from(eight >> 4)]));
-        }
-        lowest(halves[0].fast_min(halves[1]))
     }
 }

@@ -3,9 +3,9 @@
 use bytemuck::cast;
 use wide::{u8x16, u32x4};
 
-use super::round::{BYTE_INDEXED, Round, SlotAllowance};
+use super::round::{Round, SlotAllowance};
 use crate::engine::bytes::ByteRules;
-use crate::engine::run_log::CellLog;
+use crate::engine::run_log::{CellLog, RunLog};
 use crate::model::{PRODUCT_CAPACITY, SLOTS};
 use crate::score;
 
@@ -15,7 +15,6 @@ const COUNTABLE: usize = 63;
 /// The stock of one component's slots, with the rules laid out as vectors to match.
 #[derive(Default)]
 pub(super) struct Stock {
-    /// The stock, padded to at least [`BYTE_INDEXED`] slots, so it may be longer than `recent`.
     vectors: Vec<u8x16>,
     snapshot: Vec<u8x16>,
     recent: Vec<RecentActivity>,
@@ -69,11 +68,9 @@ impl Stock {
         };
         self.recent.clear();
         self.recent.extend((0..cells).step_by(4).map(recent));
-        let slots = (16 * self.recent.len()).max(BYTE_INDEXED);
         self.vectors.clear();
-        self.vectors.resize(slots / 16, by_role(0, byte_rules.start_stock));
+        self.vectors.resize(self.recent.len(), by_role(0, byte_rules.start_stock));
         self.take_snapshot();
-        self.allowances.resize(slots, SlotAllowance::default());
         self.rate = by_role(byte_rules.rate, 0);
         self.kept = by_role(1, byte_rules.reserve);
         self.desired = by_role(0, byte_rules.desired);
@@ -85,13 +82,29 @@ impl Stock {
         bytemuck::cast_slice(&self.vectors)
     }
 
-    #[inline]
+    #[inline(always)]
+    pub(super) fn vectors(&self) -> &[u8x16] {
+        &self.vectors
+    }
+
+    /// Makes a swap: moves `amount` each way, and logs the tick for the two slots that send.
+    #[inline(always)]
+    pub(super) fn carry_out(&mut self, [wants, pays, gives, takes]: [usize; 4], amount: u8, run_log: &mut RunLog) {
+        let stock: &mut [u8] = bytemuck::cast_slice_mut(&mut self.vectors);
+        for (from, to) in [(pays, takes), (gives, wants)] {
+            stock[from] -= amount;
+            stock[to] = (stock[to] + amount).min(self.capacity.as_array()[to % SLOTS]);
+            run_log.cells[from / SLOTS].last_sent[from % SLOTS] = run_log.tick;
+        }
+    }
+
+    #[inline(always)]
     pub(super) fn equals_snapshot(&self) -> bool {
         self.vectors.iter().zip(&self.snapshot).all(|(now, then)| now == then)
     }
 
     /// Runs the production phase, and returns the number of overflows.
-    #[inline]
+    #[inline(always)]
     pub(super) fn produce(&mut self) -> u64 {
         let mut overflows = 0;
         for (stock, recent) in self.vectors.iter_mut().zip(&mut self.recent) {
@@ -105,7 +118,7 @@ impl Stock {
     }
 
     /// Runs the reactions and adds strain. Returns the numbers of reactions and of unmet needs.
-    #[inline]
+    #[inline(always)]
     pub(super) fn react(&mut self, tick: u32) -> (u64, u64) {
         let mut reactions = 0;
         let mut unmet_needs = 0;
@@ -120,7 +133,8 @@ impl Stock {
                 *stock += used_up;
                 recent.strain += unmet;
                 recent.unstrained_ticks -= cast::<_, u32x4>(recent.strain).simd_eq(u32x4::splat(0));
-                recent.last_reaction = (reacts & u32x4::splat(tick)) | (!reacts & recent.last_reaction);
+                // A plain select would become a masked store, which is slow on some processors.
+                recent.last_reaction += reacts & (u32x4::splat(tick) - recent.last_reaction);
                 counts += unmet | (used_up & by_role(1, 0));
             }
             let [reacted, unmet @ ..] = summed(counts);
@@ -130,12 +144,11 @@ impl Stock {
         (reactions, unmet_needs)
     }
 
-    /// Works out what each slot allows, and returns a round over the first `slots` slots, or over all.
+    /// Works out what each slot allows, and returns the round.
     #[inline(always)]
-    pub(super) fn start_round(&mut self, slots: Option<usize>) -> Round<'_> {
-        for (&stock, allowances) in
-            self.vectors[..self.recent.len()].iter().zip(self.allowances.as_chunks_mut::<16>().0)
-        {
+    pub(super) fn start_round(&mut self) -> Round<'_> {
+        self.allowances.resize(16 * self.vectors.len(), SlotAllowance::default());
+        for (&stock, allowances) in self.vectors.iter().zip(self.allowances.as_chunks_mut::<16>().0) {
             let spare = stock.saturating_sub(self.kept);
             let appetite = self.desired.saturating_sub(stock);
             let room = self.capacity.saturating_sub(stock) | self.bottomless;
@@ -144,10 +157,9 @@ impl Stock {
             let [other_low, other_high] = interleaved(appetite, stock);
             *allowances = cast([interleaved(low, other_low), interleaved(high, other_high)]);
         }
-        let slots = slots.unwrap_or(self.allowances.len());
         Round {
-            stock: &mut bytemuck::cast_slice_mut(&mut self.vectors)[..slots],
-            allowances: &mut self.allowances[..slots],
+            stock: bytemuck::cast_slice_mut(&mut self.vectors),
+            allowances: &mut self.allowances,
             capacity: self.capacity.as_array(),
             bottomless: self.bottomless.as_array(),
         }
@@ -176,7 +188,6 @@ impl Stock {
     }
 
     pub(super) fn take_snapshot(&mut self) {
-        self.snapshot.clear();
-        self.snapshot.extend_from_slice(&self.vectors[..self.recent.len()]);
+        self.snapshot.clone_from(&self.vectors);
     }
 }
