@@ -232,12 +232,11 @@ impl<V: Vector> Band<V> {
             for edge in Bits(self.live) {
                 let place = 2 * self.tile(edge);
                 let mut rank = own[place].get();
-                // An edge without an offer has lost already.
-                let mut loses = rank.wanted_priority.wrapping_sub(V::splat(1));
+                let mut wins = rank.exists();
                 for rival in 0..rivals.len() {
-                    loses = loses | rank.loses_to(&rivals[rival][place].get(), rival < 3);
+                    wins = wins & rank.beats(&rivals[rival][place].get(), rival >= 3);
                 }
-                let accepted = loses.exceeds(V::splat(u8::MAX));
+                let accepted = V::splat(0).exceeds(wins);
                 rank.mark_swapped(accepted);
                 own[place].set(rank);
                 live |= u64::from(rank.exists().top_bits() != 0) << edge;

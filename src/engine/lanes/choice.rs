@@ -171,7 +171,7 @@ impl<V: Vector> EdgeView<V> {
         let key = key.max(second.best_key(amounts[1], takers[1], taker_priority));
 
         let top_bit = V::splat(TOP_BIT);
-        let terms = key | V::splat(7);
+        let terms = key & V::splat(!7);
         let rank = Rank { wanted_priority, taker_priority: taker_priority ^ top_bit, terms: terms ^ top_bit };
         (rank, self.offer_of::<CHECKED>(key, &first, &second))
     }

@@ -55,13 +55,14 @@ impl<V: Vector> Rank<V> {
         V::splat(0).exceeds(self.wanted_priority)
     }
 
-    /// Sets the top bit of the lanes in which the other rank is the better one. With `loses_ties`, an equal one is too.
+    /// Sets the top bit of the lanes in which this rank is the better one. With `wins_ties`, an equal one is too. It
+    /// only holds in the lanes that have an offer.
     #[inline(always)]
-    pub(super) fn loses_to(&self, other: &Self, loses_ties: bool) -> V {
-        let terms = self.terms.wrapping_sub(V::splat(loses_ties.into()));
+    pub(super) fn beats(&self, other: &Self, wins_ties: bool) -> V {
+        let terms = self.terms.wrapping_add(V::splat(wins_ties.into()));
         V::is_less(
-            [self.wanted_priority, self.taker_priority, terms],
             [other.wanted_priority, other.taker_priority, other.terms],
+            [self.wanted_priority, self.taker_priority, terms],
         )
     }
 }

@@ -60,13 +60,14 @@ pub(in crate::engine) trait Vector:
     }
 
     /// Sets the top bit of the lanes in which `first` is less than `second`. Each is a number of three signed bytes, the
-    /// most significant first. The first two bytes of `first` must be above −128.
+    /// most significant first. The first two bytes of `first` must be above −128, and those of `second` below 127.
     #[inline(always)]
     fn is_less(first: [Self; 3], second: [Self; 3]) -> Self {
-        // Adding a mask takes 1 away, which turns "less" into "at most" for the next byte up.
+        // Taking a mask away adds 1, which turns "less" into "at most" for the next byte up. Only `second` is changed,
+        // so that the comparisons can take `first` straight from memory.
         let by_last = second[2].exceeds(first[2]);
-        let by_middle = second[1].exceeds(first[1].wrapping_add(by_last));
-        second[0].exceeds(first[0].wrapping_add(by_middle))
+        let by_middle = second[1].wrapping_sub(by_last).exceeds(first[1]);
+        second[0].wrapping_sub(by_middle).exceeds(first[0])
     }
 
     /// `self` where `condition` is not 0, and else 0. For conditions below 128.

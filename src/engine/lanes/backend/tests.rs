@@ -44,10 +44,12 @@ impl Visitor for EveryPairOfBytes {
             check("only_if", x.only_if(y & V::splat(127)), &|a| if b & 127 == 0 { 0 } else { a });
             // The pair of bytes stands in each place in turn, among bytes that are less, equal or greater.
             for (place, others) in (0..3).flat_map(|place| [[5, 5], [4, 5], [5, 4]].map(|others| (place, others))) {
+                // The first number's leading bytes may not be −128, nor the second's 127.
                 let lowest = if place < 2 { 0x81 } else { 0x80 };
+                let b = if place < 2 && b == 0x7F { 0x7E } else { b };
                 let mut numbers = others.map(|other| [V::splat(other); 3]);
                 numbers[0][place] = x.equals(V::splat(0x80)).select(V::splat(lowest), x);
-                numbers[1][place] = y;
+                numbers[1][place] = V::splat(b);
                 check("is_less", V::splat(0).exceeds(V::is_less(numbers[0], numbers[1])), &|a| {
                     let [mut first, mut second] = others.map(|other| [other.cast_signed(); 3]);
                     first[place] = (if a == 0x80 { lowest } else { a }).cast_signed();
