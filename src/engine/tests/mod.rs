@@ -14,10 +14,10 @@ use crate::parameters::{Parameters, Recipe};
 use crate::sources::Generator;
 use crate::stop::Stop;
 
-/// `scalar`, `auto`, and `lanes` on every back end that the processor has.
+/// `auto`, and `scalar` and `lanes` on every back end that the processor has.
 fn fast_methods() -> impl Iterator<Item = EngineChoice> {
-    let lanes = Simd::available().map(|backend| EngineChoice { engine: Engine::Lanes, backend });
-    [Engine::Scalar.into(), Engine::Auto.into()].into_iter().chain(lanes)
+    let on = |backend| [Engine::Scalar, Engine::Lanes].map(|engine| EngineChoice { engine, backend });
+    Simd::available().flat_map(on).chain([Engine::Auto.into()])
 }
 
 pub(crate) fn runner(engine: Engine) -> Runner {

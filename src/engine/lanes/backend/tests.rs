@@ -1,6 +1,9 @@
 //! Holds every operation of every back end that the processor has to its meaning on single bytes.
 
-use super::{Simd, Vector, Visitor};
+use wide::u8x16;
+
+use super::{Simd, Vector, Visitor, WordVector, WordVisitor};
+use crate::sources::{Draw, Xoshiro};
 
 /// Checks a back end's operations on every pair of byte values.
 struct EveryPairOfBytes;
@@ -68,4 +71,47 @@ fn operations_mean_the_same_on_every_back_end() {
     for backend in Simd::available() {
         backend.dispatch(EveryPairOfBytes).unwrap();
     }
+}
+
+/// Checks a back end's operations on words, with random bytes of which many are 0.
+struct RandomWords;
+
+fn words<V: Vector>(vector: V) -> Vec<[u8; 4]> {
+    vector.bytes().as_chunks().0.to_vec()
+}
+
+impl WordVisitor for RandomWords {
+    type Output = ();
+
+    fn with<V: WordVector>(self) {
+        let mut random = Xoshiro::new(1);
+        let table: [u8; 256] = std::array::from_fn(|at| (at as u8).wrapping_mul(77) ^ 5);
+        let parts = table.as_chunks().0.iter().map(|&part| u8x16::from_array(part)).collect::<Vec<_>>();
+        for length in (1..=16).cycle().take(2_000) {
+            let mut vector = |bound: usize| {
+                let mut vector = V::splat(0);
+                vector.bytes_mut().fill_with(|| (random.below(bound) * random.below(6).min(1)) as u8);
+                vector
+            };
+            let positions = vector(16 * length);
+            let gathered: Vec<_> = positions.bytes().iter().map(|&at| table[usize::from(at)]).collect();
+            assert_eq!(positions.gather(&parts[..length]).bytes(), gathered);
+
+            let x = vector(256);
+            let each = |byte: fn([u8; 4]) -> u8| words(x).into_iter().map(|word| [byte(word); 4]).collect::<Vec<_>>();
+            assert_eq!(words(x.least_of_word()), each(|word| word.into_iter().min().unwrap()));
+            assert_eq!(words(x.words_without_zero()), each(|word| mask(!word.contains(&0))));
+
+            let [x, y] = [x, vector(256)].map(|vector| vector & V::splat_word(0x7FFF_FFFF));
+            let numbers = |vector: V| words(vector).into_iter().map(u32::from_le_bytes);
+            assert!(numbers(x.max_words(y)).eq(numbers(x).zip(numbers(y)).map(|(a, b)| a.max(b))));
+            assert_eq!(Some(x.greatest_word()), numbers(x).max());
+            assert!(numbers(V::splat_word(x.greatest_word())).all(|word| word == x.greatest_word()));
+        }
+    }
+}
+
+#[test]
+fn operations_on_words_mean_the_same_on_every_back_end() {
+    Simd::available().for_each(|backend| backend.dispatch_words(RandomWords));
 }

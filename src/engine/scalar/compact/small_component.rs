@@ -18,9 +18,9 @@ use crate::engine::lanes::WordVector;
 use crate::engine::run_log::RunLog;
 use crate::model::SLOTS;
 
-/// The cost of a swap grows with the offers, so beyond this a `LargeComponent` is faster.
-const MOST_OFFERS: usize = 128;
-/// A slot's number must fit a byte.
+/// An offer's position and a slot's number must each fit a byte. The cost of a swap grows with the offers, and at this
+/// many it is close to that of a `LargeComponent`.
+const MOST_OFFERS: usize = 256;
 const MOST_CELLS: usize = 256 / SLOTS;
 
 /// An offer's word has the slots that pay, give, take and want, from the low byte up. These are the two that receive.
