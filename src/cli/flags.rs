@@ -138,7 +138,7 @@ pub(super) struct SpeedFlags {
     #[arg(long, value_name = "NAME", default_value = "auto", ignore_case = true, 
           value_parser = PossibleValuesParser::new(Engine::ALL.iter().map(|engine| engine.name())))]
     engine: String,
-    /// The instructions that the lanes engine uses
+    /// The instructions that the fast engines use
     #[arg(long, value_name = "NAME", default_value = "auto", ignore_case = true,
           value_parser = PossibleValuesParser::new(["auto"].into_iter().chain(Simd::ALL.iter().map(|simd| simd.name()))))]
     simd: String,

@@ -14,6 +14,7 @@ mod run_log;
 mod runner;
 mod scalar;
 mod scenarios;
+mod self_test;
 mod state;
 mod tally_builder;
 #[cfg(test)]
@@ -56,15 +57,16 @@ impl Engine {
 }
 
 /// An engine, and a back end that the processor has.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct EngineChoice {
     pub engine: Engine,
     pub backend: Simd,
 }
 
+/// With the widest back end that passes its self-test, for callers that have nobody to warn.
 impl From<Engine> for EngineChoice {
     fn from(engine: Engine) -> Self {
-        Self { engine, backend: Simd::widest() }
+        Self { engine, backend: Simd::widest() }.tested().0
     }
 }
 

@@ -4,6 +4,7 @@ mod progress;
 
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use progress::{Progress, SearchProgress, SolveProgress, SweepStart};
 
@@ -40,6 +41,7 @@ pub struct RunOptions {
     pub(crate) stop: Stop,
     on_progress: Listener<Progress>,
     on_warning: Listener<Warning>,
+    has_warned_of_backend: Arc<AtomicBool>,
 }
 
 impl RunOptions {
@@ -56,7 +58,8 @@ impl RunOptions {
         Self { engine, ..self }
     }
 
-    /// Chooses the instructions of the lanes engine, instead of the widest that the processor has.
+    /// Chooses the instructions of the fast engines, instead of the widest that the processor has. Either way, a back
+    /// end that fails its self-test gives way to the next narrower one, with a warning.
     ///
     /// # Errors
     /// If the processor lacks them.
@@ -87,8 +90,14 @@ impl RunOptions {
         Self { on_warning: Some(Arc::new(listener)), ..self }
     }
 
+    /// The engine and back end to run on. The first call in a process runs that back end's self-test.
     pub(crate) fn engine_choice(&self) -> EngineChoice {
-        EngineChoice { engine: self.engine, backend: self.simd.unwrap_or_else(Simd::widest) }
+        let asked = EngineChoice { engine: self.engine, backend: self.simd.unwrap_or_else(Simd::widest) };
+        let (choice, warning) = asked.tested();
+        if let Some(warning) = warning.filter(|_| !self.has_warned_of_backend.swap(true, Ordering::Relaxed)) {
+            self.warn(warning);
+        }
+        choice
     }
 
     pub(crate) fn thread_count(&self) -> usize {

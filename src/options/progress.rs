@@ -64,7 +64,7 @@ pub struct SweepStart {
     pub threads: usize,
     /// The engine that was chosen.
     pub engine: Engine,
-    /// The instructions of the lanes engine.
+    /// The instructions of the fast engines.
     pub simd: Simd,
 }
 
