@@ -8,6 +8,7 @@
 //! | [`Sweep`] | runs many generated scenarios, into Arrow record batches or a folder of Parquet files |
 //! | [`RunList`] | runs scenarios from anywhere, with their measures and explanations |
 //! | [`Folder`], [`Ranking`] | read a folder of results, and pick its best rows |
+//! | [`Verify`] | holds a sample of a folder's rows to the `reference` engine |
 //! | [`Search`], [`Solve`] | design stable boards, and move a level's cells until it is won |
 //! | [`Export`], [`Report`] | give a scenario as the game's JSON, and results as an HTML page |
 //!
@@ -96,7 +97,7 @@ pub use model::{CellKind, CellSpec, Role, Rules, Scenario, SlotSpec, SourceSpec,
 pub use number::{seconds as parse_seconds, whole as parse_whole};
 pub use operations::{
     Damage, Export, ExportOutcome, FolderStatus, Input, Ranking, Report, RunList, RunListOutcome, RunResult, Search,
-    SearchOutcome, Solve, SolveOutcome, Sweep, SweepOutcome, TraceFilter,
+    SearchOutcome, Solve, SolveOutcome, Sweep, SweepOutcome, TraceFilter, Verify, VerifyOutcome,
 };
 pub use options::{Progress, RunOptions, SearchProgress, SolveProgress, SweepStart, Warning};
 pub use parameters::{Choices, Parameter, Parameters, Preset, RandomSource, Recipe, ValueKind};
@@ -107,5 +108,5 @@ pub use search::Goal;
 pub use sources::ScenarioBuilder;
 pub use stop::{Stop, unless_saving};
 pub use sweep::{Keep, Shard};
-pub use tables::{Record, Table};
+pub use tables::{Difference, Record, Table};
 pub use {arrow_array, arrow_schema, serde_json};

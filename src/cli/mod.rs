@@ -18,6 +18,7 @@ mod status;
 mod sweep;
 mod top;
 mod trace;
+mod verify;
 mod views;
 mod words;
 
@@ -53,6 +54,8 @@ enum Command {
     Export(export::Arguments),
     /// Tells what is done in a folder, and which files are missing, changed or stray
     Status(status::Arguments),
+    /// Makes a sample of a folder's runs again on the reference engine, and compares their rows
+    Verify(verify::Arguments),
     /// Prints SQL that makes a DuckDB view of each table of a folder
     Views(views::Arguments),
     /// Ranks the runs of a folder, and can save the best as scenario files
@@ -71,6 +74,8 @@ enum Command {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
     Done,
+    /// A folder's rows are not what its runs give.
+    Differs,
     GoalNotReached,
     /// Some inputs were bad, and have been reported.
     BadInput,
@@ -86,6 +91,7 @@ pub fn main() -> ExitCode {
     }
     ExitCode::from(match signals::listen().and_then(|stop| dispatch(command, &stop)) {
         Ok(Status::Done) => 0,
+        Ok(Status::Differs) => 1,
         Ok(Status::BadInput) => 2,
         Ok(Status::GoalNotReached) => GOAL_NOT_REACHED,
         Ok(Status::Interrupted) => INTERRUPTED,
@@ -108,6 +114,7 @@ fn dispatch(command: Command, stop: &Stop) -> Result<Status> {
         Command::Run(arguments) => run::main(arguments, options, stop),
         Command::Export(arguments) => export::main(arguments, &options),
         Command::Status(arguments) => status::main(arguments, &options),
+        Command::Verify(arguments) => verify::main(arguments, options),
         Command::Views(arguments) => views::main(arguments, &options),
         Command::Top(arguments) => top::main(arguments, &options),
         Command::Report(arguments) => report::main(arguments, options),

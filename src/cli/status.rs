@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use cellsweep::text::{aligned, counted, grouped, listed, percent, printable, shown_bytes, shown_path};
-use cellsweep::{Folder, FolderStatus, Purpose, Result, RunOptions, Table};
+use cellsweep::{Damage, Folder, FolderStatus, Purpose, Result, RunOptions, Table};
 use clap::Args;
 use serde_json::{Value as Json, json};
 
@@ -32,12 +32,14 @@ fn table_names(folder: &Folder) -> Vec<&'static str> {
     folder.tables().into_iter().map(Table::name).collect()
 }
 
+pub(super) fn damage_to_json(damage: &Damage) -> Json {
+    json!({ "file": damage.file.to_string_lossy(), "problem": damage.problem })
+}
+
 fn to_json(folder: &Folder, status: &FolderStatus) -> Json {
     let ranges = |ranges: &[Range<u64>]| {
         ranges.iter().map(|runs| json!({ "first": runs.start, "last": runs.end - 1 })).collect::<Json>()
     };
-    let damaged =
-        status.damaged.iter().map(|damage| json!({ "file": damage.file.to_string_lossy(), "problem": damage.problem }));
     json!({
         "command": folder.purpose(),
         "format_version": status.format_version,
@@ -53,7 +55,7 @@ fn to_json(folder: &Folder, status: &FolderStatus) -> Json {
         "tables": table_names(folder),
         "missing_runs": ranges(&status.missing_runs),
         "running": ranges(&status.running),
-        "damaged": damaged.collect::<Json>(),
+        "damaged": status.damaged.iter().map(damage_to_json).collect::<Json>(),
         "stray": status.strays.iter().map(|path| path.to_string_lossy()).collect::<Json>(),
     })
 }

@@ -23,7 +23,7 @@ mod writer;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use contents::Contents;
+pub(crate) use contents::{Contents, Fault};
 pub(crate) use manifest::Manifest;
 pub use manifest::Purpose;
 pub(crate) use names::FileName;

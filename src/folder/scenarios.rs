@@ -7,7 +7,7 @@ use crate::engine::{Engine, Runner};
 use crate::error::{Error, Result};
 use crate::model::{Scenario, limits};
 use crate::parameters::Parameters;
-use crate::tables::{Record, RunRow, Table};
+use crate::tables::{Difference, Record, RunRow, Table};
 use crate::text_file;
 
 const CHANGED: &str = "has been changed since it was run";
@@ -69,7 +69,7 @@ impl Folder {
             let summary = runner.tally(&scenario, parameters.ticks).ok_or(Error::Stopped)?.into();
             let parameters = Parameters::of_file(&scenario, parameters.ticks);
             let row = RunRow { run_id: run_id as i64, combination: 0, origin, parameters, summary };
-            if !row.differences(record).is_empty() {
+            if !Difference::between(Table::Runs, 0, record, &row.to_record()).is_empty() {
                 return Ok(Err(self.scenario_fault(name, CHANGED)));
             }
         }

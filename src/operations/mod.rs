@@ -18,6 +18,7 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 mod trace;
+mod verify;
 
 pub use export::{Export, ExportOutcome};
 pub use input::Input;
@@ -30,3 +31,4 @@ pub use search::{Search, SearchOutcome};
 pub use solve::{Solve, SolveOutcome};
 pub use sweep::{Sweep, SweepOutcome};
 pub use trace::TraceFilter;
+pub use verify::{Verify, VerifyOutcome};

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use arrow_array::RecordBatch;
 
 use crate::error::{Remedy, Result, refuse};
-use crate::folder::{Folder, Part, run_count};
+use crate::folder::{Fault, Folder, Part, run_count};
 use crate::query::{CheckedFolder, Sql};
 use crate::tables::Table;
 use crate::text::shown_path;
@@ -61,6 +61,12 @@ pub struct Damage {
     pub problem: &'static str,
 }
 
+impl Damage {
+    pub(super) fn of(fault: &Fault) -> Self {
+        Self { file: fault.file.clone(), problem: fault.problem }
+    }
+}
+
 impl fmt::Display for Damage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", shown_path(&self.file), self.problem)
@@ -89,7 +95,7 @@ impl Folder {
             kept: contents.parts.iter().map(|part| part.rows).sum(),
             parts: contents.all_parts().count(),
             bytes: contents.all_parts().map(Part::bytes).sum(),
-            damaged: faults.map(|fault| Damage { file: fault.file.clone(), problem: fault.problem }).collect(),
+            damaged: faults.map(Damage::of).collect(),
             strays: contents.strays.iter().map(|(path, _)| path.clone()).collect(),
             running: contents.claims,
         })

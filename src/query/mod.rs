@@ -1,4 +1,4 @@
-//! Getting things back out of a folder: rankings, and the scenario behind a row.
+//! Getting things back out of a folder: rankings, samples, and the scenario behind a row.
 
 mod census;
 mod field;
@@ -6,6 +6,7 @@ mod filter;
 mod rank;
 mod replay;
 mod run_spec;
+mod sample;
 mod scan;
 mod sql;
 
@@ -14,5 +15,6 @@ pub(crate) use filter::Filter;
 pub(crate) use rank::{Leaders, MOST_ROWS, ParetoFront};
 pub(crate) use replay::Replay;
 pub use run_spec::RunSpec;
+pub(crate) use sample::{Sample, SampledRun, StoredRows};
 pub(crate) use scan::{CheckedFolder, RowLocation};
 pub(crate) use sql::Sql;

@@ -4,15 +4,19 @@ use std::fmt;
 
 use serde_json::Value as Json;
 
-use super::Record;
+use super::{Record, Table};
 use crate::text::shown_json;
 
-/// A column in which a stored row differs from its run, made again.
+/// A column in which a stored row differs from its run, made again. It displays as a line of printable text.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Difference {
     /// The run.
     pub run_id: u64,
+    /// The table.
+    pub table: Table,
+    /// The position among the run's rows in that table, from 0. Only `cells` and `ticks` have more than one.
+    pub row: usize,
     /// The column's name.
     pub column: String,
     /// The value in the folder.
@@ -22,24 +26,40 @@ pub struct Difference {
 }
 
 impl Difference {
-    pub(crate) fn between(stored: &Record, expected: Record) -> Vec<Self> {
-        let run_id = super::RunRow::id_of(stored);
-        let differing = |(column, expected): (String, Json)| {
-            let stored = stored.get(&column).cloned().unwrap_or_default();
-            (stored != expected).then_some(Self { run_id, column, stored, expected })
+    /// Compares a stored row with the expected one, but for the values that the stored one is too old to have. A row
+    /// that is not there is empty.
+    pub(crate) fn between(table: Table, row: usize, stored: &Record, expected: &Record) -> Vec<Self> {
+        let whole = if expected.is_empty() { stored } else { expected };
+        let run_id = super::RunRow::id_of(whole);
+        // A run that has lost `low_strain` only lacks the tick if its file is older than that column.
+        let is_too_old = |column: &str, value: &Json| {
+            column == "low_strain_lost_tick" && value.is_null() && stored.get("low_strain") == Some(&false.into())
         };
-        expected.into_iter().filter_map(differing).collect()
+        let differing = |column: &String| {
+            let [stored, expected] = [stored, expected].map(|row| row.get(column).cloned().unwrap_or_default());
+            (stored != expected && !is_too_old(column, &stored)).then(|| Self {
+                run_id,
+                table,
+                row,
+                column: column.clone(),
+                stored,
+                expected,
+            })
+        };
+        whole.keys().filter_map(differing).collect()
     }
 }
 
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { run_id, column, stored, expected } = self;
-        write!(
-            f,
-            "run {run_id}: {column} is {} in the folder, but should be {}",
-            shown_json(stored),
-            shown_json(expected)
-        )
+        let Self { run_id, table, row, column, .. } = self;
+        write!(f, "run {run_id}")?;
+        match table {
+            Table::Cells => write!(f, ", cell {row}")?,
+            Table::Ticks => write!(f, ", tick {}", row + 1)?,
+            _ => {}
+        }
+        let [stored, expected] = [&self.stored, &self.expected].map(shown_json);
+        write!(f, ": {}.{column} is {stored}, but should be {expected}", table.name())
     }
 }

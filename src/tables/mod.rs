@@ -174,12 +174,17 @@ impl Rows {
 
     /// The rows of one table as JSON objects.
     pub(crate) fn records(&self, table: Table) -> Vec<Record> {
+        self.each_record(table).collect()
+    }
+
+    /// The same one at a time, as a long table's would take much memory together.
+    pub(crate) fn each_record(&self, table: Table) -> Box<dyn Iterator<Item = Record> + '_> {
         match table {
-            Table::Runs => self.runs.iter().map(Row::record).collect(),
-            Table::Measures => self.measures.iter().map(Row::record).collect(),
-            Table::Cells => self.cells.iter().map(Row::record).collect(),
-            Table::Ticks => self.ticks.iter().map(Row::record).collect(),
-            Table::Census => Vec::new(),
+            Table::Runs => Box::new(self.runs.iter().map(Row::record)),
+            Table::Measures => Box::new(self.measures.iter().map(Row::record)),
+            Table::Cells => Box::new(self.cells.iter().map(Row::record)),
+            Table::Ticks => Box::new(self.ticks.iter().map(Row::record)),
+            Table::Census => Box::new(std::iter::empty()),
         }
     }
 }

@@ -1,6 +1,5 @@
 //! The `runs` table.
 
-use super::Difference;
 use super::column::{Column, Record, Row, parameters_of, row_with_columns};
 use crate::parameters::{Parameters, Scope};
 use crate::score::{Flag, Summary};
@@ -34,16 +33,6 @@ pub(crate) struct RunRow {
 impl RunRow {
     pub(crate) fn to_record(&self) -> Record {
         self.record()
-    }
-
-    /// The columns in which a stored row differs from this one, but for those that were added after it was written.
-    pub(crate) fn differences(&self, stored: &Record) -> Vec<Difference> {
-        // A run that has lost `low_strain` only lacks the tick if its file is older than that column.
-        let lacks_lost_tick = stored.get("low_strain") == Some(&false.into())
-            && stored.get("low_strain_lost_tick").is_none_or(|tick| tick.is_null());
-        let mut differences = Difference::between(stored, self.record());
-        differences.retain(|difference| !(lacks_lost_tick && difference.column == "low_strain_lost_tick"));
-        differences
     }
 
     pub(crate) fn id_of(record: &Record) -> u64 {

@@ -10,6 +10,7 @@ mod search;
 mod stopping;
 mod survey;
 mod top;
+mod verify;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -49,6 +49,7 @@ fn a_signal_ends_every_long_command() {
         format!("export {SLOW_TO_GENERATE} --out OUT"),
         format!("report {ENDLESS} --out OUT"),
         "top long --count 1e5 --export OUT".to_owned(),
+        "verify long --sample 1e5".to_owned(),
     ];
     for (number, command) in commands.iter().enumerate() {
         let children =

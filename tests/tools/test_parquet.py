@@ -4,6 +4,7 @@ import json
 import random
 import subprocess
 import time
+import zlib
 from pathlib import Path
 
 import duckdb
@@ -129,3 +130,35 @@ def test_an_extension_that_is_killed_again_and_again_joins_with_a_fresh_sweep(sh
         assert differences(query.format("grown"), query.format("fresh")) == 0, query
     for table in [*TABLES, "census"]:
         assert polars.read_parquet(f"grown/{table}/*.parquet").height == pq.read_table(f"grown/{table}").num_rows
+
+
+def reseal(folder, table, name):
+    """Makes a part's seal vouch for a file that has been replaced, as docs/folders.md describes it."""
+    census, content = Path(folder, "census", name), Path(folder, table, name).read_bytes()
+    blank = b"cellsweep-seal:00000000"
+    seal = json.loads(pq.read_metadata(census).metadata[b"cellsweep"][len(blank) :])
+    seal["files"][table] = {"bytes": len(content), "crc32": zlib.crc32(content)}
+    rows = pq.read_table(census).replace_schema_metadata({"cellsweep": blank + json.dumps(seal).encode()})
+    with pq.ParquetWriter(census, rows.schema, store_schema=False) as writer:
+        writer.write_table(rows)
+        writer.add_key_value_metadata(rows.schema.metadata)
+    unstamped = census.read_bytes()
+    census.write_bytes(unstamped.replace(blank, b"cellsweep-seal:%08x" % zlib.crc32(unstamped)))
+
+
+def test_verify_finds_a_wrong_row_in_a_part_whose_checksums_are_right(shell):
+    shell("cellsweep sweep --preset stocked --size 4 --ticks 30 --count 40 --out out; cellsweep verify out")
+    [file] = Path("out/runs").iterdir()
+    runs = pq.read_table(file)
+    rows = runs.to_pylist()
+    rows[17]["swaps"] += 1
+    pq.write_table(runs.from_pylist(rows, runs.schema), file, compression="zstd")
+    reseal("out", "runs", file.name)
+    assert shell("cellsweep status out").startswith("Finished")
+
+    done = subprocess.run(["cellsweep", "verify", "out"], capture_output=True, text=True)
+    assert done.returncode == 1, done.stderr
+    assert done.stdout.splitlines() == [
+        f"run 17: runs.swaps is {rows[17]['swaps']}, but should be {rows[17]['swaps'] - 1}",
+        "Made 40 of 40 runs again on the reference engine: the rows of 1 run differ.",
+    ]

@@ -1,3 +1,5 @@
-//! Tests that make the disk fail, which only the crate itself can. Those of the public API alone are in `tests/library`.
+//! Tests that make the disk fail or forge a part, which only the crate itself can. Those of the public API alone are in
+//! `tests/library`.
 
 mod extending;
+mod verifying;

@@ -1,0 +1,93 @@
+//! `cellsweep verify`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use cellsweep::text::{counted, grouped};
+use cellsweep::{Difference, Folder, Progress, Result, RunOptions, Verify, VerifyOutcome};
+use clap::Args;
+use serde_json::{Value as Json, json};
+
+use super::flags::whole;
+use super::progress::ProgressLine;
+use super::status::damage_to_json;
+use super::{Status, console};
+
+/// The most lines of differences that are printed without `--json`.
+const MOST_LINES: usize = 20;
+
+#[derive(Args)]
+#[command(after_help = "Exit status: 0 if all rows agree, 1 if one differs or a file is damaged.")]
+pub(super) struct Arguments {
+    /// A folder that cellsweep wrote
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Runs to make again, from all over the folder
+    #[arg(long, value_name = "N", value_parser = whole(1..=u64::MAX), default_value_t = Verify::DEFAULT_SAMPLE)]
+    sample: u64,
+    /// Another seed draws another sample
+    #[arg(long, value_name = "N", value_parser = whole(i64::MIN..=i64::MAX), allow_negative_numbers = true, default_value_t = 1)]
+    seed: i64,
+    /// Threads to use [default: all cores]
+    #[arg(long, value_name = "N", value_parser = whole(1..=RunOptions::MOST_THREADS as u16))]
+    threads: Option<u16>,
+    /// Prints JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn main(arguments: Arguments, options: RunOptions) -> Result<Status> {
+    let line = Arc::new(ProgressLine::bar());
+    let shown = line.clone();
+    let options = arguments.threads.map(usize::from).into_iter().fold(options, RunOptions::threads);
+    let options = options.on_progress(move |progress| {
+        if let Progress::Runs { done, total, .. } = *progress {
+            shown.show_runs(done, 0, total);
+        }
+    });
+    let verify = Verify::new().sample(arguments.sample).seed(arguments.seed);
+    let outcome = verify.run(&Folder::open(&arguments.folder, &options)?)?;
+    line.clear();
+    console::print(if arguments.json { console::json_line(to_json(&outcome)) } else { to_text(&outcome) })?;
+    Ok(if outcome.is_sound() { Status::Done } else { Status::Differs })
+}
+
+fn to_json(outcome: &VerifyOutcome) -> Json {
+    let difference = |difference: &Difference| {
+        json!({
+            "run_id": difference.run_id,
+            "table": difference.table.name(),
+            "row": difference.row,
+            "column": difference.column,
+            "stored": difference.stored,
+            "expected": difference.expected,
+        })
+    };
+    json!({
+        "sound": outcome.is_sound(),
+        "rows": outcome.rows,
+        "checked": outcome.checked,
+        "differing": outcome.differing,
+        "differences": outcome.differences.iter().map(difference).collect::<Json>(),
+        "damaged": outcome.damaged.iter().map(damage_to_json).collect::<Json>(),
+    })
+}
+
+fn to_text(outcome: &VerifyOutcome) -> String {
+    let mut lines: Vec<_> = outcome.damaged.iter().map(ToString::to_string).collect();
+    lines.extend(outcome.differences.iter().take(MOST_LINES).map(ToString::to_string));
+    if outcome.differences.len() > MOST_LINES {
+        lines.push("There are more differences, which --json lists.".to_owned());
+    }
+    let made =
+        format!("Made {} of {} again on the reference engine", grouped(outcome.checked), counted(outcome.rows, "run"));
+    lines.push(match outcome.differing {
+        _ if outcome.checked == 0 => "There is no row to check.".to_owned(),
+        0 => format!("{made}: no row differs."),
+        differing => format!("{made}: the rows of {} differ.", counted(differing, "run")),
+    });
+    if !outcome.damaged.is_empty() {
+        lines.push(format!("Not checked: the rows that depend on {}.", counted(outcome.damaged.len(), "damaged file")));
+    }
+    lines.join("\n") + "\n"
+}
