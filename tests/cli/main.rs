@@ -3,6 +3,7 @@
 mod extending;
 mod folders;
 mod input;
+mod measures;
 mod ownership;
 mod run;
 mod search;
