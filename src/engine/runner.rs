@@ -144,7 +144,7 @@ impl Runner {
         {
             batch.fill(number, &mut self.board).continue_value()?;
             sample.add(&mut self.compact, job, &byte_rules, &self.board);
-            on_scalar = sample.on_scalar(job);
+            on_scalar = sample.on_scalar(job, self.method.backend);
             on_lanes = sample.on_lanes(job, self.method.backend);
             if looked_at >= 3 && (on_scalar * self.method.lanes() as f64 / on_lanes).ln().abs() > CLEAR_RATIO.ln() {
                 break;

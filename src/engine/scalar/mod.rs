@@ -4,5 +4,5 @@ mod compact;
 mod general;
 mod offer_queue;
 
-pub(super) use compact::CompactEngine;
+pub(super) use compact::{CompactEngine, MOST_SMALL_OFFERS};
 pub(crate) use general::GeneralEngine;

@@ -18,6 +18,7 @@ use crate::model::{CompactBoard, NO_RESOURCE, SLOTS};
 use crate::stop::Stop;
 use components::{Component, Components, Member};
 use memo::{Histories, Memo};
+pub(in crate::engine) use small_component::MOST_OFFERS as MOST_SMALL_OFFERS;
 use stepper::{ComponentEnd, Stepper};
 
 /// Runs compact boards one at a time, component by component.
@@ -129,7 +130,7 @@ impl CompactEngine {
     }
 
     /// Calls `each` with the number of offers in each of the board's components that the memo cannot hold.
-    pub(in crate::engine) fn large_components(
+    pub(in crate::engine) fn stepped_components(
         &mut self,
         job: &Job,
         byte_rules: &ByteRules,

@@ -20,7 +20,7 @@ use crate::model::SLOTS;
 
 /// An offer's position and a slot's number must each fit a byte. The cost of a swap grows with the offers, and at this
 /// many it is close to that of a `LargeComponent`.
-const MOST_OFFERS: usize = 256;
+pub(in crate::engine) const MOST_OFFERS: usize = 256;
 const MOST_CELLS: usize = 256 / SLOTS;
 
 /// An offer's word has the slots that pay, give, take and want, from the low byte up. These are the two that receive.
