@@ -91,11 +91,18 @@ def scale(_: Path) -> None:
 def options(_: Path) -> None:
     plain, kept = rates(("--preset dense", 1_024), ("--preset dense --keep stable", 200_000))
     print(f"dense: {plain:,.0f} a second; with --keep stable {kept:,.0f}: {kept / plain:.0f} times as many")
-    scalar = "--preset dense --engine scalar"
-    plain, measured = rates((scalar, 200), (f"{scalar} --tables measures", 50))
-    print(
-        f"dense on scalar: {plain:,.0f} a second; with measures {measured:,.1f}: {plain / measured:.1f} times the cost"
-    )
+    plain, shared = rates(("--preset dense", 1_024), ("--preset dense --ticks 100..500:100 --glow-ttl 2,5", 1_024))
+    print(f"dense with 5 lengths and 2 glows: {plain / shared:.2f} times the cost")
+    stable, healthy = rates(("--preset stocked --keep stable", 512), ("--preset stocked --keep healthy", 512))
+    print(f"stocked with --keep healthy: {stable / healthy:.2f} times the cost of --keep stable")
+
+
+def measures(_: Path) -> None:
+    for preset, count in {**WORKLOADS, "stocked": 512}.items():
+        tables = ("", "--tables measures --no-resilience", "--tables measures")
+        plain, quick, full = rates(*((f"--preset {preset} {flags}", count) for flags in tables), rounds=5)
+        costs = f"{plain / quick:.2f} times the cost with measures, {plain / full:.1f} with resilience"
+        print(f"{preset:8} {plain:8,.0f} a second; {costs}")
 
 
 def files(folder: Path) -> None:
@@ -199,9 +206,8 @@ def stops(_: Path) -> None:
 
 
 def main() -> None:
-    figures: dict[str, Callable[[Path], None]] = {
-        figure.__name__: figure for figure in (yardstick, threads, auto, scale, options, files, search, solve, stops)
-    }
+    functions = (yardstick, threads, auto, scale, options, measures, files, search, solve, stops)
+    figures: dict[str, Callable[[Path], None]] = {figure.__name__: figure for figure in functions}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("figure", choices=figures)
     parser.add_argument("path", nargs="?", type=Path, help="for yardstick, its script; for files and solve, a folder")

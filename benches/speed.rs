@@ -33,8 +33,25 @@ fn engines(criterion: &mut Criterion) {
     }
     let keeping = sweep(10_000, &[("preset", "dense"), ("keep", "stable")]);
     bench(criterion, "auto/dense-keep-stable", 10_000, || keeping.collect(Table::Census).unwrap());
-    let measuring = sweep(8, &[("preset", "dense")]).engine(Engine::Scalar);
-    bench(criterion, "scalar/dense-measures", 8, || measuring.collect(Table::Measures).unwrap());
+    let reading = sweep(64, &[("preset", "dense"), ("ticks", "100..500:100"), ("glow_ttl", "2,5")]);
+    bench(criterion, "auto/dense-shared-runs", 640, || reading.collect(Table::Runs).unwrap());
+}
+
+/// In runs a second, to set beside those of `engines`.
+fn measures(criterion: &mut Criterion) {
+    for (preset, engine, count) in [
+        ("sparse", Engine::Scalar, 500),
+        ("dense", Engine::Lanes, 64),
+        ("puzzle", Engine::Lanes, 64),
+        ("stocked", Engine::Lanes, 64),
+    ] {
+        for (group, resilience) in [("measures", "false"), ("resilience", "true")] {
+            let sweep = sweep(count, &[("preset", preset), ("resilience", resilience)]).engine(engine);
+            bench(criterion, &format!("{group}/{preset}"), count, || sweep.collect(Table::Measures).unwrap());
+        }
+    }
+    let keeping = sweep(64, &[("preset", "stocked"), ("keep", "healthy")]);
+    bench(criterion, "measures/stocked-keep-healthy", 64, || keeping.collect(Table::Census).unwrap());
 }
 
 /// In cells a second.
@@ -74,6 +91,6 @@ fn search(criterion: &mut Criterion) {
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_secs(2));
-    targets = engines, generator, parquet, single_boards, search
+    targets = engines, measures, generator, parquet, single_boards, search
 }
 criterion_main!(benches);
