@@ -11,7 +11,12 @@ const READING_PARAMETERS: [&str; 3] = ["ticks", "glow_ttl", "event_capacity"];
 /// Those that only a win check looks at, which generated boards do not have.
 pub(super) const WIN_PARAMETERS: [&str; 2] = ["flow_window", "win_duration"];
 /// The most combinations that share one run. This bounds the rows of a block.
-const MOST_MEMBERS: usize = 256;
+const MOST_MEMBERS: u64 = 256;
+/// So many rows of a family can wait in memory for their turn.
+const WAITING_ROWS: u64 = 1 << 15;
+/// Beyond that, each member's rows are saved as a part of their own whenever memory fills up. That costs about as much
+/// as this many cell-ticks for each member and row.
+const CELL_TICKS_FOR_A_MEMBER: u64 = 15;
 
 /// A sweep's combinations, split into *families* whose members have the same run for each seed.
 #[derive(Debug, Default)]
@@ -27,6 +32,17 @@ fn shared_part(parameters: Parameters) -> Parameters {
     Parameters { ticks: parameters.ticks.min(1), rules, ..parameters }
 }
 
+/// How many of these combinations, which could all share a run, do best to. With n members, a row costs 1/n of a run and
+/// n times [`CELL_TICKS_FOR_A_MEMBER`], and the sum is least where the two are equal.
+fn best_size(numbering: &Numbering, alike: &[(u64, u32)]) -> usize {
+    let cell_ticks = |&(_, combination): &(u64, u32)| {
+        let parameters = numbering.parameters(combination);
+        u64::from(parameters.recipe.cells) * u64::from(parameters.ticks)
+    };
+    let worth_their_parts = (alike.iter().map(cell_ticks).max().unwrap_or(0) / CELL_TICKS_FOR_A_MEMBER).isqrt();
+    worth_their_parts.max(WAITING_ROWS / numbering.plan.count).clamp(1, MOST_MEMBERS) as usize
+}
+
 impl Families {
     pub(super) fn of(numbering: &Numbering) -> Self {
         let is_shareable = |column: &&str| READING_PARAMETERS.contains(column) || WIN_PARAMETERS.contains(column);
@@ -40,7 +56,8 @@ impl Families {
         by_hash.sort_unstable();
         let alike = by_hash.chunk_by(|a, b| a.0 == b.0 && shared(a.1) == shared(b.1));
         let numbers = |family: &[(u64, u32)]| family.iter().map(|&(_, combination)| combination).collect();
-        let members: Vec<Vec<u32>> = alike.flat_map(|alike| alike.chunks(MOST_MEMBERS)).map(numbers).collect();
+        let members: Vec<Vec<u32>> =
+            alike.flat_map(|alike| alike.chunks(best_size(numbering, alike))).map(numbers).collect();
         let mut family_of = vec![0; by_hash.len()];
         for (family, position) in members.iter().zip(0..) {
             family.iter().for_each(|&combination| family_of[combination as usize] = position);

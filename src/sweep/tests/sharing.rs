@@ -77,6 +77,15 @@ fn a_block_has_the_same_seeds_of_a_whole_family() {
     assert_eq!(first_block(100_000).len(), 1);
 }
 
+/// With 200 members, saving the parts of the last sweep would take eight times as long as all its runs unshared.
+#[test]
+fn a_family_with_many_rows_is_only_as_large_as_its_runs_are_worth() {
+    for (ticks, count, members) in [("1..20", 100, 200), ("10000..200000:10000", 20_000, 200), ("1..20", 20_000, 11)] {
+        let plan = plan(&format!("preset = 'sparse'\nticks = '{ticks}'\nglow_ttl = '1..10'\ncount = {count}")).unwrap();
+        assert_eq!(plan.family(&0).len(), members, "{ticks} {count}");
+    }
+}
+
 #[test]
 fn shared_runs_are_streamed_in_order_and_end_in_one_part() {
     let plan = plan(&format!("{GRID}count = 300")).unwrap();
