@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::strategies::{config, parameters, scenario};
 use super::{assert_jobs_agree, fast_methods, runner};
 use crate::engine::{CellState, Engine, Event, Observer, Runner, TickEnd, Wanted, check_lanes};
-use crate::model::{CompactBoard, Role, Scenario, Tile};
+use crate::model::{BoardForm, CellTemplate, CompactBoard, CompactCell, NO_RESOURCE, Role, Rules, Scenario, Tile};
 use crate::parameters::{Parameters, Preset};
 use crate::score::Life;
 use crate::stop::Stop;
@@ -130,6 +130,27 @@ fn the_largest_boards_that_lanes_promise_agree() {
         let parameters = Parameters::new(Some(preset), &values).unwrap();
         assert_eq!(check_lanes(&parameters.job(Wanted::TALLY)), Ok(()));
         assert_engines_agree(&[(parameters, 1), (parameters, 2)], u32::MAX);
+    }
+}
+
+/// Each component has just under or over the 64 cells, or the 256 offers, up to which it is stepped as a small one.
+#[test]
+fn components_around_the_largest_small_one_agree() {
+    let chain = |cells: u32, needs: u32| {
+        let template = CellTemplate { source_rate: 3, source_interval: 1, start_stock: 4, need_capacity: 30, needs };
+        let form = BoardForm { width: cells, height: 1, cells, resources: needs + 1, template };
+        let resource =
+            |tile: u32, slot: u32| if slot > needs { NO_RESOURCE } else { ((tile + slot) % (needs + 1)) as u16 };
+        let cell = |tile| CompactCell { tile, resources: [0, 1, 2, 3].map(|slot| resource(tile, slot)) };
+        CompactBoard { rocks: Vec::new(), cells: (0..cells).map(cell).collect() }.to_scenario(&form, Rules::GENERATED)
+    };
+    // An edge has 2 offers with one need, and 8 with two.
+    let chains = [(63, 1), (64, 1), (65, 1), (32, 2), (33, 2), (34, 2)].map(|(cells, needs)| chain(cells, needs));
+    let scenarios: Vec<_> = chains.iter().map(|scenario| (scenario, 60)).collect();
+    let wanted = Wanted { measures: true, ..Wanted::CELL_ENDS };
+    let expected = runner(Engine::Reference).run_scenarios(&scenarios, wanted);
+    for method in fast_methods() {
+        assert_eq!(Runner::new(method, Stop::default()).run_scenarios(&scenarios, wanted), expected, "{method:?}");
     }
 }
 
