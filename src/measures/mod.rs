@@ -1,4 +1,4 @@
-//! Observers of a run: the added measures, detail by cell and by tick, and traces.
+//! What the game itself does not work out: the added measures, detail by cell and by tick, and traces.
 
 mod cells;
 pub(crate) mod damage;

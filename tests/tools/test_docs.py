@@ -38,3 +38,18 @@ def test_gnu_parallel_runs_the_shards(shell, page_text):
 def test_the_extension_makes_what_the_docs_say(shell, page_text):
     [commands] = [block for block in blocks(page_text("docs/sweeps.md"), "sh") if "--extend" in block]
     assert "Made 250 runs and filled the added tables for 200 earlier runs" in shell(f"exec 2>&1\n{commands}")
+
+
+def test_shared_runs_give_the_rows_of_separate_sweeps(shell, page_text):
+    [command] = [block for block in blocks(page_text("docs/sweeps.md"), "sh") if "--out lengths" in block]
+    shell(f"{command}cellsweep sweep --preset dense --ticks 300 --glow-ttl 2 --count 200 --out alone")
+    query = "SELECT * EXCLUDE (run_id, combination) FROM '{}/runs/*.parquet' WHERE ticks = 300 AND glow_ttl = 2"
+    shared, alone = (duckdb.sql(f"{query.format(name)} ORDER BY seed").fetchall() for name in ("lengths", "alone"))
+    assert shared == alone and len(alone) == 200
+
+
+def test_measures_without_resilience_lack_just_two_columns(shell, page_text):
+    shell(blocks(page_text("docs/measures.md"), "sh")[0])
+    counts = duckdb.sql("SELECT count(COLUMNS(*)) FROM 'qualities/measures/*.parquet'")
+    lacking = {name: count for name, count in zip(counts.columns, counts.fetchone(), strict=True) if count != 1000}
+    assert lacking == {"resilience": 0, "extended_score": 0}
