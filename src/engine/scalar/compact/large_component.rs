@@ -5,11 +5,12 @@ use std::ops::Range;
 use bytemuck::cast;
 use wide::{f32x4, u32x4};
 
+use super::allowances::Allowances;
 use super::components::Component;
 use super::meter::Meter;
 use super::ranking::{NO_OFFER, OfferGroup, decode, lowest};
-use super::round::{Round, SlotAllowance};
 use super::stock::Stock;
+use crate::engine::bytes::ByteRules;
 use crate::engine::run_log::RunLog;
 use crate::engine::scalar::offer_queue::{Key, OfferQueue, SwapRound};
 use crate::model::SLOTS;
@@ -45,11 +46,13 @@ pub(super) struct LargeComponent {
     offers: Vec<OfferGroup>,
     /// The ranks of each group of `offers` in this round.
     ranks: Vec<f32x4>,
+    allowances: Allowances,
     queue: OfferQueue<u64>,
 }
 
 impl LargeComponent {
-    pub(super) fn load(&mut self, component: &Component) {
+    pub(super) fn load(&mut self, component: &Component, rules: &ByteRules) {
+        self.allowances.restart(component.members.len(), rules);
         self.edges.clear();
         self.offers.clear();
         self.queue.reset(component.members.len());
@@ -72,9 +75,10 @@ impl LargeComponent {
         run_log: &mut RunLog,
         meter: Option<&mut Meter>,
     ) -> u64 {
-        let Self { edges, offers, ranks, queue } = self;
+        let Self { edges, offers, ranks, allowances, queue } = self;
+        allowances.start_round(stock);
         let mut trading =
-            ComponentRound { edges, offers, ranks, round: stock.start_round(), run_log, meter, max_swap, swaps: 0 };
+            ComponentRound { edges, offers, ranks, allowances, stock, run_log, meter, max_swap, swaps: 0 };
         queue.settle(&mut trading);
         trading.swaps
     }
@@ -85,7 +89,8 @@ struct ComponentRound<'a> {
     edges: &'a mut [Edge],
     offers: &'a [OfferGroup],
     ranks: &'a mut [f32x4],
-    round: Round<'a>,
+    allowances: &'a mut Allowances,
+    stock: &'a mut Stock,
     run_log: &'a mut RunLog,
     meter: Option<&'a mut Meter>,
     max_swap: u8,
@@ -101,7 +106,7 @@ impl SwapRound for ComponentRound<'_> {
         if edge.last_used == self.run_log.tick {
             return u64::NONE;
         }
-        let allowances = edge.allowances(&self.round);
+        let allowances = self.allowances.of_cells(edge.cells);
         let mut best = f32x4::splat(NO_OFFER);
         for (group, ranks) in self.offers[edge.groups()].iter().zip(&mut self.ranks[edge.groups()]) {
             let (ranked, amounts) = group.rank(|slot| allowances[usize::from(slot % 8)], self.max_swap);
@@ -120,15 +125,16 @@ impl SwapRound for ComponentRound<'_> {
         let offers = &self.offers[edge.groups()];
         let slots = offers[position / 4].slots[position % 4].map(usize::from);
         let slots = slots.map(|slot| edge.cells[slot / SLOTS % 2] as usize * SLOTS + slot % SLOTS);
-        if amount <= self.round.most(slots) {
-            self.round.carry_out(slots, amount, self.run_log.tick, &mut self.run_log.cells);
+        if amount <= self.allowances.most(slots) {
+            self.allowances.use_up(slots, amount);
+            self.stock.carry_out(slots, amount, self.run_log);
             edge.last_used = self.run_log.tick;
             self.swaps += 1;
             self.meter.iter_mut().for_each(|meter| meter.note_swap(best.edge(), amount));
             return u64::NONE;
         }
         // Allowances only shrink, so an offer fits just where it would get the same rank again.
-        let allowances = edge.allowances(&self.round);
+        let allowances = self.allowances.of_cells(edge.cells);
         let mut next = f32x4::splat(NO_OFFER);
         for (group, &ranks) in offers.iter().zip(&self.ranks[edge.groups()]) {
             let again: u32x4 = cast(group.rank(|slot| allowances[usize::from(slot % 8)], self.max_swap).0);
@@ -141,10 +147,6 @@ impl SwapRound for ComponentRound<'_> {
 impl Edge {
     fn groups(&self) -> Range<usize> {
         self.groups.start as usize..self.groups.end as usize
-    }
-
-    fn allowances(&self, round: &Round<'_>) -> [SlotAllowance; 2 * SLOTS] {
-        cast(self.cells.map(|cell| round.allowances.as_chunks::<SLOTS>().0[cell as usize]))
     }
 }
 

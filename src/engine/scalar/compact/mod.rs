@@ -1,11 +1,11 @@
 //! The scalar path for compact boards: independent components, cycle skipping and a memo.
 
+mod allowances;
 mod components;
 mod large_component;
 mod memo;
 mod meter;
 mod ranking;
-mod round;
 mod small_component;
 mod stepper;
 mod stock;

@@ -1,4 +1,4 @@
-//! Ranks offers four at a time.
+//! Ranks the offers of a large component four at a time.
 //!
 //! A rank is 32 bits, lower first. From the top, a byte each: the wanted slot's stock; 128 if a need takes the payment,
 //! plus the taking slot's stock; 128 if a need pays, plus 127 less the amount; and the offer's position.
@@ -8,8 +8,8 @@
 use bytemuck::cast;
 use wide::{f32x4, u8x16, u32x4};
 
+use super::allowances::SlotAllowance;
 use super::components::Offer;
-use super::round::SlotAllowance;
 use crate::model::SLOTS;
 
 /// The rank that stands for no offer. It is above every real one.

@@ -103,7 +103,7 @@ impl<V: WordVector> Stepper for ComponentStepper<V> {
         }
         self.is_small = pass!({ self.small.load(component, byte_rules) });
         if !self.is_small {
-            self.large.load(component);
+            self.large.load(component, byte_rules);
         }
     }
 

@@ -1,9 +1,8 @@
-//! A component's slots, a byte each and four cells to a vector: production, reactions and strain.
+//! A component's slots, a byte each and four cells to a vector: production, swaps, reactions and strain.
 
 use bytemuck::cast;
 use wide::{u8x16, u32x4};
 
-use super::round::{Round, SlotAllowance};
 use crate::engine::bytes::ByteRules;
 use crate::engine::run_log::{CellLog, RunLog};
 use crate::model::{PRODUCT_CAPACITY, SLOTS};
@@ -18,12 +17,8 @@ pub(super) struct Stock {
     vectors: Vec<u8x16>,
     snapshot: Vec<u8x16>,
     recent: Vec<RecentActivity>,
-    allowances: Vec<SlotAllowance>,
     rate: u8x16,
-    kept: u8x16,
-    desired: u8x16,
     capacity: u8x16,
-    bottomless: u8x16,
 }
 
 /// What has happened to the four cells of one vector since their logs were last updated.
@@ -39,12 +34,8 @@ struct RecentActivity {
 }
 
 /// Returns a vector with one value in every product's slot and another in every need's.
-fn by_role(product: u8, need: u8) -> u8x16 {
+pub(super) fn by_role(product: u8, need: u8) -> u8x16 {
     cast([[product, need, need, need]; 4])
-}
-
-fn interleaved(even: u8x16, odd: u8x16) -> [u8x16; 2] {
-    [u8x16::interleave_low(even, odd), u8x16::interleave_high(even, odd)]
 }
 
 /// Sums a vector's four cells, for each position in a cell.
@@ -72,10 +63,7 @@ impl Stock {
         self.vectors.resize(self.recent.len(), by_role(0, byte_rules.start_stock));
         self.take_snapshot();
         self.rate = by_role(byte_rules.rate, 0);
-        self.kept = by_role(1, byte_rules.reserve);
-        self.desired = by_role(0, byte_rules.desired);
         self.capacity = by_role(PRODUCT_CAPACITY as u8, byte_rules.capacity);
-        self.bottomless = by_role(u8::MAX, if byte_rules.need_overflow { u8::MAX } else { 0 });
     }
 
     pub(super) fn cells(&self) -> &[[u8; SLOTS]] {
@@ -142,27 +130,6 @@ impl Stock {
             unmet_needs += unmet.iter().sum::<u64>();
         }
         (reactions, unmet_needs)
-    }
-
-    /// Works out what each slot allows, and returns the round.
-    #[inline(always)]
-    pub(super) fn start_round(&mut self) -> Round<'_> {
-        self.allowances.resize(16 * self.vectors.len(), SlotAllowance::default());
-        for (&stock, allowances) in self.vectors.iter().zip(self.allowances.as_chunks_mut::<16>().0) {
-            let spare = stock.saturating_sub(self.kept);
-            let appetite = self.desired.saturating_sub(stock);
-            let room = self.capacity.saturating_sub(stock) | self.bottomless;
-            // Interleaving twice brings each slot's four bytes together.
-            let [low, high] = interleaved(spare, room);
-            let [other_low, other_high] = interleaved(appetite, stock);
-            *allowances = cast([interleaved(low, other_low), interleaved(high, other_high)]);
-        }
-        Round {
-            stock: bytemuck::cast_slice_mut(&mut self.vectors),
-            allowances: &mut self.allowances,
-            capacity: self.capacity.as_array(),
-            bottomless: self.bottomless.as_array(),
-        }
     }
 
     /// Whether the cell at that position has reacted in this tick. It only holds until the logs are updated.
