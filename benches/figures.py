@@ -184,6 +184,7 @@ def stops(_: Path) -> None:
         f"export {slow}",
         f"report {endless} --out OUT",
         "top long --count 1e5 --export OUT",
+        "verify long --sample 1e5",
         "search --preset dense --max-swap 1 --ticks 1e6 --out OUT",
         "search --preset stocked --size 100 --out OUT",
         "search --preset stocked --size 300 --out OUT",
