@@ -47,5 +47,5 @@ fn a_setting_that_changes_nothing_is_warned_of_and_still_gets_its_rows() {
     let (short, long) = rows.split_at(60);
     assert!(short.iter().map(crate::results).eq(long.iter().map(crate::results)));
     assert_eq!([&short[0]["flow_window"], &long[0]["flow_window"]], [5, 9]);
-    desk.run("sweep --size 3 --rocks 0 --cells 5 --ticks 5,9 --glow-ttl 1,2 --out read").has_no_warning();
+    desk.run("sweep --size 3 --rocks 0 --cells 5 --count 4 --ticks 5,9 --glow-ttl 1,2 --out read").has_no_warning();
 }
