@@ -1,9 +1,10 @@
 //! Estimates of what a run costs on each engine, in nanoseconds of one core, by which `auto` chooses.
 //!
-//! An estimate is a weighted sum of a few amounts of work. `fit.rs` finds the weights, of which only the ratios matter.
+//! An estimate is a weighted sum of a few amounts of work. A tool in `tests.rs` fits the weights, of which only the
+//! ratios matter.
 
 #[cfg(test)]
-mod fit;
+mod tests;
 
 use super::Job;
 use super::bytes::ByteRules;
