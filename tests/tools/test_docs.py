@@ -51,5 +51,5 @@ def test_shared_runs_give_the_rows_of_separate_sweeps(shell, page_text):
 def test_measures_without_resilience_lack_just_two_columns(shell, page_text):
     shell(blocks(page_text("docs/measures.md"), "sh")[0])
     counts = duckdb.sql("SELECT count(COLUMNS(*)) FROM 'qualities/measures/*.parquet'")
-    lacking = {name: count for name, count in zip(counts.columns, counts.fetchone(), strict=True) if count != 1000}
+    lacking = {name: count for name, count in zip(counts.columns, counts.fetchall()[0], strict=True) if count != 1000}
     assert lacking == {"resilience": 0, "extended_score": 0}

@@ -139,7 +139,7 @@ def reseal(folder, table, name):
     seal = json.loads(pq.read_metadata(census).metadata[b"cellsweep"][len(blank) :])
     seal["files"][table] = {"bytes": len(content), "crc32": zlib.crc32(content)}
     rows = pq.read_table(census).replace_schema_metadata({"cellsweep": blank + json.dumps(seal).encode()})
-    with pq.ParquetWriter(census, rows.schema, store_schema=False) as writer:
+    with pq.ParquetWriter(census, rows.schema, compression="zstd", store_schema=False) as writer:
         writer.write_table(rows)
         writer.add_key_value_metadata(rows.schema.metadata)
     unstamped = census.read_bytes()
@@ -147,7 +147,9 @@ def reseal(folder, table, name):
 
 
 def test_verify_finds_a_wrong_row_in_a_part_whose_checksums_are_right(shell):
-    shell("cellsweep sweep --preset stocked --size 4 --ticks 30 --count 40 --out out; cellsweep verify out")
+    # The measures stay as they were written, since a part needs one file from cellsweep's own writer to count as its.
+    shell("cellsweep sweep --preset stocked --size 4 --ticks 30 --count 40 --tables measures --out out")
+    shell("cellsweep verify out")
     [file] = Path("out/runs").iterdir()
     runs = pq.read_table(file)
     rows = runs.to_pylist()
