@@ -28,7 +28,7 @@ impl ByteRules {
         let desired = rules.need_desired.min(capacity.into()) as u8;
         Some(Self {
             rate: job.form.template.source_rate.min(PRODUCT_CAPACITY + 1) as u8,
-            start_stock: job.form.template.start_stock as u8,
+            start_stock: if rules.is_as_loaded() { job.form.template.start_stock as u8 } else { 0 },
             capacity,
             desired,
             reserve: rules.need_reserve.min(capacity.into()) as u8,

@@ -99,13 +99,14 @@ impl Rating {
 pub(super) struct Ties {
     /// The hash of the myco's id, with which every tie breaker starts.
     after_id: u32,
-    occupied_tiles: u32,
+    /// `V` in the rules: the cells, the rocks and the player's moves together.
+    version: u32,
 }
 
 impl Ties {
     pub(super) fn new(scenario: &Scenario, myco: usize) -> Self {
         let after_id = hash(2_166_136_261, scenario.cells[myco].id.encode_utf16().map(u32::from));
-        Self { after_id, occupied_tiles: (scenario.cells.len() + scenario.rocks.len()) as u32 }
+        Self { after_id, version: (scenario.cells.len() + scenario.rocks.len()) as u32 + scenario.rules.moves }
     }
 
     fn tie(self, tag: &str, resource: Resource, a: u32, b: usize, v: u32) -> u32 {
@@ -115,12 +116,12 @@ impl Ties {
     /// Returns the tie breaker between lists of equal rating. Lower wins.
     pub(super) fn of_list(self, list: &[Resource], score: u64) -> u32 {
         let entries = list.iter().zip(0..).flat_map(|(&resource, position)| [resource.into(), position]);
-        hash(hash(self.after_id, [score as u32, self.occupied_tiles, 0]), entries) & LOW_BITS
+        hash(hash(self.after_id, [score as u32, self.version, 0]), entries) & LOW_BITS
     }
 
     /// The sort key of a resource with some weight.
     pub(super) fn contender(self, resource: Resource, weight: u32) -> Contender {
-        (Reverse(weight / 25), self.tie("candidate", resource, weight, 0, self.occupied_tiles), resource)
+        (Reverse(weight / 25), self.tie("candidate", resource, weight, 0, self.version), resource)
     }
 
     /// The sort key of a resource that only the hint has.
@@ -130,8 +131,7 @@ impl Ties {
 
     /// Picks the entry of the local supply that repairs a list: the heaviest, with ties broken by hash.
     pub(super) fn champion(self, supply: &[Resource], weight: impl Fn(Resource) -> u32) -> Option<Resource> {
-        let tie =
-            |resource, position| self.tie("local-offer", resource, weight(resource), position, self.occupied_tiles);
+        let tie = |resource, position| self.tie("local-offer", resource, weight(resource), position, self.version);
         let mut champion = *supply.first()?;
         for (position, &entry) in supply.iter().enumerate().skip(1) {
             let as_heavy = weight(entry) == weight(champion);

@@ -20,9 +20,12 @@ pub(crate) struct CellState {
 }
 
 impl CellState {
-    /// Returns the cell's state before tick 1. A myco starts with no slots.
-    pub(super) fn new(cell: &Cell) -> Self {
-        let slots = if cell.kind.is_myco() { ArrayVec::new() } else { cell.slots.clone() };
+    /// Returns the cell's state before tick 1. A myco starts with no slots, and after a move no cell has any stock.
+    pub(super) fn new(cell: &Cell, rules: &Rules) -> Self {
+        let mut slots = if cell.kind.is_myco() { ArrayVec::new() } else { cell.slots.clone() };
+        if !rules.is_as_loaded() {
+            slots.iter_mut().for_each(|slot| slot.quantity = 0);
+        }
         Self { kind: cell.kind, slots, glow: u32::from(cell.kind == CellKind::WhiteMyco), unmet_needs: 0, overflows: 0 }
     }
 

@@ -63,6 +63,7 @@ impl Folder {
             .and_then(|bytes| Scenario::from_json(bytes).map_err(|_| self.scenario_fault(name, CHANGED)));
         let Ok(mut scenario) = read else { return Ok(read) };
         scenario.rules.event_capacity = parameters.rules.event_capacity;
+        scenario.rules.moves = parameters.rules.moves;
         if checksum.is_none() {
             // The first release kept no checksums, so its files are held to their rows by running them again.
             let mut runner = Runner::new(Engine::Auto.into(), self.options.stop.clone());

@@ -16,11 +16,11 @@ pub(crate) use setters;
 
 /// The game's settings: all that decides a run, besides its board and its length.
 ///
-/// Each number must be from 1 to 2,147,483,647, which is checked where the rules are used.
+/// Each number must be from 1 to 2,147,483,647, but `moves` can be 0. That is checked where the rules are used.
 ///
 /// ```
 /// let level = cellsweep::Scenario::read("data/scenarios/village-solution.json")?;
-/// let in_play = level.rules().event_capacity(65_536);
+/// let in_play = level.rules().in_play();
 /// assert!(level.with_rules(in_play)?.run(200).won_tick.is_some());
 /// # Ok::<(), cellsweep::Error>(())
 /// ```
@@ -45,6 +45,9 @@ pub struct Rules {
     pub flow_window: u32,
     /// Living ticks in a row that win.
     pub win_duration: u32,
+    /// The moves that a player has made; 0 for a board as it is loaded. A move restarts the run without the mycos' hints
+    /// and the cells' stock, and the number of moves settles the mycos' ties.
+    pub moves: u32,
 }
 
 setters!(Rules {
@@ -57,6 +60,7 @@ setters!(Rules {
     event_capacity: u32,
     flow_window: u32,
     win_duration: u32,
+    moves: u32,
 });
 
 /// The rules of a generated board. A file that sets none has the same, but for an event buffer of 4,096.
@@ -77,6 +81,26 @@ impl Rules {
         event_capacity: 262_144,
         flow_window: 30,
         win_duration: 30,
+        moves: 0,
     };
     pub(crate) const FROM_FILE: Self = Self { event_capacity: 4_096, ..Self::GENERATED };
+    /// The length of the playable game's event buffer.
+    pub(crate) const PLAY_EVENT_CAPACITY: u32 = 65_536;
+
+    /// These rules as a player meets them: with the game's event buffer of 65,536, and after one move unless they have
+    /// some already.
+    #[must_use]
+    pub fn in_play(self) -> Self {
+        Self { moves: self.moves.max(1), event_capacity: Self::PLAY_EVENT_CAPACITY, ..self }
+    }
+
+    /// Whether the run starts with the stock and the hints that the board has. After a move it does not.
+    pub(crate) fn is_as_loaded(&self) -> bool {
+        self.moves == 0
+    }
+
+    /// The rules that a file of these loads with. It has no place for the event buffer or the moves.
+    pub(crate) fn as_saved(self) -> Self {
+        Self { event_capacity: Self::FROM_FILE.event_capacity, moves: 0, ..self }
+    }
 }

@@ -65,6 +65,11 @@ impl Scenario {
         &self.resources[usize::from(resource)]
     }
 
+    /// The resources that a myco tries first as the run starts.
+    pub(crate) fn hint(&self, myco: usize) -> ArrayVec<Resource, SLOTS> {
+        self.cells[myco].slots.iter().filter(|_| self.rules.is_as_loaded()).map(|slot| slot.resource).collect()
+    }
+
     /// The top left and the bottom right tile of the smallest rectangle that holds all cells.
     pub(crate) fn corners_of_cells(&self) -> [Tile; 2] {
         let start = [Tile { x: u32::MAX, y: u32::MAX }, Tile { x: 0, y: 0 }];

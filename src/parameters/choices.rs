@@ -53,6 +53,7 @@ macro_rules! parameter_methods {
             event_capacity: u32,
             flow_window: u32,
             win_duration: u32,
+            moves: u32,
             need_overflow: bool,
             rng: $crate::parameters::RandomSource,
         }

@@ -76,10 +76,12 @@ macro_rules! parameter {
 
 const POSITIVE: Domain = Domain::Whole(1, limits::NUMBER);
 const FROM_ZERO: Domain = Domain::Whole(0, limits::NUMBER);
+/// How many of [`PARAMETERS`] the first release had.
+const IN_THE_FIRST_RELEASE: usize = 22;
 
 /// In this order they are applied, and the last varies fastest in a sweep. The order fixes `run_id`: add at the end.
 #[rustfmt::skip]
-pub(crate) static PARAMETERS: [Parameter; 22] = [
+pub(crate) static PARAMETERS: [Parameter; 23] = [
     Parameter {
         name: "size", help: "Sets width and height together", domain: POSITIVE, scope: Scope::Shorthand,
         get: |parameters| parameters.recipe.width.into(),
@@ -114,6 +116,7 @@ pub(crate) static PARAMETERS: [Parameter; 22] = [
     parameter!(rules.event_capacity as "event_capacity", POSITIVE, Scope::Run, "Length of the event buffer; 4096 for a file"),
     parameter!(rules.flow_window as "flow_window", POSITIVE, Scope::Stored("engine", "winRecentFlowWindowTicks"), "How many ticks back the win check looks"),
     parameter!(rules.win_duration as "win_duration", POSITIVE, Scope::Stored("win", "durationTicks"), "Living ticks in a row that win"),
+    parameter!(rules.moves as "moves", FROM_ZERO, Scope::Run, "A player's moves so far; after one, a run starts without hints or stock"),
 ];
 
 /// One value of any parameter.
@@ -213,6 +216,12 @@ impl Parameter {
     /// The parameters that have a column.
     pub(crate) fn recorded() -> impl Iterator<Item = &'static Self> {
         PARAMETERS.iter().filter(|parameter| parameter.scope != Scope::Shorthand)
+    }
+
+    /// Whether it came after the first release, and `values` are just its default.
+    pub(crate) fn is_later_default(&self, values: &[Value]) -> bool {
+        let is_later = PARAMETERS[IN_THE_FIRST_RELEASE..].iter().any(|later| later.name == self.name);
+        is_later && values == [(self.get)(&Parameters::default())]
     }
 
     /// The columns that it sets.

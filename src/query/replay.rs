@@ -25,7 +25,7 @@ impl Replay {
 
     /// For a file that cellsweep wrote of a run. It holds all of the run's settings that a file can.
     pub(crate) fn of_copy(path: Option<&Path>, rules: Rules) -> Self {
-        Self::File(path.map(Path::to_owned), Rules { event_capacity: Rules::FROM_FILE.event_capacity, ..rules })
+        Self::File(path.map(Path::to_owned), rules.as_saved())
     }
 
     pub(crate) fn of_row(folder: &Folder, record: &Record) -> Self {

@@ -101,9 +101,10 @@ impl Plan {
             ("tables".to_owned(), json!(tables)),
             ("skip_invalid".to_owned(), json!(self.skipped.is_some())),
         ]);
-        // This default is left out, so that the plans of older folders keep their fingerprints.
+        // The defaults of the keys that came after the first release are left out, so that its plans keep their fingerprints.
         plan.extend(self.lacks_resilience.then(|| ("resilience".to_owned(), json!(false))));
-        plan.extend(self.lists.given().map(|(parameter, values)| {
+        let recorded = self.lists.given().filter(|(parameter, values)| !parameter.is_later_default(values));
+        plan.extend(recorded.map(|(parameter, values)| {
             (
                 parameter.name.to_owned(),
                 if let [value] = *values { Json::from(value) } else { values.iter().copied().collect() },

@@ -43,7 +43,7 @@ pub(super) fn run(scenario: &Scenario, ticks: u32, observer: &mut dyn Observer) 
     let mut world = World {
         scenario,
         adjacency: Adjacency::of(scenario),
-        cells: scenario.cells.iter().map(CellState::new).collect(),
+        cells: scenario.cells.iter().map(|cell| CellState::new(cell, &scenario.rules)).collect(),
         tick: 0,
         buffer: VecDeque::new(),
         counts: Counts::default(),

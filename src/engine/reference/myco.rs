@@ -32,10 +32,10 @@ impl Mycos {
     pub(super) fn load(scenario: &Scenario, adjacency: &Adjacency, cells: &mut [CellState]) -> Self {
         let mut mycos = Self(BTreeMap::new());
         let mut pass = Pass::default();
-        for (myco, cell) in scenario.cells.iter().enumerate().filter(|(_, cell)| cell.kind.is_myco()) {
+        for myco in (0..cells.len()).filter(|&cell| cells[cell].kind.is_myco()) {
             mycos.0.insert(myco, Memory::default());
             pass.queue.push_back(myco);
-            pass.hints.insert(myco, cell.slots.iter().map(|slot| slot.resource).collect());
+            pass.hints.insert(myco, scenario.hint(myco));
         }
         mycos.work_off(pass, scenario, adjacency, cells);
         mycos

@@ -53,6 +53,7 @@ impl Case {
         }
         .unwrap();
         scenario.rules.event_capacity = json["event_capacity"].as_u64().unwrap() as u32;
+        scenario.rules.moves = json["moves"].as_u64().unwrap_or(0) as u32;
         let name = json["name"].as_str().unwrap().to_owned();
         let ticks = json["ticks"].as_u64().unwrap() as u32;
         Self { name, json, scenario, ticks, generated }

@@ -2,9 +2,10 @@ use std::path::Path;
 
 use super::cases::{self, Case, cases};
 use super::{fast_methods, run_seeds, runner};
-use crate::engine::{Engine, Run, Wanted};
+use crate::engine::{Engine, Run, Runner, Wanted};
 use crate::measures::Trace;
 use crate::model::{Rules, Scenario, Slot};
+use crate::stop::Stop;
 
 fn final_line(case: &Case, cells: impl Iterator<Item = (Vec<Slot>, u64)>) -> String {
     let slot = |slot: &Slot| format!("{}:{}", case.scenario.resource_name(slot.resource), slot.quantity);
@@ -32,7 +33,19 @@ fn check(cases: &[Case]) {
         assert_eq!(lines.len(), expected_trace.map_or(0, Vec::len));
         case.check_summary(run.tally.into(), engine.name());
         let cells = run.cells.iter().map(|cell| (cell.slots.to_vec(), cell.strain()));
-        assert_eq!(final_line(case, cells), case.json["final"], "{} on {engine:?}", case.name);
+        if case.scenario.rules.is_as_loaded() {
+            assert_eq!(final_line(case, cells), case.json["final"], "{} on {engine:?}", case.name);
+        }
+    }
+
+    // The cases after a move give no final stock, so there every method answers for its summary.
+    let played: Vec<_> = cases.iter().filter(|case| !case.scenario.rules.is_as_loaded()).collect();
+    let scenarios: Vec<_> = played.iter().map(|case| (&case.scenario, case.ticks)).collect();
+    for method in fast_methods() {
+        let outcomes = Runner::new(method, Stop::default()).run_scenarios(&scenarios, Wanted::TALLY);
+        for (case, outcome) in played.iter().zip(outcomes) {
+            case.check_summary(outcome.unwrap().tally.into(), &format!("{method:?}"));
+        }
     }
 
     // As one batch, so that lanes hold boards of different sizes and settings side by side.
@@ -60,7 +73,7 @@ macro_rules! conforms {
         }
     )*};
 }
-conforms!(corners, generated, measures, myco, scenarios, seeds, stocked, traces, workloads);
+conforms!(corners, generated, measures, myco, play, scenarios, seeds, stocked, traces, workloads);
 
 #[test]
 fn the_generator_makes_the_games_boards() {
@@ -71,11 +84,11 @@ fn the_generator_makes_the_games_boards() {
 }
 
 #[test]
-#[ignore = "needs CELLSWEEP_GAME_DATA: a folder with game-files/ and conformance/game-files.jsonl"]
+#[ignore = "needs CELLSWEEP_GAME_DATA: a folder with game-files/ and conformance/"]
 fn game_files() {
     let folder = std::env::var("CELLSWEEP_GAME_DATA").unwrap();
-    check(&cases::read(
-        &Path::new(&folder).join("conformance/game-files.jsonl"),
-        &Path::new(&folder).join("game-files"),
-    ));
+    let folder = Path::new(&folder);
+    for file in ["game-files.jsonl", "game-files-play.jsonl"] {
+        check(&cases::read(&folder.join("conformance").join(file), &folder.join("game-files")));
+    }
 }

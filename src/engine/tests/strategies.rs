@@ -20,7 +20,8 @@ fn rules() -> impl Strategy<Value = Rules> {
     let swapping = (select(&[1, 1, 2, 4, 300]), select(&[1, 2, 8, 8, 15, 16, 17, 200]), any::<bool>());
     let needing = (select(&[1, 3, 16, 100, 100, 120, 300]), select(&[1, 1, 1, 4, 100, 300]));
     let scoring = (select(&[1, 5, 200]), select(&[1, 2, 7, 50, 333, 4_096, 262_144]), 1..12u32, 1..8u32);
-    (swapping, needing, scoring).prop_map(|(swapping, (need_desired, need_reserve), scoring)| {
+    let moves = select(&[0, 0, 0, 1, 7, i32::MAX as u32]);
+    (swapping, needing, scoring, moves).prop_map(|(swapping, (need_desired, need_reserve), scoring, moves)| {
         let (swap_rounds, max_swap, need_overflow) = swapping;
         let (glow_ttl, event_capacity, flow_window, win_duration) = scoring;
         Rules {
@@ -33,6 +34,7 @@ fn rules() -> impl Strategy<Value = Rules> {
             event_capacity,
             flow_window,
             win_duration,
+            moves,
         }
     })
 }

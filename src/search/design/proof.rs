@@ -28,7 +28,8 @@ impl DesignSpace {
                 "source_rate {source_rate} is above a product's capacity of {PRODUCT_CAPACITY}, so every cell overflows and is strained"
             ));
         }
-        let reason = self.why_tick_one_strains().filter(|_| self.is_plain && start_stock == 0)?;
+        let starts_empty = start_stock == 0 || !self.parameters.rules.is_as_loaded();
+        let reason = self.why_tick_one_strains().filter(|_| self.is_plain && starts_empty)?;
         Some(format!("strain is forced in tick 1, where every need starts empty: {reason}"))
     }
 

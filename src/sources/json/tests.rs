@@ -226,7 +226,7 @@ proptest! {
 
     #[test]
     fn writing_then_reading_is_the_identity(mut scenario in scenario()) {
-        scenario.rules.event_capacity = Rules::FROM_FILE.event_capacity;
+        scenario.rules = scenario.rules.as_saved();
         prop_assert_eq!(Scenario::from_json(scenario.to_json()).unwrap(), scenario);
     }
 

@@ -75,7 +75,7 @@ impl GeneralEngine {
     fn load(&mut self, scenario: &Scenario) {
         self.adjacency.rebuild(scenario);
         self.cells.clear();
-        self.cells.extend(scenario.cells.iter().map(CellState::new));
+        self.cells.extend(scenario.cells.iter().map(|cell| CellState::new(cell, &scenario.rules)));
         self.last_active.clear();
         self.last_active.resize(self.cells.len(), 0);
         self.counts = Counts::default();

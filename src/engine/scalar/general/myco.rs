@@ -90,8 +90,7 @@ impl Mycos {
             let myco = &mut self.mycos[at];
             let cell = myco.around.cell;
             let choice = myco.prepared.clone().unwrap_or_else(|| {
-                let hint: List =
-                    scenario.cells[cell].slots.iter().filter(|_| with_hints).map(|slot| slot.resource).collect();
+                let hint = if with_hints { scenario.hint(cell) } else { List::new() };
                 self.chooser.rater(&myco.around, scenario, adjacency, cells).choose(&hint).0
             });
             self.changes += u64::from(!cells[cell].slots.iter().map(|slot| slot.resource).eq(choice.iter().copied()));
