@@ -6,6 +6,7 @@ mod compact;
 pub(crate) mod limits;
 mod rules;
 mod scenario;
+mod tile_grid;
 
 pub(crate) use adjacency::Adjacency;
 pub use cell_spec::{CellSpec, SlotSpec, SourceSpec};
@@ -14,3 +15,4 @@ pub use rules::Rules;
 pub(crate) use rules::setters;
 pub(crate) use scenario::{Cell, Resource, SLOTS, Slot, Source, Win};
 pub use scenario::{CellKind, Role, Scenario, Tile};
+pub(crate) use tile_grid::{TileGrid, turned};

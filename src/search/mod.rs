@@ -3,7 +3,6 @@
 mod anneal;
 mod design;
 mod solve;
-mod tile_grid;
 
 use std::time::Duration;
 

@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::measures::Measures;
-use crate::model::Scenario;
+use crate::model::{Scenario, turned};
 use crate::score::Summary;
-use crate::search::tile_grid::turned;
 
 /// A board that meets the goal, as `reference` has run it.
 #[derive(Clone)]

@@ -2,9 +2,8 @@
 
 use super::DesignSpace;
 use super::links::{Links, Partners};
-use crate::model::{CompactBoard, CompactCell, NO_RESOURCE, Resource};
+use crate::model::{CompactBoard, CompactCell, NO_RESOURCE, Resource, TileGrid};
 use crate::search::anneal::Cooling;
-use crate::search::tile_grid::TileGrid;
 use crate::sources::{Draw, Xoshiro};
 use crate::stop::Stop;
 

@@ -6,9 +6,9 @@
 
 use arrayvec::ArrayVec;
 
+use crate::model::TileGrid;
 use crate::parameters::Parameters;
 use crate::search::anneal::Cooling;
-use crate::search::tile_grid::TileGrid;
 use crate::sources::{Draw, Xoshiro};
 use crate::stop::Stop;
 

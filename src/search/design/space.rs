@@ -3,9 +3,8 @@
 use arrayvec::ArrayVec;
 
 use crate::error::Result;
-use crate::model::{Cell, CompactBoard, CompactCell, NO_RESOURCE, Role, SLOTS, Scenario, Tile};
+use crate::model::{Cell, CompactBoard, CompactCell, NO_RESOURCE, Role, SLOTS, Scenario, Tile, TileGrid};
 use crate::parameters::Parameters;
-use crate::search::tile_grid::TileGrid;
 use crate::stop::Stop;
 
 /// The boards that a design search may try, and the one that it starts from.

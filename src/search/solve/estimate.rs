@@ -2,8 +2,7 @@
 
 use super::layout::Layout;
 use crate::groups::Groups;
-use crate::model::{Cell, Resource, Role, Scenario};
-use crate::search::tile_grid::TileGrid;
+use crate::model::{Cell, Resource, Role, Scenario, TileGrid};
 
 /// A set of resources, with a bit for each. Beyond 64 they share bits, which only blurs the estimate.
 type Resources = u64;

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use crate::search::tile_grid::{TileGrid, turned};
+use crate::model::{TileGrid, turned};
 use crate::sources::{Draw, Xoshiro};
 
 const EMPTY: u32 = u32::MAX;

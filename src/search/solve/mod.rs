@@ -15,10 +15,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::anneal::Cooling;
-use super::tile_grid::TileGrid;
 use crate::engine::{Engine, EngineChoice, Runner};
 use crate::error::{Error, Result, refuse};
-use crate::model::{Scenario, Tile};
+use crate::model::{Scenario, Tile, TileGrid};
 use crate::score::Life;
 use crate::sources::{Draw, Xoshiro};
 use crate::stop::{Stop, Stops};

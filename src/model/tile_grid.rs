@@ -2,14 +2,14 @@
 
 use arrayvec::ArrayVec;
 
+use super::{Scenario, Tile};
 use crate::error::{Result, refuse};
-use crate::model::{Scenario, Tile};
 use crate::text::counted;
 
 const MOST_TILES: u64 = 1 << 20;
 
 /// A scenario's grid without its cells: which tiles are free of rocks, and which of those touch.
-pub(super) struct TileGrid {
+pub(crate) struct TileGrid {
     pub width: u32,
     height: u32,
     is_rock: Vec<bool>,
@@ -21,7 +21,7 @@ pub(super) struct TileGrid {
 }
 
 impl TileGrid {
-    pub(super) fn of(scenario: &Scenario) -> Result<Self> {
+    pub(crate) fn of(scenario: &Scenario) -> Result<Self> {
         let Scenario { width, height, .. } = *scenario;
         if u64::from(width) * u64::from(height) > MOST_TILES {
             refuse!(
@@ -48,27 +48,27 @@ impl TileGrid {
         Ok(grid)
     }
 
-    pub(super) fn tiles(&self) -> usize {
+    pub(crate) fn tiles(&self) -> usize {
         self.is_rock.len()
     }
 
     /// Returns the open tiles that touch this one.
-    pub(super) fn around(&self, tile: u32) -> &[u32] {
+    pub(crate) fn around(&self, tile: u32) -> &[u32] {
         &self.around[tile as usize]
     }
 
     /// Returns the tiles to the right and below, with a number beyond the last tile for a rock or the border.
-    pub(super) fn later(&self, tile: u32) -> [u32; 2] {
+    pub(crate) fn later(&self, tile: u32) -> [u32; 2] {
         self.later[tile as usize]
     }
 
-    pub(super) fn position(&self, tile: u32) -> [i32; 2] {
+    pub(crate) fn position(&self, tile: u32) -> [i32; 2] {
         let Tile { x, y } = Tile::numbered(tile, self.width);
         [x as i32, y as i32]
     }
 
     /// Returns the tile so far to the right and down, or `None` if that is off the grid or a rock.
-    pub(super) fn step(&self, tile: u32, [right, down]: [i32; 2]) -> Option<u32> {
+    pub(crate) fn step(&self, tile: u32, [right, down]: [i32; 2]) -> Option<u32> {
         let Tile { x, y } = Tile::numbered(tile, self.width);
         let x = x.checked_add_signed(right).filter(|&x| x < self.width)?;
         let y = y.checked_add_signed(down).filter(|&y| y < self.height)?;
@@ -77,7 +77,7 @@ impl TileGrid {
 }
 
 /// Turns and mirrors a step in one of the eight possible ways.
-pub(super) fn turned([x, y]: [i32; 2], way: usize) -> [i32; 2] {
+pub(crate) fn turned([x, y]: [i32; 2], way: usize) -> [i32; 2] {
     let [x, y] = if way & 4 == 0 { [x, y] } else { [y, x] };
     [if way & 1 == 0 { x } else { -x }, if way & 2 == 0 { y } else { -y }]
 }
