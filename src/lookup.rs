@@ -28,3 +28,8 @@ pub(crate) fn lookup<T>(kind: &str, word: &str, options: impl IntoIterator<Item 
     let hint = did_you_mean(word, names.iter().copied());
     refuse!("unknown {kind} {}{hint}; expected one of {}", quoted(word), names.join(", "))
 }
+
+/// Reads `true` or `false`.
+pub(crate) fn switch(text: &str) -> Result<bool> {
+    lookup("value", text, [("true", true), ("false", false)])
+}

@@ -7,7 +7,7 @@ use cellsweep::{
     Choices, Engine, Error, Input, Parameter, Preset, Result, RunOptions, Simd, ValueKind, parse_seconds, parse_whole,
 };
 use clap::builder::PossibleValuesParser;
-use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
 use super::console;
 
@@ -19,11 +19,11 @@ where
     move |text| parse_whole(text, range.clone())
 }
 
-/// `--preset`, `--seed` and a flag for each parameter, as (key, text). They are checked later, as a plan file's are.
+/// `--preset`, `--seed`, `--in-play` and a flag for each parameter, as (key, text). They are checked later, as a plan file's are.
 pub(super) struct ParameterFlags(Vec<(&'static str, String)>);
 
 fn keys() -> impl Iterator<Item = &'static str> {
-    ["preset", "seed"].into_iter().chain(Parameter::all().iter().map(|parameter| parameter.name))
+    ["preset", "seed", "in_play"].into_iter().chain(Parameter::all().iter().map(|parameter| parameter.name))
 }
 
 fn flag(parameter: &'static Parameter) -> Arg {
@@ -50,8 +50,15 @@ impl Args for ParameterFlags {
             .value_name("N")
             .allow_negative_numbers(true)
             .help("The seed; in a sweep, the first one [default: 1]");
+        let in_play = Arg::new("in_play")
+            .long("in-play")
+            .alias("in_play")
+            .action(ArgAction::Set)
+            .num_args(0)
+            .default_missing_value("true")
+            .help("As the game is played: --moves 1 --event-capacity 65536, unless those are given");
         command.args(
-            [preset, seed]
+            [preset, seed, in_play]
                 .into_iter()
                 .chain(Parameter::all().iter().map(flag))
                 .map(|flag| flag.help_heading("Parameters")),
@@ -109,6 +116,7 @@ impl ParameterFlags {
     pub(super) fn for_files(&self, used: &[&str]) -> Result<Choices> {
         let applies = |key: &str| {
             used.contains(&key)
+                || key == "in_play"
                 || Parameter::all().iter().any(|parameter| parameter.name == key && parameter.applies_to_files())
         };
         for (key, _) in self.0.iter().filter(|(key, _)| !applies(key)) {

@@ -107,7 +107,7 @@ impl Sweep {
         self
     }
 
-    /// Sets a key of a plan file: a parameter, `preset`, `count`, `seed`, `keep`, `tables`, `resilience` or
+    /// Sets a key of a plan file: a parameter, `preset`, `in_play`, `count`, `seed`, `keep`, `tables`, `resilience` or
     /// `skip_invalid`.
     ///
     /// The value is written as on the command line: `"4"`, `"4,5,6"` or `"4..32:4"`.

@@ -2,6 +2,8 @@
 
 use super::{Parameter, Parameters, Preset, Value, ValueLists};
 use crate::error::{Error, Result};
+use crate::lookup::switch;
+use crate::model::Rules;
 use crate::number;
 use crate::options::RunOptions;
 
@@ -23,6 +25,7 @@ pub struct Choices {
     pub(super) lists: ValueLists,
     preset: Option<Preset>,
     seed: Option<i64>,
+    is_in_play: Option<bool>,
     /// About lists that are probably not what was meant.
     warnings: Vec<String>,
     /// What was wrong with the first value that a typed method could not take.
@@ -70,6 +73,12 @@ macro_rules! parameter_methods {
             self.with_choices(|choices| choices.with_preset(preset))
         }
 
+        /// Runs as in play: `moves` is 1 and `event_capacity` 65,536, unless those are set themselves.
+        #[must_use]
+        pub fn in_play(self, is_in_play: bool) -> Self {
+            self.with_choices(|choices| choices.with_in_play(is_in_play))
+        }
+
         /// Sets the seed; in a sweep, the first one. The default is 1.
         #[must_use]
         pub fn seed(self, seed: i64) -> Self {
@@ -93,7 +102,7 @@ impl Choices {
         Self::default()
     }
 
-    /// Sets a parameter, `preset` or `seed` from text, as a plan has it: `"4"`, `"4,5,6"` or `"4..32:4"`.
+    /// Sets a parameter, `preset`, `seed` or `in_play` from text, as a plan has it: `"4"`, `"4,5,6"` or `"4..32:4"`.
     ///
     /// # Errors
     /// If the name is unknown, or the text is not a value that it takes.
@@ -101,6 +110,7 @@ impl Choices {
         match name {
             "preset" => text.parse().map(|preset| self.with_preset(preset)).map_err(|error| error.within(name)),
             "seed" => number::any_whole(text).map(|seed| self.with_seed(seed)).map_err(|error| error.within(name)),
+            "in_play" => switch(text).map(|is_on| self.with_in_play(is_on)).map_err(|error| error.within(name)),
             _ => self.set_parameter(name, text),
         }
     }
@@ -128,14 +138,21 @@ impl Choices {
     /// The values of each parameter that has some, with the preset filling the gaps.
     pub(crate) fn lists(&self) -> Result<ValueLists> {
         self.check()?;
-        Ok(self.lists.clone().over(self.preset.map(Preset::lists).unwrap_or_default()))
+        Ok(self.own_lists().over(self.preset.map(Preset::lists).unwrap_or_default()))
     }
 
     /// The values that override a file's own. A preset is for generated boards, so it has no part in them.
     pub(crate) fn overrides(&self) -> Result<ValueLists> {
         self.check()?;
         self.lists.refuse_lists()?;
-        Ok(self.lists.clone())
+        Ok(self.own_lists())
+    }
+
+    /// The values that are set, or that follow from `in_play`.
+    fn own_lists(&self) -> ValueLists {
+        let Rules { moves, event_capacity, .. } = Rules::FROM_FILE.in_play();
+        let of_play = || Self::new().moves([moves]).event_capacity([event_capacity]).lists;
+        self.lists.clone().over(if self.is_in_play == Some(true) { of_play() } else { ValueLists::default() })
     }
 
     pub(crate) fn chosen_seed(&self) -> Option<i64> {
@@ -148,6 +165,7 @@ impl Choices {
             lists: self.lists.over(weaker.lists),
             preset: self.preset.or(weaker.preset),
             seed: self.seed.or(weaker.seed),
+            is_in_play: self.is_in_play.or(weaker.is_in_play),
             warnings: [weaker.warnings, self.warnings].concat(),
             problem: weaker.problem.or(self.problem),
         }
@@ -173,6 +191,10 @@ impl Choices {
 
     pub(crate) fn with_seed(self, seed: i64) -> Self {
         Self { seed: Some(seed), ..self }
+    }
+
+    pub(crate) fn with_in_play(self, is_in_play: bool) -> Self {
+        Self { is_in_play: Some(is_in_play), ..self }
     }
 
     pub(crate) fn with_values(mut self, name: &str, values: &mut dyn Iterator<Item = Value>) -> Self {
@@ -225,6 +247,15 @@ mod tests {
         let texts = [("max_swap", "2..8:3"), ("cells", "12.5%,100%"), ("need_overflow", "true")];
         let read = texts.iter().fold(Choices::new(), |choices, (name, text)| choices.set(name, text).unwrap());
         assert_eq!(typed.lists, read.lists);
+    }
+
+    #[test]
+    fn in_play_fills_in_only_what_is_not_given() {
+        let of = |choices: Choices| choices.parameters().map(|p| (p.rules.moves, p.rules.event_capacity)).unwrap();
+        assert_eq!(of(Choices::new().in_play(true)), (1, 65_536));
+        assert_eq!(of(Choices::new().moves([0]).in_play(true)), (0, 65_536));
+        assert_eq!(of(Choices::new().in_play(true).over(Choices::new().event_capacity([9]))), (1, 9));
+        assert_eq!(of(Choices::new().in_play(false).over(Choices::new().in_play(true))), (0, 262_144));
     }
 
     #[test]

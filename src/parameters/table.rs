@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Parameters, RandomSource};
 use crate::error::{Result, refuse};
-use crate::lookup::lookup;
+use crate::lookup::{lookup, switch};
 use crate::model::limits;
 use crate::number;
 use crate::text::quoted;
@@ -252,7 +252,7 @@ impl Parameter {
                 Some(percent) => Value::share(number::real(percent).unwrap_or(f64::NAN), percent),
                 None => parse_whole(text, 1, limits::CELLS as i64),
             },
-            Domain::Switch => lookup("value", text, [("true", true), ("false", false)]).map(Value::Switch),
+            Domain::Switch => switch(text).map(Value::Switch),
             Domain::RandomSource => {
                 lookup("value", text, RandomSource::ALL.map(|source| (source.name(), source.into())))
             }

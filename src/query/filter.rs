@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use super::Field;
 use crate::error::{Result, refuse};
-use crate::lookup::lookup;
+use crate::lookup::switch;
 use crate::model::limits;
 use crate::number::{self, Item};
 use crate::parameters::{PARAMETERS, Parameter, Value, ValueLists};
@@ -218,7 +218,7 @@ fn read_value(heading: &Heading, text: &str) -> Result<Json> {
         _ if text.eq_ignore_ascii_case("null") => Json::Null,
         ColumnType::Text if heading.name == "rng" => PARAMETERS[Parameter::index_of(heading.name)?].parse(bare)?.into(),
         ColumnType::Text => bare.into(),
-        ColumnType::Switch => lookup("value", bare, [("true", true), ("false", false)])?.into(),
+        ColumnType::Switch => switch(bare)?.into(),
         ColumnType::Real => number::real(bare)?.into(),
         ColumnType::Whole => {
             number::refuse_separators(bare, &['.'])?;

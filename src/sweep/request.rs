@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use super::keep::Keep;
 use crate::error::{Error, Remedy, Result, refuse};
 use crate::folder::{Manifest, Purpose};
-use crate::lookup::{did_you_mean, lookup};
+use crate::lookup::{did_you_mean, lookup, switch};
 use crate::measures::Detail;
 use crate::model::Scenario;
 use crate::parameters::{Choices, PARAMETERS, ValueLists};
@@ -15,7 +15,7 @@ use crate::tables::Record;
 use crate::text::{self, printable, quoted, shown_path};
 use crate::{number, text_file};
 
-const KEYS: [&str; 7] = ["preset", "count", "seed", "keep", "tables", "resilience", "skip_invalid"];
+const KEYS: [&str; 8] = ["preset", "in_play", "count", "seed", "keep", "tables", "resilience", "skip_invalid"];
 const MOST_BYTES: u64 = 64 << 20;
 
 /// The keys of a plan, each as far as it is given.
@@ -32,7 +32,6 @@ pub(crate) struct Request {
 impl Request {
     pub(crate) fn set(&mut self, key: &str, text: &str) -> Result<()> {
         let key = known_key(key)?;
-        let switch = |text| lookup("value", text, [("true", true), ("false", false)]);
         match key {
             "count" => number::whole(text, 0..=u64::MAX).map(|count| self.count = Some(count)),
             "keep" => Keep::named(text).map(|keep| self.keep = Some(keep)),
