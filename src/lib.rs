@@ -100,7 +100,7 @@ pub use operations::{
     SearchOutcome, Solve, SolveOutcome, Sweep, SweepOutcome, TraceFilter, Verify, VerifyOutcome,
 };
 pub use options::{Progress, RunOptions, SearchProgress, SolveProgress, SweepStart, Warning};
-pub use parameters::{Choices, Parameter, Parameters, Preset, RandomSource, Recipe, ValueKind};
+pub use parameters::{Choices, LayoutKind, Parameter, Parameters, Preset, RandomSource, Recipe, ValueKind};
 pub use query::RunSpec;
 pub use report::{Section, SweepSummary};
 pub use score::{Flag, Summary};

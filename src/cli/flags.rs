@@ -114,9 +114,11 @@ impl ParameterFlags {
 
     /// The choices that override a file's settings. Warns of the flags that cannot, but for those that are `used`.
     pub(super) fn for_files(&self, used: &[&str]) -> Result<Choices> {
+        let draws_layout = self.text_of("layout").is_some_and(|layout| !layout.eq_ignore_ascii_case("given"));
         let applies = |key: &str| {
             used.contains(&key)
                 || key == "in_play"
+                || (key == "seed" && draws_layout)
                 || Parameter::all().iter().any(|parameter| parameter.name == key && parameter.applies_to_files())
         };
         for (key, _) in self.0.iter().filter(|(key, _)| !applies(key)) {

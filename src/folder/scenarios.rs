@@ -16,7 +16,7 @@ const CHANGED: &str = "has been changed since it was run";
 type Checked<T> = std::result::Result<T, Fault>;
 
 fn is_of_a_file(record: &Record) -> bool {
-    record.get("seed").is_none_or(|seed| seed.is_null())
+    RunRow::inputs_of(record).0.name().is_some()
 }
 
 /// In all of these, `parts` are the whole parts of the original tables.

@@ -52,6 +52,18 @@ impl TileGrid {
         self.is_rock.len()
     }
 
+    /// Returns the tile of each of the scenario's cells.
+    pub(crate) fn tiles_of(&self, scenario: &Scenario) -> Vec<u32> {
+        scenario.cells.iter().map(|cell| cell.tile.number(self.width)).collect()
+    }
+
+    /// Returns the open tiles that are not `taken`, in board order.
+    pub(crate) fn empty_tiles(&self, taken: &[u32]) -> Vec<u32> {
+        let mut is_taken = vec![false; self.tiles()];
+        taken.iter().for_each(|&tile| is_taken[tile as usize] = true);
+        self.open.iter().copied().filter(|&tile| !is_taken[tile as usize]).collect()
+    }
+
     /// Returns the open tiles that touch this one.
     pub(crate) fn around(&self, tile: u32) -> &[u32] {
         &self.around[tile as usize]

@@ -67,7 +67,7 @@ impl Export {
             json = json.lines().map(str::trim).chain(["\n"]).collect();
         }
         target.map_or(Ok(()), |target| guard.write(target, json.as_bytes()))?;
-        let copy = Replay::of_copy(self.out.as_deref().filter(|out| is_lasting_file(out)), spec.scenario.rules);
+        let copy = Replay::of_copy(self.out.as_deref().filter(|out| is_lasting_file(out)), &spec.parameters);
         let command = copy.command(&spec.parameters).map(|command| command.to_string());
         Ok(ExportOutcome { json, run_flags: copy.flags(&spec.parameters), command })
     }

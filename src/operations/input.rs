@@ -17,7 +17,8 @@ use crate::text::shown_path;
 pub enum Input {
     /// The scenario that these parameters and this seed generate.
     Seed(Parameters, i64),
-    /// A scenario file, or `-` for standard input. Of the choices, the ticks and the rules apply, and beat the file's.
+    /// A scenario file, or `-` for standard input. The choices that [apply to files](crate::Parameter::applies_to_files)
+    /// beat the file's values.
     File(PathBuf, Choices),
     /// The run with this `run_id` in a folder of results.
     Run(PathBuf, u64),
@@ -46,7 +47,7 @@ impl Input {
                 let overrides = choices.overrides()?;
                 let file = files::one(path)?;
                 let scenario = file.read_and_warn(options)?.scenario;
-                Ok(RunSpec::from_file(file.name, &file.path, scenario, &overrides))
+                RunSpec::from_file(&file.name, &file.path, scenario, &overrides)
             }
             Self::Run(folder, run_id) => Folder::open(folder, options)?.run_spec(*run_id),
             Self::Folder(folder) => {

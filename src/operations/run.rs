@@ -61,7 +61,8 @@ impl RunList {
     }
 
     /// Runs scenario files. A folder stands for the `.json` files in and below it, in the order of their names; a pattern for
-    /// what it matches; and `-` for standard input. Of the choices, the ticks and the rules apply, and beat each file's.
+    /// what it matches; and `-` for standard input. The choices that [apply to files](crate::Parameter::applies_to_files)
+    /// beat each file's values.
     pub fn files(paths: impl IntoIterator<Item = impl AsRef<Path>>, choices: Choices) -> Self {
         let paths: Vec<_> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
         Self { entries: files::expand(&paths).into_iter().map(ListedInput::File).collect(), choices, ..Self::default() }
@@ -135,7 +136,7 @@ impl RunList {
     ) -> Result<RunListOutcome> {
         self.choices.warn(options);
         let overrides = self.choices.overrides()?;
-        self.detail.check_ticks(overrides.combination(0).ticks)?;
+        self.detail.check_ticks(overrides.lists.combination(0).ticks)?;
         self.entries.iter().filter_map(ListedInput::ticks).try_for_each(|ticks| self.detail.check_ticks(ticks))?;
         if self.entries.iter().filter(|entry| entry.is_standard_input()).count() > 1 {
             refuse!("- is given twice, but standard input holds one scenario");

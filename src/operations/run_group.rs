@@ -10,9 +10,8 @@ use crate::engine::{Engine, Job, Runner, Wanted, check_lanes};
 use crate::error::{Error, Result};
 use crate::measures::{Detail, damage};
 use crate::options::RunOptions;
-use crate::parameters::ValueLists;
+use crate::parameters::Overrides;
 use crate::query::RunSpec;
-use crate::tables::Origin;
 use crate::threads;
 
 /// The inputs in a group, for each thread: enough to refill the lanes, or few if each brings rows in detail.
@@ -53,7 +52,7 @@ impl ListedInput {
         match (self, self.input()) {
             (Self::File(file), _) => Some(file.name.clone()),
             (_, Some(Input::File(path, _))) => Some(path.to_string_lossy().into_owned()),
-            (_, Some(Input::Scenario(RunSpec { origin: Origin::File(name), .. }))) => Some(name.clone()),
+            (_, Some(Input::Scenario(spec))) => spec.origin.name().map(str::to_owned),
             _ => None,
         }
     }
@@ -87,7 +86,7 @@ pub(super) struct GroupRunner<'a> {
     inputs: &'a [ListedInput],
     /// The position of the next group's first input.
     next: usize,
-    overrides: ValueLists,
+    overrides: Overrides,
     detail: Detail,
     has_resilience: bool,
     explains: bool,
@@ -99,7 +98,7 @@ pub(super) struct GroupRunner<'a> {
 impl<'a> GroupRunner<'a> {
     pub(super) fn new(
         inputs: &'a [ListedInput],
-        overrides: ValueLists,
+        overrides: Overrides,
         detail: Detail,
         has_resilience: bool,
         explains: bool,
@@ -167,7 +166,7 @@ impl<'a> GroupRunner<'a> {
         match input {
             ListedInput::File(file) => {
                 let read = file.read(&self.options.stop)?;
-                Ok((RunSpec::from_file(file.name.clone(), &file.path, read.scenario, &self.overrides), read.warnings))
+                Ok((RunSpec::from_file(&file.name, &file.path, read.scenario, &self.overrides)?, read.warnings))
             }
             ListedInput::Input(input) => {
                 let spec = input.load(self.options)?;

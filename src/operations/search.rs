@@ -248,7 +248,7 @@ impl Search {
         let run_id = run_id.unwrap_or(rank);
         let file = self.out.as_ref().filter(|_| rank == 0).map(|out| FileName::Best.path_in(out)).or(own_file);
         let spec = RunSpec::new(FileName::Find(run_id).file_name(), find.scenario.clone(), ticks)?;
-        let spec = RunSpec { replay: Replay::of_copy(file.as_deref(), find.scenario.rules), ..spec };
+        let spec = RunSpec { replay: Replay::of_copy(file.as_deref(), &spec.parameters), ..spec };
         Ok(RunResult::new(spec, run_id, find.summary, find.strained.clone()).with_measures(find.measures))
     }
 }

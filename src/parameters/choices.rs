@@ -32,6 +32,13 @@ pub struct Choices {
     problem: Option<String>,
 }
 
+/// One value for some of the parameters, to beat those of a scenario file, and the seed of a layout that is drawn.
+#[derive(Clone, Debug)]
+pub(crate) struct Overrides {
+    pub lists: ValueLists,
+    pub seed: i64,
+}
+
 /// Gives a type a method for each parameter. It must have a method `with_choices`, which changes its [`Choices`].
 macro_rules! parameter_methods {
     () => {
@@ -59,6 +66,7 @@ macro_rules! parameter_methods {
             moves: u32,
             need_overflow: bool,
             rng: $crate::parameters::RandomSource,
+            layout: $crate::parameters::LayoutKind,
         }
 
         /// Sets the values of the parameter `cells`, as percentages of the tiles without rocks.
@@ -142,10 +150,10 @@ impl Choices {
     }
 
     /// The values that override a file's own. A preset is for generated boards, so it has no part in them.
-    pub(crate) fn overrides(&self) -> Result<ValueLists> {
+    pub(crate) fn overrides(&self) -> Result<Overrides> {
         self.check()?;
         self.lists.refuse_lists()?;
-        Ok(self.own_lists())
+        Ok(Overrides { lists: self.own_lists(), seed: self.first_seed() })
     }
 
     /// The values that are set, or that follow from `in_play`.

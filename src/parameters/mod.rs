@@ -1,13 +1,16 @@
 //! The parameters of a run, and the values that users give them.
 
 mod choices;
+mod file_changes;
 mod preset;
 mod recipe;
 mod table;
 mod value_lists;
 
 pub use choices::Choices;
-pub(crate) use choices::parameter_methods;
+pub(crate) use choices::{Overrides, parameter_methods};
+pub use file_changes::LayoutKind;
+use file_changes::{BoardSource, CellSetting};
 pub use preset::Preset;
 pub use recipe::{RandomSource, Recipe};
 pub(crate) use table::{Domain, PARAMETERS, Scope, Value};
@@ -15,7 +18,7 @@ pub use table::{Parameter, ValueKind};
 pub(crate) use value_lists::ValueLists;
 
 use crate::engine::{Job, Wanted};
-use crate::error::Result;
+use crate::error::{Result, refuse};
 use crate::model::{Rules, Scenario};
 
 /// One value for each parameter: all that a generated run depends on, but for its seed. That is a [`Recipe`] for the
@@ -33,11 +36,19 @@ pub struct Parameters {
     pub(crate) recipe: Recipe,
     pub(crate) ticks: u32,
     pub(crate) rules: Rules,
+    pub(crate) layout: LayoutKind,
+    pub(crate) source: BoardSource,
 }
 
 impl Default for Parameters {
     fn default() -> Self {
-        Self { recipe: Recipe::default(), ticks: 500, rules: Rules::GENERATED }
+        Self {
+            recipe: Recipe::default(),
+            ticks: 500,
+            rules: Rules::GENERATED,
+            layout: LayoutKind::Given,
+            source: BoardSource::Generator,
+        }
     }
 }
 
@@ -66,7 +77,7 @@ impl Parameters {
     /// # Errors
     /// If a value is out of range, or the values make no board together.
     pub fn from_parts(recipe: Recipe, rules: Rules, ticks: u32) -> Result<Self> {
-        let parameters = Self { recipe, ticks, rules };
+        let parameters = Self { recipe, ticks, rules, ..Self::default() };
         parameters.check_ranges()?;
         recipe.check()?;
         Ok(parameters)
@@ -91,7 +102,25 @@ impl Parameters {
         Parameter::recorded().try_for_each(|parameter| parameter.check((parameter.get)(self)))
     }
 
-    /// What a run of a scenario file records. The parameters of [`Scope::Generator`] mean nothing in it.
+    /// Refuses values that are each fine, but that the generator makes no board of.
+    pub(crate) fn check_for_generator(&self) -> Result<()> {
+        if self.layout.is_drawn() {
+            refuse!("layout {} moves the cells of a file, and does not apply to generated boards", self.layout.name());
+        }
+        self.recipe.check()
+    }
+
+    /// The parameters that have these values. If `is_of_a_file`, the others have none, as far as a file can do without.
+    pub(crate) fn with_values(is_of_a_file: bool, value_of: impl Fn(&Parameter) -> Option<Value>) -> Self {
+        let source = if is_of_a_file { BoardSource::File([false; 4]) } else { BoardSource::Generator };
+        let mut parameters = Self { source, ..Self::default() };
+        for parameter in Parameter::recorded() {
+            value_of(parameter).into_iter().for_each(|value| parameter.assign(&mut parameters, value));
+        }
+        parameters
+    }
+
+    /// What a run of a scenario file records, with nothing overridden.
     pub(crate) fn of_file(scenario: &Scenario, ticks: u32) -> Self {
         let recipe = Recipe {
             width: scenario.width,
@@ -101,7 +130,7 @@ impl Parameters {
             rocks: scenario.rocks.len() as u32,
             ..Recipe::default()
         };
-        Self { recipe, ticks, rules: scenario.rules }
+        Self { recipe, ticks, rules: scenario.rules, layout: LayoutKind::Given, source: BoardSource::File([false; 4]) }
     }
 
     /// What an engine is told about a run of these parameters.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Parameters, RandomSource};
+use super::{BoardSource, CellSetting, LayoutKind, Parameters, RandomSource};
 use crate::error::{Result, refuse};
 use crate::lookup::{lookup, switch};
 use crate::model::limits;
@@ -44,6 +44,7 @@ pub(crate) enum Domain {
     Cells,
     Switch,
     RandomSource,
+    Layout,
 }
 
 /// What a parameter means to a scenario file.
@@ -51,6 +52,8 @@ pub(crate) enum Domain {
 pub(crate) enum Scope {
     /// Nothing.
     Generator,
+    /// It overrides the file's standard cells if it is given, and else has no value.
+    Cells(CellSetting),
     /// The file has a value of its own, which cannot be changed.
     Shape,
     /// It applies to a run of the file, which has no place for it.
@@ -81,7 +84,7 @@ const IN_THE_FIRST_RELEASE: usize = 22;
 
 /// In this order they are applied, and the last varies fastest in a sweep. The order fixes `run_id`: add at the end.
 #[rustfmt::skip]
-pub(crate) static PARAMETERS: [Parameter; 23] = [
+pub(crate) static PARAMETERS: [Parameter; 24] = [
     Parameter {
         name: "size", help: "Sets width and height together", domain: POSITIVE, scope: Scope::Shorthand,
         get: |parameters| parameters.recipe.width.into(),
@@ -100,10 +103,10 @@ pub(crate) static PARAMETERS: [Parameter; 23] = [
         },
     },
     parameter!(recipe.resources as "resources", Domain::Whole(2, limits::RESOURCES as i64), Scope::Shape, "Kinds of resource"),
-    parameter!(recipe.source_rate as "source_rate", POSITIVE, Scope::Generator, "Units that a cell produces at a time"),
-    parameter!(recipe.source_interval as "source_interval", POSITIVE, Scope::Generator, "Ticks from one production to the next"),
-    parameter!(recipe.start_stock as "start_stock", FROM_ZERO, Scope::Generator, "What each need starts with"),
-    parameter!(recipe.need_capacity as "need_capacity", POSITIVE, Scope::Generator, "Capacity of each need"),
+    parameter!(recipe.source_rate as "source_rate", POSITIVE, Scope::Cells(CellSetting::SourceRate), "Units that a cell produces at a time"),
+    parameter!(recipe.source_interval as "source_interval", POSITIVE, Scope::Cells(CellSetting::SourceInterval), "Ticks from one production to the next"),
+    parameter!(recipe.start_stock as "start_stock", FROM_ZERO, Scope::Cells(CellSetting::StartStock), "What each need starts with"),
+    parameter!(recipe.need_capacity as "need_capacity", POSITIVE, Scope::Cells(CellSetting::NeedCapacity), "Capacity of each need"),
     parameter!(recipe.needs as "needs", Domain::Whole(1, 3), Scope::Generator, "Needs in a cell"),
     parameter!(recipe.rng as "rng", Domain::RandomSource, Scope::Generator, "Random numbers: xoshiro, or dotnet for the game's own boards"),
     parameter!(ticks as "ticks", FROM_ZERO, Scope::Run, "Length of a run"),
@@ -117,6 +120,7 @@ pub(crate) static PARAMETERS: [Parameter; 23] = [
     parameter!(rules.flow_window as "flow_window", POSITIVE, Scope::Stored("engine", "winRecentFlowWindowTicks"), "How many ticks back the win check looks"),
     parameter!(rules.win_duration as "win_duration", POSITIVE, Scope::Stored("win", "durationTicks"), "Living ticks in a row that win"),
     parameter!(rules.moves as "moves", FROM_ZERO, Scope::Run, "A player's moves so far; after one, a run starts without hints or stock"),
+    parameter!(layout as "layout", Domain::Layout, Scope::Run, "Where a file's cells stand: as given, or scattered, compact or nudged by the seed"),
 ];
 
 /// One value of any parameter.
@@ -127,6 +131,7 @@ pub(crate) enum Value {
     Share(u32),
     Switch(bool),
     RandomSource(RandomSource),
+    Layout(LayoutKind),
 }
 
 impl Value {
@@ -145,6 +150,7 @@ impl Value {
             Self::Share(share) => share.into(),
             Self::Switch(on) => on.into(),
             Self::RandomSource(source) => source as i64,
+            Self::Layout(layout) => layout as i64,
         }
     }
 }
@@ -156,6 +162,7 @@ impl fmt::Display for Value {
             Self::Share(share) => write!(f, "{}%", f64::from(share) / 100.0),
             Self::Switch(on) => on.fmt(f),
             Self::RandomSource(source) => source.name().fmt(f),
+            Self::Layout(layout) => layout.name().fmt(f),
         }
     }
 }
@@ -183,6 +190,7 @@ macro_rules! field {
 field!(u32, Whole, |number| number as u32);
 field!(bool, Switch, |number| number != 0);
 field!(RandomSource, RandomSource, |number| RandomSource::ALL[number as usize]);
+field!(LayoutKind, Layout, |number| LayoutKind::ALL[number as usize]);
 
 impl Parameter {
     /// Every parameter.
@@ -195,13 +203,31 @@ impl Parameter {
         match self.domain {
             Domain::Whole(..) | Domain::Cells => ValueKind::Number,
             Domain::Switch => ValueKind::Switch,
-            Domain::RandomSource => ValueKind::Name,
+            Domain::RandomSource | Domain::Layout => ValueKind::Name,
         }
     }
 
     /// Its default, written as in a plan.
     pub fn default_value(&self) -> String {
         (self.get)(&Parameters::default()).to_string()
+    }
+
+    /// Its value among `parameters`. For a file, the generator's parameters have none unless they override its cells.
+    pub(crate) fn value(&self, parameters: &Parameters) -> Option<Value> {
+        match self.scope {
+            _ if parameters.is_generated() => Some((self.get)(parameters)),
+            Scope::Generator => None,
+            Scope::Cells(setting) => parameters.overriding(setting).map(Value::from),
+            _ => Some((self.get)(parameters)),
+        }
+    }
+
+    /// Sets it, and notes if that overrides a file's cells.
+    pub(super) fn assign(&self, parameters: &mut Parameters, value: Value) {
+        (self.set)(parameters, value);
+        if let (Scope::Cells(setting), BoardSource::File(overridden)) = (self.scope, &mut parameters.source) {
+            overridden[setting as usize] = true;
+        }
     }
 
     /// Refuses a value that is out of range.
@@ -240,7 +266,7 @@ impl Parameter {
 
     /// Whether it can override the value that a scenario file runs with. The others are for generated boards.
     pub fn applies_to_files(&self) -> bool {
-        matches!(self.scope, Scope::Run | Scope::Stored(..))
+        matches!(self.scope, Scope::Cells(_) | Scope::Run | Scope::Stored(..))
     }
 
     /// Reads one value.
@@ -256,6 +282,7 @@ impl Parameter {
             Domain::RandomSource => {
                 lookup("value", text, RandomSource::ALL.map(|source| (source.name(), source.into())))
             }
+            Domain::Layout => lookup("value", text, LayoutKind::ALL.map(|layout| (layout.name(), layout.into()))),
         }
     }
 }

@@ -101,31 +101,32 @@ impl ValueLists {
 
     /// The parameters of a combination, which may make no board. The last parameter varies fastest.
     pub(crate) fn combination(&self, combination: usize) -> Parameters {
-        let mut positions = self.positions(combination).into_iter();
         let mut parameters = Parameters::default();
-        for (parameter, values) in self.given() {
-            let position = if values.len() > 1 { positions.next().unwrap_or(0) } else { 0 };
-            (parameter.set)(&mut parameters, values[position]);
-        }
+        self.values_in(combination).for_each(|(parameter, value)| parameter.assign(&mut parameters, value));
         parameters
+    }
+
+    /// Likewise for a run of a file, whose own values fill the gaps. Values that do not apply to files are left out.
+    pub(crate) fn combination_for_file(&self, combination: usize, file: &Scenario) -> Parameters {
+        let mut parameters = Parameters::of_file(file, Parameters::default().ticks);
+        let applying = self.values_in(combination).filter(|(parameter, _)| parameter.applies_to_files());
+        applying.for_each(|(parameter, value)| parameter.assign(&mut parameters, value));
+        parameters
+    }
+
+    fn values_in(&self, combination: usize) -> impl Iterator<Item = (&'static Parameter, Value)> {
+        let mut positions = self.positions(combination).into_iter();
+        self.given().map(move |(parameter, values)| {
+            (parameter, values[if values.len() > 1 { positions.next().unwrap_or(0) } else { 0 }])
+        })
     }
 
     /// The only combination, checked.
     pub(crate) fn single(&self) -> Result<Parameters> {
         self.refuse_lists()?;
         let parameters = self.combination(0);
-        parameters.recipe.check()?;
+        parameters.check_for_generator()?;
         Ok(parameters)
-    }
-
-    /// Overrides a file's settings, and returns the length of its run.
-    pub(crate) fn apply_to_file(&self, scenario: &mut Scenario) -> u32 {
-        let mut parameters = Parameters { rules: scenario.rules, ..Parameters::default() };
-        for (parameter, values) in self.given().filter(|(parameter, _)| parameter.applies_to_files()) {
-            (parameter.set)(&mut parameters, values[0]);
-        }
-        scenario.rules = parameters.rules;
-        parameters.ticks
     }
 
     pub(crate) fn refuse_lists(&self) -> Result<()> {

@@ -216,7 +216,9 @@ fn read_value(heading: &Heading, text: &str) -> Result<Json> {
     let bare = QUOTES.iter().find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(text);
     Ok(match heading.kind {
         _ if text.eq_ignore_ascii_case("null") => Json::Null,
-        ColumnType::Text if heading.name == "rng" => PARAMETERS[Parameter::index_of(heading.name)?].parse(bare)?.into(),
+        ColumnType::Text if ["rng", "layout"].contains(&heading.name) => {
+            PARAMETERS[Parameter::index_of(heading.name)?].parse(bare)?.into()
+        }
         ColumnType::Text => bare.into(),
         ColumnType::Switch => switch(bare)?.into(),
         ColumnType::Real => number::real(bare)?.into(),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::command::Command;
 use crate::folder::Folder;
-use crate::model::Rules;
+use crate::model::Scenario;
 use crate::output::is_lasting_file;
 use crate::parameters::{Parameter, Parameters};
 use crate::tables::{Origin, Record, RunRow};
@@ -13,41 +13,46 @@ use crate::tables::{Origin, Record, RunRow};
 #[derive(Clone, Debug)]
 pub(crate) enum Replay {
     Seed(i64),
-    /// A file, and the settings that it loads with. Standard input and pipes have no path, as they are read only once.
-    File(Option<PathBuf>, Rules),
+    File {
+        /// Standard input and pipes have none, as they are read only once.
+        path: Option<PathBuf>,
+        /// What a run of the file records without any flag.
+        loaded: Parameters,
+        /// The seed of a layout that is still to be drawn.
+        seed: Option<i64>,
+    },
 }
 
 impl Replay {
-    /// For a scenario that was read from `path`, where `-` is standard input.
-    pub(crate) fn of_input(path: &Path, rules: Rules) -> Self {
-        Self::File((path != "-" && is_lasting_file(path)).then(|| path.to_owned()), rules)
+    /// For a scenario that was read from `path`, where `-` is standard input, and that the run may have changed.
+    pub(crate) fn of_input(path: &Path, file: &Scenario, origin: &Origin) -> Self {
+        let path = (path != "-" && is_lasting_file(path)).then(|| path.to_owned());
+        Self::File { path, loaded: Parameters::of_file(file, 0), seed: origin.seed() }
     }
 
-    /// For a file that cellsweep wrote of a run. It holds all of the run's settings that a file can.
-    pub(crate) fn of_copy(path: Option<&Path>, rules: Rules) -> Self {
-        Self::File(path.map(Path::to_owned), rules.as_saved())
+    /// For a file that cellsweep wrote of a run. It holds all of the run's parameters that a file can.
+    pub(crate) fn of_copy(path: Option<&Path>, parameters: &Parameters) -> Self {
+        let loaded = Parameters { rules: parameters.rules.as_saved(), ..*parameters };
+        Self::File { path: path.map(Path::to_owned), loaded, seed: None }
     }
 
     pub(crate) fn of_row(folder: &Folder, record: &Record) -> Self {
         match RunRow::inputs_of(record) {
             (Origin::Seed(seed), _) => Self::Seed(seed),
-            (Origin::File(_), parameters) => {
-                Self::of_copy(Some(&folder.scenario_file(RunRow::id_of(record))), parameters.rules)
-            }
+            (_, parameters) => Self::of_copy(Some(&folder.scenario_file(RunRow::id_of(record))), &parameters),
         }
     }
 
     /// The flags of `run` that give `parameters`.
     pub(crate) fn flags(&self, parameters: &Parameters) -> String {
-        match *self {
+        match self {
             Self::Seed(seed) => format!("{} --seed {seed}", parameters.flags()).trim_start().to_owned(),
-            Self::File(_, rules) => {
-                let loaded = Parameters { rules, ..*parameters };
+            Self::File { loaded, seed, .. } => {
                 let is_needed = |parameter: &&Parameter| {
-                    parameter.name == "ticks" || (parameter.get)(parameters) != (parameter.get)(&loaded)
+                    parameter.name == "ticks" || parameter.value(parameters) != parameter.value(loaded)
                 };
                 let flags = Parameter::recorded().filter(is_needed).map(|parameter| parameter.flag_for(parameters));
-                flags.collect::<Vec<_>>().join(" ")
+                flags.chain(seed.map(|seed| format!("--seed {seed}"))).collect::<Vec<_>>().join(" ")
             }
         }
     }
@@ -56,7 +61,7 @@ impl Replay {
     pub(crate) fn command(&self, parameters: &Parameters) -> Option<Command> {
         let command = match self {
             Self::Seed(_) => Command::new("run"),
-            Self::File(path, _) => Command::new("run").path(path.as_ref()?),
+            Self::File { path, .. } => Command::new("run").path(path.as_ref()?),
         };
         Some(command.flags(&self.flags(parameters)))
     }

@@ -6,7 +6,7 @@ use super::{CheckedFolder, Field, Filter, Replay};
 use crate::error::{Result, refuse};
 use crate::folder::{Folder, Purpose, shown_runs};
 use crate::model::Scenario;
-use crate::parameters::{Parameters, ValueLists};
+use crate::parameters::{Overrides, Parameters};
 use crate::score::Summary;
 use crate::stop::Stop;
 use crate::sweep::Numbering;
@@ -33,9 +33,9 @@ impl RunSpec {
         Parameters { ticks, ..Parameters::default() }.check_ranges()?;
         let parameters = Parameters::of_file(&scenario, ticks);
         Ok(Self {
-            origin: Origin::File(name.into()),
+            origin: Origin::named(&name.into()),
             parameters,
-            replay: Replay::of_copy(None, scenario.rules),
+            replay: Replay::of_copy(None, &parameters),
             scenario,
         })
     }
@@ -65,11 +65,13 @@ impl RunSpec {
         Ok(Self { origin: Origin::Seed(seed), scenario, parameters, replay: Replay::Seed(seed) })
     }
 
-    /// Settings among the `choices` beat the file's.
-    pub(crate) fn from_file(name: String, path: &Path, mut scenario: Scenario, choices: &ValueLists) -> Self {
-        let replay = Replay::of_input(path, scenario.rules);
-        let ticks = choices.apply_to_file(&mut scenario);
-        Self { origin: Origin::File(name), parameters: Parameters::of_file(&scenario, ticks), scenario, replay }
+    /// A run of the file at `path`, as the overrides change it.
+    pub(crate) fn from_file(name: &str, path: &Path, file: Scenario, overrides: &Overrides) -> Result<Self> {
+        let parameters = overrides.lists.combination_for_file(0, &file);
+        let origin = Origin::of_file(name.into(), &parameters, overrides.seed);
+        let replay = Replay::of_input(path, &file, &origin);
+        let scenario = file.varied(&parameters, overrides.seed).map_err(|error| error.within(shown_path(path)))?;
+        Ok(Self { origin, parameters, scenario, replay })
     }
 
     pub(crate) fn from_row(results: &CheckedFolder<'_>, record: &Record) -> Result<Self> {
@@ -78,7 +80,7 @@ impl RunSpec {
             Origin::Seed(seed) => {
                 parameters.recipe.check().and_then(|()| Self::generated(parameters, seed, &results.folder.options.stop))
             }
-            Origin::File(_) => {
+            Origin::File { .. } => {
                 let replay = Replay::of_row(results.folder, record);
                 Ok(Self {
                     origin,

@@ -86,7 +86,7 @@ impl<'a> RankedFiles<'a> {
         let run = run.ok_or(Error::Stopped)?;
         let board = map(&spec.scenario, |cell| run.cells[cell].strain > 0);
         let score = scorecard(&spec.scenario, &run.tally.into());
-        let flags = Replay::of_copy(None, spec.scenario.rules).flags(&spec.parameters);
+        let flags = Replay::of_copy(None, &spec.parameters).flags(&spec.parameters);
         let command = Command::new("run").path(&pair.0[0]).flags(&flags);
         let sheet = format!("{}\n{command}\n\n{board}\n{score}", spec.origin.title());
         let game_file = spec.scenario.to_json();

@@ -1,8 +1,9 @@
-//! Where boards come from: the generator, the game's JSON, and the builder.
+//! Where boards come from: the generator, the game's JSON, the builder, and random layouts of a level.
 
 mod builder;
 mod generator;
 pub(crate) mod json;
+mod layouts;
 mod random;
 
 pub use builder::ScenarioBuilder;

@@ -58,7 +58,7 @@ impl Plan {
             let parameters = plan.lists.combination(number);
             [seed, last_seed].into_iter().try_for_each(|seed| parameters.recipe.check_seed(seed))?;
             detail.check_ticks(parameters.ticks)?;
-            match parameters.recipe.check() {
+            match parameters.check_for_generator() {
                 Ok(()) => plan.valid.push(number as u32),
                 Err(error) => plan.skipped.get_or_insert((0, error)).0 += 1,
             }

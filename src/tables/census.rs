@@ -140,7 +140,7 @@ fn columns() -> Vec<Column<CensusRow>> {
             row.first_run_id
         }),
     ];
-    columns.extend(Column::parameters(|row: &CensusRow, _| row.parameters.as_ref()));
+    columns.extend(Column::parameters(|row: &CensusRow| row.parameters.as_ref()));
     columns.extend(COUNTS.iter().enumerate().map(|(at, (name, help))| {
         Column::new(name, help, move |row: &CensusRow| { row.census }.counts().nth(at).copied())
     }));

@@ -89,6 +89,7 @@ impl From<Value> for Datum<'_> {
         match value {
             Value::Switch(on) => Self::Switch(on),
             Value::RandomSource(source) => Self::Text(source.name()),
+            Value::Layout(layout) => Self::Text(layout.name()),
             Value::Whole(_) | Value::Share(_) => Self::Whole(value.number()),
         }
     }
@@ -200,18 +201,17 @@ impl<R: 'static> Column<R> {
         }
     }
 
-    /// A column for each parameter, null where `get` gives no values to take it from.
-    pub(super) fn parameters(
-        get: for<'a> fn(&'a R, &Parameter) -> Option<&'a Parameters>,
-    ) -> impl Iterator<Item = Self> {
+    /// A column for each parameter, null where `get` gives no parameters, or those have no value for it.
+    pub(super) fn parameters(get: fn(&R) -> Option<&Parameters>) -> impl Iterator<Item = Self> {
         Parameter::recorded().map(move |parameter| {
             let kind = match parameter.domain {
                 Domain::Whole(..) | Domain::Cells => ColumnType::Whole,
                 Domain::Switch => ColumnType::Switch,
-                Domain::RandomSource => ColumnType::Text,
+                Domain::RandomSource | Domain::Layout => ColumnType::Text,
             };
-            let get: Getter<R> =
-                Box::new(move |row| get(row, parameter).map_or(Datum::Null, |values| (parameter.get)(values).into()));
+            let get: Getter<R> = Box::new(move |row| {
+                get(row).and_then(|values| parameter.value(values)).map_or(Datum::Null, Datum::from)
+            });
             Self {
                 heading: Heading {
                     name: parameter.name,
@@ -276,12 +276,13 @@ pub(super) use row_with_columns;
 
 /// Reads back what [`Column::parameters`] wrote. Nulls and values out of range leave the default.
 pub(super) fn parameters_of(record: &Record) -> Parameters {
-    let mut parameters = Parameters::default();
-    for parameter in Parameter::recorded() {
-        let text = record.get(parameter.name).map(|json| json.as_str().map_or_else(|| json.to_string(), str::to_owned));
-        if let Some(value) = text.and_then(|text| parameter.parse(&text).ok()) {
-            (parameter.set)(&mut parameters, value);
-        }
-    }
-    parameters
+    Parameters::with_values(name_of(record).is_some(), |parameter| {
+        let json = record.get(parameter.name)?;
+        parameter.parse(&json.as_str().map_or_else(|| json.to_string(), str::to_owned)).ok()
+    })
+}
+
+/// The name of the file that a row is about, unless its board is generated.
+pub(super) fn name_of(record: &Record) -> Option<&str> {
+    record.get("name")?.as_str()
 }

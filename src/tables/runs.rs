@@ -1,22 +1,50 @@
 //! The `runs` table.
 
-use super::column::{Column, Record, Row, parameters_of, row_with_columns};
-use crate::parameters::{Parameters, Scope};
+use std::sync::Arc;
+
+use super::column::{Column, Record, Row, name_of, parameters_of, row_with_columns};
+use crate::parameters::Parameters;
 use crate::score::{Flag, Summary};
 use crate::text::printable;
 
+/// Where the board of a run came from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Origin {
     Seed(i64),
-    /// Its name.
-    File(String),
+    /// With the seed of its layout, if that was drawn.
+    File {
+        name: Arc<str>,
+        seed: Option<i64>,
+    },
 }
 
 impl Origin {
+    /// A file whose cells stand as it has them.
+    pub(crate) fn named(name: &str) -> Self {
+        Self::File { name: name.into(), seed: None }
+    }
+
+    /// A file that is run under `parameters`. `seed` only counts if those draw a layout.
+    pub(crate) fn of_file(name: Arc<str>, parameters: &Parameters, seed: i64) -> Self {
+        Self::File { name, seed: parameters.layout.is_drawn().then_some(seed) }
+    }
+
+    pub(crate) fn name(&self) -> Option<&str> {
+        if let Self::File { name, .. } = self { Some(name) } else { None }
+    }
+
+    pub(crate) fn seed(&self) -> Option<i64> {
+        match *self {
+            Self::Seed(seed) => Some(seed),
+            Self::File { seed, .. } => seed,
+        }
+    }
+
     pub(crate) fn title(&self) -> String {
         match self {
             Self::Seed(seed) => format!("Seed {seed}"),
-            Self::File(name) => printable(name).into_owned(),
+            Self::File { name, seed: None } => printable(name).into_owned(),
+            Self::File { name, seed: Some(seed) } => format!("{}, seed {seed}", printable(name)),
         }
     }
 }
@@ -41,9 +69,12 @@ impl RunRow {
 
     /// All that it takes to replay a stored row.
     pub(crate) fn inputs_of(record: &Record) -> (Origin, Parameters) {
-        let name = || record.get("name").and_then(|name| name.as_str()).unwrap_or_default().to_owned();
         let seed = record.get("seed").and_then(|seed| seed.as_i64());
-        (seed.map_or_else(|| Origin::File(name()), Origin::Seed), parameters_of(record))
+        let origin = match (name_of(record), seed) {
+            (None, Some(seed)) => Origin::Seed(seed),
+            (name, seed) => Origin::File { name: name.unwrap_or_default().into(), seed },
+        };
+        (origin, parameters_of(record))
     }
 }
 
@@ -64,18 +95,10 @@ fn columns() -> Vec<Column<RunRow>> {
     let mut columns = vec![
         Column::new("run_id", "Joins the tables; depends only on the plan, and on the steps in which it was extended", |row: &RunRow| row.run_id),
         Column::new("combination", "Number of the combination of parameters, as in `census`", |row: &RunRow| row.combination),
-        Column::text("name", "The file's name; null if generated", |row: &RunRow| match &row.origin {
-            Origin::File(name) => Some(name),
-            Origin::Seed(_) => None,
-        }),
-        Column::new("seed", "Null for a file", |row: &RunRow| match row.origin {
-            Origin::Seed(seed) => Some(seed),
-            Origin::File(_) => None,
-        }),
+        Column::text("name", "The file's name; null if generated", |row: &RunRow| row.origin.name()),
+        Column::new("seed", "Null for a file, unless its layout was drawn", |row: &RunRow| row.origin.seed()),
     ];
-    columns.extend(Column::parameters(|row: &RunRow, parameter| {
-        (parameter.scope != Scope::Generator || matches!(row.origin, Origin::Seed(_))).then_some(&row.parameters)
-    }));
+    columns.extend(Column::parameters(|row: &RunRow| Some(&row.parameters)));
     columns.extend([
         summary!(touching_pairs, "Edges between cells"),
         summary!(swaps, "Swaps in the whole run"),

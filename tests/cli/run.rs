@@ -132,3 +132,39 @@ fn the_examples_of_measures_in_the_docs_are_true() {
     }
     assert_eq!(checked, 2 * 17);
 }
+
+#[test]
+fn flags_override_the_standard_cells_of_a_file_as_editing_it_would() {
+    let desk = Desk::new();
+    let level = desk.read("data/scenarios/village-solution.json");
+    let edited = level
+        .replace("\"quantityPerTick\": 32", "\"quantityPerTick\": 5, \"intervalTicks\": 2")
+        .replace("\"role\": \"Need\"", "\"role\": \"Need\", \"quantity\": 7, \"capacity\": 9");
+    desk.write("edited.json", edited);
+    let flags = "--source-rate 5 --source-interval 2 --start-stock 7 --need-capacity 9";
+    let run = format!("run data/scenarios/village-solution.json {flags} --out out --json");
+    let row = &desk.run(&run).has_no_warning().lines()[0];
+    let by_hand = &desk.json("run edited.json")[0];
+    assert_eq!(results(row), results(by_hand));
+    assert!(row["source_rate"] == 5 && row["start_stock"] == 7 && row["needs"].is_null());
+    assert!(by_hand["source_rate"].is_null());
+    desk.run("verify out");
+
+    desk.exits(2, "run edited.json --start-stock 10").says("start_stock 10 is above the capacity of 9 that cell");
+    desk.exits(2, "run edited.json --need-capacity 6").says("need_capacity 6 is below the stock of 7");
+    let [played, emptied] = ["", "--start-stock 0"].map(|flag| desk.json(&format!("run edited.json --moves 1 {flag}")));
+    assert_eq!(results(&played[0]), results(&emptied[0]));
+}
+
+#[test]
+fn a_drawn_layout_is_replayed_from_its_export() {
+    let desk = Desk::new();
+    let flags = "data/scenarios/village.json --layout nudged --seed 4 --in-play";
+    let row = &desk.run(&format!("run {flags} --out out --json")).has_no_warning().lines()[0];
+    assert!(row["seed"] == 4 && row["layout"] == "nudged" && row["moves"] == 1 && row["event_capacity"] == 65_536);
+    desk.run(&format!("export {flags} --out a.json")).says("run a.json --ticks 500 --event-capacity 65536 --moves 1\n");
+    assert_eq!(results(&desk.json("run a.json --in-play")[0]), results(row));
+    assert_eq!(desk.run("export out --run-id 0").stdout, desk.read("a.json"));
+    desk.run("verify out");
+    desk.exits(2, "run --layout compact").says("does not apply to generated boards");
+}

@@ -63,7 +63,7 @@ pub(crate) fn parameters() -> impl Strategy<Value = Parameters> {
             needs,
             ..Recipe::default()
         };
-        Parameters { recipe, ticks, rules }
+        Parameters { recipe, ticks, rules, ..Parameters::default() }
     })
 }
 

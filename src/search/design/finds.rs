@@ -10,7 +10,7 @@ use crate::folder::{FileName, Manifest, Purpose, RowBlock, Store, WriteAccess};
 use crate::measures::Detail;
 use crate::model::Scenario;
 use crate::output::{Guard, Target};
-use crate::parameters::{Parameter, Parameters, Scope};
+use crate::parameters::{Parameter, Parameters};
 use crate::stop::Saving;
 use crate::tables::{Census, CensusRow, MeasuresRow, Origin, Record, Rows, RunRow};
 
@@ -46,7 +46,8 @@ impl FindsFolder {
             )
         }));
         let described = Parameter::recorded()
-            .filter(|parameter| parameter.name != "rng" && (space.is_plain || parameter.scope != Scope::Generator));
+            .filter(|parameter| !["rng", "layout"].contains(&parameter.name))
+            .filter(|parameter| space.is_plain || parameter.value(&space.parameters).is_some());
         plan.extend(described.map(|parameter| (parameter.name.to_owned(), (parameter.get)(&space.parameters).into())));
         Ok(Self {
             store: Store::open(path, manifest(options, plan), vec![0..options.finds as u64; 1], 1, &access)?,
@@ -105,7 +106,7 @@ impl FindsFolder {
             rows.runs.push(RunRow {
                 run_id,
                 combination: 0,
-                origin: Origin::File(name),
+                origin: Origin::named(&name),
                 parameters,
                 summary: find.summary,
             });

@@ -88,7 +88,7 @@ impl From<Value> for Json {
         match value {
             Value::Whole(number) => number.into(),
             Value::Switch(on) => on.into(),
-            Value::Share(_) | Value::RandomSource(_) => value.to_string().into(),
+            Value::Share(_) | Value::RandomSource(_) | Value::Layout(_) => value.to_string().into(),
         }
     }
 }
