@@ -1,6 +1,8 @@
 //! The scenario files that an operation is given: by name, by pattern, by folder, or as `-` for standard input.
 
 use std::collections::HashMap;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use glob::MatchOptions;
@@ -11,6 +13,7 @@ use crate::folder::Manifest;
 use crate::model::limits;
 use crate::options::RunOptions;
 use crate::sources::json::ScenarioFile;
+use crate::sources::{LevelFile, is_definition};
 use crate::stop::Stop;
 use crate::sweep::Request;
 use crate::text::shown_path;
@@ -80,18 +83,27 @@ fn matches(path: &Path) -> Vec<PathBuf> {
     if found.is_empty() { vec![path.to_owned()] } else { found }
 }
 
-/// A folder stands for the `.json` files in it and below it, in the order of their names.
-pub(super) fn expand(paths: &[PathBuf]) -> Vec<InputFile> {
+/// Which of a folder's `.json` files it stands for. The levels' definitions are never among them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Selection {
+    Scenarios,
+    /// Not the layouts that solve a level, or that came closest to that.
+    Starts,
+}
+
+/// A folder stands for the selected files in it and below it, in the order of their names.
+pub(super) fn expand(paths: &[PathBuf], selection: Selection) -> Vec<InputFile> {
     let mut files = Vec::new();
     for path in &paths.iter().flat_map(|path| matches(path)).collect::<Vec<_>>() {
         let before = files.len();
         if path.is_dir() && path != Path::new("-") {
-            add_folder(path, &mut files);
+            add_folder(path, selection, &mut files);
         } else {
             files.push(file(path, None));
         }
         if files.len() == before {
-            files.push(file(path, Some("holds no .json files".to_owned())));
+            let others = if selection == Selection::Starts { "definitions and solutions" } else { "definitions" };
+            files.push(file(path, Some(format!("holds no .json files, other than any {others}"))));
         }
     }
     let mut uses = HashMap::<_, usize>::new();
@@ -111,11 +123,11 @@ fn file(path: &Path, problem: Option<String>) -> InputFile {
 }
 
 /// Hidden files and folders are passed over. Links to folders are not followed, as they can lead in a circle.
-fn add_folder(folder: &Path, files: &mut Vec<InputFile>) {
+fn add_folder(folder: &Path, selection: Selection, files: &mut Vec<InputFile>) {
     let is_shown = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
     for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_shown) {
         match entry {
-            Ok(entry) if is_scenario_file(&entry) => files.push(file(entry.path(), None)),
+            Ok(entry) if is_selected(&entry, selection) => files.push(file(entry.path(), None)),
             Ok(_) => {}
             Err(error) => {
                 let cause = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
@@ -125,9 +137,31 @@ fn add_folder(folder: &Path, files: &mut Vec<InputFile>) {
     }
 }
 
-fn is_scenario_file(entry: &DirEntry) -> bool {
+fn is_selected(entry: &DirEntry, selection: Selection) -> bool {
     let path = entry.path();
     let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
     let is_folder = entry.depth() == 0 || entry.file_type().is_dir();
-    is_json && !is_folder && !(path.ends_with("plan.json") && Manifest::is_ours(path))
+    let is_layout = matches!(LevelFile::of(path), LevelFile::Solution | LevelFile::Closest);
+    let is_unwanted = || {
+        (is_layout && selection == Selection::Starts)
+            || (path.ends_with("plan.json") && Manifest::is_ours(path))
+            || is_definition_file(path)
+    };
+    is_json && !is_folder && !is_unwanted()
+}
+
+/// Only a file whose name or first bytes suggest it is read in full, as a folder can hold very many scenarios.
+fn is_definition_file(path: &Path) -> bool {
+    let read = || text_file::read_if_file(path, limits::FILE_BYTES);
+    if LevelFile::of(path) == LevelFile::Definition {
+        return read().is_some_and(|content| ScenarioFile::parse(&content).is_err());
+    }
+    let starts_as_one = || {
+        let mut start = Vec::new();
+        let is_read = File::open(path).and_then(|file| file.take(256).read_to_end(&mut start)).is_ok();
+        is_read && String::from_utf8_lossy(&start).contains("\"levelNumber\"")
+    };
+    path.is_file()
+        && (path.ends_with("level.json") || starts_as_one())
+        && read().is_some_and(|content| is_definition(&content) && ScenarioFile::parse(&content).is_err())
 }

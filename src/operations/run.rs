@@ -3,9 +3,10 @@
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+use super::files::{self, Selection};
 use super::run_folder::RunFolder;
 use super::run_group::{GroupRunner, ListedInput};
-use super::{Input, RunResult, files};
+use super::{Input, RunResult};
 use crate::error::{Error, Result, refuse};
 use crate::folder::WriteAccess;
 use crate::measures::Detail;
@@ -60,12 +61,17 @@ impl RunList {
         }
     }
 
-    /// Runs scenario files. A folder stands for the `.json` files in and below it, in the order of their names; a pattern for
+    /// Runs scenario files. A folder stands for the `.json` files in and below it, in the order of their names, but for
+    /// levels' definitions; a pattern for
     /// what it matches; and `-` for standard input. The choices that [apply to files](crate::Parameter::applies_to_files)
     /// beat each file's values.
     pub fn files(paths: impl IntoIterator<Item = impl AsRef<Path>>, choices: Choices) -> Self {
         let paths: Vec<_> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
-        Self { entries: files::expand(&paths).into_iter().map(ListedInput::File).collect(), choices, ..Self::default() }
+        Self {
+            entries: files::expand(&paths, Selection::Scenarios).into_iter().map(ListedInput::File).collect(),
+            choices,
+            ..Self::default()
+        }
     }
 
     /// Also records these tables.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use super::files::{self, InputFile};
+use super::files::{self, InputFile, Selection};
 use crate::engine::Runner;
 use crate::error::{Error, ErrorKind, Result, refuse};
 use crate::model::Scenario;
@@ -136,7 +136,10 @@ impl Solve {
         mut each: impl FnMut(Result<SolveOutcome>) -> Result<()>,
     ) -> Result<()> {
         self.check()?;
-        let levels = files::expand(&paths.into_iter().map(|path| path.as_ref().to_owned()).collect::<Vec<_>>());
+        let levels = files::expand(
+            &paths.into_iter().map(|path| path.as_ref().to_owned()).collect::<Vec<_>>(),
+            Selection::Starts,
+        );
         refuse_equal_stems(&levels)?;
         let guard = Guard::new(levels.iter().map(|level| &level.path), self.overwrites);
         let pool = threads::pool(options.thread_count())?;

@@ -4,8 +4,10 @@ mod builder;
 mod generator;
 pub(crate) mod json;
 mod layouts;
+mod level_files;
 mod random;
 
 pub use builder::ScenarioBuilder;
 pub(crate) use generator::Generator;
+pub(crate) use level_files::{LevelFile, is_definition};
 pub(crate) use random::{Draw, Xoshiro};

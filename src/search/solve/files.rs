@@ -7,6 +7,7 @@ use super::BestLayout;
 use crate::error::{ErrorKind, Result};
 use crate::model::{Scenario, Tile};
 use crate::output::{Guard, Target, free_name};
+use crate::sources::LevelFile;
 use crate::sources::json::ScenarioFile;
 
 pub(crate) struct LevelFiles<'a> {
@@ -23,8 +24,8 @@ fn tiles_of(scenario: &Scenario) -> Vec<Tile> {
 impl<'a> LevelFiles<'a> {
     /// `stem` is the level's file name without its extension.
     pub(crate) fn new(document: &'a ScenarioFile, folder: &Path, stem: &OsStr, guard: &'a Guard) -> Self {
-        let [solution, closest] =
-            ["-solution.json", "-closest.json"].map(|end| folder.join([stem, end.as_ref()].join("".as_ref())));
+        let start = folder.join(stem).with_added_extension("json");
+        let [solution, closest] = [LevelFile::Solution, LevelFile::Closest].map(|file| file.beside(&start));
         Self { document, guard, solution, closest }
     }
 

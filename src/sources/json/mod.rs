@@ -11,6 +11,7 @@ mod write;
 
 use std::path::Path;
 
+use super::level_files::describe_other_file;
 use crate::error::{Error, Result};
 use crate::model::{Scenario, Tile, limits};
 use crate::text::shown_path;
@@ -35,6 +36,11 @@ impl ScenarioFile {
     /// Errors do not name the file.
     pub(crate) fn parse(bytes: &[u8]) -> Result<Self> {
         text_file::check_length(bytes.len() as u64, limits::FILE_BYTES)?;
+        Self::parse_scenario(bytes)
+            .map_err(|error| describe_other_file(bytes).map_or(error, |what| Error::Invalid(what.into())))
+    }
+
+    fn parse_scenario(bytes: &[u8]) -> Result<Self> {
         let Decoded { text, encoding, oddity } = text_file::decode(bytes)?;
         let mut reader = Reader::new(&text);
         let unchecked = UncheckedScenario::read(&mut reader)?;

@@ -1,0 +1,58 @@
+//! The files that the game keeps for a level besides its start: its solution, its definition and its maps.
+
+use std::path::{Path, PathBuf};
+
+use crate::text_file;
+
+const SOLUTION: &str = "-solution";
+const CLOSEST: &str = "-closest";
+const DEFINITION: &str = "-definition";
+
+/// What a `.json` file is to its level, going by its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LevelFile {
+    Start,
+    Solution,
+    /// The best layout that `solve` found for a level that it did not solve.
+    Closest,
+    Definition,
+}
+
+impl LevelFile {
+    fn ending(self) -> &'static str {
+        ["", SOLUTION, CLOSEST, DEFINITION][self as usize]
+    }
+
+    pub(crate) fn of(path: &Path) -> Self {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+        let others = [Self::Solution, Self::Closest, Self::Definition];
+        others.into_iter().find(|kind| stem.ends_with(kind.ending())).unwrap_or(Self::Start)
+    }
+
+    /// This file of the level whose start is at `start`.
+    pub(crate) fn beside(self, start: &Path) -> PathBuf {
+        let mut name = start.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("{}.json", self.ending()));
+        start.with_file_name(name)
+    }
+}
+
+/// Whether some content, which is no scenario, is a level's definition.
+pub(crate) fn is_definition(content: &[u8]) -> bool {
+    let has_key = |text: &str, key: &str| text.contains(&format!("\"{key}\""));
+    text_file::decode(content).is_ok_and(|decoded| {
+        ["startingLayout", "solutionLayout"].iter().any(|key| has_key(&decoded.text, key))
+            && !has_key(&decoded.text, "grid")
+    })
+}
+
+/// Says what content that is no scenario is instead, if it is one of a level's other files.
+pub(super) fn describe_other_file(content: &[u8]) -> Option<&'static str> {
+    let is_map = || text_file::decode(content).is_ok_and(|map| map.text.lines().any(|line| line.trim() == "Legend:"));
+    match is_definition(content) {
+        true => Some(
+            "this is a level's definition, a record that the game's hints read, not a scenario; use the level's start or solution",
+        ),
+        false => is_map().then_some("this is a level's map, not a scenario; use the .json file of the same name"),
+    }
+}
