@@ -23,7 +23,10 @@ pub(super) fn in_flags(remedy: &Remedy) -> String {
         Remedy::KeepStable => "--keep stable would limit it to the stable runs".to_owned(),
         Remedy::ChooseRun => format!("{remedy} with --run-id"),
         Remedy::SetOption(option) => format!("use --{option}"),
-        Remedy::RunAsScenario(file) => format!("to run it: cellsweep run {}", shell_word(file)),
+        Remedy::RunAsScenario(file) => {
+            format!("to run it: cellsweep run {}\nTo sweep it as a level, put --levels before it.", shell_word(file))
+        }
+        Remedy::DrawLayouts => "for a layout from each seed, add --layout scattered, compact or nudged".to_owned(),
         #[allow(unreachable_patterns, reason = "the library may gain remedies")]
         other => other.to_string(),
     }

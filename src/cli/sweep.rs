@@ -22,13 +22,16 @@ pub(super) struct Arguments {
     /// A plan in TOML, whose keys are the names of the flags; or a folder's plan.json. Flags beat it
     #[arg(value_name = "PLAN.toml")]
     plan: Option<PathBuf>,
-    /// Seeds for each combination
+    /// Sweeps these scenario files, or folders of them, instead of generated boards
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    levels: Vec<PathBuf>,
+    /// Seeds for each combination; for levels in their given layout, 1
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     count: Option<String>,
     /// The folder to write, or to resume
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Writes only the runs with these flags: stable, healthy, or any of the five. The census still counts all
+    /// Writes only the runs with these flags: stable, healthy, won, or any of the five. The census still counts all
     #[arg(long, value_name = "FLAGS")]
     keep: Vec<String>,
     /// Further tables: measures, cells, ticks
@@ -72,6 +75,9 @@ impl Arguments {
             if let Some(text) = text {
                 sweep = sweep.set(key, &text)?;
             }
+        }
+        if !self.levels.is_empty() {
+            sweep = sweep.levels(&self.levels);
         }
         if self.no_resilience {
             sweep = sweep.resilience(false);

@@ -26,7 +26,7 @@ pub(crate) use lanes::check as check_lanes;
 pub(crate) use measuring::{MeasureCounts, MeasureWatcher, Sum};
 pub(crate) use observer::{Event, Observer, Swap, TickEnd};
 pub(crate) use runner::Runner;
-pub(crate) use scenarios::Outcome;
+pub(crate) use scenarios::{NOT_COMPACT, Outcome};
 pub(crate) use state::CellState;
 
 use crate::score::Tally;

@@ -7,6 +7,9 @@ use crate::model::{CompactBoard, Scenario};
 use crate::score::Summary;
 use crate::stop::Stop;
 
+/// What is true of a scenario that has no compact form, for a warning.
+pub(crate) const NOT_COMPACT: &str = "cells differ in more than their resources, lie far apart, or have a win check";
+
 /// The result of a run; `None` if it was abandoned, for too much strain or after a stop.
 pub(crate) type Outcome = Option<Run<Vec<CellEnd>>>;
 

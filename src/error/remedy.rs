@@ -41,6 +41,8 @@ pub enum Remedy {
     SetOption(&'static str),
     /// Run this file as a scenario.
     RunAsScenario(PathBuf),
+    /// Choose a layout that is drawn from the seed.
+    DrawLayouts,
 }
 
 impl fmt::Display for Remedy {
@@ -60,7 +62,8 @@ impl fmt::Display for Remedy {
             Self::KeepStable => f.write_str("keeping only the stable runs would limit it"),
             Self::ChooseRun => f.write_str("say which of its runs"),
             Self::SetOption(_) => f.write_str("set it when the plan is run"),
-            Self::RunAsScenario(_) => f.write_str("run it instead of sweeping it"),
+            Self::RunAsScenario(_) => f.write_str("run it, or sweep it as a level"),
+            Self::DrawLayouts => f.write_str("for a layout from each seed, set layout to scattered, compact or nudged"),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::part::Checksum;
 use super::recognise::{self, TableFile};
-use super::{FileName, Folder, Manifest, Part, Purpose, WORK, manifest, work};
+use super::{FileName, Folder, Manifest, Part, Purpose, WORK, level_copies, manifest, work};
 use crate::error::Result;
 use crate::model::Scenario;
 use crate::options::RunOptions;
@@ -55,6 +55,12 @@ impl Inventory {
         Ok(inventory)
     }
 
+    /// Leaves the copies of levels that `manifest` has too out of the earlier results, as they would only be written again.
+    pub(super) fn keeping_levels_of(mut self, manifest: &Manifest) -> Self {
+        self.earlier.retain(|&name| !(matches!(name, FileName::Level(_)) && manifest.uses(name)));
+        self
+    }
+
     /// Whether `manifest` may be started in the folder. `replaces_plan` says that another plan is there.
     pub(super) fn check(&self, folder: &Path, manifest: &Manifest, replaces_plan: bool, guard: &Guard) -> Result<()> {
         // `best.json` comes last, as it is only known by being like one of the finds.
@@ -73,7 +79,9 @@ impl Inventory {
 /// Refuses what already has a name that `extended` will need and the folder's own plan does not. Once the plan is
 /// extended, such a file would pass for a damaged part, and be removed.
 pub(super) fn check_extension(folder: &Folder, extended: &Manifest) -> Result<()> {
-    let is_new = |name: &FileName| extended.uses(*name) && !folder.manifest.uses(*name);
+    // A level's copy is never taken for damage, and a killed extension may have left it.
+    let is_new =
+        |&name: &FileName| !matches!(name, FileName::Level(_)) && extended.uses(name) && !folder.manifest.uses(name);
     let files = FileName::taken_in(&folder.path)?.into_iter().filter(is_new).map(|name| name.path_in(&folder.path));
     let new_tables = extended.tables().filter(|&table| !folder.manifest.has(table));
     let subfolders = new_tables.map(|table| folder.path.join(table.name())).filter(|path| is_no_plain_folder(path));
@@ -123,6 +131,7 @@ impl<'a> Evidence<'a> {
                 TableFile::Torn => self.has_plan,
                 TableFile::Other => false,
             },
+            FileName::Level(digest) => !path.is_symlink() && level_copies::content(digest, self.folder).is_ok(),
             _ if checksums.is_empty() => {
                 self.accounts_for(name)
                     && !self.changed.contains(&name)

@@ -1,11 +1,12 @@
 //! `plan.json`: what a folder is for.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::Segment;
+use super::{LEVELS, LevelCopy, Segment};
 use crate::error::{Error, Result, refuse};
 use crate::measures::Detail;
 use crate::tables::{Record, Table};
@@ -44,6 +45,11 @@ pub(crate) struct Manifest {
     /// There is at least one. Format 1 lists none, as all of such a folder is one segment.
     #[serde(default)]
     pub segments: Vec<Segment>,
+    /// The levels that `plan` lists, and their digests.
+    #[serde(skip)]
+    pub levels: Vec<LevelCopy>,
+    #[serde(skip)]
+    pub(super) level_digests: BTreeSet<u64>,
 }
 
 impl Manifest {
@@ -56,6 +62,8 @@ impl Manifest {
             tables: Vec::new(),
             plan: Record::new(),
             segments: Vec::new(),
+            levels: Vec::new(),
+            level_digests: BTreeSet::new(),
         };
         empty.extended(runs, detail, plan)
     }
@@ -68,6 +76,8 @@ impl Manifest {
     }
 
     fn push(&mut self, segment: Segment) {
+        self.levels = LevelCopy::all_in(&segment.plan);
+        self.level_digests = self.levels.iter().map(|copy| copy.digest).collect();
         self.segments.push(segment.following(self.segments.last()));
     }
 
@@ -162,12 +172,14 @@ impl Manifest {
             Some(other) => other.to_string(),
         };
         let keys = self.plan.keys().chain(wanted.plan.keys().filter(|&key| !self.plan.contains_key(key)));
+        let keys = keys.filter(|&key| key != LEVELS);
         let differing =
             keys.map(|key| (key, self.plan.get(key), wanted.plan.get(key))).filter(|(_, old, new)| old != new);
         differing
             .map(|(key, old, new)| {
                 printable(&format!("{key}: {} in the folder, {} now", shown(old), shown(new))).into_owned()
             })
+            .chain(LevelCopy::differences(&self.levels, &wanted.levels))
             .collect()
     }
 }

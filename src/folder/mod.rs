@@ -4,6 +4,7 @@ mod claims;
 mod columns;
 mod contents;
 mod inventory;
+mod level_copies;
 mod lock;
 mod manifest;
 mod names;
@@ -24,6 +25,7 @@ mod writer;
 use std::path::{Path, PathBuf};
 
 pub(crate) use contents::{Contents, Fault};
+pub(crate) use level_copies::{LEVELS, LevelCopy};
 pub(crate) use manifest::Manifest;
 pub use manifest::Purpose;
 pub(crate) use names::FileName;

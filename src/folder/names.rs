@@ -19,6 +19,8 @@ pub(crate) enum FileName {
     /// The scenario that `run` ran, or that `search` found, for a `run_id`.
     Scenario(u64),
     Find(u64),
+    /// A sweep's copy of a level, by the digest of its content.
+    Level(u64),
     /// A search's best find, and the board that came closest if it has none.
     Best,
     Closest,
@@ -40,7 +42,7 @@ impl FileName {
         match self {
             Self::Part(table, _) | Self::Placeholder(table) => Some(table.name()),
             Self::Seal(..) => Some(Table::Census.name()),
-            Self::Scenario(_) => Some(SCENARIOS),
+            Self::Scenario(_) | Self::Level(_) => Some(SCENARIOS),
             Self::Find(_) => Some(FINDS),
             Self::Best | Self::Closest => None,
         }
@@ -53,6 +55,7 @@ impl FileName {
             Self::Placeholder(_) => "empty.parquet".to_owned(),
             Self::Scenario(run_id) => format!("run-{run_id:03}.json"),
             Self::Find(run_id) => format!("find-{run_id:03}.json"),
+            Self::Level(digest) => format!("level-{digest:016x}.json"),
             Self::Best => "best.json".to_owned(),
             Self::Closest => "closest.json".to_owned(),
         }
@@ -82,7 +85,15 @@ impl FileName {
         let seal = Self::Seal(number as usize, numbers.next().unwrap_or(0));
         let of_tables =
             Table::ALL.into_iter().flat_map(move |table| [Self::Part(table, number), Self::Placeholder(table)]);
-        of_tables.chain([seal, Self::Scenario(number), Self::Find(number), Self::Best, Self::Closest])
+        let digest = text.split(['-', '.']).nth(1).and_then(|digits| u64::from_str_radix(digits, 16).ok());
+        let others = [seal, Self::Scenario(number), Self::Find(number), Self::Best, Self::Closest];
+        of_tables.chain(others).chain(digest.map(Self::Level))
+    }
+
+    /// Whether the path ends as that of a sweep's copy of a level does.
+    pub(crate) fn is_level_copy(path: &Path) -> bool {
+        let name = path.file_name().and_then(|name| Self::parse(&format!("{SCENARIOS}/{}", name.to_str()?)));
+        matches!(name, Some(Self::Level(_))) && path.parent().is_some_and(|parent| parent.ends_with(SCENARIOS))
     }
 
     /// From what it displays as.
@@ -126,12 +137,14 @@ impl Manifest {
             FileName::Placeholder(table) => self.has(table),
             FileName::Scenario(run_id) => self.purpose == Purpose::Run && run_id < self.runs,
             FileName::Find(run_id) => self.purpose == Purpose::Search && run_id < self.runs,
+            FileName::Level(digest) => self.level_digests.contains(&digest),
             FileName::Best | FileName::Closest => self.purpose == Purpose::Search,
         }
     }
 
     pub(super) fn subfolders(&self) -> impl Iterator<Item = &'static str> {
-        let scenarios = self.scenario_name(0).subfolder().filter(|_| self.purpose != Purpose::Sweep);
+        let has_scenarios = self.purpose != Purpose::Sweep || !self.levels.is_empty();
+        let scenarios = self.scenario_name(0).subfolder().filter(|_| has_scenarios);
         self.tables().map(Table::name).chain(scenarios)
     }
 }

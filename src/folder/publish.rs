@@ -59,7 +59,7 @@ impl Folder {
     }
 
     /// `is_own` says whether the file that has the name now, if any, is cellsweep's.
-    fn put_in_place(&self, staged: &Path, name: FileName, is_own: bool) -> Result<()> {
+    pub(super) fn put_in_place(&self, staged: &Path, name: FileName, is_own: bool) -> Result<()> {
         let path = name.path_in(&self.path);
         path.parent().map_or(Ok(()), disk::create_folder)?;
         if !is_own && path.symlink_metadata().is_ok() {

@@ -10,10 +10,10 @@ use crate::parameters::Parameters;
 use crate::tables::{Difference, Record, RunRow, Table};
 use crate::text_file;
 
-const CHANGED: &str = "has been changed since it was run";
+pub(super) const CHANGED: &str = "has been changed since it was run";
 
 /// A scenario, or what is wrong with its file.
-type Checked<T> = std::result::Result<T, Fault>;
+pub(super) type Checked<T> = std::result::Result<T, Fault>;
 
 fn is_of_a_file(record: &Record) -> bool {
     RunRow::inputs_of(record).0.name().is_some()
@@ -29,12 +29,16 @@ impl Folder {
 
     /// Refuses a row whose scenario file is missing or changed. A generated row has none.
     pub(crate) fn check_replayable(&self, parts: &[Part], record: &Record) -> Result<()> {
-        if is_of_a_file(record) { self.stored_scenario(parts, record).map(drop) } else { Ok(()) }
+        match RunRow::inputs_of(record).0.name() {
+            None => Ok(()),
+            Some(name) if self.purpose() == Purpose::Sweep => self.level_copy(name)?.read(&self.path).map(drop),
+            Some(_) => self.stored_scenario(parts, record).map(drop),
+        }
     }
 
     /// The scenario files that are missing or changed.
     pub(crate) fn scenario_faults(&self, parts: &[Part]) -> Result<Vec<Fault>> {
-        let mut faults = Vec::new();
+        let mut faults = self.level_faults();
         for part in parts.iter().filter(|_| self.manifest.purpose != Purpose::Sweep) {
             for (name, checksum) in part.scenario_files() {
                 self.options.stop.check()?;

@@ -1,6 +1,7 @@
 //! Writing into a folder: claiming runs, and saving parts.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::claims::lock_with_runs_free;
 use super::inventory::{Inventory, check_extension, check_plan_and_work};
@@ -12,6 +13,7 @@ use super::{Contents, FileName, Folder, Manifest, Part, PartId, Purpose, RowBloc
 use crate::error::{Error, Remedy, Result, refuse};
 use crate::options::RunOptions;
 use crate::output::{Guard, disk};
+use crate::sources::Level;
 use crate::stop::Saving;
 use crate::text::shown_path;
 
@@ -59,7 +61,7 @@ impl Store {
         let plan_file = path.join(manifest::FILE);
         let resumes = || access.resumes(manifest) && plan_file.exists();
         if !resumes() {
-            let inventory = Inventory::take(path, &access.options)?;
+            let inventory = Inventory::take(path, &access.options)?.keeping_levels_of(manifest);
             // Another shard may have begun meanwhile, and then the files that were seen are of this very plan.
             if !resumes() {
                 // A plan.json may be the input of the sweep that starts it afresh, as the new one holds the same plan.
@@ -90,6 +92,18 @@ impl Store {
         workers: usize,
         access: &WriteAccess,
     ) -> Result<Self> {
+        Self::open_with_levels(path, manifest, &[], runs, workers, access)
+    }
+
+    /// Likewise for a plan that lists `levels`. Their copies are in place before the plan is.
+    pub(crate) fn open_with_levels(
+        path: &Path,
+        manifest: Manifest,
+        levels: &[Arc<Level>],
+        runs: Vec<Runs>,
+        workers: usize,
+        access: &WriteAccess,
+    ) -> Result<Self> {
         Self::admit(path, &manifest, access)?;
         let encoders = crate::threads::pool(workers.div_ceil(8))?;
         let writer = Writer::enter(path)?;
@@ -109,6 +123,7 @@ impl Store {
                 Manifest::read(path).ok().flatten().is_some_and(is_same)
             }
         };
+        folder.save_levels(levels, &lock)?;
         // This one rename is all that it takes to extend a folder, or to bring it from format 1 to 2.
         if !has_its_plan {
             folder.write_whole(&folder.plan_file(), &folder.manifest.to_bytes(), &lock)?;

@@ -9,7 +9,7 @@ use glob::MatchOptions;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::error::{Error, Result, refuse};
-use crate::folder::Manifest;
+use crate::folder::{FileName, Manifest};
 use crate::model::limits;
 use crate::options::RunOptions;
 use crate::sources::json::ScenarioFile;
@@ -145,6 +145,8 @@ fn is_selected(entry: &DirEntry, selection: Selection) -> bool {
     let is_unwanted = || {
         (is_layout && selection == Selection::Starts)
             || (path.ends_with("plan.json") && Manifest::is_ours(path))
+            // A sweep may write below the folder of its levels, and must not then take its own copies for more levels.
+            || (entry.depth() > 1 && FileName::is_level_copy(path))
             || is_definition_file(path)
     };
     is_json && !is_folder && !is_unwanted()

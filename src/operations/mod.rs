@@ -15,6 +15,7 @@ mod run_group;
 mod search;
 mod solve;
 mod sweep;
+mod sweep_levels;
 #[cfg(test)]
 mod tests;
 mod trace;

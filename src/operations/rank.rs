@@ -8,7 +8,7 @@ use crate::folder::{Folder, Purpose};
 use crate::parameters::Choices;
 use crate::query::{CheckedFolder, Field, Filter, Leaders, MOST_ROWS, Order, ParetoFront, RowLocation};
 use crate::report::RankedFiles;
-use crate::sweep::Numbering;
+use crate::sweep::{Numbering, Request};
 use crate::tables::{Record, Table};
 use crate::text::grouped;
 
@@ -143,7 +143,13 @@ impl Ranking {
         let ordered = self.orders()?.into_iter().map(|order| order.field);
         let asked: Vec<_> = ordered.chain(self.filters()?.into_iter().flat_map(|filter| filter.fields)).collect();
         let mut keys = vec!["run_id"];
+        let has_levels = !folder.manifest.levels.is_empty();
         match folder.purpose() {
+            // This reads no copy of a level, so that the rows can be ranked whatever has become of those.
+            Purpose::Sweep if has_levels => {
+                let swept = Request::from_record(&folder.manifest.plan)?.choices.lists()?.swept_columns();
+                keys.extend(["name", "seed"].into_iter().chain(swept));
+            }
             Purpose::Sweep => keys.extend(["seed"].into_iter().chain(Numbering::stored(folder)?.plan.swept_columns())),
             Purpose::Run | Purpose::Search => keys.push("name"),
         }
@@ -151,8 +157,9 @@ impl Ranking {
             keys.extend(asked.iter().any(|field| field.table == table).then_some(key));
         }
         let keys = keys.into_iter().map(str::to_owned).chain(asked.iter().map(|field| field.key()));
+        let results = ["won_tick", "alive_ticks"].into_iter().filter(|_| has_levels).chain(["total_score", "stable"]);
         let mut seen = BTreeSet::new();
-        Ok(keys.chain(["total_score".into(), "stable".into()]).filter(|key| seen.insert(key.clone())).collect())
+        Ok(keys.chain(results.map(str::to_owned)).filter(|key| seen.insert(key.clone())).collect())
     }
 
     fn orders(&self) -> Result<Vec<Order>> {

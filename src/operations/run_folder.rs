@@ -43,7 +43,7 @@ impl<'a> RunFolder<'a> {
         census.count(Some(result.summary()), true);
         // The census has one row for the whole list, so that has parameters only if there is one run.
         let parameters = (is_generated && self.manifest.runs == 1).then_some(spec.parameters);
-        let census = vec![CensusRow { combination: 0, parameters, first_run_id: run_id as i64, census }];
+        let census = vec![CensusRow { combination: 0, name: None, parameters, first_run_id: run_id as i64, census }];
         let runs = self.next_run..run_id + 1;
         self.next_run = runs.end;
         let open = || Store::open(self.path, self.manifest.clone(), self.manifest.all_runs(), 1, &self.access);

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::files::InputFile;
 use super::{Input, RunResult};
-use crate::engine::{Engine, Job, Runner, Wanted, check_lanes};
+use crate::engine::{Engine, Job, NOT_COMPACT, Runner, Wanted, check_lanes};
 use crate::error::{Error, Result};
 use crate::measures::{Detail, damage};
 use crate::options::RunOptions;
@@ -183,7 +183,7 @@ impl<'a> GroupRunner<'a> {
         }
         let reason = match spec.scenario.to_compact() {
             Some((form, _)) => check_lanes(&Job { form, ..spec.parameters.job(Wanted::TALLY) }).err()?,
-            None => "cells differ in more than their resources, lie far apart, or have a win check".to_owned(),
+            None => NOT_COMPACT.to_owned(),
         };
         self.has_warned_of_lanes = true;
         Some(format!("{}: lanes cannot hold a board where {reason}; scalar runs those", spec.title()))

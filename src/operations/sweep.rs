@@ -5,22 +5,25 @@ use std::time::Duration;
 
 use arrow_array::RecordBatch;
 
+use super::sweep_levels::read_levels;
 use crate::engine::Engine;
 use crate::error::{Error, Result, refuse};
 use crate::folder::{Folder, Purpose, Runs, WriteAccess, run_count};
+use crate::model::Scenario;
 use crate::options::{Progress, RunOptions};
 use crate::output::Guard;
 use crate::parameters::{Choices, parameter_methods};
 use crate::report::SweepSummary;
+use crate::sources::Level;
 use crate::stop::Stop;
-use crate::sweep::{self, Keep, Numbering, Plan, Request, Session, Shard};
+use crate::sweep::{self, Keep, LevelList, Numbering, Plan, Request, Session, Shard};
 use crate::tables::Table;
 use crate::text::{counted, grouped, shown_path};
 
 /// With a block or two in hand, a kill then costs well under 30 seconds.
 const CHECKPOINT: Duration = Duration::from_secs(15);
 
-/// Many generated scenarios: the same seeds for every combination of parameters.
+/// Many runs, of generated boards or of [levels](Self::levels): the same seeds for every combination of parameters.
 ///
 /// ```
 /// use cellsweep::{Preset, Sweep, Table};
@@ -100,6 +103,34 @@ impl Sweep {
         Ok(Self { request: Request::read(path)?, plan_file: Some(path.to_owned()), ..Self::default() })
     }
 
+    /// Sweeps scenario files instead of generated boards, each with every combination of parameters. `paths` are as for
+    /// [`RunList::files`](crate::RunList::files). A folder of results keeps a copy of each.
+    ///
+    /// A level has one run for each combination, unless a [`layout`](Self::layout) is drawn for each seed.
+    ///
+    /// ```
+    /// use cellsweep::{Keep, LayoutKind, Sweep, Table};
+    ///
+    /// let village = Sweep::default().levels(["data/scenarios/village-solution.json"]).in_play(true).ticks([50]);
+    /// let wins = village.layout([LayoutKind::Nudged]).count(100).keep(Keep::WON).collect(Table::Runs)?;
+    /// assert!((1..100).contains(&wins.iter().map(|batch| batch.num_rows()).sum::<usize>()));
+    /// # Ok::<(), cellsweep::Error>(())
+    /// ```
+    #[must_use]
+    pub fn levels(mut self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        self.request.levels = Some(LevelList::Paths(paths.into_iter().map(|path| path.as_ref().to_owned()).collect()));
+        self
+    }
+
+    /// Likewise for scenarios that the program has already, each with a name of its own. As in a file, their
+    /// `event_capacity` and `moves` do not count; the sweep sets those.
+    #[must_use]
+    pub fn scenarios(mut self, levels: impl IntoIterator<Item = (impl AsRef<str>, Scenario)>) -> Self {
+        let levels = levels.into_iter().map(|(name, scenario)| Level::new(name.as_ref(), scenario).into());
+        self.request.levels = Some(LevelList::Loaded(levels.collect()));
+        self
+    }
+
     /// Sets the number of seeds for each combination.
     #[must_use]
     pub fn count(mut self, count: u64) -> Self {
@@ -107,7 +138,7 @@ impl Sweep {
         self
     }
 
-    /// Sets a key of a plan file: a parameter, `preset`, `in_play`, `count`, `seed`, `keep`, `tables`, `resilience` or
+    /// Sets a key of a plan file: a parameter, `levels`, `preset`, `in_play`, `count`, `seed`, `keep`, `tables`, `resilience` or
     /// `skip_invalid`.
     ///
     /// The value is written as on the command line: `"4"`, `"4,5,6"` or `"4..32:4"`.
@@ -209,7 +240,7 @@ impl Sweep {
     /// If the plan is not valid, which is known before any work; if it is stopped; or the first error that `each` returns.
     pub fn stream(&self, options: &RunOptions, mut each: impl FnMut(Table, RecordBatch) -> Result<()>) -> Result<()> {
         let options = self.run_options(options);
-        let numbering = Numbering::new(self.plan(&options)?);
+        let numbering = Numbering::new(self.plan(&options)?.0);
         let runs = numbering.runs_of(self.shard);
         numbering.warn_of_costs(&runs, &options);
         sweep::stream(&numbering, runs, &options, &mut each)
@@ -274,21 +305,24 @@ impl Sweep {
         options.threads(threads)
     }
 
-    fn plan(&self, options: &RunOptions) -> Result<Plan> {
+    /// Returns the plan, and the files that it is read from.
+    fn plan(&self, options: &RunOptions) -> Result<(Plan, Vec<PathBuf>)> {
         self.request.choices.warn(options);
-        let plan = Plan::new(self.request.clone())?;
+        let levels =
+            self.request.levels.as_ref().map(|list| read_levels(list, options)).transpose()?.unwrap_or_default();
+        let plan = Plan::new(self.request.clone(), levels.levels)?;
         plan.warnings().for_each(|warning| options.warn(warning));
         if let Some((count, first)) = &plan.skipped {
             options.report(Progress::SkippedCombinations { count: *count as u64, first_reason: first.to_string() });
         }
-        Ok(plan)
+        Ok((plan, self.plan_file.iter().cloned().chain(levels.files).collect()))
     }
 
     fn save_in(&self, path: &Path, options: RunOptions) -> Result<SweepOutcome> {
         if self.overwrites && (self.extends || self.shard.is_some()) {
             refuse!("a sweep that overwrites its folder can neither extend it nor be a shard");
         }
-        let plan = self.plan(&options)?;
+        let (plan, inputs) = self.plan(&options)?;
         // Whatever else may be there is refused as the session opens, in the words that fit it.
         let earlier = Folder::open(path, &options).ok().filter(|folder| folder.purpose() == Purpose::Sweep);
         let numbering = match earlier.filter(|_| !self.overwrites) {
@@ -297,7 +331,7 @@ impl Sweep {
         };
         let ranges = numbering.runs_of(self.shard);
         let runs = run_count(&ranges);
-        let access = WriteAccess { guard: Guard::new(&self.plan_file, self.overwrites), options };
+        let access = WriteAccess { guard: Guard::new(inputs, self.overwrites), options };
         let session = Session::open(&numbering, path, ranges.clone(), &access)?;
         let was_finished = session.is_none();
         let mut saved = runs;

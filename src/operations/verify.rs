@@ -100,8 +100,11 @@ impl Verify {
         let faults = contents.faults.iter().filter(|_| !contents.needs_recovery);
         let damaged: Vec<_> = faults.chain(&folder.scenario_faults(&contents.parts)?).map(Damage::of).collect();
         let results = CheckedFolder { folder, contents };
-        let numbering = (folder.manifest.purpose == Purpose::Sweep).then(|| Numbering::stored(folder)).transpose()?;
-        let mut sample = Sample::new(&results, self.sample, self.seed)?;
+        // A plan cannot be read without all its levels, so then nothing can be checked.
+        let has_its_levels = folder.level_faults().is_empty();
+        let is_planned = folder.manifest.purpose == Purpose::Sweep && has_its_levels;
+        let numbering = is_planned.then(|| Numbering::stored(folder)).transpose()?;
+        let mut sample = Sample::new(&results, if has_its_levels { self.sample } else { 0 }, self.seed)?;
         let lost_files = damaged.iter().map(|damage| damage.file.clone()).collect();
         let checker = Checker { results, numbering, lost_files };
 
@@ -160,10 +163,8 @@ impl Checker<'_> {
             stored.map_or(Ok(None), |stored| self.records(stored)?.next().transpose()).map(Option::unwrap_or_default)
         };
         let (spec, combination, has_resilience) = if let Some(numbering) = &self.numbering {
-            let stretch = numbering.stretch_from(run.run_id);
-            let spec =
-                RunSpec::generated(numbering.parameters(stretch.combination), stretch.seed_of(run.run_id), stop)?;
-            (spec, stretch.combination, !numbering.plan.lacks_resilience)
+            let spec = RunSpec::planned(folder, numbering, run.run_id)?;
+            (spec, numbering.stretch_from(run.run_id).combination, !numbering.plan.lacks_resilience)
         } else {
             let row = first_row(Table::Runs)?;
             if self.lost_files.contains(&folder.scenario_file(run.run_id)) {

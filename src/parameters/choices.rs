@@ -1,7 +1,7 @@
 //! The values that a user chooses for parameters, by typed methods or as text.
 
 use super::{Parameter, Parameters, Preset, Value, ValueLists};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, refuse};
 use crate::lookup::switch;
 use crate::model::Rules;
 use crate::number;
@@ -161,6 +161,16 @@ impl Choices {
         let Rules { moves, event_capacity, .. } = Rules::FROM_FILE.in_play();
         let of_play = || Self::new().moves([moves]).event_capacity([event_capacity]).lists;
         self.lists.clone().over(if self.is_in_play == Some(true) { of_play() } else { ValueLists::default() })
+    }
+
+    /// The values of a sweep of levels. Refuses what only the generator takes, as that would run each level twice.
+    pub(crate) fn lists_for_files(&self) -> Result<ValueLists> {
+        let lists = self.check().map(|()| self.own_lists())?;
+        let for_the_generator = lists.given().map(|(parameter, _)| parameter).find(|p| !p.applies_to_files());
+        if let Some(name) = for_the_generator.map(|parameter| parameter.name).or(self.preset.map(|_| "preset")) {
+            refuse!("{name} is for generated boards, and does not apply to levels");
+        }
+        Ok(lists)
     }
 
     pub(crate) fn chosen_seed(&self) -> Option<i64> {

@@ -2,9 +2,9 @@
 
 use foldhash::HashSet;
 
-use super::{PARAMETERS, Parameter, Parameters, Value};
+use super::{PARAMETERS, Parameter, Parameters, Scope, Value};
 use crate::error::{Result, refuse};
-use crate::model::{Scenario, limits};
+use crate::model::{Rules, Scenario, limits};
 use crate::number::{self, Item};
 use crate::text::{grouped, quoted};
 
@@ -69,6 +69,16 @@ impl ValueLists {
         resolved
     }
 
+    /// Likewise for levels. What a file holds itself has no default, as each level has its own.
+    pub(crate) fn resolved_for_files(self) -> Self {
+        let of_a_file = Parameters { rules: Rules::FROM_FILE, ..Parameters::default() };
+        let mut defaults = Self::default();
+        for (values, parameter) in defaults.0.iter_mut().zip(&PARAMETERS) {
+            values.extend((parameter.scope == Scope::Run).then(|| (parameter.get)(&of_a_file)));
+        }
+        self.over(defaults)
+    }
+
     pub(crate) fn given(&self) -> impl DoubleEndedIterator<Item = (&'static Parameter, &[Value])> {
         PARAMETERS.iter().zip(self.0.iter().map(Vec::as_slice)).filter(|(_, values)| !values.is_empty())
     }
@@ -78,12 +88,22 @@ impl ValueLists {
         self.given().filter(|(_, values)| values.len() > 1)
     }
 
-    pub(crate) fn combinations(&self) -> Result<usize> {
-        let product = self.given().try_fold(1usize, |product, (_, values)| product.checked_mul(values.len()));
+    /// The columns of `runs` that tell the combinations apart.
+    pub(crate) fn swept_columns(&self) -> Vec<&'static str> {
+        let mut columns: Vec<_> = self.swept().flat_map(|(parameter, _)| parameter.columns()).collect();
+        let mut seen = HashSet::default();
+        columns.retain(|&column| seen.insert(column));
+        columns
+    }
+
+    /// How many combinations there are of the values and so many levels.
+    pub(crate) fn combinations(&self, levels: usize) -> Result<usize> {
+        let product = self.given().try_fold(levels, |product, (_, values)| product.checked_mul(values.len()));
         match product {
             Some(product) if product <= limits::COMBINATIONS => Ok(product),
             _ => {
-                let sizes: Vec<_> = self.swept().map(|(p, values)| format!("{} of {}", values.len(), p.name)).collect();
+                let sizes = self.swept().map(|(p, values)| format!("{} of {}", values.len(), p.name));
+                let sizes: Vec<_> = (levels > 1).then(|| format!("{levels} levels")).into_iter().chain(sizes).collect();
                 let most = grouped(limits::COMBINATIONS as u64);
                 refuse!("{} make more than the limit of {most} combinations", sizes.join(" × "))
             }

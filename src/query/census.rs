@@ -24,7 +24,7 @@ impl Folder {
     }
 
     fn count_rows(&self, part: &Part, runs: &Runs, census: &mut Vec<CensusRow>) -> Result<()> {
-        const NUMBERS: [&str; 3] = ["run_id", "combination", "total_score"];
+        const NUMBERS: [&str; 4] = ["run_id", "combination", "total_score", "won_tick"];
         let mut rows = self.cursor(
             part,
             Table::Runs,
@@ -33,12 +33,14 @@ impl Folder {
         )?;
         while rows.advance()? {
             let value = |column| rows.get(column).whole().unwrap_or(0);
-            let [run_id, combination, score] = std::array::from_fn(value);
+            let [run_id, combination, score, won_tick] = std::array::from_fn(value);
             if runs.contains(&(run_id as u64)) {
                 let mut counts = Census::default();
                 counts.count_flags(Some((std::array::from_fn(|flag| value(NUMBERS.len() + flag) == 1), score)), true);
+                counts.won = u64::from(won_tick > 0);
                 let row = CensusRow {
                     combination: combination as u32,
+                    name: None,
                     parameters: None,
                     first_run_id: run_id,
                     census: counts,

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::command::Command;
-use crate::folder::Folder;
+use crate::error::Result;
+use crate::folder::{Folder, Purpose};
 use crate::model::Scenario;
 use crate::output::is_lasting_file;
 use crate::parameters::{Parameter, Parameters};
@@ -36,11 +37,16 @@ impl Replay {
         Self::File { path: path.map(Path::to_owned), loaded, seed: None }
     }
 
-    pub(crate) fn of_row(folder: &Folder, record: &Record) -> Self {
-        match RunRow::inputs_of(record) {
-            (Origin::Seed(seed), _) => Self::Seed(seed),
-            (_, parameters) => Self::of_copy(Some(&folder.scenario_file(RunRow::id_of(record))), &parameters),
-        }
+    pub(crate) fn of_row(folder: &Folder, record: &Record) -> Result<Self> {
+        let (origin, parameters) = RunRow::inputs_of(record);
+        Ok(match &origin {
+            Origin::Seed(seed) => Self::Seed(*seed),
+            Origin::File { name, .. } if folder.purpose() == Purpose::Sweep => {
+                let copy = folder.level_copy(name)?;
+                Self::of_input(&copy.path_in(&folder.path), &copy.read(&folder.path)?.scenario, &origin)
+            }
+            Origin::File { .. } => Self::of_copy(Some(&folder.scenario_file(RunRow::id_of(record))), &parameters),
+        })
     }
 
     /// The flags of `run` that give `parameters`.

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use super::{CheckedFolder, Field, Filter, Replay};
 use crate::error::{Result, refuse};
-use crate::folder::{Folder, Purpose, shown_runs};
+use crate::folder::{Folder, LevelCopy, Purpose, shown_runs};
 use crate::model::Scenario;
 use crate::parameters::{Overrides, Parameters};
 use crate::score::Summary;
+use crate::sources::Level;
 use crate::stop::Stop;
 use crate::sweep::Numbering;
 use crate::tables::{Origin, Record, RunRow};
@@ -74,20 +75,37 @@ impl RunSpec {
         Ok(Self { origin, parameters, scenario, replay })
     }
 
+    /// A run of a level that a sweep's folder has a copy of.
+    fn of_level(folder: &Folder, level: &Level, parameters: Parameters, seed: i64) -> Result<Self> {
+        let origin = Origin::of_file(level.name.clone(), &parameters, seed);
+        let replay = Replay::of_input(&LevelCopy::of(level).path_in(&folder.path), &level.scenario, &origin);
+        Ok(Self { origin, parameters, scenario: level.scenario.clone().varied(&parameters, seed)?, replay })
+    }
+
+    /// A run of a sweep, as its plan has it.
+    pub(crate) fn planned(folder: &Folder, numbering: &Numbering, run_id: u64) -> Result<Self> {
+        let stretch = numbering.stretch_from(run_id);
+        let parameters = numbering.parameters(stretch.combination);
+        match numbering.level(stretch.combination) {
+            Some(level) => Self::of_level(folder, level, parameters, stretch.seed_of(run_id)),
+            None => Self::generated(parameters, stretch.seed_of(run_id), &folder.options.stop),
+        }
+    }
+
     pub(crate) fn from_row(results: &CheckedFolder<'_>, record: &Record) -> Result<Self> {
+        let folder = results.folder;
         let (origin, parameters) = RunRow::inputs_of(record);
         match origin {
             Origin::Seed(seed) => {
-                parameters.recipe.check().and_then(|()| Self::generated(parameters, seed, &results.folder.options.stop))
+                parameters.recipe.check().and_then(|()| Self::generated(parameters, seed, &folder.options.stop))
+            }
+            Origin::File { name, seed } if folder.purpose() == Purpose::Sweep => {
+                let level = folder.level_copy(&name)?.read(&folder.path)?;
+                Self::of_level(folder, &level, parameters, seed.unwrap_or_default())
             }
             Origin::File { .. } => {
-                let replay = Replay::of_row(results.folder, record);
-                Ok(Self {
-                    origin,
-                    parameters,
-                    scenario: results.folder.stored_scenario(&results.contents.parts, record)?,
-                    replay,
-                })
+                let scenario = folder.stored_scenario(&results.contents.parts, record)?;
+                Ok(Self { origin, parameters, scenario, replay: Replay::of_row(folder, record)? })
             }
         }
     }
@@ -109,13 +127,7 @@ impl Folder {
             refuse!("{} has no run {run_id}; its run_id goes from {}", shown_path(path), shown_runs(&all_runs));
         }
         if self.manifest.purpose == Purpose::Sweep {
-            let numbering = Numbering::stored(self)?;
-            let stretch = numbering.stretch_from(run_id);
-            return RunSpec::generated(
-                numbering.parameters(stretch.combination),
-                stretch.seed_of(run_id),
-                &self.options.stop,
-            );
+            return RunSpec::planned(self, &Numbering::stored(self)?, run_id);
         }
         let results = CheckedFolder::new(self)?;
         let mut places = Vec::new();

@@ -46,6 +46,12 @@ impl<'a> Sql<'a> {
         )
     }
 
+    /// The runs and wins of each combination of the `swept` columns.
+    pub(crate) fn wins(&self, swept: &[&str]) -> String {
+        let counts = "sum(evaluated) AS runs, sum(won_runs) AS won";
+        format!("SELECT {}, {counts} FROM {} GROUP BY ALL ORDER BY ALL;", swept.join(", "), self.rows(Table::Census))
+    }
+
     fn rows(&self, table: Table) -> String {
         let parts = self.contents.parts_with(table);
         if parts.is_empty() {

@@ -7,6 +7,7 @@ mod page;
 mod ranked_files;
 mod scorecard;
 mod summary;
+mod wins;
 
 pub use explain::Section;
 pub(crate) use explain::{explain, why_not_won};

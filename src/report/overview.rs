@@ -1,16 +1,17 @@
-//! What a sweep's census says: pass rates, the best combinations, and what to try if nothing is stable.
+//! What a sweep's census says: wins, pass rates, the best combinations, and what to try if nothing is stable.
 
 use std::path::Path;
 
 use serde_json::{Value as Json, json};
 
+use super::wins::{self, Wins};
 use crate::command::Command;
 use crate::output::free_name;
 use crate::parameters::Parameters;
 use crate::score::Flag;
 use crate::sweep::Numbering;
 use crate::tables::{Census, CensusRow};
-use crate::text::{aligned, counted, grouped, percent};
+use crate::text::{aligned, counted, grouped, percent, shown_json};
 
 const BEST_SHOWN: usize = 5;
 const STOCKED: &str = "--preset stocked, where about 2 boards in 3 are stable";
@@ -20,17 +21,21 @@ pub(crate) struct Overview<'a> {
     pub total: Census,
     /// Best first.
     best: Vec<&'a CensusRow>,
+    /// If any run can be won. It then takes the place of the best combinations in the text.
+    wins: Option<Wins<'a>>,
 }
 
 impl<'a> Overview<'a> {
     pub(crate) fn new(numbering: &'a Numbering, census: &'a [CensusRow]) -> Self {
         let mut total = Census::default();
         census.iter().for_each(|row| total.add(row.census));
-        let merit = |row: &CensusRow| (row.census.stable as f64 / row.census.evaluated as f64, row.census.best_score);
+        let merit = |CensusRow { census, .. }: &CensusRow| {
+            ([census.won, census.stable].map(|runs| runs as f64 / census.evaluated as f64), census.best_score)
+        };
         let mut best: Vec<_> = census.iter().filter(|_| numbering.combinations() > 1).collect();
         best.sort_by(|a, b| merit(b).partial_cmp(&merit(a)).unwrap_or(std::cmp::Ordering::Equal));
         best.truncate(BEST_SHOWN);
-        Self { numbering, total, best }
+        Self { numbering, total, best, wins: numbering.plan.has_win_check().then(|| Wins::new(numbering, census)) }
     }
 
     /// The flag that most runs fail, if no run is stable.
@@ -42,8 +47,9 @@ impl<'a> Overview<'a> {
             .filter(|_| self.total.stable == 0 && self.total.evaluated > 0)
     }
 
+    /// What to try if no generated board is stable.
     pub(crate) fn advice(&self) -> Option<String> {
-        let flag = self.culprit()?;
+        let flag = self.culprit().filter(|_| self.numbering.plan.levels.is_empty())?;
         let failures = grouped(self.total.judged_on(flag) - self.total.passed[flag as usize]);
         let parameters = self.numbering.parameters(self.best.first().map_or(0, |row| row.combination));
         Some(format!(
@@ -53,21 +59,28 @@ impl<'a> Overview<'a> {
         ))
     }
 
-    fn swept_values(&self, row: &CensusRow) -> impl Iterator<Item = (&'static str, crate::parameters::Value)> {
+    fn swept_values(&self, row: &CensusRow) -> impl Iterator<Item = (&'static str, Json)> {
         let positions = self.numbering.value_positions(row.combination);
-        self.numbering.plan.lists.swept().zip(positions).map(|((parameter, values), at)| (parameter.name, values[at]))
+        let values = self.numbering.plan.lists.swept().zip(positions);
+        let name = self.numbering.level(row.combination).map(|level| ("name", Json::from(&*level.name)));
+        name.into_iter().chain(values.map(|((parameter, values), at)| (parameter.name, values[at].into())))
     }
 
     pub(crate) fn to_text(&self) -> String {
         let total = &self.total;
-        let mut text = format!(
+        let wins = self.wins.as_ref().map(|wins| format!("{}\n{}\n", wins::headline(total), wins.to_text()));
+        let mut text = wins.unwrap_or_default();
+        text += &format!(
             "{} of {} are stable ({})",
             grouped(total.stable),
             counted(total.evaluated, "run"),
             percent(total.stable, total.evaluated)
         );
         if !self.numbering.plan.keep.keeps_all() {
-            text += &format!("; {} kept, {} ended early for strain", grouped(total.kept), grouped(total.ended_early));
+            text += &format!("; {} kept", grouped(total.kept));
+            if self.numbering.plan.levels.is_empty() {
+                text += &format!(", {} ended early for strain", grouped(total.ended_early));
+            }
         }
         text += ".\n\n";
         text += &aligned(Flag::ALL.map(|flag| {
@@ -80,7 +93,7 @@ impl<'a> Overview<'a> {
             };
             vec![format!("  {}", flag.name()), percent(passed, judged), note]
         }));
-        if let Some(first) = self.best.first() {
+        if let Some(first) = self.best.first().filter(|_| self.wins.is_none()) {
             let names = self.swept_values(first).map(|(name, _)| name).chain(["stable", "best score"]);
             let rows = self.best.iter().map(|row| {
                 let results = [
@@ -89,7 +102,7 @@ impl<'a> Overview<'a> {
                 ];
                 [String::new()]
                     .into_iter()
-                    .chain(self.swept_values(row).map(|(_, value)| value.to_string()))
+                    .chain(self.swept_values(row).map(|(_, value)| shown_json(&value)))
                     .chain(results)
                     .collect()
             });
@@ -100,16 +113,17 @@ impl<'a> Overview<'a> {
     }
 
     pub(crate) fn to_json(&self) -> Json {
-        let Census { evaluated, kept, ended_early, stable, passed, .. } = self.total;
+        let Census { evaluated, kept, ended_early, stable, won, passed, .. } = self.total;
         let best = self.best.iter().map(|row| {
             let parameters: Json = self.swept_values(row).collect();
-            let Census { evaluated, stable, best_score, .. } = row.census;
-            json!({ "combination": row.combination, "parameters": parameters, "evaluated": evaluated, "stable": stable, "best_total_score": best_score })
+            let Census { evaluated, stable, won, best_score, .. } = row.census;
+            json!({ "combination": row.combination, "parameters": parameters, "evaluated": evaluated, "won": won, "stable": stable, "best_total_score": best_score })
         });
         json!({
-            "evaluated": evaluated, "kept": kept, "ended_early": ended_early, "stable": stable,
+            "evaluated": evaluated, "kept": kept, "ended_early": ended_early, "won": won, "stable": stable,
             "passed": Flag::ALL.iter().map(|flag| flag.name()).zip(passed).collect::<Json>(),
             "best": best.collect::<Json>(), "most_failed_flag": self.culprit().map(Flag::name),
+            "levels": self.wins.as_ref().map(Wins::to_json),
         })
     }
 }

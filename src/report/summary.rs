@@ -16,7 +16,7 @@ use crate::text::listed;
 
 /// How the runs of a sweep, or of a shard, fared.
 ///
-/// It displays as the text that `cellsweep sweep` ends with: the flags, the best combinations, and what to do next.
+/// It displays as the text that `cellsweep sweep` ends with: the wins, the flags, the best combinations, and what to do next.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SweepSummary {
@@ -26,6 +26,8 @@ pub struct SweepSummary {
     pub kept: u64,
     /// Of those made, the stable ones.
     pub stable: u64,
+    /// Of those made, the ones that are won.
+    pub won: u64,
     text: String,
     json: Json,
 }
@@ -34,11 +36,13 @@ impl SweepSummary {
     /// Reads the census of `runs`, and warns of strays.
     pub(crate) fn new(numbering: &Numbering, folder: &Folder, runs: &[Runs]) -> Result<Self> {
         let is_all = |runs: &[Runs]| run_count(runs) == numbering.manifest.runs;
+        let swept = numbering.plan.swept_columns();
         let (covered, census, query, stray_warning) = folder.read_with_contents(runs, |contents| {
             let (covered, census) = folder.census_within(&contents.parts, runs)?;
             // A shard checks no parts but its own, and some folders DuckDB cannot open.
             let sql = is_all(runs).then(|| Sql::new(folder, &contents).ok()).flatten();
-            let query = sql.map(|sql| sql.best_runs(&numbering.plan.swept_columns()));
+            let query =
+                sql.map(|sql| if numbering.plan.has_win_check() { sql.wins(&swept) } else { sql.best_runs(&swept) });
             Ok((covered, census, query, contents.stray_warning()))
         })?;
         stray_warning.iter().for_each(|warning| folder.options.warn(warning));
@@ -55,7 +59,7 @@ impl SweepSummary {
         let query = query.map_or_else(String::new, |query| format!("In DuckDB:\n  {query}\n"));
         let text = format!("{heading}{}\n{query}{}", overview.to_text(), next_steps(folder));
         let total = overview.total;
-        Ok(Self { evaluated: total.evaluated, kept: total.kept, stable: total.stable, text, json })
+        Ok(Self { evaluated: total.evaluated, kept: total.kept, stable: total.stable, won: total.won, text, json })
     }
 
     /// The counts, the flags passed and the best combinations, as an object.

@@ -4,10 +4,13 @@ mod builder;
 mod generator;
 pub(crate) mod json;
 mod layouts;
+mod level;
 mod level_files;
 mod random;
 
 pub use builder::ScenarioBuilder;
 pub(crate) use generator::Generator;
+pub(crate) use layouts::LayoutDrawer;
+pub(crate) use level::{Level, digest};
 pub(crate) use level_files::{LevelFile, is_definition};
 pub(crate) use random::{Draw, Xoshiro};

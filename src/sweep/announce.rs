@@ -1,7 +1,7 @@
 //! What a sweep tells its caller before it starts.
 
 use super::{Numbering, Session};
-use crate::engine::{Engine, Wanted, check_lanes};
+use crate::engine::{Engine, NOT_COMPACT, Wanted, check_lanes};
 use crate::error::Remedy;
 use crate::folder::{PartId, Runs, TableSet, run_count};
 use crate::options::{Progress, RunOptions, SweepStart};
@@ -55,7 +55,10 @@ impl Numbering {
             let count = u128::from(stretch.runs.end - stretch.runs.start);
             cells += count * u128::from(parameters.recipe.cells);
             ticks += count * u128::from(parameters.ticks);
-            unfit = unfit.or_else(|| check_lanes(&parameters.job(Wanted::TALLY)).err());
+            unfit = unfit.or_else(|| match self.level(stretch.combination) {
+                Some(level) => level.scenario.cell_template().is_none().then(|| NOT_COMPACT.to_owned()),
+                None => check_lanes(&parameters.job(Wanted::TALLY)).err(),
+            });
         }
         if let Some(reason) = unfit.filter(|_| options.engine_choice().engine == Engine::Lanes) {
             options.warn(format_args!("lanes cannot hold a board where {reason}; scalar runs those"));

@@ -2,7 +2,8 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::Numbering;
+use super::level_runs::run_level;
+use super::{Keep, Numbering};
 use crate::engine::{Batch, CellEnd, Job, Reading, Run, Runner, Wanted};
 use crate::folder::{PartId, RowBlock, Runs, TableSet};
 use crate::measures::{Detail, DetailedRun, Measures, damage};
@@ -44,15 +45,28 @@ impl Combination {
     }
 }
 
-struct PlannedRun {
+/// One run of a block, with its result once it is made.
+pub(super) struct PlannedRun {
     run_id: u64,
-    seed: i64,
+    pub seed: i64,
     /// Its position among the block's combinations.
     combination: usize,
     /// `None` before the run, and if it was ended early.
     summary: Option<Summary>,
     measures: Option<Measures>,
-    is_kept: bool,
+    pub is_kept: bool,
+}
+
+impl PlannedRun {
+    pub(super) fn record(&mut self, summary: Summary, measures: Option<Measures>, keep: Keep) {
+        self.is_kept = keep.admits(&summary, measures.as_ref());
+        self.summary = Some(summary);
+        self.measures = measures;
+    }
+
+    pub(super) fn set_resilience(&mut self, resilience: i64) {
+        self.measures.iter_mut().for_each(|measures| measures.resilience = Some(resilience));
+    }
 }
 
 /// A board that is run once, for one or more of the planned runs.
@@ -95,11 +109,10 @@ impl<'a> BlockWorker<'a> {
         self.plan_runs(&block);
         // Filling in cells or ticks for earlier runs takes nothing but the replay.
         if set == TableSet::Original || detail.measures {
-            self.share_boards(detail);
-            runner.run(self);
-        }
-        if detail.measures && !self.numbering.plan.lacks_resilience {
-            self.add_resilience(runner)?;
+            match self.numbering.plan.levels.is_empty() {
+                true => self.run_generated(runner, detail)?,
+                false => self.run_levels(runner, detail)?,
+            }
         }
         let mut rows = Vec::new();
         for runs in block.ranges {
@@ -111,6 +124,19 @@ impl<'a> BlockWorker<'a> {
         }
         runner.stop().check().ok()?;
         Some(BlockRows { rows, next_run: block.next_run })
+    }
+
+    fn run_generated(&mut self, runner: &mut Runner, detail: Detail) -> Option<()> {
+        self.share_boards(detail);
+        runner.run(self);
+        if detail.measures && !self.numbering.plan.lacks_resilience { self.add_resilience(runner) } else { Some(()) }
+    }
+
+    fn run_levels(&mut self, runner: &mut Runner, detail: Detail) -> Option<()> {
+        self.runs.chunk_by_mut(|a, b| a.combination == b.combination).try_for_each(|runs| {
+            let Combination { number, parameters, .. } = &self.combinations[runs[0].combination];
+            run_level(runner, &self.numbering.plan, self.numbering.level(*number)?, parameters, detail, runs)
+        })
     }
 
     fn plan_runs(&mut self, block: &Block) {
@@ -188,7 +214,7 @@ impl<'a> BlockWorker<'a> {
         for (&board, by_reading) in kept.iter().zip(damage::resilience_of_boards(runner, &boards)?) {
             for (reading, resilience) in by_reading.into_iter().enumerate() {
                 for &run in &self.sharers[self.sharers_of(board, reading)] {
-                    self.runs[run].measures.iter_mut().for_each(|measures| measures.resilience = Some(resilience));
+                    self.runs[run].set_resilience(resilience);
                 }
             }
         }
@@ -202,15 +228,25 @@ impl<'a> BlockWorker<'a> {
         for run in self.runs[positions].iter().filter(|run| run.is_kept) {
             let run_id = run.run_id as i64;
             let Combination { number: combination, parameters, .. } = self.combinations[run.combination];
+            let level = self.numbering.level(combination);
             if let Some(summary) = run.summary.filter(|_| set == TableSet::Original) {
-                rows.runs.push(RunRow { run_id, combination, origin: Origin::Seed(run.seed), parameters, summary });
+                let origin = level
+                    .map_or(Origin::Seed(run.seed), |level| Origin::of_file(level.name.clone(), &parameters, run.seed));
+                rows.runs.push(RunRow { run_id, combination, origin, parameters, summary });
             }
             rows.measures
                 .extend(run.measures.filter(|_| detail.measures).map(|measures| MeasuresRow { run_id, measures }));
             if detail.needs_watchers() {
                 let detail = Detail { measures: false, ..detail };
-                self.generator.fill(&mut board, &parameters.recipe, run.seed).continue_value()?;
-                let scenario = board.to_scenario(&parameters.recipe.form(), parameters.rules);
+                let scenario = match level {
+                    Some(level) => {
+                        level.scenario.clone().varied(&parameters, run.seed).expect("the plan has checked it")
+                    }
+                    None => {
+                        self.generator.fill(&mut board, &parameters.recipe, run.seed).continue_value()?;
+                        board.to_scenario(&parameters.recipe.form(), parameters.rules)
+                    }
+                };
                 let detailed = DetailedRun::new(runner, &scenario, parameters.ticks, detail, None)?;
                 rows.add_detail(run_id, &scenario, &detailed, detail);
             }
@@ -223,7 +259,8 @@ impl<'a> BlockWorker<'a> {
             let Combination { number: combination, parameters, .. } = self.combinations[runs[0].combination];
             let mut census = Census::default();
             runs.iter().for_each(|run| census.count(run.summary.as_ref(), run.is_kept));
-            CensusRow { combination, parameters: Some(parameters), first_run_id: runs[0].run_id as i64, census }
+            let name = self.numbering.level(combination).map(|level| level.name.clone());
+            CensusRow { combination, name, parameters: Some(parameters), first_run_id: runs[0].run_id as i64, census }
         };
         self.runs[positions].chunk_by(|a, b| a.combination == b.combination).map(row).collect()
     }
@@ -245,9 +282,8 @@ impl Batch for BlockWorker<'_> {
 
     fn finish(&mut self, number: usize, reading: usize, run: Run<&[CellEnd]>) {
         let (summary, measures) = (run.tally.into(), Measures::of(&run));
-        let is_kept = self.numbering.plan.keep.admits(&summary, measures.as_ref());
         for &sharer in &self.sharers[self.sharers_of(number, reading)] {
-            self.runs[sharer] = PlannedRun { summary: Some(summary), measures, is_kept, ..self.runs[sharer] };
+            self.runs[sharer].record(summary, measures, self.numbering.plan.keep);
         }
     }
 }

@@ -46,7 +46,8 @@ fn best_size(numbering: &Numbering, alike: &[(u64, u32)]) -> usize {
 impl Families {
     pub(super) fn of(numbering: &Numbering) -> Self {
         let is_shareable = |column: &&str| READING_PARAMETERS.contains(column) || WIN_PARAMETERS.contains(column);
-        if !numbering.plan.swept_columns().iter().any(is_shareable) {
+        // Only the engines for generated boards take several readings of a run.
+        if !numbering.plan.levels.is_empty() || !numbering.plan.swept_columns().iter().any(is_shareable) {
             return Self::default();
         }
         // Only hashes are held, as there can be a million combinations.

@@ -4,6 +4,8 @@ mod announce;
 mod block;
 mod families;
 mod keep;
+mod level_list;
+mod level_runs;
 mod numbering;
 mod plan;
 mod reorder;
@@ -18,6 +20,7 @@ mod splitter;
 mod tests;
 
 pub use keep::Keep;
+pub(crate) use level_list::LevelList;
 pub(crate) use numbering::Numbering;
 pub(crate) use plan::Plan;
 pub(crate) use request::Request;

@@ -9,15 +9,17 @@
 //! new combinations     ------------------ third ------------------
 //! ```
 
+use std::collections::hash_map::{Entry, HashMap};
 use std::hash::BuildHasher;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::Plan;
 use super::families::Families;
 use crate::error::{Error, Remedy, Result, refuse};
 use crate::folder::{Folder, Manifest, Purpose, Runs, common};
 use crate::parameters::Parameters;
+use crate::sources::Level;
 use crate::text::{counted, grouped, shown_path};
 
 /// A sweep's runs by their numbers, through all its extensions.
@@ -89,11 +91,23 @@ impl Numbering {
 
     /// That of a sweep's folder. Its manifest is the folder's, word for word, as the folder's parts are marked with that.
     pub(crate) fn stored(folder: &Folder) -> Result<Self> {
+        Self::stored_knowing(folder, &[])
+    }
+
+    /// Likewise, without reading the copies of the `known` levels, so that those may be damaged.
+    fn stored_knowing(folder: &Folder, known: &[Arc<Level>]) -> Result<Self> {
+        let mut levels: HashMap<_, _> = known.iter().map(|level| (level.identity(), level.clone())).collect();
+        for copy in &folder.manifest.levels {
+            folder.options.stop.check()?;
+            if let Entry::Vacant(entry) = levels.entry((&copy.name, copy.digest)) {
+                entry.insert(copy.read(&folder.path)?.into());
+            }
+        }
         let read = || {
             let changed = || Error::Invalid("it has been changed; its plans do not give its runs and tables".into());
             let mut numbering: Option<Self> = None;
             for segment in &folder.manifest.segments {
-                let plan = Plan::from_record(&segment.plan)?;
+                let plan = Plan::from_record(&segment.plan, |copy| levels.get(&(&copy.name, copy.digest)).cloned())?;
                 let next = match numbering {
                     None => Self::new(plan),
                     Some(earlier) => earlier.extended(plan).map_err(|_| changed())?,
@@ -111,7 +125,7 @@ impl Numbering {
 
     /// For running `plan` in a sweep's folder. It must be the folder's own plan, or with `extends` a wider one.
     pub(crate) fn continuing(folder: &Folder, plan: Plan, extends: bool) -> Result<Self> {
-        let stored = Self::stored(folder)?;
+        let stored = Self::stored_knowing(folder, &plan.levels)?;
         if stored.plan.to_record() == plan.to_record() {
             return Ok(stored);
         }
@@ -168,20 +182,24 @@ impl Numbering {
 
     /// The position in `wider` of each numbered combination, and then those of its new ones.
     ///
-    /// Combinations are matched by their parameters, so it does not matter how a plan spells them: `size` or `width` and
+    /// Combinations are matched by their level and parameters, so it does not matter how a plan spells them: `size` or `width` and
     /// `height`, a share of cells or their number, values in any order. Only hashes are held, as there can be a million.
     fn positions_in(&self, wider: &Plan) -> std::result::Result<Vec<u32>, String> {
-        let hash = |parameters: &Parameters| foldhash::quality::FixedState::default().hash_one(parameters);
-        let mut by_hash: Vec<_> = (0..wider.combinations()).map(|at| (hash(&wider.parameters(at)), at)).collect();
+        fn identity(plan: &Plan, at: u32) -> (Option<(&str, u64)>, Parameters) {
+            (plan.level(at).map(Level::identity), plan.parameters(at))
+        }
+        let hasher = foldhash::quality::FixedState::default();
+        let mut by_hash: Vec<_> =
+            (0..wider.combinations()).map(|at| (hasher.hash_one(identity(wider, at)), at)).collect();
         by_hash.sort_unstable();
 
         let mut is_taken = vec![false; by_hash.len()];
         let mut positions = Vec::new();
-        for parameters in (0..self.combinations()).map(|combination| self.parameters(combination)) {
-            let key = hash(&parameters);
+        for earlier in self.positions.iter().map(|&at| identity(&self.plan, at)) {
+            let key = hasher.hash_one(earlier);
             let from_key = &by_hash[by_hash.partition_point(|&(other, _)| other < key)..];
             let mut candidates = from_key.iter().take_while(|&&(other, _)| other == key).map(|&(_, at)| at);
-            if let Some(at) = candidates.find(|&at| !is_taken[at as usize] && wider.parameters(at) == parameters) {
+            if let Some(at) = candidates.find(|&at| !is_taken[at as usize] && identity(wider, at) == earlier) {
                 is_taken[at as usize] = true;
                 positions.push(at);
             }
@@ -203,6 +221,16 @@ impl Numbering {
 
     pub(crate) fn parameters(&self, combination: u32) -> Parameters {
         self.plan.parameters(self.positions[combination as usize])
+    }
+
+    /// `None` if the boards are generated.
+    pub(crate) fn level(&self, combination: u32) -> Option<&Level> {
+        self.plan.level(self.positions[combination as usize])
+    }
+
+    /// The position of a combination's level among the plan's, and the number of its values among those of the plan's lists.
+    pub(crate) fn level_and_setting(&self, combination: u32) -> (usize, usize) {
+        self.plan.level_and_setting(self.positions[combination as usize])
     }
 
     /// For each swept parameter, the position of its value in a combination.

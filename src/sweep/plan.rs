@@ -1,14 +1,19 @@
 //! A checked sweep: which runs it has, and what is stored of them.
 
+use std::sync::Arc;
+
+use foldhash::HashSet;
 use serde_json::{Value as Json, json};
 
-use super::Request;
 use super::keep::Keep;
+use super::{LevelList, Request};
 use crate::error::{Error, Remedy, Result, refuse};
+use crate::folder::{LEVELS, LevelCopy};
 use crate::measures::Detail;
-use crate::parameters::{Parameters, ValueLists};
+use crate::parameters::{LayoutKind, Parameters, Value, ValueLists};
+use crate::sources::{LayoutDrawer, Level};
 use crate::tables::{Record, Table};
-use crate::text::counted;
+use crate::text::{counted, quoted};
 
 /// Far beyond any real sweep, and small enough for every `run_id` to be exact as a double.
 const MOST_RUNS: u64 = 1 << 53;
@@ -17,48 +22,70 @@ const MOST_RUNS: u64 = 1 << 53;
 #[derive(Debug)]
 pub(crate) struct Plan {
     pub lists: ValueLists,
+    /// Each is run with every combination of `lists`. With none, the boards are generated.
+    pub levels: Vec<Arc<Level>>,
     pub count: u64,
     pub seed: i64,
     pub keep: Keep,
     pub detail: Detail,
     /// Whether it has the `measures` table without `resilience`.
     pub lacks_resilience: bool,
-    /// How many combinations of `lists` make no board, and why the first does not.
+    /// How many combinations make no board, and why the first does not.
     pub skipped: Option<(usize, Error)>,
-    /// For each combination, its number among those of `lists`.
+    /// For each combination, its number among all: level by level, those of `lists`.
     valid: Vec<u32>,
+    /// The number of combinations of `lists`.
+    settings: usize,
 }
 
 impl Plan {
-    pub(crate) fn new(request: Request) -> Result<Self> {
-        let lists = request.choices.lists()?.resolved();
+    /// `levels` are those that the request lists, read.
+    pub(crate) fn new(request: Request, levels: Vec<Arc<Level>>) -> Result<Self> {
+        let keep = request.keep.unwrap_or_default();
+        let lists = match request.levels {
+            None => request.choices.lists()?.resolved(),
+            Some(_) if levels.is_empty() => refuse!("levels: expected at least one"),
+            Some(_) => request.choices.lists_for_files()?.resolved_for_files(),
+        };
+        if keep.won && levels.iter().all(|level| level.scenario.win.cells.is_empty()) {
+            refuse!("keep: won takes levels with a win condition, and this sweep has none");
+        }
+        let is_given = |(_, values): (_, &[Value])| values.contains(&LayoutKind::Given.into());
+        let has_given_layout = !levels.is_empty() && lists.given().any(is_given);
         let seed = request.choices.first_seed();
         let detail = request.detail.unwrap_or_default();
         let count = match request.count {
             Some(0) => refuse!("count: expected at least 1"),
+            Some(count @ 2..) if has_given_layout => {
+                refuse!(Remedy::DrawLayouts => "count is {count}, but a level in its given layout has only one run")
+            }
             Some(count) => count,
+            None if has_given_layout => 1,
             None => refuse!(Remedy::GiveCount => "count is missing"),
         };
         let Some(last_seed) = seed.checked_add_unsigned(count - 1) else {
             refuse!("count {count} from seed {seed} overflows the 64 bits of a seed")
         };
         let mut plan = Self {
+            settings: lists.combinations(1)?,
             lists,
+            levels,
             count,
             seed,
-            keep: request.keep.unwrap_or_default(),
+            keep,
             detail,
             lacks_resilience: detail.measures && request.resilience == Some(false),
             skipped: None,
             valid: Vec::new(),
         };
 
-        let all = plan.lists.combinations()?;
+        let all = plan.lists.combinations(plan.levels.len().max(1))?;
+        let mut drawable = HashSet::default();
         for number in 0..all {
-            let parameters = plan.lists.combination(number);
+            let parameters = plan.parameters_among_all(number);
             [seed, last_seed].into_iter().try_for_each(|seed| parameters.recipe.check_seed(seed))?;
             detail.check_ticks(parameters.ticks)?;
-            match parameters.check_for_generator() {
+            match plan.check(number, &parameters, &mut drawable) {
                 Ok(()) => plan.valid.push(number as u32),
                 Err(error) => plan.skipped.get_or_insert((0, error)).0 += 1,
             }
@@ -81,9 +108,28 @@ impl Plan {
         Ok(plan)
     }
 
+    /// Refuses a combination that makes no board. `drawable` has the levels and layouts that are known to go together.
+    fn check(&self, number: usize, parameters: &Parameters, drawable: &mut HashSet<(usize, LayoutKind)>) -> Result<()> {
+        let at = number / self.settings;
+        let Some(level) = self.levels.get(at) else { return parameters.check_for_generator() };
+        let mut check = || {
+            if !drawable.contains(&(at, parameters.layout)) {
+                LayoutDrawer::new(&level.scenario, parameters.layout)?;
+                drawable.insert((at, parameters.layout));
+            }
+            parameters.check_overrides(&level.scenario)
+        };
+        check().map_err(|error| error.within(format_args!("level {}", quoted(&level.name))))
+    }
+
     /// The plan that [`Self::to_record`] gave. A parameter that it lacks, as it is older than that, has its default.
-    pub(super) fn from_record(record: &Record) -> Result<Self> {
-        Request::from_record(record).and_then(Self::new)
+    pub(super) fn from_record(record: &Record, level_of: impl Fn(&LevelCopy) -> Option<Arc<Level>>) -> Result<Self> {
+        let request = Request::from_record(record)?;
+        let levels = match &request.levels {
+            Some(LevelList::Copies(_, copies)) => copies.iter().filter_map(level_of).collect(),
+            _ => Vec::new(),
+        };
+        Self::new(request, levels)
     }
 
     /// Its keys, with every default spelled out, so that it keeps its meaning and equal plans look equal.
@@ -110,6 +156,8 @@ impl Plan {
                 if let [value] = *values { Json::from(value) } else { values.iter().copied().collect() },
             )
         }));
+        let copies = || self.levels.iter().map(|level| LevelCopy::of(level).to_json()).collect();
+        plan.extend((!self.levels.is_empty()).then(|| (LEVELS.to_owned(), copies())));
         plan
     }
 
@@ -127,19 +175,38 @@ impl Plan {
 
     /// Here a combination goes by its position in this plan, which in an extended folder is not its number.
     pub(super) fn parameters(&self, combination: u32) -> Parameters {
-        self.lists.combination(self.valid[combination as usize] as usize)
+        self.parameters_among_all(self.valid[combination as usize] as usize)
+    }
+
+    fn parameters_among_all(&self, number: usize) -> Parameters {
+        match self.levels.get(number / self.settings) {
+            Some(level) => self.lists.combination_for_file(number % self.settings, &level.scenario),
+            None => self.lists.combination(number),
+        }
+    }
+
+    /// The position in `levels` of a combination's level, and the number of its values among the combinations of `lists`.
+    pub(super) fn level_and_setting(&self, combination: u32) -> (usize, usize) {
+        let number = self.valid[combination as usize] as usize;
+        (number / self.settings, number % self.settings)
+    }
+
+    pub(super) fn level(&self, combination: u32) -> Option<&Level> {
+        self.levels.get(self.level_and_setting(combination).0).map(Arc::as_ref)
+    }
+
+    /// Whether any run can be won.
+    pub(crate) fn has_win_check(&self) -> bool {
+        self.levels.iter().any(|level| !level.scenario.win.cells.is_empty())
     }
 
     /// The columns of `runs` that tell the combinations apart.
     pub(crate) fn swept_columns(&self) -> Vec<&'static str> {
-        let mut columns: Vec<_> = self.lists.swept().flat_map(|(parameter, _)| parameter.columns()).collect();
-        let mut seen = std::collections::BTreeSet::new();
-        columns.retain(|&column| seen.insert(column));
-        columns
+        (!self.levels.is_empty()).then_some("name").into_iter().chain(self.lists.swept_columns()).collect()
     }
 
     /// For each swept parameter, the position of its value in a combination.
     pub(super) fn positions(&self, combination: u32) -> Vec<usize> {
-        self.lists.positions(self.valid[combination as usize] as usize)
+        self.lists.positions(self.level_and_setting(combination).1)
     }
 }

@@ -9,14 +9,27 @@ use crate::text::counted;
 
 impl Plan {
     pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
-        [self.repeated_cells(), self.repeated_seeds()].into_iter().flatten().chain(self.idle_parameters())
+        [self.repeated_cells(), self.repeated_seeds(), self.lost_stock()]
+            .into_iter()
+            .flatten()
+            .chain(self.idle_parameters())
     }
 
     fn idle_parameters(&self) -> impl Iterator<Item = String> {
-        self.swept_columns().into_iter().filter(|name| WIN_PARAMETERS.contains(name)).map(|name| {
+        let is_idle = |name: &&str| self.levels.is_empty() && WIN_PARAMETERS.contains(name);
+        self.swept_columns().into_iter().filter(is_idle).map(|name| {
             format!(
                 "{name}: generated boards have no win check, so its values all give the same results, and share one run"
             )
+        })
+    }
+
+    fn lost_stock(&self) -> Option<String> {
+        let values_of =
+            |name| self.lists.given().find(|(parameter, _)| parameter.name == name).map(|(_, values)| values);
+        let is_after_a_move = values_of("moves")?.iter().all(|moves| moves.number() > 0);
+        (is_after_a_move && values_of("start_stock")?.len() > 1).then(|| {
+            "start_stock: after a move every slot starts empty, so its values all give the same results".into()
         })
     }
 

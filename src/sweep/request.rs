@@ -4,24 +4,28 @@ use std::path::Path;
 
 use serde_json::Value as Json;
 
+use super::LevelList;
 use super::keep::Keep;
 use crate::error::{Error, Remedy, Result, refuse};
-use crate::folder::{Manifest, Purpose};
+use crate::folder::{LEVELS, Manifest, Purpose};
 use crate::lookup::{did_you_mean, lookup, switch};
 use crate::measures::Detail;
 use crate::model::Scenario;
+use crate::output::is_lasting_file;
 use crate::parameters::{Choices, PARAMETERS, ValueLists};
 use crate::tables::Record;
 use crate::text::{self, printable, quoted, shown_path};
 use crate::{number, text_file};
 
-const KEYS: [&str; 8] = ["preset", "in_play", "count", "seed", "keep", "tables", "resilience", "skip_invalid"];
+const KEYS: [&str; 9] = [LEVELS, "preset", "in_play", "count", "seed", "keep", "tables", "resilience", "skip_invalid"];
 const MOST_BYTES: u64 = 64 << 20;
 
 /// The keys of a plan, each as far as it is given.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Request {
     pub choices: Choices,
+    /// `None` for generated boards.
+    pub levels: Option<LevelList>,
     pub count: Option<u64>,
     pub keep: Option<Keep>,
     pub detail: Option<Detail>,
@@ -33,6 +37,7 @@ impl Request {
     pub(crate) fn set(&mut self, key: &str, text: &str) -> Result<()> {
         let key = known_key(key)?;
         match key {
+            LEVELS => LevelList::from_json(&text.into()).map(|levels| self.levels = Some(levels)),
             "count" => number::whole(text, 0..=u64::MAX).map(|count| self.count = Some(count)),
             "keep" => Keep::named(text).map(|keep| self.keep = Some(keep)),
             "tables" => Detail::named(text).map(|detail| self.detail = Some(detail)),
@@ -43,7 +48,7 @@ impl Request {
         .map_err(|error| error.within(key))
     }
 
-    /// Reads a plan in TOML, or a folder's `plan.json`.
+    /// Reads a plan in TOML, or a folder's `plan.json`. Its levels are relative to its own folder.
     pub(crate) fn read(path: &Path) -> Result<Self> {
         let read = |bytes: Vec<u8>| {
             Self::parse(&text_file::decode(&bytes)?.text).map_err(|error| match Scenario::from_json(&bytes) {
@@ -54,14 +59,19 @@ impl Request {
                 Err(_) => error,
             })
         };
-        text_file::read_file(path, MOST_BYTES).and_then(read).map_err(|error| error.within(shown_path(path)))
+        let request =
+            text_file::read_file(path, MOST_BYTES).and_then(read).map_err(|error| error.within(shown_path(path)))?;
+        let folder = path.parent().filter(|_| is_lasting_file(path)).unwrap_or(Path::new(""));
+        Ok(Self { levels: request.levels.map(|levels| levels.relative_to(folder)), ..request })
     }
 
     /// Whether a file's content is a plan, and not just empty.
     pub(crate) fn is_plan(content: &[u8]) -> bool {
         let request = text_file::decode(content).and_then(|decoded| Self::parse(&decoded.text));
         request.is_ok_and(|request| {
-            request.count.is_some() || request.choices.lists().is_ok_and(|lists| lists != ValueLists::default())
+            request.count.is_some()
+                || request.levels.is_some()
+                || request.choices.lists().is_ok_and(|lists| lists != ValueLists::default())
         })
     }
 
@@ -100,6 +110,10 @@ impl Request {
                 refuse!("{key} is given twice");
             }
             seen.push(key);
+            if key == LEVELS {
+                request.levels = Some(LevelList::from_json(value).map_err(|error| error.within(key))?);
+                continue;
+            }
             let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
             let words: Result<Vec<_>> = items.iter().map(word).collect();
             // With the spaces, no array can be taken for one number with its thousands separated.

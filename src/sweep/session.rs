@@ -70,13 +70,15 @@ impl<'a> Session<'a> {
         {
             let is_finished = folder.read_with_contents(&runs, |contents| {
                 let is_whole = contents.missing(&runs) == 0 && contents.faults.is_empty() && !contents.needs_recovery;
-                Ok(is_whole && !folder.has_mixed_columns(&contents)?)
+                Ok(is_whole && folder.level_faults().is_empty() && !folder.has_mixed_columns(&contents)?)
             })?;
             if is_finished {
                 return Ok(None);
             }
         }
-        let store = Store::open(path, numbering.manifest.clone(), runs, access.options.thread_count(), access)?;
+        let Numbering { manifest, plan, .. } = numbering;
+        let workers = access.options.thread_count();
+        let store = Store::open_with_levels(path, manifest.clone(), &plan.levels, runs, workers, access)?;
         Ok(Some(Self { numbering, store }))
     }
 

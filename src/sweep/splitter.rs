@@ -127,6 +127,7 @@ impl<'a> BlockSplitter<'a> {
 
     fn uses_lanes(&self, parameters: &Parameters) -> bool {
         matches!(self.engine.engine, Engine::Auto | Engine::Lanes)
+            && parameters.is_generated()
             && check_lanes(&parameters.job(Wanted::TALLY)).is_ok()
     }
 

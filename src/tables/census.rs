@@ -1,14 +1,16 @@
 //! The `census` table, which counts every run, kept or not.
 
+use std::sync::Arc;
+
 use arrow_array::RecordBatch;
 
-use super::column::{Column, Record, Row, parameters_of, row_with_columns};
+use super::column::{Column, Record, Row, name_of, parameters_of, row_with_columns};
 use crate::parameters::Parameters;
 use crate::score::{Flag, Summary};
 
 /// In the order of [`Census::counts`].
 #[rustfmt::skip]
-const COUNTS: [(&str, &str); 12] = [
+const COUNTS: [(&str, &str); 13] = [
     ("evaluated", "Runs made"),
     ("kept", "Runs with a row in `runs`"),
     ("ended_early", "Runs that `keep` ended for failing `low_strain`; the columns below leave them out"),
@@ -21,6 +23,7 @@ const COUNTS: [(&str, &str); 12] = [
     ("passed_first_two", "Runs with the first two of those flags"),
     ("passed_first_three", "Runs with the first three"),
     ("passed_first_four", "Runs with the first four"),
+    ("won_runs", "Runs that were won"),
 ];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,6 +35,7 @@ pub(crate) struct Census {
     /// By flag.
     pub passed: [u64; 5],
     passed_first: [u64; 3],
+    pub won: u64,
     pub best_score: Option<i64>,
 }
 
@@ -41,17 +45,19 @@ impl Census {
             .into_iter()
             .chain(&mut self.passed)
             .chain(&mut self.passed_first)
+            .chain([&mut self.won])
     }
 
     /// Counts a run, which has no summary if it was ended early.
     pub(crate) fn count(&mut self, summary: Option<&Summary>, is_kept: bool) {
+        self.won += u64::from(summary.is_some_and(|summary| summary.won_tick.is_some()));
         self.count_flags(
             summary.map(|summary| (Flag::ALL.map(|flag| summary.has(flag)), summary.total_score)),
             is_kept,
         );
     }
 
-    /// Likewise, from its flags and its score.
+    /// Likewise, from its flags and its score. That counts no win.
     pub(crate) fn count_flags(&mut self, result: Option<([bool; 5], i64)>, is_kept: bool) {
         self.evaluated += 1;
         self.kept += u64::from(is_kept);
@@ -89,7 +95,9 @@ impl Census {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct CensusRow {
     pub combination: u32,
-    /// `None` for files.
+    /// In a sweep of levels, the level's.
+    pub name: Option<Arc<str>>,
+    /// `None` for a list of files.
     pub parameters: Option<Parameters>,
     /// The first `run_id` counted.
     pub first_run_id: i64,
@@ -125,7 +133,13 @@ impl CensusRow {
         census.counts().zip(COUNTS).for_each(|(count, (name, _))| *count = number(name).unwrap_or(0) as u64);
         let combination = number("combination").unwrap_or(0) as u32;
         let first_run_id = number("first_run_id").unwrap_or(0);
-        Self { combination, parameters: number("ticks").map(|_| parameters_of(record)), first_run_id, census }
+        Self {
+            combination,
+            name: name_of(record).map(Arc::from),
+            parameters: number("ticks").map(|_| parameters_of(record)),
+            first_run_id,
+            census,
+        }
     }
 }
 
@@ -138,6 +152,9 @@ fn columns() -> Vec<Column<CensusRow>> {
         }),
         Column::new("first_run_id", "The row counts `evaluated` runs from this one on", |row: &CensusRow| {
             row.first_run_id
+        }),
+        Column::text("name", "The level's name, in a sweep of levels; else null", |row: &CensusRow| {
+            row.name.as_deref()
         }),
     ];
     columns.extend(Column::parameters(|row: &CensusRow| row.parameters.as_ref()));

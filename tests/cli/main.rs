@@ -3,6 +3,7 @@
 mod extending;
 mod folders;
 mod input;
+mod level_sweeps;
 mod measures;
 mod ownership;
 mod run;

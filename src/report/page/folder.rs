@@ -12,7 +12,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::folder::Purpose;
 use crate::measures::QUALITIES;
 use crate::query::{CheckedFolder, Field, Leaders, Order, Replay, RunSpec};
-use crate::report::Overview;
+use crate::report::{Overview, wins};
 use crate::sweep::Numbering;
 use crate::tables::{Census, CensusRow, Record, RunRow, Table};
 use crate::text::{counted, grouped, listed, percent, shown_json, shown_path};
@@ -98,14 +98,18 @@ pub(crate) fn folder_page(results: &CheckedFolder<'_>, runner: &mut Runner) -> R
     let mut funnel = vec![step("all runs", "Every run that was made", total.evaluated)];
     funnel.extend(total.funnel().into_iter().map(|(flag, count)| step(flag.name(), flag.meaning(), count)));
     let value = |json: &Json| {
-        json.as_array().map_or_else(|| shown_json(json), |items| listed(items.iter().map(shown_json), 16))
+        // A level is listed as an object, with its name.
+        let item = |item: &Json| shown_json(item.get("name").unwrap_or(item));
+        json.as_array().map_or_else(|| shown_json(json), |items| listed(items.iter().map(item), 16))
     };
     let swept = numbering.as_ref().map(|numbering| numbering.plan.swept_columns()).unwrap_or_default();
     let stable = format!("{} of {}", grouped(total.stable), counted(total.evaluated, "run"));
+    let has_win_check = numbering.as_ref().is_some_and(|numbering| numbering.plan.has_win_check());
+    let won = if has_win_check { format!("{} ", wins::headline(&total)) } else { String::new() };
     let is_unfinished = missing > 0 && numbering.is_some();
     super::render(&FolderPage {
         title: shown_path(&folder.path),
-        summary: format!("{stable} are stable ({}).", percent(total.stable, total.evaluated)),
+        summary: format!("{won}{stable} are stable ({}).", percent(total.stable, total.evaluated)),
         unfinished: is_unfinished.then(|| format!("This sweep is unfinished: it lacks {}.", counted(missing, "run"))),
         kept: (total.kept < total.evaluated).then(|| counted(total.kept, "kept run")),
         plan: folder.manifest.plan.iter().map(|(key, json)| (key.clone(), value(json))).collect(),
@@ -180,7 +184,11 @@ fn card(results: &CheckedFolder<'_>, record: &Record, swept: &[&str], runner: &m
         Ok(BoardPicture::still(&scenario, |cell| run.cells[cell].strain > 0))
     };
     let board = (is_drawn && fault.is_none()).then(&mut draw).transpose()?;
-    let command = Replay::of_row(results.folder, record).command(&parameters).filter(|_| fault.is_none());
+    let command = fault
+        .is_none()
+        .then(|| Replay::of_row(results.folder, record))
+        .transpose()?
+        .and_then(|replay| replay.command(&parameters));
     let facts =
         swept.iter().chain(&["strained_cells", "run_id"]).map(|&key| format!("{key} {}", shown_json(&record[key])));
     Ok(Card {

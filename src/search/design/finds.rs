@@ -73,7 +73,7 @@ impl FindsFolder {
         let rows = self.rows();
         let mut census = Census::default();
         rows.runs.iter().for_each(|row| census.count(Some(&row.summary), true));
-        let census = vec![CensusRow { combination: 0, parameters: None, first_run_id: 0, census }];
+        let census = vec![CensusRow { combination: 0, name: None, parameters: None, first_run_id: 0, census }];
         self.store.add(RowBlock {
             runs: 0..self.saved.len() as u64,
             batches: rows.to_batches(),

@@ -20,7 +20,7 @@ use crate::text_file::Encoding;
 const SMALL: &str = "preset = 'stocked'\nsize = [3, 4]\nticks = 30\nmax_swap = [2, 8]\nstart_stock = [2, 10]\n";
 
 fn plan(toml: &str) -> Result<Numbering> {
-    Plan::new(Request::parse(toml)?).map(Numbering::new)
+    Plan::new(Request::parse(toml)?, Vec::new()).map(Numbering::new)
 }
 
 fn all_runs(plan: &Numbering) -> Runs {
@@ -81,7 +81,10 @@ fn a_plan_saved_on_windows_is_the_same_plan() {
             encoding.encode(&toml.replace('\n', "\r\n").replace("= 200", "= 200.0").replace("count", "Count")),
         )
         .unwrap();
-        assert_eq!(Plan::new(Request::read(&path).unwrap()).unwrap().to_record(), plan(toml).unwrap().manifest.plan);
+        assert_eq!(
+            Plan::new(Request::read(&path).unwrap(), Vec::new()).unwrap().to_record(),
+            plan(toml).unwrap().manifest.plan
+        );
     }
 }
 
@@ -89,7 +92,7 @@ fn a_plan_saved_on_windows_is_the_same_plan() {
 fn a_stored_plan_numbers_its_runs_as_before() {
     let original = plan("count = 3\nsize = '4..12:4'\nheight = 9\ncells = ['50%', 40]\nneed_overflow = [true, false]\nskip_invalid = true").unwrap();
     // Of the 12 combinations, the two with 40 cells on 4 × 9 tiles and 20 rocks do not fit.
-    let stored = Plan::from_record(&original.manifest.plan).unwrap();
+    let stored = Plan::from_record(&original.manifest.plan, |_| None).unwrap();
     assert_eq!((stored.combinations(), original.plan.skipped.as_ref().map(|(count, _)| *count)), (10, Some(2)));
     assert!((0..10).all(|combination| stored.parameters(combination) == original.parameters(combination)));
 }

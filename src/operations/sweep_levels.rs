@@ -1,0 +1,55 @@
+//! Reads the levels of a sweep.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::files::{self, Selection};
+use crate::error::{Result, refuse};
+use crate::options::RunOptions;
+use crate::sources::Level;
+use crate::sweep::LevelList;
+use crate::text::quoted;
+
+/// The levels of a sweep, and the files that they are read from.
+#[derive(Default)]
+pub(super) struct ReadLevels {
+    pub levels: Vec<Arc<Level>>,
+    pub files: Vec<PathBuf>,
+}
+
+/// One bad file refuses them all, as the levels decide what the runs' numbers stand for.
+pub(super) fn read_levels(list: &LevelList, options: &RunOptions) -> Result<ReadLevels> {
+    let mut read = ReadLevels::default();
+    match list {
+        LevelList::Paths(paths) => {
+            for file in files::expand(paths, Selection::Scenarios) {
+                read.levels.push(Level::new(&file.name, file.read_and_warn(options)?.scenario).into());
+                read.files.push(file.path);
+            }
+        }
+        LevelList::Copies(folder, copies) => {
+            for copy in copies {
+                options.stop.check()?;
+                read.levels.push(copy.read(folder)?.into());
+                read.files.push(copy.path_in(folder));
+            }
+        }
+        LevelList::Loaded(levels) => read.levels.clone_from(levels),
+    }
+    Ok(ReadLevels { levels: distinct(read.levels)?, ..read })
+}
+
+/// Drops the repeats. A row is tied to its level by name, so two different ones cannot share that.
+fn distinct(levels: Vec<Arc<Level>>) -> Result<Vec<Arc<Level>>> {
+    let mut digests = HashMap::new();
+    let mut distinct = Vec::new();
+    for level in levels {
+        match digests.insert(level.name.clone(), level.digest) {
+            None => distinct.push(level),
+            Some(digest) if digest == level.digest => {}
+            Some(_) => refuse!("two different levels are both named {}", quoted(&level.name)),
+        }
+    }
+    Ok(distinct)
+}

@@ -1,0 +1,115 @@
+//! What the census of a sweep of levels says about wins: in all, by setting and by level.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value as Json, json};
+
+use crate::sweep::Numbering;
+use crate::tables::{Census, CensusRow};
+use crate::text::{aligned, counted, grouped, listed, percent, printable};
+
+/// The most lines in each table, and the most levels that one line names.
+const LINES_SHOWN: usize = 20;
+const NAMES_SHOWN: usize = 4;
+
+/// "3 of 4 runs are won (75.0%)."
+pub(super) fn headline(total: &Census) -> String {
+    let verb = if total.evaluated == 1 { "is" } else { "are" };
+    let runs = counted(total.evaluated, "run");
+    format!("{} of {runs} {verb} won ({}).", grouped(total.won), percent(total.won, total.evaluated))
+}
+
+/// The runs that have one setting, or one level.
+#[derive(Default)]
+struct Pool {
+    census: Census,
+    /// For a setting, the positions of the levels that are never won with it.
+    never_won: Vec<usize>,
+}
+
+impl Pool {
+    fn counts(&self) -> [String; 3] {
+        let Census { won, evaluated, .. } = self.census;
+        [grouped(won), grouped(evaluated), percent(won, evaluated)]
+    }
+}
+
+/// A sweep's wins. A *setting* is one combination of the parameters' values, with any level.
+pub(super) struct Wins<'a> {
+    numbering: &'a Numbering,
+    by_setting: BTreeMap<usize, Pool>,
+    by_level: BTreeMap<usize, Pool>,
+}
+
+impl<'a> Wins<'a> {
+    /// `census` has one row for each combination.
+    pub(super) fn new(numbering: &'a Numbering, census: &[CensusRow]) -> Self {
+        let mut wins = Self { numbering, by_setting: BTreeMap::new(), by_level: BTreeMap::new() };
+        for row in census {
+            let (level, setting) = numbering.level_and_setting(row.combination);
+            wins.by_level.entry(level).or_default().census.add(row.census);
+            let pool = wins.by_setting.entry(setting).or_default();
+            pool.census.add(row.census);
+            pool.never_won.extend((row.census.won == 0).then_some(level));
+        }
+        wins.by_setting.values_mut().for_each(|pool| pool.never_won.sort_unstable());
+        wins
+    }
+
+    fn name(&self, level: usize) -> &str {
+        &self.numbering.plan.levels[level].name
+    }
+
+    /// The tables that say more than the total does.
+    pub(super) fn to_text(&self) -> String {
+        let lists = &self.numbering.plan.lists;
+        let has_several_levels = self.numbering.plan.levels.len() > 1;
+        let names = |pool: &Pool, most| listed(pool.never_won.iter().map(|&at| printable(self.name(at)).into()), most);
+        let mut text = String::new();
+        if lists.swept().next().is_some() {
+            let line = |setting: usize, pool: &Pool| {
+                let values =
+                    lists.swept().zip(lists.positions(setting)).map(|((_, values), at)| values[at].to_string());
+                values.chain(pool.counts()).chain(has_several_levels.then(|| names(pool, NAMES_SHOWN))).collect()
+            };
+            let header = lists.swept().map(|(parameter, _)| parameter.name).chain(["won", "runs", "share"]);
+            text += &table("setting", header.chain(has_several_levels.then_some("never won")), &self.by_setting, line);
+        } else if let Some(pool) =
+            self.by_setting.values().find(|pool| has_several_levels && !pool.never_won.is_empty())
+        {
+            text += &format!("Never won: {}.\n", names(pool, LINES_SHOWN));
+        }
+        if has_several_levels && self.numbering.plan.count > 1 {
+            let line =
+                |level, pool: &Pool| [printable(self.name(level)).into()].into_iter().chain(pool.counts()).collect();
+            text += &table("level", ["name", "won", "runs", "share"].into_iter(), &self.by_level, line);
+        }
+        text
+    }
+
+    /// The runs and wins of each level.
+    pub(super) fn to_json(&self) -> Json {
+        let entry = |(&level, pool): (&usize, &Pool)| json!({ "name": self.name(level), "evaluated": pool.census.evaluated, "won": pool.census.won });
+        self.by_level.iter().map(entry).collect()
+    }
+}
+
+/// A line for each pool, or if there are too many, for those that win most often.
+fn table<'a>(
+    noun: &str,
+    header: impl Iterator<Item = &'a str>,
+    pools: &BTreeMap<usize, Pool>,
+    line: impl Fn(usize, &Pool) -> Vec<String>,
+) -> String {
+    let mut shown: Vec<_> = pools.iter().collect();
+    let mut title = format!("Wins by {noun}");
+    if shown.len() > LINES_SHOWN {
+        let share = |pool: &Pool| pool.census.won as f64 / pool.census.evaluated as f64;
+        shown.sort_by(|a, b| share(b.1).total_cmp(&share(a.1)));
+        shown.truncate(LINES_SHOWN);
+        title += &format!(", for the best {LINES_SHOWN} of {}", grouped(pools.len() as u64));
+    }
+    let lines =
+        [header.map(str::to_owned).collect()].into_iter().chain(shown.into_iter().map(|(&key, pool)| line(key, pool)));
+    format!("\n{title}:\n{}", aligned(lines.map(|line: Vec<String>| [vec![String::new()], line].concat())))
+}
