@@ -33,7 +33,7 @@ pub(super) struct Arguments {
     /// Leaves resilience and extended_score out of the measures, which saves five runs of each board
     #[arg(long)]
     no_resilience: bool,
-    /// Says why the run is not stable, or not won
+    /// Says why a level is won or not, and why the run is stable or not
     #[arg(long)]
     explain: bool,
     #[command(flatten)]
@@ -56,6 +56,7 @@ pub(super) fn main(arguments: Arguments, options: RunOptions, stop: &Stop) -> Re
         .tables(tables)
         .resilience(!arguments.no_resilience)
         .explain(arguments.explain)
+        .compare_with_play(true)
         .overwrite(arguments.overwrite);
     let list = arguments.out.iter().fold(list, RunList::out);
     let saves = arguments.out.is_some();
@@ -67,6 +68,9 @@ pub(super) fn main(arguments: Arguments, options: RunOptions, stop: &Stop) -> Re
         match result {
             Ok(result) => {
                 status = status.max(arguments.trace.print(result.spec(), arguments.json, &options)?);
+                if let Some(difference) = result.difference_in_play().filter(|_| arguments.json || !in_full) {
+                    console::warn(format_args!("{}: {difference} See --in-play.", result.spec().title()));
+                }
                 match (arguments.json, in_full) {
                     (true, _) => console::print(console::json_line(result.to_json()))?,
                     (false, true) => console::print(result.to_text(!saves))?,

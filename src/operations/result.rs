@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 use crate::engine::{CellEnd, Run, Runner};
 use crate::measures::{Detail, DetailedRun, Measures};
 use crate::query::RunSpec;
-use crate::report::{Section, explain, facts, map, scorecard};
+use crate::report::{Section, difference_in_play, explain, facts, map, scorecard};
 use crate::score::Summary;
 use crate::tables::{MeasuresRow, Record, Rows, Table};
 use crate::text::{aligned, shown_json};
@@ -24,13 +24,14 @@ pub struct RunResult {
     /// By cell, whether it has any strain at the end.
     strained: Vec<bool>,
     explanation: Option<Vec<Section>>,
+    difference_in_play: Option<String>,
 }
 
 impl RunResult {
     pub(super) fn new(spec: RunSpec, run_id: u64, summary: Summary, strained: Vec<bool>) -> Self {
         let mut rows = Rows::default();
         rows.runs.push(spec.row(run_id as i64, summary));
-        Self { spec, run_id, summary, rows, strained, explanation: None }
+        Self { spec, run_id, summary, rows, strained, explanation: None, difference_in_play: None }
     }
 
     pub(super) fn of_run(spec: RunSpec, run_id: u64, run: Run<Vec<CellEnd>>) -> Self {
@@ -61,6 +62,12 @@ impl RunResult {
         Some(Self { explanation: Some(explain(runner, &self.spec.scenario, self.spec.ticks())?), ..self })
     }
 
+    /// Runs a level once more, as in play. `None` if that is abandoned.
+    pub(super) fn compared_with_play(self, runner: &mut Runner) -> Option<Self> {
+        let difference = difference_in_play(runner, &self.spec.scenario, self.spec.ticks(), &self.summary);
+        Some(Self { difference_in_play: difference.ok()?, ..self })
+    }
+
     /// What was run.
     pub fn spec(&self) -> &RunSpec {
         &self.spec
@@ -81,7 +88,13 @@ impl RunResult {
         self.rows.measures.first().map(|row| &row.measures)
     }
 
-    /// Why the run is stable or not, and why it is not won, if that was asked for.
+    /// For a level that is won here but not in play, or the other way round, a sentence that says so and why. It takes
+    /// [`RunList::compare_with_play`](crate::RunList::compare_with_play).
+    pub fn difference_in_play(&self) -> Option<&str> {
+        self.difference_in_play.as_deref()
+    }
+
+    /// Why the run is won or not, if it is a level, and then why it is stable or not, if that was asked for.
     pub fn explanation(&self) -> Option<&[Section]> {
         self.explanation.as_deref()
     }
@@ -114,7 +127,13 @@ impl RunResult {
     pub fn to_text(&self, with_long_tables: bool) -> String {
         let RunSpec { scenario, parameters, .. } = &self.spec;
         let mut text = format!("{}: {}\n\n", self.spec.origin.title(), facts(scenario, parameters.ticks));
+        let shown = |Section { title, lines }: &Section| format!("{title}\n  {}\n", lines.join("\n  "));
+        let mut sections = self.explanation.iter().flatten().map(shown);
+        if !scenario.win.cells.is_empty() {
+            text.extend(sections.next().map(|win| win + "\n"));
+        }
         text += &format!("{}\n{}", self.map(), scorecard(scenario, &self.summary));
+        text.extend(self.difference_in_play().filter(|_| self.explanation.is_none()).map(|line| format!("{line}\n")));
         for measures in self.rows.records(Table::Measures) {
             text += &format!(
                 "\nMeasures\n{}",
@@ -132,9 +151,7 @@ impl RunResult {
             );
             text.extend((!table.is_empty()).then(|| format!("\n{table}")));
         }
-        for Section { title, lines } in self.explanation.iter().flatten() {
-            text += &format!("\n{title}\n  {}\n", lines.join("\n  "));
-        }
+        text.extend(sections.map(|section| format!("\n{section}")));
         text + "\n"
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::files::{self, Selection};
 use super::run_folder::RunFolder;
-use super::run_group::{GroupRunner, ListedInput};
+use super::run_group::{GroupRunner, ListedInput, Remarks};
 use super::{Input, RunResult};
 use crate::error::{Error, Result, refuse};
 use crate::folder::WriteAccess;
@@ -35,7 +35,7 @@ pub struct RunList {
     choices: Choices,
     detail: Detail,
     skips_resilience: bool,
-    explains: bool,
+    remarks: Remarks,
     out: Option<PathBuf>,
     overwrites: bool,
 }
@@ -84,9 +84,15 @@ impl RunList {
         Self { skips_resilience: !has_resilience, ..self }
     }
 
-    /// Also says why each run is not stable, or not won.
+    /// Also says why each run is stable or not, and why a level is won or not.
     pub fn explain(self, explains: bool) -> Self {
-        Self { explains, ..self }
+        Self { remarks: Remarks { explains, ..self.remarks }, ..self }
+    }
+
+    /// Also runs each level as [in play](crate::Rules::in_play), to tell [whether that changes its
+    /// verdict](RunResult::difference_in_play).
+    pub fn compare_with_play(self, compares_with_play: bool) -> Self {
+        Self { remarks: Remarks { compares_with_play, ..self.remarks }, ..self }
     }
 
     /// Also writes the tables into this folder, with a copy of each scenario that is not generated.
@@ -151,7 +157,7 @@ impl RunList {
 
         let has_resilience = self.detail.measures && !self.skips_resilience;
         let mut runner =
-            GroupRunner::new(&self.entries, overrides, self.detail, has_resilience, self.explains, options)?;
+            GroupRunner::new(&self.entries, overrides, self.detail, has_resilience, self.remarks, options)?;
         let mut outcome = RunListOutcome::default();
         let total = self.entries.len() as u64;
         'groups: while let Some(group) = runner.run_next_group() {

@@ -77,6 +77,13 @@ impl ListedInput {
     }
 }
 
+/// What is to be said about each run, which takes further runs.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Remarks {
+    pub explains: bool,
+    pub compares_with_play: bool,
+}
+
 /// An input's result, with the warnings that are to be given in its turn.
 type Finished = (Result<RunResult>, Vec<String>);
 /// Scenarios for one thread to run together, each with its position in the group.
@@ -89,7 +96,7 @@ pub(super) struct GroupRunner<'a> {
     overrides: Overrides,
     detail: Detail,
     has_resilience: bool,
-    explains: bool,
+    remarks: Remarks,
     options: &'a RunOptions,
     pool: rayon::ThreadPool,
     has_warned_of_lanes: bool,
@@ -101,7 +108,7 @@ impl<'a> GroupRunner<'a> {
         overrides: Overrides,
         detail: Detail,
         has_resilience: bool,
-        explains: bool,
+        remarks: Remarks,
         options: &'a RunOptions,
     ) -> Result<Self> {
         let pool = threads::pool(options.thread_count().min(inputs.len()).max(1))?;
@@ -111,7 +118,7 @@ impl<'a> GroupRunner<'a> {
             overrides,
             detail,
             has_resilience,
-            explains,
+            remarks,
             options,
             pool,
             has_warned_of_lanes: false,
@@ -219,7 +226,10 @@ impl<'a> GroupRunner<'a> {
                 None => RunResult::in_detail(runner, spec, run_id, self.detail)?,
             };
             result.set_resilience(resilience);
-            Some((at, if self.explains { result.explained(runner)? } else { result }))
+            if self.remarks.compares_with_play {
+                result = result.compared_with_play(runner)?;
+            }
+            Some((at, if self.remarks.explains { result.explained(runner)? } else { result }))
         };
         task.into_iter().filter_map(finish).collect()
     }

@@ -1,15 +1,16 @@
-//! Why a run is not stable, or not won, in words.
+//! Why a run is won or not, and stable or not, in words.
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use serde::Serialize;
 
+use super::difference_in_play;
 use crate::engine::{Event, Observer, Runner, TickEnd};
 use crate::groups::Groups;
 use crate::measures::{Cause, Detail, DetailedRun};
 use crate::model::{Adjacency, Resource, Scenario};
-use crate::score::Flag;
+use crate::score::{Flag, Summary};
 use crate::text::{counted, grouped, listed, quoted};
 
 const WORST_CELLS: usize = 8;
@@ -31,6 +32,7 @@ struct Flows {
     by_resource: Vec<u32>,
     by_edge: Vec<u32>,
     longest_life: u32,
+    last_alive: u32,
 }
 
 impl Observer for Flows {
@@ -44,6 +46,9 @@ impl Observer for Flows {
 
     fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
         self.longest_life = self.longest_life.max(moment.life.sustained_ticks);
+        if moment.life.sustained_ticks > 0 {
+            self.last_alive = moment.tick;
+        }
         ControlFlow::Continue(())
     }
 }
@@ -56,16 +61,19 @@ struct ExplainedRun<'a> {
     flows: Flows,
 }
 
-/// Replays the run. `None` if it is abandoned.
+/// Replays the run. For a level, the first section is about its win. `None` if it is abandoned.
 pub(crate) fn explain(runner: &mut Runner, scenario: &Scenario, ticks: u32) -> Option<Vec<Section>> {
     let run = ExplainedRun::new(runner, scenario, ticks)?;
-    Some([Some(run.flags()), run.strain(), run.win()].into_iter().flatten().collect())
+    let mut win = run.why_won().or_else(|| run.why_not_won());
+    let in_play = difference_in_play(runner, scenario, ticks, &run.detailed.summary).ok()?;
+    win.iter_mut().for_each(|section| section.lines.extend(in_play.clone()));
+    Some([win, Some(run.flags()), run.strain()].into_iter().flatten().collect())
 }
 
 /// Nothing if it is won, or if the run is abandoned.
 pub(crate) fn why_not_won(runner: &mut Runner, scenario: &Scenario, ticks: u32) -> Vec<String> {
     ExplainedRun::new(runner, scenario, ticks)
-        .and_then(|run| run.win())
+        .and_then(|run| run.why_not_won())
         .map(|section| section.lines)
         .unwrap_or_default()
 }
@@ -77,6 +85,7 @@ impl<'a> ExplainedRun<'a> {
             by_resource: vec![0; scenario.resources.len()],
             by_edge: vec![0; adjacency.edges.len()],
             longest_life: 0,
+            last_alive: 0,
         };
         let detailed =
             DetailedRun::new(runner, scenario, ticks, Detail { cells: true, ..Detail::default() }, Some(&mut flows))?;
@@ -138,7 +147,21 @@ impl<'a> ExplainedRun<'a> {
         Some(Section { title: "The most strained cells".into(), lines })
     }
 
-    fn win(&self) -> Option<Section> {
+    fn why_won(&self) -> Option<Section> {
+        let Summary { won_tick, alive_ticks, sustained_ticks, .. } = self.detailed.summary;
+        let needed = counted(self.scenario.rules.win_duration, "living tick");
+        let end = match sustained_ticks {
+            0 => format!("It is last alive in tick {}.", self.flows.last_alive),
+            _ => "It is still alive at the end.".to_owned(),
+        };
+        let lines = vec![
+            format!("It is won in tick {}, after {needed} in a row.", won_tick?),
+            format!("The circuit is alive in {} of {}. {end}", grouped(alive_ticks), counted(self.ticks, "tick")),
+        ];
+        Some(Section { title: "Why it is won".into(), lines })
+    }
+
+    fn why_not_won(&self) -> Option<Section> {
         let Scenario { win, rules, .. } = self.scenario;
         if win.cells.is_empty() || self.detailed.summary.won_tick.is_some() {
             return None;

@@ -1,3 +1,5 @@
+use serde_json::Value as Json;
+
 use super::{Desk, Output, results};
 
 #[test]
@@ -167,4 +169,26 @@ fn a_drawn_layout_is_replayed_from_its_export() {
     assert_eq!(desk.run("export out --run-id 0").stdout, desk.read("a.json"));
     desk.run("verify out");
     desk.exits(2, "run --layout compact").says("does not apply to generated boards");
+}
+
+#[test]
+fn a_verdict_that_differs_in_play_is_pointed_out() {
+    let desk = Desk::new();
+    // Without its sources, the market lives on the stock that a move takes away.
+    let mut level: Json = serde_json::from_str(&desk.run("export data/scenarios/market.json").stdout).unwrap();
+    for cell in level["cells"].as_array_mut().unwrap() {
+        cell["sources"] = Json::Null;
+        cell["slots"].as_array_mut().unwrap().iter_mut().for_each(|slot| slot["quantity"] = slot["capacity"].clone());
+    }
+    desk.write("stocked.json", level.to_string());
+    let lost = "In play it is not won: after a move";
+    desk.run("run stocked.json --win-duration 2").prints("Won in tick").prints(lost);
+    desk.run("run stocked.json --win-duration 2 --json").says(lost);
+    let explained = desk.run("run stocked.json --win-duration 2 --explain").prints(lost).stdout;
+    assert_eq!(explained.lines().nth(2), Some("Why it is won"));
+    assert!(!desk.run("run stocked.json --win-duration 2 --in-play").prints("Not won").stdout.contains("In play"));
+
+    let solution = "run data/scenarios/village-solution.json";
+    desk.run(&format!("{solution} --event-capacity 9")).prints("In play it is won, in tick").prints("holds 65,536");
+    desk.run(&format!("{solution} --json")).has_no_warning();
 }
