@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 
 use arrayvec::ArrayVec;
 
+use super::picks::{self, Pick, Worth};
 use crate::engine::CellState;
 use crate::engine::myco::{
     self, CAN_SUPPLY, CONTENDERS, Contender, IS_NEEDED, Interest, List, Rating, SIGHT, Signal, TRUSTED, Ties,
@@ -52,43 +53,6 @@ impl Surroundings {
     }
 }
 
-/// What a resource, or a list of them, contributes to a rating.
-#[derive(Clone, Copy, Default)]
-struct Worth {
-    weight: u32,
-    /// The score without the weight, and without the part that depends on the whole list.
-    score: u32,
-    urgent_near: u8,
-    urgent: u8,
-    /// The neighbours that can supply it and that have a slot for it, a bit for each. Every supplier is also a holder.
-    suppliers: u8,
-    holders: u8,
-    /// Whether it is in the local supply, or for a list, whether any entry is.
-    in_supply: bool,
-}
-
-impl Worth {
-    fn with(self, other: Self) -> Self {
-        Self {
-            weight: self.weight + other.weight,
-            score: self.score + other.score,
-            urgent_near: self.urgent_near + other.urgent_near,
-            urgent: self.urgent + other.urgent,
-            suppliers: self.suppliers | other.suppliers,
-            holders: self.holders | other.holders,
-            in_supply: self.in_supply | other.in_supply,
-        }
-    }
-
-    fn rating(self) -> Rating {
-        const BITS_SET: [u64; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
-        let count = |neighbours: u8| BITS_SET[usize::from(neighbours & 15)];
-        let partners = myco::partner_score(count(self.suppliers), count(self.holders & !self.suppliers));
-        let score = u64::from(self.weight + self.score) + partners;
-        Rating { trusted: false, urgent_near: self.urgent_near.into(), urgent: self.urgent.into(), score }
-    }
-}
-
 /// The working memory of a [`ListRater`], which all mycos share.
 #[derive(Default)]
 pub(super) struct Chooser {
@@ -108,6 +72,14 @@ pub(super) struct ListRater<'a> {
     ties: Ties,
     has_useful_neighbour: bool,
     champion: Option<Resource>,
+}
+
+/// A list as it is repaired.
+struct Candidate {
+    list: List,
+    rating: Rating,
+    /// `None` for the hint. Of equals, the rules keep the one that they rate first, which has the lower value here.
+    pick: Option<Pick>,
 }
 
 impl Chooser {
@@ -246,43 +218,37 @@ impl ListRater<'_> {
         if !self.has_useful_neighbour {
             return Default::default();
         }
-        let mut best = (!hint.is_empty()).then(|| self.rate(hint.clone()));
+        let of_hint = (!hint.is_empty()).then(|| self.rate(hint.clone()));
         // Nothing beats a trusted hint.
-        if let Some((list, rating)) =
-            best.take_if(|_| hint.iter().all(|&resource| self.chooser.worth(resource).weight > 0))
+        if let Some((list, rating)) = &of_hint
+            && hint.iter().all(|&resource| self.chooser.worth(resource).weight > 0)
         {
-            return (list, Rating { trusted: true, score: rating.score + TRUSTED, ..rating });
+            return (list.clone(), Rating { trusted: true, score: rating.score + TRUSTED, ..*rating });
         }
+        let to_beat = of_hint.as_ref().map_or_else(Rating::default, |&(_, rating)| rating);
+        let mut best = of_hint.map(|(list, rating)| Candidate { list, rating, pick: None });
         let contenders = self.contenders(hint);
         if (1..SLOTS).contains(&contenders.len()) {
-            self.challenge(&mut best, contenders.iter().copied().collect());
+            self.challenge(&mut best, contenders.iter().copied().collect(), Pick::default());
         }
         let worths: ArrayVec<_, CONTENDERS> = contenders.iter().map(|&resource| self.chooser.worth(resource)).collect();
-        for a in 0..worths.len() {
-            for b in a + 1..worths.len() {
-                for c in b + 1..worths.len() {
-                    let three = worths[a].with(worths[b]).with(worths[c]);
-                    for d in c + 1..worths.len() {
-                        let four = three.with(worths[d]);
-                        if !four.in_supply || best.as_ref().is_none_or(|(_, rating)| four.rating() >= *rating) {
-                            self.challenge(&mut best, [a, b, c, d].map(|pick| contenders[pick]).into());
-                        }
-                    }
-                }
-            }
-        }
-        best.unwrap_or_default()
+        let champion = self.champion.map_or_else(Worth::default, |resource| self.chooser.worth(resource));
+        picks::for_each_promising(&worths, champion, to_beat, |pick| {
+            self.challenge(&mut best, pick.map(|at| contenders[usize::from(at)]).into(), pick)
+        });
+        best.map(|best| (best.list, best.rating)).unwrap_or_default()
     }
 
-    /// Rates a list, and makes it `best` if it beats the one there.
-    fn challenge(&self, best: &mut Option<(List, Rating)>, list: List) {
-        let challenger = self.rate(list);
-        let tie = |(list, rating): &(List, Rating)| Reverse(self.ties.of_list(list, rating.score));
-        let beats =
-            |best: &(List, Rating)| challenger.1.cmp(&best.1).then_with(|| tie(&challenger).cmp(&tie(best))).is_gt();
+    /// Makes a list `best` if it beats the one there, and returns its rating.
+    fn challenge(&self, best: &mut Option<Candidate>, list: List, pick: Pick) -> Rating {
+        let (list, rating) = self.rate(list);
+        let challenger = Candidate { list, rating, pick: Some(pick) };
+        let tie = |of: &Candidate| Reverse((self.ties.of_list(&of.list, of.rating.score), of.pick));
+        let beats = |best: &Candidate| rating.cmp(&best.rating).then_with(|| tie(&challenger).cmp(&tie(best))).is_gt();
         if best.as_ref().is_none_or(beats) {
             *best = Some(challenger);
         }
+        rating
     }
 
     /// Returns the myco's choice, if that is worth leaving its present list for.

@@ -3,6 +3,7 @@
 mod choice;
 mod myco;
 mod offers;
+mod picks;
 mod swaps;
 mod win;
 mod window;
