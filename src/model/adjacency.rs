@@ -52,11 +52,6 @@ impl Adjacency {
         }
     }
 
-    /// Returns all cells, in board order.
-    pub(crate) fn in_board_order(&self) -> impl Iterator<Item = usize> {
-        self.in_board_order.iter().map(|&(_, cell)| cell as usize)
-    }
-
     /// Returns the cells that touch this one, in board order.
     pub(crate) fn neighbours(&self, cell: usize) -> impl Iterator<Item = usize> + Clone {
         self.links(cell).map(|(neighbour, _)| neighbour)

@@ -45,7 +45,7 @@ impl GeneralEngine {
         let mut tally = Tally { ticks, cells: self.cells.len() as u32, touching_pairs, ..Tally::default() };
         for tick in 1..=ticks {
             if self.mycos.adapt(tick, scenario, &self.adjacency, &mut self.cells) {
-                self.swap_phase.list_offers(&self.adjacency, &self.cells);
+                self.swap_phase.list_offers(&self.adjacency, &self.cells, &scenario.rules);
             }
             self.produce(scenario, tick, observer);
             self.swap(scenario, tick, observer);
@@ -83,7 +83,7 @@ impl GeneralEngine {
         self.events.reset(scenario, self.adjacency.edges.len());
         self.win.reset(self.adjacency.edges.len());
         self.mycos.load(scenario, &self.adjacency, &mut self.cells);
-        self.swap_phase.list_offers(&self.adjacency, &self.cells);
+        self.swap_phase.list_offers(&self.adjacency, &self.cells, &scenario.rules);
     }
 
     fn produce(&mut self, scenario: &Scenario, tick: u32, observer: &mut impl Observer) {

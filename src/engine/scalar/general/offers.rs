@@ -1,5 +1,6 @@
 //! The offers on one edge, and their ranks.
 
+use std::array::from_fn;
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
@@ -7,9 +8,8 @@ use arrayvec::ArrayVec;
 
 use crate::engine::bits::Bits;
 use crate::engine::scalar::offer_queue::Key;
-use crate::engine::state::Allowance;
 use crate::engine::{CellState, Observer};
-use crate::model::{Role, Rules, SLOTS};
+use crate::model::{Role, Rules, SLOTS, Slot};
 
 /// A possible offer, as the positions of the asker's slots that want and pay, and of the giver's that give and take.
 #[derive(Clone, Copy)]
@@ -20,23 +20,48 @@ pub(super) struct Offer {
     pub takes: u8,
 }
 
-/// Two touching cells, and the offers that they may make to each other.
+/// Two touching cells that hold two resources or more in common, and the offers that they may make to each other.
 pub(super) struct Edge {
-    /// The two cells' positions in board order.
+    /// Its position in edge order, among all edges.
+    pub number: u32,
+    /// The two cells' positions among the [`CellSlots`], the earlier in board order first.
     pub positions: [u32; 2],
     /// For each cell as the asker, its part of the list of offers, in the order of rank rules 9 and 10.
     pub offers: [Range<u32>; 2],
 }
 
-/// A cell during a round. These lie in board order, so that neighbours are close in memory.
+/// What a cell's slots allow whatever their stock. It changes only when a myco's resources do.
+#[derive(Clone, Copy, Default)]
+struct Limits {
+    kept_back: [u32; SLOTS],
+    desired: [u32; SLOTS],
+    /// The capacity, or for a slot that takes any payment, so much that its room always exceeds a swap.
+    capacity: [u32; SLOTS],
+    /// The rank rules that go by a slot's role, as they stand in `taking`, for when it is empty and when it is not.
+    taking_if_empty: [u64; SLOTS],
+    taking_if_stocked: [u64; SLOTS],
+}
+
+/// What a cell's slots can still give and take in a round, kept by kind so that the four are worked out together.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Allowances {
+    spare: [u32; SLOTS],
+    appetite: [u32; SLOTS],
+    room: [u32; SLOTS],
+}
+
+/// A cell during a round. These lie nearly in board order, so that neighbours are close in memory.
 #[derive(Clone, Default)]
 pub(super) struct CellSlots {
-    at_start: [Allowance; SLOTS],
-    pub remaining: [Allowance; SLOTS],
+    limits: Limits,
+    at_start: Allowances,
+    pub remaining: Allowances,
     /// Each slot's share of a [`Rank`]: when it wants, when it takes and when it pays.
     wanting: [u32; SLOTS],
     taking: [u64; SLOTS],
     paying: [u8; SLOTS],
+    /// All ones for a slot whose room is used up by what it is paid, and 0 for one that takes any payment.
+    room_taken: [u32; SLOTS],
     pub fee: u32,
     pub cell: u32,
     /// The last round in which it swapped.
@@ -62,7 +87,7 @@ impl Rank {
         !((self.0 >> 30) as u32)
     }
 
-    /// Returns the positions in board order of the asker and the giver, and the offer.
+    /// Returns the positions of the asker and the giver, and the offer.
     pub(super) fn decode(self, edges: &[Edge], offers: &[Offer]) -> ([usize; 2], Offer) {
         let edge = &edges[self.edge()];
         let side = (self.0 >> 4) as usize & 1;
@@ -72,6 +97,13 @@ impl Rank {
             offers[edge.offers[side].start as usize + position],
         )
     }
+}
+
+/// Whether two cells hold the two resources in common that a swap takes.
+pub(super) fn can_trade(first: &CellState, second: &CellState) -> bool {
+    let is_shared =
+        |own: &&Slot| second.slots.iter().fold(false, |found, other| found | (other.resource == own.resource));
+    first.slots.iter().filter(is_shared).count() >= 2
 }
 
 /// Appends the offers that `asker` may make to `giver`, and returns where they lie in the list.
@@ -123,7 +155,7 @@ impl Edge {
                 best = select_unpredictable(exists & (rank < best), rank, best);
                 wanted |= u8::from(exists) << slot(offer.wants);
             }
-            Bits(wanted.into()).for_each(|want| observer.offer(edge, asker.cell as usize, want));
+            Bits(wanted.into()).for_each(|want| observer.offer(self.number as usize, asker.cell as usize, want));
         }
         best
     }
@@ -132,36 +164,54 @@ impl Edge {
 impl Offer {
     /// The largest amount that the four slots allow.
     #[inline(always)]
-    pub(super) fn most(
-        &self,
-        [asker, giver]: [&CellSlots; 2],
-        allowances: impl Fn(&CellSlots) -> &[Allowance; SLOTS],
-    ) -> u32 {
+    pub(super) fn most(&self, [asker, giver]: [&CellSlots; 2], allowances: impl Fn(&CellSlots) -> &Allowances) -> u32 {
         let asking = allowances(asker);
         let giving = allowances(giver);
-        let spare = asking[slot(self.pays)].spare.min(giving[slot(self.gives)].spare);
-        spare.min((asking[slot(self.wants)].appetite + giver.fee).min(giving[slot(self.takes)].room + asker.fee))
+        let spare = asking.spare[slot(self.pays)].min(giving.spare[slot(self.gives)]);
+        spare.min((asking.appetite[slot(self.wants)] + giver.fee).min(giving.room[slot(self.takes)] + asker.fee))
     }
 }
 
 impl CellSlots {
-    /// Reads the cell's allowances, and its slots' shares of a rank, at the start of a round.
-    pub(super) fn take_stock(&mut self, cell: &CellState, rules: &Rules) {
-        for (at, slot) in cell.slots.iter().enumerate().take(SLOTS) {
-            let is_empty_need = (slot.role == Role::Need) & (slot.quantity == 0);
-            self.taking[at] = u64::from(slot.role != Role::SourceOutput) << 32
-                | u64::from(!is_empty_need) << 31
-                | u64::from(slot.quantity);
-            self.at_start[at] = cell.allowance(slot, rules);
-            self.wanting[at] = slot.quantity;
-            self.paying[at] = slot.role as u8;
+    /// Reads all about the cell that does not depend on its stock.
+    pub(super) fn new(cell: u32, state: &CellState, rules: &Rules) -> Self {
+        let mut new = Self { cell, fee: state.kind.fee(), ..Self::default() };
+        for (at, slot) in state.slots.iter().enumerate().take(SLOTS) {
+            let is_bottomless = state.is_bottomless(slot, rules);
+            let by_role = u64::from(slot.role != Role::SourceOutput) << 32;
+            new.limits.kept_back[at] = state.kept_back(slot, rules);
+            new.limits.desired[at] = state.desired(slot, rules);
+            new.limits.capacity[at] = if is_bottomless { u32::MAX - 1 } else { slot.capacity };
+            new.limits.taking_if_empty[at] = by_role | u64::from(slot.role != Role::Need) << 31;
+            new.limits.taking_if_stocked[at] = by_role | 1 << 31;
+            new.room_taken[at] = if is_bottomless { 0 } else { u32::MAX };
+            new.paying[at] = slot.role as u8;
         }
+        new
+    }
+
+    /// Reads the cell's allowances, and its slots' shares of a rank, at the start of a round.
+    #[inline]
+    pub(super) fn take_stock(&mut self, cell: &CellState) {
+        let Limits { kept_back, desired, capacity, taking_if_empty, taking_if_stocked } = &self.limits;
+        let stock: [u32; SLOTS] = from_fn(|at| cell.slots.get(at).map_or(0, |slot| slot.quantity));
+        self.at_start = Allowances {
+            spare: from_fn(|at| stock[at].saturating_sub(kept_back[at])),
+            appetite: from_fn(|at| desired[at].saturating_sub(stock[at])),
+            room: from_fn(|at| capacity[at] - stock[at]),
+        };
         self.remaining = self.at_start;
+        self.wanting = stock;
+        self.taking = from_fn(|at| {
+            select_unpredictable(stock[at] == 0, taking_if_empty[at], taking_if_stocked[at]) | u64::from(stock[at])
+        });
     }
 
     /// Lowers what remains of two slots' allowances for an accepted offer.
     pub(super) fn promise(&mut self, sending: u8, sent: u32, receiving: u8, received: u32) {
-        self.remaining[slot(sending)].spare -= sent;
-        self.remaining[slot(receiving)].promise_in(received);
+        let Allowances { spare, appetite, room } = &mut self.remaining;
+        spare[slot(sending)] -= sent;
+        appetite[slot(receiving)] = appetite[slot(receiving)].saturating_sub(received);
+        room[slot(receiving)] -= received & self.room_taken[slot(receiving)];
     }
 }

@@ -3,7 +3,7 @@
 //! Only each edge's best offer takes part. If that no longer fits when its turn comes, the best one that does takes its
 //! place. Allowances only shrink within a round, so this equals going through all offers in rank order.
 
-use super::offers::{CellSlots, Edge, Offer, Rank, list_offers_of};
+use super::offers::{CellSlots, Edge, Offer, Rank, can_trade, list_offers_of};
 use crate::engine::scalar::offer_queue::{Key, OfferQueue, SwapRound};
 use crate::engine::state::pour;
 use crate::engine::{CellState, Observer, Swap};
@@ -13,11 +13,14 @@ use crate::model::{Adjacency, Rules};
 #[derive(Default)]
 pub(super) struct SwapPhase {
     offers: Vec<Offer>,
+    /// Only the edges whose cells can trade. On a level that is not solved, those are few.
     edges: Vec<Edge>,
+    /// For each of all edges, whether it has carried a swap in this tick.
     used: Vec<bool>,
+    /// The cells of `edges`, in the order in which those name them.
     cell_slots: Vec<CellSlots>,
-    /// Each cell's position in board order, and so in `cell_slots`.
-    positions: Vec<u32>,
+    /// Each cell's position in `cell_slots`, if it has one.
+    positions: Vec<Option<u32>>,
     queue: OfferQueue<Rank>,
     /// The number of rounds so far.
     rounds: u64,
@@ -29,26 +32,32 @@ pub(super) struct SwapPhase {
 
 impl SwapPhase {
     /// Lists the offers that the cells' slots make possible. It must be called again when a myco changes its resources.
-    pub(super) fn list_offers(&mut self, adjacency: &Adjacency, cells: &[CellState]) {
-        self.cell_slots.resize(cells.len(), CellSlots::default());
-        self.positions.resize(cells.len(), 0);
-        for ((cell, slots), position) in adjacency.in_board_order().zip(&mut self.cell_slots).zip(0..) {
-            slots.cell = cell as u32;
-            slots.fee = cells[cell].kind.fee();
-            self.positions[cell] = position;
-        }
+    pub(super) fn list_offers(&mut self, adjacency: &Adjacency, cells: &[CellState], rules: &Rules) {
+        self.cell_slots.clear();
+        self.positions.clear();
+        self.positions.resize(cells.len(), None);
         self.offers.clear();
         self.edges.clear();
-        self.queue.reset(cells.len());
-        for ends in &adjacency.edges {
+        for (ends, number) in adjacency.edges.iter().zip(0..) {
             let [first, second] = ends.map(|cell| &cells[cell as usize]);
-            let positions = ends.map(|cell| self.positions[cell as usize]);
-            let offers =
-                [list_offers_of(first, second, &mut self.offers), list_offers_of(second, first, &mut self.offers)];
-            self.edges.push(Edge { positions, offers });
-            self.queue.add_edge(positions);
+            if can_trade(first, second) {
+                let positions = ends.map(|cell| self.position_of(cell, cells, rules));
+                let offers =
+                    [list_offers_of(first, second, &mut self.offers), list_offers_of(second, first, &mut self.offers)];
+                self.edges.push(Edge { number, positions, offers });
+            }
         }
+        self.queue.reset(self.cell_slots.len());
+        self.edges.iter().for_each(|edge| self.queue.add_edge(edge.positions));
         self.used.resize(adjacency.edges.len(), false);
+    }
+
+    /// Gives the cell a position in `cell_slots`, unless it has one.
+    fn position_of(&mut self, cell: u32, cells: &[CellState], rules: &Rules) -> u32 {
+        *self.positions[cell as usize].get_or_insert_with(|| {
+            self.cell_slots.push(CellSlots::new(cell, &cells[cell as usize], rules));
+            self.cell_slots.len() as u32 - 1
+        })
     }
 
     /// Starts a tick's swap phase.
@@ -61,7 +70,7 @@ impl SwapPhase {
     pub(super) fn round(&mut self, rules: &Rules, cells: &mut [CellState], observer: &mut impl Observer) -> &[Swap] {
         observer.round_starts(cells, &self.used);
         for slots in self.cell_slots.iter_mut().filter(|slots| slots.last_swap >= self.changed_since) {
-            slots.take_stock(&cells[slots.cell as usize], rules);
+            slots.take_stock(&cells[slots.cell as usize]);
         }
         self.rounds += 1;
         self.accepted.clear();
@@ -89,7 +98,7 @@ impl SwapPhase {
             };
             let pays = send(asker, offer.pays, giver, offer.takes);
             let gets = send(giver, offer.gives, asker, offer.wants);
-            self.swaps.push(Swap { edge: rank.edge(), asker, giver, pays, gets, amount });
+            self.swaps.push(Swap { edge: self.edges[rank.edge()].number as usize, asker, giver, pays, gets, amount });
         }
         &self.swaps
     }
@@ -110,7 +119,7 @@ impl<O: Observer> SwapRound for GeneralRound<'_, O> {
         let swap_phase = &*self.swap_phase;
         let edge = &swap_phase.edges[at];
         // Between two unchanged cells, any offer would have been accepted in the round before.
-        if swap_phase.used[at]
+        if swap_phase.used[edge.number as usize]
             || !edge
                 .positions
                 .iter()
@@ -134,7 +143,7 @@ impl<O: Observer> SwapRound for GeneralRound<'_, O> {
         cell_slots[giver].promise(offer.gives, amount, offer.takes, amount - fees[0]);
         cell_slots[asker].last_swap = *rounds;
         cell_slots[giver].last_swap = *rounds;
-        used[rank.edge()] = true;
+        used[edges[rank.edge()].number as usize] = true;
         accepted.push(rank);
         Rank::NONE
     }
