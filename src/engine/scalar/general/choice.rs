@@ -6,52 +6,12 @@ use std::cmp::Reverse;
 use arrayvec::ArrayVec;
 
 use super::picks::{self, Pick, Worth};
+use super::shortage::Surroundings;
 use crate::engine::CellState;
 use crate::engine::myco::{
-    self, CAN_SUPPLY, CONTENDERS, Contender, IS_NEEDED, Interest, List, Rating, SIGHT, Signal, TRUSTED, Ties,
+    self, CAN_SUPPLY, CONTENDERS, Contender, IS_NEEDED, Interest, List, Rating, SIGHT, TRUSTED, Ties,
 };
 use crate::model::{Adjacency, Resource, Role, SLOTS, Scenario};
-
-/// The cells within two steps of a myco, whose needs are its signals.
-pub(super) struct Surroundings {
-    pub cell: usize,
-    ties: Ties,
-    /// Each of those cells, with the neighbours through which it is reached: none if it is a neighbour itself.
-    heard: ArrayVec<(u32, ArrayVec<u32, 2>), 12>,
-}
-
-impl Surroundings {
-    pub(super) fn new(scenario: &Scenario, adjacency: &Adjacency, cell: usize) -> Self {
-        let mut heard: ArrayVec<_, 12> =
-            adjacency.neighbours(cell).map(|near| (near as u32, ArrayVec::new())).collect();
-        for near in adjacency.neighbours(cell) {
-            for far in adjacency.neighbours(near).filter(|&far| far != cell) {
-                match heard.iter_mut().find(|(other, _)| *other == far as u32) {
-                    Some((_, bridges)) => bridges.push(near as u32),
-                    None => heard.push((far as u32, ArrayVec::from_iter([near as u32]))),
-                }
-            }
-        }
-        Self { cell, ties: Ties::new(scenario, cell), heard }
-    }
-
-    /// Returns a bit for each `Need` slot within two steps, which is set if the slot is empty.
-    pub(super) fn empty_slots(&self, cells: &[CellState]) -> u64 {
-        let slots = self.heard.iter().flat_map(|&(cell, _)| cells[cell as usize].needs());
-        slots.fold(0, |bits, slot| bits << 1 | u64::from(slot.quantity == 0))
-    }
-
-    pub(super) fn for_each_signal(&self, cells: &[CellState], only_urgent: bool, mut hear: impl FnMut(Signal)) {
-        for (cell, bridges) in &self.heard {
-            for slot in cells[*cell as usize].needs().filter(|slot| !only_urgent || slot.quantity == 0) {
-                let bridged = bridges.iter().any(|&bridge| cells[bridge as usize].slot_of(slot.resource).is_some());
-                let near = bridges.is_empty();
-                let urgent = slot.quantity == 0;
-                hear(Signal { cell: *cell, resource: slot.resource, near, urgent, bridged });
-            }
-        }
-    }
-}
 
 /// The working memory of a [`ListRater`], which all mycos share.
 #[derive(Default)]
@@ -94,7 +54,7 @@ impl Chooser {
         self.noticed.drain(..).for_each(|resource| self.worths[usize::from(resource)] = Worth::default());
         self.worths.resize(scenario.resources.len(), Worth::default());
         self.weigh_cells_in_sight(around.cell, scenario, adjacency, cells);
-        around.for_each_signal(cells, false, |signal| {
+        around.for_each_signal(cells, |signal| {
             let urgent = signal.urgent.into();
             let urgent_near = (signal.urgent && signal.near).into();
             let worth = Worth {

@@ -1,17 +1,20 @@
 //! Steps any scenario, and carries observers. It stores no events, and reuses its memory from run to run.
 
 mod choice;
+mod masks;
 mod myco;
 mod offers;
 mod picks;
+mod shortage;
 mod swaps;
 mod win;
 mod window;
 
 use crate::engine::state::{pour, strained_cells};
 use crate::engine::{CellState, Event, Observer, Run, TickEnd};
-use crate::model::{Adjacency, CellKind, Role, Scenario};
+use crate::model::{Adjacency, CellKind, SLOTS, Scenario};
 use crate::score::{Counts, Score, Tally, marks, window};
+use masks::{SlotMasks, count_of_four, empty_slots};
 use myco::Mycos;
 use swaps::SwapPhase;
 use win::WinCheck;
@@ -24,6 +27,7 @@ pub(crate) struct GeneralEngine {
     cells: Vec<CellState>,
     /// The last tick in which each cell swapped or reacted.
     last_active: Vec<u32>,
+    masks: Vec<SlotMasks>,
     swap_phase: SwapPhase,
     mycos: Mycos,
     events: EventWindow,
@@ -44,7 +48,7 @@ impl GeneralEngine {
         let touching_pairs = self.adjacency.edges.len() as u32;
         let mut tally = Tally { ticks, cells: self.cells.len() as u32, touching_pairs, ..Tally::default() };
         for tick in 1..=ticks {
-            if self.mycos.adapt(tick, scenario, &self.adjacency, &mut self.cells) {
+            if self.mycos.adapt(tick, scenario, &self.adjacency, &mut self.cells, &mut self.masks) {
                 self.swap_phase.list_offers(&self.adjacency, &self.cells, &scenario.rules);
             }
             self.produce(scenario, tick, observer);
@@ -82,7 +86,9 @@ impl GeneralEngine {
         self.counts = Counts::default();
         self.events.reset(scenario, self.adjacency.edges.len());
         self.win.reset(self.adjacency.edges.len());
-        self.mycos.load(scenario, &self.adjacency, &mut self.cells);
+        self.masks.clear();
+        self.masks.extend(self.cells.iter().map(SlotMasks::of));
+        self.mycos.load(scenario, &self.adjacency, &mut self.cells, &mut self.masks);
         self.swap_phase.list_offers(&self.adjacency, &self.cells, &scenario.rules);
     }
 
@@ -125,31 +131,28 @@ impl GeneralEngine {
     /// Runs the reactions, and then the phase of glow and strain.
     fn react(&mut self, scenario: &Scenario, tick: u32, observer: &mut impl Observer) {
         let mut counts = Counts::default();
-        let glow_ttl = scenario.rules.glow_ttl;
-        for (cell, (state, last_active)) in self.cells.iter_mut().zip(&mut self.last_active).enumerate() {
-            // One more than a full glow, to mark the cell for the pass below.
-            if state.can_react() {
+        let cells = self.cells.iter_mut().zip(&mut self.last_active).zip(&mut self.masks);
+        for (cell, ((state, last_active), masks)) in cells.enumerate() {
+            let reacts = masks.used_up != 0 && empty_slots(state) & masks.used_up == 0;
+            if reacts {
                 state.slots.iter_mut().for_each(|slot| slot.quantity -= u32::from(slot.role.is_used_up()));
-                state.glow = glow_ttl + 1;
                 *last_active = tick;
                 counts.reactions += 1;
                 observer.event(tick, Event::Reaction { cell });
-            } else if state.kind == CellKind::RedMyco && *last_active == tick {
-                state.glow = glow_ttl + 1;
             }
+            let is_lit = reacts | ((state.kind == CellKind::RedMyco) & (*last_active == tick));
+            let fading = u32::from(state.kind != CellKind::WhiteMyco);
+            state.glow = if is_lit { scenario.rules.glow_ttl } else { state.glow.saturating_sub(fading) };
+            masks.empty_needs = empty_slots(state) & masks.needs;
+            masks.unmet = if reacts || state.kind.is_myco() { 0 } else { masks.empty_needs };
+            let unmet = count_of_four(masks.unmet);
+            state.unmet_needs += unmet;
+            counts.unmet_needs += unmet;
         }
-        for (cell, state) in self.cells.iter_mut().enumerate().filter(|(_, state)| state.kind != CellKind::WhiteMyco) {
-            if state.glow <= glow_ttl && state.kind == CellKind::Standard {
-                for (slot, held) in state.slots.iter().enumerate() {
-                    let unmet = held.role == Role::Need && held.quantity == 0;
-                    state.unmet_needs += u64::from(unmet);
-                    counts.unmet_needs += u64::from(unmet);
-                    if unmet {
-                        observer.event(tick, Event::UnmetNeed { cell, slot });
-                    }
-                }
+        for (cell, masks) in self.masks.iter().enumerate() {
+            for slot in (0..SLOTS).filter(|slot| masks.unmet >> slot & 1 == 1) {
+                observer.event(tick, Event::UnmetNeed { cell, slot });
             }
-            state.glow = state.glow.saturating_sub(1);
         }
         self.events.log_reactions(counts.reactions);
         self.events.log_others(counts.unmet_needs);

@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 
 use arrayvec::ArrayVec;
 
+use super::masks::count_of_four;
 use crate::engine::myco::{self, CONTENDERS, Rating};
 use crate::model::SLOTS;
 
@@ -39,9 +40,7 @@ impl Worth {
     }
 
     fn partner_score(self) -> u64 {
-        const BITS_SET: [u64; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
-        let count = |neighbours: u8| BITS_SET[usize::from(neighbours & 15)];
-        myco::partner_score(count(self.suppliers), count(self.holders & !self.suppliers))
+        myco::partner_score(count_of_four(self.suppliers), count_of_four(self.holders & !self.suppliers))
     }
 
     /// Its rating without the part for the neighbours.
