@@ -48,8 +48,8 @@ impl GeneralEngine {
         let touching_pairs = self.adjacency.edges.len() as u32;
         let mut tally = Tally { ticks, cells: self.cells.len() as u32, touching_pairs, ..Tally::default() };
         for tick in 1..=ticks {
-            if self.mycos.adapt(tick, scenario, &self.adjacency, &mut self.cells, &mut self.masks) {
-                self.swap_phase.list_offers(&self.adjacency, &self.cells, &scenario.rules);
+            for &myco in self.mycos.adapt(tick, scenario, &self.adjacency, &mut self.cells, &mut self.masks) {
+                self.swap_phase.relist_offers(myco, &self.adjacency, &self.cells, &scenario.rules);
             }
             self.produce(scenario, tick, observer);
             self.swap(scenario, tick, observer);

@@ -32,6 +32,8 @@ pub(super) struct Mycos {
     mycos: Vec<Myco>,
     /// Those that are to apply a choice, as positions in `mycos`.
     queue: VecDeque<usize>,
+    /// The cells of those that have changed their resources in the last pass of the queue.
+    changed: Vec<usize>,
     chooser: Chooser,
 }
 
@@ -63,7 +65,7 @@ impl Mycos {
         self.work_off(true, scenario, adjacency, cells, masks);
     }
 
-    /// Lets the mycos react to their shortages before a tick. Returns whether any has other resources than before.
+    /// Lets the mycos react to their shortages before a tick. Returns the cells that have changed their resources.
     pub(super) fn adapt(
         &mut self,
         tick: u32,
@@ -71,7 +73,7 @@ impl Mycos {
         adjacency: &Adjacency,
         cells: &mut [CellState],
         masks: &mut [SlotMasks],
-    ) -> bool {
+    ) -> &[usize] {
         for (at, myco) in self.mycos.iter_mut().enumerate() {
             myco.prepared = None;
             myco.entries = 0;
@@ -88,11 +90,12 @@ impl Mycos {
                 }
             }
         }
-        !self.queue.is_empty() && self.work_off(false, scenario, adjacency, cells, masks)
+        self.work_off(false, scenario, adjacency, cells, masks);
+        &self.changed
     }
 
     /// Applies the choice of each myco in the queue. A change adds the neighbouring mycos that have no slots to the
-    /// queue. Returns whether any myco has other resources than before.
+    /// queue.
     fn work_off(
         &mut self,
         with_hints: bool,
@@ -100,8 +103,8 @@ impl Mycos {
         adjacency: &Adjacency,
         cells: &mut [CellState],
         masks: &mut [SlotMasks],
-    ) -> bool {
-        let mut has_changed = false;
+    ) {
+        self.changed.clear();
         while let Some(at) = self.queue.pop_front() {
             let myco = &mut self.mycos[at];
             let cell = myco.around.cell;
@@ -109,7 +112,9 @@ impl Mycos {
                 let hint = if with_hints { scenario.hint(cell) } else { List::new() };
                 self.chooser.rater(&myco.around, scenario, adjacency, cells).choose(&hint).0
             });
-            has_changed |= !cells[cell].slots.iter().map(|slot| slot.resource).eq(choice.iter().copied());
+            if !cells[cell].slots.iter().map(|slot| slot.resource).eq(choice.iter().copied()) {
+                self.changed.push(cell);
+            }
             let differs = cells[cell].adopt(&choice);
             masks[cell] = SlotMasks::of(&cells[cell]);
             myco.look(cells, masks);
@@ -124,7 +129,6 @@ impl Mycos {
                 }
             }
         }
-        has_changed
     }
 }
 

@@ -12,7 +12,7 @@ use crate::engine::{CellState, Observer};
 use crate::model::{Role, Rules, SLOTS, Slot};
 
 /// A possible offer, as the positions of the asker's slots that want and pay, and of the giver's that give and take.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Offer {
     pub wants: u8,
     pub pays: u8,
@@ -20,7 +20,7 @@ pub(super) struct Offer {
     pub takes: u8,
 }
 
-/// Two touching cells that hold two resources or more in common, and the offers that they may make to each other.
+/// Two touching cells that may trade, and the offers that they may make to each other.
 pub(super) struct Edge {
     /// Its position in edge order, among all edges.
     pub number: u32,
@@ -99,26 +99,32 @@ impl Rank {
     }
 }
 
-/// Whether two cells hold the two resources in common that a swap takes.
-pub(super) fn can_trade(first: &CellState, second: &CellState) -> bool {
+/// The most offers that one cell can make to another: each of its slots can be wanted, and paid for by any other.
+const MOST_OFFERS: usize = SLOTS * (SLOTS - 1);
+
+/// Whether two cells hold the two resources in common that a swap takes, or may come to, as one is a myco.
+pub(super) fn may_trade(first: &CellState, second: &CellState) -> bool {
     let is_shared =
         |own: &&Slot| second.slots.iter().fold(false, |found, other| found | (other.resource == own.resource));
-    first.slots.iter().filter(is_shared).count() >= 2
+    first.kind.is_myco() || second.kind.is_myco() || first.slots.iter().filter(is_shared).count() >= 2
 }
 
-/// Appends the offers that `asker` may make to `giver`, and returns where they lie in the list.
-pub(super) fn list_offers_of(asker: &CellState, giver: &CellState, offers: &mut Vec<Offer>) -> Range<u32> {
-    let start = offers.len() as u32;
+/// The offers that `asker` may make to `giver`.
+fn offers_of(asker: &CellState, giver: &CellState) -> ArrayVec<Offer, MOST_OFFERS> {
     let mut shared = ArrayVec::<_, SLOTS>::new();
     for (slot, own) in asker.slots.iter().zip(0..) {
-        shared.extend(giver.slot_of(slot.resource).map(|theirs| (slot.resource, slot.role, own, theirs as u8)));
+        if let Some(theirs) = giver.slot_of(slot.resource) {
+            shared.push((slot.resource, slot.role, own, theirs as u8));
+        }
     }
     shared.sort_unstable_by_key(|&(resource, ..)| resource);
+    let mut offers = ArrayVec::new();
     for &(_, _, pays, takes) in &shared {
-        let wanted = shared.iter().filter(|&&(_, role, own, _)| role == Role::Need && own != pays);
-        offers.extend(wanted.map(|&(_, _, wants, gives)| Offer { wants, pays, gives, takes }));
+        for &(_, _, wants, gives) in shared.iter().filter(|&&(_, role, own, _)| role == Role::Need && own != pays) {
+            offers.push(Offer { wants, pays, gives, takes });
+        }
     }
-    start..offers.len() as u32
+    offers
 }
 
 /// Turns a slot's position into an index that needs no bounds check.
@@ -127,6 +133,29 @@ fn slot(position: u8) -> usize {
 }
 
 impl Edge {
+    /// Appends the offers of its two `cells` to the list. Beside a myco, it leaves room for any that may come later.
+    pub(super) fn new(number: u32, positions: [u32; 2], cells: [&CellState; 2], list: &mut Vec<Offer>) -> Self {
+        let offers = [0, 1].map(|side| {
+            let start = list.len();
+            list.extend_from_slice(&offers_of(cells[side], cells[1 - side]));
+            let end = list.len();
+            if cells.iter().any(|cell| cell.kind.is_myco()) {
+                list.resize(start + MOST_OFFERS, Offer::default());
+            }
+            start as u32..end as u32
+        });
+        Self { number, positions, offers }
+    }
+
+    /// Lists its offers anew, after a myco among its `cells` has changed its resources.
+    pub(super) fn relist(&mut self, cells: [&CellState; 2], list: &mut [Offer]) {
+        for (side, range) in self.offers.iter_mut().enumerate() {
+            let offers = offers_of(cells[side], cells[1 - side]);
+            range.end = range.start + offers.len() as u32;
+            list[range.start as usize..range.end as usize].copy_from_slice(&offers);
+        }
+    }
+
     /// Returns the rank of the edge's best offer of the round; with `CHECKED`, of the best that still fits. The
     /// observer is told of each need that has an offer.
     #[inline]

@@ -3,7 +3,7 @@
 //! Only each edge's best offer takes part. If that no longer fits when its turn comes, the best one that does takes its
 //! place. Allowances only shrink within a round, so this equals going through all offers in rank order.
 
-use super::offers::{CellSlots, Edge, Offer, Rank, can_trade, list_offers_of};
+use super::offers::{CellSlots, Edge, Offer, Rank, may_trade};
 use crate::engine::scalar::offer_queue::{Key, OfferQueue, SwapRound};
 use crate::engine::state::pour;
 use crate::engine::{CellState, Observer, Swap};
@@ -13,7 +13,7 @@ use crate::model::{Adjacency, Rules};
 #[derive(Default)]
 pub(super) struct SwapPhase {
     offers: Vec<Offer>,
-    /// Only the edges whose cells can trade. On a level that is not solved, those are few.
+    /// Only the edges whose cells may trade. On a level that is not solved, those are few.
     edges: Vec<Edge>,
     /// For each of all edges, whether it has carried a swap in this tick.
     used: Vec<bool>,
@@ -31,7 +31,7 @@ pub(super) struct SwapPhase {
 }
 
 impl SwapPhase {
-    /// Lists the offers that the cells' slots make possible. It must be called again when a myco changes its resources.
+    /// Lists the offers that the cells' slots make possible.
     pub(super) fn list_offers(&mut self, adjacency: &Adjacency, cells: &[CellState], rules: &Rules) {
         self.cell_slots.clear();
         self.positions.clear();
@@ -39,17 +39,26 @@ impl SwapPhase {
         self.offers.clear();
         self.edges.clear();
         for (ends, number) in adjacency.edges.iter().zip(0..) {
-            let [first, second] = ends.map(|cell| &cells[cell as usize]);
-            if can_trade(first, second) {
+            let pair @ [first, second] = ends.map(|cell| &cells[cell as usize]);
+            if may_trade(first, second) {
                 let positions = ends.map(|cell| self.position_of(cell, cells, rules));
-                let offers =
-                    [list_offers_of(first, second, &mut self.offers), list_offers_of(second, first, &mut self.offers)];
-                self.edges.push(Edge { number, positions, offers });
+                self.edges.push(Edge::new(number, positions, pair, &mut self.offers));
             }
         }
         self.queue.reset(self.cell_slots.len());
         self.edges.iter().for_each(|edge| self.queue.add_edge(edge.positions));
         self.used.resize(adjacency.edges.len(), false);
+    }
+
+    /// Lists the offers of a myco anew, after it has changed its resources.
+    pub(super) fn relist_offers(&mut self, myco: usize, adjacency: &Adjacency, cells: &[CellState], rules: &Rules) {
+        for (_, number) in adjacency.links(myco) {
+            let at = self.edges.partition_point(|edge| (edge.number as usize) < number);
+            self.edges[at].relist(adjacency.edges[number].map(|cell| &cells[cell as usize]), &mut self.offers);
+        }
+        if let Some(position) = self.positions[myco] {
+            self.cell_slots[position as usize] = CellSlots::new(myco as u32, &cells[myco], rules);
+        }
     }
 
     /// Gives the cell a position in `cell_slots`, unless it has one.
