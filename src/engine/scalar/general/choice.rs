@@ -7,10 +7,9 @@ use arrayvec::ArrayVec;
 
 use super::picks::{self, Pick, Worth};
 use super::shortage::Surroundings;
+use super::sight::Sights;
 use crate::engine::CellState;
-use crate::engine::myco::{
-    self, CAN_SUPPLY, CONTENDERS, Contender, IS_NEEDED, Interest, List, Rating, SIGHT, TRUSTED, Ties,
-};
+use crate::engine::myco::{self, CAN_SUPPLY, CONTENDERS, Contender, IS_NEEDED, List, Rating, TRUSTED, Ties};
 use crate::model::{Adjacency, Resource, Role, SLOTS, Scenario};
 
 /// The working memory of a [`ListRater`], which all mycos share.
@@ -19,10 +18,6 @@ pub(super) struct Chooser {
     /// The worth of each resource. It is the default for all but those in `noticed`.
     worths: Vec<Worth>,
     noticed: Vec<Resource>,
-    /// Whether each cell has been reached. It is false for all but those in `in_sight`.
-    visited: Vec<bool>,
-    /// The cells reached, each with its steps from the myco.
-    in_sight: Vec<(usize, u32)>,
     contenders: Vec<Contender>,
 }
 
@@ -47,13 +42,16 @@ impl Chooser {
     pub(super) fn rater(
         &mut self,
         around: &Surroundings,
+        sights: &Sights,
         scenario: &Scenario,
         adjacency: &Adjacency,
         cells: &[CellState],
     ) -> ListRater<'_> {
         self.noticed.drain(..).for_each(|resource| self.worths[usize::from(resource)] = Worth::default());
         self.worths.resize(scenario.resources.len(), Worth::default());
-        self.weigh_cells_in_sight(around.cell, scenario, adjacency, cells);
+        sights.for_each_weight(&around.sight, cells, |resource, weight| {
+            self.add(resource, Worth { weight, ..Worth::default() })
+        });
         around.for_each_signal(cells, |signal| {
             let urgent = signal.urgent.into();
             let urgent_near = (signal.urgent && signal.near).into();
@@ -96,39 +94,6 @@ impl Chooser {
         let champion = around.ties.champion(&supply, |resource| self.worth(resource).weight);
         let has_useful_neighbour = adjacency.neighbours(around.cell).any(|cell| !cells[cell].slots.is_empty());
         ListRater { chooser: self, ties: around.ties, has_useful_neighbour, champion }
-    }
-
-    /// Adds the weights from all cells within [`SIGHT`] steps of the myco, going breadth first.
-    fn weigh_cells_in_sight(&mut self, myco: usize, scenario: &Scenario, adjacency: &Adjacency, cells: &[CellState]) {
-        self.in_sight.drain(..).for_each(|(cell, _)| self.visited[cell] = false);
-        self.visited.resize(cells.len(), false);
-        self.visited[myco] = true;
-        self.in_sight.push((myco, 0));
-        let mut next = 0;
-        while let Some(&(from, steps)) = self.in_sight.get(next).filter(|&&(_, steps)| steps < SIGHT) {
-            next += 1;
-            for cell in adjacency.neighbours(from) {
-                if !std::mem::replace(&mut self.visited[cell], true) {
-                    self.in_sight.push((cell, steps + 1));
-                    self.weigh(&cells[cell], scenario.cells[cell].sourced_resources(), steps + 1);
-                }
-            }
-        }
-    }
-
-    fn weigh(&mut self, cell: &CellState, sourced: impl Iterator<Item = Resource>, steps: u32) {
-        let mut add = |resource, interest: Interest| {
-            self.add(resource, Worth { weight: interest.weight(steps), ..Worth::default() })
-        };
-        for slot in &cell.slots {
-            match slot.role {
-                _ if cell.kind.is_myco() => add(slot.resource, Interest::MycoSlot),
-                Role::SourceOutput => add(slot.resource, Interest::Output),
-                Role::Need => add(slot.resource, Interest::Need),
-                Role::AcceptOnly | Role::Catalyst => {}
-            }
-        }
-        sourced.for_each(|resource| add(resource, Interest::Output));
     }
 
     #[inline]

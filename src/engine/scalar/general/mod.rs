@@ -6,6 +6,7 @@ mod myco;
 mod offers;
 mod picks;
 mod shortage;
+mod sight;
 mod swaps;
 mod win;
 mod window;

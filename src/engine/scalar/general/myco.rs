@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use super::choice::Chooser;
 use super::masks::SlotMasks;
 use super::shortage::{Shortage, Surroundings};
+use super::sight::Sights;
 use crate::engine::CellState;
 use crate::engine::myco::{List, PATIENCE};
 use crate::model::{Adjacency, Scenario};
@@ -34,6 +35,7 @@ pub(super) struct Mycos {
     queue: VecDeque<usize>,
     /// The cells of those that have changed their resources in the last pass of the queue.
     changed: Vec<usize>,
+    sights: Sights,
     chooser: Chooser,
 }
 
@@ -47,9 +49,10 @@ impl Mycos {
         masks: &mut [SlotMasks],
     ) {
         self.mycos.clear();
+        self.sights.reset(scenario);
         for cell in (0..cells.len()).filter(|&cell| cells[cell].kind.is_myco()) {
             self.queue.push_back(self.mycos.len());
-            let around = Surroundings::new(scenario, adjacency, cell);
+            let around = Surroundings::new(scenario, adjacency, cell, self.sights.add(cell, scenario, adjacency));
             let shortage = Shortage::default();
             let known = Shortage::default();
             self.mycos.push(Myco {
@@ -80,8 +83,10 @@ impl Mycos {
             if myco.look(cells, masks) {
                 myco.watch = (myco.shortage != myco.known).then_some(tick);
             } else if myco.watch.is_some_and(|start| tick - start >= PATIENCE) {
-                myco.prepared =
-                    self.chooser.rater(&myco.around, scenario, adjacency, cells).better_than(&cells[myco.around.cell]);
+                myco.prepared = self
+                    .chooser
+                    .rater(&myco.around, &self.sights, scenario, adjacency, cells)
+                    .better_than(&cells[myco.around.cell]);
                 if myco.prepared.is_some() {
                     myco.entries = 1;
                     self.queue.push_back(at);
@@ -110,7 +115,7 @@ impl Mycos {
             let cell = myco.around.cell;
             let choice = myco.prepared.clone().unwrap_or_else(|| {
                 let hint = if with_hints { scenario.hint(cell) } else { List::new() };
-                self.chooser.rater(&myco.around, scenario, adjacency, cells).choose(&hint).0
+                self.chooser.rater(&myco.around, &self.sights, scenario, adjacency, cells).choose(&hint).0
             });
             if !cells[cell].slots.iter().map(|slot| slot.resource).eq(choice.iter().copied()) {
                 self.changed.push(cell);

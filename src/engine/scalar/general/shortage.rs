@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::masks::SlotMasks;
+use super::sight::Sight;
 use crate::engine::CellState;
 use crate::engine::myco::{Signal, Ties};
 use crate::model::{Adjacency, Resource, SLOTS, Scenario};
@@ -18,6 +19,7 @@ struct Heard {
 pub(super) struct Surroundings {
     pub cell: usize,
     pub ties: Ties,
+    pub sight: Sight,
     heard: ArrayVec<Heard, 12>,
     /// Sets of their slots, with four bits for each cell: those of mycos, and those that are bridged.
     of_mycos: u64,
@@ -41,7 +43,7 @@ impl Heard {
 }
 
 impl Surroundings {
-    pub(super) fn new(scenario: &Scenario, adjacency: &Adjacency, cell: usize) -> Self {
+    pub(super) fn new(scenario: &Scenario, adjacency: &Adjacency, cell: usize, sight: Sight) -> Self {
         let mut heard: ArrayVec<_, 12> =
             adjacency.neighbours(cell).map(|near| Heard { cell: near as u32, bridges: ArrayVec::new() }).collect();
         for near in adjacency.neighbours(cell) {
@@ -52,7 +54,7 @@ impl Surroundings {
                 }
             }
         }
-        let mut around = Self { cell, ties: Ties::new(scenario, cell), heard, of_mycos: 0, bridged: 0 };
+        let mut around = Self { cell, ties: Ties::new(scenario, cell), sight, heard, of_mycos: 0, bridged: 0 };
         around.of_mycos = around.slots(|heard| 0b1111 * u8::from(scenario.cells[heard.cell as usize].kind.is_myco()));
         around
     }
