@@ -64,8 +64,9 @@ pub(super) struct CellSlots {
     room_taken: [u32; SLOTS],
     pub fee: u32,
     pub cell: u32,
-    /// The last round in which it swapped.
+    /// The last round in which it swapped, and the last in which its stock was read.
     pub last_swap: u64,
+    pub last_read: u64,
 }
 
 /// The ten rank rules in one number; lower comes first. From the top: the wanted slot's quantity (31 bits), the taking

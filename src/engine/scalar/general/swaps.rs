@@ -78,13 +78,10 @@ impl SwapPhase {
     /// Carries out one round, and returns its swaps in rank order.
     pub(super) fn round(&mut self, rules: &Rules, cells: &mut [CellState], observer: &mut impl Observer) -> &[Swap] {
         observer.round_starts(cells, &self.used);
-        for slots in self.cell_slots.iter_mut().filter(|slots| slots.last_swap >= self.changed_since) {
-            slots.take_stock(&cells[slots.cell as usize]);
-        }
         self.rounds += 1;
         self.accepted.clear();
         let mut queue = std::mem::take(&mut self.queue);
-        queue.settle(&mut GeneralRound { swap_phase: self, max_swap: rules.max_swap, observer });
+        queue.settle(&mut GeneralRound { swap_phase: self, cells, max_swap: rules.max_swap, observer });
         self.queue = queue;
         self.changed_since = self.rounds;
         self.carry_out(cells)
@@ -116,6 +113,7 @@ impl SwapPhase {
 /// One round of the swap phase, as the [`OfferQueue`] drives it.
 struct GeneralRound<'a, O> {
     swap_phase: &'a mut SwapPhase,
+    cells: &'a [CellState],
     max_swap: u32,
     observer: &'a mut O,
 }
@@ -125,18 +123,21 @@ impl<O: Observer> SwapRound for GeneralRound<'_, O> {
 
     #[inline(always)]
     fn open(&mut self, at: usize) -> Rank {
-        let swap_phase = &*self.swap_phase;
-        let edge = &swap_phase.edges[at];
+        let SwapPhase { offers, edges, used, cell_slots, rounds, changed_since, .. } = &mut *self.swap_phase;
+        let edge = &edges[at];
         // Between two unchanged cells, any offer would have been accepted in the round before.
-        if swap_phase.used[edge.number as usize]
-            || !edge
-                .positions
-                .iter()
-                .any(|&position| swap_phase.cell_slots[position as usize].last_swap >= swap_phase.changed_since)
-        {
+        let has_changed = |&position: &u32| cell_slots[position as usize].last_swap >= *changed_since;
+        if used[edge.number as usize] || !edge.positions.iter().any(has_changed) {
             return Rank::NONE;
         }
-        edge.best::<false>(at, &swap_phase.offers, &swap_phase.cell_slots, self.max_swap, self.observer)
+        // A cell's stock is only read when an edge asks for it, as in later rounds most edges are used.
+        for position in edge.positions {
+            let slots = &mut cell_slots[position as usize];
+            if std::mem::replace(&mut slots.last_read, *rounds) != *rounds {
+                slots.take_stock(&self.cells[slots.cell as usize]);
+            }
+        }
+        edge.best::<false>(at, offers, cell_slots, self.max_swap, self.observer)
     }
 
     #[inline(always)]
