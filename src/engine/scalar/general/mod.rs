@@ -50,7 +50,7 @@ impl GeneralEngine {
         let mut tally = Tally { ticks, cells: self.cells.len() as u32, touching_pairs, ..Tally::default() };
         for tick in 1..=ticks {
             for &myco in self.mycos.adapt(tick, scenario, &self.adjacency, &mut self.cells, &mut self.masks) {
-                self.swap_phase.relist_offers(myco, &self.adjacency, &self.cells, &scenario.rules);
+                self.swap_phase.update_myco(myco, &self.adjacency, &self.cells, &scenario.rules);
             }
             self.produce(scenario, tick, observer);
             self.swap(scenario, tick, observer);
@@ -90,7 +90,7 @@ impl GeneralEngine {
         self.masks.clear();
         self.masks.extend(self.cells.iter().map(SlotMasks::of));
         self.mycos.load(scenario, &self.adjacency, &mut self.cells, &mut self.masks);
-        self.swap_phase.list_offers(&self.adjacency, &self.cells, &scenario.rules);
+        self.swap_phase.list_edges(&self.adjacency, &self.cells, &scenario.rules);
     }
 
     fn produce(&mut self, scenario: &Scenario, tick: u32, observer: &mut impl Observer) {

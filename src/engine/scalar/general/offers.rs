@@ -1,18 +1,20 @@
 //! The offers on one edge, and their ranks.
+//!
+//! An offer's amount is the lower of what its wanted resource allows and what its payment allows. So those are worked
+//! out once for each resource that both cells hold, and only the few pairs that can be the best are ranked.
 
 use std::array::from_fn;
 use std::hint::select_unpredictable;
-use std::ops::Range;
 
 use arrayvec::ArrayVec;
 
 use crate::engine::bits::Bits;
 use crate::engine::scalar::offer_queue::Key;
 use crate::engine::{CellState, Observer};
-use crate::model::{Role, Rules, SLOTS, Slot};
+use crate::model::{Role, Rules, SLOTS};
 
-/// A possible offer, as the positions of the asker's slots that want and pay, and of the giver's that give and take.
-#[derive(Clone, Copy, Default)]
+/// An offer, as the positions of the asker's slots that want and pay, and of the giver's that give and take.
+#[derive(Clone, Copy)]
 pub(super) struct Offer {
     pub wants: u8,
     pub pays: u8,
@@ -20,20 +22,34 @@ pub(super) struct Offer {
     pub takes: u8,
 }
 
-/// Two touching cells that may trade, and the offers that they may make to each other.
+/// Two touching cells that may trade.
 pub(super) struct Edge {
     /// Its position in edge order, among all edges.
     pub number: u32,
     /// The two cells' positions among the [`CellSlots`], the earlier in board order first.
     pub positions: [u32; 2],
-    /// For each cell as the asker, its part of the list of offers, in the order of rank rules 9 and 10.
-    pub offers: [Range<u32>; 2],
+    pub shared: SharedSlots,
+}
+
+/// For each resource that two cells both hold, its slot in each. They are in the order of rank rules 9 and 10.
+pub(super) type SharedSlots = ArrayVec<[u8; 2], SLOTS>;
+
+pub(super) fn shared_slots([first, second]: [&CellState; 2]) -> SharedSlots {
+    let mut shared = SharedSlots::new();
+    for (slot, own) in first.slots.iter().zip(0..) {
+        if let Some(theirs) = second.slot_of(slot.resource) {
+            shared.push([own, theirs as u8]);
+        }
+    }
+    shared.sort_unstable_by_key(|&[own, _]| first.slots[usize::from(own)].resource);
+    shared
 }
 
 /// What a cell's slots allow whatever their stock. It changes only when a myco's resources do.
 #[derive(Clone, Copy, Default)]
 struct Limits {
     kept_back: [u32; SLOTS],
+    /// 0 for a slot that is never asked for.
     desired: [u32; SLOTS],
     /// The capacity, or for a slot that takes any payment, so much that its room always exceeds a swap.
     capacity: [u32; SLOTS],
@@ -44,7 +60,7 @@ struct Limits {
 
 /// What a cell's slots can still give and take in a round, kept by kind so that the four are worked out together.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Allowances {
+struct Allowances {
     spare: [u32; SLOTS],
     appetite: [u32; SLOTS],
     room: [u32; SLOTS],
@@ -55,7 +71,7 @@ pub(super) struct Allowances {
 pub(super) struct CellSlots {
     limits: Limits,
     at_start: Allowances,
-    pub remaining: Allowances,
+    remaining: Allowances,
     /// Each slot's share of a [`Rank`]: when it wants, when it takes and when it pays.
     wanting: [u32; SLOTS],
     taking: [u64; SLOTS],
@@ -70,8 +86,8 @@ pub(super) struct CellSlots {
 }
 
 /// The ten rank rules in one number; lower comes first. From the top: the wanted slot's quantity (31 bits), the taking
-/// slot (33), the paying role (2), the amount inverted (32), the edge (25), the asker (1), and the offer's position
-/// (4).
+/// slot (33), the paying role (2), the amount inverted (32), the edge (25), the asker (1), and the positions among the
+/// shared resources of the payment (2) and of the wanted one (2).
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Rank(u128);
 
@@ -89,43 +105,12 @@ impl Rank {
     }
 
     /// Returns the positions of the asker and the giver, and the offer.
-    pub(super) fn decode(self, edges: &[Edge], offers: &[Offer]) -> ([usize; 2], Offer) {
+    pub(super) fn decode(self, edges: &[Edge]) -> ([usize; 2], Offer) {
         let edge = &edges[self.edge()];
         let side = (self.0 >> 4) as usize & 1;
-        let position = self.0 as usize & 15;
-        (
-            [edge.positions[side] as usize, edge.positions[1 - side] as usize],
-            offers[edge.offers[side].start as usize + position],
-        )
+        let offer = edge.offer(side, (self.0 >> 2) as usize & 3, self.0 as usize & 3);
+        ([edge.positions[side] as usize, edge.positions[1 - side] as usize], offer)
     }
-}
-
-/// The most offers that one cell can make to another: each of its slots can be wanted, and paid for by any other.
-const MOST_OFFERS: usize = SLOTS * (SLOTS - 1);
-
-/// Whether two cells hold the two resources in common that a swap takes, or may come to, as one is a myco.
-pub(super) fn may_trade(first: &CellState, second: &CellState) -> bool {
-    let is_shared =
-        |own: &&Slot| second.slots.iter().fold(false, |found, other| found | (other.resource == own.resource));
-    first.kind.is_myco() || second.kind.is_myco() || first.slots.iter().filter(is_shared).count() >= 2
-}
-
-/// The offers that `asker` may make to `giver`.
-fn offers_of(asker: &CellState, giver: &CellState) -> ArrayVec<Offer, MOST_OFFERS> {
-    let mut shared = ArrayVec::<_, SLOTS>::new();
-    for (slot, own) in asker.slots.iter().zip(0..) {
-        if let Some(theirs) = giver.slot_of(slot.resource) {
-            shared.push((slot.resource, slot.role, own, theirs as u8));
-        }
-    }
-    shared.sort_unstable_by_key(|&(resource, ..)| resource);
-    let mut offers = ArrayVec::new();
-    for &(_, _, pays, takes) in &shared {
-        for &(_, _, wants, gives) in shared.iter().filter(|&&(_, role, own, _)| role == Role::Need && own != pays) {
-            offers.push(Offer { wants, pays, gives, takes });
-        }
-    }
-    offers
 }
 
 /// Turns a slot's position into an index that needs no bounds check.
@@ -134,27 +119,12 @@ fn slot(position: u8) -> usize {
 }
 
 impl Edge {
-    /// Appends the offers of its two `cells` to the list. Beside a myco, it leaves room for any that may come later.
-    pub(super) fn new(number: u32, positions: [u32; 2], cells: [&CellState; 2], list: &mut Vec<Offer>) -> Self {
-        let offers = [0, 1].map(|side| {
-            let start = list.len();
-            list.extend_from_slice(&offers_of(cells[side], cells[1 - side]));
-            let end = list.len();
-            if cells.iter().any(|cell| cell.kind.is_myco()) {
-                list.resize(start + MOST_OFFERS, Offer::default());
-            }
-            start as u32..end as u32
-        });
-        Self { number, positions, offers }
-    }
-
-    /// Lists its offers anew, after a myco among its `cells` has changed its resources.
-    pub(super) fn relist(&mut self, cells: [&CellState; 2], list: &mut [Offer]) {
-        for (side, range) in self.offers.iter_mut().enumerate() {
-            let offers = offers_of(cells[side], cells[1 - side]);
-            range.end = range.start + offers.len() as u32;
-            list[range.start as usize..range.end as usize].copy_from_slice(&offers);
-        }
+    /// The offer in which the cell on this side asks, given the positions of its two resources among the shared ones.
+    #[inline(always)]
+    fn offer(&self, side: usize, payment: usize, wanted: usize) -> Offer {
+        let payment = self.shared[payment];
+        let wanted = self.shared[wanted];
+        Offer { wants: wanted[side], pays: payment[side], gives: wanted[1 - side], takes: payment[1 - side] }
     }
 
     /// Returns the rank of the edge's best offer of the round; with `CHECKED`, of the best that still fits. The
@@ -163,42 +133,80 @@ impl Edge {
     pub(super) fn best<const CHECKED: bool>(
         &self,
         edge: usize,
-        offers: &[Offer],
         cell_slots: &[CellSlots],
         max_swap: u32,
         observer: &mut impl Observer,
     ) -> Rank {
+        let [first, second] = self.positions.map(|position| &cell_slots[position as usize]);
+        let of_first = self.best_of_side::<CHECKED>(edge, 0, [first, second], max_swap, observer);
+        of_first.min(self.best_of_side::<CHECKED>(edge, 1, [second, first], max_swap, observer))
+    }
+
+    #[inline(always)]
+    fn best_of_side<const CHECKED: bool>(
+        &self,
+        edge: usize,
+        side: usize,
+        cells @ [asker, giver]: [&CellSlots; 2],
+        max_swap: u32,
+        observer: &mut impl Observer,
+    ) -> Rank {
+        let mut as_wanted = [0; SLOTS];
+        let mut as_payment = [0; SLOTS];
+        let mut wanted = 0u64;
+        let mut payments = 0u64;
+        for (at, slots) in self.shared.iter().enumerate().take(SLOTS) {
+            let own = slot(slots[side]);
+            let theirs = slot(slots[1 - side]);
+            as_wanted[at] = giver.at_start.most_to(theirs, giver.fee, asker.at_start.appetite[own]).min(max_swap);
+            as_payment[at] = asker.at_start.most_to(own, asker.fee, giver.at_start.room[theirs]);
+            wanted |= u64::from(as_wanted[at] > asker.fee | giver.fee) << at;
+            payments |= u64::from(as_payment[at] > asker.fee | giver.fee) << at;
+        }
+        if payments == 0 {
+            return Rank::NONE;
+        }
+        // A resource cannot pay for itself.
+        wanted &= if payments & (payments - 1) == 0 { !payments } else { u64::MAX };
+        let wanting_slots =
+            Bits(wanted).fold(0, |slots, at| slots | self.shared.get(at).map_or(0, |shared| 1 << shared[side]));
+        Bits(wanting_slots).for_each(|want| observer.offer(self.number as usize, asker.cell as usize, want));
+
+        // The first rank rule puts the lowest stock first, but its offers may be the ones that no longer fit.
+        let stock_of = |at: usize| asker.wanting[slot(self.shared[at][side])];
+        let lowest_stock = Bits(wanted).map(stock_of).min();
         let mut best = Rank::NONE;
-        for (side, range) in self.offers.iter().enumerate() {
-            let cells @ [asker, giver] =
-                [&cell_slots[self.positions[side] as usize], &cell_slots[self.positions[1 - side] as usize]];
-            let mut wanted = 0u8;
-            for (offer, position) in
-                offers[range.start as usize..range.end as usize].iter().zip((edge << 5 | side << 4) as u64..)
-            {
-                let amount = offer.most(cells, |slots| &slots.at_start).min(max_swap);
-                let exists = (amount > asker.fee | giver.fee)
-                    & (!CHECKED || amount <= offer.most(cells, |slots| &slots.remaining));
+        for want in Bits(wanted).filter(|&want| CHECKED || Some(stock_of(want)) == lowest_stock) {
+            for payment in Bits(payments & !(1 << want)) {
+                let offer = self.offer(side, payment, want);
+                let amount = as_wanted[want % SLOTS].min(as_payment[payment % SLOTS]);
+                let fits = !CHECKED || offer.fits(cells, amount);
+                let position = (edge << 5 | side << 4 | payment << 2 | want) as u64;
                 let high = u64::from(asker.wanting[slot(offer.wants)]) << 33 | giver.taking[slot(offer.takes)];
                 let low = u64::from(asker.paying[slot(offer.pays)]) << 62 | u64::from(!amount) << 30 | position;
                 let rank = Rank(u128::from(high) << 64 | u128::from(low));
-                best = select_unpredictable(exists & (rank < best), rank, best);
-                wanted |= u8::from(exists) << slot(offer.wants);
+                best = select_unpredictable(fits & (rank < best), rank, best);
             }
-            Bits(wanted.into()).for_each(|want| observer.offer(self.number as usize, asker.cell as usize, want));
         }
         best
     }
 }
 
 impl Offer {
-    /// The largest amount that the four slots allow.
+    /// Whether its four slots still allow this amount.
     #[inline(always)]
-    pub(super) fn most(&self, [asker, giver]: [&CellSlots; 2], allowances: impl Fn(&CellSlots) -> &Allowances) -> u32 {
-        let asking = allowances(asker);
-        let giving = allowances(giver);
-        let spare = asking.spare[slot(self.pays)].min(giving.spare[slot(self.gives)]);
-        spare.min((asking.appetite[slot(self.wants)] + giver.fee).min(giving.room[slot(self.takes)] + asker.fee))
+    pub(super) fn fits(&self, [asker, giver]: [&CellSlots; 2], amount: u32) -> bool {
+        let wanted = giver.remaining.most_to(slot(self.gives), giver.fee, asker.remaining.appetite[slot(self.wants)]);
+        let paid = asker.remaining.most_to(slot(self.pays), asker.fee, giver.remaining.room[slot(self.takes)]);
+        amount <= wanted.min(paid)
+    }
+}
+
+impl Allowances {
+    /// The most that a slot can send, at this fee, to one that can receive so much.
+    #[inline(always)]
+    fn most_to(&self, slot: usize, fee: u32, receivable: u32) -> u32 {
+        self.spare[slot].min(receivable + fee)
     }
 }
 
@@ -210,7 +218,7 @@ impl CellSlots {
             let is_bottomless = state.is_bottomless(slot, rules);
             let by_role = u64::from(slot.role != Role::SourceOutput) << 32;
             new.limits.kept_back[at] = state.kept_back(slot, rules);
-            new.limits.desired[at] = state.desired(slot, rules);
+            new.limits.desired[at] = if slot.role == Role::Need { state.desired(slot, rules) } else { 0 };
             new.limits.capacity[at] = if is_bottomless { u32::MAX - 1 } else { slot.capacity };
             new.limits.taking_if_empty[at] = by_role | u64::from(slot.role != Role::Need) << 31;
             new.limits.taking_if_stocked[at] = by_role | 1 << 31;

@@ -1,19 +1,18 @@
-//! The swap phase, over a list of possible offers that changes only when a myco does.
+//! The swap phase, over the edges whose cells may trade.
 //!
 //! Only each edge's best offer takes part. If that no longer fits when its turn comes, the best one that does takes its
 //! place. Allowances only shrink within a round, so this equals going through all offers in rank order.
 
-use super::offers::{CellSlots, Edge, Offer, Rank, may_trade};
+use super::offers::{CellSlots, Edge, Rank, shared_slots};
 use crate::engine::scalar::offer_queue::{Key, OfferQueue, SwapRound};
 use crate::engine::state::pour;
 use crate::engine::{CellState, Observer, Swap};
 use crate::model::{Adjacency, Rules};
 
-/// A board's possible offers, and the working memory of its swap rounds.
+/// A board's edges that may trade, and the working memory of its swap rounds.
 #[derive(Default)]
 pub(super) struct SwapPhase {
-    offers: Vec<Offer>,
-    /// Only the edges whose cells may trade. On a level that is not solved, those are few.
+    /// On a level that is not solved, these are few of all its edges.
     edges: Vec<Edge>,
     /// For each of all edges, whether it has carried a swap in this tick.
     used: Vec<bool>,
@@ -31,18 +30,19 @@ pub(super) struct SwapPhase {
 }
 
 impl SwapPhase {
-    /// Lists the offers that the cells' slots make possible.
-    pub(super) fn list_offers(&mut self, adjacency: &Adjacency, cells: &[CellState], rules: &Rules) {
+    /// Lists the edges that may trade, with the resources that their cells share.
+    pub(super) fn list_edges(&mut self, adjacency: &Adjacency, cells: &[CellState], rules: &Rules) {
         self.cell_slots.clear();
         self.positions.clear();
         self.positions.resize(cells.len(), None);
-        self.offers.clear();
         self.edges.clear();
         for (ends, number) in adjacency.edges.iter().zip(0..) {
-            let pair @ [first, second] = ends.map(|cell| &cells[cell as usize]);
-            if may_trade(first, second) {
+            let pair = ends.map(|cell| &cells[cell as usize]);
+            let shared = shared_slots(pair);
+            // A swap takes two resources that both hold, and a myco may come to hold any.
+            if shared.len() >= 2 || pair.iter().any(|cell| cell.kind.is_myco()) {
                 let positions = ends.map(|cell| self.position_of(cell, cells, rules));
-                self.edges.push(Edge::new(number, positions, pair, &mut self.offers));
+                self.edges.push(Edge { number, positions, shared });
             }
         }
         self.queue.reset(self.cell_slots.len());
@@ -50,11 +50,11 @@ impl SwapPhase {
         self.used.resize(adjacency.edges.len(), false);
     }
 
-    /// Lists the offers of a myco anew, after it has changed its resources.
-    pub(super) fn relist_offers(&mut self, myco: usize, adjacency: &Adjacency, cells: &[CellState], rules: &Rules) {
+    /// Works out anew what a myco shares with its neighbours, after it has changed its resources.
+    pub(super) fn update_myco(&mut self, myco: usize, adjacency: &Adjacency, cells: &[CellState], rules: &Rules) {
         for (_, number) in adjacency.links(myco) {
             let at = self.edges.partition_point(|edge| (edge.number as usize) < number);
-            self.edges[at].relist(adjacency.edges[number].map(|cell| &cells[cell as usize]), &mut self.offers);
+            self.edges[at].shared = shared_slots(adjacency.edges[number].map(|cell| &cells[cell as usize]));
         }
         if let Some(position) = self.positions[myco] {
             self.cell_slots[position as usize] = CellSlots::new(myco as u32, &cells[myco], rules);
@@ -92,7 +92,7 @@ impl SwapPhase {
         self.accepted.sort_unstable();
         self.swaps.clear();
         for rank in &self.accepted {
-            let (positions, offer) = rank.decode(&self.edges, &self.offers);
+            let (positions, offer) = rank.decode(&self.edges);
             let amount = rank.amount();
             let [asker, giver] = positions.map(|position| self.cell_slots[position].cell as usize);
             let mut send = |sender: usize, from: u8, receiver: usize, to: u8| {
@@ -123,11 +123,11 @@ impl<O: Observer> SwapRound for GeneralRound<'_, O> {
 
     #[inline(always)]
     fn open(&mut self, at: usize) -> Rank {
-        let SwapPhase { offers, edges, used, cell_slots, rounds, changed_since, .. } = &mut *self.swap_phase;
+        let SwapPhase { edges, used, cell_slots, rounds, changed_since, .. } = &mut *self.swap_phase;
         let edge = &edges[at];
         // Between two unchanged cells, any offer would have been accepted in the round before.
         let has_changed = |&position: &u32| cell_slots[position as usize].last_swap >= *changed_since;
-        if used[edge.number as usize] || !edge.positions.iter().any(has_changed) {
+        if used[edge.number as usize] || edge.shared.len() < 2 || !edge.positions.iter().any(has_changed) {
             return Rank::NONE;
         }
         // A cell's stock is only read when an edge asks for it, as in later rounds most edges are used.
@@ -137,16 +137,16 @@ impl<O: Observer> SwapRound for GeneralRound<'_, O> {
                 slots.take_stock(&self.cells[slots.cell as usize]);
             }
         }
-        edge.best::<false>(at, offers, cell_slots, self.max_swap, self.observer)
+        edge.best::<false>(at, cell_slots, self.max_swap, self.observer)
     }
 
     #[inline(always)]
     fn turn(&mut self, rank: Rank) -> Rank {
-        let SwapPhase { offers, edges, used, cell_slots, accepted, rounds, .. } = &mut *self.swap_phase;
-        let ([asker, giver], offer) = rank.decode(edges, offers);
+        let SwapPhase { edges, used, cell_slots, accepted, rounds, .. } = &mut *self.swap_phase;
+        let ([asker, giver], offer) = rank.decode(edges);
         let amount = rank.amount();
-        if amount > offer.most([&cell_slots[asker], &cell_slots[giver]], |slots| &slots.remaining) {
-            return edges[rank.edge()].best::<true>(rank.edge(), offers, cell_slots, self.max_swap, &mut ());
+        if !offer.fits([&cell_slots[asker], &cell_slots[giver]], amount) {
+            return edges[rank.edge()].best::<true>(rank.edge(), cell_slots, self.max_swap, &mut ());
         }
         let fees = [cell_slots[asker].fee, cell_slots[giver].fee];
         cell_slots[asker].promise(offer.pays, amount, offer.wants, amount - fees[1]);
