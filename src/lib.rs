@@ -104,7 +104,7 @@ pub use parameters::{Choices, LayoutKind, Parameter, Parameters, Preset, RandomS
 pub use query::RunSpec;
 pub use report::{Section, SweepSummary};
 pub use score::{Flag, Summary};
-pub use search::Goal;
+pub use search::{Goal, Move};
 pub use sources::ScenarioBuilder;
 pub use stop::{Stop, unless_saving};
 pub use sweep::{Keep, Shard};

@@ -93,6 +93,20 @@ impl ParameterFlags {
         flag.help(help).help_heading("Filters (each takes a value, a list or a range)")
     }
 
+    /// Describes a parameter's flag for `solve`, where the level's own values are the defaults.
+    pub(super) fn for_solving(flag: Arg) -> Arg {
+        let parameter = Parameter::all().iter().find(|parameter| flag.get_id() == parameter.name);
+        match (flag.get_id().as_str(), parameter) {
+            ("seed", _) => flag.help("Steers the search [default: 1]"),
+            ("ticks", _) => flag.help("Length of the run in which it must win [default: 200]"),
+            ("event_capacity", _) => flag.help("Length of the event buffer [default: 65536, as in play]"),
+            ("moves", _) => flag.help("One more number of moves after which it must win"),
+            ("preset" | "in_play" | "layout", _) => flag.hide(true),
+            (_, Some(parameter)) => flag.help(parameter.help).hide(!parameter.applies_to_files()),
+            (_, None) => flag,
+        }
+    }
+
     pub(super) fn text_of(&self, key: &str) -> Option<&str> {
         self.0.iter().find(|(other, _)| *other == key).map(|(_, text)| text.as_str())
     }

@@ -4,42 +4,52 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cellsweep::text::{aligned, counted, grouped, printable, shown_json};
-use cellsweep::{Progress, Result, RunOptions, Solve, SolveOutcome, SolveProgress, Stop};
+use cellsweep::{Move, Progress, Result, RunOptions, Solve, SolveOutcome, SolveProgress, Stop, Tile};
 use clap::Args;
 use serde_json::{Value as Json, json};
 
-use super::flags::{LimitFlags, SpeedFlags, whole};
+use super::flags::{LimitFlags, ParameterFlags, SpeedFlags, whole};
 use super::progress::ProgressLine;
 use super::{Status, console};
 
 #[derive(Args)]
+#[command(
+    mut_args(ParameterFlags::for_solving),
+    after_help = "A solution wins both as loaded and in play. The designers' test is --win-duration 200 --ticks 900."
+)]
 pub(super) struct Arguments {
     /// Levels, or folders of them
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// The folder to write: NAME.json gives NAME-solution.json, or NAME-closest.json if it is not solved
     #[arg(long, value_name = "DIR")]
-    out: PathBuf,
-    /// Also asks for this many living ticks of the 200
+    out: Option<PathBuf>,
+    /// Also asks for this many living ticks
     #[arg(long, value_name = "N", default_value = "0", value_parser = whole(0..=u32::MAX))]
     alive: u32,
-    /// Steers the search
-    #[arg(long, value_name = "N", default_value = "1", allow_negative_numbers = true, value_parser = whole(i64::MIN..=i64::MAX))]
-    seed: i64,
+    /// Goes on to look for fewer moves, so that the first is a hint
+    #[arg(long)]
+    fewest_moves: bool,
     #[command(flatten)]
     limits: LimitFlags,
     /// Solves levels again, replacing the layouts that cellsweep wrote there before
-    #[arg(long)]
+    #[arg(long, requires = "out")]
     overwrite: bool,
     /// Prints each level's result as JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    parameters: ParameterFlags,
+    #[command(flatten)]
     speed: SpeedFlags,
 }
 
 pub(super) fn main(arguments: Arguments, options: RunOptions, stop: &Stop) -> Result<Status> {
-    let solve = Solve::new().alive(arguments.alive).seed(arguments.seed).overwrite(arguments.overwrite);
+    let solve = Solve::new()
+        .alive(arguments.alive)
+        .choices(arguments.parameters.for_files(&["seed"])?)
+        .fewest_moves(arguments.fewest_moves)
+        .overwrite(arguments.overwrite);
     let solve = arguments.limits.time_limit.into_iter().fold(solve, Solve::time_limit);
     let solve = arguments.limits.evaluations.into_iter().fold(solve, Solve::evaluations);
     let line = Arc::new(ProgressLine::spinner());
@@ -54,6 +64,7 @@ pub(super) fn main(arguments: Arguments, options: RunOptions, stop: &Stop) -> Re
 
     let mut status = Status::Done;
     let mut table = Vec::new();
+    let mut moves = String::new();
     let mut print = |outcome: Result<SolveOutcome>| {
         let Ok(outcome) = outcome.inspect_err(console::error) else {
             status = status.max(Status::BadInput);
@@ -71,16 +82,23 @@ pub(super) fn main(arguments: Arguments, options: RunOptions, stop: &Stop) -> Re
             return console::print(console::json_line(to_json(&outcome)));
         }
         table.push(table_row(&outcome));
+        moves.extend((!outcome.moves.is_empty()).then(|| list_of_moves(&outcome)));
         Ok(())
     };
-    let solved = solve.files(&arguments.files, &arguments.out, &options, |outcome| line.suspend(|| print(outcome)));
+    let each = |outcome| line.suspend(|| print(outcome));
+    let solved = match &arguments.out {
+        Some(out) => solve.files(&arguments.files, out, &options, each),
+        None => solve.files_unsaved(&arguments.files, &options, each),
+    };
     line.clear();
     solved?;
 
+    // For many levels that are saved, the lists would bury the table.
+    let shows_moves = table.len() == 1 || arguments.fewest_moves || arguments.out.is_none();
     if !table.is_empty() {
-        let header =
-            ["level", "won_tick", "alive_ticks", "evaluations", "seconds", "result"].map(str::to_owned).to_vec();
-        console::print(aligned([header].into_iter().chain(table)))?;
+        let header = ["level", "won_tick", "alive_ticks", "moves", "evaluations", "seconds", "result"];
+        console::print(aligned([header.map(str::to_owned).to_vec()].into_iter().chain(table)))?;
+        console::print(if shows_moves { moves } else { String::new() })?;
     }
     Ok(if stop.is_requested() { Status::Interrupted } else { status })
 }
@@ -99,11 +117,30 @@ fn to_json(outcome: &SolveOutcome) -> Json {
         "already_solved": outcome.already_solved,
         "won_tick": outcome.won_tick,
         "alive_ticks": outcome.alive_ticks,
+        "won_tick_in_play": outcome.won_tick_in_play,
+        "alive_ticks_in_play": outcome.alive_ticks_in_play,
+        "moves": outcome.solved.then(|| outcome.moves.iter().map(move_to_json).collect::<Json>()),
         "evaluations": outcome.evaluations,
         "seconds": (outcome.elapsed.as_secs_f64() * 1e3).round() / 1e3,
         "file": outcome.file.as_deref().map(Path::to_string_lossy),
         "problems": outcome.problems,
     })
+}
+
+fn move_to_json(step: &Move) -> Json {
+    let tile = |tile: Tile| json!({ "x": tile.x, "y": tile.y });
+    json!({ "cell": step.cell, "from": tile(step.from), "to": tile(step.to) })
+}
+
+fn list_of_moves(outcome: &SolveOutcome) -> String {
+    let line = |(step, number): (&Move, u32)| {
+        vec![format!("  {number}."), printable(&step.cell).into_owned(), format!("from {} to {}", step.from, step.to)]
+    };
+    format!(
+        "\nThe moves for {}, as (column, row):\n{}",
+        printable(&outcome.name),
+        aligned(outcome.moves.iter().zip(1..).map(line))
+    )
 }
 
 fn table_row(outcome: &SolveOutcome) -> Vec<String> {
@@ -118,6 +155,7 @@ fn table_row(outcome: &SolveOutcome) -> Vec<String> {
         printable(&outcome.name).into_owned(),
         shown_json(&outcome.won_tick.into()),
         shown_json(&outcome.alive_ticks.into()),
+        shown_json(&outcome.solved.then_some(outcome.moves.len()).into()),
         grouped(outcome.evaluations),
         format!("{:.2}", outcome.elapsed.as_secs_f64()),
         result.to_owned(),

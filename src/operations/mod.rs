@@ -14,6 +14,7 @@ mod run_folder;
 mod run_group;
 mod search;
 mod solve;
+mod solve_outcome;
 mod sweep;
 mod sweep_levels;
 #[cfg(test)]
@@ -29,7 +30,8 @@ pub use report::Report;
 pub use result::RunResult;
 pub use run::{RunList, RunListOutcome};
 pub use search::{Search, SearchOutcome};
-pub use solve::{Solve, SolveOutcome};
+pub use solve::Solve;
+pub use solve_outcome::SolveOutcome;
 pub use sweep::{Sweep, SweepOutcome};
 pub use trace::TraceFilter;
 pub use verify::{Verify, VerifyOutcome};

@@ -6,26 +6,30 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
+use super::SolveOutcome;
 use super::files::{self, InputFile, Selection};
-use crate::engine::Runner;
-use crate::error::{Error, ErrorKind, Result, refuse};
-use crate::model::Scenario;
+use crate::error::{Error, ErrorKind, Remedy, Result, refuse};
+use crate::model::{Rules, Scenario};
 use crate::options::{Progress, RunOptions, SolveProgress};
 use crate::output::Guard;
-use crate::report::why_not_won;
-use crate::search::{BestLayout, LevelFiles, LevelSolver, Limits, PLAY_EVENT_CAPACITY, PLAY_TICKS};
+use crate::parameters::{Choices, ValueLists};
+use crate::search::{BestLayout, LevelFiles, LevelSolver, Limits, PLAY_TICKS, SolveOptions, WinGoal};
 use crate::stop::Stops;
-use crate::text::{counted, shown_path};
+use crate::text::shown_path;
 use crate::threads;
 
 /// Moves a level's cells until it is won within 200 ticks, with the event buffer that the game has in play.
+///
+/// A solution wins as its file is loaded, and [in play](Rules::moves): after its own number of moves, and a few others.
 ///
 /// ```
 /// use cellsweep::{RunOptions, Scenario, Solve};
 ///
 /// let level = Scenario::read("data/scenarios/village.json")?;
 /// let outcome = Solve::new().evaluations(20_000).level(&level, &RunOptions::new())?;
-/// assert!(outcome.solved && outcome.layout.unwrap().run(200).won_tick.is_some());
+/// let layout = outcome.layout.unwrap();
+/// let in_play = layout.rules().moves(outcome.moves.len() as u32);
+/// assert!(outcome.solved && layout.with_rules(in_play)?.run(200).won_tick.is_some());
 /// # Ok::<(), cellsweep::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
@@ -33,44 +37,19 @@ use crate::threads;
 #[non_exhaustive]
 pub struct Solve {
     alive_ticks: u32,
+    choices: Choices,
+    wants_fewest_moves: bool,
     seed: Option<i64>,
     limits: Limits,
     overwrites: bool,
 }
 
-/// How the solving of one level went.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct SolveOutcome {
-    /// The name of the level's file, or else "level".
-    pub name: String,
-    /// Whether `layout` meets the goal, as `reference` has confirmed.
-    pub solved: bool,
-    /// Whether the level does so as it stands.
-    pub already_won: bool,
-    /// Whether the folder had a solution, which is kept.
-    pub already_solved: bool,
-    /// Whether it is certain that no layout can win.
-    pub is_impossible: bool,
-    /// The level with its cells moved: the solution, or else the closest layout. It has the event buffer of play.
-    pub layout: Option<Scenario>,
-    /// The tick in which that wins.
-    pub won_tick: Option<u32>,
-    /// Its living ticks; `None` if no layout was run to the end.
-    pub alive_ticks: Option<u32>,
-    /// The file that holds it.
-    pub file: Option<PathBuf>,
-    /// What is still wrong, as sentences.
-    pub problems: Vec<String>,
-    /// Layouts that were run.
-    pub evaluations: u64,
-    /// How long it took.
-    pub elapsed: Duration,
-}
-
 /// What solving one level needs, while its time runs.
 struct LevelRun<'a> {
     solve: &'a Solve,
+    /// The values that beat a level's own.
+    settings: &'a ValueLists,
+    goal: WinGoal,
     /// Their stop ends the work's grace too.
     options: RunOptions,
     stops: &'a Stops,
@@ -85,9 +64,20 @@ impl Solve {
         Self::default()
     }
 
-    /// Also asks for this many living ticks of the 200.
+    /// Also asks for this many living ticks.
     pub fn alive(self, alive_ticks: u32) -> Self {
         Self { alive_ticks, ..self }
+    }
+
+    /// Solves under these settings, which beat the level's own, and for these `ticks` instead of 200. So the designers' test is
+    /// `win_duration([200]).ticks([900])`. Their `moves` is one more number at which a solution must win.
+    pub fn choices(self, choices: Choices) -> Self {
+        Self { choices, ..self }
+    }
+
+    /// Goes on to look for a solution of fewer moves, so that its first move is a hint. A level that one move wins gets one.
+    pub fn fewest_moves(self, wants_fewest_moves: bool) -> Self {
+        Self { wants_fewest_moves, ..self }
     }
 
     /// Steers the search. The default is 1.
@@ -115,13 +105,13 @@ impl Solve {
     /// # Errors
     /// If the level has no win check or too large a grid, or a stop comes before it is looked at.
     pub fn level(&self, level: &Scenario, options: &RunOptions) -> Result<SolveOutcome> {
-        self.check()?;
+        let settings = self.settings(options)?;
         let pool = threads::pool(options.thread_count())?;
-        self.within_limits("level", options, &pool, |run| run.solve_in_memory(level))
+        self.within_limits("level", &settings, options, &pool, |run| run.solve_in_memory(level))
     }
 
     /// Solves level files one after another, and hands over how each went, or why it was refused. `paths` are as for
-    /// [`RunList::files`](crate::RunList::files). After a stop, the level in hand is saved as it is, and no other is started.
+    /// [`RunList::files`](crate::RunList::files), but a folder's solutions are passed over. After a stop, the level in hand is saved as it is, and no other is started.
     ///
     /// `NAME.json` gives `NAME-solution.json` in `out`, or `NAME-closest.json` if it is not solved. Only coordinates differ from
     /// the level's text. A solution that is there already is kept.
@@ -133,18 +123,41 @@ impl Solve {
         paths: impl IntoIterator<Item = impl AsRef<Path>>,
         out: impl AsRef<Path>,
         options: &RunOptions,
+        each: impl FnMut(Result<SolveOutcome>) -> Result<()>,
+    ) -> Result<()> {
+        self.solve_files(paths, Some(out.as_ref()), options, each)
+    }
+
+    /// Like [`files`](Self::files), but it writes nothing.
+    ///
+    /// # Errors
+    /// If the settings are wrong; or the first error that `each` returns.
+    pub fn files_unsaved(
+        &self,
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+        options: &RunOptions,
+        each: impl FnMut(Result<SolveOutcome>) -> Result<()>,
+    ) -> Result<()> {
+        self.solve_files(paths, None, options, each)
+    }
+
+    fn solve_files(
+        &self,
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+        out: Option<&Path>,
+        options: &RunOptions,
         mut each: impl FnMut(Result<SolveOutcome>) -> Result<()>,
     ) -> Result<()> {
-        self.check()?;
+        let settings = self.settings(options)?;
         let levels = files::expand(
             &paths.into_iter().map(|path| path.as_ref().to_owned()).collect::<Vec<_>>(),
             Selection::Starts,
         );
-        refuse_equal_stems(&levels)?;
+        out.map_or(Ok(()), |_| refuse_equal_stems(&levels))?;
         let guard = Guard::new(levels.iter().map(|level| &level.path), self.overwrites);
         let pool = threads::pool(options.thread_count())?;
         for level in levels.iter().take_while(|_| !options.stop.is_requested()) {
-            match self.within_limits(&level.name, options, &pool, |run| run.solve_file(level, out.as_ref(), &guard)) {
+            match self.within_limits(&level.name, &settings, options, &pool, |run| run.solve_file(level, out, &guard)) {
                 Err(Error::Stopped) => break,
                 Err(error) if error.kind() == ErrorKind::Failed => return Err(error),
                 outcome => each(outcome)?,
@@ -153,16 +166,31 @@ impl Solve {
         Ok(())
     }
 
-    fn check(&self) -> Result<()> {
-        if self.alive_ticks > PLAY_TICKS {
-            refuse!("alive is {}; expected 0 to {PLAY_TICKS}, the ticks of a run", self.alive_ticks);
+    /// The choices, checked, with the length and the event buffer of play where they have none.
+    fn settings(&self, options: &RunOptions) -> Result<ValueLists> {
+        self.choices.warn(options);
+        let of_play = Choices::new().ticks([PLAY_TICKS]).event_capacity([Rules::PLAY_EVENT_CAPACITY]);
+        let settings = self.choices.clone().over(of_play).overrides()?.lists;
+        if settings.combination(0).layout.is_drawn() {
+            refuse!(
+                "layout does not apply to solving, which starts from the level's own; export a layout, and solve that"
+            );
         }
-        Ok(())
+        let WinGoal { ticks, alive_ticks } = self.goal(&settings);
+        if alive_ticks > ticks {
+            refuse!("alive is {alive_ticks}; expected 0 to {ticks}, the ticks of a run");
+        }
+        Ok(settings)
+    }
+
+    fn goal(&self, settings: &ValueLists) -> WinGoal {
+        WinGoal { ticks: settings.combination(0).ticks, alive_ticks: self.alive_ticks }
     }
 
     fn within_limits(
         &self,
         name: &str,
+        settings: &ValueLists,
         options: &RunOptions,
         pool: &rayon::ThreadPool,
         work: impl FnOnce(&LevelRun<'_>) -> Result<SolveOutcome>,
@@ -180,7 +208,15 @@ impl Solve {
             }));
         };
         let work = |stops: &Stops| {
-            work(&LevelRun { solve: self, options: options.clone().stop(&stops.closing), stops, pool, solver: &solver })
+            work(&LevelRun {
+                solve: self,
+                settings,
+                goal: self.goal(settings),
+                options: options.clone().stop(&stops.closing),
+                stops,
+                pool,
+                solver: &solver,
+            })
         };
         let outcome = match options.stop.watch(self.limits.time_allowed(), heartbeat, work) {
             Err(Error::Stopped) if !options.stop.is_requested() => SolveOutcome {
@@ -213,95 +249,75 @@ fn refuse_equal_stems(levels: &[InputFile]) -> Result<()> {
 impl LevelRun<'_> {
     fn solve_in_memory(&self, level: &Scenario) -> Result<SolveOutcome> {
         let solver = self.prepare(level)?;
-        if let Some(reason) = solver.obstacle() {
-            return Ok(SolveOutcome::impossible(&reason));
+        match solver.obstacle(self.options.runner()) {
+            Some(reason) => Ok(SolveOutcome::impossible(&reason)),
+            None => Ok(self.outcome(solver.solve(&self.search_options())?, None)),
         }
-        Ok(self.outcome(self.search(solver)?, level, None))
     }
 
-    fn solve_file(&self, file: &InputFile, out: &Path, guard: &Guard) -> Result<SolveOutcome> {
+    fn solve_file(&self, file: &InputFile, out: Option<&Path>, guard: &Guard) -> Result<SolveOutcome> {
+        let within_file = |error: Error| error.within(shown_path(&file.path));
         let read = file.read_and_warn(&self.options)?;
+        let Some(out) = out else { return self.solve_in_memory(&read.scenario).map_err(within_file) };
         let read = self.options.stop.wait_for(|| read.repaired())?;
-        let level = &read.scenario;
-        let solver = self.prepare(level).map_err(|error| error.within(shown_path(&file.path)))?;
-        if let Some(reason) = solver.obstacle() {
+        let solver = self.prepare(&read.scenario).map_err(within_file)?;
+        if let Some(reason) = solver.obstacle(self.options.runner()) {
             return Ok(SolveOutcome::impossible(&reason));
         }
 
         let files = LevelFiles::new(&read, out, stem(file), guard);
         let may_write = files.check();
         if (may_write.is_err() || !files.is_surely_own())
-            && let Some(tiles) = files.earlier_layout()
+            && let Some(earlier) = self.earlier_solution(solver, &files)?
         {
-            let earlier = solver.try_layout(&tiles, &self.options.stop)?;
-            if earlier.meets_goal {
-                return Ok(SolveOutcome { already_solved: true, ..self.outcome(earlier, level, Some(files.solution)) });
-            }
-            self.options.stop.check()?;
+            return Ok(SolveOutcome { already_solved: true, ..self.outcome(earlier, Some(files.solution)) });
         }
         may_write?;
-        let best = self.search(solver)?;
+        let best = solver.solve(&self.search_options())?;
         let saved = files.save(&best)?;
-        if best.meets_goal && saved != files.solution {
+        if best.is_solution() && saved != files.solution {
             let wanted = shown_path(&files.solution);
             self.options
                 .warn(format_args!("{wanted} has appeared meanwhile, so the solution is {}", shown_path(&saved)));
         }
-        Ok(self.outcome(best, level, Some(saved)))
+        Ok(self.outcome(best, Some(saved)))
+    }
+
+    /// The layout in the solution's file, if there is one and it meets the goal.
+    fn earlier_solution(&self, solver: &LevelSolver, files: &LevelFiles<'_>) -> Result<Option<BestLayout>> {
+        let Some(tiles) = files.earlier_layout() else { return Ok(None) };
+        let earlier = solver.try_layout(&tiles, &self.search_options())?.filter(BestLayout::is_solution);
+        match &earlier {
+            None => self.options.stop.check()?,
+            Some(earlier) if self.solve.wants_fewest_moves && earlier.moves.len() > 1 => {
+                let message = format!("{} is kept, and so not shortened", shown_path(&files.solution));
+                self.options.advise(message, Some(Remedy::Overwrite));
+            }
+            Some(_) => {}
+        }
+        Ok(earlier)
     }
 
     fn prepare(&self, level: &Scenario) -> Result<&LevelSolver> {
-        let in_play = Scenario { rules: level.rules.event_capacity(PLAY_EVENT_CAPACITY), ..level.clone() };
-        let alive_ticks = self.solve.alive_ticks;
-        let solver = self.options.stop.wait_for(move || LevelSolver::new(in_play, alive_ticks))?;
+        let parameters = self.settings.combination_for_file(0, level);
+        let level = parameters.applied_to(level.clone())?;
+        let goal = self.goal;
+        let solver = self.options.stop.wait_for(move || LevelSolver::new(level, goal))?;
         Ok(self.solver.get_or_init(|| solver))
     }
 
-    fn search(&self, solver: &LevelSolver) -> Result<BestLayout> {
-        let Solve { seed, limits, .. } = self.solve;
-        solver.solve(seed.unwrap_or(1), limits.evaluations, self.options.engine_choice(), self.pool, self.stops)
-    }
-
-    fn outcome(&self, best: BestLayout, level: &Scenario, file: Option<PathBuf>) -> SolveOutcome {
-        let mut problems = Vec::new();
-        if !best.meets_goal {
-            problems.extend(file.iter().map(|file| format!("The closest layout is in {}.", shown_path(file))));
-            problems.extend(shortfalls(&best, self.solve.alive_ticks, &mut self.options.runner()));
-        }
-        SolveOutcome {
-            solved: best.meets_goal,
-            already_won: best.meets_goal && best.scenario.cells == level.cells,
-            won_tick: best.life.and_then(|life| life.won_tick),
-            alive_ticks: best.life.map(|life| life.alive_ticks),
-            evaluations: best.evaluations,
-            layout: Some(best.scenario),
-            file,
-            problems,
-            ..SolveOutcome::default()
+    fn search_options(&self) -> SolveOptions<'_> {
+        SolveOptions {
+            seed: self.solve.seed.unwrap_or_else(|| self.solve.choices.first_seed()),
+            most_evaluations: self.solve.limits.evaluations,
+            wants_fewest_moves: self.solve.wants_fewest_moves,
+            method: self.options.engine_choice(),
+            pool: self.pool,
+            stops: self.stops,
         }
     }
-}
 
-/// Why a layout is no solution.
-fn shortfalls(best: &BestLayout, alive_ticks: u32, runner: &mut Runner) -> Vec<String> {
-    match best.life {
-        _ if best.seems_solved => {
-            vec!["It meets the goal on a fast engine, but time ran out before reference had confirmed that.".into()]
-        }
-        None => vec!["Time ran out before its run had ended.".into()],
-        Some(life) if life.won_tick.is_some() => {
-            vec![format!(
-                "It wins, but is alive in only {} of the {alive_ticks} asked for.",
-                counted(life.alive_ticks, "tick")
-            )]
-        }
-        Some(_) => why_not_won(runner, &best.scenario, PLAY_TICKS),
-    }
-}
-
-impl SolveOutcome {
-    fn impossible(reason: &str) -> Self {
-        let problems = vec![format!("No layout can win: {reason}.")];
-        Self { problems, is_impossible: true, alive_ticks: Some(0), ..Self::default() }
+    fn outcome(&self, best: BestLayout, file: Option<PathBuf>) -> SolveOutcome {
+        SolveOutcome::new(best, self.goal, file, &mut self.options.runner())
     }
 }

@@ -8,7 +8,8 @@ use std::time::Duration;
 
 pub use design::Goal;
 pub(crate) use design::{DesignSpace, Designer, Find, FindsFolder, Objective, SearchOptions};
-pub(crate) use solve::{BestLayout, LevelFiles, LevelSolver, PLAY_EVENT_CAPACITY, PLAY_TICKS};
+pub use solve::Move;
+pub(crate) use solve::{BestLayout, LevelFiles, LevelSolver, PLAY_TICKS, SolveOptions, Verdict, WinGoal};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 

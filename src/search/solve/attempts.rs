@@ -1,12 +1,14 @@
 //! Keeps count of the attempts that threads make side by side.
 //!
-//! Under a limit on evaluations, the result is that of making the attempts one after another until the evaluations are
+//! Where it has to be repeatable, the result is that of making the attempts one after another until the evaluations are
 //! used up. An attempt cannot know its share while earlier ones still run, so it may do too much, and the excess is
 //! left out when it is settled.
 
 use std::collections::VecDeque;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// The best layout so far, as each cell's tile, and its cost.
+#[derive(Clone)]
 pub(super) struct Best {
     pub cost: f64,
     pub tiles: Vec<u32>,
@@ -29,8 +31,10 @@ impl AttemptLog {
 
 /// All the attempts at a level. They are settled, and so enter the result, in the order in which they began.
 pub(super) struct Attempts {
-    most_evaluations: Option<u64>,
-    /// The best layout, and below it the count of evaluations, of the start and the settled attempts.
+    most_evaluations: u64,
+    /// If not, the first success ends all attempts.
+    is_repeatable: bool,
+    /// The best layout, of the one set out from and the settled attempts, and below it the evaluations of those.
     pub best: Best,
     pub evaluations: u64,
     /// The attempts that are not settled, from number `first_open` on.
@@ -38,10 +42,13 @@ pub(super) struct Attempts {
     first_open: u64,
 }
 
+pub(super) fn locked(attempts: &Mutex<Attempts>) -> MutexGuard<'_, Attempts> {
+    attempts.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 impl Attempts {
-    /// Sets out from the starting layout, which counts as one evaluation.
-    pub(super) fn new(start: Best, most_evaluations: Option<u64>) -> Self {
-        Self { most_evaluations, best: start, evaluations: 1, open: VecDeque::new(), first_open: 1 }
+    pub(super) fn new(best: Best, most_evaluations: u64, is_repeatable: bool) -> Self {
+        Self { most_evaluations, is_repeatable, best, evaluations: 0, open: VecDeque::new(), first_open: 1 }
     }
 
     /// Begins a new attempt and returns its number, if one could still count.
@@ -52,12 +59,10 @@ impl Attempts {
 
     /// Whether a further evaluation of this attempt could be part of the result. Once false, it stays false.
     pub(super) fn can_count(&self, number: u64) -> bool {
-        let Some(most) = self.most_evaluations else {
-            return self.best.cost > 0.0 && !self.open.iter().any(AttemptLog::has_succeeded);
-        };
-        let mut up_to_this = self.open.iter().take((number - self.first_open + 1) as usize);
-        let used = self.evaluations + up_to_this.clone().map(|attempt| attempt.evaluations).sum::<u64>();
-        self.best.cost > 0.0 && used < most && !up_to_this.any(AttemptLog::has_succeeded)
+        let rivals = if self.is_repeatable { (number - self.first_open + 1) as usize } else { usize::MAX };
+        let mut rivals = self.open.iter().take(rivals);
+        let used = self.evaluations + rivals.clone().map(|attempt| attempt.evaluations).sum::<u64>();
+        self.best.cost > 0.0 && used < self.most_evaluations && !rivals.any(AttemptLog::has_succeeded)
     }
 
     /// Counts an evaluation. `gain` is its layout, if that is the attempt's best so far.
@@ -72,10 +77,10 @@ impl Attempts {
         self.open[(number - self.first_open) as usize].is_over = true;
         while let Some(attempt) = self.open.pop_front_if(|attempt| attempt.is_over) {
             self.first_open += 1;
-            let counted = match self.most_evaluations {
-                Some(_) if self.best.cost == 0.0 => 0,
-                Some(most) => attempt.evaluations.min(most.saturating_sub(self.evaluations)),
-                None => attempt.evaluations,
+            let counted = match self.is_repeatable {
+                true if self.best.cost == 0.0 => 0,
+                true => attempt.evaluations.min(self.most_evaluations.saturating_sub(self.evaluations)),
+                false => attempt.evaluations,
             };
             self.evaluations += counted;
             let last_gain = attempt.gains.into_iter().rfind(|(evaluations, _)| *evaluations <= counted);

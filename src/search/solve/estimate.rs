@@ -23,11 +23,9 @@ struct Profile {
 
 impl Profile {
     fn of(cell: &Cell) -> Self {
-        let holds = set_of(cell.slots.iter().map(|slot| slot.resource));
         let is_myco = cell.kind.is_myco();
-        let stocked = cell.slots.iter().filter(|slot| slot.quantity > 0).map(|slot| slot.resource);
-        let supplies = if is_myco { holds } else { set_of(cell.sourced_resources().chain(stocked)) };
-        Self { holds, supplies, needs: 0, is_myco }
+        let holds = set_of(cell.slots.iter().filter(|_| !is_myco).map(|slot| slot.resource));
+        Self { holds, supplies: set_of(cell.sourced_resources()), needs: 0, is_myco }
     }
 
     /// Whether the two could swap, which takes two resources that both hold.
@@ -52,6 +50,7 @@ fn has_two(resources: Resources) -> bool {
 pub(super) struct Estimator {
     profiles: Vec<Profile>,
     required: Vec<usize>,
+    partners: std::sync::Arc<[Vec<u32>]>,
     /// Neighbours with two resources in common, as the mycos' hints stand: those that cannot trade yet, and the others.
     idle: Vec<Link>,
     trading: Vec<Link>,
@@ -82,6 +81,7 @@ impl Estimator {
             profiles[cell].needs = set_of(scenario.cells[cell].resources(Role::Need));
         }
         Self {
+            partners: Self::all_partners(&profiles).into(),
             profiles,
             required,
             idle: Vec::new(),
@@ -93,8 +93,12 @@ impl Estimator {
     }
 
     /// For each cell, some cells next to which it could trade.
-    pub(super) fn partners(&self) -> Vec<Vec<u32>> {
-        let count = self.profiles.len();
+    pub(super) fn partners(&self, cell: usize) -> &[u32] {
+        &self.partners[cell]
+    }
+
+    fn all_partners(profiles: &[Profile]) -> Vec<Vec<u32>> {
+        let count = profiles.len();
         let partners_of = |(cell, own): (usize, &Profile)| {
             let others = (1..count.min(2_000)).map(|step| (cell + step) % count);
             let suits = |other: &Profile| {
@@ -103,9 +107,9 @@ impl Estimator {
                     || (other.is_myco && other.holds & own.holds != 0)
                     || other.holds == 0
             };
-            others.filter(|&other| suits(&self.profiles[other])).take(200).map(|other| other as u32).collect()
+            others.filter(|&other| suits(&profiles[other])).take(200).map(|other| other as u32).collect()
         };
-        self.profiles.iter().enumerate().map(partners_of).collect()
+        profiles.iter().enumerate().map(partners_of).collect()
     }
 
     /// How well the cells on some tiles suit their neighbours.

@@ -62,7 +62,7 @@ impl<'a> LevelFiles<'a> {
                 .check(Target::chosen(path, &is_layout), Some(&content))
                 .is_err_and(|error| error.kind() == ErrorKind::Invalid)
         };
-        let path = free_name(if solution.meets_goal { &self.solution } else { &self.closest }, is_free);
+        let path = free_name(if solution.is_solution() { &self.solution } else { &self.closest }, is_free);
         self.guard.write(Target::chosen(&path, &is_layout), &content)?;
         Ok(path)
     }

@@ -82,10 +82,15 @@ impl Layout {
         }
     }
 
-    /// Makes a random move of `cell`. `partners` lists, by cell, whom it can trade with.
-    pub(super) fn disturb(&mut self, grid: &TileGrid, partners: &[Vec<u32>], cell: usize, random: &mut Xoshiro) {
+    /// Puts a cell on a tile. Any cell that stands there takes its place.
+    pub(super) fn put(&mut self, cell: usize, tile: u32) {
+        self.exchange([self.tiles[cell], tile]);
+    }
+
+    /// Makes a random move of `cell`. `partners` are the cells that it can trade with.
+    pub(super) fn disturb(&mut self, grid: &TileGrid, partners: &[u32], cell: usize, random: &mut Xoshiro) {
         let beside_partner =
-            random.pick(&partners[cell]).and_then(|partner| random.pick(grid.around(self.tiles[partner as usize])));
+            random.pick(partners).and_then(|partner| random.pick(grid.around(self.tiles[partner as usize])));
         let from = self.tiles[cell];
         match (random.below(10), beside_partner) {
             (0..5, Some(target)) => self.exchange([from, target]),

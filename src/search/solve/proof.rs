@@ -1,16 +1,17 @@
 //! Reasons why no layout can win. Each is certain; finding none proves nothing.
 
-use super::PLAY_TICKS;
-use crate::model::{CellKind, Role, Scenario};
+use super::WinGoal;
+use crate::groups::Groups;
+use crate::model::{Adjacency, CellKind, Role, Scenario};
 use crate::text::quoted;
 
 /// Says why no layout of the level can win, if it finds a reason.
-pub(super) fn obstacle(scenario: &Scenario) -> Option<String> {
+pub(super) fn obstacle(scenario: &Scenario, goal: WinGoal) -> Option<String> {
     let Scenario { cells, win, rules, .. } = scenario;
-    if rules.win_duration > PLAY_TICKS {
+    if rules.win_duration > goal.ticks {
         return Some(format!(
-            "a win takes {} living ticks in a row, and there are only {PLAY_TICKS}",
-            rules.win_duration
+            "a win takes {} living ticks in a row, and there are only {}",
+            rules.win_duration, goal.ticks
         ));
     }
     let mut required = win.cells.iter().map(|&cell| &cells[cell]).filter(|cell| cell.kind == CellKind::Standard);
@@ -22,27 +23,47 @@ pub(super) fn obstacle(scenario: &Scenario) -> Option<String> {
         return None;
     }
 
+    // Stock does not count, as a move takes it away.
     let mut exists = vec![false; scenario.resources.len()];
     let mut holders = vec![0; scenario.resources.len()];
     for cell in cells {
         cell.sourced_resources().for_each(|resource| exists[usize::from(resource)] = true);
         for slot in &cell.slots {
-            exists[usize::from(slot.resource)] |= slot.quantity > 0;
             holders[usize::from(slot.resource)] += 1;
         }
     }
     let name = |resource| quoted(scenario.resource_name(resource));
     let starved = required.find_map(|cell| {
         let slot = cell.slots.iter().find(|slot| slot.role.is_used_up() && !exists[usize::from(slot.resource)])?;
-        Some(format!("cell {} needs {} to react, which nothing can supply", quoted(&cell.id), name(slot.resource)))
+        Some(format!(
+            "cell {} needs {} to react, which nothing can supply in play",
+            quoted(&cell.id),
+            name(slot.resource)
+        ))
     });
     starved.or_else(|| {
         let &resource = win
             .resources
             .iter()
             .find(|&&resource| !exists[usize::from(resource)] || holders[usize::from(resource)] < 2)?;
-        let reason =
-            if exists[usize::from(resource)] { "only one cell has a slot for it" } else { "nothing can supply it" };
+        let reason = if exists[usize::from(resource)] {
+            "only one cell has a slot for it"
+        } else {
+            "nothing can supply it in play"
+        };
         Some(format!("the win requires a flow of {}, but {reason}", name(resource)))
     })
+}
+
+/// Whether the required cells hang together through neighbours that could ever swap. If not, this layout cannot win.
+pub(super) fn can_be_joined(layout: &Scenario) -> bool {
+    let mut groups = Groups::new(layout.cells.len());
+    for ends in Adjacency::of(layout).edges {
+        let [first, second] = ends.map(|cell| &layout.cells[cell as usize]);
+        let shared = first.slots.iter().filter(|slot| second.slots.iter().any(|other| other.resource == slot.resource));
+        if first.kind.is_myco() || second.kind.is_myco() || shared.count() >= 2 {
+            groups.join(ends[0] as usize, ends[1] as usize);
+        }
+    }
+    groups.count_among(&layout.win.cells) <= 1
 }

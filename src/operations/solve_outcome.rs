@@ -1,0 +1,96 @@
+//! What solving a level gives, with the reasons if it is not solved.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::engine::Runner;
+use crate::model::Scenario;
+use crate::report::why_not_won;
+use crate::search::{BestLayout, Move, Verdict, WinGoal};
+use crate::text::{counted, shown_path};
+
+/// How the solving of one level went.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct SolveOutcome {
+    /// The name of the level's file, or else "level".
+    pub name: String,
+    /// Whether `layout` meets the goal both as loaded and in play, as `reference` has confirmed.
+    pub solved: bool,
+    /// Whether the level does so as it stands.
+    pub already_won: bool,
+    /// Whether the folder had a solution, which is kept.
+    pub already_solved: bool,
+    /// Whether it is certain that no layout can win.
+    pub is_impossible: bool,
+    /// The level with its cells moved: the solution, or else the closest layout. It has the settings that it was solved under,
+    /// as loaded.
+    pub layout: Option<Scenario>,
+    /// For a solution, the moves that lead to it from the start, in an order in which a player can make them.
+    pub moves: Vec<Move>,
+    /// The tick in which the layout wins as loaded.
+    pub won_tick: Option<u32>,
+    /// Its living ticks; `None` if no layout was run to the end.
+    pub alive_ticks: Option<u32>,
+    /// The tick in which it wins in play, after its own number of moves, or after one if it has none.
+    pub won_tick_in_play: Option<u32>,
+    /// Its living ticks in that run.
+    pub alive_ticks_in_play: Option<u32>,
+    /// The file that holds it.
+    pub file: Option<PathBuf>,
+    /// What is still wrong, as sentences.
+    pub problems: Vec<String>,
+    /// Layouts that were run.
+    pub evaluations: u64,
+    /// How long it took.
+    pub elapsed: Duration,
+}
+
+impl SolveOutcome {
+    pub(super) fn impossible(reason: &str) -> Self {
+        let problems = vec![format!("No layout can win: {reason}.")];
+        Self { problems, is_impossible: true, alive_ticks: Some(0), ..Self::default() }
+    }
+
+    pub(super) fn new(best: BestLayout, goal: WinGoal, file: Option<PathBuf>, runner: &mut Runner) -> Self {
+        let solved = best.is_solution();
+        let place =
+            file.iter().filter(|_| !solved).map(|file| format!("The closest layout is in {}.", shown_path(file)));
+        let problems = place.chain(shortfalls(&best, goal, runner)).collect();
+        Self {
+            solved,
+            already_won: solved && best.moves.is_empty(),
+            won_tick: best.as_loaded.and_then(|life| life.won_tick),
+            alive_ticks: best.as_loaded.map(|life| life.alive_ticks),
+            won_tick_in_play: best.in_play.and_then(|life| life.won_tick),
+            alive_ticks_in_play: best.in_play.map(|life| life.alive_ticks),
+            evaluations: best.evaluations,
+            layout: Some(best.scenario),
+            moves: best.moves,
+            file,
+            problems,
+            ..Self::default()
+        }
+    }
+}
+
+/// Why a layout is no solution.
+fn shortfalls(best: &BestLayout, goal: WinGoal, runner: &mut Runner) -> Vec<String> {
+    let (moves, life) = match best.verdict {
+        Verdict::Solution => return Vec::new(),
+        Verdict::Unconfirmed => {
+            return vec![
+                "It meets the goal on a fast engine, but time ran out before reference had confirmed that.".into(),
+            ];
+        }
+        Verdict::Unknown => return vec!["Time ran out before its run had ended.".into()],
+        Verdict::Misses { moves, life } => (moves, life),
+    };
+    let when = if moves == 0 { "As loaded".to_owned() } else { format!("In play, after {}", counted(moves, "move")) };
+    if life.won_tick.is_some() {
+        let alive = counted(life.alive_ticks, "tick");
+        return vec![format!("{when}, it wins, but is alive in only {alive} of the {} asked for.", goal.alive_ticks)];
+    }
+    let played = Scenario { rules: best.scenario.rules.moves(moves), ..best.scenario.clone() };
+    [vec![format!("{when}, it is not won.")], why_not_won(runner, &played, goal.ticks)].concat()
+}

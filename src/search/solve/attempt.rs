@@ -1,0 +1,196 @@
+//! One attempt at a level: it anneals a static estimate, and then the results of short runs.
+
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::LevelSolver;
+use super::attempts::{Attempts, Best, locked};
+use super::estimate::Estimator;
+use super::layout::Layout;
+use super::trial::Trial;
+use crate::search::anneal::Cooling;
+use crate::sources::{Draw, Xoshiro};
+use crate::stop::Stop;
+
+/// The most evaluations in an attempt, for each cell. It ends sooner if it stalls: after this many for each cell
+/// without a new best, divided by the flaws left.
+const EVALUATIONS_FOR_A_CELL: u64 = 100;
+const PATIENCE: f64 = 12.0;
+/// By how much a change may worsen the estimate and still get a run, and the estimate's weight beside the run's flaws.
+const LOOSE_FILTER: f64 = 1.5;
+const ESTIMATE_WEIGHT: f64 = 0.2;
+/// A step on the estimate is so quick that asking the other threads after each would slow it.
+const STEPS_BETWEEN_CHECKS: u64 = 64;
+
+/// What attempts look for.
+pub(super) enum Aim {
+    AnySolution,
+    /// A solution of fewer moves than this one has.
+    FewerMoves {
+        than: u32,
+        solution: Vec<u32>,
+    },
+}
+
+impl Aim {
+    /// How far from the aim a layout is that has this cost and takes so many moves; 0 if it is there.
+    pub(super) fn cost_of(&self, cost: f64, moves: u32) -> f64 {
+        match *self {
+            Self::AnySolution => cost,
+            Self::FewerMoves { than, .. } => cost + f64::from((moves + 1).saturating_sub(than)),
+        }
+    }
+}
+
+/// An attempt. Each has a number and random numbers of its own, so threads change only how soon its result is known.
+pub(super) struct Attempt<'a> {
+    solver: &'a LevelSolver,
+    aim: &'a Aim,
+    number: u64,
+    all: &'a Mutex<Attempts>,
+    stop: &'a Stop,
+    random: Xoshiro,
+    layout: Layout,
+    estimator: Estimator,
+    /// What each move from the start adds to the estimate.
+    price_of_a_move: f64,
+}
+
+impl<'a> Attempt<'a> {
+    pub(super) fn new(
+        solver: &'a LevelSolver,
+        aim: &'a Aim,
+        number: u64,
+        all: &'a Mutex<Attempts>,
+        stop: &'a Stop,
+        random: Xoshiro,
+    ) -> Self {
+        let layout = Layout::new(&solver.grid, solver.start.tiles.clone());
+        Self {
+            solver,
+            aim,
+            number,
+            all,
+            stop,
+            random,
+            layout,
+            estimator: solver.estimator.clone(),
+            price_of_a_move: 0.0,
+        }
+    }
+
+    pub(super) fn run(mut self, trial: &mut Trial<'_>) {
+        let cells = self.layout.tiles.len() as u64;
+        // Most levels fall to a quick first try, so only later attempts take their time.
+        let steps = 25 * cells.pow(2).min(10_000) * (self.number + 1).min(16) + 500;
+        match self.aim {
+            Aim::AnySolution => self.anneal_estimate(steps),
+            // Half of the attempts trim the solution, and the others look for another, nearer to the start.
+            Aim::FewerMoves { solution, .. } if self.number % 2 == 1 => {
+                self.layout = Layout::new(&self.solver.grid, solution.clone());
+            }
+            Aim::FewerMoves { .. } => {
+                self.price_of_a_move = 0.5 + 2.0 * self.random.fraction();
+                self.anneal_estimate(steps.min(1_000 * cells));
+                self.price_of_a_move = 0.0;
+            }
+        }
+        self.anneal_runs(trial);
+    }
+
+    fn is_wanted(&self) -> bool {
+        !self.stop.is_requested() && locked(self.all).can_count(self.number)
+    }
+
+    /// Makes a random change to the layout, around `cell`.
+    fn change(&mut self, cell: usize) {
+        match self.aim {
+            Aim::FewerMoves { .. } if self.random.below(3) == 0 => self.layout.put(cell, self.solver.start.tiles[cell]),
+            _ => self.layout.disturb(&self.solver.grid, self.estimator.partners(cell), cell, &mut self.random),
+        }
+    }
+
+    fn price_of_moves(&self) -> f64 {
+        match self.price_of_a_move {
+            0.0 => 0.0,
+            price => price * self.solver.start.displaced(&self.layout.tiles).count() as f64,
+        }
+    }
+
+    fn anneal_estimate(&mut self, steps: u64) {
+        let grid = &self.solver.grid;
+        let mut cost = self.estimator.cost(grid, &self.layout, f64::INFINITY);
+        let mut cooling = Cooling::new(0.9, 0.35, steps);
+        for step in 0..steps {
+            if self.stop.is_requested() || (step % STEPS_BETWEEN_CHECKS == 0 && !self.is_wanted()) {
+                break;
+            }
+            let slack = cooling.slack(&mut self.random);
+            let cell = self.random.below(self.layout.tiles.len());
+            self.change(cell);
+            let price = self.price_of_moves();
+            if let Some(new_cost) = self.estimator.cost_of_move(grid, &mut self.layout, slack, cost + slack - price) {
+                cost = new_cost + price;
+                self.layout.keep();
+            }
+            self.layout.undo();
+        }
+    }
+
+    /// Changes the layout until the estimate lets a change through, and returns the new estimate.
+    fn propose(&mut self, troubled: &[usize], estimate: f64) -> f64 {
+        for proposals in 0..2_000 {
+            let cell = self.random.pick(troubled).filter(|_| self.random.below(2) == 0);
+            let cell = cell.unwrap_or_else(|| self.random.below(self.layout.tiles.len()));
+            // The filter loosens for as long as it lets nothing through.
+            let slack = LOOSE_FILTER + f64::from(proposals) / 200.0;
+            self.change(cell);
+            match self.estimator.cost_of_move(&self.solver.grid, &mut self.layout, slack / 2.0, estimate + slack) {
+                Some(estimate) => return estimate,
+                None if self.stop.is_requested() => break,
+                None => self.layout.undo(),
+            }
+        }
+        estimate
+    }
+
+    fn anneal_runs(&mut self, trial: &mut Trial<'_>) {
+        let cells = self.layout.tiles.len();
+        let most_evaluations = EVALUATIONS_FOR_A_CELL * cells as u64;
+        let mut cooling = Cooling::new(0.4, 0.2, most_evaluations);
+        let mut estimate = self.estimator.cost(&self.solver.grid, &self.layout, f64::INFINITY);
+        let mut cost = f64::INFINITY;
+        let mut lowest_cost = f64::INFINITY;
+        let mut last_gain = 0;
+        let mut troubled = Vec::new();
+        for evaluation in 0..most_evaluations {
+            let patience = 30.0 + PATIENCE * cells as f64 / lowest_cost.max(1.0);
+            if (evaluation - last_gain) as f64 > patience || !self.is_wanted() {
+                break;
+            }
+            let new_estimate = if evaluation == 0 { estimate } else { self.propose(&troubled, estimate) };
+            let ceiling = cost + cooling.slack(&mut self.random) - ESTIMATE_WEIGHT * (new_estimate - estimate);
+            let tiles = &self.layout.tiles;
+            let for_moves = self.aim.cost_of(0.0, self.solver.start.moves_to(tiles));
+            let Some(flaws) = trial.cost(tiles, ceiling.max(lowest_cost) - for_moves, lowest_cost - for_moves) else {
+                break;
+            };
+            let new_cost = flaws + for_moves;
+            self.solver.evaluations.fetch_add(1, Relaxed);
+            let gain = (new_cost < lowest_cost).then(|| Best { cost: new_cost, tiles: tiles.clone() });
+            locked(self.all).record(self.number, gain);
+            if new_cost < lowest_cost {
+                lowest_cost = new_cost;
+                last_gain = evaluation;
+                self.solver.fewest_flaws.fetch_min((2.0 * flaws).ceil() as u64, Relaxed);
+            }
+            if new_cost <= ceiling {
+                cost = new_cost;
+                estimate = new_estimate;
+                troubled.clone_from(&trial.troubled);
+                self.layout.keep();
+            }
+            self.layout.undo();
+        }
+    }
+}

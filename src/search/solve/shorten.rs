@@ -1,0 +1,92 @@
+//! Looking for a solution of few moves. Every single move is tried; beyond that, it is a search and no proof.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use rayon::prelude::*;
+
+use super::attempt::Aim;
+use super::attempts::Best;
+use super::layout::Layout;
+use super::{Search, Trial};
+
+/// The evaluations, for each cell and besides, after which no shorter solution is expected.
+const PATIENCE_FOR_A_CELL: u64 = 300;
+const PATIENCE: u64 = 5_000;
+/// Single moves are listed for so many cells and tiles together, and the best of those tried first.
+const MOVES_IN_A_BATCH: usize = 1 << 18;
+
+/// A cell, and the tile that it is dragged to.
+type SingleMove = (usize, u32);
+
+impl Search<'_> {
+    /// Tries each single move in short runs. That misses only a circuit that comes alive late.
+    pub(super) fn try_likely_single_moves(&mut self) {
+        if self.best.cost > 0.0 {
+            self.try_single_moves(|trial, tiles| trial.cost(tiles, 0.0, 0.0) == Some(0.0));
+        }
+    }
+
+    /// Replaces the solution in `best` by shorter ones, for as long as it finds any.
+    pub(super) fn shorten(&mut self) {
+        let patience = PATIENCE + PATIENCE_FOR_A_CELL * self.best.tiles.len() as u64;
+        while let moves @ 3.. = self.solver.start.moves_to(&self.best.tiles)
+            && self.make_attempts(&Aim::FewerMoves { than: moves, solution: self.best.tiles.clone() }, patience)
+        {
+        }
+        if self.solver.start.moves_to(&self.best.tiles) > 1 {
+            self.try_single_moves(|trial, tiles| trial.is_solution(tiles) == Some(true));
+        }
+    }
+
+    /// Makes `best` the first single move that `solves` the level, if there is one.
+    fn try_single_moves(&mut self, solves: impl Fn(&mut Trial<'_>, &[u32]) -> bool + Sync) {
+        let solver = self.solver;
+        let empty_tiles = solver.grid.empty_tiles(&solver.start.tiles);
+        let mut all = (0..solver.start.tiles.len()).flat_map(|cell| empty_tiles.iter().map(move |&tile| (cell, tile)));
+        while !self.stop().is_requested() && self.evaluations_left() > 0 {
+            let batch: Vec<_> = all.by_ref().take(MOVES_IN_A_BATCH).collect();
+            if batch.is_empty() {
+                return;
+            }
+            let mut moves = self.most_promising_first(&batch);
+            moves.truncate(self.evaluations_left().try_into().unwrap_or(usize::MAX));
+            let try_one = |trial: &mut Trial<'_>, &single: &SingleMove| {
+                !self.stop().is_requested() && {
+                    solver.evaluations.fetch_add(1, Relaxed);
+                    solves(trial, &self.after(single))
+                }
+            };
+            let tries = moves.par_iter().map_init(|| self.new_trial(), try_one);
+            let found = self
+                .options
+                .pool
+                .install(|| tries.enumerate().by_exponential_blocks().find_first(|&(_, solves)| solves));
+            self.evaluations += found.map_or(moves.len(), |(at, _)| at + 1) as u64;
+            if let Some((at, _)) = found {
+                self.best = Best { cost: 0.0, tiles: self.after(moves[at]) };
+                return;
+            }
+        }
+    }
+
+    /// Leaves out the moves after which the level cannot be won, and sorts the others by their estimate.
+    fn most_promising_first(&self, moves: &[SingleMove]) -> Vec<SingleMove> {
+        let grid = &self.solver.grid;
+        let tools = || (self.new_trial(), self.solver.estimator.clone());
+        let estimated = moves.par_iter().map_init(tools, |(trial, estimator), &single| {
+            let tiles = (!self.stop().is_requested()).then(|| self.after(single))?;
+            trial
+                .can_be_joined(&tiles)
+                .then(|| (estimator.cost(grid, &Layout::new(grid, tiles), f64::INFINITY), single))
+        });
+        let mut estimated: Vec<_> = self.options.pool.install(|| estimated.flatten_iter().collect());
+        estimated.sort_by(|a, b| a.0.total_cmp(&b.0));
+        estimated.into_iter().map(|(_, single)| single).collect()
+    }
+
+    fn after(&self, (cell, tile): SingleMove) -> Vec<u32> {
+        let mut tiles = self.solver.start.tiles.clone();
+        tiles[cell] = tile;
+        tiles
+    }
+}
