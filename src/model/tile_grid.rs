@@ -7,6 +7,8 @@ use crate::error::{Result, refuse};
 use crate::text::counted;
 
 const MOST_TILES: u64 = 1 << 20;
+/// The steps to the tiles that touch one, in board order.
+const STEPS: [[i32; 2]; 4] = [[0, -1], [-1, 0], [1, 0], [0, 1]];
 
 /// A scenario's grid without its cells: which tiles are free of rocks, and which of those touch.
 pub(crate) struct TileGrid {
@@ -17,7 +19,7 @@ pub(crate) struct TileGrid {
     pub open: Vec<u32>,
     /// For each tile, the open tiles that it touches.
     around: Vec<ArrayVec<u32, 4>>,
-    later: Vec<[u32; 2]>,
+    sides: Vec<[u32; 4]>,
 }
 
 impl TileGrid {
@@ -35,16 +37,14 @@ impl TileGrid {
             is_rock: vec![false; (width * height) as usize],
             open: Vec::new(),
             around: Vec::new(),
-            later: Vec::new(),
+            sides: Vec::new(),
         };
         scenario.rocks.iter().for_each(|rock| grid.is_rock[rock.number(width) as usize] = true);
         grid.open = (0..width * height).filter(|&tile| !grid.is_rock[tile as usize]).collect();
-        let around =
-            |tile| [[0, -1], [-1, 0], [1, 0], [0, 1]].into_iter().filter_map(|step| grid.step(tile, step)).collect();
-        grid.around = (0..width * height).map(around).collect();
-        grid.later = (0..width * height)
-            .map(|tile| [[1, 0], [0, 1]].map(|step| grid.step(tile, step).unwrap_or(u32::MAX)))
-            .collect();
+        let tiles = width * height;
+        grid.sides = (0..tiles).map(|tile| STEPS.map(|step| grid.step(tile, step).unwrap_or(tiles))).collect();
+        grid.around =
+            grid.sides.iter().map(|&sides| sides.into_iter().filter(|&side| side < tiles).collect()).collect();
         Ok(grid)
     }
 
@@ -69,9 +69,9 @@ impl TileGrid {
         &self.around[tile as usize]
     }
 
-    /// Returns the tiles to the right and below, with a number beyond the last tile for a rock or the border.
-    pub(crate) fn later(&self, tile: u32) -> [u32; 2] {
-        self.later[tile as usize]
+    /// Returns the four tiles that touch this one, in board order, with the number after the last for a rock or the border.
+    pub(crate) fn sides(&self, tile: u32) -> [u32; 4] {
+        self.sides[tile as usize]
     }
 
     pub(crate) fn position(&self, tile: u32) -> [i32; 2] {

@@ -1,225 +1,215 @@
 //! How promising a layout looks without running it: can each need be reached, and do the cells hang together?
+//!
+//! The estimate has a local part, for what each cell's own neighbours offer, and a part for how far resources spread.
+//! The first is quick to update, and turns down about 97% of changes before the second is worked out.
+//!
+//! Each cell's needs have a weight, which grows for as long as one is out of reach. That gets a search out of layouts
+//! which are good but for a few cells, where annealing alone stays stuck.
+
+use std::sync::Arc;
 
 use super::layout::Layout;
-use crate::groups::Groups;
-use crate::model::{Cell, Resource, Role, Scenario, TileGrid};
+use super::profile::{Profiles, Resources};
+use super::spread::Spread;
+use crate::model::{Scenario, TileGrid};
 
-/// A set of resources, with a bit for each. Beyond 64 they share bits, which only blurs the estimate.
-type Resources = u64;
+/// In the local part, what a need costs if no partner next door makes it, and what it costs more if none even holds it.
+const NEED_NOT_MADE: f64 = 0.5;
+const NEED_NOT_HELD: f64 = 0.5;
+const PARTNER: f64 = -0.05;
+/// In the other part, what a need costs that only a myco can meet, and likewise a group that only a myco joins.
+const NEEDS_A_MYCO: f64 = 0.2;
+/// What each costs more if no myco can.
+const HOPELESS: f64 = 1.0;
+/// What a hopeless need adds to its cell's weight at each update, and the share of its excess that a weight loses.
+const WEIGHT_GAIN: f64 = 0.3;
+const WEIGHT_DECAY: f64 = 0.05;
 
-fn set_of(resources: impl Iterator<Item = Resource>) -> Resources {
-    resources.fold(0, |set, resource| set | 1 << (resource % 64))
-}
-
-/// What the estimate knows about a cell.
-#[derive(Clone, Copy)]
-struct Profile {
-    holds: Resources,
-    supplies: Resources,
-    /// What it needs, if it is a cell that the win requires and no myco; else nothing.
-    needs: Resources,
-    is_myco: bool,
-}
-
-impl Profile {
-    fn of(cell: &Cell) -> Self {
-        let is_myco = cell.kind.is_myco();
-        let holds = set_of(cell.slots.iter().filter(|_| !is_myco).map(|slot| slot.resource));
-        Self { holds, supplies: set_of(cell.sourced_resources()), needs: 0, is_myco }
+/// Counts a set of at most four resources. A portable build has no instruction for that.
+fn count(mut resources: Resources) -> u32 {
+    let mut count = 0;
+    for _ in 0..4 {
+        count += u32::from(resources != 0);
+        resources &= resources.wrapping_sub(1);
     }
-
-    /// Whether the two could swap, which takes two resources that both hold.
-    fn trades_with(&self, other: &Self) -> bool {
-        has_two(self.holds & other.holds)
-    }
+    count
 }
 
-/// Two touching cells, and the resources that both hold.
-#[derive(Clone, Copy)]
-struct Link {
-    cells: [u32; 2],
-    shared: Resources,
+/// The part of the estimate that is for how far resources spread.
+#[derive(Clone, Copy, Default)]
+struct SpreadCost {
+    cost: f64,
+    hopeless_flaws: u32,
 }
 
-fn has_two(resources: Resources) -> bool {
-    resources & resources.wrapping_sub(1) != 0
-}
-
-/// Estimates the cost of a level's layouts, by letting resources spread between neighbours that could trade.
+/// Follows the estimated cost of one layout through its changes. Lower is better.
 #[derive(Clone)]
 pub(super) struct Estimator {
-    profiles: Vec<Profile>,
-    required: Vec<usize>,
-    partners: std::sync::Arc<[Vec<u32>]>,
-    /// Neighbours with two resources in common, as the mycos' hints stand: those that cannot trade yet, and the others.
-    idle: Vec<Link>,
-    trading: Vec<Link>,
-    /// Each myco with each of its neighbours.
-    by_myco: Vec<[u32; 2]>,
-    /// For each cell, the resources that have got to it.
-    reached: Vec<Resources>,
-    groups: Groups,
+    profiles: Arc<Profiles>,
+    weights: Vec<f64>,
+    /// The two parts: by cell, and for the whole.
+    local: Vec<f64>,
+    of_spread: SpreadCost,
+    /// What the change in hand makes of them.
+    changed_local: Vec<(usize, f64)>,
+    changed_spread: SpreadCost,
+    /// For each cell, and for an empty tile, the last change that has looked at it.
+    seen_in: Vec<u64>,
+    changes: u64,
+    spread: Spread,
+    /// The cells with a hopeless flaw, as of the last update of the weights.
+    pub troubled: Vec<usize>,
 }
 
-// What each flaw costs. One that remains even if mycos choose freely is much the worse.
-const FAR_NEED: f64 = 0.3;
-const UNREACHED_NEED: f64 = 0.5;
-const EXTRA_GROUP: f64 = 0.5;
-const HOPELESS_NEED: f64 = 2.5;
-const HOPELESS_GROUP: f64 = 2.5;
-const TRADING_LINK: f64 = -0.15;
-/// The partners that a move may lose, beyond its slack, and still be looked at in full.
-const TOLERATED_LOSS: f64 = 0.3;
-
 impl Estimator {
-    pub(super) fn new(scenario: &Scenario) -> Self {
-        let mut profiles: Vec<_> = scenario.cells.iter().map(Profile::of).collect();
-        let mut required = scenario.win.cells.clone();
-        required.sort_unstable();
-        required.dedup();
-        for &cell in required.iter().filter(|&&cell| !scenario.cells[cell].kind.is_myco()) {
-            profiles[cell].needs = set_of(scenario.cells[cell].resources(Role::Need));
-        }
+    pub(super) fn new(level: &Scenario) -> Self {
+        let cells = level.cells.len();
         Self {
-            partners: Self::all_partners(&profiles).into(),
-            profiles,
-            required,
-            idle: Vec::new(),
-            trading: Vec::new(),
-            by_myco: Vec::new(),
-            reached: Vec::new(),
-            groups: Groups::default(),
+            profiles: Profiles::of(level).into(),
+            weights: vec![1.0; cells],
+            local: vec![0.0; cells],
+            of_spread: SpreadCost::default(),
+            changed_local: Vec::new(),
+            changed_spread: SpreadCost::default(),
+            seen_in: vec![0; cells + 1],
+            changes: 0,
+            spread: Spread::default(),
+            troubled: Vec::new(),
         }
     }
 
-    /// For each cell, some cells next to which it could trade.
-    pub(super) fn partners(&self, cell: usize) -> &[u32] {
-        &self.partners[cell]
+    pub(super) fn profiles(&self) -> &Profiles {
+        &self.profiles
     }
 
-    fn all_partners(profiles: &[Profile]) -> Vec<Vec<u32>> {
-        let count = profiles.len();
-        let partners_of = |(cell, own): (usize, &Profile)| {
-            let others = (1..count.min(2_000)).map(|step| (cell + step) % count);
-            let suits = |other: &Profile| {
-                own.trades_with(other)
-                    || own.is_myco
-                    || (other.is_myco && other.holds & own.holds != 0)
-                    || other.holds == 0
-            };
-            others.filter(|&other| suits(&profiles[other])).take(200).map(|other| other as u32).collect()
-        };
-        profiles.iter().enumerate().map(partners_of).collect()
+    /// The needs that nothing can reach, and the groups that nothing can join to the first.
+    pub(super) fn hopeless_flaws(&self) -> u32 {
+        self.of_spread.hopeless_flaws
     }
 
-    /// How well the cells on some tiles suit their neighbours.
-    fn local_fit(&self, grid: &TileGrid, layout: &Layout, tiles: &[u32]) -> f64 {
-        let mut fit = 0;
-        for cell in tiles.iter().filter_map(|&tile| layout.occupant(tile)) {
-            for neighbour in layout.neighbours(grid, cell) {
-                let own = &self.profiles[cell];
-                let other = &self.profiles[neighbour];
-                fit += 2 * u32::from(own.trades_with(other)) + u32::from(own.is_myco | other.is_myco);
+    /// Starts on a layout with all weights equal, and returns its cost.
+    pub(super) fn start(&mut self, grid: &TileGrid, layout: &Layout) -> f64 {
+        self.weights.fill(1.0);
+        self.work_out(grid, layout)
+    }
+
+    fn work_out(&mut self, grid: &TileGrid, layout: &Layout) -> f64 {
+        for cell in 0..self.local.len() {
+            self.local[cell] = self.local_cost(grid, layout, cell);
+        }
+        self.of_spread = self.spread_cost(grid, layout);
+        self.local.iter().sum::<f64>() + self.of_spread.cost
+    }
+
+    /// Raises the weights of the cells that have a hopeless need, and lets the others fall back.
+    pub(super) fn update_weights(&mut self, grid: &TileGrid, layout: &Layout) {
+        self.spread_cost(grid, layout);
+        self.troubled.clear();
+        for (cell, weight) in self.weights.iter_mut().enumerate() {
+            *weight -= WEIGHT_DECAY * (*weight - 1.0);
+            if self.profiles.cells[cell].needs & !self.spread.reached[cell] != 0 {
+                *weight += WEIGHT_GAIN;
+                self.troubled.push(cell);
             }
         }
-        f64::from(fit) / 2.0
+        let groups = self.spread.groups.partition(self.profiles.required.iter().copied());
+        self.troubled.extend(groups.iter().skip(1).map(|group| group[0]));
+        self.work_out(grid, layout);
     }
 
-    /// Returns the cost after a move, unless that is above `ceiling`. Most moves tear a cell away from its partners,
-    /// and are turned down by a look at just the tiles that changed.
-    pub(super) fn cost_of_move(
-        &mut self,
-        grid: &TileGrid,
-        layout: &mut Layout,
-        slack: f64,
-        ceiling: f64,
-    ) -> Option<f64> {
-        let tiles = layout.changed_tiles();
-        let lost =
-            layout.as_before(|layout| self.local_fit(grid, layout, &tiles)) - self.local_fit(grid, layout, &tiles);
-        let is_promising = !tiles.is_empty() && lost <= TOLERATED_LOSS + slack;
-        is_promising.then(|| self.cost(grid, layout, ceiling)).filter(|&cost| cost <= ceiling)
-    }
-
-    /// Estimates a layout's cost; lower is better. A result above `ceiling` may be too low, but the full one is above
-    /// it too.
-    pub(super) fn cost(&mut self, grid: &TileGrid, layout: &Layout, ceiling: f64) -> f64 {
-        self.find_links(grid, layout);
-        self.reached.clear();
-        self.reached.extend(self.profiles.iter().map(|profile| profile.supplies));
-        self.groups.reset(self.profiles.len());
-        self.spread_once();
-        let mut cost = FAR_NEED * self.unreached_needs();
-        cost += UNREACHED_NEED * self.spread();
-        cost += EXTRA_GROUP * self.extra_groups() + TRADING_LINK * self.trading.len() as f64;
-        if cost > ceiling {
-            return cost;
-        }
-
-        for &[myco, cell] in &self.by_myco {
-            self.reached[cell as usize] = self.profiles[cell as usize].holds;
-            self.groups.join(myco as usize, cell as usize);
-        }
-        cost + HOPELESS_NEED * self.spread() + HOPELESS_GROUP * self.extra_groups()
-    }
-
-    /// Lists the neighbours that might trade, all as idle, and the neighbours of each myco.
-    fn find_links(&mut self, grid: &TileGrid, layout: &Layout) {
-        self.idle.clear();
-        self.trading.clear();
-        self.by_myco.clear();
-        for (cell, own) in self.profiles.iter().enumerate() {
-            if own.is_myco {
-                self.by_myco.extend(layout.neighbours(grid, cell).map(|neighbour| [cell as u32, neighbour as u32]));
-            }
-            for neighbour in layout.later_neighbours(grid, cell) {
-                let shared = self.profiles.get(neighbour as usize).map_or(0, |other| own.holds & other.holds);
-                if has_two(shared) {
-                    self.idle.push(Link { cells: [cell as u32, neighbour], shared });
+    /// Returns by how much the layout's present change raises the cost, unless that, or its local part, is above `slack`.
+    pub(super) fn cost_of_change(&mut self, grid: &TileGrid, layout: &Layout, slack: f64) -> Option<f64> {
+        self.changes += 1;
+        self.changed_local.clear();
+        self.seen_in[layout.nobody() as usize] = self.changes;
+        let mut rise = 0.0;
+        for tile in layout.changed_tiles() {
+            let [a, b, c, d] = layout.beside(grid, tile);
+            for cell in [layout.occupant(tile), a, b, c, d].map(|cell| cell as usize) {
+                if std::mem::replace(&mut self.seen_in[cell], self.changes) != self.changes {
+                    let cost = self.local_cost(grid, layout, cell);
+                    rise += cost - self.local[cell];
+                    self.changed_local.push((cell, cost));
                 }
             }
         }
-    }
-
-    /// Lets each link trade once, if each side has something different to send. Returns whether anything spread.
-    fn spread_once(&mut self) -> bool {
-        let Self { idle, trading, reached, groups, .. } = self;
-        idle.retain(|link| {
-            let [first, second] = link.cells.map(|cell| reached[cell as usize] & link.shared);
-            let can_trade = (first != 0) & (second != 0) & has_two(first | second);
-            if can_trade {
-                trading.push(*link);
-                groups.join(link.cells[0] as usize, link.cells[1] as usize);
-            }
-            !can_trade
-        });
-        let mut new = 0;
-        for &Link { cells: [first, second], shared } in &*trading {
-            let passed = (reached[first as usize] ^ reached[second as usize]) & shared;
-            reached[first as usize] |= passed;
-            reached[second as usize] |= passed;
-            new |= passed;
+        if self.changed_local.is_empty() || rise > slack {
+            return None;
         }
-        new != 0
+        self.changed_spread = self.spread_cost(grid, layout);
+        Some(rise + self.changed_spread.cost - self.of_spread.cost).filter(|&rise| rise <= slack)
     }
 
-    /// Passes resources on as far as they go, and returns the number of needs left out.
-    fn spread(&mut self) -> f64 {
-        while self.spread_once() {}
-        self.unreached_needs()
+    /// Takes the change whose cost was last returned as made.
+    pub(super) fn keep_change(&mut self) {
+        self.changed_local.iter().for_each(|&(cell, cost)| self.local[cell] = cost);
+        self.of_spread = self.changed_spread;
     }
 
-    fn unreached_needs(&self) -> f64 {
-        self.profiles
-            .iter()
-            .zip(&self.reached)
-            .map(|(profile, reached)| (profile.needs & !reached).count_ones())
-            .sum::<u32>()
-            .into()
+    #[inline]
+    fn local_cost(&self, grid: &TileGrid, layout: &Layout, cell: usize) -> f64 {
+        let own = &self.profiles.cells[cell];
+        let mut made = 0;
+        let mut held = 0;
+        let mut partners = 0u32;
+        for other in layout.beside(grid, layout.tiles[cell]).map(|other| &self.profiles.cells[other as usize]) {
+            let tradable = if other.is_myco { own.holds } else { own.tradable_with(other) };
+            made |= tradable & other.supplies;
+            held |= tradable;
+            partners += u32::from(tradable != 0);
+        }
+        let [not_made, not_held] = [made, held].map(|offered| f64::from(count(own.needs & !offered)));
+        self.weights[cell] * (NEED_NOT_MADE * not_made + NEED_NOT_HELD * not_held) + PARTNER * f64::from(partners)
     }
 
-    /// Counts the groups, beyond the first, that the required cells fall into.
-    fn extra_groups(&mut self) -> f64 {
-        self.groups.count_among(&self.required).saturating_sub(1) as f64
+    fn spread_cost(&mut self, grid: &TileGrid, layout: &Layout) -> SpreadCost {
+        self.spread.among_standard_cells(&self.profiles, grid, layout);
+        let without_mycos = self.flaws();
+        if !self.spread.with_mycos(&self.profiles) {
+            return SpreadCost { cost: (NEEDS_A_MYCO + HOPELESS) * without_mycos.cost, ..without_mycos };
+        }
+        let hopeless = self.flaws();
+        SpreadCost { cost: NEEDS_A_MYCO * without_mycos.cost + HOPELESS * hopeless.cost, ..hopeless }
+    }
+
+    /// The needs that have not been reached and the extra groups: by weight, and counted.
+    fn flaws(&mut self) -> SpreadCost {
+        let extra_groups = self.spread.groups.count_among(&self.profiles.required).saturating_sub(1) as u32;
+        let mut flaws = SpreadCost { cost: extra_groups.into(), hopeless_flaws: extra_groups };
+        for ((profile, reached), weight) in self.profiles.cells.iter().zip(&self.spread.reached).zip(&self.weights) {
+            let unreached = profile.needs & !reached;
+            if unreached != 0 {
+                flaws.hopeless_flaws += count(unreached);
+                flaws.cost += weight * f64::from(count(unreached));
+            }
+        }
+        flaws
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sources::{Draw, Xoshiro};
+
+    /// Catches a cell whose local cost a change alters, but which is not worked out again.
+    #[test]
+    fn the_costs_of_changes_add_up_to_the_layouts() {
+        let level = Scenario::read("data/scenarios/village.json").unwrap();
+        let grid = TileGrid::of(&level).unwrap();
+        let mut layout = Layout::new(&grid, grid.tiles_of(&level));
+        let mut estimator = Estimator::new(&level);
+        let mut cost = estimator.start(&grid, &layout);
+        let mut random = Xoshiro::new(1);
+        for _ in 0..2_000 {
+            layout.disturb(&grid, estimator.profiles(), random.below(level.cells.len()), &mut random);
+            if let Some(rise) = estimator.cost_of_change(&grid, &layout, 2.0) {
+                cost += rise;
+                estimator.keep_change();
+                layout.keep();
+            }
+            layout.undo();
+            assert!((cost - estimator.clone().start(&grid, &layout)).abs() < 1e-6);
+        }
     }
 }

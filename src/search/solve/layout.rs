@@ -1,20 +1,20 @@
-//! Where a level's cells stand, and the moves that change that.
+//! Where a level's cells stand, and the changes that a search makes to that.
 
 use arrayvec::ArrayVec;
 
+use super::profile::Profiles;
 use crate::model::{TileGrid, turned};
 use crate::sources::{Draw, Xoshiro};
 
-const EMPTY: u32 = u32::MAX;
-/// The most cells that one move carries together.
+/// The most cells that one change carries together.
 const LARGEST_LUMP: usize = 8;
 
-/// A placing of a level's cells, whose latest move can be kept or undone.
+/// A placing of a level's cells, whose latest change can be kept or undone.
 #[derive(Clone)]
 pub(super) struct Layout {
     /// Each cell's tile.
     pub tiles: Vec<u32>,
-    /// The cell on each tile, or [`EMPTY`].
+    /// The cell on each tile, or [`Self::nobody`]. One more entry stands for all rocks and the border.
     occupants: Vec<u32>,
     /// The pairs of tiles exchanged since the last [`Self::keep`].
     exchanged: ArrayVec<[u32; 2], LARGEST_LUMP>,
@@ -22,55 +22,50 @@ pub(super) struct Layout {
 
 impl Layout {
     pub(super) fn new(grid: &TileGrid, tiles: Vec<u32>) -> Self {
-        let mut occupants = vec![EMPTY; grid.tiles()];
+        let mut occupants = vec![tiles.len() as u32; grid.tiles() + 1];
         tiles.iter().zip(0..).for_each(|(&tile, cell)| occupants[tile as usize] = cell);
         Self { tiles, occupants, exchanged: ArrayVec::new() }
     }
 
+    /// The number that stands for no cell. It comes after the last, so that tables can have an entry for it.
+    pub(super) fn nobody(&self) -> u32 {
+        self.tiles.len() as u32
+    }
+
+    pub(super) fn occupant(&self, tile: u32) -> u32 {
+        self.occupants[tile as usize]
+    }
+
+    /// The occupants of the four tiles around one, in board order.
     #[inline]
-    pub(super) fn neighbours(&self, grid: &TileGrid, cell: usize) -> impl Iterator<Item = usize> {
-        grid.around(self.tiles[cell]).iter().filter_map(|&tile| self.occupant(tile))
+    pub(super) fn beside(&self, grid: &TileGrid, tile: u32) -> [u32; 4] {
+        grid.sides(tile).map(|side| self.occupant(side))
     }
 
-    /// Returns the cells to the right and below, with a number beyond the last cell where there is none.
-    #[inline]
-    pub(super) fn later_neighbours(&self, grid: &TileGrid, cell: usize) -> [u32; 2] {
-        grid.later(self.tiles[cell]).map(|tile| self.occupants.get(tile as usize).copied().unwrap_or(EMPTY))
+    /// The tiles that the present change has touched.
+    pub(super) fn changed_tiles(&self) -> impl Iterator<Item = u32> {
+        self.exchanged.iter().flatten().copied()
     }
 
-    pub(super) fn occupant(&self, tile: u32) -> Option<usize> {
-        Some(self.occupants[tile as usize]).filter(|&occupant| occupant != EMPTY).map(|occupant| occupant as usize)
-    }
-
-    /// Returns the tiles that the present move has changed.
-    pub(super) fn changed_tiles(&self) -> ArrayVec<u32, { 2 * LARGEST_LUMP }> {
-        self.exchanged.iter().filter(|[a, b]| a != b).flatten().copied().collect()
-    }
-
-    /// Looks at the layout without the present move.
-    pub(super) fn as_before<T>(&mut self, look: impl FnOnce(&Self) -> T) -> T {
-        let exchanged = self.exchanged.clone();
-        self.undo();
-        let seen = look(self);
-        exchanged.into_iter().for_each(|tiles| self.exchange(tiles));
-        seen
-    }
-
-    /// Makes the present move final.
+    /// Makes the present change final.
     pub(super) fn keep(&mut self) {
         self.exchanged.clear();
     }
 
-    /// Takes the present move back.
+    /// Takes the present change back.
     pub(super) fn undo(&mut self) {
         while let Some(tiles) = self.exchanged.pop() {
             self.swap_occupants(tiles);
         }
     }
 
-    fn exchange(&mut self, tiles: [u32; 2]) {
-        self.exchanged.push(tiles);
-        self.swap_occupants(tiles);
+    /// Puts a cell on a tile. Any cell that stands there takes its place.
+    pub(super) fn put(&mut self, cell: usize, tile: u32) {
+        let tiles = [self.tiles[cell], tile];
+        if tiles[0] != tile {
+            self.exchanged.push(tiles);
+            self.swap_occupants(tiles);
+        }
     }
 
     fn swap_occupants(&mut self, tiles: [u32; 2]) {
@@ -82,41 +77,59 @@ impl Layout {
         }
     }
 
-    /// Puts a cell on a tile. Any cell that stands there takes its place.
-    pub(super) fn put(&mut self, cell: usize, tile: u32) {
-        self.exchange([self.tiles[cell], tile]);
-    }
-
-    /// Makes a random move of `cell`. `partners` are the cells that it can trade with.
-    pub(super) fn disturb(&mut self, grid: &TileGrid, partners: &[u32], cell: usize, random: &mut Xoshiro) {
-        let beside_partner =
-            random.pick(partners).and_then(|partner| random.pick(grid.around(self.tiles[partner as usize])));
+    /// Makes a random change that moves `cell`, most often to beside one of its partners.
+    pub(super) fn disturb(&mut self, grid: &TileGrid, profiles: &Profiles, cell: usize, random: &mut Xoshiro) {
+        let partner = random.pick(&profiles.partners[cell]);
+        let beside_partner = partner.and_then(|partner| random.pick(grid.around(self.tiles[partner as usize])));
         let from = self.tiles[cell];
-        match (random.below(10), beside_partner) {
-            (0..5, Some(target)) => self.exchange([from, target]),
-            (5..8, Some(target)) => self.carry_lump(grid, cell, target, random),
-            (8, _) => self.exchange([from, random.pick(grid.around(from)).unwrap_or(from)]),
-            _ => self.exchange([from, random.pick(&grid.open).unwrap_or(from)]),
+        match (random.below(20), beside_partner) {
+            (0..8, Some(target)) => self.put(cell, target),
+            (8..18, Some(target)) => {
+                self.carry(grid, &self.lump(grid, profiles, cell, random), target, random.below(8))
+            }
+            (18, _) => self.put(cell, random.pick(grid.around(from)).unwrap_or(from)),
+            _ => self.put(cell, random.pick(&grid.open).unwrap_or(from)),
         }
     }
 
-    /// Carries some cells that hang together with `cell`, turned or mirrored, so that it lands on `target`.
-    fn carry_lump(&mut self, grid: &TileGrid, cell: usize, target: u32, random: &mut Xoshiro) {
-        let mut lump = ArrayVec::<usize, LARGEST_LUMP>::from_iter([cell]);
+    /// Some cells that hang together with `cell` through neighbours that could trade. That one comes first.
+    fn lump(
+        &self,
+        grid: &TileGrid,
+        profiles: &Profiles,
+        cell: usize,
+        random: &mut Xoshiro,
+    ) -> ArrayVec<u32, LARGEST_LUMP> {
         let size = 2 + random.below(LARGEST_LUMP - 1);
-        for _ in 0..3 * size {
-            let around: ArrayVec<_, 4> = self.neighbours(grid, lump[random.below(lump.len())]).collect();
-            lump.extend(random.pick(&around).filter(|next| lump.len() < size && !lump.contains(next)));
+        let mut lump = ArrayVec::new();
+        lump.push(cell as u32);
+        let mut next = 0;
+        while let Some(&member) = lump.get(next).filter(|_| lump.len() < size) {
+            next += 1;
+            let own = &profiles.cells[member as usize];
+            let sides = self.beside(grid, self.tiles[member as usize]);
+            let first_side = random.below(4);
+            for other in (0..4).map(|side| sides[(first_side + side) % 4]).filter(|&other| other != self.nobody()) {
+                let profile = &profiles.cells[other as usize];
+                let could_trade = own.tradable_with(profile) != 0 || own.is_myco || profile.is_myco;
+                if could_trade && lump.len() < size && !lump.contains(&other) {
+                    lump.push(other);
+                }
+            }
         }
-        let way = random.below(8);
-        let [left, top] = grid.position(self.tiles[cell]);
-        let landing = |&member: &usize| {
-            let [x, y] = grid.position(self.tiles[member]);
-            grid.step(target, turned([x - left, y - top], way))
-        };
-        let landings: Option<ArrayVec<_, LARGEST_LUMP>> = lump.iter().map(landing).collect();
-        for (&member, landing) in lump.iter().zip(landings.unwrap_or_default()) {
-            self.exchange([self.tiles[member], landing]);
+        lump
+    }
+
+    /// Carries a lump, turned or mirrored in one of the eight ways, so that its first cell lands on `target`. Nothing
+    /// happens if any would land on a rock or off the grid.
+    fn carry(&mut self, grid: &TileGrid, lump: &[u32], target: u32, way: usize) {
+        let [left, top] = grid.position(self.tiles[lump[0] as usize]);
+        let mut landings = [0; LARGEST_LUMP];
+        for (&member, landing) in lump.iter().zip(&mut landings) {
+            let [x, y] = grid.position(self.tiles[member as usize]);
+            let Some(tile) = grid.step(target, turned([x - left, y - top], way)) else { return };
+            *landing = tile;
         }
+        lump.iter().zip(landings).for_each(|(&member, landing)| self.put(member as usize, landing));
     }
 }

@@ -8,8 +8,10 @@ mod flaws;
 mod goal;
 mod layout;
 mod moves;
+mod profile;
 mod proof;
 mod shorten;
+mod spread;
 mod trial;
 mod verdict;
 

@@ -10,8 +10,8 @@ use super::layout::Layout;
 use super::{Search, Trial};
 
 /// The evaluations, for each cell and besides, after which no shorter solution is expected.
-const PATIENCE_FOR_A_CELL: u64 = 300;
-const PATIENCE: u64 = 5_000;
+const PATIENCE_FOR_A_CELL: u64 = 150;
+const PATIENCE: u64 = 3_000;
 /// Single moves are listed for so many cells and tiles together, and the best of those tried first.
 const MOVES_IN_A_BATCH: usize = 1 << 18;
 
@@ -75,9 +75,7 @@ impl Search<'_> {
         let tools = || (self.new_trial(), self.solver.estimator.clone());
         let estimated = moves.par_iter().map_init(tools, |(trial, estimator), &single| {
             let tiles = (!self.stop().is_requested()).then(|| self.after(single))?;
-            trial
-                .can_be_joined(&tiles)
-                .then(|| (estimator.cost(grid, &Layout::new(grid, tiles), f64::INFINITY), single))
+            trial.can_be_joined(&tiles).then(|| (estimator.start(grid, &Layout::new(grid, tiles)), single))
         });
         let mut estimated: Vec<_> = self.options.pool.install(|| estimated.flatten_iter().collect());
         estimated.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -64,26 +64,31 @@ impl<'a> Trial<'a> {
     /// Runs a layout and returns its cost: 0 for a solution, below 1 if the circuit comes alive in time, and else a count
     /// of flaws. A cost above `ceiling` may be too low, but the full one is above it too. Returns `None` once stopped.
     pub(super) fn cost(&mut self, tiles: &[u32], ceiling: f64, best_so_far: f64) -> Option<f64> {
+        let flaws = self.early_flaws(tiles, ceiling)?;
+        let cost = if flaws > 0.0 { flaws } else { self.cost_of_lasting(tiles)? };
+        // A goal that leaves time may be met by a circuit that starts late.
+        let may_start_late = self.latest_start > SHORT_RUN && 0.0 < cost && cost < best_so_far;
+        Some(if may_start_late && self.is_solution(tiles)? { 0.0 } else { cost })
+    }
+
+    /// The flaws of the short runs alone, likewise.
+    pub(super) fn early_flaws(&mut self, tiles: &[u32], ceiling: f64) -> Option<f64> {
         self.place(tiles);
         self.troubled.clear();
-        let short_run = SHORT_RUN.min(self.latest_start);
         let mut flaws = 0.0;
         for &moves in self.short_runs {
-            flaws += self.flaws_after(moves, short_run, |life| life.alive_ticks > 0)?;
+            flaws += self.flaws_after(moves, SHORT_RUN.min(self.latest_start), |life| life.alive_ticks > 0)?;
             if flaws > ceiling.max(0.0) {
                 break;
             }
         }
-        let cost = if flaws > 0.0 { flaws } else { self.cost_of_lasting(tiles, short_run)? };
-        // A goal that leaves time may be met by a circuit that starts late.
-        let may_start_late = self.latest_start > short_run && 0.0 < cost && cost < best_so_far;
-        Some(if may_start_late && self.is_solution(tiles)? { 0.0 } else { cost })
+        Some(flaws)
     }
 
     /// For a circuit that comes alive in time. If it does not last, some flow dries up or some cell stops reacting.
-    fn cost_of_lasting(&mut self, tiles: &[u32], short_run: u32) -> Option<f64> {
+    fn cost_of_lasting(&mut self, tiles: &[u32]) -> Option<f64> {
         let goal = self.solver.goal;
-        let ticks = goal.ticks.min(short_run + goal.living_ticks(&self.scenario.rules));
+        let ticks = goal.ticks.min(SHORT_RUN + goal.living_ticks(&self.scenario.rules));
         let counts = self.solver.move_counts(tiles);
         for (passed, &moves) in counts.iter().enumerate() {
             let flaws = self.flaws_after(moves, ticks, move |life| goal.is_met(life))?;
