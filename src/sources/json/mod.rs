@@ -14,7 +14,7 @@ use std::path::Path;
 use super::level_files::describe_other_file;
 use crate::error::{Error, Result};
 use crate::model::{Scenario, Tile, limits};
-use crate::text::shown_path;
+use crate::text::{position, shown_path};
 use crate::text_file::{self, Decoded, Encoding, Oddity};
 pub(super) use built::check_built;
 use reader::Reader;
@@ -26,6 +26,8 @@ pub(crate) struct ScenarioFile {
     pub scenario: Scenario,
     /// About what the game would refuse, or ignore in silence.
     pub warnings: Vec<String>,
+    /// The first thing in it that only the playable game refuses.
+    leniency: Option<String>,
     text: String,
     encoding: Encoding,
     placements: Vec<Placement>,
@@ -49,6 +51,12 @@ impl ScenarioFile {
             scenario: validate::scenario(&unchecked, Some(&text))?,
             warnings: remarks.warnings(&text),
             placements: unchecked.cells.into_iter().flatten().map(|cell| cell.placement).collect(),
+            leniency: remarks.leniency.map(|(at, what)| {
+                format!(
+                    "{}: it has {what}, but the playable game reads strict JSON with keys in their exact case",
+                    position(&text, at)
+                )
+            }),
             repairs: remarks.repairs,
             text: text.into_owned(),
             encoding,
@@ -82,8 +90,17 @@ impl ScenarioFile {
         }
     }
 
+    fn refusal(&self) -> Option<&String> {
+        self.warnings.iter().find(|warning| warning.contains(&refusal_warning("")))
+    }
+
     pub(crate) fn is_refused_by_the_game(&self) -> bool {
-        self.warnings.iter().any(|warning| warning.contains(&refusal_warning("")))
+        self.refusal().is_some()
+    }
+
+    /// Why the playable game would not load it. That is stricter than the game's simulator.
+    pub(crate) fn refusal_in_play(&self) -> Option<&String> {
+        self.refusal().or(self.leniency.as_ref())
     }
 
     /// The same file, with the least changes that make the game accept it.

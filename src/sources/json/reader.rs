@@ -84,7 +84,10 @@ impl<'a> Reader<'a> {
             })?;
             self.check_spaces(previous_end..self.span().start);
             match token {
-                Some(Token::CommentLine(_) | Token::CommentBlock(_)) => continue,
+                Some(Token::CommentLine(_) | Token::CommentBlock(_)) => {
+                    self.remarks.is_lenient(self.span().start, "a comment");
+                    continue;
+                }
                 Some(Token::String(_)) => self.check_string(),
                 _ => {}
             }
@@ -158,6 +161,9 @@ impl<'a> Reader<'a> {
                     .warn(key.at, || format!("unknown key {} in {what} is ignored{}", quoted(&key.value), hint()));
                 return reader.skip_value();
             };
+            if key.value != keys[index] {
+                reader.remarks.is_lenient(key.at, format_args!("{} for \"{}\"", quoted(&key.value), keys[index]));
+            }
             if seen & 1 << index != 0 {
                 reader
                     .remarks
@@ -205,7 +211,13 @@ impl<'a> Reader<'a> {
         while !self.take(close)? {
             item(self)?;
             match self.next()? {
-                Some(Token::Comma) => {}
+                Some(Token::Comma) => {
+                    let comma = self.span().start;
+                    if self.take(close)? {
+                        self.remarks.is_lenient(comma, "a trailing comma");
+                        break;
+                    }
+                }
                 Some(token) if token == *close => break,
                 other => return Err(self.unexpected(format_args!("\",\" or \"{}\"", close.as_str()), other)),
             }

@@ -34,6 +34,8 @@ pub(super) struct Remarks {
     refusals: Warnings,
     others: Warnings,
     pub repairs: Vec<Edit>,
+    /// The first thing that the game's simulator accepts and the playable game does not, with its offset.
+    pub leniency: Option<(usize, String)>,
 }
 
 /// Messages with their offsets in the text. Each message is kept once, and only the first [`MOST_WARNINGS`] are.
@@ -61,6 +63,11 @@ impl Remarks {
     pub(super) fn game_refuses(&mut self, what: impl std::fmt::Display, repair: Edit) {
         self.refusals.add(repair.0.start, || refusal_warning(format_args!("it has {what}")));
         self.repairs.push(repair);
+    }
+
+    /// Notes something that is not strict JSON with keys in their exact case.
+    pub(super) fn is_lenient(&mut self, at: usize, what: impl std::fmt::Display) {
+        self.leniency.get_or_insert_with(|| (at, what.to_string()));
     }
 
     /// Returns all warnings, each with its position in the text. Those about refusals come first.
