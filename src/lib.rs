@@ -5,11 +5,12 @@
 //!
 //! | Operation | Does |
 //! |---|---|
-//! | [`Sweep`] | runs many generated scenarios, into Arrow record batches or a folder of Parquet files |
+//! | [`Sweep`] | runs many generated scenarios or levels, into Arrow record batches or a folder of Parquet files |
 //! | [`RunList`] | runs scenarios from anywhere, with their measures and explanations |
 //! | [`Folder`], [`Ranking`] | read a folder of results, and pick its best rows |
 //! | [`Verify`] | holds a sample of a folder's rows to the `reference` engine |
 //! | [`Search`], [`Solve`] | design stable boards, and move a level's cells until it is won |
+//! | [`CheckLevels`] | finds what is wrong in a folder of levels, and rates their difficulty |
 //! | [`Export`], [`Report`] | give a scenario as the game's JSON, and results as an HTML page |
 //!
 //! Each runs under [`RunOptions`], which has the threads, a [`Stop`], and listeners for [`Progress`] and warnings. The default
@@ -77,6 +78,8 @@ mod query;
 
 mod search;
 
+mod levels;
+
 mod report;
 
 mod operations;
@@ -92,12 +95,13 @@ pub mod cli;
 pub use engine::{Engine, Simd};
 pub use error::{Error, ErrorKind, Remedy, Result};
 pub use folder::{Folder, Purpose};
+pub use levels::{LevelCheck, Problem, ProblemKind};
 pub use measures::{Measures, TraceLine};
 pub use model::{CellKind, CellSpec, Role, Rules, Scenario, SlotSpec, SourceSpec, Tile};
 pub use number::{seconds as parse_seconds, whole as parse_whole};
 pub use operations::{
-    Damage, Export, ExportOutcome, FolderStatus, Input, Ranking, Report, RunList, RunListOutcome, RunResult, Search,
-    SearchOutcome, Solve, SolveOutcome, Sweep, SweepOutcome, TraceFilter, Verify, VerifyOutcome,
+    CheckLevels, Damage, Export, ExportOutcome, FolderStatus, Input, Ranking, Report, RunList, RunListOutcome,
+    RunResult, Search, SearchOutcome, Solve, SolveOutcome, Sweep, SweepOutcome, TraceFilter, Verify, VerifyOutcome,
 };
 pub use options::{Progress, RunOptions, SearchProgress, SolveProgress, SweepStart, Warning};
 pub use parameters::{Choices, LayoutKind, Parameter, Parameters, Preset, RandomSource, Recipe, ValueKind};

@@ -7,6 +7,7 @@ mod console;
 mod export;
 mod flags;
 mod input;
+mod levels;
 mod progress;
 mod remedies;
 mod report;
@@ -46,7 +47,7 @@ const INTERRUPTED: u8 = 130;
 
 #[derive(Subcommand)]
 enum Command {
-    /// Runs many seeds for every combination of parameters, and writes Parquet tables; resumes if run again
+    /// Runs many seeds, or levels, for every combination of parameters, and writes Parquet tables; resumes if run again
     Sweep(sweep::Arguments),
     /// Runs scenario files, or with none the scenario generated from --seed, and prints the result
     Run(run::Arguments),
@@ -64,8 +65,11 @@ enum Command {
     Report(report::Arguments),
     /// Designs boards that meet a goal
     Search(search::Arguments),
-    /// Moves a level's cells until it is won
+    /// Moves a level's cells until it is won in play, and lists the moves
     Solve(solve::Arguments),
+    /// Works on a folder of levels
+    #[command(subcommand)]
+    Levels(levels::Command),
     /// Prints a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -120,6 +124,7 @@ fn dispatch(command: Command, stop: &Stop) -> Result<Status> {
         Command::Report(arguments) => report::main(arguments, options),
         Command::Search(arguments) => search::main(arguments, options),
         Command::Solve(arguments) => solve::main(arguments, options, stop),
+        Command::Levels(command) => levels::main(command, options),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "cellsweep", &mut script);

@@ -30,15 +30,25 @@ fn is_file_name(word: &OsString) -> bool {
     !is_value && (text == "-" || text.contains(['.', '/', '\\', '*']) || Path::new(word).exists())
 }
 
+fn takes_one_value(flag: &clap::Arg) -> bool {
+    matches!(flag.get_action(), ArgAction::Set) && !flag.is_positional()
+}
+
+fn collecting_repeats(command: Command) -> Command {
+    let collecting = |flag| if takes_one_value(&flag) { flag.action(ArgAction::Append) } else { flag };
+    command.mut_args(collecting).mut_subcommands(collecting_repeats)
+}
+
 /// The flags that take one value and are given more than once.
 pub(super) fn repeated_flags(command: Command, words: &[OsString]) -> Vec<String> {
-    let takes_one_value = |flag: &clap::Arg| matches!(flag.get_action(), ArgAction::Set) && !flag.is_positional();
-    let collecting = command.clone().mut_subcommands(|subcommand| {
-        subcommand.mut_args(|flag| if takes_one_value(&flag) { flag.action(ArgAction::Append) } else { flag })
-    });
-    let matches = collecting.try_get_matches_from(words).unwrap_or_default();
-    let Some((name, matches)) = matches.subcommand() else { return Vec::new() };
-    let flags = command.find_subcommand(name).into_iter().flat_map(Command::get_arguments);
+    let matches = collecting_repeats(command.clone()).try_get_matches_from(words).unwrap_or_default();
+    let (mut command, mut matches) = (&command, &matches);
+    while let Some((name, inner)) = matches.subcommand()
+        && let Some(subcommand) = command.find_subcommand(name)
+    {
+        (command, matches) = (subcommand, inner);
+    }
+    let flags = command.get_arguments();
     let is_repeated =
         |flag: &clap::Arg| matches.get_raw_occurrences(flag.get_id().as_str()).is_some_and(|given| given.count() > 1);
     flags

@@ -2,6 +2,7 @@
 //!
 //! [`RunOptions`]: crate::options::RunOptions
 
+mod check_levels;
 mod export;
 mod files;
 mod input;
@@ -22,6 +23,7 @@ mod tests;
 mod trace;
 mod verify;
 
+pub use check_levels::CheckLevels;
 pub use export::{Export, ExportOutcome};
 pub use input::Input;
 pub use rank::Ranking;

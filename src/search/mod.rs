@@ -9,7 +9,9 @@ use std::time::Duration;
 pub use design::Goal;
 pub(crate) use design::{DesignSpace, Designer, Find, FindsFolder, Objective, SearchOptions};
 pub use solve::Move;
-pub(crate) use solve::{BestLayout, LevelFiles, LevelSolver, PLAY_TICKS, SolveOptions, Verdict, WinGoal};
+pub(crate) use solve::{
+    BestLayout, LevelFiles, LevelSolver, PLAY_TICKS, SolveOptions, Verdict, WinGoal, moves_between,
+};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 

@@ -29,6 +29,16 @@ impl LevelFile {
         others.into_iter().find(|kind| stem.ends_with(kind.ending())).unwrap_or(Self::Start)
     }
 
+    /// The start of the level that the file at `path` belongs to.
+    pub(crate) fn start_of(path: &Path) -> PathBuf {
+        let ending = Self::of(path).ending();
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        match stem.get(..stem.len().saturating_sub(ending.len())).filter(|_| !ending.is_empty()) {
+            Some(name) => path.with_file_name(format!("{name}.json")),
+            None => path.to_owned(),
+        }
+    }
+
     /// This file of the level whose start is at `start`.
     pub(crate) fn beside(self, start: &Path) -> PathBuf {
         let mut name = start.file_stem().unwrap_or_default().to_owned();
@@ -47,7 +57,7 @@ pub(crate) fn is_definition(content: &[u8]) -> bool {
 }
 
 /// Says what content that is no scenario is instead, if it is one of a level's other files.
-pub(super) fn describe_other_file(content: &[u8]) -> Option<&'static str> {
+pub(crate) fn describe_other_file(content: &[u8]) -> Option<&'static str> {
     let is_map = || text_file::decode(content).is_ok_and(|map| map.text.lines().any(|line| line.trim() == "Legend:"));
     match is_definition(content) {
         true => Some(

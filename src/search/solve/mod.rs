@@ -30,6 +30,7 @@ pub(crate) use files::LevelFiles;
 pub(crate) use goal::{PLAY_TICKS, WinGoal};
 pub use moves::Move;
 use moves::Start;
+pub(crate) use moves::moves_between;
 use trial::Trial;
 pub(crate) use verdict::{BestLayout, Verdict};
 

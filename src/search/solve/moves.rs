@@ -1,5 +1,7 @@
 //! The moves by which a player gets from one layout to another. Each drags one cell to an empty tile.
 
+use std::collections::HashMap;
+
 use crate::model::{Scenario, Tile, TileGrid};
 
 const NOBODY: u32 = u32::MAX;
@@ -81,6 +83,15 @@ impl Start {
         }
         moves
     }
+}
+
+/// The fewest moves from a level's start to a layout of the same cells on the same board. `None` if none lead there.
+pub(crate) fn moves_between(start: &Scenario, layout: &Scenario) -> Option<u32> {
+    let grid = TileGrid::of(start).ok()?;
+    let by_id: HashMap<_, _> = layout.cells.iter().map(|cell| (&cell.id, cell.tile.number(grid.width))).collect();
+    let tiles: Vec<_> = start.cells.iter().map(|cell| by_id.get(&cell.id).copied()).collect::<Option<_>>()?;
+    let moves = Start::new(&grid, grid.tiles_of(start)).moves_to(&tiles);
+    (moves == 0 || grid.open.len() > tiles.len()).then_some(moves)
 }
 
 #[cfg(test)]

@@ -1,0 +1,69 @@
+//! What can be wrong with a level.
+
+use std::fmt;
+
+/// A kind of fault in a level's files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum ProblemKind {
+    /// The playable game would not load one of the files.
+    GameRefuses,
+    /// There is a solution, but no start.
+    NoStart,
+    /// The start requires no cell, so it can never be won.
+    NoWinCondition,
+    /// The start is won untouched, within 200 ticks.
+    StartWins,
+    /// There is no solution beside the start.
+    NoSolution,
+    /// The solution's cells are not the start's.
+    SolutionHasOtherCells,
+    /// It has the start's cells, but another grid or other rocks.
+    SolutionHasOtherBoard,
+    /// It has the start's cells, but other settings, resources or win condition.
+    SolutionHasOtherSettings,
+    /// No moves lead to it, as the grid has no empty tile.
+    SolutionOutOfReach,
+    /// It is not won in play within 200 ticks.
+    SolutionLosesInPlay,
+    /// It fails the designers' test in play: 200 living ticks in a row, within 900.
+    SolutionDiesEarly,
+    /// The definition does not describe the start and the solution.
+    DefinitionDisagrees,
+}
+
+impl ProblemKind {
+    /// Its name for scripts, such as `start_wins`.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::GameRefuses => "game_refuses",
+            Self::NoStart => "no_start",
+            Self::NoWinCondition => "no_win_condition",
+            Self::StartWins => "start_wins",
+            Self::NoSolution => "no_solution",
+            Self::SolutionHasOtherCells => "solution_has_other_cells",
+            Self::SolutionHasOtherBoard => "solution_has_other_board",
+            Self::SolutionHasOtherSettings => "solution_has_other_settings",
+            Self::SolutionOutOfReach => "solution_out_of_reach",
+            Self::SolutionLosesInPlay => "solution_loses_in_play",
+            Self::SolutionDiesEarly => "solution_dies_early",
+            Self::DefinitionDisagrees => "definition_disagrees",
+        }
+    }
+}
+
+/// One fault in a level's files. It displays as its code and its detail.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Problem {
+    /// What kind of fault it is.
+    pub kind: ProblemKind,
+    /// What exactly is wrong, as printable text.
+    pub detail: String,
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.kind.code(), self.detail)
+    }
+}
