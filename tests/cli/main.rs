@@ -8,6 +8,7 @@ mod measures;
 mod ownership;
 mod run;
 mod search;
+mod solve;
 #[cfg(unix)]
 mod stopping;
 mod survey;
