@@ -25,18 +25,21 @@ def output_of(command: list[str], folder: Path, environment: dict[str, str] | No
     return done.stdout
 
 
-def build(source: Path, target: Path) -> str:
+def build(source: Path, target: Path, bench: str = "speed") -> str:
     """Returns the benches' executable."""
-    command = ["cargo", "bench", "--locked", "--bench", "speed", "--no-run", "--message-format", "json"]
+    command = ["cargo", "bench", "--locked", "--bench", bench, "--no-run", "--message-format", "json"]
     messages = map(json.loads, output_of([*command, "--target-dir", str(target)], source).splitlines())
-    return str(next(m["executable"] for m in messages if m.get("executable") and m["target"]["name"] == "speed"))
+    return str(next(m["executable"] for m in messages if m.get("executable") and m["target"]["name"] == bench))
 
 
-def build_commit(commit: str) -> str:
+def build_commit(commit: str, benches: Path | None = None) -> str:
+    """With `benches`, that file takes the place of the commit's own."""
     with tempfile.TemporaryDirectory() as folder:
         output_of(["git", "archive", "--output", f"{folder}/tree.tar", commit], ROOT)
         # With the commit's own dates, cargo would take the files for ones that it has built already.
         output_of(["tar", "-xmf", "tree.tar"], Path(folder))
+        if benches:
+            Path(folder, "benches", "speed.rs").write_text(benches.read_text())
         return build(Path(folder), ROOT / "target" / "compare")
 
 
@@ -45,10 +48,10 @@ def names(executable: str, pattern: str) -> list[str]:
     return re.findall(r"^(\S+): benchmark$", listed, re.MULTILINE)
 
 
-def nanoseconds(executable: str, name: str) -> float:
+def nanoseconds(executable: str, name: str, environment: dict[str, str] | None = None) -> float:
     with tempfile.TemporaryDirectory() as scratch:
         options = ["--bench", "--exact", name, "--output-format", "bencher", "--measurement-time", "1"]
-        printed = output_of([executable, *options], ROOT, {"CRITERION_HOME": scratch})
+        printed = output_of([executable, *options], ROOT, {"CRITERION_HOME": scratch} | (environment or {}))
     return float(re.findall(r"bench:\s+([\d,]+) ns", printed)[0].replace(",", ""))
 
 

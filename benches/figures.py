@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures the figures of docs/performance.md and docs/search.md, on whole processes of the release build."""
+"""Measures the figures of docs/performance.md, docs/search.md and docs/levels.md, on whole processes of the release build."""
 
 import argparse
 import json
@@ -14,10 +14,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import compare
+
 ROOT = Path(__file__).resolve().parent.parent
 CELLSWEEP = ROOT / "target" / "release" / "cellsweep"
 WORKLOADS = {"sparse": 20_000, "dense": 1_024, "puzzle": 512}
 SEEDS = range(1, 11)
+FIRST_RELEASE = "fc9132d"
 
 
 @dataclass
@@ -154,6 +157,38 @@ def solve(folder: Path) -> None:
             tally(title, [p.seconds for p in tries], [p.succeeded and p.seconds < 30 for p in tries])
 
 
+def hard(folder: Path) -> None:
+    """The starts in a folder under each of two goals, within 30 s each."""
+    for flags in ("--alive 180", "--win-duration 200 --ticks 900"):
+        for seed in SEEDS[:3]:
+            process = run(f"solve {flags} --seed {seed} --time-limit 30 --threads 2 --json", folder)
+            levels = [json.loads(line) for line in process.output.splitlines()]
+            slowest = max(levels, key=lambda level: level["seconds"])
+            solved = f"{sum(level['solved'] for level in levels)} of {len(levels)} in {process.seconds:.1f} s"
+            print(f"{flags:31} seed {seed}: {solved}; {slowest['name']} took {slowest['seconds']:.1f} s", flush=True)
+
+
+def layouts(folder: Path) -> None:
+    """A sweep of scattered layouts, beside the first release's engine on as many: the best of five rounds in turns."""
+    first = compare.build_commit(FIRST_RELEASE, ROOT / "benches" / "layouts.rs")
+    today = compare.build(ROOT, ROOT / "target", "layouts")
+    for level in [ROOT / "data/levels/myco-30.json", *(folder / f"level-{n:03}.json" for n in (12, 25, 44))]:
+        benches, environment = [(first, "layouts/steps"), (today, "layouts/sweep")], {"CELLSWEEP_LEVEL": str(level)}
+        rounds = [[compare.nanoseconds(*bench, environment) for bench in benches] for _ in range(5)]
+        stepped, swept = (2_000e9 / min(times) for times in zip(*rounds, strict=True))
+        print(f"{level.name:15} stepped {stepped:7,.0f} a second, swept {swept:7,.0f}: {swept / stepped:.2f} times")
+
+
+def difficulty(folder: Path) -> None:
+    """The rank correlation between two seeds, over the levels in a folder."""
+    ranks = []
+    for seed in (1, 2):
+        checks = run(f"levels check --json --seed {seed}", folder)
+        values = [json.loads(line)["difficulty"] for line in checks.output.splitlines()]
+        ranks.append([sum(other < value for other in values) + values.count(value) / 2 for value in values])
+    print(f"{len(values)} levels, checked in {checks.seconds:.1f} s: {statistics.correlation(*ranks):.3f}")
+
+
 def seconds_to_stop(arguments: str, folder: str, after: float, how: signal.Signals | None) -> float:
     """From a signal, or else from the time limit, to the end. Input never comes, and output is never read."""
     limit = [] if how else ["--time-limit", str(after)]
@@ -193,9 +228,10 @@ def stops(_: Path) -> None:
         f"search {slow} --out OUT",
         "solve - --out OUT",
         "solve hard.json --out OUT",
+        "sweep --levels hard.json --layout compact --count 1e9 --out OUT",
     ]
     with tempfile.TemporaryDirectory() as folder:
-        level = json.loads(run("export --preset puzzle --size 40").output)
+        level = json.loads(run("export --preset puzzle --size 40 --cells 1590").output)
         level["win"] = {"requiredCells": [cell["id"] for cell in level["cells"]]}
         Path(folder, "hard.json").write_text(json.dumps(level))
         run("sweep --size 1 --cells 1 --rocks 0 --ticks 5 --count 1e5 --out", Path(folder, "long"))
@@ -207,13 +243,14 @@ def stops(_: Path) -> None:
 
 
 def main() -> None:
-    functions = (yardstick, threads, auto, scale, options, measures, files, search, solve, stops)
+    with_a_path = (yardstick, files, solve, hard, layouts, difficulty)
+    functions = (threads, auto, scale, options, measures, search, stops, *with_a_path)
     figures: dict[str, Callable[[Path], None]] = {figure.__name__: figure for figure in functions}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("figure", choices=figures)
-    parser.add_argument("path", nargs="?", type=Path, help="for yardstick, its script; for files and solve, a folder")
+    parser.add_argument("path", nargs="?", type=Path, help="for yardstick, its script; else a folder of levels")
     arguments = parser.parse_args()
-    if arguments.figure in ("yardstick", "files", "solve") and not arguments.path:
+    if figures[arguments.figure] in with_a_path and not arguments.path:
         parser.error(f"{arguments.figure} needs a path")
     subprocess.run(["cargo", "build", "--release", "--locked", "--quiet"], cwd=ROOT, check=True)
     figures[arguments.figure]((arguments.path or ROOT).resolve())

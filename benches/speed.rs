@@ -76,6 +76,18 @@ fn single_boards(criterion: &mut Criterion) {
     bench(criterion, "board/10000-cells", 10_000 * 50, || large.collect(Table::Runs).unwrap());
 }
 
+/// In runs a second: mostly of mycos that choose, and mostly of swaps.
+fn levels(criterion: &mut Criterion) {
+    for (name, level, layout, ticks, count) in [
+        ("level/scattered", "myco-30", "scattered", "21", 1_000),
+        ("level/nearly-solved", "myco-50-solution", "nudged", "200", 20),
+    ] {
+        let path = format!("{}/data/levels/{level}.json", env!("CARGO_MANIFEST_DIR"));
+        let sweep = sweep(count, &[("levels", &path), ("layout", layout), ("ticks", ticks), ("in_play", "true")]);
+        bench(criterion, name, count, || sweep.collect(Table::Runs).unwrap());
+    }
+}
+
 /// In evaluations a second, on settings where the search never ends early.
 fn search(criterion: &mut Criterion) {
     bench(criterion, "search/puzzle", 2_000, || {
@@ -91,6 +103,6 @@ fn search(criterion: &mut Criterion) {
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_secs(2));
-    targets = engines, measures, generator, parquet, single_boards, search
+    targets = engines, measures, generator, parquet, single_boards, levels, search
 }
 criterion_main!(benches);
