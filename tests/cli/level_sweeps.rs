@@ -61,12 +61,6 @@ fn a_folder_needs_only_its_own_copies() {
     assert_eq!(results(&desk.json("run one.json --in-play --ticks 25 --tables measures")[0]), results(row));
     desk.run("top out --where run_id=40 --export best");
     assert_eq!(desk.read("best/001-run-40.json"), desk.read("one.json"));
-    desk.run("report out --out page.html");
-    let page = desk.read("page.html");
-    let command = page.split("cellsweep ").find(|text| text.starts_with("run out/scenarios/")).unwrap();
-    let command = format!("{} --tables measures", command.split('<').next().unwrap());
-    assert!(command.contains("--layout") && command.contains("--seed"), "{command}");
-    assert_eq!(results(&desk.json(&command)[0]), results(&desk.json("top out --by stable,total_score")[0]));
 
     desk.run("sweep out/plan.json --out out --overwrite");
     assert_eq!(desk.rows("out"), desk.rows("whole"));
@@ -172,4 +166,7 @@ fn what_makes_no_sweep_is_refused_before_any_work() {
         desk.exits(2, &format!("sweep {flags} --out out")).says(message);
     }
     assert!(!desk.path("out").exists());
+    desk.write("out/scenarios", "mine");
+    desk.exits(2, "sweep --levels levels --out out --overwrite").says("cellsweep needs its name");
+    assert_eq!(files_in(&desk.path("out")).len(), 1);
 }

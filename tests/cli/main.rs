@@ -3,6 +3,7 @@
 mod extending;
 mod folders;
 mod input;
+mod level_checks;
 mod level_sweeps;
 mod measures;
 mod ownership;
@@ -82,6 +83,17 @@ impl Desk {
     #[track_caller]
     fn json(&self, arguments: &str) -> Vec<Json> {
         self.run(&format!("{arguments} --json")).lines()
+    }
+
+    fn parse(&self, name: &str) -> Json {
+        serde_json::from_str(&self.read(name)).unwrap()
+    }
+
+    /// Changes a file that is strict JSON.
+    fn edit(&self, name: &str, change: impl FnOnce(&mut Json)) {
+        let mut json = self.parse(name);
+        change(&mut json);
+        self.write(name, json.to_string());
     }
 
     /// All rows of a folder, in order.

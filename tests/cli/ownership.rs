@@ -8,7 +8,7 @@ const SEARCH: &str = "search --preset stocked --size 5 --ticks 60";
 const SOLVE: &str = "solve data/scenarios/village.json --evaluations 20000";
 
 /// Each command that writes into a folder, with the names that it cannot do without.
-fn writing_commands() -> [(String, &'static [&'static str]); 7] {
+fn writing_commands() -> [(String, &'static [&'static str]); 8] {
     const PART: &str = "runs/part-000000000000.parquet";
     [
         (format!("sweep {SMALL} --out"), &["plan.json", PART, "runs/empty.parquet", "census", ".work"]),
@@ -18,6 +18,10 @@ fn writing_commands() -> [(String, &'static [&'static str]); 7] {
         ),
         (format!("{SEARCH} --out"), FOR_A_SEARCH),
         ("search --preset puzzle --size 4 --evaluations 5 --out".into(), FOR_A_SEARCH),
+        (
+            "sweep --levels data/levels --ticks 5 --out".into(),
+            &["plan.json", PART, "runs/empty.parquet", "census", ".work"],
+        ),
         (format!("{SOLVE} --out"), &["village-solution.json"]),
         (format!("{SOLVE} --evaluations 1 --out"), &["village-solution.json"]),
         ("top swept --by run_id:min --count 2 --export".into(), &["002-run-1.json", "002-run-1.txt"]),

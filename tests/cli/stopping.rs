@@ -34,6 +34,7 @@ fn start(desk: &Desk, command: &str) -> Child {
 fn a_signal_ends_every_long_command() {
     let desk = with_a_level_that_is_never_solved();
     desk.run("sweep --size 1 --cells 1 --rocks 0 --ticks 5 --count 1e5 --out long");
+    (0..2_000).for_each(|number| desk.copy("hard.json", &format!("many/{number}.json")));
     let commands = [
         format!("sweep {ENDLESS} --count 1 --out OUT"),
         format!("sweep {SLOW_TO_GENERATE} --count 1 --out OUT"),
@@ -44,6 +45,9 @@ fn a_signal_ends_every_long_command() {
         "run - --out OUT".to_owned(),
         "solve - --out OUT".to_owned(),
         "solve hard.json --out OUT".to_owned(),
+        "solve hard.json --fewest-moves".to_owned(),
+        "sweep --levels hard.json --ticks 2e9 --out OUT".to_owned(),
+        "levels check many".to_owned(),
         format!("search {ENDLESS} --out OUT"),
         "search --from - --out OUT".to_owned(),
         format!("export {SLOW_TO_GENERATE} --out OUT"),
