@@ -41,6 +41,8 @@ pub(super) fn main(arguments: Arguments, options: &RunOptions) -> Result<Status>
         Some(command) => format!("For the same result: {command}"),
         None => format!("For the same result, run it with {}", exported.run_flags),
     };
-    console::note(format_args!("The file cannot hold the ticks or the event buffer's length. {same_result}"));
+    console::note(format_args!(
+        "The file cannot hold the ticks, the moves or the event buffer's length. {same_result}"
+    ));
     Ok(Status::Done)
 }

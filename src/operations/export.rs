@@ -19,7 +19,8 @@ pub struct Export {
     is_on_one_line: bool,
 }
 
-/// What [`Export::run`] gives. The JSON cannot hold the ticks or the event buffer's length, so it comes with how to set those.
+/// What [`Export::run`] gives. The JSON cannot hold the ticks, the moves or the event buffer's length, so it comes with
+/// how to set those.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ExportOutcome {
