@@ -53,3 +53,18 @@ def test_measures_without_resilience_lack_just_two_columns(shell, page_text):
     counts = duckdb.sql("SELECT count(COLUMNS(*)) FROM 'qualities/measures/*.parquet'")
     lacking = {name: count for name, count in zip(counts.columns, counts.fetchall()[0], strict=True) if count != 1000}
     assert lacking == {"resilience": 0, "extended_score": 0}
+
+
+def test_the_page_on_levels_prints_what_it_shows(shell, page_text):
+    page = page_text("docs/levels.md")
+    printed = "".join(shell(commands) for commands in blocks(page, "sh"))
+    for shown in blocks(page, "text"):
+        assert shown in printed
+    rates = duckdb.sql(blocks(page, "sql")[0]).fetchall()
+    assert rates == [("myco-30-solution.json", 8), ("myco-50-solution.json", 32), ("plain-20-solution.json", 8)]
+
+    counted = duckdb.sql("SELECT name, sum(won_runs) FROM 'nudged/census/*.parquet' GROUP BY ALL ORDER BY ALL")
+    kept = duckdb.sql("SELECT name, count(won_tick) FROM 'nudged/runs/*.parquet' GROUP BY ALL ORDER BY ALL").fetchall()
+    assert counted.fetchall() == kept and len(kept) == 3
+    assert duckdb.sql(re.findall(r"SELECT .*;", printed)[0]).fetchall()[0] == ("myco-30-solution.json", 4, 1, 0)
+    shell("cp data/levels/*[0-9].json solved && cellsweep levels check solved")

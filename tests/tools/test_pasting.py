@@ -137,3 +137,16 @@ def test_views_leave_out_what_is_not_whole_and_keep_their_columns(shell):
     [mend] = commands(cellsweep("top out", status=2))
     shell(mend)
     assert viewed("out", "SELECT count(*), count(DISTINCT run_id) FROM runs") == [(60, 60)]
+
+
+@pytest.mark.parametrize("name", ["-x", "it's $HOME", "é\x1b\nx"])
+def test_what_a_sweep_of_levels_prints(shell, name):
+    shutil.copy("data/levels/myco-30-solution.json", f"./{name}.json")
+    flags = "--layout nudged --count 5 --source-rate 8,32 --in-play --ticks 30"
+    printed = cellsweep(f"sweep {flags} --levels data/levels/plain-20.json", f"./{name}.json", f"--out={name}")
+    counts = duckdb.connect().sql(re.findall(r"SELECT .*;", printed)[0]).fetchall()
+    assert {count[:3] for count in counts} == {(n, r, 5) for n in ("plain-20.json", f"{name}.json") for r in (8, 32)}
+    cellsweep("report --out page.html --", name)
+    best = rows(cellsweep("top --by stable,total_score --json --", name))
+    assert [replayed(shell, command) for command in on_page("page.html")[:3]] == [results(row) for row in best[:3]]
+    assert "no_solution" in cellsweep("levels check", f"./{name}.json", status=3)
