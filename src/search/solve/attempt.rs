@@ -21,7 +21,6 @@ const LOOSE_FILTER: f64 = 1.0;
 const ESTIMATE_WEIGHT: f64 = 0.3;
 /// A step on the estimate is so quick that asking the other threads after each would slow it.
 const STEPS_BETWEEN_CHECKS: u64 = 64;
-
 /// The steps, for each cell, from one update of the estimate's weights to the next.
 const STEPS_BETWEEN_WEIGHINGS: u64 = 70;
 /// How many times longer than the annealing of the estimate the mending of its hopeless flaws may take.
@@ -133,7 +132,7 @@ impl<'a> Attempt<'a> {
     fn step(&mut self, step: u64, slack: f64) -> bool {
         let grid = &self.solver.grid;
         let cells = self.layout.tiles.len();
-        if step % (STEPS_BETWEEN_WEIGHINGS * cells as u64) == 0 {
+        if step.is_multiple_of(STEPS_BETWEEN_WEIGHINGS * cells as u64) {
             self.estimator.update_weights(grid, &self.layout);
         }
         let price = self.price_of_moves();
@@ -145,7 +144,7 @@ impl<'a> Attempt<'a> {
             self.layout.keep();
         }
         self.layout.undo();
-        !self.stop.is_requested() && (step % STEPS_BETWEEN_CHECKS > 0 || self.is_wanted())
+        !self.stop.is_requested() && (!step.is_multiple_of(STEPS_BETWEEN_CHECKS) || self.is_wanted())
     }
 
     fn anneal_estimate(&mut self, steps: u64) {
