@@ -13,7 +13,7 @@ const DEFINITION: &str = "-definition";
 pub(crate) enum LevelFile {
     Start,
     Solution,
-    /// The best layout that `solve` found for a level that it did not solve.
+    /// Another layout that `solve` has saved: the closest to a solution, or one that got a number as its name was taken.
     Closest,
     Definition,
 }
@@ -26,7 +26,10 @@ impl LevelFile {
     pub(crate) fn of(path: &Path) -> Self {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
         let others = [Self::Solution, Self::Closest, Self::Definition];
-        others.into_iter().find(|kind| stem.ends_with(kind.ending())).unwrap_or(Self::Start)
+        let unnumbered = stem.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix('-');
+        let is_numbered = unnumbered.is_some_and(|stem| stem.ends_with(SOLUTION) || stem.ends_with(CLOSEST));
+        let named = others.into_iter().find(|kind| stem.ends_with(kind.ending()));
+        named.unwrap_or(if is_numbered { Self::Closest } else { Self::Start })
     }
 
     /// The start of the level that the file at `path` belongs to.

@@ -168,6 +168,10 @@ fn a_folder_stands_for_its_starts() {
     let outcomes = desk.run("solve data/levels --out data/levels --json").has_no_warning().lines();
     assert!(outcomes.len() == 3 && outcomes.iter().all(|outcome| outcome["already_solved"] == true));
     assert_eq!(desk.json("run data/levels --ticks 1").len(), 6);
+    for name in ["myco-30-closest.json", "myco-30-closest-2.json"] {
+        desk.copy("data/levels/myco-30.json", &format!("data/levels/{name}"));
+    }
+    assert_eq!(desk.json("solve data/levels --out data/levels").len(), 3);
     for command in ["solve", "run", "export", "levels check"] {
         desk.exits(2, &format!("{command} data/levels/level.json")).says("this is a level's definition");
     }
