@@ -14,6 +14,7 @@ use crate::folder::{Folder, Runs, WriteAccess};
 use crate::model::Scenario;
 use crate::options::RunOptions;
 use crate::output::{Guard, faults};
+use crate::sources::Level;
 use crate::tables::{Record, RunRow, Table};
 use crate::text_file::Encoding;
 
@@ -171,6 +172,14 @@ fn a_failure_at_any_step_leaves_a_readable_folder_that_resumes() {
     fail_at_each_step(&plan(&format!("{board}\nticks = [3, 4]\ncount = 10")).unwrap());
 }
 
+/// Catches a plan that is in place before the copies of its levels, and a copy that a failure leaves in the way.
+#[test]
+fn a_failure_at_any_step_leaves_a_sweep_of_levels_that_resumes() {
+    let read = |name| Level::new(name, Scenario::read(format!("data/scenarios/{name}.json")).unwrap()).into();
+    let request = Request::parse("levels = 'both'\nlayout = 'compact'\nticks = 3\ncount = 10").unwrap();
+    fail_at_each_step(&Numbering::new(Plan::new(request, ["village", "market"].map(read).into()).unwrap()));
+}
+
 fn fail_at_each_step(plan: &Numbering) {
     let expected = all_rows(swept(plan, Engine::Auto, 1).path());
     for allowed in 0.. {
@@ -178,6 +187,7 @@ fn fail_at_each_step(plan: &Numbering) {
         faults::allow(folder.path(), Some(allowed));
         let outcome = sweep(plan, folder.path(), all_runs(plan), Engine::Scalar, 2);
         faults::allow(folder.path(), None);
+        assert!(Folder::open(folder.path(), &RunOptions::new()).iter().all(|folder| folder.level_faults().is_empty()));
         for (found, expected) in all_rows(folder.path()).iter().zip(&expected) {
             assert!(
                 found.is_sorted_by(|a, b| a["run_id"].as_i64() < b["run_id"].as_i64()),
