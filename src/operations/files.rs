@@ -1,6 +1,7 @@
 //! The scenario files that an operation is given: by name, by pattern, by folder, or as `-` for standard input.
 
 use std::collections::HashMap;
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -32,6 +33,11 @@ pub(super) struct InputFile {
 impl InputFile {
     pub(super) fn is_standard_input(&self) -> bool {
         self.path == Path::new("-")
+    }
+
+    /// Its name without the extension, for naming what is written of it.
+    pub(super) fn stem(&self) -> &OsStr {
+        self.path.file_stem().filter(|_| !self.is_standard_input()).unwrap_or("level".as_ref())
     }
 
     /// Errors and warnings name the file. Standard input or a pipe can block for ever, so it is only waited for.

@@ -15,6 +15,7 @@ mod run_folder;
 mod run_group;
 mod search;
 mod solve;
+mod solve_level;
 mod solve_outcome;
 mod sweep;
 mod sweep_levels;

@@ -1,19 +1,19 @@
 //! The `solve` operation.
 
 use std::collections::HashSet;
-use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use super::SolveOutcome;
 use super::files::{self, InputFile, Selection};
-use crate::error::{Error, ErrorKind, Remedy, Result, refuse};
+use super::solve_level::LevelRun;
+use crate::error::{Error, ErrorKind, Result, refuse};
 use crate::model::{Rules, Scenario};
 use crate::options::{Progress, RunOptions, SolveProgress};
 use crate::output::Guard;
 use crate::parameters::{Choices, ValueLists};
-use crate::search::{BestLayout, LevelFiles, LevelSolver, Limits, PLAY_TICKS, SolveOptions, WinGoal};
+use crate::search::{LevelSolver, Limits, PLAY_TICKS, WinGoal};
 use crate::stop::Stops;
 use crate::text::shown_path;
 use crate::threads;
@@ -37,25 +37,11 @@ use crate::threads;
 #[non_exhaustive]
 pub struct Solve {
     alive_ticks: u32,
-    choices: Choices,
-    wants_fewest_moves: bool,
-    seed: Option<i64>,
-    limits: Limits,
+    pub(super) choices: Choices,
+    pub(super) wants_fewest_moves: bool,
+    pub(super) seed: Option<i64>,
+    pub(super) limits: Limits,
     overwrites: bool,
-}
-
-/// What solving one level needs, while its time runs.
-struct LevelRun<'a> {
-    solve: &'a Solve,
-    /// The values that beat a level's own.
-    settings: &'a ValueLists,
-    goal: WinGoal,
-    /// Their stop ends the work's grace too.
-    options: RunOptions,
-    stops: &'a Stops,
-    pool: &'a rayon::ThreadPool,
-    /// It is set once the level is read, and the thread that keeps the time then shows its progress.
-    solver: &'a OnceLock<LevelSolver>,
 }
 
 impl Solve {
@@ -229,95 +215,16 @@ impl Solve {
     }
 }
 
-fn stem(level: &InputFile) -> &OsStr {
-    level.path.file_stem().filter(|_| !level.is_standard_input()).unwrap_or("level".as_ref())
-}
-
 fn refuse_equal_stems(levels: &[InputFile]) -> Result<()> {
     let ignores_case = cfg!(any(windows, target_os = "macos"));
-    let folded = |level| if ignores_case { stem(level).to_ascii_lowercase() } else { stem(level).to_owned() };
+    let folded =
+        |level: &InputFile| if ignores_case { level.stem().to_ascii_lowercase() } else { level.stem().to_owned() };
     let mut stems = HashSet::new();
     match levels.iter().find(|level| !stems.insert(folded(level))) {
         Some(level) => refuse!(
             "two levels would both be written as {}-solution.json; solve them into different folders",
-            shown_path(stem(level).as_ref())
+            shown_path(level.stem().as_ref())
         ),
         None => Ok(()),
-    }
-}
-
-impl LevelRun<'_> {
-    fn solve_in_memory(&self, level: &Scenario) -> Result<SolveOutcome> {
-        let solver = self.prepare(level)?;
-        match solver.obstacle(self.options.runner()) {
-            Some(reason) => Ok(SolveOutcome::impossible(&reason)),
-            None => Ok(self.outcome(solver.solve(&self.search_options())?, None)),
-        }
-    }
-
-    fn solve_file(&self, file: &InputFile, out: Option<&Path>, guard: &Guard) -> Result<SolveOutcome> {
-        let within_file = |error: Error| error.within(shown_path(&file.path));
-        let read = file.read_and_warn(&self.options)?;
-        let Some(out) = out else { return self.solve_in_memory(&read.scenario).map_err(within_file) };
-        let read = self.options.stop.wait_for(|| read.repaired())?;
-        let solver = self.prepare(&read.scenario).map_err(within_file)?;
-        if let Some(reason) = solver.obstacle(self.options.runner()) {
-            return Ok(SolveOutcome::impossible(&reason));
-        }
-
-        let files = LevelFiles::new(&read, out, stem(file), guard);
-        let may_write = files.check();
-        if (may_write.is_err() || !files.is_surely_own())
-            && let Some(earlier) = self.earlier_solution(solver, &files)?
-        {
-            return Ok(SolveOutcome { already_solved: true, ..self.outcome(earlier, Some(files.solution)) });
-        }
-        may_write?;
-        let best = solver.solve(&self.search_options())?;
-        let saved = files.save(&best)?;
-        if best.is_solution() && saved != files.solution {
-            let wanted = shown_path(&files.solution);
-            self.options
-                .warn(format_args!("{wanted} has appeared meanwhile, so the solution is {}", shown_path(&saved)));
-        }
-        Ok(self.outcome(best, Some(saved)))
-    }
-
-    /// The layout in the solution's file, if there is one and it meets the goal.
-    fn earlier_solution(&self, solver: &LevelSolver, files: &LevelFiles<'_>) -> Result<Option<BestLayout>> {
-        let Some(tiles) = files.earlier_layout() else { return Ok(None) };
-        let earlier = solver.try_layout(&tiles, &self.search_options())?.filter(BestLayout::is_solution);
-        match &earlier {
-            None => self.options.stop.check()?,
-            Some(earlier) if self.solve.wants_fewest_moves && earlier.moves.len() > 1 => {
-                let message = format!("{} is kept, and so not shortened", shown_path(&files.solution));
-                self.options.advise(message, Some(Remedy::Overwrite));
-            }
-            Some(_) => {}
-        }
-        Ok(earlier)
-    }
-
-    fn prepare(&self, level: &Scenario) -> Result<&LevelSolver> {
-        let parameters = self.settings.combination_for_file(0, level);
-        let level = parameters.applied_to(level.clone())?;
-        let goal = self.goal;
-        let solver = self.options.stop.wait_for(move || LevelSolver::new(level, goal))?;
-        Ok(self.solver.get_or_init(|| solver))
-    }
-
-    fn search_options(&self) -> SolveOptions<'_> {
-        SolveOptions {
-            seed: self.solve.seed.unwrap_or_else(|| self.solve.choices.first_seed()),
-            most_evaluations: self.solve.limits.evaluations,
-            wants_fewest_moves: self.solve.wants_fewest_moves,
-            method: self.options.engine_choice(),
-            pool: self.pool,
-            stops: self.stops,
-        }
-    }
-
-    fn outcome(&self, best: BestLayout, file: Option<PathBuf>) -> SolveOutcome {
-        SolveOutcome::new(best, self.goal, file, &mut self.options.runner())
     }
 }

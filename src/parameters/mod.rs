@@ -5,6 +5,7 @@ mod file_changes;
 mod preset;
 mod recipe;
 mod table;
+mod value;
 mod value_lists;
 
 pub use choices::Choices;
@@ -13,8 +14,9 @@ pub use file_changes::LayoutKind;
 use file_changes::{BoardSource, CellSetting};
 pub use preset::Preset;
 pub use recipe::{RandomSource, Recipe};
-pub(crate) use table::{Domain, PARAMETERS, Scope, Value};
+pub(crate) use table::{Domain, PARAMETERS, Scope};
 pub use table::{Parameter, ValueKind};
+pub(crate) use value::Value;
 pub(crate) use value_lists::ValueLists;
 
 use crate::engine::{Job, Wanted};

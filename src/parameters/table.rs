@@ -1,13 +1,11 @@
 //! Every parameter, declared once. Flags, plan keys, columns and the game's keys all come from [`PARAMETERS`].
 
-use std::fmt;
-
+use super::value::{Field, Value};
 use super::{BoardSource, CellSetting, LayoutKind, Parameters, RandomSource};
-use crate::error::{Result, refuse};
+use crate::error::Result;
 use crate::lookup::{lookup, switch};
 use crate::model::limits;
 use crate::number;
-use crate::text::quoted;
 
 /// The description of a parameter, from which a front end can make a flag, an argument or a page of help.
 #[derive(Debug)]
@@ -122,75 +120,6 @@ pub(crate) static PARAMETERS: [Parameter; 24] = [
     parameter!(rules.moves as "moves", FROM_ZERO, Scope::Run, "A player's moves so far; after one, a run starts without hints or stock"),
     parameter!(layout as "layout", Domain::Layout, Scope::Run, "Where a file's cells stand: as given, or scattered, compact or nudged by the seed"),
 ];
-
-/// One value of any parameter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Value {
-    Whole(i64),
-    /// In hundredths of a percent.
-    Share(u32),
-    Switch(bool),
-    RandomSource(RandomSource),
-    Layout(LayoutKind),
-}
-
-impl Value {
-    /// A share of so many percent. `text` is the number as it was written, for the message.
-    pub(super) fn share(percent: f64, text: &str) -> Result<Self> {
-        let hundredths = percent * 100.0;
-        if (1.0..=10_000.0).contains(&hundredths.round()) && (hundredths - hundredths.round()).abs() < 1e-6 {
-            return Ok(Self::Share(hundredths.round() as u32));
-        }
-        refuse!("expected a share from 0.01% to 100% with at most two decimals, found {}", quoted(&format!("{text}%")))
-    }
-
-    pub(crate) fn number(self) -> i64 {
-        match self {
-            Self::Whole(number) => number,
-            Self::Share(share) => share.into(),
-            Self::Switch(on) => on.into(),
-            Self::RandomSource(source) => source as i64,
-            Self::Layout(layout) => layout as i64,
-        }
-    }
-}
-
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Whole(number) => number.fmt(f),
-            Self::Share(share) => write!(f, "{}%", f64::from(share) / 100.0),
-            Self::Switch(on) => on.fmt(f),
-            Self::RandomSource(source) => source.name().fmt(f),
-            Self::Layout(layout) => layout.name().fmt(f),
-        }
-    }
-}
-
-/// A field's type, as it converts to and from a [`Value`] of the parameter's domain.
-trait Field: Into<Value> {
-    fn assign(&mut self, value: Value);
-}
-
-macro_rules! field {
-    ($type:ty, $variant:ident, $from_number:expr) => {
-        impl From<$type> for Value {
-            fn from(field: $type) -> Self {
-                Self::$variant(field.into())
-            }
-        }
-
-        impl Field for $type {
-            fn assign(&mut self, value: Value) {
-                *self = $from_number(value.number());
-            }
-        }
-    };
-}
-field!(u32, Whole, |number| number as u32);
-field!(bool, Switch, |number| number != 0);
-field!(RandomSource, RandomSource, |number| RandomSource::ALL[number as usize]);
-field!(LayoutKind, Layout, |number| LayoutKind::ALL[number as usize]);
 
 impl Parameter {
     /// Every parameter.
