@@ -169,13 +169,14 @@ def hard(folder: Path) -> None:
 
 
 def layouts(folder: Path) -> None:
-    """A sweep of scattered layouts, beside the first release's engine on as many: the best of five rounds in turns."""
+    """A sweep of scattered layouts, beside the first release's engine on as many: the best of three rounds in turns."""
     first = compare.build_commit(FIRST_RELEASE, ROOT / "benches" / "layouts.rs")
     today = compare.build(ROOT, ROOT / "target", "layouts")
     for level in [ROOT / "data/levels/myco-30.json", *(folder / f"level-{n:03}.json" for n in (12, 25, 44))]:
         benches, environment = [(first, "layouts/steps"), (today, "layouts/sweep")], {"CELLSWEEP_LEVEL": str(level)}
-        rounds = [[compare.nanoseconds(*bench, environment) for bench in benches] for _ in range(5)]
-        stepped, swept = (2_000e9 / min(times) for times in zip(*rounds, strict=True))
+        rounds = [[compare.nanoseconds(*bench, environment) for bench in benches] for _ in range(3)]
+        count = 200_000 // len(json.loads(level.read_text())["cells"])
+        stepped, swept = (1e9 * count / min(times) for times in zip(*rounds, strict=True))
         print(f"{level.name:15} stepped {stepped:7,.0f} a second, swept {swept:7,.0f}: {swept / stepped:.2f} times")
 
 

@@ -13,7 +13,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use serde_json::{Value as Json, json};
 
-const LAYOUTS: u64 = 2_000;
+/// The cells of all layouts together. That is enough for starting the process to matter little.
+const CELLS: u64 = 200_000;
 
 /// The level with each cell on a random tile.
 fn scattered(mut level: Json, seed: u64) -> Scenario {
@@ -33,10 +34,11 @@ fn layouts(criterion: &mut Criterion) {
     let own = concat!(env!("CARGO_MANIFEST_DIR"), "/data/levels/myco-30.json");
     let path = std::env::var("CELLSWEEP_LEVEL").unwrap_or_else(|_| own.to_owned());
     let level: Json = serde_json::from_str(&Scenario::read(&path).unwrap().to_json()).unwrap();
-    let layouts: Vec<_> = (0..LAYOUTS).map(|seed| scattered(level.clone(), seed)).collect();
+    let count = CELLS / level["cells"].as_array().unwrap().len() as u64;
+    let layouts: Vec<_> = (0..count).map(|seed| scattered(level.clone(), seed)).collect();
 
     let mut group = criterion.benchmark_group("layouts");
-    group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(LAYOUTS));
+    group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(count));
     // Only the engine, on layouts that are ready in memory.
     group.bench_function("steps", |bencher| {
         bencher.iter(|| layouts.iter().map(|layout| layout.run(21).total_score).sum::<i64>());
@@ -45,7 +47,7 @@ fn layouts(criterion: &mut Criterion) {
     group.bench_function("sweep", |bencher| {
         bencher.iter(|| {
             let folder = tempfile::tempdir().unwrap();
-            let flags = format!("sweep --layout scattered --ticks 21 --count {LAYOUTS} --threads 1 --out");
+            let flags = format!("sweep --layout scattered --ticks 21 --count {count} --threads 1 --out");
             let mut command = Command::new(env!("CARGO_BIN_EXE_cellsweep"));
             command.args(flags.split(' ')).arg(folder.path()).args(["--levels", &path]);
             assert!(command.output().unwrap().status.success());
