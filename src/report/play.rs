@@ -4,9 +4,10 @@ use crate::engine::Runner;
 use crate::error::{Error, Result};
 use crate::model::{Rules, Scenario};
 use crate::score::Summary;
+use crate::search::can_be_joined;
 use crate::text::grouped;
 
-/// A sentence if the run, which has this summary, would go the other way in play.
+/// A sentence if the run, which has this summary, would go the other way in play, before or after a move.
 pub(crate) fn difference_in_play(
     runner: &mut Runner,
     scenario: &Scenario,
@@ -15,7 +16,7 @@ pub(crate) fn difference_in_play(
 ) -> Result<Option<String>> {
     let own = scenario.rules;
     let won_tick = summary.won_tick;
-    if scenario.win.cells.is_empty() || own == own.in_play() {
+    if scenario.win.cells.is_empty() || own == own.in_play() || !can_be_joined(scenario) {
         return Ok(None);
     }
     let mut won_tick_under = |rules: Rules| match rules == own {
@@ -26,16 +27,21 @@ pub(crate) fn difference_in_play(
             .ok_or(Error::Stopped),
     };
     let in_play = won_tick_under(own.in_play())?;
-    if in_play.is_some() == won_tick.is_some() {
+    if in_play.is_some() && won_tick.is_some() {
         return Ok(None);
     }
-    let with_the_games_buffer = won_tick_under(own.event_capacity(Rules::PLAY_EVENT_CAPACITY))?;
-    let reason = if with_the_games_buffer.is_some() == in_play.is_some() {
-        let [games, own] = [Rules::PLAY_EVENT_CAPACITY, own.event_capacity].map(grouped);
-        format!("the game's event buffer holds {games} events, where this run's holds {own}")
-    } else {
-        "after a move, mycos have no hints and cells no stock".to_owned()
-    };
-    let verdict = in_play.map_or_else(|| "is not won".to_owned(), |tick| format!("is won, in tick {tick}"));
-    Ok(Some(format!("In play it {verdict}: {reason}.")))
+    let as_loaded = won_tick_under(own.event_capacity(Rules::PLAY_EVENT_CAPACITY))?;
+    let [games, own] = [Rules::PLAY_EVENT_CAPACITY, own.event_capacity].map(grouped);
+    let buffer = format!("the game's event buffer holds {games} events, where this run's holds {own}");
+    let after_a_move = "after a move, mycos have no hints and cells no stock";
+    Ok(match (won_tick, as_loaded, in_play) {
+        (None, None, None) => None,
+        (None, Some(tick), None) => Some(format!(
+            "In play it is won untouched, in tick {tick}: {buffer}. But {after_a_move}, and then it is not won."
+        )),
+        (_, Some(_), Some(tick)) => Some(format!("In play it is won, in tick {tick}: {buffer}.")),
+        (_, None, Some(tick)) => Some(format!("In play it is won, in tick {tick}: {after_a_move}.")),
+        (Some(_), Some(_), None) => Some(format!("In play it is not won: {after_a_move}.")),
+        (Some(_), None, None) => Some(format!("In play it is not won: {buffer}.")),
+    })
 }

@@ -184,6 +184,7 @@ fn a_verdict_that_differs_in_play_is_pointed_out() {
     let lost = "In play it is not won: after a move";
     desk.run("run stocked.json --win-duration 2").prints("Won in tick").prints(lost);
     desk.run("run stocked.json --win-duration 2 --json").says(lost);
+    desk.run("run stocked.json --win-duration 2 --event-capacity 1").prints("Not won").prints("is won untouched");
     let explained = desk.run("run stocked.json --win-duration 2 --explain").prints(lost).stdout;
     assert_eq!(explained.lines().nth(2), Some("Why it is won"));
     assert!(!desk.run("run stocked.json --win-duration 2 --in-play").prints("Not won").stdout.contains("In play"));

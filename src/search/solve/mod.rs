@@ -31,6 +31,7 @@ pub(crate) use goal::{PLAY_TICKS, WinGoal};
 pub use moves::Move;
 use moves::Start;
 pub(crate) use moves::moves_between;
+pub(crate) use proof::can_be_joined;
 use trial::Trial;
 pub(crate) use verdict::{BestLayout, Verdict};
 

@@ -56,7 +56,7 @@ pub(super) fn obstacle(scenario: &Scenario, goal: WinGoal) -> Option<String> {
 }
 
 /// Whether the required cells hang together through neighbours that could ever swap. If not, this layout cannot win.
-pub(super) fn can_be_joined(layout: &Scenario) -> bool {
+pub(crate) fn can_be_joined(layout: &Scenario) -> bool {
     let mut groups = Groups::new(layout.cells.len());
     for ends in Adjacency::of(layout).edges {
         let [first, second] = ends.map(|cell| &layout.cells[cell as usize]);
