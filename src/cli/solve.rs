@@ -120,6 +120,7 @@ fn to_json(outcome: &SolveOutcome) -> Json {
         "won_tick_in_play": outcome.won_tick_in_play,
         "alive_ticks_in_play": outcome.alive_ticks_in_play,
         "moves": outcome.solved.then(|| outcome.moves.iter().map(move_to_json).collect::<Json>()),
+        "shortcut_in_play": outcome.shortcut_in_play.as_ref().map(|moves| moves.iter().map(move_to_json).collect::<Json>()),
         "evaluations": outcome.evaluations,
         "seconds": (outcome.elapsed.as_secs_f64() * 1e3).round() / 1e3,
         "file": outcome.file.as_deref().map(Path::to_string_lossy),
@@ -136,8 +137,15 @@ fn list_of_moves(outcome: &SolveOutcome) -> String {
     let line = |(step, number): (&Move, u32)| {
         vec![format!("  {number}."), printable(&step.cell).into_owned(), format!("from {} to {}", step.from, step.to)]
     };
+    let shortcut = match outcome.shortcut_in_play.as_deref() {
+        None => String::new(),
+        Some([]) => "In play alone, the board already wins as it stands.\n".to_owned(),
+        Some([step, ..]) => {
+            format!("In play alone, one move wins: {} from {} to {}.\n", printable(&step.cell), step.from, step.to)
+        }
+    };
     format!(
-        "\nThe moves for {}, as (column, row):\n{}",
+        "\nThe moves for {}, as (column, row):\n{}{shortcut}",
         printable(&outcome.name),
         aligned(outcome.moves.iter().zip(1..).map(line))
     )

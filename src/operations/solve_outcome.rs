@@ -28,6 +28,9 @@ pub struct SolveOutcome {
     pub layout: Option<Scenario>,
     /// For a solution, the moves that lead to it from the start, in an order in which a player can make them.
     pub moves: Vec<Move>,
+    /// With [`fewest_moves`](crate::Solve::fewest_moves): no move or one, if that is fewer and wins in play. It is no solution, as
+    /// the layout does not also win as its file is loaded, or after other numbers of moves.
+    pub shortcut_in_play: Option<Vec<Move>>,
     /// The tick in which the layout wins as loaded.
     pub won_tick: Option<u32>,
     /// Its living ticks; `None` if no layout was run to the end.
@@ -67,6 +70,7 @@ impl SolveOutcome {
             evaluations: best.evaluations,
             layout: Some(best.scenario),
             moves: best.moves,
+            shortcut_in_play: best.shortcut,
             file,
             problems,
             ..Self::default()

@@ -184,3 +184,24 @@ fn a_level_without_mycos_is_solved() {
     desk.run("solve data/levels/plain-20.json --alive 180 --evaluations 20000 --out out");
     desk.run("run out/plain-20-solution.json --in-play --engine reference --ticks 30").prints("Won in tick");
 }
+
+/// With these hints, the known solution is not won in time as it is loaded.
+#[test]
+fn a_move_that_wins_in_play_alone_is_pointed_out() {
+    let desk = with_a_hinted_level();
+    desk.copy("data/levels/myco-30-solution.json", "won.json");
+    let hinted = desk.parse("hinted.json");
+    desk.edit("won.json", |level| {
+        let cells = level["cells"].as_array_mut().unwrap().iter_mut().zip(hinted["cells"].as_array().unwrap());
+        cells.for_each(|(cell, hinted)| cell["slots"] = hinted["slots"].clone());
+    });
+    desk.run("run won.json --ticks 14").prints("Not won").prints("In play it is won");
+    desk.run("export won.json --layout nudged --seed 3 --out near.json");
+    for (name, length) in [("won.json", 0), ("near.json", 1)] {
+        let outcome = &desk.json(&format!("solve {name} --fewest-moves --ticks 14 --evaluations 1e5"))[0];
+        assert!(outcome["moves"].as_array().unwrap().len() > length);
+        assert_eq!(outcome["shortcut_in_play"].as_array().unwrap().len(), length);
+        desk.write("played.json", played(desk.parse(name), &outcome["shortcut_in_play"]).to_string());
+        desk.run("run played.json --ticks 14 --in-play").prints("Won in tick");
+    }
+}

@@ -119,7 +119,9 @@ impl LevelSolver {
         }
         search.shorten();
         let shortest = self.judge(&search.best.tiles, search.evaluations, options)?;
-        Ok(if shortest.is_solution() { shortest } else { BestLayout { evaluations: search.evaluations, ..found } })
+        let shortcut = search.shortcut_in_play().map(|tiles| self.start.list_moves(&self.level, &self.grid, &tiles));
+        let best = if shortest.is_solution() { shortest } else { found };
+        Ok(BestLayout { evaluations: search.evaluations, shortcut, ..best })
     }
 
     /// Runs a given layout, which counts as no evaluation. `None` if no moves lead to it.

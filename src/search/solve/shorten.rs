@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::attempt::Aim;
 use super::attempts::Best;
+use super::goal::starts_otherwise_in_play;
 use super::layout::Layout;
 use super::{Search, Trial};
 
@@ -22,7 +23,7 @@ impl Search<'_> {
     /// Tries each single move in short runs. That misses only a circuit that comes alive late.
     pub(super) fn try_likely_single_moves(&mut self) {
         if self.best.cost > 0.0 {
-            self.try_single_moves(|trial, tiles| trial.cost(tiles, 0.0, 0.0) == Some(0.0));
+            self.take_single_move(|trial, tiles| trial.cost(tiles, 0.0, 0.0) == Some(0.0));
         }
     }
 
@@ -34,19 +35,39 @@ impl Search<'_> {
         {
         }
         if self.solver.start.moves_to(&self.best.tiles) > 1 {
-            self.try_single_moves(|trial, tiles| trial.is_solution(tiles) == Some(true));
+            self.take_single_move(|trial, tiles| trial.is_solution(tiles) == Some(true));
         }
     }
 
-    /// Makes `best` the first single move that `solves` the level, if there is one.
-    fn try_single_moves(&mut self, solves: impl Fn(&mut Trial<'_>, &[u32]) -> bool + Sync) {
+    /// No move or one, if that is fewer than `best` takes and wins in play. It is no solution, as it loses as it is loaded
+    /// or after other numbers of moves, but a player would want to know.
+    pub(super) fn shortcut_in_play(&mut self) -> Option<Vec<u32>> {
+        let start = &self.solver.start;
+        let moves = start.moves_to(&self.best.tiles);
+        let wins_in_play = |trial: &mut Trial<'_>, tiles: &[u32]| trial.meets_goal_after(tiles, 1) == Some(true);
+        if moves > 0 && wins_in_play(&mut self.new_trial(), &start.tiles) {
+            return Some(start.tiles.clone());
+        }
+        (moves > 1 && starts_otherwise_in_play(&self.solver.level))
+            .then(|| self.first_single_move(wins_in_play))
+            .flatten()
+    }
+
+    fn take_single_move(&mut self, solves: impl Fn(&mut Trial<'_>, &[u32]) -> bool + Sync) {
+        if let Some(tiles) = self.first_single_move(solves) {
+            self.best = Best { cost: 0.0, tiles };
+        }
+    }
+
+    /// The layout after the first single move that `solves` the level.
+    fn first_single_move(&mut self, solves: impl Fn(&mut Trial<'_>, &[u32]) -> bool + Sync) -> Option<Vec<u32>> {
         let solver = self.solver;
         let empty_tiles = solver.grid.empty_tiles(&solver.start.tiles);
         let mut all = (0..solver.start.tiles.len()).flat_map(|cell| empty_tiles.iter().map(move |&tile| (cell, tile)));
         while !self.stop().is_requested() && self.evaluations_left() > 0 {
             let batch: Vec<_> = all.by_ref().take(MOVES_IN_A_BATCH).collect();
             if batch.is_empty() {
-                return;
+                break;
             }
             let mut moves = self.most_promising_first(&batch);
             moves.truncate(self.evaluations_left().try_into().unwrap_or(usize::MAX));
@@ -63,10 +84,10 @@ impl Search<'_> {
                 .install(|| tries.enumerate().by_exponential_blocks().find_first(|&(_, solves)| solves));
             self.evaluations += found.map_or(moves.len(), |(at, _)| at + 1) as u64;
             if let Some((at, _)) = found {
-                self.best = Best { cost: 0.0, tiles: self.after(moves[at]) };
-                return;
+                return Some(self.after(moves[at]));
             }
         }
+        None
     }
 
     /// Leaves out the moves after which the level cannot be won, and sorts the others by their estimate.

@@ -45,14 +45,19 @@ impl<'a> Trial<'a> {
 
     /// Whether a layout is a solution, for certain. `None` once stopped.
     pub(super) fn is_solution(&mut self, tiles: &[u32]) -> Option<bool> {
-        self.place(tiles);
         for moves in self.solver.move_counts(tiles) {
-            self.scenario.rules.moves = moves;
-            if !self.solver.goal.is_met_by(&self.scenario, &mut self.runner)? {
+            if !self.meets_goal_after(tiles, moves)? {
                 return Some(false);
             }
         }
         Some(true)
+    }
+
+    /// Whether a layout meets the goal after so many moves. `None` once stopped.
+    pub(super) fn meets_goal_after(&mut self, tiles: &[u32], moves: u32) -> Option<bool> {
+        self.place(tiles);
+        self.scenario.rules.moves = moves;
+        self.solver.goal.is_met_by(&self.scenario, &mut self.runner)
     }
 
     /// Whether a layout's required cells could be joined by swaps at all. This takes no run.

@@ -14,6 +14,8 @@ pub(crate) struct BestLayout {
     pub scenario: Scenario,
     /// The moves from the start, if it is a solution.
     pub moves: Vec<Move>,
+    /// No move or one, if that is fewer and wins in play, though it makes no solution.
+    pub shortcut: Option<Vec<Move>>,
     /// Its runs as loaded, and after its own number of moves. `None` if time ran out before the run did.
     pub as_loaded: Option<Life>,
     pub in_play: Option<Life>,
@@ -71,6 +73,6 @@ impl LevelSolver {
         };
         let is_solution = matches!(verdict, Verdict::Solution);
         let moves = if is_solution { self.start.list_moves(&self.level, &self.grid, tiles) } else { Vec::new() };
-        Ok(BestLayout { scenario, moves, as_loaded: lives[0], in_play: lives[1], verdict, evaluations })
+        Ok(BestLayout { scenario, moves, shortcut: None, as_loaded: lives[0], in_play: lives[1], verdict, evaluations })
     }
 }
