@@ -43,6 +43,8 @@ pub struct Sweep {
     request: Request,
     /// The file that the plan was read from, which must not be overwritten.
     plan_file: Option<PathBuf>,
+    /// The levels of that file, if it is a folder's plan. An extension keeps them, whatever other levels it is given.
+    stored_levels: Option<LevelList>,
     engine: Option<Engine>,
     threads: Option<usize>,
     shard: Option<Shard>,
@@ -100,7 +102,9 @@ impl Sweep {
     /// If the file cannot be read, is no plan, or has a key or a value that a plan does not take.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        Ok(Self { request: Request::read(path)?, plan_file: Some(path.to_owned()), ..Self::default() })
+        let request = Request::read(path)?;
+        let stored_levels = request.levels.clone().filter(|levels| matches!(levels, LevelList::Copies(..)));
+        Ok(Self { request, stored_levels, plan_file: Some(path.to_owned()), ..Self::default() })
     }
 
     /// Sweeps scenario files instead of generated boards, each with every combination of parameters. `paths` are as for
@@ -213,7 +217,8 @@ impl Sweep {
         Self { shard: Some(shard), ..self }
     }
 
-    /// Lets a folder that has a narrower plan grow to this one: by seeds, values or tables. Its rows keep their `run_id`.
+    /// Lets a folder that has a narrower plan grow to this one: by seeds, values, levels or tables. Levels are added to
+    /// those of a `plan.json` that was [read](Self::read). Its rows keep their `run_id`.
     #[must_use]
     pub fn extend(self, extends: bool) -> Self {
         Self { extends, ..self }
@@ -309,7 +314,7 @@ impl Sweep {
     fn plan(&self, options: &RunOptions) -> Result<(Plan, Vec<PathBuf>)> {
         self.request.choices.warn(options);
         let levels =
-            self.request.levels.as_ref().map(|list| read_levels(list, options)).transpose()?.unwrap_or_default();
+            read_levels(self.stored_levels.iter().filter(|_| self.extends).chain(&self.request.levels), options)?;
         let plan = Plan::new(self.request.clone(), levels.levels)?;
         plan.warnings().for_each(|warning| options.warn(warning));
         if let Some((count, first)) = &plan.skipped {

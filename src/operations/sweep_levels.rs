@@ -19,8 +19,15 @@ pub(super) struct ReadLevels {
 }
 
 /// One bad file refuses them all, as the levels decide what the runs' numbers stand for.
-pub(super) fn read_levels(list: &LevelList, options: &RunOptions) -> Result<ReadLevels> {
+pub(super) fn read_levels<'a>(lists: impl Iterator<Item = &'a LevelList>, options: &RunOptions) -> Result<ReadLevels> {
     let mut read = ReadLevels::default();
+    for list in lists {
+        add_levels(list, &mut read, options)?;
+    }
+    Ok(ReadLevels { levels: distinct(read.levels)?, ..read })
+}
+
+fn add_levels(list: &LevelList, read: &mut ReadLevels, options: &RunOptions) -> Result<()> {
     match list {
         LevelList::Paths(paths) => {
             for file in files::expand(paths, Selection::Scenarios) {
@@ -35,9 +42,9 @@ pub(super) fn read_levels(list: &LevelList, options: &RunOptions) -> Result<Read
                 read.files.push(copy.path_in(folder));
             }
         }
-        LevelList::Loaded(levels) => read.levels.clone_from(levels),
+        LevelList::Loaded(levels) => read.levels.extend_from_slice(levels),
     }
-    Ok(ReadLevels { levels: distinct(read.levels)?, ..read })
+    Ok(())
 }
 
 /// Drops the repeats. A row is tied to its level by name, so two different ones cannot share that.
@@ -48,7 +55,10 @@ fn distinct(levels: Vec<Arc<Level>>) -> Result<Vec<Arc<Level>>> {
         match digests.insert(level.name.clone(), level.digest) {
             None => distinct.push(level),
             Some(digest) if digest == level.digest => {}
-            Some(_) => refuse!("two different levels are both named {}", quoted(&level.name)),
+            Some(_) => refuse!(
+                "two different levels are both named {}; rename one, or if it has been edited, sweep it into another folder",
+                quoted(&level.name)
+            ),
         }
     }
     Ok(distinct)

@@ -133,9 +133,15 @@ impl Numbering {
         let own = Manifest::new(Purpose::Sweep, stored.plan.run_count(), stored.plan.detail, stored.plan.to_record());
         let differences = own.differences(&wanted).join("\n  ");
         let path = shown_path(&folder.path);
+        let has_levels = !stored.plan.levels.is_empty();
         match (stored.extended(plan), extends) {
             (Ok(extended), true) => Ok(extended),
             (Ok(_), false) => refuse!(Remedy::Extend => "{path} holds a different plan:\n  {differences}"),
+            (Err(reason), true) if has_levels => refuse!(
+                "{path} cannot be extended, as this plan {reason}:\n  {differences}\n\
+                 A wider plan has each earlier level unchanged, with each earlier value. A source_rate, source_interval, \
+                 start_stock or need_capacity that was left to the levels cannot be given later; that takes another folder"
+            ),
             (Err(reason), true) => refuse!(
                 Remedy::WidenStoredPlan(folder.plan_file()) => "{path} cannot be extended, as this plan {reason}:\n  {differences}"
             ),

@@ -96,6 +96,17 @@ fn an_extension_can_add_levels_seeds_values_and_tables() {
 }
 
 #[test]
+fn an_extension_of_the_folders_own_plan_adds_to_its_levels() {
+    let desk = with_levels();
+    desk.run("sweep --levels levels --ticks 9 --out out");
+    std::fs::remove_dir_all(desk.path("levels")).unwrap();
+    let extend = "sweep out/plan.json --out out --extend";
+    desk.exits(2, &format!("{extend} --source-rate 8,32")).says("cannot be given later");
+    desk.run(&format!("{extend} --levels data/levels/plain-20.json")).says("Made 1 run").prints("of 3 runs");
+    desk.run(&format!("{extend} --levels data/levels/plain-20.json")).says("already finished");
+}
+
+#[test]
 fn a_changed_level_is_another_plan_but_a_reformatted_one_is_not() {
     let desk = with_levels();
     let sweep = "sweep --levels levels --ticks 9 --out levels/results";
