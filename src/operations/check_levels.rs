@@ -85,7 +85,9 @@ impl CheckLevels {
         files.iter().try_for_each(|file| refuse_other_file(file, options))?;
         files.retain(|file| LevelFile::of(&file.path) != LevelFile::Closest);
         if files.is_empty() {
-            refuse!("there is no level to check");
+            refuse!(
+                "there is no level to check: a name that ends in -closest, or in -solution and a number, is one that solve gives to a layout"
+            );
         }
         let start_of = |file: &InputFile| {
             (LevelFile::start_of(file.name.as_ref()).to_string_lossy().into_owned(), LevelFile::start_of(&file.path))
@@ -93,7 +95,11 @@ impl CheckLevels {
         // A start's own name goes first, as it may have been lengthened to tell it from another.
         files.sort_by_key(|file| LevelFile::of(&file.path) != LevelFile::Start);
         let mut seen = HashSet::new();
-        let mut starts: Vec<_> = files.iter().map(start_of).filter(|(_, path)| seen.insert(path.clone())).collect();
+        let mut starts: Vec<_> = files
+            .iter()
+            .map(start_of)
+            .filter(|(_, path)| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())))
+            .collect();
         starts.sort_by(|a, b| a.1.cmp(&b.1));
         Ok(starts)
     }

@@ -24,7 +24,7 @@ impl LevelFile {
     }
 
     pub(crate) fn of(path: &Path) -> Self {
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let others = [Self::Solution, Self::Closest, Self::Definition];
         let unnumbered = stem.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix('-');
         let is_numbered = unnumbered.is_some_and(|stem| stem.ends_with(SOLUTION) || stem.ends_with(CLOSEST));
@@ -37,7 +37,7 @@ impl LevelFile {
         let ending = Self::of(path).ending();
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         match stem.get(..stem.len().saturating_sub(ending.len())).filter(|_| !ending.is_empty()) {
-            Some(name) => path.with_file_name(format!("{name}.json")),
+            Some(name) => spelled_like(path.with_file_name(format!("{name}.json")), path),
             None => path.to_owned(),
         }
     }
@@ -46,8 +46,14 @@ impl LevelFile {
     pub(crate) fn beside(self, start: &Path) -> PathBuf {
         let mut name = start.file_stem().unwrap_or_default().to_owned();
         name.push(format!("{}.json", self.ending()));
-        start.with_file_name(name)
+        spelled_like(start.with_file_name(name), start)
     }
+}
+
+/// The path, or if only that exists, the same with the extension as `other` spells it, such as `.JSON`.
+fn spelled_like(path: PathBuf, other: &Path) -> PathBuf {
+    let respelled = other.extension().map(|extension| path.with_extension(extension));
+    respelled.filter(|respelled| !path.exists() && respelled.exists()).unwrap_or(path)
 }
 
 /// Whether some content, which is no scenario, is a level's definition.

@@ -58,6 +58,10 @@ fn sound_levels_get_their_solutions_numbers_in_play() {
         assert!(check["name"] == "level.json" && check["problems"] == json!([]) && check["cells"] == 20);
         assert!(check["won_tick"] == row["won_tick"] && check["alive_ticks"] == row["alive_ticks"]);
     }
+    assert_eq!(desk.json(&format!("levels check ./one {SOLUTION}")).len(), 1);
+    desk.copy(START, "upper/LEVEL.JSON");
+    desk.copy(SOLUTION, "upper/LEVEL-solution.JSON");
+    assert_eq!(desk.json("levels check upper").len(), 1);
     // Neither the order of cells nor the way of writing a file counts.
     desk.edit(SOLUTION, |level| level["cells"].as_array_mut().unwrap().reverse());
     desk.write(START, format!("\u{feff}{}", desk.read(START).replace('\n', "\r\n")));
