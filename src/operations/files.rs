@@ -109,7 +109,7 @@ pub(super) fn expand(paths: &[PathBuf], selection: Selection) -> Vec<InputFile> 
         }
         if files.len() == before {
             let others = if selection == Selection::Starts { "definitions and solutions" } else { "definitions" };
-            files.push(file(path, Some(format!("holds no .json files, other than any {others}"))));
+            files.push(file(path, Some(format!("holds no .json files to take; levels' {others} are passed over"))));
         }
     }
     let mut uses = HashMap::<_, usize>::new();

@@ -57,7 +57,8 @@ impl SweepSummary {
         let heading =
             if is_part { format!("Runs {}: ", listed(covered.iter().map(shown_runs), 4)) } else { String::new() };
         let query = query.map_or_else(String::new, |query| format!("In DuckDB:\n  {query}\n"));
-        let text = format!("{heading}{}\n{query}{}", overview.to_text(), next_steps(folder));
+        let text =
+            format!("{heading}{}\n{query}{}", overview.to_text(), next_steps(folder, numbering.plan.has_win_check()));
         let total = overview.total;
         Ok(Self { evaluated: total.evaluated, kept: total.kept, stable: total.stable, won: total.won, text, json })
     }
@@ -74,10 +75,11 @@ impl fmt::Display for SweepSummary {
     }
 }
 
-fn next_steps(folder: &Folder) -> String {
+fn next_steps(folder: &Folder, has_win_check: bool) -> String {
     let page = free_name(Path::new("report.html"), |path| {
         Guard::default().check(Target::named(path, &is_page).renewed(), None).is_ok()
     });
     let [top, report, views] = ["top", "report", "views"].map(|name| Command::new(name).path(&folder.path));
+    let top = top.flags(if has_win_check { "--by alive_ticks" } else { "" });
     format!("Next:\n  {top}\n  {}\n  {}\n", report.out(&page), views.in_duckdb())
 }

@@ -9,8 +9,8 @@ use crate::tables::{Census, CensusRow};
 use crate::text::{aligned, counted, grouped, listed, percent, printable};
 
 /// The most lines in each table, and the most levels that one line names.
-const LINES_SHOWN: usize = 20;
-const NAMES_SHOWN: usize = 4;
+const LINES_SHOWN: usize = 50;
+const NAMES_SHOWN: usize = 12;
 
 /// "3 of 4 runs are won (75.0%)."
 pub(super) fn headline(total: &Census) -> String {
@@ -23,7 +23,7 @@ pub(super) fn headline(total: &Census) -> String {
 #[derive(Default)]
 struct Pool {
     census: Census,
-    /// For a setting, the positions of the levels that are never won with it.
+    /// For a setting, the positions of the levels that have a win check but are never won with it.
     never_won: Vec<usize>,
 }
 
@@ -45,12 +45,13 @@ impl<'a> Wins<'a> {
     /// `census` has one row for each combination.
     pub(super) fn new(numbering: &'a Numbering, census: &[CensusRow]) -> Self {
         let mut wins = Self { numbering, by_setting: BTreeMap::new(), by_level: BTreeMap::new() };
+        let has_win_check = |level: usize| !numbering.plan.levels[level].scenario.win.cells.is_empty();
         for row in census {
             let (level, setting) = numbering.level_and_setting(row.combination);
             wins.by_level.entry(level).or_default().census.add(row.census);
             let pool = wins.by_setting.entry(setting).or_default();
             pool.census.add(row.census);
-            pool.never_won.extend((row.census.won == 0).then_some(level));
+            pool.never_won.extend((row.census.won == 0).then_some(level).filter(|&at| has_win_check(at)));
         }
         wins.by_setting.values_mut().for_each(|pool| pool.never_won.sort_unstable());
         wins

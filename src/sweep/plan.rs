@@ -56,6 +56,11 @@ impl Plan {
         let detail = request.detail.unwrap_or_default();
         let count = match request.count {
             Some(0) => refuse!("count: expected at least 1"),
+            Some(count @ 2..) if has_given_layout && lists.swept_columns().contains(&"layout") => {
+                refuse!(
+                    "count is {count}, but the layout given has only one run; sweep it apart from the other layouts"
+                )
+            }
             Some(count @ 2..) if has_given_layout => {
                 refuse!(Remedy::DrawLayouts => "count is {count}, but a level in its given layout has only one run")
             }

@@ -163,6 +163,7 @@ fn what_makes_no_sweep_is_refused_before_any_work() {
     desk.write("bad/broken.json", "{");
     for (flags, message) in [
         ("--levels levels --count 5", "add --layout scattered"),
+        ("--levels levels --layout given,nudged --count 5", "sweep it apart"),
         ("--levels levels --layout compact", "count is missing"),
         ("--levels levels --size 5", "size is for generated boards"),
         ("--levels levels --preset puzzle", "preset is for generated boards"),
