@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures the figures of docs/performance.md, docs/search.md and docs/levels.md, on whole processes of the release build."""
+"""Measures the figures that the manual gives, on whole processes of the release build."""
 
 import argparse
 import json
