@@ -57,6 +57,11 @@ impl TileGrid {
         scenario.cells.iter().map(|cell| cell.tile.number(self.width)).collect()
     }
 
+    /// Puts each of the scenario's cells on its tile.
+    pub(crate) fn place(&self, scenario: &mut Scenario, tiles: &[u32]) {
+        scenario.cells.iter_mut().zip(tiles).for_each(|(cell, &tile)| cell.tile = Tile::numbered(tile, self.width));
+    }
+
     /// Returns the open tiles that are not `taken`, in board order.
     pub(crate) fn empty_tiles(&self, taken: &[u32]) -> Vec<u32> {
         let mut is_taken = vec![false; self.tiles()];

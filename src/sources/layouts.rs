@@ -3,7 +3,7 @@
 use super::{Draw, Xoshiro};
 use crate::error::{Result, refuse};
 use crate::groups::Groups;
-use crate::model::{Scenario, Tile, TileGrid};
+use crate::model::{Scenario, TileGrid};
 use crate::parameters::{LayoutKind, Parameters};
 use crate::text::counted;
 
@@ -55,9 +55,7 @@ impl LayoutDrawer {
             LayoutKind::Compact => self.grow_clump(&mut random),
             LayoutKind::Nudged => self.nudge(&mut random),
         }
-        for (cell, &tile) in scenario.cells.iter_mut().zip(&self.tiles) {
-            cell.tile = Tile::numbered(tile, self.grid.width);
-        }
+        self.grid.place(scenario, &self.tiles);
     }
 
     fn scatter(&mut self, random: &mut Xoshiro) {

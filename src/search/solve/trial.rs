@@ -4,7 +4,7 @@ use super::flaws::FlawCounter;
 use super::goal::starts_otherwise_in_play;
 use super::{LevelSolver, proof};
 use crate::engine::Runner;
-use crate::model::{Scenario, Tile};
+use crate::model::Scenario;
 use crate::score::Life;
 
 /// The ticks of a short run, unless the goal needs the circuit to be alive sooner.
@@ -39,8 +39,7 @@ impl<'a> Trial<'a> {
     }
 
     fn place(&mut self, tiles: &[u32]) {
-        let width = self.scenario.width;
-        self.scenario.cells.iter_mut().zip(tiles).for_each(|(cell, &tile)| cell.tile = Tile::numbered(tile, width));
+        self.solver.grid.place(&mut self.scenario, tiles);
     }
 
     /// Whether a layout is a solution, for certain. `None` once stopped.

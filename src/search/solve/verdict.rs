@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::{LevelSolver, Move, SolveOptions};
 use crate::engine::{Engine, Runner};
 use crate::error::{Error, Result};
-use crate::model::{Scenario, Tile};
+use crate::model::Scenario;
 use crate::score::Life;
 
 /// A solution, or else the layout that came closest.
@@ -44,8 +44,7 @@ impl BestLayout {
 impl LevelSolver {
     pub(super) fn judge(&self, tiles: &[u32], evaluations: u64, options: &SolveOptions<'_>) -> Result<BestLayout> {
         let mut scenario = Scenario { rules: self.level.rules.moves(0), ..self.level.clone() };
-        let cells = scenario.cells.iter_mut().zip(tiles);
-        cells.for_each(|(cell, &tile)| cell.tile = Tile::numbered(tile, self.grid.width));
+        self.grid.place(&mut scenario, tiles);
         let after = |moves: u32| Scenario { rules: scenario.rules.moves(moves), ..scenario.clone() };
         let runner = |engine: Engine| Runner::new(engine.into(), options.stops.closing.clone());
 
