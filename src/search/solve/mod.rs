@@ -118,9 +118,10 @@ impl LevelSolver {
             return Ok(found);
         }
         search.shorten();
-        let shortest = self.judge(&search.best.tiles, search.evaluations, options)?;
+        let is_new = search.best.tiles != self.grid.tiles_of(&found.scenario);
+        let shorter = is_new.then(|| self.judge(&search.best.tiles, search.evaluations, options)).transpose()?;
         let shortcut = search.shortcut_in_play().map(|tiles| self.start.list_moves(&self.level, &self.grid, &tiles));
-        let best = if shortest.is_solution() { shortest } else { found };
+        let best = shorter.filter(BestLayout::is_solution).unwrap_or(found);
         Ok(BestLayout { evaluations: search.evaluations, shortcut, ..best })
     }
 
