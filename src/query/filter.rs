@@ -9,7 +9,7 @@ use crate::error::{Result, refuse};
 use crate::lookup::switch;
 use crate::model::limits;
 use crate::number::{self, Item};
-use crate::parameters::{PARAMETERS, Parameter, Value, ValueLists};
+use crate::parameters::{Parameter, Value, ValueKind, ValueLists};
 use crate::tables::{ColumnType, Datum, Heading};
 use crate::text::quoted;
 
@@ -216,10 +216,10 @@ fn read_value(heading: &Heading, text: &str) -> Result<Json> {
     let bare = QUOTES.iter().find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(text);
     Ok(match heading.kind {
         _ if text.eq_ignore_ascii_case("null") => Json::Null,
-        ColumnType::Text if ["rng", "layout"].contains(&heading.name) => {
-            PARAMETERS[Parameter::index_of(heading.name)?].parse(bare)?.into()
-        }
-        ColumnType::Text => bare.into(),
+        ColumnType::Text => match Parameter::recorded().find(|parameter| parameter.name == heading.name) {
+            Some(parameter) if parameter.kind() == ValueKind::Name => parameter.parse(bare)?.into(),
+            _ => bare.into(),
+        },
         ColumnType::Switch => switch(bare)?.into(),
         ColumnType::Real => number::real(bare)?.into(),
         ColumnType::Whole => {
