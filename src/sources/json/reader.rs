@@ -85,7 +85,7 @@ impl<'a> Reader<'a> {
             self.check_spaces(previous_end..self.span().start);
             match token {
                 Some(Token::CommentLine(_) | Token::CommentBlock(_)) => {
-                    self.remarks.is_lenient(self.span().start, "a comment");
+                    self.remarks.note_leniency(self.span().start, "a comment");
                     continue;
                 }
                 Some(Token::String(_)) => self.check_string(),
@@ -162,7 +162,7 @@ impl<'a> Reader<'a> {
                 return reader.skip_value();
             };
             if key.value != keys[index] {
-                reader.remarks.is_lenient(key.at, format_args!("{} for \"{}\"", quoted(&key.value), keys[index]));
+                reader.remarks.note_leniency(key.at, format_args!("{} for \"{}\"", quoted(&key.value), keys[index]));
             }
             if seen & 1 << index != 0 {
                 reader
@@ -214,7 +214,7 @@ impl<'a> Reader<'a> {
                 Some(Token::Comma) => {
                     let comma = self.span().start;
                     if self.take(close)? {
-                        self.remarks.is_lenient(comma, "a trailing comma");
+                        self.remarks.note_leniency(comma, "a trailing comma");
                         break;
                     }
                 }

@@ -66,7 +66,7 @@ impl Remarks {
     }
 
     /// Notes something that is not strict JSON with keys in their exact case.
-    pub(super) fn is_lenient(&mut self, at: usize, what: impl std::fmt::Display) {
+    pub(super) fn note_leniency(&mut self, at: usize, what: impl std::fmt::Display) {
         self.leniency.get_or_insert_with(|| (at, what.to_string()));
     }
 
