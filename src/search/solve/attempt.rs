@@ -157,7 +157,7 @@ impl<'a> Attempt<'a> {
         }
     }
 
-    /// Goes on until the estimate sees no hopeless flaw, as runs are a thousand times slower at finding a way out of one.
+    /// Goes on until the estimate sees no hopeless flaw, as runs are far slower at finding a way out of one.
     /// If some remain, it leaves the layout that had the fewest.
     fn mend_hopeless_flaws(&mut self, most_steps: u64) {
         let mut cooling = Cooling::new(0.5, 0.4, most_steps);

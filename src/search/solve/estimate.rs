@@ -1,7 +1,7 @@
 //! How promising a layout looks without running it: can each need be reached, and do the cells hang together?
 //!
 //! The estimate has a local part, for what each cell's own neighbours offer, and a part for how far resources spread.
-//! The first is quick to update, and turns down about 97% of changes before the second is worked out.
+//! The first is quick to update, and a change that it turns down needs no work on the second.
 //!
 //! Each cell's needs have a weight, which grows for as long as one is out of reach. That gets a search out of layouts
 //! which are good but for a few cells, where annealing alone stays stuck.
