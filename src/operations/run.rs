@@ -62,9 +62,8 @@ impl RunList {
     }
 
     /// Runs scenario files. A folder stands for the `.json` files in and below it, in the order of their names, but for
-    /// levels' definitions; a pattern for
-    /// what it matches; and `-` for standard input. The choices that [apply to files](crate::Parameter::applies_to_files)
-    /// beat each file's values.
+    /// levels' definitions; a pattern for what it matches; and `-` for standard input. The choices that
+    /// [apply to files](crate::Parameter::applies_to_files) beat each file's values.
     pub fn files(paths: impl IntoIterator<Item = impl AsRef<Path>>, choices: Choices) -> Self {
         let paths: Vec<_> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
         Self {

@@ -97,7 +97,8 @@ impl Solve {
     }
 
     /// Solves level files one after another, and hands over how each went, or why it was refused. `paths` are as for
-    /// [`RunList::files`](crate::RunList::files), but a folder's solutions are passed over. After a stop, the level in hand is saved as it is, and no other is started.
+    /// [`RunList::files`](crate::RunList::files), but a folder's solutions are passed over. After a stop, the level in
+    /// hand is saved as it is, and no other is started.
     ///
     /// `NAME.json` gives `NAME-solution.json` in `out`, or `NAME-closest.json` if it is not solved. Only coordinates differ from
     /// the level's text. A solution that is there already is kept.

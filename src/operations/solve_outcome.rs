@@ -28,8 +28,8 @@ pub struct SolveOutcome {
     pub layout: Option<Scenario>,
     /// For a solution, the moves that lead to it from the start, in an order in which a player can make them.
     pub moves: Vec<Move>,
-    /// With [`fewest_moves`](crate::Solve::fewest_moves): no move or one, if that is fewer and wins in play. It is no solution, as
-    /// the layout does not also win as its file is loaded, or after other numbers of moves.
+    /// With [`fewest_moves`](crate::Solve::fewest_moves): no move or one, if that is fewer and wins in play. It is no
+    /// solution, as the layout does not also win as its file is loaded, or after other numbers of moves.
     pub shortcut_in_play: Option<Vec<Move>>,
     /// The tick in which the layout wins as loaded.
     pub won_tick: Option<u32>,
