@@ -14,7 +14,7 @@ fn a_find_meets_the_goal_and_keeps_the_rocks_and_settings() {
     let parameters = "--preset dense --max-swap 1 --size 11 --rocks 2 --seed 5";
     desk.run(&format!("search {parameters} --goal healthy --evaluations 50000 --out found"));
     assert_eq!(desk.json("run found/best.json --tables measures --engine reference")[0]["healthy"], true);
-    let found = parsed(&desk.read("found/best.json"));
+    let found = desk.parse("found/best.json");
     let given = parsed(&desk.run(&format!("export {parameters}")).stdout);
     assert!(["resources", "grid", "engine"].iter().all(|key| found[key] == given[key]));
     desk.run("report found --out page.html");
@@ -38,7 +38,7 @@ fn a_given_board_is_improved() {
     let desk = Desk::new();
     desk.run(&format!("{SMALL} --evaluations 2000 --out first"));
     // A catalyst and a myco make it a board that no parameters describe.
-    let mut board = parsed(&desk.read("first/best.json"));
+    let mut board = desk.parse("first/best.json");
     board["cells"][0]["slots"][3]["role"] = "Catalyst".into();
     board["cells"][1] = serde_json::json!({ "id": "relay", "kind": "RedMyco", "x": board["cells"][1]["x"], "y": board["cells"][1]["y"] });
     desk.write("given.json", board.to_string());
