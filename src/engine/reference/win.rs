@@ -1,7 +1,5 @@
 //! The win check.
 
-use std::collections::BTreeSet;
-
 use super::{BufferedEvent, World};
 
 impl World<'_> {
@@ -12,14 +10,14 @@ impl World<'_> {
             return false;
         }
         let since = self.tick.saturating_sub(self.scenario.rules.flow_window);
-        let mut resources = BTreeSet::new();
+        let mut has_flowed = vec![false; self.scenario.resources.len()];
         let mut forward = vec![Vec::new(); self.cells.len()];
         let mut backward = vec![Vec::new(); self.cells.len()];
         for entry in &self.buffer {
             if let BufferedEvent::Flow { tick, from, to, resource } = *entry
                 && tick >= since
             {
-                resources.insert(resource);
+                has_flowed[usize::from(resource)] = true;
                 forward[from].push(to);
                 backward[to].push(from);
             }
@@ -27,7 +25,7 @@ impl World<'_> {
         // All reach each other if one reaches all and all reach that one.
         let from_first = reached(win.cells[0], &forward);
         let to_first = reached(win.cells[0], &backward);
-        win.resources.iter().all(|resource| resources.contains(resource))
+        win.resources.iter().all(|&resource| has_flowed[usize::from(resource)])
             && win.cells.iter().all(|&cell| from_first[cell] && to_first[cell])
     }
 }
