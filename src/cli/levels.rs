@@ -1,113 +1,18 @@
-//! `cellsweep levels`.
+//! `cellsweep levels`, and its subcommands.
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use cellsweep::{Result, RunOptions};
+use clap::Subcommand;
 
-use cellsweep::text::{aligned, counted, grouped, printable, shown_json};
-use cellsweep::{CheckLevels, LevelCheck, Progress, Result, RunOptions};
-use clap::{Args, Subcommand};
-use serde_json::{Value as Json, json};
-
-use super::flags::{SpeedFlags, whole};
-use super::progress::ProgressLine;
-use super::{Status, console};
-
-const TABLE_HEADER: [&str; 7] = ["level", "grid", "cells", "won_tick", "alive_ticks", "difficulty", "problems"];
+use super::{Status, levels_check};
 
 #[derive(Subcommand)]
 pub(super) enum Command {
     /// Finds what is wrong with levels as they are played, and rates their difficulty
-    Check(CheckArguments),
+    Check(levels_check::Arguments),
 }
 
-#[derive(Args)]
-#[command(after_help = "\
-A level is NAME.json, with NAME-solution.json and perhaps NAME-definition.json beside it. The winning tick and the living \
-ticks are the solution's, in 200 ticks of play. Difficulty is a model's figure, with no data on people behind it.
-
-Exit status: 0 if no level has a problem, 3 if any has.")]
-pub(super) struct CheckArguments {
-    /// Folders of levels, or single starts
-    #[arg(value_name = "FOLDER", required = true)]
-    paths: Vec<PathBuf>,
-    /// Draws the layouts from which difficulty is estimated
-    #[arg(long, value_name = "N", default_value_t = 1, allow_negative_numbers = true, value_parser = whole(i64::MIN..=i64::MAX))]
-    seed: i64,
-    /// Prints each level's result as JSON
-    #[arg(long)]
-    json: bool,
-    #[command(flatten)]
-    speed: SpeedFlags,
-}
-
-pub(super) fn main(Command::Check(arguments): Command, options: RunOptions) -> Result<Status> {
-    let line = Arc::new(ProgressLine::spinner());
-    let options = arguments.speed.applied_to(options)?.on_progress({
-        let line = line.clone();
-        move |progress| {
-            if let Progress::Runs { done, total, .. } = *progress {
-                line.show(|| format!("{} of {} checked", grouped(done), counted(total, "level")));
-            }
-        }
-    });
-    let mut table = vec![TABLE_HEADER.map(str::to_owned).to_vec()];
-    let mut details = Vec::new();
-    let checked = CheckLevels::new(&arguments.paths).seed(arguments.seed).for_each(&options, |check| {
-        table.push(table_row(&check));
-        details.extend((!check.problems.is_empty()).then(|| detail(&check)));
-        if arguments.json { line.suspend(|| console::print(console::json_line(to_json(&check)))) } else { Ok(()) }
-    });
-    line.clear();
-    checked?;
-
-    let levels = counted(table.len() - 1, "level");
-    if !arguments.json {
-        console::print(aligned(table))?;
+pub(super) fn main(command: Command, options: RunOptions) -> Result<Status> {
+    match command {
+        Command::Check(arguments) => levels_check::main(arguments, options),
     }
-    details.iter().for_each(console::note);
-    if details.is_empty() {
-        console::note(format_args!("No problem in {levels}."));
-        return Ok(Status::Done);
-    }
-    console::note(format_args!("Problems in {} of {levels}.", grouped(details.len() as u64)));
-    Ok(Status::GoalNotReached)
-}
-
-fn codes(check: &LevelCheck) -> Vec<&'static str> {
-    let mut codes: Vec<_> = check.problems.iter().map(|problem| problem.kind.code()).collect();
-    codes.dedup();
-    codes
-}
-
-fn detail(check: &LevelCheck) -> String {
-    check.problems.iter().fold(printable(&check.name).into_owned(), |text, problem| format!("{text}\n  {problem}"))
-}
-
-fn to_json(check: &LevelCheck) -> Json {
-    let start = check.start.as_ref();
-    json!({
-        "name": check.name,
-        "width": start.map(|start| start.width()),
-        "height": start.map(|start| start.height()),
-        "cells": start.map(|start| start.cells().len()),
-        "moves": check.moves,
-        "won_tick": check.won_tick,
-        "alive_ticks": check.alive_ticks,
-        "difficulty": check.difficulty.map(|difficulty| (difficulty * 1e3).round() / 1e3),
-        "problems": codes(check),
-        "details": check.problems.iter().map(ToString::to_string).collect::<Json>(),
-    })
-}
-
-fn table_row(check: &LevelCheck) -> Vec<String> {
-    let start = check.start.as_ref();
-    vec![
-        printable(&check.name).into_owned(),
-        shown_json(&start.map(|start| format!("{} × {}", start.width(), start.height())).into()),
-        shown_json(&start.map(|start| start.cells().len()).into()),
-        shown_json(&check.won_tick.into()),
-        shown_json(&check.alive_ticks.into()),
-        shown_json(&check.difficulty.map(|difficulty| format!("{difficulty:.1}")).into()),
-        codes(check).join(" "),
-    ]
 }

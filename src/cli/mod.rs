@@ -8,6 +8,7 @@ mod export;
 mod flags;
 mod input;
 mod levels;
+mod levels_check;
 mod progress;
 mod remedies;
 mod report;
