@@ -1,19 +1,19 @@
-//! A level's definition: the game's record of its cells and layouts, from which the hint button reads.
+//! Reads a definition, and compares it with its level.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use serde::Deserialize;
 
-use super::agreement::{cell_differences, other_board};
 use crate::error::{Error, Result};
+use crate::levels::agreement::{cell_differences, other_board};
 use crate::model::{CellKind, Role, Scenario, Tile, limits};
 use crate::text_file;
 
 /// The keys that must agree with the level. Older definitions have no kinds and no rocks.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(super) struct Definition {
+pub(crate) struct Definition {
     resources: Vec<String>,
     cells: Vec<DefinedCell>,
     starting_layout: DefinedLayout,
@@ -55,14 +55,14 @@ impl Place {
 
 impl Definition {
     /// Reads it as strictly as the playable game does. Errors do not name the file.
-    pub(super) fn read(path: &Path) -> Result<Self> {
+    pub(crate) fn read(path: &Path) -> Result<Self> {
         let bytes = text_file::read_file(path, limits::FILE_BYTES)?;
         serde_json::from_str(&text_file::decode(&bytes)?.text)
             .map_err(|error| Error::unreadable("not a definition in strict JSON", error))
     }
 
     /// The first way in which it does not describe the level.
-    pub(super) fn disagreement(&self, start: &Scenario, solution: Option<&Scenario>) -> Option<String> {
+    pub(crate) fn disagreement(&self, start: &Scenario, solution: Option<&Scenario>) -> Option<String> {
         let resources = || {
             let is_same = BTreeSet::from_iter(&self.resources) == BTreeSet::from_iter(&start.resources);
             (!is_same).then(|| "its resources are not the start's".to_owned())
