@@ -70,6 +70,11 @@ impl Scenario {
         self.cells[myco].slots.iter().filter(|_| self.rules.is_as_loaded()).map(|slot| slot.resource).collect()
     }
 
+    /// Where each cell stands.
+    pub(crate) fn tiles(&self) -> Vec<Tile> {
+        self.cells.iter().map(|cell| cell.tile).collect()
+    }
+
     /// The top left and the bottom right tile of the smallest rectangle that holds all cells.
     pub(crate) fn corners_of_cells(&self) -> [Tile; 2] {
         let start = [Tile { x: u32::MAX, y: u32::MAX }, Tile { x: 0, y: 0 }];
@@ -125,6 +130,11 @@ pub(crate) struct Cell {
 impl Cell {
     pub(crate) fn resources(&self, role: Role) -> impl Iterator<Item = Resource> {
         self.slots.iter().filter(move |slot| slot.role == role).map(|slot| slot.resource)
+    }
+
+    /// The first resource that it has a `SourceOutput` slot for, or else a source.
+    pub(crate) fn product(&self) -> Option<Resource> {
+        self.resources(Role::SourceOutput).chain(self.sourced_resources()).next()
     }
 
     pub(crate) fn sourced_resources(&self) -> impl Iterator<Item = Resource> {

@@ -24,7 +24,10 @@ pub(crate) struct TileGrid {
 
 impl TileGrid {
     pub(crate) fn of(scenario: &Scenario) -> Result<Self> {
-        let Scenario { width, height, .. } = *scenario;
+        Self::new(scenario.width, scenario.height, &scenario.rocks)
+    }
+
+    pub(crate) fn new(width: u32, height: u32, rocks: &[Tile]) -> Result<Self> {
         if u64::from(width) * u64::from(height) > MOST_TILES {
             refuse!(
                 "the {width} × {height} grid is over the limit of {} for moving cells",
@@ -39,7 +42,7 @@ impl TileGrid {
             around: Vec::new(),
             sides: Vec::new(),
         };
-        scenario.rocks.iter().for_each(|rock| grid.is_rock[rock.number(width) as usize] = true);
+        rocks.iter().for_each(|rock| grid.is_rock[rock.number(width) as usize] = true);
         grid.open = (0..width * height).filter(|&tile| !grid.is_rock[tile as usize]).collect();
         let tiles = width * height;
         grid.sides = (0..tiles).map(|tile| STEPS.map(|step| grid.step(tile, step).unwrap_or(tiles))).collect();

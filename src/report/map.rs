@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::{Cell, CellKind, Resource, Role, Scenario, Tile};
+use crate::model::{Cell, CellKind, Resource, Scenario, Tile};
 use crate::text::{listed, quoted};
 
 const MOST_COLUMNS: u32 = 64;
@@ -31,7 +31,7 @@ impl<'a> Labels<'a> {
 
     /// What the cell produces, or a sign for its kind.
     pub(crate) fn of_cell(&self, cell: &Cell) -> String {
-        match (cell.kind, product(cell)) {
+        match (cell.kind, cell.product()) {
             (CellKind::WhiteMyco, _) => "*".to_owned(),
             (CellKind::RedMyco, _) => "+".to_owned(),
             (CellKind::Standard, product) => product.map_or_else(|| "?".to_owned(), |resource| self.of(resource)),
@@ -40,14 +40,10 @@ impl<'a> Labels<'a> {
 
     /// `A "Rice", B "Fish"`, for the products; `None` if the labels are the names.
     pub(crate) fn legend(&self) -> Option<String> {
-        let products: std::collections::BTreeSet<_> = self.scenario.cells.iter().filter_map(product).collect();
+        let products: std::collections::BTreeSet<_> = self.scenario.cells.iter().filter_map(Cell::product).collect();
         let entry = |resource| format!("{} {}", self.of(resource), quoted(self.scenario.resource_name(resource)));
         (!self.uses_names && !products.is_empty()).then(|| listed(products.into_iter().map(entry), 120))
     }
-}
-
-pub(super) fn product(cell: &Cell) -> Option<Resource> {
-    cell.resources(Role::SourceOutput).chain(cell.sourced_resources()).next()
 }
 
 /// The top left and bottom right tiles to draw: the whole grid if it is small, else just where the cells are.

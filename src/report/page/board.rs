@@ -4,7 +4,7 @@ use askama::Template;
 
 use crate::model::{Cell, Scenario, Tile};
 use crate::report::Labels;
-use crate::report::map::{corners, product, rocks_in_view};
+use crate::report::map::{corners, rocks_in_view};
 use crate::text::printable;
 
 /// Fills that differ in lightness too. The label, not the colour, says what a cell makes.
@@ -65,7 +65,7 @@ impl BoardPicture {
         let place = |tile: Tile| [tile.x - first.x, tile.y - first.y].map(u64::from);
         let draw = |(at, cell): (usize, &Cell)| {
             let [x, y] = place(cell.tile);
-            let product = product(cell).filter(|_| !cell.kind.is_myco());
+            let product = cell.product().filter(|_| !cell.kind.is_myco());
             DrawnCell {
                 x,
                 y,

@@ -17,10 +17,6 @@ pub(crate) struct LevelFiles<'a> {
     closest: PathBuf,
 }
 
-fn tiles_of(scenario: &Scenario) -> Vec<Tile> {
-    scenario.cells.iter().map(|cell| cell.tile).collect()
-}
-
 impl<'a> LevelFiles<'a> {
     /// `stem` is the level's file name without its extension.
     pub(crate) fn new(document: &'a ScenarioFile, folder: &Path, stem: &OsStr, guard: &'a Guard) -> Self {
@@ -31,7 +27,7 @@ impl<'a> LevelFiles<'a> {
 
     /// Whether `content` is the level's very text with its cells moved, as solving writes it.
     fn is_layout(&self, content: &[u8]) -> bool {
-        Scenario::from_json(content).is_ok_and(|other| self.document.with_cells_moved(&tiles_of(&other)) == content)
+        Scenario::from_json(content).is_ok_and(|other| self.document.with_cells_moved(&other.tiles()) == content)
     }
 
     /// Whether a new solution may be written, whatever its layout.
@@ -49,12 +45,12 @@ impl<'a> LevelFiles<'a> {
         let earlier = self.solution.is_file().then(|| ScenarioFile::read(&self.solution).ok()).flatten()?;
         let mut moved = self.document.scenario.clone();
         moved.cells.iter_mut().zip(&earlier.scenario.cells).for_each(|(cell, other)| cell.tile = other.tile);
-        (moved == earlier.scenario && !earlier.is_refused_by_the_game()).then(|| tiles_of(&moved))
+        (moved == earlier.scenario && !earlier.is_refused_by_the_game()).then(|| moved.tiles())
     }
 
     /// Work is never thrown away: if a file that may not be replaced has the name, the name gets a number.
     pub(crate) fn save(&self, solution: &BestLayout) -> Result<PathBuf> {
-        let content = self.document.with_cells_moved(&tiles_of(&solution.scenario));
+        let content = self.document.with_cells_moved(&solution.scenario.tiles());
         let is_layout = |content: &[u8]| self.is_layout(content);
         let is_free = |path: &Path| {
             !self
