@@ -1,6 +1,6 @@
 //! The scenario files that an operation is given: by name, by pattern, by folder, or as `-` for standard input.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::Read;
@@ -172,4 +172,19 @@ fn is_definition_file(path: &Path) -> bool {
     path.is_file()
         && (path.ends_with("level.json") || starts_as_one())
         && read().is_some_and(|content| is_definition(&content) && ScenarioFile::parse(&content).is_err())
+}
+
+/// For levels whose results go into one folder.
+pub(super) fn refuse_equal_stems(levels: &[InputFile]) -> Result<()> {
+    let ignores_case = cfg!(any(windows, target_os = "macos"));
+    let folded =
+        |level: &InputFile| if ignores_case { level.stem().to_ascii_lowercase() } else { level.stem().to_owned() };
+    let mut stems = HashSet::new();
+    match levels.iter().find(|level| !stems.insert(folded(level))) {
+        Some(level) => refuse!(
+            "two levels would both be written as {}-solution.json; write them into different folders",
+            shown_path(level.stem().as_ref())
+        ),
+        None => Ok(()),
+    }
 }

@@ -1,12 +1,11 @@
 //! The `solve` operation.
 
-use std::collections::HashSet;
 use std::path::Path;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use super::SolveOutcome;
-use super::files::{self, InputFile, Selection};
+use super::files::{self, Selection};
 use super::solve_level::LevelRun;
 use crate::error::{Error, ErrorKind, Result, refuse};
 use crate::model::{Rules, Scenario};
@@ -15,7 +14,6 @@ use crate::output::Guard;
 use crate::parameters::{Choices, ValueLists};
 use crate::search::{LevelSolver, Limits, PLAY_TICKS, WinGoal};
 use crate::stop::Stops;
-use crate::text::shown_path;
 use crate::threads;
 
 /// Moves a level's cells until it is won within 200 ticks, with the event buffer that the game has in play.
@@ -140,7 +138,7 @@ impl Solve {
             &paths.into_iter().map(|path| path.as_ref().to_owned()).collect::<Vec<_>>(),
             Selection::Starts,
         );
-        out.map_or(Ok(()), |_| refuse_equal_stems(&levels))?;
+        out.map_or(Ok(()), |_| files::refuse_equal_stems(&levels))?;
         let guard = Guard::new(levels.iter().map(|level| &level.path), self.overwrites);
         let pool = threads::pool(options.thread_count())?;
         for level in levels.iter().take_while(|_| !options.stop.is_requested()) {
@@ -213,19 +211,5 @@ impl Solve {
             outcome => outcome?,
         };
         Ok(SolveOutcome { name: name.to_owned(), elapsed: started.elapsed(), ..outcome })
-    }
-}
-
-fn refuse_equal_stems(levels: &[InputFile]) -> Result<()> {
-    let ignores_case = cfg!(any(windows, target_os = "macos"));
-    let folded =
-        |level: &InputFile| if ignores_case { level.stem().to_ascii_lowercase() } else { level.stem().to_owned() };
-    let mut stems = HashSet::new();
-    match levels.iter().find(|level| !stems.insert(folded(level))) {
-        Some(level) => refuse!(
-            "two levels would both be written as {}-solution.json; solve them into different folders",
-            shown_path(level.stem().as_ref())
-        ),
-        None => Ok(()),
     }
 }

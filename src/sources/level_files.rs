@@ -65,13 +65,19 @@ pub(crate) fn is_definition(content: &[u8]) -> bool {
     })
 }
 
+/// Whether some content, which is no scenario, is a level's map.
+pub(crate) fn is_map(content: &[u8]) -> bool {
+    text_file::decode(content).is_ok_and(|map| map.text.lines().any(|line| line.trim() == "Legend:"))
+}
+
 /// Says what content that is no scenario is instead, if it is one of a level's other files.
 pub(crate) fn describe_other_file(content: &[u8]) -> Option<&'static str> {
-    let is_map = || text_file::decode(content).is_ok_and(|map| map.text.lines().any(|line| line.trim() == "Legend:"));
     match is_definition(content) {
         true => Some(
             "this is a level's definition, a record that the game's hints read, not a scenario; use the level's start or solution",
         ),
-        false => is_map().then_some("this is a level's map, not a scenario; use the .json file of the same name"),
+        false => {
+            is_map(content).then_some("this is a level's map, not a scenario; use the .json file of the same name")
+        }
     }
 }
