@@ -10,7 +10,8 @@ pub use design::Goal;
 pub(crate) use design::{DesignSpace, Designer, Find, FindsFolder, Objective, SearchOptions};
 pub use solve::Move;
 pub(crate) use solve::{
-    BestLayout, LevelFiles, LevelSolver, PLAY_TICKS, SolveOptions, Verdict, WinGoal, can_be_joined, moves_between,
+    BestLayout, FlawCounter, LevelFiles, LevelSolver, PLAY_TICKS, SolveOptions, Verdict, WinGoal, can_be_joined,
+    move_counts, moves_between,
 };
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);

@@ -58,7 +58,7 @@ impl Observer for Judge {
 
 /// The numbers of moves after which a solution of `own` moves must meet the goal, where 0 is as loaded. `asked` is one
 /// more that the user wants. The number settles the mycos' ties, and a player seldom takes the shortest way.
-pub(super) fn move_counts(level: &Scenario, own: u32, asked: u32) -> Vec<u32> {
+pub(crate) fn move_counts(level: &Scenario, own: u32, asked: u32) -> Vec<u32> {
     let others = [own, own + 1, 2 * own + 3, 100, asked].into_iter().filter(|_| has_mycos(level));
     let mut counts = vec![1];
     for count in [0].into_iter().chain(others) {
