@@ -4,20 +4,16 @@ use std::path::{Path, PathBuf};
 
 use super::definition::Definition;
 use super::difficulty::difficulty;
+use super::play::{TEST_DURATION, TEST_TICKS, life, passes_designers_test};
 use super::{Problem, ProblemKind, agreement};
 use crate::engine::Runner;
-use crate::error::{Error, Result};
-use crate::model::{Rules, Scenario, limits};
-use crate::score::Life;
-use crate::search::{PLAY_TICKS, WinGoal, moves_between};
+use crate::error::Result;
+use crate::model::{Scenario, limits};
+use crate::search::{PLAY_TICKS, moves_between};
 use crate::sources::LevelFile;
 use crate::sources::json::ScenarioFile;
 use crate::text::{counted, shown_path};
 use crate::text_file;
-
-/// The designers' test: so many living ticks in a row, within so many.
-const TEST_DURATION: u32 = 200;
-const TEST_TICKS: u32 = 900;
 
 /// What a check has found out about one level.
 #[derive(Clone, Debug, Default)]
@@ -62,11 +58,6 @@ pub(crate) fn check_level(name: &str, file: &Path, seed: i64, runner: &mut Runne
     Ok(LevelCheck { start, solution, ..check })
 }
 
-fn life(scenario: &Scenario, rules: Rules, runner: &mut Runner) -> Result<Life> {
-    let tally = runner.tally(&Scenario { rules, ..scenario.clone() }, PLAY_TICKS);
-    tally.map(|tally| tally.life).ok_or(Error::Stopped)
-}
-
 fn shown_name(path: &Path) -> String {
     shown_path(path.file_name().unwrap_or_default().as_ref())
 }
@@ -94,7 +85,7 @@ impl LevelCheck {
             self.add(ProblemKind::NoWinCondition, ["the start has no \"requiredCells\"".to_owned()]);
             return Ok(());
         }
-        let won_tick = life(start, start.rules.event_capacity(Rules::PLAY_EVENT_CAPACITY), runner)?.won_tick;
+        let won_tick = life(start, 0, runner)?.won_tick;
         self.add(ProblemKind::StartWins, won_tick.map(|tick| format!("it is won untouched, in tick {tick}")));
         self.difficulty = difficulty(start, seed, runner);
         Ok(())
@@ -137,15 +128,12 @@ impl LevelCheck {
         let mut lost = None;
         let mut failed = None;
         for moves in std::iter::once(1).chain(self.moves.filter(|&moves| moves > 1)) {
-            let rules = solution.rules.moves(moves).in_play();
-            let life = life(solution, rules, runner)?;
+            let life = life(solution, moves, runner)?;
             if moves == 1 {
                 self.won_tick = life.won_tick;
                 self.alive_ticks = Some(life.alive_ticks);
             }
-            let under_test = Scenario { rules: rules.win_duration(TEST_DURATION), ..solution.clone() };
-            let passes =
-                WinGoal { ticks: TEST_TICKS, alive_ticks: 0 }.is_met_by(&under_test, runner).ok_or(Error::Stopped)?;
+            let passes = passes_designers_test(solution, moves, runner)?;
             lost = lost.or(life.won_tick.is_none().then_some(moves));
             failed = failed.or((!passes).then_some(moves));
         }

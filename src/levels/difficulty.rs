@@ -3,10 +3,12 @@
 use crate::engine::{Event, Observer, Runner};
 use crate::model::Scenario;
 use crate::parameters::LayoutKind;
-use crate::sources::{Draw, LayoutDrawer, Xoshiro};
+use crate::sources::{LayoutDrawer, Xoshiro};
 
 /// The cells of all layouts that are run, together. So a small level gets more layouts, and every level about the same time.
 const CELLS_SAMPLED: usize = 60_000;
+/// The seed of the layouts, unless the user gives another.
+pub(crate) const DIFFICULTY_SEED: i64 = 1;
 /// A myco can choose three times in so many ticks.
 const TICKS: u32 = 21;
 
@@ -26,6 +28,11 @@ impl Observer for Reactions {
 ///
 /// `None` if the grid is too large for moving cells, or the runner is stopped.
 pub(super) fn difficulty(level: &Scenario, seed: i64, runner: &mut Runner) -> Option<f64> {
+    estimate(level, seed, CELLS_SAMPLED, runner)
+}
+
+/// The [`difficulty`] from as many layouts as make `cells_sampled` cells.
+pub(super) fn estimate(level: &Scenario, seed: i64, cells_sampled: usize, runner: &mut Runner) -> Option<f64> {
     // Rocks can leave no room for one clump of all the cells.
     let kinds = [LayoutKind::Compact, LayoutKind::Scattered];
     let mut drawer = kinds.into_iter().find_map(|kind| LayoutDrawer::new(level, kind).ok().flatten())?;
@@ -37,11 +44,11 @@ pub(super) fn difficulty(level: &Scenario, seed: i64, runner: &mut Runner) -> Op
 
     let mut random = Xoshiro::new(seed);
     let mut reactions = Reactions(vec![false; level.cells.len()]);
-    let layouts = CELLS_SAMPLED.div_ceil(level.cells.len());
+    let layouts = cells_sampled.div_ceil(level.cells.len());
     let mut needs = 0u32;
     let mut met = 0u32;
     for _ in 0..layouts {
-        drawer.draw(random.below(u32::MAX as usize) as i64, &mut layout);
+        drawer.draw(random.seed(), &mut layout);
         reactions.0.fill(false);
         let run = runner.observe(&layout, TICKS, &mut reactions)?;
         for &cell in &required {

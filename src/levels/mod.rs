@@ -1,11 +1,13 @@
-//! A level as its designer keeps it: a start, a solution and a definition, which must agree and work in play.
+//! A level as its designer keeps it: a start, a solution, their maps and a definition, which must agree and work in play.
 
 mod agreement;
 mod check;
 mod definition;
 mod difficulty;
+pub(crate) mod play;
 mod problem;
 
 pub use check::LevelCheck;
 pub(crate) use check::check_level;
+pub(crate) use difficulty::DIFFICULTY_SEED;
 pub use problem::{Problem, ProblemKind};

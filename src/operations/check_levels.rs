@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::files::{self, InputFile, Selection};
 use crate::error::{Result, refuse};
-use crate::levels::{LevelCheck, check_level};
+use crate::levels::{DIFFICULTY_SEED, LevelCheck, check_level};
 use crate::model::limits;
 use crate::options::{Progress, RunOptions};
 use crate::sources::{LevelFile, describe_other_file};
@@ -39,7 +39,7 @@ pub struct CheckLevels {
 impl CheckLevels {
     /// Checks the levels in and below these folders, or those that these files belong to.
     pub fn new(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
-        Self { paths: paths.into_iter().map(|path| path.as_ref().to_owned()).collect(), seed: 1 }
+        Self { paths: paths.into_iter().map(|path| path.as_ref().to_owned()).collect(), seed: DIFFICULTY_SEED }
     }
 
     /// Draws the layouts behind the difficulty with this seed, instead of 1.

@@ -29,6 +29,11 @@ impl Xoshiro {
         Self::new((Self::new(seed).0.next_u64() ^ stream).cast_signed())
     }
 
+    /// Draws a seed for something else.
+    pub(crate) fn seed(&mut self) -> i64 {
+        self.below(u32::MAX as usize) as i64
+    }
+
     /// Draws a number above 0 and at most 1.
     pub(crate) fn fraction(&mut self) -> f64 {
         ((self.0.next_u64() >> 11) + 1) as f64 / (1u64 << 53) as f64
