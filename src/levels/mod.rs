@@ -4,10 +4,12 @@ mod agreement;
 mod check;
 mod definition;
 mod difficulty;
+mod map;
 pub(crate) mod play;
 mod problem;
 
 pub use check::LevelCheck;
 pub(crate) use check::check_level;
 pub(crate) use difficulty::DIFFICULTY_SEED;
+pub(crate) use map::map;
 pub use problem::{Problem, ProblemKind};
