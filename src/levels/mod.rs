@@ -7,9 +7,12 @@ mod difficulty;
 mod map;
 pub(crate) mod play;
 mod problem;
+mod proven;
 
 pub use check::LevelCheck;
 pub(crate) use check::check_level;
+pub(crate) use definition::Provenance;
 pub(crate) use difficulty::DIFFICULTY_SEED;
 pub(crate) use map::map;
 pub use problem::{Problem, ProblemKind};
+pub(crate) use proven::ProvenLevel;

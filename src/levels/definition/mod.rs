@@ -1,5 +1,8 @@
 //! A level's definition: the game's record of its cells and layouts, from which the hint button reads.
 
 mod read;
+mod write;
 
 pub(super) use read::Definition;
+pub(crate) use write::Provenance;
+pub(super) use write::{definition, is_own_definition, maps_in};

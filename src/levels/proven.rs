@@ -1,0 +1,36 @@
+//! A level whose solution has passed its tests, with the figures that its definition and its maker report.
+
+use super::DIFFICULTY_SEED;
+use super::difficulty::difficulty;
+use super::play::{TEST_TICKS, after_moves, life};
+use crate::engine::Runner;
+use crate::error::{Error, Result};
+use crate::model::Scenario;
+use crate::score::{Life, Summary};
+
+pub(crate) struct ProvenLevel {
+    pub start: Scenario,
+    pub solution: Scenario,
+    /// The fewest moves from one to the other.
+    pub moves: u32,
+    /// The solution's 200 ticks after one move, as `levels check` runs them.
+    pub life: Life,
+    /// Its 900 ticks after one move.
+    pub long_run: Summary,
+    /// In bits, as `levels check` gives it.
+    pub difficulty: f64,
+}
+
+impl ProvenLevel {
+    /// Runs the solution and rates the start. Their grid must be one that cells can be moved on.
+    pub(crate) fn new(start: Scenario, solution: Scenario, moves: u32, runner: &mut Runner) -> Result<Self> {
+        Ok(Self {
+            life: life(&solution, 1, runner)?,
+            long_run: runner.tally(&after_moves(&solution, 1), TEST_TICKS).ok_or(Error::Stopped)?.into(),
+            difficulty: difficulty(&start, DIFFICULTY_SEED, runner).ok_or(Error::Stopped)?,
+            start,
+            solution,
+            moves,
+        })
+    }
+}
