@@ -56,6 +56,17 @@ pub fn seconds(text: &str) -> Result<Duration> {
     duration.ok_or_else(|| Error::Invalid(format!("expected a number of seconds, found {}", quoted(text))))
 }
 
+/// Reads a chance from 0 to 1, also written as a percentage: `0.5` or `50%`.
+///
+/// # Errors
+/// If the text is no such number.
+pub fn chance(text: &str) -> Result<f64> {
+    let chance = text.trim().strip_suffix('%').map_or_else(|| real(text), |percent| Ok(real(percent)? / 100.0));
+    chance.ok().filter(|chance| (0.0..=1.0).contains(chance)).ok_or_else(|| {
+        Error::Invalid(format!("expected a chance from 0 to 1, or from 0% to 100%, found {}", quoted(text.trim())))
+    })
+}
+
 /// The digits of `text`, if it is one number with `separator` between its thousands.
 fn without_separators(text: &str, separator: char) -> Option<String> {
     let is_digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
@@ -123,6 +134,22 @@ pub(crate) fn list_warning(text: &str) -> Option<String> {
     let (at, digits) = (1..items.len()).find_map(|at| Some((at, joined(at)?)))?;
     let pair = items[at - 1..=at].join(",");
     Some(format!("{} is a list of {} values; if {pair} is one number, write {digits}", quoted(text), items.len()))
+}
+
+/// Reads a list of whole numbers and ranges, all within `bounds`.
+pub(crate) fn wholes(text: &str, bounds: RangeInclusive<u32>) -> Result<Vec<u32>> {
+    let mut numbers = Vec::new();
+    for item in list(text)? {
+        match item {
+            Item::One(text) => numbers.push(whole(text, bounds.clone())?),
+            Item::Range { text, first, last, step } => {
+                let ends = [whole(first, bounds.clone())?, whole(last, bounds.clone())?].map(i64::from);
+                let values = range(text, ends, step.map_or(Ok(1), any_whole).ok(), usize::MAX)?;
+                numbers.extend(values.into_iter().map(|value| value as u32));
+            }
+        }
+    }
+    Ok(numbers)
 }
 
 /// The values of the range `text`, from its ends and its step as they have been read. There may be `most` of them.

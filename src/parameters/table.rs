@@ -198,6 +198,11 @@ impl Parameter {
         matches!(self.scope, Scope::Cells(_) | Scope::Run | Scope::Stored(..))
     }
 
+    /// Whether it is a setting that a scenario file can be written with. The length of a run, for one, is not.
+    pub fn is_held_by_files(&self) -> bool {
+        matches!(self.scope, Scope::Cells(_) | Scope::Stored(..))
+    }
+
     /// Reads one value.
     pub(crate) fn parse(&self, text: &str) -> Result<Value> {
         let text = text.trim();
