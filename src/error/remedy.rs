@@ -43,6 +43,8 @@ pub enum Remedy {
     RunAsScenario(PathBuf),
     /// Choose a layout that is drawn from the seed.
     DrawLayouts,
+    /// Make the other files of the level whose start is this file.
+    CompleteLevel(PathBuf),
 }
 
 impl fmt::Display for Remedy {
@@ -64,6 +66,7 @@ impl fmt::Display for Remedy {
             Self::SetOption(_) => f.write_str("set it when the plan is run"),
             Self::RunAsScenario(_) => f.write_str("run it, or sweep it as a level"),
             Self::DrawLayouts => f.write_str("for a layout from each seed, set layout to scattered, compact or nudged"),
+            Self::CompleteLevel(_) => f.write_str("its other files can be made from its start"),
         }
     }
 }

@@ -18,8 +18,8 @@ pub enum Progress {
     },
     /// A sweep has its folder, and starts on what is missing there.
     SweepStarts(SweepStart),
-    /// How far a sweep, a list of runs or a check of rows or levels has got. A run that is replayed to fill an added
-    /// table counts once more.
+    /// How far a sweep, a list of runs, a check of rows or levels, or the making of levels has got. A run that is replayed to
+    /// fill an added table counts once more.
     #[non_exhaustive]
     Runs {
         /// Runs that are done, whether or not they are saved yet.

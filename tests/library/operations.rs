@@ -3,8 +3,8 @@ use std::sync::{Arc, Mutex};
 
 use cellsweep::arrow_array::RecordBatch;
 use cellsweep::{
-    Choices, Engine, Error, Folder, Goal, Input, Parameters, Preset, Progress, Ranking, Report, RunList, RunOptions,
-    RunSpec, Scenario, Search, Solve, Stop, Sweep, Table, TraceFilter,
+    Choices, Engine, Error, Folder, Goal, Input, MakeLevels, MakeStatus, Parameters, Preset, Progress, Ranking, Report,
+    RunList, RunOptions, RunSpec, Scenario, Search, Solve, Stop, Sweep, Table, TraceFilter,
 };
 
 use super::data;
@@ -172,8 +172,43 @@ fn a_stop_ends_the_operations_that_have_nothing_to_show() {
         RunList::new([seed()]).collect(&options).err(),
         Report::new(seed()).to_html(&options).err(),
         Ranking::new().rows(&folder).err(),
+        MakeLevels::new([45]).collect(&options).err(),
         folder.status().err(),
     ] {
         assert!(matches!(error, Some(Error::Stopped)), "{error:?}");
     }
+}
+
+#[test]
+fn levels_are_made_in_memory_as_in_a_folder() {
+    let made = MakeLevels::new([5]).collect(&RunOptions::new()).unwrap().remove(0);
+    assert!(made.status == MakeStatus::Made && made.file.is_none());
+    assert_eq!(made.start.unwrap(), Scenario::read(data("made/level-005.json")).unwrap());
+    assert_eq!(made.solution.unwrap(), Scenario::read(data("made/level-005-solution.json")).unwrap());
+
+    for (levels, message) in [
+        (MakeLevels::new(1..), "level number: expected a whole number from 1 to 999, found \"1000\""),
+        (MakeLevels::new([]), "level number: expected at least one"),
+        (MakeLevels::new([5]).relay(f64::NAN), "relay: expected a chance"),
+        (MakeLevels::new([5]).choices(Choices::new().ticks([9])), "ticks is not among the settings"),
+    ] {
+        let found = levels.collect(&RunOptions::new()).unwrap_err().to_string();
+        assert!(found.starts_with(message), "{found}");
+    }
+}
+
+#[test]
+fn a_stop_leaves_whole_levels_which_a_rerun_keeps() {
+    let scratch = tempfile::tempdir().unwrap();
+    let options = stopping_at(|progress| matches!(progress, Progress::Runs { done: 2.., .. }));
+    let mut saved = Vec::new();
+    let error =
+        MakeLevels::new(8..500).mycos(0).save(&scratch, &options, |made| made.map(|made| saved.extend(made.number)));
+    assert!(matches!(error, Err(Error::Stopped)) && saved.starts_with(&[8, 9]));
+    assert_eq!(scratch.path().read_dir().unwrap().count(), 5 * saved.len());
+
+    let rerun = MakeLevels::new(saved)
+        .mycos(0)
+        .save(&scratch, &RunOptions::new(), |made| made.map(|made| assert_eq!(made.status, MakeStatus::Kept)));
+    rerun.unwrap();
 }

@@ -2,4 +2,5 @@
 //! `tests/library`.
 
 mod extending;
+mod making;
 mod verifying;

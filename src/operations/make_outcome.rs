@@ -1,0 +1,85 @@
+//! What making or completing a level gives.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::levels::ProvenLevel;
+use crate::model::Scenario;
+
+/// What became of a level that was asked for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MakeStatus {
+    /// It is made, and saved if there is a folder.
+    Made,
+    /// The folder had it already, and nothing is written.
+    Kept,
+    /// It could not be made, and nothing is written.
+    #[default]
+    NotMade,
+}
+
+impl MakeStatus {
+    /// Its name for scripts, such as `not_made`.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::Made => "made",
+            Self::Kept => "kept",
+            Self::NotMade => "not_made",
+        }
+    }
+}
+
+/// How the making of one level went. A level that [`MakeLevels`](crate::MakeLevels) keeps is not run, so it has only its start.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct MakeOutcome {
+    /// The name of the start's file, such as `level-045.json`.
+    pub name: String,
+    /// The level's number, if it has one.
+    pub number: Option<u32>,
+    /// What became of it.
+    pub status: MakeStatus,
+    /// The start.
+    pub start: Option<Scenario>,
+    /// The same cells, in a layout that wins as loaded and passes the designers' test in play.
+    pub solution: Option<Scenario>,
+    /// The fewest moves that lead there.
+    pub moves: Option<u32>,
+    /// The tick in which the solution is won in play, after one move.
+    pub won_tick: Option<u32>,
+    /// Its living ticks, of 200.
+    pub alive_ticks: Option<u32>,
+    /// The level's [difficulty](crate::LevelCheck::difficulty), in bits.
+    pub difficulty: Option<f64>,
+    /// The start's file. The other four are beside it.
+    pub file: Option<PathBuf>,
+    /// Why it is not made, as sentences.
+    pub problems: Vec<String>,
+    /// How long it took.
+    pub elapsed: Duration,
+}
+
+impl MakeOutcome {
+    pub(super) fn made(level: ProvenLevel) -> Self {
+        Self {
+            status: MakeStatus::Made,
+            moves: Some(level.moves),
+            won_tick: level.life.won_tick,
+            alive_ticks: Some(level.life.alive_ticks),
+            difficulty: Some(level.difficulty),
+            start: Some(level.start),
+            solution: Some(level.solution),
+            ..Self::default()
+        }
+    }
+
+    /// `shortfall` says what has come of the work, if anything has.
+    pub(super) fn out_of_time(shortfall: Option<String>) -> Self {
+        Self::not_made(["The time limit came first.".to_owned()].into_iter().chain(shortfall))
+    }
+
+    pub(super) fn not_made(problems: impl IntoIterator<Item = String>) -> Self {
+        Self { problems: problems.into_iter().collect(), ..Self::default() }
+    }
+}
