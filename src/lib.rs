@@ -11,7 +11,7 @@
 //! | [`Verify`] | holds a sample of a folder's rows to the `reference` engine |
 //! | [`Search`], [`Solve`] | design stable boards, and move a level's cells until it is won |
 //! | [`CheckLevels`] | finds what is wrong in a folder of levels, and rates their difficulty |
-//! | [`MakeLevels`] | makes new levels with proven solutions |
+//! | [`MakeLevels`], [`CompleteLevels`] | make new levels with proven solutions, and give existing starts their other files |
 //! | [`Export`], [`Report`] | give a scenario as the game's JSON, and results as an HTML page |
 //!
 //! Each runs under [`RunOptions`], which has the threads, a [`Stop`], and listeners for [`Progress`] and warnings. The default
@@ -101,9 +101,9 @@ pub use measures::{Measures, TraceLine};
 pub use model::{CellKind, CellSpec, Role, Rules, Scenario, SlotSpec, SourceSpec, Tile};
 pub use number::{chance as parse_chance, seconds as parse_seconds, whole as parse_whole};
 pub use operations::{
-    CheckLevels, Damage, Export, ExportOutcome, FolderStatus, Input, MakeLevels, MakeOutcome, MakeStatus, Ranking,
-    Report, RunList, RunListOutcome, RunResult, Search, SearchOutcome, Solve, SolveOutcome, Sweep, SweepOutcome,
-    TraceFilter, Verify, VerifyOutcome,
+    CheckLevels, CompleteLevels, Damage, Export, ExportOutcome, FolderStatus, Input, MakeLevels, MakeOutcome,
+    MakeStatus, Ranking, Report, RunList, RunListOutcome, RunResult, Search, SearchOutcome, Solve, SolveOutcome, Sweep,
+    SweepOutcome, TraceFilter, Verify, VerifyOutcome,
 };
 pub use options::{Progress, RunOptions, SearchProgress, SolveProgress, SweepStart, Warning};
 pub use parameters::{Choices, LayoutKind, Parameter, Parameters, Preset, RandomSource, Recipe, ValueKind};

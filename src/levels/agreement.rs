@@ -67,3 +67,9 @@ pub(super) fn other_settings(solution: &Scenario, start: &Scenario) -> Option<St
     let all: Vec<_> = differing.map(|parameter| parameter.name).chain(others).collect();
     (!all.is_empty()).then(|| format!("differs in {}", all.join(", ")))
 }
+
+/// Whether a layout has the start's cells, board and settings.
+pub(crate) fn is_layout_of(layout: &Scenario, start: &Scenario) -> bool {
+    let other_board = || other_board([layout.width, layout.height], &layout.rocks, start);
+    other_cells(layout, start).or_else(other_board).or_else(|| other_settings(layout, start)).is_none()
+}

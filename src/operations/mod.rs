@@ -3,6 +3,8 @@
 //! [`RunOptions`]: crate::options::RunOptions
 
 mod check_levels;
+mod complete_level;
+mod complete_levels;
 mod export;
 mod files;
 mod input;
@@ -28,6 +30,7 @@ mod trace;
 mod verify;
 
 pub use check_levels::CheckLevels;
+pub use complete_levels::CompleteLevels;
 pub use export::{Export, ExportOutcome};
 pub use input::Input;
 pub use make_levels::MakeLevels;

@@ -103,6 +103,11 @@ impl ScenarioFile {
         self.refusal().or(self.leniency.as_ref())
     }
 
+    /// Whether any reader of JSON takes it: the playable game does, and it is UTF-8 without a byte-order mark.
+    pub(crate) fn is_strict_utf8(&self) -> bool {
+        self.encoding == Encoding::Utf8 && self.refusal_in_play().is_none()
+    }
+
     /// The same file, with the least changes that make the game accept it.
     pub(crate) fn repaired(self) -> Result<Self> {
         Self::parse(&self.encoding.encode(&edited(&self.text, self.repairs)))
@@ -111,6 +116,11 @@ impl ScenarioFile {
     pub(crate) fn read(path: &Path) -> Result<Self> {
         let document = text_file::read_file(path, limits::FILE_BYTES).and_then(|bytes| Self::parse(&bytes));
         document.map_err(|error| error.within(shown_path(path)))
+    }
+
+    /// The file's bytes, unless its encoding had to be guessed.
+    pub(crate) fn content(&self) -> Vec<u8> {
+        self.encoding.encode(&self.text)
     }
 
     /// The same file, comments and unknown keys included, with its cells on other tiles.

@@ -1,0 +1,173 @@
+//! Completing one level, from finding a solution for its start to saving its files.
+
+use std::path::{Path, PathBuf};
+
+use super::files::InputFile;
+use super::{MakeOutcome, MakeStatus, Solve};
+use crate::error::{Error, Result, refuse};
+use crate::levels::play::{self, TEST_DURATION};
+use crate::levels::{FileSet, Part, ProvenLevel, Provenance, is_layout_of, map};
+use crate::model::{Scenario, TileGrid};
+use crate::options::RunOptions;
+use crate::output::Guard;
+use crate::parameters::Choices;
+use crate::search::{PLAY_TICKS, moves_between};
+use crate::sources::LevelFile;
+use crate::sources::json::ScenarioFile;
+use crate::stop::Stops;
+use crate::text::shown_path;
+
+/// A start that has been read, while its time runs.
+pub(super) struct Completion<'a> {
+    file: &'a InputFile,
+    document: &'a ScenarioFile,
+    files: FileSet<'a>,
+    /// Whether the other files go beside this very start.
+    is_in_place: bool,
+    overwrites: bool,
+    /// Their stop comes after the grace, so that a solution which is found in time can still be saved.
+    options: RunOptions,
+    stops: &'a Stops,
+}
+
+/// A layout that has passed the tests, and what its file is to hold.
+struct Solution {
+    layout: Scenario,
+    content: Vec<u8>,
+}
+
+/// The digits that end the file's name.
+pub(super) fn number_of(file: &InputFile) -> Option<u32> {
+    let stem = file.stem().to_string_lossy();
+    stem[stem.trim_end_matches(|c: char| c.is_ascii_digit()).len()..].parse().ok()
+}
+
+/// Where the level's start is to be.
+fn place_of(file: &InputFile, out: Option<&Path>) -> Result<PathBuf> {
+    if LevelFile::of(&file.path) != LevelFile::Start {
+        refuse!("{} has the name of a solution or a definition; give the level's start", shown_path(&file.path));
+    }
+    let is_json = file.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+    match (out, file.path.file_name()) {
+        (Some(out), Some(name)) if is_json => Ok(out.join(name)),
+        (Some(out), _) => Ok(out.join(file.stem()).with_added_extension("json")),
+        (None, _) if file.path.is_file() && !file.is_standard_input() => Ok(file.path.clone()),
+        (None, _) => refuse!("{} is no file in a folder, so give a folder to write to", shown_path(&file.path)),
+    }
+}
+
+impl<'a> Completion<'a> {
+    pub(super) fn new(
+        file: &'a InputFile,
+        document: &'a ScenarioFile,
+        out: Option<&Path>,
+        guard: &'a Guard,
+        options: &RunOptions,
+        stops: &'a Stops,
+    ) -> Result<Self> {
+        let path = place_of(file, out)?;
+        let is_in_place = path.canonicalize().is_ok_and(|path| file.path.canonicalize().is_ok_and(|own| own == path));
+        let files = FileSet::new(path, guard).mended_in_place(is_in_place);
+        let options = options.clone().stop(&stops.closing);
+        Ok(Self { file, document, files, is_in_place, overwrites: guard.overwrites(), options, stops })
+    }
+
+    pub(super) fn run(&self, seed: i64) -> Result<MakeOutcome> {
+        let start = &self.document.scenario;
+        let within_file = |error: Error| error.within(shown_path(&self.file.path));
+        TileGrid::of(start).map_err(within_file)?;
+        self.files.check(&self.files_of_the_start())?;
+        if let Some(solution) = self.known_solution()? {
+            return self.save(solution, seed);
+        }
+        self.files.check_for_now(&[Part::Solution, Part::SolutionMap, Part::Definition])?;
+        let solved =
+            self.solver(seed).and_then(|solve| solve.level(start, &self.options.clone().stop(&self.stops.work)));
+        let solved = solved.map_err(within_file)?;
+        let Some(layout) = solved.layout.filter(|_| solved.solved) else {
+            return Ok(MakeOutcome::not_made(solved.problems));
+        };
+        let layout = Scenario { rules: start.rules, ..layout };
+        let content = match self.document.is_strict_utf8() {
+            true => self.document.with_cells_moved(&layout.tiles()),
+            false => layout.to_json().into_bytes(),
+        };
+        self.save(Solution { layout, content }, seed)
+    }
+
+    /// The start's map, and its copy if it needs one.
+    fn files_of_the_start(&self) -> Vec<(Part, Vec<u8>)> {
+        let start = &self.document.scenario;
+        let copy =
+            || self.document.refusal_in_play().map_or_else(|| self.document.content(), |_| start.to_json().into());
+        let copy = (!self.is_in_place).then(|| (Part::Start, copy()));
+        [(Part::StartMap, map(start).into())].into_iter().chain(copy).collect()
+    }
+
+    /// The solution in the folder that is written, or else the one beside the start, if it passes.
+    fn known_solution(&self) -> Result<Option<Solution>> {
+        let is_renewed = self.overwrites && self.files.is_own(Part::Solution);
+        let saved = (!is_renewed).then(|| self.files.path(Part::Solution));
+        let has_another_folder = !self.is_in_place && !self.file.is_standard_input();
+        let beside_the_start = has_another_folder.then(|| LevelFile::Solution.beside(&self.file.path));
+        let start = &self.document.scenario;
+        for path in saved.into_iter().chain(beside_the_start).filter(|path| path.is_file()) {
+            if let Ok(read) = ScenarioFile::read(&path)
+                && read.refusal_in_play().is_none()
+                && is_layout_of(&read.scenario, start)
+                && let Some(moves) = moves_between(start, &read.scenario)
+                && play::is_solution(&read.scenario, moves, &mut self.options.runner())?
+            {
+                play::confirm(&read.scenario, moves, None, &self.options.stop)?;
+                return Ok(Some(Solution { content: read.content(), layout: read.scenario }));
+            }
+        }
+        Ok(None)
+    }
+
+    fn solver(&self, seed: i64) -> Result<Solve> {
+        let rules = &self.document.scenario.rules;
+        play::check_win_duration(rules)?;
+        // The living ticks of the designers' test must begin soon enough for the level's own win to come within 200 ticks.
+        let goal =
+            Choices::new().win_duration([TEST_DURATION]).ticks([PLAY_TICKS - rules.win_duration + TEST_DURATION]);
+        // With a limit on evaluations, however high, the result does not depend on the threads.
+        Ok(Solve::new().choices(goal).seed(seed).evaluations(u64::MAX))
+    }
+
+    /// Writes the files that are missing or do not fit.
+    fn save(&self, solution: Solution, seed: i64) -> Result<MakeOutcome> {
+        let Self { document, files, .. } = self;
+        let moves = moves_between(&document.scenario, &solution.layout).unwrap_or(0);
+        let level = ProvenLevel::new(document.scenario.clone(), solution.layout, moves, &mut self.options.runner())?;
+        self.warn_of_faults()?;
+
+        let number = number_of(self.file).unwrap_or(0);
+        let method = "made from its start".to_owned();
+        let provenance = Provenance { number, seed, method, candidates: 1, ..Provenance::default() };
+        let definition = (!files.is_defined_as(&level)).then(|| Part::Definition.content(&level, &provenance));
+        let mut contents = Vec::from_iter(definition.map(|content| (Part::Definition, content)));
+        contents.push((Part::Solution, solution.content));
+        contents.push((Part::SolutionMap, map(&level.solution).into()));
+        contents.extend(self.files_of_the_start());
+        contents.retain(|(part, content)| files.read(*part).as_ref() != Some(content));
+        for kept in files.save(&contents)? {
+            self.options.warn(format_args!("a file that did not fit its level is now {}", shown_path(&kept)));
+        }
+        let status = if contents.is_empty() { MakeStatus::Kept } else { MakeStatus::Made };
+        Ok(MakeOutcome { status, file: Some(files.path(Part::Start)), ..MakeOutcome::made(level) })
+    }
+
+    /// Of what is wrong with the start itself, which no solution mends.
+    fn warn_of_faults(&self) -> Result<()> {
+        let name = shown_path(&self.file.path);
+        if play::wins(&self.document.scenario, 0, &mut self.options.runner())? {
+            self.options.warn(format_args!("{name} is won untouched, so it is no puzzle"));
+        }
+        if let Some(refusal) = self.document.refusal_in_play() {
+            let result = if self.is_in_place { "it is left as it is" } else { "its copy is written anew" };
+            self.options.warn(format_args!("{name}: {refusal}; {result}"));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,105 @@
+//! The `levels make --from` operation.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::MakeOutcome;
+use super::complete_level::{Completion, number_of};
+use super::files::{self, InputFile, Selection};
+use crate::error::{Error, ErrorKind, Result};
+use crate::options::{Progress, RunOptions};
+use crate::output::Guard;
+use crate::search::Limits;
+use crate::stop::Stops;
+
+/// Gives existing starts the other four files of a level: a solution, two maps and a definition.
+///
+/// The solution passes the tests of a [made](crate::MakeLevels) one. If the one that lies beside the start does, it is taken,
+/// and else the start is [solved](crate::Solve). The result is the same on any number of threads.
+///
+/// ```
+/// use cellsweep::{CompleteLevels, MakeStatus, RunOptions};
+///
+/// let out = tempfile::tempdir()?;
+/// CompleteLevels::new(["data/levels/level-005.json"]).out(&out).save(&RunOptions::new(), |outcome| {
+///     assert_eq!(outcome?.status, MakeStatus::Made);
+///     Ok(())
+/// })?;
+/// assert!(out.path().join("level-005-definition.json").exists());
+/// # Ok::<(), cellsweep::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+#[non_exhaustive]
+pub struct CompleteLevels {
+    paths: Vec<PathBuf>,
+    out: Option<PathBuf>,
+    seed: i64,
+    limits: Limits,
+    overwrites: bool,
+}
+
+impl CompleteLevels {
+    /// Completes these starts, and those in and below these folders.
+    pub fn new(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        let paths = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
+        Self { paths, out: None, seed: 1, limits: Limits::default(), overwrites: false }
+    }
+
+    /// Writes into this folder, with a copy of each start, instead of beside the starts.
+    pub fn out(self, folder: impl AsRef<Path>) -> Self {
+        Self { out: Some(folder.as_ref().to_owned()), ..self }
+    }
+
+    /// Steers the search for a solution. The default is 1.
+    pub fn seed(self, seed: i64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Gives a level up after this long, instead of 60 seconds.
+    pub fn time_limit(self, time: Duration) -> Self {
+        Self { limits: Limits { time: Some(time), ..self.limits }, ..self }
+    }
+
+    /// Replaces the files that cellsweep wrote before, and solves their levels again. Beside a start itself, it also replaces a
+    /// solution, map or definition of anyone's that does not fit, and keeps that with `.kept` added to its name.
+    pub fn overwrite(self, overwrites: bool) -> Self {
+        Self { overwrites, ..self }
+    }
+
+    /// Completes the levels one after another, and hands over how each went, or why it was refused. Of a level that is not
+    /// solved, nothing is written.
+    ///
+    /// # Errors
+    /// If two levels have one name, writing fails, or it is stopped; or the first error that `each` returns.
+    pub fn save(&self, options: &RunOptions, mut each: impl FnMut(Result<MakeOutcome>) -> Result<()>) -> Result<()> {
+        let starts = files::expand(&self.paths, Selection::Starts);
+        self.out.as_ref().map_or(Ok(()), |_| files::refuse_equal_stems(&starts))?;
+        let guard = Guard::new(starts.iter().map(|start| &start.path), self.overwrites);
+        for (start, done) in starts.iter().zip(1..) {
+            match self.complete_in_time(start, &guard, options) {
+                Err(error) if error.kind() != ErrorKind::Invalid => return Err(error),
+                outcome => each(outcome)?,
+            }
+            options.report(Progress::Runs { done, done_before: 0, total: starts.len() as u64 });
+        }
+        Ok(())
+    }
+
+    fn complete_in_time(&self, file: &InputFile, guard: &Guard, options: &RunOptions) -> Result<MakeOutcome> {
+        let started = Instant::now();
+        let complete = |stops: &Stops| {
+            let document = file.read_and_warn(&options.clone().stop(&stops.work))?;
+            Completion::new(file, &document, self.out.as_deref(), guard, options, stops)?.run(self.seed)
+        };
+        let outcome = options.stop.watch(self.limits.time_allowed(), || (), complete);
+        if !outcome.as_ref().is_ok_and(|outcome| outcome.file.is_some()) {
+            options.stop.check()?;
+        }
+        let outcome = match outcome {
+            Err(Error::Stopped) => MakeOutcome::out_of_time(None),
+            outcome => outcome?,
+        };
+        Ok(MakeOutcome { name: file.name.clone(), number: number_of(file), elapsed: started.elapsed(), ..outcome })
+    }
+}
