@@ -7,7 +7,7 @@ use cellsweep::{
     Choices, Engine, Error, Input, Parameter, Preset, Result, RunOptions, Simd, ValueKind, parse_seconds, parse_whole,
 };
 use clap::builder::PossibleValuesParser;
-use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Args, Command, FromArgMatches};
 
 use super::console;
 
@@ -72,7 +72,7 @@ impl Args for ParameterFlags {
 
 impl FromArgMatches for ParameterFlags {
     fn from_arg_matches(matches: &ArgMatches) -> std::result::Result<Self, clap::Error> {
-        Ok(Self(keys().filter_map(|key| Some((key, matches.get_one::<String>(key)?.clone()))).collect()))
+        Ok(Self::among(keys(), matches))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> std::result::Result<(), clap::Error> {
@@ -81,6 +81,10 @@ impl FromArgMatches for ParameterFlags {
 }
 
 impl ParameterFlags {
+    fn among(keys: impl Iterator<Item = &'static str>, matches: &ArgMatches) -> Self {
+        Self(keys.filter_map(|key| Some((key, matches.get_one::<String>(key)?.clone()))).collect())
+    }
+
     /// Describes a parameter's flag for a command in which it selects rows, and so has no default.
     pub(super) fn as_filter(flag: Arg) -> Arg {
         let help = match Parameter::all().iter().find(|parameter| flag.get_id() == parameter.name) {
@@ -149,6 +153,40 @@ impl ParameterFlags {
         let Some((key, _)) = self.0.first() else { return Ok(()) };
         let flag = key.replace('_', "-");
         Err(Error::Invalid(format!("--{flag} cannot be given with a folder, which has its own parameters")))
+    }
+}
+
+/// A flag for each setting that a level's file holds.
+pub(super) struct SettingFlags(pub ParameterFlags);
+
+impl SettingFlags {
+    /// The id of the group of these flags.
+    pub(super) const GROUP: &str = "settings";
+
+    fn parameters() -> impl Iterator<Item = &'static Parameter> {
+        Parameter::all().iter().filter(|parameter| parameter.is_held_by_files())
+    }
+}
+
+impl Args for SettingFlags {
+    fn augment_args(command: Command) -> Command {
+        let flags = Self::parameters().map(|parameter| flag(parameter).help(parameter.help).group(Self::GROUP));
+        let flags = flags.map(|flag| flag.help_heading("Settings (by default those of the game's levels)"));
+        command.group(ArgGroup::new(Self::GROUP).multiple(true)).args(flags)
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for SettingFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> std::result::Result<Self, clap::Error> {
+        Ok(Self(ParameterFlags::among(Self::parameters().map(|parameter| parameter.name), matches)))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> std::result::Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|flags| *self = flags)
     }
 }
 

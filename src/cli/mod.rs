@@ -9,6 +9,7 @@ mod flags;
 mod input;
 mod levels;
 mod levels_check;
+mod levels_make;
 mod progress;
 mod remedies;
 mod report;
@@ -68,7 +69,7 @@ enum Command {
     Search(search::Arguments),
     /// Moves a level's cells until it is won in play, and lists the moves
     Solve(solve::Arguments),
-    /// Works on a folder of levels
+    /// Checks levels, and makes new ones
     #[command(subcommand)]
     Levels(levels::Command),
     /// Prints a completion script for a shell

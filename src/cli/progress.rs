@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use cellsweep::text::grouped;
+use cellsweep::text::{counted, grouped};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use super::console;
@@ -47,6 +47,11 @@ impl ProgressLine {
     }
 
     pub(super) fn show_runs(&self, done: u64, done_before: u64, total: u64) {
+        self.show_count("run", done, done_before, total);
+    }
+
+    /// `noun` is what is counted.
+    pub(super) fn show_count(&self, noun: &str, done: u64, done_before: u64, total: u64) {
         if let Some(bar) = &self.bar {
             bar.set_length(total);
             bar.set_position(done);
@@ -55,7 +60,7 @@ impl ProgressLine {
             let made = done - done_before;
             let left = Duration::try_from_secs_f64((total - done) as f64 / self.rate(made));
             let left = left.map_or_else(|_| "time unknown".to_owned(), |left| format!("{} left", HumanDuration(left)));
-            format!("{} of {} runs, {}, {left}", grouped(done), grouped(total), self.shown_rate(made))
+            format!("{} of {}, {}, {left}", grouped(done), counted(total, noun), self.shown_rate(made))
         });
     }
 

@@ -27,6 +27,7 @@ pub(super) fn in_flags(remedy: &Remedy) -> String {
             format!("to run it: cellsweep run {}\nTo sweep it as a level, put --levels before it.", shell_word(file))
         }
         Remedy::DrawLayouts => "for a layout from each seed, add --layout scattered, compact or nudged".to_owned(),
+        Remedy::CompleteLevel(start) => format!("to complete it: cellsweep levels make --from {}", shell_word(start)),
         #[allow(unreachable_patterns, reason = "the library may gain remedies")]
         other => other.to_string(),
     }

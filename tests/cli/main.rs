@@ -4,6 +4,8 @@ mod extending;
 mod folders;
 mod input;
 mod level_checks;
+mod level_completing;
+mod level_making;
 mod level_sweeps;
 mod measures;
 mod ownership;

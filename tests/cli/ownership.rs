@@ -8,7 +8,7 @@ const SEARCH: &str = "search --preset stocked --size 5 --ticks 60";
 const SOLVE: &str = "solve data/scenarios/village.json --evaluations 20000";
 
 /// Each command that writes into a folder, with the names that it cannot do without.
-fn writing_commands() -> [(String, &'static [&'static str]); 8] {
+fn writing_commands() -> [(String, &'static [&'static str]); 10] {
     const PART: &str = "runs/part-000000000000.parquet";
     [
         (format!("sweep {SMALL} --out"), &["plan.json", PART, "runs/empty.parquet", "census", ".work"]),
@@ -24,6 +24,20 @@ fn writing_commands() -> [(String, &'static [&'static str]); 8] {
         ),
         (format!("{SOLVE} --out"), &["village-solution.json"]),
         (format!("{SOLVE} --evaluations 1 --out"), &["village-solution.json"]),
+        (
+            "levels make 1 --out".into(),
+            &["level-001-solution.json", "level-001.txt", "level-001-solution.txt", "level-001-definition.json"],
+        ),
+        (
+            "levels make --from data/scenarios/village.json --out".into(),
+            &[
+                "village.json",
+                "village-solution.json",
+                "village.txt",
+                "village-solution.txt",
+                "village-definition.json",
+            ],
+        ),
         ("top swept --by run_id:min --count 2 --export".into(), &["002-run-1.json", "002-run-1.txt"]),
     ]
 }

@@ -35,6 +35,7 @@ fn a_signal_ends_every_long_command() {
     let desk = with_a_level_that_is_never_solved();
     desk.run("sweep --size 1 --cells 1 --rocks 0 --ticks 5 --count 1e5 --out long");
     (0..2_000).for_each(|number| desk.copy("hard.json", &format!("many/{number}.json")));
+    desk.run("export data/made/level-010.json --source-interval 300 --out idle.json");
     let commands = [
         format!("sweep {ENDLESS} --count 1 --out OUT"),
         format!("sweep {SLOW_TO_GENERATE} --count 1 --out OUT"),
@@ -48,6 +49,9 @@ fn a_signal_ends_every_long_command() {
         "solve hard.json --fewest-moves".to_owned(),
         "sweep --levels hard.json --ticks 2e9 --out OUT".to_owned(),
         "levels check many".to_owned(),
+        "levels make 45..999 --out OUT".to_owned(),
+        "levels make --from idle.json --out OUT".to_owned(),
+        "levels make --from - --out OUT".to_owned(),
         format!("search {ENDLESS} --out OUT"),
         "search --from - --out OUT".to_owned(),
         format!("export {SLOW_TO_GENERATE} --out OUT"),

@@ -150,3 +150,12 @@ def test_what_a_sweep_of_levels_prints(shell, name):
     best = rows(cellsweep("top --by stable,total_score --json --", name))
     assert [replayed(shell, command) for command in on_page("page.html")[:3]] == [results(row) for row in best[:3]]
     assert "no_solution" in cellsweep("levels check", f"./{name}.json", status=3)
+
+
+@pytest.mark.parametrize("name", ["-x", "it's $HOME", "é\x1b\nx"])
+def test_what_making_levels_prints(shell, name):
+    os.mkdir(name)
+    Path(name, "level-005.json").write_text(json.dumps(json.loads(Path("data/made/level-005.json").read_text())))
+    [complete] = commands(cellsweep("levels make 5", f"--out={name}"))
+    shell(complete)
+    assert len(os.listdir(name)) == 5 and "No problem" in cellsweep("levels check --", name)

@@ -1,0 +1,206 @@
+//! `cellsweep levels make`.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use cellsweep::text::{aligned, counted, grouped, listed, printable, shown_json};
+use cellsweep::{
+    CompleteLevels, Difficulty, MakeLevels, MakeOutcome, MakeStatus, Progress, Result, RunOptions, parse_chance,
+    parse_seconds,
+};
+use clap::Args;
+use clap::builder::PossibleValuesParser;
+use serde_json::{Value as Json, json};
+
+use super::flags::{SettingFlags, SpeedFlags, whole};
+use super::levels_check::{LEVEL_COLUMNS, level_cells, rounded};
+use super::progress::ProgressLine;
+use super::{Status, console};
+
+/// How many levels that are not made the last line names. Each is also named as it fails.
+const NAMES_SHOWN: usize = 10;
+
+#[derive(Args)]
+#[command(after_help = "\
+A level gets five files: level-NNN.json, level-NNN-solution.json, a map of each, and level-NNN-definition.json. It depends \
+only on its number, the seed and the flags. Levels that the folder has already are kept.
+
+Exit status: 0 if all levels are there, 3 if any could not be made.")]
+pub(super) struct Arguments {
+    /// The levels to make, from 1 to 999: a number, a list or a range, such as 45..200
+    #[arg(value_name = "NUMBERS", required_unless_present = "from", requires = "out")]
+    numbers: Vec<String>,
+    /// The folder to write; with --from, beside each start by default
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Instead takes these starts, or folders of them, solves them and writes their other four files
+    #[arg(long, value_name = "START", num_args = 1.., conflicts_with_all = ["numbers", "DesignFlags", SettingFlags::GROUP])]
+    from: Vec<PathBuf>,
+    /// Draws the levels, or steers the search for solutions
+    #[arg(long, value_name = "N", default_value_t = 1, allow_negative_numbers = true, value_parser = whole(i64::MIN..=i64::MAX))]
+    seed: i64,
+    /// Gives a level up after this many seconds [default: 60]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    time_limit: Option<Duration>,
+    /// Makes levels again, replacing the files that cellsweep wrote before
+    #[arg(long)]
+    overwrite: bool,
+    /// Prints each level's result as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    design: DesignFlags,
+    #[command(flatten)]
+    settings: SettingFlags,
+    #[command(flatten)]
+    speed: SpeedFlags,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Design (by default as the game's levels grow with their number)")]
+struct DesignFlags {
+    /// Makes levels easier or harder at the same size [default: normal]
+    #[arg(long, value_name = "NAME", ignore_case = true,
+          value_parser = PossibleValuesParser::new(Difficulty::ALL.iter().map(|difficulty| difficulty.name())))]
+    difficulty: Option<String>,
+    /// Cells that produce, from 4 to 1000; the next three follow from it
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = whole(0..=u32::MAX))]
+    producers: Option<u32>,
+    /// Red mycos
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = whole(0..=u32::MAX))]
+    mycos: Option<u32>,
+    /// Rocks
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = whole(0..=u32::MAX))]
+    rocks: Option<u32>,
+    /// Kinds of resource, from 4 to 26
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = whole(0..=u32::MAX))]
+    resources: Option<u32>,
+    /// The chance, such as 0.5 or 50%, that a cell needs what its neighbour passes on, and not its product
+    #[arg(long, value_name = "CHANCE", allow_negative_numbers = true, value_parser = parse_chance)]
+    relay: Option<f64>,
+}
+
+impl Arguments {
+    fn make_levels(&self) -> Result<MakeLevels> {
+        let DesignFlags { difficulty, producers, mycos, rocks, resources, relay } = &self.design;
+        let make = MakeLevels::parse(&self.numbers.join(","))?.seed(self.seed).overwrite(self.overwrite);
+        let make = make.choices(self.settings.0.choices()?);
+        let make = difficulty.as_deref().map(str::parse).transpose()?.into_iter().fold(make, MakeLevels::difficulty);
+        let make = producers.iter().copied().fold(make, MakeLevels::producers);
+        let make = mycos.iter().copied().fold(make, MakeLevels::mycos);
+        let make = rocks.iter().copied().fold(make, MakeLevels::rocks);
+        let make = resources.iter().copied().fold(make, MakeLevels::resources);
+        let make = relay.iter().copied().fold(make, MakeLevels::relay);
+        Ok(self.time_limit.into_iter().fold(make, MakeLevels::time_limit))
+    }
+
+    fn complete_levels(&self) -> CompleteLevels {
+        let complete = CompleteLevels::new(&self.from).seed(self.seed).overwrite(self.overwrite);
+        let complete = self.out.iter().fold(complete, CompleteLevels::out);
+        self.time_limit.into_iter().fold(complete, CompleteLevels::time_limit)
+    }
+}
+
+/// The levels so far.
+#[derive(Default)]
+struct Tally {
+    rows: Vec<Vec<String>>,
+    made: u64,
+    kept: u64,
+    not_made: Vec<String>,
+    refused: u64,
+}
+
+pub(super) fn main(arguments: &Arguments, options: RunOptions) -> Result<Status> {
+    let line = Arc::new(ProgressLine::bar());
+    let options = arguments.speed.applied_to(options)?.on_progress({
+        let line = line.clone();
+        move |progress| {
+            if let Progress::Runs { done, done_before, total, .. } = *progress {
+                line.show_count("level", done, done_before, total);
+            }
+        }
+    });
+    let mut tally = Tally::default();
+    let each = |outcome| line.suspend(|| tally.add(outcome, arguments.json));
+    let ended = match &arguments.out {
+        Some(out) if arguments.from.is_empty() => arguments.make_levels()?.save(out, &options, each),
+        _ => arguments.complete_levels().save(&options, each),
+    };
+    line.clear();
+
+    // After a stop or a failure too, as those levels are saved.
+    if !tally.rows.is_empty() {
+        let header = LEVEL_COLUMNS.into_iter().chain(["moves", "seconds", "result"]).map(str::to_owned).collect();
+        if !arguments.json {
+            console::print(aligned([header].into_iter().chain(tally.rows.iter().cloned())))?;
+        }
+        console::note(tally.summary());
+    }
+    ended?;
+    Ok(match tally {
+        Tally { refused: 1.., .. } => Status::BadInput,
+        _ if !tally.not_made.is_empty() => Status::GoalNotReached,
+        _ => Status::Done,
+    })
+}
+
+impl Tally {
+    fn add(&mut self, outcome: Result<MakeOutcome>, as_json: bool) -> Result<()> {
+        let Ok(outcome) = outcome.inspect_err(console::error) else {
+            self.refused += 1;
+            return Ok(());
+        };
+        match outcome.status {
+            MakeStatus::Made => self.made += 1,
+            MakeStatus::Kept => self.kept += 1,
+            _ => {
+                let name = printable(&outcome.name);
+                console::note(format_args!("{name} is not made.\n  {}", outcome.problems.join("\n  ")));
+                self.not_made.push(name.into_owned());
+            }
+        }
+        self.rows.push(table_row(&outcome));
+        if as_json { console::print(console::json_line(to_json(&outcome))) } else { Ok(()) }
+    }
+
+    fn summary(&self) -> String {
+        let mut text = format!("Made {}", counted(self.made, "level"));
+        if self.kept > 0 {
+            text += &format!(", and kept {} from before", grouped(self.kept));
+        }
+        if !self.not_made.is_empty() {
+            text += &format!(". Not made: {}", listed(self.not_made.iter().cloned(), NAMES_SHOWN));
+        }
+        text + "."
+    }
+}
+
+fn to_json(outcome: &MakeOutcome) -> Json {
+    let start = outcome.start.as_ref();
+    json!({
+        "name": outcome.name,
+        "number": outcome.number,
+        "result": outcome.status.code(),
+        "width": start.map(|start| start.width()),
+        "height": start.map(|start| start.height()),
+        "cells": start.map(|start| start.cells().len()),
+        "moves": outcome.moves,
+        "won_tick": outcome.won_tick,
+        "alive_ticks": outcome.alive_ticks,
+        "difficulty": outcome.difficulty.map(rounded),
+        "seconds": rounded(outcome.elapsed.as_secs_f64()),
+        "file": outcome.file.as_deref().map(Path::to_string_lossy),
+        "problems": outcome.problems,
+    })
+}
+
+fn table_row(outcome: &MakeOutcome) -> Vec<String> {
+    let MakeOutcome { name, start, won_tick, alive_ticks, difficulty, .. } = outcome;
+    let mut row = level_cells(name, start.as_ref(), *won_tick, *alive_ticks, *difficulty);
+    row.push(shown_json(&outcome.moves.into()));
+    row.push(format!("{:.2}", outcome.elapsed.as_secs_f64()));
+    row.push(outcome.status.code().replace("not_", "NOT "));
+    row
+}
