@@ -180,14 +180,56 @@ def layouts(folder: Path) -> None:
         print(f"{level.name:15} stepped {stepped:7,.0f} a second, swept {swept:7,.0f}: {swept / stepped:.2f} times")
 
 
+def bits(process: Process) -> list[float]:
+    return [json.loads(line)["difficulty"] for line in process.output.splitlines()]
+
+
+def ranks(values: list[float]) -> list[float]:
+    return [sum(other < value for other in values) + values.count(value) / 2 for value in values]
+
+
 def difficulty(folder: Path) -> None:
     """The rank correlation between two seeds, over the levels in a folder."""
-    ranks = []
-    for seed in (1, 2):
-        checks = run(f"levels check --json --seed {seed}", folder)
-        values = [json.loads(line)["difficulty"] for line in checks.output.splitlines()]
-        ranks.append([sum(other < value for other in values) + values.count(value) / 2 for value in values])
-    print(f"{len(values)} levels, checked in {checks.seconds:.1f} s: {statistics.correlation(*ranks):.3f}")
+    first, second = (run(f"levels check --json --seed {seed}", folder) for seed in (1, 2))
+    correlation = statistics.correlation(ranks(bits(first)), ranks(bits(second)))
+    print(f"{len(bits(first))} levels, checked in {second.seconds:.1f} s: {correlation:.3f}")
+
+
+def needs_made_next_door(solution: Path) -> list[bool]:
+    cells = json.loads(solution.read_text())["cells"]
+    producers = {
+        (cell["x"], cell["y"]): [slot["resource"] for slot in cell["slots"]] for cell in cells if cell["sources"]
+    }
+    return [
+        any(producers.get(tile, [None])[0] == need for tile in [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)])
+        for (x, y), (_, *needs) in producers.items()
+        for need in needs
+    ]
+
+
+def make(_: Path) -> None:
+    """Levels 45 to 200. The check rates them with a seed that their maker has not used."""
+    for seed in SEEDS[:3]:
+        with tempfile.TemporaryDirectory() as folder:
+            made = run(f"levels make 45..200 --seed {seed} --threads 2 --json --out", Path(folder))
+            checks = run("levels check --seed 2 --json", Path(folder))
+            needs = [need for path in Path(folder).glob("*-solution.json") for need in needs_made_next_door(path)]
+        found = bits(checks)
+        slowest = max(json.loads(line)["seconds"] for line in made.output.splitlines())
+        correlation = statistics.correlation(ranks(found), range(len(found)))
+        print(f"seed {seed}: {len(found)} levels in {made.seconds:.1f} s, the slowest in {slowest:.1f} s")
+        print(f"  no problem: {checks.succeeded}; {found[0]:.0f} to {found[-1]:.0f} bits, by rank {correlation:.3f}")
+        print(f"  {statistics.mean(needs):.1%} of the needs are made next door", flush=True)
+
+
+def shifts(_: Path) -> None:
+    """Easy, normal and hard levels of one size."""
+    for level in ("22", "45 --producers 30 --mycos 0", "45", "200"):
+        command = f"levels make {level} --json --out out --difficulty"
+        rows = [[bits(run(f"{command} {name} --seed {s}"))[0] for name in ("easy", "normal", "hard")] for s in SEEDS]
+        medians = ", ".join(f"{statistics.median(column):.0f}" for column in zip(*rows, strict=True))
+        in_order = sum(easy < normal < hard for easy, normal, hard in rows)
+        print(f"{level:28} {medians} bits in the median; in order for {in_order} of {len(rows)} seeds", flush=True)
 
 
 def seconds_to_stop(arguments: str, folder: str, after: float, how: signal.Signals | None) -> float:
@@ -230,6 +272,8 @@ def stops(_: Path) -> None:
         "solve - --out OUT",
         "solve hard.json --out OUT",
         "sweep --levels hard.json --layout compact --count 1e9 --out OUT",
+        "levels make 45..999 --out OUT",
+        "levels make --from hard.json --out OUT",
     ]
     with tempfile.TemporaryDirectory() as folder:
         level = json.loads(run("export --preset puzzle --size 40 --cells 1590").output)
@@ -245,7 +289,7 @@ def stops(_: Path) -> None:
 
 def main() -> None:
     with_a_path = (yardstick, files, solve, hard, layouts, difficulty)
-    functions = (threads, auto, scale, options, measures, search, stops, *with_a_path)
+    functions = (threads, auto, scale, options, measures, search, make, shifts, stops, *with_a_path)
     figures: dict[str, Callable[[Path], None]] = {figure.__name__: figure for figure in functions}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("figure", choices=figures)
