@@ -22,7 +22,7 @@ fn cells(level: &Json) -> &Vec<Json> {
 fn a_seed_keeps_its_levels_whatever_the_threads_and_the_other_levels() {
     let desk = Desk::new();
     desk.run("levels make 25 5,15 --threads 3 --out out").says("Made 3 levels").has_no_warning();
-    desk.run("levels make 10..20:10 --threads 1 --out out");
+    desk.run("levels make 10..20:10 --threads 1 --source-rate 32 --win-duration 3 --out out");
     let made = files_in(&desk.path("out"));
     assert!(made.len() == 25 && made == files_in(&desk.path("data/made")));
 }

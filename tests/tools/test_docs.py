@@ -68,3 +68,11 @@ def test_the_page_on_levels_prints_what_it_shows(shell, page_text):
     assert counted.fetchall() == kept and len(kept) == 3
     assert duckdb.sql(re.findall(r"SELECT .*;", printed)[0]).fetchall()[0] == ("myco-30-solution.json", 4, 1, 0)
     shell("cp data/levels/*[0-9].json solved && cellsweep levels check solved")
+
+
+def test_the_page_on_making_levels_prints_what_it_shows(shell, page_text):
+    page = page_text("docs/making-levels.md")
+    printed = "".join(shell(commands) for commands in blocks(page, "sh"))
+    for shown in blocks(page, "text"):
+        assert shown in printed
+    shell("diff -r made data/made")

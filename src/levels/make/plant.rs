@@ -2,11 +2,11 @@
 
 use super::needs::draw_needs;
 use super::products::draw_products;
+use super::recipe::usual_settings;
 use super::shape::Shape;
 use super::{Size, Style};
 use crate::error::Result;
-use crate::model::{CellKind, CellSpec, Rules, Scenario, Tile, TileGrid};
-use crate::parameters::{Parameters, Preset};
+use crate::model::{CellKind, CellSpec, Scenario, Tile, TileGrid};
 use crate::sources::{Draw, Xoshiro};
 
 /// Draws a level in its solution's layout, with the settings of the game's levels and mycos without hints. It is not run.
@@ -18,7 +18,7 @@ pub(super) fn plant(size: Size, style: Style, random: &mut Xoshiro) -> Result<Sc
     let products = draw_products(&shape, &links, size.resources as usize, style, random);
     let resources = draw_needs(&shape, &links, &products, style, random);
 
-    let puzzle = Parameters::from(Preset::Puzzle);
+    let settings = usual_settings();
     let names: Vec<_> = ('A'..='Z').take(size.resources as usize).map(String::from).collect();
     // Cells are listed and numbered as in the game: the producers by their product, and then the mycos.
     let mut order: Vec<_> = (0..size.cells()).collect();
@@ -31,7 +31,7 @@ pub(super) fn plant(size: Size, style: Style, random: &mut Xoshiro) -> Result<Sc
             return CellSpec::new(format!("red-myco-{number:03}"), x, y).kind(CellKind::RedMyco);
         };
         let producer = CellSpec::new(format!("cell-{}-{number:03}", product.to_lowercase()), x, y);
-        own.fold(producer.produces(product, puzzle.recipe.source_rate), |cell, need| cell.needs(need))
+        own.fold(producer.produces(product, settings.recipe.source_rate), |cell, need| cell.needs(need))
     });
     let cells: Vec<_> = cells.collect();
 
@@ -42,7 +42,7 @@ pub(super) fn plant(size: Size, style: Style, random: &mut Xoshiro) -> Result<Sc
 
     let builder = Scenario::builder(width, height)
         .resources(&names)
-        .rules(Rules { flow_window: 200, win_duration: 3, ..puzzle.rules }.as_saved())
+        .rules(settings.rules)
         .require_cells(cells.iter().map(|cell| &cell.id))
         .require_resources(&names);
     let rocks = rocks.into_iter().map(|tile| Tile::numbered(tile, width));

@@ -6,9 +6,9 @@ use super::{Difficulty, Size, SizeChoices};
 use crate::error::{Result, refuse};
 use crate::levels::Provenance;
 use crate::levels::play::check_win_duration;
-use crate::model::Scenario;
+use crate::model::{Rules, Scenario};
 use crate::number;
-use crate::parameters::ValueLists;
+use crate::parameters::{Parameter, Parameters, Preset, Value, ValueLists};
 use crate::search::PLAY_TICKS;
 
 /// A level's files have three digits for its number.
@@ -25,8 +25,14 @@ pub(crate) struct LevelRecipe {
     pub size: SizeChoices,
     pub relay: Option<f64>,
     pub difficulty: Difficulty,
-    /// One value for each setting that is not to be that of the game's levels.
+    /// One value for each setting that the user has given.
     pub settings: ValueLists,
+}
+
+/// The settings of the game's levels.
+pub(super) fn usual_settings() -> Parameters {
+    let puzzle = Parameters::from(Preset::Puzzle);
+    Parameters { rules: Rules { flow_window: 200, win_duration: 3, ..puzzle.rules }.as_saved(), ..puzzle }
 }
 
 /// Refuses a value that is out of range, in the words that a flag's would get.
@@ -67,18 +73,24 @@ impl LevelRecipe {
     }
 
     pub(super) fn has_usual_settings(&self) -> bool {
-        self.settings.given().next().is_none()
+        self.unusual_settings().next().is_none()
+    }
+
+    /// The settings whose values are not those of the game's levels.
+    fn unusual_settings(&self) -> impl Iterator<Item = (&'static Parameter, Value)> {
+        let usual = usual_settings();
+        let given = self.settings.given().map(|(parameter, values)| (parameter, values[0]));
+        given.filter(move |&(parameter, value)| (parameter.get)(&usual) != value)
     }
 
     /// Why no level of this size can win, if that is certain.
     pub(crate) fn obstacle(&self, size: Size) -> Option<&'static str> {
         let settings = self.settings.combination(0);
-        let most_in_a_swap = settings.rules.max_swap;
         if settings.recipe.source_interval > PLAY_TICKS {
             return Some("nothing is produced within 200 ticks");
         }
-        (size.mycos > 0 && most_in_a_swap < 2)
-            .then_some("a red myco only takes part in swaps of 2 or more, so it never glows with a max_swap of 1")
+        (size.mycos > 0 && settings.rules.max_swap < 2)
+            .then_some("a red myco only takes part in swaps of 2 or more, so it never glows with a max_swap of 1; that takes mycos 0")
     }
 
     /// What the definition of a level tells of this recipe.
@@ -87,7 +99,7 @@ impl LevelRecipe {
         let sizes = [("producers", producers), ("mycos", mycos), ("rocks", rocks), ("resources", resources)];
         let sizes = sizes.into_iter().filter_map(|(name, value)| Some(format!("{name} {}", value?)));
         let relay = self.relay.map(|relay| format!("relay {relay}"));
-        let settings = self.settings.given().map(|(parameter, values)| format!("{} {}", parameter.name, values[0]));
+        let settings = self.unusual_settings().map(|(parameter, value)| format!("{} {value}", parameter.name));
         let parts = [format!("made {}", self.difficulty.name())].into_iter().chain(sizes).chain(relay).chain(settings);
         Provenance { number, seed: self.seed, method: parts.collect::<Vec<_>>().join(", "), ..Provenance::default() }
     }
