@@ -45,6 +45,8 @@ pub enum Remedy {
     DrawLayouts,
     /// Make the other files of the level whose start is this file.
     CompleteLevel(PathBuf),
+    /// Allow overwriting, under which the file is replaced but kept under another name.
+    OverwriteAndKeep,
 }
 
 impl fmt::Display for Remedy {
@@ -67,6 +69,7 @@ impl fmt::Display for Remedy {
             Self::RunAsScenario(_) => f.write_str("run it, or sweep it as a level"),
             Self::DrawLayouts => f.write_str("for a layout from each seed, set layout to scattered, compact or nudged"),
             Self::CompleteLevel(_) => f.write_str("its other files can be made from its start"),
+            Self::OverwriteAndKeep => f.write_str("allow overwriting to replace it, which keeps it under another name"),
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::definition::{Definition, definition, is_own_definition, maps_in};
+use super::definition::{Definition, checksums_in, definition, is_own_definition};
 use super::map::map;
 use super::{ProvenLevel, Provenance};
 use crate::error::{Remedy, Result, refuse};
 use crate::model::{Scenario, limits};
-use crate::output::{Guard, Target, disk, free_name};
+use crate::output::{Guard, Target, checksum, disk, free_name};
 use crate::sources::{LevelFile, is_definition, is_map};
 use crate::stop::Saving;
 use crate::text::shown_path;
@@ -28,18 +28,6 @@ impl Part {
     pub(crate) const ALL: [Self; 5] =
         [Self::Definition, Self::Solution, Self::SolutionMap, Self::StartMap, Self::Start];
 
-    /// Its content for a level.
-    pub(crate) fn content(self, level: &ProvenLevel, provenance: &Provenance) -> Vec<u8> {
-        let text = match self {
-            Self::Definition => definition(level, provenance),
-            Self::Solution => level.solution.to_json(),
-            Self::SolutionMap => map(&level.solution),
-            Self::StartMap => map(&level.start),
-            Self::Start => level.start.to_json(),
-        };
-        text.into_bytes()
-    }
-
     /// Whether some content is this sort of file, whoever wrote it.
     fn could_be(self, content: &[u8]) -> bool {
         match self {
@@ -50,19 +38,29 @@ impl Part {
     }
 }
 
+/// What is to be written into some of a level's files, in the order of [`Part::ALL`].
+pub(crate) type Contents = Vec<(Part, Vec<u8>)>;
+
+/// All the files of a level that cellsweep has made.
+pub(crate) fn contents_of(level: &ProvenLevel, provenance: &Provenance) -> Contents {
+    let others = [level.solution.to_json(), map(&level.solution), map(&level.start), level.start.to_json()];
+    let definition = definition(level, provenance, &others.each_ref().map(String::as_bytes));
+    Part::ALL.into_iter().zip([definition].into_iter().chain(others).map(String::into_bytes)).collect()
+}
+
 /// The places of one level's files.
 pub(crate) struct FileSet<'a> {
     start: PathBuf,
     guard: &'a Guard,
-    /// The maps that a definition of cellsweep's, which was there at first, has in it.
-    own_maps: Vec<String>,
+    /// Those of the files as cellsweep wrote them, from the definition that was there at first.
+    checksums: Vec<String>,
     is_mended_in_place: bool,
 }
 
 impl<'a> FileSet<'a> {
     pub(crate) fn new(start: PathBuf, guard: &'a Guard) -> Self {
-        let mut files = Self { start, guard, own_maps: Vec::new(), is_mended_in_place: false };
-        files.own_maps = files.read(Part::Definition).map(|definition| maps_in(&definition)).unwrap_or_default();
+        let mut files = Self { start, guard, checksums: Vec::new(), is_mended_in_place: false };
+        files.checksums = files.read(Part::Definition).map(|definition| checksums_in(&definition)).unwrap_or_default();
         files
     }
 
@@ -101,14 +99,13 @@ impl<'a> FileSet<'a> {
     fn with_target<T>(&self, part: Part, action: impl FnOnce(Target<'_>) -> T) -> T {
         let recognises = |content: &[u8]| match part {
             Part::Definition => is_own_definition(content),
-            Part::Solution | Part::Start => Scenario::is_own_json(content),
-            Part::SolutionMap | Part::StartMap => self.own_maps.iter().any(|map| map.as_bytes() == content),
+            _ => self.checksums.contains(&checksum(content)),
         };
         action(Target::chosen(&self.path(part), &recognises))
     }
 
     /// Whether the file is cellsweep's, as it wrote it.
-    pub(crate) fn is_own(&self, part: Part) -> bool {
+    fn is_own(&self, part: Part) -> bool {
         self.with_target(part, Guard::is_own)
     }
 
@@ -117,7 +114,11 @@ impl<'a> FileSet<'a> {
         let is_in_the_way = |old: Vec<u8>| Some(old.as_slice()) != content && part.could_be(&old) && !self.is_own(part);
         let must = self.is_mended_in_place && self.read(part).is_some_and(is_in_the_way);
         if must && !self.guard.overwrites() {
-            refuse!(Remedy::Overwrite => "{} does not fit the level as it has to be", shown_path(&self.path(part)));
+            let fault = match part {
+                Part::Solution => "is no layout of the start, or fails in play",
+                _ => "does not agree with the level",
+            };
+            refuse!(Remedy::OverwriteAndKeep => "{} {fault}", shown_path(&self.path(part)));
         }
         Ok(must)
     }
@@ -144,8 +145,7 @@ impl<'a> FileSet<'a> {
         Ok(in_the_way)
     }
 
-    /// Writes these files, which are in the order of [`Part::ALL`], if it may write them all. Returns the new names of
-    /// those that it has set aside.
+    /// Writes these files, if it may write them all. Returns the new names of those that it has set aside.
     pub(crate) fn save(&self, contents: &[(Part, Vec<u8>)]) -> Result<Vec<PathBuf>> {
         let in_the_way = self.check(contents)?;
         let _saving = Saving::start();

@@ -6,7 +6,7 @@ use super::files::InputFile;
 use super::{MakeOutcome, MakeStatus, Solve};
 use crate::error::{Error, Result, refuse};
 use crate::levels::play::{self, TEST_DURATION};
-use crate::levels::{FileSet, Part, ProvenLevel, Provenance, is_layout_of, map};
+use crate::levels::{Contents, FileSet, Part, ProvenLevel, Provenance, definition, is_layout_of, map};
 use crate::model::{Scenario, TileGrid};
 use crate::options::RunOptions;
 use crate::output::Guard;
@@ -24,7 +24,6 @@ pub(super) struct Completion<'a> {
     files: FileSet<'a>,
     /// Whether the other files go beside this very start.
     is_in_place: bool,
-    overwrites: bool,
     /// Their stop comes after the grace, so that a solution which is found in time can still be saved.
     options: RunOptions,
     stops: &'a Stops,
@@ -34,6 +33,8 @@ pub(super) struct Completion<'a> {
 struct Solution {
     layout: Scenario,
     content: Vec<u8>,
+    /// If not, it was found in a file, which may be anyone's.
+    is_new: bool,
 }
 
 /// The digits that end the file's name.
@@ -69,7 +70,7 @@ impl<'a> Completion<'a> {
         let is_in_place = path.canonicalize().is_ok_and(|path| file.path.canonicalize().is_ok_and(|own| own == path));
         let files = FileSet::new(path, guard).mended_in_place(is_in_place);
         let options = options.clone().stop(&stops.closing);
-        Ok(Self { file, document, files, is_in_place, overwrites: guard.overwrites(), options, stops })
+        Ok(Self { file, document, files, is_in_place, options, stops })
     }
 
     pub(super) fn run(&self, seed: i64) -> Result<MakeOutcome> {
@@ -92,11 +93,11 @@ impl<'a> Completion<'a> {
             true => self.document.with_cells_moved(&layout.tiles()),
             false => layout.to_json().into_bytes(),
         };
-        self.save(Solution { layout, content }, seed)
+        self.save(Solution { layout, content, is_new: true }, seed)
     }
 
     /// The start's map, and its copy if it needs one.
-    fn files_of_the_start(&self) -> Vec<(Part, Vec<u8>)> {
+    fn files_of_the_start(&self) -> Contents {
         let start = &self.document.scenario;
         let copy =
             || self.document.refusal_in_play().map_or_else(|| self.document.content(), |_| start.to_json().into());
@@ -106,12 +107,11 @@ impl<'a> Completion<'a> {
 
     /// The solution in the folder that is written, or else the one beside the start, if it passes.
     fn known_solution(&self) -> Result<Option<Solution>> {
-        let is_renewed = self.overwrites && self.files.is_own(Part::Solution);
-        let saved = (!is_renewed).then(|| self.files.path(Part::Solution));
+        let saved = self.files.path(Part::Solution);
         let has_another_folder = !self.is_in_place && !self.file.is_standard_input();
         let beside_the_start = has_another_folder.then(|| LevelFile::Solution.beside(&self.file.path));
         let start = &self.document.scenario;
-        for path in saved.into_iter().chain(beside_the_start).filter(|path| path.is_file()) {
+        for path in [saved].into_iter().chain(beside_the_start).filter(|path| path.is_file()) {
             if let Ok(read) = ScenarioFile::read(&path)
                 && read.refusal_in_play().is_none()
                 && is_layout_of(&read.scenario, start)
@@ -119,7 +119,7 @@ impl<'a> Completion<'a> {
                 && play::is_solution(&read.scenario, moves, &mut self.options.runner())?
             {
                 play::confirm(&read.scenario, moves, None, &self.options.stop)?;
-                return Ok(Some(Solution { content: read.content(), layout: read.scenario }));
+                return Ok(Some(Solution { content: read.content(), layout: read.scenario, is_new: false }));
             }
         }
         Ok(None)
@@ -145,10 +145,14 @@ impl<'a> Completion<'a> {
         let number = number_of(self.file).unwrap_or(0);
         let method = "made from its start".to_owned();
         let provenance = Provenance { number, seed, method, candidates: 1, ..Provenance::default() };
-        let definition = (!files.is_defined_as(&level)).then(|| Part::Definition.content(&level, &provenance));
-        let mut contents = Vec::from_iter(definition.map(|content| (Part::Definition, content)));
-        contents.push((Part::Solution, solution.content));
-        contents.push((Part::SolutionMap, map(&level.solution).into()));
+        let [solution_map, start_map] = [&level.solution, &level.start].map(map);
+        let mut own_files = vec![solution_map.as_bytes(), start_map.as_bytes()];
+        own_files.extend(solution.is_new.then_some(solution.content.as_slice()));
+        let mut contents = Contents::new();
+        if !files.is_defined_as(&level) {
+            contents.push((Part::Definition, definition(&level, &provenance, &own_files).into()));
+        }
+        contents.extend([(Part::Solution, solution.content), (Part::SolutionMap, solution_map.into())]);
         contents.extend(self.files_of_the_start());
         contents.retain(|(part, content)| files.read(*part).as_ref() != Some(content));
         for kept in files.save(&contents)? {

@@ -61,8 +61,8 @@ impl CompleteLevels {
         Self { limits: Limits { time: Some(time), ..self.limits }, ..self }
     }
 
-    /// Replaces the files that cellsweep wrote before, and solves their levels again. Beside a start itself, it also replaces a
-    /// solution, map or definition of anyone's that does not fit, and keeps that with `.kept` added to its name.
+    /// Replaces the files that cellsweep wrote before, if they no longer fit. Beside a start itself, it does the same with
+    /// anyone's solution, map or definition, and keeps that with `.kept` added to its name.
     pub fn overwrite(self, overwrites: bool) -> Self {
         Self { overwrites, ..self }
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::{MakeOutcome, MakeStatus};
 use crate::error::{ErrorKind, Remedy, Result};
-use crate::levels::{FileSet, LevelRecipe, NUMBERS, Part, ProvenLevel, Provenance, fingerprint};
+use crate::levels::{FileSet, LevelRecipe, NUMBERS, Part, ProvenLevel, Provenance, contents_of, fingerprint};
 use crate::model::Scenario;
 use crate::options::{Progress, RunOptions};
 use crate::output::Guard;
@@ -71,7 +71,8 @@ impl<'a> MadeLevels<'a> {
                 let is_as_asked =
                     files.read(Part::Definition).and_then(|old| recipe.provenance(number).is_told_by(&old));
                 // A level that has lost some of its files is made again, in the hope that it is the same.
-                let can_be_mended = files.is_own(Part::Start) && is_as_asked != Some(false);
+                let can_be_mended = files.read(Part::Start).is_some_and(|start| Scenario::is_own_json(&start))
+                    && is_as_asked != Some(false);
                 if is_wanted && (missing_parts(&files).is_empty() || !can_be_mended) {
                     made_otherwise.extend((is_as_asked == Some(false)).then(|| name(number)));
                     levels.kept.insert(number, start.map(|start| levels.keep(start, &files)));
@@ -141,12 +142,12 @@ impl<'a> MadeLevels<'a> {
     fn save(&mut self, level: ProvenLevel, provenance: &Provenance) -> Result<MakeOutcome> {
         let number = provenance.number;
         let files = self.files(number);
-        let mut parts = Part::ALL.to_vec();
+        let mut contents = contents_of(&level, provenance);
         if let Some(files) = files.as_ref().filter(|files| !self.guard.overwrites() && files.has(Part::Start)) {
-            if files.read(Part::Start) != Some(Part::Start.content(&level, provenance)) {
+            if !contents.contains(&(Part::Start, files.read(Part::Start).unwrap_or_default())) {
                 return Ok(self.keep(ScenarioFile::read(&files.path(Part::Start))?.scenario, files));
             }
-            parts = missing_parts(files);
+            contents.retain(|&(part, _)| !files.has(part));
         }
         let first = *self.numbers.entry(fingerprint(&level.start)).or_insert(number);
         if first != number {
@@ -154,7 +155,7 @@ impl<'a> MadeLevels<'a> {
             return Ok(MakeOutcome::not_made([format!("It has the cells of level {first}, relabelled. {advice}")]));
         }
         if let Some(files) = &files {
-            files.save(&parts.into_iter().map(|part| (part, part.content(&level, provenance))).collect::<Vec<_>>())?;
+            files.save(&contents)?;
         }
         Ok(MakeOutcome { file: files.map(|files| files.path(Part::Start)), ..MakeOutcome::made(level) })
     }

@@ -22,10 +22,14 @@ fn a_lone_start_gets_its_files_on_any_number_of_threads() {
     assert_eq!(desk.parse("mine/cave-12-definition.json")["levelNumber"], 12);
     desk.run("levels check mine");
 
-    desk.run("levels make --from mine --seed 2").says("Made 0 levels, and kept 1");
+    desk.run("levels make --from mine --seed 2 --overwrite").says("Made 0 levels, and kept 1");
     assert!(files_in(&desk.path("mine")) == files);
+
+    // Another start of the same cells needs a new map and definition, but no new solution.
+    desk.run(&format!("export {START} --layout scattered --out mine/cave-12.json --overwrite"));
+    desk.exits(2, "levels make --from mine").says("cave-12.txt").says("--overwrite");
     desk.run("levels make --from mine --seed 2 --overwrite").says("Made 1 level").has_no_warning();
-    assert_ne!(desk.read("mine/cave-12-solution.json"), desk.read("out/cave-12-solution.json"));
+    assert_eq!(desk.read("mine/cave-12-solution.json"), desk.read("out/cave-12-solution.json"));
     desk.run("levels check mine");
 }
 

@@ -147,6 +147,23 @@ fn a_rerun_keeps_what_is_there_and_mends_what_is_missing() {
     desk.run("levels check out/level-007.json");
 }
 
+/// These are copies, so they lack the extended attributes, as after a checkout.
+#[test]
+fn an_edit_is_seen_even_if_it_keeps_the_form_of_a_file() {
+    for (ending, from, to) in [
+        (".json", "\"durationTicks\":3", "\"durationTicks\":4"),
+        ("-solution.json", "red-myco-001", "boss"),
+        (".txt", "B1", "B2"),
+        ("-definition.json", "Level 5:", "Level 5, the cave:"),
+    ] {
+        let desk = Desk::new();
+        let name = format!("data/made/level-005{ending}");
+        desk.write(&name, desk.read(&name).replace(from, to));
+        desk.exits(2, "levels make 5 --overwrite --out data/made").says(&format!("{name} is not cellsweep's"));
+    }
+    Desk::new().run("levels make 5 --mycos 0 --overwrite --out data/made").says("Made 1 level");
+}
+
 #[test]
 fn a_relabelled_copy_is_not_kept() {
     let desk = Desk::new();

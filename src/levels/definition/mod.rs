@@ -4,5 +4,5 @@ mod read;
 mod write;
 
 pub(super) use read::Definition;
-pub(crate) use write::Provenance;
-pub(super) use write::{definition, is_own_definition, maps_in};
+pub(crate) use write::{Provenance, definition};
+pub(super) use write::{checksums_in, is_own_definition};

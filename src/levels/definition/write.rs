@@ -6,10 +6,13 @@ use crate::levels::map::{map, needs, product};
 use crate::levels::play::TEST_TICKS;
 use crate::levels::proven::ProvenLevel;
 use crate::model::{Cell, Scenario};
+use crate::output::checksum;
 use crate::text::printable_json;
 
-/// In the text under `difficulty`, this stands between the figure and the method.
+/// In the text under `difficulty`, this comes between the figure and the method.
 const SIGNATURE: &str = " bits by cellsweep's model; ";
+/// And this between the method and the checksums.
+const CHECKSUMS: &str = "; checksums";
 
 /// How a level came about, as far as its definition tells.
 #[derive(Clone, Debug, Default)]
@@ -30,16 +33,27 @@ impl Provenance {
     /// Whether a definition of cellsweep's tells of this seed and method. `None` for anything else.
     pub(crate) fn is_told_by(&self, content: &[u8]) -> Option<bool> {
         let definition: Json = serde_json::from_slice(content).ok()?;
-        Some(method_in(&definition)? == self.method && definition["generationSeed"] == self.seed)
+        Some(remarks_in(&definition)?.0 == self.method && definition["generationSeed"] == self.seed)
     }
 }
 
-fn method_in(definition: &Json) -> Option<&str> {
-    Some(definition.get("difficulty")?.as_str()?.split_once(SIGNATURE)?.1)
+/// The text under `difficulty` in a definition of cellsweep's: its method, and its checksums.
+fn remarks_in(definition: &Json) -> Option<(&str, &str)> {
+    definition.get("difficulty")?.as_str()?.split_once(SIGNATURE)?.1.split_once(CHECKSUMS)
 }
 
-/// The text of a definition's file.
-pub(crate) fn definition(level: &ProvenLevel, provenance: &Provenance) -> String {
+/// The text of a definition's file. It has the checksums of `own_files`, and last its own. A level's files have no other
+/// place for those, and without them nothing would show an edit once git or an editor has dropped the extended attributes.
+pub(crate) fn definition(level: &ProvenLevel, provenance: &Provenance, own_files: &[&[u8]]) -> String {
+    let checksums: String = own_files.iter().map(|content| format!(" {}", checksum(content))).collect();
+    let mut definition = unsigned(level, provenance, &checksums);
+    let own = checksum(laid_out(&definition).as_bytes());
+    definition["difficulty"] = format!("{} {own}", definition["difficulty"].as_str().unwrap_or_default()).into();
+    laid_out(&definition)
+}
+
+/// The definition without its own checksum.
+fn unsigned(level: &ProvenLevel, provenance: &Provenance, checksums: &str) -> Json {
     let ProvenLevel { start, solution, long_run, difficulty, .. } = level;
     let Provenance { number, method, .. } = provenance;
     let defined = |cell: &Cell| {
@@ -51,10 +65,10 @@ pub(crate) fn definition(level: &ProvenLevel, provenance: &Provenance) -> String
         })
     };
     let win_duration = solution.rules.win_duration;
-    laid_out(&json!({
+    json!({
         "levelNumber": number,
         "mode": "Puzzle",
-        "difficulty": format!("Level {number}: {difficulty:.1}{SIGNATURE}{method}"),
+        "difficulty": format!("Level {number}: {difficulty:.1}{SIGNATURE}{method}{CHECKSUMS}{checksums}"),
         "generationSeed": provenance.seed,
         "resources": start.resources,
         "cells": start.cells.iter().map(defined).collect::<Json>(),
@@ -79,7 +93,7 @@ pub(crate) fn definition(level: &ProvenLevel, provenance: &Provenance) -> String
             "finalSustainedTicks": long_run.sustained_ticks,
             "stableAtEnd": long_run.sustained_ticks >= win_duration.into(),
         },
-    }))
+    })
 }
 
 fn layout(layout: &Scenario) -> Json {
@@ -97,15 +111,25 @@ fn laid_out(definition: &Json) -> String {
     format!("{}\n", printable_json(&format!("{definition:#}")))
 }
 
-/// Whether `content` is signed and laid out as [`definition`] does it.
+/// Whether `content` is a definition just as cellsweep wrote it.
 pub(crate) fn is_own_definition(content: &[u8]) -> bool {
-    serde_json::from_slice(content)
-        .is_ok_and(|definition| method_in(&definition).is_some() && laid_out(&definition).as_bytes() == content)
+    let is_own = || {
+        let mut definition: Json = serde_json::from_slice(content).ok()?;
+        let is_laid_out = laid_out(&definition).as_bytes() == content;
+        let text = definition.get("difficulty")?.as_str()?.to_owned();
+        let (rest, own) = text.rsplit_once(' ')?;
+        definition["difficulty"] = rest.into();
+        Some(is_laid_out && checksum(laid_out(&definition).as_bytes()) == own)
+    };
+    is_own() == Some(true)
 }
 
-/// The texts of the two maps' files, if `content` is a definition of cellsweep's.
-pub(crate) fn maps_in(content: &[u8]) -> Vec<String> {
-    let definition = serde_json::from_slice(content).ok().filter(|definition| method_in(definition).is_some());
-    let map = |layout: &str| Some(format!("{}\n", definition.as_ref()?[layout]["ascii"].as_str()?));
-    ["startingLayout", "solutionLayout"].into_iter().filter_map(map).collect()
+/// The checksums of a level's files, if `content` is a definition that has them.
+pub(crate) fn checksums_in(content: &[u8]) -> Vec<String> {
+    let definition = serde_json::from_slice(content).unwrap_or_default();
+    remarks_in(&definition)
+        .into_iter()
+        .flat_map(|(_, checksums)| checksums.split_whitespace())
+        .map(str::to_owned)
+        .collect()
 }
