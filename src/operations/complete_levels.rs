@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::MakeOutcome;
-use super::complete_level::{Completion, number_of};
+use super::completion::{Completion, number_of};
 use super::files::{self, InputFile, Selection};
 use crate::error::{Error, ErrorKind, Result};
 use crate::options::{Progress, RunOptions};

@@ -7,7 +7,7 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use super::MakeOutcome;
-use super::made_levels::{Attempted, MadeLevels};
+use super::level_store::{Attempted, MadeLevels};
 use crate::error::{Error, Result, refuse};
 use crate::levels::{Difficulty, LevelMaker, LevelRecipe, NUMBERS, Size, SizeChoices};
 use crate::options::RunOptions;

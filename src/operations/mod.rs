@@ -3,12 +3,12 @@
 //! [`RunOptions`]: crate::options::RunOptions
 
 mod check_levels;
-mod complete_level;
 mod complete_levels;
+mod completion;
 mod export;
 mod files;
 mod input;
-mod made_levels;
+mod level_store;
 mod make_levels;
 mod make_outcome;
 mod rank;
