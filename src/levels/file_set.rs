@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::definition::{Definition, checksums_in, definition, is_own_definition};
 use super::map::map;
-use super::{ProvenLevel, Provenance};
+use super::{ProvenLevel, Provenance, is_layout_of};
 use crate::error::{Remedy, Result, refuse};
 use crate::model::{Scenario, limits};
 use crate::output::{Guard, Target, checksum, disk, free_name};
@@ -89,11 +89,25 @@ impl<'a> FileSet<'a> {
         text_file::read_if_file(&self.path(part), limits::FILE_BYTES)
     }
 
-    /// Whether there is a definition that describes this level.
-    pub(crate) fn is_defined_as(&self, level: &ProvenLevel) -> bool {
+    /// Whether there is a definition that describes this start and solution.
+    pub(crate) fn is_defined_as(&self, start: &Scenario, solution: &Scenario) -> bool {
         self.has(Part::Definition)
             && Definition::read(&self.path(Part::Definition))
-                .is_ok_and(|definition| definition.disagreement(&level.start, Some(&level.solution)).is_none())
+                .is_ok_and(|definition| definition.disagreement(start, Some(solution)).is_none())
+    }
+
+    /// What is wrong with the files beside this start, as far as that shows without a run.
+    pub(crate) fn fault(&self, start: &Scenario) -> Option<String> {
+        let shown = |part: Part| shown_path(&self.path(part));
+        let missing: Vec<_> = Part::ALL.into_iter().filter(|&part| !self.has(part)).map(shown).collect();
+        if !missing.is_empty() {
+            return Some(format!("there is no {}", missing.join(", ")));
+        }
+        let solution = self.read(Part::Solution).and_then(|content| Scenario::from_json(content).ok());
+        let Some(solution) = solution.filter(|solution| is_layout_of(solution, start)) else {
+            return Some(format!("{} is no layout of it", shown(Part::Solution)));
+        };
+        (!self.is_defined_as(start, &solution)).then(|| format!("{} does not describe it", shown(Part::Definition)))
     }
 
     fn with_target<T>(&self, part: Part, action: impl FnOnce(Target<'_>) -> T) -> T {

@@ -149,7 +149,7 @@ impl<'a> Completion<'a> {
         let mut own_files = vec![solution_map.as_bytes(), start_map.as_bytes()];
         own_files.extend(solution.is_new.then_some(solution.content.as_slice()));
         let mut contents = Contents::new();
-        if !files.is_defined_as(&level) {
+        if !files.is_defined_as(&level.start, &level.solution) {
             contents.push((Part::Definition, definition(&level, &provenance, &own_files).into()));
         }
         contents.extend([(Part::Solution, solution.content), (Part::SolutionMap, solution_map.into())]);

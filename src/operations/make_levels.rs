@@ -1,17 +1,17 @@
 //! The `levels make` operation.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use super::MakeOutcome;
-use super::level_store::{Attempted, MadeLevels};
+use super::level_queue::{Attempted, LevelQueue};
+use super::level_store::LevelStore;
 use crate::error::{Error, Result, refuse};
 use crate::levels::{Difficulty, LevelMaker, LevelRecipe, NUMBERS, Size, SizeChoices};
 use crate::options::RunOptions;
-use crate::output::Guard;
 use crate::parameters::Choices;
 use crate::search::Limits;
 use crate::stop::Stops;
@@ -49,8 +49,13 @@ impl MakeLevels {
     /// Asks for the levels that have these numbers, from 1 to 999.
     pub fn new(numbers: impl IntoIterator<Item = u32>) -> Self {
         let mut wanted = BTreeSet::new();
-        // One number that is out of range is enough to refuse, and there may be no end of them.
-        numbers.into_iter().find(|&number| wanted.insert(number) && !NUMBERS.contains(&number));
+        for number in numbers {
+            wanted.insert(number);
+            // One that is out of range is enough to refuse them, and there may be no end of those.
+            if !NUMBERS.contains(&number) {
+                break;
+            }
+        }
         Self {
             numbers: wanted,
             seed: 1,
@@ -158,15 +163,17 @@ impl MakeLevels {
         let recipe = self.recipe(options)?;
         let sizes = self.numbers.iter().map(|&number| Ok((number, recipe.size_of(number)?)));
         let mut sizes: Vec<_> = sizes.collect::<Result<_>>()?;
-        let guard = Guard::new([""; 0], self.overwrites);
-        let mut levels = MadeLevels::new(&self.numbers, &recipe, out, &guard, options, each)?;
-        sizes.retain(|&(number, _)| levels.is_to_be_made(number));
+        let mut store = LevelStore::new(out, self.overwrites, options);
+        let kept = store.scan(&self.numbers, &recipe)?;
+        sizes.retain(|(number, _)| !kept.contains_key(number));
+        let mut queue = LevelQueue::new(store, &sizes, kept, options, each);
+        queue.hand_over()?;
         options.stop.check()?;
 
         // The threads get a stop of their own, which can also be requested when saving fails.
-        let make = |stops: &Stops| self.make_in_order(&sizes, &recipe, &options.clone().stop(&stops.work), &mut levels);
+        let make = |stops: &Stops| self.make_all(&sizes, &recipe, &options.clone().stop(&stops.work), &mut queue);
         options.stop.watch(None, || (), make)?;
-        levels.finish()
+        if queue.is_done() { Ok(()) } else { Err(Error::Stopped) }
     }
 
     fn recipe(&self, options: &RunOptions) -> Result<LevelRecipe> {
@@ -179,13 +186,13 @@ impl MakeLevels {
         recipe.check().map(|()| recipe)
     }
 
-    /// Each thread makes one level at a time. `levels` takes them in order, and after a stop all that are done.
-    fn make_in_order(
+    /// Each thread makes one level at a time.
+    fn make_all(
         &self,
         sizes: &[(u32, Size)],
         recipe: &LevelRecipe,
         options: &RunOptions,
-        levels: &mut MadeLevels<'_>,
+        queue: &mut LevelQueue<'_>,
     ) -> Result<()> {
         let next = AtomicUsize::new(0);
         let (sender, receiver) = mpsc::channel();
@@ -197,25 +204,15 @@ impl MakeLevels {
                     let _ = sender.send((number, self.make_one(recipe, number, size, options)));
                 }
             });
-            let mut early = BTreeMap::new();
-            let mut outcome = Ok(());
-            for &(number, _) in sizes {
-                while !early.contains_key(&number) {
-                    early.extend([receiver.recv().map_err(|cause| Error::system("a thread has ended", cause))?]);
-                }
-                match early.remove(&number) {
-                    Some(Err(Error::Stopped)) | None => outcome = Err(Error::Stopped),
-                    Some(made) => {
-                        made.and_then(|made| levels.take(number, made)).inspect_err(|_| options.stop.request())?
-                    }
-                }
-            }
-            outcome
+            let taken = receiver.into_iter().try_for_each(|(number, attempted)| queue.take(number, attempted?));
+            taken.inspect_err(|_| options.stop.request())
         })
     }
 
     fn make_one(&self, recipe: &LevelRecipe, number: u32, size: Size, options: &RunOptions) -> Result<Attempted> {
-        options.stop.check()?;
+        if options.stop.is_requested() {
+            return Ok(Attempted::Stopped);
+        }
         if let Some(reason) = recipe.obstacle(size) {
             return Ok(Attempted::Failed(MakeOutcome::not_made([format!("No such level can be won: {reason}.")])));
         }
@@ -224,7 +221,8 @@ impl MakeLevels {
             let mut maker = LevelMaker::new(recipe, number, size, options.clone().stop(&stops.work).runner());
             match maker.make() {
                 Ok((level, provenance)) => Ok(Attempted::Made { level, provenance, elapsed: started.elapsed() }),
-                Err(Error::Stopped) if !options.stop.is_requested() => Ok(Attempted::Failed(MakeOutcome {
+                Err(Error::Stopped) if options.stop.is_requested() => Ok(Attempted::Stopped),
+                Err(Error::Stopped) => Ok(Attempted::Failed(MakeOutcome {
                     elapsed: started.elapsed(),
                     ..MakeOutcome::out_of_time(maker.shortfall())
                 })),

@@ -8,6 +8,7 @@ mod completion;
 mod export;
 mod files;
 mod input;
+mod level_queue;
 mod level_store;
 mod make_levels;
 mod make_outcome;

@@ -126,7 +126,7 @@ fn a_rerun_keeps_what_is_there_and_mends_what_is_missing() {
     desk.run(&format!("{QUICK} 7,9"));
     let first = files_in(&desk.path("out"));
     assert_eq!(results(&desk.run(&format!("{QUICK} 7..9 --json")).has_no_warning().lines()), ["kept", "made", "kept"]);
-    desk.run(&format!("{QUICK} 7,9 --seed 2")).says("another seed or other options: level-007.json, level-009.json");
+    desk.run(&format!("{QUICK} 7,9 --seed 2")).says("another seed or other options (level-007.json, level-009.json)");
     desk.run(&format!("{QUICK} 7 --max-swap 4")).says("--overwrite").says("Made 0 levels, and kept 1");
 
     // As a kill would leave one level, and a slip another; and one that the designer has taken over.
@@ -145,6 +145,8 @@ fn a_rerun_keeps_what_is_there_and_mends_what_is_missing() {
     desk.run(&format!("{QUICK} 7 --seed 2 --overwrite"));
     assert_eq!(desk.parse("out/level-007-definition.json")["generationSeed"], 2);
     desk.run("levels check out/level-007.json");
+    desk.copy("out/level-009-solution.json", "out/level-007-solution.json");
+    desk.run(&format!("{QUICK} 7 --seed 2")).says("level-007-solution.json is no layout of it");
 }
 
 /// These are copies, so they lack the extended attributes, as after a checkout.

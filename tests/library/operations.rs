@@ -212,3 +212,14 @@ fn a_stop_leaves_whole_levels_which_a_rerun_keeps() {
         .save(&scratch, &RunOptions::new(), |made| made.map(|made| assert_eq!(made.status, MakeStatus::Kept)));
     rerun.unwrap();
 }
+
+/// Level 1 cannot be made under these settings, and has no time limit to speak of.
+#[test]
+fn a_slow_level_does_not_hold_back_the_saving_of_others() {
+    let scratch = tempfile::tempdir().unwrap();
+    let options = stopping_at(|progress| matches!(progress, Progress::Runs { done: 1.., .. })).threads(2);
+    let levels = MakeLevels::new([1, 6]).choices(Choices::new().need_reserve([16]));
+    let levels = levels.time_limit(std::time::Duration::from_secs(600));
+    assert!(matches!(levels.save(&scratch, &options, |made| made.map(drop)), Err(Error::Stopped)));
+    assert!(scratch.path().join("level-006.json").exists() && !scratch.path().join("level-001.json").exists());
+}

@@ -30,10 +30,11 @@ pub(crate) struct Provenance {
 }
 
 impl Provenance {
-    /// Whether a definition of cellsweep's tells of this seed and method. `None` for anything else.
-    pub(crate) fn is_told_by(&self, content: &[u8]) -> Option<bool> {
-        let definition: Json = serde_json::from_slice(content).ok()?;
-        Some(remarks_in(&definition)?.0 == self.method && definition["generationSeed"] == self.seed)
+    /// Whether `content` is a definition of cellsweep's that tells of another seed or method.
+    pub(crate) fn is_denied_by(&self, content: &[u8]) -> bool {
+        let definition = serde_json::from_slice(content).unwrap_or_default();
+        remarks_in(&definition)
+            .is_some_and(|(method, _)| method != self.method || definition["generationSeed"] != self.seed)
     }
 }
 
