@@ -95,11 +95,12 @@ impl CheckLevels {
         // A start's own name goes first, as it may have been lengthened to tell it from another.
         files.sort_by_key(|file| LevelFile::of(&file.path) != LevelFile::Start);
         let mut seen = HashSet::new();
-        let mut starts: Vec<_> = files
-            .iter()
-            .map(start_of)
-            .filter(|(_, path)| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())))
-            .collect();
+        // By their solutions, as `A.JSON` and `A.json` are the start of the same one.
+        let mut is_new = |start: &Path| {
+            let solution = LevelFile::Solution.beside(start);
+            seen.insert(solution.canonicalize().or_else(|_| start.canonicalize()).unwrap_or(solution))
+        };
+        let mut starts: Vec<_> = files.iter().map(start_of).filter(|(_, path)| is_new(path)).collect();
         starts.sort_by(|a, b| a.1.cmp(&b.1));
         Ok(starts)
     }

@@ -73,7 +73,7 @@ impl CompleteLevels {
     /// # Errors
     /// If two levels have one name, writing fails, or it is stopped; or the first error that `each` returns.
     pub fn save(&self, options: &RunOptions, mut each: impl FnMut(Result<MakeOutcome>) -> Result<()>) -> Result<()> {
-        let starts = files::expand(&self.paths, Selection::Starts);
+        let starts = self.starts();
         self.out.as_ref().map_or(Ok(()), |_| files::refuse_equal_stems(&starts))?;
         let guard = Guard::new(starts.iter().map(|start| &start.path), self.overwrites);
         for (start, done) in starts.iter().zip(1..) {
@@ -84,6 +84,20 @@ impl CompleteLevels {
             options.report(Progress::Runs { done, done_before: 0, total: starts.len() as u64 });
         }
         Ok(())
+    }
+
+    /// A folder may have the one that is written below it. The copies in that are no further starts.
+    fn starts(&self) -> Vec<InputFile> {
+        let out = self.out.as_ref().and_then(|out| out.canonicalize().ok());
+        let is_in_out = |path: &PathBuf| {
+            out.as_ref().is_some_and(|out| path.canonicalize().is_ok_and(|path| path.starts_with(out)))
+        };
+        let is_above_out = |path: &PathBuf| path.is_dir() && !is_in_out(path);
+        let mut starts = files::expand(&self.paths, Selection::Starts);
+        if self.paths.iter().any(is_above_out) && !self.paths.iter().any(is_in_out) {
+            starts.retain(|start| !is_in_out(&start.path));
+        }
+        starts
     }
 
     fn complete_in_time(&self, file: &InputFile, guard: &Guard, options: &RunOptions) -> Result<MakeOutcome> {

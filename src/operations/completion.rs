@@ -43,18 +43,26 @@ pub(super) fn number_of(file: &InputFile) -> Option<u32> {
     stem[stem.trim_end_matches(|c: char| c.is_ascii_digit()).len()..].parse().ok()
 }
 
-/// Where the level's start is to be.
-fn place_of(file: &InputFile, out: Option<&Path>) -> Result<PathBuf> {
+/// Where the start is copied to, unless its other files go beside it.
+fn place_of_copy(file: &InputFile, out: Option<&Path>) -> Result<Option<PathBuf>> {
     if LevelFile::of(&file.path) != LevelFile::Start {
         refuse!("{} has the name of a solution or a definition; give the level's start", shown_path(&file.path));
     }
-    let is_json = file.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-    match (out, file.path.file_name()) {
-        (Some(out), Some(name)) if is_json => Ok(out.join(name)),
-        (Some(out), _) => Ok(out.join(file.stem()).with_added_extension("json")),
-        (None, _) if file.path.is_file() && !file.is_standard_input() => Ok(file.path.clone()),
-        (None, _) => refuse!("{} is no file in a folder, so give a folder to write to", shown_path(&file.path)),
+    let is_same = |a: &Path, b: &Path| a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b));
+    let has_a_folder = file.path.is_file() && !file.is_standard_input();
+    let is_beside_it = |out: &Path| file.path.file_name().is_some_and(|name| is_same(&out.join(name), &file.path));
+    match out {
+        Some(out) if !(has_a_folder && is_beside_it(out)) => {
+            Ok(Some(out.join(file.stem()).with_added_extension("json")))
+        }
+        _ if has_a_folder => Ok(None),
+        _ => refuse!("{} is no file in a folder, so give a folder to write to", shown_path(&file.path)),
     }
+}
+
+/// A copy that any reader of JSON takes: the same bytes if they are such, and else the scenario written anew.
+fn strict_copy(document: &ScenarioFile) -> Vec<u8> {
+    if document.is_strict_utf8() { document.content() } else { document.scenario.to_json().into() }
 }
 
 impl<'a> Completion<'a> {
@@ -66,9 +74,9 @@ impl<'a> Completion<'a> {
         options: &RunOptions,
         stops: &'a Stops,
     ) -> Result<Self> {
-        let path = place_of(file, out)?;
-        let is_in_place = path.canonicalize().is_ok_and(|path| file.path.canonicalize().is_ok_and(|own| own == path));
-        let files = FileSet::new(path, guard).mended_in_place(is_in_place);
+        let copy = place_of_copy(file, out)?;
+        let is_in_place = copy.is_none();
+        let files = FileSet::new(copy.unwrap_or_else(|| file.path.clone()), guard).mended_in_place(is_in_place);
         let options = options.clone().stop(&stops.closing);
         Ok(Self { file, document, files, is_in_place, options, stops })
     }
@@ -98,11 +106,8 @@ impl<'a> Completion<'a> {
 
     /// The start's map, and its copy if it needs one.
     fn files_of_the_start(&self) -> Contents {
-        let start = &self.document.scenario;
-        let copy =
-            || self.document.refusal_in_play().map_or_else(|| self.document.content(), |_| start.to_json().into());
-        let copy = (!self.is_in_place).then(|| (Part::Start, copy()));
-        [(Part::StartMap, map(start).into())].into_iter().chain(copy).collect()
+        let copy = (!self.is_in_place).then(|| (Part::Start, strict_copy(self.document)));
+        [(Part::StartMap, map(&self.document.scenario).into())].into_iter().chain(copy).collect()
     }
 
     /// The solution in the folder that is written, or else the one beside the start, if it passes.
@@ -111,7 +116,7 @@ impl<'a> Completion<'a> {
         let has_another_folder = !self.is_in_place && !self.file.is_standard_input();
         let beside_the_start = has_another_folder.then(|| LevelFile::Solution.beside(&self.file.path));
         let start = &self.document.scenario;
-        for path in [saved].into_iter().chain(beside_the_start).filter(|path| path.is_file()) {
+        for path in [saved.clone()].into_iter().chain(beside_the_start).filter(|path| path.is_file()) {
             if let Ok(read) = ScenarioFile::read(&path)
                 && read.refusal_in_play().is_none()
                 && is_layout_of(&read.scenario, start)
@@ -119,7 +124,8 @@ impl<'a> Completion<'a> {
                 && play::is_solution(&read.scenario, moves, &mut self.options.runner())?
             {
                 play::confirm(&read.scenario, moves, None, &self.options.stop)?;
-                return Ok(Some(Solution { content: read.content(), layout: read.scenario, is_new: false }));
+                let content = if path == saved { read.content() } else { strict_copy(&read) };
+                return Ok(Some(Solution { content, layout: read.scenario, is_new: false }));
             }
         }
         Ok(None)

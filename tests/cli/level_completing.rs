@@ -56,6 +56,24 @@ fn a_sound_solution_is_taken_and_a_stale_one_is_kept_under_another_name() {
 }
 
 #[test]
+fn ordinary_variants_of_a_start_give_plain_files() {
+    let desk = Desk::new();
+    desk.write("mine/marked.json", format!("\u{feff}{}", desk.read(START)));
+    desk.write("mine/marked-solution.json", format!("\u{feff}{}", desk.read(SOLUTION)));
+    desk.write(
+        "mine/WIDE.JSON",
+        [0xFEFF].into_iter().chain(desk.read(START).encode_utf16()).flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+    );
+    desk.run("levels make --from mine --out mine/out").says("Made 2 levels");
+    desk.run("levels make --from mine --out mine/out").says("kept 2");
+    for (copy, clean) in [("marked", START), ("marked-solution", SOLUTION), ("WIDE", START)] {
+        assert_eq!(desk.read(&format!("mine/out/{copy}.json")), desk.read(clean));
+    }
+    desk.run("levels make --from mine/WIDE.JSON mine/marked.json --out mine").has_no_warning();
+    desk.run("levels check mine").says("No problem in 4 levels");
+}
+
+#[test]
 fn what_is_wrong_with_a_start_is_said() {
     let desk = with_a_level_that_is_never_solved();
     desk.write("loose.json", desk.read(START).replacen('{', "{ // a note\n", 1));
