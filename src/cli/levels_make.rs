@@ -26,7 +26,7 @@ const NAMES_SHOWN: usize = 10;
 A level gets five files: level-NNN.json, level-NNN-solution.json, a map of each, and level-NNN-definition.json. It depends \
 only on its number, the seed and the flags. Levels that the folder has already are kept.
 
-Exit status: 0 if all levels are there, 3 if any could not be made.")]
+Exit status: 0 if all levels are there, 2 for bad input or a file in the way, 3 if any could not be made.")]
 pub(super) struct Arguments {
     /// The levels to make, from 1 to 999: a number, a list or a range, such as 45..200
     #[arg(value_name = "NUMBERS", required_unless_present = "from", requires = "out")]
@@ -43,7 +43,7 @@ pub(super) struct Arguments {
     /// Gives a level up after this many seconds [default: 60]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     time_limit: Option<Duration>,
-    /// Makes levels again, replacing the files that cellsweep wrote before
+    /// Makes levels again, replacing the files that cellsweep wrote before; with --from, replaces the files that do not fit
     #[arg(long)]
     overwrite: bool,
     /// Prints each level's result as JSON
@@ -172,6 +172,9 @@ impl Tally {
         }
         if !self.not_made.is_empty() {
             text += &format!(". Not made: {}", listed(self.not_made.iter().cloned(), NAMES_SHOWN));
+        }
+        if self.refused > 0 {
+            text += &format!(". Refused: {}", counted(self.refused, "level"));
         }
         text + "."
     }

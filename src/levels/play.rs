@@ -17,7 +17,7 @@ const LONGEST_WIN: u32 = 180;
 pub(crate) fn check_win_duration(&Rules { win_duration, .. }: &Rules) -> Result<()> {
     if win_duration > LONGEST_WIN {
         refuse!(
-            "win_duration is {win_duration}; expected at most {LONGEST_WIN}, as a level must be won within {PLAY_TICKS} ticks. The designers' test is made whatever it is"
+            "win_duration is {win_duration}; expected at most {LONGEST_WIN}, as a level must be won within {PLAY_TICKS} ticks. Its solution gets the designers' test without this setting"
         );
     }
     Ok(())

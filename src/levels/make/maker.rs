@@ -103,13 +103,18 @@ impl<'a> LevelMaker<'a> {
 
     /// Each candidate halves the range of styles in which the next is planted. The best fit comes first.
     fn draw_candidates(&mut self, aim: f64) -> Result<Vec<Candidate>> {
-        let mut range = [0.0, 1.0];
+        let mut easiest = 0.0;
+        let mut hardest = 1.0;
         let mut candidates = Vec::new();
         for _ in 0..CANDIDATES_IN_A_ROUND {
-            let position = f64::midpoint(range[0], range[1]);
+            let position = f64::midpoint(easiest, hardest);
             let solution = self.plant(self.recipe.difficulty.style(position))?;
             let bits = self.rate(&solution)?;
-            range[usize::from(bits > aim)] = position;
+            if bits > aim {
+                hardest = position;
+            } else {
+                easiest = position;
+            }
             candidates.push(Candidate { solution, index: self.drawn, misfit: (bits - aim).abs() });
             self.drawn += 1;
         }
@@ -120,7 +125,8 @@ impl<'a> LevelMaker<'a> {
     fn plant(&mut self, style: Style) -> Result<Scenario> {
         let style = Style { relay: self.recipe.relay.unwrap_or(style.relay), ..style };
         let mut level = plant(self.size, style, &mut self.random)?;
-        for _ in (0..MOST_DRAWS).filter(|_| self.size.producers < FEW_PRODUCERS) {
+        let redraws = if self.size.producers < FEW_PRODUCERS { MOST_DRAWS } else { 0 };
+        for _ in 0..redraws {
             if fingerprint(&level) % FINGERPRINT_CLASSES == u64::from(self.number) % FINGERPRINT_CLASSES {
                 break;
             }

@@ -25,6 +25,7 @@ pub(super) fn draw_products(
     let mut times_linked = vec![vec![0i32; resources]; resources];
     let mut choices: Vec<_> = (0..resources).collect();
     let order = along_links(shape, &partners);
+    // Favouring stops at half as many again as the average, and a few more, which matter where the average is 1.
     let most_makers = (order.len() / resources) as i32 * 3 / 2 + 4;
 
     for (done, &cell) in order.iter().enumerate() {

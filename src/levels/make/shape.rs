@@ -9,6 +9,9 @@ use crate::sources::{Draw, Xoshiro};
 
 /// Each link takes up one of a producer's needs.
 const MOST_LINKS: usize = 3;
+/// What makes a good place for a myco. The producers should hang together without it, as its choices cannot be planned.
+const MYCO_WISHES: [fn(&Shape, usize) -> bool; 3] =
+    [Shape::has_two_producers_beside, Shape::hangs_together_without, Shape::has_no_myco_beside];
 
 /// Cells on a grid, before they have any resources. They are in a random order.
 pub(super) struct Shape {
@@ -54,24 +57,24 @@ impl Shape {
         10 * pairs >= 9 * most_pairs
     }
 
-    /// Mycos are best where each has producers to pass between, and where the producers hang together without them, as a
-    /// myco's choice cannot be planned. Those wishes are given up one by one if there are too many mycos for them.
+    /// Takes the first cells that suit. If there are too few, the wishes are given up one by one, from the last.
     fn choose_mycos(&mut self, mut missing: usize) {
-        for wishes in (0..=3).rev() {
+        for wishes in (0..=MYCO_WISHES.len()).rev() {
             for cell in 0..self.tiles.len() {
-                if missing == 0 {
-                    return;
+                if missing > 0 && !self.is_myco[cell] && MYCO_WISHES[..wishes].iter().all(|wish| wish(self, cell)) {
+                    self.is_myco[cell] = true;
+                    missing -= 1;
                 }
-                let beside = &self.neighbours[cell];
-                let producers_beside = beside.iter().filter(|&&other| !self.is_myco[other]).count();
-                let suits = !self.is_myco[cell]
-                    && (wishes < 1 || producers_beside >= 2)
-                    && (wishes < 3 || producers_beside == beside.len())
-                    && (wishes < 2 || self.hangs_together_without(cell));
-                self.is_myco[cell] |= suits;
-                missing -= usize::from(suits);
             }
         }
+    }
+
+    fn has_two_producers_beside(&self, cell: usize) -> bool {
+        self.neighbours[cell].iter().filter(|&&other| !self.is_myco[other]).count() >= 2
+    }
+
+    fn has_no_myco_beside(&self, cell: usize) -> bool {
+        self.neighbours[cell].iter().all(|&other| !self.is_myco[other])
     }
 
     fn hangs_together_without(&self, cell: usize) -> bool {
