@@ -21,7 +21,7 @@ use crate::stop::Stops;
 /// use cellsweep::{CompleteLevels, MakeStatus, RunOptions};
 ///
 /// let out = tempfile::tempdir()?;
-/// CompleteLevels::new(["data/levels/level-005.json"]).out(&out).save(&RunOptions::new(), |outcome| {
+/// CompleteLevels::new(["data/made/level-005.json"]).out(&out).save(&RunOptions::new(), |outcome| {
 ///     assert_eq!(outcome?.status, MakeStatus::Made);
 ///     Ok(())
 /// })?;
