@@ -50,9 +50,8 @@ fn place_of_copy(file: &InputFile, out: Option<&Path>) -> Result<Option<PathBuf>
     }
     let is_same = |a: &Path, b: &Path| a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b));
     let has_a_folder = file.path.is_file() && !file.is_standard_input();
-    let is_beside_it = |out: &Path| file.path.file_name().is_some_and(|name| is_same(&out.join(name), &file.path));
     match out {
-        Some(out) if !(has_a_folder && is_beside_it(out)) => {
+        Some(out) if !(has_a_folder && is_same(out, &file.path.with_file_name("."))) => {
             Ok(Some(out.join(file.stem()).with_added_extension("json")))
         }
         _ if has_a_folder => Ok(None),

@@ -133,3 +133,14 @@ fn game_files_are_mended_with_the_games_own_maps_and_keys() {
         assert_eq!(form(&desk.parse(definition)), newest);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_the_start_does_not_lead_out_of_the_folder_to_write() {
+    let desk = Desk::new();
+    desk.copy(START, "mine/cave.json");
+    std::fs::create_dir(desk.path("out")).unwrap();
+    std::os::unix::fs::symlink(desk.path("mine/cave.json"), desk.path("out/cave.json")).unwrap();
+    desk.run("levels make --from mine/cave.json --out out");
+    assert_eq!(["mine", "out"].map(|folder| files_in(&desk.path(folder)).len()), [1, 5]);
+}
