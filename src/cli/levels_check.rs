@@ -88,15 +88,10 @@ fn to_json(check: &LevelCheck) -> Json {
         "moves": check.moves,
         "won_tick": check.won_tick,
         "alive_ticks": check.alive_ticks,
-        "difficulty": check.difficulty.map(rounded),
+        "difficulty": check.difficulty.map(console::rounded),
         "problems": codes(check),
         "details": check.problems.iter().map(ToString::to_string).collect::<Json>(),
     })
-}
-
-/// To three decimals.
-pub(super) fn rounded(number: f64) -> f64 {
-    (number * 1e3).round() / 1e3
 }
 
 fn table_row(check: &LevelCheck) -> Vec<String> {

@@ -14,7 +14,7 @@ use clap::builder::PossibleValuesParser;
 use serde_json::{Value as Json, json};
 
 use super::flags::{SettingFlags, SpeedFlags, whole};
-use super::levels_check::{LEVEL_COLUMNS, level_cells, rounded};
+use super::levels_check::{LEVEL_COLUMNS, level_cells};
 use super::progress::ProgressLine;
 use super::{Status, console};
 
@@ -192,8 +192,8 @@ fn to_json(outcome: &MakeOutcome) -> Json {
         "moves": outcome.moves,
         "won_tick": outcome.won_tick,
         "alive_ticks": outcome.alive_ticks,
-        "difficulty": outcome.difficulty.map(rounded),
-        "seconds": rounded(outcome.elapsed.as_secs_f64()),
+        "difficulty": outcome.difficulty.map(console::rounded),
+        "seconds": console::rounded(outcome.elapsed.as_secs_f64()),
         "file": outcome.file.as_deref().map(Path::to_string_lossy),
         "problems": outcome.problems,
     })

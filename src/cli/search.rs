@@ -120,11 +120,7 @@ fn describe(progress: &SearchProgress, wanted: u32) -> String {
     let evaluations = counted(progress.evaluations, "evaluation");
     let state = match (progress.best, progress.strained_cells) {
         (Some((value, column)), _) => {
-            format!(
-                "{evaluations}, {} of {wanted} found, best {column} {}",
-                progress.finds,
-                (value * 1e3).round() / 1e3
-            )
+            format!("{evaluations}, {} of {wanted} found, best {column} {}", progress.finds, console::rounded(value))
         }
         (None, Some((strained, allowed))) => {
             format!("{evaluations}, best so far {} strained cells of at most {allowed}", grouped(strained))

@@ -122,7 +122,7 @@ fn to_json(outcome: &SolveOutcome) -> Json {
         "moves": outcome.solved.then(|| outcome.moves.iter().map(move_to_json).collect::<Json>()),
         "shortcut_in_play": outcome.shortcut_in_play.as_ref().map(|moves| moves.iter().map(move_to_json).collect::<Json>()),
         "evaluations": outcome.evaluations,
-        "seconds": (outcome.elapsed.as_secs_f64() * 1e3).round() / 1e3,
+        "seconds": console::rounded(outcome.elapsed.as_secs_f64()),
         "file": outcome.file.as_deref().map(Path::to_string_lossy),
         "problems": outcome.problems,
     })
