@@ -30,6 +30,10 @@ pub(super) fn interpolated(points: &[[u32; 2]], x: f64) -> f64 {
     low + (high - low) * (x - left) / (right - left)
 }
 
+fn usual_rocks(cells: u32) -> u32 {
+    cells / 3
+}
+
 impl SizeChoices {
     /// The producers of a level before rounding, so that each level has more than the one before.
     pub(super) fn unrounded_producers(self, number: u32) -> f64 {
@@ -48,7 +52,7 @@ impl SizeChoices {
         if mycos > producers {
             refuse!("level {number} has {producers} producers, and cannot have more mycos than that");
         }
-        Ok(Size { producers, mycos, rocks: self.rocks.unwrap_or((producers + mycos) / 3), resources })
+        Ok(Size { producers, mycos, rocks: self.rocks.unwrap_or(usual_rocks(producers + mycos)), resources })
     }
 }
 
@@ -60,7 +64,7 @@ impl Size {
     pub(super) fn usual(producers: u32) -> Self {
         let mycos = producers / 5;
         let resources = (producers - producers / 6).min(Self::MOST_RESOURCES);
-        Self { producers, mycos, rocks: (producers + mycos) / 3, resources }
+        Self { producers, mycos, rocks: usual_rocks(producers + mycos), resources }
     }
 
     pub(super) fn cells(self) -> usize {
