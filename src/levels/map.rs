@@ -36,7 +36,7 @@ fn tokens(layout: &Scenario) -> Vec<(String, &Cell)> {
 }
 
 /// The name of a standard cell's product, if it has one.
-pub(super) fn product<'a>(layout: &'a Scenario, cell: &Cell) -> Option<&'a str> {
+fn product<'a>(layout: &'a Scenario, cell: &Cell) -> Option<&'a str> {
     cell.product().filter(|_| !cell.kind.is_myco()).map(|resource| layout.resource_name(resource))
 }
 

@@ -144,3 +144,14 @@ fn a_link_to_the_start_does_not_lead_out_of_the_folder_to_write() {
     desk.run("levels make --from mine/cave.json --out out");
     assert_eq!(["mine", "out"].map(|folder| files_in(&desk.path(folder)).len()), [1, 5]);
 }
+
+/// The map calls that a product, but the check of a definition goes by the `SourceOutput` slot alone.
+#[test]
+fn a_source_that_feeds_another_kind_of_slot_gets_a_definition_that_agrees() {
+    let desk = Desk::new();
+    for file in [START, SOLUTION] {
+        desk.edit(file, |level| level["cells"][0]["slots"][0]["role"] = "AcceptOnly".into());
+    }
+    desk.run(&format!("levels make --from {START} --out out"));
+    desk.run("levels check out");
+}

@@ -3,6 +3,13 @@
 mod read;
 mod write;
 
+use crate::model::{Cell, Role, Scenario};
 pub(super) use read::Definition;
 pub(crate) use write::{Provenance, definition};
 pub(super) use write::{checksums_in, is_own_definition};
+
+/// What a definition has as a cell's `producedResource`: that of a standard cell's first `SourceOutput` slot.
+fn produced_resource<'a>(level: &'a Scenario, cell: &Cell) -> Option<&'a str> {
+    let output = cell.resources(Role::SourceOutput).next().filter(|_| !cell.kind.is_myco());
+    output.map(|resource| level.resource_name(resource))
+}

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
+use super::produced_resource;
 use crate::error::{Error, Result};
 use crate::levels::agreement::{cell_differences, other_board};
 use crate::model::{CellKind, Role, Scenario, Tile, limits};
@@ -88,10 +89,9 @@ impl Definition {
             (cell.id.as_str(), (kind, product, needs.map(String::as_str).collect::<BTreeSet<_>>()))
         });
         let actual = start.cells.iter().map(|cell| {
-            let names = |role| {
-                cell.resources(role).filter(|_| !cell.kind.is_myco()).map(|resource| start.resource_name(resource))
-            };
-            (cell.id.as_str(), (Some(cell.kind), names(Role::SourceOutput).next(), names(Role::Need).collect()))
+            let needs = cell.resources(Role::Need).filter(|_| !cell.kind.is_myco());
+            let needs = needs.map(|resource| start.resource_name(resource));
+            (cell.id.as_str(), (Some(cell.kind), produced_resource(start, cell), needs.collect()))
         });
         cell_differences(&defined.collect(), &actual.collect())
     }

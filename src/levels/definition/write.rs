@@ -2,7 +2,8 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::levels::map::{map, needs, product};
+use super::produced_resource;
+use crate::levels::map::{map, needs};
 use crate::levels::play::TEST_TICKS;
 use crate::levels::proven::ProvenLevel;
 use crate::model::{Cell, Scenario};
@@ -61,7 +62,7 @@ fn unsigned(level: &ProvenLevel, provenance: &Provenance, checksums: &str) -> Js
         json!({
             "id": cell.id,
             "kind": cell.kind.name(),
-            "producedResource": product(start, cell).unwrap_or_default(),
+            "producedResource": produced_resource(start, cell).unwrap_or_default(),
             "needs": needs(start, cell),
         })
     };
