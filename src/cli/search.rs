@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use cellsweep::text::{aligned, counted, grouped, shown_json};
+use cellsweep::text::{aligned, counted, grouped, printable, shown_json};
 use cellsweep::{
     Goal, Input, Progress, Result, RunOptions, RunResult, Search, SearchOutcome, SearchProgress, unless_saving,
 };
@@ -26,11 +26,17 @@ pub(super) struct Arguments {
     /// The folder for the finds and their tables; the best is DIR/best.json
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Goes on until the limit, to raise this column of runs or measures within the goal
-    #[arg(long, value_name = "COLUMN", alias = "maximise")]
+    /// Goes on until the limit, to raise this column of runs or measures, or a formula over those, within the goal
+    #[arg(long, value_name = "COLUMN|FORMULA", alias = "maximise", allow_hyphen_values = true)]
     maximize: Option<String>,
     /// Likewise, to lower it
-    #[arg(long, value_name = "COLUMN", alias = "minimise", conflicts_with = "maximize")]
+    #[arg(
+        long,
+        value_name = "COLUMN|FORMULA",
+        alias = "minimise",
+        allow_hyphen_values = true,
+        conflicts_with = "maximize"
+    )]
     minimize: Option<String>,
     /// Improves this board, instead of designing one from the parameters
     #[arg(long, value_name = "FILE")]
@@ -118,9 +124,14 @@ fn exit_in_mid_step(line: &ProgressLine, json: bool) {
 
 fn describe(progress: &SearchProgress, wanted: u32) -> String {
     let evaluations = counted(progress.evaluations, "evaluation");
-    let state = match (progress.best, progress.strained_cells) {
+    let state = match (&progress.best, progress.strained_cells) {
         (Some((value, column)), _) => {
-            format!("{evaluations}, {} of {wanted} found, best {column} {}", progress.finds, console::rounded(value))
+            format!(
+                "{evaluations}, {} of {wanted} found, best {} {}",
+                progress.finds,
+                printable(column),
+                console::rounded(*value)
+            )
         }
         (None, Some((strained, allowed))) => {
             format!("{evaluations}, best so far {} strained cells of at most {allowed}", grouped(strained))
@@ -137,16 +148,19 @@ fn give_up(reason: &str, closest: Option<&Path>, json: bool) -> Result<()> {
 }
 
 fn print_finds(outcome: &SearchOutcome, json: bool) -> Result<()> {
-    let mut finds: Vec<_> = outcome.finds.iter().collect();
-    finds.sort_by_key(|find| find.run_id());
-    let rows = finds.into_iter().map(RunResult::to_json);
+    let mut rows: Vec<_> = outcome.finds.iter().map(RunResult::to_json).collect();
+    for (row, &value) in rows.iter_mut().zip(&outcome.values) {
+        row.entry(&outcome.ranked_by).or_insert(value.into());
+    }
+    rows.sort_by_key(|row| row["run_id"].as_u64());
+    let rows = rows.into_iter();
     if json {
         return console::print(rows.map(console::json_line).collect::<String>());
     }
     let mut keys = vec!["run_id", "name", "total_score", "strained_cells", "healthy", "largest_group", "calm_index"];
-    keys.extend(Some(outcome.ranked_by).filter(|name| !keys.contains(name)));
+    keys.extend(Some(outcome.ranked_by.as_str()).filter(|name| !keys.contains(name)));
     let rows = rows.map(|row| keys.iter().map(|&key| shown_json(&row[key])).collect());
-    let table = aligned([keys.iter().map(|&key| key.to_owned()).collect()].into_iter().chain(rows));
+    let table = aligned([keys.iter().map(|key| printable(key).into()).collect()].into_iter().chain(rows));
     let best = &outcome.finds[0];
     console::print(format_args!("{table}\n{}\nThe best: {}\n", best.map(), best.spec().command().unwrap_or_default()))
 }

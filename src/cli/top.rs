@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use cellsweep::text::{aligned, counted, shown_json, shown_path};
+use cellsweep::text::{aligned, counted, printable, shown_json, shown_path};
 use cellsweep::{Folder, Ranking, Record, Result, RunOptions};
 use clap::Args;
 use serde_json::Value as Json;
@@ -13,24 +13,32 @@ use super::{Status, console};
 #[derive(Args)]
 #[command(mut_args(ParameterFlags::as_filter))]
 #[command(
-    after_help = "A column of the cells or ticks table, such as cells.reactions, ranks the rows of that table.\n\
+    after_help = "A formula is arithmetic over columns: \"0.7*calm_index + 0.3*breadth_index - strain_penalty/100000\".\n\
+                        A column of the cells or ticks table, such as cells.reactions, ranks the rows of that table.\n\
                         A parameter's flag keeps the runs that have one of its values."
 )]
 pub(super) struct Arguments {
     /// A folder that cellsweep wrote
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// Ranks by these columns in turn, highest first; COLUMN:min puts the lowest first
-    #[arg(long, value_name = "COLUMN", value_delimiter = ',', default_value = "total_score")]
+    /// Ranks by these columns or formulas in turn, highest first; COLUMN:min puts the lowest first
+    #[arg(long, value_name = "COLUMN|FORMULA", allow_hyphen_values = true, default_value = "total_score")]
     by: Vec<String>,
     /// Puts the lowest first
     #[arg(long, visible_alias = "asc")]
     ascending: bool,
-    /// Lists the rows that no other beats in all of these columns, instead of ranking
-    #[arg(long, value_name = "COLUMNS", value_delimiter = ',', conflicts_with = "by")]
+    /// Lists the rows that no other beats in all of these columns or formulas, instead of ranking
+    #[arg(long, value_name = "COLUMNS", allow_hyphen_values = true, conflicts_with = "by")]
     pareto: Vec<String>,
-    /// Keeps the rows for which this holds: stable, "not broad", "max_swap<=2", run_id=1,2,3, won_tick=null; may be repeated
-    #[arg(long = "where", visible_alias = "filter", alias = "keep", value_name = "CONDITION")]
+    /// Keeps the rows for which this holds: stable, "not broad", "max_swap<=2", run_id=1,2,3, won_tick=null,
+    /// "swaps/reactions > 2"; may be repeated
+    #[arg(
+        long = "where",
+        visible_alias = "filter",
+        alias = "keep",
+        value_name = "CONDITION",
+        allow_hyphen_values = true
+    )]
     conditions: Vec<String>,
     /// Rows to list [default: 10, or the whole Pareto front]
     #[arg(long, value_name = "N", value_parser = whole(0..=u32::MAX))]
@@ -69,7 +77,9 @@ pub(super) fn main(arguments: Arguments, options: &RunOptions) -> Result<Status>
     let count = ranking.for_each_page(&folder, |rows| {
         console::print(match arguments.json {
             true => rows.into_iter().map(console::json_line).collect(),
-            false => aligned([keys.clone()].into_iter().chain(rows.iter().map(shown))),
+            false => aligned(
+                [keys.iter().map(|key| printable(key).into()).collect()].into_iter().chain(rows.iter().map(shown)),
+            ),
         })
     })?;
     if count == 0 {

@@ -20,7 +20,8 @@ const EQUALS_ON_THE_FRONT: usize = 100;
 /// Picks the best rows of a [`Folder`], in memory that follows their number and not the folder's size.
 ///
 /// A row is a run, joined with its `measures`. If a column of `cells` or `ticks` is named, as in `cells.swaps`, it is a row of
-/// that table, joined with its run. Columns and conditions are checked when the ranking is run.
+/// that table, joined with its run. Wherever a column is taken, so is a formula, such as `0.7*calm_index - strain_penalty/1e5`.
+/// Columns, formulas and conditions are checked when the ranking is run.
 ///
 /// ```
 /// use cellsweep::{Choices, Folder, Ranking, RunOptions};
@@ -51,7 +52,8 @@ impl Ranking {
         Self::default()
     }
 
-    /// Ranks by these columns in turn, highest first. `COLUMN:min` puts the lowest first.
+    /// Ranks by these columns or formulas in turn, highest first and nulls last. `COLUMN:min` puts the lowest first. Each row
+    /// then has a formula's value, under its text.
     pub fn by(self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { columns: columns.into_iter().map(Into::into).collect(), is_pareto: false, ..self }
     }
@@ -66,7 +68,8 @@ impl Ranking {
         Self { is_ascending, ..self }
     }
 
-    /// Keeps only the rows for which this holds too: `stable`, `not broad`, `max_swap<=2`, `run_id=1,2` or `won_tick=null`.
+    /// Keeps only the rows for which this holds too: `stable`, `not broad`, `max_swap<=2`, `run_id=1,2`, `won_tick=null` or
+    /// `swaps/reactions > 2`.
     pub fn filter(mut self, condition: impl Into<String>) -> Self {
         self.conditions.push(condition.into());
         self
@@ -126,9 +129,12 @@ impl Ranking {
             }
         }
         for (page, first_rank) in pages() {
-            let rows = checked.fetch(page)?;
+            let mut rows = checked.fetch(page)?;
             if let Some(files) = &files {
                 rows.iter().zip(first_rank..).try_for_each(|(row, rank)| files.save(row, rank))?;
+            }
+            for formula in orders.iter().map(|order| &order.formula).filter(|formula| formula.column().is_none()) {
+                rows.iter_mut().for_each(|row| drop(row.insert(formula.key(), formula.value_in(row).into())));
             }
             each(rows)?;
         }
@@ -140,8 +146,7 @@ impl Ranking {
     /// # Errors
     /// If a column or condition is wrong, or the folder's plan cannot be read.
     pub fn key_columns(&self, folder: &Folder) -> Result<Vec<String>> {
-        let ordered = self.orders()?.into_iter().map(|order| order.field);
-        let asked: Vec<_> = ordered.chain(self.filters()?.into_iter().flat_map(|filter| filter.fields)).collect();
+        let asked = self.fields()?;
         let mut keys = vec!["run_id"];
         let has_levels = !folder.manifest.levels.is_empty();
         match folder.purpose() {
@@ -156,7 +161,8 @@ impl Ranking {
         for (table, key) in [(Table::Cells, "cells.id"), (Table::Ticks, "ticks.tick")] {
             keys.extend(asked.iter().any(|field| field.table == table).then_some(key));
         }
-        let keys = keys.into_iter().map(str::to_owned).chain(asked.iter().map(|field| field.key()));
+        let ordered = self.orders()?.into_iter().map(|order| order.formula.key());
+        let keys = keys.into_iter().map(str::to_owned).chain(ordered).chain(asked.iter().map(|field| field.key()));
         let results = ["won_tick", "alive_ticks"].into_iter().filter(|_| has_levels).chain(["total_score", "stable"]);
         let mut seen = BTreeSet::new();
         Ok(keys.chain(results.map(str::to_owned)).filter(|key| seen.insert(key.clone())).collect())
@@ -165,7 +171,13 @@ impl Ranking {
     fn orders(&self) -> Result<Vec<Order>> {
         let default = self.columns.is_empty().then_some("total_score");
         let columns = self.columns.iter().map(String::as_str).chain(default);
-        columns.map(|column| Order::parse(column, self.is_ascending)).collect()
+        Ok(columns.map(|text| Order::parse_all(text, self.is_ascending)).collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    /// All columns that the orders and conditions name.
+    fn fields(&self) -> Result<Vec<Field>> {
+        let filtered = self.filters()?.into_iter().flat_map(|filter| filter.fields);
+        Ok(Order::fields_of(&self.orders()?).into_iter().chain(filtered).collect())
     }
 
     fn filters(&self) -> Result<Vec<Filter>> {
@@ -184,7 +196,7 @@ impl Ranking {
         if let Some(count) = self.count.filter(|count| !(1..=MOST_ROWS).contains(count)) {
             refuse!("count is {}; expected 1 to {} rows", grouped(count as u64), grouped(MOST_ROWS as u64));
         }
-        let fields: Vec<_> = orders.iter().map(|order| order.field).collect();
+        let fields = Order::fields_of(orders);
         if self.is_pareto {
             let mut front = ParetoFront::new(orders, self.count.unwrap_or(EQUALS_ON_THE_FRONT));
             folder.scan(&fields, filters, &mut |row| front.consider(row))?;

@@ -37,7 +37,7 @@ const TIME_TO_WIND_UP: Duration = Duration::from_millis(500);
 pub struct Search {
     start: Input,
     goal: Goal,
-    /// A column, and whether it is to be lowered.
+    /// A column or formula, and whether it is to be lowered.
     objective: Option<(String, bool)>,
     finds: usize,
     seed: Option<i64>,
@@ -53,8 +53,10 @@ pub struct SearchOutcome {
     /// The boards that meet the goal, best first, as `reference` has run them, with their measures. There can be fewer than
     /// were asked for.
     pub finds: Vec<RunResult>,
-    /// The column by which they are ranked.
-    pub ranked_by: &'static str,
+    /// The column or formula by which they are ranked.
+    pub ranked_by: String,
+    /// Each find's value in that, unless it is null.
+    pub values: Vec<Option<f64>>,
     /// Why there is no find, if there is none.
     pub reason: Option<String>,
     /// The board that came closest, if there is no find.
@@ -102,7 +104,7 @@ impl Search {
         Self { goal, ..self }
     }
 
-    /// Goes on until the limit, to raise this column of `runs` or `measures` within the goal.
+    /// Goes on until the limit, to raise this column of `runs` or `measures`, or a formula over those, within the goal.
     pub fn maximize(self, column: impl Into<String>) -> Self {
         Self { objective: Some((column.into(), false)), ..self }
     }
@@ -221,7 +223,7 @@ impl Search {
             locked(shown).progress = SearchProgress {
                 evaluations: designer.evaluations(),
                 finds: finds.len(),
-                best: finds.first().map(|best| (wanted.value_of(best), wanted.ranked_by())),
+                best: finds.first().and_then(|best| Some((wanted.value_of(best)?, wanted.ranked_by()))),
                 strained_cells: designer.fewest_strained().map(|strained| (strained as u64, allowed.into())),
                 ..SearchProgress::default()
             };
@@ -239,6 +241,7 @@ impl Search {
         }
         let result = |(find, rank)| self.result_of(find, rank, space.ticks(), folder.as_ref());
         outcome.finds = designer.finds().into_iter().zip(0..).map(result).collect::<Result<_>>()?;
+        outcome.values = designer.finds().into_iter().map(|find| wanted.value_of(find)).collect();
         Ok(outcome)
     }
 

@@ -79,8 +79,8 @@ pub struct SearchProgress {
     pub evaluations: u64,
     /// Boards that meet the goal.
     pub finds: usize,
-    /// The best find's value in the column by which finds are ranked, and that column's name.
-    pub best: Option<(f64, &'static str)>,
+    /// The best find's value in the column or formula by which finds are ranked, and the text of that.
+    pub best: Option<(f64, String)>,
     /// The strained cells of the best board so far, and the most that a stable board can have.
     pub strained_cells: Option<(u64, u64)>,
     /// Whether the time limit and its grace are over, with no board to save yet. The search is then in a step that cannot be

@@ -1,4 +1,4 @@
-//! Columns as a user names them, and orders by them.
+//! Columns as a user names them.
 
 use crate::error::{Error, Result};
 use crate::lookup::{did_you_mean, lookup};
@@ -42,21 +42,8 @@ impl Field {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Order {
-    pub field: Field,
-    pub lowest_first: bool,
-}
-
-impl Order {
-    /// A column, perhaps followed by `:min` or `:max`.
-    pub(crate) fn parse(text: &str, lowest_first: bool) -> Result<Self> {
-        let (name, lowest_first) = match text.split_once(':') {
-            Some((name, way)) => {
-                (name, lookup("direction", way, [("min", true), ("max", false), ("asc", true), ("desc", false)])?)
-            }
-            None => (text, lowest_first),
-        };
-        Ok(Self { field: Field::named(name)?, lowest_first })
+impl PartialEq for Field {
+    fn eq(&self, other: &Self) -> bool {
+        (self.table, self.heading.name) == (other.table, other.heading.name)
     }
 }

@@ -4,17 +4,18 @@ use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 use serde_json::Value as Json;
 
-use super::Field;
+use super::order::has_open_bracket;
+use super::{Field, Formula};
 use crate::error::{Result, refuse};
 use crate::lookup::switch;
 use crate::model::limits;
 use crate::number::{self, Item};
 use crate::parameters::{Parameter, Value, ValueKind, ValueLists};
 use crate::tables::{ColumnType, Datum, Heading};
-use crate::text::quoted;
+use crate::text::{printable, quoted};
 
 /// Longer signs first, each with the orderings that pass it.
-const COMPARISONS: [(&str, &[Ordering]); 10] = [
+pub(super) const COMPARISONS: [(&str, &[Ordering]); 10] = [
     (" is not ", &[Less, Greater]),
     (" is ", &[Equal]),
     ("<=", &[Less, Equal]),
@@ -30,7 +31,7 @@ const QUOTES: [char; 2] = ['\'', '"'];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Filter {
-    /// The test is of the first. If there are more, they must equal it.
+    /// Those of a formula. Any other test is of the first, and if there are more, they must equal it.
     pub fields: Vec<Field>,
     test: Test,
     /// If the condition is probably not what was meant.
@@ -49,6 +50,8 @@ enum Test {
         has_null: bool,
         is_negated: bool,
     },
+    /// The formula is true, or is false.
+    Holds(Formula, bool),
 }
 
 /// The column's name, the orderings that pass, and the text of the values.
@@ -87,20 +90,26 @@ fn split_negation(text: &str) -> (&str, bool) {
     text.strip_prefix('!').or(not).map_or((text, true), |name| (name, false))
 }
 
+fn is_of_kind(name: &str, kind: ColumnType) -> bool {
+    Field::named(name).is_ok_and(|field| field.heading.kind == kind)
+}
+
 impl Filter {
     /// Conditions with commas between them. After a comparison, a piece that is no condition is one more of its values.
     pub(crate) fn parse_all(text: &str) -> Result<Vec<Self>> {
         let mut conditions: Vec<String> = Vec::new();
         for piece in split_outside_quotes(text) {
             let continues = |last: &&mut String| {
-                let Some((name, ..)) = split_comparison(last) else { return false };
+                let name = split_comparison(last).map(|(name, ..)| name);
+                let holds_text = name.is_some_and(|name| is_of_kind(name, ColumnType::Text));
+                if has_open_bracket(last) && !holds_text {
+                    return true;
+                }
                 // Only text can be a word, so after another column a word is a mistyped condition.
                 let is_word = piece.trim().starts_with(|c: char| c.is_alphabetic() || c == '!')
                     && !["null", "true", "false"].iter().any(|value| piece.trim().eq_ignore_ascii_case(value));
-                let holds_text = Field::named(name).is_ok_and(|field| field.heading.kind == ColumnType::Text);
-                let is_switch =
-                    Field::named(split_negation(piece).0).is_ok_and(|field| field.heading.kind == ColumnType::Switch);
-                split_comparison(piece).is_none() && !is_switch && (holds_text || !is_word)
+                let is_switch = is_of_kind(split_negation(piece).0, ColumnType::Switch);
+                name.is_some() && split_comparison(piece).is_none() && !is_switch && (holds_text || !is_word)
             };
             match conditions.last_mut().filter(continues) {
                 Some(last) => last.extend([",", piece]),
@@ -111,15 +120,35 @@ impl Filter {
     }
 
     fn parse(text: &str) -> Result<Self> {
-        let Some((name, passing, values)) = split_comparison(text) else {
-            let (name, is_true) = split_negation(text);
-            let field = Field::named(name)?;
-            if field.heading.kind != ColumnType::Switch {
-                refuse!("{0} is not true or false; compare it, as in \"{0}>=1\" or \"{0}=null\"", field.heading.name);
-            }
-            return Ok(Self::one_of(field, vec![is_true.into()]));
+        let comparison = split_comparison(text);
+        let Some((field, passing, values)) =
+            comparison.and_then(|(name, passing, values)| Some((Field::named(name).ok()?, passing, values)))
+        else {
+            return Self::of_formula(text);
         };
-        let field = Field::named(name)?;
+        // What is no list of values may be a formula. Whichever it looks like gives the error.
+        Self::of_values(field, passing, values, text).or_else(|error| match Self::of_formula(text) {
+            Ok(filter) if number::real(values).is_err() => Ok(filter),
+            Err(mistake) if values.contains(['+', '*', '/', '^', '(']) || values.contains(" - ") => Err(mistake),
+            _ => Err(error),
+        })
+    }
+
+    /// A column or formula that is true or false, perhaps after `not`.
+    fn of_formula(text: &str) -> Result<Self> {
+        let (text, is_true) = split_negation(text);
+        let formula = Formula::parse(text)?;
+        if formula.kind() != ColumnType::Switch {
+            refuse!(
+                "{0} is not true or false; compare it, as in \"{0}>=1\" or \"{0}=null\"",
+                printable(&formula.key())
+            );
+        }
+        Ok(Self { fields: formula.fields.clone(), test: Test::Holds(formula, is_true), warning: None })
+    }
+
+    /// The condition `text`, which compares a column with a value, or with a list of them.
+    fn of_values(field: Field, passing: &'static [Ordering], values: &str, text: &str) -> Result<Self> {
         let warning = warning_about(field, values);
         let mut values = read_values(field.heading, values).map_err(|error| error.within(field.heading.name))?;
         let test = match passing {
@@ -159,6 +188,7 @@ impl Filter {
     pub(super) fn admits<'a>(&self, get: impl Fn(usize) -> Datum<'a>) -> bool {
         let datum = get(0);
         let passes = match &self.test {
+            Test::Holds(formula, is_true) => return formula.value(get) == Datum::Switch(*is_true),
             Test::Compared { passing, with } => {
                 datum.compare(with.into()).is_some_and(|order| passing.contains(&order))
             }

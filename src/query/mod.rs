@@ -3,6 +3,8 @@
 mod census;
 mod field;
 mod filter;
+mod formula;
+mod order;
 mod rank;
 mod replay;
 mod run_spec;
@@ -10,8 +12,10 @@ mod sample;
 mod scan;
 mod sql;
 
-pub(crate) use field::{Field, Order};
+pub(crate) use field::Field;
 pub(crate) use filter::Filter;
+pub(crate) use formula::Formula;
+pub(crate) use order::Order;
 pub(crate) use rank::{Leaders, MOST_ROWS, ParetoFront};
 pub(crate) use replay::Replay;
 pub use run_spec::RunSpec;

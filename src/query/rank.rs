@@ -22,11 +22,14 @@ enum Merit {
     ReversedText(Reverse<String>),
 }
 
-/// The first fields of the scan must be those of `orders`.
+/// The first fields of the scan must be [those of `orders`](Order::fields_of).
 fn read_merits(merits: &mut Vec<Merit>, orders: &[Order], row: &JoinedRow<'_>) {
     merits.clear();
-    merits.extend(orders.iter().enumerate().map(|(field, order)| {
-        let number = match row.get(field) {
+    let mut first_field = 0;
+    merits.extend(orders.iter().map(|order| {
+        let value = order.formula.value(|field| row.get(first_field + field));
+        first_field += order.formula.fields.len();
+        let number = match value {
             Datum::Null => return Merit::Null,
             Datum::Text(text) if order.lowest_first => return Merit::ReversedText(Reverse(text.to_owned())),
             Datum::Text(text) => return Merit::Text(text.to_owned()),

@@ -72,3 +72,19 @@ fn a_start_that_meets_the_goal_is_found_without_any_evaluation() {
     }
     desk.exits(3, "search --preset puzzle --evaluations 0 --out never").says("fails low_strain");
 }
+
+#[test]
+fn a_formula_is_raised_or_lowered() {
+    let desk = Desk::new();
+    let formula = "chain_index-strain_penalty/(100*cells)";
+    let [highest, lowest] = ["maximize", "minimize"].map(|way| {
+        let found = &desk.json(&format!("{SMALL} --{way} {formula} --evaluations 3000 --out {way}"))[0];
+        assert_eq!(found[formula], desk.json(&format!("top {way} --by {formula}"))[0][formula]);
+        found[formula].as_f64().unwrap()
+    });
+    assert!(highest > lowest + 0.1, "{highest} and {lowest}");
+    let never = desk.json(&format!("{SMALL} --maximize swaps/(ticks-60) --evaluations 2000 --out null"));
+    assert!(never[0]["stable"] == true && never[0]["swaps/(ticks-60)"].is_null());
+    desk.exits(2, "search --maximize swaps+cells.swaps --out other").says("cells.swaps is not a result");
+    desk.exits(2, "search --maximize 2*ticks --out other").says("not a result");
+}

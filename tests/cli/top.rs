@@ -128,3 +128,52 @@ fn the_help_gives_filters_no_defaults() {
     let (_, filters) = help.split_once("Filters").unwrap();
     assert!(filters.contains("--max-swap") && !filters.contains("default"), "{filters}");
 }
+
+/// A formula has spaces, so it is given as one word.
+fn with_word(desk: &Desk, status: i32, command: &str, word: &str) -> Output {
+    Output::expecting(status, desk.command(command).arg(word).output().unwrap())
+}
+
+#[test]
+fn a_formula_ranks_and_filters_and_each_row_has_its_value() {
+    let (desk, mut rows) = swept();
+    let formula = "0.7*calm_index + max(0.3,breadth_index) - strain_penalty/1000";
+    let value = |row: &Json| {
+        0.7 * number(row, "calm_index") + number(row, "breadth_index").max(0.3) - number(row, "strain_penalty") / 1000.0
+    };
+    rows.retain(|row| number(row, "swaps") > 1.5 * number(row, "reactions") && row["max_swap"] != 1);
+    rows.sort_by(|a, b| value(a).total_cmp(&value(b)));
+    rows.iter_mut().for_each(|row| row[formula] = value(row).into());
+    for condition in ["swaps>1.5*reactions,max_swap=2,8", "min(swaps/reactions,9)>1.5,1<max_swap"] {
+        let top = format!("top out --json --count 999 --where {condition} --by");
+        assert_eq!(with_word(&desk, 0, &top, &format!("{formula}:min,run_id:min")).lines(), rows);
+    }
+    assert!((5..60).contains(&rows.len()));
+    assert_eq!(desk.json("top out --by -swaps")[0]["run_id"], desk.json("top out --by swaps:min")[0]["run_id"]);
+    assert_eq!(desk.json("top out --by Total-Score --where has-swaps"), desk.json("top out"));
+    desk.run("top out --pareto swaps/cells,-strain_penalty").prints("  swaps/cells  -strain_penalty  ");
+}
+
+#[test]
+fn null_and_division_by_0_rank_last_either_way_and_pass_no_comparison() {
+    let (desk, _) = swept();
+    for way in ["min", "max"] {
+        let rows = desk.json(&format!("top out --by swaps/(max_swap-2):{way} --count 999"));
+        assert!(rows[60..].iter().all(|row| row["max_swap"] == 2 && row["swaps/(max_swap-2)"].is_null()));
+    }
+    let count = |condition| with_word(&desk, 0, "top out --json --count 999 --where", condition).lines().len();
+    let conditions = ["1/(max_swap-2) > 0", "not 1/(max_swap-2) > 0", "1/(max_swap-2) is null", "won", "not won"];
+    assert_eq!(conditions.map(count), [30, 30, 30, 0, 90]);
+}
+
+#[test]
+fn a_mistake_in_a_formula_is_pointed_at() {
+    let (desk, _) = swept();
+    with_word(&desk, 2, "top out --by", "swaps + 2*reactons").says("\n  swaps + 2*reactons\n            ^^^^^^^^\n");
+    with_word(&desk, 2, "top out --where", "swaps > 2*(reactions").says("never closed");
+    desk.exits(2, "top out --by calm_index+0,7*chain_index").says("write numbers as 0.7");
+    desk.exits(2, "top out --where swaps/reactions>1,5").says("write numbers as 0.7");
+    desk.exits(2, "top out --where swaps-reactions").says("is not true or false");
+    desk.exits(2, "top out --where stable=ture").says("did you mean \"true\"");
+    desk.exits(2, "top out --by cells.swaps/ticks.swaps").says("cannot be used together");
+}

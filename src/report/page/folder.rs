@@ -136,7 +136,7 @@ impl Digest {
             .chain(shares.iter().map(|&(name, _)| name));
         let fields = names.map(Field::named).collect::<Result<Vec<_>>>()?;
         let orders: Vec<_> =
-            fields[..RANKING.len()].iter().map(|&field| Order { field, lowest_first: false }).collect();
+            fields[..RANKING.len()].iter().map(|&field| Order { formula: field.into(), lowest_first: false }).collect();
 
         let mut leaders = Leaders::new(&orders, GALLERY);
         let mut pools = vec![Pool::default(); combinations as usize];

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-use super::{DesignSpace, Goal, SearchOptions};
+use super::{DesignSpace, Goal, Objective, SearchOptions};
 use crate::engine::{Batch, CellEnd, EngineChoice, Job, Run, Runner, Wanted};
 use crate::measures::{Measures, damage};
 use crate::model::CompactBoard;
@@ -112,7 +112,7 @@ impl<'a> Evaluator<'a> {
             .truncate(self.most_evaluations.map_or(usize::MAX, |most| most.saturating_sub(self.evaluations) as usize));
         self.evaluations += boards.len() as u64;
         let needs_measures = self.options.goal == Goal::Healthy
-            || self.options.objective.is_some_and(|objective| objective.needs_measures());
+            || self.options.objective.as_ref().is_some_and(Objective::needs_measures);
         let measures = needs_measures && ticks == self.space.ticks();
         let job =
             Parameters { ticks, ..self.space.parameters }.job(Wanted { most_strained, measures, ..Wanted::CELL_ENDS });

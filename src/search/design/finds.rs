@@ -39,11 +39,8 @@ impl FindsFolder {
             ("finds".to_owned(), json!(options.finds)),
             ("seed".to_owned(), json!(options.seed)),
         ]);
-        plan.extend(options.objective.map(|objective| {
-            (
-                (if objective.0.lowest_first { "minimize" } else { "maximize" }).to_owned(),
-                json!(objective.0.field.heading.name),
-            )
+        plan.extend(options.objective.as_ref().map(|objective| {
+            (if objective.minimizes { "minimize" } else { "maximize" }.to_owned(), json!(objective.formula.key()))
         }));
         let described = Parameter::recorded()
             .filter(|parameter| !["rng", "layout"].contains(&parameter.name))

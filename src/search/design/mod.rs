@@ -84,14 +84,15 @@ pub(crate) struct SearchOptions {
 }
 
 impl SearchOptions {
-    /// The name of the column by which finds are ranked.
-    pub(crate) fn ranked_by(&self) -> &'static str {
-        self.objective.map_or("total_score", |objective| objective.0.field.heading.name)
+    /// The column or formula by which finds are ranked.
+    pub(crate) fn ranked_by(&self) -> String {
+        self.objective.as_ref().map_or_else(|| "total_score".to_owned(), |objective| objective.formula.key())
     }
 
-    /// A find's value in that column.
-    pub(crate) fn value_of(&self, find: &Find) -> f64 {
-        if self.objective.is_some_and(|objective| objective.0.lowest_first) { -find.merit } else { find.merit }
+    /// A find's value in that, unless it is null.
+    pub(crate) fn value_of(&self, find: &Find) -> Option<f64> {
+        let minimizes = self.objective.as_ref().is_some_and(|objective| objective.minimizes);
+        find.merit.is_finite().then_some(if minimizes { -find.merit } else { find.merit })
     }
 }
 

@@ -1,0 +1,112 @@
+//! Arithmetic over the columns of a row, such as `0.7*calm_index - strain_penalty/100000`.
+
+mod parse;
+#[cfg(test)]
+mod tests;
+mod tokens;
+
+use std::cmp::Ordering;
+
+use super::Field;
+use crate::error::Result;
+use crate::tables::{ColumnType, Datum, Record, Table};
+
+/// A column, or a calculation with columns.
+///
+/// A calculation is done in doubles, with 1 for true and 0 for false. It is null if any of its parts is, and where it has no
+/// finite result, as after a division by 0.
+#[derive(Clone, Debug)]
+pub(crate) struct Formula {
+    /// As it was written.
+    text: String,
+    /// The columns that it names, each once. There is at least one.
+    pub fields: Vec<Field>,
+    root: Node,
+}
+
+#[derive(Clone, Debug)]
+enum Node {
+    Number(f64),
+    /// By its position among the formula's fields.
+    Column(usize),
+    Unary(fn(f64) -> f64, Box<Node>),
+    Binary(fn(f64, f64) -> f64, Box<[Node; 2]>),
+    /// With the orderings that make it true.
+    Comparison(&'static [Ordering], Box<[Node; 2]>),
+    IsNull {
+        operand: Box<Node>,
+        is_negated: bool,
+    },
+}
+
+impl From<Field> for Formula {
+    fn from(field: Field) -> Self {
+        Self { text: field.key(), fields: vec![field], root: Node::Column(0) }
+    }
+}
+
+impl Formula {
+    /// An error shows the text, and points at the mistake.
+    pub(crate) fn parse(text: &str) -> Result<Self> {
+        // Only a column on its own may hold text.
+        Field::named(text).map(Self::from).or_else(|_| parse::parse(text.trim()))
+    }
+
+    /// The column, if it is just one.
+    pub(crate) fn column(&self) -> Option<Field> {
+        matches!(self.root, Node::Column(_)).then(|| self.fields[0])
+    }
+
+    /// The first of its columns that is about a cell or a tick, and not about a whole run.
+    pub(crate) fn detail_field(&self) -> Option<Field> {
+        self.fields.iter().copied().find(|field| matches!(field.table, Table::Cells | Table::Ticks))
+    }
+
+    /// Its key in a row: a column's own, or else its text.
+    pub(crate) fn key(&self) -> String {
+        self.column().map_or_else(|| self.text.clone(), Field::key)
+    }
+
+    pub(crate) fn kind(&self) -> ColumnType {
+        match self.root {
+            Node::Column(field) => self.fields[field].heading.kind,
+            Node::Comparison(..) | Node::IsNull { .. } => ColumnType::Switch,
+            Node::Number(_) | Node::Unary(..) | Node::Binary(..) => ColumnType::Real,
+        }
+    }
+
+    /// `get` gives the row's value for each of [`Self::fields`].
+    #[inline]
+    pub(crate) fn value<'a>(&self, get: impl Fn(usize) -> Datum<'a>) -> Datum<'a> {
+        match self.root {
+            Node::Column(field) => get(field),
+            _ => match self.root.value(&|field| get(field).real()) {
+                None => Datum::Null,
+                Some(number) if self.kind() == ColumnType::Switch => Datum::Switch(number != 0.0),
+                // Adding 0 turns -0 into 0, so that the two tie.
+                Some(number) => Datum::Real(number + 0.0),
+            },
+        }
+    }
+
+    /// Its value in a joined row.
+    pub(crate) fn value_in<'a>(&self, record: &'a Record) -> Datum<'a> {
+        self.value(|field| record.get(&self.fields[field].key()).map_or(Datum::Null, Datum::from))
+    }
+}
+
+impl Node {
+    fn value(&self, get: &dyn Fn(usize) -> Option<f64>) -> Option<f64> {
+        let number = match self {
+            Self::Number(number) => *number,
+            Self::Column(field) => get(*field)?,
+            Self::Unary(operation, operand) => operation(operand.value(get)?),
+            Self::Binary(operation, sides) => operation(sides[0].value(get)?, sides[1].value(get)?),
+            Self::Comparison(passing, sides) => {
+                passing.contains(&sides[0].value(get)?.partial_cmp(&sides[1].value(get)?)?).into()
+            }
+            Self::IsNull { operand, is_negated } => (operand.value(get).is_none() != *is_negated).into(),
+        };
+        number.is_finite().then_some(number)
+    }
+}

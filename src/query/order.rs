@@ -1,0 +1,51 @@
+//! What rows are ranked by, and which way.
+
+use super::{Field, Formula};
+use crate::error::{Result, refuse};
+use crate::lookup::lookup;
+use crate::text::quoted;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Order {
+    pub formula: Formula,
+    pub lowest_first: bool,
+}
+
+impl Order {
+    /// A column or formula, perhaps followed by `:min` or `:max`.
+    pub(crate) fn parse(text: &str, lowest_first: bool) -> Result<Self> {
+        let (formula, lowest_first) = match text.split_once(':') {
+            Some((formula, way)) => {
+                (formula, lookup("direction", way, [("min", true), ("max", false), ("asc", true), ("desc", false)])?)
+            }
+            None => (text, lowest_first),
+        };
+        Ok(Self { formula: Formula::parse(formula)?, lowest_first })
+    }
+
+    /// Several of those, with commas between them. A comma within brackets belongs to its formula.
+    pub(crate) fn parse_all(text: &str, lowest_first: bool) -> Result<Vec<Self>> {
+        let mut pieces: Vec<String> = Vec::new();
+        for piece in text.split(',') {
+            let is_digit = |c: char| c.is_ascii_digit();
+            match pieces.last_mut() {
+                Some(last) if has_open_bracket(last) => last.extend([",", piece]),
+                Some(last) if last.ends_with(is_digit) && piece.starts_with(is_digit) => refuse!(
+                    "{} has a comma between digits; write numbers as 0.7 and 1000, or put a space after a comma between formulas",
+                    quoted(text)
+                ),
+                _ => pieces.push(piece.to_owned()),
+            }
+        }
+        pieces.iter().map(|piece| Self::parse(piece, lowest_first)).collect()
+    }
+
+    /// The fields of each of the orders in turn.
+    pub(crate) fn fields_of(orders: &[Self]) -> Vec<Field> {
+        orders.iter().flat_map(|order| order.formula.fields.iter().copied()).collect()
+    }
+}
+
+pub(super) fn has_open_bracket(text: &str) -> bool {
+    text.matches('(').count() > text.matches(')').count()
+}
