@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use cellsweep::text::{aligned, counted, printable, shown_json, shown_path};
+use cellsweep::text::{aligned, counted, csv_lines, printable, shown_json, shown_path};
 use cellsweep::{Folder, Ranking, Record, Result, RunOptions};
 use clap::Args;
 use serde_json::Value as Json;
@@ -52,6 +52,9 @@ pub(super) struct Arguments {
     /// Prints each whole row as JSON
     #[arg(long)]
     json: bool,
+    /// Prints the whole rows as CSV, below a line of their columns' names
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
     #[command(flatten)]
     parameters: ParameterFlags,
 }
@@ -72,16 +75,20 @@ impl Arguments {
 pub(super) fn main(arguments: Arguments, options: &RunOptions) -> Result<Status> {
     let ranking = arguments.ranking()?;
     let folder = Folder::open(&arguments.folder, options)?;
-    let keys = ranking.key_columns(&folder)?;
-    let shown = |row: &Record| keys.iter().map(|key| shown_json(row.get(key).unwrap_or(&Json::Null))).collect();
+    let keys = if arguments.csv { ranking.all_columns(&folder) } else { ranking.key_columns(&folder) }?;
+    // It waits for the first rows, so that nothing is printed before an error.
+    let mut csv_header = arguments.csv.then(|| csv_lines([&keys.iter().cloned().map(Json::from).collect::<Vec<_>>()]));
     let count = ranking.for_each_page(&folder, |rows| {
-        console::print(match arguments.json {
-            true => rows.into_iter().map(console::json_line).collect(),
-            false => aligned(
-                [keys.iter().map(|key| printable(key).into()).collect()].into_iter().chain(rows.iter().map(shown)),
-            ),
+        console::print(if arguments.json {
+            rows.into_iter().map(console::json_line).collect()
+        } else if arguments.csv {
+            csv_header.take().unwrap_or_default() + &csv_lines(rows.iter().map(|row| values(row, &keys)))
+        } else {
+            let names = keys.iter().map(|key| printable(key).into()).collect();
+            aligned([names].into_iter().chain(rows.iter().map(|row| values(row, &keys).map(shown_json).collect())))
         })
     })?;
+    csv_header.into_iter().try_for_each(console::print)?;
     if count == 0 {
         console::note("No row matches.");
     } else if let Some(export) = &arguments.export {
@@ -92,4 +99,8 @@ pub(super) fn main(arguments: Arguments, options: &RunOptions) -> Result<Status>
         ));
     }
     Ok(Status::Done)
+}
+
+fn values<'a>(row: &'a Record, keys: &'a [String]) -> impl Iterator<Item = &'a Json> {
+    keys.iter().map(|key| row.get(key).unwrap_or(&Json::Null))
 }

@@ -141,6 +141,25 @@ impl Ranking {
         Ok(picked.len())
     }
 
+    /// All keys of a row, in their order. They are known even if no row is picked.
+    ///
+    /// # Errors
+    /// If a column or condition is wrong.
+    pub fn all_columns(&self, folder: &Folder) -> Result<Vec<String>> {
+        let asked = self.fields()?;
+        let is_joined = |&table: &Table| match table {
+            Table::Cells | Table::Ticks => asked.iter().any(|field| field.table == table),
+            other => other != Table::Census,
+        };
+        let keys_of = |table: Table| {
+            // Only `runs` keeps the `run_id` that joins them.
+            let headings = table.headings().into_iter().skip(usize::from(table != Table::Runs));
+            headings.map(move |heading| Field { table, heading }.key())
+        };
+        let keys = folder.tables().into_iter().filter(is_joined).flat_map(keys_of);
+        Ok(distinct(keys.chain(self.orders()?.iter().map(|order| order.formula.key()))))
+    }
+
     /// The few keys of a row that are worth showing: what tells rows apart, what was asked about, and the result.
     ///
     /// # Errors
@@ -164,8 +183,7 @@ impl Ranking {
         let ordered = self.orders()?.into_iter().map(|order| order.formula.key());
         let keys = keys.into_iter().map(str::to_owned).chain(ordered).chain(asked.iter().map(|field| field.key()));
         let results = ["won_tick", "alive_ticks"].into_iter().filter(|_| has_levels).chain(["total_score", "stable"]);
-        let mut seen = BTreeSet::new();
-        Ok(keys.chain(results.map(str::to_owned)).filter(|key| seen.insert(key.clone())).collect())
+        Ok(distinct(keys.chain(results.map(str::to_owned))))
     }
 
     fn orders(&self) -> Result<Vec<Order>> {
@@ -209,4 +227,9 @@ impl Ranking {
         })?;
         Ok(leaders.finish())
     }
+}
+
+fn distinct(keys: impl Iterator<Item = String>) -> Vec<String> {
+    let mut seen = BTreeSet::new();
+    keys.filter(|key| seen.insert(key.clone())).collect()
 }

@@ -1,6 +1,7 @@
 //! Helpers for front ends that print results: numbers, tables, and users' text shown so that it stays text.
 
 mod shell;
+mod spreadsheet;
 
 use std::borrow::Cow;
 use std::path::Path;
@@ -8,6 +9,7 @@ use std::path::Path;
 use serde_json::Value as Json;
 
 pub use shell::shell_word;
+pub use spreadsheet::csv_lines;
 
 /// "line 3, column 7" for a byte offset.
 pub(crate) fn position(text: &str, offset: usize) -> String {

@@ -177,3 +177,32 @@ fn a_mistake_in_a_formula_is_pointed_at() {
     desk.exits(2, "top out --where stable=ture").says("did you mean \"true\"");
     desk.exits(2, "top out --by cells.swaps/ticks.swaps").says("cannot be used together");
 }
+
+#[test]
+fn csv_has_the_rows_of_json_below_one_header() {
+    let (desk, _) = swept();
+    desk.run("sweep out/plan.json --count 50 --extend --out out");
+    // The second has more rows than are fetched at a time.
+    for flags in
+        ["--by swaps/cells,calm_index", "--by ticks.swaps --count 9999", "--by cells.x --where cells.product=A"]
+    {
+        let rows = desk.json(&format!("top out {flags}"));
+        let printed = desk.run(&format!("top out {flags} --csv")).stdout;
+        let mut reader = csv::Reader::from_reader(printed.as_bytes());
+        assert!(reader.headers().unwrap().iter().eq(rows[0].as_object().unwrap().keys()), "{flags}");
+        let lines: Vec<_> = reader.records().map(Result::unwrap).collect();
+        assert_eq!(lines.len(), rows.len());
+        for (line, row) in lines.iter().zip(&rows) {
+            let read = |text: &str| {
+                serde_json::from_str(if text.is_empty() { "null" } else { text }).unwrap_or(Json::from(text))
+            };
+            assert!(line.iter().map(read).eq(row.as_object().unwrap().values().cloned()), "{line:?}");
+        }
+    }
+    assert_eq!(desk.run("top out --where swaps<0 --csv").says("No row").stdout.lines().count(), 1);
+    assert_eq!(desk.exits(2, "top out --by cells.x,ticks.tick --csv").stdout, "");
+
+    desk.copy("data/scenarios/market.json", "=1+1.json");
+    desk.run("run =1+1.json --out named");
+    desk.run("top named --by -swaps --csv").prints("\n0,0,'=1+1.json,,").prints(",'-swaps\n");
+}
