@@ -29,6 +29,7 @@ pub(super) fn in_flags(remedy: &Remedy) -> String {
         Remedy::DrawLayouts => "for a layout from each seed, add --layout scattered, compact or nudged".to_owned(),
         Remedy::CompleteLevel(start) => format!("to complete it: cellsweep levels make --from {}", shell_word(start)),
         Remedy::OverwriteAndKeep => "add --overwrite to replace it, which keeps it as NAME.kept".to_owned(),
+        Remedy::Sample => "to run some that are spread evenly over them, add --sample 1000".to_owned(),
         #[allow(unreachable_patterns, reason = "the library may gain remedies")]
         other => other.to_string(),
     }

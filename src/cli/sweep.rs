@@ -28,6 +28,9 @@ pub(super) struct Arguments {
     /// Seeds for each combination; for levels in their given layout, 1
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     count: Option<String>,
+    /// Runs only N distinct combinations, spread evenly over all; --extend can add more later
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    sample: Option<String>,
     /// The folder to write, or to resume
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -46,7 +49,7 @@ pub(super) struct Arguments {
     /// Does only the I-th of N shares of the runs, counting from 1
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// Grows the folder to this wider plan: more seeds, values or tables. Its rows stay, and keep their run_id
+    /// Grows the folder to this wider plan: more seeds, values or tables, or a larger sample. Its rows stay, and keep their run_id
     #[arg(long, conflicts_with = "overwrite")]
     extend: bool,
     /// Starts afresh, removing what cellsweep wrote in the folder
@@ -69,9 +72,12 @@ impl Arguments {
         let choices = self.parameters.choices()?;
         let mut sweep = self.plan.as_ref().map_or_else(|| Ok(Sweep::default()), Sweep::read)?.choices(choices);
         let joined = |lists: &[String]| (!lists.is_empty()).then(|| lists.join(","));
-        for (key, text) in
-            [("count", self.count.clone()), ("keep", joined(&self.keep)), ("tables", joined(&self.tables))]
-        {
+        for (key, text) in [
+            ("count", self.count.clone()),
+            ("sample", self.sample.clone()),
+            ("keep", joined(&self.keep)),
+            ("tables", joined(&self.tables)),
+        ] {
             if let Some(text) = text {
                 sweep = sweep.set(key, &text)?;
             }

@@ -47,6 +47,8 @@ pub enum Remedy {
     CompleteLevel(PathBuf),
     /// Allow overwriting, under which the file is replaced but kept under another name.
     OverwriteAndKeep,
+    /// Run only a sample of the combinations.
+    Sample,
 }
 
 impl fmt::Display for Remedy {
@@ -69,6 +71,7 @@ impl fmt::Display for Remedy {
             Self::RunAsScenario(_) => f.write_str("run it, or sweep it as a level"),
             Self::DrawLayouts => f.write_str("for a layout from each seed, set layout to scattered, compact or nudged"),
             Self::CompleteLevel(_) => f.write_str("its other files can be made from its start"),
+            Self::Sample => f.write_str("a sample of them can be run instead"),
             Self::OverwriteAndKeep => f.write_str("allow overwriting to replace it, which keeps it under another name"),
         }
     }

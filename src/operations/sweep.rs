@@ -142,8 +142,25 @@ impl Sweep {
         self
     }
 
-    /// Sets a key of a plan file: a parameter, `levels`, `preset`, `in_play`, `count`, `seed`, `keep`, `tables`, `resilience` or
-    /// `skip_invalid`.
+    /// Runs only so many distinct combinations, spread evenly over all that the values make, however many those are. Each
+    /// level gets the same ones. A larger sample has all of a smaller one, so it can [extend](Self::extend) its folder.
+    ///
+    /// ```
+    /// use cellsweep::{Sweep, Table};
+    ///
+    /// let billion = Sweep::new(2).source_rate(1..=1000).max_swap(1..=1000).need_desired(1..=1000).ticks([10]);
+    /// let batches = billion.sample(16).collect(Table::Runs)?;
+    /// assert_eq!(batches.iter().map(|batch| batch.num_rows()).sum::<usize>(), 32);
+    /// # Ok::<(), cellsweep::Error>(())
+    /// ```
+    #[must_use]
+    pub fn sample(mut self, combinations: u64) -> Self {
+        self.request.sample = Some(combinations);
+        self
+    }
+
+    /// Sets a key of a plan file: a parameter, `levels`, `preset`, `in_play`, `count`, `sample`, `seed`, `keep`, `tables`,
+    /// `resilience` or `skip_invalid`.
     ///
     /// The value is written as on the command line: `"4"`, `"4,5,6"` or `"4..32:4"`.
     ///
@@ -184,7 +201,7 @@ impl Sweep {
         self
     }
 
-    /// Drops the combinations that make no board, instead of refusing the plan.
+    /// Drops the combinations that make no board, instead of refusing the plan. A sample of generated boards draws others.
     #[must_use]
     pub fn skip_invalid(mut self, skips: bool) -> Self {
         self.request.skip_invalid = Some(skips);
@@ -217,8 +234,8 @@ impl Sweep {
         Self { shard: Some(shard), ..self }
     }
 
-    /// Lets a folder that has a narrower plan grow to this one: by seeds, values, levels or tables. Levels are added to
-    /// those of a `plan.json` that was [read](Self::read). Its rows keep their `run_id`.
+    /// Lets a folder that has a narrower plan grow to this one: by seeds, values, levels, tables or a larger sample.
+    /// Levels are added to those of a `plan.json` that was [read](Self::read). Its rows keep their `run_id`.
     #[must_use]
     pub fn extend(self, extends: bool) -> Self {
         Self { extends, ..self }

@@ -16,7 +16,7 @@ pub use preset::Preset;
 pub use recipe::{RandomSource, Recipe};
 pub(crate) use table::{Domain, PARAMETERS, Scope};
 pub use table::{Parameter, ValueKind};
-pub(crate) use value::Value;
+pub(crate) use value::{Value, ascending_positions};
 pub(crate) use value_lists::ValueLists;
 
 use crate::engine::{Job, Wanted};

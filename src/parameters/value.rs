@@ -38,6 +38,13 @@ impl Value {
     }
 }
 
+/// The positions of `values`, from that of the lowest to that of the highest. Shares come after numbers.
+pub(crate) fn ascending_positions(values: &[Value]) -> Vec<usize> {
+    let mut positions: Vec<_> = (0..values.len()).collect();
+    positions.sort_by_key(|&at| (matches!(values[at], Value::Share(_)), values[at].number()));
+    positions
+}
+
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::{PARAMETERS, Parameter, Parameters, Scope, Value};
-use crate::error::{Result, refuse};
+use crate::error::{Remedy, Result, refuse};
 use crate::model::{Rules, Scenario, limits};
 use crate::number::{self, Item};
 use crate::text::{grouped, quoted};
@@ -105,9 +105,14 @@ impl ValueLists {
                 let sizes = self.swept().map(|(p, values)| format!("{} of {}", values.len(), p.name));
                 let sizes: Vec<_> = (levels > 1).then(|| format!("{levels} levels")).into_iter().chain(sizes).collect();
                 let most = grouped(limits::COMBINATIONS as u64);
-                refuse!("{} make more than the limit of {most} combinations", sizes.join(" × "))
+                refuse!(Remedy::Sample => "{} make more than the limit of {most} combinations", sizes.join(" × "))
             }
         }
+    }
+
+    /// How many combinations the values make, which can be more than any integer holds.
+    pub(crate) fn grid_size(&self) -> f64 {
+        self.given().map(|(_, values)| values.len() as f64).product()
     }
 
     /// For each swept parameter, the position of the value that it has in a combination.
@@ -121,24 +126,26 @@ impl ValueLists {
 
     /// The parameters of a combination, which may make no board. The last parameter varies fastest.
     pub(crate) fn combination(&self, combination: usize) -> Parameters {
-        let mut parameters = Parameters::default();
-        self.values_in(combination).for_each(|(parameter, value)| parameter.assign(&mut parameters, value));
-        parameters
+        self.parameters_at(&self.positions(combination), None)
     }
 
     /// Likewise for a run of a file, whose own values fill the gaps. Values that do not apply to files are left out.
     pub(crate) fn combination_for_file(&self, combination: usize, file: &Scenario) -> Parameters {
-        let mut parameters = Parameters::of_file(file, Parameters::default().ticks);
-        let applying = self.values_in(combination).filter(|(parameter, _)| parameter.applies_to_files());
-        applying.for_each(|(parameter, value)| parameter.assign(&mut parameters, value));
-        parameters
+        self.parameters_at(&self.positions(combination), Some(file))
     }
 
-    fn values_in(&self, combination: usize) -> impl Iterator<Item = (&'static Parameter, Value)> {
-        let mut positions = self.positions(combination).into_iter();
-        self.given().map(move |(parameter, values)| {
-            (parameter, values[if values.len() > 1 { positions.next().unwrap_or(0) } else { 0 }])
-        })
+    /// Either of those, for a combination that is given by its [positions](Self::positions).
+    pub(crate) fn parameters_at(&self, positions: &[usize], file: Option<&Scenario>) -> Parameters {
+        let defaults = Parameters::default();
+        let mut parameters = file.map_or(defaults, |file| Parameters::of_file(file, defaults.ticks));
+        let mut positions = positions.iter().copied();
+        for (parameter, values) in self.given() {
+            let value = values[if values.len() > 1 { positions.next().unwrap_or(0) } else { 0 }];
+            if file.is_none() || parameter.applies_to_files() {
+                parameter.assign(&mut parameters, value);
+            }
+        }
+        parameters
     }
 
     /// The only combination, checked.

@@ -69,8 +69,8 @@ impl<'a> Wins<'a> {
         let mut text = String::new();
         if lists.swept().next().is_some() {
             let line = |setting: usize, pool: &Pool| {
-                let values =
-                    lists.swept().zip(lists.positions(setting)).map(|((_, values), at)| values[at].to_string());
+                let positions = self.numbering.plan.positions_of_setting(setting);
+                let values = lists.swept().zip(positions).map(|((_, values), at)| values[at].to_string());
                 values.chain(pool.counts()).chain(has_several_levels.then(|| names(pool, NAMES_SHOWN))).collect()
             };
             let header = lists.swept().map(|(parameter, _)| parameter.name).chain(["won", "runs", "share"]);

@@ -14,6 +14,7 @@ mod request;
 mod run_set;
 mod schedule;
 mod session;
+mod settings;
 mod shard;
 mod splitter;
 #[cfg(test)]

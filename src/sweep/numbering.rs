@@ -134,9 +134,14 @@ impl Numbering {
         let differences = own.differences(&wanted).join("\n  ");
         let path = shown_path(&folder.path);
         let has_levels = !stored.plan.levels.is_empty();
+        let has_other_sample = plan.sampled_settings().is_some() && plan.lists != stored.plan.lists;
         match (stored.extended(plan), extends) {
             (Ok(extended), true) => Ok(extended),
             (Ok(_), false) => refuse!(Remedy::Extend => "{path} holds a different plan:\n  {differences}"),
+            (Err(reason), true) if has_other_sample => refuse!(
+                "{path} cannot be extended, as this plan {reason}:\n  {differences}\n\
+                 Other values give another sample. A sample can grow in size, seeds and tables, with the same values"
+            ),
             (Err(reason), true) if has_levels => refuse!(
                 "{path} cannot be extended, as this plan {reason}:\n  {differences}\n\
                  A wider plan has each earlier level unchanged, with each earlier value. A source_rate, source_interval, \
@@ -234,7 +239,7 @@ impl Numbering {
         self.plan.level(self.positions[combination as usize])
     }
 
-    /// The position of a combination's level among the plan's, and the number of its values among those of the plan's lists.
+    /// The position of a combination's level among the plan's, and the number of its setting.
     pub(crate) fn level_and_setting(&self, combination: u32) -> (usize, usize) {
         self.plan.level_and_setting(self.positions[combination as usize])
     }

@@ -6,8 +6,9 @@ use foldhash::HashSet;
 use serde_json::{Value as Json, json};
 
 use super::keep::Keep;
+use super::settings::{Settings, Skipped};
 use super::{LevelList, Request};
-use crate::error::{Error, Remedy, Result, refuse};
+use crate::error::{Remedy, Result, refuse};
 use crate::folder::{LEVELS, LevelCopy};
 use crate::measures::Detail;
 use crate::parameters::{LayoutKind, Parameters, Value, ValueLists};
@@ -18,24 +19,26 @@ use crate::text::{counted, quoted};
 /// Far beyond any real sweep, and small enough for every `run_id` to be exact as a double.
 const MOST_RUNS: u64 = 1 << 53;
 
-/// Every combination of some lists of values, each with the same seeds.
+/// Every combination of some lists of values, or a sample of those, each with the same seeds.
 #[derive(Debug)]
 pub(crate) struct Plan {
     pub lists: ValueLists,
     /// Each is run with every combination of `lists`. With none, the boards are generated.
     pub levels: Vec<Arc<Level>>,
+    /// How many settings were asked for, if not all.
+    pub sample: Option<u64>,
     pub count: u64,
     pub seed: i64,
     pub keep: Keep,
     pub detail: Detail,
     /// Whether it has the `measures` table without `resilience`.
     pub lacks_resilience: bool,
-    /// How many combinations make no board, and why the first does not.
-    pub skipped: Option<(usize, Error)>,
-    /// For each combination, its number among all: level by level, those of `lists`.
+    pub skipped: Skipped,
+    /// Whether it is a sample that passes over what makes no board. A larger one may have to, even if this one has not.
+    sample_skips_invalid: bool,
+    /// For each combination, its number among all: level by level, the `settings`.
     valid: Vec<u32>,
-    /// The number of combinations of `lists`.
-    settings: usize,
+    settings: Settings,
 }
 
 impl Plan {
@@ -71,20 +74,32 @@ impl Plan {
         let Some(last_seed) = seed.checked_add_unsigned(count - 1) else {
             refuse!("count {count} from seed {seed} overflows the 64 bits of a seed")
         };
+        let skips_invalid = request.skip_invalid == Some(true);
+        let level_count = levels.len().max(1);
+        let (settings, skipped) = match request.sample.filter(|&size| (size as f64) < lists.grid_size()) {
+            Some(size) => {
+                Settings::check_sample(size, level_count)?;
+                // Every level gets the same settings, so none is passed over for the sake of one level.
+                Settings::sampled(&lists, size as usize, skips_invalid && levels.is_empty())
+            }
+            None => (Settings::All(lists.combinations(level_count)? / level_count), None),
+        };
+        let all = settings.len() * level_count;
         let mut plan = Self {
-            settings: lists.combinations(1)?,
+            settings,
             lists,
             levels,
+            sample: request.sample,
             count,
             seed,
             keep,
             detail,
             lacks_resilience: detail.measures && request.resilience == Some(false),
-            skipped: None,
+            skipped,
+            sample_skips_invalid: skips_invalid && request.sample.is_some(),
             valid: Vec::new(),
         };
 
-        let all = plan.lists.combinations(plan.levels.len().max(1))?;
         let mut drawable = HashSet::default();
         for number in 0..all {
             let parameters = plan.parameters_among_all(number);
@@ -95,7 +110,7 @@ impl Plan {
                 Err(error) => plan.skipped.get_or_insert((0, error)).0 += 1,
             }
         }
-        match plan.skipped.take_if(|_| plan.valid.is_empty() || request.skip_invalid != Some(true)) {
+        match plan.skipped.take_if(|_| plan.valid.is_empty() || !skips_invalid) {
             Some((_, error)) if all == 1 => return Err(error),
             Some((_, error)) if plan.valid.is_empty() => return Err(error.within("no combination is possible")),
             Some((skipped, error)) => {
@@ -115,7 +130,7 @@ impl Plan {
 
     /// Refuses a combination that makes no board. `drawable` has the levels and layouts that are known to go together.
     fn check(&self, number: usize, parameters: &Parameters, drawable: &mut HashSet<(usize, LayoutKind)>) -> Result<()> {
-        let at = number / self.settings;
+        let at = number / self.settings.len();
         let Some(level) = self.levels.get(at) else { return parameters.check_for_generator() };
         let mut check = || {
             if !drawable.contains(&(at, parameters.layout)) {
@@ -150,10 +165,11 @@ impl Plan {
             ("count".to_owned(), json!(self.count)),
             ("keep".to_owned(), json!(self.keep.names())),
             ("tables".to_owned(), json!(tables)),
-            ("skip_invalid".to_owned(), json!(self.skipped.is_some())),
+            ("skip_invalid".to_owned(), json!(self.skipped.is_some() || self.sample_skips_invalid)),
         ]);
         // The defaults of the keys that came after the first release are left out, so that its plans keep their fingerprints.
         plan.extend(self.lacks_resilience.then(|| ("resilience".to_owned(), json!(false))));
+        plan.extend(self.sample.map(|size| ("sample".to_owned(), json!(size))));
         let recorded = self.lists.given().filter(|(parameter, values)| !parameter.is_later_default(values));
         plan.extend(recorded.map(|(parameter, values)| {
             (
@@ -184,16 +200,15 @@ impl Plan {
     }
 
     fn parameters_among_all(&self, number: usize) -> Parameters {
-        match self.levels.get(number / self.settings) {
-            Some(level) => self.lists.combination_for_file(number % self.settings, &level.scenario),
-            None => self.lists.combination(number),
-        }
+        let level = self.levels.get(number / self.settings.len());
+        let positions = self.positions_of_setting(number % self.settings.len());
+        self.lists.parameters_at(&positions, level.map(|level| &level.scenario))
     }
 
-    /// The position in `levels` of a combination's level, and the number of its values among the combinations of `lists`.
+    /// The position in `levels` of a combination's level, and the number of its setting.
     pub(super) fn level_and_setting(&self, combination: u32) -> (usize, usize) {
         let number = self.valid[combination as usize] as usize;
-        (number / self.settings, number % self.settings)
+        (number / self.settings.len(), number % self.settings.len())
     }
 
     pub(super) fn level(&self, combination: u32) -> Option<&Level> {
@@ -212,6 +227,16 @@ impl Plan {
 
     /// For each swept parameter, the position of its value in a combination.
     pub(super) fn positions(&self, combination: u32) -> Vec<usize> {
-        self.lists.positions(self.level_and_setting(combination).1)
+        self.positions_of_setting(self.level_and_setting(combination).1)
+    }
+
+    /// Likewise in a setting.
+    pub(crate) fn positions_of_setting(&self, setting: usize) -> Vec<usize> {
+        self.settings.positions(&self.lists, setting)
+    }
+
+    /// How many settings it has, if they are only a sample of all.
+    pub(crate) fn sampled_settings(&self) -> Option<usize> {
+        matches!(self.settings, Settings::Sampled { .. }).then(|| self.settings.len())
     }
 }

@@ -1,15 +1,16 @@
-//! Warnings about a plan that runs the same board twice, which would count twice in every share and mean.
+//! Warnings about a plan that is probably not what was meant. One that runs the same board twice, say, would count it
+//! twice in every share and mean.
 
 use foldhash::HashMap;
 
 use super::Plan;
 use super::families::WIN_PARAMETERS;
 use crate::parameters::{RandomSource, Value};
-use crate::text::counted;
+use crate::text::{counted, grouped};
 
 impl Plan {
     pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
-        [self.repeated_cells(), self.repeated_seeds(), self.lost_stock()]
+        [self.repeated_cells(), self.repeated_seeds(), self.lost_stock(), self.short_sample()]
             .into_iter()
             .flatten()
             .chain(self.idle_parameters())
@@ -22,6 +23,25 @@ impl Plan {
                 "{name}: generated boards have no win check, so its values all give the same results, and share one run"
             )
         })
+    }
+
+    fn short_sample(&self) -> Option<String> {
+        let wanted = self.sample?;
+        match self.sampled_settings() {
+            Some(found) => ((found as u64) < wanted).then(|| {
+                format!(
+                    "sample: drawing gave only {} of the {} asked for",
+                    grouped(found as u64),
+                    counted(wanted, "combination")
+                )
+            }),
+            None => (wanted as f64 > self.lists.grid_size()).then(|| {
+                format!(
+                    "sample: the values make only {}, so all are run",
+                    counted(self.lists.grid_size() as u64, "combination")
+                )
+            }),
+        }
     }
 
     fn lost_stock(&self) -> Option<String> {

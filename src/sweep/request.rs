@@ -17,7 +17,8 @@ use crate::tables::Record;
 use crate::text::{self, printable, quoted, shown_path};
 use crate::{number, text_file};
 
-const KEYS: [&str; 9] = [LEVELS, "preset", "in_play", "count", "seed", "keep", "tables", "resilience", "skip_invalid"];
+const KEYS: [&str; 10] =
+    [LEVELS, "preset", "in_play", "count", "sample", "seed", "keep", "tables", "resilience", "skip_invalid"];
 const MOST_BYTES: u64 = 64 << 20;
 
 /// The keys of a plan, each as far as it is given.
@@ -27,6 +28,7 @@ pub(crate) struct Request {
     /// `None` for generated boards.
     pub levels: Option<LevelList>,
     pub count: Option<u64>,
+    pub sample: Option<u64>,
     pub keep: Option<Keep>,
     pub detail: Option<Detail>,
     pub resilience: Option<bool>,
@@ -39,6 +41,7 @@ impl Request {
         match key {
             LEVELS => LevelList::from_json(&text.into()).map(|levels| self.levels = Some(levels)),
             "count" => number::whole(text, 0..=u64::MAX).map(|count| self.count = Some(count)),
+            "sample" => number::whole(text, 0..=u64::MAX).map(|size| self.sample = Some(size)),
             "keep" => Keep::named(text).map(|keep| self.keep = Some(keep)),
             "tables" => Detail::named(text).map(|detail| self.detail = Some(detail)),
             "resilience" => switch(text).map(|has| self.resilience = Some(has)),

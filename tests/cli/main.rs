@@ -10,6 +10,7 @@ mod level_sweeps;
 mod measures;
 mod ownership;
 mod run;
+mod sampling;
 mod search;
 mod solve;
 #[cfg(unix)]
