@@ -9,7 +9,6 @@ mod level_runs;
 mod numbering;
 mod plan;
 mod reorder;
-mod repeats;
 mod request;
 mod run_set;
 mod schedule;
@@ -19,6 +18,7 @@ mod shard;
 mod splitter;
 #[cfg(test)]
 mod tests;
+mod warnings;
 
 pub use keep::Keep;
 pub(crate) use level_list::LevelList;
