@@ -8,6 +8,11 @@ pub(crate) fn all_cores() -> usize {
     std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST))
 }
 
+/// How many threads it takes to encode the rows of so many workers.
+pub(crate) fn encoders_for(workers: usize) -> usize {
+    workers.div_ceil(8)
+}
+
 pub(crate) fn pool(threads: usize) -> Result<rayon::ThreadPool> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     pool.map_err(|cause| Error::system(format_args!("cannot start {threads} threads"), cause))

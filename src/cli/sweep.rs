@@ -32,8 +32,11 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     sample: Option<String>,
     /// The folder to write, or to resume
-    #[arg(long, value_name = "DIR")]
-    out: PathBuf,
+    #[arg(long, value_name = "DIR", required_unless_present = "dry_run")]
+    out: Option<PathBuf>,
+    /// Prints the combinations and runs, with the time and size that a short trial suggests, and writes nothing
+    #[arg(long)]
+    dry_run: bool,
     /// Writes only the runs with these flags: stable, healthy, won, or any of the five. The census still counts all
     #[arg(long, value_name = "FLAGS")]
     keep: Vec<String>,
@@ -50,7 +53,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     /// Grows the folder to this wider plan: more seeds, values or tables, or a larger sample. Its rows stay, and keep their run_id
-    #[arg(long, conflicts_with = "overwrite")]
+    #[arg(long, conflicts_with = "overwrite", requires = "out")]
     extend: bool,
     /// Starts afresh, removing what cellsweep wrote in the folder
     #[arg(long, conflicts_with = "shard")]
@@ -112,14 +115,17 @@ pub(super) fn main(arguments: Arguments, options: RunOptions) -> Result<Status> 
         let is_shard = arguments.shard.is_some();
         move |progress| show(progress, &line, is_shard)
     });
-    let saved = sweep.save(&arguments.out, &options);
+    let Some(folder) = arguments.out.as_ref().filter(|_| !arguments.dry_run) else {
+        return dry_run(&sweep, &arguments, &options);
+    };
+    let saved = sweep.save(folder, &options);
     line.get().into_iter().for_each(ProgressLine::clear);
     let outcome = saved.map_err(|error| match (error.kind(), line.get()) {
         (ErrorKind::Failed, Some(_)) => Error::Failed(format!("{error} {}", arguments.how_to_resume())),
         _ => error,
     })?;
 
-    let out = shown_path(&arguments.out);
+    let out = shown_path(folder);
     if outcome.was_stopped {
         let saved = format!("{} of {}", grouped(outcome.saved), counted(outcome.runs, "run"));
         console::note(format_args!("Interrupted. {saved} are saved in {out}. {}", arguments.how_to_resume()));
@@ -140,6 +146,15 @@ pub(super) fn main(arguments: Arguments, options: RunOptions) -> Result<Status> 
     } else {
         console::print(summary)?;
     }
+    Ok(Status::Done)
+}
+
+fn dry_run(sweep: &Sweep, arguments: &Arguments, options: &RunOptions) -> Result<Status> {
+    let estimate = match &arguments.out {
+        Some(folder) => sweep.estimate_in(folder, options),
+        None => sweep.estimate(options),
+    }?;
+    console::print(if arguments.json { console::json_line(estimate.to_json()) } else { estimate.to_string() })?;
     Ok(Status::Done)
 }
 

@@ -16,6 +16,7 @@ use crate::output::{Guard, disk};
 use crate::sources::Level;
 use crate::stop::Saving;
 use crate::text::shown_path;
+use crate::threads;
 
 /// On what terms a folder is opened for writing.
 #[derive(Default)]
@@ -105,7 +106,7 @@ impl Store {
         access: &WriteAccess,
     ) -> Result<Self> {
         Self::admit(path, &manifest, access)?;
-        let encoders = crate::threads::pool(workers.div_ceil(8))?;
+        let encoders = threads::pool(threads::encoders_for(workers))?;
         let writer = Writer::enter(path)?;
         let affected = if access.resumes(&manifest) { runs.clone() } else { vec![0..u64::MAX; 1] };
         let lock = lock_with_runs_free(&writer, &affected, access)?;

@@ -24,6 +24,7 @@ mod solve;
 mod solve_level;
 mod solve_outcome;
 mod sweep;
+mod sweep_estimate;
 mod sweep_levels;
 #[cfg(test)]
 mod tests;
@@ -45,5 +46,6 @@ pub use search::{Search, SearchOutcome};
 pub use solve::Solve;
 pub use solve_outcome::SolveOutcome;
 pub use sweep::{Sweep, SweepOutcome};
+pub use sweep_estimate::SweepEstimate;
 pub use trace::TraceFilter;
 pub use verify::{Verify, VerifyOutcome};

@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use arrow_array::RecordBatch;
 
+use super::SweepEstimate;
 use super::sweep_levels::read_levels;
 use crate::engine::Engine;
 use crate::error::{Error, Result, refuse};
-use crate::folder::{Folder, Purpose, Runs, WriteAccess, run_count};
+use crate::folder::{Folder, Purpose, Runs, Start, Store, WriteAccess, run_count};
 use crate::model::Scenario;
 use crate::options::{Progress, RunOptions};
 use crate::output::Guard;
@@ -289,6 +290,34 @@ impl Sweep {
         self.save_in(folder.as_ref(), self.run_options(options))
     }
 
+    /// Says what the sweep would take in a new folder, from a trial of a few seconds in memory. It writes nothing.
+    ///
+    /// ```
+    /// use cellsweep::{RunOptions, Sweep};
+    ///
+    /// let estimate = Sweep::new(100).max_swap([2, 8]).ticks([20]).estimate(&RunOptions::new())?;
+    /// assert_eq!((estimate.combinations, estimate.runs), (2, 200));
+    /// # Ok::<(), cellsweep::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the plan is not valid, or the trial is stopped.
+    pub fn estimate(&self, options: &RunOptions) -> Result<SweepEstimate> {
+        let options = self.run_options(options);
+        SweepEstimate::new(&Numbering::new(self.plan(&options)?.0), self.shard, None, options)
+    }
+
+    /// Likewise for just what [`save`](Self::save) would add to this folder.
+    ///
+    /// # Errors
+    /// Also if the folder holds something else.
+    pub fn estimate_in(&self, folder: impl AsRef<Path>, options: &RunOptions) -> Result<SweepEstimate> {
+        let path = folder.as_ref();
+        let (numbering, access) = self.numbering_in(path, self.run_options(options))?;
+        let is_resumed = matches!(Store::admit(path, &numbering.manifest, &access)?, Start::Resume(_));
+        SweepEstimate::new(&numbering, self.shard, is_resumed.then_some(path), access.options)
+    }
+
     /// Like [`stream`](Self::stream), with the default options.
     ///
     /// # Errors
@@ -340,7 +369,8 @@ impl Sweep {
         Ok((plan, self.plan_file.iter().cloned().chain(levels.files).collect()))
     }
 
-    fn save_in(&self, path: &Path, options: RunOptions) -> Result<SweepOutcome> {
+    /// Numbers the runs as they are to be in the folder, and returns the terms on which that is written.
+    fn numbering_in(&self, path: &Path, options: RunOptions) -> Result<(Numbering, WriteAccess)> {
         if self.overwrites && (self.extends || self.shard.is_some()) {
             refuse!("a sweep that overwrites its folder can neither extend it nor be a shard");
         }
@@ -351,9 +381,13 @@ impl Sweep {
             Some(folder) => Numbering::continuing(&folder, plan, self.extends)?,
             None => Numbering::new(plan),
         };
+        Ok((numbering, WriteAccess { guard: Guard::new(inputs, self.overwrites), options }))
+    }
+
+    fn save_in(&self, path: &Path, options: RunOptions) -> Result<SweepOutcome> {
+        let (numbering, access) = self.numbering_in(path, options)?;
         let ranges = numbering.runs_of(self.shard);
         let runs = run_count(&ranges);
-        let access = WriteAccess { guard: Guard::new(inputs, self.overwrites), options };
         let session = Session::open(&numbering, path, ranges.clone(), &access)?;
         let was_finished = session.is_none();
         let mut saved = runs;

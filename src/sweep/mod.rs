@@ -18,6 +18,7 @@ mod shard;
 mod splitter;
 #[cfg(test)]
 mod tests;
+mod trial;
 mod warnings;
 
 pub use keep::Keep;
@@ -25,5 +26,6 @@ pub(crate) use level_list::LevelList;
 pub(crate) use numbering::Numbering;
 pub(crate) use plan::Plan;
 pub(crate) use request::Request;
-pub(crate) use session::{Session, stream};
+pub(crate) use session::{LeftToDo, Session, stream};
 pub use shard::Shard;
+pub(crate) use trial::estimate;

@@ -20,8 +20,10 @@ impl RunSet {
         }
     }
 
-    pub(super) fn first(&self) -> Option<Runs> {
-        self.ends.first_key_value().map(|(&start, &end)| start..end)
+    /// The first consecutive runs that it has from this one on.
+    pub(super) fn first_from(&self, run_id: u64) -> Option<Runs> {
+        let around = self.ends.range(..=run_id).next_back().filter(|&(_, &end)| end > run_id);
+        around.or_else(|| self.ends.range(run_id..).next()).map(|(&start, &end)| start.max(run_id)..end)
     }
 
     /// Takes out those of `runs` that it has, and returns them.

@@ -10,7 +10,7 @@ use super::reorder::Reorder;
 use super::schedule::{Delivery, run_blocks};
 use super::splitter::BlockSplitter;
 use crate::error::Result;
-use crate::folder::{Runs, Start, Store, TableReader, TableSet, WriteAccess, joined, run_count};
+use crate::folder::{Runs, Start, Store, TableSet, WriteAccess, joined, run_count};
 use crate::options::{Progress, RunOptions};
 use crate::tables::{CensusRow, Table};
 
@@ -28,7 +28,7 @@ pub(crate) fn stream(
 ) -> Result<()> {
     let total = run_count(&runs);
     let mut done = 0;
-    let splitter = BlockSplitter::new(numbering, options, TableSet::Original, runs, None).within(STREAM_REACH);
+    let splitter = BlockSplitter::new(numbering, options, TableSet::Original, runs).within(STREAM_REACH);
     let mut reorder = Reorder::default();
     run_blocks(numbering, splitter, options, &mut |delivery| {
         // After a stop, blocks may be left out, and the caller is to see no gap.
@@ -49,6 +49,17 @@ pub(crate) fn stream(
 pub(crate) struct LeftToDo {
     pub to_make: u64,
     pub to_fill: u64,
+}
+
+impl LeftToDo {
+    /// From each set of tables, with the runs that it lacks.
+    pub(crate) fn of(gaps: Vec<(TableSet, Vec<Runs>)>) -> Self {
+        let (original, added): (Vec<_>, Vec<_>) = gaps.into_iter().partition(|(set, _)| *set == TableSet::Original);
+        let count = |sets: Vec<(TableSet, Vec<Runs>)>| {
+            run_count(&joined(sets.into_iter().flat_map(|(_, gaps)| gaps).collect()))
+        };
+        Self { to_make: count(original), to_fill: count(added) }
+    }
 }
 
 /// A sweep that has claimed its runs in a folder.
@@ -88,12 +99,7 @@ impl<'a> Session<'a> {
     }
 
     pub(crate) fn left_to_do(&self) -> LeftToDo {
-        let (original, added): (Vec<_>, Vec<_>) =
-            self.gaps().into_iter().partition(|(set, _)| *set == TableSet::Original);
-        let count = |sets: Vec<(TableSet, Vec<Runs>)>| {
-            run_count(&joined(sets.into_iter().flat_map(|(_, gaps)| gaps).collect()))
-        };
-        LeftToDo { to_make: count(original), to_fill: count(added) }
+        LeftToDo::of(self.gaps())
     }
 
     /// Does what is missing, or as much as it gets to before a stop, and saves at every `checkpoint`.
@@ -112,10 +118,7 @@ impl<'a> Session<'a> {
 
         for (set, gaps) in gaps {
             options.stop.check()?;
-            let is_selective = set != TableSet::Original && !numbering.plan.keep.keeps_all();
-            let read_runs = || TableReader::new(&store.folder, store.contents.parts.clone(), Table::Runs, &[]);
-            let splitter =
-                BlockSplitter::new(numbering, &options, set, gaps, is_selective.then(read_runs).transpose()?);
+            let splitter = BlockSplitter::for_folder(numbering, &store.folder, &store.contents.parts, set, gaps)?;
             let mut reorder = Reorder::default();
             run_blocks(numbering, splitter, &options, &mut |delivery| {
                 let is_end = matches!(delivery, Delivery::End);

@@ -2,13 +2,15 @@
 
 use super::Numbering;
 use super::block::Block;
+use super::numbering::Stretch;
 use super::run_set::RunSet;
 use crate::engine::{Engine, EngineChoice, Wanted, check_lanes};
 use crate::error::Result;
-use crate::folder::{PartId, Runs, TableReader, TableSet, common, joined};
+use crate::folder::{Folder, Part, PartId, Runs, TableReader, TableSet, common, joined};
 use crate::measures::Detail;
 use crate::options::RunOptions;
 use crate::parameters::Parameters;
+use crate::tables::Table;
 
 /// About a second's work, in cell-ticks of one swap round on a fast engine.
 const BLOCK_EFFORT: f64 = 6e7;
@@ -33,13 +35,7 @@ pub(super) struct BlockSplitter<'a> {
 }
 
 impl<'a> BlockSplitter<'a> {
-    pub(super) fn new(
-        numbering: &'a Numbering,
-        options: &RunOptions,
-        set: TableSet,
-        gaps: Vec<Runs>,
-        kept: Option<TableReader>,
-    ) -> Self {
+    pub(super) fn new(numbering: &'a Numbering, options: &RunOptions, set: TableSet, gaps: Vec<Runs>) -> Self {
         Self {
             numbering,
             engine: options.engine_choice(),
@@ -47,8 +43,21 @@ impl<'a> BlockSplitter<'a> {
             set,
             left: RunSet::new(gaps),
             reach: u64::MAX,
-            kept,
+            kept: None,
         }
+    }
+
+    /// Likewise for a folder that has these `parts`. If only some runs are kept, added tables are filled for just those.
+    pub(super) fn for_folder(
+        numbering: &'a Numbering,
+        folder: &Folder,
+        parts: &[Part],
+        set: TableSet,
+        gaps: Vec<Runs>,
+    ) -> Result<Self> {
+        let is_selective = set != TableSet::Original && !numbering.plan.keep.keeps_all();
+        let kept = is_selective.then(|| TableReader::new(folder, parts.to_vec(), Table::Runs, &[])).transpose()?;
+        Ok(Self { kept, ..Self::new(numbering, &folder.options, set, gaps) })
     }
 
     /// Keeps each block within so many runs of its first, for a caller that has to hold the rows of those in between.
@@ -58,22 +67,40 @@ impl<'a> BlockSplitter<'a> {
 
     /// `None` once all runs have been given out.
     pub(super) fn next(&mut self) -> Result<Option<Block>> {
-        let Some(gap) = self.left.first() else { return Ok(None) };
-        let detail = self.numbering.manifest.detail_of(PartId { set: self.set, first_run: gap.start });
+        self.next_from(0, 1.0)
+    }
+
+    /// A block that starts at this run if it can, and has `size` times the usual work. Kept runs are only taken in order.
+    pub(super) fn next_from(&mut self, run_id: u64, size: f64) -> Result<Option<Block>> {
+        let wanted = self.left.first_from(run_id).filter(|_| self.kept.is_none());
+        let Some(gap) = wanted.or_else(|| self.left.first_from(0)) else { return Ok(None) };
+        let detail = self.detail_of(gap.start);
         let (ranges, kept) = match self.kept.take() {
             Some(mut table) => {
-                let (runs, kept) = self.first_kept_runs(&gap, detail, &mut table)?;
+                let (runs, kept) = self.first_kept_runs(&gap, detail, size, &mut table)?;
                 self.kept = Some(table);
                 (self.left.take(runs), Some(kept))
             }
-            None => (self.take_first_runs(gap.start, detail), None),
+            None => (self.take_runs_from(gap.start, detail, size), None),
         };
-        let next_run = self.left.first().map_or(u64::MAX, |gap| gap.start);
+        let next_run = self.left.first_from(0).map_or(u64::MAX, |gap| gap.start);
         Ok(Some(Block { set: self.set, ranges, kept, next_run }))
     }
 
-    /// Takes out the runs of one block, all of the segment of the `first`.
-    fn take_first_runs(&mut self, first: u64, detail: Detail) -> Vec<Runs> {
+    /// About how many blocks' work the runs of a stretch are.
+    pub(super) fn work_of(&self, stretch: &Stretch) -> f64 {
+        let detail = self.detail_of(stretch.runs.start);
+        let sharers = if detail.needs_watchers() { 1 } else { self.numbering.family(&stretch.combination).len() };
+        let share = self.share(&self.numbering.parameters(stretch.combination), detail) / sharers as f64;
+        share.max(1.0 / BLOCK_RUNS) * (stretch.runs.end - stretch.runs.start) as f64
+    }
+
+    fn detail_of(&self, first_run: u64) -> Detail {
+        self.numbering.manifest.detail_of(PartId { set: self.set, first_run })
+    }
+
+    /// Takes out the runs of one block, all of the segment of the `first`. A whole block has a `room` of 1.
+    fn take_runs_from(&mut self, first: u64, detail: Detail, mut room: f64) -> Vec<Runs> {
         let numbering = self.numbering;
         let segment_end = numbering.manifest.all_runs().iter().map(|runs| runs.end).find(|&end| end > first);
         let reach = first..segment_end.unwrap_or(u64::MAX).min(first.saturating_add(self.reach));
@@ -85,8 +112,8 @@ impl<'a> BlockSplitter<'a> {
 
         let mut taken = Vec::new();
         let mut boards = 0;
-        let mut room = 1.0;
-        while let Some(gap) = self.left.first().map(|gap| common(&gap, &reach)).filter(|gap| !gap.is_empty()) {
+        while let Some(gap) = self.left.first_from(first).map(|gap| common(&gap, &reach)).filter(|gap| !gap.is_empty())
+        {
             let mut stretch = numbering.stretch_from(gap.start);
             // With cells or ticks, each run's own replay takes nearly all the time.
             let own = [stretch.combination];
@@ -108,9 +135,14 @@ impl<'a> BlockSplitter<'a> {
     }
 
     /// The runs up to the first kept one that a block has no room for, and those of them that are kept.
-    fn first_kept_runs(&self, gap: &Runs, detail: Detail, table: &mut TableReader) -> Result<(Runs, Vec<u64>)> {
+    fn first_kept_runs(
+        &self,
+        gap: &Runs,
+        detail: Detail,
+        mut room: f64,
+        table: &mut TableReader,
+    ) -> Result<(Runs, Vec<u64>)> {
         let mut kept = Vec::new();
-        let mut room = 1.0;
         table.seek(gap.start)?;
         while let Some(run_id) = table.run_id().filter(|run_id| gap.contains(run_id) && room > 0.0) {
             room -= self.share(&self.parameters_of(run_id), detail);

@@ -1,5 +1,6 @@
 //! The commands, as a user runs them.
 
+mod dry_run;
 mod extending;
 mod folders;
 mod input;

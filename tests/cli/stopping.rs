@@ -39,6 +39,7 @@ fn a_signal_ends_every_long_command() {
     let commands = [
         format!("sweep {ENDLESS} --count 1 --out OUT"),
         format!("sweep {SLOW_TO_GENERATE} --count 1 --out OUT"),
+        format!("sweep {ENDLESS} --count 1 --dry-run"),
         "sweep /dev/stdin --out OUT".to_owned(),
         format!("run {ENDLESS}"),
         format!("run {ENDLESS} --out OUT"),

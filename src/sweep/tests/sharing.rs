@@ -65,7 +65,7 @@ fn a_block_has_the_same_seeds_of_a_whole_family() {
         plan("preset = 'dense'\nmax_swap = [2, 8]\nticks = '100..500:100'\nglow_ttl = [2, 5]\ncount = 100000").unwrap();
     let first_block = |reach| {
         let options = RunOptions::new().threads(1);
-        let splitter = BlockSplitter::new(&plan, &options, TableSet::Original, plan.runs_of(None), None);
+        let splitter = BlockSplitter::new(&plan, &options, TableSet::Original, plan.runs_of(None));
         splitter.within(reach).next().unwrap().unwrap().ranges
     };
     let ranges = first_block(u64::MAX);

@@ -1,0 +1,114 @@
+//! Works out the size of a sweep's tables, and the time to encode them, from the rows of a trial.
+
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use arrow_array::RecordBatch;
+
+use crate::error::{Error, Result};
+use crate::folder::{PartId, RowBlock, Runs, TableSet};
+use crate::sweep::Numbering;
+use crate::tables::{CensusRow, ROW_GROUP, Table, TableWriter};
+
+/// A row group twice as long has between these many times the bytes: less than twice, as more of its values repeat.
+const GROWTH: [f64; 2] = [1.7, 2.0];
+
+#[derive(Default)]
+pub(super) struct SampledTables(BTreeMap<Table, SampledTable>);
+
+#[derive(Default)]
+struct SampledTable {
+    /// The rows that the tried runs would have if all were kept, and those that they have.
+    possible_rows: f64,
+    rows: usize,
+    /// About a row group's worth of them, by their first `run_id`.
+    batches: BTreeMap<u64, RecordBatch>,
+}
+
+/// The rows that some runs have in a table, if all are kept.
+fn possible_rows(numbering: &Numbering, table: Table, runs: &Runs) -> f64 {
+    let rows = numbering.stretches(runs.clone()).map(|stretch| {
+        let count = (stretch.runs.end - stretch.runs.start) as f64;
+        match table {
+            Table::Runs | Table::Measures => count,
+            Table::Cells => count * f64::from(numbering.parameters(stretch.combination).recipe.cells),
+            Table::Ticks => count * f64::from(numbering.parameters(stretch.combination).ticks),
+            Table::Census => 1.0,
+        }
+    });
+    rows.sum()
+}
+
+fn tables_of(numbering: &Numbering, set: TableSet, runs: &Runs) -> impl Iterator<Item = Table> {
+    numbering.manifest.tables_of(PartId { set, first_run: runs.start })
+}
+
+impl SampledTables {
+    pub(super) fn add(&mut self, numbering: &Numbering, block: RowBlock) {
+        for table in tables_of(numbering, block.set, &block.runs) {
+            self.0.entry(table).or_default().possible_rows += possible_rows(numbering, table, &block.runs);
+        }
+        for (table, batch) in block.batches.into_iter().chain([(Table::Census, CensusRow::to_batch(&block.census))]) {
+            let sampled = self.0.entry(table).or_default();
+            let rows = batch.num_rows();
+            sampled.batches.extend((sampled.rows < ROW_GROUP).then_some((block.runs.start, batch)));
+            sampled.rows += rows;
+        }
+    }
+
+    /// The bytes that the tables get from all of `gaps`, and the seconds that it takes to encode those.
+    pub(super) fn scaled_to(&self, numbering: &Numbering, set: TableSet, gaps: &[Runs]) -> Result<(f64, f64)> {
+        let mut all_bytes = 0.0;
+        let mut all_seconds = 0.0;
+        for (&table, sampled) in &self.0 {
+            let with_table = gaps.iter().filter(|gap| tables_of(numbering, set, gap).any(|other| other == table));
+            let possible: f64 = with_table.map(|gap| possible_rows(numbering, table, gap)).sum();
+            let rows = possible * sampled.rows as f64 / sampled.possible_rows.max(1.0);
+            let (bytes, seconds) = sampled
+                .scaled_to(table, rows)
+                .map_err(|cause| Error::system("cannot encode the trial's rows", cause))?;
+            all_bytes += bytes;
+            all_seconds += seconds;
+        }
+        Ok((all_bytes, all_seconds))
+    }
+}
+
+impl SampledTable {
+    fn scaled_to(&self, table: Table, rows: f64) -> parquet::errors::Result<(f64, f64)> {
+        let one = self.encode(table, 0)?;
+        let half = self.encode(table, 1)?;
+        let all = self.encode(table, 2)?;
+        if all.rows <= 1.0 {
+            return Ok((all.bytes, all.seconds));
+        }
+        // What a single row takes is nearly all the fixed part of a row group.
+        let growth = ((all.bytes - one.bytes) / (half.bytes - one.bytes).max(1.0)).clamp(GROWTH[0], GROWTH[1]);
+        let groups = (rows / ROW_GROUP as f64).ceil().max(1.0);
+        let doublings = (rows / groups / all.rows).log2();
+        let group_bytes = one.bytes + (all.bytes - one.bytes) * growth.powf(doublings);
+        Ok((groups * group_bytes, (all.seconds - one.seconds).max(0.0) * rows / all.rows))
+    }
+
+    /// Encodes the first half of the rows, both halves, or with neither just one row.
+    fn encode(&self, table: Table, halves: usize) -> parquet::errors::Result<Encoded> {
+        let started = Instant::now();
+        let held: usize = self.batches.values().map(RecordBatch::num_rows).sum();
+        let rows = (held.min(ROW_GROUP) * halves / 2).max(1).min(held);
+        let mut writer = TableWriter::in_memory(table)?;
+        let mut left = rows;
+        for batch in self.batches.values() {
+            let taken = batch.num_rows().min(left);
+            writer.write(&batch.slice(0, taken))?;
+            left -= taken;
+        }
+        let bytes = writer.into_bytes()?.len() as f64;
+        Ok(Encoded { rows: rows as f64, bytes, seconds: started.elapsed().as_secs_f64() })
+    }
+}
+
+struct Encoded {
+    rows: f64,
+    bytes: f64,
+    seconds: f64,
+}
