@@ -8,6 +8,7 @@
 //! | [`Sweep`] | runs many generated scenarios or levels, into Arrow record batches or a folder of Parquet files |
 //! | [`RunList`] | runs scenarios from anywhere, with their measures and explanations |
 //! | [`Folder`], [`Ranking`] | read a folder of results, and pick its best rows |
+//! | [`Effects`] | says what each parameter of a sweep does, and how sure that is |
 //! | [`Verify`] | holds a sample of a folder's rows to the `reference` engine |
 //! | [`Search`], [`Solve`] | design stable boards, and move a level's cells until it is won |
 //! | [`CheckLevels`] | finds what is wrong in a folder of levels, and rates their difficulty |
@@ -77,6 +78,8 @@ mod sweep;
 
 mod query;
 
+mod effects;
+
 mod search;
 
 mod levels;
@@ -93,6 +96,7 @@ struct ManualPage;
 #[doc(hidden)]
 pub mod cli;
 
+pub use effects::{BestCombination, EffectsOutcome, Estimate, Interaction, ParameterEffect, ValueEffect};
 pub use engine::{Engine, Simd};
 pub use error::{Error, ErrorKind, Remedy, Result};
 pub use folder::{Folder, Purpose};
@@ -101,7 +105,7 @@ pub use measures::{Measures, TraceLine};
 pub use model::{CellKind, CellSpec, Role, Rules, Scenario, SlotSpec, SourceSpec, Tile};
 pub use number::{chance as parse_chance, seconds as parse_seconds, whole as parse_whole};
 pub use operations::{
-    CheckLevels, CompleteLevels, Damage, Export, ExportOutcome, FolderStatus, Input, MakeLevels, MakeOutcome,
+    CheckLevels, CompleteLevels, Damage, Effects, Export, ExportOutcome, FolderStatus, Input, MakeLevels, MakeOutcome,
     MakeStatus, Ranking, Report, RunList, RunListOutcome, RunResult, Search, SearchOutcome, Solve, SolveOutcome, Sweep,
     SweepEstimate, SweepOutcome, TraceFilter, Verify, VerifyOutcome,
 };

@@ -4,6 +4,7 @@
 //! holds it to the public API.
 
 mod console;
+mod effects;
 mod export;
 mod flags;
 mod input;
@@ -63,6 +64,8 @@ enum Command {
     Views(views::Arguments),
     /// Ranks the runs of a folder, and can save the best as scenario files
     Top(top::Arguments),
+    /// Tells what each swept parameter does, how sure that is, and which combinations are best
+    Effects(effects::Arguments),
     /// Draws a folder or one scenario as a self-contained HTML page
     Report(report::Arguments),
     /// Designs boards that meet a goal
@@ -123,6 +126,7 @@ fn dispatch(command: Command, stop: &Stop) -> Result<Status> {
         Command::Verify(arguments) => verify::main(arguments, options),
         Command::Views(arguments) => views::main(arguments, &options),
         Command::Top(arguments) => top::main(arguments, &options),
+        Command::Effects(arguments) => effects::main(arguments, options),
         Command::Report(arguments) => report::main(arguments, options),
         Command::Search(arguments) => search::main(arguments, options),
         Command::Solve(arguments) => solve::main(arguments, options, stop),

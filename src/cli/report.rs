@@ -18,6 +18,9 @@ pub(super) struct Arguments {
     /// Draws just this run of the folder
     #[arg(long, value_name = "N", value_parser = whole(0..=u64::MAX), requires = "source")]
     run_id: Option<u64>,
+    /// For a sweep, shows the effects on this column or formula [default: stable]
+    #[arg(long, value_name = "COLUMN|FORMULA", allow_hyphen_values = true)]
+    of: Option<String>,
     /// The page to write
     #[arg(long, value_name = "PAGE.html")]
     out: PathBuf,
@@ -33,7 +36,8 @@ pub(super) struct Arguments {
 pub(super) fn main(arguments: Arguments, options: RunOptions) -> Result<Status> {
     let options = arguments.speed.applied_to(options)?;
     let input = input(arguments.source, arguments.run_id, &arguments.parameters, &options)?;
-    Report::new(input).overwrite(arguments.overwrite).write(&arguments.out, &options)?;
+    let report = arguments.of.iter().fold(Report::new(input), Report::effects_of);
+    report.overwrite(arguments.overwrite).write(&arguments.out, &options)?;
     console::note(format_args!("Wrote {}.", shown_path(&arguments.out)));
     Ok(Status::Done)
 }

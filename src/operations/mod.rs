@@ -5,6 +5,7 @@
 mod check_levels;
 mod complete_levels;
 mod completion;
+mod effects;
 mod export;
 mod files;
 mod input;
@@ -33,6 +34,7 @@ mod verify;
 
 pub use check_levels::CheckLevels;
 pub use complete_levels::CompleteLevels;
+pub use effects::Effects;
 pub use export::{Export, ExportOutcome};
 pub use input::Input;
 pub use make_levels::MakeLevels;

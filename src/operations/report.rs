@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use super::Input;
-use crate::error::Result;
-use crate::folder::Folder;
+use crate::error::{Result, refuse};
+use crate::folder::{Folder, Purpose};
 use crate::options::RunOptions;
 use crate::output::{Guard, Target};
-use crate::query::CheckedFolder;
+use crate::query::{CheckedFolder, Order};
 use crate::report::{folder_page, is_page, scenario_page};
 
 /// Draws a folder of results, or one run, as an HTML page that works offline.
@@ -16,13 +16,19 @@ use crate::report::{folder_page, is_page, scenario_page};
 #[non_exhaustive]
 pub struct Report {
     input: Input,
+    effects_of: Option<String>,
     overwrites: bool,
 }
 
 impl Report {
     /// A page about this input.
     pub fn new(input: impl Into<Input>) -> Self {
-        Self { input: input.into(), overwrites: false }
+        Self { input: input.into(), effects_of: None, overwrites: false }
+    }
+
+    /// On the page of a sweep, shows the [effects](crate::Effects::of) on this column or formula, instead of on `stable`.
+    pub fn effects_of(self, formula: impl Into<String>) -> Self {
+        Self { effects_of: Some(formula.into()), ..self }
     }
 
     /// Lets [`write`](Self::write) replace a file that is not a page of cellsweep's. Such a page is always replaced.
@@ -35,11 +41,14 @@ impl Report {
     /// # Errors
     /// If the input cannot be loaded, is too large to draw, or the work is stopped.
     pub fn to_html(&self, options: &RunOptions) -> Result<String> {
-        let page = match &self.input {
-            Input::Folder(path) => {
-                folder_page(&CheckedFolder::new(&Folder::open(path, options)?)?, &mut options.runner())?
-            }
-            input => scenario_page(&input.load(options)?, &mut options.runner())?,
+        let of = Order::parse(self.effects_of.as_deref().unwrap_or("stable"), false)?;
+        let folder = if let Input::Folder(path) = &self.input { Some(Folder::open(path, options)?) } else { None };
+        if self.effects_of.is_some() && folder.as_ref().is_none_or(|folder| folder.purpose() != Purpose::Sweep) {
+            refuse!("only the page of a whole sweep shows effects");
+        }
+        let page = match folder {
+            Some(folder) => folder_page(&CheckedFolder::new(&folder)?, &of, &mut options.runner())?,
+            None => scenario_page(&self.input.load(options)?, &mut options.runner())?,
         };
         options.stop.check()?;
         Ok(page)

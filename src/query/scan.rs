@@ -28,7 +28,7 @@ pub(crate) struct RowLocation {
 
 /// The present row of a scan.
 pub(crate) struct JoinedRow<'a> {
-    run_id: u64,
+    pub run_id: u64,
     readers: &'a Readers,
 }
 

@@ -59,13 +59,6 @@ impl<'a> Overview<'a> {
         ))
     }
 
-    fn swept_values(&self, row: &CensusRow) -> impl Iterator<Item = (&'static str, Json)> {
-        let positions = self.numbering.value_positions(row.combination);
-        let values = self.numbering.plan.lists.swept().zip(positions);
-        let name = self.numbering.level(row.combination).map(|level| ("name", Json::from(&*level.name)));
-        name.into_iter().chain(values.map(|((parameter, values), at)| (parameter.name, values[at].into())))
-    }
-
     pub(crate) fn to_text(&self) -> String {
         let total = &self.total;
         let wins = self.wins.as_ref().map(|wins| format!("{}\n{}\n", wins::headline(total), wins.to_text()));
@@ -94,7 +87,8 @@ impl<'a> Overview<'a> {
             vec![format!("  {}", flag.name()), percent(passed, judged), note]
         }));
         if let Some(first) = self.best.first().filter(|_| self.wins.is_none()) {
-            let names = self.swept_values(first).map(|(name, _)| name).chain(["stable", "best score"]);
+            let names =
+                self.numbering.swept_values(first.combination).map(|(name, _)| name).chain(["stable", "best score"]);
             let rows = self.best.iter().map(|row| {
                 let results = [
                     percent(row.census.stable, row.census.evaluated),
@@ -102,7 +96,7 @@ impl<'a> Overview<'a> {
                 ];
                 [String::new()]
                     .into_iter()
-                    .chain(self.swept_values(row).map(|(_, value)| shown_json(&value)))
+                    .chain(self.numbering.swept_values(row.combination).map(|(_, value)| shown_json(&value)))
                     .chain(results)
                     .collect()
             });
@@ -115,7 +109,7 @@ impl<'a> Overview<'a> {
     pub(crate) fn to_json(&self) -> Json {
         let Census { evaluated, kept, ended_early, stable, won, passed, .. } = self.total;
         let best = self.best.iter().map(|row| {
-            let parameters: Json = self.swept_values(row).collect();
+            let parameters: Json = self.numbering.swept_values(row.combination).collect();
             let Census { evaluated, stable, won, best_score, .. } = row.census;
             json!({ "combination": row.combination, "parameters": parameters, "evaluated": evaluated, "won": won, "stable": stable, "best_total_score": best_score })
         });

@@ -57,8 +57,7 @@ impl SweepSummary {
         let heading =
             if is_part { format!("Runs {}: ", listed(covered.iter().map(shown_runs), 4)) } else { String::new() };
         let query = query.map_or_else(String::new, |query| format!("In DuckDB:\n  {query}\n"));
-        let text =
-            format!("{heading}{}\n{query}{}", overview.to_text(), next_steps(folder, numbering.plan.has_win_check()));
+        let text = format!("{heading}{}\n{query}{}", overview.to_text(), next_steps(folder, numbering));
         let total = overview.total;
         Ok(Self { evaluated: total.evaluated, kept: total.kept, stable: total.stable, won: total.won, text, json })
     }
@@ -75,11 +74,15 @@ impl fmt::Display for SweepSummary {
     }
 }
 
-fn next_steps(folder: &Folder, has_win_check: bool) -> String {
+fn next_steps(folder: &Folder, numbering: &Numbering) -> String {
+    let has_win_check = numbering.plan.has_win_check();
     let page = free_name(Path::new("report.html"), |path| {
         Guard::default().check(Target::named(path, &is_page).renewed(), None).is_ok()
     });
-    let [top, report, views] = ["top", "report", "views"].map(|name| Command::new(name).path(&folder.path));
+    let [top, effects, report, views] =
+        ["top", "effects", "report", "views"].map(|name| Command::new(name).path(&folder.path));
     let top = top.flags(if has_win_check { "--by alive_ticks" } else { "" });
-    format!("Next:\n  {top}\n  {}\n  {}\n", report.out(&page), views.in_duckdb())
+    let effects = effects.flags(if has_win_check { "--of won" } else { "" });
+    let effects = if numbering.plan.lists.swept().next().is_some() { format!("  {effects}\n") } else { String::new() };
+    format!("Next:\n  {top}\n{effects}  {}\n  {}\n", report.out(&page), views.in_duckdb())
 }

@@ -44,7 +44,7 @@ impl Keep {
     }
 
     /// From names with commas between them.
-    pub(super) fn named(list: &str) -> Result<Self> {
+    pub(crate) fn named(list: &str) -> Result<Self> {
         let options = [("stable", Self::STABLE), ("healthy", Self::HEALTHY), ("won", Self::WON), ("all", Self::ALL)];
         let options = options.into_iter().chain(Flag::ALL.map(|flag| (flag.name(), flag.into())));
         let mut names = list.split(',').filter(|name| !name.trim().is_empty());

@@ -23,7 +23,7 @@ mod warnings;
 
 pub use keep::Keep;
 pub(crate) use level_list::LevelList;
-pub(crate) use numbering::Numbering;
+pub(crate) use numbering::{Numbering, Stretch};
 pub(crate) use plan::Plan;
 pub(crate) use request::Request;
 pub(crate) use session::{LeftToDo, Session, stream};

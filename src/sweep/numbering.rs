@@ -14,6 +14,8 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use serde_json::Value as Json;
+
 use super::Plan;
 use super::families::Families;
 use crate::error::{Error, Remedy, Result, refuse};
@@ -247,6 +249,13 @@ impl Numbering {
     /// For each swept parameter, the position of its value in a combination.
     pub(crate) fn value_positions(&self, combination: u32) -> Vec<usize> {
         self.plan.positions(self.positions[combination as usize])
+    }
+
+    /// What tells a combination from the others: its level's `name`, and its value of each swept parameter.
+    pub(crate) fn swept_values(&self, combination: u32) -> impl Iterator<Item = (&'static str, Json)> {
+        let values = self.plan.lists.swept().zip(self.value_positions(combination));
+        let name = self.level(combination).map(|level| ("name", Json::from(&*level.name)));
+        name.into_iter().chain(values.map(|((parameter, values), at)| (parameter.name, values[at].into())))
     }
 
     /// The combinations that can share a run with this one, in order, itself among them.

@@ -215,6 +215,12 @@ impl Plan {
         self.levels.get(self.level_and_setting(combination).0).map(Arc::as_ref)
     }
 
+    /// Whether the seeds change anything. They do not for levels in their given layout.
+    pub(crate) fn uses_seeds(&self) -> bool {
+        let is_drawn = |value: &Value| matches!(value, Value::Layout(layout) if layout.is_drawn());
+        self.levels.is_empty() || self.lists.given().any(|(_, values)| values.iter().any(is_drawn))
+    }
+
     /// Whether any run can be won.
     pub(crate) fn has_win_check(&self) -> bool {
         self.levels.iter().any(|level| !level.scenario.win.cells.is_empty())

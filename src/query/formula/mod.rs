@@ -62,6 +62,12 @@ impl Formula {
         self.fields.iter().copied().find(|field| matches!(field.table, Table::Cells | Table::Ticks))
     }
 
+    /// Whether it says that a run is won, in any spelling.
+    pub(crate) fn is_won(&self) -> bool {
+        let Node::IsNull { operand, is_negated: true } = &self.root else { return false };
+        matches!(**operand, Node::Column(_)) && self.fields[0].key() == "won_tick"
+    }
+
     /// Its key in a row: a column's own, or else its text.
     pub(crate) fn key(&self) -> String {
         self.column().map_or_else(|| self.text.clone(), Field::key)

@@ -1,18 +1,11 @@
 //! The geometry of charts. All are drawn in a plot area of [`WIDTH`] × [`HEIGHT`].
 
+use crate::effects::Estimate;
 use crate::text::grouped;
 
 const WIDTH: f64 = 300.0;
 const HEIGHT: f64 = 130.0;
 const MOST_STRETCHES: usize = 600;
-
-/// A value with its 95% confidence interval.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Estimate {
-    pub value: f64,
-    pub low: f64,
-    pub high: f64,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Unit {
@@ -56,13 +49,10 @@ pub(super) struct EstimatesChart {
 
 pub(super) struct Point {
     pub x: f64,
-    /// The heights of the value, and of the ends of its interval.
+    /// The heights of the value, and of the ends of its interval if it has one.
     pub y: f64,
-    pub low: f64,
-    pub high: f64,
-    pub label: String,
-    pub value: String,
-    pub interval: String,
+    pub interval: Option<(f64, f64)>,
+    pub text: String,
 }
 
 pub(super) struct BarChart {
@@ -131,8 +121,11 @@ fn mark(share: f64, label: &str) -> AxisMark {
 
 /// One estimate for each label, where there is one.
 pub(super) fn estimates(title: &str, unit: Unit, points: &[(String, Option<Estimate>)]) -> EstimatesChart {
-    let ends = points.iter().filter_map(|(_, estimate)| *estimate).flat_map(|estimate| [estimate.low, estimate.high]);
-    let scale = if unit == Unit::Share { Scale::over(ends.chain([0.0]), 1e-6) } else { Scale::over(ends, 1.0) };
+    let ends = points
+        .iter()
+        .filter_map(|(_, estimate)| *estimate)
+        .flat_map(|estimate| estimate.interval.unwrap_or([estimate.value; 2]));
+    let scale = if unit == Unit::Share { Scale::over(ends.chain([0.0]), 1e-6) } else { Scale::over(ends, 1e-3) };
     let share = |at: usize| (at as f64 + 0.5) / points.len() as f64;
     let characters: usize = points.iter().map(|(label, _)| label.chars().count() + 2).sum();
     let marks = points
@@ -141,16 +134,13 @@ pub(super) fn estimates(title: &str, unit: Unit, points: &[(String, Option<Estim
         .step_by(characters.div_ceil(44).max(1))
         .map(|(at, (label, _))| mark(share(at), label));
     let drawn = points.iter().enumerate().filter_map(|(at, (label, estimate))| {
-        let Estimate { value, low, high } = (*estimate)?;
-        let [value_text, low_text, high_text] = [value, low, high].map(|number| unit.show(number));
+        let Estimate { value, interval } = (*estimate)?;
+        let range = interval.map(|[low, high]| format!(" ({} to {})", unit.show(low), unit.show(high)));
         Some(Point {
             x: rounded(WIDTH * share(at)),
             y: scale.y(value),
-            low: scale.y(low),
-            high: scale.y(high),
-            label: label.clone(),
-            value: value_text,
-            interval: format!("{low_text} to {high_text}"),
+            interval: interval.map(|[low, high]| (scale.y(low), scale.y(high))),
+            text: format!("{label}: {}{}", unit.show(value), range.unwrap_or_default()),
         })
     });
     EstimatesChart { axes: scale.axes(title, unit, marks), points: drawn.collect() }

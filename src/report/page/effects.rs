@@ -1,62 +1,46 @@
-//! How stability and score vary with the swept parameters.
+//! The part of a sweep's page that shows what its parameters do.
 
-use super::chart::{self, Estimate, EstimatesChart, Unit};
+use super::chart::{self, EstimatesChart, Unit};
+use crate::effects::{Analysis, EffectsOutcome, PairCell, ParameterEffect};
+use crate::error::Result;
+use crate::query::{CheckedFolder, Order};
+use crate::report::effects::{FLATTERED, NumberFormat, shown_share};
 use crate::sweep::Numbering;
-use crate::tables::CensusRow;
-use crate::text::counted;
+use crate::text::{counted, printable};
 
-/// A parameter with more values than this has them pooled.
-const MOST_GROUPS: usize = 24;
+const BEST_SHOWN: usize = 5;
 const MOST_PAIRS: usize = 10;
-/// Standard deviations for 95% confidence.
-const Z: f64 = 1.96;
 
-/// Of some runs. The scores are those of the kept ones.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Pool {
-    evaluated: u64,
-    stable: u64,
-    scores: f64,
-    sum: f64,
-    squares: f64,
+pub(super) struct EffectsSection {
+    /// The column or formula that it is mainly about.
+    pub of: String,
+    pub headline: String,
+    pub notes: Vec<String>,
+    /// The best combinations. This and each other table starts with its headings.
+    pub best: Vec<Vec<String>>,
+    /// Why to try the best one on fresh seeds, and the command that does.
+    pub confirming: Option<(&'static str, String)>,
+    pub shares: Vec<VarianceShare>,
+    pub charts: Vec<EffectChart>,
+    pub heat_maps: Vec<HeatMap>,
 }
 
-impl Pool {
-    pub(super) fn add_score(&mut self, score: f64) {
-        self.scores += 1.0;
-        self.sum += score;
-        self.squares += score * score;
-    }
+pub(super) struct VarianceShare {
+    pub name: String,
+    pub text: String,
+    /// In percent.
+    pub width: f64,
+}
 
-    fn add(&mut self, other: &Self) {
-        self.evaluated += other.evaluated;
-        self.stable += other.stable;
-        self.scores += other.scores;
-        self.sum += other.sum;
-        self.squares += other.squares;
-    }
-
-    /// Wilson's interval, which holds up for shares near 0 and 1.
-    fn stable_share(&self) -> Option<Estimate> {
-        let runs = self.evaluated as f64;
-        let value = self.stable as f64 / self.evaluated as f64;
-        let middle = value + Z * Z / (2.0 * runs);
-        let spread = Z * ((value * (1.0 - value) + Z * Z / (4.0 * runs)) / runs).sqrt();
-        let [low, high] = [middle - spread, middle + spread].map(|end| (end / (1.0 + Z * Z / runs)).clamp(0.0, 1.0));
-        (self.evaluated > 0).then_some(Estimate { value, low, high })
-    }
-
-    fn mean_score(&self) -> Option<Estimate> {
-        let value = self.sum / self.scores;
-        let variance = (self.squares - self.sum * value).max(0.0) / (self.scores - 1.0).max(1.0);
-        let spread = Z * (variance / self.scores).sqrt();
-        (self.scores > 0.0).then_some(Estimate { value, low: value - spread, high: value + spread })
-    }
+/// What one parameter does to one column or formula.
+pub(super) struct EffectChart {
+    pub chart: EstimatesChart,
+    pub table: Vec<Vec<String>>,
 }
 
 /// A table of `what`, by the values of two parameters.
 pub(super) struct HeatMap {
-    pub what: &'static str,
+    pub what: String,
     /// The names of the two parameters.
     pub rows: &'static str,
     pub columns: &'static str,
@@ -77,126 +61,103 @@ pub(super) struct HeatCell {
     pub note: String,
 }
 
-/// A swept parameter, with its values in at most [`MOST_GROUPS`] groups.
-struct Axis {
-    name: &'static str,
-    labels: Vec<String>,
-    /// By the position of a value.
-    groups: Vec<usize>,
+impl EffectsSection {
+    /// It is about `of`, with the score beside that. Where `of` is the same in every run, the score takes its place.
+    pub(super) fn new(results: &CheckedFolder<'_>, numbering: &Numbering, of: &Order) -> Result<Self> {
+        let score = Order::parse("total_score", false)?;
+        let orders = [of].into_iter().chain((of.formula.key() != score.formula.key()).then_some(&score));
+        let analyses = orders.map(|order| Analysis::read(results, numbering, order)).collect::<Result<Vec<_>>>()?;
+        let outcomes: Vec<_> = analyses.iter().map(|analysis| analysis.outcome(BEST_SHOWN)).collect();
+        let leading = outcomes.iter().position(|outcome| !outcome.best.is_empty()).unwrap_or(0);
+        let outcome = &outcomes[leading];
+
+        let mut notes = Vec::new();
+        for note in outcomes.iter().flat_map(|outcome| &outcome.notes).chain(&outcome.pooling_note) {
+            notes.extend((!notes.contains(note)).then(|| note.clone()));
+        }
+        let share = |(name, share)| VarianceShare { name, text: shown_share(share), width: 100.0 * share };
+        let charts =
+            parameters(outcome).flat_map(|parameter| outcomes.iter().filter_map(|of| chart(of, parameter.name)));
+        Ok(Self {
+            of: printable(&outcome.of).into(),
+            headline: outcomes[0].headline(),
+            notes,
+            best: outcome.best_table(),
+            confirming: outcome.confirming_command.clone().map(|command| (FLATTERED, command)),
+            shares: outcome.variance_lines().into_iter().map(share).collect(),
+            charts: charts.collect(),
+            heat_maps: heat_maps(&analyses[leading], outcome, numbering)?,
+        })
+    }
 }
 
-pub(super) struct Effects {
-    axes: Vec<Axis>,
-    /// For each combination, its group on each axis.
-    combinations: Vec<(Vec<usize>, Pool)>,
+/// Those that have an order, and so can be charted. The levels have none.
+fn parameters(outcome: &EffectsOutcome) -> impl Iterator<Item = &ParameterEffect> + Clone {
+    outcome.parameters.iter().filter(|parameter| parameter.name != "name")
 }
 
-impl Effects {
-    /// `pools` has each combination's scores.
-    pub(super) fn new(numbering: &Numbering, census: &[CensusRow], pools: &[Pool]) -> Self {
-        let axis = |(parameter, values): (&crate::parameters::Parameter, &[crate::parameters::Value])| {
-            let mut order: Vec<_> = (0..values.len()).collect();
-            order.sort_by_key(|&at| values[at].number());
-            let mut labels = Vec::new();
-            let mut groups = vec![0; values.len()];
-            for group in order.chunks(values.len().div_ceil(MOST_GROUPS)) {
-                group.iter().for_each(|&at| groups[at] = labels.len());
-                let first = values[group[0]];
-                let last = values[group[group.len() - 1]];
-                labels.push(if first == last { first.to_string() } else { format!("{first}–{last}") });
+fn title_and_unit(outcome: &EffectsOutcome) -> (String, Unit) {
+    match (printable(&outcome.of), outcome.is_share) {
+        (of, true) if of == "stable" => ("Stable share".to_owned(), Unit::Share),
+        (of, true) => (format!("Share of {of}"), Unit::Share),
+        (of, false) => (format!("Mean {of}"), Unit::Number),
+    }
+}
+
+/// `None` if no run has a value.
+fn chart(outcome: &EffectsOutcome, name: &str) -> Option<EffectChart> {
+    let parameter = outcome.parameters.iter().find(|parameter| parameter.name == name).filter(|_| outcome.runs > 0)?;
+    let (what, unit) = title_and_unit(outcome);
+    let points: Vec<_> = parameter.values.iter().map(|value| (value.label(), value.mean)).collect();
+    let chart = chart::estimates(&format!("{what} by {name}"), unit, &points);
+    Some(EffectChart { chart, table: outcome.parameter_table(parameter) })
+}
+
+/// The strongest interactions come first, and then the pairs that matter most apart.
+fn heat_maps(analysis: &Analysis<'_>, outcome: &EffectsOutcome, numbering: &Numbering) -> Result<Vec<HeatMap>> {
+    let named = |name| parameters(outcome).find(|parameter| parameter.name == name);
+    let swept: Vec<_> = numbering.plan.lists.swept().filter_map(|(parameter, _)| named(parameter.name)).collect();
+    let mut pairs: Vec<_> = swept
+        .iter()
+        .enumerate()
+        .flat_map(|(at, &first)| swept[at + 1..].iter().map(move |&second| [first, second]))
+        .collect();
+    let names = |pair: &[&ParameterEffect; 2]| pair.map(|parameter| parameter.name);
+    pairs.sort_by(|a, b| (b[0].share + b[1].share).total_cmp(&(a[0].share + a[1].share)));
+    pairs.sort_by_key(|pair| outcome.interactions.iter().take_while(|other| other.parameters != names(pair)).count());
+    pairs.truncate(if outcome.runs > 0 { MOST_PAIRS } else { 0 });
+    if pairs.is_empty() {
+        return Ok(Vec::new());
+    }
+    let tables = analysis.tables(&pairs.iter().map(names).collect::<Vec<_>>())?;
+    Ok(pairs.into_iter().zip(tables).map(|(pair, cells)| heat_map(outcome, pair, &cells)).collect())
+}
+
+fn heat_map(outcome: &EffectsOutcome, [rows, columns]: [&ParameterEffect; 2], cells: &[PairCell]) -> HeatMap {
+    let (what, unit) = title_and_unit(outcome);
+    let format = NumberFormat::of(outcome);
+    let values = cells.iter().filter_map(|cell| cell.mean).map(|mean| mean.value);
+    let (low, high) =
+        values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)));
+    let shown = |cell: &PairCell| match cell.mean {
+        None => HeatCell { text: "–".to_owned(), heat: 0, note: "no runs".to_owned() },
+        Some(mean) => {
+            let interval = mean.interval.map(|_| format!("{}, ", format.interval(mean))).unwrap_or_default();
+            HeatCell {
+                text: unit.show(mean.value),
+                heat: (5.99 * (mean.value - low) / (high - low)) as u8,
+                note: format!("{interval}from {}", counted(cell.runs, "run")),
             }
-            Axis { name: parameter.name, labels, groups }
-        };
-        let axes: Vec<_> = numbering.plan.lists.swept().map(axis).collect();
-        let combination = |row: &CensusRow| {
-            let groups = numbering
-                .value_positions(row.combination)
-                .into_iter()
-                .zip(&axes)
-                .map(|(at, axis)| axis.groups[at])
-                .collect();
-            (
-                groups,
-                Pool { evaluated: row.census.evaluated, stable: row.census.stable, ..pools[row.combination as usize] },
-            )
-        };
-        Self { combinations: census.iter().map(combination).collect(), axes }
-    }
-
-    fn pooled(&self, count: usize, place: impl Fn(&[usize]) -> usize) -> Vec<Pool> {
-        let mut pools = vec![Pool::default(); count];
-        self.combinations.iter().for_each(|(groups, pool)| pools[place(groups)].add(pool));
-        pools
-    }
-
-    pub(super) fn by_parameter(&self) -> Vec<EstimatesChart> {
-        let charts = self.axes.iter().enumerate().map(|(at, axis)| {
-            let pools = self.pooled(axis.labels.len(), |groups| groups[at]);
-            let points = |estimate: fn(&Pool) -> Option<Estimate>| {
-                axis.labels.iter().cloned().zip(pools.iter().map(estimate)).collect::<Vec<_>>()
-            };
-            [
-                chart::estimates(&format!("Stable share by {}", axis.name), Unit::Share, &points(Pool::stable_share)),
-                chart::estimates(
-                    &format!("Mean total_score by {}", axis.name),
-                    Unit::Number,
-                    &points(Pool::mean_score),
-                ),
-            ]
-        });
-        charts.flatten().collect()
-    }
-
-    /// The pairs whose groups differ most come first. With nothing stable, they show the score.
-    pub(super) fn heat_maps(&self) -> Vec<HeatMap> {
-        let has_stable = self.combinations.iter().any(|(_, pool)| pool.stable > 0);
-        let (what, unit, estimate): (_, _, fn(&Pool) -> _) = if has_stable {
-            ("Stable share", Unit::Share, Pool::stable_share)
-        } else {
-            ("Mean total_score", Unit::Number, Pool::mean_score)
-        };
-        let pairs =
-            (0..self.axes.len()).flat_map(|first| (first + 1..self.axes.len()).map(move |second| (first, second)));
-        let heat_map = |(first, second): (usize, usize)| {
-            let rows = &self.axes[first];
-            let columns = &self.axes[second];
-            let pools = self.pooled(rows.labels.len() * columns.labels.len(), |groups| {
-                groups[first] * columns.labels.len() + groups[second]
-            });
-            let values = pools.iter().filter_map(estimate).map(|estimate| estimate.value);
-            let (low, high) =
-                values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)));
-            let cell = |pool: &Pool| match estimate(pool) {
-                None => HeatCell { text: "–".to_owned(), heat: 0, note: "no runs".to_owned() },
-                Some(Estimate { value, low: from, high: to }) => HeatCell {
-                    text: unit.show(value),
-                    heat: (5.99 * (value - low) / (high - low)) as u8,
-                    note: format!("{} to {}, from {}", unit.show(from), unit.show(to), counted(pool.evaluated, "run")),
-                },
-            };
-            let lines = rows.labels.iter().zip(pools.chunks(columns.labels.len()));
-            let lines =
-                lines.map(|(label, pools)| HeatLine { label: label.clone(), cells: pools.iter().map(cell).collect() });
-            let labels = columns.labels.clone();
-            (high - low, HeatMap { what, rows: rows.name, columns: columns.name, labels, lines: lines.collect() })
-        };
-        let mut maps: Vec<_> = pairs.map(heat_map).collect();
-        maps.sort_by(|a, b| b.0.total_cmp(&a.0));
-        maps.into_iter().take(MOST_PAIRS).map(|(_, map)| map).collect()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn intervals_match_the_textbook() {
-        let share = Pool { evaluated: 100, stable: 0, ..Pool::default() }.stable_share().unwrap();
-        assert_eq!([share.low, share.high].map(|end| format!("{end:.4}")), ["0.0000", "0.0370"]);
-        let mut pool = Pool::default();
-        [2.0, 4.0, 6.0, 8.0].into_iter().for_each(|score| pool.add_score(score));
-        // The variance is 20 / 3, so the standard error is 1.291.
-        assert_eq!(format!("{:.2}", pool.mean_score().unwrap().high), "7.53");
+        }
+    };
+    let lines = rows.values.iter().zip(cells.chunks(columns.values.len()));
+    HeatMap {
+        what,
+        rows: rows.name,
+        columns: columns.name,
+        labels: columns.values.iter().map(|value| value.label()).collect(),
+        lines: lines
+            .map(|(row, cells)| HeatLine { label: row.label(), cells: cells.iter().map(shown).collect() })
+            .collect(),
     }
 }

@@ -4,8 +4,8 @@ use askama::Template;
 use serde_json::Value as Json;
 
 use super::board::BoardPicture;
-use super::chart::{BarChart, EstimatesChart};
-use super::effects::{Effects, HeatMap, Pool};
+use super::chart::BarChart;
+use super::effects::EffectsSection;
 use super::histogram::{Histogram, ShareHistogram};
 use crate::engine::{Runner, Wanted};
 use crate::error::{Error, ErrorKind, Result};
@@ -23,7 +23,7 @@ const MOST_CELLS_DRAWN: i64 = 2_500;
 const MOST_ROCKS_DRAWN: i64 = 10_000;
 const MOST_REPLAYED: i64 = 20_000_000;
 
-/// The scan's fields: the two that rank, `combination`, and then those whose distribution is shown.
+/// The scan's fields: the two that rank, and then those whose distribution is shown.
 const RANKING: [&str; 2] = ["stable", "total_score"];
 const RUN_COLUMNS: [&str; 6] =
     ["total_score", "reaction_score", "flow_diversity_score", "settlement_score", "strain_penalty", "strained_cells"];
@@ -42,8 +42,8 @@ struct FolderPage {
     plan: Vec<(String, String)>,
     funnel: Vec<FunnelStep>,
     advice: Option<String>,
-    effects: Vec<EstimatesChart>,
-    heat_maps: Vec<HeatMap>,
+    /// Only a sweep has any.
+    effects: Option<EffectsSection>,
     gallery: Vec<Card>,
     components: Vec<BarChart>,
     qualities: Vec<BarChart>,
@@ -72,19 +72,19 @@ struct Card {
 
 /// All that the page takes from the rows.
 struct Digest {
-    pools: Vec<Pool>,
     components: Vec<BarChart>,
     qualities: Vec<BarChart>,
     best: Vec<Record>,
 }
 
-pub(crate) fn folder_page(results: &CheckedFolder<'_>, runner: &mut Runner) -> Result<String> {
+/// `of` is the column or formula whose effects it shows.
+pub(crate) fn folder_page(results: &CheckedFolder<'_>, of: &Order, runner: &mut Runner) -> Result<String> {
     let folder = results.folder;
     let census = CensusRow::by_combination(folder.census(&results.contents.parts)?);
     let missing = results.contents.missing(&folder.manifest.all_runs());
     let numbering = (folder.manifest.purpose == Purpose::Sweep).then(|| Numbering::stored(folder)).transpose()?;
-    let digest = Digest::new(results, numbering.as_ref().map_or(1, Numbering::combinations))?;
-    let effects = numbering.as_ref().map(|numbering| Effects::new(numbering, &census, &digest.pools));
+    let effects = numbering.as_ref().map(|numbering| EffectsSection::new(results, numbering, of)).transpose()?;
+    let digest = Digest::new(results)?;
     let mut total = Census::default();
     census.iter().for_each(|row| total.add(row.census));
 
@@ -115,8 +115,7 @@ pub(crate) fn folder_page(results: &CheckedFolder<'_>, runner: &mut Runner) -> R
         plan: folder.manifest.plan.iter().map(|(key, json)| (key.clone(), value(json))).collect(),
         funnel,
         advice: numbering.as_ref().and_then(|numbering| Overview::new(numbering, &census).advice()),
-        effects: effects.as_ref().map(Effects::by_parameter).unwrap_or_default(),
-        heat_maps: effects.as_ref().map(Effects::heat_maps).unwrap_or_default(),
+        effects,
         gallery: digest.best.iter().map(|record| card(results, record, &swept, runner)).collect::<Result<_>>()?,
         components: digest.components,
         qualities: digest.qualities,
@@ -124,29 +123,22 @@ pub(crate) fn folder_page(results: &CheckedFolder<'_>, runner: &mut Runner) -> R
 }
 
 impl Digest {
-    fn new(results: &CheckedFolder<'_>, combinations: u32) -> Result<Self> {
+    fn new(results: &CheckedFolder<'_>) -> Result<Self> {
         let has_measures = results.folder.manifest.has(Table::Measures);
         let wholes: Vec<_> =
             RUN_COLUMNS.into_iter().chain(MEASURE_COLUMNS.into_iter().filter(|_| has_measures)).collect();
         let shares: Vec<_> = QUALITIES.into_iter().filter(|_| has_measures).collect();
-        let names = RANKING
-            .into_iter()
-            .chain(["combination"])
-            .chain(wholes.iter().copied())
-            .chain(shares.iter().map(|&(name, _)| name));
+        let names = RANKING.into_iter().chain(wholes.iter().copied()).chain(shares.iter().map(|&(name, _)| name));
         let fields = names.map(Field::named).collect::<Result<Vec<_>>>()?;
         let orders: Vec<_> =
             fields[..RANKING.len()].iter().map(|&field| Order { formula: field.into(), lowest_first: false }).collect();
 
         let mut leaders = Leaders::new(&orders, GALLERY);
-        let mut pools = vec![Pool::default(); combinations as usize];
         let mut histograms: Vec<_> = wholes.iter().map(|_| Histogram::new()).collect();
         let mut share_histograms = vec![ShareHistogram::default(); shares.len()];
         results.scan(&fields, &[], &mut |row| {
             leaders.consider(row);
-            let pool = row.get(RANKING.len()).whole().and_then(|combination| pools.get_mut(combination as usize));
-            pool.zip(row.get(1).real()).into_iter().for_each(|(pool, score)| pool.add_score(score));
-            let mut values = (RANKING.len() + 1..fields.len()).map(|field| row.get(field));
+            let mut values = (RANKING.len()..fields.len()).map(|field| row.get(field));
             histograms
                 .iter_mut()
                 .zip(&mut values)
@@ -164,7 +156,7 @@ impl Digest {
             .zip(shares)
             .map(|(histogram, (name, meaning))| histogram.chart(&format!("{meaning} ({name})")))
             .collect();
-        Ok(Self { pools, components, qualities, best: results.fetch(&leaders.finish())? })
+        Ok(Self { components, qualities, best: results.fetch(&leaders.finish())? })
     }
 }
 

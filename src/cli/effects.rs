@@ -1,0 +1,47 @@
+//! `cellsweep effects`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use cellsweep::{Effects, Folder, Progress, Result, RunOptions};
+use clap::Args;
+
+use super::flags::whole;
+use super::progress::ProgressLine;
+use super::{Status, console};
+
+#[derive(Args)]
+#[command(after_help = "Intervals are for 95%, and treat a seed as the unit, as all combinations share their seeds.\n\
+                        Try --of total_score, --of strain_penalty:min, --of won, --of \"strained_cells < 20\" or --of \"swaps/reactions\".")]
+pub(super) struct Arguments {
+    /// The folder of a sweep
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// A column of runs or measures, or a formula over those; with :min after it, lower is better
+    #[arg(long, value_name = "COLUMN|FORMULA", default_value = "stable", allow_hyphen_values = true)]
+    of: String,
+    /// Best combinations to list
+    #[arg(long, value_name = "N", default_value = "5", value_parser = whole(0..=u32::MAX))]
+    count: u32,
+    /// Prints it all as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn main(arguments: Arguments, options: RunOptions) -> Result<Status> {
+    let line = Arc::new(ProgressLine::bar());
+    let options = options.on_progress({
+        let line = line.clone();
+        move |progress| {
+            if let Progress::Reading { done, total, .. } = progress {
+                line.show_count("row", *done, 0, *total);
+            }
+        }
+    });
+    let effects = Effects::new().of(arguments.of).best(arguments.count as usize);
+    let outcome = Folder::open(&arguments.folder, &options).and_then(|folder| effects.run(&folder));
+    line.clear();
+    let outcome = outcome?;
+    console::print(if arguments.json { console::json_line(outcome.to_json()) } else { outcome.to_string() })?;
+    Ok(Status::Done)
+}

@@ -1,0 +1,104 @@
+//! What a sweep varies, and where each of its combinations lies on that.
+
+use serde_json::Value as Json;
+
+use crate::parameters::ascending_positions;
+use crate::sweep::Numbering;
+
+/// A parameter with more values than this has them pooled into ranges. Levels have no order, so they get more room.
+const MOST_GROUPS: usize = 24;
+const MOST_LEVEL_GROUPS: usize = 1_000;
+/// A sample has fewer groups, so that there are at least this many combinations for each mean that is fitted.
+const COMBINATIONS_FOR_A_MEAN: usize = 4;
+
+/// A swept parameter, or the levels.
+pub(crate) struct Axis {
+    pub name: &'static str,
+    /// In ascending order.
+    pub groups: Vec<Group>,
+    pub is_levels: bool,
+    /// By the position of a value in the plan.
+    group_of: Vec<u16>,
+}
+
+/// One value, or a range of neighbouring ones.
+pub(crate) struct Group {
+    pub first: Json,
+    /// `None` if it has only one.
+    pub last: Option<Json>,
+}
+
+/// The levels if there are several, and then the swept parameters.
+pub(crate) struct Axes {
+    pub all: Vec<Axis>,
+    /// Combination by combination, its group on each axis.
+    groups: Vec<u16>,
+}
+
+impl Axis {
+    /// `order` has the positions of the values, lowest first.
+    fn new(name: &'static str, order: &[usize], most_groups: usize, value_at: impl Fn(usize) -> Json) -> Self {
+        let count = order.len().min(most_groups);
+        let mut group_of = vec![0; order.len()];
+        let group = |group: usize| {
+            let members = &order[group * order.len() / count..(group + 1) * order.len() / count];
+            members.iter().for_each(|&at| group_of[at] = group as u16);
+            Group { first: value_at(members[0]), last: members[1..].last().map(|&at| value_at(at)) }
+        };
+        Self { name, groups: (0..count).map(group).collect(), is_levels: false, group_of }
+    }
+}
+
+impl Axes {
+    pub(super) fn of(numbering: &Numbering) -> Self {
+        let plan = &numbering.plan;
+        // A Sobol sample is most even over halves, quarters and so on.
+        let for_a_sample =
+            |settings: usize| 1 << (settings / COMBINATIONS_FOR_A_MEAN / plan.lists.swept().count()).max(2).ilog2();
+        let most_groups = plan.sampled_settings().map_or(MOST_GROUPS, for_a_sample).min(MOST_GROUPS);
+        let has_levels = plan.levels.len() > 1;
+        let levels = has_levels.then(|| {
+            let order: Vec<_> = (0..plan.levels.len()).collect();
+            Axis {
+                is_levels: true,
+                ..Axis::new("name", &order, MOST_LEVEL_GROUPS, |at| (*plan.levels[at].name).into())
+            }
+        });
+        let parameters = plan.lists.swept().map(|(parameter, values)| {
+            Axis::new(parameter.name, &ascending_positions(values), most_groups, |at| values[at].into())
+        });
+        let all: Vec<_> = levels.into_iter().chain(parameters).collect();
+
+        let groups_of = |combination| {
+            let level = has_levels.then(|| numbering.level_and_setting(combination).0);
+            level
+                .into_iter()
+                .chain(numbering.value_positions(combination))
+                .zip(&all)
+                .map(|(at, axis)| axis.group_of[at])
+        };
+        Self { groups: (0..numbering.combinations()).flat_map(groups_of).collect(), all }
+    }
+
+    /// A combination's group on one axis.
+    #[inline]
+    pub(super) fn group(&self, combination: usize, axis: usize) -> usize {
+        self.groups[combination * self.all.len() + axis].into()
+    }
+
+    /// How many ways there are to take a group from each of some axes.
+    pub(super) fn cell_count(&self, axes: &[usize]) -> usize {
+        axes.iter().map(|&axis| self.all[axis].groups.len()).product()
+    }
+
+    /// Which of those a combination is in. The last axis varies fastest.
+    pub(super) fn cell(&self, combination: usize, axes: &[usize]) -> usize {
+        axes.iter().fold(0, |cell, &axis| cell * self.all[axis].groups.len() + self.group(combination, axis))
+    }
+
+    /// Every two of the axes.
+    pub(super) fn pairs(&self) -> impl Iterator<Item = [usize; 2]> + use<> {
+        let count = self.all.len();
+        (0..count).flat_map(move |first| (first + 1..count).map(move |second| [first, second]))
+    }
+}

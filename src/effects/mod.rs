@@ -1,0 +1,193 @@
+//! What a sweep's parameters do to a column or formula, and how sure that is. `docs/effects.md` has the method.
+//!
+//! One pass over the rows gives sums by combination and by seed (`pools`). The means and their intervals come from those
+//! (`estimator`), and the shares of the variance from a fit to the combinations (`fit`, `variance`).
+
+mod axes;
+mod estimator;
+mod fit;
+mod interval;
+mod notes;
+mod outcome;
+mod pools;
+mod sampling;
+#[cfg(test)]
+mod tests;
+mod values;
+mod variance;
+
+pub use interval::Estimate;
+pub use outcome::{BestCombination, EffectsOutcome, Interaction, ParameterEffect, ValueEffect};
+
+use crate::error::{Result, refuse};
+use crate::query::{CheckedFolder, Field, Order};
+use crate::sweep::Numbering;
+use crate::tables::ColumnType;
+use axes::Axes;
+use estimator::{Estimator, Missing, Seeds};
+use fit::AdditiveFit;
+use pools::{Pool, Sums};
+use sampling::SamplingError;
+use values::{Source, Values};
+use variance::VarianceShares;
+
+/// The sums of a column or formula over a sweep's folder.
+pub(crate) struct Analysis<'a> {
+    numbering: &'a Numbering,
+    order: &'a Order,
+    axes: Axes,
+    values: Values<'a>,
+    /// Its pools are those of each axis, and then one of all runs.
+    sums: Sums,
+}
+
+/// The runs of one value of each of two parameters.
+pub(crate) struct PairCell {
+    pub runs: u64,
+    pub mean: Option<Estimate>,
+}
+
+impl<'a> Analysis<'a> {
+    /// Refuses what has no mean over runs.
+    fn check(order: &Order) -> Result<()> {
+        if let Some(key) = order.formula.detail_field().map(Field::key) {
+            refuse!("{key} is not a result of a whole run; expected columns of runs or measures");
+        }
+        if order.formula.kind() == ColumnType::Text {
+            refuse!("{} holds text, which has no mean", order.formula.key());
+        }
+        Ok(())
+    }
+
+    pub(crate) fn read(results: &'a CheckedFolder<'a>, numbering: &'a Numbering, order: &'a Order) -> Result<Self> {
+        Self::check(order)?;
+        let axes = Axes::of(numbering);
+        let values = Values::new(results, numbering, &order.formula);
+        let groupings: Vec<_> = (0..axes.all.len()).map(|axis| vec![axis]).chain([Vec::new()]).collect();
+        let sums = Sums::read(&values, numbering.plan.count, &axes, &groupings)?;
+        Ok(Self { numbering, order, axes, values, sums })
+    }
+
+    /// With up to so many of the best combinations.
+    pub(crate) fn outcome(&self, best_count: usize) -> EffectsOutcome {
+        self.with_estimator(|estimator, fit| {
+            let shares = VarianceShares::new(&self.axes, fit, estimator.sampling);
+            let mut parameters: Vec<_> = shares
+                .by_axis
+                .iter()
+                .enumerate()
+                .map(|(axis, &share)| self.effect_of(axis, share, estimator))
+                .collect();
+            parameters.sort_by(|a, b| b.share.total_cmp(&a.share));
+            let interaction = |&(pair, share): &([usize; 2], f64)| Interaction {
+                parameters: pair.map(|axis| self.axes.all[axis].name),
+                share,
+            };
+            let mut interactions: Vec<_> =
+                shares.by_pair.iter().filter(|&&(_, share)| share > 0.0).map(interaction).collect();
+            interactions.sort_by(|a, b| b.share.total_cmp(&a.share));
+            // Where all runs are alike, none is best.
+            let best = if self.is_constant() { Vec::new() } else { self.best_combinations(best_count.max(1)) };
+            EffectsOutcome {
+                of: self.order.formula.key(),
+                is_share: estimator.is_share,
+                minimizes: self.order.lowest_first,
+                combinations: self.numbering.combinations().into(),
+                seeds: self.numbering.plan.count,
+                runs: self.all_runs().runs as u64,
+                mean: estimator.means(std::slice::from_ref(self.all_runs()), &[])[0],
+                parameters,
+                interactions,
+                seed_share: shares.seed,
+                best: best.iter().take(best_count).map(|&at| self.described(at, estimator)).collect(),
+                notes: self.notes(estimator),
+                pooling_note: best.first().and_then(|&at| self.pooling_note(at)),
+                confirming_command: best.first().and_then(|&at| self.confirming_command(at)),
+            }
+        })
+    }
+
+    /// For each pair of parameters, row by row, the table of the first's values by the second's. It reads the folder again.
+    pub(crate) fn tables(&self, pairs: &[[&str; 2]]) -> Result<Vec<Vec<PairCell>>> {
+        let position = |name: &&str| self.axes.all.iter().position(|axis| axis.name == *name);
+        let groupings: Vec<Vec<_>> = pairs.iter().map(|pair| pair.iter().filter_map(position).collect()).collect();
+        let sums = Sums::read(&self.values, self.numbering.plan.count, &self.axes, &groupings)?;
+        Ok(self.with_estimator(|estimator, _| {
+            let table = |(pools, grouping): (&Vec<Pool>, &Vec<usize>)| {
+                let cells = pools.iter().zip(estimator.means(pools, grouping));
+                cells.map(|(pool, mean)| PairCell { runs: pool.runs as u64, mean }).collect()
+            };
+            sums.pools.iter().zip(&groupings).map(table).collect()
+        }))
+    }
+
+    fn all_runs(&self) -> &Pool {
+        &self.sums.pools[self.axes.all.len()][0]
+    }
+
+    fn runs_made(&self) -> u64 {
+        self.values.made_counts.iter().sum()
+    }
+
+    fn with_estimator<T>(&self, work: impl FnOnce(&Estimator<'_>, &AdditiveFit<'_>) -> T) -> T {
+        let plan = &self.numbering.plan;
+        let fit = AdditiveFit::new(&self.axes, &self.sums.by_combination);
+        let sampling = plan
+            .sampled_settings()
+            .map(|_| SamplingError::new(&self.axes, &fit, plan.levels.len(), plan.lists.grid_size()));
+        let is_share = self.values.are_switches();
+        let seeds = match self.values.source {
+            _ if !plan.uses_seeds() => Seeds::Unused,
+            Source::Census(_) => Seeds::Counted,
+            Source::Rows | Source::RowsElseFalse => Seeds::Known,
+        };
+        let missing = if sampling.is_some() && plan.levels.len() < 2 {
+            Missing::Ignored
+        } else if is_share && self.all_runs().runs as u64 == self.runs_made() {
+            Missing::Bounded
+        } else {
+            Missing::Unbounded
+        };
+        work(&Estimator { is_share, origin: self.sums.origin, seeds, missing, sampling: sampling.as_ref() }, &fit)
+    }
+
+    fn effect_of(&self, axis: usize, share: f64, estimator: &Estimator<'_>) -> ParameterEffect {
+        let pools = &self.sums.pools[axis];
+        let means = estimator.means(pools, &[axis]);
+        let effects = estimator.differences(pools, &[axis]);
+        let values = self.axes.all[axis].groups.iter().enumerate().map(|(at, group)| ValueEffect {
+            value: group.first.clone(),
+            up_to: group.last.clone(),
+            runs: pools[at].runs as u64,
+            mean: means[at],
+            effect: effects[at],
+        });
+        ParameterEffect { name: self.axes.all[axis].name, share, values: values.collect() }
+    }
+
+    /// A mean, negated if lower is better.
+    fn merit(&self, mean: f64) -> f64 {
+        if self.order.lowest_first { -mean } else { mean }
+    }
+
+    /// Of equals, the one with more runs comes first, and then the earlier.
+    fn best_combinations(&self, count: usize) -> Vec<usize> {
+        let totals = &self.sums.by_combination;
+        let mut best: Vec<_> = (0..totals.len()).filter(|&at| totals[at].count > 0.0 && totals.len() > 1).collect();
+        let key = |at: usize| (self.merit(totals[at].mean()), totals[at].count);
+        best.sort_by(|&a, &b| key(b).0.total_cmp(&key(a).0).then(key(b).1.total_cmp(&key(a).1)));
+        best.truncate(count);
+        best
+    }
+
+    fn described(&self, combination: usize, estimator: &Estimator<'_>) -> BestCombination {
+        let totals = &self.sums.by_combination[combination];
+        let values = self.numbering.swept_values(combination as u32);
+        BestCombination {
+            combination: combination as u64,
+            parameters: values.map(|(name, value)| (name.to_owned(), value)).collect(),
+            runs: totals.count as u64,
+            mean: estimator.of_combination(totals),
+        }
+    }
+}

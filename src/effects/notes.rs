@@ -1,0 +1,139 @@
+//! What a reader has to be told beside the numbers of an analysis.
+
+use std::path::Path;
+
+use super::Analysis;
+use super::estimator::{Estimator, Missing, Seeds};
+use super::values::Source;
+use crate::command::Command;
+use crate::output::free_name;
+use crate::tables::Table;
+use crate::text::{counted, grouped, listed, printable};
+
+/// One combination is cheap beside a sweep, so it can have more seeds.
+const FEWEST_FRESH_SEEDS: u64 = 500;
+
+impl Analysis<'_> {
+    pub(super) fn notes(&self, estimator: &Estimator<'_>) -> Vec<String> {
+        let of = printable(&self.order.formula.key()).into_owned();
+        let is_constant = self.all_runs().runs > 1.0 && self.is_constant();
+        let notes = [
+            self.unfinished_note(estimator),
+            self.coverage_note(&of),
+            is_constant.then(|| format!("{of} is the same in every run, so no parameter has an effect on it here.")),
+            self.seeds_note(estimator),
+            estimator.sampling.map(|sampling| {
+                if sampling.is_too_small() {
+                    "This sample has too few combinations to tell any effect from chance.".to_owned()
+                } else {
+                    "The combinations are a sample. Pooled values and their intervals are for all that the parameters' values \
+                     make, and a share that chance could explain counts as 0."
+                        .to_owned()
+                }
+            }),
+            self.numbering.plan.skipped.as_ref().map(|_| {
+                "Some combinations make no board, so a parameter's values are not all pooled over the same others.".to_owned()
+            }),
+        ];
+        notes.into_iter().flatten().collect()
+    }
+
+    pub(super) fn is_constant(&self) -> bool {
+        let mut with_values = self.sums.by_combination.iter().filter(|totals| totals.count > 0.0).peekable();
+        let first = with_values.peek().map(|totals| totals.mean());
+        with_values.all(|totals| totals.scatter == 0.0 && Some(totals.mean()) == first)
+    }
+
+    fn unfinished_note(&self, estimator: &Estimator<'_>) -> Option<String> {
+        let missing = Some(self.numbering.manifest.runs - self.runs_made()).filter(|&missing| missing > 0)?;
+        let all = self.all_runs();
+        let lacks = format!("The folder is unfinished: it lacks {}", counted(missing, "run"));
+        let whole = format!("{lacks}, with all those of {}", counted(all.planned - all.begun, "combination"));
+        Some(match estimator.missing {
+            _ if all.begun == all.planned => {
+                format!("{lacks}. Each combination counts alike, however many runs it has.")
+            }
+            Missing::Ignored => format!("{whole}. So far it is a smaller sample."),
+            Missing::Bounded => format!(
+                "{whole}. Pooled values and shares of the variance are of the others, and can be far off. \
+                 The intervals allow for anything that the missing ones may give."
+            ),
+            Missing::Unbounded => format!(
+                "{whole}. Pooled values and shares of the variance are of the others, and can be far off. \
+                 A value that lacks some has no interval."
+            ),
+        })
+    }
+
+    /// Which runs the values are of, unless they are of all that were made.
+    fn coverage_note(&self, of: &str) -> Option<String> {
+        let runs = self.all_runs().runs as u64;
+        let some = format!("{} of the {}", grouped(runs), counted(self.runs_made(), "run"));
+        let keep = self.numbering.plan.keep;
+        match self.values.source {
+            Source::Census(_) => Some(format!(
+                "Not all runs that are {of} were kept, so they are counted from the census. That does not say which seeds \
+                 they have, so the intervals are wider than they need be, and effects are not paired."
+            )),
+            _ if runs == self.runs_made() => None,
+            _ if keep.keeps_all() => Some(format!("{of} has a value in only {some}. All figures are of those alone.")),
+            _ => Some(format!(
+                "Only runs that are {} were kept, so {of} is known for just {some}. All figures are of those alone, and say \
+                 nothing of the others.",
+                keep.names().join(" and ")
+            )),
+        }
+    }
+
+    fn seeds_note(&self, estimator: &Estimator<'_>) -> Option<String> {
+        let plan = &self.numbering.plan;
+        let hint = if plan.has_win_check() && !self.order.formula.is_won() {
+            " For the share of wins, take the effects of won."
+        } else {
+            ""
+        };
+        match estimator.seeds {
+            Seeds::Unused => Some(format!("Each level is run as it is given, so no seed plays a part.{hint}")),
+            _ if plan.count == 1 => Some(format!("With one seed, nothing says how much others would differ.{hint}")),
+            _ => (!hint.is_empty()).then(|| hint.trim_start().to_owned()),
+        }
+    }
+
+    /// Names the parameters whose best pooled value is in no combination as good as the best.
+    pub(super) fn pooling_note(&self, best: usize) -> Option<String> {
+        let totals = &self.sums.by_combination;
+        let best_merit = self.merit(totals[best].mean());
+        let equals: Vec<_> = (0..totals.len()).filter(|&at| self.merit(totals[at].mean()) == best_merit).collect();
+        let misleads = |&axis: &usize| {
+            let merit =
+                |group: usize| self.sums.pools[axis][group].mean().map_or(f64::NEG_INFINITY, |mean| self.merit(mean));
+            let highest = (0..self.axes.all[axis].groups.len()).map(merit).fold(f64::NEG_INFINITY, f64::max);
+            equals.iter().all(|&at| merit(self.axes.group(at, axis)) < highest)
+        };
+        // In a sample, the best combination is seldom in all the best pools, and that says nothing.
+        let axes = (0..self.axes.all.len()).filter(|_| self.numbering.plan.sampled_settings().is_none());
+        let names = listed(axes.filter(misleads).map(|axis| self.axes.all[axis].name.to_owned()), usize::MAX);
+        (!names.is_empty()).then(|| {
+            format!("The best combination does not have the best pooled value of {names}. Choose by whole combinations, not value by value.")
+        })
+    }
+
+    /// The best of many is flattered by its seeds, which only fresh ones can put right.
+    pub(super) fn confirming_command(&self, combination: usize) -> Option<String> {
+        let plan = &self.numbering.plan;
+        let parameters = Some(self.numbering.parameters(combination as u32)).filter(|_| plan.levels.is_empty())?;
+        let first_seed = plan.seed.checked_add_unsigned(plan.count)?;
+        let count = plan.count.max(FEWEST_FRESH_SEEDS);
+        parameters.recipe.check_seed(first_seed.checked_add_unsigned(count)?).ok()?;
+        let has_measures = self.order.formula.fields.iter().any(|field| field.table == Table::Measures);
+        let keep =
+            if plan.keep.keeps_all() { String::new() } else { format!("--keep {}", plan.keep.names().join(",")) };
+        let command = Command::new("sweep")
+            .flags(&parameters.flags())
+            .flags(&format!("--seed {first_seed} --count {count}"))
+            .flags(&keep)
+            .flags(if has_measures { "--tables measures" } else { "" })
+            .flags(if has_measures && plan.lacks_resilience { "--no-resilience" } else { "" });
+        Some(command.out(&free_name(Path::new("fresh"), |_| false)).to_string())
+    }
+}

@@ -1,0 +1,128 @@
+//! Reads a formula's value for each run of a sweep, and also for the runs without a row where that can be known.
+
+use std::ops::Range;
+
+use crate::error::Result;
+use crate::folder::{Runs, common, joined};
+use crate::query::{CheckedFolder, Field, Formula};
+use crate::sweep::{Keep, Numbering, Stretch};
+use crate::tables::{ColumnType, Table};
+
+/// Where the values come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Source {
+    /// The rows. A run without one has no value.
+    Rows,
+    /// The rows, and it is false for a run without one, as every run is kept for which it is true.
+    RowsElseFalse,
+    /// This column of `census`. It counts each combination's runs, but does not say which seeds they have.
+    Census(&'static str),
+}
+
+/// What each of some consecutive seeds of a combination adds to the number of values, and to their sum.
+pub(super) struct Addition {
+    pub combination: usize,
+    /// They count from the plan's first.
+    pub seeds: Range<u64>,
+    pub count: f64,
+    pub sum: f64,
+}
+
+pub(super) struct Values<'a> {
+    results: &'a CheckedFolder<'a>,
+    numbering: &'a Numbering,
+    formula: &'a Formula,
+    pub source: Source,
+    /// The runs that have been made, with all tables that the formula needs; and by combination, how many those are.
+    made: Vec<Runs>,
+    pub made_counts: Vec<u64>,
+}
+
+impl<'a> Values<'a> {
+    pub(super) fn new(results: &'a CheckedFolder<'a>, numbering: &'a Numbering, formula: &'a Formula) -> Self {
+        let keep = numbering.plan.keep;
+        let condition = if formula.is_won() { Some(Keep::WON) } else { formula.column().and_then(keep_of) };
+        let source = match condition {
+            _ if keep.keeps_all() => Source::Rows,
+            Some(condition) if condition.and(keep) == condition => Source::RowsElseFalse,
+            Some(Keep::STABLE) => Source::Census("stable_runs"),
+            Some(Keep::WON) => Source::Census("won_runs"),
+            _ => Source::Rows,
+        };
+
+        let runs_with = |table| joined(results.contents.parts_with(table).into_iter().map(|part| part.runs).collect());
+        let mut made = runs_with(Table::Runs);
+        if formula.fields.iter().any(|field| field.table == Table::Measures) {
+            let measured = runs_with(Table::Measures);
+            made = made.iter().flat_map(|runs| measured.iter().map(|other| common(runs, other))).collect();
+        }
+        let mut made_counts = vec![0; numbering.combinations() as usize];
+        for Stretch { combination, runs, .. } in made.iter().flat_map(|runs| numbering.stretches(runs.clone())) {
+            made_counts[combination as usize] += runs.end - runs.start;
+        }
+        Self { results, numbering, formula, source, made, made_counts }
+    }
+
+    /// Whether the values are true or false, so that their mean is a share.
+    pub(super) fn are_switches(&self) -> bool {
+        self.formula.kind() == ColumnType::Switch
+    }
+
+    /// Hands over all values, and returns a number that has been taken from each. That is the first value unless they are
+    /// switches, so that sums of squares keep their precision.
+    pub(super) fn read(&self, mut add: impl FnMut(Addition)) -> Result<f64> {
+        let shares = match self.source {
+            Source::Census(column) => Some(self.census_shares(column)?),
+            _ => None,
+        };
+        if self.source != Source::Rows {
+            for stretch in self.made.iter().flat_map(|runs| self.numbering.stretches(runs.clone())) {
+                let combination = stretch.combination as usize;
+                let sum = shares.as_ref().map_or(0.0, |shares| shares[combination]);
+                add(Addition { combination, seeds: self.seeds_of(&stretch, stretch.runs.clone()), count: 1.0, sum });
+            }
+        }
+        if shares.is_some() { Ok(0.0) } else { self.read_rows(add) }
+    }
+
+    fn read_rows(&self, mut add: impl FnMut(Addition)) -> Result<f64> {
+        let count = if self.source == Source::Rows { 1.0 } else { 0.0 };
+        let mut origin = self.are_switches().then_some(0.0);
+        let mut stretch = self.numbering.stretch_from(0);
+        self.results.scan(&self.formula.fields, &[], &mut |row| {
+            let Some(value) = self.formula.value(|field| row.get(field)).real() else { return Ok(()) };
+            if !stretch.runs.contains(&row.run_id) {
+                stretch = self.numbering.stretch_from(row.run_id);
+            }
+            let seeds = self.seeds_of(&stretch, row.run_id..row.run_id + 1);
+            let sum = value - *origin.get_or_insert(value);
+            add(Addition { combination: stretch.combination as usize, seeds, count, sum });
+            Ok(())
+        })?;
+        Ok(origin.unwrap_or(0.0))
+    }
+
+    fn seeds_of(&self, stretch: &Stretch, runs: Runs) -> Range<u64> {
+        let first = stretch.seed_of(runs.start).abs_diff(self.numbering.plan.seed);
+        first..first + (runs.end - runs.start)
+    }
+
+    /// By combination, the share of its runs that a column counts.
+    fn census_shares(&self, column: &str) -> Result<Vec<f64>> {
+        let mut counts = vec![0; self.made_counts.len()];
+        for part in &self.results.contents.parts {
+            let columns = Table::Census.headings_named(&["combination", column]);
+            let mut rows = self.results.folder.cursor(part, Table::Census, columns, None)?;
+            while rows.advance()? {
+                let [combination, runs] = [0, 1].map(|column| rows.get(column).whole().unwrap_or(0));
+                counts.get_mut(combination as usize).into_iter().for_each(|count| *count += runs);
+            }
+        }
+        Ok(counts.iter().zip(&self.made_counts).map(|(&count, &made)| count as f64 / made as f64).collect())
+    }
+}
+
+/// What would keep just the runs in which this column is true.
+fn keep_of(field: Field) -> Option<Keep> {
+    Keep::named(field.heading.name).ok()
+}

@@ -1,0 +1,56 @@
+//! Which share of the variance among all runs is due to each parameter, to each pair of them, and to the seed.
+
+use super::axes::Axes;
+use super::fit::{AdditiveFit, Residual};
+use super::sampling::SamplingError;
+
+/// A smaller share is only rounding.
+const LEAST_SHARE: f64 = 1e-9;
+
+pub(super) struct VarianceShares {
+    pub by_axis: Vec<f64>,
+    /// What two axes explain together, beyond what they do apart.
+    pub by_pair: Vec<([usize; 2], f64)>,
+    /// The variance within the combinations.
+    pub seed: f64,
+}
+
+impl VarianceShares {
+    pub(super) fn new(axes: &Axes, fit: &AdditiveFit<'_>, sampling: Option<&SamplingError<'_>>) -> Self {
+        let share = |squares: f64| Some(squares / (fit.within + fit.between)).filter(|&share| share >= LEAST_SHARE);
+        let of_axis = |axis: usize| {
+            let squares = fit.explained_by(axis);
+            // Every level has the same settings, so no chance of the sample is in their difference.
+            let sampling = sampling.filter(|_| !axes.all[axis].is_levels);
+            sampling.map_or(squares, |sampling| sampling.beyond_chance(squares, fit.freedom_of(axis), 1))
+        };
+        let residuals: Vec<_> = fit.residuals().collect();
+        let most_groups = sampling.map_or(usize::MAX, SamplingError::groups_in_a_pair);
+        let of_pair = |pair| {
+            let (squares, freedom) = interaction(axes, pair, most_groups, &residuals);
+            sampling.map_or(squares, |sampling| sampling.beyond_chance(squares, freedom, axes.pairs().count()))
+        };
+        Self {
+            by_axis: (0..axes.all.len()).map(|axis| share(of_axis(axis)).unwrap_or(0.0)).collect(),
+            by_pair: axes.pairs().map(|pair| (pair, share(of_pair(pair)).unwrap_or(0.0))).collect(),
+            seed: share(fit.within).unwrap_or(0.0),
+        }
+    }
+}
+
+/// The sum of squares that a table of two axes explains of what the additive model leaves, and its degrees of freedom. A
+/// parameter's neighbouring groups are pooled until it has no more than `most_groups`.
+fn interaction(axes: &Axes, pair: [usize; 2], most_groups: usize, residuals: &[Residual]) -> (f64, f64) {
+    let fine = pair.map(|axis| axes.all[axis].groups.len());
+    let coarse =
+        [0, 1].map(|side| if axes.all[pair[side]].is_levels { fine[side] } else { fine[side].min(most_groups) });
+    let mut cells = vec![(0.0, 0.0); coarse[0] * coarse[1]];
+    for residual in residuals {
+        let [row, column] = [0, 1].map(|side| axes.group(residual.combination, pair[side]) * coarse[side] / fine[side]);
+        let (count, sum) = &mut cells[row * coarse[1] + column];
+        *count += residual.count;
+        *sum += residual.count * residual.excess;
+    }
+    let squares = cells.iter().filter(|&&(count, _)| count > 0.0).map(|(count, sum)| sum * sum / count).sum();
+    (squares, ((coarse[0] - 1) * (coarse[1] - 1)) as f64)
+}

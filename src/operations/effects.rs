@@ -1,0 +1,78 @@
+//! The `effects` operation.
+
+use crate::effects::{Analysis, EffectsOutcome};
+use crate::error::{Result, refuse};
+use crate::folder::{Folder, Purpose};
+use crate::query::{CheckedFolder, Order};
+use crate::sweep::Numbering;
+use crate::text::{grouped, shown_path};
+
+const MOST_BEST: usize = 10_000;
+
+/// Works out what each parameter of a sweep does, how sure that is, and which combinations are best.
+///
+/// Combinations share their seeds, so it is the seeds that count as independent, and not the runs. Memory follows the
+/// combinations, and not the runs.
+///
+/// ```
+/// use cellsweep::{Effects, Preset, RunOptions, Sweep};
+///
+/// # let scratch = tempfile::tempdir()?;
+/// let sweep = Sweep::new(40).preset(Preset::Stocked).size([4]).ticks([50]).start_stock([0, 10]).glow_ttl([2, 5]);
+/// let saved = sweep.save(scratch.path(), &RunOptions::new())?;
+///
+/// let effects = Effects::new().of("strained_cells/cells:min").run(saved.folder())?;
+/// assert_eq!(effects.best[0].parameters["start_stock"], 10);
+/// assert_eq!((effects.parameters[1].name, effects.parameters[1].share), ("glow_ttl", 0.0));
+/// # Ok::<(), cellsweep::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+#[non_exhaustive]
+pub struct Effects {
+    of: String,
+    best_count: usize,
+}
+
+impl Default for Effects {
+    fn default() -> Self {
+        Self { of: "stable".to_owned(), best_count: 5 }
+    }
+}
+
+impl Effects {
+    /// The effects on `stable`, with the five best combinations.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Takes the effects on a column of `runs` or `measures`, or on a formula over those. With `:min` after it, lower is better.
+    pub fn of(self, formula: impl Into<String>) -> Self {
+        Self { of: formula.into(), ..self }
+    }
+
+    /// Lists so many of the best combinations, from 1 to 10,000.
+    pub fn best(self, count: usize) -> Self {
+        Self { best_count: count, ..self }
+    }
+
+    /// Reads the folder once.
+    ///
+    /// # Errors
+    /// If the formula is wrong, the folder is not a sweep's or is damaged, or the work is stopped.
+    pub fn run(&self, folder: &Folder) -> Result<EffectsOutcome> {
+        if !(1..=MOST_BEST).contains(&self.best_count) {
+            refuse!(
+                "count is {}; expected 1 to {} combinations",
+                grouped(self.best_count as u64),
+                grouped(MOST_BEST as u64)
+            );
+        }
+        let order = Order::parse(&self.of, false)?;
+        if folder.purpose() != Purpose::Sweep {
+            refuse!("{} was not written by a sweep, so it has no swept parameters", shown_path(&folder.path));
+        }
+        let numbering = Numbering::stored(folder)?;
+        Ok(Analysis::read(&CheckedFolder::new(folder)?, &numbering, &order)?.outcome(self.best_count))
+    }
+}

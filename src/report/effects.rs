@@ -1,0 +1,173 @@
+//! The effects of a sweep's parameters, as tables for the terminal and for pages.
+
+use std::fmt;
+
+use crate::effects::{EffectsOutcome, Estimate, ParameterEffect};
+use crate::text::{aligned, counted, grouped, printable, shown_json};
+
+const INTERACTIONS_SHOWN: usize = 5;
+/// The most lines for one parameter. Only levels can be more.
+const VALUES_SHOWN: usize = 50;
+const LINE_WIDTH: usize = 100;
+pub(super) const FLATTERED: &str = "The best of many has had luck with its seeds too. To try it on fresh ones:";
+
+/// How to show the numbers of one analysis, so that all have the same decimals.
+#[derive(Clone, Copy)]
+pub(super) struct NumberFormat {
+    is_share: bool,
+    decimals: usize,
+}
+
+impl NumberFormat {
+    /// With three digits of a share, or four of a mean, for the largest of those that are pooled.
+    pub(super) fn of(outcome: &EffectsOutcome) -> Self {
+        let pooled = outcome.parameters.iter().flat_map(|parameter| &parameter.values).map(|value| value.mean);
+        let largest = pooled.chain([outcome.mean]).flatten().map(|mean| mean.value.abs()).fold(0.0, f64::max);
+        let magnitude = if largest > 0.0 { largest.log10().floor() } else { 0.0 };
+        let decimals = if outcome.is_share { (-magnitude).max(1.0) } else { (3.0 - magnitude).clamp(0.0, 12.0) };
+        Self { is_share: outcome.is_share, decimals: decimals as usize }
+    }
+
+    /// A share is in percent, without the sign.
+    fn bare(self, number: f64) -> String {
+        let number = if self.is_share { 100.0 * number } else { number };
+        match self.decimals {
+            0 if number.abs() < 1e18 => grouped(number.round() as i64),
+            0 => format!("{number:.3e}"),
+            decimals => format!("{number:.decimals$}"),
+        }
+    }
+
+    pub(super) fn value(self, number: f64) -> String {
+        self.bare(number) + if self.is_share { "%" } else { "" }
+    }
+
+    /// "12.5 to 14.0%", or a dash if there is none.
+    pub(super) fn interval(self, estimate: Estimate) -> String {
+        estimate.interval.map_or("-".to_owned(), |[low, high]| format!("{} to {}", self.bare(low), self.value(high)))
+    }
+
+    fn signed(self, number: f64) -> String {
+        format!("{}{}", if number > 0.0 { "+" } else { "" }, self.bare(number))
+    }
+
+    fn mean_cells(self, mean: Option<Estimate>) -> [String; 2] {
+        mean.map_or_else(|| ["-".to_owned(), String::new()], |mean| [self.value(mean.value), self.interval(mean)])
+    }
+
+    /// A difference of shares is in percentage points.
+    fn effect_cells(self, effect: Option<Estimate>) -> [String; 2] {
+        let interval = |[low, high]: [f64; 2]| format!("{} to {}", self.signed(low), self.signed(high));
+        let cells = effect.map(|effect| [self.signed(effect.value), effect.interval.map_or("-".to_owned(), interval)]);
+        cells.unwrap_or_default()
+    }
+}
+
+/// A share of the variance. Only one that is none at all shows as 0.
+pub(super) fn shown_share(share: f64) -> String {
+    match 100.0 * share {
+        0.0 => "0%".to_owned(),
+        ..0.1 => "<0.1%".to_owned(),
+        percent => format!("{percent:.1}%"),
+    }
+}
+
+/// Each table starts with a line of headings.
+impl EffectsOutcome {
+    fn mean_heading(&self) -> String {
+        // A formula can be as long as a line.
+        let is_short = self.of.chars().count() <= 24;
+        let kind = if self.is_share { "share" } else { "mean" };
+        printable(if is_short { &self.of } else { kind }).into()
+    }
+
+    /// "stable: 26.4% of 3,000 runs (95% interval 24.1 to 28.7%)."
+    pub(super) fn headline(&self) -> String {
+        let of = printable(&self.of);
+        let Some(mean) = self.mean else { return format!("No run has a value of {of}.") };
+        let format = NumberFormat::of(self);
+        let value = format.value(mean.value);
+        let runs = counted(self.runs, "run");
+        let mean_text =
+            if self.is_share { format!("{value} of {runs}") } else { format!("a mean of {value} over {runs}") };
+        let interval = mean.interval.map(|_| format!(" (95% interval {})", format.interval(mean))).unwrap_or_default();
+        format!("{of}: {mean_text}{interval}.")
+    }
+
+    /// The parameters, the strongest interactions and the rest, with their shares of the variance. Empty if there is none.
+    pub(super) fn variance_lines(&self) -> Vec<(String, f64)> {
+        let parameters = self.parameters.iter().map(|parameter| (parameter.name.to_owned(), parameter.share));
+        let pairs =
+            self.interactions.iter().take(INTERACTIONS_SHOWN).map(|pair| (pair.parameters.join(" × "), pair.share));
+        let mut lines: Vec<_> = parameters.chain(pairs).collect();
+        let explained: f64 = lines.iter().map(|(_, share)| share).sum();
+        if lines.is_empty() || (explained + self.seed_share == 0.0 && self.best.is_empty()) {
+            return Vec::new();
+        }
+        let rest =
+            [("the rest of the parameters' effect", 1.0 - explained - self.seed_share), ("the seed", self.seed_share)];
+        lines.extend(rest.into_iter().filter(|&(_, share)| share > 1e-6).map(|(name, share)| (name.to_owned(), share)));
+        lines
+    }
+
+    pub(super) fn parameter_table(&self, parameter: &ParameterEffect) -> Vec<Vec<String>> {
+        let format = NumberFormat::of(self);
+        let base = parameter.values.iter().find(|value| value.mean.is_some()).unwrap_or(&parameter.values[0]);
+        let points = if self.is_share { "points " } else { "" };
+        let against = format!("{points}above {}", base.label());
+        let headings =
+            vec![parameter.name.into(), self.mean_heading(), "95% interval".into(), against, "95% interval".into()];
+        let lines = parameter.values.iter().take(VALUES_SHOWN).map(|value| {
+            [&[value.label()][..], &format.mean_cells(value.mean), &format.effect_cells(value.effect)].concat()
+        });
+        let more = parameter.values.get(VALUES_SHOWN..).filter(|more| !more.is_empty());
+        [headings].into_iter().chain(lines).chain(more.map(|more| vec![format!("and {} more", more.len())])).collect()
+    }
+
+    /// Empty if there are none.
+    pub(super) fn best_table(&self) -> Vec<Vec<String>> {
+        let format = NumberFormat::of(self);
+        let results = [self.mean_heading(), "95% interval".into(), "runs".into()];
+        let headings = self.best.first().map(|first| first.parameters.keys().cloned().chain(results).collect());
+        let lines = self.best.iter().map(|best| {
+            let results = format.mean_cells(Some(best.mean)).into_iter().chain([grouped(best.runs)]);
+            best.parameters.values().map(shown_json).chain(results).collect()
+        });
+        headings.into_iter().chain(lines).collect()
+    }
+}
+
+impl fmt::Display for EffectsOutcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.headline())?;
+        self.notes.iter().try_for_each(|note| writeln!(f, "{}", wrapped(note)))?;
+        let indented =
+            |lines: Vec<Vec<String>>| aligned(lines.into_iter().map(|line| [vec![String::new()], line].concat()));
+        let variance = self.variance_lines();
+        if !variance.is_empty() {
+            let lines = variance.into_iter().map(|(name, share)| vec![name, shown_share(share)]);
+            write!(f, "\nShare of the variance:\n{}", indented(lines.collect()))?;
+            writeln!(f, "\nEach value, pooled over the other parameters:")?;
+            let tables: Vec<_> =
+                self.parameters.iter().map(|parameter| indented(self.parameter_table(parameter))).collect();
+            f.write_str(&tables.join("\n"))?;
+        }
+        if !self.best.is_empty() {
+            let way = if self.minimizes { ", lowest first" } else { "" };
+            write!(f, "\nBest combinations{way}:\n{}", indented(self.best_table()))?;
+        }
+        self.pooling_note.iter().try_for_each(|note| writeln!(f, "\n{}", wrapped(note)))?;
+        self.confirming_command.iter().try_for_each(|command| writeln!(f, "\n{FLATTERED}\n  {command}"))
+    }
+}
+
+fn wrapped(sentence: &str) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for word in sentence.split(' ') {
+        match lines.last_mut().filter(|line| line.chars().count() + word.chars().count() < LINE_WIDTH) {
+            Some(line) => line.extend([" ", word]),
+            None => lines.push(word.to_owned()),
+        }
+    }
+    lines.join("\n")
+}
