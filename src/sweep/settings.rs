@@ -113,7 +113,10 @@ mod tests {
     #[test]
     fn a_sample_keeps_its_points() {
         let points = sample(&WIDE, 70_000);
-        assert_eq!([&points[0], &points[1], &points[999], &points[69_999]], [&[0, 0, 0]; 4]);
+        assert_eq!(
+            [&points[0], &points[1], &points[999], &points[69_999]],
+            [&[268, 549, 732], &[994, 471, 77], &[550, 174, 600], &[156, 171, 965]]
+        );
         assert_eq!(points.iter().collect::<BTreeSet<_>>().len(), 70_000);
         assert_eq!(points[..100], sample(&WIDE, 100));
     }
