@@ -114,7 +114,7 @@ pub use parameters::{Choices, LayoutKind, Parameter, Parameters, Preset, RandomS
 pub use query::RunSpec;
 pub use report::{Section, SweepSummary};
 pub use score::{Flag, Summary};
-pub use search::{Goal, Move};
+pub use search::{Goal, Lifespan, Move};
 pub use sources::ScenarioBuilder;
 pub use stop::{Stop, unless_saving};
 pub use sweep::{Keep, Shard};

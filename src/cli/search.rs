@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use cellsweep::text::{aligned, counted, grouped, printable, shown_json};
 use cellsweep::{
-    Goal, Input, Progress, Result, RunOptions, RunResult, Search, SearchOutcome, SearchProgress, unless_saving,
+    Goal, Input, Lifespan, Progress, Result, RunOptions, RunResult, Search, SearchOutcome, SearchProgress,
+    unless_saving,
 };
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -49,7 +50,7 @@ pub(super) struct Arguments {
     /// Removes what cellsweep wrote in the folder before
     #[arg(long)]
     overwrite: bool,
-    /// Prints each find's row as JSON, or else why there is none
+    /// Prints each find's row as JSON, the best with its lifespan; or else why there is none
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -97,7 +98,7 @@ pub(super) fn main(arguments: Arguments, options: RunOptions) -> Result<Status> 
     let outcome = outcome?;
 
     if let Some(reason) = &outcome.reason {
-        give_up(reason, outcome.closest_file.as_deref(), json)?;
+        give_up(reason, Some(&outcome), json)?;
     } else {
         console::note(format_args!(
             "Found {} of {} after {} in {:.1} s.",
@@ -141,9 +142,12 @@ fn describe(progress: &SearchProgress, wanted: u32) -> String {
     format!("{:.0} s: {state}", progress.elapsed.as_secs_f64())
 }
 
-fn give_up(reason: &str, closest: Option<&Path>, json: bool) -> Result<()> {
+fn give_up(reason: &str, outcome: Option<&SearchOutcome>, json: bool) -> Result<()> {
+    let closest = outcome.and_then(|outcome| outcome.closest_file.as_deref()).map(Path::to_string_lossy);
+    let lifespan = outcome.and_then(|outcome| outcome.lifespan.as_ref());
     console::note(reason);
-    let result = json!({ "found": false, "reason": reason, "closest": closest.map(Path::to_string_lossy) });
+    lifespan.into_iter().for_each(console::note);
+    let result = json!({ "found": false, "reason": reason, "closest": closest, "lifespan": lifespan });
     if json { console::print(console::json_line(result)) } else { Ok(()) }
 }
 
@@ -152,6 +156,7 @@ fn print_finds(outcome: &SearchOutcome, json: bool) -> Result<()> {
     for (row, &value) in rows.iter_mut().zip(&outcome.values) {
         row.entry(&outcome.ranked_by).or_insert(value.into());
     }
+    rows[0].insert("lifespan".to_owned(), json!(outcome.lifespan));
     rows.sort_by_key(|row| row["run_id"].as_u64());
     let rows = rows.into_iter();
     if json {
@@ -162,5 +167,8 @@ fn print_finds(outcome: &SearchOutcome, json: bool) -> Result<()> {
     let rows = rows.map(|row| keys.iter().map(|&key| shown_json(&row[key])).collect());
     let table = aligned([keys.iter().map(|key| printable(key).into()).collect()].into_iter().chain(rows));
     let best = &outcome.finds[0];
-    console::print(format_args!("{table}\n{}\nThe best: {}\n", best.map(), best.spec().command().unwrap_or_default()))
+    let command = best.spec().command().unwrap_or_default();
+    let unknown = || "The search ended before it was known how long it lasts.".to_owned();
+    let lifespan = outcome.lifespan.as_ref().map_or_else(unknown, Lifespan::to_string);
+    console::print(format_args!("{table}\n{}\nThe best: {command}\n{lifespan}\n", best.map()))
 }

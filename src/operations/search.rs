@@ -12,7 +12,7 @@ use crate::options::{Progress, RunOptions, SearchProgress};
 use crate::output::Guard;
 use crate::query::{Replay, RunSpec};
 use crate::score::strain_allowance;
-use crate::search::{DesignSpace, Designer, Find, FindsFolder, Goal, Limits, Objective, SearchOptions};
+use crate::search::{DesignSpace, Designer, Find, FindsFolder, Goal, Lifespan, Limits, Objective, SearchOptions};
 use crate::stop::{GRACE, Stops};
 use crate::text::{counted, grouped};
 use crate::threads;
@@ -57,6 +57,9 @@ pub struct SearchOutcome {
     pub ranked_by: String,
     /// Each find's value in that, unless it is null.
     pub values: Vec<Option<f64>>,
+    /// How long the best find lasts; or with none the closest board, if that only fails later. It is `None` too if the limit
+    /// or a stop came before this was known.
+    pub lifespan: Option<Lifespan>,
     /// Why there is no find, if there is none.
     pub reason: Option<String>,
     /// The board that came closest, if there is no find.
@@ -209,6 +212,7 @@ impl Search {
             Input::Seed(parameters, seed) => DesignSpace::generated(*parameters, *seed, &options.stop)?,
             other => other.load(&options).and_then(|spec| DesignSpace::around(spec.scenario, spec.parameters.ticks))?,
         };
+        self.goal.check_ticks(space.ticks())?;
         if let Some(reason) = space.obstacle() {
             return Ok(SearchOutcome::without_a_board(format!("No such board can be {}: {reason}.", self.goal.name())));
         }
@@ -232,13 +236,16 @@ impl Search {
         locked(shown).is_ending = true;
 
         let mut outcome = SearchOutcome { evaluations: designer.evaluations(), ..SearchOutcome::default() };
+        let mut best = designer.finds().first().map(|find| find.scenario.clone());
         if let Some(closest) = closest {
+            best = closest.holds_at_first().then(|| closest.scenario.clone());
             outcome.closest_file = folder.as_ref().map(|folder| folder.save_closest(&closest.scenario)).transpose()?;
             let effort =
                 format!("{} in {:.1} s", counted(outcome.evaluations, "evaluation"), started.elapsed().as_secs_f64());
             outcome.reason = Some(closest.explain(outcome.closest_file.as_deref(), self.goal, &effort));
             outcome.closest = Some(closest.scenario);
         }
+        outcome.lifespan = best.and_then(|scenario| designer.lifespan(&scenario));
         let result = |(find, rank)| self.result_of(find, rank, space.ticks(), folder.as_ref());
         outcome.finds = designer.finds().into_iter().zip(0..).map(result).collect::<Result<_>>()?;
         outcome.values = designer.finds().into_iter().map(|find| wanted.value_of(find)).collect();

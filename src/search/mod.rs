@@ -6,8 +6,8 @@ mod solve;
 
 use std::time::Duration;
 
-pub use design::Goal;
 pub(crate) use design::{DesignSpace, Designer, Find, FindsFolder, Objective, SearchOptions};
+pub use design::{Goal, Lifespan};
 pub use solve::Move;
 pub(crate) use solve::{
     BestLayout, FlawCounter, LevelFiles, LevelSolver, PLAY_TICKS, SolveOptions, Verdict, WinGoal, can_be_joined,

@@ -25,9 +25,12 @@ fn a_find_meets_the_goal_and_keeps_the_rocks_and_settings() {
 fn finds_are_the_same_on_any_threads_and_engine() {
     let desk = Desk::new();
     let search = format!("{SMALL} --finds 3 --maximize chain_index --evaluations 6000");
-    let [one, three] = ["--threads 1 --engine lanes --out one", "--threads 3 --engine scalar --out three"]
+    let [mut one, three] = ["--threads 1 --engine lanes --out one", "--threads 3 --engine scalar --out three"]
         .map(|flags| desk.json(&format!("{search} {flags}")));
-    assert!(one.len() == 3 && one == three && desk.rows("one") == one);
+    assert!(one.len() == 3 && one == three);
+    // Only the best has a lifespan, which is no part of its row.
+    assert_eq!(one.iter_mut().filter_map(|row| row.as_object_mut()?.shift_remove("lifespan")).count(), 1);
+    assert_eq!(desk.rows("one"), one);
     assert!(files_in(&desk.path("one")) == files_in(&desk.path("three")));
     let best = &desk.json("run one/best.json --ticks 60 --tables measures")[0];
     assert_eq!(best["chain_index"], desk.json("top one --by chain_index")[0]["chain_index"]);
@@ -58,9 +61,52 @@ fn a_search_that_fails_says_why_and_claims_no_find() {
 }
 
 #[test]
-fn the_stored_finds_are_healthy() {
-    let rows = Desk::new().json("run data/finds --tables measures");
-    assert!(rows.len() >= 3 && rows.iter().all(|row| row["healthy"] == true));
+fn the_stored_finds_last() {
+    for ticks in [500, 10_000] {
+        let rows = Desk::new().json(&format!("run data/finds --ticks {ticks} --tables measures --no-resilience"));
+        assert!(rows.len() >= 3 && rows.iter().all(|row| row["healthy"] == true));
+    }
+}
+
+/// The board that is designed for the last tick does not last.
+#[test]
+fn a_lasting_board_is_healthy_at_both_lengths_and_any_other_says_when_it_fails() {
+    let desk = Desk::new();
+    let search = "search --preset dense --max-swap 1 --ticks 150 --need-capacity 30 --evaluations 50000";
+    let run = |folder: &str, ticks: u64| {
+        desk.json(&format!("run {folder}/best.json --ticks {ticks} --tables measures --no-resilience")).remove(0)
+    };
+    let lifespan = desk.json(&format!("{search} --goal healthy --out brief")).remove(0)["lifespan"].take();
+    let until = lifespan["lasts_until"].as_u64().unwrap();
+    assert!(until < 3_000 && run("brief", until)["healthy"] == true);
+    assert_eq!(run("brief", until + 1)[lifespan["fails"].as_str().unwrap()], false);
+    assert_eq!(run("brief", 3_000)["strained_cells"], lifespan["strained_cells"]);
+
+    desk.run(&format!("{search} --goal lasting --out lasting")).prints("still healthy at tick 3,000");
+    assert!([150, 3_000].iter().all(|&ticks| run("lasting", ticks)["healthy"] == true));
+    assert_eq!(desk.rows("lasting")[0]["ticks"], 150);
+
+    let never =
+        desk.exits(3, "search --from brief/best.json --ticks 150 --goal lasting --evaluations 0 --json --out never");
+    assert_eq!(never.says("is healthy, but no longer at tick").lines()[0]["lifespan"], lifespan);
+    desk.exits(2, "search --goal lasting --ticks 2e8 --out long").says("over the limit");
+}
+
+#[test]
+fn a_lasting_board_can_be_polished_with_one_result_on_any_threads() {
+    let desk = Desk::new();
+    let search = format!("{SMALL} --goal lasting --minimize strain_penalty --evaluations 1500");
+    let [one, two] = ["--threads 1 --engine lanes --out one", "--threads 2 --engine scalar --out two"]
+        .map(|flags| desk.json(&format!("{search} {flags}")));
+    assert!(one == two && one[0]["lifespan"]["lasts_until"] == 1_200 && one[0]["lifespan"]["fails"].is_null());
+    assert_eq!(one[0]["strain_penalty"], desk.json("run one/best.json --ticks 60")[0]["strain_penalty"]);
+}
+
+#[test]
+fn a_cycle_proves_that_strain_spreads_no_further() {
+    let desk = Desk::new();
+    desk.run("search --from data/finds/puzzle-12-resources.json --evaluations 0 --out out")
+        .prints("which proves that no more cells can ever be strained");
 }
 
 #[test]

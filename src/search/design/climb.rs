@@ -52,7 +52,8 @@ impl Climb {
             let draw = |number| space.blueprint(effort, &mut Xoshiro::stream(seed, lineage << 8 | number), stop);
             evaluator.pool.install(|| boards.par_extend((1..BLUEPRINTS + 1).into_par_iter().filter_map(draw)));
         }
-        let (board, evaluation) = Self::run_in_full(evaluator, boards, u32::MAX).into_iter().next()?;
+        let (board, evaluation) = Self::run_in_full(evaluator, boards, space.ticks(), u32::MAX).into_iter().next()?;
+        let evaluation = evaluator.prolonged(&board, evaluation);
         let early = evaluator.run(vec![board.clone()], SHORT_RUN.min(evaluator.space.ticks()), u32::MAX).pop();
         Some(Self { early: early.map_or_else(|| evaluation.clone(), |(_, early)| early), board, evaluation, random })
     }
@@ -60,17 +61,19 @@ impl Climb {
     /// Returns how far the board is from the goal. The short run counts too, as only it shows progress while every cell
     /// ends up strained.
     pub(super) fn cost(&self, goal: Goal) -> f64 {
-        self.evaluation.cost(goal) + (self.early.summary.strained_cells - self.early.summary.cells / 2).max(0) as f64
+        self.evaluation.cost(goal)
+            + (self.early.last.summary.strained_cells - self.early.last.summary.cells / 2).max(0) as f64
     }
 
-    /// Runs boards for all their ticks, and returns them best first, without those that have too many strained cells.
+    /// Runs boards for so many ticks, and returns them best first, without those that have too many strained cells.
     fn run_in_full(
         evaluator: &mut Evaluator<'_>,
         boards: Vec<CompactBoard>,
+        ticks: u32,
         most_strained: u32,
     ) -> Vec<(CompactBoard, Evaluation)> {
         let goal = evaluator.options.goal;
-        let mut evaluated = evaluator.run(boards, evaluator.space.ticks(), most_strained);
+        let mut evaluated = evaluator.run(boards, ticks, most_strained);
         sort(&mut evaluated, goal);
         evaluated
     }
@@ -98,11 +101,14 @@ impl Climb {
         let cells = self.board.cells.len() as u32;
         let slack = Cooling::new(TEMPERATURE, TEMPERATURE, 1).slack(&mut self.random);
         let boards = self.propose(evaluator, PROPOSED);
-        let mut screened =
-            evaluator.run(boards, SHORT_RUN.min(evaluator.space.ticks()), self.early.summary.strained_cells as u32 + 1);
+        let mut screened = evaluator.run(
+            boards,
+            SHORT_RUN.min(evaluator.space.ticks()),
+            self.early.last.summary.strained_cells as u32 + 1,
+        );
 
         // While the short run fails already, it is the one to improve.
-        let is_early_days = self.early.summary.strained_cells > strain_allowance(cells).into();
+        let is_early_days = self.early.last.summary.strained_cells > strain_allowance(cells).into();
         if is_early_days {
             sort(&mut screened, Goal::Stable);
         }
@@ -111,7 +117,8 @@ impl Climb {
         let mut evaluated = Self::run_in_full(
             evaluator,
             boards,
-            if is_early_days { u32::MAX } else { self.evaluation.summary.strained_cells as u32 + 2 },
+            self.evaluation.ticks,
+            if is_early_days { u32::MAX } else { self.evaluation.last.summary.strained_cells as u32 + 2 },
         );
         let early_of = |board: &CompactBoard| screened.iter().find(|(other, _)| other == board).map(|(_, early)| early);
         let cost = |evaluation: &Evaluation, early: &Evaluation| {
@@ -122,27 +129,29 @@ impl Climb {
         }
         if let Some((board, evaluation)) = evaluated.into_iter().next()
             && let Some(early) = early_of(&board)
-            && (evaluation.meets(goal) || cost(&evaluation, early) <= cost(&self.evaluation, &self.early) + slack)
+            && (evaluation.holds_so_far(goal)
+                || cost(&evaluation, early) <= cost(&self.evaluation, &self.early) + slack)
         {
             self.early = early.clone();
+            self.evaluation = evaluator.prolonged(&board, evaluation);
             self.board = board;
-            self.evaluation = evaluation;
         }
     }
 
     /// Tries one generation of changes towards a better value, within the goal. Moves to the best whose merit is at
     /// least `merit`, and returns its merit, if there is one.
     pub(super) fn polish(&mut self, evaluator: &mut Evaluator<'_>, objective: &Objective, merit: f64) -> Option<f64> {
-        let goal = evaluator.options.goal;
         let space = evaluator.space;
         let boards = self.propose(evaluator, RUN_IN_FULL);
-        let mut evaluated = evaluator.run(boards, space.ticks(), strain_allowance(self.board.cells.len() as u32));
-        evaluated.retain(|(_, evaluation)| evaluation.meets(goal));
+        let mut evaluated =
+            evaluator.run(boards, self.evaluation.ticks, strain_allowance(self.board.cells.len() as u32));
+        evaluated.retain(|(_, evaluation)| evaluation.meets_goal);
         if objective.needs_resilience() {
             evaluated.truncate(DAMAGED);
             evaluator.add_resilience(&mut evaluated);
         }
-        let merit_of = |evaluation: &Evaluation| objective.merit(space, evaluation.summary, evaluation.measures);
+        let merit_of =
+            |evaluation: &Evaluation| objective.merit(space, evaluation.first.summary, evaluation.first.measures);
         evaluated.retain(|(_, evaluation)| merit_of(evaluation) >= merit);
         (self.board, self.evaluation) =
             evaluated.into_iter().rev().max_by(|a, b| merit_of(&a.1).total_cmp(&merit_of(&b.1)))?;
@@ -150,7 +159,8 @@ impl Climb {
     }
 }
 
-/// Sorts boards so that those that meet the goal come first, and then by cost.
+/// Sorts boards so that those that are as the goal asks come first, and then by cost.
 fn sort(evaluated: &mut [(CompactBoard, Evaluation)], goal: Goal) {
-    evaluated.sort_by_cached_key(|(_, evaluation)| (!evaluation.meets(goal), (evaluation.cost(goal) * 1e6) as i64));
+    evaluated
+        .sort_by_cached_key(|(_, evaluation)| (!evaluation.holds_so_far(goal), (evaluation.cost(goal) * 1e6) as i64));
 }

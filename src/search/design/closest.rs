@@ -1,5 +1,6 @@
 //! The board that came closest to the goal, for a search that ends without a find.
 
+use std::cmp::Reverse;
 use std::path::Path;
 
 use super::Goal;
@@ -21,11 +22,20 @@ pub(super) enum Shortfall {
     NotRun,
     NotStable(Box<Summary>),
     NotHealthy(Measures),
+    /// It is healthy, but not in a run of this length.
+    NotLasting(u32),
+    /// It is healthy in a run of this length, and the limit came before a longer one.
+    NotRunLonger(u32),
     /// It is stable on a fast engine, but the limit came before `reference` had confirmed that it meets the goal.
     Unconfirmed,
 }
 
 impl Closest {
+    /// Whether it is as the goal asks after the ticks of the search, so that it has a lifespan.
+    pub(crate) fn holds_at_first(&self) -> bool {
+        matches!(self.shortfall, Shortfall::NotLasting(_) | Shortfall::NotRunLonger(_) | Shortfall::Unconfirmed)
+    }
+
     /// Why there is no find. `file` is where the board has been saved, and `effort` says how much was tried.
     pub(crate) fn explain(&self, file: Option<&Path>, goal: Goal, effort: &str) -> String {
         let goal = goal.name();
@@ -44,6 +54,16 @@ impl Closest {
                 let failures = summary.failed_flags().map(|flag| failure(summary, flag));
                 format!("No {goal} board after {effort}. {closest} {}.", failures.collect::<Vec<_>>().join(", and "))
             }
+            Shortfall::NotLasting(ticks) => {
+                format!(
+                    "No {goal} board after {effort}. {closest} is healthy, but no longer at tick {}.",
+                    grouped(*ticks)
+                )
+            }
+            Shortfall::NotRunLonger(ticks) => format!(
+                "{closest} is healthy at tick {}, but the search ended, after {effort}, before it was run for longer.",
+                grouped(*ticks)
+            ),
             Shortfall::NotHealthy(measures) => format!(
                 "No {goal} board after {effort}. {closest} is stable, with largest_group {} and reacting_cells {}; \
                  healthy takes over half of the cells in each.",
@@ -61,9 +81,12 @@ fn failure(summary: &Summary, flag: Flag) -> String {
 
 impl Shortfall {
     pub(super) fn of(evaluation: &Evaluation, goal: Goal) -> Self {
-        match evaluation.measures {
-            _ if !evaluation.summary.stable() => Self::NotStable(evaluation.summary.into()),
-            Some(measures) if !evaluation.meets(goal) => Self::NotHealthy(measures),
+        let first = evaluation.first;
+        match first.measures {
+            _ if !first.summary.stable() => Self::NotStable(first.summary.into()),
+            Some(measures) if !first.meets(goal) => Self::NotHealthy(measures),
+            _ if !evaluation.last.meets(goal) => Self::NotLasting(evaluation.ticks),
+            _ if !evaluation.meets_goal => Self::NotRunLonger(evaluation.ticks),
             _ => Self::Unconfirmed,
         }
     }
@@ -77,10 +100,11 @@ pub(super) struct Candidate {
 }
 
 impl Candidate {
-    /// Takes the place of `best` if it is better. A board that meets the goal beats any that does not.
-    pub(super) fn offer(best: &mut Option<Self>, board: &CompactBoard, evaluation: &Evaluation, cost: f64, goal: Goal) {
-        if best.as_ref().is_none_or(|best| (!evaluation.meets(goal), cost) < (!best.evaluation.meets(goal), best.cost))
-        {
+    /// Takes the place of `best` if it is better. A board that meets the goal beats any that does not, and next comes one that
+    /// has lasted long enough to be given a longer run.
+    pub(super) fn offer(best: &mut Option<Self>, board: &CompactBoard, evaluation: &Evaluation, cost: f64) {
+        let rank = |evaluation: &Evaluation, cost: f64| (!evaluation.meets_goal, Reverse(evaluation.ticks), cost);
+        if best.as_ref().is_none_or(|best| rank(evaluation, cost) < rank(&best.evaluation, best.cost)) {
             *best = Some(Self { board: board.clone(), evaluation: evaluation.clone(), cost });
         }
     }

@@ -6,33 +6,49 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 
 use super::{DesignSpace, Goal, Objective, SearchOptions};
-use crate::engine::{Batch, CellEnd, EngineChoice, Job, Run, Runner, Wanted};
+use crate::engine::{Batch, CellEnd, EngineChoice, Job, Reading, Run, Runner, Wanted};
 use crate::measures::{Measures, damage};
 use crate::model::CompactBoard;
-use crate::parameters::Parameters;
 use crate::score::{Flag, Summary};
 use crate::stop::Stop;
 
 /// How a design ran.
 #[derive(Clone)]
 pub(super) struct Evaluation {
+    /// Its results after the ticks of the search, and at its end. They only differ in a run that is longer than those.
+    pub first: RunEnd,
+    pub last: RunEnd,
+    /// Each cell's strain at the end.
+    pub strain: Vec<u64>,
+    pub ticks: u32,
+    /// Whether it is all that the goal asks, which it cannot be if the run was too short to tell.
+    pub meets_goal: bool,
+}
+
+/// The result of a run of one length.
+#[derive(Clone, Copy)]
+pub(super) struct RunEnd {
     pub summary: Summary,
     /// Only a stable board has them, and only in a search that needs them.
     pub measures: Option<Measures>,
-    /// Each cell's strain at the end.
-    pub strain: Vec<u64>,
-    ticks: u32,
+}
+
+impl RunEnd {
+    pub(super) fn meets(&self, goal: Goal) -> bool {
+        goal.is_met(&self.summary, self.measures)
+    }
 }
 
 impl Evaluation {
-    pub(super) fn meets(&self, goal: Goal) -> bool {
-        goal.is_met(&self.summary, self.measures)
+    /// Whether it is as the goal asks for as long as it was run.
+    pub(super) fn holds_so_far(&self, goal: Goal) -> bool {
+        self.first.meets(goal) && self.last.meets(goal)
     }
 
     /// Returns how far the design is from the goal, in cells; lower is better. A cell that is strained only a little,
     /// or late, counts for less.
     pub(super) fn cost(&self, goal: Goal) -> f64 {
-        let Self { summary, ticks, .. } = self;
+        let Self { last: RunEnd { summary, measures }, ticks, .. } = self;
         let weight = |&strain: &u64| {
             if strain == 0 { 0.0 } else { 0.5 + 0.5 * (strain as f64 / (3.0 * f64::from(*ticks))).min(1.0) }
         };
@@ -44,9 +60,8 @@ impl Evaluation {
             [Flag::HasSwaps, Flag::HasReactions, Flag::NotCollapsed, Flag::Broad].into_iter().map(missed).sum();
         // Until a board is stable, it is taken to be as far from healthy as can be.
         let lacking = |cells: i64| (summary.cells / 2 + 1 - cells).max(0) as f64;
-        let (group, reacting) =
-            self.measures.map_or((0, 0), |measures| (measures.largest_group, measures.reacting_cells));
-        let unhealthy = if goal == Goal::Healthy { lacking(group) + lacking(reacting) } else { 0.0 };
+        let (group, reacting) = measures.map_or((0, 0), |measures| (measures.largest_group, measures.reacting_cells));
+        let unhealthy = if goal == Goal::Stable { 0.0 } else { lacking(group) + lacking(reacting) };
         self.strain.iter().map(weight).sum::<f64>() + summary.cells as f64 / 4.0 * other_flags + unhealthy
     }
 }
@@ -111,11 +126,14 @@ impl<'a> Evaluator<'a> {
         boards
             .truncate(self.most_evaluations.map_or(usize::MAX, |most| most.saturating_sub(self.evaluations) as usize));
         self.evaluations += boards.len() as u64;
-        let needs_measures = self.options.goal == Goal::Healthy
-            || self.options.objective.as_ref().is_some_and(Objective::needs_measures);
-        let measures = needs_measures && ticks == self.space.ticks();
+        let needs_measures =
+            self.options.goal != Goal::Stable || self.options.objective.as_ref().is_some_and(Objective::needs_measures);
+        let measures = needs_measures && ticks >= self.space.ticks();
+        let mut readings = vec![ticks.min(self.space.ticks()), ticks];
+        readings.dedup();
+        let readings = readings.into_iter().map(|ticks| Reading::new(ticks, &self.space.parameters.rules)).collect();
         let job =
-            Parameters { ticks, ..self.space.parameters }.job(Wanted { most_strained, measures, ..Wanted::CELL_ENDS });
+            Job { readings, ..self.space.parameters.job(Wanted { most_strained, measures, ..Wanted::CELL_ENDS }) };
         let share = boards.len().div_ceil(self.runners.len()).max(1);
         let share =
             if self.space.is_plain && boards.len() >= self.lanes { share.next_multiple_of(self.lanes) } else { share };
@@ -124,19 +142,41 @@ impl<'a> Evaluator<'a> {
         boards.into_iter().zip(evaluations).filter_map(|(board, evaluation)| Some((board, evaluation?))).collect()
     }
 
+    /// For a board that holds so far but has to last longer: doubles the run until the board fails, or has lasted. Its
+    /// changes are then judged by runs of that length, which cost far less than the whole span would.
+    pub(super) fn prolonged(&mut self, board: &CompactBoard, mut evaluation: Evaluation) -> Evaluation {
+        let goal = self.options.goal;
+        let last_tick = goal.last_tick(self.space.ticks());
+        while evaluation.holds_so_far(goal) && evaluation.ticks < last_tick {
+            let ticks = evaluation.ticks.saturating_mul(2).min(last_tick);
+            let Some((_, longer)) = self.run(vec![board.clone()], ticks, u32::MAX).pop() else { break };
+            evaluation = longer;
+        }
+        evaluation
+    }
+
     /// Runs one thread's share of the boards. An abandoned run gives `None`.
     fn run_share(&self, runner: &mut Runner, boards: &[CompactBoard], job: &Job) -> Vec<Option<Evaluation>> {
-        let mut designs = Designs { boards, job, evaluations: vec![None; boards.len()] };
+        let mut designs = Designs { boards, job, results: vec![DesignResult::default(); boards.len()] };
         if self.space.is_plain {
             runner.run(&mut designs);
-            return designs.evaluations;
-        }
-        for (number, board) in boards.iter().enumerate().take_while(|_| !self.stop.is_requested()) {
-            if let Some(run) = runner.run_scenario(&self.space.scenario(board), job.readings[0].ticks, job.wanted) {
-                designs.finish(number, 0, run.with_cells(&run.cells));
+        } else {
+            for (number, board) in boards.iter().enumerate().take_while(|_| !self.stop.is_requested()) {
+                let scenario = self.space.scenario(board);
+                for (reading, &Reading { ticks, .. }) in job.readings.iter().enumerate() {
+                    let Some(run) = runner.run_scenario(&scenario, ticks, job.wanted) else { break };
+                    designs.finish(number, reading, run.with_cells(&run.cells));
+                }
             }
         }
-        designs.evaluations
+        let goal = self.options.goal;
+        let ticks = job.readings[job.readings.len() - 1].ticks;
+        let evaluation = |DesignResult { first, last, strain }| {
+            let evaluation = Evaluation { first: first?, last: last?, strain, ticks, meets_goal: false };
+            let meets_goal = evaluation.holds_so_far(goal) && ticks == goal.last_tick(self.space.ticks());
+            Some(Evaluation { meets_goal, ..evaluation })
+        };
+        designs.results.into_iter().map(evaluation).collect()
     }
 
     /// Adds `resilience` to the boards' measures, unless it is stopped.
@@ -153,7 +193,7 @@ impl<'a> Evaluator<'a> {
                 damage::resilience(runner, &scenarios)
             });
             for ((_, evaluation), resilience) in share.iter_mut().zip(resilience.into_iter().flatten()) {
-                evaluation.measures.iter_mut().for_each(|measures| measures.resilience = Some(resilience));
+                evaluation.first.measures.iter_mut().for_each(|measures| measures.resilience = Some(resilience));
             }
         };
         let share = evaluated.len().div_ceil(self.runners.len()).max(1);
@@ -161,11 +201,19 @@ impl<'a> Evaluator<'a> {
     }
 }
 
-/// Some designs as a batch, which collects their evaluations.
+/// Some designs as a batch, which collects their results.
 struct Designs<'a> {
     boards: &'a [CompactBoard],
     job: &'a Job,
-    evaluations: Vec<Option<Evaluation>>,
+    results: Vec<DesignResult>,
+}
+
+/// The parts of an [`Evaluation`], as far as the run has got.
+#[derive(Clone, Default)]
+struct DesignResult {
+    first: Option<RunEnd>,
+    last: Option<RunEnd>,
+    strain: Vec<u64>,
 }
 
 impl Batch for Designs<'_> {
@@ -182,10 +230,16 @@ impl Batch for Designs<'_> {
         ControlFlow::Continue(())
     }
 
-    fn finish(&mut self, number: usize, _: usize, run: Run<&[CellEnd]>) {
-        let strain = run.cells.iter().map(|end| end.strain).collect();
+    fn finish(&mut self, number: usize, reading: usize, run: Run<&[CellEnd]>) {
         let summary = Summary::from(run.tally);
-        let measures = Measures::of(&run).filter(|_| summary.stable());
-        self.evaluations[number] = Some(Evaluation { summary, measures, strain, ticks: run.tally.ticks });
+        let end = Some(RunEnd { summary, measures: Measures::of(&run).filter(|_| summary.stable()) });
+        let result = &mut self.results[number];
+        if reading == 0 {
+            result.first = end;
+        }
+        if reading + 1 == self.job.readings.len() {
+            result.last = end;
+            result.strain = run.cells.iter().map(|end| end.strain).collect();
+        }
     }
 }

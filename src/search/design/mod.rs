@@ -7,8 +7,11 @@ mod archive;
 mod blueprint;
 mod climb;
 mod closest;
+mod cycle;
 mod evaluator;
 mod finds;
+mod goal;
+mod lifespan;
 mod links;
 mod moves;
 mod objective;
@@ -20,14 +23,15 @@ mod tests;
 pub(crate) use archive::Find;
 pub(crate) use closest::Closest;
 pub(crate) use finds::FindsFolder;
+pub use goal::Goal;
+pub use lifespan::Lifespan;
 pub(crate) use objective::Objective;
 pub(crate) use space::DesignSpace;
 
 use crate::engine::{Engine, EngineChoice, Runner};
 use crate::error::{Error, Result};
-use crate::measures::{Detail, DetailedRun, Measures, damage};
-use crate::model::CompactBoard;
-use crate::score::Summary;
+use crate::measures::{Detail, DetailedRun, damage};
+use crate::model::{CompactBoard, Scenario};
 use crate::stop::Stops;
 use archive::Archive;
 use climb::Climb;
@@ -40,39 +44,6 @@ const POLISHING: u32 = 24;
 const PATIENCE: u64 = 40;
 /// Lineages for each find wanted, so that there is a choice among niches.
 const CHOICE: usize = 2;
-
-/// What a search is to find.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Goal {
-    /// All five of the game's flags hold.
-    #[default]
-    Stable,
-    /// Stable, and more than half of the cells react, and trade in one group.
-    Healthy,
-}
-
-impl Goal {
-    /// Every goal.
-    pub const ALL: &[Self] = &[Self::Stable, Self::Healthy];
-
-    /// What it asks of a board, in a few words.
-    pub fn meaning(self) -> &'static str {
-        match self {
-            Self::Stable => "All five of the game's flags hold",
-            Self::Healthy => "Stable, and more than half of the cells react, and trade in one group",
-        }
-    }
-
-    /// Its name in lower case.
-    pub fn name(self) -> &'static str {
-        ["stable", "healthy"][self as usize]
-    }
-
-    fn is_met(self, summary: &Summary, measures: Option<Measures>) -> bool {
-        summary.stable() && (self == Self::Stable || measures.is_some_and(|measures| measures.healthy))
-    }
-}
 
 /// What a search is asked for, checked.
 pub(crate) struct SearchOptions {
@@ -105,6 +76,7 @@ pub(crate) struct Designer<'a> {
     /// The lineages with a find that may be polished, each with its present merit.
     climbs: Vec<(u64, Climb, f64)>,
     closest: Option<Candidate>,
+    method: EngineChoice,
 }
 
 impl<'a> Designer<'a> {
@@ -123,6 +95,7 @@ impl<'a> Designer<'a> {
             archive: Archive::default(),
             climbs: Vec::new(),
             closest: None,
+            method,
         }
     }
 
@@ -136,7 +109,14 @@ impl<'a> Designer<'a> {
     }
 
     pub(crate) fn fewest_strained(&self) -> Option<i64> {
-        self.closest.as_ref().map(|closest| closest.evaluation.summary.strained_cells)
+        self.closest.as_ref().map(|closest| closest.evaluation.last.summary.strained_cells)
+    }
+
+    /// For a board that is as the goal asks after its ticks. `None` if the limit and its grace are over first.
+    pub(crate) fn lifespan(&self, scenario: &Scenario) -> Option<Lifespan> {
+        let Evaluator { space, options, pool, stop, .. } = self.closing_evaluator;
+        let method = self.method;
+        Lifespan::of(scenario, space.ticks(), options.goal, pool, || Runner::new(method, stop.clone()))
     }
 
     /// Searches until it is done or spent, and returns the closest board if there is no find. `report` is called
@@ -145,7 +125,8 @@ impl<'a> Designer<'a> {
         let space = self.evaluator.space;
         // The start may meet the goal as it is, however soon the limit comes.
         for (board, evaluation) in self.closing_evaluator.run(vec![space.start.clone()], space.ticks(), u32::MAX) {
-            Candidate::offer(&mut self.closest, &board, &evaluation, f64::INFINITY, self.evaluator.options.goal);
+            let evaluation = self.closing_evaluator.prolonged(&board, evaluation);
+            Candidate::offer(&mut self.closest, &board, &evaluation, f64::INFINITY);
         }
         self.climb_lineages(report)?;
         if self.archive.len() > 0 { Ok(None) } else { self.examine_closest(report) }
@@ -157,7 +138,7 @@ impl<'a> Designer<'a> {
         let Some(Candidate { board, evaluation, .. }) = self.closest.take() else {
             return Ok(Some(Closest { scenario: space.template().clone(), shortfall: Shortfall::NotRun }));
         };
-        let is_find = evaluation.meets(options.goal) && self.confirm(0, &board, report)?.is_some();
+        let is_find = evaluation.meets_goal && self.confirm(0, &board, report)?.is_some();
         Ok((!is_find)
             .then(|| Closest { scenario: space.scenario(&board), shortfall: Shortfall::of(&evaluation, options.goal) }))
     }
@@ -207,16 +188,19 @@ impl<'a> Designer<'a> {
         };
         let mut lowest = f64::INFINITY;
         let mut stalled = 0;
-        while !climb.evaluation.meets(goal) && !self.evaluator.is_spent() && stalled < PATIENCE * (1 + failures.min(8))
-        {
+        let mut ticks = 0;
+        while !climb.evaluation.meets_goal && !self.evaluator.is_spent() && stalled < PATIENCE * (1 + failures.min(8)) {
             let cost = climb.cost(goal);
-            (lowest, stalled) = if cost < lowest - 0.25 { (cost, 0) } else { (lowest, stalled + 1) };
+            // A longer run is a fresh start, as it has more strain.
+            let has_gained = cost < lowest - 0.25 || climb.evaluation.ticks > ticks;
+            (lowest, stalled) = if has_gained { (cost, 0) } else { (lowest, stalled + 1) };
+            ticks = climb.evaluation.ticks;
             self.note_closest(&climb);
             report(self, false)?;
             climb.step(&mut self.evaluator);
         }
         self.note_closest(&climb);
-        if climb.evaluation.meets(goal)
+        if climb.evaluation.meets_goal
             && let Some(merit) = self.confirm(lineage, &climb.board, report)?
         {
             self.climbs.push((lineage, climb, merit));
@@ -226,7 +210,7 @@ impl<'a> Designer<'a> {
 
     fn note_closest(&mut self, climb: &Climb) {
         let goal = self.evaluator.options.goal;
-        Candidate::offer(&mut self.closest, &climb.board, &climb.evaluation, climb.cost(goal), goal);
+        Candidate::offer(&mut self.closest, &climb.board, &climb.evaluation, climb.cost(goal));
     }
 
     fn polish_elites(
@@ -264,16 +248,24 @@ impl<'a> Designer<'a> {
         let scenario = space.scenario(board);
         let detail = Detail::MEASURES;
         let runner = |engine: Engine| Runner::new(engine.into(), self.closing_evaluator.stop.clone());
-        let (detailed, resilience) = self.evaluator.pool.join(
-            || DetailedRun::without_resilience(&mut runner(Engine::Reference), &scenario, space.ticks(), detail, None),
-            || damage::resilience(&mut runner(Engine::Scalar), &[(&scenario, space.ticks())]),
-        );
-        let (Some(DetailedRun { summary, states, measures: Some(mut measures), .. }), Some(mut resilience)) =
-            (detailed, resilience)
+        let on_reference =
+            |ticks| DetailedRun::without_resilience(&mut runner(Engine::Reference), &scenario, ticks, detail, None);
+        let resilience = || damage::resilience(&mut runner(Engine::Scalar), &[(&scenario, space.ticks())]);
+        let lasts = || match options.goal.last_tick(space.ticks()) {
+            ticks if ticks == space.ticks() => Some(true),
+            ticks => on_reference(ticks).map(|run| options.goal.is_met(&run.summary, run.measures)),
+        };
+        let ((detailed, resilience), lasts) =
+            self.evaluator.pool.join(|| rayon::join(|| on_reference(space.ticks()), resilience), lasts);
+        let (
+            Some(DetailedRun { summary, states, measures: Some(mut measures), .. }),
+            Some(mut resilience),
+            Some(lasts),
+        ) = (detailed, resilience, lasts)
         else {
             return Ok(None);
         };
-        if !options.goal.is_met(&summary, Some(measures)) {
+        if !(lasts && options.goal.is_met(&summary, Some(measures))) {
             return Err(Error::Failed(
                 "the reference engine does not confirm a find; this is a bug in cellsweep".into(),
             ));

@@ -1,9 +1,14 @@
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+
 use proptest::prelude::*;
 
 use super::DesignSpace;
 use super::archive::{Archive, Find, Shape};
+use super::cycle::repeats_by;
 use crate::engine::tests::strategies::{config, parameters};
-use crate::measures::Measures;
+use crate::engine::{Engine, Observer, Runner, TickEnd};
+use crate::measures::{Detail, DetailedRun, Measures};
 use crate::model::{Scenario, Tile};
 use crate::parameters::Parameters;
 use crate::score::Tally;
@@ -77,6 +82,37 @@ proptest! {
             let board = space.blueprint(1, &mut crate::sources::Xoshiro::new(seed), &Stop::default()).unwrap();
             prop_assert!(space.allows(&board));
             prop_assert!(!space.scenario(&board).run(parameters.ticks).stable() && !space.template().run(parameters.ticks).stable());
+        }
+    }
+}
+
+/// Notes the first tick that ends with the stocks of an earlier one, with the sources in the same phase.
+struct FirstRepeat {
+    interval: u32,
+    seen: HashSet<(u32, Vec<u32>)>,
+    tick: Option<u32>,
+}
+
+impl Observer for FirstRepeat {
+    fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
+        let stocks = moment.cells.iter().flat_map(|cell| &cell.slots).map(|slot| slot.quantity).collect();
+        self.tick = self.tick.or((!self.seen.insert((moment.tick % self.interval, stocks))).then_some(moment.tick));
+        ControlFlow::Continue(())
+    }
+}
+
+proptest! {
+    #![proptest_config(config(100))]
+
+    #[test]
+    fn every_cycle_is_found_and_no_cell_is_first_strained_after_one(parameters in parameters(), seed in any::<i64>(), ticks in 1..300u32) {
+        let scenario = Scenario::generate(&parameters, seed)?;
+        let mut runner = Runner::new(Engine::Scalar.into(), Stop::default());
+        let mut first = FirstRepeat { interval: parameters.recipe.source_interval, seen: HashSet::new(), tick: None };
+        DetailedRun::without_resilience(&mut runner, &scenario, ticks, Detail::default(), Some(&mut first));
+        match repeats_by(&mut runner, &scenario, ticks) {
+            Some(tick) => prop_assert_eq!(scenario.run(tick).strained_cells, scenario.run(2_000).strained_cells),
+            None => prop_assert_eq!(first.tick, None),
         }
     }
 }
