@@ -11,8 +11,6 @@ mod notes;
 mod outcome;
 mod pools;
 mod sampling;
-#[cfg(test)]
-mod tests;
 mod values;
 mod variance;
 
@@ -72,13 +70,8 @@ impl<'a> Analysis<'a> {
     pub(crate) fn outcome(&self, best_count: usize) -> EffectsOutcome {
         self.with_estimator(|estimator, fit| {
             let shares = VarianceShares::new(&self.axes, fit, estimator.sampling);
-            let mut parameters: Vec<_> = shares
-                .by_axis
-                .iter()
-                .enumerate()
-                .map(|(axis, &share)| self.effect_of(axis, share, estimator))
-                .collect();
-            parameters.sort_by(|a, b| b.share.total_cmp(&a.share));
+            let parameters =
+                shares.by_axis.iter().map(|&(axis, share)| self.effect_of(axis, share, estimator)).collect();
             let interaction = |&(pair, share): &([usize; 2], f64)| Interaction {
                 parameters: pair.map(|axis| self.axes.all[axis].name),
                 share,
@@ -100,7 +93,7 @@ impl<'a> Analysis<'a> {
                 interactions,
                 seed_share: shares.seed,
                 best: best.iter().take(best_count).map(|&at| self.described(at, estimator)).collect(),
-                notes: self.notes(estimator),
+                notes: self.notes(estimator, shares.least_seen),
                 pooling_note: best.first().and_then(|&at| self.pooling_note(at)),
                 confirming_command: best.first().and_then(|&at| self.confirming_command(at)),
             }

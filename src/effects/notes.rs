@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::Analysis;
 use super::estimator::{Estimator, Missing, Seeds};
+use super::sampling::SamplingError;
 use super::values::Source;
 use crate::command::Command;
 use crate::output::free_name;
@@ -14,7 +15,8 @@ use crate::text::{counted, grouped, listed, printable};
 const FEWEST_FRESH_SEEDS: u64 = 500;
 
 impl Analysis<'_> {
-    pub(super) fn notes(&self, estimator: &Estimator<'_>) -> Vec<String> {
+    /// `least_seen` is the share of the variance that a sample can tell from chance.
+    pub(super) fn notes(&self, estimator: &Estimator<'_>, least_seen: Option<f64>) -> Vec<String> {
         let of = printable(&self.order.formula.key()).into_owned();
         let is_constant = self.all_runs().runs > 1.0 && self.is_constant();
         let notes = [
@@ -22,17 +24,10 @@ impl Analysis<'_> {
             self.coverage_note(&of),
             is_constant.then(|| format!("{of} is the same in every run, so no parameter has an effect on it here.")),
             self.seeds_note(estimator),
-            estimator.sampling.map(|sampling| {
-                if sampling.is_too_small() {
-                    "This sample has too few combinations to tell any effect from chance.".to_owned()
-                } else {
-                    "The combinations are a sample. Pooled values and their intervals are for all that the parameters' values \
-                     make, and a share that chance could explain counts as 0."
-                        .to_owned()
-                }
-            }),
+            estimator.sampling.map(|sampling| sample_note(sampling, least_seen)),
             self.numbering.plan.skipped.as_ref().map(|_| {
-                "Some combinations make no board, so a parameter's values are not all pooled over the same others.".to_owned()
+                "Some combinations make no board, so a parameter's values are not all pooled over the same others."
+                    .to_owned()
             }),
         ];
         notes.into_iter().flatten().collect()
@@ -136,4 +131,18 @@ impl Analysis<'_> {
             .flags(if has_measures && plan.lacks_resilience { "--no-resilience" } else { "" });
         Some(command.out(&free_name(Path::new("fresh"), |_| false)).to_string())
     }
+}
+
+fn sample_note(sampling: &SamplingError<'_>, least_seen: Option<f64>) -> String {
+    if sampling.is_too_small() {
+        return "This sample has too few combinations to tell any effect from chance, so all shares count as 0."
+            .to_owned();
+    }
+    let limit = least_seen.map(|share| {
+        format!(
+            " A share below about {:.1}% can be lost in chance, and then counts as 0.",
+            (100.0 * share).clamp(0.1, 100.0)
+        )
+    });
+    format!("The combinations are a sample, and the intervals allow for that.{}", limit.unwrap_or_default())
 }

@@ -69,15 +69,21 @@ impl<'a> SamplingError<'a> {
         1 << ((self.settings / SETTINGS_IN_A_CELL).sqrt() as usize).max(2).ilog2()
     }
 
-    /// How much of a sum of squares is more than chance gives, or 0 unless an F test is sure that some is. `tests` says how
-    /// many such are tried.
+    /// The sum of squares that chance gives in the mean, to an effect with so many degrees of freedom.
+    fn by_chance(&self, freedom: f64) -> f64 {
+        freedom * self.levels * self.fit.unexplained() / self.fit.freedom_left()
+    }
+
+    /// The least that an F test is sure is more than chance, if it is one of so many tests. `None` if none is.
+    pub(super) fn least_beyond_chance(&self, freedom: f64, tests: usize) -> Option<f64> {
+        let ratio = FisherSnedecor::new(freedom, self.freedom).ok().filter(|_| !self.is_too_small())?;
+        Some((ratio.inverse_cdf(1.0 - CHANCE / tests as f64) - 1.0) * self.by_chance(freedom))
+    }
+
+    /// How much of a sum of squares is more than chance gives, or 0 if that is not sure.
     pub(super) fn beyond_chance(&self, squares: f64, freedom: f64, tests: usize) -> f64 {
-        let by_chance = freedom * self.levels * self.fit.unexplained() / self.fit.freedom_left();
-        let ratio =
-            FisherSnedecor::new(freedom, self.freedom).ok().filter(|_| !self.is_too_small() && squares > by_chance);
-        let is_sure =
-            ratio.is_some_and(|ratio| ratio.sf((squares / by_chance).min(f64::MAX.sqrt())) < CHANCE / tests as f64);
-        if is_sure { squares - by_chance } else { 0.0 }
+        let beyond = squares - self.by_chance(freedom);
+        if self.least_beyond_chance(freedom, tests).is_some_and(|least| beyond > least) { beyond } else { 0.0 }
     }
 
     /// For each [cell](Axes::cell) of some axes.

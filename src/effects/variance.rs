@@ -8,22 +8,31 @@ use super::sampling::SamplingError;
 const LEAST_SHARE: f64 = 1e-9;
 
 pub(super) struct VarianceShares {
-    pub by_axis: Vec<f64>,
+    /// The axes with their shares, largest first. Those that a sample cannot tell from chance go by what they seem to have.
+    pub by_axis: Vec<(usize, f64)>,
     /// What two axes explain together, beyond what they do apart.
     pub by_pair: Vec<([usize; 2], f64)>,
     /// The variance within the combinations.
     pub seed: f64,
+    /// In a sample, the share below which some parameter's would count as 0.
+    pub least_seen: Option<f64>,
 }
 
 impl VarianceShares {
     pub(super) fn new(axes: &Axes, fit: &AdditiveFit<'_>, sampling: Option<&SamplingError<'_>>) -> Self {
         let share = |squares: f64| Some(squares / (fit.within + fit.between)).filter(|&share| share >= LEAST_SHARE);
-        let of_axis = |axis: usize| {
-            let squares = fit.explained_by(axis);
+        let mut explained: Vec<_> = (0..axes.all.len()).map(|axis| (axis, fit.explained_by(axis))).collect();
+        explained.sort_by(|a, b| share(b.1).unwrap_or(0.0).total_cmp(&share(a.1).unwrap_or(0.0)));
+        let of_axis = |(axis, squares): (usize, f64)| {
             // Every level has the same settings, so no chance of the sample is in their difference.
             let sampling = sampling.filter(|_| !axes.all[axis].is_levels);
-            sampling.map_or(squares, |sampling| sampling.beyond_chance(squares, fit.freedom_of(axis), 1))
+            let squares = sampling.map_or(squares, |sampling| sampling.beyond_chance(squares, fit.freedom_of(axis), 1));
+            (axis, share(squares).unwrap_or(0.0))
         };
+        let mut by_axis: Vec<_> = explained.into_iter().map(of_axis).collect();
+        by_axis.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let parameters = (0..axes.all.len()).filter(|&axis| !axes.all[axis].is_levels);
+        let most_freedom = parameters.map(|axis| fit.freedom_of(axis)).fold(0.0, f64::max);
         let residuals: Vec<_> = fit.residuals().collect();
         let most_groups = sampling.map_or(usize::MAX, SamplingError::groups_in_a_pair);
         let of_pair = |pair| {
@@ -31,7 +40,8 @@ impl VarianceShares {
             sampling.map_or(squares, |sampling| sampling.beyond_chance(squares, freedom, axes.pairs().count()))
         };
         Self {
-            by_axis: (0..axes.all.len()).map(|axis| share(of_axis(axis)).unwrap_or(0.0)).collect(),
+            by_axis,
+            least_seen: sampling.and_then(|sampling| share(sampling.least_beyond_chance(most_freedom, 1)?)),
             by_pair: axes.pairs().map(|pair| (pair, share(of_pair(pair)).unwrap_or(0.0))).collect(),
             seed: share(fit.within).unwrap_or(0.0),
         }
