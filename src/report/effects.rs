@@ -104,8 +104,7 @@ impl EffectsOutcome {
         if lines.is_empty() || (explained + self.seed_share == 0.0 && self.best.is_empty()) {
             return Vec::new();
         }
-        let rest =
-            [("the rest of the parameters' effect", 1.0 - explained - self.seed_share), ("the seed", self.seed_share)];
+        let rest = [("other effects of parameters", 1.0 - explained - self.seed_share), ("the seed", self.seed_share)];
         lines.extend(rest.into_iter().filter(|&(_, share)| share > 1e-6).map(|(name, share)| (name.to_owned(), share)));
         lines
     }

@@ -112,7 +112,7 @@ pub fn shown_bytes(bytes: u128) -> String {
 /// Rows in columns. A column that holds numbers below its first row is set flush right.
 pub fn aligned(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let rows: Vec<_> = rows.into_iter().collect();
-    let is_number = |text: &String| text.chars().all(|c| c.is_ascii_digit() || "+-.,%<>".contains(c));
+    let is_number = |text: &String| text.chars().all(|c| c.is_ascii_digit() || "+-–.,%<>".contains(c));
     let columns: Vec<_> = (0..rows.iter().map(Vec::len).max().unwrap_or(0))
         .map(|at| {
             let texts = || rows.iter().filter_map(move |row| row.get(at));

@@ -1,6 +1,7 @@
 //! The commands, as a user runs them.
 
 mod dry_run;
+mod effects;
 mod extending;
 mod folders;
 mod input;

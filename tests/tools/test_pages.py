@@ -121,3 +121,15 @@ def test_a_sweeps_page_agrees_with_its_tables_in_light_and_dark(shell, browse):
         page.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
         reds = [find(page, "body")[0].value_of_css_property(name) for name in ("background-color", "color")]
         assert [int(re.findall(r"\d+", colour)[0]) > 127 for colour in reds] == [is_light, not is_light]
+
+
+@pytest.mark.parametrize("formula", ["stable", "swaps/cells > 10", "strain_penalty/cells:min"])
+def test_a_sweeps_page_shows_what_effects_prints(shell, browse, formula):
+    shell(f"cellsweep sweep data/plan.toml --size 5 --out out; cellsweep report out --of '{formula}' --out page.html")
+    page = browse("page.html")
+    printed = [line.split() for line in shell(f"cellsweep effects out --of '{formula}'").splitlines()]
+    for summary in find(page, ".estimates summary")[::2]:
+        summary.click()
+    shown = [row.text.split() for row in find(page, "#certainty p:not(.note), #best tr, #variance tr, .estimates tr")]
+    shown = [words for words in shown if words]
+    assert len(shown) == 1 + 6 + 4 + 2 * 4 and all(words in printed for words in shown)

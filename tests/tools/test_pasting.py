@@ -59,10 +59,12 @@ def test_what_a_sweep_prints(shell, name):
     expected = [tuple(row[key] for key in ["run_id", "seed", "max_swap", "total_score", "stable"]) for row in best]
     assert duckdb.connect().sql(re.findall(r"SELECT .*;", printed)[0]).fetchall() == expected
 
-    top, report, views = commands(printed)
+    top, effects, report, views = commands(printed)
+    [confirm] = commands(shell(effects))
     assert shell(top) == cellsweep("top --", name).split("warning")[0]
     shell(report)
-    assert [replayed(shell, command) for command in on_page("report.html")[:3]] == [results(row) for row in best[:3]]
+    assert [replayed(shell, command) for command in on_page("report.html")[1:4]] == [results(r) for r in best[:3]]
+    assert on_page("report.html")[0] == confirm and " of 500 runs" in shell(confirm)
     counts = "SELECT count(*), max(seed), (SELECT sum(evaluated) FROM census) FROM runs JOIN measures USING (run_id)"
     assert shell(f"{views} -csv -noheader -c '{counts}'") == "60,30,60\n"
 
@@ -149,6 +151,7 @@ def test_what_a_sweep_of_levels_prints(shell, name):
     cellsweep("report --out page.html --", name)
     best = rows(cellsweep("top --by stable,total_score --json --", name))
     assert [replayed(shell, command) for command in on_page("page.html")[:3]] == [results(row) for row in best[:3]]
+    assert shell(commands(printed)[1]).startswith("won: ")
     assert "no_solution" in cellsweep("levels check", f"./{name}.json", status=3)
 
 

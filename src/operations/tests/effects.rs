@@ -1,0 +1,202 @@
+use std::ops::RangeInclusive;
+
+use tempfile::TempDir;
+
+use crate::effects::{EffectsOutcome, Estimate};
+use crate::folder::Folder;
+use crate::operations::{Effects, Sweep};
+use crate::options::RunOptions;
+use crate::parameters::Preset;
+use crate::score::Flag;
+use crate::sweep::{Keep, Shard};
+use crate::tables::Table;
+
+/// A seed's board is the same in all twelve combinations, and fares much alike in them.
+fn grid(count: u64) -> Sweep {
+    let boards = Sweep::new(count).preset(Preset::Stocked).size([3]).ticks([16]).swap_rounds([1]).threads(1);
+    boards.start_stock([6, 7]).max_swap([3, 8]).need_desired([10, 13, 16])
+}
+
+fn saved(sweep: &Sweep) -> (TempDir, Folder) {
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = sweep.save(scratch.path(), &RunOptions::new()).unwrap().folder().clone();
+    (scratch, folder)
+}
+
+fn effects<const N: usize>(sweep: &Sweep, formulas: [&str; N]) -> [EffectsOutcome; N] {
+    let (_scratch, folder) = saved(sweep);
+    formulas.map(|formula| Effects::new().of(formula).run(&folder).unwrap())
+}
+
+/// Each pooled mean, or each effect, in an order that does not depend on the results.
+fn estimates(outcome: &EffectsOutcome, are_effects: bool) -> Vec<Option<Estimate>> {
+    let mut parameters: Vec<_> = outcome.parameters.iter().collect();
+    parameters.sort_by_key(|parameter| parameter.name);
+    let values = parameters.into_iter().flat_map(|parameter| &parameter.values);
+    values.map(|value| if are_effects { value.effect } else { value.mean }).collect()
+}
+
+/// For each estimate that has an interval, whether that has the true value.
+fn covers(outcome: &EffectsOutcome, truth: &EffectsOutcome, are_effects: bool) -> Vec<bool> {
+    let pairs = estimates(outcome, are_effects).into_iter().zip(estimates(truth, are_effects));
+    let covers = |(estimate, truth): (Option<Estimate>, Option<Estimate>)| {
+        let [low, high] = estimate?.interval?;
+        Some((low..=high).contains(&truth?.value))
+    };
+    pairs.filter_map(covers).collect()
+}
+
+#[track_caller]
+fn assert_coverage(what: &str, covered: &[bool], expected: RangeInclusive<f64>) {
+    let share = covered.iter().filter(|&&covers| covers).count() as f64 / covered.len() as f64;
+    println!("{what}: {:.1}% of {} intervals cover the true value", 100.0 * share, covered.len());
+    assert!(expected.contains(&share), "{what}: {share}");
+}
+
+/// Intervals that take the runs as independent fail this, as the last check shows.
+#[test]
+fn intervals_cover_the_value_of_a_much_larger_sweep_90_to_99_times_in_100() {
+    const FORMULAS: [&str; 2] = ["stable", "total_score"];
+    const SEEDS: u64 = 50;
+    let truths = effects(&grid(400 * SEEDS).seed(1_000_000), FORMULAS);
+    let repeats: Vec<_> = (0..200).map(|repeat| effects(&grid(SEEDS).seed(repeat * SEEDS as i64), FORMULAS)).collect();
+    for (at, truth) in truths.iter().enumerate() {
+        for (are_effects, kind) in [(false, "pooled values"), (true, "effects")] {
+            let covered: Vec<_> = repeats.iter().flat_map(|repeat| covers(&repeat[at], truth, are_effects)).collect();
+            assert_coverage(&format!("{}, {kind}", truth.of), &covered, 0.90..=0.99);
+        }
+    }
+    let by_runs = |[stable, _]: &[EffectsOutcome; 2]| {
+        let [share, truth] = [stable, &truths[0]].map(|outcome| outcome.mean.unwrap().value);
+        (share - truth).abs() <= 1.96 * (truth * (1.0 - truth) / stable.runs as f64).sqrt()
+    };
+    assert_coverage("stable, with runs as the unit", &repeats.iter().map(by_runs).collect::<Vec<_>>(), 0.0..=0.8);
+}
+
+/// A pool deals these out to its batches, while a single combination takes each by itself.
+#[test]
+fn many_seeds_give_the_interval_that_they_would_one_by_one() {
+    let sweep = grid(30_000).ticks([4]).start_stock([2]).need_desired([16]).max_swap([8]).glow_ttl([2, 3]);
+    let [outcome] = effects(&sweep, ["total_score"]);
+    let width = |estimate: Estimate| estimate.interval.map(|[low, high]| high - low).unwrap();
+    let ratio = width(outcome.mean.unwrap()) / width(outcome.best[0].mean);
+    assert!((0.95..1.05).contains(&ratio), "{ratio}");
+}
+
+#[test]
+fn keeping_only_some_rows_changes_no_share_that_can_be_known() {
+    let sweep = grid(60).size([4]).cells([13]).ticks([7]).tables([Table::Measures]).resilience(false);
+    let formulas = ["stable", "healthy", "total_score"];
+    let [stable, healthy, _] = effects(&sweep, formulas);
+    let figures = |outcome: &EffectsOutcome| EffectsOutcome { confirming_command: None, ..outcome.clone() }.to_json();
+    for keep in [Keep::STABLE, Flag::LowStrain.into()] {
+        let [kept_stable, kept_healthy, scores] = effects(&sweep.clone().keep(keep), formulas);
+        assert_eq!([&kept_stable, &kept_healthy].map(figures), [&stable, &healthy].map(figures));
+        assert!(scores.runs < stable.runs && scores.notes[0].contains("of those alone"), "{:?}", scores.notes);
+    }
+
+    // Now some stable runs have no row, and only the census counts them.
+    assert!(healthy.mean.unwrap().value < stable.mean.unwrap().value);
+    let [counted] = effects(&sweep.keep(Keep::HEALTHY), ["stable"]);
+    for are_effects in [false, true] {
+        let both = estimates(&counted, are_effects)
+            .into_iter()
+            .flatten()
+            .zip(estimates(&stable, are_effects).into_iter().flatten());
+        for (counted, exact) in both {
+            let [[low, high], [exact_low, exact_high]] = [counted, exact].map(|estimate| estimate.interval.unwrap());
+            assert!((counted.value - exact.value).abs() < 1e-12 && low <= exact_low && exact_high <= high);
+        }
+    }
+    assert!(counted.notes[0].contains("census") && (counted.seed_share - stable.seed_share).abs() < 1e-12);
+}
+
+/// 600 runs are no surer than their 50 seeds, which allow 3.84 / 53.84.
+#[test]
+fn at_0_and_100_percent_the_interval_goes_by_the_seeds() {
+    let [never, always, constant] = effects(&grid(50), ["swaps < 0", "swaps >= 0", "0.1*ticks"]);
+    let ends = |outcome: &EffectsOutcome| outcome.mean.unwrap().interval.unwrap().map(|end| format!("{end:.4}"));
+    assert_eq!(
+        [&never, &always, &constant].map(ends),
+        [["0.0000", "0.0713"], ["0.9287", "1.0000"], ["1.6000", "1.6000"]]
+    );
+    for outcome in [never, always, constant] {
+        assert!(outcome.parameters.iter().all(|parameter| parameter.share == 0.0) && outcome.best.is_empty());
+        assert!(outcome.notes[0].contains("the same in every run"));
+    }
+    let [one_seed] = effects(&grid(1), ["total_score"]);
+    assert!(estimates(&one_seed, false).iter().all(|estimate| estimate.unwrap().interval.is_none()));
+}
+
+/// The first runs all have the lowest `start_stock`, so what they give for `max_swap` is far from the whole sweep's.
+#[test]
+fn an_unfinished_folder_claims_nothing_that_the_finished_one_denies() {
+    let sweep = grid(200).start_stock([0, 5, 10]);
+    let formulas = ["stable", "total_score"];
+    let finished = effects(&sweep, formulas);
+    for shard in [(1, 5), (1, 2), (3, 4)].map(|(number, of)| Shard::new(number, of).unwrap()) {
+        let unfinished = effects(&sweep.clone().shard(shard), formulas);
+        for (unfinished, finished) in unfinished.iter().zip(&finished) {
+            assert!(unfinished.notes[0].starts_with("The folder is unfinished"));
+            assert!(
+                [false, true].iter().all(|&are_effects| !covers(unfinished, finished, are_effects).contains(&false))
+            );
+        }
+        assert!(
+            !covers(&unfinished[0], &finished[0], false).is_empty() && unfinished[1].mean.unwrap().interval.is_none()
+        );
+    }
+}
+
+/// The first half of the combinations, with the lower scores, has ten times the runs.
+#[test]
+fn combinations_count_alike_while_seeds_are_added() {
+    let sweep = grid(40).start_stock([0, 10]);
+    let (scratch, _) = saved(&sweep);
+    let wider = sweep.count(400).extend(true);
+    let half = wider.clone().shard(Shard::new(1, 2).unwrap()).save(scratch.path(), &RunOptions::new()).unwrap();
+    let unfinished = Effects::new().of("total_score").run(half.folder()).unwrap();
+    let [finished] = effects(&wider, ["total_score"]);
+    assert_eq!(covers(&unfinished, &finished, false), [true; 7]);
+    let means = unfinished.parameters[0].values.iter().map(|value| value.mean.unwrap().value);
+    assert!((unfinished.mean.unwrap().value - means.sum::<f64>() / 2.0).abs() < 1e-9);
+}
+
+#[test]
+fn a_sample_speaks_for_its_whole_grid_and_gives_idle_parameters_no_share() {
+    const FORMULAS: [&str; 2] = ["stable", "total_score"];
+    let wide = |count| {
+        let settings = grid(count).start_stock(1..=8).max_swap(1..=8).need_desired(5..=12).source_rate(3..=6);
+        settings.glow_ttl(1..=4).flow_window([4, 8])
+    };
+    let truths = effects(&wide(16), FORMULAS);
+    for size in [256, 300, 700] {
+        // With the same seeds, only the sample sets the two apart.
+        for (sampled, truth) in effects(&wide(16).sample(size), FORMULAS).iter().zip(&truths) {
+            assert_coverage(&format!("{} in a sample of {size}", truth.of), &covers(sampled, truth, false), 0.9..=1.0);
+            let share = |outcome: &EffectsOutcome, name| {
+                outcome.parameters.iter().find(|other| other.name == name).unwrap().share
+            };
+            let leading = truth.parameters[0].name;
+            assert!((share(sampled, leading) - share(truth, leading)).abs() < 0.05);
+            for idle in ["glow_ttl", "flow_window"] {
+                assert_eq!([share(sampled, idle), share(truth, idle)], [0.0; 2]);
+                assert!(
+                    sampled.interactions.iter().chain(&truth.interactions).all(|pair| !pair.parameters.contains(&idle))
+                );
+            }
+        }
+    }
+    let [tiny] = effects(&wide(4).sample(5), ["total_score"]);
+    assert!(tiny.notes[0].contains("too few") && tiny.mean.unwrap().interval.is_none());
+}
+
+/// Only the larger capacity goes with the larger stock, so pooled over that, capacity seems to matter.
+#[test]
+fn a_parameter_gets_no_share_for_another_that_goes_with_it() {
+    let sweep = grid(5).start_stock([0, 50]).need_capacity([40, 100]).skip_invalid(true);
+    let [outcome] = effects(&sweep, ["start_stock + swaps*0"]);
+    let capacity = outcome.parameters.iter().find(|parameter| parameter.name == "need_capacity").unwrap();
+    assert_eq!((capacity.share, capacity.values[1].effect.unwrap().value), (0.0, 25.0));
+    assert!(outcome.parameters[0].name == "start_stock" && outcome.notes[0].contains("make no board"));
+}
