@@ -131,6 +131,44 @@ def search(_: Path) -> None:
         tally(flags, [p.seconds for p in tries], [p.succeeded and p.seconds <= limit for p in tries])
 
 
+def lasting(_: Path) -> None:
+    for flags in [
+        "--preset dense --max-swap 1",
+        "--preset dense --max-swap 1 --size 13 --rocks 15 --cells 110",
+        "--preset sparse --source-rate 4 --max-swap 1",
+        "--preset stocked",
+    ]:
+        tries = [run(f"search {flags} --goal lasting --threads 2 --seed {seed} --out out") for seed in SEEDS]
+        tally(flags, [p.seconds for p in tries], [p.succeeded and p.seconds <= 60 for p in tries])
+
+
+def estimates(_: Path) -> None:
+    """What --dry-run says, over what the sweep then takes."""
+    for preset, count in {"sparse": 1_000_000, "dense": 50_000, "puzzle": 20_000, "stocked": 20_000}.items():
+        sweep = f"sweep --preset {preset} --count {count}"
+        trial = run(f"{sweep} --dry-run --json")
+        estimate = json.loads(trial.output)
+        with tempfile.TemporaryDirectory() as folder:
+            seconds = run(f"{sweep} --out", Path(folder)).seconds
+            size = sum(path.stat().st_size for path in Path(folder).rglob("*.parquet"))
+        ratios = f"time {estimate['seconds'] / seconds:.2f}, size {estimate['bytes'] / size:.2f}"
+        print(f"{preset:8} {seconds:4.1f} s and {size / 1e6:4.1f} MB, after a trial of {trial.seconds:.1f} s: {ratios}")
+
+
+def effects(_: Path) -> None:
+    """On ten million rows, with few combinations and with as many as a sweep can have."""
+    boards = "--preset stocked --size 3 --ticks 4 --start-stock 0..9 --max-swap 1..10"
+    for combinations, flags in [
+        (10_000, "--source-rate 2..6 --need-desired 4,16 --swap-rounds 1,2 --glow-ttl 1..5"),
+        (1_000_000, "--source-rate 1..10 --need-desired 1..10 --need-reserve 1..10 --glow-ttl 1..10"),
+    ]:
+        with tempfile.TemporaryDirectory() as folder:
+            run(f"sweep {boards} {flags} --count {10_000_000 // combinations} --out", Path(folder))
+            for formula in ("stable", "total_score/cells-strain_penalty/(1+swaps)"):
+                best = min((run(f"effects --of {formula}", Path(folder)) for _ in range(3)), key=lambda p: p.seconds)
+                print(f"{combinations:9,} combinations: {best.seconds:.1f} s, {best.megabytes:3.0f} MB for {formula}")
+
+
 def write_disguised(level: Path, folder: Path) -> Path:
     """A copy that is mirrored, with its cells renamed."""
     scenario = json.loads(level.read_text(encoding="utf-8-sig"))
@@ -256,6 +294,7 @@ def stops(_: Path) -> None:
         "sweep --preset stocked --count 1e9 --tables measures,cells,ticks --out OUT",
         "sweep --preset stocked --size 1000 --engine reference --count 2 --out OUT",
         f"sweep {slow} --count 1 --out OUT",
+        f"sweep {endless} --count 1 --dry-run",
         f"run {endless} --out OUT",
         "run --ticks 1e6 --trace",
         "run - --out OUT",
@@ -289,7 +328,7 @@ def stops(_: Path) -> None:
 
 def main() -> None:
     with_a_path = (yardstick, files, solve, hard, layouts, difficulty)
-    functions = (threads, auto, scale, options, measures, search, make, shifts, stops, *with_a_path)
+    functions = (threads, auto, scale, options, measures, search, lasting, estimates, effects, make, shifts, stops, *with_a_path)
     figures: dict[str, Callable[[Path], None]] = {figure.__name__: figure for figure in functions}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("figure", choices=figures)
