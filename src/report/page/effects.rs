@@ -71,17 +71,16 @@ impl EffectsSection {
         let leading = outcomes.iter().position(|outcome| !outcome.best.is_empty()).unwrap_or(0);
         let outcome = &outcomes[leading];
 
-        let mut notes = Vec::new();
-        for note in outcomes.iter().flat_map(|outcome| &outcome.notes).chain(&outcome.pooling_note) {
-            notes.extend((!notes.contains(note)).then(|| note.clone()));
-        }
+        // Of the other, only charts are shown, so only what is said of it by name is needed.
+        let is_needed = |of: &EffectsOutcome, note: &str| of.of == outcome.of || note.contains(&*printable(&of.of));
+        let notes = outcomes.iter().flat_map(|of| of.notes.iter().filter(move |note| is_needed(of, note)));
         let share = |(name, share)| VarianceShare { name, text: shown_share(share), width: 100.0 * share };
         let charts =
             parameters(outcome).flat_map(|parameter| outcomes.iter().filter_map(|of| chart(of, parameter.name)));
         Ok(Self {
             of: printable(&outcome.of).into(),
             headline: outcomes[0].headline(),
-            notes,
+            notes: notes.chain(&outcome.pooling_note).cloned().collect(),
             best: outcome.best_table(),
             confirming: outcome.confirming_command.clone().map(|command| (FLATTERED, command)),
             shares: outcome.variance_lines().into_iter().map(share).collect(),
