@@ -76,3 +76,21 @@ def test_the_page_on_making_levels_prints_what_it_shows(shell, page_text):
     for shown in blocks(page, "text"):
         assert shown in printed
     shell("diff -r made data/made")
+
+
+def test_the_page_on_a_question_prints_what_it_shows(shell, page_text):
+    page = page_text("docs/research.md")
+    printed = "".join(shell(commands) for commands in blocks(page, "sh"))
+    for shown in blocks(page, "text"):
+        # A line of dots stands for what is left out, and an estimate depends on the machine.
+        for piece in re.split(r"^(?:…|Time .*|Size .*)\n", shown, flags=re.MULTILINE):
+            assert piece in printed
+
+
+def test_the_pages_on_effects_and_formulas_run(shell, page_text):
+    shell(blocks(page_text("docs/formulas.md"), "sh")[0])
+    page = page_text("docs/effects.md")
+    printed = shell(blocks(page, "sh")[0])
+    assert blocks(page, "text")[0] in printed
+    [(effect, margin)] = duckdb.sql(blocks(page, "sql")[0]).fetchall()
+    assert f"{effect:+.1f}  {effect - margin:+.1f} to {effect + margin:+.1f}" in printed
