@@ -50,8 +50,8 @@ enum Test {
         has_null: bool,
         is_negated: bool,
     },
-    /// The formula is true, or is false.
-    Holds(Formula, bool),
+    /// The formula is true.
+    Holds(Formula),
 }
 
 /// The column's name, the orderings that pass, and the text of the values.
@@ -83,11 +83,11 @@ fn split_outside_quotes(text: &str) -> Vec<&str> {
     pieces
 }
 
-/// The column's name in `stable`, `not stable` or `!stable`, and whether it must be true.
-fn split_negation(text: &str) -> (&str, bool) {
+/// The column's name in `stable`, `not stable` or `!stable`.
+fn without_negation(text: &str) -> &str {
     let text = text.trim();
     let not = text.split_once(' ').filter(|(word, _)| word.eq_ignore_ascii_case("not")).map(|(_, name)| name);
-    text.strip_prefix('!').or(not).map_or((text, true), |name| (name, false))
+    text.strip_prefix('!').or(not).unwrap_or(text)
 }
 
 fn is_of_kind(name: &str, kind: ColumnType) -> bool {
@@ -108,7 +108,7 @@ impl Filter {
                 // Only text can be a word, so after another column a word is a mistyped condition.
                 let is_word = piece.trim().starts_with(|c: char| c.is_alphabetic() || c == '!')
                     && !["null", "true", "false"].iter().any(|value| piece.trim().eq_ignore_ascii_case(value));
-                let is_switch = is_of_kind(split_negation(piece).0, ColumnType::Switch);
+                let is_switch = is_of_kind(without_negation(piece), ColumnType::Switch);
                 name.is_some() && split_comparison(piece).is_none() && !is_switch && (holds_text || !is_word)
             };
             match conditions.last_mut().filter(continues) {
@@ -129,14 +129,17 @@ impl Filter {
         // What is no list of values may be a formula. Whichever it looks like gives the error.
         Self::of_values(field, passing, values, text).or_else(|error| match Self::of_formula(text) {
             Ok(filter) if number::real(values).is_err() => Ok(filter),
-            Err(mistake) if values.contains(['+', '*', '/', '^', '(']) || values.contains(" - ") => Err(mistake),
+            Err(mistake)
+                if values.contains(['+', '*', '/', '^', '(']) || values.contains(" - ") || has_logic(values) =>
+            {
+                Err(mistake)
+            }
             _ => Err(error),
         })
     }
 
-    /// A column or formula that is true or false, perhaps after `not`.
+    /// A column or formula that is true or false.
     fn of_formula(text: &str) -> Result<Self> {
-        let (text, is_true) = split_negation(text);
         let formula = Formula::parse(text)?;
         if formula.kind() != ColumnType::Switch {
             refuse!(
@@ -144,7 +147,7 @@ impl Filter {
                 printable(&formula.key())
             );
         }
-        Ok(Self { fields: formula.fields.clone(), test: Test::Holds(formula, is_true), warning: None })
+        Ok(Self { fields: formula.fields.clone(), test: Test::Holds(formula), warning: None })
     }
 
     /// The condition `text`, which compares a column with a value, or with a list of them.
@@ -188,7 +191,7 @@ impl Filter {
     pub(super) fn admits<'a>(&self, get: impl Fn(usize) -> Datum<'a>) -> bool {
         let datum = get(0);
         let passes = match &self.test {
-            Test::Holds(formula, is_true) => return formula.value(get) == Datum::Switch(*is_true),
+            Test::Holds(formula) => return formula.value(get) == Datum::Switch(true),
             Test::Compared { passing, with } => {
                 datum.compare(with.into()).is_some_and(|order| passing.contains(&order))
             }
@@ -217,8 +220,23 @@ fn warning_about(field: Field, values: &str) -> Option<String> {
         _ if field.key() == "cells.needs" && count > 1 && !values.contains(QUOTES) => {
             Some(format!("cells.needs is compared with {count} separate values; quote one that has commas: 'B,C,D'"))
         }
+        ColumnType::Text if has_logic(values) && !is_quoted(values.trim()) => Some(format!(
+            "{} is compared with all of {}; put a comma between a test of text and another",
+            field.key(),
+            quoted(values)
+        )),
         _ => None,
     }
+}
+
+/// Whether it is one value in quotes.
+fn is_quoted(text: &str) -> bool {
+    let inner = |&quote: &char| text.strip_prefix(quote)?.strip_suffix(quote).filter(|inner| !inner.contains(quote));
+    QUOTES.iter().any(|quote| inner(quote).is_some())
+}
+
+fn has_logic(text: &str) -> bool {
+    text.split_whitespace().any(|word| word.eq_ignore_ascii_case("and") || word.eq_ignore_ascii_case("or"))
 }
 
 fn read_values(heading: &Heading, text: &str) -> Result<Vec<Json>> {

@@ -44,7 +44,7 @@ fn levels_count_as_a_parameter_and_wins_as_a_share() {
     let desk = Desk::new();
     let sweep = "sweep --levels data/levels --in-play --ticks 40 --max-swap 1,8";
     let won = desk.json(&format!("{sweep} --out all"))[0]["won"].as_f64().unwrap();
-    desk.run("effects all").prints("take the effects of won");
+    desk.run("effects all").prints("For the share of wins");
     for keep in ["won", "stable"] {
         desk.run(&format!("{sweep} --keep {keep} --out {keep}"));
     }

@@ -164,6 +164,9 @@ fn null_and_division_by_0_rank_last_either_way_and_pass_no_comparison() {
     let count = |condition| with_word(&desk, 0, "top out --json --count 999 --where", condition).lines().len();
     let conditions = ["1/(max_swap-2) > 0", "not 1/(max_swap-2) > 0", "1/(max_swap-2) is null", "won", "not won"];
     assert_eq!(conditions.map(count), [30, 30, 30, 0, 90]);
+    let conditions = ["max_swap=1 or max_swap=8", "not won and seed<=5,max_swap=2", "!won,not max_swap=2"];
+    assert_eq!(conditions.map(count), [60, 5, 60]);
+    with_word(&desk, 0, "top out --where", "name=a.json or stable").says("put a comma");
 }
 
 #[test]

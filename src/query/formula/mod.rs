@@ -37,6 +37,13 @@ enum Node {
         operand: Box<Node>,
         is_negated: bool,
     },
+    /// The first, unless that is null.
+    Coalesce(Box<[Node; 2]>),
+    /// `or` if true is decisive, and `and` if false is. As in SQL, a decisive side decides even if the other is null.
+    Logic {
+        decisive: bool,
+        sides: Box<[Node; 2]>,
+    },
 }
 
 impl From<Field> for Formula {
@@ -74,11 +81,7 @@ impl Formula {
     }
 
     pub(crate) fn kind(&self) -> ColumnType {
-        match self.root {
-            Node::Column(field) => self.fields[field].heading.kind,
-            Node::Comparison(..) | Node::IsNull { .. } => ColumnType::Switch,
-            Node::Number(_) | Node::Unary(..) | Node::Binary(..) => ColumnType::Real,
-        }
+        self.root.kind(&self.fields)
     }
 
     /// `get` gives the row's value for each of [`Self::fields`].
@@ -102,6 +105,14 @@ impl Formula {
 }
 
 impl Node {
+    fn kind(&self, fields: &[Field]) -> ColumnType {
+        match self {
+            Self::Column(field) => fields[*field].heading.kind,
+            Self::Comparison(..) | Self::IsNull { .. } | Self::Logic { .. } => ColumnType::Switch,
+            Self::Number(_) | Self::Unary(..) | Self::Binary(..) | Self::Coalesce(_) => ColumnType::Real,
+        }
+    }
+
     fn value(&self, get: &dyn Fn(usize) -> Option<f64>) -> Option<f64> {
         let number = match self {
             Self::Number(number) => *number,
@@ -112,6 +123,11 @@ impl Node {
                 passing.contains(&sides[0].value(get)?.partial_cmp(&sides[1].value(get)?)?).into()
             }
             Self::IsNull { operand, is_negated } => (operand.value(get).is_none() != *is_negated).into(),
+            Self::Coalesce(sides) => sides[0].value(get).or_else(|| sides[1].value(get))?,
+            Self::Logic { decisive, sides } => match sides.each_ref().map(|side| side.value(get)) {
+                values if values.contains(&Some((*decisive).into())) => (*decisive).into(),
+                [left, right] => left.and(right)?,
+            },
         };
         number.is_finite().then_some(number)
     }

@@ -1,11 +1,14 @@
 //! Reads a formula. Each method of the parser reads one line of this grammar:
 //!
 //! ```text
+//! either     = both {"or" both}
+//! both       = negation {"and" negation}
+//! negation   = ("not" | "!") negation | comparison
 //! comparison = sum [("<" | "<=" | "=" | "!=" | ">=" | ">") sum | "is" ["not"] "null"]
 //! sum        = product {("+" | "-") product}
 //! product    = factor {("*" | "/") factor}
 //! factor     = ("+" | "-") factor | atom ["^" factor]
-//! atom       = number | column | function "(" comparison {"," comparison} ")" | "(" comparison ")"
+//! atom       = number | column | function "(" either {"," either} ")" | "(" either ")"
 //! ```
 
 use std::cmp::Ordering::{Equal, Greater, Less};
@@ -32,14 +35,17 @@ type Operation = fn(f64, f64) -> f64;
 enum Function {
     OfOne(fn(f64) -> f64),
     OfSeveral(Operation),
+    /// The first that is not null.
+    Coalesce,
 }
 
-const FUNCTIONS: [(&str, Function); 5] = [
+const FUNCTIONS: [(&str, Function); 6] = [
     ("abs", Function::OfOne(f64::abs)),
     ("sqrt", Function::OfOne(f64::sqrt)),
     ("ln", Function::OfOne(f64::ln)),
     ("min", Function::OfSeveral(f64::min)),
     ("max", Function::OfSeveral(f64::max)),
+    ("coalesce", Function::Coalesce),
 ];
 
 struct Parser<'a> {
@@ -53,7 +59,7 @@ struct Parser<'a> {
 
 pub(super) fn parse(formula: &str) -> Result<Formula> {
     let mut parser = Parser { formula, next: token_from(formula, 0), tokens_read: 0, nesting: 0, fields: Vec::new() };
-    let root = parser.comparison()?;
+    let root = parser.either()?;
     if parser.next.kind != TokenKind::End {
         return Err(parser.misplaced());
     }
@@ -64,6 +70,45 @@ pub(super) fn parse(formula: &str) -> Result<Formula> {
 }
 
 impl<'a> Parser<'a> {
+    fn either(&mut self) -> Result<Node> {
+        self.joined_by("or", true, Self::both)
+    }
+
+    fn both(&mut self) -> Result<Node> {
+        self.joined_by("and", false, Self::negation)
+    }
+
+    /// Conditions with the word between them. One that is `decisive` decides for all.
+    fn joined_by(&mut self, word: &str, decisive: bool, operand: fn(&mut Self) -> Result<Node>) -> Result<Node> {
+        let mut left = operand(self)?;
+        while let Some(token) = Some(self.next).filter(|_| self.take_if(word)) {
+            let right = operand(self)?;
+            left =
+                Node::Logic { decisive, sides: [self.condition(token, left)?, self.condition(token, right)?].into() };
+        }
+        Ok(left)
+    }
+
+    fn negation(&mut self) -> Result<Node> {
+        let token = self.next;
+        if !(self.take_if("not") || self.take_if("!")) {
+            return self.comparison();
+        }
+        let operand = self.nested(Self::negation)?;
+        Ok(Node::Comparison(&[Equal], [self.condition(token, operand)?, Node::Number(0.0)].into()))
+    }
+
+    /// Refuses an operand of `word` that is a number.
+    fn condition(&self, word: Token<'a>, operand: Node) -> Result<Node> {
+        match operand.kind(&self.fields) {
+            ColumnType::Switch => Ok(operand),
+            _ => Err(self.at(
+                word,
+                format_args!("{} takes what is true or false, such as stable or swaps > 0", quoted(word.text)),
+            )),
+        }
+    }
+
     fn comparison(&mut self) -> Result<Node> {
         let left = self.sum()?;
         if self.take_if("is") {
@@ -99,30 +144,37 @@ impl<'a> Parser<'a> {
         Ok(left)
     }
 
-    fn factor(&mut self) -> Result<Node> {
+    /// Reads a part that may hold more of its own kind, within the limits.
+    fn nested(&mut self, read: fn(&mut Self) -> Result<Node>) -> Result<Node> {
         if self.nesting == MOST_NESTING || self.tokens_read > MOST_TOKENS {
             let limits =
                 format!("a formula can have {MOST_TOKENS} numbers, names and signs, nested {MOST_NESTING} deep");
             return Err(self.at(self.next, limits));
         }
         self.nesting += 1;
-        let factor = if self.take_if("-") {
-            Node::Unary(f64::neg, self.factor()?.into())
-        } else if self.take_if("+") {
-            self.factor()?
-        } else {
-            let base = self.atom()?;
-            let has_power = self.take_if("^") || self.take_if("**");
-            if has_power { Node::Binary(f64::powf, [base, self.factor()?].into()) } else { base }
-        };
+        let node = read(self)?;
         self.nesting -= 1;
-        Ok(factor)
+        Ok(node)
+    }
+
+    fn factor(&mut self) -> Result<Node> {
+        self.nested(|parser| {
+            if parser.take_if("-") {
+                return Ok(Node::Unary(f64::neg, parser.factor()?.into()));
+            }
+            if parser.take_if("+") {
+                return parser.factor();
+            }
+            let base = parser.atom()?;
+            let has_power = parser.take_if("^") || parser.take_if("**");
+            Ok(if has_power { Node::Binary(f64::powf, [base, parser.factor()?].into()) } else { base })
+        })
     }
 
     fn atom(&mut self) -> Result<Node> {
         let token = self.next;
         if self.take_if("(") {
-            let inner = self.comparison()?;
+            let inner = self.either()?;
             return self.close(token).map(|()| inner);
         }
         if !matches!(token.kind, TokenKind::Number | TokenKind::Word) {
@@ -147,17 +199,20 @@ impl<'a> Parser<'a> {
         let function = lookup("function", name.text, FUNCTIONS).map_err(|error| self.at(name, error))?;
         let opening = self.next;
         self.advance();
-        let first = self.comparison()?;
+        let first = self.either()?;
         let mut others = Vec::new();
         while self.take_if(",") {
-            others.push(self.comparison()?);
+            others.push(self.either()?);
         }
         self.close(opening)?;
         match function {
             Function::OfOne(operation) if others.is_empty() => Ok(Node::Unary(operation, first.into())),
             Function::OfOne(_) => Err(self.at(name, format_args!("{} takes one value", name.text))),
-            Function::OfSeveral(_) if others.is_empty() => {
+            _ if others.is_empty() => {
                 Err(self.at(name, format_args!("{} takes two or more values of one row", name.text)))
+            }
+            Function::Coalesce => {
+                Ok(others.into_iter().fold(first, |left, right| Node::Coalesce([left, right].into())))
             }
             Function::OfSeveral(operation) => {
                 Ok(others.into_iter().fold(first, |left, right| Node::Binary(operation, [left, right].into())))
@@ -197,8 +252,7 @@ impl<'a> Parser<'a> {
         let message = match self.next.text.to_ascii_lowercase().as_str() {
             ")" => "this \")\" closes nothing",
             "," => "a comma is out of place here; write numbers as 0.7 and 1000",
-            "and" | "&" => "for both of two conditions, multiply them: (a > 1) * (b > 2) = 1",
-            "or" | "|" => "for either of two conditions, add them: (a > 1) + (b > 2) > 0",
+            "&" | "|" => "conditions are joined by the words \"and\" and \"or\"",
             text if COMPARISONS.iter().any(|&(sign, _)| sign == text) => "a comparison has only two sides",
             _ => return self.expected("+, -, * or /"),
         };

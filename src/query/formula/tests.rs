@@ -58,6 +58,23 @@ fn what_has_no_finite_value_is_null() {
 }
 
 #[test]
+fn conditions_and_coalesce_treat_null_as_sql_does() {
+    for (formula, expected) in [
+        ("not stable", json!(false)),
+        ("!won and stable", json!(true)),
+        ("stable or won and swaps > 9", json!(true)),
+        ("not swaps > 9 AND not (stable or won)", json!(false)),
+        ("stable or won_tick > 1", json!(true)),
+        ("won and won_tick > 1", json!(false)),
+        ("stable and won_tick > 1", json!(null)),
+        ("not won_tick > 1", json!(null)),
+        ("coalesce(won_tick, 1/rocks, swaps, 9)", json!(7.0)),
+    ] {
+        assert_eq!(value(formula), expected, "{formula}");
+    }
+}
+
+#[test]
 fn a_column_on_its_own_keeps_its_type_and_a_hyphen_may_be_part_of_a_name() {
     assert_eq!(
         [value("name"), value("seed"), value(" Total-Score ")],
@@ -84,6 +101,7 @@ fn a_mistake_is_pointed_at() {
         ("1 + log(swaps)", "unknown function", 4),
         ("max(swaps)", "two or more", 0),
         ("1 < swaps < 3", "two sides", 10),
+        ("stable and swaps", "true or false", 7),
         ("1 + 2", "names no column", 0),
         ("", "found the end", 0),
         ("swaps\x1b", "\\u{1b}", 5),
@@ -96,7 +114,14 @@ fn a_mistake_is_pointed_at() {
 
 #[test]
 fn a_formula_that_would_overflow_the_stack_is_refused() {
-    for formula in ["(".repeat(100_000), "-".repeat(100_000), "swaps+".repeat(100_000), "swaps^".repeat(100_000)] {
+    for formula in [
+        "(".repeat(100_000),
+        "-".repeat(100_000),
+        "not ".repeat(100_000),
+        "won or ".repeat(100_000),
+        "swaps+".repeat(100_000),
+        "swaps^".repeat(100_000),
+    ] {
         let error = mistake(&formula);
         assert!(error.starts_with("a formula can have") && error.len() < 400, "{error}");
     }
@@ -106,7 +131,7 @@ proptest! {
     #![proptest_config(config(500))]
 
     #[test]
-    fn any_text_gives_a_formula_or_an_error(text in "(swaps|won|max|is|null|1e|[-+*/^(),.<=! 0-9é×\n]){0,12}") {
+    fn any_text_gives_a_formula_or_an_error(text in "(swaps|won|max|not | or |is|null|1e|[-+*/^(),.<=! 0-9é×\n]){0,12}") {
         match Formula::parse(&text) {
             Ok(formula) => prop_assert!(!formula.fields.is_empty()),
             Err(error) => prop_assert!(error.to_string().ends_with('^')),
