@@ -12,7 +12,7 @@ const MOST_LEVEL_GROUPS: usize = 1_000;
 const COMBINATIONS_FOR_A_MEAN: usize = 4;
 
 /// A swept parameter, or the levels.
-pub(crate) struct Axis {
+pub(super) struct Axis {
     pub name: &'static str,
     /// In ascending order.
     pub groups: Vec<Group>,
@@ -22,14 +22,14 @@ pub(crate) struct Axis {
 }
 
 /// One value, or a range of neighbouring ones.
-pub(crate) struct Group {
+pub(super) struct Group {
     pub first: Json,
     /// `None` if it has only one.
     pub last: Option<Json>,
 }
 
 /// The levels if there are several, and then the swept parameters.
-pub(crate) struct Axes {
+pub(super) struct Axes {
     pub all: Vec<Axis>,
     /// Combination by combination, its group on each axis.
     groups: Vec<u16>,
@@ -47,6 +47,10 @@ impl Axis {
         };
         Self { name, groups: (0..count).map(group).collect(), is_levels: false, group_of }
     }
+
+    pub(super) fn value_count(&self) -> usize {
+        self.group_of.len()
+    }
 }
 
 impl Axes {
@@ -56,8 +60,7 @@ impl Axes {
         let for_a_sample =
             |settings: usize| 1 << (settings / COMBINATIONS_FOR_A_MEAN / plan.lists.swept().count()).max(2).ilog2();
         let most_groups = plan.sampled_settings().map_or(MOST_GROUPS, for_a_sample).min(MOST_GROUPS);
-        let has_levels = plan.levels.len() > 1;
-        let levels = has_levels.then(|| {
+        let levels = (plan.levels.len() > 1).then(|| {
             let order: Vec<_> = (0..plan.levels.len()).collect();
             Axis {
                 is_levels: true,
@@ -69,15 +72,15 @@ impl Axes {
         });
         let all: Vec<_> = levels.into_iter().chain(parameters).collect();
 
-        let groups_of = |combination| {
-            let level = has_levels.then(|| numbering.level_and_setting(combination).0);
-            level
-                .into_iter()
-                .chain(numbering.value_positions(combination))
-                .zip(&all)
-                .map(|(at, axis)| axis.group_of[at])
-        };
+        let groups_of =
+            |combination| Self::positions(numbering, combination).zip(&all).map(|(at, axis)| axis.group_of[at]);
         Self { groups: (0..numbering.combinations()).flat_map(groups_of).collect(), all }
+    }
+
+    /// For each axis, the position in the plan of a combination's level or value.
+    pub(super) fn positions(numbering: &Numbering, combination: u32) -> impl Iterator<Item = usize> {
+        let level = (numbering.plan.levels.len() > 1).then(|| numbering.level_and_setting(combination).0);
+        level.into_iter().chain(numbering.value_positions(combination))
     }
 
     /// A combination's group on one axis.

@@ -1,7 +1,7 @@
 //! Turns sums into estimates, with all that makes them uncertain: the seeds, a sample, and combinations not yet run.
 
 use super::interval::{Estimate, Spread};
-use super::pools::{Pool, Totals, minus};
+use super::pools::{Pool, Totals, first_with_values, minus};
 use super::sampling::{PoolError, SamplingError};
 
 const SHARES: [f64; 2] = [0.0, 1.0];
@@ -47,11 +47,9 @@ impl Estimator<'_> {
     /// Each pool's mean less that of the first which has one, for those after that.
     pub(super) fn differences(&self, pools: &[Pool], grouping: &[usize]) -> Vec<Option<Estimate>> {
         let errors = self.errors(pools, grouping);
-        let base = pools.iter().position(|pool| pool.runs > 0.0);
-        let against_base = |at: usize| {
-            let base = base.filter(|&base| base < at)?;
-            self.difference([&pools[at], &pools[base]], [errors[at], errors[base]])
-        };
+        let base = first_with_values(pools);
+        let against_base =
+            |at: usize| (base < at).then(|| self.difference([&pools[at], &pools[base]], [errors[at], errors[base]]))?;
         (0..pools.len()).map(against_base).collect()
     }
 
@@ -105,7 +103,8 @@ impl Estimator<'_> {
         }
     }
 
-    fn difference(&self, [pool, base]: [&Pool; 2], [error, base_error]: [PoolError; 2]) -> Option<Estimate> {
+    /// One pool's mean less another's.
+    pub(super) fn difference(&self, [pool, base]: [&Pool; 2], [error, base_error]: [PoolError; 2]) -> Option<Estimate> {
         let value = minus(pool.mean()?, base.mean()?);
         if self.seeds == Seeds::Counted || self.lacks_combinations(pool) || self.lacks_combinations(base) {
             // Without pairs, all that can be said is that each mean is within its own interval.

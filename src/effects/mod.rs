@@ -7,6 +7,7 @@ mod axes;
 mod estimator;
 mod fit;
 mod interval;
+mod matching;
 mod notes;
 mod outcome;
 mod pools;
@@ -24,7 +25,8 @@ use crate::tables::ColumnType;
 use axes::Axes;
 use estimator::{Estimator, Missing, Seeds};
 use fit::AdditiveFit;
-use pools::{Pool, Sums};
+use matching::MatchedPools;
+use pools::{Pool, Sums, first_with_values};
 use sampling::SamplingError;
 use values::{Source, Values};
 use variance::VarianceShares;
@@ -37,6 +39,8 @@ pub(crate) struct Analysis<'a> {
     values: Values<'a>,
     /// Its pools are those of each axis, and then one of all runs.
     sums: Sums,
+    /// Only for a grid with skipped combinations.
+    matched: Option<MatchedPools>,
 }
 
 /// The runs of one value of each of two parameters.
@@ -62,8 +66,11 @@ impl<'a> Analysis<'a> {
         let axes = Axes::of(numbering);
         let values = Values::new(results, numbering, &order.formula);
         let groupings: Vec<_> = (0..axes.all.len()).map(|axis| vec![axis]).chain([Vec::new()]).collect();
-        let sums = Sums::read(&values, numbering.plan.count, &axes, &groupings)?;
-        Ok(Self { numbering, order, axes, values, sums })
+        let sums = Sums::by_cells(&values, &axes, &groupings)?;
+        let bases: Vec<_> = sums.pools[..axes.all.len()].iter().map(|pools| first_with_values(pools)).collect();
+        let is_uneven = numbering.plan.skipped.is_some() && numbering.plan.sampled_settings().is_none();
+        let matched = is_uneven.then(|| MatchedPools::read(&values, numbering, &axes, &bases)).transpose()?;
+        Ok(Self { numbering, order, axes, values, sums, matched })
     }
 
     /// With up to so many of the best combinations.
@@ -104,7 +111,7 @@ impl<'a> Analysis<'a> {
     pub(crate) fn tables(&self, pairs: &[[&str; 2]]) -> Result<Vec<Vec<PairCell>>> {
         let position = |name: &&str| self.axes.all.iter().position(|axis| axis.name == *name);
         let groupings: Vec<Vec<_>> = pairs.iter().map(|pair| pair.iter().filter_map(position).collect()).collect();
-        let sums = Sums::read(&self.values, self.numbering.plan.count, &self.axes, &groupings)?;
+        let sums = Sums::by_cells(&self.values, &self.axes, &groupings)?;
         Ok(self.with_estimator(|estimator, _| {
             let table = |(pools, grouping): (&Vec<Pool>, &Vec<usize>)| {
                 let cells = pools.iter().zip(estimator.means(pools, grouping));
@@ -147,7 +154,12 @@ impl<'a> Analysis<'a> {
     fn effect_of(&self, axis: usize, share: f64, estimator: &Estimator<'_>) -> ParameterEffect {
         let pools = &self.sums.pools[axis];
         let means = estimator.means(pools, &[axis]);
-        let effects = estimator.differences(pools, &[axis]);
+        let effects = match &self.matched {
+            Some(matched) => (0..pools.len())
+                .map(|group| estimator.difference(matched.pair(axis, group), Default::default()))
+                .collect(),
+            None => estimator.differences(pools, &[axis]),
+        };
         let values = self.axes.all[axis].groups.iter().enumerate().map(|(at, group)| ValueEffect {
             value: group.first.clone(),
             up_to: group.last.clone(),

@@ -26,8 +26,11 @@ impl Analysis<'_> {
             self.seeds_note(estimator),
             estimator.sampling.map(|sampling| sample_note(sampling, least_seen)),
             self.numbering.plan.skipped.as_ref().map(|_| {
-                "Some combinations make no board, so a parameter's values are not all pooled over the same others."
-                    .to_owned()
+                let effects = match self.matched {
+                    Some(_) => "An effect is of just the combinations that the two values share, so go by that.",
+                    None => "An effect can then be due to those others, and even have the wrong sign.",
+                };
+                format!("Some combinations make no board, so a parameter's values are pooled over different others. {effects}")
             }),
         ];
         notes.into_iter().flatten().collect()

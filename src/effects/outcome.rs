@@ -65,7 +65,8 @@ pub struct ValueEffect {
     pub runs: u64,
     /// The mean of that, if any has.
     pub mean: Option<Estimate>,
-    /// That mean less the parameter's first, paired by seed. The first has none.
+    /// That mean less the parameter's first, paired by seed. The first has none. In a grid with skipped combinations,
+    /// both means are of just those that the two values share.
     pub effect: Option<Estimate>,
 }
 

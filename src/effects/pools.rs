@@ -52,27 +52,42 @@ pub(super) struct Pool {
 pub(super) struct Sums {
     pub origin: f64,
     pub by_combination: Vec<Totals>,
-    /// For each list of axes, a pool for each of their [cells](Axes::cell).
     pub pools: Vec<Vec<Pool>>,
 }
 
+/// One pool: its list, and its position there.
+pub(super) type Place = (usize, usize);
+
 impl Sums {
-    pub(super) fn read(values: &Values<'_>, seeds: u64, axes: &Axes, groupings: &[Vec<usize>]) -> Result<Self> {
-        let pool_count: usize = groupings.iter().map(|grouping| axes.cell_count(grouping)).sum();
+    /// Has a list of pools for each list of axes, with one for each of their [cells](Axes::cell).
+    pub(super) fn by_cells(values: &Values<'_>, axes: &Axes, groupings: &[Vec<usize>]) -> Result<Self> {
+        let sizes: Vec<_> = groupings.iter().map(|grouping| axes.cell_count(grouping)).collect();
+        Self::read(values, &sizes, |combination, places| {
+            places.extend(groupings.iter().map(|grouping| axes.cell(combination, grouping)).enumerate());
+        })
+    }
+
+    /// Has lists of pools of these `sizes`. `add_places` names the pools that a combination is in.
+    pub(super) fn read(
+        values: &Values<'_>,
+        sizes: &[usize],
+        add_places: impl Fn(usize, &mut Vec<Place>),
+    ) -> Result<Self> {
+        let seeds = values.seeds();
+        let pool_count: usize = sizes.iter().sum();
         let batches = (MOST_BATCHES_IN_ALL / pool_count.max(1)).clamp(2, MOST_BATCHES).min(seeds as usize);
         let empty = Pool { batches: vec![Batch::default(); batches], ..Pool::default() };
-        let mut pools: Vec<_> =
-            groupings.iter().map(|grouping| vec![empty.clone(); axes.cell_count(grouping)]).collect();
+        let mut pools: Vec<_> = sizes.iter().map(|&size| vec![empty.clone(); size]).collect();
         let weight_of = |combination: usize| seeds as f64 / values.made_counts[combination] as f64;
 
         let mut by_combination = vec![Totals::default(); values.made_counts.len()];
         let mut present = None;
-        let mut cells = Vec::new();
+        let mut places = Vec::new();
         let origin = values.read(|addition| {
             let Addition { combination, ref seeds, count, sum } = addition;
             if present.replace(combination) != Some(combination) {
-                cells.clear();
-                cells.extend(groupings.iter().map(|grouping| axes.cell(combination, grouping)));
+                places.clear();
+                add_places(combination, &mut places);
             }
             let runs = seeds.end - seeds.start;
             let totals = &mut by_combination[combination];
@@ -81,8 +96,8 @@ impl Sums {
             totals.scatter += sum * sum;
             for (batch, times) in batches_of(seeds.start, runs, batches) {
                 let weight = times * weight_of(combination);
-                for (pools, &cell) in pools.iter_mut().zip(&cells) {
-                    let batch = &mut pools[cell].batches[batch];
+                for &(list, at) in &places {
+                    let batch = &mut pools[list][at].batches[batch];
                     batch.weight += weight * count;
                     batch.sum += weight * sum;
                 }
@@ -93,8 +108,10 @@ impl Sums {
             // The square of true or false is itself, which holds too where only their sum is known.
             let squares = if values.are_switches() { totals.sum } else { totals.scatter };
             totals.scatter = (squares - totals.sum * totals.mean()).max(0.0);
-            for (pools, grouping) in pools.iter_mut().zip(groupings) {
-                let pool = &mut pools[axes.cell(combination, grouping)];
+            places.clear();
+            add_places(combination, &mut places);
+            for &(list, at) in &places {
+                let pool = &mut pools[list][at];
                 pool.planned += 1;
                 if values.made_counts[combination] > 0 {
                     pool.runs += totals.count;
@@ -154,4 +171,9 @@ impl Pool {
 /// The difference, or exactly 0 if that is only rounding.
 pub(super) fn minus(a: f64, b: f64) -> f64 {
     if (a - b).abs() <= ROUNDING * a.abs() { 0.0 } else { a - b }
+}
+
+/// The position of the pool with which the others of a parameter are compared.
+pub(super) fn first_with_values(pools: &[Pool]) -> usize {
+    pools.iter().position(|pool| pool.runs > 0.0).unwrap_or(0)
 }

@@ -63,6 +63,11 @@ impl<'a> Values<'a> {
         Self { results, numbering, formula, source, made, made_counts }
     }
 
+    /// How many each combination has in the plan.
+    pub(super) fn seeds(&self) -> u64 {
+        self.numbering.plan.count
+    }
+
     /// Whether the values are true or false, so that their mean is a share.
     pub(super) fn are_switches(&self) -> bool {
         self.formula.kind() == ColumnType::Switch

@@ -131,3 +131,15 @@ def test_duckdb_reads_the_csv_as_the_parquet(shell):
     read = database.sql("FROM 'rows.csv' ORDER BY run_id")
     stored = database.sql("FROM joined ORDER BY run_id")
     assert read.columns == stored.columns and read.fetchall() == stored.fetchall()
+
+
+def test_with_skipped_combinations_an_effect_compares_like_with_like(shell):
+    grid = "--preset stocked --ticks 40 --size 3,4,5 --cells 8,16,25 --max-swap 2,8 --skip-invalid --count 30"
+    shell(f"cellsweep sweep {grid} --out out")
+    [size] = [parameter for parameter in effects(shell, "total_score")["parameters"] if parameter["name"] == "size"]
+    pairs = "'out/runs/*.parquet' a JOIN 'out/runs/*.parquet' b USING (seed, cells, max_swap) WHERE a.width = 3"
+    gains = duckdb.sql(f"SELECT avg(b.total_score - a.total_score) FROM {pairs} GROUP BY b.width ORDER BY b.width")
+    first, *others = size["values"]
+    assert [value["effect"]["value"] for value in others] == pytest.approx([gain for (gain,) in gains.fetchall()[1:]])
+    # Pooled, the larger grids seem the better, as only they can hold more cells.
+    assert all(value["effect"]["interval"][1] < 0 < value["mean"]["value"] - first["mean"]["value"] for value in others)

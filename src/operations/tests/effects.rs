@@ -193,10 +193,12 @@ fn a_sample_speaks_for_its_whole_grid_and_gives_idle_parameters_no_share() {
 
 /// Only the larger capacity goes with the larger stock, so pooled over that, capacity seems to matter.
 #[test]
-fn a_parameter_gets_no_share_for_another_that_goes_with_it() {
+fn a_parameter_gets_no_share_or_effect_for_another_that_goes_with_it() {
     let sweep = grid(5).start_stock([0, 50]).need_capacity([40, 100]).skip_invalid(true);
     let [outcome] = effects(&sweep, ["start_stock + swaps*0"]);
     let capacity = outcome.parameters.iter().find(|parameter| parameter.name == "need_capacity").unwrap();
-    assert_eq!((capacity.share, capacity.values[1].effect.unwrap().value), (0.0, 25.0));
+    let larger = &capacity.values[1];
+    assert_eq!([capacity.share, larger.mean.unwrap().value, larger.effect.unwrap().value], [0.0, 25.0, 0.0]);
+    assert_eq!(outcome.parameters[0].values[1].effect.unwrap().value, 50.0);
     assert!(outcome.parameters[0].name == "start_stock" && outcome.notes[0].contains("make no board"));
 }
