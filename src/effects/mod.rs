@@ -151,7 +151,7 @@ impl<'a> Analysis<'a> {
         work(&Estimator { is_share, origin: self.sums.origin, seeds, missing, sampling: sampling.as_ref() }, &fit)
     }
 
-    fn effect_of(&self, axis: usize, share: f64, estimator: &Estimator<'_>) -> ParameterEffect {
+    fn effect_of(&self, axis: usize, share: Option<f64>, estimator: &Estimator<'_>) -> ParameterEffect {
         let pools = &self.sums.pools[axis];
         let means = estimator.means(pools, &[axis]);
         let effects = match &self.matched {

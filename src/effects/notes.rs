@@ -46,21 +46,18 @@ impl Analysis<'_> {
         let missing = Some(self.numbering.manifest.runs - self.runs_made()).filter(|&missing| missing > 0)?;
         let all = self.all_runs();
         let lacks = format!("The folder is unfinished: it lacks {}", counted(missing, "run"));
-        let whole = format!("{lacks}, with all those of {}", counted(all.planned - all.begun, "combination"));
-        Some(match estimator.missing {
-            _ if all.begun == all.planned => {
-                format!("{lacks}. Each combination counts alike, however many runs it has.")
-            }
-            Missing::Ignored => format!("{whole}. So far it is a smaller sample."),
-            Missing::Bounded => format!(
-                "{whole}. Pooled values and shares of the variance are of the others, and can be far off. \
-                 The intervals allow for anything that the missing ones may give."
-            ),
-            Missing::Unbounded => format!(
-                "{whole}. Pooled values and shares of the variance are of the others, and can be far off. \
-                 A value that lacks some has no interval."
-            ),
-        })
+        let alike = "Each combination that has runs counts alike, however many it has.";
+        if all.begun == all.planned {
+            return Some(format!("{lacks}. {alike}"));
+        }
+        let far_off = "Pooled values and shares of the variance are of those alone, and can be far off.";
+        let consequence = match estimator.missing {
+            Missing::Ignored => "So far it is a smaller sample.".to_owned(),
+            Missing::Bounded => format!("{far_off} The intervals allow for anything that the others may give."),
+            Missing::Unbounded => format!("{far_off} A value that lacks a combination has no interval."),
+        };
+        let combinations = counted(all.planned - all.begun, "combination");
+        Some(format!("{lacks}, with all those of {combinations}. {alike} {consequence}"))
     }
 
     /// Which runs the values are of, unless they are of all that were made.
@@ -73,8 +70,11 @@ impl Analysis<'_> {
                 "Not all runs that are {of} were kept, so they are counted from the census. That does not say which seeds \
                  they have, so the intervals are wider than they need be, and effects are not paired."
             )),
-            _ if runs == self.runs_made() => None,
-            _ if keep.keeps_all() => Some(format!("{of} has a value in only {some}. All figures are of those alone.")),
+            _ if runs == self.runs_made() || (runs == 0 && keep.keeps_all()) => None,
+            _ if keep.keeps_all() => Some(format!(
+                "{of} has a value in only {some}. All figures are of those alone, although the others may be the best or the \
+                 worst. To count them too, give them a value with coalesce."
+            )),
             _ => Some(format!(
                 "Only runs that are {} were kept, so {of} is known for just {some}. All figures are of those alone, and say \
                  nothing of the others.",
@@ -138,12 +138,11 @@ impl Analysis<'_> {
 
 fn sample_note(sampling: &SamplingError<'_>, least_seen: Option<f64>) -> String {
     if sampling.is_too_small() {
-        return "This sample has too few combinations to tell any effect from chance, so all shares count as 0."
-            .to_owned();
+        return "This sample has too few combinations to tell any effect from chance.".to_owned();
     }
     let limit = least_seen.map(|share| {
         format!(
-            " A share below about {:.1}% can be lost in chance, and then counts as 0.",
+            " A share below about {:.1}% can be lost in chance, and then counts as 0. So can a larger one of a pair.",
             (100.0 * share).clamp(0.1, 100.0)
         )
     });

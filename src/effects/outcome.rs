@@ -47,8 +47,9 @@ pub struct EffectsOutcome {
 pub struct ParameterEffect {
     /// Its name.
     pub name: &'static str,
-    /// The share of the variance among all runs that it explains on its own, from 0 to 1.
-    pub share: f64,
+    /// The share of the variance among all runs that it explains on its own, from 0 to 1. `None` if only one of its values has
+    /// runs, or a sample is too small to say.
+    pub share: Option<f64>,
     /// In ascending order.
     pub values: Vec<ValueEffect>,
 }

@@ -12,7 +12,7 @@ use super::interval::Spread;
 /// An effect counts if chance would give one as large less often than this.
 const CHANCE: f64 = 0.01;
 /// A table of two parameters has about so many settings in each cell, or more.
-const SETTINGS_IN_A_CELL: f64 = 16.0;
+const SETTINGS_IN_A_CELL: f64 = 4.0;
 
 pub(super) struct SamplingError<'a> {
     axes: &'a Axes,
@@ -65,8 +65,10 @@ impl<'a> SamplingError<'a> {
         self.freedom < 1.0
     }
 
-    pub(super) fn groups_in_a_pair(&self) -> usize {
-        1 << ((self.settings / SETTINGS_IN_A_CELL).sqrt() as usize).max(2).ilog2()
+    /// The numbers of groups for each parameter with which a table of two is worth trying.
+    pub(super) fn table_sizes(&self) -> impl Iterator<Item = usize> {
+        let most = (self.settings / SETTINGS_IN_A_CELL).sqrt().max(2.0);
+        [2, 4, 8, 16, 32].into_iter().filter(move |&groups| groups as f64 <= most)
     }
 
     /// The sum of squares that chance gives in the mean, to an effect with so many degrees of freedom.

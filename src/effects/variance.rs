@@ -9,7 +9,8 @@ const LEAST_SHARE: f64 = 1e-9;
 
 pub(super) struct VarianceShares {
     /// The axes with their shares, largest first. Those that a sample cannot tell from chance go by what they seem to have.
-    pub by_axis: Vec<(usize, f64)>,
+    /// One has none if nothing can be said of it.
+    pub by_axis: Vec<(usize, Option<f64>)>,
     /// What two axes explain together, beyond what they do apart.
     pub by_pair: Vec<([usize; 2], f64)>,
     /// The variance within the combinations.
@@ -27,17 +28,20 @@ impl VarianceShares {
             // Every level has the same settings, so no chance of the sample is in their difference.
             let sampling = sampling.filter(|_| !axes.all[axis].is_levels);
             let squares = sampling.map_or(squares, |sampling| sampling.beyond_chance(squares, fit.freedom_of(axis), 1));
-            (axis, share(squares).unwrap_or(0.0))
+            let is_known = fit.freedom_of(axis) > 0.0 && !sampling.is_some_and(SamplingError::is_too_small);
+            (axis, is_known.then(|| share(squares).unwrap_or(0.0)))
         };
         let mut by_axis: Vec<_> = explained.into_iter().map(of_axis).collect();
-        by_axis.sort_by(|a, b| b.1.total_cmp(&a.1));
+        by_axis.sort_by(|a, b| b.1.unwrap_or(-1.0).total_cmp(&a.1.unwrap_or(-1.0)));
         let parameters = (0..axes.all.len()).filter(|&axis| !axes.all[axis].is_levels);
         let most_freedom = parameters.map(|axis| fit.freedom_of(axis)).fold(0.0, f64::max);
         let residuals: Vec<_> = fit.residuals().collect();
-        let most_groups = sampling.map_or(usize::MAX, SamplingError::groups_in_a_pair);
         let of_pair = |pair| {
-            let (squares, freedom) = interaction(axes, pair, most_groups, &residuals);
-            sampling.map_or(squares, |sampling| sampling.beyond_chance(squares, freedom, axes.pairs().count()))
+            let Some(sampling) = sampling else { return interaction(axes, pair, usize::MAX, &residuals).0 };
+            // A coarse table finds a broad interaction in few combinations, and a fine one a narrow interaction.
+            let tests = axes.pairs().count() * sampling.table_sizes().count();
+            let tables = sampling.table_sizes().map(|groups| interaction(axes, pair, groups, &residuals));
+            tables.map(|(squares, freedom)| sampling.beyond_chance(squares, freedom, tests)).fold(0.0, f64::max)
         };
         Self {
             by_axis,

@@ -23,7 +23,7 @@ const MOST_BEST: usize = 10_000;
 ///
 /// let effects = Effects::new().of("strained_cells/cells:min").run(saved.folder())?;
 /// assert_eq!(effects.best[0].parameters["start_stock"], 10);
-/// assert_eq!((effects.parameters[1].name, effects.parameters[1].share), ("glow_ttl", 0.0));
+/// assert_eq!((effects.parameters[1].name, effects.parameters[1].share), ("glow_ttl", Some(0.0)));
 /// # Ok::<(), cellsweep::Error>(())
 /// ```
 #[derive(Clone, Debug)]

@@ -64,11 +64,12 @@ impl NumberFormat {
 }
 
 /// A share of the variance. Only one that is none at all shows as 0.
-pub(super) fn shown_share(share: f64) -> String {
-    match 100.0 * share {
-        0.0 => "0%".to_owned(),
-        ..0.1 => "<0.1%".to_owned(),
-        percent => format!("{percent:.1}%"),
+pub(super) fn shown_share(share: Option<f64>) -> String {
+    match share.map(|share| 100.0 * share) {
+        None => "-".to_owned(),
+        Some(0.0) => "0%".to_owned(),
+        Some(..0.1) => "<0.1%".to_owned(),
+        Some(percent) => format!("{percent:.1}%"),
     }
 }
 
@@ -95,17 +96,22 @@ impl EffectsOutcome {
     }
 
     /// The parameters, the strongest interactions and the rest, with their shares of the variance. Empty if there is none.
-    pub(super) fn variance_lines(&self) -> Vec<(String, f64)> {
+    pub(super) fn variance_lines(&self) -> Vec<(String, Option<f64>)> {
         let parameters = self.parameters.iter().map(|parameter| (parameter.name.to_owned(), parameter.share));
-        let pairs =
-            self.interactions.iter().take(INTERACTIONS_SHOWN).map(|pair| (pair.parameters.join(" × "), pair.share));
+        let pairs = self
+            .interactions
+            .iter()
+            .take(INTERACTIONS_SHOWN)
+            .map(|pair| (pair.parameters.join(" × "), Some(pair.share)));
         let mut lines: Vec<_> = parameters.chain(pairs).collect();
-        let explained: f64 = lines.iter().map(|(_, share)| share).sum();
+        let explained: f64 = lines.iter().filter_map(|&(_, share)| share).sum();
         if lines.is_empty() || (explained + self.seed_share == 0.0 && self.best.is_empty()) {
             return Vec::new();
         }
         let rest = [("other effects of parameters", 1.0 - explained - self.seed_share), ("the seed", self.seed_share)];
-        lines.extend(rest.into_iter().filter(|&(_, share)| share > 1e-6).map(|(name, share)| (name.to_owned(), share)));
+        lines.extend(
+            rest.into_iter().filter(|&(_, share)| share > 1e-6).map(|(name, share)| (name.to_owned(), Some(share))),
+        );
         lines
     }
 

@@ -40,6 +40,14 @@ fn it_says_when_the_pooled_values_lead_away_from_the_best_combination() {
 }
 
 #[test]
+fn a_parameter_with_runs_of_only_one_value_has_no_share_yet() {
+    let desk = Desk::new();
+    desk.run(&format!("{SWEEP} --start-stock 5,10 --max-swap 2,4,8 --shard 1/4 --out out"));
+    let printed = desk.run("effects out --of total_score").says("unfinished").prints("counts alike").stdout;
+    assert!(printed.lines().any(|line| line.split_whitespace().eq(["start_stock", "-"])), "{printed}");
+}
+
+#[test]
 fn levels_count_as_a_parameter_and_wins_as_a_share() {
     let desk = Desk::new();
     let sweep = "sweep --levels data/levels --in-play --ticks 40 --max-swap 1,8";

@@ -121,7 +121,7 @@ fn at_0_and_100_percent_the_interval_goes_by_the_seeds() {
         [["0.0000", "0.0713"], ["0.9287", "1.0000"], ["1.6000", "1.6000"]]
     );
     for outcome in [never, always, constant] {
-        assert!(outcome.parameters.iter().all(|parameter| parameter.share == 0.0) && outcome.best.is_empty());
+        assert!(outcome.parameters.iter().all(|parameter| parameter.share == Some(0.0)) && outcome.best.is_empty());
         assert!(outcome.notes[0].contains("the same in every run"));
     }
     let [one_seed] = effects(&grid(1), ["total_score"]);
@@ -175,7 +175,7 @@ fn a_sample_speaks_for_its_whole_grid_and_gives_idle_parameters_no_share() {
         for (sampled, truth) in effects(&wide(16).sample(size), FORMULAS).iter().zip(&truths) {
             assert_coverage(&format!("{} in a sample of {size}", truth.of), &covers(sampled, truth, false), 0.9..=1.0);
             let share = |outcome: &EffectsOutcome, name| {
-                outcome.parameters.iter().find(|other| other.name == name).unwrap().share
+                outcome.parameters.iter().find(|other| other.name == name).unwrap().share.unwrap()
             };
             let leading = truth.parameters[0].name;
             assert!((share(sampled, leading) - share(truth, leading)).abs() < 0.05);
@@ -189,6 +189,7 @@ fn a_sample_speaks_for_its_whole_grid_and_gives_idle_parameters_no_share() {
     }
     let [tiny] = effects(&wide(4).sample(5), ["total_score"]);
     assert!(tiny.notes[0].contains("too few") && tiny.mean.unwrap().interval.is_none());
+    assert!(tiny.parameters.iter().all(|parameter| parameter.share.is_none()));
 }
 
 /// Only the larger capacity goes with the larger stock, so pooled over that, capacity seems to matter.
@@ -198,7 +199,7 @@ fn a_parameter_gets_no_share_or_effect_for_another_that_goes_with_it() {
     let [outcome] = effects(&sweep, ["start_stock + swaps*0"]);
     let capacity = outcome.parameters.iter().find(|parameter| parameter.name == "need_capacity").unwrap();
     let larger = &capacity.values[1];
-    assert_eq!([capacity.share, larger.mean.unwrap().value, larger.effect.unwrap().value], [0.0, 25.0, 0.0]);
+    assert_eq!([capacity.share.unwrap(), larger.mean.unwrap().value, larger.effect.unwrap().value], [0.0, 25.0, 0.0]);
     assert_eq!(outcome.parameters[0].values[1].effect.unwrap().value, 50.0);
     assert!(outcome.parameters[0].name == "start_stock" && outcome.notes[0].contains("make no board"));
 }

@@ -74,7 +74,11 @@ impl EffectsSection {
         // Of the other, only charts are shown, so only what is said of it by name is needed.
         let is_needed = |of: &EffectsOutcome, note: &str| of.of == outcome.of || note.contains(&*printable(&of.of));
         let notes = outcomes.iter().flat_map(|of| of.notes.iter().filter(move |note| is_needed(of, note)));
-        let share = |(name, share)| VarianceShare { name, text: shown_share(share), width: 100.0 * share };
+        let share = |(name, share): (String, Option<f64>)| VarianceShare {
+            name,
+            text: shown_share(share),
+            width: 100.0 * share.unwrap_or(0.0),
+        };
         let charts =
             parameters(outcome).flat_map(|parameter| outcomes.iter().filter_map(|of| chart(of, parameter.name)));
         Ok(Self {
@@ -122,7 +126,8 @@ fn heat_maps(analysis: &Analysis<'_>, outcome: &EffectsOutcome, numbering: &Numb
         .flat_map(|(at, &first)| swept[at + 1..].iter().map(move |&second| [first, second]))
         .collect();
     let names = |pair: &[&ParameterEffect; 2]| pair.map(|parameter| parameter.name);
-    pairs.sort_by(|a, b| (b[0].share + b[1].share).total_cmp(&(a[0].share + a[1].share)));
+    let shares = |pair: &[&ParameterEffect; 2]| pair.iter().filter_map(|parameter| parameter.share).sum::<f64>();
+    pairs.sort_by(|a, b| shares(b).total_cmp(&shares(a)));
     pairs.sort_by_key(|pair| outcome.interactions.iter().take_while(|other| other.parameters != names(pair)).count());
     pairs.truncate(if outcome.runs > 0 { MOST_PAIRS } else { 0 });
     if pairs.is_empty() {
