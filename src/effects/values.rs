@@ -1,12 +1,16 @@
 //! Reads a formula's value for each run of a sweep, and also for the runs without a row where that can be known.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
-use crate::error::Result;
+use crate::error::{Result, refuse};
 use crate::folder::{Runs, common, joined};
 use crate::query::{CheckedFolder, Field, Formula};
 use crate::sweep::{Keep, Numbering, Stretch};
 use crate::tables::{ColumnType, Table};
+use crate::text::quoted;
+
+/// Beyond these, the fourth powers that an interval takes would not fit a double.
+const SIZES: RangeInclusive<f64> = 1e-50..=1e50;
 
 /// Where the values come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +37,8 @@ pub(super) struct Values<'a> {
     numbering: &'a Numbering,
     formula: &'a Formula,
     pub source: Source,
+    /// Whether it is true of just the kept runs, so that no column has to be read.
+    is_kept: bool,
     /// The runs that have been made, with all tables that the formula needs; and by combination, how many those are.
     made: Vec<Runs>,
     pub made_counts: Vec<u64>,
@@ -50,9 +56,11 @@ impl<'a> Values<'a> {
             _ => Source::Rows,
         };
 
+        let is_kept = condition == Some(keep);
+
         let runs_with = |table| joined(results.contents.parts_with(table).into_iter().map(|part| part.runs).collect());
         let mut made = runs_with(Table::Runs);
-        if formula.fields.iter().any(|field| field.table == Table::Measures) {
+        if !is_kept && formula.fields.iter().any(|field| field.table == Table::Measures) {
             let measured = runs_with(Table::Measures);
             made = made.iter().flat_map(|runs| measured.iter().map(|other| common(runs, other))).collect();
         }
@@ -60,7 +68,7 @@ impl<'a> Values<'a> {
         for Stretch { combination, runs, .. } in made.iter().flat_map(|runs| numbering.stretches(runs.clone())) {
             made_counts[combination as usize] += runs.end - runs.start;
         }
-        Self { results, numbering, formula, source, made, made_counts }
+        Self { results, numbering, formula, source, is_kept, made, made_counts }
     }
 
     /// How many each combination has in the plan.
@@ -94,8 +102,11 @@ impl<'a> Values<'a> {
         let count = if self.source == Source::Rows { 1.0 } else { 0.0 };
         let mut origin = self.are_switches().then_some(0.0);
         let mut stretch = self.numbering.stretch_from(0);
-        self.results.scan(&self.formula.fields, &[], &mut |row| {
-            let Some(value) = self.formula.value(|field| row.get(field)).real() else { return Ok(()) };
+        let mut largest: f64 = 0.0;
+        self.results.scan(if self.is_kept { &[] } else { &self.formula.fields }, &[], &mut |row| {
+            let value = if self.is_kept { Some(1.0) } else { self.formula.value(|field| row.get(field)).real() };
+            let Some(value) = value else { return Ok(()) };
+            largest = largest.max(value.abs());
             if !stretch.runs.contains(&row.run_id) {
                 stretch = self.numbering.stretch_from(row.run_id);
             }
@@ -104,6 +115,12 @@ impl<'a> Values<'a> {
             add(Addition { combination: stretch.combination as usize, seeds, count, sum });
             Ok(())
         })?;
+        if largest > 0.0 && !SIZES.contains(&largest) {
+            let of = quoted(&self.formula.key());
+            refuse!(
+                "the largest value of {of} is about {largest:.0e}, and must be from 1e-50 to 1e50; scale it, or take its ln"
+            );
+        }
         Ok(origin.unwrap_or(0.0))
     }
 

@@ -14,7 +14,7 @@ use crate::query::{Replay, RunSpec};
 use crate::score::strain_allowance;
 use crate::search::{DesignSpace, Designer, Find, FindsFolder, Goal, Lifespan, Limits, Objective, SearchOptions};
 use crate::stop::{GRACE, Stops};
-use crate::text::{counted, grouped};
+use crate::text::{counted, grouped, printable};
 use crate::threads;
 
 const MOST_FINDS: usize = 1_000;
@@ -249,6 +249,9 @@ impl Search {
         let result = |(find, rank)| self.result_of(find, rank, space.ticks(), folder.as_ref());
         outcome.finds = designer.finds().into_iter().zip(0..).map(result).collect::<Result<_>>()?;
         outcome.values = designer.finds().into_iter().map(|find| wanted.value_of(find)).collect();
+        if outcome.values.first() == Some(&None) {
+            options.warn(format_args!("{} is null for every board that was found", printable(&wanted.ranked_by())));
+        }
         Ok(outcome)
     }
 

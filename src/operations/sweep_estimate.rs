@@ -100,6 +100,9 @@ impl fmt::Display for SweepEstimate {
         if self.runs_to_fill > 0 {
             runs += &format!(", and {} to replay for added tables", grouped(self.runs_to_fill));
         }
+        if self.runs_to_make + self.runs_to_fill == 0 {
+            return writeln!(f, "There is nothing to do: of {}, none is still to make.", counted(self.runs, "run"));
+        }
         let about = if self.is_lower_bound { "at least" } else { "about" };
         let time = format!("{about} {} on {}", shown_time(self.time), counted(self.threads, "thread"));
         let size = match self.bytes {

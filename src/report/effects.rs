@@ -24,7 +24,7 @@ impl NumberFormat {
         let pooled = outcome.parameters.iter().flat_map(|parameter| &parameter.values).map(|value| value.mean);
         let largest = pooled.chain([outcome.mean]).flatten().map(|mean| mean.value.abs()).fold(0.0, f64::max);
         let magnitude = if largest > 0.0 { largest.log10().floor() } else { 0.0 };
-        let decimals = if outcome.is_share { (-magnitude).max(1.0) } else { (3.0 - magnitude).clamp(0.0, 12.0) };
+        let decimals = if outcome.is_share { (-magnitude).max(1.0) } else { (3.0 - magnitude).max(0.0) };
         Self { is_share: outcome.is_share, decimals: decimals as usize }
     }
 
@@ -33,8 +33,8 @@ impl NumberFormat {
         let number = if self.is_share { 100.0 * number } else { number };
         match self.decimals {
             0 if number.abs() < 1e18 => grouped(number.round() as i64),
-            0 => format!("{number:.3e}"),
-            decimals => format!("{number:.decimals$}"),
+            decimals @ 1..=12 => format!("{number:.decimals$}"),
+            _ => format!("{number:.3e}"),
         }
     }
 
@@ -91,7 +91,11 @@ impl EffectsOutcome {
         let runs = counted(self.runs, "run");
         let mean_text =
             if self.is_share { format!("{value} of {runs}") } else { format!("a mean of {value} over {runs}") };
-        let interval = mean.interval.map(|_| format!(" (95% interval {})", format.interval(mean))).unwrap_or_default();
+        let interval = mean
+            .interval
+            .filter(|[low, high]| low < high)
+            .map(|_| format!(" (95% interval {})", format.interval(mean)))
+            .unwrap_or_default();
         format!("{of}: {mean_text}{interval}.")
     }
 

@@ -95,8 +95,17 @@ pub fn shown_json(value: &Json) -> String {
     match value {
         Json::Null => "-".to_owned(),
         Json::String(text) => printable(text).into_owned(),
-        Json::Number(number) if number.is_f64() => format!("{:.3}", number.as_f64().unwrap_or_default()),
+        Json::Number(number) if number.is_f64() => shown_real(number.as_f64().unwrap_or_default()),
         other => other.to_string(),
+    }
+}
+
+/// With three decimals, or as many more as three digits take.
+fn shown_real(number: f64) -> String {
+    match number.abs() {
+        0.0 | 0.1..1e15 => format!("{number:.3}"),
+        size @ 1e-9..0.1 => format!("{number:.decimals$}", decimals = (2.0 - size.log10().floor()) as usize),
+        _ => format!("{number:.2e}"),
     }
 }
 
@@ -135,6 +144,14 @@ mod tests {
     #[test]
     fn escape_sequences_are_spelled_out() {
         assert_eq!(printable("a\x1b[2J\n\u{202E}é"), "a\\u{1b}[2J\\n\\u{202e}é");
+    }
+
+    #[test]
+    fn a_small_or_huge_number_keeps_three_digits() {
+        assert_eq!(
+            [0.0, -0.25, 0.0123, 7.79e-4, 1e-17, 2.5e300].map(shown_real),
+            ["0.000", "-0.250", "0.0123", "0.000779", "1.00e-17", "2.50e300"]
+        );
     }
 
     #[test]

@@ -70,6 +70,10 @@ fn what_has_no_effects_is_refused_with_the_reason() {
     desk.run(&format!("sweep {SMALL} --keep stable --out out"));
     desk.run("effects out").prints("stable: 0.0% of 60 runs (95% interval 0.0 to 6.0%).");
     desk.run("effects out --of swaps").prints("No run has a value");
+    desk.run(&format!("{SWEEP} --keep healthy --out healthy"));
+    assert_eq!(desk.json("effects healthy --of healthy")[0]["mean"]["value"], desk.rows("healthy").len() as f64 / 40.0);
+    desk.run("effects healthy --of ticks*1e-20").prints("a mean of 4.000e-19");
+    desk.exits(2, "effects healthy --of ticks^40").says("take its ln");
     desk.exits(2, "effects out --of calm_index").says("--tables measures");
     desk.exits(2, "effects out --of 2*swops").says("did you mean \"swaps\"");
     desk.exits(2, "effects out --of rng").says("holds text");

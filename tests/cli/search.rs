@@ -129,7 +129,8 @@ fn a_formula_is_raised_or_lowered() {
         found[formula].as_f64().unwrap()
     });
     assert!(highest > lowest + 0.1, "{highest} and {lowest}");
-    let never = desk.json(&format!("{SMALL} --maximize swaps/(ticks-60) --evaluations 2000 --out null"));
+    let never = desk.run(&format!("{SMALL} --maximize swaps/(ticks-60) --evaluations 2000 --json --out null"));
+    let never = never.says("is null for every board").lines();
     assert!(never[0]["stable"] == true && never[0]["swaps/(ticks-60)"].is_null());
     desk.exits(2, "search --maximize swaps+cells.swaps --out other").says("cells.swaps is not a result");
     desk.exits(2, "search --maximize 2*ticks --out other").says("not a result");
