@@ -141,11 +141,12 @@ impl Climb {
     /// Tries one generation of changes towards a better value, within the goal. Moves to the best whose merit is at
     /// least `merit`, and returns its merit, if there is one.
     pub(super) fn polish(&mut self, evaluator: &mut Evaluator<'_>, objective: &Objective, merit: f64) -> Option<f64> {
+        let goal = evaluator.options.goal;
         let space = evaluator.space;
+        let allowance = strain_allowance(self.board.cells.len() as u32);
         let boards = self.propose(evaluator, RUN_IN_FULL);
-        let mut evaluated =
-            evaluator.run(boards, self.evaluation.ticks, strain_allowance(self.board.cells.len() as u32));
-        evaluated.retain(|(_, evaluation)| evaluation.meets_goal);
+        let mut evaluated = evaluator.run(boards, space.ticks(), allowance);
+        evaluated.retain(|(_, evaluation)| evaluation.holds_so_far(goal));
         if objective.needs_resilience() {
             evaluated.truncate(DAMAGED);
             evaluator.add_resilience(&mut evaluated);
@@ -153,6 +154,13 @@ impl Climb {
         let merit_of =
             |evaluation: &Evaluation| objective.merit(space, evaluation.first.summary, evaluation.first.measures);
         evaluated.retain(|(_, evaluation)| merit_of(evaluation) >= merit);
+        // Only the boards that are worth it get the long run of a lasting one.
+        if evaluated.iter().any(|(_, evaluation)| !evaluation.meets_goal) {
+            let boards = evaluated.iter().map(|(board, _)| board.clone()).collect();
+            let longer = evaluator.run(boards, goal.last_tick(space.ticks()), allowance);
+            evaluated
+                .retain(|(board, _)| longer.iter().any(|(other, evaluation)| other == board && evaluation.meets_goal));
+        }
         (self.board, self.evaluation) =
             evaluated.into_iter().rev().max_by(|a, b| merit_of(&a.1).total_cmp(&merit_of(&b.1)))?;
         Some(merit_of(&self.evaluation))

@@ -102,9 +102,7 @@ impl fmt::Display for Lifespan {
                 "\nBy tick {} it is in a cycle, which proves that no more cells can ever be strained.",
                 grouped(tick)
             ),
-            None if fails.is_none() => {
-                f.write_str("\nNo cycle was found by then, so nothing proves that it lasts for ever.")
-            }
+            None if fails.is_none() => f.write_str("\nNo cycle was found, so nothing proves that it lasts for ever."),
             None => Ok(()),
         }
     }

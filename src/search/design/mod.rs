@@ -248,15 +248,15 @@ impl<'a> Designer<'a> {
         let scenario = space.scenario(board);
         let detail = Detail::MEASURES;
         let runner = |engine: Engine| Runner::new(engine.into(), self.closing_evaluator.stop.clone());
-        let on_reference =
-            |ticks| DetailedRun::without_resilience(&mut runner(Engine::Reference), &scenario, ticks, detail, None);
+        let run = |engine, ticks| DetailedRun::without_resilience(&mut runner(engine), &scenario, ticks, detail, None);
         let resilience = || damage::resilience(&mut runner(Engine::Scalar), &[(&scenario, space.ticks())]);
+        // `reference` would take longer for this run than the grace after a time limit.
         let lasts = || match options.goal.last_tick(space.ticks()) {
             ticks if ticks == space.ticks() => Some(true),
-            ticks => on_reference(ticks).map(|run| options.goal.is_met(&run.summary, run.measures)),
+            ticks => run(Engine::Scalar, ticks).map(|run| options.goal.is_met(&run.summary, run.measures)),
         };
         let ((detailed, resilience), lasts) =
-            self.evaluator.pool.join(|| rayon::join(|| on_reference(space.ticks()), resilience), lasts);
+            self.evaluator.pool.join(|| rayon::join(|| run(Engine::Reference, space.ticks()), resilience), lasts);
         let (
             Some(DetailedRun { summary, states, measures: Some(mut measures), .. }),
             Some(mut resilience),
