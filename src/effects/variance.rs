@@ -1,6 +1,6 @@
 //! Which share of the variance among all runs is due to each parameter, to each pair of them, and to the seed.
 
-use super::axes::Axes;
+use super::axes::{Axes, Axis};
 use super::fit::{AdditiveFit, Residual};
 use super::sampling::SamplingError;
 
@@ -35,36 +35,86 @@ impl VarianceShares {
         by_axis.sort_by(|a, b| b.1.unwrap_or(-1.0).total_cmp(&a.1.unwrap_or(-1.0)));
         let parameters = (0..axes.all.len()).filter(|&axis| !axes.all[axis].is_levels);
         let most_freedom = parameters.map(|axis| fit.freedom_of(axis)).fold(0.0, f64::max);
-        let residuals: Vec<_> = fit.residuals().collect();
+        let mut residuals: Vec<_> = fit.residuals().collect();
+        let mut pairs: Vec<_> = axes.pairs().collect();
+        // A sample can confuse two pairs. So those of the strongest parameters are tried first, and take what they explain.
+        let rank = |axis: usize| by_axis.iter().position(|&(other, _)| other == axis);
+        pairs.sort_by_key(|pair| (rank(pair[0]).max(rank(pair[1])), rank(pair[0]).min(rank(pair[1]))));
         let of_pair = |pair| {
-            let Some(sampling) = sampling else { return interaction(axes, pair, usize::MAX, &residuals).0 };
-            // A coarse table finds a broad interaction in few combinations, and a fine one a narrow interaction.
-            let tests = axes.pairs().count() * sampling.table_sizes().count();
-            let tables = sampling.table_sizes().map(|groups| interaction(axes, pair, groups, &residuals));
-            tables.map(|(squares, freedom)| sampling.beyond_chance(squares, freedom, tests)).fold(0.0, f64::max)
+            let squares = match sampling {
+                None => PairTable::new(axes, pair, usize::MAX, &residuals).squares(),
+                Some(sampling) => take_beyond_chance(axes, pair, sampling, &mut residuals),
+            };
+            (pair, share(squares).unwrap_or(0.0))
         };
+        let by_pair = pairs.into_iter().map(of_pair).collect();
         Self {
             by_axis,
             least_seen: sampling.and_then(|sampling| share(sampling.least_beyond_chance(most_freedom, 1)?)),
-            by_pair: axes.pairs().map(|pair| (pair, share(of_pair(pair)).unwrap_or(0.0))).collect(),
+            by_pair,
             seed: share(fit.within).unwrap_or(0.0),
         }
     }
 }
 
-/// The sum of squares that a table of two axes explains of what the additive model leaves, and its degrees of freedom. A
-/// parameter's neighbouring groups are pooled until it has no more than `most_groups`.
-fn interaction(axes: &Axes, pair: [usize; 2], most_groups: usize, residuals: &[Residual]) -> (f64, f64) {
-    let fine = pair.map(|axis| axes.all[axis].groups.len());
-    let coarse =
-        [0, 1].map(|side| if axes.all[pair[side]].is_levels { fine[side] } else { fine[side].min(most_groups) });
-    let mut cells = vec![(0.0, 0.0); coarse[0] * coarse[1]];
-    for residual in residuals {
-        let [row, column] = [0, 1].map(|side| axes.group(residual.combination, pair[side]) * coarse[side] / fine[side]);
-        let (count, sum) = &mut cells[row * coarse[1] + column];
-        *count += residual.count;
-        *sum += residual.count * residual.excess;
+/// The sum of squares that a pair explains in a sample, beyond chance. If there is any, it is taken out of the residuals.
+fn take_beyond_chance(axes: &Axes, pair: [usize; 2], sampling: &SamplingError<'_>, residuals: &mut [Residual]) -> f64 {
+    // A coarse table finds a broad interaction in few combinations, and a fine one a narrow interaction.
+    let tables: Vec<_> = sampling.table_sizes().map(|groups| PairTable::new(axes, pair, groups, residuals)).collect();
+    let tests = axes.pairs().count() * tables.len();
+    let beyond_chance = |table: &PairTable<'_>| sampling.beyond_chance(table.squares(), table.freedom(), tests);
+    let squares = tables.iter().map(beyond_chance).fold(0.0, f64::max);
+    if let Some(finest) = tables.last().filter(|_| squares > 0.0) {
+        residuals.iter_mut().for_each(|residual| residual.excess -= finest.mean_around(residual));
     }
-    let squares = cells.iter().filter(|&&(count, _)| count > 0.0).map(|(count, sum)| sum * sum / count).sum();
-    (squares, ((coarse[0] - 1) * (coarse[1] - 1)) as f64)
+    squares
+}
+
+/// What the additive model leaves, summed by the groups of two axes.
+struct PairTable<'a> {
+    axes: &'a Axes,
+    pair: [usize; 2],
+    /// Its rows and columns.
+    sizes: [usize; 2],
+    /// The count of values in each cell, and the sum of their residuals.
+    cells: Vec<(f64, f64)>,
+}
+
+impl<'a> PairTable<'a> {
+    /// A parameter's neighbouring groups are pooled until it has no more than `most_groups`.
+    fn new(axes: &'a Axes, pair: [usize; 2], most_groups: usize, residuals: &[Residual]) -> Self {
+        let size = |axis: &Axis| if axis.is_levels { axis.groups.len() } else { axis.groups.len().min(most_groups) };
+        let sizes = pair.map(|axis| size(&axes.all[axis]));
+        let mut table = Self { axes, pair, sizes, cells: vec![(0.0, 0.0); sizes[0] * sizes[1]] };
+        for residual in residuals {
+            let cell = table.cell_of(residual);
+            let (count, sum) = &mut table.cells[cell];
+            *count += residual.count;
+            *sum += residual.count * residual.excess;
+        }
+        table
+    }
+
+    fn cell_of(&self, residual: &Residual) -> usize {
+        let [row, column] = [0, 1].map(|side| {
+            let axis = self.pair[side];
+            self.axes.group(residual.combination, axis) * self.sizes[side] / self.axes.all[axis].groups.len()
+        });
+        row * self.sizes[1] + column
+    }
+
+    /// The mean of the cell that a residual is in.
+    fn mean_around(&self, residual: &Residual) -> f64 {
+        let (count, sum) = self.cells[self.cell_of(residual)];
+        sum / count
+    }
+
+    /// The sum of squares that it explains.
+    fn squares(&self) -> f64 {
+        self.cells.iter().filter(|&&(count, _)| count > 0.0).map(|(count, sum)| sum * sum / count).sum()
+    }
+
+    fn freedom(&self) -> f64 {
+        ((self.sizes[0] - 1) * (self.sizes[1] - 1)) as f64
+    }
 }

@@ -203,3 +203,17 @@ fn a_parameter_gets_no_share_or_effect_for_another_that_goes_with_it() {
     assert_eq!(outcome.parameters[0].values[1].effect.unwrap().value, 50.0);
     assert!(outcome.parameters[0].name == "start_stock" && outcome.notes[0].contains("make no board"));
 }
+
+/// In these samples, a pair with an idle parameter goes much as `source_rate` × `start_stock` does.
+#[test]
+fn a_sample_does_not_give_one_pair_the_interaction_of_another() {
+    let sweep = Sweep::new(20).preset(Preset::Stocked).size([4]).ticks([40]).source_rate(2..=6).start_stock(0..=40);
+    let sweep = sweep.max_swap(1..=8).need_reserve(1..=8).glow_ttl(1..=100).win_duration(1..=20);
+    for outcome in
+        [200, 256].into_iter().flat_map(|size| effects(&sweep.clone().sample(size), ["stable", "total_score"]))
+    {
+        let names: Vec<_> = outcome.interactions.iter().flat_map(|pair| pair.parameters).collect();
+        assert_eq!(names[..2], ["source_rate", "start_stock"]);
+        assert!(!names.contains(&"glow_ttl") && !names.contains(&"win_duration"), "{names:?}");
+    }
+}
