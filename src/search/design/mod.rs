@@ -237,6 +237,8 @@ impl<'a> Designer<'a> {
     }
 
     /// Has `reference` run the board, and files it. Returns its merit, unless the archive declines it or time runs out.
+    ///
+    /// The long run of a lasting board is left to the fast engines, as it would outlast the grace after a time limit.
     fn confirm(
         &mut self,
         lineage: u64,
@@ -248,24 +250,16 @@ impl<'a> Designer<'a> {
         let scenario = space.scenario(board);
         let detail = Detail::MEASURES;
         let runner = |engine: Engine| Runner::new(engine.into(), self.closing_evaluator.stop.clone());
-        let run = |engine, ticks| DetailedRun::without_resilience(&mut runner(engine), &scenario, ticks, detail, None);
-        let resilience = || damage::resilience(&mut runner(Engine::Scalar), &[(&scenario, space.ticks())]);
-        // `reference` would take longer for this run than the grace after a time limit.
-        let lasts = || match options.goal.last_tick(space.ticks()) {
-            ticks if ticks == space.ticks() => Some(true),
-            ticks => run(Engine::Scalar, ticks).map(|run| options.goal.is_met(&run.summary, run.measures)),
-        };
-        let ((detailed, resilience), lasts) =
-            self.evaluator.pool.join(|| rayon::join(|| run(Engine::Reference, space.ticks()), resilience), lasts);
-        let (
-            Some(DetailedRun { summary, states, measures: Some(mut measures), .. }),
-            Some(mut resilience),
-            Some(lasts),
-        ) = (detailed, resilience, lasts)
+        let (detailed, resilience) = self.evaluator.pool.join(
+            || DetailedRun::without_resilience(&mut runner(Engine::Reference), &scenario, space.ticks(), detail, None),
+            || damage::resilience(&mut runner(Engine::Scalar), &[(&scenario, space.ticks())]),
+        );
+        let (Some(DetailedRun { summary, states, measures: Some(mut measures), .. }), Some(mut resilience)) =
+            (detailed, resilience)
         else {
             return Ok(None);
         };
-        if !(lasts && options.goal.is_met(&summary, Some(measures))) {
+        if !options.goal.is_met(&summary, Some(measures)) {
             return Err(Error::Failed(
                 "the reference engine does not confirm a find; this is a bug in cellsweep".into(),
             ));
