@@ -6,16 +6,17 @@
 
 use std::ops::ControlFlow;
 
-use crate::engine::{CellState, Observer, Runner, TickEnd};
+use crate::engine::{CellEnd, Observer, Runner, TickEnd};
 use crate::groups::Groups;
 use crate::measures::{Detail, DetailedRun};
 use crate::model::{Adjacency, Scenario};
 
-/// A tick, up to `ticks`, by which all of the board has been through a cycle.
+/// A tick, up to `ticks`, by which all of the board has been through a cycle. `ends` are its cells after `ticks`. Those stocks
+/// are part of any cycle that there is, so it is enough to look for them.
 ///
 /// `None` if there is no such tick, or the runner is stopped. It is also `None` for a board with mycos, which remember more
 /// than their stocks.
-pub(super) fn repeats_by(runner: &mut Runner, scenario: &Scenario, ticks: u32) -> Option<u32> {
+pub(super) fn repeats_by(runner: &mut Runner, scenario: &Scenario, ticks: u32, ends: &[CellEnd]) -> Option<u32> {
     if scenario.cells.iter().any(|cell| cell.kind.is_myco()) {
         return None;
     }
@@ -23,52 +24,34 @@ pub(super) fn repeats_by(runner: &mut Runner, scenario: &Scenario, ticks: u32) -
     for [a, b] in Adjacency::of(scenario).edges {
         groups.join(a as usize, b as usize);
     }
-    let unproven = groups.partition(0..scenario.cells.len());
-    let mut watcher = CycleWatcher { scenario, unproven, snapshot: Vec::new(), snapshot_tick: 0, tick: 0 };
-    let mut watch = |watcher: &mut CycleWatcher<'_>, ticks| {
-        DetailedRun::without_resilience(runner, scenario, ticks, Detail::default(), Some(watcher))
-    };
-    let Some(whole_run) = watch(&mut watcher, ticks) else {
-        return watcher.unproven.is_empty().then_some(watcher.tick);
-    };
-    // The snapshots miss a cycle that is long, or begins late. But the last stocks are part of any cycle that there is.
-    watcher.snapshot = whole_run.states;
-    watcher.snapshot_tick = ticks;
-    watch(&mut watcher, ticks.checked_sub(1)?);
-    watcher.unproven.is_empty().then_some(ticks)
+    let unproven = groups.partition(0..scenario.cells.len()).into_iter().map(|cells| (cells, 0)).collect();
+    let mut watcher = CycleWatcher { scenario, ticks, ends, unproven, tick: 0 };
+    DetailedRun::without_resilience(runner, scenario, ticks, Detail::default(), Some(&mut watcher));
+    watcher.unproven.is_empty().then_some(watcher.tick)
 }
 
 /// Groups are followed apart, as a whole board only repeats after a common multiple of their periods.
 struct CycleWatcher<'a> {
     scenario: &'a Scenario,
-    /// The groups that have not repeated yet.
-    unproven: Vec<Vec<usize>>,
-    /// The cells with which each tick is compared. It stays as it is while it is of a later tick.
-    snapshot: Vec<CellState>,
-    snapshot_tick: u32,
+    ticks: u32,
+    ends: &'a [CellEnd],
+    /// The groups that have not repeated yet, each with how often it has been as it is at the end.
+    unproven: Vec<(Vec<usize>, u8)>,
     tick: u32,
 }
 
 impl Observer for CycleWatcher<'_> {
-    fn loaded(&mut self, cells: &[CellState]) {
-        if self.snapshot_tick == 0 {
-            self.snapshot = cells.to_vec();
-        }
-    }
-
     fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
         self.tick = moment.tick;
-        let period = moment.tick.abs_diff(self.snapshot_tick);
-        let repeats = |&cell: &usize| {
-            moment.cells[cell].slots == self.snapshot[cell].slots
-                && self.scenario.cells[cell].sources.iter().all(|source| period.is_multiple_of(source.interval))
+        let ticks_left = self.ticks - moment.tick;
+        let is_as_at_the_end = |&cell: &usize| {
+            CellEnd::from(&moment.cells[cell]).stock == self.ends[cell].stock
+                && self.scenario.cells[cell].sources.iter().all(|source| ticks_left.is_multiple_of(source.interval))
         };
-        self.unproven.retain(|group| !group.iter().all(repeats));
-        // Snapshots grow further apart, so that longer cycles are found too.
-        if moment.tick > self.snapshot_tick && period >= (self.snapshot_tick / 4).max(4) {
-            self.snapshot.clone_from_slice(moment.cells);
-            self.snapshot_tick = moment.tick;
-        }
+        self.unproven.retain_mut(|(cells, times)| {
+            *times += u8::from(cells.iter().all(is_as_at_the_end));
+            *times < 2
+        });
         if self.unproven.is_empty() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }

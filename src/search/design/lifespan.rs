@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::cycle::repeats_by;
 use super::goal::{Goal, span};
-use crate::engine::{Runner, Wanted};
+use crate::engine::{CellEnd, Run, Runner, Wanted};
 use crate::measures::Measures;
 use crate::model::Scenario;
 use crate::score::Summary;
@@ -34,39 +34,26 @@ pub struct Lifespan {
 }
 
 impl Lifespan {
-    /// For a board that is as the goal asks after `ticks`. `None` if the runners are stopped first.
-    pub(super) fn of(
-        scenario: &Scenario,
-        ticks: u32,
-        goal: Goal,
-        pool: &rayon::ThreadPool,
-        new_runner: impl Fn() -> Runner + Sync,
-    ) -> Option<Self> {
-        let (lifespan, repeats_by) = pool.join(
-            || Self::without_cycle(&mut new_runner(), scenario, ticks, goal.of_a_run()),
-            || repeats_by(&mut new_runner(), scenario, span(ticks)),
-        );
-        Some(Self { repeats_by, ..lifespan? })
-    }
-
-    fn without_cycle(runner: &mut Runner, scenario: &Scenario, ticks: u32, goal: Goal) -> Option<Self> {
-        let wanted = Wanted { measures: goal != Goal::Stable, buffered: false, ..Wanted::TALLY };
-        let mut run = |ticks| {
-            let run = runner.run_scenario(scenario, ticks, wanted)?;
+    /// For a board that is as the goal asks after `ticks`. `None` if the runner is stopped before its end is known; a later
+    /// stop only leaves it without a cycle.
+    pub(super) fn of(runner: &mut Runner, scenario: &Scenario, ticks: u32, goal: Goal) -> Option<Self> {
+        let goal = goal.of_a_run();
+        let wanted = Wanted { measures: goal != Goal::Stable, buffered: false, ..Wanted::CELL_ENDS };
+        let failure = |run: &Run<Vec<CellEnd>>| {
             let summary = Summary::from(run.tally);
             let failure = summary.failed_flags().next().map_or(goal.name(), |flag| flag.name());
-            Some((summary, (!goal.is_met(&summary, Measures::of(&run))).then_some(failure)))
+            (!goal.is_met(&summary, Measures::of(run))).then_some(failure)
         };
         let span = span(ticks);
-        let (at_the_end, mut fails) = run(span)?;
+        let whole = runner.run_scenario(scenario, span, wanted)?;
+        let mut fails = failure(&whole);
         let mut meets = if fails.is_some() { ticks } else { span };
         let mut misses = span;
         // It is nearly always strain that ends it, and that is known to the tick. Anything else is found by halving.
-        let lost = at_the_end.low_strain_lost_tick.map(|tick| tick as u32);
-        let mut guesses = lost.into_iter().flat_map(|tick| [tick, tick - 1]);
+        let mut guesses = whole.tally.low_strain_lost_tick.into_iter().flat_map(|tick| [tick, tick - 1]);
         while misses - meets > 1 {
             let length = guesses.find(|&guess| meets < guess && guess < misses).unwrap_or(meets.midpoint(misses));
-            match run(length)?.1 {
+            match failure(&runner.run_scenario(scenario, length, wanted)?) {
                 None => meets = length,
                 failure => (misses, fails) = (length, failure),
             }
@@ -76,9 +63,9 @@ impl Lifespan {
             span,
             lasts_until: meets,
             fails,
-            cells: at_the_end.cells as u64,
-            strained_cells: at_the_end.strained_cells as u64,
-            repeats_by: None,
+            cells: whole.tally.cells.into(),
+            strained_cells: whole.tally.strained_cells.into(),
+            repeats_by: repeats_by(runner, scenario, span, &whole.cells),
         })
     }
 }

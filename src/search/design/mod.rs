@@ -76,7 +76,6 @@ pub(crate) struct Designer<'a> {
     /// The lineages with a find that may be polished, each with its present merit.
     climbs: Vec<(u64, Climb, f64)>,
     closest: Option<Candidate>,
-    method: EngineChoice,
 }
 
 impl<'a> Designer<'a> {
@@ -95,7 +94,6 @@ impl<'a> Designer<'a> {
             archive: Archive::default(),
             climbs: Vec::new(),
             closest: None,
-            method,
         }
     }
 
@@ -114,9 +112,8 @@ impl<'a> Designer<'a> {
 
     /// For a board that is as the goal asks after its ticks. `None` if the limit and its grace are over first.
     pub(crate) fn lifespan(&self, scenario: &Scenario) -> Option<Lifespan> {
-        let Evaluator { space, options, pool, stop, .. } = self.closing_evaluator;
-        let method = self.method;
-        Lifespan::of(scenario, space.ticks(), options.goal, pool, || Runner::new(method, stop.clone()))
+        let Evaluator { space, options, .. } = self.closing_evaluator;
+        self.closing_evaluator.with_runner(|runner| Lifespan::of(runner, scenario, space.ticks(), options.goal))
     }
 
     /// Searches until it is done or spent, and returns the closest board if there is no find. `report` is called

@@ -7,7 +7,7 @@ use super::DesignSpace;
 use super::archive::{Archive, Find, Shape};
 use super::cycle::repeats_by;
 use crate::engine::tests::strategies::{config, parameters};
-use crate::engine::{Engine, Observer, Runner, TickEnd};
+use crate::engine::{Engine, Observer, Runner, TickEnd, Wanted};
 use crate::measures::{Detail, DetailedRun, Measures};
 use crate::model::{Scenario, Tile};
 use crate::parameters::Parameters;
@@ -110,7 +110,8 @@ proptest! {
         let mut runner = Runner::new(Engine::Scalar.into(), Stop::default());
         let mut first = FirstRepeat { interval: parameters.recipe.source_interval, seen: HashSet::new(), tick: None };
         DetailedRun::without_resilience(&mut runner, &scenario, ticks, Detail::default(), Some(&mut first));
-        match repeats_by(&mut runner, &scenario, ticks) {
+        let ends = runner.run_scenario(&scenario, ticks, Wanted::CELL_ENDS).unwrap().cells;
+        match repeats_by(&mut runner, &scenario, ticks, &ends) {
             Some(tick) => prop_assert_eq!(scenario.run(tick).strained_cells, scenario.run(2_000).strained_cells),
             None => prop_assert_eq!(first.tick, None),
         }
