@@ -328,7 +328,21 @@ def stops(_: Path) -> None:
 
 def main() -> None:
     with_a_path = (yardstick, files, solve, hard, layouts, difficulty)
-    functions = (threads, auto, scale, options, measures, search, lasting, estimates, effects, make, shifts, stops, *with_a_path)
+    functions = (
+        threads,
+        auto,
+        scale,
+        options,
+        measures,
+        search,
+        lasting,
+        estimates,
+        effects,
+        make,
+        shifts,
+        stops,
+        *with_a_path,
+    )
     figures: dict[str, Callable[[Path], None]] = {figure.__name__: figure for figure in functions}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("figure", choices=figures)

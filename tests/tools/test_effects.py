@@ -21,7 +21,7 @@ FORMULAS = {
     "-sqrt(abs(total_score)) + max(chain_index, 0.2)*ln(swaps)": (
         "-sqrt(abs(total_score)) + greatest(chain_index, 0.2)*ln(swaps)"
     ),
-    "strained_cells < 4": "(strained_cells < 4)::INT",
+    "strained_cells < 10": "(strained_cells < 10)::INT",
 }
 
 
@@ -117,7 +117,9 @@ def test_formulas_rank_and_filter_as_duckdb_does(shell):
             flags = f"--by {shlex.quote(f'{formula}:{way}')} --where {shlex.quote(condition)} --count 9999"
             header, *rows = csv.reader(io.StringIO(shell(f"cellsweep top out {flags} --csv")))
             order = f"ORDER BY y {way} NULLS LAST, run_id"
-            expected = database.sql(f"SELECT run_id, {sql or formula} AS y FROM joined WHERE {where or condition} {order}")
+            expected = database.sql(
+                f"SELECT run_id, {sql or formula} AS y FROM joined WHERE {where or condition} {order}"
+            )
             column = header.index(f"'{formula}" if formula.startswith("-") else formula)
             values = [json.loads(row[column] or "null") for row in rows]
             ids, ys = zip(*expected.fetchall(), strict=True) if rows else ((), ())

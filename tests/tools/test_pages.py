@@ -123,7 +123,7 @@ def test_a_sweeps_page_agrees_with_its_tables_in_light_and_dark(shell, browse):
         assert [int(re.findall(r"\d+", colour)[0]) > 127 for colour in reds] == [is_light, not is_light]
 
 
-@pytest.mark.parametrize("formula", ["stable", "swaps/cells > 10", "strain_penalty/cells:min"])
+@pytest.mark.parametrize("formula", ["stable", "strained_cells/cells < 0.7", "strain_penalty/cells:min"])
 def test_a_sweeps_page_shows_what_effects_prints(shell, browse, formula):
     shell(f"cellsweep sweep data/plan.toml --size 5 --out out; cellsweep report out --of '{formula}' --out page.html")
     page = browse("page.html")
