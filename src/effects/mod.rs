@@ -1,6 +1,6 @@
 //! What a sweep's parameters do to a column or formula, and how sure that is. `docs/effects.md` has the method.
 //!
-//! One pass over the rows gives sums by combination and by seed (`pools`). The means and their intervals come from those
+//! A pass over the rows gives sums by combination and by seed (`pools`). The means and their intervals come from those
 //! (`estimator`), and the shares of the variance from a fit to the combinations (`fit`, `variance`).
 
 mod axes;
@@ -87,7 +87,7 @@ impl<'a> Analysis<'a> {
                 shares.by_pair.iter().filter(|&&(_, share)| share > 0.0).map(interaction).collect();
             interactions.sort_by(|a, b| b.share.total_cmp(&a.share));
             // Where all runs are alike, none is best.
-            let best = if self.is_constant() { Vec::new() } else { self.best_combinations(best_count.max(1)) };
+            let best = if self.is_constant() { Vec::new() } else { self.best_combinations(best_count) };
             EffectsOutcome {
                 of: self.order.formula.key(),
                 is_share: estimator.is_share,
@@ -99,7 +99,7 @@ impl<'a> Analysis<'a> {
                 parameters,
                 interactions,
                 seed_share: shares.seed,
-                best: best.iter().take(best_count).map(|&at| self.described(at, estimator)).collect(),
+                best: best.iter().map(|&at| self.described(at, estimator)).collect(),
                 notes: self.notes(estimator, shares.least_seen),
                 pooling_note: best.first().and_then(|&at| self.pooling_note(at)),
                 confirming_command: best.first().and_then(|&at| self.confirming_command(at)),

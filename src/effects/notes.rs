@@ -22,7 +22,10 @@ impl Analysis<'_> {
         let notes = [
             self.unfinished_note(estimator),
             self.coverage_note(&of),
-            is_constant.then(|| format!("{of} is the same in every run, so no parameter has an effect on it here.")),
+            is_constant.then(|| {
+                let hint = if of == "stable" { " The effects on strained_cells or total_score may still tell the settings apart." } else { "" };
+                format!("{of} is the same in every run, so no parameter has an effect on it here.{hint}")
+            }),
             self.seeds_note(estimator),
             estimator.sampling.map(|sampling| sample_note(sampling, least_seen)),
             self.numbering.plan.skipped.as_ref().map(|_| {

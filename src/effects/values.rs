@@ -55,7 +55,6 @@ impl<'a> Values<'a> {
             Some(Keep::WON) => Source::Census("won_runs"),
             _ => Source::Rows,
         };
-
         let is_kept = condition == Some(keep);
 
         let runs_with = |table| joined(results.contents.parts_with(table).into_iter().map(|part| part.runs).collect());

@@ -56,7 +56,7 @@ impl Effects {
         Self { best_count: count, ..self }
     }
 
-    /// Reads the folder once.
+    /// Reads the folder, and works it all out.
     ///
     /// # Errors
     /// If the formula is wrong, the folder is not a sweep's or is damaged, or the work is stopped.
