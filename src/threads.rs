@@ -1,4 +1,6 @@
-//! Thread pools.
+//! Thread pools, and locks between threads.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::error::{Error, Result};
 
@@ -16,4 +18,9 @@ pub(crate) fn encoders_for(workers: usize) -> usize {
 pub(crate) fn pool(threads: usize) -> Result<rayon::ThreadPool> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     pool.map_err(|cause| Error::system(format_args!("cannot start {threads} threads"), cause))
+}
+
+/// Takes the lock even if a thread has panicked with it, as that panic is reported where the thread is joined.
+pub(crate) fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

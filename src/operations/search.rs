@@ -1,7 +1,7 @@
 //! The `search` operation.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::{Input, RunResult};
@@ -15,7 +15,7 @@ use crate::score::strain_allowance;
 use crate::search::{DesignSpace, Designer, Find, FindsFolder, Goal, Lifespan, Limits, Objective, SearchOptions};
 use crate::stop::{GRACE, Stops};
 use crate::text::{counted, grouped, printable};
-use crate::threads;
+use crate::threads::{self, locked};
 
 const MOST_FINDS: usize = 1_000;
 /// How long after its grace a search that has nothing to save counts as overdue.
@@ -80,10 +80,6 @@ struct Shown {
     progress: SearchProgress,
     /// Whether it is saving its result, which no limit cuts short.
     is_ending: bool,
-}
-
-fn locked(shown: &Mutex<Shown>) -> MutexGuard<'_, Shown> {
-    shown.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Search {

@@ -1,8 +1,8 @@
 //! Gives blocks of runs to the workers, and hands their rows back in order.
 
 use std::collections::BTreeMap;
+use std::sync::Mutex;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, PoisonError};
 
 use super::Numbering;
 use super::block::{Block, BlockRows, BlockWorker};
@@ -11,7 +11,7 @@ use crate::engine::Runner;
 use crate::error::{Error, Result};
 use crate::options::RunOptions;
 use crate::stop::{POLL, Saving, Stop, Stops};
-use crate::threads;
+use crate::threads::{self, locked};
 
 /// How far the workers may run ahead of the writing.
 const BLOCKS_FOR_A_THREAD: usize = 8;
@@ -43,7 +43,7 @@ pub(super) fn run_blocks(
         let _stop_the_others = StopOnPanic(abandon);
         let mut runner = Runner::new(options.engine_choice(), abandon.clone());
         let mut worker = BlockWorker::new(numbering, abandon.clone());
-        let next_block = || blocks.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
+        let next_block = || locked(blocks).recv().ok();
         while let Some((number, block)) = next_block().filter(|_| !options.stop.is_requested()) {
             let rows = worker.evaluate(&mut runner, block);
             if rows.is_none_or(|rows| row_sender.send((number, rows)).is_err()) {

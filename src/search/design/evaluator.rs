@@ -1,7 +1,7 @@
 //! Runs designs on all threads, and says how far each is from the goal.
 
 use std::ops::ControlFlow;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use rayon::prelude::*;
 
@@ -11,6 +11,7 @@ use crate::measures::{Measures, damage};
 use crate::model::CompactBoard;
 use crate::score::{Flag, Summary};
 use crate::stop::Stop;
+use crate::threads::locked;
 
 /// How a design ran.
 #[derive(Clone)]
@@ -109,11 +110,7 @@ impl<'a> Evaluator<'a> {
 
     /// Calls `work` with the present thread's runner.
     pub(super) fn with_runner<T>(&self, work: impl FnOnce(&mut Runner) -> T) -> T {
-        work(
-            &mut self.runners[self.pool.current_thread_index().unwrap_or(0)]
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner),
-        )
+        work(&mut locked(&self.runners[self.pool.current_thread_index().unwrap_or(0)]))
     }
 
     /// Runs as many of the boards as the limit allows, and drops those with too many strained cells.

@@ -5,7 +5,7 @@
 
 mod size;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::Numbering;
@@ -15,7 +15,7 @@ use crate::engine::Runner;
 use crate::error::Result;
 use crate::folder::{Folder, Part, Runs, TableSet, run_count};
 use crate::stop::Stop;
-use crate::threads;
+use crate::threads::{self, locked};
 use size::SampledTables;
 
 /// No block is started after the first of these, and those still going at the second are given up.
@@ -82,10 +82,6 @@ pub(crate) fn estimate(
         cost.is_incomplete |= trial.is_incomplete;
     }
     Ok(cost)
-}
-
-fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The trial of one set of tables. Work is as [modelled](BlockSplitter::work_of), and times are of one thread.
