@@ -1,7 +1,7 @@
 //! Turns sums into estimates, with all that makes them uncertain: the seeds, a sample, and combinations not yet run.
 
 use super::interval::{Estimate, Spread};
-use super::pools::{Pool, Totals, first_with_values, minus};
+use super::pools::{Pool, Totals, minus};
 use super::sampling::{PoolError, SamplingError};
 
 const SHARES: [f64; 2] = [0.0, 1.0];
@@ -44,15 +44,6 @@ impl Estimator<'_> {
         pools.iter().zip(self.errors(pools, grouping)).map(|(pool, error)| self.mean(pool, error)).collect()
     }
 
-    /// Each pool's mean less that of the first which has one, for those after that.
-    pub(super) fn differences(&self, pools: &[Pool], grouping: &[usize]) -> Vec<Option<Estimate>> {
-        let errors = self.errors(pools, grouping);
-        let base = first_with_values(pools);
-        let against_base =
-            |at: usize| (base < at).then(|| self.difference([&pools[at], &pools[base]], [errors[at], errors[base]]))?;
-        (0..pools.len()).map(against_base).collect()
-    }
-
     /// Its runs all have different seeds, and so are independent.
     pub(super) fn of_combination(&self, totals: &Totals) -> Estimate {
         let value = self.origin + totals.mean();
@@ -65,7 +56,8 @@ impl Estimator<'_> {
         }
     }
 
-    fn errors(&self, pools: &[Pool], grouping: &[usize]) -> Vec<PoolError> {
+    /// What a sample adds to the error of each of the pools of some axes.
+    pub(super) fn errors(&self, pools: &[Pool], grouping: &[usize]) -> Vec<PoolError> {
         self.sampling.map_or_else(|| vec![PoolError::default(); pools.len()], |sampling| sampling.of_pools(grouping))
     }
 
@@ -78,7 +70,8 @@ impl Estimator<'_> {
         pool.begun < pool.planned && self.missing != Missing::Ignored
     }
 
-    fn mean(&self, pool: &Pool, error: PoolError) -> Option<Estimate> {
+    /// `None` for a pool without values.
+    pub(super) fn mean(&self, pool: &Pool, error: PoolError) -> Option<Estimate> {
         let value = self.origin + pool.mean()?;
         let by_seeds = match self.seeds {
             Seeds::Unused => Estimate::exactly(value),

@@ -153,19 +153,18 @@ impl<'a> Analysis<'a> {
 
     fn effect_of(&self, axis: usize, share: Option<f64>, estimator: &Estimator<'_>) -> ParameterEffect {
         let pools = &self.sums.pools[axis];
-        let means = estimator.means(pools, &[axis]);
-        let effects = match &self.matched {
-            Some(matched) => (0..pools.len())
-                .map(|group| estimator.difference(matched.pair(axis, group), Default::default()))
-                .collect(),
-            None => estimator.differences(pools, &[axis]),
+        let errors = estimator.errors(pools, &[axis]);
+        let base = first_with_values(pools);
+        let effect = |at: usize| {
+            let pair = self.matched.as_ref().map_or([&pools[at], &pools[base]], |matched| matched.pair(axis, at));
+            (base < at).then(|| estimator.difference(pair, [errors[at], errors[base]]))?
         };
         let values = self.axes.all[axis].groups.iter().enumerate().map(|(at, group)| ValueEffect {
             value: group.first.clone(),
             up_to: group.last.clone(),
             runs: pools[at].runs as u64,
-            mean: means[at],
-            effect: effects[at],
+            mean: estimator.mean(&pools[at], errors[at]),
+            effect: effect(at),
         });
         ParameterEffect { name: self.axes.all[axis].name, share, values: values.collect() }
     }
