@@ -86,6 +86,9 @@ impl SweepEstimate {
 
 impl fmt::Display for SweepEstimate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.runs_to_make + self.runs_to_fill == 0 {
+            return writeln!(f, "There is nothing to do: of {}, none is still to make.", counted(self.runs, "run"));
+        }
         let mut combinations = grouped(self.combinations);
         if self.grid > self.combinations as f64 {
             let grid = if self.grid < 1e15 { grouped(self.grid as u64) } else { format!("{:.2e}", self.grid) };
@@ -99,9 +102,6 @@ impl fmt::Display for SweepEstimate {
         }
         if self.runs_to_fill > 0 {
             runs += &format!(", and {} to replay for added tables", grouped(self.runs_to_fill));
-        }
-        if self.runs_to_make + self.runs_to_fill == 0 {
-            return writeln!(f, "There is nothing to do: of {}, none is still to make.", counted(self.runs, "run"));
         }
         let about = if self.is_lower_bound { "at least" } else { "about" };
         let time = format!("{about} {} on {}", shown_time(self.time), counted(self.threads, "thread"));
