@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use cellsweep::text::{counted, grouped, shown_path};
+use cellsweep::text::{counted, shown_path, some_of};
 use cellsweep::{
     Error, ErrorKind, Progress, Result, RunOptions, Shard, Sweep, SweepOutcome, SweepStart, parse_seconds,
 };
@@ -127,8 +127,8 @@ pub(super) fn main(arguments: Arguments, options: RunOptions) -> Result<Status> 
 
     let out = shown_path(folder);
     if outcome.was_stopped {
-        let saved = format!("{} of {}", grouped(outcome.saved), counted(outcome.runs, "run"));
-        console::note(format_args!("Interrupted. {saved} are saved in {out}. {}", arguments.how_to_resume()));
+        let saved = some_of(outcome.saved, outcome.runs, "run");
+        console::note(format_args!("Interrupted. {saved} saved in {out}. {}", arguments.how_to_resume()));
         return Ok(Status::Interrupted);
     }
     if let Some(line) = line.get() {
@@ -177,8 +177,7 @@ fn show(progress: &Progress, line: &OnceLock<ProgressLine>, is_shard: bool) {
 }
 
 fn announce(start: &SweepStart, is_shard: bool) {
-    let runs = counted(start.runs, "run");
-    let share = if is_shard { format!("; this shard has {runs}") } else { String::new() };
+    let share = if is_shard { format!("; this shard has {}", counted(start.runs, "run")) } else { String::new() };
     console::note(format_args!(
         "Sweeping {} × {} on {} (engine {}, simd {}){share}.",
         counted(start.combinations, "combination"),
@@ -189,7 +188,7 @@ fn announce(start: &SweepStart, is_shard: bool) {
     ));
     if start.runs_made > 0 {
         let what = if start.is_extended { "Extending" } else { "Resuming" };
-        console::note(format_args!("{what}: {} of {runs} are already done.", grouped(start.runs_made)));
+        console::note(format_args!("{what}: {} already done.", some_of(start.runs_made, start.runs, "run")));
     }
     if start.runs_to_fill > 0 {
         let tables = start.added_tables.join(", ");

@@ -19,7 +19,7 @@ use crate::sources::Level;
 use crate::stop::Stop;
 use crate::sweep::{self, Keep, LevelList, Numbering, Plan, Request, Session, Shard};
 use crate::tables::Table;
-use crate::text::{counted, grouped, shown_path};
+use crate::text::{shown_path, some_of};
 
 /// With a block or two in hand, a kill then costs well under 30 seconds.
 const CHECKPOINT: Duration = Duration::from_secs(15);
@@ -402,8 +402,7 @@ impl Sweep {
             made = before.to_make - after.to_make;
             filled = before.to_fill - after.to_fill;
             if let Some(error) = ran.err().filter(|error| !matches!(error, Error::Stopped)) {
-                let state =
-                    format!("{} of {} are saved in {}.", grouped(saved), counted(runs, "run"), shown_path(path));
+                let state = format!("{} saved in {}.", some_of(saved, runs, "run"), shown_path(path));
                 return Err(error.reworded(|message| format!("{message}\n{state}")));
             }
         }

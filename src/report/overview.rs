@@ -11,7 +11,7 @@ use crate::parameters::Parameters;
 use crate::score::Flag;
 use crate::sweep::Numbering;
 use crate::tables::{Census, CensusRow};
-use crate::text::{aligned, counted, grouped, percent, shown_json};
+use crate::text::{aligned, grouped, percent, shown_json, some_of};
 
 const BEST_SHOWN: usize = 5;
 const STOCKED: &str = "--preset stocked, where about 2 boards in 3 are stable";
@@ -64,9 +64,8 @@ impl<'a> Overview<'a> {
         let wins = self.wins.as_ref().map(|wins| format!("{}\n{}\n", wins::headline(total), wins.to_text()));
         let mut text = wins.unwrap_or_default();
         text += &format!(
-            "{} of {} are stable ({})",
-            grouped(total.stable),
-            counted(total.evaluated, "run"),
+            "{} stable ({})",
+            some_of(total.stable, total.evaluated, "run"),
             percent(total.stable, total.evaluated)
         );
         if !self.numbering.plan.keep.keeps_all() {

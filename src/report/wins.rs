@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 
 use crate::sweep::Numbering;
 use crate::tables::{Census, CensusRow};
-use crate::text::{aligned, counted, grouped, listed, percent, printable};
+use crate::text::{aligned, grouped, listed, percent, printable, some_of};
 
 /// The most lines in each table, and the most levels that one line names.
 const LINES_SHOWN: usize = 50;
@@ -14,9 +14,7 @@ const NAMES_SHOWN: usize = 12;
 
 /// "3 of 4 runs are won (75.0%)."
 pub(super) fn headline(total: &Census) -> String {
-    let verb = if total.evaluated == 1 { "is" } else { "are" };
-    let runs = counted(total.evaluated, "run");
-    format!("{} of {runs} {verb} won ({}).", grouped(total.won), percent(total.won, total.evaluated))
+    format!("{} won ({}).", some_of(total.won, total.evaluated, "run"), percent(total.won, total.evaluated))
 }
 
 /// The runs that have one setting, or one level.

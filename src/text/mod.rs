@@ -70,6 +70,12 @@ pub fn counted(number: impl TryInto<i128>, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
+/// The start of a sentence about some of a number of things: "2 of 3 runs are", "1 of 3 runs is", "0 of 1 run is".
+pub fn some_of(part: u64, whole: u64, noun: &str) -> String {
+    let verb = if part == 1 || whole == 1 { "is" } else { "are" };
+    format!("{} of {} {verb}", grouped(part), counted(whole, noun))
+}
+
 /// The first `most` items joined by commas, and how many more there are.
 pub fn listed(items: impl IntoIterator<Item = String>, most: usize) -> String {
     let mut items = items.into_iter();
@@ -151,6 +157,14 @@ mod tests {
         assert_eq!(
             [0.0, -0.25, 0.0123, 7.79e-4, 1e-17, 2.5e300].map(shown_real),
             ["0.000", "-0.250", "0.0123", "0.000779", "1.00e-17", "2.50e300"]
+        );
+    }
+
+    #[test]
+    fn a_verb_agrees_with_its_count() {
+        assert_eq!(
+            [(1, 1), (0, 1), (1, 3), (0, 3)].map(|(part, whole)| some_of(part, whole, "run")),
+            ["1 of 1 run is", "0 of 1 run is", "1 of 3 runs is", "0 of 3 runs are"]
         );
     }
 

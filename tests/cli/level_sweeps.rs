@@ -36,11 +36,11 @@ fn each_level_gets_the_rows_that_run_gives_it() {
     let rows = by_run.concat();
     assert_eq!(unnumbered(desk.rows("out")), unnumbered(rows.clone()));
     let won = rows.iter().filter(|row| !row["won_tick"].is_null()).count();
-    assert!((1..4).contains(&won) && summary.starts_with(&format!("{won} of 4 runs are won")), "{summary}");
+    assert!(won == 1 && summary.starts_with("1 of 4 runs is won"), "{summary}");
     assert!(rows.iter().all(|row| row["seed"].is_null() && row["swap_rounds"] == 4));
     desk.run("top out").prints("village-solution.json").prints("won_tick");
     desk.run("report out --out page.html");
-    assert!(desk.read("page.html").contains("runs are won"));
+    assert!(desk.read("page.html").contains("1 of 4 runs is won"));
 }
 
 #[test]

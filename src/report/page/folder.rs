@@ -15,7 +15,7 @@ use crate::query::{CheckedFolder, Field, Leaders, Order, Replay, RunSpec};
 use crate::report::{Overview, wins};
 use crate::sweep::Numbering;
 use crate::tables::{Census, CensusRow, Record, RunRow, Table};
-use crate::text::{counted, grouped, listed, percent, shown_json, shown_path};
+use crate::text::{counted, grouped, listed, percent, shown_json, shown_path, some_of};
 
 const GALLERY: usize = 12;
 /// A board is drawn in the gallery if it has no more cells and rocks than these, and its replay takes no more cell-ticks.
@@ -103,13 +103,13 @@ pub(crate) fn folder_page(results: &CheckedFolder<'_>, of: &Order, runner: &mut 
         json.as_array().map_or_else(|| shown_json(json), |items| listed(items.iter().map(item), 16))
     };
     let swept = numbering.as_ref().map(|numbering| numbering.plan.swept_columns()).unwrap_or_default();
-    let stable = format!("{} of {}", grouped(total.stable), counted(total.evaluated, "run"));
+    let stable = some_of(total.stable, total.evaluated, "run");
     let has_win_check = numbering.as_ref().is_some_and(|numbering| numbering.plan.has_win_check());
     let won = if has_win_check { format!("{} ", wins::headline(&total)) } else { String::new() };
     let is_unfinished = missing > 0 && numbering.is_some();
     super::render(&FolderPage {
         title: shown_path(&folder.path),
-        summary: format!("{won}{stable} are stable ({}).", percent(total.stable, total.evaluated)),
+        summary: format!("{won}{stable} stable ({}).", percent(total.stable, total.evaluated)),
         unfinished: is_unfinished.then(|| format!("This sweep is unfinished: it lacks {}.", counted(missing, "run"))),
         kept: (total.kept < total.evaluated).then(|| counted(total.kept, "kept run")),
         plan: folder.manifest.plan.iter().map(|(key, json)| (key.clone(), value(json))).collect(),
