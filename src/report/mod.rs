@@ -1,5 +1,6 @@
 //! Results for people to read: maps, explanations and summaries as text, and HTML pages.
 
+mod advice;
 mod effects;
 mod explain;
 mod map;

@@ -1,20 +1,15 @@
 //! What a sweep's census says: wins, pass rates, the best combinations, and what to try if nothing is stable.
 
-use std::path::Path;
-
 use serde_json::{Value as Json, json};
 
+use super::advice::Advice;
 use super::wins::{self, Wins};
-use crate::command::Command;
-use crate::output::free_name;
-use crate::parameters::Parameters;
 use crate::score::Flag;
 use crate::sweep::Numbering;
 use crate::tables::{Census, CensusRow};
 use crate::text::{aligned, grouped, percent, shown_json, some_of};
 
 const BEST_SHOWN: usize = 5;
-const STOCKED: &str = "--preset stocked, where about 2 boards in 3 are stable";
 
 pub(crate) struct Overview<'a> {
     numbering: &'a Numbering,
@@ -38,25 +33,11 @@ impl<'a> Overview<'a> {
         Self { numbering, total, best, wins: numbering.plan.has_win_check().then(|| Wins::new(numbering, census)) }
     }
 
-    /// The flag that most runs fail, if no run is stable.
-    fn culprit(&self) -> Option<Flag> {
-        let failures = |flag: Flag| self.total.judged_on(flag) - self.total.passed[flag as usize];
-        Flag::ALL
-            .into_iter()
-            .max_by_key(|&flag| failures(flag))
-            .filter(|_| self.total.stable == 0 && self.total.evaluated > 0)
-    }
-
     /// What to try if no generated board is stable.
-    pub(crate) fn advice(&self) -> Option<String> {
-        let flag = self.culprit().filter(|_| self.numbering.plan.levels.is_empty())?;
-        let failures = grouped(self.total.judged_on(flag) - self.total.passed[flag as usize]);
+    pub(super) fn advice(&self) -> Option<Advice> {
+        let culprit = self.total.culprit().filter(|_| self.numbering.plan.levels.is_empty())?;
         let parameters = self.numbering.parameters(self.best.first().map_or(0, |row| row.combination));
-        Some(format!(
-            "Nothing is stable. {} is most to blame: {failures} of the runs fail it.\n{}",
-            flag.name(),
-            what_to_try(flag, &parameters)
-        ))
+        Some(Advice::new(&self.total, culprit, &parameters))
     }
 
     pub(crate) fn to_text(&self) -> String {
@@ -102,7 +83,7 @@ impl<'a> Overview<'a> {
             text += "\nBest combinations:\n";
             text += &aligned([[""].into_iter().chain(names).map(str::to_owned).collect()].into_iter().chain(rows));
         }
-        text + &self.advice().map_or_else(String::new, |advice| format!("\n{advice}\n"))
+        text + &self.advice().map_or_else(String::new, |advice| format!("\n{advice}"))
     }
 
     pub(crate) fn to_json(&self) -> Json {
@@ -115,30 +96,8 @@ impl<'a> Overview<'a> {
         json!({
             "evaluated": evaluated, "kept": kept, "ended_early": ended_early, "won": won, "stable": stable,
             "passed": Flag::ALL.iter().map(|flag| flag.name()).zip(passed).collect::<Json>(),
-            "best": best.collect::<Json>(), "most_failed_flag": self.culprit().map(Flag::name),
+            "best": best.collect::<Json>(), "most_failed_flag": self.total.culprit().map(Flag::name),
             "levels": self.wins.as_ref().map(Wins::to_json),
         })
     }
-}
-
-fn what_to_try(flag: Flag, parameters: &Parameters) -> String {
-    let used_up = parameters.recipe.needs + 1;
-    let stock = parameters.recipe.need_capacity.min(10);
-    let design = Command::new("search").flags("--preset dense --max-swap 1 --goal stable");
-    let tips: Vec<String> = match flag {
-        _ if parameters.ticks == 0 => vec!["--ticks 500, as a run of no ticks has no swaps".into()],
-        Flag::LowStrain => [
-            (parameters.recipe.start_stock == 0).then(|| format!("--start-stock {stock}: an empty need is strain in tick 1, and strain never goes away")),
-            (parameters.recipe.source_rate != used_up || parameters.recipe.source_interval > 1)
-                .then(|| format!("--source-rate {used_up} in every tick, which reactions use up exactly; more overflows and less starves")),
-            Some(STOCKED.into()),
-            Some(format!("a designed board: {}", design.out(&free_name(Path::new("found"), |_| false)))),
-        ].into_iter().flatten().collect(),
-        Flag::Broad | Flag::HasSwaps | Flag::HasReactions | Flag::NotCollapsed => vec![
-            "--cells 100% --rocks 0, so that every cell has neighbours to trade with".into(),
-            format!("--resources {used_up}, so that neighbours have what each other needs"),
-            STOCKED.into(),
-        ],
-    };
-    tips.iter().fold("Try:".to_owned(), |text, tip| format!("{text}\n  {tip}"))
 }

@@ -79,6 +79,16 @@ impl Census {
         if flag == Flag::LowStrain { self.evaluated } else { self.evaluated - self.ended_early }
     }
 
+    /// The runs that are known to lack the flag.
+    pub(crate) fn failures(&self, flag: Flag) -> u64 {
+        self.judged_on(flag) - self.passed[flag as usize]
+    }
+
+    /// The flag that most runs fail, and of equals the last. `None` if any run is stable, or there are none.
+    pub(crate) fn culprit(&self) -> Option<Flag> {
+        Flag::ALL.into_iter().max_by_key(|&flag| self.failures(flag)).filter(|_| self.stable == 0 && self.evaluated > 0)
+    }
+
     /// The runs left as each flag in turn is required. If runs were ended early, `low_strain` has to come first.
     pub(crate) fn funnel(&self) -> Vec<(Flag, u64)> {
         let mut steps: Vec<_> =

@@ -24,19 +24,32 @@ fn with_nothing_stable_it_says_what_to_try() {
     let desk = Desk::new();
     desk.run("sweep --preset dense --ticks 20 --count 10 --keep stable --out out")
         .prints("low_strain is most to blame")
-        .prints("--start-stock 10");
+        .prints("start_stock is 0");
     desk.run("top out").says("No row matches");
     desk.run("report out --out page.html");
 }
 
+/// Single changes, such as only more stock, once stood here and gave no stable board.
 #[test]
-fn the_advice_about_stocked_is_true() {
+fn every_tip_gives_the_stable_boards_that_it_promises() {
     let desk = Desk::new();
-    desk.run("sweep --preset dense --ticks 20 --count 1 --out dense")
-        .prints("stocked, where about 2 boards in 3 are stable");
-    let stable =
-        desk.json("sweep --preset stocked --count 600 --keep stable --out stocked")[0]["stable"].as_u64().unwrap();
-    assert!((370..=425).contains(&stable), "{stable}");
+    let advice = ["sparse", "dense"].map(|preset| {
+        desk.run(&format!("sweep --preset {preset} --ticks 20 --count 1 --out {preset}"))
+            .prints("about 2 in 3 are stable")
+            .prints("nearly all are stable")
+            .stdout
+    });
+    let [sparse, dense] = advice
+        .each_ref()
+        .map(|advice| -> Vec<_> { advice.lines().filter_map(|line| line.strip_prefix("    cellsweep ")).collect() });
+    assert!(sparse.len() == 3 && dense.len() == 3 && sparse[..2] == dense[..2]);
+    for (sweep, expected) in sparse.iter().zip([180..=220, 290..=300]) {
+        let summary = &desk.json(sweep)[0];
+        assert!(summary["evaluated"] == 300 && expected.contains(&summary["stable"].as_u64().unwrap()), "{summary}");
+    }
+    for search in [sparse[2], dense[2]] {
+        assert_eq!(desk.json(&format!("{search} --overwrite"))[0]["stable"], true);
+    }
 }
 
 #[test]

@@ -110,7 +110,7 @@ def test_a_stream_gets_flags_and_no_command(shell):
 def test_what_a_search_and_the_advice_print(shell):
     Path("found").write_text("mine")
     Path("report.html").write_text("mine")
-    search, top, report, _ = commands(cellsweep("sweep --preset dense --ticks 20 --count 3 --out out"))
+    _, _, search, top, report, _ = commands(cellsweep("sweep --preset dense --ticks 20 --count 3 --out out"))
     shell(f"{top}; {report}")
     [best] = commands(shell(search))
     assert replayed(shell, best) == results(rows(cellsweep("top found-2 --json"))[0])

@@ -12,6 +12,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::folder::Purpose;
 use crate::measures::QUALITIES;
 use crate::query::{CheckedFolder, Field, Leaders, Order, Replay, RunSpec};
+use crate::report::advice::Advice;
 use crate::report::{Overview, wins};
 use crate::sweep::Numbering;
 use crate::tables::{Census, CensusRow, Record, RunRow, Table};
@@ -41,7 +42,7 @@ struct FolderPage {
     /// The plan's keys and values.
     plan: Vec<(String, String)>,
     funnel: Vec<FunnelStep>,
-    advice: Option<String>,
+    advice: Option<Advice>,
     /// Only a sweep has any.
     effects: Option<EffectsSection>,
     gallery: Vec<Card>,
