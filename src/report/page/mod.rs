@@ -16,8 +16,13 @@ pub(crate) use scenario::scenario_page;
 use crate::error::{Error, Result};
 use crate::output::with_checksum;
 
-const STYLE: &str = include_str!("../../../templates/style.css");
-const PLAYER: &str = include_str!("../../../templates/player.js");
+const STYLE: &str = concat!(
+    include_str!("../../../templates/styles/page.css"),
+    include_str!("../../../templates/styles/charts.css"),
+    include_str!("../../../templates/styles/board.css"),
+    include_str!("../../../templates/styles/player.css"),
+);
+const PLAYER: &str = include_str!("../../../templates/scripts/player.js");
 
 pub(crate) fn is_page(content: &[u8]) -> bool {
     content.starts_with(b"<!doctype html>") && String::from_utf8_lossy(content).contains("· cellsweep</title>")
