@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::command::Command;
+use crate::command::{Command, whole_path};
 use crate::error::Result;
 use crate::folder::{Folder, Purpose};
 use crate::model::Scenario;
@@ -47,6 +47,14 @@ impl Replay {
             }
             Origin::File { .. } => Self::of_copy(Some(&folder.scenario_file(RunRow::id_of(record))), &parameters),
         })
+    }
+
+    /// The same, with commands that work from any folder.
+    pub(crate) fn with_whole_path(self) -> Self {
+        match self {
+            Self::File { path, loaded, seed } => Self::File { path: path.as_deref().map(whole_path), loaded, seed },
+            Self::Seed(_) => self,
+        }
     }
 
     /// The flags of `run` that give `parameters`.

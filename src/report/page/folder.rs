@@ -181,7 +181,7 @@ fn card(results: &CheckedFolder<'_>, record: &Record, swept: &[&str], runner: &m
         .is_none()
         .then(|| Replay::of_row(results.folder, record))
         .transpose()?
-        .and_then(|replay| replay.command(&parameters));
+        .and_then(|replay| replay.with_whole_path().command(&parameters));
     let facts =
         swept.iter().chain(&["strained_cells", "run_id"]).map(|&key| format!("{key} {}", shown_json(&record[key])));
     Ok(Card {

@@ -150,7 +150,7 @@ pub(crate) fn scenario_page(spec: &RunSpec, runner: &mut Runner) -> Result<Strin
         flags,
         components: components(&summary).map(|(name, value, note)| (name, grouped(value), note)),
         measures: others.collect(),
-        command: spec.command(),
+        command: spec.replay.clone().with_whole_path().command(&spec.parameters).map(|command| command.to_string()),
         run_flags: spec.replay.flags(&spec.parameters),
     })
 }
