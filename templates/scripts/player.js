@@ -1,14 +1,10 @@
 // Shows the frames that the engine recorded. It knows none of the game's rules.
+/* global frameReader, SLOTS */
 "use strict";
 
-/**
- * @typedef {[resource: number, role: string, capacity: number]} Slot
- * @typedef {[asker: number, giver: number, pays: number, gets: number, amount: number]} Swap
- * @typedef {{flags: string, stock: number[][], swaps: Swap[], slots: [cell: number, slots: Slot[]][]}} Frame
- * @typedef {{ticks: number, frames: Frame[], resources: string[], series: number[][]}} Replay
- */
+/** @typedef {{ticks: number, frames: PackedFrame[], resources: string[], series: number[][]}} Replay */
 
-/** By the bits of a cell's digit in a frame's flags: its class, and its meaning. */
+/** By the bits of a cell's flags: its class, and its meaning. */
 const FLAGS = [
   ["glows", "glows"],
   ["reacted", "reacted"],
@@ -42,6 +38,7 @@ const slider = /** @type {HTMLInputElement} */ (byId("slider"));
 const speed = /** @type {HTMLSelectElement} */ (byId("speed"));
 const cells = [.../** @type {NodeListOf<SVGGElement>} */ (byId("board").querySelectorAll(".cell"))];
 const places = cells.map((cell) => [Number(cell.dataset.x), Number(cell.dataset.y)]);
+const frameAt = frameReader(replay.frames, places);
 const lastTick = replay.frames.length - 1;
 
 let tick = 0;
@@ -59,19 +56,7 @@ function nameOf(cell) {
  * @param {number} bit
  */
 function hasFlag(cell, bit) {
-  return ((parseInt(replay.frames[tick].flags[cell], 16) >> bit) & 1) === 1;
-}
-
-/**
- * A frame lists a cell's slots only when its resources change.
- * @param {number} cell
- */
-function slotsOf(cell) {
-  for (let earlier = tick; earlier >= 0; earlier--) {
-    const entry = replay.frames[earlier].slots.find(([other]) => other === cell);
-    if (entry) return entry[1];
-  }
-  return [];
+  return ((frameAt(tick).flags[cell] >> bit) & 1) === 1;
 }
 
 /** @param {number} wanted */
@@ -81,7 +66,7 @@ function show(wanted) {
   byId("tick").textContent = `Tick ${tick}`;
   cells.forEach((element, cell) => FLAGS.forEach(([name], bit) => element.classList.toggle(name, hasFlag(cell, bit))));
   const middle = (/** @type {number} */ cell) => places[cell].map((place) => 10 * place + 5).join(" ");
-  const lines = replay.frames[tick].swaps.map(([asker, giver]) => `M${middle(asker)}L${middle(giver)}`);
+  const lines = frameAt(tick).swaps.map(({ asker, giver }) => `M${middle(asker)}L${middle(giver)}`);
   byId("swaps").setAttribute("d", lines.join(""));
   document.querySelectorAll(".series").forEach((figure, series) => {
     figure.querySelector(".cursor")?.setAttribute("transform", `translate(${(PLOT_WIDTH * tick) / (replay.ticks || 1)})`);
@@ -95,13 +80,13 @@ function inspect(cell) {
   cells[inspected].classList.remove("inspected");
   inspected = cell;
   cells[cell].classList.add("inspected");
-  const { stock, swaps } = replay.frames[tick];
+  const { slots, stock, swaps } = frameAt(tick);
   const states = FLAGS.filter((_, bit) => hasFlag(cell, bit)).map(([, meaning]) => meaning);
-  const rows = slotsOf(cell).map(([resource, role, capacity], slot) =>
-    make("tr", make("th", replay.resources[resource]), make("td", role), make("td", `${stock[cell][slot]} of ${capacity}`)),
+  const rows = slots[cell].map(([resource, role, capacity], slot) =>
+    make("tr", make("th", replay.resources[resource]), make("td", role), make("td", `${stock[SLOTS * cell + slot]} of ${capacity}`)),
   );
-  const ownSwaps = swaps.filter(([asker, giver]) => asker === cell || giver === cell);
-  const lines = ownSwaps.map(([asker, giver, pays, gets, amount]) => {
+  const ownSwaps = swaps.filter(({ asker, giver }) => asker === cell || giver === cell);
+  const lines = ownSwaps.map(({ asker, giver, pays, gets, amount }) => {
     const [other, sent, got] = asker === cell ? [giver, pays, gets] : [asker, gets, pays];
     return make("li", `Swapped ${amount} ${replay.resources[sent]} for ${replay.resources[got]} with ${nameOf(other)}`);
   });

@@ -22,7 +22,8 @@ const STYLE: &str = concat!(
     include_str!("../../../templates/styles/board.css"),
     include_str!("../../../templates/styles/player.css"),
 );
-const PLAYER: &str = include_str!("../../../templates/scripts/player.js");
+const PLAYER: &str =
+    concat!(include_str!("../../../templates/scripts/replay.js"), include_str!("../../../templates/scripts/player.js"));
 
 pub(crate) fn is_page(content: &[u8]) -> bool {
     content.starts_with(b"<!doctype html>") && String::from_utf8_lossy(content).contains("· cellsweep</title>")

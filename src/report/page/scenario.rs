@@ -85,7 +85,6 @@ struct PlayerData<'a> {
 pub(crate) fn scenario_page(spec: &RunSpec, runner: &mut Runner) -> Result<String> {
     let scenario = &spec.scenario;
     let ticks = spec.parameters.ticks;
-    let mut recording = Recording::default();
     for (count, most, noun) in
         [(scenario.cells.len(), MOST_CELLS, "cell"), (rocks_in_view(scenario).count(), MOST_ROCKS, "rock")]
     {
@@ -93,6 +92,7 @@ pub(crate) fn scenario_page(spec: &RunSpec, runner: &mut Runner) -> Result<Strin
             refuse!("a page has a limit of {}, and this one would show {}", counted(most, noun), grouped(count as u64));
         }
     }
+    let mut recording = Recording::new(scenario);
     let mut series = PLOTTED.map(|_| Series::new(ticks));
     let mut first_ticks = Vec::new();
     let plotter = TickWatcher::new(|record| {
