@@ -1,5 +1,5 @@
 // Shows the frames that the engine recorded. It knows none of the game's rules.
-/* global frameReader, SLOTS */
+/* global addressWriter, byId, frameReader, make, SLOTS, tickInAddress */
 "use strict";
 
 /** @typedef {{ticks: number, frames: PackedFrame[], resources: string[], series: number[][]}} Replay */
@@ -15,23 +15,6 @@ const PLOT_WIDTH = 300;
 /** @type {Record<string, [number, number] | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-/** @param {string} id */
-function byId(id) {
-  const element = document.getElementById(id);
-  if (!element) throw new Error(`the page lacks ${id}`);
-  return element;
-}
-
-/**
- * @param {string} tag
- * @param {...(string | Node)} children Strings become text, never markup.
- */
-function make(tag, ...children) {
-  const element = document.createElement(tag);
-  element.append(...children);
-  return element;
-}
-
 /** @type {Replay} */
 const replay = JSON.parse(byId("replay").textContent ?? "");
 const slider = /** @type {HTMLInputElement} */ (byId("slider"));
@@ -39,6 +22,7 @@ const speed = /** @type {HTMLSelectElement} */ (byId("speed"));
 const cells = [.../** @type {NodeListOf<SVGGElement>} */ (byId("board").querySelectorAll(".cell"))];
 const places = cells.map((cell) => [Number(cell.dataset.x), Number(cell.dataset.y)]);
 const frameAt = frameReader(replay.frames, places);
+const putInAddress = addressWriter();
 const lastTick = replay.frames.length - 1;
 
 let tick = 0;
@@ -108,6 +92,7 @@ function play() {
   byId("play").textContent = "Pause";
   timer = window.setInterval(() => {
     show(tick + 1);
+    putInAddress(tick);
     if (tick === lastTick) pause();
   }, 1000 / Number(speed.value));
 }
@@ -116,6 +101,7 @@ function play() {
 function goTo(wanted) {
   pause();
   show(wanted);
+  putInAddress(tick);
 }
 
 /**
@@ -151,5 +137,5 @@ cells.forEach((element, cell) => {
     moveFocus(cell, way);
   });
 });
-// An address that ends in #120 opens at tick 120.
-show(parseInt(window.location.hash.slice(1), 10) || 1);
+window.addEventListener("hashchange", () => goTo(tickInAddress() ?? tick));
+show(tickInAddress() ?? 1);

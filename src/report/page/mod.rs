@@ -16,14 +16,15 @@ pub(crate) use scenario::scenario_page;
 use crate::error::{Error, Result};
 use crate::output::with_checksum;
 
-const STYLE: &str = concat!(
-    include_str!("../../../templates/styles/page.css"),
-    include_str!("../../../templates/styles/charts.css"),
-    include_str!("../../../templates/styles/board.css"),
-    include_str!("../../../templates/styles/player.css"),
-);
-const PLAYER: &str =
-    concat!(include_str!("../../../templates/scripts/replay.js"), include_str!("../../../templates/scripts/player.js"));
+/// The text of these files of `templates/`, one after another.
+macro_rules! included {
+    ($($file:literal),+) => {
+        concat!($(include_str!(concat!("../../../templates/", $file))),+)
+    };
+}
+
+const STYLE: &str = included!("styles/page.css", "styles/charts.css", "styles/board.css", "styles/player.css");
+const PLAYER: &str = included!("scripts/elements.js", "scripts/replay.js", "scripts/address.js", "scripts/player.js");
 
 pub(crate) fn is_page(content: &[u8]) -> bool {
     content.starts_with(b"<!doctype html>") && String::from_utf8_lossy(content).contains("· cellsweep</title>")
