@@ -1,5 +1,5 @@
 // Shows the frames that the engine recorded. It knows none of the game's rules.
-/* global addressWriter, byId, frameReader, make, SLOTS, tickInAddress */
+/* global addressWriter, byId, frameReader, make, SLOTS, tickInAddress, zoomable */
 "use strict";
 
 /** @typedef {{ticks: number, frames: PackedFrame[], resources: string[], series: number[][]}} Replay */
@@ -23,6 +23,7 @@ const cells = [.../** @type {NodeListOf<SVGGElement>} */ (byId("board").querySel
 const places = cells.map((cell) => [Number(cell.dataset.x), Number(cell.dataset.y)]);
 const frameAt = frameReader(replay.frames, places);
 const putInAddress = addressWriter();
+zoomable(byId("viewport"));
 const lastTick = replay.frames.length - 1;
 
 let tick = 0;

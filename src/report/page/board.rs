@@ -9,6 +9,9 @@ use crate::text::printable;
 
 /// Fills that differ in lightness too. The label, not the colour, says what a cell makes.
 const FILLS: u16 = 8;
+/// A rock's outline in its tile.
+pub(super) const ROCK: &str = "M1.5 8.2l1-4.4 3-2.1 3 3.3-.4 3.2z";
+const MOST_RULER_LABELS: usize = 1_000;
 
 /// A board as SVG. Its tiles count from the top left one that is drawn.
 #[derive(Template)]
@@ -20,6 +23,8 @@ pub(super) struct BoardPicture {
     height: u64,
     rocks: Vec<[u64; 2]>,
     cells: Vec<DrawnCell>,
+    columns: Vec<RulerLabel>,
+    rows: Vec<RulerLabel>,
     pub has_myco: bool,
     pub legend: Option<String>,
 }
@@ -31,6 +36,22 @@ struct DrawnCell {
     fill: String,
     is_strained: bool,
     shapes: CellShapes,
+}
+
+/// The number of a column or a row, at the board's edge.
+struct RulerLabel {
+    number: u32,
+    middle: u64,
+    font_size: f64,
+}
+
+fn ruler(first: u32, last: u32) -> Vec<RulerLabel> {
+    let label = |number: u32| RulerLabel {
+        number,
+        middle: 10 * u64::from(number - first) + 5,
+        font_size: (110 / number.to_string().len()).min(45) as f64 / 10.0,
+    };
+    (first..=last).step_by(((last - first) as usize + 1).div_ceil(MOST_RULER_LABELS)).map(label).collect()
 }
 
 /// The shapes that make up a cell, in a tile of 10 × 10.
@@ -58,6 +79,10 @@ impl BoardPicture {
         Self { is_live: true, ..Self::still(scenario, |_| false) }
     }
 
+    pub(super) fn has_rocks(&self) -> bool {
+        !self.rocks.is_empty()
+    }
+
     /// `is_strained` is asked about cells by their position in cell order.
     pub(super) fn still(scenario: &Scenario, is_strained: impl Fn(usize) -> bool) -> Self {
         let [first, last] = corners(scenario);
@@ -82,6 +107,8 @@ impl BoardPicture {
             height,
             rocks: rocks_in_view(scenario).map(place).collect(),
             cells: scenario.cells.iter().enumerate().map(draw).collect(),
+            columns: ruler(first.x, last.x),
+            rows: ruler(first.y, last.y),
             has_myco: scenario.cells.iter().any(|cell| cell.kind.is_myco()),
             legend: labels.legend(),
         }

@@ -24,7 +24,13 @@ macro_rules! included {
 }
 
 const STYLE: &str = included!("styles/page.css", "styles/charts.css", "styles/board.css", "styles/player.css");
-const PLAYER: &str = included!("scripts/elements.js", "scripts/replay.js", "scripts/address.js", "scripts/player.js");
+const PLAYER: &str = included!(
+    "scripts/elements.js",
+    "scripts/replay.js",
+    "scripts/address.js",
+    "scripts/viewport.js",
+    "scripts/player.js"
+);
 
 pub(crate) fn is_page(content: &[u8]) -> bool {
     content.starts_with(b"<!doctype html>") && String::from_utf8_lossy(content).contains("· cellsweep</title>")
