@@ -29,6 +29,7 @@ const PLAYER: &str = included!(
     "scripts/replay.js",
     "scripts/address.js",
     "scripts/viewport.js",
+    "scripts/inspector.js",
     "scripts/player.js"
 );
 
