@@ -1,5 +1,6 @@
 //! Why a run is won or not, and stable or not, in words.
 
+mod sentence;
 mod stability;
 mod win;
 
@@ -10,6 +11,7 @@ use crate::engine::Runner;
 use crate::measures::{Detail, DetailedRun};
 use crate::model::{Adjacency, Resource, Scenario};
 use crate::text::quoted;
+use sentence::{Phrase, Sentence};
 use win::Flows;
 
 /// One part of the explanation of a run.
@@ -22,6 +24,25 @@ pub struct Section {
     pub lines: Vec<String>,
 }
 
+/// A [`Section`] whose sentences still know what they speak of.
+pub(super) struct Answer {
+    pub title: &'static str,
+    pub sentences: Vec<Sentence>,
+}
+
+impl From<Answer> for Section {
+    fn from(answer: Answer) -> Self {
+        Self { title: answer.title.to_owned(), lines: answer.sentences.iter().map(ToString::to_string).collect() }
+    }
+}
+
+/// All that there is to say about why a run went as it did.
+pub(super) struct Explanation {
+    /// Only a level has one.
+    pub win: Option<Answer>,
+    pub stability: Vec<Answer>,
+}
+
 struct ExplainedRun<'a> {
     scenario: &'a Scenario,
     adjacency: Adjacency,
@@ -30,20 +51,28 @@ struct ExplainedRun<'a> {
     flows: Flows,
 }
 
+impl Explanation {
+    /// Replays the run. `None` if it is abandoned.
+    pub(super) fn new(runner: &mut Runner, scenario: &Scenario, ticks: u32) -> Option<Self> {
+        let run = ExplainedRun::new(runner, scenario, ticks)?;
+        let mut win = run.why_won().or_else(|| run.why_not_won());
+        let in_play = difference_in_play(runner, scenario, ticks, &run.detailed.summary).ok()?;
+        win.iter_mut().for_each(|answer| answer.sentences.extend(in_play.as_deref().map(Sentence::new)));
+        Some(Self { win, stability: [run.flags()].into_iter().chain(run.strain()).collect() })
+    }
+}
+
 /// Replays the run. For a level, the first section is about its win. `None` if it is abandoned.
 pub(crate) fn explain(runner: &mut Runner, scenario: &Scenario, ticks: u32) -> Option<Vec<Section>> {
-    let run = ExplainedRun::new(runner, scenario, ticks)?;
-    let mut win = run.why_won().or_else(|| run.why_not_won());
-    let in_play = difference_in_play(runner, scenario, ticks, &run.detailed.summary).ok()?;
-    win.iter_mut().for_each(|section| section.lines.extend(in_play.clone()));
-    Some([win, Some(run.flags()), run.strain()].into_iter().flatten().collect())
+    let Explanation { win, stability } = Explanation::new(runner, scenario, ticks)?;
+    Some(win.into_iter().chain(stability).map(Section::from).collect())
 }
 
 /// Nothing if it is won, or if the run is abandoned.
 pub(crate) fn why_not_won(runner: &mut Runner, scenario: &Scenario, ticks: u32) -> Vec<String> {
     ExplainedRun::new(runner, scenario, ticks)
         .and_then(|run| run.why_not_won())
-        .map(|section| section.lines)
+        .map(|answer| Section::from(answer).lines)
         .unwrap_or_default()
 }
 
@@ -56,11 +85,12 @@ impl<'a> ExplainedRun<'a> {
         Some(Self { scenario, adjacency, ticks, detailed, flows })
     }
 
-    fn cell(&self, cell: usize) -> String {
-        format!("{} at {}", quoted(&self.scenario.cells[cell].id), self.scenario.cells[cell].tile)
+    fn cell(&self, at: usize) -> Phrase {
+        let cell = &self.scenario.cells[at];
+        Phrase::of_cells(format!("{} at {}", quoted(&cell.id), cell.tile), [at])
     }
 
-    fn resource(&self, resource: Resource) -> String {
+    fn resource_name(&self, resource: Resource) -> String {
         quoted(self.scenario.resource_name(resource))
     }
 }

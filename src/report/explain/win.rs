@@ -1,9 +1,9 @@
 //! Why a level is won or not.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
-use super::{ExplainedRun, Section};
+use super::{Answer, ExplainedRun, Phrase, Sentence};
 use crate::engine::{Event, Observer, TickEnd};
 use crate::groups::Groups;
 use crate::model::{Adjacency, Resource, Scenario};
@@ -11,6 +11,7 @@ use crate::score::Summary;
 use crate::text::{counted, grouped, listed, quoted};
 
 const LISTED: usize = 12;
+const LISTED_IN_A_GROUP: usize = 6;
 
 /// What the win check goes by, as far as the ticks tell; the buffer's length is considered apart.
 pub(super) struct Flows {
@@ -51,69 +52,93 @@ impl Observer for Flows {
 }
 
 impl ExplainedRun<'_> {
-    pub(super) fn why_won(&self) -> Option<Section> {
+    pub(super) fn why_won(&self) -> Option<Answer> {
         let Summary { won_tick, alive_ticks, sustained_ticks, .. } = self.detailed.summary;
         let needed = counted(self.scenario.rules.win_duration, "living tick");
-        let end = match sustained_ticks {
-            0 => format!("It is last alive in tick {}.", self.flows.last_alive),
-            _ => "It is still alive at the end.".to_owned(),
+        let won = Sentence::new("It is won in ")
+            .and(Phrase::tick(won_tick? as u32))
+            .and(format!(", after {needed} in a row."));
+        let alive = Sentence::new(format!(
+            "The circuit is alive in {} of {}. ",
+            grouped(alive_ticks),
+            counted(self.ticks, "tick")
+        ));
+        let alive = match sustained_ticks {
+            0 => alive.and("It is last alive in ").and(Phrase::tick(self.flows.last_alive)).and("."),
+            _ => alive.and("It is still alive at the end."),
         };
-        let lines = vec![
-            format!("It is won in tick {}, after {needed} in a row.", won_tick?),
-            format!("The circuit is alive in {} of {}. {end}", grouped(alive_ticks), counted(self.ticks, "tick")),
-        ];
-        Some(Section { title: "Why it is won".into(), lines })
+        Some(Answer { title: "Why it is won", sentences: vec![won, alive] })
     }
 
-    pub(super) fn why_not_won(&self) -> Option<Section> {
-        let Scenario { win, rules, .. } = self.scenario;
-        if win.cells.is_empty() || self.detailed.summary.won_tick.is_some() {
+    pub(super) fn why_not_won(&self) -> Option<Answer> {
+        if self.scenario.win.cells.is_empty() || self.detailed.summary.won_tick.is_some() {
             return None;
         }
-        let is_recent = |tick: u32| tick > 0 && tick >= self.ticks.saturating_sub(rules.flow_window);
-        let cells = BTreeSet::from_iter(win.cells.iter().copied());
-        let resources = BTreeSet::from_iter(win.resources.iter().copied());
-        let last_flow = |resource: Resource| self.flows.by_resource[usize::from(resource)];
-        let with_last_flow = |test: &dyn Fn(u32) -> bool| {
-            resources.iter().filter(|&&r| test(last_flow(r))).map(|&r| self.resource(r)).collect()
-        };
-        let lists: [(_, Vec<_>); 3] = [
-            (
-                "Dark at the end",
-                cells
-                    .iter()
-                    .filter(|&&cell| !self.detailed.states[cell].glows())
-                    .map(|&cell| self.cell(cell))
-                    .collect(),
-            ),
-            ("Never flowed", with_last_flow(&|tick| tick == 0)),
-            ("Stopped flowing", with_last_flow(&|tick| tick > 0 && !is_recent(tick))),
+        let at_the_end = [
+            self.dark_cells(),
+            self.resources_by_last_flow("Never flowed", |tick| tick == 0),
+            self.resources_by_last_flow("Stopped flowing", |tick| tick > 0 && !self.is_recent(tick)),
+            self.separate_groups(),
         ];
-        let lists = lists.into_iter().filter(|(_, items)| !items.is_empty());
-        let mut lines: Vec<_> = lists.map(|(what, items)| format!("{what}: {}.", listed(items, LISTED))).collect();
+        let mut sentences: Vec<_> = at_the_end.into_iter().flatten().collect();
+        if sentences.is_empty() && self.detailed.summary.sustained_ticks == 0 {
+            let capacity = grouped(self.scenario.rules.event_capacity);
+            sentences.push(Sentence::new(format!(
+                "The event buffer of {capacity} has dropped flows that the win check needs; try a larger --event-capacity."
+            )));
+        }
+        sentences.push(self.longest_life());
+        Some(Answer { title: "Why it is not won", sentences })
+    }
 
-        let mut groups = Groups::new(self.scenario.cells.len());
-        for (&[a, b], _) in self.adjacency.edges.iter().zip(&self.flows.by_edge).filter(|&(_, &tick)| is_recent(tick)) {
+    /// Whether the last tick's win check still sees a flow of this tick.
+    fn is_recent(&self, tick: u32) -> bool {
+        tick > 0 && tick >= self.ticks.saturating_sub(self.scenario.rules.flow_window)
+    }
+
+    fn required_cells(&self) -> BTreeSet<usize> {
+        self.scenario.win.cells.iter().copied().collect()
+    }
+
+    fn dark_cells(&self) -> Option<Sentence> {
+        let dark = self.required_cells().into_iter().filter(|&cell| !self.detailed.states[cell].glows());
+        Sentence::headed_list("Dark at the end", dark.map(|cell| self.cell(cell).in_tick(self.ticks)).collect(), LISTED)
+    }
+
+    /// The required resources whose last flow is in such a tick. Each stands for the cells that have a slot for it.
+    fn resources_by_last_flow(&self, heading: &str, is_such: impl Fn(u32) -> bool) -> Option<Sentence> {
+        let resources = self.scenario.win.resources.iter().copied();
+        let resources = resources.filter(|&resource| is_such(self.flows.by_resource[usize::from(resource)]));
+        let mut phrases: BTreeMap<Resource, Phrase> =
+            resources.map(|resource| (resource, self.resource_name(resource).into())).collect();
+        for (cell, state) in self.detailed.states.iter().enumerate() {
+            for slot in &state.slots {
+                phrases.entry(slot.resource).and_modify(|phrase| phrase.cells.push(cell));
+            }
+        }
+        Sentence::headed_list(heading, phrases.into_values().map(|phrase| phrase.in_tick(self.ticks)).collect(), LISTED)
+    }
+
+    fn separate_groups(&self) -> Option<Sentence> {
+        let cells = &self.scenario.cells;
+        let mut groups = Groups::new(cells.len());
+        for (&[a, b], _) in
+            self.adjacency.edges.iter().zip(&self.flows.by_edge).filter(|&(_, &tick)| self.is_recent(tick))
+        {
             groups.join(a as usize, b as usize);
         }
-        let groups = groups.partition(cells);
-        if groups.len() > 1 {
-            let members = |group: &Vec<usize>| {
-                format!("[{}]", listed(group.iter().map(|&cell| quoted(&self.scenario.cells[cell].id)), 6))
-            };
-            lines.push(format!(
-                "Recent flows leave the required cells in {} separate groups: {}.",
-                groups.len(),
-                listed(groups.iter().map(members), LISTED)
-            ));
-        }
-        if lines.is_empty() && self.detailed.summary.sustained_ticks == 0 {
-            let capacity = grouped(rules.event_capacity);
-            lines.push(format!("The event buffer of {capacity} has dropped flows that the win check needs; try a larger --event-capacity."));
-        }
+        let phrase = |group: Vec<usize>| {
+            let members = listed(group.iter().map(|&cell| quoted(&cells[cell].id)), LISTED_IN_A_GROUP);
+            Phrase::of_cells(format!("[{members}] at {}", cells[group[0]].tile), group).in_tick(self.ticks)
+        };
+        let groups: Vec<_> = groups.partition(self.required_cells()).into_iter().map(phrase).collect();
+        let start = format!("Recent flows leave the required cells in {} separate groups: ", groups.len());
+        (groups.len() > 1).then(|| Sentence::new(start).and_list(groups, LISTED).and("."))
+    }
+
+    fn longest_life(&self) -> Sentence {
         let longest = counted(self.flows.longest_life, "tick");
-        let needed = grouped(rules.win_duration);
-        lines.push(format!("The circuit was alive for at most {longest} in a row, and needs {needed}."));
-        Some(Section { title: "Why it is not won".into(), lines })
+        let needed = grouped(self.scenario.rules.win_duration);
+        Sentence::new(format!("The circuit was alive for at most {longest} in a row, and needs {needed}."))
     }
 }
