@@ -67,7 +67,7 @@ impl ExplainedRun<'_> {
             0 => alive.and("It is last alive in ").and(Phrase::tick(self.flows.last_alive)).and("."),
             _ => alive.and("It is still alive at the end."),
         };
-        Some(Answer { title: "Why it is won", sentences: vec![won, alive] })
+        Some(Answer { title: "Why it is won", sentences: [won, alive].into_iter().chain(self.idle_cells()).collect() })
     }
 
     pub(super) fn why_not_won(&self) -> Option<Answer> {
@@ -87,8 +87,18 @@ impl ExplainedRun<'_> {
                 "The event buffer of {capacity} has dropped flows that the win check needs; try a larger --event-capacity."
             )));
         }
-        sentences.push(self.longest_life());
+        let sentences = self.idle_cells().into_iter().chain(sentences).chain([self.longest_life()]).collect();
         Some(Answer { title: "Why it is not won", sentences })
+    }
+
+    /// The cells that can never swap where they stand. Mycos that reach no other kind of cell get no slots, so they count too.
+    fn idle_cells(&self) -> Option<Sentence> {
+        let cells = &self.scenario.cells;
+        let groups = self.adjacency.swapping_groups(self.scenario).partition(0..cells.len());
+        let is_idle = |group: &Vec<usize>| group.len() == 1 || group.iter().all(|&cell| cells[cell].kind.is_myco());
+        let idle: BTreeSet<_> = groups.into_iter().filter(is_idle).flatten().collect();
+        let idle = idle.into_iter().map(|cell| self.cell(cell)).collect();
+        Sentence::headed_list("Touching no useful neighbour, so unable to swap", idle, LISTED)
     }
 
     /// Whether the last tick's win check still sees a flow of this tick.
