@@ -31,7 +31,7 @@ pub(crate) fn facts(scenario: &Scenario, ticks: u32) -> String {
 }
 
 /// `None` if there is no win condition.
-pub(super) fn win_line(scenario: &Scenario, summary: &Summary) -> Option<String> {
+fn win_line(scenario: &Scenario, summary: &Summary) -> Option<String> {
     let outcome = summary.won_tick.map_or_else(|| "Not won".to_owned(), |tick| format!("Won in tick {tick}"));
     (!scenario.win.cells.is_empty()).then(|| format!("{outcome}; alive in {}", counted(summary.alive_ticks, "tick")))
 }

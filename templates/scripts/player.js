@@ -17,7 +17,7 @@ const places = cells.map((cell) => [Number(cell.dataset.x), Number(cell.dataset.
 const names = { cells: cells.map((cell) => cell.getAttribute("aria-label") ?? ""), resources: replay.resources };
 const frameAt = frameReader(replay.frames, places);
 const putInAddress = addressWriter();
-zoomable(byId("viewport"));
+const bringIntoView = zoomable(byId("viewport"));
 const lastTick = replay.frames.length - 1;
 
 let tick = 0;
@@ -53,12 +53,34 @@ function inspect(cell) {
   describeCell(cell, tick, frameAt(tick), names);
 }
 
-/** @param {number | undefined} cell Without one, nothing is selected. */
+/**
+ * Keeps a cell in the inspector, and ends what a click on the text has singled out.
+ * @param {number | undefined} cell Without one, nothing is selected.
+ */
 function select(cell) {
   isSelected = cell !== undefined;
   byId("selection").textContent = cell === undefined ? "" : names.cells[cell];
   byId("clear").hidden = !isSelected;
+  byId("board").classList.remove("singled-out");
+  cells.forEach((element) => element.classList.remove("meant"));
   inspect(cell ?? inspected);
+}
+
+/**
+ * Shows the cells and the tick that some words of the text mean.
+ * @param {HTMLElement} mention
+ */
+function showMeant(mention) {
+  const meant = (mention.dataset.cells?.match(/\d+/g) ?? []).map(Number);
+  const meantTick = Number(mention.dataset.tick);
+  if (meantTick <= lastTick) goTo(meantTick);
+  byId("player").scrollIntoView({ block: "nearest" });
+  if (meant.length === 0) return;
+  select(meant[0]);
+  if (meant.length > 1) byId("selection").textContent = `${meant.length} cells: ${mention.textContent}`;
+  byId("board").classList.add("singled-out");
+  meant.forEach((cell) => cells[cell].classList.add("meant"));
+  bringIntoView(meant.map((cell) => cells[cell]));
 }
 
 function pause() {
@@ -121,8 +143,15 @@ cells.forEach((element, cell) => {
     cells[next].focus();
   });
 });
+/** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".mention")).forEach((mention) => {
+  mention.addEventListener("click", (event) => {
+    event.preventDefault();
+    showMeant(mention);
+  });
+});
 byId("floor").addEventListener("click", () => select(undefined));
 byId("clear").addEventListener("click", () => select(undefined));
 document.addEventListener("keydown", (event) => event.key === "Escape" && select(undefined));
 window.addEventListener("hashchange", () => goTo(tickInAddress() ?? tick));
-show(tickInAddress() ?? 1);
+// A level that is won opens at its win.
+show(tickInAddress() ?? Number(document.querySelector("#mark.win")?.getAttribute("data-tick") ?? 1));

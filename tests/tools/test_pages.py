@@ -82,7 +82,7 @@ def test_names_stay_text_and_the_keyboard_reaches_them(shell, browse):
     shell("cellsweep report '<b>.json' --out one.html")
     shell("cellsweep run '<b>.json' --out out; cellsweep report out --out all.html")
     page = browse("one.html")
-    find(page, "#speed")[0].send_keys(Keys.TAB)
+    find(page, "#slider")[0].send_keys(Keys.TAB)
     ActionChains(page).send_keys(Keys.RIGHT, Keys.RIGHT).perform()
     assert text(page, "#cell-name") == f"{MARKUP} at (2, 0)"
     assert "<i>&amp;" in text(page, "#cell-slots")

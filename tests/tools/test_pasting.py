@@ -90,7 +90,7 @@ def test_what_replays_a_scenario(shell, name):
         *commands(cellsweep(f"export {flags}", level, f"--out={name}-strict")),
     ]
     assert [replayed(shell, command) for command in printed] == [results(row)] * 6
-    assert row["won_tick"] is None and "Not won" in Path("file.html").read_text()
+    assert row["won_tick"] is None and "✗ not won" in Path("file.html").read_text()
 
     [run] = commands(cellsweep("sweep --out no", level, status=2))
     assert replayed(shell, run)["won_tick"] == rows(cellsweep("run --json", level))[0]["won_tick"]

@@ -40,6 +40,10 @@ impl From<Answer> for Section {
 pub(super) struct Explanation {
     /// Only a level has one.
     pub win: Option<Answer>,
+    /// The last tick of the circuit's longest life, if it is ever alive.
+    pub longest_life_ends: Option<u32>,
+    /// Whether it is won here and not in play, or the other way round.
+    pub differs_in_play: bool,
     pub stability: Vec<Answer>,
 }
 
@@ -58,13 +62,18 @@ impl Explanation {
         let mut win = run.why_won().or_else(|| run.why_not_won());
         let in_play = difference_in_play(runner, scenario, ticks, &run.detailed.summary).ok()?;
         win.iter_mut().for_each(|answer| answer.sentences.extend(in_play.as_deref().map(Sentence::new)));
-        Some(Self { win, stability: [run.flags()].into_iter().chain(run.strain()).collect() })
+        Some(Self {
+            win,
+            longest_life_ends: run.flows.longest_life_ends,
+            differs_in_play: in_play.is_some(),
+            stability: [run.flags()].into_iter().chain(run.strain()).collect(),
+        })
     }
 }
 
 /// Replays the run. For a level, the first section is about its win. `None` if it is abandoned.
 pub(crate) fn explain(runner: &mut Runner, scenario: &Scenario, ticks: u32) -> Option<Vec<Section>> {
-    let Explanation { win, stability } = Explanation::new(runner, scenario, ticks)?;
+    let Explanation { win, stability, .. } = Explanation::new(runner, scenario, ticks)?;
     Some(win.into_iter().chain(stability).map(Section::from).collect())
 }
 

@@ -41,6 +41,11 @@ impl Phrase {
         Self { tick: phrases.first().and_then(|first| first.tick), ..Self::of_cells(text, cells) }
     }
 
+    /// Whether it means any cells, or a tick up to `last_tick`.
+    pub(crate) fn can_be_shown(&self, last_tick: u32) -> bool {
+        !self.cells.is_empty() || self.tick.is_some_and(|tick| tick <= last_tick)
+    }
+
     pub(super) fn in_tick(self, tick: u32) -> Self {
         Self { tick: Some(tick), ..self }
     }

@@ -19,6 +19,8 @@ pub(super) struct Flows {
     by_resource: Vec<u32>,
     by_edge: Vec<u32>,
     longest_life: u32,
+    /// The last tick of the first life that was so long.
+    pub longest_life_ends: Option<u32>,
     last_alive: u32,
 }
 
@@ -28,6 +30,7 @@ impl Flows {
             by_resource: vec![0; scenario.resources.len()],
             by_edge: vec![0; adjacency.edges.len()],
             longest_life: 0,
+            longest_life_ends: None,
             last_alive: 0,
         }
     }
@@ -43,7 +46,10 @@ impl Observer for Flows {
     }
 
     fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
-        self.longest_life = self.longest_life.max(moment.life.sustained_ticks);
+        if moment.life.sustained_ticks > self.longest_life {
+            self.longest_life = moment.life.sustained_ticks;
+            self.longest_life_ends = Some(moment.tick);
+        }
         if moment.life.sustained_ticks > 0 {
             self.last_alive = moment.tick;
         }
@@ -147,8 +153,15 @@ impl ExplainedRun<'_> {
     }
 
     fn longest_life(&self) -> Sentence {
-        let longest = counted(self.flows.longest_life, "tick");
-        let needed = grouped(self.scenario.rules.win_duration);
-        Sentence::new(format!("The circuit was alive for at most {longest} in a row, and needs {needed}."))
+        let needed = counted(self.scenario.rules.win_duration, "living tick");
+        let life = match self.flows.longest_life_ends {
+            None => Sentence::new("The circuit is never alive"),
+            Some(tick) => {
+                let longest = counted(self.flows.longest_life, "tick");
+                Sentence::new(format!("The circuit is alive for at most {longest} in a row, up to "))
+                    .and(Phrase::tick(tick))
+            }
+        };
+        life.and(format!(". A win takes {needed} in a row."))
     }
 }

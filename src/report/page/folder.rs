@@ -7,6 +7,7 @@ use super::board::BoardPicture;
 use super::chart::BarChart;
 use super::effects::EffectsSection;
 use super::histogram::{Histogram, ShareHistogram};
+use super::verdict::Verdict;
 use crate::engine::{Runner, Wanted};
 use crate::error::{Error, ErrorKind, Result};
 use crate::folder::Purpose;
@@ -63,7 +64,7 @@ struct FunnelStep {
 struct Card {
     title: String,
     score: String,
-    is_stable: bool,
+    verdict: Verdict,
     facts: String,
     board: Option<BoardPicture>,
     /// Why its scenario cannot be had, if it cannot.
@@ -187,7 +188,7 @@ fn card(results: &CheckedFolder<'_>, record: &Record, swept: &[&str], runner: &m
     Ok(Card {
         title: origin.title(),
         score: grouped(number("total_score")),
-        is_stable: record["stable"] == true,
+        verdict: Verdict::of_board(record["stable"] == true),
         facts: facts.collect::<Vec<_>>().join(" · "),
         board,
         fault,

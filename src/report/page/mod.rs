@@ -5,8 +5,10 @@ mod chart;
 mod effects;
 mod folder;
 mod histogram;
+mod player;
 mod recording;
 mod scenario;
+mod verdict;
 
 use askama::Template;
 

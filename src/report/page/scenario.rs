@@ -1,53 +1,39 @@
 //! The page of one scenario.
 
-use std::borrow::Cow;
-
 use askama::Template;
-use serde::Serialize;
 
 use super::board::{BoardPicture, CellShapes};
-use super::chart::{LineChart, Series};
-use super::recording::{Frame, MOST_TICKS_RECORDED, Recording};
+use super::player::{Player, TickMark};
+use super::verdict::Verdict;
 use crate::engine::Runner;
 use crate::error::{Error, Result, refuse};
-use crate::measures::{Detail, DetailedRun, QUALITIES, TickRecord, TickWatcher};
+use crate::measures::{Measures, QUALITIES};
+use crate::model::Scenario;
 use crate::query::RunSpec;
+use crate::report::explain::Explanation;
 use crate::report::map::rocks_in_view;
-use crate::report::scorecard::{components, facts, win_line};
-use crate::report::{Section, explain};
-use crate::score::Flag;
+use crate::report::scorecard::{components, facts};
+use crate::score::{Flag, Summary};
 use crate::tables::{MeasuresRow, Table};
-use crate::text::{counted, grouped, printable};
+use crate::text::{counted, grouped};
 
 const MOST_CELLS: usize = 20_000;
 const MOST_ROCKS: usize = 250_000;
-
-/// A chart's title, and its value in a tick.
-type Plotted = (&'static str, fn(&TickRecord) -> i64);
-const PLOTTED: [Plotted; 5] = [
-    ("Swaps", |tick| tick.counts.swaps as i64),
-    ("Reactions", |tick| tick.counts.reactions as i64),
-    ("Strain gained", |tick| tick.counts.strain() as i64),
-    ("Glowing cells", |tick| tick.glowing_cells.into()),
-    ("Running score", |tick| tick.total_score),
-];
 
 #[derive(Template)]
 #[template(path = "scenario.html")]
 struct ScenarioPage {
     title: String,
+    verdict: Verdict,
+    /// For a level, whether it is run as loaded or in play.
+    start: Option<String>,
     facts: String,
-    is_stable: bool,
     score: String,
-    won: Option<String>,
+    explanation: Explanation,
     board: BoardPicture,
-    ticks: usize,
-    /// The ticks that the player has, and its data as JSON.
-    recorded: usize,
-    replay: String,
+    player: Player,
+    mark: Option<TickMark>,
     qualities: Vec<Quality>,
-    series: Vec<LineChart>,
-    explanation: Vec<Section>,
     flags: [FlagRow; 5],
     /// These two have a name, a value and a note in each row.
     components: [(&'static str, String, String); 4],
@@ -72,19 +58,42 @@ struct FlagRow {
     requirement: String,
 }
 
-/// The data of `player.js`.
-#[derive(Serialize)]
-struct PlayerData<'a> {
-    ticks: u32,
-    frames: &'a [Frame],
-    resources: Vec<Cow<'a, str>>,
-    /// For each chart, its value in each recorded tick.
-    series: [Vec<i64>; PLOTTED.len()],
-}
-
 pub(crate) fn scenario_page(spec: &RunSpec, runner: &mut Runner) -> Result<String> {
     let scenario = &spec.scenario;
     let ticks = spec.parameters.ticks;
+    check_size(scenario)?;
+    let (player, run) = Player::record(scenario, ticks, runner)?;
+    let explanation = Explanation::new(runner, scenario, ticks).ok_or(Error::Stopped)?;
+    let summary = run.summary;
+    let measures = run.measures.unwrap_or_default();
+    let is_level = !scenario.win.cells.is_empty();
+    let won_tick = summary.won_tick.map(|tick| tick as u32);
+    super::render(&ScenarioPage {
+        title: spec.title(),
+        verdict: match is_level {
+            true => Verdict::of_level(won_tick, explanation.differs_in_play),
+            false => Verdict::of_board(summary.stable()),
+        },
+        start: is_level.then(|| match scenario.rules.moves {
+            0 => "As loaded".to_owned(),
+            moves => format!("In play, after {}", counted(moves, "move")),
+        }),
+        facts: facts(scenario, ticks),
+        score: grouped(summary.total_score),
+        mark: mark(won_tick, &explanation),
+        explanation,
+        board: BoardPicture::live(scenario),
+        player,
+        qualities: qualities(&measures),
+        flags: Flag::ALL.map(|flag| flag_row(flag, &summary)),
+        components: components(&summary).map(|(name, value, note)| (name, grouped(value), note)),
+        measures: further_measures(measures),
+        command: spec.replay.clone().with_whole_path().command(&spec.parameters).map(|command| command.to_string()),
+        run_flags: spec.replay.flags(&spec.parameters),
+    })
+}
+
+fn check_size(scenario: &Scenario) -> Result<()> {
     for (count, most, noun) in
         [(scenario.cells.len(), MOST_CELLS, "cell"), (rocks_in_view(scenario).count(), MOST_ROCKS, "rock")]
     {
@@ -92,65 +101,38 @@ pub(crate) fn scenario_page(spec: &RunSpec, runner: &mut Runner) -> Result<Strin
             refuse!("a page has a limit of {}, and this one would show {}", counted(most, noun), grouped(count as u64));
         }
     }
-    let mut recording = Recording::new(scenario);
-    let mut series = PLOTTED.map(|_| Series::new(ticks));
-    let mut first_ticks = Vec::new();
-    let plotter = TickWatcher::new(|record| {
-        series.iter_mut().zip(PLOTTED).for_each(|(series, (_, value))| series.add(record.tick, value(&record)));
-        first_ticks.extend((first_ticks.len() < MOST_TICKS_RECORDED).then_some(record));
-    });
-    let detailed = DetailedRun::new(runner, scenario, ticks, Detail::MEASURES, Some(&mut (&mut recording, plotter)));
-    let (detailed, explanation) = detailed.zip(explain(runner, scenario, ticks)).ok_or(Error::Stopped)?;
-    let summary = detailed.summary;
-    let measures = detailed.measures.unwrap_or_default();
+    Ok(())
+}
 
-    let flags = Flag::ALL.map(|flag| {
-        let condition = summary.condition(flag);
-        FlagRow {
-            name: flag.name(),
-            holds: summary.has(flag),
-            column: condition.column,
-            value: grouped(condition.value),
-            requirement: condition.requirement(),
-        }
-    });
-    let qualities = QUALITIES.iter().zip(measures.qualities);
-    let qualities = qualities.map(|(&(name, meaning), value)| Quality {
-        name,
-        meaning,
-        value: format!("{value:.2}"),
-        width: 100.0 * value,
-    });
+/// The winning tick, or else the one in which a win was nearest.
+fn mark(won_tick: Option<u32>, explanation: &Explanation) -> Option<TickMark> {
+    let tick = won_tick.or(explanation.longest_life_ends)?;
+    let is_win = won_tick.is_some();
+    Some(TickMark { tick, label: format!("{} in tick {tick}", if is_win { "won" } else { "nearest a win" }), is_win })
+}
+
+fn flag_row(flag: Flag, summary: &Summary) -> FlagRow {
+    let condition = summary.condition(flag);
+    FlagRow {
+        name: flag.name(),
+        holds: summary.has(flag),
+        column: condition.column,
+        value: grouped(condition.value),
+        requirement: condition.requirement(),
+    }
+}
+
+fn qualities(measures: &Measures) -> Vec<Quality> {
+    let quality =
+        |((name, meaning), value)| Quality { name, meaning, value: format!("{value:.2}"), width: 100.0 * value };
+    QUALITIES.into_iter().zip(measures.qualities).map(quality).collect()
+}
+
+fn further_measures(measures: Measures) -> Vec<(&'static str, String, String)> {
     let record = MeasuresRow { run_id: 0, measures }.to_record();
-    let others = Table::Measures.headings().into_iter().skip(1 + QUALITIES.len()).map(|heading| {
+    let rows = Table::Measures.headings().into_iter().skip(1 + QUALITIES.len()).map(|heading| {
         let value = &record[heading.name];
         (heading.name, value.as_i64().map_or_else(|| value.to_string(), grouped), heading.help.replace('`', ""))
     });
-    let recorded = recording.frames.len() - 1;
-    let replay = serde_json::to_string(&PlayerData {
-        ticks,
-        frames: &recording.frames,
-        resources: scenario.resources.iter().map(|name| printable(name)).collect(),
-        series: PLOTTED.map(|(_, value)| first_ticks[..recorded].iter().map(value).collect()),
-    });
-    super::render(&ScenarioPage {
-        title: spec.title(),
-        facts: facts(scenario, ticks),
-        is_stable: summary.stable(),
-        score: grouped(summary.total_score),
-        won: win_line(scenario, &summary),
-        board: BoardPicture::live(scenario),
-        ticks: ticks as usize,
-        recorded,
-        // With no "<" left, nothing in it can end the script element.
-        replay: replay.map_err(|cause| Error::system("cannot draw the page", cause))?.replace('<', "\\u003c"),
-        qualities: qualities.collect(),
-        series: series.iter().zip(PLOTTED).map(|(series, (title, _))| series.chart(title)).collect(),
-        explanation,
-        flags,
-        components: components(&summary).map(|(name, value, note)| (name, grouped(value), note)),
-        measures: others.collect(),
-        command: spec.replay.clone().with_whole_path().command(&spec.parameters).map(|command| command.to_string()),
-        run_flags: spec.replay.flags(&spec.parameters),
-    })
+    rows.collect()
 }
