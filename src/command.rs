@@ -38,6 +38,11 @@ impl Command {
         self.flags("--out").path(path)
     }
 
+    /// Both commands, the second reading what this one prints.
+    pub(crate) fn piped_to(self, next: &Self) -> Self {
+        Self(format!("{self} | {next}"))
+    }
+
     /// Starts DuckDB with what this command prints. On Windows that takes PowerShell, as cmd has no `$(…)`.
     pub(crate) fn in_duckdb(self) -> String {
         format!("duckdb -cmd \"$({self})\"")

@@ -24,7 +24,7 @@ pub(crate) fn check_win_duration(&Rules { win_duration, .. }: &Rules) -> Result<
 }
 
 /// The layout as it runs after so many moves, where 0 is as loaded.
-pub(super) fn after_moves(layout: &Scenario, moves: u32) -> Scenario {
+pub(crate) fn after_moves(layout: &Scenario, moves: u32) -> Scenario {
     Scenario { rules: layout.rules.moves(moves).event_capacity(Rules::PLAY_EVENT_CAPACITY), ..layout.clone() }
 }
 

@@ -48,7 +48,7 @@ impl Report {
         }
         let page = match folder {
             Some(folder) => folder_page(&CheckedFolder::new(&folder)?, &of, &mut options.runner())?,
-            None => scenario_page(&self.input.load(options)?, &mut options.runner())?,
+            None => scenario_page(&self.input.load(options)?, options)?,
         };
         options.stop.check()?;
         Ok(page)

@@ -71,12 +71,35 @@ impl Replay {
         }
     }
 
-    /// The command that gives `parameters`. `None` if the scenario cannot be read again.
+    /// The file that it is read from, if that lasts.
+    pub(crate) fn path(&self) -> Option<&Path> {
+        if let Self::File { path, .. } = self { path.as_deref() } else { None }
+    }
+
+    /// The `run` command that gives `parameters`. `None` if the scenario cannot be read again.
     pub(crate) fn command(&self, parameters: &Parameters) -> Option<Command> {
+        self.command_named("run", parameters)
+    }
+
+    /// Likewise, another command that takes a scenario as `run` does.
+    pub(crate) fn command_named(&self, name: &str, parameters: &Parameters) -> Option<Command> {
         let command = match self {
-            Self::Seed(_) => Command::new("run"),
-            Self::File { path, .. } => Command::new("run").path(path.as_ref()?),
+            Self::Seed(_) => Command::new(name),
+            Self::File { path, .. } => Command::new(name).path(path.as_ref()?),
         };
         Some(command.flags(&self.flags(parameters)))
+    }
+
+    /// The command that solves the level under `parameters`, but with the event buffer of play.
+    pub(crate) fn solving_command(&self, parameters: &Parameters) -> Option<Command> {
+        let Self::File { loaded, seed, .. } = self else { return None };
+        let parameters =
+            Parameters { rules: parameters.rules.event_capacity(loaded.rules.event_capacity), ..*parameters };
+        if seed.is_none() {
+            return self.command_named("solve", &parameters);
+        }
+        // `solve` draws no layout itself.
+        let flags = Self::of_copy(None, &parameters).flags(&parameters);
+        Some(self.command_named("export", &parameters)?.piped_to(&Command::new("solve").flags("-").flags(&flags)))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::view::View;
 use crate::model::{Cell, CellKind, Resource, Scenario, Tile};
 use crate::text::{listed, quoted};
 
@@ -46,29 +47,15 @@ impl<'a> Labels<'a> {
     }
 }
 
-/// The top left and bottom right tiles to draw: the whole grid if it is small, else just where the cells are.
-pub(super) fn corners(scenario: &Scenario) -> [Tile; 2] {
-    if scenario.width.max(scenario.height) <= 32 {
-        return [Tile { x: 0, y: 0 }, Tile { x: scenario.width - 1, y: scenario.height - 1 }];
-    }
-    scenario.corners_of_cells()
-}
-
-/// The rocks between the [`corners`].
-pub(super) fn rocks_in_view(scenario: &Scenario) -> impl Iterator<Item = Tile> {
-    let [first, last] = corners(scenario);
-    let is_in_view = move |rock: &Tile| (first.x..=last.x).contains(&rock.x) && (first.y..=last.y).contains(&rock.y);
-    scenario.rocks.iter().copied().filter(is_in_view)
-}
-
 /// With a legend. `is_strained` is asked about cells by their position in cell order.
 pub(crate) fn map(scenario: &Scenario, is_strained: impl Fn(usize) -> bool) -> String {
-    let [first, last] = corners(scenario);
+    let view = View::of(scenario);
+    let View { first, last } = view;
     if last.x - first.x >= MOST_COLUMNS || last.y - first.y >= MOST_ROWS {
         return format!("(No map: the cells spread over more than {MOST_COLUMNS} × {MOST_ROWS} tiles.)\n");
     }
     let labels = Labels::new(scenario);
-    let mut tiles: BTreeMap<_, _> = rocks_in_view(scenario).map(|rock| (rock, ("#".to_owned(), ' '))).collect();
+    let mut tiles: BTreeMap<_, _> = view.rocks(scenario).map(|rock| (rock, ("#".to_owned(), ' '))).collect();
     for (at, cell) in scenario.cells.iter().enumerate() {
         tiles.insert(cell.tile, (labels.of_cell(cell), if is_strained(at) { '!' } else { ' ' }));
     }

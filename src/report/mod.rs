@@ -9,7 +9,9 @@ mod page;
 mod play;
 mod ranked_files;
 mod scorecard;
+mod solution;
 mod summary;
+mod view;
 mod wins;
 
 pub use explain::Section;

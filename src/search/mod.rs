@@ -11,7 +11,7 @@ pub use design::{Goal, Lifespan};
 pub use solve::Move;
 pub(crate) use solve::{
     BestLayout, FlawCounter, LevelFiles, LevelSolver, PLAY_TICKS, SolveOptions, Verdict, WinGoal, can_be_joined,
-    move_counts, moves_between,
+    list_moves_between, move_counts, moves_between,
 };
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);

@@ -62,12 +62,13 @@ function select(cell) {
   byId("selection").textContent = cell === undefined ? "" : names.cells[cell];
   byId("clear").hidden = !isSelected;
   byId("board").classList.remove("singled-out");
+  byId("arrow").setAttribute("d", "");
   cells.forEach((element) => element.classList.remove("meant"));
   inspect(cell ?? inspected);
 }
 
 /**
- * Shows the cells and the tick that some words of the text mean.
+ * Shows the cells, the tick or the move that some words of the text mean.
  * @param {HTMLElement} mention
  */
 function showMeant(mention) {
@@ -80,7 +81,9 @@ function showMeant(mention) {
   if (meant.length > 1) byId("selection").textContent = `${meant.length} cells: ${mention.textContent}`;
   byId("board").classList.add("singled-out");
   meant.forEach((cell) => cells[cell].classList.add("meant"));
-  bringIntoView(meant.map((cell) => cells[cell]));
+  const arrow = mention.dataset.arrow;
+  if (arrow) byId("arrow").setAttribute("d", arrow);
+  bringIntoView([...meant.map((cell) => cells[cell]), ...(arrow ? [byId("arrow")] : [])]);
 }
 
 function pause() {

@@ -2,9 +2,11 @@
 
 use askama::Template;
 
-use crate::model::{Cell, Scenario, Tile};
+use crate::engine::{Runner, Wanted};
+use crate::error::{Error, Result};
+use crate::model::{Cell, Scenario};
 use crate::report::Labels;
-use crate::report::map::{corners, rocks_in_view};
+use crate::report::view::View;
 use crate::text::printable;
 
 /// Fills that differ in lightness too. The label, not the colour, says what a cell makes.
@@ -17,7 +19,7 @@ const MOST_RULER_LABELS: usize = 1_000;
 #[derive(Template)]
 #[template(path = "board.html")]
 pub(super) struct BoardPicture {
-    /// Whether the player animates it. If not, it shows the end of the run.
+    /// Whether the player animates it. If not, it shows one moment.
     is_live: bool,
     width: u64,
     height: u64,
@@ -34,7 +36,6 @@ struct DrawnCell {
     y: u64,
     name: String,
     fill: String,
-    is_strained: bool,
     shapes: CellShapes,
 }
 
@@ -54,18 +55,43 @@ fn ruler(first: u32, last: u32) -> Vec<RulerLabel> {
     (first..=last).step_by(((last - first) as usize + 1).div_ceil(MOST_RULER_LABELS)).map(label).collect()
 }
 
+/// Which of its states a cell is drawn with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Look {
+    /// It has the shapes of all states, and its classes say which of them show.
+    Changing,
+    Plain,
+    Strained,
+    Glowing,
+}
+
+impl Look {
+    fn class(self) -> &'static str {
+        match self {
+            Self::Changing | Self::Plain => "",
+            Self::Strained => " straining",
+            Self::Glowing => " glows",
+        }
+    }
+}
+
 /// The shapes that make up a cell, in a tile of 10 × 10.
 #[derive(Template)]
 #[template(path = "cell.html")]
 pub(super) struct CellShapes {
     label: String,
     is_myco: bool,
+    look: Look,
 }
 
 impl CellShapes {
     /// A cell for the key below the board.
     pub(super) fn for_the_key(is_myco: bool) -> Self {
-        Self { label: if is_myco { "*" } else { "" }.to_owned(), is_myco }
+        Self { label: if is_myco { "*" } else { "" }.to_owned(), is_myco, look: Look::Changing }
+    }
+
+    fn has_shape_for(&self, look: Look) -> bool {
+        self.look == look || self.look == Look::Changing
     }
 
     fn font_size(&self) -> String {
@@ -75,40 +101,55 @@ impl CellShapes {
 
 impl BoardPicture {
     /// The board for the player to animate.
-    pub(super) fn live(scenario: &Scenario) -> Self {
-        Self { is_live: true, ..Self::still(scenario, |_| false) }
+    pub(super) fn live(scenario: &Scenario, view: View) -> Self {
+        Self {
+            is_live: true,
+            columns: ruler(view.first.x, view.last.x),
+            rows: ruler(view.first.y, view.last.y),
+            ..Self::new(scenario, view, |_| Look::Changing)
+        }
+    }
+
+    /// The board after so many ticks, with its strained cells marked.
+    pub(super) fn of_strain(scenario: &Scenario, ticks: u32, runner: &mut Runner) -> Result<Self> {
+        let run = runner.run_scenario(scenario, ticks, Wanted::CELL_ENDS).ok_or(Error::Stopped)?;
+        let look = |cell: usize| if run.cells[cell].strain > 0 { Look::Strained } else { Look::Plain };
+        Ok(Self::new(scenario, View::of(scenario), look))
+    }
+
+    /// The board after so many ticks, with its glowing cells marked. That says more of a level than its strain does.
+    pub(super) fn of_glow(scenario: &Scenario, ticks: u32, runner: &mut Runner) -> Result<Self> {
+        let run = runner.observe(scenario, ticks, ()).ok_or(Error::Stopped)?;
+        let look = |cell: usize| if run.cells[cell].glows() { Look::Glowing } else { Look::Plain };
+        Ok(Self::new(scenario, View::of(scenario), look))
     }
 
     pub(super) fn has_rocks(&self) -> bool {
         !self.rocks.is_empty()
     }
 
-    /// `is_strained` is asked about cells by their position in cell order.
-    pub(super) fn still(scenario: &Scenario, is_strained: impl Fn(usize) -> bool) -> Self {
-        let [first, last] = corners(scenario);
+    fn new(scenario: &Scenario, view: View, look_of: impl Fn(usize) -> Look) -> Self {
         let labels = Labels::new(scenario);
-        let place = |tile: Tile| [tile.x - first.x, tile.y - first.y].map(u64::from);
         let draw = |(at, cell): (usize, &Cell)| {
-            let [x, y] = place(cell.tile);
+            let [x, y] = view.place(cell.tile);
             let product = cell.product().filter(|_| !cell.kind.is_myco());
             DrawnCell {
                 x,
                 y,
                 name: format!("{} at {}", printable(&cell.id), cell.tile),
                 fill: product.map_or("plain".to_owned(), |resource| format!("fill{}", resource % FILLS)),
-                is_strained: is_strained(at),
-                shapes: CellShapes { label: labels.of_cell(cell), is_myco: cell.kind.is_myco() },
+                shapes: CellShapes { label: labels.of_cell(cell), is_myco: cell.kind.is_myco(), look: look_of(at) },
             }
         };
-        let [width, height] = place(last).map(|last| last + 1);
+        let [width, height] = view.place(view.last).map(|last| last + 1);
         Self {
             is_live: false,
             width,
             height,
-            rocks: rocks_in_view(scenario).map(place).collect(),
+            rocks: view.rocks(scenario).map(|rock| view.place(rock)).collect(),
             cells: scenario.cells.iter().enumerate().map(draw).collect(),
-            columns: ruler(first.x, last.x),
-            rows: ruler(first.y, last.y),
+            columns: Vec::new(),
+            rows: Vec::new(),
             has_myco: scenario.cells.iter().any(|cell| cell.kind.is_myco()),
             legend: labels.legend(),
         }

@@ -8,8 +8,8 @@ use super::chart::BarChart;
 use super::effects::EffectsSection;
 use super::histogram::{Histogram, ShareHistogram};
 use super::verdict::Verdict;
-use crate::engine::{Runner, Wanted};
-use crate::error::{Error, ErrorKind, Result};
+use crate::engine::Runner;
+use crate::error::{ErrorKind, Result};
 use crate::folder::Purpose;
 use crate::measures::QUALITIES;
 use crate::query::{CheckedFolder, Field, Leaders, Order, Replay, RunSpec};
@@ -172,11 +172,7 @@ fn card(results: &CheckedFolder<'_>, record: &Record, swept: &[&str], runner: &m
         Err(error) if error.kind() == ErrorKind::Invalid => Some(error.to_string()),
         checked => checked.map(|()| None)?,
     };
-    let mut draw = || -> Result<_> {
-        let scenario = RunSpec::from_row(results, record)?.scenario;
-        let run = runner.run_scenario(&scenario, parameters.ticks, Wanted::CELL_ENDS).ok_or(Error::Stopped)?;
-        Ok(BoardPicture::still(&scenario, |cell| run.cells[cell].strain > 0))
-    };
+    let mut draw = || BoardPicture::of_strain(&RunSpec::from_row(results, record)?.scenario, parameters.ticks, runner);
     let board = (is_drawn && fault.is_none()).then(&mut draw).transpose()?;
     let command = fault
         .is_none()

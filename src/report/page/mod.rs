@@ -8,6 +8,7 @@ mod histogram;
 mod player;
 mod recording;
 mod scenario;
+mod solution;
 mod verdict;
 
 use askama::Template;

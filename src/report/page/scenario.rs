@@ -4,15 +4,17 @@ use askama::Template;
 
 use super::board::{BoardPicture, CellShapes};
 use super::player::{Player, TickMark};
+use super::solution::SolutionSection;
 use super::verdict::Verdict;
-use crate::engine::Runner;
 use crate::error::{Error, Result, refuse};
 use crate::measures::{Measures, QUALITIES};
 use crate::model::Scenario;
+use crate::options::RunOptions;
 use crate::query::RunSpec;
 use crate::report::explain::Explanation;
-use crate::report::map::rocks_in_view;
 use crate::report::scorecard::{components, facts};
+use crate::report::solution::Solving;
+use crate::report::view::View;
 use crate::score::{Flag, Summary};
 use crate::tables::{MeasuresRow, Table};
 use crate::text::{counted, grouped};
@@ -30,6 +32,7 @@ struct ScenarioPage {
     facts: String,
     score: String,
     explanation: Explanation,
+    solution: Option<SolutionSection>,
     board: BoardPicture,
     player: Player,
     mark: Option<TickMark>,
@@ -58,16 +61,21 @@ struct FlagRow {
     requirement: String,
 }
 
-pub(crate) fn scenario_page(spec: &RunSpec, runner: &mut Runner) -> Result<String> {
+pub(crate) fn scenario_page(spec: &RunSpec, options: &RunOptions) -> Result<String> {
+    let runner = &mut options.runner();
     let scenario = &spec.scenario;
     let ticks = spec.parameters.ticks;
-    check_size(scenario)?;
+    check_size(scenario, View::of(scenario))?;
     let (player, run) = Player::record(scenario, ticks, runner)?;
     let explanation = Explanation::new(runner, scenario, ticks).ok_or(Error::Stopped)?;
     let summary = run.summary;
     let measures = run.measures.unwrap_or_default();
     let is_level = !scenario.win.cells.is_empty();
     let won_tick = summary.won_tick.map(|tick| tick as u32);
+    let needs_solving = won_tick.is_none() || explanation.differs_in_play;
+    let solving = if is_level { Solving::new(spec, needs_solving, options)? } else { None };
+    let view = solving.iter().flat_map(Solving::moves).fold(View::of(scenario), |view, step| view.with(step.to));
+    check_size(scenario, view)?;
     super::render(&ScenarioPage {
         title: spec.title(),
         verdict: match is_level {
@@ -82,7 +90,8 @@ pub(crate) fn scenario_page(spec: &RunSpec, runner: &mut Runner) -> Result<Strin
         score: grouped(summary.total_score),
         mark: mark(won_tick, &explanation),
         explanation,
-        board: BoardPicture::live(scenario),
+        solution: solving.map(|solving| SolutionSection::new(solving, scenario, view, runner)).transpose()?,
+        board: BoardPicture::live(scenario, view),
         player,
         qualities: qualities(&measures),
         flags: Flag::ALL.map(|flag| flag_row(flag, &summary)),
@@ -93,9 +102,9 @@ pub(crate) fn scenario_page(spec: &RunSpec, runner: &mut Runner) -> Result<Strin
     })
 }
 
-fn check_size(scenario: &Scenario) -> Result<()> {
+fn check_size(scenario: &Scenario, view: View) -> Result<()> {
     for (count, most, noun) in
-        [(scenario.cells.len(), MOST_CELLS, "cell"), (rocks_in_view(scenario).count(), MOST_ROCKS, "rock")]
+        [(scenario.cells.len(), MOST_CELLS, "cell"), (view.rocks(scenario).count(), MOST_ROCKS, "rock")]
     {
         if count > most {
             refuse!("a page has a limit of {}, and this one would show {}", counted(most, noun), grouped(count as u64));

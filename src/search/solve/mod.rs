@@ -31,7 +31,7 @@ pub(crate) use flaws::FlawCounter;
 pub(crate) use goal::{PLAY_TICKS, WinGoal, move_counts};
 pub use moves::Move;
 use moves::Start;
-pub(crate) use moves::moves_between;
+pub(crate) use moves::{list_moves_between, moves_between};
 pub(crate) use proof::can_be_joined;
 use trial::Trial;
 pub(crate) use verdict::{BestLayout, Verdict};

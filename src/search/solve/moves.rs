@@ -87,11 +87,16 @@ impl Start {
 
 /// The fewest moves from a level's start to a layout of the same cells on the same board. `None` if none lead there.
 pub(crate) fn moves_between(start: &Scenario, layout: &Scenario) -> Option<u32> {
+    list_moves_between(start, layout).map(|moves| moves.len() as u32)
+}
+
+/// Those moves, in an order in which a player can make them.
+pub(crate) fn list_moves_between(start: &Scenario, layout: &Scenario) -> Option<Vec<Move>> {
     let grid = TileGrid::of(start).ok()?;
     let by_id: HashMap<_, _> = layout.cells.iter().map(|cell| (&cell.id, cell.tile.number(grid.width))).collect();
     let tiles: Vec<_> = start.cells.iter().map(|cell| by_id.get(&cell.id).copied()).collect::<Option<_>>()?;
-    let moves = Start::new(&grid, grid.tiles_of(start)).moves_to(&tiles);
-    (moves == 0 || grid.open.len() > tiles.len()).then_some(moves)
+    let from = Start::new(&grid, grid.tiles_of(start));
+    (from.tiles == tiles || grid.open.len() > tiles.len()).then(|| from.list_moves(start, &grid, &tiles))
 }
 
 #[cfg(test)]

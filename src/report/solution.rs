@@ -1,0 +1,168 @@
+//! A way to win a level, for its page: the solution that lies beside its file, or else one that a short search finds.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::time::Duration;
+
+use crate::command::Command;
+use crate::engine::Runner;
+use crate::error::{Error, ErrorKind, Result};
+use crate::levels::is_layout_of;
+use crate::levels::play::after_moves;
+use crate::model::{Rules, Scenario};
+use crate::options::RunOptions;
+use crate::parameters::Parameters;
+use crate::query::{Replay, RunSpec};
+use crate::search::{LevelSolver, Move, SolveOptions, WinGoal, list_moves_between};
+use crate::sources::LevelFile;
+use crate::tables::Origin;
+use crate::text::{counted, shown_path};
+use crate::threads;
+
+/// The search ends after so many evaluations, so that `solve` can repeat it. On a large level, the time ends it sooner.
+const EVALUATIONS: u64 = 1_000;
+const TIME_LIMIT: Duration = Duration::from_secs(3);
+
+/// What has come of looking for a solution.
+#[derive(Default)]
+pub(super) struct Solving {
+    /// Printable sentences: where the solution is from, or why there is none.
+    pub sentences: Vec<String>,
+    pub solution: Option<Solution>,
+    /// A command to go on with, after what it is for.
+    pub command: Option<(&'static str, Command)>,
+}
+
+pub(super) struct Solution {
+    pub moves: Vec<Move>,
+    /// The level after those moves, with the rules of play.
+    pub played: Scenario,
+    pub won_tick: u32,
+}
+
+impl Solution {
+    /// `None` if the level is not won in play after these moves.
+    fn new(spec: &RunSpec, moves: Vec<Move>, runner: &mut Runner) -> Result<Option<Self>> {
+        let mut played = after_moves(&spec.scenario, moves.len().max(1) as u32);
+        let last_tiles: HashMap<_, _> = moves.iter().map(|step| (&step.cell, step.to)).collect();
+        played.cells.iter_mut().for_each(|cell| cell.tile = last_tiles.get(&cell.id).copied().unwrap_or(cell.tile));
+        Ok(won_tick(&played, spec.ticks(), runner)?.map(|won_tick| Self { moves, played, won_tick }))
+    }
+
+    /// `source` says where it is from.
+    fn sentence(&self, source: &str) -> String {
+        format!(
+            "{source} takes {}. In play, the level is then won in tick {}.",
+            counted(self.moves.len(), "move"),
+            self.won_tick
+        )
+    }
+}
+
+fn won_tick(layout: &Scenario, ticks: u32, runner: &mut Runner) -> Result<Option<u32>> {
+    runner.tally(layout, ticks).map(|tally| tally.life.won_tick).ok_or(Error::Stopped)
+}
+
+impl Solving {
+    /// It only searches if the level `needs_solving`. `None` if there is nothing to say.
+    pub(super) fn new(spec: &RunSpec, needs_solving: bool, options: &RunOptions) -> Result<Option<Self>> {
+        let replay = spec.replay.clone().with_whole_path();
+        let start = replay.path().filter(|path| LevelFile::of(path) == LevelFile::Start);
+        let mut solving = Self::default();
+        if let Some(path) = start.map(|start| LevelFile::Solution.beside(start)).filter(|path| path.is_file()) {
+            solving.take_from_file(spec, &path, &mut options.runner())?;
+        }
+        if needs_solving && solving.solution.is_none() {
+            solving.search(spec, replay.solving_command(&spec.parameters), options)?;
+        }
+        Ok(Some(solving).filter(|solving| !solving.sentences.is_empty()))
+    }
+
+    pub(super) fn moves(&self) -> &[Move] {
+        self.solution.as_ref().map_or(&[], |solution| &solution.moves)
+    }
+
+    fn take_from_file(&mut self, spec: &RunSpec, path: &Path, runner: &mut Runner) -> Result<()> {
+        let source = format!("{}, which lies beside it,", shown_path(path.file_name().unwrap_or_default().as_ref()));
+        let mut pass_over = |fault: &str| {
+            self.sentences.push(format!("{source} {fault}."));
+            Ok(())
+        };
+        let Ok(file) = Scenario::read(path) else { return pass_over("is no valid scenario") };
+        let layout =
+            spec.parameters.applied_to(file.clone()).ok().filter(|layout| is_layout_of(layout, &spec.scenario));
+        let Some(layout) = layout else { return pass_over("has other cells, another board or another win condition") };
+        let Some(moves) = list_moves_between(&spec.scenario, &layout) else {
+            return pass_over("is out of reach of any moves");
+        };
+        let Some(solution) = Solution::new(spec, moves, runner)? else {
+            return pass_over(&format!("is not won in play within {}", counted(spec.ticks(), "tick")));
+        };
+
+        // The file may list its cells in another order, which can change a run.
+        let rules = solution.played.rules;
+        if won_tick(&Scenario { rules, ..layout }, spec.ticks(), runner)? == Some(solution.won_tick) {
+            let parameters = Parameters { rules, layout: Default::default(), ..spec.parameters };
+            let page = Path::new(path.file_name().unwrap_or_default()).with_extension("html");
+            let command = Replay::of_input(path, &file, &Origin::named("")).command_named("report", &parameters);
+            self.command = command.map(|command| ("To watch that run:", command.out(&page)));
+        }
+        self.sentences.push(solution.sentence(&source));
+        self.solution = Some(solution);
+        Ok(())
+    }
+
+    /// `solve` is the command that solves the level, if it has a file.
+    fn search(&mut self, spec: &RunSpec, solve: Option<Command>, options: &RunOptions) -> Result<()> {
+        let (moves, is_repeatable) = match search_briefly(spec, options) {
+            Err(error) if error.kind() == ErrorKind::Invalid => {
+                self.sentences.push(format!("It cannot be solved: {error}."));
+                return Ok(());
+            }
+            searched => searched?,
+        };
+        self.solution = moves.map(|moves| Solution::new(spec, moves, &mut options.runner())).transpose()?.flatten();
+        let (sentence, purpose, flags) = match &self.solution {
+            None => ("A short search has found no solution.".to_owned(), "To search for a minute:", String::new()),
+            Some(solution) => {
+                let sentence = solution.sentence("The best solution of a short search");
+                match is_repeatable {
+                    true => {
+                        (sentence, "To get these moves again:", format!("--fewest-moves --evaluations {EVALUATIONS}"))
+                    }
+                    false => (sentence, "To search for fewer moves:", "--fewest-moves".to_owned()),
+                }
+            }
+        };
+        self.sentences.push(sentence);
+        if solve.is_none() && self.solution.is_none() {
+            self.sentences.push("Save the level as a file, and give that to cellsweep solve.".to_owned());
+        }
+        self.command = solve.map(|solve| (purpose, solve.flags(&flags)));
+        Ok(())
+    }
+}
+
+/// The moves of a solution if it finds one, and whether it ended before its time did. It refuses a level that cannot be won.
+fn search_briefly(spec: &RunSpec, options: &RunOptions) -> Result<(Option<Vec<Move>>, bool)> {
+    let level =
+        Scenario { rules: spec.scenario.rules.event_capacity(Rules::PLAY_EVENT_CAPACITY), ..spec.scenario.clone() };
+    let goal = WinGoal { ticks: spec.ticks(), alive_ticks: 0 };
+    let solver = options.stop.wait_for(move || LevelSolver::new(level, goal))?;
+    if let Some(reason) = solver.obstacle(options.runner()) {
+        return Err(Error::Invalid(format!("no layout can win, as {reason}")));
+    }
+    let pool = threads::pool(options.thread_count())?;
+    let search = |stops: &_| {
+        let best = solver.solve(&SolveOptions {
+            seed: 1,
+            most_evaluations: Some(EVALUATIONS),
+            wants_fewest_moves: true,
+            method: options.engine_choice(),
+            pool: &pool,
+            stops,
+        })?;
+        Ok((best.is_solution().then_some(best.moves), !stops.work.is_requested()))
+    };
+    options.stop.watch(Some(TIME_LIMIT), || {}, search)
+}
