@@ -1,45 +1,10 @@
-//! The geometry of charts. All are drawn in a plot area of [`WIDTH`] × [`HEIGHT`].
+//! The shapes within a chart: points, bars and lines.
 
+use super::axes::{Axes, HEIGHT, Scale, Unit, WIDTH, mark, rounded};
 use crate::effects::Estimate;
 use crate::text::grouped;
 
-const WIDTH: f64 = 300.0;
-const HEIGHT: f64 = 130.0;
 const MOST_STRETCHES: usize = 600;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Unit {
-    Number,
-    Share,
-}
-
-impl Unit {
-    pub(super) fn show(self, value: f64) -> String {
-        let trimmed = |text: String| text.trim_end_matches('0').trim_end_matches('.').to_owned();
-        match self {
-            Self::Share => trimmed(format!("{:.1$}", 100.0 * value, if value < 0.01 { 4 } else { 1 })) + "%",
-            Self::Number if value.abs() >= 1_000.0 || value == value.round() => grouped(value.round() as i64),
-            Self::Number => trimmed(format!("{value:.3}")),
-        }
-    }
-}
-
-/// A chart's title, the lines across it, and the labels below it.
-pub(super) struct Axes {
-    pub title: String,
-    pub lines: Vec<GridLine>,
-    pub marks: Vec<AxisMark>,
-}
-
-pub(super) struct GridLine {
-    pub y: f64,
-    pub label: String,
-}
-
-pub(super) struct AxisMark {
-    pub x: f64,
-    pub label: String,
-}
 
 /// A point with its interval for each of some labels.
 pub(super) struct EstimatesChart {
@@ -72,51 +37,6 @@ pub(super) struct LineChart {
     pub axes: Axes,
     /// The points of an SVG polyline.
     pub path: String,
-}
-
-/// From values to heights, with round numbers at both ends.
-struct Scale {
-    low: f64,
-    step: f64,
-    steps: u32,
-}
-
-impl Scale {
-    fn over(values: impl Iterator<Item = f64>, smallest_step: f64) -> Self {
-        let (low, high) =
-            values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)));
-        let (low, high) = if low <= high { (low, high) } else { (0.0, 0.0) };
-        let rough = ((high - low) / 4.0).max(smallest_step);
-        let power = 10f64.powf(rough.log10().floor());
-        let step = [1.0, 2.0, 5.0]
-            .into_iter()
-            .map(|factor| factor * power)
-            .find(|&step| step >= rough * 0.999)
-            .unwrap_or(10.0 * power);
-        let low = (low / step).floor() * step;
-        Self { low, step, steps: (((high - low) / step - 1e-9).ceil() as u32).max(1) }
-    }
-
-    fn y(&self, value: f64) -> f64 {
-        rounded(HEIGHT - HEIGHT * (value - self.low) / (self.step * f64::from(self.steps)))
-    }
-
-    fn values(&self) -> impl Iterator<Item = f64> {
-        (0..=self.steps).map(|step| self.low + self.step * f64::from(step))
-    }
-
-    fn axes(&self, title: &str, unit: Unit, marks: impl Iterator<Item = AxisMark>) -> Axes {
-        let lines = self.values().map(|value| GridLine { y: self.y(value), label: unit.show(value) });
-        Axes { title: title.to_owned(), lines: lines.collect(), marks: marks.collect() }
-    }
-}
-
-fn rounded(coordinate: f64) -> f64 {
-    (coordinate * 100.0).round() / 100.0
-}
-
-fn mark(share: f64, label: &str) -> AxisMark {
-    AxisMark { x: rounded(WIDTH * share), label: label.to_owned() }
 }
 
 /// One estimate for each label, where there is one.

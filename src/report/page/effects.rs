@@ -1,6 +1,7 @@
 //! The part of a sweep's page that shows what its parameters do.
 
-use super::chart::{self, EstimatesChart, Unit};
+use super::axes::Unit;
+use super::chart::{self, EstimatesChart};
 use crate::effects::{Analysis, EffectsOutcome, PairCell, ParameterEffect};
 use crate::error::Result;
 use crate::query::{CheckedFolder, Order};

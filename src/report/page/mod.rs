@@ -1,5 +1,6 @@
 //! Self-contained HTML pages. Rust works out every number and shape; the templates in `templates/` escape all text.
 
+mod axes;
 mod board;
 mod chart;
 mod effects;
