@@ -22,9 +22,17 @@ impl Unit {
     }
 }
 
-/// A chart's title, the lines across it, and the labels below it.
+/// What a chart is of.
+pub(super) struct Titles {
+    pub chart: String,
+    /// What its two axes measure. The one that goes up has none if the chart's title says it.
+    pub across: &'static str,
+    pub up: &'static str,
+}
+
+/// A chart's titles, the lines across it, and the labels below it.
 pub(super) struct Axes {
-    pub title: String,
+    pub titles: Titles,
     pub lines: Vec<GridLine>,
     pub marks: Vec<AxisMark>,
 }
@@ -70,9 +78,9 @@ impl Scale {
         (0..=self.steps).map(|step| self.low + self.step * f64::from(step))
     }
 
-    pub(super) fn axes(&self, title: &str, unit: Unit, marks: impl Iterator<Item = AxisMark>) -> Axes {
+    pub(super) fn axes(&self, titles: Titles, unit: Unit, marks: impl Iterator<Item = AxisMark>) -> Axes {
         let lines = self.values().map(|value| GridLine { y: self.y(value), label: unit.show(value) });
-        Axes { title: title.to_owned(), lines: lines.collect(), marks: marks.collect() }
+        Axes { titles, lines: lines.collect(), marks: marks.collect() }
     }
 }
 

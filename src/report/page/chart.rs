@@ -1,6 +1,6 @@
 //! The shapes within a chart: points, bars and lines.
 
-use super::axes::{Axes, HEIGHT, Scale, Unit, WIDTH, mark, rounded};
+use super::axes::{Axes, HEIGHT, Scale, Titles, Unit, WIDTH, mark, rounded};
 use crate::effects::Estimate;
 use crate::text::grouped;
 
@@ -40,7 +40,7 @@ pub(super) struct LineChart {
 }
 
 /// One estimate for each label, where there is one.
-pub(super) fn estimates(title: &str, unit: Unit, points: &[(String, Option<Estimate>)]) -> EstimatesChart {
+pub(super) fn estimates(titles: Titles, unit: Unit, points: &[(String, Option<Estimate>)]) -> EstimatesChart {
     let ends = points
         .iter()
         .filter_map(|(_, estimate)| *estimate)
@@ -63,11 +63,11 @@ pub(super) fn estimates(title: &str, unit: Unit, points: &[(String, Option<Estim
             text: format!("{label}: {}{}", unit.show(value), range.unwrap_or_default()),
         })
     });
-    EstimatesChart { axes: scale.axes(title, unit, marks), points: drawn.collect() }
+    EstimatesChart { axes: scale.axes(titles, unit, marks), points: drawn.collect() }
 }
 
-/// Bars of equal width, the first starting at `start`.
-pub(super) fn bars(title: &str, start: f64, width: f64, counts: &[u64]) -> BarChart {
+/// Bars of equal width, the first starting at `start`. They count the runs by their value of `column`.
+pub(super) fn bars(title: &str, column: &'static str, start: f64, width: f64, counts: &[u64]) -> BarChart {
     let scale = Scale::over(counts.iter().map(|&count| count as f64).chain([0.0]), 1.0);
     let bar = WIDTH / counts.len() as f64;
     let edge = |at: usize| Unit::Number.show(start + width * at as f64);
@@ -87,7 +87,8 @@ pub(super) fn bars(title: &str, start: f64, width: f64, counts: &[u64]) -> BarCh
         .map(|value| (value, (value + shift - start) / span))
         .filter(|(_, share)| (0.0..=1.0).contains(share));
     let marks = shares.map(|(value, share)| mark(share, &Unit::Number.show(value)));
-    BarChart { axes: scale.axes(title, Unit::Number, marks), bars: drawn.collect() }
+    let titles = Titles { chart: title.to_owned(), across: column, up: "runs" };
+    BarChart { axes: scale.axes(titles, Unit::Number, marks), bars: drawn.collect() }
 }
 
 /// A value for each tick from 1. A long run is thinned to each stretch's extremes, so that no spike is lost.
@@ -125,7 +126,8 @@ impl Series {
         let marks = (0..=self.ticks)
             .step_by(self.ticks.div_ceil(5).max(1))
             .map(|tick| mark(share(tick), &grouped(tick as u64)));
-        LineChart { axes: scale.axes(title, Unit::Number, marks), path: path.join(" ") }
+        let titles = Titles { chart: title.to_owned(), across: "tick", up: "" };
+        LineChart { axes: scale.axes(titles, Unit::Number, marks), path: path.join(" ") }
     }
 }
 

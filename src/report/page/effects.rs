@@ -1,6 +1,6 @@
 //! The part of a sweep's page that shows what its parameters do.
 
-use super::axes::Unit;
+use super::axes::{Titles, Unit};
 use super::chart::{self, EstimatesChart};
 use crate::effects::{Analysis, EffectsOutcome, PairCell, ParameterEffect};
 use crate::error::Result;
@@ -113,7 +113,8 @@ fn chart(outcome: &EffectsOutcome, name: &str) -> Option<EffectChart> {
     let parameter = outcome.parameters.iter().find(|parameter| parameter.name == name).filter(|_| outcome.runs > 0)?;
     let (what, unit) = title_and_unit(outcome);
     let points: Vec<_> = parameter.values.iter().map(|value| (value.label(), value.mean)).collect();
-    let chart = chart::estimates(&format!("{what} by {name}"), unit, &points);
+    let titles = Titles { chart: format!("{what} by {name}"), across: parameter.name, up: "" };
+    let chart = chart::estimates(titles, unit, &points);
     Some(EffectChart { chart, table: outcome.parameter_table(parameter) })
 }
 

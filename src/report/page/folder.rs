@@ -156,7 +156,7 @@ impl Digest {
         let qualities = share_histograms
             .iter()
             .zip(shares)
-            .map(|(histogram, (name, meaning))| histogram.chart(&format!("{meaning} ({name})")))
+            .filter_map(|(histogram, (name, meaning))| histogram.chart(meaning, name))
             .collect();
         Ok(Self { components, qualities, best: results.fetch(&leaders.finish())? })
     }

@@ -52,14 +52,14 @@ impl Histogram {
     }
 
     /// `None` if nothing was added.
-    pub(super) fn chart(mut self, title: &str) -> Option<BarChart> {
+    pub(super) fn chart(mut self, column: &'static str) -> Option<BarChart> {
         self.counts.first()?;
         self.rebin(None, MOST_BARS);
         // A few values would make bars as wide as the chart.
         let margin = vec![0; 9usize.saturating_sub(self.counts.len()) / 2];
         let start = (self.first - margin.len() as i64) << self.shift;
         let counts = [&margin[..], &self.counts, &margin].concat();
-        Some(chart::bars(title, start as f64, (1u64 << self.shift) as f64, &counts))
+        Some(chart::bars(column, column, start as f64, (1u64 << self.shift) as f64, &counts))
     }
 }
 
@@ -72,8 +72,9 @@ impl ShareHistogram {
         self.0[((share * SHARE_BARS as f64) as usize).min(SHARE_BARS - 1)] += 1;
     }
 
-    pub(super) fn chart(&self, title: &str) -> BarChart {
-        chart::bars(title, 0.0, 1.0 / SHARE_BARS as f64, &self.0)
+    /// `None` if nothing was added.
+    pub(super) fn chart(&self, title: &str, column: &'static str) -> Option<BarChart> {
+        self.0.iter().any(|&count| count > 0).then(|| chart::bars(title, column, 0.0, 1.0 / SHARE_BARS as f64, &self.0))
     }
 }
 
