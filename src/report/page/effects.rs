@@ -69,7 +69,7 @@ impl EffectsSection {
         let orders = [of].into_iter().chain((of.formula.key() != score.formula.key()).then_some(&score));
         let analyses = orders.map(|order| Analysis::read(results, numbering, order)).collect::<Result<Vec<_>>>()?;
         let outcomes: Vec<_> = analyses.iter().map(|analysis| analysis.outcome(BEST_SHOWN)).collect();
-        let leading = outcomes.iter().position(|outcome| !outcome.best.is_empty()).unwrap_or(0);
+        let leading = outcomes.iter().position(varies).unwrap_or(0);
         let outcome = &outcomes[leading];
 
         // Of the other, only charts are shown, so only what is said of it by name is needed.
@@ -108,9 +108,14 @@ fn title_and_unit(outcome: &EffectsOutcome) -> (String, Unit) {
     }
 }
 
-/// `None` if no run has a value.
+/// Whether any runs differ. If none do, a chart would be blank or flat, and a note says so instead.
+fn varies(outcome: &EffectsOutcome) -> bool {
+    !outcome.best.is_empty()
+}
+
+/// `None` if there is nothing to see.
 fn chart(outcome: &EffectsOutcome, name: &str) -> Option<EffectChart> {
-    let parameter = outcome.parameters.iter().find(|parameter| parameter.name == name).filter(|_| outcome.runs > 0)?;
+    let parameter = outcome.parameters.iter().find(|parameter| parameter.name == name).filter(|_| varies(outcome))?;
     let (what, unit) = title_and_unit(outcome);
     let points: Vec<_> = parameter.values.iter().map(|value| (value.label(), value.mean)).collect();
     let titles = Titles { chart: format!("{what} by {name}"), across: parameter.name, up: "" };
@@ -131,7 +136,7 @@ fn heat_maps(analysis: &Analysis<'_>, outcome: &EffectsOutcome, numbering: &Numb
     let shares = |pair: &[&ParameterEffect; 2]| pair.iter().filter_map(|parameter| parameter.share).sum::<f64>();
     pairs.sort_by(|a, b| shares(b).total_cmp(&shares(a)));
     pairs.sort_by_key(|pair| outcome.interactions.iter().take_while(|other| other.parameters != names(pair)).count());
-    pairs.truncate(if outcome.runs > 0 { MOST_PAIRS } else { 0 });
+    pairs.truncate(if varies(outcome) { MOST_PAIRS } else { 0 });
     if pairs.is_empty() {
         return Ok(Vec::new());
     }
