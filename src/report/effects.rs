@@ -15,16 +15,16 @@ pub(super) const FLATTERED: &str = "The best of many has had luck with its seeds
 #[derive(Clone, Copy)]
 pub(super) struct NumberFormat {
     is_share: bool,
-    decimals: usize,
+    pub decimals: usize,
 }
 
 impl NumberFormat {
-    /// With three digits of a share, or four of a mean, for the largest of those that are pooled.
+    /// For the largest of the pooled values, a mean has four digits. A share has one decimal, or as many as two digits take.
     pub(super) fn of(outcome: &EffectsOutcome) -> Self {
         let pooled = outcome.parameters.iter().flat_map(|parameter| &parameter.values).map(|value| value.mean);
         let largest = pooled.chain([outcome.mean]).flatten().map(|mean| mean.value.abs()).fold(0.0, f64::max);
         let magnitude = if largest > 0.0 { largest.log10().floor() } else { 0.0 };
-        let decimals = if outcome.is_share { (-magnitude).max(1.0) } else { (3.0 - magnitude).max(0.0) };
+        let decimals = if outcome.is_share { (-magnitude - 1.0).max(1.0) } else { (3.0 - magnitude).max(0.0) };
         Self { is_share: outcome.is_share, decimals: decimals as usize }
     }
 
@@ -64,7 +64,7 @@ impl NumberFormat {
 }
 
 /// A share of the variance. Only one that is none at all shows as 0.
-pub(super) fn shown_share(share: Option<f64>) -> String {
+fn shown_share(share: Option<f64>) -> String {
     match share.map(|share| 100.0 * share) {
         None => "-".to_owned(),
         Some(0.0) => "0%".to_owned(),

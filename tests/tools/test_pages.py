@@ -105,7 +105,7 @@ def test_a_sweeps_page_agrees_with_its_tables_in_light_and_dark(shell, browse):
     shares = duckdb.sql(
         f"SELECT 100 * avg(stable::INT) {runs} GROUP BY start_stock, max_swap ORDER BY start_stock, max_swap"
     )
-    assert [td.text for td in find(page, ".heat td[title]")] == [f"{share:.0f}%" for (share,) in shares.fetchall()]
+    assert [td.text for td in find(page, ".heat td[title]")] == [f"{share:.1f}%" for (share,) in shares.fetchall()]
     assert [len(find(page, charts)) for charts in (".estimates", "#components figure", "#qualities figure")] == [
         4,
         13,

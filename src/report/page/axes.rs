@@ -1,5 +1,6 @@
 //! The frame of a chart. All are drawn in a plot area of [`WIDTH`] × [`HEIGHT`].
 
+use super::percents::Percents;
 use crate::text::grouped;
 
 pub(super) const WIDTH: f64 = 300.0;
@@ -8,16 +9,15 @@ pub(super) const HEIGHT: f64 = 130.0;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Unit {
     Number,
-    Share,
+    Share(Percents),
 }
 
 impl Unit {
     pub(super) fn show(self, value: f64) -> String {
-        let trimmed = |text: String| text.trim_end_matches('0').trim_end_matches('.').to_owned();
         match self {
-            Self::Share => trimmed(format!("{:.1$}", 100.0 * value, if value < 0.01 { 4 } else { 1 })) + "%",
+            Self::Share(percents) => percents.show(value),
             Self::Number if value.abs() >= 1_000.0 || value == value.round() => grouped(value.round() as i64),
-            Self::Number => trimmed(format!("{value:.3}")),
+            Self::Number => format!("{value:.3}").trim_end_matches('0').trim_end_matches('.').to_owned(),
         }
     }
 }

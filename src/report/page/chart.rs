@@ -45,7 +45,10 @@ pub(super) fn estimates(titles: Titles, unit: Unit, points: &[(String, Option<Es
         .iter()
         .filter_map(|(_, estimate)| *estimate)
         .flat_map(|estimate| estimate.interval.unwrap_or([estimate.value; 2]));
-    let scale = if unit == Unit::Share { Scale::over(ends.chain([0.0]), 1e-6) } else { Scale::over(ends, 1e-3) };
+    let scale = match unit {
+        Unit::Share(percents) => Scale::over(ends.chain([0.0]), percents.step()),
+        Unit::Number => Scale::over(ends, 1e-3),
+    };
     let share = |at: usize| (at as f64 + 0.5) / points.len() as f64;
     let characters: usize = points.iter().map(|(label, _)| label.chars().count() + 2).sum();
     let marks = points

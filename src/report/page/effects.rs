@@ -2,10 +2,11 @@
 
 use super::axes::{Titles, Unit};
 use super::chart::{self, EstimatesChart};
+use super::percents::Percents;
 use crate::effects::{Analysis, EffectsOutcome, PairCell, ParameterEffect};
 use crate::error::Result;
 use crate::query::{CheckedFolder, Order};
-use crate::report::effects::{FLATTERED, NumberFormat, shown_share};
+use crate::report::effects::{FLATTERED, NumberFormat};
 use crate::sweep::Numbering;
 use crate::text::{counted, printable};
 
@@ -15,6 +16,8 @@ const MOST_PAIRS: usize = 10;
 pub(super) struct EffectsSection {
     /// The column or formula that it is mainly about.
     pub of: String,
+    /// The precision that its shares need, and that the rest of the page takes too.
+    pub percents: Percents,
     pub headline: String,
     pub notes: Vec<String>,
     /// The best combinations. This and each other table starts with its headings.
@@ -71,19 +74,21 @@ impl EffectsSection {
         let outcomes: Vec<_> = analyses.iter().map(|analysis| analysis.outcome(BEST_SHOWN)).collect();
         let leading = outcomes.iter().position(varies).unwrap_or(0);
         let outcome = &outcomes[leading];
+        let percents = if outcomes[0].is_share { percents_of(&outcomes[0]) } else { Percents::default() };
 
         // Of the other, only charts are shown, so only what is said of it by name is needed.
         let is_needed = |of: &EffectsOutcome, note: &str| of.of == outcome.of || note.contains(&*printable(&of.of));
         let notes = outcomes.iter().flat_map(|of| of.notes.iter().filter(move |note| is_needed(of, note)));
         let share = |(name, share): (String, Option<f64>)| VarianceShare {
             name,
-            text: shown_share(share),
+            text: share.map_or("-".to_owned(), |share| percents.show(share)),
             width: 100.0 * share.unwrap_or(0.0),
         };
         let charts =
             parameters(outcome).flat_map(|parameter| outcomes.iter().filter_map(|of| chart(of, parameter.name)));
         Ok(Self {
             of: printable(&outcome.of).into(),
+            percents,
             headline: outcomes[0].headline(),
             notes: notes.chain(&outcome.pooling_note).cloned().collect(),
             best: outcome.best_table(),
@@ -100,10 +105,15 @@ fn parameters(outcome: &EffectsOutcome) -> impl Iterator<Item = &ParameterEffect
     outcome.parameters.iter().filter(|parameter| parameter.name != "name")
 }
 
+fn percents_of(outcome: &EffectsOutcome) -> Percents {
+    Percents { decimals: NumberFormat::of(outcome).decimals }
+}
+
 fn title_and_unit(outcome: &EffectsOutcome) -> (String, Unit) {
+    let share = Unit::Share(percents_of(outcome));
     match (printable(&outcome.of), outcome.is_share) {
-        (of, true) if of == "stable" => ("Stable share".to_owned(), Unit::Share),
-        (of, true) => (format!("Share of {of}"), Unit::Share),
+        (of, true) if of == "stable" => ("Stable share".to_owned(), share),
+        (of, true) => (format!("Share of {of}"), share),
         (of, false) => (format!("Mean {of}"), Unit::Number),
     }
 }
@@ -145,7 +155,7 @@ fn heat_maps(analysis: &Analysis<'_>, outcome: &EffectsOutcome, numbering: &Numb
 }
 
 fn heat_map(outcome: &EffectsOutcome, [rows, columns]: [&ParameterEffect; 2], cells: &[PairCell]) -> HeatMap {
-    let (what, unit) = title_and_unit(outcome);
+    let (what, _) = title_and_unit(outcome);
     let format = NumberFormat::of(outcome);
     let values = cells.iter().filter_map(|cell| cell.mean).map(|mean| mean.value);
     let (low, high) =
@@ -155,7 +165,7 @@ fn heat_map(outcome: &EffectsOutcome, [rows, columns]: [&ParameterEffect; 2], ce
         Some(mean) => {
             let interval = mean.interval.map(|_| format!("{}, ", format.interval(mean))).unwrap_or_default();
             HeatCell {
-                text: unit.show(mean.value),
+                text: format.value(mean.value),
                 heat: (5.99 * (mean.value - low) / (high - low)) as u8,
                 note: format!("{interval}from {}", counted(cell.runs, "run")),
             }

@@ -7,6 +7,7 @@ use super::board::BoardPicture;
 use super::chart::BarChart;
 use super::effects::EffectsSection;
 use super::histogram::{Histogram, ShareHistogram};
+use super::percents::Percents;
 use super::verdict::Verdict;
 use crate::engine::Runner;
 use crate::error::{ErrorKind, Result};
@@ -17,7 +18,7 @@ use crate::report::advice::Advice;
 use crate::report::{Overview, wins};
 use crate::sweep::Numbering;
 use crate::tables::{Census, CensusRow, Record, RunRow, Table};
-use crate::text::{counted, grouped, listed, percent, shown_json, shown_path, some_of};
+use crate::text::{counted, grouped, listed, shown_json, shown_path, some_of};
 
 const GALLERY: usize = 12;
 /// A board is drawn in the gallery if it has no more cells and rocks than these, and its replay takes no more cell-ticks.
@@ -90,11 +91,12 @@ pub(crate) fn folder_page(results: &CheckedFolder<'_>, of: &Order, runner: &mut 
     let mut total = Census::default();
     census.iter().for_each(|row| total.add(row.census));
 
+    let percents = effects.as_ref().map_or_else(Percents::default, |effects| effects.percents);
     let step = |name, meaning, count: u64| FunnelStep {
         name,
         meaning,
         count: grouped(count),
-        share: percent(count, total.evaluated),
+        share: percents.of(count, total.evaluated),
         width: 100.0 * count as f64 / total.evaluated.max(1) as f64,
     };
     let mut funnel = vec![step("all runs", "Every run that was made", total.evaluated)];
@@ -111,7 +113,7 @@ pub(crate) fn folder_page(results: &CheckedFolder<'_>, of: &Order, runner: &mut 
     let is_unfinished = missing > 0 && numbering.is_some();
     super::render(&FolderPage {
         title: shown_path(&folder.path),
-        summary: format!("{won}{stable} stable ({}).", percent(total.stable, total.evaluated)),
+        summary: format!("{won}{stable} stable ({}).", percents.of(total.stable, total.evaluated)),
         unfinished: is_unfinished.then(|| format!("This sweep is unfinished: it lacks {}.", counted(missing, "run"))),
         kept: (total.kept < total.evaluated).then(|| counted(total.kept, "kept run")),
         plan: folder.manifest.plan.iter().map(|(key, json)| (key.clone(), value(json))).collect(),

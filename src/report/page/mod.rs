@@ -6,6 +6,7 @@ mod chart;
 mod effects;
 mod folder;
 mod histogram;
+mod percents;
 mod player;
 mod recording;
 mod scenario;
