@@ -2,6 +2,7 @@
 
 use super::axes::{Titles, Unit};
 use super::chart::{self, EstimatesChart};
+use super::heat_map::{HeatCell, HeatLine, HeatMap};
 use super::percents::Percents;
 use crate::effects::{Analysis, EffectsOutcome, PairCell, ParameterEffect};
 use crate::error::Result;
@@ -26,7 +27,8 @@ pub(super) struct EffectsSection {
     pub confirming: Option<(&'static str, String)>,
     pub shares: Vec<VarianceShare>,
     pub charts: Vec<EffectChart>,
-    pub heat_maps: Vec<HeatMap>,
+    /// Each with its title.
+    pub heat_maps: Vec<(String, HeatMap)>,
 }
 
 pub(super) struct VarianceShare {
@@ -40,29 +42,6 @@ pub(super) struct VarianceShare {
 pub(super) struct EffectChart {
     pub chart: EstimatesChart,
     pub table: Vec<Vec<String>>,
-}
-
-/// A table of `what`, by the values of two parameters.
-pub(super) struct HeatMap {
-    pub what: String,
-    /// The names of the two parameters.
-    pub rows: &'static str,
-    pub columns: &'static str,
-    /// The columns' values.
-    pub labels: Vec<String>,
-    pub lines: Vec<HeatLine>,
-}
-
-pub(super) struct HeatLine {
-    pub label: String,
-    pub cells: Vec<HeatCell>,
-}
-
-pub(super) struct HeatCell {
-    pub text: String,
-    /// Its shade, from 0 to 5.
-    pub heat: u8,
-    pub note: String,
 }
 
 impl EffectsSection {
@@ -134,7 +113,11 @@ fn chart(outcome: &EffectsOutcome, name: &str) -> Option<EffectChart> {
 }
 
 /// The strongest interactions come first, and then the pairs that matter most apart.
-fn heat_maps(analysis: &Analysis<'_>, outcome: &EffectsOutcome, numbering: &Numbering) -> Result<Vec<HeatMap>> {
+fn heat_maps(
+    analysis: &Analysis<'_>,
+    outcome: &EffectsOutcome,
+    numbering: &Numbering,
+) -> Result<Vec<(String, HeatMap)>> {
     let named = |name| parameters(outcome).find(|parameter| parameter.name == name);
     let swept: Vec<_> = numbering.plan.lists.swept().filter_map(|(parameter, _)| named(parameter.name)).collect();
     let mut pairs: Vec<_> = swept
@@ -154,31 +137,26 @@ fn heat_maps(analysis: &Analysis<'_>, outcome: &EffectsOutcome, numbering: &Numb
     Ok(pairs.into_iter().zip(tables).map(|(pair, cells)| heat_map(outcome, pair, &cells)).collect())
 }
 
-fn heat_map(outcome: &EffectsOutcome, [rows, columns]: [&ParameterEffect; 2], cells: &[PairCell]) -> HeatMap {
-    let (what, _) = title_and_unit(outcome);
+fn heat_map(outcome: &EffectsOutcome, [rows, columns]: [&ParameterEffect; 2], cells: &[PairCell]) -> (String, HeatMap) {
     let format = NumberFormat::of(outcome);
     let values = cells.iter().filter_map(|cell| cell.mean).map(|mean| mean.value);
     let (low, high) =
         values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)));
-    let shown = |cell: &PairCell| match cell.mean {
-        None => HeatCell { text: "–".to_owned(), heat: 0, note: "no runs".to_owned() },
-        Some(mean) => {
-            let interval = mean.interval.map(|_| format!("{}, ", format.interval(mean))).unwrap_or_default();
-            HeatCell {
-                text: format.value(mean.value),
-                heat: (5.99 * (mean.value - low) / (high - low)) as u8,
-                note: format!("{interval}from {}", counted(cell.runs, "run")),
-            }
-        }
+    let shown = |cell: &PairCell| {
+        let Some(mean) = cell.mean else { return HeatCell::without_runs() };
+        let interval = mean.interval.map(|_| format!("{}, ", format.interval(mean))).unwrap_or_default();
+        let note = format!("{interval}from {}", counted(cell.runs, "run"));
+        HeatCell::new(format.value(mean.value), (mean.value - low) / (high - low), note)
     };
     let lines = rows.values.iter().zip(cells.chunks(columns.values.len()));
-    HeatMap {
-        what,
-        rows: rows.name,
-        columns: columns.name,
+    let map = HeatMap {
+        rows: rows.name.to_owned(),
+        columns: columns.name.to_owned(),
         labels: columns.values.iter().map(|value| value.label()).collect(),
         lines: lines
             .map(|(row, cells)| HeatLine { label: row.label(), cells: cells.iter().map(shown).collect() })
             .collect(),
-    }
+        key: [low, high].map(|end| format.value(end)),
+    };
+    (format!("{} by {} and {}", title_and_unit(outcome).0, rows.name, columns.name), map)
 }

@@ -5,6 +5,7 @@ mod board;
 mod chart;
 mod effects;
 mod folder;
+mod heat_map;
 mod histogram;
 mod percents;
 mod player;
