@@ -3,35 +3,20 @@
 use askama::Template;
 use serde_json::Value as Json;
 
-use super::board::BoardPicture;
+use super::card::{Card, card};
 use super::chart::BarChart;
+use super::digest::Digest;
 use super::effects::EffectsSection;
-use super::histogram::{Histogram, ShareHistogram};
 use super::percents::Percents;
-use super::verdict::Verdict;
 use crate::engine::Runner;
-use crate::error::{ErrorKind, Result};
+use crate::error::Result;
 use crate::folder::Purpose;
-use crate::measures::QUALITIES;
-use crate::query::{CheckedFolder, Field, Leaders, Order, Replay, RunSpec};
+use crate::query::{CheckedFolder, Order};
 use crate::report::advice::Advice;
 use crate::report::{Overview, wins};
 use crate::sweep::Numbering;
-use crate::tables::{Census, CensusRow, Record, RunRow, Table};
+use crate::tables::{Census, CensusRow};
 use crate::text::{counted, grouped, listed, shown_json, shown_path, some_of};
-
-const GALLERY: usize = 12;
-/// A board is drawn in the gallery if it has no more cells and rocks than these, and its replay takes no more cell-ticks.
-const MOST_CELLS_DRAWN: i64 = 2_500;
-const MOST_ROCKS_DRAWN: i64 = 10_000;
-const MOST_REPLAYED: i64 = 20_000_000;
-
-/// The scan's fields: the two that rank, and then those whose distribution is shown.
-const RANKING: [&str; 2] = ["stable", "total_score"];
-const RUN_COLUMNS: [&str; 6] =
-    ["total_score", "reaction_score", "flow_diversity_score", "settlement_score", "strain_penalty", "strained_cells"];
-const MEASURE_COLUMNS: [&str; 7] =
-    ["extended_score", "resilience", "repairs", "autonomy", "hoarding", "dead_loops", "failed_swaps"];
 
 #[derive(Template)]
 #[template(path = "folder.html")]
@@ -59,25 +44,6 @@ struct FunnelStep {
     share: String,
     /// In percent.
     width: f64,
-}
-
-/// One of the best boards.
-struct Card {
-    title: String,
-    score: String,
-    verdict: Verdict,
-    facts: String,
-    board: Option<BoardPicture>,
-    /// Why its scenario cannot be had, if it cannot.
-    fault: Option<String>,
-    command: Option<String>,
-}
-
-/// All that the page takes from the rows.
-struct Digest {
-    components: Vec<BarChart>,
-    qualities: Vec<BarChart>,
-    best: Vec<Record>,
 }
 
 /// `of` is the column or formula whose effects it shows.
@@ -123,73 +89,5 @@ pub(crate) fn folder_page(results: &CheckedFolder<'_>, of: &Order, runner: &mut 
         gallery: digest.best.iter().map(|record| card(results, record, &swept, runner)).collect::<Result<_>>()?,
         components: digest.components,
         qualities: digest.qualities,
-    })
-}
-
-impl Digest {
-    fn new(results: &CheckedFolder<'_>) -> Result<Self> {
-        let has_measures = results.folder.manifest.has(Table::Measures);
-        let wholes: Vec<_> =
-            RUN_COLUMNS.into_iter().chain(MEASURE_COLUMNS.into_iter().filter(|_| has_measures)).collect();
-        let shares: Vec<_> = QUALITIES.into_iter().filter(|_| has_measures).collect();
-        let names = RANKING.into_iter().chain(wholes.iter().copied()).chain(shares.iter().map(|&(name, _)| name));
-        let fields = names.map(Field::named).collect::<Result<Vec<_>>>()?;
-        let orders: Vec<_> =
-            fields[..RANKING.len()].iter().map(|&field| Order { formula: field.into(), lowest_first: false }).collect();
-
-        let mut leaders = Leaders::new(&orders, GALLERY);
-        let mut histograms: Vec<_> = wholes.iter().map(|_| Histogram::new()).collect();
-        let mut share_histograms = vec![ShareHistogram::default(); shares.len()];
-        results.scan(&fields, &[], &mut |row| {
-            leaders.consider(row);
-            let mut values = (RANKING.len()..fields.len()).map(|field| row.get(field));
-            histograms
-                .iter_mut()
-                .zip(&mut values)
-                .for_each(|(histogram, value)| value.whole().into_iter().for_each(|value| histogram.add(value)));
-            share_histograms
-                .iter_mut()
-                .zip(values)
-                .for_each(|(histogram, value)| value.real().into_iter().for_each(|value| histogram.add(value)));
-            Ok(())
-        })?;
-        let components =
-            histograms.into_iter().zip(wholes).filter_map(|(histogram, name)| histogram.chart(name)).collect();
-        let qualities = share_histograms
-            .iter()
-            .zip(shares)
-            .filter_map(|(histogram, (name, meaning))| histogram.chart(meaning, name))
-            .collect();
-        Ok(Self { components, qualities, best: results.fetch(&leaders.finish())? })
-    }
-}
-
-fn card(results: &CheckedFolder<'_>, record: &Record, swept: &[&str], runner: &mut Runner) -> Result<Card> {
-    let (origin, parameters) = RunRow::inputs_of(record);
-    let number = |key: &str| record[key].as_i64().unwrap_or(0);
-    let is_drawn = number("cells") <= MOST_CELLS_DRAWN
-        && number("rocks") <= MOST_ROCKS_DRAWN
-        && number("cells") * number("ticks") <= MOST_REPLAYED;
-    let fault = match results.folder.check_replayable(&results.contents.parts, record) {
-        Err(error) if error.kind() == ErrorKind::Invalid => Some(error.to_string()),
-        checked => checked.map(|()| None)?,
-    };
-    let mut draw = || BoardPicture::of_strain(&RunSpec::from_row(results, record)?.scenario, parameters.ticks, runner);
-    let board = (is_drawn && fault.is_none()).then(&mut draw).transpose()?;
-    let command = fault
-        .is_none()
-        .then(|| Replay::of_row(results.folder, record))
-        .transpose()?
-        .and_then(|replay| replay.with_whole_path().command(&parameters));
-    let facts =
-        swept.iter().chain(&["strained_cells", "run_id"]).map(|&key| format!("{key} {}", shown_json(&record[key])));
-    Ok(Card {
-        title: origin.title(),
-        score: grouped(number("total_score")),
-        verdict: Verdict::of_board(record["stable"] == true),
-        facts: facts.collect::<Vec<_>>().join(" · "),
-        board,
-        fault,
-        command: command.map(|command| command.to_string()),
     })
 }

@@ -2,7 +2,9 @@
 
 mod axes;
 mod board;
+mod card;
 mod chart;
+mod digest;
 mod effects;
 mod folder;
 mod heat_map;

@@ -1,0 +1,61 @@
+//! What a folder's page takes from one pass over the rows: distributions, and the best runs.
+
+use super::chart::BarChart;
+use super::histogram::{Histogram, ShareHistogram};
+use crate::error::Result;
+use crate::measures::QUALITIES;
+use crate::query::{CheckedFolder, Field, Leaders, Order};
+use crate::tables::{Record, Table};
+
+const GALLERY: usize = 12;
+
+/// The scan's fields: the two that rank, and then those whose distribution is shown.
+const RANKING: [&str; 2] = ["stable", "total_score"];
+const RUN_COLUMNS: [&str; 6] =
+    ["total_score", "reaction_score", "flow_diversity_score", "settlement_score", "strain_penalty", "strained_cells"];
+const MEASURE_COLUMNS: [&str; 7] =
+    ["extended_score", "resilience", "repairs", "autonomy", "hoarding", "dead_loops", "failed_swaps"];
+
+pub(super) struct Digest {
+    pub components: Vec<BarChart>,
+    pub qualities: Vec<BarChart>,
+    pub best: Vec<Record>,
+}
+
+impl Digest {
+    pub(super) fn new(results: &CheckedFolder<'_>) -> Result<Self> {
+        let has_measures = results.folder.manifest.has(Table::Measures);
+        let wholes: Vec<_> =
+            RUN_COLUMNS.into_iter().chain(MEASURE_COLUMNS.into_iter().filter(|_| has_measures)).collect();
+        let shares: Vec<_> = QUALITIES.into_iter().filter(|_| has_measures).collect();
+        let names = RANKING.into_iter().chain(wholes.iter().copied()).chain(shares.iter().map(|&(name, _)| name));
+        let fields = names.map(Field::named).collect::<Result<Vec<_>>>()?;
+        let orders: Vec<_> =
+            fields[..RANKING.len()].iter().map(|&field| Order { formula: field.into(), lowest_first: false }).collect();
+
+        let mut leaders = Leaders::new(&orders, GALLERY);
+        let mut histograms: Vec<_> = wholes.iter().map(|_| Histogram::new()).collect();
+        let mut share_histograms = vec![ShareHistogram::default(); shares.len()];
+        results.scan(&fields, &[], &mut |row| {
+            leaders.consider(row);
+            let mut values = (RANKING.len()..fields.len()).map(|field| row.get(field));
+            histograms
+                .iter_mut()
+                .zip(&mut values)
+                .for_each(|(histogram, value)| value.whole().into_iter().for_each(|value| histogram.add(value)));
+            share_histograms
+                .iter_mut()
+                .zip(values)
+                .for_each(|(histogram, value)| value.real().into_iter().for_each(|value| histogram.add(value)));
+            Ok(())
+        })?;
+        let components =
+            histograms.into_iter().zip(wholes).filter_map(|(histogram, name)| histogram.chart(name)).collect();
+        let qualities = share_histograms
+            .iter()
+            .zip(shares)
+            .filter_map(|(histogram, (name, meaning))| histogram.chart(meaning, name))
+            .collect();
+        Ok(Self { components, qualities, best: results.fetch(&leaders.finish())? })
+    }
+}
