@@ -64,7 +64,7 @@ impl RunResult {
 
     /// Runs a level once more, as in play. `None` if that is abandoned.
     pub(super) fn compared_with_play(self, runner: &mut Runner) -> Option<Self> {
-        let difference = difference_in_play(runner, &self.spec.scenario, self.spec.ticks(), &self.summary);
+        let difference = difference_in_play(runner, &self.spec.scenario, self.spec.ticks(), self.summary.won_tick);
         Some(Self { difference_in_play: difference.ok()?, ..self })
     }
 

@@ -7,15 +7,14 @@ use crate::score::Summary;
 use crate::search::can_be_joined;
 use crate::text::grouped;
 
-/// A sentence if the run, which has this summary, would go the other way in play, before or after a move.
+/// A sentence if the run, which is won in `won_tick` or never, would go the other way in play, before or after a move.
 pub(crate) fn difference_in_play(
     runner: &mut Runner,
     scenario: &Scenario,
     ticks: u32,
-    summary: &Summary,
+    won_tick: Option<i64>,
 ) -> Result<Option<String>> {
     let own = scenario.rules;
-    let won_tick = summary.won_tick;
     if scenario.win.cells.is_empty() || own == own.in_play() || !can_be_joined(scenario) {
         return Ok(None);
     }

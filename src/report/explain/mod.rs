@@ -60,7 +60,7 @@ impl Explanation {
     pub(super) fn new(runner: &mut Runner, scenario: &Scenario, ticks: u32) -> Option<Self> {
         let run = ExplainedRun::new(runner, scenario, ticks)?;
         let mut win = run.why_won().or_else(|| run.why_not_won());
-        let in_play = difference_in_play(runner, scenario, ticks, &run.detailed.summary).ok()?;
+        let in_play = difference_in_play(runner, scenario, ticks, run.detailed.summary.won_tick).ok()?;
         win.iter_mut().for_each(|answer| answer.sentences.extend(in_play.as_deref().map(Sentence::new)));
         Some(Self {
             win,

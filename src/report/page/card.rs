@@ -1,12 +1,14 @@
 //! One of the best boards of a folder.
 
 use super::board::BoardPicture;
+use super::stored_run::{StoredRun, cell_ticks};
 use super::verdict::Verdict;
+use crate::command::Command;
 use crate::engine::Runner;
-use crate::error::{ErrorKind, Result};
-use crate::query::{CheckedFolder, Replay, RunSpec};
-use crate::tables::{Record, RunRow};
-use crate::text::{grouped, shown_json};
+use crate::error::Result;
+use crate::query::CheckedFolder;
+use crate::tables::Record;
+use crate::text::grouped;
 
 /// A board is drawn in the gallery if it has no more cells and rocks than these, and its replay takes no more cell-ticks.
 const MOST_CELLS_DRAWN: i64 = 2_500;
@@ -21,35 +23,44 @@ pub(super) struct Card {
     pub board: Option<BoardPicture>,
     /// Why its scenario cannot be had, if it cannot.
     pub fault: Option<String>,
-    pub command: Option<String>,
+    /// The commands that replay it on a page, and that give its row.
+    pub report_command: Option<Command>,
+    pub run_command: Option<Command>,
 }
 
-pub(super) fn card(results: &CheckedFolder<'_>, record: &Record, swept: &[&str], runner: &mut Runner) -> Result<Card> {
-    let (origin, parameters) = RunRow::inputs_of(record);
-    let number = |key: &str| record[key].as_i64().unwrap_or(0);
-    let is_drawn = number("cells") <= MOST_CELLS_DRAWN
-        && number("rocks") <= MOST_ROCKS_DRAWN
-        && number("cells") * number("ticks") <= MOST_REPLAYED;
-    let fault = match results.folder.check_replayable(&results.contents.parts, record) {
-        Err(error) if error.kind() == ErrorKind::Invalid => Some(error.to_string()),
-        checked => checked.map(|()| None)?,
-    };
-    let mut draw = || BoardPicture::of_strain(&RunSpec::from_row(results, record)?.scenario, parameters.ticks, runner);
-    let board = (is_drawn && fault.is_none()).then(&mut draw).transpose()?;
-    let command = fault
-        .is_none()
-        .then(|| Replay::of_row(results.folder, record))
-        .transpose()?
-        .and_then(|replay| replay.with_whole_path().command(&parameters));
-    let facts =
-        swept.iter().chain(&["strained_cells", "run_id"]).map(|&key| format!("{key} {}", shown_json(&record[key])));
-    Ok(Card {
-        title: origin.title(),
-        score: grouped(number("total_score")),
-        verdict: Verdict::of_board(record["stable"] == true),
-        facts: facts.collect::<Vec<_>>().join(" · "),
-        board,
-        fault,
-        command: command.map(|command| command.to_string()),
-    })
+impl Card {
+    /// `swept` has the columns that tell a sweep's combinations apart.
+    pub(super) fn new(
+        results: &CheckedFolder<'_>,
+        record: &Record,
+        swept: &[&str],
+        runner: &mut Runner,
+    ) -> Result<Self> {
+        let run = StoredRun::read(results, record)?;
+        let is_drawn = run.number("cells") <= MOST_CELLS_DRAWN
+            && run.number("rocks") <= MOST_ROCKS_DRAWN
+            && cell_ticks(record) <= MOST_REPLAYED
+            && run.fault().is_none();
+        let board = is_drawn.then(|| picture(&run, runner)).transpose()?;
+        let results = [if run.has_win_check() { "alive_ticks" } else { "strained_cells" }, "run_id"];
+        Ok(Self {
+            title: run.title(),
+            score: grouped(run.number("total_score")),
+            verdict: run.verdict(is_drawn && run.differs_in_play(runner)?),
+            // The title has the name.
+            facts: run.facts(swept.iter().copied().filter(|&column| column != "name").chain(results)),
+            board,
+            fault: run.fault().map(str::to_owned),
+            report_command: run.report_command(),
+            run_command: run.run_command(),
+        })
+    }
+}
+
+fn picture(run: &StoredRun<'_>, runner: &mut Runner) -> Result<BoardPicture> {
+    let spec = run.spec()?;
+    match run.has_win_check() {
+        true => BoardPicture::of_glow(&spec.scenario, run.won_tick().unwrap_or(spec.ticks()), runner),
+        false => BoardPicture::of_strain(&spec.scenario, spec.ticks(), runner),
+    }
 }

@@ -3,7 +3,7 @@
 use askama::Template;
 use serde_json::Value as Json;
 
-use super::card::{Card, card};
+use super::card::Card;
 use super::chart::BarChart;
 use super::digest::Digest;
 use super::effects::EffectsSection;
@@ -86,7 +86,7 @@ pub(crate) fn folder_page(results: &CheckedFolder<'_>, of: &Order, runner: &mut 
         funnel,
         advice: numbering.as_ref().and_then(|numbering| Overview::new(numbering, &census).advice()),
         effects,
-        gallery: digest.best.iter().map(|record| card(results, record, &swept, runner)).collect::<Result<_>>()?,
+        gallery: digest.best.iter().map(|record| Card::new(results, record, &swept, runner)).collect::<Result<_>>()?,
         components: digest.components,
         qualities: digest.qualities,
     })

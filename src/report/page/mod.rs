@@ -14,6 +14,7 @@ mod player;
 mod recording;
 mod scenario;
 mod solution;
+mod stored_run;
 mod verdict;
 
 use askama::Template;

@@ -6,6 +6,7 @@ use super::board::{BoardPicture, CellShapes};
 use super::player::{Player, TickMark};
 use super::solution::SolutionSection;
 use super::verdict::Verdict;
+use crate::command::Command;
 use crate::error::{Error, Result, refuse};
 use crate::measures::{Measures, QUALITIES};
 use crate::model::Scenario;
@@ -41,7 +42,7 @@ struct ScenarioPage {
     /// These two have a name, a value and a note in each row.
     components: [(&'static str, String, String); 4],
     measures: Vec<(&'static str, String, String)>,
-    command: Option<String>,
+    command: Option<Command>,
     run_flags: String,
 }
 
@@ -97,9 +98,14 @@ pub(crate) fn scenario_page(spec: &RunSpec, options: &RunOptions) -> Result<Stri
         flags: Flag::ALL.map(|flag| flag_row(flag, &summary)),
         components: components(&summary).map(|(name, value, note)| (name, grouped(value), note)),
         measures: further_measures(measures),
-        command: spec.replay.clone().with_whole_path().command(&spec.parameters).map(|command| command.to_string()),
+        command: spec.replay.clone().with_whole_path().command(&spec.parameters),
         run_flags: spec.replay.flags(&spec.parameters),
     })
+}
+
+/// Whether a board of so many cells and rocks is sure to be within the limits of a page.
+pub(super) fn can_be_shown(cells: usize, rocks: usize) -> bool {
+    cells <= MOST_CELLS && rocks <= MOST_ROCKS
 }
 
 fn check_size(scenario: &Scenario, view: View) -> Result<()> {
