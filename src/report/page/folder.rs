@@ -7,6 +7,7 @@ use super::card::Card;
 use super::chart::BarChart;
 use super::digest::Digest;
 use super::effects::EffectsSection;
+use super::funnel::Funnel;
 use super::percents::Percents;
 use crate::engine::Runner;
 use crate::error::Result;
@@ -16,7 +17,7 @@ use crate::report::advice::Advice;
 use crate::report::{Overview, wins};
 use crate::sweep::Numbering;
 use crate::tables::{Census, CensusRow};
-use crate::text::{counted, grouped, listed, shown_json, shown_path, some_of};
+use crate::text::{counted, listed, shown_json, shown_path, some_of};
 
 #[derive(Template)]
 #[template(path = "folder.html")]
@@ -28,22 +29,13 @@ struct FolderPage {
     kept: Option<String>,
     /// The plan's keys and values.
     plan: Vec<(String, String)>,
-    funnel: Vec<FunnelStep>,
+    funnel: Funnel,
     advice: Option<Advice>,
     /// Only a sweep has any.
     effects: Option<EffectsSection>,
     gallery: Vec<Card>,
     components: Vec<BarChart>,
     qualities: Vec<BarChart>,
-}
-
-struct FunnelStep {
-    name: &'static str,
-    meaning: &'static str,
-    count: String,
-    share: String,
-    /// In percent.
-    width: f64,
 }
 
 /// `of` is the column or formula whose effects it shows.
@@ -58,15 +50,6 @@ pub(crate) fn folder_page(results: &CheckedFolder<'_>, of: &Order, runner: &mut 
     census.iter().for_each(|row| total.add(row.census));
 
     let percents = effects.as_ref().map_or_else(Percents::default, |effects| effects.percents);
-    let step = |name, meaning, count: u64| FunnelStep {
-        name,
-        meaning,
-        count: grouped(count),
-        share: percents.of(count, total.evaluated),
-        width: 100.0 * count as f64 / total.evaluated.max(1) as f64,
-    };
-    let mut funnel = vec![step("all runs", "Every run that was made", total.evaluated)];
-    funnel.extend(total.funnel().into_iter().map(|(flag, count)| step(flag.name(), flag.meaning(), count)));
     let value = |json: &Json| {
         // A level is listed as an object, with its name.
         let item = |item: &Json| shown_json(item.get("name").unwrap_or(item));
@@ -83,7 +66,7 @@ pub(crate) fn folder_page(results: &CheckedFolder<'_>, of: &Order, runner: &mut 
         unfinished: is_unfinished.then(|| format!("This sweep is unfinished: it lacks {}.", counted(missing, "run"))),
         kept: (total.kept < total.evaluated).then(|| counted(total.kept, "kept run")),
         plan: folder.manifest.plan.iter().map(|(key, json)| (key.clone(), value(json))).collect(),
-        funnel,
+        funnel: Funnel::new(&total, percents),
         advice: numbering.as_ref().and_then(|numbering| Overview::new(numbering, &census).advice()),
         effects,
         gallery: digest.best.iter().map(|record| Card::new(results, record, &swept, runner)).collect::<Result<_>>()?,

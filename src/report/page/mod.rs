@@ -7,6 +7,7 @@ mod chart;
 mod digest;
 mod effects;
 mod folder;
+mod funnel;
 mod heat_map;
 mod histogram;
 mod percents;
