@@ -18,7 +18,7 @@ pub(super) struct Arguments {
     /// Draws just this run of the folder
     #[arg(long, value_name = "N", value_parser = whole(0..=u64::MAX), requires = "source")]
     run_id: Option<u64>,
-    /// For a sweep, shows the effects on this column or formula [default: stable]
+    /// For a sweep, shows the effects on this column or formula [default: stable, or for levels won]
     #[arg(long, value_name = "COLUMN|FORMULA", allow_hyphen_values = true)]
     of: Option<String>,
     /// The page to write

@@ -26,7 +26,8 @@ impl Report {
         Self { input: input.into(), effects_of: None, overwrites: false }
     }
 
-    /// On the page of a sweep, shows the [effects](crate::Effects::of) on this column or formula, instead of on `stable`.
+    /// On the page of a sweep, shows the [effects](crate::Effects::of) on this column or formula, instead of on `stable`, or for
+    /// levels on `won`.
     pub fn effects_of(self, formula: impl Into<String>) -> Self {
         Self { effects_of: Some(formula.into()), ..self }
     }
@@ -41,13 +42,13 @@ impl Report {
     /// # Errors
     /// If the input cannot be loaded, is too large to draw, or the work is stopped.
     pub fn to_html(&self, options: &RunOptions) -> Result<String> {
-        let of = Order::parse(self.effects_of.as_deref().unwrap_or("stable"), false)?;
+        let of = self.effects_of.as_ref().map(|of| Order::parse(of, false)).transpose()?;
         let folder = if let Input::Folder(path) = &self.input { Some(Folder::open(path, options)?) } else { None };
         if self.effects_of.is_some() && folder.as_ref().is_none_or(|folder| folder.purpose() != Purpose::Sweep) {
             refuse!("only the page of a whole sweep shows effects");
         }
         let page = match folder {
-            Some(folder) => folder_page(&CheckedFolder::new(&folder)?, &of, &mut options.runner())?,
+            Some(folder) => folder_page(&CheckedFolder::new(&folder)?, of.as_ref())?,
             None => scenario_page(&self.input.load(options)?, options)?,
         };
         options.stop.check()?;

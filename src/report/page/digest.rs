@@ -9,8 +9,8 @@ use crate::tables::{Record, Table};
 
 const GALLERY: usize = 12;
 
-/// The scan's fields: the two that rank, and then those whose distribution is shown.
-const RANKING: [&str; 2] = ["stable", "total_score"];
+/// The columns whose distribution is shown.
+const WIN_COLUMNS: [&str; 2] = ["won_tick", "alive_ticks"];
 const RUN_COLUMNS: [&str; 6] =
     ["total_score", "reaction_score", "flow_diversity_score", "settlement_score", "strain_penalty", "strained_cells"];
 const MEASURE_COLUMNS: [&str; 7] =
@@ -23,22 +23,27 @@ pub(super) struct Digest {
 }
 
 impl Digest {
-    pub(super) fn new(results: &CheckedFolder<'_>) -> Result<Self> {
+    pub(super) fn new(results: &CheckedFolder<'_>, has_win_check: bool) -> Result<Self> {
         let has_measures = results.folder.manifest.has(Table::Measures);
-        let wholes: Vec<_> =
-            RUN_COLUMNS.into_iter().chain(MEASURE_COLUMNS.into_iter().filter(|_| has_measures)).collect();
+        let wholes = WIN_COLUMNS.into_iter().filter(|_| has_win_check).chain(RUN_COLUMNS);
+        let wholes: Vec<_> = wholes.chain(MEASURE_COLUMNS.into_iter().filter(|_| has_measures)).collect();
         let shares: Vec<_> = QUALITIES.into_iter().filter(|_| has_measures).collect();
-        let names = RANKING.into_iter().chain(wholes.iter().copied()).chain(shares.iter().map(|&(name, _)| name));
-        let fields = names.map(Field::named).collect::<Result<Vec<_>>>()?;
-        let orders: Vec<_> =
-            fields[..RANKING.len()].iter().map(|&field| Order { formula: field.into(), lowest_first: false }).collect();
+        let orders = Order::parse_all(
+            if has_win_check { "won, alive_ticks, total_score" } else { "stable, total_score" },
+            false,
+        )?;
+        let mut fields = Order::fields_of(&orders);
+        let ranking_fields = fields.len();
+        for name in wholes.iter().copied().chain(shares.iter().map(|&(name, _)| name)) {
+            fields.push(Field::named(name)?);
+        }
 
         let mut leaders = Leaders::new(&orders, GALLERY);
         let mut histograms: Vec<_> = wholes.iter().map(|_| Histogram::new()).collect();
         let mut share_histograms = vec![ShareHistogram::default(); shares.len()];
         results.scan(&fields, &[], &mut |row| {
             leaders.consider(row);
-            let mut values = (RANKING.len()..fields.len()).map(|field| row.get(field));
+            let mut values = (ranking_fields..fields.len()).map(|field| row.get(field));
             histograms
                 .iter_mut()
                 .zip(&mut values)

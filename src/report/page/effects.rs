@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::query::{CheckedFolder, Order};
 use crate::report::effects::{FLATTERED, NumberFormat};
 use crate::sweep::Numbering;
-use crate::text::{counted, printable};
+use crate::text::{counted, printable, shown_json};
 
 const BEST_SHOWN: usize = 5;
 const MOST_PAIRS: usize = 10;
@@ -21,6 +21,9 @@ pub(super) struct EffectsSection {
     pub percents: Percents,
     pub headline: String,
     pub notes: Vec<String>,
+    /// Whether the runs depend on their seeds, and so have intervals.
+    pub uses_seeds: bool,
+    pub best_sentence: Option<String>,
     /// The best combinations. This and each other table starts with its headings.
     pub best: Vec<Vec<String>>,
     /// Why to try the best one on fresh seeds, and the command that does.
@@ -45,10 +48,13 @@ pub(super) struct EffectChart {
 }
 
 impl EffectsSection {
-    /// It is about `of`, with the score beside that. Where `of` is the same in every run, the score takes its place.
-    pub(super) fn new(results: &CheckedFolder<'_>, numbering: &Numbering, of: &Order) -> Result<Self> {
-        let score = Order::parse("total_score", false)?;
-        let orders = [of].into_iter().chain((of.formula.key() != score.formula.key()).then_some(&score));
+    /// It is about `of`, or else about the wins of levels and the stability of other boards. Beside that it has the living ticks
+    /// or the score, which take its place where it is the same in every run.
+    pub(super) fn new(results: &CheckedFolder<'_>, numbering: &Numbering, of: Option<&Order>) -> Result<Self> {
+        let usual = if numbering.plan.has_win_check() { ["won", "alive_ticks"] } else { ["stable", "total_score"] };
+        let [first, second] = [Order::parse(usual[0], false)?, Order::parse(usual[1], false)?];
+        let of = of.unwrap_or(&first);
+        let orders = [of].into_iter().chain((of.formula.key() != second.formula.key()).then_some(&second));
         let analyses = orders.map(|order| Analysis::read(results, numbering, order)).collect::<Result<Vec<_>>>()?;
         let outcomes: Vec<_> = analyses.iter().map(|analysis| analysis.outcome(BEST_SHOWN)).collect();
         let leading = outcomes.iter().position(varies).unwrap_or(0);
@@ -65,18 +71,36 @@ impl EffectsSection {
         };
         let charts =
             parameters(outcome).flat_map(|parameter| outcomes.iter().filter_map(|of| chart(of, parameter.name)));
+        // A single run's yes or no ties with many others.
+        let has_best = !outcome.is_share || numbering.plan.uses_seeds();
         Ok(Self {
             of: printable(&outcome.of).into(),
             percents,
+            uses_seeds: numbering.plan.uses_seeds(),
             headline: outcomes[0].headline(),
             notes: notes.chain(&outcome.pooling_note).cloned().collect(),
-            best: outcome.best_table(),
+            best_sentence: best_sentence(outcome).filter(|_| has_best),
+            best: if has_best { outcome.best_table() } else { Vec::new() },
             confirming: outcome.confirming_command.clone().map(|command| (FLATTERED, command)),
             shares: outcome.variance_lines().into_iter().map(share).collect(),
             charts: charts.collect(),
             heat_maps: heat_maps(&analyses[leading], outcome, numbering)?,
         })
     }
+}
+
+/// "The best combination for stable is start_stock 10 with max_swap 8, at 64.4%."
+fn best_sentence(outcome: &EffectsOutcome) -> Option<String> {
+    let best = outcome.best.first()?;
+    let values: Vec<_> = best.parameters.iter().map(|(name, value)| format!("{name} {}", shown_json(value))).collect();
+    let is_tied = outcome.best.get(1).is_some_and(|next| next.mean.value == best.mean.value);
+    Some(format!(
+        "{} for {} is {}, at {}.",
+        if is_tied { "One of the best combinations" } else { "The best combination" },
+        printable(&outcome.of),
+        values.join(" with "),
+        NumberFormat::of(outcome).value(best.mean.value)
+    ))
 }
 
 /// Those that have an order, and so can be charted. The levels have none.
@@ -92,6 +116,7 @@ fn title_and_unit(outcome: &EffectsOutcome) -> (String, Unit) {
     let share = Unit::Share(percents_of(outcome));
     match (printable(&outcome.of), outcome.is_share) {
         (of, true) if of == "stable" => ("Stable share".to_owned(), share),
+        (of, true) if of == "won" => ("Share of wins".to_owned(), share),
         (of, true) => (format!("Share of {of}"), share),
         (of, false) => (format!("Mean {of}"), Unit::Number),
     }

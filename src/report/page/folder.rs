@@ -9,26 +9,33 @@ use super::digest::Digest;
 use super::effects::EffectsSection;
 use super::funnel::Funnel;
 use super::percents::Percents;
-use crate::engine::Runner;
+use super::win_list::WinList;
+use super::win_table::WinTable;
 use crate::error::Result;
 use crate::folder::Purpose;
 use crate::query::{CheckedFolder, Order};
+use crate::report::Overview;
 use crate::report::advice::Advice;
-use crate::report::{Overview, wins};
 use crate::sweep::Numbering;
-use crate::tables::{Census, CensusRow};
+use crate::tables::{Census, CensusRow, Record, Table};
 use crate::text::{counted, listed, shown_json, shown_path, some_of};
 
 #[derive(Template)]
 #[template(path = "folder.html")]
 struct FolderPage {
     title: String,
-    summary: String,
+    /// Sentences on how many runs are won, if any can be, and how many are stable.
+    won: Option<String>,
+    stable: String,
+    /// A sentence that names the best settings.
+    best: Option<String>,
     unfinished: Option<String>,
     /// How many runs have rows, unless all do.
     kept: Option<String>,
     /// The plan's keys and values.
     plan: Vec<(String, String)>,
+    win_table: Option<WinTable>,
+    win_list: Option<WinList>,
     funnel: Funnel,
     advice: Option<Advice>,
     /// Only a sweep has any.
@@ -36,41 +43,65 @@ struct FolderPage {
     gallery: Vec<Card>,
     components: Vec<BarChart>,
     qualities: Vec<BarChart>,
+    has_measures: bool,
 }
 
-/// `of` is the column or formula whose effects it shows.
-pub(crate) fn folder_page(results: &CheckedFolder<'_>, of: &Order, runner: &mut Runner) -> Result<String> {
+/// `of` is the column or formula whose effects it shows, instead of the usual one.
+pub(crate) fn folder_page(results: &CheckedFolder<'_>, of: Option<&Order>) -> Result<String> {
     let folder = results.folder;
     let census = CensusRow::by_combination(folder.census(&results.contents.parts)?);
-    let missing = results.contents.missing(&folder.manifest.all_runs());
-    let numbering = (folder.manifest.purpose == Purpose::Sweep).then(|| Numbering::stored(folder)).transpose()?;
-    let effects = numbering.as_ref().map(|numbering| EffectsSection::new(results, numbering, of)).transpose()?;
-    let digest = Digest::new(results)?;
     let mut total = Census::default();
     census.iter().for_each(|row| total.add(row.census));
+    let numbering = (folder.manifest.purpose == Purpose::Sweep).then(|| Numbering::stored(folder)).transpose()?;
+    let sweep = numbering.as_ref();
+    let level_sweep = sweep.filter(|sweep| sweep.plan.has_win_check());
 
+    // Levels that are only run once each have nothing that the list does not say.
+    let has_effects =
+        |sweep: &&Numbering| of.is_some() || sweep.plan.uses_seeds() || sweep.plan.lists.swept().next().is_some();
+    let effects = sweep.filter(has_effects).map(|sweep| EffectsSection::new(results, sweep, of)).transpose()?;
     let percents = effects.as_ref().map_or_else(Percents::default, |effects| effects.percents);
-    let value = |json: &Json| {
-        // A level is listed as an object, with its name.
-        let item = |item: &Json| shown_json(item.get("name").unwrap_or(item));
-        json.as_array().map_or_else(|| shown_json(json), |items| listed(items.iter().map(item), 16))
+    let win_table = level_sweep.and_then(|sweep| WinTable::new(sweep, &census, percents));
+    let win_list = match sweep {
+        None => WinList::of_files(results)?,
+        Some(_) => level_sweep.map(|sweep| WinList::of_levels(results, sweep, &census)).transpose()?,
     };
-    let swept = numbering.as_ref().map(|numbering| numbering.plan.swept_columns()).unwrap_or_default();
-    let stable = some_of(total.stable, total.evaluated, "run");
-    let has_win_check = numbering.as_ref().is_some_and(|numbering| numbering.plan.has_win_check());
-    let won = if has_win_check { format!("{} ", wins::headline(&total)) } else { String::new() };
-    let is_unfinished = missing > 0 && numbering.is_some();
+    let best = match level_sweep.filter(|_| of.is_none()) {
+        Some(_) => win_table.as_ref().and_then(|table| table.best.clone()),
+        None => effects.as_ref().and_then(|effects| effects.best_sentence.clone()),
+    };
+    let digest = Digest::new(results, win_list.is_some())?;
+
+    let runs_that_are = |count, what: &str| {
+        format!("{} {what} ({}).", some_of(count, total.evaluated, "run"), percents.of(count, total.evaluated))
+    };
+    let missing = sweep.map(|_| results.contents.missing(&folder.manifest.all_runs())).filter(|&missing| missing > 0);
+    let swept = sweep.map(|sweep| sweep.plan.swept_columns()).unwrap_or_default();
+    let runner = &mut folder.options.runner();
     super::render(&FolderPage {
         title: shown_path(&folder.path),
-        summary: format!("{won}{stable} stable ({}).", percents.of(total.stable, total.evaluated)),
-        unfinished: is_unfinished.then(|| format!("This sweep is unfinished: it lacks {}.", counted(missing, "run"))),
+        won: win_list.as_ref().map(|list| runs_that_are(list.won, "won")),
+        stable: runs_that_are(total.stable, "stable"),
+        best,
+        unfinished: missing.map(|missing| format!("This sweep is unfinished: it lacks {}.", counted(missing, "run"))),
         kept: (total.kept < total.evaluated).then(|| counted(total.kept, "kept run")),
-        plan: folder.manifest.plan.iter().map(|(key, json)| (key.clone(), value(json))).collect(),
+        plan: shown_plan(&folder.manifest.plan),
+        win_table,
+        win_list,
         funnel: Funnel::new(&total, percents),
-        advice: numbering.as_ref().and_then(|numbering| Overview::new(numbering, &census).advice()),
+        advice: sweep.and_then(|sweep| Overview::new(sweep, &census).advice()),
         effects,
         gallery: digest.best.iter().map(|record| Card::new(results, record, &swept, runner)).collect::<Result<_>>()?,
         components: digest.components,
         qualities: digest.qualities,
+        has_measures: folder.manifest.has(Table::Measures),
     })
+}
+
+fn shown_plan(plan: &Record) -> Vec<(String, String)> {
+    // A level is listed as an object, with its name.
+    let item = |item: &Json| shown_json(item.get("name").unwrap_or(item));
+    let value =
+        |json: &Json| json.as_array().map_or_else(|| shown_json(json), |items| listed(items.iter().map(item), 16));
+    plan.iter().map(|(key, json)| (key.clone(), value(json))).collect()
 }

@@ -15,8 +15,11 @@ mod player;
 mod recording;
 mod scenario;
 mod solution;
+mod sortable;
 mod stored_run;
 mod verdict;
+mod win_list;
+mod win_table;
 
 use askama::Template;
 
@@ -33,7 +36,8 @@ macro_rules! included {
     };
 }
 
-const STYLE: &str = included!("styles/page.css", "styles/charts.css", "styles/board.css", "styles/player.css");
+const STYLE: &str =
+    included!("styles/page.css", "styles/charts.css", "styles/board.css", "styles/player.css", "styles/sortable.css");
 const PLAYER: &str = included!(
     "scripts/elements.js",
     "scripts/replay.js",
@@ -42,6 +46,7 @@ const PLAYER: &str = included!(
     "scripts/inspector.js",
     "scripts/player.js"
 );
+const SORTING: &str = included!("scripts/sorting.js");
 
 pub(crate) fn is_page(content: &[u8]) -> bool {
     content.starts_with(b"<!doctype html>") && String::from_utf8_lossy(content).contains("· cellsweep</title>")

@@ -2,6 +2,8 @@
 
 use askama::Template;
 
+use super::sortable::Entry;
+
 #[derive(Template)]
 #[template(source = r#"<span class="verdict {{ class }}">{{ text }}</span>"#, ext = "html")]
 pub(super) struct Verdict {
@@ -17,11 +19,22 @@ impl Verdict {
     }
 
     pub(super) fn of_level(won_tick: Option<u32>, differs_in_play: bool) -> Self {
-        let (class, text) = match (won_tick, differs_in_play) {
-            (Some(tick), false) => ("pass", format!("✓ won in tick {tick}")),
-            (Some(tick), true) => ("doubt", format!("! won in tick {tick}, but not in play")),
-            (None, false) => ("fail", "✗ not won".to_owned()),
-            (None, true) => ("doubt", "! not won, unlike in play".to_owned()),
+        let when = won_tick.map(|tick| format!(" in tick {tick}")).unwrap_or_default();
+        Self::of_win(won_tick.is_some(), &when, differs_in_play)
+    }
+
+    /// That of a level as a cell of a table, without its tick. Sorted by it, the worst come first.
+    pub(super) fn entry(is_won: bool, differs_in_play: bool) -> Entry {
+        let Self { class, text } = Self::of_win(is_won, "", differs_in_play);
+        Entry::new(text, if differs_in_play { 0.5 } else { f64::from(u8::from(is_won)) }).with_class(class)
+    }
+
+    fn of_win(is_won: bool, when: &str, differs_in_play: bool) -> Self {
+        let (class, text) = match (is_won, differs_in_play) {
+            (true, false) => ("pass", format!("✓ won{when}")),
+            (true, true) => ("doubt", format!("! won{when}, but not in play")),
+            (false, false) => ("fail", "✗ not won".to_owned()),
+            (false, true) => ("doubt", "! not won, unlike in play".to_owned()),
         };
         Self { class, text }
     }

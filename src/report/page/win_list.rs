@@ -1,0 +1,191 @@
+//! The list of a folder's files, each with its winning tick and its living ticks.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use super::sortable::{Entry, Heading, Row, SortableTable, Target};
+use super::stored_run::{StoredRun, cell_ticks};
+use super::verdict::Verdict;
+use crate::engine::Runner;
+use crate::error::Result;
+use crate::query::{CheckedFolder, Field, RowLocation};
+use crate::sweep::Numbering;
+use crate::tables::{Census, CensusRow, Record};
+use crate::text::{counted, grouped, printable, some_of};
+use crate::threads;
+
+pub(super) const MOST_LISTED: usize = 5_000;
+/// The listed runs are also made as in play, unless together they have more cell-ticks than this.
+const MOST_COMPARED: i64 = 30_000_000;
+
+pub(super) struct WinList {
+    /// The runs that are won, listed or not.
+    pub won: u64,
+    /// Sentences on what the list has, and on how play differs.
+    pub notes: Vec<String>,
+    pub play_note: Option<String>,
+    pub table: SortableTable,
+}
+
+/// What the scan reads of a row.
+struct Life {
+    combination: u32,
+    won_tick: Option<i64>,
+    alive_ticks: i64,
+    location: RowLocation,
+}
+
+/// A run that has a line in the list.
+struct ListedRun {
+    row: Row,
+    has_win_check: bool,
+    differs_in_play: bool,
+}
+
+fn scan(results: &CheckedFolder<'_>, mut visit: impl FnMut(Life)) -> Result<()> {
+    let fields =
+        ["combination", "won_tick", "alive_ticks"].into_iter().map(Field::named).collect::<Result<Vec<_>>>()?;
+    results.scan(&fields, &[], &mut |row| {
+        let [combination, won_tick, alive_ticks] = std::array::from_fn(|field| row.get(field).whole());
+        let combination = combination.unwrap_or(0) as u32;
+        visit(Life { combination, won_tick, alive_ticks: alive_ticks.unwrap_or(0), location: row.location() });
+        Ok(())
+    })
+}
+
+impl WinList {
+    /// For a folder that has a row for each file. `None` if none has a win check.
+    pub(super) fn of_files(results: &CheckedFolder<'_>) -> Result<Option<Self>> {
+        let mut locations = Vec::new();
+        let mut rows = 0;
+        let mut won = 0;
+        scan(results, |life| {
+            rows += 1;
+            won += u64::from(life.won_tick.is_some());
+            locations.extend((rows <= MOST_LISTED).then_some(life.location));
+        })?;
+        let (runs, play_note) = listed_runs(results, &results.fetch(&locations)?, &[])?;
+        let unchecked = runs.iter().filter(|run| !run.has_win_check).count();
+        let notes = [
+            (rows > MOST_LISTED)
+                .then(|| format!("These are the first {} of {}.", grouped(runs.len() as u64), counted(rows, "run"))),
+            (unchecked > 0)
+                .then(|| format!("{} without a win check.", some_of(unchecked as u64, runs.len() as u64, "file"))),
+        ];
+        let has_win_check = won > 0 || unchecked < runs.len();
+        let table = table("File", runs.into_iter().map(|run| run.row).collect(), &[]);
+        Ok(has_win_check.then(|| Self { won, notes: notes.into_iter().flatten().collect(), play_note, table }))
+    }
+
+    /// For a sweep over levels. A level that has several runs is listed with its best.
+    pub(super) fn of_levels(results: &CheckedFolder<'_>, numbering: &Numbering, census: &[CensusRow]) -> Result<Self> {
+        let level_of = |combination| numbering.level_and_setting(combination).0;
+        let mut totals = BTreeMap::<usize, Census>::new();
+        census.iter().for_each(|row| totals.entry(level_of(row.combination)).or_default().add(row.census));
+        let mut best = BTreeMap::new();
+        scan(results, |life| {
+            let merit = (life.won_tick.is_some(), life.alive_ticks, Reverse(life.won_tick), Reverse(life.location));
+            let leader = best.entry(level_of(life.combination)).or_insert(merit);
+            *leader = merit.max(*leader);
+        })?;
+        let listed = || totals.iter().take(MOST_LISTED);
+        let locations: Vec<_> = listed().filter_map(|(level, _)| best.get(level)).map(|merit| merit.3.0).collect();
+        let (runs, play_note) =
+            listed_runs(results, &results.fetch(&locations)?, &numbering.plan.lists.swept_columns())?;
+
+        let has_several = totals.values().any(|total| total.evaluated > 1);
+        let mut rows_of_runs = runs.into_iter().map(|run| run.row);
+        let rows = listed().map(|(level, total)| {
+            let of_best = best.get(level).and_then(|_| rows_of_runs.next());
+            let mut row = of_best.unwrap_or_else(|| row_without_run(&numbering.plan.levels[*level].name, total));
+            let wins = format!("{} of {}", grouped(total.won), grouped(total.evaluated));
+            row.cells.extend(has_several.then(|| Entry::new(wins, total.won as f64 / total.evaluated as f64)));
+            row
+        });
+        let wins_heading = Vec::from_iter(has_several.then(|| Heading::of_numbers("Runs won")));
+        let notes = [
+            has_several
+                .then(|| "Each level has its best run here: one that is won, with the most living ticks.".to_owned()),
+            (totals.len() > MOST_LISTED)
+                .then(|| format!("These are the first {} levels.", grouped(MOST_LISTED as u64))),
+        ];
+        Ok(Self {
+            won: totals.values().map(|total| total.won).sum(),
+            notes: notes.into_iter().flatten().collect(),
+            play_note,
+            table: table("Level", rows.collect(), &wins_heading),
+        })
+    }
+}
+
+fn table(name_heading: &'static str, rows: Vec<Row>, more_headings: &[Heading]) -> SortableTable {
+    let headings = [
+        Heading::of_words("Result"),
+        Heading::of_numbers("Winning tick"),
+        Heading::of_numbers("Living ticks"),
+        Heading::of_minor_numbers("Score"),
+    ];
+    SortableTable { id: "files", name_heading, headings: [&headings, more_headings].concat(), rows }
+}
+
+/// The lines of these rows, and a sentence if play may go otherwise. `swept` has the columns of their settings.
+fn listed_runs(
+    results: &CheckedFolder<'_>,
+    records: &[Record],
+    swept: &[&str],
+) -> Result<(Vec<ListedRun>, Option<String>)> {
+    let options = &results.folder.options;
+    let compares = records.iter().map(cell_ticks).fold(0, i64::saturating_add) <= MOST_COMPARED;
+    let list = |runner: &mut Runner, record| {
+        options.stop.check()?;
+        let run = StoredRun::read(results, record)?;
+        let differs_in_play = compares && run.differs_in_play(runner)?;
+        Ok(ListedRun { row: row(&run, differs_in_play, swept), has_win_check: run.has_win_check(), differs_in_play })
+    };
+    let runs = records.par_iter().map_init(|| options.runner(), list);
+    let runs: Vec<_> = threads::pool(options.thread_count())?.install(|| runs.collect::<Result<_>>())?;
+    let note = match runs.iter().filter(|run| run.differs_in_play).count() {
+        0 if compares || records.iter().all(|record| record["moves"] != 0) => None,
+        0 => Some(
+            "These runs start as their files are loaded. In play, after a move, a level may go the other way."
+                .to_owned(),
+        ),
+        differing => Some(format!(
+            "In play, {} would go the other way. A move takes away the mycos' hints and the cells' stock, and the game has \
+             an event buffer of its own. The page of a run says which it is.",
+            counted(differing, "listed run")
+        )),
+    };
+    Ok((runs, note))
+}
+
+fn row(run: &StoredRun<'_>, differs_in_play: bool, swept: &[&str]) -> Row {
+    let result = match run.has_win_check() {
+        true => Verdict::entry(run.won_tick().is_some(), differs_in_play),
+        false => Entry::missing("no win check"),
+    };
+    let alive_ticks = run.has_win_check().then(|| run.number("alive_ticks"));
+    Row {
+        name: run.title(),
+        note: run.fault().map_or_else(|| run.facts(swept.iter().copied()), str::to_owned),
+        target: run.report_command().map_or(Target::Nothing, Target::Command),
+        cells: vec![
+            result,
+            Entry::whole(run.won_tick()),
+            Entry::whole(alive_ticks),
+            Entry::whole(Some(run.number("total_score"))),
+        ],
+    }
+}
+
+/// For a level of which no run was kept.
+fn row_without_run(name: &str, total: &Census) -> Row {
+    Row {
+        name: printable(name).into(),
+        note: "no run kept".to_owned(),
+        target: Target::Nothing,
+        cells: [vec![Verdict::entry(total.won > 0, false)], vec![Entry::missing("–"); 3]].concat(),
+    }
+}

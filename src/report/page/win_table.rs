@@ -1,0 +1,105 @@
+//! The wins of a sweep over levels, level by setting. A *setting* is one combination of the parameters' values.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::heat_map::{HeatCell, HeatLine, HeatMap};
+use super::percents::Percents;
+use crate::sweep::Numbering;
+use crate::tables::{Census, CensusRow};
+use crate::text::{counted, grouped, listed, printable};
+
+const MOST_SETTINGS: usize = 24;
+const MOST_LEVELS: usize = 1_000;
+const BEST_NAMED: usize = 4;
+
+pub(super) struct WinTable {
+    /// A sentence that names the settings with the most wins, if not all have as many.
+    pub best: Option<String>,
+    /// What it leaves out.
+    pub notes: Vec<String>,
+    pub map: HeatMap,
+}
+
+fn share_won(census: &Census) -> f64 {
+    census.won as f64 / census.evaluated as f64
+}
+
+fn wins(census: &Census) -> String {
+    format!("{} of {}", grouped(census.won), grouped(census.evaluated))
+}
+
+/// Each swept parameter's name, and its value in a setting.
+fn values(numbering: &Numbering, setting: usize) -> impl Iterator<Item = (&'static str, String)> {
+    let values = numbering.plan.lists.swept().zip(numbering.plan.positions_of_setting(setting));
+    values.map(|((parameter, values), at)| (parameter.name, values[at].to_string()))
+}
+
+impl WinTable {
+    /// `census` has one row for each combination. `None` if there is only one setting, or no run.
+    pub(super) fn new(numbering: &Numbering, census: &[CensusRow], percents: Percents) -> Option<Self> {
+        let plan = &numbering.plan;
+        plan.lists.swept().next().zip(census.first())?;
+        let cells: BTreeMap<_, _> =
+            census.iter().map(|row| (numbering.level_and_setting(row.combination), &row.census)).collect();
+        let levels: BTreeSet<_> = cells.keys().map(|&(level, _)| level).collect();
+        let mut totals = BTreeMap::<usize, Census>::new();
+        cells.iter().for_each(|(&(_, setting), &census)| totals.entry(setting).or_default().add(*census));
+
+        let mut ranked: Vec<_> = totals.keys().copied().collect();
+        ranked.sort_by(|a, b| share_won(&totals[b]).total_cmp(&share_won(&totals[a])));
+        let shown: BTreeSet<_> = ranked.iter().copied().take(MOST_SETTINGS).collect();
+        let cell =
+            |census: &Census, text: String| HeatCell::new(text, share_won(census), format!("won: {}", wins(census)));
+        let level_cell = |census: &&Census| match (plan.count, census.won) {
+            (1, 0) => cell(census, "✗".to_owned()),
+            (1, _) => cell(census, "✓".to_owned()),
+            _ => cell(census, percents.show(share_won(census))),
+        };
+        let line = |&level: &usize| HeatLine {
+            label: printable(&plan.levels[level].name).into(),
+            cells: shown
+                .iter()
+                .map(|&at| cells.get(&(level, at)).map_or_else(HeatCell::without_runs, level_cell))
+                .collect(),
+        };
+        let all_levels = (levels.len() > 1).then(|| HeatLine {
+            label: "all levels".to_owned(),
+            cells: shown
+                .iter()
+                .map(|setting| cell(&totals[setting], percents.show(share_won(&totals[setting]))))
+                .collect(),
+        });
+        let notes = [
+            (ranked.len() > MOST_SETTINGS)
+                .then(|| format!("Of {}, these {MOST_SETTINGS} win most often.", counted(ranked.len(), "setting"))),
+            (levels.len() > MOST_LEVELS).then(|| {
+                format!("Of {}, these are the first {}.", counted(levels.len(), "level"), grouped(MOST_LEVELS as u64))
+            }),
+        ];
+        Some(Self {
+            best: best_settings(numbering, &ranked, &totals),
+            notes: notes.into_iter().flatten().collect(),
+            map: HeatMap {
+                rows: "level".to_owned(),
+                columns: listed(plan.lists.swept().map(|(parameter, _)| parameter.name.to_owned()), usize::MAX),
+                labels: shown
+                    .iter()
+                    .map(|&at| listed(values(numbering, at).map(|(_, value)| value), usize::MAX))
+                    .collect(),
+                lines: all_levels.into_iter().chain(levels.iter().take(MOST_LEVELS).map(line)).collect(),
+                key: ["never won", "always won"].map(str::to_owned),
+            },
+        })
+    }
+}
+
+/// `ranked` has the settings with the most wins first.
+fn best_settings(numbering: &Numbering, ranked: &[usize], totals: &BTreeMap<usize, Census>) -> Option<String> {
+    let first = &totals[ranked.first()?];
+    let best = ranked.iter().take_while(|setting| share_won(&totals[setting]) == share_won(first));
+    let named = |&setting: &usize| {
+        values(numbering, setting).map(|(name, value)| format!("{name} {value}")).collect::<Vec<_>>().join(" with ")
+    };
+    (best.clone().count() < ranked.len())
+        .then(|| format!("The most wins, {}, are at {}.", wins(first), listed(best.map(named), BEST_NAMED)))
+}
