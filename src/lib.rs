@@ -13,7 +13,7 @@
 //! | [`Search`], [`Solve`] | design stable boards, and move a level's cells until it is won |
 //! | [`CheckLevels`] | finds what is wrong in a folder of levels, and rates their difficulty |
 //! | [`MakeLevels`], [`CompleteLevels`] | make new levels with proven solutions, and give existing starts their other files |
-//! | [`Export`], [`Report`] | give a scenario as the game's JSON, and results as an HTML page |
+//! | [`Export`], [`Report`] | give a scenario as the game's JSON, and results or levels as an HTML page |
 //!
 //! Each runs under [`RunOptions`], which has the threads, a [`Stop`], and listeners for [`Progress`] and warnings. The default
 //! feature `cli` adds the command.

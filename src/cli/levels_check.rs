@@ -37,14 +37,7 @@ pub(super) struct Arguments {
 
 pub(super) fn main(arguments: Arguments, options: RunOptions) -> Result<Status> {
     let line = Arc::new(ProgressLine::spinner());
-    let options = arguments.speed.applied_to(options)?.on_progress({
-        let line = line.clone();
-        move |progress| {
-            if let Progress::Runs { done, total, .. } = *progress {
-                line.show(|| format!("{} of {} checked", grouped(done), counted(total, "level")));
-            }
-        }
-    });
+    let options = arguments.speed.applied_to(options)?.on_progress(show_checked(&line));
     let mut table = vec![LEVEL_COLUMNS.into_iter().chain(["problems"]).map(str::to_owned).collect()];
     let mut details = Vec::new();
     let checked = CheckLevels::new(&arguments.paths).seed(arguments.seed).for_each(&options, |check| {
@@ -66,6 +59,16 @@ pub(super) fn main(arguments: Arguments, options: RunOptions) -> Result<Status> 
     }
     console::note(format_args!("Problems in {} of {levels}.", grouped(details.len() as u64)));
     Ok(Status::GoalNotReached)
+}
+
+/// A listener that shows how many levels have been checked.
+pub(super) fn show_checked(line: &Arc<ProgressLine>) -> impl Fn(&Progress) + use<> {
+    let line = line.clone();
+    move |progress| {
+        if let Progress::Runs { done, total, .. } = *progress {
+            line.show(|| format!("{} of {} checked", grouped(done), counted(total, "level")));
+        }
+    }
 }
 
 fn codes(check: &LevelCheck) -> Vec<&'static str> {

@@ -66,7 +66,7 @@ enum Command {
     Top(top::Arguments),
     /// Tells what each swept parameter does, how sure that is, and which combinations are best
     Effects(effects::Arguments),
-    /// Draws a folder or one scenario as a self-contained HTML page
+    /// Draws results, a folder of levels or one scenario as a self-contained HTML page
     Report(report::Arguments),
     /// Designs boards that meet a goal
     Search(search::Arguments),

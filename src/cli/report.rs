@@ -1,6 +1,7 @@
 //! `cellsweep report`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use cellsweep::text::shown_path;
 use cellsweep::{Report, Result, RunOptions};
@@ -8,11 +9,13 @@ use clap::Args;
 
 use super::flags::{ParameterFlags, SpeedFlags, whole};
 use super::input::input;
+use super::levels_check::show_checked;
+use super::progress::ProgressLine;
 use super::{Status, console};
 
 #[derive(Args)]
 pub(super) struct Arguments {
-    /// A folder that cellsweep wrote, or a scenario file; with neither, the scenario is generated from the parameters
+    /// A folder of results or of levels, or a scenario file; without one, the scenario is generated from the parameters
     #[arg(value_name = "DIR|FILE")]
     source: Option<PathBuf>,
     /// Draws just this run of the folder
@@ -34,10 +37,13 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn main(arguments: Arguments, options: RunOptions) -> Result<Status> {
-    let options = arguments.speed.applied_to(options)?;
+    let line = Arc::new(ProgressLine::spinner());
+    let options = arguments.speed.applied_to(options)?.on_progress(show_checked(&line));
     let input = input(arguments.source, arguments.run_id, &arguments.parameters, &options)?;
     let report = arguments.of.iter().fold(Report::new(input), Report::effects_of);
-    report.overwrite(arguments.overwrite).write(&arguments.out, &options)?;
+    let written = report.overwrite(arguments.overwrite).write(&arguments.out, &options);
+    line.clear();
+    written?;
     console::note(format_args!("Wrote {}.", shown_path(&arguments.out)));
     Ok(Status::Done)
 }

@@ -81,6 +81,13 @@ impl Folder {
         }
     }
 
+    /// Whether a folder has results, or what is left of some, and so is not one of the user's own.
+    pub(crate) fn is_at(path: &Path) -> Result<bool> {
+        let has_tables =
+            || FileName::taken_in(path).map(|names| names.iter().any(|name| matches!(name, FileName::Part(..))));
+        Ok(path.join(manifest::FILE).exists() || has_tables()?)
+    }
+
     /// The path by which it was opened.
     pub fn path(&self) -> &Path {
         &self.path

@@ -29,7 +29,7 @@ pub(crate) fn after_moves(layout: &Scenario, moves: u32) -> Scenario {
 }
 
 /// How its win check goes in 200 ticks.
-pub(super) fn life(layout: &Scenario, moves: u32, runner: &mut Runner) -> Result<Life> {
+pub(crate) fn life(layout: &Scenario, moves: u32, runner: &mut Runner) -> Result<Life> {
     runner.tally(&after_moves(layout, moves), PLAY_TICKS).map(|tally| tally.life).ok_or(Error::Stopped)
 }
 

@@ -22,7 +22,7 @@ pub enum Input {
     File(PathBuf, Choices),
     /// The run with this `run_id` in a folder of results.
     Run(PathBuf, u64),
-    /// A whole folder of results. Only a [`Report`](crate::Report) takes one.
+    /// A whole folder of results, or one of levels. Only a [`Report`](crate::Report) takes one.
     Folder(PathBuf),
     /// A scenario that the program has already.
     Scenario(RunSpec),

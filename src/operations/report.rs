@@ -1,16 +1,22 @@
 //! The `report` operation.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::Input;
+use super::files::{self, Selection};
+use super::{CheckLevels, Input};
 use crate::error::{Result, refuse};
 use crate::folder::{Folder, Purpose};
+use crate::levels::LevelCheck;
 use crate::options::RunOptions;
 use crate::output::{Guard, Target};
 use crate::query::{CheckedFolder, Order};
-use crate::report::{folder_page, is_page, scenario_page};
+use crate::report::{folder_page, is_page, levels_page, scenario_page};
+use crate::sources::LevelFile;
+use crate::text::shown_path;
 
-/// Draws a folder of results, or one run, as an HTML page that works offline.
+/// Draws a folder of results, a folder of levels, or one run, as an HTML page that works offline.
+///
+/// For a level that is not won, it looks for a solution: beside its file, and then in a search of up to three seconds.
 #[derive(Clone, Debug)]
 #[must_use]
 #[non_exhaustive]
@@ -43,13 +49,14 @@ impl Report {
     /// If the input cannot be loaded, is too large to draw, or the work is stopped.
     pub fn to_html(&self, options: &RunOptions) -> Result<String> {
         let of = self.effects_of.as_ref().map(|of| Order::parse(of, false)).transpose()?;
-        let folder = if let Input::Folder(path) = &self.input { Some(Folder::open(path, options)?) } else { None };
-        if self.effects_of.is_some() && folder.as_ref().is_none_or(|folder| folder.purpose() != Purpose::Sweep) {
+        let subject = Subject::of(&self.input, options)?;
+        if of.is_some() && !matches!(&subject, Subject::Results(folder) if folder.purpose() == Purpose::Sweep) {
             refuse!("only the page of a whole sweep shows effects");
         }
-        let page = match folder {
-            Some(folder) => folder_page(&CheckedFolder::new(&folder)?, of.as_ref())?,
-            None => scenario_page(&self.input.load(options)?, options)?,
+        let page = match subject {
+            Subject::Results(folder) => folder_page(&CheckedFolder::new(&folder)?, of.as_ref())?,
+            Subject::Levels(path, _) => levels_page(path, &check_levels(path, options)?, &mut options.runner())?,
+            Subject::Run => scenario_page(&self.input.load(options)?, options)?,
         };
         options.stop.check()?;
         Ok(page)
@@ -60,9 +67,60 @@ impl Report {
     /// # Errors
     /// If it cannot be drawn, or the file may not or cannot be written, which is checked first.
     pub fn write(&self, file: impl AsRef<Path>, options: &RunOptions) -> Result<()> {
-        let guard = Guard::new(self.input.files(options)?, self.overwrites);
+        let guard = Guard::new(self.files_read(options)?, self.overwrites);
         let target = Target::named(file.as_ref(), &is_page).renewed();
         guard.check(target, None)?;
         guard.write(target, self.to_html(options)?.as_bytes())
     }
+
+    /// The files that the page may not replace.
+    fn files_read(&self, options: &RunOptions) -> Result<Vec<PathBuf>> {
+        let scenarios = match Subject::of(&self.input, options)? {
+            Subject::Levels(_, files) => files,
+            Subject::Run if matches!(self.input, Input::File(..)) => self.input.files(options)?,
+            Subject::Run | Subject::Results(_) => return self.input.files(options),
+        };
+        let beside = |file: &PathBuf| [LevelFile::Solution, LevelFile::Definition].map(|other| other.beside(file));
+        let others: Vec<_> = scenarios.iter().flat_map(beside).filter(|file| file.is_file()).collect();
+        Ok([scenarios, others].concat())
+    }
+}
+
+/// What a page is about.
+enum Subject<'a> {
+    Results(Box<Folder>),
+    /// A folder of the user's own, with its scenario files.
+    Levels(&'a Path, Vec<PathBuf>),
+    Run,
+}
+
+impl<'a> Subject<'a> {
+    fn of(input: &'a Input, options: &RunOptions) -> Result<Self> {
+        let Input::Folder(path) = input else { return Ok(Self::Run) };
+        if !path.is_dir() || Folder::is_at(path)? {
+            return Folder::open(path, options).map(|folder| Self::Results(folder.into()));
+        }
+        let files = files::expand(std::slice::from_ref(path), Selection::Scenarios).into_iter().map(|file| file.path);
+        match files.filter(|file| file.is_file()).collect::<Vec<_>>() {
+            files if files.is_empty() => {
+                refuse!(
+                    "{} has no plan.json, so it holds no results; nor has it any level's .json file",
+                    shown_path(path)
+                )
+            }
+            files => Ok(Self::Levels(path, files)),
+        }
+    }
+}
+
+fn check_levels(folder: &Path, options: &RunOptions) -> Result<Vec<LevelCheck>> {
+    let checks = CheckLevels::new([folder]).collect(options)?;
+    let mut layouts = checks.iter().flat_map(|check| check.start.iter().chain(&check.solution)).peekable();
+    if layouts.peek().is_some() && layouts.all(|layout| layout.win.cells.is_empty()) {
+        refuse!(
+            "{} holds no level, as none of its scenarios has a win condition; draw one of them, or run them all into a folder and draw that",
+            shown_path(folder)
+        );
+    }
+    Ok(checks)
 }

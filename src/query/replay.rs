@@ -31,6 +31,11 @@ impl Replay {
         Self::File { path, loaded: Parameters::of_file(file, 0), seed: origin.seed() }
     }
 
+    /// For the scenario in a lasting file, with its cells where that has them.
+    pub(crate) fn of_file(path: &Path, file: &Scenario) -> Self {
+        Self::File { path: Some(path.to_owned()), loaded: Parameters::of_file(file, 0), seed: None }
+    }
+
     /// For a file that cellsweep wrote of a run. It holds all of the run's parameters that a file can.
     pub(crate) fn of_copy(path: Option<&Path>, parameters: &Parameters) -> Self {
         let loaded = Parameters { rules: parameters.rules.as_saved(), ..*parameters };
@@ -88,6 +93,12 @@ impl Replay {
             Self::File { path, .. } => Command::new(name).path(path.as_ref()?),
         };
         Some(command.flags(&self.flags(parameters)))
+    }
+
+    /// The command that draws a file's run, on a page that is named after the file.
+    pub(crate) fn page_command(&self, parameters: &Parameters) -> Option<Command> {
+        let page = Path::new(self.path()?.file_name()?).with_extension("html");
+        Some(self.command_named("report", parameters)?.out(&page))
     }
 
     /// The command that solves the level under `parameters`, but with the event buffer of play.

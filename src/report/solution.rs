@@ -15,7 +15,6 @@ use crate::parameters::Parameters;
 use crate::query::{Replay, RunSpec};
 use crate::search::{LevelSolver, Move, SolveOptions, WinGoal, list_moves_between};
 use crate::sources::LevelFile;
-use crate::tables::Origin;
 use crate::text::{counted, shown_path};
 use crate::threads;
 
@@ -103,9 +102,8 @@ impl Solving {
         let rules = solution.played.rules;
         if won_tick(&Scenario { rules, ..layout }, spec.ticks(), runner)? == Some(solution.won_tick) {
             let parameters = Parameters { rules, layout: Default::default(), ..spec.parameters };
-            let page = Path::new(path.file_name().unwrap_or_default()).with_extension("html");
-            let command = Replay::of_input(path, &file, &Origin::named("")).command_named("report", &parameters);
-            self.command = command.map(|command| ("To watch that run:", command.out(&page)));
+            let command = Replay::of_file(path, &file).page_command(&parameters);
+            self.command = command.map(|command| ("To watch that run:", command));
         }
         self.sentences.push(solution.sentence(&source));
         self.solution = Some(solution);

@@ -6,13 +6,15 @@ use crate::text::grouped;
 
 const MOST_STRETCHES: usize = 600;
 
-/// A point with its interval for each of some labels.
-pub(super) struct EstimatesChart {
+/// A point, perhaps with an interval, for each of some things in a row.
+pub(super) struct PointChart {
     pub axes: Axes,
     pub points: Vec<Point>,
 }
 
 pub(super) struct Point {
+    /// Its position in the row. A thing without a value has no point.
+    pub position: usize,
     pub x: f64,
     /// The heights of the value, and of the ends of its interval if it has one.
     pub y: f64,
@@ -40,7 +42,7 @@ pub(super) struct LineChart {
 }
 
 /// One estimate for each label, where there is one.
-pub(super) fn estimates(titles: Titles, unit: Unit, points: &[(String, Option<Estimate>)]) -> EstimatesChart {
+pub(super) fn estimates(titles: Titles, unit: Unit, points: &[(String, Option<Estimate>)]) -> PointChart {
     let ends = points
         .iter()
         .filter_map(|(_, estimate)| *estimate)
@@ -60,13 +62,35 @@ pub(super) fn estimates(titles: Titles, unit: Unit, points: &[(String, Option<Es
         let Estimate { value, interval } = (*estimate)?;
         let range = interval.map(|[low, high]| format!(" ({} to {})", unit.show(low), unit.show(high)));
         Some(Point {
+            position: at,
             x: rounded(WIDTH * share(at)),
             y: scale.y(value),
             interval: interval.map(|[low, high]| (scale.y(low), scale.y(high))),
             text: format!("{label}: {}{}", unit.show(value), range.unwrap_or_default()),
         })
     });
-    EstimatesChart { axes: scale.axes(titles, unit, marks), points: drawn.collect() }
+    PointChart { axes: scale.axes(titles, unit, marks), points: drawn.collect() }
+}
+
+/// Values from 0 up, each with its text. They are marked with their numbers, from 1.
+pub(super) fn curve(titles: Titles, values: Vec<Option<(f64, String)>>) -> PointChart {
+    let scale = Scale::over(values.iter().flatten().map(|&(value, _)| value).chain([0.0]), 1.0);
+    let count = values.len() as f64;
+    let share = |number: f64| (number - 0.5) / count;
+    let numbers = Scale::over([0.0, count].into_iter(), 1.0);
+    let marked = numbers.values().filter(|&number| 1.0 < number && number <= count).chain([1.0]);
+    let marks = marked.map(|number| mark(share(number), &Unit::Number.show(number)));
+    let points = values.into_iter().enumerate().filter_map(|(position, value)| {
+        let (value, text) = value?;
+        Some(Point {
+            position,
+            x: rounded(WIDTH * share(position as f64 + 1.0)),
+            y: scale.y(value),
+            interval: None,
+            text,
+        })
+    });
+    PointChart { axes: scale.axes(titles, Unit::Number, marks), points: points.collect() }
 }
 
 /// Bars of equal width, the first starting at `start`. They count the runs by their value of `column`.

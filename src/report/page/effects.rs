@@ -1,7 +1,7 @@
 //! The part of a sweep's page that shows what its parameters do.
 
 use super::axes::{Titles, Unit};
-use super::chart::{self, EstimatesChart};
+use super::chart::{self, PointChart};
 use super::heat_map::{HeatCell, HeatLine, HeatMap};
 use super::percents::Percents;
 use crate::effects::{Analysis, EffectsOutcome, PairCell, ParameterEffect};
@@ -43,7 +43,7 @@ pub(super) struct VarianceShare {
 
 /// What one parameter does to one column or formula.
 pub(super) struct EffectChart {
-    pub chart: EstimatesChart,
+    pub chart: PointChart,
     pub table: Vec<Vec<String>>,
 }
 

@@ -10,6 +10,8 @@ mod folder;
 mod funnel;
 mod heat_map;
 mod histogram;
+mod level_pair;
+mod levels;
 mod percents;
 mod player;
 mod recording;
@@ -24,6 +26,7 @@ mod win_table;
 use askama::Template;
 
 pub(crate) use folder::folder_page;
+pub(crate) use levels::levels_page;
 pub(crate) use scenario::scenario_page;
 
 use crate::error::{Error, Result};
@@ -36,8 +39,14 @@ macro_rules! included {
     };
 }
 
-const STYLE: &str =
-    included!("styles/page.css", "styles/charts.css", "styles/board.css", "styles/player.css", "styles/sortable.css");
+const STYLE: &str = included!(
+    "styles/page.css",
+    "styles/charts.css",
+    "styles/board.css",
+    "styles/player.css",
+    "styles/sortable.css",
+    "styles/levels.css"
+);
 const PLAYER: &str = included!(
     "scripts/elements.js",
     "scripts/replay.js",

@@ -49,6 +49,8 @@ pub(super) struct Row {
 pub(super) enum Target {
     Nothing,
     Command(Command),
+    /// The id of an element of the page.
+    Anchor(String),
 }
 
 #[derive(Clone)]

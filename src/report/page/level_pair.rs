@@ -1,0 +1,85 @@
+//! A level's start beside its solution, each as the playable game runs it.
+
+use std::path::Path;
+
+use super::board::BoardPicture;
+use super::scenario::can_be_shown;
+use crate::command::{Command, whole_path};
+use crate::engine::Runner;
+use crate::error::Result;
+use crate::levels::play::{after_moves, life};
+use crate::levels::{LevelCheck, Problem};
+use crate::model::Scenario;
+use crate::parameters::Parameters;
+use crate::query::Replay;
+use crate::report::scorecard::facts;
+use crate::search::PLAY_TICKS;
+use crate::sources::LevelFile;
+use crate::text::{counted, printable};
+
+pub(super) struct LevelPair {
+    /// The id of its element.
+    pub anchor: String,
+    pub name: String,
+    pub facts: String,
+    pub problems: Vec<Problem>,
+    /// Those of the two that can be read.
+    pub layouts: Vec<LayoutCard>,
+}
+
+pub(super) struct LayoutCard {
+    pub caption: String,
+    pub board: Option<BoardPicture>,
+    /// The command that replays it on a page.
+    pub command: Option<Command>,
+}
+
+impl LevelPair {
+    /// `number` counts the page's levels from 1.
+    pub(super) fn new(check: &LevelCheck, number: usize, is_drawn: bool, runner: &mut Runner) -> Result<Self> {
+        let mut layouts = Vec::new();
+        if let Some(start) = &check.start {
+            layouts.push(LayoutCard::new("The start, untouched", start, &check.file, 0, is_drawn, runner)?);
+        }
+        if let Some(solution) = &check.solution {
+            let file = LevelFile::Solution.beside(&check.file);
+            layouts.push(LayoutCard::new("The solution, in play", solution, &file, 1, is_drawn, runner)?);
+        }
+        let facts = [
+            check.start.as_ref().map(|start| facts(start, PLAY_TICKS)),
+            check.moves.map(|moves| format!("{} to the solution", counted(moves, "move"))),
+            check.difficulty.map(|difficulty| format!("difficulty {difficulty:.1}")),
+        ];
+        Ok(Self {
+            anchor: format!("level-{number}"),
+            name: printable(&check.name).into(),
+            facts: facts.into_iter().flatten().collect::<Vec<_>>().join(" · "),
+            problems: check.problems.clone(),
+            layouts,
+        })
+    }
+}
+
+impl LayoutCard {
+    /// It shows the `layout` that is in `file`, after so many moves.
+    fn new(
+        what: &str,
+        layout: &Scenario,
+        file: &Path,
+        moves: u32,
+        is_drawn: bool,
+        runner: &mut Runner,
+    ) -> Result<Self> {
+        let played = after_moves(layout, moves);
+        let won_tick = life(layout, moves, runner)?.won_tick;
+        let board = is_drawn.then(|| BoardPicture::of_glow(&played, won_tick.unwrap_or(PLAY_TICKS), runner));
+        let command = Replay::of_file(&whole_path(file), layout)
+            .page_command(&Parameters::of_file(&played, PLAY_TICKS))
+            .filter(|_| can_be_shown(layout.cells.len(), layout.rocks.len()));
+        Ok(Self {
+            caption: won_tick.map_or_else(|| format!("{what}: not won"), |tick| format!("{what}: won in tick {tick}")),
+            board: board.transpose()?,
+            command,
+        })
+    }
+}
