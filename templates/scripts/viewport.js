@@ -76,7 +76,9 @@ function zoomable(box) {
   const largest = Math.min(LARGEST, MOST_PIXELS / Math.max(across, down));
   const fitting = () => {
     const tallest = parseFloat(window.getComputedStyle(box).maxHeight);
-    return Math.min(largest, (box.offsetWidth - 1) / across, (tallest - 1) / down);
+    // A page in a hidden frame has no room at all.
+    const [width, height] = [box.offsetWidth, tallest].map((room) => Math.max(1, room - 1));
+    return Math.min(largest, width / across, height / down);
   };
   let tileSide = 0;
   let isFitted = false;

@@ -25,6 +25,8 @@ pub(super) struct BoardPicture {
     height: u64,
     rocks: Vec<[u64; 2]>,
     cells: Vec<DrawnCell>,
+    /// That of the rulers above it and to its left, where a tile is 10.
+    ruler_breadth: u64,
     columns: Vec<RulerLabel>,
     rows: Vec<RulerLabel>,
     pub has_myco: bool,
@@ -46,11 +48,12 @@ struct RulerLabel {
     font_size: f64,
 }
 
-fn ruler(first: u32, last: u32) -> Vec<RulerLabel> {
+/// `breadth` is the ruler's own.
+fn ruler(first: u32, last: u32, breadth: u64) -> Vec<RulerLabel> {
     let label = |number: u32| RulerLabel {
         number,
         middle: 10 * u64::from(number - first) + 5,
-        font_size: (110 / number.to_string().len()).min(45) as f64 / 10.0,
+        font_size: (14 * breadth / number.to_string().len() as u64).min(11 * breadth / 2) as f64 / 10.0,
     };
     (first..=last).step_by(((last - first) as usize + 1).div_ceil(MOST_RULER_LABELS)).map(label).collect()
 }
@@ -102,10 +105,13 @@ impl CellShapes {
 impl BoardPicture {
     /// The board for the player to animate.
     pub(super) fn live(scenario: &Scenario, view: View) -> Self {
+        // The tiles of a small board are large on the screen.
+        let ruler_breadth = if view.place(view.last).iter().all(|&last| last < 12) { 5 } else { 8 };
         Self {
             is_live: true,
-            columns: ruler(view.first.x, view.last.x),
-            rows: ruler(view.first.y, view.last.y),
+            ruler_breadth,
+            columns: ruler(view.first.x, view.last.x, ruler_breadth),
+            rows: ruler(view.first.y, view.last.y, ruler_breadth),
             ..Self::new(scenario, view, |_| Look::Changing)
         }
     }
@@ -148,6 +154,7 @@ impl BoardPicture {
             height,
             rocks: view.rocks(scenario).map(|rock| view.place(rock)).collect(),
             cells: scenario.cells.iter().enumerate().map(draw).collect(),
+            ruler_breadth: 0,
             columns: Vec::new(),
             rows: Vec::new(),
             has_myco: scenario.cells.iter().any(|cell| cell.kind.is_myco()),
