@@ -147,9 +147,16 @@ impl ExplainedRun<'_> {
             let members = listed(group.iter().map(|&cell| quoted(&cells[cell].id)), LISTED_IN_A_GROUP);
             Phrase::of_cells(format!("[{members}] at {}", cells[group[0]].tile), group).in_tick(self.ticks)
         };
-        let groups: Vec<_> = groups.partition(self.required_cells()).into_iter().map(phrase).collect();
-        let start = format!("Recent flows leave the required cells in {} separate groups: ", groups.len());
-        (groups.len() > 1).then(|| Sentence::new(start).and_list(groups, LISTED).and("."))
+        let mut groups = groups.partition(self.required_cells());
+        let count = Some(groups.len()).filter(|&count| count > 1)?;
+        // Where not all can be listed, cells on their own say least.
+        let alone: Vec<_> = groups.extract_if(.., |group| count > LISTED && group.len() == 1).flatten().collect();
+        let mut sentence = Sentence::new(format!("Recent flows leave the required cells in {count} separate groups: "));
+        if !alone.is_empty() {
+            let alone = Phrase::of_cells(format!("{} alone", counted(alone.len(), "cell")), alone).in_tick(self.ticks);
+            sentence = sentence.and(alone).and(if groups.is_empty() { "" } else { ", " });
+        }
+        Some(sentence.and_list(groups.into_iter().map(phrase).collect(), LISTED).and("."))
     }
 
     fn longest_life(&self) -> Sentence {
