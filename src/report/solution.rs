@@ -50,11 +50,13 @@ impl Solution {
 
     /// `source` says where it is from.
     fn sentence(&self, source: &str) -> String {
-        format!(
-            "{source} takes {}. In play, the level is then won in tick {}.",
-            counted(self.moves.len(), "move"),
-            self.won_tick
-        )
+        let tick = self.won_tick;
+        match self.moves.len() {
+            0 => format!("{source} moves no cell. As it stands, the level is won in play, in tick {tick}."),
+            moves => {
+                format!("{source} takes {}. In play, the level is then won in tick {tick}.", counted(moves, "move"))
+            }
+        }
     }
 }
 

@@ -1,5 +1,5 @@
 // Shows the frames that the engine recorded. It knows none of the game's rules.
-/* global addressWriter, byId, describeCell, FLAGS, frameReader, hasFlag, tickInAddress, zoomable */
+/* global addressWriter, byId, describeCell, FLAGS, frameReader, hasFlag, showMove, tickInAddress, undoMoves, zoomable */
 "use strict";
 
 /** @typedef {{ticks: number, frames: PackedFrame[], resources: string[], series: number[][]}} Replay */
@@ -31,6 +31,7 @@ let timer;
 function show(wanted) {
   tick = Math.max(0, Math.min(lastTick, wanted));
   const frame = frameAt(tick);
+  if (byId("board").classList.contains("moving")) select(inspected);
   slider.value = String(tick);
   byId("tick").textContent = `Tick ${tick}`;
   cells.forEach((element, cell) => FLAGS.forEach(([name], bit) => element.classList.toggle(name, hasFlag(frame, cell, bit))));
@@ -62,7 +63,7 @@ function select(cell) {
   byId("selection").textContent = cell === undefined ? "" : names.cells[cell];
   byId("clear").hidden = !isSelected;
   byId("board").classList.remove("singled-out");
-  byId("arrow").setAttribute("d", "");
+  undoMoves(cells);
   cells.forEach((element) => element.classList.remove("meant"));
   inspect(cell ?? inspected);
 }
@@ -74,16 +75,17 @@ function select(cell) {
 function showMeant(mention) {
   const meant = (mention.dataset.cells?.match(/\d+/g) ?? []).map(Number);
   const meantTick = Number(mention.dataset.tick);
+  const isMove = "arrow" in mention.dataset;
   if (meantTick <= lastTick) goTo(meantTick);
+  if (isMove) pause();
   byId("player").scrollIntoView({ block: "nearest" });
   if (meant.length === 0) return;
   select(meant[0]);
-  if (meant.length > 1) byId("selection").textContent = `${meant.length} cells: ${mention.textContent}`;
+  byId("selection").textContent = (meant.length > 1 ? `${meant.length} cells: ` : "") + mention.textContent;
   byId("board").classList.add("singled-out");
   meant.forEach((cell) => cells[cell].classList.add("meant"));
-  const arrow = mention.dataset.arrow;
-  if (arrow) byId("arrow").setAttribute("d", arrow);
-  bringIntoView([...meant.map((cell) => cells[cell]), ...(arrow ? [byId("arrow")] : [])]);
+  if (isMove) showMove(mention, cells);
+  bringIntoView([...meant.map((cell) => cells[cell]), ...(isMove ? [byId("arrow")] : [])]);
 }
 
 function pause() {

@@ -53,6 +53,7 @@ const PLAYER: &str = included!(
     "scripts/address.js",
     "scripts/viewport.js",
     "scripts/inspector.js",
+    "scripts/moves.js",
     "scripts/player.js"
 );
 const SORTING: &str = included!("scripts/sorting.js");

@@ -26,7 +26,9 @@ struct ListedMove {
     text: String,
     /// The position of its cell in cell order.
     cell: usize,
-    /// Its path on the level's board.
+    /// Where it ends on the level's board.
+    to: [u64; 2],
+    /// Its path there.
     arrow: String,
 }
 
@@ -39,6 +41,7 @@ impl SolutionSection {
             ListedMove {
                 text: format!("{} from {from} to {to}", printable(cell)),
                 cell: positions[cell],
+                to: view.place(*to),
                 arrow: format!("M{from_x} {from_y}L{to_x} {to_y}"),
             }
         };
