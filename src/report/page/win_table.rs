@@ -10,7 +10,7 @@ use crate::text::{counted, grouped, listed, printable};
 
 const MOST_SETTINGS: usize = 24;
 const MOST_LEVELS: usize = 1_000;
-const BEST_NAMED: usize = 4;
+const BEST_NAMED: usize = 2;
 
 pub(super) struct WinTable {
     /// A sentence that names the settings with the most wins, if not all have as many.
@@ -100,6 +100,8 @@ fn best_settings(numbering: &Numbering, ranked: &[usize], totals: &BTreeMap<usiz
     let named = |&setting: &usize| {
         values(numbering, setting).map(|(name, value)| format!("{name} {value}")).collect::<Vec<_>>().join(" with ")
     };
-    (best.clone().count() < ranked.len())
-        .then(|| format!("The most wins, {}, are at {}.", wins(first), listed(best.map(named), BEST_NAMED)))
+    let count = Some(best.clone().count()).filter(|&count| count < ranked.len())?;
+    let others = (count > BEST_NAMED).then(|| counted(count - BEST_NAMED, "other setting"));
+    let names: Vec<_> = best.take(BEST_NAMED).map(named).chain(others).collect();
+    Some(format!("The most wins, {}, are at {}.", wins(first), names.join(" and at ")))
 }
