@@ -7,10 +7,25 @@ use std::path::Path;
 
 use crate::command::Command;
 use crate::output::free_name;
-use crate::parameters::{Parameters, Recipe};
+use crate::parameters::Parameters;
 use crate::score::Flag;
 use crate::tables::Census;
-use crate::text::{counted, grouped};
+use crate::text::counted;
+
+/// A test for something in the parameters that works against stable boards, and a sentence about it.
+type Obstacle = (fn(&Parameters) -> bool, &'static str);
+const OBSTACLES: [Obstacle; 4] = [
+    (|parameters| parameters.ticks == 0, "A run of no ticks has no swaps."),
+    (
+        |parameters| parameters.recipe.start_stock == 0,
+        "start_stock is 0. An empty need is strain in tick 1, and strain never goes away.",
+    ),
+    (
+        |Parameters { recipe, .. }| recipe.source_rate != recipe.needs + 1 || recipe.source_interval > 1,
+        "source_rate is not what reactions use up: needs + 1, in every tick. More overflows, and less starves.",
+    ),
+    (is_sparse, "Most tiles have no cell, so few cells have neighbours to trade with."),
+];
 
 /// It displays as text for the terminal.
 pub(super) struct Advice {
@@ -28,14 +43,19 @@ pub(super) struct Tip {
 impl Advice {
     pub(super) const BEFORE_TIPS: &str = "It mostly takes several changes at once. These give stable boards:";
 
-    /// `parameters` are those of the sweep's best combination.
-    pub(super) fn new(total: &Census, culprit: Flag, parameters: &Parameters) -> Self {
+    /// `combinations` are all those that were run.
+    pub(super) fn new(total: &Census, culprit: Flag, combinations: impl Iterator<Item = Parameters> + Clone) -> Self {
         let blame = format!(
             "Nothing is stable. {} is most to blame, and fails in {}.",
             culprit.name(),
             counted(total.failures(culprit), "run")
         );
-        Self { reasons: [blame].into_iter().chain(obstacles(parameters)).collect(), tips: tips(&parameters.recipe) }
+        let is_in_all = |applies: fn(&Parameters) -> bool| combinations.clone().all(|parameters| applies(&parameters));
+        let obstacles = OBSTACLES.into_iter().filter(|&(applies, _)| is_in_all(applies));
+        Self {
+            reasons: [blame].into_iter().chain(obstacles.map(|(_, sentence)| sentence.to_owned())).collect(),
+            tips: tips(is_in_all(is_sparse)),
+        }
     }
 }
 
@@ -46,44 +66,16 @@ impl fmt::Display for Advice {
     }
 }
 
-/// Whether more than half of the tiles have no cell.
-fn is_sparse(recipe: &Recipe) -> bool {
-    2 * u64::from(recipe.cells) < recipe.tiles()
+fn is_sparse(parameters: &Parameters) -> bool {
+    2 * u64::from(parameters.recipe.cells) < parameters.recipe.tiles()
 }
 
-fn obstacles(parameters: &Parameters) -> impl Iterator<Item = String> {
-    let recipe = &parameters.recipe;
-    let used_up = recipe.needs + 1;
-    let obstacles = [
-        (parameters.ticks == 0, "A run of no ticks has no swaps.".to_owned()),
-        (
-            recipe.start_stock == 0,
-            "start_stock is 0. An empty need is strain in tick 1, and strain never goes away.".to_owned(),
-        ),
-        (
-            recipe.source_rate != used_up || recipe.source_interval > 1,
-            format!(
-                "Reactions use up exactly a source_rate of {used_up} in every tick. More overflows, and less starves."
-            ),
-        ),
-        (
-            is_sparse(recipe),
-            format!(
-                "With {} on {} tiles, few have neighbours to trade with.",
-                counted(recipe.cells, "cell"),
-                grouped(recipe.tiles())
-            ),
-        ),
-    ];
-    obstacles.into_iter().filter_map(|(applies, sentence)| applies.then_some(sentence))
-}
-
-fn tips(recipe: &Recipe) -> [Tip; 3] {
+fn tips(is_sparse: bool) -> [Tip; 3] {
     let tip = |what, name, flags, out: &str| Tip {
         what,
         command: Command::new(name).flags(flags).out(&free_name(Path::new(out), |_| false)),
     };
-    let design = match is_sparse(recipe) {
+    let design = match is_sparse {
         true => "--preset sparse --source-rate 4 --max-swap 1 --goal stable",
         false => "--preset dense --max-swap 1 --goal stable",
     };

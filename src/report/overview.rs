@@ -13,6 +13,7 @@ const BEST_SHOWN: usize = 5;
 
 pub(crate) struct Overview<'a> {
     numbering: &'a Numbering,
+    census: &'a [CensusRow],
     pub total: Census,
     /// Best first.
     best: Vec<&'a CensusRow>,
@@ -30,14 +31,20 @@ impl<'a> Overview<'a> {
         let mut best: Vec<_> = census.iter().filter(|_| numbering.combinations() > 1).collect();
         best.sort_by(|a, b| merit(b).partial_cmp(&merit(a)).unwrap_or(std::cmp::Ordering::Equal));
         best.truncate(BEST_SHOWN);
-        Self { numbering, total, best, wins: numbering.plan.has_win_check().then(|| Wins::new(numbering, census)) }
+        Self {
+            numbering,
+            census,
+            total,
+            best,
+            wins: numbering.plan.has_win_check().then(|| Wins::new(numbering, census)),
+        }
     }
 
     /// What to try if no generated board is stable.
     pub(super) fn advice(&self) -> Option<Advice> {
         let culprit = self.total.culprit().filter(|_| self.numbering.plan.levels.is_empty())?;
-        let parameters = self.numbering.parameters(self.best.first().map_or(0, |row| row.combination));
-        Some(Advice::new(&self.total, culprit, &parameters))
+        let combinations = self.census.iter().map(|row| self.numbering.parameters(row.combination));
+        Some(Advice::new(&self.total, culprit, combinations))
     }
 
     pub(crate) fn to_text(&self) -> String {

@@ -25,6 +25,8 @@ fn with_nothing_stable_it_says_what_to_try() {
     desk.run("sweep --preset dense --ticks 20 --count 10 --keep stable --out out")
         .prints("low_strain is most to blame")
         .prints("start_stock is 0");
+    let mixed = desk.run("sweep --preset dense --ticks 20 --count 1 --source-rate 2,4 --out mixed");
+    assert!(mixed.stdout.contains("start_stock is 0") && !mixed.stdout.contains("source_rate is not"));
     desk.run("top out").says("No row matches");
     desk.run("report out --out page.html");
 }
