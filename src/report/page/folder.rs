@@ -30,7 +30,7 @@ struct FolderPage {
     /// A sentence that names the best settings.
     best: Option<String>,
     unfinished: Option<String>,
-    /// How many runs have rows, unless all do.
+    /// What it means for the page that not all runs have rows, if they do not.
     kept: Option<String>,
     /// The plan's keys and values.
     plan: Vec<(String, String)>,
@@ -84,7 +84,13 @@ pub(crate) fn folder_page(results: &CheckedFolder<'_>, of: Option<&Order>) -> Re
         stable: runs_that_are(total.stable, "stable"),
         best,
         unfinished: missing.map(|missing| format!("This sweep is unfinished: it lacks {}.", counted(missing, "run"))),
-        kept: (total.kept < total.evaluated).then(|| counted(total.kept, "kept run")),
+        kept: (total.kept < total.evaluated).then(|| match total.kept {
+            0 => "No run was kept, so there are no scores, distributions or boards to show.".to_owned(),
+            kept => format!(
+                "Counts and shares are of all runs. Scores, distributions and boards are of the {} only.",
+                counted(kept, "kept run")
+            ),
+        }),
         plan: shown_plan(&folder.manifest.plan),
         win_table,
         win_list,
