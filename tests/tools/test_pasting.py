@@ -26,9 +26,10 @@ def commands(text):
     return re.findall(r"(?:^|  |: )((?:cellsweep|duckdb) [a-z-].*)$", text, re.MULTILINE)
 
 
-def on_page(name):
+def on_page(name, command):
     blocks = re.findall(r'<pre class="command">(.*?)</pre>', Path(name).read_text(), re.DOTALL)
-    return [html.unescape(re.sub("</?span>", "", block)) for block in blocks]
+    lines = [html.unescape(re.sub("</?span>", "", block)) for block in blocks]
+    return [line for line in lines if line.startswith(f"cellsweep {command}")]
 
 
 def rows(text):
@@ -63,8 +64,8 @@ def test_what_a_sweep_prints(shell, name):
     [confirm] = commands(shell(effects))
     assert shell(top) == cellsweep("top --", name).split("warning")[0]
     shell(report)
-    assert [replayed(shell, command) for command in on_page("report.html")[1:4]] == [results(r) for r in best[:3]]
-    assert on_page("report.html")[0] == confirm and " of 500 runs" in shell(confirm)
+    assert [replayed(shell, command) for command in on_page("report.html", "run")[:3]] == [results(r) for r in best[:3]]
+    assert on_page("report.html", "sweep") == [confirm] and " of 500 runs" in shell(confirm)
     counts = "SELECT count(*), max(seed), (SELECT sum(evaluated) FROM census) FROM runs JOIN measures USING (run_id)"
     assert shell(f"{views} -csv -noheader -c '{counts}'") == "60,30,60\n"
 
@@ -82,14 +83,18 @@ def test_what_replays_a_scenario(shell, name):
     cellsweep("report --run-id 0 --out run.html --", name)
     cellsweep("top", f"--export={name}-best", "--", name)
     printed = [
-        *on_page("file.html"),
-        *on_page("folder.html"),
-        *on_page("run.html"),
+        *on_page("file.html", "run"),
+        *on_page("folder.html", "run"),
+        *on_page("run.html", "run"),
         *commands(Path(f"{name}-best/001-run-0.txt").read_text()),
         *commands(cellsweep("export --run-id 0", f"--out={name}-copy", "--", name)),
         *commands(cellsweep(f"export {flags}", level, f"--out={name}-strict")),
     ]
     assert [replayed(shell, command) for command in printed] == [results(row)] * 6
+    os.mkdir("elsewhere")
+    assert [replayed(shell, f"cd elsewhere; {command}") for command in printed[:3]] == [results(row)] * 3
+    shell(f"cd elsewhere; {on_page('folder.html', 'report')[0]}")
+    assert on_page("elsewhere/run-0.html", "run") == [printed[2]]
     assert row["won_tick"] is None and "✗ not won" in Path("file.html").read_text()
 
     [run] = commands(cellsweep("sweep --out no", level, status=2))
@@ -99,7 +104,7 @@ def test_what_replays_a_scenario(shell, name):
 def test_a_stream_gets_flags_and_no_command(shell):
     level, flags = Path("data/scenarios/village-solution.json").read_text(), "--ticks 100 --max-swap 1"
     cellsweep(f"report - {flags} --out page.html", stdin=level)
-    assert on_page("page.html") == [] and f"<code>{flags}</code>" in Path("page.html").read_text()
+    assert on_page("page.html", "") == [] and f"<code>{flags}</code>" in Path("page.html").read_text()
 
     [flags] = re.findall("run it with (.*)", shell("cellsweep export --preset stocked --ticks 90 2>&1 >board.json"))
     assert replayed(shell, f"cellsweep run board.json {flags}") == replayed(
@@ -149,8 +154,8 @@ def test_what_a_sweep_of_levels_prints(shell, name):
     counts = duckdb.connect().sql(re.findall(r"SELECT .*;", printed)[0]).fetchall()
     assert {count[:3] for count in counts} == {(n, r, 5) for n in ("plain-20.json", f"{name}.json") for r in (8, 32)}
     cellsweep("report --out page.html --", name)
-    best = rows(cellsweep("top --by stable,total_score --json --", name))
-    assert [replayed(shell, command) for command in on_page("page.html")[:3]] == [results(row) for row in best[:3]]
+    best = rows(cellsweep("top --by won,alive_ticks,total_score --json --", name))
+    assert [replayed(shell, command) for command in on_page("page.html", "run")[:3]] == [results(r) for r in best[:3]]
     assert shell(commands(printed)[1]).startswith("won: ")
     assert "no_solution" in cellsweep("levels check", f"./{name}.json", status=3)
 

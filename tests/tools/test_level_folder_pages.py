@@ -1,0 +1,116 @@
+"""The pages of runs of levels, of a sweep over levels, and of a folder of levels, in headless Chromium."""
+
+import json
+import shutil
+from pathlib import Path
+
+import duckdb
+from page_commands import check_commands
+from reading import find, json_lines, number, table, text, texts, too_wide
+
+
+def sort_by(page, heading):
+    next(button for button in find(page, ".sortable button") if button.text.startswith(heading)).click()
+
+
+def write_level_that_only_wins_as_loaded(shell, name):
+    """It lives on the stock that a move takes away."""
+    level = json.loads(shell("cellsweep export data/scenarios/market.json"))
+    for cell in level["cells"]:
+        cell["sources"] = []
+        for slot in cell["slots"]:
+            slot["quantity"] = 100 if slot["role"] == "SourceOutput" else 0
+    Path(name).write_text(json.dumps(level | {"win": level["win"] | {"durationTicks": 2}}))
+
+
+def test_runs_of_levels_lead_with_a_sortable_list_of_wins(shell, browse):
+    write_level_that_only_wins_as_loaded(shell, "stocked.json")
+    shell("cellsweep export --size 3 --cells 4 --rocks 0 --out plain.json")
+    rows = json_lines(shell("cellsweep run data/levels stocked.json plain.json --ticks 100 --json --out out"))
+    shell("cellsweep report out --out page.html")
+    page = browse("page.html")
+    assert text(page, "#summary") == "4 of 8 runs are won (50.0%)."
+    assert text(page, "h2") == "Winning ticks and living ticks"
+    listed = table(page, "files")
+    expected = [(row["name"], row["won_tick"], row["alive_ticks"]) for row in rows]
+    assert [(name, number(won), number(alive) or 0) for name, _, won, alive, _ in listed] == expected
+    assert [row[1] for row in listed] == ["✓ won", "✗ not won"] * 3 + ["! won, but not in play", "no win check"]
+    assert "In play, 1 listed run would go the other way" in text(page, "#in-play")
+    assert ["won in tick" in verdict for verdict in texts(page, "#gallery .verdict")] == [True] * 4 + [False] * 4
+
+    ticks = sorted(row["won_tick"] for row in rows if row["won_tick"])
+    for expected in (ticks, ticks[::-1]):
+        sort_by(page, "Winning tick")
+        assert [number(row[2]) for row in table(page, "files")] == expected + [None] * 4
+    sort_by(page, "Score")
+    assert [number(row[4]) for row in table(page, "files")] == sorted(row["total_score"] for row in rows)
+    sort_by(page, "File")
+    assert [row[0] for row in table(page, "files")] == sorted(row["name"] for row in rows)
+    assert check_commands(page) == 8 + 2 * 8 and too_wide(browse("page.html", width=390)) == []
+
+
+def test_a_sweep_over_levels_leads_with_wins_by_level_and_setting(shell, browse):
+    flags = "--source-rate 4,8,32 --in-play --win-duration 200 --ticks 900"
+    shell(f"cellsweep sweep --levels data/levels/*-solution.json {flags} --out out")
+    shell("cellsweep report out --out page.html")
+    page, runs = browse("page.html"), "FROM 'out/runs/*.parquet'"
+    assert text(page, ".lead") == "5 of 9 runs are won (55.6%). The most wins, 3 of 3, are at source_rate 32."
+    assert text(page, "h2") == "Wins by level and setting"
+    wins = f"SELECT name, list(if(won_tick IS NULL, '✗', '✓') ORDER BY source_rate) {runs} GROUP BY name ORDER BY name"
+    assert [texts(row, "th, td") for row in find(page, "#wins tr")[1:]] == [
+        ["level", "4", "8", "32"],
+        ["all levels", "0.0%", "66.7%", "100.0%"],
+        *[[name, *marks] for name, marks in duckdb.sql(wins).fetchall()],
+    ]
+    longest = f"SELECT name, max(alive_ticks), count(won_tick) {runs} GROUP BY name ORDER BY name"
+    listed = [(row[0], number(row[3]), number(row[5])) for row in table(page, "files")]
+    assert listed == duckdb.sql(longest).fetchall()
+    assert texts(page, ".estimates figcaption") == ["Share of wins by source_rate", "Mean alive_ticks by source_rate"]
+    assert check_commands(page) == 3 + 2 * 9 and too_wide(browse("page.html", width=390)) == []
+
+
+def test_wins_count_the_runs_that_were_not_kept(shell, browse):
+    levels = "data/levels/myco-30-solution.json data/levels/plain-20.json"
+    flags = "--layout nudged --count 40 --max-swap 4,8 --in-play --ticks 30 --keep won"
+    shell(f"cellsweep sweep --levels {levels} {flags} --out out; cellsweep report out --out page.html")
+    page = browse("page.html")
+    shares = duckdb.sql("SELECT 100 * won_runs / evaluated FROM 'out/census/*.parquet' ORDER BY name, max_swap")
+    assert texts(page, "#wins td[title]")[2:] == [f"{share:.1f}%" for (share,) in shares.fetchall()]
+    assert table(page, "files")[1] == ["plain-20.json", "✗ not won", "–", "–", "–", "0 of 80"]
+    assert check_commands(page) > 2
+
+
+def test_a_folder_of_levels_shows_its_curve_its_problems_and_each_pair(shell, browse):
+    shutil.copytree("data/levels", "my levels")
+    shutil.copy("data/scenarios/market.json", "my levels/<b>.json")
+    shutil.copy("data/levels/myco-50.json", "my levels/myco-50-solution.json")
+    Path("my levels/torn.json").write_text("{")
+    shell("cellsweep report 'my levels' --out page.html")
+    checks = json_lines(shell("cellsweep levels check 'my levels' --json || test $? = 3"))
+    page = browse("page.html")
+    assert text(page, "#summary") == "Problems in 3 of 5 levels." and find(page, "b") == []
+
+    rated = [check for check in checks if check["difficulty"] is not None]
+    assert texts(page, "#curve a") == [f"{check['name']}: {check['difficulty']:.1f}" for check in rated]
+    heights = [point.rect["y"] + point.rect["height"] / 2 for point in find(page, "#curve a")]
+    order = range(len(rated))
+    assert sorted(order, key=lambda at: -heights[at]) == sorted(order, key=lambda at: rated[at]["difficulty"])
+    assert len(find(page, "#curve .faulty")) == 2
+    assert {text(kind, "code"): texts(kind, "a") for kind in find(page, "#problems details")} == {
+        code: [check["name"] for check in checks if code in check["problems"]]
+        for check in checks
+        for code in check["problems"]
+    }
+
+    find(page, "#curve a")[1].click()
+    start, solution = find(page, "article:target figure")
+    assert text(page, "article:target h3") == "myco-30.json"
+    assert start.rect["y"] == solution.rect["y"] and start.rect["x"] < solution.rect["x"]
+    for figure, name in [(start, "myco-30.json"), (solution, "myco-30-solution.json")]:
+        cells = json.loads(Path("my levels", name).read_text())["cells"]
+        assert texts(figure, ".cell title") == [f"{cell['id']} at ({cell['x']}, {cell['y']})" for cell in cells]
+    assert len(find(solution, ".glows")) == 30 > len(find(start, ".glows"))
+
+    sort_by(page, "Difficulty")
+    assert [row[0] for row in table(page, "levels")][2:] == ["plain-20.json", "myco-50.json", "torn.json"]
+    assert check_commands(page) == 1 + 7 and too_wide(browse("page.html", width=390)) == []

@@ -1,0 +1,161 @@
+"""The page of one level, in headless Chromium."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from page_commands import check_commands
+from reading import find, json_lines, number, text, texts, too_wide
+
+START, SOLUTION = "data/levels/myco-30.json", "data/levels/myco-30-solution.json"
+
+
+def write_level(name, rows, win_duration=3):
+    """Each word of a row is a cell's id, product and need; `*` and an id is a white myco, and `.` is empty."""
+    cells = []
+    for y, row in enumerate(rows):
+        for x, word in enumerate(row.split()):
+            if word[0] == "*":
+                cells.append({"id": word[1:], "kind": "WhiteMyco", "x": x, "y": y})
+            elif word != ".":
+                slots = [{"resource": word[1], "role": "SourceOutput"}, {"resource": word[2], "role": "Need"}]
+                sources = [{"resource": word[1], "quantityPerTick": 2}]
+                cells.append({"id": word[0], "x": x, "y": y, "slots": slots, "sources": sources})
+    grid = {"width": len(rows[0].split()), "height": len(rows)}
+    win = {"requiredCells": [cell["id"] for cell in cells], "durationTicks": win_duration}
+    Path(name).write_text(json.dumps({"resources": list("ABCD"), "grid": grid, "cells": cells, "win": win}))
+
+
+def meant(page):
+    return sorted(cell.get_attribute("aria-label") for cell in find(page, "#board .meant"))
+
+
+def click(page, words):
+    next(mention for mention in find(page, ".mention") if mention.text.startswith(words)).click()
+
+
+def play(shell, level, moves):
+    """Makes the moves that a page lists, and gives the row of the level in play."""
+    level = json.loads(Path(level).read_text())
+    for move in moves:
+        name, *places = re.fullmatch(r"(.*) from \((\d+), (\d+)\) to \((\d+), (\d+)\)", move).groups()
+        old_x, old_y, x, y = map(int, places)
+        [cell] = [cell for cell in level["cells"] if (cell["id"], cell["x"], cell["y"]) == (name, old_x, old_y)]
+        assert all((other["x"], other["y"]) != (x, y) for other in level["cells"])
+        cell.update(x=x, y=y)
+    Path("played.json").write_text(json.dumps(level))
+    return json.loads(shell(f"cellsweep run played.json --in-play --moves {len(moves)} --json"))
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_a_win_comes_first_and_is_marked(shell, browse, width):
+    shell(f"cellsweep report {SOLUTION} --ticks 40 --out page.html")
+    [row] = json_lines(shell(f"cellsweep run {SOLUTION} --ticks 40 --json"))
+    page, won = browse("page.html", width=width), row["won_tick"]
+    assert not row["stable"] and "stable" not in text(page, "header")
+    assert (text(page, "h1 .pass"), text(page, "h2")) == (f"✓ won in tick {won}", "Why it is won")
+    assert text(page, "#tick") == f"Tick {won}"
+
+    slider, mark = find(page, "#slider")[0].rect, find(page, "#mark")[0]
+    assert mark.rect["x"] == pytest.approx(slider["x"] + slider["width"] * won / 40, abs=8)
+    marks = [mark.get_attribute("transform") for mark in find(page, ".series .tick-mark")]
+    assert marks == [f"translate({300 * won / 40:.2f})"] * 6
+    find(page, "#step")[0].click()
+    mark.click()
+    assert text(page, "#tick") == f"Tick {won}" and find(page, "#solution") == []
+    assert too_wide(page) == [] and check_commands(page) == 1
+
+
+def test_why_it_is_not_won_comes_first_and_shows_what_it_means(shell, browse):
+    write_level("level.json", ["aAB bBA . cCD dDC", ". . . . .", "eAB fCD . *m *n", ". . . . .", "gBA . . hAB *o"])
+    shell("cellsweep report level.json --ticks 60 --out page.html")
+    [row] = json_lines(shell("cellsweep run level.json --ticks 60 --explain --json"))
+    page = browse("page.html")
+    assert (text(page, "h1 .fail"), text(page, "h2")) == ("✗ not won", "Why it is not won")
+    assert texts(page, "#win li") == row["explanation"][0]["lines"] and find(page, "#mark") == []
+
+    click(page, "Touching no useful neighbour")
+    assert meant(page) == ["e at (0, 2)", "f at (1, 2)", "g at (0, 4)", "m at (3, 2)", "n at (4, 2)"]
+    click(page, '["c", "d"] at (3, 0)')
+    assert (meant(page), text(page, "#tick")) == (["c at (3, 0)", "d at (4, 0)"], "Tick 60")
+    click(page, "Dark at the end")
+    assert len(meant(page)) == len(find(page, "#board .cell:not(.glows)")) >= 3
+    click(page, '"g" at (0, 4)')
+    assert meant(page) == [text(page, "#cell-name")] == ["g at (0, 4)"]
+    assert texts(page, "#columns text") == texts(page, "#rows text") == list("01234")
+    find(page, "#clear")[0].click()
+    assert meant(page) == []
+
+
+def test_a_circuit_that_dies_too_soon_has_its_last_tick_marked(shell, browse):
+    flags = f"{SOLUTION} --win-duration 400 --ticks 300"
+    shell(f"cellsweep report {flags} --out page.html")
+    [row] = json_lines(shell(f"cellsweep run {flags} --tables ticks --json"))
+    lives = re.finditer("1+", "".join(str(int(tick["alive"])) for tick in row["tick_rows"]))
+    longest = max(lives, key=lambda life: len(life[0]))
+    page = browse("page.html")
+    assert text(page, "#mark") == f"nearest a win in tick {longest.end()}"
+    assert "no layout can win, as a win takes 400 living ticks" in text(page, "#solution")
+    assert check_commands(page) == 1
+
+
+def test_the_solution_beside_a_level_is_shown_move_by_move(shell, browse):
+    shell(f"cellsweep report {START} --out page.html")
+    page = browse("page.html")
+    moves = texts(page, "#moves li")
+    assert f"myco-30-solution.json, which lies beside it, takes {len(moves)} moves" in text(page, "#solution")
+    assert f"then won in tick {play(shell, START, moves)['won_tick']}." in text(page, "#solution")
+
+    def places():
+        return [cell.get_attribute("transform") for cell in find(page, "#board .cell")]
+
+    at_the_start = places()
+    click(page, moves[5])
+    _, old_x, old_y, x, y = re.split(r" from \(|\) to \(|, ", moves[5][:-1])
+    ends = [f"{10 * int(column) + 5} {10 * int(row) + 5}" for column, row in ((old_x, old_y), (x, y))]
+    assert find(page, "#arrow")[0].get_attribute("d") == "M{}L{}".format(*ends)
+    assert sum(now != then for now, then in zip(places(), at_the_start, strict=True)) == 5
+    find(page, "#step")[0].click()
+    assert places() == at_the_start and find(page, "#arrow")[0].get_attribute("d") == ""
+    assert check_commands(page) == 2
+
+
+@pytest.mark.parametrize(
+    ("beside", "remark"),
+    [
+        (None, "The best solution of a short search"),
+        ("data/levels/plain-20.json", "is not won in play within 500 ticks"),
+        (SOLUTION, "has other cells"),
+        ("data/plan.toml", "is no valid scenario"),
+    ],
+)
+def test_without_a_solution_that_works_one_is_searched_for(shell, browse, beside, remark):
+    shutil.copy("data/levels/plain-20.json", "level.json")
+    if beside:
+        shutil.copy(beside, "level-solution.json")
+    shell("cellsweep report level.json --out page.html")
+    page = browse("page.html")
+    assert remark in text(page, "#solution p")
+    won_tick = play(shell, "level.json", texts(page, "#moves li"))["won_tick"]
+    assert f"then won in tick {won_tick}." in text(page, "#solution") and check_commands(page) == 2
+
+
+def test_a_drawn_layout_is_solved_under_the_settings_of_its_run(shell, browse):
+    flags = "--layout nudged --seed 3 --source-rate 16 --in-play --moves 2 --ticks 90"
+    shell(f"cellsweep report {SOLUTION} {flags} --out page.html")
+    page = browse("page.html")
+    assert len(find(page, "#moves li")) == 1 and check_commands(page) == 2
+
+
+def test_where_a_short_search_fails_the_page_gives_the_solve_command(shell, browse):
+    # The two pairs never trade with each other, but no quick proof shows that.
+    write_level("level.json", ["aAB bBA . cCD dDC", ". . . . ."])
+    shell("cellsweep report level.json --ticks 40 --max-swap 3 --out page.html")
+    page = browse("page.html")
+    assert "has found no solution" in text(page, "#solution") and find(page, "#moves") == []
+    command = text(page, "#solution .command")
+    assert command == f"cellsweep solve {Path.cwd()}/level.json --ticks 40 --max-swap 3"
+    printed = shell(f"cd / && {command} --evaluations 50 --json || test $? = 3")
+    assert json.loads(printed)["solved"] is False and number(text(page, "#tick")) == 1

@@ -1,0 +1,97 @@
+"""The page of a sweep of generated boards, in headless Chromium."""
+
+import re
+
+import duckdb
+import pytest
+from page_commands import check_commands
+from reading import find, set_scheme, text, texts, too_wide
+
+
+def test_a_sweeps_page_agrees_with_its_tables_in_light_and_dark(shell, browse):
+    shell("cellsweep sweep data/plan.toml --size 5 --out out; cellsweep report out --out page.html")
+    page, runs = browse("page.html"), "FROM 'out/runs/*.parquet'"
+    flags = ["true", "has_swaps", "has_reactions", "not_collapsed", "broad", "low_strain"]
+    counts = ", ".join(f"count(*) FILTER ({' AND '.join(flags[: at + 1])})" for at in range(6))
+    assert [tuple(int(td.text) for td in find(page, "#funnel td:nth-child(3)"))] == duckdb.sql(
+        f"SELECT {counts} {runs}"
+    ).fetchall()
+    shares = duckdb.sql(
+        f"SELECT 100 * avg(stable::INT) {runs} GROUP BY start_stock, max_swap ORDER BY start_stock, max_swap"
+    )
+    assert [td.text for td in find(page, ".heat td[title]")] == [f"{share:.1f}%" for (share,) in shares.fetchall()]
+    assert [len(find(page, charts)) for charts in (".estimates", "#components figure", "#qualities figure")] == [
+        4,
+        13,
+        7,
+    ]
+
+    [(best,)] = duckdb.sql(f"SELECT max(total_score) {runs} WHERE stable").fetchall()
+    assert text(page, "#gallery strong") == f"Score {best:,}"
+    assert text(page, "#gallery .command").startswith("cellsweep report ")
+    stock, swap, share = duckdb.sql(
+        f"SELECT start_stock, max_swap, 100 * avg(stable::INT) {runs} GROUP BY ALL ORDER BY 3 DESC"
+    ).fetchall()[0]
+    assert f"is start_stock {stock} with max_swap {swap}, at {share:.1f}%." in text(page, ".lead")
+    assert texts(page, "#components figure:first-child .axis-title") == ["total_score", "runs"]
+    assert text(page, ".heat-key").split() == ["0.0%", f"{share:.1f}%"]
+    assert check_commands(page) == 1 + 2 * 12
+
+    def lightness(selector, name="background-color"):
+        return sum(map(int, re.findall(r"\d+", find(page, selector)[0].value_of_css_property(name))[:3]))
+
+    for scheme, is_light in [("light", True), ("dark", False)]:
+        set_scheme(page, scheme)
+        assert (lightness("body") > lightness("body", "color")) == is_light
+        shades = [lightness("body")] + [lightness(f".heat-key .heat{shade}") for shade in range(6)]
+        assert shades == sorted(shades, reverse=is_light)
+
+
+@pytest.mark.parametrize("formula", ["stable", "strained_cells/cells < 0.7", "strain_penalty/cells:min"])
+def test_a_sweeps_page_shows_what_effects_prints(shell, browse, formula):
+    shell(f"cellsweep sweep data/plan.toml --size 5 --out out; cellsweep report out --of '{formula}' --out page.html")
+    page = browse("page.html")
+    printed = [line.split() for line in shell(f"cellsweep effects out --of '{formula}'").splitlines()]
+    for summary in find(page, ".estimates summary")[::2]:
+        summary.click()
+    shown = [row.text.split() for row in find(page, "#certainty p:not(.note), #best tr, #variance tr, .estimates tr")]
+    shown = [words for words in shown if words]
+    assert len(shown) == 1 + 6 + 4 + 2 * 4 and all(words in printed for words in shown)
+
+
+def test_with_nothing_stable_the_funnel_is_explained_and_the_advice_works(shell, browse):
+    shell("cellsweep sweep --preset sparse --count 300 --out out; cellsweep report out --out page.html")
+    page = browse("page.html")
+    counts = "count(*) FILTER (has_swaps AND NOT has_reactions), count(*) FILTER (NOT low_strain)"
+    lost, strained = duckdb.sql(f"SELECT {counts} FROM 'out/runs/*.parquet'").fetchall()[0]
+    assert f"loses the most at has_reactions, {lost} runs" in text(page, "#first-loss")
+    assert f"low_strain in {strained}." in text(page, "#first-loss")
+    assert "low_strain is most to blame" in text(page, "#advice")
+    assert check_commands(page) == 3 + 2 * 12
+
+
+def test_charts_without_data_are_left_out(shell, browse):
+    sweep = "--preset dense --max-swap 1,2 --source-rate 2,4 --ticks 30 --count 5 --tables measures"
+    shell(f"cellsweep sweep {sweep} --keep stable --out none; cellsweep report none --out none.html")
+    page = browse("none.html")
+    assert find(page, "svg, .heat-map, #first-loss") == [] and "No run was kept" in text(page, "header")
+    shell(f"cellsweep sweep {sweep} --out all; cellsweep report all --out all.html")
+    assert {title.split(" by ")[0] for title in texts(browse("all.html"), ".estimates figcaption")} == {
+        "Mean total_score"
+    }
+
+
+@pytest.mark.parametrize(("formula", "decimals"), [("stable", 1), ("run_id = 7", 2)])
+def test_percentages_have_one_precision_and_all_fits_a_phone(shell, browse, formula, decimals):
+    sweep = "--preset stocked --size 4 --ticks 30 --start-stock 0,10 --max-swap 1..24 --count 80"
+    shell(f"cellsweep sweep {sweep} --out out; cellsweep report out --of '{formula}' --out page.html")
+    page = browse("page.html", width=390)
+    assert len(find(page, ".heat-map td[title]")) == 48 and too_wide(page) == []
+    words = re.sub(r"95% (interval|confidence)", "", " ".join(part.text for part in find(page, ".lead, section")))
+    assert {len(digits) for digits in re.findall(r"\d(?:\.(\d+))?%", words)} == {decimals}
+
+
+def test_one_run_is_singular(shell, browse):
+    shell("cellsweep run --preset stocked --seed 2 --out out; cellsweep report out --out page.html")
+    page = browse("page.html")
+    assert re.match(r"[01] of 1 run is stable", text(page, "#summary")) and check_commands(page) == 2
