@@ -94,3 +94,7 @@ def test_the_pages_on_effects_and_formulas_run(shell, page_text):
     assert blocks(page, "text")[0] in printed
     [(effect, margin)] = duckdb.sql(blocks(page, "sql")[0]).fetchall()
     assert f"{effect:+.1f}  {effect - margin:+.1f} to {effect + margin:+.1f}" in printed
+
+
+def test_the_page_on_pages_runs(shell, page_text):
+    shell(blocks(page_text("docs/pages.md"), "sh")[0] + "ls level.html levels.html ran.html run.html")
