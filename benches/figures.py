@@ -300,6 +300,7 @@ def stops(_: Path) -> None:
         "run - --out OUT",
         f"export {slow}",
         f"report {endless} --out OUT",
+        "report hard.json --ticks 40 --out OUT",
         "top long --count 1e5 --export OUT",
         "verify long --sample 1e5",
         "search --preset dense --max-swap 1 --ticks 1e6 --out OUT",

@@ -15,6 +15,7 @@ use crate::parameters::Parameters;
 use crate::query::{Replay, RunSpec};
 use crate::search::{LevelSolver, Move, SolveOptions, WinGoal, list_moves_between};
 use crate::sources::LevelFile;
+use crate::stop::Stops;
 use crate::text::{counted, shown_path};
 use crate::threads;
 
@@ -153,7 +154,9 @@ fn search_briefly(spec: &RunSpec, options: &RunOptions) -> Result<(Option<Vec<Mo
         return Err(Error::Invalid(format!("no layout can win, as {reason}")));
     }
     let pool = threads::pool(options.thread_count())?;
-    let search = |stops: &_| {
+    let search = |Stops { work, .. }: &Stops| {
+        // It has nothing to save, so it takes no grace.
+        let stops = &Stops { work: work.clone(), closing: work.clone() };
         let best = solver.solve(&SolveOptions {
             seed: 1,
             most_evaluations: Some(EVALUATIONS),
@@ -162,7 +165,7 @@ fn search_briefly(spec: &RunSpec, options: &RunOptions) -> Result<(Option<Vec<Mo
             pool: &pool,
             stops,
         })?;
-        Ok((best.is_solution().then_some(best.moves), !stops.work.is_requested()))
+        Ok((best.is_solution().then_some(best.moves), !work.is_requested()))
     };
     options.stop.watch(Some(TIME_LIMIT), || {}, search)
 }

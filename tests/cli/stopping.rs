@@ -57,6 +57,7 @@ fn a_signal_ends_every_long_command() {
         "search --from - --out OUT".to_owned(),
         format!("export {SLOW_TO_GENERATE} --out OUT"),
         format!("report {ENDLESS} --out OUT"),
+        "report many --out OUT".to_owned(),
         "top long --count 1e5 --export OUT".to_owned(),
         "verify long --sample 1e5".to_owned(),
     ];
