@@ -11,6 +11,7 @@ mod level_making;
 mod level_sweeps;
 mod measures;
 mod ownership;
+mod report;
 mod run;
 mod sampling;
 mod search;

@@ -145,6 +145,8 @@ fn an_input_is_never_touched() {
         "sweep swept/plan.json --count 2 --out swept",
         "report data/scenarios/market.json --out data/scenarios/market.json",
         "export data/scenarios/market.json --out data/scenarios/market.json",
+        "report data/levels/plain-20.json --out data/levels/plain-20-solution.json",
+        "report data/made --out data/made/level-005-definition.json",
         "report swept --out swept/plan.json",
         "export ran --run-id 0 --out ran/scenarios/run-001.json",
         "solve levels/a.json levels/a-solution.json --evaluations 0 --out levels",
