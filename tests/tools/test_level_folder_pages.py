@@ -35,7 +35,7 @@ def test_runs_of_levels_lead_with_a_sortable_list_of_wins(shell, browse):
     expected = [(row["name"], row["won_tick"], row["alive_ticks"]) for row in rows]
     assert [(name, number(won), number(alive) or 0) for name, _, won, alive, _ in listed] == expected
     assert [row[1] for row in listed] == ["✓ won", "✗ not won"] * 3 + ["! won, but not in play", "no win check"]
-    assert "In play, 1 listed run would go the other way" in text(page, "#in-play")
+    assert "In play, 1 listed run would go the other way" in text(page, "header #in-play")
     assert ["won in tick" in verdict for verdict in texts(page, "#gallery .verdict")] == [True] * 4 + [False] * 4
 
     ticks = sorted(row["won_tick"] for row in rows if row["won_tick"])
@@ -66,6 +66,7 @@ def test_a_sweep_over_levels_leads_with_wins_by_level_and_setting(shell, browse)
     listed = [(row[0], number(row[3]), number(row[5])) for row in table(page, "files")]
     assert listed == duckdb.sql(longest).fetchall()
     assert texts(page, ".estimates figcaption") == ["Share of wins by source_rate", "Mean alive_ticks by source_rate"]
+    assert find(page, "#in-play") == []
     assert check_commands(page) == 3 + 2 * 9 and too_wide(browse("page.html", width=390)) == []
 
 

@@ -23,8 +23,9 @@ const MOST_COMPARED: i64 = 30_000_000;
 pub(super) struct WinList {
     /// The runs that are won, listed or not.
     pub won: u64,
-    /// Sentences on what the list has, and on how play differs.
+    /// Sentences on what the list has.
     pub notes: Vec<String>,
+    /// A warning, if play goes or may go otherwise than these runs.
     pub play_note: Option<String>,
     pub table: SortableTable,
 }
@@ -66,7 +67,7 @@ impl WinList {
             won += u64::from(life.won_tick.is_some());
             locations.extend((rows <= MOST_LISTED).then_some(life.location));
         })?;
-        let (runs, play_note) = listed_runs(results, &results.fetch(&locations)?, &[])?;
+        let (runs, play_note) = listed_runs(results, &results.fetch(&locations)?, &[], rows <= MOST_LISTED)?;
         let unchecked = runs.iter().filter(|run| !run.has_win_check).count();
         let notes = [
             (rows > MOST_LISTED)
@@ -92,10 +93,11 @@ impl WinList {
         })?;
         let listed = || totals.iter().take(MOST_LISTED);
         let locations: Vec<_> = listed().filter_map(|(level, _)| best.get(level)).map(|merit| merit.3.0).collect();
-        let (runs, play_note) =
-            listed_runs(results, &results.fetch(&locations)?, &numbering.plan.lists.swept_columns())?;
-
         let has_several = totals.values().any(|total| total.evaluated > 1);
+        let are_all = !has_several && locations.len() == totals.len();
+        let swept = numbering.plan.lists.swept_columns();
+        let (runs, play_note) = listed_runs(results, &results.fetch(&locations)?, &swept, are_all)?;
+
         let mut rows_of_runs = runs.into_iter().map(|run| run.row);
         let rows = listed().map(|(level, total)| {
             let of_best = best.get(level).and_then(|_| rows_of_runs.next());
@@ -130,11 +132,13 @@ fn table(name_heading: &'static str, rows: Vec<Row>, more_headings: &[Heading]) 
     SortableTable { id: "files", name_heading, headings: [&headings, more_headings].concat(), rows }
 }
 
-/// The lines of these rows, and a sentence if play may go otherwise. `swept` has the columns of their settings.
+/// The lines of these rows, and a warning if play may go otherwise. `swept` has the columns of their settings, and `are_all`
+/// says whether the folder has no other runs.
 fn listed_runs(
     results: &CheckedFolder<'_>,
     records: &[Record],
     swept: &[&str],
+    are_all: bool,
 ) -> Result<(Vec<ListedRun>, Option<String>)> {
     let options = &results.folder.options;
     let compares = records.iter().map(cell_ticks).fold(0, i64::saturating_add) <= MOST_COMPARED;
@@ -146,18 +150,15 @@ fn listed_runs(
     };
     let runs = records.par_iter().map_init(|| options.runner(), list);
     let runs: Vec<_> = threads::pool(options.thread_count())?.install(|| runs.collect::<Result<_>>())?;
-    let note = match runs.iter().filter(|run| run.differs_in_play).count() {
-        0 if compares || records.iter().all(|record| record["moves"] != 0) => None,
-        0 => Some(
-            "These runs start as their files are loaded. In play, after a move, a level may go the other way."
-                .to_owned(),
-        ),
-        differing => Some(format!(
-            "In play, {} would go the other way. A move takes away the mycos' hints and the cells' stock, and the game has \
-             an event buffer of its own. The page of a run says which it is.",
-            counted(differing, "listed run")
-        )),
-    };
+    let differing = runs.iter().filter(|run| run.differs_in_play).count();
+    let is_as_loaded = records.iter().any(|record| record["moves"] == 0);
+    let sentences = [
+        (is_as_loaded && (differing > 0 || !compares || !are_all)).then(|| {
+            "These runs are as loaded, not --in-play, where a move takes away the mycos' hints and the cells' stock.".to_owned()
+        }),
+        (differing > 0).then(|| format!("In play, {} would go the other way.", counted(differing, "listed run"))),
+    ];
+    let note = sentences.into_iter().flatten().reduce(|first, second| format!("{first} {second}"));
     Ok((runs, note))
 }
 
