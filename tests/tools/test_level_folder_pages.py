@@ -115,3 +115,23 @@ def test_a_folder_of_levels_shows_its_curve_its_problems_and_each_pair(shell, br
     sort_by(page, "Difficulty")
     assert [row[0] for row in table(page, "levels")][2:] == ["plain-20.json", "myco-50.json", "torn.json"]
     assert check_commands(page) == 1 + 7 and too_wide(browse("page.html", width=390)) == []
+
+
+def test_of_many_settings_those_that_win_are_shown_in_order(shell, browse):
+    flags = "--source-rate 32,4,3,2,1 --max-swap 8,4,2,1 --win-duration 100 --ticks 150"
+    shell(f"cellsweep sweep --levels data/levels/*-solution.json {flags} --out out; cellsweep report out --out p.html")
+    page = browse("p.html")
+    winning = "SELECT DISTINCT source_rate, max_swap FROM 'out/runs/*.parquet' WHERE won_tick > 0 ORDER BY ALL"
+    assert texts(page, "#wins th[scope=col]")[1:] == [
+        f"{rate}, {swap}" for rate, swap in duckdb.sql(winning).fetchall()
+    ]
+    assert text(page, "#wins .note") == "The others of the 20 settings never win."
+    assert "not --in-play" in text(page, "header #in-play")
+
+
+def test_an_unfinished_sweep_lists_all_its_levels_and_names_no_best(shell, browse):
+    flags = "--source-rate 1,32 --in-play --ticks 30 --shard 1/3"
+    shell(f"cellsweep sweep --levels data/levels/*-solution.json {flags} --out out; cellsweep report out --out p.html")
+    page = browse("p.html")
+    assert [row[1] for row in table(page, "files")] == ["✓ won", "not run", "not run"]
+    assert texts(page, "#wins td[title]")[2:] == list("✗✓––––") and find(page, "#best-named") == []

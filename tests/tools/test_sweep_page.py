@@ -32,7 +32,7 @@ def test_a_sweeps_page_agrees_with_its_tables_in_light_and_dark(shell, browse):
     stock, swap, share = duckdb.sql(
         f"SELECT start_stock, max_swap, 100 * avg(stable::INT) {runs} GROUP BY ALL ORDER BY 3 DESC"
     ).fetchall()[0]
-    assert f"is start_stock {stock} with max_swap {swap}, at {share:.1f}%." in text(page, ".lead")
+    assert f"is start_stock {stock} and max_swap {swap}, at {share:.1f}%." in text(page, ".lead")
     assert texts(page, "#components figure:first-child .axis-title") == ["total_score", "runs"]
     assert text(page, ".heat-key").split() == ["0.0%", f"{share:.1f}%"]
     assert check_commands(page) == 1 + 2 * 12

@@ -98,7 +98,7 @@ fn best_sentence(outcome: &EffectsOutcome) -> Option<String> {
         "{} for {} is {}, at {}.",
         if is_tied { "One of the best combinations" } else { "The best combination" },
         printable(&outcome.of),
-        values.join(" with "),
+        values.join(" and "),
         NumberFormat::of(outcome).value(best.mean.value)
     ))
 }

@@ -82,7 +82,8 @@ pub(crate) fn folder_page(results: &CheckedFolder<'_>, of: Option<&Order>) -> Re
         title: shown_path(&folder.path),
         won: win_list.as_ref().map(|list| runs_that_are(list.won, "won")),
         stable: runs_that_are(total.stable, "stable"),
-        best,
+        // Those that are still to run may be better.
+        best: best.filter(|_| missing.is_none()),
         unfinished: missing.map(|missing| format!("This sweep is unfinished: it lacks {}.", counted(missing, "run"))),
         kept: (total.kept < total.evaluated).then(|| match total.kept {
             0 => "No run was kept, so there are no scores, distributions or boards to show.".to_owned(),

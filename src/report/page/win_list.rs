@@ -83,7 +83,8 @@ impl WinList {
     /// For a sweep over levels. A level that has several runs is listed with its best.
     pub(super) fn of_levels(results: &CheckedFolder<'_>, numbering: &Numbering, census: &[CensusRow]) -> Result<Self> {
         let level_of = |combination| numbering.level_and_setting(combination).0;
-        let mut totals = BTreeMap::<usize, Census>::new();
+        let mut totals: BTreeMap<_, _> =
+            (0..numbering.plan.levels.len()).map(|level| (level, Census::default())).collect();
         census.iter().for_each(|row| totals.entry(level_of(row.combination)).or_default().add(row.census));
         let mut best = BTreeMap::new();
         scan(results, |life| {
@@ -103,7 +104,7 @@ impl WinList {
             let of_best = best.get(level).and_then(|_| rows_of_runs.next());
             let mut row = of_best.unwrap_or_else(|| row_without_run(&numbering.plan.levels[*level].name, total));
             let wins = format!("{} of {}", grouped(total.won), grouped(total.evaluated));
-            row.cells.extend(has_several.then(|| Entry::new(wins, total.won as f64 / total.evaluated as f64)));
+            row.cells.extend(has_several.then(|| Entry::new(wins, total.won as f64 / total.evaluated.max(1) as f64)));
             row
         });
         let wins_heading = Vec::from_iter(has_several.then(|| Heading::of_numbers("Runs won")));
@@ -181,12 +182,16 @@ fn row(run: &StoredRun<'_>, differs_in_play: bool, swept: &[&str]) -> Row {
     }
 }
 
-/// For a level of which no run was kept.
+/// For a level of which no run was made, or none kept.
 fn row_without_run(name: &str, total: &Census) -> Row {
+    let (note, result) = match total.evaluated {
+        0 => ("", Entry::missing("not run")),
+        _ => ("no run kept", Verdict::entry(total.won > 0, false)),
+    };
     Row {
         name: printable(name).into(),
-        note: "no run kept".to_owned(),
+        note: note.to_owned(),
         target: Target::Nothing,
-        cells: [vec![Verdict::entry(total.won > 0, false)], vec![Entry::missing("–"); 3]].concat(),
+        cells: [vec![result], vec![Entry::missing("–"); 3]].concat(),
     }
 }

@@ -1,14 +1,15 @@
 //! The wins of a sweep over levels, level by setting. A *setting* is one combination of the parameters' values.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::heat_map::{HeatCell, HeatLine, HeatMap};
 use super::percents::Percents;
+use crate::parameters::ascending_positions;
 use crate::sweep::Numbering;
 use crate::tables::{Census, CensusRow};
 use crate::text::{counted, grouped, listed, printable};
 
-const MOST_SETTINGS: usize = 24;
+const MOST_SETTINGS: usize = 16;
 const MOST_LEVELS: usize = 1_000;
 const BEST_NAMED: usize = 2;
 
@@ -41,13 +42,13 @@ impl WinTable {
         plan.lists.swept().next().zip(census.first())?;
         let cells: BTreeMap<_, _> =
             census.iter().map(|row| (numbering.level_and_setting(row.combination), &row.census)).collect();
-        let levels: BTreeSet<_> = cells.keys().map(|&(level, _)| level).collect();
+        let levels = 0..plan.levels.len();
         let mut totals = BTreeMap::<usize, Census>::new();
         cells.iter().for_each(|(&(_, setting), &census)| totals.entry(setting).or_default().add(*census));
 
         let mut ranked: Vec<_> = totals.keys().copied().collect();
         ranked.sort_by(|a, b| share_won(&totals[b]).total_cmp(&share_won(&totals[a])));
-        let shown: BTreeSet<_> = ranked.iter().copied().take(MOST_SETTINGS).collect();
+        let (shown, settings_note) = settings_shown(numbering, &ranked, &totals);
         let cell =
             |census: &Census, text: String| HeatCell::new(text, share_won(census), format!("won: {}", wins(census)));
         let level_cell = |census: &&Census| match (plan.count, census.won) {
@@ -55,7 +56,7 @@ impl WinTable {
             (1, _) => cell(census, "✓".to_owned()),
             _ => cell(census, percents.show(share_won(census))),
         };
-        let line = |&level: &usize| HeatLine {
+        let line = |level: usize| HeatLine {
             label: printable(&plan.levels[level].name).into(),
             cells: shown
                 .iter()
@@ -70,8 +71,7 @@ impl WinTable {
                 .collect(),
         });
         let notes = [
-            (ranked.len() > MOST_SETTINGS)
-                .then(|| format!("Of {}, these {MOST_SETTINGS} win most often.", counted(ranked.len(), "setting"))),
+            settings_note,
             (levels.len() > MOST_LEVELS).then(|| {
                 format!("Of {}, these are the first {}.", counted(levels.len(), "level"), grouped(MOST_LEVELS as u64))
             }),
@@ -86,11 +86,34 @@ impl WinTable {
                     .iter()
                     .map(|&at| listed(values(numbering, at).map(|(_, value)| value), usize::MAX))
                     .collect(),
-                lines: all_levels.into_iter().chain(levels.iter().take(MOST_LEVELS).map(line)).collect(),
+                lines: all_levels.into_iter().chain(levels.take(MOST_LEVELS).map(line)).collect(),
                 key: ["never won", "always won"].map(str::to_owned),
             },
         })
     }
+}
+
+/// The columns, in the order of their values, and a sentence if they are not all. `ranked` has the settings with the most
+/// wins first.
+fn settings_shown(
+    numbering: &Numbering,
+    ranked: &[usize],
+    totals: &BTreeMap<usize, Census>,
+) -> (Vec<usize>, Option<String>) {
+    let all = counted(ranked.len(), "setting");
+    let (count, note) = match ranked.iter().filter(|setting| totals[setting].won > 0).count() {
+        _ if ranked.len() <= MOST_SETTINGS => (ranked.len(), None),
+        0 => (MOST_SETTINGS, Some(format!("None of the {all} wins. These are the first {MOST_SETTINGS}."))),
+        winning @ ..=MOST_SETTINGS => (winning, Some(format!("The others of the {all} never win."))),
+        _ => (MOST_SETTINGS, Some(format!("Of {all}, these {MOST_SETTINGS} win most often."))),
+    };
+    let orders: Vec<_> = numbering.plan.lists.swept().map(|(_, values)| ascending_positions(values)).collect();
+    let mut shown = ranked[..count].to_vec();
+    shown.sort_by_cached_key(|&setting| {
+        let positions = numbering.plan.positions_of_setting(setting).into_iter().zip(&orders);
+        positions.map(|(at, order)| order.iter().position(|&other| other == at)).collect::<Vec<_>>()
+    });
+    (shown, note)
 }
 
 /// `ranked` has the settings with the most wins first.
@@ -98,10 +121,10 @@ fn best_settings(numbering: &Numbering, ranked: &[usize], totals: &BTreeMap<usiz
     let first = &totals[ranked.first()?];
     let best = ranked.iter().take_while(|setting| share_won(&totals[setting]) == share_won(first));
     let named = |&setting: &usize| {
-        values(numbering, setting).map(|(name, value)| format!("{name} {value}")).collect::<Vec<_>>().join(" with ")
+        values(numbering, setting).map(|(name, value)| format!("{name} {value}")).collect::<Vec<_>>().join(" and ")
     };
     let count = Some(best.clone().count()).filter(|&count| count < ranked.len())?;
     let others = (count > BEST_NAMED).then(|| counted(count - BEST_NAMED, "other setting"));
     let names: Vec<_> = best.take(BEST_NAMED).map(named).chain(others).collect();
-    Some(format!("The most wins, {}, are at {}.", wins(first), names.join(" and at ")))
+    Some(format!("The most wins, {}, are at {}.", wins(first), names.join(", and at ")))
 }
