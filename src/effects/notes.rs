@@ -75,11 +75,11 @@ impl Analysis<'_> {
             )),
             _ if runs == self.runs_made() || (runs == 0 && keep.keeps_all()) => None,
             _ if keep.keeps_all() => Some(format!(
-                "{of} has a value in only {some}. All figures are of those alone, although the others may be the best or the \
+                "{of} has a value in only {some}. Its figures are of those alone, although the others may be the best or the \
                  worst. To count them too, give them a value with coalesce."
             )),
             _ => Some(format!(
-                "Only runs that are {} were kept, so {of} is known for just {some}. All figures are of those alone, and say \
+                "Only runs that are {} were kept, so {of} is known for just {some}. Its figures are of those alone, and say \
                  nothing of the others.",
                 keep.names().join(" and ")
             )),

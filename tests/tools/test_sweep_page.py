@@ -95,3 +95,4 @@ def test_one_run_is_singular(shell, browse):
     shell("cellsweep run --preset stocked --seed 2 --out out; cellsweep report out --out page.html")
     page = browse("page.html")
     assert re.match(r"[01] of 1 run is stable", text(page, "#summary")) and check_commands(page) == 2
+    assert find(page, ".histogram") == []

@@ -16,6 +16,7 @@ const RUN_COLUMNS: [&str; 6] =
 const MEASURE_COLUMNS: [&str; 7] =
     ["extended_score", "resilience", "repairs", "autonomy", "hoarding", "dead_loops", "failed_swaps"];
 
+#[derive(Default)]
 pub(super) struct Digest {
     pub components: Vec<BarChart>,
     pub qualities: Vec<BarChart>,
@@ -38,10 +39,12 @@ impl Digest {
             fields.push(Field::named(name)?);
         }
 
+        let mut rows = 0;
         let mut leaders = Leaders::new(&orders, GALLERY);
         let mut histograms: Vec<_> = wholes.iter().map(|_| Histogram::new()).collect();
         let mut share_histograms = vec![ShareHistogram::default(); shares.len()];
         results.scan(&fields, &[], &mut |row| {
+            rows += 1;
             leaders.consider(row);
             let mut values = (ranking_fields..fields.len()).map(|field| row.get(field));
             histograms
@@ -61,6 +64,8 @@ impl Digest {
             .zip(shares)
             .filter_map(|(histogram, (name, meaning))| histogram.chart(meaning, name))
             .collect();
-        Ok(Self { components, qualities, best: results.fetch(&leaders.finish())? })
+        let best = results.fetch(&leaders.finish())?;
+        // A single run has no distribution.
+        Ok(if rows > 1 { Self { components, qualities, best } } else { Self { best, ..Self::default() } })
     }
 }

@@ -62,7 +62,8 @@ impl EffectsSection {
         let percents = if outcomes[0].is_share { percents_of(&outcomes[0]) } else { Percents::default() };
 
         // Of the other, only charts are shown, so only what is said of it by name is needed.
-        let is_needed = |of: &EffectsOutcome, note: &str| of.of == outcome.of || note.contains(&*printable(&of.of));
+        let is_needed =
+            |of: &EffectsOutcome, note: &str| of.of == outcome.of || (varies(of) && note.contains(&*printable(&of.of)));
         let notes = outcomes.iter().flat_map(|of| of.notes.iter().filter(move |note| is_needed(of, note)));
         let share = |(name, share): (String, Option<f64>)| VarianceShare {
             name,
