@@ -68,8 +68,13 @@ pub(super) fn other_settings(solution: &Scenario, start: &Scenario) -> Option<St
     (!all.is_empty()).then(|| format!("differs in {}", all.join(", ")))
 }
 
+/// Says how a layout does not have the start's cells, board and settings, if it does not.
+pub(crate) fn difference(layout: &Scenario, start: &Scenario) -> Option<String> {
+    let other_board = || other_board([layout.width, layout.height], &layout.rocks, start);
+    other_cells(layout, start).or_else(other_board).or_else(|| other_settings(layout, start))
+}
+
 /// Whether a layout has the start's cells, board and settings.
 pub(crate) fn is_layout_of(layout: &Scenario, start: &Scenario) -> bool {
-    let other_board = || other_board([layout.width, layout.height], &layout.rocks, start);
-    other_cells(layout, start).or_else(other_board).or_else(|| other_settings(layout, start)).is_none()
+    difference(layout, start).is_none()
 }

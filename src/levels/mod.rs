@@ -12,7 +12,7 @@ pub(crate) mod play;
 mod problem;
 mod proven;
 
-pub(crate) use agreement::is_layout_of;
+pub(crate) use agreement::{difference, is_layout_of};
 pub use check::LevelCheck;
 pub(crate) use check::check_level;
 pub(crate) use definition::{Provenance, definition};

@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::command::Command;
 use crate::engine::Runner;
 use crate::error::{Error, ErrorKind, Result};
-use crate::levels::is_layout_of;
+use crate::levels::difference;
 use crate::levels::play::after_moves;
 use crate::model::{Rules, Scenario};
 use crate::options::RunOptions;
@@ -72,6 +72,11 @@ impl Solving {
         let start = replay.path().filter(|path| LevelFile::of(path) == LevelFile::Start);
         let mut solving = Self::default();
         if let Some(path) = start.map(|start| LevelFile::Solution.beside(start)).filter(|path| path.is_file()) {
+            if !needs_solving && !spec.parameters.layout.is_drawn() {
+                solving
+                    .sentences
+                    .push("This start is won untouched, which leaves the player nothing to do.".to_owned());
+            }
             solving.take_from_file(spec, &path, &mut options.runner())?;
         }
         if needs_solving && solving.solution.is_none() {
@@ -91,9 +96,12 @@ impl Solving {
             Ok(())
         };
         let Ok(file) = Scenario::read(path) else { return pass_over("is no valid scenario") };
-        let layout =
-            spec.parameters.applied_to(file.clone()).ok().filter(|layout| is_layout_of(layout, &spec.scenario));
-        let Some(layout) = layout else { return pass_over("has other cells, another board or another win condition") };
+        let Ok(layout) = spec.parameters.applied_to(file.clone()) else {
+            return pass_over("does not take these settings");
+        };
+        if let Some(how) = difference(&layout, &spec.scenario) {
+            return pass_over(&format!("is of another level: it {how}"));
+        }
         let Some(moves) = list_moves_between(&spec.scenario, &layout) else {
             return pass_over("is out of reach of any moves");
         };

@@ -127,7 +127,7 @@ def test_the_solution_beside_a_level_is_shown_move_by_move(shell, browse):
     [
         (None, "The best solution of a short search"),
         ("data/levels/plain-20.json", "is not won in play within 500 ticks"),
-        (SOLUTION, "has other cells"),
+        (SOLUTION, "is of another level: it lacks"),
         ("data/plan.toml", "is no valid scenario"),
     ],
 )
@@ -159,3 +159,10 @@ def test_where_a_short_search_fails_the_page_gives_the_solve_command(shell, brow
     assert command == f"cellsweep solve {Path.cwd()}/level.json --ticks 40 --max-swap 3"
     printed = shell(f"cd / && {command} --evaluations 50 --json || test $? = 3")
     assert json.loads(printed)["solved"] is False and number(text(page, "#tick")) == 1
+
+
+def test_a_start_that_wins_untouched_is_pointed_out_with_its_settings(shell, browse):
+    shutil.copy(SOLUTION, START)
+    shell(f"cellsweep report {START} --source-rate 16 --out page.html")
+    page = browse("page.html")
+    assert "is won untouched" in text(page, "#solution p") and "--source-rate 16" in text(page, "header code")
