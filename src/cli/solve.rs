@@ -144,10 +144,13 @@ fn list_of_moves(outcome: &SolveOutcome) -> String {
             format!("In play alone, one move wins: {} from {} to {}.\n", printable(&step.cell), step.from, step.to)
         }
     };
+    // The table has the tick as loaded, which can be another.
+    let in_play = outcome.won_tick_in_play.map(|tick| format!("In play, it is then won in tick {tick}.\n"));
     format!(
-        "\nThe moves for {}, as (column, row):\n{}{shortcut}",
+        "\nThe moves for {}, as (column, row):\n{}{}{shortcut}",
         printable(&outcome.name),
-        aligned(outcome.moves.iter().zip(1..).map(line))
+        aligned(outcome.moves.iter().zip(1..).map(line)),
+        in_play.unwrap_or_default()
     )
 }
 

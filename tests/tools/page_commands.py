@@ -106,6 +106,7 @@ def check_solution(_, section, pasted):
             f"{move['cell']} from {start} to {end}" for move, (start, end) in zip(solved["moves"], tiles, strict=True)
         ]
         assert (moves, solved["won_tick_in_play"]) == (texts(section, "#moves li"), int(won[1]))
+        assert f"then won in tick {won[1]}." in pasted.run()
 
 
 def check_tip(_, tip, pasted):
