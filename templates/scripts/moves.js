@@ -16,12 +16,15 @@ function stand(cell, place) {
  * @param {SVGGElement[]} cells
  */
 function showMove(move, cells) {
-  for (const earlier of byId("moves").querySelectorAll("a")) {
-    if (earlier === move) break;
-    stand(cells[Number(earlier.dataset.cells)], [earlier.dataset.x, earlier.dataset.y]);
-  }
+  const moves = [...byId("moves").querySelectorAll("a")];
+  const at = moves.findIndex((other) => other === move);
+  moves.slice(0, at).forEach(({ dataset }) => stand(cells[Number(dataset.cells)], [dataset.x, dataset.y]));
   byId("arrow").setAttribute("d", move.dataset.arrow ?? "");
   byId("board").classList.add("moving");
+  byId("selection").prepend(`${at + 1}. `);
+  // On a phone the list is out of sight by now.
+  byId("next-move").hidden = at + 1 === moves.length;
+  byId("next-move").onclick = () => moves[at + 1].click();
 }
 
 /**
@@ -32,5 +35,6 @@ function undoMoves(cells) {
   if (!byId("board").classList.contains("moving")) return;
   cells.forEach((cell) => stand(cell, [cell.dataset.x, cell.dataset.y]));
   byId("arrow").setAttribute("d", "");
+  byId("next-move").hidden = true;
   byId("board").classList.remove("moving");
 }

@@ -74,14 +74,16 @@ function select(cell) {
  */
 function showMeant(mention) {
   const meant = (mention.dataset.cells?.match(/\d+/g) ?? []).map(Number);
-  const meantTick = Number(mention.dataset.tick);
+  const meantTick = mention.dataset.tick;
   const isMove = "arrow" in mention.dataset;
-  if (meantTick <= lastTick) goTo(meantTick);
-  if (isMove) pause();
+  pause();
+  if (meantTick !== undefined) goTo(Number(meantTick));
   byId("player").scrollIntoView({ block: "nearest" });
   if (meant.length === 0) return;
   select(meant[0]);
-  byId("selection").textContent = (meant.length > 1 ? `${meant.length} cells: ` : "") + mention.textContent;
+  const count = meant.length > 1 ? `${meant.length} cells: ` : "";
+  const when = Number(meantTick) > lastTick ? `In tick ${meantTick}, after the replay ends: ` : "";
+  byId("selection").textContent = when + count + mention.textContent;
   byId("board").classList.add("singled-out");
   meant.forEach((cell) => cells[cell].classList.add("meant"));
   if (isMove) showMove(mention, cells);
@@ -160,3 +162,4 @@ document.addEventListener("keydown", (event) => event.key === "Escape" && select
 window.addEventListener("hashchange", () => goTo(tickInAddress() ?? tick));
 // A level that is won opens at its win.
 show(tickInAddress() ?? Number(document.querySelector("#mark.win")?.getAttribute("data-tick") ?? 1));
+if (tickInAddress() !== undefined) putInAddress(tick);

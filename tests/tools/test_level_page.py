@@ -112,7 +112,9 @@ def test_the_solution_beside_a_level_is_shown_move_by_move(shell, browse):
         return [cell.get_attribute("transform") for cell in find(page, "#board .cell")]
 
     at_the_start = places()
-    click(page, moves[5])
+    click(page, moves[4])
+    find(page, "#next-move")[0].click()
+    assert text(page, "#selection") == f"6. {moves[5]}"
     _, old_x, old_y, x, y = re.split(r" from \(|\) to \(|, ", moves[5][:-1])
     ends = [f"{10 * int(column) + 5} {10 * int(row) + 5}" for column, row in ((old_x, old_y), (x, y))]
     assert find(page, "#arrow")[0].get_attribute("d") == "M{}L{}".format(*ends)
@@ -166,3 +168,12 @@ def test_a_start_that_wins_untouched_is_pointed_out_with_its_settings(shell, bro
     shell(f"cellsweep report {START} --source-rate 16 --out page.html")
     page = browse("page.html")
     assert "is won untouched" in text(page, "#solution p") and "--source-rate 16" in text(page, "header code")
+
+
+def test_what_is_said_of_a_tick_beyond_the_replay_is_marked_as_such(shell, browse):
+    write_level("level.json", ["aAB . bBA"])
+    shell("cellsweep report level.json --ticks 30000 --out page.html")
+    page = browse("page.html", "#25000")
+    assert page.current_url.endswith("#20000") and "the first 20,000 of 30,000 ticks" in text(page, "#player .notice")
+    click(page, "Dark at the end")
+    assert text(page, "#selection").startswith("In tick 30000, after the replay ends: 2 cells")
