@@ -50,6 +50,24 @@ impl ProblemKind {
             Self::DefinitionDisagrees => "definition_disagrees",
         }
     }
+
+    /// What it means, in a few words.
+    pub(crate) fn meaning(self) -> &'static str {
+        match self {
+            Self::GameRefuses => "The game would not load one of its files",
+            Self::NoStart => "There is a solution, but no start",
+            Self::NoWinCondition => "The start requires no cell",
+            Self::StartWins => "The start is won untouched",
+            Self::NoSolution => "There is no solution beside the start",
+            Self::SolutionHasOtherCells => "The solution has other cells",
+            Self::SolutionHasOtherBoard => "The solution has another grid or other rocks",
+            Self::SolutionHasOtherSettings => "The solution has other settings",
+            Self::SolutionOutOfReach => "No moves lead to the solution",
+            Self::SolutionLosesInPlay => "The solution is not won in play",
+            Self::SolutionDiesEarly => "The solution fails the designers' test",
+            Self::DefinitionDisagrees => "The definition does not describe the level",
+        }
+    }
 }
 
 /// One fault in a level's files. It displays as its code and its detail.

@@ -25,8 +25,8 @@ struct LevelsPage {
     summary: String,
     /// `None` if no level has a difficulty. Its points know their positions in `levels`.
     curve: Option<PointChart>,
-    /// The code of each kind of problem, with the positions of the levels that have it.
-    problems: Vec<(&'static str, Vec<usize>)>,
+    /// For each kind of problem, the positions of the levels that have it.
+    problems: BTreeMap<ProblemKind, Vec<usize>>,
     table: SortableTable,
     levels: Vec<LevelPair>,
     command: Command,
@@ -67,14 +67,14 @@ fn curve(checks: &[LevelCheck]) -> Option<PointChart> {
     Some(chart::curve(titles, checks.iter().map(point).collect())).filter(|chart| !chart.points.is_empty())
 }
 
-fn levels_by_problem(checks: &[LevelCheck]) -> Vec<(&'static str, Vec<usize>)> {
+fn levels_by_problem(checks: &[LevelCheck]) -> BTreeMap<ProblemKind, Vec<usize>> {
     let mut levels = BTreeMap::<ProblemKind, Vec<usize>>::new();
     for (at, check) in checks.iter().enumerate() {
         for same_kind in check.problems.chunk_by(|a, b| a.kind == b.kind) {
             levels.entry(same_kind[0].kind).or_default().push(at);
         }
     }
-    levels.into_iter().map(|(kind, levels)| (kind.code(), levels)).collect()
+    levels
 }
 
 fn table(checks: &[LevelCheck], levels: &[LevelPair]) -> SortableTable {
