@@ -2,7 +2,7 @@
 //! PowerShell.
 
 use std::fmt::{self, Display};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use crate::text::shell_word;
 
@@ -17,7 +17,11 @@ impl Display for Command {
 
 /// A path that means the same file from any working folder. A page needs such paths, as it is read later and elsewhere.
 pub(crate) fn whole_path(path: &Path) -> PathBuf {
-    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
+    let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    // A `..` would tie it to a folder that it only passes through. Links beyond the last one keep their names.
+    let through = whole.ancestors().find(|start| start.components().next_back() == Some(Component::ParentDir));
+    let resolved = through.and_then(|start| Some(start.canonicalize().ok()?.join(whole.strip_prefix(start).ok()?)));
+    resolved.unwrap_or(whole)
 }
 
 impl Command {

@@ -26,3 +26,11 @@ fn the_wins_in_a_folder_of_the_first_release_are_counted() {
     desk.run("report data/format-1-run --out page.html");
     assert!(won == 1 && desk.read("page.html").contains("1 of 2 runs is won (50.0%)."));
 }
+
+#[test]
+fn a_pages_commands_do_not_lead_through_other_folders() {
+    let desk = Desk::new();
+    desk.run("report data/levels/../scenarios/market.json --out page.html");
+    let page = desk.read("page.html").replace('\\', "/");
+    assert!(page.contains("/data/scenarios/market.json") && !page.contains("levels/.."));
+}
