@@ -11,7 +11,7 @@ use crate::levels::difference;
 use crate::levels::play::after_moves;
 use crate::model::{Rules, Scenario};
 use crate::options::RunOptions;
-use crate::parameters::Parameters;
+use crate::parameters::{LayoutKind, Parameters};
 use crate::query::{Replay, RunSpec};
 use crate::search::{LevelSolver, Move, SolveOptions, WinGoal, list_moves_between};
 use crate::sources::LevelFile;
@@ -73,9 +73,7 @@ impl Solving {
         let mut solving = Self::default();
         if let Some(path) = start.map(|start| LevelFile::Solution.beside(start)).filter(|path| path.is_file()) {
             if !needs_solving && !spec.parameters.layout.is_drawn() {
-                solving
-                    .sentences
-                    .push("This start is won untouched, which leaves the player nothing to do.".to_owned());
+                solving.sentences.push("This start is won untouched, so the player has nothing to do.".into());
             }
             solving.take_from_file(spec, &path, &mut options.runner())?;
         }
@@ -112,7 +110,7 @@ impl Solving {
         // The file may list its cells in another order, which can change a run.
         let rules = solution.played.rules;
         if won_tick(&Scenario { rules, ..layout }, spec.ticks(), runner)? == Some(solution.won_tick) {
-            let parameters = Parameters { rules, layout: Default::default(), ..spec.parameters };
+            let parameters = Parameters { rules, layout: LayoutKind::Given, ..spec.parameters };
             let command = Replay::of_file(path, &file).page_command(&parameters);
             self.command = command.map(|command| ("To watch that run:", command));
         }
@@ -125,7 +123,7 @@ impl Solving {
     fn search(&mut self, spec: &RunSpec, solve: Option<Command>, options: &RunOptions) -> Result<()> {
         let (moves, is_repeatable) = match search_briefly(spec, options) {
             Err(error) if error.kind() == ErrorKind::Invalid => {
-                self.sentences.push(format!("It cannot be solved: {error}."));
+                self.sentences.push(format!("There is no solution to show: {error}."));
                 return Ok(());
             }
             searched => searched?,
