@@ -75,14 +75,14 @@ impl Report {
 
     /// The files that the page may not replace.
     fn files_read(&self, options: &RunOptions) -> Result<Vec<PathBuf>> {
-        let scenarios = match Subject::of(&self.input, options)? {
+        let mut files = match Subject::of(&self.input, options)? {
             Subject::Levels(_, files) => files,
-            Subject::Run if matches!(self.input, Input::File(..)) => self.input.files(options)?,
-            Subject::Run | Subject::Results(_) => return self.input.files(options),
+            Subject::Results(folder) => return folder.files(),
+            Subject::Run => self.input.files(options)?,
         };
         let beside = |file: &PathBuf| [LevelFile::Solution, LevelFile::Definition].map(|other| other.beside(file));
-        let others: Vec<_> = scenarios.iter().flat_map(beside).filter(|file| file.is_file()).collect();
-        Ok([scenarios, others].concat())
+        files.extend(files.iter().flat_map(beside).filter(|file| file.is_file()).collect::<Vec<_>>());
+        Ok(files)
     }
 }
 

@@ -16,7 +16,7 @@ use crate::tables::{Census, CensusRow, Record};
 use crate::text::{counted, grouped, printable, some_of};
 use crate::threads;
 
-pub(super) const MOST_LISTED: usize = 5_000;
+const MOST_LISTED: usize = 5_000;
 /// The listed runs are also made as in play, unless together they have more cell-ticks than this.
 const MOST_COMPARED: i64 = 30_000_000;
 
@@ -31,7 +31,7 @@ pub(super) struct WinList {
 }
 
 /// What the scan reads of a row.
-struct Life {
+struct ScannedRun {
     combination: u32,
     won_tick: Option<i64>,
     alive_ticks: i64,
@@ -45,13 +45,13 @@ struct ListedRun {
     differs_in_play: bool,
 }
 
-fn scan(results: &CheckedFolder<'_>, mut visit: impl FnMut(Life)) -> Result<()> {
+fn scan(results: &CheckedFolder<'_>, mut visit: impl FnMut(ScannedRun)) -> Result<()> {
     let fields =
         ["combination", "won_tick", "alive_ticks"].into_iter().map(Field::named).collect::<Result<Vec<_>>>()?;
     results.scan(&fields, &[], &mut |row| {
         let [combination, won_tick, alive_ticks] = std::array::from_fn(|field| row.get(field).whole());
         let combination = combination.unwrap_or(0) as u32;
-        visit(Life { combination, won_tick, alive_ticks: alive_ticks.unwrap_or(0), location: row.location() });
+        visit(ScannedRun { combination, won_tick, alive_ticks: alive_ticks.unwrap_or(0), location: row.location() });
         Ok(())
     })
 }
@@ -62,10 +62,10 @@ impl WinList {
         let mut locations = Vec::new();
         let mut rows = 0;
         let mut won = 0;
-        scan(results, |life| {
+        scan(results, |run| {
             rows += 1;
-            won += u64::from(life.won_tick.is_some());
-            locations.extend((rows <= MOST_LISTED).then_some(life.location));
+            won += u64::from(run.won_tick.is_some());
+            locations.extend((rows <= MOST_LISTED).then_some(run.location));
         })?;
         let (runs, play_note) = listed_runs(results, &results.fetch(&locations)?, &[], rows <= MOST_LISTED)?;
         let unchecked = runs.iter().filter(|run| !run.has_win_check).count();
@@ -87,9 +87,9 @@ impl WinList {
             (0..numbering.plan.levels.len()).map(|level| (level, Census::default())).collect();
         census.iter().for_each(|row| totals.entry(level_of(row.combination)).or_default().add(row.census));
         let mut best = BTreeMap::new();
-        scan(results, |life| {
-            let merit = (life.won_tick.is_some(), life.alive_ticks, Reverse(life.won_tick), Reverse(life.location));
-            let leader = best.entry(level_of(life.combination)).or_insert(merit);
+        scan(results, |run| {
+            let merit = (run.won_tick.is_some(), run.alive_ticks, Reverse(run.won_tick), Reverse(run.location));
+            let leader = best.entry(level_of(run.combination)).or_insert(merit);
             *leader = merit.max(*leader);
         })?;
         let listed = || totals.iter().take(MOST_LISTED);
