@@ -71,13 +71,16 @@ def test_a_sweep_over_levels_leads_with_wins_by_level_and_setting(shell, browse)
 
 
 def test_wins_count_the_runs_that_were_not_kept(shell, browse):
-    levels = "data/levels/myco-30-solution.json data/levels/plain-20.json"
+    shell("cellsweep export --size 3 --cells 4 --rocks 0 --out unchecked.json")
+    levels = "data/levels/myco-30-solution.json data/levels/plain-20.json unchecked.json"
     flags = "--layout nudged --count 40 --max-swap 4,8 --in-play --ticks 30 --keep won"
     shell(f"cellsweep sweep --levels {levels} {flags} --out out; cellsweep report out --out page.html")
     page = browse("page.html")
-    shares = duckdb.sql("SELECT 100 * won_runs / evaluated FROM 'out/census/*.parquet' ORDER BY name, max_swap")
+    census = "FROM 'out/census/*.parquet' WHERE name != 'unchecked.json'"
+    shares = duckdb.sql(f"SELECT 100 * won_runs / evaluated {census} ORDER BY name, max_swap")
     assert texts(page, "#wins td[title]")[2:] == [f"{share:.1f}%" for (share,) in shares.fetchall()]
     assert table(page, "files")[1] == ["plain-20.json", "✗ not won", "–", "–", "–", "0 of 80"]
+    assert table(page, "files")[2][:2] == ["unchecked.json", "no win check"]
     assert check_commands(page) > 2
 
 

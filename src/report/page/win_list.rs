@@ -11,6 +11,7 @@ use super::verdict::Verdict;
 use crate::engine::Runner;
 use crate::error::Result;
 use crate::query::{CheckedFolder, Field, RowLocation};
+use crate::sources::Level;
 use crate::sweep::Numbering;
 use crate::tables::{Census, CensusRow, Record};
 use crate::text::{counted, grouped, printable, some_of};
@@ -19,6 +20,7 @@ use crate::threads;
 const MOST_LISTED: usize = 5_000;
 /// The listed runs are also made as in play, unless together they have more cell-ticks than this.
 const MOST_COMPARED: i64 = 30_000_000;
+const NO_WIN_CHECK: &str = "no win check";
 
 pub(super) struct WinList {
     /// The runs that are won, listed or not.
@@ -102,7 +104,7 @@ impl WinList {
         let mut rows_of_runs = runs.into_iter().map(|run| run.row);
         let rows = listed().map(|(level, total)| {
             let of_best = best.get(level).and_then(|_| rows_of_runs.next());
-            let mut row = of_best.unwrap_or_else(|| row_without_run(&numbering.plan.levels[*level].name, total));
+            let mut row = of_best.unwrap_or_else(|| row_without_run(&numbering.plan.levels[*level], total));
             let wins = format!("{} of {}", grouped(total.won), grouped(total.evaluated));
             row.cells.extend(has_several.then(|| Entry::new(wins, total.won as f64 / total.evaluated.max(1) as f64)));
             row
@@ -166,7 +168,7 @@ fn listed_runs(
 fn row(run: &StoredRun<'_>, differs_in_play: bool, swept: &[&str]) -> Row {
     let result = match run.has_win_check() {
         true => Verdict::entry(run.won_tick().is_some(), differs_in_play),
-        false => Entry::missing("no win check"),
+        false => Entry::missing(NO_WIN_CHECK),
     };
     let alive_ticks = run.has_win_check().then(|| run.number("alive_ticks"));
     Row {
@@ -183,13 +185,14 @@ fn row(run: &StoredRun<'_>, differs_in_play: bool, swept: &[&str]) -> Row {
 }
 
 /// For a level of which no run was made, or none kept.
-fn row_without_run(name: &str, total: &Census) -> Row {
+fn row_without_run(level: &Level, total: &Census) -> Row {
     let (note, result) = match total.evaluated {
+        _ if level.scenario.win.cells.is_empty() => ("", Entry::missing(NO_WIN_CHECK)),
         0 => ("", Entry::missing("not run")),
         _ => ("no run kept", Verdict::entry(total.won > 0, false)),
     };
     Row {
-        name: printable(name).into(),
+        name: printable(&level.name).into(),
         note: note.to_owned(),
         target: Target::Nothing,
         cells: [vec![result], vec![Entry::missing("–"); 3]].concat(),

@@ -36,16 +36,20 @@ fn values(numbering: &Numbering, setting: usize) -> impl Iterator<Item = (&'stat
 }
 
 impl WinTable {
-    /// `census` has one row for each combination. `None` if there is only one setting, or no run.
+    /// `census` has one row for each combination. Scenarios without a win check are left out. `None` if there is
+    /// only one setting, or no run.
     pub(super) fn new(numbering: &Numbering, census: &[CensusRow], percents: Percents) -> Option<Self> {
         let plan = &numbering.plan;
-        plan.lists.swept().next().zip(census.first())?;
-        let cells: BTreeMap<_, _> =
-            census.iter().map(|row| (numbering.level_and_setting(row.combination), &row.census)).collect();
-        let levels = 0..plan.levels.len();
+        let levels: Vec<_> =
+            (0..plan.levels.len()).filter(|&at| !plan.levels[at].scenario.win.cells.is_empty()).collect();
+        let cells = census.iter().map(|row| (numbering.level_and_setting(row.combination), &row.census));
+        let cells: BTreeMap<_, _> = cells.filter(|((level, _), _)| levels.binary_search(level).is_ok()).collect();
         let mut totals = BTreeMap::<usize, Census>::new();
         cells.iter().for_each(|(&(_, setting), &census)| totals.entry(setting).or_default().add(*census));
 
+        if plan.lists.swept().next().is_none() || totals.is_empty() {
+            return None;
+        }
         let mut ranked: Vec<_> = totals.keys().copied().collect();
         ranked.sort_by(|a, b| share_won(&totals[b]).total_cmp(&share_won(&totals[a])));
         let (shown, settings_note) = settings_shown(numbering, &ranked, &totals);
@@ -86,7 +90,7 @@ impl WinTable {
                     .iter()
                     .map(|&at| listed(values(numbering, at).map(|(_, value)| value), usize::MAX))
                     .collect(),
-                lines: all_levels.into_iter().chain(levels.take(MOST_LEVELS).map(line)).collect(),
+                lines: all_levels.into_iter().chain(levels.iter().copied().take(MOST_LEVELS).map(line)).collect(),
                 key: ["never won", "always won"].map(str::to_owned),
             },
         })
