@@ -3,7 +3,6 @@
 use arrayvec::ArrayVec;
 
 use super::{Scenario, Tile};
-use crate::groups::Groups;
 
 /// Two touching cells, the earlier one in board order first.
 pub(crate) type Edge = [u32; 2];
@@ -51,17 +50,6 @@ impl Adjacency {
             self.links[earlier as usize].push((later, edge));
             self.links[later as usize].push((earlier, edge));
         }
-    }
-
-    /// The cells of the scenario, grouped by the edges over which there could ever be a swap.
-    pub(crate) fn swapping_groups(&self, scenario: &Scenario) -> Groups {
-        let mut groups = Groups::new(scenario.cells.len());
-        for [first, second] in self.edges.iter().map(|ends| ends.map(|cell| cell as usize)) {
-            if scenario.cells[first].could_swap_with(&scenario.cells[second]) {
-                groups.join(first, second);
-            }
-        }
-        groups
     }
 
     /// Returns the cells that touch this one, in board order.

@@ -137,16 +137,6 @@ impl Cell {
         self.resources(Role::SourceOutput).chain(self.sourced_resources()).next()
     }
 
-    /// Whether the two could swap if they touched. That takes two resources in common, of which one is needed. A myco chooses
-    /// its resources to suit.
-    pub(crate) fn could_swap_with(&self, other: &Self) -> bool {
-        let pairs = self.slots.iter().filter_map(|slot| {
-            other.slots.iter().find(|same| same.resource == slot.resource).map(|same| [slot.role, same.role])
-        });
-        let has_mycos = self.kind.is_myco() || other.kind.is_myco();
-        has_mycos || (pairs.clone().count() >= 2 && pairs.flatten().any(|role| role == Role::Need))
-    }
-
     pub(crate) fn sourced_resources(&self) -> impl Iterator<Item = Resource> {
         self.sources.iter().map(|source| self.slots[source.slot].resource)
     }

@@ -1,5 +1,6 @@
 //! Why a run is won or not, and stable or not, in words.
 
+mod idle;
 mod sentence;
 mod stability;
 mod win;

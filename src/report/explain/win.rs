@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
+use super::idle::idle_cells;
 use super::{Answer, ExplainedRun, Phrase, Sentence};
 use crate::engine::{Event, Observer, TickEnd};
 use crate::groups::Groups;
@@ -97,13 +98,8 @@ impl ExplainedRun<'_> {
         Some(Answer { title: "Why it is not won", sentences })
     }
 
-    /// The cells that can never swap where they stand. Mycos that reach no other kind of cell get no slots, so they count too.
     fn idle_cells(&self) -> Option<Sentence> {
-        let cells = &self.scenario.cells;
-        let groups = self.adjacency.swapping_groups(self.scenario).partition(0..cells.len());
-        let is_idle = |group: &Vec<usize>| group.len() == 1 || group.iter().all(|&cell| cells[cell].kind.is_myco());
-        let idle: BTreeSet<_> = groups.into_iter().filter(is_idle).flatten().collect();
-        let idle = idle.into_iter().map(|cell| self.cell(cell)).collect();
+        let idle = idle_cells(self.scenario, &self.adjacency).into_iter().map(|cell| self.cell(cell)).collect();
         Sentence::headed_list("Touching no useful neighbour, so unable to swap", idle, LISTED)
     }
 

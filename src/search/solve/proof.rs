@@ -1,6 +1,7 @@
 //! Reasons why no layout can win. Each is certain; finding none proves nothing.
 
 use super::WinGoal;
+use crate::groups::Groups;
 use crate::model::{Adjacency, CellKind, Role, Scenario};
 use crate::text::quoted;
 
@@ -56,5 +57,13 @@ pub(super) fn obstacle(scenario: &Scenario, goal: WinGoal) -> Option<String> {
 
 /// Whether the required cells hang together through neighbours that could ever swap. If not, this layout cannot win.
 pub(crate) fn can_be_joined(layout: &Scenario) -> bool {
-    Adjacency::of(layout).swapping_groups(layout).count_among(&layout.win.cells) <= 1
+    let mut groups = Groups::new(layout.cells.len());
+    for ends in Adjacency::of(layout).edges {
+        let [first, second] = ends.map(|cell| &layout.cells[cell as usize]);
+        let shared = first.slots.iter().filter(|slot| second.slots.iter().any(|other| other.resource == slot.resource));
+        if first.kind.is_myco() || second.kind.is_myco() || shared.count() >= 2 {
+            groups.join(ends[0] as usize, ends[1] as usize);
+        }
+    }
+    groups.count_among(&layout.win.cells) <= 1
 }
