@@ -1,6 +1,8 @@
 //! Which page a folder gets. What pages show is tested in a browser, in `tests/tools`.
 
-use super::Desk;
+use std::path::{Path, PathBuf};
+
+use super::{Desk, files_in};
 
 #[test]
 fn a_folder_that_is_neither_results_nor_levels_is_refused_with_the_cause() {
@@ -33,4 +35,17 @@ fn a_pages_commands_do_not_lead_through_other_folders() {
     desk.run("report data/levels/../scenarios/market.json --out page.html");
     let page = desk.read("page.html").replace('\\', "/");
     assert!(page.contains("/data/scenarios/market.json") && !page.contains("levels/.."));
+}
+
+#[test]
+#[ignore = "needs CELLSWEEP_GAME_DATA: a folder with game-files/"]
+fn game_files_are_drawn_by_their_wins() {
+    let desk = Desk::new();
+    let game_files = PathBuf::from(std::env::var("CELLSWEEP_GAME_DATA").unwrap()).join("game-files");
+    files_in(&game_files).into_iter().for_each(|(name, bytes)| desk.write(Path::new("game").join(name), bytes));
+    desk.run("run game/fixtures game/levels --out ran");
+    desk.run("report ran --out page.html");
+    let page = desk.read("page.html");
+    assert!(page.contains("54 of 104 runs are won") && !page.contains("not stable"));
+    assert_eq!(page.matches("! won, but not in play").count(), 8);
 }
