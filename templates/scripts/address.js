@@ -22,7 +22,11 @@ function addressWriter() {
     isWaiting = false;
     if (tickInAddress() === wanted) return;
     changeTimes.push(Date.now());
-    window.history.replaceState(null, "", `#${wanted}`);
+    try {
+      window.history.replaceState(null, "", `#${wanted}`);
+    } catch {
+      // A page that is embedded in another may have no address of its own to change.
+    }
   };
   return (/** @type {number} */ tick) => {
     wanted = tick;

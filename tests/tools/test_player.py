@@ -1,5 +1,6 @@
 """The player on the page of one run, in headless Chromium."""
 
+import html
 import json
 import re
 from pathlib import Path
@@ -180,3 +181,13 @@ def test_the_key_has_rocks_only_where_the_board_has(shell, browse):
         shell(f"cellsweep report --size 5 --cells 9 --rocks {rocks} --ticks 0 --out page.html")
         page = browse("page.html")
         assert ("rock" in texts(page, ".keys li")) == (rocks > 0) and find(page, ".series") == []
+
+
+def test_a_page_that_is_embedded_in_another_plays_to_its_end(shell, browse):
+    shell("cellsweep report --preset stocked --size 3 --ticks 3 --out page.html")
+    embedded = html.escape(Path("page.html").read_text())
+    Path("outer.html").write_text(f'<link rel="icon" href="data:,"><iframe width="900" srcdoc="{embedded}"></iframe>')
+    page = browse("outer.html")
+    page.switch_to.frame(0)
+    find(page, "#play")[0].click()
+    WebDriverWait(page, 10).until(lambda _: (text(page, "#tick"), text(page, "#play")) == ("Tick 3", "Play"))
