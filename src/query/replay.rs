@@ -3,12 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use crate::command::{Command, whole_path};
-use crate::error::Result;
-use crate::folder::{Folder, Purpose};
 use crate::model::Scenario;
 use crate::output::is_lasting_file;
 use crate::parameters::{Parameter, Parameters};
-use crate::tables::{Origin, Record, RunRow};
+use crate::tables::Origin;
 
 /// Where a run's scenario can be had again.
 #[derive(Clone, Debug)]
@@ -40,18 +38,6 @@ impl Replay {
     pub(crate) fn of_copy(path: Option<&Path>, parameters: &Parameters) -> Self {
         let loaded = Parameters { rules: parameters.rules.as_saved(), ..*parameters };
         Self::File { path: path.map(Path::to_owned), loaded, seed: None }
-    }
-
-    pub(crate) fn of_row(folder: &Folder, record: &Record) -> Result<Self> {
-        let (origin, parameters) = RunRow::inputs_of(record);
-        Ok(match &origin {
-            Origin::Seed(seed) => Self::Seed(*seed),
-            Origin::File { name, .. } if folder.purpose() == Purpose::Sweep => {
-                let copy = folder.level_copy(name)?;
-                Self::of_input(&copy.path_in(&folder.path), &copy.read(&folder.path)?.scenario, &origin)
-            }
-            Origin::File { .. } => Self::of_copy(Some(&folder.scenario_file(RunRow::id_of(record))), &parameters),
-        })
     }
 
     /// The same, with commands that work from any folder.

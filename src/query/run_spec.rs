@@ -105,7 +105,8 @@ impl RunSpec {
             }
             Origin::File { .. } => {
                 let scenario = folder.stored_scenario(&results.contents.parts, record)?;
-                Ok(Self { origin, parameters, scenario, replay: Replay::of_row(folder, record)? })
+                let replay = Replay::of_copy(Some(&folder.scenario_file(RunRow::id_of(record))), &parameters);
+                Ok(Self { origin, parameters, scenario, replay })
             }
         }
     }
