@@ -8,8 +8,8 @@ use std::path::Path;
 use crate::command::Command;
 use crate::output::free_name;
 use crate::parameters::Parameters;
-use crate::score::Flag;
-use crate::tables::Census;
+use crate::sweep::Numbering;
+use crate::tables::{Census, CensusRow};
 use crate::text::counted;
 
 /// A test for something in the parameters that works against stable boards, and a sentence about it.
@@ -43,19 +43,21 @@ pub(super) struct Tip {
 impl Advice {
     pub(super) const BEFORE_TIPS: &str = "It mostly takes several changes at once. These give stable boards:";
 
-    /// `combinations` are all those that were run.
-    pub(super) fn new(total: &Census, culprit: Flag, combinations: impl Iterator<Item = Parameters> + Clone) -> Self {
+    /// `total` is the sum of `census`. `None` if the sweep is of levels, or has a stable run.
+    pub(super) fn new(numbering: &Numbering, census: &[CensusRow], total: &Census) -> Option<Self> {
+        let culprit = total.culprit().filter(|_| numbering.plan.levels.is_empty())?;
         let blame = format!(
             "Nothing is stable. {} is most to blame, and fails in {}.",
             culprit.name(),
             counted(total.failures(culprit), "run")
         );
-        let is_in_all = |applies: fn(&Parameters) -> bool| combinations.clone().all(|parameters| applies(&parameters));
+        let is_in_all =
+            |applies: fn(&Parameters) -> bool| census.iter().all(|row| applies(&numbering.parameters(row.combination)));
         let obstacles = OBSTACLES.into_iter().filter(|&(applies, _)| is_in_all(applies));
-        Self {
+        Some(Self {
             reasons: [blame].into_iter().chain(obstacles.map(|(_, sentence)| sentence.to_owned())).collect(),
             tips: tips(is_in_all(is_sparse)),
-        }
+        })
     }
 }
 

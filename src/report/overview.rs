@@ -40,13 +40,6 @@ impl<'a> Overview<'a> {
         }
     }
 
-    /// What to try if no generated board is stable.
-    pub(super) fn advice(&self) -> Option<Advice> {
-        let culprit = self.total.culprit().filter(|_| self.numbering.plan.levels.is_empty())?;
-        let combinations = self.census.iter().map(|row| self.numbering.parameters(row.combination));
-        Some(Advice::new(&self.total, culprit, combinations))
-    }
-
     pub(crate) fn to_text(&self) -> String {
         let total = &self.total;
         let wins = self.wins.as_ref().map(|wins| format!("{}\n{}\n", wins::headline(total), wins.to_text()));
@@ -90,7 +83,7 @@ impl<'a> Overview<'a> {
             text += "\nBest combinations:\n";
             text += &aligned([[""].into_iter().chain(names).map(str::to_owned).collect()].into_iter().chain(rows));
         }
-        text + &self.advice().map_or_else(String::new, |advice| format!("\n{advice}"))
+        text + &Advice::new(self.numbering, self.census, total).map_or_else(String::new, |advice| format!("\n{advice}"))
     }
 
     pub(crate) fn to_json(&self) -> Json {

@@ -14,7 +14,6 @@ use super::win_table::WinTable;
 use crate::error::Result;
 use crate::folder::Purpose;
 use crate::query::{CheckedFolder, Order};
-use crate::report::Overview;
 use crate::report::advice::Advice;
 use crate::sweep::Numbering;
 use crate::tables::{Census, CensusRow, Record, Table};
@@ -96,7 +95,7 @@ pub(crate) fn folder_page(results: &CheckedFolder<'_>, of: Option<&Order>) -> Re
         win_table,
         win_list,
         funnel: Funnel::new(&total, percents),
-        advice: sweep.and_then(|sweep| Overview::new(sweep, &census).advice()),
+        advice: sweep.and_then(|sweep| Advice::new(sweep, &census, &total)),
         effects,
         gallery: digest.best.iter().map(|record| Card::new(results, record, &swept, runner)).collect::<Result<_>>()?,
         components: digest.components,
