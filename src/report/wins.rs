@@ -67,8 +67,7 @@ impl<'a> Wins<'a> {
         let mut text = String::new();
         if lists.swept().next().is_some() {
             let line = |setting: usize, pool: &Pool| {
-                let positions = self.numbering.plan.positions_of_setting(setting);
-                let values = lists.swept().zip(positions).map(|((_, values), at)| values[at].to_string());
+                let values = self.numbering.plan.values_of_setting(setting).map(|(_, value)| value.to_string());
                 values.chain(pool.counts()).chain(has_several_levels.then(|| names(pool, NAMES_SHOWN))).collect()
             };
             let header = lists.swept().map(|(parameter, _)| parameter.name).chain(["won", "runs", "share"]);

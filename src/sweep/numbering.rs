@@ -253,9 +253,9 @@ impl Numbering {
 
     /// What tells a combination from the others: its level's `name`, and its value of each swept parameter.
     pub(crate) fn swept_values(&self, combination: u32) -> impl Iterator<Item = (&'static str, Json)> {
-        let values = self.plan.lists.swept().zip(self.value_positions(combination));
+        let values = self.plan.values_of_setting(self.level_and_setting(combination).1);
         let name = self.level(combination).map(|level| ("name", Json::from(&*level.name)));
-        name.into_iter().chain(values.map(|((parameter, values), at)| (parameter.name, values[at].into())))
+        name.into_iter().chain(values.map(|(parameter, value)| (parameter, value.into())))
     }
 
     /// The combinations that can share a run with this one, in order, itself among them.

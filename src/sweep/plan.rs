@@ -241,6 +241,12 @@ impl Plan {
         self.settings.positions(&self.lists, setting)
     }
 
+    /// Each swept parameter's name, and its value in a setting.
+    pub(crate) fn values_of_setting(&self, setting: usize) -> impl Iterator<Item = (&'static str, Value)> {
+        let values = self.lists.swept().zip(self.positions_of_setting(setting));
+        values.map(|((parameter, values), at)| (parameter.name, values[at]))
+    }
+
     /// How many settings it has, if they are only a sample of all.
     pub(crate) fn sampled_settings(&self) -> Option<usize> {
         matches!(self.settings, Settings::Sampled { .. }).then(|| self.settings.len())

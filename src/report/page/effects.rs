@@ -90,7 +90,7 @@ impl EffectsSection {
     }
 }
 
-/// "The best combination for stable is start_stock 10 with max_swap 8, at 64.4%."
+/// "The best combination for stable is start_stock 10 and max_swap 8, at 64.4%."
 fn best_sentence(outcome: &EffectsOutcome) -> Option<String> {
     let best = outcome.best.first()?;
     let values: Vec<_> = best.parameters.iter().map(|(name, value)| format!("{name} {}", shown_json(value))).collect();

@@ -29,12 +29,6 @@ fn wins(census: &Census) -> String {
     format!("{} of {}", grouped(census.won), grouped(census.evaluated))
 }
 
-/// Each swept parameter's name, and its value in a setting.
-fn values(numbering: &Numbering, setting: usize) -> impl Iterator<Item = (&'static str, String)> {
-    let values = numbering.plan.lists.swept().zip(numbering.plan.positions_of_setting(setting));
-    values.map(|((parameter, values), at)| (parameter.name, values[at].to_string()))
-}
-
 impl WinTable {
     /// `census` has one row for each combination. Scenarios without a win check are left out. `None` if there is
     /// only one setting, or no run.
@@ -88,7 +82,7 @@ impl WinTable {
                 columns: listed(plan.lists.swept().map(|(parameter, _)| parameter.name.to_owned()), usize::MAX),
                 labels: shown
                     .iter()
-                    .map(|&at| listed(values(numbering, at).map(|(_, value)| value), usize::MAX))
+                    .map(|&at| listed(plan.values_of_setting(at).map(|(_, value)| value.to_string()), usize::MAX))
                     .collect(),
                 lines: all_levels.into_iter().chain(levels.iter().copied().take(MOST_LEVELS).map(line)).collect(),
                 key: ["never won", "always won"].map(str::to_owned),
@@ -125,7 +119,8 @@ fn best_settings(numbering: &Numbering, ranked: &[usize], totals: &BTreeMap<usiz
     let first = &totals[ranked.first()?];
     let best = ranked.iter().take_while(|setting| share_won(&totals[setting]) == share_won(first));
     let named = |&setting: &usize| {
-        values(numbering, setting).map(|(name, value)| format!("{name} {value}")).collect::<Vec<_>>().join(" and ")
+        let values = numbering.plan.values_of_setting(setting);
+        values.map(|(name, value)| format!("{name} {value}")).collect::<Vec<_>>().join(" and ")
     };
     let count = Some(best.clone().count()).filter(|&count| count < ranked.len())?;
     let others = (count > BEST_NAMED).then(|| counted(count - BEST_NAMED, "other setting"));
