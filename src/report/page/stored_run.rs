@@ -7,6 +7,7 @@ use super::verdict::Verdict;
 use crate::command::{Command, whole_path};
 use crate::engine::Runner;
 use crate::error::{ErrorKind, Result};
+use crate::parameters::Parameters;
 use crate::query::{CheckedFolder, Replay, RunSpec};
 use crate::report::difference_in_play;
 use crate::tables::{Origin, Record, RunRow};
@@ -15,6 +16,8 @@ use crate::text::shown_json;
 pub(super) struct StoredRun<'a> {
     results: &'a CheckedFolder<'a>,
     record: &'a Record,
+    origin: Origin,
+    parameters: Parameters,
     /// For the row of a file: what it ran, or why that cannot be had. A generated board is not made until it is needed.
     file: Option<std::result::Result<RunSpec, String>>,
 }
@@ -26,16 +29,16 @@ pub(super) fn cell_ticks(record: &Record) -> i64 {
 
 impl<'a> StoredRun<'a> {
     pub(super) fn read(results: &'a CheckedFolder<'a>, record: &'a Record) -> Result<Self> {
-        let is_of_a_file = RunRow::inputs_of(record).0.name().is_some();
-        let file = match is_of_a_file.then(|| RunSpec::from_row(results, record)) {
+        let (origin, parameters) = RunRow::inputs_of(record);
+        let file = match origin.name().map(|_| RunSpec::from_row(results, record)) {
             Some(Err(error)) if error.kind() == ErrorKind::Invalid => Some(Err(error.to_string())),
             read => read.transpose()?.map(Ok),
         };
-        Ok(Self { results, record, file })
+        Ok(Self { results, record, origin, parameters, file })
     }
 
     pub(super) fn title(&self) -> String {
-        RunRow::inputs_of(self.record).0.title()
+        self.origin.title()
     }
 
     /// A column of whole numbers; 0 for null.
@@ -86,19 +89,19 @@ impl<'a> StoredRun<'a> {
 
     /// The command that gives its row again. `None` if its scenario cannot be had.
     pub(super) fn run_command(&self) -> Option<Command> {
-        match RunRow::inputs_of(self.record) {
-            (Origin::Seed(seed), parameters) => Replay::Seed(seed).command(&parameters),
-            (_, parameters) => self.file_spec()?.replay.clone().with_whole_path().command(&parameters),
+        match self.origin {
+            Origin::Seed(seed) => Replay::Seed(seed).command(&self.parameters),
+            Origin::File { .. } => self.file_spec()?.replay.clone().with_whole_path().command(&self.parameters),
         }
     }
 
     /// The command that makes the page which replays it. `None` if there can be no such page.
     pub(super) fn report_command(&self) -> Option<Command> {
         let run_id = RunRow::id_of(self.record);
-        let command = match RunRow::inputs_of(self.record) {
+        let command = match self.origin {
             // This one needs no folder, so it also works on another machine.
-            (Origin::Seed(seed), parameters) => Replay::Seed(seed).command_named("report", &parameters)?,
-            _ => {
+            Origin::Seed(seed) => Replay::Seed(seed).command_named("report", &self.parameters)?,
+            Origin::File { .. } => {
                 Command::new("report").path(&whole_path(&self.results.folder.path)).flags(&format!("--run-id {run_id}"))
             }
         };
