@@ -1,6 +1,6 @@
 //! `levels make --from`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::{Value as Json, json};
 
@@ -111,9 +111,7 @@ fn form(json: &Json) -> Json {
 #[test]
 #[ignore = "needs CELLSWEEP_GAME_DATA: a folder with game-files/"]
 fn game_files_are_mended_with_the_games_own_maps_and_keys() {
-    let desk = Desk::new();
-    let game_files = PathBuf::from(std::env::var("CELLSWEEP_GAME_DATA").unwrap()).join("game-files");
-    files_in(&game_files).into_iter().for_each(|(name, bytes)| desk.write(Path::new("game").join(name), bytes));
+    let desk = super::with_game_files();
     desk.run("levels make --from game/levels --out out").says("Made 44 levels").says("level-018.json is won untouched");
 
     let checks = desk.exits(3, "levels check out --json").lines();

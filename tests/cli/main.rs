@@ -139,6 +139,14 @@ impl Output {
     }
 }
 
+/// With a copy of the game's own files in `game/`.
+fn with_game_files() -> Desk {
+    let desk = Desk::new();
+    let game_files = PathBuf::from(std::env::var("CELLSWEEP_GAME_DATA").unwrap()).join("game-files");
+    files_in(&game_files).into_iter().for_each(|(name, bytes)| desk.write(Path::new("game").join(name), bytes));
+    desk
+}
+
 /// In `hard.json` nothing is produced before tick 9, so 200 living ticks are out of reach; but no proof sees that.
 fn with_a_level_that_is_never_solved() -> Desk {
     let desk = Desk::new();

@@ -1,8 +1,6 @@
 //! Which page a folder gets. What pages show is tested in a browser, in `tests/tools`.
 
-use std::path::{Path, PathBuf};
-
-use super::{Desk, files_in};
+use super::{Desk, with_game_files};
 
 #[test]
 fn a_folder_that_is_neither_results_nor_levels_is_refused_with_the_cause() {
@@ -40,9 +38,7 @@ fn a_pages_commands_do_not_lead_through_other_folders() {
 #[test]
 #[ignore = "needs CELLSWEEP_GAME_DATA: a folder with game-files/"]
 fn game_files_are_drawn_by_their_wins() {
-    let desk = Desk::new();
-    let game_files = PathBuf::from(std::env::var("CELLSWEEP_GAME_DATA").unwrap()).join("game-files");
-    files_in(&game_files).into_iter().for_each(|(name, bytes)| desk.write(Path::new("game").join(name), bytes));
+    let desk = with_game_files();
     desk.run("run game/fixtures game/levels --out ran");
     desk.run("report ran --out page.html");
     let page = desk.read("page.html");
