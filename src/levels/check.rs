@@ -81,7 +81,7 @@ impl LevelCheck {
 
     /// The game runs a start as it is loaded, until the first move.
     fn check_start(&mut self, start: &Scenario, seed: i64, runner: &mut Runner) -> Result<()> {
-        if start.win.cells.is_empty() {
+        if !start.has_win_check() {
             self.add(ProblemKind::NoWinCondition, ["the start has no \"requiredCells\"".to_owned()]);
             return Ok(());
         }

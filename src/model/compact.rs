@@ -92,7 +92,7 @@ impl Scenario {
     pub(crate) fn cell_template(&self) -> Option<CellTemplate> {
         let template = CellTemplate::of(self.cells.first()?)?;
         let is_uniform = self.cells.iter().all(|cell| CellTemplate::of(cell) == Some(template));
-        (is_uniform && self.win.cells.is_empty()).then_some(template)
+        (is_uniform && !self.has_win_check()).then_some(template)
     }
 
     /// A compact board that gives the scenario's results, if there is one. It has the same cell order, and no rocks.

@@ -61,6 +61,11 @@ impl Scenario {
         self.win.resources.iter().map(|&resource| self.resource_name(resource))
     }
 
+    /// Whether it is a level, which can be won.
+    pub(crate) fn has_win_check(&self) -> bool {
+        !self.win.cells.is_empty()
+    }
+
     pub(crate) fn resource_name(&self, resource: Resource) -> &str {
         &self.resources[usize::from(resource)]
     }

@@ -116,7 +116,7 @@ impl<'a> Subject<'a> {
 fn check_levels(folder: &Path, options: &RunOptions) -> Result<Vec<LevelCheck>> {
     let checks = CheckLevels::new([folder]).collect(options)?;
     let mut layouts = checks.iter().flat_map(|check| check.start.iter().chain(&check.solution)).peekable();
-    if layouts.peek().is_some() && layouts.all(|layout| layout.win.cells.is_empty()) {
+    if layouts.peek().is_some() && !layouts.any(|layout| layout.has_win_check()) {
         refuse!(
             "{} holds no level, as none of its scenarios has a win condition; draw one of them, or run them all into a folder and draw that",
             shown_path(folder)

@@ -129,7 +129,7 @@ impl RunResult {
         let mut text = format!("{}: {}\n\n", self.spec.origin.title(), facts(scenario, parameters.ticks));
         let shown = |Section { title, lines }: &Section| format!("{title}\n  {}\n", lines.join("\n  "));
         let mut sections = self.explanation.iter().flatten().map(shown);
-        if !scenario.win.cells.is_empty() {
+        if scenario.has_win_check() {
             text.extend(sections.next().map(|win| win + "\n"));
         }
         text += &format!("{}\n{}", self.map(), scorecard(scenario, &self.summary));

@@ -15,7 +15,7 @@ pub(crate) fn difference_in_play(
     won_tick: Option<i64>,
 ) -> Result<Option<String>> {
     let own = scenario.rules;
-    if scenario.win.cells.is_empty() || own == own.in_play() || !can_be_joined(scenario) {
+    if !scenario.has_win_check() || own == own.in_play() || !can_be_joined(scenario) {
         return Ok(None);
     }
     let mut won_tick_under = |rules: Rules| match rules == own {

@@ -33,7 +33,7 @@ pub(crate) fn facts(scenario: &Scenario, ticks: u32) -> String {
 /// `None` if there is no win condition.
 fn win_line(scenario: &Scenario, summary: &Summary) -> Option<String> {
     let outcome = summary.won_tick.map_or_else(|| "Not won".to_owned(), |tick| format!("Won in tick {tick}"));
-    (!scenario.win.cells.is_empty()).then(|| format!("{outcome}; alive in {}", counted(summary.alive_ticks, "tick")))
+    scenario.has_win_check().then(|| format!("{outcome}; alive in {}", counted(summary.alive_ticks, "tick")))
 }
 
 pub(crate) fn scorecard(scenario: &Scenario, summary: &Summary) -> String {

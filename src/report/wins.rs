@@ -43,7 +43,7 @@ impl<'a> Wins<'a> {
     /// `census` has one row for each combination.
     pub(super) fn new(numbering: &'a Numbering, census: &[CensusRow]) -> Self {
         let mut wins = Self { numbering, by_setting: BTreeMap::new(), by_level: BTreeMap::new() };
-        let has_win_check = |level: usize| !numbering.plan.levels[level].scenario.win.cells.is_empty();
+        let has_win_check = |level: usize| numbering.plan.levels[level].scenario.has_win_check();
         for row in census {
             let (level, setting) = numbering.level_and_setting(row.combination);
             wins.by_level.entry(level).or_default().census.add(row.census);

@@ -50,7 +50,7 @@ impl Plan {
             Some(_) if levels.is_empty() => refuse!("levels: expected at least one"),
             Some(_) => request.choices.lists_for_files()?.resolved_for_files(),
         };
-        if keep.won && levels.iter().all(|level| level.scenario.win.cells.is_empty()) {
+        if keep.won && !levels.iter().any(|level| level.scenario.has_win_check()) {
             refuse!("keep: won takes levels with a win condition, and this sweep has none");
         }
         let is_given = |(_, values): (_, &[Value])| values.contains(&LayoutKind::Given.into());
@@ -223,7 +223,7 @@ impl Plan {
 
     /// Whether any run can be won.
     pub(crate) fn has_win_check(&self) -> bool {
-        self.levels.iter().any(|level| !level.scenario.win.cells.is_empty())
+        self.levels.iter().any(|level| level.scenario.has_win_check())
     }
 
     /// The columns of `runs` that tell the combinations apart.

@@ -70,7 +70,7 @@ pub(super) fn run(scenario: &Scenario, ticks: u32, observer: &mut dyn Observer) 
             tally.buffered = world.buffered();
             score = Score::new(world.counts, tally.buffered).total();
         }
-        if !scenario.win.cells.is_empty() && tally.life.record(tick, world.is_alive(), scenario.rules.win_duration) {
+        if scenario.has_win_check() && tally.life.record(tick, world.is_alive(), scenario.rules.win_duration) {
             world.log(BufferedEvent::Won);
             world.observer.event(tick, Event::Won);
         }

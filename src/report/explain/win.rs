@@ -78,7 +78,7 @@ impl ExplainedRun<'_> {
     }
 
     pub(super) fn why_not_won(&self) -> Option<Answer> {
-        if self.scenario.win.cells.is_empty() || self.detailed.summary.won_tick.is_some() {
+        if !self.scenario.has_win_check() || self.detailed.summary.won_tick.is_some() {
             return None;
         }
         let at_the_end = [

@@ -60,7 +60,7 @@ impl TickMark {
 impl Player {
     /// Makes the run, and gives its measures too.
     pub(super) fn record(scenario: &Scenario, ticks: u32, runner: &mut Runner) -> Result<(Self, DetailedRun)> {
-        let plotted: Vec<_> = (!scenario.win.cells.is_empty()).then_some(ALIVE).into_iter().chain(PLOTTED).collect();
+        let plotted: Vec<_> = scenario.has_win_check().then_some(ALIVE).into_iter().chain(PLOTTED).collect();
         let mut recording = Recording::new(scenario);
         let mut series = vec![Series::new(ticks); plotted.len()];
         let mut first_ticks = Vec::new();

@@ -71,7 +71,7 @@ pub(crate) fn scenario_page(spec: &RunSpec, options: &RunOptions) -> Result<Stri
     let explanation = Explanation::new(runner, scenario, ticks).ok_or(Error::Stopped)?;
     let summary = run.summary;
     let measures = run.measures.unwrap_or_default();
-    let is_level = !scenario.win.cells.is_empty();
+    let is_level = scenario.has_win_check();
     let won_tick = summary.won_tick.map(|tick| tick as u32);
     let needs_solving = won_tick.is_none() || explanation.differs_in_play;
     let solving = if is_level { Solving::new(spec, needs_solving, options)? } else { None };

@@ -71,7 +71,7 @@ impl<'a> StoredRun<'a> {
 
     /// Without its file, only living ticks can show that it has one.
     pub(super) fn has_win_check(&self) -> bool {
-        self.number("alive_ticks") > 0 || self.file_spec().is_some_and(|spec| !spec.scenario.win.cells.is_empty())
+        self.number("alive_ticks") > 0 || self.file_spec().is_some_and(|spec| spec.scenario.has_win_check())
     }
 
     /// Whether it is won here and not in play, or the other way round. That can take two more runs.

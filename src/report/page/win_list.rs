@@ -187,7 +187,7 @@ fn row(run: &StoredRun<'_>, differs_in_play: bool, swept: &[&str]) -> Row {
 /// For a level of which no run was made, or none kept.
 fn row_without_run(level: &Level, total: &Census) -> Row {
     let (note, result) = match total.evaluated {
-        _ if level.scenario.win.cells.is_empty() => ("", Entry::missing(NO_WIN_CHECK)),
+        _ if !level.scenario.has_win_check() => ("", Entry::missing(NO_WIN_CHECK)),
         0 => ("", Entry::missing("not run")),
         _ => ("no run kept", Verdict::entry(total.won > 0, false)),
     };

@@ -34,8 +34,7 @@ impl WinTable {
     /// only one setting, or no run.
     pub(super) fn new(numbering: &Numbering, census: &[CensusRow], percents: Percents) -> Option<Self> {
         let plan = &numbering.plan;
-        let levels: Vec<_> =
-            (0..plan.levels.len()).filter(|&at| !plan.levels[at].scenario.win.cells.is_empty()).collect();
+        let levels: Vec<_> = (0..plan.levels.len()).filter(|&at| plan.levels[at].scenario.has_win_check()).collect();
         let cells = census.iter().map(|row| (numbering.level_and_setting(row.combination), &row.census));
         let cells: BTreeMap<_, _> = cells.filter(|((level, _), _)| levels.binary_search(level).is_ok()).collect();
         let mut totals = BTreeMap::<usize, Census>::new();

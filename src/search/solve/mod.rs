@@ -61,7 +61,7 @@ pub(crate) struct SolveOptions<'a> {
 
 impl LevelSolver {
     pub(crate) fn new(level: Scenario, goal: WinGoal) -> Result<Self> {
-        if level.win.cells.is_empty() {
+        if !level.has_win_check() {
             refuse!("it has no win condition; expected some cells in \"win\": {{\"requiredCells\": […]}}");
         }
         let grid = TileGrid::of(&level)?;

@@ -62,7 +62,7 @@ impl GeneralEngine {
                 tally.buffered = self.events.buffered();
                 score = Score::new(self.counts, tally.buffered).total();
             }
-            if !scenario.win.cells.is_empty() {
+            if scenario.has_win_check() {
                 let alive = self.win.is_alive(tick, scenario, &self.adjacency, &self.cells, &self.events);
                 if tally.life.record(tick, alive, scenario.rules.win_duration) {
                     self.events.log_others(1);
