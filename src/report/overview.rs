@@ -23,8 +23,6 @@ pub(crate) struct Overview<'a> {
 
 impl<'a> Overview<'a> {
     pub(crate) fn new(numbering: &'a Numbering, census: &'a [CensusRow]) -> Self {
-        let mut total = Census::default();
-        census.iter().for_each(|row| total.add(row.census));
         let merit = |CensusRow { census, .. }: &CensusRow| {
             ([census.won, census.stable].map(|runs| runs as f64 / census.evaluated as f64), census.best_score)
         };
@@ -34,7 +32,7 @@ impl<'a> Overview<'a> {
         Self {
             numbering,
             census,
-            total,
+            total: Census::total(census),
             best,
             wins: numbering.plan.has_win_check().then(|| Wins::new(numbering, census)),
         }

@@ -102,8 +102,7 @@ fn table<'a>(
     let mut shown: Vec<_> = pools.iter().collect();
     let mut title = format!("Wins by {noun}");
     if shown.len() > LINES_SHOWN {
-        let share = |pool: &Pool| pool.census.won as f64 / pool.census.evaluated as f64;
-        shown.sort_by(|a, b| share(b.1).total_cmp(&share(a.1)));
+        shown.sort_by(|(_, a), (_, b)| b.census.share_won().total_cmp(&a.census.share_won()));
         shown.truncate(LINES_SHOWN);
         title += &format!(", for the best {LINES_SHOWN} of {}", grouped(pools.len() as u64));
     }

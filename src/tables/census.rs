@@ -74,6 +74,18 @@ impl Census {
         self.counts().zip(other.counts()).for_each(|(count, more)| *count += *more);
     }
 
+    /// The sum of these rows.
+    pub(crate) fn total(rows: &[CensusRow]) -> Self {
+        let mut total = Self::default();
+        rows.iter().for_each(|row| total.add(row.census));
+        total
+    }
+
+    /// The share of the runs that are won; 0 if there are none.
+    pub(crate) fn share_won(&self) -> f64 {
+        self.won as f64 / self.evaluated.max(1) as f64
+    }
+
     /// The runs of which it is known whether they have the flag.
     pub(crate) fn judged_on(&self, flag: Flag) -> u64 {
         if flag == Flag::LowStrain { self.evaluated } else { self.evaluated - self.ended_early }

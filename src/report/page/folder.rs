@@ -49,8 +49,7 @@ struct FolderPage {
 pub(crate) fn folder_page(results: &CheckedFolder<'_>, of: Option<&Order>) -> Result<String> {
     let folder = results.folder;
     let census = CensusRow::by_combination(folder.census(&results.contents.parts)?);
-    let mut total = Census::default();
-    census.iter().for_each(|row| total.add(row.census));
+    let total = Census::total(&census);
     let numbering = (folder.manifest.purpose == Purpose::Sweep).then(|| Numbering::stored(folder)).transpose()?;
     let sweep = numbering.as_ref();
     let level_sweep = sweep.filter(|sweep| sweep.plan.has_win_check());

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::sortable::{Entry, Heading, Row, SortableTable, Target};
 use super::stored_run::{StoredRun, cell_ticks};
 use super::verdict::Verdict;
+use super::win_table::wins;
 use crate::engine::Runner;
 use crate::error::Result;
 use crate::query::{CheckedFolder, Field, RowLocation};
@@ -105,8 +106,7 @@ impl WinList {
         let rows = listed().map(|(level, total)| {
             let of_best = best.get(level).and_then(|_| rows_of_runs.next());
             let mut row = of_best.unwrap_or_else(|| row_without_run(&numbering.plan.levels[*level], total));
-            let wins = format!("{} of {}", grouped(total.won), grouped(total.evaluated));
-            row.cells.extend(has_several.then(|| Entry::new(wins, total.won as f64 / total.evaluated.max(1) as f64)));
+            row.cells.extend(has_several.then(|| Entry::new(wins(total), total.share_won())));
             row
         });
         let wins_heading = Vec::from_iter(has_several.then(|| Heading::of_numbers("Runs won")));

@@ -21,11 +21,8 @@ pub(super) struct WinTable {
     pub map: HeatMap,
 }
 
-fn share_won(census: &Census) -> f64 {
-    census.won as f64 / census.evaluated as f64
-}
-
-fn wins(census: &Census) -> String {
+/// "3 of 4".
+pub(super) fn wins(census: &Census) -> String {
     format!("{} of {}", grouped(census.won), grouped(census.evaluated))
 }
 
@@ -44,14 +41,14 @@ impl WinTable {
             return None;
         }
         let mut ranked: Vec<_> = totals.keys().copied().collect();
-        ranked.sort_by(|a, b| share_won(&totals[b]).total_cmp(&share_won(&totals[a])));
+        ranked.sort_by(|a, b| totals[b].share_won().total_cmp(&totals[a].share_won()));
         let (shown, settings_note) = settings_shown(numbering, &ranked, &totals);
         let cell =
-            |census: &Census, text: String| HeatCell::new(text, share_won(census), format!("won: {}", wins(census)));
+            |census: &Census, text: String| HeatCell::new(text, census.share_won(), format!("won: {}", wins(census)));
         let level_cell = |census: &&Census| match (plan.count, census.won) {
             (1, 0) => cell(census, "✗".to_owned()),
             (1, _) => cell(census, "✓".to_owned()),
-            _ => cell(census, percents.show(share_won(census))),
+            _ => cell(census, percents.show(census.share_won())),
         };
         let line = |level: usize| HeatLine {
             label: printable(&plan.levels[level].name).into(),
@@ -64,7 +61,7 @@ impl WinTable {
             label: "all levels".to_owned(),
             cells: shown
                 .iter()
-                .map(|setting| cell(&totals[setting], percents.show(share_won(&totals[setting]))))
+                .map(|setting| cell(&totals[setting], percents.show(totals[setting].share_won())))
                 .collect(),
         });
         let notes = [
@@ -116,7 +113,7 @@ fn settings_shown(
 /// `ranked` has the settings with the most wins first.
 fn best_settings(numbering: &Numbering, ranked: &[usize], totals: &BTreeMap<usize, Census>) -> Option<String> {
     let first = &totals[ranked.first()?];
-    let best = ranked.iter().take_while(|setting| share_won(&totals[setting]) == share_won(first));
+    let best = ranked.iter().take_while(|setting| totals[setting].share_won() == first.share_won());
     let named = |&setting: &usize| {
         let values = numbering.plan.values_of_setting(setting);
         values.map(|(name, value)| format!("{name} {value}")).collect::<Vec<_>>().join(" and ")
