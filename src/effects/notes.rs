@@ -18,14 +18,10 @@ impl Analysis<'_> {
     /// `least_seen` is the share of the variance that a sample can tell from chance.
     pub(super) fn notes(&self, estimator: &Estimator<'_>, least_seen: Option<f64>) -> Vec<String> {
         let of = printable(&self.order.formula.key()).into_owned();
-        let is_constant = self.all_runs().runs > 1.0 && self.is_constant();
         let notes = [
             self.unfinished_note(estimator),
             self.coverage_note(&of),
-            is_constant.then(|| {
-                let hint = if of == "stable" { " The effects on strained_cells or total_score may still tell the settings apart." } else { "" };
-                format!("{of} is the same in every run, so no parameter has an effect on it here.{hint}")
-            }),
+            self.constant_note(&of),
             self.seeds_note(estimator),
             estimator.sampling.map(|sampling| sample_note(sampling, least_seen)),
             self.numbering.plan.skipped.as_ref().map(|_| {
@@ -43,6 +39,19 @@ impl Analysis<'_> {
         let mut with_values = self.sums.by_combination.iter().filter(|totals| totals.count > 0.0).peekable();
         let first = with_values.peek().map(|totals| totals.mean());
         with_values.all(|totals| totals.scatter == 0.0 && Some(totals.mean()) == first)
+    }
+
+    fn constant_note(&self, of: &str) -> Option<String> {
+        let consequence = match of {
+            _ if self.numbering.combinations() == 1 => ".",
+            "stable" => {
+                ", so no parameter has an effect on it here. The effects on strained_cells or total_score may still tell the \
+                 settings apart."
+            }
+            _ => ", so no parameter has an effect on it here.",
+        };
+        (self.all_runs().runs > 1.0 && self.is_constant())
+            .then(|| format!("{of} is the same in every run{consequence}"))
     }
 
     fn unfinished_note(&self, estimator: &Estimator<'_>) -> Option<String> {

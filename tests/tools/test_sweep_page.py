@@ -67,6 +67,8 @@ def test_with_nothing_stable_the_funnel_is_explained_and_the_advice_works(shell,
     assert f"loses the most at has_reactions, {lost} runs" in text(page, "#first-loss")
     assert f"low_strain in {strained}." in text(page, "#first-loss")
     assert "low_strain is most to blame" in text(page, "#advice")
+    # With one combination, there are no settings to compare.
+    assert texts(page, "#certainty p")[1:] == ["stable is the same in every run."]
     assert check_commands(page) == 3 + 2 * 12
 
 
@@ -75,6 +77,7 @@ def test_charts_without_data_are_left_out(shell, browse):
     shell(f"cellsweep sweep {sweep} --keep stable --out none; cellsweep report none --out none.html")
     page = browse("none.html")
     assert find(page, "svg, .heat-map, #first-loss") == [] and "No run was kept" in text(page, "header")
+    assert "share their seeds" in text(page, "#certainty") and "tell the settings apart" in text(page, "#certainty")
     shell(f"cellsweep sweep {sweep} --out all; cellsweep report all --out all.html")
     assert {title.split(" by ")[0] for title in texts(browse("all.html"), ".estimates figcaption")} == {
         "Mean total_score"

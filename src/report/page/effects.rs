@@ -23,6 +23,7 @@ pub(super) struct EffectsSection {
     pub notes: Vec<String>,
     /// Whether the runs depend on their seeds, and so have intervals.
     pub uses_seeds: bool,
+    pub has_several_combinations: bool,
     pub best_sentence: Option<String>,
     /// The best combinations. This and each other table starts with its headings.
     pub best: Vec<Vec<String>>,
@@ -78,6 +79,7 @@ impl EffectsSection {
             of: printable(&outcome.of).into(),
             percents,
             uses_seeds: numbering.plan.uses_seeds(),
+            has_several_combinations: numbering.combinations() > 1,
             headline: outcomes[0].headline(),
             notes: notes.chain(&outcome.pooling_note).cloned().collect(),
             best_sentence: best_sentence(outcome).filter(|_| has_best),
