@@ -44,7 +44,8 @@ impl Analysis<'_> {
     fn constant_note(&self, of: &str) -> Option<String> {
         let consequence = match of {
             _ if self.numbering.combinations() == 1 => ".",
-            "stable" => {
+            // Other columns are known only for the runs that were kept.
+            "stable" if self.numbering.plan.keep.keeps_all() => {
                 ", so no parameter has an effect on it here. The effects on strained_cells or total_score may still tell the \
                  settings apart."
             }

@@ -77,8 +77,9 @@ def test_charts_without_data_are_left_out(shell, browse):
     shell(f"cellsweep sweep {sweep} --keep stable --out none; cellsweep report none --out none.html")
     page = browse("none.html")
     assert find(page, "svg, .heat-map, #first-loss") == [] and "No run was kept" in text(page, "header")
-    assert "share their seeds" in text(page, "#certainty") and "tell the settings apart" in text(page, "#certainty")
+    assert "share their seeds" in text(page, "#certainty") and "total_score" not in text(page, "#certainty")
     shell(f"cellsweep sweep {sweep} --out all; cellsweep report all --out all.html")
+    assert "total_score may still tell the settings apart" in shell("cellsweep effects all")
     assert {title.split(" by ")[0] for title in texts(browse("all.html"), ".estimates figcaption")} == {
         "Mean total_score"
     }
