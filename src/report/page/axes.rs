@@ -59,7 +59,21 @@ impl Scale {
         let (low, high) =
             values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)));
         let (low, high) = if low <= high { (low, high) } else { (0.0, 0.0) };
-        let rough = ((high - low) / 4.0).max(smallest_step);
+        Self::in_steps(4, low, high, smallest_step)
+    }
+
+    /// Round values from `low` to `high`. It takes two to tell an axis's scale.
+    pub(super) fn round_values(low: f64, high: f64, smallest_step: f64) -> Vec<f64> {
+        let within = |steps| {
+            let scale = Self::in_steps(steps, low, high, smallest_step);
+            scale.values().filter(|value| (low..=high).contains(value)).collect::<Vec<_>>()
+        };
+        Some(within(4)).filter(|values| values.len() > 1).unwrap_or_else(|| within(5))
+    }
+
+    /// Its step is the smallest round number of which so many reach from `low` to `high`.
+    fn in_steps(steps: u32, low: f64, high: f64, smallest_step: f64) -> Self {
+        let rough = ((high - low) / f64::from(steps)).max(smallest_step);
         let power = 10f64.powf(rough.log10().floor());
         let step = [1.0, 2.0, 5.0]
             .into_iter()

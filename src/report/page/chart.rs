@@ -108,12 +108,8 @@ pub(super) fn bars(title: &str, column: &'static str, start: f64, width: f64, co
     // A whole value that has a bar of its own is marked below the bar's middle.
     let shift = if width == 1.0 { 0.5 } else { 0.0 };
     let span = width * counts.len() as f64;
-    let rounds = Scale::over([start, start + span].into_iter(), width);
-    let shares = rounds
-        .values()
-        .map(|value| (value, (value + shift - start) / span))
-        .filter(|(_, share)| (0.0..=1.0).contains(share));
-    let marks = shares.map(|(value, share)| mark(share, &Unit::Number.show(value)));
+    let marked = Scale::round_values(start - shift, start - shift + span, width);
+    let marks = marked.into_iter().map(|value| mark((value + shift - start) / span, &Unit::Number.show(value)));
     let titles = Titles { chart: title.to_owned(), across: column, up: "runs" };
     BarChart { axes: scale.axes(titles, Unit::Number, marks), bars: drawn.collect() }
 }
@@ -161,6 +157,22 @@ impl Series {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_histogram_has_marks_enough_to_tell_its_scale() {
+        let labels = |start, width, count| {
+            let marks = bars("", "", start, width, &vec![1; count]).axes.marks;
+            marks.into_iter().map(|mark| mark.label).collect::<Vec<_>>()
+        };
+        assert_eq!(labels(150.0, 25.0, 33), ["200", "400", "600", "800"]);
+        assert_eq!(labels(0.0, 0.05, 20), ["0", "0.5", "1"]);
+        for width in [1, 2, 5, 25, 20_000] {
+            for (first, count) in (-30..30).flat_map(|first| (5..50).map(move |count| (first, count))) {
+                let labels = labels(f64::from(first * width), f64::from(width), count);
+                assert!((2..=5).contains(&labels.len()), "{count} bars of {width} from bar {first}: {labels:?}");
+            }
+        }
+    }
 
     #[test]
     fn a_long_series_is_thinned_and_keeps_its_spike() {
