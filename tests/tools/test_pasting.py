@@ -26,9 +26,13 @@ def commands(text):
     return re.findall(r"(?:^|  |: )((?:cellsweep|duckdb) [a-z-].*)$", text, re.MULTILINE)
 
 
+def without_spans(name):
+    """A page has each word of a command in a span, so that no line breaks within it."""
+    return re.sub("</?span>", "", Path(name).read_text())
+
+
 def on_page(name, command):
-    blocks = re.findall(r'<pre class="command">(.*?)</pre>', Path(name).read_text(), re.DOTALL)
-    lines = [html.unescape(re.sub("</?span>", "", block)) for block in blocks]
+    lines = map(html.unescape, re.findall(r'<pre class="command">(.*?)</pre>', without_spans(name), re.DOTALL))
     return [line for line in lines if line.startswith(f"cellsweep {command}")]
 
 
@@ -104,7 +108,7 @@ def test_what_replays_a_scenario(shell, name):
 def test_a_stream_gets_flags_and_no_command(shell):
     level, flags = Path("data/scenarios/village-solution.json").read_text(), "--ticks 100 --max-swap 1"
     cellsweep(f"report - {flags} --out page.html", stdin=level)
-    assert on_page("page.html", "") == [] and f"<code>{flags}</code>" in Path("page.html").read_text()
+    assert on_page("page.html", "") == [] and f"<code>{flags}</code>" in without_spans("page.html")
 
     [flags] = re.findall("run it with (.*)", shell("cellsweep export --preset stocked --ticks 90 2>&1 >board.json"))
     assert replayed(shell, f"cellsweep run board.json {flags}") == replayed(
