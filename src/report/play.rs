@@ -3,9 +3,13 @@
 use crate::engine::Runner;
 use crate::error::{Error, Result};
 use crate::model::{Rules, Scenario};
-use crate::score::Summary;
 use crate::search::can_be_joined;
 use crate::text::grouped;
+
+/// Runs the layout. `None` if it is not won in so many ticks.
+pub(super) fn winning_tick(layout: &Scenario, ticks: u32, runner: &mut Runner) -> Result<Option<u32>> {
+    runner.tally(layout, ticks).map(|tally| tally.life.won_tick).ok_or(Error::Stopped)
+}
 
 /// A sentence if the run, which is won in `won_tick` or never, would go the other way in play, before or after a move.
 pub(crate) fn difference_in_play(
@@ -20,10 +24,7 @@ pub(crate) fn difference_in_play(
     }
     let mut won_tick_under = |rules: Rules| match rules == own {
         true => Ok(won_tick),
-        false => runner
-            .tally(&Scenario { rules, ..scenario.clone() }, ticks)
-            .map(|tally| Summary::from(tally).won_tick)
-            .ok_or(Error::Stopped),
+        false => winning_tick(&Scenario { rules, ..scenario.clone() }, ticks, runner).map(|tick| tick.map(i64::from)),
     };
     let in_play = won_tick_under(own.in_play())?;
     if in_play.is_some() && won_tick.is_some() {

@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
 
+use super::play::winning_tick;
 use crate::command::Command;
 use crate::engine::Runner;
 use crate::error::{Error, ErrorKind, Result};
 use crate::levels::difference;
 use crate::levels::play::after_moves;
-use crate::model::{Rules, Scenario};
+use crate::model::Scenario;
 use crate::options::RunOptions;
 use crate::parameters::{LayoutKind, Parameters};
 use crate::query::{Replay, RunSpec};
@@ -46,7 +47,7 @@ impl Solution {
         let mut played = after_moves(&spec.scenario, moves.len().max(1) as u32);
         let last_tiles: HashMap<_, _> = moves.iter().map(|step| (&step.cell, step.to)).collect();
         played.cells.iter_mut().for_each(|cell| cell.tile = last_tiles.get(&cell.id).copied().unwrap_or(cell.tile));
-        Ok(won_tick(&played, spec.ticks(), runner)?.map(|won_tick| Self { moves, played, won_tick }))
+        Ok(winning_tick(&played, spec.ticks(), runner)?.map(|won_tick| Self { moves, played, won_tick }))
     }
 
     /// `source` says where it is from.
@@ -59,10 +60,6 @@ impl Solution {
             }
         }
     }
-}
-
-fn won_tick(layout: &Scenario, ticks: u32, runner: &mut Runner) -> Result<Option<u32>> {
-    runner.tally(layout, ticks).map(|tally| tally.life.won_tick).ok_or(Error::Stopped)
 }
 
 impl Solving {
@@ -109,7 +106,7 @@ impl Solving {
 
         // The file may list its cells in another order, which can change a run.
         let rules = solution.played.rules;
-        if won_tick(&Scenario { rules, ..layout }, spec.ticks(), runner)? == Some(solution.won_tick) {
+        if winning_tick(&Scenario { rules, ..layout }, spec.ticks(), runner)? == Some(solution.won_tick) {
             let parameters = Parameters { rules, layout: LayoutKind::Given, ..spec.parameters };
             let command = Replay::of_file(path, &file).page_command(&parameters);
             self.command = command.map(|command| ("To watch that run:", command));
@@ -152,8 +149,7 @@ impl Solving {
 
 /// The moves of a solution if it finds one, and whether it ended before its time did. It refuses a level that cannot be won.
 fn search_briefly(spec: &RunSpec, options: &RunOptions) -> Result<(Option<Vec<Move>>, bool)> {
-    let level =
-        Scenario { rules: spec.scenario.rules.event_capacity(Rules::PLAY_EVENT_CAPACITY), ..spec.scenario.clone() };
+    let level = after_moves(&spec.scenario, spec.scenario.rules.moves);
     let goal = WinGoal { ticks: spec.ticks(), alive_ticks: 0 };
     let solver = options.stop.wait_for(move || LevelSolver::new(level, goal))?;
     if let Some(reason) = solver.obstacle(options.runner()) {
