@@ -48,8 +48,27 @@ impl Report {
     /// # Errors
     /// If the input cannot be loaded, is too large to draw, or the work is stopped.
     pub fn to_html(&self, options: &RunOptions) -> Result<String> {
-        let of = self.effects_of.as_ref().map(|of| Order::parse(of, false)).transpose()?;
+        let of = self.order()?;
+        self.draw(Subject::of(&self.input, options)?, of, options)
+    }
+
+    /// Draws the page, and writes it to a file in one step.
+    ///
+    /// # Errors
+    /// If it cannot be drawn, or the file may not or cannot be written, which is checked first.
+    pub fn write(&self, file: impl AsRef<Path>, options: &RunOptions) -> Result<()> {
         let subject = Subject::of(&self.input, options)?;
+        let guard = Guard::new(self.files_read(&subject, options)?, self.overwrites);
+        let target = Target::named(file.as_ref(), &is_page).renewed();
+        guard.check(target, None)?;
+        guard.write(target, self.draw(subject, self.order()?, options)?.as_bytes())
+    }
+
+    fn order(&self) -> Result<Option<Order>> {
+        self.effects_of.as_ref().map(|of| Order::parse(of, false)).transpose()
+    }
+
+    fn draw(&self, subject: Subject<'_>, of: Option<Order>, options: &RunOptions) -> Result<String> {
         if of.is_some() && !matches!(&subject, Subject::Results(folder) if folder.purpose() == Purpose::Sweep) {
             refuse!("only the page of a whole sweep shows effects");
         }
@@ -62,21 +81,10 @@ impl Report {
         Ok(page)
     }
 
-    /// Draws the page, and writes it to a file in one step.
-    ///
-    /// # Errors
-    /// If it cannot be drawn, or the file may not or cannot be written, which is checked first.
-    pub fn write(&self, file: impl AsRef<Path>, options: &RunOptions) -> Result<()> {
-        let guard = Guard::new(self.files_read(options)?, self.overwrites);
-        let target = Target::named(file.as_ref(), &is_page).renewed();
-        guard.check(target, None)?;
-        guard.write(target, self.to_html(options)?.as_bytes())
-    }
-
     /// The files that the page may not replace.
-    fn files_read(&self, options: &RunOptions) -> Result<Vec<PathBuf>> {
-        let mut files = match Subject::of(&self.input, options)? {
-            Subject::Levels(_, files) => files,
+    fn files_read(&self, subject: &Subject<'_>, options: &RunOptions) -> Result<Vec<PathBuf>> {
+        let mut files = match subject {
+            Subject::Levels(_, files) => files.clone(),
             Subject::Results(folder) => return folder.files(),
             Subject::Run => self.input.files(options)?,
         };
