@@ -57,9 +57,12 @@ impl RunResult {
         self.rows.measures.iter_mut().for_each(|row| row.measures.resilience = resilience);
     }
 
-    /// Replays the run to explain it. `None` if that is abandoned.
-    pub(super) fn explained(self, runner: &mut Runner) -> Option<Self> {
-        Some(Self { explanation: Some(explain(runner, &self.spec.scenario, self.spec.ticks())?), ..self })
+    /// Replays the run to explain it. That compares it with play anyway, and the result is kept if it is asked for. `None` if
+    /// it is abandoned.
+    pub(super) fn explained(self, runner: &mut Runner, compares_with_play: bool) -> Option<Self> {
+        let (sections, difference) = explain(runner, &self.spec.scenario, self.spec.ticks())?;
+        let difference_in_play = difference.filter(|_| compares_with_play);
+        Some(Self { explanation: Some(sections), difference_in_play, ..self })
     }
 
     /// Runs a level once more, as in play. `None` if that is abandoned.

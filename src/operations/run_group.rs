@@ -226,10 +226,12 @@ impl<'a> GroupRunner<'a> {
                 None => RunResult::in_detail(runner, spec, run_id, self.detail)?,
             };
             result.set_resilience(resilience);
-            if self.remarks.compares_with_play {
+            if self.remarks.explains {
+                result = result.explained(runner, self.remarks.compares_with_play)?;
+            } else if self.remarks.compares_with_play {
                 result = result.compared_with_play(runner)?;
             }
-            Some((at, if self.remarks.explains { result.explained(runner)? } else { result }))
+            Some((at, result))
         };
         task.into_iter().filter_map(finish).collect()
     }

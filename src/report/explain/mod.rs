@@ -43,8 +43,8 @@ pub(super) struct Explanation {
     pub win: Option<Answer>,
     /// The last tick of the circuit's longest life, if it is ever alive.
     pub longest_life_ends: Option<u32>,
-    /// Whether it is won here and not in play, or the other way round.
-    pub differs_in_play: bool,
+    /// If it is won here and not in play, or the other way round, the sentence of `win` that says so.
+    pub difference_in_play: Option<String>,
     pub stability: Vec<Answer>,
 }
 
@@ -66,16 +66,17 @@ impl Explanation {
         Some(Self {
             win,
             longest_life_ends: run.flows.longest_life_ends,
-            differs_in_play: in_play.is_some(),
+            difference_in_play: in_play,
             stability: [run.flags()].into_iter().chain(run.strain()).collect(),
         })
     }
 }
 
-/// Replays the run. For a level, the first section is about its win. `None` if it is abandoned.
-pub(crate) fn explain(runner: &mut Runner, scenario: &Scenario, ticks: u32) -> Option<Vec<Section>> {
-    let Explanation { win, stability, .. } = Explanation::new(runner, scenario, ticks)?;
-    Some(win.into_iter().chain(stability).map(Section::from).collect())
+/// Replays the run, and gives its sections and its [`difference_in_play`]. For a level, the first section is about its win.
+/// `None` if it is abandoned.
+pub(crate) fn explain(runner: &mut Runner, scenario: &Scenario, ticks: u32) -> Option<(Vec<Section>, Option<String>)> {
+    let Explanation { win, stability, difference_in_play, .. } = Explanation::new(runner, scenario, ticks)?;
+    Some((win.into_iter().chain(stability).map(Section::from).collect(), difference_in_play))
 }
 
 /// Nothing if it is won, or if the run is abandoned.

@@ -73,14 +73,15 @@ pub(crate) fn scenario_page(spec: &RunSpec, options: &RunOptions) -> Result<Stri
     let measures = run.measures.unwrap_or_default();
     let is_level = scenario.has_win_check();
     let won_tick = summary.won_tick.map(|tick| tick as u32);
-    let needs_solving = won_tick.is_none() || explanation.differs_in_play;
+    let differs_in_play = explanation.difference_in_play.is_some();
+    let needs_solving = won_tick.is_none() || differs_in_play;
     let solving = if is_level { Solving::new(spec, needs_solving, options)? } else { None };
     let view = solving.iter().flat_map(Solving::moves).fold(View::of(scenario), |view, step| view.with(step.to));
     check_size(scenario, view)?;
     super::render(&ScenarioPage {
         title: spec.title(),
         verdict: match is_level {
-            true => Verdict::of_level(won_tick, explanation.differs_in_play),
+            true => Verdict::of_level(won_tick, differs_in_play),
             false => Verdict::of_board(summary.stable()),
         },
         start: is_level.then(|| match scenario.rules.moves {
