@@ -29,11 +29,6 @@ pub(super) fn json_line(json: impl Into<Json>) -> String {
     format!("{}\n", printable_json(&json.into().to_string()))
 }
 
-/// To three decimals.
-pub(super) fn rounded(number: f64) -> f64 {
-    (number * 1e3).round() / 1e3
-}
-
 pub(super) fn note(text: impl Display) {
     // There is nowhere left to report a failure.
     let _ = writeln!(std::io::stderr().lock(), "{text}");

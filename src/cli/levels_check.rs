@@ -6,7 +6,6 @@ use std::sync::Arc;
 use cellsweep::text::{aligned, counted, grouped, printable, shown_json};
 use cellsweep::{CheckLevels, LevelCheck, Progress, Result, RunOptions, Scenario};
 use clap::Args;
-use serde_json::{Value as Json, json};
 
 use super::flags::{SpeedFlags, whole};
 use super::progress::ProgressLine;
@@ -43,7 +42,7 @@ pub(super) fn main(arguments: Arguments, options: RunOptions) -> Result<Status> 
     let checked = CheckLevels::new(&arguments.paths).seed(arguments.seed).for_each(&options, |check| {
         table.push(table_row(&check));
         details.extend((!check.problems.is_empty()).then(|| detail(&check)));
-        if arguments.json { line.suspend(|| console::print(console::json_line(to_json(&check)))) } else { Ok(()) }
+        if arguments.json { line.suspend(|| console::print(console::json_line(check.to_json()))) } else { Ok(()) }
     });
     line.clear();
     checked?;
@@ -71,35 +70,13 @@ pub(super) fn show_checked(line: &Arc<ProgressLine>) -> impl Fn(&Progress) + use
     }
 }
 
-fn codes(check: &LevelCheck) -> Vec<&'static str> {
-    let mut codes: Vec<_> = check.problems.iter().map(|problem| problem.kind.code()).collect();
-    codes.dedup();
-    codes
-}
-
 fn detail(check: &LevelCheck) -> String {
     check.problems.iter().fold(printable(&check.name).into_owned(), |text, problem| format!("{text}\n  {problem}"))
 }
 
-fn to_json(check: &LevelCheck) -> Json {
-    let start = check.start.as_ref();
-    json!({
-        "name": check.name,
-        "width": start.map(|start| start.width()),
-        "height": start.map(|start| start.height()),
-        "cells": start.map(|start| start.cells().len()),
-        "moves": check.moves,
-        "won_tick": check.won_tick,
-        "alive_ticks": check.alive_ticks,
-        "difficulty": check.difficulty.map(console::rounded),
-        "problems": codes(check),
-        "details": check.problems.iter().map(ToString::to_string).collect::<Json>(),
-    })
-}
-
 fn table_row(check: &LevelCheck) -> Vec<String> {
     let mut row = level_cells(&check.name, check.start.as_ref(), check.won_tick, check.alive_ticks, check.difficulty);
-    row.push(codes(check).join(" "));
+    row.push(check.problem_codes().join(" "));
     row
 }
 

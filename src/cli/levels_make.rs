@@ -1,6 +1,6 @@
 //! `cellsweep levels make`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,7 +11,6 @@ use cellsweep::{
 };
 use clap::Args;
 use clap::builder::PossibleValuesParser;
-use serde_json::{Value as Json, json};
 
 use super::flags::{SettingFlags, SpeedFlags, whole};
 use super::levels_check::{LEVEL_COLUMNS, level_cells};
@@ -162,7 +161,7 @@ impl Tally {
             }
         }
         self.rows.push(table_row(&outcome));
-        if as_json { console::print(console::json_line(to_json(&outcome))) } else { Ok(()) }
+        if as_json { console::print(console::json_line(outcome.to_json())) } else { Ok(()) }
     }
 
     fn summary(&self) -> String {
@@ -178,25 +177,6 @@ impl Tally {
         }
         text + "."
     }
-}
-
-fn to_json(outcome: &MakeOutcome) -> Json {
-    let start = outcome.start.as_ref();
-    json!({
-        "name": outcome.name,
-        "number": outcome.number,
-        "result": outcome.status.code(),
-        "width": start.map(|start| start.width()),
-        "height": start.map(|start| start.height()),
-        "cells": start.map(|start| start.cells().len()),
-        "moves": outcome.moves,
-        "won_tick": outcome.won_tick,
-        "alive_ticks": outcome.alive_ticks,
-        "difficulty": outcome.difficulty.map(console::rounded),
-        "seconds": console::rounded(outcome.elapsed.as_secs_f64()),
-        "file": outcome.file.as_deref().map(Path::to_string_lossy),
-        "problems": outcome.problems,
-    })
 }
 
 fn table_row(outcome: &MakeOutcome) -> Vec<String> {

@@ -131,7 +131,7 @@ fn describe(progress: &SearchProgress, wanted: u32) -> String {
                 "{evaluations}, {} of {wanted} found, best {} {}",
                 progress.finds,
                 printable(column),
-                console::rounded(*value)
+                (*value * 1e3).round() / 1e3
             )
         }
         (None, Some((strained, allowed))) => {

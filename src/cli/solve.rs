@@ -1,12 +1,11 @@
 //! `cellsweep solve`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use cellsweep::text::{aligned, counted, grouped, printable, shown_json};
-use cellsweep::{Move, Progress, Result, RunOptions, Solve, SolveOutcome, SolveProgress, Stop, Tile};
+use cellsweep::{Move, Progress, Result, RunOptions, Solve, SolveOutcome, SolveProgress, Stop};
 use clap::Args;
-use serde_json::{Value as Json, json};
 
 use super::flags::{LimitFlags, ParameterFlags, SpeedFlags, whole};
 use super::progress::ProgressLine;
@@ -79,7 +78,7 @@ pub(super) fn main(arguments: Arguments, options: RunOptions, stop: &Stop) -> Re
             status = status.max(Status::GoalNotReached);
         }
         if arguments.json {
-            return console::print(console::json_line(to_json(&outcome)));
+            return console::print(console::json_line(outcome.to_json()));
         }
         table.push(table_row(&outcome));
         moves.extend((!outcome.moves.is_empty()).then(|| list_of_moves(&outcome)));
@@ -107,30 +106,6 @@ fn describe(progress: &SolveProgress) -> String {
     let flaws = progress.fewest_flaws.map_or_else(String::new, |flaws| format!(", best so far has {flaws} flaws"));
     let evaluations = counted(progress.evaluations, "evaluation");
     format!("{}: {:.0} s, {evaluations}{flaws}", printable(&progress.name), progress.elapsed.as_secs_f64())
-}
-
-fn to_json(outcome: &SolveOutcome) -> Json {
-    json!({
-        "name": outcome.name,
-        "solved": outcome.solved,
-        "already_won": outcome.already_won,
-        "already_solved": outcome.already_solved,
-        "won_tick": outcome.won_tick,
-        "alive_ticks": outcome.alive_ticks,
-        "won_tick_in_play": outcome.won_tick_in_play,
-        "alive_ticks_in_play": outcome.alive_ticks_in_play,
-        "moves": outcome.solved.then(|| outcome.moves.iter().map(move_to_json).collect::<Json>()),
-        "shortcut_in_play": outcome.shortcut_in_play.as_ref().map(|moves| moves.iter().map(move_to_json).collect::<Json>()),
-        "evaluations": outcome.evaluations,
-        "seconds": console::rounded(outcome.elapsed.as_secs_f64()),
-        "file": outcome.file.as_deref().map(Path::to_string_lossy),
-        "problems": outcome.problems,
-    })
-}
-
-fn move_to_json(step: &Move) -> Json {
-    let tile = |tile: Tile| json!({ "x": tile.x, "y": tile.y });
-    json!({ "cell": step.cell, "from": tile(step.from), "to": tile(step.to) })
 }
 
 fn list_of_moves(outcome: &SolveOutcome) -> String {

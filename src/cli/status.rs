@@ -4,9 +4,8 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use cellsweep::text::{aligned, counted, grouped, listed, percent, printable, shown_bytes, shown_path};
-use cellsweep::{Damage, Folder, FolderStatus, Purpose, Result, RunOptions, Table};
+use cellsweep::{Folder, FolderStatus, Purpose, Result, RunOptions, Table};
 use clap::Args;
-use serde_json::{Value as Json, json};
 
 use super::remedies::resuming_command;
 use super::{Status, console};
@@ -24,40 +23,12 @@ pub(super) struct Arguments {
 pub(super) fn main(arguments: Arguments, options: &RunOptions) -> Result<Status> {
     let folder = Folder::open(&arguments.folder, options)?;
     let status = folder.status()?;
-    let text = if arguments.json { console::json_line(to_json(&folder, &status)) } else { to_text(&folder, &status) };
+    let text = if arguments.json { console::json_line(status.to_json()) } else { to_text(&folder, &status) };
     console::print(text).map(|()| Status::Done)
 }
 
 fn table_names(folder: &Folder) -> Vec<&'static str> {
     folder.tables().into_iter().map(Table::name).collect()
-}
-
-pub(super) fn damage_to_json(damage: &Damage) -> Json {
-    json!({ "file": damage.file.to_string_lossy(), "problem": damage.problem })
-}
-
-fn to_json(folder: &Folder, status: &FolderStatus) -> Json {
-    let ranges = |ranges: &[Range<u64>]| {
-        ranges.iter().map(|runs| json!({ "first": runs.start, "last": runs.end - 1 })).collect::<Json>()
-    };
-    json!({
-        "command": folder.purpose(),
-        "format_version": status.format_version,
-        "finished": status.is_finished(),
-        "runs": status.runs,
-        "done": status.done,
-        "missing": status.runs - status.done,
-        "unfilled": status.unfilled,
-        "extensions": status.extensions,
-        "kept": status.kept,
-        "parts": status.parts,
-        "bytes": status.bytes,
-        "tables": table_names(folder),
-        "missing_runs": ranges(&status.missing_runs),
-        "running": ranges(&status.running),
-        "damaged": status.damaged.iter().map(damage_to_json).collect::<Json>(),
-        "stray": status.strays.iter().map(|path| path.to_string_lossy()).collect::<Json>(),
-    })
 }
 
 fn to_text(folder: &Folder, status: &FolderStatus) -> String {

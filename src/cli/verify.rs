@@ -4,13 +4,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use cellsweep::text::{counted, grouped};
-use cellsweep::{Difference, Folder, Progress, Result, RunOptions, Verify, VerifyOutcome};
+use cellsweep::{Damage, Difference, Folder, Progress, Result, RunOptions, Verify, VerifyOutcome};
 use clap::Args;
 use serde_json::{Value as Json, json};
 
 use super::flags::whole;
 use super::progress::ProgressLine;
-use super::status::damage_to_json;
 use super::{Status, console};
 
 /// The most lines of differences that are printed without `--json`.
@@ -69,7 +68,7 @@ fn to_json(outcome: &VerifyOutcome) -> Json {
         "checked": outcome.checked,
         "differing": outcome.differing,
         "differences": outcome.differences.iter().map(difference).collect::<Json>(),
-        "damaged": outcome.damaged.iter().map(damage_to_json).collect::<Json>(),
+        "damaged": outcome.damaged.iter().map(Damage::to_json).collect::<Json>(),
     })
 }
 

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use serde_json::{Value as Json, json};
+
 use super::definition::Definition;
 use super::difficulty::difficulty;
 use super::play::{TEST_DURATION, TEST_TICKS, life, passes_designers_test};
@@ -12,7 +14,7 @@ use crate::model::{Scenario, limits};
 use crate::search::{PLAY_TICKS, moves_between};
 use crate::sources::LevelFile;
 use crate::sources::json::ScenarioFile;
-use crate::text::{counted, shown_path};
+use crate::text::{counted, shown_path, to_thousandths};
 use crate::text_file;
 
 /// What a check has found out about one level.
@@ -63,6 +65,30 @@ fn shown_name(path: &Path) -> String {
 }
 
 impl LevelCheck {
+    /// The [code](ProblemKind::code) of each kind of problem that it has.
+    pub fn problem_codes(&self) -> Vec<&'static str> {
+        let mut codes: Vec<_> = self.problems.iter().map(|problem| problem.kind.code()).collect();
+        codes.dedup();
+        codes
+    }
+
+    /// The object that `cellsweep levels check --json` prints.
+    pub fn to_json(&self) -> Json {
+        let start = self.start.as_ref();
+        json!({
+            "name": self.name,
+            "width": start.map(|start| start.width()),
+            "height": start.map(|start| start.height()),
+            "cells": start.map(|start| start.cells().len()),
+            "moves": self.moves,
+            "won_tick": self.won_tick,
+            "alive_ticks": self.alive_ticks,
+            "difficulty": self.difficulty.map(to_thousandths),
+            "problems": self.problem_codes(),
+            "details": self.problems.iter().map(ToString::to_string).collect::<Json>(),
+        })
+    }
+
     fn add(&mut self, kind: ProblemKind, detail: impl IntoIterator<Item = String>) {
         self.problems.extend(detail.into_iter().map(|detail| Problem { kind, detail }));
     }

@@ -1,10 +1,13 @@
 //! What making or completing a level gives.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
+
+use serde_json::{Value as Json, json};
 
 use crate::levels::ProvenLevel;
 use crate::model::Scenario;
+use crate::text::to_thousandths;
 
 /// What became of a level that was asked for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -61,6 +64,26 @@ pub struct MakeOutcome {
 }
 
 impl MakeOutcome {
+    /// The object that `cellsweep levels make --json` prints.
+    pub fn to_json(&self) -> Json {
+        let start = self.start.as_ref();
+        json!({
+            "name": self.name,
+            "number": self.number,
+            "result": self.status.code(),
+            "width": start.map(|start| start.width()),
+            "height": start.map(|start| start.height()),
+            "cells": start.map(|start| start.cells().len()),
+            "moves": self.moves,
+            "won_tick": self.won_tick,
+            "alive_ticks": self.alive_ticks,
+            "difficulty": self.difficulty.map(to_thousandths),
+            "seconds": to_thousandths(self.elapsed.as_secs_f64()),
+            "file": self.file.as_deref().map(Path::to_string_lossy),
+            "problems": self.problems,
+        })
+    }
+
     pub(super) fn made(level: ProvenLevel) -> Self {
         Self {
             status: MakeStatus::Made,

@@ -5,9 +5,10 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use arrow_array::RecordBatch;
+use serde_json::{Value as Json, json};
 
 use crate::error::{Remedy, Result, refuse};
-use crate::folder::{Fault, Folder, Part, run_count};
+use crate::folder::{Fault, Folder, Part, Purpose, run_count};
 use crate::query::{CheckedFolder, Sql};
 use crate::tables::Table;
 use crate::text::shown_path;
@@ -16,6 +17,10 @@ use crate::text::shown_path;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct FolderStatus {
+    /// The operation that wrote it.
+    pub purpose: Purpose,
+    /// The tables that it has.
+    pub tables: Vec<Table>,
     /// The version of its format.
     pub format_version: u64,
     /// The version of cellsweep that began it.
@@ -49,6 +54,31 @@ impl FolderStatus {
     pub fn is_finished(&self) -> bool {
         self.done == self.runs && self.damaged.is_empty()
     }
+
+    /// The object that `cellsweep status --json` prints.
+    pub fn to_json(&self) -> Json {
+        let ranges = |ranges: &[Range<u64>]| {
+            ranges.iter().map(|runs| json!({ "first": runs.start, "last": runs.end - 1 })).collect::<Json>()
+        };
+        json!({
+            "command": self.purpose,
+            "format_version": self.format_version,
+            "finished": self.is_finished(),
+            "runs": self.runs,
+            "done": self.done,
+            "missing": self.runs - self.done,
+            "unfilled": self.unfilled,
+            "extensions": self.extensions,
+            "kept": self.kept,
+            "parts": self.parts,
+            "bytes": self.bytes,
+            "tables": self.tables.iter().map(|table| table.name()).collect::<Json>(),
+            "missing_runs": ranges(&self.missing_runs),
+            "running": ranges(&self.running),
+            "damaged": self.damaged.iter().map(Damage::to_json).collect::<Json>(),
+            "stray": self.strays.iter().map(|path| path.to_string_lossy()).collect::<Json>(),
+        })
+    }
 }
 
 /// A file that is not as it was written. It displays as a sentence.
@@ -62,6 +92,11 @@ pub struct Damage {
 }
 
 impl Damage {
+    /// Its fields as an object.
+    pub fn to_json(&self) -> Json {
+        json!({ "file": self.file.to_string_lossy(), "problem": self.problem })
+    }
+
     pub(super) fn of(fault: &Fault) -> Self {
         Self { file: fault.file.clone(), problem: fault.problem }
     }
@@ -85,6 +120,8 @@ impl Folder {
         let faults = contents.faults.iter().chain(&scenario_faults);
         let missing_runs = contents.missing_runs(&all_runs);
         Ok(FolderStatus {
+            purpose: self.purpose(),
+            tables: self.tables(),
             format_version: self.manifest.format_version,
             cellsweep_version: self.manifest.cellsweep_version.clone(),
             extensions: self.manifest.segments.len() - 1,

@@ -1,13 +1,15 @@
 //! What solving a level gives, with the reasons if it is not solved.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use serde_json::{Value as Json, json};
+
 use crate::engine::Runner;
-use crate::model::Scenario;
+use crate::model::{Scenario, Tile};
 use crate::report::why_not_won;
 use crate::search::{BestLayout, Move, Verdict, WinGoal};
-use crate::text::{counted, shown_path};
+use crate::text::{counted, shown_path, to_thousandths};
 
 /// How the solving of one level went.
 #[derive(Clone, Debug, Default)]
@@ -50,6 +52,26 @@ pub struct SolveOutcome {
 }
 
 impl SolveOutcome {
+    /// The object that `cellsweep solve --json` prints.
+    pub fn to_json(&self) -> Json {
+        json!({
+            "name": self.name,
+            "solved": self.solved,
+            "already_won": self.already_won,
+            "already_solved": self.already_solved,
+            "won_tick": self.won_tick,
+            "alive_ticks": self.alive_ticks,
+            "won_tick_in_play": self.won_tick_in_play,
+            "alive_ticks_in_play": self.alive_ticks_in_play,
+            "moves": self.solved.then(|| self.moves.iter().map(move_to_json).collect::<Json>()),
+            "shortcut_in_play": self.shortcut_in_play.as_ref().map(|moves| moves.iter().map(move_to_json).collect::<Json>()),
+            "evaluations": self.evaluations,
+            "seconds": to_thousandths(self.elapsed.as_secs_f64()),
+            "file": self.file.as_deref().map(Path::to_string_lossy),
+            "problems": self.problems,
+        })
+    }
+
     pub(super) fn impossible(reason: &str) -> Self {
         let problems = vec![format!("No layout can win: {reason}.")];
         Self { problems, is_impossible: true, alive_ticks: Some(0), ..Self::default() }
@@ -76,6 +98,11 @@ impl SolveOutcome {
             ..Self::default()
         }
     }
+}
+
+fn move_to_json(step: &Move) -> Json {
+    let tile = |tile: Tile| json!({ "x": tile.x, "y": tile.y });
+    json!({ "cell": step.cell, "from": tile(step.from), "to": tile(step.to) })
 }
 
 /// Why a layout is no solution.

@@ -54,6 +54,11 @@ pub fn shown_path(path: &Path) -> String {
     printable(&path.to_string_lossy()).into_owned()
 }
 
+/// The number to three decimals.
+pub(crate) fn to_thousandths(number: f64) -> f64 {
+    (number * 1e3).round() / 1e3
+}
+
 /// 1234567 as "1,234,567".
 pub fn grouped(number: impl Into<i128>) -> String {
     let number = number.into();
