@@ -3,11 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use cellsweep::text::{aligned, counted, grouped, printable, shown_json};
-use cellsweep::{
-    Goal, Input, Lifespan, Progress, Result, RunOptions, RunResult, Search, SearchOutcome, SearchProgress,
-    unless_saving,
-};
+use cellsweep::text::{aligned, counted, printable, shown_json};
+use cellsweep::{Goal, Input, Lifespan, Progress, Result, RunOptions, RunResult, Search, SearchOutcome, unless_saving};
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use serde_json::json;
@@ -89,7 +86,7 @@ pub(super) fn main(arguments: Arguments, options: RunOptions) -> Result<Status> 
         let line = line.clone();
         move |progress| match progress {
             Progress::Search(progress) if progress.is_overdue => unless_saving(|| exit_in_mid_step(&line, json)),
-            Progress::Search(progress) => line.show(|| describe(progress, wanted)),
+            Progress::Search(progress) => line.show(|| progress.to_string()),
             _ => {}
         }
     });
@@ -121,25 +118,6 @@ fn exit_in_mid_step(line: &ProgressLine, json: bool) {
     line.clear();
     let _ = give_up("The time limit came in the middle of a long step, before there was a board to save.", None, json);
     std::process::exit(GOAL_NOT_REACHED.into());
-}
-
-fn describe(progress: &SearchProgress, wanted: u32) -> String {
-    let evaluations = counted(progress.evaluations, "evaluation");
-    let state = match (&progress.best, progress.strained_cells) {
-        (Some((value, column)), _) => {
-            format!(
-                "{evaluations}, {} of {wanted} found, best {} {}",
-                progress.finds,
-                printable(column),
-                (*value * 1e3).round() / 1e3
-            )
-        }
-        (None, Some((strained, allowed))) => {
-            format!("{evaluations}, best so far {} strained cells of at most {allowed}", grouped(strained))
-        }
-        (None, None) => "drawing up blueprints".to_owned(),
-    };
-    format!("{:.0} s: {state}", progress.elapsed.as_secs_f64())
 }
 
 fn give_up(reason: &str, outcome: Option<&SearchOutcome>, json: bool) -> Result<()> {

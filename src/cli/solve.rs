@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use cellsweep::text::{aligned, counted, grouped, printable, shown_json};
-use cellsweep::{Move, Progress, Result, RunOptions, Solve, SolveOutcome, SolveProgress, Stop};
+use cellsweep::text::{aligned, grouped, printable, shown_json};
+use cellsweep::{Move, Progress, Result, RunOptions, Solve, SolveOutcome, Stop};
 use clap::Args;
 
 use super::flags::{LimitFlags, ParameterFlags, SpeedFlags, whole};
@@ -56,7 +56,7 @@ pub(super) fn main(arguments: Arguments, options: RunOptions, stop: &Stop) -> Re
         let line = line.clone();
         move |progress| {
             if let Progress::Solve(progress) = progress {
-                line.show(|| describe(progress));
+                line.show(|| progress.to_string());
             }
         }
     });
@@ -100,12 +100,6 @@ pub(super) fn main(arguments: Arguments, options: RunOptions, stop: &Stop) -> Re
         console::print(if shows_moves { moves } else { String::new() })?;
     }
     Ok(if stop.is_requested() { Status::Interrupted } else { status })
-}
-
-fn describe(progress: &SolveProgress) -> String {
-    let flaws = progress.fewest_flaws.map_or_else(String::new, |flaws| format!(", best so far has {flaws} flaws"));
-    let evaluations = counted(progress.evaluations, "evaluation");
-    format!("{}: {:.0} s, {evaluations}{flaws}", printable(&progress.name), progress.elapsed.as_secs_f64())
 }
 
 fn list_of_moves(outcome: &SolveOutcome) -> String {

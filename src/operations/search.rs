@@ -159,7 +159,9 @@ impl Search {
             let is_late = time_limit.is_some_and(|limit| elapsed.saturating_sub(limit) > GRACE + TIME_TO_WIND_UP);
             if !shown.is_ending {
                 let is_overdue = is_late && shown.progress.finds == 0;
-                options.report(Progress::Search(SearchProgress { elapsed, is_overdue, ..shown.progress.clone() }));
+                let progress =
+                    SearchProgress { elapsed, is_overdue, wanted_finds: self.finds, ..shown.progress.clone() };
+                options.report(Progress::Search(progress));
             }
         };
         let work = |stops: &Stops| self.design(&wanted, options, stops, &shown, started);

@@ -1,8 +1,10 @@
 //! What operations say about their progress.
 
+use std::fmt;
 use std::time::Duration;
 
 use crate::engine::{Engine, Simd};
+use crate::text::{counted, grouped, printable, to_thousandths};
 
 /// News of an operation, for [`RunOptions::on_progress`](super::RunOptions::on_progress).
 #[derive(Clone, Debug)]
@@ -69,7 +71,7 @@ pub struct SweepStart {
     pub simd: Simd,
 }
 
-/// How a search is going.
+/// How a search is going. It displays as one line.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct SearchProgress {
@@ -79,6 +81,8 @@ pub struct SearchProgress {
     pub evaluations: u64,
     /// Boards that meet the goal.
     pub finds: usize,
+    /// How many of those are asked for.
+    pub wanted_finds: usize,
     /// The best find's value in the column or formula by which finds are ranked, and the text of that.
     pub best: Option<(f64, String)>,
     /// The strained cells of the best board so far, and the most that a stable board can have.
@@ -88,7 +92,25 @@ pub struct SearchProgress {
     pub is_overdue: bool,
 }
 
-/// How the solving of a level is going.
+impl fmt::Display for SearchProgress {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:.0} s: ", self.elapsed.as_secs_f64())?;
+        let evaluations = counted(self.evaluations, "evaluation");
+        match (&self.best, self.strained_cells) {
+            (Some((value, column)), _) => {
+                let Self { finds, wanted_finds, .. } = self;
+                let value = to_thousandths(*value);
+                write!(f, "{evaluations}, {finds} of {wanted_finds} found, best {} {value}", printable(column))
+            }
+            (None, Some((strained, allowed))) => {
+                write!(f, "{evaluations}, best so far {} strained cells of at most {allowed}", grouped(strained))
+            }
+            (None, None) => f.write_str("drawing up blueprints"),
+        }
+    }
+}
+
+/// How the solving of a level is going. It displays as one line.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SolveProgress {
@@ -100,4 +122,12 @@ pub struct SolveProgress {
     pub evaluations: u64,
     /// The flaws of the best of them, such as dark cells and separate groups.
     pub fewest_flaws: Option<f64>,
+}
+
+impl fmt::Display for SolveProgress {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let evaluations = counted(self.evaluations, "evaluation");
+        write!(f, "{}: {:.0} s, {evaluations}", printable(&self.name), self.elapsed.as_secs_f64())?;
+        self.fewest_flaws.map_or(Ok(()), |flaws| write!(f, ", best so far has {flaws} flaws"))
+    }
 }
