@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::folder::{Folder, TableSet, run_count};
 use crate::options::RunOptions;
 use crate::sweep::{self, LeftToDo, Numbering, Shard};
-use crate::text::{aligned, counted, grouped, shown_bytes};
+use crate::text::{aligned, counted, grouped, shown_bytes, shown_time};
 
 /// What a sweep would take, from [`Sweep::estimate`](crate::Sweep::estimate). It displays as a few lines of text.
 #[derive(Clone, Debug)]
@@ -113,16 +113,5 @@ impl fmt::Display for SweepEstimate {
         f.write_str(&aligned(lines.map(|(name, value)| vec![name.to_owned(), value])))?;
         let too_long = if self.is_lower_bound { ", as others were too long to try" } else { "" };
         writeln!(f, "\nEstimated from a trial of {}{too_long}. Nothing is written.", counted(self.tried_runs, "run"))
-    }
-}
-
-/// In the largest unit that it has two of.
-fn shown_time(time: Duration) -> String {
-    let seconds = time.as_secs_f64();
-    let units = [("years", 365.25 * 86_400.0), ("days", 86_400.0), ("hours", 3_600.0), ("minutes", 60.0)];
-    let (unit, length) = units.into_iter().find(|&(_, length)| seconds >= 2.0 * length).unwrap_or(("s", 1.0));
-    match seconds / length {
-        count if count < 10.0 => format!("{count:.1} {unit}"),
-        count => format!("{} {unit}", grouped(count.round() as u64)),
     }
 }

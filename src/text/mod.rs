@@ -5,6 +5,7 @@ mod spreadsheet;
 
 use std::borrow::Cow;
 use std::path::Path;
+use std::time::Duration;
 
 use serde_json::Value as Json;
 
@@ -117,6 +118,17 @@ fn shown_real(number: f64) -> String {
         0.0 | 0.1..1e15 => format!("{number:.3}"),
         size @ 1e-9..0.1 => format!("{number:.decimals$}", decimals = (2.0 - size.log10().floor()) as usize),
         _ => format!("{number:.2e}"),
+    }
+}
+
+/// A time in the largest unit that it has two of, such as "3.3 hours".
+pub fn shown_time(time: Duration) -> String {
+    let seconds = time.as_secs_f64();
+    let units = [("years", 365.25 * 86_400.0), ("days", 86_400.0), ("hours", 3_600.0), ("minutes", 60.0)];
+    let (unit, length) = units.into_iter().find(|&(_, length)| seconds >= 2.0 * length).unwrap_or(("s", 1.0));
+    match seconds / length {
+        count if count < 10.0 => format!("{count:.1} {unit}"),
+        count => format!("{} {unit}", grouped(count.round() as u64)),
     }
 }
 
