@@ -208,11 +208,9 @@ pub(super) struct SpeedFlags {
 
 impl SpeedFlags {
     pub(super) fn applied_to(&self, options: RunOptions) -> Result<RunOptions> {
-        let engine = Engine::ALL.iter().find(|engine| self.engine.eq_ignore_ascii_case(engine.name()));
-        let simd = Simd::ALL.iter().find(|simd| self.simd.eq_ignore_ascii_case(simd.name()));
-        let options = engine.copied().into_iter().fold(options, RunOptions::engine);
-        let options = self.threads.map(usize::from).into_iter().fold(options, RunOptions::threads);
-        simd.copied().into_iter().try_fold(options, RunOptions::simd)
+        let options =
+            self.threads.map(usize::from).into_iter().fold(options.engine(self.engine.parse()?), RunOptions::threads);
+        if self.simd.eq_ignore_ascii_case("auto") { Ok(options) } else { options.simd(self.simd.parse()?) }
     }
 }
 

@@ -59,7 +59,7 @@ pub(super) struct Arguments {
 fn goal_parser() -> impl TypedValueParser<Value = Goal> {
     let names =
         PossibleValuesParser::new(Goal::ALL.iter().map(|goal| PossibleValue::new(goal.name()).help(goal.meaning())));
-    names.map(|name| Goal::ALL.iter().copied().find(|goal| name.eq_ignore_ascii_case(goal.name())).unwrap_or_default())
+    names.try_map(|name| name.parse())
 }
 
 impl Arguments {

@@ -20,6 +20,8 @@ mod tally_builder;
 #[cfg(test)]
 pub(crate) mod tests;
 
+use std::str::FromStr;
+
 pub(crate) use batch::{Batch, CellEnd, Job, Reading, Wanted};
 pub use lanes::Simd;
 pub(crate) use lanes::check as check_lanes;
@@ -29,6 +31,8 @@ pub(crate) use runner::Runner;
 pub(crate) use scenarios::{NOT_COMPACT, Outcome};
 pub(crate) use state::CellState;
 
+use crate::error::{Error, Result};
+use crate::lookup::lookup;
 use crate::score::Tally;
 
 /// Which engine runs the scenarios. It changes speed, never results.
@@ -53,6 +57,14 @@ impl Engine {
     /// Its name in lower case.
     pub fn name(self) -> &'static str {
         ["auto", "reference", "scalar", "lanes"][self as usize]
+    }
+}
+
+impl FromStr for Engine {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        lookup("engine", name, Self::ALL.iter().map(|&engine| (engine.name(), engine)))
     }
 }
 

@@ -1,6 +1,9 @@
 //! What a search is to find.
 
-use crate::error::{Result, refuse};
+use std::str::FromStr;
+
+use crate::error::{Error, Result, refuse};
+use crate::lookup::lookup;
 use crate::measures::Measures;
 use crate::model::limits;
 use crate::score::Summary;
@@ -62,6 +65,14 @@ impl Goal {
             refuse!("ticks {} is over the limit of {} for a lasting board", grouped(ticks), grouped(most));
         }
         Ok(())
+    }
+}
+
+impl FromStr for Goal {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        lookup("goal", name, Self::ALL.iter().map(|&goal| (goal.name(), goal)))
     }
 }
 

@@ -9,8 +9,12 @@ mod portable;
 mod tests;
 
 use std::ops::{BitAnd, BitOr, BitXor};
+use std::str::FromStr;
 
 use wide::u8x16;
+
+use crate::error::{Error, Result};
+use crate::lookup::lookup;
 
 /// The most lanes in any back end.
 pub(in crate::engine) const MOST_LANES: usize = 64;
@@ -114,6 +118,14 @@ pub enum Simd {
     Avx2,
     /// 64 lanes, on x86-64 with AVX-512.
     Avx512,
+}
+
+impl FromStr for Simd {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        lookup("back end", name, Self::ALL.iter().map(|&backend| (backend.name(), backend)))
+    }
 }
 
 impl Simd {
