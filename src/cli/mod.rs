@@ -1,6 +1,6 @@
 //! The commands. Each parses its flags, calls one operation of the public library, and prints.
 //!
-//! This module is public only so that the binary can call it. `tests/project.rs` also compiles it outside the crate, which
+//! This module is public only so that the binary and the Python package can call it. `tests/project.rs` also compiles it outside the crate, which
 //! holds it to the public API.
 
 mod console;
@@ -26,6 +26,7 @@ mod verify;
 mod views;
 mod words;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use cellsweep::{Error, ErrorKind, Result, RunOptions, Stop};
@@ -93,12 +94,18 @@ enum Status {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let words = words::with_switches_spelled_out(std::env::args_os().collect());
+    run(std::env::args_os().collect()).into()
+}
+
+/// Runs a command line, whose first word names the program, and returns the exit status. It takes over the process's
+/// signals, and may end the process itself.
+pub fn run(words: Vec<OsString>) -> u8 {
+    let words = words::with_switches_spelled_out(words);
     let command = Cli::parse_from(&words).command;
     for flag in words::repeated_flags(Cli::command(), &words) {
         console::warn(format_args!("--{flag} is given more than once, and only the last one counts"));
     }
-    ExitCode::from(match signals::listen().and_then(|stop| dispatch(command, &stop)) {
+    match signals::listen().and_then(|stop| dispatch(command, &stop)) {
         Ok(Status::Done) => 0,
         Ok(Status::Differs) => 1,
         Ok(Status::BadInput) => 2,
@@ -112,7 +119,7 @@ pub fn main() -> ExitCode {
             console::error(&error);
             if error.kind() == ErrorKind::Invalid { 2 } else { 1 }
         }
-    })
+    }
 }
 
 fn dispatch(command: Command, stop: &Stop) -> Result<Status> {
