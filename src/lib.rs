@@ -105,9 +105,9 @@ pub use measures::{Measures, TraceLine};
 pub use model::{CellKind, CellSpec, Role, Rules, Scenario, SlotSpec, SourceSpec, Tile};
 pub use number::{chance as parse_chance, seconds as parse_seconds, whole as parse_whole};
 pub use operations::{
-    CheckLevels, CompleteLevels, Damage, Effects, Export, ExportOutcome, FolderStatus, Input, MakeLevels, MakeOutcome,
-    MakeStatus, Ranking, Report, RunList, RunListOutcome, RunResult, Search, SearchOutcome, Solve, SolveOutcome, Sweep,
-    SweepEstimate, SweepOutcome, TraceFilter, Verify, VerifyOutcome,
+    CheckLevels, CompleteLevels, Damage, Effects, Export, ExportOutcome, FolderBatches, FolderStatus, Input,
+    MakeLevels, MakeOutcome, MakeStatus, Ranking, Report, RunList, RunListOutcome, RunResult, Search, SearchOutcome,
+    Solve, SolveOutcome, Sweep, SweepEstimate, SweepOutcome, TraceFilter, Verify, VerifyOutcome,
 };
 pub use options::{Progress, RunOptions, SearchProgress, SolveProgress, SweepStart, Warning};
 pub use parameters::{Choices, LayoutKind, Parameter, Parameters, Preset, RandomSource, Recipe, ValueKind};

@@ -40,7 +40,7 @@ pub use input::Input;
 pub use make_levels::MakeLevels;
 pub use make_outcome::{MakeOutcome, MakeStatus};
 pub use rank::Ranking;
-pub use read::{Damage, FolderStatus};
+pub use read::{Damage, FolderBatches, FolderStatus};
 pub use report::Report;
 pub use result::RunResult;
 pub use run::{RunList, RunListOutcome};

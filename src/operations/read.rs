@@ -5,12 +5,13 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use arrow_array::RecordBatch;
+use arrow_schema::SchemaRef;
 use serde_json::{Value as Json, json};
 
 use crate::error::{Remedy, Result, refuse};
 use crate::folder::{Fault, Folder, Part, Purpose, run_count};
 use crate::query::{CheckedFolder, Sql};
-use crate::tables::Table;
+use crate::tables::{Cursor, Table};
 use crate::text::shown_path;
 
 /// What is done in a folder, and what is wrong there.
@@ -154,15 +155,66 @@ impl Folder {
     /// # Errors
     /// If the folder lacks the table or is damaged; or the first error that `each` returns.
     pub fn for_each_batch(&self, table: Table, mut each: impl FnMut(RecordBatch) -> Result<()>) -> Result<()> {
+        self.batches(table)?.try_for_each(|batch| each(batch?))
+    }
+
+    /// Checks the folder, and returns a table's rows in the order of `run_id`. Each batch is only read when it is asked for.
+    ///
+    /// # Errors
+    /// If the folder lacks the table or is damaged.
+    pub fn batches(&self, table: Table) -> Result<FolderBatches> {
+        self.check_has(table)?;
+        let parts = CheckedFolder::new(self)?.contents.parts_with(table).into_iter();
+        Ok(FolderBatches { folder: self.clone(), table, parts, cursor: None })
+    }
+
+    /// The columns of a table, without reading any of its files.
+    ///
+    /// # Errors
+    /// If the folder lacks the table.
+    pub fn schema(&self, table: Table) -> Result<SchemaRef> {
+        self.check_has(table).map(|()| table.schema())
+    }
+
+    fn check_has(&self, table: Table) -> Result<()> {
         if !self.manifest.has(table) {
             refuse!(Remedy::AddTable(table.name()) => "{} has no {} table", shown_path(&self.path), table.name());
         }
-        for part in CheckedFolder::new(self)?.contents.parts_with(table) {
-            let mut cursor = self.rows(&part, table, None)?;
-            while let Some(batch) = cursor.next_batch()? {
-                each(batch)?;
-            }
-        }
         Ok(())
+    }
+}
+
+/// The rows of a folder's table, from [`Folder::batches`]. None come after an error.
+#[must_use]
+pub struct FolderBatches {
+    folder: Folder,
+    table: Table,
+    /// Those that are not begun.
+    parts: std::vec::IntoIter<Part>,
+    cursor: Option<Cursor>,
+}
+
+impl FolderBatches {
+    fn next_batch(&mut self) -> Result<Option<RecordBatch>> {
+        loop {
+            if let Some(batch) = self.cursor.as_mut().map_or(Ok(None), Cursor::next_batch)? {
+                return Ok(Some(batch));
+            }
+            let Some(part) = self.parts.next() else { return Ok(None) };
+            self.cursor = Some(self.folder.rows(&part, self.table, None)?);
+        }
+    }
+}
+
+impl Iterator for FolderBatches {
+    type Item = Result<RecordBatch>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let batch = self.next_batch();
+        if batch.is_err() {
+            self.parts = Default::default();
+            self.cursor = None;
+        }
+        batch.transpose()
     }
 }

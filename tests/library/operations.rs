@@ -4,18 +4,13 @@ use std::sync::{Arc, Mutex};
 use cellsweep::arrow_array::RecordBatch;
 use cellsweep::{
     Choices, Engine, Error, Folder, Goal, Input, MakeLevels, MakeStatus, Parameters, Preset, Progress, Ranking, Report,
-    RunList, RunOptions, RunSpec, Scenario, Search, Solve, Stop, Sweep, Table, TraceFilter,
+    RunList, RunOptions, RunSpec, Scenario, Search, Shard, Solve, Stop, Sweep, Table, TraceFilter,
 };
 
 use super::data;
 
 fn stored(folder: &Folder, table: Table) -> Vec<RecordBatch> {
-    let mut batches = Vec::new();
-    let read = folder.for_each_batch(table, |batch| {
-        batches.push(batch);
-        Ok(())
-    });
-    read.map(|()| batches).unwrap()
+    folder.batches(table).unwrap().map(Result::unwrap).collect()
 }
 
 /// A row at a time, so that it does not matter where batches end.
@@ -222,4 +217,26 @@ fn a_slow_level_does_not_hold_back_the_saving_of_others() {
     let levels = levels.time_limit(std::time::Duration::from_secs(600));
     assert!(matches!(levels.save(&scratch, &options, |made| made.map(drop)), Err(Error::Stopped)));
     assert!(scratch.path().join("level-006.json").exists() && !scratch.path().join("level-001.json").exists());
+}
+
+#[test]
+fn a_folders_batches_are_read_as_they_are_asked_for_and_end_at_an_error() {
+    let scratch = tempfile::tempdir().unwrap();
+    for number in 1..=3 {
+        Sweep::new(6).ticks([1]).shard(Shard::new(number, 3).unwrap()).write(&scratch).unwrap();
+    }
+    let folder = Folder::open(&scratch, &RunOptions::new()).unwrap();
+    let mut rows = 0;
+    let count = |batch: RecordBatch| {
+        rows += batch.num_rows();
+        Ok(())
+    };
+    folder.for_each_batch(Table::Runs, count).unwrap();
+    assert_eq!(rows, 6);
+
+    let mut batches = folder.batches(Table::Runs).unwrap();
+    std::fs::remove_file(scratch.path().join("runs/part-000000000002.parquet")).unwrap();
+    assert_eq!(batches.next().unwrap().unwrap().num_rows(), 2);
+    assert!(batches.next().unwrap().unwrap_err().to_string().contains("part-000000000002.parquet"));
+    assert!(batches.next().is_none());
 }
