@@ -19,7 +19,7 @@ pub use interval::Estimate;
 pub use outcome::{BestCombination, EffectsOutcome, Interaction, ParameterEffect, ValueEffect};
 
 use crate::error::{Result, refuse};
-use crate::query::{CheckedFolder, Field, Order};
+use crate::query::{Field, Order, SweepRows};
 use crate::sweep::Numbering;
 use crate::tables::ColumnType;
 use axes::Axes;
@@ -31,7 +31,7 @@ use sampling::SamplingError;
 use values::{Source, Values};
 use variance::VarianceShares;
 
-/// The sums of a column or formula over a sweep's folder.
+/// The sums of a column or formula over a sweep.
 pub(crate) struct Analysis<'a> {
     numbering: &'a Numbering,
     order: &'a Order,
@@ -61,7 +61,7 @@ impl<'a> Analysis<'a> {
         Ok(())
     }
 
-    pub(crate) fn read(results: &'a CheckedFolder<'a>, numbering: &'a Numbering, order: &'a Order) -> Result<Self> {
+    pub(crate) fn read(results: &'a dyn SweepRows, numbering: &'a Numbering, order: &'a Order) -> Result<Self> {
         Self::check(order)?;
         let axes = Axes::of(numbering);
         let values = Values::new(results, numbering, &order.formula);
@@ -107,7 +107,7 @@ impl<'a> Analysis<'a> {
         })
     }
 
-    /// For each pair of parameters, row by row, the table of the first's values by the second's. It reads the folder again.
+    /// For each pair of parameters, row by row, the table of the first's values by the second's. It reads the rows again.
     pub(crate) fn tables(&self, pairs: &[[&str; 2]]) -> Result<Vec<Vec<PairCell>>> {
         let position = |name: &&str| self.axes.all.iter().position(|axis| axis.name == *name);
         let groupings: Vec<Vec<_>> = pairs.iter().map(|pair| pair.iter().filter_map(position).collect()).collect();

@@ -3,8 +3,8 @@
 use std::ops::{Range, RangeInclusive};
 
 use crate::error::{Result, refuse};
-use crate::folder::{Runs, common, joined};
-use crate::query::{CheckedFolder, Field, Formula};
+use crate::folder::{Runs, common};
+use crate::query::{Field, Formula, SweepRows};
 use crate::sweep::{Keep, Numbering, Stretch};
 use crate::tables::{ColumnType, Table};
 use crate::text::quoted;
@@ -33,7 +33,7 @@ pub(super) struct Addition {
 }
 
 pub(super) struct Values<'a> {
-    results: &'a CheckedFolder<'a>,
+    results: &'a dyn SweepRows,
     numbering: &'a Numbering,
     formula: &'a Formula,
     pub source: Source,
@@ -45,7 +45,7 @@ pub(super) struct Values<'a> {
 }
 
 impl<'a> Values<'a> {
-    pub(super) fn new(results: &'a CheckedFolder<'a>, numbering: &'a Numbering, formula: &'a Formula) -> Self {
+    pub(super) fn new(results: &'a dyn SweepRows, numbering: &'a Numbering, formula: &'a Formula) -> Self {
         let keep = numbering.plan.keep;
         let condition = if formula.is_won() { Some(Keep::WON) } else { formula.column().and_then(keep_of) };
         let source = match condition {
@@ -57,10 +57,9 @@ impl<'a> Values<'a> {
         };
         let is_kept = condition == Some(keep);
 
-        let runs_with = |table| joined(results.contents.parts_with(table).into_iter().map(|part| part.runs).collect());
-        let mut made = runs_with(Table::Runs);
+        let mut made = results.runs_with(Table::Runs);
         if !is_kept && formula.fields.iter().any(|field| field.table == Table::Measures) {
-            let measured = runs_with(Table::Measures);
+            let measured = results.runs_with(Table::Measures);
             made = made.iter().flat_map(|runs| measured.iter().map(|other| common(runs, other))).collect();
         }
         let mut made_counts = vec![0; numbering.combinations() as usize];
@@ -102,17 +101,14 @@ impl<'a> Values<'a> {
         let mut origin = self.are_switches().then_some(0.0);
         let mut stretch = self.numbering.stretch_from(0);
         let mut largest: f64 = 0.0;
-        self.results.scan(if self.is_kept { &[] } else { &self.formula.fields }, &[], &mut |row| {
-            let value = if self.is_kept { Some(1.0) } else { self.formula.value(|field| row.get(field)).real() };
-            let Some(value) = value else { return Ok(()) };
+        self.results.for_each_value(Some(self.formula).filter(|_| !self.is_kept), &mut |run_id, value| {
             largest = largest.max(value.abs());
-            if !stretch.runs.contains(&row.run_id) {
-                stretch = self.numbering.stretch_from(row.run_id);
+            if !stretch.runs.contains(&run_id) {
+                stretch = self.numbering.stretch_from(run_id);
             }
-            let seeds = self.seeds_of(&stretch, row.run_id..row.run_id + 1);
+            let seeds = self.seeds_of(&stretch, run_id..run_id + 1);
             let sum = value - *origin.get_or_insert(value);
             add(Addition { combination: stretch.combination as usize, seeds, count, sum });
-            Ok(())
         })?;
         if largest > 0.0 && !SIZES.contains(&largest) {
             let of = quoted(&self.formula.key());
@@ -131,14 +127,9 @@ impl<'a> Values<'a> {
     /// By combination, the share of its runs that a column counts.
     fn census_shares(&self, column: &str) -> Result<Vec<f64>> {
         let mut counts = vec![0; self.made_counts.len()];
-        for part in &self.results.contents.parts {
-            let columns = Table::Census.headings_named(&["combination", column]);
-            let mut rows = self.results.folder.cursor(part, Table::Census, columns, None)?;
-            while rows.advance()? {
-                let [combination, runs] = [0, 1].map(|column| rows.get(column).whole().unwrap_or(0));
-                counts.get_mut(combination as usize).into_iter().for_each(|count| *count += runs);
-            }
-        }
+        self.results.for_each_count(column, &mut |combination, runs| {
+            counts.get_mut(combination).into_iter().for_each(|count| *count += runs);
+        })?;
         Ok(counts.iter().zip(&self.made_counts).map(|(&count, &made)| count as f64 / made as f64).collect())
     }
 }

@@ -11,6 +11,7 @@ mod run_spec;
 mod sample;
 mod scan;
 mod sql;
+mod sweep_rows;
 
 pub(crate) use field::Field;
 pub(crate) use filter::Filter;
@@ -22,3 +23,4 @@ pub use run_spec::RunSpec;
 pub(crate) use sample::{Sample, SampledRun, StoredRows};
 pub(crate) use scan::{CheckedFolder, RowLocation};
 pub(crate) use sql::Sql;
+pub(crate) use sweep_rows::SweepRows;
