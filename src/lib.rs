@@ -111,12 +111,12 @@ pub use operations::{
 };
 pub use options::{Progress, RunOptions, SearchProgress, SolveProgress, SweepStart, Warning};
 pub use parameters::{Choices, LayoutKind, Parameter, Parameters, Preset, RandomSource, Recipe, ValueKind};
-pub use query::RunSpec;
+pub use query::{MemoryTables, RunSpec};
 pub use report::{Section, SweepSummary};
 pub use score::{Flag, Summary};
 pub use search::{Goal, Lifespan, Move};
 pub use sources::ScenarioBuilder;
 pub use stop::{Stop, unless_saving};
 pub use sweep::{Keep, Shard};
-pub use tables::{Difference, Record, Table};
+pub use tables::{Difference, Record, Table, records_of};
 pub use {arrow_array, arrow_schema, serde_json};

@@ -58,7 +58,7 @@ impl Analysis<'_> {
     fn unfinished_note(&self, estimator: &Estimator<'_>) -> Option<String> {
         let missing = Some(self.numbering.manifest.runs - self.runs_made()).filter(|&missing| missing > 0)?;
         let all = self.all_runs();
-        let lacks = format!("The folder is unfinished: it lacks {}", counted(missing, "run"));
+        let lacks = format!("The sweep is unfinished: it lacks {}", counted(missing, "run"));
         let alike = "Each combination that has runs counts alike, however many it has.";
         if all.begun == all.planned {
             return Some(format!("{lacks}. {alike}"));

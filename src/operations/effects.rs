@@ -3,7 +3,8 @@
 use crate::effects::{Analysis, EffectsOutcome};
 use crate::error::{Result, refuse};
 use crate::folder::{Folder, Purpose};
-use crate::query::{CheckedFolder, Order};
+use crate::options::RunOptions;
+use crate::query::{CheckedFolder, MemoryRows, MemoryTables, Order};
 use crate::sweep::Numbering;
 use crate::text::{grouped, shown_path};
 
@@ -61,6 +62,29 @@ impl Effects {
     /// # Errors
     /// If the formula is wrong, the folder is not a sweep's or is damaged, or the work is stopped.
     pub fn run(&self, folder: &Folder) -> Result<EffectsOutcome> {
+        let order = self.order()?;
+        if folder.purpose() != Purpose::Sweep {
+            refuse!("{} was not written by a sweep, so it has no swept parameters", shown_path(&folder.path));
+        }
+        let numbering = Numbering::stored(folder)?;
+        Ok(Analysis::read(&CheckedFolder::new(folder)?, &numbering, &order)?.outcome(self.best_count))
+    }
+
+    /// Likewise for the tables of a sweep that has no folder.
+    ///
+    /// # Errors
+    /// If the formula is wrong, the tables are not a sweep's, or the work is stopped.
+    pub fn run_in_memory(&self, tables: &MemoryTables, options: &RunOptions) -> Result<EffectsOutcome> {
+        let order = self.order()?;
+        let Some(sweep) = tables.sweep() else {
+            refuse!("these results are not those of a sweep, so they have no swept parameters")
+        };
+        let rows = MemoryRows { tables, stop: &options.stop };
+        Ok(Analysis::read(&rows, &sweep.numbering, &order)?.outcome(self.best_count))
+    }
+
+    /// Checks the options, and reads the formula.
+    fn order(&self) -> Result<Order> {
         if !(1..=MOST_BEST).contains(&self.best_count) {
             refuse!(
                 "count is {}; expected 1 to {} combinations",
@@ -68,11 +92,6 @@ impl Effects {
                 grouped(MOST_BEST as u64)
             );
         }
-        let order = Order::parse(&self.of, false)?;
-        if folder.purpose() != Purpose::Sweep {
-            refuse!("{} was not written by a sweep, so it has no swept parameters", shown_path(&folder.path));
-        }
-        let numbering = Numbering::stored(folder)?;
-        Ok(Analysis::read(&CheckedFolder::new(folder)?, &numbering, &order)?.outcome(self.best_count))
+        Order::parse(&self.of, false)
     }
 }

@@ -10,7 +10,7 @@ use crate::measures::{Detail, DetailedRun, Measures};
 use crate::query::RunSpec;
 use crate::report::{Section, difference_in_play, explain, facts, map, scorecard};
 use crate::score::Summary;
-use crate::tables::{MeasuresRow, Record, Rows, Table};
+use crate::tables::{Census, CensusRow, MeasuresRow, Record, Rows, Table};
 use crate::text::{aligned, shown_json};
 
 /// The result of one run, with the tables that were asked for. It displays as [text](Self::to_text) without the long tables.
@@ -69,6 +69,15 @@ impl RunResult {
     pub(super) fn compared_with_play(self, runner: &mut Runner) -> Option<Self> {
         let difference = difference_in_play(runner, &self.spec.scenario, self.spec.ticks(), self.summary.won_tick);
         Some(Self { difference_in_play: difference.ok()?, ..self })
+    }
+
+    /// Its part of the census of a list of so many runs. That has one row for the whole list, and so parameters only if
+    /// there is one run.
+    pub(super) fn census_row(&self, runs: u64) -> CensusRow {
+        let mut census = Census::default();
+        census.count(Some(&self.summary), true);
+        let parameters = Some(self.spec.parameters).filter(|parameters| parameters.is_generated() && runs == 1);
+        CensusRow { combination: 0, name: None, parameters, first_run_id: self.run_id as i64, census }
     }
 
     /// What was run.

@@ -13,7 +13,11 @@ use crate::measures::Detail;
 use crate::options::{Progress, RunOptions};
 use crate::output::Guard;
 use crate::parameters::Choices;
-use crate::tables::Table;
+use crate::query::MemoryTables;
+use crate::tables::{CensusRow, Rows, Table};
+
+/// In memory, rows are made into batches once all tables together have so many.
+const ROWS_IN_A_BATCH: usize = 8_192;
 
 /// Runs scenarios from anywhere on all cores, and gives their results in order. Those that fit share the SIMD lanes.
 ///
@@ -120,11 +124,33 @@ impl RunList {
     /// If any input cannot be loaded, the folder cannot be written, or the work is stopped.
     pub fn collect(&self, options: &RunOptions) -> Result<Vec<RunResult>> {
         let mut results = Vec::new();
-        let outcome = self.for_each(options, |result| {
-            results.push(result?);
-            Ok(ControlFlow::Continue(()))
+        self.for_all(options, |result| results.push(result))?;
+        Ok(results)
+    }
+
+    /// Makes the runs, and returns their tables in memory. An input's `run_id` is its position.
+    ///
+    /// # Errors
+    /// If any input cannot be loaded, the folder cannot be written, or the work is stopped.
+    pub fn tabulate(&self, options: &RunOptions) -> Result<MemoryTables> {
+        let mut batches = Vec::new();
+        let mut rows = Rows::default();
+        let mut census = Vec::new();
+        self.for_all(options, |result| {
+            CensusRow::append(&mut census, [result.census_row(self.len() as u64)]);
+            rows.append(result.rows);
+            if rows.count() >= ROWS_IN_A_BATCH {
+                batches.extend(std::mem::take(&mut rows).to_batches());
+            }
         })?;
-        if outcome.was_stopped { Err(Error::Stopped) } else { Ok(results) }
+        batches.extend(rows.to_batches().into_iter().chain([(Table::Census, CensusRow::to_batch(&census))]));
+        Ok(MemoryTables::new(self.detail.tables(), batches, None))
+    }
+
+    /// Hands over every result, or fails.
+    fn for_all(&self, options: &RunOptions, mut each: impl FnMut(RunResult)) -> Result<()> {
+        let outcome = self.for_each(options, |result| result.map(&mut each).map(ControlFlow::Continue))?;
+        if outcome.was_stopped { Err(Error::Stopped) } else { Ok(()) }
     }
 
     /// Makes the runs, and hands over each input's result, or why it has none, until `each` breaks. Memory stays bounded.

@@ -6,7 +6,7 @@ use super::RunResult;
 use crate::error::Result;
 use crate::folder::{FileName, Manifest, Purpose, RowBlock, Store, TableSet, WriteAccess};
 use crate::measures::Detail;
-use crate::tables::{Census, CensusRow, Origin, Record};
+use crate::tables::{Origin, Record};
 
 /// `run_id` is a position among the inputs, so a bad file leaves a gap.
 pub(super) struct RunFolder<'a> {
@@ -39,11 +39,7 @@ impl<'a> RunFolder<'a> {
         let is_generated = matches!(spec.origin, Origin::Seed(_));
         let scenarios =
             (!is_generated).then(|| (FileName::Scenario(run_id), spec.scenario.to_json())).into_iter().collect();
-        let mut census = Census::default();
-        census.count(Some(result.summary()), true);
-        // The census has one row for the whole list, so that has parameters only if there is one run.
-        let parameters = (is_generated && self.manifest.runs == 1).then_some(spec.parameters);
-        let census = vec![CensusRow { combination: 0, name: None, parameters, first_run_id: run_id as i64, census }];
+        let census = vec![result.census_row(self.manifest.runs)];
         let runs = self.next_run..run_id + 1;
         self.next_run = runs.end;
         let open = || Store::open(self.path, self.manifest.clone(), self.manifest.all_runs(), 1, &self.access);

@@ -14,6 +14,7 @@ use crate::model::Scenario;
 use crate::options::{Progress, RunOptions};
 use crate::output::Guard;
 use crate::parameters::{Choices, parameter_methods};
+use crate::query::{MemoryTables, SweptRuns};
 use crate::report::SweepSummary;
 use crate::sources::Level;
 use crate::stop::Stop;
@@ -263,10 +264,19 @@ impl Sweep {
     /// If the plan is not valid, which is known before any work; if it is stopped; or the first error that `each` returns.
     pub fn stream(&self, options: &RunOptions, mut each: impl FnMut(Table, RecordBatch) -> Result<()>) -> Result<()> {
         let options = self.run_options(options);
-        let numbering = Numbering::new(self.plan(&options)?.0);
-        let runs = numbering.runs_of(self.shard);
-        numbering.warn_of_costs(&runs, &options);
+        let SweptRuns { numbering, runs } = self.runs_without_folder(&options)?;
         sweep::stream(&numbering, runs, &options, &mut each)
+    }
+
+    /// Runs the sweep, and returns all its tables in memory. A row of `runs` takes about 500 bytes there.
+    ///
+    /// # Errors
+    /// If the plan is not valid, which is known before any work; or if it is stopped.
+    pub fn tabulate(&self, options: &RunOptions) -> Result<MemoryTables> {
+        let options = self.run_options(options);
+        let swept = self.runs_without_folder(&options)?;
+        let batches = sweep::all_batches(&swept.numbering, swept.runs.clone(), &options)?;
+        Ok(MemoryTables::new(swept.numbering.plan.detail.tables(), batches, Some(swept)))
     }
 
     /// Runs the sweep into a folder of Parquet tables, or resumes or [extends](Self::extend) it there.
@@ -367,6 +377,13 @@ impl Sweep {
             options.report(Progress::SkippedCombinations { count: *count as u64, first_reason: first.to_string() });
         }
         Ok((plan, self.plan_file.iter().cloned().chain(levels.files).collect()))
+    }
+
+    fn runs_without_folder(&self, options: &RunOptions) -> Result<SweptRuns> {
+        let numbering = Numbering::new(self.plan(options)?.0);
+        let runs = numbering.runs_of(self.shard);
+        numbering.warn_of_costs(&runs, options);
+        Ok(SweptRuns { numbering: numbering.into(), runs })
     }
 
     /// Numbers the runs as they are to be in the folder, and returns the terms on which that is written.

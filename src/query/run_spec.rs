@@ -75,20 +75,28 @@ impl RunSpec {
         Ok(Self { origin, parameters, scenario, replay })
     }
 
-    /// A run of a level that a sweep's folder has a copy of.
-    fn of_level(folder: &Folder, level: &Level, parameters: Parameters, seed: i64) -> Result<Self> {
+    /// A run of a sweep's level. `folder` has the copy of that, if the sweep has a folder.
+    fn of_level(folder: Option<&Path>, level: &Level, parameters: Parameters, seed: i64) -> Result<Self> {
         let origin = Origin::of_file(level.name.clone(), &parameters, seed);
-        let replay = Replay::of_input(&LevelCopy::of(level).path_in(&folder.path), &level.scenario, &origin);
+        let replay = match folder {
+            Some(folder) => Replay::of_input(&LevelCopy::of(level).path_in(folder), &level.scenario, &origin),
+            None => Replay::of_copy(None, &parameters),
+        };
         Ok(Self { origin, parameters, scenario: level.scenario.clone().varied(&parameters, seed)?, replay })
     }
 
-    /// A run of a sweep, as its plan has it.
+    /// A run of a folder's sweep, as its plan has it.
     pub(crate) fn planned(folder: &Folder, numbering: &Numbering, run_id: u64) -> Result<Self> {
+        Self::numbered(numbering, run_id, Some(&folder.path), &folder.options.stop)
+    }
+
+    /// Likewise for a sweep that need not have a folder.
+    pub(super) fn numbered(numbering: &Numbering, run_id: u64, folder: Option<&Path>, stop: &Stop) -> Result<Self> {
         let stretch = numbering.stretch_from(run_id);
         let parameters = numbering.parameters(stretch.combination);
         match numbering.level(stretch.combination) {
             Some(level) => Self::of_level(folder, level, parameters, stretch.seed_of(run_id)),
-            None => Self::generated(parameters, stretch.seed_of(run_id), &folder.options.stop),
+            None => Self::generated(parameters, stretch.seed_of(run_id), stop),
         }
     }
 
@@ -101,7 +109,7 @@ impl RunSpec {
             }
             Origin::File { name, seed } if folder.purpose() == Purpose::Sweep => {
                 let level = folder.level_copy(&name)?.read(&folder.path)?;
-                Self::of_level(folder, &level, parameters, seed.unwrap_or_default())
+                Self::of_level(Some(&folder.path), &level, parameters, seed.unwrap_or_default())
             }
             Origin::File { .. } => {
                 let scenario = folder.stored_scenario(&results.contents.parts, record)?;

@@ -10,13 +10,15 @@ use crate::command::Command;
 use crate::error::Result;
 use crate::folder::{Folder, Runs, run_count, shown_runs};
 use crate::output::{Guard, Target, free_name};
-use crate::query::Sql;
+use crate::query::{MemoryTables, Sql};
 use crate::sweep::Numbering;
+use crate::tables::CensusRow;
 use crate::text::listed;
 
 /// How the runs of a sweep, or of a shard, fared.
 ///
-/// It displays as the text that `cellsweep sweep` ends with: the wins, the flags, the best combinations, and what to do next.
+/// It displays as the text that `cellsweep sweep` ends with: the wins, the flags, the best combinations, and for a
+/// folder what to do next.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SweepSummary {
@@ -35,36 +37,51 @@ pub struct SweepSummary {
 impl SweepSummary {
     /// Reads the census of `runs`, and warns of strays.
     pub(crate) fn new(numbering: &Numbering, folder: &Folder, runs: &[Runs]) -> Result<Self> {
-        let is_all = |runs: &[Runs]| run_count(runs) == numbering.manifest.runs;
+        let is_all = run_count(runs) == numbering.manifest.runs;
         let swept = numbering.plan.swept_columns();
         let (covered, census, query, stray_warning) = folder.read_with_contents(runs, |contents| {
             let (covered, census) = folder.census_within(&contents.parts, runs)?;
             // A shard checks no parts but its own, and some folders DuckDB cannot open.
-            let sql = is_all(runs).then(|| Sql::new(folder, &contents).ok()).flatten();
+            let sql = is_all.then(|| Sql::new(folder, &contents).ok()).flatten();
             let query =
                 sql.map(|sql| if numbering.plan.has_win_check() { sql.wins(&swept) } else { sql.best_runs(&swept) });
             Ok((covered, census, query, contents.stray_warning()))
         })?;
         stray_warning.iter().for_each(|warning| folder.options.warn(warning));
 
-        let overview = Overview::new(numbering, &census);
+        let mut summary = Self::of_census(numbering, &census, &covered);
+        summary.json["out"] = folder.path.to_string_lossy().into();
+        let query = query.map_or_else(String::new, |query| format!("In DuckDB:\n  {query}\n"));
+        summary.text += &format!("\n{query}{}", next_steps(folder, numbering));
+        Ok(summary)
+    }
+
+    /// From the census of the `covered` runs, with nothing about a folder.
+    fn of_census(numbering: &Numbering, census: &[CensusRow], covered: &[Runs]) -> Self {
+        let overview = Overview::new(numbering, census);
         let mut json = overview.to_json();
-        json["out"] = folder.path.to_string_lossy().into();
+        json["out"] = Json::Null;
         json["first_run_id"] = covered.first().map_or(0, |runs| runs.start).into();
         json["skipped_combinations"] = numbering.plan.skipped.as_ref().map_or(0, |(count, _)| *count).into();
 
-        let is_part = !is_all(&covered) && !covered.is_empty();
+        let is_part = run_count(covered) != numbering.manifest.runs && !covered.is_empty();
         let heading =
             if is_part { format!("Runs {}: ", listed(covered.iter().map(shown_runs), 4)) } else { String::new() };
-        let query = query.map_or_else(String::new, |query| format!("In DuckDB:\n  {query}\n"));
-        let text = format!("{heading}{}\n{query}{}", overview.to_text(), next_steps(folder, numbering));
+        let text = heading + &overview.to_text();
         let total = overview.total;
-        Ok(Self { evaluated: total.evaluated, kept: total.kept, stable: total.stable, won: total.won, text, json })
+        Self { evaluated: total.evaluated, kept: total.kept, stable: total.stable, won: total.won, text, json }
     }
 
     /// The counts, the flags passed and the best combinations, as an object.
     pub fn to_json(&self) -> Json {
         self.json.clone()
+    }
+}
+
+impl MemoryTables {
+    /// How the runs fared, if they are a sweep's.
+    pub fn summary(&self) -> Option<SweepSummary> {
+        self.sweep().map(|sweep| SweepSummary::of_census(&sweep.numbering, &self.census(), &sweep.runs))
     }
 }
 

@@ -16,6 +16,7 @@ mod session;
 mod settings;
 mod shard;
 mod splitter;
+mod stream;
 #[cfg(test)]
 mod tests;
 mod trial;
@@ -26,6 +27,7 @@ pub(crate) use level_list::LevelList;
 pub(crate) use numbering::{Numbering, Stretch};
 pub(crate) use plan::Plan;
 pub(crate) use request::Request;
-pub(crate) use session::{LeftToDo, Session, stream};
+pub(crate) use session::{LeftToDo, Session};
 pub use shard::Shard;
+pub(crate) use stream::{all_batches, stream};
 pub(crate) use trial::estimate;

@@ -143,7 +143,7 @@ impl Plan {
     }
 
     /// The plan that [`Self::to_record`] gave. A parameter that it lacks, as it is older than that, has its default.
-    pub(super) fn from_record(record: &Record, level_of: impl Fn(&LevelCopy) -> Option<Arc<Level>>) -> Result<Self> {
+    pub(crate) fn from_record(record: &Record, level_of: impl Fn(&LevelCopy) -> Option<Arc<Level>>) -> Result<Self> {
         let request = Request::from_record(record)?;
         let levels = match &request.levels {
             Some(LevelList::Copies(_, copies)) => copies.iter().filter_map(level_of).collect(),

@@ -1,9 +1,7 @@
-//! One process's work on a sweep: into a folder, or into memory.
+//! One process's work on a sweep's folder.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
-
-use arrow_array::RecordBatch;
 
 use super::Numbering;
 use super::reorder::Reorder;
@@ -11,39 +9,10 @@ use super::schedule::{Delivery, run_blocks};
 use super::splitter::BlockSplitter;
 use crate::error::Result;
 use crate::folder::{Runs, Start, Store, TableSet, WriteAccess, joined, run_count};
-use crate::options::{Progress, RunOptions};
-use crate::tables::{CensusRow, Table};
+use crate::options::Progress;
 
-/// Runs only share a board within so many of each other in a stream, as the rows in between have to wait in memory.
-const STREAM_REACH: u64 = 1 << 17;
 /// In a folder, rows that have come early are saved out of turn once they take up so much.
 const MOST_WAITING_BYTES: usize = 48 << 20;
-
-/// Makes `runs` without touching the disk, and hands over their rows in order.
-pub(crate) fn stream(
-    numbering: &Numbering,
-    runs: Vec<Runs>,
-    options: &RunOptions,
-    each: &mut dyn FnMut(Table, RecordBatch) -> Result<()>,
-) -> Result<()> {
-    let total = run_count(&runs);
-    let mut done = 0;
-    let splitter = BlockSplitter::new(numbering, options, TableSet::Original, runs).within(STREAM_REACH);
-    let mut reorder = Reorder::default();
-    run_blocks(numbering, splitter, options, &mut |delivery| {
-        // After a stop, blocks may be left out, and the caller is to see no gap.
-        options.stop.check()?;
-        if let Delivery::Rows(block) = delivery {
-            for block in reorder.pass(block) {
-                let census = (Table::Census, CensusRow::to_batch(&block.census));
-                block.batches.into_iter().chain([census]).try_for_each(|(table, batch)| each(table, batch))?;
-                done += block.runs.end - block.runs.start;
-            }
-        }
-        options.report(Progress::Runs { done, done_before: 0, total });
-        Ok(())
-    })
-}
 
 /// How many runs are still to be made, and for how many an added table is still to be filled.
 pub(crate) struct LeftToDo {

@@ -1,5 +1,6 @@
 //! Rows and their columns; Arrow batches; Parquet out and in.
 
+mod batch;
 mod census;
 mod column;
 mod detail;
@@ -13,6 +14,8 @@ mod write;
 use arrow_array::RecordBatch;
 use arrow_schema::SchemaRef;
 
+pub(crate) use batch::BatchColumn;
+pub use batch::records_of;
 pub(crate) use census::{Census, CensusRow};
 pub use column::Record;
 pub(crate) use column::{ColumnType, Datum, Heading};
@@ -162,6 +165,19 @@ impl Rows {
         if detail.ticks {
             self.ticks.extend(detailed.ticks.iter().map(|&record| TickRow { run_id, record }));
         }
+    }
+
+    /// Adds the rows of later runs.
+    pub(crate) fn append(&mut self, later: Self) {
+        self.runs.extend(later.runs);
+        self.measures.extend(later.measures);
+        self.cells.extend(later.cells);
+        self.ticks.extend(later.ticks);
+    }
+
+    /// The rows in all tables.
+    pub(crate) fn count(&self) -> usize {
+        self.runs.len() + self.measures.len() + self.cells.len() + self.ticks.len()
     }
 
     /// For the tables that have rows.

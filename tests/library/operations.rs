@@ -7,16 +7,7 @@ use cellsweep::{
     RunList, RunOptions, RunSpec, Scenario, Search, Shard, Solve, Stop, Sweep, Table, TraceFilter,
 };
 
-use super::data;
-
-fn stored(folder: &Folder, table: Table) -> Vec<RecordBatch> {
-    folder.batches(table).unwrap().map(Result::unwrap).collect()
-}
-
-/// A row at a time, so that it does not matter where batches end.
-fn single_rows(batches: &[RecordBatch]) -> Vec<RecordBatch> {
-    batches.iter().flat_map(|batch| (0..batch.num_rows()).map(|row| batch.slice(row, 1))).collect()
-}
+use super::{data, single_rows, stored};
 
 /// Options that request their own stop as soon as `is_enough` holds for some progress.
 fn stopping_at(is_enough: fn(&Progress) -> bool) -> RunOptions {

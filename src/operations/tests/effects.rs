@@ -137,7 +137,7 @@ fn an_unfinished_folder_claims_nothing_that_the_finished_one_denies() {
     for shard in [(1, 5), (1, 2), (3, 4)].map(|(number, of)| Shard::new(number, of).unwrap()) {
         let unfinished = effects(&sweep.clone().shard(shard), formulas);
         for (unfinished, finished) in unfinished.iter().zip(&finished) {
-            assert!(unfinished.notes[0].starts_with("The folder is unfinished"));
+            assert!(unfinished.notes[0].starts_with("The sweep is unfinished"));
             assert!(
                 [false, true].iter().all(|&are_effects| !covers(unfinished, finished, are_effects).contains(&false))
             );

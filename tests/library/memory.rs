@@ -1,0 +1,99 @@
+//! Tables in memory are held to those of a folder.
+
+use cellsweep::arrow_array::RecordBatch;
+use cellsweep::serde_json::json;
+use cellsweep::{
+    Choices, Effects, Flag, Folder, Keep, LayoutKind, MemoryTables, Preset, RunList, RunOptions, Shard, Sweep, Table,
+};
+
+use super::{data, single_rows, stored};
+
+fn boards() -> Sweep {
+    Sweep::new(40).preset(Preset::Stocked).size([3]).ticks([10, 30]).start_stock([0, 7]).tables([Table::Measures])
+}
+
+fn sweeps() -> Vec<Sweep> {
+    let levels =
+        Sweep::new(12).levels([data("scenarios/village-solution.json"), data("levels/plain-20-solution.json")]);
+    let levels = levels.layout([LayoutKind::Nudged]).in_play(true).ticks([30]).max_swap([2, 8]);
+    vec![
+        boards(),
+        boards().tables([Table::Measures, Table::Cells, Table::Ticks]).shard(Shard::new(2, 3).unwrap()),
+        boards().keep(Keep::STABLE),
+        boards().keep(Flag::Broad),
+        boards().keep(Keep::HEALTHY),
+        boards().start_stock([0]).keep(Keep::STABLE),
+        boards().resources([2, 4]).max_swap(1..=9).sample(5).skip_invalid(true),
+        levels.tables([Table::Measures]),
+    ]
+}
+
+fn all_batches(tables: &MemoryTables) -> Vec<(Table, RecordBatch)> {
+    let of = |table| tables.batches(table).unwrap().iter().map(move |batch| (table, batch.clone()));
+    tables.tables().into_iter().flat_map(of).collect()
+}
+
+#[track_caller]
+fn assert_same_rows(tables: &MemoryTables, folder: &Folder) {
+    assert_eq!(tables.tables(), folder.tables());
+    for table in folder.tables() {
+        assert!(single_rows(tables.batches(table).unwrap()) == single_rows(&stored(folder, table)), "{table:?}");
+    }
+}
+
+#[test]
+fn a_sweep_in_memory_has_the_rows_effects_and_scenarios_of_its_folder_even_after_being_sent() {
+    let options = RunOptions::new();
+    for sweep in sweeps() {
+        let scratch = tempfile::tempdir().unwrap();
+        let saved = sweep.save(&scratch, &options).unwrap();
+        let made = sweep.tabulate(&options).unwrap();
+        let sent = MemoryTables::from_parts(&made.plan_to_json(), all_batches(&made)).unwrap();
+        for tables in [made, sent] {
+            assert_same_rows(&tables, saved.folder());
+            assert!(saved.summary().unwrap().to_string().starts_with(&tables.summary().unwrap().to_string()));
+            for of in ["stable", "won", "total_score:min", "calm_index + swaps/reactions"] {
+                let effects = Effects::new().of(of);
+                let found = effects.run_in_memory(&tables, &options).unwrap();
+                assert_eq!(found.to_json(), effects.run(saved.folder()).unwrap().to_json(), "{of}");
+            }
+            assert_eq!(
+                tables.run_spec(45, &options).unwrap().scenario(),
+                saved.folder().run_spec(45).unwrap().scenario()
+            );
+        }
+    }
+}
+
+#[test]
+fn a_list_in_memory_has_the_rows_of_its_folder() {
+    let scratch = tempfile::tempdir().unwrap();
+    // The ticks are rows enough for more than one batch.
+    let list = RunList::files([data("levels")], Choices::new().ticks([2_000])).tables([Table::Cells, Table::Ticks]);
+    let tables = list.out(&scratch).tabulate(&RunOptions::new()).unwrap();
+    assert!(tables.batches(Table::Runs).unwrap().len() > 1);
+    assert_same_rows(&tables, &Folder::open(&scratch, &RunOptions::new()).unwrap());
+}
+
+#[test]
+fn what_tables_in_memory_cannot_do_is_refused_with_the_cause() {
+    let options = RunOptions::new();
+    let swept = boards().tables([]).tabulate(&options).unwrap();
+    let listed = RunList::files([data("finds")], Choices::new().ticks([1])).tabulate(&options).unwrap();
+    let smaller = boards().count(2).tabulate(&options).unwrap();
+    let mut unpaired = all_batches(&smaller);
+    unpaired.retain(|(table, _)| *table != Table::Runs);
+    for (refused, message) in [
+        (swept.batches(Table::Cells).map(drop), "these results have no cells table"),
+        (swept.run_spec(160, &options).map(drop), "the sweep has no run 160; its run_id goes from 0 to 159"),
+        (Effects::new().of("calm_index").run_in_memory(&swept, &options).map(drop), "have no measures table"),
+        (Effects::new().run_in_memory(&listed, &options).map(drop), "not those of a sweep"),
+        (listed.run_spec(0, &options).map(drop), "keep no scenarios"),
+        (MemoryTables::from_parts(&json!({ "plan": 1 }), []).map(drop), "the plan of these tables is damaged"),
+        (MemoryTables::from_parts(&smaller.plan_to_json(), all_batches(&swept)).map(drop), "not the tables of their"),
+        (MemoryTables::from_parts(&smaller.plan_to_json(), unpaired).map(drop), "not the tables of their"),
+    ] {
+        let found = refused.unwrap_err().to_string();
+        assert!(found.contains(message), "{found}");
+    }
+}
