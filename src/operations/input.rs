@@ -1,6 +1,7 @@
 //! What an operation is pointed at.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::files::{self, InputFile};
 use crate::error::{Remedy, Result, refuse};
@@ -8,7 +9,8 @@ use crate::folder::Folder;
 use crate::options::RunOptions;
 use crate::parameters::{Choices, Parameters};
 use crate::query::RunSpec;
-use crate::text::shown_path;
+use crate::sources::json::ScenarioFile;
+use crate::text::{printable, shown_path};
 
 /// What to run, export, draw or search from. Nothing is read or generated until it is needed.
 #[derive(Clone, Debug)]
@@ -26,6 +28,9 @@ pub enum Input {
     Folder(PathBuf),
     /// A scenario that the program has already.
     Scenario(RunSpec),
+    /// A name, and a scenario in the game's format that the program has made. It runs as a file of that text would. A message
+    /// names a place in it by its keys, as in `cells[2].x`.
+    Json(String, Arc<str>),
 }
 
 impl From<RunSpec> for Input {
@@ -55,13 +60,18 @@ impl Input {
                 refuse!(Remedy::ChooseRun => "{} is a folder", shown_path(folder))
             }
             Self::Scenario(spec) => Ok(spec.clone()),
+            Self::Json(name, json) => {
+                let read = ScenarioFile::parse_unseen(json).map_err(|error| error.within(printable(name)))?;
+                read.warnings.iter().for_each(|warning| options.warn(format_args!("{}: {warning}", printable(name))));
+                RunSpec::new(name, read.scenario, Parameters::default().ticks)
+            }
         }
     }
 
     /// The files that it is read from, which no output may replace.
     pub(super) fn files(&self, options: &RunOptions) -> Result<Vec<PathBuf>> {
         match self {
-            Self::Seed(..) | Self::Scenario(_) => Ok(Vec::new()),
+            Self::Seed(..) | Self::Scenario(_) | Self::Json(..) => Ok(Vec::new()),
             Self::File(path, _) => files::one(path).map(|InputFile { path, .. }| vec![path]),
             Self::Run(folder, _) | Self::Folder(folder) => Folder::open(folder, options)?.files(),
         }

@@ -53,6 +53,7 @@ impl ListedInput {
             (Self::File(file), _) => Some(file.name.clone()),
             (_, Some(Input::File(path, _))) => Some(path.to_string_lossy().into_owned()),
             (_, Some(Input::Scenario(spec))) => spec.origin.name().map(str::to_owned),
+            (_, Some(Input::Json(name, _))) => Some(name.clone()),
             _ => None,
         }
     }
@@ -72,6 +73,7 @@ impl ListedInput {
             }
             (_, Some(Input::Seed(parameters, _))) => parameters.recipe.cells.into(),
             (_, Some(Input::Scenario(spec))) => spec.scenario.cells.len() as u64,
+            (_, Some(Input::Json(_, json))) => json.len() as u64 / BYTES_FOR_A_CELL,
             _ => 0,
         }
     }

@@ -4,6 +4,7 @@ mod errors;
 mod first_release;
 mod memory;
 mod operations;
+mod run_specs;
 
 use std::path::{Path, PathBuf};
 

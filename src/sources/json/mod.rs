@@ -1,6 +1,7 @@
 //! The game's JSON files.
 
 mod built;
+mod place;
 mod reader;
 mod remarks;
 #[cfg(test)]
@@ -14,9 +15,10 @@ use std::path::Path;
 use super::level_files::describe_other_file;
 use crate::error::{Error, Result};
 use crate::model::{Scenario, Tile, limits};
-use crate::text::{position, shown_path};
+use crate::text::shown_path;
 use crate::text_file::{self, Decoded, Encoding, Oddity};
 pub(super) use built::check_built;
+use place::{Naming, Places};
 use reader::Reader;
 use remarks::{Edit, edited, refusal_warning};
 use unchecked::{Placement, UncheckedScenario};
@@ -37,25 +39,33 @@ pub(crate) struct ScenarioFile {
 impl ScenarioFile {
     /// Errors do not name the file.
     pub(crate) fn parse(bytes: &[u8]) -> Result<Self> {
+        Self::parse_naming(bytes, Naming::ByLine)
+    }
+
+    /// Likewise for JSON that a program has made. Messages name a place by its keys.
+    pub(crate) fn parse_unseen(json: &str) -> Result<Self> {
+        Self::parse_naming(json.as_bytes(), Naming::ByKeys)
+    }
+
+    fn parse_naming(bytes: &[u8], naming: Naming) -> Result<Self> {
         text_file::check_length(bytes.len() as u64, limits::FILE_BYTES)?;
-        Self::parse_scenario(bytes)
+        Self::parse_scenario(bytes, naming)
             .map_err(|error| describe_other_file(bytes).map_or(error, |what| Error::Invalid(what.into())))
     }
 
-    fn parse_scenario(bytes: &[u8]) -> Result<Self> {
+    fn parse_scenario(bytes: &[u8], naming: Naming) -> Result<Self> {
         let Decoded { text, encoding, oddity } = text_file::decode(bytes)?;
-        let mut reader = Reader::new(&text);
+        let places = Places { text: &text, naming };
+        let mut reader = Reader::new(places);
         let unchecked = UncheckedScenario::read(&mut reader)?;
         let remarks = reader.finish()?;
         let mut document = Self {
-            scenario: validate::scenario(&unchecked, Some(&text))?,
-            warnings: remarks.warnings(&text),
+            scenario: validate::scenario(&unchecked, Some(places))?,
+            warnings: remarks.warnings(places),
             placements: unchecked.cells.into_iter().flatten().map(|cell| cell.placement).collect(),
             leniency: remarks.leniency.map(|(at, what)| {
-                format!(
-                    "{}: it has {what}, but the playable game reads strict JSON with keys in their exact case",
-                    position(&text, at)
-                )
+                let strictness = "the playable game reads strict JSON with keys in their exact case";
+                places.message(at, format_args!("it has {what}, but {strictness}"))
             }),
             repairs: remarks.repairs,
             text: text.into_owned(),

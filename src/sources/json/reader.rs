@@ -7,11 +7,12 @@ use std::ops::Range;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
 
+use super::place::Places;
 use super::remarks::Remarks;
 use crate::error::{Error, Result};
 use crate::lookup::did_you_mean;
 use crate::model::limits;
-use crate::text::{grouped, position, printable, quoted};
+use crate::text::{grouped, printable, quoted};
 
 /// The deepest nesting that the game's parser accepts.
 const NESTING_IN_THE_GAME: usize = 64;
@@ -26,14 +27,9 @@ pub(super) struct Placed<T> {
 /// A string from the file, and its offset.
 pub(super) type Text<'a> = Placed<Cow<'a, str>>;
 
-/// Makes an error whose message starts with the position of offset `at` in the text.
-pub(super) fn error_at(text: &str, at: usize, message: impl Display) -> Error {
-    Error::Invalid(format!("{}: {message}", position(text, at)))
-}
-
 /// Reads JSON value by value, and collects [`Remarks`] on what the game would ignore or refuse.
 pub(super) struct Reader<'a> {
-    text: &'a str,
+    places: Places<'a>,
     scanner: Scanner<'a>,
     peeked: Option<Token<'a>>,
     depth: usize,
@@ -41,7 +37,7 @@ pub(super) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(text: &'a str) -> Self {
+    pub(super) fn new(places: Places<'a>) -> Self {
         let as_in_the_game = ScannerOptions {
             allow_single_quoted_strings: false,
             allow_hexadecimal_numbers: false,
@@ -50,7 +46,13 @@ impl<'a> Reader<'a> {
             allow_non_finite_numbers: false,
             allow_extended_string_escapes: false,
         };
-        Self { text, scanner: Scanner::new(text, &as_in_the_game), peeked: None, depth: 0, remarks: Remarks::default() }
+        Self {
+            places,
+            scanner: Scanner::new(places.text, &as_in_the_game),
+            peeked: None,
+            depth: 0,
+            remarks: Remarks::default(),
+        }
     }
 
     /// Checks that nothing follows, and returns what was noticed on the way.
@@ -68,7 +70,7 @@ impl<'a> Reader<'a> {
 
     /// Makes an error at the token last read.
     pub(super) fn error(&self, message: impl Display) -> Error {
-        error_at(self.text, self.span().start, message)
+        self.places.error(self.span().start, message)
     }
 
     /// Reads the next token that is not a comment, or `None` at the end of the text.
@@ -80,7 +82,7 @@ impl<'a> Reader<'a> {
             let previous_end = self.span().end;
             let token = self.scanner.scan().map_err(|error| {
                 let message = format!("not valid JSON ({})", printable(&error.kind().to_string()));
-                error_at(self.text, error.range().start, message)
+                self.places.error(error.range().start, message)
             })?;
             self.check_spaces(previous_end..self.span().start);
             match token {
@@ -97,7 +99,8 @@ impl<'a> Reader<'a> {
 
     /// Remarks on any white space between two tokens that JSON does not allow.
     fn check_spaces(&mut self, gap: Range<usize>) {
-        for (at, space) in self.text[gap.clone()].char_indices().filter(|(_, c)| !matches!(c, ' ' | '\t' | '\r' | '\n'))
+        for (at, space) in
+            self.places.text[gap.clone()].char_indices().filter(|(_, c)| !matches!(c, ' ' | '\t' | '\r' | '\n'))
         {
             let name = if space == '\u{A0}' { "a non-breaking space" } else { "a space that JSON does not allow" };
             let span = gap.start + at..gap.start + at + space.len_utf8();
@@ -108,7 +111,7 @@ impl<'a> Reader<'a> {
     /// Remarks on any raw control character in the string last read.
     fn check_string(&mut self) {
         for at in self.span() {
-            if let control @ ..b' ' = self.text.as_bytes()[at] {
+            if let control @ ..b' ' = self.places.text.as_bytes()[at] {
                 let what = "a raw tab, line break or other control character in a string";
                 self.remarks.game_refuses(what, (at..at + 1, format!("\\u{control:04x}")));
             }
@@ -242,7 +245,7 @@ impl<'a> Reader<'a> {
             Some(Token::Colon) => {}
             other => return Err(self.unexpected("\":\"", other)),
         }
-        if self.text[key_end..self.span().start].contains('/') {
+        if self.places.text[key_end..self.span().start].contains('/') {
             self.remarks.game_refuses("a comment before a colon", (key_end..key_end, ":".into()));
             self.remarks.repairs.push((self.span(), String::new()));
         }

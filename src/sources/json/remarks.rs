@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::text::position;
+use super::place::Places;
 
 const MOST_WARNINGS: usize = 20;
 
@@ -71,8 +71,8 @@ impl Remarks {
     }
 
     /// Returns all warnings, each with its position in the text. Those about refusals come first.
-    pub(super) fn warnings(&self, text: &str) -> Vec<String> {
+    pub(super) fn warnings(&self, places: Places<'_>) -> Vec<String> {
         let all = self.refusals.0.iter().chain(&self.others.0);
-        all.map(|(at, message)| format!("{}: {message}", position(text, *at))).collect()
+        all.map(|(at, message)| places.message(*at, message)).collect()
     }
 }

@@ -5,7 +5,8 @@ use std::fmt::Display;
 use arrayvec::ArrayVec;
 use foldhash::HashMap;
 
-use super::reader::{Placed, Text, error_at};
+use super::place::Places;
+use super::reader::{Placed, Text};
 use super::unchecked::{self, UncheckedScenario};
 use crate::error::{Error, Result, refuse};
 use crate::lookup::did_you_mean;
@@ -14,8 +15,8 @@ use crate::text::quoted;
 
 const DEFAULT_CAPACITY: u32 = 100;
 
-/// `text` is the file that the scenario was read from, if any, so that errors can point into it.
-pub(super) fn scenario(unchecked: &UncheckedScenario<'_>, text: Option<&str>) -> Result<Scenario> {
+/// `places` has the text that the scenario was read from, if any, so that errors can point into it.
+pub(super) fn scenario(unchecked: &UncheckedScenario<'_>, places: Option<Places<'_>>) -> Result<Scenario> {
     let Some(resources) = unchecked.resources.as_ref().filter(|list| !list.is_empty()) else {
         refuse!("\"resources\" is missing or empty; expected a list of names")
     };
@@ -26,7 +27,7 @@ pub(super) fn scenario(unchecked: &UncheckedScenario<'_>, text: Option<&str>) ->
         refuse!("\"cells\" is missing or empty; expected a list of cells")
     };
 
-    let mut checker = Checker { text, ..Checker::default() };
+    let mut checker = Checker { places, ..Checker::default() };
     for name in resources {
         checker.resources.add("resource name", name).map_err(|message| checker.error(name.at, message))?;
     }
@@ -78,7 +79,7 @@ impl<'a> Names<'a> {
 
 #[derive(Default)]
 struct Checker<'a> {
-    text: Option<&'a str>,
+    places: Option<Places<'a>>,
     resources: Names<'a>,
     ids: Names<'a>,
     width: u32,
@@ -92,8 +93,8 @@ struct Checker<'a> {
 impl<'a> Checker<'a> {
     fn error(&self, at: usize, message: impl Display) -> Error {
         let message = self.cell.map_or_else(|| message.to_string(), |id| format!("cell {}: {message}", quoted(id)));
-        match self.text {
-            Some(text) => error_at(text, at, message),
+        match self.places {
+            Some(places) => places.error(at, message),
             None => Error::Invalid(message),
         }
     }
