@@ -12,7 +12,7 @@ use crate::folder::WriteAccess;
 use crate::measures::Detail;
 use crate::options::{Progress, RunOptions};
 use crate::output::Guard;
-use crate::parameters::Choices;
+use crate::parameters::{Changes, Choices};
 use crate::query::MemoryTables;
 use crate::tables::{CensusRow, Rows, Table};
 
@@ -37,6 +37,8 @@ pub struct RunList {
     entries: Vec<ListedInput>,
     /// For the files that [`Self::files`] has found.
     choices: Choices,
+    /// For every input, once it is loaded.
+    variation: Choices,
     detail: Detail,
     skips_resilience: bool,
     remarks: Remarks,
@@ -75,6 +77,11 @@ impl RunList {
             choices,
             ..Self::default()
         }
+    }
+
+    /// Runs every input [under these settings](crate::RunSpec::varied), which beat its own.
+    pub fn varied(self, choices: Choices) -> Self {
+        Self { variation: choices, ..self }
     }
 
     /// Also records these tables.
@@ -173,8 +180,13 @@ impl RunList {
     ) -> Result<RunListOutcome> {
         self.choices.warn(options);
         let overrides = self.choices.overrides()?;
-        self.detail.check_ticks(overrides.lists.combination(0).ticks)?;
-        self.entries.iter().filter_map(ListedInput::ticks).try_for_each(|ticks| self.detail.check_ticks(ticks))?;
+        self.variation.warn(options);
+        let changes = Changes::new(&self.variation)?;
+        let own_ticks =
+            self.entries.iter().filter_map(ListedInput::ticks).chain([overrides.lists.combination(0).ticks]);
+        for ticks in own_ticks {
+            self.detail.check_ticks(changes.ticks().unwrap_or(ticks))?;
+        }
         if self.entries.iter().filter(|entry| entry.is_standard_input()).count() > 1 {
             refuse!("- is given twice, but standard input holds one scenario");
         }
@@ -182,7 +194,7 @@ impl RunList {
 
         let has_resilience = self.detail.measures && !self.skips_resilience;
         let mut runner =
-            GroupRunner::new(&self.entries, overrides, self.detail, has_resilience, self.remarks, options)?;
+            GroupRunner::new(&self.entries, overrides, changes, self.detail, has_resilience, self.remarks, options)?;
         let mut outcome = RunListOutcome::default();
         let total = self.entries.len() as u64;
         'groups: while let Some(group) = runner.run_next_group() {

@@ -10,7 +10,7 @@ use crate::engine::{Engine, Job, NOT_COMPACT, Runner, Wanted, check_lanes};
 use crate::error::{Error, Result};
 use crate::measures::{Detail, damage};
 use crate::options::RunOptions;
-use crate::parameters::Overrides;
+use crate::parameters::{Changes, Overrides};
 use crate::query::RunSpec;
 use crate::threads;
 
@@ -95,7 +95,9 @@ pub(super) struct GroupRunner<'a> {
     inputs: &'a [ListedInput],
     /// The position of the next group's first input.
     next: usize,
+    /// For the files, and then for every input.
     overrides: Overrides,
+    changes: Changes,
     detail: Detail,
     has_resilience: bool,
     remarks: Remarks,
@@ -108,6 +110,7 @@ impl<'a> GroupRunner<'a> {
     pub(super) fn new(
         inputs: &'a [ListedInput],
         overrides: Overrides,
+        changes: Changes,
         detail: Detail,
         has_resilience: bool,
         remarks: Remarks,
@@ -118,6 +121,7 @@ impl<'a> GroupRunner<'a> {
             inputs,
             next: 0,
             overrides,
+            changes,
             detail,
             has_resilience,
             remarks,
@@ -172,17 +176,17 @@ impl<'a> GroupRunner<'a> {
     }
 
     fn load(&self, input: &ListedInput) -> Result<(RunSpec, Vec<String>)> {
-        match input {
+        let (spec, warnings) = match input {
             ListedInput::File(file) => {
                 let read = file.read(&self.options.stop)?;
-                Ok((RunSpec::from_file(&file.name, &file.path, read.scenario, &self.overrides)?, read.warnings))
+                (RunSpec::from_file(&file.name, &file.path, read.scenario, &self.overrides)?, read.warnings)
             }
-            ListedInput::Input(input) => {
-                let spec = input.load(self.options)?;
-                self.detail.check_ticks(spec.ticks())?;
-                Ok((spec, Vec::new()))
-            }
-        }
+            ListedInput::Input(input) => (input.load(self.options)?, Vec::new()),
+        };
+        let title = spec.title();
+        let spec = spec.changed(&self.changes, &self.options.stop).map_err(|error| error.within(title))?;
+        self.detail.check_ticks(spec.ticks())?;
+        Ok((spec, warnings))
     }
 
     /// For the first scenario that cannot have the lanes, if those were asked for.

@@ -25,7 +25,7 @@ pub struct Choices {
     pub(super) lists: ValueLists,
     preset: Option<Preset>,
     seed: Option<i64>,
-    is_in_play: Option<bool>,
+    pub(super) is_in_play: Option<bool>,
     /// About lists that are probably not what was meant.
     warnings: Vec<String>,
     /// What was wrong with the first value that a typed method could not take.
@@ -166,11 +166,17 @@ impl Choices {
     /// The values of a sweep of levels. Refuses what only the generator takes, as that would run each level twice.
     pub(crate) fn lists_for_files(&self) -> Result<ValueLists> {
         let lists = self.check().map(|()| self.own_lists())?;
-        let for_the_generator = lists.given().map(|(parameter, _)| parameter).find(|p| !p.applies_to_files());
-        if let Some(name) = for_the_generator.map(|parameter| parameter.name).or(self.preset.map(|_| "preset")) {
+        if let Some(name) = self.first_for_the_generator() {
             refuse!("{name} is for generated boards, and does not apply to levels");
         }
         Ok(lists)
+    }
+
+    /// The name of the first choice that does not apply to files.
+    pub(super) fn first_for_the_generator(&self) -> Option<&'static str> {
+        let parameter =
+            self.lists.given().map(|(parameter, _)| parameter).find(|parameter| !parameter.applies_to_files());
+        parameter.map(|parameter| parameter.name).or(self.preset.map(|_| "preset"))
     }
 
     pub(crate) fn chosen_seed(&self) -> Option<i64> {

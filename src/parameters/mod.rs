@@ -1,5 +1,6 @@
 //! The parameters of a run, and the values that users give them.
 
+mod changes;
 mod choices;
 mod file_changes;
 mod preset;
@@ -8,6 +9,7 @@ mod table;
 mod value;
 mod value_lists;
 
+pub(crate) use changes::Changes;
 pub use choices::Choices;
 pub(crate) use choices::{Overrides, parameter_methods};
 pub use file_changes::LayoutKind;

@@ -6,7 +6,8 @@ use super::{CheckedFolder, Field, Filter, Replay};
 use crate::error::{Result, refuse};
 use crate::folder::{Folder, LevelCopy, Purpose, shown_runs};
 use crate::model::Scenario;
-use crate::parameters::{Overrides, Parameters};
+use crate::options::RunOptions;
+use crate::parameters::{Changes, Choices, Overrides, Parameters};
 use crate::score::Summary;
 use crate::sources::Level;
 use crate::stop::Stop;
@@ -59,6 +60,49 @@ impl RunSpec {
     /// The `cellsweep` command that makes this run. `None` if the scenario is neither generated nor in a lasting file.
     pub fn command(&self) -> Option<String> {
         self.replay.command(&self.parameters).map(|command| command.to_string())
+    }
+
+    /// The same board under other settings. They are those that [apply to files](crate::Parameter::applies_to_files), and
+    /// `in_play`. A drawn `layout` moves the cells on from where they stand, and takes the seed.
+    ///
+    /// ```
+    /// use cellsweep::{Choices, Input, Preset, RunOptions};
+    ///
+    /// let options = RunOptions::new();
+    /// let spec = Input::Seed(Preset::Dense.into(), 7).load(&options)?.varied(&Choices::new().max_swap([1]), &options)?;
+    /// assert_eq!(spec.command().unwrap(), "cellsweep run --preset dense --max-swap 1 --seed 7");
+    /// # Ok::<(), cellsweep::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a choice is for the generator, has several values, or does not go with the board.
+    pub fn varied(self, choices: &Choices, options: &RunOptions) -> Result<Self> {
+        choices.warn(options);
+        self.changed(&Changes::new(choices)?, &options.stop)
+    }
+
+    pub(crate) fn changed(self, changes: &Changes, stop: &Stop) -> Result<Self> {
+        if changes.is_empty() {
+            return Ok(self);
+        }
+        let parameters = changes.applied_to(self.parameters);
+        match (&self.origin, changes.layout) {
+            (&Origin::Seed(seed), _) => {
+                parameters.check_for_generator().and_then(|()| Self::generated(parameters, seed, stop))
+            }
+            (Origin::File { .. }, None) => {
+                Ok(Self { parameters, scenario: parameters.applied_to(self.scenario)?, ..self })
+            }
+            (Origin::File { name, .. }, Some((_, seed))) => {
+                let origin = Origin::of_file(name.clone(), &parameters, seed);
+                let replay = match self.replay {
+                    Replay::File { path, loaded, seed: None } => Replay::File { path, loaded, seed: origin.seed() },
+                    // No command draws one layout upon another.
+                    _ => Replay::of_copy(None, &parameters),
+                };
+                Ok(Self { origin, parameters, scenario: self.scenario.varied(&parameters, seed)?, replay })
+            }
+        }
     }
 
     pub(crate) fn generated(parameters: Parameters, seed: i64, stop: &Stop) -> Result<Self> {

@@ -1,7 +1,7 @@
 //! A program's own scenarios: loading, varying, sending and drawing them.
 
 use cellsweep::serde_json::{Value as Json, json};
-use cellsweep::{Choices, Input, Record, RunList, RunOptions, Scenario};
+use cellsweep::{Choices, Input, LayoutKind, Preset, Record, RunList, RunOptions, RunSpec, Scenario};
 
 use super::data;
 
@@ -15,6 +15,15 @@ fn row(input: impl Into<Input>) -> Record {
     RunList::new([input]).collect(&RunOptions::new()).unwrap()[0].to_json()
 }
 
+fn varied(input: Input, steps: impl IntoIterator<Item = Choices>) -> cellsweep::Result<RunSpec> {
+    let options = RunOptions::new();
+    steps.into_iter().try_fold(input.load(&options)?, |spec, choices| spec.varied(&choices, &options))
+}
+
+fn stocked(choices: Choices) -> Input {
+    Input::Seed(choices.preset(Preset::Stocked).size([4]).parameters().unwrap(), 7)
+}
+
 #[test]
 fn a_programs_json_runs_as_a_file_and_its_faults_are_named_by_their_keys() {
     let mut level: Json = Scenario::read(data(LEVEL)).unwrap().to_json().parse().unwrap();
@@ -24,4 +33,43 @@ fn a_programs_json_runs_as_a_file_and_its_faults_are_named_by_their_keys() {
     level["cells"][7]["slots"][1]["capacity"] = json!("many");
     let message = input(&level).load(&RunOptions::new()).unwrap_err().to_string();
     assert!(message.starts_with("myco-30-solution.json: cells[7].slots[1].capacity: expected"), "{message}");
+}
+
+#[test]
+fn a_varied_run_has_the_row_and_the_command_of_one_that_was_loaded_so() {
+    let first = Choices::new().start_stock([3]).max_swap([2]).in_play(true);
+    let then = |choices: Choices| choices.ticks([40]).max_swap([5]).source_rate([6]);
+    let nudged = first.clone().layout([LayoutKind::Nudged]).seed(3);
+    for (input, first) in [(file as fn(Choices) -> Input, &first), (stocked, &first), (file, &nudged)] {
+        let spec = varied(input(Choices::new()), [first.clone(), then(Choices::new())]).unwrap();
+        let expected = input(then(first.clone()));
+        assert_eq!(spec.command(), expected.load(&RunOptions::new()).unwrap().command());
+        assert_eq!(row(spec), row(expected.clone()));
+
+        let list = RunList::new([input(first.clone())]).varied(then(Choices::new()));
+        assert_eq!(list.collect(&RunOptions::new()).unwrap()[0].to_json(), row(expected));
+    }
+}
+
+#[test]
+fn play_can_be_left_again() {
+    for input in [file(Choices::new()), stocked(Choices::new())] {
+        let steps = [true, false].map(|is_on| Choices::new().in_play(is_on));
+        assert_eq!(row(varied(input.clone(), steps).unwrap()), row(input));
+    }
+}
+
+#[test]
+fn a_variation_that_could_do_nothing_is_refused() {
+    for (input, choices, message) in [
+        (file as fn(Choices) -> Input, Choices::new().size([5]), "size is for generating a board"),
+        (stocked, Choices::new().preset(Preset::Dense), "preset is for generating a board"),
+        (stocked, Choices::new().seed(2), "seed does nothing to a board that is there already"),
+        (stocked, Choices::new().layout([LayoutKind::Compact]), "does not apply to generated boards"),
+        (stocked, Choices::new().start_stock([101]), "start_stock"),
+        (file, Choices::new().max_swap([1, 2]), "max_swap: expected one value"),
+    ] {
+        let found = varied(input(Choices::new()), [choices]).unwrap_err().to_string();
+        assert!(found.contains(message), "{found}");
+    }
 }

@@ -1,0 +1,68 @@
+//! Changes to the settings of a run that has its board already.
+
+use super::choices::Choices;
+use super::{LayoutKind, Parameters, ValueLists};
+use crate::error::{Result, refuse};
+use crate::model::Rules;
+
+/// One new value for some of the parameters that [apply to files](super::Parameter::applies_to_files).
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Changes {
+    lists: ValueLists,
+    /// The layout, if one is given, and its seed.
+    pub layout: Option<(LayoutKind, i64)>,
+    /// Whether `in_play` is switched off, and not just left out.
+    leaves_play: bool,
+}
+
+impl Changes {
+    /// Refuses what could not change a board that is there, as the caller would take the result for that of the change.
+    pub(crate) fn new(choices: &Choices) -> Result<Self> {
+        choices.check_for_boards()?;
+        let lists = choices.overrides()?.lists;
+        let layout = has(&lists, "layout").then(|| (lists.combination(0).layout, choices.first_seed()));
+        if choices.chosen_seed().is_some() && !layout.is_some_and(|(layout, _)| layout.is_drawn()) {
+            refuse!("seed does nothing to a board that is there already, unless a layout is drawn from it");
+        }
+        Ok(Self { lists, layout, leaves_play: choices.is_in_play == Some(false) })
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.lists == ValueLists::default() && !self.leaves_play
+    }
+
+    /// The new length of a run, if one is given.
+    pub(crate) fn ticks(&self) -> Option<u32> {
+        has(&self.lists, "ticks").then(|| self.lists.combination(0).ticks)
+    }
+
+    pub(crate) fn applied_to(&self, mut parameters: Parameters) -> Parameters {
+        if self.leaves_play {
+            let as_loaded = if parameters.is_generated() { Rules::GENERATED } else { Rules::FROM_FILE };
+            parameters.rules.moves = as_loaded.moves;
+            if parameters.rules.event_capacity == Rules::PLAY_EVENT_CAPACITY {
+                parameters.rules.event_capacity = as_loaded.event_capacity;
+            }
+        }
+        self.lists.given().for_each(|(parameter, values)| parameter.assign(&mut parameters, values[0]));
+        parameters
+    }
+}
+
+fn has(lists: &ValueLists, name: &str) -> bool {
+    lists.given().any(|(parameter, _)| parameter.name == name)
+}
+
+impl Choices {
+    /// Refuses a preset, and each parameter that only the generator takes. Most operations on files just pass over those.
+    ///
+    /// # Errors
+    /// If there is one, or a value is out of range.
+    pub fn check_for_boards(&self) -> Result<()> {
+        self.overrides()?;
+        if let Some(name) = self.first_for_the_generator() {
+            refuse!("{name} is for generating a board, and cannot change one that is there already");
+        }
+        Ok(())
+    }
+}
