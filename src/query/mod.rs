@@ -9,6 +9,7 @@ mod order;
 mod rank;
 mod replay;
 mod run_spec;
+mod run_spec_record;
 mod sample;
 mod scan;
 mod sql;

@@ -73,3 +73,19 @@ fn a_variation_that_could_do_nothing_is_refused() {
         assert!(found.contains(message), "{found}");
     }
 }
+
+/// The scenario's own JSON would lose the ticks, the moves and the event buffer.
+#[test]
+fn a_run_that_is_sent_as_a_record_keeps_its_row() {
+    let in_play = Choices::new().in_play(true).ticks([40]).source_rate([5]);
+    let nudged = in_play.clone().layout([LayoutKind::Nudged]).seed(3);
+    for input in [stocked(in_play.clone()), file(in_play), file(nudged), file(Choices::new())] {
+        let spec = input.load(&RunOptions::new()).unwrap();
+        let sent = RunSpec::from_record(&spec.to_record(), &RunOptions::new()).unwrap();
+        assert_eq!(sent.scenario(), spec.scenario());
+        let row_sent = row(sent);
+        assert_eq!(row_sent, row(input));
+        assert!(spec.settings().iter().all(|(column, value)| row_sent[column] == *value));
+    }
+    assert!(RunSpec::from_record(&Record::new(), &RunOptions::new()).is_err());
+}
