@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 use crate::engine::{CellEnd, Run, Runner};
 use crate::measures::{Detail, DetailedRun, Measures};
 use crate::query::RunSpec;
-use crate::report::{Section, difference_in_play, explain, facts, map, scorecard};
+use crate::report::{Section, difference_in_play, explain, map, scorecard};
 use crate::score::Summary;
 use crate::tables::{Census, CensusRow, MeasuresRow, Record, Rows, Table};
 use crate::text::{aligned, shown_json};
@@ -137,8 +137,8 @@ impl RunResult {
     /// The result as text: its map, score and flags, its measures and its explanation. `with_long_tables` adds the rows of
     /// `cells` and `ticks`.
     pub fn to_text(&self, with_long_tables: bool) -> String {
-        let RunSpec { scenario, parameters, .. } = &self.spec;
-        let mut text = format!("{}: {}\n\n", self.spec.origin.title(), facts(scenario, parameters.ticks));
+        let scenario = &self.spec.scenario;
+        let mut text = self.spec.heading() + "\n\n";
         let shown = |Section { title, lines }: &Section| format!("{title}\n  {}\n", lines.join("\n  "));
         let mut sections = self.explanation.iter().flatten().map(shown);
         if scenario.has_win_check() {

@@ -1,7 +1,7 @@
 //! A program's own scenarios: loading, varying, sending and drawing them.
 
 use cellsweep::serde_json::{Value as Json, json};
-use cellsweep::{Choices, Input, LayoutKind, Preset, Record, RunList, RunOptions, RunSpec, Scenario};
+use cellsweep::{CellSpec, Choices, Input, LayoutKind, Preset, Record, RunList, RunOptions, RunSpec, Scenario};
 
 use super::data;
 
@@ -88,4 +88,20 @@ fn a_run_that_is_sent_as_a_record_keeps_its_row() {
         assert!(spec.settings().iter().all(|(column, value)| row_sent[column] == *value));
     }
     assert!(RunSpec::from_record(&Record::new(), &RunOptions::new()).is_err());
+}
+
+#[test]
+fn an_image_has_each_cell_and_keeps_names_as_text() {
+    let cell = CellSpec::new("</svg>", 1, 0).produces("<script>\u{1b}\u{FFFF}", 1);
+    let scenario = Scenario::builder(3, 1).cell(cell).rock(0, 0).build().unwrap();
+    let image = RunSpec::new("a & b", scenario, 5).unwrap().to_svg().unwrap();
+    assert_eq!(
+        ["<g class=\"cell", "class=\"rock\"", "<svg", "</svg>"].map(|part| image.matches(part).count()),
+        [1, 1, 3, 3]
+    );
+    assert!(!image.contains("<script") && !image.contains(['\u{1b}', '\u{FFFF}']) && !image.contains("a & b"));
+
+    let sized = |size| Input::Seed(Choices::new().preset(Preset::Dense).size([size]).parameters().unwrap(), 1);
+    let has_image = [100, 101].map(|size| sized(size).load(&RunOptions::new()).unwrap().to_svg().is_some());
+    assert_eq!(has_image, [true, false]);
 }

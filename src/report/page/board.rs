@@ -116,6 +116,11 @@ impl BoardPicture {
         }
     }
 
+    /// The board before its run.
+    pub(super) fn plain(scenario: &Scenario, view: View) -> Self {
+        Self::new(scenario, view, |_| Look::Plain)
+    }
+
     /// The board after so many ticks, with its strained cells marked.
     pub(super) fn of_strain(scenario: &Scenario, ticks: u32, runner: &mut Runner) -> Result<Self> {
         let run = runner.run_scenario(scenario, ticks, Wanted::CELL_ENDS).ok_or(Error::Stopped)?;

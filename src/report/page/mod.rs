@@ -13,6 +13,7 @@ mod histogram;
 mod level_pair;
 mod levels;
 mod percents;
+mod picture;
 mod player;
 mod recording;
 mod scenario;
