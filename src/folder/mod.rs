@@ -112,7 +112,7 @@ impl Folder {
         self.path.join(WORK)
     }
 
-    fn file(&self, part: PartId, table: Table) -> PathBuf {
+    pub(crate) fn file(&self, part: PartId, table: Table) -> PathBuf {
         part.file(table).path_in(&self.path)
     }
 

@@ -11,7 +11,7 @@ use serde_json::{Value as Json, json};
 use crate::error::{Remedy, Result, refuse};
 use crate::folder::{Fault, Folder, Part, Purpose, run_count};
 use crate::query::{CheckedFolder, Sql};
-use crate::tables::{Cursor, Table};
+use crate::tables::{Cursor, Table, row_count};
 use crate::text::shown_path;
 
 /// What is done in a folder, and what is wrong there.
@@ -166,6 +166,14 @@ impl Folder {
         self.check_has(table)?;
         let parts = CheckedFolder::new(self)?.contents.parts_with(table).into_iter();
         Ok(FolderBatches { folder: self.clone(), table, parts, cursor: None })
+    }
+
+    /// Checks the folder, and returns how many rows a table has.
+    ///
+    /// # Errors
+    /// If the folder lacks the table or is damaged.
+    pub fn row_count(&self, table: Table) -> Result<u64> {
+        self.batches(table)?.parts.map(|part| row_count(&self.file(part.id(), table))).sum()
     }
 
     /// The columns of a table, without reading any of its files.

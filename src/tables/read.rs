@@ -117,6 +117,11 @@ pub(crate) fn column_names(path: &Path) -> Result<Vec<String>> {
     Ok(file.metadata().file_metadata().schema_descr().columns().iter().map(|column| column.name().to_owned()).collect())
 }
 
+/// The rows that a file has, by its footer.
+pub(crate) fn row_count(path: &Path) -> Result<u64> {
+    Ok(open_file(path)?.metadata().file_metadata().num_rows().cast_unsigned())
+}
+
 impl Cursor {
     /// Stands before the first row. With `only`, which has ascending row numbers, it visits just those rows.
     pub(crate) fn open(

@@ -223,7 +223,7 @@ fn a_folders_batches_are_read_as_they_are_asked_for_and_end_at_an_error() {
         Ok(())
     };
     folder.for_each_batch(Table::Runs, count).unwrap();
-    assert_eq!(rows, 6);
+    assert_eq!((rows, folder.row_count(Table::Runs).unwrap()), (6, 6));
 
     let mut batches = folder.batches(Table::Runs).unwrap();
     std::fs::remove_file(scratch.path().join("runs/part-000000000002.parquet")).unwrap();
