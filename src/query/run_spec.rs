@@ -42,6 +42,25 @@ impl RunSpec {
         })
     }
 
+    /// The same run under another name. A generated board then counts as a file's, so its row has no seed.
+    #[must_use]
+    pub fn named(self, name: impl AsRef<str>) -> Self {
+        let name = name.as_ref().into();
+        match self.origin {
+            Origin::File { seed, .. } => Self { origin: Origin::File { name, seed }, ..self },
+            Origin::Seed(_) => {
+                let parameters = Parameters::of_file(&self.scenario, self.ticks());
+                let replay = Replay::of_copy(None, &parameters);
+                Self { origin: Origin::File { name, seed: None }, parameters, replay, ..self }
+            }
+        }
+    }
+
+    /// The name in its row. A generated board has none.
+    pub fn name(&self) -> Option<&str> {
+        self.origin.name()
+    }
+
     /// The board, with the rules of this run.
     pub fn scenario(&self) -> &Scenario {
         &self.scenario

@@ -105,3 +105,15 @@ fn an_image_has_each_cell_and_keeps_names_as_text() {
     let has_image = [100, 101].map(|size| sized(size).load(&RunOptions::new()).unwrap().to_svg().is_some());
     assert_eq!(has_image, [true, false]);
 }
+
+#[test]
+fn a_run_under_another_name_has_the_same_result() {
+    for input in [stocked(Choices::new().ticks([40])), file(Choices::new().in_play(true))] {
+        let spec = input.load(&RunOptions::new()).unwrap().named("mine");
+        assert_eq!(spec.name(), Some("mine"));
+        let named = row(RunSpec::from_record(&spec.to_record(), &RunOptions::new()).unwrap());
+        let original = row(input);
+        assert!(named["name"] == "mine" && named["seed"].is_null());
+        assert!(["ticks", "moves", "total_score", "won_tick"].iter().all(|&column| named[column] == original[column]));
+    }
+}
