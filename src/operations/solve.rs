@@ -210,6 +210,11 @@ impl Solve {
             },
             outcome => outcome?,
         };
-        Ok(SolveOutcome { name: name.to_owned(), elapsed: started.elapsed(), ..outcome })
+        Ok(SolveOutcome {
+            name: name.to_owned(),
+            ticks: self.goal(settings).ticks,
+            elapsed: started.elapsed(),
+            ..outcome
+        })
     }
 }

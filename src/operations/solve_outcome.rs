@@ -28,6 +28,8 @@ pub struct SolveOutcome {
     /// The level with its cells moved: the solution, or else the closest layout. It has the settings that it was solved under,
     /// as loaded.
     pub layout: Option<Scenario>,
+    /// The length of the runs in which it had to win.
+    pub ticks: u32,
     /// For a solution, the moves that lead to it from the start, in an order in which a player can make them.
     pub moves: Vec<Move>,
     /// With [`fewest_moves`](crate::Solve::fewest_moves): no move or one, if that is fewer and wins in play. It is no
