@@ -47,6 +47,8 @@ pub struct Sweep {
     plan_file: Option<PathBuf>,
     /// The levels of that file, if it is a folder's plan. An extension keeps them, whatever other levels it is given.
     stored_levels: Option<LevelList>,
+    /// Whether any of the program's own scenarios has moves, which a level cannot keep.
+    has_levels_in_play: bool,
     engine: Option<Engine>,
     threads: Option<usize>,
     shard: Option<Shard>,
@@ -132,6 +134,8 @@ impl Sweep {
     /// `event_capacity` and `moves` do not count; the sweep sets those.
     #[must_use]
     pub fn scenarios(mut self, levels: impl IntoIterator<Item = (impl AsRef<str>, Scenario)>) -> Self {
+        let levels: Vec<_> = levels.into_iter().collect();
+        self.has_levels_in_play = levels.iter().any(|(_, scenario)| !scenario.rules.is_as_loaded());
         let levels = levels.into_iter().map(|(name, scenario)| Level::new(name.as_ref(), scenario).into());
         self.request.levels = Some(LevelList::Loaded(levels.collect()));
         self
@@ -373,6 +377,10 @@ impl Sweep {
             read_levels(self.stored_levels.iter().filter(|_| self.extends).chain(&self.request.levels), options)?;
         let plan = Plan::new(self.request.clone(), levels.levels)?;
         plan.warnings().for_each(|warning| options.warn(warning));
+        if self.has_levels_in_play && !self.request.choices.speaks_of_play() {
+            options
+                .warn("a sweep runs its levels as loaded, although some of these are in play; give the sweep in_play");
+        }
         if let Some((count, first)) = &plan.skipped {
             options.report(Progress::SkippedCombinations { count: *count as u64, first_reason: first.to_string() });
         }

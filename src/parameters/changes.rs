@@ -20,7 +20,7 @@ impl Changes {
     pub(crate) fn new(choices: &Choices) -> Result<Self> {
         choices.check_for_boards()?;
         let lists = choices.overrides()?.lists;
-        let layout = has(&lists, "layout").then(|| (lists.combination(0).layout, choices.first_seed()));
+        let layout = lists.has("layout").then(|| (lists.combination(0).layout, choices.first_seed()));
         if choices.chosen_seed().is_some() && !layout.is_some_and(|(layout, _)| layout.is_drawn()) {
             refuse!("seed does nothing to a board that is there already, unless a layout is drawn from it");
         }
@@ -33,7 +33,7 @@ impl Changes {
 
     /// The new length of a run, if one is given.
     pub(crate) fn ticks(&self) -> Option<u32> {
-        has(&self.lists, "ticks").then(|| self.lists.combination(0).ticks)
+        self.lists.has("ticks").then(|| self.lists.combination(0).ticks)
     }
 
     pub(crate) fn applied_to(&self, mut parameters: Parameters) -> Parameters {
@@ -47,10 +47,6 @@ impl Changes {
         self.lists.given().for_each(|(parameter, values)| parameter.assign(&mut parameters, values[0]));
         parameters
     }
-}
-
-fn has(lists: &ValueLists, name: &str) -> bool {
-    lists.given().any(|(parameter, _)| parameter.name == name)
 }
 
 impl Choices {

@@ -83,6 +83,11 @@ impl ValueLists {
         PARAMETERS.iter().zip(self.0.iter().map(Vec::as_slice)).filter(|(_, values)| !values.is_empty())
     }
 
+    /// Whether the parameter of this name is given.
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.given().any(|(parameter, _)| parameter.name == name)
+    }
+
     /// The parameters with more than one value.
     pub(crate) fn swept(&self) -> impl Iterator<Item = (&'static Parameter, &[Value])> {
         self.given().filter(|(_, values)| values.len() > 1)
