@@ -74,17 +74,21 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads the next token that is not a comment, or `None` at the end of the text.
+    #[inline]
     fn next(&mut self) -> Result<Option<Token<'a>>> {
-        if let Some(token) = self.peeked.take() {
-            return Ok(Some(token));
-        }
+        if self.peeked.is_some() { Ok(self.peeked.take()) } else { self.scan() }
+    }
+
+    fn scan(&mut self) -> Result<Option<Token<'a>>> {
         loop {
             let previous_end = self.span().end;
             let token = self.scanner.scan().map_err(|error| {
                 let message = format!("not valid JSON ({})", printable(&error.kind().to_string()));
                 self.places.error(error.range().start, message)
             })?;
-            self.check_spaces(previous_end..self.span().start);
+            if previous_end < self.span().start {
+                self.check_spaces(previous_end..self.span().start);
+            }
             match token {
                 Some(Token::CommentLine(_) | Token::CommentBlock(_)) => {
                     self.remarks.note_leniency(self.span().start, "a comment");
@@ -98,6 +102,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Remarks on any white space between two tokens that JSON does not allow.
+    #[inline(never)]
     fn check_spaces(&mut self, gap: Range<usize>) {
         for (at, space) in
             self.places.text[gap.clone()].char_indices().filter(|(_, c)| !matches!(c, ' ' | '\t' | '\r' | '\n'))
@@ -110,8 +115,8 @@ impl<'a> Reader<'a> {
 
     /// Remarks on any raw control character in the string last read.
     fn check_string(&mut self) {
-        for at in self.span() {
-            if let control @ ..b' ' = self.places.text.as_bytes()[at] {
+        for (at, &byte) in self.span().zip(&self.places.text.as_bytes()[self.span()]) {
+            if let control @ ..b' ' = byte {
                 let what = "a raw tab, line break or other control character in a string";
                 self.remarks.game_refuses(what, (at..at + 1, format!("\\u{control:04x}")));
             }
@@ -157,14 +162,16 @@ impl<'a> Reader<'a> {
         let mut seen = 0u32;
         self.items(&Token::CloseBrace, |reader| {
             let key = reader.key()?;
-            let Some(index) = keys.iter().position(|known| known.eq_ignore_ascii_case(&key.value)) else {
+            let exact = keys.iter().position(|&known| known == key.value);
+            let Some(index) = exact.or_else(|| keys.iter().position(|known| known.eq_ignore_ascii_case(&key.value)))
+            else {
                 let hint = || did_you_mean(&key.value, keys.iter().copied());
                 reader
                     .remarks
                     .warn(key.at, || format!("unknown key {} in {what} is ignored{}", quoted(&key.value), hint()));
                 return reader.skip_value();
             };
-            if key.value != keys[index] {
+            if exact.is_none() {
                 reader.remarks.note_leniency(key.at, format_args!("{} for \"{}\"", quoted(&key.value), keys[index]));
             }
             if seen & 1 << index != 0 {
@@ -283,7 +290,8 @@ impl<'a> Reader<'a> {
         let token = self.next()?;
         let number = match &token {
             Some(Token::Null) => return self.null_for(key, &default.to_string()),
-            Some(Token::Number(digits)) => digits.parse::<f64>().ok(),
+            // Nearly all numbers are plain digits, which are much quicker to read as such.
+            Some(Token::Number(digits)) => digits.parse::<i32>().map(f64::from).or_else(|_| digits.parse()).ok(),
             Some(Token::String(digits)) => digits.trim().parse().ok(),
             _ => None,
         };
