@@ -1,0 +1,112 @@
+//! Between Python's plain values and JSON.
+
+use std::io::Write;
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyDict, PyFloat, PyInt, PyList, PyMapping, PyString, PyTuple};
+use serde_json::Value;
+
+/// The game refuses anything deeper, and a value that holds itself would have no end.
+const DEEPEST: usize = 64;
+
+/// JSON that reaches Python as dicts, lists and the like.
+pub(crate) struct Json(pub Value);
+
+impl<'py> IntoPyObject<'py> for Json {
+    type Target = PyAny;
+    type Output = Bound<'py, PyAny>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        Ok(pythonize::pythonize(py, &self.0)?)
+    }
+}
+
+/// A scenario's dict as JSON text. It takes NumPy's numbers and arrays too, which `json.dumps` does not.
+pub(crate) fn text_of(value: &Bound<'_, PyAny>) -> PyResult<String> {
+    let mut text = Vec::new();
+    write(value, &mut text, 0)?;
+    Ok(String::from_utf8(text)?)
+}
+
+fn write(value: &Bound<'_, PyAny>, text: &mut Vec<u8>, depth: usize) -> PyResult<()> {
+    if depth > DEEPEST {
+        return Err(PyValueError::new_err(format!(
+            "the scenario holds itself, or is nested over {DEEPEST} levels deep"
+        )));
+    }
+    // The commonest come first, and are tested for before they are cast, as a cast that fails is slow.
+    if value.is_instance_of::<PyString>() {
+        write_word(value.cast()?, text)
+    } else if value.is_instance_of::<PyBool>() {
+        Ok(write!(text, "{}", value.is_truthy()?)?)
+    } else if value.is_instance_of::<PyInt>() {
+        write_number(value, text)
+    } else if value.is_instance_of::<PyDict>() {
+        write_object(value.cast()?, text, depth)
+    } else if value.is_instance_of::<PyFloat>() {
+        write_number(value, text)
+    } else if value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>() {
+        write_list(value, text, depth)
+    } else if value.is_none() {
+        Ok(text.write_all(b"null")?)
+    } else if let Ok(mapping) = value.cast::<PyMapping>() {
+        write_object(&PyDict::from_sequence(mapping.items()?.as_any())?, text, depth)
+    } else if value.hasattr("tolist")? {
+        write(&value.call_method0("tolist")?, text, depth + 1)
+    } else {
+        let kind = value.get_type().name()?;
+        Err(PyValueError::new_err(format!("a scenario holds dicts, lists, text and numbers, but this has a {kind}")))
+    }
+}
+
+fn write_word(word: &Bound<'_, PyString>, text: &mut Vec<u8>) -> PyResult<()> {
+    let word = word.to_str()?;
+    if word.bytes().any(|byte| matches!(byte, b'"' | b'\\' | ..b' ')) {
+        return Ok(serde_json::to_writer(text, word).map_err(std::io::Error::from)?);
+    }
+    text.push(b'"');
+    text.extend_from_slice(word.as_bytes());
+    text.push(b'"');
+    Ok(())
+}
+
+fn write_number(number: &Bound<'_, PyAny>, text: &mut Vec<u8>) -> PyResult<()> {
+    let whole = number.is_instance_of::<PyInt>().then(|| number.extract::<i64>().ok()).flatten();
+    let written = match whole.ok_or_else(|| number.extract::<f64>()) {
+        Ok(whole) => serde_json::to_writer(text, &whole),
+        Err(Ok(real)) if real.is_finite() => serde_json::to_writer(text, &real),
+        Err(_) => {
+            return Err(PyValueError::new_err("the scenario has a number that is NaN, infinite or far too large"));
+        }
+    };
+    Ok(written.map_err(std::io::Error::from)?)
+}
+
+fn write_object(dict: &Bound<'_, PyDict>, text: &mut Vec<u8>, depth: usize) -> PyResult<()> {
+    text.push(b'{');
+    // A `tolist` could change the dict meanwhile, at which its iterator would panic.
+    let entries: Vec<_> = dict.iter().collect();
+    for (at, (key, value)) in entries.iter().enumerate() {
+        let Ok(word) = key.cast::<PyString>() else {
+            return Err(PyValueError::new_err(format!("a scenario's keys are text, but one is {}", key.repr()?)));
+        };
+        text.extend((at > 0).then_some(b','));
+        write_word(word, text)?;
+        text.push(b':');
+        write(value, text, depth + 1)?;
+    }
+    text.push(b'}');
+    Ok(())
+}
+
+fn write_list(list: &Bound<'_, PyAny>, text: &mut Vec<u8>, depth: usize) -> PyResult<()> {
+    text.push(b'[');
+    for (at, item) in list.try_iter()?.enumerate() {
+        text.extend((at > 0).then_some(b','));
+        write(&item?, text, depth + 1)?;
+    }
+    text.push(b']');
+    Ok(())
+}

@@ -1,0 +1,71 @@
+//! Checking, making and completing levels.
+
+use std::path::PathBuf;
+
+use cellsweep::{CheckLevels, CompleteLevels, LevelCheck, MakeLevels, MakeOutcome, Result, parse_chance};
+use pyo3::prelude::*;
+
+use crate::call::Call;
+use crate::json::Json;
+use crate::keywords::Keywords;
+use crate::scenario::{Spec, solution_name};
+
+/// The fields of Python's `LevelCheck` or `MadeLevel`: its start, its solution, and all others.
+type LevelFields = (Option<Spec>, Option<Spec>, Json);
+
+#[pyfunction]
+pub(crate) fn check_levels(call: Call<'_>, paths: Vec<PathBuf>) -> PyResult<Vec<LevelFields>> {
+    call.run("level", move |mut keywords, options| {
+        let check = keywords.seed()?.into_iter().fold(CheckLevels::new(paths), CheckLevels::seed);
+        keywords.refuse_others()?;
+        check.collect(options)?.into_iter().map(check_fields).collect()
+    })
+}
+
+#[pyfunction]
+pub(crate) fn make_levels(call: Call<'_>, out: Option<PathBuf>) -> PyResult<Vec<LevelFields>> {
+    call.run("level", move |keywords, options| {
+        let make = make_of(keywords)?;
+        let Some(out) = out else { return make.collect(options)?.into_iter().map(made_fields).collect() };
+        let mut levels = Vec::new();
+        make.save(out, options, |outcome| outcome.and_then(made_fields).map(|level| levels.push(level)))?;
+        Ok(levels)
+    })
+}
+
+#[pyfunction]
+pub(crate) fn complete_levels(call: Call<'_>, paths: Vec<PathBuf>, out: Option<PathBuf>) -> PyResult<Vec<LevelFields>> {
+    call.run("level", move |mut keywords, options| {
+        let complete = out.iter().fold(CompleteLevels::new(paths), CompleteLevels::out);
+        let complete = keywords.seed()?.into_iter().fold(complete, CompleteLevels::seed);
+        let complete = keywords.seconds("time_limit")?.into_iter().fold(complete, CompleteLevels::time_limit);
+        let complete = complete.overwrite(keywords.is_on("overwrite")?);
+        keywords.refuse_others()?;
+        let mut levels = Vec::new();
+        complete.save(options, |outcome| outcome.and_then(made_fields).map(|level| levels.push(level)))?;
+        Ok(levels)
+    })
+}
+
+fn make_of(mut keywords: Keywords) -> Result<MakeLevels> {
+    let make = MakeLevels::parse(&keywords.text("numbers").unwrap_or_default())?;
+    let make = keywords.seed()?.into_iter().fold(make, MakeLevels::seed);
+    let make = keywords.named("difficulty")?.into_iter().fold(make, MakeLevels::difficulty);
+    let make = keywords.u32("producers")?.into_iter().fold(make, MakeLevels::producers);
+    let make = keywords.u32("mycos")?.into_iter().fold(make, MakeLevels::mycos);
+    let make = keywords.u32("rocks")?.into_iter().fold(make, MakeLevels::rocks);
+    let make = keywords.u32("resources")?.into_iter().fold(make, MakeLevels::resources);
+    let make = keywords.parsed("relay", parse_chance)?.into_iter().fold(make, MakeLevels::relay);
+    let make = keywords.seconds("time_limit")?.into_iter().fold(make, MakeLevels::time_limit);
+    Ok(make.overwrite(keywords.is_on("overwrite")?).choices(keywords.choices()?))
+}
+
+fn check_fields(check: LevelCheck) -> Result<LevelFields> {
+    let json = Json(check.to_json());
+    Ok((Spec::of_level(&check.name, check.start)?, Spec::of_level(&solution_name(&check.name), check.solution)?, json))
+}
+
+fn made_fields(made: MakeOutcome) -> Result<LevelFields> {
+    let json = Json(made.to_json());
+    Ok((Spec::of_level(&made.name, made.start)?, Spec::of_level(&solution_name(&made.name), made.solution)?, json))
+}

@@ -1,0 +1,128 @@
+//! The tables of some runs, in memory or in a folder.
+
+use std::path::{Path, PathBuf};
+
+use cellsweep::{Effects, Error, Folder, MemoryTables, Result, RunOptions};
+use pyo3::prelude::*;
+use pyo3::types::PyType;
+
+use crate::call::Call;
+use crate::errors::OrRaise;
+use crate::json::Json;
+use crate::scenario::Spec;
+use crate::table::{Table, table_named};
+
+/// What Python's `Results` holds.
+#[pyclass(frozen, module = "cellsweep._native")]
+pub(crate) struct Results(Place);
+
+#[derive(Clone)]
+enum Place {
+    Memory(MemoryTables),
+    /// It is opened anew for each use, as a sweep may have added to it.
+    Folder(PathBuf),
+}
+
+/// What `pickle` gives the constructor: a folder, or else a plan with its tables.
+type Parts = (Option<PathBuf>, String, Vec<Table>);
+
+impl Results {
+    pub(crate) fn in_memory(tables: MemoryTables) -> Self {
+        Self(Place::Memory(tables))
+    }
+
+    /// It keeps the whole path, so that it still works from another working folder.
+    pub(crate) fn in_folder(path: &Path) -> Result<Self> {
+        Ok(Self(Place::Folder(std::path::absolute(path)?)))
+    }
+}
+
+#[pymethods]
+impl Results {
+    #[staticmethod]
+    fn open(call: Call<'_>, folder: PathBuf) -> PyResult<Self> {
+        call.run("run", move |_, options| Self::in_folder(Folder::open(folder, options)?.path()))
+    }
+
+    #[new]
+    fn from_parts(folder: Option<PathBuf>, plan: &str, tables: Vec<PyRef<'_, Table>>) -> PyResult<Self> {
+        if let Some(folder) = folder {
+            return Ok(Self(Place::Folder(folder)));
+        }
+        let damaged = |error| Error::Invalid(format!("the pickled results are damaged: {error}"));
+        let batches = tables.iter().flat_map(|table| table.batches_in_memory());
+        let tables =
+            serde_json::from_str(plan).map_err(damaged).and_then(|plan| MemoryTables::from_parts(&plan, batches));
+        tables.map(Self::in_memory).or_raise()
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, Parts)> {
+        let parts = match &self.0 {
+            Place::Folder(folder) => (Some(folder.clone()), String::new(), Vec::new()),
+            Place::Memory(tables) => {
+                let all = tables.tables().into_iter().map(|table| Table::in_memory(tables, table));
+                (None, tables.plan_to_json().to_string(), all.collect::<Result<_>>().or_raise()?)
+            }
+        };
+        Ok((py.get_type::<Self>(), parts))
+    }
+
+    fn folder(&self) -> Option<&Path> {
+        if let Place::Folder(folder) = &self.0 { Some(folder) } else { None }
+    }
+
+    fn table_names(&self, py: Python<'_>) -> PyResult<Vec<&'static str>> {
+        let tables = match &self.0 {
+            Place::Memory(tables) => tables.tables(),
+            Place::Folder(path) => py.detach(|| Folder::open(path, &RunOptions::new())).or_raise()?.tables(),
+        };
+        Ok(tables.into_iter().map(cellsweep::Table::name).collect())
+    }
+
+    fn table(&self, py: Python<'_>, name: &str) -> PyResult<Table> {
+        let table = table_named(name).or_raise()?;
+        match &self.0 {
+            Place::Memory(tables) => Table::in_memory(tables, table),
+            Place::Folder(path) => py.detach(|| Table::in_folder(path, table)),
+        }
+        .or_raise()
+    }
+
+    fn spec(&self, call: Call<'_>) -> PyResult<Spec> {
+        let place = self.0.clone();
+        call.run("run", move |mut keywords, options| {
+            let run_id = keywords.u64("run_id")?.ok_or_else(|| Error::Invalid("run_id: expected a number".into()))?;
+            match place {
+                Place::Memory(tables) => tables.run_spec(run_id, options),
+                Place::Folder(path) => Folder::open(path, options)?.run_spec(run_id),
+            }
+            .map(Spec)
+        })
+    }
+
+    fn status(&self, call: Call<'_>) -> PyResult<Json> {
+        let place = self.0.clone();
+        call.run("run", move |_, options| match place {
+            Place::Memory(_) => {
+                Err(Error::Invalid("these results are in memory, and only a folder has a status".into()))
+            }
+            Place::Folder(path) => Ok(Json(Folder::open(path, options)?.status()?.to_json())),
+        })
+    }
+
+    /// Returns the effects as text and as a dict.
+    fn effects(&self, call: Call<'_>) -> PyResult<(String, Json)> {
+        let place = self.0.clone();
+        call.run("row", move |mut keywords, options| {
+            let effects = keywords.text("of").into_iter().fold(Effects::new(), Effects::of);
+            let effects =
+                keywords.u32("best")?.into_iter().fold(effects, |effects, count| effects.best(count as usize));
+            keywords.refuse_others()?;
+            let outcome = match place {
+                Place::Memory(tables) => effects.run_in_memory(&tables, options),
+                Place::Folder(path) => effects.run(&Folder::open(path, options)?),
+            }?;
+            Ok((outcome.to_string(), Json(outcome.to_json())))
+        })
+    }
+}

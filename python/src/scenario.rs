@@ -1,0 +1,162 @@
+//! One scenario with its settings, and running one or many.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use cellsweep::{
+    Choices, Error, Export, Input, Parameters, Result, RunList, RunOptions, RunResult, RunSpec, Scenario, Table,
+};
+use pyo3::prelude::*;
+use pyo3::types::{PyTuple, PyType};
+
+use crate::call::Call;
+use crate::errors::OrRaise;
+use crate::json::{self, Json};
+use crate::keywords::Keywords;
+use crate::results::Results;
+
+/// What Python's `Scenario` holds.
+#[pyclass(frozen, module = "cellsweep._native")]
+pub(crate) struct Spec(pub RunSpec);
+
+/// The fields of Python's `Run`: its row, its text, its scenario, and how play differs.
+pub(crate) type RunFields = (Json, String, Spec, Option<String>);
+
+/// A scenario as `_arguments.py` hands it over: a [`Spec`], a name with a dict, or a path.
+pub(crate) struct Source(pub Input);
+
+impl<'py> FromPyObject<'_, 'py> for Source {
+    type Error = PyErr;
+
+    fn extract(source: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        // A long list of dicts takes a while.
+        source.py().check_signals()?;
+        Ok(Self(if let Ok(spec) = source.cast::<Spec>() {
+            Input::Scenario(spec.get().0.clone())
+        } else if source.is_instance_of::<PyTuple>() {
+            let (name, dict): (String, Bound<'_, PyAny>) = source.extract()?;
+            Input::Json(name, json::text_of(&dict)?.into())
+        } else {
+            Input::File(source.extract()?, Choices::new())
+        }))
+    }
+}
+
+impl Source {
+    /// The paths of the sources if all are paths, as those can stand for folders and patterns too.
+    pub(crate) fn all_paths(sources: &[Self]) -> Option<Vec<PathBuf>> {
+        sources
+            .iter()
+            .map(|source| if let Input::File(path, _) = &source.0 { Some(path.clone()) } else { None })
+            .collect()
+    }
+}
+
+impl Spec {
+    /// A level that an operation has given, to be run for as long as a file is.
+    pub(crate) fn of_level(name: &str, level: Option<Scenario>) -> Result<Option<Self>> {
+        level.map(|level| RunSpec::new(name, level, Parameters::default().ticks()).map(Self)).transpose()
+    }
+}
+
+#[pymethods]
+impl Spec {
+    /// Reads the source, or without one generates a board.
+    #[staticmethod]
+    fn load(call: Call<'_>, source: Option<Source>) -> PyResult<Self> {
+        call.run("run", |mut keywords, options| {
+            let name = keywords.text("name");
+            let choices = keywords.choices()?;
+            let spec = match source {
+                Some(Source(input)) => input.load(options)?.varied(&choices, options)?,
+                None => generated(&choices, options)?.load(options)?,
+            };
+            Ok(Self(name.into_iter().fold(spec, RunSpec::named)))
+        })
+    }
+
+    #[new]
+    fn from_record(py: Python<'_>, record: &str) -> PyResult<Self> {
+        let damaged = |error| Error::Invalid(format!("the pickled scenario is damaged: {error}"));
+        let read = || RunSpec::from_record(&serde_json::from_str(record).map_err(damaged)?, &RunOptions::new());
+        py.detach(read).map(Self).or_raise()
+    }
+
+    /// For `pickle`: the class, and what its constructor takes.
+    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (String,)) {
+        (py.get_type::<Self>(), (py.detach(|| serde_json::Value::from(self.0.to_record()).to_string()),))
+    }
+
+    fn title(&self) -> String {
+        self.0.title()
+    }
+
+    fn heading(&self) -> String {
+        self.0.heading()
+    }
+
+    fn settings(&self) -> Json {
+        Json(self.0.settings().into())
+    }
+
+    fn is_same_run(&self, other: &Self) -> bool {
+        self.0.ticks() == other.0.ticks() && self.0.scenario() == other.0.scenario()
+    }
+
+    fn to_json(&self, py: Python<'_>) -> String {
+        py.detach(|| self.0.scenario().to_json())
+    }
+
+    fn to_svg(&self, py: Python<'_>) -> Option<String> {
+        py.detach(|| self.0.to_svg())
+    }
+
+    fn save(&self, call: Call<'_>, file: PathBuf) -> PyResult<()> {
+        let export = Export::new(self.0.clone()).out(file);
+        call.run("run", |mut keywords, options| export.overwrite(keywords.is_on("overwrite")?).run(options).map(drop))
+    }
+
+    fn run(&self, call: Call<'_>, explains: bool) -> PyResult<RunFields> {
+        let list = RunList::new([self.0.clone()]).explain(explains).compare_with_play(true);
+        call.run("run", |keywords, options| Ok(run_fields(&with_keywords(list, keywords)?.collect(options)?[0])))
+    }
+}
+
+/// A solution or a closest layout has a name of its own, so that a sweep can take it together with its start.
+pub(crate) fn solution_name(start: &str) -> String {
+    format!("{start}, rearranged")
+}
+
+/// The board that the choices generate.
+pub(crate) fn generated(choices: &Choices, options: &RunOptions) -> Result<Input> {
+    choices.warn(options);
+    Ok(Input::Seed(choices.parameters()?, choices.first_seed()))
+}
+
+pub(crate) fn run_fields(result: &RunResult) -> RunFields {
+    let difference = result.difference_in_play().map(str::to_owned);
+    (Json(result.to_json().into()), result.to_string(), Spec(result.spec().clone()), difference)
+}
+
+fn with_keywords(list: RunList, mut keywords: Keywords) -> Result<RunList> {
+    let list = keywords.parsed("tables", Table::parse_list)?.into_iter().fold(list, RunList::tables);
+    let list = keywords.switch("resilience")?.into_iter().fold(list, RunList::resilience);
+    Ok(list.varied(keywords.choices()?))
+}
+
+#[pyfunction]
+pub(crate) fn run_many(call: Call<'_>, sources: Vec<Source>, out: Option<PathBuf>) -> PyResult<Results> {
+    call.run("run", move |mut keywords, options| {
+        let list = match Source::all_paths(&sources) {
+            Some(paths) => RunList::files(paths, Choices::new()),
+            None => RunList::new(sources.into_iter().map(|source| source.0)),
+        };
+        let list = with_keywords(list.overwrite(keywords.is_on("overwrite")?), keywords)?;
+        // A list without runs leaves its folder as it was.
+        let Some(folder) = out.filter(|_| !list.is_empty()) else {
+            return list.tabulate(options).map(Results::in_memory);
+        };
+        list.out(&folder).for_each(options, |result| result.map(|_| ControlFlow::Continue(())))?;
+        Results::in_folder(&folder)
+    })
+}

@@ -1,0 +1,62 @@
+//! Designing boards.
+
+use std::path::PathBuf;
+
+use cellsweep::{Error, Input, Result, RunOptions, Search};
+use pyo3::prelude::*;
+use serde_json::json;
+
+use crate::call::Call;
+use crate::json::Json;
+use crate::keywords::Keywords;
+use crate::scenario::{RunFields, Source, Spec, generated, run_fields};
+
+/// Returns the finds, the closest board, and the other fields of Python's `Search`.
+#[pyfunction]
+pub(crate) fn search(
+    call: Call<'_>,
+    start: Option<Source>,
+    out: Option<PathBuf>,
+) -> PyResult<(Vec<RunFields>, Option<Spec>, Json)> {
+    call.run("run", move |keywords, options| {
+        let outcome = out.iter().fold(search_of(start, keywords, options)?, Search::out).run(options)?;
+        let fields = json!({
+            "ranked_by": outcome.ranked_by,
+            "values": outcome.values,
+            "lifespan": outcome.lifespan,
+            "lifespan_text": outcome.lifespan.as_ref().map(ToString::to_string),
+            "reason": outcome.reason,
+            "evaluations": outcome.evaluations,
+            "seconds": outcome.elapsed.as_secs_f64(),
+        });
+        Ok((outcome.finds.iter().map(run_fields).collect(), Spec::of_level("closest", outcome.closest)?, Json(fields)))
+    })
+}
+
+fn search_of(start: Option<Source>, mut keywords: Keywords, options: &RunOptions) -> Result<Search> {
+    let goal = keywords.named("goal")?.unwrap_or_default();
+    let finds = keywords.u32("finds")?;
+    let maximize = keywords.text("maximize");
+    let minimize = keywords.text("minimize");
+    let time_limit = keywords.seconds("time_limit")?;
+    let evaluations = keywords.u64("evaluations")?;
+    let overwrites = keywords.is_on("overwrite")?;
+    let seed = keywords.seed()?.unwrap_or(1);
+    if maximize.is_some() && minimize.is_some() {
+        return Err(Error::Invalid("maximize and minimize cannot both be given; write one formula".into()));
+    }
+    let choices = keywords.choices()?;
+    let start = match start {
+        None => generated(&choices.seed(seed), options)?,
+        // The search has to know the file, so that it does not write over it.
+        Some(Source(Input::File(path, _))) => choices.check_for_boards().map(|()| Input::File(path, choices))?,
+        Some(Source(input)) => input.load(options)?.varied(&choices, options)?.into(),
+    };
+
+    let search = Search::new(start).goal(goal).seed(seed).overwrite(overwrites);
+    let search = finds.into_iter().fold(search, |search, finds| search.finds(finds as usize));
+    let search = maximize.into_iter().fold(search, Search::maximize);
+    let search = minimize.into_iter().fold(search, Search::minimize);
+    let search = time_limit.into_iter().fold(search, Search::time_limit);
+    Ok(evaluations.into_iter().fold(search, Search::evaluations))
+}

@@ -1,0 +1,59 @@
+//! Solving levels.
+
+use std::path::PathBuf;
+
+use cellsweep::{Error, Result, RunSpec, Solve, SolveOutcome};
+use pyo3::prelude::*;
+
+use crate::call::Call;
+use crate::json::Json;
+use crate::keywords::Keywords;
+use crate::scenario::{Source, Spec, solution_name};
+
+/// The fields of Python's `Solution`: its layout, and all others.
+type SolutionFields = (Option<Spec>, Json);
+
+#[pyfunction]
+pub(crate) fn solve(call: Call<'_>, level: Source) -> PyResult<SolutionFields> {
+    call.run("level", move |keywords, options| {
+        let level = level.0.load(options)?;
+        let mut outcome = solve_of(keywords)?.level(level.scenario(), options).map_err(|error| match error {
+            Error::Invalid(message) => Error::Invalid(format!("solving {}: {message}", level.title())),
+            other => other,
+        })?;
+        outcome.name = level.name().map_or_else(|| level.title(), str::to_owned);
+        fields(outcome)
+    })
+}
+
+#[pyfunction]
+pub(crate) fn solve_files(call: Call<'_>, paths: Vec<PathBuf>, out: Option<PathBuf>) -> PyResult<Vec<SolutionFields>> {
+    call.run("level", move |mut keywords, options| {
+        let overwrites = keywords.is_on("overwrite")?;
+        let solve = solve_of(keywords)?.overwrite(overwrites);
+        let mut solutions = Vec::new();
+        let each = |outcome: Result<SolveOutcome>| outcome.and_then(fields).map(|solution| solutions.push(solution));
+        match out {
+            Some(out) => solve.files(paths, out, options, each),
+            None => solve.files_unsaved(paths, options, each),
+        }?;
+        Ok(solutions)
+    })
+}
+
+fn solve_of(mut keywords: Keywords) -> Result<Solve> {
+    let solve = Solve::new().fewest_moves(keywords.is_on("fewest_moves")?);
+    let solve = keywords.u32("alive")?.into_iter().fold(solve, Solve::alive);
+    let solve = keywords.seconds("time_limit")?.into_iter().fold(solve, Solve::time_limit);
+    let solve = keywords.u64("evaluations")?.into_iter().fold(solve, Solve::evaluations);
+    let choices = keywords.choices()?;
+    choices.check_for_boards().map(|()| solve.choices(choices))
+}
+
+fn fields(outcome: SolveOutcome) -> Result<SolutionFields> {
+    let mut json = outcome.to_json();
+    json["impossible"] = outcome.is_impossible.into();
+    let layout =
+        outcome.layout.map(|layout| RunSpec::new(solution_name(&outcome.name), layout, outcome.ticks)).transpose()?;
+    Ok((layout.map(Spec), Json(json)))
+}

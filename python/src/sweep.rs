@@ -1,0 +1,70 @@
+//! Sweeps, into memory or into a folder.
+
+use std::path::PathBuf;
+
+use cellsweep::{Error, Result, RunOptions, Sweep, SweepSummary};
+use pyo3::prelude::*;
+
+use crate::call::Call;
+use crate::json::Json;
+use crate::keywords::Keywords;
+use crate::results::Results;
+use crate::scenario::Source;
+
+/// The keys of a plan that are no parameters.
+const PLAN_KEYS: [&str; 6] = ["count", "sample", "keep", "tables", "resilience", "skip_invalid"];
+
+/// Returns the results, and their summary as text and as a dict. That also says how many runs were `made` this time.
+#[pyfunction]
+pub(crate) fn sweep(
+    call: Call<'_>,
+    plan: Option<PathBuf>,
+    levels: Option<Vec<Source>>,
+    out: Option<PathBuf>,
+) -> PyResult<(Results, String, Json)> {
+    call.run("run", move |mut keywords, options| {
+        let extends = keywords.is_on("extend")?;
+        let sweep = plan.map_or_else(|| Ok(Sweep::default()), Sweep::read)?.extend(extends);
+        let sweep = levels.into_iter().try_fold(sweep, |sweep, levels| with_levels(sweep, levels, options))?;
+        let sweep = with_keywords(sweep, keywords)?;
+        match out {
+            Some(folder) => {
+                let outcome = sweep.save(&folder, options)?;
+                // After a stop the caller raises its own exception, and should not wait for a summary.
+                let summary = if outcome.was_stopped { Err(Error::Stopped) } else { outcome.summary() }?;
+                Ok(described(Results::in_folder(&folder)?, &summary, outcome.made))
+            }
+            None if extends => Err(Error::Invalid("extend takes a folder to grow; give it as out".into())),
+            None => {
+                let tables = sweep.tabulate(options)?;
+                let summary = tables.summary().expect("these are the tables of a sweep");
+                Ok(described(Results::in_memory(tables), &summary, summary.evaluated))
+            }
+        }
+    })
+}
+
+fn with_levels(sweep: Sweep, levels: Vec<Source>, options: &RunOptions) -> Result<Sweep> {
+    if let Some(paths) = Source::all_paths(&levels) {
+        return Ok(sweep.levels(paths));
+    }
+    let specs = levels.iter().map(|level| level.0.load(options)).collect::<Result<Vec<_>>>()?;
+    Ok(sweep.scenarios(
+        specs.iter().map(|spec| (spec.name().map_or_else(|| spec.title(), str::to_owned), spec.scenario().clone())),
+    ))
+}
+
+fn with_keywords(mut sweep: Sweep, mut keywords: Keywords) -> Result<Sweep> {
+    for key in PLAN_KEYS {
+        sweep = keywords.text(key).into_iter().try_fold(sweep, |sweep, text| sweep.set(key, &text))?;
+    }
+    let sweep = keywords.named("shard")?.into_iter().fold(sweep, Sweep::shard);
+    let sweep = keywords.seconds("checkpoint")?.into_iter().fold(sweep, Sweep::checkpoint);
+    Ok(sweep.overwrite(keywords.is_on("overwrite")?).choices(keywords.choices()?))
+}
+
+fn described(results: Results, summary: &SweepSummary, made: u64) -> (Results, String, Json) {
+    let mut json = summary.to_json();
+    json["made"] = made.into();
+    (results, summary.to_string(), Json(json))
+}

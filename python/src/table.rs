@@ -1,0 +1,163 @@
+//! One table, which other libraries take through Arrow's C stream interface.
+
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use arrow_array::ffi_stream::FFI_ArrowArrayStream;
+use arrow_array::{RecordBatch, RecordBatchIterator};
+use arrow_ipc::reader::StreamReader;
+use arrow_ipc::writer::StreamWriter;
+use arrow_schema::ffi::FFI_ArrowSchema;
+use arrow_schema::{ArrowError, SchemaRef};
+use cellsweep::{Error, Folder, MemoryTables, Result, RunOptions, records_of};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::{PyCapsule, PyType};
+
+use crate::call::Call;
+use crate::errors::OrRaise;
+use crate::json::Json;
+
+type BatchIterator = Box<dyn Iterator<Item = Result<RecordBatch>> + Send>;
+/// What `pickle` gives the constructor: the table's name, and its folder or else its rows in Arrow's IPC format.
+type Parts = (&'static str, Option<PathBuf>, Vec<u8>);
+
+/// What Python's `Table` holds.
+#[pyclass(frozen, module = "cellsweep._native")]
+pub(crate) struct Table {
+    table: cellsweep::Table,
+    schema: SchemaRef,
+    rows: Rows,
+}
+
+#[derive(Clone)]
+enum Rows {
+    Memory(Vec<RecordBatch>),
+    Folder(PathBuf),
+}
+
+pub(crate) fn table_named(name: &str) -> Result<cellsweep::Table> {
+    cellsweep::Table::parse_list(name)?.pop().ok_or_else(|| Error::Invalid("expected the name of a table".into()))
+}
+
+impl Table {
+    pub(crate) fn in_memory(tables: &MemoryTables, table: cellsweep::Table) -> Result<Self> {
+        let batches = tables.batches(table)?;
+        Ok(Self { table, schema: batches[0].schema(), rows: Rows::Memory(batches.to_vec()) })
+    }
+
+    pub(crate) fn in_folder(path: &Path, table: cellsweep::Table) -> Result<Self> {
+        let schema = Folder::open(path, &RunOptions::new())?.schema(table)?;
+        Ok(Self { table, schema, rows: Rows::Folder(path.to_owned()) })
+    }
+
+    pub(crate) fn batches_in_memory(&self) -> impl Iterator<Item = (cellsweep::Table, RecordBatch)> {
+        let batches = if let Rows::Memory(batches) = &self.rows { batches.as_slice() } else { &[] };
+        batches.iter().map(|batch| (self.table, batch.clone()))
+    }
+
+    fn read(&self, call: &Call<'_>) -> PyResult<BatchIterator> {
+        let table = self.table;
+        Ok(match self.rows.clone() {
+            Rows::Memory(batches) => Box::new(batches.into_iter().map(Ok)),
+            Rows::Folder(path) => {
+                Box::new(call.run("row", move |_, options| Folder::open(path, options)?.batches(table))?)
+            }
+        })
+    }
+
+    fn to_ipc(&self) -> std::result::Result<Vec<u8>, ArrowError> {
+        let mut writer = StreamWriter::try_new(Vec::new(), &self.schema)?;
+        self.batches_in_memory().try_for_each(|(_, batch)| writer.write(&batch))?;
+        writer.into_inner()
+    }
+}
+
+#[pymethods]
+impl Table {
+    #[new]
+    fn from_parts(py: Python<'_>, name: &str, folder: Option<PathBuf>, ipc: &[u8]) -> PyResult<Self> {
+        let table = table_named(name).or_raise()?;
+        if let Some(folder) = folder {
+            return Ok(Self { table, schema: table.schema(), rows: Rows::Folder(folder) });
+        }
+        let read = || {
+            let reader = StreamReader::try_new(ipc, None)?;
+            let schema = reader.schema();
+            Ok(Self { table, schema, rows: Rows::Memory(reader.collect::<std::result::Result<_, _>>()?) })
+        };
+        py.detach(read).map_err(arrow_error)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, Parts)> {
+        let parts = match &self.rows {
+            Rows::Folder(folder) => (self.name(), Some(folder.clone()), Vec::new()),
+            Rows::Memory(_) => (self.name(), None, py.detach(|| self.to_ipc()).map_err(arrow_error)?),
+        };
+        Ok((py.get_type::<Self>(), parts))
+    }
+
+    fn name(&self) -> &'static str {
+        self.table.name()
+    }
+
+    fn folder(&self) -> Option<&Path> {
+        if let Rows::Folder(folder) = &self.rows { Some(folder) } else { None }
+    }
+
+    fn columns(&self) -> Vec<&str> {
+        self.schema.fields().iter().map(|field| field.name().as_str()).collect()
+    }
+
+    fn row_count(&self, call: Call<'_>) -> PyResult<u64> {
+        let table = self.table;
+        match self.rows.clone() {
+            Rows::Memory(batches) => Ok(batches.iter().map(|batch| batch.num_rows() as u64).sum()),
+            Rows::Folder(path) => call.run("row", move |_, options| Folder::open(path, options)?.row_count(table)),
+        }
+    }
+
+    fn batches(&self, call: Call<'_>) -> PyResult<Batches> {
+        self.read(&call).map(|batches| Batches(Mutex::new(batches)))
+    }
+
+    fn schema_capsule<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyCapsule>> {
+        let schema = FFI_ArrowSchema::try_from(self.schema.as_ref()).map_err(arrow_error)?;
+        PyCapsule::new_with_value(py, schema, c"arrow_schema")
+    }
+
+    /// The consumer may read the stream on any thread, so that never takes the GIL.
+    fn stream_capsule<'py>(&self, call: Call<'py>) -> PyResult<Bound<'py, PyCapsule>> {
+        let batches = self.read(&call)?.map(|batch| batch.map_err(|error| ArrowError::ExternalError(error.into())));
+        let stream = FFI_ArrowArrayStream::new(Box::new(RecordBatchIterator::new(batches, self.schema.clone())));
+        PyCapsule::new_with_value(call.py(), stream, c"arrow_array_stream")
+    }
+}
+
+/// A table's rows as plain Python values, a batch at a time.
+#[pyclass(frozen, module = "cellsweep._native")]
+pub(crate) struct Batches(Mutex<BatchIterator>);
+
+impl Batches {
+    fn next(&self, py: Python<'_>) -> PyResult<Option<RecordBatch>> {
+        py.detach(|| self.0.lock().ok()?.next()).transpose().or_raise()
+    }
+}
+
+#[pymethods]
+impl Batches {
+    /// The rows of the next batch; `None` after the last.
+    fn next_rows(&self, py: Python<'_>) -> PyResult<Option<Json>> {
+        Ok(self.next(py)?.map(|batch| py.detach(|| Json(records_of(&batch).collect()))))
+    }
+
+    /// Likewise, just their values in the column at this position.
+    fn next_values(&self, py: Python<'_>, column: usize) -> PyResult<Option<Json>> {
+        let batch = self.next(py)?.map(|batch| batch.project(&[column])).transpose().map_err(arrow_error)?;
+        Ok(batch.map(|batch| py.detach(|| Json(records_of(&batch).flat_map(|row| row.into_values()).collect()))))
+    }
+}
+
+fn arrow_error(error: ArrowError) -> PyErr {
+    PyValueError::new_err(error.to_string())
+}
