@@ -1,0 +1,68 @@
+"""An exact, fast batch engine for the puzzle game Cellular.
+
+    >>> import cellsweep
+    >>> results = cellsweep.sweep(preset="stocked", max_swap=[2, 8], start_stock=range(0, 11, 5), count=20)
+    >>> len(results.runs)
+    120
+
+DuckDB, Polars, pyarrow and pandas take `results.runs` and the other tables as they are.
+
+    sweep, open                                  many generated boards or levels, in memory or in a folder
+    effects                                      what each swept parameter does
+    Scenario, run_many                           your own boards: one, or a list of them
+    search                                       design a board that is stable
+    solve, solve_files                           find the moves that win a level
+    check_levels, make_levels, complete_levels   find faults in levels, and make new ones
+
+All work is done on all cores without the GIL, shows its progress, and stops on Ctrl-C; see `Options`.
+Bad input raises `ValueError`, and a file that cannot be read or written `OSError`.
+"""
+
+from ._call import CellsweepWarning
+from ._effects import BestCombination, Effects, Estimate, Interaction, ParameterEffect, ValueEffect, effects
+from ._levels import LevelCheck, MadeLevel, check_levels, complete_levels, make_levels
+from ._native import __version__
+from ._options import Options, Parameters, Settings
+from ._progress import Progress
+from ._results import Results, Table, open
+from ._scenario import Explanation, Run, Scenario, Section
+from ._search import Lifespan, Search, search
+from ._solve import Move, Solution, solve, solve_files
+from ._sweep import run_many, sweep
+
+__all__ = [
+    "BestCombination",
+    "CellsweepWarning",
+    "Effects",
+    "Estimate",
+    "Explanation",
+    "Interaction",
+    "LevelCheck",
+    "Lifespan",
+    "MadeLevel",
+    "Move",
+    "Options",
+    "ParameterEffect",
+    "Parameters",
+    "Progress",
+    "Results",
+    "Run",
+    "Scenario",
+    "Search",
+    "Section",
+    "Settings",
+    "Solution",
+    "Table",
+    "ValueEffect",
+    "__version__",
+    "check_levels",
+    "complete_levels",
+    "effects",
+    "make_levels",
+    "open",
+    "run_many",
+    "search",
+    "solve",
+    "solve_files",
+    "sweep",
+]

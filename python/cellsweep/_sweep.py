@@ -1,0 +1,108 @@
+"""Many runs: a sweep over parameters, or a list of scenarios."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from . import _native
+from ._arguments import PathLike, as_list, as_optional_path
+from ._call import Call
+from ._options import Parameters, Settings, Whole
+from ._results import Results
+from ._scenario import Source, as_sources
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+def sweep(
+    plan: PathLike | None = None,
+    *,
+    count: Whole | None = None,
+    sample: Whole | None = None,
+    levels: Source | Iterable[Source] | None = None,
+    keep: str | Iterable[str] | None = None,
+    tables: str | Iterable[str] | None = None,
+    resilience: bool | None = None,
+    skip_invalid: bool | None = None,
+    out: PathLike | None = None,
+    shard: tuple[int, int] | str | None = None,
+    extend: bool = False,
+    overwrite: bool = False,
+    checkpoint: float | None = None,
+    **parameters: Unpack[Parameters],
+) -> Results:
+    """Runs the same seeds for every combination of the `Parameters`, each of which can be a list or a range.
+
+        sweep(preset="stocked", max_swap=[2, 8], start_stock=range(0, 11, 5), count=20)
+
+    plan:          a plan in TOML, or a folder's plan.json. Keywords beat it.
+    count:         seeds for each combination.
+    sample:        runs only so many combinations, spread evenly over all.
+    levels:        sweeps these scenarios, or folders of them, instead of generated boards. As with a
+                   file, their own `ticks`, `moves` and `event_capacity` do not count: give those, or
+                   `in_play`, to the sweep.
+    keep:          gives rows only to runs that are "stable", "healthy" or "won", or have some of the
+                   five flags.
+    tables:        any of "measures", "cells" and "ticks", besides `runs` and `census`.
+    resilience:    False leaves out the measure that takes five more runs of each board.
+    skip_invalid:  drops the combinations that make no board, instead of refusing the plan.
+    out:           a folder to write, as Parquet. The same call resumes it. Without one, the rows are
+                   held in memory, at about 500 bytes a run, and Ctrl-C loses them.
+    shard:         (i, n) does only the i-th of n shares of the runs, counting from 1. Shards can share
+                   a folder.
+    extend:        grows the folder to this wider plan, and keeps its rows.
+    overwrite:     starts the folder afresh.
+    checkpoint:    saves every so many seconds, instead of 15.
+    """
+    folder = as_optional_path("out", out)
+    keywords = {
+        "count": count,
+        "sample": sample,
+        "keep": keep,
+        "tables": tables,
+        "resilience": resilience,
+        "skip_invalid": skip_invalid,
+        "shard": None if shard is None else "/".join(map(str, as_list(shard))),
+        "extend": extend,
+        "overwrite": overwrite,
+        "checkpoint": checkpoint,
+    }
+    sources = None if levels is None else as_sources("levels", levels)
+    try:
+        with Call(parameters, **keywords) as call:
+            return Results(*_native.sweep(call, as_optional_path("plan", plan), sources, folder))
+    except KeyboardInterrupt:
+        if folder is None:
+            raise
+        resume = f"To resume, make the same call again{', without overwrite' if overwrite else ''}."
+        raise KeyboardInterrupt(f"The runs that are done are saved in {folder!r}. {resume}") from None
+
+
+def run_many(
+    scenarios: Source | Iterable[Source],
+    *,
+    tables: str | Iterable[str] = (),
+    resilience: bool = True,
+    out: PathLike | None = None,
+    overwrite: bool = False,
+    **settings: Unpack[Settings],
+) -> Results:
+    """Runs your own scenarios on all cores. Those whose cells are alike share the SIMD lanes, as a sweep's do.
+
+        scores = run_many(candidates, ticks=200).runs["total_score"]
+
+    The rows are in the order of the list, and a `run_id` is a position in it. Any `Settings` beat each
+    scenario's own. If one is not valid, the error names it, and there is no result.
+
+    scenarios:   `Scenario`s, dicts or paths. If all are paths, a folder or a pattern stands for its
+                 files.
+    tables:      any of "measures", "cells" and "ticks", besides `runs` and `census`.
+    resilience:  False leaves out the measure that takes five more runs of each board.
+    out:         writes the tables into this folder, with a copy of each scenario, instead of holding
+                 them.
+    overwrite:   removes what cellsweep wrote there before.
+    """
+    with Call(settings, tables=tables, resilience=resilience, overwrite=overwrite) as call:
+        return Results(_native.run_many(call, as_sources("scenarios", scenarios), as_optional_path("out", out)))
