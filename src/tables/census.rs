@@ -172,7 +172,7 @@ fn columns() -> Vec<Column<CensusRow>> {
         Column::new("combination", "Number of the combination of parameters, from 0", |row: &CensusRow| {
             row.combination
         }),
-        Column::new("first_run_id", "The row counts `evaluated` runs from this one on", |row: &CensusRow| {
+        Column::new("first_run_id", "The first of the consecutive runs that this row counts", |row: &CensusRow| {
             row.first_run_id
         }),
         Column::text("name", "The level's name, in a sweep of levels; else null", |row: &CensusRow| {

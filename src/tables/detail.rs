@@ -37,12 +37,12 @@ fn measures_columns() -> Vec<Column<MeasuresRow>> {
         measure!(hoarding, "Cell-ticks with a need over half full and no reaction"),
         measure!(dead_loops, "Swaps between cells that had not reacted for five ticks"),
         measure!(failed_swaps, "Edge-ticks with an offer and no swap"),
-        Column::new("extended_score", "`total_score` plus the first three of those six, less the others; null where `resilience` is", |row: &MeasuresRow| {
+        Column::new("extended_score", "`total_score` + `resilience` + `repairs` + `autonomy` − `hoarding` − `dead_loops` − `failed_swaps`; null where `resilience` is", |row: &MeasuresRow| {
             row.measures.extended_score()
         }),
         measure!(largest_group, "Cells in the largest set that the last window's swaps connect"),
         measure!(reacting_cells, "Cells that reacted in the last window"),
-        measure!(healthy, "`stable`, and each of those two is more than half of the cells"),
+        measure!(healthy, "`stable`, and `largest_group` and `reacting_cells` are each more than half of the cells"),
     ]);
     columns
 }
@@ -117,17 +117,17 @@ fn cell_columns() -> Vec<Column<CellRow>> {
         Column::new("reactions", "Its reactions", |row: &R| row.record.reactions),
         Column::new("swaps", "Swaps that it took part in, so each swap counts for two cells", |row: &R| row.record.swaps),
         Column::new("swaps_asked", "Of those, the ones that it asked for", |row: &R| row.record.swaps_asked),
-        Column::new("unmet_need_ticks", "Its share of the run's", |row: &R| row.state.unmet_needs),
+        Column::new("unmet_need_ticks", "As in `runs`, for this cell alone", |row: &R| row.state.unmet_needs),
         Column::new("failed_swap_count", "Always 0, as in the game", |_: &R| 0i64),
-        Column::new("source_blocked_ticks", "Its share of the run's", |row: &R| row.state.overflows),
-        Column::new("over_capacity_ticks", "Its share of the run's", |row: &R| row.state.overflows),
+        Column::new("source_blocked_ticks", "As in `runs`, for this cell alone", |row: &R| row.state.overflows),
+        Column::new("over_capacity_ticks", "As in `runs`, for this cell alone", |row: &R| row.state.overflows),
         Column::new("first_strained_tick", "Null if never strained", |row: &R| row.record.first_strain.map(|strain| strain.tick)),
         Column::text("first_strain_cause", "`no_supply`, `no_payment`, `outbid` or `source_full`", |row: &R| {
             row.record.first_strain.map(|strain| strain.cause.name())
         }),
         Column::text("first_strain_resource", "The resource that was lacking or overflowed", |row: &R| row.first_strain_resource.as_deref()),
         Column::new("glowing", "Whether it glows at the end", |row: &R| row.state.glows()),
-        Column::new("trading_group", "The lowest `cell` that the last window's swaps connect it with, or its own", |row: &R| {
+        Column::new("trading_group", "Names the group of cells that the last window's swaps connect, by the lowest `cell` in it", |row: &R| {
             row.record.trading_group
         }),
     ]);
