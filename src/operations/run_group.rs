@@ -42,8 +42,7 @@ impl ListedInput {
     pub(super) fn ticks(&self) -> Option<u32> {
         match self.input()? {
             Input::Seed(parameters, _) => Some(parameters.ticks),
-            Input::Scenario(spec) => Some(spec.ticks()),
-            _ => None,
+            other => other.spec().map(RunSpec::ticks),
         }
     }
 
@@ -52,9 +51,8 @@ impl ListedInput {
         match (self, self.input()) {
             (Self::File(file), _) => Some(file.name.clone()),
             (_, Some(Input::File(path, _))) => Some(path.to_string_lossy().into_owned()),
-            (_, Some(Input::Scenario(spec))) => spec.origin.name().map(str::to_owned),
             (_, Some(Input::Json(name, _))) => Some(name.clone()),
-            _ => None,
+            (_, other) => other?.spec()?.name().map(str::to_owned),
         }
     }
 
@@ -72,9 +70,8 @@ impl ListedInput {
                 path.metadata().map_or(0, |metadata| metadata.len() / BYTES_FOR_A_CELL)
             }
             (_, Some(Input::Seed(parameters, _))) => parameters.recipe.cells.into(),
-            (_, Some(Input::Scenario(spec))) => spec.scenario.cells.len() as u64,
             (_, Some(Input::Json(_, json))) => json.len() as u64 / BYTES_FOR_A_CELL,
-            _ => 0,
+            (_, other) => other.and_then(Input::spec).map_or(0, |spec| spec.scenario.cells.len() as u64),
         }
     }
 }
