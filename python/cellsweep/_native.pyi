@@ -8,6 +8,7 @@ from ._call import Call
 
 __all__ = [
     "Batches",
+    "DictSource",
     "Results",
     "Spec",
     "Table",
@@ -25,7 +26,7 @@ __all__ = [
 __version__: str
 
 _Record: TypeAlias = dict[str, Any]
-_Source: TypeAlias = Spec | tuple[str, Mapping[str, Any]] | str
+_Source: TypeAlias = Spec | DictSource | str
 _RunFields: TypeAlias = tuple[_Record, str, Spec, str | None]
 _LevelFields: TypeAlias = tuple[Spec | None, Spec | None, _Record]
 
@@ -43,6 +44,10 @@ class Spec:
     def to_svg(self) -> str | None: ...
     def save(self, call: Call, file: str) -> None: ...
     def run(self, call: Call, explains: bool) -> _RunFields: ...
+
+@final
+class DictSource:
+    def __new__(cls, name: str, scenario: Mapping[str, Any]) -> Self: ...
 
 @final
 class Batches:

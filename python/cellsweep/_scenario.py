@@ -182,7 +182,7 @@ def as_source(keyword: str, source: object, name: str = "scenario") -> _native._
     if isinstance(source, Scenario):
         return source._spec
     if isinstance(source, Mapping) and not isinstance(source, Run):
-        return name, source
+        return _native.DictSource(name, source)
     if isinstance(source, str) and source.lstrip().startswith("{") and not os.path.exists(source):
         raise ValueError(f"{keyword}: this looks like JSON, and not a path; read it with json.loads first")
     if isinstance(source, (str, os.PathLike)):

@@ -12,6 +12,7 @@ mod results;
 mod scenario;
 mod search;
 mod solve;
+mod source;
 mod sweep;
 mod table;
 
@@ -43,6 +44,8 @@ mod _native {
     use super::search::search;
     #[pymodule_export]
     use super::solve::{solve, solve_files};
+    #[pymodule_export]
+    use super::source::DictSource;
     #[pymodule_export]
     use super::sweep::sweep;
     #[pymodule_export]

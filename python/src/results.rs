@@ -96,7 +96,7 @@ impl Results {
                 Place::Memory(tables) => tables.run_spec(run_id, options),
                 Place::Folder(path) => Folder::open(path, options)?.run_spec(run_id),
             }
-            .map(Spec)
+            .map(Spec::from)
         })
     }
 

@@ -2,60 +2,42 @@
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use cellsweep::{
     Choices, Error, Export, Input, Parameters, Result, RunList, RunOptions, RunResult, RunSpec, Scenario, Table,
 };
 use pyo3::prelude::*;
-use pyo3::types::{PyTuple, PyType};
+use pyo3::types::PyType;
 
 use crate::call::Call;
 use crate::errors::OrRaise;
-use crate::json::{self, Json};
+use crate::json::Json;
 use crate::keywords::Keywords;
 use crate::results::Results;
+use crate::source::Source;
 
 /// What Python's `Scenario` holds.
 #[pyclass(frozen, module = "cellsweep._native")]
-pub(crate) struct Spec(pub RunSpec);
+pub(crate) struct Spec(Arc<RunSpec>);
 
 /// The fields of Python's `Run`: its row, its text, its scenario, and how play differs.
 pub(crate) type RunFields = (Json, String, Spec, Option<String>);
 
-/// A scenario as `_arguments.py` hands it over: a [`Spec`], a name with a dict, or a path.
-pub(crate) struct Source(pub Input);
-
-impl<'py> FromPyObject<'_, 'py> for Source {
-    type Error = PyErr;
-
-    fn extract(source: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        // A long list of dicts takes a while.
-        source.py().check_signals()?;
-        Ok(Self(if let Ok(spec) = source.cast::<Spec>() {
-            Input::Scenario(spec.get().0.clone())
-        } else if source.is_instance_of::<PyTuple>() {
-            let (name, dict): (String, Bound<'_, PyAny>) = source.extract()?;
-            Input::Json(name, json::text_of(&dict)?.into())
-        } else {
-            Input::File(source.extract()?, Choices::new())
-        }))
-    }
-}
-
-impl Source {
-    /// The paths of the sources if all are paths, as those can stand for folders and patterns too.
-    pub(crate) fn all_paths(sources: &[Self]) -> Option<Vec<PathBuf>> {
-        sources
-            .iter()
-            .map(|source| if let Input::File(path, _) = &source.0 { Some(path.clone()) } else { None })
-            .collect()
+impl From<RunSpec> for Spec {
+    fn from(spec: RunSpec) -> Self {
+        Self(spec.into())
     }
 }
 
 impl Spec {
+    pub(crate) fn input(&self) -> Input {
+        self.0.clone().into()
+    }
+
     /// A level that an operation has given, to be run for as long as a file is.
     pub(crate) fn of_level(name: &str, level: Option<Scenario>) -> Result<Option<Self>> {
-        level.map(|level| RunSpec::new(name, level, Parameters::default().ticks()).map(Self)).transpose()
+        level.map(|level| RunSpec::new(name, level, Parameters::default().ticks()).map(Self::from)).transpose()
     }
 }
 
@@ -71,7 +53,7 @@ impl Spec {
                 Some(Source(input)) => input.load(options)?.varied(&choices, options)?,
                 None => generated(&choices, options)?.load(options)?,
             };
-            Ok(Self(name.into_iter().fold(spec, RunSpec::named)))
+            Ok(name.into_iter().fold(spec, RunSpec::named).into())
         })
     }
 
@@ -79,7 +61,7 @@ impl Spec {
     fn from_record(py: Python<'_>, record: &str) -> PyResult<Self> {
         let damaged = |error| Error::Invalid(format!("the pickled scenario is damaged: {error}"));
         let read = || RunSpec::from_record(&serde_json::from_str(record).map_err(damaged)?, &RunOptions::new());
-        py.detach(read).map(Self).or_raise()
+        py.detach(read).map(Self::from).or_raise()
     }
 
     /// For `pickle`: the class, and what its constructor takes.
@@ -112,12 +94,12 @@ impl Spec {
     }
 
     fn save(&self, call: Call<'_>, file: PathBuf) -> PyResult<()> {
-        let export = Export::new(self.0.clone()).out(file);
+        let export = Export::new(self.input()).out(file);
         call.run("run", |mut keywords, options| export.overwrite(keywords.is_on("overwrite")?).run(options).map(drop))
     }
 
     fn run(&self, call: Call<'_>, explains: bool) -> PyResult<RunFields> {
-        let list = RunList::new([self.0.clone()]).explain(explains).compare_with_play(true);
+        let list = RunList::new([self.input()]).explain(explains).compare_with_play(true);
         call.run("run", |keywords, options| Ok(run_fields(&with_keywords(list, keywords)?.collect(options)?[0])))
     }
 }
@@ -135,7 +117,7 @@ pub(crate) fn generated(choices: &Choices, options: &RunOptions) -> Result<Input
 
 pub(crate) fn run_fields(result: &RunResult) -> RunFields {
     let difference = result.difference_in_play().map(str::to_owned);
-    (Json(result.to_json().into()), result.to_string(), Spec(result.spec().clone()), difference)
+    (Json(result.to_json().into()), result.to_string(), result.spec().clone().into(), difference)
 }
 
 fn with_keywords(list: RunList, mut keywords: Keywords) -> Result<RunList> {

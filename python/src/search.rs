@@ -9,7 +9,8 @@ use serde_json::json;
 use crate::call::Call;
 use crate::json::Json;
 use crate::keywords::Keywords;
-use crate::scenario::{RunFields, Source, Spec, generated, run_fields};
+use crate::scenario::{RunFields, Spec, generated, run_fields};
+use crate::source::Source;
 
 /// Returns the finds, the closest board, and the other fields of Python's `Search`.
 #[pyfunction]

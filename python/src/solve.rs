@@ -8,7 +8,8 @@ use pyo3::prelude::*;
 use crate::call::Call;
 use crate::json::Json;
 use crate::keywords::Keywords;
-use crate::scenario::{Source, Spec, solution_name};
+use crate::scenario::{Spec, solution_name};
+use crate::source::Source;
 
 /// The fields of Python's `Solution`: its layout, and all others.
 type SolutionFields = (Option<Spec>, Json);
@@ -55,5 +56,5 @@ fn fields(outcome: SolveOutcome) -> Result<SolutionFields> {
     json["impossible"] = outcome.is_impossible.into();
     let layout =
         outcome.layout.map(|layout| RunSpec::new(solution_name(&outcome.name), layout, outcome.ticks)).transpose()?;
-    Ok((layout.map(Spec), Json(json)))
+    Ok((layout.map(Spec::from), Json(json)))
 }

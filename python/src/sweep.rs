@@ -9,7 +9,7 @@ use crate::call::Call;
 use crate::json::Json;
 use crate::keywords::Keywords;
 use crate::results::Results;
-use crate::scenario::Source;
+use crate::source::Source;
 
 /// The keys of a plan that are no parameters.
 const PLAN_KEYS: [&str; 6] = ["count", "sample", "keep", "tables", "resilience", "skip_invalid"];

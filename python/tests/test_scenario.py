@@ -1,6 +1,8 @@
 """One's own scenarios, alone and in lists."""
 
 import json
+import subprocess
+import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -122,3 +124,15 @@ def test_a_dicts_text_stays_as_it_is():
     for cell, name in zip(board["cells"], ['a"b', "back\\slash", "tab\t\0", "é🍄"], strict=True):
         cell["id"] = name
     assert Scenario(board).to_dict() == board
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems count memory in other units")
+def test_a_long_list_holds_no_copies_of_its_boards():
+    """A copy of each would take 2 GB."""
+    code = """import cellsweep, resource
+try:
+    cellsweep.run_many([cellsweep.Scenario(1)] * 100_000, ticks=-1)
+except ValueError:
+    print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"""
+    peak_kilobytes = int(subprocess.check_output([sys.executable, "-c", code]))
+    assert peak_kilobytes < 1_000_000

@@ -17,7 +17,7 @@ ENDLESS = {
     "sweep with reference": "sweep(count=1, ticks=2e9, preset='stocked', engine='reference')",
     "run": "Scenario('data/levels/myco-50-solution.json').run(ticks=2e9, engine='reference')",
     "explain": "Scenario(1, preset='stocked').explain(ticks=2e9)",
-    "run_many": "run_many([Scenario(1, preset='stocked')] * 500, ticks=2e9, engine='reference')",
+    "run_many": "run_many([Scenario(1, preset='stocked')] * 100_000, ticks=2e9, engine='reference')",
     "search": "search(preset='puzzle', time_limit=1e6)",
     "solve": "solve('data/levels/myco-50.json', alive=200, time_limit=1e6)",
     "make_levels": "make_levels(range(900, 1000), time_limit=1e6)",
