@@ -7,12 +7,14 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from typing import Literal
 
 from figures import CELLSWEEP, ROOT
 
 import cellsweep
 
-SWEEPS = {"sparse": 150_000, "dense": 8_000, "puzzle": 4_000}
+Preset = Literal["sparse", "dense", "puzzle"]
+SWEEPS: dict[Preset, int] = {"sparse": 150_000, "dense": 8_000, "puzzle": 4_000}
 BOARDS = 1_000
 
 
@@ -33,14 +35,12 @@ def run(*words: object) -> None:
     subprocess.run(list(map(str, words)), check=True, capture_output=True)
 
 
-def sweeps(preset: str, count: int, rounds: int) -> None:
-    """All are whole processes, so Python's include starting it and importing the package."""
-    call = f"import cellsweep, sys; cellsweep.sweep(preset={preset!r}, count={count}"
+def sweeps(preset: Preset, count: int, rounds: int) -> None:
     command, in_folder, in_memory = best_times(
         rounds,
         lambda out: run(CELLSWEEP, "sweep", "--preset", preset, "--count", count, "--out", out),
-        lambda out: run(sys.executable, "-c", f"{call}, out=sys.argv[1])", out),
-        lambda _: run(sys.executable, "-c", f"{call})"),
+        lambda out: cellsweep.sweep(preset=preset, count=count, out=out),
+        lambda _: cellsweep.sweep(preset=preset, count=count),
     )
     ratios = f"{in_folder / command:.2f} times that into a folder, {in_memory / command:.2f} in memory"
     print(f"{preset:7} the command takes {command:.2f} s; Python {ratios}", flush=True)
@@ -72,6 +72,8 @@ def main() -> None:
     for preset, count in SWEEPS.items():
         sweeps(preset, count, rounds)
     lists(rounds)
+    [start] = best_times(rounds, lambda _: run(sys.executable, "-c", "import cellsweep"))
+    print(f"Starting Python and importing the package takes {start:.2f} s.")
 
 
 if __name__ == "__main__":
