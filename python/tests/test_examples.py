@@ -1,0 +1,73 @@
+"""The notebook, the Dask recipe and the Python of the docs run, and give what they say."""
+
+import doctest
+import re
+import subprocess
+import sys
+
+import duckdb
+import nbclient
+import nbformat
+import pyarrow
+import pytest
+
+import cellsweep
+
+
+def outputs_of(notebook):
+    nbclient.NotebookClient(notebook, timeout=300, kernel_name="python3").execute()
+    return [output for cell in notebook.cells for output in cell.get("outputs", [])]
+
+
+def test_the_notebook_shows_a_plot_and_two_boards(root):
+    outputs = outputs_of(nbformat.read(root / "python/examples/first_sweep.ipynb", as_version=4))
+    shown = [output.get("data", {}) for output in outputs]
+    assert [sum(kind in data for data in shown) for kind in ("image/png", "image/svg+xml")] == [1, 2]
+    assert any("of 1,800 runs are stable" in data.get("text/plain", "") for data in shown)
+    assert any("It lasts" in output.get("text", "") for output in outputs)
+
+
+def test_a_notebook_shows_a_bar_that_is_gone_at_the_end():
+    code = """import cellsweep, IPython.display
+bars, update = [], IPython.display.DisplayHandle.update
+IPython.display.DisplayHandle.update = lambda self, bar, **how: (bars.append(bar), update(self, bar, **how))
+cellsweep.search(preset="puzzle", time_limit=3)
+print(bars[0]["text/html"])"""
+    bar, printed = outputs_of(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)]))
+    assert bar.data["text/html"] == "" and printed.text.startswith("<progress></progress> ")
+
+
+def test_two_dask_workers_give_the_tables_of_one_process(root):
+    printed = subprocess.check_output(
+        [sys.executable, root / "python/examples/dask_shards.py", "data/plan.toml", "shared"], text=True
+    )
+    alone, shared = cellsweep.sweep("data/plan.toml"), cellsweep.open("shared")
+    assert printed.startswith(str(alone)) and shared.status()["parts"] == 8
+    assert list(shared.tables) == list(alone.tables) == ["runs", "measures", "census"]
+    assert pyarrow.table(shared.runs).equals(pyarrow.table(alone.runs))
+    assert pyarrow.table(shared.measures).equals(pyarrow.table(alone.measures))
+    # Where a shard ends within a combination, that has two rows, which add up.
+    counts = "^(evaluated|kept|ended_early|passed_.*|.*_runs)$"
+    sums = f"combination, min(first_run_id), sum(COLUMNS('{counts}')), max(best_total_score)"
+    ours, theirs = (
+        duckdb.from_arrow(results.census).aggregate(sums).order("1").fetchall() for results in (shared, alone)
+    )
+    assert ours == theirs
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "python/README.md"])
+def test_the_python_of_a_page_prints_what_it_shows(page, root, capsys):
+    blocks = re.findall(r"^```(python|text)\n(.*?)^```", (root / page).read_text(), re.MULTILINE | re.DOTALL)
+    names, printed = {}, None
+    for language, text in blocks:
+        if language == "python":
+            exec(text, names)
+            printed = capsys.readouterr().out
+        elif printed is not None:
+            assert text in printed
+            printed = None
+    assert "cellsweep" in names
+
+
+def test_the_packages_own_example_holds():
+    assert tuple(doctest.testmod(cellsweep)) == (0, 3)
