@@ -1,6 +1,7 @@
 """The commands and queries of the docs run, and give what the docs say."""
 
 import re
+from pathlib import Path
 
 import duckdb
 
@@ -98,3 +99,21 @@ def test_the_pages_on_effects_and_formulas_run(shell, page_text):
 
 def test_the_page_on_pages_runs(shell, page_text):
     shell(blocks(page_text("docs/pages.md"), "sh")[0] + "ls level.html levels.html ran.html run.html")
+
+
+def test_the_examples_that_reference_pages_start_with_run(shell, page_text):
+    shell("cellsweep sweep --preset stocked --count 20 --out first")
+    assert len(duckdb.sql(blocks(page_text("docs/tables.md"), "sql")[0]).fetchall()) == 3
+    for page in ("words", "rules", "parameters", "files", "scenarios"):
+        assert shell(blocks(page_text(f"docs/{page}.md"), "sh")[0]), page
+
+
+def test_every_link_leads_to_a_file_and_a_heading():
+    root = Path(__file__).resolve().parents[2]
+    for page in [*root.glob("*.md"), *root.glob("docs/*.md"), root / "data/README.md", root / "python/README.md"]:
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / path if path else page
+            assert target.exists(), (page, path)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+                assert anchor in [re.sub(r"[^\w -]", "", line).lower().replace(" ", "-") for line in headings], page
