@@ -26,10 +26,8 @@ pub enum Input {
     Run(PathBuf, u64),
     /// A whole folder of results, or one of levels. Only a [`Report`](crate::Report) takes one.
     Folder(PathBuf),
-    /// A scenario that the program has already.
-    Scenario(RunSpec),
-    /// Likewise, one that the program keeps. A long list of these takes little memory, as each is only copied to be run.
-    Shared(Arc<RunSpec>),
+    /// A scenario that the program has already. It is shared, and only copied to be run, so a long list takes little memory.
+    Scenario(Arc<RunSpec>),
     /// A name, and a scenario in the game's format that the program has made. It runs as a file of that text would. A message
     /// names a place in it by its keys, as in `cells[2].x`.
     Json(String, Arc<str>),
@@ -37,13 +35,13 @@ pub enum Input {
 
 impl From<RunSpec> for Input {
     fn from(spec: RunSpec) -> Self {
-        Self::Scenario(spec)
+        Self::Scenario(spec.into())
     }
 }
 
 impl From<Arc<RunSpec>> for Input {
     fn from(spec: Arc<RunSpec>) -> Self {
-        Self::Shared(spec)
+        Self::Scenario(spec)
     }
 }
 
@@ -67,8 +65,7 @@ impl Input {
                 Folder::open(folder, options)?;
                 refuse!(Remedy::ChooseRun => "{} is a folder", shown_path(folder))
             }
-            Self::Scenario(spec) => Ok(spec.clone()),
-            Self::Shared(spec) => Ok(RunSpec::clone(spec)),
+            Self::Scenario(spec) => Ok(RunSpec::clone(spec)),
             Self::Json(name, json) => {
                 let read = ScenarioFile::parse_unseen(json).map_err(|error| error.within(printable(name)))?;
                 read.warnings.iter().for_each(|warning| options.warn(format_args!("{}: {warning}", printable(name))));
@@ -77,19 +74,10 @@ impl Input {
         }
     }
 
-    /// Its run, if that needs no loading.
-    pub(super) fn spec(&self) -> Option<&RunSpec> {
-        match self {
-            Self::Scenario(spec) => Some(spec),
-            Self::Shared(spec) => Some(spec),
-            _ => None,
-        }
-    }
-
     /// The files that it is read from, which no output may replace.
     pub(super) fn files(&self, options: &RunOptions) -> Result<Vec<PathBuf>> {
         match self {
-            Self::Seed(..) | Self::Scenario(_) | Self::Shared(_) | Self::Json(..) => Ok(Vec::new()),
+            Self::Seed(..) | Self::Scenario(_) | Self::Json(..) => Ok(Vec::new()),
             Self::File(path, _) => files::one(path).map(|InputFile { path, .. }| vec![path]),
             Self::Run(folder, _) | Self::Folder(folder) => Folder::open(folder, options)?.files(),
         }

@@ -42,7 +42,8 @@ impl ListedInput {
     pub(super) fn ticks(&self) -> Option<u32> {
         match self.input()? {
             Input::Seed(parameters, _) => Some(parameters.ticks),
-            other => other.spec().map(RunSpec::ticks),
+            Input::Scenario(spec) => Some(spec.ticks()),
+            _ => None,
         }
     }
 
@@ -52,7 +53,8 @@ impl ListedInput {
             (Self::File(file), _) => Some(file.name.clone()),
             (_, Some(Input::File(path, _))) => Some(path.to_string_lossy().into_owned()),
             (_, Some(Input::Json(name, _))) => Some(name.clone()),
-            (_, other) => other?.spec()?.name().map(str::to_owned),
+            (_, Some(Input::Scenario(spec))) => spec.name().map(str::to_owned),
+            _ => None,
         }
     }
 
@@ -71,7 +73,8 @@ impl ListedInput {
             }
             (_, Some(Input::Seed(parameters, _))) => parameters.recipe.cells.into(),
             (_, Some(Input::Json(_, json))) => json.len() as u64 / BYTES_FOR_A_CELL,
-            (_, other) => other.and_then(Input::spec).map_or(0, |spec| spec.scenario.cells.len() as u64),
+            (_, Some(Input::Scenario(spec))) => spec.scenario.cells.len() as u64,
+            _ => 0,
         }
     }
 }

@@ -117,9 +117,3 @@ fn a_run_under_another_name_has_the_same_result() {
         assert!(["ticks", "moves", "total_score", "won_tick"].iter().all(|&column| named[column] == original[column]));
     }
 }
-
-#[test]
-fn a_shared_run_gives_the_row_of_an_owned_one() {
-    let spec = file(Choices::new().ticks([20])).load(&RunOptions::new()).unwrap();
-    assert_eq!(row(std::sync::Arc::new(spec.clone())), row(spec));
-}
