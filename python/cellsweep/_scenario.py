@@ -55,7 +55,7 @@ class Scenario:
     @property
     def parameters(self) -> dict[str, Any]:
         """The first columns of its row: `name`, `seed`, and each parameter. What does not apply to it is `None`."""
-        return self._spec.settings()
+        return self._spec.input_columns()
 
     def run(self, *, tables: str | Iterable[str] = (), resilience: bool = True, **settings: Unpack[Settings]) -> Run:
         """Runs it, under any `Settings` that are given. For many boards, `run_many` is much quicker.
@@ -65,12 +65,12 @@ class Scenario:
         resilience:  False leaves out the measure that takes five more runs.
         """
         with Call(settings, tables=tables, resilience=resilience) as call:
-            return Run(*self._spec.run(call, False))
+            return Run(*self._spec.run(call, explains=False))
 
     def explain(self, **settings: Unpack[Settings]) -> Explanation:
         """Says why its run is stable or not, and first, if it is a level, why it is won or not."""
         with Call(settings) as call:
-            row = self._spec.run(call, True)[0]
+            row = self._spec.run(call, explains=True)[0]
         return Explanation(tuple(Section(part["title"], tuple(part["lines"])) for part in row["explanation"]))
 
     def to_json(self) -> str:

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use crate::call::Call;
 use crate::json::Json;
 use crate::keywords::Keywords;
-use crate::scenario::{Spec, solution_name};
+use crate::scenario::{Spec, rearranged_name};
 
 /// The fields of Python's `LevelCheck` or `MadeLevel`: its start, its solution, and all others.
 type LevelFields = (Option<Spec>, Option<Spec>, Json);
@@ -62,10 +62,14 @@ fn make_of(mut keywords: Keywords) -> Result<MakeLevels> {
 
 fn check_fields(check: LevelCheck) -> Result<LevelFields> {
     let json = Json(check.to_json());
-    Ok((Spec::of_level(&check.name, check.start)?, Spec::of_level(&solution_name(&check.name), check.solution)?, json))
+    Ok((
+        Spec::of_level(&check.name, check.start)?,
+        Spec::of_level(&rearranged_name(&check.name), check.solution)?,
+        json,
+    ))
 }
 
 fn made_fields(made: MakeOutcome) -> Result<LevelFields> {
     let json = Json(made.to_json());
-    Ok((Spec::of_level(&made.name, made.start)?, Spec::of_level(&solution_name(&made.name), made.solution)?, json))
+    Ok((Spec::of_level(&made.name, made.start)?, Spec::of_level(&rearranged_name(&made.name), made.solution)?, json))
 }

@@ -77,8 +77,8 @@ impl Spec {
         self.0.heading()
     }
 
-    fn settings(&self) -> Json {
-        Json(self.0.settings().into())
+    fn input_columns(&self) -> Json {
+        Json(self.0.input_columns().into())
     }
 
     fn is_same_run(&self, other: &Self) -> bool {
@@ -105,7 +105,7 @@ impl Spec {
 }
 
 /// A solution or a closest layout has a name of its own, so that a sweep can take it together with its start.
-pub(crate) fn solution_name(start: &str) -> String {
+pub(crate) fn rearranged_name(start: &str) -> String {
     format!("{start}, rearranged")
 }
 

@@ -50,7 +50,9 @@ fn search_of(start: Option<Source>, mut keywords: Keywords, options: &RunOptions
     let start = match start {
         None => generated(&choices.seed(seed), options)?,
         // The search has to know the file, so that it does not write over it.
-        Some(Source(Input::File(path, _))) => choices.check_for_boards().map(|()| Input::File(path, choices))?,
+        Some(Source(Input::File(path, _))) => {
+            choices.refuse_generator_choices().map(|()| Input::File(path, choices))?
+        }
         Some(Source(input)) => input.load(options)?.varied(&choices, options)?.into(),
     };
 

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use crate::call::Call;
 use crate::json::Json;
 use crate::keywords::Keywords;
-use crate::scenario::{Spec, solution_name};
+use crate::scenario::{Spec, rearranged_name};
 use crate::source::Source;
 
 /// The fields of Python's `Solution`: its layout, and all others.
@@ -48,13 +48,13 @@ fn solve_of(mut keywords: Keywords) -> Result<Solve> {
     let solve = keywords.seconds("time_limit")?.into_iter().fold(solve, Solve::time_limit);
     let solve = keywords.u64("evaluations")?.into_iter().fold(solve, Solve::evaluations);
     let choices = keywords.choices()?;
-    choices.check_for_boards().map(|()| solve.choices(choices))
+    choices.refuse_generator_choices().map(|()| solve.choices(choices))
 }
 
 fn fields(outcome: SolveOutcome) -> Result<SolutionFields> {
     let mut json = outcome.to_json();
     json["impossible"] = outcome.is_impossible.into();
     let layout =
-        outcome.layout.map(|layout| RunSpec::new(solution_name(&outcome.name), layout, outcome.ticks)).transpose()?;
+        outcome.layout.map(|layout| RunSpec::new(rearranged_name(&outcome.name), layout, outcome.ticks)).transpose()?;
     Ok((layout.map(Spec::from), Json(json)))
 }

@@ -1,7 +1,7 @@
 //! The commands. Each parses its flags, calls one operation of the public library, and prints.
 //!
-//! This module is public only so that the binary and the Python package can call it. `tests/project.rs` also compiles it outside the crate, which
-//! holds it to the public API.
+//! This module is public only so that the binary and the Python package can call it. `tests/project.rs` also compiles it
+//! outside the crate, which holds it to the public API.
 
 mod console;
 mod effects;

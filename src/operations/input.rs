@@ -67,7 +67,7 @@ impl Input {
             }
             Self::Scenario(spec) => Ok(RunSpec::clone(spec)),
             Self::Json(name, json) => {
-                let read = ScenarioFile::parse_unseen(json).map_err(|error| error.within(printable(name)))?;
+                let read = ScenarioFile::parse_from_program(json).map_err(|error| error.within(printable(name)))?;
                 read.warnings.iter().for_each(|warning| options.warn(format_args!("{}: {warning}", printable(name))));
                 RunSpec::new(name, read.scenario, Parameters::default().ticks)
             }

@@ -95,8 +95,9 @@ pub(super) struct GroupRunner<'a> {
     inputs: &'a [ListedInput],
     /// The position of the next group's first input.
     next: usize,
-    /// For the files, and then for every input.
+    /// What a listed file is loaded with.
     overrides: Overrides,
+    /// What is done to every input once it is loaded.
     changes: Changes,
     detail: Detail,
     has_resilience: bool,

@@ -18,7 +18,7 @@ pub(crate) struct Changes {
 impl Changes {
     /// Refuses what could not change a board that is there, as the caller would take the result for that of the change.
     pub(crate) fn new(choices: &Choices) -> Result<Self> {
-        choices.check_for_boards()?;
+        choices.refuse_generator_choices()?;
         let lists = choices.overrides()?.lists;
         let layout = lists.has("layout").then(|| (lists.combination(0).layout, choices.first_seed()));
         if choices.chosen_seed().is_some() && !layout.is_some_and(|(layout, _)| layout.is_drawn()) {
@@ -54,7 +54,7 @@ impl Choices {
     ///
     /// # Errors
     /// If there is one, or a value is out of range.
-    pub fn check_for_boards(&self) -> Result<()> {
+    pub fn refuse_generator_choices(&self) -> Result<()> {
         self.overrides()?;
         if let Some(name) = self.first_for_the_generator() {
             refuse!("{name} is for generating a board, and cannot change one that is there already");

@@ -45,7 +45,7 @@ pub(crate) struct SweptRuns {
     pub runs: Vec<Runs>,
 }
 
-/// A [`SweptRuns`] as JSON. Its plan and its levels are written as in a folder, so later versions read them too.
+/// A [`SweptRuns`] as JSON. Its plan and its levels are written as in a folder.
 #[derive(Serialize, Deserialize)]
 struct SavedPlan {
     plan: Record,
@@ -115,7 +115,7 @@ impl MemoryTables {
     /// Puts tables together again from their [`plan_to_json`](Self::plan_to_json) and all their batches.
     ///
     /// # Errors
-    /// If the plan is damaged, or the batches are not its tables'.
+    /// If the plan is damaged, a row is of none of its runs, or `measures` does not pair up with `runs`.
     pub fn from_parts(plan: &Json, batches: impl IntoIterator<Item = (Table, RecordBatch)>) -> Result<Self> {
         let saved = Option::<SavedPlan>::deserialize(plan);
         let saved = saved.map_err(|cause| Error::unreadable("the plan of these tables is damaged", cause))?;

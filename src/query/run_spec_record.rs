@@ -14,17 +14,17 @@ const SCENARIO: &str = "scenario";
 
 impl RunSpec {
     /// What its row of `runs` says before it is run: `name`, `seed`, and each parameter.
-    pub fn settings(&self) -> Record {
+    pub fn input_columns(&self) -> Record {
         let origin = [("name", Json::from(self.origin.name())), ("seed", self.origin.seed().into())];
         let parameters =
             Parameter::recorded().map(|parameter| (parameter.name, parameter.value(&self.parameters).into()));
         origin.into_iter().chain(parameters).map(|(key, value)| (key.to_owned(), value)).collect()
     }
 
-    /// All that [`from_record`](Self::from_record) needs, in this or any later version: the [`settings`](Self::settings),
+    /// All that [`from_record`](Self::from_record) needs: the [`input_columns`](Self::input_columns),
     /// and the scenario's text unless it is generated.
     pub fn to_record(&self) -> Record {
-        let mut record = self.settings();
+        let mut record = self.input_columns();
         record.extend(self.origin.name().map(|_| (SCENARIO.to_owned(), self.scenario.to_json().into())));
         record
     }

@@ -85,7 +85,7 @@ fn a_run_that_is_sent_as_a_record_keeps_its_row() {
         assert_eq!(sent.scenario(), spec.scenario());
         let row_sent = row(sent);
         assert_eq!(row_sent, row(input));
-        assert!(spec.settings().iter().all(|(column, value)| row_sent[column] == *value));
+        assert!(spec.input_columns().iter().all(|(column, value)| row_sent[column] == *value));
     }
     assert!(RunSpec::from_record(&Record::new(), &RunOptions::new()).is_err());
 }

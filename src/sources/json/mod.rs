@@ -43,7 +43,7 @@ impl ScenarioFile {
     }
 
     /// Likewise for JSON that a program has made. Messages name a place by its keys.
-    pub(crate) fn parse_unseen(json: &str) -> Result<Self> {
+    pub(crate) fn parse_from_program(json: &str) -> Result<Self> {
         Self::parse_naming(json.as_bytes(), Naming::ByKeys)
     }
 
