@@ -11,24 +11,24 @@ pub(crate) struct Changes {
     lists: ValueLists,
     /// The layout, if one is given, and its seed.
     pub layout: Option<(LayoutKind, i64)>,
-    /// Whether `in_play` is switched off, and not just left out.
-    leaves_play: bool,
+    /// `None` if it is left as it is.
+    is_in_play: Option<bool>,
 }
 
 impl Changes {
     /// Refuses what could not change a board that is there, as the caller would take the result for that of the change.
     pub(crate) fn new(choices: &Choices) -> Result<Self> {
         choices.refuse_generator_choices()?;
-        let lists = choices.overrides()?.lists;
+        let lists = choices.lists.clone();
         let layout = lists.has("layout").then(|| (lists.combination(0).layout, choices.first_seed()));
         if choices.chosen_seed().is_some() && !layout.is_some_and(|(layout, _)| layout.is_drawn()) {
             refuse!("seed does nothing to a board that is there already, unless a layout is drawn from it");
         }
-        Ok(Self { lists, layout, leaves_play: choices.is_in_play == Some(false) })
+        Ok(Self { lists, layout, is_in_play: choices.is_in_play })
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.lists == ValueLists::default() && !self.leaves_play
+        self.lists == ValueLists::default() && self.is_in_play.is_none()
     }
 
     /// The new length of a run, if one is given.
@@ -37,13 +37,13 @@ impl Changes {
     }
 
     pub(crate) fn applied_to(&self, mut parameters: Parameters) -> Parameters {
-        if self.leaves_play {
-            let as_loaded = if parameters.is_generated() { Rules::GENERATED } else { Rules::FROM_FILE };
-            parameters.rules.moves = as_loaded.moves;
-            if parameters.rules.event_capacity == Rules::PLAY_EVENT_CAPACITY {
-                parameters.rules.event_capacity = as_loaded.event_capacity;
-            }
-        }
+        let as_loaded = if parameters.is_generated() { Rules::GENERATED } else { Rules::FROM_FILE };
+        let rules = parameters.rules;
+        parameters.rules = match self.is_in_play {
+            Some(true) => rules.in_play(),
+            Some(false) if !rules.is_as_loaded() => rules.moves(0).event_capacity(as_loaded.event_capacity),
+            _ => rules,
+        };
         self.lists.given().for_each(|(parameter, values)| parameter.assign(&mut parameters, values[0]));
         parameters
     }

@@ -48,6 +48,14 @@ impl Replay {
         }
     }
 
+    /// The same, with a file's layout still to be drawn from this seed.
+    pub(super) fn with_layout_seed(self, seed: Option<i64>) -> Self {
+        match self {
+            Self::File { path, loaded, .. } => Self::File { path, loaded, seed },
+            Self::Seed(_) => self,
+        }
+    }
+
     /// The flags of `run` that give `parameters`.
     pub(crate) fn flags(&self, parameters: &Parameters) -> String {
         match self {

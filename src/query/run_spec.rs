@@ -82,7 +82,8 @@ impl RunSpec {
     }
 
     /// The same board under other settings. They are those that [apply to files](crate::Parameter::applies_to_files), and
-    /// `in_play`. A drawn `layout` moves the cells on from where they stand, and takes the seed.
+    /// `in_play`. Switching that off also gives back the event buffer of a board as it is loaded. A `layout` takes the seed,
+    /// and can be drawn only once.
     ///
     /// ```
     /// use cellsweep::{Choices, Input, Preset, RunOptions};
@@ -112,13 +113,13 @@ impl RunSpec {
             (Origin::File { .. }, None) => {
                 Ok(Self { parameters, scenario: parameters.applied_to(self.scenario)?, ..self })
             }
-            (Origin::File { name, .. }, Some((_, seed))) => {
+            // Its row could name only one of the two layouts, and so would not give its board again.
+            (Origin::File { seed: Some(_), .. }, Some(_)) => {
+                refuse!("its layout is drawn already; for another, start from the scenario that it was drawn from")
+            }
+            (Origin::File { name, seed: None }, Some((_, seed))) => {
                 let origin = Origin::of_file(name.clone(), &parameters, seed);
-                let replay = match self.replay {
-                    Replay::File { path, loaded, seed: None } => Replay::File { path, loaded, seed: origin.seed() },
-                    // No command draws one layout upon another.
-                    _ => Replay::of_copy(None, &parameters),
-                };
+                let replay = self.replay.with_layout_seed(origin.seed());
                 Ok(Self { origin, parameters, scenario: self.scenario.varied(&parameters, seed)?, replay })
             }
         }

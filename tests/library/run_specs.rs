@@ -60,6 +60,21 @@ fn play_can_be_left_again() {
 }
 
 #[test]
+fn switching_play_keeps_what_it_need_not_change() {
+    let rules = |own, is_on| varied(file(own), [Choices::new().in_play(is_on)]).unwrap().scenario().rules();
+    assert_eq!(rules(Choices::new().event_capacity([65_536]), false).event_capacity, 65_536);
+    assert_eq!(rules(Choices::new().moves([3]), true).moves, 3);
+}
+
+#[test]
+fn a_drawn_layout_is_not_drawn_again() {
+    for second in [LayoutKind::Given, LayoutKind::Nudged] {
+        let steps = [LayoutKind::Nudged, second].map(|layout| Choices::new().layout([layout]));
+        assert!(varied(file(Choices::new()), steps).unwrap_err().to_string().contains("drawn already"));
+    }
+}
+
+#[test]
 fn a_variation_that_could_do_nothing_is_refused() {
     for (input, choices, message) in [
         (file as fn(Choices) -> Input, Choices::new().size([5]), "size is for generating a board"),
