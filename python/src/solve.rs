@@ -22,7 +22,7 @@ pub(crate) fn solve(call: Call<'_>, level: Source) -> PyResult<SolutionFields> {
             Error::Invalid(message) => Error::Invalid(format!("solving {}: {message}", level.title())),
             other => other,
         })?;
-        outcome.name = level.name().map_or_else(|| level.title(), str::to_owned);
+        outcome.name = level.title();
         fields(outcome)
     })
 }

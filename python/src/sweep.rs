@@ -48,10 +48,7 @@ fn with_levels(sweep: Sweep, levels: Vec<Source>, options: &RunOptions) -> Resul
     if let Some(paths) = Source::all_paths(&levels) {
         return Ok(sweep.levels(paths));
     }
-    let specs = levels.iter().map(|level| level.0.load(options)).collect::<Result<Vec<_>>>()?;
-    Ok(sweep.scenarios(
-        specs.iter().map(|spec| (spec.name().map_or_else(|| spec.title(), str::to_owned), spec.scenario().clone())),
-    ))
+    Ok(sweep.levels_of(levels.iter().map(|level| level.0.load(options)).collect::<Result<Vec<_>>>()?))
 }
 
 fn with_keywords(mut sweep: Sweep, mut keywords: Keywords) -> Result<Sweep> {

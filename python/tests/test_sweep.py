@@ -82,7 +82,7 @@ def test_scenarios_and_dicts_are_swept_as_their_files_are():
     mixed = cellsweep.sweep(levels=[level, level.to_dict()], in_play=True, ticks=40).runs
     assert mixed["name"] == ["myco-30-solution.json", "scenario-1"]
     assert mixed["won_tick"] == [12, 12] and mixed["total_score"] == 2 * of_file["total_score"]
-    with pytest.warns(cellsweep.CellsweepWarning, match="give the sweep in_play"):
+    with pytest.warns(cellsweep.CellsweepWarning, match="without their own event_capacity, moves"):
         cellsweep.sweep(levels=cellsweep.Scenario(level, in_play=True), ticks=1)
 
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use arrow_array::RecordBatch;
 
 use super::SweepEstimate;
-use super::sweep_levels::read_levels;
+use super::sweep_levels::{lost_parameters, read_levels, warn_of_lost};
 use crate::engine::Engine;
 use crate::error::{Error, Result, refuse};
 use crate::folder::{Folder, Purpose, Runs, Start, Store, WriteAccess, run_count};
@@ -14,7 +14,7 @@ use crate::model::Scenario;
 use crate::options::{Progress, RunOptions};
 use crate::output::Guard;
 use crate::parameters::{Choices, parameter_methods};
-use crate::query::{MemoryTables, SweptRuns};
+use crate::query::{MemoryTables, RunSpec, SweptRuns};
 use crate::report::SweepSummary;
 use crate::sources::Level;
 use crate::stop::Stop;
@@ -47,8 +47,8 @@ pub struct Sweep {
     plan_file: Option<PathBuf>,
     /// The levels of that file, if it is a folder's plan. An extension keeps them, whatever other levels it is given.
     stored_levels: Option<LevelList>,
-    /// Whether any of the program's own scenarios has moves, which a level cannot keep.
-    has_levels_in_play: bool,
+    /// The parameters of which some of the program's own runs have a value that a level cannot keep.
+    lost_parameters: Vec<&'static str>,
     engine: Option<Engine>,
     threads: Option<usize>,
     shard: Option<Shard>,
@@ -134,11 +134,18 @@ impl Sweep {
     /// `event_capacity` and `moves` do not count; the sweep sets those.
     #[must_use]
     pub fn scenarios(mut self, levels: impl IntoIterator<Item = (impl AsRef<str>, Scenario)>) -> Self {
-        let levels: Vec<_> = levels.into_iter().collect();
-        self.has_levels_in_play = levels.iter().any(|(_, scenario)| !scenario.rules.is_as_loaded());
         let levels = levels.into_iter().map(|(name, scenario)| Level::new(name.as_ref(), scenario).into());
         self.request.levels = Some(LevelList::Loaded(levels.collect()));
         self
+    }
+
+    /// Likewise for runs, each under its [title](RunSpec::title). If one has `ticks`, `moves` or an `event_capacity` other
+    /// than a file's, and the sweep does not set that, it warns.
+    #[must_use]
+    pub fn levels_of(self, specs: impl IntoIterator<Item = RunSpec>) -> Self {
+        let specs: Vec<_> = specs.into_iter().collect();
+        let lost_parameters = lost_parameters(&specs);
+        Self { lost_parameters, ..self.scenarios(specs.into_iter().map(|spec| (spec.title(), spec.scenario))) }
     }
 
     /// Sets the number of seeds for each combination.
@@ -377,10 +384,7 @@ impl Sweep {
             read_levels(self.stored_levels.iter().filter(|_| self.extends).chain(&self.request.levels), options)?;
         let plan = Plan::new(self.request.clone(), levels.levels)?;
         plan.warnings().for_each(|warning| options.warn(warning));
-        if self.has_levels_in_play && !self.request.choices.speaks_of_play() {
-            options
-                .warn("a sweep runs its levels as loaded, although some of these are in play; give the sweep in_play");
-        }
+        warn_of_lost(&self.lost_parameters, &self.request.choices.lists()?, options);
         if let Some((count, first)) = &plan.skipped {
             options.report(Progress::SkippedCombinations { count: *count as u64, first_reason: first.to_string() });
         }

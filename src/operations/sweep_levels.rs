@@ -7,6 +7,8 @@ use std::sync::Arc;
 use super::files::{self, Selection};
 use crate::error::{Result, refuse};
 use crate::options::RunOptions;
+use crate::parameters::{Parameter, Parameters, ValueLists};
+use crate::query::RunSpec;
 use crate::sources::Level;
 use crate::sweep::LevelList;
 use crate::text::quoted;
@@ -62,4 +64,26 @@ fn distinct(levels: Vec<Arc<Level>>) -> Result<Vec<Arc<Level>>> {
         }
     }
     Ok(distinct)
+}
+
+/// The parameters of which some run has another value than its board would have as a level's file.
+pub(super) fn lost_parameters(specs: &[RunSpec]) -> Vec<&'static str> {
+    let is_lost = |parameter: &Parameter, spec: &RunSpec| {
+        let own = Parameters::of_file(&spec.scenario, spec.ticks());
+        let as_saved = Parameters { ticks: Parameters::default().ticks, rules: own.rules.as_saved(), ..own };
+        parameter.value(&own) != parameter.value(&as_saved)
+    };
+    let lost = Parameter::recorded().filter(|parameter| specs.iter().any(|spec| is_lost(parameter, spec)));
+    lost.map(|parameter| parameter.name).collect()
+}
+
+/// Warns of those of the `lost` parameters that the sweep has no values for.
+pub(super) fn warn_of_lost(lost: &[&str], given: &ValueLists, options: &RunOptions) {
+    let lost: Vec<_> = lost.iter().copied().filter(|name| !given.has(name)).collect();
+    if !lost.is_empty() {
+        let names = lost.join(", ");
+        options.warn(format_args!(
+            "a sweep runs its levels as files, without their own {names}; give the sweep what it is to use"
+        ));
+    }
 }

@@ -179,11 +179,6 @@ impl Choices {
         parameter.map(|parameter| parameter.name).or(self.preset.map(|_| "preset"))
     }
 
-    /// Whether they say if a run is in play, either way.
-    pub(crate) fn speaks_of_play(&self) -> bool {
-        self.is_in_play.is_some() || self.lists.has("moves")
-    }
-
     pub(crate) fn chosen_seed(&self) -> Option<i64> {
         self.seed
     }

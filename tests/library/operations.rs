@@ -231,23 +231,3 @@ fn a_folders_batches_are_read_as_they_are_asked_for_and_end_at_an_error() {
     assert!(batches.next().unwrap().unwrap_err().to_string().contains("part-000000000002.parquet"));
     assert!(batches.next().is_none());
 }
-
-#[test]
-fn a_sweep_warns_if_it_takes_a_level_out_of_play_unasked() {
-    let level = Scenario::read(data("scenarios/village.json")).unwrap();
-    let in_play = level.clone().with_rules(level.rules().in_play()).unwrap();
-    let warnings = |scenario: &Scenario, choices| {
-        let count = Arc::new(Mutex::new(0));
-        let heard = count.clone();
-        let options = RunOptions::new().on_warning(move |_| *heard.lock().unwrap() += 1);
-        Sweep::default()
-            .scenarios([("village", scenario.clone())])
-            .choices(choices)
-            .ticks([1])
-            .tabulate(&options)
-            .unwrap();
-        *count.lock().unwrap()
-    };
-    assert_eq!([warnings(&in_play, Choices::new()), warnings(&level, Choices::new())], [1, 0]);
-    assert_eq!([Choices::new().in_play(false), Choices::new().moves([2])].map(|said| warnings(&in_play, said)), [0, 0]);
-}

@@ -1,7 +1,9 @@
 //! A program's own scenarios: loading, varying, sending and drawing them.
 
+use std::sync::{Arc, Mutex};
+
 use cellsweep::serde_json::{Value as Json, json};
-use cellsweep::{CellSpec, Choices, Input, LayoutKind, Preset, Record, RunList, RunOptions, RunSpec, Scenario};
+use cellsweep::{CellSpec, Choices, Input, LayoutKind, Preset, Record, RunList, RunOptions, RunSpec, Scenario, Sweep};
 
 use super::data;
 
@@ -131,4 +133,19 @@ fn a_run_under_another_name_has_the_same_result() {
         assert!(named["name"] == "mine" && named["seed"].is_null());
         assert!(["ticks", "moves", "total_score", "won_tick"].iter().all(|&column| named[column] == original[column]));
     }
+}
+
+#[test]
+fn a_sweep_warns_of_what_its_runs_lose_as_levels() {
+    let warnings = |own: Choices, given: Choices| {
+        let heard = Arc::new(Mutex::new(String::new()));
+        let listener = heard.clone();
+        let options = RunOptions::new().on_warning(move |warning| *listener.lock().unwrap() += &warning.message);
+        Sweep::default().levels_of([file(own).load(&options).unwrap()]).choices(given).tabulate(&options).unwrap();
+        heard.lock().unwrap().clone()
+    };
+    let short_play = || Choices::new().in_play(true).ticks([5]);
+    assert!(warnings(short_play(), Choices::new()).contains("their own ticks, event_capacity, moves;"));
+    assert!(warnings(short_play(), Choices::new().in_play(true)).contains("their own ticks;"));
+    assert_eq!(warnings(short_play(), short_play()) + &warnings(Choices::new().max_swap([2]), Choices::new()), "");
 }
