@@ -54,6 +54,7 @@ pub(crate) fn in_keywords(remedy: &Remedy) -> String {
         Remedy::CompleteLevel(start) => format!("to complete it, give {} to complete_levels", shown_path(start)),
         Remedy::OverwriteAndKeep => "pass overwrite=True to replace it, which keeps it as NAME.kept".to_owned(),
         Remedy::Sample => "to run some that are spread evenly over them, pass sample=1000".to_owned(),
+        Remedy::UseFolder => "pass out=... to write them into a folder instead".to_owned(),
         other => other.to_string(),
     }
 }

@@ -13,7 +13,7 @@ import pytest
 import cellsweep
 
 ENDLESS = {
-    "sweep": "sweep(count=1e12, ticks=5)",
+    "sweep": "sweep(count=1e12, keep='stable')",
     "sweep with reference": "sweep(count=1, ticks=2e9, preset='stocked', engine='reference')",
     "run": "Scenario('data/levels/myco-50-solution.json').run(ticks=2e9, engine='reference')",
     "explain": "Scenario(1, preset='stocked').explain(ticks=2e9)",
@@ -115,3 +115,8 @@ def test_the_packages_command_is_interrupted_as_the_binary_is(command):
         said = child.stderr.read()
     assert child.returncode == 130 and "To resume" in said and "Traceback" not in said
     assert json.loads(command("status long --json"))["damaged"] == []
+
+
+def test_a_sweep_that_would_fill_the_memory_is_warned_of_first():
+    with pytest.raises(cellsweep.CellsweepWarning, match=r"roughly 44\.\d+ GB of memory; pass out="):
+        cellsweep.sweep(count=1e6, tables="ticks")

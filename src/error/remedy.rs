@@ -49,6 +49,8 @@ pub enum Remedy {
     OverwriteAndKeep,
     /// Run only a sample of the combinations.
     Sample,
+    /// Write the tables into a folder, instead of holding them in memory.
+    UseFolder,
 }
 
 impl fmt::Display for Remedy {
@@ -71,6 +73,7 @@ impl fmt::Display for Remedy {
             Self::RunAsScenario(_) => f.write_str("run it, or sweep it as a level"),
             Self::DrawLayouts => f.write_str("for a layout from each seed, set layout to scattered, compact or nudged"),
             Self::CompleteLevel(_) => f.write_str("its other files can be made from its start"),
+            Self::UseFolder => f.write_str("a folder would hold them on the disk instead"),
             Self::Sample => f.write_str("a sample of them can be run instead"),
             Self::OverwriteAndKeep => f.write_str("allow overwriting to replace it, which keeps it under another name"),
         }

@@ -276,16 +276,19 @@ impl Sweep {
     pub fn stream(&self, options: &RunOptions, mut each: impl FnMut(Table, RecordBatch) -> Result<()>) -> Result<()> {
         let options = self.run_options(options);
         let SweptRuns { numbering, runs } = self.runs_without_folder(&options)?;
+        numbering.warn_of_costs(&runs, &options);
         sweep::stream(&numbering, runs, &options, &mut each)
     }
 
-    /// Runs the sweep, and returns all its tables in memory. A row of `runs` takes about 500 bytes there.
+    /// Runs the sweep, and returns all its tables in memory. A row of `runs` takes about 500 bytes there, and it
+    /// warns if all rows will take more than 4 GB.
     ///
     /// # Errors
     /// If the plan is not valid, which is known before any work; or if it is stopped.
     pub fn tabulate(&self, options: &RunOptions) -> Result<MemoryTables> {
         let options = self.run_options(options);
         let swept = self.runs_without_folder(&options)?;
+        swept.numbering.warn_of_costs_in_memory(&swept.runs, &options);
         let batches = sweep::all_batches(&swept.numbering, swept.runs.clone(), &options)?;
         Ok(MemoryTables::new(swept.numbering.plan.detail.tables(), batches, Some(swept)))
     }
@@ -394,7 +397,6 @@ impl Sweep {
     fn runs_without_folder(&self, options: &RunOptions) -> Result<SweptRuns> {
         let numbering = Numbering::new(self.plan(options)?.0);
         let runs = numbering.runs_of(self.shard);
-        numbering.warn_of_costs(&runs, options);
         Ok(SweptRuns { numbering: numbering.into(), runs })
     }
 

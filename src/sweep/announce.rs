@@ -1,6 +1,6 @@
 //! What a sweep tells its caller before it starts.
 
-use super::{Numbering, Session};
+use super::{Numbering, Session, Stretch};
 use crate::engine::{Engine, NOT_COMPACT, Wanted, check_lanes};
 use crate::error::Remedy;
 use crate::folder::{PartId, Runs, TableSet, run_count};
@@ -13,6 +13,9 @@ const VERY_MANY_ROWS: u128 = 10_000_000;
 /// The bytes for a row in `cells` and in `ticks`, as measured on `dense`.
 const CELL_ROW_BYTES: u128 = 16;
 const TICK_ROW_BYTES: u128 = 8;
+/// Tables in memory get a warning above so many bytes. Nearly all their values are 64-bit numbers.
+const VERY_MUCH_MEMORY: u128 = 4_000_000_000;
+const VALUE_BYTES: u128 = 8;
 
 impl Session<'_> {
     pub(crate) fn announce(&self) {
@@ -47,24 +50,10 @@ impl Session<'_> {
 impl Numbering {
     /// Warns if some of `runs` cannot have the engine that was asked for, or if they make a very large table.
     pub(crate) fn warn_of_costs(&self, runs: &[Runs], options: &RunOptions) {
-        let mut cells = 0;
-        let mut ticks = 0;
-        let mut unfit = None;
-        for stretch in runs.iter().flat_map(|runs| self.stretches(runs.clone())) {
-            let parameters = self.parameters(stretch.combination);
-            let count = u128::from(stretch.runs.end - stretch.runs.start);
-            cells += count * u128::from(parameters.recipe.cells);
-            ticks += count * u128::from(parameters.ticks);
-            unfit = unfit.or_else(|| match self.level(stretch.combination) {
-                Some(level) => level.scenario.cell_template().is_none().then(|| NOT_COMPACT.to_owned()),
-                None => check_lanes(&parameters.job(Wanted::TALLY)).err(),
-            });
-        }
-        if let Some(reason) = unfit.filter(|_| options.engine_choice().engine == Engine::Lanes) {
-            options.warn(format_args!("lanes cannot hold a board where {reason}; scalar runs those"));
-        }
-        for (table, rows, bytes) in [(Table::Cells, cells, CELL_ROW_BYTES), (Table::Ticks, ticks, TICK_ROW_BYTES)] {
-            if self.manifest.has(table) && rows > VERY_MANY_ROWS {
+        self.warn_of_lanes(runs, options);
+        for (table, bytes) in [(Table::Cells, CELL_ROW_BYTES), (Table::Ticks, TICK_ROW_BYTES)] {
+            let rows = self.most_rows(table, runs);
+            if rows > VERY_MANY_ROWS {
                 let keeps_all = self.plan.keep.keeps_all();
                 let up_to = if keeps_all { "" } else { "up to " };
                 let size = format!("{up_to}{}, roughly {}", counted(rows, "row"), shown_bytes(rows * bytes));
@@ -72,5 +61,47 @@ impl Numbering {
                 options.advise(message, keeps_all.then_some(Remedy::KeepStable));
             }
         }
+    }
+
+    /// Likewise for a sweep that holds all its rows in memory. Nobody knows beforehand how many rows `keep` leaves.
+    pub(crate) fn warn_of_costs_in_memory(&self, runs: &[Runs], options: &RunOptions) {
+        self.warn_of_lanes(runs, options);
+        let bytes_of = |table: Table| self.most_rows(table, runs) * table.headings().len() as u128 * VALUE_BYTES;
+        let bytes: u128 = self.manifest.tables().map(bytes_of).sum();
+        if bytes > VERY_MUCH_MEMORY && self.plan.keep.keeps_all() {
+            options.advise(
+                format_args!("the rows will take roughly {} of memory", shown_bytes(bytes)),
+                Some(Remedy::UseFolder),
+            );
+        }
+    }
+
+    fn warn_of_lanes(&self, runs: &[Runs], options: &RunOptions) {
+        if options.engine_choice().engine != Engine::Lanes {
+            return;
+        }
+        let mut stretches = runs.iter().flat_map(|runs| self.stretches(runs.clone()));
+        let unfit = stretches.find_map(|stretch| match self.level(stretch.combination) {
+            Some(level) => level.scenario.cell_template().is_none().then(|| NOT_COMPACT.to_owned()),
+            None => check_lanes(&self.parameters(stretch.combination).job(Wanted::TALLY)).err(),
+        });
+        if let Some(reason) = unfit {
+            options.warn(format_args!("lanes cannot hold a board where {reason}; scalar runs those"));
+        }
+    }
+
+    /// The rows that a table gets for `runs` if all are kept; 0 if the sweep does not have it.
+    fn most_rows(&self, table: Table, runs: &[Runs]) -> u128 {
+        let rows_of = |Stretch { combination, runs, .. }| {
+            let count = u128::from(runs.end - runs.start);
+            match table {
+                Table::Runs | Table::Measures => count,
+                Table::Cells => count * u128::from(self.parameters(combination).recipe.cells),
+                Table::Ticks => count * u128::from(self.parameters(combination).ticks),
+                Table::Census => 1,
+            }
+        };
+        let runs = runs.iter().filter(|_| self.manifest.has(table));
+        runs.flat_map(|runs| self.stretches(runs.clone())).map(rows_of).sum()
     }
 }
