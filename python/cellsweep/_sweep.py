@@ -94,7 +94,7 @@ def run_many(
         scores = run_many(candidates, ticks=200).runs["total_score"]
 
     The rows are in the order of the list, and a `run_id` is a position in it. Any `Settings` beat each
-    scenario's own. If one is not valid, the error names it, and there is no result.
+    scenario's own. If one is not valid, the error names it, and nothing is returned or written.
 
     scenarios:   `Scenario`s, dicts or paths. If all are paths, a folder or a pattern stands for its
                  files.

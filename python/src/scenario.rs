@@ -1,6 +1,5 @@
 //! One scenario with its settings, and running one or many.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -134,11 +133,9 @@ pub(crate) fn run_many(call: Call<'_>, sources: Vec<Source>, out: Option<PathBuf
             None => RunList::new(sources.into_iter().map(|source| source.0)),
         };
         let list = with_keywords(list.overwrite(keywords.is_on("overwrite")?), keywords)?;
-        // A list without runs leaves its folder as it was.
-        let Some(folder) = out.filter(|_| !list.is_empty()) else {
-            return list.tabulate(options).map(Results::in_memory);
-        };
-        list.out(&folder).for_each(options, |result| result.map(|_| ControlFlow::Continue(())))?;
-        Results::in_folder(&folder)
+        match out {
+            Some(folder) => Results::in_folder(list.save(folder, options)?.path()),
+            None => list.tabulate(options).map(Results::in_memory),
+        }
     })
 }

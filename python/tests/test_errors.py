@@ -45,6 +45,7 @@ ODD_VALUES = [-1, 2**80, float("nan"), 0.5, "", "\0", "\ud800", b"x", [], [[1]],
         ("run_many([Scenario(1), {}])", ValueError, 'scenario-1: "resources" is missing'),
         ("run_many([Scenario(1), 2])", TypeError, "scenarios[1]: expected a Scenario, a dict or a path"),
         ("run_many([Scenario(1), Scenario(2, need_capacity=5)], start_stock=9)", ValueError, "Seed 2: start_stock"),
+        ("run_many([], out='ran')", ValueError, "nothing to write"),
         ("effects(run_many(Scenario(1)))", ValueError, "not those of a sweep"),
         ("effects('data/format-1', 'calm_idx')", ValueError, 'did you mean "calm_index"'),
         ("search(goal='pretty')", ValueError, "expected one of stable, healthy, lasting"),
@@ -103,10 +104,13 @@ def test_a_dict_that_holds_itself_is_refused():
         Scenario(board)
 
 
-def test_a_bad_scenario_leaves_no_rows_in_the_folder():
-    with pytest.raises(ValueError, match="scenario-1"):
-        cellsweep.run_many([Scenario(1), {}], out="ran")
-    assert not list(Path().glob("ran/runs/part-*"))
+@pytest.mark.parametrize("bad", [{}, "nothing.json"])
+def test_a_bad_scenario_leaves_the_folder_as_it_was(bad):
+    cellsweep.run_many([MARKET, MARKET], out="earlier")
+    for out in ("earlier", "fresh"):
+        with pytest.raises((ValueError, FileNotFoundError), match="scenario-1|nothing.json"):
+            cellsweep.run_many([MARKET, bad], out=out, overwrite=True)
+    assert len(cellsweep.open("earlier").runs) == 2 and not Path("fresh").exists()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it takes a limit on the size of files")

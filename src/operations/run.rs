@@ -8,7 +8,7 @@ use super::run_folder::RunFolder;
 use super::run_group::{GroupRunner, ListedInput, Remarks};
 use super::{Input, RunResult};
 use crate::error::{Error, Result, refuse};
-use crate::folder::WriteAccess;
+use crate::folder::{Folder, WriteAccess};
 use crate::measures::Detail;
 use crate::options::{Progress, RunOptions};
 use crate::output::Guard;
@@ -154,6 +154,21 @@ impl RunList {
         Ok(MemoryTables::new(self.detail.tables(), batches, None))
     }
 
+    /// Makes the runs into a folder, in bounded memory. Every input is loaded once beforehand, so that a bad one leaves the
+    /// folder as it was.
+    ///
+    /// # Errors
+    /// If there is no input or any cannot be loaded, the folder cannot be written, or the work is stopped.
+    pub fn save(self, folder: impl AsRef<Path>, options: &RunOptions) -> Result<Folder> {
+        if self.is_empty() {
+            refuse!("there is no scenario to run, and so nothing to write");
+        }
+        // The warnings are given as the inputs are run.
+        self.group_runner(&options.clone().on_warning(|_| ()))?.check_inputs()?;
+        self.out(&folder).for_all(options, drop)?;
+        Folder::open(folder, options)
+    }
+
     /// Hands over every result, or fails.
     fn for_all(&self, options: &RunOptions, mut each: impl FnMut(RunResult)) -> Result<()> {
         let outcome = self.for_each(options, |result| result.map(&mut each).map(ControlFlow::Continue))?;
@@ -178,23 +193,9 @@ impl RunList {
         options: &RunOptions,
         each: &mut dyn FnMut(Result<RunResult>) -> Result<ControlFlow<()>>,
     ) -> Result<RunListOutcome> {
-        self.choices.warn(options);
-        let overrides = self.choices.overrides()?;
-        self.variation.warn(options);
-        let changes = Changes::new(&self.variation)?;
-        let own_ticks =
-            self.entries.iter().filter_map(ListedInput::ticks).chain([overrides.lists.combination(0).ticks]);
-        for ticks in own_ticks {
-            self.detail.check_ticks(changes.ticks().unwrap_or(ticks))?;
-        }
-        if self.entries.iter().filter(|entry| entry.is_standard_input()).count() > 1 {
-            refuse!("- is given twice, but standard input holds one scenario");
-        }
+        let mut runner = self.group_runner(options)?;
         let mut folder = self.out.as_deref().map(|path| self.check_folder(path, options)).transpose()?;
 
-        let has_resilience = self.detail.measures && !self.skips_resilience;
-        let mut runner =
-            GroupRunner::new(&self.entries, overrides, changes, self.detail, has_resilience, self.remarks, options)?;
         let mut outcome = RunListOutcome::default();
         let total = self.entries.len() as u64;
         'groups: while let Some(group) = runner.run_next_group() {
@@ -217,6 +218,25 @@ impl RunList {
         let is_complete = outcome.results + outcome.bad_inputs == total;
         folder.map_or(Ok(()), |folder| folder.finish(is_complete))?;
         Ok(RunListOutcome { was_stopped: !is_complete && options.stop.is_requested(), ..outcome })
+    }
+
+    /// Checks all that can be checked without loading an input.
+    fn group_runner<'a>(&'a self, options: &'a RunOptions) -> Result<GroupRunner<'a>> {
+        self.choices.warn(options);
+        let overrides = self.choices.overrides()?;
+        self.variation.warn(options);
+        let changes = Changes::new(&self.variation)?;
+        let own_ticks =
+            self.entries.iter().filter_map(ListedInput::ticks).chain([overrides.lists.combination(0).ticks]);
+        for ticks in own_ticks {
+            self.detail.check_ticks(changes.ticks().unwrap_or(ticks))?;
+        }
+        if self.entries.iter().filter(|entry| entry.is_standard_input()).count() > 1 {
+            refuse!("- is given twice, but standard input holds one scenario");
+        }
+        let has_resilience = self.detail.measures && !self.skips_resilience;
+
+        GroupRunner::new(&self.entries, overrides, changes, self.detail, has_resilience, self.remarks, options)
     }
 
     fn check_folder<'a>(&self, path: &'a Path, options: &RunOptions) -> Result<RunFolder<'a>> {

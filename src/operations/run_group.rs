@@ -1,6 +1,6 @@
 //! Loads and runs the inputs of a list a group at a time, which bounds memory and keeps the results in order.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
@@ -10,6 +10,7 @@ use crate::engine::{Engine, Job, NOT_COMPACT, Runner, Wanted, check_lanes};
 use crate::error::{Error, Result};
 use crate::measures::{Detail, damage};
 use crate::options::RunOptions;
+use crate::output::is_stream;
 use crate::parameters::{Changes, Overrides};
 use crate::query::RunSpec;
 use crate::threads;
@@ -32,6 +33,17 @@ pub(super) enum ListedInput {
 impl ListedInput {
     pub(super) fn is_standard_input(&self) -> bool {
         matches!(self, Self::File(file) if file.is_standard_input())
+    }
+
+    fn is_read_only_once(&self) -> bool {
+        self.path().is_some_and(|path| path == "-" || is_stream(path))
+    }
+
+    fn path(&self) -> Option<&Path> {
+        match (self, self.input()) {
+            (Self::File(InputFile { path, .. }), _) | (_, Some(Input::File(path, _))) => Some(path),
+            _ => None,
+        }
     }
 
     fn input(&self) -> Option<&Input> {
@@ -67,14 +79,11 @@ impl ListedInput {
 
     /// About how many cells loading it adds to memory.
     fn cells(&self) -> u64 {
-        match (self, self.input()) {
-            (Self::File(InputFile { path, .. }), _) | (_, Some(Input::File(path, _))) => {
-                path.metadata().map_or(0, |metadata| metadata.len() / BYTES_FOR_A_CELL)
-            }
-            (_, Some(Input::Seed(parameters, _))) => parameters.recipe.cells.into(),
-            (_, Some(Input::Json(_, json))) => json.len() as u64 / BYTES_FOR_A_CELL,
-            (_, Some(Input::Scenario(spec))) => spec.scenario.cells.len() as u64,
-            _ => 0,
+        match self.input() {
+            Some(Input::Seed(parameters, _)) => parameters.recipe.cells.into(),
+            Some(Input::Scenario(spec)) => spec.scenario.cells.len() as u64,
+            Some(Input::Json(_, json)) => json.len() as u64 / BYTES_FOR_A_CELL,
+            _ => self.path().and_then(|path| path.metadata().ok()).map_or(0, |file| file.len() / BYTES_FOR_A_CELL),
         }
     }
 }
@@ -156,6 +165,13 @@ impl<'a> GroupRunner<'a> {
             finished[at].0 = Ok(result);
         }
         Some(finished)
+    }
+
+    /// Loads each input and drops it again, and returns the first error. A pipe is left alone, as it can be read only once.
+    pub(super) fn check_inputs(&self) -> Result<()> {
+        let inputs = self.inputs.par_iter().filter(|input| !input.is_read_only_once());
+        let error = |input| self.options.stop.check().and_then(|()| self.load(input)).err();
+        self.pool.install(|| inputs.find_map_first(error)).map_or(Ok(()), Err)
     }
 
     fn is_plain(&self) -> bool {

@@ -192,7 +192,7 @@ pub(crate) fn is_lasting_file(path: &Path) -> bool {
 }
 
 /// `/dev/stdout` counts even where it leads to a plain file, as the shell has that open.
-fn is_stream(path: &Path) -> bool {
+pub(crate) fn is_stream(path: &Path) -> bool {
     let is_descriptor =
         path.parent().is_some_and(|parent| ["/dev", "/dev/fd", "/proc/self/fd"].map(Path::new).contains(&parent));
     path.metadata().is_ok_and(|metadata| !metadata.is_dir() && (is_descriptor || !metadata.is_file()))

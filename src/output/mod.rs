@@ -6,5 +6,5 @@ pub(crate) mod faults;
 mod guard;
 mod mark;
 
-pub(crate) use guard::{Guard, Target, free_name, is_lasting_file};
+pub(crate) use guard::{Guard, Target, free_name, is_lasting_file, is_stream};
 pub(crate) use mark::{checksum, with_checksum};
