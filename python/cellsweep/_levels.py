@@ -23,6 +23,7 @@ class _Level:
     """The name of the start's file."""
     start: Scenario | None
     solution: Scenario | None
+    """Both are as their files are loaded. The figures below are of `solution.run(in_play=True, ticks=200)`."""
     width: int | None
     height: int | None
     cells: int | None

@@ -2,8 +2,12 @@
 
 use std::path::PathBuf;
 
-use cellsweep::{CheckLevels, CompleteLevels, LevelCheck, MakeLevels, MakeOutcome, Result, parse_chance};
+use cellsweep::{
+    CheckLevels, CompleteLevels, LevelCheck, MakeLevels, MakeOutcome, Parameters, Result, RunSpec, Scenario,
+    parse_chance,
+};
 use pyo3::prelude::*;
+use serde_json::Value;
 
 use crate::call::Call;
 use crate::json::Json;
@@ -61,15 +65,19 @@ fn make_of(mut keywords: Keywords) -> Result<MakeLevels> {
 }
 
 fn check_fields(check: LevelCheck) -> Result<LevelFields> {
-    let json = Json(check.to_json());
-    Ok((
-        Spec::of_level(&check.name, check.start)?,
-        Spec::of_level(&rearranged_name(&check.name), check.solution)?,
-        json,
-    ))
+    let json = check.to_json();
+    level_fields(&check.name, [check.start, check.solution], json)
 }
 
 fn made_fields(made: MakeOutcome) -> Result<LevelFields> {
-    let json = Json(made.to_json());
-    Ok((Spec::of_level(&made.name, made.start)?, Spec::of_level(&rearranged_name(&made.name), made.solution)?, json))
+    let json = made.to_json();
+    level_fields(&made.name, [made.start, made.solution], json)
+}
+
+/// The start and the solution run for as long as their files would.
+fn level_fields(name: &str, [start, solution]: [Option<Scenario>; 2], json: Value) -> Result<LevelFields> {
+    let spec = |name: String, level: Option<Scenario>| {
+        level.map(|level| RunSpec::new(name, level, Parameters::default().ticks()).map(Spec::from)).transpose()
+    };
+    Ok((spec(name.to_owned(), start)?, spec(rearranged_name(name), solution)?, Json(json)))
 }

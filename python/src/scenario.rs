@@ -3,9 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use cellsweep::{
-    Choices, Error, Export, Input, Parameters, Result, RunList, RunOptions, RunResult, RunSpec, Scenario, Table,
-};
+use cellsweep::{Choices, Error, Export, Input, Result, RunList, RunOptions, RunResult, RunSpec, Table};
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 
@@ -32,11 +30,6 @@ impl From<RunSpec> for Spec {
 impl Spec {
     pub(crate) fn input(&self) -> Input {
         self.0.clone().into()
-    }
-
-    /// A level that an operation has given, to be run for as long as a file is.
-    pub(crate) fn of_level(name: &str, level: Option<Scenario>) -> Result<Option<Self>> {
-        level.map(|level| RunSpec::new(name, level, Parameters::default().ticks()).map(Self::from)).transpose()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use cellsweep::{Error, Input, Result, RunOptions, Search};
+use cellsweep::{Error, Input, Result, RunOptions, RunSpec, Search};
 use pyo3::prelude::*;
 use serde_json::json;
 
@@ -30,7 +30,8 @@ pub(crate) fn search(
             "evaluations": outcome.evaluations,
             "seconds": outcome.elapsed.as_secs_f64(),
         });
-        Ok((outcome.finds.iter().map(run_fields).collect(), Spec::of_level("closest", outcome.closest)?, Json(fields)))
+        let closest = outcome.closest.map(|board| RunSpec::new("closest", board, outcome.ticks)).transpose()?;
+        Ok((outcome.finds.iter().map(run_fields).collect(), closest.map(Spec::from), Json(fields)))
     })
 }
 
@@ -47,8 +48,10 @@ fn search_of(start: Option<Source>, mut keywords: Keywords, options: &RunOptions
         return Err(Error::Invalid("maximize and minimize cannot both be given; write one formula".into()));
     }
     let choices = keywords.choices()?;
+    // As in the command, the one seed also generates the board or draws its layout.
+    let choices = if start.is_none() || choices.draws_a_layout() { choices.seed(seed) } else { choices };
     let start = match start {
-        None => generated(&choices.seed(seed), options)?,
+        None => generated(&choices, options)?,
         // The search has to know the file, so that it does not write over it.
         Some(Source(Input::File(path, _))) => {
             choices.refuse_generator_choices().map(|()| Input::File(path, choices))?

@@ -56,6 +56,14 @@ def test_a_search_improves_a_board_and_never_replaces_its_file():
         cellsweep.search("first/best.json", out="first", overwrite=True)
 
 
+@pytest.mark.parametrize("start", [Path, Scenario])
+def test_a_searchs_seed_draws_its_layout_and_its_closest_board_keeps_its_ticks(start, command):
+    level = "data/levels/myco-30-solution.json"
+    command(f"search --from {level} --layout scattered --seed 5 --ticks 40 --evaluations 1 --out theirs", status=3)
+    found = cellsweep.search(start(level), layout="scattered", seed=5, ticks=40, evaluations=1)
+    assert found.closest == Scenario("theirs/closest.json", ticks=40)
+
+
 def test_a_search_that_finds_nothing_says_why():
     impossible = cellsweep.search(preset="dense")
     assert impossible.best is None and str(impossible).startswith("No such board can be stable")

@@ -64,7 +64,9 @@ pub struct SearchOutcome {
     pub reason: Option<String>,
     /// The board that came closest, if there is no find.
     pub closest: Option<Scenario>,
-    /// Where that board is saved, if there is a folder.
+    /// The length of the runs in which the boards had to meet the goal; 0 if there was no board.
+    pub ticks: u32,
+    /// Where the closest board is saved, if there is a folder.
     pub closest_file: Option<PathBuf>,
     /// Boards that were run.
     pub evaluations: u64,
@@ -233,7 +235,8 @@ impl Search {
         })?;
         locked(shown).is_ending = true;
 
-        let mut outcome = SearchOutcome { evaluations: designer.evaluations(), ..SearchOutcome::default() };
+        let mut outcome =
+            SearchOutcome { evaluations: designer.evaluations(), ticks: space.ticks(), ..SearchOutcome::default() };
         let mut best = designer.finds().first().map(|find| find.scenario.clone());
         if let Some(closest) = closest {
             best = closest.holds_at_first().then(|| closest.scenario.clone());

@@ -21,7 +21,7 @@ impl Changes {
         choices.refuse_generator_choices()?;
         let lists = choices.lists.clone();
         let layout = lists.has("layout").then(|| (lists.combination(0).layout, choices.first_seed()));
-        if choices.chosen_seed().is_some() && !layout.is_some_and(|(layout, _)| layout.is_drawn()) {
+        if choices.chosen_seed().is_some() && !choices.draws_a_layout() {
             refuse!("seed does nothing to a board that is there already, unless a layout is drawn from it");
         }
         Ok(Self { lists, layout, is_in_play: choices.is_in_play })
@@ -50,6 +50,11 @@ impl Changes {
 }
 
 impl Choices {
+    /// Whether their `layout` is one that is drawn from the seed.
+    pub fn draws_a_layout(&self) -> bool {
+        self.lists.combination(0).layout.is_drawn()
+    }
+
     /// Refuses a preset, and each parameter that only the generator takes. Most operations on files just pass over those.
     ///
     /// # Errors
