@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from ._arguments import PathLike
+from ._arguments import PathLike, as_path
 from ._call import Call
 from ._options import Options
 from ._results import Results, open
@@ -103,7 +103,7 @@ def effects(results: Results | PathLike, of: str = "stable", *, best: int = 5, *
               after it, lower is better.
     best:     how many of the best combinations to list.
     """
-    opened = results if isinstance(results, Results) else open(results)
+    opened = results if isinstance(results, Results) else open(as_path("results", results))
     with Call(options, of=of, best=best) as call:
         text, record = opened._results.effects(call)
     record.update(

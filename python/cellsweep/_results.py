@@ -59,6 +59,9 @@ class Table:
         while (rows := batches.next_rows()) is not None:
             yield from rows
 
+    def __contains__(self, column: object) -> bool:
+        return column in self.columns
+
     def __getitem__(self, column: str) -> list[Any]:
         if column not in self.columns:
             raise KeyError(f"the {self.name} table has no column {column!r}; see its .columns")
@@ -142,6 +145,8 @@ class Results(ShownAsText):
         try:
             return Table(self._results.table(name))
         except ValueError as error:
+            if name in self._results.table_names():
+                raise
             raise MissingTable(*error.args) from None
 
     def __str__(self) -> str:

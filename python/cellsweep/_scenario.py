@@ -39,6 +39,8 @@ class Scenario:
     def __init__(
         self, source: Source | SupportsIndex | None = None, *, name: str | None = None, **parameters: Unpack[Parameters]
     ) -> None:
+        if not isinstance(name, str | None):
+            raise WrongType("name", "text", name)
         seeds = {}
         if isinstance(source, SupportsIndex):
             if parameters.get("seed") is not None:

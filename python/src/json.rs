@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use cellsweep::text::printable;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyFloat, PyInt, PyList, PyMapping, PyString, PyTuple};
@@ -9,6 +10,8 @@ use serde_json::Value;
 
 /// The game refuses anything deeper, and a value that holds itself would have no end.
 const DEEPEST: usize = 64;
+/// The most keys and positions in an error's path.
+const STEPS_SHOWN: usize = 8;
 
 /// JSON that reaches Python as dicts, lists and the like.
 pub(crate) struct Json(pub Value);
@@ -23,18 +26,56 @@ impl<'py> IntoPyObject<'py> for Json {
     }
 }
 
-/// A scenario's dict as JSON text. It takes NumPy's numbers and arrays too, which `json.dumps` does not.
-pub(crate) fn text_of(value: &Bound<'_, PyAny>) -> PyResult<String> {
-    let mut text = Vec::new();
-    write(value, &mut text, 0)?;
-    Ok(String::from_utf8(text)?)
+type Written = Result<(), Fault>;
+
+/// Why a value cannot be written, and where it stands.
+struct Fault {
+    /// The keys and positions that lead to it, the innermost first.
+    steps: Vec<String>,
+    problem: Problem,
 }
 
-fn write(value: &Bound<'_, PyAny>, text: &mut Vec<u8>, depth: usize) -> PyResult<()> {
+enum Problem {
+    Refused(String),
+    /// From the value's own code, such as its `tolist`.
+    Raised(PyErr),
+}
+
+impl<E: Into<PyErr>> From<E> for Fault {
+    fn from(error: E) -> Self {
+        Self { steps: Vec::new(), problem: Problem::Raised(error.into()) }
+    }
+}
+
+impl Fault {
+    fn refusal(message: impl Into<String>) -> Self {
+        Self { steps: Vec::new(), problem: Problem::Refused(message.into()) }
+    }
+
+    fn within(mut self, step: String) -> Self {
+        self.steps.push(step);
+        self
+    }
+}
+
+/// A scenario's dict as JSON text. It takes NumPy's numbers and arrays too, which `json.dumps` does not. An error names
+/// the scenario and the place in it, as the library's do.
+pub(crate) fn text_of(name: &str, scenario: &Bound<'_, PyAny>) -> PyResult<String> {
+    let mut text = Vec::new();
+    match write(scenario, &mut text, 0) {
+        Ok(()) => Ok(String::from_utf8(text)?),
+        Err(Fault { problem: Problem::Raised(error), .. }) => Err(error),
+        Err(Fault { problem: Problem::Refused(message), steps }) => {
+            let path: String = steps.iter().rev().take(STEPS_SHOWN).map(String::as_str).collect();
+            let parts = [name, path.trim_start_matches('.'), &message].into_iter().filter(|part| !part.is_empty());
+            Err(PyValueError::new_err(printable(&parts.collect::<Vec<_>>().join(": ")).into_owned()))
+        }
+    }
+}
+
+fn write(value: &Bound<'_, PyAny>, text: &mut Vec<u8>, depth: usize) -> Written {
     if depth > DEEPEST {
-        return Err(PyValueError::new_err(format!(
-            "the scenario holds itself, or is nested over {DEEPEST} levels deep"
-        )));
+        return Err(Fault::refusal(format!("it holds itself, or is nested over {DEEPEST} levels deep")));
     }
     // The commonest come first, and are tested for before they are cast, as a cast that fails is slow.
     if value.is_instance_of::<PyString>() {
@@ -56,13 +97,12 @@ fn write(value: &Bound<'_, PyAny>, text: &mut Vec<u8>, depth: usize) -> PyResult
     } else if value.hasattr("tolist")? {
         write(&value.call_method0("tolist")?, text, depth + 1)
     } else {
-        let kind = value.get_type().name()?;
-        Err(PyValueError::new_err(format!("a scenario holds dicts, lists, text and numbers, but this has a {kind}")))
+        Err(Fault::refusal(format!("expected a dict, a list, text or a number, found {}", value.get_type().name()?)))
     }
 }
 
-fn write_word(word: &Bound<'_, PyString>, text: &mut Vec<u8>) -> PyResult<()> {
-    let word = word.to_str()?;
+fn write_word(word: &Bound<'_, PyString>, text: &mut Vec<u8>) -> Written {
+    let word = word.to_str().map_err(|_| Fault::refusal("the text is not valid Unicode"))?;
     if word.bytes().any(|byte| matches!(byte, b'"' | b'\\' | ..b' ')) {
         return Ok(serde_json::to_writer(text, word).map_err(std::io::Error::from)?);
     }
@@ -72,40 +112,38 @@ fn write_word(word: &Bound<'_, PyString>, text: &mut Vec<u8>) -> PyResult<()> {
     Ok(())
 }
 
-fn write_number(number: &Bound<'_, PyAny>, text: &mut Vec<u8>) -> PyResult<()> {
+fn write_number(number: &Bound<'_, PyAny>, text: &mut Vec<u8>) -> Written {
     let whole = number.is_instance_of::<PyInt>().then(|| number.extract::<i64>().ok()).flatten();
     let written = match whole.ok_or_else(|| number.extract::<f64>()) {
         Ok(whole) => serde_json::to_writer(text, &whole),
         Err(Ok(real)) if real.is_finite() => serde_json::to_writer(text, &real),
-        Err(_) => {
-            return Err(PyValueError::new_err("the scenario has a number that is NaN, infinite or far too large"));
-        }
+        Err(_) => return Err(Fault::refusal("the number is NaN, infinite or far too large")),
     };
     Ok(written.map_err(std::io::Error::from)?)
 }
 
-fn write_object(dict: &Bound<'_, PyDict>, text: &mut Vec<u8>, depth: usize) -> PyResult<()> {
+fn write_object(dict: &Bound<'_, PyDict>, text: &mut Vec<u8>, depth: usize) -> Written {
     text.push(b'{');
     // A `tolist` could change the dict meanwhile, at which its iterator would panic.
     let entries: Vec<_> = dict.iter().collect();
     for (at, (key, value)) in entries.iter().enumerate() {
         let Ok(word) = key.cast::<PyString>() else {
-            return Err(PyValueError::new_err(format!("a scenario's keys are text, but one is {}", key.repr()?)));
+            return Err(Fault::refusal(format!("keys are text, but one is {}", key.repr()?)));
         };
         text.extend((at > 0).then_some(b','));
         write_word(word, text)?;
         text.push(b':');
-        write(value, text, depth + 1)?;
+        write(value, text, depth + 1).map_err(|fault| fault.within(format!(".{word}")))?;
     }
     text.push(b'}');
     Ok(())
 }
 
-fn write_list(list: &Bound<'_, PyAny>, text: &mut Vec<u8>, depth: usize) -> PyResult<()> {
+fn write_list(list: &Bound<'_, PyAny>, text: &mut Vec<u8>, depth: usize) -> Written {
     text.push(b'[');
     for (at, item) in list.try_iter()?.enumerate() {
         text.extend((at > 0).then_some(b','));
-        write(&item?, text, depth + 1)?;
+        write(&item?, text, depth + 1).map_err(|fault| fault.within(format!("[{at}]")))?;
     }
     text.push(b']');
     Ok(())

@@ -17,7 +17,8 @@ pub(crate) struct DictSource(Input);
 impl DictSource {
     #[new]
     fn new(name: String, scenario: &Bound<'_, PyAny>) -> PyResult<Self> {
-        Ok(Self(Input::Json(name, json::text_of(scenario)?.into())))
+        let text = json::text_of(&name, scenario)?;
+        Ok(Self(Input::Json(name, text.into())))
     }
 }
 

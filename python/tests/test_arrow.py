@@ -27,7 +27,7 @@ def test_each_library_gets_the_rows_that_plain_python_does(results):
     assert polars.DataFrame(runs).to_dicts() == rows
     assert duckdb.from_arrow(runs).fetchall() == [tuple(row.values()) for row in rows]
     assert pandas.DataFrame.from_arrow(runs)["total_score"].tolist() == runs["total_score"]
-    assert pyarrow.schema(runs).names == runs.columns
+    assert pyarrow.schema(runs).names == runs.columns and "seed" in runs and "luck" not in runs
 
 
 def test_a_table_can_be_read_again_and_twice_at_once(results):

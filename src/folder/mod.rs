@@ -37,7 +37,7 @@ use segments::Segment;
 pub(crate) use segments::{PartId, TableSet};
 pub(crate) use store::{Start, Store, WriteAccess};
 
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result, refuse};
 use crate::options::RunOptions;
 use crate::tables::{CensusRow, Cursor, Heading, Table};
 use crate::text::shown_path;
@@ -77,7 +77,13 @@ impl Folder {
         match Manifest::read(path)? {
             Some(manifest) => Ok(Self { path: path.to_owned(), manifest, options: options.clone() }),
             None if path.is_dir() => refuse!("{} has no plan.json, so it is not a cellsweep folder", shown_path(path)),
-            None => refuse!("{} is not a folder", shown_path(path)),
+            None => {
+                let message = format!("{} is not a folder", shown_path(path));
+                Err(match path.metadata() {
+                    Ok(_) => Error::Invalid(message),
+                    Err(cause) => Error::Unreadable { message, cause: cause.into() },
+                })
+            }
         }
     }
 

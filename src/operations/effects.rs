@@ -87,7 +87,7 @@ impl Effects {
     fn order(&self) -> Result<Order> {
         if !(1..=MOST_BEST).contains(&self.best_count) {
             refuse!(
-                "count is {}; expected 1 to {} combinations",
+                "the number of best combinations is {}; expected 1 to {}",
                 grouped(self.best_count as u64),
                 grouped(MOST_BEST as u64)
             );
