@@ -13,14 +13,14 @@ Names: TypeAlias = str | Iterable[str] | None
 
 
 class Options(TypedDict, total=False):
-    """How work is done. Every function takes these, and none changes a result.
+    """How work is done. All that can take long takes these, and none changes a result.
 
     threads:  how many to use, instead of all cores.
     engine:   "auto", or "lanes", "scalar" or "reference".
     simd:     "auto", or "portable", "avx2" or "avx512".
-    progress: True shows how far the work is once it has taken a second, and False never does. A
-              function is called with each `Progress` instead, on the calling thread; if it raises an
-              exception, that stops the work.
+    progress: True, the default, shows how far the work is once it has taken a second; in a log, five.
+              False shows nothing. A function is called with each `Progress` instead, on the calling
+              thread. If it raises an exception, that stops the work.
     """
 
     threads: Whole | None

@@ -18,7 +18,7 @@ class Progress(NamedTuple):
     done: int
     """Runs, levels or rows; or the evaluations of a search."""
     total: int | None
-    """How many there are in all. A search does not know."""
+    """How many there are in all. A search does not know, nor does a single run."""
 
 
 class Display:

@@ -49,13 +49,16 @@ class Table:
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         """Its rows, as a PyCapsule. They keep their own types, whichever are requested, as the interface allows."""
-        return self._table.stream_capsule(Call())
+        with Call() as call:
+            return self._table.stream_capsule(call)
 
     def __len__(self) -> int:
-        return self._table.row_count(Call())
+        with Call() as call:
+            return self._table.row_count(call)
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
-        batches = self._table.batches(Call())
+        with Call() as call:
+            batches = self._table.batches(call)
         while (rows := batches.next_rows()) is not None:
             yield from rows
 
@@ -66,7 +69,8 @@ class Table:
         if column not in self.columns:
             raise KeyError(f"the {self.name} table has no column {column!r}; see its .columns")
         position = self.columns.index(column)
-        batches = self._table.batches(Call())
+        with Call() as call:
+            batches = self._table.batches(call)
         values = []
         while (more := batches.next_values(position)) is not None:
             values += more
@@ -135,11 +139,13 @@ class Results(ShownAsText):
 
     def scenario(self, run_id: SupportsIndex) -> Scenario:
         """The board and the settings of one run, to look at, explain or save. A sweep's run need not be kept."""
-        return scenario_of(self._results.spec(Call(run_id=run_id)))
+        with Call(run_id=run_id) as call:
+            return scenario_of(self._results.spec(call))
 
     def status(self) -> dict[str, Any]:
         """Checks the folder: whether it is `finished`, and what is `missing`, `damaged` or `stray` there."""
-        return self._results.status(Call())
+        with Call() as call:
+            return self._results.status(call)
 
     def _table(self, name: str) -> Table:
         try:
@@ -165,4 +171,5 @@ def open(folder: PathLike) -> Results:
     Only its plan is read now, and a table when it is used. Reading never changes the folder. One that
     is unfinished gives the rows that it has so far, with a warning.
     """
-    return Results(_native.Results.open(Call(), as_path("folder", folder)))
+    with Call() as call:
+        return Results(_native.Results.open(call, as_path("folder", folder)))

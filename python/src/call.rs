@@ -15,6 +15,8 @@ use crate::errors::{OrRaise, in_keywords};
 use crate::keywords::Keywords;
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
+/// How long work may go on without any progress being shown.
+const SILENCE: Duration = Duration::from_secs(1);
 /// That of a process's main thread, on which the command does the same work.
 const STACK_BYTES: usize = 8 << 20;
 
@@ -29,7 +31,7 @@ enum News<T> {
     End(Option<Result<T>>),
 }
 
-/// The latest progress, until it is shown.
+/// The latest progress that the work has reported.
 type Latest = Arc<Mutex<Option<Progress>>>;
 
 impl<'py> Call<'py> {
@@ -88,8 +90,10 @@ impl<'py> Call<'py> {
     }
 
     fn show(&self, latest: &Latest, noun: &str, elapsed: Duration) -> PyResult<()> {
-        let progress = latest.lock().ok().and_then(|mut latest| latest.take());
-        let fields = progress.and_then(|progress| described(&progress, noun, elapsed));
+        let progress = latest.lock().ok().and_then(|latest| latest.clone());
+        // A single run reports nothing until it ends, but should not look stuck.
+        let only_the_time = || (elapsed >= SILENCE).then(|| (format!("working, {} s", elapsed.as_secs()), 0, None));
+        let fields = progress.and_then(|progress| described(&progress, noun, elapsed)).or_else(only_the_time);
         fields.map_or(Ok(()), |fields| self.0.call_method1("show", fields).map(drop))
     }
 }

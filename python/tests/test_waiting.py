@@ -74,6 +74,14 @@ def test_a_listeners_exception_stops_a_search():
         cellsweep.search(preset="puzzle", time_limit=1e6, progress=give_up)
 
 
+def test_a_single_long_run_shows_that_it_is_working():
+    def give_up(progress):
+        raise Enough(progress.text)
+
+    with pytest.raises(Enough, match="working, "):
+        cellsweep.Scenario(1, preset="stocked").run(ticks=2e9, engine="reference", progress=give_up)
+
+
 def test_a_warning_that_is_an_error_stops_endless_work():
     with pytest.raises(cellsweep.CellsweepWarning, match="flow_window"):
         cellsweep.sweep(count=1e12, flow_window=[1, 2])
