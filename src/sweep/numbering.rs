@@ -152,6 +152,11 @@ impl Numbering {
             (Err(reason), true) => refuse!(
                 Remedy::WidenStoredPlan(folder.plan_file()) => "{path} cannot be extended, as this plan {reason}:\n  {differences}"
             ),
+            // The command that began the folder is the likeliest one to be repeated, and overwriting is not what it wants.
+            (Err(_), false) if folder.manifest.segments.len() > 1 => refuse!(
+                Remedy::OtherFolderOrOverwrite => "{path} holds a different plan:\n  {differences}\n\
+                 It has been extended. To go on with it, give {} as the plan.", shown_path(&folder.plan_file())
+            ),
             (Err(_), false) => {
                 refuse!(Remedy::OtherFolderOrOverwrite => "{path} holds a different plan:\n  {differences}")
             }

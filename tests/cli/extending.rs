@@ -218,3 +218,12 @@ fn a_sweep_of_the_first_release_extends_finished_or_not() {
         assert_eq!(desk.json(&format!("status data/{name}"))[0]["format_version"], 2);
     }
 }
+
+#[test]
+fn the_first_command_is_pointed_to_the_plan_of_its_extended_folder() {
+    let desk = Desk::new();
+    desk.exits(0, &format!("{SWEEP} --count 2 --out grown"));
+    desk.exits(0, "sweep grown/plan.json --count 3 --extend --out grown");
+    let plan = std::path::Path::new("grown").join("plan.json");
+    desk.exits(2, &format!("{SWEEP} --count 2 --out grown")).says(&format!("give {} as the plan", plan.display()));
+}
