@@ -93,7 +93,7 @@ pub(super) fn main(arguments: Arguments, options: &RunOptions) -> Result<Status>
         console::note("No row matches.");
     } else if let Some(export) = &arguments.export {
         console::note(format_args!(
-            "Saved {} in {}. A file cannot hold the event buffer's length: the map beside it has the command that replays it.",
+            "Saved {} in {}. The .txt file beside each has its map, and the command that gives its score again.",
             counted(count, "scenario"),
             shown_path(export)
         ));
