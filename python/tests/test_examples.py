@@ -57,9 +57,10 @@ def test_two_dask_workers_give_the_tables_of_one_process(root):
 
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md", "python/README.md"])
 def test_the_python_of_a_page_prints_what_it_shows(page, root, capsys):
+    """Twice, as a notebook's cells are run again."""
     blocks = re.findall(r"^```(python|text)\n(.*?)^```", (root / page).read_text(), re.MULTILINE | re.DOTALL)
     names, printed = {}, None
-    for language, text in blocks:
+    for language, text in 2 * blocks:
         if language == "python":
             exec(text, names)
             printed = capsys.readouterr().out
