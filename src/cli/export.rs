@@ -20,7 +20,7 @@ pub(super) struct Arguments {
     /// Writes this file instead of standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Replaces that file if it holds something else
+    /// Replaces that file if it holds something else; yours is kept as FILE.kept
     #[arg(long)]
     overwrite: bool,
     /// Prints it on one line

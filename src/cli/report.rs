@@ -27,7 +27,7 @@ pub(super) struct Arguments {
     /// The page to write
     #[arg(long, value_name = "PAGE.html")]
     out: PathBuf,
-    /// Replaces that file even if it is not a page of cellsweep's
+    /// Replaces that file even if it is not a page of cellsweep's; it is kept as PAGE.html.kept
     #[arg(long)]
     overwrite: bool,
     #[command(flatten)]

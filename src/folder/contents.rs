@@ -1,12 +1,11 @@
 //! Finds out which runs a folder holds, without changing it.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 use super::claims::claims;
 use super::part::Checksum;
-use super::recognise::{self, TableFile};
 use super::{FileName, Folder, Part, PartId, Purpose, Runs, TableSet, common, joined, lock, run_count, touches};
 use crate::error::{ErrorKind, OrCannot, Result, refuse};
 use crate::tables::Table;
@@ -27,15 +26,13 @@ pub(crate) struct Contents {
     /// The folder's [sets of tables](super::Manifest::table_sets).
     sets: Vec<(TableSet, Runs)>,
     pub faults: Vec<Fault>,
-    pub strays: Vec<Stray>,
+    /// What else lies among the tables and scenarios.
+    pub strays: Vec<PathBuf>,
     /// The runs on which processes are at work.
     pub claims: Vec<Runs>,
     /// Whether a killed process left a part half moved in.
     pub needs_recovery: bool,
 }
-
-/// Something else among the tables or scenarios, with the part that its name stands for if it has such a name.
-type Stray = (PathBuf, Option<PartId>);
 
 /// A file that is not as it was written. If it is a table's, its part does not count, and goes before its runs are redone.
 #[derive(Debug)]
@@ -112,18 +109,9 @@ impl Contents {
         self.gaps(runs).iter().filter(|(set, _)| *set == TableSet::Original).map(|(_, gaps)| run_count(gaps)).sum()
     }
 
-    /// A stray that has the name of a part that may yet be written.
-    pub(super) fn stray_in_the_way(&self, runs: &[Runs]) -> Option<&Path> {
-        let gaps = self.gaps(runs);
-        let is_needed = |part: PartId| {
-            gaps.iter().any(|(set, gaps)| *set == part.set && gaps.iter().any(|gap| gap.contains(&part.first_run)))
-        };
-        self.strays.iter().find(|(_, part)| part.is_some_and(is_needed)).map(|(path, _)| path.as_path())
-    }
-
     /// About the strays that a query on `*.parquet` would take in.
     pub(crate) fn stray_warning(&self) -> Option<String> {
-        let paths = self.strays.iter().map(|(path, _)| shown_path(path)).filter(|path| path.ends_with(".parquet"));
+        let paths = self.strays.iter().map(|path| shown_path(path)).filter(|path| path.ends_with(".parquet"));
         let paths = listed(paths, 3);
         (!paths.is_empty()).then(|| {
             format!("stray among the tables: {paths}; cellsweep leaves it out, but a query on *.parquet would not")
@@ -203,30 +191,19 @@ impl Folder {
         Ok(contents)
     }
 
-    /// A part is there if at least one of its files is cellsweep's.
-    fn parts_and_strays(&self) -> Result<(BTreeSet<PartId>, Vec<Stray>)> {
+    /// A part is there if any file has one of its names.
+    fn parts_and_strays(&self) -> Result<(BTreeSet<PartId>, Vec<PathBuf>)> {
         let subfolders: BTreeSet<_> = self.manifest.subfolders().chain(Table::ALL.map(Table::name)).collect();
-        let mut files = FileName::list(&self.path, subfolders)?;
-        files.retain(|(path, _)| !BROWSERS_FILES.iter().any(|name| path.ends_with(name)));
-        files.iter_mut().for_each(|(_, name)| *name = name.filter(|&name| self.manifest.uses(name)));
-        // Links are followed, as a reader would.
-        let is_table_file =
-            |path: &Path| recognise::table_file(&path.canonicalize().unwrap_or(path.to_owned())) != TableFile::Other;
         let mut ids = BTreeSet::new();
-        for (path, name) in &files {
-            if let Some(id) = name.and_then(|name| self.manifest.part_of(name))
-                && !ids.contains(&id)
-                && is_table_file(path)
-            {
-                ids.insert(id);
+        let mut strays = Vec::new();
+        for (path, name) in FileName::list(&self.path, subfolders)? {
+            match name.filter(|&name| self.manifest.uses(name)) {
+                Some(FileName::Placeholder(table)) if !self.may_replace_placeholder(table)? => strays.push(path),
+                Some(name) => ids.extend(self.manifest.part_of(name)),
+                None if BROWSERS_FILES.iter().any(|name| path.ends_with(name)) => {}
+                None => strays.push(path),
             }
         }
-        let strays = files.into_iter().filter_map(|(path, name)| match name {
-            Some(FileName::Placeholder(_)) => (!is_table_file(&path)).then_some((path, None)),
-            Some(name) => self.manifest.part_of(name).filter(|id| !ids.contains(id)).map(|id| (path, Some(id))),
-            None => Some((path, None)),
-        });
-        let strays = strays.collect();
         Ok((ids, strays))
     }
 

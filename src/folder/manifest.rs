@@ -45,6 +45,9 @@ pub(crate) struct Manifest {
     /// There is at least one. Format 1 lists none, as all of such a folder is one segment.
     #[serde(default)]
     pub segments: Vec<Segment>,
+    /// What else the file has, such as a user's notes. An extension keeps it.
+    #[serde(flatten)]
+    other_keys: Record,
     /// The levels that `plan` lists, and their digests.
     #[serde(skip)]
     pub levels: Vec<LevelCopy>,
@@ -62,6 +65,7 @@ impl Manifest {
             tables: Vec::new(),
             plan: Record::new(),
             segments: Vec::new(),
+            other_keys: Record::new(),
             levels: Vec::new(),
             level_digests: BTreeSet::new(),
         };
@@ -71,7 +75,7 @@ impl Manifest {
     /// The same with one more segment, for a wider `plan` that has `runs` runs in all.
     pub(crate) fn extended(mut self, runs: u64, detail: Detail, plan: Record) -> Self {
         let tables: Vec<_> = detail.tables().map(|table| table.name().to_owned()).collect();
-        self.push(Segment { runs: self.runs..runs, tables: tables.clone(), plan: plan.clone(), fingerprint: 0 });
+        self.push(Segment::new(self.runs..runs, tables.clone(), plan.clone()));
         Self { format_version: FORMAT_VERSION, runs, tables, plan, ..self }
     }
 
@@ -114,7 +118,7 @@ impl Manifest {
         let mut segments = std::mem::take(&mut manifest.segments);
         if manifest.format_version < 2 && segments.is_empty() {
             let Self { runs, tables, plan, .. } = manifest.clone();
-            segments.push(Segment { runs: 0..runs, tables, plan, fingerprint: 0 });
+            segments.push(Segment::new(0..runs, tables, plan));
         }
         segments.into_iter().for_each(|segment| manifest.push(segment));
         Ok(manifest)
@@ -137,8 +141,8 @@ impl Manifest {
         Ok(self)
     }
 
-    /// Whether cellsweep wrote the file, even if this version cannot read it.
-    pub(crate) fn is_ours(path: &Path) -> bool {
+    /// Whether the file is a folder's plan, even if this version cannot read it.
+    pub(crate) fn is_in(path: &Path) -> bool {
         let is_plan = |bytes: Vec<u8>| text_file::decode(&bytes).is_ok_and(|decoded| Self::is_plan(&decoded.text));
         text_file::read_if_file(path, MOST_BYTES).is_some_and(is_plan)
     }
@@ -154,7 +158,9 @@ impl Manifest {
 
     /// Whether this is `stored`, or that with more segments.
     pub(super) fn continues(&self, stored: &Self) -> bool {
-        self.purpose == stored.purpose && self.segments.starts_with(&stored.segments)
+        self.purpose == stored.purpose
+            && self.segments.len() >= stored.segments.len()
+            && self.segments.iter().zip(&stored.segments).all(|(own, stored)| own.is_same(stored))
     }
 
     pub(super) fn to_bytes(&self) -> Vec<u8> {

@@ -11,10 +11,10 @@ mod names;
 mod part;
 mod publish;
 mod reader;
-mod recognise;
 mod rewrite;
 mod runs;
 mod scenarios;
+mod sealed;
 mod segments;
 mod store;
 #[cfg(test)]

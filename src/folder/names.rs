@@ -8,7 +8,7 @@ use crate::output::disk;
 use crate::tables::Table;
 
 /// A name that cellsweep gives to a file of results.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum FileName {
     /// A table's file of the part that starts at this run.
     Part(Table, u64),
@@ -46,6 +46,11 @@ impl FileName {
             Self::Find(_) => Some(FINDS),
             Self::Best | Self::Closest => None,
         }
+    }
+
+    /// Whether the file holds its part's seal.
+    pub(super) fn is_seal(self) -> bool {
+        matches!(self, Self::Part(Table::Census, _) | Self::Seal(..))
     }
 
     pub(crate) fn file_name(self) -> String {

@@ -52,12 +52,6 @@ impl Checksum {
         Self { bytes: bytes.len() as u64, crc32: crc32fast::hash(bytes) }
     }
 
-    /// Only of a plain file, never of a link.
-    pub(super) fn is_of(self, path: &Path) -> bool {
-        path.symlink_metadata().is_ok_and(|metadata| metadata.is_file())
-            && Self::of(path).is_ok_and(|found| found == self)
-    }
-
     pub(super) fn of(path: &Path) -> std::io::Result<Self> {
         let mut file = File::open(path)?;
         let mut hasher = crc32fast::Hasher::new();
@@ -107,6 +101,12 @@ impl Part {
     /// The first release listed none.
     pub(super) fn scenario_files(&self) -> impl Iterator<Item = (FileName, Checksum)> {
         self.files.iter().filter_map(|(name, &checksum)| Some((FileName::parse(name)?, checksum)))
+    }
+
+    /// All the files that its seal lists.
+    pub(super) fn sealed_files(&self) -> impl Iterator<Item = (FileName, Checksum)> {
+        let of_table = |table: Table| Some((self.id().file(table), *self.files.get(table.name())?));
+        Table::ALL.into_iter().filter_map(of_table).chain(self.scenario_files())
     }
 
     pub(super) fn checksum_of(&self, name: FileName) -> Option<Checksum> {

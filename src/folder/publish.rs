@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 use super::claims::clear_away_abandoned;
 use super::lock::FolderLock;
 use super::part::StagedPart;
-use super::recognise::{self, TableFile};
+use super::sealed::SealedChecksums;
 use super::work::{self, WorkKind};
-use super::{FileName, Folder, Part, PartId, Runs};
+use super::{FileName, Folder, Part, PartId, Runs, Start};
 use crate::error::{OrCannot, Result};
-use crate::output::{disk, free_name};
+use crate::output::{Guard, disk, keep_as};
 use crate::tables::{Table, TableWriter};
-use crate::text::shown_path;
 
 impl Folder {
     /// Once the staged part has its new name, the part is as good as in place: a later start finishes the move.
@@ -24,11 +23,9 @@ impl Folder {
     /// The parts that it replaces go first, so that no row is ever there twice; `census` comes last.
     fn move_in(&self, ready: &Path, part: &Part, _lock: &FolderLock<'_>) -> Result<()> {
         let runs = &part.runs;
-        let predecessor = Part::read(&self.file(part.id(), Table::Census))?;
+        let earlier = self.checksums_of(part.id())?;
         for (name, _) in part.scenario_files().filter(|(name, _)| ready.join(name.staged()).exists()) {
-            let checksum = predecessor.as_ref().and_then(|predecessor| predecessor.checksum_of(name));
-            let is_own = checksum.is_some_and(|checksum| checksum.is_of(&name.path_in(&self.path)));
-            self.put_in_place(&ready.join(name.staged()), name, is_own)?;
+            self.put_in_place(&ready.join(name.staged()), name, earlier.vouch_for(name, &self.path)?)?;
         }
         let is_replaced =
             |other: &PartId| *other != part.id() && other.set == part.id().set && runs.contains(&other.first_run);
@@ -36,14 +33,11 @@ impl Folder {
             let name = part.id().file(table);
             if ready.join(name.staged()).exists() {
                 for replaced in self.parts_with_a_file_in(table)?.into_iter().filter(is_replaced) {
-                    self.take_out(replaced.file(table))?;
+                    self.take_out_of(replaced, table)?;
                 }
-                self.put_in_place(&ready.join(name.staged()), name, self.is_table_file(name))?;
+                self.put_in_place(&ready.join(name.staged()), name, earlier.vouch_for(name, &self.path)?)?;
             }
-            let placeholder = FileName::Placeholder(table);
-            if placeholder.path_in(&self.path).exists() && self.is_table_file(placeholder) {
-                self.take_out(placeholder)?;
-            }
+            self.remove_placeholder(table)?;
         }
         disk::remove_folder_if_empty(ready);
         Ok(())
@@ -54,8 +48,19 @@ impl Folder {
         Ok(names.filter_map(|(_, name)| self.manifest.part_of(name?)).collect())
     }
 
-    fn is_table_file(&self, name: FileName) -> bool {
-        recognise::table_file(&name.path_in(&self.path)) != TableFile::Other
+    /// What the seal that is in place for a part says of its files.
+    fn checksums_of(&self, part: PartId) -> Result<SealedChecksums> {
+        Ok(SealedChecksums::of(&Part::read(&self.file(part, Table::Census))?))
+    }
+
+    /// Whether a table's placeholder is missing or has no rows, and so can be written or removed.
+    pub(super) fn may_replace_placeholder(&self, table: Table) -> Result<bool> {
+        SealedChecksums::of([]).vouch_for(FileName::Placeholder(table), &self.path)
+    }
+
+    fn remove_placeholder(&self, table: Table) -> Result<()> {
+        let path = FileName::Placeholder(table).path_in(&self.path);
+        if path.exists() && self.may_replace_placeholder(table)? { disk::remove(&path) } else { Ok(()) }
     }
 
     /// `is_own` says whether the file that has the name now, if any, is cellsweep's.
@@ -68,22 +73,19 @@ impl Folder {
         disk::rename(staged, &path)
     }
 
-    /// Removes a table's file, or sets it aside if it is not cellsweep's.
-    fn take_out(&self, name: FileName) -> Result<()> {
-        if self.is_table_file(name) { disk::remove(&name.path_in(&self.path)) } else { self.set_aside(name) }
+    /// Removes a part's file in a table, or sets it aside if the part's seal does not vouch for it.
+    fn take_out_of(&self, part: PartId, table: Table) -> Result<()> {
+        let name = part.file(table);
+        self.take_out(name, self.checksums_of(part)?.vouch_for(name, &self.path)?)
+    }
+
+    fn take_out(&self, name: FileName, is_own: bool) -> Result<()> {
+        if is_own { disk::remove(&name.path_in(&self.path)) } else { self.set_aside(name) }
     }
 
     /// For something else in the place of one of cellsweep's files. It may be damage, but it may be somebody's work.
     fn set_aside(&self, name: FileName) -> Result<()> {
-        let path = name.path_in(&self.path);
-        let kept = free_name(&self.path.join(format!("{name}.kept").replace('/', "-")), |_| false);
-        disk::rename(&path, &kept)?;
-        self.options.warn(format_args!(
-            "{} was not as cellsweep wrote it, and is kept as {}",
-            shown_path(&path),
-            shown_path(&kept)
-        ));
-        Ok(())
+        keep_as(&name.path_in(&self.path), &self.path.join(name.to_string().replace('/', "-")), &self.options)
     }
 
     /// The parts that are not yet wholly moved in, each with where it waits.
@@ -107,7 +109,7 @@ impl Folder {
             let placeholder = FileName::Placeholder(table);
             disk::create_folder(&folder)?;
             if self.parts_with_a_file_in(table)?.iter().all(|part| parts.contains(part))
-                && self.is_table_file(placeholder)
+                && self.may_replace_placeholder(table)?
             {
                 let empty =
                     TableWriter::in_memory(table).and_then(TableWriter::into_bytes).or_cannot("write in", &folder)?;
@@ -115,24 +117,37 @@ impl Folder {
             }
             let mut with_a_file =
                 parts.iter().filter(|&&part| self.manifest.tables_of(part).any(|other| other == table));
-            with_a_file.try_for_each(|part| self.take_out(part.file(table)))?;
+            with_a_file.try_for_each(|&part| self.take_out_of(part, table))?;
         }
         Ok(())
     }
 
-    pub(super) fn write_whole(&self, path: &Path, bytes: &[u8], lock: &FolderLock<'_>) -> Result<()> {
+    /// This one rename is all that it takes to extend a folder. The new plan then has all that the earlier had, the user's keys
+    /// too, and so it is only cellsweep's if that was.
+    pub(super) fn write_plan(&self, start: &Start, guard: &Guard, lock: &FolderLock<'_>) -> Result<()> {
+        let path = self.plan_file();
+        let content = self.manifest.to_bytes();
+        let is_users = path.exists() && !guard.is_own(&path);
+        let is_afresh = matches!(start, Start::Afresh(_));
+        if is_users && is_afresh {
+            keep_as(&path, &path, &self.options)?;
+        }
+        if !is_users || is_afresh {
+            Guard::record(&path, &content);
+        }
+        self.write_whole(&path, &content, lock)
+    }
+
+    fn write_whole(&self, path: &Path, bytes: &[u8], lock: &FolderLock<'_>) -> Result<()> {
         let aside = lock.writer.path(WorkKind::Aside);
         disk::write(&aside, bytes)?;
         disk::rename(&aside, path)
     }
 
     /// Removes the files of `earlier` results. `plan.json` is left to be replaced.
-    pub(super) fn clear(&self, earlier: &[FileName], _lock: &FolderLock<'_>) -> Result<()> {
-        for &name in earlier {
-            match name {
-                FileName::Part(..) | FileName::Seal(..) => self.take_out(name)?,
-                _ => disk::remove(&name.path_in(&self.path))?,
-            }
+    pub(super) fn clear(&self, earlier: &[(FileName, bool)], _lock: &FolderLock<'_>) -> Result<()> {
+        for &(name, is_own) in earlier {
+            self.take_out(name, is_own)?;
             name.subfolder().into_iter().for_each(|subfolder| disk::remove_folder_if_empty(&self.path.join(subfolder)));
         }
         work::remove_where(&self.work(), |entry| matches!(entry.kind, WorkKind::Ready(_)))

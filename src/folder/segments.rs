@@ -11,13 +11,16 @@ use crate::measures::Detail;
 use crate::tables::{Record, Table};
 
 /// What one plan has added to a folder.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Segment {
     /// The runs that its plan has and the one before lacks. There are none if it only adds tables.
     pub runs: Runs,
     /// The names of the tables that its plan asks for.
     pub(super) tables: Vec<String>,
     pub plan: Record,
+    /// What else the file has here, such as a user's notes.
+    #[serde(flatten)]
+    other_keys: Record,
     /// Marks the parts that belong to it. It depends on the earlier plans too, as those decide what its runs are.
     #[serde(skip)]
     pub(super) fingerprint: u32,
@@ -51,6 +54,14 @@ impl PartId {
 }
 
 impl Segment {
+    pub(super) fn new(runs: Runs, tables: Vec<String>, plan: Record) -> Self {
+        Self { runs, tables, plan, other_keys: Record::new(), fingerprint: 0 }
+    }
+
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        (&self.runs, &self.tables, &self.plan) == (&other.runs, &other.tables, &other.plan)
+    }
+
     pub(crate) fn tables(&self) -> impl Iterator<Item = Table> {
         Table::ALL.into_iter().filter(|&table| self.has(table))
     }

@@ -7,7 +7,7 @@ use super::claims::lock_with_runs_free;
 use super::inventory::{Inventory, check_extension, check_plan_and_work};
 use super::lock::FolderLock;
 use super::part::StagedPart;
-use super::work::WorkKind;
+use super::work::{self, WorkKind};
 use super::writer::Writer;
 use super::{Contents, FileName, Folder, Manifest, Part, PartId, Purpose, RowBlock, Runs, manifest, shown_runs};
 use crate::error::{Error, Remedy, Result, refuse};
@@ -35,8 +35,8 @@ impl WriteAccess {
 /// How work in a folder starts.
 pub(crate) enum Start {
     Resume(Box<Folder>),
-    /// By removing these files.
-    Afresh(Vec<FileName>),
+    /// By taking out these files, each with whether it is as cellsweep wrote it.
+    Afresh(Vec<(FileName, bool)>),
 }
 
 /// The sole right to write some runs into a folder.
@@ -62,7 +62,7 @@ impl Store {
         let plan_file = path.join(manifest::FILE);
         let resumes = || access.resumes(manifest) && plan_file.exists();
         if !resumes() {
-            let inventory = Inventory::take(path, &access.options)?.keeping_levels_of(manifest);
+            let inventory = Inventory::take(path, access)?.keeping_levels_of(manifest);
             // Another shard may have begun meanwhile, and then the files that were seen are of this very plan.
             if !resumes() {
                 // A plan.json may be the input of the sweep that starts it afresh, as the new one holds the same plan.
@@ -112,28 +112,22 @@ impl Store {
         let lock = lock_with_runs_free(&writer, &affected, access)?;
         let start = Self::admit(path, &manifest, access)?;
         let folder = Folder { path: path.to_owned(), manifest, options: access.options.clone() };
-        let has_its_plan = match start {
-            Start::Resume(stored) => {
-                check_extension(&stored, &folder.manifest)?;
-                stored.manifest.continues(&folder.manifest)
-            }
-            Start::Afresh(earlier) => {
-                folder.clear(&earlier, &lock)?;
-                let is_same =
-                    |stored: Manifest| stored.continues(&folder.manifest) && folder.manifest.continues(&stored);
-                Manifest::read(path).ok().flatten().is_some_and(is_same)
-            }
-        };
+        let stored = Manifest::read(path).ok().flatten();
+        if stored.as_ref().is_some_and(|stored| stored.format_version == 1) {
+            work::remove_unsigned(&folder.work())?;
+        }
+        let has_its_plan =
+            stored.is_some_and(|stored| stored.continues(&folder.manifest) && folder.manifest.continues(&stored));
+        match &start {
+            Start::Resume(stored) => check_extension(stored, &folder.manifest)?,
+            Start::Afresh(earlier) => folder.clear(earlier, &lock)?,
+        }
         folder.save_levels(levels, &lock)?;
-        // This one rename is all that it takes to extend a folder, or to bring it from format 1 to 2.
         if !has_its_plan {
-            folder.write_whole(&folder.plan_file(), &folder.manifest.to_bytes(), &lock)?;
+            folder.write_plan(&start, &access.guard, &lock)?;
         }
         folder.recover(&affected, &lock)?;
         let contents = folder.contents_unlocked(&runs)?;
-        if let Some(stray) = contents.stray_in_the_way(&runs) {
-            return Err(Guard::in_the_way(stray));
-        }
         let faulty: Vec<_> = contents.faults.iter().filter_map(|fault| folder.manifest.part_of(fault.name)).collect();
         folder.discard(&faulty, &lock)?;
         for runs in &runs {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::writer::{Liveness, WriterId};
-use super::{FileName, Part, Runs, recognise};
+use super::{FileName, Part, Runs};
 use crate::error::Result;
 use crate::output::disk;
 use crate::tables::Table;
@@ -58,7 +58,7 @@ impl WorkKind {
 pub(super) struct WorkFile {
     pub path: PathBuf,
     pub kind: WorkKind,
-    /// `None` for the first release's names, which a user's file could have too.
+    /// `None` for the names of format 1, which a user's file could have too.
     pub writer: Option<WriterId>,
 }
 
@@ -92,9 +92,22 @@ pub(super) fn lock_file(work: &Path) -> Option<PathBuf> {
 
 /// A writer's sign of life goes last, as all else of its counts as abandoned from then on.
 pub(super) fn remove_where(work: &Path, is_removed: impl Fn(&WorkFile) -> bool) -> Result<()> {
-    let mut removed: Vec<_> = entries(work)?.into_iter().filter(is_removed).collect();
+    let mut removed: Vec<_> =
+        entries(work)?.into_iter().filter(|entry| entry.writer.is_some() && is_removed(entry)).collect();
     removed.sort_by_key(|entry| entry.kind == WorkKind::Writer);
     removed.iter().try_for_each(WorkFile::remove)
+}
+
+/// Removes what the writers of a folder of format 1 have left, but for the parts that are ready. Their names have no writer's
+/// id. They cleared the whole work folder whenever they started, so no user has kept a file there.
+pub(super) fn remove_unsigned(work: &Path) -> Result<()> {
+    for entry in entries(work)? {
+        let is_left = entry.writer.is_none() && !matches!(entry.kind, WorkKind::Ready(_));
+        if is_left && !entry.liveness(work, SystemTime::now()).may_be_working() {
+            entry.remove()?;
+        }
+    }
+    Ok(())
 }
 
 impl WorkFile {
@@ -107,16 +120,13 @@ impl WorkFile {
         }
     }
 
-    /// Leaves whatever is not cellsweep's.
+    /// In a folder, it leaves whatever has no name of cellsweep's.
     fn remove(&self) -> Result<()> {
-        let is_own = |path: &Path| self.writer.is_some() || recognise::is_unfinished_file(path);
         if !self.path.is_dir() {
-            return if is_own(&self.path) { disk::remove(&self.path) } else { Ok(()) };
+            return disk::remove(&self.path);
         }
         for name in disk::names(&self.path)?.iter().filter(|name| FileName::is_staged(name)) {
-            if is_own(&self.path.join(name)) {
-                disk::remove(&self.path.join(name))?;
-            }
+            disk::remove(&self.path.join(name))?;
         }
         disk::remove_folder_if_empty(&self.path);
         Ok(())

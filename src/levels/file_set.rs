@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::definition::{Definition, checksums_in, definition, is_own_definition};
+use super::definition::{Definition, definition};
 use super::map::map;
 use super::{ProvenLevel, Provenance, is_layout_of};
-use crate::error::{Remedy, Result, refuse};
+use crate::error::{Error, Remedy, Result, refuse};
 use crate::model::{Scenario, limits};
-use crate::output::{Guard, Target, checksum, disk, free_name};
-use crate::sources::{LevelFile, is_definition, is_map};
-use crate::stop::Saving;
+use crate::output::{Guard, Target};
+use crate::sources::LevelFile;
 use crate::text::shown_path;
 use crate::text_file;
 
@@ -27,19 +26,30 @@ impl Part {
     /// In the order in which they are written.
     pub(crate) const ALL: [Self; 5] =
         [Self::Definition, Self::Solution, Self::SolutionMap, Self::StartMap, Self::Start];
-
-    /// Whether some content is this sort of file, whoever wrote it.
-    fn could_be(self, content: &[u8]) -> bool {
-        match self {
-            Self::Definition => is_definition(content),
-            Self::Solution | Self::Start => Scenario::from_json(content).is_ok(),
-            Self::SolutionMap | Self::StartMap => is_map(content),
-        }
-    }
 }
 
 /// What is to be written into some of a level's files, in the order of [`Part::ALL`].
 pub(crate) type Contents = Vec<(Part, Vec<u8>)>;
+
+/// The files that follow from a solution whose own file is to hold `content`: its definition and its map. `is_new` says that
+/// cellsweep has found the solution itself.
+pub(crate) fn describing_files(
+    level: &ProvenLevel,
+    start: &Path,
+    seed: i64,
+    content: &[u8],
+    is_new: bool,
+) -> [Vec<u8>; 2] {
+    let number = LevelFile::number_of(start).unwrap_or(0);
+    let method = "made from its start".to_owned();
+    let provenance = Provenance { number, seed, method, candidates: 1, ..Provenance::default() };
+    let [solution_map, start_map] = [&level.solution, &level.start].map(map);
+    let mut own_files = vec![solution_map.as_bytes(), start_map.as_bytes()];
+    if is_new {
+        own_files.push(content);
+    }
+    [definition(level, &provenance, &own_files).into(), solution_map.into()]
+}
 
 /// All the files of a level that cellsweep has made.
 pub(crate) fn contents_of(level: &ProvenLevel, provenance: &Provenance) -> Contents {
@@ -52,16 +62,12 @@ pub(crate) fn contents_of(level: &ProvenLevel, provenance: &Provenance) -> Conte
 pub(crate) struct FileSet<'a> {
     start: PathBuf,
     guard: &'a Guard,
-    /// Those of the files as cellsweep wrote them, from the definition that was there at first.
-    checksums: Vec<String>,
     is_mended_in_place: bool,
 }
 
 impl<'a> FileSet<'a> {
     pub(crate) fn new(start: PathBuf, guard: &'a Guard) -> Self {
-        let mut files = Self { start, guard, checksums: Vec::new(), is_mended_in_place: false };
-        files.checksums = files.read(Part::Definition).map(|definition| checksums_in(&definition)).unwrap_or_default();
-        files
+        Self { start, guard, is_mended_in_place: false }
     }
 
     /// For a start that the user has named. The files beside it are then known to be its own, though cellsweep did not write
@@ -110,72 +116,47 @@ impl<'a> FileSet<'a> {
         (!self.is_defined_as(start, &solution)).then(|| format!("{} does not describe it", shown(Part::Definition)))
     }
 
-    fn with_target<T>(&self, part: Part, action: impl FnOnce(Target<'_>) -> T) -> T {
-        let recognises = |content: &[u8]| match part {
-            Part::Definition => is_own_definition(content),
-            _ => self.checksums.contains(&checksum(content)),
-        };
-        action(Target::chosen(&self.path(part), &recognises))
-    }
-
     /// Whether the file is cellsweep's, as it wrote it.
-    fn is_own(&self, part: Part) -> bool {
-        self.with_target(part, Guard::is_own)
+    pub(crate) fn is_own(&self, part: Part) -> bool {
+        self.guard.is_own(&self.path(part))
     }
 
-    /// Whether the file has to get another name before `content`, or any content, can be written.
-    fn must_be_set_aside(&self, part: Part, content: Option<&[u8]>) -> Result<bool> {
-        let is_in_the_way = |old: Vec<u8>| Some(old.as_slice()) != content && part.could_be(&old) && !self.is_own(part);
-        let must = self.is_mended_in_place && self.read(part).is_some_and(is_in_the_way);
-        if must && !self.guard.overwrites() {
-            let fault = match part {
-                Part::Solution => "is no layout of the start, or fails in play",
-                _ => "does not agree with the level",
-            };
-            refuse!(Remedy::OverwriteAndKeep => "{} {fault}", shown_path(&self.path(part)));
-        }
-        Ok(must)
+    fn target<'p>(&self, path: &'p Path) -> Target<'p> {
+        if self.is_mended_in_place { Target::mended(path) } else { Target::chosen(path) }
     }
 
     /// Refuses, before any work, the files that could not be written whatever their content.
     pub(crate) fn check_for_now(&self, parts: &[Part]) -> Result<()> {
         for &part in parts {
-            if !self.must_be_set_aside(part, None)? {
-                self.with_target(part, |target| self.guard.check_for_now(target))?;
-            }
+            self.explained(part, self.guard.check_for_now(self.target(&self.path(part))))?;
         }
         Ok(())
     }
 
-    /// Refuses these files unless it may write them all. Returns those that it would have to set aside.
-    pub(crate) fn check(&self, contents: &[(Part, Vec<u8>)]) -> Result<Vec<PathBuf>> {
-        let mut in_the_way = Vec::new();
+    /// Refuses these files unless it may write them all.
+    pub(crate) fn check(&self, contents: &[(Part, Vec<u8>)]) -> Result<()> {
         for (part, content) in contents {
-            match self.must_be_set_aside(*part, Some(content))? {
-                true => in_the_way.push(self.path(*part)),
-                false => self.with_target(*part, |target| self.guard.check(target, Some(content)))?,
-            }
+            self.explained(*part, self.guard.check(self.target(&self.path(*part)), Some(content)))?;
         }
-        Ok(in_the_way)
+        Ok(())
     }
 
-    /// Writes these files, if it may write them all. Returns the new names of those that it has set aside.
-    pub(crate) fn save(&self, contents: &[(Part, Vec<u8>)]) -> Result<Vec<PathBuf>> {
-        let in_the_way = self.check(contents)?;
-        let _saving = Saving::start();
-        // An earlier level goes first, beginning with its start. So a kill leaves no mix of two, for a rerun to keep.
-        if contents.iter().any(|(part, content)| *part == Part::Start && self.read(*part).as_ref() != Some(content)) {
-            contents.iter().rev().try_for_each(|&(part, _)| disk::remove(&self.path(part)))?;
-        }
-        let set_aside = in_the_way.iter().map(|path| set_aside(path)).collect::<Result<_>>()?;
-        for (part, content) in contents {
-            self.with_target(*part, |target| self.guard.write(target, content))?;
-        }
-        Ok(set_aside)
+    /// Says why a file of the user's would have to make way.
+    fn explained(&self, part: Part, checked: Result<()>) -> Result<()> {
+        let Err(Error::Refused { remedy: Remedy::OverwriteAndKeep, .. }) = checked else { return checked };
+        let fault = match part {
+            Part::Solution => "is no layout of the start, or fails in play",
+            _ => "does not agree with the level",
+        };
+        refuse!(Remedy::OverwriteAndKeep => "{} {fault}", shown_path(&self.path(part)))
     }
-}
 
-fn set_aside(path: &Path) -> Result<PathBuf> {
-    let kept = free_name(&path.with_added_extension("kept"), |_| false);
-    disk::rename(path, &kept).map(|()| kept)
+    /// Writes these files, if it may write them all.
+    pub(crate) fn save(&self, contents: &[(Part, Vec<u8>)]) -> Result<()> {
+        self.check(contents)?;
+        let paths: Vec<_> = contents.iter().map(|&(part, _)| self.path(part)).collect();
+        let files: Vec<_> =
+            paths.iter().zip(contents).map(|(path, (_, content))| (self.target(path), &content[..])).collect();
+        self.guard.write_together(&files)
+    }
 }

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::MakeOutcome;
-use super::completion::{Completion, number_of};
+use super::completion::Completion;
 use super::files::{self, InputFile, Selection};
 use crate::error::{Error, ErrorKind, Result};
 use crate::options::{Progress, RunOptions};
 use crate::output::Guard;
 use crate::search::Limits;
+use crate::sources::LevelFile;
 use crate::stop::Stops;
 
 /// Gives existing starts the other four files of a level: a solution, two maps and a definition.
@@ -75,7 +76,7 @@ impl CompleteLevels {
     pub fn save(&self, options: &RunOptions, mut each: impl FnMut(Result<MakeOutcome>) -> Result<()>) -> Result<()> {
         let starts = self.starts();
         self.out.as_ref().map_or(Ok(()), |_| files::refuse_equal_stems(&starts))?;
-        let guard = Guard::new(starts.iter().map(|start| &start.path), self.overwrites);
+        let guard = Guard::new(starts.iter().map(|start| &start.path), self.overwrites, options);
         for (start, done) in starts.iter().zip(1..) {
             match self.complete_in_time(start, &guard, options) {
                 Err(error) if error.kind() != ErrorKind::Invalid => return Err(error),
@@ -114,6 +115,11 @@ impl CompleteLevels {
             Err(Error::Stopped) => MakeOutcome::out_of_time(None),
             outcome => outcome?,
         };
-        Ok(MakeOutcome { name: file.name.clone(), number: number_of(file), elapsed: started.elapsed(), ..outcome })
+        Ok(MakeOutcome {
+            name: file.name.clone(),
+            number: LevelFile::number_of(&file.path),
+            elapsed: started.elapsed(),
+            ..outcome
+        })
     }
 }

@@ -6,10 +6,11 @@ use super::files::InputFile;
 use super::{MakeOutcome, MakeStatus, Solve};
 use crate::error::{Error, Result, refuse};
 use crate::levels::play::{self, TEST_DURATION};
-use crate::levels::{Contents, FileSet, Part, ProvenLevel, Provenance, definition, is_layout_of, map};
+use crate::levels::{Contents, FileSet, Part, ProvenLevel, describing_files, is_layout_of, map};
 use crate::model::{Scenario, TileGrid};
 use crate::options::RunOptions;
-use crate::output::Guard;
+use crate::output::disk::folder_of;
+use crate::output::{Guard, clear_abandoned_drafts};
 use crate::parameters::Choices;
 use crate::search::{PLAY_TICKS, moves_between};
 use crate::sources::LevelFile;
@@ -35,12 +36,6 @@ struct Solution {
     content: Vec<u8>,
     /// If not, it was found in a file, which may be anyone's.
     is_new: bool,
-}
-
-/// The digits that end the file's name.
-pub(super) fn number_of(file: &InputFile) -> Option<u32> {
-    let stem = file.stem().to_string_lossy();
-    stem[stem.trim_end_matches(|c: char| c.is_ascii_digit()).len()..].parse().ok()
 }
 
 /// Where the start is copied to, unless its other files go beside it.
@@ -85,6 +80,7 @@ impl<'a> Completion<'a> {
         let within_file = |error: Error| error.within(shown_path(&self.file.path));
         TileGrid::of(start).map_err(within_file)?;
         self.files.check(&self.files_of_the_start())?;
+        clear_abandoned_drafts(folder_of(&self.files.path(Part::Start)));
         if let Some(solution) = self.known_solution()? {
             return self.save(solution, seed);
         }
@@ -147,22 +143,16 @@ impl<'a> Completion<'a> {
         let level = ProvenLevel::new(document.scenario.clone(), solution.layout, moves, &mut self.options.runner())?;
         self.warn_of_faults()?;
 
-        let number = number_of(self.file).unwrap_or(0);
-        let method = "made from its start".to_owned();
-        let provenance = Provenance { number, seed, method, candidates: 1, ..Provenance::default() };
-        let [solution_map, start_map] = [&level.solution, &level.start].map(map);
-        let mut own_files = vec![solution_map.as_bytes(), start_map.as_bytes()];
-        own_files.extend(solution.is_new.then_some(solution.content.as_slice()));
+        let [definition, solution_map] =
+            describing_files(&level, &self.file.path, seed, &solution.content, solution.is_new);
         let mut contents = Contents::new();
         if !files.is_defined_as(&level.start, &level.solution) {
-            contents.push((Part::Definition, definition(&level, &provenance, &own_files).into()));
+            contents.push((Part::Definition, definition));
         }
-        contents.extend([(Part::Solution, solution.content), (Part::SolutionMap, solution_map.into())]);
+        contents.extend([(Part::Solution, solution.content), (Part::SolutionMap, solution_map)]);
         contents.extend(self.files_of_the_start());
         contents.retain(|(part, content)| files.read(*part).as_ref() != Some(content));
-        for kept in files.save(&contents)? {
-            self.options.warn(format_args!("a file that did not fit its level is now {}", shown_path(&kept)));
-        }
+        files.save(&contents)?;
         let status = if contents.is_empty() { MakeStatus::Kept } else { MakeStatus::Made };
         Ok(MakeOutcome { status, file: Some(files.path(Part::Start)), ..MakeOutcome::made(level) })
     }

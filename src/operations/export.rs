@@ -43,7 +43,7 @@ impl Export {
         Self { out: Some(file.as_ref().to_owned()), ..self }
     }
 
-    /// Replaces that file if it holds something else.
+    /// Replaces that file if it holds something else. Unless cellsweep wrote that, it is kept with `.kept` added to its name.
     pub fn overwrite(self, overwrites: bool) -> Self {
         Self { overwrites, ..self }
     }
@@ -58,8 +58,8 @@ impl Export {
     /// # Errors
     /// If the input cannot be loaded, or the file may not or cannot be written.
     pub fn run(&self, options: &RunOptions) -> Result<ExportOutcome> {
-        let guard = Guard::new(self.input.files(options)?, self.overwrites);
-        let target = self.out.as_deref().map(|path| Target::named(path, &starts_as_an_export));
+        let guard = Guard::new(self.input.files(options)?, self.overwrites, options);
+        let target = self.out.as_deref().map(Target::named);
         target.map_or(Ok(()), |target| guard.check_for_now(target))?;
 
         let spec = self.input.load(options)?;
@@ -72,8 +72,4 @@ impl Export {
         let command = copy.command(&spec.parameters).map(|command| command.to_string());
         Ok(ExportOutcome { json, run_flags: copy.flags(&spec.parameters), command })
     }
-}
-
-fn starts_as_an_export(content: &[u8]) -> bool {
-    content.strip_prefix(b"{").is_some_and(|rest| rest.trim_ascii_start().starts_with(b"\"resources\""))
 }

@@ -150,7 +150,7 @@ fn is_selected(entry: &DirEntry, selection: Selection) -> bool {
     let is_layout = matches!(LevelFile::of(path), LevelFile::Solution | LevelFile::Closest);
     let is_unwanted = || {
         (is_layout && selection == Selection::Starts)
-            || (path.ends_with("plan.json") && Manifest::is_ours(path))
+            || (path.ends_with("plan.json") && Manifest::is_in(path))
             // A sweep may write below the folder of its levels, and must not then take its own copies for more levels.
             || (entry.depth() > 1 && FileName::is_level_copy(path))
             || is_definition_file(path)

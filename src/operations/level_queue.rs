@@ -63,7 +63,7 @@ impl<'a> LevelQueue<'a> {
                 Err(error) if error.kind() == ErrorKind::Failed => return Err(error),
                 outcome => outcome.map(|outcome| MakeOutcome { elapsed, ..outcome }),
             },
-            Attempted::Failed(outcome) => Ok(outcome),
+            Attempted::Failed(outcome) => self.store.keep_existing(number).unwrap_or(Ok(outcome)),
             Attempted::Stopped => return Ok(()),
         };
         self.outcomes.insert(number, outcome);

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
 use super::{MakeOutcome, MakeStatus};
-use crate::error::{Remedy, Result};
+use crate::error::{ErrorKind, Remedy, Result};
 use crate::levels::{FileSet, LevelRecipe, NUMBERS, Part, ProvenLevel, Provenance, contents_of, fingerprint};
 use crate::model::Scenario;
 use crate::options::RunOptions;
-use crate::output::Guard;
+use crate::output::{Guard, clear_abandoned_drafts};
 use crate::sources::json::ScenarioFile;
 use crate::text::{listed, shown_path};
 
@@ -28,16 +28,10 @@ pub(super) fn file_name(number: u32) -> String {
     format!("level-{number:03}.json")
 }
 
-/// Whether a level looks like one of cellsweep's that has lost a file. Making it again then shows whether it is.
-fn may_be_mended(files: &FileSet<'_>) -> bool {
-    !Part::ALL.iter().all(|&part| files.has(part))
-        && files.read(Part::Start).is_some_and(|start| Scenario::is_own_json(&start))
-}
-
 impl<'a> LevelStore<'a> {
     pub(super) fn new(out: Option<&'a Path>, overwrites: bool, options: &'a RunOptions) -> Self {
         let no_inputs: [&Path; 0] = [];
-        Self { out, guard: Guard::new(no_inputs, overwrites), options, numbers: HashMap::new() }
+        Self { out, guard: Guard::new(no_inputs, overwrites, options), options, numbers: HashMap::new() }
     }
 
     /// Looks at what the folder has, and returns the `wanted` levels that are kept. Refuses the folder if someone else's
@@ -61,12 +55,15 @@ impl<'a> LevelStore<'a> {
                 self.numbers.extend(start.iter().map(|start| (fingerprint(start), number)));
                 let is_made_otherwise =
                     files.read(Part::Definition).is_some_and(|old| recipe.provenance(number).is_denied_by(&old));
-                if is_wanted && (is_made_otherwise || !may_be_mended(&files)) {
+                // A level that lacks a file is made again, which shows whether that file can be supplied.
+                let is_whole = Part::ALL.iter().all(|&part| files.has(part));
+                if is_wanted && (is_made_otherwise || is_whole || start.is_err()) {
                     made_otherwise.extend(is_made_otherwise.then(|| file_name(number)));
                     kept.insert(number, start.map(|start| self.keep(start, &files)));
                 }
             }
         }
+        clear_abandoned_drafts(out);
         if !made_otherwise.is_empty() {
             let names = listed(made_otherwise, NAMES_SHOWN);
             let message = format!("some of what is kept was made with another seed or other options ({names})");
@@ -85,16 +82,28 @@ impl<'a> LevelStore<'a> {
         MakeOutcome { status: MakeStatus::Kept, start: Some(start), file: Some(file), ..MakeOutcome::default() }
     }
 
+    /// The files of a level whose start is in the folder, unless that is to be overwritten.
+    fn kept_files(&self, number: u32) -> Option<FileSet<'_>> {
+        let files = FileSet::new(self.out?.join(file_name(number)), &self.guard);
+        (!self.guard.overwrites() && files.has(Part::Start)).then_some(files)
+    }
+
+    /// Keeps the level that the folder has under this number, if it has one and that is not to be overwritten.
+    pub(super) fn keep_existing(&self, number: u32) -> Option<Result<MakeOutcome>> {
+        let files = self.kept_files(number)?;
+        Some(ScenarioFile::read(&files.path(Part::Start)).map(|start| self.keep(start.scenario, &files)))
+    }
+
     /// Writes a level's files, or those that it has lost, unless it is a copy of another.
     pub(super) fn save(&mut self, level: ProvenLevel, provenance: &Provenance) -> Result<MakeOutcome> {
         let number = provenance.number;
-        let files = self.out.map(|out| FileSet::new(out.join(file_name(number)), &self.guard));
         let mut contents = contents_of(&level, provenance);
-        if let Some(files) = files.as_ref().filter(|files| !self.guard.overwrites() && files.has(Part::Start)) {
-            if !contents.contains(&(Part::Start, files.read(Part::Start).unwrap_or_default())) {
-                return Ok(self.keep(ScenarioFile::read(&files.path(Part::Start))?.scenario, files));
+        if let Some(files) = self.kept_files(number) {
+            if contents.contains(&(Part::Start, files.read(Part::Start).unwrap_or_default())) {
+                contents.retain(|&(part, _)| !files.has(part));
+            } else if let Some(kept) = self.keep_existing(number) {
+                return kept;
             }
-            contents.retain(|&(part, _)| !files.has(part));
         }
         let first = *self.numbers.entry(fingerprint(&level.start)).or_insert(number);
         if first != number {
@@ -104,8 +113,14 @@ impl<'a> LevelStore<'a> {
                 advice.into(),
             ]));
         }
-        if let Some(files) = &files {
-            files.save(&contents)?;
+        let files = self.out.map(|out| FileSet::new(out.join(file_name(number)), &self.guard));
+        match files.as_ref().map(|files| files.save(&contents)) {
+            // Another process may have saved its own level of this number meanwhile.
+            Some(Err(error)) if error.kind() == ErrorKind::Invalid => {
+                return self.keep_existing(number).unwrap_or(Err(error));
+            }
+            Some(Err(error)) => return Err(error),
+            _ => {}
         }
         Ok(MakeOutcome { file: files.map(|files| files.path(Part::Start)), ..MakeOutcome::made(level) })
     }

@@ -21,6 +21,7 @@ mod run;
 mod run_folder;
 mod run_group;
 mod search;
+mod solution_files;
 mod solve;
 mod solve_level;
 mod solve_outcome;

@@ -10,7 +10,7 @@ use crate::levels::LevelCheck;
 use crate::options::RunOptions;
 use crate::output::{Guard, Target};
 use crate::query::{CheckedFolder, Order};
-use crate::report::{folder_page, is_page, levels_page, scenario_page};
+use crate::report::{folder_page, levels_page, scenario_page};
 use crate::sources::LevelFile;
 use crate::text::shown_path;
 
@@ -38,7 +38,8 @@ impl Report {
         Self { effects_of: Some(formula.into()), ..self }
     }
 
-    /// Lets [`write`](Self::write) replace a file that is not a page of cellsweep's. Such a page is always replaced.
+    /// Lets [`write`](Self::write) replace a file that is not an unchanged page of cellsweep's, which is kept with `.kept` added
+    /// to its name. Such a page is always replaced.
     pub fn overwrite(self, overwrites: bool) -> Self {
         Self { overwrites, ..self }
     }
@@ -58,8 +59,8 @@ impl Report {
     /// If it cannot be drawn, or the file may not or cannot be written, which is checked first.
     pub fn write(&self, file: impl AsRef<Path>, options: &RunOptions) -> Result<()> {
         let subject = Subject::of(&self.input, options)?;
-        let guard = Guard::new(self.files_read(&subject, options)?, self.overwrites);
-        let target = Target::named(file.as_ref(), &is_page).renewed();
+        let guard = Guard::new(self.files_read(&subject, options)?, self.overwrites, options);
+        let target = Target::page(file.as_ref());
         guard.check(target, None)?;
         guard.write(target, self.draw(subject, self.order()?, options)?.as_bytes())
     }

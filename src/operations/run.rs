@@ -242,7 +242,7 @@ impl RunList {
     fn check_folder<'a>(&self, path: &'a Path, options: &RunOptions) -> Result<RunFolder<'a>> {
         // An input whose files cannot be listed cannot be loaded either, and is reported in its turn.
         let inputs = self.entries.iter().flat_map(|entry| entry.files(options).unwrap_or_default());
-        let access = WriteAccess { guard: Guard::new(inputs, self.overwrites), options: options.clone() };
+        let access = WriteAccess { guard: Guard::new(inputs, self.overwrites, options), options: options.clone() };
         let names = self.entries.iter().filter_map(ListedInput::name).collect();
         RunFolder::new(path, self.entries.len() as u64, names, self.detail, access)
     }

@@ -205,8 +205,10 @@ impl Search {
         started: Instant,
     ) -> Result<SearchOutcome> {
         let options = options.clone().stop(&stops.closing);
-        let access =
-            WriteAccess { guard: Guard::new(self.start.files(&options)?, self.overwrites), options: options.clone() };
+        let access = WriteAccess {
+            guard: Guard::new(self.start.files(&options)?, self.overwrites, &options),
+            options: options.clone(),
+        };
         self.out.iter().try_for_each(|out| FindsFolder::check(out, wanted, &access))?;
         let space = match &self.start {
             Input::Seed(parameters, seed) => DesignSpace::generated(*parameters, *seed, &options.stop)?,

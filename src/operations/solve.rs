@@ -10,7 +10,7 @@ use super::solve_level::LevelRun;
 use crate::error::{Error, ErrorKind, Result, refuse};
 use crate::model::{Rules, Scenario};
 use crate::options::{Progress, RunOptions, SolveProgress};
-use crate::output::Guard;
+use crate::output::{Guard, clear_abandoned_drafts};
 use crate::parameters::{Choices, ValueLists};
 use crate::search::{LevelSolver, Limits, PLAY_TICKS, WinGoal};
 use crate::stop::Stops;
@@ -139,7 +139,10 @@ impl Solve {
             Selection::Starts,
         );
         out.map_or(Ok(()), |_| files::refuse_equal_stems(&levels))?;
-        let guard = Guard::new(levels.iter().map(|level| &level.path), self.overwrites);
+        let guard = Guard::new(levels.iter().map(|level| &level.path), self.overwrites, options);
+        if let Some(out) = out {
+            clear_abandoned_drafts(out);
+        }
         let pool = threads::pool(options.thread_count())?;
         for level in levels.iter().take_while(|_| !options.stop.is_requested()) {
             match self.within_limits(&level.name, &settings, options, &pool, |run| run.solve_file(level, out, &guard)) {

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::files::InputFile;
+use super::solution_files::SolutionFiles;
 use super::{Solve, SolveOutcome};
 use crate::error::{Error, Remedy, Result};
 use crate::model::Scenario;
 use crate::options::RunOptions;
 use crate::output::Guard;
 use crate::parameters::ValueLists;
-use crate::search::{BestLayout, LevelFiles, LevelSolver, SolveOptions, WinGoal};
+use crate::search::{BestLayout, LevelSolver, SolveOptions, WinGoal};
 use crate::stop::Stops;
 use crate::text::shown_path;
 
@@ -47,16 +48,16 @@ impl LevelRun<'_> {
             return Ok(SolveOutcome::impossible(&reason));
         }
 
-        let files = LevelFiles::new(&read, out, file.stem(), guard);
+        let files = SolutionFiles::new(file, &read, out, guard);
         let may_write = files.check();
-        if (may_write.is_err() || !files.is_surely_own())
+        if (may_write.is_err() || !files.is_own())
             && let Some(earlier) = self.earlier_solution(solver, &files)?
         {
             return Ok(SolveOutcome { already_solved: true, ..self.outcome(earlier, Some(files.solution)) });
         }
         may_write?;
         let best = solver.solve(&self.search_options())?;
-        let saved = files.save(&best)?;
+        let saved = files.save(&best, self.search_options().seed, &self.options)?;
         if best.is_solution() && saved != files.solution {
             let wanted = shown_path(&files.solution);
             self.options
@@ -66,14 +67,14 @@ impl LevelRun<'_> {
     }
 
     /// The layout in the solution's file, if there is one and it meets the goal.
-    fn earlier_solution(&self, solver: &LevelSolver, files: &LevelFiles<'_>) -> Result<Option<BestLayout>> {
+    fn earlier_solution(&self, solver: &LevelSolver, files: &SolutionFiles<'_>) -> Result<Option<BestLayout>> {
         let Some(tiles) = files.earlier_layout() else { return Ok(None) };
         let earlier = solver.try_layout(&tiles, &self.search_options())?.filter(BestLayout::is_solution);
         match &earlier {
             None => self.options.stop.check()?,
             Some(earlier) if self.solve.wants_fewest_moves && earlier.moves.len() > 1 => {
                 let message = format!("{} is kept, and so not shortened", shown_path(&files.solution));
-                self.options.advise(message, Some(Remedy::Overwrite));
+                self.options.advise(message, files.is_own().then_some(Remedy::Overwrite));
             }
             Some(_) => {}
         }

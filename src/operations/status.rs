@@ -131,7 +131,7 @@ impl Folder {
             parts: contents.all_parts().count(),
             bytes: contents.all_parts().map(Part::bytes).sum(),
             damaged: faults.map(Damage::of).collect(),
-            strays: contents.strays.iter().map(|(path, _)| path.clone()).collect(),
+            strays: contents.strays,
             running: contents.claims,
         })
     }

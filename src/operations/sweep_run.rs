@@ -202,7 +202,7 @@ impl Sweep {
             Some(folder) => Numbering::continuing(&folder, plan, self.extends)?,
             None => Numbering::new(plan),
         };
-        Ok((numbering, WriteAccess { guard: Guard::new(inputs, self.overwrites), options }))
+        Ok((numbering, WriteAccess { guard: Guard::new(inputs, self.overwrites, &options), options }))
     }
 
     fn save_in(&self, path: &Path, options: RunOptions) -> Result<SweepOutcome> {

@@ -5,11 +5,9 @@ use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::time::Duration;
 
-use super::mark::Mark;
 use crate::error::{OrCannot, Result};
-use crate::stop::Saving;
 
-fn change<T>(verb: &str, path: &Path, action: impl FnOnce() -> io::Result<T>) -> Result<T> {
+pub(super) fn change<T>(verb: &str, path: &Path, action: impl FnOnce() -> io::Result<T>) -> Result<T> {
     #[cfg(test)]
     super::faults::strike(path).or_cannot(verb, path)?;
     action().or_cannot(verb, path)
@@ -19,8 +17,23 @@ fn unless_missing(result: io::Result<()>) -> io::Result<()> {
     result.or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
 }
 
+/// The folder that a path is in, also if it is a bare name.
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Makes the folders above it too, if need be.
 pub(crate) fn create_folder(path: &Path) -> Result<()> {
-    change("create the folder", path, || fs::create_dir_all(path))
+    let missing: Vec<_> = path.ancestors().take_while(|path| !path.as_os_str().is_empty() && !path.exists()).collect();
+    change("create the folder", path, || fs::create_dir_all(path))?;
+    for made in missing {
+        sync_folder(folder_of(made));
+    }
+    Ok(())
+}
+
+pub(super) fn open_to_append(path: &Path) -> Result<File> {
+    change("write", path, || File::options().read(true).append(true).create(true).open(path))
 }
 
 pub(crate) fn create(path: &Path) -> Result<File> {
@@ -50,7 +63,7 @@ fn sync_as_far_as_possible(file: &File) -> io::Result<()> {
     file.sync_all()
 }
 
-fn write_durably(mut file: &File, bytes: &[u8]) -> io::Result<()> {
+pub(super) fn write_durably(mut file: &File, bytes: &[u8]) -> io::Result<()> {
     file.write_all(bytes).and_then(|()| sync_as_far_as_possible(file))
 }
 
@@ -82,7 +95,7 @@ fn patiently(action: impl Fn() -> io::Result<()>) -> io::Result<()> {
 
 pub(crate) fn rename(from: &Path, to: &Path) -> Result<()> {
     change("write", to, || patiently(|| fs::rename(from, to)))?;
-    to.parent().into_iter().for_each(sync_folder);
+    sync_folder(folder_of(to));
     Ok(())
 }
 
@@ -95,26 +108,6 @@ pub(crate) fn remove_folder_if_empty(path: &Path) {
     if !path.is_symlink() {
         let _ = change("remove", path, || fs::remove_dir(path));
     }
-}
-
-/// Writes a file so that it is never seen in part, creating its folder if need be. Only the guard may ask for that.
-pub(super) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let _saving = Saving::start();
-    path.parent().map_or(Ok(()), create_folder)?;
-    // Made as any new file is, and not as a private one, so that it gets the usual permissions.
-    let create = || {
-        let folder = path.parent().unwrap_or(Path::new("."));
-        tempfile::Builder::new().prefix(".cellsweep-").suffix(".tmp").make_in(folder, |aside| File::create_new(aside))
-    };
-    let (file, aside) = change("write", path, create)?.into_parts();
-    change("write", path, || write_durably(&file, bytes))?;
-    drop(file);
-    Mark::set(&aside, bytes);
-    if let Ok(earlier) = path.metadata() {
-        let _ = fs::set_permissions(&aside, earlier.permissions());
-    }
-    // If anything has failed, dropping `aside` removes it.
-    rename(&aside, path)
 }
 
 pub(super) fn append(path: &Path, bytes: &[u8]) -> Result<()> {

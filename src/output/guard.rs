@@ -1,59 +1,92 @@
 //! The one place that decides what a command may remove or replace. Commands ask before they do any work.
 //!
+//! A file is cellsweep's if its folder's [record](super::record) vouches for it, or if it is a page whose last line does.
+//!
 //! | What is there | Without overwrite | With overwrite |
 //! |---|---|---|
 //! | nothing, an empty file, or the very same bytes | written | written |
 //! | an input of the command | refused | refused |
-//! | a file that cellsweep can tell that it wrote | refused, unless it is [renewed](Target::renewed) | replaced |
-//! | any other file, if the user named it as the output | refused | replaced |
+//! | a file of cellsweep's | refused, unless it is [renewed](Target::renewed) | replaced |
+//! | any other file, if the user has pointed to it | refused | kept as `NAME.kept` |
 //! | any other file, or a link, under a name that cellsweep chose | refused | refused |
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
-use super::disk;
-use super::mark::Mark;
-use crate::error::{Error, OrCannot, Remedy, Result, refuse};
+use super::checksum::has_own_checksum;
+use super::disk::{self, folder_of};
+use super::draft::{Draft, clear_abandoned_drafts};
+use super::paths::{check_writable, end_of_links, free_name, is_stream, refuse_file_for_folder};
+use super::record::{self, OpenRecord};
+use crate::error::{Error, Remedy, Result, refuse};
+use crate::options::RunOptions;
+use crate::stop::Saving;
 use crate::text::shown_path;
 use crate::text_file;
+use crate::threads::locked;
 
-/// A larger file is taken for someone else's without being read.
-const MOST_BYTES_READ: u64 = 1 << 30;
-const MOST_LINKS: usize = 40;
+/// A larger file is taken for the user's without being read.
+const MAX_BYTES_READ: u64 = 1 << 30;
 
 /// A file that a command wants to write.
 #[derive(Clone, Copy)]
 pub(crate) struct Target<'a> {
     path: &'a Path,
-    /// Whether some content is just what cellsweep writes into such a file.
-    recognises: &'a dyn Fn(&[u8]) -> bool,
-    is_named_by_user: bool,
+    kind: TargetKind,
     is_renewed: bool,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum TargetKind {
+    Chosen,
+    Mended,
+    Named,
+    Page,
+}
+
 impl<'a> Target<'a> {
-    /// The user gave this very path as the output.
-    pub(crate) fn named(path: &'a Path, recognises: &'a dyn Fn(&[u8]) -> bool) -> Self {
-        Self { path, recognises, is_named_by_user: true, is_renewed: false }
-    }
-
     /// The user gave its folder, and cellsweep chose its name.
-    pub(crate) fn chosen(path: &'a Path, recognises: &'a dyn Fn(&[u8]) -> bool) -> Self {
-        Self { is_named_by_user: false, ..Self::named(path, recognises) }
+    pub(crate) fn chosen(path: &'a Path) -> Self {
+        Self { path, kind: TargetKind::Chosen, is_renewed: false }
     }
 
-    /// For what can be made again at any time, such as a page: an earlier one is replaced unasked.
+    /// It belongs to an input that the user has asked to have mended where it lies.
+    pub(crate) fn mended(path: &'a Path) -> Self {
+        Self { kind: TargetKind::Mended, ..Self::chosen(path) }
+    }
+
+    /// The user gave this very path as the output. It can be a link or a device.
+    pub(crate) fn named(path: &'a Path) -> Self {
+        Self { kind: TargetKind::Named, ..Self::chosen(path) }
+    }
+
+    /// A page that the user named. It carries its own checksum, so it needs no record, and it is renewed.
+    pub(crate) fn page(path: &'a Path) -> Self {
+        Self { path, kind: TargetKind::Page, is_renewed: true }
+    }
+
+    /// An earlier file of cellsweep's is replaced unasked.
     pub(crate) fn renewed(self) -> Self {
         Self { is_renewed: true, ..self }
+    }
+
+    fn is_named(self) -> bool {
+        matches!(self.kind, TargetKind::Named | TargetKind::Page)
+    }
+
+    /// Where its content goes.
+    fn place(self) -> Result<PathBuf> {
+        if self.is_named() { end_of_links(self.path) } else { Ok(self.path.to_owned()) }
     }
 }
 
 /// What is to be done with a target.
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Action {
     Nothing,
-    Replace(PathBuf),
-    /// For a device or a pipe.
-    Append,
+    Replace,
+    KeepAndReplace,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -61,13 +94,23 @@ pub(crate) struct Guard {
     /// With all links resolved.
     inputs: HashSet<PathBuf>,
     overwrites: bool,
+    options: RunOptions,
+    /// The records as they were last read, by folder.
+    records: Arc<Mutex<HashMap<PathBuf, HashSet<String>>>>,
+    /// The folders that it has written in.
+    entered: Arc<Mutex<HashSet<PathBuf>>>,
 }
 
 impl Guard {
     /// An input of `-` stands for the file that standard input comes from, if it does.
-    pub(crate) fn new(inputs: impl IntoIterator<Item = impl AsRef<Path>>, overwrites: bool) -> Self {
+    pub(crate) fn new(
+        inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+        overwrites: bool,
+        options: &RunOptions,
+    ) -> Self {
         let resolved = |path: &Path| if path == "-" { Path::new("/dev/stdin") } else { path }.canonicalize().ok();
-        Self { inputs: inputs.into_iter().filter_map(|path| resolved(path.as_ref())).collect(), overwrites }
+        let inputs = inputs.into_iter().filter_map(|path| resolved(path.as_ref())).collect();
+        Self { inputs, overwrites, options: options.clone(), ..Self::default() }
     }
 
     pub(crate) fn overwrites(&self) -> bool {
@@ -76,73 +119,130 @@ impl Guard {
 
     /// Whether the target can be written. Without its `content`, whether it can whatever that will be.
     pub(crate) fn check(&self, target: Target<'_>, content: Option<&[u8]>) -> Result<()> {
-        self.decide(target, content).map(drop)
+        if target.is_named() && is_stream(target.path) {
+            return Ok(());
+        }
+        self.decide(target, content, None).map(drop)
     }
 
-    /// For a target whose content takes work, and may turn out to be what cellsweep wrote there before. Refuses only what
-    /// no content would let through.
+    /// For a target whose content takes work, and may turn out to be what cellsweep wrote there before. Refuses only the
+    /// user's files, and what else no content would let through.
     pub(crate) fn check_for_now(&self, target: Target<'_>) -> Result<()> {
         self.check(target.renewed(), None)
     }
 
-    /// Checks again, as the disk may have changed during the work.
+    /// Writes a file in one step.
     pub(crate) fn write(&self, target: Target<'_>, content: &[u8]) -> Result<()> {
-        match self.decide(target, Some(content))? {
-            Action::Nothing => Ok(()),
-            Action::Replace(path) => disk::replace(&path, content),
-            Action::Append => disk::append(target.path, content),
+        if target.is_named() && is_stream(target.path) {
+            return disk::append(target.path, content);
         }
+        self.write_together(&[(target, content)])
     }
 
-    fn decide(&self, target: Target<'_>, content: Option<&[u8]>) -> Result<Action> {
-        let Target { path, is_named_by_user, .. } = target;
-        if !is_named_by_user {
-            path.parent().map_or(Ok(()), refuse_file_for_folder)?;
-        } else if is_stream(path) {
-            return Ok(Action::Append);
+    /// Writes files of one folder, if it may write them all, with no other process writing there meanwhile.
+    ///
+    /// The last file is what makes the others count. If it changes, the earlier set goes first, beginning with that file, so
+    /// that a kill leaves no mix of two sets.
+    pub(crate) fn write_together(&self, files: &[(Target<'_>, &[u8])]) -> Result<()> {
+        let decide_all = |record| -> Result<Vec<Action>> {
+            files.iter().map(|&(target, content)| self.decide(target, Some(content), record)).collect()
+        };
+        if decide_all(None)?.iter().all(|&action| action == Action::Nothing) {
+            return Ok(());
+        }
+        let _saving = Saving::start();
+        let places = files.iter().map(|(target, _)| target.place()).collect::<Result<Vec<_>>>()?;
+        let folder = folder_of(&places[0]);
+        if locked(&self.entered).insert(folder.to_owned()) {
+            clear_abandoned_drafts(folder);
+        }
+        let drafts = places.iter().zip(files).map(|(place, (_, content))| Draft::write(place, content));
+        let drafts = drafts.collect::<Result<Vec<_>>>()?;
+
+        let record = if files[0].0.kind == TargetKind::Page { None } else { OpenRecord::open(folder) };
+        let actions = decide_all(record.as_ref())?;
+        let is_another_set = files.len() > 1 && actions.last() != Some(&Action::Nothing);
+        for (place, action) in places.iter().zip(&actions).rev() {
+            match action {
+                Action::KeepAndReplace => keep_as(place, place, &self.options)?,
+                Action::Replace if is_another_set => disk::remove(place)?,
+                _ => {}
+            }
+        }
+        for (at, draft) in drafts.into_iter().enumerate().filter(|&(at, _)| actions[at] != Action::Nothing) {
+            if let Some(record) = &record {
+                record.add(&record::line_for(&places[at], files[at].1));
+            }
+            draft.put_in_place()?;
+        }
+        Ok(())
+    }
+
+    /// `record` is that of the target's folder, if this process has it open.
+    fn decide(&self, target: Target<'_>, content: Option<&[u8]>, record: Option<&OpenRecord>) -> Result<Action> {
+        let path = target.path;
+        if !target.is_named() {
+            refuse_file_for_folder(folder_of(path))?;
         } else if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
             refuse!("{} is a folder, where the name of a file is needed", shown_path(path));
         }
-        let old = text_file::read_if_file(path, MOST_BYTES_READ);
+        let old = text_file::read_if_file(path, MAX_BYTES_READ);
         if content.is_some() && old.as_deref() == content {
             return Ok(Action::Nothing);
         }
-        let destination = if is_named_by_user { end_of_links(path)? } else { path.to_owned() };
-        if let Ok(metadata) = destination.symlink_metadata() {
+        let place = target.place()?;
+        let mut action = Action::Replace;
+        if let Ok(metadata) = place.symlink_metadata() {
             self.refuse_input(path)?;
-            self.check_replacing(target, old.as_deref().filter(|_| metadata.is_file()))?;
-        }
-        check_writable(destination.parent().unwrap_or(path))?;
-        Ok(Action::Replace(destination))
-    }
-
-    /// `old` is `None` for anything but a readable file.
-    fn check_replacing(&self, target: Target<'_>, old: Option<&[u8]>) -> Result<()> {
-        let mark = old.map_or(Mark::Absent, |old| Mark::of(target.path, old));
-        let is_recognised = mark != Mark::Stale && old.is_some_and(target.recognises);
-        let can_be_overwritten = is_recognised || mark == Mark::Intact || target.is_named_by_user;
-        if old.is_some_and(<[u8]>::is_empty) || (is_recognised && target.is_renewed) {
-            Ok(())
-        } else if !can_be_overwritten {
-            Err(Self::in_the_way(target.path))
-        } else if !self.overwrites {
-            refuse!(Remedy::Overwrite => "{} already holds something else", shown_path(target.path))
-        } else {
-            Ok(())
-        }
-    }
-
-    /// Whether a lone file is cellsweep's, as it wrote it.
-    pub(crate) fn is_own(target: Target<'_>) -> bool {
-        if target.path.is_symlink() {
-            return false;
-        }
-        text_file::read_if_file(target.path, MOST_BYTES_READ).is_some_and(|content| {
-            match Mark::of(target.path, &content) {
-                Mark::Absent => (target.recognises)(&content),
-                mark => mark == Mark::Intact,
+            if !metadata.is_file() {
+                return Err(Self::in_the_way(path));
             }
-        })
+            let is_own = |old: Vec<u8>| match target.kind {
+                TargetKind::Page => has_own_checksum(&old),
+                _ => self.is_recorded(&place, &old, record),
+            };
+            if metadata.len() > 0 {
+                action = self.replacing(target, old.is_some_and(is_own))?;
+            }
+        }
+        check_writable(folder_of(&place))?;
+        Ok(action)
+    }
+
+    /// For a target whose place holds another content.
+    fn replacing(&self, target: Target<'_>, is_own: bool) -> Result<Action> {
+        let path = shown_path(target.path);
+        match is_own {
+            true if self.overwrites || target.is_renewed => Ok(Action::Replace),
+            true => refuse!(Remedy::Overwrite => "{path} already holds something else"),
+            false if target.kind == TargetKind::Chosen => Err(Self::in_the_way(target.path)),
+            false if self.overwrites => Ok(Action::KeepAndReplace),
+            false => refuse!(Remedy::OverwriteAndKeep => "{path} already holds something else"),
+        }
+    }
+
+    /// Whether the file is cellsweep's, as it wrote it.
+    pub(crate) fn is_own(&self, path: &Path) -> bool {
+        !path.is_symlink()
+            && text_file::read_if_file(path, MAX_BYTES_READ).is_some_and(|old| self.is_recorded(path, &old, None))
+    }
+
+    /// Enters a file into its folder's record, for a caller that is about to put it in place.
+    pub(crate) fn record(path: &Path, content: &[u8]) {
+        if let Some(record) = OpenRecord::open(folder_of(path)) {
+            record.add(&record::line_for(path, content));
+        }
+    }
+
+    /// A record is only read again if it did not have the line.
+    fn is_recorded(&self, path: &Path, content: &[u8], record: Option<&OpenRecord>) -> bool {
+        let line = record::line_for(path, content);
+        let mut records = locked(&self.records);
+        let lines = records.entry(folder_of(path).to_owned()).or_default();
+        if !lines.contains(&line) {
+            *lines = record.map_or_else(|| record::lines_in(folder_of(path)), OpenRecord::lines);
+        }
+        lines.contains(&line)
     }
 
     /// Whether new results may be started in `folder`, which takes removing the files of cellsweep's `earlier` ones.
@@ -155,7 +255,7 @@ impl Guard {
         check_writable(folder)
     }
 
-    /// The refusal for someone else's file, or a link, under a name that cellsweep needs.
+    /// The refusal for the user's file, or a link, under a name that cellsweep needs.
     pub(crate) fn in_the_way(path: &Path) -> Error {
         let what = if path.is_symlink() { "is a link" } else { "is not cellsweep's, or has been changed" };
         Error::Invalid(format!(
@@ -175,53 +275,14 @@ impl Guard {
     }
 }
 
-/// `path`, or else the first of `NAME-2.EXT`, `NAME-3.EXT` and so on that `is_free`.
-pub(crate) fn free_name(path: &Path, is_free: impl Fn(&Path) -> bool) -> PathBuf {
-    let numbered = |number: u32| {
-        let mut name = path.file_stem().unwrap_or_default().to_owned();
-        name.push(format!("-{number}"));
-        path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())
-    };
-    let mut candidates = std::iter::once(path.to_owned()).chain((2..u32::MAX).map(numbered));
-    candidates.find(|path| path.symlink_metadata().is_err() || is_free(path)).unwrap_or_else(|| path.to_owned())
-}
-
-/// Whether a later command would find the same content under this path.
-pub(crate) fn is_lasting_file(path: &Path) -> bool {
-    path.is_file() && !is_stream(path)
-}
-
-/// `/dev/stdout` counts even where it leads to a plain file, as the shell has that open.
-pub(crate) fn is_stream(path: &Path) -> bool {
-    let is_descriptor =
-        path.parent().is_some_and(|parent| ["/dev", "/dev/fd", "/proc/self/fd"].map(Path::new).contains(&parent));
-    path.metadata().is_ok_and(|metadata| !metadata.is_dir() && (is_descriptor || !metadata.is_file()))
-}
-
-/// A link that the user names is kept, and the file that it leads to is replaced as a whole.
-fn end_of_links(path: &Path) -> Result<PathBuf> {
-    let next = |path: &PathBuf| Some(path.parent()?.join(path.read_link().ok()?));
-    let end = std::iter::successors(Some(path.to_owned()), next).take(MOST_LINKS).find(|path| !path.is_symlink());
-    end.ok_or("its links lead in a circle").or_cannot("write", path)
-}
-
-fn refuse_file_for_folder(folder: &Path) -> Result<()> {
-    if folder.exists() && !folder.is_dir() {
-        refuse!("{} is a file, where a folder is needed", shown_path(folder));
-    }
+/// Moves a file of the user's out of the way, to `name` with `.kept` added.
+pub(crate) fn keep_as(path: &Path, name: &Path, options: &RunOptions) -> Result<()> {
+    let kept = free_name(&name.with_added_extension("kept"), |_| false);
+    disk::rename(path, &kept)?;
+    options.warn(format_args!(
+        "{} was not cellsweep's, or had been changed, and is kept as {}",
+        shown_path(path),
+        shown_path(&kept)
+    ));
     Ok(())
-}
-
-/// Whether files can be made in `folder`, which need not exist yet.
-fn check_writable(folder: &Path) -> Result<()> {
-    let nearest = folder.ancestors().find(|path| path.symlink_metadata().is_ok()).unwrap_or(Path::new("."));
-    match nearest.is_dir() {
-        false => Err(format!("{} is not a folder", shown_path(nearest))).or_cannot("write in", folder),
-        #[cfg(unix)]
-        true => rustix::fs::access(nearest, rustix::fs::Access::WRITE_OK)
-            .map_err(std::io::Error::from)
-            .or_cannot("write in", nearest),
-        #[cfg(not(unix))]
-        true => Ok(()),
-    }
 }

@@ -79,7 +79,7 @@ impl<'a> Sql<'a> {
         };
         self.contents.faults.is_empty()
             && self.folder.manifest.runs <= RUNS_IN_THE_PATTERN
-            && !self.contents.strays.iter().any(|(path, _)| matches(path))
+            && !self.contents.strays.iter().any(|path| matches(path))
     }
 }
 

@@ -18,7 +18,7 @@ pub use explain::Section;
 pub(crate) use explain::{explain, why_not_won};
 pub(crate) use map::{Labels, map};
 use overview::Overview;
-pub(crate) use page::{folder_page, is_page, levels_page, scenario_page};
+pub(crate) use page::{folder_page, levels_page, scenario_page};
 pub(crate) use play::difference_in_play;
 pub(crate) use ranked_files::RankedFiles;
 pub(crate) use scorecard::{facts, scorecard};

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::Value as Json;
 
-use super::{Overview, is_page};
+use super::Overview;
 use crate::command::Command;
 use crate::error::Result;
 use crate::folder::{Folder, Runs, run_count, shown_runs};
@@ -93,9 +93,7 @@ impl fmt::Display for SweepSummary {
 
 fn next_steps(folder: &Folder, numbering: &Numbering) -> String {
     let has_win_check = numbering.plan.has_win_check();
-    let page = free_name(Path::new("report.html"), |path| {
-        Guard::default().check(Target::named(path, &is_page).renewed(), None).is_ok()
-    });
+    let page = free_name(Path::new("report.html"), |path| Guard::default().check(Target::page(path), None).is_ok());
     let [top, effects, report, views] =
         ["top", "effects", "report", "views"].map(|name| Command::new(name).path(&folder.path));
     let top = top.flags(if has_win_check { "--by alive_ticks" } else { "" });

@@ -10,7 +10,7 @@ pub(crate) use design::{DesignSpace, Designer, Find, FindsFolder, Objective, Sea
 pub use design::{Goal, Lifespan};
 pub use solve::Move;
 pub(crate) use solve::{
-    BestLayout, FlawCounter, LevelFiles, LevelSolver, PLAY_TICKS, SolveOptions, Verdict, WinGoal, can_be_joined,
+    BestLayout, FlawCounter, LevelSolver, PLAY_TICKS, SolveOptions, Verdict, WinGoal, can_be_joined,
     list_moves_between, move_counts, moves_between,
 };
 

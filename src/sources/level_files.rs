@@ -32,6 +32,12 @@ impl LevelFile {
         named.unwrap_or(if is_numbered { Self::Closest } else { Self::Start })
     }
 
+    /// The level's number, which is the digits that end the name of its start.
+    pub(crate) fn number_of(start: &Path) -> Option<u32> {
+        let stem = start.file_stem()?.to_string_lossy();
+        stem[stem.trim_end_matches(|c: char| c.is_ascii_digit()).len()..].parse().ok()
+    }
+
     /// The start of the level that the file at `path` belongs to.
     pub(crate) fn start_of(path: &Path) -> PathBuf {
         let ending = Self::of(path).ending();
@@ -66,7 +72,7 @@ pub(crate) fn is_definition(content: &[u8]) -> bool {
 }
 
 /// Whether some content, which is no scenario, is a level's map.
-pub(crate) fn is_map(content: &[u8]) -> bool {
+fn is_map(content: &[u8]) -> bool {
     text_file::decode(content).is_ok_and(|map| map.text.lines().any(|line| line.trim() == "Legend:"))
 }
 

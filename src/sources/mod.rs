@@ -12,5 +12,5 @@ pub use builder::ScenarioBuilder;
 pub(crate) use generator::Generator;
 pub(crate) use layouts::LayoutDrawer;
 pub(crate) use level::{Level, digest};
-pub(crate) use level_files::{LevelFile, describe_other_file, is_definition, is_map};
+pub(crate) use level_files::{LevelFile, describe_other_file, is_definition};
 pub(crate) use random::{Draw, Xoshiro};

@@ -37,7 +37,7 @@ use detail::{CellRow, TickRow};
 const MOST_TICK_ROWS: u32 = 10_000_000;
 
 /// A table of results. `docs/tables.md` lists the columns.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Table {
     /// A row a run: its parameters, the game's numbers and the stability flags.

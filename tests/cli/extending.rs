@@ -160,7 +160,11 @@ fn an_extended_folder_is_mended_and_overwritten() {
     desk.exits(2, "export x --run-id 6").says("has been changed");
     desk.write("x/plan.json", plan);
     desk.run("sweep x/plan.json --out x --overwrite").says("Made 8 runs");
-    assert_eq!(files_in(&desk.path("x")).len(), 4);
+    // Without its seal, nothing vouched for the part of `measures`.
+    let mut files = files_in(&desk.path("x"));
+    assert!(
+        files.remove(std::path::Path::new("measures-part-000000000000.parquet.kept")).is_some() && files.len() == 4
+    );
 }
 
 #[test]

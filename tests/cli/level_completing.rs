@@ -49,10 +49,10 @@ fn a_sound_solution_is_taken_and_a_stale_one_is_kept_under_another_name() {
     assert_eq!(desk.read(&format!("{SOLUTION}.kept")).as_bytes(), before[Path::new("level-010-solution.json")]);
     desk.run("levels check data/made");
 
-    // Notes are not a map, though they have its name.
     desk.write("data/made/level-010.txt", "mine");
-    desk.exits(2, &format!("levels make --from {START} --overwrite")).says("move it away");
-    assert_eq!(desk.read("data/made/level-010.txt"), "mine");
+    desk.exits(2, &format!("levels make --from {START}")).says("level-010.txt does not agree with the level");
+    desk.run(&format!("levels make --from {START} --overwrite"));
+    assert_eq!(desk.read("data/made/level-010.txt.kept"), "mine");
 }
 
 #[test]

@@ -159,11 +159,13 @@ fn an_edit_is_seen_even_if_it_keeps_the_form_of_a_file() {
         ("-definition.json", "Level 5:", "Level 5, the cave:"),
     ] {
         let desk = Desk::new();
-        let name = format!("data/made/level-005{ending}");
+        desk.run("levels make 5 --out made");
+        let name = format!("made/level-005{ending}");
         desk.write(&name, desk.read(&name).replace(from, to));
-        desk.exits(2, "levels make 5 --overwrite --out data/made").says(&format!("{name} is not cellsweep's"));
+        desk.exits(2, "levels make 5 --overwrite --out made").says(&format!("{name} is not cellsweep's"));
     }
-    Desk::new().run("levels make 5 --mycos 0 --overwrite --out data/made").says("Made 1 level");
+    // Those are older than the record, and so count as the user's.
+    Desk::new().exits(2, "levels make 5 --mycos 0 --overwrite --out data/made").says("is not cellsweep's");
 }
 
 #[test]

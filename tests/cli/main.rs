@@ -28,6 +28,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value as Json;
 
+const RECORD: &str = ".cellsweep-files";
 /// Sixty runs that take no time.
 const SMALL: &str = "--size 3 --rocks 0 --cells 5 --ticks 5 --count 60";
 
@@ -160,13 +161,19 @@ fn with_a_level_that_is_never_solved() -> Desk {
     desk
 }
 
-/// By their path within the folder.
+/// By their path within the folder, without the records of what cellsweep has written.
 fn files_in(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let mut files = all_files_in(folder);
+    files.retain(|name, _| !name.ends_with(RECORD));
+    files
+}
+
+fn all_files_in(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let mut files = BTreeMap::new();
     for entry in folder.read_dir().unwrap().map(Result::unwrap) {
         if entry.path().is_dir() {
             files.extend(
-                files_in(&entry.path())
+                all_files_in(&entry.path())
                     .into_iter()
                     .map(|(name, bytes)| (Path::new(&entry.file_name()).join(name), bytes)),
             );

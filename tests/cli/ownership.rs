@@ -1,8 +1,8 @@
-//! cellsweep removes or replaces only what it can tell that it wrote, or a file that the user named as the output.
+//! cellsweep removes or replaces only what it has a checksum of. Any other file is refused, or kept under another name.
 
 use std::path::Path;
 
-use super::{Desk, SMALL, files_in};
+use super::{Desk, RECORD, SMALL, all_files_in, files_in};
 
 const SEARCH: &str = "search --preset stocked --size 5 --ticks 60";
 const SOLVE: &str = "solve data/scenarios/village.json --evaluations 20000";
@@ -125,7 +125,9 @@ fn a_file_that_the_user_names_is_replaced_only_if_asked() {
         desk.run(&format!("export --out mine {flags}"));
         assert_eq!(desk.read("mine"), desk.run("export").stdout);
     }
+    assert_eq!(desk.read("mine.kept"), "mine");
     desk.exits(2, "export --seed 2 --out mine").says("--overwrite");
+    desk.run("export --seed 2 --out mine --overwrite").has_no_warning();
     desk.exits(2, "report --out mine").says("--overwrite");
 }
 
@@ -175,32 +177,155 @@ fn own_results_are_replaced_but_not_once_they_are_edited() {
     }
 }
 
-/// Each file is made anew, as many editors do, which drops its extended attributes.
+/// Commands that write into `OUT`, each with flags that make it write something else under the same names.
+fn rewriting_commands() -> [(String, &'static str); 12] {
+    [
+        (format!("sweep {SMALL} --out OUT"), "--seed 100"),
+        ("sweep --levels data/scenarios/village.json --ticks 5 --out OUT".into(), "--max-swap 3"),
+        ("run data/scenarios/village.json --out OUT".into(), "--max-swap 3"),
+        (format!("{SEARCH} --out OUT"), "--seed 2"),
+        ("search --preset puzzle --size 4 --evaluations 5 --out OUT".into(), "--seed 2"),
+        (format!("{SOLVE} --out OUT"), "--seed 2"),
+        (format!("{SOLVE} --evaluations 1 --alive 200 --out OUT"), "--seed 2"),
+        ("levels make 1 --out OUT".into(), "--seed 2"),
+        ("levels make --from data/scenarios/village.json --out OUT".into(), "--seed 2"),
+        ("top swept --by run_id:min --count 1 --export OUT".into(), "--count 2"),
+        ("export --size 5 --cells 5 --out OUT/board.json".into(), "--seed 2"),
+        ("report --size 5 --cells 5 --ticks 5 --out OUT/page.html".into(), "--seed 2"),
+    ]
+}
+
+/// The content with its last digit but for those of a page's checksum changed.
+fn with_one_number_edited(mut content: Vec<u8>) -> Vec<u8> {
+    let end = if content.starts_with(b"<!doctype") { content.len() - 20 } else { content.len() };
+    let at = content[..end].iter().rposition(u8::is_ascii_digit).unwrap();
+    content[at] ^= 1;
+    content
+}
+
 #[test]
-fn a_page_or_an_export_is_known_by_its_text_and_so_is_an_edit() {
+fn an_edit_to_a_copy_of_any_output_outlives_overwriting() {
     let desk = Desk::new();
-    desk.run(&format!("sweep {SMALL} --out one"));
-    desk.run(&format!("sweep {SMALL} --seed 100 --out two"));
-    let report = "report FOLDER --out page.html";
-    let export = "top FOLDER --where run_id=0 --export ex --overwrite";
-    for (command, file, from, to) in [
-        (report, "page.html", "</body>", "<p>Mine</p></body>"),
-        (export, "ex/001-run-0.json", "Edge\":8", "Edge\":3"),
-        (export, "ex/001-run-0.txt", " -->", " -->\nMine"),
-    ] {
-        let save = |text: &str| {
-            std::fs::remove_file(desk.path(file)).unwrap();
-            desk.write(file, text);
-        };
-        desk.run(&command.replace("FOLDER", "one"));
-        save(&desk.read(file));
-        desk.run(&command.replace("FOLDER", "two"));
-        let written = desk.read(file);
-        save(&written.replace(from, to));
-        desk.exits(2, &command.replace("FOLDER", "one"));
-        assert!(desk.read(file).contains(to));
-        save(&written);
+    desk.run(&format!("sweep {SMALL} --out swept"));
+    for (number, (command, other_flags)) in rewriting_commands().iter().enumerate() {
+        desk.command(&command.replace("OUT", &format!("{number}"))).output().unwrap();
+        let written = all_files_in(&desk.path(format!("{number}")));
+        assert!(!written.is_empty(), "{command}");
+        for (name, content) in written.iter().filter(|(name, _)| !name.ends_with(RECORD)) {
+            for flags in ["", other_flags] {
+                // Only the bytes are copied, as by git or a plain `cp`.
+                written.iter().for_each(|(name, content)| desk.write(Path::new("copy").join(name), content));
+                let edited = with_one_number_edited(content.clone());
+                desk.write(Path::new("copy").join(name), &edited);
+                let again = format!("{} {flags} --overwrite", command.replace("OUT", "copy"));
+                let output = desk.command(&again).output().unwrap();
+                assert!(matches!(output.status.code(), Some(0 | 2 | 3)), "{again}: {output:?}");
+                assert!(files_in(&desk.path("copy")).values().any(|found| *found == edited), "{again}: {name:?}");
+                std::fs::remove_dir_all(desk.path("copy")).unwrap();
+            }
+        }
     }
+}
+
+/// Git on Windows gives every text file other line ends. A part's seal is of the very bytes, so folders of results are left out.
+#[test]
+fn an_unedited_copy_is_still_cellsweeps_even_with_the_line_ends_of_windows() {
+    let desk = Desk::new();
+    desk.run(&format!("sweep {SMALL} --out swept"));
+    for (number, (command, other_flags)) in rewriting_commands().iter().enumerate() {
+        desk.command(&command.replace("OUT", &format!("{number}"))).output().unwrap();
+        let written = all_files_in(&desk.path(format!("{number}")));
+        let is_results = written.contains_key(Path::new("plan.json"));
+        for (name, content) in &written {
+            let converted = || String::from_utf8_lossy(content).replace('\n', "\r\n").into_bytes();
+            desk.write(Path::new("copy").join(name), if is_results { content.clone() } else { converted() });
+        }
+        let before = files_in(&desk.path("copy"));
+        let again = format!("{} {other_flags} --overwrite", command.replace("OUT", "copy"));
+        let output = desk.command(&again).output().unwrap();
+        assert!(matches!(output.status.code(), Some(0 | 3)), "{again}: {output:?}");
+        let after = files_in(&desk.path("copy"));
+        assert!(after != before, "{again}");
+        let is_second = |name: &Path| [".kept", "-2.json"].iter().any(|end| name.to_string_lossy().ends_with(end));
+        assert!(!after.keys().any(|name| is_second(name)), "{again}: {:?}", after.keys());
+        std::fs::remove_dir_all(desk.path("copy")).unwrap();
+    }
+}
+
+#[test]
+fn a_designers_solution_is_never_replaced_by_one_for_other_settings() {
+    let desk = Desk::new();
+    for name in ["myco-50.json", "myco-50-solution.json"] {
+        desk.copy(&format!("data/levels/{name}"), &format!("l/{name}"));
+    }
+    let before = files_in(&desk.path("l"));
+    for flag in ["", "--overwrite"] {
+        let refusal = desk.exits(2, &format!("solve l --source-rate 8 --win-duration 200 --ticks 900 --out l {flag}"));
+        assert!(!refusal.says("is not cellsweep's").stderr.contains("--overwrite"));
+        assert!(files_in(&desk.path("l")) == before);
+    }
+}
+
+#[test]
+fn solving_a_made_level_again_leaves_it_whole() {
+    let desk = Desk::new();
+    desk.run("levels make 5,6 --out made");
+    let before = desk.read("made/level-005-solution.json");
+    desk.run(
+        "solve made --seed 9 --evaluations 100000 --alive 190 --win-duration 200 --ticks 900 --out made --overwrite",
+    );
+    assert_ne!(desk.read("made/level-005-solution.json"), before);
+    desk.run("levels check made");
+    desk.run("levels make --from made").says("kept 2");
+
+    // Neither the user's own definition nor another level of the same name lets the solution be replaced.
+    desk.edit("made/level-006-definition.json", |definition| definition["mode"] = "Mine".into());
+    desk.copy("data/scenarios/village.json", "other/level-005.json");
+    let before = files_in(&desk.path("made"));
+    assert_eq!(desk.json("solve made/level-006.json --seed 3 --out made --overwrite")[0]["already_solved"], true);
+    desk.exits(2, "solve made/level-006.json --alive 200 --out made --overwrite").says("would not fit");
+    desk.exits(2, "solve other --out made --overwrite").says("another level");
+    assert!(files_in(&desk.path("made")) == before);
+}
+
+#[test]
+fn two_processes_that_make_levels_in_one_folder_leave_no_level_with_files_of_both() {
+    let desk = Desk::new();
+    for (out, flag) in [("kept", ""), ("replaced", "--overwrite")] {
+        let start = |seed| desk.command(&format!("levels make 1..8 --seed {seed} --out {out} {flag}")).spawn().unwrap();
+        for child in [1, 2, 3].map(start) {
+            // With so few cells, another seed's level can be a copy, which is not made.
+            assert!(matches!(child.wait_with_output().unwrap().status.code(), Some(0 | 3)));
+        }
+        desk.run(&format!("levels check {out}"));
+        desk.run(&format!("levels make --from {out}")).says("Made 0 levels");
+    }
+}
+
+#[test]
+fn a_key_that_the_user_adds_to_a_plan_outlives_extending_and_overwriting() {
+    let desk = Desk::new();
+    desk.run(&format!("sweep {SMALL} --out out"));
+    desk.edit("out/plan.json", |plan| {
+        plan["note"] = "for the paper".into();
+        plan["segments"][0]["note"] = "first try".into();
+    });
+    desk.run("sweep out/plan.json --count 70 --extend --out out").has_no_warning();
+    let extended = desk.parse("out/plan.json");
+    assert_eq!((&extended["note"], &extended["segments"][0]["note"]), (&"for the paper".into(), &"first try".into()));
+    desk.run(&format!("sweep {SMALL} --out out --overwrite")).says("is kept as");
+    assert_eq!(desk.parse("out/plan.json.kept"), extended);
+}
+
+#[test]
+fn a_rerun_clears_the_drafts_of_a_killed_process_but_not_those_of_a_living_one() {
+    let desk = Desk::new();
+    desk.run("levels make 1 --out out");
+    desk.write("out/.cellsweep-killed.tmp", "half");
+    let living = std::fs::File::create(desk.path("out/.cellsweep-living.tmp")).unwrap();
+    living.lock().unwrap();
+    desk.run("levels make 1 --out out").says("kept 1");
+    assert!(!desk.path("out/.cellsweep-killed.tmp").exists() && desk.path("out/.cellsweep-living.tmp").exists());
 }
 
 #[test]
@@ -232,8 +357,8 @@ fn something_else_in_a_parts_place_is_set_aside() {
     }
     desk.run(&format!("sweep {SMALL} --shard 1/2 --out half"));
     desk.write("half/runs/part-000000000030.parquet", "mine");
-    desk.exits(2, &format!("sweep {SMALL} --out half")).says("part-000000000030.parquet is not cellsweep's");
-    assert_eq!(desk.read("half/runs/part-000000000030.parquet"), "mine");
+    desk.run(&format!("sweep {SMALL} --out half")).says("is kept as");
+    assert_eq!((desk.read("half/runs-part-000000000030.parquet.kept"), desk.rows("half").len()), ("mine".into(), 60));
 }
 
 #[test]
@@ -255,9 +380,9 @@ fn a_valid_solution_counts_as_done_and_any_other_is_noticed_before_solving() {
     }
 
     desk.copy("data/scenarios/village.json", "stale/village-solution.json");
-    desk.exits(2, "solve data/scenarios/village.json --alive 200 --time-limit 1e4 --out stale").says("--overwrite");
-    desk.run(&format!("{SOLVE} --out stale --overwrite"));
-    assert_eq!(desk.read("stale/village-solution.json"), desk.read("out/village-solution.json"));
+    let unending = "solve data/scenarios/village.json --alive 200 --time-limit 1e4";
+    desk.exits(2, &format!("{unending} --out stale --overwrite")).says("is not cellsweep's");
+    desk.exits(2, &format!("{unending} --out out")).says("--overwrite");
 }
 
 #[test]
@@ -271,16 +396,13 @@ fn a_closest_layout_takes_a_free_name() {
     assert_eq!(desk.read("out/village-closest.json"), desk.read("out/village-closest-2.json"));
 }
 
-#[cfg(any(target_os = "linux", target_os = "macos"))]
 #[test]
-fn where_files_keep_marks_the_solution_of_an_edited_level_is_still_known() {
+fn the_solution_of_an_edited_level_is_still_known() {
     let desk = Desk::new();
-    let keeps_marks =
-        rustix::fs::setxattr(desk.path("data/plan.toml"), "user.test", b"1", rustix::fs::XattrFlags::empty()).is_ok();
     desk.run(&format!("{SOLVE} --out out"));
     desk.write("data/scenarios/village.json", desk.read("data/scenarios/village.json").replace("mill", "granary"));
-    desk.exits(if keeps_marks { 0 } else { 2 }, &format!("{SOLVE} --out out --overwrite"));
-    assert_eq!(desk.read("out/village-solution.json").contains("granary"), keeps_marks);
+    desk.run(&format!("{SOLVE} --out out --overwrite"));
+    assert!(desk.read("out/village-solution.json").contains("granary"));
 }
 
 #[cfg(unix)]

@@ -138,7 +138,7 @@ fn under_ulimit(desk: &Desk, status: i32, limit: &str, command: &str) -> Output 
 fn a_write_that_fails_leaves_nothing_behind() {
     let desk = Desk::new();
     desk.run("sweep --count 1 --out swept");
-    let before = super::files_in(&desk.path(""));
+    let before = super::all_files_in(&desk.path(""));
     for command in [
         "report --out new",
         "export --out new",
@@ -146,7 +146,7 @@ fn a_write_that_fails_leaves_nothing_behind() {
         "solve data/scenarios/village-solution.json --out .",
     ] {
         under_ulimit(&desk, 1, "-f 1", command).says("cannot write");
-        assert!(super::files_in(&desk.path("")) == before, "{command}");
+        assert!(super::all_files_in(&desk.path("")) == before, "{command}");
     }
 }
 

@@ -76,17 +76,21 @@ fn a_missing_or_changed_scenario_is_named_and_never_exported() {
         desk.exits(2, &format!("export {folder} --run-id 1")).says("has been changed");
         desk.run(&format!("report {folder} --out page.html"));
         assert!(desk.read("page.html").contains("has been changed") && !desk.read("page.html").contains("--ticks"));
-        desk.exits(2, &format!("run data/scenarios --out {folder} --overwrite")).says("run-001.json is not");
+        desk.exits(2, &format!("run data/scenarios --out {folder} --overwrite")).says("is not cellsweep's");
         assert!(desk.rows(folder).len() == 2 && !desk.path("after").exists());
     }
 }
 
 #[test]
-fn folders_of_the_first_release_can_be_overwritten() {
+fn overwriting_a_folder_of_the_first_release_removes_just_what_its_seals_vouch_for() {
     let desk = Desk::new();
     for folder in ["data/format-1", "data/format-1-run", "data/format-1-search"] {
-        desk.run(&format!("sweep {SMALL} --out {folder} --overwrite"));
-        assert_eq!(files_in(&desk.path(folder)).len(), 3, "{folder}");
+        let mut unsealed = files_in(&desk.path(folder));
+        unsealed.retain(|name, _| name.extension().unwrap() == "json");
+        desk.run(&format!("sweep {SMALL} --out {folder} --overwrite")).says("plan.json.kept");
+        let after = files_in(&desk.path(folder));
+        assert!(unsealed.values().all(|content| after.values().any(|kept| kept == content)), "{folder}");
+        assert_eq!(after.len(), 3 + unsealed.len(), "{folder}");
     }
 }
 

@@ -56,7 +56,7 @@ fn a_refusal_names_its_remedy_and_no_flag() {
         (Sweep::default().save(&swept, &options).err(), Remedy::GiveCount),
         (Sweep::read(&file).err(), Remedy::SetOption("threads")),
         (Sweep::read(data("finds/dense.json")).err(), Remedy::RunAsScenario(data("finds/dense.json"))),
-        (Export::new(seed()).out(&file).run(&options).err(), Remedy::Overwrite),
+        (Export::new(seed()).out(&file).run(&options).err(), Remedy::OverwriteAndKeep),
         (Export::new(Input::Folder(swept.clone())).run(&options).err(), Remedy::ChooseRun),
         (RunList::new([seed()]).out(&swept).collect(&options).err(), Remedy::OtherFolderOrOverwrite),
         (top(Ranking::new().by(["calm_index"]), &swept).err(), Remedy::AddTable("measures")),

@@ -191,7 +191,7 @@ fn a_stop_leaves_whole_levels_which_a_rerun_keeps() {
     let error =
         MakeLevels::new(8..500).mycos(0).save(&scratch, &options, |made| made.map(|made| saved.extend(made.number)));
     assert!(matches!(error, Err(Error::Stopped)) && saved.starts_with(&[8, 9]));
-    assert_eq!(scratch.path().read_dir().unwrap().count(), 5 * saved.len());
+    assert_eq!(scratch.path().read_dir().unwrap().count(), 5 * saved.len() + 1, "five for each, and the record");
 
     let rerun = MakeLevels::new(saved)
         .mycos(0)

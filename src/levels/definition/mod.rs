@@ -6,7 +6,6 @@ mod write;
 use crate::model::{Cell, Role, Scenario};
 pub(super) use read::Definition;
 pub(crate) use write::{Provenance, definition};
-pub(super) use write::{checksums_in, is_own_definition};
 
 /// What a definition has as a cell's `producedResource`: that of a standard cell's first `SourceOutput` slot.
 fn produced_resource<'a>(level: &'a Scenario, cell: &Cell) -> Option<&'a str> {

@@ -44,8 +44,8 @@ fn remarks_in(definition: &Json) -> Option<(&str, &str)> {
     definition.get("difficulty")?.as_str()?.split_once(SIGNATURE)?.1.split_once(CHECKSUMS)
 }
 
-/// The text of a definition's file. It has the checksums of `own_files`, and last its own. A level's files have no other
-/// place for those, and without them nothing would show an edit once git or an editor has dropped the extended attributes.
+/// The text of a definition's file. It has the checksums of `own_files`, and last its own. Nothing reads those, but a seed
+/// keeps its level's files to the byte.
 pub(crate) fn definition(level: &ProvenLevel, provenance: &Provenance, own_files: &[&[u8]]) -> String {
     let checksums: String = own_files.iter().map(|content| format!(" {}", checksum(content))).collect();
     let mut definition = unsigned(level, provenance, &checksums);
@@ -111,27 +111,4 @@ fn layout(layout: &Scenario) -> Json {
 
 fn laid_out(definition: &Json) -> String {
     format!("{}\n", printable_json(&format!("{definition:#}")))
-}
-
-/// Whether `content` is a definition just as cellsweep wrote it.
-pub(crate) fn is_own_definition(content: &[u8]) -> bool {
-    let is_own = || {
-        let mut definition: Json = serde_json::from_slice(content).ok()?;
-        let is_laid_out = laid_out(&definition).as_bytes() == content;
-        let text = definition.get("difficulty")?.as_str()?.to_owned();
-        let (rest, own) = text.rsplit_once(' ')?;
-        definition["difficulty"] = rest.into();
-        Some(is_laid_out && checksum(laid_out(&definition).as_bytes()) == own)
-    };
-    is_own() == Some(true)
-}
-
-/// The checksums of a level's files, if `content` is a definition that has them.
-pub(crate) fn checksums_in(content: &[u8]) -> Vec<String> {
-    let definition = serde_json::from_slice(content).unwrap_or_default();
-    remarks_in(&definition)
-        .into_iter()
-        .flat_map(|(_, checksums)| checksums.split_whitespace())
-        .map(str::to_owned)
-        .collect()
 }

@@ -6,7 +6,14 @@ use crate::operations::MakeLevels;
 use crate::options::RunOptions;
 use crate::output::faults;
 
+/// Without the record.
 fn files(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+    let mut files = all_files(folder);
+    files.remove(".cellsweep-files");
+    files
+}
+
+fn all_files(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     let entries = folder.read_dir().unwrap().map(|entry| entry.unwrap());
     entries.map(|entry| (entry.file_name().into_string().unwrap(), std::fs::read(entry.path()).unwrap())).collect()
 }
@@ -19,16 +26,16 @@ fn make(seed: i64, overwrites: bool, folder: &Path) -> Result<()> {
 /// A rerun keeps a level by its start, so a start beside another level's solution would stay for good.
 #[test]
 fn wherever_overwriting_fails_a_start_is_only_there_with_its_own_files() {
-    let [old, new] = [1, 2].map(|seed| {
+    let [(recorded, old), (_, new)] = [1, 2].map(|seed| {
         let scratch = tempfile::tempdir().unwrap();
-        make(seed, false, scratch.path()).map(|()| files(scratch.path())).unwrap()
+        make(seed, false, scratch.path()).unwrap();
+        (all_files(scratch.path()), files(scratch.path()))
     });
     let mut failures_without_a_start = 0;
-    // Each file takes four changes, so every third leaves none of them untried.
-    for changes in (0..).step_by(3) {
+    for changes in 0.. {
         let scratch = tempfile::tempdir().unwrap();
         let folder = scratch.path();
-        old.iter().for_each(|(name, content)| std::fs::write(folder.join(name), content).unwrap());
+        recorded.iter().for_each(|(name, content)| std::fs::write(folder.join(name), content).unwrap());
         faults::allow(folder, Some(changes));
         let outcome = make(2, true, folder);
         faults::allow(folder, None);

@@ -59,10 +59,6 @@ const PLAYER: &str = included!(
 );
 const SORTING: &str = included!("scripts/sorting.js");
 
-pub(crate) fn is_page(content: &[u8]) -> bool {
-    content.starts_with(b"<!doctype html>") && String::from_utf8_lossy(content).contains("· cellsweep</title>")
-}
-
 fn render(page: &impl Template) -> Result<String> {
     page.render().map(|page| with_checksum(&page)).map_err(|cause| Error::system("cannot draw the page", cause))
 }

@@ -11,7 +11,6 @@ use crate::measures::Detail;
 use crate::model::Scenario;
 use crate::output::{Guard, Target};
 use crate::parameters::{Parameter, Parameters};
-use crate::stop::Saving;
 use crate::tables::{Census, CensusRow, MeasuresRow, Origin, Record, Rows, RunRow};
 
 /// A folder that a search has claimed.
@@ -83,9 +82,8 @@ impl FindsFolder {
 
     /// For a search without finds.
     pub(crate) fn save_closest(&self, scenario: &Scenario) -> Result<PathBuf> {
-        let _saving = Saving::start();
         let path = FileName::Closest.path_in(&self.store.folder.path);
-        self.guard.write(Target::chosen(&path, &Scenario::is_own_json), scenario.to_json().as_bytes())?;
+        self.guard.write(Target::chosen(&path), scenario.to_json().as_bytes())?;
         Ok(path)
     }
 

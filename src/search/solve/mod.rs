@@ -3,7 +3,6 @@
 mod attempt;
 mod attempts;
 mod estimate;
-mod files;
 mod flaws;
 mod goal;
 mod layout;
@@ -26,7 +25,6 @@ use crate::stop::{Stop, Stops};
 use attempt::{Aim, Attempt};
 use attempts::{Attempts, Best, locked};
 use estimate::Estimator;
-pub(crate) use files::LevelFiles;
 pub(crate) use flaws::FlawCounter;
 pub(crate) use goal::{PLAY_TICKS, WinGoal, move_counts};
 pub use moves::Move;

@@ -25,11 +25,6 @@ impl Scenario {
         text
     }
 
-    /// Whether `content` is, to the byte, what [`Self::to_json`] gives for some scenario.
-    pub(crate) fn is_own_json(content: &[u8]) -> bool {
-        Self::from_json(content).is_ok_and(|scenario| scenario.to_json().as_bytes() == content)
-    }
-
     /// Rocks and cells are written as text, because a tree of millions of JSON values would take gigabytes.
     fn write_json(&self, text: &mut String) -> fmt::Result {
         let names: Vec<_> = self.resources.iter().map(|name| to_printable(name.as_str())).collect();

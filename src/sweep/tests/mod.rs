@@ -264,7 +264,7 @@ fn claimed_runs_are_refused_to_others_and_the_rest_are_not() {
             &plan,
             folder.path(),
             vec![0..8; 1],
-            &WriteAccess { guard: Guard::new([""; 0], true), ..WriteAccess::default() }
+            &WriteAccess { guard: Guard::new([""; 0], true, &RunOptions::new()), ..WriteAccess::default() }
         )
         .is_err()
     );
