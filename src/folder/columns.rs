@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::{Contents, Folder, Part};
 use crate::error::{Result, refuse};
-use crate::tables::{Table, column_names};
+use crate::tables::Table;
 use crate::text::{quoted, shown_path};
 
 impl Folder {
@@ -17,7 +17,7 @@ impl Folder {
         let mut lacks_any = false;
         for table in part.tables() {
             let path = self.file(part.id(), table);
-            let stored = column_names(&path)?;
+            let stored = self.open_table(part, table)?.column_names();
             let known = table.headings();
             if let Some(name) = stored.iter().find(|&name| known.iter().all(|heading| heading.name != name)) {
                 refuse!(
@@ -36,7 +36,7 @@ impl Folder {
         let mut first_columns = BTreeMap::<Table, Vec<String>>::new();
         for part in contents.all_parts() {
             for table in part.tables() {
-                let columns = column_names(&self.file(part.id(), table))?;
+                let columns = self.open_table(part, table)?.column_names();
                 if *first_columns.entry(table).or_insert_with(|| columns.clone()) != columns {
                     return Ok(true);
                 }

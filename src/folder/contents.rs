@@ -1,21 +1,14 @@
 //! Finds out which runs a folder holds, without changing it.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use super::claims::claims;
-use super::part::Checksum;
-use super::{FileName, Folder, Part, PartId, Purpose, Runs, TableSet, common, joined, lock, run_count, touches};
-use crate::error::{ErrorKind, OrCannot, Result, refuse};
+use super::listing::Listing;
+use super::{FileName, Folder, Part, PartId, Purpose, Runs, TableSet, common, joined, run_count, touches};
+use crate::error::Result;
 use crate::tables::Table;
 use crate::text::{counted, listed, shown_path};
-
-/// What file browsers leave in any folder that they show. No reader takes these for rows.
-const BROWSERS_FILES: [&str; 3] = [".DS_Store", "Thumbs.db", "desktop.ini"];
-/// Without file locks a reader can catch a part as it is moved in, so it looks again before it reports a fault.
-const SECOND_LOOKS: usize = 3;
-const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 
 /// What a folder holds of some runs.
 #[derive(Debug, Default)]
@@ -30,8 +23,6 @@ pub(crate) struct Contents {
     pub strays: Vec<PathBuf>,
     /// The runs on which processes are at work.
     pub claims: Vec<Runs>,
-    /// Whether a killed process left a part half moved in.
-    pub needs_recovery: bool,
 }
 
 /// A file that is not as it was written. If it is a table's, its part does not count, and goes before its runs are redone.
@@ -51,6 +42,11 @@ impl std::fmt::Display for Fault {
 impl Contents {
     pub(crate) fn all_parts(&self) -> impl Iterator<Item = &Part> {
         self.parts.iter().chain(&self.added_parts)
+    }
+
+    /// The folder of a part that a killed process has left half moved in. Its rows are read from there.
+    pub(crate) fn half_moved(&self) -> Option<&PathBuf> {
+        self.all_parts().filter(|part| !touches(&self.claims, &part.runs)).find_map(|part| part.ready.as_ref())
     }
 
     /// The parts of one set of tables, in the order of their runs.
@@ -137,41 +133,18 @@ impl Folder {
 
     /// Reads and checks every part that has some of `runs`.
     pub(crate) fn contents(&self, runs: &[Runs]) -> Result<Contents> {
-        self.read_with_contents(runs, Ok)
-    }
-
-    /// Also calls `read`, before any writer can merge the parts away.
-    pub(crate) fn read_with_contents<T>(&self, runs: &[Runs], read: impl Fn(Contents) -> Result<T>) -> Result<T> {
-        let _lock = lock::for_reading(&self.work(), &self.options.stop)?;
-        for _ in 0..SECOND_LOOKS {
-            match self.contents_unlocked(runs) {
-                Ok(contents) if !contents.faults.is_empty() && !contents.claims.is_empty() => {}
-                found => match found.and_then(&read) {
-                    Err(error) if error.kind() == ErrorKind::Failed && self.work().exists() => {}
-                    result => return result,
-                },
-            }
-            std::thread::sleep(BETWEEN_LOOKS);
-        }
-        self.contents_unlocked(runs).and_then(read)
-    }
-
-    /// For callers that hold a lock already.
-    pub(super) fn contents_unlocked(&self, runs: &[Runs]) -> Result<Contents> {
         let claims = claims(&self.work(), SystemTime::now())?.into_iter();
         let claims = claims.filter(|claim| claim.liveness.may_be_working()).map(|claim| claim.runs).collect();
-        let needs_recovery = !self.ready_parts()?.is_empty();
-        let (ids, strays) = self.parts_and_strays()?;
+        let Listing { parts, strays } = self.listing()?;
         let sets = self.manifest.table_sets().collect();
-        let mut contents = Contents { sets, strays, claims, needs_recovery, ..Contents::default() };
+        let mut contents = Contents { sets, strays, claims, ..Contents::default() };
 
         let end = runs.iter().map(|runs| runs.end).max().unwrap_or(0);
         // A part that starts before this would repeat runs of the last good one.
         let mut next_free = PartId { set: TableSet::Original, first_run: 0 };
-        for id in ids.into_iter().filter(|id| id.first_run < end) {
-            self.options.stop.check()?;
+        for (id, part) in parts.into_iter().filter(|(id, _)| id.first_run < end) {
             let fault = |table, problem| Fault { name: id.file(table), file: self.file(id, table), problem };
-            let Some(part) = self.sealed_part(id)? else {
+            let Some(mut part) = part else {
                 // Nothing says where this part ends, so it may hold some of `runs` wherever it starts.
                 let problem = if self.file(id, Table::Census).exists() { "is damaged" } else { "is missing" };
                 contents.faults.push(fault(Table::Census, problem));
@@ -179,66 +152,37 @@ impl Folder {
             };
             let is_wanted = touches(runs, &part.runs);
             if id < next_free {
-                contents.faults.extend(is_wanted.then(|| fault(Table::Census, "repeats runs of an earlier part")));
-            } else if is_wanted && let Some((table, problem)) = self.first_bad_file(&part)? {
+                // One that was found ready can have been moved in, and merged, before the earlier one was read.
+                if is_wanted && !(part.ready.is_some() && self.has_gone(&part)?) {
+                    contents.faults.push(fault(Table::Census, "repeats runs of an earlier part"));
+                }
+            } else if is_wanted
+                && let Some((table, problem)) = self.check_files(&mut part)?
+                && !self.has_gone(&part)?
+            {
                 contents.faults.push(fault(table, problem));
             } else {
                 next_free = PartId { first_run: part.runs.end, ..id };
-                let parts = if id.set == TableSet::Original { &mut contents.parts } else { &mut contents.added_parts };
-                parts.extend(is_wanted.then_some(part));
+                if is_wanted {
+                    let parts =
+                        if id.set == TableSet::Original { &mut contents.parts } else { &mut contents.added_parts };
+                    parts.push(part);
+                }
             }
         }
         Ok(contents)
     }
 
-    /// A part is there if any file has one of its names.
-    fn parts_and_strays(&self) -> Result<(BTreeSet<PartId>, Vec<PathBuf>)> {
-        let subfolders: BTreeSet<_> = self.manifest.subfolders().chain(Table::ALL.map(Table::name)).collect();
-        let mut ids = BTreeSet::new();
-        let mut strays = Vec::new();
-        for (path, name) in FileName::list(&self.path, subfolders)? {
-            match name.filter(|&name| self.manifest.uses(name)) {
-                Some(FileName::Placeholder(table)) if !self.may_replace_placeholder(table)? => strays.push(path),
-                Some(name) => ids.extend(self.manifest.part_of(name)),
-                None if BROWSERS_FILES.iter().any(|name| path.ends_with(name)) => {}
-                None => strays.push(path),
-            }
-        }
-        Ok((ids, strays))
-    }
-
-    fn sealed_part(&self, id: PartId) -> Result<Option<Part>> {
-        let path = self.file(id, Table::Census);
-        match Part::read(&path)?.filter(|part| part.id() == id) {
-            Some(part) if part.plan != self.manifest.segment_of(id).fingerprint => {
-                refuse!(
-                    "{} belongs to another plan than plan.json; were folders of different sweeps copied together?",
-                    shown_path(&path)
-                )
-            }
-            part => Ok(part),
-        }
-    }
-
     /// Checks the files of a part again.
     pub(super) fn fault_in(&self, part: &Part) -> Result<Option<Fault>> {
-        let bad_seal = self.sealed_part(part.id())?.is_none().then_some((Table::Census, "is damaged"));
-        let fault =
-            |(table, problem)| Fault { name: part.id().file(table), file: self.file(part.id(), table), problem };
-        Ok(bad_seal.or(self.first_bad_file(part)?).map(fault))
-    }
-
-    fn first_bad_file(&self, part: &Part) -> Result<Option<(Table, &'static str)>> {
-        for table in self.manifest.tables_of(part.id()).filter(|&table| table != Table::Census) {
-            let path = self.file(part.id(), table);
-            self.options.stop.check()?;
-            if !path.is_file() {
-                return Ok(Some((table, "is missing")));
-            }
-            if part.files.get(table.name()) != Some(&Checksum::of(&path).or_cannot("read", &path)?) {
-                return Ok(Some((table, "is damaged")));
-            }
-        }
-        Ok(None)
+        let bad_file = match self.sealed_part(part.id())? {
+            Some(mut part) => self.check_files(&mut part)?,
+            None => Some((Table::Census, "is damaged")),
+        };
+        Ok(bad_file.map(|(table, problem)| Fault {
+            name: part.id().file(table),
+            file: self.file(part.id(), table),
+            problem,
+        }))
     }
 }

@@ -20,7 +20,7 @@ impl Inventory {
         let is_behind_a_link =
             |name: &FileName| name.subfolder().is_some_and(|subfolder| folder.join(subfolder).is_symlink());
         let (others, names): (Vec<_>, Vec<_>) = FileName::taken_in(folder)?.into_iter().partition(is_behind_a_link);
-        let mut seals: Vec<_> = work::ready_parts(&folder.join(WORK))?.into_iter().map(|(_, part)| part).collect();
+        let mut seals = work::ready_parts(&folder.join(WORK))?;
         for name in names.iter().filter(|name| name.is_seal()) {
             seals.extend(Part::read(&name.path_in(folder))?);
         }

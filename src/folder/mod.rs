@@ -5,9 +5,11 @@ mod columns;
 mod contents;
 mod inventory;
 mod level_copies;
+mod listing;
 mod lock;
 mod manifest;
 mod names;
+mod opening;
 mod part;
 mod publish;
 mod reader;
@@ -141,7 +143,7 @@ impl Folder {
         columns: Vec<&'static Heading>,
         only: Option<&[usize]>,
     ) -> Result<Cursor> {
-        Cursor::open(&self.file(part.id(), table), columns, only, self.options.stop.clone())
+        Ok(Cursor::new(self.open_table(part, table)?, columns, only, self.options.stop.clone()))
     }
 
     /// Likewise, on all columns.

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use arrow_array::RecordBatch;
+use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 use super::work::{self, WorkKind};
@@ -27,7 +29,7 @@ pub(crate) struct RowBlock {
 }
 
 /// What a part holds. It is stored as JSON, the part's *seal*, in the metadata of its `census` file.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Part {
     pub runs: Runs,
     /// The segment that added its tables, if they are not the runs' original ones.
@@ -39,11 +41,20 @@ pub(crate) struct Part {
     pub rows: u64,
     /// By a table's name, or a scenario file's path within the folder.
     pub(super) files: BTreeMap<String, Checksum>,
+    /// Its `census` file. That is held, as a merge adds up rows that no reader could take apart again.
+    #[serde(skip)]
+    pub(super) census: Bytes,
+    /// The folder in which it was found waiting to be moved into the tables.
+    #[serde(skip)]
+    pub(super) ready: Option<PathBuf>,
+    /// When each file that has been checked was last modified, by which it is known again.
+    #[serde(skip)]
+    pub(super) checked: BTreeMap<Table, SystemTime>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Checksum {
-    bytes: u64,
+    pub bytes: u64,
     crc32: u32,
 }
 
@@ -52,8 +63,7 @@ impl Checksum {
         Self { bytes: bytes.len() as u64, crc32: crc32fast::hash(bytes) }
     }
 
-    pub(super) fn of(path: &Path) -> std::io::Result<Self> {
-        let mut file = File::open(path)?;
+    pub(super) fn of(mut file: &File) -> std::io::Result<Self> {
         let mut hasher = crc32fast::Hasher::new();
         let mut bytes = 0;
         let mut buffer = vec![0; 1 << 16];
@@ -117,14 +127,15 @@ impl Part {
     pub(super) fn read(path: &Path) -> Result<Option<Self>> {
         match path.is_file().then(|| std::fs::read(path)) {
             Some(Err(error)) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
-            bytes => Ok(bytes.transpose().or_cannot("read", path)?.and_then(|bytes| Self::unseal(&bytes))),
+            bytes => Ok(bytes.transpose().or_cannot("read", path)?.and_then(Self::unseal)),
         }
     }
 
-    fn unseal(bytes: &[u8]) -> Option<Self> {
-        let mut restamped = bytes.to_vec();
+    fn unseal(bytes: Vec<u8>) -> Option<Self> {
+        let mut restamped = bytes.clone();
         stamp(&mut restamped).filter(|()| restamped == bytes)?;
-        serde_json::Deserializer::from_slice(&bytes[seal_digits(bytes)?.end..]).into_iter().next()?.ok()
+        let part = serde_json::Deserializer::from_slice(&bytes[seal_digits(&bytes)?.end..]).into_iter().next()?.ok()?;
+        Some(Self { census: bytes.into(), ..part })
     }
 
     pub(super) fn seal(&self, census: &[CensusRow]) -> parquet::errors::Result<Vec<u8>> {
@@ -150,7 +161,7 @@ impl StagedPart {
         let first = id.first_run;
         let added_by = if let TableSet::AddedBy(segment) = id.set { Some(segment) } else { None };
         let plan = folder.manifest.segment_of(id).fingerprint;
-        let part = Part { runs: first..first, added_by, plan, rows: 0, files: BTreeMap::new() };
+        let part = Part { runs: first..first, added_by, plan, ..Part::default() };
         let mut staged =
             Self { stage: writer.path(WorkKind::Stage(first)), part, writers: Vec::new(), census: Vec::new() };
         disk::create_folder(&staged.stage)?;
@@ -192,10 +203,15 @@ impl StagedPart {
         for (table, writer) in self.writers.drain(..) {
             let path = self.stage.join(table.name());
             disk::sync(&writer.finish().or_cannot("write", &path)?, &path)?;
-            self.part.files.insert(table.name().to_owned(), Checksum::of(&path).or_cannot("read back", &path)?);
+            let file = File::open(&path).or_cannot("read back", &path)?;
+            self.part.files.insert(table.name().to_owned(), Checksum::of(&file).or_cannot("read back", &path)?);
+            self.part
+                .checked
+                .insert(table, file.metadata().and_then(|file| file.modified()).or_cannot("read back", &path)?);
         }
         let path = self.stage.join(Table::Census.name());
-        disk::write(&path, &self.part.seal(&self.census).or_cannot("write", &path)?)?;
+        self.part.census = self.part.seal(&self.census).or_cannot("write", &path)?.into();
+        disk::write(&path, &self.part.census)?;
         disk::sync_folder(&self.stage);
         Ok(())
     }

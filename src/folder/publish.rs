@@ -1,6 +1,6 @@
 //! Moves files into and out of the tables. All of it happens under the folder's lock, and can be repeated after a kill.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::claims::clear_away_abandoned;
 use super::lock::FolderLock;
@@ -88,16 +88,20 @@ impl Folder {
         keep_as(&name.path_in(&self.path), &self.path.join(name.to_string().replace('/', "-")), &self.options)
     }
 
-    /// The parts that are not yet wholly moved in, each with where it waits.
-    pub(super) fn ready_parts(&self) -> Result<Vec<(PathBuf, Part)>> {
+    /// The parts that are not yet wholly moved in.
+    pub(super) fn ready_parts(&self) -> Result<Vec<Part>> {
         let mut parts = work::ready_parts(&self.work())?;
-        parts.retain(|(_, part)| part.plan == self.manifest.segment_of(part.id()).fingerprint);
+        parts.retain(|part| part.plan == self.manifest.segment_of(part.id()).fingerprint);
         Ok(parts)
     }
 
     /// Finishes what other writers had ready, and removes what they have abandoned.
     pub(super) fn recover(&self, runs: &[Runs], lock: &FolderLock<'_>) -> Result<()> {
-        self.ready_parts()?.iter().try_for_each(|(ready, part)| self.move_in(ready, part, lock))?;
+        for part in self.ready_parts()? {
+            if let Some(ready) = &part.ready {
+                self.move_in(ready, &part, lock)?;
+            }
+        }
         work::remove_where(&self.work(), |entry| matches!(entry.kind, WorkKind::Ready(_)))?;
         clear_away_abandoned(lock, runs)
     }

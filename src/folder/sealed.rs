@@ -1,12 +1,13 @@
 //! Which of the files under a folder's names are as cellsweep wrote them. Any other is the user's, and is never removed.
 
 use std::collections::HashMap;
+use std::fs::File;
 use std::path::Path;
 
 use super::part::Checksum;
 use super::{FileName, Part, level_copies};
 use crate::error::Result;
-use crate::tables::row_count;
+use crate::tables::TableFile;
 
 /// What some parts' seals say of their files. A file that is being replaced has two checksums.
 pub(super) struct SealedChecksums(HashMap<FileName, Vec<Checksum>>);
@@ -27,10 +28,12 @@ impl SealedChecksums {
             (Err(error), _) => error.kind() == std::io::ErrorKind::NotFound,
             (Ok(metadata), _) if !metadata.is_file() => false,
             (Ok(metadata), _) if metadata.len() == 0 => true,
-            (_, FileName::Placeholder(_)) => row_count(&path).is_ok_and(|rows| rows == 0),
+            (_, FileName::Placeholder(_)) => TableFile::open(&path).is_ok_and(|file| file.row_count() == 0),
             (_, FileName::Level(digest)) => level_copies::content(digest, folder).is_ok(),
             _ if name.is_seal() => Part::read(&path)?.is_some(),
-            _ => self.0.get(&name).is_some_and(|known| Checksum::of(&path).is_ok_and(|found| known.contains(&found))),
+            _ => self.0.get(&name).is_some_and(|known| {
+                File::open(&path).and_then(|file| Checksum::of(&file)).is_ok_and(|found| known.contains(&found))
+            }),
         })
     }
 }

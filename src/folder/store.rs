@@ -127,7 +127,7 @@ impl Store {
             folder.write_plan(&start, &access.guard, &lock)?;
         }
         folder.recover(&affected, &lock)?;
-        let contents = folder.contents_unlocked(&runs)?;
+        let contents = folder.contents(&runs)?;
         let faulty: Vec<_> = contents.faults.iter().filter_map(|fault| folder.manifest.part_of(fault.name)).collect();
         folder.discard(&faulty, &lock)?;
         for runs in &runs {

@@ -13,7 +13,7 @@ use crate::measures::Detail;
 use crate::options::RunOptions;
 use crate::output::disk;
 use crate::stop::Stop;
-use crate::tables::{ColumnType, Cursor, Datum, Heading, Record, Table, TableWriter, column_names};
+use crate::tables::{ColumnType, Cursor, Datum, Heading, Record, Table, TableFile, TableWriter};
 use crate::{Shard, Sweep};
 
 const FAR_AWAY: &str = "00000000-1-00000000";
@@ -67,6 +67,17 @@ fn runs_are_refused_while_their_writer_stirs_and_taken_once_it_is_silent() {
     assert!(!folder.path().join(".work").exists());
 }
 
+/// A child that it forked still holds the lock on its file.
+#[test]
+fn a_silent_writer_is_given_up_although_its_file_is_locked() {
+    let folder = tempfile::tempdir().unwrap();
+    let unfinished = far_away_writer(folder.path(), 2 * PATIENCE);
+    let child = File::open(folder.path().join(format!(".work/writer.{FAR_AWAY}"))).unwrap();
+    child.lock().unwrap();
+    drop(open(folder.path(), 5..20).unwrap());
+    assert!(!unfinished.exists());
+}
+
 #[test]
 fn a_writer_whose_runs_were_taken_over_publishes_nothing() {
     let folder = tempfile::tempdir().unwrap();
@@ -81,8 +92,8 @@ fn a_writer_whose_runs_were_taken_over_publishes_nothing() {
 fn a_stop_ends_the_wait_for_a_lock_that_is_never_released() {
     let folder = tempfile::tempdir().unwrap();
     let mut store = open(folder.path(), 0..20).unwrap();
-    let reader = File::open(folder.path().join(".work/lock")).unwrap();
-    reader.lock_shared().unwrap();
+    touch(folder.path(), Duration::ZERO);
+    disk::write(&folder.path().join(format!(".work/turn.{FAR_AWAY}")), b"").unwrap();
     store.add(RowBlock { runs: 0..20, ..RowBlock::default() }).unwrap();
     store.folder.options.stop.request();
     assert!(matches!(store.save(), Err(Error::Stopped)));
@@ -93,7 +104,8 @@ pub(crate) fn rows(path: &Path, table: Table) -> Vec<Record> {
     let folder = path.join(table.name());
     let mut rows = Vec::new();
     for name in disk::names(&folder).unwrap() {
-        let mut cursor = Cursor::open(&folder.join(name), table.headings(), None, Stop::default()).unwrap();
+        let mut cursor =
+            Cursor::new(TableFile::open(&folder.join(name)).unwrap(), table.headings(), None, Stop::default());
         while cursor.advance().unwrap() {
             rows.push(cursor.record());
         }
@@ -141,7 +153,10 @@ fn a_table_gains_a_column_without_a_new_format() {
 
     let outcome = Sweep::new(12).ticks([5]).save(&older, &RunOptions::new()).unwrap();
     assert!(outcome.made == 0 && !is_mixed() && rows(older.path(), Table::Runs) == expected);
-    assert_eq!(column_names(&older.path().join("runs/part-000000000000.parquet")).unwrap().len(), expected[0].len());
+    assert_eq!(
+        TableFile::open(&older.path().join("runs/part-000000000000.parquet")).unwrap().column_names().len(),
+        expected[0].len()
+    );
 }
 
 #[test]

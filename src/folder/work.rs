@@ -10,8 +10,6 @@ use crate::error::Result;
 use crate::output::disk;
 use crate::tables::Table;
 
-pub(super) const LOCK: &str = "lock";
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum WorkKind {
     /// A writer's sign of life.
@@ -75,19 +73,27 @@ pub(super) fn entries(work: &Path) -> Result<Vec<WorkFile>> {
     Ok(disk::names(work)?.into_iter().filter(|_| !work.is_symlink()).filter_map(entry).collect())
 }
 
-/// The finished parts that wait to be moved into the tables, each with its folder. `census` is the last to move.
-pub(super) fn ready_parts(work: &Path) -> Result<Vec<(PathBuf, Part)>> {
+/// The finished parts that wait to be moved into the tables. `census` is the last to move.
+pub(super) fn ready_parts(work: &Path) -> Result<Vec<Part>> {
     let mut parts = Vec::new();
     for entry in entries(work)?.into_iter().filter(|entry| matches!(entry.kind, WorkKind::Ready(_))) {
-        parts.extend(Part::read(&entry.path.join(Table::Census.name()))?.map(|part| (entry.path, part)));
+        if let Some(mut part) = Part::read(&entry.path.join(Table::Census.name()))? {
+            part.ready = Some(entry.path);
+            parts.push(part);
+        }
     }
     Ok(parts)
 }
 
-/// The file to lock, unless someone else's has that name.
-pub(super) fn lock_file(work: &Path) -> Option<PathBuf> {
-    let path = work.join(LOCK);
-    path.symlink_metadata().ok().is_none_or(|metadata| metadata.is_file() && metadata.len() == 0).then_some(path)
+/// Removes the work folder, if nothing is left in it but the empty file that older writers locked.
+pub(super) fn remove_if_unused(work: &Path) {
+    if disk::names(work).is_ok_and(|names| names.iter().all(|name| name == "lock")) {
+        let lock = work.join("lock");
+        if lock.symlink_metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() == 0) {
+            let _ = disk::remove(&lock);
+        }
+        disk::remove_folder_if_empty(work);
+    }
 }
 
 /// A writer's sign of life goes last, as all else of its counts as abandoned from then on.

@@ -15,7 +15,6 @@ use std::time::{Duration, SystemTime};
 
 use super::work::{self, WorkKind};
 use crate::error::{OrCannot, Result};
-use crate::output::disk;
 
 const HEARTBEAT: Duration = Duration::from_secs(2);
 /// A writer that cannot be asked is given up once its file has not been touched for this long.
@@ -91,11 +90,17 @@ impl WriterId {
         // A writer locks its file before it first writes to it.
         let has_lost_its_lock = lock.is_ok() && metadata.len() > 0;
         let touched = metadata.modified().unwrap_or(now);
-        match lock {
-            Err(TryLockError::WouldBlock) => Liveness::Alive,
-            _ if self.machine == *MACHINE && has_ended(self.process).unwrap_or(has_lost_its_lock) => Liveness::Dead,
-            _ if now.duration_since(touched).is_ok_and(|silence| silence > PATIENCE) => Liveness::Silent,
-            _ => Liveness::Heard(touched),
+        let is_locked = matches!(lock, Err(TryLockError::WouldBlock));
+        let is_silent = now.duration_since(touched).is_ok_and(|silence| silence > PATIENCE);
+        // A child that the writer forked keeps the lock after the writer has died, so that alone proves nothing.
+        if self.machine == *MACHINE && has_ended(self.process).unwrap_or(has_lost_its_lock) {
+            Liveness::Dead
+        } else if is_locked && (self.machine == *MACHINE || !is_silent) {
+            Liveness::Alive
+        } else if is_silent {
+            Liveness::Silent
+        } else {
+            Liveness::Heard(touched)
         }
     }
 }
@@ -183,9 +188,6 @@ impl Drop for Writer {
             entry.writer == Some(self.id) && !matches!(entry.kind, WorkKind::Ready(_))
         });
         own_writers().retain(|&id| id != self.id);
-        if disk::names(&self.work).is_ok_and(|names| names.iter().all(|name| name == work::LOCK)) {
-            let _ = work::lock_file(&self.work).map(|path| disk::remove(&path));
-            disk::remove_folder_if_empty(&self.work);
-        }
+        work::remove_if_unused(&self.work);
     }
 }

@@ -6,7 +6,7 @@ use arrow_schema::SchemaRef;
 use crate::error::{Remedy, Result, refuse};
 use crate::folder::{Folder, Part};
 use crate::query::{CheckedFolder, Sql};
-use crate::tables::{Cursor, Table, row_count};
+use crate::tables::{Cursor, Table};
 use crate::text::shown_path;
 
 impl Folder {
@@ -44,7 +44,7 @@ impl Folder {
     /// # Errors
     /// If the folder lacks the table or is damaged.
     pub fn row_count(&self, table: Table) -> Result<u64> {
-        self.batches(table)?.parts.map(|part| row_count(&self.file(part.id(), table))).sum()
+        self.batches(table)?.parts.map(|part| Ok(self.open_table(&part, table)?.row_count())).sum()
     }
 
     /// The columns of a table, without reading any of its files.

@@ -116,6 +116,11 @@ impl Folder {
         let contents = self.contents(&all_runs)?;
         let scenario_faults = self.scenario_faults(&contents.parts)?;
         let faults = contents.faults.iter().chain(&scenario_faults);
+        let mut damaged: Vec<_> = faults.map(Damage::of).collect();
+        if let Some(ready) = contents.half_moved() {
+            damaged
+                .push(Damage { file: ready.clone(), problem: "has rows that are still to be moved into the tables" });
+        }
         let missing_runs = contents.missing_runs(&all_runs);
         Ok(FolderStatus {
             purpose: self.purpose(),
@@ -130,7 +135,7 @@ impl Folder {
             kept: contents.parts.iter().map(|part| part.rows).sum(),
             parts: contents.all_parts().count(),
             bytes: contents.all_parts().map(Part::bytes).sum(),
-            damaged: faults.map(Damage::of).collect(),
+            damaged,
             strays: contents.strays,
             running: contents.claims,
         })

@@ -96,8 +96,7 @@ impl Verify {
     pub fn run(&self, folder: &Folder) -> Result<VerifyOutcome> {
         let contents = folder.contents(&folder.manifest.all_runs())?;
         folder.warn_about(&contents);
-        // The part that a killed process was moving in is unfinished, not damaged.
-        let faults = contents.faults.iter().filter(|_| !contents.needs_recovery);
+        let faults = contents.faults.iter();
         let damaged: Vec<_> = faults.chain(&folder.scenario_faults(&contents.parts)?).map(Damage::of).collect();
         let results = CheckedFolder { folder, contents };
         // A plan cannot be read without all its levels, so then nothing can be checked.

@@ -72,7 +72,7 @@ impl<'a> CheckedFolder<'a> {
     /// Refuses a damaged folder, and warns of what is missing or stray.
     pub(crate) fn new(folder: &'a Folder) -> Result<Self> {
         let contents = folder.contents(&folder.manifest.all_runs())?;
-        if let Some(fault) = contents.faults.first().filter(|_| !contents.needs_recovery) {
+        if let Some(fault) = contents.faults.first() {
             let is_sweep = folder.manifest.purpose == Purpose::Sweep;
             refuse!(if is_sweep { Remedy::Resume(folder.plan_file()) } else { Remedy::Remake } => "{fault}");
         }

@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use crate::error::{Result, refuse};
-use crate::folder::{Contents, FileName, Folder};
+use crate::folder::{Contents, Folder};
 use crate::tables::{ColumnType, Table};
 use crate::text::{shown_path, steers};
 
@@ -60,12 +60,16 @@ impl<'a> Sql<'a> {
         // DuckDB splits a pattern at backslashes, and then takes one that matches nothing as a plain path.
         let is_literal = self.path.contains('\\');
         let escape = |c: char| if "*?[".contains(c) && !is_literal { format!("[{c}]") } else { c.to_string() };
-        let folder = format!("{}/{}", self.path.chars().map(escape).collect::<String>(), table.name());
+        let folder: String = self.path.chars().map(escape).collect();
         let files = if !is_literal && self.pattern_gives_the_whole_parts() {
-            literal(&format!("{folder}/{PARTS}"))
+            literal(&format!("{folder}/{}/{PARTS}", table.name()))
         } else {
-            let file = |first| literal(&format!("{folder}/{}", FileName::Part(table, first).file_name()));
-            format!("[{}]", parts.iter().map(|part| file(part.runs.start)).collect::<Vec<_>>().join(", "))
+            let file = |part| {
+                let place = self.folder.place_of(part, table);
+                let within = place.strip_prefix(&self.folder.path).unwrap_or(&place).to_string_lossy();
+                literal(&format!("{folder}/{}", within.replace(std::path::MAIN_SEPARATOR, "/")))
+            };
+            format!("[{}]", parts.iter().map(file).collect::<Vec<_>>().join(", "))
         };
         let by_name = if self.has_mixed_columns { ", union_by_name = true" } else { "" };
         // Otherwise a folder named seed=7 would set that column.
@@ -78,6 +82,7 @@ impl<'a> Sql<'a> {
             name.starts_with("part-") && name.ends_with(".parquet") && name.len() == PARTS.len()
         };
         self.contents.faults.is_empty()
+            && self.contents.half_moved().is_none()
             && self.folder.manifest.runs <= RUNS_IN_THE_PATTERN
             && !self.contents.strays.iter().any(|path| matches(path))
     }

@@ -39,15 +39,13 @@ impl SweepSummary {
     pub(crate) fn new(numbering: &Numbering, folder: &Folder, runs: &[Runs]) -> Result<Self> {
         let is_all = run_count(runs) == numbering.manifest.runs;
         let swept = numbering.plan.swept_columns();
-        let (covered, census, query, stray_warning) = folder.read_with_contents(runs, |contents| {
-            let (covered, census) = folder.census_within(&contents.parts, runs)?;
-            // A shard checks no parts but its own, and some folders DuckDB cannot open.
-            let sql = is_all.then(|| Sql::new(folder, &contents).ok()).flatten();
-            let query =
-                sql.map(|sql| if numbering.plan.has_win_check() { sql.wins(&swept) } else { sql.best_runs(&swept) });
-            Ok((covered, census, query, contents.stray_warning()))
-        })?;
-        stray_warning.iter().for_each(|warning| folder.options.warn(warning));
+        let contents = folder.contents(runs)?;
+        let (covered, census) = folder.census_within(&contents.parts, runs)?;
+        // A shard checks no parts but its own, and some folders DuckDB cannot open.
+        let sql = is_all.then(|| Sql::new(folder, &contents).ok()).flatten();
+        let query =
+            sql.map(|sql| if numbering.plan.has_win_check() { sql.wins(&swept) } else { sql.best_runs(&swept) });
+        contents.stray_warning().iter().for_each(|warning| folder.options.warn(warning));
 
         let mut summary = Self::of_census(numbering, &census, &covered);
         summary.json["out"] = folder.path.to_string_lossy().into();

@@ -48,11 +48,10 @@ impl<'a> Session<'a> {
         if let Start::Resume(folder) = Store::admit(path, &numbering.manifest, access)?
             && folder.manifest.segments.len() == numbering.manifest.segments.len()
         {
-            let is_finished = folder.read_with_contents(&runs, |contents| {
-                let is_whole = contents.missing(&runs) == 0 && contents.faults.is_empty() && !contents.needs_recovery;
-                Ok(is_whole && folder.level_faults().is_empty() && !folder.has_mixed_columns(&contents)?)
-            })?;
-            if is_finished {
+            let contents = folder.contents(&runs)?;
+            let is_whole =
+                contents.missing(&runs) == 0 && contents.faults.is_empty() && contents.half_moved().is_none();
+            if is_whole && folder.level_faults().is_empty() && !folder.has_mixed_columns(&contents)? {
                 return Ok(None);
             }
         }

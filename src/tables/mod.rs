@@ -21,7 +21,7 @@ pub use column::Record;
 pub(crate) use column::{ColumnType, Datum, Heading};
 pub(crate) use detail::MeasuresRow;
 pub use difference::Difference;
-pub(crate) use read::{Cursor, column_names, row_count};
+pub(crate) use read::{Cursor, TableFile};
 pub(crate) use runs::{Origin, RunRow};
 pub(crate) use write::{ROW_GROUP, TableWriter};
 

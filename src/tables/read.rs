@@ -4,26 +4,34 @@ use std::collections::VecDeque;
 use std::fs::File;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use arrow_array::RecordBatch;
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
 use parquet::data_type::{BoolType, ByteArrayType, DataType, DoubleType, Int64Type};
 use parquet::errors::ParquetError;
-use parquet::file::reader::{FileReader, SerializedFileReader};
+use parquet::file::reader::{ChunkReader, FileReader, SerializedFileReader};
 
 use super::column::{batch_of, schema_of};
-use super::{Datum, Heading, Record};
+use super::{Datum, Heading, Record, Table};
 use crate::error::{OrCannot, Result};
 use crate::stop::Stop;
 
 const BATCH_ROWS: usize = 8_192;
 
+/// An open Parquet file, or a stretch of its rows.
+#[derive(Clone)]
+pub(crate) struct TableFile {
+    path: PathBuf,
+    reader: Arc<dyn FileReader>,
+    rows: Range<usize>,
+}
+
 /// A position in a table's file. A column that the file lacks, as it is older than the column, reads as that column's
 /// [`Heading::in_older_files`].
 pub(crate) struct Cursor {
-    path: PathBuf,
+    file: TableFile,
     stop: Stop,
-    file: SerializedFileReader<File>,
     headings: Vec<&'static Heading>,
     /// The rows that are still to be read, by their numbers in the file.
     wanted: VecDeque<Range<usize>>,
@@ -107,47 +115,53 @@ impl Column {
     }
 }
 
-fn open_file(path: &Path) -> Result<SerializedFileReader<File>> {
-    SerializedFileReader::new(File::open(path).or_cannot("read", path)?).or_cannot("read", path)
-}
+impl TableFile {
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        Self::new(path, File::open(path).or_cannot("read", path)?)
+    }
 
-/// The names of the columns that a file has.
-pub(crate) fn column_names(path: &Path) -> Result<Vec<String>> {
-    let file = open_file(path)?;
-    Ok(file.metadata().file_metadata().schema_descr().columns().iter().map(|column| column.name().to_owned()).collect())
-}
+    /// `content` is the file at `path`, open or in memory.
+    pub(crate) fn new(path: &Path, content: impl ChunkReader + 'static) -> Result<Self> {
+        let reader = SerializedFileReader::new(content).or_cannot("read", path)?;
+        let rows = 0..reader.metadata().file_metadata().num_rows() as usize;
+        Ok(Self { path: path.to_owned(), reader: Arc::new(reader), rows })
+    }
 
-/// The rows that a file has, by its footer.
-pub(crate) fn row_count(path: &Path) -> Result<u64> {
-    Ok(open_file(path)?.metadata().file_metadata().num_rows().cast_unsigned())
+    pub(crate) fn column_names(&self) -> Vec<String> {
+        let columns = self.reader.metadata().file_metadata().schema_descr().columns();
+        columns.iter().map(|column| column.name().to_owned()).collect()
+    }
+
+    pub(crate) fn row_count(&self) -> u64 {
+        self.rows.len() as u64
+    }
+
+    /// Just the rows that have one of these `run_id`s, by which they must be sorted.
+    pub(crate) fn narrowed_to(self, run_ids: &Range<u64>, stop: Stop) -> Result<Self> {
+        let mut cursor = Cursor::new(self.clone(), Table::Runs.headings_named(&["run_id"]), None, stop);
+        let mut rows = self.rows.start..self.rows.start;
+        while cursor.advance()? {
+            let run_id = cursor.get(0).whole().unwrap_or(0).cast_unsigned();
+            if run_id >= run_ids.end {
+                break;
+            }
+            rows.start += usize::from(run_id < run_ids.start);
+            rows.end += 1;
+        }
+        Ok(Self { rows, ..self })
+    }
 }
 
 impl Cursor {
     /// Stands before the first row. With `only`, which has ascending row numbers, it visits just those rows.
-    pub(crate) fn open(
-        path: &Path,
-        headings: Vec<&'static Heading>,
-        only: Option<&[usize]>,
-        stop: Stop,
-    ) -> Result<Self> {
-        let file = open_file(path)?;
-        let all_rows = 0..file.metadata().file_metadata().num_rows() as usize;
+    pub(crate) fn new(file: TableFile, headings: Vec<&'static Heading>, only: Option<&[usize]>, stop: Stop) -> Self {
+        let in_the_file = |rows: &[usize]| file.rows.start + rows[0]..file.rows.start + rows[0] + rows.len();
         let wanted = match only {
-            Some(rows) => rows.chunk_by(|a, b| a + 1 == *b).map(|rows| rows[0]..rows[0] + rows.len()).collect(),
-            None => Some(all_rows).filter(|rows| !rows.is_empty()).into_iter().collect(),
+            Some(rows) => rows.chunk_by(|a, b| a + 1 == *b).map(in_the_file).collect(),
+            None if file.rows.is_empty() => VecDeque::new(),
+            None => VecDeque::from([file.rows.clone()]),
         };
-        Ok(Self {
-            path: path.to_owned(),
-            stop,
-            file,
-            headings,
-            wanted,
-            unread: 0..0,
-            next_group: 0,
-            columns: Vec::new(),
-            rows: 0,
-            row: 0,
-        })
+        Self { file, stop, headings, wanted, unread: 0..0, next_group: 0, columns: Vec::new(), rows: 0, row: 0 }
     }
 
     /// Moves to the next row, and returns whether there is one.
@@ -182,7 +196,7 @@ impl Cursor {
     fn read_batch(&mut self) -> Result<bool> {
         self.stop.check()?;
         let Some(wanted) = self.wanted.pop_front() else { return Ok(false) };
-        let batch = self.read_from(wanted.clone()).or_cannot("read", &self.path)?;
+        let batch = self.read_from(wanted.clone()).or_cannot("read", &self.file.path)?;
         if batch.end < wanted.end {
             self.wanted.push_front(batch.end..wanted.end);
         }
@@ -203,14 +217,14 @@ impl Cursor {
     }
 
     fn open_group_with(&mut self, row: usize) -> parquet::errors::Result<()> {
-        let metadata = self.file.metadata();
+        let metadata = self.file.reader.metadata();
         while row >= self.unread.end {
             let no_group = || ParquetError::General(format!("it has no row {row}"));
             let rows = metadata.row_groups().get(self.next_group).ok_or_else(no_group)?.num_rows() as usize;
             self.unread = self.unread.end..self.unread.end + rows;
             self.next_group += 1;
         }
-        let group = self.file.get_row_group(self.next_group - 1)?;
+        let group = self.file.reader.get_row_group(self.next_group - 1)?;
         let stored = metadata.file_metadata().schema_descr().columns();
         let column = |heading: &&Heading| {
             let position = stored.iter().position(|column| column.name() == heading.name);

@@ -3,7 +3,7 @@ use std::fmt::Write;
 use proptest::prelude::*;
 
 use super::column::{batch_of, schema_of};
-use super::{ColumnType, Cursor, Datum, Origin, ROW_GROUP, Record, Rows, RunRow, Table, TableWriter};
+use super::{ColumnType, Cursor, Datum, Origin, ROW_GROUP, Record, Rows, RunRow, Table, TableFile, TableWriter};
 use crate::engine::Engine;
 use crate::engine::tests::runner;
 use crate::engine::tests::strategies::{config, parameters, scenario};
@@ -123,7 +123,7 @@ fn rows_are_read_as_they_were_written_in_whole_or_in_part() {
     let with_absent = [headings.clone(), Table::Runs.headings_named(&["max_swap", "swaps"])].concat();
     let some = [3, 8_191, 8_192, 50_000, ROW_GROUP - 1, ROW_GROUP, count - 1];
     for only in [None, Some(&some[..]), Some(&some[6..])] {
-        let mut cursor = Cursor::open(file.path(), with_absent.clone(), only, Stop::default()).unwrap();
+        let mut cursor = Cursor::new(TableFile::open(file.path()).unwrap(), with_absent.clone(), only, Stop::default());
         for row in only.map_or_else(|| (0..count).collect(), <[usize]>::to_vec) {
             assert!(cursor.advance().unwrap());
             assert_eq!([0, 1, 2, 3].map(|column| cursor.get(column)), values(row));

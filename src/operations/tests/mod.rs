@@ -4,4 +4,5 @@
 mod effects;
 mod extending;
 mod making;
+mod reading;
 mod verifying;
