@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use cellsweep::text::{counted, shown_path, some_of};
+use cellsweep::text::{counted, grouped, shown_path, some_of};
 use cellsweep::{
     Error, ErrorKind, Progress, Result, RunOptions, Shard, Sweep, SweepOutcome, SweepStart, parse_seconds,
 };
@@ -168,6 +168,9 @@ fn show(progress: &Progress, line: &OnceLock<ProgressLine>, is_shard: bool) {
         Progress::SweepStarts(start) => {
             announce(start, is_shard);
             line.get_or_init(ProgressLine::bar);
+        }
+        Progress::PartsMerged { before, after, .. } => {
+            console::note(format_args!("Merged {} into {}.", counted(*before, "part"), grouped(*after)));
         }
         Progress::Runs { done, done_before, total, .. } => {
             line.get().into_iter().for_each(|line| line.show_runs(*done, *done_before, *total));

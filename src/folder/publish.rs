@@ -106,15 +106,15 @@ impl Folder {
         clear_away_abandoned(lock, runs)
     }
 
-    /// Removes the files of some parts, and leaves no table without a file.
+    /// Removes the files of some parts, and leaves a placeholder in just the tables that then have no part.
     pub(super) fn discard(&self, parts: &[PartId], lock: &FolderLock<'_>) -> Result<()> {
         for table in self.manifest.tables() {
             let folder = self.path.join(table.name());
             let placeholder = FileName::Placeholder(table);
             disk::create_folder(&folder)?;
-            if self.parts_with_a_file_in(table)?.iter().all(|part| parts.contains(part))
-                && self.may_replace_placeholder(table)?
-            {
+            if self.parts_with_a_file_in(table)?.iter().any(|part| !parts.contains(part)) {
+                self.remove_placeholder(table)?;
+            } else if self.may_replace_placeholder(table)? {
                 let empty =
                     TableWriter::in_memory(table).and_then(TableWriter::into_bytes).or_cannot("write in", &folder)?;
                 self.write_whole(&placeholder.path_in(&self.path), &empty, lock)?;

@@ -1,6 +1,6 @@
 //! Rewriting parts: to merge small ones, and to give older ones the columns that they lack.
 
-use super::{Contents, Part, RowBlock, Runs, Store, TableSet};
+use super::{Contents, FileName, Folder, Part, RowBlock, Runs, Store, TableSet, touches};
 use crate::error::{Error, OrCannot, Result};
 use crate::tables::{ROW_GROUP, Table};
 
@@ -14,13 +14,27 @@ impl Store {
     /// Saves, and merges the small parts of a set of tables if there are many.
     pub(crate) fn checkpoint(&mut self, set: TableSet) -> Result<()> {
         self.save()?;
-        self.merge(set, PARTS_WORTH_MERGING)
+        self.merge(set, self.grown(set), PARTS_WORTH_MERGING)
     }
 
     /// Saves, and merges all small parts of a set of tables.
     pub(crate) fn finish(&mut self, set: TableSet) -> Result<()> {
         self.save()?;
-        self.merge(set, 2)
+        self.merge(set, self.grown(set), 2)
+    }
+
+    /// Merges the small parts of every segment, for a store that has no run to make.
+    pub(crate) fn merge_all(&mut self) -> Result<()> {
+        for (set, runs) in self.contents.sets_within(&self.runs) {
+            self.merge(set, runs, 2)?;
+        }
+        Ok(())
+    }
+
+    /// Those of its ranges to which it has added, so that an extension leaves the files of a finished segment as they are.
+    fn grown(&self, set: TableSet) -> Vec<Runs> {
+        let has_grown = |runs: &&Runs| self.saved.iter().any(|part| part.set == set && runs.contains(&part.first_run));
+        self.runs.iter().filter(has_grown).cloned().collect()
     }
 
     /// Rewrites the parts that lack a column. A part that several shards have runs of is left to the one that has its first.
@@ -31,14 +45,18 @@ impl Store {
                 outdated.push(vec![part.clone()]);
             }
         }
-        self.rewrite(outdated)
+        self.rewrite(outdated)?;
+        // They are not this store's own for that.
+        self.saved.clear();
+        Ok(())
     }
 
-    /// Only where something has been added, so that an extension leaves the files of a finished segment as they are.
-    fn merge(&mut self, set: TableSet, fewest: usize) -> Result<()> {
-        let has_grown = |runs: &&Runs| self.saved.iter().any(|part| part.set == set && runs.contains(&part.first_run));
-        let groups = self.runs.iter().filter(has_grown).flat_map(|runs| self.contents.mergeable(set, runs, fewest));
-        self.rewrite(groups.collect())
+    /// A shard merges only the parts that it has saved itself. Any other can be in a copy of the folder too, in which another
+    /// shard works, and its rows would be there twice once the two are copied together.
+    fn merge(&mut self, set: TableSet, ranges: Vec<Runs>, fewest: usize) -> Result<()> {
+        let is_shard = self.runs != self.folder.manifest.all_runs();
+        let parts = self.contents.parts_of(set).filter(|part| !is_shard || self.saved.contains(&part.id()));
+        self.rewrite(mergeable(parts, &ranges, fewest))
     }
 
     /// Makes one part of each group. That only tidies up, so a stop ends it without an error.
@@ -70,25 +88,36 @@ impl Store {
     }
 }
 
-impl Contents {
-    /// Groups of small parts within `runs` that follow on from each other, and are at least `fewest` or no longer small.
-    fn mergeable(&self, set: TableSet, runs: &Runs, fewest: usize) -> Vec<Vec<Part>> {
-        let is_small = |parts: &[Part]| {
-            parts.iter().map(|part| part.rows).sum::<u64>() < SMALL_ROWS
-                && parts.iter().map(Part::bytes).sum::<u64>() < SMALL_BYTES
-        };
-        let is_own = |part: &&Part| runs.start <= part.runs.start && part.runs.end <= runs.end;
-        let mut groups: Vec<Vec<Part>> = Vec::new();
-        for part in self.parts_of(set).filter(is_own).filter(|&part| is_small(std::slice::from_ref(part))) {
-            let continues = |group: &&mut Vec<Part>| {
-                is_small(group) && group.last().is_some_and(|last| last.runs.end == part.runs.start)
-            };
-            match groups.last_mut().filter(continues) {
-                Some(group) => group.push(part.clone()),
-                None => groups.push(vec![part.clone()]),
-            }
-        }
-        groups.retain(|group| group.len() >= fewest || !is_small(group));
-        groups
+impl Folder {
+    /// Whether a store for `runs` would find anything to clear away or to merge, if their `contents` lack nothing.
+    pub(crate) fn is_untidy(&self, contents: &Contents, runs: &[Runs]) -> bool {
+        let has_needless_placeholder =
+            |table| FileName::Placeholder(table).path_in(&self.path).exists() && !contents.parts_with(table).is_empty();
+        let has_small_parts = |(set, _)| !mergeable(contents.parts_of(set), runs, 2).is_empty();
+        (self.work().exists() && contents.claims.is_empty())
+            || self.manifest.tables().any(has_needless_placeholder)
+            || (runs == self.manifest.all_runs() && self.manifest.table_sets().any(has_small_parts))
     }
+}
+
+/// Groups of small parts that follow on from each other within one of `ranges`, and are at least `fewest` or no longer small.
+fn mergeable<'a>(parts: impl Iterator<Item = &'a Part>, ranges: &[Runs], fewest: usize) -> Vec<Vec<Part>> {
+    let is_small = |rows: u64, bytes: u64| rows < SMALL_ROWS && bytes < SMALL_BYTES;
+    // Each with its rows and bytes.
+    let mut groups: Vec<(Vec<Part>, u64, u64)> = Vec::new();
+    for part in parts.filter(|part| touches(ranges, &part.runs) && is_small(part.rows, part.bytes())) {
+        let starts_a_range = ranges.iter().any(|runs| runs.start == part.runs.start);
+        match groups.last_mut() {
+            Some((group, rows, bytes))
+                if !starts_a_range && is_small(*rows, *bytes) && group[group.len() - 1].runs.end == part.runs.start =>
+            {
+                group.push(part.clone());
+                *rows += part.rows;
+                *bytes += part.bytes();
+            }
+            _ => groups.push((vec![part.clone()], part.rows, part.bytes())),
+        }
+    }
+    groups.retain(|(group, rows, bytes)| group.len() >= fewest || !is_small(*rows, *bytes));
+    groups.into_iter().map(|(group, ..)| group).collect()
 }

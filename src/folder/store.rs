@@ -1,5 +1,6 @@
 //! Writing into a folder: claiming runs, and saving parts.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -47,7 +48,7 @@ pub(crate) struct Store {
     /// The claimed runs. No range reaches from one segment into the next.
     pub runs: Vec<Runs>,
     /// The parts that this store has saved.
-    pub(super) saved: Vec<PartId>,
+    pub(super) saved: BTreeSet<PartId>,
     staged: Option<StagedPart>,
     /// After the staged part, so that it is dropped later.
     writer: Writer,
@@ -134,7 +135,7 @@ impl Store {
             disk::create(&writer.path(WorkKind::Claim(runs.clone())))?;
         }
         drop(lock);
-        Ok(Self { folder, contents, runs, saved: Vec::new(), staged: None, writer, encoders })
+        Ok(Self { folder, contents, runs, saved: BTreeSet::new(), staged: None, writer, encoders })
     }
 
     /// Adds rows, which are safe only after the next [`Self::save`].
@@ -173,7 +174,7 @@ impl Store {
             )));
         }
         self.folder.publish(&staged, &lock)?;
-        self.saved.push(staged.part.id());
+        self.saved.insert(staged.part.id());
         self.contents.insert(staged.part.clone());
         Ok(())
     }

@@ -20,6 +20,14 @@ pub enum Progress {
     },
     /// A sweep has its folder, and starts on what is missing there.
     SweepStarts(SweepStart),
+    /// A sweep has found its folder finished, and merged the small parts there.
+    #[non_exhaustive]
+    PartsMerged {
+        /// The parts that the folder had.
+        before: u64,
+        /// The parts that it has now.
+        after: u64,
+    },
     /// How far a sweep, a list of runs, a check of rows or levels, or the making of levels has got. A run that is replayed to
     /// fill an added table counts once more.
     #[non_exhaustive]

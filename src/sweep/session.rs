@@ -7,9 +7,10 @@ use super::Numbering;
 use super::reorder::Reorder;
 use super::schedule::{Delivery, run_blocks};
 use super::splitter::BlockSplitter;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::folder::{Runs, Start, Store, TableSet, WriteAccess, joined, run_count};
 use crate::options::Progress;
+use crate::text::shown_path;
 
 /// In a folder, rows that have come early are saved out of turn once they take up so much.
 const MOST_WAITING_BYTES: usize = 48 << 20;
@@ -38,7 +39,7 @@ pub(crate) struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    /// `None`, with nothing touched, if the folder already has this plan and holds all of `runs` in good order.
+    /// `None` if the folder already has this plan and holds all of `runs` in good order. It is then only tidied up.
     pub(crate) fn open(
         numbering: &'a Numbering,
         path: &Path,
@@ -52,13 +53,40 @@ impl<'a> Session<'a> {
             let is_whole =
                 contents.missing(&runs) == 0 && contents.faults.is_empty() && contents.half_moved().is_none();
             if is_whole && folder.level_faults().is_empty() && !folder.has_mixed_columns(&contents)? {
+                if folder.is_untidy(&contents, &runs) {
+                    Self::tidy(numbering, path, runs, access)?;
+                }
                 return Ok(None);
             }
         }
+        Self::claim(numbering, path, runs, access).map(Some)
+    }
+
+    fn claim(numbering: &'a Numbering, path: &Path, runs: Vec<Runs>, access: &WriteAccess) -> Result<Self> {
         let Numbering { manifest, plan, .. } = numbering;
         let workers = access.options.thread_count();
         let store = Store::open_with_levels(path, manifest.clone(), &plan.levels, runs, workers, access)?;
-        Ok(Some(Self { numbering, store }))
+        Ok(Self { numbering, store })
+    }
+
+    /// Clears away leftovers and merges small parts. A finished folder is of use without that, and may be read-only.
+    fn tidy(numbering: &'a Numbering, path: &Path, runs: Vec<Runs>, access: &WriteAccess) -> Result<()> {
+        let tidy = |mut store: Store| {
+            let before = store.contents.all_parts().count() as u64;
+            store.add_missing_columns()?;
+            store.merge_all()?;
+            let after = store.contents.all_parts().count() as u64;
+            if after < before {
+                access.options.report(Progress::PartsMerged { before, after });
+            }
+            Ok(())
+        };
+        match Self::claim(numbering, path, runs, access).and_then(|session| tidy(session.store)) {
+            Err(Error::Stopped) => return Err(Error::Stopped),
+            Err(error) => access.options.warn(format_args!("{} is not tidied up: {error}", shown_path(path))),
+            Ok(()) => {}
+        }
+        Ok(())
     }
 
     /// Each set of tables, with the claimed runs that it still lacks.
@@ -81,6 +109,9 @@ impl<'a> Session<'a> {
         let gaps = store.contents.gaps(&store.runs);
         let total = count(&store.contents.sets_within(&store.runs));
         let done_before = total - count(&gaps);
+        if done_before == total {
+            return store.merge_all();
+        }
         let mut done = done_before;
         let mut last_saved = Instant::now();
 

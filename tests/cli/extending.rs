@@ -61,6 +61,8 @@ fn an_extension_adds_files_and_changes_none_but_the_plan() {
     let runs = [0, 19, 20, 22, 24, 29, 30, 44]
         .map(|at| ["combination", "max_swap", "seed"].map(|column| rows[at][column].as_i64().unwrap()));
     assert_eq!(runs, [[0, 8, 1], [1, 2, 10], [0, 8, -1], [1, 2, -1], [0, 8, 11], [1, 2, 13], [2, 4, -1], [2, 4, 13]]);
+    desk.run("sweep x/plan.json --out x").says("Merged 4 parts into 3.");
+    let after = files_in(&desk.path("x"));
     for again in [format!("{wider} --extend"), wider, "sweep x/plan.json".to_owned()] {
         desk.run(&format!("{again} --out x")).says("already finished");
     }

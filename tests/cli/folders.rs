@@ -1,4 +1,4 @@
-use super::{Desk, files_in};
+use super::{Desk, SMALL, files_in};
 
 const SWEEP: &str = "sweep --preset stocked --size 4 --ticks 40 --max-swap 2,8 --count 50";
 
@@ -173,4 +173,37 @@ mod unix {
         assert_eq!(desk.rows("out").len(), 800);
         desk.exits(1, &format!("{SWEEP} --out out/plan.json/below")).says("cannot write in");
     }
+}
+
+#[test]
+fn shards_that_extend_copies_of_an_unfinished_folder_give_each_row_once() {
+    for base in ["2/8", "1/4"] {
+        let desk = Desk::new();
+        desk.run(&format!("sweep {SMALL} --shard {base} --out base"));
+        for shard in [1, 2] {
+            desk.copy_folder("base", &format!("copy-{shard}"));
+            desk.run(&format!("sweep {SMALL} --count 80 --extend --shard {shard}/2 --out copy-{shard}"));
+            desk.copy_folder(&format!("copy-{shard}"), "all");
+        }
+        desk.run(&format!("sweep {SMALL} --count 80 --out fresh"));
+        assert_eq!(desk.rows("all"), desk.rows("fresh"));
+        assert_eq!(desk.json("status all")[0]["finished"], true);
+    }
+}
+
+#[test]
+fn a_rerun_on_a_finished_folder_clears_leftovers_and_merges_small_parts() {
+    let desk = Desk::new();
+    (1..=12).for_each(|shard| drop(desk.run(&format!("sweep {SMALL} --tables ticks --shard {shard}/12 --out out"))));
+    // What a writer leaves that is killed as it starts its last merge.
+    desk.write("out/.work/claim-0-60.00000000-1-00000000", "");
+    desk.write("out/.work/stage-000000000000.00000000-1-00000000/runs", "PAR1");
+    let rows = desk.rows("out");
+    desk.run(&format!("sweep {SMALL} --tables ticks --shard 1/2 --out out")).says("already finished");
+    assert!(!desk.path("out/.work").exists() && desk.json("status out")[0]["parts"] == 12);
+
+    desk.run("sweep out/plan.json --out out").says("Merged 12 parts into 1.").says("already finished").has_no_warning();
+    desk.run(&format!("sweep {SMALL} --tables ticks --out whole"));
+    assert!(files_in(&desk.path("out")).keys().eq(files_in(&desk.path("whole")).keys()));
+    assert_eq!(desk.rows("out"), rows);
 }

@@ -66,6 +66,13 @@ impl Desk {
         self.write(to, std::fs::read(self.path(from)).unwrap());
     }
 
+    /// Over the files that `to` has already.
+    fn copy_folder(&self, from: &str, to: &str) {
+        all_files_in(&self.path(from))
+            .into_iter()
+            .for_each(|(name, bytes)| self.write(Path::new(to).join(name), bytes));
+    }
+
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cellsweep"));
         command

@@ -130,30 +130,85 @@ fn growth() -> impl Strategy<Value = Growth> {
     ]
 }
 
+/// What becomes of a shard.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Fate {
+    Finished,
+    /// After so many changes to the disk.
+    Killed(u32),
+    LeftOut,
+}
+
+fn fate() -> impl Strategy<Value = Fate> {
+    prop_oneof![2 => Just(Fate::Finished), 2 => (0..60u32).prop_map(Fate::Killed), 1 => Just(Fate::LeftOut)]
+}
+
+/// Where the shards of one step work.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Sharing {
+    OneFolder,
+    CopiedInOrder,
+    CopiedLastFirst,
+}
+
+impl Sharing {
+    const ALL: [Self; 4] = [Self::OneFolder, Self::OneFolder, Self::CopiedInOrder, Self::CopiedLastFirst];
+}
+
+/// `seen` has the key of each run that has had a row so far.
+fn assert_no_run_is_doubled_or_changed(path: &Path, seen: &mut BTreeMap<i64, String>) {
+    let keys = keys_by_run_id(path);
+    assert_eq!(keys.len(), rows(path, Table::Runs).len(), "a run is there twice");
+    for (run_id, key) in keys {
+        assert_eq!(*seen.entry(run_id).or_insert(key.clone()), key, "run {run_id} has changed");
+    }
+}
+
 proptest! {
     #![proptest_config(config(40))]
 
-    /// Each step widens the plan, and runs some of its shards, each perhaps killed. So a step can start on any leftovers.
+    /// Each step widens the plan, and runs some of its shards, each perhaps killed or left out. So a step can start on any
+    /// leftovers. Its shards share the folder, or each works in a copy of it, and those are then copied together.
     #[test]
     fn a_folder_that_grows_in_steps_ends_up_like_a_fresh_sweep(
         keep in select(vec![Keep::ALL, Keep::ALL, Keep::STABLE, Keep::HEALTHY, Flag::Broad.into()]),
         steps in proptest::collection::vec(
-            (proptest::collection::vec(growth(), 0..4), proptest::collection::vec(proptest::option::of(0..60u32), 1..4)),
+            (proptest::collection::vec(growth(), 0..4), proptest::collection::vec(fate(), 1..6), select(&Sharing::ALL)),
             2..5,
         ),
     ) {
-        let folder = tempfile::tempdir().unwrap();
-        let mut plan = GrowingPlan { keep, seed: 1, count: 3, sizes: vec![3], max_swaps: vec![8], stocks: vec![5], tables: Vec::new() };
+        let mut folder = tempfile::tempdir().unwrap();
+        let mut plan = GrowingPlan { keep, seed: 1, count: 5, sizes: vec![3], max_swaps: vec![8], stocks: vec![5], tables: Vec::new() };
         let mut seen = BTreeMap::new();
-        for (growths, kills) in steps {
+        for (growths, fates, sharing) in steps {
             growths.into_iter().for_each(|growth| plan.grow(growth));
-            for (&kill, number) in kills.iter().zip(1..) {
-                let sweep = plan.sweep().shard(Shard::new(number, kills.len() as u32)?).checkpoint(Duration::ZERO);
-                extend_until_killed(&sweep, folder.path(), kill);
-                let keys = keys_by_run_id(folder.path());
-                prop_assert_eq!(keys.len(), rows(folder.path(), Table::Runs).len(), "a run is there twice");
-                for (run_id, key) in keys {
-                    prop_assert_eq!(&*seen.entry(run_id).or_insert(key.clone()), &key, "run {} has changed", run_id);
+            let mut copies = Vec::new();
+            for (&fate, number) in fates.iter().zip(1..) {
+                let sweep = plan.sweep().shard(Shard::new(number, fates.len() as u32)?).checkpoint(Duration::ZERO);
+                let copy = (sharing != Sharing::OneFolder).then(|| copy_of(folder.path()));
+                let path = copy.as_ref().unwrap_or(&folder).path();
+                match fate {
+                    Fate::LeftOut => continue,
+                    Fate::Finished => drop(extend_until_killed(&sweep, path, None)),
+                    Fate::Killed(changes) => drop(extend_until_killed(&sweep, path, Some(changes))),
+                }
+                // A copy only counts as a shard's once that has ended.
+                if copy.is_some() {
+                    extend_until_killed(&sweep, path, None);
+                }
+                copies.extend(copy);
+                assert_no_run_is_doubled_or_changed(folder.path(), &mut seen);
+            }
+            if !copies.is_empty() {
+                folder = tempfile::tempdir().unwrap();
+                if sharing == Sharing::CopiedLastFirst {
+                    copies.reverse();
+                }
+                copies.iter().for_each(|copy| copy_into(copy.path(), folder.path()));
+                assert_no_run_is_doubled_or_changed(folder.path(), &mut seen);
+                if !fates.contains(&Fate::LeftOut) {
+                    assert_is_like_a_fresh_sweep(folder.path(), &plan.sweep());
+                    prop_assert!(Folder::open(&folder, &RunOptions::new())?.status()?.is_finished());
                 }
             }
         }
@@ -170,33 +225,36 @@ proptest! {
     }
 }
 
-fn copy_of(name: &str) -> TempDir {
+fn copy_of(original: impl AsRef<Path>) -> TempDir {
     let copy = tempfile::tempdir().unwrap();
-    let original = Path::new(env!("CARGO_MANIFEST_DIR")).join("data").join(name);
-    for entry in walkdir::WalkDir::new(&original).min_depth(1).into_iter().map(Result::unwrap) {
-        let path = copy.path().join(entry.path().strip_prefix(&original).unwrap());
-        if entry.file_type().is_dir() {
-            std::fs::create_dir(path)
-        } else {
-            std::fs::copy(entry.path(), path).map(drop)
-        }
-        .unwrap();
-    }
+    copy_into(original.as_ref(), copy.path());
     copy
+}
+
+/// As `cp -r` does, replacing the files that have the same name.
+fn copy_into(original: &Path, folder: &Path) {
+    for entry in walkdir::WalkDir::new(original).min_depth(1).into_iter().map(Result::unwrap) {
+        let path = folder.join(entry.path().strip_prefix(original).unwrap());
+        if entry.file_type().is_dir() {
+            std::fs::create_dir_all(path).unwrap();
+        } else {
+            std::fs::copy(entry.path(), path).unwrap();
+        }
+    }
 }
 
 /// Fails the first change to the disk, then the second, and so on to the end.
 #[test]
 fn a_folder_of_format_1_survives_a_kill_at_any_step_of_its_extension() {
-    let stored = keys_by_run_id(copy_of("format-1-shards").path());
-    let plan = Sweep::read(copy_of("format-1-shards").path().join("plan.json")).unwrap();
+    let stored = keys_by_run_id(copy_of("data/format-1-shards").path());
+    let plan = Sweep::read(copy_of("data/format-1-shards").path().join("plan.json")).unwrap();
     let wider = plan.count(16).start_stock([10, 5]).tables([Table::Measures]).threads(1);
     let fresh = tempfile::tempdir().unwrap();
     wider.write(&fresh).unwrap();
     let expected = (joined_rows(fresh.path()), joined_census(fresh.path()));
 
     for changes in 0.. {
-        let folder = copy_of("format-1-shards");
+        let folder = copy_of("data/format-1-shards");
         let outcome = extend_until_killed(&wider, folder.path(), Some(changes));
         Folder::open(&folder, &RunOptions::new()).unwrap().status().unwrap();
         extend_until_killed(&wider, folder.path(), None);
