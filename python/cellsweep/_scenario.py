@@ -29,9 +29,9 @@ class Scenario:
     A generated board takes all `Parameters`. The others take the `Settings`, which beat their own.
     `name` is what its rows are to call it.
 
-    The game's format has no place for `ticks`, `moves` or `event_capacity`. So a file or a dict runs
-    for 500 ticks, as it is loaded, with an event buffer of 4,096, unless you say otherwise. Two
-    scenarios are equal if they make the same run.
+    A file or a dict holds `ticks`, `moves` and `event_capacity` under the key "cellsweep", which the
+    game ignores. Without those it runs for 500 ticks, as it is loaded, with an event buffer of 4,096.
+    Two scenarios are equal if they make the same run.
     """
 
     _spec: _native.Spec

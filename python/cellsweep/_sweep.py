@@ -40,9 +40,8 @@ def sweep(
     plan:          a plan in TOML, or a folder's plan.json. Keywords beat it.
     count:         seeds for each combination.
     sample:        runs only so many combinations, spread evenly over all.
-    levels:        sweeps these scenarios, or folders of them, instead of generated boards. As with a
-                   file, their own `ticks`, `moves` and `event_capacity` do not count: give those, or
-                   `in_play`, to the sweep. Each needs a name of its own; see `Scenario`.
+    levels:        sweeps these scenarios, or folders of them, instead of generated boards. Each keeps
+                   its own settings, but for those that you give here.
     keep:          gives rows only to runs that are "stable", "healthy" or "won", or have some of the
                    five flags.
     tables:        any of "measures", "cells" and "ticks", besides `runs` and `census`.

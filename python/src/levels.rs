@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use cellsweep::{
-    CheckLevels, CompleteLevels, LevelCheck, MakeLevels, MakeOutcome, Parameters, Result, RunSpec, Scenario,
-    parse_chance,
+    CheckLevels, CompleteLevels, LevelCheck, MakeLevels, MakeOutcome, Result, RunSpec, Scenario, parse_chance,
 };
 use pyo3::prelude::*;
 use serde_json::Value;
@@ -77,7 +76,11 @@ fn made_fields(made: MakeOutcome) -> Result<LevelFields> {
 /// The start and the solution run for as long as their files would.
 fn level_fields(name: &str, [start, solution]: [Option<Scenario>; 2], json: Value) -> Result<LevelFields> {
     let spec = |name: String, level: Option<Scenario>| {
-        level.map(|level| RunSpec::new(name, level, Parameters::default().ticks()).map(Spec::from)).transpose()
+        let spec = |level: Scenario| {
+            let ticks = level.ticks();
+            RunSpec::new(name, level, ticks).map(Spec::from)
+        };
+        level.map(spec).transpose()
     };
     Ok((spec(name.to_owned(), start)?, spec(rearranged_name(name), solution)?, Json(json)))
 }

@@ -74,7 +74,7 @@ impl Spec {
     }
 
     fn is_same_run(&self, other: &Self) -> bool {
-        self.0.ticks() == other.0.ticks() && self.0.scenario() == other.0.scenario()
+        self.0.scenario() == other.0.scenario()
     }
 
     fn to_json(&self, py: Python<'_>) -> String {

@@ -81,7 +81,7 @@ def test_a_solutions_moves_are_the_commands_and_win_in_play(command_json):
         assert (move.cell, move.to_tile) == (theirs["cell"], (theirs["to"]["x"], theirs["to"]["y"]))
         assert (cells[move.cell]["x"], cells[move.cell]["y"]) == move.from_tile
         cells[move.cell]["x"], cells[move.cell]["y"] = move.to_tile
-    assert level == solution.layout.to_dict()
+    assert level | {"cellsweep": {"ticks": 200, "event_capacity": 65_536}} == solution.layout.to_dict()
     assert solution.layout.run(moves=len(solution.moves)).alive_ticks == solution.alive_ticks_in_play >= 150
 
 
@@ -122,7 +122,8 @@ def test_a_levels_design_is_passed_on(command):
     design = {"producers": 7, "mycos": 1, "rocks": 2, "resources": 5, "relay": 0.5}
     [level] = cellsweep.make_levels([3], seed=9, difficulty="hard", max_swap=4, out="ours", **design)
     assert level.file == Path("ours/level-003.json")
-    assert len(filecmp.cmpfiles("ours", "theirs", os.listdir("theirs"), shallow=False)[0]) == 5
+    # The five files, and the record of them.
+    assert len(filecmp.cmpfiles("ours", "theirs", os.listdir("theirs"), shallow=False)[0]) == 6
 
 
 def test_a_start_is_completed():

@@ -45,8 +45,8 @@ def test_a_run_says_if_play_would_go_the_other_way():
 
 def test_a_scenario_is_a_value():
     board = Scenario(3, preset="dense")
-    assert board == Scenario(board) == Scenario(board.to_dict(), event_capacity=262_144)
-    assert board not in (Scenario(board, ticks=1), Scenario(board.to_dict()), Scenario(4, preset="dense"), 3)
+    assert board == Scenario(board) == Scenario(board.to_dict())
+    assert board not in (Scenario(board, ticks=1), Scenario(board, event_capacity=4096), Scenario(4, preset="dense"), 3)
     assert len({board, Scenario(board, name="mine")}) == 1
     board.to_dict()["cells"].clear()
     assert len(board.to_dict()["cells"]) == 100

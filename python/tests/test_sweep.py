@@ -82,8 +82,22 @@ def test_scenarios_and_dicts_are_swept_as_their_files_are():
     mixed = cellsweep.sweep(levels=[level, level.to_dict()], in_play=True, ticks=40).runs
     assert mixed["name"] == ["myco-30-solution.json", "scenario-1"]
     assert mixed["won_tick"] == [12, 12] and mixed["total_score"] == 2 * of_file["total_score"]
-    with pytest.warns(cellsweep.CellsweepWarning, match="without their own event_capacity, moves"):
-        cellsweep.sweep(levels=cellsweep.Scenario(level, in_play=True), ticks=1)
+
+
+def test_a_board_keeps_its_score_as_a_dict_as_a_file_and_as_a_level_of_a_sweep():
+    board = cellsweep.Scenario(seed=7, preset="stocked", size=5, ticks=200)
+    level = cellsweep.Scenario("data/levels/myco-30-solution.json", in_play=True, ticks=40)
+    scores = [board.run().total_score, level.run().total_score]
+    assert board.to_dict()["cellsweep"] == {"ticks": 200, "event_capacity": 262_144}
+    board.save("board.json")
+    level.save("level.json")
+    unnamed = [cellsweep.Scenario(one.to_dict()) for one in (board, level)]
+    assert unnamed == [board, level]
+    for sources in ([board, level], [board.to_dict(), level.to_dict()], ["board.json", "level.json"], unnamed):
+        assert cellsweep.run_many(sources).runs["total_score"] == scores
+        assert cellsweep.sweep(levels=sources).runs["total_score"] == scores
+    assert cellsweep.sweep(levels=unnamed, ticks=9).runs["ticks"] == [9, 9]
+    assert cellsweep.sweep(levels=unnamed).runs["name"] == ["scenario", "scenario (2)"]
 
 
 def test_a_folder_is_resumed_extended_and_overwritten(command, assert_same_tables):

@@ -37,12 +37,8 @@ pub(super) fn main(arguments: Arguments, options: &RunOptions) -> Result<Status>
     if arguments.out.is_none() {
         console::print(&exported.json)?;
     }
-    let same_result = match exported.command {
-        Some(command) => format!("For the same result: {command}"),
-        None => format!("For the same result, run it with {}", exported.run_flags),
-    };
-    console::note(format_args!(
-        "The file cannot hold the ticks, the moves or the event buffer's length. {same_result}"
-    ));
+    if let Some(command) = exported.command {
+        console::note(format_args!("To run it: {command}"));
+    }
     Ok(Status::Done)
 }

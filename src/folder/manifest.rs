@@ -14,7 +14,9 @@ use crate::text::{listed, printable, shown_path};
 use crate::text_file;
 
 /// Raise it with any change that an older cellsweep would misread, and keep reading the older ones.
-const FORMAT_VERSION: u64 = 2;
+const FORMAT_VERSION: u64 = 3;
+/// A folder that needs nothing newer has this one, so that an older cellsweep can still use it.
+const USUAL_FORMAT_VERSION: u64 = 2;
 pub(super) const FILE: &str = "plan.json";
 const MOST_BYTES: u64 = 256 << 20;
 
@@ -58,7 +60,7 @@ pub(crate) struct Manifest {
 impl Manifest {
     pub(crate) fn new(purpose: Purpose, runs: u64, detail: Detail, plan: Record) -> Self {
         let empty = Self {
-            format_version: FORMAT_VERSION,
+            format_version: USUAL_FORMAT_VERSION,
             cellsweep_version: env!("CARGO_PKG_VERSION").to_owned(),
             purpose,
             runs: 0,
@@ -76,7 +78,12 @@ impl Manifest {
     pub(crate) fn extended(mut self, runs: u64, detail: Detail, plan: Record) -> Self {
         let tables: Vec<_> = detail.tables().map(|table| table.name().to_owned()).collect();
         self.push(Segment::new(self.runs..runs, tables.clone(), plan.clone()));
-        Self { format_version: FORMAT_VERSION, runs, tables, plan, ..self }
+        Self { format_version: self.format_version.max(USUAL_FORMAT_VERSION), runs, tables, plan, ..self }
+    }
+
+    /// Says whether a level's copy has settings that a reader of format 2 would ignore, and so make other rows.
+    pub(crate) fn with_saved_settings(self, has_some: bool) -> Self {
+        Self { format_version: self.format_version.max(if has_some { 3 } else { 0 }), ..self }
     }
 
     fn push(&mut self, segment: Segment) {
@@ -149,11 +156,6 @@ impl Manifest {
 
     pub(crate) fn is_plan(text: &str) -> bool {
         text.contains("\"format_version\"") && text.contains("\"cellsweep_version\"")
-    }
-
-    /// Whether the two are for the same runs and tables, however those are numbered.
-    pub(super) fn is_same_plan(&self, other: &Self) -> bool {
-        (self.runs, &self.tables) == (other.runs, &other.tables) && self.differences(other).is_empty()
     }
 
     /// Whether this is `stored`, or that with more segments.

@@ -21,7 +21,7 @@ fn is_of_a_file(record: &Record) -> bool {
 
 /// In all of these, `parts` are the whole parts of the original tables.
 impl Folder {
-    /// The scenario of a file's row, with the settings of its run.
+    /// The scenario of a file's row, as its copy has it.
     pub(crate) fn stored_scenario(&self, parts: &[Part], record: &Record) -> Result<Scenario> {
         self.checked_scenario(parts, record)?
             .map_err(|fault| Error::Invalid(format!("{fault}, so its row cannot be replayed")))
@@ -65,20 +65,20 @@ impl Folder {
         let read = self
             .read_scenario(name, checksum)
             .and_then(|bytes| Scenario::from_json(bytes).map_err(|_| self.scenario_fault(name, CHANGED)));
-        let Ok(mut scenario) = read else { return Ok(read) };
-        scenario.rules.event_capacity = parameters.rules.event_capacity;
-        scenario.rules.moves = parameters.rules.moves;
+        let Ok(file) = read else { return Ok(read) };
         if checksum.is_none() {
+            let rules = file.rules.event_capacity(parameters.rules.event_capacity).moves(parameters.rules.moves);
+            let scenario = Scenario { rules, ticks: parameters.ticks, ..file.clone() };
             // The first release kept no checksums, so its files are held to their rows by running them again.
             let mut runner = Runner::new(Engine::Auto.into(), self.options.stop.clone());
             let summary = runner.tally(&scenario, parameters.ticks).ok_or(Error::Stopped)?.into();
-            let parameters = Parameters::of_file(&scenario, parameters.ticks);
+            let parameters = Parameters::of_file(&scenario);
             let row = RunRow { run_id: run_id as i64, combination: 0, origin, parameters, summary };
             if !Difference::between(Table::Runs, 0, record, &row.to_record()).is_empty() {
                 return Ok(Err(self.scenario_fault(name, CHANGED)));
             }
         }
-        Ok(Ok(scenario))
+        Ok(Ok(file))
     }
 
     fn read_scenario(&self, name: FileName, checksum: Option<Checksum>) -> Checked<Vec<u8>> {

@@ -66,11 +66,7 @@ impl Store {
             let inventory = Inventory::take(path, access)?.keeping_levels_of(manifest);
             // Another shard may have begun meanwhile, and then the files that were seen are of this very plan.
             if !resumes() {
-                // A plan.json may be the input of the sweep that starts it afresh, as the new one holds the same plan.
-                let has_same_plan =
-                    || Manifest::read(path).ok().flatten().is_some_and(|stored| stored.is_same_plan(manifest));
-                let keeps_plan = access.resumes(manifest) || (access.guard.overwrites() && has_same_plan());
-                inventory.check(path, manifest, plan_file.exists() && !keeps_plan, &access.guard)?;
+                inventory.check(path, manifest, plan_file.exists() && !access.resumes(manifest), &access.guard)?;
                 return Ok(Start::Afresh(inventory.earlier));
             }
         }

@@ -56,7 +56,7 @@ pub(super) fn other_board([width, height]: [u32; 2], rocks: &[Tile], expected: &
 }
 
 pub(super) fn other_settings(solution: &Scenario, start: &Scenario) -> Option<String> {
-    let [found, expected] = [solution, start].map(|scenario| Parameters::of_file(scenario, 0));
+    let [found, expected] = [solution, start].map(Parameters::of_file);
     let settings = Parameter::recorded().filter(|parameter| matches!(parameter.scope, Scope::Stored(..)));
     let differing = settings.filter(|parameter| parameter.value(&found) != parameter.value(&expected));
     let wins = [solution, start]

@@ -149,6 +149,7 @@ impl CompactBoard {
             rocks: self.rocks.iter().map(|&rock| Tile::numbered(rock, form.width)).collect(),
             cells: self.cells.iter().enumerate().map(cell).collect(),
             rules,
+            ticks: Scenario::DEFAULT_TICKS,
             win: Win::default(),
         }
     }

@@ -98,9 +98,4 @@ impl Rules {
     pub(crate) fn is_as_loaded(&self) -> bool {
         self.moves == 0
     }
-
-    /// The rules that a file of these loads with. It has no place for the event buffer or the moves.
-    pub(crate) fn as_saved(self) -> Self {
-        Self { event_capacity: Self::FROM_FILE.event_capacity, moves: 0, ..self }
-    }
 }

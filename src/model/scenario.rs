@@ -22,10 +22,14 @@ pub struct Scenario {
     pub(crate) rocks: Vec<Tile>,
     pub(crate) cells: Vec<Cell>,
     pub(crate) rules: Rules,
+    pub(crate) ticks: u32,
     pub(crate) win: Win,
 }
 
 impl Scenario {
+    /// The length of a run for which none is given.
+    pub(crate) const DEFAULT_TICKS: u32 = 500;
+
     /// Tiles in a row.
     pub fn width(&self) -> u32 {
         self.width
@@ -49,6 +53,11 @@ impl Scenario {
     /// The settings under which it runs.
     pub fn rules(&self) -> Rules {
         self.rules
+    }
+
+    /// The length of its run, unless another is given: what it was generated or saved with, and else 500.
+    pub fn ticks(&self) -> u32 {
+        self.ticks
     }
 
     /// The ids of the cells that a win requires. With none, there is no win check.

@@ -91,7 +91,7 @@ impl<'a> Completion<'a> {
         let Some(layout) = solved.layout.filter(|_| solved.solved) else {
             return Ok(MakeOutcome::not_made(solved.problems));
         };
-        let layout = Scenario { rules: start.rules, ..layout };
+        let layout = Scenario { rules: start.rules, ticks: start.ticks, ..layout };
         let content = match self.document.is_strict_utf8() {
             true => self.document.with_cells_moved(&layout.tiles()),
             false => layout.to_json().into_bytes(),

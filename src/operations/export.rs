@@ -19,16 +19,13 @@ pub struct Export {
     is_on_one_line: bool,
 }
 
-/// What [`Export::run`] gives. The JSON cannot hold the ticks, the moves or the event buffer's length, so it comes with
-/// how to set those.
+/// What [`Export::run`] gives.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ExportOutcome {
     /// The scenario.
     pub json: String,
-    /// The flags with which `cellsweep run` gives the original's result for it.
-    pub run_flags: String,
-    /// That whole command, if the scenario has been written to a lasting file.
+    /// The command that gives the original's result, if the scenario has been written to a lasting file.
     pub command: Option<String>,
 }
 
@@ -70,6 +67,6 @@ impl Export {
         target.map_or(Ok(()), |target| guard.write(target, json.as_bytes()))?;
         let copy = Replay::of_copy(self.out.as_deref().filter(|out| is_lasting_file(out)), &spec.parameters);
         let command = copy.command(&spec.parameters).map(|command| command.to_string());
-        Ok(ExportOutcome { json, run_flags: copy.flags(&spec.parameters), command })
+        Ok(ExportOutcome { json, command })
     }
 }

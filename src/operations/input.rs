@@ -69,7 +69,8 @@ impl Input {
             Self::Json(name, json) => {
                 let read = ScenarioFile::parse_from_program(json).map_err(|error| error.within(printable(name)))?;
                 read.warnings.iter().for_each(|warning| options.warn(format_args!("{}: {warning}", printable(name))));
-                RunSpec::new(name, read.scenario, Parameters::default().ticks)
+                let ticks = read.scenario.ticks;
+                RunSpec::new(name, read.scenario, ticks)
             }
         }
     }

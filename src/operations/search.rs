@@ -212,7 +212,7 @@ impl Search {
         self.out.iter().try_for_each(|out| FindsFolder::check(out, wanted, &access))?;
         let space = match &self.start {
             Input::Seed(parameters, seed) => DesignSpace::generated(*parameters, *seed, &options.stop)?,
-            other => other.load(&options).and_then(|spec| DesignSpace::around(spec.scenario, spec.parameters.ticks))?,
+            other => other.load(&options).and_then(|spec| DesignSpace::around(spec.scenario))?,
         };
         self.goal.check_ticks(space.ticks())?;
         if let Some(reason) = space.obstacle() {

@@ -67,7 +67,11 @@ impl<'a> SolutionFiles<'a> {
     /// The layout in the solution's file, if the game accepts that and it has this level's cells, whoever wrote it.
     pub(super) fn earlier_layout(&self) -> Option<Vec<Tile>> {
         let earlier = ScenarioFile::parse(&self.files.read(Part::Solution)?).ok()?;
-        let moved = self.moved_to(&earlier.scenario);
+        let mut moved = self.moved_to(&earlier.scenario);
+        // The game ignores what cellsweep keeps in a file for itself.
+        moved.ticks = earlier.scenario.ticks;
+        moved.rules =
+            moved.rules.event_capacity(earlier.scenario.rules.event_capacity).moves(earlier.scenario.rules.moves);
         (moved == earlier.scenario && !earlier.is_refused_by_the_game()).then(|| moved.tiles())
     }
 

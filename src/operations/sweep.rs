@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::sweep_levels::lost_parameters;
+use super::sweep_levels::levels_of;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::model::Scenario;
@@ -35,8 +35,6 @@ pub struct Sweep {
     pub(super) plan_file: Option<PathBuf>,
     /// The levels of that file, if it is a folder's plan. An extension keeps them, whatever other levels it is given.
     pub(super) stored_levels: Option<LevelList>,
-    /// The parameters of which some of the program's own runs have a value that a level cannot keep.
-    pub(super) lost_parameters: Vec<&'static str>,
     pub(super) engine: Option<Engine>,
     pub(super) threads: Option<usize>,
     pub(super) shard: Option<Shard>,
@@ -82,8 +80,8 @@ impl Sweep {
         self
     }
 
-    /// Likewise for scenarios that the program has already, each with a name of its own. As in a file, their
-    /// `event_capacity` and `moves` do not count; the sweep sets those.
+    /// Likewise for scenarios that the program has already, each with a name of its own. Each keeps its settings and its
+    /// ticks, but for those that the sweep sets.
     #[must_use]
     pub fn scenarios(mut self, levels: impl IntoIterator<Item = (impl AsRef<str>, Scenario)>) -> Self {
         let levels = levels.into_iter().map(|(name, scenario)| Level::new(name.as_ref(), scenario).into());
@@ -91,13 +89,12 @@ impl Sweep {
         self
     }
 
-    /// Likewise for runs, each under its [title](RunSpec::title). If one has `ticks`, `moves` or an `event_capacity` other
-    /// than a file's, and the sweep does not set that, it warns.
+    /// Likewise for runs, each under its [title](RunSpec::title). Different ones that have the same title are told apart by a
+    /// number, as in `Seed 1 (2)`.
     #[must_use]
-    pub fn levels_of(self, specs: impl IntoIterator<Item = RunSpec>) -> Self {
-        let specs: Vec<_> = specs.into_iter().collect();
-        let lost_parameters = lost_parameters(&specs);
-        Self { lost_parameters, ..self.scenarios(specs.into_iter().map(|spec| (spec.title(), spec.scenario))) }
+    pub fn levels_of(mut self, specs: impl IntoIterator<Item = RunSpec>) -> Self {
+        self.request.levels = Some(LevelList::Loaded(levels_of(specs)));
+        self
     }
 
     /// Sets the number of seeds for each combination.

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use super::files::{self, Selection};
 use crate::error::{Result, refuse};
 use crate::options::RunOptions;
-use crate::parameters::{Parameter, Parameters, ValueLists};
 use crate::query::RunSpec;
 use crate::sources::Level;
 use crate::sweep::LevelList;
@@ -66,24 +65,22 @@ fn distinct(levels: Vec<Arc<Level>>) -> Result<Vec<Arc<Level>>> {
     Ok(distinct)
 }
 
-/// The parameters of which some run has another value than its board would have as a level's file.
-pub(super) fn lost_parameters(specs: &[RunSpec]) -> Vec<&'static str> {
-    let is_lost = |parameter: &Parameter, spec: &RunSpec| {
-        let own = Parameters::of_file(&spec.scenario, spec.ticks());
-        let as_saved = Parameters { ticks: Parameters::default().ticks, rules: own.rules.as_saved(), ..own };
-        parameter.value(&own) != parameter.value(&as_saved)
-    };
-    let lost = Parameter::recorded().filter(|parameter| specs.iter().any(|spec| is_lost(parameter, spec)));
-    lost.map(|parameter| parameter.name).collect()
-}
-
-/// Warns of those of the `lost` parameters that the sweep has no values for.
-pub(super) fn warn_of_lost(lost: &[&str], given: &ValueLists, options: &RunOptions) {
-    let lost: Vec<_> = lost.iter().copied().filter(|name| !given.has(name)).collect();
-    if !lost.is_empty() {
-        let names = lost.join(", ");
-        options.warn(format_args!(
-            "a sweep runs its levels as files, without their own {names}; give the sweep what it is to use"
-        ));
+/// Runs as levels, each under its title. Different ones that have the same title are told apart by a number.
+pub(super) fn levels_of(specs: impl IntoIterator<Item = RunSpec>) -> Vec<Arc<Level>> {
+    let mut levels = Vec::new();
+    let mut digests_by_title = HashMap::<String, Vec<u64>>::new();
+    for spec in specs {
+        let title = spec.title();
+        let mut level = Level::new(&title, spec.scenario);
+        let digests = digests_by_title.entry(title).or_default();
+        let number = digests.iter().position(|&digest| digest == level.digest).unwrap_or(digests.len());
+        if number == digests.len() {
+            digests.push(level.digest);
+        }
+        if number > 0 {
+            level.name = format!("{} ({})", level.name, number + 1).into();
+        }
+        levels.push(level.into());
     }
+    levels
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use arrow_array::RecordBatch;
 
-use super::sweep_levels::{read_levels, warn_of_lost};
+use super::sweep_levels::read_levels;
 use super::{Sweep, SweepEstimate};
 use crate::error::{Error, Result, refuse};
 use crate::folder::{Folder, Purpose, Runs, Start, Store, WriteAccess, run_count};
@@ -177,7 +177,6 @@ impl Sweep {
             read_levels(self.stored_levels.iter().filter(|_| self.extends).chain(&self.request.levels), options)?;
         let plan = Plan::new(self.request.clone(), levels.levels)?;
         plan.warnings().for_each(|warning| options.warn(warning));
-        warn_of_lost(&self.lost_parameters, &self.request.choices.lists()?, options);
         if let Some((count, first)) = &plan.skipped {
             options.report(Progress::SkippedCombinations { count: *count as u64, first_reason: first.to_string() });
         }
@@ -195,9 +194,15 @@ impl Sweep {
         if self.overwrites && (self.extends || self.shard.is_some()) {
             refuse!("a sweep that overwrites its folder can neither extend it nor be a shard");
         }
-        let (plan, inputs) = self.plan(&options)?;
+        let (plan, mut inputs) = self.plan(&options)?;
         // Whatever else may be there is refused as the session opens, in the words that fit it.
         let earlier = Folder::open(path, &options).ok().filter(|folder| folder.purpose() == Purpose::Sweep);
+        if let Some(folder) = earlier.as_ref().filter(|folder| self.overwrites && Numbering::is_plan_of(folder, &plan))
+        {
+            // A plan.json may be the input of the sweep that starts it afresh, as the new one holds the same plan.
+            let stored = folder.plan_file().canonicalize().ok();
+            inputs.retain(|input| input.canonicalize().ok() != stored);
+        }
         let numbering = match earlier.filter(|_| !self.overwrites) {
             Some(folder) => Numbering::continuing(&folder, plan, self.extends)?,
             None => Numbering::new(plan),

@@ -88,10 +88,11 @@ impl Parameters {
         Ok(())
     }
 
-    /// The file's scenario with these rules, and with its standard cells overridden. Its cells stay where they are.
+    /// The file's scenario with these rules and ticks, and with its standard cells overridden. Its cells stay where they are.
     pub(crate) fn applied_to(&self, mut file: Scenario) -> Result<Scenario> {
         self.check_overrides(&file)?;
         file.rules = self.rules;
+        file.ticks = self.ticks;
         for cell in file.cells.iter_mut().filter(|cell| !cell.kind.is_myco()) {
             for source in &mut cell.sources {
                 source.rate = self.overriding(CellSetting::SourceRate).unwrap_or(source.rate);

@@ -16,7 +16,7 @@ pub use file_changes::LayoutKind;
 use file_changes::{BoardSource, CellSetting};
 pub use preset::Preset;
 pub use recipe::{RandomSource, Recipe};
-pub(crate) use table::{Domain, PARAMETERS, Scope};
+pub(crate) use table::{Domain, OWN_SECTION, PARAMETERS, Scope};
 pub use table::{Parameter, ValueKind};
 pub(crate) use value::{Value, ascending_positions};
 pub(crate) use value_lists::ValueLists;
@@ -48,7 +48,7 @@ impl Default for Parameters {
     fn default() -> Self {
         Self {
             recipe: Recipe::default(),
-            ticks: 500,
+            ticks: Scenario::DEFAULT_TICKS,
             rules: Rules::GENERATED,
             layout: LayoutKind::Given,
             source: BoardSource::Generator,
@@ -125,7 +125,7 @@ impl Parameters {
     }
 
     /// What a run of a scenario file records, with nothing overridden.
-    pub(crate) fn of_file(scenario: &Scenario, ticks: u32) -> Self {
+    pub(crate) fn of_file(scenario: &Scenario) -> Self {
         let recipe = Recipe {
             width: scenario.width,
             height: scenario.height,
@@ -134,7 +134,12 @@ impl Parameters {
             rocks: scenario.rocks.len() as u32,
             ..Recipe::default()
         };
-        Self { recipe, ticks, rules: scenario.rules, layout: LayoutKind::Given, source: BoardSource::File([false; 4]) }
+        Self { recipe, ticks: scenario.ticks, rules: scenario.rules, ..Self::of_a_bare_file() }
+    }
+
+    /// What a file runs with as far as it says nothing.
+    pub(crate) fn of_a_bare_file() -> Self {
+        Self { rules: Rules::FROM_FILE, source: BoardSource::File([false; 4]), ..Self::default() }
     }
 
     /// What an engine is told about a run of these parameters.

@@ -56,6 +56,8 @@ pub(crate) enum Scope {
     Shape,
     /// It applies to a run of the file, which has no place for it.
     Run,
+    /// It applies, and a file can hold it under its own name in the section [`OWN_SECTION`], which the game ignores.
+    Saved,
     /// It applies, and the file holds it in this section under this key.
     Stored(&'static str, &'static str),
     /// It only sets other parameters, and has no column.
@@ -74,6 +76,9 @@ macro_rules! parameter {
         }
     };
 }
+
+/// The key of a scenario file under which cellsweep keeps what the game's format has no place for.
+pub(crate) const OWN_SECTION: &str = "cellsweep";
 
 const POSITIVE: Domain = Domain::Whole(1, limits::NUMBER);
 const FROM_ZERO: Domain = Domain::Whole(0, limits::NUMBER);
@@ -107,17 +112,17 @@ pub(crate) static PARAMETERS: [Parameter; 24] = [
     parameter!(recipe.need_capacity as "need_capacity", POSITIVE, Scope::Cells(CellSetting::NeedCapacity), "Capacity of each need"),
     parameter!(recipe.needs as "needs", Domain::Whole(1, 3), Scope::Generator, "Needs in a cell"),
     parameter!(recipe.rng as "rng", Domain::RandomSource, Scope::Generator, "Random numbers: xoshiro, or dotnet for the game's own boards"),
-    parameter!(ticks as "ticks", FROM_ZERO, Scope::Run, "Length of a run"),
+    parameter!(ticks as "ticks", FROM_ZERO, Scope::Saved, "Length of a run"),
     parameter!(rules.swap_rounds as "swap_rounds", POSITIVE, Scope::Stored("engine", "swapRoundsPerTick"), "Swap rounds in a tick"),
     parameter!(rules.max_swap as "max_swap", POSITIVE, Scope::Stored("engine", "maxSwapQuantityPerEdge"), "Most units each way in one swap"),
     parameter!(rules.need_desired as "need_desired", POSITIVE, Scope::Stored("engine", "needDesiredQuantity"), "Stock at which a cell stops asking"),
     parameter!(rules.need_reserve as "need_reserve", POSITIVE, Scope::Stored("engine", "needOfferReserve"), "Stock of a need that is never offered"),
     parameter!(rules.need_overflow as "need_overflow", Domain::Switch, Scope::Stored("engine", "allowNeedOverflowPayments"), "Whether a full need still takes payment, and drops the excess"),
     parameter!(rules.glow_ttl as "glow_ttl", POSITIVE, Scope::Stored("engine", "glowTtlTicks"), "Ticks that a glow lasts"),
-    parameter!(rules.event_capacity as "event_capacity", POSITIVE, Scope::Run, "Length of the event buffer; 4096 for a file"),
+    parameter!(rules.event_capacity as "event_capacity", POSITIVE, Scope::Saved, "Length of the event buffer; 4096 for a file"),
     parameter!(rules.flow_window as "flow_window", POSITIVE, Scope::Stored("engine", "winRecentFlowWindowTicks"), "How many ticks back the win check looks"),
     parameter!(rules.win_duration as "win_duration", POSITIVE, Scope::Stored("win", "durationTicks"), "Living ticks in a row that win"),
-    parameter!(rules.moves as "moves", FROM_ZERO, Scope::Run, "A player's moves so far; after one, a run starts without hints or stock"),
+    parameter!(rules.moves as "moves", FROM_ZERO, Scope::Saved, "A player's moves so far; after one, a run starts without hints or stock"),
     parameter!(layout as "layout", Domain::Layout, Scope::Run, "Where a file's cells stand: as given, or scattered, compact or nudged by the seed"),
 ];
 
@@ -173,10 +178,14 @@ impl Parameter {
         PARAMETERS.iter().filter(|parameter| parameter.scope != Scope::Shorthand)
     }
 
-    /// Whether it came after the first release, and `values` are just its default.
-    pub(crate) fn is_later_default(&self, values: &[Value]) -> bool {
-        let is_later = PARAMETERS[IN_THE_FIRST_RELEASE..].iter().any(|later| later.name == self.name);
-        is_later && values == [(self.get)(&Parameters::default())]
+    /// Whether a stored plan leaves it out where it has its default, as it came after the first release.
+    pub(crate) fn is_later(&self) -> bool {
+        PARAMETERS[IN_THE_FIRST_RELEASE..].iter().any(|later| later.name == self.name)
+    }
+
+    /// Those that a file holds in [`OWN_SECTION`].
+    pub(crate) fn saved() -> impl Iterator<Item = &'static Self> {
+        PARAMETERS.iter().filter(|parameter| parameter.scope == Scope::Saved)
     }
 
     /// The columns that it sets.
@@ -195,10 +204,10 @@ impl Parameter {
 
     /// Whether it can override the value that a scenario file runs with. The others are for generated boards.
     pub fn applies_to_files(&self) -> bool {
-        matches!(self.scope, Scope::Cells(_) | Scope::Run | Scope::Stored(..))
+        matches!(self.scope, Scope::Cells(_) | Scope::Run | Scope::Saved | Scope::Stored(..))
     }
 
-    /// Whether it is a setting that a scenario file can be written with. The length of a run, for one, is not.
+    /// Whether it is a setting that the game reads from a scenario file. The length of a run, for one, is not.
     pub fn is_held_by_files(&self) -> bool {
         matches!(self.scope, Scope::Cells(_) | Scope::Stored(..))
     }

@@ -2,9 +2,9 @@
 
 use foldhash::HashSet;
 
-use super::{PARAMETERS, Parameter, Parameters, Scope, Value};
+use super::{PARAMETERS, Parameter, Parameters, Value};
 use crate::error::{Remedy, Result, refuse};
-use crate::model::{Rules, Scenario, limits};
+use crate::model::{Scenario, limits};
 use crate::number::{self, Item};
 use crate::text::{grouped, quoted};
 
@@ -69,16 +69,6 @@ impl ValueLists {
         resolved
     }
 
-    /// Likewise for levels. What a file holds itself has no default, as each level has its own.
-    pub(crate) fn resolved_for_files(self) -> Self {
-        let of_a_file = Parameters { rules: Rules::FROM_FILE, ..Parameters::default() };
-        let mut defaults = Self::default();
-        for (values, parameter) in defaults.0.iter_mut().zip(&PARAMETERS) {
-            values.extend((parameter.scope == Scope::Run).then(|| (parameter.get)(&of_a_file)));
-        }
-        self.over(defaults)
-    }
-
     pub(crate) fn given(&self) -> impl DoubleEndedIterator<Item = (&'static Parameter, &[Value])> {
         PARAMETERS.iter().zip(self.0.iter().map(Vec::as_slice)).filter(|(_, values)| !values.is_empty())
     }
@@ -141,8 +131,7 @@ impl ValueLists {
 
     /// Either of those, for a combination that is given by its [positions](Self::positions).
     pub(crate) fn parameters_at(&self, positions: &[usize], file: Option<&Scenario>) -> Parameters {
-        let defaults = Parameters::default();
-        let mut parameters = file.map_or(defaults, |file| Parameters::of_file(file, defaults.ticks));
+        let mut parameters = file.map_or_else(Parameters::default, Parameters::of_file);
         let mut positions = positions.iter().copied();
         for (parameter, values) in self.given() {
             let value = values[if values.len() > 1 { positions.next().unwrap_or(0) } else { 0 }];

@@ -26,18 +26,17 @@ impl Replay {
     /// For a scenario that was read from `path`, where `-` is standard input, and that the run may have changed.
     pub(crate) fn of_input(path: &Path, file: &Scenario, origin: &Origin) -> Self {
         let path = (path != "-" && is_lasting_file(path)).then(|| path.to_owned());
-        Self::File { path, loaded: Parameters::of_file(file, 0), seed: origin.seed() }
+        Self::File { path, loaded: Parameters::of_file(file), seed: origin.seed() }
     }
 
     /// For the scenario in a lasting file, with its cells where that has them.
     pub(crate) fn of_file(path: &Path, file: &Scenario) -> Self {
-        Self::File { path: Some(path.to_owned()), loaded: Parameters::of_file(file, 0), seed: None }
+        Self::File { path: Some(path.to_owned()), loaded: Parameters::of_file(file), seed: None }
     }
 
-    /// For a file that cellsweep wrote of a run. It holds all of the run's parameters that a file can.
+    /// For a file that cellsweep wrote of a run. It holds all of the run's parameters.
     pub(crate) fn of_copy(path: Option<&Path>, parameters: &Parameters) -> Self {
-        let loaded = Parameters { rules: parameters.rules.as_saved(), ..*parameters };
-        Self::File { path: path.map(Path::to_owned), loaded, seed: None }
+        Self::File { path: path.map(Path::to_owned), loaded: *parameters, seed: None }
     }
 
     /// The same, with commands that work from any folder.
@@ -61,9 +60,7 @@ impl Replay {
         match self {
             Self::Seed(seed) => format!("{} --seed {seed}", parameters.flags()).trim_start().to_owned(),
             Self::File { loaded, seed, .. } => {
-                let is_needed = |parameter: &&Parameter| {
-                    parameter.name == "ticks" || parameter.value(parameters) != parameter.value(loaded)
-                };
+                let is_needed = |parameter: &&Parameter| parameter.value(parameters) != parameter.value(loaded);
                 let flags = Parameter::recorded().filter(is_needed).map(|parameter| parameter.flag_for(parameters));
                 flags.chain(seed.map(|seed| format!("--seed {seed}"))).collect::<Vec<_>>().join(" ")
             }
@@ -98,13 +95,14 @@ impl Replay {
     /// The command that solves the level under `parameters`, but with the event buffer of play.
     pub(crate) fn solving_command(&self, parameters: &Parameters) -> Option<Command> {
         let Self::File { loaded, seed, .. } = self else { return None };
-        let parameters =
-            Parameters { rules: parameters.rules.event_capacity(loaded.rules.event_capacity), ..*parameters };
+        // `solve` takes its ticks from no file, so those are always given.
+        let ticks = format!("--ticks {}", parameters.ticks);
+        let rules = parameters.rules.event_capacity(loaded.rules.event_capacity);
+        let parameters = Parameters { rules, ticks: loaded.ticks, ..*parameters };
         if seed.is_none() {
-            return self.command_named("solve", &parameters);
+            return Some(self.command_named("solve", &parameters)?.flags(&ticks));
         }
         // `solve` draws no layout itself.
-        let flags = Self::of_copy(None, &parameters).flags(&parameters);
-        Some(self.command_named("export", &parameters)?.piped_to(&Command::new("solve").flags("-").flags(&flags)))
+        Some(self.command_named("export", &parameters)?.piped_to(&Command::new("solve").flags("-").flags(&ticks)))
     }
 }

@@ -33,7 +33,8 @@ impl RunSpec {
     /// If `ticks` is more than the game's 2,147,483,647.
     pub fn new(name: impl Into<String>, scenario: Scenario, ticks: u32) -> Result<Self> {
         Parameters { ticks, ..Parameters::default() }.check_ranges()?;
-        let parameters = Parameters::of_file(&scenario, ticks);
+        let scenario = Scenario { ticks, ..scenario };
+        let parameters = Parameters::of_file(&scenario);
         Ok(Self {
             origin: Origin::named(&name.into()),
             parameters,
@@ -49,7 +50,7 @@ impl RunSpec {
         match self.origin {
             Origin::File { seed, .. } => Self { origin: Origin::File { name, seed }, ..self },
             Origin::Seed(_) => {
-                let parameters = Parameters::of_file(&self.scenario, self.ticks());
+                let parameters = Parameters::of_file(&self.scenario);
                 let replay = Replay::of_copy(None, &parameters);
                 Self { origin: Origin::File { name, seed: None }, parameters, replay, ..self }
             }
@@ -176,8 +177,11 @@ impl RunSpec {
                 Self::of_level(Some(&folder.path), &level, parameters, seed.unwrap_or_default())
             }
             Origin::File { .. } => {
-                let scenario = folder.stored_scenario(&results.contents.parts, record)?;
-                let replay = Replay::of_copy(Some(&folder.scenario_file(RunRow::id_of(record))), &parameters);
+                let file = folder.stored_scenario(&results.contents.parts, record)?;
+                // The file has the run's cells. An older one lacks its ticks, its event buffer and its moves.
+                let loaded = Parameters { ticks: file.ticks, rules: file.rules, ..parameters };
+                let replay = Replay::of_copy(Some(&folder.scenario_file(RunRow::id_of(record))), &loaded);
+                let scenario = Scenario { ticks: parameters.ticks, rules: parameters.rules, ..file };
                 Ok(Self { origin, parameters, scenario, replay })
             }
         }

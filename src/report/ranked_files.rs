@@ -7,7 +7,7 @@ use crate::command::Command;
 use crate::engine::Wanted;
 use crate::error::{Error, Result};
 use crate::output::{Guard, Target};
-use crate::query::{CheckedFolder, Replay, RunSpec};
+use crate::query::{CheckedFolder, RunSpec};
 use crate::tables::Record;
 
 /// A folder into which ranked runs are saved.
@@ -52,8 +52,7 @@ impl<'a> RankedFiles<'a> {
         let run = run.ok_or(Error::Stopped)?;
         let board = map(&spec.scenario, |cell| run.cells[cell].strain > 0);
         let score = scorecard(&spec.scenario, &run.tally.into());
-        let flags = Replay::of_copy(None, &spec.parameters).flags(&spec.parameters);
-        let command = Command::new("run").path(game_file).flags(&flags);
+        let command = Command::new("run").path(game_file);
         Ok([spec.scenario.to_json(), format!("{}\n{command}\n\n{board}\n{score}", spec.origin.title())])
     }
 }

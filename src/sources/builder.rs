@@ -33,6 +33,7 @@ pub struct ScenarioBuilder {
     pub(super) rocks: Vec<Tile>,
     pub(super) cells: Vec<CellSpec>,
     pub(super) rules: Rules,
+    pub(super) ticks: u32,
     pub(super) required_cells: Vec<String>,
     pub(super) required_resources: Vec<String>,
 }
@@ -51,6 +52,7 @@ impl Scenario {
             rocks: Vec::new(),
             cells: Vec::new(),
             rules: Rules::default(),
+            ticks: Self::DEFAULT_TICKS,
             required_cells: Vec::new(),
             required_resources: Vec::new(),
         }
@@ -60,7 +62,7 @@ impl Scenario {
     pub fn to_builder(&self) -> ScenarioBuilder {
         let builder = Self::builder(self.width, self.height).resources(&self.resources).rules(self.rules);
         let builder = builder.require_cells(self.required_cells()).require_resources(self.required_resources());
-        ScenarioBuilder { rocks: self.rocks.clone(), cells: self.cells().collect(), ..builder }
+        ScenarioBuilder { rocks: self.rocks.clone(), cells: self.cells().collect(), ticks: self.ticks, ..builder }
     }
 
     /// The same board under other rules.

@@ -82,7 +82,7 @@ impl Scenario {
     }
 
     pub(crate) fn generate_unless_stopped(parameters: &Parameters, seed: i64, stop: &Stop) -> Result<Self> {
-        let Parameters { recipe, rules, .. } = parameters;
-        Ok(CompactBoard::generate(recipe, seed, stop)?.to_scenario(&recipe.form(), *rules))
+        let Parameters { recipe, rules, ticks, .. } = *parameters;
+        Ok(Self { ticks, ..CompactBoard::generate(&recipe, seed, stop)?.to_scenario(&recipe.form(), rules) })
     }
 }

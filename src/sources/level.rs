@@ -23,7 +23,7 @@ pub(crate) fn digest(bytes: &[u8]) -> u64 {
 impl Level {
     /// Its text is cellsweep's own JSON, so a file that is only formatted anew is still the same level.
     pub(crate) fn new(name: &str, scenario: Scenario) -> Self {
-        Self::with_text(name, scenario.to_json(), Scenario { rules: scenario.rules.as_saved(), ..scenario })
+        Self::with_text(name, scenario.to_json(), scenario)
     }
 
     /// The level that has this very text.

@@ -83,7 +83,8 @@ impl Numbering {
     pub(crate) fn new(plan: Plan) -> Self {
         let combinations = 0..plan.combinations();
         Self {
-            manifest: Manifest::new(Purpose::Sweep, plan.run_count(), plan.detail, plan.to_record()),
+            manifest: Manifest::new(Purpose::Sweep, plan.run_count(), plan.detail, plan.to_record())
+                .with_saved_settings(plan.has_saved_settings()),
             positions: combinations.clone().collect(),
             grids: vec![Grid { first_run: 0, combinations, first_seed: plan.seed, count: plan.count }],
             plan,
@@ -123,6 +124,11 @@ impl Numbering {
             Ok(Self { manifest: folder.manifest.clone(), ..numbering.ok_or_else(changed)? })
         };
         read().map_err(|error: Error| error.within(shown_path(&folder.plan_file())))
+    }
+
+    /// Whether a sweep's folder has just this plan, however it spells that and in whatever steps it got there.
+    pub(crate) fn is_plan_of(folder: &Folder, plan: &Plan) -> bool {
+        Self::stored_knowing(folder, &plan.levels).is_ok_and(|stored| stored.plan.to_record() == plan.to_record())
     }
 
     /// For running `plan` in a sweep's folder. It must be the folder's own plan, or with `extends` a wider one.
@@ -195,6 +201,7 @@ impl Numbering {
             self.grids.extend(Some(grid).filter(|grid| !grid.runs().is_empty()));
         }
         let manifest = self.manifest.extended(first_run, wider.detail, wider.to_record());
+        let manifest = manifest.with_saved_settings(wider.has_saved_settings());
         Ok(Self { plan: wider, manifest, grids: self.grids, positions, families: OnceLock::new() })
     }
 

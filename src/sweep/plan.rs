@@ -11,7 +11,7 @@ use super::{LevelList, Request};
 use crate::error::{Remedy, Result, refuse};
 use crate::folder::{LEVELS, LevelCopy};
 use crate::measures::Detail;
-use crate::parameters::{LayoutKind, Parameters, Value, ValueLists};
+use crate::parameters::{LayoutKind, Parameter, Parameters, Scope, Value, ValueLists};
 use crate::sources::{LayoutDrawer, Level};
 use crate::tables::{Record, Table};
 use crate::text::{counted, quoted};
@@ -48,13 +48,13 @@ impl Plan {
         let lists = match request.levels {
             None => request.choices.lists()?.resolved(),
             Some(_) if levels.is_empty() => refuse!("levels: expected at least one"),
-            Some(_) => request.choices.lists_for_files()?.resolved_for_files(),
+            Some(_) => request.choices.lists_for_files()?,
         };
         if keep.won && !levels.iter().any(|level| level.scenario.has_win_check()) {
             refuse!("keep: won takes levels with a win condition, and this sweep has none");
         }
         let is_given = |(_, values): (_, &[Value])| values.contains(&LayoutKind::Given.into());
-        let has_given_layout = !levels.is_empty() && lists.given().any(is_given);
+        let has_given_layout = !levels.is_empty() && (!lists.has("layout") || lists.given().any(is_given));
         let seed = request.choices.first_seed();
         let detail = request.detail.unwrap_or_default();
         let count = match request.count {
@@ -170,7 +170,7 @@ impl Plan {
         // The defaults of the keys that came after the first release are left out, so that its plans keep their fingerprints.
         plan.extend(self.lacks_resilience.then(|| ("resilience".to_owned(), json!(false))));
         plan.extend(self.sample.map(|size| ("sample".to_owned(), json!(size))));
-        let recorded = self.lists.given().filter(|(parameter, values)| !parameter.is_later_default(values));
+        let recorded = self.lists.given().filter(|(parameter, values)| !self.is_implied(parameter, values));
         plan.extend(recorded.map(|(parameter, values)| {
             (
                 parameter.name.to_owned(),
@@ -180,6 +180,21 @@ impl Plan {
         let copies = || self.levels.iter().map(|level| LevelCopy::of(level).to_json()).collect();
         plan.extend((!self.levels.is_empty()).then(|| (LEVELS.to_owned(), copies())));
         plan
+    }
+
+    /// Whether a stored plan leaves these values out, as every run would have just those anyway.
+    fn is_implied(&self, parameter: &Parameter, values: &[Value]) -> bool {
+        let is_that_of = |parameters: Parameters| values == [(parameter.get)(&parameters)];
+        if self.levels.is_empty() {
+            return parameter.is_later() && is_that_of(Parameters::default());
+        }
+        matches!(parameter.scope, Scope::Run | Scope::Saved)
+            && self.levels.iter().all(|level| is_that_of(Parameters::of_file(&level.scenario)))
+    }
+
+    /// Whether a level has settings of its own that the game's format has no place for.
+    pub(super) fn has_saved_settings(&self) -> bool {
+        self.levels.iter().any(|level| !level.scenario.saved_settings().is_empty())
     }
 
     pub(crate) fn combinations(&self) -> u32 {

@@ -80,9 +80,9 @@ fn another_plan_or_a_newer_format_is_refused_with_nothing_touched() {
     let files = files_in(&desk.path("out"));
     desk.exits(2, &format!("{SWEEP} --ticks 41 --out out")).says("ticks: 40 in the folder, 41 now");
     assert!(files_in(&desk.path("out")) == files);
-    desk.write("out/plan.json", desk.read("out/plan.json").replace("\"format_version\": 2", "\"format_version\": 3"));
+    desk.write("out/plan.json", desk.read("out/plan.json").replace("\"format_version\": 2", "\"format_version\": 99"));
     for command in [&format!("{SWEEP} --out out"), "status out", "top out"] {
-        desk.exits(2, command).says("format version is 3, newer");
+        desk.exits(2, command).says("format version is 99, newer");
     }
 }
 

@@ -14,6 +14,7 @@ mod ownership;
 mod report;
 mod run;
 mod sampling;
+mod saved_boards;
 mod search;
 mod solve;
 #[cfg(unix)]

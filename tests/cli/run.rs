@@ -83,19 +83,13 @@ fn an_exported_run_gives_the_same_row() {
     );
     desk.run("run data/scenarios --ticks 60 --event-capacity 900 --max-swap 2 --out ran");
     for (folder, run_id) in [("swept", 4), ("ran", 2)] {
-        desk.write(
-            "again.json",
-            desk.run(&format!("export {folder} --run-id {run_id}")).says("--ticks 60 --event-capacity 900").stdout,
-        );
-        assert_eq!(
-            results(&desk.json("run again.json --ticks 60 --event-capacity 900")[0]),
-            results(&desk.rows(folder)[run_id])
-        );
+        desk.write("again.json", desk.run(&format!("export {folder} --run-id {run_id}")).stdout);
+        assert_eq!(results(&desk.json("run again.json")[0]), results(&desk.rows(folder)[run_id]));
     }
     desk.exits(2, "export swept --run-id 6").says("has no run 6");
     assert_eq!(
         desk.run("export swept --run-id 4").stdout,
-        desk.run("export --preset puzzle --size 5 --rocks 2 --seed 2").stdout
+        desk.run("export --preset puzzle --size 5 --rocks 2 --seed 2 --ticks 60 --event-capacity 900").stdout
     );
 }
 
@@ -164,8 +158,8 @@ fn a_drawn_layout_is_replayed_from_its_export() {
     let flags = "data/scenarios/village.json --layout nudged --seed 4 --in-play";
     let row = &desk.run(&format!("run {flags} --out out --json")).has_no_warning().lines()[0];
     assert!(row["seed"] == 4 && row["layout"] == "nudged" && row["moves"] == 1 && row["event_capacity"] == 65_536);
-    desk.run(&format!("export {flags} --out a.json")).says("run a.json --ticks 500 --event-capacity 65536 --moves 1\n");
-    assert_eq!(results(&desk.json("run a.json --in-play")[0]), results(row));
+    desk.run(&format!("export {flags} --out a.json"));
+    assert_eq!(results(&desk.json("run a.json")[0]), results(row));
     assert_eq!(desk.run("export out --run-id 0").stdout, desk.read("a.json"));
     desk.run("verify out");
     desk.exits(2, "run --layout compact").says("does not apply to generated boards");

@@ -91,7 +91,8 @@ fn a_programs_own_scenarios_run_in_order_on_any_engine_and_are_stored() {
     let scratch = tempfile::tempdir().unwrap();
     assert!(rows(&list.out(&scratch), Engine::Auto) == expected);
     let folder = Folder::open(&scratch, &RunOptions::new()).unwrap();
-    assert_eq!(*folder.run_spec(50).unwrap().scenario(), scenarios[50]);
+    let original = RunSpec::new("own 50", scenarios[50].clone(), 20).unwrap();
+    assert_eq!(folder.run_spec(50).unwrap().scenario(), original.scenario());
 }
 
 #[test]

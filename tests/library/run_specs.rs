@@ -1,9 +1,10 @@
 //! A program's own scenarios: loading, varying, sending and drawing them.
 
-use std::sync::{Arc, Mutex};
-
 use cellsweep::serde_json::{Value as Json, json};
-use cellsweep::{CellSpec, Choices, Input, LayoutKind, Preset, Record, RunList, RunOptions, RunSpec, Scenario, Sweep};
+use cellsweep::{
+    CellSpec, Choices, Input, LayoutKind, Preset, Record, RunList, RunOptions, RunSpec, Scenario, Sweep, Table,
+    records_of,
+};
 
 use super::data;
 
@@ -136,16 +137,22 @@ fn a_run_under_another_name_has_the_same_result() {
 }
 
 #[test]
-fn a_sweep_warns_of_what_its_runs_lose_as_levels() {
-    let warnings = |own: Choices, given: Choices| {
-        let heard = Arc::new(Mutex::new(String::new()));
-        let listener = heard.clone();
-        let options = RunOptions::new().on_warning(move |warning| *listener.lock().unwrap() += &warning.message);
-        Sweep::default().levels_of([file(own).load(&options).unwrap()]).choices(given).tabulate(&options).unwrap();
-        heard.lock().unwrap().clone()
+fn runs_keep_their_settings_as_levels_of_a_sweep_and_need_no_names_of_their_own() {
+    let options = RunOptions::new();
+    let own = [Choices::new().in_play(true).ticks([25]), Choices::new().ticks([40]), Choices::new().ticks([40])];
+    let specs = own.map(|own| file(own).load(&options).unwrap());
+    let swept = |given: Choices| -> Vec<_> {
+        let tables = Sweep::default().levels_of(specs.clone()).choices(given).tabulate(&options).unwrap();
+        tables.batches(Table::Runs).unwrap().iter().flat_map(records_of).collect()
     };
-    let short_play = || Choices::new().in_play(true).ticks([5]);
-    assert!(warnings(short_play(), Choices::new()).contains("their own ticks, event_capacity, moves;"));
-    assert!(warnings(short_play(), Choices::new().in_play(true)).contains("their own ticks;"));
-    assert_eq!(warnings(short_play(), short_play()) + &warnings(Choices::new().max_swap([2]), Choices::new()), "");
+    let rows = swept(Choices::new());
+    let names: Vec<_> = rows.iter().map(|row| &row["name"]).collect();
+    assert_eq!(names, ["myco-30-solution.json", "myco-30-solution.json (2)"]);
+    for (swept, spec) in rows.iter().zip(&specs) {
+        let alone = row(spec.clone());
+        assert!(
+            ["ticks", "moves", "event_capacity", "total_score"].iter().all(|&column| swept[column] == alone[column])
+        );
+    }
+    assert!(swept(Choices::new().ticks([7])).iter().all(|row| row["ticks"] == 7));
 }

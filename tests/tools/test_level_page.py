@@ -158,7 +158,7 @@ def test_where_a_short_search_fails_the_page_gives_the_solve_command(shell, brow
     page = browse("page.html")
     assert "has found no solution" in text(page, "#solution") and find(page, "#moves") == []
     command = text(page, "#solution .command")
-    assert command == f"cellsweep solve {Path.cwd()}/level.json --ticks 40 --max-swap 3"
+    assert command == f"cellsweep solve {Path.cwd()}/level.json --max-swap 3 --ticks 40"
     printed = shell(f"cd / && {command} --evaluations 50 --json || test $? = 3")
     assert json.loads(printed)["solved"] is False and number(text(page, "#tick")) == 1
 

@@ -110,10 +110,11 @@ def test_a_stream_gets_flags_and_no_command(shell):
     cellsweep(f"report - {flags} --out page.html", stdin=level)
     assert on_page("page.html", "") == [] and f"<code>{flags}</code>" in without_spans("page.html")
 
-    [flags] = re.findall("run it with (.*)", shell("cellsweep export --preset stocked --ticks 90 2>&1 >board.json"))
-    assert replayed(shell, f"cellsweep run board.json {flags}") == replayed(
-        shell, "cellsweep run --preset stocked --ticks 90"
-    )
+    cellsweep("report - --out plain.html", stdin=level)
+    assert "Run its file as it is." in without_spans("plain.html")
+
+    piped = "cellsweep export --preset stocked --ticks 90 | cellsweep run -"
+    assert replayed(shell, piped) == replayed(shell, "cellsweep run --preset stocked --ticks 90")
 
 
 def test_what_a_search_and_the_advice_print(shell):
@@ -170,4 +171,4 @@ def test_what_making_levels_prints(shell, name):
     Path(name, "level-005.json").write_text(json.dumps(json.loads(Path("data/made/level-005.json").read_text())))
     [complete] = commands(cellsweep("levels make 5", f"--out={name}"))
     shell(complete)
-    assert len(os.listdir(name)) == 5 and "No problem" in cellsweep("levels check --", name)
+    assert len(list(Path(name).glob("level-005*"))) == 5 and "No problem" in cellsweep("levels check --", name)

@@ -79,7 +79,12 @@ conforms!(corners, generated, measures, myco, play, scenarios, seeds, stocked, t
 fn the_generator_makes_the_games_boards() {
     for case in cases("seeds") {
         let fixture = Scenario::from_json(case.json["fixture"].to_string()).unwrap();
-        assert_eq!(case.scenario, Scenario { rules: Rules::GENERATED, ..fixture }, "{}", case.name);
+        assert_eq!(
+            case.scenario,
+            Scenario { rules: Rules::GENERATED, ticks: case.scenario.ticks, ..fixture },
+            "{}",
+            case.name
+        );
     }
 }
 

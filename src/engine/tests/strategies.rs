@@ -83,7 +83,7 @@ pub(crate) fn scenario() -> impl Strategy<Value = Scenario> {
             let required = (0..cells.len()).filter(|_| random.below(4) == 0).collect();
             let win = Win { cells: required, resources: (0..resources).filter(|_| random.below(6) == 0).collect() };
             let resources = (0..resources).map(|resource| format!("\"r\\{resource}")).collect();
-            Scenario { resources, width, height, rocks, cells, rules, win }
+            Scenario { resources, width, height, rocks, cells, rules, ticks: Scenario::DEFAULT_TICKS, win }
         },
     )
 }

@@ -32,7 +32,15 @@ pub(crate) struct LevelRecipe {
 /// The settings of the game's levels.
 pub(super) fn usual_settings() -> Parameters {
     let puzzle = Parameters::from(Preset::Puzzle);
-    Parameters { rules: Rules { flow_window: 200, win_duration: 3, ..puzzle.rules }.as_saved(), ..puzzle }
+    Parameters {
+        rules: Rules {
+            flow_window: 200,
+            win_duration: 3,
+            event_capacity: Rules::FROM_FILE.event_capacity,
+            ..puzzle.rules
+        },
+        ..puzzle
+    }
 }
 
 /// Refuses a value that is out of range, in the words that a flag's would get.

@@ -17,7 +17,6 @@ use crate::tables::{Census, CensusRow, MeasuresRow, Origin, Record, Rows, RunRow
 pub(crate) struct FindsFolder {
     store: Store,
     guard: Guard,
-    ticks: u32,
     /// By `run_id`. A find keeps its place for as long as its lineage is among the elites.
     saved: Vec<Find>,
 }
@@ -48,7 +47,6 @@ impl FindsFolder {
         Ok(Self {
             store: Store::open(path, manifest(options, plan), vec![0..options.finds as u64; 1], 1, &access)?,
             guard: access.guard,
-            ticks: space.ticks(),
             saved: Vec::new(),
         })
     }
@@ -97,7 +95,7 @@ impl FindsFolder {
         let mut rows = Rows::default();
         for (find, run_id) in self.saved.iter().zip(0..) {
             let name = FileName::Find(run_id as u64).file_name();
-            let parameters = Parameters::of_file(&find.scenario, self.ticks);
+            let parameters = Parameters::of_file(&find.scenario);
             rows.runs.push(RunRow {
                 run_id,
                 combination: 0,

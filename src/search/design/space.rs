@@ -32,11 +32,11 @@ impl DesignSpace {
     /// Makes the space of the boards with these parameters. The seed's board gives the rocks.
     pub(crate) fn generated(parameters: Parameters, seed: i64, stop: &Stop) -> Result<Self> {
         let template = Scenario::generate_unless_stopped(&parameters, seed, stop)?;
-        Ok(Self { keeps_start: false, ..Self::around(template, parameters.ticks)? })
+        Ok(Self { keeps_start: false, ..Self::around(template)? })
     }
 
     /// Makes the space of the boards that can be had by changing a given scenario.
-    pub(crate) fn around(template: Scenario, ticks: u32) -> Result<Self> {
+    pub(crate) fn around(template: Scenario) -> Result<Self> {
         let grid = TileGrid::of(&template)?;
         let design_of = |cell: &Cell| CompactCell {
             tile: cell.tile.number(template.width),
@@ -47,7 +47,7 @@ impl DesignSpace {
             cells: template.cells.iter().map(design_of).collect(),
         };
 
-        let mut parameters = Parameters::of_file(&template, ticks);
+        let mut parameters = Parameters::of_file(&template);
         let cell_template = template.cell_template();
         parameters.recipe = cell_template.map_or(parameters.recipe, |cells| parameters.recipe.with_template(cells));
         let is_plain = cell_template.is_some();

@@ -27,6 +27,7 @@ pub(in crate::sources) fn check_built(builder: &ScenarioBuilder) -> Result<Scena
         grid: Some(grid),
         cells: Some(cells.collect::<Result<_>>()?),
         rules: builder.rules,
+        ticks: builder.ticks,
         required_cells: builder.required_cells.iter().map(|id| text(id)).collect(),
         required_resources: builder.required_resources.iter().map(|name| text(name)).collect(),
     };

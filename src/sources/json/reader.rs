@@ -301,6 +301,16 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Reads a number, in quotes or not, as text; or `None` for null.
+    pub(super) fn number_as_written(&mut self, key: &str) -> Result<Option<Cow<'a, str>>> {
+        match self.next()? {
+            Some(Token::Number(digits)) => Ok(Some(digits.into())),
+            Some(Token::String(digits)) => Ok(Some(digits)),
+            Some(Token::Null) => Ok(None),
+            other => Err(self.unexpected(format_args!("a whole number for \"{key}\""), other)),
+        }
+    }
+
     /// Reads `true` or `false`, or `None` for null.
     pub(super) fn switch(&mut self, key: &str) -> Result<Option<bool>> {
         match self.next()? {

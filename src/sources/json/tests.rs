@@ -225,8 +225,8 @@ proptest! {
     #![proptest_config(config(400))]
 
     #[test]
-    fn writing_then_reading_is_the_identity(mut scenario in scenario()) {
-        scenario.rules = scenario.rules.as_saved();
+    fn writing_then_reading_is_the_identity(mut scenario in scenario(), ticks in 498..502u32) {
+        scenario.ticks = ticks;
         prop_assert_eq!(Scenario::from_json(scenario.to_json()).unwrap(), scenario);
     }
 

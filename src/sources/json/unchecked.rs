@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::reader::{Placed, Reader, Text};
 use crate::error::Result;
-use crate::model::{Role, Rules, limits};
-use crate::parameters::{Domain, PARAMETERS, Parameters, Scope, Value};
+use crate::model::{Role, Rules, Scenario, limits};
+use crate::parameters::{Domain, OWN_SECTION, PARAMETERS, Parameter, Parameters, Scope, Value};
 
 type Number = Option<Placed<i32>>;
 
@@ -17,6 +17,7 @@ pub(super) struct UncheckedScenario<'a> {
     pub grid: Option<Grid>,
     pub cells: Option<Vec<Cell<'a>>>,
     pub rules: Rules,
+    pub ticks: u32,
     pub required_cells: Vec<Text<'a>>,
     pub required_resources: Vec<Text<'a>>,
 }
@@ -71,20 +72,45 @@ impl<'a> UncheckedScenario<'a> {
             grid: None,
             cells: None,
             rules: Rules::FROM_FILE,
+            ticks: Scenario::DEFAULT_TICKS,
             required_cells: Vec::new(),
             required_resources: Vec::new(),
         };
-        reader.object("the scenario", &["resources", "grid", "cells", "engine", "win"], |reader, key| {
-            match key {
-                "resources" => unchecked.resources = reader.list(key, limits::RESOURCES, |reader| reader.text(key))?,
-                "grid" => unchecked.grid = grid(reader)?,
-                "cells" => unchecked.cells = reader.list(key, limits::CELLS, cell)?,
-                "engine" => unchecked.read_section(reader, key, &[])?,
-                _ => unchecked.read_section(reader, key, &["requiredCells", "requiredResources"])?,
+        reader.object(
+            "the scenario",
+            &["resources", "grid", "cells", "engine", "win", OWN_SECTION],
+            |reader, key| {
+                match key {
+                    "resources" => {
+                        unchecked.resources = reader.list(key, limits::RESOURCES, |reader| reader.text(key))?
+                    }
+                    "grid" => unchecked.grid = grid(reader)?,
+                    "cells" => unchecked.cells = reader.list(key, limits::CELLS, cell)?,
+                    "engine" => unchecked.read_section(reader, key, &[])?,
+                    OWN_SECTION => unchecked.read_own_section(reader)?,
+                    _ => unchecked.read_section(reader, key, &["requiredCells", "requiredResources"])?,
+                }
+                Ok(())
+            },
+        )?;
+        Ok(unchecked)
+    }
+
+    /// Its values are held to what a flag takes, and not to the game's habits.
+    fn read_own_section(&mut self, reader: &mut Reader<'a>) -> Result<()> {
+        let keys: Vec<_> = Parameter::saved().map(|parameter| parameter.name).collect();
+        let mut parameters = Parameters::of_a_bare_file();
+        reader.object(&format!("\"{OWN_SECTION}\""), &keys, |reader, key| {
+            let parameter = &PARAMETERS[Parameter::index_of(key)?];
+            if let Some(number) = reader.number_as_written(key)? {
+                let value = parameter.parse(&number).map_err(|error| reader.error(format_args!("{key}: {error}")))?;
+                (parameter.set)(&mut parameters, value);
             }
             Ok(())
         })?;
-        Ok(unchecked)
+        self.rules = self.rules.event_capacity(parameters.rules.event_capacity).moves(parameters.rules.moves);
+        self.ticks = parameters.ticks;
+        Ok(())
     }
 
     fn read_section(&mut self, reader: &mut Reader<'a>, section: &'static str, lists: &[&'static str]) -> Result<()> {
@@ -95,7 +121,7 @@ impl<'a> UncheckedScenario<'a> {
         let keys: Vec<_> = stored.clone().map(|(key, _)| key).chain(lists.iter().copied()).collect();
         let mut parameters = Parameters { rules: self.rules, ..Parameters::default() };
         // Of a repeated section only the last counts, so it starts from the defaults.
-        let default = |parameter: &crate::parameters::Parameter| (parameter.get)(&Parameters::default());
+        let default = |parameter: &Parameter| (parameter.get)(&Parameters::default());
         stored.clone().for_each(|(_, parameter)| (parameter.set)(&mut parameters, default(parameter)));
         if !lists.is_empty() {
             self.required_cells.clear();

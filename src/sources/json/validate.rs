@@ -44,7 +44,8 @@ pub(super) fn scenario(unchecked: &UncheckedScenario<'_>, places: Option<Places<
             .collect::<Result<_>>()?,
     };
     let resources = resources.iter().map(|name| name.value.to_string()).collect();
-    Ok(Scenario { resources, width: checker.width, height: checker.height, rocks, cells, rules: unchecked.rules, win })
+    let UncheckedScenario { rules, ticks, .. } = *unchecked;
+    Ok(Scenario { resources, width: checker.width, height: checker.height, rocks, cells, rules, ticks, win })
 }
 
 /// Distinct names and their positions.

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use serde_json::{Map, Value as Json};
 
 use crate::model::{Cell, CellKind, Rules, Scenario, Slot, Source, Tile};
-use crate::parameters::{PARAMETERS, Parameters, Scope, Value};
+use crate::parameters::{OWN_SECTION, PARAMETERS, Parameter, Parameters, Scope, Value};
 use crate::text::printable_json;
 
 fn to_printable(json: impl Into<Json>) -> String {
@@ -18,7 +18,8 @@ fn comma(position: usize) -> &'static str {
 }
 
 impl Scenario {
-    /// The scenario as the game's JSON, a cell a line. The format has no place for the length of the event buffer.
+    /// The scenario as the game's JSON, a cell a line. Its ticks, event buffer and moves go under the key `cellsweep`, as far as
+    /// they differ from those of a file without it. The game ignores that key.
     pub fn to_json(&self) -> String {
         let mut text = String::new();
         self.write_json(&mut text).expect("writing to a string cannot fail");
@@ -46,12 +47,23 @@ impl Scenario {
             win.extend(self.stored_settings("win"));
             write!(text, ",\n  \"win\": {}", to_printable(win))?;
         }
+        let saved = self.saved_settings();
+        if !saved.is_empty() {
+            write!(text, ",\n  \"{OWN_SECTION}\": {}", Json::from(saved))?;
+        }
         text.write_str("\n}\n")
     }
 
+    /// What its file has in cellsweep's own section.
+    pub(crate) fn saved_settings(&self) -> Map<String, Json> {
+        let [own, bare] = [Parameters::of_file(self), Parameters::of_a_bare_file()];
+        let differing = Parameter::saved().filter(|parameter| (parameter.get)(&own) != (parameter.get)(&bare));
+        differing.map(|parameter| (parameter.name.to_owned(), (parameter.get)(&own).into())).collect()
+    }
+
     fn stored_settings(&self, section: &str) -> Map<String, Json> {
-        let parameters = Parameters::of_file(self, 0);
-        let entry = |parameter: &crate::parameters::Parameter| match parameter.scope {
+        let parameters = Parameters::of_file(self);
+        let entry = |parameter: &Parameter| match parameter.scope {
             Scope::Stored(home, key) if home == section => Some((key.to_owned(), (parameter.get)(&parameters).into())),
             _ => None,
         };
