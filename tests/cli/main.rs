@@ -19,6 +19,7 @@ mod search;
 mod solve;
 #[cfg(unix)]
 mod stopping;
+mod stored_folders;
 mod survey;
 mod top;
 mod verify;
