@@ -116,24 +116,28 @@ pub(crate) fn list(text: &str) -> Result<Vec<Item<'_>>> {
     Ok(text.split(',').map(Item::of).collect())
 }
 
-/// For a list that looks as if a number in it had its thousands separated: `65,536`, or `4096,65,536`.
-pub(crate) fn list_warning(text: &str) -> Option<String> {
-    let items: Vec<_> = text.trim().split(',').collect();
-    let values: Vec<u64> = items.iter().map(|item| item.parse().ok()).collect::<Option<_>>()?;
-    let is_in_order = values.is_sorted() || values.iter().rev().is_sorted();
-    let is_suspect = |at: usize| {
-        let before = values[at - 1];
-        let after = values[at];
+/// Refuses a list that looks as if a number in it had its thousands separated: `65,536`, `4096,65,536` or `4096..65,536`. A space
+/// after the comma makes it a list.
+pub(crate) fn refuse_ambiguous_list(text: &str) -> Result<()> {
+    let value = |word: &str| word.trim().parse::<u64>().unwrap_or(0);
+    let numbers =
+        || text.split(',').flat_map(|item| item.split(':').take(1)).flat_map(|item| item.split("..")).map(value);
+    let is_in_order = numbers().is_sorted() || numbers().is_sorted_by(|a, b| a >= b);
+    // In a longer list that is in order, as in 1,2,4,8,100, the other commas show what this one is.
+    let is_clearly_a_list = is_in_order && without_separators(text, ',').is_none();
+    for (left, right) in text.split(',').zip(text.split(',').skip(1)).filter(|_| !is_clearly_a_list) {
+        let before = left.rsplit("..").next().unwrap_or(left).trim_start();
+        let after = right.split("..").next().unwrap_or(right).trim_end();
+        let [low, high] = [before, after].map(value);
         // Lists that are meant go up in modest or round steps, as 50,100 and 10,100 do.
-        let is_plausible =
-            before < after && (after <= 5 * before || (after <= 10 * before && after.is_multiple_of(before)));
-        !is_plausible && (!is_in_order || without_separators(text, ',').is_some())
-    };
-    let joined =
-        |at: usize| without_separators(&format!("{},{}", items[at - 1], items[at]), ',').filter(|_| is_suspect(at));
-    let (at, digits) = (1..items.len()).find_map(|at| Some((at, joined(at)?)))?;
-    let pair = items[at - 1..=at].join(",");
-    Some(format!("{} is a list of {} values; if {pair} is one number, write {digits}", quoted(text), items.len()))
+        let is_plausible = || low < high && (high <= 5 * low || (high <= 10 * low && high.is_multiple_of(low)));
+        if let Some(digits) = without_separators(&format!("{before},{after}"), ',').filter(|_| !is_plausible()) {
+            refuse!(
+                "{before},{after} can be read in two ways; write {digits} for one number, or \"{before}, {after}\" for two"
+            );
+        }
+    }
+    Ok(())
 }
 
 /// Reads a list of whole numbers and ranges, all within `bounds`.
@@ -193,17 +197,18 @@ mod tests {
     }
 
     #[test]
-    fn only_a_list_that_looks_like_one_number_is_warned_of() {
+    fn only_a_list_that_looks_like_one_number_is_refused() {
+        let refusal = |text| refuse_ambiguous_list(text).unwrap_err().to_string();
         for text in ["65,536", "262,144", "1,500", "16,384"] {
-            assert!(list_warning(text).unwrap().ends_with(&text.replace(',', "")), "{text}");
+            assert!(refusal(text).contains(&format!("write {} for one", text.replace(',', ""))), "{text}");
         }
-        for text in ["4096,65,536", "65,536,262,144"] {
-            assert!(list_warning(text).unwrap().ends_with("write 65536"), "{text}");
+        for text in ["4096,65,536", "65,536,262,144", "4096, 65,536", "4096..65,536"] {
+            assert!(refusal(text).contains("write 65536 for one number, or \"65, 536\" for two"), "{text}");
         }
         for text in
             ["10,100", "1,2,4,8,100", "1..9,500", "50,100", "100,200,500", "2,8", "65, 536", "1000,500", "0,100", "500"]
         {
-            assert_eq!(list_warning(text), None, "{text}");
+            assert!(refuse_ambiguous_list(text).is_ok(), "{text}");
         }
     }
 }

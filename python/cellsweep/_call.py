@@ -5,8 +5,9 @@ import sys
 import warnings
 from collections.abc import Mapping, Set
 from itertools import islice
+from numbers import Integral, Real
 from types import FrameType
-from typing import Any
+from typing import Any, cast
 
 from ._arguments import WrongType
 from ._progress import Display, Progress, fitting_display
@@ -61,8 +62,17 @@ def _as_text(value: Any) -> str:
     try:
         values = iter(value)
     except TypeError:
-        return str(value)
-    return ", ".join(map(str, islice(values, MOST_VALUES_READ)))
+        return _as_word(value)
+    return ", ".join(map(_as_word, islice(values, MOST_VALUES_READ)))
+
+
+def _as_word(value: Any) -> str:
+    """A float prints with just the digits that tell it from its neighbours, which can spell another whole number."""
+    if getattr(value, "ndim", None) == 0 and hasattr(value, "__getitem__"):
+        value = value[()]
+    if isinstance(value, Real) and not isinstance(value, Integral) and float(value).is_integer():
+        return str(int(cast(float, value)))
+    return str(value)
 
 
 def _frames_to_the_caller() -> int:

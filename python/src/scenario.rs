@@ -43,7 +43,7 @@ impl Spec {
             let choices = keywords.choices()?;
             let spec = match source {
                 Some(Source(input)) => input.load(options)?.varied(&choices, options)?,
-                None => generated(&choices, options)?.load(options)?,
+                None => generated(&choices)?.load(options)?,
             };
             Ok(name.into_iter().fold(spec, RunSpec::named).into())
         })
@@ -102,8 +102,7 @@ pub(crate) fn rearranged_name(start: &str) -> String {
 }
 
 /// The board that the choices generate.
-pub(crate) fn generated(choices: &Choices, options: &RunOptions) -> Result<Input> {
-    choices.warn(options);
+pub(crate) fn generated(choices: &Choices) -> Result<Input> {
     Ok(Input::Seed(choices.parameters()?, choices.first_seed()))
 }
 

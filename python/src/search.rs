@@ -51,7 +51,7 @@ fn search_of(start: Option<Source>, mut keywords: Keywords, options: &RunOptions
     // As in the command, the one seed also generates the board or draws its layout.
     let choices = if start.is_none() || choices.draws_a_layout() { choices.seed(seed) } else { choices };
     let start = match start {
-        None => generated(&choices, options)?,
+        None => generated(&choices)?,
         // The search has to know the file, so that it does not write over it.
         Some(Source(Input::File(path, _))) => {
             choices.refuse_generator_choices().map(|()| Input::File(path, choices))?

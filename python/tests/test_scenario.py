@@ -136,3 +136,16 @@ except ValueError:
     print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"""
     peak_kilobytes = int(subprocess.check_output([sys.executable, "-c", code]))
     assert peak_kilobytes < 1_000_000
+
+
+def test_a_whole_number_stays_itself_as_a_float():
+    for float_type in (float, numpy.float32, numpy.float64, lambda number: numpy.array(number, dtype="float32")):
+        board = cellsweep.Scenario(seed=float_type(2**60), max_swap=float_type(2**30))
+        assert (board.parameters["seed"], board.parameters["max_swap"]) == (2**60, 2**30)
+    swept = cellsweep.sweep(max_swap=numpy.array([2**30, 2**29], dtype="float32"), count=1, ticks=1)
+    assert swept.runs["max_swap"] == [2**30, 2**29]
+    scenario = board.to_dict()
+    scenario["engine"]["maxSwapQuantityPerEdge"] = numpy.float32(2**29)
+    assert cellsweep.Scenario(scenario).parameters["max_swap"] == 2**29
+    with pytest.raises(ValueError, match="can be read in two ways"):
+        cellsweep.sweep(event_capacity="65,536", count=1)

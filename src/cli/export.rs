@@ -31,7 +31,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn main(arguments: Arguments, options: &RunOptions) -> Result<Status> {
-    let input = input(arguments.source, arguments.run_id, &arguments.parameters, options)?;
+    let input = input(arguments.source, arguments.run_id, &arguments.parameters)?;
     let export = Export::new(input).overwrite(arguments.overwrite).one_line(arguments.json);
     let exported = arguments.out.iter().fold(export, Export::out).run(options)?;
     if arguments.out.is_none() {

@@ -124,9 +124,8 @@ impl ParameterFlags {
     }
 
     /// The one scenario that the flags generate.
-    pub(super) fn generated(&self, options: &RunOptions) -> Result<Input> {
+    pub(super) fn generated(&self) -> Result<Input> {
         let choices = self.choices()?;
-        choices.warn(options);
         Ok(Input::Seed(choices.parameters()?, choices.first_seed()))
     }
 

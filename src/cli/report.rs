@@ -39,7 +39,7 @@ pub(super) struct Arguments {
 pub(super) fn main(arguments: Arguments, options: RunOptions) -> Result<Status> {
     let line = Arc::new(ProgressLine::spinner());
     let options = arguments.speed.applied_to(options)?.on_progress(show_checked(&line));
-    let input = input(arguments.source, arguments.run_id, &arguments.parameters, &options)?;
+    let input = input(arguments.source, arguments.run_id, &arguments.parameters)?;
     let report = arguments.of.iter().fold(Report::new(input), Report::effects_of);
     let written = report.overwrite(arguments.overwrite).write(&arguments.out, &options);
     line.clear();

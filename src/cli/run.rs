@@ -49,7 +49,7 @@ pub(super) fn main(arguments: Arguments, options: RunOptions, stop: &Stop) -> Re
     let tables = Table::parse_list(&arguments.tables.join(","))?;
     let has_detail = tables.iter().any(|table| ![Table::Runs, Table::Census].contains(table));
     let list = match arguments.files.is_empty() {
-        true => RunList::new([arguments.parameters.generated(&options)?]),
+        true => RunList::new([arguments.parameters.generated()?]),
         false => RunList::files(&arguments.files, arguments.parameters.for_files(&[])?),
     };
     let list = list

@@ -63,10 +63,10 @@ fn goal_parser() -> impl TypedValueParser<Value = Goal> {
 }
 
 impl Arguments {
-    fn search(&self, options: &RunOptions) -> Result<Search> {
+    fn search(&self) -> Result<Search> {
         let start = match &self.from {
             Some(file) => Input::File(file.clone(), self.parameters.for_files(&["seed"])?),
-            None => self.parameters.generated(options)?,
+            None => self.parameters.generated()?,
         };
         let search =
             Search::new(start).goal(self.goal).finds(self.finds as usize).seed(self.parameters.choices()?.first_seed());
@@ -80,7 +80,7 @@ impl Arguments {
 
 pub(super) fn main(arguments: Arguments, options: RunOptions) -> Result<Status> {
     let Arguments { finds: wanted, json, .. } = arguments;
-    let search = arguments.search(&options)?;
+    let search = arguments.search()?;
     let line = Arc::new(ProgressLine::spinner());
     let options = arguments.speed.applied_to(options)?.on_progress({
         let line = line.clone();

@@ -54,7 +54,6 @@ impl Input {
         match self {
             Self::Seed(parameters, seed) => RunSpec::generated(*parameters, *seed, &options.stop),
             Self::File(path, choices) => {
-                choices.warn(options);
                 let overrides = choices.overrides()?;
                 let file = files::one(path)?;
                 let scenario = file.read_and_warn(options)?.scenario;

@@ -160,7 +160,7 @@ impl MakeLevels {
         options: &RunOptions,
         each: &mut dyn FnMut(Result<MakeOutcome>) -> Result<()>,
     ) -> Result<()> {
-        let recipe = self.recipe(options)?;
+        let recipe = self.recipe()?;
         let sizes = self.numbers.iter().map(|&number| Ok((number, recipe.size_of(number)?)));
         let mut sizes: Vec<_> = sizes.collect::<Result<_>>()?;
         let mut store = LevelStore::new(out, self.overwrites, options);
@@ -176,11 +176,10 @@ impl MakeLevels {
         if queue.is_done() { Ok(()) } else { Err(Error::Stopped) }
     }
 
-    fn recipe(&self, options: &RunOptions) -> Result<LevelRecipe> {
+    fn recipe(&self) -> Result<LevelRecipe> {
         if self.numbers.is_empty() {
             refuse!("level number: expected at least one");
         }
-        self.choices.warn(options);
         let Self { seed, size, relay, difficulty, .. } = *self;
         let recipe = LevelRecipe { seed, size, relay, difficulty, settings: self.choices.lists_for_files()? };
         recipe.check().map(|()| recipe)

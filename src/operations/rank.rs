@@ -116,7 +116,6 @@ impl Ranking {
     pub fn for_each_page(&self, folder: &Folder, mut each: impl FnMut(Vec<Record>) -> Result<()>) -> Result<usize> {
         let orders = self.orders()?;
         let filters = self.filters()?;
-        self.choices.warn(&folder.options);
         filters.iter().filter_map(|filter| filter.warning.as_ref()).for_each(|warning| folder.options.warn(warning));
         let checked = CheckedFolder::new(folder)?;
         let picked = self.pick(&checked, &orders, &filters)?;

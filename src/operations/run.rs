@@ -222,9 +222,7 @@ impl RunList {
 
     /// Checks all that can be checked without loading an input.
     fn group_runner<'a>(&'a self, options: &'a RunOptions) -> Result<GroupRunner<'a>> {
-        self.choices.warn(options);
         let overrides = self.choices.overrides()?;
-        self.variation.warn(options);
         let changes = Changes::new(&self.variation)?;
         let own_ticks =
             self.entries.iter().filter_map(ListedInput::ticks).chain([overrides.lists.combination(0).ticks]);

@@ -89,7 +89,7 @@ impl Solve {
     /// # Errors
     /// If the level has no win check or too large a grid, or a stop comes before it is looked at.
     pub fn level(&self, level: &Scenario, options: &RunOptions) -> Result<SolveOutcome> {
-        let settings = self.settings(options)?;
+        let settings = self.settings()?;
         let pool = threads::pool(options.thread_count())?;
         self.within_limits("level", &settings, options, &pool, |run| run.solve_in_memory(level))
     }
@@ -133,7 +133,7 @@ impl Solve {
         options: &RunOptions,
         mut each: impl FnMut(Result<SolveOutcome>) -> Result<()>,
     ) -> Result<()> {
-        let settings = self.settings(options)?;
+        let settings = self.settings()?;
         let levels = files::expand(
             &paths.into_iter().map(|path| path.as_ref().to_owned()).collect::<Vec<_>>(),
             Selection::Starts,
@@ -155,8 +155,7 @@ impl Solve {
     }
 
     /// The choices, checked, with the length and the event buffer of play where they have none.
-    fn settings(&self, options: &RunOptions) -> Result<ValueLists> {
-        self.choices.warn(options);
+    fn settings(&self) -> Result<ValueLists> {
         let of_play = Choices::new().ticks([PLAY_TICKS]).event_capacity([Rules::PLAY_EVENT_CAPACITY]);
         let settings = self.choices.clone().over(of_play).overrides()?.lists;
         if settings.combination(0).layout.is_drawn() {

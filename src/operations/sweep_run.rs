@@ -172,7 +172,6 @@ impl Sweep {
 
     /// Returns the plan, and the files that it is read from.
     fn plan(&self, options: &RunOptions) -> Result<(Plan, Vec<PathBuf>)> {
-        self.request.choices.warn(options);
         let levels =
             read_levels(self.stored_levels.iter().filter(|_| self.extends).chain(&self.request.levels), options)?;
         let plan = Plan::new(self.request.clone(), levels.levels)?;

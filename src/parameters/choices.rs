@@ -5,7 +5,6 @@ use crate::error::{Error, Result, refuse};
 use crate::lookup::switch;
 use crate::model::Rules;
 use crate::number;
-use crate::options::RunOptions;
 
 /// Values for some of the parameters, perhaps with a preset for the others, and a seed.
 ///
@@ -26,8 +25,6 @@ pub struct Choices {
     preset: Option<Preset>,
     seed: Option<i64>,
     pub(super) is_in_play: Option<bool>,
-    /// About lists that are probably not what was meant.
-    warnings: Vec<String>,
     /// What was wrong with the first value that a typed method could not take.
     problem: Option<String>,
 }
@@ -138,11 +135,6 @@ impl Choices {
         self.seed.unwrap_or(1)
     }
 
-    /// Warns of text that was read but is probably not what was meant, such as the list `65,536`. Operations do that themselves.
-    pub fn warn(&self, options: &RunOptions) {
-        self.warnings.iter().for_each(|warning| options.warn(warning));
-    }
-
     /// The values of each parameter that has some, with the preset filling the gaps.
     pub(crate) fn lists(&self) -> Result<ValueLists> {
         self.check()?;
@@ -190,14 +182,12 @@ impl Choices {
             preset: self.preset.or(weaker.preset),
             seed: self.seed.or(weaker.seed),
             is_in_play: self.is_in_play.or(weaker.is_in_play),
-            warnings: [weaker.warnings, self.warnings].concat(),
             problem: weaker.problem.or(self.problem),
         }
     }
 
     pub(super) fn set_parameter(mut self, name: &str, text: &str) -> Result<Self> {
         self.lists.set(name, text)?;
-        self.warnings.extend(number::list_warning(text).map(|warning| format!("{name}: {warning}")));
         Ok(self)
     }
 

@@ -162,7 +162,9 @@ impl ValueLists {
 
 fn parse_list(parameter: &Parameter, text: &str) -> Result<Vec<Value>> {
     let mut values = Vec::new();
-    for item in number::list(text)? {
+    let items = number::list(text)?;
+    number::refuse_ambiguous_list(text)?;
+    for item in items {
         values.extend(values_of(parameter, item)?);
         if values.len() > limits::COMBINATIONS {
             break;

@@ -216,7 +216,6 @@ impl Test {
 fn warning_about(field: Field, values: &str) -> Option<String> {
     let count = split_outside_quotes(values).len();
     match field.heading.kind {
-        ColumnType::Whole => number::list_warning(values).map(|warning| format!("{}: {warning}", field.key())),
         _ if field.key() == "cells.needs" && count > 1 && !values.contains(QUOTES) => {
             Some(format!("cells.needs is compared with {count} separate values; quote one that has commas: 'B,C,D'"))
         }
@@ -241,7 +240,9 @@ fn has_logic(text: &str) -> bool {
 
 fn read_values(heading: &Heading, text: &str) -> Result<Vec<Json>> {
     let items = match heading.kind {
-        ColumnType::Whole => number::list(text)?,
+        ColumnType::Whole => {
+            number::list(text).and_then(|items| number::refuse_ambiguous_list(text).map(|()| items))?
+        }
         // In a list, 0,5 would pass for two values.
         ColumnType::Real => vec![Item::One(text)],
         ColumnType::Switch | ColumnType::Text => split_outside_quotes(text).into_iter().map(Item::One).collect(),

@@ -98,7 +98,6 @@ impl RunSpec {
     /// # Errors
     /// If a choice is for the generator, has several values, or does not go with the board.
     pub fn varied(self, choices: &Choices, options: &RunOptions) -> Result<Self> {
-        choices.warn(options);
         self.changed(&Changes::new(choices)?, &options.stop)
     }
 

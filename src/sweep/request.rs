@@ -19,6 +19,8 @@ use crate::{number, text_file};
 
 const KEYS: [&str; 10] =
     [LEVELS, "preset", "in_play", "count", "sample", "seed", "keep", "tables", "resilience", "skip_invalid"];
+/// From 2⁵³ on, a double skips some whole numbers.
+const EXACT_REALS: f64 = (1u64 << 53) as f64;
 const MOST_BYTES: u64 = 64 << 20;
 
 /// The keys of a plan, each as far as it is given.
@@ -129,6 +131,10 @@ impl Request {
 fn word(value: &Json) -> Result<String> {
     match value {
         Json::String(text) => Ok(text.clone()),
+        // Such a number has been rounded as it was read.
+        Json::Number(number) if number.is_f64() && number.as_f64().is_some_and(|real| real.abs() >= EXACT_REALS) => {
+            refuse!("{number} is too large to be exact; write it as a whole number, without a point or an exponent")
+        }
         Json::Number(_) | Json::Bool(_) => Ok(value.to_string()),
         _ => refuse!("expected a number, true, false, text in quotes, or a list of those"),
     }

@@ -23,7 +23,12 @@ fn thousands_with_commas_are_refused_or_warned_of() {
         desk.exits(2, command).says("write 1000");
     }
     assert!(!desk.path("x").exists());
-    desk.run(&format!("sweep {SMALL} --event-capacity 65,536 --out x")).says("warning: event_capacity").says("65536");
+    desk.exits(2, &format!("sweep {SMALL} --event-capacity 65,536 --out x")).says("event_capacity").says("write 65536");
+    desk.exits(2, "top data/format-1 --where total_score=65,536").says("write 65536");
+    desk.exits(2, "top data/format-1 --by min(total_score,65,536)").says("write 65536");
+    desk.exits(2, "top data/format-1 --by min(total_score,1,000)").says("write 1000");
+    let mut spaced = desk.command(&format!("sweep {SMALL} --out x --event-capacity"));
+    super::Output::expecting(0, spaced.arg("65, 536").output().unwrap()).says("2 combinations").has_no_warning();
     desk.exits(2, "run --event-capacity 65,536").says("write 65536");
     desk.write("plan.toml", "event_capacity = [65, 536]");
     desk.run(&format!("sweep plan.toml {SMALL} --need-capacity 50,100 --out y")).has_no_warning();

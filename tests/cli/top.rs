@@ -88,7 +88,7 @@ fn conditions_take_lists_quoted_commas_and_null() {
     assert!(!needs.is_empty() && needs.iter().all(|needs| needs == "B,C,D"));
     desk.run("top out --where cells.needs=B,C,D").says("quote one that has commas");
     assert_eq!(found("--where rng=Xoshiro", "run_id").len(), rows.len());
-    desk.run("top out --where event_capacity=262,144").says("write 262144");
+    desk.exits(2, "top out --where event_capacity=262,144").says("write 262144");
     desk.exits(2, "top out --where rng=xoshiro,stabel").says("stabel");
     desk.exits(2, "top out --where calm_index=0,5").says("expected a number");
     desk.exits(2, "top out --where total_score>1.000").says("write 1000");

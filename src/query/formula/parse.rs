@@ -201,7 +201,9 @@ impl<'a> Parser<'a> {
         self.advance();
         let first = self.either()?;
         let mut others = Vec::new();
-        while self.take_if(",") {
+        while self.next.is(",") {
+            self.check_comma()?;
+            self.advance();
             others.push(self.either()?);
         }
         self.close(opening)?;
@@ -221,6 +223,20 @@ impl<'a> Parser<'a> {
     }
 
     /// The column of this name, which `token` stands for.
+    /// Refuses the next token, a comma between values, if it could be one within a number, as in `min(swaps, 65,536)`.
+    fn check_comma(&self) -> Result<()> {
+        let is_of_a_word = |c: char| c.is_alphanumeric() || "_.".contains(c);
+        let (before, after) = self.formula.split_at(self.next.start);
+        let start = before.trim_end_matches(is_of_a_word).len();
+        let end = self.formula.len() - after[1..].trim_start_matches(is_of_a_word).len();
+        let pair = &self.formula[start..end];
+        if !pair.chars().all(|c| c.is_ascii_digit() || c == ',') {
+            return Ok(());
+        }
+        let checked = number::list(pair).and_then(|_| number::refuse_ambiguous_list(pair));
+        checked.map_err(|error| mistake(self.formula, start..end, error))
+    }
+
     fn column(&mut self, token: Token<'a>, name: &str) -> Result<Node> {
         let field = Field::named(name).map_err(|error| self.at(token, error))?;
         if field.heading.kind == ColumnType::Text {

@@ -59,6 +59,8 @@ fn bad_plans_are_refused_by_name() {
         ("count = 9000000000000000\nticks = '1..9999'", "overflows the limit"),
         ("count = 2\nseed = 2147483647\nrng = 'dotnet'", "seed 2147483648 needs more than the 32 bits"),
         ("count = 1\nticks = '1..2000'\nglow_ttl = '1..2000'", "more than the limit of 1,000,000 combinations"),
+        ("count = 1\nseed = 1152921504606846977.0", "seed: 1.152921504606847e+18 is too large to be exact"),
+        ("count = 1\nevent_capacity = '65,536'", "event_capacity: 65,536 can be read in two ways"),
         ("count = 0", "count: expected at least 1"),
         ("ticks = 5", "count is missing"),
         ("count = 1\nkeep = 'stabel'", "keep: unknown flag \"stabel\" (did you mean \"stable\"?)"),
