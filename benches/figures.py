@@ -281,7 +281,7 @@ def seconds_to_stop(arguments: str, folder: str, after: float, how: signal.Signa
             asked = time.perf_counter()
             if how:
                 child.send_signal(how)
-            if child.wait() not in ([130] if how else [0, 3]):
+            if child.wait() not in ([-how] if how else [0, 3]):
                 sys.exit(f"cellsweep {arguments} exited with {child.returncode}")
             return time.perf_counter() - asked
 

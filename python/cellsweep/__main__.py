@@ -9,7 +9,8 @@ from . import _native
 def main() -> int:
     """Runs the command that the process was started with, and returns its exit status."""
     # The command sees to Ctrl-C itself. Python's handler would raise KeyboardInterrupt once it has ended.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     return _native.run_command(["cellsweep", *sys.argv[1:]])
 
 

@@ -121,7 +121,7 @@ def test_the_packages_command_is_interrupted_as_the_binary_is(command):
         assert child.stderr.readline().startswith("Sweeping")
         child.send_signal(signal.SIGINT)
         said = child.stderr.read()
-    assert child.returncode == 130 and "To resume" in said and "Traceback" not in said
+    assert child.returncode == -signal.SIGINT and "To resume" in said and "Traceback" not in said
     assert json.loads(command("status long --json"))["damaged"] == []
 
 

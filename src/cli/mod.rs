@@ -31,6 +31,7 @@ use std::process::ExitCode;
 
 use cellsweep::{Error, ErrorKind, Result, RunOptions, Stop};
 use clap::{CommandFactory, Parser, Subcommand};
+use signals::Signals;
 
 /// An exact, fast batch engine for the puzzle game Cellular.
 #[derive(Parser)]
@@ -44,7 +45,7 @@ const AFTER_HELP: &str = "\
 Start with:
   cellsweep sweep --preset stocked --max-swap 1,4,8 --count 200 --out first
 
-Exit status: 0 done, 1 failed, 2 bad arguments or input, 3 goal not reached, 130 interrupted.";
+Exit status: 0 done, 1 failed, 2 bad arguments or input, 3 goal not reached. After Ctrl-C a shell shows 130.";
 
 const GOAL_NOT_REACHED: u8 = 3;
 const INTERRUPTED: u8 = 130;
@@ -105,7 +106,18 @@ pub fn run(words: Vec<OsString>) -> u8 {
     for flag in words::repeated_flags(Cli::command(), &words) {
         console::warn(format_args!("--{flag} is given more than once, and only the last one counts"));
     }
-    match signals::listen().and_then(|stop| dispatch(command, &stop)) {
+    let signals = match Signals::listen() {
+        Ok(signals) => signals,
+        Err(error) => return exit_status(Err(error)),
+    };
+    let status = exit_status(dispatch(command, &signals.stop));
+    signals.die_if_received();
+    status
+}
+
+/// Reports an error, if that is how the command has ended.
+fn exit_status(ended: Result<Status>) -> u8 {
+    match ended {
         Ok(Status::Done) => 0,
         Ok(Status::Differs) => 1,
         Ok(Status::BadInput) => 2,

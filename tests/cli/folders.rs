@@ -132,6 +132,7 @@ fn a_very_large_table_is_announced() {
 #[cfg(unix)]
 mod unix {
     use std::io::{BufRead, BufReader};
+    use std::os::unix::process::ExitStatusExt;
     use std::process::Command;
 
     use super::SWEEP;
@@ -141,7 +142,7 @@ mod unix {
     fn a_signal_saves_what_is_finished() {
         let desk = Desk::new();
         let mut saved = 0;
-        for signal in ["INT", "TERM"] {
+        for (signal, number) in [("INT", 2), ("TERM", 15)] {
             let mut child =
                 desk.command(&format!("{SWEEP} --count 100000000 --checkpoint 0.05 --out out")).spawn().unwrap();
             let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
@@ -149,7 +150,7 @@ mod unix {
             while desk.json("status out")[0]["done"] == saved {}
             Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap();
             let last = lines.last().unwrap();
-            assert_eq!(child.wait().unwrap().code(), Some(130));
+            assert_eq!(child.wait().unwrap().signal(), Some(number));
             saved = desk.json("status out")[0]["done"].as_u64().unwrap();
             assert!(
                 last.replace(',', "").starts_with(&format!("Interrupted. {saved} of"))

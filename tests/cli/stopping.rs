@@ -1,6 +1,7 @@
 //! Signals and limits end every command. Each command here would take minutes or never end, so the tests can allow for
 //! a slow machine; `benches/figures.py stops` measures how soon they really end.
 
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -13,7 +14,7 @@ const SLOW_TO_GENERATE: &str = "--preset dense --size 1000 --resources 16384";
 
 /// Nobody reads its output before it has ended, so a command that prints much gets stuck.
 #[track_caller]
-fn ends_soon(mut child: Child, status: i32, command: &str) -> Output {
+fn end_of(mut child: Child, command: &str) -> std::process::Output {
     let started = Instant::now();
     while child.try_wait().unwrap().is_none() {
         if started.elapsed() > PATIENCE {
@@ -22,7 +23,16 @@ fn ends_soon(mut child: Child, status: i32, command: &str) -> Output {
         }
         std::thread::sleep(Duration::from_millis(10));
     }
-    Output::expecting(status, child.wait_with_output().unwrap())
+    child.wait_with_output().unwrap()
+}
+
+#[track_caller]
+fn ends_soon(child: Child, status: i32, command: &str) -> Output {
+    Output::expecting(status, end_of(child, command))
+}
+
+fn send(signal: &str, process: impl std::fmt::Display) {
+    assert!(Command::new("bash").args(["-c", &format!("kill -{signal} -- {process}")]).status().unwrap().success());
 }
 
 /// Its standard input stays open, and never gives anything.
@@ -62,14 +72,63 @@ fn a_signal_ends_every_long_command() {
         "verify long --sample 1e5".to_owned(),
     ];
     for (number, command) in commands.iter().enumerate() {
-        let children =
-            ["INT", "TERM"].map(|signal| (signal, start(&desk, &command.replace("OUT", &format!("{signal}{number}")))));
-        for (signal, child) in &children {
+        let children = [("INT", 2), ("TERM", 15)]
+            .map(|(name, signal)| (name, signal, start(&desk, &command.replace("OUT", &format!("{name}{number}")))));
+        for (name, _, child) in &children {
             wait_until_it_catches_signals(child);
-            Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap();
+            send(name, child.id());
         }
-        children.into_iter().for_each(|(_, child)| drop(ends_soon(child, 130, command)));
+        for (_, signal, child) in children {
+            assert_eq!(end_of(child, command).status.signal(), Some(signal), "{command}");
+        }
     }
+}
+
+/// Many short runs, which are only saved when it is stopped.
+const UNSAVED: &str = "sweep --size 3 --rocks 0 --cells 5 --ticks 5 --count 1e12 --threads 1 --checkpoint 1e6";
+
+fn in_bash(desk: &Desk, script: &str) -> Child {
+    let mut bash = Command::new("bash");
+    bash.args(["-c", script, env!("CARGO_BIN_EXE_cellsweep")]).current_dir(desk.path("")).process_group(0);
+    bash.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+}
+
+fn wait_for_unsaved_rows(desk: &Desk, folder: &str) {
+    let names = || desk.path(folder).join(".work").read_dir().into_iter().flatten().flatten();
+    let started = Instant::now();
+    while !names().any(|entry| entry.file_name().to_string_lossy().starts_with("stage-")) {
+        assert!(started.elapsed() < PATIENCE, "{folder} gets no rows");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+#[test]
+fn ctrl_c_saves_and_then_ends_the_shells_loop() {
+    let desk = Desk::new();
+    let bash = in_bash(&desk, &format!("for out in 1 2; do \"$0\" {UNSAVED} --out $out; done"));
+    wait_for_unsaved_rows(&desk, "1");
+    send("INT", format!("-{}", bash.id()));
+    assert_eq!(end_of(bash, "the loop").status.signal(), Some(2));
+    assert!(desk.json("status 1")[0]["done"].as_u64() > Some(0) && !desk.path("2").exists());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_hang_up_saves_and_a_signal_that_was_ignored_stays_so() {
+    let desk = Desk::new();
+    let hung_up = in_bash(&desk, &format!("exec \"$0\" {UNSAVED} --out hung-up"));
+    wait_for_unsaved_rows(&desk, "hung-up");
+    send("HUP", hung_up.id());
+    assert_eq!(end_of(hung_up, "a hang-up").status.signal(), Some(1));
+    assert!(desk.json("status hung-up")[0]["done"].as_u64() > Some(0) && !desk.path("hung-up/.work").exists());
+
+    let mut deaf = in_bash(&desk, &format!("trap '' HUP INT; exec \"$0\" {UNSAVED} --out deaf"));
+    wait_for_unsaved_rows(&desk, "deaf");
+    ["HUP", "INT"].into_iter().for_each(|signal| send(signal, deaf.id()));
+    std::thread::sleep(Duration::from_secs(2));
+    assert!(deaf.try_wait().unwrap().is_none());
+    send("TERM", deaf.id());
+    assert_eq!(end_of(deaf, "under nohup").status.signal(), Some(15));
 }
 
 /// And a little longer, so that it is at work.
