@@ -148,16 +148,39 @@ pub(crate) fn wholes(text: &str, bounds: RangeInclusive<u32>) -> Result<Vec<u32>
             Item::One(text) => numbers.push(whole(text, bounds.clone())?),
             Item::Range { text, first, last, step } => {
                 let ends = [whole(first, bounds.clone())?, whole(last, bounds.clone())?].map(i64::from);
-                let values = range(text, ends, step.map_or(Ok(1), any_whole).ok(), usize::MAX)?;
-                numbers.extend(values.into_iter().map(|value| value as u32));
+                let steps = range(text, ends, step.map_or(Ok(1), any_whole).ok(), usize::MAX)?;
+                numbers.extend(steps.values().map(|value| value as u32));
             }
         }
     }
     Ok(numbers)
 }
 
+/// The whole numbers from `first` to at most `last`, `step` apart.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Steps {
+    pub first: i64,
+    pub last: i64,
+    pub step: i64,
+}
+
+impl Steps {
+    pub(crate) fn count(self) -> usize {
+        (self.last.abs_diff(self.first) / self.step.unsigned_abs()) as usize + 1
+    }
+
+    pub(crate) fn values(self) -> impl Iterator<Item = i64> {
+        (self.first..=self.last).step_by(self.step as usize)
+    }
+
+    pub(crate) fn contains(self, number: i64) -> bool {
+        (self.first..=self.last).contains(&number)
+            && number.abs_diff(self.first).is_multiple_of(self.step.unsigned_abs())
+    }
+}
+
 /// The values of the range `text`, from its ends and its step as they have been read. There may be `most` of them.
-pub(crate) fn range(text: &str, [first, last]: [i64; 2], step: Option<i64>, most: usize) -> Result<Vec<i64>> {
+pub(crate) fn range(text: &str, [first, last]: [i64; 2], step: Option<i64>, most: usize) -> Result<Steps> {
     let text = quoted(text);
     let Some(step) = step.filter(|&step| step > 0) else { refuse!("the step of the range {text} must be above zero") };
     if first > last {
@@ -166,7 +189,7 @@ pub(crate) fn range(text: &str, [first, last]: [i64; 2], step: Option<i64>, most
     if last.abs_diff(first) / step.unsigned_abs() >= most as u64 {
         refuse!("the range {text} has more than the limit of {} values", grouped(most as u64));
     }
-    Ok((first..=last).step_by(step as usize).collect())
+    Ok(Steps { first, last, step })
 }
 
 #[cfg(test)]

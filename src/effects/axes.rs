@@ -2,7 +2,6 @@
 
 use serde_json::Value as Json;
 
-use crate::parameters::ascending_positions;
 use crate::sweep::Numbering;
 
 /// A parameter with more values than this has them pooled into ranges. Levels have no order, so they get more room.
@@ -68,7 +67,7 @@ impl Axes {
             }
         });
         let parameters = plan.lists.swept().map(|(parameter, values)| {
-            Axis::new(parameter.name, &ascending_positions(values), most_groups, |at| values[at].into())
+            Axis::new(parameter.name, &values.ascending_positions(), most_groups, |at| values.get(at).into())
         });
         let all: Vec<_> = levels.into_iter().chain(parameters).collect();
 

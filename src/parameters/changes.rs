@@ -44,7 +44,7 @@ impl Changes {
             Some(false) if !rules.is_as_loaded() => rules.moves(0).event_capacity(as_loaded.event_capacity),
             _ => rules,
         };
-        self.lists.given().for_each(|(parameter, values)| parameter.assign(&mut parameters, values[0]));
+        self.lists.given().for_each(|(parameter, values)| parameter.assign(&mut parameters, values.get(0)));
         parameters
     }
 }

@@ -7,6 +7,7 @@ mod preset;
 mod recipe;
 mod table;
 mod value;
+mod value_list;
 mod value_lists;
 
 pub(crate) use changes::Changes;
@@ -18,7 +19,8 @@ pub use preset::Preset;
 pub use recipe::{RandomSource, Recipe};
 pub(crate) use table::{Domain, OWN_SECTION, PARAMETERS, Scope};
 pub use table::{Parameter, ValueKind};
-pub(crate) use value::{Value, ascending_positions};
+pub(crate) use value::Value;
+pub(crate) use value_list::ValueList;
 pub(crate) use value_lists::ValueLists;
 
 use crate::engine::{Job, Wanted};

@@ -36,13 +36,11 @@ impl Value {
             Self::Layout(layout) => layout as i64,
         }
     }
-}
 
-/// The positions of `values`, from that of the lowest to that of the highest. Shares come after numbers.
-pub(crate) fn ascending_positions(values: &[Value]) -> Vec<usize> {
-    let mut positions: Vec<_> = (0..values.len()).collect();
-    positions.sort_by_key(|&at| (matches!(values[at], Value::Share(_)), values[at].number()));
-    positions
+    /// What values are ordered by. Shares come after numbers.
+    pub(super) fn rank(self) -> (bool, i64) {
+        (matches!(self, Self::Share(_)), self.number())
+    }
 }
 
 impl fmt::Display for Value {

@@ -2,11 +2,10 @@
 
 use foldhash::HashSet;
 
-use super::{PARAMETERS, Parameter, Parameters, Value};
+use super::{PARAMETERS, Parameter, Parameters, Value, ValueList};
 use crate::error::{Remedy, Result, refuse};
 use crate::model::{Scenario, limits};
-use crate::number::{self, Item};
-use crate::text::{grouped, quoted};
+use crate::text::grouped;
 
 /// Positions in [`PARAMETERS`].
 const SIZE: usize = 0;
@@ -14,39 +13,38 @@ const SIDES: [usize; 2] = [1, 2];
 
 /// For each parameter, its distinct values; none if it was not given.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct ValueLists([Vec<Value>; PARAMETERS.len()]);
+pub(crate) struct ValueLists([ValueList; PARAMETERS.len()]);
 
 impl ValueLists {
     /// Reads a value, a range such as `4..32:4`, or a list of those.
     pub(crate) fn set(&mut self, name: &str, text: &str) -> Result<()> {
         let index = Parameter::index_of(name)?;
         let parameter = &PARAMETERS[index];
-        self.0[index] = parse_list(parameter, text).map_err(|error| error.within(parameter.name))?;
+        self.0[index] = ValueList::parse(parameter, text).map_err(|error| error.within(parameter.name))?;
         Ok(())
     }
 
     /// Takes values that a program gives. `values` may be endless, and is then refused.
     pub(super) fn set_values(&mut self, name: &str, values: &mut dyn Iterator<Item = Value>) -> Result<()> {
         let index = Parameter::index_of(name)?;
-        let values: Vec<_> = values.take(limits::COMBINATIONS + 1).collect();
-        if values.is_empty() {
+        let checked = values.map(|value| PARAMETERS[index].parse(&value.to_string()));
+        self.0[index] = ValueList::new(checked).map_err(|error| error.within(name))?;
+        if self.0[index].is_empty() {
             refuse!("{name}: expected at least one value");
         }
-        values.iter().try_for_each(|&value| PARAMETERS[index].check(value))?;
-        self.0[index] = distinct(values).map_err(|error| error.within(name))?;
         Ok(())
     }
 
     /// These lists, with `weaker` filling the gaps.
     pub(crate) fn over(mut self, mut weaker: Self) -> Self {
         if !self.0[SIZE].is_empty() {
-            SIDES.iter().for_each(|&side| weaker.0[side].clear());
+            SIDES.iter().for_each(|&side| weaker.0[side] = ValueList::default());
         }
         for (own, other) in self.0.iter_mut().zip(weaker.0).filter(|(own, _)| own.is_empty()) {
             *own = other;
         }
         if SIDES.iter().all(|&side| !self.0[side].is_empty()) {
-            self.0[SIZE].clear();
+            self.0[SIZE] = ValueList::default();
         }
         self
     }
@@ -55,22 +53,22 @@ impl ValueLists {
     pub(crate) fn resolved(self) -> Self {
         let mut defaults = Self::default();
         for (values, parameter) in defaults.0.iter_mut().zip(&PARAMETERS).skip(SIZE + 1) {
-            values.push((parameter.get)(&Parameters::default()));
+            *values = (parameter.get)(&Parameters::default()).into();
         }
         let mut resolved = self.over(defaults);
-        if let [size] = resolved.0[SIZE][..] {
-            resolved.0[SIZE].clear();
+        if let Some(size) = resolved.0[SIZE].single() {
+            resolved.0[SIZE] = ValueList::default();
             for side in SIDES {
                 if resolved.0[side].is_empty() {
-                    resolved.0[side].push(size);
+                    resolved.0[side] = size.into();
                 }
             }
         }
         resolved
     }
 
-    pub(crate) fn given(&self) -> impl DoubleEndedIterator<Item = (&'static Parameter, &[Value])> {
-        PARAMETERS.iter().zip(self.0.iter().map(Vec::as_slice)).filter(|(_, values)| !values.is_empty())
+    pub(crate) fn given(&self) -> impl DoubleEndedIterator<Item = (&'static Parameter, &ValueList)> {
+        PARAMETERS.iter().zip(&self.0).filter(|(_, values)| !values.is_empty())
     }
 
     /// Whether the parameter of this name is given.
@@ -79,7 +77,7 @@ impl ValueLists {
     }
 
     /// The parameters with more than one value.
-    pub(crate) fn swept(&self) -> impl Iterator<Item = (&'static Parameter, &[Value])> {
+    pub(crate) fn swept(&self) -> impl Iterator<Item = (&'static Parameter, &ValueList)> {
         self.given().filter(|(_, values)| values.len() > 1)
     }
 
@@ -134,7 +132,7 @@ impl ValueLists {
         let mut parameters = file.map_or_else(Parameters::default, Parameters::of_file);
         let mut positions = positions.iter().copied();
         for (parameter, values) in self.given() {
-            let value = values[if values.len() > 1 { positions.next().unwrap_or(0) } else { 0 }];
+            let value = values.get(if values.len() > 1 { positions.next().unwrap_or(0) } else { 0 });
             if file.is_none() || parameter.applies_to_files() {
                 parameter.assign(&mut parameters, value);
             }
@@ -160,48 +158,6 @@ impl ValueLists {
     }
 }
 
-fn parse_list(parameter: &Parameter, text: &str) -> Result<Vec<Value>> {
-    let mut values = Vec::new();
-    let items = number::list(text)?;
-    number::refuse_ambiguous_list(text)?;
-    for item in items {
-        values.extend(values_of(parameter, item)?);
-        if values.len() > limits::COMBINATIONS {
-            break;
-        }
-    }
-    distinct(values)
-}
-
-/// Drops the repeats from a list that is within the limit.
-fn distinct(mut values: Vec<Value>) -> Result<Vec<Value>> {
-    if values.len() > limits::COMBINATIONS {
-        refuse!("the list has more than the limit of {} values", grouped(limits::COMBINATIONS as u64));
-    }
-    let mut seen = HashSet::default();
-    values.retain(|&value| seen.insert(value));
-    Ok(values)
-}
-
-fn values_of(parameter: &Parameter, item: Item<'_>) -> Result<Vec<Value>> {
-    let (text, first, last, step) = match item {
-        Item::One(text) => return Ok(vec![parameter.parse(text)?]),
-        Item::Range { text, first, last, step } => {
-            (text, parameter.parse(first)?, parameter.parse(last)?, step.unwrap_or("1"))
-        }
-    };
-    let (step, value): (_, fn(i64) -> Value) = match (first, last) {
-        (Value::Whole(_), Value::Whole(_)) => (number::whole(step, 1..=i64::MAX).ok(), Value::Whole),
-        (Value::Share(_), Value::Share(_)) => {
-            let step = parameter.parse(&format!("{}%", step.trim().trim_end_matches('%')));
-            (step.ok().map(Value::number), |share| Value::Share(share as u32))
-        }
-        _ => refuse!("the range {} must join two numbers or two shares", quoted(text)),
-    };
-    let numbers = number::range(text, [first.number(), last.number()], step, limits::COMBINATIONS)?;
-    Ok(numbers.into_iter().map(value).collect())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -215,7 +171,7 @@ mod tests {
     #[test]
     fn lists_and_ranges_include_both_ends_and_drop_repeats() {
         let given = choices(&[("cells", "4..12:4, 8,1,25%..100%:37.5")]);
-        let values: Vec<_> = given.given().next().unwrap().1.iter().map(Value::to_string).collect();
+        let values: Vec<_> = given.given().next().unwrap().1.iter().map(|value| value.to_string()).collect();
         assert_eq!(values, ["4", "8", "12", "1", "25%", "62.5%", "100%"]);
     }
 

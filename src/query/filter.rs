@@ -9,7 +9,7 @@ use super::{Field, Formula};
 use crate::error::{Result, refuse};
 use crate::lookup::switch;
 use crate::model::limits;
-use crate::number::{self, Item};
+use crate::number::{self, Item, Steps};
 use crate::parameters::{Parameter, Value, ValueKind, ValueLists};
 use crate::tables::{ColumnType, Datum, Heading};
 use crate::text::{printable, quoted};
@@ -27,6 +27,8 @@ pub(super) const COMPARISONS: [(&str, &[Ordering]); 10] = [
     ("<", &[Less]),
     (">", &[Greater]),
 ];
+/// A longer range is not turned into its values.
+const MAX_SPELLED_OUT: usize = 16;
 const QUOTES: [char; 2] = ['\'', '"'];
 
 #[derive(Clone, Debug)]
@@ -44,9 +46,10 @@ enum Test {
         passing: &'static [Ordering],
         with: Json,
     },
-    /// `values` is sorted, so that a long list costs little.
+    /// `values` is sorted, and long ranges are kept apart, so that a long list costs little.
     Listed {
         values: Vec<Json>,
+        ranges: Vec<Steps>,
         has_null: bool,
         is_negated: bool,
     },
@@ -153,17 +156,19 @@ impl Filter {
     /// The condition `text`, which compares a column with a value, or with a list of them.
     fn of_values(field: Field, passing: &'static [Ordering], values: &str, text: &str) -> Result<Self> {
         let warning = warning_about(field, values);
-        let mut values = read_values(field.heading, values).map_err(|error| error.within(field.heading.name))?;
+        let mut list = read_values(field.heading, values).map_err(|error| error.within(field.heading.name))?;
         let test = match passing {
-            [Equal] | [Less, Greater] => Test::listed(values, passing != [Equal]),
-            _ if values.len() == 1 && !values[0].is_null() => Test::Compared { passing, with: values.remove(0) },
+            [Equal] | [Less, Greater] => list.into_test(passing != [Equal]),
+            _ if list.values.len() == 1 && list.ranges.is_empty() && !list.values[0].is_null() => {
+                Test::Compared { passing, with: list.values.remove(0) }
+            }
             _ => refuse!("{}: only = and != take a list or null", quoted(text.trim())),
         };
         Ok(Self { fields: vec![field], test, warning })
     }
 
     pub(crate) fn one_of(field: Field, values: Vec<Json>) -> Self {
-        Self { fields: vec![field], test: Test::listed(values, false), warning: None }
+        Self { fields: vec![field], test: List { values, ranges: Vec::new() }.into_test(false), warning: None }
     }
 
     /// Keeps the runs that a sweep of `choices` would make, as far as they are given.
@@ -180,7 +185,16 @@ impl Filter {
             let columns =
                 parameter.columns().into_iter().filter(|&column| column == parameter.name || !is_given(column));
             let fields = columns.map(Field::named).collect::<Result<Vec<_>>>()?;
-            let test = Test::listed(values.iter().map(|&value| value.into()).collect(), false);
+            let mut list = List::default();
+            for range in values.ranges() {
+                match range.first {
+                    Value::Whole(first) => {
+                        list.add_range(Steps { first, last: range.last().number(), step: range.step })
+                    }
+                    single => list.values.push(single.into()),
+                }
+            }
+            let test = list.into_test(false);
             filters.extend((!fields.is_empty()).then_some(Self { fields, test, warning: None }));
         }
         Ok(filters)
@@ -196,20 +210,38 @@ impl Filter {
                 datum.compare(with.into()).is_some_and(|order| passing.contains(&order))
             }
             Test::Listed { has_null, is_negated, .. } if datum == Datum::Null => *has_null && !is_negated,
-            Test::Listed { values, is_negated, .. } => {
-                values.binary_search_by(|value| Datum::from(value).compare(datum).unwrap_or(Less)).is_ok()
-                    != *is_negated
+            Test::Listed { values, ranges, is_negated, .. } => {
+                let is_listed =
+                    values.binary_search_by(|value| Datum::from(value).compare(datum).unwrap_or(Less)).is_ok()
+                        || datum.whole().is_some_and(|number| ranges.iter().any(|range| range.contains(number)));
+                is_listed != *is_negated
             }
         };
         passes && (1..self.fields.len()).all(|other| get(other) == datum)
     }
 }
 
-impl Test {
-    fn listed(mut values: Vec<Json>, is_negated: bool) -> Self {
+/// The values that a column is compared with.
+#[derive(Default)]
+struct List {
+    values: Vec<Json>,
+    ranges: Vec<Steps>,
+}
+
+impl List {
+    fn add_range(&mut self, range: Steps) {
+        if range.count() <= MAX_SPELLED_OUT {
+            self.values.extend(range.values().map(Json::from));
+        } else {
+            self.ranges.push(range);
+        }
+    }
+
+    fn into_test(self, is_negated: bool) -> Test {
+        let Self { mut values, ranges } = self;
         let has_null = values.extract_if(.., |value| value.is_null()).count() > 0;
         values.sort_by(|a, b| Datum::from(a).compare(b.into()).unwrap_or(Equal));
-        Self::Listed { values, has_null, is_negated }
+        Test::Listed { values, ranges, has_null, is_negated }
     }
 }
 
@@ -238,7 +270,7 @@ fn has_logic(text: &str) -> bool {
     text.split_whitespace().any(|word| word.eq_ignore_ascii_case("and") || word.eq_ignore_ascii_case("or"))
 }
 
-fn read_values(heading: &Heading, text: &str) -> Result<Vec<Json>> {
+fn read_values(heading: &Heading, text: &str) -> Result<List> {
     let items = match heading.kind {
         ColumnType::Whole => {
             number::list(text).and_then(|items| number::refuse_ambiguous_list(text).map(|()| items))?
@@ -247,18 +279,18 @@ fn read_values(heading: &Heading, text: &str) -> Result<Vec<Json>> {
         ColumnType::Real => vec![Item::One(text)],
         ColumnType::Switch | ColumnType::Text => split_outside_quotes(text).into_iter().map(Item::One).collect(),
     };
-    let mut values = Vec::new();
+    let mut list = List::default();
     for item in items {
         match item {
-            Item::One(text) => values.push(read_value(heading, text.trim())?),
+            Item::One(text) => list.values.push(read_value(heading, text.trim())?),
             Item::Range { text, first, last, step } => {
                 let ends = [number::any_whole(first)?, number::any_whole(last)?];
                 let step = number::any_whole(step.unwrap_or("1")).ok();
-                values.extend(number::range(text, ends, step, limits::COMBINATIONS)?.into_iter().map(Json::from));
+                list.add_range(number::range(text, ends, step, limits::COMBINATIONS)?);
             }
         }
     }
-    Ok(values)
+    Ok(list)
 }
 
 fn read_value(heading: &Heading, text: &str) -> Result<Json> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use serde_json::{Value as Json, json};
+use serde_json::json;
 
 use super::keep::Keep;
 use super::settings::{Settings, Skipped};
@@ -11,7 +11,7 @@ use super::{LevelList, Request};
 use crate::error::{Remedy, Result, refuse};
 use crate::folder::{LEVELS, LevelCopy};
 use crate::measures::Detail;
-use crate::parameters::{LayoutKind, Parameter, Parameters, Scope, Value, ValueLists};
+use crate::parameters::{LayoutKind, Parameter, Parameters, Scope, Value, ValueList, ValueLists};
 use crate::sources::{LayoutDrawer, Level};
 use crate::tables::{Record, Table};
 use crate::text::{counted, quoted};
@@ -53,7 +53,7 @@ impl Plan {
         if keep.won && !levels.iter().any(|level| level.scenario.has_win_check()) {
             refuse!("keep: won takes levels with a win condition, and this sweep has none");
         }
-        let is_given = |(_, values): (_, &[Value])| values.contains(&LayoutKind::Given.into());
+        let is_given = |(_, values): (_, &ValueList)| values.contains(LayoutKind::Given.into());
         let has_given_layout = !levels.is_empty() && (!lists.has("layout") || lists.given().any(is_given));
         let seed = request.choices.first_seed();
         let detail = request.detail.unwrap_or_default();
@@ -171,20 +171,15 @@ impl Plan {
         plan.extend(self.lacks_resilience.then(|| ("resilience".to_owned(), json!(false))));
         plan.extend(self.sample.map(|size| ("sample".to_owned(), json!(size))));
         let recorded = self.lists.given().filter(|(parameter, values)| !self.is_implied(parameter, values));
-        plan.extend(recorded.map(|(parameter, values)| {
-            (
-                parameter.name.to_owned(),
-                if let [value] = *values { Json::from(value) } else { values.iter().copied().collect() },
-            )
-        }));
+        plan.extend(recorded.map(|(parameter, values)| (parameter.name.to_owned(), values.to_json())));
         let copies = || self.levels.iter().map(|level| LevelCopy::of(level).to_json()).collect();
         plan.extend((!self.levels.is_empty()).then(|| (LEVELS.to_owned(), copies())));
         plan
     }
 
     /// Whether a stored plan leaves these values out, as every run would have just those anyway.
-    fn is_implied(&self, parameter: &Parameter, values: &[Value]) -> bool {
-        let is_that_of = |parameters: Parameters| values == [(parameter.get)(&parameters)];
+    fn is_implied(&self, parameter: &Parameter, values: &ValueList) -> bool {
+        let is_that_of = |parameters: Parameters| values.single() == Some((parameter.get)(&parameters));
         if self.levels.is_empty() {
             return parameter.is_later() && is_that_of(Parameters::default());
         }
@@ -232,7 +227,7 @@ impl Plan {
 
     /// Whether the seeds change anything. They do not for levels in their given layout.
     pub(crate) fn uses_seeds(&self) -> bool {
-        let is_drawn = |value: &Value| matches!(value, Value::Layout(layout) if layout.is_drawn());
+        let is_drawn = |value: Value| matches!(value, Value::Layout(layout) if layout.is_drawn());
         self.levels.is_empty() || self.lists.given().any(|(_, values)| values.iter().any(is_drawn))
     }
 
@@ -259,7 +254,7 @@ impl Plan {
     /// Each swept parameter's name, and its value in a setting.
     pub(crate) fn values_of_setting(&self, setting: usize) -> impl Iterator<Item = (&'static str, Value)> {
         let values = self.lists.swept().zip(self.positions_of_setting(setting));
-        values.map(|((parameter, values), at)| (parameter.name, values[at]))
+        values.map(|((parameter, values), at)| (parameter.name, values.get(at)))
     }
 
     /// How many settings it has, if they are only a sample of all.

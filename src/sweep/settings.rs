@@ -6,7 +6,7 @@ use foldhash::HashSet;
 
 use crate::error::{Error, Result, refuse};
 use crate::model::limits;
-use crate::parameters::{ValueLists, ascending_positions};
+use crate::parameters::ValueLists;
 use crate::text::{counted, grouped};
 
 /// The length of one scrambled Sobol sequence. A larger sample goes on with further ones.
@@ -34,7 +34,7 @@ impl Settings {
     /// depend on the values alone, and not on their order or on the seeds. With `skips_invalid`, it passes over the points
     /// from which the generator can make no board, and counts those.
     pub(super) fn sampled(lists: &ValueLists, wanted: usize, skips_invalid: bool) -> (Self, Skipped) {
-        let axes: Vec<_> = lists.swept().map(|(_, values)| ascending_positions(values)).collect();
+        let axes: Vec<_> = lists.swept().map(|(_, values)| values.ascending_positions()).collect();
         let most_draws = (SPARE_DRAWS + DRAWS_FOR_A_WANTED_POINT * wanted as u64)
             .min((DRAWS_FOR_A_GRID_POINT * lists.grid_size()) as u64);
         // Two shares of cells can round to one number, so it is the parameters that must differ. Only their hashes are held.

@@ -63,7 +63,7 @@ impl Plan {
             let width = parameters.recipe.width;
             let height = parameters.recipe.height;
             let cells = parameters.recipe.cells;
-            let value = values[self.positions(combination)[axis]];
+            let value = values.get(self.positions(combination)[axis]);
             let first = *first_value.entry([width, height, parameters.recipe.rocks, cells]).or_insert(value);
             (first != value).then(|| {
                 let cells = counted(cells, "cell");
@@ -74,7 +74,7 @@ impl Plan {
 
     fn repeated_seeds(&self) -> Option<String> {
         let dotnet = Value::RandomSource(RandomSource::Dotnet);
-        let uses_dotnet = self.lists.given().any(|(_, values)| values.contains(&dotnet));
+        let uses_dotnet = self.lists.given().any(|(_, values)| values.contains(dotnet));
         let pairs = self.seed.saturating_neg().min(self.last_seed());
         (uses_dotnet && pairs > 0).then(|| {
             let pairs = counted(pairs, "such pair");

@@ -87,7 +87,7 @@ impl LevelRecipe {
     /// The settings whose values are not those of the game's levels.
     fn unusual_settings(&self) -> impl Iterator<Item = (&'static Parameter, Value)> {
         let usual = usual_settings();
-        let given = self.settings.given().map(|(parameter, values)| (parameter, values[0]));
+        let given = self.settings.given().map(|(parameter, values)| (parameter, values.get(0)));
         given.filter(move |&(parameter, value)| (parameter.get)(&usual) != value)
     }
 

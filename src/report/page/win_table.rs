@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use super::heat_map::{HeatCell, HeatLine, HeatMap};
 use super::percents::Percents;
-use crate::parameters::ascending_positions;
 use crate::sweep::Numbering;
 use crate::tables::{Census, CensusRow};
 use crate::text::{counted, grouped, listed, printable};
@@ -101,7 +100,7 @@ fn settings_shown(
         winning @ ..=MOST_SETTINGS => (winning, Some(format!("The others of the {all} never win."))),
         _ => (MOST_SETTINGS, Some(format!("Of {all}, these {MOST_SETTINGS} win most often."))),
     };
-    let orders: Vec<_> = numbering.plan.lists.swept().map(|(_, values)| ascending_positions(values)).collect();
+    let orders: Vec<_> = numbering.plan.lists.swept().map(|(_, values)| values.ascending_positions()).collect();
     let mut shown = ranked[..count].to_vec();
     shown.sort_by_cached_key(|&setting| {
         let positions = numbering.plan.positions_of_setting(setting).into_iter().zip(&orders);
