@@ -49,6 +49,7 @@ mod error;
 mod command;
 mod groups;
 mod lookup;
+mod memory;
 mod number;
 mod stop;
 mod text_file;

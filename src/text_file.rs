@@ -87,8 +87,9 @@ fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
 /// Reads a whole input file of at most `limit` bytes.
 pub(crate) fn read_file(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let file = std::fs::File::open(path).map_err(|cause| Error::unreadable("cannot be opened", cause))?;
-    check_length(file.metadata().map_or(0, |metadata| metadata.len()), limit)?;
-    read_stream(file, limit)
+    let length = file.metadata().map_or(0, |metadata| metadata.len());
+    check_length(length, limit)?;
+    read_into(Vec::with_capacity(length as usize + 1), file, limit)
 }
 
 /// `None` for anything but a readable file of at most `limit` bytes. Opening a pipe could wait for ever.
@@ -98,7 +99,10 @@ pub(crate) fn read_if_file(path: &Path, limit: u64) -> Option<Vec<u8>> {
 
 /// Reads a whole stream of at most `limit` bytes.
 pub(crate) fn read_stream(stream: impl Read, limit: u64) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
+    read_into(Vec::new(), stream, limit)
+}
+
+fn read_into(mut bytes: Vec<u8>, stream: impl Read, limit: u64) -> Result<Vec<u8>> {
     let read = stream.take(limit + 1).read_to_end(&mut bytes);
     read.map_err(|cause| Error::unreadable("cannot be read", cause))?;
     check_length(bytes.len() as u64, limit)?;

@@ -51,6 +51,9 @@ pub(crate) fn in_keywords(remedy: &Remedy) -> String {
         Remedy::KeepStable => "keep=\"stable\" would limit it to the stable runs".to_owned(),
         Remedy::SetOption(option) => format!("pass it as {option}=..."),
         Remedy::RunAsScenario(_) => "give it to Scenario to run it, or sweep it with levels=...".to_owned(),
+        Remedy::SweepFolder(_) => {
+            "sweep its levels with levels=..., or for a sweep's folder give its plan.json".to_owned()
+        }
         Remedy::CompleteLevel(start) => format!("to complete it, give {} to complete_levels", shown_path(start)),
         Remedy::OverwriteAndKeep => "pass overwrite=True to replace it, which keeps it as NAME.kept".to_owned(),
         Remedy::Sample => "to run some that are spread evenly over them, pass sample=1000".to_owned(),

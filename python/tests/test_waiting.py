@@ -125,6 +125,22 @@ def test_the_packages_command_is_interrupted_as_the_binary_is(command):
     assert json.loads(command("status long --json"))["damaged"] == []
 
 
+def test_the_packages_command_leaves_an_ignored_signal_ignored():
+    words = f"trap '' INT; exec {sys.executable} -m cellsweep sweep --count 1e12 --ticks 5 --out long"
+    with subprocess.Popen(["sh", "-c", words], stderr=subprocess.PIPE, text=True) as child:
+        assert child.stderr.readline().startswith("Sweeping")
+        child.send_signal(signal.SIGINT)
+        child.send_signal(signal.SIGTERM)
+        child.stderr.read()
+    assert child.returncode == -signal.SIGTERM
+
+
 def test_a_sweep_that_would_fill_the_memory_is_warned_of_first():
-    with pytest.raises(cellsweep.CellsweepWarning, match=r"roughly 44\.\d+ GB of memory; pass out="):
-        cellsweep.sweep(count=1e6, tables="ticks")
+    with pytest.raises(cellsweep.CellsweepWarning, match=r"roughly 4\.\d+ GB of memory; pass out="):
+        cellsweep.sweep(count=1e5, tables="ticks")
+
+
+@pytest.mark.parametrize("keywords", [{"count": 2**50}, {"count": 2**40, "tables": "ticks", "max_swap": range(1, 99)}])
+def test_a_sweep_that_cannot_fit_into_memory_is_refused(keywords):
+    with pytest.raises(ValueError, match="of memory or more.*pass out="):
+        cellsweep.sweep(**keywords)

@@ -26,6 +26,10 @@ pub(super) fn in_flags(remedy: &Remedy) -> String {
         Remedy::RunAsScenario(file) => {
             format!("to run it: cellsweep run {}\nTo sweep it as a level, put --levels before it.", shell_word(file))
         }
+        Remedy::SweepFolder(folder) if folder.join("plan.json").is_file() => {
+            format!("to resume its sweep: {}", resuming_command(&folder.join("plan.json")))
+        }
+        Remedy::SweepFolder(_) => "to sweep the levels in it, put --levels before it".to_owned(),
         Remedy::DrawLayouts => "for a layout from each seed, add --layout scattered, compact or nudged".to_owned(),
         Remedy::CompleteLevel(start) => format!("to complete it: cellsweep levels make --from {}", shell_word(start)),
         Remedy::OverwriteAndKeep => "add --overwrite to replace it, which keeps it as NAME.kept".to_owned(),

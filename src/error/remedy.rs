@@ -41,6 +41,8 @@ pub enum Remedy {
     SetOption(&'static str),
     /// Run this file as a scenario.
     RunAsScenario(PathBuf),
+    /// Sweep the levels in this folder, or take its `plan.json` as the plan.
+    SweepFolder(PathBuf),
     /// Choose a layout that is drawn from the seed.
     DrawLayouts,
     /// Make the other files of the level whose start is this file.
@@ -71,6 +73,9 @@ impl fmt::Display for Remedy {
             Self::ChooseRun => f.write_str("say which of its runs"),
             Self::SetOption(_) => f.write_str("set it when the plan is run"),
             Self::RunAsScenario(_) => f.write_str("run it, or sweep it as a level"),
+            Self::SweepFolder(_) => {
+                f.write_str("give it as the levels to sweep, or for a sweep's folder give its plan.json")
+            }
             Self::DrawLayouts => f.write_str("for a layout from each seed, set layout to scattered, compact or nudged"),
             Self::CompleteLevel(_) => f.write_str("its other files can be made from its start"),
             Self::UseFolder => f.write_str("a folder would hold them on the disk instead"),

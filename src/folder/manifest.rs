@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
@@ -9,6 +10,8 @@ use serde_json::Value as Json;
 use super::{LEVELS, LevelCopy, Segment};
 use crate::error::{Error, Result, refuse};
 use crate::measures::Detail;
+use crate::model::limits;
+use crate::parameters::refuse_long_lists;
 use crate::tables::{Record, Table};
 use crate::text::{listed, printable, shown_path};
 use crate::text_file;
@@ -18,7 +21,6 @@ const FORMAT_VERSION: u64 = 3;
 /// A folder that needs nothing newer has this one, so that an older cellsweep can still use it.
 const USUAL_FORMAT_VERSION: u64 = 2;
 pub(super) const FILE: &str = "plan.json";
-const MOST_BYTES: u64 = 256 << 20;
 
 /// The operation that wrote a folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,7 +45,8 @@ pub(crate) struct Manifest {
     /// `run_id` counts from 0 up to this.
     pub runs: u64,
     tables: Vec<String>,
-    pub plan: Record,
+    /// It is shared, as one that spells out long ranges can be very large.
+    pub plan: Arc<Record>,
     /// There is at least one. Format 1 lists none, as all of such a folder is one segment.
     #[serde(default)]
     pub segments: Vec<Segment>,
@@ -65,7 +68,7 @@ impl Manifest {
             purpose,
             runs: 0,
             tables: Vec::new(),
-            plan: Record::new(),
+            plan: Arc::default(),
             segments: Vec::new(),
             other_keys: Record::new(),
             levels: Vec::new(),
@@ -77,6 +80,7 @@ impl Manifest {
     /// The same with one more segment, for a wider `plan` that has `runs` runs in all.
     pub(crate) fn extended(mut self, runs: u64, detail: Detail, plan: Record) -> Self {
         let tables: Vec<_> = detail.tables().map(|table| table.name().to_owned()).collect();
+        let plan = Arc::new(plan);
         self.push(Segment::new(self.runs..runs, tables.clone(), plan.clone()));
         Self { format_version: self.format_version.max(USUAL_FORMAT_VERSION), runs, tables, plan, ..self }
     }
@@ -107,13 +111,18 @@ impl Manifest {
         if !path.exists() {
             return Ok(None);
         }
+        // Opening a pipe could wait for ever.
+        if !path.is_file() {
+            refuse!("{} is no file", shown_path(&path));
+        }
         let parse = |bytes: Vec<u8>| Self::parse(&text_file::decode(&bytes)?.text);
-        let manifest = text_file::read_file(&path, MOST_BYTES).and_then(parse).and_then(Self::checked);
+        let manifest = text_file::read_file(&path, limits::STORED_PLAN_BYTES).and_then(parse).and_then(Self::checked);
         manifest.map(Some).map_err(|error| error.within(shown_path(&path)))
     }
 
     /// Does not check the segments, so that an edited copy can serve as a plan.
     pub(crate) fn parse(text: &str) -> Result<Self> {
+        refuse_long_lists(text)?;
         let not_ours = |error: serde_json::Error| Error::unreadable("damaged, or not cellsweep's", error);
         let json: Json = serde_json::from_str(text).map_err(not_ours)?;
         if let Some(version) = json["format_version"].as_u64().filter(|&version| version > FORMAT_VERSION) {
@@ -151,7 +160,7 @@ impl Manifest {
     /// Whether the file is a folder's plan, even if this version cannot read it.
     pub(crate) fn is_in(path: &Path) -> bool {
         let is_plan = |bytes: Vec<u8>| text_file::decode(&bytes).is_ok_and(|decoded| Self::is_plan(&decoded.text));
-        text_file::read_if_file(path, MOST_BYTES).is_some_and(is_plan)
+        text_file::read_if_file(path, limits::STORED_PLAN_BYTES).is_some_and(is_plan)
     }
 
     pub(crate) fn is_plan(text: &str) -> bool {
@@ -165,8 +174,13 @@ impl Manifest {
             && self.segments.iter().zip(&stored.segments).all(|(own, stored)| own.is_same(stored))
     }
 
-    pub(super) fn to_bytes(&self) -> Vec<u8> {
-        format!("{:#}\n", serde_json::json!(self)).into_bytes()
+    /// Refuses a plan that could not be read back.
+    pub(super) fn to_bytes(&self) -> Result<Vec<u8>> {
+        let mut bytes =
+            serde_json::to_vec_pretty(self).map_err(|cause| Error::system("cannot write the plan", cause))?;
+        bytes.push(b'\n');
+        text_file::check_length(bytes.len() as u64, limits::STORED_PLAN_BYTES).map_err(|error| error.within(FILE))?;
+        Ok(bytes)
     }
 
     /// A line for each way in which `wanted` is another plan.
@@ -177,6 +191,7 @@ impl Manifest {
         let shown = |json: Option<&Json>| match json {
             Some(Json::Array(items)) if !items.is_empty() => listed(items.iter().map(Json::to_string), 12),
             Some(Json::Array(_)) | None => "none".to_owned(),
+            Some(Json::String(list)) if list.contains([',', '.']) => listed(list.split(", ").map(str::to_owned), 12),
             Some(other) => other.to_string(),
         };
         let keys = self.plan.keys().chain(wanted.plan.keys().filter(|&key| !self.plan.contains_key(key)));

@@ -95,10 +95,10 @@ impl FileName {
         of_tables.chain(others).chain(digest.map(Self::Level))
     }
 
-    /// Whether the path ends as that of a sweep's copy of a level does.
-    pub(crate) fn is_level_copy(path: &Path) -> bool {
-        let name = path.file_name().and_then(|name| Self::parse(&format!("{SCENARIOS}/{}", name.to_str()?)));
-        matches!(name, Some(Self::Level(_))) && path.parent().is_some_and(|parent| parent.ends_with(SCENARIOS))
+    /// The name of a copy of a level or of a scenario, if the path ends in one.
+    pub(crate) fn of_copy(path: &Path) -> Option<Self> {
+        let name = path.file_name().filter(|_| path.parent().is_some_and(|parent| parent.ends_with(SCENARIOS)))?;
+        Self::parse(&format!("{SCENARIOS}/{}", name.to_str()?))
     }
 
     /// From what it displays as.

@@ -130,7 +130,7 @@ impl Folder {
     /// too, and so it is only cellsweep's if that was.
     pub(super) fn write_plan(&self, start: &Start, guard: &Guard, lock: &FolderLock<'_>) -> Result<()> {
         let path = self.plan_file();
-        let content = self.manifest.to_bytes();
+        let content = self.manifest.to_bytes()?;
         let is_users = path.exists() && !guard.is_own(&path);
         let is_afresh = matches!(start, Start::Afresh(_));
         if is_users && is_afresh {

@@ -3,6 +3,8 @@
 //! A folder starts as one segment. Each extension adds one, with the new runs, and never changes an earlier one. If it
 //! adds tables too, the earlier runs get their rows of those in parts of their own.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
@@ -17,7 +19,7 @@ pub(crate) struct Segment {
     pub runs: Runs,
     /// The names of the tables that its plan asks for.
     pub(super) tables: Vec<String>,
-    pub plan: Record,
+    pub plan: Arc<Record>,
     /// What else the file has here, such as a user's notes.
     #[serde(flatten)]
     other_keys: Record,
@@ -54,7 +56,7 @@ impl PartId {
 }
 
 impl Segment {
-    pub(super) fn new(runs: Runs, tables: Vec<String>, plan: Record) -> Self {
+    pub(super) fn new(runs: Runs, tables: Vec<String>, plan: Arc<Record>) -> Self {
         Self { runs, tables, plan, other_keys: Record::new(), fingerprint: 0 }
     }
 
@@ -72,7 +74,7 @@ impl Segment {
 
     /// The same segment, with its fingerprint as it follows on from `earlier`.
     pub(super) fn following(self, earlier: Option<&Self>) -> Self {
-        let mut plan = Json::from(self.plan.clone());
+        let mut plan = Json::from(Record::clone(&self.plan));
         plan.sort_all_objects();
         let earlier = earlier.map_or_else(String::new, |earlier| earlier.fingerprint.to_string());
         Self { fingerprint: crc32fast::hash(format!("{earlier}{plan}").as_bytes()), ..self }

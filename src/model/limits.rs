@@ -11,3 +11,9 @@ pub(crate) const NESTING: usize = 256;
 /// The game's numbers are 32-bit.
 pub(crate) const NUMBER: i64 = i32::MAX as i64;
 pub(crate) const COMBINATIONS: usize = 1_000_000;
+pub(crate) const PLAN_BYTES: u64 = 64 << 20;
+/// Each takes about a hundred bytes to read. A value in a list is three at most, with its comma and its space.
+pub(crate) const PLAN_TOKENS: usize = 6_100_000;
+pub(crate) const STORED_PLAN_BYTES: u64 = 256 << 20;
+/// The columns and formulas that rows are ranked by.
+pub(crate) const RANKING_KEYS: usize = 32;

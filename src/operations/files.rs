@@ -146,16 +146,27 @@ fn add_folder(folder: &Path, selection: Selection, files: &mut Vec<InputFile>) {
 fn is_selected(entry: &DirEntry, selection: Selection) -> bool {
     let path = entry.path();
     let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-    let is_folder = entry.depth() == 0 || entry.file_type().is_dir();
+    // A pipe could keep its reader waiting for ever. A link that leads nowhere is taken, so that it is reported.
+    let is_no_file = entry.depth() == 0 || entry.file_type().is_dir() || (path.exists() && !path.is_file());
     let is_layout = matches!(LevelFile::of(path), LevelFile::Solution | LevelFile::Closest);
     let is_unwanted = || {
         (is_layout && selection == Selection::Starts)
             || (path.ends_with("plan.json") && Manifest::is_in(path))
-            // A sweep may write below the folder of its levels, and must not then take its own copies for more levels.
-            || (entry.depth() > 1 && FileName::is_level_copy(path))
+            || is_copy_among_results(entry)
             || is_definition_file(path)
     };
-    is_json && !is_folder && !is_unwanted()
+    is_json && !is_no_file && !is_unwanted()
+}
+
+/// Results may be written below the folder of their inputs, and their copies of those are no further inputs.
+fn is_copy_among_results(entry: &DirEntry) -> bool {
+    let has_a_plan =
+        || entry.path().ancestors().nth(2).is_some_and(|folder| Manifest::is_in(&folder.join("plan.json")));
+    match FileName::of_copy(entry.path()) {
+        Some(FileName::Level(_)) => entry.depth() > 1,
+        Some(_) => entry.depth() > 2 && has_a_plan(),
+        None => false,
+    }
 }
 
 /// Only a file whose name or first bytes suggest it is read in full, as a folder can hold very many scenarios.

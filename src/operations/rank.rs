@@ -188,7 +188,12 @@ impl Ranking {
     fn orders(&self) -> Result<Vec<Order>> {
         let default = self.columns.is_empty().then_some("total_score");
         let columns = self.columns.iter().map(String::as_str).chain(default);
-        Ok(columns.map(|text| Order::parse_all(text, self.is_ascending)).collect::<Result<Vec<_>>>()?.concat())
+        let mut orders = Vec::new();
+        for text in columns {
+            orders.extend(Order::parse_all(text, self.is_ascending)?);
+            Order::check_count(orders.len())?;
+        }
+        Ok(orders)
     }
 
     /// All columns that the orders and conditions name.

@@ -74,11 +74,11 @@ impl Sweep {
     /// warns if all rows will take more than 4 GB.
     ///
     /// # Errors
-    /// If the plan is not valid, which is known before any work; or if it is stopped.
+    /// If the plan is not valid, which is known before any work; if the rows do not fit into memory; or if it is stopped.
     pub fn tabulate(&self, options: &RunOptions) -> Result<MemoryTables> {
         let options = self.run_options(options);
         let swept = self.runs_without_folder(&options)?;
-        swept.numbering.warn_of_costs_in_memory(&swept.runs, &options);
+        swept.numbering.check_costs_in_memory(&swept.runs, &options)?;
         let batches = sweep::all_batches(&swept.numbering, swept.runs.clone(), &options)?;
         Ok(MemoryTables::new(swept.numbering.plan.detail.tables(), batches, Some(swept)))
     }

@@ -20,7 +20,7 @@ pub use recipe::{RandomSource, Recipe};
 pub(crate) use table::{Domain, OWN_SECTION, PARAMETERS, Scope};
 pub use table::{Parameter, ValueKind};
 pub(crate) use value::Value;
-pub(crate) use value_list::ValueList;
+pub(crate) use value_list::{ValueList, refuse_long_lists};
 pub(crate) use value_lists::ValueLists;
 
 use crate::engine::{Job, Wanted};

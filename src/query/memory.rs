@@ -105,7 +105,7 @@ impl MemoryTables {
     /// All that [`from_parts`](Self::from_parts) takes besides the batches, for sending the tables to another process.
     pub fn plan_to_json(&self) -> Json {
         let saved = self.sweep.as_ref().map(|SweptRuns { numbering, runs }| SavedPlan {
-            plan: numbering.manifest.plan.clone(),
+            plan: Record::clone(&numbering.manifest.plan),
             levels: numbering.plan.levels.iter().map(|level| (level.name.to_string(), level.text.clone())).collect(),
             runs: runs.clone(),
         });

@@ -3,6 +3,7 @@
 use super::{Field, Formula};
 use crate::error::{Result, refuse};
 use crate::lookup::lookup;
+use crate::model::limits;
 use crate::text::quoted;
 
 #[derive(Clone, Debug)]
@@ -36,8 +37,17 @@ impl Order {
                 ),
                 _ => pieces.push(piece.to_owned()),
             }
+            Self::check_count(pieces.len())?;
         }
         pieces.iter().map(|piece| Self::parse(piece, lowest_first)).collect()
+    }
+
+    /// Refuses more orders than a ranking takes. Each row that it holds has a value for each.
+    pub(crate) fn check_count(count: usize) -> Result<()> {
+        if count > limits::RANKING_KEYS {
+            refuse!("rows can be ranked by at most {} columns or formulas", limits::RANKING_KEYS);
+        }
+        Ok(())
     }
 
     /// The fields of each of the orders in turn.

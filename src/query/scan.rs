@@ -126,9 +126,14 @@ impl<'a> CheckedFolder<'a> {
             }
             let reader = tables.iter().position(|(table, _)| *table == field.table).unwrap_or(tables.len());
             tables.extend((reader == tables.len()).then(|| (field.table, Vec::new())));
-            tables[reader].1.push(field.heading);
+            let headings = &mut tables[reader].1;
+            let column =
+                headings.iter().position(|heading| heading.name == field.heading.name).unwrap_or(headings.len());
+            if column == headings.len() {
+                headings.push(field.heading);
+            }
             // A reader's column 0 is `run_id`.
-            columns.push((reader, tables[reader].1.len()));
+            columns.push((reader, column + 1));
         }
         let reader_of = |wanted| tables.iter().position(|(table, _)| *table == wanted);
         let [cells, ticks] = [Table::Cells, Table::Ticks].map(|table| Some((table, reader_of(table)?)));

@@ -2,8 +2,9 @@
 
 use super::{Numbering, Session, Stretch};
 use crate::engine::{Engine, NOT_COMPACT, Wanted, check_lanes};
-use crate::error::Remedy;
+use crate::error::{Remedy, Result};
 use crate::folder::{PartId, Runs, TableSet, run_count};
+use crate::memory::check_rows_fit;
 use crate::options::{Progress, RunOptions, SweepStart};
 use crate::tables::Table;
 use crate::text::{counted, shown_bytes};
@@ -63,17 +64,19 @@ impl Numbering {
         }
     }
 
-    /// Likewise for a sweep that holds all its rows in memory. Nobody knows beforehand how many rows `keep` leaves.
-    pub(crate) fn warn_of_costs_in_memory(&self, runs: &[Runs], options: &RunOptions) {
+    /// Likewise for a sweep that holds all its rows in memory, and refuses one that cannot. Nobody knows beforehand how many rows `keep` leaves.
+    pub(crate) fn check_costs_in_memory(&self, runs: &[Runs], options: &RunOptions) -> Result<()> {
         self.warn_of_lanes(runs, options);
         let bytes_of = |table: Table| self.most_rows(table, runs) * table.headings().len() as u128 * VALUE_BYTES;
         let bytes: u128 = self.manifest.tables().map(bytes_of).sum();
-        if bytes > VERY_MUCH_MEMORY && self.plan.keep.keeps_all() {
-            options.advise(
-                format_args!("the rows will take roughly {} of memory", shown_bytes(bytes)),
-                Some(Remedy::UseFolder),
-            );
+        if self.plan.keep.keeps_all() {
+            check_rows_fit(bytes)?;
         }
+        if bytes > VERY_MUCH_MEMORY && self.plan.keep.keeps_all() {
+            let message = format!("the rows will take roughly {} of memory", shown_bytes(bytes));
+            options.advise(message, Some(Remedy::UseFolder));
+        }
+        Ok(())
     }
 
     fn warn_of_lanes(&self, runs: &[Runs], options: &RunOptions) {

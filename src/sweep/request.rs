@@ -10,18 +10,19 @@ use crate::error::{Error, Remedy, Result, refuse};
 use crate::folder::{LEVELS, Manifest, Purpose};
 use crate::lookup::{did_you_mean, lookup, switch};
 use crate::measures::Detail;
-use crate::model::Scenario;
+use crate::model::{Scenario, limits};
 use crate::output::is_lasting_file;
-use crate::parameters::{Choices, PARAMETERS, ValueLists};
+use crate::parameters::{Choices, PARAMETERS, ValueLists, refuse_long_lists};
 use crate::tables::Record;
-use crate::text::{self, printable, quoted, shown_path};
+use crate::text::{self, counted, printable, quoted, shown_path};
 use crate::{number, text_file};
 
 const KEYS: [&str; 10] =
     [LEVELS, "preset", "in_play", "count", "sample", "seed", "keep", "tables", "resilience", "skip_invalid"];
 /// From 2⁵³ on, a double skips some whole numbers.
 const EXACT_REALS: f64 = (1u64 << 53) as f64;
-const MOST_BYTES: u64 = 64 << 20;
+/// A larger file is not read once more just to name it in an error.
+const MAX_BYTES_GUESSED_AT: usize = 1 << 20;
 
 /// The keys of a plan, each as far as it is given.
 #[derive(Clone, Debug, Default)]
@@ -55,23 +56,29 @@ impl Request {
 
     /// Reads a plan in TOML, or a folder's `plan.json`. Its levels are relative to its own folder.
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        let read = |bytes: Vec<u8>| {
-            Self::parse(&text_file::decode(&bytes)?.text).map_err(|error| match Scenario::from_json(&bytes) {
-                Ok(_) => Error::Refused {
-                    message: "this is a scenario, not a plan".into(),
-                    remedy: Remedy::RunAsScenario(path.to_owned()),
-                },
-                Err(_) => error,
-            })
+        if path.is_dir() {
+            refuse!(Remedy::SweepFolder(path.to_owned()) => "{} is a folder, not a plan", shown_path(path));
+        }
+        let is_scenario = |bytes: &[u8]| bytes.len() <= MAX_BYTES_GUESSED_AT && Scenario::from_json(bytes).is_ok();
+        let read = |bytes: Vec<u8>| match Self::parse(&text_file::decode(&bytes)?.text) {
+            Err(_) if is_scenario(&bytes) => {
+                refuse!(Remedy::RunAsScenario(path.to_owned()) => "this is a scenario, not a plan")
+            }
+            request => request,
         };
+        let limit =
+            if path.extension() == Some("json".as_ref()) { limits::STORED_PLAN_BYTES } else { limits::PLAN_BYTES };
         let request =
-            text_file::read_file(path, MOST_BYTES).and_then(read).map_err(|error| error.within(shown_path(path)))?;
+            text_file::read_file(path, limit).and_then(read).map_err(|error| error.within(shown_path(path)))?;
         let folder = path.parent().filter(|_| is_lasting_file(path)).unwrap_or(Path::new(""));
         Ok(Self { levels: request.levels.map(|levels| levels.relative_to(folder)), ..request })
     }
 
     /// Whether a file's content is a plan, and not just empty.
     pub(crate) fn is_plan(content: &[u8]) -> bool {
+        if content.len() > MAX_BYTES_GUESSED_AT {
+            return false;
+        }
         let request = text_file::decode(content).and_then(|decoded| Self::parse(&decoded.text));
         request.is_ok_and(|request| {
             request.count.is_some()
@@ -91,8 +98,16 @@ impl Request {
             }
             return Self::from_record(&manifest.plan);
         }
+        text_file::check_length(text.len() as u64, limits::PLAN_BYTES)?;
+        refuse_long_lists(text)?;
         // TOML knows LF and CRLF, but not the lone CR of some editors.
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        if toml_parser::Source::new(&text).lex().nth(limits::PLAN_TOKENS).is_some() {
+            refuse!(
+                "it has more than the limit of {}; write long lists as ranges",
+                counted(limits::PLAN_TOKENS, "token")
+            );
+        }
         let record = toml::from_str(&text).map_err(|error| {
             let place = text::position(&text, error.span().map_or(0, |span| span.start));
             let message = format!("{place}: not valid TOML: {}", printable(error.message()));

@@ -8,6 +8,7 @@ use super::schedule::{Delivery, run_blocks};
 use super::splitter::BlockSplitter;
 use crate::error::Result;
 use crate::folder::{RowBlock, Runs, TableSet, run_count};
+use crate::memory::check_rows_fit;
 use crate::options::{Progress, RunOptions};
 use crate::tables::{CensusRow, Table};
 
@@ -35,10 +36,12 @@ pub(crate) fn all_batches(
 ) -> Result<Vec<(Table, RecordBatch)>> {
     let mut batches = Vec::new();
     let mut census = Vec::new();
+    let mut bytes = 0;
     for_each_block(numbering, runs, u64::MAX, options, &mut |block| {
+        bytes += block.batches.iter().map(|(_, batch)| batch.get_array_memory_size() as u128).sum::<u128>();
         batches.extend(block.batches);
         CensusRow::append(&mut census, block.census);
-        Ok(())
+        check_rows_fit(bytes)
     })?;
     batches.push((Table::Census, CensusRow::to_batch(&census)));
     Ok(batches)

@@ -9,6 +9,8 @@ mod level_checks;
 mod level_completing;
 mod level_making;
 mod level_sweeps;
+#[cfg(unix)]
+mod limits;
 mod measures;
 mod ownership;
 mod report;

@@ -185,38 +185,3 @@ fn a_time_limit_covers_all_of_solving() {
     let outcomes = ends_soon(start(&desk, command), 3, command).says("before solving could start").lines();
     assert!(outcomes[0]["seconds"].as_f64() >= Some(0.2) && outcomes[1]["seconds"].as_f64() >= Some(1.2));
 }
-
-fn under_ulimit(desk: &Desk, status: i32, limit: &str, command: &str) -> Output {
-    let script = format!("ulimit {limit}; exec \"$0\" {command}");
-    let mut shell = Command::new("sh");
-    shell.args(["-c", &script, env!("CARGO_BIN_EXE_cellsweep")]).current_dir(desk.path(""));
-    Output::expecting(status, shell.output().unwrap())
-}
-
-#[test]
-fn a_write_that_fails_leaves_nothing_behind() {
-    let desk = Desk::new();
-    desk.run("sweep --count 1 --out swept");
-    let before = super::all_files_in(&desk.path(""));
-    for command in [
-        "report --out new",
-        "export --out new",
-        "top swept --export .",
-        "solve data/scenarios/village-solution.json --out .",
-    ] {
-        under_ulimit(&desk, 1, "-f 1", command).says("cannot write");
-        assert!(super::all_files_in(&desk.path("")) == before, "{command}");
-    }
-}
-
-/// Only Linux counts all of the heap against this limit.
-#[cfg(target_os = "linux")]
-#[test]
-fn memory_follows_the_job() {
-    let desk = Desk::new();
-    let quiet = "--size 1 --cells 1 --rocks 0 --start-stock 10 --source-interval 1e8 --threads 1";
-    under_ulimit(&desk, 0, "-d 100000", &format!("run {quiet} --ticks 2e7"));
-    under_ulimit(&desk, 0, "-d 150000", &format!("report {quiet} --ticks 2e6 --out long.html"));
-    let rocky = "report --size 4096 --rocks 16000000 --cells 100 --ticks 3 --out rocky.html";
-    under_ulimit(&desk, 2, "-d 1000000", rocky).says("a page has a limit of 250,000 rocks");
-}

@@ -97,3 +97,9 @@ fn what_tables_in_memory_cannot_do_is_refused_with_the_cause() {
         assert!(found.contains(message), "{found}");
     }
 }
+
+#[test]
+fn a_sweep_whose_rows_cannot_fit_into_memory_is_refused_at_once() {
+    let refusal = Sweep::new(1 << 50).tabulate(&RunOptions::new()).unwrap_err();
+    assert!(matches!(refusal, cellsweep::Error::Refused { remedy: cellsweep::Remedy::UseFolder, .. }), "{refusal}");
+}

@@ -17,7 +17,7 @@ use crate::query::{CheckedFolder, Order};
 use crate::report::advice::Advice;
 use crate::sweep::Numbering;
 use crate::tables::{Census, CensusRow, Record, Table};
-use crate::text::{counted, listed, shown_json, shown_path, some_of};
+use crate::text::{counted, listed, printable, shown_json, shown_path, some_of};
 
 #[derive(Template)]
 #[template(path = "folder.html")]
@@ -106,7 +106,10 @@ pub(crate) fn folder_page(results: &CheckedFolder<'_>, of: Option<&Order>) -> Re
 fn shown_plan(plan: &Record) -> Vec<(String, String)> {
     // A level is listed as an object, with its name.
     let item = |item: &Json| shown_json(item.get("name").unwrap_or(item));
-    let value =
-        |json: &Json| json.as_array().map_or_else(|| shown_json(json), |items| listed(items.iter().map(item), 16));
+    let value = |json: &Json| match json {
+        Json::Array(items) => listed(items.iter().map(item), 16),
+        Json::String(list) => listed(list.split(", ").map(|item| printable(item).into()), 16),
+        other => shown_json(other),
+    };
     plan.iter().map(|(key, json)| (key.clone(), value(json))).collect()
 }

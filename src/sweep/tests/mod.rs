@@ -86,7 +86,7 @@ fn a_plan_saved_on_windows_is_the_same_plan() {
         .unwrap();
         assert_eq!(
             Plan::new(Request::read(&path).unwrap(), Vec::new()).unwrap().to_record(),
-            plan(toml).unwrap().manifest.plan
+            *plan(toml).unwrap().manifest.plan
         );
     }
 }
