@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use cellsweep::text::{aligned, counted, csv_lines, printable, shown_json, shown_path};
+use cellsweep::text::{aligned, counted, csv_header, csv_lines, printable, shown_json, shown_path};
 use cellsweep::{Folder, Ranking, Record, Result, RunOptions};
 use clap::Args;
 use serde_json::Value as Json;
@@ -21,7 +21,7 @@ pub(super) struct Arguments {
     /// A folder that cellsweep wrote
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// Ranks by these columns or formulas in turn, highest first; COLUMN:min puts the lowest first
+    /// Ranks by these columns or formulas in turn: highest first, unless a column is better low; :min or :max after one decides
     #[arg(long, value_name = "COLUMN|FORMULA", allow_hyphen_values = true, default_value = "total_score")]
     by: Vec<String>,
     /// Puts the lowest first
@@ -40,7 +40,7 @@ pub(super) struct Arguments {
         allow_hyphen_values = true
     )]
     conditions: Vec<String>,
-    /// Rows to list [default: 10, or the whole Pareto front]
+    /// Rows to list [default: 10; all with --csv, or the whole Pareto front]
     #[arg(long, value_name = "N", value_parser = whole(0..=u32::MAX))]
     count: Option<u32>,
     /// Saves each run listed as a game file, with a map beside it
@@ -52,7 +52,7 @@ pub(super) struct Arguments {
     /// Prints each whole row as JSON
     #[arg(long)]
     json: bool,
-    /// Prints the whole rows as CSV, below a line of their columns' names
+    /// Prints the whole rows as CSV for a spreadsheet, below a line of their columns' names
     #[arg(long, conflicts_with = "json")]
     csv: bool,
     #[command(flatten)]
@@ -68,6 +68,7 @@ impl Arguments {
         let ranking = self.conditions.iter().chain(&seeds).fold(ranking, Ranking::filter);
         let ranking = self.count.iter().fold(ranking, |ranking, &count| ranking.count(count as usize));
         let ranking = self.export.iter().fold(ranking, Ranking::export).overwrite(self.overwrite);
+        let ranking = ranking.all(self.csv && self.export.is_none());
         Ok(ranking.ascending(self.ascending).matching(self.parameters.without("seed").choices()?))
     }
 }
@@ -77,23 +78,23 @@ pub(super) fn main(arguments: Arguments, options: &RunOptions) -> Result<Status>
     let folder = Folder::open(&arguments.folder, options)?;
     let keys = if arguments.csv { ranking.all_columns(&folder) } else { ranking.key_columns(&folder) }?;
     // It waits for the first rows, so that nothing is printed before an error.
-    let mut csv_header = arguments.csv.then(|| csv_lines([&keys.iter().cloned().map(Json::from).collect::<Vec<_>>()]));
+    let mut header = arguments.csv.then(|| csv_header(&keys));
     let count = ranking.for_each_page(&folder, |rows| {
         console::print(if arguments.json {
             rows.into_iter().map(console::json_line).collect()
         } else if arguments.csv {
-            csv_header.take().unwrap_or_default() + &csv_lines(rows.iter().map(|row| values(row, &keys)))
+            header.take().unwrap_or_default() + &csv_lines(rows.iter().map(|row| values(row, &keys)))
         } else {
             let names = keys.iter().map(|key| printable(key).into()).collect();
             aligned([names].into_iter().chain(rows.iter().map(|row| values(row, &keys).map(shown_json).collect())))
         })
     })?;
-    csv_header.into_iter().try_for_each(console::print)?;
+    header.into_iter().try_for_each(console::print)?;
     if count == 0 {
         console::note("No row matches.");
     } else if let Some(export) = &arguments.export {
         console::note(format_args!(
-            "Saved {} in {}. The .txt file beside each has its map, and the command that gives its score again.",
+            "Saved {} in {}. The .txt file beside each has its map and its score.",
             counted(count, "scenario"),
             shown_path(export)
         ));

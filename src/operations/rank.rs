@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use crate::error::{Result, refuse};
 use crate::folder::{Folder, Purpose};
 use crate::parameters::Choices;
-use crate::query::{CheckedFolder, Field, Filter, Leaders, MOST_ROWS, Order, ParetoFront, RowLocation};
+use crate::query::{CheckedFolder, Field, Filter, Leaders, MOST_ROWS, Order, ParetoFront, RowLocation, RowsSeen};
 use crate::report::RankedFiles;
 use crate::sweep::{Numbering, Request};
 use crate::tables::{Record, Table};
-use crate::text::grouped;
+use crate::text::{counted, grouped};
 
 /// Whole rows are fetched so many at a time.
 const PAGE: usize = 5_000;
@@ -42,6 +42,7 @@ pub struct Ranking {
     conditions: Vec<String>,
     choices: Choices,
     count: Option<usize>,
+    wants_all: bool,
     export: Option<PathBuf>,
     overwrites: bool,
 }
@@ -52,8 +53,9 @@ impl Ranking {
         Self::default()
     }
 
-    /// Ranks by these columns or formulas in turn, highest first and nulls last. `COLUMN:min` puts the lowest first. Each row
-    /// then has a formula's value, under its text.
+    /// Ranks by these columns or formulas in turn, highest first unless a column is better low, and nulls last. `:min` or
+    /// `:max` after one says which end comes first. A tick that never came is later than any. Each row then has a formula's
+    /// value, under its text.
     pub fn by(self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { columns: columns.into_iter().map(Into::into).collect(), is_pareto: false, ..self }
     }
@@ -83,6 +85,11 @@ impl Ranking {
     /// Picks so many rows, from 1 to 1,000,000. The default is 10, or the whole Pareto front.
     pub fn count(self, count: usize) -> Self {
         Self { count: Some(count), ..self }
+    }
+
+    /// Without a [`count`](Self::count), picks every row that matches, and refuses more than 1,000,000.
+    pub fn all(self, wants_all: bool) -> Self {
+        Self { wants_all, ..self }
     }
 
     /// Also saves each picked run in this folder as a game file, with its map and its command beside it.
@@ -199,7 +206,7 @@ impl Ranking {
     /// All columns that the orders and conditions name.
     fn fields(&self) -> Result<Vec<Field>> {
         let filtered = self.filters()?.into_iter().flat_map(|filter| filter.fields);
-        Ok(Order::fields_of(&self.orders()?).into_iter().chain(filtered).collect())
+        Ok(self.orders()?.into_iter().flat_map(|order| order.formula.fields).chain(filtered).collect())
     }
 
     fn filters(&self) -> Result<Vec<Filter>> {
@@ -219,16 +226,27 @@ impl Ranking {
             refuse!("count is {}; expected 1 to {} rows", grouped(count as u64), grouped(MOST_ROWS as u64));
         }
         let fields = Order::fields_of(orders);
+        let mut seen = RowsSeen::new(orders);
         if self.is_pareto {
             let mut front = ParetoFront::new(orders, self.count.unwrap_or(EQUALS_ON_THE_FRONT));
-            folder.scan(&fields, filters, &mut |row| front.consider(row))?;
+            folder.scan(&fields, filters, &mut |row| {
+                seen.add(row);
+                front.consider(row)
+            })?;
+            seen.check()?;
             return Ok(front.finish().into_iter().take(self.count.unwrap_or(MOST_ROWS)).collect());
         }
-        let mut leaders = Leaders::new(orders, self.count.unwrap_or(DEFAULT_COUNT));
+        let wants_all = self.wants_all && self.count.is_none();
+        let mut leaders = Leaders::new(orders, self.count.unwrap_or(if wants_all { MOST_ROWS } else { DEFAULT_COUNT }));
         folder.scan(&fields, filters, &mut |row| {
+            seen.add(row);
+            if wants_all && seen.count > MOST_ROWS as u64 {
+                refuse!("more than the limit of {} match; give a count, or a filter", counted(MOST_ROWS, "row"));
+            }
             leaders.consider(row);
             Ok(())
         })?;
+        seen.check()?;
         Ok(leaders.finish())
     }
 }

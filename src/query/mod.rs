@@ -17,11 +17,11 @@ mod sweep_rows;
 
 pub(crate) use field::Field;
 pub(crate) use filter::Filter;
-pub(crate) use formula::Formula;
+pub(crate) use formula::{Formula, Never};
 pub use memory::MemoryTables;
 pub(crate) use memory::{MemoryRows, SweptRuns};
 pub(crate) use order::Order;
-pub(crate) use rank::{Leaders, MOST_ROWS, ParetoFront};
+pub(crate) use rank::{Leaders, MOST_ROWS, ParetoFront, RowsSeen};
 pub(crate) use replay::Replay;
 pub use run_spec::RunSpec;
 pub(crate) use sample::{Sample, SampledRun, StoredRows};

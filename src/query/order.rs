@@ -1,31 +1,36 @@
 //! What rows are ranked by, and which way.
 
-use super::{Field, Formula};
+use super::{Field, Formula, Never};
 use crate::error::{Result, refuse};
 use crate::lookup::lookup;
 use crate::model::limits;
+use crate::tables::Better;
 use crate::text::quoted;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Order {
+    /// As it was written.
     pub formula: Formula,
+    /// What rows are compared by. Never is later than any tick there.
+    pub ranked: Formula,
     pub lowest_first: bool,
 }
 
 impl Order {
-    /// A column or formula, perhaps followed by `:min` or `:max`.
-    pub(crate) fn parse(text: &str, lowest_first: bool) -> Result<Self> {
-        let (formula, lowest_first) = match text.split_once(':') {
-            Some((formula, way)) => {
-                (formula, lookup("direction", way, [("min", true), ("max", false), ("asc", true), ("desc", false)])?)
-            }
-            None => (text, lowest_first),
+    /// A column or formula, perhaps followed by `:min` or `:max`. Without those, the lowest comes first if `is_ascending`, or
+    /// if it is a column that is better low.
+    pub(crate) fn parse(text: &str, is_ascending: bool) -> Result<Self> {
+        let (formula, way) = text.split_once(':').map_or((text, None), |(formula, way)| (formula, Some(way)));
+        let formula = Formula::parse(formula)?;
+        let lowest_first = match way {
+            Some(way) => lookup("direction", way, [("min", true), ("max", false), ("asc", true), ("desc", false)])?,
+            None => is_ascending || formula.better() == Some(Better::Low),
         };
-        Ok(Self { formula: Formula::parse(formula)?, lowest_first })
+        Ok(Self { ranked: formula.with_never(Never::AFTER_ANY)?, formula, lowest_first })
     }
 
     /// Several of those, with commas between them. A comma within brackets belongs to its formula.
-    pub(crate) fn parse_all(text: &str, lowest_first: bool) -> Result<Vec<Self>> {
+    pub(crate) fn parse_all(text: &str, is_ascending: bool) -> Result<Vec<Self>> {
         let mut pieces: Vec<String> = Vec::new();
         for piece in text.split(',') {
             let is_digit = |c: char| c.is_ascii_digit();
@@ -39,7 +44,7 @@ impl Order {
             }
             Self::check_count(pieces.len())?;
         }
-        pieces.iter().map(|piece| Self::parse(piece, lowest_first)).collect()
+        pieces.iter().map(|piece| Self::parse(piece, is_ascending)).collect()
     }
 
     /// Refuses more orders than a ranking takes. Each row that it holds has a value for each.
@@ -52,7 +57,7 @@ impl Order {
 
     /// The fields of each of the orders in turn.
     pub(crate) fn fields_of(orders: &[Self]) -> Vec<Field> {
-        orders.iter().flat_map(|order| order.formula.fields.iter().copied()).collect()
+        orders.iter().flat_map(|order| order.ranked.fields.iter().copied()).collect()
     }
 }
 

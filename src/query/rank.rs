@@ -27,8 +27,8 @@ fn read_merits(merits: &mut Vec<Merit>, orders: &[Order], row: &JoinedRow<'_>) {
     merits.clear();
     let mut first_field = 0;
     merits.extend(orders.iter().map(|order| {
-        let value = order.formula.value(|field| row.get(first_field + field));
-        first_field += order.formula.fields.len();
+        let value = order.ranked.value(|field| row.get(first_field + field));
+        first_field += order.ranked.fields.len();
         let number = match value {
             Datum::Null => return Merit::Null,
             Datum::Text(text) if order.lowest_first => return Merit::ReversedText(Reverse(text.to_owned())),
@@ -42,6 +42,34 @@ fn read_merits(merits: &mut Vec<Merit>, orders: &[Order], row: &JoinedRow<'_>) {
         };
         Merit::Number(if order.lowest_first { !number } else { number })
     }));
+}
+
+/// Counts the rows of a ranking, and notices an order that has no value in any.
+pub(crate) struct RowsSeen<'a> {
+    pub count: u64,
+    /// The orders that have only been null, each with its first field.
+    without_value: Vec<(&'a Order, usize)>,
+}
+
+impl<'a> RowsSeen<'a> {
+    pub(crate) fn new(orders: &'a [Order]) -> Self {
+        let without_value = orders.iter().enumerate().map(|(at, order)| (order, Order::fields_of(&orders[..at]).len()));
+        Self { count: 0, without_value: without_value.collect() }
+    }
+
+    #[inline]
+    pub(crate) fn add(&mut self, row: &JoinedRow<'_>) {
+        self.count += 1;
+        self.without_value.retain(|(order, first)| order.ranked.value(|field| row.get(first + field)) == Datum::Null);
+    }
+
+    /// Refuses an order that would rank nothing but nulls.
+    pub(crate) fn check(&self) -> Result<()> {
+        match self.without_value.first() {
+            Some((order, _)) if self.count > 0 => Err(order.formula.null_everywhere()),
+            _ => Ok(()),
+        }
+    }
 }
 
 /// The first rows by some orders. Of equals, the earlier comes first.

@@ -5,6 +5,7 @@ mod census;
 mod column;
 mod detail;
 mod difference;
+mod meaning;
 mod read;
 mod runs;
 #[cfg(test)]
@@ -21,6 +22,7 @@ pub use column::Record;
 pub(crate) use column::{ColumnType, Datum, Heading};
 pub(crate) use detail::MeasuresRow;
 pub use difference::Difference;
+pub(crate) use meaning::Better;
 pub(crate) use read::{Cursor, TableFile};
 pub(crate) use runs::{Origin, RunRow};
 pub(crate) use write::{ROW_GROUP, TableWriter};

@@ -10,7 +10,7 @@ use std::time::Duration;
 use serde_json::Value as Json;
 
 pub use shell::shell_word;
-pub use spreadsheet::csv_lines;
+pub use spreadsheet::{csv_header, csv_lines};
 
 /// "line 3, column 7" for a byte offset.
 pub(crate) fn position(text: &str, offset: usize) -> String {

@@ -4,6 +4,27 @@ use serde_json::Value as Json;
 
 use super::{escape_where, steers};
 
+const MONTHS: [&str; 12] = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
+
+/// The first line of CSV. It starts with a byte-order mark, without which Excel does not read the rest as UTF-8.
+pub fn csv_header(names: &[String]) -> String {
+    let names: Vec<_> = names.iter().map(|name| Json::from(name.as_str())).collect();
+    format!("\u{FEFF}{}", csv_lines([&names]))
+}
+
 /// Lines of CSV, with an empty field for a null.
 ///
 /// Text that a spreadsheet would take for a formula, a number, a date, or true or false gets an apostrophe in front.
@@ -31,8 +52,16 @@ fn would_be_converted(text: &str) -> bool {
     let bare = text.trim();
     let is_formula = text.starts_with(['\t', '\n']) || bare.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     let is_number_or_date = bare.contains(|c: char| c.is_ascii_digit())
-        && bare.chars().all(|c| c.is_ascii_digit() || ".,:/-+%$eE ".contains(c));
+        && bare.chars().all(|c| c.is_ascii_alphanumeric() || ".,:/-+%$€£() ".contains(c))
+        && bare.split(|c: char| !c.is_ascii_alphabetic()).all(is_of_a_number_or_date);
     is_formula || is_number_or_date || ["true", "false"].iter().any(|word| bare.eq_ignore_ascii_case(word))
+}
+
+/// For the letters between digits and signs: none, an exponent, a month, or the half of a day.
+fn is_of_a_number_or_date(letters: &str) -> bool {
+    let word = letters.to_ascii_lowercase();
+    ["", "e", "am", "pm"].contains(&word.as_str())
+        || (word.len() >= 3 && MONTHS.iter().any(|month| month.starts_with(&word)))
 }
 
 #[cfg(test)]
@@ -47,6 +76,10 @@ mod tests {
         assert_eq!(
             line(json!([-3, 0.1, true, null, "a.json", "E", "B,C", "é\"\n"])),
             "-3,0.1,true,,a.json,E,\"B,C\",\"é\"\"\n\"\n"
+        );
+        assert_eq!(
+            line(json!(["mar-1", "Dec 25", "SEPT2", "1 March 2020", "5 pm", "(5)", "market-1", "may", "level-1"])),
+            "'mar-1,'Dec 25,'SEPT2,'1 March 2020,'5 pm,'(5),market-1,may,level-1\n"
         );
         assert_eq!(
             line(json!(["=1+1", " +a", "-a", "@a", "\ta", "007", "1e5", "3-4", "TRUE", "\r=a\x1b"])),

@@ -57,7 +57,7 @@ fn a_range_stays_a_range() {
         .says("Made 180 runs");
     under_ulimit(&desk, 0, MODEST, "effects out");
     let filters = "--where run_id=0..999999 ".repeat(40);
-    let top = under_ulimit(&desk, 0, MODEST, &format!("top out {} {filters} --csv --count 1000", ranges.join(" ")));
+    let top = under_ulimit(&desk, 0, MODEST, &format!("top out {} {filters} --csv", ranges.join(" ")));
     assert_eq!(top.stdout.lines().count(), 481);
 }
 

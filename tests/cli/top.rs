@@ -186,10 +186,8 @@ fn csv_has_the_rows_of_json_below_one_header() {
     let (desk, _) = swept();
     desk.run("sweep out/plan.json --count 50 --extend --out out");
     // The second has more rows than are fetched at a time.
-    for flags in
-        ["--by swaps/cells,calm_index", "--by ticks.swaps --count 9999", "--by cells.x --where cells.product=A"]
-    {
-        let rows = desk.json(&format!("top out {flags}"));
+    for flags in ["--by swaps/cells,calm_index", "--by ticks.swaps", "--by cells.x --where cells.product=A"] {
+        let rows = desk.json(&format!("top out {flags} --count 99999"));
         let printed = desk.run(&format!("top out {flags} --csv")).stdout;
         let mut reader = csv::Reader::from_reader(printed.as_bytes());
         assert!(reader.headers().unwrap().iter().eq(rows[0].as_object().unwrap().keys()), "{flags}");
@@ -208,4 +206,48 @@ fn csv_has_the_rows_of_json_below_one_header() {
     desk.copy("data/scenarios/market.json", "=1+1.json");
     desk.run("run =1+1.json --out named");
     desk.run("top named --by -swaps --csv").prints("\n0,0,'=1+1.json,,").prints(",'-swaps\n");
+}
+
+#[test]
+fn a_column_that_is_better_low_comes_lowest_first_and_never_is_late() {
+    let desk = Desk::new();
+    desk.run("sweep --preset stocked --size 4 --ticks 40 --start-stock 0,10 --count 30 --tables measures --out out");
+    let first = |by: &str| desk.json(&format!("top out --by {by} --count 60"));
+    for column in ["strain_penalty", "strained_cells", "dead_loops"] {
+        assert!(first(column).is_sorted_by_key(|row| row[column].as_i64()), "{column}");
+        assert_eq!(first(column), first(&format!("{column}:min")));
+        assert!(first(&format!("{column}:max")).is_sorted_by_key(|row| -row[column].as_i64().unwrap()));
+    }
+    let lost = |row: &serde_json::Value| row["low_strain_lost_tick"].as_i64().unwrap_or(99);
+    for by in ["low_strain_lost_tick", "2*low_strain_lost_tick"] {
+        let rows = first(by);
+        assert!(rows.is_sorted_by_key(|row| -lost(row)) && lost(&rows[0]) == 99 && lost(&rows[59]) < 99, "{by}");
+    }
+    assert_eq!(lost(&desk.json("top out --pareto low_strain_lost_tick")[0]), 99);
+
+    // A short run that is never won must not pass for an early win.
+    desk.run("sweep --levels data/levels --in-play --ticks 2,30 --out levels");
+    let wins: Vec<_> =
+        desk.json("top levels --by won_tick --count 4").iter().map(|row| row["won_tick"].as_i64()).collect();
+    assert_eq!(wins, [Some(8), Some(12), Some(19), None]);
+}
+
+#[test]
+fn a_column_that_is_null_in_every_row_ranks_nothing() {
+    let desk = Desk::new();
+    desk.run(&format!("sweep {} --tables measures --no-resilience --out out", super::SMALL));
+    for command in ["top out --by", "top out --by stable --by", "top out --pareto"] {
+        desk.exits(2, &format!("{command} extended_score")).says("null in every row").says("with resilience");
+    }
+    desk.run("top out --by coalesce(extended_score,total_score)");
+}
+
+#[test]
+fn csv_has_every_row_and_a_byte_order_mark() {
+    let desk = Desk::new();
+    desk.run(&format!("sweep {} --out out", super::SMALL));
+    let csv = desk.run("top out --csv").stdout;
+    assert!(csv.starts_with("\u{FEFF}run_id,") && csv.lines().count() == 61);
+    assert_eq!(desk.run("top out --csv --count 7").stdout.lines().count(), 8);
+    assert_eq!(desk.run("top out --csv --export best").stdout.lines().count(), 11);
 }

@@ -1,5 +1,6 @@
 //! Arithmetic over the columns of a row, such as `0.7*calm_index - strain_penalty/100000`.
 
+mod never;
 mod parse;
 #[cfg(test)]
 mod tests;
@@ -7,9 +8,12 @@ mod tokens;
 
 use std::cmp::Ordering;
 
+pub(crate) use never::Never;
+
 use super::Field;
-use crate::error::Result;
-use crate::tables::{ColumnType, Datum, Record, Table};
+use crate::error::{Error, Result};
+use crate::tables::{Better, ColumnType, Datum, Record, Table};
+use crate::text::printable;
 
 /// A column, or a calculation with columns.
 ///
@@ -22,6 +26,8 @@ pub(crate) struct Formula {
     /// The columns that it names, each once. There is at least one.
     pub fields: Vec<Field>,
     root: Node,
+    /// The columns in which never counts as a late tick.
+    late: Vec<Field>,
 }
 
 #[derive(Clone, Debug)]
@@ -48,7 +54,7 @@ enum Node {
 
 impl From<Field> for Formula {
     fn from(field: Field) -> Self {
-        Self { text: field.key(), fields: vec![field], root: Node::Column(0) }
+        Self { text: field.key(), fields: vec![field], root: Node::Column(0), late: Vec::new() }
     }
 }
 
@@ -75,9 +81,25 @@ impl Formula {
         matches!(**operand, Node::Column(_)) && self.fields[0].key() == "won_tick"
     }
 
+    /// Which of its ends is the good one. That is only known of a column on its own, and of `won`.
+    pub(crate) fn better(&self) -> Option<Better> {
+        if self.is_won() { Some(Better::High) } else { self.column()?.heading.better() }
+    }
+
     /// Its key in a row: a column's own, or else its text.
     pub(crate) fn key(&self) -> String {
         self.column().map_or_else(|| self.text.clone(), Field::key)
+    }
+
+    /// Whether it has a column that is null unless the damaged copies of a board were run.
+    pub(crate) fn needs_resilience(&self) -> bool {
+        self.fields.iter().any(|field| ["resilience", "extended_score"].contains(&field.heading.name))
+    }
+
+    /// The refusal to rank by it, or to take its mean, where it has no value in any row.
+    pub(crate) fn null_everywhere(&self) -> Error {
+        let cause = if self.needs_resilience() { "; it takes measures that were made with resilience" } else { "" };
+        Error::Invalid(format!("{} is null in every row, so it tells none from another{cause}", printable(&self.key())))
     }
 
     pub(crate) fn kind(&self) -> ColumnType {

@@ -66,7 +66,7 @@ pub(super) fn parse(formula: &str) -> Result<Formula> {
     if parser.fields.is_empty() {
         return Err(mistake(formula, 0..formula.len(), "this names no column, so it is the same in every row"));
     }
-    Ok(Formula { text: formula.to_owned(), fields: parser.fields, root })
+    Ok(Formula { text: formula.to_owned(), fields: parser.fields, root, late: Vec::new() })
 }
 
 impl<'a> Parser<'a> {

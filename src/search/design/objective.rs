@@ -4,7 +4,7 @@ use super::DesignSpace;
 use crate::error::{Result, refuse};
 use crate::measures::Measures;
 use crate::parameters::PARAMETERS;
-use crate::query::{Field, Formula};
+use crate::query::{Field, Formula, Never};
 use crate::score::Summary;
 use crate::tables::{ColumnType, MeasuresRow, Origin, RunRow, Table};
 use crate::text::printable;
@@ -29,7 +29,9 @@ impl Objective {
                 printable(&unfit)
             );
         }
-        Ok(Self { formula, minimizes })
+        // A board that is never won stays the worst either way, as nobody searches for one.
+        let late = formula.with_never(Never::AfterItsLast)?;
+        Ok(Self { formula: if late.counts_as_late("won_tick") { formula } else { late }, minimizes })
     }
 
     pub(super) fn needs_measures(&self) -> bool {
@@ -37,7 +39,7 @@ impl Objective {
     }
 
     pub(super) fn needs_resilience(&self) -> bool {
-        self.formula.fields.iter().any(|field| ["resilience", "extended_score"].contains(&field.heading.name))
+        self.formula.needs_resilience()
     }
 
     /// Higher is better, and no value is worst.
