@@ -1,4 +1,4 @@
-"""Paths as the native module takes them."""
+"""Paths and texts as the native module takes them."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -41,3 +41,12 @@ def as_paths(name: str, paths: object) -> list[str]:
     if not listed:
         raise ValueError(f"{name}: expected at least one")
     return listed
+
+
+def as_texts(name: str, texts: object) -> list[str]:
+    checked = []
+    for text in as_list(texts):
+        if not isinstance(text, str):
+            raise WrongType(name, "text", text)
+        checked.append(text)
+    return checked

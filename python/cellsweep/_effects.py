@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from ._arguments import PathLike, as_path
+from ._arguments import PathLike, as_path, as_texts
 from ._call import Call
 from ._options import Options
 from ._results import Results, open
@@ -43,6 +44,10 @@ class ParameterEffect:
     name: str
     share: float | None
     """The share of the variance among all runs that it explains on its own, from 0 to 1, if that can be told."""
+    is_too_small_to_tell: bool
+    """Whether it has no share because this sample cannot tell that from chance."""
+    moves_with: tuple[str, ...]
+    """The parameters that it moves together with in these runs. It then has no share, and no effects."""
     values: tuple[ValueEffect, ...]
 
 
@@ -69,9 +74,13 @@ class Effects(ShownAsText):
     """How a column or formula varies over a sweep. It prints as tables."""
 
     of: str
+    condition: str | None
+    """What the runs have to meet, if it is not about all."""
     is_share: bool
-    """Whether that is true or false, so that its means are shares from 0 to 1."""
+    """Whether `of` is true or false, so that its means are shares from 0 to 1."""
     minimizes: bool
+    superlative: str
+    """What the combinations in `best` are: "best" if the good end of `of` is known, else "highest" or "lowest"."""
     combinations: int
     seeds: int
     runs: int
@@ -81,7 +90,9 @@ class Effects(ShownAsText):
     """By name, the largest share first. The levels of a sweep count as a parameter, `name`."""
     interactions: tuple[Interaction, ...]
     seed_share: float
-    """The share of the variance that is within the combinations, and so due to the seed."""
+    """The share of the variance that is within the combinations, and so due to the seed, alone or not."""
+    seed_alone_share: float | None
+    """As much of that as the seed explains alone, whatever the parameters are."""
     best: tuple[BestCombination, ...]
     notes: tuple[str, ...]
     """What you have to know to read these numbers rightly."""
@@ -95,17 +106,26 @@ class Effects(ShownAsText):
         return self._text.rstrip()
 
 
-def effects(results: Results | PathLike, of: str = "stable", *, best: int = 5, **options: Unpack[Options]) -> Effects:
+def effects(
+    results: Results | PathLike,
+    of: str = "stable",
+    *,
+    where: str | Iterable[str] | None = None,
+    best: int = 5,
+    **options: Unpack[Options],
+) -> Effects:
     """Works out what each parameter of a sweep does, how sure that is, and which combinations are best.
 
     results:  those of a sweep, or its folder.
-    of:       a column of `runs` or `measures`, or a formula such as "swaps/reactions". With ":min"
-              after it, lower is better.
+    of:       a column of `runs` or `measures`, or a formula such as "swaps/reactions". The highest means
+              come first, unless a column is better low; ":min" or ":max" after it decides.
+    where:    takes only the runs that meet this condition, or all of these: "stable", "max_swap=2,4".
     best:     how many of the best combinations to list.
     """
     opened = results if isinstance(results, Results) else open(as_path("results", results))
+    conditions = [] if where is None else as_texts("where", where)
     with Call(options, of=of, best=best) as call:
-        text, record = opened._results.effects(call)
+        text, record = opened._results.effects(call, conditions)
     record.update(
         mean=_estimate(record["mean"]),
         parameters={parameter["name"]: _parameter(parameter) for parameter in record["parameters"]},
@@ -126,4 +146,5 @@ def _with_estimates(record: dict[str, Any], *keys: str) -> dict[str, Any]:
 
 def _parameter(record: dict[str, Any]) -> ParameterEffect:
     values = tuple(ValueEffect(**_with_estimates(one, "mean", "effect")) for one in record["values"])
-    return ParameterEffect(record["name"], record["share"], values)
+    record.update(moves_with=tuple(record["moves_with"]), values=values)
+    return ParameterEffect(**record)

@@ -49,6 +49,7 @@ pub(crate) fn in_keywords(remedy: &Remedy) -> String {
         }
         Remedy::AddTable(table) => format!("ask for it with tables=[\"{table}\"]"),
         Remedy::KeepStable => "keep=\"stable\" would limit it to the stable runs".to_owned(),
+        Remedy::AskAboutKept(condition) => format!("to ask about just those, pass where=\"{condition}\""),
         Remedy::SetOption(option) => format!("pass it as {option}=..."),
         Remedy::RunAsScenario(_) => "give it to Scenario to run it, or sweep it with levels=...".to_owned(),
         Remedy::SweepFolder(_) => {

@@ -111,13 +111,14 @@ impl Results {
     }
 
     /// Returns the effects as text and as a dict.
-    fn effects(&self, call: Call<'_>) -> PyResult<(String, Json)> {
+    fn effects(&self, call: Call<'_>, conditions: Vec<String>) -> PyResult<(String, Json)> {
         let place = self.0.clone();
         call.run("row", move |mut keywords, options| {
             let effects = keywords.text("of").into_iter().fold(Effects::new(), Effects::of);
             let effects =
                 keywords.u32("best")?.into_iter().fold(effects, |effects, count| effects.best(count as usize));
             keywords.refuse_others()?;
+            let effects = conditions.into_iter().fold(effects, Effects::filter);
             let outcome = match place {
                 Place::Memory(tables) => effects.run_in_memory(&tables, options),
                 Place::Folder(path) => effects.run(&Folder::open(path, options)?),

@@ -32,6 +32,13 @@ def test_effects_are_the_commands_in_memory_and_in_a_folder(command, command_jso
         assert str(cellsweep.effects(results)) == command("effects swept").rstrip()
     assert effects.parameters["start_stock"].values[1].effect.interval[1] < 0
 
+    kept = cellsweep.sweep(**plan, keep="stable", out="kept")
+    with pytest.raises(ValueError, match='cannot tell what swaps is.*pass where="stable"'):
+        cellsweep.effects(kept, "swaps")
+    some = cellsweep.effects(kept, "swaps", where=["stable", "max_swap=8"])
+    assert str(some) == command("effects kept --of swaps --where stable --where max_swap=8").rstrip()
+    assert some.runs == kept.runs["max_swap"].count(8) > 0
+
 
 def test_a_search_finds_the_commands_boards(command_json):
     rows = command_json(

@@ -21,6 +21,7 @@ pub(super) fn in_flags(remedy: &Remedy) -> String {
         }
         Remedy::AddTable(table) => format!("it is written with --tables {table}"),
         Remedy::KeepStable => "--keep stable would limit it to the stable runs".to_owned(),
+        Remedy::AskAboutKept(condition) => format!("to ask about just those, use effects with --where {condition}"),
         Remedy::ChooseRun => format!("{remedy} with --run-id"),
         Remedy::SetOption(option) => format!("use --{option}"),
         Remedy::RunAsScenario(file) => {

@@ -50,7 +50,7 @@ impl Estimator<'_> {
         let freedom = totals.count - 1.0;
         let spread = Spread { variance: totals.scatter / freedom / totals.count, freedom };
         match self.seeds {
-            Seeds::Unused => Estimate::exactly(value),
+            Seeds::Unused => Estimate::without_interval(value),
             _ if self.is_share => Estimate::of_share(value, totals.count),
             _ => Estimate::of_mean(value, (freedom >= 1.0).then_some(spread)),
         }
@@ -66,6 +66,11 @@ impl Estimator<'_> {
         self.sampling.map_or(estimate, |sampling| estimate.widened(sampling.margin(error)).within(range))
     }
 
+    /// Where no seed plays a part, only a sample of the combinations has anything to be unsure of.
+    fn without_seeds(&self, value: f64) -> Estimate {
+        if self.sampling.is_some() { Estimate::exactly(value) } else { Estimate::without_interval(value) }
+    }
+
     fn lacks_combinations(&self, pool: &Pool) -> bool {
         pool.begun < pool.planned && self.missing != Missing::Ignored
     }
@@ -74,7 +79,7 @@ impl Estimator<'_> {
     pub(super) fn mean(&self, pool: &Pool, error: PoolError) -> Option<Estimate> {
         let value = self.origin + pool.mean()?;
         let by_seeds = match self.seeds {
-            Seeds::Unused => Estimate::exactly(value),
+            Seeds::Unused => self.without_seeds(value),
             _ if self.is_share => self.share(value.clamp(0.0, 1.0), pool),
             _ => Estimate::of_mean(value, pool.spread()),
         };
@@ -108,7 +113,7 @@ impl Estimator<'_> {
             });
         }
         let by_seeds = match pool.spread_against(base) {
-            _ if self.seeds == Seeds::Unused => Estimate::exactly(value),
+            _ if self.seeds == Seeds::Unused => self.without_seeds(value),
             Some(spread) if self.is_share && spread.variance == 0.0 => {
                 Estimate::of_unanimous(value, pool.seeds().min(base.seeds()), DIFFERENCES_OF_SHARES)
             }

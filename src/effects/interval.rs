@@ -16,13 +16,17 @@ pub(super) const ROUNDING: f64 = 1e-12;
 pub struct Estimate {
     /// What the runs give.
     pub value: f64,
-    /// The lower and the upper end. `None` if the runs cannot say, as with a single seed.
+    /// The lower and the upper end. `None` if the runs cannot say, as with a single seed, or if no seed plays a part.
     pub interval: Option<[f64; 2]>,
 }
 
 impl Estimate {
     pub(super) fn exactly(value: f64) -> Self {
         Self { value, interval: Some([value; 2]) }
+    }
+
+    pub(super) fn without_interval(value: f64) -> Self {
+        Self { value, interval: None }
     }
 
     /// Student's interval.

@@ -1,4 +1,4 @@
-//! Compares like with like, in a grid from which the combinations that make no board have been dropped.
+//! Compares like with like, in a grid from which some combinations have been dropped, such as those that make no board.
 //!
 //! There, the runs of two values differ in the other parameters too: only large grids hold many cells, say. So a value is
 //! compared with the parameter's first in just those *contexts*, or values of all other parameters, that make a board with both.
@@ -30,7 +30,7 @@ impl MatchedPools {
         let mut has_group: Vec<_> =
             (0..lengths.len()).map(|axis| vec![false; grid / lengths[axis] * group_count(axis)]).collect();
         for (axis, has_group) in has_group.iter_mut().enumerate() {
-            for combination in 0..numbers.len() {
+            for combination in (0..numbers.len()).filter(|&combination| values.selection.has(combination)) {
                 has_group[context(combination, axis) * group_count(axis) + axes.group(combination, axis)] = true;
             }
         }

@@ -2,17 +2,20 @@
 
 use std::path::Path;
 
-use super::Analysis;
+use super::axes::Axes;
 use super::estimator::{Estimator, Missing, Seeds};
 use super::sampling::SamplingError;
 use super::values::Source;
+use super::{Analysis, Selection};
 use crate::command::Command;
 use crate::output::free_name;
+use crate::sweep::Numbering;
 use crate::tables::Table;
 use crate::text::{counted, grouped, listed, printable};
 
 /// One combination is cheap beside a sweep, so it can have more seeds.
 const FEWEST_FRESH_SEEDS: u64 = 500;
+const PAIRS_NAMED: usize = 6;
 
 impl Analysis<'_> {
     /// `least_seen` is the share of the variance that a sample can tell from chance.
@@ -21,9 +24,12 @@ impl Analysis<'_> {
         let notes = [
             self.unfinished_note(estimator),
             self.coverage_note(&of),
+            self.condition_note(),
+            self.never_note(),
             self.constant_note(&of),
             self.seeds_note(estimator),
             estimator.sampling.map(|sampling| sample_note(sampling, least_seen)),
+            self.confounding_note(),
             self.numbering.plan.skipped.as_ref().map(|_| {
                 let effects = match self.matched {
                     Some(_) => "An effect is of just the combinations that the two values share, so go by that.",
@@ -43,7 +49,7 @@ impl Analysis<'_> {
 
     fn constant_note(&self, of: &str) -> Option<String> {
         let consequence = match of {
-            _ if self.numbering.combinations() == 1 => ".",
+            _ if self.values.selection.count == 1 => ".",
             // Other columns are known only for the runs that were kept.
             "stable" if self.numbering.plan.keep.keeps_all() => {
                 ", so no parameter has an effect on it here. The effects on strained_cells or total_score may still tell the \
@@ -56,7 +62,8 @@ impl Analysis<'_> {
     }
 
     fn unfinished_note(&self, estimator: &Estimator<'_>) -> Option<String> {
-        let missing = Some(self.numbering.manifest.runs - self.runs_made()).filter(|&missing| missing > 0)?;
+        let planned = self.values.selection.count as u64 * self.numbering.plan.count;
+        let missing = Some(planned - self.runs_made()).filter(|&missing| missing > 0)?;
         let all = self.all_runs();
         let lacks = format!("The sweep is unfinished: it lacks {}", counted(missing, "run"));
         let alike = "Each combination that has runs counts alike, however many it has.";
@@ -73,27 +80,56 @@ impl Analysis<'_> {
         Some(format!("{lacks}, with all those of {combinations}. {alike} {consequence}"))
     }
 
-    /// Which runs the values are of, unless they are of all that were made.
+    /// Where the values come from, unless each run that is asked about has one in its row.
     fn coverage_note(&self, of: &str) -> Option<String> {
-        let runs = self.all_runs().runs as u64;
-        let some = format!("{} of the {}", grouped(runs), counted(self.runs_made(), "run"));
-        let keep = self.numbering.plan.keep;
-        match self.values.source {
-            Source::Census(_) => Some(format!(
+        if matches!(self.values.source, Source::Census(_)) {
+            return Some(format!(
                 "Not all runs that are {of} were kept, so they are counted from the census. That does not say which seeds \
                  they have, so the intervals are wider than they need be, and effects are not paired."
-            )),
-            _ if runs == self.runs_made() || (runs == 0 && keep.keeps_all()) => None,
-            _ if keep.keeps_all() => Some(format!(
-                "{of} has a value in only {some}. Its figures are of those alone, although the others may be the best or the \
-                 worst. To count them too, give them a value with coalesce."
-            )),
-            _ => Some(format!(
-                "Only runs that are {} were kept, so {of} is known for just {some}. Its figures are of those alone, and say \
-                 nothing of the others.",
-                keep.names().join(" and ")
-            )),
+            ));
         }
+        let runs = self.all_runs().runs as u64;
+        (self.sums.nulls > 0).then(|| {
+            format!(
+                "{of} has a value in only {} of the {}. Its figures are of those alone, although the others may be the best \
+                 or the worst. To count them too, give them a value with coalesce.",
+                grouped(runs),
+                counted(runs + self.sums.nulls, "run")
+            )
+        })
+    }
+
+    fn condition_note(&self) -> Option<String> {
+        let meeting = self.all_runs().runs as u64 + self.sums.nulls;
+        (!self.values.selection.has_whole_combinations() && meeting < self.runs_made()).then(|| {
+            format!(
+                "The condition leaves {} of {}. All figures are of those, and a parameter can also change which they are.",
+                grouped(meeting),
+                counted(self.runs_made(), "run")
+            )
+        })
+    }
+
+    fn never_note(&self) -> Option<String> {
+        if !self.counts_never_as_late() || self.values.are_switches() {
+            return None;
+        }
+        let consequence = match (self.longest_of_differing_ticks(), &self.ranking) {
+            (Some(_), Some(_)) => {
+                " The runs differ in length, so for ranking the combinations it counts as later than the longest."
+            }
+            (Some(_), None) => " So a longer run can have a later one.",
+            (None, _) => "",
+        };
+        Some(format!("A tick that never came counts as one later than the run's last.{consequence}"))
+    }
+
+    fn confounding_note(&self) -> Option<String> {
+        let pairs = pair_names(&self.axes, &self.confounded)?;
+        Some(format!(
+            "In these runs {pairs} move together. Nothing tells which of such a pair makes a difference, so neither has a share \
+             or an effect."
+        ))
     }
 
     fn seeds_note(&self, estimator: &Estimator<'_>) -> Option<String> {
@@ -112,7 +148,7 @@ impl Analysis<'_> {
 
     /// Names the parameters whose best pooled value is in no combination as good as the best.
     pub(super) fn pooling_note(&self, best: usize) -> Option<String> {
-        let totals = &self.sums.by_combination;
+        let totals = self.ranking.as_ref().unwrap_or(&self.sums.by_combination);
         let best_merit = self.merit(totals[best].mean());
         let equals: Vec<_> = (0..totals.len()).filter(|&at| self.merit(totals[at].mean()) == best_merit).collect();
         let misleads = |&axis: &usize| {
@@ -125,7 +161,8 @@ impl Analysis<'_> {
         let axes = (0..self.axes.all.len()).filter(|_| self.numbering.plan.sampled_settings().is_none());
         let names = listed(axes.filter(misleads).map(|axis| self.axes.all[axis].name.to_owned()), usize::MAX);
         (!names.is_empty()).then(|| {
-            format!("The best combination does not have the best pooled value of {names}. Choose by whole combinations, not value by value.")
+            let best = self.order.superlative();
+            format!("The {best} combination does not have the {best} pooled value of {names}. Choose by whole combinations, not value by value.")
         })
     }
 
@@ -136,7 +173,8 @@ impl Analysis<'_> {
         let first_seed = plan.seed.checked_add_unsigned(plan.count)?;
         let count = plan.count.max(FEWEST_FRESH_SEEDS);
         parameters.recipe.check_seed(first_seed.checked_add_unsigned(count)?).ok()?;
-        let has_measures = self.order.formula.fields.iter().any(|field| field.table == Table::Measures);
+        let filtered = self.values.selection.row_filters.iter().flat_map(|filter| &filter.fields);
+        let has_measures = self.order.formula.fields.iter().chain(filtered).any(|field| field.table == Table::Measures);
         let keep =
             if plan.keep.keeps_all() { String::new() } else { format!("--keep {}", plan.keep.names().join(",")) };
         let command = Command::new("sweep")
@@ -149,13 +187,34 @@ impl Analysis<'_> {
     }
 }
 
+/// "a and b; c and d", or `None` without a pair.
+fn pair_names(axes: &Axes, pairs: &[[usize; 2]]) -> Option<String> {
+    let names: Vec<_> = pairs.iter().map(|pair| pair.map(|axis| axes.all[axis].name).join(" and ")).collect();
+    let more = if names.len() > PAIRS_NAMED {
+        format!(", and {} more pairs", names.len() - PAIRS_NAMED)
+    } else {
+        String::new()
+    };
+    (!names.is_empty()).then(|| names[..names.len().min(PAIRS_NAMED)].join("; ") + &more)
+}
+
+/// For a sweep that is about to run a sample in which some parameters cannot be told apart.
+pub(crate) fn confounding_warning(numbering: &Numbering) -> Option<String> {
+    numbering.plan.sampled_settings()?;
+    let axes = Axes::of(numbering, &Selection::all(numbering));
+    let pairs = pair_names(&axes, &axes.confounded(0..numbering.combinations() as usize))?;
+    Some(format!(
+        "sample: {pairs} move together in it, so their effects cannot be told apart; that takes a larger sample"
+    ))
+}
+
 fn sample_note(sampling: &SamplingError<'_>, least_seen: Option<f64>) -> String {
     if sampling.is_too_small() {
         return "This sample has too few combinations to tell any effect from chance.".to_owned();
     }
     let limit = least_seen.map(|share| {
         format!(
-            " A share below about {:.1}% can be lost in chance, and then counts as 0. So can a larger one of a pair.",
+            " A share below about {:.1}% can be too small to tell from chance. So can a larger one of a pair.",
             (100.0 * share).clamp(0.1, 100.0)
         )
     });

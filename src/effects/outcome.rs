@@ -13,11 +13,15 @@ use crate::text::shown_json;
 pub struct EffectsOutcome {
     /// The column or formula.
     pub of: String,
-    /// Whether that is true or false, so that its means are shares from 0 to 1.
+    /// The condition that the runs have to meet, if it is not about all.
+    pub condition: Option<String>,
+    /// Whether the column or formula is true or false, so that its means are shares from 0 to 1.
     pub is_share: bool,
-    /// Whether lower is better.
+    /// Whether the lowest means come first.
     pub minimizes: bool,
-    /// The combinations of the plan.
+    /// What the first combinations are: `best` for a column whose good end is known, and else `highest` or `lowest`.
+    pub superlative: &'static str,
+    /// The combinations of the plan, as far as they meet the condition.
     pub combinations: u64,
     /// Seeds for each of them.
     pub seeds: u64,
@@ -29,9 +33,11 @@ pub struct EffectsOutcome {
     pub parameters: Vec<ParameterEffect>,
     /// The pairs of parameters that have a share of the variance, largest first.
     pub interactions: Vec<Interaction>,
-    /// The share of the variance that is within the combinations, and so due to the seed.
+    /// The share of the variance that is within the combinations, and so due to the seed, alone or with the parameters.
     pub seed_share: f64,
-    /// The combinations with the best means, best first.
+    /// As much of that as the seed explains alone, whatever the parameters are. `None` if the runs' seeds are not known.
+    pub seed_alone_share: Option<f64>,
+    /// The combinations with the best means, or the highest or lowest, in that order.
     pub best: Vec<BestCombination>,
     /// What a reader has to know to read these numbers rightly, in sentences.
     pub notes: Vec<String>,
@@ -48,8 +54,12 @@ pub struct ParameterEffect {
     /// Its name.
     pub name: &'static str,
     /// The share of the variance among all runs that it explains on its own, from 0 to 1. `None` if only one of its values has
-    /// runs, or a sample is too small to say.
+    /// runs, or for one of the two reasons below, or if a sample is too small to say anything.
     pub share: Option<f64>,
+    /// Whether its share is too small for this sample to tell from chance.
+    pub is_too_small_to_tell: bool,
+    /// The parameters that it moves together with in these runs. It then has no share, and its values have no effect.
+    pub moves_with: Vec<&'static str>,
     /// In ascending order.
     pub values: Vec<ValueEffect>,
 }

@@ -6,7 +6,8 @@
 
 use super::axes::Axes;
 use super::interval::{ROUNDING, Spread};
-use super::values::{Addition, Values};
+use super::seed_effect::SeedSums;
+use super::values::{Addition, Values, ValuesRead};
 use crate::error::Result;
 
 /// The most batches in a pool, and in all pools together. One takes 16 bytes.
@@ -51,6 +52,9 @@ pub(super) struct Pool {
 /// All that one reading of the values gives. Sums and means are less `origin`.
 pub(super) struct Sums {
     pub origin: f64,
+    /// The runs that are asked about, and have no value.
+    pub nulls: u64,
+    pub by_seed: SeedSums,
     pub by_combination: Vec<Totals>,
     pub pools: Vec<Vec<Pool>>,
 }
@@ -83,8 +87,10 @@ impl Sums {
         let mut by_combination = vec![Totals::default(); values.made_counts.len()];
         let mut present = None;
         let mut places = Vec::new();
-        let origin = values.read(|addition| {
-            let Addition { combination, ref seeds, count, sum } = addition;
+        let mut by_seed = SeedSums::new(seeds);
+        let ValuesRead { origin, nulls } = values.read(|addition| {
+            by_seed.add(&addition, 0.0);
+            let Addition { combination, ref seeds, count, sum, squares } = addition;
             if present.replace(combination) != Some(combination) {
                 places.clear();
                 add_places(combination, &mut places);
@@ -93,7 +99,7 @@ impl Sums {
             let totals = &mut by_combination[combination];
             totals.count += runs as f64 * count;
             totals.sum += runs as f64 * sum;
-            totals.scatter += sum * sum;
+            totals.scatter += runs as f64 * squares;
             for (batch, times) in batches_of(seeds.start, runs, batches) {
                 let weight = times * weight_of(combination);
                 for &(list, at) in &places {
@@ -104,10 +110,8 @@ impl Sums {
             }
         })?;
 
-        for (combination, totals) in by_combination.iter_mut().enumerate() {
-            // The square of true or false is itself, which holds too where only their sum is known.
-            let squares = if values.are_switches() { totals.sum } else { totals.scatter };
-            totals.scatter = (squares - totals.sum * totals.mean()).max(0.0);
+        for (combination, totals) in by_combination.iter_mut().enumerate().filter(|&(at, _)| values.selection.has(at)) {
+            totals.scatter = (totals.scatter - totals.sum * totals.mean()).max(0.0);
             places.clear();
             add_places(combination, &mut places);
             for &(list, at) in &places {
@@ -120,7 +124,7 @@ impl Sums {
                 }
             }
         }
-        Ok(Self { origin, by_combination, pools })
+        Ok(Self { origin, nulls, by_seed, by_combination, pools })
     }
 }
 

@@ -7,36 +7,66 @@ use super::sampling::SamplingError;
 /// A smaller share is only rounding.
 const LEAST_SHARE: f64 = 1e-9;
 
+/// What is known of an axis's share.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Share {
+    Known(f64),
+    /// A sample cannot tell it from chance.
+    TooSmallToTell,
+    Unknown,
+}
+
 pub(super) struct VarianceShares {
     /// The axes with their shares, largest first. Those that a sample cannot tell from chance go by what they seem to have.
-    /// One has none if nothing can be said of it.
-    pub by_axis: Vec<(usize, Option<f64>)>,
+    pub by_axis: Vec<(usize, Share)>,
     /// What two axes explain together, beyond what they do apart.
     pub by_pair: Vec<([usize; 2], f64)>,
-    /// The variance within the combinations.
+    /// The variance within the combinations, and as much of that as the seed explains on its own.
     pub seed: f64,
-    /// In a sample, the share below which some parameter's would count as 0.
+    pub seed_alone: Option<f64>,
+    /// In a sample, the share below which some parameter's could not be told from chance.
     pub least_seen: Option<f64>,
 }
 
 impl VarianceShares {
-    pub(super) fn new(axes: &Axes, fit: &AdditiveFit<'_>, sampling: Option<&SamplingError<'_>>) -> Self {
+    /// A `confounded` axis has no share, alone or in a pair.
+    pub(super) fn new(
+        axes: &Axes,
+        fit: &AdditiveFit<'_>,
+        sampling: Option<&SamplingError<'_>>,
+        confounded: &[usize],
+        seed_squares: Option<f64>,
+    ) -> Self {
         let share = |squares: f64| Some(squares / (fit.within + fit.between)).filter(|&share| share >= LEAST_SHARE);
         let mut explained: Vec<_> = (0..axes.all.len()).map(|axis| (axis, fit.explained_by(axis))).collect();
         explained.sort_by(|a, b| share(b.1).unwrap_or(0.0).total_cmp(&share(a.1).unwrap_or(0.0)));
         let of_axis = |(axis, squares): (usize, f64)| {
             // Every level has the same settings, so no chance of the sample is in their difference.
             let sampling = sampling.filter(|_| !axes.all[axis].is_levels);
+            if fit.freedom_of(axis) == 0.0
+                || confounded.contains(&axis)
+                || sampling.is_some_and(SamplingError::is_too_small)
+            {
+                return (axis, Share::Unknown);
+            }
             let squares = sampling.map_or(squares, |sampling| sampling.beyond_chance(squares, fit.freedom_of(axis), 1));
-            let is_known = fit.freedom_of(axis) > 0.0 && !sampling.is_some_and(SamplingError::is_too_small);
-            (axis, is_known.then(|| share(squares).unwrap_or(0.0)))
+            match share(squares) {
+                None if sampling.is_some() && share(fit.unexplained()).is_some() => (axis, Share::TooSmallToTell),
+                share => (axis, Share::Known(share.unwrap_or(0.0))),
+            }
         };
         let mut by_axis: Vec<_> = explained.into_iter().map(of_axis).collect();
-        by_axis.sort_by(|a, b| b.1.unwrap_or(-1.0).total_cmp(&a.1.unwrap_or(-1.0)));
+        let size = |share: Share| match share {
+            Share::Known(share) => share,
+            Share::TooSmallToTell => 0.0,
+            Share::Unknown => -1.0,
+        };
+        by_axis.sort_by(|a, b| size(b.1).total_cmp(&size(a.1)));
         let parameters = (0..axes.all.len()).filter(|&axis| !axes.all[axis].is_levels);
         let most_freedom = parameters.map(|axis| fit.freedom_of(axis)).fold(0.0, f64::max);
         let mut residuals: Vec<_> = fit.residuals().collect();
-        let mut pairs: Vec<_> = axes.pairs().collect();
+        let mut pairs: Vec<_> =
+            axes.pairs().filter(|pair| !pair.iter().any(|axis| confounded.contains(axis))).collect();
         // A sample can confuse two pairs. So those of the strongest parameters are tried first, and take what they explain.
         let rank = |axis: usize| by_axis.iter().position(|&(other, _)| other == axis);
         pairs.sort_by_key(|pair| (rank(pair[0]).max(rank(pair[1])), rank(pair[0]).min(rank(pair[1]))));
@@ -53,6 +83,7 @@ impl VarianceShares {
             least_seen: sampling.and_then(|sampling| share(sampling.least_beyond_chance(most_freedom, 1)?)),
             by_pair,
             seed: share(fit.within).unwrap_or(0.0),
+            seed_alone: seed_squares.map(|squares| share(squares.min(fit.within)).unwrap_or(0.0)),
         }
     }
 }

@@ -35,6 +35,8 @@ pub enum Remedy {
     AddTable(&'static str),
     /// Keep only the stable runs.
     KeepStable,
+    /// Ask for the effects among just the runs that meet this condition, as only those were kept.
+    AskAboutKept(String),
     /// Name one of the folder's runs.
     ChooseRun,
     /// Set the option of this name when running the plan, and not in it.
@@ -70,6 +72,7 @@ impl fmt::Display for Remedy {
             }
             Self::AddTable(table) => write!(f, "it is written if {table} is among the tables asked for"),
             Self::KeepStable => f.write_str("keeping only the stable runs would limit it"),
+            Self::AskAboutKept(condition) => write!(f, "to ask about just those, filter the effects by {condition}"),
             Self::ChooseRun => f.write_str("say which of its runs"),
             Self::SetOption(_) => f.write_str("set it when the plan is run"),
             Self::RunAsScenario(_) => f.write_str("run it, or sweep it as a level"),

@@ -1,10 +1,10 @@
 //! The `effects` operation.
 
-use crate::effects::{Analysis, EffectsOutcome};
+use crate::effects::{Analysis, EffectsOutcome, Selection};
 use crate::error::{Result, refuse};
 use crate::folder::{Folder, Purpose};
 use crate::options::RunOptions;
-use crate::query::{CheckedFolder, MemoryRows, MemoryTables, Order};
+use crate::query::{CheckedFolder, Filter, MemoryRows, MemoryTables, Order};
 use crate::sweep::Numbering;
 use crate::text::{grouped, shown_path};
 
@@ -32,12 +32,13 @@ const MOST_BEST: usize = 10_000;
 #[non_exhaustive]
 pub struct Effects {
     of: String,
+    conditions: Vec<String>,
     best_count: usize,
 }
 
 impl Default for Effects {
     fn default() -> Self {
-        Self { of: "stable".to_owned(), best_count: 5 }
+        Self { of: "stable".to_owned(), conditions: Vec::new(), best_count: 5 }
     }
 }
 
@@ -47,9 +48,17 @@ impl Effects {
         Self::default()
     }
 
-    /// Takes the effects on a column of `runs` or `measures`, or on a formula over those. With `:min` after it, lower is better.
+    /// Takes the effects on a column of `runs` or `measures`, or on a formula over those. The highest means come first, unless
+    /// it is a column that is better low; `:min` or `:max` after it decides. A tick that never came counts as late.
     pub fn of(self, formula: impl Into<String>) -> Self {
         Self { of: formula.into(), ..self }
+    }
+
+    /// Takes only the runs for which this holds too, as a [ranking](crate::Ranking::filter) does. After a sweep that kept only
+    /// some runs, most columns are known for just those, and take a condition that says so.
+    pub fn filter(mut self, condition: impl Into<String>) -> Self {
+        self.conditions.push(condition.into());
+        self
     }
 
     /// Lists so many of the best combinations, from 1 to 10,000.
@@ -60,27 +69,38 @@ impl Effects {
     /// Reads the folder, and works it all out.
     ///
     /// # Errors
-    /// If the formula is wrong, the folder is not a sweep's or is damaged, or the work is stopped.
+    /// If the formula or a condition is wrong, the kept rows cannot tell, the folder is not a sweep's or is damaged, or the work is stopped.
     pub fn run(&self, folder: &Folder) -> Result<EffectsOutcome> {
         let order = self.order()?;
         if folder.purpose() != Purpose::Sweep {
             refuse!("{} was not written by a sweep, so it has no swept parameters", shown_path(&folder.path));
         }
         let numbering = Numbering::stored(folder)?;
-        Ok(Analysis::read(&CheckedFolder::new(folder)?, &numbering, &order)?.outcome(self.best_count))
+        let selection = self.selection(&numbering, &folder.options)?;
+        Ok(Analysis::read(&CheckedFolder::new(folder)?, &numbering, &selection, &order)?.outcome(self.best_count))
     }
 
     /// Likewise for the tables of a sweep that has no folder.
     ///
     /// # Errors
-    /// If the formula is wrong, the tables are not a sweep's, or the work is stopped.
+    /// If the formula or a condition is wrong, the kept rows cannot tell, the tables are not a sweep's, or the work is stopped.
     pub fn run_in_memory(&self, tables: &MemoryTables, options: &RunOptions) -> Result<EffectsOutcome> {
         let order = self.order()?;
         let Some(sweep) = tables.sweep() else {
             refuse!("these results are not those of a sweep, so they have no swept parameters")
         };
         let rows = MemoryRows { tables, stop: &options.stop };
-        Ok(Analysis::read(&rows, &sweep.numbering, &order)?.outcome(self.best_count))
+        let selection = self.selection(&sweep.numbering, options)?;
+        Ok(Analysis::read(&rows, &sweep.numbering, &selection, &order)?.outcome(self.best_count))
+    }
+
+    fn selection(&self, numbering: &Numbering, options: &RunOptions) -> Result<Selection> {
+        let mut filters = Vec::new();
+        for conditions in &self.conditions {
+            filters.extend(Filter::parse_all(conditions)?);
+        }
+        filters.iter().filter_map(|filter| filter.warning.as_ref()).for_each(|warning| options.warn(warning));
+        Selection::new(numbering, &self.conditions, filters)
     }
 
     /// Checks the options, and reads the formula.

@@ -7,6 +7,7 @@ use arrow_array::RecordBatch;
 
 use super::sweep_levels::read_levels;
 use super::{Sweep, SweepEstimate};
+use crate::effects::confounding_warning;
 use crate::error::{Error, Result, refuse};
 use crate::folder::{Folder, Purpose, Runs, Start, Store, WriteAccess, run_count};
 use crate::options::{Progress, RunOptions};
@@ -118,7 +119,7 @@ impl Sweep {
     /// If the plan is not valid, or the trial is stopped.
     pub fn estimate(&self, options: &RunOptions) -> Result<SweepEstimate> {
         let options = self.run_options(options);
-        SweepEstimate::new(&Numbering::new(self.plan(&options)?.0), self.shard, None, options)
+        SweepEstimate::new(&self.numbering(&options)?, self.shard, None, options)
     }
 
     /// Likewise for just what [`save`](Self::save) would add to this folder.
@@ -182,8 +183,15 @@ impl Sweep {
         Ok((plan, self.plan_file.iter().cloned().chain(levels.files).collect()))
     }
 
-    fn runs_without_folder(&self, options: &RunOptions) -> Result<SweptRuns> {
+    /// Numbers the runs as they are without a folder.
+    fn numbering(&self, options: &RunOptions) -> Result<Numbering> {
         let numbering = Numbering::new(self.plan(options)?.0);
+        confounding_warning(&numbering).iter().for_each(|warning| options.warn(warning));
+        Ok(numbering)
+    }
+
+    fn runs_without_folder(&self, options: &RunOptions) -> Result<SweptRuns> {
+        let numbering = self.numbering(options)?;
         let runs = numbering.runs_of(self.shard);
         Ok(SweptRuns { numbering: numbering.into(), runs })
     }
@@ -206,6 +214,7 @@ impl Sweep {
             Some(folder) => Numbering::continuing(&folder, plan, self.extends)?,
             None => Numbering::new(plan),
         };
+        confounding_warning(&numbering).iter().for_each(|warning| options.warn(warning));
         Ok((numbering, WriteAccess { guard: Guard::new(inputs, self.overwrites, &options), options }))
     }
 

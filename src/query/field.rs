@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::lookup::{did_you_mean, lookup};
+use crate::sweep::Keep;
 use crate::tables::{Heading, Table};
 use crate::text::quoted;
 
@@ -31,6 +32,14 @@ impl Field {
                 did_you_mean(name, fields.iter().map(|field| field.heading.name))
             ))
         })
+    }
+
+    /// What keeps every run in which this column is true, or for `won_tick`, not null.
+    pub(super) fn implied_keep(self) -> Keep {
+        match self.heading.name {
+            "won_tick" => Keep::WON,
+            name => Keep::named(name).unwrap_or(Keep::ALL),
+        }
     }
 
     /// Its key in a joined row. Names in `cells` and `ticks` can clash with those in `runs`.

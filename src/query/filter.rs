@@ -11,6 +11,7 @@ use crate::lookup::switch;
 use crate::model::limits;
 use crate::number::{self, Item, Steps};
 use crate::parameters::{Parameter, Value, ValueKind, ValueLists};
+use crate::sweep::Keep;
 use crate::tables::{ColumnType, Datum, Heading};
 use crate::text::{printable, quoted};
 
@@ -200,9 +201,30 @@ impl Filter {
         Ok(filters)
     }
 
+    /// What is sure to keep every run that passes.
+    pub(crate) fn implied_keep(&self) -> Keep {
+        let passes = |datum| self.admits(|_| datum);
+        match (&self.test, self.fields[0].heading.kind) {
+            (Test::Holds(formula), _) => formula.implied_keep(),
+            (_, ColumnType::Switch) if passes(Datum::Switch(false)) => Keep::ALL,
+            _ if passes(Datum::Null) => Keep::ALL,
+            _ => self.fields[0].implied_keep(),
+        }
+    }
+
+    /// Whether a row passes all the filters. Their fields follow each other in what `get` gives, from `first_field` on.
+    #[inline]
+    pub(super) fn all_admit<'a>(filters: &[Self], mut first_field: usize, get: impl Fn(usize) -> Datum<'a>) -> bool {
+        filters.iter().all(|filter| {
+            let passes = filter.admits(|field| get(first_field + field));
+            first_field += filter.fields.len();
+            passes
+        })
+    }
+
     /// `get` gives the row's value for each of [`Self::fields`]. A null passes only where null is listed.
     #[inline]
-    pub(super) fn admits<'a>(&self, get: impl Fn(usize) -> Datum<'a>) -> bool {
+    pub(crate) fn admits<'a>(&self, get: impl Fn(usize) -> Datum<'a>) -> bool {
         let datum = get(0);
         let passes = match &self.test {
             Test::Holds(formula) => return formula.value(get) == Datum::Switch(true),

@@ -7,7 +7,7 @@ use arrow_array::RecordBatch;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::{Formula, RunSpec, SweepRows};
+use super::{Filter, Formula, RunSpec, SweepRows};
 use crate::error::{Error, Remedy, Result, refuse};
 use crate::folder::{Runs, shown_runs};
 use crate::options::RunOptions;
@@ -177,8 +177,14 @@ impl SweepRows for MemoryRows<'_> {
         self.tables.sweep.as_ref().map(|sweep| sweep.runs.clone()).unwrap_or_default()
     }
 
-    fn for_each_value(&self, formula: Option<&Formula>, visit: &mut dyn FnMut(u64, f64)) -> Result<()> {
-        let fields = formula.iter().flat_map(|formula| &formula.fields);
+    fn for_each_value(
+        &self,
+        formula: Option<&Formula>,
+        filters: &[Filter],
+        visit: &mut dyn FnMut(u64, Option<f64>),
+    ) -> Result<()> {
+        let own_fields = formula.map_or(&[][..], |formula| &formula.fields);
+        let fields = own_fields.iter().chain(filters.iter().flat_map(|filter| &filter.fields));
         let sources: Vec<_> =
             fields.map(|field| Ok((self.tables.batches(field.table)?, field.heading))).collect::<Result<_>>()?;
         for (at, runs) in self.tables.batches(Table::Runs)?.iter().enumerate() {
@@ -187,9 +193,11 @@ impl SweepRows for MemoryRows<'_> {
             let columns: Vec<_> =
                 sources.iter().map(|(batches, heading)| BatchColumn::new(&batches[at], heading)).collect();
             for row in 0..runs.num_rows() {
-                let value = formula.map_or(Some(1.0), |formula| formula.value(|field| columns[field].get(row)).real());
-                if let Some((run_id, value)) = run_ids.get(row).whole().zip(value) {
-                    visit(run_id as u64, value);
+                let get = |field: usize| columns[field].get(row);
+                if let Some(run_id) = run_ids.get(row).whole()
+                    && Filter::all_admit(filters, own_fields.len(), get)
+                {
+                    visit(run_id as u64, formula.map_or(Some(1.0), |formula| formula.value(get).real()));
                 }
             }
         }

@@ -29,6 +29,15 @@ impl Order {
         Ok(Self { ranked: formula.with_never(Never::AFTER_ANY)?, formula, lowest_first })
     }
 
+    /// What the first are: "best" if that is known, and else "highest" or "lowest".
+    pub(crate) fn superlative(&self) -> &'static str {
+        match (self.formula.better(), self.lowest_first) {
+            (Some(Better::Low), true) | (Some(Better::High), false) => "best",
+            (_, true) => "lowest",
+            (_, false) => "highest",
+        }
+    }
+
     /// Several of those, with commas between them. A comma within brackets belongs to its formula.
     pub(crate) fn parse_all(text: &str, is_ascending: bool) -> Result<Vec<Self>> {
         let mut pieces: Vec<String> = Vec::new();

@@ -56,16 +56,6 @@ impl JoinedRow<'_> {
         let detail = detail.map(|(table, reader)| (table, tables[reader].position));
         RowLocation { run: tables[0].position, detail, run_id: self.run_id }
     }
-
-    /// The filters' fields follow each other, from `first_field` on.
-    #[inline]
-    fn passes(&self, filters: &[Filter], mut first_field: usize) -> bool {
-        filters.iter().all(|filter| {
-            let passes = filter.admits(|field| self.get(first_field + field));
-            first_field += filter.fields.len();
-            passes
-        })
-    }
 }
 
 impl<'a> CheckedFolder<'a> {
@@ -90,7 +80,7 @@ impl<'a> CheckedFolder<'a> {
         let mut readers = self.readers(fields.iter().chain(filters.iter().flat_map(|filter| &filter.fields)))?;
         let mut offer = |run_id, readers: &Readers| {
             let row = JoinedRow { run_id, readers };
-            if row.passes(filters, fields.len()) { visit(&row) } else { Ok(()) }
+            if Filter::all_admit(filters, fields.len(), |field| row.get(field)) { visit(&row) } else { Ok(()) }
         };
         let total = self.contents.parts.iter().map(|part| part.rows).sum();
         let mut done = 0;

@@ -1,6 +1,6 @@
 //! What an analysis reads of a sweep, wherever its rows are.
 
-use super::{CheckedFolder, Formula};
+use super::{CheckedFolder, Filter, Formula};
 use crate::error::Result;
 use crate::folder::{Runs, joined};
 use crate::tables::Table;
@@ -10,9 +10,14 @@ pub(crate) trait SweepRows {
     /// The runs that have been made for this table, whether or not they are kept.
     fn runs_with(&self, table: Table) -> Vec<Runs>;
 
-    /// Visits the `run_id` of each row of `runs` in order, with the formula's value there unless that is null. Without a
+    /// Visits the `run_id` of each row of `runs` that passes the filters, in order, with the formula's value there. Without a
     /// formula, the value is 1.
-    fn for_each_value(&self, formula: Option<&Formula>, visit: &mut dyn FnMut(u64, f64)) -> Result<()>;
+    fn for_each_value(
+        &self,
+        formula: Option<&Formula>,
+        filters: &[Filter],
+        visit: &mut dyn FnMut(u64, Option<f64>),
+    ) -> Result<()>;
 
     /// Visits the combination of each row of `census`, with its count in this column.
     fn for_each_count(&self, column: &str, visit: &mut dyn FnMut(usize, i64)) -> Result<()>;
@@ -23,11 +28,14 @@ impl SweepRows for CheckedFolder<'_> {
         joined(self.contents.parts_with(table).into_iter().map(|part| part.runs).collect())
     }
 
-    fn for_each_value(&self, formula: Option<&Formula>, visit: &mut dyn FnMut(u64, f64)) -> Result<()> {
-        self.scan(formula.map_or(&[], |formula| &formula.fields), &[], &mut |row| {
-            if let Some(value) = formula.map_or(Some(1.0), |formula| formula.value(|field| row.get(field)).real()) {
-                visit(row.run_id, value);
-            }
+    fn for_each_value(
+        &self,
+        formula: Option<&Formula>,
+        filters: &[Filter],
+        visit: &mut dyn FnMut(u64, Option<f64>),
+    ) -> Result<()> {
+        self.scan(formula.map_or(&[], |formula| &formula.fields), filters, &mut |row| {
+            visit(row.run_id, formula.map_or(Some(1.0), |formula| formula.value(|field| row.get(field)).real()));
             Ok(())
         })
     }

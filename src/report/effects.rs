@@ -9,7 +9,6 @@ const INTERACTIONS_SHOWN: usize = 5;
 /// The most lines for one parameter. Only levels can be more.
 const VALUES_SHOWN: usize = 50;
 const LINE_WIDTH: usize = 100;
-pub(super) const FLATTERED: &str = "The best of many has had luck with its seeds too. To try it on fresh ones:";
 
 /// How to show the numbers of one analysis, so that all have the same decimals.
 #[derive(Clone, Copy)]
@@ -73,8 +72,45 @@ fn shown_share(share: Option<f64>) -> String {
     }
 }
 
+/// One line of the shares of the variance.
+pub(super) struct VarianceLine {
+    pub name: String,
+    pub share: Option<f64>,
+    /// Why it has no share, if there is more to say than that.
+    pub remark: Option<String>,
+}
+
+impl VarianceLine {
+    fn new(name: impl Into<String>, share: f64) -> Self {
+        Self { name: name.into(), share: Some(share), remark: None }
+    }
+
+    fn of_parameter(parameter: &ParameterEffect) -> Self {
+        let remark = match &parameter.moves_with[..] {
+            [] => parameter.is_too_small_to_tell.then(|| "too small to tell".to_owned()),
+            others => Some(format!("moves with {}", others.join(", "))),
+        };
+        Self { name: parameter.name.to_owned(), share: parameter.share, remark }
+    }
+}
+
+/// Leaves out the columns that have nothing to show below their heading, such as the intervals where no seed plays a part.
+fn without_empty_columns(mut table: Vec<Vec<String>>) -> Vec<Vec<String>> {
+    for at in (1..table.first().map_or(0, Vec::len)).rev() {
+        if table[1..].iter().all(|line| line.get(at).is_none_or(|cell| ["", "-"].contains(&cell.as_str()))) {
+            table.iter_mut().filter(|line| at < line.len()).for_each(|line| drop(line.remove(at)));
+        }
+    }
+    table
+}
+
 /// Each table starts with a line of headings.
 impl EffectsOutcome {
+    /// Why to try the first combination on fresh seeds.
+    pub(super) fn flattered(&self) -> String {
+        format!("The {} of many has had luck with its seeds too. To try it on fresh ones:", self.superlative)
+    }
+
     fn mean_heading(&self) -> String {
         // A formula can be as long as a line.
         let is_short = self.of.chars().count() <= 24;
@@ -84,7 +120,8 @@ impl EffectsOutcome {
 
     /// "stable: 26.4% of 3,000 runs (95% interval 24.1 to 28.7%)."
     pub(super) fn headline(&self) -> String {
-        let of = printable(&self.of);
+        let condition = self.condition.as_ref().map(|condition| format!(" where {condition}")).unwrap_or_default();
+        let of = printable(&format!("{}{condition}", self.of)).into_owned();
         let Some(mean) = self.mean else { return format!("No run has a value of {of}.") };
         let format = NumberFormat::of(self);
         let value = format.value(mean.value);
@@ -100,21 +137,21 @@ impl EffectsOutcome {
     }
 
     /// The parameters, the strongest interactions and the rest, with their shares of the variance. Empty if there is none.
-    pub(super) fn variance_lines(&self) -> Vec<(String, Option<f64>)> {
-        let parameters = self.parameters.iter().map(|parameter| (parameter.name.to_owned(), parameter.share));
-        let pairs = self
-            .interactions
-            .iter()
-            .take(INTERACTIONS_SHOWN)
-            .map(|pair| (pair.parameters.join(" × "), Some(pair.share)));
-        let mut lines: Vec<_> = parameters.chain(pairs).collect();
-        let explained: f64 = lines.iter().filter_map(|&(_, share)| share).sum();
+    pub(super) fn variance_lines(&self) -> Vec<VarianceLine> {
+        let pairs = self.interactions.iter().take(INTERACTIONS_SHOWN);
+        let pairs = pairs.map(|pair| VarianceLine::new(pair.parameters.join(" × "), pair.share));
+        let mut lines: Vec<_> = self.parameters.iter().map(VarianceLine::of_parameter).chain(pairs).collect();
+        let explained: f64 = lines.iter().filter_map(|line| line.share).sum();
         if lines.is_empty() || (explained + self.seed_share == 0.0 && self.best.is_empty()) {
             return Vec::new();
         }
-        let rest = [("other effects of parameters", 1.0 - explained - self.seed_share), ("the seed", self.seed_share)];
+        let mut rest = vec![("other effects of parameters", 1.0 - explained - self.seed_share)];
+        match self.seed_alone_share {
+            Some(alone) => rest.extend([("the seed alone", alone), ("the seed × parameters", self.seed_share - alone)]),
+            None => rest.push(("the seed, alone or with parameters", self.seed_share)),
+        }
         lines.extend(
-            rest.into_iter().filter(|&(_, share)| share > 1e-6).map(|(name, share)| (name.to_owned(), Some(share))),
+            rest.into_iter().filter(|&(_, share)| share > 1e-6).map(|(name, share)| VarianceLine::new(name, share)),
         );
         lines
     }
@@ -130,7 +167,8 @@ impl EffectsOutcome {
             [&[value.label()][..], &format.mean_cells(value.mean), &format.effect_cells(value.effect)].concat()
         });
         let more = parameter.values.get(VALUES_SHOWN..).filter(|more| !more.is_empty());
-        [headings].into_iter().chain(lines).chain(more.map(|more| vec![format!("and {} more", more.len())])).collect()
+        let more = more.map(|more| vec![format!("and {} more", more.len())]);
+        without_empty_columns([headings].into_iter().chain(lines).chain(more).collect())
     }
 
     /// Empty if there are none.
@@ -142,7 +180,7 @@ impl EffectsOutcome {
             let results = format.mean_cells(Some(best.mean)).into_iter().chain([grouped(best.runs)]);
             best.parameters.values().map(shown_json).chain(results).collect()
         });
-        headings.into_iter().chain(lines).collect()
+        without_empty_columns(headings.into_iter().chain(lines).collect())
     }
 }
 
@@ -154,7 +192,9 @@ impl fmt::Display for EffectsOutcome {
             |lines: Vec<Vec<String>>| aligned(lines.into_iter().map(|line| [vec![String::new()], line].concat()));
         let variance = self.variance_lines();
         if !variance.is_empty() {
-            let lines = variance.into_iter().map(|(name, share)| vec![name, shown_share(share)]);
+            let lines = variance
+                .into_iter()
+                .map(|line| vec![line.name, shown_share(line.share), line.remark.unwrap_or_default()]);
             write!(f, "\nShare of the variance:\n{}", indented(lines.collect()))?;
             writeln!(f, "\nEach value, pooled over the other parameters:")?;
             let tables: Vec<_> =
@@ -162,11 +202,16 @@ impl fmt::Display for EffectsOutcome {
             f.write_str(&tables.join("\n"))?;
         }
         if !self.best.is_empty() {
-            let way = if self.minimizes { ", lowest first" } else { "" };
-            write!(f, "\nBest combinations{way}:\n{}", indented(self.best_table()))?;
+            let title = match (self.superlative, self.minimizes) {
+                ("best", true) => "Best combinations, lowest first",
+                ("best", false) => "Best combinations",
+                (_, true) => "Lowest combinations",
+                (_, false) => "Highest combinations",
+            };
+            write!(f, "\n{title}:\n{}", indented(self.best_table()))?;
         }
         self.pooling_note.iter().try_for_each(|note| writeln!(f, "\n{}", wrapped(note)))?;
-        self.confirming_command.iter().try_for_each(|command| writeln!(f, "\n{FLATTERED}\n  {command}"))
+        self.confirming_command.iter().try_for_each(|command| writeln!(f, "\n{}\n  {command}", self.flattered()))
     }
 }
 

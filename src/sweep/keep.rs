@@ -65,6 +65,11 @@ impl Keep {
         names
     }
 
+    /// Whether it keeps every run that `other` does.
+    pub(crate) fn covers(self, other: Self) -> bool {
+        other.and(self) == other
+    }
+
     pub(crate) fn keeps_all(self) -> bool {
         self == Self::default()
     }

@@ -1,5 +1,7 @@
 //! `effects`. Its statistics are tested in the library, and against DuckDB in `tests/tools`.
 
+use serde_json::{Value as Json, json};
+
 use super::{Desk, SMALL};
 
 const SWEEP: &str = "sweep --preset stocked --size 4 --ticks 40 --count 40";
@@ -33,9 +35,9 @@ fn it_says_when_the_pooled_values_lead_away_from_the_best_combination() {
     let desk = Desk::new();
     desk.run(&format!("sweep {SMALL} --max-swap 1,2 --need-desired 1,2 --out out"));
     let formula = "5*(max_swap=1)*(need_desired=1)+3*(max_swap=2)";
-    desk.run(&format!("effects out --of {formula}")).prints("does not have the best pooled value of max_swap.");
+    desk.run(&format!("effects out --of {formula}")).prints("does not have the highest pooled value of max_swap.");
     desk.run(&format!("report out --of {formula} --out page.html"));
-    assert!(desk.read("page.html").contains("does not have the best pooled value of max_swap."));
+    assert!(desk.read("page.html").contains("does not have the highest pooled value of max_swap."));
     assert!(desk.json("effects out --of max_swap+need_desired")[0]["pooling_note"].is_null());
 }
 
@@ -58,10 +60,107 @@ fn levels_count_as_a_parameter_and_wins_as_a_share() {
     }
     for folder in ["all", "won", "stable"] {
         let outcome = &desk.json(&format!("effects {folder} --of won"))[0];
-        assert!(won > 0.0 && outcome["mean"]["value"] == won / 12.0 && outcome["mean"]["interval"][1] == won / 12.0);
+        assert!(won > 0.0 && outcome["mean"]["value"] == won / 12.0 && outcome["mean"]["interval"].is_null());
         assert_eq!(outcome["parameters"][0]["name"], "name");
     }
-    desk.run("effects all --of won_tick").prints(&format!("has a value in only {won} of the 12 runs"));
+    assert!(!desk.run("effects all --of won").stdout.contains("interval"));
+}
+
+fn mean_of(rows: &[Json], value: impl Fn(&Json) -> f64) -> f64 {
+    rows.iter().map(value).sum::<f64>() / rows.len() as f64
+}
+
+#[track_caller]
+fn assert_close(found: &Json, expected: f64) {
+    assert!((found.as_f64().unwrap() - expected).abs() <= 1e-9 * expected.abs(), "{found} is not {expected}");
+}
+
+#[test]
+fn a_column_that_is_better_low_goes_by_its_lowest_and_a_formula_is_only_the_highest() {
+    let desk = Desk::new();
+    desk.run(&format!("{SWEEP} --start-stock 0,10 --max-swap 1,8 --out out"));
+    let first = |of: &str| desk.json(&format!("effects out --of {of}"))[0]["best"][0]["parameters"].clone();
+    assert_eq!(first("strain_penalty"), json!({"start_stock": 10, "max_swap": 8}));
+    for of in ["strain_penalty:max", "2*strain_penalty"] {
+        assert_eq!(first(of), json!({"start_stock": 0, "max_swap": 1}));
+        assert!(!desk.run(&format!("effects out --of {of}")).prints("Highest combinations").stdout.contains("best"));
+    }
+    desk.run("effects out --of strain_penalty").prints("Best combinations, lowest first").prints("--start-stock 10");
+    desk.run("report out --of strain_penalty --out best.html");
+    desk.run("report out --of 2*strain_penalty --out highest.html");
+    assert!(
+        desk.read("best.html").contains("The best combination for strain_penalty is start_stock 10 and max_swap 8")
+    );
+    assert!(
+        desk.read("highest.html")
+            .contains("The highest combination for 2*strain_penalty is start_stock 0 and max_swap 1")
+    );
+}
+
+#[test]
+fn a_tick_that_never_came_counts_as_later_than_the_last() {
+    let desk = Desk::new();
+    let levels = "sweep --levels data/levels --in-play --ticks 40 --max-swap 1,8";
+    desk.run(&format!("{levels} --out levels"));
+    desk.run(&format!("{levels} --keep won --out won"));
+    desk.run(&format!("{SWEEP} --start-stock 0,10 --max-swap 8 --tables measures --out boards"));
+    for (folder, column) in [("levels", "won_tick"), ("boards", "low_strain_lost_tick")] {
+        let rows = desk.json(&format!("top {folder} --by {column} --count 999"));
+        assert!(rows.iter().any(|row| row[column].is_null()));
+        let outcome = &desk.json(&format!("effects {folder} --of {column}"))[0];
+        assert_eq!(outcome["runs"], rows.len());
+        assert_close(&outcome["mean"]["value"], mean_of(&rows, |row| row[column].as_f64().unwrap_or(41.0)));
+    }
+    let [all, kept] = ["levels", "won"].map(|folder| desk.json(&format!("effects {folder} --of won_tick")).remove(0));
+    assert_eq!(all["best"][0]["parameters"], json!({"name": "plain-20-solution.json", "max_swap": 8}));
+    assert_eq!(all["best"], kept["best"]);
+
+    // A short run that is never won must not pass for an early win.
+    desk.run("sweep --levels data/levels/myco-30-solution.json --in-play --ticks 2,40 --out lengths");
+    assert_eq!(desk.json("effects lengths --of won_tick")[0]["best"][0]["parameters"]["ticks"], 40);
+}
+
+#[test]
+fn kept_rows_tell_only_of_the_runs_that_a_condition_asks_about() {
+    let desk = Desk::new();
+    let sweep = format!("{SWEEP} --start-stock 6,10 --max-swap 4,8");
+    desk.run(&format!("{sweep} --out all"));
+    desk.run(&format!("{sweep} --keep stable --out kept"));
+    let stable = desk.rows("kept");
+    assert!((1..160).contains(&stable.len()));
+    for flags in ["", "--where max_swap=8", "--where swaps>0"] {
+        desk.exits(2, &format!("effects kept --of total_score {flags}")).says("--where stable");
+    }
+    desk.exits(2, "report kept --of total_score --out page.html").says("only the runs that are stable were kept");
+    desk.run("report kept --out page.html");
+
+    let [all, kept] =
+        ["all", "kept"].map(|of| desk.json(&format!("effects {of} --of total_score --where stable")).remove(0));
+    assert_eq!(
+        [&kept["runs"], &kept["condition"], &kept["parameters"]],
+        [&json!(stable.len()), &json!("stable"), &all["parameters"]]
+    );
+    assert_close(&kept["mean"]["value"], mean_of(&stable, |row| row["total_score"].as_f64().unwrap()));
+    desk.exits(2, "effects all --where max_swap=3").says("no combination");
+    desk.exits(2, "effects all --where cells.x=1").says("not a result of a whole run");
+}
+
+#[test]
+fn parameters_that_move_together_in_a_sample_get_no_share_and_no_effect() {
+    let desk = Desk::new();
+    let sweep = "sweep --preset stocked --size 5 --ticks 30 --start-stock 0,20 --need-capacity 50,100 --swap-rounds 1,4 \
+                 --max-swap 1,8 --need-reserve 1,4 --glow-ttl 2,9 --count 20";
+    desk.run(&format!("{sweep} --sample 16 --out out")).says("start_stock and glow_ttl move together");
+    desk.run(&format!("{sweep} --sample 32 --dry-run")).has_no_warning();
+    let outcome = &desk.json("effects out --of reactions")[0];
+    for (name, other) in [("start_stock", "glow_ttl"), ("glow_ttl", "start_stock")] {
+        let parameter = outcome["parameters"].as_array().unwrap().iter().find(|found| found["name"] == name).unwrap();
+        assert_eq!([&parameter["share"], &parameter["moves_with"]], [&Json::Null, &json!([other])]);
+        assert!(parameter["values"].as_array().unwrap().iter().all(|value| value["effect"].is_null()));
+    }
+    let printed = desk.run("effects out --of reactions").prints("moves with glow_ttl").prints("the seed alone").stdout;
+    assert!(printed.lines().any(|line| line.contains("need_capacity") && line.ends_with("too small to tell")));
+    assert!(!printed.contains(" 0%"), "{printed}");
 }
 
 #[test]
@@ -69,11 +168,11 @@ fn what_has_no_effects_is_refused_with_the_reason() {
     let desk = Desk::new();
     desk.run(&format!("sweep {SMALL} --keep stable --out out"));
     desk.run("effects out").prints("stable: 0.0% of 60 runs (95% interval 0.0 to 6.0%).");
-    desk.run("effects out --of swaps").prints("No run has a value");
+    desk.exits(2, "effects out --of swaps").says("cannot tell what swaps is in the others");
     desk.run(&format!("{SWEEP} --keep healthy --out healthy"));
     assert_eq!(desk.json("effects healthy --of healthy")[0]["mean"]["value"], desk.rows("healthy").len() as f64 / 40.0);
-    desk.run("effects healthy --of ticks*1e-20").prints("a mean of 4.000e-19");
-    desk.exits(2, "effects healthy --of ticks^40").says("take its ln");
+    desk.run("effects healthy --where healthy --of ticks*1e-20").prints("a mean of 4.000e-19");
+    desk.exits(2, "effects healthy --where healthy --of ticks^40").says("take its ln");
     desk.exits(2, "effects out --of calm_index").says("--tables measures");
     desk.exits(2, "effects out --of 2*swops").says("did you mean \"swaps\"");
     desk.exits(2, "effects out --of rng").says("holds text");
@@ -82,6 +181,7 @@ fn what_has_no_effects_is_refused_with_the_reason() {
     desk.exits(2, "effects data/format-1-run").says("not written by a sweep");
     desk.exits(2, "report --of swaps --out page.html").says("only the page of a whole sweep");
     for folder in ["format-1", "format-1-finished", "format-1-killed", "format-1-shards"] {
-        assert!(!desk.run(&format!("effects data/{folder} --of total_score")).stdout.contains("NaN"));
+        let condition = if folder.ends_with("shards") { "--where stable" } else { "" };
+        assert!(!desk.run(&format!("effects data/{folder} --of total_score {condition}")).stdout.contains("NaN"));
     }
 }

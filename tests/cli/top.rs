@@ -236,7 +236,7 @@ fn a_column_that_is_better_low_comes_lowest_first_and_never_is_late() {
 fn a_column_that_is_null_in_every_row_ranks_nothing() {
     let desk = Desk::new();
     desk.run(&format!("sweep {} --tables measures --no-resilience --out out", super::SMALL));
-    for command in ["top out --by", "top out --by stable --by", "top out --pareto"] {
+    for command in ["top out --by", "top out --by stable --by", "top out --pareto", "effects out --of"] {
         desk.exits(2, &format!("{command} extended_score")).says("null in every row").says("with resilience");
     }
     desk.run("top out --by coalesce(extended_score,total_score)");

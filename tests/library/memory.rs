@@ -53,9 +53,13 @@ fn a_sweep_in_memory_has_the_rows_effects_and_scenarios_of_its_folder_even_after
             assert_same_rows(&tables, saved.folder());
             assert!(saved.summary().unwrap().to_string().starts_with(&tables.summary().unwrap().to_string()));
             for of in ["stable", "won", "total_score:min", "calm_index + swaps/reactions"] {
-                let effects = Effects::new().of(of);
-                let found = effects.run_in_memory(&tables, &options).unwrap();
-                assert_eq!(found.to_json(), effects.run(saved.folder()).unwrap().to_json(), "{of}");
+                let all = Effects::new().of(of);
+                for effects in [all.clone(), all.clone().filter("ticks=30"), all.filter("healthy,broad,swaps>9")] {
+                    let [found, expected] = [effects.run_in_memory(&tables, &options), effects.run(saved.folder())]
+                        .map(|outcome| outcome.map(|outcome| outcome.to_json()).map_err(|error| error.to_string()));
+                    assert_eq!(found, expected, "{of}");
+                    assert!(found.is_ok() || (of != "stable" && found.unwrap_err().contains("were kept")), "{of}");
+                }
             }
             assert_eq!(
                 tables.run_spec(45, &options).unwrap().scenario(),

@@ -32,8 +32,8 @@ def joined(shell, flags=""):
     return database
 
 
-def effects(shell, formula):
-    return json.loads(shell(f"cellsweep effects out --of {shlex.quote(formula)} --json"))
+def effects(shell, formula, flags=""):
+    return json.loads(shell(f"cellsweep effects out --of {shlex.quote(formula)} {flags} --json"))
 
 
 def assert_has_margin(estimate, standard_error, tolerance):
@@ -96,11 +96,11 @@ def test_effects_are_what_duckdb_works_out(shell, formula):
 
 def test_under_keep_a_share_is_of_all_runs_and_a_mean_of_the_kept(shell):
     database = joined(shell, "--keep stable")
-    for formula, query in [
-        ("stable", "sum(stable_runs) / sum(evaluated) FROM census"),
-        ("calm_index", "avg(calm_index) FROM joined"),
+    for formula, flags, query in [
+        ("stable", "", "sum(stable_runs) / sum(evaluated) FROM census"),
+        ("calm_index", "--where stable", "avg(calm_index) FROM joined"),
     ]:
-        for parameter in effects(shell, formula)["parameters"]:
+        for parameter in effects(shell, formula, flags)["parameters"]:
             name = parameter["name"]
             expected = [mean for (mean,) in database.sql(f"SELECT {query} GROUP BY {name} ORDER BY {name}").fetchall()]
             assert [value["mean"]["value"] for value in parameter["values"]] == pytest.approx(expected)

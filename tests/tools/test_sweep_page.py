@@ -56,7 +56,7 @@ def test_a_sweeps_page_shows_what_effects_prints(shell, browse, formula):
         summary.click()
     shown = [row.text.split() for row in find(page, "#certainty p:not(.note), #best tr, #variance tr, .estimates tr")]
     shown = [words for words in shown if words]
-    assert len(shown) == 1 + 6 + 4 + 2 * 4 and all(words in printed for words in shown)
+    assert len(shown) == 1 + 6 + 5 + 2 * 4 and all(words in printed for words in shown)
 
 
 def test_with_nothing_stable_the_funnel_is_explained_and_the_advice_works(shell, browse):

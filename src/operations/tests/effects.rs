@@ -86,13 +86,12 @@ fn many_seeds_give_the_interval_that_they_would_one_by_one() {
 #[test]
 fn keeping_only_some_rows_changes_no_share_that_can_be_known() {
     let sweep = grid(60).size([4]).cells([13]).ticks([7]).tables([Table::Measures]).resilience(false);
-    let formulas = ["stable", "healthy", "total_score"];
-    let [stable, healthy, _] = effects(&sweep, formulas);
+    let formulas = ["stable", "healthy"];
+    let [stable, healthy] = effects(&sweep, formulas);
     let figures = |outcome: &EffectsOutcome| EffectsOutcome { confirming_command: None, ..outcome.clone() }.to_json();
     for keep in [Keep::STABLE, Flag::LowStrain.into()] {
-        let [kept_stable, kept_healthy, scores] = effects(&sweep.clone().keep(keep), formulas);
+        let [kept_stable, kept_healthy] = effects(&sweep.clone().keep(keep), formulas);
         assert_eq!([&kept_stable, &kept_healthy].map(figures), [&stable, &healthy].map(figures));
-        assert!(scores.runs < stable.runs && scores.notes[0].contains("of those alone"), "{:?}", scores.notes);
     }
 
     // Now some stable runs have no row, and only the census counts them.
@@ -109,6 +108,36 @@ fn keeping_only_some_rows_changes_no_share_that_can_be_known() {
         }
     }
     assert!(counted.notes[0].contains("census") && (counted.seed_share - stable.seed_share).abs() < 1e-12);
+}
+
+#[test]
+fn a_condition_on_the_parameters_gives_the_figures_of_the_smaller_sweep() {
+    let (_scratch, folder) = saved(&grid(30));
+    let smaller = effects(&grid(30).max_swap([8]).need_desired([13, 16]), ["stable", "total_score"]);
+    for expected in smaller {
+        let found =
+            Effects::new().of(&expected.of).filter("max_swap=8").filter("need_desired>10").run(&folder).unwrap();
+        assert_eq!([found.runs, found.combinations], [120, 4]);
+        for are_effects in [false, true] {
+            let shown = |outcome| format!("{:.6?}", estimates(outcome, are_effects));
+            assert_eq!(shown(&found), shown(&expected));
+        }
+        let shares = |outcome: &EffectsOutcome| {
+            let parameters: Vec<_> =
+                outcome.parameters.iter().map(|parameter| (parameter.name, parameter.share)).collect();
+            format!("{:.6?}", (parameters, outcome.seed_share, outcome.seed_alone_share))
+        };
+        assert_eq!(shares(&found), shares(&expected));
+    }
+}
+
+/// Each of the three terms has the same variance.
+#[test]
+fn the_seeds_own_effect_is_told_from_what_it_does_with_the_parameters() {
+    let [stock, seed] = ["(2*(start_stock=7)-1)", "(2*(seed>10)-1)"];
+    let [outcome] = effects(&grid(20), [&format!("{stock} + {seed} + {seed}*(2*(max_swap=8)-1)")]);
+    let shares = [outcome.parameters[0].share.unwrap(), outcome.seed_alone_share.unwrap(), outcome.seed_share];
+    assert_eq!(shares.map(|share| format!("{share:.6}")), ["0.333333", "0.333333", "0.666667"]);
 }
 
 /// 600 runs are no surer than their 50 seeds, which allow 3.84 / 53.84.
@@ -175,12 +204,13 @@ fn a_sample_speaks_for_its_whole_grid_and_gives_idle_parameters_no_share() {
         for (sampled, truth) in effects(&wide(16).sample(size), FORMULAS).iter().zip(&truths) {
             assert_coverage(&format!("{} in a sample of {size}", truth.of), &covers(sampled, truth, false), 0.9..=1.0);
             let share = |outcome: &EffectsOutcome, name| {
-                outcome.parameters.iter().find(|other| other.name == name).unwrap().share.unwrap()
+                outcome.parameters.iter().find(|other| other.name == name).unwrap().share
             };
             let leading = truth.parameters[0].name;
-            assert!((share(sampled, leading) - share(truth, leading)).abs() < 0.05);
+            assert!((share(sampled, leading).unwrap() - share(truth, leading).unwrap()).abs() < 0.05);
             for idle in ["glow_ttl", "flow_window"] {
-                assert_eq!([share(sampled, idle), share(truth, idle)], [0.0; 2]);
+                assert_eq!([share(sampled, idle), share(truth, idle)], [None, Some(0.0)]);
+                assert!(sampled.parameters.iter().any(|other| other.name == idle && other.is_too_small_to_tell));
                 assert!(
                     sampled.interactions.iter().chain(&truth.interactions).all(|pair| !pair.parameters.contains(&idle))
                 );

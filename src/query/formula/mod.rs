@@ -12,6 +12,7 @@ pub(crate) use never::Never;
 
 use super::Field;
 use crate::error::{Error, Result};
+use crate::sweep::Keep;
 use crate::tables::{Better, ColumnType, Datum, Record, Table};
 use crate::text::printable;
 
@@ -81,6 +82,11 @@ impl Formula {
         matches!(**operand, Node::Column(_)) && self.fields[0].key() == "won_tick"
     }
 
+    /// What is sure to keep every run in which it is true.
+    pub(crate) fn implied_keep(&self) -> Keep {
+        self.root.implied_keep(&self.fields)
+    }
+
     /// Which of its ends is the good one. That is only known of a column on its own, and of `won`.
     pub(crate) fn better(&self) -> Option<Better> {
         if self.is_won() { Some(Better::High) } else { self.column()?.heading.better() }
@@ -132,6 +138,20 @@ impl Node {
             Self::Column(field) => fields[*field].heading.kind,
             Self::Comparison(..) | Self::IsNull { .. } | Self::Logic { .. } => ColumnType::Switch,
             Self::Number(_) | Self::Unary(..) | Self::Binary(..) | Self::Coalesce(_) => ColumnType::Real,
+        }
+    }
+
+    fn implied_keep(&self, fields: &[Field]) -> Keep {
+        let of_a_tick = |node: &Self| match *node {
+            Self::Column(field) if fields[field].heading.is_null_for_never() => fields[field].implied_keep(),
+            _ => Keep::ALL,
+        };
+        match self {
+            Self::Column(field) if self.kind(fields) == ColumnType::Switch => fields[*field].implied_keep(),
+            Self::IsNull { operand, is_negated: true } => of_a_tick(operand),
+            Self::Comparison(_, sides) => of_a_tick(&sides[0]).and(of_a_tick(&sides[1])),
+            Self::Logic { decisive: false, sides } => sides[0].implied_keep(fields).and(sides[1].implied_keep(fields)),
+            _ => Keep::ALL,
         }
     }
 

@@ -4,10 +4,10 @@ use super::axes::{Titles, Unit};
 use super::chart::{self, PointChart};
 use super::heat_map::{HeatCell, HeatLine, HeatMap};
 use super::percents::Percents;
-use crate::effects::{Analysis, EffectsOutcome, PairCell, ParameterEffect};
-use crate::error::Result;
+use crate::effects::{Analysis, EffectsOutcome, PairCell, ParameterEffect, Selection};
+use crate::error::{Error, Remedy, Result};
 use crate::query::{CheckedFolder, Order};
-use crate::report::effects::{FLATTERED, NumberFormat};
+use crate::report::effects::{NumberFormat, VarianceLine};
 use crate::sweep::Numbering;
 use crate::text::{counted, printable, shown_json};
 
@@ -24,11 +24,13 @@ pub(super) struct EffectsSection {
     /// Whether the runs depend on their seeds, and so have intervals.
     pub uses_seeds: bool,
     pub has_several_combinations: bool,
+    /// "best", "highest" or "lowest".
+    pub superlative: &'static str,
     pub best_sentence: Option<String>,
     /// The best combinations. This and each other table starts with its headings.
     pub best: Vec<Vec<String>>,
     /// Why to try the best one on fresh seeds, and the command that does.
-    pub confirming: Option<(&'static str, String)>,
+    pub confirming: Option<(String, String)>,
     pub shares: Vec<VarianceShare>,
     pub charts: Vec<EffectChart>,
     /// Each with its title.
@@ -50,13 +52,19 @@ pub(super) struct EffectChart {
 
 impl EffectsSection {
     /// It is about `of`, or else about the wins of levels and the stability of other boards. Beside that it has the living ticks
-    /// or the score, which take its place where it is the same in every run.
+    /// or the score, which take its place where it is the same in every run, if the rows that were kept can tell them.
     pub(super) fn new(results: &CheckedFolder<'_>, numbering: &Numbering, of: Option<&Order>) -> Result<Self> {
         let usual = if numbering.plan.has_win_check() { ["won", "alive_ticks"] } else { ["stable", "total_score"] };
         let [first, second] = [Order::parse(usual[0], false)?, Order::parse(usual[1], false)?];
         let of = of.unwrap_or(&first);
-        let orders = [of].into_iter().chain((of.formula.key() != second.formula.key()).then_some(&second));
-        let analyses = orders.map(|order| Analysis::read(results, numbering, order)).collect::<Result<Vec<_>>>()?;
+        let selection = Selection::all(numbering);
+        let mut analyses = vec![Analysis::read(results, numbering, &selection, of)?];
+        if of.formula.key() != second.formula.key() {
+            match Analysis::read(results, numbering, &selection, &second) {
+                Err(Error::Refused { remedy: Remedy::AskAboutKept(_), .. }) => {}
+                analysis => analyses.push(analysis?),
+            }
+        }
         let outcomes: Vec<_> = analyses.iter().map(|analysis| analysis.outcome(BEST_SHOWN)).collect();
         let leading = outcomes.iter().position(varies).unwrap_or(0);
         let outcome = &outcomes[leading];
@@ -66,9 +74,9 @@ impl EffectsSection {
         let is_needed =
             |of: &EffectsOutcome, note: &str| of.of == outcome.of || (varies(of) && note.contains(&*printable(&of.of)));
         let notes = outcomes.iter().flat_map(|of| of.notes.iter().filter(move |note| is_needed(of, note)));
-        let share = |(name, share): (String, Option<f64>)| VarianceShare {
+        let share = |VarianceLine { name, share, remark }| VarianceShare {
             name,
-            text: share.map_or("-".to_owned(), |share| percents.show(share)),
+            text: share.map(|share| percents.show(share)).or(remark).unwrap_or_else(|| "-".to_owned()),
             width: 100.0 * share.unwrap_or(0.0),
         };
         let charts =
@@ -82,9 +90,10 @@ impl EffectsSection {
             has_several_combinations: numbering.combinations() > 1,
             headline: outcomes[0].headline(),
             notes: notes.chain(&outcome.pooling_note).cloned().collect(),
+            superlative: outcome.superlative,
             best_sentence: best_sentence(outcome).filter(|_| has_best),
             best: if has_best { outcome.best_table() } else { Vec::new() },
-            confirming: outcome.confirming_command.clone().map(|command| (FLATTERED, command)),
+            confirming: outcome.confirming_command.clone().map(|command| (outcome.flattered(), command)),
             shares: outcome.variance_lines().into_iter().map(share).collect(),
             charts: charts.collect(),
             heat_maps: heat_maps(&analyses[leading], outcome, numbering)?,
@@ -96,19 +105,20 @@ impl EffectsSection {
 fn best_sentence(outcome: &EffectsOutcome) -> Option<String> {
     let best = outcome.best.first()?;
     let values: Vec<_> = best.parameters.iter().map(|(name, value)| format!("{name} {}", shown_json(value))).collect();
+    let most = outcome.superlative;
     let is_tied = outcome.best.get(1).is_some_and(|next| next.mean.value == best.mean.value);
     Some(format!(
         "{} for {} is {}, at {}.",
-        if is_tied { "One of the best combinations" } else { "The best combination" },
+        if is_tied { format!("One of the {most} combinations") } else { format!("The {most} combination") },
         printable(&outcome.of),
         values.join(" and "),
         NumberFormat::of(outcome).value(best.mean.value)
     ))
 }
 
-/// Those that have an order, and so can be charted. The levels have none.
+/// Those that can be charted. The levels have no order, and the chart of a parameter that moves with another would be of both.
 fn parameters(outcome: &EffectsOutcome) -> impl Iterator<Item = &ParameterEffect> + Clone {
-    outcome.parameters.iter().filter(|parameter| parameter.name != "name")
+    outcome.parameters.iter().filter(|parameter| parameter.name != "name" && parameter.moves_with.is_empty())
 }
 
 fn percents_of(outcome: &EffectsOutcome) -> Percents {
