@@ -3,6 +3,8 @@
 //! A board has this form if its cells differ only in their tiles and resources. All that they share is then said once,
 //! in a [`BoardForm`], and a cell takes twelve bytes. Generated boards always have it, and so do many files.
 
+use arrayvec::ArrayVec;
+
 use super::{Cell, CellKind, Resource, Role, Rules, SLOTS, Scenario, Slot, Source, Tile, Win};
 
 /// Fills the places of the needs that a cell does not have.
@@ -133,12 +135,18 @@ impl CompactBoard {
         let cell = |(index, cell): (usize, &CompactCell)| {
             let [product, needs @ ..] = cell.resources;
             let product = Slot { resource: product, role: Role::SourceOutput, quantity: 0, capacity: PRODUCT_CAPACITY };
-            let needs = needs.into_iter().filter(|&resource| resource != NO_RESOURCE).map(need);
+            let mut slots = ArrayVec::new();
+            slots.push(product);
+            for resource in needs {
+                if resource != NO_RESOURCE {
+                    slots.push(need(resource));
+                }
+            }
             Cell {
                 id: format!("cell-{index:03}"),
                 tile: Tile::numbered(cell.tile, form.width),
                 kind: CellKind::Standard,
-                slots: std::iter::once(product).chain(needs).collect(),
+                slots,
                 sources: vec![Source { slot: 0, rate: source_rate, interval: source_interval }],
             }
         };

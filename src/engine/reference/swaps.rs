@@ -82,11 +82,13 @@ impl World<'_> {
     }
 
     /// Returns the fees of the asker and of the giver.
+    #[inline]
     fn fees(&self, offer: &Offer) -> (u32, u32) {
         (self.cells[offer.swap.asker].kind.fee(), self.cells[offer.swap.giver].kind.fee())
     }
 
     /// The largest amount that the four slots allow.
+    #[inline]
     fn most(&self, offer: &Offer, allowances: &Allowances) -> u32 {
         let asker = &allowances[offer.swap.asker];
         let giver = &allowances[offer.swap.giver];
@@ -98,6 +100,7 @@ impl World<'_> {
     }
 
     /// Returns the offer's sort key by the ten rank rules. Lower comes first.
+    #[inline]
     fn rank(&self, offer: &Offer) -> impl Ord + use<> {
         let Swap { edge, asker, giver, pays, gets, amount } = offer.swap;
         let taking = self.cells[giver].slots[offer.giver_takes];
@@ -116,6 +119,7 @@ impl World<'_> {
     }
 
     /// Lowers the allowances of an accepted offer's four slots.
+    #[inline]
     fn promise(&self, offer: &Offer, allowances: &mut Allowances) {
         let Swap { asker, giver, amount, .. } = offer.swap;
         let (asker_fee, giver_fee) = self.fees(offer);
