@@ -9,6 +9,7 @@ import argparse
 import json
 import os
 import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -34,13 +35,16 @@ def build(source: Path, target: Path, bench: str = "speed") -> str:
 
 def build_commit(commit: str, benches: Path | None = None) -> str:
     """With `benches`, that file takes the place of the commit's own."""
-    with tempfile.TemporaryDirectory() as folder:
-        output_of(["git", "archive", "--output", f"{folder}/tree.tar", commit], ROOT)
-        # With the commit's own dates, cargo would take the files for ones that it has built already.
-        output_of(["tar", "-xmf", "tree.tar"], Path(folder))
-        if benches:
-            Path(folder, "benches", "speed.rs").write_text(benches.read_text())
-        return build(Path(folder), ROOT / "target" / "compare")
+    # The source has to stay, as some benches read its data when they run.
+    source = ROOT / "target" / "compare" / "source"
+    shutil.rmtree(source, ignore_errors=True)
+    source.mkdir(parents=True)
+    output_of(["git", "archive", "--output", str(source / "tree.tar"), commit], ROOT)
+    # With the commit's own dates, cargo would take the files for ones that it has built already.
+    output_of(["tar", "-xmf", "tree.tar"], source)
+    if benches:
+        (source / "benches" / "speed.rs").write_text(benches.read_text())
+    return build(source, source.parent)
 
 
 def names(executable: str, pattern: str) -> list[str]:
