@@ -1,9 +1,13 @@
 """The notebook, the Dask recipe and the Python of the docs run, and give what they say."""
 
 import doctest
+import os
 import re
+import signal
 import subprocess
 import sys
+import time
+from pathlib import Path
 
 import duckdb
 import nbclient
@@ -42,7 +46,7 @@ def test_two_dask_workers_give_the_tables_of_one_process(root):
         [sys.executable, root / "python/examples/dask_shards.py", "data/plan.toml", "shared"], text=True
     )
     alone, shared = cellsweep.sweep("data/plan.toml"), cellsweep.open("shared")
-    assert printed.startswith(str(alone)) and shared.status()["parts"] == 8
+    assert printed.startswith(str(alone)) and shared.status()["parts"] == 1
     assert list(shared.tables) == list(alone.tables) == ["runs", "measures", "census"]
     assert pyarrow.table(shared.runs).equals(pyarrow.table(alone.runs))
     assert pyarrow.table(shared.measures).equals(pyarrow.table(alone.measures))
@@ -53,6 +57,24 @@ def test_two_dask_workers_give_the_tables_of_one_process(root):
         duckdb.from_arrow(results.census).aggregate(sums).order("1").fetchall() for results in (shared, alone)
     )
     assert ours == theirs
+
+
+def test_ctrl_c_ends_the_dask_recipes_shards_and_a_rerun_resumes(root):
+    Path("long.toml").write_text('preset = "stocked"\ncount = 1_000_000_000')
+    done = [0]
+    for _ in range(2):
+        recipe = [sys.executable, root / "python/examples/dask_shards.py", "long.toml", "long"]
+        with subprocess.Popen(recipe, stderr=subprocess.PIPE, text=True, start_new_session=True) as child:
+            while not list(Path("long").glob(".work/stage-*")):
+                assert child.poll() is None
+                time.sleep(0.05)
+            # A terminal sends it to the workers too.
+            os.killpg(child.pid, signal.SIGINT)
+            said = child.communicate(timeout=120)[1]
+        assert child.returncode == -signal.SIGINT and "again to resume" in said and "Traceback" not in said
+        assert not Path("long/.work").exists()
+        done.append(cellsweep.open("long").status()["done"])
+    assert done[0] < done[1] < done[2]
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md", "python/README.md"])
