@@ -37,7 +37,7 @@ def test_gnu_parallel_runs_the_shards(shell, page_text):
 
 
 def test_the_extension_makes_what_the_docs_say(shell, page_text):
-    [commands] = [block for block in blocks(page_text("docs/sweeps.md"), "sh") if "--extend" in block]
+    [commands] = [block for block in blocks(page_text("docs/sweeps.md"), "sh") if "--out growing" in block]
     assert "Made 250 runs and filled the added tables for 200 earlier runs" in shell(f"exec 2>&1\n{commands}")
 
 
@@ -76,7 +76,7 @@ def test_the_page_on_making_levels_prints_what_it_shows(shell, page_text):
     printed = "".join(shell(commands) for commands in blocks(page, "sh"))
     for shown in blocks(page, "text"):
         assert shown in printed
-    shell("diff -r made data/made")
+    shell("diff -r --exclude .cellsweep-files made data/made")
 
 
 def test_the_page_on_a_question_prints_what_it_shows(shell, page_text):
