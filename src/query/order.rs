@@ -29,6 +29,11 @@ impl Order {
         Ok(Self { ranked: formula.with_never(Never::AFTER_ANY)?, formula, lowest_first })
     }
 
+    /// Whether it is a column whose null means never.
+    pub(crate) fn can_be_never(&self) -> bool {
+        self.formula.column().is_some_and(|field| field.heading.is_null_for_never())
+    }
+
     /// What the first are: "best" if that is known, and else "highest" or "lowest".
     pub(crate) fn superlative(&self) -> &'static str {
         match (self.formula.better(), self.lowest_first) {

@@ -47,6 +47,7 @@ fn read_merits(merits: &mut Vec<Merit>, orders: &[Order], row: &JoinedRow<'_>) {
 /// Counts the rows of a ranking, and notices an order that has no value in any.
 pub(crate) struct RowsSeen<'a> {
     pub count: u64,
+    order_count: usize,
     /// The orders that have only been null, each with its first field.
     without_value: Vec<(&'a Order, usize)>,
 }
@@ -54,18 +55,22 @@ pub(crate) struct RowsSeen<'a> {
 impl<'a> RowsSeen<'a> {
     pub(crate) fn new(orders: &'a [Order]) -> Self {
         let without_value = orders.iter().enumerate().map(|(at, order)| (order, Order::fields_of(&orders[..at]).len()));
-        Self { count: 0, without_value: without_value.collect() }
+        Self { count: 0, order_count: orders.len(), without_value: without_value.collect() }
     }
 
     #[inline]
     pub(crate) fn add(&mut self, row: &JoinedRow<'_>) {
         self.count += 1;
-        self.without_value.retain(|(order, first)| order.ranked.value(|field| row.get(first + field)) == Datum::Null);
+        self.without_value.retain(|(order, first)| {
+            let formula = if order.can_be_never() { &order.formula } else { &order.ranked };
+            formula.value(|field| row.get(first + field)) == Datum::Null
+        });
     }
 
-    /// Refuses an order that would rank nothing but nulls.
+    /// Refuses an order that would rank nothing but nulls. A tick that came in no run is a true tie, if another order breaks it.
     pub(crate) fn check(&self) -> Result<()> {
-        match self.without_value.first() {
+        let has_tie_breaker = self.without_value.len() < self.order_count;
+        match self.without_value.iter().find(|(order, _)| !(has_tie_breaker && order.can_be_never())) {
             Some((order, _)) if self.count > 0 => Err(order.formula.null_everywhere()),
             _ => Ok(()),
         }

@@ -240,6 +240,9 @@ fn a_column_that_is_null_in_every_row_ranks_nothing() {
         desk.exits(2, &format!("{command} extended_score")).says("null in every row").says("with resilience");
     }
     desk.run("top out --by coalesce(extended_score,total_score)");
+    desk.exits(2, "top out --by won_tick").says("won_tick is null in every row");
+    assert_eq!(desk.json("top out --by won_tick,total_score"), desk.json("top out"));
+    assert_eq!(desk.json("top out --by total_score-won_tick")[0]["run_id"], desk.json("top out")[0]["run_id"]);
 }
 
 #[test]
