@@ -52,10 +52,10 @@ mod lookup;
 mod memory;
 mod number;
 mod stop;
-mod text_file;
 mod threads;
 
 mod model;
+mod text_file;
 
 mod score;
 

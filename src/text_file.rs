@@ -7,6 +7,8 @@ use std::path::Path;
 use encoding_rs::WINDOWS_1252;
 
 use crate::error::{Error, Result, refuse};
+use crate::model::limits;
+use crate::text::counted;
 
 /// How a text file was stored, so that an edited copy can be stored the same way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,20 +54,23 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Decoded<'_>> {
         Ok(Decoded { text: decode_utf16(bytes, unit)?.into(), encoding, oddity })
     };
     match bytes {
-        [0xEF, 0xBB, 0xBF, rest @ ..] => Ok(decode_utf8(rest, Encoding::Utf8WithMark)),
+        [0xEF, 0xBB, 0xBF, rest @ ..] => decode_utf8(rest, Encoding::Utf8WithMark),
         [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => refuse!("the text is UTF-32; save it as UTF-8 or UTF-16"),
         [0xFF, 0xFE, rest @ ..] => utf16(rest, Encoding::Utf16Little, None),
         [0xFE, 0xFF, rest @ ..] => utf16(rest, Encoding::Utf16Big, None),
         // JSON and TOML start with an ASCII character, so a zero byte gives unmarked UTF-16 away.
         [1..=127, 0, ..] => utf16(bytes, Encoding::Utf16Little, Some(Oddity::Utf16WithoutMark)),
         [0, 1..=127, ..] => utf16(bytes, Encoding::Utf16Big, Some(Oddity::Utf16WithoutMark)),
-        _ => Ok(decode_utf8(bytes, Encoding::Utf8)),
+        _ => decode_utf8(bytes, Encoding::Utf8),
     }
 }
 
-fn decode_utf8(bytes: &[u8], encoding: Encoding) -> Decoded<'_> {
+fn decode_utf8(bytes: &[u8], encoding: Encoding) -> Result<Decoded<'_>> {
     if let Ok(text) = str::from_utf8(bytes) {
-        return Decoded { text: text.into(), encoding, oddity: None };
+        return Ok(Decoded { text: text.into(), encoding, oddity: None });
+    }
+    if bytes.utf8_chunks().nth(limits::FOREIGN_BYTES).is_some() {
+        refuse!("is no text: more than {} of it are not UTF-8", counted(limits::FOREIGN_BYTES, "byte"));
     }
     let pieces = bytes
         .utf8_chunks()
@@ -73,7 +78,7 @@ fn decode_utf8(bytes: &[u8], encoding: Encoding) -> Decoded<'_> {
     // A file that has UTF-8 too may hold characters that Windows-1252 lacks.
     let has_utf8 = bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii());
     let encoding = if has_utf8 { encoding } else { Encoding::Windows1252 };
-    Decoded { text: pieces.collect::<String>().into(), encoding, oddity: Some(Oddity::NotUtf8) }
+    Ok(Decoded { text: pieces.collect::<String>().into(), encoding, oddity: Some(Oddity::NotUtf8) })
 }
 
 fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {

@@ -84,6 +84,8 @@ fn a_huge_file_that_is_no_plan_and_no_scenario_is_refused() {
     std::fs::File::create(desk.path("zeros.json")).unwrap().set_len(500 << 20).unwrap();
     under_ulimit(&desk, 2, "-d 700000", "run zeros.json").says("not valid JSON");
     under_ulimit(&desk, 2, MODEST, "sweep zeros.json --out out").says("larger than the limit");
+    desk.write("binary.json", vec![0x80; 150 << 20]);
+    under_ulimit(&desk, 2, MODEST, "run binary.json").says("is no text");
 }
 
 #[cfg(target_os = "linux")]
