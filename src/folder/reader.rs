@@ -41,7 +41,10 @@ impl TableReader {
 
     #[inline]
     pub(crate) fn get(&self, column: usize) -> Datum<'_> {
-        self.cursor.as_ref().map_or(Datum::Null, |cursor| cursor.get(column))
+        match &self.cursor {
+            Some(cursor) => cursor.get(column),
+            None => Datum::Null,
+        }
     }
 
     #[inline]

@@ -22,17 +22,13 @@ enum Merit {
     ReversedText(Reverse<String>),
 }
 
-/// The first fields of the scan must be [those of `orders`](Order::fields_of).
-fn read_merits(merits: &mut Vec<Merit>, orders: &[Order], row: &JoinedRow<'_>) {
-    merits.clear();
-    let mut first_field = 0;
-    merits.extend(orders.iter().map(|order| {
-        let value = order.ranked.value(|field| row.get(first_field + field));
-        first_field += order.ranked.fields.len();
+impl Merit {
+    #[inline]
+    fn of(value: Datum<'_>, lowest_first: bool) -> Self {
         let number = match value {
-            Datum::Null => return Merit::Null,
-            Datum::Text(text) if order.lowest_first => return Merit::ReversedText(Reverse(text.to_owned())),
-            Datum::Text(text) => return Merit::Text(text.to_owned()),
+            Datum::Null => return Self::Null,
+            Datum::Text(text) if lowest_first => return Self::ReversedText(Reverse(text.to_owned())),
+            Datum::Text(text) => return Self::Text(text.to_owned()),
             Datum::Whole(number) => number,
             Datum::Switch(on) => on.into(),
             // A double's bits order as it does, but backwards below zero.
@@ -40,8 +36,18 @@ fn read_merits(merits: &mut Vec<Merit>, orders: &[Order], row: &JoinedRow<'_>) {
                 number.to_bits().cast_signed() ^ if number.is_sign_negative() { i64::MAX } else { 0 }
             }
         };
-        Merit::Number(if order.lowest_first { !number } else { number })
-    }));
+        Self::Number(if lowest_first { !number } else { number })
+    }
+}
+
+/// The first fields of the scan must be [those of `orders`](Order::fields_of).
+fn read_merits(merits: &mut Vec<Merit>, orders: &[Order], row: &JoinedRow<'_>) {
+    merits.clear();
+    let mut first_field = 0;
+    for order in orders {
+        merits.push(Merit::of(order.ranked.value(|field| row.get(first_field + field)), order.lowest_first));
+        first_field += order.ranked.fields.len();
+    }
 }
 
 /// Counts the rows of a ranking, and notices an order that has no value in any.
@@ -61,6 +67,9 @@ impl<'a> RowsSeen<'a> {
     #[inline]
     pub(crate) fn add(&mut self, row: &JoinedRow<'_>) {
         self.count += 1;
+        if self.without_value.is_empty() {
+            return;
+        }
         self.without_value.retain(|(order, first)| {
             let formula = if order.can_be_never() { &order.formula } else { &order.ranked };
             formula.value(|field| row.get(first + field)) == Datum::Null

@@ -93,7 +93,8 @@ impl<T: DataType> Values<T> {
 }
 
 impl Column {
-    #[inline]
+    /// A scan calls this for each value, and mostly wants one kind of the result.
+    #[inline(always)]
     fn get(&self, row: usize) -> Datum<'_> {
         match self {
             Self::Absent(datum) => *datum,
