@@ -1,6 +1,7 @@
 //! `levels make`, for new levels.
 
 use std::collections::BTreeSet;
+use std::path::MAIN_SEPARATOR;
 
 use serde_json::{Value as Json, json};
 
@@ -135,7 +136,8 @@ fn a_rerun_keeps_what_is_there_and_mends_what_is_missing() {
     }
     let edited = desk.read("out/level-008.json").replace("\"durationTicks\":3", "\"durationTicks\": 5");
     desk.write("out/level-008.json", &edited);
-    let output = desk.run(&format!("{QUICK} 7..9 --json")).says("levels make --from out/level-008.json");
+    let remedy = format!("levels make --from out{MAIN_SEPARATOR}level-008.json");
+    let output = desk.run(&format!("{QUICK} 7..9 --json")).says(&remedy);
     assert_eq!(results(&output.lines()), ["made", "kept", "made"]);
     let now = files_in(&desk.path("out"));
     assert!(first.iter().all(|(name, content)| now[name] == *content));
@@ -160,7 +162,7 @@ fn an_edit_is_seen_even_if_it_keeps_the_form_of_a_file() {
     ] {
         let desk = Desk::new();
         desk.run("levels make 5 --out made");
-        let name = format!("made/level-005{ending}");
+        let name = format!("made{MAIN_SEPARATOR}level-005{ending}");
         desk.write(&name, desk.read(&name).replace(from, to));
         desk.exits(2, "levels make 5 --overwrite --out made").says(&format!("{name} is not cellsweep's"));
     }
