@@ -122,7 +122,7 @@ impl Guard {
         if target.is_named() && is_stream(target.path) {
             return Ok(());
         }
-        self.decide(target, content, None).map(drop)
+        self.decide_ahead(target, content).map(drop)
     }
 
     /// For a target whose content takes work, and may turn out to be what cellsweep wrote there before. Refuses only the
@@ -144,10 +144,8 @@ impl Guard {
     /// The last file is what makes the others count. If it changes, the earlier set goes first, beginning with that file, so
     /// that a kill leaves no mix of two sets.
     pub(crate) fn write_together(&self, files: &[(Target<'_>, &[u8])]) -> Result<()> {
-        let decide_all = |record| -> Result<Vec<Action>> {
-            files.iter().map(|&(target, content)| self.decide(target, Some(content), record)).collect()
-        };
-        if decide_all(None)?.iter().all(|&action| action == Action::Nothing) {
+        let ahead = files.iter().map(|&(target, content)| self.decide_ahead(target, Some(content)));
+        if ahead.collect::<Result<Vec<_>>>()?.iter().all(|&action| action == Action::Nothing) {
             return Ok(());
         }
         let _saving = Saving::start();
@@ -160,7 +158,8 @@ impl Guard {
         let drafts = drafts.collect::<Result<Vec<_>>>()?;
 
         let record = if files[0].0.kind == TargetKind::Page { None } else { OpenRecord::open(folder) };
-        let actions = decide_all(record.as_ref())?;
+        let actions = files.iter().map(|&(target, content)| self.decide(target, Some(content), record.as_ref()));
+        let actions = actions.collect::<Result<Vec<_>>>()?;
         let is_another_set = files.len() > 1 && actions.last() != Some(&Action::Nothing);
         for (place, action) in places.iter().zip(&actions).rev() {
             match action {
@@ -176,6 +175,19 @@ impl Guard {
             draft.put_in_place()?;
         }
         Ok(())
+    }
+
+    /// Decides without holding up other writers. A file that one of those is replacing can look like the user's, so a refusal
+    /// only stands if it holds under the record's lock too.
+    fn decide_ahead(&self, target: Target<'_>, content: Option<&[u8]>) -> Result<Action> {
+        let decided = self.decide(target, content, None);
+        if decided.is_err()
+            && let Ok(place) = target.place()
+            && let Some(record) = OpenRecord::open_if_there(folder_of(&place))
+        {
+            return self.decide(target, content, Some(&record));
+        }
+        decided
     }
 
     /// `record` is that of the target's folder, if this process has it open.
@@ -285,4 +297,27 @@ pub(crate) fn keep_as(path: &Path, name: &Path, options: &RunOptions) -> Result<
         shown_path(&kept)
     ));
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn files_that_another_writer_is_replacing_are_not_taken_for_the_users() {
+        let folder = tempfile::tempdir().unwrap();
+        let paths = ["first", "last"].map(|name| folder.path().join(name));
+        let [writer, checker] = [(); 2].map(|()| Guard::new([""; 0], true, &RunOptions::new()));
+        std::thread::scope(|scope| {
+            let writing = scope.spawn(|| {
+                for version in 0..200_u32 {
+                    let content = version.to_le_bytes();
+                    writer.write_together(&paths.each_ref().map(|path| (Target::chosen(path), &content[..]))).unwrap();
+                }
+            });
+            while !writing.is_finished() {
+                paths.iter().for_each(|path| checker.check_for_now(Target::chosen(path)).unwrap());
+            }
+        });
+    }
 }

@@ -55,6 +55,11 @@ impl OpenRecord {
         Some(Self(file))
     }
 
+    /// Likewise, but leaves a folder that has no record as it is.
+    pub(super) fn open_if_there(folder: &Path) -> Option<Self> {
+        if folder.join(FILE).exists() { Self::open(folder) } else { None }
+    }
+
     /// On Windows, a locked file can only be read through the handle that has locked it.
     pub(super) fn lines(&self) -> HashSet<String> {
         lines_of(&self.read_from(0).unwrap_or_default())

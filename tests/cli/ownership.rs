@@ -295,7 +295,8 @@ fn two_processes_that_make_levels_in_one_folder_leave_no_level_with_files_of_bot
         let start = |seed| desk.command(&format!("levels make 1..8 --seed {seed} --out {out} {flag}")).spawn().unwrap();
         for child in [1, 2, 3].map(start) {
             // With so few cells, another seed's level can be a copy, which is not made.
-            assert!(matches!(child.wait_with_output().unwrap().status.code(), Some(0 | 3)));
+            let output = child.wait_with_output().unwrap();
+            assert!(matches!(output.status.code(), Some(0 | 3)), "{output:?}");
         }
         desk.run(&format!("levels check {out}"));
         desk.run(&format!("levels make --from {out}")).says("Made 0 levels");
