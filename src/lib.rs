@@ -103,7 +103,7 @@ pub use error::{Error, ErrorKind, Remedy, Result};
 pub use folder::{Folder, Purpose};
 pub use levels::{Difficulty, LevelCheck, Problem, ProblemKind};
 pub use measures::{Measures, TraceLine};
-pub use model::{CellKind, CellSpec, Role, Rules, Scenario, SlotSpec, SourceSpec, Tile};
+pub use model::{CellKind, CellSpec, Role, Rules, Scenario, Simulator, SlotSpec, SourceSpec, Tile};
 pub use number::{chance as parse_chance, seconds as parse_seconds, whole as parse_whole};
 pub use operations::{
     CheckLevels, CompleteLevels, Damage, Effects, Export, ExportOutcome, FolderBatches, FolderStatus, Input,

@@ -54,6 +54,7 @@ class Settings(LevelSettings, total=False):
     in_play:          run as the game is played: after a move, and with its event buffer.
     moves:            a player's moves so far.
     event_capacity:   the length of the event buffer.
+    simulator:        whose rules mycos follow: "csharp", or "web" for the game's web build.
     layout, seed:     move a file's cells at random: "scattered", "compact" or "nudged".
     source_rate:      units that a cell produces at a time.
     source_interval:  ticks from one production to the next.
@@ -73,6 +74,7 @@ class Settings(LevelSettings, total=False):
     in_play: bool | None
     moves: Numbers
     event_capacity: Numbers
+    simulator: Names
     layout: Names
 
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use arrayvec::ArrayVec;
 
-use crate::model::{Resource, SLOTS, Scenario};
+use crate::model::{Resource, SLOTS, Scenario, Simulator};
 
 /// The resources that a myco holds or might choose, in slot order.
 pub(super) type List = ArrayVec<Resource, SLOTS>;
@@ -24,6 +24,30 @@ pub(super) const IS_NEEDED: u64 = 320;
 pub(super) const TRUSTED: u64 = 100_000;
 /// The gain in score for which a myco leaves a list that covers as many urgent signals.
 const WORTH_CHANGING: u64 = 800;
+
+/// Three of the four ways in which the simulators differ. [`Ties`] has the last.
+impl Simulator {
+    /// The most resources in a local supply.
+    pub(super) fn max_supply(self) -> usize {
+        match self {
+            Self::CSharp => SLOTS,
+            Self::Web => usize::MAX,
+        }
+    }
+
+    /// Whether a myco that has a hint takes it, as repaired, and rates nothing else.
+    pub(super) fn always_takes_hints(self) -> bool {
+        self == Self::Web
+    }
+
+    /// How often the mycos look at their shortages, and apply their choices, before each tick.
+    pub(super) fn passes_per_tick(self) -> u32 {
+        match self {
+            Self::CSharp => 1,
+            Self::Web => 2,
+        }
+    }
+}
 
 /// Why a cell draws attention to a resource.
 #[derive(Clone, Copy)]
@@ -101,22 +125,32 @@ pub(super) struct Ties {
     after_id: u32,
     /// `V` in the rules: the cells, the rocks and the player's moves together.
     version: u32,
+    simulator: Simulator,
 }
 
 impl Ties {
     pub(super) fn new(scenario: &Scenario, myco: usize) -> Self {
         let after_id = hash(2_166_136_261, scenario.cells[myco].id.encode_utf16().map(u32::from));
-        Self { after_id, version: (scenario.cells.len() + scenario.rocks.len()) as u32 + scenario.rules.moves }
+        let version = (scenario.cells.len() + scenario.rocks.len()) as u32 + scenario.rules.moves;
+        Self { after_id, version, simulator: scenario.rules.simulator }
+    }
+
+    /// Hashes in the word 0, which the web simulator lacks.
+    fn padded(self, so_far: u32) -> u32 {
+        match self.simulator {
+            Simulator::CSharp => hash(so_far, [0]),
+            Simulator::Web => so_far,
+        }
     }
 
     fn tie(self, tag: &str, resource: Resource, a: u32, b: usize, v: u32) -> u32 {
-        hash(hash(self.after_id, tag.bytes().map(u32::from)), [resource.into(), a, b as u32, v, 0]) & LOW_BITS
+        self.padded(hash(hash(self.after_id, tag.bytes().map(u32::from)), [resource.into(), a, b as u32, v])) & LOW_BITS
     }
 
     /// Returns the tie breaker between lists of equal rating. Lower wins.
     pub(super) fn of_list(self, list: &[Resource], score: u64) -> u32 {
         let entries = list.iter().zip(0..).flat_map(|(&resource, position)| [resource.into(), position]);
-        hash(hash(self.after_id, [score as u32, self.version, 0]), entries) & LOW_BITS
+        hash(self.padded(hash(self.after_id, [score as u32, self.version])), entries) & LOW_BITS
     }
 
     /// The sort key of a resource with some weight.

@@ -14,6 +14,28 @@ macro_rules! setters {
 }
 pub(crate) use setters;
 
+/// Which of the game's two simulators a run follows. They differ only in what mycos choose.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Simulator {
+    /// The one in C#, which the game's makers call authoritative.
+    CSharp,
+    /// The one of the game's web build.
+    Web,
+}
+
+impl Simulator {
+    pub(crate) const ALL: [Self; 2] = [Self::CSharp, Self::Web];
+
+    /// Its name in a plan, and in the column `simulator`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::CSharp => "csharp",
+            Self::Web => "web",
+        }
+    }
+}
+
 /// The game's settings: all that decides a run, besides its board and its length.
 ///
 /// Each number must be from 1 to 2,147,483,647, but `moves` can be 0. That is checked where the rules are used.
@@ -48,6 +70,8 @@ pub struct Rules {
     /// The moves that a player has made; 0 for a board as it is loaded. A move restarts the run without the mycos' hints
     /// and the cells' stock, and the number of moves settles the mycos' ties.
     pub moves: u32,
+    /// Whose rules the mycos follow.
+    pub simulator: Simulator,
 }
 
 setters!(Rules {
@@ -61,6 +85,7 @@ setters!(Rules {
     flow_window: u32,
     win_duration: u32,
     moves: u32,
+    simulator: Simulator,
 });
 
 /// The rules of a generated board. A file that sets none has the same, but for an event buffer of 4,096.
@@ -82,6 +107,7 @@ impl Rules {
         flow_window: 30,
         win_duration: 30,
         moves: 0,
+        simulator: Simulator::CSharp,
     };
     pub(crate) const FROM_FILE: Self = Self { event_capacity: 4_096, ..Self::GENERATED };
     /// The length of the playable game's event buffer.

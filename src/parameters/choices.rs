@@ -64,6 +64,7 @@ macro_rules! parameter_methods {
             need_overflow: bool,
             rng: $crate::parameters::RandomSource,
             layout: $crate::parameters::LayoutKind,
+            simulator: $crate::model::Simulator,
         }
 
         /// Sets the values of the parameter `cells`, as percentages of the tiles without rocks.

@@ -4,7 +4,7 @@ use super::value::{Field, Value};
 use super::{BoardSource, CellSetting, LayoutKind, Parameters, RandomSource};
 use crate::error::Result;
 use crate::lookup::{lookup, switch};
-use crate::model::limits;
+use crate::model::{Simulator, limits};
 use crate::number;
 
 /// The description of a parameter, from which a front end can make a flag, an argument or a page of help.
@@ -43,6 +43,7 @@ pub(crate) enum Domain {
     Switch,
     RandomSource,
     Layout,
+    Simulator,
 }
 
 /// What a parameter means to a scenario file.
@@ -87,7 +88,7 @@ const IN_THE_FIRST_RELEASE: usize = 22;
 
 /// In this order they are applied, and the last varies fastest in a sweep. The order fixes `run_id`: add at the end.
 #[rustfmt::skip]
-pub(crate) static PARAMETERS: [Parameter; 24] = [
+pub(crate) static PARAMETERS: [Parameter; 25] = [
     Parameter {
         name: "size", help: "Sets width and height together", domain: POSITIVE, scope: Scope::Shorthand,
         get: |parameters| parameters.recipe.width.into(),
@@ -124,6 +125,7 @@ pub(crate) static PARAMETERS: [Parameter; 24] = [
     parameter!(rules.win_duration as "win_duration", POSITIVE, Scope::Stored("win", "durationTicks"), "Living ticks in a row that win"),
     parameter!(rules.moves as "moves", FROM_ZERO, Scope::Saved, "A player's moves so far; after one, a run starts without hints or stock"),
     parameter!(layout as "layout", Domain::Layout, Scope::Run, "Where a file's cells stand: as given, or scattered, compact or nudged by the seed"),
+    parameter!(rules.simulator as "simulator", Domain::Simulator, Scope::Saved, "Whose rules mycos follow: csharp, or web for the game's web build"),
 ];
 
 impl Parameter {
@@ -137,7 +139,7 @@ impl Parameter {
         match self.domain {
             Domain::Whole(..) | Domain::Cells => ValueKind::Number,
             Domain::Switch => ValueKind::Switch,
-            Domain::RandomSource | Domain::Layout => ValueKind::Name,
+            Domain::RandomSource | Domain::Layout | Domain::Simulator => ValueKind::Name,
         }
     }
 
@@ -226,6 +228,9 @@ impl Parameter {
                 lookup("value", text, RandomSource::ALL.map(|source| (source.name(), source.into())))
             }
             Domain::Layout => lookup("value", text, LayoutKind::ALL.map(|layout| (layout.name(), layout.into()))),
+            Domain::Simulator => {
+                lookup("value", text, Simulator::ALL.map(|simulator| (simulator.name(), simulator.into())))
+            }
         }
     }
 }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::{LayoutKind, RandomSource};
 use crate::error::{Result, refuse};
+use crate::model::Simulator;
 use crate::text::quoted;
 
 /// One value of any parameter.
@@ -15,6 +16,7 @@ pub(crate) enum Value {
     Switch(bool),
     RandomSource(RandomSource),
     Layout(LayoutKind),
+    Simulator(Simulator),
 }
 
 impl Value {
@@ -34,6 +36,7 @@ impl Value {
             Self::Switch(on) => on.into(),
             Self::RandomSource(source) => source as i64,
             Self::Layout(layout) => layout as i64,
+            Self::Simulator(simulator) => simulator as i64,
         }
     }
 
@@ -51,6 +54,7 @@ impl fmt::Display for Value {
             Self::Switch(on) => on.fmt(f),
             Self::RandomSource(source) => source.name().fmt(f),
             Self::Layout(layout) => layout.name().fmt(f),
+            Self::Simulator(simulator) => simulator.name().fmt(f),
         }
     }
 }
@@ -79,3 +83,4 @@ field!(u32, Whole, |number| number as u32);
 field!(bool, Switch, |number| number != 0);
 field!(RandomSource, RandomSource, |number| RandomSource::ALL[number as usize]);
 field!(LayoutKind, Layout, |number| LayoutKind::ALL[number as usize]);
+field!(Simulator, Simulator, |number| Simulator::ALL[number as usize]);

@@ -3,13 +3,14 @@
 use std::hash::BuildHasher;
 
 use super::Numbering;
-use crate::model::Rules;
+use crate::model::{Rules, Simulator};
 use crate::parameters::Parameters;
 
 /// The parameters that only say when and how a run's result is read.
 const READING_PARAMETERS: [&str; 3] = ["ticks", "glow_ttl", "event_capacity"];
-/// Those that only a win check looks at, which generated boards do not have.
-pub(super) const WIN_PARAMETERS: [&str; 2] = ["flow_window", "win_duration"];
+/// Those that change nothing on a generated board, each with what that lacks.
+pub(super) const IDLE_PARAMETERS: [(&str, &str); 3] =
+    [("flow_window", "win check"), ("win_duration", "win check"), ("simulator", "mycos")];
 /// The most combinations that share one run. This bounds the rows of a block.
 const MOST_MEMBERS: u64 = 256;
 /// So many rows of a family can wait in memory for their turn.
@@ -28,7 +29,9 @@ pub(super) struct Families {
 
 /// What the members of a family have in common. A run of no ticks stays apart, as it would keep all out of the lanes.
 fn shared_part(parameters: Parameters) -> Parameters {
-    let rules = Rules { glow_ttl: 0, event_capacity: 0, flow_window: 0, win_duration: 0, ..parameters.rules };
+    let simulator = Simulator::CSharp;
+    let rules =
+        Rules { glow_ttl: 0, event_capacity: 0, flow_window: 0, win_duration: 0, simulator, ..parameters.rules };
     Parameters { ticks: parameters.ticks.min(1), rules, ..parameters }
 }
 
@@ -45,7 +48,9 @@ fn best_size(numbering: &Numbering, alike: &[(u64, u32)]) -> usize {
 
 impl Families {
     pub(super) fn of(numbering: &Numbering) -> Self {
-        let is_shareable = |column: &&str| READING_PARAMETERS.contains(column) || WIN_PARAMETERS.contains(column);
+        let is_shareable = |column: &&str| {
+            READING_PARAMETERS.contains(column) || IDLE_PARAMETERS.iter().any(|(name, _)| name == column)
+        };
         // Only the engines for generated boards take several readings of a run.
         if !numbering.plan.levels.is_empty() || !numbering.plan.swept_columns().iter().any(is_shareable) {
             return Self::default();

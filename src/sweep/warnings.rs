@@ -4,7 +4,7 @@
 use foldhash::HashMap;
 
 use super::Plan;
-use super::families::WIN_PARAMETERS;
+use super::families::IDLE_PARAMETERS;
 use crate::parameters::{RandomSource, Value};
 use crate::text::{counted, grouped};
 
@@ -17,10 +17,10 @@ impl Plan {
     }
 
     fn idle_parameters(&self) -> impl Iterator<Item = String> {
-        let is_idle = |name: &&str| self.levels.is_empty() && WIN_PARAMETERS.contains(name);
-        self.swept_columns().into_iter().filter(is_idle).map(|name| {
+        let swept = if self.levels.is_empty() { self.swept_columns() } else { Vec::new() };
+        IDLE_PARAMETERS.into_iter().filter(move |(name, _)| swept.contains(name)).map(|(name, lacking)| {
             format!(
-                "{name}: generated boards have no win check, so its values all give the same results, and share one run"
+                "{name}: generated boards have no {lacking}, so its values all give the same results, and share one run"
             )
         })
     }

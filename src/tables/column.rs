@@ -90,6 +90,7 @@ impl From<Value> for Datum<'_> {
             Value::Switch(on) => Self::Switch(on),
             Value::RandomSource(source) => Self::Text(source.name()),
             Value::Layout(layout) => Self::Text(layout.name()),
+            Value::Simulator(simulator) => Self::Text(simulator.name()),
             Value::Whole(_) | Value::Share(_) => Self::Whole(value.number()),
         }
     }
@@ -207,7 +208,7 @@ impl<R: 'static> Column<R> {
             let kind = match parameter.domain {
                 Domain::Whole(..) | Domain::Cells => ColumnType::Whole,
                 Domain::Switch => ColumnType::Switch,
-                Domain::RandomSource | Domain::Layout => ColumnType::Text,
+                Domain::RandomSource | Domain::Layout | Domain::Simulator => ColumnType::Text,
             };
             let get: Getter<R> = Box::new(move |row| {
                 get(row).and_then(|values| parameter.value(values)).map_or(Datum::Null, Datum::from)

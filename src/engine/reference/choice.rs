@@ -26,7 +26,7 @@ pub(super) struct ListRater<'a> {
     useful: Vec<usize>,
     signals: BTreeSet<Signal>,
     weights: BTreeMap<Resource, u32>,
-    supply: List,
+    supply: Vec<Resource>,
 }
 
 impl<'a> View<'a> {
@@ -85,7 +85,7 @@ impl<'a> View<'a> {
 
         let useful: Vec<_> =
             self.adjacency.neighbours(self.myco).filter(|&cell| !self.cells[cell].slots.is_empty()).collect();
-        let mut supply = List::new();
+        let mut supply = Vec::new();
         for &cell in &useful {
             let state = &self.cells[cell];
             let slots = state.slots.iter().filter(|slot| {
@@ -94,11 +94,12 @@ impl<'a> View<'a> {
                     || (slot.role == Role::Need && slot.quantity > 1)
             });
             for resource in slots.map(|slot| slot.resource).chain(self.scenario.cells[cell].sourced_resources()) {
-                if !supply.is_full() && !supply.contains(&resource) {
+                if !supply.contains(&resource) {
                     supply.push(resource);
                 }
             }
         }
+        supply.truncate(self.scenario.rules.simulator.max_supply());
         ListRater { view: self, ties: Ties::new(self.scenario, self.myco), useful, signals, weights, supply }
     }
 }
@@ -151,6 +152,9 @@ impl ListRater<'_> {
     pub(super) fn choose(&self, hint: &List) -> (List, Rating) {
         if self.useful.is_empty() {
             return Default::default();
+        }
+        if !hint.is_empty() && self.view.scenario.rules.simulator.always_takes_hints() {
+            return self.rate(hint.clone(), true);
         }
         let weighted = self.weights.iter().map(|(&resource, &weight)| self.ties.contender(resource, weight));
         let hinted = hint.iter().enumerate().filter(|&(_, &resource)| self.weight(resource) == 0);

@@ -58,7 +58,9 @@ pub(super) fn run(scenario: &Scenario, ticks: u32, observer: &mut dyn Observer) 
     let mut tally = Tally { ticks, cells: cell_count as u32, touching_pairs, ..Tally::default() };
     for tick in 1..=ticks {
         world.tick = tick;
-        mycos.adapt(tick, scenario, &world.adjacency, &mut world.cells);
+        for _ in 0..scenario.rules.simulator.passes_per_tick() {
+            mycos.adapt(tick, scenario, &world.adjacency, &mut world.cells);
+        }
         world.produce();
         world.swap();
         world.react();

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value as Json;
 
-use crate::model::Scenario;
+use crate::model::{Scenario, Simulator};
 use crate::parameters::Parameters;
 use crate::score::Summary;
 use crate::sources::json::ScenarioFile;
@@ -54,6 +54,9 @@ impl Case {
         .unwrap();
         scenario.rules.event_capacity = json["event_capacity"].as_u64().unwrap() as u32;
         scenario.rules.moves = json["moves"].as_u64().unwrap_or(0) as u32;
+        if json["simulator"] == "web" {
+            scenario.rules.simulator = Simulator::Web;
+        }
         let name = json["name"].as_str().unwrap().to_owned();
         let ticks = json["ticks"].as_u64().unwrap() as u32;
         Self { name, json, scenario, ticks, generated }

@@ -33,12 +33,12 @@ fn check(cases: &[Case]) {
         assert_eq!(lines.len(), expected_trace.map_or(0, Vec::len));
         case.check_summary(run.tally.into(), engine.name());
         let cells = run.cells.iter().map(|cell| (cell.slots.to_vec(), cell.strain()));
-        if case.scenario.rules.is_as_loaded() {
-            assert_eq!(final_line(case, cells), case.json["final"], "{} on {engine:?}", case.name);
+        if let Some(expected) = case.json.get("final") {
+            assert_eq!(final_line(case, cells), *expected, "{} on {engine:?}", case.name);
         }
     }
 
-    // The cases after a move give no final stock, so there every method answers for its summary.
+    // Most cases after a move give no final stock, so there every method answers for its summary.
     let played: Vec<_> = cases.iter().filter(|case| !case.scenario.rules.is_as_loaded()).collect();
     let scenarios: Vec<_> = played.iter().map(|case| (&case.scenario, case.ticks)).collect();
     for method in fast_methods() {
@@ -73,7 +73,7 @@ macro_rules! conforms {
         }
     )*};
 }
-conforms!(corners, generated, measures, myco, play, scenarios, seeds, stocked, traces, workloads);
+conforms!(corners, generated, measures, myco, play, scenarios, seeds, stocked, traces, web, workloads);
 
 #[test]
 fn the_generator_makes_the_games_boards() {

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::model::{Cell, CellKind, Role, Rules, Scenario, Slot, Source, Tile, Win};
+use crate::model::{Cell, CellKind, Role, Rules, Scenario, Simulator, Slot, Source, Tile, Win};
 use crate::parameters::{Parameters, Recipe};
 use crate::sources::{Draw, Xoshiro};
 
@@ -20,8 +20,9 @@ fn rules() -> impl Strategy<Value = Rules> {
     let swapping = (select(&[1, 1, 2, 4, 300]), select(&[1, 2, 8, 8, 15, 16, 17, 200]), any::<bool>());
     let needing = (select(&[1, 3, 16, 100, 100, 120, 300]), select(&[1, 1, 1, 4, 100, 300]));
     let scoring = (select(&[1, 5, 200]), select(&[1, 2, 7, 50, 333, 4_096, 262_144]), 1..12u32, 1..8u32);
-    let moves = select(&[0, 0, 0, 1, 7, i32::MAX as u32]);
-    (swapping, needing, scoring, moves).prop_map(|(swapping, (need_desired, need_reserve), scoring, moves)| {
+    let playing = (select(&[0, 0, 0, 1, 7, i32::MAX as u32]), select(&Simulator::ALL));
+    (swapping, needing, scoring, playing).prop_map(|(swapping, (need_desired, need_reserve), scoring, playing)| {
+        let (moves, simulator) = playing;
         let (swap_rounds, max_swap, need_overflow) = swapping;
         let (glow_ttl, event_capacity, flow_window, win_duration) = scoring;
         Rules {
@@ -35,6 +36,7 @@ fn rules() -> impl Strategy<Value = Rules> {
             flow_window,
             win_duration,
             moves,
+            simulator,
         }
     })
 }

@@ -301,13 +301,13 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Reads a number, in quotes or not, as text; or `None` for null.
-    pub(super) fn number_as_written(&mut self, key: &str) -> Result<Option<Cow<'a, str>>> {
+    /// Reads a number or a string, as text; or `None` for null. `expected` says what it stands for.
+    pub(super) fn value_as_written(&mut self, key: &str, expected: &str) -> Result<Option<Cow<'a, str>>> {
         match self.next()? {
             Some(Token::Number(digits)) => Ok(Some(digits.into())),
-            Some(Token::String(digits)) => Ok(Some(digits)),
+            Some(Token::String(text)) => Ok(Some(text)),
             Some(Token::Null) => Ok(None),
-            other => Err(self.unexpected(format_args!("a whole number for \"{key}\""), other)),
+            other => Err(self.unexpected(format_args!("{expected} for \"{key}\""), other)),
         }
     }
 

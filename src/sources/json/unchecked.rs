@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::reader::{Placed, Reader, Text};
 use crate::error::Result;
 use crate::model::{Role, Rules, Scenario, limits};
-use crate::parameters::{Domain, OWN_SECTION, PARAMETERS, Parameter, Parameters, Scope, Value};
+use crate::parameters::{Domain, OWN_SECTION, PARAMETERS, Parameter, Parameters, Scope, Value, ValueKind};
 
 type Number = Option<Placed<i32>>;
 
@@ -102,13 +102,15 @@ impl<'a> UncheckedScenario<'a> {
         let mut parameters = Parameters::of_a_bare_file();
         reader.object(&format!("\"{OWN_SECTION}\""), &keys, |reader, key| {
             let parameter = &PARAMETERS[Parameter::index_of(key)?];
-            if let Some(number) = reader.number_as_written(key)? {
-                let value = parameter.parse(&number).map_err(|error| reader.error(format_args!("{key}: {error}")))?;
+            let expected = if parameter.kind() == ValueKind::Name { "a name" } else { "a whole number" };
+            if let Some(text) = reader.value_as_written(key, expected)? {
+                let value = parameter.parse(&text).map_err(|error| reader.error(format_args!("{key}: {error}")))?;
                 (parameter.set)(&mut parameters, value);
             }
             Ok(())
         })?;
-        self.rules = self.rules.event_capacity(parameters.rules.event_capacity).moves(parameters.rules.moves);
+        let Rules { event_capacity, moves, simulator, .. } = parameters.rules;
+        self.rules = Rules { event_capacity, moves, simulator, ..self.rules };
         self.ticks = parameters.ticks;
         Ok(())
     }

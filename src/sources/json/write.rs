@@ -18,8 +18,8 @@ fn comma(position: usize) -> &'static str {
 }
 
 impl Scenario {
-    /// The scenario as the game's JSON, a cell a line. Its ticks, event buffer and moves go under the key `cellsweep`, as far as
-    /// they differ from those of a file without it. The game ignores that key.
+    /// The scenario as the game's JSON, a cell a line. Its ticks, event buffer, moves and simulator go under the key `cellsweep`,
+    /// as far as they differ from those of a file without it. The game ignores that key.
     pub fn to_json(&self) -> String {
         let mut text = String::new();
         self.write_json(&mut text).expect("writing to a string cannot fail");
@@ -95,7 +95,9 @@ impl From<Value> for Json {
         match value {
             Value::Whole(number) => number.into(),
             Value::Switch(on) => on.into(),
-            Value::Share(_) | Value::RandomSource(_) | Value::Layout(_) => value.to_string().into(),
+            Value::Share(_) | Value::RandomSource(_) | Value::Layout(_) | Value::Simulator(_) => {
+                value.to_string().into()
+            }
         }
     }
 }

@@ -26,6 +26,7 @@ pub(super) struct ListRater<'a> {
     chooser: &'a mut Chooser,
     ties: Ties,
     has_useful_neighbour: bool,
+    always_takes_hints: bool,
     champion: Option<Resource>,
 }
 
@@ -65,12 +66,14 @@ impl Chooser {
             self.add(signal.resource, worth);
         });
 
-        let mut supply = List::new();
+        let simulator = scenario.rules.simulator;
+        // Each of the four neighbours can add one resource for each of its slots.
+        let mut supply = ArrayVec::<Resource, { 4 * SLOTS }>::new();
         for (bit, cell) in adjacency.neighbours(around.cell).enumerate() {
             let state = &cells[cell];
             let design = &scenario.cells[cell];
             let mut supplies = |resource| {
-                if !supply.is_full() && !supply.contains(&resource) {
+                if supply.len() < simulator.max_supply() && !supply.contains(&resource) {
                     supply.push(resource);
                 }
             };
@@ -93,7 +96,8 @@ impl Chooser {
         supply.iter().for_each(|&resource| self.worths[usize::from(resource)].in_supply = true);
         let champion = around.ties.champion(&supply, |resource| self.worth(resource).weight);
         let has_useful_neighbour = adjacency.neighbours(around.cell).any(|cell| !cells[cell].slots.is_empty());
-        ListRater { chooser: self, ties: around.ties, has_useful_neighbour, champion }
+        let always_takes_hints = simulator.always_takes_hints();
+        ListRater { chooser: self, ties: around.ties, has_useful_neighbour, always_takes_hints, champion }
     }
 
     #[inline]
@@ -149,6 +153,11 @@ impl ListRater<'_> {
             && hint.iter().all(|&resource| self.chooser.worth(resource).weight > 0)
         {
             return (list.clone(), Rating { trusted: true, score: rating.score + TRUSTED, ..*rating });
+        }
+        if self.always_takes_hints
+            && let Some(rated) = of_hint
+        {
+            return rated;
         }
         let to_beat = of_hint.as_ref().map_or_else(Rating::default, |&(_, rating)| rating);
         let mut best = of_hint.map(|(list, rating)| Candidate { list, rating, pick: None });

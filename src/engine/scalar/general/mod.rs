@@ -49,9 +49,7 @@ impl GeneralEngine {
         let touching_pairs = self.adjacency.edges.len() as u32;
         let mut tally = Tally { ticks, cells: self.cells.len() as u32, touching_pairs, ..Tally::default() };
         for tick in 1..=ticks {
-            for &myco in self.mycos.adapt(tick, scenario, &self.adjacency, &mut self.cells, &mut self.masks) {
-                self.swap_phase.update_myco(myco, &self.adjacency, &self.cells, &scenario.rules);
-            }
+            self.adapt_mycos(scenario, tick);
             self.produce(scenario, tick, observer);
             self.swap(scenario, tick, observer);
             self.react(scenario, tick, observer);
@@ -91,6 +89,14 @@ impl GeneralEngine {
         self.masks.extend(self.cells.iter().map(SlotMasks::of));
         self.mycos.load(scenario, &self.adjacency, &mut self.cells, &mut self.masks);
         self.swap_phase.list_edges(&self.adjacency, &self.cells, &scenario.rules);
+    }
+
+    fn adapt_mycos(&mut self, scenario: &Scenario, tick: u32) {
+        for _ in 0..scenario.rules.simulator.passes_per_tick() {
+            for &myco in self.mycos.adapt(tick, scenario, &self.adjacency, &mut self.cells, &mut self.masks) {
+                self.swap_phase.update_myco(myco, &self.adjacency, &self.cells, &scenario.rules);
+            }
+        }
     }
 
     fn produce(&mut self, scenario: &Scenario, tick: u32, observer: &mut impl Observer) {
