@@ -133,17 +133,40 @@ impl Score {
     }
 }
 
-/// How the win check went.
+/// Works out *Flow*, the score that the playable game shows: the swaps of the last ten ticks, divided by ten and rounded, halves up.
+#[derive(Default)]
+pub(crate) struct FlowMeter {
+    /// The run's swaps up to each of those ticks, at the tick's last digit.
+    swaps_so_far: [u64; 10],
+}
+
+impl FlowMeter {
+    /// Returns the Flow of a tick. It must be called for each tick in turn.
+    pub(crate) fn record(&mut self, tick: u32, swaps_so_far: u64) -> u32 {
+        let ten_ticks_ago = std::mem::replace(&mut self.swaps_so_far[tick as usize % 10], swaps_so_far);
+        ((swaps_so_far - ten_ticks_ago + 5) / 10) as u32
+    }
+}
+
+/// What a player sees of a run: how the win check went, and the best Flow.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Life {
     pub won_tick: Option<u32>,
     pub alive_ticks: u32,
     pub sustained_ticks: u32,
+    /// `None` without a win check.
+    pub best_flow: Option<u32>,
 }
 
 impl Life {
-    /// Notes one tick's check, and returns whether it wins the scenario.
-    pub(crate) fn record(&mut self, tick: u32, alive: bool, win_duration: u32) -> bool {
+    /// Before the first tick.
+    pub(crate) fn new(has_win_check: bool) -> Self {
+        Self { best_flow: has_win_check.then_some(0), ..Self::default() }
+    }
+
+    /// Notes one tick's check and Flow, and returns whether it wins the scenario.
+    pub(crate) fn record(&mut self, tick: u32, alive: bool, flow: u32, win_duration: u32) -> bool {
+        self.best_flow = self.best_flow.max(Some(flow));
         self.alive_ticks += u32::from(alive);
         self.sustained_ticks = if alive { self.sustained_ticks + 1 } else { 0 };
         let wins = self.won_tick.is_none() && self.sustained_ticks >= win_duration;
@@ -214,6 +237,7 @@ pub struct Summary {
     pub alive_ticks: i64,
     pub sustained_ticks: i64,
     pub low_strain_lost_tick: Option<i64>,
+    pub best_flow: Option<i64>,
 }
 
 impl From<Tally> for Summary {
@@ -248,6 +272,7 @@ impl From<Tally> for Summary {
             alive_ticks: tally.life.alive_ticks.into(),
             sustained_ticks: tally.life.sustained_ticks.into(),
             low_strain_lost_tick: tally.low_strain_lost_tick.map(i64::from),
+            best_flow: tally.life.best_flow.map(i64::from),
         }
     }
 }

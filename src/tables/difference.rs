@@ -31,9 +31,11 @@ impl Difference {
     pub(crate) fn between(table: Table, row: usize, stored: &Record, expected: &Record) -> Vec<Self> {
         let whole = if expected.is_empty() { stored } else { expected };
         let run_id = super::RunRow::id_of(whole);
-        // A run that has lost `low_strain` only lacks the tick if its file is older than that column.
-        let is_too_old = |column: &str, value: &Json| {
-            column == "low_strain_lost_tick" && value.is_null() && stored.get("low_strain") == Some(&false.into())
+        // A level only lacks its Flow, and a run that has lost `low_strain` its tick, if the file is older than that column.
+        let is_too_old = |column: &str, value: &Json| match column {
+            "best_flow" => value.is_null(),
+            "low_strain_lost_tick" => value.is_null() && stored.get("low_strain") == Some(&false.into()),
+            _ => false,
         };
         let differing = |column: &String| {
             let [stored, expected] = [stored, expected].map(|row| row.get(column).cloned().unwrap_or_default());

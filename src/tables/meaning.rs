@@ -29,12 +29,13 @@ const BETTER_LOW: [&str; 15] = [
 ];
 
 /// Besides the scores, the qualities and the flags.
-const BETTER_HIGH: [&str; 13] = [
+const BETTER_HIGH: [&str; 14] = [
     "reactions",
     "active_cells",
     "glowing_cells",
     "alive_ticks",
     "sustained_ticks",
+    "best_flow",
     "low_strain_lost_tick",
     "first_strained_tick",
     "resilience",

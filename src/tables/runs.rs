@@ -135,6 +135,7 @@ fn columns() -> Vec<Column<RunRow>> {
         summary!(alive_ticks, "Ticks in which the circuit was alive"),
         summary!(sustained_ticks, "Living ticks in a row at the end"),
         summary!(low_strain_lost_tick, "The first tick after which more than half of the cells are strained; null if none is"),
+        summary!(best_flow, "The highest Flow, which is the score that players see; null without a win condition"),
     ]);
     columns
 }

@@ -187,3 +187,17 @@ fn a_verdict_that_differs_in_play_is_pointed_out() {
     desk.run(&format!("{solution} --event-capacity 9")).prints("In play it is won, in tick").prints("holds 65,536");
     desk.run(&format!("{solution} --json")).has_no_warning();
 }
+
+#[test]
+fn best_flow_is_the_highest_rounded_mean_of_ten_ticks_swaps() {
+    let desk = Desk::new();
+    for ticks in [0, 3, 9, 10, 11, 60] {
+        for row in desk.json(&format!("run data/levels data/scenarios/market.json --ticks {ticks} --tables ticks")) {
+            let tick_rows = row["tick_rows"].as_array().cloned().unwrap_or_default();
+            let swaps: Vec<_> = tick_rows.iter().map(|tick| tick["swaps"].as_f64().unwrap()).collect();
+            let flows = (1..=ticks).map(|end: usize| swaps[end.saturating_sub(10)..end].iter().sum::<f64>() / 10.0);
+            assert_eq!(row["best_flow"].as_f64(), Some(flows.fold(0.0, f64::max).round()), "{ticks}: {}", row["name"]);
+        }
+    }
+    assert!(desk.json("run data/scenarios/rivals.json")[0]["best_flow"].is_null());
+}

@@ -10,7 +10,7 @@ use std::collections::{BTreeSet, VecDeque};
 use super::state::{pour, strained_cells};
 use super::{CellState, Event, Observer, Run, TickEnd};
 use crate::model::{Adjacency, CellKind, Resource, Role, Scenario};
-use crate::score::{Buffered, Counts, Score, Tally, marks, window};
+use crate::score::{Buffered, Counts, FlowMeter, Life, Score, Tally, marks, window};
 
 /// An entry of the event buffer.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,7 +55,9 @@ pub(super) fn run(scenario: &Scenario, ticks: u32, observer: &mut dyn Observer) 
     world.observer.loaded(&world.cells);
 
     let touching_pairs = world.adjacency.edges.len() as u32;
-    let mut tally = Tally { ticks, cells: cell_count as u32, touching_pairs, ..Tally::default() };
+    let life = Life::new(scenario.has_win_check());
+    let mut tally = Tally { ticks, cells: cell_count as u32, touching_pairs, life, ..Tally::default() };
+    let mut flow_meter = FlowMeter::default();
     for tick in 1..=ticks {
         world.tick = tick;
         for _ in 0..scenario.rules.simulator.passes_per_tick() {
@@ -72,7 +74,8 @@ pub(super) fn run(scenario: &Scenario, ticks: u32, observer: &mut dyn Observer) 
             tally.buffered = world.buffered();
             score = Score::new(world.counts, tally.buffered).total();
         }
-        if scenario.has_win_check() && tally.life.record(tick, world.is_alive(), scenario.rules.win_duration) {
+        let flow = flow_meter.record(tick, world.counts.swaps);
+        if scenario.has_win_check() && tally.life.record(tick, world.is_alive(), flow, scenario.rules.win_duration) {
             world.log(BufferedEvent::Won);
             world.observer.event(tick, Event::Won);
         }

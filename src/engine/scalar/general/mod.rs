@@ -14,7 +14,7 @@ mod window;
 use crate::engine::state::{pour, strained_cells};
 use crate::engine::{CellState, Event, Observer, Run, TickEnd};
 use crate::model::{Adjacency, CellKind, SLOTS, Scenario};
-use crate::score::{Counts, Score, Tally, marks, window};
+use crate::score::{Counts, FlowMeter, Life, Score, Tally, marks, window};
 use masks::{SlotMasks, count_of_four, empty_slots};
 use myco::Mycos;
 use swaps::SwapPhase;
@@ -47,7 +47,9 @@ impl GeneralEngine {
         self.load(scenario);
         observer.loaded(&self.cells);
         let touching_pairs = self.adjacency.edges.len() as u32;
-        let mut tally = Tally { ticks, cells: self.cells.len() as u32, touching_pairs, ..Tally::default() };
+        let life = Life::new(scenario.has_win_check());
+        let mut tally = Tally { ticks, cells: self.cells.len() as u32, touching_pairs, life, ..Tally::default() };
+        let mut flow_meter = FlowMeter::default();
         for tick in 1..=ticks {
             self.adapt_mycos(scenario, tick);
             self.produce(scenario, tick, observer);
@@ -62,7 +64,8 @@ impl GeneralEngine {
             }
             if scenario.has_win_check() {
                 let alive = self.win.is_alive(tick, scenario, &self.adjacency, &self.cells, &self.events);
-                if tally.life.record(tick, alive, scenario.rules.win_duration) {
+                let flow = flow_meter.record(tick, self.counts.swaps);
+                if tally.life.record(tick, alive, flow, scenario.rules.win_duration) {
                     self.events.log_others(1);
                     observer.event(tick, Event::Won);
                 }
