@@ -51,7 +51,9 @@ class Settings(LevelSettings, total=False):
     """The parameters that apply to any board, with the `Options`. `None` leaves one as it is.
 
     ticks:            the length of a run; 500 by default.
-    in_play:          run as the game is played: after a move, and with its event buffer.
+    as_loaded:        run a level as its file is loaded. By itself it runs in play: after a move, and
+                      with the game's event buffer.
+    in_play:          run any other board in play too.
     moves:            a player's moves so far.
     event_capacity:   the length of the event buffer.
     simulator:        whose rules mycos follow: "csharp", or "web" for the game's web build.
@@ -71,6 +73,7 @@ class Settings(LevelSettings, total=False):
     """
 
     ticks: Numbers
+    as_loaded: bool | None
     in_play: bool | None
     moves: Numbers
     event_capacity: Numbers
@@ -90,8 +93,8 @@ class Parameters(Settings, total=False):
     needs:                needs in a cell, from 1 to 3.
     rng:                  "xoshiro", or "dotnet" for the boards that the game makes of a seed.
 
-    In a sweep, each but `preset`, `seed` and `in_play` also takes a list, a range, an array, or text
-    such as "4..32:4".
+    In a sweep, each but `preset`, `seed`, `as_loaded` and `in_play` also takes a list, a range, an
+    array, or text such as "4..32:4".
     """
 
     preset: Literal["sparse", "dense", "puzzle", "stocked"] | None

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 class Scenario:
     """A board with its settings and the length of its run. It never changes, and a notebook shows it as a picture.
 
-        Scenario("level.json", in_play=True, ticks=200)    a file in the game's format
+        Scenario("level.json", ticks=200)                  a file in the game's format
         Scenario({"resources": [...], "grid": ...})        the same as a dict
         Scenario(seed=7, preset="stocked")                 the board that a seed generates
         Scenario(other, max_swap=2)                        a copy with other settings
@@ -29,8 +29,9 @@ class Scenario:
     A generated board takes all `Parameters`. The others take the `Settings`, which beat their own.
     `name` is what its rows are to call it.
 
-    A file or a dict holds `ticks`, `moves` and `event_capacity` under the key "cellsweep", which the
-    game ignores. Without those it runs for 500 ticks, as it is loaded, with an event buffer of 4,096.
+    A file or a dict holds `ticks`, `moves`, `event_capacity` and `simulator` under the key "cellsweep",
+    which the game ignores. Without those it runs for 500 ticks: in play if it has a win condition, and
+    else as it is loaded, with an event buffer of 4,096.
     Two scenarios are equal if they make the same run.
     """
 

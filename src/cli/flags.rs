@@ -19,11 +19,14 @@ where
     move |text| parse_whole(text, range.clone())
 }
 
-/// `--preset`, `--seed`, `--in-play` and a flag for each parameter, as (key, text). They are checked later, as a plan file's are.
+/// `--preset`, `--seed`, `--in-play`, `--as-loaded` and a flag for each parameter, as (key, text). They are checked later, as
+/// a plan file's are.
 pub(super) struct ParameterFlags(Vec<(&'static str, String)>);
 
 fn keys() -> impl Iterator<Item = &'static str> {
-    ["preset", "seed", "in_play"].into_iter().chain(Parameter::all().iter().map(|parameter| parameter.name))
+    ["preset", "seed", "in_play", "as_loaded"]
+        .into_iter()
+        .chain(Parameter::all().iter().map(|parameter| parameter.name))
 }
 
 fn flag(parameter: &'static Parameter) -> Arg {
@@ -50,15 +53,14 @@ impl Args for ParameterFlags {
             .value_name("N")
             .allow_negative_numbers(true)
             .help("The seed; in a sweep, the first one [default: 1]");
-        let in_play = Arg::new("in_play")
-            .long("in-play")
-            .alias("in_play")
-            .action(ArgAction::Set)
-            .num_args(0)
-            .default_missing_value("true")
-            .help("As the game is played: --moves 1 --event-capacity 65536, unless those are given");
+        let switch = |name: &'static str, help: &'static str| {
+            let flag = Arg::new(name).long(name.replace('_', "-")).alias(name).help(help);
+            flag.action(ArgAction::Set).num_args(0).default_missing_value("true")
+        };
+        let in_play = switch("in_play", "Runs any board as a level does by default: --moves 1 --event-capacity 65536");
+        let as_loaded = switch("as_loaded", "Runs a level before any move: --moves 0 --event-capacity 4096");
         command.args(
-            [preset, seed, in_play]
+            [preset, seed, as_loaded, in_play]
                 .into_iter()
                 .chain(Parameter::all().iter().map(flag))
                 .map(|flag| flag.help_heading("Parameters")),
@@ -105,7 +107,7 @@ impl ParameterFlags {
             ("ticks", _) => flag.help("Length of the run in which it must win [default: 200]"),
             ("event_capacity", _) => flag.help("Length of the event buffer [default: 65536, as in play]"),
             ("moves", _) => flag.help("One more number of moves after which it must win"),
-            ("preset" | "in_play" | "layout", _) => flag.hide(true),
+            ("preset" | "in_play" | "as_loaded" | "layout", _) => flag.hide(true),
             (_, Some(parameter)) => flag.help(parameter.help).hide(!parameter.applies_to_files()),
             (_, None) => flag,
         }
@@ -134,7 +136,7 @@ impl ParameterFlags {
         let draws_layout = self.text_of("layout").is_some_and(|layout| !layout.eq_ignore_ascii_case("given"));
         let applies = |key: &str| {
             used.contains(&key)
-                || key == "in_play"
+                || ["in_play", "as_loaded"].contains(&key)
                 || (key == "seed" && draws_layout)
                 || Parameter::all().iter().any(|parameter| parameter.name == key && parameter.applies_to_files())
         };

@@ -69,7 +69,7 @@ pub(super) fn main(arguments: Arguments, options: RunOptions, stop: &Stop) -> Re
             Ok(result) => {
                 status = status.max(arguments.trace.print(result.spec(), arguments.json, &options)?);
                 if let Some(difference) = result.difference_in_play().filter(|_| arguments.json || !in_full) {
-                    console::warn(format_args!("{}: {difference} See --in-play.", result.spec().title()));
+                    console::warn(format_args!("{}: {difference}", result.spec().title()));
                 }
                 match (arguments.json, in_full) {
                     (true, _) => console::print(console::json_line(result.to_json()))?,

@@ -18,7 +18,7 @@ use crate::text_file;
 
 /// Raise it with any change that an older cellsweep would misread, and keep reading the older ones.
 const FORMAT_VERSION: u64 = 3;
-/// A folder that needs nothing newer has this one, so that an older cellsweep can still use it.
+/// All but sweeps of levels have this one, so that an older cellsweep can still use them.
 const USUAL_FORMAT_VERSION: u64 = 2;
 pub(super) const FILE: &str = "plan.json";
 
@@ -82,12 +82,8 @@ impl Manifest {
         let tables: Vec<_> = detail.tables().map(|table| table.name().to_owned()).collect();
         let plan = Arc::new(plan);
         self.push(Segment::new(self.runs..runs, tables.clone(), plan.clone()));
-        Self { format_version: self.format_version.max(USUAL_FORMAT_VERSION), runs, tables, plan, ..self }
-    }
-
-    /// Says whether a level's copy has settings that a reader of format 2 would ignore, and so make other rows.
-    pub(crate) fn with_saved_settings(self, has_some: bool) -> Self {
-        Self { format_version: self.format_version.max(if has_some { 3 } else { 0 }), ..self }
+        let needed = if self.levels.is_empty() { USUAL_FORMAT_VERSION } else { FORMAT_VERSION };
+        Self { format_version: self.format_version.max(needed), runs, tables, plan, ..self }
     }
 
     fn push(&mut self, segment: Segment) {

@@ -67,7 +67,7 @@ impl Folder {
             .and_then(|bytes| Scenario::from_json(bytes).map_err(|_| self.scenario_fault(name, CHANGED)));
         let Ok(file) = read else { return Ok(read) };
         if checksum.is_none() {
-            let rules = file.rules.event_capacity(parameters.rules.event_capacity).moves(parameters.rules.moves);
+            let rules = file.rules.with_saved_of(parameters.rules);
             let scenario = Scenario { rules, ticks: parameters.ticks, ..file.clone() };
             // The first release kept no checksums, so its files are held to their rows by running them again.
             let mut runner = Runner::new(Engine::Auto.into(), self.options.stop.clone());

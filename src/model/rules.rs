@@ -42,8 +42,8 @@ impl Simulator {
 ///
 /// ```
 /// let level = cellsweep::Scenario::read("data/scenarios/village-solution.json")?;
-/// let in_play = level.rules().in_play();
-/// assert!(level.with_rules(in_play)?.run(200).won_tick.is_some());
+/// let on_the_web = level.rules().simulator(cellsweep::Simulator::Web);
+/// assert!(level.with_rules(on_the_web)?.run(200).won_tick.is_some());
 /// # Ok::<(), cellsweep::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -88,7 +88,8 @@ setters!(Rules {
     simulator: Simulator,
 });
 
-/// The rules of a generated board. A file that sets none has the same, but for an event buffer of 4,096.
+/// The rules of a generated board. A file that sets none has the same, but for an event buffer of 4,096, or if it has a win
+/// condition, the same [in play](Rules::in_play).
 impl Default for Rules {
     fn default() -> Self {
         Self::GENERATED
@@ -118,6 +119,29 @@ impl Rules {
     #[must_use]
     pub fn in_play(self) -> Self {
         Self { moves: self.moves.max(1), event_capacity: Self::PLAY_EVENT_CAPACITY, ..self }
+    }
+
+    /// These rules before any move. If they had one, the event buffer of play gives way to a plain file's, of 4,096.
+    #[must_use]
+    pub fn as_loaded(self) -> Self {
+        self.as_loaded_like(Self::FROM_FILE)
+    }
+
+    /// These rules before any move, with the event buffer of `plain` in place of play's.
+    pub(crate) fn as_loaded_like(self, plain: Self) -> Self {
+        let has_buffer_of_play = !self.is_as_loaded() && self.event_capacity == Self::PLAY_EVENT_CAPACITY;
+        let event_capacity = if has_buffer_of_play { plain.event_capacity } else { self.event_capacity };
+        Self { moves: 0, event_capacity, ..self }
+    }
+
+    /// These rules, with those of `other` for which the game's format has no place.
+    pub(crate) fn with_saved_of(self, other: Self) -> Self {
+        Self { event_capacity: other.event_capacity, moves: other.moves, simulator: other.simulator, ..self }
+    }
+
+    /// The rules of a file that sets none. A level runs in play.
+    pub(crate) fn of_a_bare_file(has_win_check: bool) -> Self {
+        if has_win_check { Self::FROM_FILE.in_play() } else { Self::FROM_FILE }
     }
 
     /// Whether the run starts with the stock and the hints that the board has. After a move it does not.

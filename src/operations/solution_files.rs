@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::files::InputFile;
 use crate::error::{ErrorKind, Remedy, Result, refuse};
 use crate::levels::{FileSet, Part, ProvenLevel, describing_files, is_layout_of};
-use crate::model::{Rules, Scenario, Tile};
+use crate::model::{Scenario, Tile};
 use crate::options::RunOptions;
 use crate::output::{Guard, Target, free_name};
 use crate::search::BestLayout;
@@ -70,8 +70,7 @@ impl<'a> SolutionFiles<'a> {
         let mut moved = self.moved_to(&earlier.scenario);
         // The game ignores what cellsweep keeps in a file for itself.
         moved.ticks = earlier.scenario.ticks;
-        let Rules { event_capacity, moves, simulator, .. } = earlier.scenario.rules;
-        moved.rules = Rules { event_capacity, moves, simulator, ..moved.rules };
+        moved.rules = moved.rules.with_saved_of(earlier.scenario.rules);
         (moved == earlier.scenario && !earlier.is_refused_by_the_game()).then(|| moved.tiles())
     }
 

@@ -82,8 +82,7 @@ impl LevelRun<'_> {
     }
 
     fn prepare(&self, level: &Scenario) -> Result<&LevelSolver> {
-        let parameters = self.settings.combination_for_file(0, level);
-        let level = parameters.applied_to(level.clone())?;
+        let level = self.settings.applied_to(level.clone())?;
         let goal = self.goal;
         let solver = self.options.stop.wait_for(move || LevelSolver::new(level, goal))?;
         Ok(self.solver.get_or_init(|| solver))

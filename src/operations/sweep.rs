@@ -69,7 +69,7 @@ impl Sweep {
     /// ```
     /// use cellsweep::{Keep, LayoutKind, Sweep, Table};
     ///
-    /// let village = Sweep::default().levels(["data/scenarios/village-solution.json"]).in_play(true).ticks([50]);
+    /// let village = Sweep::default().levels(["data/scenarios/village-solution.json"]).ticks([50]);
     /// let wins = village.layout([LayoutKind::Nudged]).count(100).keep(Keep::WON).collect(Table::Runs)?;
     /// assert!((1..100).contains(&wins.iter().map(|batch| batch.num_rows()).sum::<usize>()));
     /// # Ok::<(), cellsweep::Error>(())
@@ -121,8 +121,8 @@ impl Sweep {
         self
     }
 
-    /// Sets a key of a plan file: a parameter, `levels`, `preset`, `in_play`, `count`, `sample`, `seed`, `keep`, `tables`,
-    /// `resilience` or `skip_invalid`.
+    /// Sets a key of a plan file: a parameter, `levels`, `preset`, `in_play`, `as_loaded`, `count`, `sample`, `seed`, `keep`,
+    /// `tables`, `resilience` or `skip_invalid`.
     ///
     /// The value is written as on the command line: `"4"`, `"4,5,6"` or `"4..32:4"`.
     ///

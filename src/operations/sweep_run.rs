@@ -15,7 +15,7 @@ use crate::output::Guard;
 use crate::query::{MemoryTables, SweptRuns};
 use crate::report::SweepSummary;
 use crate::stop::Stop;
-use crate::sweep::{self, Numbering, Plan, Session};
+use crate::sweep::{self, Numbering, Plan, Request, Session};
 use crate::tables::Table;
 use crate::text::{shown_path, some_of};
 
@@ -171,11 +171,23 @@ impl Sweep {
         options.threads(threads)
     }
 
-    /// Returns the plan, and the files that it is read from.
-    fn plan(&self, options: &RunOptions) -> Result<(Plan, Vec<PathBuf>)> {
+    /// Returns the plan, and the files that it is read from. It is to go on from the `earlier` folder, if there is one.
+    fn plan(&self, earlier: Option<&Folder>, options: &RunOptions) -> Result<(Plan, Vec<PathBuf>)> {
         let levels =
             read_levels(self.stored_levels.iter().filter(|_| self.extends).chain(&self.request.levels), options)?;
-        let plan = Plan::new(self.request.clone(), levels.levels)?;
+        let mut request = self.request.clone();
+        // The command that began a folder must go on with it.
+        let keeps_its_start = !request.choices.has_start()
+            && earlier.is_some_and(|folder| Request::is_from_before_play(&folder.manifest.segments[0].plan));
+        if keeps_its_start {
+            request.choices = request.choices.as_loaded(true);
+        }
+        let plan = Plan::new(request, levels.levels)?;
+        if keeps_its_start && plan.is_as_loaded {
+            options.warn(
+                "this folder's levels run as loaded, as they did when it was begun; another folder gets them in play",
+            );
+        }
         plan.warnings().for_each(|warning| options.warn(warning));
         if let Some((count, first)) = &plan.skipped {
             options.report(Progress::SkippedCombinations { count: *count as u64, first_reason: first.to_string() });
@@ -185,7 +197,7 @@ impl Sweep {
 
     /// Numbers the runs as they are without a folder.
     fn numbering(&self, options: &RunOptions) -> Result<Numbering> {
-        let numbering = Numbering::new(self.plan(options)?.0);
+        let numbering = Numbering::new(self.plan(None, options)?.0);
         confounding_warning(&numbering).iter().for_each(|warning| options.warn(warning));
         Ok(numbering)
     }
@@ -201,9 +213,9 @@ impl Sweep {
         if self.overwrites && (self.extends || self.shard.is_some()) {
             refuse!("a sweep that overwrites its folder can neither extend it nor be a shard");
         }
-        let (plan, mut inputs) = self.plan(&options)?;
         // Whatever else may be there is refused as the session opens, in the words that fit it.
         let earlier = Folder::open(path, &options).ok().filter(|folder| folder.purpose() == Purpose::Sweep);
+        let (plan, mut inputs) = self.plan(earlier.as_ref().filter(|_| !self.overwrites), &options)?;
         if let Some(folder) = earlier.as_ref().filter(|folder| self.overwrites && Numbering::is_plan_of(folder, &plan))
         {
             // A plan.json may be the input of the sweep that starts it afresh, as the new one holds the same plan.

@@ -1,9 +1,8 @@
 //! Changes to the settings of a run that has its board already.
 
-use super::choices::Choices;
+use super::choices::{Choices, Start};
 use super::{LayoutKind, Parameters, ValueLists};
 use crate::error::{Result, refuse};
-use crate::model::Rules;
 
 /// One new value for some of the parameters that [apply to files](super::Parameter::applies_to_files).
 #[derive(Clone, Debug, Default)]
@@ -11,8 +10,7 @@ pub(crate) struct Changes {
     lists: ValueLists,
     /// The layout, if one is given, and its seed.
     pub layout: Option<(LayoutKind, i64)>,
-    /// `None` if it is left as it is.
-    is_in_play: Option<bool>,
+    start: Option<Start>,
 }
 
 impl Changes {
@@ -24,11 +22,11 @@ impl Changes {
         if choices.chosen_seed().is_some() && !choices.draws_a_layout() {
             refuse!("seed does nothing to a board that is there already, unless a layout is drawn from it");
         }
-        Ok(Self { lists, layout, is_in_play: choices.is_in_play })
+        Ok(Self { lists, layout, start: choices.start })
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.lists == ValueLists::default() && self.is_in_play.is_none()
+        self.lists == ValueLists::default() && self.start.is_none()
     }
 
     /// The new length of a run, if one is given.
@@ -36,14 +34,11 @@ impl Changes {
         self.lists.has("ticks").then(|| self.lists.combination(0).ticks)
     }
 
-    pub(crate) fn applied_to(&self, mut parameters: Parameters) -> Parameters {
-        let as_loaded = if parameters.is_generated() { Rules::GENERATED } else { Rules::FROM_FILE };
-        let rules = parameters.rules;
-        parameters.rules = match self.is_in_play {
-            Some(true) => rules.in_play(),
-            Some(false) if !rules.is_as_loaded() => rules.moves(0).event_capacity(as_loaded.event_capacity),
-            _ => rules,
-        };
+    pub(crate) fn applied_to(&self, parameters: Parameters) -> Parameters {
+        let mut parameters = parameters.as_loaded_if(self.start == Some(Start::AsLoaded));
+        if self.start == Some(Start::InPlay) {
+            parameters.rules = parameters.rules.in_play();
+        }
         self.lists.given().for_each(|(parameter, values)| parameter.assign(&mut parameters, values.get(0)));
         parameters
     }

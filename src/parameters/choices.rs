@@ -3,7 +3,7 @@
 use super::{Parameter, Parameters, Preset, Value, ValueLists};
 use crate::error::{Error, Result, refuse};
 use crate::lookup::switch;
-use crate::model::Rules;
+use crate::model::{Rules, Scenario};
 use crate::number;
 
 /// Values for some of the parameters, perhaps with a preset for the others, and a seed.
@@ -24,9 +24,18 @@ pub struct Choices {
     pub(super) lists: ValueLists,
     preset: Option<Preset>,
     seed: Option<i64>,
-    pub(super) is_in_play: Option<bool>,
+    pub(super) start: Option<Start>,
     /// What was wrong with the first value that a typed method could not take.
     problem: Option<String>,
+}
+
+/// How runs start, as far as `moves` and `event_capacity` are not chosen themselves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Start {
+    /// As each scenario does by itself: a level in play, and any other as loaded.
+    Own,
+    InPlay,
+    AsLoaded,
 }
 
 /// One value for some of the parameters, to beat those of a scenario file, and the seed of a layout that is drawn.
@@ -34,6 +43,14 @@ pub struct Choices {
 pub(crate) struct Overrides {
     pub lists: ValueLists,
     pub seed: i64,
+    is_as_loaded: bool,
+}
+
+impl Overrides {
+    /// The parameters of a run of this file.
+    pub(crate) fn for_file(&self, file: &Scenario) -> Parameters {
+        self.lists.parameters_at(&[], Parameters::of_file(file).as_loaded_if(self.is_as_loaded))
+    }
 }
 
 /// Gives a type a method for each parameter. It must have a method `with_choices`, which changes its [`Choices`].
@@ -79,10 +96,18 @@ macro_rules! parameter_methods {
             self.with_choices(|choices| choices.with_preset(preset))
         }
 
-        /// Runs as in play: `moves` is 1 and `event_capacity` 65,536, unless those are set themselves.
+        /// Runs any board in play, as a level does by itself: `moves` is 1 and `event_capacity` 65,536, unless those are set
+        /// themselves. With `false`, it runs [as loaded](Self::as_loaded).
         #[must_use]
         pub fn in_play(self, is_in_play: bool) -> Self {
             self.with_choices(|choices| choices.with_in_play(is_in_play))
+        }
+
+        /// Runs a level as its file is loaded, and not in play: `moves` is 0 and `event_capacity` 4,096, unless those are set
+        /// themselves.
+        #[must_use]
+        pub fn as_loaded(self, is_as_loaded: bool) -> Self {
+            self.with_choices(|choices| choices.with_as_loaded(is_as_loaded))
         }
 
         /// Sets the seed; in a sweep, the first one. The default is 1.
@@ -108,7 +133,7 @@ impl Choices {
         Self::default()
     }
 
-    /// Sets a parameter, `preset`, `seed` or `in_play` from text, as a plan has it: `"4"`, `"4,5,6"` or `"4..32:4"`.
+    /// Sets a parameter, `preset`, `seed`, `in_play` or `as_loaded` from text, as a plan has it: `"4"`, `"4,5,6"` or `"4..32:4"`.
     ///
     /// # Errors
     /// If the name is unknown, or the text is not a value that it takes.
@@ -116,7 +141,15 @@ impl Choices {
         match name {
             "preset" => text.parse().map(|preset| self.with_preset(preset)).map_err(|error| error.within(name)),
             "seed" => number::any_whole(text).map(|seed| self.with_seed(seed)).map_err(|error| error.within(name)),
-            "in_play" => switch(text).map(|is_on| self.with_in_play(is_on)).map_err(|error| error.within(name)),
+            "in_play" | "as_loaded" => {
+                let is_on = switch(text).map_err(|error| error.within(name))?;
+                let before = self.start;
+                let choices = if name == "in_play" { self.with_in_play(is_on) } else { self.with_as_loaded(is_on) };
+                if before.is_some_and(|before| before != Start::Own) && before != choices.start {
+                    refuse!("in_play and as_loaded contradict each other; give just one");
+                }
+                Ok(choices)
+            }
             _ => self.set_parameter(name, text),
         }
     }
@@ -146,14 +179,26 @@ impl Choices {
     pub(crate) fn overrides(&self) -> Result<Overrides> {
         self.check()?;
         self.lists.refuse_lists()?;
-        Ok(Overrides { lists: self.own_lists(), seed: self.first_seed() })
+        Ok(Overrides { lists: self.own_lists(), seed: self.first_seed(), is_as_loaded: self.is_as_loaded() })
     }
 
-    /// The values that are set, or that follow from `in_play`.
+    /// The values that are set, or that follow from how runs start.
     fn own_lists(&self) -> ValueLists {
-        let Rules { moves, event_capacity, .. } = Rules::FROM_FILE.in_play();
-        let of_play = || Self::new().moves([moves]).event_capacity([event_capacity]).lists;
-        self.lists.clone().over(if self.is_in_play == Some(true) { of_play() } else { ValueLists::default() })
+        let implied = match self.start {
+            Some(Start::InPlay) => Self::new().moves([1]).event_capacity([Rules::PLAY_EVENT_CAPACITY]),
+            Some(Start::AsLoaded) => Self::new().moves([0]),
+            Some(Start::Own) | None => Self::new(),
+        };
+        self.lists.clone().over(implied.lists)
+    }
+
+    pub(crate) fn is_as_loaded(&self) -> bool {
+        self.start == Some(Start::AsLoaded)
+    }
+
+    /// Whether they say anything on how runs start.
+    pub(crate) fn has_start(&self) -> bool {
+        self.start.is_some() || self.lists.has("moves")
     }
 
     /// The values of a sweep of levels. Refuses what only the generator takes, as that would run each level twice.
@@ -182,7 +227,7 @@ impl Choices {
             lists: self.lists.over(weaker.lists),
             preset: self.preset.or(weaker.preset),
             seed: self.seed.or(weaker.seed),
-            is_in_play: self.is_in_play.or(weaker.is_in_play),
+            start: self.start.or(weaker.start),
             problem: weaker.problem.or(self.problem),
         }
     }
@@ -209,7 +254,16 @@ impl Choices {
     }
 
     pub(crate) fn with_in_play(self, is_in_play: bool) -> Self {
-        Self { is_in_play: Some(is_in_play), ..self }
+        Self { start: Some(if is_in_play { Start::InPlay } else { Start::AsLoaded }), ..self }
+    }
+
+    pub(crate) fn with_as_loaded(self, is_as_loaded: bool) -> Self {
+        let start = match self.start {
+            _ if is_as_loaded => Start::AsLoaded,
+            Some(Start::InPlay) => Start::InPlay,
+            _ => Start::Own,
+        };
+        Self { start: Some(start), ..self }
     }
 
     pub(crate) fn with_values(mut self, name: &str, values: &mut dyn Iterator<Item = Value>) -> Self {

@@ -136,12 +136,18 @@ impl Parameters {
             rocks: scenario.rocks.len() as u32,
             ..Recipe::default()
         };
-        Self { recipe, ticks: scenario.ticks, rules: scenario.rules, ..Self::of_a_bare_file() }
+        Self { recipe, ticks: scenario.ticks, rules: scenario.rules, ..Self::of_a_bare_file(false) }
     }
 
     /// What a file runs with as far as it says nothing.
-    pub(crate) fn of_a_bare_file() -> Self {
-        Self { rules: Rules::FROM_FILE, source: BoardSource::File([false; 4]), ..Self::default() }
+    pub(crate) fn of_a_bare_file(has_win_check: bool) -> Self {
+        Self { rules: Rules::of_a_bare_file(has_win_check), source: BoardSource::File([false; 4]), ..Self::default() }
+    }
+
+    /// The same before any move, if `is_as_loaded`.
+    pub(crate) fn as_loaded_if(self, is_as_loaded: bool) -> Self {
+        let plain = if self.is_generated() { Rules::GENERATED } else { Rules::FROM_FILE };
+        if is_as_loaded { Self { rules: self.rules.as_loaded_like(plain), ..self } } else { self }
     }
 
     /// What an engine is told about a run of these parameters.

@@ -120,10 +120,10 @@ pub(crate) static PARAMETERS: [Parameter; 25] = [
     parameter!(rules.need_reserve as "need_reserve", POSITIVE, Scope::Stored("engine", "needOfferReserve"), "Stock of a need that is never offered"),
     parameter!(rules.need_overflow as "need_overflow", Domain::Switch, Scope::Stored("engine", "allowNeedOverflowPayments"), "Whether a full need still takes payment, and drops the excess"),
     parameter!(rules.glow_ttl as "glow_ttl", POSITIVE, Scope::Stored("engine", "glowTtlTicks"), "Ticks that a glow lasts"),
-    parameter!(rules.event_capacity as "event_capacity", POSITIVE, Scope::Saved, "Length of the event buffer; 4096 for a file"),
+    parameter!(rules.event_capacity as "event_capacity", POSITIVE, Scope::Saved, "Length of the event buffer; 65536 for a level, and 4096 for any other file"),
     parameter!(rules.flow_window as "flow_window", POSITIVE, Scope::Stored("engine", "winRecentFlowWindowTicks"), "How many ticks back the win check looks"),
     parameter!(rules.win_duration as "win_duration", POSITIVE, Scope::Stored("win", "durationTicks"), "Living ticks in a row that win"),
-    parameter!(rules.moves as "moves", FROM_ZERO, Scope::Saved, "A player's moves so far; after one, a run starts without hints or stock"),
+    parameter!(rules.moves as "moves", FROM_ZERO, Scope::Saved, "A player's moves so far, and 1 for a level; after one, a run starts without hints or stock"),
     parameter!(layout as "layout", Domain::Layout, Scope::Run, "Where a file's cells stand: as given, or scattered, compact or nudged by the seed"),
     parameter!(rules.simulator as "simulator", Domain::Simulator, Scope::Saved, "Whose rules mycos follow: csharp, or web for the game's web build"),
 ];

@@ -73,7 +73,12 @@ impl ValueLists {
 
     /// Whether the parameter of this name is given.
     pub(crate) fn has(&self, name: &str) -> bool {
-        self.given().any(|(parameter, _)| parameter.name == name)
+        self.values_of(name).is_some()
+    }
+
+    /// The values of the parameter of this name, if it is given.
+    pub(crate) fn values_of(&self, name: &str) -> Option<&ValueList> {
+        self.given().find(|(parameter, _)| parameter.name == name).map(|(_, values)| values)
     }
 
     /// The parameters with more than one value.
@@ -119,21 +124,21 @@ impl ValueLists {
 
     /// The parameters of a combination, which may make no board. The last parameter varies fastest.
     pub(crate) fn combination(&self, combination: usize) -> Parameters {
-        self.parameters_at(&self.positions(combination), None)
+        self.parameters_at(&self.positions(combination), Parameters::default())
     }
 
-    /// Likewise for a run of a file, whose own values fill the gaps. Values that do not apply to files are left out.
-    pub(crate) fn combination_for_file(&self, combination: usize, file: &Scenario) -> Parameters {
-        self.parameters_at(&self.positions(combination), Some(file))
+    /// The file with the only value of each parameter that is given. Its cells stay where they are.
+    pub(crate) fn applied_to(&self, file: Scenario) -> Result<Scenario> {
+        self.parameters_at(&[], Parameters::of_file(&file)).applied_to(file)
     }
 
-    /// Either of those, for a combination that is given by its [positions](Self::positions).
-    pub(crate) fn parameters_at(&self, positions: &[usize], file: Option<&Scenario>) -> Parameters {
-        let mut parameters = file.map_or_else(Parameters::default, Parameters::of_file);
+    /// The `parameters`, changed to the combination that has these [positions](Self::positions). If they are a file's, values
+    /// that do not apply to files are left out.
+    pub(crate) fn parameters_at(&self, positions: &[usize], mut parameters: Parameters) -> Parameters {
         let mut positions = positions.iter().copied();
         for (parameter, values) in self.given() {
             let value = values.get(if values.len() > 1 { positions.next().unwrap_or(0) } else { 0 });
-            if file.is_none() || parameter.applies_to_files() {
+            if parameters.is_generated() || parameter.applies_to_files() {
                 parameter.assign(&mut parameters, value);
             }
         }

@@ -82,9 +82,8 @@ impl RunSpec {
         self.replay.command(&self.parameters).map(|command| command.to_string())
     }
 
-    /// The same board under other settings. They are those that [apply to files](crate::Parameter::applies_to_files), and
-    /// `in_play`. Switching that off also gives back the event buffer of a board as it is loaded. A `layout` takes the seed,
-    /// and can be drawn only once.
+    /// The same board under other settings. They are those that [apply to files](crate::Parameter::applies_to_files), with
+    /// `in_play` and `as_loaded`. A `layout` takes the seed, and can be drawn only once.
     ///
     /// ```
     /// use cellsweep::{Choices, Input, Preset, RunOptions};
@@ -132,7 +131,7 @@ impl RunSpec {
 
     /// A run of the file at `path`, as the overrides change it.
     pub(crate) fn from_file(name: &str, path: &Path, file: Scenario, overrides: &Overrides) -> Result<Self> {
-        let parameters = overrides.lists.combination_for_file(0, &file);
+        let parameters = overrides.for_file(&file);
         let origin = Origin::of_file(name.into(), &parameters, overrides.seed);
         let replay = Replay::of_input(path, &file, &origin);
         let scenario = file.varied(&parameters, overrides.seed).map_err(|error| error.within(shown_path(path)))?;

@@ -8,6 +8,8 @@ use crate::model::{CellSpec, Rules, Scenario, Tile};
 
 /// Puts a [`Scenario`] together. Nothing is checked until [`build`](Self::build), which refuses what the game would.
 ///
+/// With a win condition it runs [in play](Rules::in_play), unless it is told to run [as loaded](Self::as_loaded).
+///
 /// ```
 /// use cellsweep::{CellSpec, Rules, Scenario};
 ///
@@ -32,7 +34,8 @@ pub struct ScenarioBuilder {
     resources: Option<Vec<String>>,
     pub(super) rocks: Vec<Tile>,
     pub(super) cells: Vec<CellSpec>,
-    pub(super) rules: Rules,
+    rules: Rules,
+    is_as_loaded: bool,
     pub(super) ticks: u32,
     pub(super) required_cells: Vec<String>,
     pub(super) required_resources: Vec<String>,
@@ -52,6 +55,7 @@ impl Scenario {
             rocks: Vec::new(),
             cells: Vec::new(),
             rules: Rules::default(),
+            is_as_loaded: false,
             ticks: Self::DEFAULT_TICKS,
             required_cells: Vec::new(),
             required_resources: Vec::new(),
@@ -62,6 +66,7 @@ impl Scenario {
     pub fn to_builder(&self) -> ScenarioBuilder {
         let builder = Self::builder(self.width, self.height).resources(&self.resources).rules(self.rules);
         let builder = builder.require_cells(self.required_cells()).require_resources(self.required_resources());
+        let builder = builder.as_loaded(self.has_win_check() && self.rules.is_as_loaded());
         ScenarioBuilder { rocks: self.rocks.clone(), cells: self.cells().collect(), ticks: self.ticks, ..builder }
     }
 
@@ -103,6 +108,11 @@ impl ScenarioBuilder {
         Self { rules, ..self }
     }
 
+    /// Has a level start with its stock and its hints, as it does before the first move.
+    pub fn as_loaded(self, is_as_loaded: bool) -> Self {
+        Self { is_as_loaded, rules: if is_as_loaded { self.rules.as_loaded() } else { self.rules }, ..self }
+    }
+
     /// Sets the cells that a win requires, by id. With none, there is no win check.
     pub fn require_cells(self, ids: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { required_cells: strings(ids), ..self }
@@ -120,6 +130,15 @@ impl ScenarioBuilder {
     pub fn build(&self) -> Result<Scenario> {
         self.rules.check()?;
         json::check_built(self)
+    }
+
+    /// A level gets a move, and the event buffer of play unless one has been chosen.
+    pub(super) fn rules_of_its_run(&self) -> Rules {
+        if self.required_cells.is_empty() || self.is_as_loaded || !self.rules.is_as_loaded() {
+            return self.rules;
+        }
+        let defaults = [Rules::GENERATED.event_capacity, Rules::FROM_FILE.event_capacity];
+        if defaults.contains(&self.rules.event_capacity) { self.rules.in_play() } else { self.rules.moves(1) }
     }
 
     pub(super) fn resource_names(&self) -> Vec<&str> {
@@ -146,6 +165,22 @@ mod tests {
         #[test]
         fn a_scenario_is_rebuilt_as_it_was(scenario in scenario()) {
             prop_assert_eq!(scenario.to_builder().build()?, scenario);
+        }
+    }
+
+    #[test]
+    fn a_level_is_built_in_play_unless_it_is_to_run_as_loaded() {
+        let board = Scenario::builder(1, 1).cell(CellSpec::new("mill", 0, 0).produces("Grain", 2));
+        let level = board.clone().require_cells(["mill"]);
+        for (builder, expected) in [
+            (board, (0, 262_144)),
+            (level.clone(), (1, 65_536)),
+            (level.clone().rules(Rules::default().event_capacity(9)), (1, 9)),
+            (level.clone().as_loaded(true), (0, 262_144)),
+            (level.build().unwrap().to_builder().as_loaded(true), (0, 4_096)),
+        ] {
+            let rules = builder.build().unwrap().rules();
+            assert_eq!((rules.moves, rules.event_capacity), expected);
         }
     }
 

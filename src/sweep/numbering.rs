@@ -83,8 +83,7 @@ impl Numbering {
     pub(crate) fn new(plan: Plan) -> Self {
         let combinations = 0..plan.combinations();
         Self {
-            manifest: Manifest::new(Purpose::Sweep, plan.run_count(), plan.detail, plan.to_record())
-                .with_saved_settings(plan.has_saved_settings()),
+            manifest: Manifest::new(Purpose::Sweep, plan.run_count(), plan.detail, plan.to_record()),
             positions: combinations.clone().collect(),
             grids: vec![Grid { first_run: 0, combinations, first_seed: plan.seed, count: plan.count }],
             plan,
@@ -201,7 +200,6 @@ impl Numbering {
             self.grids.extend(Some(grid).filter(|grid| !grid.runs().is_empty()));
         }
         let manifest = self.manifest.extended(first_run, wider.detail, wider.to_record());
-        let manifest = manifest.with_saved_settings(wider.has_saved_settings());
         Ok(Self { plan: wider, manifest, grids: self.grids, positions, families: OnceLock::new() })
     }
 

@@ -6,6 +6,7 @@ use foldhash::HashSet;
 use serde_json::json;
 
 use super::keep::Keep;
+use super::request::AS_LOADED;
 use super::settings::{Settings, Skipped};
 use super::{LevelList, Request};
 use crate::error::{Remedy, Result, refuse};
@@ -25,6 +26,8 @@ pub(crate) struct Plan {
     pub lists: ValueLists,
     /// Each is run with every combination of `lists`. With none, the boards are generated.
     pub levels: Vec<Arc<Level>>,
+    /// Whether levels that would run in play start from their rules as loaded instead.
+    pub is_as_loaded: bool,
     /// How many settings were asked for, if not all.
     pub sample: Option<u64>,
     pub count: u64,
@@ -85,7 +88,13 @@ impl Plan {
             None => (Settings::All(lists.combinations(level_count)? / level_count), None),
         };
         let all = settings.len() * level_count;
+        // It goes by what the runs are, so that two ways of asking for the same ones give one plan.
+        let is_as_loaded = match lists.has("event_capacity") {
+            true => lists.values_of("moves").and_then(ValueList::single) == Some(0.into()),
+            false => request.choices.is_as_loaded(),
+        };
         let mut plan = Self {
+            is_as_loaded: is_as_loaded && levels.iter().any(|level| !level.scenario.rules.is_as_loaded()),
             settings,
             lists,
             levels,
@@ -172,8 +181,10 @@ impl Plan {
         plan.extend(self.sample.map(|size| ("sample".to_owned(), json!(size))));
         let recorded = self.lists.given().filter(|(parameter, values)| !self.is_implied(parameter, values));
         plan.extend(recorded.map(|(parameter, values)| (parameter.name.to_owned(), values.to_json())));
-        let copies = || self.levels.iter().map(|level| LevelCopy::of(level).to_json()).collect();
-        plan.extend((!self.levels.is_empty()).then(|| (LEVELS.to_owned(), copies())));
+        if !self.levels.is_empty() {
+            plan.insert(AS_LOADED.to_owned(), self.is_as_loaded.into());
+            plan.insert(LEVELS.to_owned(), self.levels.iter().map(|level| LevelCopy::of(level).to_json()).collect());
+        }
         plan
     }
 
@@ -184,12 +195,12 @@ impl Plan {
             return parameter.is_later() && is_that_of(Parameters::default());
         }
         matches!(parameter.scope, Scope::Run | Scope::Saved)
-            && self.levels.iter().all(|level| is_that_of(Parameters::of_file(&level.scenario)))
+            && self.levels.iter().all(|level| is_that_of(self.own_parameters(level)))
     }
 
-    /// Whether a level has settings of its own that the game's format has no place for.
-    pub(super) fn has_saved_settings(&self) -> bool {
-        self.levels.iter().any(|level| !level.scenario.saved_settings().is_empty())
+    /// What a level runs with, as far as the plan has no values.
+    fn own_parameters(&self, level: &Level) -> Parameters {
+        Parameters::of_file(&level.scenario).as_loaded_if(self.is_as_loaded)
     }
 
     pub(crate) fn combinations(&self) -> u32 {
@@ -212,7 +223,7 @@ impl Plan {
     fn parameters_among_all(&self, number: usize) -> Parameters {
         let level = self.levels.get(number / self.settings.len());
         let positions = self.positions_of_setting(number % self.settings.len());
-        self.lists.parameters_at(&positions, level.map(|level| &level.scenario))
+        self.lists.parameters_at(&positions, level.map_or_else(Parameters::default, |level| self.own_parameters(level)))
     }
 
     /// The position in `levels` of a combination's level, and the number of its setting.

@@ -17,8 +17,10 @@ use crate::tables::Record;
 use crate::text::{self, counted, printable, quoted, shown_path};
 use crate::{number, text_file};
 
-const KEYS: [&str; 10] =
-    [LEVELS, "preset", "in_play", "count", "sample", "seed", "keep", "tables", "resilience", "skip_invalid"];
+/// Each stored plan of levels has this key, unless it is of format 2. Levels ran as loaded then.
+pub(super) const AS_LOADED: &str = "as_loaded";
+const KEYS: [&str; 11] =
+    [LEVELS, "preset", "in_play", AS_LOADED, "count", "sample", "seed", "keep", "tables", "resilience", "skip_invalid"];
 /// From 2⁵³ on, a double skips some whole numbers.
 const EXACT_REALS: f64 = (1u64 << 53) as f64;
 /// A larger file is not read once more just to name it in an error.
@@ -139,7 +141,15 @@ impl Request {
             // With the spaces, no array can be taken for one number with its thousands separated.
             request.set(key, &words.map_err(|error| error.within(key))?.join(", "))?;
         }
+        if matches!(request.levels, Some(LevelList::Copies(..))) && Self::is_from_before_play(record) {
+            request.choices = request.choices.as_loaded(true);
+        }
         Ok(request)
+    }
+
+    /// Whether a stored plan of levels says nothing on how they start, and so has them as loaded.
+    pub(crate) fn is_from_before_play(record: &Record) -> bool {
+        record.contains_key(LEVELS) && !record.contains_key(AS_LOADED) && !record.contains_key("moves")
     }
 }
 

@@ -6,7 +6,7 @@ use foldhash::HashSet;
 
 use crate::error::{Error, Result, refuse};
 use crate::model::limits;
-use crate::parameters::ValueLists;
+use crate::parameters::{Parameters, ValueLists};
 use crate::text::{counted, grouped};
 
 /// The length of one scrambled Sobol sequence. A larger sample goes on with further ones.
@@ -48,7 +48,7 @@ impl Settings {
                 axis[(f64::from(fraction) * axis.len() as f64) as usize]
             };
             let point: Vec<_> = axes.iter().zip(0..).map(position).collect();
-            let parameters = lists.parameters_at(&point, None);
+            let parameters = lists.parameters_at(&point, Parameters::default());
             if !seen.insert(hasher.hash_one(parameters)) {
                 continue;
             }

@@ -45,12 +45,10 @@ impl Plan {
     }
 
     fn lost_stock(&self) -> Option<String> {
-        let values_of =
-            |name| self.lists.given().find(|(parameter, _)| parameter.name == name).map(|(_, values)| values);
-        let is_after_a_move = values_of("moves")?.iter().all(|moves| moves.number() > 0);
-        (is_after_a_move && values_of("start_stock")?.len() > 1).then(|| {
-            "start_stock: after a move every slot starts empty, so its values all give the same results".into()
-        })
+        let has_stocks = self.lists.values_of("start_stock")?.len() > 1;
+        let is_after_a_move = |combination| !self.parameters(combination).rules.is_as_loaded();
+        (has_stocks && (0..self.combinations()).all(is_after_a_move))
+            .then(|| "start_stock: in play every slot starts empty, so its values all give the same results".into())
     }
 
     fn repeated_cells(&self) -> Option<String> {

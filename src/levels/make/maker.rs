@@ -157,7 +157,12 @@ impl<'a> LevelMaker<'a> {
         };
         let fits_short_buffer = self.recipe.has_usual_settings() && self.size.cells() <= MOST_CELLS_FOR_A_SHORT_BUFFER;
         if !is_solution(&solution, moves, &mut self.runner)?
-            || (fits_short_buffer && !is_won_within(PLAY_TICKS, &solution, &mut self.runner)?)
+            || (fits_short_buffer
+                && !is_won_within(
+                    PLAY_TICKS,
+                    &Scenario { rules: solution.rules.as_loaded(), ..solution.clone() },
+                    &mut self.runner,
+                )?)
         {
             return Ok(Verdict::Dropped("the solution failed as loaded, or after some number of moves"));
         }

@@ -32,15 +32,7 @@ pub(crate) struct LevelRecipe {
 /// The settings of the game's levels.
 pub(super) fn usual_settings() -> Parameters {
     let puzzle = Parameters::from(Preset::Puzzle);
-    Parameters {
-        rules: Rules {
-            flow_window: 200,
-            win_duration: 3,
-            event_capacity: Rules::FROM_FILE.event_capacity,
-            ..puzzle.rules
-        },
-        ..puzzle
-    }
+    Parameters { rules: Rules { flow_window: 200, win_duration: 3, ..puzzle.rules.in_play() }, ..puzzle }
 }
 
 /// Refuses a value that is out of range, in the words that a flag's would get.
@@ -77,7 +69,7 @@ impl LevelRecipe {
 
     /// The level with the user's settings.
     pub(super) fn applied_to(&self, level: Scenario) -> Result<Scenario> {
-        self.settings.combination_for_file(0, &level).applied_to(level)
+        self.settings.applied_to(level)
     }
 
     pub(super) fn has_usual_settings(&self) -> bool {

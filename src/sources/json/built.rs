@@ -26,7 +26,7 @@ pub(in crate::sources) fn check_built(builder: &ScenarioBuilder) -> Result<Scena
         resources: Some(resources.into_iter().map(text).collect()),
         grid: Some(grid),
         cells: Some(cells.collect::<Result<_>>()?),
-        rules: builder.rules,
+        rules: builder.rules_of_its_run(),
         ticks: builder.ticks,
         required_cells: builder.required_cells.iter().map(|id| text(id)).collect(),
         required_resources: builder.required_resources.iter().map(|name| text(name)).collect(),

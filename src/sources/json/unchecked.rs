@@ -76,6 +76,7 @@ impl<'a> UncheckedScenario<'a> {
             required_cells: Vec::new(),
             required_resources: Vec::new(),
         };
+        let mut saved = Vec::new();
         reader.object(
             "the scenario",
             &["resources", "grid", "cells", "engine", "win", OWN_SECTION],
@@ -87,32 +88,19 @@ impl<'a> UncheckedScenario<'a> {
                     "grid" => unchecked.grid = grid(reader)?,
                     "cells" => unchecked.cells = reader.list(key, limits::CELLS, cell)?,
                     "engine" => unchecked.read_section(reader, key, &[])?,
-                    OWN_SECTION => unchecked.read_own_section(reader)?,
+                    OWN_SECTION => saved = own_section(reader)?,
                     _ => unchecked.read_section(reader, key, &["requiredCells", "requiredResources"])?,
                 }
                 Ok(())
             },
         )?;
-        Ok(unchecked)
-    }
 
-    /// Its values are held to what a flag takes, and not to the game's habits.
-    fn read_own_section(&mut self, reader: &mut Reader<'a>) -> Result<()> {
-        let keys: Vec<_> = Parameter::saved().map(|parameter| parameter.name).collect();
-        let mut parameters = Parameters::of_a_bare_file();
-        reader.object(&format!("\"{OWN_SECTION}\""), &keys, |reader, key| {
-            let parameter = &PARAMETERS[Parameter::index_of(key)?];
-            let expected = if parameter.kind() == ValueKind::Name { "a name" } else { "a whole number" };
-            if let Some(text) = reader.value_as_written(key, expected)? {
-                let value = parameter.parse(&text).map_err(|error| reader.error(format_args!("{key}: {error}")))?;
-                (parameter.set)(&mut parameters, value);
-            }
-            Ok(())
-        })?;
-        let Rules { event_capacity, moves, simulator, .. } = parameters.rules;
-        self.rules = Rules { event_capacity, moves, simulator, ..self.rules };
-        self.ticks = parameters.ticks;
-        Ok(())
+        // Only now is it known whether it is a level, and so what it runs with if it says nothing.
+        let mut own = Parameters::of_a_bare_file(!unchecked.required_cells.is_empty());
+        for (parameter, value) in saved {
+            (parameter.set)(&mut own, value);
+        }
+        Ok(Self { rules: unchecked.rules.with_saved_of(own.rules), ticks: own.ticks, ..unchecked })
     }
 
     fn read_section(&mut self, reader: &mut Reader<'a>, section: &'static str, lists: &[&'static str]) -> Result<()> {
@@ -149,6 +137,22 @@ impl<'a> UncheckedScenario<'a> {
         self.rules = parameters.rules;
         Ok(())
     }
+}
+
+/// The values under cellsweep's own key. They are held to what a flag takes, and not to the game's habits.
+fn own_section(reader: &mut Reader<'_>) -> Result<Vec<(&'static Parameter, Value)>> {
+    let keys: Vec<_> = Parameter::saved().map(|parameter| parameter.name).collect();
+    let mut values = Vec::new();
+    reader.object(&format!("\"{OWN_SECTION}\""), &keys, |reader, key| {
+        let parameter = &PARAMETERS[Parameter::index_of(key)?];
+        let expected = if parameter.kind() == ValueKind::Name { "a name" } else { "a whole number" };
+        if let Some(text) = reader.value_as_written(key, expected)? {
+            let value = parameter.parse(&text).map_err(|error| reader.error(format_args!("{key}: {error}")))?;
+            values.push((parameter, value));
+        }
+        Ok(())
+    })?;
+    Ok(values)
 }
 
 fn coordinate(reader: &mut Reader<'_>, key: &str, position: &mut [i32; 2]) -> Result<()> {

@@ -55,8 +55,8 @@ impl Scenario {
     }
 
     /// What its file has in cellsweep's own section.
-    pub(crate) fn saved_settings(&self) -> Map<String, Json> {
-        let [own, bare] = [Parameters::of_file(self), Parameters::of_a_bare_file()];
+    fn saved_settings(&self) -> Map<String, Json> {
+        let [own, bare] = [Parameters::of_file(self), Parameters::of_a_bare_file(self.has_win_check())];
         let differing = Parameter::saved().filter(|parameter| (parameter.get)(&own) != (parameter.get)(&bare));
         differing.map(|parameter| (parameter.name.to_owned(), (parameter.get)(&own).into())).collect()
     }
