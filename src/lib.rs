@@ -61,6 +61,8 @@ mod score;
 
 mod engine;
 
+mod standard;
+
 mod options;
 
 mod measures;

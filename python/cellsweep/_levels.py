@@ -23,7 +23,7 @@ class _Level:
     """The name of the start's file."""
     start: Scenario | None
     solution: Scenario | None
-    """Both are as their files are loaded. The figures below are of `solution.run(in_play=True, ticks=200)`."""
+    """The figures below are of `solution.run(ticks=200)`."""
     width: int | None
     height: int | None
     cells: int | None
@@ -33,6 +33,8 @@ class _Level:
     """The tick in which the solution is won in play."""
     alive_ticks: int | None
     """Its living ticks, of 200."""
+    best_flow: int | None
+    """Its highest Flow in those, which is the score that players see."""
     difficulty: float | None
     """How much luck the level takes, in bits. This is a model's figure, with no data on people behind it."""
 

@@ -32,12 +32,12 @@ class Solution:
 
     name: str
     solved: bool
-    """Whether `layout` meets the goal, both as its file is loaded and in play."""
+    """Whether `layout` is a solution, or for a hint, wins in play."""
     moves: tuple[Move, ...] | None
     """If it is solved, the moves from the start, in an order in which a player can make them."""
     layout: Scenario | None
     """The level with its cells moved: the solution, or else the closest layout. It has the settings and
-    the ticks that it was solved under, and runs as loaded."""
+    the ticks that it was solved under, and runs in play."""
     problems: tuple[str, ...]
     """What is still wrong, as sentences."""
     already_won: bool
@@ -47,11 +47,14 @@ class Solution:
     impossible: bool
     """Whether it is certain that no layout can win."""
     won_tick: int | None
+    """This and the next two are of `layout.run()`: in play, after one move."""
     alive_ticks: int | None
+    best_flow: int | None
     won_tick_in_play: int | None
+    """This and the next are of its run after all its moves."""
     alive_ticks_in_play: int | None
     shortcut_in_play: tuple[Move, ...] | None
-    """With `fewest_moves`: no move or one, if that wins in play, although the layout is no full solution."""
+    """With `fewest_moves` and `out`: no move or one, if that wins in play, although it is no solution."""
     evaluations: int
     seconds: float
     file: Path | None
@@ -60,22 +63,23 @@ class Solution:
 def solve(
     level: Source,
     *,
-    alive: int = 0,
+    alive: int | None = None,
     fewest_moves: bool = False,
     time_limit: float | None = None,
     evaluations: Whole | None = None,
     **settings: Unpack[Settings],
 ) -> Solution:
-    """Moves a level's cells until it is won, both as its file is loaded and in play. Not solving it is no error.
+    """Moves a level's cells until they are a solution. Not solving it is no error.
 
         hint = solve("stuck.json", fewest_moves=True).moves[0]
 
-    Any `Settings` beat the level's own, and `seed` steers the search. It must win within 200 ticks,
-    with the event buffer of play, unless you give `ticks` or `event_capacity` here. So the designers'
-    test is `win_duration=200, ticks=900`.
+    In both of the game's simulators, a solution wins within 200 ticks and passes the designers' test in
+    play, and wins as its file is loaded. `alive`, `ticks` and `win_duration` set another goal, in place
+    of that test. Any other `Settings` beat the level's own, and `seed` steers the search.
 
-    alive:         also asks for so many living ticks.
-    fewest_moves:  goes on to look for fewer moves, so that the first is a hint.
+    alive:         asks for a win with so many living ticks.
+    fewest_moves:  goes on to look for fewer moves, so that the first is a hint. Unless they are saved,
+                   they only have to win in play.
     time_limit:    gives up after so many seconds. With neither limit, that is 60.
     evaluations:   gives up after so many layouts. The result is then the same on any number of threads.
     """
@@ -88,7 +92,7 @@ def solve_files(
     *,
     out: PathLike | None = None,
     overwrite: bool = False,
-    alive: int = 0,
+    alive: int | None = None,
     fewest_moves: bool = False,
     time_limit: float | None = None,
     evaluations: Whole | None = None,

@@ -106,8 +106,11 @@ impl ParameterFlags {
             ("seed", _) => flag.help("Steers the search [default: 1]"),
             ("ticks", _) => flag.help("Length of the run in which it must win [default: 200]"),
             ("event_capacity", _) => flag.help("Length of the event buffer [default: 65536, as in play]"),
-            ("moves", _) => flag.help("One more number of moves after which it must win"),
-            ("preset" | "in_play" | "as_loaded" | "layout", _) => flag.hide(true),
+            ("moves", _) => flag.help("One more number of moves after which it must win; the figures are then of that"),
+            ("simulator", _) => flag.help("The simulator whose figures are shown; it must win in both"),
+            ("win_duration", _) => flag.help("Living ticks in a row that it must have; this is not saved"),
+            ("as_loaded", _) => flag.help("Shows the figures of the run as loaded, and not of play"),
+            ("preset" | "in_play" | "layout", _) => flag.hide(true),
             (_, Some(parameter)) => flag.help(parameter.help).hide(!parameter.applies_to_files()),
             (_, None) => flag,
         }

@@ -4,20 +4,22 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use cellsweep::text::{aligned, counted, grouped, printable, shown_json};
-use cellsweep::{CheckLevels, LevelCheck, Progress, Result, RunOptions, Scenario};
+use cellsweep::{CheckLevels, LevelCheck, Progress, Result, RunOptions};
 use clap::Args;
+use serde_json::Value as Json;
 
 use super::flags::{SpeedFlags, whole};
 use super::progress::ProgressLine;
 use super::{Status, console};
 
 /// The columns that a table of levels starts with.
-pub(super) const LEVEL_COLUMNS: [&str; 6] = ["level", "grid", "cells", "won_tick", "alive_ticks", "difficulty"];
+pub(super) const LEVEL_COLUMNS: [&str; 7] =
+    ["level", "grid", "cells", "won_tick", "alive_ticks", "best_flow", "difficulty"];
 
 #[derive(Args)]
 #[command(after_help = "\
-A level is NAME.json, with NAME-solution.json and perhaps NAME-definition.json beside it. The winning tick and the living \
-ticks are the solution's, in 200 ticks of play. Difficulty is a model's figure, with no data on people behind it.
+A level is NAME.json, with NAME-solution.json and perhaps NAME-definition.json beside it. The winning tick, the living \
+ticks and the best Flow are the solution's, in 200 ticks of play. Difficulty is a model's figure, with no data on people behind it.
 
 Exit status: 0 if no level has a problem, 3 if any has.")]
 pub(super) struct Arguments {
@@ -75,25 +77,16 @@ fn detail(check: &LevelCheck) -> String {
 }
 
 fn table_row(check: &LevelCheck) -> Vec<String> {
-    let mut row = level_cells(&check.name, check.start.as_ref(), check.won_tick, check.alive_ticks, check.difficulty);
+    let mut row = level_cells(&check.to_json());
     row.push(check.problem_codes().join(" "));
     row
 }
 
-/// What a table shows under [`LEVEL_COLUMNS`].
-pub(super) fn level_cells(
-    name: &str,
-    start: Option<&Scenario>,
-    won_tick: Option<u32>,
-    alive_ticks: Option<u32>,
-    difficulty: Option<f64>,
-) -> Vec<String> {
-    vec![
-        printable(name).into_owned(),
-        shown_json(&start.map(|start| format!("{} × {}", start.width(), start.height())).into()),
-        shown_json(&start.map(|start| start.cells().len()).into()),
-        shown_json(&won_tick.into()),
-        shown_json(&alive_ticks.into()),
-        shown_json(&difficulty.map(|difficulty| format!("{difficulty:.1}")).into()),
-    ]
+/// What a table shows under [`LEVEL_COLUMNS`], from the JSON of a level that is checked or made.
+pub(super) fn level_cells(level: &Json) -> Vec<String> {
+    let grid = level["width"].as_u64().map(|width| format!("{width} × {}", level["height"]));
+    let difficulty = level["difficulty"].as_f64().map(|bits| format!("{bits:.1}"));
+    let [name, cells, won_tick, alive_ticks, best_flow] =
+        ["name", "cells", "won_tick", "alive_ticks", "best_flow"].map(|key| shown_json(&level[key]));
+    vec![name, shown_json(&grid.into()), cells, won_tick, alive_ticks, best_flow, shown_json(&difficulty.into())]
 }

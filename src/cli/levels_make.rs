@@ -180,8 +180,7 @@ impl Tally {
 }
 
 fn table_row(outcome: &MakeOutcome) -> Vec<String> {
-    let MakeOutcome { name, start, won_tick, alive_ticks, difficulty, .. } = outcome;
-    let mut row = level_cells(name, start.as_ref(), *won_tick, *alive_ticks, *difficulty);
+    let mut row = level_cells(&outcome.to_json());
     row.push(shown_json(&outcome.moves.into()));
     row.push(format!("{:.2}", outcome.elapsed.as_secs_f64()));
     row.push(outcome.status.code().replace("not_", "NOT "));

@@ -14,7 +14,8 @@ use super::{Status, console};
 #[derive(Args)]
 #[command(
     mut_args(ParameterFlags::for_solving),
-    after_help = "A solution wins both as loaded and in play. The designers' test is --win-duration 200 --ticks 900."
+    after_help = "In both simulators, a solution wins within 200 ticks and passes the designers' test in play, and wins as loaded. \
+--alive, --ticks and --win-duration set another goal, in place of that test."
 )]
 pub(super) struct Arguments {
     /// Levels, or folders of them
@@ -23,10 +24,10 @@ pub(super) struct Arguments {
     /// The folder to write: NAME.json gives NAME-solution.json, or NAME-closest.json if it is not solved
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Also asks for this many living ticks
-    #[arg(long, value_name = "N", default_value = "0", value_parser = whole(0..=u32::MAX))]
-    alive: u32,
-    /// Goes on to look for fewer moves, so that the first is a hint
+    /// Asks for a win with this many living ticks
+    #[arg(long, value_name = "N", value_parser = whole(0..=u32::MAX))]
+    alive: Option<u32>,
+    /// Goes on to look for fewer moves, so that the first is a hint; without --out, they only have to win in play
     #[arg(long)]
     fewest_moves: bool,
     #[command(flatten)]
@@ -45,10 +46,10 @@ pub(super) struct Arguments {
 
 pub(super) fn main(arguments: Arguments, options: RunOptions, stop: &Stop) -> Result<Status> {
     let solve = Solve::new()
-        .alive(arguments.alive)
         .choices(arguments.parameters.for_files(&["seed"])?)
         .fewest_moves(arguments.fewest_moves)
         .overwrite(arguments.overwrite);
+    let solve = arguments.alive.into_iter().fold(solve, Solve::alive);
     let solve = arguments.limits.time_limit.into_iter().fold(solve, Solve::time_limit);
     let solve = arguments.limits.evaluations.into_iter().fold(solve, Solve::evaluations);
     let line = Arc::new(ProgressLine::spinner());
@@ -95,7 +96,7 @@ pub(super) fn main(arguments: Arguments, options: RunOptions, stop: &Stop) -> Re
     // For many levels that are saved, the lists would bury the table.
     let shows_moves = table.len() == 1 || arguments.fewest_moves || arguments.out.is_none();
     if !table.is_empty() {
-        let header = ["level", "won_tick", "alive_ticks", "moves", "evaluations", "seconds", "result"];
+        let header = ["level", "won_tick", "alive_ticks", "best_flow", "moves", "evaluations", "seconds", "result"];
         console::print(aligned([header.map(str::to_owned).to_vec()].into_iter().chain(table)))?;
         console::print(if shows_moves { moves } else { String::new() })?;
     }
@@ -113,7 +114,7 @@ fn list_of_moves(outcome: &SolveOutcome) -> String {
             format!("In play alone, one move wins: {} from {} to {}.\n", printable(&step.cell), step.from, step.to)
         }
     };
-    // The table has the tick as loaded, which can be another.
+    // The table has the tick after one move, which can be another.
     let in_play = outcome.won_tick_in_play.map(|tick| format!("In play, it is then won in tick {tick}.\n"));
     format!(
         "\nThe moves for {}, as (column, row):\n{}{}{shortcut}",
@@ -135,6 +136,7 @@ fn table_row(outcome: &SolveOutcome) -> Vec<String> {
         printable(&outcome.name).into_owned(),
         shown_json(&outcome.won_tick.into()),
         shown_json(&outcome.alive_ticks.into()),
+        shown_json(&outcome.best_flow.into()),
         shown_json(&outcome.solved.then_some(outcome.moves.len()).into()),
         grouped(outcome.evaluations),
         format!("{:.2}", outcome.elapsed.as_secs_f64()),

@@ -6,15 +6,15 @@ use serde_json::{Value as Json, json};
 
 use super::definition::Definition;
 use super::difficulty::difficulty;
-use super::play::{TEST_DURATION, TEST_TICKS, life, passes_designers_test};
 use super::{Problem, ProblemKind, agreement};
 use crate::engine::Runner;
 use crate::error::Result;
-use crate::model::{Scenario, limits};
-use crate::search::{PLAY_TICKS, moves_between};
+use crate::model::{Scenario, Simulator, limits};
+use crate::search::moves_between;
 use crate::sources::LevelFile;
 use crate::sources::json::ScenarioFile;
-use crate::text::{counted, shown_path, to_thousandths};
+use crate::standard::{Standard, Test, WinGoal, win_untouched};
+use crate::text::{shown_path, to_thousandths};
 use crate::text_file;
 
 /// What a check has found out about one level.
@@ -35,6 +35,8 @@ pub struct LevelCheck {
     pub won_tick: Option<u32>,
     /// Its living ticks, of 200.
     pub alive_ticks: Option<u32>,
+    /// Its highest Flow in those.
+    pub best_flow: Option<u32>,
     /// How much luck it would take to meet all needs by putting the cells together at random, in bits. This is a model's
     /// figure, with no data on people behind it. `None` without a win condition, or on a grid too large for moving cells.
     pub difficulty: Option<f64>,
@@ -83,6 +85,7 @@ impl LevelCheck {
             "moves": self.moves,
             "won_tick": self.won_tick,
             "alive_ticks": self.alive_ticks,
+            "best_flow": self.best_flow,
             "difficulty": self.difficulty.map(to_thousandths),
             "problems": self.problem_codes(),
             "details": self.problems.iter().map(ToString::to_string).collect::<Json>(),
@@ -111,8 +114,10 @@ impl LevelCheck {
             self.add(ProblemKind::NoWinCondition, ["the start has no \"requiredCells\"".to_owned()]);
             return Ok(());
         }
-        let won_tick = life(start, 0, runner)?.won_tick;
-        self.add(ProblemKind::StartWins, won_tick.map(|tick| format!("it is won untouched, in tick {tick}")));
+        if let Some((simulator, tick)) = win_untouched(start, runner)? {
+            let place = if simulator == Simulator::Web { " of the web build" } else { "" };
+            self.add(ProblemKind::StartWins, [format!("it is won untouched, in tick {tick}{place}")]);
+        }
         self.difficulty = difficulty(start, seed, runner);
         Ok(())
     }
@@ -149,27 +154,42 @@ impl LevelCheck {
         self.add(ProblemKind::SolutionOutOfReach, reason);
     }
 
-    /// Runs the solution after one move, as `--in-play` does, and after its own number of moves.
+    /// Takes the solution's figures, and notes the first test of each kind that it fails.
     fn play(&mut self, solution: &Scenario, runner: &mut Runner) -> Result<()> {
-        let mut lost = None;
-        let mut failed = None;
-        for moves in std::iter::once(1).chain(self.moves.filter(|&moves| moves > 1)) {
-            let life = life(solution, moves, runner)?;
-            if moves == 1 {
-                self.won_tick = life.won_tick;
-                self.alive_ticks = Some(life.alive_ticks);
+        let life = Test::PLAY.life(solution, runner)?;
+        self.won_tick = life.won_tick;
+        self.alive_ticks = Some(life.alive_ticks);
+        self.best_flow = life.best_flow;
+
+        let mut failed = Vec::new();
+        for test in Standard::SOLUTION.tests(solution, self.moves.unwrap_or(0)) {
+            // What fails in C# is a fault already, whatever the web build makes of it.
+            let fails_in_csharp = failed.contains(&Test { simulator: Simulator::CSharp, ..test });
+            if !fails_in_csharp && !test.is_passed_by(solution, runner)? {
+                failed.push(test);
             }
-            let passes = passes_designers_test(solution, moves, runner)?;
-            lost = lost.or(life.won_tick.is_none().then_some(moves));
-            failed = failed.or((!passes).then_some(moves));
         }
-        let after = |moves: u32| format!("after {}", counted(moves, "move"));
-        self.add(
-            ProblemKind::SolutionLosesInPlay,
-            lost.map(|moves| format!("{}, it is not won within {PLAY_TICKS} ticks", after(moves))),
-        );
-        let test = format!("{TEST_DURATION} living ticks in a row within {TEST_TICKS}");
-        self.add(ProblemKind::SolutionDiesEarly, failed.map(|moves| format!("{}, it has no {test}", after(moves))));
+        if failed.iter().any(|&test| problem_of(test) == ProblemKind::SolutionLosesInPlay) {
+            failed.retain(|&test| problem_of(test) != ProblemKind::SolutionLosesAsLoaded);
+        }
+        for test in failed {
+            if self.problems.iter().all(|problem| problem.kind != problem_of(test)) {
+                self.add(problem_of(test), [test.failure()]);
+            }
+        }
         Ok(())
+    }
+}
+
+/// What it means that a solution fails a test.
+fn problem_of(test: Test) -> ProblemKind {
+    if test.simulator == Simulator::Web {
+        ProblemKind::SolutionLosesOnWeb
+    } else if test.moves == 0 {
+        ProblemKind::SolutionLosesAsLoaded
+    } else if test.goal == WinGoal::DESIGNERS_TEST {
+        ProblemKind::SolutionDiesEarly
+    } else {
+        ProblemKind::SolutionLosesInPlay
     }
 }

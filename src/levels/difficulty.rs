@@ -4,6 +4,7 @@ use crate::engine::{Event, Observer, Runner};
 use crate::model::Scenario;
 use crate::parameters::LayoutKind;
 use crate::sources::{LayoutDrawer, Xoshiro};
+use crate::standard::Test;
 
 /// The cells of all layouts that are run, together. So a small level gets more layouts, and every level about the same time.
 const CELLS_SAMPLED: usize = 60_000;
@@ -36,7 +37,7 @@ pub(super) fn estimate(level: &Scenario, seed: i64, cells_sampled: usize, runner
     // Rocks can leave no room for one clump of all the cells.
     let kinds = [LayoutKind::Compact, LayoutKind::Scattered];
     let mut drawer = kinds.into_iter().find_map(|kind| LayoutDrawer::new(level, kind).ok().flatten())?;
-    let mut layout = Scenario { rules: level.rules.in_play(), ..level.clone() };
+    let mut layout = Test::PLAY.applied_to(level);
     let mut required: Vec<_> =
         level.win.cells.iter().copied().filter(|&cell| !level.cells[cell].kind.is_myco()).collect();
     required.sort_unstable();

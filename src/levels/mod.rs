@@ -8,7 +8,6 @@ mod file_set;
 mod fingerprint;
 mod make;
 mod map;
-pub(crate) mod play;
 mod problem;
 mod proven;
 

@@ -28,6 +28,10 @@ pub enum ProblemKind {
     SolutionLosesInPlay,
     /// It fails the designers' test in play: 200 living ticks in a row, within 900.
     SolutionDiesEarly,
+    /// It is won in play, but not as its file is loaded, which is how a player who comes back to the level finds it.
+    SolutionLosesAsLoaded,
+    /// In the web build's simulator, it fails a test that it passes in the C# one.
+    SolutionLosesOnWeb,
     /// The definition does not describe the start and the solution.
     DefinitionDisagrees,
 }
@@ -47,6 +51,8 @@ impl ProblemKind {
             Self::SolutionOutOfReach => "solution_out_of_reach",
             Self::SolutionLosesInPlay => "solution_loses_in_play",
             Self::SolutionDiesEarly => "solution_dies_early",
+            Self::SolutionLosesAsLoaded => "solution_loses_as_loaded",
+            Self::SolutionLosesOnWeb => "solution_loses_on_web",
             Self::DefinitionDisagrees => "definition_disagrees",
         }
     }
@@ -65,6 +71,8 @@ impl ProblemKind {
             Self::SolutionOutOfReach => "No moves lead to the solution",
             Self::SolutionLosesInPlay => "The solution is not won in play",
             Self::SolutionDiesEarly => "The solution fails the designers' test",
+            Self::SolutionLosesAsLoaded => "The solution is not won as it is loaded",
+            Self::SolutionLosesOnWeb => "The solution fails in the web build",
             Self::DefinitionDisagrees => "The definition does not describe the level",
         }
     }

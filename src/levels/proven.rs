@@ -2,11 +2,11 @@
 
 use super::DIFFICULTY_SEED;
 use super::difficulty::difficulty;
-use super::play::{TEST_TICKS, after_moves, life};
 use crate::engine::Runner;
 use crate::error::{Error, Result};
 use crate::model::Scenario;
 use crate::score::{Life, Summary};
+use crate::standard::{TEST_TICKS, Test};
 
 pub(crate) struct ProvenLevel {
     pub start: Scenario,
@@ -25,8 +25,8 @@ impl ProvenLevel {
     /// Runs the solution and rates the start. Their grid must be one that cells can be moved on.
     pub(crate) fn new(start: Scenario, solution: Scenario, moves: u32, runner: &mut Runner) -> Result<Self> {
         Ok(Self {
-            life: life(&solution, 1, runner)?,
-            long_run: runner.tally(&after_moves(&solution, 1), TEST_TICKS).ok_or(Error::Stopped)?.into(),
+            life: Test::PLAY.life(&solution, runner)?,
+            long_run: runner.tally(&Test::PLAY.applied_to(&solution), TEST_TICKS).ok_or(Error::Stopped)?.into(),
             difficulty: difficulty(&start, DIFFICULTY_SEED, runner).ok_or(Error::Stopped)?,
             start,
             solution,

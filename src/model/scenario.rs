@@ -75,6 +75,10 @@ impl Scenario {
         !self.win.cells.is_empty()
     }
 
+    pub(crate) fn has_mycos(&self) -> bool {
+        self.cells.iter().any(|cell| cell.kind.is_myco())
+    }
+
     pub(crate) fn resource_name(&self, resource: Resource) -> &str {
         &self.resources[usize::from(resource)]
     }

@@ -5,16 +5,15 @@ use std::path::{Path, PathBuf};
 use super::files::InputFile;
 use super::{MakeOutcome, MakeStatus, Solve};
 use crate::error::{Error, Result, refuse};
-use crate::levels::play::{self, TEST_DURATION};
 use crate::levels::{Contents, FileSet, Part, ProvenLevel, describing_files, is_layout_of, map};
 use crate::model::{Scenario, TileGrid};
 use crate::options::RunOptions;
 use crate::output::disk::folder_of;
 use crate::output::{Guard, clear_abandoned_drafts};
-use crate::parameters::Choices;
-use crate::search::{PLAY_TICKS, moves_between};
+use crate::search::moves_between;
 use crate::sources::LevelFile;
 use crate::sources::json::ScenarioFile;
+use crate::standard::{Standard, check_win_duration, win_untouched};
 use crate::stop::Stops;
 use crate::text::shown_path;
 
@@ -116,9 +115,9 @@ impl<'a> Completion<'a> {
                 && read.refusal_in_play().is_none()
                 && is_layout_of(&read.scenario, start)
                 && let Some(moves) = moves_between(start, &read.scenario)
-                && play::is_solution(&read.scenario, moves, &mut self.options.runner())?
+                && Standard::SOLUTION.is_met_by(&read.scenario, moves, &mut self.options.runner())?
             {
-                play::confirm(&read.scenario, moves, None, &self.options.stop)?;
+                Standard::SOLUTION.confirm(&read.scenario, moves, &self.options.stop)?;
                 let content = if path == saved { read.content() } else { strict_copy(&read) };
                 return Ok(Some(Solution { content, layout: read.scenario, is_new: false }));
             }
@@ -127,13 +126,9 @@ impl<'a> Completion<'a> {
     }
 
     fn solver(&self, seed: i64) -> Result<Solve> {
-        let rules = &self.document.scenario.rules;
-        play::check_win_duration(rules)?;
-        // The living ticks of the designers' test must begin soon enough for the level's own win to come within 200 ticks.
-        let goal =
-            Choices::new().win_duration([TEST_DURATION]).ticks([PLAY_TICKS - rules.win_duration + TEST_DURATION]);
+        check_win_duration(&self.document.scenario.rules)?;
         // With a limit on evaluations, however high, the result does not depend on the threads.
-        Ok(Solve::new().choices(goal).seed(seed).evaluations(u64::MAX))
+        Ok(Solve::new().seed(seed).evaluations(u64::MAX))
     }
 
     /// Writes the files that are missing or do not fit.
@@ -160,7 +155,7 @@ impl<'a> Completion<'a> {
     /// Of what is wrong with the start itself, which no solution mends.
     fn warn_of_faults(&self) -> Result<()> {
         let name = shown_path(&self.file.path);
-        if play::wins(&self.document.scenario, 0, &mut self.options.runner())? {
+        if win_untouched(&self.document.scenario, &mut self.options.runner())?.is_some() {
             self.options.warn(format_args!("{name} is won untouched, so it is no puzzle"));
         }
         if let Some(refusal) = self.document.refusal_in_play() {

@@ -27,7 +27,7 @@ use crate::{number, threads};
 ///
 /// let made = MakeLevels::new([12]).difficulty(Difficulty::Hard).collect(&RunOptions::new())?;
 /// let solution = made[0].solution.clone().unwrap();
-/// let designers_test = solution.rules().in_play().win_duration(200);
+/// let designers_test = solution.rules().win_duration(200);
 /// assert!(solution.with_rules(designers_test)?.run(900).won_tick.is_some());
 /// # Ok::<(), cellsweep::Error>(())
 /// ```

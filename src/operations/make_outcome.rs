@@ -45,7 +45,7 @@ pub struct MakeOutcome {
     pub status: MakeStatus,
     /// The start.
     pub start: Option<Scenario>,
-    /// The same cells, in a layout that wins as loaded and passes the designers' test in play.
+    /// The same cells, in a layout that is a [solution](crate::Solve).
     pub solution: Option<Scenario>,
     /// The fewest moves that lead there.
     pub moves: Option<u32>,
@@ -53,6 +53,8 @@ pub struct MakeOutcome {
     pub won_tick: Option<u32>,
     /// Its living ticks, of 200.
     pub alive_ticks: Option<u32>,
+    /// Its highest Flow in those.
+    pub best_flow: Option<u32>,
     /// The level's [difficulty](crate::LevelCheck::difficulty), in bits.
     pub difficulty: Option<f64>,
     /// The start's file. The other four are beside it.
@@ -77,6 +79,7 @@ impl MakeOutcome {
             "moves": self.moves,
             "won_tick": self.won_tick,
             "alive_ticks": self.alive_ticks,
+            "best_flow": self.best_flow,
             "difficulty": self.difficulty.map(to_thousandths),
             "seconds": to_thousandths(self.elapsed.as_secs_f64()),
             "file": self.file.as_deref().map(Path::to_string_lossy),
@@ -90,6 +93,7 @@ impl MakeOutcome {
             moves: Some(level.moves),
             won_tick: level.life.won_tick,
             alive_ticks: Some(level.life.alive_ticks),
+            best_flow: level.life.best_flow,
             difficulty: Some(level.difficulty),
             start: Some(level.start),
             solution: Some(level.solution),

@@ -6,19 +6,21 @@ use std::time::{Duration, Instant};
 
 use super::SolveOutcome;
 use super::files::{self, Selection};
-use super::solve_level::LevelRun;
+use super::solve_level::{LevelRun, SolveSettings};
 use crate::error::{Error, ErrorKind, Result, refuse};
 use crate::model::{Rules, Scenario};
 use crate::options::{Progress, RunOptions, SolveProgress};
 use crate::output::{Guard, clear_abandoned_drafts};
-use crate::parameters::{Choices, ValueLists};
-use crate::search::{LevelSolver, Limits, PLAY_TICKS, WinGoal};
+use crate::parameters::{Choices, Parameters};
+use crate::search::{LevelSolver, Limits};
+use crate::standard::{PLAY_TICKS, Standard, Test, WinGoal};
 use crate::stop::Stops;
 use crate::threads;
 
-/// Moves a level's cells until it is won within 200 ticks, with the event buffer that the game has in play.
+/// Moves a level's cells until they are a solution.
 ///
-/// A solution wins as its file is loaded, and [in play](Rules::moves): after its own number of moves, and a few others.
+/// In both of the game's simulators, a solution wins within 200 ticks and passes the designers' test [in play](Rules::moves),
+/// after several numbers of moves, and wins as its file is loaded.
 ///
 /// ```
 /// use cellsweep::{RunOptions, Scenario, Solve};
@@ -34,7 +36,7 @@ use crate::threads;
 #[must_use]
 #[non_exhaustive]
 pub struct Solve {
-    alive_ticks: u32,
+    alive_ticks: Option<u32>,
     pub(super) choices: Choices,
     pub(super) wants_fewest_moves: bool,
     pub(super) seed: Option<i64>,
@@ -43,23 +45,24 @@ pub struct Solve {
 }
 
 impl Solve {
-    /// Asks for a win, within 60 seconds for each level.
+    /// Asks for a solution, within 60 seconds for each level.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Also asks for this many living ticks.
+    /// Asks for a win with this many living ticks, in place of the designers' test.
     pub fn alive(self, alive_ticks: u32) -> Self {
-        Self { alive_ticks, ..self }
+        Self { alive_ticks: Some(alive_ticks), ..self }
     }
 
-    /// Solves under these settings, which beat the level's own, and for these `ticks` instead of 200. So the designers' test is
-    /// `win_duration([200]).ticks([900])`. Their `moves` is one more number at which a solution must win.
+    /// Solves under these settings, which beat the level's own. With `ticks` or `win_duration`, the goal is just that win, in place
+    /// of the designers' test. Their `moves` and `simulator` are those of the run that is shown.
     pub fn choices(self, choices: Choices) -> Self {
         Self { choices, ..self }
     }
 
     /// Goes on to look for a solution of fewer moves, so that its first move is a hint. A level that one move wins gets one.
+    /// Unless it is saved, such a layout only has to win in play.
     pub fn fewest_moves(self, wants_fewest_moves: bool) -> Self {
         Self { wants_fewest_moves, ..self }
     }
@@ -89,7 +92,7 @@ impl Solve {
     /// # Errors
     /// If the level has no win check or too large a grid, or a stop comes before it is looked at.
     pub fn level(&self, level: &Scenario, options: &RunOptions) -> Result<SolveOutcome> {
-        let settings = self.settings()?;
+        let settings = self.settings(false)?;
         let pool = threads::pool(options.thread_count())?;
         self.within_limits("level", &settings, options, &pool, |run| run.solve_in_memory(level))
     }
@@ -133,7 +136,7 @@ impl Solve {
         options: &RunOptions,
         mut each: impl FnMut(Result<SolveOutcome>) -> Result<()>,
     ) -> Result<()> {
-        let settings = self.settings()?;
+        let settings = self.settings(out.is_some())?;
         let levels = files::expand(
             &paths.into_iter().map(|path| path.as_ref().to_owned()).collect::<Vec<_>>(),
             Selection::Starts,
@@ -154,30 +157,34 @@ impl Solve {
         Ok(())
     }
 
-    /// The choices, checked, with the length and the event buffer of play where they have none.
-    fn settings(&self) -> Result<ValueLists> {
-        let of_play = Choices::new().ticks([PLAY_TICKS]).event_capacity([Rules::PLAY_EVENT_CAPACITY]);
-        let settings = self.choices.clone().over(of_play).overrides()?.lists;
-        if settings.combination(0).layout.is_drawn() {
+    /// The choices, checked, and what they ask of a layout that `is_saved` or not.
+    fn settings(&self, is_saved: bool) -> Result<SolveSettings> {
+        let lists = self.choices.overrides()?.lists;
+        let Parameters { ticks, rules, layout, .. } =
+            lists.parameters_at(&[], Parameters { ticks: PLAY_TICKS, ..Parameters::of_a_bare_file(true) });
+        if layout.is_drawn() {
             refuse!(
                 "layout does not apply to solving, which starts from the level's own; export a layout, and solve that"
             );
         }
-        let WinGoal { ticks, alive_ticks } = self.goal(&settings);
+        let alive_ticks = self.alive_ticks.unwrap_or(0);
         if alive_ticks > ticks {
             refuse!("alive is {alive_ticks}; expected 0 to {ticks}, the ticks of a run");
         }
-        Ok(settings)
-    }
-
-    fn goal(&self, settings: &ValueLists) -> WinGoal {
-        WinGoal { ticks: settings.combination(0).ticks, alive_ticks: self.alive_ticks }
+        let Rules { simulator, moves, event_capacity, .. } = rules;
+        let standard = Standard {
+            shown: Test { simulator, moves, event_capacity, goal: WinGoal::new(ticks, alive_ticks) },
+            has_designers_test: self.alive_ticks.is_none() && !lists.has("ticks") && !lists.has("win_duration"),
+            is_hint: false,
+        };
+        let standard = if self.wants_fewest_moves && !is_saved { standard.for_a_hint() } else { standard };
+        Ok(SolveSettings { lists, standard })
     }
 
     fn within_limits(
         &self,
         name: &str,
-        settings: &ValueLists,
+        settings: &SolveSettings,
         options: &RunOptions,
         pool: &rayon::ThreadPool,
         work: impl FnOnce(&LevelRun<'_>) -> Result<SolveOutcome>,
@@ -198,7 +205,6 @@ impl Solve {
             work(&LevelRun {
                 solve: self,
                 settings,
-                goal: self.goal(settings),
                 options: options.clone().stop(&stops.closing),
                 stops,
                 pool,
@@ -214,7 +220,7 @@ impl Solve {
         };
         Ok(SolveOutcome {
             name: name.to_owned(),
-            ticks: self.goal(settings).ticks,
+            ticks: settings.standard.shown.goal.ticks,
             elapsed: started.elapsed(),
             ..outcome
         })

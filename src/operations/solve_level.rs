@@ -11,16 +11,22 @@ use crate::model::Scenario;
 use crate::options::RunOptions;
 use crate::output::Guard;
 use crate::parameters::ValueLists;
-use crate::search::{BestLayout, LevelSolver, SolveOptions, WinGoal};
+use crate::search::{BestLayout, LevelSolver, SolveOptions};
+use crate::standard::Standard;
 use crate::stop::Stops;
 use crate::text::shown_path;
+
+/// What all levels are solved under.
+pub(super) struct SolveSettings {
+    /// The values that beat a level's own.
+    pub lists: ValueLists,
+    pub standard: Standard,
+}
 
 /// What solving one level needs, while its time runs.
 pub(super) struct LevelRun<'a> {
     pub solve: &'a Solve,
-    /// The values that beat a level's own.
-    pub settings: &'a ValueLists,
-    pub goal: WinGoal,
+    pub settings: &'a SolveSettings,
     /// Their stop ends the work's grace too.
     pub options: RunOptions,
     pub stops: &'a Stops,
@@ -82,9 +88,9 @@ impl LevelRun<'_> {
     }
 
     fn prepare(&self, level: &Scenario) -> Result<&LevelSolver> {
-        let level = self.settings.applied_to(level.clone())?;
-        let goal = self.goal;
-        let solver = self.options.stop.wait_for(move || LevelSolver::new(level, goal))?;
+        let level = self.settings.lists.applied_to(level.clone())?;
+        let standard = self.settings.standard;
+        let solver = self.options.stop.wait_for(move || LevelSolver::new(level, standard))?;
         Ok(self.solver.get_or_init(|| solver))
     }
 
@@ -100,6 +106,6 @@ impl LevelRun<'_> {
     }
 
     fn outcome(&self, best: BestLayout, file: Option<PathBuf>) -> SolveOutcome {
-        SolveOutcome::new(best, self.goal, file, &mut self.options.runner())
+        SolveOutcome::new(best, file, &mut self.options.runner())
     }
 }

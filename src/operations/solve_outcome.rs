@@ -8,8 +8,9 @@ use serde_json::{Value as Json, json};
 use crate::engine::Runner;
 use crate::model::{Scenario, Tile};
 use crate::report::why_not_won;
-use crate::search::{BestLayout, Move, Verdict, WinGoal};
-use crate::text::{counted, shown_path, to_thousandths};
+use crate::search::{BestLayout, Move, Verdict};
+use crate::standard::WinGoal;
+use crate::text::{shown_path, to_thousandths};
 
 /// How the solving of one level went.
 #[derive(Clone, Debug, Default)]
@@ -17,7 +18,7 @@ use crate::text::{counted, shown_path, to_thousandths};
 pub struct SolveOutcome {
     /// The name of the level's file, or else "level".
     pub name: String,
-    /// Whether `layout` meets the goal both as loaded and in play, as `reference` has confirmed.
+    /// Whether `layout` is a solution, or for a hint wins in play, as `reference` has confirmed.
     pub solved: bool,
     /// Whether the level does so as it stands.
     pub already_won: bool,
@@ -26,20 +27,22 @@ pub struct SolveOutcome {
     /// Whether it is certain that no layout can win.
     pub is_impossible: bool,
     /// The level with its cells moved: the solution, or else the closest layout. It has the settings that it was solved under,
-    /// as loaded.
+    /// and runs in play.
     pub layout: Option<Scenario>,
     /// The length of the runs in which it had to win.
     pub ticks: u32,
     /// For a solution, the moves that lead to it from the start, in an order in which a player can make them.
     pub moves: Vec<Move>,
-    /// With [`fewest_moves`](crate::Solve::fewest_moves): no move or one, if that is fewer and wins in play. It is no
-    /// solution, as the layout does not also win as its file is loaded, or after other numbers of moves.
+    /// With [`fewest_moves`](crate::Solve::fewest_moves), for a solution that is saved: no move or one, if that is fewer and wins
+    /// in play, although it is no solution.
     pub shortcut_in_play: Option<Vec<Move>>,
-    /// The tick in which the layout wins as loaded.
+    /// The tick in which the layout wins in play, after one move.
     pub won_tick: Option<u32>,
     /// Its living ticks; `None` if no layout was run to the end.
     pub alive_ticks: Option<u32>,
-    /// The tick in which it wins in play, after its own number of moves, or after one if it has none.
+    /// Its highest Flow.
+    pub best_flow: Option<u32>,
+    /// The tick in which it wins after its own number of moves, or after one if it has none.
     pub won_tick_in_play: Option<u32>,
     /// Its living ticks in that run.
     pub alive_ticks_in_play: Option<u32>,
@@ -63,6 +66,7 @@ impl SolveOutcome {
             "already_solved": self.already_solved,
             "won_tick": self.won_tick,
             "alive_ticks": self.alive_ticks,
+            "best_flow": self.best_flow,
             "won_tick_in_play": self.won_tick_in_play,
             "alive_ticks_in_play": self.alive_ticks_in_play,
             "moves": self.solved.then(|| self.moves.iter().map(move_to_json).collect::<Json>()),
@@ -79,18 +83,19 @@ impl SolveOutcome {
         Self { problems, is_impossible: true, alive_ticks: Some(0), ..Self::default() }
     }
 
-    pub(super) fn new(best: BestLayout, goal: WinGoal, file: Option<PathBuf>, runner: &mut Runner) -> Self {
+    pub(super) fn new(best: BestLayout, file: Option<PathBuf>, runner: &mut Runner) -> Self {
         let solved = best.is_solution();
         let place =
             file.iter().filter(|_| !solved).map(|file| format!("The closest layout is in {}.", shown_path(file)));
-        let problems = place.chain(shortfalls(&best, goal, runner)).collect();
+        let problems = place.chain(shortfalls(&best, runner)).collect();
         Self {
             solved,
             already_won: solved && best.moves.is_empty(),
-            won_tick: best.as_loaded.and_then(|life| life.won_tick),
-            alive_ticks: best.as_loaded.map(|life| life.alive_ticks),
-            won_tick_in_play: best.in_play.and_then(|life| life.won_tick),
-            alive_ticks_in_play: best.in_play.map(|life| life.alive_ticks),
+            won_tick: best.shown.and_then(|life| life.won_tick),
+            alive_ticks: best.shown.map(|life| life.alive_ticks),
+            best_flow: best.shown.and_then(|life| life.best_flow),
+            won_tick_in_play: best.after_own_moves.and_then(|life| life.won_tick),
+            alive_ticks_in_play: best.after_own_moves.map(|life| life.alive_ticks),
             evaluations: best.evaluations,
             layout: Some(best.scenario),
             moves: best.moves,
@@ -108,8 +113,8 @@ fn move_to_json(step: &Move) -> Json {
 }
 
 /// Why a layout is no solution.
-fn shortfalls(best: &BestLayout, goal: WinGoal, runner: &mut Runner) -> Vec<String> {
-    let (moves, life) = match best.verdict {
+fn shortfalls(best: &BestLayout, runner: &mut Runner) -> Vec<String> {
+    let test = match best.verdict {
         Verdict::Solution => return Vec::new(),
         Verdict::Unconfirmed => {
             return vec![
@@ -117,13 +122,13 @@ fn shortfalls(best: &BestLayout, goal: WinGoal, runner: &mut Runner) -> Vec<Stri
             ];
         }
         Verdict::Unknown => return vec!["Time ran out before its run had ended.".into()],
-        Verdict::Misses { moves, life } => (moves, life),
+        Verdict::Fails(test) => test,
     };
-    let when = if moves == 0 { "As loaded".to_owned() } else { format!("In play, after {}", counted(moves, "move")) };
-    if life.won_tick.is_some() {
-        let alive = counted(life.alive_ticks, "tick");
-        return vec![format!("{when}, it wins, but is alive in only {alive} of the {} asked for.", goal.alive_ticks)];
+    let mut sentences = vec![format!("The closest layout fails: {}.", test.failure())];
+    if test.goal == WinGoal::DESIGNERS_TEST {
+        sentences.push("That is the designers' test. For a win that need not last, give the ticks to win in.".into());
+    } else {
+        sentences.extend(why_not_won(runner, &test.applied_to(&best.scenario), test.goal.ticks));
     }
-    let played = Scenario { rules: best.scenario.rules.moves(moves), ..best.scenario.clone() };
-    [vec![format!("{when}, it is not won.")], why_not_won(runner, &played, goal.ticks)].concat()
+    sentences
 }

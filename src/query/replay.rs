@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::command::{Command, whole_path};
-use crate::model::Scenario;
+use crate::model::{Rules, Scenario, Simulator};
 use crate::output::is_lasting_file;
 use crate::parameters::{Parameter, Parameters};
 use crate::tables::Origin;
@@ -92,17 +92,24 @@ impl Replay {
         Some(self.command_named("report", parameters)?.out(&page))
     }
 
-    /// The command that solves the level under `parameters`, but with the event buffer of play.
+    /// The command that solves the level under `parameters`, but in play.
     pub(crate) fn solving_command(&self, parameters: &Parameters) -> Option<Command> {
         let Self::File { loaded, seed, .. } = self else { return None };
-        // `solve` takes its ticks from no file, so those are always given.
-        let ticks = format!("--ticks {}", parameters.ticks);
-        let rules = parameters.rules.event_capacity(loaded.rules.event_capacity);
+        // `solve` takes none of the settings under cellsweep's own key from a file.
+        let Rules { moves, simulator, .. } = parameters.rules;
+        let mut flags = format!("--ticks {}", parameters.ticks);
+        if moves > 1 {
+            flags += &format!(" --moves {moves}");
+        }
+        if simulator != Simulator::CSharp {
+            flags += &format!(" --simulator {}", simulator.name());
+        }
+        let rules = parameters.rules.with_saved_of(loaded.rules);
         let parameters = Parameters { rules, ticks: loaded.ticks, ..*parameters };
         if seed.is_none() {
-            return Some(self.command_named("solve", &parameters)?.flags(&ticks));
+            return Some(self.command_named("solve", &parameters)?.flags(&flags));
         }
         // `solve` draws no layout itself.
-        Some(self.command_named("export", &parameters)?.piped_to(&Command::new("solve").flags("-").flags(&ticks)))
+        Some(self.command_named("export", &parameters)?.piped_to(&Command::new("solve").flags("-").flags(&flags)))
     }
 }

@@ -1,14 +1,15 @@
 //! Whether a level's verdict would be another in play, and why.
 
 use crate::engine::Runner;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::{Rules, Scenario};
 use crate::search::can_be_joined;
+use crate::standard::WinGoal;
 use crate::text::grouped;
 
 /// Runs the layout. `None` if it is not won in so many ticks.
 pub(super) fn winning_tick(layout: &Scenario, ticks: u32, runner: &mut Runner) -> Result<Option<u32>> {
-    runner.tally(layout, ticks).map(|tally| tally.life.won_tick).ok_or(Error::Stopped)
+    WinGoal::new(ticks, 0).decide(layout, runner).map(|life| life.won_tick)
 }
 
 /// A sentence if the run, which is won in `won_tick` or never, would go the other way in play, before or after a move.

@@ -9,13 +9,13 @@ use crate::command::Command;
 use crate::engine::Runner;
 use crate::error::{Error, ErrorKind, Result};
 use crate::levels::difference;
-use crate::levels::play::after_moves;
-use crate::model::Scenario;
+use crate::model::{Rules, Scenario};
 use crate::options::RunOptions;
 use crate::parameters::{LayoutKind, Parameters};
 use crate::query::{Replay, RunSpec};
-use crate::search::{LevelSolver, Move, SolveOptions, WinGoal, list_moves_between};
+use crate::search::{LevelSolver, Move, SolveOptions, list_moves_between};
 use crate::sources::LevelFile;
+use crate::standard::{Standard, Test, WinGoal, win_untouched};
 use crate::stop::Stops;
 use crate::text::{counted, shown_path};
 use crate::threads;
@@ -41,13 +41,25 @@ pub(super) struct Solution {
     pub won_tick: u32,
 }
 
+/// What the moves on a page have to do: win in play within its ticks. They are shown in its simulator.
+fn standard_of(spec: &RunSpec) -> Standard {
+    let Rules { simulator, moves, .. } = spec.scenario.rules;
+    let shown = Test { simulator, moves: moves.max(1), goal: WinGoal::new(spec.ticks(), 0), ..Test::PLAY };
+    Standard { shown, ..Standard::SOLUTION }.for_a_hint()
+}
+
 impl Solution {
-    /// `None` if the level is not won in play after these moves.
-    fn new(spec: &RunSpec, moves: Vec<Move>, runner: &mut Runner) -> Result<Option<Self>> {
-        let mut played = after_moves(&spec.scenario, moves.len().max(1) as u32);
+    /// The level after these moves, or else the test that it then fails.
+    fn new(spec: &RunSpec, moves: Vec<Move>, runner: &mut Runner) -> Result<std::result::Result<Self, Test>> {
+        let standard = standard_of(spec);
+        let test = Test { moves: moves.len().max(1) as u32, ..standard.shown };
+        let mut played = test.applied_to(&spec.scenario);
         let last_tiles: HashMap<_, _> = moves.iter().map(|step| (&step.cell, step.to)).collect();
         played.cells.iter_mut().for_each(|cell| cell.tile = last_tiles.get(&cell.id).copied().unwrap_or(cell.tile));
-        Ok(winning_tick(&played, spec.ticks(), runner)?.map(|won_tick| Self { moves, played, won_tick }))
+        if let Some(failed) = standard.first_failure(&played, test.moves, runner)? {
+            return Ok(Err(failed));
+        }
+        Ok(winning_tick(&played, spec.ticks(), runner)?.map(|won_tick| Self { moves, played, won_tick }).ok_or(test))
     }
 
     /// `source` says where it is from.
@@ -69,7 +81,7 @@ impl Solving {
         let start = replay.path().filter(|path| LevelFile::of(path) == LevelFile::Start);
         let mut solving = Self::default();
         if let Some(path) = start.map(|start| LevelFile::Solution.beside(start)).filter(|path| path.is_file()) {
-            if !needs_solving && !spec.parameters.layout.is_drawn() {
+            if !spec.parameters.layout.is_drawn() && win_untouched(&spec.scenario, &mut options.runner())?.is_some() {
                 solving.sentences.push("This start is won untouched, so the player has nothing to do.".into());
             }
             solving.take_from_file(spec, &path, &mut options.runner())?;
@@ -100,8 +112,9 @@ impl Solving {
         let Some(moves) = list_moves_between(&spec.scenario, &layout) else {
             return pass_over("is out of reach of any moves");
         };
-        let Some(solution) = Solution::new(spec, moves, runner)? else {
-            return pass_over(&format!("is not won in play within {}", counted(spec.ticks(), "tick")));
+        let solution = match Solution::new(spec, moves, runner)? {
+            Ok(solution) => solution,
+            Err(test) => return pass_over(&format!("fails: {}", test.failure())),
         };
 
         // The file may list its cells in another order, which can change a run.
@@ -125,9 +138,15 @@ impl Solving {
             }
             searched => searched?,
         };
-        self.solution = moves.map(|moves| Solution::new(spec, moves, &mut options.runner())).transpose()?.flatten();
+        if let Some(moves) = moves {
+            self.solution = Solution::new(spec, moves, &mut options.runner())?.ok();
+        }
         let (sentence, purpose, flags) = match &self.solution {
-            None => ("A short search has found no solution.".to_owned(), "To search for a minute:", String::new()),
+            None => (
+                "A short search has found no solution.".to_owned(),
+                "To search for a minute:",
+                "--fewest-moves".to_owned(),
+            ),
             Some(solution) => {
                 let sentence = solution.sentence("The best solution of a short search");
                 match is_repeatable {
@@ -149,9 +168,9 @@ impl Solving {
 
 /// The moves of a solution if it finds one, and whether it ended before its time did. It refuses a level that cannot be won.
 fn search_briefly(spec: &RunSpec, options: &RunOptions) -> Result<(Option<Vec<Move>>, bool)> {
-    let level = after_moves(&spec.scenario, spec.scenario.rules.moves);
-    let goal = WinGoal { ticks: spec.ticks(), alive_ticks: 0 };
-    let solver = options.stop.wait_for(move || LevelSolver::new(level, goal))?;
+    let level = spec.scenario.clone();
+    let standard = standard_of(spec);
+    let solver = options.stop.wait_for(move || LevelSolver::new(level, standard))?;
     if let Some(reason) = solver.obstacle(options.runner()) {
         return Err(Error::Invalid(format!("no layout can win, as {reason}")));
     }

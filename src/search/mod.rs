@@ -10,8 +10,7 @@ pub(crate) use design::{DesignSpace, Designer, Find, FindsFolder, Objective, Sea
 pub use design::{Goal, Lifespan};
 pub use solve::Move;
 pub(crate) use solve::{
-    BestLayout, FlawCounter, LevelSolver, PLAY_TICKS, SolveOptions, Verdict, WinGoal, can_be_joined,
-    list_moves_between, move_counts, moves_between,
+    BestLayout, FlawCounter, LevelSolver, SolveOptions, Verdict, can_be_joined, list_moves_between, moves_between,
 };
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);

@@ -4,10 +4,10 @@ use serde_json::{Value as Json, json};
 
 use super::produced_resource;
 use crate::levels::map::{map, needs};
-use crate::levels::play::TEST_TICKS;
 use crate::levels::proven::ProvenLevel;
 use crate::model::{Cell, Scenario};
 use crate::output::checksum;
+use crate::standard::TEST_TICKS;
 use crate::text::printable_json;
 
 /// In the text under `difficulty`, this comes between the figure and the method.

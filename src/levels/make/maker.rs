@@ -8,13 +8,13 @@ use super::{Difficulty, LevelRecipe, Size, Style};
 use crate::engine::Runner;
 use crate::error::{Error, Result};
 use crate::levels::difficulty::estimate;
-use crate::levels::play::{after_moves, confirm, is_solution, is_won_within};
 use crate::levels::{ProvenLevel, Provenance, fingerprint};
 use crate::measures::{Detail, DetailedRun};
-use crate::model::{Adjacency, Scenario};
+use crate::model::{Adjacency, Rules, Scenario};
 use crate::parameters::LayoutKind;
-use crate::search::{PLAY_TICKS, can_be_joined, moves_between};
+use crate::search::{can_be_joined, moves_between};
 use crate::sources::{LayoutDrawer, Xoshiro};
+use crate::standard::{PLAY_TICKS, Standard, Test, confirm};
 use crate::text::counted;
 
 /// The candidates that are compared with each other.
@@ -31,7 +31,7 @@ const FEW_PRODUCERS: u32 = 10;
 const FINGERPRINT_CLASSES: u64 = 16;
 /// The draws that are made for such a fingerprint, or for a start that cannot win.
 const MOST_DRAWS: usize = 200;
-/// Up to so many cells, a tick's events fit into the buffer of 4,096 that a file is run with by default.
+/// Up to so many cells, a tick's events fit into the buffer of 4,096 that a file has when it is run as loaded.
 const MOST_CELLS_FOR_A_SHORT_BUFFER: usize = 400;
 
 /// A level that is planted, but not yet repaired or tested.
@@ -156,17 +156,16 @@ impl<'a> LevelMaker<'a> {
             return Ok(Verdict::Dropped("every start that was drawn might win"));
         };
         let fits_short_buffer = self.recipe.has_usual_settings() && self.size.cells() <= MOST_CELLS_FOR_A_SHORT_BUFFER;
-        if !is_solution(&solution, moves, &mut self.runner)?
-            || (fits_short_buffer
-                && !is_won_within(
-                    PLAY_TICKS,
-                    &Scenario { rules: solution.rules.as_loaded(), ..solution.clone() },
-                    &mut self.runner,
-                )?)
+        let with_short_buffer = Test { event_capacity: Rules::FROM_FILE.event_capacity, ..Test::UNTOUCHED };
+        if !Standard::SOLUTION.is_met_by(&solution, moves, &mut self.runner)?
+            || (fits_short_buffer && !with_short_buffer.is_passed_by(&solution, &mut self.runner)?)
         {
-            return Ok(Verdict::Dropped("the solution failed as loaded, or after some number of moves"));
+            return Ok(Verdict::Dropped(
+                "the solution failed as loaded, in the web build, or after some number of moves",
+            ));
         }
-        confirm(&solution, moves, Some(&start), self.runner.stop())?;
+        Standard::SOLUTION.confirm(&solution, moves, self.runner.stop())?;
+        confirm(Test::UNTOUCHED, &start, false, self.runner.stop())?;
         let provenance = Provenance {
             candidate: candidate.index,
             candidates: self.drawn,
@@ -179,7 +178,7 @@ impl<'a> LevelMaker<'a> {
     /// The game's levels give each myco four resources as a hint. Here those are the ones that it starts with in play, so the
     /// solution runs much the same as loaded.
     fn with_hints(&mut self, mut solution: Scenario) -> Result<Scenario> {
-        let before_tick_1 = DetailedRun::new(&mut self.runner, &after_moves(&solution, 1), 0, Detail::default(), None);
+        let before_tick_1 = DetailedRun::new(&mut self.runner, &solution, 0, Detail::default(), None);
         let states = before_tick_1.ok_or(Error::Stopped)?.states;
         let mycos = solution.cells.iter_mut().zip(states).filter(|(cell, _)| cell.kind.is_myco());
         mycos.for_each(|(myco, state)| myco.slots = state.slots);

@@ -5,11 +5,10 @@ use std::ops::RangeInclusive;
 use super::{Difficulty, Size, SizeChoices};
 use crate::error::{Result, refuse};
 use crate::levels::Provenance;
-use crate::levels::play::check_win_duration;
 use crate::model::{Rules, Scenario};
 use crate::number;
 use crate::parameters::{Parameter, Parameters, Preset, Value, ValueLists};
-use crate::search::PLAY_TICKS;
+use crate::standard::{PLAY_TICKS, check_win_duration};
 
 /// A level's files have three digits for its number.
 pub(crate) const NUMBERS: RangeInclusive<u32> = 1..=999;

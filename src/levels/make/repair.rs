@@ -3,10 +3,10 @@
 use super::routes::Routes;
 use crate::engine::Runner;
 use crate::error::{Error, Result};
-use crate::levels::play::TEST_DURATION;
 use crate::model::{Adjacency, Resource, Role, SLOTS, Scenario};
 use crate::search::FlawCounter;
 use crate::sources::{Draw, Xoshiro};
+use crate::standard::TEST_DURATION;
 
 /// A level is given up after so many changes in a row that gain nothing.
 const PATIENCE: u32 = 120;
@@ -22,7 +22,6 @@ struct Flaws {
 }
 
 struct Repairer<'a> {
-    /// With its rules in play.
     level: Scenario,
     adjacency: Adjacency,
     latest_start: u32,
@@ -30,8 +29,8 @@ struct Repairer<'a> {
     runner: &'a mut Runner,
 }
 
-/// Returns the level with its needs mended and the number of changes that were tried, or `None` if it gives up. The circuit
-/// must come alive by tick `latest_start`, which is at most 200.
+/// Returns the level with its needs mended and the number of changes that were tried, or `None` if it gives up. The level
+/// runs in play, and its circuit must come alive by tick `latest_start`, which is at most 200.
 pub(super) fn repair(
     level: &Scenario,
     latest_start: u32,
@@ -39,7 +38,7 @@ pub(super) fn repair(
     runner: &mut Runner,
 ) -> Result<Option<(Scenario, u32)>> {
     let mut repairer = Repairer {
-        level: Scenario { rules: level.rules.in_play(), ..level.clone() },
+        level: level.clone(),
         adjacency: Adjacency::of(level),
         latest_start,
         counter: FlawCounter::default(),
@@ -65,7 +64,7 @@ pub(super) fn repair(
             repairer.level.cells[cell].slots[slot].resource = before;
         }
     }
-    Ok(Some((Scenario { rules: level.rules, ..repairer.level }, changes)))
+    Ok(Some((repairer.level, changes)))
 }
 
 impl Repairer<'_> {

@@ -7,10 +7,12 @@ use super::repair::repair;
 use super::routes::Routes;
 use super::{Difficulty, Size, SizeChoices, Style};
 use crate::engine::tests::strategies::config;
-use crate::levels::play::passes_designers_test;
 use crate::model::{Adjacency, CellKind, CellSpec, Role, Scenario};
 use crate::options::RunOptions;
 use crate::sources::Xoshiro;
+use crate::standard::{Test, WinGoal};
+
+const DESIGNERS_TEST: Test = Test { goal: WinGoal::DESIGNERS_TEST, ..Test::PLAY };
 
 fn routes(level: &Scenario) -> Routes {
     Routes::of(level, &Adjacency::of(level))
@@ -78,10 +80,10 @@ fn repair_mends_a_cell_that_needs_what_is_nowhere_near() {
         .map(|slot| slot.resource)
         .collect();
     level.cells[0].slots[1].resource = (0..).find(|resource| !near.contains(resource)).unwrap();
-    assert!(!passes_designers_test(&level, 1, runner).unwrap());
+    assert!(!DESIGNERS_TEST.is_passed_by(&level, runner).unwrap());
 
     let (mended, changes) = repair(&level, 21, &mut Xoshiro::new(1), runner).unwrap().unwrap();
-    assert!(changes > 0 && passes_designers_test(&mended, 1, runner).unwrap() && routes(&mended).cut_off.is_empty());
+    assert!(changes > 0 && DESIGNERS_TEST.is_passed_by(&mended, runner).unwrap() && routes(&mended).cut_off.is_empty());
     assert_eq!((mended.tiles(), mended.rules), (level.tiles(), level.rules));
 }
 
@@ -97,7 +99,7 @@ fn repair_changes_only_the_needs_of_producers() {
         let products =
             |level: &Scenario| level.cells.iter().map(|cell| (cell.product(), cell.slots.len())).collect::<Vec<_>>();
         if let Some((repaired, _)) = repair(&level, 63, random, runner).unwrap() {
-            assert!(products(&repaired) == products(&level) && passes_designers_test(&repaired, 1, runner).unwrap());
+            assert!(products(&repaired) == products(&level) && DESIGNERS_TEST.is_passed_by(&repaired, runner).unwrap());
             mended += 1;
         }
     }

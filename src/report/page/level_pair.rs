@@ -7,14 +7,13 @@ use super::scenario::can_be_shown;
 use crate::command::{Command, whole_path};
 use crate::engine::Runner;
 use crate::error::Result;
-use crate::levels::play::{after_moves, life};
 use crate::levels::{LevelCheck, Problem};
 use crate::model::Scenario;
 use crate::parameters::Parameters;
 use crate::query::Replay;
 use crate::report::scorecard::facts;
-use crate::search::PLAY_TICKS;
 use crate::sources::LevelFile;
+use crate::standard::{PLAY_TICKS, Test};
 use crate::text::{counted, printable};
 
 pub(super) struct LevelPair {
@@ -39,11 +38,18 @@ impl LevelPair {
     pub(super) fn new(check: &LevelCheck, number: usize, is_drawn: bool, runner: &mut Runner) -> Result<Self> {
         let mut layouts = Vec::new();
         if let Some(start) = &check.start {
-            layouts.push(LayoutCard::new("The start, untouched", start, &check.file, 0, is_drawn, runner)?);
+            layouts.push(LayoutCard::new(
+                "The start, untouched",
+                start,
+                &check.file,
+                Test::UNTOUCHED,
+                is_drawn,
+                runner,
+            )?);
         }
         if let Some(solution) = &check.solution {
             let file = LevelFile::Solution.beside(&check.file);
-            layouts.push(LayoutCard::new("The solution, in play", solution, &file, 1, is_drawn, runner)?);
+            layouts.push(LayoutCard::new("The solution, in play", solution, &file, Test::PLAY, is_drawn, runner)?);
         }
         let facts = [
             check.start.as_ref().map(|start| facts(start, PLAY_TICKS)),
@@ -61,17 +67,17 @@ impl LevelPair {
 }
 
 impl LayoutCard {
-    /// It shows the `layout` that is in `file`, after so many moves.
+    /// It shows the `layout` that is in `file`, in the run of that `test`.
     fn new(
         what: &str,
         layout: &Scenario,
         file: &Path,
-        moves: u32,
+        test: Test,
         is_drawn: bool,
         runner: &mut Runner,
     ) -> Result<Self> {
-        let played = after_moves(layout, moves);
-        let won_tick = life(layout, moves, runner)?.won_tick;
+        let played = test.applied_to(layout);
+        let won_tick = test.life(layout, runner)?.won_tick;
         let board = is_drawn.then(|| BoardPicture::of_glow(&played, won_tick.unwrap_or(PLAY_TICKS), runner));
         let command = Replay::of_file(&whole_path(file), layout)
             .page_command(&Parameters { ticks: PLAY_TICKS, ..Parameters::of_file(&played) })

@@ -88,6 +88,7 @@ fn table(checks: &[LevelCheck], levels: &[LevelPair]) -> SortableTable {
             Entry::whole(check.moves),
             Entry::whole(check.won_tick),
             Entry::whole(check.alive_ticks),
+            Entry::whole(check.best_flow),
             check.difficulty.map_or_else(|| Entry::missing("–"), |bits| Entry::new(format!("{bits:.1}"), bits)),
             match check.problems.len() {
                 0 => Entry::new("✓", 0.0).with_class("pass"),
@@ -104,6 +105,7 @@ fn table(checks: &[LevelCheck], levels: &[LevelPair]) -> SortableTable {
             Heading::of_minor_numbers("Moves"),
             Heading::of_numbers("Winning tick"),
             Heading::of_numbers("Living ticks"),
+            Heading::of_minor_numbers("Best Flow"),
             Heading::of_numbers("Difficulty"),
             Heading::of_numbers("Problems"),
         ],

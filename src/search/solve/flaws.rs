@@ -2,12 +2,12 @@
 
 use std::ops::ControlFlow;
 
-use super::PLAY_TICKS;
 use crate::engine::{CellState, Event, Observer, Runner, TickEnd};
 use crate::error::Result;
 use crate::groups::Groups;
 use crate::model::{Role, Scenario};
 use crate::score::Life;
+use crate::standard::PLAY_TICKS;
 
 /// When a flow was logged: its tick, and the number of events up to it. The default is never.
 #[derive(Clone, Copy, Default)]

@@ -1,10 +1,9 @@
-//! Solving a level by moving its cells, so that it wins both as loaded and in play.
+//! Solving a level by moving its cells, so that it meets a [`Standard`].
 
 mod attempt;
 mod attempts;
 mod estimate;
 mod flaws;
-mod goal;
 mod layout;
 mod moves;
 mod profile;
@@ -21,12 +20,12 @@ use crate::engine::{EngineChoice, Runner};
 use crate::error::{Result, refuse};
 use crate::model::{Scenario, Tile, TileGrid};
 use crate::sources::Xoshiro;
+use crate::standard::Standard;
 use crate::stop::{Stop, Stops};
 use attempt::{Aim, Attempt};
 use attempts::{Attempts, Best, locked};
 use estimate::Estimator;
 pub(crate) use flaws::FlawCounter;
-pub(crate) use goal::{PLAY_TICKS, WinGoal, move_counts};
 pub use moves::Move;
 use moves::Start;
 pub(crate) use moves::{list_moves_between, moves_between};
@@ -36,9 +35,9 @@ pub(crate) use verdict::{BestLayout, Verdict};
 
 /// One level, with all that the threads which solve it share.
 pub(crate) struct LevelSolver {
-    /// With the rules to solve it under. Their `moves` is one more number at which a solution must win.
+    /// With the settings to solve it under.
     level: Scenario,
-    goal: WinGoal,
+    standard: Standard,
     grid: TileGrid,
     start: Start,
     estimator: Estimator,
@@ -58,32 +57,35 @@ pub(crate) struct SolveOptions<'a> {
 }
 
 impl LevelSolver {
-    pub(crate) fn new(level: Scenario, goal: WinGoal) -> Result<Self> {
+    pub(crate) fn new(level: Scenario, standard: Standard) -> Result<Self> {
         if !level.has_win_check() {
             refuse!("it has no win condition; expected some cells in \"win\": {{\"requiredCells\": […]}}");
         }
         let grid = TileGrid::of(&level)?;
         let start = Start::new(&grid, grid.tiles_of(&level));
         let estimator = Estimator::new(&level);
-        Ok(Self { level, goal, grid, start, estimator, evaluations: AtomicU64::new(0), fewest_flaws: u64::MAX.into() })
+        Ok(Self {
+            level,
+            standard,
+            grid,
+            start,
+            estimator,
+            evaluations: AtomicU64::new(0),
+            fewest_flaws: u64::MAX.into(),
+        })
     }
 
     /// Why no layout can win, if that is certain.
     pub(crate) fn obstacle(&self, runner: Runner) -> Option<String> {
-        proof::obstacle(&self.level, self.goal).or_else(|| {
-            let is_stuck =
-                !self.has_empty_tile() && Trial::new(self, runner).is_solution(&self.start.tiles) == Some(false);
+        proof::obstacle(&self.level, self.standard.shown.goal).or_else(|| {
+            let is_stuck = !self.has_empty_tile()
+                && Trial::new(self, runner).meets(self.standard, &self.start.tiles) == Some(false);
             is_stuck.then(|| "the start does not, and the grid has no empty tile to move a cell to".to_owned())
         })
     }
 
     fn has_empty_tile(&self) -> bool {
         self.grid.open.len() > self.level.cells.len()
-    }
-
-    /// The numbers of moves after which this layout must meet the goal.
-    fn move_counts(&self, tiles: &[u32]) -> Vec<u32> {
-        goal::move_counts(&self.level, self.start.moves_to(tiles), self.level.rules.moves)
     }
 
     /// Evaluations so far, and the fewest flaws seen.

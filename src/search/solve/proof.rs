@@ -1,8 +1,8 @@
 //! Reasons why no layout can win. Each is certain; finding none proves nothing.
 
-use super::WinGoal;
 use crate::groups::Groups;
 use crate::model::{Adjacency, CellKind, Role, Scenario};
+use crate::standard::WinGoal;
 use crate::text::quoted;
 
 /// Says why no layout of the level can win, if it finds a reason.
@@ -19,7 +19,7 @@ pub(super) fn obstacle(scenario: &Scenario, goal: WinGoal) -> Option<String> {
         return Some(format!("cell {} has no Need slot, so it never reacts or glows", quoted(&cell.id)));
     }
     // A myco can conjure up any resource that is needed near it.
-    if cells.iter().any(|cell| cell.kind.is_myco()) {
+    if scenario.has_mycos() {
         return None;
     }
 

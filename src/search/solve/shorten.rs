@@ -6,9 +6,8 @@ use rayon::prelude::*;
 
 use super::attempt::Aim;
 use super::attempts::Best;
-use super::goal::starts_otherwise_in_play;
 use super::layout::Layout;
-use super::{Search, Trial};
+use super::{LevelSolver, Search, Trial};
 
 /// The evaluations, for each cell and besides, after which no shorter solution is expected.
 const PATIENCE_FOR_A_CELL: u64 = 150;
@@ -35,22 +34,23 @@ impl Search<'_> {
         {
         }
         if self.solver.start.moves_to(&self.best.tiles) > 1 {
-            self.take_single_move(|trial, tiles| trial.is_solution(tiles) == Some(true));
+            let standard = self.solver.standard;
+            self.take_single_move(|trial, tiles| trial.meets(standard, tiles) == Some(true));
         }
     }
 
-    /// No move or one, if that is fewer than `best` takes and wins in play. It is no solution, as it loses as it is loaded
-    /// or after other numbers of moves, but a player would want to know.
+    /// No move or one, if that is fewer than `best` takes and would do as a hint. It is no solution, but a player would want to know.
     pub(super) fn shortcut_in_play(&mut self) -> Option<Vec<u32>> {
-        let start = &self.solver.start;
+        let LevelSolver { start, standard, .. } = self.solver;
         let moves = start.moves_to(&self.best.tiles);
-        let wins_in_play = |trial: &mut Trial<'_>, tiles: &[u32]| trial.meets_goal_after(tiles, 1) == Some(true);
-        if moves > 0 && wins_in_play(&mut self.new_trial(), &start.tiles) {
+        if standard.is_hint || moves == 0 {
+            return None;
+        }
+        let is_a_hint = |trial: &mut Trial<'_>, tiles: &[u32]| trial.meets(standard.for_a_hint(), tiles) == Some(true);
+        if is_a_hint(&mut self.new_trial(), &start.tiles) {
             return Some(start.tiles.clone());
         }
-        (moves > 1 && starts_otherwise_in_play(&self.solver.level))
-            .then(|| self.first_single_move(wins_in_play))
-            .flatten()
+        if moves > 1 { self.first_single_move(is_a_hint) } else { None }
     }
 
     fn take_single_move(&mut self, solves: impl Fn(&mut Trial<'_>, &[u32]) -> bool + Sync) {

@@ -1,11 +1,11 @@
 //! Runs a layout, and says how far it is from being a solution.
 
 use super::flaws::FlawCounter;
-use super::goal::starts_otherwise_in_play;
 use super::{LevelSolver, proof};
 use crate::engine::Runner;
 use crate::model::Scenario;
 use crate::score::Life;
+use crate::standard::{Standard, Test};
 
 /// The ticks of a short run, unless the goal needs the circuit to be alive sooner.
 const SHORT_RUN: u32 = 21;
@@ -14,7 +14,7 @@ const SHORT_RUN: u32 = 21;
 pub(super) struct Trial<'a> {
     solver: &'a LevelSolver,
     scenario: Scenario,
-    /// The numbers of moves after which the short runs are made: 1, and 0 if the level then starts otherwise.
+    /// The numbers of moves after which the short runs are made: 1, and 0 if that counts and the level then starts otherwise.
     short_runs: &'static [u32],
     /// The last tick in which the circuit can come alive, and still meet the goal.
     latest_start: u32,
@@ -27,9 +27,10 @@ pub(super) struct Trial<'a> {
 impl<'a> Trial<'a> {
     pub(super) fn new(solver: &'a LevelSolver, runner: Runner) -> Self {
         let scenario = solver.level.clone();
+        let Standard { shown: Test { goal, .. }, is_hint, .. } = solver.standard;
         Self {
-            short_runs: if starts_otherwise_in_play(&scenario) { &[1, 0] } else { &[1] },
-            latest_start: (solver.goal.ticks + 1).saturating_sub(solver.goal.living_ticks(&scenario.rules)),
+            short_runs: if !is_hint && starts_otherwise_in_play(&scenario) { &[1, 0] } else { &[1] },
+            latest_start: (goal.ticks + 1).saturating_sub(goal.living_ticks(&scenario.rules)),
             solver,
             scenario,
             runner,
@@ -42,21 +43,11 @@ impl<'a> Trial<'a> {
         self.solver.grid.place(&mut self.scenario, tiles);
     }
 
-    /// Whether a layout is a solution, for certain. `None` once stopped.
-    pub(super) fn is_solution(&mut self, tiles: &[u32]) -> Option<bool> {
-        for moves in self.solver.move_counts(tiles) {
-            if !self.meets_goal_after(tiles, moves)? {
-                return Some(false);
-            }
-        }
-        Some(true)
-    }
-
-    /// Whether a layout meets the goal after so many moves. `None` once stopped.
-    pub(super) fn meets_goal_after(&mut self, tiles: &[u32], moves: u32) -> Option<bool> {
+    /// Whether a layout meets a standard, for certain. `None` once stopped.
+    pub(super) fn meets(&mut self, standard: Standard, tiles: &[u32]) -> Option<bool> {
         self.place(tiles);
-        self.scenario.rules.moves = moves;
-        self.solver.goal.is_met_by(&self.scenario, &mut self.runner)
+        self.scenario.rules = self.solver.level.rules;
+        standard.is_met_by(&self.scenario, self.solver.start.moves_to(tiles), &mut self.runner).ok()
     }
 
     /// Whether a layout's required cells could be joined by swaps at all. This takes no run.
@@ -72,7 +63,7 @@ impl<'a> Trial<'a> {
         let cost = if flaws > 0.0 { flaws } else { self.cost_of_lasting(tiles)? };
         // A goal that leaves time may be met by a circuit that starts late.
         let may_start_late = self.latest_start > SHORT_RUN && 0.0 < cost && cost < best_so_far;
-        Some(if may_start_late && self.is_solution(tiles)? { 0.0 } else { cost })
+        Some(if may_start_late && self.meets(self.solver.standard, tiles)? { 0.0 } else { cost })
     }
 
     /// The flaws of the short runs alone, likewise.
@@ -81,7 +72,8 @@ impl<'a> Trial<'a> {
         self.troubled.clear();
         let mut flaws = 0.0;
         for &moves in self.short_runs {
-            flaws += self.flaws_after(moves, SHORT_RUN.min(self.latest_start), |life| life.alive_ticks > 0)?;
+            let test = Test { moves, ..self.solver.standard.shown };
+            flaws += self.flaws_in(test, SHORT_RUN.min(self.latest_start), |life| life.alive_ticks > 0)?;
             if flaws > ceiling.max(0.0) {
                 break;
             }
@@ -91,21 +83,28 @@ impl<'a> Trial<'a> {
 
     /// For a circuit that comes alive in time. If it does not last, some flow dries up or some cell stops reacting.
     fn cost_of_lasting(&mut self, tiles: &[u32]) -> Option<f64> {
-        let goal = self.solver.goal;
-        let ticks = goal.ticks.min(SHORT_RUN + goal.living_ticks(&self.scenario.rules));
-        let counts = self.solver.move_counts(tiles);
-        for (passed, &moves) in counts.iter().enumerate() {
-            let flaws = self.flaws_after(moves, ticks, move |life| goal.is_met(life))?;
-            if flaws > 0.0 {
-                return Some((0.9 - 0.8 / (1.0 + flaws)) / (1 + passed) as f64);
+        let LevelSolver { level, standard, start, .. } = self.solver;
+        let tests = standard.tests(level, start.moves_to(tiles));
+        for (passed, tests) in tests.chunk_by(|a, b| (a.moves, a.simulator) == (b.moves, b.simulator)).enumerate() {
+            for &test @ Test { goal, .. } in tests {
+                let ticks = goal.ticks.min(SHORT_RUN + goal.living_ticks(&level.rules));
+                let flaws = self.flaws_in(test, ticks, move |life| goal.is_met(life))?;
+                if flaws > 0.0 {
+                    return Some((0.9 - 0.8 / (1.0 + flaws)) / (1 + passed) as f64);
+                }
             }
         }
         Some(0.0)
     }
 
     /// Runs the layout in hand until it `is_done`, and then has no flaws, or else for so many ticks.
-    fn flaws_after(&mut self, moves: u32, ticks: u32, is_done: impl Fn(Life) -> bool) -> Option<f64> {
-        self.scenario.rules.moves = moves;
+    fn flaws_in(&mut self, test: Test, ticks: u32, is_done: impl Fn(Life) -> bool) -> Option<f64> {
+        self.scenario.rules = test.rules(self.solver.level.rules);
         self.counter.count(&self.scenario, ticks, &is_done, &mut self.runner, &mut self.troubled)
     }
+}
+
+/// Whether a move takes away any stock or hint.
+fn starts_otherwise_in_play(level: &Scenario) -> bool {
+    level.cells.iter().any(|cell| cell.slots.iter().any(|slot| cell.kind.is_myco() || slot.quantity > 0))
 }
