@@ -92,7 +92,7 @@ impl<'a> Completion<'a> {
         };
         let layout = Scenario { rules: start.rules, ticks: start.ticks, ..layout };
         let content = match self.document.is_strict_utf8() {
-            true => self.document.with_cells_moved(&layout.tiles()),
+            true => self.document.with_cells_moved(&layout.tiles())?,
             false => layout.to_json().into_bytes(),
         };
         self.save(Solution { layout, content, is_new: true }, seed)

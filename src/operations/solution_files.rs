@@ -83,7 +83,7 @@ impl<'a> SolutionFiles<'a> {
 
     /// Work is never thrown away: if a file that may not be replaced has the name, the name gets a number.
     pub(super) fn save(&self, best: &BestLayout, seed: i64, options: &RunOptions) -> Result<PathBuf> {
-        let content = self.document.with_cells_moved(&best.scenario.tiles());
+        let content = self.document.with_cells_moved(&best.scenario.tiles())?;
         let is_free = |path: &Path| {
             let checked = self.guard.check(Target::chosen(path), Some(&content));
             !checked.is_err_and(|error| error.kind() == ErrorKind::Invalid)

@@ -26,7 +26,7 @@ impl Changes {
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.lists == ValueLists::default() && self.start.is_none()
+        self.lists.is_empty() && self.start.is_none()
     }
 
     /// The new length of a run, if one is given.

@@ -190,6 +190,14 @@ impl Parameter {
         PARAMETERS.iter().filter(|parameter| parameter.scope == Scope::Saved)
     }
 
+    /// Those that a file holds in this section of the game's format, each after its key there.
+    pub(crate) fn stored_in(section: &str) -> impl Iterator<Item = (&'static str, &'static Self)> + Clone {
+        PARAMETERS.iter().filter_map(move |parameter| match parameter.scope {
+            Scope::Stored(home, key) if home == section => Some((key, parameter)),
+            _ => None,
+        })
+    }
+
     /// The columns that it sets.
     pub(crate) fn columns(&self) -> Vec<&'static str> {
         if self.scope == Scope::Shorthand { vec!["width", "height"] } else { vec![self.name] }

@@ -71,6 +71,20 @@ impl ValueLists {
         PARAMETERS.iter().zip(&self.0).filter(|(_, values)| !values.is_empty())
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.given().next().is_none()
+    }
+
+    /// The lists of just some parameters.
+    pub(crate) fn of_those_that(mut self, is_wanted: impl Fn(&Parameter) -> bool) -> Self {
+        for (values, parameter) in self.0.iter_mut().zip(&PARAMETERS) {
+            if !is_wanted(parameter) {
+                *values = ValueList::default();
+            }
+        }
+        self
+    }
+
     /// Whether the parameter of this name is given.
     pub(crate) fn has(&self, name: &str) -> bool {
         self.values_of(name).is_some()

@@ -12,7 +12,7 @@ use crate::lookup::{did_you_mean, lookup, switch};
 use crate::measures::Detail;
 use crate::model::{Scenario, limits};
 use crate::output::is_lasting_file;
-use crate::parameters::{Choices, PARAMETERS, ValueLists, refuse_long_lists};
+use crate::parameters::{Choices, PARAMETERS, refuse_long_lists};
 use crate::tables::Record;
 use crate::text::{self, counted, printable, quoted, shown_path};
 use crate::{number, text_file};
@@ -85,7 +85,7 @@ impl Request {
         request.is_ok_and(|request| {
             request.count.is_some()
                 || request.levels.is_some()
-                || request.choices.lists().is_ok_and(|lists| lists != ValueLists::default())
+                || request.choices.lists().is_ok_and(|lists| !lists.is_empty())
         })
     }
 

@@ -1,6 +1,7 @@
 //! The game's JSON files.
 
 mod built;
+mod edit;
 mod place;
 mod reader;
 mod remarks;
@@ -15,13 +16,14 @@ use std::path::Path;
 use super::level_files::describe_other_file;
 use crate::error::{Error, Result};
 use crate::model::{Scenario, Tile, limits};
+use crate::parameters::ValueLists;
 use crate::text::shown_path;
 use crate::text_file::{self, Decoded, Encoding, Oddity};
 pub(super) use built::check_built;
 use place::{Naming, Places};
 use reader::Reader;
 use remarks::{Edit, edited, refusal_warning};
-use unchecked::{Placement, UncheckedScenario};
+use unchecked::UncheckedScenario;
 
 /// A scenario file as it was written.
 pub(crate) struct ScenarioFile {
@@ -32,7 +34,6 @@ pub(crate) struct ScenarioFile {
     leniency: Option<String>,
     text: String,
     encoding: Encoding,
-    placements: Vec<Placement>,
     repairs: Vec<Edit>,
 }
 
@@ -62,7 +63,6 @@ impl ScenarioFile {
         let mut document = Self {
             scenario: validate::scenario(&unchecked, Some(places))?,
             warnings: remarks.warnings(places),
-            placements: unchecked.cells.into_iter().flatten().map(|cell| cell.placement).collect(),
             leniency: remarks.leniency.map(|(at, what)| {
                 let strictness = "the playable game reads strict JSON with keys in their exact case";
                 places.message(at, format_args!("it has {what}, but {strictness}"))
@@ -134,21 +134,22 @@ impl ScenarioFile {
     }
 
     /// The same file, comments and unknown keys included, with its cells on other tiles.
-    pub(crate) fn with_cells_moved(&self, tiles: &[Tile]) -> Vec<u8> {
-        let mut edits = Vec::new();
-        for ((placement, cell), tile) in self.placements.iter().zip(&self.scenario.cells).zip(tiles) {
-            for (key, span, old, new) in
-                [("x", &placement.x, cell.tile.x, tile.x), ("y", &placement.y, cell.tile.y, tile.y)]
-            {
-                let inside = placement.start + 1;
-                match span {
-                    _ if old == new => {}
-                    Some(span) => edits.push((span.clone(), new.to_string())),
-                    None => edits.push((inside..inside, format!(" \"{key}\": {new},"))),
-                }
-            }
+    pub(crate) fn with_cells_moved(&self, tiles: &[Tile]) -> Result<Vec<u8>> {
+        let mut moved = self.scenario.clone();
+        moved.cells.iter_mut().zip(tiles).for_each(|(cell, &tile)| cell.tile = tile);
+        self.with_values_of(&moved)
+    }
+
+    /// The same file, comments and unknown keys included, with other settings. They must be ones that the game's format holds.
+    pub(crate) fn with_settings(self, settings: &ValueLists) -> Result<Self> {
+        if settings.is_empty() {
+            return Ok(self);
         }
-        self.encoding.encode(&edited(&self.text, edits))
+        Self::parse(&self.with_values_of(&settings.applied_to(self.scenario.clone())?)?)
+    }
+
+    fn with_values_of(&self, scenario: &Scenario) -> Result<Vec<u8>> {
+        Ok(self.encoding.encode(&edit::with_values_of(&self.text, &self.scenario, scenario)?))
     }
 }
 

@@ -33,6 +33,8 @@ pub(super) struct Reader<'a> {
     scanner: Scanner<'a>,
     peeked: Option<Token<'a>>,
     depth: usize,
+    /// The keys so far, of all objects.
+    pub keys_read: u64,
     remarks: Remarks,
 }
 
@@ -51,6 +53,7 @@ impl<'a> Reader<'a> {
             scanner: Scanner::new(places.text, &as_in_the_game),
             peeked: None,
             depth: 0,
+            keys_read: 0,
             remarks: Remarks::default(),
         }
     }
@@ -247,6 +250,7 @@ impl<'a> Reader<'a> {
             Some(Token::String(value)) => Placed { value, at: self.span().start },
             other => return Err(self.unexpected("a key in double quotes", other)),
         };
+        self.keys_read += 1;
         let key_end = self.span().end;
         match self.next()? {
             Some(Token::Colon) => {}
@@ -259,7 +263,7 @@ impl<'a> Reader<'a> {
         Ok(key)
     }
 
-    fn skip_value(&mut self) -> Result<()> {
+    pub(super) fn skip_value(&mut self) -> Result<()> {
         match self.next()? {
             Some(Token::OpenBrace) => {
                 self.items(&Token::CloseBrace, |reader| reader.key().and_then(|_| reader.skip_value()))

@@ -7,6 +7,7 @@ use crate::engine::tests::strategies::{config, scenario};
 use crate::engine::{Engine, Wanted};
 use crate::error::Error;
 use crate::model::{CellKind, Role, Rules, Scenario, Tile};
+use crate::parameters::Choices;
 use crate::text_file::Encoding;
 
 const MARKET: &str = include_str!("../../../data/scenarios/market.json");
@@ -216,9 +217,32 @@ fn moving_cells_changes_only_their_coordinates() {
     let text = MARKET.replace("\"x\": 0, \"y\": 0,", "\"note\": [1], /* no place */");
     let moved = ScenarioFile::parse(&Encoding::Utf16Big.encode(&text))
         .unwrap()
-        .with_cells_moved(&[Tile { x: 1, y: 0 }, Tile { x: 0, y: 0 }]);
+        .with_cells_moved(&[Tile { x: 1, y: 0 }, Tile { x: 0, y: 0 }])
+        .unwrap();
     let expected = text.replace("\"x\": 1,", "\"x\": 0,").replace("{ \"id\": \"mill\"", "{ \"x\": 1, \"id\": \"mill\"");
     assert_eq!(moved, Encoding::Utf16Big.encode(&expected));
+}
+
+#[test]
+fn new_settings_reach_a_file_however_it_has_or_lacks_their_keys() {
+    let choices = Choices::new().source_rate([6]).source_interval([2]).start_stock([3]).need_capacity([50]);
+    let settings = choices.max_swap([5]).need_overflow([true]).win_duration([7]).lists_for_files().unwrap();
+    let cell = r#"{"id":"a","mine":1,"slots":[{"resource":"A","role":"Need"}],"sources":[{"resource":"A","quantityPerTick":"4"}]}"#;
+    for sections in [
+        "",
+        r#","engine":null,"win":null"#,
+        r#","engine":{},"win":{ /* none */ }"#,
+        r#","engine":{"mine":1},"win":{"requiredCells":["a"]}"#,
+        r#","engine":{"maxSwapQuantityPerEdge":5},"engine":{"MAXSWAPQUANTITYPEREDGE":2.0}"#,
+    ] {
+        let text = format!(r#"{{"resources":["A"],"grid":{{"width":1,"height":1}},"cells":[{cell}]{sections}}}"#);
+        let file = ScenarioFile::parse(text.as_bytes()).unwrap();
+        let (expected, was_strict) = (settings.applied_to(file.scenario.clone()).unwrap(), file.is_strict_utf8());
+        let changed = file.with_settings(&settings).unwrap();
+        assert_eq!((&changed.scenario, changed.is_strict_utf8()), (&expected, was_strict), "{sections}");
+        let kept = |text: &str| ["\"mine\":1", "/* none */"].map(|part| text.matches(part).count());
+        assert_eq!(kept(&String::from_utf8(changed.content()).unwrap()), kept(&text));
+    }
 }
 
 proptest! {

@@ -1,16 +1,25 @@
 //! A file's keys and values, of the right types but not yet checked against each other.
 
-use std::ops::Range;
-
 use super::reader::{Placed, Reader, Text};
 use crate::error::Result;
 use crate::model::{Role, Rules, Scenario, limits};
-use crate::parameters::{Domain, OWN_SECTION, PARAMETERS, Parameter, Parameters, Scope, Value, ValueKind};
+use crate::parameters::{Domain, OWN_SECTION, PARAMETERS, Parameter, Parameters, Value, ValueKind};
 
 type Number = Option<Placed<i32>>;
 
 /// Above four, so that the usual slip is reported with its cell's name.
 const MOST_SLOTS_READ: usize = 1_024;
+
+pub(super) const SCENARIO_KEYS: [&str; 6] = ["resources", "grid", "cells", "engine", "win", OWN_SECTION];
+pub(super) const CELL_KEYS: [&str; 6] = ["id", "kind", "x", "y", "slots", "sources"];
+pub(super) const SLOT_KEYS: [&str; 4] = ["resource", "role", "quantity", "capacity"];
+pub(super) const SOURCE_KEYS: [&str; 3] = ["resource", "quantityPerTick", "intervalTicks"];
+
+/// The keys of the section `engine` or `win`.
+pub(super) fn section_keys(section: &str) -> Vec<&'static str> {
+    let lists: &[_] = if section == "win" { &["requiredCells", "requiredResources"] } else { &[] };
+    Parameter::stored_in(section).map(|(key, _)| key).chain(lists.iter().copied()).collect()
+}
 
 pub(super) struct UncheckedScenario<'a> {
     pub resources: Option<Vec<Text<'a>>>,
@@ -32,20 +41,12 @@ pub(super) struct Grid {
 
 #[derive(Default)]
 pub(super) struct Cell<'a> {
-    pub placement: Placement,
+    pub at: usize,
     pub id: Option<Text<'a>>,
     pub kind: Option<Text<'a>>,
     pub position: [i32; 2],
     pub slots: Vec<Slot<'a>>,
     pub sources: Vec<Source<'a>>,
-}
-
-/// Where a cell and its coordinates stand in the text.
-#[derive(Default)]
-pub(super) struct Placement {
-    pub start: usize,
-    pub x: Option<Range<usize>>,
-    pub y: Option<Range<usize>>,
 }
 
 #[derive(Default)]
@@ -77,23 +78,16 @@ impl<'a> UncheckedScenario<'a> {
             required_resources: Vec::new(),
         };
         let mut saved = Vec::new();
-        reader.object(
-            "the scenario",
-            &["resources", "grid", "cells", "engine", "win", OWN_SECTION],
-            |reader, key| {
-                match key {
-                    "resources" => {
-                        unchecked.resources = reader.list(key, limits::RESOURCES, |reader| reader.text(key))?
-                    }
-                    "grid" => unchecked.grid = grid(reader)?,
-                    "cells" => unchecked.cells = reader.list(key, limits::CELLS, cell)?,
-                    "engine" => unchecked.read_section(reader, key, &[])?,
-                    OWN_SECTION => saved = own_section(reader)?,
-                    _ => unchecked.read_section(reader, key, &["requiredCells", "requiredResources"])?,
-                }
-                Ok(())
-            },
-        )?;
+        reader.object("the scenario", &SCENARIO_KEYS, |reader, key| {
+            match key {
+                "resources" => unchecked.resources = reader.list(key, limits::RESOURCES, |reader| reader.text(key))?,
+                "grid" => unchecked.grid = grid(reader)?,
+                "cells" => unchecked.cells = reader.list(key, limits::CELLS, cell)?,
+                OWN_SECTION => saved = own_section(reader)?,
+                _ => unchecked.read_section(reader, key)?,
+            }
+            Ok(())
+        })?;
 
         // Only now is it known whether it is a level, and so what it runs with if it says nothing.
         let mut own = Parameters::of_a_bare_file(!unchecked.required_cells.is_empty());
@@ -103,25 +97,21 @@ impl<'a> UncheckedScenario<'a> {
         Ok(Self { rules: unchecked.rules.with_saved_of(own.rules), ticks: own.ticks, ..unchecked })
     }
 
-    fn read_section(&mut self, reader: &mut Reader<'a>, section: &'static str, lists: &[&'static str]) -> Result<()> {
-        let stored = PARAMETERS.iter().filter_map(|parameter| match parameter.scope {
-            Scope::Stored(home, key) if home == section => Some((key, parameter)),
-            _ => None,
-        });
-        let keys: Vec<_> = stored.clone().map(|(key, _)| key).chain(lists.iter().copied()).collect();
+    fn read_section(&mut self, reader: &mut Reader<'a>, section: &'static str) -> Result<()> {
+        let stored = Parameter::stored_in(section);
         let mut parameters = Parameters { rules: self.rules, ..Parameters::default() };
         // Of a repeated section only the last counts, so it starts from the defaults.
         let default = |parameter: &Parameter| (parameter.get)(&Parameters::default());
         stored.clone().for_each(|(_, parameter)| (parameter.set)(&mut parameters, default(parameter)));
-        if !lists.is_empty() {
+        if section == "win" {
             self.required_cells.clear();
             self.required_resources.clear();
         }
 
-        reader.object(&format!("\"{section}\""), &keys, |reader, key| {
+        reader.object(&format!("\"{section}\""), &section_keys(section), |reader, key| {
             let Some((_, parameter)) = stored.clone().find(|&(stored_key, _)| stored_key == key) else {
                 let names = reader.list(key, limits::CELLS, |reader| reader.text(key))?.unwrap_or_default();
-                *(if key == lists[0] { &mut self.required_cells } else { &mut self.required_resources }) = names;
+                *(if key == "requiredCells" { &mut self.required_cells } else { &mut self.required_resources }) = names;
                 return Ok(());
             };
             let value = match parameter.domain {
@@ -180,25 +170,22 @@ fn grid(reader: &mut Reader<'_>) -> Result<Option<Grid>> {
 
 fn cell<'a>(reader: &mut Reader<'a>) -> Result<Option<Cell<'a>>> {
     let mut cell = Cell::default();
-    let at = reader.object("a cell", &["id", "kind", "x", "y", "slots", "sources"], |reader, key| {
+    let at = reader.object("a cell", &CELL_KEYS, |reader, key| {
         match key {
             "id" => cell.id = reader.text(key)?,
             "kind" => cell.kind = reader.text(key)?,
             "slots" => cell.slots = reader.list(key, MOST_SLOTS_READ, slot)?.unwrap_or_default(),
             "sources" => cell.sources = reader.list(key, limits::SOURCES_IN_A_CELL, source)?.unwrap_or_default(),
-            _ => {
-                coordinate(reader, key, &mut cell.position)?;
-                *(if key == "x" { &mut cell.placement.x } else { &mut cell.placement.y }) = Some(reader.span());
-            }
+            _ => coordinate(reader, key, &mut cell.position)?,
         }
         Ok(())
     })?;
-    Ok(at.map(|start| Cell { placement: Placement { start, ..cell.placement }, ..cell }))
+    Ok(at.map(|at| Cell { at, ..cell }))
 }
 
 fn slot<'a>(reader: &mut Reader<'a>) -> Result<Option<Slot<'a>>> {
     let mut slot = Slot::default();
-    let at = reader.object("a slot", &["resource", "role", "quantity", "capacity"], |reader, key| {
+    let at = reader.object("a slot", &SLOT_KEYS, |reader, key| {
         match key {
             "resource" => slot.resource = reader.text(key)?,
             "role" => slot.role = reader.name(key, Role::AcceptOnly.name())?,
@@ -212,7 +199,7 @@ fn slot<'a>(reader: &mut Reader<'a>) -> Result<Option<Slot<'a>>> {
 
 fn source<'a>(reader: &mut Reader<'a>) -> Result<Option<Source<'a>>> {
     let mut source = Source::default();
-    let at = reader.object("a source", &["resource", "quantityPerTick", "intervalTicks"], |reader, key| {
+    let at = reader.object("a source", &SOURCE_KEYS, |reader, key| {
         match key {
             "resource" => source.resource = reader.text(key)?,
             "quantityPerTick" => source.rate = reader.integer(key, 1)?,

@@ -150,7 +150,7 @@ impl<'a> Checker<'a> {
     }
 
     fn cell(&mut self, cell: &'a unchecked::Cell<'_>) -> Result<Cell> {
-        let at = cell.placement.start;
+        let at = cell.at;
         self.cell = None;
         let id = cell.id.as_ref().ok_or_else(|| self.error(at, "the cell's \"id\" is missing; expected some text"))?;
         self.ids.add("cell id", id).map_err(|message| self.error(id.at, message))?;
@@ -180,9 +180,7 @@ impl<'a> Checker<'a> {
         let fewest = usize::from(!kind.is_myco());
         let count = cell.slots.len();
         if !(fewest..=SLOTS).contains(&count) {
-            return Err(
-                self.error(cell.placement.start, format_args!("it has {count} slots; expected {fewest} to {SLOTS}"))
-            );
+            return Err(self.error(cell.at, format_args!("it has {count} slots; expected {fewest} to {SLOTS}")));
         }
         let mut slots = ArrayVec::<Slot, SLOTS>::new();
         for unchecked in &cell.slots {

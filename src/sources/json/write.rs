@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use serde_json::{Map, Value as Json};
 
 use crate::model::{Cell, CellKind, Rules, Scenario, Slot, Source, Tile};
-use crate::parameters::{OWN_SECTION, PARAMETERS, Parameter, Parameters, Scope, Value};
+use crate::parameters::{OWN_SECTION, Parameter, Parameters, Value};
 use crate::text::printable_json;
 
 fn to_printable(json: impl Into<Json>) -> String {
@@ -34,7 +34,7 @@ impl Scenario {
         for (position, Tile { x, y }) in self.rocks.iter().enumerate() {
             write!(text, r#"{}{{"x":{x},"y":{y}}}"#, comma(position))?;
         }
-        write!(text, "]}},\n  \"engine\": {},\n  \"cells\": [", Json::from(self.stored_settings("engine")))?;
+        write!(text, "]}},\n  \"engine\": {},\n  \"cells\": [", self.stored_settings("engine").collect::<Json>())?;
         for (position, cell) in self.cells.iter().enumerate() {
             write!(text, "{}\n    ", comma(position))?;
             write_cell(text, cell, &names)?;
@@ -44,7 +44,7 @@ impl Scenario {
             let mut win = Map::new();
             win.insert("requiredCells".into(), self.required_cells().collect());
             win.insert("requiredResources".into(), self.required_resources().collect());
-            win.extend(self.stored_settings("win"));
+            win.extend(self.stored_settings("win").map(|(key, value)| (key.to_owned(), value)));
             write!(text, ",\n  \"win\": {}", to_printable(win))?;
         }
         let saved = self.saved_settings();
@@ -61,13 +61,10 @@ impl Scenario {
         differing.map(|parameter| (parameter.name.to_owned(), (parameter.get)(&own).into())).collect()
     }
 
-    fn stored_settings(&self, section: &str) -> Map<String, Json> {
+    /// The keys and values of the settings that a file has in this section.
+    pub(super) fn stored_settings(&self, section: &str) -> impl Iterator<Item = (&'static str, Json)> {
         let parameters = Parameters::of_file(self);
-        let entry = |parameter: &Parameter| match parameter.scope {
-            Scope::Stored(home, key) if home == section => Some((key.to_owned(), (parameter.get)(&parameters).into())),
-            _ => None,
-        };
-        PARAMETERS.iter().filter_map(entry).collect()
+        Parameter::stored_in(section).map(move |(key, parameter)| (key, (parameter.get)(&parameters).into()))
     }
 }
 
