@@ -110,7 +110,7 @@ pub use number::{chance as parse_chance, seconds as parse_seconds, whole as pars
 pub use operations::{
     CheckLevels, CompleteLevels, Damage, Effects, Export, ExportOutcome, FolderBatches, FolderStatus, Input,
     MakeLevels, MakeOutcome, MakeStatus, Ranking, Report, RunList, RunListOutcome, RunResult, Search, SearchOutcome,
-    Solve, SolveOutcome, Sweep, SweepEstimate, SweepOutcome, TraceFilter, Verify, VerifyOutcome,
+    SolutionChange, Solve, SolveOutcome, Sweep, SweepEstimate, SweepOutcome, TraceFilter, Verify, VerifyOutcome,
 };
 pub use options::{Progress, RunOptions, SearchProgress, SolveProgress, SweepStart, Warning};
 pub use parameters::{Choices, LayoutKind, Parameter, Parameters, Preset, RandomSource, Recipe, ValueKind};

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from . import _native
 from ._arguments import PathLike, as_optional_path, as_paths
 from ._call import Call
-from ._options import LevelSettings, Options, Whole
+from ._options import LevelSettings, Whole
 from ._scenario import Scenario, optional_scenario_of
 
 if TYPE_CHECKING:
@@ -57,23 +57,26 @@ class MadeLevel(_Level):
     result: Literal["made", "kept", "not_made"]
     problems: tuple[str, ...]
     """Why it is not made, as sentences."""
+    solution_change: Literal["kept", "mended", "new"] | None
+    """For a start that is completed, what has become of the solution that lay beside it."""
+    before: LevelCheck | None
+    """For a start that is given other settings, what `check_levels` finds of the level with its own."""
     seconds: float
     file: Path | None
     """The start's file. The other four are beside it."""
 
 
-def check_levels(
-    paths: PathLike | Iterable[PathLike], *, seed: int = 1, **options: Unpack[Options]
-) -> list[LevelCheck]:
+def check_levels(paths: PathLike | Iterable[PathLike], **settings: Unpack[LevelSettings]) -> list[LevelCheck]:
     """Finds what is wrong with levels as they are played, and rates their difficulty.
 
     A level is a start, NAME.json, with NAME-solution.json and perhaps NAME-definition.json beside it. A
     faulty one is no error.
 
-    paths:  folders of levels, or single starts.
-    seed:   draws the layouts from which the difficulty is estimated.
+    paths:     folders of levels, or single starts.
+    seed:      draws the layouts from which the difficulty is estimated.
+    settings:  checks the levels as they would be with these, such as `source_rate=6`.
     """
-    with Call(options, seed=seed) as call:
+    with Call(settings) as call:
         checks = _native.check_levels(call, as_paths("paths", paths))
     return [LevelCheck(**_typed(*fields)) for fields in checks]
 
@@ -114,19 +117,20 @@ def make_levels(
     size = {"producers": producers, "mycos": mycos, "rocks": rocks, "resources": resources}
     design = {"numbers": numbers, "difficulty": difficulty, "relay": relay}
     with Call(settings, time_limit=time_limit, overwrite=overwrite, **size, **design) as call:
-        return [MadeLevel(**_typed(*fields)) for fields in _native.make_levels(call, as_optional_path("out", out))]
+        return [_made(*fields) for fields in _native.make_levels(call, as_optional_path("out", out))]
 
 
 def complete_levels(
     paths: PathLike | Iterable[PathLike],
     *,
-    seed: int = 1,
     time_limit: float | None = None,
     out: PathLike | None = None,
     overwrite: bool = False,
-    **options: Unpack[Options],
+    **settings: Unpack[LevelSettings],
 ) -> list[MadeLevel]:
     """Gives each start its other four files: a solution, two maps and a definition. The start itself is never changed.
+
+        complete_levels("levels", source_rate=6, out="rebalanced")
 
     paths:       starts, or folders of them.
     seed:        steers the search for a solution.
@@ -134,10 +138,16 @@ def complete_levels(
     out:         writes into this folder, with a copy of each start, instead of beside the starts.
     overwrite:   replaces files that no longer fit. One that is not cellsweep's is kept, with ".kept"
                  added to its name.
+    settings:    writes these into each level in `out`, and mends the solutions that then fail.
     """
-    with Call(options, seed=seed, time_limit=time_limit, overwrite=overwrite) as call:
+    with Call(settings, time_limit=time_limit, overwrite=overwrite) as call:
         completed = _native.complete_levels(call, as_paths("paths", paths), as_optional_path("out", out))
-    return [MadeLevel(**_typed(*fields)) for fields in completed]
+    return [_made(*fields) for fields in completed]
+
+
+def _made(level: _native._LevelFields, before: _native._LevelFields | None) -> MadeLevel:
+    check = None if before is None else LevelCheck(**_typed(*before))
+    return MadeLevel(**_typed(*level) | {"before": check})
 
 
 def _typed(start: _native.Spec | None, solution: _native.Spec | None, record: dict[str, Any]) -> dict[str, Any]:

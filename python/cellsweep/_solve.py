@@ -102,6 +102,7 @@ def solve_files(
 
     out:        saves NAME.json's solution there as NAME-solution.json, or else its closest layout as
                 NAME-closest.json. A solution that is there already is kept, so the same call resumes.
+                Settings that a file holds are saved in it, and NAME.json is then saved with them too.
     overwrite:  solves levels again, and replaces the layouts that cellsweep wrote before.
     """
     limits = {"time_limit": time_limit, "evaluations": evaluations}

@@ -15,18 +15,19 @@ use crate::scenario::{Spec, rearranged_name};
 
 /// The fields of Python's `LevelCheck` or `MadeLevel`: its start, its solution, and all others.
 type LevelFields = (Option<Spec>, Option<Spec>, Json);
+/// Those of a `MadeLevel`, and of its `before`.
+type MadeFields = (LevelFields, Option<LevelFields>);
 
 #[pyfunction]
 pub(crate) fn check_levels(call: Call<'_>, paths: Vec<PathBuf>) -> PyResult<Vec<LevelFields>> {
     call.run("level", move |mut keywords, options| {
         let check = keywords.seed()?.into_iter().fold(CheckLevels::new(paths), CheckLevels::seed);
-        keywords.refuse_others()?;
-        check.collect(options)?.into_iter().map(check_fields).collect()
+        check.choices(keywords.choices()?).collect(options)?.into_iter().map(check_fields).collect()
     })
 }
 
 #[pyfunction]
-pub(crate) fn make_levels(call: Call<'_>, out: Option<PathBuf>) -> PyResult<Vec<LevelFields>> {
+pub(crate) fn make_levels(call: Call<'_>, out: Option<PathBuf>) -> PyResult<Vec<MadeFields>> {
     call.run("level", move |keywords, options| {
         let make = make_of(keywords)?;
         let Some(out) = out else { return make.collect(options)?.into_iter().map(made_fields).collect() };
@@ -37,13 +38,12 @@ pub(crate) fn make_levels(call: Call<'_>, out: Option<PathBuf>) -> PyResult<Vec<
 }
 
 #[pyfunction]
-pub(crate) fn complete_levels(call: Call<'_>, paths: Vec<PathBuf>, out: Option<PathBuf>) -> PyResult<Vec<LevelFields>> {
+pub(crate) fn complete_levels(call: Call<'_>, paths: Vec<PathBuf>, out: Option<PathBuf>) -> PyResult<Vec<MadeFields>> {
     call.run("level", move |mut keywords, options| {
         let complete = out.iter().fold(CompleteLevels::new(paths), CompleteLevels::out);
         let complete = keywords.seed()?.into_iter().fold(complete, CompleteLevels::seed);
         let complete = keywords.seconds("time_limit")?.into_iter().fold(complete, CompleteLevels::time_limit);
-        let complete = complete.overwrite(keywords.is_on("overwrite")?);
-        keywords.refuse_others()?;
+        let complete = complete.overwrite(keywords.is_on("overwrite")?).choices(keywords.choices()?);
         let mut levels = Vec::new();
         complete.save(options, |outcome| outcome.and_then(made_fields).map(|level| levels.push(level)))?;
         Ok(levels)
@@ -68,9 +68,9 @@ fn check_fields(check: LevelCheck) -> Result<LevelFields> {
     level_fields(&check.name, [check.start, check.solution], json)
 }
 
-fn made_fields(made: MakeOutcome) -> Result<LevelFields> {
+fn made_fields(made: MakeOutcome) -> Result<MadeFields> {
     let json = made.to_json();
-    level_fields(&made.name, [made.start, made.solution], json)
+    Ok((level_fields(&made.name, [made.start, made.solution], json)?, made.before.map(check_fields).transpose()?))
 }
 
 /// The start and the solution run for as long as their files would.

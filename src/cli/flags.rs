@@ -7,7 +7,7 @@ use cellsweep::{
     Choices, Engine, Error, Input, Parameter, Preset, Result, RunOptions, Simd, ValueKind, parse_seconds, parse_whole,
 };
 use clap::builder::PossibleValuesParser;
-use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Args, Command, FromArgMatches};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
 use super::console;
 
@@ -164,9 +164,6 @@ impl ParameterFlags {
 pub(super) struct SettingFlags(pub ParameterFlags);
 
 impl SettingFlags {
-    /// The id of the group of these flags.
-    pub(super) const GROUP: &str = "settings";
-
     fn parameters() -> impl Iterator<Item = &'static Parameter> {
         Parameter::all().iter().filter(|parameter| parameter.is_held_by_files())
     }
@@ -174,9 +171,11 @@ impl SettingFlags {
 
 impl Args for SettingFlags {
     fn augment_args(command: Command) -> Command {
-        let flags = Self::parameters().map(|parameter| flag(parameter).help(parameter.help).group(Self::GROUP));
-        let flags = flags.map(|flag| flag.help_heading("Settings (by default those of the game's levels)"));
-        command.group(ArgGroup::new(Self::GROUP).multiple(true)).args(flags)
+        let flags = Self::parameters().map(|parameter| flag(parameter).help(parameter.help));
+        let flags = flags.map(|flag| {
+            flag.help_heading("Settings (by default each level's own; for a new one, those of the game's)")
+        });
+        command.args(flags)
     }
 
     fn augment_args_for_update(command: Command) -> Command {

@@ -8,7 +8,7 @@ use cellsweep::{CheckLevels, LevelCheck, Progress, Result, RunOptions};
 use clap::Args;
 use serde_json::Value as Json;
 
-use super::flags::{SpeedFlags, whole};
+use super::flags::{SettingFlags, SpeedFlags, whole};
 use super::progress::ProgressLine;
 use super::{Status, console};
 
@@ -33,6 +33,8 @@ pub(super) struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    settings: SettingFlags,
+    #[command(flatten)]
     speed: SpeedFlags,
 }
 
@@ -41,7 +43,8 @@ pub(super) fn main(arguments: Arguments, options: RunOptions) -> Result<Status> 
     let options = arguments.speed.applied_to(options)?.on_progress(show_checked(&line));
     let mut table = vec![LEVEL_COLUMNS.into_iter().chain(["problems"]).map(str::to_owned).collect()];
     let mut details = Vec::new();
-    let checked = CheckLevels::new(&arguments.paths).seed(arguments.seed).for_each(&options, |check| {
+    let check = CheckLevels::new(&arguments.paths).seed(arguments.seed).choices(arguments.settings.0.choices()?);
+    let checked = check.for_each(&options, |check| {
         table.push(table_row(&check));
         details.extend((!check.problems.is_empty()).then(|| detail(&check)));
         if arguments.json { line.suspend(|| console::print(console::json_line(check.to_json()))) } else { Ok(()) }

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use cellsweep::text::{aligned, counted, grouped, listed, printable, shown_json};
 use cellsweep::{
-    CompleteLevels, Difficulty, MakeLevels, MakeOutcome, MakeStatus, Progress, Result, RunOptions, parse_chance,
-    parse_seconds,
+    CompleteLevels, Difficulty, MakeLevels, MakeOutcome, MakeStatus, Progress, Result, RunOptions, SolutionChange,
+    parse_chance, parse_seconds,
 };
 use clap::Args;
 use clap::builder::PossibleValuesParser;
@@ -19,6 +19,8 @@ use super::{Status, console};
 
 /// How many levels that are not made the last line names. Each is also named as it fails.
 const NAMES_SHOWN: usize = 10;
+/// A level's name, grid and cells are the same under any settings. The columns after those show before and after.
+const UNCHANGED_COLUMNS: usize = 3;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -33,8 +35,8 @@ pub(super) struct Arguments {
     /// The folder to write; with --from, beside each start by default
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Instead takes these starts, or folders of them, solves them and writes their other four files
-    #[arg(long, value_name = "START", num_args = 1.., conflicts_with_all = ["numbers", "DesignFlags", SettingFlags::GROUP])]
+    /// Instead takes these starts, or folders of them, solves them and writes their other four files; with settings, rebalances them
+    #[arg(long, value_name = "START", num_args = 1.., conflicts_with_all = ["numbers", "DesignFlags"])]
     from: Vec<PathBuf>,
     /// Draws the levels, or steers the search for solutions
     #[arg(long, value_name = "N", default_value_t = 1, allow_negative_numbers = true, value_parser = whole(i64::MIN..=i64::MAX))]
@@ -94,10 +96,10 @@ impl Arguments {
         Ok(self.time_limit.into_iter().fold(make, MakeLevels::time_limit))
     }
 
-    fn complete_levels(&self) -> CompleteLevels {
+    fn complete_levels(&self) -> Result<CompleteLevels> {
         let complete = CompleteLevels::new(&self.from).seed(self.seed).overwrite(self.overwrite);
-        let complete = self.out.iter().fold(complete, CompleteLevels::out);
-        self.time_limit.into_iter().fold(complete, CompleteLevels::time_limit)
+        let complete = self.out.iter().fold(complete.choices(self.settings.0.choices()?), CompleteLevels::out);
+        Ok(self.time_limit.into_iter().fold(complete, CompleteLevels::time_limit))
     }
 }
 
@@ -109,6 +111,7 @@ struct Tally {
     kept: u64,
     not_made: Vec<String>,
     refused: u64,
+    solution_changes: Vec<SolutionChange>,
 }
 
 pub(super) fn main(arguments: &Arguments, options: RunOptions) -> Result<Status> {
@@ -125,13 +128,14 @@ pub(super) fn main(arguments: &Arguments, options: RunOptions) -> Result<Status>
     let each = |outcome| line.suspend(|| tally.add(outcome, arguments.json));
     let ended = match &arguments.out {
         Some(out) if arguments.from.is_empty() => arguments.make_levels()?.save(out, &options, each),
-        _ => arguments.complete_levels().save(&options, each),
+        _ => arguments.complete_levels()?.save(&options, each),
     };
     line.clear();
 
     // After a stop or a failure too, as those levels are saved.
     if !tally.rows.is_empty() {
-        let header = LEVEL_COLUMNS.into_iter().chain(["moves", "seconds", "result"]).map(str::to_owned).collect();
+        let last = if arguments.from.is_empty() { "" } else { "solution" };
+        let header = LEVEL_COLUMNS.into_iter().chain(["moves", "seconds", "result", last]).map(str::to_owned).collect();
         if !arguments.json {
             console::print(aligned([header].into_iter().chain(tally.rows.iter().cloned())))?;
         }
@@ -160,6 +164,7 @@ impl Tally {
                 self.not_made.push(name.into_owned());
             }
         }
+        self.solution_changes.extend(outcome.solution_change);
         self.rows.push(table_row(&outcome));
         if as_json { console::print(console::json_line(outcome.to_json())) } else { Ok(()) }
     }
@@ -168,6 +173,13 @@ impl Tally {
         let mut text = format!("Made {}", counted(self.made, "level"));
         if self.kept > 0 {
             text += &format!(", and kept {} from before", grouped(self.kept));
+        }
+        if !self.solution_changes.is_empty() {
+            let counts = [SolutionChange::Kept, SolutionChange::Mended, SolutionChange::New].map(|change| {
+                let count = self.solution_changes.iter().filter(|&&other| other == change).count();
+                format!("{} {}", grouped(count as u64), change.code())
+            });
+            text += &format!(". Solutions: {}", counts.join(", "));
         }
         if !self.not_made.is_empty() {
             text += &format!(". Not made: {}", listed(self.not_made.iter().cloned(), NAMES_SHOWN));
@@ -182,7 +194,14 @@ impl Tally {
 fn table_row(outcome: &MakeOutcome) -> Vec<String> {
     let mut row = level_cells(&outcome.to_json());
     row.push(shown_json(&outcome.moves.into()));
+    if let Some(check) = &outcome.before {
+        let before = level_cells(&check.to_json()).into_iter().chain([shown_json(&check.moves.into())]);
+        for (after, before) in row.iter_mut().zip(before).skip(UNCHANGED_COLUMNS) {
+            *after = format!("{before} → {after}");
+        }
+    }
     row.push(format!("{:.2}", outcome.elapsed.as_secs_f64()));
     row.push(outcome.status.code().replace("not_", "NOT "));
+    row.push(outcome.solution_change.map_or("", SolutionChange::code).to_owned());
     row
 }

@@ -10,6 +10,7 @@ use super::{Problem, ProblemKind, agreement};
 use crate::engine::Runner;
 use crate::error::Result;
 use crate::model::{Scenario, Simulator, limits};
+use crate::parameters::ValueLists;
 use crate::search::moves_between;
 use crate::sources::LevelFile;
 use crate::sources::json::ScenarioFile;
@@ -44,11 +45,22 @@ pub struct LevelCheck {
     pub problems: Vec<Problem>,
 }
 
-/// Checks the level whose start is, or should be, at `file`. Whatever is wrong with its files is a problem, and no error.
-pub(crate) fn check_level(name: &str, file: &Path, seed: i64, runner: &mut Runner) -> Result<LevelCheck> {
+/// Checks the level whose start is, or should be, at `file`, as it would be with these `settings`. Whatever is wrong with its
+/// files is a problem, and no error.
+pub(crate) fn check_level(
+    name: &str,
+    file: &Path,
+    settings: &ValueLists,
+    seed: i64,
+    runner: &mut Runner,
+) -> Result<LevelCheck> {
     let mut check = LevelCheck { name: name.to_owned(), file: file.to_owned(), ..LevelCheck::default() };
-    let start = check.read(file, ProblemKind::NoStart);
-    let solution = check.read(&LevelFile::Solution.beside(file), ProblemKind::NoSolution);
+    let mut read = |path: &Path, if_missing| {
+        let layout = check.read(path, if_missing).map(|layout| settings.applied_to(layout));
+        layout.transpose().map_err(|error| error.within(shown_path(path)))
+    };
+    let start = read(file, ProblemKind::NoStart)?;
+    let solution = read(&LevelFile::Solution.beside(file), ProblemKind::NoSolution)?;
     if let Some(start) = &start {
         check.check_start(start, seed, runner)?;
         check.check_definition(start, solution.as_ref());

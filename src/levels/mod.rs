@@ -10,6 +10,7 @@ mod make;
 mod map;
 mod problem;
 mod proven;
+mod settings;
 
 pub(crate) use agreement::{difference, is_layout_of};
 pub use check::LevelCheck;
@@ -23,3 +24,4 @@ pub(crate) use make::{LevelMaker, LevelRecipe, NUMBERS, Size, SizeChoices};
 pub(crate) use map::map;
 pub use problem::{Problem, ProblemKind};
 pub(crate) use proven::ProvenLevel;
+pub(crate) use settings::level_settings;

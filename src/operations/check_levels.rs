@@ -7,9 +7,10 @@ use rayon::prelude::*;
 
 use super::files::{self, InputFile, Selection};
 use crate::error::{Result, refuse};
-use crate::levels::{DIFFICULTY_SEED, LevelCheck, check_level};
+use crate::levels::{DIFFICULTY_SEED, LevelCheck, check_level, level_settings};
 use crate::model::limits;
 use crate::options::{Progress, RunOptions};
+use crate::parameters::Choices;
 use crate::sources::{LevelFile, describe_other_file};
 use crate::text::shown_path;
 use crate::{text_file, threads};
@@ -34,12 +35,20 @@ const LEVELS_FOR_A_THREAD: usize = 8;
 pub struct CheckLevels {
     paths: Vec<PathBuf>,
     seed: i64,
+    choices: Choices,
 }
 
 impl CheckLevels {
     /// Checks the levels in and below these folders, or those that these files belong to.
     pub fn new(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
-        Self { paths: paths.into_iter().map(|path| path.as_ref().to_owned()).collect(), seed: DIFFICULTY_SEED }
+        let paths = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
+        Self { paths, seed: DIFFICULTY_SEED, choices: Choices::new() }
+    }
+
+    /// Checks the levels as they would be with these settings. Each must have one value, and be
+    /// [held by files](crate::Parameter::is_held_by_files). Their seed is not used.
+    pub fn choices(self, choices: Choices) -> Self {
+        Self { choices, ..self }
     }
 
     /// Draws the layouts behind the difficulty with this seed, instead of 1.
@@ -64,13 +73,17 @@ impl CheckLevels {
     /// valid scenario is a problem of its level.
     ///
     /// # Errors
-    /// If a path stands for no level, which is known before any work; if it is stopped; or the first error that `each` returns.
+    /// If a path stands for no level, which is known before any work; if the settings do not fit a level; if it is
+    /// stopped; or the first error that `each` returns.
     pub fn for_each(&self, options: &RunOptions, mut each: impl FnMut(LevelCheck) -> Result<()>) -> Result<()> {
+        let settings = level_settings(&self.choices)?;
         let starts = self.starts(options)?;
         let pool = threads::pool(options.thread_count())?;
         let mut done = 0;
         for group in starts.chunks(LEVELS_FOR_A_THREAD * pool.current_num_threads()) {
-            let check = |runner: &mut _, (name, path): &(String, PathBuf)| check_level(name, path, self.seed, runner);
+            let check = |runner: &mut _, (name, path): &(String, PathBuf)| {
+                check_level(name, path, &settings, self.seed, runner)
+            };
             let checks = group.par_iter().with_max_len(1).map_init(|| options.runner(), check);
             pool.install(|| checks.collect::<Result<Vec<_>>>())?.into_iter().try_for_each(&mut each)?;
             done += group.len() as u64;

@@ -6,17 +6,19 @@ use std::time::{Duration, Instant};
 use super::MakeOutcome;
 use super::completion::Completion;
 use super::files::{self, InputFile, Selection};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Remedy, Result, refuse};
+use crate::levels::level_settings;
 use crate::options::{Progress, RunOptions};
 use crate::output::Guard;
+use crate::parameters::{Choices, ValueLists};
 use crate::search::Limits;
 use crate::sources::LevelFile;
 use crate::stop::Stops;
 
 /// Gives existing starts the other four files of a level: a solution, two maps and a definition.
 ///
-/// The solution passes the tests of a [made](crate::MakeLevels) one. If the one that lies beside the start does, it is taken,
-/// and else the start is [solved](crate::Solve). The result is the same on any number of threads.
+/// If the layout that lies beside the start is a [solution](crate::Solve), it is taken. Else it is mended, or the start is solved
+/// afresh. The result is the same on any number of threads. With [other settings](Self::choices), this rebalances levels.
 ///
 /// ```
 /// use cellsweep::{CompleteLevels, MakeStatus, RunOptions};
@@ -36,6 +38,7 @@ pub struct CompleteLevels {
     paths: Vec<PathBuf>,
     out: Option<PathBuf>,
     seed: i64,
+    choices: Choices,
     limits: Limits,
     overwrites: bool,
 }
@@ -44,12 +47,18 @@ impl CompleteLevels {
     /// Completes these starts, and those in and below these folders.
     pub fn new(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         let paths = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
-        Self { paths, out: None, seed: 1, limits: Limits::default(), overwrites: false }
+        Self { paths, out: None, seed: 1, choices: Choices::new(), limits: Limits::default(), overwrites: false }
     }
 
     /// Writes into this folder, with a copy of each start, instead of beside the starts.
     pub fn out(self, folder: impl AsRef<Path>) -> Self {
         Self { out: Some(folder.as_ref().to_owned()), ..self }
+    }
+
+    /// Writes these settings into each level, which takes [another folder](Self::out). Each must have one value, and be
+    /// [held by files](crate::Parameter::is_held_by_files). Their seed is not used.
+    pub fn choices(self, choices: Choices) -> Self {
+        Self { choices, ..self }
     }
 
     /// Steers the search for a solution. The default is 1.
@@ -69,16 +78,20 @@ impl CompleteLevels {
     }
 
     /// Completes the levels one after another, and hands over how each went, or why it was refused. Of a level that is not
-    /// solved, nothing is written.
+    /// solved, nothing is written, unless it gets other settings: its start is then saved with those.
     ///
     /// # Errors
-    /// If two levels have one name, writing fails, or it is stopped; or the first error that `each` returns.
+    /// If the settings are wrong, two levels have one name, writing fails, or it is stopped; or the first error that `each` returns.
     pub fn save(&self, options: &RunOptions, mut each: impl FnMut(Result<MakeOutcome>) -> Result<()>) -> Result<()> {
+        let settings = level_settings(&self.choices)?;
+        if !settings.is_empty() && self.out.is_none() {
+            refuse!(Remedy::SetOption("out") => "other settings change the starts, so the levels need a folder of their own");
+        }
         let starts = self.starts();
         self.out.as_ref().map_or(Ok(()), |_| files::refuse_equal_stems(&starts))?;
         let guard = Guard::new(starts.iter().map(|start| &start.path), self.overwrites, options);
         for (start, done) in starts.iter().zip(1..) {
-            match self.complete_in_time(start, &guard, options) {
+            match self.complete_in_time(start, &settings, &guard, options) {
                 Err(error) if error.kind() != ErrorKind::Invalid => return Err(error),
                 outcome => each(outcome)?,
             }
@@ -101,14 +114,20 @@ impl CompleteLevels {
         starts
     }
 
-    fn complete_in_time(&self, file: &InputFile, guard: &Guard, options: &RunOptions) -> Result<MakeOutcome> {
+    fn complete_in_time(
+        &self,
+        file: &InputFile,
+        settings: &ValueLists,
+        guard: &Guard,
+        options: &RunOptions,
+    ) -> Result<MakeOutcome> {
         let started = Instant::now();
         let complete = |stops: &Stops| {
             let document = file.read_and_warn(&options.clone().stop(&stops.work))?;
-            Completion::new(file, &document, self.out.as_deref(), guard, options, stops)?.run(self.seed)
+            Completion::new(file, document, settings, self.out.as_deref(), guard, options, stops)?.run(self.seed)
         };
         let outcome = options.stop.watch(self.limits.time_allowed(), || (), complete);
-        if !outcome.as_ref().is_ok_and(|outcome| outcome.file.is_some()) {
+        if !outcome.as_ref().is_ok_and(|outcome| outcome.solution.is_some()) {
             options.stop.check()?;
         }
         let outcome = match outcome {

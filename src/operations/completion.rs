@@ -1,15 +1,19 @@
 //! Completing one level, from finding a solution for its start to saving its files.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::files::InputFile;
-use super::{MakeOutcome, MakeStatus, Solve};
+use super::{MakeOutcome, MakeStatus, SolutionChange, Solve};
 use crate::error::{Error, Result, refuse};
-use crate::levels::{Contents, FileSet, Part, ProvenLevel, describing_files, is_layout_of, map};
-use crate::model::{Scenario, TileGrid};
+use crate::levels::{
+    Contents, DIFFICULTY_SEED, FileSet, LevelCheck, Part, ProvenLevel, check_level, describing_files, is_layout_of, map,
+};
+use crate::model::{Scenario, Tile, TileGrid};
 use crate::options::RunOptions;
 use crate::output::disk::folder_of;
 use crate::output::{Guard, clear_abandoned_drafts};
+use crate::parameters::ValueLists;
 use crate::search::moves_between;
 use crate::sources::LevelFile;
 use crate::sources::json::ScenarioFile;
@@ -20,7 +24,9 @@ use crate::text::shown_path;
 /// A start that has been read, while its time runs.
 pub(super) struct Completion<'a> {
     file: &'a InputFile,
-    document: &'a ScenarioFile,
+    /// With the new settings.
+    document: ScenarioFile,
+    settings: &'a ValueLists,
     files: FileSet<'a>,
     /// Whether the other files go beside this very start.
     is_in_place: bool,
@@ -43,7 +49,7 @@ fn place_of_copy(file: &InputFile, out: Option<&Path>) -> Result<Option<PathBuf>
         refuse!("{} has the name of a solution or a definition; give the level's start", shown_path(&file.path));
     }
     let is_same = |a: &Path, b: &Path| a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b));
-    let has_a_folder = file.path.is_file() && !file.is_standard_input();
+    let has_a_folder = file.is_in_a_folder();
     match out {
         Some(out) if !(has_a_folder && is_same(out, &file.path.with_file_name("."))) => {
             Ok(Some(out.join(file.stem()).with_added_extension("json")))
@@ -58,10 +64,17 @@ fn strict_copy(document: &ScenarioFile) -> Vec<u8> {
     if document.is_strict_utf8() { document.content() } else { document.scenario.to_json().into() }
 }
 
+/// Where a layout has each of the start's cells. It may list them in another order.
+fn tiles_in_order_of(start: &Scenario, layout: &Scenario) -> Vec<Tile> {
+    let tiles: HashMap<_, _> = layout.cells.iter().map(|cell| (&cell.id, cell.tile)).collect();
+    start.cells.iter().map(|cell| tiles[&cell.id]).collect()
+}
+
 impl<'a> Completion<'a> {
     pub(super) fn new(
         file: &'a InputFile,
-        document: &'a ScenarioFile,
+        document: ScenarioFile,
+        settings: &'a ValueLists,
         out: Option<&Path>,
         guard: &'a Guard,
         options: &RunOptions,
@@ -69,66 +82,115 @@ impl<'a> Completion<'a> {
     ) -> Result<Self> {
         let copy = place_of_copy(file, out)?;
         let is_in_place = copy.is_none();
+        if is_in_place && !settings.is_empty() {
+            refuse!("{} is never changed, so other settings take another folder", shown_path(&file.path));
+        }
+        let document = document.with_settings(settings).map_err(|error| error.within(shown_path(&file.path)))?;
         let files = FileSet::new(copy.unwrap_or_else(|| file.path.clone()), guard).mended_in_place(is_in_place);
         let options = options.clone().stop(&stops.closing);
-        Ok(Self { file, document, files, is_in_place, options, stops })
+        Ok(Self { file, document, settings, files, is_in_place, options, stops })
     }
 
     pub(super) fn run(&self, seed: i64) -> Result<MakeOutcome> {
-        let start = &self.document.scenario;
-        let within_file = |error: Error| error.within(shown_path(&self.file.path));
-        TileGrid::of(start).map_err(within_file)?;
+        TileGrid::of(&self.document.scenario).map_err(|error| error.within(shown_path(&self.file.path)))?;
         self.files.check(&self.files_of_the_start())?;
         clear_abandoned_drafts(folder_of(&self.files.path(Part::Start)));
-        if let Some(solution) = self.known_solution()? {
-            return self.save(solution, seed);
-        }
-        self.files.check_for_now(&[Part::Solution, Part::SolutionMap, Part::Definition])?;
-        let solved =
-            self.solver(seed).and_then(|solve| solve.level(start, &self.options.clone().stop(&self.stops.work)));
-        let solved = solved.map_err(within_file)?;
-        let Some(layout) = solved.layout.filter(|_| solved.solved) else {
-            return Ok(MakeOutcome::not_made(solved.problems));
+        let before = self.check_before()?;
+        let outcome = match self.complete(seed) {
+            Err(Error::Stopped) => MakeOutcome::out_of_time(None),
+            outcome => outcome?,
         };
+        if outcome.status != MakeStatus::NotMade || self.settings.is_empty() {
+            return Ok(MakeOutcome { before, ..outcome });
+        }
+        // Else the folder would pass a check, with a level missing.
+        self.files.save(&self.files_of_the_start())?;
+        let start = Some(self.document.scenario.clone());
+        Ok(MakeOutcome { before, start, file: Some(self.files.path(Part::Start)), ..outcome })
+    }
+
+    /// What a check finds of the level with its own settings, if it gets others.
+    fn check_before(&self) -> Result<Option<LevelCheck>> {
+        if self.settings.is_empty() || !self.file.is_in_a_folder() {
+            return Ok(None);
+        }
+        let InputFile { name, path, .. } = self.file;
+        check_level(name, path, &ValueLists::default(), DIFFICULTY_SEED, &mut self.options.runner()).map(Some)
+    }
+
+    fn complete(&self, seed: i64) -> Result<MakeOutcome> {
+        let start = &self.document.scenario;
+        let old = self.solution_beside_the_start();
+        let old_tiles = old.as_ref().map(|old| tiles_in_order_of(start, &old.scenario));
+        let solution = match self.known_solution(old)? {
+            Some(solution) => solution,
+            None => match self.solve(old_tiles.clone(), seed)? {
+                Ok(solution) => solution,
+                Err(problems) => return Ok(MakeOutcome::not_made(problems)),
+            },
+        };
+        let change = match old_tiles {
+            Some(tiles) if tiles == tiles_in_order_of(start, &solution.layout) => SolutionChange::Kept,
+            Some(_) => SolutionChange::Mended,
+            None => SolutionChange::New,
+        };
+        Ok(MakeOutcome { solution_change: Some(change), ..self.save(solution, seed)? })
+    }
+
+    /// A new solution, or else why there is none. `near` has each cell's tile in a layout to mend.
+    fn solve(&self, near: Option<Vec<Tile>>, seed: i64) -> Result<std::result::Result<Solution, Vec<String>>> {
+        self.files.check_for_now(&[Part::Solution, Part::SolutionMap, Part::Definition])?;
+        let start = &self.document.scenario;
+        // With a limit on evaluations, however high, the result does not depend on the threads.
+        let solve = Solve::new().near(near).seed(seed).evaluations(u64::MAX);
+        let options = self.options.clone().stop(&self.stops.work);
+        let solved = check_win_duration(&start.rules).and_then(|()| solve.level(start, &options));
+        let solved = solved.map_err(|error| error.within(shown_path(&self.file.path)))?;
+        let Some(layout) = solved.layout.filter(|_| solved.solved) else { return Ok(Err(solved.problems)) };
         let layout = Scenario { rules: start.rules, ticks: start.ticks, ..layout };
         let content = match self.document.is_strict_utf8() {
             true => self.document.with_cells_moved(&layout.tiles())?,
             false => layout.to_json().into_bytes(),
         };
-        self.save(Solution { layout, content, is_new: true }, seed)
+        Ok(Ok(Solution { layout, content, is_new: true }))
     }
 
     /// The start's map, and its copy if it needs one.
     fn files_of_the_start(&self) -> Contents {
-        let copy = (!self.is_in_place).then(|| (Part::Start, strict_copy(self.document)));
+        let copy = (!self.is_in_place).then(|| (Part::Start, strict_copy(&self.document)));
         [(Part::StartMap, map(&self.document.scenario).into())].into_iter().chain(copy).collect()
     }
 
-    /// The solution in the folder that is written, or else the one beside the start, if it passes.
-    fn known_solution(&self) -> Result<Option<Solution>> {
-        let saved = self.files.path(Part::Solution);
-        let has_another_folder = !self.is_in_place && !self.file.is_standard_input();
-        let beside_the_start = has_another_folder.then(|| LevelFile::Solution.beside(&self.file.path));
-        let start = &self.document.scenario;
-        for path in [saved.clone()].into_iter().chain(beside_the_start).filter(|path| path.is_file()) {
-            if let Ok(read) = ScenarioFile::read(&path)
-                && read.refusal_in_play().is_none()
-                && is_layout_of(&read.scenario, start)
-                && let Some(moves) = moves_between(start, &read.scenario)
-                && Standard::SOLUTION.is_met_by(&read.scenario, moves, &mut self.options.runner())?
+    /// The file at `path` with these settings, if it is then a layout of the start.
+    fn layout_at(&self, path: &Path, settings: &ValueLists) -> Option<ScenarioFile> {
+        let file = path.is_file().then(|| ScenarioFile::read(path).and_then(|file| file.with_settings(settings)))?;
+        file.ok().filter(|file| is_layout_of(&file.scenario, &self.document.scenario))
+    }
+
+    fn solution_beside_the_start(&self) -> Option<ScenarioFile> {
+        if !self.file.is_in_a_folder() {
+            return None;
+        }
+        self.layout_at(&LevelFile::Solution.beside(&self.file.path), self.settings)
+    }
+
+    /// The solution in the folder that is written, or else the `old` one from beside the start, if it passes.
+    fn known_solution(&self, old: Option<ScenarioFile>) -> Result<Option<Solution>> {
+        let saved = self.layout_at(&self.files.path(Part::Solution), &ValueLists::default());
+        let mut candidates = Vec::from_iter(saved.map(|saved| (saved.content(), saved)));
+        if !self.is_in_place {
+            candidates.extend(old.map(|old| (strict_copy(&old), old)));
+        }
+        for (content, file) in candidates {
+            if file.refusal_in_play().is_none()
+                && let Some(moves) = moves_between(&self.document.scenario, &file.scenario)
+                && Standard::SOLUTION.is_met_by(&file.scenario, moves, &mut self.options.runner())?
             {
-                Standard::SOLUTION.confirm(&read.scenario, moves, &self.options.stop)?;
-                let content = if path == saved { read.content() } else { strict_copy(&read) };
-                return Ok(Some(Solution { content, layout: read.scenario, is_new: false }));
+                Standard::SOLUTION.confirm(&file.scenario, moves, &self.options.stop)?;
+                return Ok(Some(Solution { content, layout: file.scenario, is_new: false }));
             }
         }
         Ok(None)
-    }
-
-    fn solver(&self, seed: i64) -> Result<Solve> {
-        check_win_duration(&self.document.scenario.rules)?;
-        // With a limit on evaluations, however high, the result does not depend on the threads.
-        Ok(Solve::new().seed(seed).evaluations(u64::MAX))
     }
 
     /// Writes the files that are missing or do not fit.

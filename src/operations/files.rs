@@ -35,6 +35,11 @@ impl InputFile {
         self.path == Path::new("-")
     }
 
+    /// Whether it is a regular file, which can have others beside it.
+    pub(super) fn is_in_a_folder(&self) -> bool {
+        self.path.is_file() && !self.is_standard_input()
+    }
+
     /// Its name without the extension, for naming what is written of it.
     pub(super) fn stem(&self) -> &OsStr {
         self.path.file_stem().filter(|_| !self.is_standard_input()).unwrap_or("level".as_ref())

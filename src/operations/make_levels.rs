@@ -10,7 +10,7 @@ use super::MakeOutcome;
 use super::level_queue::{Attempted, LevelQueue};
 use super::level_store::LevelStore;
 use crate::error::{Error, Result, refuse};
-use crate::levels::{Difficulty, LevelMaker, LevelRecipe, NUMBERS, Size, SizeChoices};
+use crate::levels::{Difficulty, LevelMaker, LevelRecipe, NUMBERS, Size, SizeChoices, level_settings};
 use crate::options::RunOptions;
 use crate::parameters::Choices;
 use crate::search::Limits;
@@ -181,7 +181,7 @@ impl MakeLevels {
             refuse!("level number: expected at least one");
         }
         let Self { seed, size, relay, difficulty, .. } = *self;
-        let recipe = LevelRecipe { seed, size, relay, difficulty, settings: self.choices.lists_for_files()? };
+        let recipe = LevelRecipe { seed, size, relay, difficulty, settings: level_settings(&self.choices)? };
         recipe.check().map(|()| recipe)
     }
 

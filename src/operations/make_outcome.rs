@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::{Value as Json, json};
 
-use crate::levels::ProvenLevel;
+use crate::levels::{LevelCheck, ProvenLevel};
 use crate::model::Scenario;
 use crate::text::to_thousandths;
 
@@ -17,7 +17,7 @@ pub enum MakeStatus {
     Made,
     /// The folder had it already, and nothing is written.
     Kept,
-    /// It could not be made, and nothing is written.
+    /// It could not be made. Nothing is written, but for a start that gets other settings.
     #[default]
     NotMade,
 }
@@ -29,6 +29,29 @@ impl MakeStatus {
             Self::Made => "made",
             Self::Kept => "kept",
             Self::NotMade => "not_made",
+        }
+    }
+}
+
+/// What [`CompleteLevels`](crate::CompleteLevels) has made of the solution that lay beside a start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SolutionChange {
+    /// It holds, and has its cells where they were.
+    Kept,
+    /// It failed, and another layout has taken its place.
+    Mended,
+    /// There was none that is a layout of the start.
+    New,
+}
+
+impl SolutionChange {
+    /// Its name for scripts, such as `mended`.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::Kept => "kept",
+            Self::Mended => "mended",
+            Self::New => "new",
         }
     }
 }
@@ -57,6 +80,10 @@ pub struct MakeOutcome {
     pub best_flow: Option<u32>,
     /// The level's [difficulty](crate::LevelCheck::difficulty), in bits.
     pub difficulty: Option<f64>,
+    /// For a start that is completed, what has become of its solution.
+    pub solution_change: Option<SolutionChange>,
+    /// For a start that is given other settings, what a check finds of the level with its own.
+    pub before: Option<LevelCheck>,
     /// The start's file. The other four are beside it.
     pub file: Option<PathBuf>,
     /// Why it is not made, as sentences.
@@ -81,6 +108,8 @@ impl MakeOutcome {
             "alive_ticks": self.alive_ticks,
             "best_flow": self.best_flow,
             "difficulty": self.difficulty.map(to_thousandths),
+            "solution_change": self.solution_change.map(SolutionChange::code),
+            "before": self.before.as_ref().map(LevelCheck::to_json),
             "seconds": to_thousandths(self.elapsed.as_secs_f64()),
             "file": self.file.as_deref().map(Path::to_string_lossy),
             "problems": self.problems,

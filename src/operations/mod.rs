@@ -41,7 +41,7 @@ pub use effects::Effects;
 pub use export::{Export, ExportOutcome};
 pub use input::Input;
 pub use make_levels::MakeLevels;
-pub use make_outcome::{MakeOutcome, MakeStatus};
+pub use make_outcome::{MakeOutcome, MakeStatus, SolutionChange};
 pub use rank::Ranking;
 pub use read::FolderBatches;
 pub use report::Report;

@@ -22,23 +22,51 @@ pub(super) struct SolutionFiles<'a> {
     /// The level's files in the folder that is written.
     files: FileSet<'a>,
     pub solution: PathBuf,
+    /// The start's path and content, if it has got other settings, and so is saved too.
+    start: Option<(PathBuf, Vec<u8>)>,
 }
 
 impl<'a> SolutionFiles<'a> {
-    pub(super) fn new(level: &InputFile, document: &'a ScenarioFile, out: &Path, guard: &'a Guard) -> Self {
+    /// Refuses a start that is to be saved, but may not be.
+    pub(super) fn new(
+        level: &InputFile,
+        document: &'a ScenarioFile,
+        saves_start: bool,
+        out: &Path,
+        guard: &'a Guard,
+    ) -> Result<Self> {
         let files = FileSet::new(out.join(level.stem()).with_added_extension("json"), guard);
-        Self { document, guard, solution: files.path(Part::Solution), files }
+        let start = saves_start.then(|| (files.path(Part::Start), document.content()));
+        if let Some((path, content)) = &start {
+            let saved_as = format!("under other settings, the start is saved as {}", shown_path(path));
+            guard.check(Target::chosen(path), Some(content)).map_err(|error| error.within(saved_as))?;
+        }
+        Ok(Self { document, guard, solution: files.path(Part::Solution), files, start })
+    }
+
+    /// The start's file, if that is to be saved.
+    fn start_file(&self) -> Option<(Target<'_>, &[u8])> {
+        self.start.as_ref().map(|(path, content)| (Target::chosen(path), &content[..]))
+    }
+
+    pub(super) fn save_start(&self) -> Result<()> {
+        self.start_file().map_or(Ok(()), |(target, content)| self.guard.write(target, content))
     }
 
     /// Whether a new solution may be written, whatever its layout. One that replaces another must leave its level whole.
     pub(super) fn check(&self) -> Result<()> {
         self.guard.check(Target::chosen(&self.solution), None)?;
         let solution = shown_path(&self.solution);
-        for part in self.describing().filter(|_| self.files.has(Part::Solution)) {
-            let start = self.files.path(Part::Start);
-            if !self.is_of_this_level() {
-                refuse!("{solution} belongs to {}, which is another level; choose another folder", shown_path(&start));
-            }
+        if !self.files.has(Part::Solution) {
+            return Ok(());
+        }
+        let start = self.files.path(Part::Start);
+        let has_other_start = self.stored_start().is_some_and(|stored| !is_layout_of(&stored, &self.document.scenario));
+        if (has_other_start && self.start.is_none()) || (self.describing().next().is_some() && !self.is_of_this_level())
+        {
+            refuse!("{solution} belongs to {}, which is another level; choose another folder", shown_path(&start));
+        }
+        for part in self.describing() {
             if !self.files.is_own(part) {
                 let path = shown_path(&self.files.path(part));
                 refuse!(Remedy::CompleteLevel(start) => "{path} is not cellsweep's, and would not fit a new {solution}");
@@ -57,11 +85,15 @@ impl<'a> SolutionFiles<'a> {
         DESCRIBING.into_iter().filter(|&part| self.files.has(part))
     }
 
+    fn stored_start(&self) -> Option<Scenario> {
+        Scenario::from_json(self.files.read(Part::Start)?).ok()
+    }
+
     /// Whether the start in the folder, if there is one, is the one that is solved.
     fn is_of_this_level(&self) -> bool {
         let level = &self.document.scenario;
         let is_same = |start: Scenario| is_layout_of(&start, level) && start.tiles() == level.tiles();
-        self.files.read(Part::Start).is_none_or(|start| Scenario::from_json(start).is_ok_and(is_same))
+        !self.files.has(Part::Start) || self.stored_start().is_some_and(is_same)
     }
 
     /// The layout in the solution's file, if the game accepts that and it has this level's cells, whoever wrote it.
@@ -93,7 +125,8 @@ impl<'a> SolutionFiles<'a> {
         if path == self.solution && self.describing().next().is_some() {
             self.save_with_descriptions(best, &content, seed, options)?;
         } else {
-            self.guard.write(Target::chosen(&path), &content)?;
+            let layout = (Target::chosen(&path), &content[..]);
+            self.guard.write_together(&[layout].into_iter().chain(self.start_file()).collect::<Vec<_>>())?;
         }
         Ok(path)
     }
@@ -116,6 +149,7 @@ impl<'a> SolutionFiles<'a> {
             }
         }
         files.push((Target::chosen(&self.solution), content));
-        self.guard.write_together(&files)
+        self.guard.write_together(&files)?;
+        self.save_start()
     }
 }

@@ -8,7 +8,7 @@ use super::SolveOutcome;
 use super::files::{self, Selection};
 use super::solve_level::{LevelRun, SolveSettings};
 use crate::error::{Error, ErrorKind, Result, refuse};
-use crate::model::{Rules, Scenario};
+use crate::model::{Rules, Scenario, Tile};
 use crate::options::{Progress, RunOptions, SolveProgress};
 use crate::output::{Guard, clear_abandoned_drafts};
 use crate::parameters::{Choices, Parameters};
@@ -40,6 +40,8 @@ pub struct Solve {
     pub(super) choices: Choices,
     pub(super) wants_fewest_moves: bool,
     pub(super) seed: Option<i64>,
+    /// Each cell's tile in a layout to set out from, for one level.
+    pub(super) near: Option<Vec<Tile>>,
     pub(super) limits: Limits,
     overwrites: bool,
 }
@@ -82,6 +84,10 @@ impl Solve {
         Self { limits: Limits { evaluations: Some(evaluations), ..self.limits }, ..self }
     }
 
+    pub(super) fn near(self, near: Option<Vec<Tile>>) -> Self {
+        Self { near, ..self }
+    }
+
     /// Has [`files`](Self::files) solve levels again, replacing the layouts that cellsweep wrote before.
     pub fn overwrite(self, overwrites: bool) -> Self {
         Self { overwrites, ..self }
@@ -102,7 +108,8 @@ impl Solve {
     /// hand is saved as it is, and no other is started.
     ///
     /// `NAME.json` gives `NAME-solution.json` in `out`, or `NAME-closest.json` if it is not solved. Only coordinates differ from
-    /// the level's text. A solution that is there already is kept.
+    /// the level's text, and the settings that were chosen, but for `win_duration`. With any of those, `NAME.json` is saved with them
+    /// too. A solution that is there already is kept.
     ///
     /// # Errors
     /// If two levels have one name or writing fails; or the first error that `each` returns.

@@ -10,7 +10,7 @@ use crate::error::{Error, Remedy, Result};
 use crate::model::Scenario;
 use crate::options::RunOptions;
 use crate::output::Guard;
-use crate::parameters::ValueLists;
+use crate::parameters::{Parameter, ValueLists};
 use crate::search::{BestLayout, LevelSolver, SolveOptions};
 use crate::standard::Standard;
 use crate::stop::Stops;
@@ -48,17 +48,23 @@ impl LevelRun<'_> {
         let within_file = |error: Error| error.within(shown_path(&file.path));
         let read = file.read_and_warn(&self.options)?;
         let Some(out) = out else { return self.solve_in_memory(&read.scenario).map_err(within_file) };
-        let read = self.options.stop.wait_for(|| read.repaired())?;
+        // `win_duration` sets the goal, and leaves the level as it is.
+        let is_saved = |parameter: &Parameter| parameter.is_held_by_files() && parameter.name != "win_duration";
+        let settings = self.settings.lists.clone().of_those_that(is_saved);
+        let saves_start = !settings.is_empty();
+        let read =
+            self.options.stop.wait_for(move || read.repaired()?.with_settings(&settings)).map_err(within_file)?;
         let solver = self.prepare(&read.scenario).map_err(within_file)?;
         if let Some(reason) = solver.obstacle(self.options.runner()) {
             return Ok(SolveOutcome::impossible(&reason));
         }
 
-        let files = SolutionFiles::new(file, &read, out, guard);
+        let files = SolutionFiles::new(file, &read, saves_start, out, guard)?;
         let may_write = files.check();
         if (may_write.is_err() || !files.is_own())
             && let Some(earlier) = self.earlier_solution(solver, &files)?
         {
+            files.save_start()?;
             return Ok(SolveOutcome { already_solved: true, ..self.outcome(earlier, Some(files.solution)) });
         }
         may_write?;
@@ -99,6 +105,7 @@ impl LevelRun<'_> {
             seed: self.solve.seed.unwrap_or_else(|| self.solve.choices.first_seed()),
             most_evaluations: self.solve.limits.evaluations,
             wants_fewest_moves: self.solve.wants_fewest_moves,
+            near: self.solve.near.as_deref(),
             method: self.options.engine_choice(),
             pool: self.pool,
             stops: self.stops,

@@ -182,6 +182,7 @@ fn search_briefly(spec: &RunSpec, options: &RunOptions) -> Result<(Option<Vec<Mo
             seed: 1,
             most_evaluations: Some(EVALUATIONS),
             wants_fewest_moves: true,
+            near: None,
             method: options.engine_choice(),
             pool: &pool,
             stops,

@@ -3,12 +3,12 @@
 use std::ops::RangeInclusive;
 
 use super::{Difficulty, Size, SizeChoices};
-use crate::error::{Result, refuse};
+use crate::error::Result;
 use crate::levels::Provenance;
 use crate::model::{Rules, Scenario};
 use crate::number;
 use crate::parameters::{Parameter, Parameters, Preset, Value, ValueLists};
-use crate::standard::{PLAY_TICKS, check_win_duration};
+use crate::standard::PLAY_TICKS;
 
 /// A level's files have three digits for its number.
 pub(crate) const NUMBERS: RangeInclusive<u32> = 1..=999;
@@ -46,7 +46,7 @@ impl LevelRecipe {
         self.size.size_of(number)
     }
 
-    /// Refuses values that are out of range, and settings that a level's file cannot hold.
+    /// Refuses values that are out of range, or do not go together.
     pub(crate) fn check(&self) -> Result<()> {
         let SizeChoices { producers, resources, rocks, .. } = self.size;
         for (name, value, range) in
@@ -57,13 +57,7 @@ impl LevelRecipe {
         if let Some(relay) = self.relay {
             number::chance(&relay.to_string()).map_err(|error| error.within("relay"))?;
         }
-        self.settings.refuse_lists()?;
-        if let Some((parameter, _)) = self.settings.given().find(|(parameter, _)| !parameter.is_held_by_files()) {
-            refuse!("{} is not among the settings that a level's file holds", parameter.name);
-        }
-        let settings = self.settings.combination(0);
-        check_win_duration(&settings.rules)?;
-        settings.recipe.check()
+        self.settings.combination(0).recipe.check()
     }
 
     /// The level with the user's settings.

@@ -25,22 +25,22 @@ const STEPS_BETWEEN_CHECKS: u64 = 64;
 const STEPS_BETWEEN_WEIGHINGS: u64 = 70;
 /// How many times longer than the annealing of the estimate the mending of its hopeless flaws may take.
 const MOST_MENDING: u64 = 4;
+/// The attempts that try to mend a given layout, before any starts afresh.
+const ATTEMPTS_NEAR: u64 = 4;
 
 /// What attempts look for.
 pub(super) enum Aim {
-    AnySolution,
+    /// Any solution. The first attempts set out from the layout `near`, if there is one.
+    AnySolution { near: Option<Vec<u32>> },
     /// A solution of fewer moves than this one has.
-    FewerMoves {
-        than: u32,
-        solution: Vec<u32>,
-    },
+    FewerMoves { than: u32, solution: Vec<u32> },
 }
 
 impl Aim {
     /// How far from the aim a layout is that has this cost and takes so many moves; 0 if it is there.
     pub(super) fn cost_of(&self, cost: f64, moves: u32) -> f64 {
         match *self {
-            Self::AnySolution => cost,
+            Self::AnySolution { .. } => cost,
             Self::FewerMoves { than, .. } => cost + f64::from((moves + 1).saturating_sub(than)),
         }
     }
@@ -88,7 +88,10 @@ impl<'a> Attempt<'a> {
         // Most levels fall to a quick first try, so only later attempts take their time.
         let steps = 25 * cells.pow(2).min(10_000) * (self.number + 1).min(16) + 500;
         match self.aim {
-            Aim::AnySolution => {
+            Aim::AnySolution { near: Some(near) } if self.number <= ATTEMPTS_NEAR => {
+                self.layout = Layout::new(&self.solver.grid, near.clone());
+            }
+            Aim::AnySolution { .. } => {
                 self.anneal_estimate(steps);
                 self.mend_hopeless_flaws(MOST_MENDING.min(self.number - 1) * steps);
             }

@@ -51,6 +51,8 @@ pub(crate) struct SolveOptions<'a> {
     pub seed: i64,
     pub most_evaluations: Option<u64>,
     pub wants_fewest_moves: bool,
+    /// Each cell's tile in a layout that is nearly a solution, if one is known.
+    pub near: Option<&'a [Tile]>,
     pub method: EngineChoice,
     pub pool: &'a rayon::ThreadPool,
     pub stops: &'a Stops,
@@ -88,6 +90,10 @@ impl LevelSolver {
         self.grid.open.len() > self.level.cells.len()
     }
 
+    fn numbered(&self, tiles: &[Tile]) -> Vec<u32> {
+        tiles.iter().map(|tile| tile.number(self.grid.width)).collect()
+    }
+
     /// Evaluations so far, and the fewest flaws seen.
     pub(crate) fn progress(&self) -> (u64, Option<f64>) {
         (
@@ -111,7 +117,8 @@ impl LevelSolver {
             search.try_likely_single_moves();
         }
         if self.has_empty_tile() {
-            search.make_attempts(&Aim::AnySolution, u64::MAX);
+            let near = options.near.map(|tiles| self.numbered(tiles));
+            search.make_attempts(&Aim::AnySolution { near }, u64::MAX);
         }
         // This one is confirmed first, so that running out of time later cannot lose it.
         let found = self.judge(&search.best.tiles, search.evaluations, options)?;
@@ -128,7 +135,7 @@ impl LevelSolver {
 
     /// Runs a given layout, which counts as no evaluation. `None` if no moves lead to it.
     pub(crate) fn try_layout(&self, tiles: &[Tile], options: &SolveOptions<'_>) -> Result<Option<BestLayout>> {
-        let tiles: Vec<_> = tiles.iter().map(|tile| tile.number(self.grid.width)).collect();
+        let tiles = self.numbered(tiles);
         (self.has_empty_tile() || tiles == self.start.tiles).then(|| self.judge(&tiles, 0, options)).transpose()
     }
 }
