@@ -27,7 +27,7 @@ __version__: str
 
 _Record: TypeAlias = dict[str, Any]
 _Source: TypeAlias = Spec | DictSource | str
-_RunFields: TypeAlias = tuple[_Record, str, Spec, str | None]
+_RunFields: TypeAlias = tuple[_Record, str, Spec, str | None, str | None]
 _LevelFields: TypeAlias = tuple[Spec | None, Spec | None, _Record]
 _MadeFields: TypeAlias = tuple[_LevelFields, _LevelFields | None]
 

@@ -71,7 +71,7 @@ class Scenario:
             return Run(*self._spec.run(call, explains=False))
 
     def explain(self, **settings: Unpack[Settings]) -> Explanation:
-        """Says why its run is stable or not, and first, if it is a level, why it is won or not."""
+        """Says why a level is won or not, or any other board stable or not, and where its strain comes from."""
         with Call(settings) as call:
             row = self._spec.run(call, explains=True)[0]
         return Explanation(tuple(Section(part["title"], tuple(part["lines"])) for part in row["explanation"]))
@@ -109,19 +109,24 @@ Source: TypeAlias = Scenario | Mapping[str, Any] | PathLike
 class Run(ShownAsText, Mapping[str, Any]):
     """The result of one run: its row of the `runs` table, as in `run["total_score"]` or `run.stable`.
 
-    It prints as the board's map, its score and its five flags.
+    It prints as the board's map and its score, with a level's win or any other board's five flags.
     """
 
     scenario: Scenario
     """What was run, with the settings of this run."""
     difference_in_play: str | None
     """For a level that is won here but not as it is played, or the other way round, a sentence that says so."""
+    difference_between_simulators: str | None
+    """For a level that is won in just one of the game's two simulators, a sentence with both verdicts."""
 
-    def __init__(self, row: dict[str, Any], text: str, spec: _native.Spec, difference_in_play: str | None) -> None:
+    def __init__(
+        self, row: dict[str, Any], text: str, spec: _native.Spec, in_play: str | None, between_simulators: str | None
+    ) -> None:
         self._row = row
         self._text = text
         self.scenario = scenario_of(spec)
-        self.difference_in_play = difference_in_play
+        self.difference_in_play = in_play
+        self.difference_between_simulators = between_simulators
 
     def __getitem__(self, column: str) -> Any:
         return self._row[column]
@@ -145,6 +150,8 @@ class Run(ShownAsText, Mapping[str, Any]):
         return self._text.rstrip()
 
     def __repr__(self) -> str:
+        if self.best_flow is not None:
+            return f"<Run {self.scenario.name}: won_tick {self.won_tick}, best_flow {self.best_flow}>"
         return f"<Run {self.scenario.name}: total_score {self.total_score}, stable {self.stable}>"
 
 

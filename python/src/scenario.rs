@@ -18,8 +18,8 @@ use crate::source::Source;
 #[pyclass(frozen, module = "cellsweep._native")]
 pub(crate) struct Spec(Arc<RunSpec>);
 
-/// The fields of Python's `Run`: its row, its text, its scenario, and how play differs.
-pub(crate) type RunFields = (Json, String, Spec, Option<String>);
+/// The fields of Python's `Run`: its row, its text, its scenario, and how play and the other simulator differ.
+pub(crate) type RunFields = (Json, String, Spec, Option<String>, Option<String>);
 
 impl From<RunSpec> for Spec {
     fn from(spec: RunSpec) -> Self {
@@ -107,8 +107,9 @@ pub(crate) fn generated(choices: &Choices) -> Result<Input> {
 }
 
 pub(crate) fn run_fields(result: &RunResult) -> RunFields {
-    let difference = result.difference_in_play().map(str::to_owned);
-    (Json(result.to_json().into()), result.to_string(), result.spec().clone().into(), difference)
+    let in_play = result.difference_in_play().map(str::to_owned);
+    let between_simulators = result.difference_between_simulators().map(str::to_owned);
+    (Json(result.to_json().into()), result.to_string(), result.spec().clone().into(), in_play, between_simulators)
 }
 
 fn with_keywords(list: RunList, mut keywords: Keywords) -> Result<RunList> {

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use cellsweep::text::{aligned, counted, grouped, shown_json, shown_path};
+use cellsweep::text::{aligned, counted, grouped, shown_json, shown_path, some_of};
 use cellsweep::{Flag, Result, RunList, RunOptions, RunResult, Stop, Table};
 use clap::Args;
 
@@ -11,7 +11,8 @@ use super::flags::{ParameterFlags, SpeedFlags};
 use super::trace::TraceFlags;
 use super::{Status, console};
 
-const TABLE_HEADER: [&str; 7] = ["name", "cells", "total_score", "won_tick", "alive_ticks", "stable", "failed flags"];
+const LEVEL_HEADER: [&str; 7] = ["name", "cells", "won_tick", "alive_ticks", "best_flow", "total_score", "result"];
+const BOARD_HEADER: [&str; 5] = ["name", "cells", "total_score", "stable", "failed flags"];
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -33,7 +34,7 @@ pub(super) struct Arguments {
     /// Leaves resilience and extended_score out of the measures, which saves five runs of each board
     #[arg(long)]
     no_resilience: bool,
-    /// Says why a level is won or not, and why the run is stable or not
+    /// Says why a level is won or not, or any other board stable or not
     #[arg(long)]
     explain: bool,
     #[command(flatten)]
@@ -63,18 +64,21 @@ pub(super) fn main(arguments: Arguments, options: RunOptions, stop: &Stop) -> Re
     let in_full = list.len() == 1 || arguments.explain || arguments.trace.is_on() || (has_detail && !saves);
 
     let mut status = Status::Done;
-    let mut table = Vec::new();
+    let mut tables = ResultTables::default();
     let outcome = list.for_each(&options, |result| {
         match result {
             Ok(result) => {
                 status = status.max(arguments.trace.print(result.spec(), arguments.json, &options)?);
-                if let Some(difference) = result.difference_in_play().filter(|_| arguments.json || !in_full) {
-                    console::warn(format_args!("{}: {difference}", result.spec().title()));
+                if arguments.json || !in_full {
+                    for difference in result.difference_between_simulators().iter().chain(&result.difference_in_play())
+                    {
+                        console::warn(format_args!("{}: {difference}", result.spec().title()));
+                    }
                 }
                 match (arguments.json, in_full) {
                     (true, _) => console::print(console::json_line(result.to_json()))?,
                     (false, true) => console::print(result.to_text(!saves))?,
-                    (false, false) => table.push(table_row(&result)),
+                    (false, false) => tables.add(&result),
                 }
             }
             Err(error) => {
@@ -85,9 +89,7 @@ pub(super) fn main(arguments: Arguments, options: RunOptions, stop: &Stop) -> Re
         Ok(if saves || console::has_reader() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
     })?;
 
-    if !table.is_empty() {
-        console::print(aligned([TABLE_HEADER.map(str::to_owned).to_vec()].into_iter().chain(table)))?;
-    }
+    console::print(tables.into_text())?;
     match arguments.out.as_deref().map(shown_path) {
         Some(out) if outcome.results == 0 => {
             console::note(format_args!("There is no run to write, so {out} is left as it was."))
@@ -98,15 +100,41 @@ pub(super) fn main(arguments: Arguments, options: RunOptions, stop: &Stop) -> Re
     Ok(if stop.is_requested() { Status::Interrupted } else { status })
 }
 
-fn table_row(result: &RunResult) -> Vec<String> {
-    let summary = result.summary();
-    vec![
-        result.spec().title(),
-        grouped(summary.cells),
-        grouped(summary.total_score),
-        shown_json(&summary.won_tick.into()),
-        grouped(summary.alive_ticks),
-        summary.stable().to_string(),
-        summary.failed_flags().map(Flag::name).collect::<Vec<_>>().join(" "),
-    ]
+/// A line for each run. Levels go by their wins, and other boards by their stability.
+#[derive(Default)]
+struct ResultTables {
+    levels: Vec<Vec<String>>,
+    won: u64,
+    boards: Vec<Vec<String>>,
+}
+
+impl ResultTables {
+    fn add(&mut self, result: &RunResult) {
+        let summary = result.summary();
+        let [name, cells, score] = [result.spec().title(), grouped(summary.cells), grouped(summary.total_score)];
+        if let Some(verdict) = result.verdict() {
+            let [won_tick, best_flow] = [summary.won_tick, summary.best_flow].map(|value| shown_json(&value.into()));
+            self.levels.push(vec![name, cells, won_tick, grouped(summary.alive_ticks), best_flow, score, verdict]);
+            self.won += u64::from(summary.won_tick.is_some());
+        } else {
+            let failed_flags = summary.failed_flags().map(Flag::name).collect::<Vec<_>>().join(" ");
+            self.boards.push(vec![name, cells, score, summary.stable().to_string(), failed_flags]);
+        }
+    }
+
+    fn into_text(self) -> String {
+        let table = |header: &[&str], rows: Vec<Vec<String>>| {
+            aligned([header.iter().map(|&name| name.to_owned()).collect()].into_iter().chain(rows))
+        };
+        let mut text = String::new();
+        if !self.levels.is_empty() {
+            text += &format!("{} won.\n\n", some_of(self.won, self.levels.len() as u64, "level"));
+            text += &table(&LEVEL_HEADER, self.levels);
+        }
+        if !self.boards.is_empty() {
+            text += if text.is_empty() { "" } else { "\nWithout a win condition:\n" };
+            text += &table(&BOARD_HEADER, self.boards);
+        }
+        text
+    }
 }

@@ -34,6 +34,13 @@ impl Simulator {
             Self::Web => "web",
         }
     }
+
+    pub(crate) fn other(self) -> Self {
+        match self {
+            Self::CSharp => Self::Web,
+            Self::Web => Self::CSharp,
+        }
+    }
 }
 
 /// The game's settings: all that decides a run, besides its board and its length.

@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 use crate::engine::{CellEnd, Run, Runner};
 use crate::measures::{Detail, DetailedRun, Measures};
 use crate::query::RunSpec;
-use crate::report::{Section, difference_in_play, explain, map, scorecard};
+use crate::report::{OtherVerdicts, Section, both_verdicts, explain, map, scorecard, win_line};
 use crate::score::Summary;
 use crate::tables::{Census, CensusRow, MeasuresRow, Record, Rows, Table};
 use crate::text::{aligned, shown_json};
@@ -24,14 +24,14 @@ pub struct RunResult {
     /// By cell, whether it has any strain at the end.
     strained: Vec<bool>,
     explanation: Option<Vec<Section>>,
-    difference_in_play: Option<String>,
+    other_verdicts: OtherVerdicts,
 }
 
 impl RunResult {
     pub(super) fn new(spec: RunSpec, run_id: u64, summary: Summary, strained: Vec<bool>) -> Self {
         let mut rows = Rows::default();
         rows.runs.push(spec.row(run_id as i64, summary));
-        Self { spec, run_id, summary, rows, strained, explanation: None, difference_in_play: None }
+        Self { spec, run_id, summary, rows, strained, explanation: None, other_verdicts: OtherVerdicts::default() }
     }
 
     pub(super) fn of_run(spec: RunSpec, run_id: u64, run: Run<Vec<CellEnd>>) -> Self {
@@ -60,15 +60,15 @@ impl RunResult {
     /// Replays the run to explain it. That compares it with play anyway, and the result is kept if it is asked for. `None` if
     /// it is abandoned.
     pub(super) fn explained(self, runner: &mut Runner, compares_with_play: bool) -> Option<Self> {
-        let (sections, difference) = explain(runner, &self.spec.scenario, self.spec.ticks())?;
-        let difference_in_play = difference.filter(|_| compares_with_play);
-        Some(Self { explanation: Some(sections), difference_in_play, ..self })
+        let (sections, other_verdicts) = explain(runner, &self.spec.scenario, self.spec.ticks())?;
+        let other_verdicts = if compares_with_play { other_verdicts } else { OtherVerdicts::default() };
+        Some(Self { explanation: Some(sections), other_verdicts, ..self })
     }
 
-    /// Runs a level once more, as in play. `None` if that is abandoned.
+    /// Runs a level again, in the other simulator and in play. `None` if that is abandoned.
     pub(super) fn compared_with_play(self, runner: &mut Runner) -> Option<Self> {
-        let difference = difference_in_play(runner, &self.spec.scenario, self.spec.ticks(), self.summary.won_tick);
-        Some(Self { difference_in_play: difference.ok()?, ..self })
+        let other_verdicts = OtherVerdicts::new(runner, &self.spec.scenario, self.spec.ticks(), self.summary.won_tick);
+        Some(Self { other_verdicts: other_verdicts.ok()?, ..self })
     }
 
     /// Its part of the census of a list of so many runs. That has one row for the whole list, and so parameters only if
@@ -103,10 +103,27 @@ impl RunResult {
     /// For a level that is won here but not in play, or the other way round, a sentence that says so and why. It takes
     /// [`RunList::compare_with_play`](crate::RunList::compare_with_play).
     pub fn difference_in_play(&self) -> Option<&str> {
-        self.difference_in_play.as_deref()
+        self.other_verdicts.in_play.as_deref()
     }
 
-    /// Why the run is won or not, if it is a level, and then why it is stable or not, if that was asked for.
+    /// For a level that is won in just one of the game's two simulators, a sentence with both verdicts. It takes
+    /// [`RunList::compare_with_play`](crate::RunList::compare_with_play).
+    pub fn difference_between_simulators(&self) -> Option<&str> {
+        self.other_verdicts.in_other_simulator.as_deref()
+    }
+
+    /// For a level: "won", "not won", or both verdicts if its [simulators disagree](Self::difference_between_simulators).
+    pub fn verdict(&self) -> Option<String> {
+        let scenario = &self.spec.scenario;
+        let is_won = self.summary.won_tick.is_some();
+        scenario.has_win_check().then(|| match self.difference_between_simulators() {
+            Some(_) => both_verdicts(scenario.rules.simulator, is_won),
+            None if is_won => "won".to_owned(),
+            None => "not won".to_owned(),
+        })
+    }
+
+    /// Why a level is won or not, or any other board stable or not, and where its strain comes from, if that was asked for.
     pub fn explanation(&self) -> Option<&[Section]> {
         self.explanation.as_deref()
     }
@@ -134,18 +151,22 @@ impl RunResult {
         record
     }
 
-    /// The result as text: its map, score and flags, its measures and its explanation. `with_long_tables` adds the rows of
+    /// The result as text: a level's win, its map, score and flags, its measures and its explanation. `with_long_tables` adds the rows of
     /// `cells` and `ticks`.
     pub fn to_text(&self, with_long_tables: bool) -> String {
         let scenario = &self.spec.scenario;
         let mut text = self.spec.heading() + "\n\n";
         let shown = |Section { title, lines }: &Section| format!("{title}\n  {}\n", lines.join("\n  "));
         let mut sections = self.explanation.iter().flatten().map(shown);
-        if scenario.has_win_check() {
-            text.extend(sections.next().map(|win| win + "\n"));
+        if let Some(line) = win_line(scenario, &self.summary) {
+            text += &format!("{line}\n");
+            match sections.next() {
+                Some(why) => text += &format!("\n{why}"),
+                None => text.extend(self.other_verdicts.sentences().map(|sentence| format!("{sentence}\n"))),
+            }
+            text += "\n";
         }
         text += &format!("{}\n{}", self.map(), scorecard(scenario, &self.summary));
-        text.extend(self.difference_in_play().filter(|_| self.explanation.is_none()).map(|line| format!("{line}\n")));
         for measures in self.rows.records(Table::Measures) {
             text += &format!(
                 "\nMeasures\n{}",

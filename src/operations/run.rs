@@ -94,13 +94,13 @@ impl RunList {
         Self { skips_resilience: !has_resilience, ..self }
     }
 
-    /// Also says why each run is stable or not, and why a level is won or not.
+    /// Also says why a level is won or not, and why any other board is stable or not.
     pub fn explain(self, explains: bool) -> Self {
         Self { remarks: Remarks { explains, ..self.remarks }, ..self }
     }
 
-    /// Also runs each level as [in play](crate::Rules::in_play), to tell [whether that changes its
-    /// verdict](RunResult::difference_in_play).
+    /// Also runs each level in [the game's other simulator](RunResult::difference_between_simulators), and
+    /// [in play](RunResult::difference_in_play) if its run is not, to tell whether that changes its verdict.
     pub fn compare_with_play(self, compares_with_play: bool) -> Self {
         Self { remarks: Remarks { compares_with_play, ..self.remarks }, ..self }
     }

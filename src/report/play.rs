@@ -1,11 +1,60 @@
-//! Whether a level's verdict would be another in play, and why.
+//! Whether a level's verdict would be another in play, or in the game's other simulator.
 
 use crate::engine::Runner;
 use crate::error::Result;
-use crate::model::{Rules, Scenario};
+use crate::model::{Rules, Scenario, Simulator};
 use crate::search::can_be_joined;
 use crate::standard::WinGoal;
 use crate::text::grouped;
+
+/// Where a level goes another way than in its run, each as a sentence.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct OtherVerdicts {
+    pub in_other_simulator: Option<String>,
+    pub in_play: Option<String>,
+}
+
+impl OtherVerdicts {
+    /// For a run that is won in `won_tick`, or never.
+    pub(crate) fn new(runner: &mut Runner, scenario: &Scenario, ticks: u32, won_tick: Option<i64>) -> Result<Self> {
+        Ok(Self {
+            in_other_simulator: difference_between_simulators(runner, scenario, ticks, won_tick)?,
+            in_play: difference_in_play(runner, scenario, ticks, won_tick)?,
+        })
+    }
+
+    pub(crate) fn sentences(&self) -> impl Iterator<Item = &str> {
+        self.in_other_simulator.iter().chain(&self.in_play).map(String::as_str)
+    }
+}
+
+/// "won on csharp, not on web", for a run in the `own` simulator with which the other disagrees.
+pub(crate) fn both_verdicts(own: Simulator, is_won: bool) -> String {
+    let [winner, loser] = if is_won { [own, own.other()] } else { [own.other(), own] };
+    format!("won on {}, not on {}", winner.name(), loser.name())
+}
+
+fn difference_between_simulators(
+    runner: &mut Runner,
+    scenario: &Scenario,
+    ticks: u32,
+    won_tick: Option<i64>,
+) -> Result<Option<String>> {
+    if !scenario.has_win_check() || !scenario.has_mycos() || !can_be_joined(scenario) {
+        return Ok(None);
+    }
+    let own = scenario.rules.simulator;
+    let in_other = Scenario { rules: scenario.rules.simulator(own.other()), ..scenario.clone() };
+    let (tick, winner) = match (won_tick, winning_tick(&in_other, ticks, runner)?) {
+        (Some(tick), None) => (tick, own),
+        (None, Some(tick)) => (tick.into(), own.other()),
+        _ => return Ok(None),
+    };
+    let [winner, loser] = [winner, winner.other()].map(Simulator::name);
+    Ok(Some(format!(
+        "The game's two simulators disagree: on {winner} it is won in tick {tick}, and on {loser} it is not won."
+    )))
+}
 
 /// Runs the layout. `None` if it is not won in so many ticks.
 pub(super) fn winning_tick(layout: &Scenario, ticks: u32, runner: &mut Runner) -> Result<Option<u32>> {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{map, scorecard};
+use super::{map, scorecard, win_line};
 use crate::command::Command;
 use crate::engine::Wanted;
 use crate::error::{Error, Result};
@@ -51,8 +51,10 @@ impl<'a> RankedFiles<'a> {
         let run = self.results.folder.options.runner().run_scenario(&spec.scenario, spec.ticks(), Wanted::CELL_ENDS);
         let run = run.ok_or(Error::Stopped)?;
         let board = map(&spec.scenario, |cell| run.cells[cell].strain > 0);
-        let score = scorecard(&spec.scenario, &run.tally.into());
+        let summary = run.tally.into();
+        let score = scorecard(&spec.scenario, &summary);
+        let win = win_line(&spec.scenario, &summary).map_or_else(String::new, |line| line + "\n\n");
         let command = Command::new("run").path(game_file);
-        Ok([spec.scenario.to_json(), format!("{}\n{command}\n\n{board}\n{score}", spec.origin.title())])
+        Ok([spec.scenario.to_json(), format!("{}\n{command}\n\n{win}{board}\n{score}", spec.origin.title())])
     }
 }

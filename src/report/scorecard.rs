@@ -1,6 +1,6 @@
-//! One run's score and flags as text.
+//! One run's win, score and flags as text.
 
-use crate::model::Scenario;
+use crate::model::{Rules, Scenario};
 use crate::score::{Flag, Summary};
 use crate::text::{aligned, counted, grouped};
 
@@ -30,15 +30,29 @@ pub(crate) fn facts(scenario: &Scenario, ticks: u32) -> String {
     format!("{} × {}, {}", scenario.width, scenario.height, counts.join(", "))
 }
 
-/// `None` if there is no win condition.
-fn win_line(scenario: &Scenario, summary: &Summary) -> Option<String> {
-    let outcome = summary.won_tick.map_or_else(|| "Not won".to_owned(), |tick| format!("Won in tick {tick}"));
-    scenario.has_win_check().then(|| format!("{outcome}; alive in {}", counted(summary.alive_ticks, "tick")))
+/// "As loaded" or "In play, after 1 move".
+pub(super) fn start_of(rules: &Rules) -> String {
+    match rules.moves {
+        0 => "As loaded".to_owned(),
+        moves => format!("In play, after {}", counted(moves, "move")),
+    }
 }
 
+/// What a level's text starts with. `None` if there is no win condition.
+pub(crate) fn win_line(scenario: &Scenario, summary: &Summary) -> Option<String> {
+    let flow = grouped(summary.best_flow?);
+    let outcome = summary.won_tick.map_or_else(|| "Not won".to_owned(), |tick| format!("Won in tick {tick}"));
+    let alive = counted(summary.alive_ticks, "tick");
+    Some(format!("{outcome}; alive in {alive}; best Flow {flow}. {}.", start_of(&scenario.rules)))
+}
+
+/// The score, and the five flags unless it is a level.
 pub(crate) fn scorecard(scenario: &Scenario, summary: &Summary) -> String {
     let components = components(summary).map(|(name, value, note)| vec![format!("  {name}"), grouped(value), note]);
     let score = [vec!["total_score".to_owned(), grouped(summary.total_score)]].into_iter().chain(components);
+    if scenario.has_win_check() {
+        return aligned(score);
+    }
     let flags = Flag::ALL.map(|flag| {
         let condition = summary.condition(flag);
         let verdict = if summary.has(flag) { "pass" } else { "FAIL" };
@@ -51,6 +65,5 @@ pub(crate) fn scorecard(scenario: &Scenario, summary: &Summary) -> String {
         ]
     });
     let stable = if summary.stable() { "Stable" } else { "Not stable" };
-    let won = win_line(scenario, summary).map_or_else(String::new, |line| format!("\n{line}\n"));
-    format!("{}\n{stable}\n{}{won}", aligned(score), aligned(flags))
+    format!("{}\n{stable}\n{}", aligned(score), aligned(flags))
 }

@@ -7,7 +7,7 @@ mod win;
 
 use serde::Serialize;
 
-use super::difference_in_play;
+use super::OtherVerdicts;
 use crate::engine::Runner;
 use crate::measures::{Detail, DetailedRun};
 use crate::model::{Adjacency, Resource, Scenario};
@@ -43,8 +43,9 @@ pub(super) struct Explanation {
     pub win: Option<Answer>,
     /// The last tick of the circuit's longest life, if it is ever alive.
     pub longest_life_ends: Option<u32>,
-    /// If it is won here and not in play, or the other way round, the sentence of `win` that says so.
-    pub difference_in_play: Option<String>,
+    /// `win` has their sentences too.
+    pub other_verdicts: OtherVerdicts,
+    /// Why it is stable or not, unless it is a level, and where its strain comes from.
     pub stability: Vec<Answer>,
 }
 
@@ -61,22 +62,22 @@ impl Explanation {
     pub(super) fn new(runner: &mut Runner, scenario: &Scenario, ticks: u32) -> Option<Self> {
         let run = ExplainedRun::new(runner, scenario, ticks)?;
         let mut win = run.why_won().or_else(|| run.why_not_won());
-        let in_play = difference_in_play(runner, scenario, ticks, run.detailed.summary.won_tick).ok()?;
-        win.iter_mut().for_each(|answer| answer.sentences.extend(in_play.as_deref().map(Sentence::new)));
-        Some(Self {
-            win,
-            longest_life_ends: run.flows.longest_life_ends,
-            difference_in_play: in_play,
-            stability: [run.flags()].into_iter().chain(run.strain()).collect(),
-        })
+        let other_verdicts = OtherVerdicts::new(runner, scenario, ticks, run.detailed.summary.won_tick).ok()?;
+        let mut stability = Vec::new();
+        match &mut win {
+            Some(answer) => answer.sentences.extend(other_verdicts.sentences().map(Sentence::new)),
+            None => stability.push(run.flags()),
+        }
+        stability.extend(run.strain());
+        Some(Self { win, longest_life_ends: run.flows.longest_life_ends, other_verdicts, stability })
     }
 }
 
-/// Replays the run, and gives its sections and its [`difference_in_play`]. For a level, the first section is about its win.
-/// `None` if it is abandoned.
-pub(crate) fn explain(runner: &mut Runner, scenario: &Scenario, ticks: u32) -> Option<(Vec<Section>, Option<String>)> {
-    let Explanation { win, stability, difference_in_play, .. } = Explanation::new(runner, scenario, ticks)?;
-    Some((win.into_iter().chain(stability).map(Section::from).collect(), difference_in_play))
+/// Replays the run, and gives its sections and its other verdicts. For a level, the first section is about its win. `None` if it is
+/// abandoned.
+pub(crate) fn explain(runner: &mut Runner, scenario: &Scenario, ticks: u32) -> Option<(Vec<Section>, OtherVerdicts)> {
+    let Explanation { win, stability, other_verdicts, .. } = Explanation::new(runner, scenario, ticks)?;
+    Some((win.into_iter().chain(stability).map(Section::from).collect(), other_verdicts))
 }
 
 /// Nothing if it is won, or if the run is abandoned.

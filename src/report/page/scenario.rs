@@ -13,7 +13,7 @@ use crate::model::Scenario;
 use crate::options::RunOptions;
 use crate::query::RunSpec;
 use crate::report::explain::Explanation;
-use crate::report::scorecard::{components, facts};
+use crate::report::scorecard::{components, facts, start_of};
 use crate::report::solution::Solving;
 use crate::report::view::View;
 use crate::score::{Flag, Summary};
@@ -30,6 +30,7 @@ struct ScenarioPage {
     verdict: Verdict,
     /// For a level, whether it is run as loaded or in play.
     start: Option<String>,
+    best_flow: Option<String>,
     facts: String,
     score: String,
     explanation: Explanation,
@@ -73,21 +74,22 @@ pub(crate) fn scenario_page(spec: &RunSpec, options: &RunOptions) -> Result<Stri
     let measures = run.measures.unwrap_or_default();
     let is_level = scenario.has_win_check();
     let won_tick = summary.won_tick.map(|tick| tick as u32);
-    let differs_in_play = explanation.difference_in_play.is_some();
-    let needs_solving = won_tick.is_none() || differs_in_play;
+    let others = &explanation.other_verdicts;
+    let needs_solving = won_tick.is_none() || others.sentences().next().is_some();
     let solving = if is_level { Solving::new(spec, needs_solving, options)? } else { None };
     let view = solving.iter().flat_map(Solving::moves).fold(View::of(scenario), |view, step| view.with(step.to));
     check_size(scenario, view)?;
     super::render(&ScenarioPage {
         title: spec.title(),
-        verdict: match is_level {
-            true => Verdict::of_level(won_tick, differs_in_play),
-            false => Verdict::of_board(summary.stable()),
+        verdict: if !is_level {
+            Verdict::of_board(summary.stable())
+        } else if others.in_other_simulator.is_some() {
+            Verdict::of_both_simulators(scenario.rules.simulator, won_tick.is_some())
+        } else {
+            Verdict::of_level(won_tick, others.in_play.is_some())
         },
-        start: is_level.then(|| match scenario.rules.moves {
-            0 => "As loaded".to_owned(),
-            moves => format!("In play, after {}", counted(moves, "move")),
-        }),
+        start: is_level.then(|| start_of(&scenario.rules)),
+        best_flow: summary.best_flow.map(grouped),
         facts: facts(scenario, ticks),
         score: grouped(summary.total_score),
         mark: mark(won_tick, &explanation),

@@ -3,6 +3,8 @@
 use askama::Template;
 
 use super::sortable::Entry;
+use crate::model::Simulator;
+use crate::report::both_verdicts;
 
 #[derive(Template)]
 #[template(source = r#"<span class="verdict {{ class }}">{{ text }}</span>"#, ext = "html")]
@@ -21,6 +23,11 @@ impl Verdict {
     pub(super) fn of_level(won_tick: Option<u32>, differs_in_play: bool) -> Self {
         let when = won_tick.map(|tick| format!(" in tick {tick}")).unwrap_or_default();
         Self::of_win(won_tick.is_some(), &when, differs_in_play)
+    }
+
+    /// For a run in the `own` simulator, with which the other disagrees.
+    pub(super) fn of_both_simulators(own: Simulator, is_won: bool) -> Self {
+        Self { class: "doubt", text: format!("! {}", both_verdicts(own, is_won)) }
     }
 
     /// That of a level as a cell of a table, without its tick. Sorted by it, the worst come first.
