@@ -26,6 +26,8 @@ pub(super) struct InputFile {
     pub path: PathBuf,
     /// The file's name, or its whole path if another input has the same name.
     pub name: String,
+    /// The folder that was given for it, unless it was named itself.
+    pub found_in: Option<PathBuf>,
     /// Why a folder gave no files.
     problem: Option<String>,
 }
@@ -129,6 +131,7 @@ fn file(path: &Path, problem: Option<String>) -> InputFile {
     InputFile {
         path: path.to_owned(),
         name: path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned(),
+        found_in: None,
         problem,
     }
 }
@@ -138,7 +141,9 @@ fn add_folder(folder: &Path, selection: Selection, files: &mut Vec<InputFile>) {
     let is_shown = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
     for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_shown) {
         match entry {
-            Ok(entry) if is_selected(&entry, selection) => files.push(file(entry.path(), None)),
+            Ok(entry) if is_selected(&entry, selection) => {
+                files.push(InputFile { found_in: Some(folder.to_owned()), ..file(entry.path(), None) });
+            }
             Ok(_) => {}
             Err(error) => {
                 let cause = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);

@@ -62,7 +62,8 @@ impl Sweep {
     }
 
     /// Sweeps scenario files instead of generated boards, each with every combination of parameters. `paths` are as for
-    /// [`RunList::files`](crate::RunList::files). A folder of results keeps a copy of each.
+    /// [`RunList::files`](crate::RunList::files), but a folder that has starts with their solutions stands for its solutions. A
+    /// folder of results keeps a copy of each.
     ///
     /// A level has one run for each combination, unless a [`layout`](Self::layout) is drawn for each seed.
     ///

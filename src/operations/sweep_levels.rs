@@ -1,16 +1,17 @@
 //! Reads the levels of a sweep.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::files::{self, Selection};
+use super::files::{self, InputFile, Selection};
 use crate::error::{Result, refuse};
+use crate::folder::LevelCopy;
 use crate::options::RunOptions;
 use crate::query::RunSpec;
-use crate::sources::Level;
+use crate::sources::{Level, LevelFile};
 use crate::sweep::LevelList;
-use crate::text::quoted;
+use crate::text::{counted, quoted, shown_path};
 
 /// The levels of a sweep, and the files that they are read from.
 #[derive(Default)]
@@ -19,19 +20,53 @@ pub(super) struct ReadLevels {
     pub files: Vec<PathBuf>,
 }
 
-/// One bad file refuses them all, as the levels decide what the runs' numbers stand for.
-pub(super) fn read_levels<'a>(lists: impl Iterator<Item = &'a LevelList>, options: &RunOptions) -> Result<ReadLevels> {
+/// One bad file refuses them all, as the levels decide what the runs' numbers stand for. `swept` has those of the folder that the
+/// sweep goes on with.
+pub(super) fn read_levels<'a>(
+    lists: impl Iterator<Item = &'a LevelList>,
+    swept: &[LevelCopy],
+    options: &RunOptions,
+) -> Result<ReadLevels> {
     let mut read = ReadLevels::default();
     for list in lists {
-        add_levels(list, &mut read, options)?;
+        add_levels(list, swept, &mut read, options)?;
     }
     Ok(ReadLevels { levels: distinct(read.levels)?, ..read })
 }
 
-fn add_levels(list: &LevelList, read: &mut ReadLevels, options: &RunOptions) -> Result<()> {
+/// The files that `paths` stand for. A folder that has starts with their solutions stands for its solutions, as starts are meant to
+/// lose, and for what has been `swept` of it before.
+fn files_to_sweep(paths: &[PathBuf], swept: &[LevelCopy], options: &RunOptions) -> Vec<InputFile> {
+    let mut files = files::expand(paths, Selection::Scenarios);
+    let swept: HashSet<_> = swept.iter().map(|copy| copy.name.as_str()).collect();
+    let is_solution = |file: &InputFile| LevelFile::of(&file.path) == LevelFile::Solution;
+    let folders: BTreeSet<_> = files.iter().filter_map(|file| file.found_in.clone()).collect();
+    for folder in folders {
+        let is_within = |file: &InputFile| file.found_in.as_ref() == Some(&folder);
+        let solutions: Vec<_> = files.iter().filter(|file| is_within(file) && is_solution(file)).collect();
+        if !solutions.iter().any(|solution| LevelFile::start_of(&solution.path).is_file()) {
+            continue;
+        }
+        let solutions = counted(solutions.len(), "solution");
+        let is_left_out = |file: &mut InputFile| {
+            is_within(file) && !is_solution(file) && file.path.is_file() && !swept.contains(file.name.as_str())
+        };
+        let left_out = files.extract_if(.., is_left_out).count();
+        if left_out > 0 {
+            options.warn(format_args!(
+                "{} has starts and solutions, so it stands for its {solutions}; to sweep its {} too, name them",
+                shown_path(&folder),
+                counted(left_out, "other file")
+            ));
+        }
+    }
+    files
+}
+
+fn add_levels(list: &LevelList, swept: &[LevelCopy], read: &mut ReadLevels, options: &RunOptions) -> Result<()> {
     match list {
         LevelList::Paths(paths) => {
-            for file in files::expand(paths, Selection::Scenarios) {
+            for file in files_to_sweep(paths, swept, options) {
                 read.levels.push(Level::new(&file.name, file.read_and_warn(options)?.scenario).into());
                 read.files.push(file.path);
             }

@@ -173,8 +173,8 @@ impl Sweep {
 
     /// Returns the plan, and the files that it is read from. It is to go on from the `earlier` folder, if there is one.
     fn plan(&self, earlier: Option<&Folder>, options: &RunOptions) -> Result<(Plan, Vec<PathBuf>)> {
-        let levels =
-            read_levels(self.stored_levels.iter().filter(|_| self.extends).chain(&self.request.levels), options)?;
+        let lists = self.stored_levels.iter().filter(|_| self.extends).chain(&self.request.levels);
+        let levels = read_levels(lists, earlier.map_or(&[], |folder| &folder.manifest.levels), options)?;
         let mut request = self.request.clone();
         // The command that began a folder must go on with it.
         let keeps_its_start = !request.choices.has_start()
