@@ -108,7 +108,7 @@ class Effects(ShownAsText):
 
 def effects(
     results: Results | PathLike,
-    of: str = "stable",
+    of: str | None = None,
     *,
     where: str | Iterable[str] | None = None,
     best: int = 5,
@@ -118,7 +118,8 @@ def effects(
 
     results:  those of a sweep, or its folder.
     of:       a column of `runs` or `measures`, or a formula such as "swaps/reactions". The highest means
-              come first, unless a column is better low; ":min" or ":max" after it decides.
+              come first, unless a column is better low; ":min" or ":max" after it decides. By default it
+              is "won" for levels, and else "stable".
     where:    takes only the runs that meet this condition, or all of these: "stable", "max_swap=2,4".
     best:     how many of the best combinations to list.
     """

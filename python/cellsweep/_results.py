@@ -92,8 +92,9 @@ class Results(ShownAsText):
     """
 
     summary: dict[str, Any] | None
-    """From `sweep`: how many runs were `evaluated`, `kept`, `stable` and `won`, how many were `made` by
-    this call, and the `best` combinations. With a shard, those are of its own runs."""
+    """From `sweep`: how many runs were `evaluated`, `kept` and `stable`, how many were `won` of those
+    that `can_be_won`, how many were `made` by this call, and the `best` combinations. With a shard,
+    those are of its own runs."""
 
     def __init__(
         self, results: _native.Results, text: str | None = None, summary: dict[str, Any] | None = None

@@ -12,14 +12,15 @@ use super::{Status, console};
 
 #[derive(Args)]
 #[command(after_help = "Intervals are for 95%, and treat a seed as the unit, as all combinations share their seeds.\n\
-                        Try --of total_score, --of strain_penalty, --of won, --of \"strained_cells < 20\" or --of \"swaps/reactions\".")]
+                        Try --of total_score, --of strain_penalty, --of best_flow, --of \"strained_cells < 20\" or --of \"swaps/reactions\".")]
 pub(super) struct Arguments {
     /// The folder of a sweep
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// A column of runs or measures, or a formula over those; the highest come first, unless a column is better low; :min or :max decides
-    #[arg(long, value_name = "COLUMN|FORMULA", default_value = "stable", allow_hyphen_values = true)]
-    of: String,
+    /// [default: stable, or for levels won]
+    #[arg(long, value_name = "COLUMN|FORMULA", allow_hyphen_values = true)]
+    of: Option<String>,
     /// Takes only the runs for which this holds, as in top: stable, max_swap=2,4, "swaps/reactions > 2"; may be repeated
     #[arg(long = "where", visible_alias = "filter", value_name = "CONDITION", allow_hyphen_values = true)]
     conditions: Vec<String>,
@@ -41,7 +42,7 @@ pub(super) fn main(arguments: Arguments, options: RunOptions) -> Result<Status> 
             }
         }
     });
-    let effects = Effects::new().of(arguments.of).best(arguments.count as usize);
+    let effects = arguments.of.into_iter().fold(Effects::new(), Effects::of).best(arguments.count as usize);
     let effects = arguments.conditions.into_iter().fold(effects, Effects::filter);
     let outcome = Folder::open(&arguments.folder, &options).and_then(|folder| effects.run(&folder));
     line.clear();

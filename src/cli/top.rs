@@ -22,7 +22,8 @@ pub(super) struct Arguments {
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// Ranks by these columns or formulas in turn: highest first, unless a column is better low; :min or :max after one decides
-    #[arg(long, value_name = "COLUMN|FORMULA", allow_hyphen_values = true, default_value = "total_score")]
+    /// [default: total_score; for levels won, alive_ticks, total_score]
+    #[arg(long, value_name = "COLUMN|FORMULA", allow_hyphen_values = true)]
     by: Vec<String>,
     /// Puts the lowest first
     #[arg(long, visible_alias = "asc")]

@@ -36,6 +36,11 @@ use seed_effect::squares_of_the_seed;
 use values::{Source, Values};
 use variance::{Share, VarianceShares};
 
+/// What a sweep is about unless something else is asked for, and what tells its runs apart where that does not.
+pub(crate) fn usual_outcomes(numbering: &Numbering) -> [&'static str; 2] {
+    if numbering.plan.has_win_check() { ["won", "alive_ticks"] } else { ["stable", "total_score"] }
+}
+
 /// The sums of a column or formula over a sweep.
 pub(crate) struct Analysis<'a> {
     numbering: &'a Numbering,

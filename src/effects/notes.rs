@@ -9,6 +9,7 @@ use super::values::Source;
 use super::{Analysis, Selection};
 use crate::command::Command;
 use crate::output::free_name;
+use crate::query::left_out_note;
 use crate::sweep::Numbering;
 use crate::tables::Table;
 use crate::text::{counted, grouped, listed, printable};
@@ -23,6 +24,7 @@ impl Analysis<'_> {
         let of = printable(&self.order.formula.key()).into_owned();
         let notes = [
             self.unfinished_note(estimator),
+            left_out_note(self.values.selection.left_out),
             self.coverage_note(&of),
             self.condition_note(),
             self.never_note(),

@@ -5,7 +5,7 @@
 
 use crate::error::{Result, refuse};
 use crate::parameters::Parameter;
-use crate::query::{Field, Filter};
+use crate::query::{Field, Filter, Formula};
 use crate::sweep::{Keep, Numbering};
 use crate::tables::{ColumnType, Datum, Table};
 
@@ -19,6 +19,8 @@ pub(crate) struct Selection {
     pub row_filters: Vec<Filter>,
     /// What is sure to keep every run that it has.
     pub implied_keep: Keep,
+    /// The files that it leaves out, as they cannot be won.
+    pub left_out: usize,
 }
 
 /// A column of `runs` that is the same in all runs of a combination.
@@ -43,7 +45,23 @@ impl Setting {
 impl Selection {
     pub(crate) fn all(numbering: &Numbering) -> Self {
         let count = numbering.combinations() as usize;
-        Self { text: None, is_selected: vec![true; count], count, row_filters: Vec::new(), implied_keep: Keep::ALL }
+        let is_selected = vec![true; count];
+        Self { text: None, is_selected, count, row_filters: Vec::new(), implied_keep: Keep::ALL, left_out: 0 }
+    }
+
+    /// The same without the files that cannot be won, if the `formula` is about wins and some can be.
+    pub(crate) fn for_formula(mut self, numbering: &Numbering, formula: &Formula) -> Result<Self> {
+        if !numbering.plan.has_win_check() || !formula.fields.iter().any(|field| field.heading.is_about_wins()) {
+            return Ok(self);
+        }
+        for (is_selected, combination) in self.is_selected.iter_mut().zip(0..) {
+            *is_selected &= numbering.can_be_won(combination);
+        }
+        self.count = self.is_selected.iter().filter(|&&is_selected| is_selected).count();
+        if self.count == 0 {
+            refuse!("no level with a win condition meets the condition");
+        }
+        Ok(Self { left_out: numbering.plan.files_without_win_check(), ..self })
     }
 
     /// The runs that pass all `filters`, which have been read from `conditions`.

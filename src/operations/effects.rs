@@ -1,6 +1,6 @@
 //! The `effects` operation.
 
-use crate::effects::{Analysis, EffectsOutcome, Selection};
+use crate::effects::{Analysis, EffectsOutcome, Selection, usual_outcomes};
 use crate::error::{Result, refuse};
 use crate::folder::{Folder, Purpose};
 use crate::options::RunOptions;
@@ -31,19 +31,19 @@ const MOST_BEST: usize = 10_000;
 #[must_use]
 #[non_exhaustive]
 pub struct Effects {
-    of: String,
+    of: Option<String>,
     conditions: Vec<String>,
     best_count: usize,
 }
 
 impl Default for Effects {
     fn default() -> Self {
-        Self { of: "stable".to_owned(), conditions: Vec::new(), best_count: 5 }
+        Self { of: None, conditions: Vec::new(), best_count: 5 }
     }
 }
 
 impl Effects {
-    /// The effects on `stable`, with the five best combinations.
+    /// The effects on `won` for levels, and else on `stable`, with the five best combinations.
     pub fn new() -> Self {
         Self::default()
     }
@@ -51,7 +51,7 @@ impl Effects {
     /// Takes the effects on a column of `runs` or `measures`, or on a formula over those. The highest means come first, unless
     /// it is a column that is better low; `:min` or `:max` after it decides. A tick that never came counts as late.
     pub fn of(self, formula: impl Into<String>) -> Self {
-        Self { of: formula.into(), ..self }
+        Self { of: Some(formula.into()), ..self }
     }
 
     /// Takes only the runs for which this holds too, as a [ranking](crate::Ranking::filter) does. After a sweep that kept only
@@ -71,12 +71,12 @@ impl Effects {
     /// # Errors
     /// If the formula or a condition is wrong, the kept rows cannot tell, the folder is not a sweep's or is damaged, or the work is stopped.
     pub fn run(&self, folder: &Folder) -> Result<EffectsOutcome> {
-        let order = self.order()?;
         if folder.purpose() != Purpose::Sweep {
             refuse!("{} was not written by a sweep, so it has no swept parameters", shown_path(&folder.path));
         }
         let numbering = Numbering::stored(folder)?;
-        let selection = self.selection(&numbering, &folder.options)?;
+        let order = self.order(&numbering)?;
+        let selection = self.selection(&numbering, &order, &folder.options)?;
         Ok(Analysis::read(&CheckedFolder::new(folder)?, &numbering, &selection, &order)?.outcome(self.best_count))
     }
 
@@ -85,26 +85,26 @@ impl Effects {
     /// # Errors
     /// If the formula or a condition is wrong, the kept rows cannot tell, the tables are not a sweep's, or the work is stopped.
     pub fn run_in_memory(&self, tables: &MemoryTables, options: &RunOptions) -> Result<EffectsOutcome> {
-        let order = self.order()?;
         let Some(sweep) = tables.sweep() else {
             refuse!("these results are not those of a sweep, so they have no swept parameters")
         };
         let rows = MemoryRows { tables, stop: &options.stop };
-        let selection = self.selection(&sweep.numbering, options)?;
+        let order = self.order(&sweep.numbering)?;
+        let selection = self.selection(&sweep.numbering, &order, options)?;
         Ok(Analysis::read(&rows, &sweep.numbering, &selection, &order)?.outcome(self.best_count))
     }
 
-    fn selection(&self, numbering: &Numbering, options: &RunOptions) -> Result<Selection> {
+    fn selection(&self, numbering: &Numbering, order: &Order, options: &RunOptions) -> Result<Selection> {
         let mut filters = Vec::new();
         for conditions in &self.conditions {
             filters.extend(Filter::parse_all(conditions)?);
         }
         filters.iter().filter_map(|filter| filter.warning.as_ref()).for_each(|warning| options.warn(warning));
-        Selection::new(numbering, &self.conditions, filters)
+        Selection::new(numbering, &self.conditions, filters)?.for_formula(numbering, &order.formula)
     }
 
     /// Checks the options, and reads the formula.
-    fn order(&self) -> Result<Order> {
+    fn order(&self, numbering: &Numbering) -> Result<Order> {
         if !(1..=MOST_BEST).contains(&self.best_count) {
             refuse!(
                 "the number of best combinations is {}; expected 1 to {}",
@@ -112,6 +112,6 @@ impl Effects {
                 grouped(MOST_BEST as u64)
             );
         }
-        Order::parse(&self.of, false)
+        Order::parse(self.of.as_deref().unwrap_or(usual_outcomes(numbering)[0]), false)
     }
 }

@@ -6,7 +6,10 @@ use std::path::{Path, PathBuf};
 use crate::error::{Result, refuse};
 use crate::folder::{Folder, Purpose};
 use crate::parameters::Choices;
-use crate::query::{CheckedFolder, Field, Filter, Leaders, MOST_ROWS, Order, ParetoFront, RowLocation, RowsSeen};
+use crate::query::{
+    CheckedFolder, Field, Filter, LEVEL_ORDER, Leaders, LevelRows, MOST_ROWS, Order, ParetoFront, RowLocation,
+    RowsSeen, left_out_note,
+};
 use crate::report::RankedFiles;
 use crate::sweep::{Numbering, Request};
 use crate::tables::{Record, Table};
@@ -48,7 +51,8 @@ pub struct Ranking {
 }
 
 impl Ranking {
-    /// The ten runs with the highest `total_score`.
+    /// The ten runs with the highest `total_score`. Among levels, those that are won come first, and then those that live longest;
+    /// with no condition, files that cannot be won are left out.
     pub fn new() -> Self {
         Self::default()
     }
@@ -125,7 +129,10 @@ impl Ranking {
         let filters = self.filters()?;
         filters.iter().filter_map(|filter| filter.warning.as_ref()).for_each(|warning| folder.options.warn(warning));
         let checked = CheckedFolder::new(folder)?;
-        let picked = self.pick(&checked, &orders, &filters)?;
+        let picked = match orders.is_empty() {
+            true => self.pick_in_usual_order(&checked, filters)?,
+            false => self.pick(&checked, &orders, &filters)?,
+        };
 
         let files = self.export.as_deref().map(|out| RankedFiles::new(&checked, out, self.overwrites)).transpose()?;
         let pages = || picked.chunks(PAGE).zip((1..).step_by(PAGE));
@@ -173,10 +180,9 @@ impl Ranking {
     pub fn key_columns(&self, folder: &Folder) -> Result<Vec<String>> {
         let asked = self.fields()?;
         let mut keys = vec!["run_id"];
-        let has_levels = !folder.manifest.levels.is_empty();
         match folder.purpose() {
-            // This reads no copy of a level, so that the rows can be ranked whatever has become of those.
-            Purpose::Sweep if has_levels => {
+            // This needs no copy of a level, so that the rows can be ranked whatever has become of those.
+            Purpose::Sweep if !folder.manifest.levels.is_empty() => {
                 let swept = Request::from_record(&folder.manifest.plan)?.choices.lists()?.swept_columns();
                 keys.extend(["name", "seed"].into_iter().chain(swept));
             }
@@ -188,15 +194,17 @@ impl Ranking {
         }
         let ordered = self.orders()?.into_iter().map(|order| order.formula.key());
         let keys = keys.into_iter().map(str::to_owned).chain(ordered).chain(asked.iter().map(|field| field.key()));
-        let results = ["won_tick", "alive_ticks"].into_iter().filter(|_| has_levels).chain(["total_score", "stable"]);
-        Ok(distinct(keys.chain(results.map(str::to_owned))))
+        let results: &[_] = match LevelRows::of(folder)? {
+            Some(_) => &["won_tick", "alive_ticks", "best_flow", "total_score"],
+            None => &["total_score", "stable"],
+        };
+        Ok(distinct(keys.chain(results.iter().map(|&key| key.to_owned()))))
     }
 
+    /// Those that are asked for, which may be none.
     fn orders(&self) -> Result<Vec<Order>> {
-        let default = self.columns.is_empty().then_some("total_score");
-        let columns = self.columns.iter().map(String::as_str).chain(default);
         let mut orders = Vec::new();
-        for text in columns {
+        for text in &self.columns {
             orders.extend(Order::parse_all(text, self.is_ascending)?);
             Order::check_count(orders.len())?;
         }
@@ -219,6 +227,19 @@ impl Ranking {
         }
         filters.extend(Filter::of_choices(&self.choices.lists()?)?);
         Ok(filters)
+    }
+
+    fn pick_in_usual_order(&self, results: &CheckedFolder<'_>, mut filters: Vec<Filter>) -> Result<Vec<RowLocation>> {
+        let levels = LevelRows::of(results.folder)?;
+        let orders = Order::parse_all(if levels.is_some() { LEVEL_ORDER } else { "total_score" }, self.is_ascending)?;
+        if let Some(levels) = levels
+            && filters.is_empty()
+            && !self.wants_all
+        {
+            left_out_note(levels.left_out).iter().for_each(|note| results.folder.options.warn(note));
+            filters = levels.filters;
+        }
+        self.pick(results, &orders, &filters)
     }
 
     fn pick(&self, folder: &CheckedFolder<'_>, orders: &[Order], filters: &[Filter]) -> Result<Vec<RowLocation>> {

@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::advice::Advice;
-use super::wins::{self, Wins};
+use super::wins::Wins;
 use crate::score::Flag;
 use crate::sweep::Numbering;
 use crate::tables::{Census, CensusRow};
@@ -17,7 +17,7 @@ pub(crate) struct Overview<'a> {
     pub total: Census,
     /// Best first.
     best: Vec<&'a CensusRow>,
-    /// If any run can be won. It then takes the place of the best combinations in the text.
+    /// If any run can be won. The text is then about nothing else.
     wins: Option<Wins<'a>>,
 }
 
@@ -39,10 +39,11 @@ impl<'a> Overview<'a> {
     }
 
     pub(crate) fn to_text(&self) -> String {
+        if let Some(wins) = &self.wins {
+            return format!("{}\n{}", wins.headline(), wins.to_text());
+        }
         let total = &self.total;
-        let wins = self.wins.as_ref().map(|wins| format!("{}\n{}\n", wins::headline(total), wins.to_text()));
-        let mut text = wins.unwrap_or_default();
-        text += &format!(
+        let mut text = format!(
             "{} stable ({})",
             some_of(total.stable, total.evaluated, "run"),
             percent(total.stable, total.evaluated)
@@ -64,7 +65,7 @@ impl<'a> Overview<'a> {
             };
             vec![format!("  {}", flag.name()), percent(passed, judged), note]
         }));
-        if let Some(first) = self.best.first().filter(|_| self.wins.is_none()) {
+        if let Some(first) = self.best.first() {
             let names =
                 self.numbering.swept_values(first.combination).map(|(name, _)| name).chain(["stable", "best score"]);
             let rows = self.best.iter().map(|row| {
@@ -95,6 +96,7 @@ impl<'a> Overview<'a> {
             "evaluated": evaluated, "kept": kept, "ended_early": ended_early, "won": won, "stable": stable,
             "passed": Flag::ALL.iter().map(|flag| flag.name()).zip(passed).collect::<Json>(),
             "best": best.collect::<Json>(), "most_failed_flag": self.total.culprit().map(Flag::name),
+            "can_be_won": self.wins.as_ref().map_or(0, |wins| wins.total.evaluated),
             "levels": self.wins.as_ref().map(Wins::to_json),
         })
     }

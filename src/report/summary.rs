@@ -17,7 +17,7 @@ use crate::text::listed;
 
 /// How the runs of a sweep, or of a shard, fared.
 ///
-/// It displays as the text that `cellsweep sweep` ends with: the wins, the flags, the best combinations, and for a
+/// It displays as the text that `cellsweep sweep` ends with: the wins of levels, or else the flags and the best combinations; and for a
 /// folder what to do next.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -90,12 +90,9 @@ impl fmt::Display for SweepSummary {
 }
 
 fn next_steps(folder: &Folder, numbering: &Numbering) -> String {
-    let has_win_check = numbering.plan.has_win_check();
     let page = free_name(Path::new("report.html"), |path| Guard::default().check(Target::page(path), None).is_ok());
     let [top, effects, report, views] =
         ["top", "effects", "report", "views"].map(|name| Command::new(name).path(&folder.path));
-    let top = top.flags(if has_win_check { "--by alive_ticks" } else { "" });
-    let effects = effects.flags(if has_win_check { "--of won" } else { "" });
     let effects = if numbering.plan.lists.swept().next().is_some() { format!("  {effects}\n") } else { String::new() };
     format!("Next:\n  {top}\n{effects}  {}\n  {}\n", report.out(&page), views.in_duckdb())
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value as Json, json};
 
+use crate::query::left_out_note;
 use crate::sweep::Numbering;
 use crate::tables::{Census, CensusRow};
 use crate::text::{aligned, grouped, listed, percent, printable, some_of};
@@ -12,16 +13,11 @@ use crate::text::{aligned, grouped, listed, percent, printable, some_of};
 const LINES_SHOWN: usize = 50;
 const NAMES_SHOWN: usize = 12;
 
-/// "3 of 4 runs are won (75.0%)."
-pub(super) fn headline(total: &Census) -> String {
-    format!("{} won ({}).", some_of(total.won, total.evaluated, "run"), percent(total.won, total.evaluated))
-}
-
 /// The runs that have one setting, or one level.
 #[derive(Default)]
 struct Pool {
     census: Census,
-    /// For a setting, the positions of the levels that have a win check but are never won with it.
+    /// For a setting, the positions of the levels that are never won with it.
     never_won: Vec<usize>,
 }
 
@@ -32,9 +28,10 @@ impl Pool {
     }
 }
 
-/// A sweep's wins. A *setting* is one combination of the parameters' values, with any level.
+/// A sweep's wins, without the files that cannot be won. A *setting* is one combination of the parameters' values, with any level.
 pub(super) struct Wins<'a> {
     numbering: &'a Numbering,
+    pub total: Census,
     by_setting: BTreeMap<usize, Pool>,
     by_level: BTreeMap<usize, Pool>,
 }
@@ -42,14 +39,17 @@ pub(super) struct Wins<'a> {
 impl<'a> Wins<'a> {
     /// `census` has one row for each combination.
     pub(super) fn new(numbering: &'a Numbering, census: &[CensusRow]) -> Self {
-        let mut wins = Self { numbering, by_setting: BTreeMap::new(), by_level: BTreeMap::new() };
-        let has_win_check = |level: usize| numbering.plan.levels[level].scenario.has_win_check();
-        for row in census {
+        let mut wins =
+            Self { numbering, total: Census::default(), by_setting: BTreeMap::new(), by_level: BTreeMap::new() };
+        for row in census.iter().filter(|row| numbering.can_be_won(row.combination)) {
             let (level, setting) = numbering.level_and_setting(row.combination);
+            wins.total.add(row.census);
             wins.by_level.entry(level).or_default().census.add(row.census);
             let pool = wins.by_setting.entry(setting).or_default();
             pool.census.add(row.census);
-            pool.never_won.extend((row.census.won == 0).then_some(level).filter(|&at| has_win_check(at)));
+            if row.census.won == 0 {
+                pool.never_won.push(level);
+            }
         }
         wins.by_setting.values_mut().for_each(|pool| pool.never_won.sort_unstable());
         wins
@@ -59,10 +59,27 @@ impl<'a> Wins<'a> {
         &self.numbering.plan.levels[level].name
     }
 
+    /// "3 of 4 runs are won (75.0%).", and what else a reader has to know about that.
+    pub(super) fn headline(&self) -> String {
+        let Census { won, evaluated, kept, .. } = self.total;
+        let plan = &self.numbering.plan;
+        let mut text = format!("{} won ({})", some_of(won, evaluated, "run"), percent(won, evaluated));
+        if plan.is_as_loaded {
+            text += ", as loaded";
+        }
+        if !plan.keep.keeps_all() {
+            text += &format!("; {} kept", grouped(kept));
+        }
+        match left_out_note(plan.files_without_win_check()) {
+            Some(note) => format!("{text}. {note}"),
+            None => text + ".",
+        }
+    }
+
     /// The tables that say more than the total does.
     pub(super) fn to_text(&self) -> String {
         let lists = &self.numbering.plan.lists;
-        let has_several_levels = self.numbering.plan.levels.len() > 1;
+        let has_several_levels = self.numbering.plan.levels.len() - self.numbering.plan.files_without_win_check() > 1;
         let names = |pool: &Pool, most| listed(pool.never_won.iter().map(|&at| printable(self.name(at)).into()), most);
         let mut text = String::new();
         if lists.swept().next().is_some() {

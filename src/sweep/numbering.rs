@@ -251,6 +251,11 @@ impl Numbering {
         self.plan.level(self.positions[combination as usize])
     }
 
+    /// Whether a combination's board has a win condition.
+    pub(crate) fn can_be_won(&self, combination: u32) -> bool {
+        self.level(combination).is_some_and(|level| level.scenario.has_win_check())
+    }
+
     /// The position of a combination's level among the plan's, and the number of its setting.
     pub(crate) fn level_and_setting(&self, combination: u32) -> (usize, usize) {
         self.plan.level_and_setting(self.positions[combination as usize])

@@ -247,6 +247,10 @@ impl Plan {
         self.levels.iter().any(|level| level.scenario.has_win_check())
     }
 
+    pub(crate) fn files_without_win_check(&self) -> usize {
+        self.levels.iter().filter(|level| !level.scenario.has_win_check()).count()
+    }
+
     /// The columns of `runs` that tell the combinations apart.
     pub(crate) fn swept_columns(&self) -> Vec<&'static str> {
         (!self.levels.is_empty()).then_some("name").into_iter().chain(self.lists.swept_columns()).collect()

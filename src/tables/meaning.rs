@@ -63,6 +63,11 @@ impl Heading {
         }
     }
 
+    /// Whether it says nothing of a board that has no win condition.
+    pub(crate) fn is_about_wins(&self) -> bool {
+        ["won_tick", "alive_ticks", "sustained_ticks", "best_flow"].contains(&self.name)
+    }
+
     /// Whether it holds a tick, and null means never.
     pub(crate) fn is_null_for_never(&self) -> bool {
         FIRST_TICKS.contains(&self.name)

@@ -17,6 +17,7 @@ const MOST_REPLAYED: i64 = 20_000_000;
 
 pub(super) struct Card {
     pub title: String,
+    pub best_flow: Option<String>,
     pub score: String,
     pub verdict: Verdict,
     pub facts: String,
@@ -45,6 +46,7 @@ impl Card {
         let results = [if run.has_win_check() { "alive_ticks" } else { "strained_cells" }, "run_id"];
         Ok(Self {
             title: run.title(),
+            best_flow: run.best_flow().map(grouped),
             score: grouped(run.number("total_score")),
             verdict: run.verdict(is_drawn && run.differs_in_play(runner)?),
             // The title has the name.

@@ -4,13 +4,13 @@ use super::chart::BarChart;
 use super::histogram::{Histogram, ShareHistogram};
 use crate::error::Result;
 use crate::measures::QUALITIES;
-use crate::query::{CheckedFolder, Field, Leaders, Order};
+use crate::query::{CheckedFolder, Field, Filter, LEVEL_ORDER, Leaders, Order};
 use crate::tables::{Record, Table};
 
 const GALLERY: usize = 12;
 
 /// The columns whose distribution is shown.
-const WIN_COLUMNS: [&str; 2] = ["won_tick", "alive_ticks"];
+const WIN_COLUMNS: [&str; 3] = ["won_tick", "alive_ticks", "best_flow"];
 const RUN_COLUMNS: [&str; 6] =
     ["total_score", "reaction_score", "flow_diversity_score", "settlement_score", "strain_penalty", "strained_cells"];
 const MEASURE_COLUMNS: [&str; 7] =
@@ -24,15 +24,13 @@ pub(super) struct Digest {
 }
 
 impl Digest {
-    pub(super) fn new(results: &CheckedFolder<'_>, has_win_check: bool) -> Result<Self> {
+    /// It is of the rows that pass the `filters`.
+    pub(super) fn new(results: &CheckedFolder<'_>, filters: &[Filter], has_win_check: bool) -> Result<Self> {
         let has_measures = results.folder.manifest.has(Table::Measures);
         let wholes = WIN_COLUMNS.into_iter().filter(|_| has_win_check).chain(RUN_COLUMNS);
         let wholes: Vec<_> = wholes.chain(MEASURE_COLUMNS.into_iter().filter(|_| has_measures)).collect();
         let shares: Vec<_> = QUALITIES.into_iter().filter(|_| has_measures).collect();
-        let orders = Order::parse_all(
-            if has_win_check { "won, alive_ticks, total_score" } else { "stable, total_score" },
-            false,
-        )?;
+        let orders = Order::parse_all(if has_win_check { LEVEL_ORDER } else { "stable, total_score" }, false)?;
         let mut fields = Order::fields_of(&orders);
         let ranking_fields = fields.len();
         for name in wholes.iter().copied().chain(shares.iter().map(|&(name, _)| name)) {
@@ -43,7 +41,7 @@ impl Digest {
         let mut leaders = Leaders::new(&orders, GALLERY);
         let mut histograms: Vec<_> = wholes.iter().map(|_| Histogram::new()).collect();
         let mut share_histograms = vec![ShareHistogram::default(); shares.len()];
-        results.scan(&fields, &[], &mut |row| {
+        results.scan(&fields, filters, &mut |row| {
             rows += 1;
             leaders.consider(row);
             let mut values = (ranking_fields..fields.len()).map(|field| row.get(field));

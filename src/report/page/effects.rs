@@ -4,7 +4,7 @@ use super::axes::{Titles, Unit};
 use super::chart::{self, PointChart};
 use super::heat_map::{HeatCell, HeatLine, HeatMap};
 use super::percents::Percents;
-use crate::effects::{Analysis, EffectsOutcome, PairCell, ParameterEffect, Selection};
+use crate::effects::{Analysis, EffectsOutcome, PairCell, ParameterEffect, Selection, usual_outcomes};
 use crate::error::{Error, Remedy, Result};
 use crate::query::{CheckedFolder, Order};
 use crate::report::effects::{NumberFormat, VarianceLine};
@@ -54,13 +54,14 @@ impl EffectsSection {
     /// It is about `of`, or else about the wins of levels and the stability of other boards. Beside that it has the living ticks
     /// or the score, which take its place where it is the same in every run, if the rows that were kept can tell them.
     pub(super) fn new(results: &CheckedFolder<'_>, numbering: &Numbering, of: Option<&Order>) -> Result<Self> {
-        let usual = if numbering.plan.has_win_check() { ["won", "alive_ticks"] } else { ["stable", "total_score"] };
+        let usual = usual_outcomes(numbering);
         let [first, second] = [Order::parse(usual[0], false)?, Order::parse(usual[1], false)?];
         let of = of.unwrap_or(&first);
-        let selection = Selection::all(numbering);
+        let selection = Selection::all(numbering).for_formula(numbering, &of.formula)?;
+        let of_second = Selection::all(numbering).for_formula(numbering, &second.formula)?;
         let mut analyses = vec![Analysis::read(results, numbering, &selection, of)?];
         if of.formula.key() != second.formula.key() {
-            match Analysis::read(results, numbering, &selection, &second) {
+            match Analysis::read(results, numbering, &of_second, &second) {
                 Err(Error::Refused { remedy: Remedy::AskAboutKept(_), .. }) => {}
                 analysis => analyses.push(analysis?),
             }

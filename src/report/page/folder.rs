@@ -13,7 +13,7 @@ use super::win_list::WinList;
 use super::win_table::WinTable;
 use crate::error::Result;
 use crate::folder::Purpose;
-use crate::query::{CheckedFolder, Order};
+use crate::query::{CheckedFolder, LevelRows, Order};
 use crate::report::advice::Advice;
 use crate::sweep::Numbering;
 use crate::tables::{Census, CensusRow, Record, Table};
@@ -23,9 +23,8 @@ use crate::text::{counted, listed, printable, shown_json, shown_path, some_of};
 #[template(path = "folder.html")]
 struct FolderPage {
     title: String,
-    /// Sentences on how many runs are won, if any can be, and how many are stable.
-    won: Option<String>,
-    stable: String,
+    /// A sentence on how many runs are won if any can be, and else on how many are stable.
+    summary: String,
     /// A sentence that names the best settings.
     best: Option<String>,
     unfinished: Option<String>,
@@ -60,26 +59,28 @@ pub(crate) fn folder_page(results: &CheckedFolder<'_>, of: Option<&Order>) -> Re
     let effects = sweep.filter(has_effects).map(|sweep| EffectsSection::new(results, sweep, of)).transpose()?;
     let percents = effects.as_ref().map_or_else(Percents::default, |effects| effects.percents);
     let win_table = level_sweep.and_then(|sweep| WinTable::new(sweep, &census, percents));
+    let levels = LevelRows::of(folder)?.unwrap_or_default();
     let win_list = match sweep {
-        None => WinList::of_files(results)?,
+        None => WinList::of_files(results, &levels)?,
         Some(_) => level_sweep.map(|sweep| WinList::of_levels(results, sweep, &census)).transpose()?,
     };
     let best = match level_sweep.filter(|_| of.is_none()) {
         Some(_) => win_table.as_ref().and_then(|table| table.best.clone()),
         None => effects.as_ref().and_then(|effects| effects.best_sentence.clone()),
     };
-    let digest = Digest::new(results, win_list.is_some())?;
+    let digest = Digest::new(results, &levels.filters, win_list.is_some())?;
 
-    let runs_that_are = |count, what: &str| {
-        format!("{} {what} ({}).", some_of(count, total.evaluated, "run"), percents.of(count, total.evaluated))
-    };
+    let runs_that_are =
+        |count, runs, what: &str| format!("{} {what} ({}).", some_of(count, runs, "run"), percents.of(count, runs));
     let missing = sweep.map(|_| results.contents.missing(&folder.manifest.all_runs())).filter(|&missing| missing > 0);
     let swept = sweep.map(|sweep| sweep.plan.swept_columns()).unwrap_or_default();
     let runner = &mut folder.options.runner();
     super::render(&FolderPage {
         title: shown_path(&folder.path),
-        won: win_list.as_ref().map(|list| runs_that_are(list.won, "won")),
-        stable: runs_that_are(total.stable, "stable"),
+        summary: match &win_list {
+            Some(list) => runs_that_are(list.won, list.runs, "won"),
+            None => runs_that_are(total.stable, total.evaluated, "stable"),
+        },
         // Those that are still to run may be better.
         best: best.filter(|_| missing.is_none()),
         unfinished: missing.map(|missing| format!("This sweep is unfinished: it lacks {}.", counted(missing, "run"))),

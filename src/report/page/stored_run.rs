@@ -56,6 +56,10 @@ impl<'a> StoredRun<'a> {
         self.record["won_tick"].as_u64().map(|tick| tick as u32)
     }
 
+    pub(super) fn best_flow(&self) -> Option<i64> {
+        self.record["best_flow"].as_i64()
+    }
+
     /// Why its scenario cannot be had, if it cannot.
     pub(super) fn fault(&self) -> Option<&str> {
         self.file.as_ref()?.as_ref().err().map(String::as_str)
@@ -69,9 +73,11 @@ impl<'a> StoredRun<'a> {
         self.file_spec().cloned().map_or_else(|| RunSpec::from_row(self.results, self.record), Ok)
     }
 
-    /// Without its file, only living ticks can show that it has one.
+    /// In a row that is older than its Flow, and without its file, only living ticks can show that it has one.
     pub(super) fn has_win_check(&self) -> bool {
-        self.number("alive_ticks") > 0 || self.file_spec().is_some_and(|spec| spec.scenario.has_win_check())
+        self.best_flow().is_some()
+            || self.number("alive_ticks") > 0
+            || self.file_spec().is_some_and(|spec| spec.scenario.has_win_check())
     }
 
     /// Whether it is won here and not in play, or the other way round. That can take two more runs.

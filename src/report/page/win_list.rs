@@ -1,4 +1,4 @@
-//! The list of a folder's files, each with its winning tick and its living ticks.
+//! The list of a folder's levels, each with its winning tick, its living ticks and its best Flow.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -11,20 +11,20 @@ use super::verdict::Verdict;
 use super::win_table::wins;
 use crate::engine::Runner;
 use crate::error::Result;
-use crate::query::{CheckedFolder, Field, RowLocation};
+use crate::query::{CheckedFolder, Field, Filter, LevelRows, RowLocation, left_out_note};
 use crate::sources::Level;
 use crate::sweep::Numbering;
 use crate::tables::{Census, CensusRow, Record};
-use crate::text::{counted, grouped, printable, some_of};
+use crate::text::{counted, grouped, printable};
 use crate::threads;
 
 const MOST_LISTED: usize = 5_000;
 /// The listed runs are also made as in play, unless together they have more cell-ticks than this.
 const MOST_COMPARED: i64 = 30_000_000;
-const NO_WIN_CHECK: &str = "no win check";
 
 pub(super) struct WinList {
-    /// The runs that are won, listed or not.
+    /// The runs that can be won, and those that are, listed or not.
+    pub runs: u64,
     pub won: u64,
     /// Sentences on what the list has.
     pub notes: Vec<String>,
@@ -48,10 +48,10 @@ struct ListedRun {
     differs_in_play: bool,
 }
 
-fn scan(results: &CheckedFolder<'_>, mut visit: impl FnMut(ScannedRun)) -> Result<()> {
+fn scan(results: &CheckedFolder<'_>, filters: &[Filter], mut visit: impl FnMut(ScannedRun)) -> Result<()> {
     let fields =
         ["combination", "won_tick", "alive_ticks"].into_iter().map(Field::named).collect::<Result<Vec<_>>>()?;
-    results.scan(&fields, &[], &mut |row| {
+    results.scan(&fields, filters, &mut |row| {
         let [combination, won_tick, alive_ticks] = std::array::from_fn(|field| row.get(field).whole());
         let combination = combination.unwrap_or(0) as u32;
         visit(ScannedRun { combination, won_tick, alive_ticks: alive_ticks.unwrap_or(0), location: row.location() });
@@ -61,36 +61,45 @@ fn scan(results: &CheckedFolder<'_>, mut visit: impl FnMut(ScannedRun)) -> Resul
 
 impl WinList {
     /// For a folder that has a row for each file. `None` if none has a win check.
-    pub(super) fn of_files(results: &CheckedFolder<'_>) -> Result<Option<Self>> {
+    pub(super) fn of_files(results: &CheckedFolder<'_>, levels: &LevelRows) -> Result<Option<Self>> {
         let mut locations = Vec::new();
         let mut rows = 0;
         let mut won = 0;
-        scan(results, |run| {
+        scan(results, &levels.filters, |run| {
             rows += 1;
             won += u64::from(run.won_tick.is_some());
             locations.extend((rows <= MOST_LISTED).then_some(run.location));
         })?;
-        let (runs, play_note) = listed_runs(results, &results.fetch(&locations)?, &[], rows <= MOST_LISTED)?;
-        let unchecked = runs.iter().filter(|run| !run.has_win_check).count();
+        let (mut runs, play_note) = listed_runs(results, &results.fetch(&locations)?, &[], rows <= MOST_LISTED)?;
+        // Only the files of older rows tell whether they can be won.
+        let unchecked = runs.extract_if(.., |run| !run.has_win_check).count();
+        if runs.is_empty() && won == 0 {
+            return Ok(None);
+        }
         let notes = [
             (rows > MOST_LISTED)
                 .then(|| format!("These are the first {} of {}.", grouped(runs.len() as u64), counted(rows, "run"))),
-            (unchecked > 0)
-                .then(|| format!("{} without a win check.", some_of(unchecked as u64, runs.len() as u64, "file"))),
+            left_out_note(levels.left_out + unchecked),
         ];
-        let has_win_check = won > 0 || unchecked < runs.len();
-        let table = table("File", runs.into_iter().map(|run| run.row).collect(), &[]);
-        Ok(has_win_check.then(|| Self { won, notes: notes.into_iter().flatten().collect(), play_note, table }))
+        Ok(Some(Self {
+            runs: (rows - unchecked) as u64,
+            won,
+            notes: notes.into_iter().flatten().collect(),
+            play_note,
+            table: table("File", runs.into_iter().map(|run| run.row).collect(), &[]),
+        }))
     }
 
     /// For a sweep over levels. A level that has several runs is listed with its best.
     pub(super) fn of_levels(results: &CheckedFolder<'_>, numbering: &Numbering, census: &[CensusRow]) -> Result<Self> {
         let level_of = |combination| numbering.level_and_setting(combination).0;
-        let mut totals: BTreeMap<_, _> =
-            (0..numbering.plan.levels.len()).map(|level| (level, Census::default())).collect();
-        census.iter().for_each(|row| totals.entry(level_of(row.combination)).or_default().add(row.census));
+        let levels = numbering.plan.levels.iter().enumerate().filter(|(_, level)| level.scenario.has_win_check());
+        let mut totals: BTreeMap<_, _> = levels.map(|(level, _)| (level, Census::default())).collect();
+        for row in census {
+            totals.entry(level_of(row.combination)).and_modify(|total| total.add(row.census));
+        }
         let mut best = BTreeMap::new();
-        scan(results, |run| {
+        scan(results, &[], |run| {
             let merit = (run.won_tick.is_some(), run.alive_ticks, Reverse(run.won_tick), Reverse(run.location));
             let leader = best.entry(level_of(run.combination)).or_insert(merit);
             *leader = merit.max(*leader);
@@ -115,8 +124,10 @@ impl WinList {
                 .then(|| "Each level has its best run here: one that is won, with the most living ticks.".to_owned()),
             (totals.len() > MOST_LISTED)
                 .then(|| format!("These are the first {} levels.", grouped(MOST_LISTED as u64))),
+            left_out_note(numbering.plan.files_without_win_check()),
         ];
         Ok(Self {
+            runs: totals.values().map(|total| total.evaluated).sum(),
             won: totals.values().map(|total| total.won).sum(),
             notes: notes.into_iter().flatten().collect(),
             play_note,
@@ -130,6 +141,7 @@ fn table(name_heading: &'static str, rows: Vec<Row>, more_headings: &[Heading]) 
         Heading::of_words("Result"),
         Heading::of_numbers("Winning tick"),
         Heading::of_numbers("Living ticks"),
+        Heading::of_minor_numbers("Best Flow"),
         Heading::of_minor_numbers("Score"),
     ];
     SortableTable { id: "files", name_heading, headings: [&headings, more_headings].concat(), rows }
@@ -157,7 +169,7 @@ fn listed_runs(
     let is_as_loaded = records.iter().any(|record| record["moves"] == 0);
     let sentences = [
         (is_as_loaded && (differing > 0 || !compares || !are_all)).then(|| {
-            "These runs are as loaded, not --in-play, where a move takes away the mycos' hints and the cells' stock.".to_owned()
+            "These runs are as loaded. In play, a move takes away the mycos' hints and the cells' stock.".to_owned()
         }),
         (differing > 0).then(|| format!("In play, {} would go the other way.", counted(differing, "listed run"))),
     ];
@@ -166,19 +178,15 @@ fn listed_runs(
 }
 
 fn row(run: &StoredRun<'_>, differs_in_play: bool, swept: &[&str]) -> Row {
-    let result = match run.has_win_check() {
-        true => Verdict::entry(run.won_tick().is_some(), differs_in_play),
-        false => Entry::missing(NO_WIN_CHECK),
-    };
-    let alive_ticks = run.has_win_check().then(|| run.number("alive_ticks"));
     Row {
         name: run.title(),
         note: run.fault().map_or_else(|| run.facts(swept.iter().copied()), str::to_owned),
         target: run.report_command().map_or(Target::Nothing, Target::Command),
         cells: vec![
-            result,
+            Verdict::entry(run.won_tick().is_some(), differs_in_play),
             Entry::whole(run.won_tick()),
-            Entry::whole(alive_ticks),
+            Entry::whole(Some(run.number("alive_ticks"))),
+            Entry::whole(run.best_flow()),
             Entry::whole(Some(run.number("total_score"))),
         ],
     }
@@ -187,7 +195,6 @@ fn row(run: &StoredRun<'_>, differs_in_play: bool, swept: &[&str]) -> Row {
 /// For a level of which no run was made, or none kept.
 fn row_without_run(level: &Level, total: &Census) -> Row {
     let (note, result) = match total.evaluated {
-        _ if !level.scenario.has_win_check() => ("", Entry::missing(NO_WIN_CHECK)),
         0 => ("", Entry::missing("not run")),
         _ => ("no run kept", Verdict::entry(total.won > 0, false)),
     };
@@ -195,6 +202,6 @@ fn row_without_run(level: &Level, total: &Census) -> Row {
         name: printable(&level.name).into(),
         note: note.to_owned(),
         target: Target::Nothing,
-        cells: [vec![result], vec![Entry::missing("–"); 3]].concat(),
+        cells: [vec![result], vec![Entry::missing("–"); 4]].concat(),
     }
 }
