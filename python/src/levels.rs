@@ -70,7 +70,10 @@ fn check_fields(check: LevelCheck) -> Result<LevelFields> {
 
 fn made_fields(made: MakeOutcome) -> Result<MadeFields> {
     let json = made.to_json();
-    Ok((level_fields(&made.name, [made.start, made.solution], json)?, made.before.map(check_fields).transpose()?))
+    Ok((
+        level_fields(&made.name, [made.start, made.solution], json)?,
+        made.before.map(|check| check_fields(*check)).transpose()?,
+    ))
 }
 
 /// The start and the solution run for as long as their files would.

@@ -95,7 +95,7 @@ impl<'a> Completion<'a> {
         TileGrid::of(&self.document.scenario).map_err(|error| error.within(shown_path(&self.file.path)))?;
         self.files.check(&self.files_of_the_start())?;
         clear_abandoned_drafts(folder_of(&self.files.path(Part::Start)));
-        let before = self.check_before()?;
+        let before = self.check_before()?.map(Box::new);
         let outcome = match self.complete(seed) {
             Err(Error::Stopped) => MakeOutcome::out_of_time(None),
             outcome => outcome?,

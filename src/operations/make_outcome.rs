@@ -83,7 +83,7 @@ pub struct MakeOutcome {
     /// For a start that is completed, what has become of its solution.
     pub solution_change: Option<SolutionChange>,
     /// For a start that is given other settings, what a check finds of the level with its own.
-    pub before: Option<LevelCheck>,
+    pub before: Option<Box<LevelCheck>>,
     /// The start's file. The other four are beside it.
     pub file: Option<PathBuf>,
     /// Why it is not made, as sentences.
@@ -109,7 +109,7 @@ impl MakeOutcome {
             "best_flow": self.best_flow,
             "difficulty": self.difficulty.map(to_thousandths),
             "solution_change": self.solution_change.map(SolutionChange::code),
-            "before": self.before.as_ref().map(LevelCheck::to_json),
+            "before": self.before.as_deref().map(LevelCheck::to_json),
             "seconds": to_thousandths(self.elapsed.as_secs_f64()),
             "file": self.file.as_deref().map(Path::to_string_lossy),
             "problems": self.problems,
