@@ -85,7 +85,7 @@ impl CheckLevels {
                 check_level(name, path, &settings, self.seed, runner)
             };
             let checks = group.par_iter().with_max_len(1).map_init(|| options.runner(), check);
-            pool.install(|| checks.collect::<Result<Vec<_>>>())?.into_iter().try_for_each(&mut each)?;
+            pool.install(|| checks.collect::<Vec<_>>()).into_iter().try_for_each(|check| each(check?))?;
             done += group.len() as u64;
             options.report(Progress::Runs { done, done_before: 0, total: starts.len() as u64 });
         }
