@@ -135,16 +135,12 @@ impl Analysis<'_> {
     }
 
     fn seeds_note(&self, estimator: &Estimator<'_>) -> Option<String> {
-        let plan = &self.numbering.plan;
-        let hint = if plan.has_win_check() && !self.order.formula.is_won() {
-            " For the share of wins, take the effects of won."
-        } else {
-            ""
-        };
         match estimator.seeds {
-            Seeds::Unused => Some(format!("Each level is run as it is given, so no seed plays a part.{hint}")),
-            _ if plan.count == 1 => Some(format!("With one seed, nothing says how much others would differ.{hint}")),
-            _ => (!hint.is_empty()).then(|| hint.trim_start().to_owned()),
+            Seeds::Unused => Some("Each level is run as it is given, so no seed plays a part.".to_owned()),
+            _ if self.numbering.plan.count == 1 => {
+                Some("With one seed, nothing says how much others would differ.".to_owned())
+            }
+            _ => None,
         }
     }
 
