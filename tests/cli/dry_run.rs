@@ -26,7 +26,7 @@ fn it_counts_the_runs_and_writes_nothing() {
     let shard = &desk.json(&format!("{sweep} --shard 1/2 --out new/folder"))[0];
     assert_eq!([&shard["combinations"], &shard["runs"], &shard["runs_to_make"]], [7, 210, 210]);
     assert!(shard["seconds"].as_f64() > Some(0.0) && shard["is_lower_bound"] == false);
-    assert_eq!(desk.json("sweep --levels data/levels --ticks 5 --dry-run")[0]["runs"], 6);
+    assert_eq!(desk.json("sweep --levels data/levels --ticks 5 --dry-run")[0]["runs"], 3);
     desk.run(&format!("{sweep} --overwrite --out data/format-1"));
     desk.exits(2, &format!("{sweep} --out data/format-1")).says("holds a different plan");
     desk.exits(2, "sweep --count 1 --cells 999 --dry-run").says("do not fit");

@@ -52,16 +52,16 @@ fn a_parameter_with_runs_of_only_one_value_has_no_share_yet() {
 #[test]
 fn levels_count_as_a_parameter_and_wins_as_a_share() {
     let desk = Desk::new();
-    let sweep = "sweep --levels data/levels --in-play --ticks 40 --max-swap 1,8";
+    let sweep = "sweep --levels data/levels --ticks 40 --max-swap 1,8";
     let won = desk.json(&format!("{sweep} --out all"))[0]["won"].as_f64().unwrap();
-    desk.run("effects all").prints("For the share of wins");
+    desk.run("effects all").prints("won: 50.0% of 6 runs");
     for keep in ["won", "stable"] {
         desk.run(&format!("{sweep} --keep {keep} --out {keep}"));
     }
     for folder in ["all", "won", "stable"] {
         let outcome = &desk.json(&format!("effects {folder} --of won"))[0];
-        assert!(won > 0.0 && outcome["mean"]["value"] == won / 12.0 && outcome["mean"]["interval"].is_null());
-        assert_eq!(outcome["parameters"][0]["name"], "name");
+        assert!(won > 0.0 && outcome["mean"]["value"] == won / 6.0 && outcome["mean"]["interval"].is_null());
+        assert_eq!([0, 1].map(|rank| &outcome["parameters"][rank]["name"]), ["max_swap", "name"]);
     }
     assert!(!desk.run("effects all --of won").stdout.contains("interval"));
 }
@@ -100,7 +100,7 @@ fn a_column_that_is_better_low_goes_by_its_lowest_and_a_formula_is_only_the_high
 #[test]
 fn a_tick_that_never_came_counts_as_later_than_the_last() {
     let desk = Desk::new();
-    let levels = "sweep --levels data/levels --in-play --ticks 40 --max-swap 1,8";
+    let levels = "sweep --levels data/levels --ticks 40 --max-swap 1,8";
     desk.run(&format!("{levels} --out levels"));
     desk.run(&format!("{levels} --keep won --out won"));
     desk.run(&format!("{SWEEP} --start-stock 0,10 --max-swap 8 --tables measures --out boards"));

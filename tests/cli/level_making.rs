@@ -212,7 +212,7 @@ fn bad_input_is_refused_before_any_work() {
         ("45 --win-duration 200", "expected at most 180"),
         ("45 --ticks 900", "unexpected argument"),
         ("45 --from data/made", "cannot be used with"),
-        ("--from data/made --max-swap 2", "cannot be used with"),
+        ("--from data/made --mycos 2", "cannot be used with"),
         ("--from data/made --difficulty hard", "cannot be used with"),
     ] {
         desk.exits(2, &format!("levels make {words} --out out")).says(message);

@@ -4,7 +4,8 @@ use serde_json::Value as Json;
 
 use super::{Desk, files_in, results};
 
-const DRAWN: &str = "--levels levels --layout scattered,compact,nudged --max-swap 2,8 --in-play --ticks 25";
+const BOTH: &str = "--levels levels/village.json levels/village-solution.json";
+const DRAWN: &str = "--layout scattered,compact,nudged --max-swap 2,8 --ticks 25";
 
 /// With a level, its solution, and the files beside them that are no scenarios.
 fn with_levels() -> Desk {
@@ -29,10 +30,10 @@ fn unnumbered(mut rows: Vec<Json>) -> Vec<Json> {
 #[test]
 fn each_level_gets_the_rows_that_run_gives_it() {
     let desk = with_levels();
-    let sweep = "sweep --levels levels --source-rate 1,32 --ticks 60 --in-play --tables measures --out out";
+    let sweep = &format!("sweep {BOTH} --source-rate 1,32 --ticks 60 --tables measures --out out");
     let summary = desk.run(sweep).has_no_warning().prints("Wins by setting").prints("sum(won_runs)").stdout;
-    let by_run = [1, 32]
-        .map(|rate| desk.json(&format!("run levels --source-rate {rate} --ticks 60 --in-play --tables measures")));
+    let by_run =
+        [1, 32].map(|rate| desk.json(&format!("run levels --source-rate {rate} --ticks 60 --tables measures")));
     let rows = by_run.concat();
     assert_eq!(unnumbered(desk.rows("out")), unnumbered(rows.clone()));
     let won = rows.iter().filter(|row| !row["won_tick"].is_null()).count();
@@ -46,9 +47,9 @@ fn each_level_gets_the_rows_that_run_gives_it() {
 #[test]
 fn a_folder_needs_only_its_own_copies() {
     let desk = with_levels();
-    desk.run(&format!("sweep {DRAWN} --count 6 --tables measures,cells,ticks --threads 3 --out whole"));
+    desk.run(&format!("sweep {BOTH} {DRAWN} --count 6 --tables measures,cells,ticks --threads 3 --out whole"));
     desk.run(&format!(
-        "sweep {DRAWN} --count 6 --tables measures,cells,ticks --engine reference --shard 2/2 --out out"
+        "sweep {BOTH} {DRAWN} --count 6 --tables measures,cells,ticks --engine reference --shard 2/2 --out out"
     ));
     std::fs::remove_dir_all(desk.path("levels")).unwrap();
     desk.run("sweep out/plan.json --out out").says("Resuming");
@@ -58,7 +59,7 @@ fn a_folder_needs_only_its_own_copies() {
 
     let row = &desk.rows("out")[40];
     desk.run("export out --run-id 40 --out one.json");
-    assert_eq!(results(&desk.json("run one.json --in-play --ticks 25 --tables measures")[0]), results(row));
+    assert_eq!(results(&desk.json("run one.json --ticks 25 --tables measures")[0]), results(row));
     desk.run("top out --where run_id=40 --export best");
     assert_eq!(desk.read("best/001-run-40.json"), desk.read("one.json"));
 
@@ -69,13 +70,13 @@ fn a_folder_needs_only_its_own_copies() {
 #[test]
 fn keep_won_keeps_the_wins_and_the_census_counts_all() {
     let desk = with_levels();
-    let all = &desk.json(&format!("sweep {DRAWN} --count 20 --out all"))[0];
-    let kept = &desk.json(&format!("sweep {DRAWN} --count 20 --keep won --out kept"))[0];
+    let all = &desk.json(&format!("sweep {BOTH} {DRAWN} --count 20 --out all"))[0];
+    let kept = &desk.json(&format!("sweep {BOTH} {DRAWN} --count 20 --keep won --out kept"))[0];
     let wins: Vec<_> = desk.rows("all").into_iter().filter(|row| !row["won_tick"].is_null()).collect();
     assert!(!wins.is_empty() && wins == desk.rows("kept"));
     assert!(all["won"] == wins.len() && kept["kept"] == wins.len() && kept["evaluated"] == 240);
     assert_eq!(all["levels"], kept["levels"]);
-    let stable = &desk.json(&format!("sweep {DRAWN} --count 20 --keep stable --out stable"))[0];
+    let stable = &desk.json(&format!("sweep {BOTH} {DRAWN} --count 20 --keep stable --out stable"))[0];
     assert_eq!(stable["won"], all["won"]);
 }
 
@@ -84,7 +85,7 @@ fn an_extension_can_add_levels_seeds_values_and_tables() {
     let desk = with_levels();
     desk.run("sweep --levels levels/village.json --layout compact --ticks 25 --count 3 --out out");
     let before = desk.rows("out");
-    let wider = "sweep --levels levels --layout nudged,compact --max-swap 2,8 --ticks 25 --count 5 --tables measures";
+    let wider = format!("sweep {BOTH} --layout nudged,compact --max-swap 2,8 --ticks 25 --count 5 --tables measures");
     desk.exits(2, &format!("{wider} --out out"))
         .says("levels that are new: \"village-solution.json\"")
         .says("--extend");
@@ -98,7 +99,7 @@ fn an_extension_can_add_levels_seeds_values_and_tables() {
 #[test]
 fn an_extension_of_the_folders_own_plan_adds_to_its_levels() {
     let desk = with_levels();
-    desk.run("sweep --levels levels --ticks 9 --out out");
+    desk.run(&format!("sweep {BOTH} --ticks 9 --out out"));
     std::fs::remove_dir_all(desk.path("levels")).unwrap();
     let extend = "sweep out/plan.json --out out --extend";
     desk.exits(2, &format!("{extend} --source-rate 8,32")).says("cannot be given later");
@@ -111,19 +112,19 @@ fn a_changed_level_is_another_plan_but_a_reformatted_one_is_not() {
     let desk = with_levels();
     let sweep = "sweep --levels levels --ticks 9 --out levels/results";
     desk.run(sweep);
-    let level = desk.read("levels/village.json");
-    desk.write("levels/village.json", level.replace('\n', "\r\n"));
+    let level = desk.read("levels/village-solution.json");
+    desk.write("levels/village-solution.json", level.replace('\n', "\r\n"));
     desk.run(sweep).says("already finished");
-    desk.write("levels/village.json", level.replace(": 32", ": 31"));
-    desk.exits(2, sweep).says("levels that are changed since they were swept: \"village.json\"");
+    desk.write("levels/village-solution.json", level.replace(": 32", ": 31"));
+    desk.exits(2, sweep).says("levels that are changed since they were swept: \"village-solution.json\"");
     desk.run(&format!("{sweep} --overwrite"));
-    assert_eq!(files_in(&desk.path("levels/results/scenarios")).len(), 2);
+    assert_eq!(files_in(&desk.path("levels/results/scenarios")).len(), 1);
 }
 
 #[test]
 fn a_damaged_copy_is_reported_kept_and_mended() {
     let desk = with_levels();
-    let sweep = "sweep --levels levels --ticks 9 --out out";
+    let sweep = &format!("sweep {BOTH} --ticks 9 --out out");
     desk.run(sweep);
     let copies = files_in(&desk.path("out/scenarios"));
     let name = copies.keys().next().unwrap().to_str().unwrap();
@@ -167,7 +168,7 @@ fn what_makes_no_sweep_is_refused_before_any_work() {
         ("--levels levels --layout compact", "count is missing"),
         ("--levels levels --size 5", "size is for generated boards"),
         ("--levels levels --preset puzzle", "preset is for generated boards"),
-        ("--levels levels --start-stock 50,101", "--skip-invalid would drop 2 of the 4"),
+        ("--levels levels --start-stock 50,101", "--skip-invalid would drop 1 of the 2"),
         ("--levels levels bad", "broken.json: line 1"),
         ("--levels levels/village-definition.json", "this is a level's definition"),
         ("--levels levels/village.txt", "this is a level's map"),

@@ -8,16 +8,20 @@ mod input;
 mod level_checks;
 mod level_completing;
 mod level_making;
+mod level_output;
 mod level_sweeps;
 #[cfg(unix)]
 mod limits;
 mod measures;
 mod ownership;
+mod playing;
+mod rebalancing;
 mod report;
 mod run;
 mod sampling;
 mod saved_boards;
 mod search;
+mod simulators;
 mod solve;
 #[cfg(unix)]
 mod stopping;

@@ -261,7 +261,7 @@ fn a_designers_solution_is_never_replaced_by_one_for_other_settings() {
     let before = files_in(&desk.path("l"));
     for flag in ["", "--overwrite"] {
         let refusal = desk.exits(2, &format!("solve l --source-rate 8 --win-duration 200 --ticks 900 --out l {flag}"));
-        assert!(!refusal.says("is not cellsweep's").stderr.contains("--overwrite"));
+        assert!(!refusal.says("myco-50.json is an input").stderr.contains("--overwrite"));
         assert!(files_in(&desk.path("l")) == before);
     }
 }

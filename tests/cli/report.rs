@@ -24,7 +24,7 @@ fn the_wins_in_a_folder_of_the_first_release_are_counted() {
     let desk = Desk::new();
     let won = desk.rows("data/format-1-run").iter().filter(|row| !row["won_tick"].is_null()).count();
     desk.run("report data/format-1-run --out page.html");
-    assert!(won == 1 && desk.read("page.html").contains("1 of 2 runs is won (50.0%)."));
+    assert!(won == 1 && desk.read("page.html").contains("1 of 1 run is won (100.0%)."));
 }
 
 #[test]

@@ -176,12 +176,14 @@ fn a_verdict_that_differs_in_play_is_pointed_out() {
     }
     desk.write("stocked.json", level.to_string());
     let lost = "In play it is not won: after a move";
-    desk.run("run stocked.json --win-duration 2").prints("Won in tick").prints(lost);
-    desk.run("run stocked.json --win-duration 2 --json").says(lost);
-    desk.run("run stocked.json --win-duration 2 --event-capacity 1").prints("Not won").prints("is won untouched");
-    let explained = desk.run("run stocked.json --win-duration 2 --explain").prints(lost).stdout;
-    assert_eq!(explained.lines().nth(2), Some("Why it is won"));
-    assert!(!desk.run("run stocked.json --win-duration 2 --in-play").prints("Not won").stdout.contains("In play"));
+    desk.run("run stocked.json --as-loaded --win-duration 2").prints("Won in tick").prints(lost);
+    desk.run("run stocked.json --as-loaded --win-duration 2 --json").says(lost);
+    desk.run("run stocked.json --as-loaded --win-duration 2 --event-capacity 1")
+        .prints("Not won")
+        .prints("is won untouched");
+    let explained = desk.run("run stocked.json --as-loaded --win-duration 2 --explain").prints(lost).stdout;
+    assert_eq!(explained.lines().nth(4), Some("Why it is won"));
+    assert!(!desk.run("run stocked.json --win-duration 2").prints("Not won").stdout.contains("In play it"));
 
     let solution = "run data/scenarios/village-solution.json";
     desk.run(&format!("{solution} --event-capacity 9")).prints("In play it is won, in tick").prints("holds 65,536");

@@ -73,5 +73,5 @@ fn every_level_gets_the_same_sample() {
         .prints("Wins by setting");
     let settings: Vec<_> =
         desk.rows("out").iter().map(|row| [row["max_swap"].clone(), row["source_rate"].clone()]).collect();
-    assert!(settings.len() == 24 && settings.chunks(4).all(|of_a_level| of_a_level == &settings[..4]));
+    assert!(settings.len() == 12 && settings.chunks(4).all(|of_a_level| of_a_level == &settings[..4]));
 }

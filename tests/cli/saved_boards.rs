@@ -43,10 +43,10 @@ fn only_what_differs_from_a_files_defaults_is_written_and_flags_beat_it() {
         let row = &desk.json(&format!("run saved.json {flags}"))[0];
         ["ticks", "event_capacity", "moves"].map(|key| row[key].as_u64().unwrap())
     };
-    assert_eq!(settings(""), [7, 4_096, 2]);
+    assert_eq!(settings(""), [7, 65_536, 2]);
     assert_eq!(settings("--ticks 500 --event-capacity 9"), [500, 9, 2]);
-    assert_eq!(settings("--moves 0"), [7, 4_096, 0]);
-    assert!(!desk.run("export saved.json --ticks 500 --moves 0").stdout.contains("cellsweep"));
+    assert_eq!(settings("--as-loaded"), [7, 4_096, 0]);
+    assert!(!desk.run("export saved.json --ticks 500 --moves 1").stdout.contains("cellsweep"));
 }
 
 #[test]
@@ -55,7 +55,6 @@ fn a_sweep_of_saved_boards_gives_each_its_own_settings() {
     desk.run(&format!("export {BOARD} --out short.json"));
     desk.run("export data/scenarios/village-solution.json --in-play --ticks 30 --out played.json");
     desk.run("sweep --levels data/scenarios/market.json --out out");
-    assert_eq!(desk.json("status out")[0]["format_version"], 2);
     desk.run("sweep out/plan.json --levels short.json played.json --extend --out out");
     let expected = desk.json("run data/scenarios/market.json short.json played.json");
     assert!(desk.rows("out").iter().map(results).eq(expected.iter().map(results)));

@@ -81,10 +81,9 @@ fn the_moves_are_legal_and_win_as_loaded_and_in_play() {
         let solution = format!("{seed}/hinted-solution.json");
         assert_eq!(played(desk.parse("hinted.json"), &outcome["moves"]), desk.parse(&solution));
         let own = outcome["moves"].as_array().unwrap().len();
-        let rows = [0, own, 1, own + 1]
-            .map(|moves| desk.json(&format!("run {solution} --in-play --moves {moves} --ticks 200")));
+        let rows = [0, own, 1, own + 1].map(|moves| desk.json(&format!("run {solution} --moves {moves} --ticks 200")));
         assert!(rows.iter().all(|row| row[0]["alive_ticks"].as_i64() >= Some(180)), "seed {seed}");
-        assert!(outcome["won_tick"] == rows[0][0]["won_tick"] && outcome["won_tick_in_play"] == rows[1][0]["won_tick"]);
+        assert!(outcome["won_tick"] == rows[2][0]["won_tick"] && outcome["won_tick_in_play"] == rows[1][0]["won_tick"]);
     }
 }
 
@@ -195,13 +194,15 @@ fn a_move_that_wins_in_play_alone_is_pointed_out() {
         let cells = level["cells"].as_array_mut().unwrap().iter_mut().zip(hinted["cells"].as_array().unwrap());
         cells.for_each(|(cell, hinted)| cell["slots"] = hinted["slots"].clone());
     });
-    desk.run("run won.json --ticks 14").prints("Not won").prints("In play it is won");
+    desk.run("run won.json --ticks 14 --as-loaded").prints("Not won").prints("In play it is won");
     desk.run("export won.json --layout nudged --seed 3 --out near.json");
     for (name, length) in [("won.json", 0), ("near.json", 1)] {
-        let outcome = &desk.json(&format!("solve {name} --fewest-moves --ticks 14 --evaluations 1e5"))[0];
+        let outcome = &desk.json(&format!("solve {name} --fewest-moves --ticks 14 --evaluations 1e5 --out out"))[0];
         assert!(outcome["moves"].as_array().unwrap().len() > length);
         assert_eq!(outcome["shortcut_in_play"].as_array().unwrap().len(), length);
         desk.write("played.json", played(desk.parse(name), &outcome["shortcut_in_play"]).to_string());
-        desk.run("run played.json --ticks 14 --in-play").prints("Won in tick");
+        desk.run("run played.json --ticks 14").prints("Won in tick");
+        let hint = &desk.json(&format!("solve {name} --fewest-moves --ticks 14 --evaluations 1e5"))[0];
+        assert_eq!(hint["moves"].as_array().unwrap().len(), length);
     }
 }

@@ -10,11 +10,11 @@ const SWEEPS: [(&str, u64, &str); 4] = [
     ("unfinished", 40, "--start-stock 0..22:2 --tables ticks,measures"),
 ];
 
-/// Without the numbers that depend on the steps in which a folder has grown.
+/// Without the numbers that depend on the steps in which a folder has grown, and the Flow, which the old rows lack.
 fn sorted_rows(desk: &Desk, folder: &str) -> Vec<String> {
     let mut rows = desk.rows(folder);
     for row in rows.iter_mut().filter_map(|row| row.as_object_mut()) {
-        row.retain(|column, _| !["run_id", "combination"].contains(&column.as_str()));
+        row.retain(|column, _| !["run_id", "combination", "best_flow"].contains(&column.as_str()));
     }
     let mut rows: Vec<_> = rows.iter().map(ToString::to_string).collect();
     rows.sort();
@@ -33,7 +33,8 @@ fn every_stored_folder_opens_and_has_the_rows_of_its_runs() {
         assert!(verified["checked"] == status["kept"] && status["kept"].as_u64() > Some(0), "{verified}");
         desk.run(&format!("report {folder} --out {name}.html"));
         let row = &desk.json(&format!("top {folder} --count 1 --export {name}"))[0];
-        let again = &desk.json(&format!("run {name}"))[0];
+        let again = &mut desk.json(&format!("run {name}"))[0];
+        assert!(again["best_flow"].take().is_u64() || row["won_tick"].is_null(), "{name}");
         assert_eq!(results(again), results(row)[..results(again).len()], "{name}");
         assert!(files_in(&desk.path(&folder)) == before, "{name}");
     }

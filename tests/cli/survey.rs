@@ -65,15 +65,15 @@ fn a_missing_or_changed_scenario_is_named_and_never_exported() {
     for folder in ["ran", "data/format-1-run"] {
         assert_eq!(desk.json(&format!("status {folder}"))[0]["finished"], true);
         desk.run(&format!("top {folder} --export {folder}-before"));
-        std::fs::remove_file(desk.path(format!("{folder}/scenarios/run-000.json"))).unwrap();
-        let changed = format!("{folder}/scenarios/run-001.json");
+        std::fs::remove_file(desk.path(format!("{folder}/scenarios/run-001.json"))).unwrap();
+        let changed = format!("{folder}/scenarios/run-000.json");
         desk.write(&changed, desk.read(&changed).replace("\"quantityPerTick\":2", "\"quantityPerTick\":50"));
         desk.run(&format!("status {folder}"))
             .prints("Damaged")
-            .prints("run-000.json is missing")
-            .prints("run-001.json has been changed");
-        desk.exits(2, &format!("top {folder} --where run_id=1 --export after")).says("has been changed");
-        desk.exits(2, &format!("export {folder} --run-id 1")).says("has been changed");
+            .prints("run-001.json is missing")
+            .prints("run-000.json has been changed");
+        desk.exits(2, &format!("top {folder} --where run_id=0 --export after")).says("has been changed");
+        desk.exits(2, &format!("export {folder} --run-id 0")).says("has been changed");
         desk.run(&format!("report {folder} --out page.html"));
         assert!(desk.read("page.html").contains("has been changed") && !desk.read("page.html").contains("--ticks"));
         desk.exits(2, &format!("run data/scenarios --out {folder} --overwrite")).says("is not cellsweep's");

@@ -56,16 +56,16 @@ fn a_varied_run_has_the_row_and_the_command_of_one_that_was_loaded_so() {
 
 #[test]
 fn play_can_be_left_again() {
-    for input in [file(Choices::new()), stocked(Choices::new())] {
+    for input in [file, stocked] {
         let steps = [true, false].map(|is_on| Choices::new().in_play(is_on));
-        assert_eq!(row(varied(input.clone(), steps).unwrap()), row(input));
+        assert_eq!(row(varied(input(Choices::new()), steps).unwrap()), row(input(Choices::new().as_loaded(true))));
     }
 }
 
 #[test]
 fn switching_play_keeps_what_it_need_not_change() {
     let rules = |own, is_on| varied(file(own), [Choices::new().in_play(is_on)]).unwrap().scenario().rules();
-    assert_eq!(rules(Choices::new().event_capacity([65_536]), false).event_capacity, 65_536);
+    assert_eq!(rules(Choices::new().event_capacity([70_000]), false).event_capacity, 70_000);
     assert_eq!(rules(Choices::new().moves([3]), true).moves, 3);
 }
 

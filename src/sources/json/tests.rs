@@ -119,7 +119,7 @@ fn what_is_missing_or_not_positive_takes_the_default() {
         (cells[0].kind, cells[0].slots[1].role, cells[0].slots[1].capacity),
         (CellKind::Standard, Role::AcceptOnly, 100)
     );
-    assert_eq!((rocks.len(), rules), (1, Rules::FROM_FILE));
+    assert_eq!((rocks.len(), rules), (1, Rules::FROM_FILE.in_play()));
 }
 
 #[test]
