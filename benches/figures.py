@@ -4,12 +4,14 @@
 import argparse
 import json
 import os
+import shutil
 import signal
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -182,28 +184,49 @@ def write_disguised(level: Path, folder: Path) -> Path:
     return folder / level.name
 
 
+def problems(folder: Path) -> list[str]:
+    """What `levels check` finds."""
+    checks = map(json.loads, run("levels check --json", folder).output.splitlines())
+    return [f"{check['name']}: {code}" for check in checks for code in check["problems"]]
+
+
+def solve_and_check(levels: list[Path], seed: int) -> tuple[Process, list[str]]:
+    with tempfile.TemporaryDirectory() as folder:
+        process = run(f"solve --seed {seed} --time-limit 20 --threads 2 --json --out", Path(folder), *levels)
+        for level in levels:
+            shutil.copy(level, folder)
+        return process, problems(Path(folder))
+
+
 def solve(folder: Path) -> None:
     """A seed succeeds if all levels are solved within 30 s, and none takes over 20 s."""
     levels = sorted(folder.glob("level-[0-9][0-9][0-9].json"))
     with tempfile.TemporaryDirectory() as scratch:
         disguised = [write_disguised(level, Path(scratch)) for level in levels]
         for name, paths in [("as they are", levels), ("mirrored and renamed", disguised)]:
-            command = "solve --alive 180 --time-limit 20 --threads 2 --json --out out"
-            tries = [run(f"{command} --seed {seed}", *paths) for seed in SEEDS]
+            tries, found = zip(*(solve_and_check(paths, seed) for seed in SEEDS), strict=True)
             slowest = max(json.loads(line)["seconds"] for p in tries for line in p.output.splitlines())
             title = f"{len(paths)} levels {name} (slowest level {slowest:.1f} s)"
             tally(title, [p.seconds for p in tries], [p.succeeded and p.seconds < 30 for p in tries])
+            print(f"  the checks find {dict(Counter(problem for of_a_seed in found for problem in of_a_seed))}")
 
 
 def hard(folder: Path) -> None:
-    """The starts in a folder under each of two goals, within 30 s each."""
-    for flags in ("--alive 180", "--win-duration 200 --ticks 900"):
-        for seed in SEEDS[:3]:
-            process = run(f"solve {flags} --seed {seed} --time-limit 30 --threads 2 --json", folder)
-            levels = [json.loads(line) for line in process.output.splitlines()]
-            slowest = max(levels, key=lambda level: level["seconds"])
-            solved = f"{sum(level['solved'] for level in levels)} of {len(levels)} in {process.seconds:.1f} s"
-            print(f"{flags:31} seed {seed}: {solved}; {slowest['name']} took {slowest['seconds']:.1f} s", flush=True)
+    """The starts in a folder, within 30 s each."""
+    for seed in SEEDS[:3]:
+        process = run(f"solve --seed {seed} --time-limit 30 --threads 2 --json", folder)
+        levels = [json.loads(line) for line in process.output.splitlines()]
+        slowest = max(levels, key=lambda level: level["seconds"])
+        solved = f"{sum(level['solved'] for level in levels)} of {len(levels)} in {process.seconds:.1f} s"
+        print(f"seed {seed}: {solved}; {slowest['name']} took {slowest['seconds']:.1f} s", flush=True)
+
+
+def rebalance(folder: Path) -> None:
+    """A folder of levels, at a source rate of 6."""
+    with tempfile.TemporaryDirectory() as new:
+        process = run(f"levels make --source-rate 6 --threads 2 --json --out {new} --from", folder)
+        changes = Counter(json.loads(line)["solution_change"] for line in process.output.splitlines())
+        print(f"{process.seconds:.1f} s; solutions: {dict(changes)}; the check finds {problems(Path(new))}")
 
 
 def layouts(folder: Path) -> None:
@@ -328,7 +351,7 @@ def stops(_: Path) -> None:
 
 
 def main() -> None:
-    with_a_path = (yardstick, files, solve, hard, layouts, difficulty)
+    with_a_path = (yardstick, files, solve, hard, rebalance, layouts, difficulty)
     functions = (
         threads,
         auto,

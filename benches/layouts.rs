@@ -43,11 +43,11 @@ fn layouts(criterion: &mut Criterion) {
     group.bench_function("steps", |bencher| {
         bencher.iter(|| layouts.iter().map(|layout| layout.run(21).total_score).sum::<i64>());
     });
-    // A whole process, which also draws the layouts and writes Parquet.
+    // A whole process, which also draws the layouts and writes Parquet. The first release knew no play.
     group.bench_function("sweep", |bencher| {
         bencher.iter(|| {
             let folder = tempfile::tempdir().unwrap();
-            let flags = format!("sweep --layout scattered --ticks 21 --count {count} --threads 1 --out");
+            let flags = format!("sweep --as-loaded --layout scattered --ticks 21 --count {count} --threads 1 --out");
             let mut command = Command::new(env!("CARGO_BIN_EXE_cellsweep"));
             command.args(flags.split(' ')).arg(folder.path()).args(["--levels", &path]);
             assert!(command.output().unwrap().status.success());

@@ -83,7 +83,7 @@ fn levels(criterion: &mut Criterion) {
         ("level/nearly-solved", "myco-50-solution", "nudged", "200", 20),
     ] {
         let path = format!("{}/data/levels/{level}.json", env!("CARGO_MANIFEST_DIR"));
-        let sweep = sweep(count, &[("levels", &path), ("layout", layout), ("ticks", ticks), ("in_play", "true")]);
+        let sweep = sweep(count, &[("levels", &path), ("layout", layout), ("ticks", ticks)]);
         bench(criterion, name, count, || sweep.collect(Table::Runs).unwrap());
     }
 }
