@@ -5,7 +5,7 @@ use super::{LevelSolver, proof};
 use crate::engine::Runner;
 use crate::model::Scenario;
 use crate::score::Life;
-use crate::standard::{Standard, Test};
+use crate::standard::{Standard, Test, simulators_of};
 
 /// The ticks of a short run, unless the goal needs the circuit to be alive sooner.
 const SHORT_RUN: u32 = 21;
@@ -14,8 +14,7 @@ const SHORT_RUN: u32 = 21;
 pub(super) struct Trial<'a> {
     solver: &'a LevelSolver,
     scenario: Scenario,
-    /// The numbers of moves after which the short runs are made: 1, and 0 if that counts and the level then starts otherwise.
-    short_runs: &'static [u32],
+    short_runs: Vec<Test>,
     /// The last tick in which the circuit can come alive, and still meet the goal.
     latest_start: u32,
     runner: Runner,
@@ -27,9 +26,9 @@ pub(super) struct Trial<'a> {
 impl<'a> Trial<'a> {
     pub(super) fn new(solver: &'a LevelSolver, runner: Runner) -> Self {
         let scenario = solver.level.clone();
-        let Standard { shown: Test { goal, .. }, is_hint, .. } = solver.standard;
+        let goal = solver.standard.shown.goal;
         Self {
-            short_runs: if !is_hint && starts_otherwise_in_play(&scenario) { &[1, 0] } else { &[1] },
+            short_runs: short_runs(&scenario, solver.standard),
             latest_start: (goal.ticks + 1).saturating_sub(goal.living_ticks(&scenario.rules)),
             solver,
             scenario,
@@ -71,9 +70,9 @@ impl<'a> Trial<'a> {
         self.place(tiles);
         self.troubled.clear();
         let mut flaws = 0.0;
-        for &moves in self.short_runs {
-            let test = Test { moves, ..self.solver.standard.shown };
-            flaws += self.flaws_in(test, SHORT_RUN.min(self.latest_start), |life| life.alive_ticks > 0)?;
+        for run in 0..self.short_runs.len() {
+            flaws +=
+                self.flaws_in(self.short_runs[run], SHORT_RUN.min(self.latest_start), |life| life.alive_ticks > 0)?;
             if flaws > ceiling.max(0.0) {
                 break;
             }
@@ -102,6 +101,16 @@ impl<'a> Trial<'a> {
         self.scenario.rules = test.rules(self.solver.level.rules);
         self.counter.count(&self.scenario, ticks, &is_done, &mut self.runner, &mut self.troubled)
     }
+}
+
+/// The tests in which a circuit can start in quite different ways. The search only feels the flaws of these at full weight.
+fn short_runs(level: &Scenario, Standard { shown, is_hint, .. }: Standard) -> Vec<Test> {
+    let mut runs: Vec<_> =
+        simulators_of(level).iter().map(|&simulator| Test { simulator, moves: 1, ..shown }).collect();
+    if !is_hint && starts_otherwise_in_play(level) {
+        runs.push(Test { moves: 0, ..shown });
+    }
+    runs
 }
 
 /// Whether a move takes away any stock or hint.
