@@ -20,6 +20,7 @@ use crate::sources::json::ScenarioFile;
 use crate::standard::{Standard, check_win_duration, win_untouched};
 use crate::stop::Stops;
 use crate::text::shown_path;
+use crate::threads;
 
 /// A start that has been read, while its time runs.
 pub(super) struct Completion<'a> {
@@ -95,8 +96,11 @@ impl<'a> Completion<'a> {
         TileGrid::of(&self.document.scenario).map_err(|error| error.within(shown_path(&self.file.path)))?;
         self.files.check(&self.files_of_the_start())?;
         clear_abandoned_drafts(folder_of(&self.files.path(Part::Start)));
-        let before = self.check_before()?.map(Box::new);
-        let outcome = match self.complete(seed) {
+        // Most of either is rating the difficulty, on one thread.
+        let pool = threads::pool(self.options.thread_count().min(2))?;
+        let (before, outcome) = pool.join(|| self.check_before(), || self.complete(seed));
+        let before = before?.map(Box::new);
+        let outcome = match outcome {
             Err(Error::Stopped) => MakeOutcome::out_of_time(None),
             outcome => outcome?,
         };
@@ -109,13 +113,16 @@ impl<'a> Completion<'a> {
         Ok(MakeOutcome { before, start, file: Some(self.files.path(Part::Start)), ..outcome })
     }
 
-    /// What a check finds of the level with its own settings, if it gets others.
+    /// What a check finds of the level with its own settings, if it gets others and there is time.
     fn check_before(&self) -> Result<Option<LevelCheck>> {
         if self.settings.is_empty() || !self.file.is_in_a_folder() {
             return Ok(None);
         }
         let InputFile { name, path, .. } = self.file;
-        check_level(name, path, &ValueLists::default(), DIFFICULTY_SEED, &mut self.options.runner()).map(Some)
+        match check_level(name, path, &ValueLists::default(), DIFFICULTY_SEED, &mut self.options.runner()) {
+            Err(Error::Stopped) => Ok(None),
+            check => check.map(Some),
+        }
     }
 
     fn complete(&self, seed: i64) -> Result<MakeOutcome> {
