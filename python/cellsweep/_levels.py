@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -147,7 +147,7 @@ def complete_levels(
 
 def _made(level: _native._LevelFields, before: _native._LevelFields | None) -> MadeLevel:
     check = None if before is None else LevelCheck(**_typed(*before))
-    return MadeLevel(**_typed(*level) | {"before": check})
+    return replace(MadeLevel(**_typed(*level)), before=check)
 
 
 def _typed(start: _native.Spec | None, solution: _native.Spec | None, record: dict[str, Any]) -> dict[str, Any]:
