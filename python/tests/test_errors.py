@@ -61,7 +61,8 @@ ODD_VALUES = [-1, 2**80, float("nan"), 0.5, "", "\0", "\ud800", b"x", [], [[1]],
         ("solve(Scenario(1))", ValueError, "Seed 1: it has no win condition"),
         ("solve('data/scenarios/village.json', preset='dense')", ValueError, "preset is for generating"),
         ("make_levels(1000)", ValueError, "level number: expected a whole number from 1 to 999"),
-        ("check_levels('data/levels', ticks=5)", ValueError, 'unknown keyword "ticks"'),
+        ("check_levels('data/levels', ticks=5)", ValueError, "ticks is not among the settings"),
+        ("check_levels('data/levels', tick=5)", ValueError, 'unknown parameter "tick"'),
     ],
 )
 def test_the_error_names_its_cause(code, kind, cause):
@@ -94,7 +95,7 @@ def test_no_odd_argument_raises_anything_else(function, good):
     parameters = inspect.signature(function).parameters.values()
     names = [parameter.name for parameter in parameters if parameter.kind != parameter.VAR_KEYWORD]
     if len(names) < len(parameters):
-        names += ["threads", "engine", "simd", "progress", "seed", "max_swap", "in_play", "layout"]
+        names += ["threads", "engine", "simd", "progress", "seed", "max_swap", "as_loaded", "simulator", "layout"]
     refused = 0
     for name in names:
         for value in ODD_VALUES:

@@ -88,7 +88,7 @@ def test_a_solutions_moves_are_the_commands_and_win_in_play(command_json):
         assert (move.cell, move.to_tile) == (theirs["cell"], (theirs["to"]["x"], theirs["to"]["y"]))
         assert (cells[move.cell]["x"], cells[move.cell]["y"]) == move.from_tile
         cells[move.cell]["x"], cells[move.cell]["y"] = move.to_tile
-    assert level | {"cellsweep": {"ticks": 200, "event_capacity": 65_536}} == solution.layout.to_dict()
+    assert level | {"cellsweep": {"ticks": 200}} == solution.layout.to_dict()
     assert solution.layout.run(moves=len(solution.moves)).alive_ticks == solution.alive_ticks_in_play >= 150
 
 
@@ -137,3 +137,15 @@ def test_a_start_is_completed():
     with pytest.warns(cellsweep.CellsweepWarning, match="it has a comment"):
         [level] = cellsweep.complete_levels(VILLAGE, out="mended")
     assert level.result == "made" and cellsweep.check_levels("mended")[0].problems == ()
+
+
+def test_levels_are_rebalanced_as_by_the_command(command):
+    checks = cellsweep.check_levels("data/levels", source_rate=8)
+    assert [check.problems for check in checks] == [(), ("solution_dies_early",), ()]
+    made = cellsweep.complete_levels("data/levels", source_rate=8, out="ours")
+    assert [level.solution_change for level in made] == ["kept", "mended", "kept"]
+    assert [level.before for level in made] == cellsweep.check_levels("data/levels")
+    assert [level.best_flow for level in made] == [level.solution.run(ticks=200).best_flow for level in made]
+    assert [check.problems for check in cellsweep.check_levels("ours")] == [()] * 3
+    command("levels make --from data/levels --source-rate 8 --out theirs")
+    assert len(filecmp.cmpfiles("ours", "theirs", os.listdir("theirs"), shallow=False)[0]) == 16

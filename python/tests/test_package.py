@@ -26,7 +26,7 @@ def test_it_requires_nothing_and_has_one_wheel_for_all_pythons():
 
 def test_every_parameter_of_the_library_is_a_typed_and_described_keyword():
     keywords = set(cellsweep.Parameters.__annotations__) - set(cellsweep.Options.__annotations__)
-    assert keywords == set(cellsweep.Scenario(1).parameters) - {"name"} | {"size", "preset", "in_play"}
+    assert keywords == set(cellsweep.Scenario(1).parameters) - {"name"} | {"size", "preset", "as_loaded", "in_play"}
     assert [
         keyword for keyword in keywords if keyword not in cellsweep.Parameters.__doc__ + cellsweep.Settings.__doc__
     ] == []

@@ -31,9 +31,9 @@ def test_a_seed_a_file_and_a_dict_give_the_commands_row(command_json):
 def test_a_run_and_its_explanation_print_as_the_commands_do(command):
     village = Scenario("data/scenarios/village.json")
     assert str(village.run()) == command("run data/scenarios/village.json").rstrip()
-    sections = village.explain(in_play=True).sections
-    printed = command("run data/scenarios/village.json --in-play --explain")
-    assert [section.title for section in sections][:2] == ["Why it is not won", "Why it is not stable"]
+    sections = village.explain().sections
+    printed = command("run data/scenarios/village.json --explain")
+    assert sections[0].title == "Why it is not won" and "stable" not in printed
     assert all(str(section) in printed for section in sections)
 
 
@@ -41,6 +41,26 @@ def test_a_run_says_if_play_would_go_the_other_way():
     assert Scenario(LEVEL).run(ticks=30).difference_in_play is None
     short_buffer = Scenario(LEVEL).run(ticks=30, event_capacity=1)
     assert short_buffer.won_tick is None and "in play" in short_buffer.difference_in_play.lower()
+
+
+def test_a_level_runs_in_play_unless_it_is_to_run_as_loaded():
+    def starts(**settings):
+        runs = [Scenario(LEVEL, **settings).run(), Scenario(Scenario(LEVEL).to_dict()).run(**settings)]
+        tables = [cellsweep.run_many([LEVEL], **settings).runs, cellsweep.sweep(levels=LEVEL, **settings).runs]
+        return {(run["moves"], run["event_capacity"]) for run in runs} | {
+            (table["moves"][0], table["event_capacity"][0]) for table in tables
+        }
+
+    assert starts() == starts(in_play=True) == starts(as_loaded=False) == {(1, 65_536)}
+    assert starts(as_loaded=True) == starts(in_play=False) == {(0, 4_096)}
+
+
+def test_a_run_says_if_the_other_simulator_would_go_the_other_way():
+    cases = map(json.loads, Path("data/conformance/web.jsonl").read_text().splitlines())
+    level = Scenario(next(case for case in cases if "web-made-level" in json.dumps(case))["scenario"], ticks=60)
+    assert "on web it is not won" in level.run().difference_between_simulators
+    assert cellsweep.sweep(levels=[level], simulator=["csharp", "web"]).runs["won_tick"] == [level.run().won_tick, None]
+    assert Scenario(LEVEL).run().difference_between_simulators is None
 
 
 def test_a_scenario_is_a_value():

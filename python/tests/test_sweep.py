@@ -46,7 +46,7 @@ SMALL_FLAGS = "--preset stocked --size 4 --ticks 30"
         ),
     ],
 )
-@pytest.mark.filterwarnings("ignore:.*is unfinished")
+@pytest.mark.filterwarnings("ignore:.*(is unfinished|stands for its 3 solutions)")
 def test_a_sweep_has_the_commands_rows_and_summary(keywords, flags, command_json, assert_same_tables):
     [summary] = command_json(f"sweep {flags} --out theirs")
     del summary["out"], summary["already_finished"]

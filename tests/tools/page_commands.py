@@ -73,7 +73,7 @@ def check_verdict(verdict, won_tick, is_stable):
 
 def check_card(_, card, pasted):
     score, won_tick, _, is_stable = pasted.outcome()
-    assert score == number(text(card, "strong"))
+    assert score == number(text(card, "strong").split("Score")[1])
     check_verdict(text(card, ".verdict"), won_tick, is_stable)
 
 
@@ -86,7 +86,7 @@ def check_run(page, _, pasted):
 def check_listed_run(_, row, pasted):
     score, won_tick, alive_ticks, _ = pasted.outcome()
     listed = [number(cell) for cell in texts(row, "td")]
-    assert (listed[1], listed[3]) == (won_tick, score) and alive_ticks in (listed[2], None)
+    assert (listed[1], listed[4]) == (won_tick, score) and alive_ticks in (listed[2], None)
 
 
 def check_layout(_, figure, pasted):
@@ -134,7 +134,7 @@ def check_levels(page, _, pasted):
     for check, level in zip(checks, find(page, ".level-pairs article"), strict=True):
         _, *numbers, difficulty, _ = listed[check["name"]]
         assert [number(cell) for cell in numbers] == [
-            check[key] for key in ("cells", "moves", "won_tick", "alive_ticks")
+            check[key] for key in ("cells", "moves", "won_tick", "alive_ticks", "best_flow")
         ]
         assert (
             difficulty == "–" if check["difficulty"] is None else abs(float(difficulty) - check["difficulty"]) < 0.051

@@ -62,7 +62,7 @@ def test_the_page_on_levels_prints_what_it_shows(shell, page_text):
     for shown in blocks(page, "text"):
         assert shown in printed
     rates = duckdb.sql(blocks(page, "sql")[0]).fetchall()
-    assert rates == [("myco-30-solution.json", 8), ("myco-50-solution.json", 32), ("plain-20-solution.json", 8)]
+    assert rates == [("myco-30-solution.json", 8), ("myco-50-solution.json", 8), ("plain-20-solution.json", 8)]
 
     counted = duckdb.sql("SELECT name, sum(won_runs) FROM 'nudged/census/*.parquet' GROUP BY ALL ORDER BY ALL")
     kept = duckdb.sql("SELECT name, count(won_tick) FROM 'nudged/runs/*.parquet' GROUP BY ALL ORDER BY ALL").fetchall()
@@ -76,7 +76,8 @@ def test_the_page_on_making_levels_prints_what_it_shows(shell, page_text):
     printed = "".join(shell(commands) for commands in blocks(page, "sh"))
     for shown in blocks(page, "text"):
         assert shown in printed
-    shell("diff -r --exclude .cellsweep-files made data/made")
+    shell("diff -r --exclude .cellsweep-files made data/made && cellsweep levels check at-rate-8")
+    assert "19 → 17" in printed
 
 
 def test_the_page_on_a_question_prints_what_it_shows(shell, page_text):

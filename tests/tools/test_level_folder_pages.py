@@ -26,32 +26,35 @@ def write_level_that_only_wins_as_loaded(shell, name):
 def test_runs_of_levels_lead_with_a_sortable_list_of_wins(shell, browse):
     write_level_that_only_wins_as_loaded(shell, "stocked.json")
     shell("cellsweep export --size 3 --cells 4 --rocks 0 --out plain.json")
-    rows = json_lines(shell("cellsweep run data/levels stocked.json plain.json --ticks 100 --json --out out"))
+    rows = json_lines(
+        shell("cellsweep run data/levels stocked.json plain.json --as-loaded --ticks 100 --json --out out")
+    )
+    rows = [row for row in rows if row["name"] != "plain.json"]
     shell("cellsweep report out --out page.html")
     page = browse("page.html")
-    assert text(page, "#summary") == "4 of 8 runs are won (50.0%)."
-    assert text(page, "h2") == "Winning ticks and living ticks"
+    assert text(page, "#summary") == "4 of 7 runs are won (57.1%)."
+    assert text(page, "h2") == "Winning ticks, living ticks and Flow"
     listed = table(page, "files")
-    expected = [(row["name"], row["won_tick"], row["alive_ticks"]) for row in rows]
-    assert [(name, number(won), number(alive) or 0) for name, _, won, alive, _ in listed] == expected
-    assert [row[1] for row in listed] == ["✓ won", "✗ not won"] * 3 + ["! won, but not in play", "no win check"]
+    expected = [(row["name"], row["won_tick"], row["alive_ticks"], row["best_flow"]) for row in rows]
+    assert [(name, *map(number, figures)) for name, _, *figures, _ in listed] == expected
+    assert [row[1] for row in listed] == ["✓ won", "✗ not won"] * 3 + ["! won, but not in play"]
     assert "In play, 1 listed run would go the other way" in text(page, "header #in-play")
-    assert ["won in tick" in verdict for verdict in texts(page, "#gallery .verdict")] == [True] * 4 + [False] * 4
+    assert ["won in tick" in verdict for verdict in texts(page, "#gallery .verdict")] == [True] * 4 + [False] * 3
 
     ticks = sorted(row["won_tick"] for row in rows if row["won_tick"])
     for expected in (ticks, ticks[::-1]):
         sort_by(page, "Winning tick")
-        assert [number(row[2]) for row in table(page, "files")] == expected + [None] * 4
+        assert [number(row[2]) for row in table(page, "files")] == expected + [None] * 3
     sort_by(page, "Score")
-    assert [number(row[4]) for row in table(page, "files")] == sorted(row["total_score"] for row in rows)
+    assert [number(row[5]) for row in table(page, "files")] == sorted(row["total_score"] for row in rows)
     sort_by(page, "File")
     assert [row[0] for row in table(page, "files")] == sorted(row["name"] for row in rows)
-    assert check_commands(page) == 8 + 2 * 8 and too_wide(browse("page.html", width=390)) == []
+    assert check_commands(page) == 7 + 2 * 7 and too_wide(browse("page.html", width=390)) == []
 
 
 def test_a_sweep_over_levels_leads_with_wins_by_level_and_setting(shell, browse):
-    flags = "--source-rate 4,8,32 --in-play --win-duration 200 --ticks 900"
-    shell(f"cellsweep sweep --levels data/levels/*-solution.json {flags} --out out")
+    flags = "--source-rate 4,8,32 --win-duration 200 --ticks 900"
+    shell(f"cellsweep sweep --levels data/levels {flags} --out out")
     shell("cellsweep report out --out page.html")
     page, runs = browse("page.html"), "FROM 'out/runs/*.parquet'"
     assert text(page, ".lead") == "5 of 9 runs are won (55.6%). The most wins, 3 of 3, are at source_rate 32."
@@ -63,7 +66,7 @@ def test_a_sweep_over_levels_leads_with_wins_by_level_and_setting(shell, browse)
         *[[name, *marks] for name, marks in duckdb.sql(wins).fetchall()],
     ]
     longest = f"SELECT name, max(alive_ticks), count(won_tick) {runs} GROUP BY name ORDER BY name"
-    listed = [(row[0], number(row[3]), number(row[5])) for row in table(page, "files")]
+    listed = [(row[0], number(row[3]), number(row[6])) for row in table(page, "files")]
     assert listed == duckdb.sql(longest).fetchall()
     assert texts(page, ".estimates figcaption") == ["Share of wins by source_rate", "Mean alive_ticks by source_rate"]
     assert find(page, "#in-play") == []
@@ -73,14 +76,13 @@ def test_a_sweep_over_levels_leads_with_wins_by_level_and_setting(shell, browse)
 def test_wins_count_the_runs_that_were_not_kept(shell, browse):
     shell("cellsweep export --size 3 --cells 4 --rocks 0 --out unchecked.json")
     levels = "data/levels/myco-30-solution.json data/levels/plain-20.json unchecked.json"
-    flags = "--layout nudged --count 40 --max-swap 4,8 --in-play --ticks 30 --keep won"
+    flags = "--layout nudged --count 40 --max-swap 4,8 --ticks 30 --keep won"
     shell(f"cellsweep sweep --levels {levels} {flags} --out out; cellsweep report out --out page.html")
     page = browse("page.html")
     census = "FROM 'out/census/*.parquet' WHERE name != 'unchecked.json'"
     shares = duckdb.sql(f"SELECT 100 * won_runs / evaluated {census} ORDER BY name, max_swap")
     assert texts(page, "#wins td[title]")[2:] == [f"{share:.1f}%" for (share,) in shares.fetchall()]
-    assert table(page, "files")[1] == ["plain-20.json", "✗ not won", "–", "–", "–", "0 of 80"]
-    assert table(page, "files")[2][:2] == ["unchecked.json", "no win check"]
+    assert table(page, "files")[1:] == [["plain-20.json", "✗ not won", "–", "–", "–", "–", "0 of 80"]]
     assert check_commands(page) > 2
 
 
@@ -121,20 +123,20 @@ def test_a_folder_of_levels_shows_its_curve_its_problems_and_each_pair(shell, br
 
 
 def test_of_many_settings_those_that_win_are_shown_in_order(shell, browse):
-    flags = "--source-rate 32,4,3,2,1 --max-swap 8,4,2,1 --win-duration 100 --ticks 150"
-    shell(f"cellsweep sweep --levels data/levels/*-solution.json {flags} --out out; cellsweep report out --out p.html")
+    flags = "--source-rate 32,4,3,2,1 --max-swap 8,4,2,1 --as-loaded --win-duration 100 --ticks 150"
+    shell(f"cellsweep sweep --levels data/levels {flags} --out out; cellsweep report out --out p.html")
     page = browse("p.html")
     winning = "SELECT DISTINCT source_rate, max_swap FROM 'out/runs/*.parquet' WHERE won_tick > 0 ORDER BY ALL"
     assert texts(page, "#wins th[scope=col]")[1:] == [
         f"{rate}, {swap}" for rate, swap in duckdb.sql(winning).fetchall()
     ]
     assert text(page, "#wins .note") == "The others of the 20 settings never win."
-    assert "not --in-play" in text(page, "header #in-play")
+    assert "These runs are as loaded" in text(page, "header #in-play")
 
 
 def test_an_unfinished_sweep_lists_all_its_levels_and_names_no_best(shell, browse):
-    flags = "--source-rate 1,32 --in-play --ticks 30 --shard 1/3"
-    shell(f"cellsweep sweep --levels data/levels/*-solution.json {flags} --out out; cellsweep report out --out p.html")
+    flags = "--source-rate 1,32 --ticks 30 --shard 1/3"
+    shell(f"cellsweep sweep --levels data/levels {flags} --out out; cellsweep report out --out p.html")
     page = browse("p.html")
     assert [row[1] for row in table(page, "files")] == ["✓ won", "not run", "not run"]
     assert texts(page, "#wins td[title]")[2:] == list("✗✓––––") and find(page, "#best-named") == []

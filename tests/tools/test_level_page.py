@@ -46,7 +46,7 @@ def play(shell, level, moves):
         assert all((other["x"], other["y"]) != (x, y) for other in level["cells"])
         cell.update(x=x, y=y)
     Path("played.json").write_text(json.dumps(level))
-    return json.loads(shell(f"cellsweep run played.json --in-play --moves {len(moves)} --json"))
+    return json.loads(shell(f"cellsweep run played.json --moves {len(moves)} --json"))
 
 
 @pytest.mark.parametrize("width", [390, 1280])
@@ -56,7 +56,7 @@ def test_a_win_comes_first_and_is_marked(shell, browse, width):
     page, won = browse("page.html", width=width), row["won_tick"]
     assert not row["stable"] and "stable" not in text(page, "header")
     assert (text(page, "h1 .pass"), text(page, "h2")) == (f"✓ won in tick {won}", "Why it is won")
-    assert text(page, "#tick") == f"Tick {won}"
+    assert text(page, "#tick") == f"Tick {won}" and number(text(page, "#best-flow")) == row["best_flow"]
 
     slider, mark = find(page, "#slider")[0].rect, find(page, "#mark")[0]
     assert mark.rect["x"] == pytest.approx(slider["x"] + slider["width"] * won / 40, abs=8)
@@ -128,7 +128,7 @@ def test_the_solution_beside_a_level_is_shown_move_by_move(shell, browse):
     ("beside", "remark"),
     [
         (None, "The best solution of a short search"),
-        ("data/levels/plain-20.json", "is not won in play within 500 ticks"),
+        ("data/levels/plain-20.json", "in play after 1 move, it is not won within 500 ticks"),
         (SOLUTION, "is of another level: it lacks"),
         ("data/plan.toml", "is no valid scenario"),
     ],
@@ -145,7 +145,7 @@ def test_without_a_solution_that_works_one_is_searched_for(shell, browse, beside
 
 
 def test_a_drawn_layout_is_solved_under_the_settings_of_its_run(shell, browse):
-    flags = "--layout nudged --seed 3 --source-rate 16 --in-play --moves 2 --ticks 90"
+    flags = "--layout nudged --seed 3 --source-rate 16 --moves 2 --ticks 90"
     shell(f"cellsweep report {SOLUTION} {flags} --out page.html")
     page = browse("page.html")
     assert len(find(page, "#moves li")) == 1 and check_commands(page) == 2
@@ -158,7 +158,7 @@ def test_where_a_short_search_fails_the_page_gives_the_solve_command(shell, brow
     page = browse("page.html")
     assert "has found no solution" in text(page, "#solution") and find(page, "#moves") == []
     command = text(page, "#solution .command")
-    assert command == f"cellsweep solve {Path.cwd()}/level.json --max-swap 3 --ticks 40"
+    assert command == f"cellsweep solve {Path.cwd()}/level.json --max-swap 3 --ticks 40 --fewest-moves"
     printed = shell(f"cd / && {command} --evaluations 50 --json || test $? = 3")
     assert json.loads(printed)["solved"] is False and number(text(page, "#tick")) == 1
 

@@ -154,7 +154,7 @@ def test_views_leave_out_what_is_not_whole_and_keep_their_columns(shell):
 @pytest.mark.parametrize("name", ["-x", "it's $HOME", "é\x1b\nx"])
 def test_what_a_sweep_of_levels_prints(shell, name):
     shutil.copy("data/levels/myco-30-solution.json", f"./{name}.json")
-    flags = "--layout nudged --count 5 --source-rate 8,32 --in-play --ticks 30"
+    flags = "--layout nudged --count 5 --source-rate 8,32 --ticks 30"
     printed = cellsweep(f"sweep {flags} --levels data/levels/plain-20.json", f"./{name}.json", f"--out={name}")
     counts = duckdb.connect().sql(re.findall(r"SELECT .*;", printed)[0]).fetchall()
     assert {count[:3] for count in counts} == {(n, r, 5) for n in ("plain-20.json", f"{name}.json") for r in (8, 32)}

@@ -43,7 +43,7 @@ def test_the_slider_shows_what_the_engine_did(shell, browse):
     assert check_commands(page) == 1
 
 
-@pytest.mark.parametrize("board", ["data/levels/myco-30-solution.json --in-play", "huge.json --max-swap 2e9"])
+@pytest.mark.parametrize("board", ["data/levels/myco-30-solution.json", "huge.json --max-swap 2e9"])
 def test_every_stock_and_swap_is_unpacked_as_it_was_traced(shell, browse, board):
     """Mycos change their slots, and large numbers are packed in another way."""
     huge = json.loads(shell("cellsweep export data/scenarios/market.json"))
