@@ -15,7 +15,7 @@ use crate::output::Guard;
 use crate::query::{MemoryTables, SweptRuns};
 use crate::report::SweepSummary;
 use crate::stop::Stop;
-use crate::sweep::{self, Numbering, Plan, Request, Session};
+use crate::sweep::{self, Numbering, Plan, Session};
 use crate::tables::Table;
 use crate::text::{shown_path, some_of};
 
@@ -176,14 +176,13 @@ impl Sweep {
         let lists = self.stored_levels.iter().filter(|_| self.extends).chain(&self.request.levels);
         let levels = read_levels(lists, earlier.map_or(&[], |folder| &folder.manifest.levels), options)?;
         let mut request = self.request.clone();
-        // The command that began a folder must go on with it.
-        let keeps_its_start = !request.choices.has_start()
-            && earlier.is_some_and(|folder| Request::is_from_before_play(&folder.manifest.segments[0].plan));
-        if keeps_its_start {
-            request.choices = request.choices.as_loaded(true);
+        if let Some(folder) = earlier {
+            // The command that began a folder must go on with it.
+            request = request.starting_as(&folder.manifest.segments[0].plan);
         }
+        let has_the_folders_start = request.choices.has_start() && !self.request.choices.has_start();
         let plan = Plan::new(request, levels.levels)?;
-        if keeps_its_start && plan.is_as_loaded {
+        if has_the_folders_start && plan.is_as_loaded {
             options.warn(
                 "this folder's levels run as loaded, as they did when it was begun; another folder gets them in play",
             );

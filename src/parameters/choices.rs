@@ -196,9 +196,9 @@ impl Choices {
         self.start == Some(Start::AsLoaded)
     }
 
-    /// Whether they say anything on how runs start.
+    /// Whether they say if runs are in play or as loaded.
     pub(crate) fn has_start(&self) -> bool {
-        self.start.is_some() || self.lists.has("moves")
+        self.start.is_some()
     }
 
     /// The values of a sweep of levels. Refuses what only the generator takes, as that would run each level twice.

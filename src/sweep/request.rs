@@ -10,7 +10,7 @@ use crate::error::{Error, Remedy, Result, refuse};
 use crate::folder::{LEVELS, Manifest, Purpose};
 use crate::lookup::{did_you_mean, lookup, switch};
 use crate::measures::Detail;
-use crate::model::{Scenario, limits};
+use crate::model::{Rules, Scenario, limits};
 use crate::output::is_lasting_file;
 use crate::parameters::{Choices, PARAMETERS, refuse_long_lists};
 use crate::tables::Record;
@@ -141,15 +141,21 @@ impl Request {
             // With the spaces, no array can be taken for one number with its thousands separated.
             request.set(key, &words.map_err(|error| error.within(key))?.join(", "))?;
         }
-        if matches!(request.levels, Some(LevelList::Copies(..))) && Self::is_from_before_play(record) {
-            request.choices = request.choices.as_loaded(true);
-        }
-        Ok(request)
+        Ok(if matches!(request.levels, Some(LevelList::Copies(..))) { request.starting_as(record) } else { request })
     }
 
-    /// Whether a stored plan of levels says nothing on how they start, and so has them as loaded.
-    pub(crate) fn is_from_before_play(record: &Record) -> bool {
-        record.contains_key(LEVELS) && !record.contains_key(AS_LOADED) && !record.contains_key("moves")
+    /// To go on from a `stored` plan of levels. If that is of format 2, what is not chosen here is as loaded, as it was there.
+    pub(crate) fn starting_as(self, stored: &Record) -> Self {
+        let of_a_file = Rules::FROM_FILE.event_capacity;
+        if self.choices.has_start() || !stored.contains_key(LEVELS) || stored.contains_key(AS_LOADED) {
+            return self;
+        }
+        let start = match stored.get("event_capacity") {
+            _ if !stored.contains_key("moves") => Choices::new().as_loaded(true),
+            Some(capacity) if *capacity == of_a_file => Choices::new().event_capacity([of_a_file]),
+            _ => Choices::new(),
+        };
+        Self { choices: self.choices.over(start), ..self }
     }
 }
 

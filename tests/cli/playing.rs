@@ -87,6 +87,18 @@ fn a_stored_sweep_of_levels_goes_on_as_loaded() {
 }
 
 #[test]
+fn a_stored_sweep_after_some_moves_keeps_its_short_buffer() {
+    let desk = Desk::new();
+    let sweep = "sweep --levels data/scenarios/village-solution.json --moves 2 --layout nudged --ticks 40";
+    desk.run(&format!("{sweep} --count 2 --out data/format-2-moves")).says("already finished");
+    for count in [3, 4] {
+        desk.run(&format!("{sweep} --count {count} --extend --out data/format-2-moves"));
+    }
+    assert!(desk.rows("data/format-2-moves").iter().map(start_of).eq([[2, 4_096]; 4]));
+    desk.run("verify data/format-2-moves");
+}
+
+#[test]
 fn stock_is_swept_in_vain_in_play() {
     let desk = Desk::new();
     let sweep = format!("sweep --levels {LEVEL} --ticks 5 --start-stock 0,5");
