@@ -182,7 +182,7 @@ impl Sweep {
         }
         let has_the_folders_start = request.choices.has_start() && !self.request.choices.has_start();
         let plan = Plan::new(request, levels.levels)?;
-        if has_the_folders_start && plan.is_as_loaded {
+        if has_the_folders_start && plan.runs_as_loaded() {
             options.warn(
                 "this folder's levels run as loaded, as they did when it was begun; another folder gets them in play",
             );

@@ -90,6 +90,11 @@ impl ValueLists {
         self.values_of(name).is_some()
     }
 
+    /// Whether it is given with just this value.
+    pub(crate) fn has_only(&self, name: &str, value: u32) -> bool {
+        self.values_of(name).and_then(ValueList::single) == Some(value.into())
+    }
+
     /// The values of the parameter of this name, if it is given.
     pub(crate) fn values_of(&self, name: &str) -> Option<&ValueList> {
         self.given().find(|(parameter, _)| parameter.name == name).map(|(_, values)| values)

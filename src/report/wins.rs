@@ -64,7 +64,7 @@ impl<'a> Wins<'a> {
         let Census { won, evaluated, kept, .. } = self.total;
         let plan = &self.numbering.plan;
         let mut text = format!("{} won ({})", some_of(won, evaluated, "run"), percent(won, evaluated));
-        if plan.is_as_loaded {
+        if plan.runs_as_loaded() {
             text += ", as loaded";
         }
         if !plan.keep.keeps_all() {

@@ -12,6 +12,7 @@ use super::{LevelList, Request};
 use crate::error::{Remedy, Result, refuse};
 use crate::folder::{LEVELS, LevelCopy};
 use crate::measures::Detail;
+use crate::model::Rules;
 use crate::parameters::{LayoutKind, Parameter, Parameters, Scope, Value, ValueList, ValueLists};
 use crate::sources::{LayoutDrawer, Level};
 use crate::tables::{Record, Table};
@@ -27,7 +28,7 @@ pub(crate) struct Plan {
     /// Each is run with every combination of `lists`. With none, the boards are generated.
     pub levels: Vec<Arc<Level>>,
     /// Whether levels that would run in play start from their rules as loaded instead.
-    pub is_as_loaded: bool,
+    is_as_loaded: bool,
     /// How many settings were asked for, if not all.
     pub sample: Option<u64>,
     pub count: u64,
@@ -90,8 +91,10 @@ impl Plan {
         let all = settings.len() * level_count;
         // It goes by what the runs are, so that two ways of asking for the same ones give one plan.
         let is_as_loaded = match lists.has("event_capacity") {
-            true => lists.values_of("moves").and_then(ValueList::single) == Some(0.into()),
-            false => request.choices.is_as_loaded(),
+            true if lists.has("moves") => {
+                lists.has_only("moves", 0) || lists.has_only("event_capacity", Rules::FROM_FILE.event_capacity)
+            }
+            _ => request.choices.is_as_loaded(),
         };
         let mut plan = Self {
             is_as_loaded: is_as_loaded && levels.iter().any(|level| !level.scenario.rules.is_as_loaded()),
@@ -196,6 +199,11 @@ impl Plan {
         }
         matches!(parameter.scope, Scope::Run | Scope::Saved)
             && self.levels.iter().all(|level| is_that_of(self.own_parameters(level)))
+    }
+
+    /// Whether levels that would run in play make no move at all.
+    pub(crate) fn runs_as_loaded(&self) -> bool {
+        self.is_as_loaded && self.lists.has_only("moves", 0)
     }
 
     /// What a level runs with, as far as the plan has no values.

@@ -146,16 +146,12 @@ impl Request {
 
     /// To go on from a `stored` plan of levels. If that is of format 2, what is not chosen here is as loaded, as it was there.
     pub(crate) fn starting_as(self, stored: &Record) -> Self {
-        let of_a_file = Rules::FROM_FILE.event_capacity;
-        if self.choices.has_start() || !stored.contains_key(LEVELS) || stored.contains_key(AS_LOADED) {
+        let is_of_format_2 = stored.contains_key(LEVELS) && !stored.contains_key(AS_LOADED);
+        let has_buffer_of_play = stored.get("event_capacity").is_some_and(|own| *own == Rules::PLAY_EVENT_CAPACITY);
+        if !is_of_format_2 || self.choices.has_start() || (stored.contains_key("moves") && has_buffer_of_play) {
             return self;
         }
-        let start = match stored.get("event_capacity") {
-            _ if !stored.contains_key("moves") => Choices::new().as_loaded(true),
-            Some(capacity) if *capacity == of_a_file => Choices::new().event_capacity([of_a_file]),
-            _ => Choices::new(),
-        };
-        Self { choices: self.choices.over(start), ..self }
+        Self { choices: self.choices.as_loaded(true), ..self }
     }
 }
 

@@ -77,6 +77,7 @@ fn a_stored_sweep_of_levels_goes_on_as_loaded() {
     let levels = "--levels data/scenarios/village-solution.json data/scenarios/market.json";
     let sweep = format!("sweep {levels} --source-rate 2,8 --layout nudged --skip-invalid --out {folder}");
     desk.run(&format!("{sweep} --count 3 --as-loaded")).says("already finished").has_no_warning();
+    desk.run(&format!("{sweep} --count 3 --moves 0")).says("already finished");
     desk.exits(2, &format!("{sweep} --count 3 --in-play")).says("holds a different plan");
     for count in [4, 5] {
         desk.run(&format!("{sweep} --count {count} --extend")).says("run as loaded, as they did when it was begun");
@@ -90,7 +91,9 @@ fn a_stored_sweep_of_levels_goes_on_as_loaded() {
 fn a_stored_sweep_after_some_moves_keeps_its_short_buffer() {
     let desk = Desk::new();
     let sweep = "sweep --levels data/scenarios/village-solution.json --moves 2 --layout nudged --ticks 40";
-    desk.run(&format!("{sweep} --count 2 --out data/format-2-moves")).says("already finished");
+    for flags in ["", "--as-loaded", "--event-capacity 4096", "--in-play --event-capacity 4096"] {
+        desk.run(&format!("{sweep} {flags} --count 2 --out data/format-2-moves")).says("already finished");
+    }
     for count in [3, 4] {
         desk.run(&format!("{sweep} --count {count} --extend --out data/format-2-moves"));
     }
