@@ -78,7 +78,8 @@ impl CompleteLevels {
     }
 
     /// Completes the levels one after another, and hands over how each went, or why it was refused. Of a level that is not
-    /// solved, nothing is written, unless it gets other settings: its start is then saved with those.
+    /// solved, nothing is written, unless it gets other settings: its start is then saved with those, if the folder has no
+    /// solution of it from before.
     ///
     /// # Errors
     /// If the settings are wrong, two levels have one name, writing fails, or it is stopped; or the first error that `each` returns.

@@ -107,6 +107,11 @@ impl<'a> Completion<'a> {
         if outcome.status != MakeStatus::NotMade || self.settings.is_empty() {
             return Ok(MakeOutcome { before, ..outcome });
         }
+        if self.files.has(Part::Solution) {
+            let kept = format!("{} stays as it was, with its solution.", shown_path(&self.files.path(Part::Start)));
+            let problems = [outcome.problems, vec![kept]].concat();
+            return Ok(MakeOutcome { before, problems, ..outcome });
+        }
         // Else the folder would pass a check, with a level missing.
         self.files.save(&self.files_of_the_start())?;
         let start = Some(self.document.scenario.clone());

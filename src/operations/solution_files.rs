@@ -126,7 +126,9 @@ impl<'a> SolutionFiles<'a> {
             self.save_with_descriptions(best, &content, seed, options)?;
         } else {
             let layout = (Target::chosen(&path), &content[..]);
-            self.guard.write_together(&[layout].into_iter().chain(self.start_file()).collect::<Vec<_>>())?;
+            // A solution that stays must keep its own start.
+            let start = self.start_file().filter(|_| path == self.solution || !self.files.has(Part::Solution));
+            self.guard.write_together(&[layout].into_iter().chain(start).collect::<Vec<_>>())?;
         }
         Ok(path)
     }

@@ -49,6 +49,20 @@ fn a_level_without_a_solution_gets_its_start_so_that_the_check_names_it() {
 }
 
 #[test]
+fn a_level_from_before_stays_whole_if_other_settings_leave_it_without_a_solution() {
+    let desk = Desk::new();
+    for (command, limit) in [("levels make --from", "--time-limit 0.5"), ("solve", "--evaluations 5")] {
+        let out = &command[..5];
+        let command = format!("{command} data/made/level-005.json --out {out} --overwrite");
+        desk.run(&format!("{command} --source-rate 16"));
+        let before = files_in(&desk.path(out));
+        desk.exits(3, &format!("{command} --source-interval 300 {limit}"));
+        let after = files_in(&desk.path(out));
+        assert!(before.iter().all(|(name, content)| after[name] == *content), "{command}");
+    }
+}
+
+#[test]
 fn other_settings_never_reach_the_users_own_files() {
     let desk = Desk::new();
     let before = all_files_in(&desk.path("data/levels"));
