@@ -11,7 +11,9 @@ use crate::options::RunOptions;
 use crate::query::RunSpec;
 use crate::sources::{Level, LevelFile};
 use crate::sweep::LevelList;
-use crate::text::{counted, quoted, shown_path};
+use crate::text::{counted, listed, quoted, shown_path};
+
+const NAMES_SHOWN: usize = 5;
 
 /// The levels of a sweep, and the files that they are read from.
 #[derive(Default)]
@@ -51,13 +53,20 @@ fn files_to_sweep(paths: &[PathBuf], swept: &[LevelCopy], options: &RunOptions) 
         let is_left_out = |file: &mut InputFile| {
             is_within(file) && !is_solution(file) && file.path.is_file() && !swept.contains(file.name.as_str())
         };
-        let left_out = files.extract_if(.., is_left_out).count();
-        if left_out > 0 {
+        let left_out: Vec<_> = files.extract_if(.., is_left_out).collect();
+        if !left_out.is_empty() {
             options.warn(format_args!(
                 "{} has starts and solutions, so it stands for its {solutions}; to sweep its {} too, name them",
                 shown_path(&folder),
-                counted(left_out, "other file")
+                counted(left_out.len(), "other file")
             ));
+        }
+        let is_unsolved = |file: &&InputFile| {
+            LevelFile::of(&file.path) == LevelFile::Start && !LevelFile::Solution.beside(&file.path).is_file()
+        };
+        let unsolved = listed(left_out.iter().filter(is_unsolved).map(|file| quoted(&file.name)), NAMES_SHOWN);
+        if !unsolved.is_empty() {
+            options.warn(format_args!("there is no solution to stand for {unsolved}"));
         }
     }
     files

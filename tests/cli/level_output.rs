@@ -84,6 +84,9 @@ fn a_folder_of_starts_and_solutions_stands_for_its_solutions() {
     desk.run("sweep --levels data/levels data/levels/plain-20.json --ticks 40 --out both")
         .prints("3 of 4 runs are won");
 
+    desk.run("sweep --levels data/scenarios --ticks 40 --out mixed")
+        .says("no solution to stand for \"market.json\", \"rivals.json\"\n");
+
     // A start that a folder of results has already stays in its plan.
     desk.copy("data/levels/plain-20.json", "growing/plain-20.json");
     let sweep = "sweep --levels growing --ticks 40 --extend --out grown";
