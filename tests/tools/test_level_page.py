@@ -54,7 +54,7 @@ def test_a_win_comes_first_and_is_marked(shell, browse, width):
     shell(f"cellsweep report {SOLUTION} --ticks 40 --out page.html")
     [row] = json_lines(shell(f"cellsweep run {SOLUTION} --ticks 40 --json"))
     page, won = browse("page.html", width=width), row["won_tick"]
-    assert not row["stable"] and "stable" not in text(page, "header")
+    assert not row["stable"] and "stable" not in text(page, "main")
     assert (text(page, "h1 .pass"), text(page, "h2")) == (f"✓ won in tick {won}", "Why it is won")
     assert text(page, "#tick") == f"Tick {won}" and number(text(page, "#best-flow")) == row["best_flow"]
 

@@ -100,7 +100,7 @@ pub(crate) fn scenario_page(spec: &RunSpec, options: &RunOptions) -> Result<Stri
         qualities: qualities(&measures),
         flags: Flag::ALL.map(|flag| flag_row(flag, &summary)),
         components: components(&summary).map(|(name, value, note)| (name, grouped(value), note)),
-        measures: further_measures(measures),
+        measures: further_measures(measures, is_level),
         command: spec.replay.clone().with_whole_path().command(&spec.parameters),
         run_flags: spec.replay.flags(&spec.parameters),
     })
@@ -146,9 +146,11 @@ fn qualities(measures: &Measures) -> Vec<Quality> {
     QUALITIES.into_iter().zip(measures.qualities).map(quality).collect()
 }
 
-fn further_measures(measures: Measures) -> Vec<(&'static str, String, String)> {
+/// `healthy` is a kind of stability, which says nothing of a level.
+fn further_measures(measures: Measures, is_level: bool) -> Vec<(&'static str, String, String)> {
     let record = MeasuresRow { run_id: 0, measures }.to_record();
-    let rows = Table::Measures.headings().into_iter().skip(1 + QUALITIES.len()).map(|heading| {
+    let headings = Table::Measures.headings().into_iter().skip(1 + QUALITIES.len());
+    let rows = headings.filter(|heading| !(is_level && heading.name == "healthy")).map(|heading| {
         let value = &record[heading.name];
         (heading.name, value.as_i64().map_or_else(|| value.to_string(), grouped), heading.help.replace('`', ""))
     });
