@@ -39,9 +39,11 @@ fn a_pages_commands_do_not_lead_through_other_folders() {
 #[ignore = "needs CELLSWEEP_GAME_DATA: a folder with game-files/"]
 fn game_files_are_drawn_by_their_wins() {
     let desk = with_game_files();
-    desk.run("run game/fixtures game/levels --out ran");
-    desk.run("report ran --out page.html");
-    let page = desk.read("page.html");
-    assert!(page.contains("54 of 104 runs are won") && !page.contains("not stable"));
-    assert_eq!(page.matches("! won, but not in play").count(), 8);
+    for (flag, won, only_as_loaded) in [("", 46, 0), ("--as-loaded", 54, 8)] {
+        desk.run(&format!("run game/fixtures game/levels {flag} --out {won}"));
+        desk.run(&format!("report {won} --out {won}.html"));
+        let page = desk.read(&format!("{won}.html"));
+        assert!(page.contains(&format!("{won} of 99 runs are won")) && !page.contains("not stable"));
+        assert_eq!(page.matches("! won, but not in play").count(), only_as_loaded);
+    }
 }
