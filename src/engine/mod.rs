@@ -14,7 +14,6 @@ mod run_log;
 mod runner;
 mod scalar;
 mod scenarios;
-mod self_test;
 mod state;
 mod tally_builder;
 #[cfg(test)]
@@ -75,10 +74,10 @@ pub(crate) struct EngineChoice {
     pub backend: Simd,
 }
 
-/// With the widest back end that passes its self-test, for callers that have nobody to warn.
+/// With the widest back end.
 impl From<Engine> for EngineChoice {
     fn from(engine: Engine) -> Self {
-        Self { engine, backend: Simd::widest() }.tested().0
+        Self { engine, backend: Simd::widest() }
     }
 }
 

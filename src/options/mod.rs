@@ -4,7 +4,6 @@ mod progress;
 
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use progress::{Progress, SearchProgress, SolveProgress, SweepStart};
 
@@ -41,7 +40,6 @@ pub struct RunOptions {
     pub(crate) stop: Stop,
     on_progress: Listener<Progress>,
     on_warning: Listener<Warning>,
-    has_warned_of_backend: Arc<AtomicBool>,
 }
 
 impl RunOptions {
@@ -58,8 +56,7 @@ impl RunOptions {
         Self { engine, ..self }
     }
 
-    /// Chooses the instructions of the fast engines, instead of the widest that the processor has. Either way, a back
-    /// end that fails its self-test gives way to the next narrower one, with a warning.
+    /// Chooses the instructions of the fast engines, instead of the widest that the processor has.
     ///
     /// # Errors
     /// If the processor lacks them.
@@ -90,14 +87,9 @@ impl RunOptions {
         Self { on_warning: Some(Arc::new(listener)), ..self }
     }
 
-    /// The engine and back end to run on. The first call in a process runs that back end's self-test.
+    /// The engine and back end to run on.
     pub(crate) fn engine_choice(&self) -> EngineChoice {
-        let asked = EngineChoice { engine: self.engine, backend: self.simd.unwrap_or_else(Simd::widest) };
-        let (choice, warning) = asked.tested();
-        if let Some(warning) = warning.filter(|_| !self.has_warned_of_backend.swap(true, Ordering::Relaxed)) {
-            self.warn(warning);
-        }
-        choice
+        EngineChoice { engine: self.engine, backend: self.simd.unwrap_or_else(Simd::widest) }
     }
 
     pub(crate) fn thread_count(&self) -> usize {
