@@ -26,15 +26,14 @@ def output_of(command: list[str], folder: Path, environment: dict[str, str] | No
     return done.stdout
 
 
-def build(source: Path, target: Path, bench: str = "speed") -> str:
+def build(source: Path, target: Path) -> str:
     """Returns the benches' executable."""
-    command = ["cargo", "bench", "--locked", "--bench", bench, "--no-run", "--message-format", "json"]
+    command = ["cargo", "bench", "--locked", "--bench", "speed", "--no-run", "--message-format", "json"]
     messages = map(json.loads, output_of([*command, "--target-dir", str(target)], source).splitlines())
-    return str(next(m["executable"] for m in messages if m.get("executable") and m["target"]["name"] == bench))
+    return str(next(m["executable"] for m in messages if m.get("executable") and m["target"]["name"] == "speed"))
 
 
-def build_commit(commit: str, benches: Path | None = None) -> str:
-    """With `benches`, that file takes the place of the commit's own."""
+def build_commit(commit: str) -> str:
     # The source has to stay, as some benches read its data when they run.
     source = ROOT / "target" / "compare" / "source"
     shutil.rmtree(source, ignore_errors=True)
@@ -42,8 +41,6 @@ def build_commit(commit: str, benches: Path | None = None) -> str:
     output_of(["git", "archive", "--output", str(source / "tree.tar"), commit], ROOT)
     # With the commit's own dates, cargo would take the files for ones that it has built already.
     output_of(["tar", "-xmf", "tree.tar"], source)
-    if benches:
-        (source / "benches" / "speed.rs").write_text(benches.read_text())
     return build(source, source.parent)
 
 
@@ -52,10 +49,10 @@ def names(executable: str, pattern: str) -> list[str]:
     return re.findall(r"^(\S+): benchmark$", listed, re.MULTILINE)
 
 
-def nanoseconds(executable: str, name: str, environment: dict[str, str] | None = None) -> float:
+def nanoseconds(executable: str, name: str) -> float:
     with tempfile.TemporaryDirectory() as scratch:
         options = ["--bench", "--exact", name, "--output-format", "bencher", "--measurement-time", "1"]
-        printed = output_of([executable, *options], ROOT, {"CRITERION_HOME": scratch} | (environment or {}))
+        printed = output_of([executable, *options], ROOT, {"CRITERION_HOME": scratch})
     return float(re.findall(r"bench:\s+([\d,]+) ns", printed)[0].replace(",", ""))
 
 

@@ -16,13 +16,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-import compare
-
 ROOT = Path(__file__).resolve().parent.parent
 CELLSWEEP = ROOT / "target" / "release" / "cellsweep"
 WORKLOADS = {"sparse": 20_000, "dense": 1_024, "puzzle": 512}
 SEEDS = range(1, 11)
-FIRST_RELEASE = "fc9132d"
 
 
 @dataclass
@@ -230,15 +227,12 @@ def rebalance(folder: Path) -> None:
 
 
 def layouts(folder: Path) -> None:
-    """A sweep of scattered layouts, beside the first release's engine on as many: the best of three rounds in turns."""
-    first = compare.build_commit(FIRST_RELEASE, ROOT / "benches" / "layouts.rs")
-    today = compare.build(ROOT, ROOT / "target", "layouts")
+    """A sweep of scattered layouts of a level, 200,000 cells in all, for 21 ticks on one thread: the best of three."""
     for level in [ROOT / "data/levels/myco-30.json", *(folder / f"level-{n:03}.json" for n in (12, 25, 44))]:
-        benches, environment = [(first, "layouts/steps"), (today, "layouts/sweep")], {"CELLSWEEP_LEVEL": str(level)}
-        rounds = [[compare.nanoseconds(*bench, environment) for bench in benches] for _ in range(3)]
         count = 200_000 // len(json.loads(level.read_text())["cells"])
-        stepped, swept = (1e9 * count / min(times) for times in zip(*rounds, strict=True))
-        print(f"{level.name:15} stepped {stepped:7,.0f} a second, swept {swept:7,.0f}: {swept / stepped:.2f} times")
+        command = f"sweep --layout scattered --ticks 21 --count {count} --as-loaded --threads 1 --out swept --levels"
+        seconds = min(run(command, level).seconds for _ in range(3))
+        print(f"{level.name:15} {count / seconds:7,.0f} layouts a second")
 
 
 def bits(process: Process) -> list[float]:

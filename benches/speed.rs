@@ -5,11 +5,23 @@ use std::hint::black_box;
 use std::process::Command;
 use std::time::Duration;
 
-use cellsweep::{Engine, Parameters, Scenario, Sweep, Table};
+use cellsweep::arrow_array::RecordBatch;
+use cellsweep::{Choices, Engine, Preset, RunOptions, Scenario, Sweep};
 use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 
 fn sweep(count: u64, keys: &[(&str, &str)]) -> Sweep {
-    keys.iter().fold(Sweep::new(count).threads(1), |sweep, (key, value)| sweep.set(key, value).unwrap())
+    keys.iter().fold(Sweep::new(count), |sweep, (key, value)| sweep.set(key, value).unwrap())
+}
+
+/// Makes all of a sweep's rows in memory, and returns how many there are.
+fn rows(sweep: &Sweep, engine: Engine) -> usize {
+    let mut rows = 0;
+    let count = |_, batch: RecordBatch| {
+        rows += batch.num_rows();
+        Ok(())
+    };
+    sweep.stream(&RunOptions::new().threads(1).engine(engine), count).unwrap();
+    rows
 }
 
 /// `elements` is the unit of throughput that one call of `work` gets through.
@@ -27,14 +39,14 @@ fn engines(criterion: &mut Criterion) {
         for (name, engine, count) in
             [("reference", Engine::Reference, 1), ("scalar", Engine::Scalar, on_scalar), ("lanes", Engine::Lanes, 64)]
         {
-            let sweep = sweep(count, &[("preset", preset)]).engine(engine);
-            bench(criterion, &format!("{name}/{preset}"), count, || sweep.collect(Table::Runs).unwrap());
+            let sweep = sweep(count, &[("preset", preset)]);
+            bench(criterion, &format!("{name}/{preset}"), count, || rows(&sweep, engine));
         }
     }
     let keeping = sweep(10_000, &[("preset", "dense"), ("keep", "stable")]);
-    bench(criterion, "auto/dense-keep-stable", 10_000, || keeping.collect(Table::Census).unwrap());
+    bench(criterion, "auto/dense-keep-stable", 10_000, || rows(&keeping, Engine::Auto));
     let reading = sweep(64, &[("preset", "dense"), ("ticks", "100..500:100"), ("glow_ttl", "2,5")]);
-    bench(criterion, "auto/dense-shared-runs", 640, || reading.collect(Table::Runs).unwrap());
+    bench(criterion, "auto/dense-shared-runs", 640, || rows(&reading, Engine::Auto));
 }
 
 /// In runs a second, to set beside those of `engines`.
@@ -46,18 +58,18 @@ fn measures(criterion: &mut Criterion) {
         ("stocked", Engine::Lanes, 64),
     ] {
         for (group, resilience) in [("measures", "false"), ("resilience", "true")] {
-            let sweep = sweep(count, &[("preset", preset), ("resilience", resilience)]).engine(engine);
-            bench(criterion, &format!("{group}/{preset}"), count, || sweep.collect(Table::Measures).unwrap());
+            let sweep = sweep(count, &[("preset", preset), ("tables", "measures"), ("resilience", resilience)]);
+            bench(criterion, &format!("{group}/{preset}"), count, || rows(&sweep, engine));
         }
     }
     let keeping = sweep(64, &[("preset", "stocked"), ("keep", "healthy")]);
-    bench(criterion, "measures/stocked-keep-healthy", 64, || keeping.collect(Table::Census).unwrap());
+    bench(criterion, "measures/stocked-keep-healthy", 64, || rows(&keeping, Engine::Auto));
 }
 
 /// In cells a second.
 fn generator(criterion: &mut Criterion) {
     for rng in ["xoshiro", "dotnet"] {
-        let parameters = Parameters::new(Some("sparse"), &[("rng", rng)]).unwrap();
+        let parameters = Choices::new().preset(Preset::Sparse).set("rng", rng).unwrap().parameters().unwrap();
         bench(criterion, &format!("generator/{rng}"), 100, || Scenario::generate(&parameters, black_box(1)).unwrap());
     }
 }
@@ -65,7 +77,8 @@ fn generator(criterion: &mut Criterion) {
 /// In rows a second, of runs so short that writing them is most of the work.
 fn parquet(criterion: &mut Criterion) {
     let sweep = sweep(50_000, &[("size", "2"), ("cells", "3"), ("rocks", "0"), ("ticks", "5")]);
-    bench(criterion, "parquet/runs", 50_000, || sweep.write(tempfile::tempdir().unwrap()).unwrap());
+    let options = RunOptions::new().threads(1);
+    bench(criterion, "parquet/runs", 50_000, || sweep.save(tempfile::tempdir().unwrap(), &options).unwrap());
 }
 
 /// In cell-ticks a second.
@@ -73,7 +86,7 @@ fn single_boards(criterion: &mut Criterion) {
     let level = Scenario::from_json(include_str!("../data/scenarios/village-solution.json")).unwrap();
     bench(criterion, "board/myco-level", 10 * 200, || level.run(200));
     let large = sweep(1, &[("preset", "dense"), ("size", "100"), ("ticks", "50")]);
-    bench(criterion, "board/10000-cells", 10_000 * 50, || large.collect(Table::Runs).unwrap());
+    bench(criterion, "board/10000-cells", 10_000 * 50, || rows(&large, Engine::Auto));
 }
 
 /// In runs a second: mostly of mycos that choose, and mostly of swaps.
@@ -84,7 +97,7 @@ fn levels(criterion: &mut Criterion) {
     ] {
         let path = format!("{}/data/levels/{level}.json", env!("CARGO_MANIFEST_DIR"));
         let sweep = sweep(count, &[("levels", &path), ("layout", layout), ("ticks", ticks)]);
-        bench(criterion, name, count, || sweep.collect(Table::Runs).unwrap());
+        bench(criterion, name, count, || rows(&sweep, Engine::Auto));
     }
 }
 

@@ -20,12 +20,12 @@
 //!
 //! ```
 //! use cellsweep::arrow_array::cast::AsArray;
-//! use cellsweep::{Preset, Sweep, Table};
+//! use cellsweep::{Preset, RunOptions, Sweep, Table};
 //!
 //! // Two combinations of 32 seeds each. Nothing touches the disk.
 //! let sweep = Sweep::new(32).preset(Preset::Stocked).start_stock([0, 10]).ticks([100]);
 //! let (mut runs, mut stable) = (0, 0);
-//! sweep.for_each_batch(|table, batch| {
+//! sweep.stream(&RunOptions::new(), |table, batch| {
 //!     if table == Table::Runs {
 //!         runs += batch.num_rows();
 //!         stable += batch["stable"].as_boolean().true_count();

@@ -1,5 +1,5 @@
 //! The `cellsweep` command.
 
 fn main() -> std::process::ExitCode {
-    cellsweep::cli::main()
+    cellsweep::cli::run(std::env::args_os().collect()).into()
 }

@@ -27,7 +27,6 @@ mod views;
 mod words;
 
 use std::ffi::OsString;
-use std::process::ExitCode;
 
 use cellsweep::{Error, ErrorKind, Result, RunOptions, Stop};
 use clap::{CommandFactory, Parser, Subcommand};
@@ -91,11 +90,6 @@ enum Status {
     /// Some inputs were bad, and have been reported.
     BadInput,
     Interrupted,
-}
-
-/// Runs the command that the process was started with.
-pub fn main() -> ExitCode {
-    run(std::env::args_os().collect()).into()
 }
 
 /// Runs a command line, whose first word names the program, and returns the exit status. It takes over the process's

@@ -68,10 +68,12 @@ impl Scenario {
     /// Runs the scenario for so many ticks, and returns the game's numbers.
     ///
     /// ```
-    /// let parameters = cellsweep::Parameters::new(Some("stocked"), &[("rng", "dotnet")])?;
-    /// let summary = cellsweep::Scenario::generate(&parameters, 1)?.run(500);
+    /// use cellsweep::{Choices, Flag, Preset, RandomSource, Scenario};
+    ///
+    /// let parameters = Choices::new().preset(Preset::Stocked).rng([RandomSource::Dotnet]).parameters()?;
+    /// let summary = Scenario::generate(&parameters, 1)?.run(500);
     /// assert_eq!(summary.total_score, 335_772);
-    /// assert!(!summary.has(cellsweep::Flag::LowStrain));
+    /// assert!(!summary.has(Flag::LowStrain));
     /// # Ok::<(), cellsweep::Error>(())
     /// ```
     pub fn run(&self, ticks: u32) -> Summary {

@@ -2,12 +2,10 @@
 
 mod remedy;
 
-use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::io;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
 
 pub use remedy::Remedy;
 
@@ -20,10 +18,6 @@ type Cause = Box<dyn std::error::Error + Send + Sync>;
 ///
 /// [`kind`](Self::kind) tells bad input from failed work, whatever the variant, and
 /// [`source`](std::error::Error::source) gives the error underneath.
-///
-/// [`Scenario::read`](crate::Scenario::read), [`Scenario::from_json`](crate::Scenario::from_json), and
-/// [`Sweep`](crate::Sweep)'s `set`, `for_each_batch`, `collect` and `write` promise to fail only as `Invalid` or `Failed`.
-/// Of the errors underneath, those two variants keep just the operating system's.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Error {
@@ -134,14 +128,6 @@ impl Error {
         }
         self
     }
-
-    /// For the functions that promise to fail only as `Invalid` or `Failed`, on which programs match.
-    pub(crate) fn into_plain(self) -> Self {
-        match self.kind() {
-            ErrorKind::Invalid => Self::Invalid(self.to_string()),
-            ErrorKind::Failed | ErrorKind::Stopped => Self::Failed(self.to_string()),
-        }
-    }
 }
 
 /// A message and its advice: in one sentence, unless the message takes several lines.
@@ -162,19 +148,9 @@ impl std::error::Error for Error {
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
         match self {
             Self::Unreadable { cause, .. } | Self::System { cause, .. } => Some(cause.as_ref()),
-            Self::Invalid(message) | Self::Failed(message) => Some(os_error_named_in(message)?),
-            Self::Refused { .. } | Self::Stopped => None,
+            Self::Invalid(_) | Self::Failed(_) | Self::Refused { .. } | Self::Stopped => None,
         }
     }
-}
-
-/// `Invalid` and `Failed` have room for nothing but text. An error of the operating system is no more than its number,
-/// though, and that ends the line that tells of it. Each number's error is made once, and then kept for good.
-fn os_error_named_in(message: &str) -> Option<&'static io::Error> {
-    static MADE: Mutex<BTreeMap<i32, &io::Error>> = Mutex::new(BTreeMap::new());
-    let number = message.lines().next()?.strip_suffix(')')?.rsplit_once("(os error ")?.1.parse().ok()?;
-    let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
-    Some(made.entry(number).or_insert_with(|| Box::leak(Box::new(io::Error::from_raw_os_error(number)))))
 }
 
 // A boxed cause would take these away. It is never changed, so no panic can leave it half changed.
@@ -183,7 +159,7 @@ impl RefUnwindSafe for Error {}
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        Self::Failed(error.to_string())
+        Self::System { message: error.to_string(), cause: error.into() }
     }
 }
 

@@ -131,13 +131,13 @@ fn with_other_columns(path: &Path, first_run: u64, change: impl Fn(&mut Vec<&'st
 }
 
 fn sweep_shard(path: &Path, number: u32) -> Result<()> {
-    Sweep::new(12).ticks([5]).shard(Shard::new(number, 3)?).write(path)
+    Sweep::new(12).ticks([5]).shard(Shard::new(number, 3)?).save(path, &RunOptions::new()).map(drop)
 }
 
 #[test]
 fn a_table_gains_a_column_without_a_new_format() {
     let [older, fresh] = [(); 2].map(|()| tempfile::tempdir().unwrap());
-    Sweep::new(12).ticks([5]).write(&fresh).unwrap();
+    Sweep::new(12).ticks([5]).save(&fresh, &RunOptions::new()).unwrap();
     let mut expected = rows(fresh.path(), Table::Runs);
     expected[..4].iter_mut().for_each(|row| row["swaps"] = Json::Null);
 
@@ -167,6 +167,6 @@ fn a_column_of_a_newer_release_is_read_past_and_never_lost() {
     sweep_shard(folder.path(), 1).unwrap();
     with_other_columns(folder.path(), 0, |headings| headings.insert(2, &NEWER));
     assert_eq!(rows(folder.path(), Table::Runs)[3]["seed"], 4);
-    let refusal = Sweep::new(12).ticks([5]).write(&folder).unwrap_err().to_string();
+    let refusal = Sweep::new(12).ticks([5]).save(&folder, &RunOptions::new()).unwrap_err().to_string();
     assert!(refusal.contains("has the column \"newer\" of a newer cellsweep"), "{refusal}");
 }

@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::sweep_levels::levels_of;
-use crate::engine::Engine;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::Scenario;
 use crate::parameters::{Choices, parameter_methods};
 use crate::query::RunSpec;
@@ -16,10 +15,11 @@ use crate::tables::Table;
 /// Many runs, of generated boards or of [levels](Self::levels): the same seeds for every combination of parameters.
 ///
 /// ```
-/// use cellsweep::{Preset, Sweep, Table};
+/// use cellsweep::{Preset, RunOptions, Sweep, Table};
 ///
 /// let sweep = Sweep::new(20).preset(Preset::Stocked).max_swap([2, 8]).ticks([100]);
-/// let batches = sweep.collect(Table::Runs)?;
+/// let tables = sweep.tabulate(&RunOptions::new())?;
+/// let batches = tables.batches(Table::Runs)?;
 ///
 /// assert_eq!(batches.iter().map(|batch| batch.num_rows()).sum::<usize>(), 40);
 /// assert!(batches[0].column_by_name("total_score").is_some());
@@ -35,8 +35,6 @@ pub struct Sweep {
     pub(super) plan_file: Option<PathBuf>,
     /// The levels of that file, if it is a folder's plan. An extension keeps them, whatever other levels it is given.
     pub(super) stored_levels: Option<LevelList>,
-    pub(super) engine: Option<Engine>,
-    pub(super) threads: Option<usize>,
     pub(super) shard: Option<Shard>,
     pub(super) extends: bool,
     pub(super) overwrites: bool,
@@ -45,7 +43,7 @@ pub struct Sweep {
 
 /// The plan: which runs there are, and what is stored of them.
 impl Sweep {
-    /// `count` seeds, from 1 on, with the default parameters, on all cores.
+    /// `count` seeds, from 1 on, with the default parameters.
     pub fn new(count: u64) -> Self {
         Self::default().count(count)
     }
@@ -68,11 +66,11 @@ impl Sweep {
     /// A level has one run for each combination, unless a [`layout`](Self::layout) is drawn for each seed.
     ///
     /// ```
-    /// use cellsweep::{Keep, LayoutKind, Sweep, Table};
+    /// use cellsweep::{Keep, LayoutKind, RunOptions, Sweep, Table};
     ///
     /// let village = Sweep::default().levels(["data/scenarios/village-solution.json"]).ticks([50]);
-    /// let wins = village.layout([LayoutKind::Nudged]).count(100).keep(Keep::WON).collect(Table::Runs)?;
-    /// assert!((1..100).contains(&wins.iter().map(|batch| batch.num_rows()).sum::<usize>()));
+    /// let wins = village.layout([LayoutKind::Nudged]).count(100).keep(Keep::WON).tabulate(&RunOptions::new())?;
+    /// assert!((1..100).contains(&wins.batches(Table::Runs)?.iter().map(|batch| batch.num_rows()).sum::<usize>()));
     /// # Ok::<(), cellsweep::Error>(())
     /// ```
     #[must_use]
@@ -109,11 +107,11 @@ impl Sweep {
     /// level gets the same ones. A larger sample has all of a smaller one, so it can [extend](Self::extend) its folder.
     ///
     /// ```
-    /// use cellsweep::{Sweep, Table};
+    /// use cellsweep::{RunOptions, Sweep, Table};
     ///
     /// let billion = Sweep::new(2).source_rate(1..=1000).max_swap(1..=1000).need_desired(1..=1000).ticks([10]);
-    /// let batches = billion.sample(16).collect(Table::Runs)?;
-    /// assert_eq!(batches.iter().map(|batch| batch.num_rows()).sum::<usize>(), 32);
+    /// let tables = billion.sample(16).tabulate(&RunOptions::new())?;
+    /// assert_eq!(tables.batches(Table::Runs)?.iter().map(|batch| batch.num_rows()).sum::<usize>(), 32);
     /// # Ok::<(), cellsweep::Error>(())
     /// ```
     #[must_use]
@@ -130,7 +128,7 @@ impl Sweep {
     /// # Errors
     /// If the key is unknown, or the value is not one that it takes.
     pub fn set(mut self, key: &str, value: &str) -> Result<Self> {
-        self.request.set(key, value).map_err(Error::into_plain)?;
+        self.request.set(key, value)?;
         Ok(self)
     }
 
@@ -179,18 +177,6 @@ impl Sweep {
 
 /// How it is run.
 impl Sweep {
-    /// Chooses the engine, whatever the [`RunOptions`](crate::RunOptions) say. It changes speed, never results.
-    #[must_use]
-    pub fn engine(self, engine: Engine) -> Self {
-        Self { engine: Some(engine), ..self }
-    }
-
-    /// Uses so many threads, from 1 to 1,024, whatever the [`RunOptions`](crate::RunOptions) say. It changes speed, never results.
-    #[must_use]
-    pub fn threads(self, threads: usize) -> Self {
-        Self { threads: Some(threads), ..self }
-    }
-
     /// Does only one share of the runs.
     #[must_use]
     pub fn shard(self, shard: Shard) -> Self {

@@ -65,10 +65,9 @@ impl Sweep {
     /// # Errors
     /// If the plan is not valid, which is known before any work; if it is stopped; or the first error that `each` returns.
     pub fn stream(&self, options: &RunOptions, mut each: impl FnMut(Table, RecordBatch) -> Result<()>) -> Result<()> {
-        let options = self.run_options(options);
-        let SweptRuns { numbering, runs } = self.runs_without_folder(&options)?;
-        numbering.warn_of_costs(&runs, &options);
-        sweep::stream(&numbering, runs, &options, &mut each)
+        let SweptRuns { numbering, runs } = self.runs_without_folder(options)?;
+        numbering.warn_of_costs(&runs, options);
+        sweep::stream(&numbering, runs, options, &mut each)
     }
 
     /// Runs the sweep, and returns all its tables in memory. A row of `runs` takes about 500 bytes there, and it
@@ -77,10 +76,9 @@ impl Sweep {
     /// # Errors
     /// If the plan is not valid, which is known before any work; if the rows do not fit into memory; or if it is stopped.
     pub fn tabulate(&self, options: &RunOptions) -> Result<MemoryTables> {
-        let options = self.run_options(options);
-        let swept = self.runs_without_folder(&options)?;
-        swept.numbering.check_costs_in_memory(&swept.runs, &options)?;
-        let batches = sweep::all_batches(&swept.numbering, swept.runs.clone(), &options)?;
+        let swept = self.runs_without_folder(options)?;
+        swept.numbering.check_costs_in_memory(&swept.runs, options)?;
+        let batches = sweep::all_batches(&swept.numbering, swept.runs.clone(), options)?;
         Ok(MemoryTables::new(swept.numbering.plan.detail.tables(), batches, Some(swept)))
     }
 
@@ -102,7 +100,7 @@ impl Sweep {
     /// # Errors
     /// If the plan is not valid, the folder holds something else, or writing fails. What was saved until then stays.
     pub fn save(&self, folder: impl AsRef<Path>, options: &RunOptions) -> Result<SweepOutcome> {
-        self.save_in(folder.as_ref(), self.run_options(options))
+        self.save_in(folder.as_ref(), options.clone())
     }
 
     /// Says what the sweep would take in a new folder, from a trial of a few seconds in memory. It writes nothing.
@@ -118,8 +116,7 @@ impl Sweep {
     /// # Errors
     /// If the plan is not valid, or the trial is stopped.
     pub fn estimate(&self, options: &RunOptions) -> Result<SweepEstimate> {
-        let options = self.run_options(options);
-        SweepEstimate::new(&self.numbering(&options)?, self.shard, None, options)
+        SweepEstimate::new(&self.numbering(options)?, self.shard, None, options.clone())
     }
 
     /// Likewise for just what [`save`](Self::save) would add to this folder.
@@ -128,47 +125,9 @@ impl Sweep {
     /// Also if the folder holds something else.
     pub fn estimate_in(&self, folder: impl AsRef<Path>, options: &RunOptions) -> Result<SweepEstimate> {
         let path = folder.as_ref();
-        let (numbering, access) = self.numbering_in(path, self.run_options(options))?;
+        let (numbering, access) = self.numbering_in(path, options.clone())?;
         let is_resumed = matches!(Store::admit(path, &numbering.manifest, &access)?, Start::Resume(_));
         SweepEstimate::new(&numbering, self.shard, is_resumed.then_some(path), access.options)
-    }
-
-    /// Like [`stream`](Self::stream), with the default options.
-    ///
-    /// # Errors
-    /// If the plan is not valid, which is known before any work; or the first error that `each` returns.
-    pub fn for_each_batch(&self, mut each: impl FnMut(Table, RecordBatch) -> Result<()>) -> Result<()> {
-        let mut each_has_failed = false;
-        let streamed =
-            self.stream(&RunOptions::new(), |table, batch| each(table, batch).inspect_err(|_| each_has_failed = true));
-        streamed.map_err(|error| if each_has_failed { error } else { error.into_plain() })
-    }
-
-    /// Runs the sweep, and returns all rows of one table.
-    ///
-    /// # Errors
-    /// If the plan is not valid.
-    pub fn collect(&self, table: Table) -> Result<Vec<RecordBatch>> {
-        let mut batches = Vec::new();
-        self.clone().tables([table]).for_each_batch(|other, batch| {
-            batches.extend((other == table).then_some(batch));
-            Ok(())
-        })?;
-        Ok(batches)
-    }
-
-    /// Like [`save`](Self::save), with the default options.
-    ///
-    /// # Errors
-    /// If the plan is not valid, the folder holds something else, or writing fails.
-    pub fn write(&self, folder: impl AsRef<Path>) -> Result<()> {
-        self.save(folder, &RunOptions::new()).map(drop).map_err(Error::into_plain)
-    }
-
-    fn run_options(&self, options: &RunOptions) -> RunOptions {
-        let options = self.engine.into_iter().fold(options.clone(), RunOptions::engine);
-        let threads = self.threads.unwrap_or_else(|| options.thread_count());
-        options.threads(threads)
     }
 
     /// Returns the plan, and the files that it is read from. It is to go on from the `earlier` folder, if there is one.

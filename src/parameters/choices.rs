@@ -232,7 +232,7 @@ impl Choices {
         }
     }
 
-    pub(super) fn set_parameter(mut self, name: &str, text: &str) -> Result<Self> {
+    fn set_parameter(mut self, name: &str, text: &str) -> Result<Self> {
         self.lists.set(name, text)?;
         Ok(self)
     }

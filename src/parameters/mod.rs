@@ -31,7 +31,7 @@ use crate::model::{Rules, Scenario};
 /// board, the [`Rules`], and the length of the run.
 ///
 /// ```
-/// let parameters = cellsweep::Parameters::new(Some("dense"), &[("max_swap", "1"), ("size", "12")])?;
+/// let parameters = cellsweep::Choices::new().preset(cellsweep::Preset::Dense).max_swap([1]).size([12]).parameters()?;
 /// let scenario = cellsweep::Scenario::generate(&parameters, 7)?;
 /// assert!(scenario.to_json().contains("cell-143"));
 /// # Ok::<(), cellsweep::Error>(())
@@ -59,14 +59,14 @@ impl Default for Parameters {
 }
 
 impl Parameters {
-    /// The defaults, changed by a preset and then by `values`, which are named and written as in a plan file.
-    ///
-    /// # Errors
-    /// If a name is unknown, a value is out of range, or the values make no board together.
-    pub fn new(preset: Option<&str>, values: &[(&str, &str)]) -> Result<Self> {
-        let choices =
-            values.iter().try_fold(Choices::new(), |choices, (name, value)| choices.set_parameter(name, value))?;
-        preset.map(str::parse).transpose()?.into_iter().fold(choices, Choices::with_preset).parameters()
+    /// The defaults, changed by a preset and then by `values`, which are written as in a plan.
+    #[cfg(test)]
+    pub(crate) fn from_text(preset: Option<&str>, values: &[(&str, &str)]) -> Result<Self> {
+        let mut choices = Choices::new();
+        for (name, text) in preset.map(|name| ("preset", name)).iter().chain(values) {
+            choices = choices.set(name, text)?;
+        }
+        choices.parameters()
     }
 
     /// Puts the three parts together.

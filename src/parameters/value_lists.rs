@@ -216,7 +216,7 @@ mod tests {
 
     #[test]
     fn the_flags_of_parameters_give_those_parameters() {
-        let parameters = Parameters::new(Some("stocked"), &[("max_swap", "3")]).unwrap();
+        let parameters = Parameters::from_text(Some("stocked"), &[("max_swap", "3")]).unwrap();
         assert_eq!(parameters.flags(), "--preset stocked --max-swap 3");
     }
 }

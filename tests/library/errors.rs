@@ -26,9 +26,8 @@ fn an_error_keeps_its_cause() {
     }
 
     let too_long = folder.path().join("x".repeat(5_000));
-    for error in [Sweep::new(1).write(&too_long).unwrap_err(), Sweep::new(1).save(&too_long, &options).unwrap_err()] {
-        assert!(error.kind() == ErrorKind::Failed && io_kind(&error).is_some(), "{error}");
-    }
+    let error = Sweep::new(1).save(&too_long, &options).unwrap_err();
+    assert!(error.kind() == ErrorKind::Failed && io_kind(&error).is_some(), "{error}");
 
     std::fs::write(folder.path().join("plan.json"), "{").unwrap();
     assert!(Folder::open(&folder, &options).unwrap_err().source().unwrap().is::<serde_json::Error>());
@@ -40,7 +39,9 @@ fn a_refusal_names_its_remedy_and_no_flag() {
     let options = RunOptions::new();
     let [swept, damaged, file] = ["swept", "damaged", "file"].map(|name| scratch.path().join(name));
     let sweep = Sweep::new(2).ticks([1]);
-    [&swept, &damaged].into_iter().for_each(|folder| sweep.write(folder).unwrap());
+    for folder in [&swept, &damaged] {
+        sweep.save(folder, &options).unwrap();
+    }
     std::fs::remove_file(damaged.join("runs/part-000000000000.parquet")).unwrap();
     std::fs::write(&file, "threads = 2").unwrap();
     let seed = || Input::Seed(Parameters::default(), 1);

@@ -1,9 +1,9 @@
 //! The public API, as a program uses it.
 
 mod errors;
-mod first_release;
 mod memory;
 mod operations;
+mod pinned;
 mod run_specs;
 
 use std::path::{Path, PathBuf};

@@ -20,7 +20,7 @@ fn stopping_at(is_enough: fn(&Progress) -> bool) -> RunOptions {
 }
 
 #[test]
-fn write_stores_the_rows_that_collect_gives_and_resumes_a_stopped_sweep() {
+fn save_stores_the_rows_that_tabulate_gives_and_resumes_a_stopped_sweep() {
     let scratch = tempfile::tempdir().unwrap();
     let tables = [Table::Measures, Table::Ticks];
     let sweep = Sweep::new(30_000).size([2]).rocks([0]).cells([3]).ticks([1]).max_swap([1, 8]).tables(tables);
@@ -29,11 +29,12 @@ fn write_stores_the_rows_that_collect_gives_and_resumes_a_stopped_sweep() {
     assert!(stopped.was_stopped && stopped.made == stopped.saved && (1..60_000).contains(&stopped.saved));
     assert_eq!(stopped.folder().status().unwrap().done, stopped.saved);
 
-    sweep.write(&scratch).unwrap();
+    sweep.save(&scratch, &RunOptions::new()).unwrap();
     let folder = Folder::open(&scratch, &RunOptions::new()).unwrap();
     assert!(folder.status().unwrap().is_finished());
+    let in_memory = sweep.tabulate(&RunOptions::new()).unwrap();
     for table in [Table::Runs, Table::Measures, Table::Ticks] {
-        assert!(single_rows(&stored(&folder, table)) == single_rows(&sweep.collect(table).unwrap()), "{table:?}");
+        assert!(single_rows(&stored(&folder, table)) == single_rows(in_memory.batches(table).unwrap()), "{table:?}");
     }
     let again = sweep.save(&scratch, &RunOptions::new()).unwrap();
     assert!(again.was_finished && again.made == 0 && again.summary().unwrap().evaluated == 60_000);
@@ -43,7 +44,7 @@ fn write_stores_the_rows_that_collect_gives_and_resumes_a_stopped_sweep() {
 fn a_table_that_is_being_filled_reads_as_null_and_is_resumed() {
     let scratch = tempfile::tempdir().unwrap();
     let sweep = Sweep::new(60_000).size([2]).rocks([0]).cells([3]).ticks([2]);
-    sweep.write(&scratch).unwrap();
+    sweep.save(&scratch, &RunOptions::new()).unwrap();
     let wider = sweep.tables([Table::Measures]).extend(true);
     let has_filled_some =
         |progress: &Progress| matches!(progress, Progress::Runs { done, done_before, .. } if done > done_before);
@@ -215,7 +216,7 @@ fn a_slow_level_does_not_hold_back_the_saving_of_others() {
 fn a_folders_batches_are_read_as_they_are_asked_for_and_end_at_an_error() {
     let scratch = tempfile::tempdir().unwrap();
     for number in 1..=3 {
-        Sweep::new(6).ticks([1]).shard(Shard::new(number, 3).unwrap()).write(&scratch).unwrap();
+        Sweep::new(6).ticks([1]).shard(Shard::new(number, 3).unwrap()).save(&scratch, &RunOptions::new()).unwrap();
     }
     let folder = Folder::open(&scratch, &RunOptions::new()).unwrap();
     let mut rows = 0;

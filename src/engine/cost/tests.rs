@@ -54,7 +54,7 @@ fn kinds() -> Vec<Kind> {
                 let (size, ticks) =
                     [("10", "500"), ("6", "500"), ("10", "100"), ("14", "300"), ("8", "1500")][turn % 5];
                 let values = [("size", size), ("cells", cells), ("resources", resources), ("ticks", ticks)];
-                let parameters = Parameters::new(Some(preset), &values).unwrap();
+                let parameters = Parameters::from_text(Some(preset), &values).unwrap();
                 let job = parameters.job(Wanted { measures: turn % 3 == 0, ..Wanted::TALLY });
                 kinds.push(Kind {
                     job,

@@ -44,7 +44,7 @@ impl Case {
             let texts: Vec<_> = all.map(|(name, value)| (name, value.to_string())).collect();
             let values: Vec<_> =
                 texts.iter().map(|(name, text)| (*name, text.as_str())).chain([("rng", "dotnet")]).collect();
-            (Parameters::new(None, &values).unwrap(), generate["seed"].as_i64().unwrap())
+            (Parameters::from_text(None, &values).unwrap(), generate["seed"].as_i64().unwrap())
         });
         let mut scenario = match (generated, json["file"].as_str()) {
             (Some((parameters, seed)), _) => Scenario::generate(&parameters, seed),

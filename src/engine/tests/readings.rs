@@ -42,7 +42,7 @@ fn readings_far_apart_agree() {
     let readings = readings.map(|(ticks, event_capacity)| Reading { ticks, glow_ttl: 3, event_capacity });
     for (preset, interval) in [("dense", "1"), ("stocked", "1"), ("puzzle", "1100")] {
         let values = [("size", "4"), ("cells", "13"), ("source_interval", interval)];
-        let parameters = Parameters::new(Some(preset), &values).unwrap();
+        let parameters = Parameters::from_text(Some(preset), &values).unwrap();
         assert_readings_agree((0..6).map(|seed| (parameters, readings.to_vec(), seed)).collect(), u32::MAX);
     }
 }

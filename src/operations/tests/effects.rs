@@ -13,13 +13,13 @@ use crate::tables::Table;
 
 /// A seed's board is the same in all twelve combinations, and fares much alike in them.
 fn grid(count: u64) -> Sweep {
-    let boards = Sweep::new(count).preset(Preset::Stocked).size([3]).ticks([16]).swap_rounds([1]).threads(1);
+    let boards = Sweep::new(count).preset(Preset::Stocked).size([3]).ticks([16]).swap_rounds([1]);
     boards.start_stock([6, 7]).max_swap([3, 8]).need_desired([10, 13, 16])
 }
 
 fn saved(sweep: &Sweep) -> (TempDir, Folder) {
     let scratch = tempfile::tempdir().unwrap();
-    let folder = sweep.save(scratch.path(), &RunOptions::new()).unwrap().folder().clone();
+    let folder = sweep.save(scratch.path(), &RunOptions::new().threads(1)).unwrap().folder().clone();
     (scratch, folder)
 }
 

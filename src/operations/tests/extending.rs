@@ -59,7 +59,7 @@ fn joined_census(path: &Path) -> BTreeMap<(String, String), Option<i64>> {
 
 fn assert_is_like_a_fresh_sweep(path: &Path, sweep: &Sweep) {
     let fresh = tempfile::tempdir().unwrap();
-    sweep.write(&fresh).unwrap();
+    sweep.save(&fresh, &RunOptions::new()).unwrap();
     assert!(joined_rows(path) == joined_rows(fresh.path()));
     assert_eq!(joined_census(path), joined_census(fresh.path()));
 }
@@ -67,7 +67,7 @@ fn assert_is_like_a_fresh_sweep(path: &Path, sweep: &Sweep) {
 /// Extends with the disk failing for good after so many changes, which leaves it as a kill would. `None` if that struck.
 fn extend_until_killed(sweep: &Sweep, path: &Path, changes: Option<u32>) -> Option<SweepOutcome> {
     faults::allow(path, changes);
-    let outcome = sweep.clone().extend(true).save(path, &RunOptions::new());
+    let outcome = sweep.clone().extend(true).save(path, &RunOptions::new().threads(2));
     faults::allow(path, None);
     outcome.inspect_err(|error| assert!(error.kind() == ErrorKind::Failed && changes.is_some(), "{error}")).ok()
 }
@@ -114,7 +114,7 @@ impl GrowingPlan {
         let plan = self.clone();
         let sweep = Sweep::new(plan.count).preset(Preset::Stocked).seed(plan.seed).ticks([12]).rocks([1]);
         let sweep = sweep.size(plan.sizes).max_swap(plan.max_swaps).start_stock(plan.stocks).skip_invalid(true);
-        sweep.keep(plan.keep).tables(plan.tables).threads(2)
+        sweep.keep(plan.keep).tables(plan.tables)
     }
 }
 
@@ -248,9 +248,9 @@ fn copy_into(original: &Path, folder: &Path) {
 fn a_folder_of_format_1_survives_a_kill_at_any_step_of_its_extension() {
     let stored = keys_by_run_id(copy_of("data/format-1-shards").path());
     let plan = Sweep::read(copy_of("data/format-1-shards").path().join("plan.json")).unwrap();
-    let wider = plan.count(16).start_stock([10, 5]).tables([Table::Measures]).threads(1);
+    let wider = plan.count(16).start_stock([10, 5]).tables([Table::Measures]);
     let fresh = tempfile::tempdir().unwrap();
-    wider.write(&fresh).unwrap();
+    wider.save(&fresh, &RunOptions::new()).unwrap();
     let expected = (joined_rows(fresh.path()), joined_census(fresh.path()));
 
     for changes in 0.. {

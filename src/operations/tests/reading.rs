@@ -22,7 +22,7 @@ fn a_table_that_is_being_read_outlives_the_merging_of_its_parts() {
         let path = tempfile::tempdir().unwrap();
         let sweep = sweep(40).start_stock([0, 10]).keep(keep);
         for number in [1, 3, 4] {
-            sweep.clone().shard(Shard::new(number, 4).unwrap()).write(&path).unwrap();
+            sweep.clone().shard(Shard::new(number, 4).unwrap()).save(&path, &RunOptions::new()).unwrap();
         }
         let folder = Folder::open(&path, &RunOptions::new()).unwrap();
         let expected = folder.tables().into_iter().map(|table| records(folder.batches(table).unwrap()));
@@ -30,7 +30,7 @@ fn a_table_that_is_being_read_outlives_the_merging_of_its_parts() {
         let begun = folder.tables().into_iter().map(|table| folder.batches(table).unwrap());
         let begun: Vec<_> = begun.collect();
 
-        sweep.write(&path).unwrap();
+        sweep.save(&path, &RunOptions::new()).unwrap();
         assert_eq!(folder.status().unwrap().parts, 1);
         for (batches, expected) in begun.into_iter().zip(expected) {
             assert!(!expected.is_empty() && records(batches) == expected);
@@ -41,15 +41,15 @@ fn a_table_that_is_being_read_outlives_the_merging_of_its_parts() {
 #[test]
 fn rows_never_vanish_or_double_while_a_sweep_saves_and_merges() {
     let path = tempfile::tempdir().unwrap();
-    let sweep = sweep(120).max_swap(1..=50).resilience(false).threads(1).checkpoint(Duration::ZERO);
+    let sweep = sweep(120).max_swap(1..=50).resilience(false).checkpoint(Duration::ZERO);
     // Every other shard is there, so the sweep saves a part for each gap, and merges again and again.
     for number in (1..=100).step_by(2) {
-        sweep.clone().shard(Shard::new(number, 100).unwrap()).write(&path).unwrap();
+        sweep.clone().shard(Shard::new(number, 100).unwrap()).save(&path, &RunOptions::new()).unwrap();
     }
     let is_done = AtomicBool::new(false);
     std::thread::scope(|scope| {
         scope.spawn(|| {
-            let written = sweep.write(&path);
+            let written = sweep.save(&path, &RunOptions::new().threads(1));
             is_done.store(true, Ordering::Relaxed);
             written.unwrap();
         });
@@ -68,14 +68,16 @@ fn rows_never_vanish_or_double_while_a_sweep_saves_and_merges() {
 
 #[test]
 fn a_kill_at_any_step_of_a_merge_hides_no_row_from_a_reader() {
-    let sweep = sweep(9).threads(1);
-    let expected = sweep.collect(Table::Ticks).unwrap();
-    let expected = records(expected.into_iter().map(Ok));
+    let sweep = sweep(9);
+    let expected = sweep.tabulate(&RunOptions::new()).unwrap();
+    let expected = records(expected.batches(Table::Ticks).unwrap().iter().cloned().map(Ok));
     for changes in 0.. {
         let path = tempfile::tempdir().unwrap();
-        (1..=2).for_each(|number| sweep.clone().shard(Shard::new(number, 3).unwrap()).write(&path).unwrap());
+        for number in 1..=2 {
+            sweep.clone().shard(Shard::new(number, 3).unwrap()).save(&path, &RunOptions::new()).unwrap();
+        }
         faults::allow(path.path(), Some(changes));
-        let outcome = sweep.write(&path);
+        let outcome = sweep.save(&path, &RunOptions::new().threads(1));
         faults::allow(path.path(), None);
         let folder = Folder::open(&path, &RunOptions::new()).unwrap();
         let found = records(folder.batches(Table::Ticks).unwrap());

@@ -20,7 +20,7 @@ fn open(path: &Path) -> Folder {
 fn swept() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     let sweep = Sweep::new(RUNS / 2).preset(Preset::Stocked).size([3]).ticks([20]).max_swap([1, 4]);
-    sweep.tables([Table::Measures, Table::Cells, Table::Ticks]).write(&folder).unwrap();
+    sweep.tables([Table::Measures, Table::Cells, Table::Ticks]).save(&folder, &RunOptions::new()).unwrap();
     folder
 }
 

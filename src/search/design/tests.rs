@@ -15,7 +15,7 @@ use crate::score::Tally;
 use crate::stop::Stop;
 
 fn generated(seed: i64) -> Scenario {
-    Scenario::generate(&Parameters::new(None, &[("size", "5"), ("cells", "12"), ("rocks", "0")]).unwrap(), seed)
+    Scenario::generate(&Parameters::from_text(None, &[("size", "5"), ("cells", "12"), ("rocks", "0")]).unwrap(), seed)
         .unwrap()
 }
 
@@ -61,7 +61,9 @@ fn elites_are_the_best_of_different_niches() {
 #[test]
 fn forced_strain_is_claimed_just_where_it_is_forced() {
     let obstacle = |values: &[(&str, &str)]| {
-        DesignSpace::generated(Parameters::new(Some("dense"), values).unwrap(), 1, &Stop::default()).unwrap().obstacle()
+        DesignSpace::generated(Parameters::from_text(Some("dense"), values).unwrap(), 1, &Stop::default())
+            .unwrap()
+            .obstacle()
     };
     assert!(obstacle(&[("source_rate", "24")]).unwrap().contains("every swap moves 8 of a cell's 23 spare units"));
     assert!(obstacle(&[("max_swap", "1"), ("source_interval", "2")]).unwrap().contains("nothing is produced yet"));

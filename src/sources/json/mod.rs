@@ -159,7 +159,7 @@ impl Scenario {
     /// # Errors
     /// If the file cannot be read, or is no valid scenario. The message has the file, line and column.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(ScenarioFile::read(path.as_ref()).map_err(Error::into_plain)?.scenario)
+        Ok(ScenarioFile::read(path.as_ref())?.scenario)
     }
 
     /// Reads the content of a scenario file.
