@@ -42,54 +42,25 @@
 extern crate self as cellsweep;
 
 // A module uses only those above it. A test in `tests/project.rs` holds them to this order.
-pub mod text;
+mod support;
 
-mod error;
+mod sim;
 
-mod command;
-mod groups;
-mod lookup;
-mod memory;
-mod number;
-mod stop;
-mod threads;
+mod explain;
 
-mod model;
-mod text_file;
+mod store;
 
-mod score;
-
-mod engine;
-
-mod standard;
-
-mod options;
-
-mod measures;
-
-mod parameters;
-
-mod sources;
-
-mod tables;
-
-mod output;
-
-mod folder;
+mod formula;
 
 mod sweep;
 
-mod query;
+mod analysis;
 
-mod effects;
-
-mod search;
+mod design;
 
 mod levels;
 
 mod report;
-
-mod operations;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
@@ -99,27 +70,36 @@ struct ManualPage;
 #[doc(hidden)]
 pub mod cli;
 
-pub use effects::{BestCombination, EffectsOutcome, Estimate, Interaction, ParameterEffect, ValueEffect};
-pub use engine::{Engine, Simd};
-pub use error::{Error, ErrorKind, Remedy, Result};
-pub use folder::{Folder, Purpose};
-pub use levels::{Difficulty, LevelCheck, Problem, ProblemKind};
-pub use measures::{Measures, TraceLine};
-pub use model::{CellKind, CellSpec, Role, Rules, Scenario, Simulator, SlotSpec, SourceSpec, Tile};
-pub use number::{chance as parse_chance, seconds as parse_seconds, whole as parse_whole};
-pub use operations::{
-    CheckLevels, CompleteLevels, Damage, Effects, Export, ExportOutcome, FolderBatches, FolderStatus, Input,
-    MakeLevels, MakeOutcome, MakeStatus, Ranking, Report, RunList, RunListOutcome, RunResult, Search, SearchOutcome,
-    SolutionChange, Solve, SolveOutcome, Sweep, SweepEstimate, SweepOutcome, TraceFilter, Verify, VerifyOutcome,
+pub use analysis::effects::{
+    BestCombination, Effects, EffectsOutcome, Estimate, Interaction, ParameterEffect, ValueEffect,
 };
-pub use options::{Progress, RunOptions, SearchProgress, SolveProgress, SweepStart, Warning};
-pub use parameters::{Choices, LayoutKind, Parameter, Parameters, Preset, RandomSource, Recipe, ValueKind};
-pub use query::{MemoryTables, RunSpec};
-pub use report::{Section, SweepSummary};
-pub use score::{Flag, Summary};
-pub use search::{Goal, Lifespan, Move};
-pub use sources::ScenarioBuilder;
-pub use stop::{Stop, unless_saving};
-pub use sweep::{Keep, Shard};
-pub use tables::{Difference, Record, Table, records_of};
+pub use analysis::ranking::Ranking;
+pub use analysis::verify::{Verify, VerifyOutcome};
+pub use design::{Goal, Lifespan, Search, SearchOutcome};
+pub use explain::Section;
+pub use levels::check::{CheckLevels, LevelCheck};
+pub use levels::complete::CompleteLevels;
+pub use levels::files::{Problem, ProblemKind};
+pub use levels::make::{Difficulty, MakeLevels, MakeOutcome, MakeStatus, SolutionChange};
+pub use levels::solve::{Move, Solve, SolveOutcome};
+pub use report::Report;
+pub use sim::engine::{Engine, Simd};
+pub use sim::measures::{Measures, TraceLine};
+pub use sim::model::{CellKind, CellSpec, Role, Rules, Scenario, Simulator, SlotSpec, SourceSpec, Tile};
+pub use sim::parameters::{Choices, LayoutKind, Parameter, Parameters, Preset, RandomSource, Recipe, ValueKind};
+pub use sim::sources::ScenarioBuilder;
+pub use sim::{Flag, Summary};
+pub use store::folder::{Folder, Purpose};
+pub use store::tables::{Difference, Record, Table, records_of};
+pub use store::{Damage, FolderBatches, FolderStatus};
+pub use support::{
+    Error, ErrorKind, Progress, Remedy, Result, RunOptions, SearchProgress, SolveProgress, Stop, SweepStart, Warning,
+    chance as parse_chance, seconds as parse_seconds, text, unless_saving, whole as parse_whole,
+};
+pub use sweep::input::{Export, ExportOutcome, Input, RunSpec, TraceFilter};
+pub use sweep::plan::{Keep, Shard};
+pub use sweep::run_list::{RunList, RunListOutcome, RunResult};
+pub use sweep::summary::SweepSummary;
+pub use sweep::trial::SweepEstimate;
+pub use sweep::{MemoryTables, Sweep, SweepOutcome};
 pub use {arrow_array, arrow_schema, serde_json};

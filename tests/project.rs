@@ -89,5 +89,5 @@ fn only_the_lane_back_ends_lift_the_ban_on_unsafe_code() {
         .map(|(path, _)| path)
         .collect();
     files.sort();
-    assert_eq!(files, ["avx2.rs", "avx512.rs"].map(|name| source_folder().join("engine/lanes/backend").join(name)));
+    assert_eq!(files, ["avx2.rs", "avx512.rs"].map(|name| source_folder().join("sim/engine/lanes/backend").join(name)));
 }

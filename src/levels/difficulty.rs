@@ -1,10 +1,10 @@
 //! A model of how hard a level is: how much luck it would take to win it without thinking. No data on people is behind it.
 
-use crate::engine::{Event, Observer, Runner};
-use crate::model::Scenario;
-use crate::parameters::LayoutKind;
-use crate::sources::{LayoutDrawer, Xoshiro};
-use crate::standard::Test;
+use super::Test;
+use crate::sim::engine::{Event, Observer, Runner};
+use crate::sim::model::Scenario;
+use crate::sim::parameters::LayoutKind;
+use crate::sim::sources::{LayoutDrawer, Xoshiro};
 
 /// The cells of all layouts that are run, together. So a small level gets more layouts, and every level about the same time.
 const CELLS_SAMPLED: usize = 60_000;

@@ -1,27 +1,13 @@
-//! A level as its designer keeps it: a start, a solution, their maps and a definition, which must agree and work in play.
+//! Levels: what a solution is, a level's files, and checking, solving, making and completing them.
 
-mod agreement;
-mod check;
-mod definition;
+pub(crate) mod check;
+pub(crate) mod complete;
 mod difficulty;
-mod file_set;
-mod fingerprint;
-mod make;
-mod map;
-mod problem;
+pub(crate) mod files;
+pub(crate) mod make;
 mod proven;
 mod settings;
+pub(crate) mod solve;
+mod standard;
 
-pub(crate) use agreement::{difference, is_layout_of};
-pub use check::LevelCheck;
-pub(crate) use check::check_level;
-pub(crate) use definition::Provenance;
-pub(crate) use difficulty::DIFFICULTY_SEED;
-pub(crate) use file_set::{Contents, FileSet, Part, contents_of, describing_files};
-pub(crate) use fingerprint::fingerprint;
-pub use make::Difficulty;
-pub(crate) use make::{LevelMaker, LevelRecipe, NUMBERS, Size, SizeChoices};
-pub(crate) use map::map;
-pub use problem::{Problem, ProblemKind};
-pub(crate) use proven::ProvenLevel;
-pub(crate) use settings::level_settings;
+pub(crate) use standard::{Standard, Test, win_untouched};

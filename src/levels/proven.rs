@@ -1,12 +1,11 @@
 //! A level whose solution has passed its tests, with the figures that its definition and its maker report.
 
-use super::DIFFICULTY_SEED;
-use super::difficulty::difficulty;
-use crate::engine::Runner;
-use crate::error::{Error, Result};
-use crate::model::Scenario;
-use crate::score::{Life, Summary};
-use crate::standard::{TEST_TICKS, Test};
+use super::Test;
+use super::difficulty::{DIFFICULTY_SEED, difficulty};
+use crate::sim::engine::Runner;
+use crate::sim::model::Scenario;
+use crate::sim::{Life, Summary, TEST_TICKS};
+use crate::support::{Error, Result};
 
 pub(crate) struct ProvenLevel {
     pub start: Scenario,

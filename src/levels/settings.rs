@@ -1,8 +1,8 @@
 //! The settings that a designer can change in all levels at once.
 
-use crate::error::{Result, refuse};
-use crate::parameters::{Choices, ValueLists};
-use crate::standard::check_win_duration;
+use super::standard::check_win_duration;
+use crate::sim::parameters::{Choices, ValueLists};
+use crate::support::{Result, refuse};
 
 /// One value for each setting that is chosen. Refuses what a level's file cannot hold.
 pub(crate) fn level_settings(choices: &Choices) -> Result<ValueLists> {

@@ -1,26 +1,10 @@
-//! Results for people to read: maps, explanations and summaries as text, and HTML pages.
+//! `report`: self-contained HTML pages. Rust works out every number and shape, and the templates in `templates/` escape all text.
 
-mod advice;
-mod effects;
-mod explain;
-mod map;
-mod overview;
+mod folder;
+mod levels;
+mod operation;
 mod page;
-mod play;
-mod ranked_files;
-mod scorecard;
-mod solution;
-mod summary;
-mod view;
-mod wins;
+mod parts;
+mod scenario;
 
-pub use explain::Section;
-pub(crate) use explain::{explain, why_not_won};
-pub(crate) use map::{Labels, map};
-use overview::Overview;
-pub(crate) use page::{folder_page, levels_page, scenario_page};
-use play::difference_in_play;
-pub(crate) use play::{OtherVerdicts, both_verdicts};
-pub(crate) use ranked_files::RankedFiles;
-pub(crate) use scorecard::{facts, scorecard, win_line};
-pub use summary::SweepSummary;
+pub use operation::Report;

@@ -1,33 +1,18 @@
-//! Sweeps: plans, the numbers of their runs, making those on all cores, and resuming and extending them.
+//! Making runs: `sweep` with its plans, and `run` and `export` with their inputs.
 
-mod announce;
-mod block;
-mod families;
-mod keep;
-mod level_list;
-mod level_runs;
-mod numbering;
-mod plan;
-mod reorder;
-mod request;
-mod run_set;
-mod schedule;
-mod session;
-mod settings;
-mod shard;
-mod splitter;
-mod stream;
+pub(crate) mod input;
+mod memory_tables;
+mod operation;
+pub(crate) mod plan;
+pub(crate) mod run_list;
+mod running;
+pub(crate) mod summary;
+mod sweep_run;
 #[cfg(test)]
 mod tests;
-mod trial;
-mod warnings;
+pub(crate) mod trial;
 
-pub use keep::Keep;
-pub(crate) use level_list::LevelList;
-pub(crate) use numbering::{Numbering, Stretch};
-pub(crate) use plan::Plan;
-pub(crate) use request::Request;
-pub(crate) use session::{LeftToDo, Session};
-pub use shard::Shard;
-pub(crate) use stream::{all_batches, stream};
-pub(crate) use trial::estimate;
+pub(crate) use memory_tables::MemoryRows;
+pub use memory_tables::MemoryTables;
+pub use operation::Sweep;
+pub use sweep_run::SweepOutcome;

@@ -3,8 +3,7 @@
 use std::str::FromStr;
 
 use super::size::interpolated;
-use crate::error::{Error, Result};
-use crate::lookup::lookup;
+use crate::support::{Error, Result, lookup};
 
 /// Numbers of producers, each with the bits of a normal level. Up to 74 that is what the shipped levels have, smoothed.
 const BITS_AT: [[u32; 2]; 8] = [[4, 0], [8, 20], [15, 72], [25, 150], [36, 245], [51, 372], [74, 573], [203, 1_620]];

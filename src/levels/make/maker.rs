@@ -1,21 +1,27 @@
 //! Makes one level: plants candidates, and keeps the first that passes, in the order in which they fit the curve.
 
-use super::curve::normal_bits;
+use super::Difficulty;
+use super::curve::{Style, normal_bits};
+use super::fingerprint::fingerprint;
 use super::plant::plant;
+use super::recipe::LevelRecipe;
 use super::repair::repair;
 use super::routes::Routes;
-use super::{Difficulty, LevelRecipe, Size, Style};
-use crate::engine::Runner;
-use crate::error::{Error, Result};
+use super::size::Size;
 use crate::levels::difficulty::estimate;
-use crate::levels::{ProvenLevel, Provenance, fingerprint};
-use crate::measures::{Detail, DetailedRun};
-use crate::model::{Adjacency, Rules, Scenario};
-use crate::parameters::LayoutKind;
-use crate::search::{can_be_joined, moves_between};
-use crate::sources::{LayoutDrawer, Xoshiro};
-use crate::standard::{PLAY_TICKS, Standard, Test, confirm};
-use crate::text::counted;
+use crate::levels::files::Provenance;
+use crate::levels::proven::ProvenLevel;
+use crate::levels::solve::moves_between;
+use crate::levels::standard::confirm;
+use crate::levels::{Standard, Test};
+use crate::sim::PLAY_TICKS;
+use crate::sim::engine::Runner;
+use crate::sim::measures::{Detail, DetailedRun};
+use crate::sim::model::{Adjacency, Rules, Scenario, can_be_joined};
+use crate::sim::parameters::LayoutKind;
+use crate::sim::sources::{LayoutDrawer, Xoshiro};
+use crate::support::text::counted;
+use crate::support::{Error, Result};
 
 /// The candidates that are compared with each other.
 const CANDIDATES_IN_A_ROUND: u32 = 4;

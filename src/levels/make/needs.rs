@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 
 use arrayvec::ArrayVec;
 
-use super::Style;
+use super::curve::Style;
 use super::shape::Shape;
-use crate::model::{Resource, SLOTS};
-use crate::sources::{Draw, Xoshiro};
+use crate::sim::model::{Resource, SLOTS};
+use crate::sim::sources::{Draw, Xoshiro};
 
 /// The farthest that a resource is planned to travel from its maker. Each cell on the way uses some of it up.
 const MOST_STEPS: u8 = 3;

@@ -1,13 +1,14 @@
 //! Planting: drawing a level around a layout that is meant to win.
 
+use super::curve::Style;
 use super::needs::draw_needs;
 use super::products::draw_products;
 use super::recipe::usual_settings;
 use super::shape::Shape;
-use super::{Size, Style};
-use crate::error::Result;
-use crate::model::{CellKind, CellSpec, Scenario, Tile, TileGrid};
-use crate::sources::{Draw, Xoshiro};
+use super::size::Size;
+use crate::sim::model::{CellKind, CellSpec, Scenario, Tile, TileGrid};
+use crate::sim::sources::{Draw, Xoshiro};
+use crate::support::Result;
 
 /// Draws a level in its solution's layout, with the settings of the game's levels and mycos without hints. It is not run.
 pub(super) fn plant(size: Size, style: Style, random: &mut Xoshiro) -> Result<Scenario> {

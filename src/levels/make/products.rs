@@ -1,9 +1,9 @@
 //! What each producer of a shape makes.
 
-use super::Style;
+use super::curve::Style;
 use super::shape::Shape;
-use crate::model::Resource;
-use crate::sources::{Draw, Xoshiro};
+use crate::sim::model::Resource;
+use crate::sim::sources::{Draw, Xoshiro};
 
 /// Gives each producer a product, and each resource at least one producer. A myco gets `None`.
 ///

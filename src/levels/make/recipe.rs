@@ -2,13 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Difficulty, Size, SizeChoices};
-use crate::error::Result;
-use crate::levels::Provenance;
-use crate::model::{Rules, Scenario};
-use crate::number;
-use crate::parameters::{Parameter, Parameters, Preset, Value, ValueLists};
-use crate::standard::PLAY_TICKS;
+use super::Difficulty;
+use super::size::{Size, SizeChoices};
+use crate::levels::files::Provenance;
+use crate::sim::PLAY_TICKS;
+use crate::sim::model::{Rules, Scenario};
+use crate::sim::parameters::{Parameter, Parameters, Preset, Value, ValueLists};
+use crate::support::{Result, number};
 
 /// A level's files have three digits for its number.
 pub(crate) const NUMBERS: RangeInclusive<u32> = 1..=999;

@@ -1,12 +1,12 @@
 //! Changes the needs of a planted level, one at a time, until its circuit comes alive and lasts.
 
 use super::routes::Routes;
-use crate::engine::Runner;
-use crate::error::{Error, Result};
-use crate::model::{Adjacency, Resource, Role, SLOTS, Scenario};
-use crate::search::FlawCounter;
-use crate::sources::{Draw, Xoshiro};
-use crate::standard::TEST_DURATION;
+use crate::levels::solve::FlawCounter;
+use crate::sim::TEST_DURATION;
+use crate::sim::engine::Runner;
+use crate::sim::model::{Adjacency, Resource, Role, SLOTS, Scenario};
+use crate::sim::sources::{Draw, Xoshiro};
+use crate::support::{Error, Result};
 
 /// A level is given up after so many changes in a row that gain nothing.
 const PATIENCE: u32 = 120;

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::model::{Adjacency, Role, Scenario};
+use crate::sim::model::{Adjacency, Role, Scenario};
 
 /// A layout's needs, counted by their shortest route. That leads through cells which need the resource too, or mycos.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -2,10 +2,10 @@
 
 use arrayvec::ArrayVec;
 
-use super::Size;
-use crate::groups::Groups;
-use crate::model::TileGrid;
-use crate::sources::{Draw, Xoshiro};
+use super::size::Size;
+use crate::sim::model::TileGrid;
+use crate::sim::sources::{Draw, Xoshiro};
+use crate::support::Groups;
 
 /// Each link takes up one of a producer's needs.
 const MOST_LINKS: usize = 3;

@@ -1,6 +1,6 @@
 //! How large a level is: as the game's levels grow, unless the user says otherwise.
 
-use crate::error::{Result, refuse};
+use crate::support::{Result, refuse};
 
 /// Level numbers, each with its producers: those of shipped levels, and last the one that the game plans.
 const PRODUCERS_AT: [[u32; 2]; 5] = [[1, 4], [33, 36], [42, 51], [44, 74], [200, 203]];

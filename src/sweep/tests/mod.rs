@@ -1,3 +1,4 @@
+mod extending;
 mod sharing;
 
 use std::path::Path;
@@ -5,18 +6,17 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 
-use super::{Numbering, Plan, Request, Session, Shard};
-use crate::engine::Engine;
-use crate::engine::tests::strategies::config;
-use crate::error::Result;
-use crate::folder::tests::rows;
-use crate::folder::{Folder, Runs, WriteAccess};
-use crate::model::Scenario;
-use crate::options::RunOptions;
-use crate::output::{Guard, faults};
-use crate::sources::Level;
-use crate::tables::{Record, RunRow, Table};
-use crate::text_file::Encoding;
+use super::plan::{Numbering, Plan, Request, Shard};
+use super::running::Session;
+use crate::sim::engine::Engine;
+use crate::sim::engine::tests::strategies::config;
+use crate::sim::model::Scenario;
+use crate::sim::sources::Level;
+use crate::store::folder::tests::rows;
+use crate::store::folder::{Folder, Runs, WriteAccess};
+use crate::store::safe_write::{Guard, faults};
+use crate::store::tables::{Record, RunRow, Table};
+use crate::support::{Encoding, Result, RunOptions};
 
 const SMALL: &str = "preset = 'stocked'\nsize = [3, 4]\nticks = 30\nmax_swap = [2, 8]\nstart_stock = [2, 10]\n";
 
@@ -205,7 +205,7 @@ fn fail_at_each_step(plan: &Numbering) {
             20
         );
         match outcome {
-            Err(error) => assert!(error.kind() == crate::ErrorKind::Failed, "{error}"),
+            Err(error) => assert!(error.kind() == crate::support::ErrorKind::Failed, "{error}"),
             Ok(()) => return assert!(allowed > 100, "the sweep should take many parts"),
         }
     }

@@ -4,17 +4,17 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::{all_rows, all_runs, plan, sweep, swept};
-use crate::engine::Engine;
-use crate::engine::tests::runner;
-use crate::engine::tests::strategies::config;
-use crate::folder::TableSet;
-use crate::folder::tests::rows;
-use crate::measures::{Detail, DetailedRun};
-use crate::model::Scenario;
-use crate::options::RunOptions;
-use crate::sweep::splitter::BlockSplitter;
-use crate::sweep::{Numbering, stream};
-use crate::tables::{MeasuresRow, Origin, Record, RunRow, Table};
+use crate::sim::engine::Engine;
+use crate::sim::engine::tests::runner;
+use crate::sim::engine::tests::strategies::config;
+use crate::sim::measures::{Detail, DetailedRun};
+use crate::sim::model::Scenario;
+use crate::store::folder::TableSet;
+use crate::store::folder::tests::rows;
+use crate::store::tables::{MeasuresRow, Origin, Record, RunRow, Table};
+use crate::support::RunOptions;
+use crate::sweep::plan::Numbering;
+use crate::sweep::running::{BlockSplitter, stream};
 
 const GRID: &str = "preset = 'stocked'\nsize = 3\nstart_stock = [2, 10]\nticks = [0, 9, 60, 130]\nglow_ttl = [1, 50]\n\
     event_capacity = [40, 9000]\nflow_window = [5, 6]\n";

@@ -3,19 +3,19 @@
 //! The trial makes small blocks from all over the sweep, as the sweep itself would, on all its threads. A block starts where a
 //! rough model expects most of the work to be. The time that the blocks take for their modelled work then scales the rest.
 
+mod estimate;
 mod size;
 
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::Numbering;
-use super::block::{Block, BlockRows, BlockWorker};
-use super::splitter::BlockSplitter;
-use crate::engine::Runner;
-use crate::error::Result;
-use crate::folder::{Folder, Part, Runs, TableSet, run_count};
-use crate::stop::Stop;
-use crate::threads::{self, locked};
+pub use estimate::SweepEstimate;
+
+use super::plan::Numbering;
+use super::running::{Block, BlockRows, BlockSplitter, BlockWorker};
+use crate::sim::engine::Runner;
+use crate::store::folder::{Folder, Part, Runs, TableSet, run_count};
+use crate::support::{Result, Stop, locked, threads};
 use size::SampledTables;
 
 /// No block is started after the first of these, and those still going at the second are given up.

@@ -5,10 +5,10 @@ use std::time::Instant;
 
 use arrow_array::RecordBatch;
 
-use crate::error::{Error, Result};
-use crate::folder::{PartId, RowBlock, Runs, TableSet};
-use crate::sweep::Numbering;
-use crate::tables::{CensusRow, ROW_GROUP, Table, TableWriter};
+use crate::store::folder::{PartId, RowBlock, Runs, TableSet};
+use crate::store::tables::{CensusRow, ROW_GROUP, Table, TableWriter};
+use crate::support::{Error, Result};
+use crate::sweep::plan::Numbering;
 
 /// A row group twice as long has between these many times the bytes: less than twice, as more of its values repeat.
 const GROWTH: [f64; 2] = [1.7, 2.0];

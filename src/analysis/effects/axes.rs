@@ -1,0 +1,151 @@
+//! What a sweep varies, and where each of its combinations lies on that.
+
+use foldhash::HashSet;
+use serde_json::Value as Json;
+
+use super::Selection;
+use crate::support::Groups;
+use crate::sweep::plan::Numbering;
+
+/// A parameter with more values than this has them pooled into ranges. Levels have no order, so they get more room.
+const MOST_GROUPS: usize = 24;
+const MOST_LEVEL_GROUPS: usize = 1_000;
+/// A sample has fewer groups, so that there are at least this many combinations for each mean that is fitted.
+const COMBINATIONS_FOR_A_MEAN: usize = 4;
+
+/// A swept parameter, or the levels.
+pub(super) struct Axis {
+    pub name: &'static str,
+    /// In ascending order.
+    pub groups: Vec<Group>,
+    pub is_levels: bool,
+    /// The values in all its groups.
+    pub selected_count: usize,
+    /// By the position of a value in the plan.
+    group_of: Vec<u16>,
+}
+
+/// One value, or a range of neighbouring ones.
+pub(super) struct Group {
+    pub first: Json,
+    /// `None` if it has only one.
+    pub last: Option<Json>,
+}
+
+/// The levels if there are several, and then the swept parameters.
+pub(super) struct Axes {
+    pub all: Vec<Axis>,
+    /// Combination by combination, its group on each axis.
+    groups: Vec<u16>,
+}
+
+impl Axis {
+    /// `order` has the positions of the values that are analysed, lowest first, among the plan's `value_count`.
+    fn new(
+        name: &'static str,
+        order: &[usize],
+        value_count: usize,
+        most_groups: usize,
+        value_at: impl Fn(usize) -> Json,
+    ) -> Self {
+        let count = order.len().min(most_groups);
+        let mut group_of = vec![0; value_count];
+        let group = |group: usize| {
+            let members = &order[group * order.len() / count..(group + 1) * order.len() / count];
+            members.iter().for_each(|&at| group_of[at] = group as u16);
+            Group { first: value_at(members[0]), last: members[1..].last().map(|&at| value_at(at)) }
+        };
+        Self { name, groups: (0..count).map(group).collect(), is_levels: false, selected_count: order.len(), group_of }
+    }
+
+    pub(super) fn value_count(&self) -> usize {
+        self.group_of.len()
+    }
+}
+
+impl Axes {
+    pub(super) fn of(numbering: &Numbering, selection: &Selection) -> Self {
+        let plan = &numbering.plan;
+        // A Sobol sample is most even over halves, quarters and so on.
+        let for_a_sample =
+            |settings: usize| 1 << (settings / COMBINATIONS_FOR_A_MEAN / plan.lists.swept().count()).max(2).ilog2();
+        let most_groups = plan.sampled_settings().map_or(MOST_GROUPS, for_a_sample).min(MOST_GROUPS);
+        let used = (!selection.has_every_combination()).then(|| Self::used_positions(numbering, selection));
+        let selected = |axis: usize, mut order: Vec<usize>| {
+            if let Some(used) = &used {
+                order.retain(|&at| used.contains(&(axis, at)));
+            }
+            order
+        };
+        let mut all = Vec::new();
+        if let count @ 2.. = plan.levels.len() {
+            let order = selected(0, (0..count).collect());
+            let levels = Axis::new("name", &order, count, MOST_LEVEL_GROUPS, |at| (*plan.levels[at].name).into());
+            all.push(Axis { is_levels: true, ..levels });
+        }
+        for (parameter, values) in plan.lists.swept() {
+            let order = selected(all.len(), values.ascending_positions());
+            all.push(Axis::new(parameter.name, &order, values.len(), most_groups, |at| values.get(at).into()));
+        }
+
+        let groups_of =
+            |combination| Self::positions(numbering, combination).zip(&all).map(|(at, axis)| axis.group_of[at]);
+        Self { groups: (0..numbering.combinations()).flat_map(groups_of).collect(), all }
+    }
+
+    /// Each axis and position that a selected combination has.
+    fn used_positions(numbering: &Numbering, selection: &Selection) -> HashSet<(usize, usize)> {
+        let selected = (0..numbering.combinations()).filter(|&combination| selection.has(combination as usize));
+        selected.flat_map(|combination| Self::positions(numbering, combination).enumerate()).collect()
+    }
+
+    /// The pairs of axes that move together in these combinations: some values of the one only ever come with some of the
+    /// other, so nothing tells which of the two makes the difference.
+    pub(super) fn confounded(&self, combinations: impl Iterator<Item = usize> + Clone) -> Vec<[usize; 2]> {
+        let moves_together = |&[first, second]: &[usize; 2]| {
+            let offset = self.all[first].groups.len();
+            let all = offset + self.all[second].groups.len();
+            let mut linked = Groups::new(all);
+            let mut is_used = vec![false; all];
+            let mut links = 0;
+            for combination in combinations.clone() {
+                let ends = [self.group(combination, first), offset + self.group(combination, second)];
+                ends.iter().for_each(|&end| is_used[end] = true);
+                links += usize::from(linked.join(ends[0], ends[1]));
+                if links + 1 == all {
+                    break;
+                }
+            }
+            links + 1 < is_used.iter().filter(|&&is_used| is_used).count()
+        };
+        self.pairs().filter(moves_together).collect()
+    }
+
+    /// For each axis, the position in the plan of a combination's level or value.
+    pub(super) fn positions(numbering: &Numbering, combination: u32) -> impl Iterator<Item = usize> {
+        let level = (numbering.plan.levels.len() > 1).then(|| numbering.level_and_setting(combination).0);
+        level.into_iter().chain(numbering.value_positions(combination))
+    }
+
+    /// A combination's group on one axis.
+    #[inline]
+    pub(super) fn group(&self, combination: usize, axis: usize) -> usize {
+        self.groups[combination * self.all.len() + axis].into()
+    }
+
+    /// How many ways there are to take a group from each of some axes.
+    pub(super) fn cell_count(&self, axes: &[usize]) -> usize {
+        axes.iter().map(|&axis| self.all[axis].groups.len()).product()
+    }
+
+    /// Which of those a combination is in. The last axis varies fastest.
+    pub(super) fn cell(&self, combination: usize, axes: &[usize]) -> usize {
+        axes.iter().fold(0, |cell, &axis| cell * self.all[axis].groups.len() + self.group(combination, axis))
+    }
+
+    /// Every two of the axes.
+    pub(super) fn pairs(&self) -> impl Iterator<Item = [usize; 2]> + use<> {
+        let count = self.all.len();
+        (0..count).flat_map(move |first| (first + 1..count).map(move |second| [first, second]))
+    }
+}

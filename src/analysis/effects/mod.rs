@@ -1,0 +1,144 @@
+//! The `effects` operation.
+
+mod analysis;
+mod axes;
+mod estimator;
+mod fit;
+mod interval;
+mod matching;
+mod notes;
+mod outcome;
+mod pools;
+mod sampling;
+mod seed_effect;
+mod selection;
+mod sweep_rows;
+#[cfg(test)]
+mod tests;
+mod text;
+mod values;
+mod variance;
+
+pub(crate) use analysis::{Analysis, PairCell, usual_outcomes};
+pub use interval::Estimate;
+pub(crate) use notes::confounding_warning;
+pub use outcome::{BestCombination, EffectsOutcome, Interaction, ParameterEffect, ValueEffect};
+pub(crate) use selection::Selection;
+pub(crate) use sweep_rows::SweepRows;
+pub(crate) use text::{NumberFormat, VarianceLine};
+
+use super::CheckedFolder;
+use crate::formula::{Filter, Order};
+use crate::store::folder::{Folder, Purpose};
+use crate::support::text::{grouped, shown_path};
+use crate::support::{Result, RunOptions, refuse};
+use crate::sweep::plan::Numbering;
+use crate::sweep::{MemoryRows, MemoryTables};
+
+const MOST_BEST: usize = 10_000;
+
+/// Works out what each parameter of a sweep does, how sure that is, and which combinations are best.
+///
+/// Combinations share their seeds, so it is the seeds that count as independent, and not the runs. Memory follows the
+/// combinations, and not the runs.
+///
+/// ```
+/// use cellsweep::{Effects, Preset, RunOptions, Sweep};
+///
+/// # let scratch = tempfile::tempdir()?;
+/// let sweep = Sweep::new(40).preset(Preset::Stocked).size([4]).ticks([50]).start_stock([0, 10]).glow_ttl([2, 5]);
+/// let saved = sweep.save(scratch.path(), &RunOptions::new())?;
+///
+/// let effects = Effects::new().of("strained_cells/cells:min").run(saved.folder())?;
+/// assert_eq!(effects.best[0].parameters["start_stock"], 10);
+/// assert_eq!((effects.parameters[1].name, effects.parameters[1].share), ("glow_ttl", Some(0.0)));
+/// # Ok::<(), cellsweep::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+#[non_exhaustive]
+pub struct Effects {
+    of: Option<String>,
+    conditions: Vec<String>,
+    best_count: usize,
+}
+
+impl Default for Effects {
+    fn default() -> Self {
+        Self { of: None, conditions: Vec::new(), best_count: 5 }
+    }
+}
+
+impl Effects {
+    /// The effects on `won` for levels, and else on `stable`, with the five best combinations.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Takes the effects on a column of `runs` or `measures`, or on a formula over those. The highest means come first, unless
+    /// it is a column that is better low; `:min` or `:max` after it decides. A tick that never came counts as late.
+    pub fn of(self, formula: impl Into<String>) -> Self {
+        Self { of: Some(formula.into()), ..self }
+    }
+
+    /// Takes only the runs for which this holds too, as a [ranking](crate::Ranking::filter) does. After a sweep that kept only
+    /// some runs, most columns are known for just those, and take a condition that says so.
+    pub fn filter(mut self, condition: impl Into<String>) -> Self {
+        self.conditions.push(condition.into());
+        self
+    }
+
+    /// Lists so many of the best combinations, from 1 to 10,000.
+    pub fn best(self, count: usize) -> Self {
+        Self { best_count: count, ..self }
+    }
+
+    /// Reads the folder, and works it all out.
+    ///
+    /// # Errors
+    /// If the formula or a condition is wrong, the kept rows cannot tell, the folder is not a sweep's or is damaged, or the work is stopped.
+    pub fn run(&self, folder: &Folder) -> Result<EffectsOutcome> {
+        if folder.purpose() != Purpose::Sweep {
+            refuse!("{} was not written by a sweep, so it has no swept parameters", shown_path(&folder.path));
+        }
+        let numbering = Numbering::stored(folder)?;
+        let order = self.order(&numbering)?;
+        let selection = self.selection(&numbering, &order, &folder.options)?;
+        Ok(Analysis::read(&CheckedFolder::new(folder)?, &numbering, &selection, &order)?.outcome(self.best_count))
+    }
+
+    /// Likewise for the tables of a sweep that has no folder.
+    ///
+    /// # Errors
+    /// If the formula or a condition is wrong, the kept rows cannot tell, the tables are not a sweep's, or the work is stopped.
+    pub fn run_in_memory(&self, tables: &MemoryTables, options: &RunOptions) -> Result<EffectsOutcome> {
+        let Some(sweep) = tables.sweep() else {
+            refuse!("these results are not those of a sweep, so they have no swept parameters")
+        };
+        let rows = MemoryRows { tables, stop: &options.stop };
+        let order = self.order(&sweep.numbering)?;
+        let selection = self.selection(&sweep.numbering, &order, options)?;
+        Ok(Analysis::read(&rows, &sweep.numbering, &selection, &order)?.outcome(self.best_count))
+    }
+
+    fn selection(&self, numbering: &Numbering, order: &Order, options: &RunOptions) -> Result<Selection> {
+        let mut filters = Vec::new();
+        for conditions in &self.conditions {
+            filters.extend(Filter::parse_all(conditions)?);
+        }
+        filters.iter().filter_map(|filter| filter.warning.as_ref()).for_each(|warning| options.warn(warning));
+        Selection::new(numbering, &self.conditions, filters)?.for_formula(numbering, &order.formula)
+    }
+
+    /// Checks the options, and reads the formula.
+    fn order(&self, numbering: &Numbering) -> Result<Order> {
+        if !(1..=MOST_BEST).contains(&self.best_count) {
+            refuse!(
+                "the number of best combinations is {}; expected 1 to {}",
+                grouped(self.best_count as u64),
+                grouped(MOST_BEST as u64)
+            );
+        }
+        Order::parse(self.of.as_deref().unwrap_or(usual_outcomes(numbering)[0]), false)
+    }
+}

@@ -1,0 +1,8 @@
+//! Questions about results: rankings, the effects of parameters, and whether stored rows are right.
+
+pub(crate) mod effects;
+pub(crate) mod ranking;
+mod scan;
+pub(crate) mod verify;
+
+pub(crate) use scan::{CheckedFolder, RowLocation};

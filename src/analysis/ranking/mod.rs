@@ -1,0 +1,284 @@
+//! The `top` operation.
+
+mod leaders;
+mod level_rows;
+mod ranked_files;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+pub(crate) use leaders::Leaders;
+pub(crate) use level_rows::{LEVEL_ORDER, LevelRows, left_out_note};
+
+use super::{CheckedFolder, RowLocation};
+use crate::formula::{Field, Filter, Order};
+use crate::sim::parameters::Choices;
+use crate::store::folder::{Folder, Purpose};
+use crate::store::tables::{Record, Table};
+use crate::support::text::{counted, grouped};
+use crate::support::{Result, refuse};
+use crate::sweep::plan::{Numbering, Request};
+use leaders::{MOST_ROWS, ParetoFront, RowsSeen};
+use ranked_files::RankedFiles;
+
+/// Whole rows are fetched so many at a time.
+const PAGE: usize = 5_000;
+const DEFAULT_COUNT: usize = 10;
+const EQUALS_ON_THE_FRONT: usize = 100;
+
+/// Picks the best rows of a [`Folder`], in memory that follows their number and not the folder's size.
+///
+/// A row is a run, joined with its `measures`. If a column of `cells` or `ticks` is named, as in `cells.swaps`, it is a row of
+/// that table, joined with its run. Wherever a column is taken, so is a formula, such as `0.7*calm_index - strain_penalty/1e5`.
+/// Columns, formulas and conditions are checked when the ranking is run.
+///
+/// ```
+/// use cellsweep::{Choices, Folder, Ranking, RunOptions};
+///
+/// let folder = Folder::open("data/format-1", &RunOptions::new())?;
+/// let ranking = Ranking::new().by(["strain_penalty:min"]).filter("has_swaps").matching(Choices::new().max_swap([2]));
+/// let rows = ranking.count(3).rows(&folder)?;
+/// assert!(rows.len() == 3 && rows.is_sorted_by_key(|row| row["strain_penalty"].as_i64()));
+/// # Ok::<(), cellsweep::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+#[non_exhaustive]
+pub struct Ranking {
+    columns: Vec<String>,
+    is_ascending: bool,
+    is_pareto: bool,
+    conditions: Vec<String>,
+    choices: Choices,
+    count: Option<usize>,
+    wants_all: bool,
+    export: Option<PathBuf>,
+    overwrites: bool,
+}
+
+impl Ranking {
+    /// The ten runs with the highest `total_score`. Among levels, those that are won come first, and then those that live longest;
+    /// with no condition, files that cannot be won are left out.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Ranks by these columns or formulas in turn, highest first unless a column is better low, and nulls last. `:min` or
+    /// `:max` after one says which end comes first. A tick that never came is later than any. Each row then has a formula's
+    /// value, under its text.
+    pub fn by(self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { columns: columns.into_iter().map(Into::into).collect(), is_pareto: false, ..self }
+    }
+
+    /// Picks the rows that no other beats in all of these columns, instead of ranking.
+    pub fn pareto(self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { is_pareto: true, ..self.by(columns) }
+    }
+
+    /// Puts the lowest first, in each column that does not end in `:max`.
+    pub fn ascending(self, is_ascending: bool) -> Self {
+        Self { is_ascending, ..self }
+    }
+
+    /// Keeps only the rows for which this holds too: `stable`, `not broad`, `max_swap<=2`, `run_id=1,2`, `won_tick=null` or
+    /// `swaps/reactions > 2`.
+    pub fn filter(mut self, condition: impl Into<String>) -> Self {
+        self.conditions.push(condition.into());
+        self
+    }
+
+    /// Keeps only the runs that have one of the values that `choices` gives each parameter, and its seed if it has one.
+    pub fn matching(self, choices: Choices) -> Self {
+        Self { choices, ..self }
+    }
+
+    /// Picks so many rows, from 1 to 1,000,000. The default is 10, or the whole Pareto front.
+    pub fn count(self, count: usize) -> Self {
+        Self { count: Some(count), ..self }
+    }
+
+    /// Without a [`count`](Self::count), picks every row that matches, and refuses more than 1,000,000.
+    pub fn all(self, wants_all: bool) -> Self {
+        Self { wants_all, ..self }
+    }
+
+    /// Also saves each picked run in this folder as a game file, with its map and its command beside it.
+    pub fn export(self, folder: impl AsRef<Path>) -> Self {
+        Self { export: Some(folder.as_ref().to_owned()), ..self }
+    }
+
+    /// Replaces files that cellsweep exported there before.
+    pub fn overwrite(self, overwrites: bool) -> Self {
+        Self { overwrites, ..self }
+    }
+
+    /// The picked rows, best first.
+    ///
+    /// # Errors
+    /// As [`for_each_page`](Self::for_each_page).
+    pub fn rows(&self, folder: &Folder) -> Result<Vec<Record>> {
+        let mut rows = Vec::new();
+        self.for_each_page(folder, |page| {
+            rows.extend(page);
+            Ok(())
+        })?;
+        Ok(rows)
+    }
+
+    /// Hands over the picked rows, best first, some thousands at a time. Returns how many there were.
+    ///
+    /// # Errors
+    /// If a column or condition is wrong, the folder is damaged, or an exported file may not be written, all of which is known
+    /// before the first page; or the first error that `each` returns.
+    pub fn for_each_page(&self, folder: &Folder, mut each: impl FnMut(Vec<Record>) -> Result<()>) -> Result<usize> {
+        let orders = self.orders()?;
+        let filters = self.filters()?;
+        filters.iter().filter_map(|filter| filter.warning.as_ref()).for_each(|warning| folder.options.warn(warning));
+        let checked = CheckedFolder::new(folder)?;
+        let picked = match orders.is_empty() {
+            true => self.pick_in_usual_order(&checked, filters)?,
+            false => self.pick(&checked, &orders, &filters)?,
+        };
+
+        let files = self.export.as_deref().map(|out| RankedFiles::new(&checked, out, self.overwrites)).transpose()?;
+        let pages = || picked.chunks(PAGE).zip((1..).step_by(PAGE));
+        if let Some(files) = &files {
+            for (page, first_rank) in pages() {
+                checked.fetch(page)?.iter().zip(first_rank..).try_for_each(|(row, rank)| files.check(row, rank))?;
+            }
+        }
+        for (page, first_rank) in pages() {
+            let mut rows = checked.fetch(page)?;
+            if let Some(files) = &files {
+                rows.iter().zip(first_rank..).try_for_each(|(row, rank)| files.save(row, rank))?;
+            }
+            for formula in orders.iter().map(|order| &order.formula).filter(|formula| formula.column().is_none()) {
+                rows.iter_mut().for_each(|row| drop(row.insert(formula.key(), formula.value_in(row).into())));
+            }
+            each(rows)?;
+        }
+        Ok(picked.len())
+    }
+
+    /// All keys of a row, in their order. They are known even if no row is picked.
+    ///
+    /// # Errors
+    /// If a column or condition is wrong.
+    pub fn all_columns(&self, folder: &Folder) -> Result<Vec<String>> {
+        let asked = self.fields()?;
+        let is_joined = |&table: &Table| match table {
+            Table::Cells | Table::Ticks => asked.iter().any(|field| field.table == table),
+            other => other != Table::Census,
+        };
+        let keys_of = |table: Table| {
+            // Only `runs` keeps the `run_id` that joins them.
+            let headings = table.headings().into_iter().skip(usize::from(table != Table::Runs));
+            headings.map(move |heading| Field { table, heading }.key())
+        };
+        let keys = folder.tables().into_iter().filter(is_joined).flat_map(keys_of);
+        Ok(distinct(keys.chain(self.orders()?.iter().map(|order| order.formula.key()))))
+    }
+
+    /// The few keys of a row that are worth showing: what tells rows apart, what was asked about, and the result.
+    ///
+    /// # Errors
+    /// If a column or condition is wrong, or the folder's plan cannot be read.
+    pub fn key_columns(&self, folder: &Folder) -> Result<Vec<String>> {
+        let asked = self.fields()?;
+        let mut keys = vec!["run_id"];
+        match folder.purpose() {
+            // This needs no copy of a level, so that the rows can be ranked whatever has become of those.
+            Purpose::Sweep if !folder.manifest.levels.is_empty() => {
+                let swept = Request::from_record(&folder.manifest.plan)?.choices.lists()?.swept_columns();
+                keys.extend(["name", "seed"].into_iter().chain(swept));
+            }
+            Purpose::Sweep => keys.extend(["seed"].into_iter().chain(Numbering::stored(folder)?.plan.swept_columns())),
+            Purpose::Run | Purpose::Search => keys.push("name"),
+        }
+        for (table, key) in [(Table::Cells, "cells.id"), (Table::Ticks, "ticks.tick")] {
+            keys.extend(asked.iter().any(|field| field.table == table).then_some(key));
+        }
+        let ordered = self.orders()?.into_iter().map(|order| order.formula.key());
+        let keys = keys.into_iter().map(str::to_owned).chain(ordered).chain(asked.iter().map(|field| field.key()));
+        let results: &[_] = match LevelRows::of(folder)? {
+            Some(_) => &["won_tick", "alive_ticks", "best_flow", "total_score"],
+            None => &["total_score", "stable"],
+        };
+        Ok(distinct(keys.chain(results.iter().map(|&key| key.to_owned()))))
+    }
+
+    /// Those that are asked for, which may be none.
+    fn orders(&self) -> Result<Vec<Order>> {
+        let mut orders = Vec::new();
+        for text in &self.columns {
+            orders.extend(Order::parse_all(text, self.is_ascending)?);
+            Order::check_count(orders.len())?;
+        }
+        Ok(orders)
+    }
+
+    /// All columns that the orders and conditions name.
+    fn fields(&self) -> Result<Vec<Field>> {
+        let filtered = self.filters()?.into_iter().flat_map(|filter| filter.fields);
+        Ok(self.orders()?.into_iter().flat_map(|order| order.formula.fields).chain(filtered).collect())
+    }
+
+    fn filters(&self) -> Result<Vec<Filter>> {
+        let mut filters = Vec::new();
+        for conditions in &self.conditions {
+            filters.extend(Filter::parse_all(conditions)?);
+        }
+        if let Some(seed) = self.choices.chosen_seed() {
+            filters.push(Filter::one_of(Field::named("seed")?, vec![seed.into()]));
+        }
+        filters.extend(Filter::of_choices(&self.choices.lists()?)?);
+        Ok(filters)
+    }
+
+    fn pick_in_usual_order(&self, results: &CheckedFolder<'_>, mut filters: Vec<Filter>) -> Result<Vec<RowLocation>> {
+        let levels = LevelRows::of(results.folder)?;
+        let orders = Order::parse_all(if levels.is_some() { LEVEL_ORDER } else { "total_score" }, self.is_ascending)?;
+        if let Some(levels) = levels
+            && filters.is_empty()
+            && !self.wants_all
+        {
+            left_out_note(levels.left_out).iter().for_each(|note| results.folder.options.warn(note));
+            filters = levels.filters;
+        }
+        self.pick(results, &orders, &filters)
+    }
+
+    fn pick(&self, folder: &CheckedFolder<'_>, orders: &[Order], filters: &[Filter]) -> Result<Vec<RowLocation>> {
+        if let Some(count) = self.count.filter(|count| !(1..=MOST_ROWS).contains(count)) {
+            refuse!("count is {}; expected 1 to {} rows", grouped(count as u64), grouped(MOST_ROWS as u64));
+        }
+        let fields = Order::fields_of(orders);
+        let mut seen = RowsSeen::new(orders);
+        if self.is_pareto {
+            let mut front = ParetoFront::new(orders, self.count.unwrap_or(EQUALS_ON_THE_FRONT));
+            folder.scan(&fields, filters, &mut |row| {
+                seen.add(row);
+                front.consider(row)
+            })?;
+            seen.check()?;
+            return Ok(front.finish().into_iter().take(self.count.unwrap_or(MOST_ROWS)).collect());
+        }
+        let wants_all = self.wants_all && self.count.is_none();
+        let mut leaders = Leaders::new(orders, self.count.unwrap_or(if wants_all { MOST_ROWS } else { DEFAULT_COUNT }));
+        folder.scan(&fields, filters, &mut |row| {
+            seen.add(row);
+            if wants_all && seen.count > MOST_ROWS as u64 {
+                refuse!("more than the limit of {} match; give a count, or a filter", counted(MOST_ROWS, "row"));
+            }
+            leaders.consider(row);
+            Ok(())
+        })?;
+        seen.check()?;
+        Ok(leaders.finish())
+    }
+}
+
+fn distinct(keys: impl Iterator<Item = String>) -> Vec<String> {
+    let mut seen = BTreeSet::new();
+    keys.filter(|key| seen.insert(key.clone())).collect()
+}

@@ -1,0 +1,208 @@
+//! The `verify` operation.
+
+mod sample;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rayon::prelude::*;
+
+use super::CheckedFolder;
+use crate::sim::engine::{Engine, Runner};
+use crate::sim::measures::{Detail, DetailedRun};
+use crate::store::Damage;
+use crate::store::folder::{Folder, Purpose};
+use crate::store::tables::{Difference, Record, Rows, RunRow, Table};
+use crate::support::{Error, Progress, Result, threads};
+use crate::sweep::input::RunSpec;
+use crate::sweep::plan::Numbering;
+use sample::{Sample, SampledRun, StoredRows};
+
+/// The runs that are drawn together for each thread.
+const RUNS_FOR_A_THREAD: usize = 32;
+
+/// Makes a sample of a folder's runs again on the `reference` engine, and compares their rows in every table.
+///
+/// ```
+/// use cellsweep::{Folder, RunOptions, Verify};
+///
+/// let folder = Folder::open("data/format-1", &RunOptions::new())?;
+/// let outcome = Verify::new().sample(4).run(&folder)?;
+/// assert_eq!((outcome.checked, outcome.rows), (4, 6));
+/// assert!(outcome.is_sound());
+/// # Ok::<(), cellsweep::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+#[non_exhaustive]
+pub struct Verify {
+    sample: u64,
+    seed: i64,
+}
+
+/// What [`Verify::run`] has found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct VerifyOutcome {
+    /// The rows of `runs` in the parts that are whole.
+    pub rows: u64,
+    /// Of those, the ones whose runs were made again.
+    pub checked: u64,
+    /// Of those, the ones that differ in some table.
+    pub differing: u64,
+    /// How they differ: the first wrong row of each table, for up to [`Verify::MOST_LISTED_RUNS`] runs.
+    pub differences: Vec<Difference>,
+    /// The files that are missing, damaged or changed. The rows that depend on them are not checked.
+    pub damaged: Vec<Damage>,
+}
+
+impl VerifyOutcome {
+    /// Whether nothing differs and no file is damaged.
+    pub fn is_sound(&self) -> bool {
+        self.differing == 0 && self.damaged.is_empty()
+    }
+}
+
+impl Default for Verify {
+    fn default() -> Self {
+        Self { sample: Self::DEFAULT_SAMPLE, seed: 1 }
+    }
+}
+
+impl Verify {
+    /// The runs that are checked unless [`sample`](Self::sample) says otherwise.
+    pub const DEFAULT_SAMPLE: u64 = 100;
+    /// The most runs whose differences are listed. Further ones are only counted.
+    pub const MOST_LISTED_RUNS: u64 = 1_000;
+
+    /// Checks the default sample.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Checks so many runs, from all over the folder, or all if it has no more.
+    pub fn sample(self, runs: u64) -> Self {
+        Self { sample: runs, ..self }
+    }
+
+    /// Draws the sample with this seed, instead of 1.
+    pub fn seed(self, seed: i64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Does the check, on the threads of the folder's options. A difference is no error.
+    ///
+    /// # Errors
+    /// If a file cannot be read, or belongs to another plan.
+    pub fn run(&self, folder: &Folder) -> Result<VerifyOutcome> {
+        let contents = folder.contents(&folder.manifest.all_runs())?;
+        folder.warn_about(&contents);
+        let faults = contents.faults.iter();
+        let damaged: Vec<_> = faults.chain(&folder.scenario_faults(&contents.parts)?).map(Damage::of).collect();
+        let results = CheckedFolder { folder, contents };
+        // A plan cannot be read without all its levels, so then nothing can be checked.
+        let has_its_levels = folder.level_faults().is_empty();
+        let is_planned = folder.manifest.purpose == Purpose::Sweep && has_its_levels;
+        let numbering = is_planned.then(|| Numbering::stored(folder)).transpose()?;
+        let mut sample = Sample::new(&results, if has_its_levels { self.sample } else { 0 }, self.seed)?;
+        let lost_files = damaged.iter().map(|damage| damage.file.clone()).collect();
+        let checker = Checker { results, numbering, lost_files };
+
+        let mut outcome =
+            VerifyOutcome { rows: sample.rows, checked: 0, differing: 0, differences: Vec::new(), damaged };
+        let pool = threads::pool(folder.options.thread_count())?;
+        let (done, total) = (AtomicU64::new(0), sample.size);
+        let check = |run: &SampledRun| {
+            let differences = checker.check(run);
+            let done = done.fetch_add(1, Ordering::Relaxed) + 1;
+            folder.options.report(Progress::Runs { done, done_before: 0, total });
+            differences
+        };
+        loop {
+            let drawn = std::iter::from_fn(|| sample.draw().transpose());
+            let runs: Vec<_> = drawn.take(RUNS_FOR_A_THREAD * pool.current_num_threads()).collect::<Result<_>>()?;
+            if runs.is_empty() {
+                return Ok(outcome);
+            }
+            let checked: Vec<_> = pool.install(|| runs.par_iter().with_max_len(1).map(check).collect::<Result<_>>())?;
+            for differences in checked.into_iter().flatten() {
+                outcome.checked += 1;
+                outcome.differing += u64::from(!differences.is_empty());
+                outcome
+                    .differences
+                    .extend(differences.into_iter().filter(|_| outcome.differing <= Self::MOST_LISTED_RUNS));
+            }
+        }
+    }
+}
+
+/// Compares one run after another with its stored rows.
+struct Checker<'a> {
+    results: CheckedFolder<'a>,
+    /// For a sweep. Its runs are made from the plan, which checks a row's parameters and seed too.
+    numbering: Option<Numbering>,
+    lost_files: BTreeSet<PathBuf>,
+}
+
+impl Checker<'_> {
+    /// Returns how the run differs, or `None` if its scenario file is missing or changed.
+    fn check(&self, run: &SampledRun) -> Result<Option<Vec<Difference>>> {
+        let Some(expected) = self.expected_rows(run)? else { return Ok(None) };
+        let mut differences = Vec::new();
+        for stored in &run.rows {
+            differences.extend(self.first_differing_row(stored, &expected)?);
+        }
+        Ok(Some(differences))
+    }
+
+    fn expected_rows(&self, run: &SampledRun) -> Result<Option<Rows>> {
+        let folder = self.results.folder;
+        let stop = &folder.options.stop;
+        let first_row = |table| {
+            let stored = run.rows.iter().find(|stored| stored.table == table);
+            stored.map_or(Ok(None), |stored| self.records(stored)?.next().transpose()).map(Option::unwrap_or_default)
+        };
+        let (spec, combination, has_resilience) = if let Some(numbering) = &self.numbering {
+            let spec = RunSpec::planned(folder, numbering, run.run_id)?;
+            (spec, numbering.stretch_from(run.run_id).combination, !numbering.plan.lacks_resilience)
+        } else {
+            let row = first_row(Table::Runs)?;
+            if self.lost_files.contains(&folder.scenario_file(run.run_id)) {
+                return Ok(None);
+            }
+            let spec = RunSpec::from_row(&self.results, &row)?;
+            (spec, 0, first_row(Table::Measures)?.get("resilience").is_some_and(|value| !value.is_null()))
+        };
+
+        let detail: Detail = run.rows.iter().map(|stored| stored.table).collect();
+        let mut runner = Runner::new(Engine::Reference.into(), stop.clone());
+        let make = if has_resilience { DetailedRun::new } else { DetailedRun::without_resilience };
+        let detailed = make(&mut runner, &spec.scenario, spec.ticks(), detail, None).ok_or(Error::Stopped)?;
+        let mut rows = Rows::default();
+        rows.runs.push(RunRow { combination, ..spec.row(run.run_id as i64, detailed.summary) });
+        rows.add_detail(run.run_id as i64, &spec.scenario, &detailed, detail);
+        Ok(Some(rows))
+    }
+
+    fn records(&self, stored: &StoredRows) -> Result<impl Iterator<Item = Result<Record>> + use<>> {
+        let rows: Vec<_> = stored.rows.clone().collect();
+        let mut cursor = self.results.folder.rows(&stored.part, stored.table, Some(&rows))?;
+        Ok(std::iter::from_fn(move || cursor.advance().map(|has_row| has_row.then(|| cursor.record())).transpose()))
+    }
+
+    fn first_differing_row(&self, stored: &StoredRows, expected: &Rows) -> Result<Vec<Difference>> {
+        let mut records = self.records(stored)?;
+        let mut expected = expected.each_record(stored.table);
+        for row in 0.. {
+            let [found, expected] = [records.next().transpose()?, expected.next()].map(Option::unwrap_or_default);
+            let differences = Difference::between(stored.table, row, &found, &expected);
+            if !differences.is_empty() || expected.is_empty() {
+                return Ok(differences);
+            }
+        }
+        Ok(Vec::new())
+    }
+}

@@ -1,0 +1,111 @@
+//! The board that came closest to the goal, for a search that ends without a find.
+
+use std::cmp::Reverse;
+use std::path::Path;
+
+use super::Goal;
+use super::evaluator::Evaluation;
+use crate::sim::measures::Measures;
+use crate::sim::model::{CompactBoard, Scenario};
+use crate::sim::{Flag, Summary};
+use crate::support::text::{grouped, shown_path};
+
+/// The best board of a search that has no find.
+pub(crate) struct Closest {
+    pub scenario: Scenario,
+    pub(super) shortfall: Shortfall,
+}
+
+/// Why a board is no find. Only what a run has shown is claimed.
+pub(super) enum Shortfall {
+    /// The limit came before any run had ended.
+    NotRun,
+    NotStable(Box<Summary>),
+    NotHealthy(Measures),
+    /// It is healthy, but not in a run of this length.
+    NotLasting(u32),
+    /// It is healthy in a run of this length, and the limit came before a longer one.
+    NotRunLonger(u32),
+    /// It is stable on a fast engine, but the limit came before `reference` had confirmed that it meets the goal.
+    Unconfirmed,
+}
+
+impl Closest {
+    /// Whether it is as the goal asks after the ticks of the search, so that it has a lifespan.
+    pub(crate) fn holds_at_first(&self) -> bool {
+        matches!(self.shortfall, Shortfall::NotLasting(_) | Shortfall::NotRunLonger(_) | Shortfall::Unconfirmed)
+    }
+
+    /// Why there is no find. `file` is where the board has been saved, and `effort` says how much was tried.
+    pub(crate) fn explain(&self, file: Option<&Path>, goal: Goal, effort: &str) -> String {
+        let goal = goal.name();
+        let closest =
+            file.map_or_else(|| "The closest".to_owned(), |file| format!("The closest, {},", shown_path(file)));
+        match &self.shortfall {
+            Shortfall::NotRun => {
+                let start = file.map(|file| format!(" The board to start from is {}.", shown_path(file)));
+                format!("The search ended, after {effort}, before any run had.{}", start.unwrap_or_default())
+            }
+            Shortfall::Unconfirmed => format!(
+                "{closest} is stable on a fast engine, but the search ended, after {effort}, \
+                 before reference had confirmed it as {goal}."
+            ),
+            Shortfall::NotStable(summary) => {
+                let failures = summary.failed_flags().map(|flag| failure(summary, flag));
+                format!("No {goal} board after {effort}. {closest} {}.", failures.collect::<Vec<_>>().join(", and "))
+            }
+            Shortfall::NotLasting(ticks) => {
+                format!(
+                    "No {goal} board after {effort}. {closest} is healthy, but no longer at tick {}.",
+                    grouped(*ticks)
+                )
+            }
+            Shortfall::NotRunLonger(ticks) => format!(
+                "{closest} is healthy at tick {}, but the search ended, after {effort}, before it was run for longer.",
+                grouped(*ticks)
+            ),
+            Shortfall::NotHealthy(measures) => format!(
+                "No {goal} board after {effort}. {closest} is stable, with largest_group {} and reacting_cells {}; \
+                 healthy takes over half of the cells in each.",
+                measures.largest_group, measures.reacting_cells
+            ),
+        }
+    }
+}
+
+fn failure(summary: &Summary, flag: Flag) -> String {
+    let condition = summary.condition(flag);
+    let value = grouped(condition.value);
+    format!("fails {} ({} is {value}, and must be {})", flag.name(), condition.column, condition.requirement())
+}
+
+impl Shortfall {
+    pub(super) fn of(evaluation: &Evaluation, goal: Goal) -> Self {
+        let first = evaluation.first;
+        match first.measures {
+            _ if !first.summary.stable() => Self::NotStable(first.summary.into()),
+            Some(measures) if !first.meets(goal) => Self::NotHealthy(measures),
+            _ if !evaluation.last.meets(goal) => Self::NotLasting(evaluation.ticks),
+            _ if !evaluation.meets_goal => Self::NotRunLonger(evaluation.ticks),
+            _ => Self::Unconfirmed,
+        }
+    }
+}
+
+/// The best board seen so far.
+pub(super) struct Candidate {
+    pub board: CompactBoard,
+    pub evaluation: Evaluation,
+    pub cost: f64,
+}
+
+impl Candidate {
+    /// Takes the place of `best` if it is better. A board that meets the goal beats any that does not, and next comes one that
+    /// has lasted long enough to be given a longer run.
+    pub(super) fn offer(best: &mut Option<Self>, board: &CompactBoard, evaluation: &Evaluation, cost: f64) {
+        let rank = |evaluation: &Evaluation, cost: f64| (!evaluation.meets_goal, Reverse(evaluation.ticks), cost);
+        if best.as_ref().is_none_or(|best| rank(evaluation, cost) < rank(&best.evaluation, best.cost)) {
+            *best = Some(Self { board: board.clone(), evaluation: evaluation.clone(), cost });
+        }
+    }
+}

@@ -1,0 +1,251 @@
+//! Designing boards that meet a goal.
+//!
+//! A *lineage* starts from a blueprint or a given board, and climbs until it meets the goal or stalls. With something to
+//! maximise, the lineages whose finds are among the elites are then polished in turn.
+
+use super::archive::{Archive, Find};
+use super::climb::Climb;
+use super::closest::{Candidate, Closest, Shortfall};
+use super::evaluator::Evaluator;
+use super::objective::Objective;
+use super::space::DesignSpace;
+use super::{Goal, Lifespan};
+use crate::sim::engine::{Engine, EngineChoice, Runner};
+use crate::sim::measures::{Detail, DetailedRun, damage};
+use crate::sim::model::{CompactBoard, Scenario};
+use crate::support::{Error, Result, Stops};
+
+/// Generations of polishing between two confirmations by `reference`.
+const POLISHING: u32 = 24;
+/// Generations without a gain after which a first lineage is given up.
+const PATIENCE: u64 = 40;
+/// Lineages for each find wanted, so that there is a choice among niches.
+const CHOICE: usize = 2;
+
+/// What a search is asked for, checked.
+pub(crate) struct SearchOptions {
+    pub goal: Goal,
+    pub objective: Option<Objective>,
+    pub finds: usize,
+    pub seed: i64,
+    pub most_evaluations: Option<u64>,
+}
+
+impl SearchOptions {
+    /// The column or formula by which finds are ranked.
+    pub(crate) fn ranked_by(&self) -> String {
+        self.objective.as_ref().map_or_else(|| "total_score".to_owned(), |objective| objective.formula.key())
+    }
+
+    /// A find's value in that, unless it is null.
+    pub(crate) fn value_of(&self, find: &Find) -> Option<f64> {
+        let minimizes = self.objective.as_ref().is_some_and(|objective| objective.minimizes);
+        find.merit.is_finite().then_some(if minimizes { -find.merit } else { find.merit })
+    }
+}
+
+/// A search in progress.
+pub(crate) struct Designer<'a> {
+    evaluator: Evaluator<'a>,
+    /// For the runs without which there is nothing to report. They are not counted, and get some grace after a stop.
+    closing_evaluator: Evaluator<'a>,
+    archive: Archive,
+    /// The lineages with a find that may be polished, each with its present merit.
+    climbs: Vec<(u64, Climb, f64)>,
+    closest: Option<Candidate>,
+}
+
+impl<'a> Designer<'a> {
+    pub(crate) fn new(
+        space: &'a DesignSpace,
+        options: &'a SearchOptions,
+        method: EngineChoice,
+        pool: &'a rayon::ThreadPool,
+        stops: &'a Stops,
+    ) -> Self {
+        let mut closing_evaluator = Evaluator::new(space, options, method, pool, &stops.closing);
+        closing_evaluator.most_evaluations = None;
+        Self {
+            evaluator: Evaluator::new(space, options, method, pool, &stops.work),
+            closing_evaluator,
+            archive: Archive::default(),
+            climbs: Vec::new(),
+            closest: None,
+        }
+    }
+
+    pub(crate) fn evaluations(&self) -> u64 {
+        self.evaluator.evaluations
+    }
+
+    /// Best first.
+    pub(crate) fn finds(&self) -> Vec<&Find> {
+        self.archive.elites(self.evaluator.options.finds)
+    }
+
+    pub(crate) fn fewest_strained(&self) -> Option<i64> {
+        self.closest.as_ref().map(|closest| closest.evaluation.last.summary.strained_cells)
+    }
+
+    /// For a board that is as the goal asks after its ticks. `None` if the limit and its grace are over first.
+    pub(crate) fn lifespan(&self, scenario: &Scenario) -> Option<Lifespan> {
+        let Evaluator { space, options, .. } = self.closing_evaluator;
+        self.closing_evaluator.with_runner(|runner| Lifespan::of(runner, scenario, space.ticks(), options.goal))
+    }
+
+    /// Searches until it is done or spent, and returns the closest board if there is no find. `report` is called
+    /// often, and is told whether the finds have changed.
+    pub(crate) fn run(&mut self, report: &mut dyn FnMut(&Self, bool) -> Result<()>) -> Result<Option<Closest>> {
+        let space = self.evaluator.space;
+        // The start may meet the goal as it is, however soon the limit comes.
+        for (board, evaluation) in self.closing_evaluator.run(vec![space.start.clone()], space.ticks(), u32::MAX) {
+            let evaluation = self.closing_evaluator.prolonged(&board, evaluation);
+            Candidate::offer(&mut self.closest, &board, &evaluation, f64::INFINITY);
+        }
+        self.climb_lineages(report)?;
+        if self.archive.len() > 0 { Ok(None) } else { self.examine_closest(report) }
+    }
+
+    /// `None` if the closest board turns out to be a find.
+    fn examine_closest(&mut self, report: &mut dyn FnMut(&Self, bool) -> Result<()>) -> Result<Option<Closest>> {
+        let Evaluator { space, options, .. } = self.evaluator;
+        let Some(Candidate { board, evaluation, .. }) = self.closest.take() else {
+            return Ok(Some(Closest { scenario: space.template().clone(), shortfall: Shortfall::NotRun }));
+        };
+        let is_find = evaluation.meets_goal && self.confirm(0, &board, report)?.is_some();
+        Ok((!is_find)
+            .then(|| Closest { scenario: space.scenario(&board), shortfall: Shortfall::of(&evaluation, options.goal) }))
+    }
+
+    fn climb_lineages(&mut self, report: &mut dyn FnMut(&Self, bool) -> Result<()>) -> Result<()> {
+        let options = self.evaluator.options;
+        let wanted = if options.finds == 1 && (options.objective.is_none() || self.evaluator.space.keeps_start) {
+            1
+        } else {
+            CHOICE * options.finds
+        };
+        let mut lineage = 0;
+        let mut failures = 0;
+        while !self.evaluator.is_spent() && (self.archive.len() < wanted || options.objective.is_some()) {
+            let before = (self.archive.len(), self.evaluator.evaluations);
+            if self.archive.len() < wanted {
+                self.start_lineage(lineage, failures, report)?;
+                lineage += 1;
+                failures += u64::from(self.archive.len() == before.0);
+            }
+            // Finding enough boards comes first, unless they are hard to come by.
+            if let Some(objective) =
+                options.objective.as_ref().filter(|_| self.archive.len() >= options.finds || failures > 2)
+            {
+                self.polish_elites(objective, report)?;
+            }
+            // A tiny space has only so many designs, and may have no change to make at all.
+            if self.evaluator.evaluations == before.1
+                || (self.archive.len() >= options.finds && failures > 8 * wanted as u64 && options.objective.is_none())
+            {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Each lineage that fails makes the next try harder.
+    fn start_lineage(
+        &mut self,
+        lineage: u64,
+        failures: u64,
+        report: &mut dyn FnMut(&Self, bool) -> Result<()>,
+    ) -> Result<()> {
+        let goal = self.evaluator.options.goal;
+        let Some(mut climb) = Climb::start(&mut self.evaluator, lineage, (1 + failures * 3).min(16)) else {
+            return Ok(());
+        };
+        let mut lowest = f64::INFINITY;
+        let mut stalled = 0;
+        let mut ticks = 0;
+        while !climb.evaluation.meets_goal && !self.evaluator.is_spent() && stalled < PATIENCE * (1 + failures.min(8)) {
+            let cost = climb.cost(goal);
+            // A longer run is a fresh start, as it has more strain.
+            let has_gained = cost < lowest - 0.25 || climb.evaluation.ticks > ticks;
+            (lowest, stalled) = if has_gained { (cost, 0) } else { (lowest, stalled + 1) };
+            ticks = climb.evaluation.ticks;
+            self.note_closest(&climb);
+            report(self, false)?;
+            climb.step(&mut self.evaluator);
+        }
+        self.note_closest(&climb);
+        if climb.evaluation.meets_goal
+            && let Some(merit) = self.confirm(lineage, &climb.board, report)?
+        {
+            self.climbs.push((lineage, climb, merit));
+        }
+        Ok(())
+    }
+
+    fn note_closest(&mut self, climb: &Climb) {
+        let goal = self.evaluator.options.goal;
+        Candidate::offer(&mut self.closest, &climb.board, &climb.evaluation, climb.cost(goal));
+    }
+
+    fn polish_elites(
+        &mut self,
+        objective: &Objective,
+        report: &mut dyn FnMut(&Self, bool) -> Result<()>,
+    ) -> Result<()> {
+        let elites: Vec<_> = self.finds().iter().map(|find| find.lineage).collect();
+        for at in (0..self.climbs.len()).filter(|&at| elites.contains(&self.climbs[at].0)).collect::<Vec<_>>() {
+            let before = self.climbs[at].2;
+            for _ in 0..POLISHING {
+                let (_, climb, merit) = &mut self.climbs[at];
+                if !self.evaluator.is_spent() {
+                    *merit = climb.polish(&mut self.evaluator, objective, *merit).unwrap_or(*merit);
+                    report(self, false)?;
+                }
+            }
+            let (lineage, climb, merit) = &self.climbs[at];
+            if *merit > before {
+                self.confirm(*lineage, &climb.board.clone(), report)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Has `reference` run the board, and files it. Returns its merit, unless the archive declines it or time runs out.
+    ///
+    /// The long run of a lasting board is left to the fast engines, as it would outlast the grace after a time limit.
+    fn confirm(
+        &mut self,
+        lineage: u64,
+        board: &CompactBoard,
+        report: &mut dyn FnMut(&Self, bool) -> Result<()>,
+    ) -> Result<Option<f64>> {
+        let space = self.evaluator.space;
+        let options = self.evaluator.options;
+        let scenario = space.scenario(board);
+        let detail = Detail::MEASURES;
+        let runner = |engine: Engine| Runner::new(engine.into(), self.closing_evaluator.stop.clone());
+        let (detailed, resilience) = self.evaluator.pool.join(
+            || DetailedRun::without_resilience(&mut runner(Engine::Reference), &scenario, space.ticks(), detail, None),
+            || damage::resilience(&mut runner(Engine::Scalar), &[(&scenario, space.ticks())]),
+        );
+        let (Some(DetailedRun { summary, states, measures: Some(mut measures), .. }), Some(mut resilience)) =
+            (detailed, resilience)
+        else {
+            return Ok(None);
+        };
+        if !options.goal.is_met(&summary, Some(measures)) {
+            return Err(Error::Failed(
+                "the reference engine does not confirm a find; this is a bug in cellsweep".into(),
+            ));
+        }
+        measures.resilience = resilience.pop();
+        let strained = states.iter().map(|state| state.strain() > 0).collect();
+        let merit = options
+            .objective
+            .as_ref()
+            .map_or(summary.total_score as f64, |objective| objective.merit(space, summary, Some(measures)));
+        let is_taken = self.archive.add(Find { scenario, summary, measures, strained, merit, lineage });
+        report(self, is_taken)?;
+        Ok(is_taken.then_some(merit))
+    }
+}

@@ -1,0 +1,244 @@
+//! Runs designs on all threads, and says how far each is from the goal.
+
+use std::ops::ControlFlow;
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+
+use super::Goal;
+use super::designer::SearchOptions;
+use super::objective::Objective;
+use super::space::DesignSpace;
+use crate::sim::engine::{Batch, CellEnd, EngineChoice, Job, Reading, Run, Runner, Wanted};
+use crate::sim::measures::{Measures, damage};
+use crate::sim::model::CompactBoard;
+use crate::sim::{Flag, Summary};
+use crate::support::{Stop, locked};
+
+/// How a design ran.
+#[derive(Clone)]
+pub(super) struct Evaluation {
+    /// Its results after the ticks of the search, and at its end. They only differ in a run that is longer than those.
+    pub first: RunEnd,
+    pub last: RunEnd,
+    /// Each cell's strain at the end.
+    pub strain: Vec<u64>,
+    pub ticks: u32,
+    /// Whether it is all that the goal asks, which it cannot be if the run was too short to tell.
+    pub meets_goal: bool,
+}
+
+/// The result of a run of one length.
+#[derive(Clone, Copy)]
+pub(super) struct RunEnd {
+    pub summary: Summary,
+    /// Only a stable board has them, and only in a search that needs them.
+    pub measures: Option<Measures>,
+}
+
+impl RunEnd {
+    pub(super) fn meets(&self, goal: Goal) -> bool {
+        goal.is_met(&self.summary, self.measures)
+    }
+}
+
+impl Evaluation {
+    /// Whether it is as the goal asks for as long as it was run.
+    pub(super) fn holds_so_far(&self, goal: Goal) -> bool {
+        self.first.meets(goal) && self.last.meets(goal)
+    }
+
+    /// Returns how far the design is from the goal, in cells; lower is better. A cell that is strained only a little,
+    /// or late, counts for less.
+    pub(super) fn cost(&self, goal: Goal) -> f64 {
+        let Self { last: RunEnd { summary, measures }, ticks, .. } = self;
+        let weight = |&strain: &u64| {
+            if strain == 0 { 0.0 } else { 0.5 + 0.5 * (strain as f64 / (3.0 * f64::from(*ticks))).min(1.0) }
+        };
+        let missed = |flag| {
+            let condition = summary.condition(flag);
+            condition.shortfall() as f64 / condition.threshold.max(1) as f64
+        };
+        let other_flags: f64 =
+            [Flag::HasSwaps, Flag::HasReactions, Flag::NotCollapsed, Flag::Broad].into_iter().map(missed).sum();
+        // Until a board is stable, it is taken to be as far from healthy as can be.
+        let lacking = |cells: i64| (summary.cells / 2 + 1 - cells).max(0) as f64;
+        let (group, reacting) = measures.map_or((0, 0), |measures| (measures.largest_group, measures.reacting_cells));
+        let unhealthy = if goal == Goal::Stable { 0.0 } else { lacking(group) + lacking(reacting) };
+        self.strain.iter().map(weight).sum::<f64>() + summary.cells as f64 / 4.0 * other_flags + unhealthy
+    }
+}
+
+/// Runs designs on a pool of threads, and counts them against the limit on evaluations.
+pub(super) struct Evaluator<'a> {
+    pub space: &'a DesignSpace,
+    pub options: &'a SearchOptions,
+    pub pool: &'a rayon::ThreadPool,
+    pub stop: &'a Stop,
+    /// A runner for each thread of the pool.
+    runners: Vec<Mutex<Runner>>,
+    lanes: usize,
+    pub evaluations: u64,
+    pub most_evaluations: Option<u64>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn new(
+        space: &'a DesignSpace,
+        options: &'a SearchOptions,
+        method: EngineChoice,
+        pool: &'a rayon::ThreadPool,
+        stop: &'a Stop,
+    ) -> Self {
+        let runners = std::iter::repeat_with(|| Mutex::new(Runner::new(method, stop.clone())))
+            .take(pool.current_num_threads())
+            .collect();
+        Self {
+            space,
+            options,
+            pool,
+            stop,
+            runners,
+            lanes: method.lanes(),
+            evaluations: 0,
+            most_evaluations: options.most_evaluations,
+        }
+    }
+
+    /// Whether the search must end, as it was stopped or has used up its evaluations.
+    pub(super) fn is_spent(&self) -> bool {
+        self.stop.is_requested() || self.most_evaluations.is_some_and(|most| self.evaluations >= most)
+    }
+
+    /// Calls `work` with the present thread's runner.
+    pub(super) fn with_runner<T>(&self, work: impl FnOnce(&mut Runner) -> T) -> T {
+        work(&mut locked(&self.runners[self.pool.current_thread_index().unwrap_or(0)]))
+    }
+
+    /// Runs as many of the boards as the limit allows, and drops those with too many strained cells.
+    pub(super) fn run(
+        &mut self,
+        mut boards: Vec<CompactBoard>,
+        ticks: u32,
+        most_strained: u32,
+    ) -> Vec<(CompactBoard, Evaluation)> {
+        boards
+            .truncate(self.most_evaluations.map_or(usize::MAX, |most| most.saturating_sub(self.evaluations) as usize));
+        self.evaluations += boards.len() as u64;
+        let needs_measures =
+            self.options.goal != Goal::Stable || self.options.objective.as_ref().is_some_and(Objective::needs_measures);
+        let measures = needs_measures && ticks >= self.space.ticks();
+        let mut readings = vec![ticks.min(self.space.ticks()), ticks];
+        readings.dedup();
+        let readings = readings.into_iter().map(|ticks| Reading::new(ticks, &self.space.parameters.rules)).collect();
+        let job =
+            Job { readings, ..self.space.parameters.job(Wanted { most_strained, measures, ..Wanted::CELL_ENDS }) };
+        let share = boards.len().div_ceil(self.runners.len()).max(1);
+        let share =
+            if self.space.is_plain && boards.len() >= self.lanes { share.next_multiple_of(self.lanes) } else { share };
+        let run_share = |boards: &[CompactBoard]| self.with_runner(|runner| self.run_share(runner, boards, &job));
+        let evaluations: Vec<_> = self.pool.install(|| boards.par_chunks(share).flat_map_iter(run_share).collect());
+        boards.into_iter().zip(evaluations).filter_map(|(board, evaluation)| Some((board, evaluation?))).collect()
+    }
+
+    /// For a board that holds so far but has to last longer: doubles the run until the board fails, or has lasted. Its
+    /// changes are then judged by runs of that length, which cost far less than the whole span would.
+    pub(super) fn prolonged(&mut self, board: &CompactBoard, mut evaluation: Evaluation) -> Evaluation {
+        let goal = self.options.goal;
+        let last_tick = goal.last_tick(self.space.ticks());
+        while evaluation.holds_so_far(goal) && evaluation.ticks < last_tick {
+            let ticks = evaluation.ticks.saturating_mul(2).min(last_tick);
+            let Some((_, longer)) = self.run(vec![board.clone()], ticks, u32::MAX).pop() else { break };
+            evaluation = longer;
+        }
+        evaluation
+    }
+
+    /// Runs one thread's share of the boards. An abandoned run gives `None`.
+    fn run_share(&self, runner: &mut Runner, boards: &[CompactBoard], job: &Job) -> Vec<Option<Evaluation>> {
+        let mut designs = Designs { boards, job, results: vec![DesignResult::default(); boards.len()] };
+        if self.space.is_plain {
+            runner.run(&mut designs);
+        } else {
+            for (number, board) in boards.iter().enumerate().take_while(|_| !self.stop.is_requested()) {
+                let scenario = self.space.scenario(board);
+                for (reading, &Reading { ticks, .. }) in job.readings.iter().enumerate() {
+                    let Some(run) = runner.run_scenario(&scenario, ticks, job.wanted) else { break };
+                    designs.finish(number, reading, run.with_cells(&run.cells));
+                }
+            }
+        }
+        let goal = self.options.goal;
+        let ticks = job.readings[job.readings.len() - 1].ticks;
+        let evaluation = |DesignResult { first, last, strain }| {
+            let evaluation = Evaluation { first: first?, last: last?, strain, ticks, meets_goal: false };
+            let meets_goal = evaluation.holds_so_far(goal) && ticks == goal.last_tick(self.space.ticks());
+            Some(Evaluation { meets_goal, ..evaluation })
+        };
+        designs.results.into_iter().map(evaluation).collect()
+    }
+
+    /// Adds `resilience` to the boards' measures, unless it is stopped.
+    pub(super) fn add_resilience(&self, evaluated: &mut [(CompactBoard, Evaluation)]) {
+        let job = self.space.parameters.job(Wanted::TALLY);
+        let add_to_share = |share: &mut [(CompactBoard, Evaluation)]| {
+            let resilience = self.with_runner(|runner| {
+                if self.space.is_plain {
+                    let boards: Vec<_> = share.iter().map(|(board, _)| (&job, board)).collect();
+                    return Some(damage::resilience_of_boards(runner, &boards)?.concat());
+                }
+                let scenarios: Vec<_> = share.iter().map(|(board, _)| self.space.scenario(board)).collect();
+                let scenarios: Vec<_> = scenarios.iter().map(|scenario| (scenario, self.space.ticks())).collect();
+                damage::resilience(runner, &scenarios)
+            });
+            for ((_, evaluation), resilience) in share.iter_mut().zip(resilience.into_iter().flatten()) {
+                evaluation.first.measures.iter_mut().for_each(|measures| measures.resilience = Some(resilience));
+            }
+        };
+        let share = evaluated.len().div_ceil(self.runners.len()).max(1);
+        self.pool.install(|| evaluated.par_chunks_mut(share).for_each(add_to_share));
+    }
+}
+
+/// Some designs as a batch, which collects their results.
+struct Designs<'a> {
+    boards: &'a [CompactBoard],
+    job: &'a Job,
+    results: Vec<DesignResult>,
+}
+
+/// The parts of an [`Evaluation`], as far as the run has got.
+#[derive(Clone, Default)]
+struct DesignResult {
+    first: Option<RunEnd>,
+    last: Option<RunEnd>,
+    strain: Vec<u64>,
+}
+
+impl Batch for Designs<'_> {
+    fn len(&self) -> usize {
+        self.boards.len()
+    }
+
+    fn job(&self, _: usize) -> &Job {
+        self.job
+    }
+
+    fn fill(&mut self, number: usize, board: &mut CompactBoard) -> ControlFlow<()> {
+        board.cells.clone_from(&self.boards[number].cells);
+        ControlFlow::Continue(())
+    }
+
+    fn finish(&mut self, number: usize, reading: usize, run: Run<&[CellEnd]>) {
+        let summary = Summary::from(run.tally);
+        let end = Some(RunEnd { summary, measures: Measures::of(&run).filter(|_| summary.stable()) });
+        let result = &mut self.results[number];
+        if reading == 0 {
+            result.first = end;
+        }
+        if reading + 1 == self.job.readings.len() {
+            result.last = end;
+            result.strain = run.cells.iter().map(|end| end.strain).collect();
+        }
+    }
+}

@@ -1,0 +1,302 @@
+//! `search`: designing boards that meet a goal.
+
+mod anneal;
+mod archive;
+mod blueprint;
+mod climb;
+mod closest;
+mod cycle;
+mod designer;
+mod evaluator;
+mod finds;
+mod goal;
+mod lifespan;
+mod limits;
+mod links;
+mod moves;
+mod objective;
+mod proof;
+mod space;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+pub(crate) use anneal::Cooling;
+pub use goal::Goal;
+pub use lifespan::Lifespan;
+pub(crate) use limits::Limits;
+
+use crate::sim::model::Scenario;
+use crate::sim::strain_allowance;
+use crate::store::folder::{FileName, WriteAccess};
+use crate::store::safe_write::Guard;
+use crate::support::text::{counted, grouped, printable};
+use crate::support::{Error, GRACE, Progress, Result, RunOptions, SearchProgress, Stops, locked, refuse, threads};
+use crate::sweep::input::{Input, Replay, RunSpec};
+use crate::sweep::run_list::RunResult;
+use archive::Find;
+use designer::{Designer, SearchOptions};
+use finds::FindsFolder;
+use objective::Objective;
+use space::DesignSpace;
+
+const MOST_FINDS: usize = 1_000;
+/// How long after its grace a search that has nothing to save counts as overdue.
+const TIME_TO_WIND_UP: Duration = Duration::from_millis(500);
+
+/// Designs boards that meet a goal, by changing where cells stand and what they produce and need.
+///
+/// ```
+/// use cellsweep::{Goal, Input, Preset, RunOptions, Search};
+///
+/// let search = Search::new(Input::Seed(Preset::Stocked.into(), 1)).goal(Goal::Healthy).evaluations(5_000);
+/// let best = &search.run(&RunOptions::new())?.finds[0];
+/// assert!(best.measures().unwrap().healthy());
+/// # Ok::<(), cellsweep::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+#[non_exhaustive]
+pub struct Search {
+    start: Input,
+    goal: Goal,
+    /// A column or formula, and whether it is to be lowered.
+    objective: Option<(String, bool)>,
+    finds: usize,
+    seed: Option<i64>,
+    limits: Limits,
+    out: Option<PathBuf>,
+    overwrites: bool,
+}
+
+/// What a [`Search`] has found.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct SearchOutcome {
+    /// The boards that meet the goal, best first, as `reference` has run them, with their measures. There can be fewer than
+    /// were asked for.
+    pub finds: Vec<RunResult>,
+    /// The column or formula by which they are ranked.
+    pub ranked_by: String,
+    /// Each find's value in that, unless it is null.
+    pub values: Vec<Option<f64>>,
+    /// How long the best find lasts; or with none the closest board, if that only fails later. It is `None` too if the limit
+    /// or a stop came before this was known.
+    pub lifespan: Option<Lifespan>,
+    /// Why there is no find, if there is none.
+    pub reason: Option<String>,
+    /// The board that came closest, if there is no find.
+    pub closest: Option<Scenario>,
+    /// The length of the runs in which the boards had to meet the goal; 0 if there was no board.
+    pub ticks: u32,
+    /// Where the closest board is saved, if there is a folder.
+    pub closest_file: Option<PathBuf>,
+    /// Boards that were run.
+    pub evaluations: u64,
+    /// How long it took.
+    pub elapsed: Duration,
+    /// Whether a stop ended it.
+    pub was_stopped: bool,
+}
+
+/// What the thread that keeps the time knows of a search.
+#[derive(Default)]
+struct Shown {
+    progress: SearchProgress,
+    /// Whether it is saving its result, which no limit cuts short.
+    is_ending: bool,
+}
+
+impl Search {
+    /// A search for one stable board. From an [`Input::Seed`] it designs afresh, keeping only the grid, the rocks and the rules.
+    /// From any other input it improves that board.
+    pub fn new(start: impl Into<Input>) -> Self {
+        Self {
+            start: start.into(),
+            goal: Goal::Stable,
+            objective: None,
+            finds: 1,
+            seed: None,
+            limits: Limits::default(),
+            out: None,
+            overwrites: false,
+        }
+    }
+
+    /// Sets what a board must be.
+    pub fn goal(self, goal: Goal) -> Self {
+        Self { goal, ..self }
+    }
+
+    /// Goes on until the limit, to raise this column of `runs` or `measures`, or a formula over those, within the goal.
+    pub fn maximize(self, column: impl Into<String>) -> Self {
+        Self { objective: Some((column.into(), false)), ..self }
+    }
+
+    /// Likewise, to lower it.
+    pub fn minimize(self, column: impl Into<String>) -> Self {
+        Self { objective: Some((column.into(), true)), ..self }
+    }
+
+    /// Looks for this many boards that really differ, from 1 to 1,000.
+    pub fn finds(self, finds: usize) -> Self {
+        Self { finds, ..self }
+    }
+
+    /// Steers the search. The default is the start's seed if it has one, and else 1.
+    pub fn seed(self, seed: i64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// Gives up after this long. With neither limit set, that is 60 seconds.
+    pub fn time_limit(self, time: Duration) -> Self {
+        Self { limits: Limits { time: Some(time), ..self.limits }, ..self }
+    }
+
+    /// Gives up after this many runs. The result is then the same on any number of threads.
+    pub fn evaluations(self, evaluations: u64) -> Self {
+        Self { limits: Limits { evaluations: Some(evaluations), ..self.limits }, ..self }
+    }
+
+    /// Also saves the finds and their tables in this folder, as they come. The best is `best.json`.
+    pub fn out(self, folder: impl AsRef<Path>) -> Self {
+        Self { out: Some(folder.as_ref().to_owned()), ..self }
+    }
+
+    /// Removes what cellsweep wrote in that folder before.
+    pub fn overwrite(self, overwrites: bool) -> Self {
+        Self { overwrites, ..self }
+    }
+
+    /// Searches until it has its finds, or a limit or a stop comes. Finding nothing is no error.
+    ///
+    /// # Errors
+    /// If an option or the start is not valid, the folder cannot be written, or a stop comes before there is a board.
+    pub fn run(&self, options: &RunOptions) -> Result<SearchOutcome> {
+        let started = Instant::now();
+        let wanted = self.search_options()?;
+        let time_limit = self.limits.time_allowed();
+        let shown = Mutex::new(Shown::default());
+        let heartbeat = || {
+            // The lock is held meanwhile, so that saving cannot start under a front end that ends the process.
+            let shown = locked(&shown);
+            let elapsed = started.elapsed();
+            let is_late = time_limit.is_some_and(|limit| elapsed.saturating_sub(limit) > GRACE + TIME_TO_WIND_UP);
+            if !shown.is_ending {
+                let is_overdue = is_late && shown.progress.finds == 0;
+                let progress =
+                    SearchProgress { elapsed, is_overdue, wanted_finds: self.finds, ..shown.progress.clone() };
+                options.report(Progress::Search(progress));
+            }
+        };
+        let work = |stops: &Stops| self.design(&wanted, options, stops, &shown, started);
+        let outcome = match options.stop.watch(time_limit, heartbeat, work) {
+            Err(Error::Stopped) if !options.stop.is_requested() => {
+                SearchOutcome::without_a_board("The time limit came before there was a board to start from.".into())
+            }
+            outcome => outcome?,
+        };
+        Ok(SearchOutcome {
+            ranked_by: wanted.ranked_by(),
+            elapsed: started.elapsed(),
+            was_stopped: options.stop.is_requested(),
+            ..outcome
+        })
+    }
+
+    fn search_options(&self) -> Result<SearchOptions> {
+        if !(1..=MOST_FINDS).contains(&self.finds) {
+            refuse!("finds is {}; expected 1 to {}", grouped(self.finds as u64), grouped(MOST_FINDS as u64));
+        }
+        let objective = self.objective.as_ref().map(|(column, lowers)| Objective::new(column, *lowers)).transpose()?;
+        let seed = self.seed.unwrap_or(if let Input::Seed(_, seed) = self.start { seed } else { 1 });
+        Ok(SearchOptions {
+            goal: self.goal,
+            objective,
+            finds: self.finds,
+            seed,
+            most_evaluations: self.limits.evaluations,
+        })
+    }
+
+    fn design(
+        &self,
+        wanted: &SearchOptions,
+        options: &RunOptions,
+        stops: &Stops,
+        shown: &Mutex<Shown>,
+        started: Instant,
+    ) -> Result<SearchOutcome> {
+        let options = options.clone().stop(&stops.closing);
+        let access = WriteAccess {
+            guard: Guard::new(self.start.files(&options)?, self.overwrites, &options),
+            options: options.clone(),
+        };
+        self.out.iter().try_for_each(|out| FindsFolder::check(out, wanted, &access))?;
+        let space = match &self.start {
+            Input::Seed(parameters, seed) => DesignSpace::generated(*parameters, *seed, &options.stop)?,
+            other => other.load(&options).and_then(|spec| DesignSpace::around(spec.scenario))?,
+        };
+        self.goal.check_ticks(space.ticks())?;
+        if let Some(reason) = space.obstacle() {
+            return Ok(SearchOutcome::without_a_board(format!("No such board can be {}: {reason}.", self.goal.name())));
+        }
+
+        let mut folder = self.out.as_ref().map(|out| FindsFolder::open(out, &space, wanted, access)).transpose()?;
+        let pool = threads::pool(options.thread_count())?;
+        let mut designer = Designer::new(&space, wanted, options.engine_choice(), &pool, stops);
+        let closest = designer.run(&mut |designer, has_changed| {
+            let finds = designer.finds();
+            folder.iter_mut().filter(|_| has_changed).try_for_each(|folder| folder.save(&finds))?;
+            let allowed = strain_allowance(space.template().cells.len() as u32);
+            locked(shown).progress = SearchProgress {
+                evaluations: designer.evaluations(),
+                finds: finds.len(),
+                best: finds.first().and_then(|best| Some((wanted.value_of(best)?, wanted.ranked_by()))),
+                strained_cells: designer.fewest_strained().map(|strained| (strained as u64, allowed.into())),
+                ..SearchProgress::default()
+            };
+            Ok(())
+        })?;
+        locked(shown).is_ending = true;
+
+        let mut outcome =
+            SearchOutcome { evaluations: designer.evaluations(), ticks: space.ticks(), ..SearchOutcome::default() };
+        let mut best = designer.finds().first().map(|find| find.scenario.clone());
+        if let Some(closest) = closest {
+            best = closest.holds_at_first().then(|| closest.scenario.clone());
+            outcome.closest_file = folder.as_ref().map(|folder| folder.save_closest(&closest.scenario)).transpose()?;
+            let effort =
+                format!("{} in {:.1} s", counted(outcome.evaluations, "evaluation"), started.elapsed().as_secs_f64());
+            outcome.reason = Some(closest.explain(outcome.closest_file.as_deref(), self.goal, &effort));
+            outcome.closest = Some(closest.scenario);
+        }
+        outcome.lifespan = best.and_then(|scenario| designer.lifespan(&scenario));
+        let result = |(find, rank)| self.result_of(find, rank, space.ticks(), folder.as_ref());
+        outcome.finds = designer.finds().into_iter().zip(0..).map(result).collect::<Result<_>>()?;
+        outcome.values = designer.finds().into_iter().map(|find| wanted.value_of(find)).collect();
+        if outcome.values.first() == Some(&None) {
+            options.warn(format_args!("{} is null for every board that was found", printable(&wanted.ranked_by())));
+        }
+        Ok(outcome)
+    }
+
+    /// In a folder, a find has the `run_id` under which it was saved. Without one, it has its rank.
+    fn result_of(&self, find: &Find, rank: u64, ticks: u32, folder: Option<&FindsFolder>) -> Result<RunResult> {
+        let (run_id, own_file) = folder.and_then(|folder| folder.place_of(find)).unzip();
+        let run_id = run_id.unwrap_or(rank);
+        let file = self.out.as_ref().filter(|_| rank == 0).map(|out| FileName::Best.path_in(out)).or(own_file);
+        let spec = RunSpec::new(FileName::Find(run_id).file_name(), find.scenario.clone(), ticks)?;
+        let spec = RunSpec { replay: Replay::of_copy(file.as_deref(), &spec.parameters), ..spec };
+        Ok(RunResult::new(spec, run_id, find.summary, find.strained.clone()).with_measures(find.measures))
+    }
+}
+
+impl SearchOutcome {
+    fn without_a_board(reason: String) -> Self {
+        Self { reason: Some(reason), ..Self::default() }
+    }
+}

@@ -1,0 +1,53 @@
+//! A column or formula to maximise or minimise.
+
+use super::space::DesignSpace;
+use crate::formula::{Field, Formula, Never};
+use crate::sim::Summary;
+use crate::sim::measures::Measures;
+use crate::sim::parameters::PARAMETERS;
+use crate::store::tables::{ColumnType, MeasuresRow, Origin, RunRow, Table};
+use crate::support::text::printable;
+use crate::support::{Result, refuse};
+
+pub(crate) struct Objective {
+    pub formula: Formula,
+    pub minimizes: bool,
+}
+
+impl Objective {
+    pub(crate) fn new(text: &str, minimizes: bool) -> Result<Self> {
+        let formula = Formula::parse(text)?;
+        let is_given = |field: &Field| {
+            let name = field.heading.name;
+            PARAMETERS.iter().any(|parameter| parameter.name == name)
+                || ["run_id", "combination", "seed"].contains(&name)
+        };
+        let is_unfit = formula.fields.iter().all(is_given) || formula.kind() == ColumnType::Text;
+        if let Some(unfit) = formula.detail_field().map(Field::key).or_else(|| is_unfit.then(|| formula.key())) {
+            refuse!(
+                "{} is not a result of a whole run; expected a column of runs or measures, such as total_score or calm_index",
+                printable(&unfit)
+            );
+        }
+        // A board that is never won stays the worst either way, as nobody searches for one.
+        let late = formula.with_never(Never::AfterItsLast)?;
+        Ok(Self { formula: if late.counts_as_late("won_tick") { formula } else { late }, minimizes })
+    }
+
+    pub(super) fn needs_measures(&self) -> bool {
+        self.formula.fields.iter().any(|field| field.table == Table::Measures)
+    }
+
+    pub(super) fn needs_resilience(&self) -> bool {
+        self.formula.needs_resilience()
+    }
+
+    /// Higher is better, and no value is worst.
+    pub(super) fn merit(&self, space: &DesignSpace, summary: Summary, measures: Option<Measures>) -> f64 {
+        let row = RunRow { run_id: 0, combination: 0, origin: Origin::Seed(0), parameters: space.parameters, summary };
+        let mut record = row.to_record();
+        record.extend(measures.into_iter().flat_map(|measures| MeasuresRow { run_id: 0, measures }.to_record()));
+        let value = self.formula.value_in(&record).real();
+        value.map_or(f64::NEG_INFINITY, |value| if self.minimizes { -value } else { value })
+    }
+}

@@ -1,0 +1,116 @@
+//! One run in words: its map, its scorecard, and why it is won or not, and stable or not.
+
+mod idle;
+mod map;
+mod play;
+mod scorecard;
+mod sentence;
+mod stability;
+mod view;
+mod win;
+
+use serde::Serialize;
+
+pub(crate) use map::{Labels, map};
+pub(crate) use play::{OtherVerdicts, both_verdicts, difference_in_play, winning_tick};
+pub(crate) use scorecard::{components, facts, scorecard, start_of, win_line};
+pub(crate) use view::View;
+
+use crate::sim::engine::Runner;
+use crate::sim::measures::{Detail, DetailedRun};
+use crate::sim::model::{Adjacency, Resource, Scenario};
+use crate::support::text::quoted;
+use sentence::{Phrase, Sentence};
+use win::Flows;
+
+/// One part of the explanation of a run.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Section {
+    /// The question that it answers, such as "Why it is not stable".
+    pub title: String,
+    /// Sentences, as printable text.
+    pub lines: Vec<String>,
+}
+
+/// A [`Section`] whose sentences still know what they speak of.
+pub(super) struct Answer {
+    pub title: &'static str,
+    pub sentences: Vec<Sentence>,
+}
+
+impl From<Answer> for Section {
+    fn from(answer: Answer) -> Self {
+        Self { title: answer.title.to_owned(), lines: answer.sentences.iter().map(ToString::to_string).collect() }
+    }
+}
+
+/// All that there is to say about why a run went as it did.
+pub(super) struct Explanation {
+    /// Only a level has one.
+    pub win: Option<Answer>,
+    /// The last tick of the circuit's longest life, if it is ever alive.
+    pub longest_life_ends: Option<u32>,
+    /// `win` has their sentences too.
+    pub other_verdicts: OtherVerdicts,
+    /// Why it is stable or not, unless it is a level, and where its strain comes from.
+    pub stability: Vec<Answer>,
+}
+
+struct ExplainedRun<'a> {
+    scenario: &'a Scenario,
+    adjacency: Adjacency,
+    ticks: u32,
+    detailed: DetailedRun,
+    flows: Flows,
+}
+
+impl Explanation {
+    /// Replays the run. `None` if it is abandoned.
+    pub(super) fn new(runner: &mut Runner, scenario: &Scenario, ticks: u32) -> Option<Self> {
+        let run = ExplainedRun::new(runner, scenario, ticks)?;
+        let mut win = run.why_won().or_else(|| run.why_not_won());
+        let other_verdicts = OtherVerdicts::new(runner, scenario, ticks, run.detailed.summary.won_tick).ok()?;
+        let mut stability = Vec::new();
+        match &mut win {
+            Some(answer) => answer.sentences.extend(other_verdicts.sentences().map(Sentence::new)),
+            None => stability.push(run.flags()),
+        }
+        stability.extend(run.strain());
+        Some(Self { win, longest_life_ends: run.flows.longest_life_ends, other_verdicts, stability })
+    }
+}
+
+/// Replays the run, and gives its sections and its other verdicts. For a level, the first section is about its win. `None` if it is
+/// abandoned.
+pub(crate) fn explain(runner: &mut Runner, scenario: &Scenario, ticks: u32) -> Option<(Vec<Section>, OtherVerdicts)> {
+    let Explanation { win, stability, other_verdicts, .. } = Explanation::new(runner, scenario, ticks)?;
+    Some((win.into_iter().chain(stability).map(Section::from).collect(), other_verdicts))
+}
+
+/// Nothing if it is won, or if the run is abandoned.
+pub(crate) fn why_not_won(runner: &mut Runner, scenario: &Scenario, ticks: u32) -> Vec<String> {
+    ExplainedRun::new(runner, scenario, ticks)
+        .and_then(|run| run.why_not_won())
+        .map(|answer| Section::from(answer).lines)
+        .unwrap_or_default()
+}
+
+impl<'a> ExplainedRun<'a> {
+    fn new(runner: &mut Runner, scenario: &'a Scenario, ticks: u32) -> Option<Self> {
+        let adjacency = Adjacency::of(scenario);
+        let mut flows = Flows::new(scenario, &adjacency);
+        let detailed =
+            DetailedRun::new(runner, scenario, ticks, Detail { cells: true, ..Detail::default() }, Some(&mut flows))?;
+        Some(Self { scenario, adjacency, ticks, detailed, flows })
+    }
+
+    fn cell(&self, at: usize) -> Phrase {
+        let cell = &self.scenario.cells[at];
+        Phrase::of_cells(format!("{} at {}", quoted(&cell.id), cell.tile), [at])
+    }
+
+    fn resource_name(&self, resource: Resource) -> String {
+        quoted(self.scenario.resource_name(resource))
+    }
+}

@@ -1,0 +1,67 @@
+//! Why a run is stable or not, and where its strain comes from.
+
+use super::sentence::{Phrase, Sentence};
+use super::{Answer, ExplainedRun};
+use crate::sim::Flag;
+use crate::sim::measures::{Cause, DetailedRun};
+use crate::support::text::{counted, grouped};
+
+const WORST_CELLS: usize = 8;
+const CAUSES: [Cause; 4] = [Cause::NoSupply, Cause::NoPayment, Cause::Outbid, Cause::SourceFull];
+
+impl ExplainedRun<'_> {
+    pub(super) fn flags(&self) -> Answer {
+        let summary = &self.detailed.summary;
+        let failure = |flag: Flag| {
+            let condition = summary.condition(flag);
+            let value = grouped(condition.value);
+            let by = grouped(condition.shortfall());
+            Sentence::new(format!(
+                "{} fails by {by}: {} is {value}, and must be {}.",
+                flag.name(),
+                condition.column,
+                condition.requirement()
+            ))
+        };
+        match summary.stable() {
+            true => Answer { title: "Why it is stable", sentences: vec![Sentence::new("All five flags hold.")] },
+            false => Answer { title: "Why it is not stable", sentences: summary.failed_flags().map(failure).collect() },
+        }
+    }
+
+    pub(super) fn strain(&self) -> Option<Answer> {
+        let DetailedRun { cells, states, .. } = &self.detailed;
+        let mut strained: Vec<_> =
+            cells.iter().enumerate().filter_map(|(cell, record)| Some((cell, record.first_strain?))).collect();
+        strained.sort_by_key(|&(cell, _)| std::cmp::Reverse(states[cell].strain()));
+        let causes = CAUSES.into_iter().filter_map(|cause| {
+            let cells: Vec<_> =
+                strained.iter().filter(|(_, first)| first.cause == cause).map(|&(cell, _)| cell).collect();
+            let text = format!("{} ({})", in_words(cause), counted(cells.len(), "cell"));
+            (!cells.is_empty()).then(|| Phrase::of_cells(text, cells))
+        });
+        let earliest = strained.iter().map(|(_, first)| first.tick).min()?;
+        let start = Sentence::new("Strain starts in ").and(Phrase::tick(earliest)).and(". First causes: ");
+        let mut sentences = vec![start.and_list(causes.collect(), CAUSES.len()).and(".")];
+        sentences.extend(strained.iter().take(WORST_CELLS).map(|&(cell, first)| {
+            let what = if first.cause == Cause::SourceFull { "overflowed with" } else { "lacked" };
+            Sentence::new(self.cell(cell).in_tick(first.tick)).and(format!(
+                ": strain {}, first in tick {}, when it {what} {}: {}.",
+                grouped(states[cell].strain()),
+                first.tick,
+                self.resource_name(first.resource),
+                in_words(first.cause)
+            ))
+        }));
+        Some(Answer { title: "The most strained cells", sentences })
+    }
+}
+
+fn in_words(cause: Cause) -> &'static str {
+    match cause {
+        Cause::NoSupply => "no neighbour has the resource to spare",
+        Cause::NoPayment => "no payment that the neighbour accepts",
+        Cause::Outbid => "outbid by other swaps",
+        Cause::SourceFull => "source full",
+    }
+}

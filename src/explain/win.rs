@@ -1,0 +1,171 @@
+//! Why a level is won or not.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::ControlFlow;
+
+use super::idle::idle_cells;
+use super::sentence::{Phrase, Sentence};
+use super::{Answer, ExplainedRun};
+use crate::sim::Summary;
+use crate::sim::engine::{Event, Observer, TickEnd};
+use crate::sim::model::{Adjacency, Resource, Scenario};
+use crate::support::Groups;
+use crate::support::text::{counted, grouped, listed, quoted};
+
+const LISTED: usize = 12;
+const LISTED_IN_A_GROUP: usize = 6;
+
+/// What the win check goes by, as far as the ticks tell; the buffer's length is considered apart.
+pub(super) struct Flows {
+    /// Ticks, 0 for never.
+    by_resource: Vec<u32>,
+    by_edge: Vec<u32>,
+    longest_life: u32,
+    /// The last tick of the first life that was so long.
+    pub longest_life_ends: Option<u32>,
+    last_alive: u32,
+}
+
+impl Flows {
+    pub(super) fn new(scenario: &Scenario, adjacency: &Adjacency) -> Self {
+        Self {
+            by_resource: vec![0; scenario.resources.len()],
+            by_edge: vec![0; adjacency.edges.len()],
+            longest_life: 0,
+            longest_life_ends: None,
+            last_alive: 0,
+        }
+    }
+}
+
+impl Observer for Flows {
+    fn event(&mut self, tick: u32, event: Event) {
+        if let Event::Swap(swap) = event {
+            self.by_edge[swap.edge] = tick;
+            self.by_resource[usize::from(swap.pays)] = tick;
+            self.by_resource[usize::from(swap.gets)] = tick;
+        }
+    }
+
+    fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
+        if moment.life.sustained_ticks > self.longest_life {
+            self.longest_life = moment.life.sustained_ticks;
+            self.longest_life_ends = Some(moment.tick);
+        }
+        if moment.life.sustained_ticks > 0 {
+            self.last_alive = moment.tick;
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+impl ExplainedRun<'_> {
+    pub(super) fn why_won(&self) -> Option<Answer> {
+        let Summary { won_tick, alive_ticks, sustained_ticks, .. } = self.detailed.summary;
+        let needed = counted(self.scenario.rules.win_duration, "living tick");
+        let won = Sentence::new("It is won in ")
+            .and(Phrase::tick(won_tick? as u32))
+            .and(format!(", after {needed} in a row."));
+        let alive = Sentence::new(format!(
+            "The circuit is alive in {} of {}. ",
+            grouped(alive_ticks),
+            counted(self.ticks, "tick")
+        ));
+        let alive = match sustained_ticks {
+            0 => alive.and("It is last alive in ").and(Phrase::tick(self.flows.last_alive)).and("."),
+            _ => alive.and("It is still alive at the end."),
+        };
+        Some(Answer { title: "Why it is won", sentences: [won, alive].into_iter().chain(self.idle_cells()).collect() })
+    }
+
+    pub(super) fn why_not_won(&self) -> Option<Answer> {
+        if !self.scenario.has_win_check() || self.detailed.summary.won_tick.is_some() {
+            return None;
+        }
+        let at_the_end = [
+            self.dark_cells(),
+            self.resources_by_last_flow("Never flowed", |tick| tick == 0),
+            self.resources_by_last_flow("Stopped flowing", |tick| tick > 0 && !self.is_recent(tick)),
+            self.separate_groups(),
+        ];
+        let mut sentences: Vec<_> = at_the_end.into_iter().flatten().collect();
+        if sentences.is_empty() && self.detailed.summary.sustained_ticks == 0 {
+            let capacity = grouped(self.scenario.rules.event_capacity);
+            sentences.push(Sentence::new(format!(
+                "The event buffer of {capacity} has dropped flows that the win check needs; try a larger --event-capacity."
+            )));
+        }
+        let sentences = self.idle_cells().into_iter().chain(sentences).chain([self.longest_life()]).collect();
+        Some(Answer { title: "Why it is not won", sentences })
+    }
+
+    fn idle_cells(&self) -> Option<Sentence> {
+        let idle = idle_cells(self.scenario, &self.adjacency).into_iter().map(|cell| self.cell(cell)).collect();
+        Sentence::headed_list("Touching no useful neighbour, so unable to swap", idle, LISTED)
+    }
+
+    /// Whether the last tick's win check still sees a flow of this tick.
+    fn is_recent(&self, tick: u32) -> bool {
+        tick > 0 && tick >= self.ticks.saturating_sub(self.scenario.rules.flow_window)
+    }
+
+    fn required_cells(&self) -> BTreeSet<usize> {
+        self.scenario.win.cells.iter().copied().collect()
+    }
+
+    fn dark_cells(&self) -> Option<Sentence> {
+        let dark = self.required_cells().into_iter().filter(|&cell| !self.detailed.states[cell].glows());
+        Sentence::headed_list("Dark at the end", dark.map(|cell| self.cell(cell).in_tick(self.ticks)).collect(), LISTED)
+    }
+
+    /// The required resources whose last flow is in such a tick. Each stands for the cells that have a slot for it.
+    fn resources_by_last_flow(&self, heading: &str, is_such: impl Fn(u32) -> bool) -> Option<Sentence> {
+        let resources = self.scenario.win.resources.iter().copied();
+        let resources = resources.filter(|&resource| is_such(self.flows.by_resource[usize::from(resource)]));
+        let mut phrases: BTreeMap<Resource, Phrase> =
+            resources.map(|resource| (resource, self.resource_name(resource).into())).collect();
+        for (cell, state) in self.detailed.states.iter().enumerate() {
+            for slot in &state.slots {
+                phrases.entry(slot.resource).and_modify(|phrase| phrase.cells.push(cell));
+            }
+        }
+        Sentence::headed_list(heading, phrases.into_values().map(|phrase| phrase.in_tick(self.ticks)).collect(), LISTED)
+    }
+
+    fn separate_groups(&self) -> Option<Sentence> {
+        let cells = &self.scenario.cells;
+        let mut groups = Groups::new(cells.len());
+        for (&[a, b], _) in
+            self.adjacency.edges.iter().zip(&self.flows.by_edge).filter(|&(_, &tick)| self.is_recent(tick))
+        {
+            groups.join(a as usize, b as usize);
+        }
+        let phrase = |group: Vec<usize>| {
+            let members = listed(group.iter().map(|&cell| quoted(&cells[cell].id)), LISTED_IN_A_GROUP);
+            Phrase::of_cells(format!("[{members}] at {}", cells[group[0]].tile), group).in_tick(self.ticks)
+        };
+        let mut groups = groups.partition(self.required_cells());
+        let count = Some(groups.len()).filter(|&count| count > 1)?;
+        // Where not all can be listed, cells on their own say least.
+        let alone: Vec<_> = groups.extract_if(.., |group| count > LISTED && group.len() == 1).flatten().collect();
+        let mut sentence = Sentence::new(format!("Recent flows leave the required cells in {count} separate groups: "));
+        if !alone.is_empty() {
+            let alone = Phrase::of_cells(format!("{} alone", counted(alone.len(), "cell")), alone).in_tick(self.ticks);
+            sentence = sentence.and(alone).and(if groups.is_empty() { "" } else { ", " });
+        }
+        Some(sentence.and_list(groups.into_iter().map(phrase).collect(), LISTED).and("."))
+    }
+
+    fn longest_life(&self) -> Sentence {
+        let needed = counted(self.scenario.rules.win_duration, "living tick");
+        let life = match self.flows.longest_life_ends {
+            None => Sentence::new("The circuit is never alive"),
+            Some(tick) => {
+                let longest = counted(self.flows.longest_life, "tick");
+                Sentence::new(format!("The circuit is alive for at most {longest} in a row, up to "))
+                    .and(Phrase::tick(tick))
+            }
+        };
+        life.and(format!(". A win takes {needed} in a row."))
+    }
+}

@@ -1,0 +1,57 @@
+//! Columns as a user names them.
+
+use crate::store::tables::{Heading, Table};
+use crate::support::text::quoted;
+use crate::support::{Error, Result, did_you_mean, lookup};
+use crate::sweep::plan::Keep;
+
+/// In the order in which a name is looked for.
+const TABLES: [Table; 4] = [Table::Runs, Table::Measures, Table::Cells, Table::Ticks];
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Field {
+    pub table: Table,
+    pub heading: &'static Heading,
+}
+
+impl Field {
+    /// `name`, or `table.name`.
+    pub(crate) fn named(text: &str) -> Result<Self> {
+        let (table, name) = match text.split_once('.') {
+            Some((table, name)) => (Some(Table::named(table)?), name),
+            None => (None, text),
+        };
+        let tables = TABLES.into_iter().filter(|&other| table.is_none_or(|table| table == other));
+        let fields: Vec<_> =
+            tables.flat_map(|table| table.headings().into_iter().map(move |heading| Self { table, heading })).collect();
+        lookup("column", name, fields.iter().map(|&field| (field.heading.name, field))).map_err(|_| {
+            Error::Invalid(format!(
+                "unknown column {}{}",
+                quoted(text),
+                did_you_mean(name, fields.iter().map(|field| field.heading.name))
+            ))
+        })
+    }
+
+    /// What keeps every run in which this column is true, or for `won_tick`, not null.
+    pub(super) fn implied_keep(self) -> Keep {
+        match self.heading.name {
+            "won_tick" => Keep::WON,
+            name => Keep::named(name).unwrap_or(Keep::ALL),
+        }
+    }
+
+    /// Its key in a joined row. Names in `cells` and `ticks` can clash with those in `runs`.
+    pub(crate) fn key(self) -> String {
+        match self.table {
+            Table::Cells | Table::Ticks => format!("{}.{}", self.table.name(), self.heading.name),
+            _ => self.heading.name.to_owned(),
+        }
+    }
+}
+
+impl PartialEq for Field {
+    fn eq(&self, other: &Self) -> bool {
+        (self.table, self.heading.name) == (other.table, other.heading.name)
+    }
+}

@@ -1,0 +1,140 @@
+use proptest::prelude::*;
+use serde_json::{Value as Json, json};
+
+use super::Formula;
+use crate::sim::engine::tests::strategies::config;
+
+fn value(formula: &str) -> Json {
+    let row = json!({
+        "swaps": 7, "reactions": 2, "calm_index": 0.5, "stable": true, "won_tick": null, "rocks": 0, "total_score": 30,
+        "name": "a.json", "cells.swaps": 3, "seed": 9_007_199_254_740_993i64,
+    });
+    Formula::parse(formula).unwrap().value_in(row.as_object().unwrap()).into()
+}
+
+fn mistake(formula: &str) -> String {
+    Formula::parse(formula).unwrap_err().to_string()
+}
+
+#[test]
+fn arithmetic_follows_the_usual_order_and_division_is_real() {
+    for (formula, expected) in [
+        ("swaps/reactions", 3.5),
+        ("swaps - reactions - 1", 4.0),
+        ("swaps/reactions/2", 1.75),
+        ("1 + swaps*reactions", 15.0),
+        ("(1 + swaps)*reactions", 16.0),
+        ("-reactions^2", -4.0),
+        ("reactions^3^2", 512.0),
+        ("reactions**-1", 0.5),
+        ("swaps - -reactions", 9.0),
+        ("1e-1*1_000 + .5*calm_index + 2E+0", 102.25),
+        ("10*stable + (swaps > 6) + (swaps = 6)", 11.0),
+        ("max(swaps, 9, reactions) - MIN(1,reactions) + abs(-swaps) + sqrt(8*reactions) + ln(stable)", 19.0),
+        ("cells.swaps/runs.reactions", 1.5),
+    ] {
+        assert_eq!(value(formula), expected, "{formula}");
+    }
+}
+
+#[test]
+fn what_has_no_finite_value_is_null() {
+    for formula in [
+        "swaps/rocks",
+        "rocks/rocks",
+        "1/(1/rocks)",
+        "0*won_tick",
+        "max(won_tick, 1)",
+        "ln(rocks)",
+        "swaps^999",
+        "won_tick<1",
+    ] {
+        assert_eq!(value(formula), Json::Null, "{formula}");
+    }
+    assert_eq!(
+        ["swaps/rocks is null", "won_tick != null", "won", "swaps IS NOT NULL"].map(value),
+        [true, false, false, true]
+    );
+}
+
+#[test]
+fn conditions_and_coalesce_treat_null_as_sql_does() {
+    for (formula, expected) in [
+        ("not stable", json!(false)),
+        ("!won and stable", json!(true)),
+        ("stable or won and swaps > 9", json!(true)),
+        ("not swaps > 9 AND not (stable or won)", json!(false)),
+        ("stable or won_tick > 1", json!(true)),
+        ("won and won_tick > 1", json!(false)),
+        ("stable and won_tick > 1", json!(null)),
+        ("not won_tick > 1", json!(null)),
+        ("coalesce(won_tick, 1/rocks, swaps, 9)", json!(7.0)),
+    ] {
+        assert_eq!(value(formula), expected, "{formula}");
+    }
+}
+
+#[test]
+fn a_column_on_its_own_keeps_its_type_and_a_hyphen_may_be_part_of_a_name() {
+    assert_eq!(
+        [value("name"), value("seed"), value(" Total-Score ")],
+        [json!("a.json"), json!(9_007_199_254_740_993i64), json!(30)]
+    );
+    assert_eq!(["total-score-swaps", "swaps-reactions", "swaps-total-score/3"].map(value), [23.0, 5.0, -3.0]);
+}
+
+#[test]
+fn a_mistake_is_pointed_at() {
+    assert_eq!(
+        mistake("0.7*calm_idx + 1"),
+        "unknown column \"calm_idx\" (did you mean \"calm_index\"?)\n  0.7*calm_idx + 1\n      ^^^^^^^^"
+    );
+    for (formula, message, column) in [
+        ("swaps +", "found the end", 7),
+        ("swaps + * 2", "found \"*\"", 8),
+        ("2*(swaps + 1", "never closed", 2),
+        ("swaps)", "closes nothing", 5),
+        ("2 swaps", "expected +, -, * or /", 2),
+        ("2swaps", "to multiply", 0),
+        ("swaps/1,000", "comma", 7),
+        ("1 + name", "holds text", 4),
+        ("1 + log(swaps)", "unknown function", 4),
+        ("max(swaps)", "two or more", 0),
+        ("1 < swaps < 3", "two sides", 10),
+        ("stable and swaps", "true or false", 7),
+        ("1 + 2", "names no column", 0),
+        ("", "found the end", 0),
+        ("swaps\x1b", "\\u{1b}", 5),
+    ] {
+        let error = mistake(formula);
+        assert!(error.contains(message) && !error.contains('\x1b'), "{error}");
+        assert_eq!(error.lines().last().unwrap().find('^'), Some(2 + column), "{error}");
+    }
+}
+
+#[test]
+fn a_formula_that_would_overflow_the_stack_is_refused() {
+    for formula in [
+        "(".repeat(100_000),
+        "-".repeat(100_000),
+        "not ".repeat(100_000),
+        "won or ".repeat(100_000),
+        "swaps+".repeat(100_000),
+        "swaps^".repeat(100_000),
+    ] {
+        let error = mistake(&formula);
+        assert!(error.starts_with("a formula can have") && error.len() < 400, "{error}");
+    }
+}
+
+proptest! {
+    #![proptest_config(config(500))]
+
+    #[test]
+    fn any_text_gives_a_formula_or_an_error(text in "(swaps|won|max|not | or |is|null|1e|[-+*/^(),.<=! 0-9é×\n]){0,12}") {
+        match Formula::parse(&text) {
+            Ok(formula) => prop_assert!(!formula.fields.is_empty()),
+            Err(error) => prop_assert!(error.to_string().ends_with('^')),
+        }
+    }
+}

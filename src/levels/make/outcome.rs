@@ -1,0 +1,142 @@
+//! What making or completing a level gives.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde_json::{Value as Json, json};
+
+use crate::levels::check::LevelCheck;
+use crate::levels::proven::ProvenLevel;
+use crate::sim::model::Scenario;
+use crate::support::text::to_thousandths;
+
+/// What became of a level that was asked for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MakeStatus {
+    /// It is made, and saved if there is a folder.
+    Made,
+    /// The folder had it already, and nothing is written.
+    Kept,
+    /// It could not be made. Nothing is written, but for a start that gets other settings.
+    #[default]
+    NotMade,
+}
+
+impl MakeStatus {
+    /// Its name for scripts, such as `not_made`.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::Made => "made",
+            Self::Kept => "kept",
+            Self::NotMade => "not_made",
+        }
+    }
+}
+
+/// What [`CompleteLevels`](crate::CompleteLevels) has made of the solution that lay beside a start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SolutionChange {
+    /// It holds, and has its cells where they were.
+    Kept,
+    /// It failed, and another layout has taken its place.
+    Mended,
+    /// There was none that is a layout of the start.
+    New,
+}
+
+impl SolutionChange {
+    /// Its name for scripts, such as `mended`.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::Kept => "kept",
+            Self::Mended => "mended",
+            Self::New => "new",
+        }
+    }
+}
+
+/// How the making of one level went. A level that [`MakeLevels`](crate::MakeLevels) keeps is not run, so it has only its start.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct MakeOutcome {
+    /// The name of the start's file, such as `level-045.json`.
+    pub name: String,
+    /// The level's number, if it has one.
+    pub number: Option<u32>,
+    /// What became of it.
+    pub status: MakeStatus,
+    /// The start.
+    pub start: Option<Scenario>,
+    /// The same cells, in a layout that is a [solution](crate::Solve).
+    pub solution: Option<Scenario>,
+    /// The fewest moves that lead there.
+    pub moves: Option<u32>,
+    /// The tick in which the solution is won in play, after one move.
+    pub won_tick: Option<u32>,
+    /// Its living ticks, of 200.
+    pub alive_ticks: Option<u32>,
+    /// Its highest Flow in those.
+    pub best_flow: Option<u32>,
+    /// The level's [difficulty](crate::LevelCheck::difficulty), in bits.
+    pub difficulty: Option<f64>,
+    /// For a start that is completed, what has become of its solution.
+    pub solution_change: Option<SolutionChange>,
+    /// For a start that is given other settings, what a check finds of the level with its own.
+    pub before: Option<Box<LevelCheck>>,
+    /// The start's file. The other four are beside it.
+    pub file: Option<PathBuf>,
+    /// Why it is not made, as sentences.
+    pub problems: Vec<String>,
+    /// How long it took.
+    pub elapsed: Duration,
+}
+
+impl MakeOutcome {
+    /// The object that `cellsweep levels make --json` prints.
+    pub fn to_json(&self) -> Json {
+        let start = self.start.as_ref();
+        json!({
+            "name": self.name,
+            "number": self.number,
+            "result": self.status.code(),
+            "width": start.map(|start| start.width()),
+            "height": start.map(|start| start.height()),
+            "cells": start.map(|start| start.cells().len()),
+            "moves": self.moves,
+            "won_tick": self.won_tick,
+            "alive_ticks": self.alive_ticks,
+            "best_flow": self.best_flow,
+            "difficulty": self.difficulty.map(to_thousandths),
+            "solution_change": self.solution_change.map(SolutionChange::code),
+            "before": self.before.as_deref().map(LevelCheck::to_json),
+            "seconds": to_thousandths(self.elapsed.as_secs_f64()),
+            "file": self.file.as_deref().map(Path::to_string_lossy),
+            "problems": self.problems,
+        })
+    }
+
+    pub(crate) fn made(level: ProvenLevel) -> Self {
+        Self {
+            status: MakeStatus::Made,
+            moves: Some(level.moves),
+            won_tick: level.life.won_tick,
+            alive_ticks: Some(level.life.alive_ticks),
+            best_flow: level.life.best_flow,
+            difficulty: Some(level.difficulty),
+            start: Some(level.start),
+            solution: Some(level.solution),
+            ..Self::default()
+        }
+    }
+
+    /// `shortfall` says what has come of the work, if anything has.
+    pub(crate) fn out_of_time(shortfall: Option<String>) -> Self {
+        Self::not_made(["The time limit came first.".to_owned()].into_iter().chain(shortfall))
+    }
+
+    pub(crate) fn not_made(problems: impl IntoIterator<Item = String>) -> Self {
+        Self { problems: problems.into_iter().collect(), ..Self::default() }
+    }
+}

@@ -1,0 +1,135 @@
+//! What solving a level gives, with the reasons if it is not solved.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde_json::{Value as Json, json};
+
+use super::Move;
+use super::verdict::{BestLayout, Verdict};
+use crate::explain::why_not_won;
+use crate::sim::WinGoal;
+use crate::sim::engine::Runner;
+use crate::sim::model::{Scenario, Tile};
+use crate::support::text::{shown_path, to_thousandths};
+
+/// How the solving of one level went.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct SolveOutcome {
+    /// The name of the level's file, or else "level".
+    pub name: String,
+    /// Whether `layout` is a solution, or for a hint wins in play, as `reference` has confirmed.
+    pub solved: bool,
+    /// Whether the level does so as it stands.
+    pub already_won: bool,
+    /// Whether the folder had a solution, which is kept.
+    pub already_solved: bool,
+    /// Whether it is certain that no layout can win.
+    pub is_impossible: bool,
+    /// The level with its cells moved: the solution, or else the closest layout. It has the settings that it was solved under,
+    /// and runs in play.
+    pub layout: Option<Scenario>,
+    /// The length of the runs in which it had to win.
+    pub ticks: u32,
+    /// For a solution, the moves that lead to it from the start, in an order in which a player can make them.
+    pub moves: Vec<Move>,
+    /// With [`fewest_moves`](crate::Solve::fewest_moves), for a solution that is saved: no move or one, if that is fewer and wins
+    /// in play, although it is no solution.
+    pub shortcut_in_play: Option<Vec<Move>>,
+    /// The tick in which the layout wins in play, after one move.
+    pub won_tick: Option<u32>,
+    /// Its living ticks; `None` if no layout was run to the end.
+    pub alive_ticks: Option<u32>,
+    /// Its highest Flow.
+    pub best_flow: Option<u32>,
+    /// The tick in which it wins after its own number of moves, or after one if it has none.
+    pub won_tick_in_play: Option<u32>,
+    /// Its living ticks in that run.
+    pub alive_ticks_in_play: Option<u32>,
+    /// The file that holds it.
+    pub file: Option<PathBuf>,
+    /// What is still wrong, as sentences.
+    pub problems: Vec<String>,
+    /// Layouts that were run.
+    pub evaluations: u64,
+    /// How long it took.
+    pub elapsed: Duration,
+}
+
+impl SolveOutcome {
+    /// The object that `cellsweep solve --json` prints.
+    pub fn to_json(&self) -> Json {
+        json!({
+            "name": self.name,
+            "solved": self.solved,
+            "already_won": self.already_won,
+            "already_solved": self.already_solved,
+            "won_tick": self.won_tick,
+            "alive_ticks": self.alive_ticks,
+            "best_flow": self.best_flow,
+            "won_tick_in_play": self.won_tick_in_play,
+            "alive_ticks_in_play": self.alive_ticks_in_play,
+            "moves": self.solved.then(|| self.moves.iter().map(move_to_json).collect::<Json>()),
+            "shortcut_in_play": self.shortcut_in_play.as_ref().map(|moves| moves.iter().map(move_to_json).collect::<Json>()),
+            "evaluations": self.evaluations,
+            "seconds": to_thousandths(self.elapsed.as_secs_f64()),
+            "file": self.file.as_deref().map(Path::to_string_lossy),
+            "problems": self.problems,
+        })
+    }
+
+    pub(super) fn impossible(reason: &str) -> Self {
+        let problems = vec![format!("No layout can win: {reason}.")];
+        Self { problems, is_impossible: true, alive_ticks: Some(0), ..Self::default() }
+    }
+
+    pub(super) fn new(best: BestLayout, file: Option<PathBuf>, runner: &mut Runner) -> Self {
+        let solved = best.is_solution();
+        let place =
+            file.iter().filter(|_| !solved).map(|file| format!("The closest layout is in {}.", shown_path(file)));
+        let problems = place.chain(shortfalls(&best, runner)).collect();
+        Self {
+            solved,
+            already_won: solved && best.moves.is_empty(),
+            won_tick: best.shown.and_then(|life| life.won_tick),
+            alive_ticks: best.shown.map(|life| life.alive_ticks),
+            best_flow: best.shown.and_then(|life| life.best_flow),
+            won_tick_in_play: best.after_own_moves.and_then(|life| life.won_tick),
+            alive_ticks_in_play: best.after_own_moves.map(|life| life.alive_ticks),
+            evaluations: best.evaluations,
+            layout: Some(best.scenario),
+            moves: best.moves,
+            shortcut_in_play: best.shortcut,
+            file,
+            problems,
+            ..Self::default()
+        }
+    }
+}
+
+fn move_to_json(step: &Move) -> Json {
+    let tile = |tile: Tile| json!({ "x": tile.x, "y": tile.y });
+    json!({ "cell": step.cell, "from": tile(step.from), "to": tile(step.to) })
+}
+
+/// Why a layout is no solution.
+fn shortfalls(best: &BestLayout, runner: &mut Runner) -> Vec<String> {
+    let test = match best.verdict {
+        Verdict::Solution => return Vec::new(),
+        Verdict::Unconfirmed => {
+            return vec![
+                "It meets the goal on a fast engine, but time ran out before reference had confirmed that.".into(),
+            ];
+        }
+        Verdict::Unknown => return vec!["Time ran out before its run had ended.".into()],
+        Verdict::Fails(test) => test,
+    };
+    let mut sentences = vec![format!("The closest layout fails: {}.", test.failure())];
+    if test.goal == WinGoal::DESIGNERS_TEST {
+        sentences.push("That is the designers' test. For a win that need not last, give the ticks to win in.".into());
+    } else {
+        sentences.extend(why_not_won(runner, &test.applied_to(&best.scenario), test.goal.ticks));
+    }
+    sentences
+}

@@ -1,0 +1,80 @@
+//! The last word on a layout: its runs in full, and for a solution, the agreement of `reference`.
+
+use rayon::prelude::*;
+
+use super::{LevelSolver, Move, SolveOptions};
+use crate::levels::Test;
+use crate::levels::standard::confirm;
+use crate::sim::Life;
+use crate::sim::engine::{Engine, Runner};
+use crate::sim::model::Scenario;
+use crate::support::{Error, Result};
+
+/// A solution, or else the layout that came closest.
+pub(crate) struct BestLayout {
+    /// With the rules of the run that is shown.
+    pub scenario: Scenario,
+    /// The moves from the start, if it is a solution.
+    pub moves: Vec<Move>,
+    /// No move or one, if that is fewer and wins in play, though it makes no solution.
+    pub shortcut: Option<Vec<Move>>,
+    /// The run that is shown, and the one after its own number of moves. `None` if time ran out before the run did.
+    pub shown: Option<Life>,
+    pub after_own_moves: Option<Life>,
+    pub verdict: Verdict,
+    pub evaluations: u64,
+}
+
+/// Whether a layout is a solution.
+pub(crate) enum Verdict {
+    /// It passes all tests, and `reference` has confirmed that.
+    Solution,
+    /// It passes them on a fast engine, but time ran out for `reference`.
+    Unconfirmed,
+    Fails(Test),
+    /// Time ran out before its runs did.
+    Unknown,
+}
+
+impl BestLayout {
+    pub(crate) fn is_solution(&self) -> bool {
+        matches!(self.verdict, Verdict::Solution)
+    }
+}
+
+impl LevelSolver {
+    pub(super) fn judge(&self, tiles: &[u32], evaluations: u64, options: &SolveOptions<'_>) -> Result<BestLayout> {
+        let shown = self.standard.shown;
+        let mut scenario = shown.applied_to(&self.level);
+        self.grid.place(&mut scenario, tiles);
+        let own_moves = self.start.moves_to(tiles);
+
+        let life = |test: Test| test.life(&scenario, &mut fast_runner(options)).ok();
+        let (shown, after_own_moves) =
+            options.pool.join(|| life(shown), || life(Test { moves: own_moves.max(1), ..shown }));
+        let verdict = options.pool.install(|| self.verdict(&scenario, own_moves, options))?;
+        let is_solution = matches!(verdict, Verdict::Solution);
+        let moves = if is_solution { self.start.list_moves(&self.level, &self.grid, tiles) } else { Vec::new() };
+        Ok(BestLayout { scenario, moves, shortcut: None, shown, after_own_moves, verdict, evaluations })
+    }
+
+    fn verdict(&self, layout: &Scenario, own_moves: u32, options: &SolveOptions<'_>) -> Result<Verdict> {
+        let unless_passed = |test: Test| match test.is_passed_by(layout, &mut fast_runner(options)) {
+            Ok(true) => None,
+            Ok(false) => Some(Verdict::Fails(test)),
+            Err(_) => Some(Verdict::Unknown),
+        };
+        if let Some(verdict) = self.standard.tests(layout, own_moves).into_par_iter().find_map_first(unless_passed) {
+            return Ok(verdict);
+        }
+        let tests = self.standard.tests_to_confirm(layout, own_moves).into_par_iter().with_max_len(1);
+        match tests.try_for_each(|test| confirm(test, layout, true, &options.stops.closing)) {
+            Err(Error::Stopped) => Ok(Verdict::Unconfirmed),
+            confirmed => confirmed.map(|()| Verdict::Solution),
+        }
+    }
+}
+
+fn fast_runner(options: &SolveOptions<'_>) -> Runner {
+    Runner::new(Engine::Scalar.into(), options.stops.closing.clone())
+}

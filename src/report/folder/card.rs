@@ -1,0 +1,66 @@
+//! One of the best boards of a folder.
+
+use super::stored_run::{StoredRun, cell_ticks};
+use crate::analysis::CheckedFolder;
+use crate::report::parts::{BoardPicture, Verdict};
+use crate::sim::engine::Runner;
+use crate::store::tables::Record;
+use crate::support::text::grouped;
+use crate::support::{Command, Result};
+
+/// A board is drawn in the gallery if it has no more cells and rocks than these, and its replay takes no more cell-ticks.
+const MOST_CELLS_DRAWN: i64 = 2_500;
+const MOST_ROCKS_DRAWN: i64 = 10_000;
+const MOST_REPLAYED: i64 = 20_000_000;
+
+pub(super) struct Card {
+    pub title: String,
+    pub best_flow: Option<String>,
+    pub score: String,
+    pub verdict: Verdict,
+    pub facts: String,
+    pub board: Option<BoardPicture>,
+    /// Why its scenario cannot be had, if it cannot.
+    pub fault: Option<String>,
+    /// The commands that replay it on a page, and that give its row.
+    pub report_command: Option<Command>,
+    pub run_command: Option<Command>,
+}
+
+impl Card {
+    /// `swept` has the columns that tell a sweep's combinations apart.
+    pub(super) fn new(
+        results: &CheckedFolder<'_>,
+        record: &Record,
+        swept: &[&str],
+        runner: &mut Runner,
+    ) -> Result<Self> {
+        let run = StoredRun::read(results, record)?;
+        let is_drawn = run.number("cells") <= MOST_CELLS_DRAWN
+            && run.number("rocks") <= MOST_ROCKS_DRAWN
+            && cell_ticks(record) <= MOST_REPLAYED
+            && run.fault().is_none();
+        let board = is_drawn.then(|| picture(&run, runner)).transpose()?;
+        let results = [if run.has_win_check() { "alive_ticks" } else { "strained_cells" }, "run_id"];
+        Ok(Self {
+            title: run.title(),
+            best_flow: run.best_flow().map(grouped),
+            score: grouped(run.number("total_score")),
+            verdict: run.verdict(is_drawn && run.differs_in_play(runner)?),
+            // The title has the name.
+            facts: run.facts(swept.iter().copied().filter(|&column| column != "name").chain(results)),
+            board,
+            fault: run.fault().map(str::to_owned),
+            report_command: run.report_command(),
+            run_command: run.run_command(),
+        })
+    }
+}
+
+fn picture(run: &StoredRun<'_>, runner: &mut Runner) -> Result<BoardPicture> {
+    let spec = run.spec()?;
+    match run.has_win_check() {
+        true => BoardPicture::of_glow(&spec.scenario, run.won_tick().unwrap_or(spec.ticks()), runner),
+        false => BoardPicture::of_strain(&spec.scenario, spec.ticks(), runner),
+    }
+}

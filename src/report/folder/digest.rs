@@ -1,0 +1,71 @@
+//! What a folder's page takes from one pass over the rows: distributions, and the best runs.
+
+use super::histogram::{Histogram, ShareHistogram};
+use crate::analysis::CheckedFolder;
+use crate::analysis::ranking::{LEVEL_ORDER, Leaders};
+use crate::formula::{Field, Filter, Order};
+use crate::report::parts::BarChart;
+use crate::sim::measures::QUALITIES;
+use crate::store::tables::{Record, Table};
+use crate::support::Result;
+
+const GALLERY: usize = 12;
+
+/// The columns whose distribution is shown.
+const WIN_COLUMNS: [&str; 3] = ["won_tick", "alive_ticks", "best_flow"];
+const RUN_COLUMNS: [&str; 6] =
+    ["total_score", "reaction_score", "flow_diversity_score", "settlement_score", "strain_penalty", "strained_cells"];
+const MEASURE_COLUMNS: [&str; 7] =
+    ["extended_score", "resilience", "repairs", "autonomy", "hoarding", "dead_loops", "failed_swaps"];
+
+#[derive(Default)]
+pub(super) struct Digest {
+    pub components: Vec<BarChart>,
+    pub qualities: Vec<BarChart>,
+    pub best: Vec<Record>,
+}
+
+impl Digest {
+    /// It is of the rows that pass the `filters`.
+    pub(super) fn new(results: &CheckedFolder<'_>, filters: &[Filter], has_win_check: bool) -> Result<Self> {
+        let has_measures = results.folder.manifest.has(Table::Measures);
+        let wholes = WIN_COLUMNS.into_iter().filter(|_| has_win_check).chain(RUN_COLUMNS);
+        let wholes: Vec<_> = wholes.chain(MEASURE_COLUMNS.into_iter().filter(|_| has_measures)).collect();
+        let shares: Vec<_> = QUALITIES.into_iter().filter(|_| has_measures).collect();
+        let orders = Order::parse_all(if has_win_check { LEVEL_ORDER } else { "stable, total_score" }, false)?;
+        let mut fields = Order::fields_of(&orders);
+        let ranking_fields = fields.len();
+        for name in wholes.iter().copied().chain(shares.iter().map(|&(name, _)| name)) {
+            fields.push(Field::named(name)?);
+        }
+
+        let mut rows = 0;
+        let mut leaders = Leaders::new(&orders, GALLERY);
+        let mut histograms: Vec<_> = wholes.iter().map(|_| Histogram::new()).collect();
+        let mut share_histograms = vec![ShareHistogram::default(); shares.len()];
+        results.scan(&fields, filters, &mut |row| {
+            rows += 1;
+            leaders.consider(row);
+            let mut values = (ranking_fields..fields.len()).map(|field| row.get(field));
+            histograms
+                .iter_mut()
+                .zip(&mut values)
+                .for_each(|(histogram, value)| value.whole().into_iter().for_each(|value| histogram.add(value)));
+            share_histograms
+                .iter_mut()
+                .zip(values)
+                .for_each(|(histogram, value)| value.real().into_iter().for_each(|value| histogram.add(value)));
+            Ok(())
+        })?;
+        let components =
+            histograms.into_iter().zip(wholes).filter_map(|(histogram, name)| histogram.chart(name)).collect();
+        let qualities = share_histograms
+            .iter()
+            .zip(shares)
+            .filter_map(|(histogram, (name, meaning))| histogram.chart(meaning, name))
+            .collect();
+        let best = results.fetch(&leaders.finish())?;
+        // A single run has no distribution.
+        Ok(if rows > 1 { Self { components, qualities, best } } else { Self { best, ..Self::default() } })
+    }
+}

@@ -1,0 +1,201 @@
+//! The part of a sweep's page that shows what its parameters do.
+
+use super::heat_map::{HeatCell, HeatLine, HeatMap};
+use crate::analysis::CheckedFolder;
+use crate::analysis::effects::{
+    Analysis, EffectsOutcome, NumberFormat, PairCell, ParameterEffect, Selection, VarianceLine, usual_outcomes,
+};
+use crate::formula::Order;
+use crate::report::parts::{Percents, PointChart, Titles, Unit, estimates};
+use crate::support::text::{counted, printable, shown_json};
+use crate::support::{Error, Remedy, Result};
+use crate::sweep::plan::Numbering;
+
+const BEST_SHOWN: usize = 5;
+const MOST_PAIRS: usize = 10;
+
+pub(super) struct EffectsSection {
+    /// The column or formula that it is mainly about.
+    pub of: String,
+    /// The precision that its shares need, and that the rest of the page takes too.
+    pub percents: Percents,
+    pub headline: String,
+    pub notes: Vec<String>,
+    /// Whether the runs depend on their seeds, and so have intervals.
+    pub uses_seeds: bool,
+    pub has_several_combinations: bool,
+    /// "best", "highest" or "lowest".
+    pub superlative: &'static str,
+    pub best_sentence: Option<String>,
+    /// The best combinations. This and each other table starts with its headings.
+    pub best: Vec<Vec<String>>,
+    /// Why to try the best one on fresh seeds, and the command that does.
+    pub confirming: Option<(String, String)>,
+    pub shares: Vec<VarianceShare>,
+    pub charts: Vec<EffectChart>,
+    /// Each with its title.
+    pub heat_maps: Vec<(String, HeatMap)>,
+}
+
+pub(super) struct VarianceShare {
+    pub name: String,
+    pub text: String,
+    /// In percent.
+    pub width: f64,
+}
+
+/// What one parameter does to one column or formula.
+pub(super) struct EffectChart {
+    pub chart: PointChart,
+    pub table: Vec<Vec<String>>,
+}
+
+impl EffectsSection {
+    /// It is about `of`, or else about the wins of levels and the stability of other boards. Beside that it has the living ticks
+    /// or the score, which take its place where it is the same in every run, if the rows that were kept can tell them.
+    pub(super) fn new(results: &CheckedFolder<'_>, numbering: &Numbering, of: Option<&Order>) -> Result<Self> {
+        let usual = usual_outcomes(numbering);
+        let [first, second] = [Order::parse(usual[0], false)?, Order::parse(usual[1], false)?];
+        let of = of.unwrap_or(&first);
+        let selection = Selection::all(numbering).for_formula(numbering, &of.formula)?;
+        let of_second = Selection::all(numbering).for_formula(numbering, &second.formula)?;
+        let mut analyses = vec![Analysis::read(results, numbering, &selection, of)?];
+        if of.formula.key() != second.formula.key() {
+            match Analysis::read(results, numbering, &of_second, &second) {
+                Err(Error::Refused { remedy: Remedy::AskAboutKept(_), .. }) => {}
+                analysis => analyses.push(analysis?),
+            }
+        }
+        let outcomes: Vec<_> = analyses.iter().map(|analysis| analysis.outcome(BEST_SHOWN)).collect();
+        let leading = outcomes.iter().position(varies).unwrap_or(0);
+        let outcome = &outcomes[leading];
+        let percents = if outcomes[0].is_share { percents_of(&outcomes[0]) } else { Percents::default() };
+
+        // Of the other, only charts are shown, so only what is said of it by name is needed.
+        let is_needed =
+            |of: &EffectsOutcome, note: &str| of.of == outcome.of || (varies(of) && note.contains(&*printable(&of.of)));
+        let notes = outcomes.iter().flat_map(|of| of.notes.iter().filter(move |note| is_needed(of, note)));
+        let share = |VarianceLine { name, share, remark }| VarianceShare {
+            name,
+            text: share.map(|share| percents.show(share)).or(remark).unwrap_or_else(|| "-".to_owned()),
+            width: 100.0 * share.unwrap_or(0.0),
+        };
+        let charts =
+            parameters(outcome).flat_map(|parameter| outcomes.iter().filter_map(|of| chart(of, parameter.name)));
+        // A single run's yes or no ties with many others.
+        let has_best = !outcome.is_share || numbering.plan.uses_seeds();
+        Ok(Self {
+            of: printable(&outcome.of).into(),
+            percents,
+            uses_seeds: numbering.plan.uses_seeds(),
+            has_several_combinations: numbering.combinations() > 1,
+            headline: outcomes[0].headline(),
+            notes: notes.chain(&outcome.pooling_note).cloned().collect(),
+            superlative: outcome.superlative,
+            best_sentence: best_sentence(outcome).filter(|_| has_best),
+            best: if has_best { outcome.best_table() } else { Vec::new() },
+            confirming: outcome.confirming_command.clone().map(|command| (outcome.flattered(), command)),
+            shares: outcome.variance_lines().into_iter().map(share).collect(),
+            charts: charts.collect(),
+            heat_maps: heat_maps(&analyses[leading], outcome, numbering)?,
+        })
+    }
+}
+
+/// "The best combination for stable is start_stock 10 and max_swap 8, at 64.4%."
+fn best_sentence(outcome: &EffectsOutcome) -> Option<String> {
+    let best = outcome.best.first()?;
+    let values: Vec<_> = best.parameters.iter().map(|(name, value)| format!("{name} {}", shown_json(value))).collect();
+    let most = outcome.superlative;
+    let is_tied = outcome.best.get(1).is_some_and(|next| next.mean.value == best.mean.value);
+    Some(format!(
+        "{} for {} is {}, at {}.",
+        if is_tied { format!("One of the {most} combinations") } else { format!("The {most} combination") },
+        printable(&outcome.of),
+        values.join(" and "),
+        NumberFormat::of(outcome).value(best.mean.value)
+    ))
+}
+
+/// Those that can be charted. The levels have no order, and the chart of a parameter that moves with another would be of both.
+fn parameters(outcome: &EffectsOutcome) -> impl Iterator<Item = &ParameterEffect> + Clone {
+    outcome.parameters.iter().filter(|parameter| parameter.name != "name" && parameter.moves_with.is_empty())
+}
+
+fn percents_of(outcome: &EffectsOutcome) -> Percents {
+    Percents { decimals: NumberFormat::of(outcome).decimals }
+}
+
+fn title_and_unit(outcome: &EffectsOutcome) -> (String, Unit) {
+    let share = Unit::Share(percents_of(outcome));
+    match (printable(&outcome.of), outcome.is_share) {
+        (of, true) if of == "stable" => ("Stable share".to_owned(), share),
+        (of, true) if of == "won" => ("Share of wins".to_owned(), share),
+        (of, true) => (format!("Share of {of}"), share),
+        (of, false) => (format!("Mean {of}"), Unit::Number),
+    }
+}
+
+/// Whether any runs differ. If none do, a chart would be blank or flat, and a note says so instead.
+fn varies(outcome: &EffectsOutcome) -> bool {
+    !outcome.best.is_empty()
+}
+
+/// `None` if there is nothing to see.
+fn chart(outcome: &EffectsOutcome, name: &str) -> Option<EffectChart> {
+    let parameter = outcome.parameters.iter().find(|parameter| parameter.name == name).filter(|_| varies(outcome))?;
+    let (what, unit) = title_and_unit(outcome);
+    let points: Vec<_> = parameter.values.iter().map(|value| (value.label(), value.mean)).collect();
+    let titles = Titles { chart: format!("{what} by {name}"), across: parameter.name, up: "" };
+    let chart = estimates(titles, unit, &points);
+    Some(EffectChart { chart, table: outcome.parameter_table(parameter) })
+}
+
+/// The strongest interactions come first, and then the pairs that matter most apart.
+fn heat_maps(
+    analysis: &Analysis<'_>,
+    outcome: &EffectsOutcome,
+    numbering: &Numbering,
+) -> Result<Vec<(String, HeatMap)>> {
+    let named = |name| parameters(outcome).find(|parameter| parameter.name == name);
+    let swept: Vec<_> = numbering.plan.lists.swept().filter_map(|(parameter, _)| named(parameter.name)).collect();
+    let mut pairs: Vec<_> = swept
+        .iter()
+        .enumerate()
+        .flat_map(|(at, &first)| swept[at + 1..].iter().map(move |&second| [first, second]))
+        .collect();
+    let names = |pair: &[&ParameterEffect; 2]| pair.map(|parameter| parameter.name);
+    let shares = |pair: &[&ParameterEffect; 2]| pair.iter().filter_map(|parameter| parameter.share).sum::<f64>();
+    pairs.sort_by(|a, b| shares(b).total_cmp(&shares(a)));
+    pairs.sort_by_key(|pair| outcome.interactions.iter().take_while(|other| other.parameters != names(pair)).count());
+    pairs.truncate(if varies(outcome) { MOST_PAIRS } else { 0 });
+    if pairs.is_empty() {
+        return Ok(Vec::new());
+    }
+    let tables = analysis.tables(&pairs.iter().map(names).collect::<Vec<_>>())?;
+    Ok(pairs.into_iter().zip(tables).map(|(pair, cells)| heat_map(outcome, pair, &cells)).collect())
+}
+
+fn heat_map(outcome: &EffectsOutcome, [rows, columns]: [&ParameterEffect; 2], cells: &[PairCell]) -> (String, HeatMap) {
+    let format = NumberFormat::of(outcome);
+    let values = cells.iter().filter_map(|cell| cell.mean).map(|mean| mean.value);
+    let (low, high) =
+        values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)));
+    let shown = |cell: &PairCell| {
+        let Some(mean) = cell.mean else { return HeatCell::without_runs() };
+        let interval = mean.interval.map(|_| format!("{}, ", format.interval(mean))).unwrap_or_default();
+        let note = format!("{interval}from {}", counted(cell.runs, "run"));
+        HeatCell::new(format.value(mean.value), (mean.value - low) / (high - low), note)
+    };
+    let lines = rows.values.iter().zip(cells.chunks(columns.values.len()));
+    let map = HeatMap {
+        rows: rows.name.to_owned(),
+        columns: columns.name.to_owned(),
+        labels: columns.values.iter().map(|value| value.label()).collect(),
+        lines: lines
+            .map(|(row, cells)| HeatLine { label: row.label(), cells: cells.iter().map(shown).collect() })
+            .collect(),
+        key: [low, high].map(|end| format.value(end)),
+    };
+    (format!("{} by {} and {}", title_and_unit(outcome).0, rows.name, columns.name), map)
+}

@@ -1,0 +1,96 @@
+//! A distribution gathered in one pass, without knowing its range beforehand.
+
+use crate::report::parts::{BarChart, chart};
+
+const FINE_BINS: usize = 4_096;
+const MOST_BARS: usize = 32;
+const SHARE_BARS: usize = 20;
+
+/// Of whole numbers. Its bins double in width whenever a value falls outside them.
+pub(super) struct Histogram {
+    /// A value's bin is the value shifted right by `shift`, less `first`.
+    counts: Vec<u64>,
+    first: i64,
+    shift: u32,
+}
+
+impl Histogram {
+    pub(super) fn new() -> Self {
+        Self { counts: Vec::new(), first: 0, shift: 0 }
+    }
+
+    #[inline]
+    pub(super) fn add(&mut self, value: i64) {
+        loop {
+            match self.counts.get_mut((value >> self.shift).wrapping_sub(self.first) as usize) {
+                Some(count) => return *count += 1,
+                None => self.rebin(Some(value), FINE_BINS),
+            }
+        }
+    }
+
+    /// Fits the counts so far, and `value`, into at most `most` bins.
+    fn rebin(&mut self, value: Option<i64>, most: usize) {
+        let mut bins: Vec<_> = self
+            .counts
+            .iter()
+            .zip(self.first..)
+            .filter(|&(&count, _)| count > 0)
+            .map(|(&count, bin)| (bin, count))
+            .collect();
+        bins.extend(value.map(|value| (value >> self.shift, 0)));
+        let (low, high) =
+            bins.iter().fold((i64::MAX, i64::MIN), |(low, high), &(bin, _)| (low.min(bin), high.max(bin)));
+        let more = (0..63).find(|more| (high >> more).abs_diff(low >> more) < most as u64).unwrap_or(63);
+        let used = (high >> more).abs_diff(low >> more) as usize + 1;
+        // While values are coming, there is room to spare on both sides.
+        let spare = if value.is_some() { FINE_BINS / 2 } else { 0 };
+        self.first = (low >> more).saturating_sub(spare as i64);
+        self.shift += more;
+        self.counts = vec![0; used + 2 * spare];
+        bins.iter().for_each(|&(bin, count)| self.counts[((bin >> more) - self.first) as usize] += count);
+    }
+
+    /// `None` if nothing was added.
+    pub(super) fn chart(mut self, column: &'static str) -> Option<BarChart> {
+        self.counts.first()?;
+        self.rebin(None, MOST_BARS);
+        // A few values would make bars as wide as the chart.
+        let margin = vec![0; 9usize.saturating_sub(self.counts.len()) / 2];
+        let start = (self.first - margin.len() as i64) << self.shift;
+        let counts = [&margin[..], &self.counts, &margin].concat();
+        Some(chart::bars(column, column, start as f64, (1u64 << self.shift) as f64, &counts))
+    }
+}
+
+/// Of numbers from 0 to 1.
+#[derive(Clone, Copy, Default)]
+pub(super) struct ShareHistogram([u64; SHARE_BARS]);
+
+impl ShareHistogram {
+    pub(super) fn add(&mut self, share: f64) {
+        self.0[((share * SHARE_BARS as f64) as usize).min(SHARE_BARS - 1)] += 1;
+    }
+
+    /// `None` if nothing was added.
+    pub(super) fn chart(&self, title: &str, column: &'static str) -> Option<BarChart> {
+        self.0.iter().any(|&count| count > 0).then(|| chart::bars(title, column, 0.0, 1.0 / SHARE_BARS as f64, &self.0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn widening_the_bins_loses_and_misplaces_nothing() {
+        let values: Vec<i64> = (0..5_000).map(|step| (step * step * 7_919) % 1_000_003 - 400_000 + step).collect();
+        let mut histogram = Histogram::new();
+        values.iter().for_each(|&value| histogram.add(value));
+        histogram.rebin(None, MOST_BARS);
+        assert!((MOST_BARS / 2..=MOST_BARS).contains(&histogram.counts.len()));
+        for (&count, bin) in histogram.counts.iter().zip(histogram.first..) {
+            assert_eq!(count as usize, values.iter().filter(|&&value| value >> histogram.shift == bin).count());
+        }
+    }
+}

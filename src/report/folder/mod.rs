@@ -1,0 +1,128 @@
+//! The page of a folder. Its rows are summed up as they stream by, so the page's size does not depend on their number.
+
+mod card;
+mod digest;
+mod effects;
+mod funnel;
+mod heat_map;
+mod histogram;
+mod stored_run;
+mod win_list;
+mod win_table;
+
+use askama::Template;
+use serde_json::Value as Json;
+
+use super::page::{SORTING, STYLE};
+use super::parts::{BarChart, Percents};
+use crate::analysis::CheckedFolder;
+use crate::analysis::ranking::LevelRows;
+use crate::formula::Order;
+use crate::store::folder::Purpose;
+use crate::store::tables::{Census, CensusRow, Record, Table};
+use crate::support::Result;
+use crate::support::text::{counted, listed, printable, shown_json, shown_path, some_of};
+use crate::sweep::plan::Numbering;
+use crate::sweep::summary::Advice;
+use card::Card;
+use digest::Digest;
+use effects::EffectsSection;
+use funnel::Funnel;
+use win_list::WinList;
+use win_table::WinTable;
+
+#[derive(Template)]
+#[template(path = "folder.html")]
+struct FolderPage {
+    title: String,
+    /// A sentence on how many runs are won if any can be, and else on how many are stable.
+    summary: String,
+    /// A sentence that names the best settings.
+    best: Option<String>,
+    unfinished: Option<String>,
+    /// What it means for the page that not all runs have rows, if they do not.
+    kept: Option<String>,
+    /// The plan's keys and values.
+    plan: Vec<(String, String)>,
+    win_table: Option<WinTable>,
+    win_list: Option<WinList>,
+    funnel: Funnel,
+    advice: Option<Advice>,
+    /// Only a sweep has any.
+    effects: Option<EffectsSection>,
+    gallery: Vec<Card>,
+    components: Vec<BarChart>,
+    qualities: Vec<BarChart>,
+    has_measures: bool,
+}
+
+/// `of` is the column or formula whose effects it shows, instead of the usual one.
+pub(crate) fn folder_page(results: &CheckedFolder<'_>, of: Option<&Order>) -> Result<String> {
+    let folder = results.folder;
+    let census = CensusRow::by_combination(folder.census(&results.contents.parts)?);
+    let total = Census::total(&census);
+    let numbering = (folder.manifest.purpose == Purpose::Sweep).then(|| Numbering::stored(folder)).transpose()?;
+    let sweep = numbering.as_ref();
+    let level_sweep = sweep.filter(|sweep| sweep.plan.has_win_check());
+
+    // Levels that are only run once each have nothing that the list does not say.
+    let has_effects =
+        |sweep: &&Numbering| of.is_some() || sweep.plan.uses_seeds() || sweep.plan.lists.swept().next().is_some();
+    let effects = sweep.filter(has_effects).map(|sweep| EffectsSection::new(results, sweep, of)).transpose()?;
+    let percents = effects.as_ref().map_or_else(Percents::default, |effects| effects.percents);
+    let win_table = level_sweep.and_then(|sweep| WinTable::new(sweep, &census, percents));
+    let levels = LevelRows::of(folder)?.unwrap_or_default();
+    let win_list = match sweep {
+        None => WinList::of_files(results, &levels)?,
+        Some(_) => level_sweep.map(|sweep| WinList::of_levels(results, sweep, &census)).transpose()?,
+    };
+    let best = match level_sweep.filter(|_| of.is_none()) {
+        Some(_) => win_table.as_ref().and_then(|table| table.best.clone()),
+        None => effects.as_ref().and_then(|effects| effects.best_sentence.clone()),
+    };
+    let digest = Digest::new(results, &levels.filters, win_list.is_some())?;
+
+    let runs_that_are =
+        |count, runs, what: &str| format!("{} {what} ({}).", some_of(count, runs, "run"), percents.of(count, runs));
+    let missing = sweep.map(|_| results.contents.missing(&folder.manifest.all_runs())).filter(|&missing| missing > 0);
+    let swept = sweep.map(|sweep| sweep.plan.swept_columns()).unwrap_or_default();
+    let runner = &mut folder.options.runner();
+    super::page::render(&FolderPage {
+        title: shown_path(&folder.path),
+        summary: match &win_list {
+            Some(list) => runs_that_are(list.won, list.runs, "won"),
+            None => runs_that_are(total.stable, total.evaluated, "stable"),
+        },
+        // Those that are still to run may be better.
+        best: best.filter(|_| missing.is_none()),
+        unfinished: missing.map(|missing| format!("This sweep is unfinished: it lacks {}.", counted(missing, "run"))),
+        kept: (total.kept < total.evaluated).then(|| match total.kept {
+            0 => "No run was kept, so there are no scores, distributions or boards to show.".to_owned(),
+            kept => format!(
+                "Counts and shares are of all runs. Scores, distributions and boards are of the {} only.",
+                counted(kept, "kept run")
+            ),
+        }),
+        plan: shown_plan(&folder.manifest.plan),
+        win_table,
+        win_list,
+        funnel: Funnel::new(&total, percents),
+        advice: sweep.and_then(|sweep| Advice::new(sweep, &census, &total)),
+        effects,
+        gallery: digest.best.iter().map(|record| Card::new(results, record, &swept, runner)).collect::<Result<_>>()?,
+        components: digest.components,
+        qualities: digest.qualities,
+        has_measures: folder.manifest.has(Table::Measures),
+    })
+}
+
+fn shown_plan(plan: &Record) -> Vec<(String, String)> {
+    // A level is listed as an object, with its name.
+    let item = |item: &Json| shown_json(item.get("name").unwrap_or(item));
+    let value = |json: &Json| match json {
+        Json::Array(items) => listed(items.iter().map(item), 16),
+        Json::String(list) => listed(list.split(", ").map(|item| printable(item).into()), 16),
+        other => shown_json(other),
+    };
+    plan.iter().map(|(key, json)| (key.clone(), value(json))).collect()
+}

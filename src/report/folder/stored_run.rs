@@ -1,0 +1,118 @@
+//! A row of a folder, as its page names it and leads to its replay.
+
+use std::path::Path;
+
+use crate::analysis::CheckedFolder;
+use crate::explain::difference_in_play;
+use crate::report::parts::Verdict;
+use crate::report::scenario::can_be_shown;
+use crate::sim::engine::Runner;
+use crate::sim::parameters::Parameters;
+use crate::store::tables::{Origin, Record, RunRow};
+use crate::support::text::shown_json;
+use crate::support::{Command, ErrorKind, Result, whole_path};
+use crate::sweep::input::{Replay, RunSpec};
+
+pub(super) struct StoredRun<'a> {
+    results: &'a CheckedFolder<'a>,
+    record: &'a Record,
+    origin: Origin,
+    parameters: Parameters,
+    /// For the row of a file: what it ran, or why that cannot be had. A generated board is not made until it is needed.
+    file: Option<std::result::Result<RunSpec, String>>,
+}
+
+/// The work that a row's run takes.
+pub(super) fn cell_ticks(record: &Record) -> i64 {
+    ["cells", "ticks"].map(|key| record[key].as_i64().unwrap_or(0)).iter().product()
+}
+
+impl<'a> StoredRun<'a> {
+    pub(super) fn read(results: &'a CheckedFolder<'a>, record: &'a Record) -> Result<Self> {
+        let (origin, parameters) = RunRow::inputs_of(record);
+        let file = match origin.name().map(|_| RunSpec::from_row(results, record)) {
+            Some(Err(error)) if error.kind() == ErrorKind::Invalid => Some(Err(error.to_string())),
+            read => read.transpose()?.map(Ok),
+        };
+        Ok(Self { results, record, origin, parameters, file })
+    }
+
+    pub(super) fn title(&self) -> String {
+        self.origin.title()
+    }
+
+    /// A column of whole numbers; 0 for null.
+    pub(super) fn number(&self, column: &str) -> i64 {
+        self.record[column].as_i64().unwrap_or(0)
+    }
+
+    /// "max_swap 2 · run_id 7", for these columns.
+    pub(super) fn facts<'c>(&self, columns: impl IntoIterator<Item = &'c str>) -> String {
+        let facts = columns.into_iter().map(|column| format!("{column} {}", shown_json(&self.record[column])));
+        facts.collect::<Vec<_>>().join(" · ")
+    }
+
+    pub(super) fn won_tick(&self) -> Option<u32> {
+        self.record["won_tick"].as_u64().map(|tick| tick as u32)
+    }
+
+    pub(super) fn best_flow(&self) -> Option<i64> {
+        self.record["best_flow"].as_i64()
+    }
+
+    /// Why its scenario cannot be had, if it cannot.
+    pub(super) fn fault(&self) -> Option<&str> {
+        self.file.as_ref()?.as_ref().err().map(String::as_str)
+    }
+
+    fn file_spec(&self) -> Option<&RunSpec> {
+        self.file.as_ref()?.as_ref().ok()
+    }
+
+    pub(super) fn spec(&self) -> Result<RunSpec> {
+        self.file_spec().cloned().map_or_else(|| RunSpec::from_row(self.results, self.record), Ok)
+    }
+
+    /// In a row that is older than its Flow, and without its file, only living ticks can show that it has one.
+    pub(super) fn has_win_check(&self) -> bool {
+        self.best_flow().is_some()
+            || self.number("alive_ticks") > 0
+            || self.file_spec().is_some_and(|spec| spec.scenario.has_win_check())
+    }
+
+    /// Whether it is won here and not in play, or the other way round. That can take two more runs.
+    pub(super) fn differs_in_play(&self, runner: &mut Runner) -> Result<bool> {
+        let Some(spec) = self.file_spec() else { return Ok(false) };
+        Ok(difference_in_play(runner, &spec.scenario, spec.ticks(), self.record["won_tick"].as_i64())?.is_some())
+    }
+
+    pub(super) fn verdict(&self, differs_in_play: bool) -> Verdict {
+        match self.has_win_check() {
+            true => Verdict::of_level(self.won_tick(), differs_in_play),
+            false => Verdict::of_board(self.record["stable"] == true),
+        }
+    }
+
+    /// The command that gives its row again. `None` if its scenario cannot be had.
+    pub(super) fn run_command(&self) -> Option<Command> {
+        match self.origin {
+            Origin::Seed(seed) => Replay::Seed(seed).command(&self.parameters),
+            Origin::File { .. } => self.file_spec()?.replay.clone().with_whole_path().command(&self.parameters),
+        }
+    }
+
+    /// The command that makes the page which replays it. `None` if there can be no such page.
+    pub(super) fn report_command(&self) -> Option<Command> {
+        let run_id = RunRow::id_of(self.record);
+        let command = match self.origin {
+            // This one needs no folder, so it also works on another machine.
+            Origin::Seed(seed) => Replay::Seed(seed).command_named("report", &self.parameters)?,
+            Origin::File { .. } => {
+                Command::new("report").path(&whole_path(&self.results.folder.path)).flags(&format!("--run-id {run_id}"))
+            }
+        };
+        let has_page =
+            self.fault().is_none() && can_be_shown(self.number("cells") as usize, self.number("rocks") as usize);
+        has_page.then(|| command.out(Path::new(&format!("run-{run_id}.html"))))
+    }
+}

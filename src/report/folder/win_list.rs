@@ -1,0 +1,207 @@
+//! The list of a folder's levels, each with its winning tick, its living ticks and its best Flow.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use super::stored_run::{StoredRun, cell_ticks};
+use super::win_table::wins;
+use crate::analysis::ranking::{LevelRows, left_out_note};
+use crate::analysis::{CheckedFolder, RowLocation};
+use crate::formula::{Field, Filter};
+use crate::report::parts::{Entry, Heading, Row, SortableTable, Target, Verdict};
+use crate::sim::engine::Runner;
+use crate::sim::sources::Level;
+use crate::store::tables::{Census, CensusRow, Record};
+use crate::support::text::{counted, grouped, printable};
+use crate::support::{Result, threads};
+use crate::sweep::plan::Numbering;
+
+const MOST_LISTED: usize = 5_000;
+/// The listed runs are also made as in play, unless together they have more cell-ticks than this.
+const MOST_COMPARED: i64 = 30_000_000;
+
+pub(super) struct WinList {
+    /// The runs that can be won, and those that are, listed or not.
+    pub runs: u64,
+    pub won: u64,
+    /// Sentences on what the list has.
+    pub notes: Vec<String>,
+    /// A warning, if play goes or may go otherwise than these runs.
+    pub play_note: Option<String>,
+    pub table: SortableTable,
+}
+
+/// What the scan reads of a row.
+struct ScannedRun {
+    combination: u32,
+    won_tick: Option<i64>,
+    alive_ticks: i64,
+    location: RowLocation,
+}
+
+/// A run that has a line in the list.
+struct ListedRun {
+    row: Row,
+    has_win_check: bool,
+    differs_in_play: bool,
+}
+
+fn scan(results: &CheckedFolder<'_>, filters: &[Filter], mut visit: impl FnMut(ScannedRun)) -> Result<()> {
+    let fields =
+        ["combination", "won_tick", "alive_ticks"].into_iter().map(Field::named).collect::<Result<Vec<_>>>()?;
+    results.scan(&fields, filters, &mut |row| {
+        let [combination, won_tick, alive_ticks] = std::array::from_fn(|field| row.get(field).whole());
+        let combination = combination.unwrap_or(0) as u32;
+        visit(ScannedRun { combination, won_tick, alive_ticks: alive_ticks.unwrap_or(0), location: row.location() });
+        Ok(())
+    })
+}
+
+impl WinList {
+    /// For a folder that has a row for each file. `None` if none has a win check.
+    pub(super) fn of_files(results: &CheckedFolder<'_>, levels: &LevelRows) -> Result<Option<Self>> {
+        let mut locations = Vec::new();
+        let mut rows = 0;
+        let mut won = 0;
+        scan(results, &levels.filters, |run| {
+            rows += 1;
+            won += u64::from(run.won_tick.is_some());
+            locations.extend((rows <= MOST_LISTED).then_some(run.location));
+        })?;
+        let (mut runs, play_note) = listed_runs(results, &results.fetch(&locations)?, &[], rows <= MOST_LISTED)?;
+        // Only the files of older rows tell whether they can be won.
+        let unchecked = runs.extract_if(.., |run| !run.has_win_check).count();
+        if runs.is_empty() && won == 0 {
+            return Ok(None);
+        }
+        let notes = [
+            (rows > MOST_LISTED)
+                .then(|| format!("These are the first {} of {}.", grouped(runs.len() as u64), counted(rows, "run"))),
+            left_out_note(levels.left_out + unchecked),
+        ];
+        Ok(Some(Self {
+            runs: (rows - unchecked) as u64,
+            won,
+            notes: notes.into_iter().flatten().collect(),
+            play_note,
+            table: table("File", runs.into_iter().map(|run| run.row).collect(), &[]),
+        }))
+    }
+
+    /// For a sweep over levels. A level that has several runs is listed with its best.
+    pub(super) fn of_levels(results: &CheckedFolder<'_>, numbering: &Numbering, census: &[CensusRow]) -> Result<Self> {
+        let level_of = |combination| numbering.level_and_setting(combination).0;
+        let levels = numbering.plan.levels.iter().enumerate().filter(|(_, level)| level.scenario.has_win_check());
+        let mut totals: BTreeMap<_, _> = levels.map(|(level, _)| (level, Census::default())).collect();
+        for row in census {
+            totals.entry(level_of(row.combination)).and_modify(|total| total.add(row.census));
+        }
+        let mut best = BTreeMap::new();
+        scan(results, &[], |run| {
+            let merit = (run.won_tick.is_some(), run.alive_ticks, Reverse(run.won_tick), Reverse(run.location));
+            let leader = best.entry(level_of(run.combination)).or_insert(merit);
+            *leader = merit.max(*leader);
+        })?;
+        let listed = || totals.iter().take(MOST_LISTED);
+        let locations: Vec<_> = listed().filter_map(|(level, _)| best.get(level)).map(|merit| merit.3.0).collect();
+        let has_several = totals.values().any(|total| total.evaluated > 1);
+        let are_all = !has_several && locations.len() == totals.len();
+        let swept = numbering.plan.lists.swept_columns();
+        let (runs, play_note) = listed_runs(results, &results.fetch(&locations)?, &swept, are_all)?;
+
+        let mut rows_of_runs = runs.into_iter().map(|run| run.row);
+        let rows = listed().map(|(level, total)| {
+            let of_best = best.get(level).and_then(|_| rows_of_runs.next());
+            let mut row = of_best.unwrap_or_else(|| row_without_run(&numbering.plan.levels[*level], total));
+            row.cells.extend(has_several.then(|| Entry::new(wins(total), total.share_won())));
+            row
+        });
+        let wins_heading = Vec::from_iter(has_several.then(|| Heading::of_numbers("Runs won")));
+        let notes = [
+            has_several
+                .then(|| "Each level has its best run here: one that is won, with the most living ticks.".to_owned()),
+            (totals.len() > MOST_LISTED)
+                .then(|| format!("These are the first {} levels.", grouped(MOST_LISTED as u64))),
+            left_out_note(numbering.plan.files_without_win_check()),
+        ];
+        Ok(Self {
+            runs: totals.values().map(|total| total.evaluated).sum(),
+            won: totals.values().map(|total| total.won).sum(),
+            notes: notes.into_iter().flatten().collect(),
+            play_note,
+            table: table("Level", rows.collect(), &wins_heading),
+        })
+    }
+}
+
+fn table(name_heading: &'static str, rows: Vec<Row>, more_headings: &[Heading]) -> SortableTable {
+    let headings = [
+        Heading::of_words("Result"),
+        Heading::of_numbers("Winning tick"),
+        Heading::of_numbers("Living ticks"),
+        Heading::of_minor_numbers("Best Flow"),
+        Heading::of_minor_numbers("Score"),
+    ];
+    SortableTable { id: "files", name_heading, headings: [&headings, more_headings].concat(), rows }
+}
+
+/// The lines of these rows, and a warning if play may go otherwise. `swept` has the columns of their settings, and `are_all`
+/// says whether the folder has no other runs.
+fn listed_runs(
+    results: &CheckedFolder<'_>,
+    records: &[Record],
+    swept: &[&str],
+    are_all: bool,
+) -> Result<(Vec<ListedRun>, Option<String>)> {
+    let options = &results.folder.options;
+    let compares = records.iter().map(cell_ticks).fold(0, i64::saturating_add) <= MOST_COMPARED;
+    let list = |runner: &mut Runner, record| {
+        options.stop.check()?;
+        let run = StoredRun::read(results, record)?;
+        let differs_in_play = compares && run.differs_in_play(runner)?;
+        Ok(ListedRun { row: row(&run, differs_in_play, swept), has_win_check: run.has_win_check(), differs_in_play })
+    };
+    let runs = records.par_iter().map_init(|| options.runner(), list);
+    let runs: Vec<_> = threads::pool(options.thread_count())?.install(|| runs.collect::<Result<_>>())?;
+    let differing = runs.iter().filter(|run| run.differs_in_play).count();
+    let is_as_loaded = records.iter().any(|record| record["moves"] == 0);
+    let sentences = [
+        (is_as_loaded && (differing > 0 || !compares || !are_all)).then(|| {
+            "These runs are as loaded. In play, a move takes away the mycos' hints and the cells' stock.".to_owned()
+        }),
+        (differing > 0).then(|| format!("In play, {} would go the other way.", counted(differing, "listed run"))),
+    ];
+    let note = sentences.into_iter().flatten().reduce(|first, second| format!("{first} {second}"));
+    Ok((runs, note))
+}
+
+fn row(run: &StoredRun<'_>, differs_in_play: bool, swept: &[&str]) -> Row {
+    Row {
+        name: run.title(),
+        note: run.fault().map_or_else(|| run.facts(swept.iter().copied()), str::to_owned),
+        target: run.report_command().map_or(Target::Nothing, Target::Command),
+        cells: vec![
+            Verdict::entry(run.won_tick().is_some(), differs_in_play),
+            Entry::whole(run.won_tick()),
+            Entry::whole(Some(run.number("alive_ticks"))),
+            Entry::whole(run.best_flow()),
+            Entry::whole(Some(run.number("total_score"))),
+        ],
+    }
+}
+
+/// For a level of which no run was made, or none kept.
+fn row_without_run(level: &Level, total: &Census) -> Row {
+    let (note, result) = match total.evaluated {
+        0 => ("", Entry::missing("not run")),
+        _ => ("no run kept", Verdict::entry(total.won > 0, false)),
+    };
+    Row {
+        name: printable(&level.name).into(),
+        note: note.to_owned(),
+        target: Target::Nothing,
+        cells: [vec![result], vec![Entry::missing("–"); 4]].concat(),
+    }
+}

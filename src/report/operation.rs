@@ -1,0 +1,136 @@
+//! The `report` operation.
+
+use std::path::{Path, PathBuf};
+
+use super::folder::folder_page;
+use super::levels::levels_page;
+use super::scenario::scenario_page;
+use crate::analysis::CheckedFolder;
+use crate::formula::Order;
+use crate::levels::check::{CheckLevels, LevelCheck};
+use crate::sim::sources::LevelFile;
+use crate::store::folder::{Folder, Purpose};
+use crate::store::safe_write::{Guard, Target};
+use crate::support::text::shown_path;
+use crate::support::{Result, RunOptions, refuse};
+use crate::sweep::input::{Input, Selection, files};
+
+/// Draws a folder of results, a folder of levels, or one run, as an HTML page that works offline.
+///
+/// For a level that is not won, it looks for a solution: beside its file, and then in a search of up to three seconds.
+#[derive(Clone, Debug)]
+#[must_use]
+#[non_exhaustive]
+pub struct Report {
+    input: Input,
+    effects_of: Option<String>,
+    overwrites: bool,
+}
+
+impl Report {
+    /// A page about this input.
+    pub fn new(input: impl Into<Input>) -> Self {
+        Self { input: input.into(), effects_of: None, overwrites: false }
+    }
+
+    /// On the page of a sweep, shows the [effects](crate::Effects::of) on this column or formula, instead of on `stable`, or for
+    /// levels on `won`.
+    pub fn effects_of(self, formula: impl Into<String>) -> Self {
+        Self { effects_of: Some(formula.into()), ..self }
+    }
+
+    /// Lets [`write`](Self::write) replace a file that is not an unchanged page of cellsweep's, which is kept with `.kept` added
+    /// to its name. Such a page is always replaced.
+    pub fn overwrite(self, overwrites: bool) -> Self {
+        Self { overwrites, ..self }
+    }
+
+    /// Draws the page.
+    ///
+    /// # Errors
+    /// If the input cannot be loaded, is too large to draw, or the work is stopped.
+    pub fn to_html(&self, options: &RunOptions) -> Result<String> {
+        let of = self.order()?;
+        self.draw(Subject::of(&self.input, options)?, of, options)
+    }
+
+    /// Draws the page, and writes it to a file in one step.
+    ///
+    /// # Errors
+    /// If it cannot be drawn, or the file may not or cannot be written, which is checked first.
+    pub fn write(&self, file: impl AsRef<Path>, options: &RunOptions) -> Result<()> {
+        let subject = Subject::of(&self.input, options)?;
+        let guard = Guard::new(self.files_read(&subject, options)?, self.overwrites, options);
+        let target = Target::page(file.as_ref());
+        guard.check(target, None)?;
+        guard.write(target, self.draw(subject, self.order()?, options)?.as_bytes())
+    }
+
+    fn order(&self) -> Result<Option<Order>> {
+        self.effects_of.as_ref().map(|of| Order::parse(of, false)).transpose()
+    }
+
+    fn draw(&self, subject: Subject<'_>, of: Option<Order>, options: &RunOptions) -> Result<String> {
+        if of.is_some() && !matches!(&subject, Subject::Results(folder) if folder.purpose() == Purpose::Sweep) {
+            refuse!("only the page of a whole sweep shows effects");
+        }
+        let page = match subject {
+            Subject::Results(folder) => folder_page(&CheckedFolder::new(&folder)?, of.as_ref())?,
+            Subject::Levels(path, _) => levels_page(path, &check_levels(path, options)?, &mut options.runner())?,
+            Subject::Run => scenario_page(&self.input.load(options)?, options)?,
+        };
+        options.stop.check()?;
+        Ok(page)
+    }
+
+    /// The files that the page may not replace.
+    fn files_read(&self, subject: &Subject<'_>, options: &RunOptions) -> Result<Vec<PathBuf>> {
+        let mut files = match subject {
+            Subject::Levels(_, files) => files.clone(),
+            Subject::Results(folder) => return folder.files(),
+            Subject::Run => self.input.files(options)?,
+        };
+        let beside = |file: &PathBuf| [LevelFile::Solution, LevelFile::Definition].map(|other| other.beside(file));
+        files.extend(files.iter().flat_map(beside).filter(|file| file.is_file()).collect::<Vec<_>>());
+        Ok(files)
+    }
+}
+
+/// What a page is about.
+enum Subject<'a> {
+    Results(Box<Folder>),
+    /// A folder of the user's own, with its scenario files.
+    Levels(&'a Path, Vec<PathBuf>),
+    Run,
+}
+
+impl<'a> Subject<'a> {
+    fn of(input: &'a Input, options: &RunOptions) -> Result<Self> {
+        let Input::Folder(path) = input else { return Ok(Self::Run) };
+        if !path.is_dir() || Folder::is_at(path)? {
+            return Folder::open(path, options).map(|folder| Self::Results(folder.into()));
+        }
+        let files = files::expand(std::slice::from_ref(path), Selection::Scenarios).into_iter().map(|file| file.path);
+        match files.filter(|file| file.is_file()).collect::<Vec<_>>() {
+            files if files.is_empty() => {
+                refuse!(
+                    "{} has no plan.json, so it holds no results; nor has it any level's .json file",
+                    shown_path(path)
+                )
+            }
+            files => Ok(Self::Levels(path, files)),
+        }
+    }
+}
+
+fn check_levels(folder: &Path, options: &RunOptions) -> Result<Vec<LevelCheck>> {
+    let checks = CheckLevels::new([folder]).collect(options)?;
+    let mut layouts = checks.iter().flat_map(|check| check.start.iter().chain(&check.solution)).peekable();
+    if layouts.peek().is_some() && !layouts.any(|layout| layout.has_win_check()) {
+        refuse!(
+            "{} holds no level, as none of its scenarios has a win condition; draw one of them, or run them all into a folder and draw that",
+            shown_path(folder)
+        );
+    }
+    Ok(checks)
+}

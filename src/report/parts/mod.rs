@@ -1,0 +1,15 @@
+//! What several pages are made of: boards, charts, sortable tables and verdicts.
+
+mod axes;
+mod board;
+pub(crate) mod chart;
+mod percents;
+mod sortable;
+mod verdict;
+
+pub(crate) use axes::{Titles, Unit};
+pub(crate) use board::{BoardPicture, CellShapes, ROCK};
+pub(crate) use chart::{BarChart, LineChart, PointChart, Series, estimates};
+pub(crate) use percents::Percents;
+pub(crate) use sortable::{Entry, Heading, Row, SortableTable, Target};
+pub(crate) use verdict::Verdict;

@@ -1,0 +1,160 @@
+//! The page of one scenario.
+
+mod find_solution;
+mod picture;
+mod player;
+mod recording;
+mod solution;
+
+use askama::Template;
+
+use super::page::{PLAYER, STYLE};
+use super::parts::{BoardPicture, CellShapes, ROCK, Verdict};
+use crate::explain::{Explanation, View, components, facts, start_of};
+use crate::sim::measures::{Measures, QUALITIES};
+use crate::sim::model::Scenario;
+use crate::sim::{Flag, Summary};
+use crate::store::tables::{MeasuresRow, Table};
+use crate::support::text::{counted, grouped};
+use crate::support::{Command, Error, Result, RunOptions, refuse};
+use crate::sweep::input::RunSpec;
+use find_solution::Solving;
+use player::{Player, TickMark};
+use solution::SolutionSection;
+
+const MOST_CELLS: usize = 20_000;
+const MOST_ROCKS: usize = 250_000;
+
+#[derive(Template)]
+#[template(path = "scenario.html")]
+struct ScenarioPage {
+    title: String,
+    verdict: Verdict,
+    /// For a level, whether it is run as loaded or in play.
+    start: Option<String>,
+    best_flow: Option<String>,
+    facts: String,
+    score: String,
+    explanation: Explanation,
+    solution: Option<SolutionSection>,
+    board: BoardPicture,
+    player: Player,
+    mark: Option<TickMark>,
+    qualities: Vec<Quality>,
+    flags: [FlagRow; 5],
+    /// These two have a name, a value and a note in each row.
+    components: [(&'static str, String, String); 4],
+    measures: Vec<(&'static str, String, String)>,
+    command: Option<Command>,
+    run_flags: String,
+}
+
+struct Quality {
+    name: &'static str,
+    meaning: &'static str,
+    value: String,
+    /// In percent.
+    width: f64,
+}
+
+struct FlagRow {
+    name: &'static str,
+    holds: bool,
+    column: &'static str,
+    value: String,
+    requirement: String,
+}
+
+pub(crate) fn scenario_page(spec: &RunSpec, options: &RunOptions) -> Result<String> {
+    let runner = &mut options.runner();
+    let scenario = &spec.scenario;
+    let ticks = spec.parameters.ticks;
+    check_size(scenario, View::of(scenario))?;
+    let (player, run) = Player::record(scenario, ticks, runner)?;
+    let explanation = Explanation::new(runner, scenario, ticks).ok_or(Error::Stopped)?;
+    let summary = run.summary;
+    let measures = run.measures.unwrap_or_default();
+    let is_level = scenario.has_win_check();
+    let won_tick = summary.won_tick.map(|tick| tick as u32);
+    let others = &explanation.other_verdicts;
+    let needs_solving = won_tick.is_none() || others.sentences().next().is_some();
+    let solving = if is_level { Solving::new(spec, needs_solving, options)? } else { None };
+    let view = solving.iter().flat_map(Solving::moves).fold(View::of(scenario), |view, step| view.with(step.to));
+    check_size(scenario, view)?;
+    super::page::render(&ScenarioPage {
+        title: spec.title(),
+        verdict: if !is_level {
+            Verdict::of_board(summary.stable())
+        } else if others.in_other_simulator.is_some() {
+            Verdict::of_both_simulators(scenario.rules.simulator, won_tick.is_some())
+        } else {
+            Verdict::of_level(won_tick, others.in_play.is_some())
+        },
+        start: is_level.then(|| start_of(&scenario.rules)),
+        best_flow: summary.best_flow.map(grouped),
+        facts: facts(scenario, ticks),
+        score: grouped(summary.total_score),
+        mark: mark(won_tick, &explanation),
+        explanation,
+        solution: solving.map(|solving| SolutionSection::new(solving, scenario, view, runner)).transpose()?,
+        board: BoardPicture::live(scenario, view),
+        player,
+        qualities: qualities(&measures),
+        flags: Flag::ALL.map(|flag| flag_row(flag, &summary)),
+        components: components(&summary).map(|(name, value, note)| (name, grouped(value), note)),
+        measures: further_measures(measures, is_level),
+        command: spec.replay.clone().with_whole_path().command(&spec.parameters),
+        run_flags: spec.replay.flags(&spec.parameters),
+    })
+}
+
+/// Whether a board of so many cells and rocks is sure to be within the limits of a page.
+pub(super) fn can_be_shown(cells: usize, rocks: usize) -> bool {
+    cells <= MOST_CELLS && rocks <= MOST_ROCKS
+}
+
+fn check_size(scenario: &Scenario, view: View) -> Result<()> {
+    for (count, most, noun) in
+        [(scenario.cells.len(), MOST_CELLS, "cell"), (view.rocks(scenario).count(), MOST_ROCKS, "rock")]
+    {
+        if count > most {
+            refuse!("a page has a limit of {}, and this one would show {}", counted(most, noun), grouped(count as u64));
+        }
+    }
+    Ok(())
+}
+
+/// The winning tick, or else the one in which a win was nearest.
+fn mark(won_tick: Option<u32>, explanation: &Explanation) -> Option<TickMark> {
+    let tick = won_tick.or(explanation.longest_life_ends)?;
+    let is_win = won_tick.is_some();
+    Some(TickMark { tick, label: format!("{} in tick {tick}", if is_win { "won" } else { "nearest a win" }), is_win })
+}
+
+fn flag_row(flag: Flag, summary: &Summary) -> FlagRow {
+    let condition = summary.condition(flag);
+    FlagRow {
+        name: flag.name(),
+        holds: summary.has(flag),
+        column: condition.column,
+        value: grouped(condition.value),
+        requirement: condition.requirement(),
+    }
+}
+
+fn qualities(measures: &Measures) -> Vec<Quality> {
+    let quality =
+        |((name, meaning), value)| Quality { name, meaning, value: format!("{value:.2}"), width: 100.0 * value };
+    QUALITIES.into_iter().zip(measures.qualities).map(quality).collect()
+}
+
+/// `healthy` is a kind of stability, which says nothing of a level.
+fn further_measures(measures: Measures, is_level: bool) -> Vec<(&'static str, String, String)> {
+    let record = MeasuresRow { run_id: 0, measures }.to_record();
+    let headings = Table::Measures.headings().into_iter().skip(1 + QUALITIES.len());
+    let rows = headings.filter(|heading| !(is_level && heading.name == "healthy")).map(|heading| {
+        let value = &record[heading.name];
+        (heading.name, value.as_i64().map_or_else(|| value.to_string(), grouped), heading.help.replace('`', ""))
+    });
+    rows.collect()
+}

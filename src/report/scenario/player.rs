@@ -1,0 +1,86 @@
+//! The part of a scenario's page that replays its run: the data of the player, and the charts that follow it.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+
+use super::recording::{Frame, MOST_TICKS_RECORDED, Recording};
+use crate::report::parts::{LineChart, Series};
+use crate::sim::engine::Runner;
+use crate::sim::measures::{Detail, DetailedRun, TickRecord, TickWatcher};
+use crate::sim::model::Scenario;
+use crate::support::text::printable;
+use crate::support::{Error, Result};
+
+/// A chart's title, and its value in a tick.
+type Plotted = (&'static str, fn(&TickRecord) -> i64);
+const PLOTTED: [Plotted; 5] = [
+    ("Swaps", |tick| tick.counts.swaps as i64),
+    ("Reactions", |tick| tick.counts.reactions as i64),
+    ("Strain gained", |tick| tick.counts.strain() as i64),
+    ("Glowing cells", |tick| tick.glowing_cells.into()),
+    ("Running score", |tick| tick.total_score),
+];
+const ALIVE: Plotted = ("Circuit alive", |tick| tick.alive.into());
+
+pub(super) struct Player {
+    pub ticks: u32,
+    /// The ticks that it can show, which are the first of the run.
+    pub recorded: u32,
+    /// A [`PlayerData`] as JSON.
+    pub data: String,
+    /// A run of no ticks has none.
+    pub charts: Vec<LineChart>,
+}
+
+/// The `Replay` of `player.js`.
+#[derive(Serialize)]
+struct PlayerData<'a> {
+    ticks: u32,
+    frames: &'a [Frame],
+    resources: Vec<Cow<'a, str>>,
+    /// For each chart, its value in each recorded tick.
+    series: Vec<Vec<i64>>,
+}
+
+/// A tick that is marked on the slider and the charts.
+pub(super) struct TickMark {
+    pub tick: u32,
+    pub label: String,
+    pub is_win: bool,
+}
+
+impl TickMark {
+    /// How far it is along so many ticks, from 0 to 1.
+    pub(super) fn share_of(&self, ticks: &u32) -> f64 {
+        f64::from(self.tick) / f64::from(*ticks.max(&1))
+    }
+}
+
+impl Player {
+    /// Makes the run, and gives its measures too.
+    pub(super) fn record(scenario: &Scenario, ticks: u32, runner: &mut Runner) -> Result<(Self, DetailedRun)> {
+        let plotted: Vec<_> = scenario.has_win_check().then_some(ALIVE).into_iter().chain(PLOTTED).collect();
+        let mut recording = Recording::new(scenario);
+        let mut series = vec![Series::new(ticks); plotted.len()];
+        let mut first_ticks = Vec::new();
+        let plotter = TickWatcher::new(|record| {
+            series.iter_mut().zip(&plotted).for_each(|(series, (_, value))| series.add(record.tick, value(&record)));
+            first_ticks.extend((first_ticks.len() < MOST_TICKS_RECORDED).then_some(record));
+        });
+        let run = DetailedRun::new(runner, scenario, ticks, Detail::MEASURES, Some(&mut (&mut recording, plotter)));
+        let run = run.ok_or(Error::Stopped)?;
+
+        let recorded = recording.frames.len() - 1;
+        let data = serde_json::to_string(&PlayerData {
+            ticks,
+            frames: &recording.frames,
+            resources: scenario.resources.iter().map(|name| printable(name)).collect(),
+            series: plotted.iter().map(|(_, value)| first_ticks[..recorded].iter().map(value).collect()).collect(),
+        });
+        // With no "<" left, nothing in it can end the script element.
+        let data = data.map_err(|cause| Error::system("cannot draw the page", cause))?.replace('<', "\\u003c");
+        let charts = series.iter().zip(&plotted).filter(|_| ticks > 0).map(|(series, (title, _))| series.chart(title));
+        Ok((Self { ticks, recorded: recorded as u32, data, charts: charts.collect() }, run))
+    }
+}

@@ -1,0 +1,118 @@
+//! What the engines are given, and give back, when they run many compact boards.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::{CellState, Run};
+use crate::sim::model::{BoardForm, CompactBoard, CompactCell, NO_RESOURCE, Resource, Role, Rules, SLOTS, Slot};
+
+/// Boards to run, numbered from 0. Engines take and finish them in any order.
+///
+/// An engine asks for a board only when it is about to run it, so a batch need not hold its boards in memory. Runs with
+/// equal jobs should follow each other, as an engine is chosen once for each such stretch.
+pub(crate) trait Batch {
+    fn len(&self) -> usize;
+
+    /// How the board of that number is to be run.
+    fn job(&self, number: usize) -> &Job;
+
+    /// Makes `board` the board of that number. It may be asked for more than once. Breaking abandons the run, and is
+    /// only for after a stop.
+    fn fill(&mut self, number: usize, board: &mut CompactBoard) -> ControlFlow<()>;
+
+    /// Takes the result of the board's run at that one of its job's readings. A run that is abandoned gives none for
+    /// the readings that it did not reach. The cells are in cell order, and empty unless the job wants them.
+    fn finish(&mut self, number: usize, reading: usize, run: Run<&[CellEnd]>);
+}
+
+/// All that an engine is told about a run, besides its [`CompactBoard`].
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Job {
+    pub form: BoardForm,
+    /// Of these, each reading has its own `glow_ttl` and `event_capacity`.
+    pub rules: Rules,
+    /// There is at least one, and they are sorted.
+    pub readings: Arc<[Reading]>,
+    pub wanted: Wanted,
+}
+
+/// When a run's result is taken, and the settings that change the result but no stock. One run can serve many.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Reading {
+    pub ticks: u32,
+    pub glow_ttl: u32,
+    pub event_capacity: u32,
+}
+
+impl Reading {
+    pub(crate) fn new(ticks: u32, rules: &Rules) -> Self {
+        Self { ticks, glow_ttl: rules.glow_ttl, event_capacity: rules.event_capacity }
+    }
+}
+
+impl Job {
+    /// A job with one reading.
+    pub(crate) fn new(form: BoardForm, rules: Rules, ticks: u32, wanted: Wanted) -> Self {
+        Self { form, rules, readings: Arc::new([Reading::new(ticks, &rules)]), wanted }
+    }
+
+    /// The length of the run, up to its last reading.
+    pub(super) fn ticks(&self) -> u32 {
+        self.readings.last().map_or(0, |reading| reading.ticks)
+    }
+}
+
+/// What is wanted of a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Wanted {
+    /// Whether each cell's [`CellEnd`] is wanted, as well as the tally.
+    pub cell_ends: bool,
+    /// Whether the counts for the measures are.
+    pub measures: bool,
+    /// Whether the tally must say what the event buffer holds, which only the score needs.
+    pub buffered: bool,
+    /// The most cells that may be strained. Strain only grows, so the run is dropped as soon as there are more.
+    pub most_strained: u32,
+}
+
+impl Wanted {
+    pub(crate) const TALLY: Self = Self { cell_ends: false, measures: false, buffered: true, most_strained: u32::MAX };
+    pub(crate) const CELL_ENDS: Self = Self { cell_ends: true, ..Self::TALLY };
+}
+
+/// A cell after the last tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct CellEnd {
+    /// The product's stock, and then each other slot's in their order; 0 for those that it lacks.
+    pub stock: [u32; SLOTS],
+    pub strain: u64,
+}
+
+impl CellEnd {
+    /// Builds a cell's end from slots that an engine has put in another `order`. Needs missing from that order never
+    /// swapped, and all fared like the first slot that it leaves unnamed.
+    pub(super) fn new(cell: &CompactCell, order: [Resource; SLOTS], stock: [u8; SLOTS], strain: u64) -> Self {
+        let position = |resource| order.iter().position(|&other| other == resource);
+        let stock_of = |resource| position(resource).or(position(NO_RESOURCE)).map_or(0, |slot| stock[slot].into());
+        Self {
+            stock: cell.resources.map(|resource| if resource == NO_RESOURCE { 0 } else { stock_of(resource) }),
+            strain,
+        }
+    }
+}
+
+impl From<&CellState> for CellEnd {
+    fn from(cell: &CellState) -> Self {
+        let is_product = |slot: &&Slot| slot.role == Role::SourceOutput;
+        let mut slots = cell.slots.iter().filter(is_product).chain(cell.slots.iter().filter(|slot| !is_product(slot)));
+        let stock = std::array::from_fn(|_| slots.next().map_or(0, |slot| slot.quantity));
+        Self { stock, strain: cell.strain() }
+    }
+}
+
+/// A reading of a board's run for which a byte engine's counts cannot settle the score. See
+/// [`TallyBuilder::finish`](super::tally_builder::TallyBuilder::finish).
+pub(super) struct Replay {
+    pub number: usize,
+    pub reading: usize,
+}

@@ -1,0 +1,221 @@
+//! Keeps the lanes busy. Each has its own rules and clock, and takes the next board as soon as it is free.
+
+use std::ops::Range;
+
+use super::backend::{MOST_LANES, Vector};
+use super::grid::{Grid, TickCounts, TickInput};
+use super::tile::TICKS_IN_A_BYTE;
+use super::{GridShape, Lanes, byte_rules};
+use crate::sim::engine::batch::Replay;
+use crate::sim::engine::measuring::MeasureLog;
+use crate::sim::engine::run_log::{CellLog, EngineState, RunLog};
+use crate::sim::engine::tally_builder::TallyBuilder;
+use crate::sim::engine::{Batch, CellEnd, Run};
+use crate::sim::model::{CompactBoard, Tile};
+use crate::sim::score::Counts;
+use crate::support::Stop;
+
+/// The run that one lane is working on.
+#[derive(Default)]
+struct Lane {
+    /// The number of its board in the batch, or `None` while the lane is idle.
+    number: Option<usize>,
+    /// The position of the next of its job's readings.
+    reading: usize,
+    board: CompactBoard,
+    /// Each cell's tile on the grid.
+    tiles: Vec<u32>,
+    run_log: RunLog,
+    rate: u8,
+    most_strained: u32,
+}
+
+/// One lane of the grid, as its [`RunLog`] sees it.
+struct LaneState<'a, V> {
+    grid: &'a mut Grid<V>,
+    lane: usize,
+    tiles: &'a [u32],
+}
+
+impl<V: Vector> EngineState for LaneState<'_, V> {
+    const MOST_UNLOGGED_TICKS: u32 = TICKS_IN_A_BYTE;
+    const HAS_CHEAP_SNAPSHOTS: bool = false;
+
+    fn update_logs(&mut self, ticks: Range<u32>, logs: &mut [CellLog], measures: Option<&mut MeasureLog>) {
+        self.grid.update_logs(self.lane, ticks.clone(), self.tiles, logs);
+        if let Some((meter, log)) = self.grid.meter.as_mut().zip(measures) {
+            meter.update_log(self.lane, ticks, self.tiles, log);
+        }
+    }
+
+    fn take_snapshot(&mut self) {
+        self.grid.take_snapshot(self.lane);
+    }
+}
+
+/// Runs a batch on one grid: it loads boards into free lanes, ticks them together, and hands in the results.
+pub(super) struct LaneScheduler<V> {
+    grid: Grid<V>,
+    input: TickInput<V>,
+    lanes: Vec<Lane>,
+    tally_builder: TallyBuilder,
+    /// Scratch space: a finished board's cells, and the cell on each tile of the grid.
+    ends: Vec<CellEnd>,
+    cell_at: Vec<u32>,
+}
+
+impl<V: Vector> Lanes for LaneScheduler<V> {
+    fn run(
+        &mut self,
+        batch: &mut dyn Batch,
+        numbers: &[usize],
+        shape: GridShape,
+        replays: &mut Vec<Replay>,
+        stop: &Stop,
+    ) {
+        if self.grid.shape != shape {
+            self.grid = Grid::new(shape);
+        }
+        self.lanes.iter_mut().for_each(|lane| lane.number = None);
+        let mut numbers = numbers.iter();
+        while !stop.is_requested() {
+            for at in 0..V::LANES {
+                if self.lanes[at].number.is_none()
+                    && let Some(&number) = numbers.next()
+                {
+                    self.load(at, number, batch);
+                }
+                self.prepare_tick(at);
+            }
+            if self.lanes.iter().all(|lane| lane.number.is_none()) {
+                return;
+            }
+            let counts = if shape.need_overflow {
+                self.grid.tick::<true>(&self.input)
+            } else {
+                self.grid.tick::<false>(&self.input)
+            };
+            for at in 0..V::LANES {
+                if self.lanes[at].number.is_some() {
+                    self.record_tick(at, &counts);
+                }
+                while let Some(number) = self.lanes[at].number.filter(|_| self.lanes[at].run_log.is_at_reading()) {
+                    self.take_reading(at, number, batch, replays);
+                }
+            }
+        }
+    }
+}
+
+impl<V: Vector> LaneScheduler<V> {
+    pub(super) fn new() -> Self {
+        let zero = V::splat(0);
+        Self {
+            grid: Grid::new(GridShape { need_overflow: false, measures: false, width: 1, height: 1 }),
+            input: TickInput { running: zero, rate: zero, swap_rounds: [0; MOST_LANES], clock: zero },
+            lanes: std::iter::repeat_with(Lane::default).take(V::LANES).collect(),
+            tally_builder: TallyBuilder::default(),
+            ends: Vec::new(),
+            cell_at: Vec::new(),
+        }
+    }
+
+    /// Puts the board of that number into lane `at`. The lane stays idle if the batch abandons the run.
+    fn load(&mut self, at: usize, number: usize, batch: &mut dyn Batch) {
+        let lane = &mut self.lanes[at];
+        if batch.fill(number, &mut lane.board).is_break() {
+            return;
+        }
+        let job = batch.job(number);
+        let byte_rules = byte_rules(job).expect("only jobs that the lanes can hold are sent here");
+        let own_width = job.form.width;
+        let width = self.grid.shape.width;
+        let on_grid = |tile| if own_width == width { tile } else { Tile::numbered(tile, own_width).number(width) };
+        lane.tiles.clear();
+        lane.tiles.extend(lane.board.cells.iter().map(|cell| on_grid(cell.tile)));
+        lane.run_log.restart(job, lane.tiles.len());
+        if let Some(measures) = &mut lane.run_log.measures {
+            measures.edges.extend(edges(self.grid.shape, &lane.tiles, &mut self.cell_at).map(|cells| (cells, 0)));
+        }
+        lane.number = Some(number);
+        lane.reading = 0;
+        lane.rate = byte_rules.rate;
+        lane.most_strained = job.wanted.most_strained;
+        self.input.swap_rounds[at] = job.rules.swap_rounds;
+        self.grid.load(at, &byte_rules, &lane.board.cells, &lane.tiles);
+    }
+
+    /// Advances a lane's clock, and fills in its part of the next tick's input.
+    fn prepare_tick(&mut self, at: usize) {
+        let lane = &mut self.lanes[at];
+        self.input.running.bytes_mut()[at] = if lane.number.is_some() { u8::MAX } else { 0 };
+        if lane.number.is_some() {
+            lane.run_log.tick += 1;
+            self.input.rate.bytes_mut()[at] = if lane.run_log.sources_are_due() { lane.rate } else { 0 };
+            self.input.clock.bytes_mut()[at] = (lane.run_log.tick - lane.run_log.logged_until) as u8;
+        }
+    }
+
+    /// Enters a tick into a lane's run log. A run with too many strained cells is dropped, which frees the lane.
+    fn record_tick(&mut self, at: usize, counts: &TickCounts<V>) {
+        let lane = &mut self.lanes[at];
+        if counts.strained_cells.totals[at] > lane.most_strained {
+            lane.number = None;
+            return;
+        }
+        let lane_counts = Counts {
+            overflows: counts.overflows.totals[at].into(),
+            swaps: counts.swaps.totals[at].into(),
+            reactions: counts.reactions.totals[at].into(),
+            unmet_needs: counts.unmet_needs.totals[at].into(),
+        };
+        if let Some((meter, log)) = self.grid.meter.as_ref().zip(lane.run_log.measures.as_mut()) {
+            meter.add_counts(at, &mut log.sums);
+        }
+        let mut state = LaneState { grid: &mut self.grid, lane: at, tiles: &lane.tiles };
+        lane.run_log.end_tick(lane_counts, counts.repeating >> at & 1 == 1, false, &mut state);
+    }
+
+    /// Hands a lane's result to the batch, or to `replays` if counts cannot settle the score. The run then heads for
+    /// its next reading, or frees the lane.
+    fn take_reading(&mut self, at: usize, number: usize, batch: &mut dyn Batch, replays: &mut Vec<Replay>) {
+        let lane = &mut self.lanes[at];
+        let touching_pairs = edges(self.grid.shape, &lane.tiles, &mut self.cell_at).count();
+        let job = batch.job(number);
+        let is_last = lane.reading + 1 == job.readings.len();
+        self.tally_builder.restart(job, job.readings[lane.reading], touching_pairs);
+        self.tally_builder.add_counts(&lane.run_log.history.at_marks(lane.run_log.tick), None, 1);
+        let measures = lane.run_log.measure_counts(job);
+        self.ends.clear();
+        for ((cell, log), &tile) in lane.board.cells.iter().zip(&lane.run_log.cells).zip(&lane.tiles) {
+            let resources = cell.sorted_resources();
+            self.tally_builder.add_cell(log, resources, 1);
+            if job.wanted.cell_ends {
+                self.ends.push(CellEnd::new(cell, resources, self.grid.stock(at, tile), log.strain));
+            }
+        }
+        match self.tally_builder.finish([(&lane.run_log.history, 1)].into_iter()) {
+            Some(tally) => batch.finish(number, lane.reading, Run { tally, cells: &self.ends, measures }),
+            None => replays.push(Replay { number, reading: lane.reading }),
+        }
+        if is_last {
+            lane.number = None;
+        } else {
+            lane.reading += 1;
+            lane.run_log.head_for(lane.reading);
+        }
+    }
+}
+
+/// Lists the pairs of cells that touch, given each cell's tile. `cell_at` is scratch space.
+fn edges<'a>(shape: GridShape, tiles: &[u32], cell_at: &'a mut Vec<u32>) -> impl Iterator<Item = [u32; 2]> + use<'a> {
+    const EMPTY: u32 = u32::MAX;
+    let width = shape.width as usize;
+    cell_at.clear();
+    cell_at.resize(shape.tiles() as usize, EMPTY);
+    tiles.iter().zip(0..).for_each(|(&tile, cell)| cell_at[tile as usize] = cell);
+    let pairs =
+        |cells: &'a [u32], apart: usize| cells.iter().zip(&cells[apart..]).map(|(&first, &second)| [first, second]);
+    let along_rows = cell_at.chunks(width).flat_map(move |row| pairs(row, 1));
+    pairs(cell_at, width).chain(along_rows).filter(|cells| !cells.contains(&EMPTY))
+}

@@ -1,0 +1,118 @@
+//! What the byte engines remember of a run for its measures, and how that skips ahead with the run's cycles.
+
+use super::{DEAD_LOOP_TICKS, MeasureCounts, Sum, Sums};
+use crate::sim::engine::history::History;
+use crate::sim::engine::run_log::{CellLog, Skip};
+use crate::sim::score::{window, window_ends};
+use crate::support::Groups;
+
+/// All of a cell's past that the sums of a later tick depend on. A run has only come round when this has too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::sim::engine) struct CellMemory<T = u8> {
+    /// Its latest reactions in a row, up to the number that repair.
+    pub streak: T,
+    /// Its latest ticks in a row without one, up to the number that make a dead loop.
+    pub quiet: T,
+    /// 0 unless an episode is open. Else 1 more than the ticks since it opened, up to where a repair is not quick.
+    pub episode: T,
+}
+
+impl CellMemory {
+    pub(in crate::sim::engine) const START: Self = Self { streak: 0, quiet: DEAD_LOOP_TICKS, episode: 0 };
+}
+
+/// A cell's reactions so far.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::sim::engine) struct Streaks {
+    pub reactions: u32,
+    /// Its reactions in a row: the latest, and the most ever.
+    pub latest: u32,
+    pub longest: u32,
+    pub had_episode: bool,
+}
+
+/// The counts of a board, or of one of its components, up to the present tick.
+#[derive(Debug, Default)]
+pub(in crate::sim::engine) struct MeasureLog {
+    /// Here `Ignitions` includes those of tick 1.
+    pub sums: Sums,
+    pub cells: Vec<Streaks>,
+    /// The edges' cells, which the engine lists, and the last tick in which each carried a swap, or 0.
+    pub edges: Vec<([u32; 2], u32)>,
+    /// The sums and each cell's reactions at the last snapshot; once the run cycles, what a period adds to them.
+    earlier_sums: Sums,
+    earlier_reactions: Vec<u32>,
+    groups: Groups,
+    group_sizes: Vec<u32>,
+}
+
+impl MeasureLog {
+    pub(in crate::sim::engine) fn restart(&mut self, cells: usize) {
+        self.sums = Sums::default();
+        self.cells.clear();
+        self.cells.resize(cells, Streaks::default());
+        self.edges.clear();
+    }
+
+    pub(in crate::sim::engine) fn record_snapshot(&mut self) {
+        self.earlier_sums = self.sums;
+        self.earlier_reactions.clear();
+        self.earlier_reactions.extend(self.cells.iter().map(|cell| cell.reactions));
+    }
+
+    /// Notes that the ticks since the snapshot repeat for ever.
+    pub(in crate::sim::engine) fn begin_cycle(&mut self) {
+        self.earlier_sums.0.iter_mut().zip(self.sums.0).for_each(|(sum, now)| *sum = now - *sum);
+        self.earlier_reactions.iter_mut().zip(&self.cells).for_each(|(count, cell)| *count = cell.reactions - *count);
+    }
+
+    /// The cycle must have been run twice, so that a streak that reaches from one period into the next has been seen.
+    pub(in crate::sim::engine) fn skip(&mut self, skip: Skip) {
+        self.sums.0.iter_mut().zip(self.earlier_sums.0).for_each(|(sum, gain)| *sum += gain * u64::from(skip.periods));
+        for (cell, &reactions) in self.cells.iter_mut().zip(&self.earlier_reactions) {
+            cell.reactions += reactions * skip.periods;
+            if reactions == skip.period {
+                cell.latest += skip.ticks();
+                cell.longest = cell.longest.max(cell.latest);
+            }
+        }
+        self.edges.iter_mut().for_each(|(_, last_swap)| skip.update(last_swap));
+    }
+
+    /// Returns the counts of a run that ends now, after so many ticks, and whose cells have so many needs each.
+    pub(in crate::sim::engine) fn read(
+        &mut self,
+        ticks: u32,
+        needs: u32,
+        logs: &[CellLog],
+        history: &History,
+    ) -> MeasureCounts {
+        let before_last_window = ticks - window(ticks);
+        let mut counts = MeasureCounts { sums: self.sums, ..MeasureCounts::default() };
+        for (cell, log) in self.cells.iter().zip(logs) {
+            counts.add_cell(cell.reactions, cell.longest, !cell.had_episode, log.last_reaction > before_last_window);
+        }
+        counts.sums[Sum::Ignitions] -= history.total_at(ticks.min(1)).reactions;
+        counts.consumed = counts.reactions * u64::from(needs);
+        counts.slot_ticks = counts.cells * u64::from(needs + 1) * u64::from(ticks);
+        let mut before = 0;
+        counts.reactions_by_window = window_ends(ticks).map(|end| {
+            let so_far = history.total_at(end).reactions;
+            so_far - std::mem::replace(&mut before, so_far)
+        });
+        counts.largest_group = self.largest_group(before_last_window).into();
+        counts
+    }
+
+    /// Counts the cells in the largest set that the swaps after that tick connect.
+    fn largest_group(&mut self, after: u32) -> u32 {
+        self.groups.reset(self.cells.len());
+        for &([first, second], _) in self.edges.iter().filter(|&&(_, last_swap)| last_swap > after) {
+            self.groups.join(first as usize, second as usize);
+        }
+        self.group_sizes.clear();
+        self.group_sizes.resize(self.cells.len(), 0);
+        (0..self.cells.len()).for_each(|cell| self.group_sizes[self.groups.find(cell)] += 1);
+        self.group_sizes.iter().copied().max().unwrap_or(1)
+    }
+}

@@ -1,0 +1,199 @@
+//! What the byte engines remember of a run besides the stock, and how they skip ahead once it cycles.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::history::{History, LONGEST_PERIOD, Needs};
+use super::measuring::MeasureLog;
+use super::{Job, MeasureCounts, Reading};
+use crate::sim::model::SLOTS;
+use crate::sim::score::Counts;
+
+/// What one cell has done so far in a run. A tick of 0 means never.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct CellLog {
+    pub strain: u64,
+    /// This only holds for a cell that has strain.
+    pub first_strain: u32,
+    pub last_reaction: u32,
+    /// For each slot, the last tick in which it sent anything.
+    pub last_sent: [u32; SLOTS],
+}
+
+/// An engine's own record of a run, which [`RunLog::end_tick`] draws on.
+pub(super) trait EngineState {
+    /// The most ticks for which the engine can count what each cell does before its bytes overflow.
+    const MOST_UNLOGGED_TICKS: u32;
+    /// Whether a snapshot is worth updating the cells' logs for. If not, it waits for the next update.
+    const HAS_CHEAP_SNAPSHOTS: bool;
+
+    /// Moves what the cells have done in these ticks into their logs. The range leaves out its start, and takes in its
+    /// end.
+    fn update_logs(&mut self, ticks: Range<u32>, logs: &mut [CellLog], measures: Option<&mut MeasureLog>);
+
+    /// Remembers the stock, and the cells' memories if it is measuring, to compare later ticks with.
+    fn take_snapshot(&mut self);
+}
+
+/// A run's clock, its cells' logs and its history, with the schedule of the snapshots by which a cycle is found.
+#[derive(Debug, Default)]
+pub(super) struct RunLog {
+    pub tick: u32,
+    pub cells: Vec<CellLog>,
+    /// The last tick that `cells` takes in.
+    pub logged_until: u32,
+    pub history: History,
+    /// `None` unless the measures are wanted.
+    pub measures: Option<MeasureLog>,
+    /// The job's readings, what they need of the history, and the tick of the next one.
+    readings: Arc<[Reading]>,
+    needs: Needs,
+    end: u32,
+    source_interval: u32,
+    /// The tick of the snapshot with which the engine compares its stock.
+    snapshot_tick: u32,
+    /// Each cell's strain at the time of that snapshot; once the run cycles, what it gains in a period.
+    strain: Vec<u64>,
+    /// The tick from which on cycles may be skipped, once one is found.
+    skips_from: u32,
+}
+
+impl RunLog {
+    /// Starts the log of a new run, which heads for the job's first reading. The starting stock counts as the first
+    /// snapshot.
+    pub(super) fn restart(&mut self, job: &Job, cells: usize) {
+        if self.readings != job.readings {
+            self.readings = job.readings.clone();
+            self.needs = Needs::of(&job.readings);
+        }
+        self.tick = 0;
+        self.logged_until = 0;
+        self.end = job.readings[0].ticks;
+        self.source_interval = job.form.template.source_interval;
+        self.history.restart();
+        self.cells.clear();
+        self.cells.resize(cells, CellLog::default());
+        self.skips_from = 0;
+        match job.wanted.measures {
+            true => self.measures.get_or_insert_default().restart(cells),
+            false => self.measures = None,
+        }
+        self.record_snapshot();
+    }
+
+    /// Whether the run has reached the reading that it was heading for. The logs are then up to date.
+    pub(super) fn is_at_reading(&self) -> bool {
+        self.tick == self.end
+    }
+
+    /// Goes on from a reading to that one of the job's. It may be reached at once, by skipping cycles.
+    pub(super) fn head_for(&mut self, reading: usize) {
+        self.end = self.readings[reading].ticks;
+        self.skip_cycles();
+    }
+
+    /// Returns the counts for the measures at a reading, if they are wanted.
+    pub(super) fn measure_counts(&mut self, job: &Job) -> Option<MeasureCounts> {
+        Some(self.measures.as_mut()?.read(self.tick, job.form.template.needs, &self.cells, &self.history))
+    }
+
+    pub(super) fn sources_are_due(&self) -> bool {
+        self.source_interval == 1 || self.tick.is_multiple_of(self.source_interval)
+    }
+
+    /// Records a tick. If the stock `equals_snapshot`, the run has come round, and whole cycles are skipped. The cells'
+    /// logs are updated when that is due, or if the caller `needs_logs`.
+    #[inline(always)]
+    pub(super) fn end_tick<E: EngineState>(
+        &mut self,
+        counts: Counts,
+        equals_snapshot: bool,
+        needs_logs: bool,
+        engine: &mut E,
+    ) {
+        self.history.record(counts, &self.needs);
+        let has_cycled = equals_snapshot && self.could_cycle();
+        let is_due = self.is_at_reading()
+            || self.tick == self.skips_from
+            || self.tick - self.logged_until == E::MOST_UNLOGGED_TICKS
+            || (E::HAS_CHEAP_SNAPSHOTS && self.wants_snapshot());
+        if has_cycled || is_due || needs_logs {
+            engine.update_logs(self.logged_until..self.tick, &mut self.cells, self.measures.as_mut());
+            self.logged_until = self.tick;
+            if has_cycled {
+                self.begin_cycle();
+            } else if self.wants_snapshot() {
+                self.record_snapshot();
+                engine.take_snapshot();
+            }
+            self.skip_cycles();
+        }
+    }
+
+    /// Whether a new snapshot is due. Snapshots grow further apart, so that longer cycles are found too, soon after
+    /// they begin.
+    fn wants_snapshot(&self) -> bool {
+        let gap = (self.snapshot_tick / 8).max(4).max(self.source_interval).min(LONGEST_PERIOD);
+        self.tick - self.snapshot_tick >= gap && self.history.period().is_none()
+    }
+
+    fn record_snapshot(&mut self) {
+        self.snapshot_tick = self.tick;
+        self.strain.clear();
+        self.strain.extend(self.cells.iter().map(|cell| cell.strain));
+        self.measures.iter_mut().for_each(MeasureLog::record_snapshot);
+    }
+
+    /// Whether a stock that equals the snapshot would prove a cycle: the sources must be in the same phase too.
+    fn could_cycle(&self) -> bool {
+        let period = self.tick - self.snapshot_tick;
+        let in_phase = self.source_interval == 1 || period.is_multiple_of(self.source_interval);
+        in_phase && period <= LONGEST_PERIOD && self.history.period().is_none()
+    }
+
+    /// Notes that the ticks since the snapshot repeat for ever.
+    fn begin_cycle(&mut self) {
+        let period = self.tick - self.snapshot_tick;
+        self.history.repeat_last(period);
+        self.strain.iter_mut().zip(&self.cells).for_each(|(strain, cell)| *strain = cell.strain - *strain);
+        if let Some(measures) = &mut self.measures {
+            measures.begin_cycle();
+            self.skips_from = self.tick.saturating_add(period);
+        }
+    }
+
+    /// Skips all the whole periods that fit before the next reading, if the run cycles. The stock is the same after
+    /// them. The logs must be up to date.
+    fn skip_cycles(&mut self) {
+        let fits = |&period: &u32| self.tick >= self.skips_from && period <= self.end - self.tick;
+        let Some(period) = self.history.period().filter(fits) else { return };
+        let skip = Skip { after: self.tick - period, period, periods: (self.end - self.tick) / period };
+        self.tick += skip.ticks();
+        self.logged_until = self.tick;
+        for (cell, strain) in self.cells.iter_mut().zip(&self.strain) {
+            cell.strain += strain * u64::from(skip.periods);
+            cell.last_sent.iter_mut().chain([&mut cell.last_reaction]).for_each(|last| skip.update(last));
+        }
+        self.measures.iter_mut().for_each(|measures| measures.skip(skip));
+    }
+}
+
+/// A leap over some repeats of the period that has just ended.
+#[derive(Clone, Copy)]
+pub(super) struct Skip {
+    /// The tick after which that period began.
+    after: u32,
+    pub period: u32,
+    pub periods: u32,
+}
+
+impl Skip {
+    pub(super) fn ticks(self) -> u32 {
+        self.periods * self.period
+    }
+
+    /// Moves on the last tick in which something happened, if it happens in every period.
+    pub(super) fn update(self, last: &mut u32) {
+        *last += if *last > self.after { self.ticks() } else { 0 };
+    }
+}

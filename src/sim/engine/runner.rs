@@ -1,0 +1,232 @@
+//! Sends each job to an engine. A thread keeps one runner, with all the memory that the engines reuse.
+
+use std::ops::Range;
+
+use super::batch::Replay;
+use super::bytes::ByteRules;
+use super::cost::Sample;
+use super::lanes::{GridShape, Lanes};
+use super::observer::MostStrained;
+use super::scalar::{CompactEngine, GeneralEngine};
+use super::scenarios::Outcome;
+use super::{
+    Batch, CellEnd, CellState, Engine, EngineChoice, Job, MeasureWatcher, Observer, Reading, Run, Wanted, lanes,
+    reference,
+};
+use crate::sim::model::{CompactBoard, Rules, Scenario};
+use crate::sim::score::Tally;
+use crate::support::Stop;
+
+/// `auto` looks at one board in this many, but at no more than so many, and stops once the choice is this clear.
+const JOBS_FOR_A_SAMPLE: usize = 16;
+const MOST_SAMPLES: usize = 24;
+const CLEAR_RATIO: f64 = 4.0;
+
+pub(crate) struct Runner {
+    method: EngineChoice,
+    stop: Stop,
+    general: GeneralEngine,
+    compact: CompactEngine,
+    lanes: Option<Box<dyn Lanes>>,
+    board: CompactBoard,
+    /// What `reference` left.
+    cells: Vec<CellState>,
+    stretches: Vec<Stretch>,
+    jobs: Vec<usize>,
+    replays: Vec<Replay>,
+}
+
+/// Consecutive jobs with the same parameters, which the lanes can hold.
+struct Stretch {
+    shape: GridShape,
+    jobs: Range<usize>,
+    /// Estimates: for all the jobs on `scalar`, and for each tile of one batch of lanes.
+    on_scalar: f64,
+    on_lanes: f64,
+}
+
+impl Runner {
+    /// Once `stop` is requested, runs are abandoned.
+    pub(crate) fn new(method: EngineChoice, stop: Stop) -> Self {
+        Self {
+            method,
+            stop,
+            general: GeneralEngine::default(),
+            compact: CompactEngine::new(method.backend),
+            lanes: None,
+            board: CompactBoard::default(),
+            cells: Vec::new(),
+            stretches: Vec::new(),
+            jobs: Vec::new(),
+            replays: Vec::new(),
+        }
+    }
+
+    pub(super) fn engine(&self) -> Engine {
+        self.method.engine
+    }
+
+    pub(crate) fn stop(&self) -> &Stop {
+        &self.stop
+    }
+
+    /// Runs any scenario, and tells the observer what happens. Returns `None` if the run is abandoned.
+    ///
+    /// The general engine is compiled once for each type of observer, which slows the build. So this is for observers
+    /// in a hot loop. Others go through `DetailedRun`, which has one type for them all.
+    pub(crate) fn observe(
+        &mut self,
+        scenario: &Scenario,
+        ticks: u32,
+        observer: impl Observer,
+    ) -> Option<Run<&[CellState]>> {
+        self.stop.check().ok()?;
+        let mut observer = (observer, self.stop.clone());
+        if self.method.engine != Engine::Reference {
+            return self.general.run(scenario, ticks, &mut observer);
+        }
+        let Run { tally, cells, measures } = reference::run(scenario, ticks, &mut observer)?;
+        self.cells = cells;
+        Some(Run { tally, cells: &self.cells, measures })
+    }
+
+    /// Runs any scenario cell by cell, and returns its counts, or `None` once stopped.
+    pub(crate) fn tally(&mut self, scenario: &Scenario, ticks: u32) -> Option<Tally> {
+        self.run_in_full(scenario, ticks, Wanted::TALLY).map(|run| run.tally)
+    }
+
+    /// Runs any scenario cell by cell, without its compact form.
+    pub(super) fn run_in_full(&mut self, scenario: &Scenario, ticks: u32, wanted: Wanted) -> Outcome {
+        let limit = MostStrained(wanted.most_strained);
+        let run = if wanted.measures {
+            let mut watcher = MeasureWatcher::new(scenario, ticks);
+            let run = self.observe(scenario, ticks, (&mut watcher, limit))?;
+            Run { measures: Some(watcher.finish()), ..run }
+        } else {
+            self.observe(scenario, ticks, limit)?
+        };
+        Some(run.with_cells(run.cells.iter().filter(|_| wanted.cell_ends).map(CellEnd::from).collect()))
+    }
+
+    /// Runs a batch of compact boards, each on the engine that suits it.
+    pub(crate) fn run(&mut self, batch: &mut dyn Batch) {
+        let mut stretches = std::mem::take(&mut self.stretches);
+        let mut start = 0;
+        while start < batch.len() {
+            let job = batch.job(start).clone();
+            let end = (start..batch.len()).find(|&number| *batch.job(number) != job).unwrap_or(batch.len());
+            match self.consider_lanes(batch, start..end, &job) {
+                Some(stretch) => stretches.push(stretch),
+                None => (start..end).for_each(|job| self.run_alone(batch, job)),
+            }
+            start = end;
+        }
+
+        stretches.sort_by_key(|stretch| stretch.shape);
+        let mut rest = stretches.as_slice();
+        while let Some((shape, group)) = self.next_group(rest) {
+            self.run_group(batch, shape, &rest[..group]);
+            rest = &rest[group..];
+        }
+        stretches.clear();
+        self.stretches = stretches;
+    }
+
+    fn consider_lanes(&mut self, batch: &mut dyn Batch, jobs: Range<usize>, job: &Job) -> Option<Stretch> {
+        let shape = GridShape::of(job);
+        let byte_rules = lanes::byte_rules(job)?;
+        match self.method.engine {
+            Engine::Reference | Engine::Scalar => return None,
+            Engine::Lanes => return Some(Stretch { shape, jobs, on_scalar: f64::INFINITY, on_lanes: 0.0 }),
+            Engine::Auto => {}
+        }
+        let mut sample = Sample::default();
+        let mut on_scalar = 0.0;
+        let mut on_lanes = 0.0;
+        for (looked_at, number) in
+            jobs.clone().take((jobs.len() / JOBS_FOR_A_SAMPLE).clamp(1, MOST_SAMPLES)).enumerate()
+        {
+            batch.fill(number, &mut self.board).continue_value()?;
+            sample.add(&mut self.compact, job, &byte_rules, &self.board);
+            on_scalar = sample.on_scalar(job, self.method.backend);
+            on_lanes = sample.on_lanes(job, self.method.backend);
+            if looked_at >= 3 && (on_scalar * self.method.lanes() as f64 / on_lanes).ln().abs() > CLEAR_RATIO.ln() {
+                break;
+            }
+        }
+        let stretch = Stretch {
+            shape,
+            on_scalar: on_scalar * jobs.len() as f64,
+            on_lanes: on_lanes / shape.tiles() as f64,
+            jobs,
+        };
+        (on_lanes / (self.method.lanes() as f64) < on_scalar).then_some(stretch)
+    }
+
+    /// How many of the stretches share a grid: those of one frame, and further ones while lanes would stay empty.
+    fn next_group(&self, stretches: &[Stretch]) -> Option<(GridShape, usize)> {
+        let mut shape = stretches.first()?.shape;
+        let mut jobs = 0;
+        for (count, stretch) in stretches.iter().enumerate() {
+            let has_room = stretch.shape == shape || jobs + stretch.jobs.len() <= self.method.lanes();
+            match shape.around(stretch.shape).filter(|_| has_room) {
+                Some(wider) => (shape, jobs) = (wider, jobs + stretch.jobs.len()),
+                None => return Some((shape, count)),
+            }
+        }
+        Some((shape, stretches.len()))
+    }
+
+    fn run_group(&mut self, batch: &mut dyn Batch, shape: GridShape, group: &[Stretch]) {
+        let jobs = group.iter().flat_map(|stretch| stretch.jobs.clone());
+        // Too few jobs are not worth even one batch.
+        let one_batch = group.iter().map(|stretch| stretch.on_lanes).fold(0.0, f64::max) * shape.tiles() as f64;
+        if one_batch < group.iter().map(|stretch| stretch.on_scalar).sum() {
+            self.lanes = self.lanes.take().or_else(|| lanes::new(self.method.backend));
+            if let Some(lanes) = &mut self.lanes {
+                self.jobs.clear();
+                self.jobs.extend(jobs);
+                lanes.run(batch, &self.jobs, shape, &mut self.replays, &self.stop);
+                return self.replay(batch);
+            }
+        }
+        jobs.for_each(|job| self.run_alone(batch, job));
+    }
+
+    fn run_alone(&mut self, batch: &mut dyn Batch, number: usize) {
+        if self.stop.is_requested() || batch.fill(number, &mut self.board).is_break() {
+            return;
+        }
+        let job = batch.job(number);
+        let Some(byte_rules) = ByteRules::of(job).filter(|_| self.method.engine != Engine::Reference) else {
+            // Strain only grows, so once a run is abandoned, a longer one would be too.
+            (0..job.readings.len()).try_for_each(|reading| self.run_as_scenario(batch, number, reading));
+            return;
+        };
+        for reading in 0..self.compact.run(job, &byte_rules, &self.board, &self.stop) {
+            match self.compact.result(reading) {
+                Some(run) => batch.finish(number, reading, run),
+                None => self.replays.push(Replay { number, reading }),
+            }
+        }
+        self.replay(batch);
+    }
+
+    fn replay(&mut self, batch: &mut dyn Batch) {
+        while let Some(Replay { number, reading }) = self.replays.pop() {
+            if batch.fill(number, &mut self.board).is_continue() {
+                self.run_as_scenario(batch, number, reading);
+            }
+        }
+    }
+
+    /// Runs the board in hand up to one reading. Returns `None` if the run is abandoned.
+    fn run_as_scenario(&mut self, batch: &mut dyn Batch, number: usize, reading: usize) -> Option<()> {
+        let job = batch.job(number);
+        let Reading { ticks, glow_ttl, event_capacity } = job.readings[reading];
+        let scenario = self.board.to_scenario(&job.form, Rules { glow_ttl, event_capacity, ..job.rules });
+        let run = self.run_in_full(&scenario, ticks, job.wanted)?;
+        batch.finish(number, reading, run.with_cells(&run.cells));
+        Some(())
+    }
+}

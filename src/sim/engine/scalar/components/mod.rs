@@ -1,0 +1,233 @@
+//! The scalar path for compact boards: independent components, cycle skipping and a memo.
+
+mod allowances;
+mod components;
+mod large_component;
+mod memo;
+mod meter;
+mod ranking;
+mod small_component;
+mod stepper;
+mod stock;
+
+pub(in crate::sim::engine) use small_component::MOST_SMALL_OFFERS;
+
+use crate::sim::engine::bytes::ByteRules;
+use crate::sim::engine::tally_builder::TallyBuilder;
+use crate::sim::engine::{CellEnd, Job, Run, Simd};
+use crate::sim::model::{CompactBoard, NO_RESOURCE, SLOTS};
+use crate::support::Stop;
+use components::{Component, Components, Member};
+use memo::{Histories, Memo};
+use stepper::{ComponentEnd, Stepper};
+
+/// Runs compact boards one at a time, component by component.
+pub(in crate::sim::engine) struct CompactEngine {
+    components: Components,
+    component: Component,
+    stepper: Box<dyn Stepper>,
+    memo: Memo,
+    /// A job like those for which the memo holds.
+    memo_job: Option<Job>,
+    /// Whether the memo keeps histories. They take up room, so they are only kept once a board fills the event buffer,
+    /// or is likely to.
+    keeps_histories: bool,
+    /// The board at each reading. Only the first `reached` are still wanted; at the others too many cells are strained.
+    readings: Vec<BoardReading>,
+    reached: usize,
+    /// This board's memo entries with their numbers of copies, and the histories of its other components.
+    remembered: Vec<(usize, u32)>,
+    stepped: Histories,
+}
+
+/// A board at one reading, as far as its components have been added.
+#[derive(Default)]
+struct BoardReading {
+    tally_builder: TallyBuilder,
+    /// Empty unless they are wanted.
+    ends: Vec<CellEnd>,
+    /// The stock and the strain of a cell that never swaps.
+    loner: ([u8; SLOTS], u64),
+}
+
+impl BoardReading {
+    /// Adds so many `copies` of a component. Returns whether the board still has few enough strained cells.
+    #[inline(always)]
+    fn add(
+        &mut self,
+        component: &Component,
+        end: &ComponentEnd<'_>,
+        copies: u32,
+        job: &Job,
+        board: &CompactBoard,
+    ) -> bool {
+        self.tally_builder.add_counts(&end.at_marks, end.measures, copies);
+        for ((member, log), &stock) in component.members.iter().zip(end.logs).zip(end.stock) {
+            self.tally_builder.add_cell(log, member.resources, copies);
+            if component.offers.is_empty() {
+                self.loner = (stock, log.strain);
+            } else if let Some(end) = self.ends.get_mut(member.cell as usize) {
+                *end = CellEnd::new(&board.cells[member.cell as usize], member.resources, stock, log.strain);
+            }
+        }
+        self.tally_builder.tally.strained_cells <= job.wanted.most_strained
+    }
+}
+
+impl CompactEngine {
+    pub(in crate::sim::engine) fn new(backend: Simd) -> Self {
+        Self {
+            components: Components::default(),
+            component: Component::default(),
+            stepper: stepper::new(backend),
+            memo: Memo::default(),
+            memo_job: None,
+            keeps_histories: false,
+            readings: Vec::new(),
+            reached: 0,
+            remembered: Vec::new(),
+            stepped: Histories::default(),
+        }
+    }
+
+    /// Runs a board, and returns how many of the job's readings it reached before it was abandoned.
+    pub(in crate::sim::engine) fn run(
+        &mut self,
+        job: &Job,
+        byte_rules: &ByteRules,
+        board: &CompactBoard,
+        stop: &Stop,
+    ) -> usize {
+        if !self.memo_job.as_ref().is_some_and(|other| memo::is_shared_by(job, other)) {
+            self.memo_job = Some(job.clone());
+            self.keeps_histories = false;
+            self.memo.clear();
+        }
+        if self.memo.is_full() || (!self.keeps_histories && is_likely_to_overflow(job)) {
+            self.keeps_histories |= is_likely_to_overflow(job);
+            self.memo.clear();
+        }
+
+        self.run_components(job, byte_rules, board, stop);
+        let overflows = |reading: &BoardReading| reading.tally_builder.buffer_overflows();
+        if !self.keeps_histories && self.readings[..self.reached].iter().any(overflows) {
+            self.keeps_histories = true;
+            if !self.remembered.is_empty() {
+                self.memo.clear();
+                self.run_components(job, byte_rules, board, stop);
+            }
+        }
+        self.reached
+    }
+
+    /// Returns the result at a reading that the last run reached, or `None` if that needs a replay.
+    pub(in crate::sim::engine) fn result(&mut self, reading: usize) -> Option<Run<&[CellEnd]>> {
+        let BoardReading { tally_builder, ends, .. } = &mut self.readings[reading];
+        let remembered =
+            self.remembered.iter().map(|&(entry, copies)| (&self.memo.histories.as_slice()[entry], copies));
+        let histories = remembered.chain(self.stepped.as_slice().iter().map(|history| (history, 1)));
+        Some(Run { tally: tally_builder.finish(histories)?, cells: ends, measures: tally_builder.measures })
+    }
+
+    /// Calls `each` with the number of offers in each of the board's components that the memo cannot hold.
+    pub(in crate::sim::engine) fn stepped_components(
+        &mut self,
+        job: &Job,
+        byte_rules: &ByteRules,
+        board: &CompactBoard,
+        mut each: impl FnMut(usize),
+    ) {
+        self.components.analyse(job, byte_rules, board);
+        while self.components.next(&mut self.component) {
+            if memo::key(&self.component).is_none() {
+                each(self.component.offers.len());
+            }
+        }
+    }
+
+    /// Adds all the board's cells to its readings.
+    fn run_components(&mut self, job: &Job, byte_rules: &ByteRules, board: &CompactBoard, stop: &Stop) {
+        self.components.analyse(job, byte_rules, board);
+        self.reached = job.readings.len();
+        self.readings.resize_with(self.reached, BoardReading::default);
+        for (taken, &reading) in self.readings.iter_mut().zip(job.readings.iter()) {
+            taken.tally_builder.restart(job, reading, self.components.touching_pairs);
+            taken.ends.resize(if job.wanted.cell_ends { board.cells.len() } else { 0 }, CellEnd::default());
+        }
+        self.remembered.clear();
+        self.stepped.clear();
+
+        // All cells that never swap fare alike. They come first, as they are the likeliest to exceed the limit on
+        // strain.
+        if self.components.loners > 0 {
+            self.component.offers.clear();
+            self.component.members.clear();
+            self.component.members.push(Member { cell: 0, resources: [NO_RESOURCE; SLOTS] });
+            self.reached = self.run_component(job, byte_rules, board, self.components.loners, stop);
+        }
+        while self.reached > 0 && self.components.next(&mut self.component) {
+            self.reached = self.run_component(job, byte_rules, board, 1, stop);
+        }
+        for reading in self.readings[..self.reached].iter_mut().filter(|_| job.wanted.cell_ends) {
+            let (stock, strain) = reading.loner;
+            for cell in self.components.loner_cells() {
+                reading.ends[cell] = CellEnd::new(&board.cells[cell], board.cells[cell].resources, stock, strain);
+            }
+        }
+    }
+
+    /// Runs the current component, or finds it in the memo, and adds `copies` of it to the board's readings. Returns
+    /// how many of those the board still reaches.
+    fn run_component(
+        &mut self,
+        job: &Job,
+        byte_rules: &ByteRules,
+        board: &CompactBoard,
+        copies: u32,
+        stop: &Stop,
+    ) -> usize {
+        let Some(key) = memo::key(&self.component) else { return self.step_component(job, byte_rules, board, stop) };
+        let Some(position) = self.memo.find(&key).or_else(|| self.remember(key, job, byte_rules, stop)) else {
+            return 0;
+        };
+        self.remembered.push((position, copies));
+        let fails = |(at, reading): (usize, &mut BoardReading)| {
+            !reading.add(&self.component, &self.memo.reading(position, at, job.readings.len()), copies, job, board)
+        };
+        self.readings[..self.reached].iter_mut().enumerate().position(fails).unwrap_or(self.reached)
+    }
+
+    /// Does the same for a component that is too large for the memo.
+    fn step_component(&mut self, job: &Job, byte_rules: &ByteRules, board: &CompactBoard, stop: &Stop) -> usize {
+        self.stepper.start(&self.component, job, byte_rules);
+        let fails = |(at, reading): (usize, &mut BoardReading)| {
+            let most_strained = job.wanted.most_strained - reading.tally_builder.tally.strained_cells;
+            let end = self.stepper.run_to(at, job, most_strained, stop);
+            !end.is_some_and(|end| reading.add(&self.component, &end, 1, job, board))
+        };
+        let reached = self.readings[..self.reached].iter_mut().enumerate().position(fails).unwrap_or(self.reached);
+        self.stepped.push(self.stepper.history());
+        reached
+    }
+
+    /// Runs the current component through all readings, and returns its position in the memo, or `None` after a stop.
+    fn remember(&mut self, key: memo::Key, job: &Job, byte_rules: &ByteRules, stop: &Stop) -> Option<usize> {
+        self.stepper.start(&self.component, job, byte_rules);
+        for reading in 0..job.readings.len() {
+            let Some(end) = self.stepper.run_to(reading, job, u32::MAX, stop) else {
+                self.memo.clear();
+                return None;
+            };
+            self.memo.add_reading(&end);
+        }
+        Some(self.memo.insert(key, self.keeps_histories.then_some(self.stepper.history())))
+    }
+}
+
+/// Guesses whether the run will log more events than the buffer holds. A starved cell logs five events a tick, and a
+/// cell that swaps in several rounds logs more.
+fn is_likely_to_overflow(job: &Job) -> bool {
+    let events = 5 * u64::from(job.rules.swap_rounds.min(2)) * u64::from(job.form.cells);
+    job.wanted.buffered
+        && job.readings.iter().any(|reading| events * u64::from(reading.ticks) > reading.event_capacity.into())
+}

@@ -1,0 +1,170 @@
+//! Steps one component until it ends or cycles.
+
+use std::ops::{ControlFlow, Range};
+
+use super::components::Component;
+use super::large_component::LargeComponent;
+use super::meter::Meter;
+use super::small_component::SmallComponent;
+use super::stock::Stock;
+use crate::sim::engine::bytes::ByteRules;
+use crate::sim::engine::history::History;
+use crate::sim::engine::lanes::{WordVector, WordVisitor, pass};
+use crate::sim::engine::measuring::MeasureLog;
+use crate::sim::engine::run_log::{CellLog, EngineState, RunLog};
+use crate::sim::engine::{Job, MeasureCounts, Simd};
+use crate::sim::model::SLOTS;
+use crate::sim::score::Counts;
+use crate::support::Stop;
+
+/// A component at a reading.
+pub(super) struct ComponentEnd<'a> {
+    pub at_marks: [Counts; 3],
+    /// Both are by member, and may be longer.
+    pub logs: &'a [CellLog],
+    pub stock: &'a [[u8; SLOTS]],
+    pub measures: Option<&'a MeasureCounts>,
+}
+
+/// A component between two ticks.
+#[derive(Default)]
+struct State {
+    stock: Stock,
+    /// `None` unless the measures are wanted.
+    meter: Option<Meter>,
+}
+
+impl EngineState for State {
+    const MOST_UNLOGGED_TICKS: u32 = u8::MAX as u32;
+    const HAS_CHEAP_SNAPSHOTS: bool = true;
+
+    /// The meter writes into its log in every tick, so that is always up to date.
+    fn update_logs(&mut self, ticks: Range<u32>, logs: &mut [CellLog], _: Option<&mut MeasureLog>) {
+        self.stock.update_logs(ticks.start, logs);
+    }
+
+    fn take_snapshot(&mut self) {
+        self.stock.take_snapshot();
+        self.meter.iter_mut().for_each(Meter::take_snapshot);
+    }
+}
+
+/// Runs components one after another, on a back end that it hides.
+pub(super) trait Stepper: Send {
+    fn start(&mut self, component: &Component, job: &Job, byte_rules: &ByteRules);
+
+    /// Runs on to the next of the job's readings, which has that position. Returns `None` if it gives up, as more than
+    /// `most_strained` cells are strained or `stop` asks it to.
+    fn run_to(&mut self, reading: usize, job: &Job, most_strained: u32, stop: &Stop) -> Option<ComponentEnd<'_>>;
+
+    /// The history of the last component.
+    fn history(&self) -> &History;
+}
+
+pub(super) fn new(backend: Simd) -> Box<dyn Stepper> {
+    struct NewStepper;
+    impl WordVisitor for NewStepper {
+        type Output = Box<dyn Stepper>;
+        fn with<V: WordVector>(self) -> Self::Output {
+            Box::new(ComponentStepper {
+                run_log: RunLog::default(),
+                state: State::default(),
+                byte_rules: ByteRules::default(),
+                measures: None,
+                is_small: true,
+                small: SmallComponent::<V>::new(),
+                large: LargeComponent::default(),
+            })
+        }
+    }
+    backend.dispatch_words(NewStepper)
+}
+
+struct ComponentStepper<V> {
+    run_log: RunLog,
+    state: State,
+    byte_rules: ByteRules,
+    measures: Option<MeasureCounts>,
+    is_small: bool,
+    small: SmallComponent<V>,
+    large: LargeComponent,
+}
+
+impl<V: WordVector> Stepper for ComponentStepper<V> {
+    fn start(&mut self, component: &Component, job: &Job, byte_rules: &ByteRules) {
+        let cells = component.members.len();
+        self.byte_rules = *byte_rules;
+        self.run_log.restart(job, cells);
+        let needs = job.form.template.needs as usize;
+        self.state.stock.restart(cells, needs, byte_rules);
+        match &mut self.run_log.measures {
+            Some(log) => self.state.meter.get_or_insert_default().restart(component, needs, byte_rules, log),
+            None => self.state.meter = None,
+        }
+        self.is_small = pass!({ self.small.load(component, byte_rules) });
+        if !self.is_small {
+            self.large.load(component, byte_rules);
+        }
+    }
+
+    fn run_to(&mut self, reading: usize, job: &Job, most_strained: u32, stop: &Stop) -> Option<ComponentEnd<'_>> {
+        self.run_log.head_for(reading);
+        pass!({ self.run_ticks(job.rules.swap_rounds, most_strained as usize, stop) }).continue_value()?;
+        let at_marks = self.run_log.history.at_marks(self.run_log.tick);
+        self.measures = self.run_log.measure_counts(job);
+        let (logs, stock) = (self.run_log.cells.as_slice(), self.state.stock.cells());
+        Some(ComponentEnd { at_marks, logs, stock, measures: self.measures.as_ref() })
+    }
+
+    fn history(&self) -> &History {
+        &self.run_log.history
+    }
+}
+
+impl<V: WordVector> ComponentStepper<V> {
+    /// Runs up to the reading that the run is heading for, unless it gives up.
+    #[inline(always)]
+    fn run_ticks(&mut self, swap_rounds: u32, most_strained: usize, stop: &Stop) -> ControlFlow<()> {
+        let may_give_up = most_strained < self.run_log.cells.len();
+        while !self.run_log.is_at_reading() {
+            let counts = self.tick(swap_rounds);
+            let State { stock, meter } = &self.state;
+            let equals_snapshot = stock.equals_snapshot() && meter.as_ref().is_none_or(Meter::equals_snapshot);
+            self.run_log.end_tick(counts, equals_snapshot, may_give_up, &mut self.state);
+            let strained = || self.run_log.cells.iter().filter(|log| log.strain > 0).count();
+            if (may_give_up && strained() > most_strained) || stop.is_requested() {
+                return ControlFlow::Break(());
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    #[inline(always)]
+    fn tick(&mut self, swap_rounds: u32) -> Counts {
+        let State { stock, meter } = &mut self.state;
+        let ByteRules { rate, max_swap, .. } = self.byte_rules;
+        self.run_log.tick += 1;
+        let tick = self.run_log.tick;
+        let sources_are_due = self.run_log.sources_are_due();
+        if let Some(meter) = meter {
+            meter.start_tick(stock.cells(), if sources_are_due { rate } else { 0 });
+        }
+        let mut counts = Counts { overflows: if sources_are_due { stock.produce() } else { 0 }, ..Counts::default() };
+        self.small.start_tick();
+        for _ in 0..swap_rounds {
+            let swaps = match self.is_small {
+                true => self.small.round(max_swap, stock, &mut self.run_log, meter.as_mut()),
+                false => self.large.round(max_swap, stock, &mut self.run_log, meter.as_mut()),
+            };
+            counts.swaps += swaps;
+            if swaps == 0 {
+                break;
+            }
+        }
+        (counts.reactions, counts.unmet_needs) = stock.react(tick);
+        if let Some((meter, log)) = meter.as_mut().zip(self.run_log.measures.as_mut()) {
+            meter.end_tick(tick, stock.cells(), |cell| stock.has_reacted(cell, tick), log);
+        }
+        counts
+    }
+}

@@ -1,0 +1,196 @@
+//! What a myco chooses. All that a resource brings to a list is summed up once, with the neighbours as bit sets, so
+//! that rating a list takes a few additions.
+
+use std::cmp::Reverse;
+
+use arrayvec::ArrayVec;
+
+use super::picks;
+use super::picks::{Pick, Worth};
+use super::shortage::Surroundings;
+use super::sight::Sights;
+use crate::sim::engine::myco::{CAN_SUPPLY, CONTENDERS, Contender, IS_NEEDED, List, Rating, TRUSTED, Ties};
+use crate::sim::engine::{CellState, myco};
+use crate::sim::model::{Adjacency, Resource, Role, SLOTS, Scenario};
+
+/// The working memory of a [`ListRater`], which all mycos share.
+#[derive(Default)]
+pub(super) struct Chooser {
+    /// The worth of each resource. It is the default for all but those in `noticed`.
+    worths: Vec<Worth>,
+    noticed: Vec<Resource>,
+    contenders: Vec<Contender>,
+}
+
+/// Rates and chooses lists for one myco, as the board stands.
+pub(super) struct ListRater<'a> {
+    chooser: &'a mut Chooser,
+    ties: Ties,
+    has_useful_neighbour: bool,
+    always_takes_hints: bool,
+    champion: Option<Resource>,
+}
+
+/// A list as it is repaired.
+struct Candidate {
+    list: List,
+    rating: Rating,
+    /// `None` for the hint. Of equals, the rules keep the one that they rate first, which has the lower value here.
+    pick: Option<Pick>,
+}
+
+impl Chooser {
+    /// Works out what each resource is worth to a myco, and returns a rater that goes by that.
+    pub(super) fn rater(
+        &mut self,
+        around: &Surroundings,
+        sights: &Sights,
+        scenario: &Scenario,
+        adjacency: &Adjacency,
+        cells: &[CellState],
+    ) -> ListRater<'_> {
+        self.noticed.drain(..).for_each(|resource| self.worths[usize::from(resource)] = Worth::default());
+        self.worths.resize(scenario.resources.len(), Worth::default());
+        sights.for_each_weight(&around.sight, cells, |resource, weight| {
+            self.add(resource, Worth { weight, ..Worth::default() })
+        });
+        around.for_each_signal(cells, |signal| {
+            let urgent = signal.urgent.into();
+            let urgent_near = (signal.urgent && signal.near).into();
+            let worth = Worth {
+                weight: signal.weight(),
+                score: signal.score() as u32,
+                urgent,
+                urgent_near,
+                ..Worth::default()
+            };
+            self.add(signal.resource, worth);
+        });
+
+        let simulator = scenario.rules.simulator;
+        // Each of the four neighbours can add one resource for each of its slots.
+        let mut supply = ArrayVec::<Resource, { 4 * SLOTS }>::new();
+        for (bit, cell) in adjacency.neighbours(around.cell).enumerate() {
+            let state = &cells[cell];
+            let design = &scenario.cells[cell];
+            let mut supplies = |resource| {
+                if supply.len() < simulator.max_supply() && !supply.contains(&resource) {
+                    supply.push(resource);
+                }
+            };
+            for (at, slot) in state.slots.iter().enumerate() {
+                let offered = state.kind.is_myco() || slot.role == Role::SourceOutput;
+                let stocked = slot.quantity > 1;
+                let can_supply = offered || stocked || design.sources.iter().any(|source| source.slot == at);
+                let score =
+                    (CAN_SUPPLY * u64::from(can_supply) + IS_NEEDED * u64::from(slot.role == Role::Need)) as u32;
+                self.add(
+                    slot.resource,
+                    Worth { score, suppliers: u8::from(can_supply) << bit, holders: 1 << bit, ..Worth::default() },
+                );
+                if offered || (stocked && slot.role == Role::Need) {
+                    supplies(slot.resource);
+                }
+            }
+            design.sourced_resources().for_each(supplies);
+        }
+        supply.iter().for_each(|&resource| self.worths[usize::from(resource)].in_supply = true);
+        let champion = around.ties.champion(&supply, |resource| self.worth(resource).weight);
+        let has_useful_neighbour = adjacency.neighbours(around.cell).any(|cell| !cells[cell].slots.is_empty());
+        let always_takes_hints = simulator.always_takes_hints();
+        ListRater { chooser: self, ties: around.ties, has_useful_neighbour, always_takes_hints, champion }
+    }
+
+    #[inline]
+    fn add(&mut self, resource: Resource, more: Worth) {
+        let worth = &mut self.worths[usize::from(resource)];
+        if worth.weight == 0 && worth.holders == 0 {
+            self.noticed.push(resource);
+        }
+        *worth = worth.with(more);
+    }
+
+    fn worth(&self, resource: Resource) -> Worth {
+        self.worths[usize::from(resource)]
+    }
+}
+
+impl ListRater<'_> {
+    /// Repairs a list if it needs that, and returns it with its rating.
+    fn rate(&self, mut list: List) -> (List, Rating) {
+        let worth = |resource| self.chooser.worth(resource);
+        if let Some(champion) = self.champion.filter(|_| !list.iter().any(|&resource| worth(resource).in_supply)) {
+            myco::repair(
+                &mut list,
+                champion,
+                |resource| worth(resource).weight,
+                |resource| worth(resource).urgent_near > 0,
+            );
+        }
+        let rating = list.iter().fold(Worth::default(), |sum, &resource| sum.with(worth(resource))).rating();
+        (list, rating)
+    }
+
+    /// Returns the resources from which lists are picked, best first.
+    fn contenders(&mut self, hint: &List) -> ArrayVec<Resource, CONTENDERS> {
+        let Chooser { worths, noticed, contenders, .. } = &mut *self.chooser;
+        let weight = |resource: Resource| worths[usize::from(resource)].weight;
+        contenders.clear();
+        contenders.extend(noticed.iter().filter(|&&r| weight(r) > 0).map(|&r| self.ties.contender(r, weight(r))));
+        contenders
+            .extend(hint.iter().enumerate().filter(|&(_, &r)| weight(r) == 0).map(|(at, &r)| self.ties.hinted(r, at)));
+        contenders.sort_unstable();
+        contenders.iter().take(CONTENDERS).map(|&(_, _, resource)| resource).collect()
+    }
+
+    /// Returns the myco's choice and its rating: the best of the hint and of all picks of contenders.
+    pub(super) fn choose(&mut self, hint: &List) -> (List, Rating) {
+        if !self.has_useful_neighbour {
+            return Default::default();
+        }
+        let of_hint = (!hint.is_empty()).then(|| self.rate(hint.clone()));
+        // Nothing beats a trusted hint.
+        if let Some((list, rating)) = &of_hint
+            && hint.iter().all(|&resource| self.chooser.worth(resource).weight > 0)
+        {
+            return (list.clone(), Rating { trusted: true, score: rating.score + TRUSTED, ..*rating });
+        }
+        if self.always_takes_hints
+            && let Some(rated) = of_hint
+        {
+            return rated;
+        }
+        let to_beat = of_hint.as_ref().map_or_else(Rating::default, |&(_, rating)| rating);
+        let mut best = of_hint.map(|(list, rating)| Candidate { list, rating, pick: None });
+        let contenders = self.contenders(hint);
+        if (1..SLOTS).contains(&contenders.len()) {
+            self.challenge(&mut best, contenders.iter().copied().collect(), Pick::default());
+        }
+        let worths: ArrayVec<_, CONTENDERS> = contenders.iter().map(|&resource| self.chooser.worth(resource)).collect();
+        let champion = self.champion.map_or_else(Worth::default, |resource| self.chooser.worth(resource));
+        picks::for_each_promising(&worths, champion, to_beat, |pick| {
+            self.challenge(&mut best, pick.map(|at| contenders[usize::from(at)]).into(), pick)
+        });
+        best.map(|best| (best.list, best.rating)).unwrap_or_default()
+    }
+
+    /// Makes a list `best` if it beats the one there, and returns its rating.
+    fn challenge(&self, best: &mut Option<Candidate>, list: List, pick: Pick) -> Rating {
+        let (list, rating) = self.rate(list);
+        let challenger = Candidate { list, rating, pick: Some(pick) };
+        let tie = |of: &Candidate| Reverse((self.ties.of_list(&of.list, of.rating.score), of.pick));
+        let beats = |best: &Candidate| rating.cmp(&best.rating).then_with(|| tie(&challenger).cmp(&tie(best))).is_gt();
+        if best.as_ref().is_none_or(beats) {
+            *best = Some(challenger);
+        }
+        rating
+    }
+
+    /// Returns the myco's choice, if that is worth leaving its present list for.
+    pub(super) fn better_than(&mut self, myco: &CellState) -> Option<List> {
+        let (choice, rating) = self.choose(&List::new());
+        let present: List = myco.slots.iter().map(|slot| slot.resource).collect();
+        let (present, present_rating) = if present.is_empty() { Default::default() } else { self.rate(present) };
+        (!choice.is_empty() && choice != present && rating.is_worth_leaving(present_rating)).then_some(choice)
+    }
+}

@@ -1,0 +1,157 @@
+//! When mycos choose, and how their choices are applied.
+
+use std::collections::VecDeque;
+
+use super::choice::Chooser;
+use super::masks::SlotMasks;
+use super::shortage::{Shortage, Surroundings};
+use super::sight::Sights;
+use crate::sim::engine::CellState;
+use crate::sim::engine::myco::{List, PATIENCE};
+use crate::sim::model::{Adjacency, Scenario};
+
+/// What one myco sees and remembers.
+struct Myco {
+    around: Surroundings,
+    shortage: Shortage,
+    /// Whether `around` knows which slots are bridged, as the neighbours' resources stand.
+    knows_bridges: bool,
+    /// The shortage that it last made a choice for, or decided to put up with.
+    known: Shortage,
+    /// The tick in which the watch on `shortage` started, if there is one.
+    watch: Option<u32>,
+    /// The choice that it has made for this pass of the queue.
+    prepared: Option<List>,
+    /// How often it has entered the queue in this pass.
+    entries: usize,
+}
+
+/// All the mycos of a board, and the queue in which they apply their choices.
+#[derive(Default)]
+pub(super) struct Mycos {
+    /// The mycos, in cell order.
+    mycos: Vec<Myco>,
+    /// Those that are to apply a choice, as positions in `mycos`.
+    queue: VecDeque<usize>,
+    /// The cells of those that have changed their resources in the last pass of the queue.
+    changed: Vec<usize>,
+    sights: Sights,
+    chooser: Chooser,
+}
+
+impl Mycos {
+    /// Finds the scenario's mycos, and lets each make its first choice, with its hint.
+    pub(super) fn load(
+        &mut self,
+        scenario: &Scenario,
+        adjacency: &Adjacency,
+        cells: &mut [CellState],
+        masks: &mut [SlotMasks],
+    ) {
+        self.mycos.clear();
+        self.sights.reset(scenario);
+        for cell in (0..cells.len()).filter(|&cell| cells[cell].kind.is_myco()) {
+            self.queue.push_back(self.mycos.len());
+            let around = Surroundings::new(scenario, adjacency, cell, self.sights.add(cell, scenario, adjacency));
+            let shortage = Shortage::default();
+            let known = Shortage::default();
+            self.mycos.push(Myco {
+                around,
+                shortage,
+                knows_bridges: false,
+                known,
+                watch: None,
+                prepared: None,
+                entries: 1,
+            });
+        }
+        self.work_off(true, scenario, adjacency, cells, masks);
+    }
+
+    /// Lets the mycos react to their shortages before a tick. Returns the cells that have changed their resources.
+    pub(super) fn adapt(
+        &mut self,
+        tick: u32,
+        scenario: &Scenario,
+        adjacency: &Adjacency,
+        cells: &mut [CellState],
+        masks: &mut [SlotMasks],
+    ) -> &[usize] {
+        for (at, myco) in self.mycos.iter_mut().enumerate() {
+            myco.prepared = None;
+            myco.entries = 0;
+            if myco.look(cells, masks) {
+                myco.watch = (myco.shortage != myco.known).then_some(tick);
+            } else if myco.watch.is_some_and(|start| tick - start >= PATIENCE) {
+                myco.prepared = self
+                    .chooser
+                    .rater(&myco.around, &self.sights, scenario, adjacency, cells)
+                    .better_than(&cells[myco.around.cell]);
+                if myco.prepared.is_some() {
+                    myco.entries = 1;
+                    self.queue.push_back(at);
+                } else {
+                    myco.accept_shortage();
+                }
+            }
+        }
+        self.work_off(false, scenario, adjacency, cells, masks);
+        &self.changed
+    }
+
+    /// Applies the choice of each myco in the queue. A change adds the neighbouring mycos that have no slots to the
+    /// queue.
+    fn work_off(
+        &mut self,
+        with_hints: bool,
+        scenario: &Scenario,
+        adjacency: &Adjacency,
+        cells: &mut [CellState],
+        masks: &mut [SlotMasks],
+    ) {
+        self.changed.clear();
+        while let Some(at) = self.queue.pop_front() {
+            let myco = &mut self.mycos[at];
+            let cell = myco.around.cell;
+            let choice = myco.prepared.clone().unwrap_or_else(|| {
+                let hint = if with_hints { scenario.hint(cell) } else { List::new() };
+                self.chooser.rater(&myco.around, &self.sights, scenario, adjacency, cells).choose(&hint).0
+            });
+            if !cells[cell].slots.iter().map(|slot| slot.resource).eq(choice.iter().copied()) {
+                self.changed.push(cell);
+            }
+            let differs = cells[cell].adopt(&choice);
+            masks[cell] = SlotMasks::of(&cells[cell]);
+            myco.look(cells, masks);
+            myco.accept_shortage();
+
+            for neighbour in adjacency.neighbours(cell).filter(|&other| differs && cells[other].kind.is_myco()) {
+                let at = self.mycos.partition_point(|myco| myco.around.cell < neighbour);
+                self.mycos[at].knows_bridges = false;
+                if cells[neighbour].slots.is_empty() && self.mycos[at].entries < cells.len() {
+                    self.mycos[at].entries += 1;
+                    self.queue.push_back(at);
+                }
+            }
+        }
+    }
+}
+
+impl Myco {
+    /// Brings `shortage` up to date, and returns whether it has changed.
+    fn look(&mut self, cells: &[CellState], masks: &[SlotMasks]) -> bool {
+        if !std::mem::replace(&mut self.knows_bridges, true) {
+            self.around.find_bridges(cells);
+        }
+        let shortage = self.around.shortage(cells, masks);
+        let has_changed = shortage != self.shortage;
+        self.shortage = shortage;
+        has_changed
+    }
+
+    /// Makes the present shortage the known one, and ends the watch.
+    fn accept_shortage(&mut self) {
+        self.known.clone_from(&self.shortage);
+        self.watch = None;
+    }
+}

@@ -1,0 +1,8 @@
+//! The engines that run one scenario at a time: `compact` for generated boards, and `general` for any.
+
+mod components;
+mod general;
+mod offer_queue;
+
+pub(in crate::sim::engine) use components::{CompactEngine, MOST_SMALL_OFFERS};
+pub(crate) use general::GeneralEngine;

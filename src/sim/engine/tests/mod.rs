@@ -1,0 +1,75 @@
+//! The engines against the game's own results, and against each other.
+
+pub(crate) mod cases;
+mod conformance;
+mod properties;
+mod readings;
+pub(crate) mod strategies;
+
+use std::ops::ControlFlow;
+
+use super::scenarios::Outcome;
+use super::{Batch, CellEnd, Engine, EngineChoice, Job, Run, Runner, Simd, Wanted};
+use crate::sim::model::CompactBoard;
+use crate::sim::parameters::{Parameters, Recipe};
+use crate::sim::sources::Generator;
+use crate::support::Stop;
+
+/// `auto`, and `scalar` and `lanes` on every back end that the processor has.
+fn fast_methods() -> impl Iterator<Item = EngineChoice> {
+    let on = |backend| [Engine::Scalar, Engine::Lanes].map(|engine| EngineChoice { engine, backend });
+    Simd::available().flat_map(on).chain([Engine::Auto.into()])
+}
+
+pub(crate) fn runner(engine: Engine) -> Runner {
+    Runner::new(engine.into(), Stop::default())
+}
+
+/// Runs (parameters, seed) pairs as one batch.
+fn run_seeds(method: EngineChoice, seeds: &[(Parameters, i64)], wanted: Wanted) -> Vec<Outcome> {
+    let boards: Vec<_> =
+        seeds.iter().map(|&(parameters, seed)| (parameters.job(wanted), parameters.recipe, seed)).collect();
+    run_jobs(method, &boards).into_iter().flatten().collect()
+}
+
+/// Runs generated boards as one batch, and returns the outcome of each at each of its readings.
+fn run_jobs(method: EngineChoice, boards: &[(Job, Recipe, i64)]) -> Vec<Vec<Outcome>> {
+    struct Seeds<'a>(&'a [(Job, Recipe, i64)], Vec<Vec<Outcome>>);
+    impl Batch for Seeds<'_> {
+        fn len(&self) -> usize {
+            self.0.len()
+        }
+
+        fn job(&self, number: usize) -> &Job {
+            &self.0[number].0
+        }
+
+        fn fill(&mut self, number: usize, board: &mut CompactBoard) -> ControlFlow<()> {
+            Generator::new(Stop::default()).fill(board, &self.0[number].1, self.0[number].2)
+        }
+
+        fn finish(&mut self, number: usize, reading: usize, run: Run<&[CellEnd]>) {
+            let earlier = self.1[number][reading].replace(run.with_cells(run.cells.to_vec()));
+            assert!(earlier.is_none(), "job {number} was finished twice");
+        }
+    }
+    let mut batch = Seeds(boards, boards.iter().map(|(job, ..)| job.readings.iter().map(|_| None).collect()).collect());
+    Runner::new(method, Stop::default()).run(&mut batch);
+    batch.1
+}
+
+/// Holds all fast methods to `reference`, once with the measures and once without.
+fn assert_jobs_agree(mut boards: Vec<(Job, Recipe, i64)>) {
+    boards.iter_mut().for_each(|(job, ..)| job.wanted.measures = true);
+    let mut expected = run_jobs(Engine::Reference.into(), &boards);
+    assert!(expected.iter().flatten().flatten().all(|run| run.measures.is_some()));
+    for _ in 0..2 {
+        for method in fast_methods() {
+            for ((found, expected), board) in run_jobs(method, &boards).iter().zip(&expected).zip(&boards) {
+                assert_eq!(found, expected, "{board:?} on {method:?}");
+            }
+        }
+        boards.iter_mut().for_each(|(job, ..)| job.wanted.measures = false);
+        expected.iter_mut().flatten().flatten().for_each(|run| run.measures = None);
+    }
+}

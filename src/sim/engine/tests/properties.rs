@@ -1,0 +1,239 @@
+use std::ops::ControlFlow;
+
+use proptest::prelude::*;
+
+use super::strategies::{config, parameters, scenario};
+use super::{assert_jobs_agree, fast_methods, runner};
+use crate::sim::Life;
+use crate::sim::engine::{CellState, Engine, Event, Observer, Runner, TickEnd, Wanted, check_lanes};
+use crate::sim::model::{BoardForm, CellTemplate, CompactBoard, CompactCell, NO_RESOURCE, Role, Rules, Scenario, Tile};
+use crate::sim::parameters::{Parameters, Preset};
+use crate::support::Stop;
+
+fn assert_engines_agree(seeds: &[(Parameters, i64)], most_strained: u32) {
+    let wanted = Wanted { most_strained, ..Wanted::CELL_ENDS };
+    assert_jobs_agree(
+        seeds.iter().map(|&(parameters, seed)| (parameters.job(wanted), parameters.recipe, seed)).collect(),
+    );
+}
+
+/// All that an observer can see.
+#[derive(Debug, Default, PartialEq)]
+struct Seen {
+    events: Vec<(u32, Event)>,
+    offers: std::collections::BTreeSet<(usize, usize, usize, usize)>,
+    moments: Vec<(Vec<CellState>, Life, i64)>,
+}
+
+impl Observer for Seen {
+    fn wants_score(&self) -> bool {
+        true
+    }
+
+    fn offer(&mut self, edge: usize, asker: usize, want: usize) {
+        self.offers.insert((self.moments.len(), edge, asker, want));
+    }
+
+    fn event(&mut self, tick: u32, event: Event) {
+        self.events.push((tick, event));
+    }
+
+    fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
+        self.moments.push((moment.cells.to_vec(), moment.life, moment.score));
+        ControlFlow::Continue(())
+    }
+}
+
+proptest! {
+    #![proptest_config(config(60))]
+
+    /// Catches a lane that is skipped, or that keeps something of the run before.
+    #[test]
+    fn batches_around_the_lane_counts_agree(
+        parameters in parameters(),
+        count in proptest::sample::select(&[1, 15, 16, 17, 31, 32, 33, 63, 64, 65]),
+        first in any::<i32>(),
+    ) {
+        let seeds: Vec<_> = (0..count).map(|offset| (parameters, i64::from(first) + offset)).collect();
+        assert_engines_agree(&seeds, u32::MAX);
+    }
+
+    /// Catches a lane that takes a neighbour's parameters or clock, and a memo that outlives its parameters.
+    #[test]
+    fn mixed_batches_agree(seeds in proptest::collection::vec((parameters(), any::<i64>()), 1..90), most_strained in 0..40u32) {
+        assert_engines_agree(&seeds, most_strained);
+    }
+}
+
+proptest! {
+    #![proptest_config(config(40))]
+
+    /// Most of these come round, some with long periods, and their streaks and sums outgrow a byte many times.
+    #[test]
+    fn runs_that_cycle_agree(
+        mut parameters in parameters(),
+        (interval, ticks) in (proptest::sample::select(&[1, 1, 2, 9, 31]), 700..1_400u32),
+        first in any::<i32>(),
+    ) {
+        parameters.ticks = ticks;
+        parameters.recipe.source_interval = interval;
+        parameters.recipe.resources = parameters.recipe.resources.min(parameters.recipe.needs + 2);
+        let seeds: Vec<_> = (0..4).map(|offset| (parameters, i64::from(first) + offset)).collect();
+        assert_engines_agree(&seeds, u32::MAX);
+    }
+}
+
+proptest! {
+    #![proptest_config(config(600))]
+
+    #[test]
+    fn scalar_shows_an_observer_what_reference_does(scenarios in [scenario(), scenario()], ticks in 0..60u32) {
+        // One runner for both scenarios, to catch what it fails to reset.
+        let mut runners = [Engine::Reference, Engine::Scalar].map(runner);
+        for scenario in &scenarios {
+            let [expected, found] = runners.each_mut().map(|runner| {
+                let mut seen = Seen::default();
+                (runner.observe(scenario, ticks, &mut seen).unwrap().tally, seen)
+            });
+            prop_assert_eq!(found, expected);
+        }
+    }
+}
+
+/// Long enough for histories to forget their start, and for cycles to be skipped with a full buffer.
+#[test]
+fn long_runs_agree() {
+    for (preset, capacity) in [("dense", "900"), ("puzzle", "40000"), ("stocked", "262144"), ("sparse", "5000")] {
+        let values = [("size", "4"), ("cells", "13"), ("rocks", "1"), ("ticks", "2600"), ("event_capacity", capacity)];
+        let parameters = Parameters::from_text(Some(preset), &values).unwrap();
+        assert_engines_agree(&(0..12).map(|seed| (parameters, seed)).collect::<Vec<_>>(), u32::MAX);
+    }
+}
+
+/// Most ticks log nothing, so the buffer's oldest entry lies among the ticks that a history has left out.
+#[test]
+fn quiet_runs_agree() {
+    for capacity in ["7", "60", "500"] {
+        let board = [("size", "2"), ("need_capacity", "120"), ("start_stock", "120"), ("source_interval", "1100")];
+        let run = [("ticks", "9000"), ("event_capacity", capacity)];
+        let parameters = Parameters::from_text(Some("stocked"), &[&board[..], &run].concat()).unwrap();
+        assert_engines_agree(&(0..12).map(|seed| (parameters, seed)).collect::<Vec<_>>(), u32::MAX);
+    }
+}
+
+/// Large enough for the byte counters to carry, and for the radix sort.
+#[test]
+fn the_largest_boards_that_lanes_promise_agree() {
+    for (resources, preset) in [("26", "dense"), ("4", "puzzle")] {
+        let values =
+            [("size", "32"), ("resources", resources), ("max_swap", "16"), ("start_stock", "100"), ("ticks", "110")];
+        let parameters = Parameters::from_text(Some(preset), &values).unwrap();
+        assert_eq!(check_lanes(&parameters.job(Wanted::TALLY)), Ok(()));
+        assert_engines_agree(&[(parameters, 1), (parameters, 2)], u32::MAX);
+    }
+}
+
+/// Each component has just under or over the 64 cells, or the 256 offers, up to which it is stepped as a small one.
+#[test]
+fn components_around_the_largest_small_one_agree() {
+    let chain = |cells: u32, needs: u32| {
+        let template = CellTemplate { source_rate: 3, source_interval: 1, start_stock: 4, need_capacity: 30, needs };
+        let form = BoardForm { width: cells, height: 1, cells, resources: needs + 1, template };
+        let resource =
+            |tile: u32, slot: u32| if slot > needs { NO_RESOURCE } else { ((tile + slot) % (needs + 1)) as u16 };
+        let cell = |tile| CompactCell { tile, resources: [0, 1, 2, 3].map(|slot| resource(tile, slot)) };
+        CompactBoard { rocks: Vec::new(), cells: (0..cells).map(cell).collect() }.to_scenario(&form, Rules::GENERATED)
+    };
+    // An edge has 2 offers with one need, and 8 with two.
+    let chains = [(63, 1), (64, 1), (65, 1), (32, 2), (33, 2), (34, 2)].map(|(cells, needs)| chain(cells, needs));
+    let scenarios: Vec<_> = chains.iter().map(|scenario| (scenario, 60)).collect();
+    let wanted = Wanted { measures: true, ..Wanted::CELL_ENDS };
+    let expected = runner(Engine::Reference).run_scenarios(&scenarios, wanted);
+    for method in fast_methods() {
+        assert_eq!(Runner::new(method, Stop::default()).run_scenarios(&scenarios, wanted), expected, "{method:?}");
+    }
+}
+
+#[test]
+fn lanes_hold_every_preset() {
+    for &preset in Preset::ALL {
+        assert_eq!(check_lanes(&Parameters::from(preset).job(Wanted::TALLY)), Ok(()));
+    }
+}
+
+/// A seed keeps its board for good. The values come from a separate implementation of the written rules.
+#[test]
+fn xoshiro_boards_are_pinned() {
+    let parameters = Parameters::from_text(None, &[("size", "3"), ("cells", "3"), ("rocks", "2")]).unwrap();
+    let board = CompactBoard::generate(&parameters.recipe, 1, &Stop::default()).unwrap();
+    let cells: Vec<_> = board.cells.iter().map(|compact| (compact.tile, compact.resources)).collect();
+    assert_eq!((board.rocks, cells), (vec![8, 1], vec![(3, [0, 4, 3, 1]), (2, [0, 1, 4, 5]), (6, [1, 3, 4, 5])]));
+    for (seed, checksum) in [(1, 0xdfad900c), (-7, 0x4ec4464d), (i64::MAX, 0x27a97151)] {
+        let CompactBoard { rocks, cells } =
+            CompactBoard::generate(&Parameters::default().recipe, seed, &Stop::default()).unwrap();
+        let cells = cells.iter().flat_map(|compact| [compact.tile].into_iter().chain(compact.resources.map(u32::from)));
+        let bytes: Vec<_> = rocks.into_iter().chain(cells).map(|number| number as u8).collect();
+        assert_eq!(crc32fast::hash(&bytes), checksum, "seed {seed}");
+    }
+}
+
+/// A generated board as a file might have it: moved across a larger grid, with the slots of its cells in other orders.
+fn disguised(parameters: &Parameters, seed: i64, shift: u32) -> Scenario {
+    let mut scenario = Scenario::generate(parameters, seed).unwrap();
+    scenario.width += shift;
+    scenario.height += shift;
+    for (at, cell) in scenario.cells.iter_mut().enumerate() {
+        cell.tile = Tile { x: cell.tile.x + shift, y: cell.tile.y + shift / 2 };
+        let turn = at % cell.slots.len();
+        cell.slots.rotate_right(turn);
+        cell.sources[0].slot = turn;
+    }
+    scenario
+}
+
+proptest! {
+    #![proptest_config(config(60))]
+
+    /// Catches a conversion that changes a result, and outcomes that come back in another order.
+    #[test]
+    fn scenarios_give_the_same_with_or_without_their_compact_form(
+        boards in proptest::collection::vec((parameters(), any::<i64>(), proptest::sample::select(&[0, 3, 2_000_000_000])), 1..40),
+        other in scenario(),
+    ) {
+        let boards: Vec<_> = boards.iter().map(|(parameters, seed, shift)| (disguised(parameters, *seed, *shift), parameters.ticks)).collect();
+        prop_assert!(boards.iter().all(|(scenario, _)| scenario.to_compact().is_some()));
+        let mut scenarios: Vec<_> = boards.iter().map(|(scenario, ticks)| (scenario, *ticks)).collect();
+        scenarios.insert(scenarios.len() / 2, (&other, 20));
+        let wanted = Wanted { measures: true, ..Wanted::CELL_ENDS };
+        let expected = runner(Engine::Reference).run_scenarios(&scenarios, wanted);
+        for method in fast_methods() {
+            let found = Runner::new(method, Stop::default()).run_scenarios(&scenarios, wanted);
+            prop_assert_eq!(&found, &expected, "{:?}", method);
+        }
+    }
+}
+
+#[test]
+fn any_difference_between_cells_rules_the_compact_form_out() {
+    let changes: [fn(&mut Scenario); 11] = [
+        |scenario| scenario.cells[3].slots[0].quantity = 1,
+        |scenario| scenario.cells.iter_mut().for_each(|cell| cell.slots[0].capacity = 99),
+        |scenario| scenario.cells[3].slots[2].quantity = 1,
+        |scenario| scenario.cells[3].slots[3].capacity = 50,
+        |scenario| scenario.cells[3].slots[3].role = Role::Catalyst,
+        |scenario| scenario.cells[3].slots.truncate(3),
+        |scenario| scenario.cells[3].sources[0].interval = 2,
+        |scenario| scenario.cells[3].sources[0].slot = 1,
+        |scenario| scenario.cells[3].sources.clear(),
+        |scenario| scenario.win.cells.push(3),
+        |scenario| {
+            scenario.width = 1 << 30;
+            scenario.cells[3].tile.x = 1 << 29;
+        },
+    ];
+    for (at, change) in changes.iter().enumerate() {
+        let mut scenario = Scenario::generate(&Parameters::default(), 1).unwrap();
+        change(&mut scenario);
+        assert_eq!(scenario.to_compact(), None, "change {at}");
+    }
+}

@@ -1,0 +1,134 @@
+//! What happened to each cell, and why it was first strained.
+
+use std::ops::ControlFlow;
+
+use crate::sim::engine::{CellState, Event, Observer, TickEnd};
+use crate::sim::model::{Adjacency, Resource, Role, SLOTS, Scenario};
+use crate::sim::score::window;
+use crate::support::Groups;
+
+/// Why a cell was strained. For an unmet need, it is the furthest that the need got in the tick's swap rounds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Cause {
+    /// No neighbour had the resource to spare.
+    #[default]
+    NoSupply,
+    /// A neighbour had it to spare, but the cell could make no offer for it.
+    NoPayment,
+    /// The cell made an offer, or the edge to such a neighbour had already been used.
+    Outbid,
+    /// A source produced more than its slot could hold.
+    SourceFull,
+}
+
+impl Cause {
+    pub(crate) fn name(self) -> &'static str {
+        ["no_supply", "no_payment", "outbid", "source_full"][self as usize]
+    }
+}
+
+/// When, why and over which resource a cell was first strained.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct FirstStrain {
+    pub tick: u32,
+    pub cause: Cause,
+    pub resource: Resource,
+}
+
+/// What one cell did in a run.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct CellRecord {
+    pub reactions: u64,
+    /// The swaps in which it took part, as asker or giver.
+    pub swaps: u64,
+    pub swaps_asked: u64,
+    pub first_strain: Option<FirstStrain>,
+    /// The first cell, in cell order, of those that the last window's swaps connect it with.
+    pub trading_group: u32,
+}
+
+/// An observer that keeps a [`CellRecord`] for each cell.
+pub(super) struct CellWatcher<'a> {
+    scenario: &'a Scenario,
+    adjacency: Adjacency,
+    last_window_after: u32,
+    records: Vec<CellRecord>,
+    groups: Groups,
+    /// The cells not yet strained, mycos aside.
+    calm: Vec<usize>,
+    /// For each cell, how far each of its slots has got in this tick.
+    progress: Vec<[Cause; SLOTS]>,
+}
+
+impl<'a> CellWatcher<'a> {
+    pub(super) fn new(scenario: &'a Scenario, ticks: u32) -> Self {
+        let cells = scenario.cells.len();
+        Self {
+            scenario,
+            adjacency: Adjacency::of(scenario),
+            last_window_after: ticks - window(ticks),
+            records: vec![CellRecord::default(); cells],
+            groups: Groups::new(cells),
+            calm: (0..cells).filter(|&cell| !scenario.cells[cell].kind.is_myco()).collect(),
+            progress: vec![Default::default(); cells],
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Vec<CellRecord> {
+        for (cell, record) in self.records.iter_mut().enumerate() {
+            record.trading_group = self.groups.find(cell) as u32;
+        }
+        self.records
+    }
+}
+
+impl Observer for CellWatcher<'_> {
+    fn round_starts(&mut self, cells: &[CellState], used: &[bool]) {
+        let CellWatcher { scenario, adjacency, calm, progress, .. } = self;
+        for &cell in calm.iter() {
+            let slots = cells[cell].slots.iter().zip(&mut progress[cell]);
+            for (need, progress) in slots.filter(|(slot, _)| slot.role == Role::Need && slot.quantity == 0) {
+                for (neighbour, edge) in adjacency.links(cell) {
+                    let giver = &cells[neighbour];
+                    let spare = |slot: usize| giver.allowance(&giver.slots[slot], &scenario.rules).spare;
+                    if giver.slot_of(need.resource).is_some_and(|slot| spare(slot) > giver.kind.fee()) {
+                        *progress = (*progress).max(if used[edge] { Cause::Outbid } else { Cause::NoPayment });
+                    }
+                }
+            }
+        }
+    }
+
+    fn offer(&mut self, _: usize, asker: usize, want: usize) {
+        self.progress[asker][want] = Cause::Outbid;
+    }
+
+    fn event(&mut self, tick: u32, event: Event) {
+        match event {
+            Event::Overflow { cell, resource, .. } => {
+                self.records[cell].first_strain.get_or_insert(FirstStrain { tick, cause: Cause::SourceFull, resource });
+            }
+            Event::UnmetNeed { cell, slot } => {
+                let cause = self.progress[cell][slot];
+                let resource = self.scenario.cells[cell].slots[slot].resource;
+                self.records[cell].first_strain.get_or_insert(FirstStrain { tick, cause, resource });
+            }
+            Event::Swap(swap) => {
+                self.records[swap.asker].swaps_asked += 1;
+                self.records[swap.asker].swaps += 1;
+                self.records[swap.giver].swaps += 1;
+                if tick > self.last_window_after {
+                    self.groups.join(swap.asker, swap.giver);
+                }
+            }
+            Event::Reaction { cell } => self.records[cell].reactions += 1,
+            Event::Won => {}
+        }
+    }
+
+    fn tick_ends(&mut self, end: &TickEnd<'_>) -> ControlFlow<()> {
+        self.calm.retain(|&cell| end.cells[cell].strain() == 0);
+        self.progress.fill(Default::default());
+        ControlFlow::Continue(())
+    }
+}

@@ -1,0 +1,148 @@
+//! A run event by event, with the slots after each tick.
+
+use std::fmt;
+use std::ops::{ControlFlow, RangeInclusive};
+
+use serde_json::{Value as Json, json};
+
+use crate::sim::engine::{CellState, Event, Observer, TickEnd};
+use crate::sim::model::Scenario;
+use crate::support::text::printable;
+
+/// An observer that hands each line of a trace to a function.
+pub(crate) struct Trace<'a, F> {
+    scenario: &'a Scenario,
+    ticks: RangeInclusive<u32>,
+    /// By cell; `None` for all.
+    chosen: Option<Vec<bool>>,
+    /// Returns whether to go on.
+    emit: F,
+    is_cut_off: bool,
+}
+
+/// An event of a traced run, or the cells' slots after a tick. It displays as a line of printable text.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct TraceLine<'a> {
+    scenario: &'a Scenario,
+    tick: u32,
+    content: Content<'a>,
+}
+
+#[derive(Debug)]
+enum Content<'a> {
+    Event(Event),
+    State(Vec<(usize, &'a CellState)>),
+}
+
+impl<'a, F: FnMut(TraceLine<'_>) -> bool> Trace<'a, F> {
+    /// Tick 0 is the state after loading.
+    pub(crate) fn new(scenario: &'a Scenario, ticks: RangeInclusive<u32>, chosen: Option<Vec<bool>>, emit: F) -> Self {
+        Self { scenario, ticks, chosen, emit, is_cut_off: false }
+    }
+
+    fn shows(&self, cell: usize) -> bool {
+        self.chosen.as_ref().is_none_or(|chosen| chosen[cell])
+    }
+
+    fn write(&mut self, tick: u32, content: Content<'_>) {
+        self.is_cut_off = self.is_cut_off || !(self.emit)(TraceLine { scenario: self.scenario, tick, content });
+    }
+
+    fn write_state(&mut self, tick: u32, cells: &[CellState]) {
+        if self.ticks.contains(&tick) {
+            self.write(tick, Content::State(cells.iter().enumerate().filter(|&(cell, _)| self.shows(cell)).collect()));
+        }
+    }
+}
+
+impl<F: FnMut(TraceLine<'_>) -> bool> Observer for Trace<'_, F> {
+    fn loaded(&mut self, cells: &[CellState]) {
+        self.write_state(0, cells);
+    }
+
+    fn event(&mut self, tick: u32, event: Event) {
+        let is_shown = match event {
+            Event::Overflow { cell, .. } | Event::Reaction { cell } | Event::UnmetNeed { cell, .. } => self.shows(cell),
+            Event::Swap(swap) => self.shows(swap.asker) || self.shows(swap.giver),
+            Event::Won => true,
+        };
+        if is_shown && self.ticks.contains(&tick) {
+            self.write(tick, Content::Event(event));
+        }
+    }
+
+    fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
+        self.write_state(moment.tick, moment.cells);
+        if self.is_cut_off { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
+
+impl fmt::Display for TraceLine<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let id = |cell: usize| printable(&self.scenario.cells[cell].id);
+        let name = |resource| printable(self.scenario.resource_name(resource));
+        write!(f, "{} ", self.tick)?;
+        match &self.content {
+            Content::Event(Event::Overflow { cell, resource, lost }) => {
+                write!(f, "overflow {} {} lost={lost}", id(*cell), name(*resource))
+            }
+            Content::Event(Event::Swap(swap)) => {
+                write!(
+                    f,
+                    "swap {} {} pays={} gets={} amount={}",
+                    id(swap.asker),
+                    id(swap.giver),
+                    name(swap.pays),
+                    name(swap.gets),
+                    swap.amount
+                )
+            }
+            Content::Event(Event::Reaction { cell }) => write!(f, "reaction {}", id(*cell)),
+            Content::Event(Event::UnmetNeed { cell, .. }) => write!(f, "unmet {}", id(*cell)),
+            Content::Event(Event::Won) => f.write_str("won"),
+            Content::State(cells) => {
+                f.write_str("state")?;
+                cells.iter().try_for_each(|(cell, state)| {
+                    let slots: Vec<_> =
+                        state.slots.iter().map(|slot| format!("{}:{}", name(slot.resource), slot.quantity)).collect();
+                    write!(f, " {}={}", id(*cell), slots.join(","))
+                })
+            }
+        }
+    }
+}
+
+impl TraceLine<'_> {
+    /// The tick that it belongs to. Tick 0 is the state after loading.
+    pub fn tick(&self) -> u32 {
+        self.tick
+    }
+
+    /// The same as an object, whose key `event` says what it is.
+    pub fn to_json(&self) -> Json {
+        let tick = self.tick;
+        let id = |cell: usize| &self.scenario.cells[cell].id;
+        let name = |resource| self.scenario.resource_name(resource);
+        match &self.content {
+            Content::Event(Event::Overflow { cell, resource, lost }) => {
+                json!({ "tick": tick, "event": "overflow", "cell": id(*cell), "resource": name(*resource), "lost": lost })
+            }
+            Content::Event(Event::Swap(swap)) => json!({
+                "tick": tick, "event": "swap", "asker": id(swap.asker), "giver": id(swap.giver),
+                "pays": name(swap.pays), "gets": name(swap.gets), "amount": swap.amount,
+            }),
+            Content::Event(Event::Reaction { cell }) => json!({ "tick": tick, "event": "reaction", "cell": id(*cell) }),
+            Content::Event(Event::UnmetNeed { cell, slot }) => {
+                json!({ "tick": tick, "event": "unmet", "cell": id(*cell), "resource": name(self.scenario.cells[*cell].slots[*slot].resource) })
+            }
+            Content::Event(Event::Won) => json!({ "tick": tick, "event": "won" }),
+            Content::State(cells) => {
+                let slots = |state: &CellState| {
+                    state.slots.iter().map(|slot| (name(slot.resource), slot.quantity)).collect::<Json>()
+                };
+                json!({ "tick": tick, "event": "state", "cells": cells.iter().map(|(cell, state)| (id(*cell), slots(state))).collect::<Json>() })
+            }
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! The simulation: boards, their parameters and sources, the engines, the score and the measures. It knows no Arrow and no folders.
+
+pub(crate) mod engine;
+pub(crate) mod measures;
+pub(crate) mod model;
+pub(crate) mod parameters;
+mod score;
+pub(crate) mod sources;
+mod win_goal;
+
+#[cfg(test)]
+pub(crate) use score::Tally;
+pub use score::{Flag, Summary};
+pub(crate) use score::{Life, fewest_active, strain_allowance};
+pub(crate) use win_goal::{PLAY_TICKS, TEST_DURATION, TEST_TICKS, WinGoal};

@@ -1,0 +1,17 @@
+//! What can be told of a layout without running it.
+
+use super::{Adjacency, Scenario};
+use crate::support::Groups;
+
+/// Whether the required cells hang together through neighbours that could ever swap. If not, this layout cannot win.
+pub(crate) fn can_be_joined(layout: &Scenario) -> bool {
+    let mut groups = Groups::new(layout.cells.len());
+    for ends in Adjacency::of(layout).edges {
+        let [first, second] = ends.map(|cell| &layout.cells[cell as usize]);
+        let shared = first.slots.iter().filter(|slot| second.slots.iter().any(|other| other.resource == slot.resource));
+        if first.kind.is_myco() || second.kind.is_myco() || shared.count() >= 2 {
+            groups.join(ends[0] as usize, ends[1] as usize);
+        }
+    }
+    groups.count_among(&layout.win.cells) <= 1
+}

@@ -1,0 +1,340 @@
+//! The values that a user chooses for parameters, by typed methods or as text.
+
+use super::{Parameter, Parameters, Preset, Value, ValueLists};
+use crate::sim::model::{Rules, Scenario};
+use crate::support::{Error, Result, number, refuse, switch};
+
+/// Values for some of the parameters, perhaps with a preset for the others, and a seed.
+///
+/// Each parameter has a method that takes its values. Only a sweep or a filter takes more than one. A value that is out
+/// of range is reported when the choices are used.
+///
+/// ```
+/// use cellsweep::{Choices, Preset};
+///
+/// let parameters = Choices::new().preset(Preset::Dense).size([12]).max_swap([1]).parameters()?;
+/// assert_eq!(parameters.recipe().cells, 144);
+/// # Ok::<(), cellsweep::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Choices {
+    pub(super) lists: ValueLists,
+    preset: Option<Preset>,
+    seed: Option<i64>,
+    pub(super) start: Option<Start>,
+    /// What was wrong with the first value that a typed method could not take.
+    problem: Option<String>,
+}
+
+/// How runs start, as far as `moves` and `event_capacity` are not chosen themselves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Start {
+    /// As each scenario does by itself: a level in play, and any other as loaded.
+    Own,
+    InPlay,
+    AsLoaded,
+}
+
+/// One value for some of the parameters, to beat those of a scenario file, and the seed of a layout that is drawn.
+#[derive(Clone, Debug)]
+pub(crate) struct Overrides {
+    pub lists: ValueLists,
+    pub seed: i64,
+    is_as_loaded: bool,
+}
+
+impl Overrides {
+    /// The parameters of a run of this file.
+    pub(crate) fn for_file(&self, file: &Scenario) -> Parameters {
+        self.lists.parameters_at(&[], Parameters::of_file(file).as_loaded_if(self.is_as_loaded))
+    }
+}
+
+/// Gives a type a method for each parameter. It must have a method `with_choices`, which changes its [`Choices`].
+macro_rules! parameter_methods {
+    () => {
+        $crate::sim::parameters::parameter_methods! {
+            size: u32,
+            width: u32,
+            height: u32,
+            rocks: u32,
+            cells: u32,
+            resources: u32,
+            source_rate: u32,
+            source_interval: u32,
+            start_stock: u32,
+            need_capacity: u32,
+            needs: u32,
+            ticks: u32,
+            swap_rounds: u32,
+            max_swap: u32,
+            need_desired: u32,
+            need_reserve: u32,
+            glow_ttl: u32,
+            event_capacity: u32,
+            flow_window: u32,
+            win_duration: u32,
+            moves: u32,
+            need_overflow: bool,
+            rng: $crate::sim::parameters::RandomSource,
+            layout: $crate::sim::parameters::LayoutKind,
+            simulator: $crate::sim::model::Simulator,
+        }
+
+        /// Sets the values of the parameter `cells`, as percentages of the tiles without rocks.
+        #[must_use]
+        pub fn cells_percent(self, percentages: impl IntoIterator<Item = f64>) -> Self {
+            self.with_choices(|choices| choices.with_shares(&mut percentages.into_iter()))
+        }
+
+        /// Takes the parameters that are not set from a preset.
+        #[must_use]
+        pub fn preset(self, preset: $crate::sim::parameters::Preset) -> Self {
+            self.with_choices(|choices| choices.with_preset(preset))
+        }
+
+        /// Runs any board in play, as a level does by itself: `moves` is 1 and `event_capacity` 65,536, unless those are set
+        /// themselves. With `false`, it runs [as loaded](Self::as_loaded).
+        #[must_use]
+        pub fn in_play(self, is_in_play: bool) -> Self {
+            self.with_choices(|choices| choices.with_in_play(is_in_play))
+        }
+
+        /// Runs a level as its file is loaded, and not in play: `moves` is 0 and `event_capacity` 4,096, unless those are set
+        /// themselves.
+        #[must_use]
+        pub fn as_loaded(self, is_as_loaded: bool) -> Self {
+            self.with_choices(|choices| choices.with_as_loaded(is_as_loaded))
+        }
+
+        /// Sets the seed; in a sweep, the first one. The default is 1.
+        #[must_use]
+        pub fn seed(self, seed: i64) -> Self {
+            self.with_choices(|choices| choices.with_seed(seed))
+        }
+    };
+    ($($name:ident: $type:ty,)+) => {$(
+        #[doc = concat!("Sets the values of the parameter `", stringify!($name), "`.")]
+        #[must_use]
+        pub fn $name(self, values: impl IntoIterator<Item = $type>) -> Self {
+            let mut values = values.into_iter().map($crate::sim::parameters::Value::from);
+            self.with_choices(|choices| choices.with_values(stringify!($name), &mut values))
+        }
+    )+};
+}
+pub(crate) use parameter_methods;
+
+impl Choices {
+    /// No choices, so that every parameter has its default.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets a parameter, `preset`, `seed`, `in_play` or `as_loaded` from text, as a plan has it: `"4"`, `"4,5,6"` or `"4..32:4"`.
+    ///
+    /// # Errors
+    /// If the name is unknown, or the text is not a value that it takes.
+    pub fn set(self, name: &str, text: &str) -> Result<Self> {
+        match name {
+            "preset" => text.parse().map(|preset| self.with_preset(preset)).map_err(|error| error.within(name)),
+            "seed" => number::any_whole(text).map(|seed| self.with_seed(seed)).map_err(|error| error.within(name)),
+            "in_play" | "as_loaded" => {
+                let is_on = switch(text).map_err(|error| error.within(name))?;
+                let before = self.start;
+                let choices = if name == "in_play" { self.with_in_play(is_on) } else { self.with_as_loaded(is_on) };
+                if before.is_some_and(|before| before != Start::Own) && before != choices.start {
+                    refuse!("in_play and as_loaded contradict each other; give just one");
+                }
+                Ok(choices)
+            }
+            _ => self.set_parameter(name, text),
+        }
+    }
+
+    parameter_methods!();
+
+    /// The one value of each parameter.
+    ///
+    /// # Errors
+    /// If a parameter has several values or one that is out of range, or the values make no board together.
+    pub fn parameters(&self) -> Result<Parameters> {
+        self.lists()?.single()
+    }
+
+    /// The seed that was chosen, or else 1.
+    pub fn first_seed(&self) -> i64 {
+        self.seed.unwrap_or(1)
+    }
+
+    /// The values of each parameter that has some, with the preset filling the gaps.
+    pub(crate) fn lists(&self) -> Result<ValueLists> {
+        self.check()?;
+        Ok(self.own_lists().over(self.preset.map(Preset::lists).unwrap_or_default()))
+    }
+
+    /// The values that override a file's own. A preset is for generated boards, so it has no part in them.
+    pub(crate) fn overrides(&self) -> Result<Overrides> {
+        self.check()?;
+        self.lists.refuse_lists()?;
+        Ok(Overrides { lists: self.own_lists(), seed: self.first_seed(), is_as_loaded: self.is_as_loaded() })
+    }
+
+    /// The values that are set, or that follow from how runs start.
+    fn own_lists(&self) -> ValueLists {
+        let implied = match self.start {
+            Some(Start::InPlay) => Self::new().moves([1]).event_capacity([Rules::PLAY_EVENT_CAPACITY]),
+            Some(Start::AsLoaded) => Self::new().moves([0]),
+            Some(Start::Own) | None => Self::new(),
+        };
+        self.lists.clone().over(implied.lists)
+    }
+
+    pub(crate) fn is_as_loaded(&self) -> bool {
+        self.start == Some(Start::AsLoaded)
+    }
+
+    /// Whether they say if runs are in play or as loaded.
+    pub(crate) fn has_start(&self) -> bool {
+        self.start.is_some()
+    }
+
+    /// The values of a sweep of levels. Refuses what only the generator takes, as that would run each level twice.
+    pub(crate) fn lists_for_files(&self) -> Result<ValueLists> {
+        let lists = self.check().map(|()| self.own_lists())?;
+        if let Some(name) = self.first_for_the_generator() {
+            refuse!("{name} is for generated boards, and does not apply to levels");
+        }
+        Ok(lists)
+    }
+
+    /// The name of the first choice that does not apply to files.
+    pub(super) fn first_for_the_generator(&self) -> Option<&'static str> {
+        let parameter =
+            self.lists.given().map(|(parameter, _)| parameter).find(|parameter| !parameter.applies_to_files());
+        parameter.map(|parameter| parameter.name).or(self.preset.map(|_| "preset"))
+    }
+
+    pub(crate) fn chosen_seed(&self) -> Option<i64> {
+        self.seed
+    }
+
+    /// These choices, with `weaker` filling the gaps.
+    pub(crate) fn over(self, weaker: Self) -> Self {
+        Self {
+            lists: self.lists.over(weaker.lists),
+            preset: self.preset.or(weaker.preset),
+            seed: self.seed.or(weaker.seed),
+            start: self.start.or(weaker.start),
+            problem: weaker.problem.or(self.problem),
+        }
+    }
+
+    fn set_parameter(mut self, name: &str, text: &str) -> Result<Self> {
+        self.lists.set(name, text)?;
+        Ok(self)
+    }
+
+    fn check(&self) -> Result<()> {
+        self.problem.clone().map_or(Ok(()), |problem| Err(Error::Invalid(problem)))
+    }
+
+    fn with_choices(self, change: impl FnOnce(Self) -> Self) -> Self {
+        change(self)
+    }
+
+    pub(crate) fn with_preset(self, preset: Preset) -> Self {
+        Self { preset: Some(preset), ..self }
+    }
+
+    pub(crate) fn with_seed(self, seed: i64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    pub(crate) fn with_in_play(self, is_in_play: bool) -> Self {
+        Self { start: Some(if is_in_play { Start::InPlay } else { Start::AsLoaded }), ..self }
+    }
+
+    pub(crate) fn with_as_loaded(self, is_as_loaded: bool) -> Self {
+        let start = match self.start {
+            _ if is_as_loaded => Start::AsLoaded,
+            Some(Start::InPlay) => Start::InPlay,
+            _ => Start::Own,
+        };
+        Self { start: Some(start), ..self }
+    }
+
+    pub(crate) fn with_values(mut self, name: &str, values: &mut dyn Iterator<Item = Value>) -> Self {
+        let problem = self.lists.set_values(name, values).err();
+        self.with_problem(problem)
+    }
+
+    pub(crate) fn with_shares(self, percentages: &mut dyn Iterator<Item = f64>) -> Self {
+        let mut problem = None;
+        let mut shares = percentages.map_while(|percent| {
+            Value::share(percent, &percent.to_string()).map_err(|error| problem = Some(error.within("cells"))).ok()
+        });
+        let with_shares = self.clone().with_values("cells", &mut shares);
+        if problem.is_some() { self.with_problem(problem) } else { with_shares }
+    }
+
+    fn with_problem(self, problem: Option<Error>) -> Self {
+        Self { problem: self.problem.or(problem.map(|error| error.to_string())), ..self }
+    }
+}
+
+/// Chooses just these values.
+impl From<Parameters> for Choices {
+    fn from(parameters: Parameters) -> Self {
+        Parameter::recorded().fold(Self::new(), |choices, parameter| {
+            choices.with_values(parameter.name, &mut std::iter::once((parameter.get)(&parameters)))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::parameters::table::PARAMETERS;
+
+    #[test]
+    fn every_parameter_has_a_typed_method() {
+        for parameter in &PARAMETERS {
+            assert!(
+                include_str!("choices.rs").contains(&format!("            {}: ", parameter.name)),
+                "{}",
+                parameter.name
+            );
+        }
+    }
+
+    #[test]
+    fn typed_values_are_those_of_the_same_text() {
+        let typed = Choices::new().max_swap((2..=8).step_by(3)).cells_percent([12.5, 100.0]).need_overflow([true]);
+        let texts = [("max_swap", "2..8:3"), ("cells", "12.5%,100%"), ("need_overflow", "true")];
+        let read = texts.iter().fold(Choices::new(), |choices, (name, text)| choices.set(name, text).unwrap());
+        assert_eq!(typed.lists, read.lists);
+    }
+
+    #[test]
+    fn in_play_fills_in_only_what_is_not_given() {
+        let of = |choices: Choices| choices.parameters().map(|p| (p.rules.moves, p.rules.event_capacity)).unwrap();
+        assert_eq!(of(Choices::new().in_play(true)), (1, 65_536));
+        assert_eq!(of(Choices::new().moves([0]).in_play(true)), (0, 65_536));
+        assert_eq!(of(Choices::new().in_play(true).over(Choices::new().event_capacity([9]))), (1, 9));
+        assert_eq!(of(Choices::new().in_play(false).over(Choices::new().in_play(true))), (0, 262_144));
+    }
+
+    #[test]
+    fn a_bad_typed_value_is_reported_on_use() {
+        for (choices, message) in [
+            (Choices::new().needs([4]).size([5]), "needs: expected a whole number from 1 to 3, found \"4\""),
+            (Choices::new().ticks([]), "ticks: expected at least one value"),
+            (Choices::new().ticks(0..), "ticks: the list has more than the limit"),
+            (Choices::new().cells_percent([50.0, f64::NAN]), "cells: expected a share from 0.01% to 100%"),
+        ] {
+            let found = choices.parameters().unwrap_err().to_string();
+            assert!(found.starts_with(message), "{found}");
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! What the generator needs to know to make a board.
+
+use crate::sim::model::{BoardForm, CellTemplate, setters};
+use crate::support::text::{counted, grouped};
+use crate::support::{Error, Result, limits, refuse};
+
+/// Where the generator gets its random numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum RandomSource {
+    /// Xoshiro256++, which is faster and takes any 64-bit seed.
+    Xoshiro,
+    /// The game's own, so that a seed gives the same board in both. It takes 32-bit seeds.
+    Dotnet,
+}
+
+impl RandomSource {
+    pub(crate) const ALL: [Self; 2] = [Self::Xoshiro, Self::Dotnet];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Xoshiro => "xoshiro",
+            Self::Dotnet => "dotnet",
+        }
+    }
+}
+
+/// How the generator makes a board from a seed. It is checked when it is made part of [`Parameters`](super::Parameters).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Recipe {
+    /// Tiles in a row.
+    pub width: u32,
+    /// Tiles in a column.
+    pub height: u32,
+    /// Tiles that hold a rock.
+    pub rocks: u32,
+    /// The number of cells.
+    pub cells: u32,
+    /// Kinds of resource.
+    pub resources: u32,
+    /// Units that a cell produces at a time.
+    pub source_rate: u32,
+    /// Ticks from one production to the next.
+    pub source_interval: u32,
+    /// What each need starts with.
+    pub start_stock: u32,
+    /// The capacity of each need.
+    pub need_capacity: u32,
+    /// Needs in a cell, from 1 to 3.
+    pub needs: u32,
+    /// Where the random numbers come from.
+    pub rng: RandomSource,
+}
+
+setters!(Recipe {
+    width: u32,
+    height: u32,
+    rocks: u32,
+    cells: u32,
+    resources: u32,
+    source_rate: u32,
+    source_interval: u32,
+    start_stock: u32,
+    need_capacity: u32,
+    needs: u32,
+    rng: RandomSource,
+});
+
+impl Default for Recipe {
+    fn default() -> Self {
+        Self {
+            width: 16,
+            height: 16,
+            rocks: 20,
+            cells: 100,
+            resources: 6,
+            source_rate: 2,
+            source_interval: 1,
+            start_stock: 0,
+            need_capacity: 100,
+            needs: 3,
+            rng: RandomSource::Xoshiro,
+        }
+    }
+}
+
+impl Recipe {
+    /// The form of the boards that it makes.
+    pub(crate) fn form(&self) -> BoardForm {
+        let Self {
+            width,
+            height,
+            cells,
+            resources,
+            source_rate,
+            source_interval,
+            start_stock,
+            need_capacity,
+            needs,
+            ..
+        } = *self;
+        let template = CellTemplate { source_rate, source_interval, start_stock, need_capacity, needs };
+        BoardForm { width, height, cells, resources, template }
+    }
+
+    /// This recipe, making cells like `template`.
+    pub(crate) fn with_template(self, template: CellTemplate) -> Self {
+        let CellTemplate { source_rate, source_interval, start_stock, need_capacity, needs } = template;
+        Self { source_rate, source_interval, start_stock, need_capacity, needs, ..self }
+    }
+
+    pub(crate) fn tiles(&self) -> u64 {
+        u64::from(self.width) * u64::from(self.height)
+    }
+
+    pub(super) fn free_tiles(&self) -> u64 {
+        self.tiles().saturating_sub(self.rocks.into())
+    }
+
+    /// Refuses values that are each fine but make no board together.
+    pub(crate) fn check(&self) -> Result<()> {
+        let Self { width, height, cells, rocks, resources, needs, start_stock, need_capacity, .. } = *self;
+        if self.tiles() > limits::GENERATED_TILES {
+            refuse!(
+                "width {width} × height {height} is over the limit of {}",
+                counted(limits::GENERATED_TILES, "tile")
+            );
+        }
+        if u64::from(cells) + u64::from(rocks) > self.tiles() {
+            let tiles = counted(self.tiles(), "tile");
+            refuse!("cells {cells} and rocks {rocks} do not fit a {width} × {height} grid, which has {tiles}");
+        }
+        if !(1..=limits::CELLS).contains(&(cells as usize)) {
+            let most = grouped(limits::CELLS as u64);
+            let free = counted(self.free_tiles(), "free tile");
+            refuse!("cells comes to {cells} on {free}, and must be from 1 to {most}");
+        }
+        if resources <= needs {
+            refuse!("resources {resources} must be larger than needs {needs}");
+        }
+        if start_stock > need_capacity {
+            refuse!("start_stock {start_stock} is above need_capacity {need_capacity}");
+        }
+        Ok(())
+    }
+
+    pub(crate) fn check_seed(&self, seed: i64) -> Result<()> {
+        if self.rng == RandomSource::Dotnet && i32::try_from(seed).is_err() {
+            return Err(Error::Invalid(format!("seed {seed} needs more than the 32 bits that rng dotnet takes")));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,247 @@
+//! Every parameter, declared once. Flags, plan keys, columns and the game's keys all come from [`PARAMETERS`].
+
+use super::file_changes::{BoardSource, CellSetting};
+use super::value::Field;
+use super::{LayoutKind, Parameters, RandomSource, Value};
+use crate::sim::model::Simulator;
+use crate::support::{Result, limits, lookup, number, switch};
+
+/// The description of a parameter, from which a front end can make a flag, an argument or a page of help.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Parameter {
+    /// Its name in plans, and as a column.
+    pub name: &'static str,
+    /// What it means, in a few words.
+    pub help: &'static str,
+    pub(crate) domain: Domain,
+    pub(crate) scope: Scope,
+    pub(crate) get: fn(&Parameters) -> Value,
+    pub(crate) set: fn(&mut Parameters, Value),
+}
+
+/// What sort of values a [`Parameter`] takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ValueKind {
+    /// A whole number; for `cells`, also a share such as `100%`.
+    Number,
+    /// True or false.
+    Switch,
+    /// One of a few names.
+    Name,
+}
+
+/// The values that a parameter takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Domain {
+    /// Lowest and highest.
+    Whole(i64, i64),
+    /// A number of cells, or a share of the free tiles.
+    Cells,
+    Switch,
+    RandomSource,
+    Layout,
+    Simulator,
+}
+
+/// What a parameter means to a scenario file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scope {
+    /// Nothing.
+    Generator,
+    /// It overrides the file's standard cells if it is given, and else has no value.
+    Cells(CellSetting),
+    /// The file has a value of its own, which cannot be changed.
+    Shape,
+    /// It applies to a run of the file, which has no place for it.
+    Run,
+    /// It applies, and a file can hold it under its own name in the section [`OWN_SECTION`], which the game ignores.
+    Saved,
+    /// It applies, and the file holds it in this section under this key.
+    Stored(&'static str, &'static str),
+    /// It only sets other parameters, and has no column.
+    Shorthand,
+}
+
+macro_rules! parameter {
+    ($($field:ident).+ as $name:literal, $domain:expr, $scope:expr, $help:literal) => {
+        Parameter {
+            name: $name,
+            help: $help,
+            domain: $domain,
+            scope: $scope,
+            get: |parameters| parameters.$($field).+.into(),
+            set: |parameters, value| parameters.$($field).+.assign(value),
+        }
+    };
+}
+
+/// The key of a scenario file under which cellsweep keeps what the game's format has no place for.
+pub(crate) const OWN_SECTION: &str = "cellsweep";
+
+const POSITIVE: Domain = Domain::Whole(1, limits::NUMBER);
+const FROM_ZERO: Domain = Domain::Whole(0, limits::NUMBER);
+/// How many of [`PARAMETERS`] the first release had.
+const IN_THE_FIRST_RELEASE: usize = 22;
+
+/// In this order they are applied, and the last varies fastest in a sweep. The order fixes `run_id`: add at the end.
+#[rustfmt::skip]
+pub(crate) static PARAMETERS: [Parameter; 25] = [
+    Parameter {
+        name: "size", help: "Sets width and height together", domain: POSITIVE, scope: Scope::Shorthand,
+        get: |parameters| parameters.recipe.width.into(),
+        set: |parameters, value| { parameters.recipe.width.assign(value); parameters.recipe.height.assign(value) },
+    },
+    parameter!(recipe.width as "width", POSITIVE, Scope::Shape, "Tiles in a row"),
+    parameter!(recipe.height as "height", POSITIVE, Scope::Shape, "Tiles in a column"),
+    parameter!(recipe.rocks as "rocks", FROM_ZERO, Scope::Shape, "Tiles that hold a rock"),
+    Parameter {
+        name: "cells", help: "Cells: a number, or a share of the tiles without rocks, as 100%",
+        domain: Domain::Cells, scope: Scope::Shape,
+        get: |parameters| parameters.recipe.cells.into(),
+        set: |parameters, value| parameters.recipe.cells = match value {
+            Value::Share(share) => (parameters.recipe.free_tiles().min(u32::MAX.into()) * u64::from(share) / 10_000) as u32,
+            whole => whole.number() as u32,
+        },
+    },
+    parameter!(recipe.resources as "resources", Domain::Whole(2, limits::RESOURCES as i64), Scope::Shape, "Kinds of resource"),
+    parameter!(recipe.source_rate as "source_rate", POSITIVE, Scope::Cells(CellSetting::SourceRate), "Units that a cell produces at a time"),
+    parameter!(recipe.source_interval as "source_interval", POSITIVE, Scope::Cells(CellSetting::SourceInterval), "Ticks from one production to the next"),
+    parameter!(recipe.start_stock as "start_stock", FROM_ZERO, Scope::Cells(CellSetting::StartStock), "What each need starts with"),
+    parameter!(recipe.need_capacity as "need_capacity", POSITIVE, Scope::Cells(CellSetting::NeedCapacity), "Capacity of each need"),
+    parameter!(recipe.needs as "needs", Domain::Whole(1, 3), Scope::Generator, "Needs in a cell"),
+    parameter!(recipe.rng as "rng", Domain::RandomSource, Scope::Generator, "Random numbers: xoshiro, or dotnet for the game's own boards"),
+    parameter!(ticks as "ticks", FROM_ZERO, Scope::Saved, "Length of a run"),
+    parameter!(rules.swap_rounds as "swap_rounds", POSITIVE, Scope::Stored("engine", "swapRoundsPerTick"), "Swap rounds in a tick"),
+    parameter!(rules.max_swap as "max_swap", POSITIVE, Scope::Stored("engine", "maxSwapQuantityPerEdge"), "Most units each way in one swap"),
+    parameter!(rules.need_desired as "need_desired", POSITIVE, Scope::Stored("engine", "needDesiredQuantity"), "Stock at which a cell stops asking"),
+    parameter!(rules.need_reserve as "need_reserve", POSITIVE, Scope::Stored("engine", "needOfferReserve"), "Stock of a need that is never offered"),
+    parameter!(rules.need_overflow as "need_overflow", Domain::Switch, Scope::Stored("engine", "allowNeedOverflowPayments"), "Whether a full need still takes payment, and drops the excess"),
+    parameter!(rules.glow_ttl as "glow_ttl", POSITIVE, Scope::Stored("engine", "glowTtlTicks"), "Ticks that a glow lasts"),
+    parameter!(rules.event_capacity as "event_capacity", POSITIVE, Scope::Saved, "Length of the event buffer; 65536 for a level, and 4096 for any other file"),
+    parameter!(rules.flow_window as "flow_window", POSITIVE, Scope::Stored("engine", "winRecentFlowWindowTicks"), "How many ticks back the win check looks"),
+    parameter!(rules.win_duration as "win_duration", POSITIVE, Scope::Stored("win", "durationTicks"), "Living ticks in a row that win"),
+    parameter!(rules.moves as "moves", FROM_ZERO, Scope::Saved, "A player's moves so far, and 1 for a level; after one, a run starts without hints or stock"),
+    parameter!(layout as "layout", Domain::Layout, Scope::Run, "Where a file's cells stand: as given, or scattered, compact or nudged by the seed"),
+    parameter!(rules.simulator as "simulator", Domain::Simulator, Scope::Saved, "Whose rules mycos follow: csharp, or web for the game's web build"),
+];
+
+impl Parameter {
+    /// Every parameter.
+    pub fn all() -> &'static [Self] {
+        &PARAMETERS
+    }
+
+    /// What sort of values it takes.
+    pub fn kind(&self) -> ValueKind {
+        match self.domain {
+            Domain::Whole(..) | Domain::Cells => ValueKind::Number,
+            Domain::Switch => ValueKind::Switch,
+            Domain::RandomSource | Domain::Layout | Domain::Simulator => ValueKind::Name,
+        }
+    }
+
+    /// Its default, written as in a plan.
+    pub fn default_value(&self) -> String {
+        (self.get)(&Parameters::default()).to_string()
+    }
+
+    /// Its value among `parameters`. For a file, the generator's parameters have none unless they override its cells.
+    pub(crate) fn value(&self, parameters: &Parameters) -> Option<Value> {
+        match self.scope {
+            _ if parameters.is_generated() => Some((self.get)(parameters)),
+            Scope::Generator => None,
+            Scope::Cells(setting) => parameters.overriding(setting).map(Value::from),
+            _ => Some((self.get)(parameters)),
+        }
+    }
+
+    /// Sets it, and notes if that overrides a file's cells.
+    pub(super) fn assign(&self, parameters: &mut Parameters, value: Value) {
+        (self.set)(parameters, value);
+        if let (Scope::Cells(setting), BoardSource::File(overridden)) = (self.scope, &mut parameters.source) {
+            overridden[setting as usize] = true;
+        }
+    }
+
+    /// Refuses a value that is out of range.
+    pub(super) fn check(&self, value: Value) -> Result<()> {
+        self.parse(&value.to_string()).map(drop).map_err(|error| error.within(self.name))
+    }
+
+    pub(crate) fn index_of(name: &str) -> Result<usize> {
+        lookup("parameter", name, PARAMETERS.iter().map(|parameter| parameter.name).zip(0..))
+    }
+
+    /// The parameters that have a column.
+    pub(crate) fn recorded() -> impl Iterator<Item = &'static Self> {
+        PARAMETERS.iter().filter(|parameter| parameter.scope != Scope::Shorthand)
+    }
+
+    /// Whether a stored plan leaves it out where it has its default, as it came after the first release.
+    pub(crate) fn is_later(&self) -> bool {
+        PARAMETERS[IN_THE_FIRST_RELEASE..].iter().any(|later| later.name == self.name)
+    }
+
+    /// Those that a file holds in [`OWN_SECTION`].
+    pub(crate) fn saved() -> impl Iterator<Item = &'static Self> {
+        PARAMETERS.iter().filter(|parameter| parameter.scope == Scope::Saved)
+    }
+
+    /// Those that a file holds in this section of the game's format, each after its key there.
+    pub(crate) fn stored_in(section: &str) -> impl Iterator<Item = (&'static str, &'static Self)> + Clone {
+        PARAMETERS.iter().filter_map(move |parameter| match parameter.scope {
+            Scope::Stored(home, key) if home == section => Some((key, parameter)),
+            _ => None,
+        })
+    }
+
+    /// The columns that it sets.
+    pub(crate) fn columns(&self) -> Vec<&'static str> {
+        if self.scope == Scope::Shorthand { vec!["width", "height"] } else { vec![self.name] }
+    }
+
+    pub(crate) fn flag(&self) -> String {
+        self.name.replace('_', "-")
+    }
+
+    /// The flag with its value among `parameters`.
+    pub(crate) fn flag_for(&self, parameters: &Parameters) -> String {
+        format!("--{} {}", self.flag(), (self.get)(parameters))
+    }
+
+    /// Whether it can override the value that a scenario file runs with. The others are for generated boards.
+    pub fn applies_to_files(&self) -> bool {
+        matches!(self.scope, Scope::Cells(_) | Scope::Run | Scope::Saved | Scope::Stored(..))
+    }
+
+    /// Whether it is a setting that the game reads from a scenario file. The length of a run, for one, is not.
+    pub fn is_held_by_files(&self) -> bool {
+        matches!(self.scope, Scope::Cells(_) | Scope::Stored(..))
+    }
+
+    /// Reads one value.
+    pub(crate) fn parse(&self, text: &str) -> Result<Value> {
+        let text = text.trim();
+        match self.domain {
+            Domain::Whole(lowest, highest) => parse_whole(text, lowest, highest),
+            Domain::Cells => match text.strip_suffix('%') {
+                Some(percent) => Value::share(number::real(percent).unwrap_or(f64::NAN), percent),
+                None => parse_whole(text, 1, limits::CELLS as i64),
+            },
+            Domain::Switch => switch(text).map(Value::Switch),
+            Domain::RandomSource => {
+                lookup("value", text, RandomSource::ALL.map(|source| (source.name(), source.into())))
+            }
+            Domain::Layout => lookup("value", text, LayoutKind::ALL.map(|layout| (layout.name(), layout.into()))),
+            Domain::Simulator => {
+                lookup("value", text, Simulator::ALL.map(|simulator| (simulator.name(), simulator.into())))
+            }
+        }
+    }
+}
+
+fn parse_whole(text: &str, lowest: i64, highest: i64) -> Result<Value> {
+    number::whole(text, lowest..=highest).map(Value::Whole)
+}

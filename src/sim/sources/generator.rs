@@ -1,0 +1,87 @@
+//! Boards from seeds.
+
+use std::ops::ControlFlow;
+
+use super::random::Dotnet;
+use super::{Draw, Xoshiro};
+use crate::sim::model::{CompactBoard, CompactCell, NO_RESOURCE, Resource, Scenario};
+use crate::sim::parameters::{Parameters, RandomSource, Recipe};
+use crate::support::{Error, Result, Stop};
+
+/// Looking at the stop for each cell costs 3% of a sweep that ends its runs early.
+const CELLS_BETWEEN_CHECKS: usize = 256;
+
+/// Scratch space, so that generating allocates nothing.
+pub(crate) struct Generator {
+    stop: Stop,
+    tiles: Vec<u32>,
+    others: Vec<Resource>,
+}
+
+impl Generator {
+    pub(crate) fn new(stop: Stop) -> Self {
+        Self { stop, tiles: Vec::new(), others: Vec::new() }
+    }
+
+    /// `seed` must have passed [`Recipe::check_seed`]. Breaks, with the board unfinished, if it is stopped.
+    pub(crate) fn fill(&mut self, board: &mut CompactBoard, recipe: &Recipe, seed: i64) -> ControlFlow<()> {
+        match recipe.rng {
+            RandomSource::Xoshiro => self.draw(board, recipe, &mut Xoshiro::new(seed)),
+            RandomSource::Dotnet => self.draw(board, recipe, &mut Dotnet::new(seed as i32)),
+        }
+    }
+
+    fn draw(&mut self, board: &mut CompactBoard, recipe: &Recipe, random: &mut impl Draw) -> ControlFlow<()> {
+        self.tiles.clear();
+        self.tiles.extend(0..recipe.width * recipe.height);
+        random.shuffle(&mut self.tiles);
+        let (rocks, free) = self.tiles.split_at(recipe.rocks as usize);
+        board.rocks.clear();
+        board.rocks.extend(rocks);
+
+        self.others.resize(recipe.resources as usize - 1, 0);
+        let others = self.others.as_mut_slice();
+        board.cells.clear();
+        let mut compact = |&tile: &u32| {
+            let product = random.below(recipe.resources as usize) as Resource;
+            random.below(1); // The game draws this and ignores it.
+            for (other, index) in others.iter_mut().zip(0..) {
+                *other = index + Resource::from(index >= product);
+            }
+            random.shuffle(others);
+            let need = |at: usize| if at < recipe.needs as usize { others[at] } else { NO_RESOURCE };
+            CompactCell { tile, resources: [product, need(0), need(1), need(2)] }
+        };
+        for tiles in free[..recipe.cells as usize].chunks(CELLS_BETWEEN_CHECKS) {
+            if self.stop.is_requested() {
+                return ControlFlow::Break(());
+            }
+            board.cells.extend(tiles.iter().map(&mut compact));
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+impl CompactBoard {
+    pub(crate) fn generate(recipe: &Recipe, seed: i64, stop: &Stop) -> Result<Self> {
+        recipe.check_seed(seed)?;
+        let mut board = Self::default();
+        Generator::new(stop.clone()).fill(&mut board, recipe, seed).continue_value().ok_or(Error::Stopped)?;
+        Ok(board)
+    }
+}
+
+impl Scenario {
+    /// The scenario that `seed` gives under `parameters`.
+    ///
+    /// # Errors
+    /// If the seed needs more than 32 bits and `rng` is `dotnet`.
+    pub fn generate(parameters: &Parameters, seed: i64) -> Result<Self> {
+        Self::generate_unless_stopped(parameters, seed, &Stop::default())
+    }
+
+    pub(crate) fn generate_unless_stopped(parameters: &Parameters, seed: i64, stop: &Stop) -> Result<Self> {
+        let Parameters { recipe, rules, ticks, .. } = *parameters;
+        Ok(Self { ticks, ..CompactBoard::generate(&recipe, seed, stop)?.to_scenario(&recipe.form(), rules) })
+    }
+}

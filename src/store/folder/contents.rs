@@ -1,0 +1,189 @@
+//! Finds out which runs a folder holds, without changing it.
+
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use super::claims::claims;
+use super::listing::Listing;
+use super::runs::touches;
+use super::{FileName, Folder, Part, PartId, Purpose, Runs, TableSet, common, joined, run_count};
+use crate::store::tables::Table;
+use crate::support::Result;
+use crate::support::text::{counted, listed, shown_path};
+
+/// What a folder holds of some runs.
+#[derive(Debug, Default)]
+pub(crate) struct Contents {
+    /// The whole parts of the runs' original tables, and those of added tables. Each list is in the order of its ids.
+    pub parts: Vec<Part>,
+    added_parts: Vec<Part>,
+    /// The folder's [sets of tables](super::Manifest::table_sets).
+    sets: Vec<(TableSet, Runs)>,
+    pub faults: Vec<Fault>,
+    /// What else lies among the tables and scenarios.
+    pub strays: Vec<PathBuf>,
+    /// The runs on which processes are at work.
+    pub claims: Vec<Runs>,
+}
+
+/// A file that is not as it was written. If it is a table's, its part does not count, and goes before its runs are redone.
+#[derive(Debug)]
+pub(crate) struct Fault {
+    pub name: FileName,
+    pub file: PathBuf,
+    pub problem: &'static str,
+}
+
+impl std::fmt::Display for Fault {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} {}", shown_path(&self.file), self.problem)
+    }
+}
+
+impl Contents {
+    pub(crate) fn all_parts(&self) -> impl Iterator<Item = &Part> {
+        self.parts.iter().chain(&self.added_parts)
+    }
+
+    /// The folder of a part that a killed process has left half moved in. Its rows are read from there.
+    pub(crate) fn half_moved(&self) -> Option<&PathBuf> {
+        self.all_parts().filter(|part| !touches(&self.claims, &part.runs)).find_map(|part| part.ready.as_ref())
+    }
+
+    /// The parts of one set of tables, in the order of their runs.
+    pub(super) fn parts_of(&self, set: TableSet) -> impl Iterator<Item = &Part> {
+        self.all_parts().filter(move |part| part.id().set == set)
+    }
+
+    /// The parts that can have rows in a table, in the order of their runs.
+    pub(crate) fn parts_with(&self, table: Table) -> Vec<Part> {
+        let added = self.added_parts.iter().filter(|_| table != Table::Census);
+        added.chain(&self.parts).filter(|part| part.tables().any(|other| other == table)).cloned().collect()
+    }
+
+    /// Takes in a part, in place of those of its tables that start within it.
+    pub(super) fn insert(&mut self, new: Part) {
+        let parts = if new.id().set == TableSet::Original { &mut self.parts } else { &mut self.added_parts };
+        parts.retain(|part| part.id().set != new.id().set || !new.runs.contains(&part.runs.start));
+        parts.insert(parts.partition_point(|part| part.id() < new.id()), new);
+    }
+
+    /// Each set of tables, with those of `runs` that it is for.
+    pub(crate) fn sets_within(&self, runs: &[Runs]) -> Vec<(TableSet, Vec<Runs>)> {
+        let within = |all: &Runs| runs.iter().map(|runs| common(runs, all)).filter(|runs| !runs.is_empty()).collect();
+        self.sets.iter().map(|(set, all)| (*set, within(all))).collect()
+    }
+
+    /// Each set of tables, with those of `runs` that it is for and still lacks.
+    pub(crate) fn gaps(&self, runs: &[Runs]) -> Vec<(TableSet, Vec<Runs>)> {
+        let gaps_of = |(set, ranges): (TableSet, Vec<Runs>)| {
+            let mut gaps = Vec::new();
+            for runs in ranges {
+                let mut next = runs.start;
+                for part in self.parts_of(set).filter(|part| !common(&part.runs, &runs).is_empty()) {
+                    gaps.push(next..part.runs.start);
+                    next = part.runs.end;
+                }
+                gaps.push(next..runs.end);
+            }
+            gaps.retain(|gap| !gap.is_empty());
+            (set, gaps)
+        };
+        self.sets_within(runs).into_iter().map(gaps_of).collect()
+    }
+
+    /// Those of `runs` that any table still lacks.
+    pub(crate) fn missing_runs(&self, runs: &[Runs]) -> Vec<Runs> {
+        joined(self.gaps(runs).into_iter().flat_map(|(_, gaps)| gaps).collect())
+    }
+
+    pub(crate) fn missing(&self, runs: &[Runs]) -> u64 {
+        run_count(&self.missing_runs(runs))
+    }
+
+    /// How many of `runs` have not been made at all. The other missing ones only lack their rows in added tables.
+    pub(crate) fn not_made(&self, runs: &[Runs]) -> u64 {
+        self.gaps(runs).iter().filter(|(set, _)| *set == TableSet::Original).map(|(_, gaps)| run_count(gaps)).sum()
+    }
+
+    /// About the strays that a query on `*.parquet` would take in.
+    pub(crate) fn stray_warning(&self) -> Option<String> {
+        let paths = self.strays.iter().map(|path| shown_path(path)).filter(|path| path.ends_with(".parquet"));
+        let paths = listed(paths, 3);
+        (!paths.is_empty()).then(|| {
+            format!("stray among the tables: {paths}; cellsweep leaves it out, but a query on *.parquet would not")
+        })
+    }
+}
+
+impl Folder {
+    /// Warns of what is missing or stray in the contents of all runs. A search may rightly end with fewer finds than it wanted.
+    pub(crate) fn warn_about(&self, contents: &Contents) {
+        let not_made = contents.not_made(&self.manifest.all_runs());
+        let not_filled = contents.missing(&self.manifest.all_runs()) - not_made;
+        let path = shown_path(&self.path);
+        if not_made > 0 && self.manifest.purpose != Purpose::Search {
+            self.options.warn(format_args!("{path} is unfinished: it lacks {}", counted(not_made, "run")));
+        }
+        if not_filled > 0 {
+            self.options
+                .warn(format_args!("{path} is unfinished: its added tables lack {}", counted(not_filled, "run")));
+        }
+        contents.stray_warning().iter().for_each(|warning| self.options.warn(warning));
+    }
+
+    /// Reads and checks every part that has some of `runs`.
+    pub(crate) fn contents(&self, runs: &[Runs]) -> Result<Contents> {
+        let claims = claims(&self.work(), SystemTime::now())?.into_iter();
+        let claims = claims.filter(|claim| claim.liveness.may_be_working()).map(|claim| claim.runs).collect();
+        let Listing { parts, strays } = self.listing()?;
+        let sets = self.manifest.table_sets().collect();
+        let mut contents = Contents { sets, strays, claims, ..Contents::default() };
+
+        let end = runs.iter().map(|runs| runs.end).max().unwrap_or(0);
+        // A part that starts before this would repeat runs of the last good one.
+        let mut next_free = PartId { set: TableSet::Original, first_run: 0 };
+        for (id, part) in parts.into_iter().filter(|(id, _)| id.first_run < end) {
+            let fault = |table, problem| Fault { name: id.file(table), file: self.file(id, table), problem };
+            let Some(mut part) = part else {
+                // Nothing says where this part ends, so it may hold some of `runs` wherever it starts.
+                let problem = if self.file(id, Table::Census).exists() { "is damaged" } else { "is missing" };
+                contents.faults.push(fault(Table::Census, problem));
+                continue;
+            };
+            let is_wanted = touches(runs, &part.runs);
+            if id < next_free {
+                // One that was found ready can have been moved in, and merged, before the earlier one was read.
+                if is_wanted && !(part.ready.is_some() && self.has_gone(&part)?) {
+                    contents.faults.push(fault(Table::Census, "repeats runs of an earlier part"));
+                }
+            } else if is_wanted
+                && let Some((table, problem)) = self.check_files(&mut part)?
+                && !self.has_gone(&part)?
+            {
+                contents.faults.push(fault(table, problem));
+            } else {
+                next_free = PartId { first_run: part.runs.end, ..id };
+                if is_wanted {
+                    let parts =
+                        if id.set == TableSet::Original { &mut contents.parts } else { &mut contents.added_parts };
+                    parts.push(part);
+                }
+            }
+        }
+        Ok(contents)
+    }
+
+    /// Checks the files of a part again.
+    pub(super) fn fault_in(&self, part: &Part) -> Result<Option<Fault>> {
+        let bad_file = match self.sealed_part(part.id())? {
+            Some(mut part) => self.check_files(&mut part)?,
+            None => Some((Table::Census, "is damaged")),
+        };
+        Ok(bad_file.map(|(table, problem)| Fault {
+            name: part.id().file(table),
+            file: self.file(part.id(), table),
+            problem,
+        }))
+    }
+}

@@ -1,0 +1,226 @@
+//! A part: the files, one in each of its tables, that hold a range of runs. Its `census` file vouches for all of them.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use arrow_array::RecordBatch;
+use bytes::Bytes;
+use serde::{Deserialize, Serialize};
+
+use super::work::WorkKind;
+use super::writer::Writer;
+use super::{FileName, Folder, PartId, Runs, TableSet, work};
+use crate::store::safe_write::disk;
+use crate::store::tables::{CensusRow, Table, TableWriter};
+use crate::support::{OrCannot, Result};
+
+/// The rows of consecutive runs.
+#[derive(Default)]
+pub(crate) struct RowBlock {
+    pub set: TableSet,
+    pub runs: Runs,
+    pub batches: Vec<(Table, RecordBatch)>,
+    pub census: Vec<CensusRow>,
+    /// Scenario files. They come into place with their part, which vouches for them.
+    pub scenarios: Vec<(FileName, String)>,
+}
+
+/// What a part holds. It is stored as JSON, the part's *seal*, in the metadata of its `census` file.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Part {
+    pub runs: Runs,
+    /// The segment that added its tables, if they are not the runs' original ones.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    added_by: Option<usize>,
+    /// Its segment's fingerprint.
+    pub(super) plan: u32,
+    /// The rows in its first table, which is `runs` unless its tables were added.
+    pub rows: u64,
+    /// By a table's name, or a scenario file's path within the folder.
+    pub(super) files: BTreeMap<String, Checksum>,
+    /// Its `census` file. That is held, as a merge adds up rows that no reader could take apart again.
+    #[serde(skip)]
+    pub(super) census: Bytes,
+    /// The folder in which it was found waiting to be moved into the tables.
+    #[serde(skip)]
+    pub(super) ready: Option<PathBuf>,
+    /// When each file that has been checked was last modified, by which it is known again.
+    #[serde(skip)]
+    pub(super) checked: BTreeMap<Table, SystemTime>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Checksum {
+    pub bytes: u64,
+    crc32: u32,
+}
+
+impl Checksum {
+    pub(super) fn of_bytes(bytes: &[u8]) -> Self {
+        Self { bytes: bytes.len() as u64, crc32: crc32fast::hash(bytes) }
+    }
+
+    pub(super) fn of(mut file: &File) -> std::io::Result<Self> {
+        let mut hasher = crc32fast::Hasher::new();
+        let mut bytes = 0;
+        let mut buffer = vec![0; 1 << 16];
+        while let read @ 1.. = file.read(&mut buffer)? {
+            hasher.update(&buffer[..read]);
+            bytes += read as u64;
+        }
+        Ok(Self { bytes, crc32: hasher.finalize() })
+    }
+}
+
+/// In the `census` file, this is followed by the file's own checksum, taken with those eight digits as zeros, and then
+/// by the [`Part`]. So a damaged file is known before a Parquet reader sees it.
+const SEAL: &str = "cellsweep-seal:";
+const BLANK: &str = "00000000";
+
+fn seal_digits(bytes: &[u8]) -> Option<std::ops::Range<usize>> {
+    let start = bytes.windows(SEAL.len()).rposition(|window| window == SEAL.as_bytes())? + SEAL.len();
+    Some(start..start + BLANK.len()).filter(|digits| digits.end <= bytes.len())
+}
+
+fn stamp(bytes: &mut [u8]) -> Option<()> {
+    let digits = seal_digits(bytes)?;
+    bytes[digits.clone()].copy_from_slice(BLANK.as_bytes());
+    let checksum = format!("{:08x}", crc32fast::hash(bytes));
+    bytes[digits].copy_from_slice(checksum.as_bytes());
+    Some(())
+}
+
+impl Part {
+    pub(crate) fn id(&self) -> PartId {
+        PartId { set: self.added_by.map_or(TableSet::Original, TableSet::AddedBy), first_run: self.runs.start }
+    }
+
+    /// The tables in which it has a file. `census` comes last.
+    pub(super) fn tables(&self) -> impl Iterator<Item = Table> {
+        Table::ALL.into_iter().filter(|&table| table == Table::Census || self.files.contains_key(table.name()))
+    }
+
+    /// The size of its tables' files.
+    pub(crate) fn bytes(&self) -> u64 {
+        Table::ALL.iter().filter_map(|table| self.files.get(table.name())).map(|file| file.bytes).sum()
+    }
+
+    /// The first release listed none.
+    pub(super) fn scenario_files(&self) -> impl Iterator<Item = (FileName, Checksum)> {
+        self.files.iter().filter_map(|(name, &checksum)| Some((FileName::parse(name)?, checksum)))
+    }
+
+    /// All the files that its seal lists.
+    pub(super) fn sealed_files(&self) -> impl Iterator<Item = (FileName, Checksum)> {
+        let of_table = |table: Table| Some((self.id().file(table), *self.files.get(table.name())?));
+        Table::ALL.into_iter().filter_map(of_table).chain(self.scenario_files())
+    }
+
+    pub(super) fn checksum_of(&self, name: FileName) -> Option<Checksum> {
+        self.files.get(&name.to_string()).copied()
+    }
+
+    /// From a `census` file; `None` if that is missing or damaged.
+    pub(super) fn read(path: &Path) -> Result<Option<Self>> {
+        match path.is_file().then(|| std::fs::read(path)) {
+            Some(Err(error)) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
+            bytes => Ok(bytes.transpose().or_cannot("read", path)?.and_then(Self::unseal)),
+        }
+    }
+
+    fn unseal(bytes: Vec<u8>) -> Option<Self> {
+        let mut restamped = bytes.clone();
+        stamp(&mut restamped).filter(|()| restamped == bytes)?;
+        let part = serde_json::Deserializer::from_slice(&bytes[seal_digits(&bytes)?.end..]).into_iter().next()?.ok()?;
+        Some(Self { census: bytes.into(), ..part })
+    }
+
+    pub(super) fn seal(&self, census: &[CensusRow]) -> parquet::errors::Result<Vec<u8>> {
+        let mut writer = TableWriter::in_memory(Table::Census)?;
+        census.chunks(4_096).try_for_each(|rows| writer.write(&CensusRow::to_batch(rows)))?;
+        writer.add_metadata("cellsweep", format!("{SEAL}{BLANK}{}", serde_json::json!(self)));
+        let mut bytes = writer.into_bytes()?;
+        stamp(&mut bytes);
+        Ok(bytes)
+    }
+}
+
+/// A part being written aside. Dropping it unfinished removes it.
+pub(super) struct StagedPart {
+    pub stage: PathBuf,
+    pub part: Part,
+    writers: Vec<(Table, TableWriter<File>)>,
+    census: Vec<CensusRow>,
+}
+
+impl StagedPart {
+    pub(super) fn new(folder: &Folder, writer: &Writer, id: PartId) -> Result<Self> {
+        let first = id.first_run;
+        let added_by = if let TableSet::AddedBy(segment) = id.set { Some(segment) } else { None };
+        let plan = folder.manifest.segment_of(id).fingerprint;
+        let part = Part { runs: first..first, added_by, plan, ..Part::default() };
+        let mut staged =
+            Self { stage: writer.path(WorkKind::Stage(first)), part, writers: Vec::new(), census: Vec::new() };
+        disk::create_folder(&staged.stage)?;
+        for table in folder.manifest.tables_of(id).filter(|&table| table != Table::Census) {
+            let path = staged.stage.join(table.name());
+            staged
+                .writers
+                .push((table, TableWriter::new(disk::create(&path)?, &table.headings()).or_cannot("write", &path)?));
+        }
+        Ok(staged)
+    }
+
+    /// Adds rows, which must follow on from those that it has.
+    pub(super) fn add(&mut self, block: RowBlock) -> Result<()> {
+        for (at, (table, writer)) in self.writers.iter_mut().enumerate() {
+            for (_, batch) in block.batches.iter().filter(|(other, _)| other == table) {
+                writer.write(batch).or_cannot("write", &self.stage.join(table.name()))?;
+                self.part.rows += if at == 0 { batch.num_rows() as u64 } else { 0 };
+            }
+        }
+        for (name, text) in block.scenarios {
+            disk::write(&self.stage.join(name.staged()), text.as_bytes())?;
+            self.part.files.insert(name.to_string(), Checksum::of_bytes(text.as_bytes()));
+        }
+        self.part.runs.end = block.runs.end;
+        CensusRow::append(&mut self.census, block.census);
+        Ok(())
+    }
+
+    /// Goes on vouching for the scenario files of a part that it replaces, unless it has newer ones.
+    pub(super) fn take_over_from(&mut self, replaced: &Part) {
+        for (name, checksum) in replaced.scenario_files() {
+            self.part.files.entry(name.to_string()).or_insert(checksum);
+        }
+    }
+
+    /// Completes and syncs the files.
+    pub(super) fn finish(&mut self) -> Result<()> {
+        for (table, writer) in self.writers.drain(..) {
+            let path = self.stage.join(table.name());
+            disk::sync(&writer.finish().or_cannot("write", &path)?, &path)?;
+            let file = File::open(&path).or_cannot("read back", &path)?;
+            self.part.files.insert(table.name().to_owned(), Checksum::of(&file).or_cannot("read back", &path)?);
+            self.part
+                .checked
+                .insert(table, file.metadata().and_then(|file| file.modified()).or_cannot("read back", &path)?);
+        }
+        let path = self.stage.join(Table::Census.name());
+        self.part.census = self.part.seal(&self.census).or_cannot("write", &path)?.into();
+        disk::write(&path, &self.part.census)?;
+        disk::sync_folder(&self.stage);
+        Ok(())
+    }
+}
+
+impl Drop for StagedPart {
+    fn drop(&mut self) {
+        // Windows cannot remove a folder with open files. If this fails all the same, the next writer clears it away.
+        self.writers.clear();
+        let _ = self.stage.parent().map(|work| work::remove_where(work, |entry| entry.path == self.stage));
+    }
+}

@@ -1,0 +1,189 @@
+//! The `census` table, which counts every run, kept or not.
+
+use std::sync::Arc;
+
+use arrow_array::RecordBatch;
+
+use super::Record;
+use super::column::{Column, Row, name_of, parameters_of, row_with_columns};
+use crate::sim::parameters::Parameters;
+use crate::sim::{Flag, Summary};
+
+/// In the order of [`Census::counts`].
+#[rustfmt::skip]
+const COUNTS: [(&str, &str); 13] = [
+    ("evaluated", "Runs made"),
+    ("kept", "Runs with a row in `runs`"),
+    ("ended_early", "Runs that `keep` ended for failing `low_strain`; the columns below leave them out"),
+    ("stable_runs", "Runs that were stable"),
+    ("passed_has_swaps", "Runs with that flag"),
+    ("passed_has_reactions", "Runs with that flag"),
+    ("passed_not_collapsed", "Runs with that flag"),
+    ("passed_broad", "Runs with that flag"),
+    ("passed_low_strain", "Runs with that flag"),
+    ("passed_first_two", "Runs with the first two of those flags"),
+    ("passed_first_three", "Runs with the first three"),
+    ("passed_first_four", "Runs with the first four"),
+    ("won_runs", "Runs that were won"),
+];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Census {
+    pub evaluated: u64,
+    pub kept: u64,
+    pub ended_early: u64,
+    pub stable: u64,
+    /// By flag.
+    pub passed: [u64; 5],
+    passed_first: [u64; 3],
+    pub won: u64,
+    pub best_score: Option<i64>,
+}
+
+impl Census {
+    fn counts(&mut self) -> impl Iterator<Item = &mut u64> {
+        [&mut self.evaluated, &mut self.kept, &mut self.ended_early, &mut self.stable]
+            .into_iter()
+            .chain(&mut self.passed)
+            .chain(&mut self.passed_first)
+            .chain([&mut self.won])
+    }
+
+    /// Counts a run, which has no summary if it was ended early.
+    pub(crate) fn count(&mut self, summary: Option<&Summary>, is_kept: bool) {
+        self.won += u64::from(summary.is_some_and(|summary| summary.won_tick.is_some()));
+        self.count_flags(
+            summary.map(|summary| (Flag::ALL.map(|flag| summary.has(flag)), summary.total_score)),
+            is_kept,
+        );
+    }
+
+    /// Likewise, from its flags and its score. That counts no win.
+    pub(crate) fn count_flags(&mut self, result: Option<([bool; 5], i64)>, is_kept: bool) {
+        self.evaluated += 1;
+        self.kept += u64::from(is_kept);
+        let Some((flags, score)) = result else { return self.ended_early += 1 };
+        let leading = flags.iter().take_while(|&&holds| holds).count();
+        self.passed.iter_mut().zip(flags).for_each(|(count, holds)| *count += u64::from(holds));
+        self.passed_first.iter_mut().zip(2..).for_each(|(count, first)| *count += u64::from(leading >= first));
+        self.stable += u64::from(leading == flags.len());
+        self.best_score = self.best_score.max(Some(score));
+    }
+
+    pub(crate) fn add(&mut self, mut other: Self) {
+        self.best_score = self.best_score.max(other.best_score);
+        self.counts().zip(other.counts()).for_each(|(count, more)| *count += *more);
+    }
+
+    /// The sum of these rows.
+    pub(crate) fn total(rows: &[CensusRow]) -> Self {
+        let mut total = Self::default();
+        rows.iter().for_each(|row| total.add(row.census));
+        total
+    }
+
+    /// The share of the runs that are won; 0 if there are none.
+    pub(crate) fn share_won(&self) -> f64 {
+        self.won as f64 / self.evaluated.max(1) as f64
+    }
+
+    /// The runs of which it is known whether they have the flag.
+    pub(crate) fn judged_on(&self, flag: Flag) -> u64 {
+        if flag == Flag::LowStrain { self.evaluated } else { self.evaluated - self.ended_early }
+    }
+
+    /// The runs that are known to lack the flag.
+    pub(crate) fn failures(&self, flag: Flag) -> u64 {
+        self.judged_on(flag) - self.passed[flag as usize]
+    }
+
+    /// The flag that most runs fail, and of equals the last. `None` if any run is stable, or there are none.
+    pub(crate) fn culprit(&self) -> Option<Flag> {
+        Flag::ALL.into_iter().max_by_key(|&flag| self.failures(flag)).filter(|_| self.stable == 0 && self.evaluated > 0)
+    }
+
+    /// The runs left as each flag in turn is required. If runs were ended early, `low_strain` has to come first.
+    pub(crate) fn funnel(&self) -> Vec<(Flag, u64)> {
+        let mut steps: Vec<_> =
+            Flag::ALL.into_iter().zip([self.passed[0]].into_iter().chain(self.passed_first)).collect();
+        if self.ended_early > 0 {
+            steps.insert(0, (Flag::LowStrain, self.passed[Flag::LowStrain as usize]));
+        } else {
+            steps.push((Flag::LowStrain, self.stable));
+        }
+        steps
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct CensusRow {
+    pub combination: u32,
+    /// In a sweep of levels, the level's.
+    pub name: Option<Arc<str>>,
+    /// `None` for a list of files.
+    pub parameters: Option<Parameters>,
+    /// The first `run_id` counted.
+    pub first_run_id: i64,
+    pub census: Census,
+}
+
+impl CensusRow {
+    /// Appends rows that follow on, so that each combination keeps one row.
+    pub(crate) fn append(rows: &mut Vec<Self>, later: impl IntoIterator<Item = Self>) {
+        for row in later {
+            match rows.last_mut().filter(|last| last.combination == row.combination) {
+                Some(last) => last.census.add(row.census),
+                None => rows.push(row),
+            }
+        }
+    }
+
+    /// One row for each combination, in the order of their numbers. In an extended folder, its runs need not be consecutive.
+    pub(crate) fn by_combination(mut rows: Vec<Self>) -> Vec<Self> {
+        rows.sort_by_key(|row| row.combination);
+        let mut summed = Vec::new();
+        Self::append(&mut summed, rows);
+        summed
+    }
+
+    pub(crate) fn to_batch(rows: &[Self]) -> RecordBatch {
+        Self::batch(rows)
+    }
+
+    pub(crate) fn from_record(record: &Record) -> Self {
+        let number = |name| record.get(name).and_then(|json| json.as_i64());
+        let mut census = Census { best_score: number("best_total_score"), ..Census::default() };
+        census.counts().zip(COUNTS).for_each(|(count, (name, _))| *count = number(name).unwrap_or(0) as u64);
+        let combination = number("combination").unwrap_or(0) as u32;
+        let first_run_id = number("first_run_id").unwrap_or(0);
+        Self {
+            combination,
+            name: name_of(record).map(Arc::from),
+            parameters: number("ticks").map(|_| parameters_of(record)),
+            first_run_id,
+            census,
+        }
+    }
+}
+
+row_with_columns!(CensusRow, columns);
+
+fn columns() -> Vec<Column<CensusRow>> {
+    let mut columns = vec![
+        Column::new("combination", "Number of the combination of parameters, from 0", |row: &CensusRow| {
+            row.combination
+        }),
+        Column::new("first_run_id", "The first of the consecutive runs that this row counts", |row: &CensusRow| {
+            row.first_run_id
+        }),
+        Column::text("name", "The level's name, in a sweep of levels; else null", |row: &CensusRow| {
+            row.name.as_deref()
+        }),
+    ];
+    columns.extend(Column::parameters(|row: &CensusRow| row.parameters.as_ref()));
+    columns.extend(COUNTS.iter().enumerate().map(|(at, (name, help))| {
+        Column::new(name, help, move |row: &CensusRow| { row.census }.counts().nth(at).copied())
+    }));
+    columns.push(Column::new("best_total_score", "The highest `total_score`", |row: &CensusRow| row.census.best_score));
+    columns
+}

@@ -1,0 +1,207 @@
+//! Rows and their columns; Arrow batches; Parquet out and in.
+
+mod batch;
+mod census;
+mod column;
+mod detail;
+mod difference;
+mod meaning;
+mod read;
+mod runs;
+#[cfg(test)]
+mod tests;
+mod write;
+
+use arrow_array::RecordBatch;
+use arrow_schema::SchemaRef;
+
+pub(crate) use batch::BatchColumn;
+pub use batch::records_of;
+pub(crate) use census::{Census, CensusRow};
+pub use column::Record;
+pub(crate) use column::{ColumnType, Datum, Heading};
+pub(crate) use detail::MeasuresRow;
+pub use difference::Difference;
+pub(crate) use meaning::Better;
+pub(crate) use read::{Cursor, TableFile};
+pub(crate) use runs::{Origin, RunRow};
+pub(crate) use write::{ROW_GROUP, TableWriter};
+
+use crate::sim::measures::{Detail, DetailedRun};
+use crate::sim::model::Scenario;
+use crate::support::text::grouped;
+use crate::support::{Result, lookup, refuse};
+use column::Row;
+use detail::{CellRow, TickRow};
+
+/// A run's rows are held in memory together.
+const MOST_TICK_ROWS: u32 = 10_000_000;
+
+/// A table of results. `docs/tables.md` lists the columns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Table {
+    /// A row a run: its parameters, the game's numbers and the stability flags.
+    Runs,
+    /// A row a run: the measures beyond the game's score.
+    Measures,
+    /// A row a cell.
+    Cells,
+    /// A row a tick.
+    Ticks,
+    /// Counts of all runs evaluated, kept or not. A combination can have several rows, which add up.
+    Census,
+}
+
+macro_rules! for_rows_of {
+    ($table:expr, $row:ident => $result:expr) => {
+        match $table {
+            Table::Runs => {
+                type $row = RunRow;
+                $result
+            }
+            Table::Measures => {
+                type $row = MeasuresRow;
+                $result
+            }
+            Table::Cells => {
+                type $row = CellRow;
+                $result
+            }
+            Table::Ticks => {
+                type $row = TickRow;
+                $result
+            }
+            Table::Census => {
+                type $row = CensusRow;
+                $result
+            }
+        }
+    };
+}
+
+impl Table {
+    pub(crate) const ALL: [Self; 5] = [Self::Runs, Self::Measures, Self::Cells, Self::Ticks, Self::Census];
+
+    /// The name of its folder.
+    pub fn name(self) -> &'static str {
+        ["runs", "measures", "cells", "ticks", "census"][self as usize]
+    }
+
+    /// Its columns, the same in every batch and file.
+    pub fn schema(self) -> SchemaRef {
+        for_rows_of!(self, R => R::layout().schema.clone())
+    }
+
+    pub(crate) fn headings(self) -> Vec<&'static Heading> {
+        for_rows_of!(self, R => R::layout().headings().collect())
+    }
+
+    /// The headings of those of `names` that the table has, in the order of `names`.
+    pub(crate) fn headings_named(self, names: &[&str]) -> Vec<&'static Heading> {
+        let headings = self.headings();
+        names.iter().filter_map(|&name| headings.iter().copied().find(|heading| heading.name == name)).collect()
+    }
+
+    /// Reads the names of tables, with commas between them.
+    ///
+    /// # Errors
+    /// If one is not the name of a table.
+    pub fn parse_list(names: &str) -> Result<Vec<Self>> {
+        names.split(',').filter(|name| !name.trim().is_empty()).map(Self::named).collect()
+    }
+
+    pub(crate) fn named(name: &str) -> Result<Self> {
+        lookup("table", name, Self::ALL.map(|table| (table.name(), table)))
+    }
+}
+
+/// Just what these tables take.
+impl FromIterator<Table> for Detail {
+    fn from_iter<I: IntoIterator<Item = Table>>(tables: I) -> Self {
+        let tables: Vec<_> = tables.into_iter().collect();
+        let has = |table| tables.contains(&table);
+        Self { measures: has(Table::Measures), cells: has(Table::Cells), ticks: has(Table::Ticks) }
+    }
+}
+
+impl Detail {
+    /// From a list of table names with commas between them.
+    pub(crate) fn named(list: &str) -> Result<Self> {
+        Table::parse_list(list).map(Self::from_iter)
+    }
+
+    /// All that are written, `census` last.
+    pub(crate) fn tables(self) -> impl Iterator<Item = Table> + Clone {
+        Table::ALL
+            .into_iter()
+            .zip([true, self.measures, self.cells, self.ticks, true])
+            .filter_map(|(table, wanted)| wanted.then_some(table))
+    }
+
+    pub(crate) fn check_ticks(self, ticks: u32) -> Result<()> {
+        if self.ticks && ticks > MOST_TICK_ROWS {
+            refuse!("ticks {ticks} is over the limit of {} for the ticks table", grouped(MOST_TICK_ROWS));
+        }
+        Ok(())
+    }
+}
+
+/// The rows of some runs, in the order of their `run_id`.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Rows {
+    pub runs: Vec<RunRow>,
+    pub measures: Vec<MeasuresRow>,
+    cells: Vec<CellRow>,
+    ticks: Vec<TickRow>,
+}
+
+impl Rows {
+    pub(crate) fn add_detail(&mut self, run_id: i64, scenario: &Scenario, detailed: &DetailedRun, detail: Detail) {
+        self.measures
+            .extend(detailed.measures.filter(|_| detail.measures).map(|measures| MeasuresRow { run_id, measures }));
+        if detail.cells {
+            self.cells.extend((0..scenario.cells.len()).map(|cell| CellRow::new(run_id, scenario, detailed, cell)));
+        }
+        if detail.ticks {
+            self.ticks.extend(detailed.ticks.iter().map(|&record| TickRow { run_id, record }));
+        }
+    }
+
+    /// Adds the rows of later runs.
+    pub(crate) fn append(&mut self, later: Self) {
+        self.runs.extend(later.runs);
+        self.measures.extend(later.measures);
+        self.cells.extend(later.cells);
+        self.ticks.extend(later.ticks);
+    }
+
+    /// The rows in all tables.
+    pub(crate) fn count(&self) -> usize {
+        self.runs.len() + self.measures.len() + self.cells.len() + self.ticks.len()
+    }
+
+    /// For the tables that have rows.
+    pub(crate) fn to_batches(&self) -> Vec<(Table, RecordBatch)> {
+        let tables = [Table::Runs, Table::Measures, Table::Cells, Table::Ticks];
+        let batches =
+            [Row::batch(&self.runs), Row::batch(&self.measures), Row::batch(&self.cells), Row::batch(&self.ticks)];
+        tables.into_iter().zip(batches).filter(|(_, batch)| batch.num_rows() > 0).collect()
+    }
+
+    /// The rows of one table as JSON objects.
+    pub(crate) fn records(&self, table: Table) -> Vec<Record> {
+        self.each_record(table).collect()
+    }
+
+    /// The same one at a time, as a long table's would take much memory together.
+    pub(crate) fn each_record(&self, table: Table) -> Box<dyn Iterator<Item = Record> + '_> {
+        match table {
+            Table::Runs => Box::new(self.runs.iter().map(Row::record)),
+            Table::Measures => Box::new(self.measures.iter().map(Row::record)),
+            Table::Cells => Box::new(self.cells.iter().map(Row::record)),
+            Table::Ticks => Box::new(self.ticks.iter().map(Row::record)),
+            Table::Census => Box::new(std::iter::empty()),
+        }
+    }
+}

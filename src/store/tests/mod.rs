@@ -1,0 +1,3 @@
+//! Tests that make the disk fail under a reader.
+
+mod reading;

@@ -1,0 +1,32 @@
+//! What all other modules share: errors, text, numbers, limits, stopping, threads, and the options of an operation.
+
+mod error;
+pub(crate) mod limits;
+mod lookup;
+mod memory;
+pub(crate) mod number;
+mod options;
+mod progress;
+mod remedy;
+mod shell_command;
+mod stop;
+pub mod text;
+pub(crate) mod text_file;
+pub(crate) mod threads;
+mod union_find;
+
+pub use error::{Error, ErrorKind, Result};
+pub(crate) use error::{OrCannot, refuse};
+pub(crate) use lookup::{did_you_mean, lookup, switch};
+pub(crate) use memory::check_rows_fit;
+pub(crate) use number::{Item, Steps};
+pub use number::{chance, seconds, whole};
+pub use options::{RunOptions, Warning};
+pub use progress::{Progress, SearchProgress, SolveProgress, SweepStart};
+pub use remedy::Remedy;
+pub(crate) use shell_command::{Command, whole_path};
+pub(crate) use stop::{GRACE, POLL, Saving, Stops};
+pub use stop::{Stop, unless_saving};
+pub(crate) use text_file::{Decoded, Encoding, Oddity};
+pub(crate) use threads::locked;
+pub(crate) use union_find::Groups;

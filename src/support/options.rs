@@ -1,0 +1,145 @@
+//! How an operation is carried out, and how it keeps its caller informed.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::error::with_advice;
+use super::{Progress, Remedy, Result, Stop, refuse, threads};
+use crate::sim::engine::{Engine, EngineChoice, Runner, Simd};
+
+type Listener<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
+
+/// How any operation is carried out: on which engine and threads, until when, and who hears of it. None of this changes
+/// a result.
+///
+/// ```
+/// use cellsweep::{ErrorKind, Progress, RunOptions, Stop, Sweep};
+///
+/// // Gives up on a very long sweep as soon as some of it is done.
+/// let stop = Stop::new();
+/// let options = RunOptions::new().threads(1).stop(&stop).on_progress(move |progress| {
+///     if matches!(progress, Progress::Runs { done: 1.., .. }) {
+///         stop.request();
+///     }
+/// });
+/// let outcome = Sweep::new(1_000_000_000).ticks([1]).stream(&options, |_, _| Ok(()));
+/// assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Stopped);
+/// ```
+#[derive(Clone, Default)]
+#[must_use]
+#[non_exhaustive]
+pub struct RunOptions {
+    engine: Engine,
+    simd: Option<Simd>,
+    threads: Option<usize>,
+    pub(crate) stop: Stop,
+    on_progress: Listener<Progress>,
+    on_warning: Listener<Warning>,
+}
+
+impl RunOptions {
+    /// The most threads that can be asked for.
+    pub const MOST_THREADS: usize = threads::MOST;
+
+    /// The fastest engine on all cores, with nobody listening.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Chooses the engine.
+    pub fn engine(self, engine: Engine) -> Self {
+        Self { engine, ..self }
+    }
+
+    /// Chooses the instructions of the fast engines, instead of the widest that the processor has.
+    ///
+    /// # Errors
+    /// If the processor lacks them.
+    pub fn simd(self, simd: Simd) -> Result<Self> {
+        if simd.lanes().is_none() {
+            refuse!("this processor lacks {}; its widest back end is {}", simd.name(), Simd::widest().name());
+        }
+        Ok(Self { simd: Some(simd), ..self })
+    }
+
+    /// Uses so many threads, from 1 to [`MOST_THREADS`](Self::MOST_THREADS).
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads.clamp(1, threads::MOST)), ..self }
+    }
+
+    /// Ends the work early once `stop` is requested.
+    pub fn stop(self, stop: &Stop) -> Self {
+        Self { stop: stop.clone(), ..self }
+    }
+
+    /// Tells `listener` how the work is going. It may be called on any thread, and should return quickly.
+    pub fn on_progress(self, listener: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
+        Self { on_progress: Some(Arc::new(listener)), ..self }
+    }
+
+    /// Tells `listener` of each warning, as it arises. Without one, warnings are dropped.
+    pub fn on_warning(self, listener: impl Fn(&Warning) + Send + Sync + 'static) -> Self {
+        Self { on_warning: Some(Arc::new(listener)), ..self }
+    }
+
+    /// The engine and back end to run on.
+    pub(crate) fn engine_choice(&self) -> EngineChoice {
+        EngineChoice { engine: self.engine, backend: self.simd.unwrap_or_else(Simd::widest) }
+    }
+
+    pub(crate) fn thread_count(&self) -> usize {
+        self.threads.unwrap_or_else(threads::all_cores)
+    }
+
+    /// A runner that abandons its runs after a stop.
+    pub(crate) fn runner(&self) -> Runner {
+        Runner::new(self.engine_choice(), self.stop.clone())
+    }
+
+    pub(crate) fn report(&self, progress: Progress) {
+        self.on_progress.iter().for_each(|listener| listener(&progress));
+    }
+
+    pub(crate) fn warn(&self, message: impl fmt::Display) {
+        self.advise(message, None);
+    }
+
+    /// Warns, and names what would help.
+    pub(crate) fn advise(&self, message: impl fmt::Display, remedy: Option<Remedy>) {
+        let warning = Warning { message: message.to_string(), remedy };
+        self.on_warning.iter().for_each(|listener| listener(&warning));
+    }
+}
+
+impl fmt::Debug for RunOptions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("RunOptions");
+        fields.field("engine", &self.engine).field("simd", &self.simd).field("threads", &self.threads);
+        fields.field("stop", &self.stop).finish_non_exhaustive()
+    }
+}
+
+/// Something that the user should know, although the work goes on. It displays as text that is safe in a terminal.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Warning {
+    /// What is amiss.
+    pub message: String,
+    /// What would help, if that is known.
+    pub remedy: Option<Remedy>,
+}
+
+impl Warning {
+    /// The message, with its remedy in a front end's own words.
+    pub fn describe(&self, word_remedy: impl FnOnce(&Remedy) -> String) -> String {
+        self.remedy
+            .as_ref()
+            .map_or_else(|| self.message.clone(), |remedy| with_advice(&self.message, &word_remedy(remedy)))
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.describe(Remedy::to_string))
+    }
+}

@@ -1,0 +1,218 @@
+//! One scenario to run, with all that its row records, wherever it came from.
+
+use std::path::Path;
+
+use super::Replay;
+use crate::analysis::CheckedFolder;
+use crate::formula::{Field, Filter};
+use crate::sim::Summary;
+use crate::sim::model::Scenario;
+use crate::sim::parameters::{Changes, Choices, Overrides, Parameters};
+use crate::sim::sources::Level;
+use crate::store::folder::{Folder, LevelCopy, Purpose, shown_runs};
+use crate::store::tables::{Origin, Record, RunRow};
+use crate::support::text::shown_path;
+use crate::support::{Result, RunOptions, Stop, refuse};
+use crate::sweep::plan::Numbering;
+
+/// One run to make: a scenario, its length, and where it came from. [`Input::load`](crate::Input::load) gives one too.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RunSpec {
+    pub(crate) origin: Origin,
+    /// As its row records them.
+    pub(crate) parameters: Parameters,
+    pub(crate) scenario: Scenario,
+    pub(crate) replay: Replay,
+}
+
+impl RunSpec {
+    /// A run of so many ticks. `name` is what its row and its page call it.
+    ///
+    /// # Errors
+    /// If `ticks` is more than the game's 2,147,483,647.
+    pub fn new(name: impl Into<String>, scenario: Scenario, ticks: u32) -> Result<Self> {
+        Parameters { ticks, ..Parameters::default() }.check_ranges()?;
+        let scenario = Scenario { ticks, ..scenario };
+        let parameters = Parameters::of_file(&scenario);
+        Ok(Self {
+            origin: Origin::named(&name.into()),
+            parameters,
+            replay: Replay::of_copy(None, &parameters),
+            scenario,
+        })
+    }
+
+    /// The same run under another name. A generated board then counts as a file's, so its row has no seed.
+    #[must_use]
+    pub fn named(self, name: impl AsRef<str>) -> Self {
+        let name = name.as_ref().into();
+        match self.origin {
+            Origin::File { seed, .. } => Self { origin: Origin::File { name, seed }, ..self },
+            Origin::Seed(_) => {
+                let parameters = Parameters::of_file(&self.scenario);
+                let replay = Replay::of_copy(None, &parameters);
+                Self { origin: Origin::File { name, seed: None }, parameters, replay, ..self }
+            }
+        }
+    }
+
+    /// The name in its row. A generated board has none.
+    pub fn name(&self) -> Option<&str> {
+        self.origin.name()
+    }
+
+    /// The board, with the rules of this run.
+    pub fn scenario(&self) -> &Scenario {
+        &self.scenario
+    }
+
+    /// The length of the run.
+    pub fn ticks(&self) -> u32 {
+        self.parameters.ticks
+    }
+
+    /// Its name, or its seed if it is generated, as printable text.
+    pub fn title(&self) -> String {
+        self.origin.title()
+    }
+
+    /// The `cellsweep` command that makes this run. `None` if the scenario is neither generated nor in a lasting file.
+    pub fn command(&self) -> Option<String> {
+        self.replay.command(&self.parameters).map(|command| command.to_string())
+    }
+
+    /// The same board under other settings. They are those that [apply to files](crate::Parameter::applies_to_files), with
+    /// `in_play` and `as_loaded`. A `layout` takes the seed, and can be drawn only once.
+    ///
+    /// ```
+    /// use cellsweep::{Choices, Input, Preset, RunOptions};
+    ///
+    /// let options = RunOptions::new();
+    /// let spec = Input::Seed(Preset::Dense.into(), 7).load(&options)?.varied(&Choices::new().max_swap([1]), &options)?;
+    /// assert_eq!(spec.command().unwrap(), "cellsweep run --preset dense --max-swap 1 --seed 7");
+    /// # Ok::<(), cellsweep::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a choice is for the generator, has several values, or does not go with the board.
+    pub fn varied(self, choices: &Choices, options: &RunOptions) -> Result<Self> {
+        self.changed(&Changes::new(choices)?, &options.stop)
+    }
+
+    pub(crate) fn changed(self, changes: &Changes, stop: &Stop) -> Result<Self> {
+        if changes.is_empty() {
+            return Ok(self);
+        }
+        let parameters = changes.applied_to(self.parameters);
+        match (&self.origin, changes.layout) {
+            (&Origin::Seed(seed), _) => {
+                parameters.check_for_generator().and_then(|()| Self::generated(parameters, seed, stop))
+            }
+            (Origin::File { .. }, None) => {
+                Ok(Self { parameters, scenario: parameters.applied_to(self.scenario)?, ..self })
+            }
+            // Its row could name only one of the two layouts, and so would not give its board again.
+            (Origin::File { seed: Some(_), .. }, Some(_)) => {
+                refuse!("its layout is drawn already; for another, start from the scenario that it was drawn from")
+            }
+            (Origin::File { name, seed: None }, Some((_, seed))) => {
+                let origin = Origin::of_file(name.clone(), &parameters, seed);
+                let replay = self.replay.with_layout_seed(origin.seed());
+                Ok(Self { origin, parameters, scenario: self.scenario.varied(&parameters, seed)?, replay })
+            }
+        }
+    }
+
+    pub(crate) fn generated(parameters: Parameters, seed: i64, stop: &Stop) -> Result<Self> {
+        let scenario = Scenario::generate_unless_stopped(&parameters, seed, stop)?;
+        Ok(Self { origin: Origin::Seed(seed), scenario, parameters, replay: Replay::Seed(seed) })
+    }
+
+    /// A run of the file at `path`, as the overrides change it.
+    pub(crate) fn from_file(name: &str, path: &Path, file: Scenario, overrides: &Overrides) -> Result<Self> {
+        let parameters = overrides.for_file(&file);
+        let origin = Origin::of_file(name.into(), &parameters, overrides.seed);
+        let replay = Replay::of_input(path, &file, &origin);
+        let scenario = file.varied(&parameters, overrides.seed).map_err(|error| error.within(shown_path(path)))?;
+        Ok(Self { origin, parameters, scenario, replay })
+    }
+
+    /// A run of a sweep's level. `folder` has the copy of that, if the sweep has a folder.
+    fn of_level(folder: Option<&Path>, level: &Level, parameters: Parameters, seed: i64) -> Result<Self> {
+        let origin = Origin::of_file(level.name.clone(), &parameters, seed);
+        let replay = match folder {
+            Some(folder) => Replay::of_input(&LevelCopy::of(level).path_in(folder), &level.scenario, &origin),
+            None => Replay::of_copy(None, &parameters),
+        };
+        Ok(Self { origin, parameters, scenario: level.scenario.clone().varied(&parameters, seed)?, replay })
+    }
+
+    /// A run of a folder's sweep, as its plan has it.
+    pub(crate) fn planned(folder: &Folder, numbering: &Numbering, run_id: u64) -> Result<Self> {
+        Self::numbered(numbering, run_id, Some(&folder.path), &folder.options.stop)
+    }
+
+    /// Likewise for a sweep that need not have a folder.
+    pub(crate) fn numbered(numbering: &Numbering, run_id: u64, folder: Option<&Path>, stop: &Stop) -> Result<Self> {
+        let stretch = numbering.stretch_from(run_id);
+        let parameters = numbering.parameters(stretch.combination);
+        match numbering.level(stretch.combination) {
+            Some(level) => Self::of_level(folder, level, parameters, stretch.seed_of(run_id)),
+            None => Self::generated(parameters, stretch.seed_of(run_id), stop),
+        }
+    }
+
+    pub(crate) fn from_row(results: &CheckedFolder<'_>, record: &Record) -> Result<Self> {
+        let folder = results.folder;
+        let (origin, parameters) = RunRow::inputs_of(record);
+        match origin {
+            Origin::Seed(seed) => {
+                parameters.recipe.check().and_then(|()| Self::generated(parameters, seed, &folder.options.stop))
+            }
+            Origin::File { name, seed } if folder.purpose() == Purpose::Sweep => {
+                let level = folder.level_copy(&name)?.read(&folder.path)?;
+                Self::of_level(Some(&folder.path), &level, parameters, seed.unwrap_or_default())
+            }
+            Origin::File { .. } => {
+                let file = folder.stored_scenario(&results.contents.parts, record)?;
+                // The file has the run's cells. An older one lacks its ticks, its event buffer and its moves.
+                let loaded = Parameters { ticks: file.ticks, rules: file.rules, ..parameters };
+                let replay = Replay::of_copy(Some(&folder.scenario_file(RunRow::id_of(record))), &loaded);
+                let scenario = Scenario { ticks: parameters.ticks, rules: parameters.rules, ..file };
+                Ok(Self { origin, parameters, scenario, replay })
+            }
+        }
+    }
+
+    pub(crate) fn row(&self, run_id: i64, summary: Summary) -> RunRow {
+        RunRow { run_id, combination: 0, origin: self.origin.clone(), parameters: self.parameters, summary }
+    }
+}
+
+impl Folder {
+    /// What the run with this `run_id` ran. A sweep's run need not be done, or kept.
+    ///
+    /// # Errors
+    /// If the folder has no such run, or its copy of the scenario is missing or changed.
+    pub fn run_spec(&self, run_id: u64) -> Result<RunSpec> {
+        let path = &self.path;
+        let all_runs = 0..self.manifest.runs;
+        if !all_runs.contains(&run_id) {
+            refuse!("{} has no run {run_id}; its run_id goes from {}", shown_path(path), shown_runs(&all_runs));
+        }
+        if self.manifest.purpose == Purpose::Sweep {
+            return RunSpec::planned(self, &Numbering::stored(self)?, run_id);
+        }
+        let results = CheckedFolder::new(self)?;
+        let mut places = Vec::new();
+        results.scan(&[], &[Filter::one_of(Field::named("run_id")?, vec![run_id.into()])], &mut |row| {
+            places.push(row.location());
+            Ok(())
+        })?;
+        match results.fetch(&places)?.first() {
+            Some(record) => RunSpec::from_row(&results, record),
+            None => refuse!("{} has no row with run_id {run_id}", shown_path(path)),
+        }
+    }
+}

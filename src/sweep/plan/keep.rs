@@ -1,0 +1,86 @@
+//! Which runs of a sweep get rows.
+
+use crate::sim::measures::Measures;
+use crate::sim::{Flag, Summary, strain_allowance};
+use crate::support::{Result, lookup};
+
+/// Which runs of a sweep get rows: those that have all of some flags. `census` counts the others too.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Keep {
+    flags: [bool; 5],
+    /// Only the measures can tell.
+    pub(crate) healthy: bool,
+    pub(super) won: bool,
+}
+
+/// The runs that have this flag.
+impl From<Flag> for Keep {
+    fn from(flag: Flag) -> Self {
+        Self { flags: Flag::ALL.map(|other| other == flag), ..Self::ALL }
+    }
+}
+
+impl Keep {
+    /// Every run.
+    pub const ALL: Self = Self { flags: [false; 5], healthy: false, won: false };
+    /// The runs that have all five flags.
+    pub const STABLE: Self = Self { flags: [true; 5], ..Self::ALL };
+    /// The stable runs in which more than half of the cells react, and trade in one group.
+    pub const HEALTHY: Self = Self { healthy: true, ..Self::STABLE };
+    /// The runs of levels that are won.
+    pub const WON: Self = Self { won: true, ..Self::ALL };
+
+    /// The runs that both keep.
+    #[must_use]
+    pub fn and(self, other: impl Into<Self>) -> Self {
+        let other = other.into();
+        Self {
+            flags: std::array::from_fn(|at| self.flags[at] || other.flags[at]),
+            healthy: self.healthy || other.healthy,
+            won: self.won || other.won,
+        }
+    }
+
+    /// From names with commas between them.
+    pub(crate) fn named(list: &str) -> Result<Self> {
+        let options = [("stable", Self::STABLE), ("healthy", Self::HEALTHY), ("won", Self::WON), ("all", Self::ALL)];
+        let options = options.into_iter().chain(Flag::ALL.map(|flag| (flag.name(), flag.into())));
+        let mut names = list.split(',').filter(|name| !name.trim().is_empty());
+        names.try_fold(Self::ALL, |keep, name| Ok(keep.and(lookup("flag", name, options.clone())?)))
+    }
+
+    fn flags(self) -> impl Iterator<Item = Flag> {
+        Flag::ALL.into_iter().filter(move |&flag| self.flags[flag as usize])
+    }
+
+    pub(crate) fn names(self) -> Vec<&'static str> {
+        let mut names = match self {
+            Self { healthy: true, .. } => vec!["healthy"],
+            Self { flags: [true, true, true, true, true], .. } => vec!["stable"],
+            _ => self.flags().map(Flag::name).collect(),
+        };
+        names.extend(self.won.then_some("won"));
+        names
+    }
+
+    /// Whether it keeps every run that `other` does.
+    pub(crate) fn covers(self, other: Self) -> bool {
+        other.and(self) == other
+    }
+
+    pub(crate) fn keeps_all(self) -> bool {
+        self == Self::default()
+    }
+
+    pub(crate) fn admits(self, summary: &Summary, measures: Option<&Measures>) -> bool {
+        self.flags().all(|flag| summary.has(flag))
+            && (!self.won || summary.won_tick.is_some())
+            && (!self.healthy || measures.is_some_and(Measures::healthy))
+    }
+
+    /// `low_strain` is the one flag that can be lost for good before the end.
+    pub(crate) fn most_strained(self, cells: u32) -> u32 {
+        if self.flags[Flag::LowStrain as usize] { strain_allowance(cells) } else { u32::MAX }
+    }
+}

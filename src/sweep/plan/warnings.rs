@@ -1,0 +1,82 @@
+//! Warnings about a plan that is probably not what was meant. One that runs the same board twice, say, would count it
+//! twice in every share and mean.
+
+use foldhash::HashMap;
+
+use super::Plan;
+use super::families::IDLE_PARAMETERS;
+use crate::sim::parameters::{RandomSource, Value};
+use crate::support::text::{counted, grouped};
+
+impl Plan {
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
+        [self.repeated_cells(), self.repeated_seeds(), self.lost_stock(), self.short_sample()]
+            .into_iter()
+            .flatten()
+            .chain(self.idle_parameters())
+    }
+
+    fn idle_parameters(&self) -> impl Iterator<Item = String> {
+        let swept = if self.levels.is_empty() { self.swept_columns() } else { Vec::new() };
+        IDLE_PARAMETERS.into_iter().filter(move |(name, _)| swept.contains(name)).map(|(name, lacking)| {
+            format!(
+                "{name}: generated boards have no {lacking}, so its values all give the same results, and share one run"
+            )
+        })
+    }
+
+    fn short_sample(&self) -> Option<String> {
+        let wanted = self.sample?;
+        match self.sampled_settings() {
+            Some(found) => ((found as u64) < wanted).then(|| {
+                format!(
+                    "sample: drawing gave only {} of the {} asked for",
+                    grouped(found as u64),
+                    counted(wanted, "combination")
+                )
+            }),
+            None => (wanted as f64 > self.lists.grid_size()).then(|| {
+                format!(
+                    "sample: the values make only {}, so all are run",
+                    counted(self.lists.grid_size() as u64, "combination")
+                )
+            }),
+        }
+    }
+
+    fn lost_stock(&self) -> Option<String> {
+        let has_stocks = self.lists.values_of("start_stock")?.len() > 1;
+        let is_after_a_move = |combination| !self.parameters(combination).rules.is_as_loaded();
+        (has_stocks && (0..self.combinations()).all(is_after_a_move))
+            .then(|| "start_stock: in play every slot starts empty, so its values all give the same results".into())
+    }
+
+    fn repeated_cells(&self) -> Option<String> {
+        let (axis, (_, values)) =
+            self.lists.swept().enumerate().find(|(_, (parameter, _))| parameter.name == "cells")?;
+        values.iter().find(|value| matches!(value, Value::Share(_)))?;
+        let mut first_value = HashMap::default();
+        (0..self.combinations()).find_map(|combination| {
+            let parameters = self.parameters(combination);
+            let width = parameters.recipe.width;
+            let height = parameters.recipe.height;
+            let cells = parameters.recipe.cells;
+            let value = values.get(self.positions(combination)[axis]);
+            let first = *first_value.entry([width, height, parameters.recipe.rocks, cells]).or_insert(value);
+            (first != value).then(|| {
+                let cells = counted(cells, "cell");
+                format!("cells: {first} and {value} both come to {cells} on {width} × {height} tiles, so those runs are made twice")
+            })
+        })
+    }
+
+    fn repeated_seeds(&self) -> Option<String> {
+        let dotnet = Value::RandomSource(RandomSource::Dotnet);
+        let uses_dotnet = self.lists.given().any(|(_, values)| values.contains(dotnet));
+        let pairs = self.seed.saturating_neg().min(self.last_seed());
+        (uses_dotnet && pairs > 0).then(|| {
+            let pairs = counted(pairs, "such pair");
+            format!("seed: with rng dotnet, seeds -n and n give the same board, and this sweep has {pairs}")
+        })
+    }
+}

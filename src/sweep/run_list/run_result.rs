@@ -1,0 +1,196 @@
+//! The result of one run, as values, rows or text.
+
+use std::fmt;
+
+use arrow_array::RecordBatch;
+use serde_json::{Value as Json, json};
+
+use crate::explain::{OtherVerdicts, Section, both_verdicts, explain, map, scorecard, win_line};
+use crate::sim::Summary;
+use crate::sim::engine::{CellEnd, Run, Runner};
+use crate::sim::measures::{Detail, DetailedRun, Measures};
+use crate::store::tables::{Census, CensusRow, MeasuresRow, Record, Rows, Table};
+use crate::support::text::{aligned, shown_json};
+use crate::sweep::input::RunSpec;
+
+/// The result of one run, with the tables that were asked for. It displays as [text](Self::to_text) without the long tables.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RunResult {
+    spec: RunSpec,
+    run_id: u64,
+    summary: Summary,
+    pub(super) rows: Rows,
+    /// By cell, whether it has any strain at the end.
+    strained: Vec<bool>,
+    explanation: Option<Vec<Section>>,
+    other_verdicts: OtherVerdicts,
+}
+
+impl RunResult {
+    pub(crate) fn new(spec: RunSpec, run_id: u64, summary: Summary, strained: Vec<bool>) -> Self {
+        let mut rows = Rows::default();
+        rows.runs.push(spec.row(run_id as i64, summary));
+        Self { spec, run_id, summary, rows, strained, explanation: None, other_verdicts: OtherVerdicts::default() }
+    }
+
+    pub(super) fn of_run(spec: RunSpec, run_id: u64, run: Run<Vec<CellEnd>>) -> Self {
+        let result = Self::new(spec, run_id, run.tally.into(), run.cells.iter().map(|end| end.strain > 0).collect());
+        Measures::of(&run).into_iter().fold(result, Self::with_measures)
+    }
+
+    /// Makes the run, recording `detail` but for `resilience`. `None` if it is abandoned.
+    pub(super) fn in_detail(runner: &mut Runner, spec: RunSpec, run_id: u64, detail: Detail) -> Option<Self> {
+        let detailed = DetailedRun::without_resilience(runner, &spec.scenario, spec.ticks(), detail, None)?;
+        let strained = detailed.states.iter().map(|state| state.strain() > 0).collect();
+        let mut result = Self::new(spec, run_id, detailed.summary, strained);
+        result.rows.add_detail(run_id as i64, &result.spec.scenario, &detailed, detail);
+        Some(result)
+    }
+
+    pub(crate) fn with_measures(mut self, measures: Measures) -> Self {
+        self.rows.measures.push(MeasuresRow { run_id: self.run_id as i64, measures });
+        self
+    }
+
+    pub(super) fn set_resilience(&mut self, resilience: Option<i64>) {
+        self.rows.measures.iter_mut().for_each(|row| row.measures.resilience = resilience);
+    }
+
+    /// Replays the run to explain it. That compares it with play anyway, and the result is kept if it is asked for. `None` if
+    /// it is abandoned.
+    pub(super) fn explained(self, runner: &mut Runner, compares_with_play: bool) -> Option<Self> {
+        let (sections, other_verdicts) = explain(runner, &self.spec.scenario, self.spec.ticks())?;
+        let other_verdicts = if compares_with_play { other_verdicts } else { OtherVerdicts::default() };
+        Some(Self { explanation: Some(sections), other_verdicts, ..self })
+    }
+
+    /// Runs a level again, in the other simulator and in play. `None` if that is abandoned.
+    pub(super) fn compared_with_play(self, runner: &mut Runner) -> Option<Self> {
+        let other_verdicts = OtherVerdicts::new(runner, &self.spec.scenario, self.spec.ticks(), self.summary.won_tick);
+        Some(Self { other_verdicts: other_verdicts.ok()?, ..self })
+    }
+
+    /// Its part of the census of a list of so many runs. That has one row for the whole list, and so parameters only if
+    /// there is one run.
+    pub(super) fn census_row(&self, runs: u64) -> CensusRow {
+        let mut census = Census::default();
+        census.count(Some(&self.summary), true);
+        let parameters = Some(self.spec.parameters).filter(|parameters| parameters.is_generated() && runs == 1);
+        CensusRow { combination: 0, name: None, parameters, first_run_id: self.run_id as i64, census }
+    }
+
+    /// What was run.
+    pub fn spec(&self) -> &RunSpec {
+        &self.spec
+    }
+
+    /// The number that its rows have. In a list of runs, that is its position.
+    pub fn run_id(&self) -> u64 {
+        self.run_id
+    }
+
+    /// The game's numbers.
+    pub fn summary(&self) -> &Summary {
+        &self.summary
+    }
+
+    /// The measures beyond the game's score, if that table was asked for.
+    pub fn measures(&self) -> Option<&Measures> {
+        self.rows.measures.first().map(|row| &row.measures)
+    }
+
+    /// For a level that is won here but not in play, or the other way round, a sentence that says so and why. It takes
+    /// [`RunList::compare_with_play`](crate::RunList::compare_with_play).
+    pub fn difference_in_play(&self) -> Option<&str> {
+        self.other_verdicts.in_play.as_deref()
+    }
+
+    /// For a level that is won in just one of the game's two simulators, a sentence with both verdicts. It takes
+    /// [`RunList::compare_with_play`](crate::RunList::compare_with_play).
+    pub fn difference_between_simulators(&self) -> Option<&str> {
+        self.other_verdicts.in_other_simulator.as_deref()
+    }
+
+    /// For a level: "won", "not won", or both verdicts if its [simulators disagree](Self::difference_between_simulators).
+    pub fn verdict(&self) -> Option<String> {
+        let scenario = &self.spec.scenario;
+        let is_won = self.summary.won_tick.is_some();
+        scenario.has_win_check().then(|| match self.difference_between_simulators() {
+            Some(_) => both_verdicts(scenario.rules.simulator, is_won),
+            None if is_won => "won".to_owned(),
+            None => "not won".to_owned(),
+        })
+    }
+
+    /// Why a level is won or not, or any other board stable or not, and where its strain comes from, if that was asked for.
+    pub fn explanation(&self) -> Option<&[Section]> {
+        self.explanation.as_deref()
+    }
+
+    /// The board as text, with its strained cells marked.
+    pub fn map(&self) -> String {
+        map(&self.spec.scenario, |cell| self.strained[cell])
+    }
+
+    /// Its rows, for each table that has some.
+    pub fn to_batches(&self) -> Vec<(Table, RecordBatch)> {
+        self.rows.to_batches()
+    }
+
+    /// Its row of `runs`, with the columns of `measures`. The rows of `cells` and `ticks` are under `cell_rows` and
+    /// `tick_rows`, and the explanation under `explanation`, each if it was asked for.
+    pub fn to_json(&self) -> Record {
+        let mut record: Record =
+            [Table::Runs, Table::Measures].into_iter().flat_map(|table| self.rows.records(table)).flatten().collect();
+        for (key, table) in [("cell_rows", Table::Cells), ("tick_rows", Table::Ticks)] {
+            let records = self.rows.records(table);
+            record.extend((!records.is_empty()).then(|| (key.to_owned(), Json::from(records))));
+        }
+        record.extend(self.explanation.as_ref().map(|sections| ("explanation".to_owned(), json!(sections))));
+        record
+    }
+
+    /// The result as text: a level's win, its map, score and flags, its measures and its explanation. `with_long_tables` adds the rows of
+    /// `cells` and `ticks`.
+    pub fn to_text(&self, with_long_tables: bool) -> String {
+        let scenario = &self.spec.scenario;
+        let mut text = self.spec.heading() + "\n\n";
+        let shown = |Section { title, lines }: &Section| format!("{title}\n  {}\n", lines.join("\n  "));
+        let mut sections = self.explanation.iter().flatten().map(shown);
+        if let Some(line) = win_line(scenario, &self.summary) {
+            text += &format!("{line}\n");
+            match sections.next() {
+                Some(why) => text += &format!("\n{why}"),
+                None => text.extend(self.other_verdicts.sentences().map(|sentence| format!("{sentence}\n"))),
+            }
+            text += "\n";
+        }
+        text += &format!("{}\n{}", self.map(), scorecard(scenario, &self.summary));
+        for measures in self.rows.records(Table::Measures) {
+            text += &format!(
+                "\nMeasures\n{}",
+                aligned(measures.iter().skip(1).map(|(name, value)| vec![format!("  {name}"), shown_json(value)]))
+            );
+        }
+        for records in
+            [Table::Cells, Table::Ticks].into_iter().filter(|_| with_long_tables).map(|table| self.rows.records(table))
+        {
+            let header = records.first().map(|first| first.keys().skip(1).cloned().collect());
+            let table = aligned(
+                header
+                    .into_iter()
+                    .chain(records.iter().map(|record| record.values().skip(1).map(shown_json).collect())),
+            );
+            text.extend((!table.is_empty()).then(|| format!("\n{table}")));
+        }
+        text.extend(sections.map(|section| format!("\n{section}")));
+        text + "\n"
+    }
+}
+
+impl fmt::Display for RunResult {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.to_text(false))
+    }
+}

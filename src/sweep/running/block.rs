@@ -1,0 +1,289 @@
+//! A block of runs on one worker: make them on a fast engine, then add what else is wanted of those that are kept.
+
+use std::ops::{ControlFlow, Range};
+
+use super::level_runs::run_level;
+use crate::sim::Summary;
+use crate::sim::engine::{Batch, CellEnd, Job, Reading, Run, Runner, Wanted};
+use crate::sim::measures::{Detail, DetailedRun, Measures, damage};
+use crate::sim::model::CompactBoard;
+use crate::sim::parameters::Parameters;
+use crate::sim::sources::Generator;
+use crate::store::folder::{PartId, RowBlock, Runs, TableSet};
+use crate::store::tables::{Census, CensusRow, MeasuresRow, Origin, Rows, RunRow};
+use crate::support::Stop;
+use crate::sweep::plan::{Keep, Numbering};
+
+/// Runs of one segment, for one worker.
+pub(crate) struct Block {
+    pub set: TableSet,
+    /// In order. There is at least one.
+    pub ranges: Vec<Runs>,
+    /// When added tables are filled in a sweep that keeps only some runs: those that have a row in `runs`.
+    pub kept: Option<Vec<u64>>,
+    /// The first run that is in none of the blocks up to this one.
+    pub next_run: u64,
+}
+
+/// The rows of each of a block's ranges, with its `next_run`.
+pub(crate) struct BlockRows {
+    pub rows: Vec<RowBlock>,
+    pub next_run: u64,
+}
+
+/// A combination, as far as a block has consecutive runs of it.
+struct Combination {
+    number: u32,
+    parameters: Parameters,
+    /// The first combination that it can share runs with.
+    family: u32,
+}
+
+impl Combination {
+    fn reading(&self) -> Reading {
+        Reading::new(self.parameters.ticks, &self.parameters.rules)
+    }
+}
+
+/// One run of a block, with its result once it is made.
+pub(super) struct PlannedRun {
+    run_id: u64,
+    pub seed: i64,
+    /// Its position among the block's combinations.
+    combination: usize,
+    /// `None` before the run, and if it was ended early.
+    summary: Option<Summary>,
+    measures: Option<Measures>,
+    pub is_kept: bool,
+}
+
+impl PlannedRun {
+    pub(super) fn record(&mut self, summary: Summary, measures: Option<Measures>, keep: Keep) {
+        self.is_kept = keep.admits(&summary, measures.as_ref());
+        self.summary = Some(summary);
+        self.measures = measures;
+    }
+
+    pub(super) fn set_resilience(&mut self, resilience: i64) {
+        self.measures.iter_mut().for_each(|measures| measures.resilience = Some(resilience));
+    }
+}
+
+/// A board that is run once, for one or more of the planned runs.
+struct SharedBoard {
+    job: usize,
+    /// Its part of the worker's `sharers`.
+    sharers: Range<usize>,
+}
+
+/// Makes one block after another, and keeps its memory between them.
+pub(crate) struct BlockWorker<'a> {
+    numbering: &'a Numbering,
+    generator: Generator,
+    combinations: Vec<Combination>,
+    /// In the order of their `run_id`.
+    runs: Vec<PlannedRun>,
+    jobs: Vec<Job>,
+    boards: Vec<SharedBoard>,
+    /// The positions in `runs`, board by board and then by reading.
+    sharers: Vec<usize>,
+}
+
+impl<'a> BlockWorker<'a> {
+    pub(crate) fn new(numbering: &'a Numbering, stop: Stop) -> Self {
+        Self {
+            numbering,
+            generator: Generator::new(stop),
+            combinations: Vec::new(),
+            runs: Vec::new(),
+            jobs: Vec::new(),
+            boards: Vec::new(),
+            sharers: Vec::new(),
+        }
+    }
+
+    /// Makes the block's runs, and returns their rows. `None` if the runner is stopped meanwhile.
+    pub(crate) fn evaluate(&mut self, runner: &mut Runner, block: Block) -> Option<BlockRows> {
+        let set = block.set;
+        let detail = self.numbering.manifest.detail_of(PartId { set, first_run: block.ranges[0].start });
+        self.plan_runs(&block);
+        // Filling in cells or ticks for earlier runs takes nothing but the replay.
+        if set == TableSet::Original || detail.measures {
+            match self.numbering.plan.levels.is_empty() {
+                true => self.run_generated(runner, detail)?,
+                false => self.run_levels(runner, detail)?,
+            }
+        }
+        let mut rows = Vec::new();
+        for runs in block.ranges {
+            let [start, end] =
+                [runs.start, runs.end].map(|run_id| self.runs.partition_point(|run| run.run_id < run_id));
+            let batches = self.rows(runner, start..end, set, detail)?.to_batches();
+            let census = if set == TableSet::Original { self.census(start..end) } else { Vec::new() };
+            rows.push(RowBlock { set, runs, batches, census, scenarios: Vec::new() });
+        }
+        runner.stop().check().ok()?;
+        Some(BlockRows { rows, next_run: block.next_run })
+    }
+
+    fn run_generated(&mut self, runner: &mut Runner, detail: Detail) -> Option<()> {
+        self.share_boards(detail);
+        runner.run(self);
+        if detail.measures && !self.numbering.plan.lacks_resilience { self.add_resilience(runner) } else { Some(()) }
+    }
+
+    fn run_levels(&mut self, runner: &mut Runner, detail: Detail) -> Option<()> {
+        self.runs.chunk_by_mut(|a, b| a.combination == b.combination).try_for_each(|runs| {
+            let Combination { number, parameters, .. } = &self.combinations[runs[0].combination];
+            run_level(runner, &self.numbering.plan, self.numbering.level(*number)?, parameters, detail, runs)
+        })
+    }
+
+    fn plan_runs(&mut self, block: &Block) {
+        self.combinations.clear();
+        self.runs.clear();
+        let is_kept = block.set != TableSet::Original;
+        let kept = block.kept.as_ref().map(|kept| kept.iter().map(|&run_id| run_id..run_id + 1).collect());
+        for stretch in
+            kept.as_ref().unwrap_or(&block.ranges).iter().flat_map(|runs| self.numbering.stretches(runs.clone()))
+        {
+            let number = stretch.combination;
+            if self.combinations.last().is_none_or(|last| last.number != number) {
+                let family = self.numbering.family(&number)[0];
+                self.combinations.push(Combination { number, parameters: self.numbering.parameters(number), family });
+            }
+            let combination = self.combinations.len() - 1;
+            self.runs.extend(stretch.runs.clone().map(|run_id| PlannedRun {
+                run_id,
+                seed: stretch.seed_of(run_id),
+                combination,
+                summary: None,
+                measures: None,
+                is_kept,
+            }));
+        }
+    }
+
+    /// Makes one board of the runs that have the same family and seed, with a reading for each.
+    fn share_boards(&mut self, detail: Detail) {
+        let Self { numbering, combinations, runs, jobs, boards, sharers, .. } = self;
+        let keep = numbering.plan.keep;
+        let combination_of = |run: usize| &combinations[runs[run].combination];
+        let board_of = |run: usize| (combination_of(run).family, runs[run].seed);
+        jobs.clear();
+        boards.clear();
+        sharers.clear();
+        sharers.extend(0..runs.len());
+        sharers.sort_by_key(|&run| (board_of(run), combination_of(run).reading()));
+
+        let mut last_family = None;
+        let mut readings = Vec::new();
+        for sharing in sharers.chunk_by(|&a, &b| board_of(a) == board_of(b)) {
+            let Combination { parameters, family, .. } = combination_of(sharing[0]);
+            readings.clear();
+            readings.extend(sharing.iter().map(|&run| combination_of(run).reading()));
+            readings.dedup();
+            if last_family.replace(family) != Some(family) || jobs.last().is_none_or(|job| *job.readings != readings) {
+                let most_strained = keep.most_strained(parameters.recipe.cells);
+                let wanted = Wanted { most_strained, measures: detail.measures || keep.healthy, ..Wanted::TALLY };
+                jobs.push(Job { readings: readings.as_slice().into(), ..parameters.job(wanted) });
+            }
+            let start = boards.last().map_or(0, |board| board.sharers.end);
+            boards.push(SharedBoard { job: jobs.len() - 1, sharers: start..start + sharing.len() });
+        }
+    }
+
+    /// The part of `sharers` that has one reading of a board.
+    fn sharers_of(&self, board: usize, reading: usize) -> Range<usize> {
+        let reading = self.job(board).readings[reading];
+        let Range { start, end } = self.boards[board].sharers;
+        let reading_of = |&run: &usize| self.combinations[self.runs[run].combination].reading();
+        let sharers = &self.sharers[start..end];
+        start + sharers.partition_point(|run| reading_of(run) < reading)
+            ..start + sharers.partition_point(|run| reading_of(run) <= reading)
+    }
+
+    /// Runs the damaged copies of the boards that have a run that is kept.
+    fn add_resilience(&mut self, runner: &mut Runner) -> Option<()> {
+        let is_kept =
+            |&board: &usize| self.sharers[self.boards[board].sharers.clone()].iter().any(|&run| self.runs[run].is_kept);
+        let kept: Vec<_> = (0..self.boards.len()).filter(is_kept).collect();
+        let mut boards = vec![CompactBoard::default(); kept.len()];
+        kept.iter().zip(&mut boards).try_for_each(|(&number, board)| self.fill(number, board)).continue_value()?;
+        let boards: Vec<_> = kept.iter().map(|&number| self.job(number)).zip(&boards).collect();
+        for (&board, by_reading) in kept.iter().zip(damage::resilience_of_boards(runner, &boards)?) {
+            for (reading, resilience) in by_reading.into_iter().enumerate() {
+                for &run in &self.sharers[self.sharers_of(board, reading)] {
+                    self.runs[run].set_resilience(resilience);
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// Returns the rows of the kept runs at these positions. Those of `cells` and `ticks` take a replay.
+    fn rows(&mut self, runner: &mut Runner, positions: Range<usize>, set: TableSet, detail: Detail) -> Option<Rows> {
+        let mut rows = Rows::default();
+        let mut board = CompactBoard::default();
+        for run in self.runs[positions].iter().filter(|run| run.is_kept) {
+            let run_id = run.run_id as i64;
+            let Combination { number: combination, parameters, .. } = self.combinations[run.combination];
+            let level = self.numbering.level(combination);
+            if let Some(summary) = run.summary.filter(|_| set == TableSet::Original) {
+                let origin = level
+                    .map_or(Origin::Seed(run.seed), |level| Origin::of_file(level.name.clone(), &parameters, run.seed));
+                rows.runs.push(RunRow { run_id, combination, origin, parameters, summary });
+            }
+            rows.measures
+                .extend(run.measures.filter(|_| detail.measures).map(|measures| MeasuresRow { run_id, measures }));
+            if detail.needs_watchers() {
+                let detail = Detail { measures: false, ..detail };
+                let scenario = match level {
+                    Some(level) => {
+                        level.scenario.clone().varied(&parameters, run.seed).expect("the plan has checked it")
+                    }
+                    None => {
+                        self.generator.fill(&mut board, &parameters.recipe, run.seed).continue_value()?;
+                        board.to_scenario(&parameters.recipe.form(), parameters.rules)
+                    }
+                };
+                let detailed = DetailedRun::new(runner, &scenario, parameters.ticks, detail, None)?;
+                rows.add_detail(run_id, &scenario, &detailed, detail);
+            }
+        }
+        Some(rows)
+    }
+
+    fn census(&self, positions: Range<usize>) -> Vec<CensusRow> {
+        let row = |runs: &[PlannedRun]| {
+            let Combination { number: combination, parameters, .. } = self.combinations[runs[0].combination];
+            let mut census = Census::default();
+            runs.iter().for_each(|run| census.count(run.summary.as_ref(), run.is_kept));
+            let name = self.numbering.level(combination).map(|level| level.name.clone());
+            CensusRow { combination, name, parameters: Some(parameters), first_run_id: runs[0].run_id as i64, census }
+        };
+        self.runs[positions].chunk_by(|a, b| a.combination == b.combination).map(row).collect()
+    }
+}
+
+impl Batch for BlockWorker<'_> {
+    fn len(&self) -> usize {
+        self.boards.len()
+    }
+
+    fn job(&self, number: usize) -> &Job {
+        &self.jobs[self.boards[number].job]
+    }
+
+    fn fill(&mut self, number: usize, board: &mut CompactBoard) -> ControlFlow<()> {
+        let run = &self.runs[self.sharers[self.boards[number].sharers.start]];
+        self.generator.fill(board, &self.combinations[run.combination].parameters.recipe, run.seed)
+    }
+
+    fn finish(&mut self, number: usize, reading: usize, run: Run<&[CellEnd]>) {
+        let (summary, measures) = (run.tally.into(), Measures::of(&run));
+        for &sharer in &self.sharers[self.sharers_of(number, reading)] {
+            self.runs[sharer].record(summary, measures, self.numbering.plan.keep);
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! One process's work on a sweep's folder.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use super::BlockSplitter;
+use super::reorder::Reorder;
+use super::schedule::{Delivery, run_blocks};
+use crate::store::folder::{Runs, Start, Store, TableSet, WriteAccess, joined, run_count};
+use crate::support::text::shown_path;
+use crate::support::{Error, Progress, Result};
+use crate::sweep::plan::Numbering;
+
+/// In a folder, rows that have come early are saved out of turn once they take up so much.
+const MOST_WAITING_BYTES: usize = 48 << 20;
+
+/// How many runs are still to be made, and for how many an added table is still to be filled.
+pub(crate) struct LeftToDo {
+    pub to_make: u64,
+    pub to_fill: u64,
+}
+
+impl LeftToDo {
+    /// From each set of tables, with the runs that it lacks.
+    pub(crate) fn of(gaps: Vec<(TableSet, Vec<Runs>)>) -> Self {
+        let (original, added): (Vec<_>, Vec<_>) = gaps.into_iter().partition(|(set, _)| *set == TableSet::Original);
+        let count = |sets: Vec<(TableSet, Vec<Runs>)>| {
+            run_count(&joined(sets.into_iter().flat_map(|(_, gaps)| gaps).collect()))
+        };
+        Self { to_make: count(original), to_fill: count(added) }
+    }
+}
+
+/// A sweep that has claimed its runs in a folder.
+pub(crate) struct Session<'a> {
+    pub(super) numbering: &'a Numbering,
+    pub store: Store,
+}
+
+impl<'a> Session<'a> {
+    /// `None` if the folder already has this plan and holds all of `runs` in good order. It is then only tidied up.
+    pub(crate) fn open(
+        numbering: &'a Numbering,
+        path: &Path,
+        runs: Vec<Runs>,
+        access: &WriteAccess,
+    ) -> Result<Option<Self>> {
+        if let Start::Resume(folder) = Store::admit(path, &numbering.manifest, access)?
+            && folder.manifest.segments.len() == numbering.manifest.segments.len()
+        {
+            let contents = folder.contents(&runs)?;
+            let is_whole =
+                contents.missing(&runs) == 0 && contents.faults.is_empty() && contents.half_moved().is_none();
+            if is_whole && folder.level_faults().is_empty() && !folder.has_mixed_columns(&contents)? {
+                if folder.is_untidy(&contents, &runs) {
+                    Self::tidy(numbering, path, runs, access)?;
+                }
+                return Ok(None);
+            }
+        }
+        Self::claim(numbering, path, runs, access).map(Some)
+    }
+
+    fn claim(numbering: &'a Numbering, path: &Path, runs: Vec<Runs>, access: &WriteAccess) -> Result<Self> {
+        let Numbering { manifest, plan, .. } = numbering;
+        let workers = access.options.thread_count();
+        let store = Store::open_with_levels(path, manifest.clone(), &plan.levels, runs, workers, access)?;
+        Ok(Self { numbering, store })
+    }
+
+    /// Clears away leftovers and merges small parts. A finished folder is of use without that, and may be read-only.
+    fn tidy(numbering: &'a Numbering, path: &Path, runs: Vec<Runs>, access: &WriteAccess) -> Result<()> {
+        let tidy = |mut store: Store| {
+            let before = store.contents.all_parts().count() as u64;
+            store.add_missing_columns()?;
+            store.merge_all()?;
+            let after = store.contents.all_parts().count() as u64;
+            if after < before {
+                access.options.report(Progress::PartsMerged { before, after });
+            }
+            Ok(())
+        };
+        match Self::claim(numbering, path, runs, access).and_then(|session| tidy(session.store)) {
+            Err(Error::Stopped) => return Err(Error::Stopped),
+            Err(error) => access.options.warn(format_args!("{} is not tidied up: {error}", shown_path(path))),
+            Ok(()) => {}
+        }
+        Ok(())
+    }
+
+    /// Each set of tables, with the claimed runs that it still lacks.
+    pub(super) fn gaps(&self) -> Vec<(TableSet, Vec<Runs>)> {
+        self.store.contents.gaps(&self.store.runs)
+    }
+
+    pub(crate) fn left_to_do(&self) -> LeftToDo {
+        LeftToDo::of(self.gaps())
+    }
+
+    /// Does what is missing, or as much as it gets to before a stop, and saves at every `checkpoint`.
+    ///
+    /// Runs are made first and added tables filled after, as it takes `runs` to tell which runs are kept.
+    pub(crate) fn run(&mut self, checkpoint: Duration) -> Result<()> {
+        let Self { numbering, store } = self;
+        store.add_missing_columns()?;
+        let options = store.folder.options.clone();
+        let count = |sets: &[(TableSet, Vec<Runs>)]| sets.iter().map(|(_, runs)| run_count(runs)).sum::<u64>();
+        let gaps = store.contents.gaps(&store.runs);
+        let total = count(&store.contents.sets_within(&store.runs));
+        let done_before = total - count(&gaps);
+        if done_before == total {
+            return store.merge_all();
+        }
+        let mut done = done_before;
+        let mut last_saved = Instant::now();
+
+        for (set, gaps) in gaps {
+            options.stop.check()?;
+            let splitter = BlockSplitter::for_folder(numbering, &store.folder, &store.contents.parts, set, gaps)?;
+            let mut reorder = Reorder::default();
+            run_blocks(numbering, splitter, &options, &mut |delivery| {
+                let is_end = matches!(delivery, Delivery::End);
+                if let Delivery::Rows(block) = delivery {
+                    done += block.rows.iter().map(|rows| rows.runs.end - rows.runs.start).sum::<u64>();
+                    reorder.pass(block).try_for_each(|rows| store.add(rows))?;
+                }
+                let is_due = last_saved.elapsed() >= checkpoint;
+                if is_end || is_due || reorder.bytes() > MOST_WAITING_BYTES {
+                    reorder.take_all().try_for_each(|rows| store.add(rows))?;
+                }
+                if is_end {
+                    return store.finish(set);
+                }
+                if is_due {
+                    store.checkpoint(set)?;
+                    last_saved = Instant::now();
+                }
+                options.report(Progress::Runs { done, done_before, total });
+                Ok(())
+            })?;
+        }
+        Ok(())
+    }
+}

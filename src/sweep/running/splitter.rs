@@ -1,0 +1,183 @@
+//! Cuts runs into blocks of about a second's work.
+
+use super::Block;
+use super::run_set::RunSet;
+use crate::sim::engine::{Engine, EngineChoice, Wanted, check_lanes};
+use crate::sim::measures::Detail;
+use crate::sim::parameters::Parameters;
+use crate::store::folder::{Folder, Part, PartId, Runs, TableReader, TableSet, common, joined};
+use crate::store::tables::Table;
+use crate::support::{Result, RunOptions};
+use crate::sweep::plan::{Numbering, Stretch};
+
+/// About a second's work, in cell-ticks of one swap round on a fast engine.
+const BLOCK_EFFORT: f64 = 6e7;
+/// These bound a block's memory.
+const BLOCK_RUNS: f64 = 4_096.0;
+const BLOCK_DETAIL_ROWS: f64 = 32_768.0;
+
+/// Gives the blocks for the runs that one set of tables lacks.
+///
+/// A block starts with the first runs that are left, and also has the later ones that can share a run with those.
+pub(crate) struct BlockSplitter<'a> {
+    numbering: &'a Numbering,
+    engine: EngineChoice,
+    threads: usize,
+    set: TableSet,
+    /// What is left to give out. No range reaches from one segment into the next.
+    left: RunSet,
+    /// How far beyond its first run a block may reach for runs to share with.
+    reach: u64,
+    /// The folder's `runs` table, if only the runs that have a row there are wanted.
+    kept: Option<TableReader>,
+}
+
+impl<'a> BlockSplitter<'a> {
+    pub(crate) fn new(numbering: &'a Numbering, options: &RunOptions, set: TableSet, gaps: Vec<Runs>) -> Self {
+        Self {
+            numbering,
+            engine: options.engine_choice(),
+            threads: options.thread_count(),
+            set,
+            left: RunSet::new(gaps),
+            reach: u64::MAX,
+            kept: None,
+        }
+    }
+
+    /// Likewise for a folder that has these `parts`. If only some runs are kept, added tables are filled for just those.
+    pub(crate) fn for_folder(
+        numbering: &'a Numbering,
+        folder: &Folder,
+        parts: &[Part],
+        set: TableSet,
+        gaps: Vec<Runs>,
+    ) -> Result<Self> {
+        let is_selective = set != TableSet::Original && !numbering.plan.keep.keeps_all();
+        let kept = is_selective.then(|| TableReader::new(folder, parts.to_vec(), Table::Runs, &[])).transpose()?;
+        Ok(Self { kept, ..Self::new(numbering, &folder.options, set, gaps) })
+    }
+
+    /// Keeps each block within so many runs of its first, for a caller that has to hold the rows of those in between.
+    pub(crate) fn within(self, reach: u64) -> Self {
+        Self { reach, ..self }
+    }
+
+    /// `None` once all runs have been given out.
+    pub(crate) fn next(&mut self) -> Result<Option<Block>> {
+        self.next_from(0, 1.0)
+    }
+
+    /// A block that starts at this run if it can, and has `size` times the usual work. Kept runs are only taken in order.
+    pub(crate) fn next_from(&mut self, run_id: u64, size: f64) -> Result<Option<Block>> {
+        let wanted = self.left.first_from(run_id).filter(|_| self.kept.is_none());
+        let Some(gap) = wanted.or_else(|| self.left.first_from(0)) else { return Ok(None) };
+        let detail = self.detail_of(gap.start);
+        let (ranges, kept) = match self.kept.take() {
+            Some(mut table) => {
+                let (runs, kept) = self.first_kept_runs(&gap, detail, size, &mut table)?;
+                self.kept = Some(table);
+                (self.left.take(runs), Some(kept))
+            }
+            None => (self.take_runs_from(gap.start, detail, size), None),
+        };
+        let next_run = self.left.first_from(0).map_or(u64::MAX, |gap| gap.start);
+        Ok(Some(Block { set: self.set, ranges, kept, next_run }))
+    }
+
+    /// About how many blocks' work the runs of a stretch are.
+    pub(crate) fn work_of(&self, stretch: &Stretch) -> f64 {
+        let detail = self.detail_of(stretch.runs.start);
+        let sharers = if detail.needs_watchers() { 1 } else { self.numbering.family(&stretch.combination).len() };
+        let share = self.share(&self.numbering.parameters(stretch.combination), detail) / sharers as f64;
+        share.max(1.0 / BLOCK_RUNS) * (stretch.runs.end - stretch.runs.start) as f64
+    }
+
+    fn detail_of(&self, first_run: u64) -> Detail {
+        self.numbering.manifest.detail_of(PartId { set: self.set, first_run })
+    }
+
+    /// Takes out the runs of one block, all of the segment of the `first`. A whole block has a `room` of 1.
+    fn take_runs_from(&mut self, first: u64, detail: Detail, mut room: f64) -> Vec<Runs> {
+        let numbering = self.numbering;
+        let segment_end = numbering.manifest.all_runs().iter().map(|runs| runs.end).find(|&end| end > first);
+        let reach = first..segment_end.unwrap_or(u64::MAX).min(first.saturating_add(self.reach));
+        // A block fills the lanes, even if that makes it longer.
+        let fills_lanes = !detail.needs_watchers() && self.uses_lanes(&self.parameters_of(first));
+        let lanes = if fills_lanes { self.engine.lanes() as u64 } else { 1 };
+        // Blocks shrink towards the end, so that the threads finish together.
+        let share_of_rest = if self.threads > 1 { (2 * self.threads) as f64 / self.left.count as f64 } else { 0.0 };
+
+        let mut taken = Vec::new();
+        let mut boards = 0;
+        while let Some(gap) = self.left.first_from(first).map(|gap| common(&gap, &reach)).filter(|gap| !gap.is_empty())
+        {
+            let mut stretch = numbering.stretch_from(gap.start);
+            // With cells or ticks, each run's own replay takes nearly all the time.
+            let own = [stretch.combination];
+            let family = if detail.needs_watchers() { &own } else { numbering.family(&own[0]) };
+            let longest = family.iter().map(|&member| self.share(&numbering.parameters(member), detail));
+            let share = longest.fold(family.len() as f64 * share_of_rest.max(1.0 / BLOCK_RUNS), f64::max);
+            let fitting = (boards + (room / share) as u64).max(1).next_multiple_of(lanes) - boards;
+            if fitting == 0 {
+                break;
+            }
+            stretch.runs.end = stretch.runs.end.min(gap.end).min(gap.start + fitting);
+            for runs in family.iter().flat_map(|&member| numbering.runs_with_seeds_of(&stretch, member)) {
+                taken.extend(self.left.take(common(&runs, &reach)));
+            }
+            boards += stretch.runs.end - stretch.runs.start;
+            room -= (stretch.runs.end - stretch.runs.start) as f64 * share;
+        }
+        joined(taken)
+    }
+
+    /// The runs up to the first kept one that a block has no room for, and those of them that are kept.
+    fn first_kept_runs(
+        &self,
+        gap: &Runs,
+        detail: Detail,
+        mut room: f64,
+        table: &mut TableReader,
+    ) -> Result<(Runs, Vec<u64>)> {
+        let mut kept = Vec::new();
+        table.seek(gap.start)?;
+        while let Some(run_id) = table.run_id().filter(|run_id| gap.contains(run_id) && room > 0.0) {
+            room -= self.share(&self.parameters_of(run_id), detail);
+            kept.push(run_id);
+            table.advance()?;
+        }
+        let end = table.run_id().map_or(gap.end, |next| next.min(gap.end));
+        Ok((gap.start..end, kept))
+    }
+
+    fn parameters_of(&self, run_id: u64) -> Parameters {
+        self.numbering.parameters(self.numbering.stretch_from(run_id).combination)
+    }
+
+    fn uses_lanes(&self, parameters: &Parameters) -> bool {
+        matches!(self.engine.engine, Engine::Auto | Engine::Lanes)
+            && parameters.is_generated()
+            && check_lanes(&parameters.job(Wanted::TALLY)).is_ok()
+    }
+
+    /// The share of a block that one run takes up.
+    fn share(&self, parameters: &Parameters, detail: Detail) -> f64 {
+        let Parameters { recipe, rules, .. } = parameters;
+        let cells = f64::from(recipe.cells);
+        let ticks = f64::from(parameters.ticks);
+        let slowness = match self.engine.engine {
+            Engine::Reference => 64.0,
+            _ if detail.needs_watchers() => 16.0,
+            _ if self.uses_lanes(parameters) => 1.0,
+            _ => 4.0,
+        };
+        let runs = if detail.measures && !self.numbering.plan.lacks_resilience { 6.0 } else { 1.0 };
+        let rounds = f64::from(rules.swap_rounds.min(4) + 1) / 2.0;
+        let generating = cells * f64::from(recipe.resources) / 8.0 + recipe.tiles() as f64;
+        let detail_rows = f64::from(u8::from(detail.cells)) * cells + f64::from(u8::from(detail.ticks)) * ticks;
+        ((cells * ticks * rounds * slowness * runs + generating) / BLOCK_EFFORT)
+            .max(detail_rows / BLOCK_DETAIL_ROWS)
+            .max(1.0 / BLOCK_RUNS)
+    }
+}

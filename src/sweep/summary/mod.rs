@@ -1,0 +1,104 @@
+//! What a sweep says at its end: how its runs fared, and how to go on from there.
+
+mod advice;
+mod overview;
+mod wins;
+
+use std::fmt;
+use std::path::Path;
+
+use serde_json::Value as Json;
+
+pub(crate) use advice::Advice;
+
+use super::MemoryTables;
+use super::plan::Numbering;
+use crate::store::Sql;
+use crate::store::folder::{Folder, Runs, run_count, shown_runs};
+use crate::store::safe_write::{Guard, Target, free_name};
+use crate::store::tables::CensusRow;
+use crate::support::text::listed;
+use crate::support::{Command, Result};
+use overview::Overview;
+
+/// How the runs of a sweep, or of a shard, fared.
+///
+/// It displays as the text that `cellsweep sweep` ends with: the wins of levels, or else the flags and the best combinations; and for a
+/// folder what to do next.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SweepSummary {
+    /// Runs that have been made.
+    pub evaluated: u64,
+    /// Of those, the ones that have rows.
+    pub kept: u64,
+    /// Of those made, the stable ones.
+    pub stable: u64,
+    /// Of those made, the ones that are won.
+    pub won: u64,
+    text: String,
+    json: Json,
+}
+
+impl SweepSummary {
+    /// Reads the census of `runs`, and warns of strays.
+    pub(crate) fn new(numbering: &Numbering, folder: &Folder, runs: &[Runs]) -> Result<Self> {
+        let is_all = run_count(runs) == numbering.manifest.runs;
+        let swept = numbering.plan.swept_columns();
+        let contents = folder.contents(runs)?;
+        let (covered, census) = folder.census_within(&contents.parts, runs)?;
+        // A shard checks no parts but its own, and some folders DuckDB cannot open.
+        let sql = is_all.then(|| Sql::new(folder, &contents).ok()).flatten();
+        let query =
+            sql.map(|sql| if numbering.plan.has_win_check() { sql.wins(&swept) } else { sql.best_runs(&swept) });
+        contents.stray_warning().iter().for_each(|warning| folder.options.warn(warning));
+
+        let mut summary = Self::of_census(numbering, &census, &covered);
+        summary.json["out"] = folder.path.to_string_lossy().into();
+        let query = query.map_or_else(String::new, |query| format!("In DuckDB:\n  {query}\n"));
+        summary.text += &format!("\n{query}{}", next_steps(folder, numbering));
+        Ok(summary)
+    }
+
+    /// From the census of the `covered` runs, with nothing about a folder.
+    fn of_census(numbering: &Numbering, census: &[CensusRow], covered: &[Runs]) -> Self {
+        let overview = Overview::new(numbering, census);
+        let mut json = overview.to_json();
+        json["out"] = Json::Null;
+        json["first_run_id"] = covered.first().map_or(0, |runs| runs.start).into();
+        json["skipped_combinations"] = numbering.plan.skipped.as_ref().map_or(0, |(count, _)| *count).into();
+
+        let is_part = run_count(covered) != numbering.manifest.runs && !covered.is_empty();
+        let heading =
+            if is_part { format!("Runs {}: ", listed(covered.iter().map(shown_runs), 4)) } else { String::new() };
+        let text = heading + &overview.to_text();
+        let total = overview.total;
+        Self { evaluated: total.evaluated, kept: total.kept, stable: total.stable, won: total.won, text, json }
+    }
+
+    /// The counts, the flags passed and the best combinations, as an object.
+    pub fn to_json(&self) -> Json {
+        self.json.clone()
+    }
+}
+
+impl MemoryTables {
+    /// How the runs fared, if they are a sweep's.
+    pub fn summary(&self) -> Option<SweepSummary> {
+        self.sweep().map(|sweep| SweepSummary::of_census(&sweep.numbering, &self.census(), &sweep.runs))
+    }
+}
+
+impl fmt::Display for SweepSummary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+fn next_steps(folder: &Folder, numbering: &Numbering) -> String {
+    let page = free_name(Path::new("report.html"), |path| Guard::default().check(Target::page(path), None).is_ok());
+    let [top, effects, report, views] =
+        ["top", "effects", "report", "views"].map(|name| Command::new(name).path(&folder.path));
+    let effects = if numbering.plan.lists.swept().next().is_some() { format!("  {effects}\n") } else { String::new() };
+    format!("Next:\n  {top}\n{effects}  {}\n  {}\n", report.out(&page), views.in_duckdb())
+}

@@ -1,0 +1,103 @@
+//! What a sweep's census says: wins, pass rates, the best combinations, and what to try if nothing is stable.
+
+use serde_json::{Value as Json, json};
+
+use super::Advice;
+use super::wins::Wins;
+use crate::sim::Flag;
+use crate::store::tables::{Census, CensusRow};
+use crate::support::text::{aligned, grouped, percent, shown_json, some_of};
+use crate::sweep::plan::Numbering;
+
+const BEST_SHOWN: usize = 5;
+
+pub(crate) struct Overview<'a> {
+    numbering: &'a Numbering,
+    census: &'a [CensusRow],
+    pub total: Census,
+    /// Best first.
+    best: Vec<&'a CensusRow>,
+    /// If any run can be won. The text is then about nothing else.
+    wins: Option<Wins<'a>>,
+}
+
+impl<'a> Overview<'a> {
+    pub(crate) fn new(numbering: &'a Numbering, census: &'a [CensusRow]) -> Self {
+        let merit = |CensusRow { census, .. }: &CensusRow| {
+            ([census.won, census.stable].map(|runs| runs as f64 / census.evaluated as f64), census.best_score)
+        };
+        let mut best: Vec<_> = census.iter().filter(|_| numbering.combinations() > 1).collect();
+        best.sort_by(|a, b| merit(b).partial_cmp(&merit(a)).unwrap_or(std::cmp::Ordering::Equal));
+        best.truncate(BEST_SHOWN);
+        Self {
+            numbering,
+            census,
+            total: Census::total(census),
+            best,
+            wins: numbering.plan.has_win_check().then(|| Wins::new(numbering, census)),
+        }
+    }
+
+    pub(crate) fn to_text(&self) -> String {
+        if let Some(wins) = &self.wins {
+            return format!("{}\n{}", wins.headline(), wins.to_text());
+        }
+        let total = &self.total;
+        let mut text = format!(
+            "{} stable ({})",
+            some_of(total.stable, total.evaluated, "run"),
+            percent(total.stable, total.evaluated)
+        );
+        if !self.numbering.plan.keep.keeps_all() {
+            text += &format!("; {} kept", grouped(total.kept));
+            if self.numbering.plan.levels.is_empty() {
+                text += &format!(", {} ended early for strain", grouped(total.ended_early));
+            }
+        }
+        text += ".\n\n";
+        text += &aligned(Flag::ALL.map(|flag| {
+            let passed = total.passed[flag as usize];
+            let judged = total.judged_on(flag);
+            let note = if judged < total.evaluated {
+                format!("of the {} that ran to the end", grouped(judged))
+            } else {
+                String::new()
+            };
+            vec![format!("  {}", flag.name()), percent(passed, judged), note]
+        }));
+        if let Some(first) = self.best.first() {
+            let names =
+                self.numbering.swept_values(first.combination).map(|(name, _)| name).chain(["stable", "best score"]);
+            let rows = self.best.iter().map(|row| {
+                let results = [
+                    percent(row.census.stable, row.census.evaluated),
+                    row.census.best_score.map_or("-".to_owned(), grouped),
+                ];
+                [String::new()]
+                    .into_iter()
+                    .chain(self.numbering.swept_values(row.combination).map(|(_, value)| shown_json(&value)))
+                    .chain(results)
+                    .collect()
+            });
+            text += "\nBest combinations:\n";
+            text += &aligned([[""].into_iter().chain(names).map(str::to_owned).collect()].into_iter().chain(rows));
+        }
+        text + &Advice::new(self.numbering, self.census, total).map_or_else(String::new, |advice| format!("\n{advice}"))
+    }
+
+    pub(crate) fn to_json(&self) -> Json {
+        let Census { evaluated, kept, ended_early, stable, won, passed, .. } = self.total;
+        let best = self.best.iter().map(|row| {
+            let parameters: Json = self.numbering.swept_values(row.combination).collect();
+            let Census { evaluated, stable, won, best_score, .. } = row.census;
+            json!({ "combination": row.combination, "parameters": parameters, "evaluated": evaluated, "won": won, "stable": stable, "best_total_score": best_score })
+        });
+        json!({
+            "evaluated": evaluated, "kept": kept, "ended_early": ended_early, "won": won, "stable": stable,
+            "passed": Flag::ALL.iter().map(|flag| flag.name()).zip(passed).collect::<Json>(),
+            "best": best.collect::<Json>(), "most_failed_flag": self.total.culprit().map(Flag::name),
+            "can_be_won": self.wins.as_ref().map_or(0, |wins| wins.total.evaluated),
+            "levels": self.wins.as_ref().map(Wins::to_json),
+        })
+    }
+}
