@@ -32,7 +32,7 @@ enum News<T> {
 }
 
 /// The latest progress that the work has reported.
-type Latest = Arc<Mutex<Option<Progress>>>;
+type LatestProgress = Arc<Mutex<Option<Progress>>>;
 
 impl<'py> Call<'py> {
     pub(crate) fn py(&self) -> Python<'py> {
@@ -50,7 +50,7 @@ impl<'py> Call<'py> {
     ) -> PyResult<T> {
         let mut keywords = Keywords(self.0.getattr("keywords")?.extract()?);
         let stop = Stop::new();
-        let latest = Latest::default();
+        let latest = LatestProgress::default();
         let (sender, mut receiver) = mpsc::channel();
         let options = keywords.run_options().or_raise()?.stop(&stop);
         let options = options.on_progress({
@@ -89,7 +89,7 @@ impl<'py> Call<'py> {
         self.py().detach(move || receiver.recv_timeout(BETWEEN_LOOKS).ok())
     }
 
-    fn show(&self, latest: &Latest, noun: &str, elapsed: Duration) -> PyResult<()> {
+    fn show(&self, latest: &LatestProgress, noun: &str, elapsed: Duration) -> PyResult<()> {
         let progress = latest.lock().ok().and_then(|latest| latest.clone());
         // A single run reports nothing until it ends, but should not look stuck.
         let only_the_time = || (elapsed >= SILENCE).then(|| (format!("working, {} s", elapsed.as_secs()), 0, None));

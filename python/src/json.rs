@@ -26,30 +26,30 @@ impl<'py> IntoPyObject<'py> for Json {
     }
 }
 
-type Written = Result<(), Fault>;
+type Written = Result<(), WriteFault>;
 
 /// Why a value cannot be written, and where it stands.
-struct Fault {
+struct WriteFault {
     /// The keys and positions that lead to it, the innermost first.
     steps: Vec<String>,
-    problem: Problem,
+    problem: WriteProblem,
 }
 
-enum Problem {
+enum WriteProblem {
     Refused(String),
     /// From the value's own code, such as its `tolist`.
     Raised(PyErr),
 }
 
-impl<E: Into<PyErr>> From<E> for Fault {
+impl<E: Into<PyErr>> From<E> for WriteFault {
     fn from(error: E) -> Self {
-        Self { steps: Vec::new(), problem: Problem::Raised(error.into()) }
+        Self { steps: Vec::new(), problem: WriteProblem::Raised(error.into()) }
     }
 }
 
-impl Fault {
+impl WriteFault {
     fn refusal(message: impl Into<String>) -> Self {
-        Self { steps: Vec::new(), problem: Problem::Refused(message.into()) }
+        Self { steps: Vec::new(), problem: WriteProblem::Refused(message.into()) }
     }
 
     fn within(mut self, step: String) -> Self {
@@ -64,8 +64,8 @@ pub(crate) fn text_of(name: &str, scenario: &Bound<'_, PyAny>) -> PyResult<Strin
     let mut text = Vec::new();
     match write(scenario, &mut text, 0) {
         Ok(()) => Ok(String::from_utf8(text)?),
-        Err(Fault { problem: Problem::Raised(error), .. }) => Err(error),
-        Err(Fault { problem: Problem::Refused(message), steps }) => {
+        Err(WriteFault { problem: WriteProblem::Raised(error), .. }) => Err(error),
+        Err(WriteFault { problem: WriteProblem::Refused(message), steps }) => {
             let path: String = steps.iter().rev().take(STEPS_SHOWN).map(String::as_str).collect();
             let parts = [name, path.trim_start_matches('.'), &message].into_iter().filter(|part| !part.is_empty());
             Err(PyValueError::new_err(printable(&parts.collect::<Vec<_>>().join(": ")).into_owned()))
@@ -75,7 +75,7 @@ pub(crate) fn text_of(name: &str, scenario: &Bound<'_, PyAny>) -> PyResult<Strin
 
 fn write(value: &Bound<'_, PyAny>, text: &mut Vec<u8>, depth: usize) -> Written {
     if depth > DEEPEST {
-        return Err(Fault::refusal(format!("it holds itself, or is nested over {DEEPEST} levels deep")));
+        return Err(WriteFault::refusal(format!("it holds itself, or is nested over {DEEPEST} levels deep")));
     }
     // The commonest come first, and are tested for before they are cast, as a cast that fails is slow.
     if value.is_instance_of::<PyString>() {
@@ -97,12 +97,15 @@ fn write(value: &Bound<'_, PyAny>, text: &mut Vec<u8>, depth: usize) -> Written 
     } else if value.hasattr("tolist")? {
         write(&value.call_method0("tolist")?, text, depth + 1)
     } else {
-        Err(Fault::refusal(format!("expected a dict, a list, text or a number, found {}", value.get_type().name()?)))
+        Err(WriteFault::refusal(format!(
+            "expected a dict, a list, text or a number, found {}",
+            value.get_type().name()?
+        )))
     }
 }
 
 fn write_word(word: &Bound<'_, PyString>, text: &mut Vec<u8>) -> Written {
-    let word = word.to_str().map_err(|_| Fault::refusal("the text is not valid Unicode"))?;
+    let word = word.to_str().map_err(|_| WriteFault::refusal("the text is not valid Unicode"))?;
     if word.bytes().any(|byte| matches!(byte, b'"' | b'\\' | ..b' ')) {
         return Ok(serde_json::to_writer(text, word).map_err(std::io::Error::from)?);
     }
@@ -117,7 +120,7 @@ fn write_number(number: &Bound<'_, PyAny>, text: &mut Vec<u8>) -> Written {
     let written = match whole.ok_or_else(|| number.extract::<f64>()) {
         Ok(whole) => serde_json::to_writer(text, &whole),
         Err(Ok(real)) if real.is_finite() => serde_json::to_writer(text, &real),
-        Err(_) => return Err(Fault::refusal("the number is NaN, infinite or far too large")),
+        Err(_) => return Err(WriteFault::refusal("the number is NaN, infinite or far too large")),
     };
     Ok(written.map_err(std::io::Error::from)?)
 }
@@ -128,7 +131,7 @@ fn write_object(dict: &Bound<'_, PyDict>, text: &mut Vec<u8>, depth: usize) -> W
     let entries: Vec<_> = dict.iter().collect();
     for (at, (key, value)) in entries.iter().enumerate() {
         let Ok(word) = key.cast::<PyString>() else {
-            return Err(Fault::refusal(format!("keys are text, but one is {}", key.repr()?)));
+            return Err(WriteFault::refusal(format!("keys are text, but one is {}", key.repr()?)));
         };
         text.extend((at > 0).then_some(b','));
         write_word(word, text)?;

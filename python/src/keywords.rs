@@ -52,7 +52,7 @@ impl Keywords {
 
     /// `threads`, `engine` and `simd`, which every operation takes.
     pub(crate) fn run_options(&mut self) -> Result<RunOptions> {
-        let threads = self.parsed("threads", |text| parse_whole(text, 1..=RunOptions::MOST_THREADS as u16))?;
+        let threads = self.parsed("threads", |text| parse_whole(text, 1..=RunOptions::MAX_THREADS as u16))?;
         let options = threads.map(usize::from).into_iter().fold(RunOptions::new(), RunOptions::threads);
         let options = self.named("engine")?.into_iter().fold(options, RunOptions::engine);
         let simd = self.text("simd").filter(|name| !name.eq_ignore_ascii_case("auto"));

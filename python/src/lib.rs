@@ -49,5 +49,5 @@ mod _native {
     #[pymodule_export]
     use super::sweep::sweep;
     #[pymodule_export]
-    use super::table::{Batches, Table};
+    use super::table::{Batches, PyTable};
 }

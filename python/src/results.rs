@@ -10,30 +10,30 @@ use crate::call::Call;
 use crate::errors::OrRaise;
 use crate::json::Json;
 use crate::scenario::Spec;
-use crate::table::{Table, table_named};
+use crate::table::{PyTable, table_named};
 
 /// What Python's `Results` holds.
 #[pyclass(frozen, module = "cellsweep._native")]
-pub(crate) struct Results(Place);
+pub(crate) struct Results(Storage);
 
 #[derive(Clone)]
-enum Place {
+enum Storage {
     Memory(MemoryTables),
     /// It is opened anew for each use, as a sweep may have added to it.
     Folder(PathBuf),
 }
 
 /// What `pickle` gives the constructor: a folder, or else a plan with its tables.
-type Parts = (Option<PathBuf>, String, Vec<Table>);
+type PickledResults = (Option<PathBuf>, String, Vec<PyTable>);
 
 impl Results {
     pub(crate) fn in_memory(tables: MemoryTables) -> Self {
-        Self(Place::Memory(tables))
+        Self(Storage::Memory(tables))
     }
 
     /// It keeps the whole path, so that it still works from another working folder.
     pub(crate) fn in_folder(path: &Path) -> Result<Self> {
-        Ok(Self(Place::Folder(std::path::absolute(path)?)))
+        Ok(Self(Storage::Folder(std::path::absolute(path)?)))
     }
 }
 
@@ -45,9 +45,9 @@ impl Results {
     }
 
     #[new]
-    fn from_parts(folder: Option<PathBuf>, plan: &str, tables: Vec<PyRef<'_, Table>>) -> PyResult<Self> {
+    fn from_parts(folder: Option<PathBuf>, plan: &str, tables: Vec<PyRef<'_, PyTable>>) -> PyResult<Self> {
         if let Some(folder) = folder {
-            return Ok(Self(Place::Folder(folder)));
+            return Ok(Self(Storage::Folder(folder)));
         }
         let damaged = |error| Error::Invalid(format!("the pickled results are damaged: {error}"));
         let batches = tables.iter().flat_map(|table| table.batches_in_memory());
@@ -56,11 +56,11 @@ impl Results {
         tables.map(Self::in_memory).or_raise()
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, Parts)> {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, PickledResults)> {
         let parts = match &self.0 {
-            Place::Folder(folder) => (Some(folder.clone()), String::new(), Vec::new()),
-            Place::Memory(tables) => {
-                let all = tables.tables().into_iter().map(|table| Table::in_memory(tables, table));
+            Storage::Folder(folder) => (Some(folder.clone()), String::new(), Vec::new()),
+            Storage::Memory(tables) => {
+                let all = tables.tables().into_iter().map(|table| PyTable::in_memory(tables, table));
                 (None, tables.plan_to_json().to_string(), all.collect::<Result<_>>().or_raise()?)
             }
         };
@@ -68,22 +68,22 @@ impl Results {
     }
 
     fn folder(&self) -> Option<&Path> {
-        if let Place::Folder(folder) = &self.0 { Some(folder) } else { None }
+        if let Storage::Folder(folder) = &self.0 { Some(folder) } else { None }
     }
 
     fn table_names(&self, py: Python<'_>) -> PyResult<Vec<&'static str>> {
         let tables = match &self.0 {
-            Place::Memory(tables) => tables.tables(),
-            Place::Folder(path) => py.detach(|| Folder::open(path, &RunOptions::new())).or_raise()?.tables(),
+            Storage::Memory(tables) => tables.tables(),
+            Storage::Folder(path) => py.detach(|| Folder::open(path, &RunOptions::new())).or_raise()?.tables(),
         };
         Ok(tables.into_iter().map(cellsweep::Table::name).collect())
     }
 
-    fn table(&self, py: Python<'_>, name: &str) -> PyResult<Table> {
+    fn table(&self, py: Python<'_>, name: &str) -> PyResult<PyTable> {
         let table = table_named(name).or_raise()?;
         match &self.0 {
-            Place::Memory(tables) => Table::in_memory(tables, table),
-            Place::Folder(path) => py.detach(|| Table::in_folder(path, table)),
+            Storage::Memory(tables) => PyTable::in_memory(tables, table),
+            Storage::Folder(path) => py.detach(|| PyTable::in_folder(path, table)),
         }
         .or_raise()
     }
@@ -93,8 +93,8 @@ impl Results {
         call.run("run", move |mut keywords, options| {
             let run_id = keywords.u64("run_id")?.ok_or_else(|| Error::Invalid("run_id: expected a number".into()))?;
             match place {
-                Place::Memory(tables) => tables.run_spec(run_id, options),
-                Place::Folder(path) => Folder::open(path, options)?.run_spec(run_id),
+                Storage::Memory(tables) => tables.run_spec(run_id, options),
+                Storage::Folder(path) => Folder::open(path, options)?.run_spec(run_id),
             }
             .map(Spec::from)
         })
@@ -103,10 +103,10 @@ impl Results {
     fn status(&self, call: Call<'_>) -> PyResult<Json> {
         let place = self.0.clone();
         call.run("run", move |_, options| match place {
-            Place::Memory(_) => {
+            Storage::Memory(_) => {
                 Err(Error::Invalid("these results are in memory, and only a folder has a status".into()))
             }
-            Place::Folder(path) => Ok(Json(Folder::open(path, options)?.status()?.to_json())),
+            Storage::Folder(path) => Ok(Json(Folder::open(path, options)?.status()?.to_json())),
         })
     }
 
@@ -120,8 +120,8 @@ impl Results {
             keywords.refuse_others()?;
             let effects = conditions.into_iter().fold(effects, Effects::filter);
             let outcome = match place {
-                Place::Memory(tables) => effects.run_in_memory(&tables, options),
-                Place::Folder(path) => effects.run(&Folder::open(path, options)?),
+                Storage::Memory(tables) => effects.run_in_memory(&tables, options),
+                Storage::Folder(path) => effects.run(&Folder::open(path, options)?),
             }?;
             Ok((outcome.to_string(), Json(outcome.to_json())))
         })

@@ -12,7 +12,7 @@ use crate::errors::OrRaise;
 use crate::json::Json;
 use crate::keywords::Keywords;
 use crate::results::Results;
-use crate::source::Source;
+use crate::source::ScenarioArg;
 
 /// What Python's `Scenario` holds.
 #[pyclass(frozen, module = "cellsweep._native")]
@@ -37,12 +37,12 @@ impl Spec {
 impl Spec {
     /// Reads the source, or without one generates a board.
     #[staticmethod]
-    fn load(call: Call<'_>, source: Option<Source>) -> PyResult<Self> {
+    fn load(call: Call<'_>, source: Option<ScenarioArg>) -> PyResult<Self> {
         call.run("run", |mut keywords, options| {
             let name = keywords.text("name");
             let choices = keywords.choices()?;
             let spec = match source {
-                Some(Source(input)) => input.load(options)?.varied(&choices, options)?,
+                Some(ScenarioArg(input)) => input.load(options)?.varied(&choices, options)?,
                 None => generated(&choices)?.load(options)?,
             };
             Ok(name.into_iter().fold(spec, RunSpec::named).into())
@@ -119,9 +119,9 @@ fn with_keywords(list: RunList, mut keywords: Keywords) -> Result<RunList> {
 }
 
 #[pyfunction]
-pub(crate) fn run_many(call: Call<'_>, sources: Vec<Source>, out: Option<PathBuf>) -> PyResult<Results> {
+pub(crate) fn run_many(call: Call<'_>, sources: Vec<ScenarioArg>, out: Option<PathBuf>) -> PyResult<Results> {
     call.run("run", move |mut keywords, options| {
-        let list = match Source::all_paths(&sources) {
+        let list = match ScenarioArg::all_paths(&sources) {
             Some(paths) => RunList::files(paths, Choices::new()),
             None => RunList::new(sources.into_iter().map(|source| source.0)),
         };

@@ -10,13 +10,13 @@ use crate::call::Call;
 use crate::json::Json;
 use crate::keywords::Keywords;
 use crate::scenario::{RunFields, Spec, generated, run_fields};
-use crate::source::Source;
+use crate::source::ScenarioArg;
 
 /// Returns the finds, the closest board, and the other fields of Python's `Search`.
 #[pyfunction]
 pub(crate) fn search(
     call: Call<'_>,
-    start: Option<Source>,
+    start: Option<ScenarioArg>,
     out: Option<PathBuf>,
 ) -> PyResult<(Vec<RunFields>, Option<Spec>, Json)> {
     call.run("run", move |keywords, options| {
@@ -35,7 +35,7 @@ pub(crate) fn search(
     })
 }
 
-fn search_of(start: Option<Source>, mut keywords: Keywords, options: &RunOptions) -> Result<Search> {
+fn search_of(start: Option<ScenarioArg>, mut keywords: Keywords, options: &RunOptions) -> Result<Search> {
     let goal = keywords.named("goal")?.unwrap_or_default();
     let finds = keywords.u32("finds")?;
     let maximize = keywords.text("maximize");
@@ -53,10 +53,10 @@ fn search_of(start: Option<Source>, mut keywords: Keywords, options: &RunOptions
     let start = match start {
         None => generated(&choices)?,
         // The search has to know the file, so that it does not write over it.
-        Some(Source(Input::File(path, _))) => {
+        Some(ScenarioArg(Input::File(path, _))) => {
             choices.refuse_generator_choices().map(|()| Input::File(path, choices))?
         }
-        Some(Source(input)) => input.load(options)?.varied(&choices, options)?.into(),
+        Some(ScenarioArg(input)) => input.load(options)?.varied(&choices, options)?.into(),
     };
 
     let search = Search::new(start).goal(goal).seed(seed).overwrite(overwrites);

@@ -9,13 +9,13 @@ use crate::call::Call;
 use crate::json::Json;
 use crate::keywords::Keywords;
 use crate::scenario::{Spec, rearranged_name};
-use crate::source::Source;
+use crate::source::ScenarioArg;
 
 /// The fields of Python's `Solution`: its layout, and all others.
 type SolutionFields = (Option<Spec>, Json);
 
 #[pyfunction]
-pub(crate) fn solve(call: Call<'_>, level: Source) -> PyResult<SolutionFields> {
+pub(crate) fn solve(call: Call<'_>, level: ScenarioArg) -> PyResult<SolutionFields> {
     call.run("level", move |keywords, options| {
         let level = level.0.load(options)?;
         let mut outcome = solve_of(keywords)?.level(level.scenario(), options).map_err(|error| match error {

@@ -23,9 +23,9 @@ impl DictSource {
 }
 
 /// A [`Spec`], a [`DictSource`] or a path. Taking one copies no board.
-pub(crate) struct Source(pub Input);
+pub(crate) struct ScenarioArg(pub Input);
 
-impl<'py> FromPyObject<'_, 'py> for Source {
+impl<'py> FromPyObject<'_, 'py> for ScenarioArg {
     type Error = PyErr;
 
     fn extract(source: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
@@ -39,7 +39,7 @@ impl<'py> FromPyObject<'_, 'py> for Source {
     }
 }
 
-impl Source {
+impl ScenarioArg {
     /// The paths of the sources if all are paths, as those can stand for folders and patterns too.
     pub(crate) fn all_paths(sources: &[Self]) -> Option<Vec<PathBuf>> {
         sources

@@ -9,7 +9,7 @@ use crate::call::Call;
 use crate::json::Json;
 use crate::keywords::Keywords;
 use crate::results::Results;
-use crate::source::Source;
+use crate::source::ScenarioArg;
 
 /// The keys of a plan that are no parameters.
 const PLAN_KEYS: [&str; 6] = ["count", "sample", "keep", "tables", "resilience", "skip_invalid"];
@@ -19,7 +19,7 @@ const PLAN_KEYS: [&str; 6] = ["count", "sample", "keep", "tables", "resilience",
 pub(crate) fn sweep(
     call: Call<'_>,
     plan: Option<PathBuf>,
-    levels: Option<Vec<Source>>,
+    levels: Option<Vec<ScenarioArg>>,
     out: Option<PathBuf>,
 ) -> PyResult<(Results, String, Json)> {
     call.run("run", move |mut keywords, options| {
@@ -44,8 +44,8 @@ pub(crate) fn sweep(
     })
 }
 
-fn with_levels(sweep: Sweep, levels: Vec<Source>, options: &RunOptions) -> Result<Sweep> {
-    if let Some(paths) = Source::all_paths(&levels) {
+fn with_levels(sweep: Sweep, levels: Vec<ScenarioArg>, options: &RunOptions) -> Result<Sweep> {
+    if let Some(paths) = ScenarioArg::all_paths(&levels) {
         return Ok(sweep.levels(paths));
     }
     Ok(sweep.levels_of(levels.iter().map(|level| level.0.load(options)).collect::<Result<Vec<_>>>()?))

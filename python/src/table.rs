@@ -20,18 +20,18 @@ use crate::json::Json;
 
 type BatchIterator = Box<dyn Iterator<Item = Result<RecordBatch>> + Send>;
 /// What `pickle` gives the constructor: the table's name, and its folder or else its rows in Arrow's IPC format.
-type Parts = (&'static str, Option<PathBuf>, Vec<u8>);
+type PickledTable = (&'static str, Option<PathBuf>, Vec<u8>);
 
 /// What Python's `Table` holds.
-#[pyclass(frozen, module = "cellsweep._native")]
-pub(crate) struct Table {
+#[pyclass(frozen, name = "Table", module = "cellsweep._native")]
+pub(crate) struct PyTable {
     table: cellsweep::Table,
     schema: SchemaRef,
-    rows: Rows,
+    rows: TableRows,
 }
 
 #[derive(Clone)]
-enum Rows {
+enum TableRows {
     Memory(Vec<RecordBatch>),
     Folder(PathBuf),
 }
@@ -40,27 +40,27 @@ pub(crate) fn table_named(name: &str) -> Result<cellsweep::Table> {
     cellsweep::Table::parse_list(name)?.pop().ok_or_else(|| Error::Invalid("expected the name of a table".into()))
 }
 
-impl Table {
+impl PyTable {
     pub(crate) fn in_memory(tables: &MemoryTables, table: cellsweep::Table) -> Result<Self> {
         let batches = tables.batches(table)?;
-        Ok(Self { table, schema: batches[0].schema(), rows: Rows::Memory(batches.to_vec()) })
+        Ok(Self { table, schema: batches[0].schema(), rows: TableRows::Memory(batches.to_vec()) })
     }
 
     pub(crate) fn in_folder(path: &Path, table: cellsweep::Table) -> Result<Self> {
         let schema = Folder::open(path, &RunOptions::new())?.schema(table)?;
-        Ok(Self { table, schema, rows: Rows::Folder(path.to_owned()) })
+        Ok(Self { table, schema, rows: TableRows::Folder(path.to_owned()) })
     }
 
     pub(crate) fn batches_in_memory(&self) -> impl Iterator<Item = (cellsweep::Table, RecordBatch)> {
-        let batches = if let Rows::Memory(batches) = &self.rows { batches.as_slice() } else { &[] };
+        let batches = if let TableRows::Memory(batches) = &self.rows { batches.as_slice() } else { &[] };
         batches.iter().map(|batch| (self.table, batch.clone()))
     }
 
     fn read(&self, call: &Call<'_>) -> PyResult<BatchIterator> {
         let table = self.table;
         Ok(match self.rows.clone() {
-            Rows::Memory(batches) => Box::new(batches.into_iter().map(Ok)),
-            Rows::Folder(path) => {
+            TableRows::Memory(batches) => Box::new(batches.into_iter().map(Ok)),
+            TableRows::Folder(path) => {
                 Box::new(call.run("row", move |_, options| Folder::open(path, options)?.batches(table))?)
             }
         })
@@ -74,25 +74,25 @@ impl Table {
 }
 
 #[pymethods]
-impl Table {
+impl PyTable {
     #[new]
     fn from_parts(py: Python<'_>, name: &str, folder: Option<PathBuf>, ipc: &[u8]) -> PyResult<Self> {
         let table = table_named(name).or_raise()?;
         if let Some(folder) = folder {
-            return Ok(Self { table, schema: table.schema(), rows: Rows::Folder(folder) });
+            return Ok(Self { table, schema: table.schema(), rows: TableRows::Folder(folder) });
         }
         let read = || {
             let reader = StreamReader::try_new(ipc, None)?;
             let schema = reader.schema();
-            Ok(Self { table, schema, rows: Rows::Memory(reader.collect::<std::result::Result<_, _>>()?) })
+            Ok(Self { table, schema, rows: TableRows::Memory(reader.collect::<std::result::Result<_, _>>()?) })
         };
         py.detach(read).map_err(arrow_error)
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, Parts)> {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, PickledTable)> {
         let parts = match &self.rows {
-            Rows::Folder(folder) => (self.name(), Some(folder.clone()), Vec::new()),
-            Rows::Memory(_) => (self.name(), None, py.detach(|| self.to_ipc()).map_err(arrow_error)?),
+            TableRows::Folder(folder) => (self.name(), Some(folder.clone()), Vec::new()),
+            TableRows::Memory(_) => (self.name(), None, py.detach(|| self.to_ipc()).map_err(arrow_error)?),
         };
         Ok((py.get_type::<Self>(), parts))
     }
@@ -102,7 +102,7 @@ impl Table {
     }
 
     fn folder(&self) -> Option<&Path> {
-        if let Rows::Folder(folder) = &self.rows { Some(folder) } else { None }
+        if let TableRows::Folder(folder) = &self.rows { Some(folder) } else { None }
     }
 
     fn columns(&self) -> Vec<&str> {
@@ -112,8 +112,8 @@ impl Table {
     fn row_count(&self, call: Call<'_>) -> PyResult<u64> {
         let table = self.table;
         match self.rows.clone() {
-            Rows::Memory(batches) => Ok(batches.iter().map(|batch| batch.num_rows() as u64).sum()),
-            Rows::Folder(path) => call.run("row", move |_, options| Folder::open(path, options)?.row_count(table)),
+            TableRows::Memory(batches) => Ok(batches.iter().map(|batch| batch.num_rows() as u64).sum()),
+            TableRows::Folder(path) => call.run("row", move |_, options| Folder::open(path, options)?.row_count(table)),
         }
     }
 

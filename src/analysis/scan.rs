@@ -4,7 +4,7 @@ use serde_json::Value as Json;
 
 use crate::formula::{Field, Filter};
 use crate::store::folder::{Contents, Folder, Purpose, RowPosition, TableReader, TableSet};
-use crate::store::tables::{Datum, Heading, Record, Table};
+use crate::store::tables::{ColumnDef, Record, Scalar, Table};
 use crate::support::text::shown_path;
 use crate::support::{Progress, Remedy, Result, refuse};
 
@@ -45,9 +45,9 @@ struct Readers {
 
 impl JoinedRow<'_> {
     #[inline]
-    pub(crate) fn get(&self, field: usize) -> Datum<'_> {
+    pub(crate) fn get(&self, field: usize) -> Scalar<'_> {
         let (reader, column) = self.readers.columns[field];
-        if self.readers.without_row == Some(reader) { Datum::Null } else { self.readers.tables[reader].get(column) }
+        if self.readers.without_row == Some(reader) { Scalar::Null } else { self.readers.tables[reader].get(column) }
     }
 
     pub(crate) fn location(&self) -> RowLocation {
@@ -105,21 +105,20 @@ impl<'a> CheckedFolder<'a> {
     }
 
     fn readers<'f>(&self, fields: impl Iterator<Item = &'f Field>) -> Result<Readers> {
-        let mut tables: Vec<(Table, Vec<&'static Heading>)> = vec![(Table::Runs, Vec::new())];
+        let mut tables: Vec<(Table, Vec<&'static ColumnDef>)> = vec![(Table::Runs, Vec::new())];
         let mut columns = Vec::new();
         for field in fields {
             if !self.folder.manifest.has(field.table) {
                 let table = field.table.name();
                 let folder = shown_path(&self.folder.path);
-                refuse!(Remedy::AddTable(table) => "{} is in the {table} table, which {folder} lacks", field.heading.name);
+                refuse!(Remedy::AddTable(table) => "{} is in the {table} table, which {folder} lacks", field.def.name);
             }
             let reader = tables.iter().position(|(table, _)| *table == field.table).unwrap_or(tables.len());
             tables.extend((reader == tables.len()).then(|| (field.table, Vec::new())));
-            let headings = &mut tables[reader].1;
-            let column =
-                headings.iter().position(|heading| heading.name == field.heading.name).unwrap_or(headings.len());
-            if column == headings.len() {
-                headings.push(field.heading);
+            let defs = &mut tables[reader].1;
+            let column = defs.iter().position(|def| def.name == field.def.name).unwrap_or(defs.len());
+            if column == defs.len() {
+                defs.push(field.def);
             }
             // A reader's column 0 is `run_id`.
             columns.push((reader, column + 1));
@@ -129,7 +128,7 @@ impl<'a> CheckedFolder<'a> {
         if cells.is_some() && ticks.is_some() {
             refuse!("columns of cells and of ticks cannot be used together, as their rows do not pair up");
         }
-        let open = |(table, headings): &(Table, Vec<_>)| self.reader(*table, headings);
+        let open = |(table, defs): &(Table, Vec<_>)| self.reader(*table, defs);
         Ok(Readers {
             tables: tables.iter().map(open).collect::<Result<_>>()?,
             columns,
@@ -139,7 +138,7 @@ impl<'a> CheckedFolder<'a> {
         })
     }
 
-    fn reader(&self, table: Table, columns: &[&'static Heading]) -> Result<TableReader> {
+    fn reader(&self, table: Table, columns: &[&'static ColumnDef]) -> Result<TableReader> {
         TableReader::new(self.folder, self.contents.parts_with(table), table, columns)
     }
 
@@ -148,8 +147,7 @@ impl<'a> CheckedFolder<'a> {
         let mut records = vec![Record::new(); locations.len()];
         self.fetch_from(Table::Runs, locations.iter().map(|location| Some(location.run)), &mut records)?;
         if self.folder.manifest.has(Table::Measures) {
-            let nulls =
-                Table::Measures.headings().into_iter().skip(1).map(|heading| (heading.name.to_owned(), Json::Null));
+            let nulls = Table::Measures.defs().into_iter().skip(1).map(|def| (def.name.to_owned(), Json::Null));
             records.iter_mut().for_each(|record| record.extend(nulls.clone()));
             self.fetch_from(Table::Measures, self.measures_of(locations)?.into_iter(), &mut records)?;
         }
@@ -195,7 +193,7 @@ impl<'a> CheckedFolder<'a> {
             positions.enumerate().filter_map(|(record, position)| Some((position?, record))).collect();
         wanted.sort_unstable();
         let parts = self.contents.parts_with(table);
-        let keys: Vec<_> = table.headings().into_iter().map(|heading| Field { table, heading }.key()).collect();
+        let keys: Vec<_> = table.defs().into_iter().map(|def| Field { table, def }.key()).collect();
         for in_part in wanted.chunk_by(|a, b| a.0.part == b.0.part) {
             let by_row: Vec<_> = in_part.chunk_by(|a, b| a.0 == b.0).collect();
             let rows: Vec<_> = by_row.iter().map(|same| same[0].0.row).collect();

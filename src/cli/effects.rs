@@ -13,7 +13,7 @@ use super::{Status, console};
 #[derive(Args)]
 #[command(after_help = "Intervals are for 95%, and treat a seed as the unit, as all combinations share their seeds.\n\
                         Try --of total_score, --of strain_penalty, --of best_flow, --of \"strained_cells < 20\" or --of \"swaps/reactions\".")]
-pub(super) struct Arguments {
+pub(super) struct EffectsArgs {
     /// The folder of a sweep
     #[arg(value_name = "DIR")]
     folder: PathBuf,
@@ -32,7 +32,7 @@ pub(super) struct Arguments {
     json: bool,
 }
 
-pub(super) fn main(arguments: Arguments, options: RunOptions) -> Result<Status> {
+pub(super) fn main(arguments: EffectsArgs, options: RunOptions) -> Result<Status> {
     let line = Arc::new(ProgressLine::bar());
     let options = options.on_progress({
         let line = line.clone();

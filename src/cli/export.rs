@@ -10,7 +10,7 @@ use super::input::input;
 use super::{Status, console};
 
 #[derive(Args)]
-pub(super) struct Arguments {
+pub(super) struct ExportArgs {
     /// A folder that cellsweep wrote, or a scenario file; with neither, the scenario is generated from the parameters
     #[arg(value_name = "DIR|FILE")]
     source: Option<PathBuf>,
@@ -30,7 +30,7 @@ pub(super) struct Arguments {
     parameters: ParameterFlags,
 }
 
-pub(super) fn main(arguments: Arguments, options: &RunOptions) -> Result<Status> {
+pub(super) fn main(arguments: ExportArgs, options: &RunOptions) -> Result<Status> {
     let input = input(arguments.source, arguments.run_id, &arguments.parameters)?;
     let export = Export::new(input).overwrite(arguments.overwrite).one_line(arguments.json);
     let exported = arguments.out.iter().fold(export, Export::out).run(options)?;

@@ -37,7 +37,7 @@ fn flag(parameter: &'static Parameter) -> Arg {
     let flag = if parameter.name.contains('_') { flag.alias(parameter.name) } else { flag };
     match parameter.kind() {
         ValueKind::Number => flag.value_name("N").allow_negative_numbers(true),
-        ValueKind::Switch => flag.value_name("true|false").num_args(0..=1).default_missing_value("true"),
+        ValueKind::Bool => flag.value_name("true|false").num_args(0..=1).default_missing_value("true"),
         _ => flag.value_name("NAME"),
     }
 }
@@ -197,7 +197,7 @@ impl FromArgMatches for SettingFlags {
 #[command(next_help_heading = "Speed (never changes results)")]
 pub(super) struct SpeedFlags {
     /// Threads to use [default: all cores]
-    #[arg(long, value_name = "N", value_parser = whole(1..=RunOptions::MOST_THREADS as u16))]
+    #[arg(long, value_name = "N", value_parser = whole(1..=RunOptions::MAX_THREADS as u16))]
     threads: Option<u16>,
     /// The engine
     #[arg(long, value_name = "NAME", default_value = "auto", ignore_case = true, 

@@ -6,16 +6,16 @@ use clap::Subcommand;
 use super::{Status, levels_check, levels_make};
 
 #[derive(Subcommand)]
-pub(super) enum Command {
+pub(super) enum LevelsCommand {
     /// Finds what is wrong with levels as they are played, and rates their difficulty
-    Check(levels_check::Arguments),
+    Check(levels_check::LevelsCheckArgs),
     /// Makes new levels, each with a proven solution, or gives existing starts their other files
-    Make(Box<levels_make::Arguments>),
+    Make(Box<levels_make::LevelsMakeArgs>),
 }
 
-pub(super) fn main(command: Command, options: RunOptions) -> Result<Status> {
+pub(super) fn main(command: LevelsCommand, options: RunOptions) -> Result<Status> {
     match command {
-        Command::Check(arguments) => levels_check::main(arguments, options),
-        Command::Make(arguments) => levels_make::main(&arguments, options),
+        LevelsCommand::Check(arguments) => levels_check::main(arguments, options),
+        LevelsCommand::Make(arguments) => levels_make::main(&arguments, options),
     }
 }

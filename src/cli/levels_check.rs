@@ -22,7 +22,7 @@ A level is NAME.json, with NAME-solution.json and perhaps NAME-definition.json b
 ticks and the best Flow are the solution's, in 200 ticks of play. Difficulty is a model's figure, with no data on people behind it.
 
 Exit status: 0 if no level has a problem, 3 if any has.")]
-pub(super) struct Arguments {
+pub(super) struct LevelsCheckArgs {
     /// Folders of levels, or single starts
     #[arg(value_name = "FOLDER", required = true)]
     paths: Vec<PathBuf>,
@@ -38,7 +38,7 @@ pub(super) struct Arguments {
     speed: SpeedFlags,
 }
 
-pub(super) fn main(arguments: Arguments, options: RunOptions) -> Result<Status> {
+pub(super) fn main(arguments: LevelsCheckArgs, options: RunOptions) -> Result<Status> {
     let line = Arc::new(ProgressLine::spinner());
     let options = arguments.speed.applied_to(options)?.on_progress(show_checked(&line));
     let mut table = vec![LEVEL_COLUMNS.into_iter().chain(["problems"]).map(str::to_owned).collect()];

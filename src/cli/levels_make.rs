@@ -28,7 +28,7 @@ A level gets five files: level-NNN.json, level-NNN-solution.json, a map of each,
 only on its number, the seed and the flags. Levels that the folder has already are kept.
 
 Exit status: 0 if all levels are there, 2 for bad input or a file in the way, 3 if any could not be made.")]
-pub(super) struct Arguments {
+pub(super) struct LevelsMakeArgs {
     /// The levels to make, from 1 to 999: a number, a list or a range, such as 45..200
     #[arg(value_name = "NUMBERS", required_unless_present = "from", requires = "out")]
     numbers: Vec<String>,
@@ -82,7 +82,7 @@ struct DesignFlags {
     relay: Option<f64>,
 }
 
-impl Arguments {
+impl LevelsMakeArgs {
     fn make_levels(&self) -> Result<MakeLevels> {
         let DesignFlags { difficulty, producers, mycos, rocks, resources, relay } = &self.design;
         let make = MakeLevels::parse(&self.numbers.join(","))?.seed(self.seed).overwrite(self.overwrite);
@@ -105,7 +105,7 @@ impl Arguments {
 
 /// The levels so far.
 #[derive(Default)]
-struct Tally {
+struct MadeSoFar {
     rows: Vec<Vec<String>>,
     made: u64,
     kept: u64,
@@ -114,7 +114,7 @@ struct Tally {
     solution_changes: Vec<SolutionChange>,
 }
 
-pub(super) fn main(arguments: &Arguments, options: RunOptions) -> Result<Status> {
+pub(super) fn main(arguments: &LevelsMakeArgs, options: RunOptions) -> Result<Status> {
     let line = Arc::new(ProgressLine::bar());
     let options = arguments.speed.applied_to(options)?.on_progress({
         let line = line.clone();
@@ -124,7 +124,7 @@ pub(super) fn main(arguments: &Arguments, options: RunOptions) -> Result<Status>
             }
         }
     });
-    let mut tally = Tally::default();
+    let mut tally = MadeSoFar::default();
     let each = |outcome| line.suspend(|| tally.add(outcome, arguments.json));
     let ended = match &arguments.out {
         Some(out) if arguments.from.is_empty() => arguments.make_levels()?.save(out, &options, each),
@@ -143,13 +143,13 @@ pub(super) fn main(arguments: &Arguments, options: RunOptions) -> Result<Status>
     }
     ended?;
     Ok(match tally {
-        Tally { refused: 1.., .. } => Status::BadInput,
+        MadeSoFar { refused: 1.., .. } => Status::BadInput,
         _ if !tally.not_made.is_empty() => Status::GoalNotReached,
         _ => Status::Done,
     })
 }
 
-impl Tally {
+impl MadeSoFar {
     fn add(&mut self, outcome: Result<MakeOutcome>, as_json: bool) -> Result<()> {
         let Ok(outcome) = outcome.inspect_err(console::error) else {
             self.refused += 1;

@@ -52,30 +52,30 @@ const INTERRUPTED: u8 = 130;
 #[derive(Subcommand)]
 enum Command {
     /// Runs many seeds, or levels, for every combination of parameters, and writes Parquet tables; resumes if run again
-    Sweep(sweep::Arguments),
+    Sweep(sweep::SweepArgs),
     /// Runs scenario files, or with none the scenario generated from --seed, and prints the result
-    Run(run::Arguments),
+    Run(run::RunArgs),
     /// Prints a generated scenario, a run of a folder or a scenario file as the game's JSON
-    Export(export::Arguments),
+    Export(export::ExportArgs),
     /// Tells what is done in a folder, and which files are missing, changed or stray
-    Status(status::Arguments),
+    Status(status::StatusArgs),
     /// Makes a sample of a folder's runs again on the reference engine, and compares their rows
-    Verify(verify::Arguments),
+    Verify(verify::VerifyArgs),
     /// Prints SQL that makes a DuckDB view of each table of a folder
-    Views(views::Arguments),
+    Views(views::ViewsArgs),
     /// Ranks the runs of a folder, and can save the best as scenario files
-    Top(top::Arguments),
+    Top(top::TopArgs),
     /// Tells what each swept parameter does, how sure that is, and which combinations are best
-    Effects(effects::Arguments),
+    Effects(effects::EffectsArgs),
     /// Draws results, a folder of levels or one scenario as a self-contained HTML page
-    Report(report::Arguments),
+    Report(report::ReportArgs),
     /// Designs boards that meet a goal
-    Search(search::Arguments),
+    Search(search::SearchArgs),
     /// Moves a level's cells until it is won in play, and lists the moves
-    Solve(solve::Arguments),
+    Solve(solve::SolveArgs),
     /// Checks levels, and makes new ones
     #[command(subcommand)]
-    Levels(levels::Command),
+    Levels(levels::LevelsCommand),
     /// Prints a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }

@@ -14,7 +14,7 @@ use super::progress::ProgressLine;
 use super::{Status, console};
 
 #[derive(Args)]
-pub(super) struct Arguments {
+pub(super) struct ReportArgs {
     /// A folder of results or of levels, or a scenario file; without one, the scenario is generated from the parameters
     #[arg(value_name = "DIR|FILE")]
     source: Option<PathBuf>,
@@ -36,7 +36,7 @@ pub(super) struct Arguments {
     speed: SpeedFlags,
 }
 
-pub(super) fn main(arguments: Arguments, options: RunOptions) -> Result<Status> {
+pub(super) fn main(arguments: ReportArgs, options: RunOptions) -> Result<Status> {
     let line = Arc::new(ProgressLine::spinner());
     let options = arguments.speed.applied_to(options)?.on_progress(show_checked(&line));
     let input = input(arguments.source, arguments.run_id, &arguments.parameters)?;

@@ -15,7 +15,7 @@ const LEVEL_HEADER: [&str; 7] = ["name", "cells", "won_tick", "alive_ticks", "be
 const BOARD_HEADER: [&str; 5] = ["name", "cells", "total_score", "stable", "failed flags"];
 
 #[derive(Args)]
-pub(super) struct Arguments {
+pub(super) struct RunArgs {
     /// Scenario files, folders of them, or - for standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -45,7 +45,7 @@ pub(super) struct Arguments {
     speed: SpeedFlags,
 }
 
-pub(super) fn main(arguments: Arguments, options: RunOptions, stop: &Stop) -> Result<Status> {
+pub(super) fn main(arguments: RunArgs, options: RunOptions, stop: &Stop) -> Result<Status> {
     let options = arguments.speed.applied_to(options)?;
     let tables = Table::parse_list(&arguments.tables.join(","))?;
     let has_detail = tables.iter().any(|table| ![Table::Runs, Table::Census].contains(table));

@@ -17,7 +17,7 @@ use super::{GOAL_NOT_REACHED, Status, console};
 #[command(
     after_help = "The parameters give the grid, rocks and settings; --seed places the rocks, and steers the search."
 )]
-pub(super) struct Arguments {
+pub(super) struct SearchArgs {
     /// What a board must be
     #[arg(long, default_value = "stable", ignore_case = true, value_parser = goal_parser())]
     goal: Goal,
@@ -62,7 +62,7 @@ fn goal_parser() -> impl TypedValueParser<Value = Goal> {
     names.try_map(|name| name.parse())
 }
 
-impl Arguments {
+impl SearchArgs {
     fn search(&self) -> Result<Search> {
         let start = match &self.from {
             Some(file) => Input::File(file.clone(), self.parameters.for_files(&["seed"])?),
@@ -78,8 +78,8 @@ impl Arguments {
     }
 }
 
-pub(super) fn main(arguments: Arguments, options: RunOptions) -> Result<Status> {
-    let Arguments { finds: wanted, json, .. } = arguments;
+pub(super) fn main(arguments: SearchArgs, options: RunOptions) -> Result<Status> {
+    let SearchArgs { finds: wanted, json, .. } = arguments;
     let search = arguments.search()?;
     let line = Arc::new(ProgressLine::spinner());
     let options = arguments.speed.applied_to(options)?.on_progress({

@@ -17,7 +17,7 @@ use super::{Status, console};
     after_help = "In both simulators, a solution wins within 200 ticks and passes the designers' test in play, and wins as loaded. \
 --alive, --ticks and --win-duration set another goal, in place of that test."
 )]
-pub(super) struct Arguments {
+pub(super) struct SolveArgs {
     /// Levels, or folders of them
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
@@ -44,7 +44,7 @@ pub(super) struct Arguments {
     speed: SpeedFlags,
 }
 
-pub(super) fn main(arguments: Arguments, options: RunOptions, stop: &Stop) -> Result<Status> {
+pub(super) fn main(arguments: SolveArgs, options: RunOptions, stop: &Stop) -> Result<Status> {
     let solve = Solve::new()
         .choices(arguments.parameters.for_files(&["seed"])?)
         .fewest_moves(arguments.fewest_moves)

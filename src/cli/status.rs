@@ -11,7 +11,7 @@ use super::remedies::resuming_command;
 use super::{Status, console};
 
 #[derive(Args)]
-pub(super) struct Arguments {
+pub(super) struct StatusArgs {
     /// A folder that cellsweep wrote
     #[arg(value_name = "DIR")]
     folder: PathBuf,
@@ -20,7 +20,7 @@ pub(super) struct Arguments {
     json: bool,
 }
 
-pub(super) fn main(arguments: Arguments, options: &RunOptions) -> Result<Status> {
+pub(super) fn main(arguments: StatusArgs, options: &RunOptions) -> Result<Status> {
     let folder = Folder::open(&arguments.folder, options)?;
     let status = folder.status()?;
     let text = if arguments.json { console::json_line(status.to_json()) } else { to_text(&folder, &status) };

@@ -18,7 +18,7 @@ use super::{Status, console};
 #[command(
     after_help = "Any parameter but the seed takes a list (4,5,6) or a range with both ends included (2..8, 4..32:4)."
 )]
-pub(super) struct Arguments {
+pub(super) struct SweepArgs {
     /// A plan in TOML, whose keys are the names of the flags; or a folder's plan.json. Flags beat it
     #[arg(value_name = "PLAN.toml")]
     plan: Option<PathBuf>,
@@ -70,7 +70,7 @@ pub(super) struct Arguments {
     speed: SpeedFlags,
 }
 
-impl Arguments {
+impl SweepArgs {
     fn sweep(&self) -> Result<Sweep> {
         let choices = self.parameters.choices()?;
         let mut sweep = self.plan.as_ref().map_or_else(|| Ok(Sweep::default()), Sweep::read)?.choices(choices);
@@ -105,7 +105,7 @@ impl Arguments {
     }
 }
 
-pub(super) fn main(arguments: Arguments, options: RunOptions) -> Result<Status> {
+pub(super) fn main(arguments: SweepArgs, options: RunOptions) -> Result<Status> {
     let started = Instant::now();
     let sweep = arguments.sweep()?;
     // It is there once the sweep has started on its runs.
@@ -149,7 +149,7 @@ pub(super) fn main(arguments: Arguments, options: RunOptions) -> Result<Status> 
     Ok(Status::Done)
 }
 
-fn dry_run(sweep: &Sweep, arguments: &Arguments, options: &RunOptions) -> Result<Status> {
+fn dry_run(sweep: &Sweep, arguments: &SweepArgs, options: &RunOptions) -> Result<Status> {
     let estimate = match &arguments.out {
         Some(folder) => sweep.estimate_in(folder, options),
         None => sweep.estimate(options),

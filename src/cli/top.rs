@@ -17,7 +17,7 @@ use super::{Status, console};
                         A column of the cells or ticks table, such as cells.reactions, ranks the rows of that table.\n\
                         A parameter's flag keeps the runs that have one of its values."
 )]
-pub(super) struct Arguments {
+pub(super) struct TopArgs {
     /// A folder that cellsweep wrote
     #[arg(value_name = "DIR")]
     folder: PathBuf,
@@ -60,7 +60,7 @@ pub(super) struct Arguments {
     parameters: ParameterFlags,
 }
 
-impl Arguments {
+impl TopArgs {
     fn ranking(&self) -> Result<Ranking> {
         let ranking =
             if self.pareto.is_empty() { Ranking::new().by(&self.by) } else { Ranking::new().pareto(&self.pareto) };
@@ -74,7 +74,7 @@ impl Arguments {
     }
 }
 
-pub(super) fn main(arguments: Arguments, options: &RunOptions) -> Result<Status> {
+pub(super) fn main(arguments: TopArgs, options: &RunOptions) -> Result<Status> {
     let ranking = arguments.ranking()?;
     let folder = Folder::open(&arguments.folder, options)?;
     let keys = if arguments.csv { ranking.all_columns(&folder) } else { ranking.key_columns(&folder) }?;

@@ -13,11 +13,11 @@ use super::progress::ProgressLine;
 use super::{Status, console};
 
 /// The most lines of differences that are printed without `--json`.
-const MOST_LINES: usize = 20;
+const MAX_LINES: usize = 20;
 
 #[derive(Args)]
 #[command(after_help = "Exit status: 0 if all rows agree, 1 if one differs or a file is damaged.")]
-pub(super) struct Arguments {
+pub(super) struct VerifyArgs {
     /// A folder that cellsweep wrote
     #[arg(value_name = "DIR")]
     folder: PathBuf,
@@ -28,14 +28,14 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "N", value_parser = whole(i64::MIN..=i64::MAX), allow_negative_numbers = true, default_value_t = 1)]
     seed: i64,
     /// Threads to use [default: all cores]
-    #[arg(long, value_name = "N", value_parser = whole(1..=RunOptions::MOST_THREADS as u16))]
+    #[arg(long, value_name = "N", value_parser = whole(1..=RunOptions::MAX_THREADS as u16))]
     threads: Option<u16>,
     /// Prints JSON
     #[arg(long)]
     json: bool,
 }
 
-pub(super) fn main(arguments: Arguments, options: RunOptions) -> Result<Status> {
+pub(super) fn main(arguments: VerifyArgs, options: RunOptions) -> Result<Status> {
     let line = Arc::new(ProgressLine::bar());
     let shown = line.clone();
     let options = arguments.threads.map(usize::from).into_iter().fold(options, RunOptions::threads);
@@ -74,8 +74,8 @@ fn to_json(outcome: &VerifyOutcome) -> Json {
 
 fn to_text(outcome: &VerifyOutcome) -> String {
     let mut lines: Vec<_> = outcome.damaged.iter().map(ToString::to_string).collect();
-    lines.extend(outcome.differences.iter().take(MOST_LINES).map(ToString::to_string));
-    if outcome.differences.len() > MOST_LINES {
+    lines.extend(outcome.differences.iter().take(MAX_LINES).map(ToString::to_string));
+    if outcome.differences.len() > MAX_LINES {
         lines.push("There are more differences, which --json lists.".to_owned());
     }
     let made =

@@ -9,12 +9,12 @@ use super::{Status, console};
 
 #[derive(Args)]
 #[command(after_help = "To start DuckDB with them:  duckdb -cmd \"$(cellsweep views first)\"")]
-pub(super) struct Arguments {
+pub(super) struct ViewsArgs {
     /// A folder that cellsweep wrote
     #[arg(value_name = "DIR")]
     folder: PathBuf,
 }
 
-pub(super) fn main(arguments: Arguments, options: &RunOptions) -> Result<Status> {
+pub(super) fn main(arguments: ViewsArgs, options: &RunOptions) -> Result<Status> {
     console::print(Folder::open(&arguments.folder, options)?.views()?).map(|()| Status::Done)
 }

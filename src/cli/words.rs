@@ -12,7 +12,7 @@ pub(super) fn with_switches_spelled_out(mut words: Vec<OsString>) -> Vec<OsStrin
         let name = word.to_str().and_then(|word| word.strip_prefix("--")).map(|flag| flag.replace('-', "_"));
         Parameter::all()
             .iter()
-            .any(|parameter| parameter.kind() == ValueKind::Switch && name.as_deref() == Some(parameter.name))
+            .any(|parameter| parameter.kind() == ValueKind::Bool && name.as_deref() == Some(parameter.name))
     };
     let end_of_flags = words.iter().position(|word| word == "--").unwrap_or(words.len());
     for at in 1..end_of_flags {

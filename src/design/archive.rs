@@ -23,7 +23,7 @@ pub(crate) struct Find {
 #[derive(Default)]
 pub(super) struct Archive {
     /// Best first, each with its shape.
-    finds: Vec<(Find, Shape)>,
+    finds: Vec<(Find, BoardSignature)>,
 }
 
 impl Archive {
@@ -33,8 +33,9 @@ impl Archive {
 
     /// Returns whether it was taken.
     pub(super) fn add(&mut self, find: Find) -> bool {
-        let shape = Shape::of(&find.scenario);
-        let is_kin = |(other, other_shape): &(Find, Shape)| other.lineage == find.lineage || *other_shape == shape;
+        let shape = BoardSignature::of(&find.scenario);
+        let is_kin =
+            |(other, other_shape): &(Find, BoardSignature)| other.lineage == find.lineage || *other_shape == shape;
         if self.finds.iter().any(|entry| is_kin(entry) && entry.0.merit >= find.merit) {
             return false;
         }
@@ -65,9 +66,9 @@ impl Archive {
 ///
 /// It lists the cells' places by kind, and for each resource the places and roles of its slots.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Shape(Vec<Vec<([i32; 2], u8)>>);
+pub(super) struct BoardSignature(Vec<Vec<([i32; 2], u8)>>);
 
-impl Shape {
+impl BoardSignature {
     pub(super) fn of(scenario: &Scenario) -> Self {
         let seen = |way| {
             let places: Vec<_> =

@@ -70,10 +70,10 @@ impl Climb {
         evaluator: &mut Evaluator<'_>,
         boards: Vec<CompactBoard>,
         ticks: u32,
-        most_strained: u32,
+        max_strained: u32,
     ) -> Vec<(CompactBoard, Evaluation)> {
         let goal = evaluator.options.goal;
-        let mut evaluated = evaluator.run(boards, ticks, most_strained);
+        let mut evaluated = evaluator.run(boards, ticks, max_strained);
         sort(&mut evaluated, goal);
         evaluated
     }

@@ -93,13 +93,13 @@ impl Shortfall {
 }
 
 /// The best board seen so far.
-pub(super) struct Candidate {
+pub(super) struct BestBoard {
     pub board: CompactBoard,
     pub evaluation: Evaluation,
     pub cost: f64,
 }
 
-impl Candidate {
+impl BestBoard {
     /// Takes the place of `best` if it is better. A board that meets the goal beats any that does not, and next comes one that
     /// has lasted long enough to be given a longer run.
     pub(super) fn offer(best: &mut Option<Self>, board: &CompactBoard, evaluation: &Evaluation, cost: f64) {

@@ -7,9 +7,9 @@
 use std::ops::ControlFlow;
 
 use crate::sim::engine::{CellEnd, Observer, Runner, TickEnd};
-use crate::sim::measures::{Detail, DetailedRun};
+use crate::sim::measures::{DetailedRun, ExtraTables};
 use crate::sim::model::{Adjacency, Scenario};
-use crate::support::Groups;
+use crate::support::UnionFind;
 
 /// A tick, up to `ticks`, by which all of the board has been through a cycle. `ends` are its cells after `ticks`. Those stocks
 /// are part of any cycle that there is, so it is enough to look for them.
@@ -20,13 +20,13 @@ pub(super) fn repeats_by(runner: &mut Runner, scenario: &Scenario, ticks: u32, e
     if scenario.cells.iter().any(|cell| cell.kind.is_myco()) {
         return None;
     }
-    let mut groups = Groups::new(scenario.cells.len());
+    let mut groups = UnionFind::new(scenario.cells.len());
     for [a, b] in Adjacency::of(scenario).edges {
         groups.join(a as usize, b as usize);
     }
     let unproven = groups.partition(0..scenario.cells.len()).into_iter().map(|cells| (cells, 0)).collect();
     let mut watcher = CycleWatcher { scenario, ticks, ends, unproven, tick: 0 };
-    DetailedRun::without_resilience(runner, scenario, ticks, Detail::default(), Some(&mut watcher));
+    DetailedRun::without_resilience(runner, scenario, ticks, ExtraTables::default(), Some(&mut watcher));
     watcher.unproven.is_empty().then_some(watcher.tick)
 }
 

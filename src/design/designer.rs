@@ -5,13 +5,13 @@
 
 use super::archive::{Archive, Find};
 use super::climb::Climb;
-use super::closest::{Candidate, Closest, Shortfall};
+use super::closest::{BestBoard, Closest, Shortfall};
 use super::evaluator::Evaluator;
 use super::objective::Objective;
 use super::space::DesignSpace;
 use super::{Goal, Lifespan};
 use crate::sim::engine::{Engine, EngineChoice, Runner};
-use crate::sim::measures::{Detail, DetailedRun, damage};
+use crate::sim::measures::{DetailedRun, ExtraTables, damage};
 use crate::sim::model::{CompactBoard, Scenario};
 use crate::support::{Error, Result, Stops};
 
@@ -28,7 +28,7 @@ pub(crate) struct SearchOptions {
     pub objective: Option<Objective>,
     pub finds: usize,
     pub seed: i64,
-    pub most_evaluations: Option<u64>,
+    pub max_evaluations: Option<u64>,
 }
 
 impl SearchOptions {
@@ -52,7 +52,7 @@ pub(crate) struct Designer<'a> {
     archive: Archive,
     /// The lineages with a find that may be polished, each with its present merit.
     climbs: Vec<(u64, Climb, f64)>,
-    closest: Option<Candidate>,
+    closest: Option<BestBoard>,
 }
 
 impl<'a> Designer<'a> {
@@ -64,7 +64,7 @@ impl<'a> Designer<'a> {
         stops: &'a Stops,
     ) -> Self {
         let mut closing_evaluator = Evaluator::new(space, options, method, pool, &stops.closing);
-        closing_evaluator.most_evaluations = None;
+        closing_evaluator.max_evaluations = None;
         Self {
             evaluator: Evaluator::new(space, options, method, pool, &stops.work),
             closing_evaluator,
@@ -100,7 +100,7 @@ impl<'a> Designer<'a> {
         // The start may meet the goal as it is, however soon the limit comes.
         for (board, evaluation) in self.closing_evaluator.run(vec![space.start.clone()], space.ticks(), u32::MAX) {
             let evaluation = self.closing_evaluator.prolonged(&board, evaluation);
-            Candidate::offer(&mut self.closest, &board, &evaluation, f64::INFINITY);
+            BestBoard::offer(&mut self.closest, &board, &evaluation, f64::INFINITY);
         }
         self.climb_lineages(report)?;
         if self.archive.len() > 0 { Ok(None) } else { self.examine_closest(report) }
@@ -109,7 +109,7 @@ impl<'a> Designer<'a> {
     /// `None` if the closest board turns out to be a find.
     fn examine_closest(&mut self, report: &mut dyn FnMut(&Self, bool) -> Result<()>) -> Result<Option<Closest>> {
         let Evaluator { space, options, .. } = self.evaluator;
-        let Some(Candidate { board, evaluation, .. }) = self.closest.take() else {
+        let Some(BestBoard { board, evaluation, .. }) = self.closest.take() else {
             return Ok(Some(Closest { scenario: space.template().clone(), shortfall: Shortfall::NotRun }));
         };
         let is_find = evaluation.meets_goal && self.confirm(0, &board, report)?.is_some();
@@ -184,7 +184,7 @@ impl<'a> Designer<'a> {
 
     fn note_closest(&mut self, climb: &Climb) {
         let goal = self.evaluator.options.goal;
-        Candidate::offer(&mut self.closest, &climb.board, &climb.evaluation, climb.cost(goal));
+        BestBoard::offer(&mut self.closest, &climb.board, &climb.evaluation, climb.cost(goal));
     }
 
     fn polish_elites(
@@ -222,10 +222,18 @@ impl<'a> Designer<'a> {
         let space = self.evaluator.space;
         let options = self.evaluator.options;
         let scenario = space.scenario(board);
-        let detail = Detail::MEASURES;
+        let extra_tables = ExtraTables::MEASURES;
         let runner = |engine: Engine| Runner::new(engine.into(), self.closing_evaluator.stop.clone());
         let (detailed, resilience) = self.evaluator.pool.join(
-            || DetailedRun::without_resilience(&mut runner(Engine::Reference), &scenario, space.ticks(), detail, None),
+            || {
+                DetailedRun::without_resilience(
+                    &mut runner(Engine::Reference),
+                    &scenario,
+                    space.ticks(),
+                    extra_tables,
+                    None,
+                )
+            },
             || damage::resilience(&mut runner(Engine::Scalar), &[(&scenario, space.ticks())]),
         );
         let (Some(DetailedRun { summary, states, measures: Some(mut measures), .. }), Some(mut resilience)) =

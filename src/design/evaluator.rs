@@ -9,7 +9,7 @@ use super::Goal;
 use super::designer::SearchOptions;
 use super::objective::Objective;
 use super::space::DesignSpace;
-use crate::sim::engine::{Batch, CellEnd, EngineChoice, Job, Reading, Run, Runner, Wanted};
+use crate::sim::engine::{Batch, CellEnd, EngineChoice, Job, Run, RunOutputs, Runner, ScoringPoint};
 use crate::sim::measures::{Measures, damage};
 use crate::sim::model::CompactBoard;
 use crate::sim::{Flag, Summary};
@@ -79,7 +79,7 @@ pub(super) struct Evaluator<'a> {
     runners: Vec<Mutex<Runner>>,
     lanes: usize,
     pub evaluations: u64,
-    pub most_evaluations: Option<u64>,
+    pub max_evaluations: Option<u64>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -101,13 +101,13 @@ impl<'a> Evaluator<'a> {
             runners,
             lanes: method.lanes(),
             evaluations: 0,
-            most_evaluations: options.most_evaluations,
+            max_evaluations: options.max_evaluations,
         }
     }
 
     /// Whether the search must end, as it was stopped or has used up its evaluations.
     pub(super) fn is_spent(&self) -> bool {
-        self.stop.is_requested() || self.most_evaluations.is_some_and(|most| self.evaluations >= most)
+        self.stop.is_requested() || self.max_evaluations.is_some_and(|most| self.evaluations >= most)
     }
 
     /// Calls `work` with the present thread's runner.
@@ -120,19 +120,18 @@ impl<'a> Evaluator<'a> {
         &mut self,
         mut boards: Vec<CompactBoard>,
         ticks: u32,
-        most_strained: u32,
+        max_strained: u32,
     ) -> Vec<(CompactBoard, Evaluation)> {
-        boards
-            .truncate(self.most_evaluations.map_or(usize::MAX, |most| most.saturating_sub(self.evaluations) as usize));
+        boards.truncate(self.max_evaluations.map_or(usize::MAX, |most| most.saturating_sub(self.evaluations) as usize));
         self.evaluations += boards.len() as u64;
         let needs_measures =
             self.options.goal != Goal::Stable || self.options.objective.as_ref().is_some_and(Objective::needs_measures);
         let measures = needs_measures && ticks >= self.space.ticks();
-        let mut readings = vec![ticks.min(self.space.ticks()), ticks];
-        readings.dedup();
-        let readings = readings.into_iter().map(|ticks| Reading::new(ticks, &self.space.parameters.rules)).collect();
+        let mut points = vec![ticks.min(self.space.ticks()), ticks];
+        points.dedup();
+        let points = points.into_iter().map(|ticks| ScoringPoint::new(ticks, &self.space.parameters.rules)).collect();
         let job =
-            Job { readings, ..self.space.parameters.job(Wanted { most_strained, measures, ..Wanted::CELL_ENDS }) };
+            Job { points, ..self.space.parameters.job(RunOutputs { max_strained, measures, ..RunOutputs::CELL_ENDS }) };
         let share = boards.len().div_ceil(self.runners.len()).max(1);
         let share =
             if self.space.is_plain && boards.len() >= self.lanes { share.next_multiple_of(self.lanes) } else { share };
@@ -162,14 +161,14 @@ impl<'a> Evaluator<'a> {
         } else {
             for (number, board) in boards.iter().enumerate().take_while(|_| !self.stop.is_requested()) {
                 let scenario = self.space.scenario(board);
-                for (reading, &Reading { ticks, .. }) in job.readings.iter().enumerate() {
-                    let Some(run) = runner.run_scenario(&scenario, ticks, job.wanted) else { break };
-                    designs.finish(number, reading, run.with_cells(&run.cells));
+                for (point, &ScoringPoint { ticks, .. }) in job.points.iter().enumerate() {
+                    let Some(run) = runner.run_scenario(&scenario, ticks, job.outputs) else { break };
+                    designs.finish(number, point, run.with_cells(&run.cells));
                 }
             }
         }
         let goal = self.options.goal;
-        let ticks = job.readings[job.readings.len() - 1].ticks;
+        let ticks = job.points[job.points.len() - 1].ticks;
         let evaluation = |DesignResult { first, last, strain }| {
             let evaluation = Evaluation { first: first?, last: last?, strain, ticks, meets_goal: false };
             let meets_goal = evaluation.holds_so_far(goal) && ticks == goal.last_tick(self.space.ticks());
@@ -180,7 +179,7 @@ impl<'a> Evaluator<'a> {
 
     /// Adds `resilience` to the boards' measures, unless it is stopped.
     pub(super) fn add_resilience(&self, evaluated: &mut [(CompactBoard, Evaluation)]) {
-        let job = self.space.parameters.job(Wanted::TALLY);
+        let job = self.space.parameters.job(RunOutputs::TALLY);
         let add_to_share = |share: &mut [(CompactBoard, Evaluation)]| {
             let resilience = self.with_runner(|runner| {
                 if self.space.is_plain {
@@ -229,14 +228,14 @@ impl Batch for Designs<'_> {
         ControlFlow::Continue(())
     }
 
-    fn finish(&mut self, number: usize, reading: usize, run: Run<&[CellEnd]>) {
+    fn finish(&mut self, number: usize, point: usize, run: Run<&[CellEnd]>) {
         let summary = Summary::from(run.tally);
         let end = Some(RunEnd { summary, measures: Measures::of(&run).filter(|_| summary.stable()) });
         let result = &mut self.results[number];
-        if reading == 0 {
+        if point == 0 {
             result.first = end;
         }
-        if reading + 1 == self.job.readings.len() {
+        if point + 1 == self.job.points.len() {
             result.last = end;
             result.strain = run.cells.iter().map(|end| end.strain).collect();
         }

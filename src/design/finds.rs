@@ -7,7 +7,7 @@ use serde_json::json;
 use super::archive::Find;
 use super::designer::SearchOptions;
 use super::space::DesignSpace;
-use crate::sim::measures::Detail;
+use crate::sim::measures::ExtraTables;
 use crate::sim::model::Scenario;
 use crate::sim::parameters::{Parameter, Parameters};
 use crate::store::folder::{FileName, Manifest, Purpose, RowBlock, Store, WriteAccess};
@@ -24,7 +24,7 @@ pub(crate) struct FindsFolder {
 }
 
 fn manifest(options: &SearchOptions, plan: Record) -> Manifest {
-    Manifest::new(Purpose::Search, options.finds as u64, Detail::MEASURES, plan)
+    Manifest::new(Purpose::Search, options.finds as u64, ExtraTables::MEASURES, plan)
 }
 
 impl FindsFolder {

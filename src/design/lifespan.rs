@@ -8,7 +8,7 @@ use super::Goal;
 use super::cycle::repeats_by;
 use super::goal::span;
 use crate::sim::Summary;
-use crate::sim::engine::{CellEnd, Run, Runner, Wanted};
+use crate::sim::engine::{CellEnd, Run, RunOutputs, Runner};
 use crate::sim::measures::Measures;
 use crate::sim::model::Scenario;
 use crate::support::text::{counted, grouped};
@@ -39,14 +39,14 @@ impl Lifespan {
     /// stop only leaves it without a cycle.
     pub(super) fn of(runner: &mut Runner, scenario: &Scenario, ticks: u32, goal: Goal) -> Option<Self> {
         let goal = goal.of_a_run();
-        let wanted = Wanted { measures: goal != Goal::Stable, buffered: false, ..Wanted::CELL_ENDS };
+        let outputs = RunOutputs { measures: goal != Goal::Stable, buffered: false, ..RunOutputs::CELL_ENDS };
         let failure = |run: &Run<Vec<CellEnd>>| {
             let summary = Summary::from(run.tally);
             let failure = summary.failed_flags().next().map_or(goal.name(), |flag| flag.name());
             (!goal.is_met(&summary, Measures::of(run))).then_some(failure)
         };
         let span = span(ticks);
-        let whole = runner.run_scenario(scenario, span, wanted)?;
+        let whole = runner.run_scenario(scenario, span, outputs)?;
         let mut fails = failure(&whole);
         let mut meets = if fails.is_some() { ticks } else { span };
         let mut misses = span;
@@ -54,7 +54,7 @@ impl Lifespan {
         let mut guesses = whole.tally.low_strain_lost_tick.into_iter().flat_map(|tick| [tick, tick - 1]);
         while misses - meets > 1 {
             let length = guesses.find(|&guess| meets < guess && guess < misses).unwrap_or(meets.midpoint(misses));
-            match failure(&runner.run_scenario(scenario, length, wanted)?) {
+            match failure(&runner.run_scenario(scenario, length, outputs)?) {
                 None => meets = length,
                 failure => (misses, fails) = (length, failure),
             }

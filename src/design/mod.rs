@@ -3,6 +3,7 @@
 mod anneal;
 mod archive;
 mod blueprint;
+mod budget;
 mod climb;
 mod closest;
 mod cycle;
@@ -11,7 +12,6 @@ mod evaluator;
 mod finds;
 mod goal;
 mod lifespan;
-mod limits;
 mod links;
 mod moves;
 mod objective;
@@ -25,9 +25,9 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 pub(crate) use anneal::Cooling;
+pub(crate) use budget::Budget;
 pub use goal::Goal;
 pub use lifespan::Lifespan;
-pub(crate) use limits::Limits;
 
 use crate::sim::model::Scenario;
 use crate::sim::strain_allowance;
@@ -43,7 +43,7 @@ use finds::FindsFolder;
 use objective::Objective;
 use space::DesignSpace;
 
-const MOST_FINDS: usize = 1_000;
+const MAX_FINDS: usize = 1_000;
 /// How long after its grace a search that has nothing to save counts as overdue.
 const TIME_TO_WIND_UP: Duration = Duration::from_millis(500);
 
@@ -67,7 +67,7 @@ pub struct Search {
     objective: Option<(String, bool)>,
     finds: usize,
     seed: Option<i64>,
-    limits: Limits,
+    limits: Budget,
     out: Option<PathBuf>,
     overwrites: bool,
 }
@@ -120,7 +120,7 @@ impl Search {
             objective: None,
             finds: 1,
             seed: None,
-            limits: Limits::default(),
+            limits: Budget::default(),
             out: None,
             overwrites: false,
         }
@@ -153,12 +153,12 @@ impl Search {
 
     /// Gives up after this long. With neither limit set, that is 60 seconds.
     pub fn time_limit(self, time: Duration) -> Self {
-        Self { limits: Limits { time: Some(time), ..self.limits }, ..self }
+        Self { limits: Budget { time: Some(time), ..self.limits }, ..self }
     }
 
     /// Gives up after this many runs. The result is then the same on any number of threads.
     pub fn evaluations(self, evaluations: u64) -> Self {
-        Self { limits: Limits { evaluations: Some(evaluations), ..self.limits }, ..self }
+        Self { limits: Budget { evaluations: Some(evaluations), ..self.limits }, ..self }
     }
 
     /// Also saves the finds and their tables in this folder, as they come. The best is `best.json`.
@@ -208,8 +208,8 @@ impl Search {
     }
 
     fn search_options(&self) -> Result<SearchOptions> {
-        if !(1..=MOST_FINDS).contains(&self.finds) {
-            refuse!("finds is {}; expected 1 to {}", grouped(self.finds as u64), grouped(MOST_FINDS as u64));
+        if !(1..=MAX_FINDS).contains(&self.finds) {
+            refuse!("finds is {}; expected 1 to {}", grouped(self.finds as u64), grouped(MAX_FINDS as u64));
         }
         let objective = self.objective.as_ref().map(|(column, lowers)| Objective::new(column, *lowers)).transpose()?;
         let seed = self.seed.unwrap_or(if let Input::Seed(_, seed) = self.start { seed } else { 1 });
@@ -218,7 +218,7 @@ impl Search {
             objective,
             finds: self.finds,
             seed,
-            most_evaluations: self.limits.evaluations,
+            max_evaluations: self.limits.evaluations,
         })
     }
 

@@ -18,7 +18,7 @@ impl Objective {
     pub(crate) fn new(text: &str, minimizes: bool) -> Result<Self> {
         let formula = Formula::parse(text)?;
         let is_given = |field: &Field| {
-            let name = field.heading.name;
+            let name = field.def.name;
             PARAMETERS.iter().any(|parameter| parameter.name == name)
                 || ["run_id", "combination", "seed"].contains(&name)
         };
@@ -47,7 +47,7 @@ impl Objective {
         let row = RunRow { run_id: 0, combination: 0, origin: Origin::Seed(0), parameters: space.parameters, summary };
         let mut record = row.to_record();
         record.extend(measures.into_iter().flat_map(|measures| MeasuresRow { run_id: 0, measures }.to_record()));
-        let value = self.formula.value_in(&record).real();
+        let value = self.formula.value_in(&record).as_f64();
         value.map_or(f64::NEG_INFINITY, |value| if self.minimizes { -value } else { value })
     }
 }

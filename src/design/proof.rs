@@ -3,7 +3,7 @@
 use super::space::DesignSpace;
 use crate::sim::model::PRODUCT_CAPACITY;
 use crate::sim::parameters::Recipe;
-use crate::sim::{fewest_active, strain_allowance};
+use crate::sim::{min_active, strain_allowance};
 use crate::support::text::counted;
 
 impl DesignSpace {
@@ -14,10 +14,10 @@ impl DesignSpace {
         if ticks == 0 {
             return Some("a run of no ticks has no swaps".into());
         }
-        if i64::from(cells) < fewest_active(cells.into()) {
+        if i64::from(cells) < min_active(cells.into()) {
             return Some(format!(
                 "broad takes at least {} active cells, and there are only {cells}",
-                fewest_active(cells.into())
+                min_active(cells.into())
             ));
         }
         if self.grid.open.iter().all(|&tile| self.grid.around(tile).is_empty()) {

@@ -3,13 +3,13 @@ use std::ops::ControlFlow;
 
 use proptest::prelude::*;
 
-use super::archive::{Archive, Find, Shape};
+use super::archive::{Archive, BoardSignature, Find};
 use super::cycle::repeats_by;
 use super::space::DesignSpace;
 use crate::sim::Tally;
 use crate::sim::engine::tests::strategies::{config, parameters};
-use crate::sim::engine::{Engine, Observer, Runner, TickEnd, Wanted};
-use crate::sim::measures::{Detail, DetailedRun, Measures};
+use crate::sim::engine::{Engine, Observer, RunOutputs, Runner, TickEnd};
+use crate::sim::measures::{DetailedRun, ExtraTables, Measures};
 use crate::sim::model::{Scenario, Tile};
 use crate::sim::parameters::Parameters;
 use crate::support::Stop;
@@ -28,10 +28,10 @@ fn a_turned_mirrored_and_relabelled_copy_has_the_same_shape() {
         cell.slots.swap(1, 3);
         cell.slots.iter_mut().for_each(|slot| slot.resource = (slot.resource + 2) % 6);
     }
-    assert!(Shape::of(&copy) == Shape::of(&generated(1)));
+    assert!(BoardSignature::of(&copy) == BoardSignature::of(&generated(1)));
     let slots = &mut copy.cells[0].slots;
     (slots[0].resource, slots[1].resource) = (slots[1].resource, slots[0].resource);
-    assert!(Shape::of(&copy) != Shape::of(&generated(1)));
+    assert!(BoardSignature::of(&copy) != BoardSignature::of(&generated(1)));
 }
 
 #[test]
@@ -111,8 +111,8 @@ proptest! {
         let scenario = Scenario::generate(&parameters, seed)?;
         let mut runner = Runner::new(Engine::Scalar.into(), Stop::default());
         let mut first = FirstRepeat { interval: parameters.recipe.source_interval, seen: HashSet::new(), tick: None };
-        DetailedRun::without_resilience(&mut runner, &scenario, ticks, Detail::default(), Some(&mut first));
-        let ends = runner.run_scenario(&scenario, ticks, Wanted::CELL_ENDS).unwrap().cells;
+        DetailedRun::without_resilience(&mut runner, &scenario, ticks, ExtraTables::default(), Some(&mut first));
+        let ends = runner.run_scenario(&scenario, ticks, RunOutputs::CELL_ENDS).unwrap().cells;
         match repeats_by(&mut runner, &scenario, ticks, &ends) {
             Some(tick) => prop_assert_eq!(scenario.run(tick).strained_cells, scenario.run(2_000).strained_cells),
             None => prop_assert_eq!(first.tick, None),

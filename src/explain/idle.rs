@@ -1,7 +1,7 @@
 //! The cells that touch no useful neighbour, and so can never swap where they stand.
 
 use crate::sim::model::{Adjacency, Cell, Role, SLOTS, Scenario};
-use crate::support::Groups;
+use crate::support::UnionFind;
 
 /// Follows the resources from where they start, through every swap that could ever be made. A myco may choose any resource, so
 /// it can swap with any other kind of cell. It is idle if it reaches only mycos, as it then gets no slots.
@@ -9,7 +9,7 @@ pub(super) fn idle_cells(scenario: &Scenario, adjacency: &Adjacency) -> Vec<usiz
     let cells = &scenario.cells;
     let is_myco = |cell: usize| cells[cell].kind.is_myco();
     let mut can_swap = vec![false; cells.len()];
-    let mut around_mycos = Groups::new(cells.len());
+    let mut around_mycos = UnionFind::new(cells.len());
     for [first, second] in adjacency.edges.iter().map(|ends| ends.map(|cell| cell as usize)) {
         if is_myco(first) || is_myco(second) {
             around_mycos.join(first, second);

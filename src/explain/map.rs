@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::View;
+use super::Viewport;
 use crate::sim::model::{Cell, CellKind, Resource, Scenario, Tile};
 use crate::support::text::{listed, quoted};
 
-const MOST_COLUMNS: u32 = 64;
-const MOST_ROWS: u32 = 100;
+const MAX_COLUMNS: u32 = 64;
+const MAX_ROWS: u32 = 100;
 
 /// Short names for the resources: their own if those are all short and plain, else A to Z, AA, AB and so on.
 pub(crate) struct Labels<'a> {
@@ -49,10 +49,10 @@ impl<'a> Labels<'a> {
 
 /// With a legend. `is_strained` is asked about cells by their position in cell order.
 pub(crate) fn map(scenario: &Scenario, is_strained: impl Fn(usize) -> bool) -> String {
-    let view = View::of(scenario);
-    let View { first, last } = view;
-    if last.x - first.x >= MOST_COLUMNS || last.y - first.y >= MOST_ROWS {
-        return format!("(No map: the cells spread over more than {MOST_COLUMNS} × {MOST_ROWS} tiles.)\n");
+    let view = Viewport::of(scenario);
+    let Viewport { first, last } = view;
+    if last.x - first.x >= MAX_COLUMNS || last.y - first.y >= MAX_ROWS {
+        return format!("(No map: the cells spread over more than {MAX_COLUMNS} × {MAX_ROWS} tiles.)\n");
     }
     let labels = Labels::new(scenario);
     let mut tiles: BTreeMap<_, _> = view.rocks(scenario).map(|rock| (rock, ("#".to_owned(), ' '))).collect();

@@ -6,7 +6,7 @@ mod play;
 mod scorecard;
 mod sentence;
 mod stability;
-mod view;
+mod viewport;
 mod win;
 
 use serde::Serialize;
@@ -14,10 +14,10 @@ use serde::Serialize;
 pub(crate) use map::{Labels, map};
 pub(crate) use play::{OtherVerdicts, both_verdicts, difference_in_play, winning_tick};
 pub(crate) use scorecard::{components, facts, scorecard, start_of, win_line};
-pub(crate) use view::View;
+pub(crate) use viewport::Viewport;
 
 use crate::sim::engine::Runner;
-use crate::sim::measures::{Detail, DetailedRun};
+use crate::sim::measures::{DetailedRun, ExtraTables};
 use crate::sim::model::{Adjacency, Resource, Scenario};
 use crate::support::text::quoted;
 use sentence::{Phrase, Sentence};
@@ -100,8 +100,13 @@ impl<'a> ExplainedRun<'a> {
     fn new(runner: &mut Runner, scenario: &'a Scenario, ticks: u32) -> Option<Self> {
         let adjacency = Adjacency::of(scenario);
         let mut flows = Flows::new(scenario, &adjacency);
-        let detailed =
-            DetailedRun::new(runner, scenario, ticks, Detail { cells: true, ..Detail::default() }, Some(&mut flows))?;
+        let detailed = DetailedRun::new(
+            runner,
+            scenario,
+            ticks,
+            ExtraTables { cells: true, ..ExtraTables::default() },
+            Some(&mut flows),
+        )?;
         Some(Self { scenario, adjacency, ticks, detailed, flows })
     }
 

@@ -3,11 +3,12 @@
 use super::sentence::{Phrase, Sentence};
 use super::{Answer, ExplainedRun};
 use crate::sim::Flag;
-use crate::sim::measures::{Cause, DetailedRun};
+use crate::sim::measures::{DetailedRun, StrainCause};
 use crate::support::text::{counted, grouped};
 
 const WORST_CELLS: usize = 8;
-const CAUSES: [Cause; 4] = [Cause::NoSupply, Cause::NoPayment, Cause::Outbid, Cause::SourceFull];
+const CAUSES: [StrainCause; 4] =
+    [StrainCause::NoSupply, StrainCause::NoPayment, StrainCause::Outbid, StrainCause::SourceFull];
 
 impl ExplainedRun<'_> {
     pub(super) fn flags(&self) -> Answer {
@@ -44,7 +45,7 @@ impl ExplainedRun<'_> {
         let start = Sentence::new("Strain starts in ").and(Phrase::tick(earliest)).and(". First causes: ");
         let mut sentences = vec![start.and_list(causes.collect(), CAUSES.len()).and(".")];
         sentences.extend(strained.iter().take(WORST_CELLS).map(|&(cell, first)| {
-            let what = if first.cause == Cause::SourceFull { "overflowed with" } else { "lacked" };
+            let what = if first.cause == StrainCause::SourceFull { "overflowed with" } else { "lacked" };
             Sentence::new(self.cell(cell).in_tick(first.tick)).and(format!(
                 ": strain {}, first in tick {}, when it {what} {}: {}.",
                 grouped(states[cell].strain()),
@@ -57,11 +58,11 @@ impl ExplainedRun<'_> {
     }
 }
 
-fn in_words(cause: Cause) -> &'static str {
+fn in_words(cause: StrainCause) -> &'static str {
     match cause {
-        Cause::NoSupply => "no neighbour has the resource to spare",
-        Cause::NoPayment => "no payment that the neighbour accepts",
-        Cause::Outbid => "outbid by other swaps",
-        Cause::SourceFull => "source full",
+        StrainCause::NoSupply => "no neighbour has the resource to spare",
+        StrainCause::NoPayment => "no payment that the neighbour accepts",
+        StrainCause::Outbid => "outbid by other swaps",
+        StrainCause::SourceFull => "source full",
     }
 }

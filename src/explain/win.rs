@@ -9,11 +9,11 @@ use super::{Answer, ExplainedRun};
 use crate::sim::Summary;
 use crate::sim::engine::{Event, Observer, TickEnd};
 use crate::sim::model::{Adjacency, Resource, Scenario};
-use crate::support::Groups;
+use crate::support::UnionFind;
 use crate::support::text::{counted, grouped, listed, quoted};
 
 const LISTED: usize = 12;
-const LISTED_IN_A_GROUP: usize = 6;
+const LISTED_PER_GROUP: usize = 6;
 
 /// What the win check goes by, as far as the ticks tell; the buffer's length is considered apart.
 pub(super) struct Flows {
@@ -134,14 +134,14 @@ impl ExplainedRun<'_> {
 
     fn separate_groups(&self) -> Option<Sentence> {
         let cells = &self.scenario.cells;
-        let mut groups = Groups::new(cells.len());
+        let mut groups = UnionFind::new(cells.len());
         for (&[a, b], _) in
             self.adjacency.edges.iter().zip(&self.flows.by_edge).filter(|&(_, &tick)| self.is_recent(tick))
         {
             groups.join(a as usize, b as usize);
         }
         let phrase = |group: Vec<usize>| {
-            let members = listed(group.iter().map(|&cell| quoted(&cells[cell].id)), LISTED_IN_A_GROUP);
+            let members = listed(group.iter().map(|&cell| quoted(&cells[cell].id)), LISTED_PER_GROUP);
             Phrase::of_cells(format!("[{members}] at {}", cells[group[0]].tile), group).in_tick(self.ticks)
         };
         let mut groups = groups.partition(self.required_cells());

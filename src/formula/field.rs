@@ -1,6 +1,6 @@
 //! Columns as a user names them.
 
-use crate::store::tables::{Heading, Table};
+use crate::store::tables::{ColumnDef, Table};
 use crate::support::text::quoted;
 use crate::support::{Error, Result, did_you_mean, lookup};
 use crate::sweep::plan::Keep;
@@ -11,7 +11,7 @@ const TABLES: [Table; 4] = [Table::Runs, Table::Measures, Table::Cells, Table::T
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Field {
     pub table: Table,
-    pub heading: &'static Heading,
+    pub def: &'static ColumnDef,
 }
 
 impl Field {
@@ -23,19 +23,19 @@ impl Field {
         };
         let tables = TABLES.into_iter().filter(|&other| table.is_none_or(|table| table == other));
         let fields: Vec<_> =
-            tables.flat_map(|table| table.headings().into_iter().map(move |heading| Self { table, heading })).collect();
-        lookup("column", name, fields.iter().map(|&field| (field.heading.name, field))).map_err(|_| {
+            tables.flat_map(|table| table.defs().into_iter().map(move |def| Self { table, def })).collect();
+        lookup("column", name, fields.iter().map(|&field| (field.def.name, field))).map_err(|_| {
             Error::Invalid(format!(
                 "unknown column {}{}",
                 quoted(text),
-                did_you_mean(name, fields.iter().map(|field| field.heading.name))
+                did_you_mean(name, fields.iter().map(|field| field.def.name))
             ))
         })
     }
 
     /// What keeps every run in which this column is true, or for `won_tick`, not null.
     pub(super) fn implied_keep(self) -> Keep {
-        match self.heading.name {
+        match self.def.name {
             "won_tick" => Keep::WON,
             name => Keep::named(name).unwrap_or(Keep::ALL),
         }
@@ -44,14 +44,14 @@ impl Field {
     /// Its key in a joined row. Names in `cells` and `ticks` can clash with those in `runs`.
     pub(crate) fn key(self) -> String {
         match self.table {
-            Table::Cells | Table::Ticks => format!("{}.{}", self.table.name(), self.heading.name),
-            _ => self.heading.name.to_owned(),
+            Table::Cells | Table::Ticks => format!("{}.{}", self.table.name(), self.def.name),
+            _ => self.def.name.to_owned(),
         }
     }
 }
 
 impl PartialEq for Field {
     fn eq(&self, other: &Self) -> bool {
-        (self.table, self.heading.name) == (other.table, other.heading.name)
+        (self.table, self.def.name) == (other.table, other.def.name)
     }
 }

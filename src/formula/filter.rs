@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use super::order::has_open_bracket;
 use super::{Field, Formula};
 use crate::sim::parameters::{Parameter, Value, ValueKind, ValueLists};
-use crate::store::tables::{ColumnType, Datum, Heading};
+use crate::store::tables::{ColumnDef, ColumnType, Scalar};
 use crate::support::text::{printable, quoted};
 use crate::support::{Item, Result, Steps, limits, number, refuse, switch};
 use crate::sweep::plan::Keep;
@@ -92,7 +92,7 @@ fn without_negation(text: &str) -> &str {
 }
 
 fn is_of_kind(name: &str, kind: ColumnType) -> bool {
-    Field::named(name).is_ok_and(|field| field.heading.kind == kind)
+    Field::named(name).is_ok_and(|field| field.def.kind == kind)
 }
 
 impl Filter {
@@ -109,7 +109,7 @@ impl Filter {
                 // Only text can be a word, so after another column a word is a mistyped condition.
                 let is_word = piece.trim().starts_with(|c: char| c.is_alphabetic() || c == '!')
                     && !["null", "true", "false"].iter().any(|value| piece.trim().eq_ignore_ascii_case(value));
-                let is_switch = is_of_kind(without_negation(piece), ColumnType::Switch);
+                let is_switch = is_of_kind(without_negation(piece), ColumnType::Bool);
                 name.is_some() && split_comparison(piece).is_none() && !is_switch && (holds_text || !is_word)
             };
             match conditions.last_mut().filter(continues) {
@@ -142,7 +142,7 @@ impl Filter {
     /// A column or formula that is true or false.
     fn of_formula(text: &str) -> Result<Self> {
         let formula = Formula::parse(text)?;
-        if formula.kind() != ColumnType::Switch {
+        if formula.kind() != ColumnType::Bool {
             refuse!(
                 "{0} is not true or false; compare it, as in \"{0}>=1\" or \"{0}=null\"",
                 printable(&formula.key())
@@ -154,7 +154,7 @@ impl Filter {
     /// The condition `text`, which compares a column with a value, or with a list of them.
     fn of_values(field: Field, passing: &'static [Ordering], values: &str, text: &str) -> Result<Self> {
         let warning = warning_about(field, values);
-        let mut list = read_values(field.heading, values).map_err(|error| error.within(field.heading.name))?;
+        let mut list = read_values(field.def, values).map_err(|error| error.within(field.def.name))?;
         let test = match passing {
             [Equal] | [Less, Greater] => list.into_test(passing != [Equal]),
             _ if list.values.len() == 1 && list.ranges.is_empty() && !list.values[0].is_null() => {
@@ -186,7 +186,7 @@ impl Filter {
             let mut list = List::default();
             for range in values.ranges() {
                 match range.first {
-                    Value::Whole(first) => {
+                    Value::Int64(first) => {
                         list.add_range(Steps { first, last: range.last().number(), step: range.step })
                     }
                     single => list.values.push(single.into()),
@@ -200,18 +200,18 @@ impl Filter {
 
     /// What is sure to keep every run that passes.
     pub(crate) fn implied_keep(&self) -> Keep {
-        let passes = |datum| self.admits(|_| datum);
-        match (&self.test, self.fields[0].heading.kind) {
+        let passes = |scalar| self.admits(|_| scalar);
+        match (&self.test, self.fields[0].def.kind) {
             (Test::Holds(formula), _) => formula.implied_keep(),
-            (_, ColumnType::Switch) if passes(Datum::Switch(false)) => Keep::ALL,
-            _ if passes(Datum::Null) => Keep::ALL,
+            (_, ColumnType::Bool) if passes(Scalar::Bool(false)) => Keep::ALL,
+            _ if passes(Scalar::Null) => Keep::ALL,
             _ => self.fields[0].implied_keep(),
         }
     }
 
     /// Whether a row passes all the filters. Their fields follow each other in what `get` gives, from `first_field` on.
     #[inline]
-    pub(crate) fn all_admit<'a>(filters: &[Self], mut first_field: usize, get: impl Fn(usize) -> Datum<'a>) -> bool {
+    pub(crate) fn all_admit<'a>(filters: &[Self], mut first_field: usize, get: impl Fn(usize) -> Scalar<'a>) -> bool {
         filters.iter().all(|filter| {
             let passes = filter.admits(|field| get(first_field + field));
             first_field += filter.fields.len();
@@ -221,22 +221,22 @@ impl Filter {
 
     /// `get` gives the row's value for each of [`Self::fields`]. A null passes only where null is listed.
     #[inline]
-    pub(crate) fn admits<'a>(&self, get: impl Fn(usize) -> Datum<'a>) -> bool {
-        let datum = get(0);
+    pub(crate) fn admits<'a>(&self, get: impl Fn(usize) -> Scalar<'a>) -> bool {
+        let scalar = get(0);
         let passes = match &self.test {
-            Test::Holds(formula) => return formula.value(get) == Datum::Switch(true),
+            Test::Holds(formula) => return formula.value(get) == Scalar::Bool(true),
             Test::Compared { passing, with } => {
-                datum.compare(with.into()).is_some_and(|order| passing.contains(&order))
+                scalar.compare(with.into()).is_some_and(|order| passing.contains(&order))
             }
-            Test::Listed { has_null, is_negated, .. } if datum == Datum::Null => *has_null && !is_negated,
+            Test::Listed { has_null, is_negated, .. } if scalar == Scalar::Null => *has_null && !is_negated,
             Test::Listed { values, ranges, is_negated, .. } => {
                 let is_listed =
-                    values.binary_search_by(|value| Datum::from(value).compare(datum).unwrap_or(Less)).is_ok()
-                        || datum.whole().is_some_and(|number| ranges.iter().any(|range| range.contains(number)));
+                    values.binary_search_by(|value| Scalar::from(value).compare(scalar).unwrap_or(Less)).is_ok()
+                        || scalar.as_i64().is_some_and(|number| ranges.iter().any(|range| range.contains(number)));
                 is_listed != *is_negated
             }
         };
-        passes && (1..self.fields.len()).all(|other| get(other) == datum)
+        passes && (1..self.fields.len()).all(|other| get(other) == scalar)
     }
 }
 
@@ -259,14 +259,14 @@ impl List {
     fn into_test(self, is_negated: bool) -> Test {
         let Self { mut values, ranges } = self;
         let has_null = values.extract_if(.., |value| value.is_null()).count() > 0;
-        values.sort_by(|a, b| Datum::from(a).compare(b.into()).unwrap_or(Equal));
+        values.sort_by(|a, b| Scalar::from(a).compare(b.into()).unwrap_or(Equal));
         Test::Listed { values, ranges, has_null, is_negated }
     }
 }
 
 fn warning_about(field: Field, values: &str) -> Option<String> {
     let count = split_outside_quotes(values).len();
-    match field.heading.kind {
+    match field.def.kind {
         _ if field.key() == "cells.needs" && count > 1 && !values.contains(QUOTES) => {
             Some(format!("cells.needs is compared with {count} separate values; quote one that has commas: 'B,C,D'"))
         }
@@ -289,19 +289,19 @@ fn has_logic(text: &str) -> bool {
     text.split_whitespace().any(|word| word.eq_ignore_ascii_case("and") || word.eq_ignore_ascii_case("or"))
 }
 
-fn read_values(heading: &Heading, text: &str) -> Result<List> {
-    let items = match heading.kind {
-        ColumnType::Whole => {
+fn read_values(def: &ColumnDef, text: &str) -> Result<List> {
+    let items = match def.kind {
+        ColumnType::Int64 => {
             number::list(text).and_then(|items| number::refuse_ambiguous_list(text).map(|()| items))?
         }
         // In a list, 0,5 would pass for two values.
-        ColumnType::Real => vec![Item::One(text)],
-        ColumnType::Switch | ColumnType::Text => split_outside_quotes(text).into_iter().map(Item::One).collect(),
+        ColumnType::Float64 => vec![Item::One(text)],
+        ColumnType::Bool | ColumnType::Text => split_outside_quotes(text).into_iter().map(Item::One).collect(),
     };
     let mut list = List::default();
     for item in items {
         match item {
-            Item::One(text) => list.values.push(read_value(heading, text.trim())?),
+            Item::One(text) => list.values.push(read_value(def, text.trim())?),
             Item::Range { text, first, last, step } => {
                 let ends = [number::any_whole(first)?, number::any_whole(last)?];
                 let step = number::any_whole(step.unwrap_or("1")).ok();
@@ -312,17 +312,17 @@ fn read_values(heading: &Heading, text: &str) -> Result<List> {
     Ok(list)
 }
 
-fn read_value(heading: &Heading, text: &str) -> Result<Json> {
+fn read_value(def: &ColumnDef, text: &str) -> Result<Json> {
     let bare = QUOTES.iter().find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(text);
-    Ok(match heading.kind {
+    Ok(match def.kind {
         _ if text.eq_ignore_ascii_case("null") => Json::Null,
-        ColumnType::Text => match Parameter::recorded().find(|parameter| parameter.name == heading.name) {
+        ColumnType::Text => match Parameter::recorded().find(|parameter| parameter.name == def.name) {
             Some(parameter) if parameter.kind() == ValueKind::Name => parameter.parse(bare)?.into(),
             _ => bare.into(),
         },
-        ColumnType::Switch => switch(bare)?.into(),
-        ColumnType::Real => number::real(bare)?.into(),
-        ColumnType::Whole => {
+        ColumnType::Bool => switch(bare)?.into(),
+        ColumnType::Float64 => number::real(bare)?.into(),
+        ColumnType::Int64 => {
             number::refuse_separators(bare, &['.'])?;
             number::any_whole(bare).map(Json::from).or_else(|_| number::real(bare).map(Json::from))?
         }

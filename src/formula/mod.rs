@@ -16,7 +16,7 @@ pub(crate) use filter::Filter;
 pub(crate) use never::Never;
 pub(crate) use order::Order;
 
-use crate::store::tables::{Better, ColumnType, Datum, Record, Table};
+use crate::store::tables::{Better, ColumnType, Record, Scalar, Table};
 use crate::support::text::printable;
 use crate::support::{Error, Result};
 use crate::sweep::plan::Keep;
@@ -94,7 +94,7 @@ impl Formula {
 
     /// Which of its ends is the good one. That is only known of a column on its own, and of `won`.
     pub(crate) fn better(&self) -> Option<Better> {
-        if self.is_won() { Some(Better::High) } else { self.column()?.heading.better() }
+        if self.is_won() { Some(Better::High) } else { self.column()?.def.better() }
     }
 
     /// Its key in a row: a column's own, or else its text.
@@ -104,7 +104,7 @@ impl Formula {
 
     /// Whether it has a column that is null unless the damaged copies of a board were run.
     pub(crate) fn needs_resilience(&self) -> bool {
-        self.fields.iter().any(|field| ["resilience", "extended_score"].contains(&field.heading.name))
+        self.fields.iter().any(|field| ["resilience", "extended_score"].contains(&field.def.name))
     }
 
     /// The refusal to rank by it, or to take its mean, where it has no value in any row.
@@ -119,40 +119,40 @@ impl Formula {
 
     /// `get` gives the row's value for each of [`Self::fields`].
     #[inline]
-    pub(crate) fn value<'a>(&self, get: impl Fn(usize) -> Datum<'a>) -> Datum<'a> {
+    pub(crate) fn value<'a>(&self, get: impl Fn(usize) -> Scalar<'a>) -> Scalar<'a> {
         match self.root {
             Node::Column(field) => get(field),
-            _ => match self.root.value(&|field| get(field).real()) {
-                None => Datum::Null,
-                Some(number) if self.kind() == ColumnType::Switch => Datum::Switch(number != 0.0),
+            _ => match self.root.value(&|field| get(field).as_f64()) {
+                None => Scalar::Null,
+                Some(number) if self.kind() == ColumnType::Bool => Scalar::Bool(number != 0.0),
                 // Adding 0 turns -0 into 0, so that the two tie.
-                Some(number) => Datum::Real(number + 0.0),
+                Some(number) => Scalar::Float64(number + 0.0),
             },
         }
     }
 
     /// Its value in a joined row.
-    pub(crate) fn value_in<'a>(&self, record: &'a Record) -> Datum<'a> {
-        self.value(|field| record.get(&self.fields[field].key()).map_or(Datum::Null, Datum::from))
+    pub(crate) fn value_in<'a>(&self, record: &'a Record) -> Scalar<'a> {
+        self.value(|field| record.get(&self.fields[field].key()).map_or(Scalar::Null, Scalar::from))
     }
 }
 
 impl Node {
     fn kind(&self, fields: &[Field]) -> ColumnType {
         match self {
-            Self::Column(field) => fields[*field].heading.kind,
-            Self::Comparison(..) | Self::IsNull { .. } | Self::Logic { .. } => ColumnType::Switch,
-            Self::Number(_) | Self::Unary(..) | Self::Binary(..) | Self::Coalesce(_) => ColumnType::Real,
+            Self::Column(field) => fields[*field].def.kind,
+            Self::Comparison(..) | Self::IsNull { .. } | Self::Logic { .. } => ColumnType::Bool,
+            Self::Number(_) | Self::Unary(..) | Self::Binary(..) | Self::Coalesce(_) => ColumnType::Float64,
         }
     }
 
     fn implied_keep(&self, fields: &[Field]) -> Keep {
         let of_a_tick = |node: &Self| match *node {
-            Self::Column(field) if fields[field].heading.is_null_for_never() => fields[field].implied_keep(),
+            Self::Column(field) if fields[field].def.is_null_for_never() => fields[field].implied_keep(),
             _ => Keep::ALL,
         };
         match self {
-            Self::Column(field) if self.kind(fields) == ColumnType::Switch => fields[*field].implied_keep(),
+            Self::Column(field) if self.kind(fields) == ColumnType::Bool => fields[*field].implied_keep(),
             Self::IsNull { operand, is_negated: true } => of_a_tick(operand),
             Self::Comparison(_, sides) => of_a_tick(&sides[0]).and(of_a_tick(&sides[1])),
             Self::Logic { decisive: false, sides } => sides[0].implied_keep(fields).and(sides[1].implied_keep(fields)),

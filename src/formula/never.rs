@@ -29,19 +29,19 @@ impl Formula {
 
     /// Whether [`with_never`](Self::with_never) has put in a tick for this column.
     pub(crate) fn counts_as_late(&self, column: &str) -> bool {
-        self.late.iter().any(|field| field.heading.name == column)
+        self.late.iter().any(|field| field.def.name == column)
     }
 }
 
 fn count_as_late(node: &mut Node, never: Never, fields: &mut Vec<Field>, late: &mut Vec<Field>) -> Result<()> {
     match node {
-        Node::Column(at) if fields[*at].heading.is_null_for_never() => {
+        Node::Column(at) if fields[*at].def.is_null_for_never() => {
             let field = fields[*at];
             let mut tick = match never {
                 Never::After(last) => Node::Number((last + 1) as f64),
                 Never::AfterItsLast => Node::Binary(|a, b| a + b, [column("ticks", fields)?, Node::Number(1.0)].into()),
             };
-            if field.heading.name == "low_strain_lost_tick" {
+            if field.def.name == "low_strain_lost_tick" {
                 // Rows that are older than that column have a null even if `low_strain` was lost. This keeps those null.
                 tick = Node::Binary(|a, b| a / b, [tick, column("low_strain", fields)?].into());
             }

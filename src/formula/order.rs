@@ -29,7 +29,7 @@ impl Order {
 
     /// Whether it is a column whose null means never.
     pub(crate) fn can_be_never(&self) -> bool {
-        self.formula.column().is_some_and(|field| field.heading.is_null_for_never())
+        self.formula.column().is_some_and(|field| field.def.is_null_for_never())
     }
 
     /// What the first are: "best" if that is known, and else "highest" or "lowest".

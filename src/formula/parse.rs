@@ -23,8 +23,8 @@ use crate::support::text::quoted;
 use crate::support::{Error, Result, lookup, number};
 
 /// These bound the depth of the calls that read a formula, and of those that work it out.
-const MOST_TOKENS: usize = 1_000;
-const MOST_NESTING: usize = 50;
+const MAX_TOKENS: usize = 1_000;
+const MAX_NESTING: usize = 50;
 
 type Operation = fn(f64, f64) -> f64;
 
@@ -98,7 +98,7 @@ impl<'a> Parser<'a> {
     /// Refuses an operand of `word` that is a number.
     fn condition(&self, word: Token<'a>, operand: Node) -> Result<Node> {
         match operand.kind(&self.fields) {
-            ColumnType::Switch => Ok(operand),
+            ColumnType::Bool => Ok(operand),
             _ => Err(self.at(
                 word,
                 format_args!("{} takes what is true or false, such as stable or swaps > 0", quoted(word.text)),
@@ -143,9 +143,8 @@ impl<'a> Parser<'a> {
 
     /// Reads a part that may hold more of its own kind, within the limits.
     fn nested(&mut self, read: fn(&mut Self) -> Result<Node>) -> Result<Node> {
-        if self.nesting == MOST_NESTING || self.tokens_read > MOST_TOKENS {
-            let limits =
-                format!("a formula can have {MOST_TOKENS} numbers, names and signs, nested {MOST_NESTING} deep");
+        if self.nesting == MAX_NESTING || self.tokens_read > MAX_TOKENS {
+            let limits = format!("a formula can have {MAX_TOKENS} numbers, names and signs, nested {MAX_NESTING} deep");
             return Err(self.at(self.next, limits));
         }
         self.nesting += 1;
@@ -236,7 +235,7 @@ impl<'a> Parser<'a> {
 
     fn column(&mut self, token: Token<'a>, name: &str) -> Result<Node> {
         let field = Field::named(name).map_err(|error| self.at(token, error))?;
-        if field.heading.kind == ColumnType::Text {
+        if field.def.kind == ColumnType::Text {
             return Err(self.at(token, format_args!("{} holds text, and a formula takes numbers", field.key())));
         }
         let position = self.fields.iter().position(|&other| other == field).unwrap_or(self.fields.len());

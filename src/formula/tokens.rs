@@ -9,7 +9,7 @@ use crate::support::text::printable;
 
 const LONG_SIGNS: [&str; 6] = ["<=", ">=", "!=", "<>", "==", "**"];
 /// No column's name has more words.
-const MOST_WORDS_IN_A_NAME: usize = 4;
+const MAX_WORDS_PER_NAME: usize = 4;
 /// An error shows this many characters on each side of the mistake.
 const CONTEXT: usize = 60;
 
@@ -70,7 +70,7 @@ fn number_length(text: &str) -> usize {
 fn name_length(text: &str) -> usize {
     let first = word_length(text);
     let next_end = |&end: &usize| text[end..].strip_prefix('-').map(|rest| end + 1 + word_length(rest));
-    let ends = std::iter::successors(Some(first), next_end).take(MOST_WORDS_IN_A_NAME).skip(1);
+    let ends = std::iter::successors(Some(first), next_end).take(MAX_WORDS_PER_NAME).skip(1);
     ends.filter(|&end| Field::named(&text[..end]).is_ok()).last().unwrap_or(first)
 }
 

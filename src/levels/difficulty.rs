@@ -1,6 +1,6 @@
 //! A model of how hard a level is: how much luck it would take to win it without thinking. No data on people is behind it.
 
-use super::Test;
+use super::WinTest;
 use crate::sim::engine::{Event, Observer, Runner};
 use crate::sim::model::Scenario;
 use crate::sim::parameters::LayoutKind;
@@ -37,7 +37,7 @@ pub(super) fn estimate(level: &Scenario, seed: i64, cells_sampled: usize, runner
     // Rocks can leave no room for one clump of all the cells.
     let kinds = [LayoutKind::Compact, LayoutKind::Scattered];
     let mut drawer = kinds.into_iter().find_map(|kind| LayoutDrawer::new(level, kind).ok().flatten())?;
-    let mut layout = Test::PLAY.applied_to(level);
+    let mut layout = WinTest::PLAY.applied_to(level);
     let mut required: Vec<_> =
         level.win.cells.iter().copied().filter(|&cell| !level.cells[cell].kind.is_myco()).collect();
     required.sort_unstable();

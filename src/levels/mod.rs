@@ -10,4 +10,4 @@ mod settings;
 pub(crate) mod solve;
 mod standard;
 
-pub(crate) use standard::{Standard, Test, win_untouched};
+pub(crate) use standard::{Standard, WinTest, win_untouched};

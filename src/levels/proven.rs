@@ -1,6 +1,6 @@
 //! A level whose solution has passed its tests, with the figures that its definition and its maker report.
 
-use super::Test;
+use super::WinTest;
 use super::difficulty::{DIFFICULTY_SEED, difficulty};
 use crate::sim::engine::Runner;
 use crate::sim::model::Scenario;
@@ -24,8 +24,8 @@ impl ProvenLevel {
     /// Runs the solution and rates the start. Their grid must be one that cells can be moved on.
     pub(crate) fn new(start: Scenario, solution: Scenario, moves: u32, runner: &mut Runner) -> Result<Self> {
         Ok(Self {
-            life: Test::PLAY.life(&solution, runner)?,
-            long_run: runner.tally(&Test::PLAY.applied_to(&solution), TEST_TICKS).ok_or(Error::Stopped)?.into(),
+            life: WinTest::PLAY.life(&solution, runner)?,
+            long_run: runner.tally(&WinTest::PLAY.applied_to(&solution), TEST_TICKS).ok_or(Error::Stopped)?.into(),
             difficulty: difficulty(&start, DIFFICULTY_SEED, runner).ok_or(Error::Stopped)?,
             start,
             solution,

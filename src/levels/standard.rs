@@ -15,11 +15,11 @@ use crate::support::text::{counted, grouped};
 use crate::support::{Error, Result, Stop, refuse};
 
 /// A level must be won within 200 ticks, and its circuit takes some to come alive.
-const LONGEST_WIN: u32 = 180;
+const MAX_WIN_DURATION: u32 = 180;
 
 /// One run of a layout in the playable game, and what it has to reach.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Test {
+pub(crate) struct WinTest {
     pub simulator: Simulator,
     /// 0 is as loaded.
     pub moves: u32,
@@ -27,7 +27,7 @@ pub(crate) struct Test {
     pub goal: WinGoal,
 }
 
-impl Test {
+impl WinTest {
     /// The run whose figures are shown, which is also the one that a level makes by default.
     pub(crate) const PLAY: Self =
         Self { simulator: Simulator::CSharp, moves: 1, event_capacity: Rules::PLAY_EVENT_CAPACITY, goal: WinGoal::WIN };
@@ -77,13 +77,13 @@ impl Test {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Standard {
     /// The run whose figures are shown. The others have its goal and its event buffer, and its moves are among theirs.
-    pub shown: Test,
+    pub shown: WinTest,
     pub has_designers_test: bool,
     pub is_hint: bool,
 }
 
 impl Standard {
-    pub(crate) const SOLUTION: Self = Self { shown: Test::PLAY, has_designers_test: true, is_hint: false };
+    pub(crate) const SOLUTION: Self = Self { shown: WinTest::PLAY, has_designers_test: true, is_hint: false };
 
     /// That of a hint, which only has to meet the goal in play.
     pub(crate) fn for_a_hint(self) -> Self {
@@ -91,13 +91,13 @@ impl Standard {
     }
 
     /// The tests for a layout of a level that is `own_moves` from its start. Those of one run follow each other.
-    pub(crate) fn tests(self, level: &Scenario, own_moves: u32) -> Vec<Test> {
+    pub(crate) fn tests(self, level: &Scenario, own_moves: u32) -> Vec<WinTest> {
         let mut tests = Vec::new();
         for moves in self.move_counts(level, own_moves) {
             for &simulator in simulators_of(level) {
-                tests.push(Test { simulator, moves, ..self.shown });
+                tests.push(WinTest { simulator, moves, ..self.shown });
                 if self.has_designers_test && moves > 0 {
-                    tests.push(Test { simulator, moves, goal: WinGoal::DESIGNERS_TEST, ..self.shown });
+                    tests.push(WinTest { simulator, moves, goal: WinGoal::DESIGNERS_TEST, ..self.shown });
                 }
             }
         }
@@ -122,7 +122,12 @@ impl Standard {
     }
 
     /// The first test that the layout fails, if it fails any.
-    pub(crate) fn first_failure(self, layout: &Scenario, own_moves: u32, runner: &mut Runner) -> Result<Option<Test>> {
+    pub(crate) fn first_failure(
+        self,
+        layout: &Scenario,
+        own_moves: u32,
+        runner: &mut Runner,
+    ) -> Result<Option<WinTest>> {
         for test in self.tests(layout, own_moves) {
             if !test.is_passed_by(layout, runner)? {
                 return Ok(Some(test));
@@ -136,7 +141,7 @@ impl Standard {
     }
 
     /// The tests that `reference` repeats: those as loaded, and those after the layout's own moves.
-    pub(crate) fn tests_to_confirm(self, level: &Scenario, own_moves: u32) -> Vec<Test> {
+    pub(crate) fn tests_to_confirm(self, level: &Scenario, own_moves: u32) -> Vec<WinTest> {
         let own = if level.has_mycos() { own_moves.max(1) } else { 1 };
         self.tests(level, own_moves).into_iter().filter(|test| [0, own].contains(&test.moves)).collect()
     }
@@ -148,7 +153,7 @@ impl Standard {
 }
 
 /// Fails unless `reference` agrees on whether the layout `passes` the test.
-pub(crate) fn confirm(test: Test, layout: &Scenario, passes: bool, stop: &Stop) -> Result<()> {
+pub(crate) fn confirm(test: WinTest, layout: &Scenario, passes: bool, stop: &Stop) -> Result<()> {
     if test.is_passed_by(layout, &mut Runner::new(Engine::Reference.into(), stop.clone()))? != passes {
         return Err(Error::Failed("the reference engine does not confirm a level; this is a bug in cellsweep".into()));
     }
@@ -163,7 +168,7 @@ pub(crate) fn simulators_of(level: &Scenario) -> &'static [Simulator] {
 /// The simulator and the tick in which a start is won before any move, if it is within 200 ticks.
 pub(crate) fn win_untouched(start: &Scenario, runner: &mut Runner) -> Result<Option<(Simulator, u32)>> {
     for &simulator in simulators_of(start) {
-        let untouched = Test { simulator, ..Test::UNTOUCHED }.applied_to(start);
+        let untouched = WinTest { simulator, ..WinTest::UNTOUCHED }.applied_to(start);
         if let Some(tick) = WinGoal::WIN.decide(&untouched, runner)?.won_tick {
             return Ok(Some((simulator, tick)));
         }
@@ -173,9 +178,9 @@ pub(crate) fn win_untouched(start: &Scenario, runner: &mut Runner) -> Result<Opt
 
 /// Refuses rules under which a circuit has too little time to win.
 pub(crate) fn check_win_duration(&Rules { win_duration, .. }: &Rules) -> Result<()> {
-    if win_duration > LONGEST_WIN {
+    if win_duration > MAX_WIN_DURATION {
         refuse!(
-            "win_duration is {win_duration}; expected at most {LONGEST_WIN}, as a level must be won within {PLAY_TICKS} ticks. Its solution gets the designers' test without this setting"
+            "win_duration is {win_duration}; expected at most {MAX_WIN_DURATION}, as a level must be won within {PLAY_TICKS} ticks. Its solution gets the designers' test without this setting"
         );
     }
     Ok(())

@@ -13,7 +13,7 @@ use crate::store::folder::{Folder, Purpose};
 use crate::store::safe_write::{Guard, Target};
 use crate::support::text::shown_path;
 use crate::support::{Result, RunOptions, refuse};
-use crate::sweep::input::{Input, Selection, files};
+use crate::sweep::input::{FolderFilter, Input, files};
 
 /// Draws a folder of results, a folder of levels, or one run, as an HTML page that works offline.
 ///
@@ -110,7 +110,8 @@ impl<'a> Subject<'a> {
         if !path.is_dir() || Folder::is_at(path)? {
             return Folder::open(path, options).map(|folder| Self::Results(folder.into()));
         }
-        let files = files::expand(std::slice::from_ref(path), Selection::Scenarios).into_iter().map(|file| file.path);
+        let files =
+            files::expand(std::slice::from_ref(path), FolderFilter::Scenarios).into_iter().map(|file| file.path);
         match files.filter(|file| file.is_file()).collect::<Vec<_>>() {
             files if files.is_empty() => {
                 refuse!(

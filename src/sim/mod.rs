@@ -11,5 +11,5 @@ mod win_goal;
 #[cfg(test)]
 pub(crate) use score::Tally;
 pub use score::{Flag, Summary};
-pub(crate) use score::{Life, fewest_active, strain_allowance};
+pub(crate) use score::{Life, min_active, strain_allowance};
 pub(crate) use win_goal::{PLAY_TICKS, TEST_DURATION, TEST_TICKS, WinGoal};

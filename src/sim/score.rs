@@ -99,7 +99,7 @@ pub(crate) fn strain_allowance(cells: u32) -> u32 {
 }
 
 /// The fewest active cells that `broad` allows.
-pub(crate) fn fewest_active(cells: i64) -> i64 {
+pub(crate) fn min_active(cells: i64) -> i64 {
     (cells / 5).max(3)
 }
 
@@ -344,7 +344,7 @@ impl Summary {
             Flag::NotCollapsed => {
                 ("last_window_reactions", self.last_window_reactions, self.first_window_reactions / 4)
             }
-            Flag::Broad => ("active_cells", self.active_cells, fewest_active(self.cells)),
+            Flag::Broad => ("active_cells", self.active_cells, min_active(self.cells)),
             Flag::LowStrain => ("strained_cells", self.strained_cells, strain_allowance(self.cells as u32).into()),
         };
         Condition { column, value, threshold, at_most: flag == Flag::LowStrain }

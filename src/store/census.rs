@@ -28,11 +28,11 @@ impl Folder {
         let mut rows = self.cursor(
             part,
             Table::Runs,
-            Table::Runs.headings_named(&[&NUMBERS[..], &Flag::ALL.map(Flag::name)].concat()),
+            Table::Runs.defs_named(&[&NUMBERS[..], &Flag::ALL.map(Flag::name)].concat()),
             None,
         )?;
         while rows.advance()? {
-            let value = |column| rows.get(column).whole().unwrap_or(0);
+            let value = |column| rows.get(column).as_i64().unwrap_or(0);
             let [run_id, combination, score, won_tick] = std::array::from_fn(value);
             if runs.contains(&(run_id as u64)) {
                 let mut counts = Census::default();

@@ -109,14 +109,14 @@ fn literal(text: &str) -> String {
 
 /// A table's columns without any file, as a pattern that matches none is an error.
 fn no_rows(table: Table) -> String {
-    let columns = table.headings().into_iter().map(|heading| {
-        let kind = match heading.kind {
-            ColumnType::Whole => "BIGINT",
-            ColumnType::Real => "DOUBLE",
-            ColumnType::Switch => "BOOLEAN",
+    let columns = table.defs().into_iter().map(|def| {
+        let kind = match def.kind {
+            ColumnType::Int64 => "BIGINT",
+            ColumnType::Float64 => "DOUBLE",
+            ColumnType::Bool => "BOOLEAN",
             ColumnType::Text => "VARCHAR",
         };
-        format!("NULL::{kind} AS \"{}\"", heading.name)
+        format!("NULL::{kind} AS \"{}\"", def.name)
     });
     format!("(SELECT {} WHERE false)", columns.collect::<Vec<_>>().join(", "))
 }

@@ -3,7 +3,7 @@
 pub(crate) const CELLS: usize = 1_000_000;
 pub(crate) const RESOURCES: usize = 16_384;
 pub(crate) const ROCKS: usize = 16_777_216;
-pub(crate) const SOURCES_IN_A_CELL: usize = 1_024;
+pub(crate) const SOURCES_PER_CELL: usize = 1_024;
 /// The generator shuffles every tile. A file's grid has no such limit.
 pub(crate) const GENERATED_TILES: u64 = 16_777_216;
 pub(crate) const FILE_BYTES: u64 = 512 << 20;

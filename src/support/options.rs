@@ -39,7 +39,7 @@ pub struct RunOptions {
 
 impl RunOptions {
     /// The most threads that can be asked for.
-    pub const MOST_THREADS: usize = threads::MOST;
+    pub const MAX_THREADS: usize = threads::MAX_THREADS;
 
     /// The fastest engine on all cores, with nobody listening.
     pub fn new() -> Self {
@@ -62,9 +62,9 @@ impl RunOptions {
         Ok(Self { simd: Some(simd), ..self })
     }
 
-    /// Uses so many threads, from 1 to [`MOST_THREADS`](Self::MOST_THREADS).
+    /// Uses so many threads, from 1 to [`MAX_THREADS`](Self::MAX_THREADS).
     pub fn threads(self, threads: usize) -> Self {
-        Self { threads: Some(threads.clamp(1, threads::MOST)), ..self }
+        Self { threads: Some(threads.clamp(1, threads::MAX_THREADS)), ..self }
     }
 
     /// Ends the work early once `stop` is requested.

@@ -7,9 +7,9 @@ use std::path::{Component, Path, PathBuf};
 use super::text::shell_word;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Command(String);
+pub(crate) struct ShellCommand(String);
 
-impl Display for Command {
+impl Display for ShellCommand {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
     }
@@ -24,7 +24,7 @@ pub(crate) fn whole_path(path: &Path) -> PathBuf {
     resolved.unwrap_or(whole)
 }
 
-impl Command {
+impl ShellCommand {
     pub(crate) fn new(name: &str) -> Self {
         Self(format!("cellsweep {name}"))
     }

@@ -4,10 +4,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::{Error, Result};
 
-pub(crate) const MOST: usize = 1_024;
+pub(crate) const MAX_THREADS: usize = 1_024;
 
 pub(crate) fn all_cores() -> usize {
-    std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST))
+    std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS))
 }
 
 /// How many threads it takes to encode the rows of so many workers.

@@ -2,12 +2,12 @@
 
 /// Union-find over `0..n`. A group is named by its lowest member.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Groups {
+pub(crate) struct UnionFind {
     parent: Vec<u32>,
     seen: Vec<bool>,
 }
 
-impl Groups {
+impl UnionFind {
     pub(crate) fn new(members: usize) -> Self {
         Self { parent: (0..members as u32).collect(), seen: Vec::new() }
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::input::RunSpec;
-use super::plan::{Numbering, Plan};
+use super::plan::{CheckedPlan, Numbering};
 use crate::analysis::effects::SweepRows;
 use crate::formula::{Filter, Formula};
 use crate::sim::sources::Level;
@@ -140,8 +140,8 @@ impl MemoryTables {
         let lengths = |table| Some(self.tables.get(&table)?.iter().map(RecordBatch::num_rows).collect::<Vec<_>>());
         let is_below = |table: Table, column: &str, end: u64| {
             self.tables[&table].iter().all(|batch| {
-                let numbers = BatchColumn::new(batch, table.headings_named(&[column])[0]);
-                (0..batch.num_rows()).all(|row| numbers.get(row).whole().is_some_and(|number| (number as u64) < end))
+                let numbers = BatchColumn::new(batch, table.defs_named(&[column])[0]);
+                (0..batch.num_rows()).all(|row| numbers.get(row).as_i64().is_some_and(|number| (number as u64) < end))
             })
         };
         let is_of = |SweptRuns { numbering, runs }: &SweptRuns| {
@@ -161,7 +161,7 @@ impl SavedPlan {
             let level = Arc::new(Level::parse(&name, text)?);
             levels.insert(name, level);
         }
-        let plan = Plan::from_record(&self.plan, |copy| levels.get(&copy.name).cloned())?;
+        let plan = CheckedPlan::from_record(&self.plan, |copy| levels.get(&copy.name).cloned())?;
         Ok(SweptRuns { numbering: Numbering::new(plan).into(), runs: self.runs })
     }
 }
@@ -186,18 +186,17 @@ impl SweepRows for MemoryRows<'_> {
         let own_fields = formula.map_or(&[][..], |formula| &formula.fields);
         let fields = own_fields.iter().chain(filters.iter().flat_map(|filter| &filter.fields));
         let sources: Vec<_> =
-            fields.map(|field| Ok((self.tables.batches(field.table)?, field.heading))).collect::<Result<_>>()?;
+            fields.map(|field| Ok((self.tables.batches(field.table)?, field.def))).collect::<Result<_>>()?;
         for (at, runs) in self.tables.batches(Table::Runs)?.iter().enumerate() {
             self.stop.check()?;
-            let run_ids = BatchColumn::new(runs, Table::Runs.headings_named(&["run_id"])[0]);
-            let columns: Vec<_> =
-                sources.iter().map(|(batches, heading)| BatchColumn::new(&batches[at], heading)).collect();
+            let run_ids = BatchColumn::new(runs, Table::Runs.defs_named(&["run_id"])[0]);
+            let columns: Vec<_> = sources.iter().map(|(batches, def)| BatchColumn::new(&batches[at], def)).collect();
             for row in 0..runs.num_rows() {
                 let get = |field: usize| columns[field].get(row);
-                if let Some(run_id) = run_ids.get(row).whole()
+                if let Some(run_id) = run_ids.get(row).as_i64()
                     && Filter::all_admit(filters, own_fields.len(), get)
                 {
-                    visit(run_id as u64, formula.map_or(Some(1.0), |formula| formula.value(get).real()));
+                    visit(run_id as u64, formula.map_or(Some(1.0), |formula| formula.value(get).as_f64()));
                 }
             }
         }
@@ -205,11 +204,11 @@ impl SweepRows for MemoryRows<'_> {
     }
 
     fn for_each_count(&self, column: &str, visit: &mut dyn FnMut(usize, i64)) -> Result<()> {
-        let headings = Table::Census.headings_named(&["combination", column]);
+        let defs = Table::Census.defs_named(&["combination", column]);
         for batch in self.tables.batches(Table::Census)? {
-            let [combinations, counts] = [0, 1].map(|at| BatchColumn::new(batch, headings[at]));
+            let [combinations, counts] = [0, 1].map(|at| BatchColumn::new(batch, defs[at]));
             for row in 0..batch.num_rows() {
-                visit(combinations.get(row).whole().unwrap_or(0) as usize, counts.get(row).whole().unwrap_or(0));
+                visit(combinations.get(row).as_i64().unwrap_or(0) as usize, counts.get(row).as_i64().unwrap_or(0));
             }
         }
         Ok(())

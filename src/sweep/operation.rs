@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::input::RunSpec;
-use super::plan::{Keep, LevelList, Request, Shard, levels_of};
+use super::plan::{Keep, LevelList, Plan, Shard, levels_of};
 use crate::sim::model::Scenario;
 use crate::sim::parameters::{Choices, parameter_methods};
 use crate::sim::sources::Level;
@@ -29,7 +29,7 @@ use crate::support::Result;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Sweep {
-    pub(super) request: Request,
+    pub(super) request: Plan,
     /// The file that the plan was read from, which must not be overwritten.
     pub(super) plan_file: Option<PathBuf>,
     /// The levels of that file, if it is a folder's plan. An extension keeps them, whatever other levels it is given.
@@ -53,7 +53,7 @@ impl Sweep {
     /// If the file cannot be read, is no plan, or has a key or a value that a plan does not take.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let request = Request::read(path)?;
+        let request = Plan::read(path)?;
         let stored_levels = request.levels.clone().filter(|levels| matches!(levels, LevelList::Copies(..)));
         Ok(Self { request, stored_levels, plan_file: Some(path.to_owned()), ..Self::default() })
     }
@@ -149,7 +149,7 @@ impl Sweep {
     /// Asks for these tables, besides `runs` and `census`.
     #[must_use]
     pub fn tables(mut self, tables: impl IntoIterator<Item = Table>) -> Self {
-        self.request.detail = Some(tables.into_iter().collect());
+        self.request.extra_tables = Some(tables.into_iter().collect());
         self
     }
 

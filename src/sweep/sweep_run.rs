@@ -6,13 +6,13 @@ use std::time::Duration;
 use arrow_array::RecordBatch;
 
 use super::memory_tables::SweptRuns;
-use super::plan::{Numbering, Plan, read_levels};
+use super::plan::{CheckedPlan, Numbering, read_levels};
 use super::running::{Session, all_batches, stream};
 use super::summary::SweepSummary;
 use super::trial::SweepEstimate;
 use super::{MemoryTables, Sweep};
 use crate::analysis::effects::confounding_warning;
-use crate::store::folder::{Folder, Purpose, Runs, Start, Store, WriteAccess, run_count};
+use crate::store::folder::{Folder, Opening, Purpose, Runs, Store, WriteAccess, run_count};
 use crate::store::safe_write::Guard;
 use crate::store::tables::Table;
 use crate::support::text::{shown_path, some_of};
@@ -78,7 +78,7 @@ impl Sweep {
         let swept = self.runs_without_folder(options)?;
         swept.numbering.check_costs_in_memory(&swept.runs, options)?;
         let batches = all_batches(&swept.numbering, swept.runs.clone(), options)?;
-        Ok(MemoryTables::new(swept.numbering.plan.detail.tables(), batches, Some(swept)))
+        Ok(MemoryTables::new(swept.numbering.plan.extra_tables.tables(), batches, Some(swept)))
     }
 
     /// Runs the sweep into a folder of Parquet tables, or resumes or [extends](Self::extend) it there.
@@ -125,12 +125,12 @@ impl Sweep {
     pub fn estimate_in(&self, folder: impl AsRef<Path>, options: &RunOptions) -> Result<SweepEstimate> {
         let path = folder.as_ref();
         let (numbering, access) = self.numbering_in(path, options.clone())?;
-        let is_resumed = matches!(Store::admit(path, &numbering.manifest, &access)?, Start::Resume(_));
+        let is_resumed = matches!(Store::admit(path, &numbering.manifest, &access)?, Opening::Resume(_));
         SweepEstimate::new(&numbering, self.shard, is_resumed.then_some(path), access.options)
     }
 
     /// Returns the plan, and the files that it is read from. It is to go on from the `earlier` folder, if there is one.
-    fn plan(&self, earlier: Option<&Folder>, options: &RunOptions) -> Result<(Plan, Vec<PathBuf>)> {
+    fn plan(&self, earlier: Option<&Folder>, options: &RunOptions) -> Result<(CheckedPlan, Vec<PathBuf>)> {
         let lists = self.stored_levels.iter().filter(|_| self.extends).chain(&self.request.levels);
         let levels = read_levels(lists, earlier.map_or(&[], |folder| &folder.manifest.levels), options)?;
         let mut request = self.request.clone();
@@ -139,7 +139,7 @@ impl Sweep {
             request = request.starting_as(&folder.manifest.segments[0].plan);
         }
         let has_the_folders_start = request.choices.has_start() && !self.request.choices.has_start();
-        let plan = Plan::new(request, levels.levels)?;
+        let plan = CheckedPlan::new(request, levels.levels)?;
         if has_the_folders_start && plan.runs_as_loaded() {
             options.warn(
                 "this folder's levels run as loaded, as they did when it was begun; another folder gets them in play",

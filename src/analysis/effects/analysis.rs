@@ -4,13 +4,13 @@
 //! (`estimator`), and the shares of the variance from a fit to the combinations (`fit`, `variance`).
 
 use super::axes::Axes;
-use super::estimator::{Estimator, Missing, Seeds};
+use super::estimator::{Estimator, Missing, SeedDesign};
 use super::fit::AdditiveFit;
 use super::matching::MatchedPools;
 use super::pools::{Pool, Sums, Totals, first_with_values};
 use super::sampling::SamplingError;
 use super::seed_effect::squares_of_the_seed;
-use super::values::{Source, Values};
+use super::values::{ValueSource, Values};
 use super::variance::{Share, VarianceShares};
 use super::{
     BestCombination, EffectsOutcome, Estimate, Interaction, ParameterEffect, Selection, SweepRows, ValueEffect,
@@ -71,7 +71,7 @@ impl<'a> Analysis<'a> {
         let values = Values::new(results, numbering, selection, &order.formula, Never::AfterItsLast)?;
         let groupings: Vec<_> = (0..axes.all.len()).map(|axis| vec![axis]).chain([Vec::new()]).collect();
         let sums = Sums::by_cells(&values, &axes, &groupings)?;
-        if sums.nulls > 0 && order.formula.column().is_some_and(|field| field.heading.is_null_for_never()) {
+        if sums.nulls > 0 && order.formula.column().is_some_and(|field| field.def.is_null_for_never()) {
             refuse!(
                 "some rows are older than the column {}; sweep the plan into a new folder to get it",
                 order.formula.key()
@@ -108,7 +108,7 @@ impl<'a> Analysis<'a> {
 
     pub(super) fn counts_never_as_late(&self) -> bool {
         let formula = &self.values.formula;
-        formula.fields.iter().any(|field| formula.counts_as_late(field.heading.name))
+        formula.fields.iter().any(|field| formula.counts_as_late(field.def.name))
     }
 
     /// The axes that one moves together with.
@@ -188,13 +188,13 @@ impl<'a> Analysis<'a> {
         let sampling = plan.sampled_settings().map(|_| SamplingError::new(&self.axes, &fit, levels, grid));
         let is_share = self.values.are_switches();
         let seeds = match self.values.source {
-            _ if !plan.uses_seeds() => Seeds::Unused,
-            Source::Census(_) => Seeds::Counted,
-            Source::Rows | Source::RowsElseFalse | Source::RowsElseNever => Seeds::Known,
+            _ if !plan.uses_seeds() => SeedDesign::Unused,
+            ValueSource::Census(_) => SeedDesign::Counted,
+            ValueSource::Rows | ValueSource::RowsElseFalse | ValueSource::RowsElseNever => SeedDesign::Known,
         };
         let missing = if sampling.is_some() && plan.levels.len() < 2 {
             Missing::Ignored
-        } else if is_share && seeds != Seeds::Unused && self.all_runs().runs as u64 == self.runs_made() {
+        } else if is_share && seeds != SeedDesign::Unused && self.all_runs().runs as u64 == self.runs_made() {
             Missing::Bounded
         } else {
             Missing::Unbounded

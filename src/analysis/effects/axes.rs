@@ -4,14 +4,14 @@ use foldhash::HashSet;
 use serde_json::Value as Json;
 
 use super::Selection;
-use crate::support::Groups;
+use crate::support::UnionFind;
 use crate::sweep::plan::Numbering;
 
 /// A parameter with more values than this has them pooled into ranges. Levels have no order, so they get more room.
-const MOST_GROUPS: usize = 24;
-const MOST_LEVEL_GROUPS: usize = 1_000;
+const MAX_GROUPS: usize = 24;
+const MAX_LEVEL_GROUPS: usize = 1_000;
 /// A sample has fewer groups, so that there are at least this many combinations for each mean that is fitted.
-const COMBINATIONS_FOR_A_MEAN: usize = 4;
+const COMBINATIONS_PER_MEAN: usize = 4;
 
 /// A swept parameter, or the levels.
 pub(super) struct Axis {
@@ -45,10 +45,10 @@ impl Axis {
         name: &'static str,
         order: &[usize],
         value_count: usize,
-        most_groups: usize,
+        max_groups: usize,
         value_at: impl Fn(usize) -> Json,
     ) -> Self {
-        let count = order.len().min(most_groups);
+        let count = order.len().min(max_groups);
         let mut group_of = vec![0; value_count];
         let group = |group: usize| {
             let members = &order[group * order.len() / count..(group + 1) * order.len() / count];
@@ -68,8 +68,8 @@ impl Axes {
         let plan = &numbering.plan;
         // A Sobol sample is most even over halves, quarters and so on.
         let for_a_sample =
-            |settings: usize| 1 << (settings / COMBINATIONS_FOR_A_MEAN / plan.lists.swept().count()).max(2).ilog2();
-        let most_groups = plan.sampled_settings().map_or(MOST_GROUPS, for_a_sample).min(MOST_GROUPS);
+            |settings: usize| 1 << (settings / COMBINATIONS_PER_MEAN / plan.lists.swept().count()).max(2).ilog2();
+        let max_groups = plan.sampled_settings().map_or(MAX_GROUPS, for_a_sample).min(MAX_GROUPS);
         let used = (!selection.has_every_combination()).then(|| Self::used_positions(numbering, selection));
         let selected = |axis: usize, mut order: Vec<usize>| {
             if let Some(used) = &used {
@@ -80,12 +80,12 @@ impl Axes {
         let mut all = Vec::new();
         if let count @ 2.. = plan.levels.len() {
             let order = selected(0, (0..count).collect());
-            let levels = Axis::new("name", &order, count, MOST_LEVEL_GROUPS, |at| (*plan.levels[at].name).into());
+            let levels = Axis::new("name", &order, count, MAX_LEVEL_GROUPS, |at| (*plan.levels[at].name).into());
             all.push(Axis { is_levels: true, ..levels });
         }
         for (parameter, values) in plan.lists.swept() {
             let order = selected(all.len(), values.ascending_positions());
-            all.push(Axis::new(parameter.name, &order, values.len(), most_groups, |at| values.get(at).into()));
+            all.push(Axis::new(parameter.name, &order, values.len(), max_groups, |at| values.get(at).into()));
         }
 
         let groups_of =
@@ -105,7 +105,7 @@ impl Axes {
         let moves_together = |&[first, second]: &[usize; 2]| {
             let offset = self.all[first].groups.len();
             let all = offset + self.all[second].groups.len();
-            let mut linked = Groups::new(all);
+            let mut linked = UnionFind::new(all);
             let mut is_used = vec![false; all];
             let mut links = 0;
             for combination in combinations.clone() {

@@ -1,7 +1,7 @@
 //! Turns sums into estimates, with all that makes them uncertain: the seeds, a sample, and combinations not yet run.
 
 use super::Estimate;
-use super::interval::Spread;
+use super::interval::Variance;
 use super::pools::{Pool, Totals, minus};
 use super::sampling::{PoolError, SamplingError};
 
@@ -11,7 +11,7 @@ const ANY: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
 
 /// What is known about the seeds of the values.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Seeds {
+pub(super) enum SeedDesign {
     Known,
     /// Only how many there are.
     Counted,
@@ -34,7 +34,7 @@ pub(super) struct Estimator<'a> {
     pub is_share: bool,
     /// What has been taken from each value.
     pub origin: f64,
-    pub seeds: Seeds,
+    pub seeds: SeedDesign,
     pub missing: Missing,
     pub sampling: Option<&'a SamplingError<'a>>,
 }
@@ -49,9 +49,9 @@ impl Estimator<'_> {
     pub(super) fn of_combination(&self, totals: &Totals) -> Estimate {
         let value = self.origin + totals.mean();
         let freedom = totals.count - 1.0;
-        let spread = Spread { variance: totals.scatter / freedom / totals.count, freedom };
+        let spread = Variance { variance: totals.scatter / freedom / totals.count, freedom };
         match self.seeds {
-            Seeds::Unused => Estimate::without_interval(value),
+            SeedDesign::Unused => Estimate::without_interval(value),
             _ if self.is_share => Estimate::of_share(value, totals.count),
             _ => Estimate::of_mean(value, (freedom >= 1.0).then_some(spread)),
         }
@@ -80,7 +80,7 @@ impl Estimator<'_> {
     pub(super) fn mean(&self, pool: &Pool, error: PoolError) -> Option<Estimate> {
         let value = self.origin + pool.mean()?;
         let by_seeds = match self.seeds {
-            Seeds::Unused => self.without_seeds(value),
+            SeedDesign::Unused => self.without_seeds(value),
             _ if self.is_share => self.share(value.clamp(0.0, 1.0), pool),
             _ => Estimate::of_mean(value, pool.spread()),
         };
@@ -95,7 +95,7 @@ impl Estimator<'_> {
 
     /// Its runs are worth between as many trials as there are seeds, and as many as there are runs.
     fn share(&self, value: f64, pool: &Pool) -> Estimate {
-        match pool.spread().filter(|_| self.seeds == Seeds::Known) {
+        match pool.spread().filter(|_| self.seeds == SeedDesign::Known) {
             Some(spread) if spread.variance == 0.0 => Estimate::of_unanimous(value, pool.seeds(), SHARES),
             Some(spread) => Estimate::of_share(value, spread.effective_trials(value).min(pool.runs).max(pool.seeds())),
             None => Estimate::of_share(value, pool.seeds()),
@@ -105,7 +105,7 @@ impl Estimator<'_> {
     /// One pool's mean less another's.
     pub(super) fn difference(&self, [pool, base]: [&Pool; 2], [error, base_error]: [PoolError; 2]) -> Option<Estimate> {
         let value = minus(pool.mean()?, base.mean()?);
-        if self.seeds == Seeds::Counted || self.lacks_combinations(pool) || self.lacks_combinations(base) {
+        if self.seeds == SeedDesign::Counted || self.lacks_combinations(pool) || self.lacks_combinations(base) {
             // Without pairs, all that can be said is that each mean is within its own interval.
             let intervals = self.mean(pool, error)?.interval.zip(self.mean(base, base_error)?.interval);
             return Some(Estimate {
@@ -114,7 +114,7 @@ impl Estimator<'_> {
             });
         }
         let by_seeds = match pool.spread_against(base) {
-            _ if self.seeds == Seeds::Unused => self.without_seeds(value),
+            _ if self.seeds == SeedDesign::Unused => self.without_seeds(value),
             Some(spread) if self.is_share && spread.variance == 0.0 => {
                 Estimate::of_unanimous(value, pool.seeds().min(base.seeds()), DIFFERENCES_OF_SHARES)
             }

@@ -8,7 +8,7 @@ use super::pools::Totals;
 
 /// A fit ends once a round explains less than this share of the variance more, or after so many rounds.
 const CONVERGED: f64 = 1e-15;
-const MOST_ROUNDS: usize = 1_000;
+const MAX_ROUNDS: usize = 1_000;
 
 pub(super) struct AdditiveFit<'a> {
     axes: &'a Axes,
@@ -77,7 +77,7 @@ impl<'a> AdditiveFit<'a> {
     fn solve(&self, without: Option<usize>) -> (Vec<f64>, f64) {
         let mut terms = vec![0.0; self.sums.len()];
         let mut explained = 0.0;
-        for _ in 0..MOST_ROUNDS {
+        for _ in 0..MAX_ROUNDS {
             let mut gain = 0.0;
             for term in
                 (0..self.axes.all.len()).filter(|&axis| Some(axis) != without).flat_map(|axis| self.used_terms(axis))

@@ -30,8 +30,8 @@ impl Estimate {
     }
 
     /// Student's interval.
-    pub(super) fn of_mean(value: f64, spread: Option<Spread>) -> Self {
-        let margin = spread.map(Spread::margin).filter(|margin| margin.is_finite());
+    pub(super) fn of_mean(value: f64, spread: Option<Variance>) -> Self {
+        let margin = spread.map(Variance::margin).filter(|margin| margin.is_finite());
         Self { value, interval: margin.map(|margin| [value - margin, value + margin]) }
     }
 
@@ -67,12 +67,12 @@ impl Estimate {
 
 /// The variance of an estimate, and on how many degrees of freedom that is known.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Spread {
+pub(super) struct Variance {
     pub variance: f64,
     pub freedom: f64,
 }
 
-impl Spread {
+impl Variance {
     /// From what each of some independent batches adds to the estimate's error. `None` for fewer than two.
     ///
     /// Where a few batches make most of the variance, as with rare events, it is less well known than their number suggests.
@@ -112,8 +112,8 @@ mod tests {
         assert_eq!(ends(Estimate::of_unanimous(1.0, 100.0, [0.0, 1.0])), ["0.9630", "1.0000"]);
         assert_eq!(ends(Estimate::of_share(0.2, 50.0)), ["0.1124", "0.3304"]);
         // The mean of 2, 4, 6 and 8 has a standard error of 1.291, and t is 3.182 for three degrees of freedom.
-        let spread = Spread::of_errors([-3.0, -1.0, 1.0, 3.0].map(|error| error / 4.0).into_iter());
+        let spread = Variance::of_errors([-3.0, -1.0, 1.0, 3.0].map(|error| error / 4.0).into_iter());
         assert_eq!(ends(Estimate::of_mean(5.0, spread)), ["0.8915", "9.1085"]);
-        assert!(Spread::of_errors([0.0].into_iter()).is_none());
+        assert!(Variance::of_errors([0.0].into_iter()).is_none());
     }
 }

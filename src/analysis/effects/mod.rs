@@ -35,7 +35,7 @@ use crate::support::{Result, RunOptions, refuse};
 use crate::sweep::plan::Numbering;
 use crate::sweep::{MemoryRows, MemoryTables};
 
-const MOST_BEST: usize = 10_000;
+const MAX_BEST: usize = 10_000;
 
 /// Works out what each parameter of a sweep does, how sure that is, and which combinations are best.
 ///
@@ -132,11 +132,11 @@ impl Effects {
 
     /// Checks the options, and reads the formula.
     fn order(&self, numbering: &Numbering) -> Result<Order> {
-        if !(1..=MOST_BEST).contains(&self.best_count) {
+        if !(1..=MAX_BEST).contains(&self.best_count) {
             refuse!(
                 "the number of best combinations is {}; expected 1 to {}",
                 grouped(self.best_count as u64),
-                grouped(MOST_BEST as u64)
+                grouped(MAX_BEST as u64)
             );
         }
         Order::parse(self.of.as_deref().unwrap_or(usual_outcomes(numbering)[0]), false)

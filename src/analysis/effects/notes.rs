@@ -3,19 +3,19 @@
 use std::path::Path;
 
 use super::axes::Axes;
-use super::estimator::{Estimator, Missing, Seeds};
+use super::estimator::{Estimator, Missing, SeedDesign};
 use super::sampling::SamplingError;
-use super::values::Source;
+use super::values::ValueSource;
 use super::{Analysis, Selection};
 use crate::analysis::ranking::left_out_note;
 use crate::store::safe_write::free_name;
 use crate::store::tables::Table;
-use crate::support::Command;
+use crate::support::ShellCommand;
 use crate::support::text::{counted, grouped, listed, printable};
 use crate::sweep::plan::Numbering;
 
 /// One combination is cheap beside a sweep, so it can have more seeds.
-const FEWEST_FRESH_SEEDS: u64 = 500;
+const MIN_FRESH_SEEDS: u64 = 500;
 const PAIRS_NAMED: usize = 6;
 
 impl Analysis<'_> {
@@ -84,7 +84,7 @@ impl Analysis<'_> {
 
     /// Where the values come from, unless each run that is asked about has one in its row.
     fn coverage_note(&self, of: &str) -> Option<String> {
-        if matches!(self.values.source, Source::Census(_)) {
+        if matches!(self.values.source, ValueSource::Census(_)) {
             return Some(format!(
                 "Not all runs that are {of} were kept, so they are counted from the census. That does not say which seeds \
                  they have, so the intervals are wider than they need be, and effects are not paired."
@@ -136,7 +136,7 @@ impl Analysis<'_> {
 
     fn seeds_note(&self, estimator: &Estimator<'_>) -> Option<String> {
         match estimator.seeds {
-            Seeds::Unused => Some("Each level is run as it is given, so no seed plays a part.".to_owned()),
+            SeedDesign::Unused => Some("Each level is run as it is given, so no seed plays a part.".to_owned()),
             _ if self.numbering.plan.count == 1 => {
                 Some("With one seed, nothing says how much others would differ.".to_owned())
             }
@@ -169,13 +169,13 @@ impl Analysis<'_> {
         let plan = &self.numbering.plan;
         let parameters = Some(self.numbering.parameters(combination as u32)).filter(|_| plan.levels.is_empty())?;
         let first_seed = plan.seed.checked_add_unsigned(plan.count)?;
-        let count = plan.count.max(FEWEST_FRESH_SEEDS);
+        let count = plan.count.max(MIN_FRESH_SEEDS);
         parameters.recipe.check_seed(first_seed.checked_add_unsigned(count)?).ok()?;
         let filtered = self.values.selection.row_filters.iter().flat_map(|filter| &filter.fields);
         let has_measures = self.order.formula.fields.iter().chain(filtered).any(|field| field.table == Table::Measures);
         let keep =
             if plan.keep.keeps_all() { String::new() } else { format!("--keep {}", plan.keep.names().join(",")) };
-        let command = Command::new("sweep")
+        let command = ShellCommand::new("sweep")
             .flags(&parameters.flags())
             .flags(&format!("--seed {first_seed} --count {count}"))
             .flags(&keep)

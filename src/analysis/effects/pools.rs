@@ -5,14 +5,14 @@
 //! are as independent as single seeds.
 
 use super::axes::Axes;
-use super::interval::{ROUNDING, Spread};
+use super::interval::{ROUNDING, Variance};
 use super::seed_effect::SeedSums;
 use super::values::{Addition, Values, ValuesRead};
 use crate::support::Result;
 
 /// The most batches in a pool, and in all pools together. One takes 16 bytes.
-const MOST_BATCHES: usize = 4_096;
-const MOST_BATCHES_IN_ALL: usize = 1 << 21;
+const MAX_BATCHES: usize = 4_096;
+const MAX_BATCHES_IN_ALL: usize = 1 << 21;
 
 /// The values of one combination.
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,7 +30,7 @@ impl Totals {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Batch {
+struct SeedBatch {
     weight: f64,
     sum: f64,
 }
@@ -39,7 +39,7 @@ struct Batch {
 /// runs that its combination lacks, so that all combinations count alike.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Pool {
-    batches: Vec<Batch>,
+    batches: Vec<SeedBatch>,
     /// The runs that have a value.
     pub runs: f64,
     /// Its combinations in the plan, and those of them that have any run.
@@ -60,7 +60,7 @@ pub(super) struct Sums {
 }
 
 /// One pool: its list, and its position there.
-pub(super) type Place = (usize, usize);
+pub(super) type PoolIndex = (usize, usize);
 
 impl Sums {
     /// Has a list of pools for each list of axes, with one for each of their [cells](Axes::cell).
@@ -75,12 +75,12 @@ impl Sums {
     pub(super) fn read(
         values: &Values<'_>,
         sizes: &[usize],
-        add_places: impl Fn(usize, &mut Vec<Place>),
+        add_places: impl Fn(usize, &mut Vec<PoolIndex>),
     ) -> Result<Self> {
         let seeds = values.seeds();
         let pool_count: usize = sizes.iter().sum();
-        let batches = (MOST_BATCHES_IN_ALL / pool_count.max(1)).clamp(2, MOST_BATCHES).min(seeds as usize);
-        let empty = Pool { batches: vec![Batch::default(); batches], ..Pool::default() };
+        let batches = (MAX_BATCHES_IN_ALL / pool_count.max(1)).clamp(2, MAX_BATCHES).min(seeds as usize);
+        let empty = Pool { batches: vec![SeedBatch::default(); batches], ..Pool::default() };
         let mut pools: Vec<_> = sizes.iter().map(|&size| vec![empty.clone(); size]).collect();
         let weight_of = |combination: usize| seeds as f64 / values.made_counts[combination] as f64;
 
@@ -160,15 +160,15 @@ impl Pool {
             .map(move |batch| (batch.weight > 0.0).then(|| minus(batch.sum, mean * batch.weight) / weight))
     }
 
-    pub(super) fn spread(&self) -> Option<Spread> {
-        Spread::of_errors(self.errors().flatten())
+    pub(super) fn spread(&self) -> Option<Variance> {
+        Variance::of_errors(self.errors().flatten())
     }
 
     /// That of its mean less another's. What a seed does to both drops out.
-    pub(super) fn spread_against(&self, other: &Self) -> Option<Spread> {
+    pub(super) fn spread_against(&self, other: &Self) -> Option<Variance> {
         self.spread().and(other.spread())?;
         let paired = self.errors().zip(other.errors()).filter(|(own, other)| own.or(*other).is_some());
-        Spread::of_errors(paired.map(|(own, other)| minus(own.unwrap_or(0.0), other.unwrap_or(0.0))))
+        Variance::of_errors(paired.map(|(own, other)| minus(own.unwrap_or(0.0), other.unwrap_or(0.0))))
     }
 }
 

@@ -7,12 +7,12 @@ use statrs::distribution::{ContinuousCDF, FisherSnedecor};
 
 use super::axes::Axes;
 use super::fit::AdditiveFit;
-use super::interval::Spread;
+use super::interval::Variance;
 
 /// An effect counts if chance would give one as large less often than this.
 const CHANCE: f64 = 0.01;
 /// A table of two parameters has about so many settings in each cell, or more.
-const SETTINGS_IN_A_CELL: f64 = 4.0;
+const SETTINGS_PER_CELL: f64 = 4.0;
 
 pub(super) struct SamplingError<'a> {
     axes: &'a Axes,
@@ -67,7 +67,7 @@ impl<'a> SamplingError<'a> {
 
     /// The numbers of groups for each parameter with which a table of two is worth trying.
     pub(super) fn table_sizes(&self) -> impl Iterator<Item = usize> {
-        let most = (self.settings / SETTINGS_IN_A_CELL).sqrt().max(2.0);
+        let most = (self.settings / SETTINGS_PER_CELL).sqrt().max(2.0);
         [2, 4, 8, 16, 32].into_iter().filter(move |&groups| groups as f64 <= most)
     }
 
@@ -112,7 +112,7 @@ impl<'a> SamplingError<'a> {
 
     /// Half the width of its interval, unless the sample is too small to say.
     pub(super) fn margin(&self, error: PoolError) -> Option<f64> {
-        let spread = Spread { variance: error.variance, freedom: self.freedom };
+        let spread = Variance { variance: error.variance, freedom: self.freedom };
         (!self.is_too_small()).then(|| spread.margin() + error.imbalance.abs())
     }
 }

@@ -3,7 +3,7 @@
 //! The rest of what varies within the combinations is the seed together with the parameters.
 
 use super::pools::Sums;
-use super::values::{Addition, Source, Values};
+use super::values::{Addition, ValueSource, Values};
 use crate::support::Result;
 
 /// So many seeds stand for all, which bounds the memory.
@@ -39,7 +39,7 @@ impl SeedSums {
 
 /// The sum of squares that the seed explains on its own. `None` if it is not known which seeds the values have.
 pub(super) fn squares_of_the_seed(values: &Values<'_>, sums: &Sums) -> Result<Option<f64>> {
-    if matches!(values.source, Source::Census(_)) {
+    if matches!(values.source, ValueSource::Census(_)) {
         return Ok(None);
     }
     let counts = || sums.by_combination.iter().map(|totals| totals.count).filter(|&count| count > 0.0);

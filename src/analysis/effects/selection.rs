@@ -5,7 +5,7 @@
 
 use crate::formula::{Field, Filter, Formula};
 use crate::sim::parameters::Parameter;
-use crate::store::tables::{ColumnType, Datum, Table};
+use crate::store::tables::{ColumnType, Scalar, Table};
 use crate::support::{Result, refuse};
 use crate::sweep::plan::{Keep, Numbering};
 
@@ -33,7 +33,7 @@ enum Setting {
 
 impl Setting {
     fn of(field: &Field) -> Option<Self> {
-        match field.heading.name {
+        match field.def.name {
             _ if field.table != Table::Runs => None,
             "combination" => Some(Self::Combination),
             "name" => Some(Self::Name),
@@ -51,7 +51,7 @@ impl Selection {
 
     /// The same without the files that cannot be won, if the `formula` is about wins and some can be.
     pub(crate) fn for_formula(mut self, numbering: &Numbering, formula: &Formula) -> Result<Self> {
-        if !numbering.plan.has_win_check() || !formula.fields.iter().any(|field| field.heading.is_about_wins()) {
+        if !numbering.plan.has_win_check() || !formula.fields.iter().any(|field| field.def.is_about_wins()) {
             return Ok(self);
         }
         for (is_selected, combination) in self.is_selected.iter_mut().zip(0..) {
@@ -87,8 +87,8 @@ impl Selection {
     fn add_row_filter(&mut self, filter: Filter, keep: Keep) {
         let implied = filter.implied_keep();
         self.implied_keep = self.implied_keep.and(implied);
-        let is_flag = matches!(filter.fields[..], [field] if field.heading.kind == ColumnType::Switch);
-        if !(is_flag && !implied.keeps_all() && implied.covers(keep) && filter.admits(|_| Datum::Switch(true))) {
+        let is_flag = matches!(filter.fields[..], [field] if field.def.kind == ColumnType::Bool);
+        if !(is_flag && !implied.keeps_all() && implied.covers(keep) && filter.admits(|_| Scalar::Bool(true))) {
             self.row_filters.push(filter);
         }
     }
@@ -98,9 +98,9 @@ impl Selection {
         for (is_selected, combination) in self.is_selected.iter_mut().zip(0..) {
             let parameters = numbering.parameters(combination);
             *is_selected &= filter.admits(|field| match settings[field] {
-                Setting::Combination => Datum::Whole(combination.into()),
-                Setting::Name => numbering.level(combination).map_or(Datum::Null, |level| Datum::Text(&level.name)),
-                Setting::Parameter(parameter) => parameter.value(&parameters).map_or(Datum::Null, Datum::from),
+                Setting::Combination => Scalar::Int64(combination.into()),
+                Setting::Name => numbering.level(combination).map_or(Scalar::Null, |level| Scalar::Text(&level.name)),
+                Setting::Parameter(parameter) => parameter.value(&parameters).map_or(Scalar::Null, Scalar::from),
             });
         }
     }

@@ -36,17 +36,17 @@ impl SweepRows for CheckedFolder<'_> {
         visit: &mut dyn FnMut(u64, Option<f64>),
     ) -> Result<()> {
         self.scan(formula.map_or(&[], |formula| &formula.fields), filters, &mut |row| {
-            visit(row.run_id, formula.map_or(Some(1.0), |formula| formula.value(|field| row.get(field)).real()));
+            visit(row.run_id, formula.map_or(Some(1.0), |formula| formula.value(|field| row.get(field)).as_f64()));
             Ok(())
         })
     }
 
     fn for_each_count(&self, column: &str, visit: &mut dyn FnMut(usize, i64)) -> Result<()> {
         for part in &self.contents.parts {
-            let columns = Table::Census.headings_named(&["combination", column]);
+            let columns = Table::Census.defs_named(&["combination", column]);
             let mut rows = self.folder.cursor(part, Table::Census, columns, None)?;
             while rows.advance()? {
-                let [combination, count] = [0, 1].map(|column| rows.get(column).whole().unwrap_or(0));
+                let [combination, count] = [0, 1].map(|column| rows.get(column).as_i64().unwrap_or(0));
                 visit(combination as usize, count);
             }
         }

@@ -15,7 +15,7 @@ const SIZES: RangeInclusive<f64> = 1e-50..=1e50;
 
 /// Where the values come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Source {
+pub(super) enum ValueSource {
     /// The rows, which every run that is asked about has.
     Rows,
     /// The rows, and it is false for a run without one, as every run is kept for which it is true.
@@ -52,7 +52,7 @@ pub(super) struct Values<'a> {
     /// With a tick for never.
     pub formula: Formula,
     never: Never,
-    pub source: Source,
+    pub source: ValueSource,
     /// Whether it is true of just the kept runs, so that no column has to be read.
     is_kept: bool,
     /// The runs that have been made, with all tables that are needed; and by selected combination, how many those are.
@@ -79,7 +79,7 @@ impl<'a> Values<'a> {
             selection,
             formula,
             never,
-            source: Source::Rows,
+            source: ValueSource::Rows,
             is_kept: false,
             made: Vec::new(),
             made_counts: Vec::new(),
@@ -126,19 +126,19 @@ impl<'a> Values<'a> {
     /// For a sweep in which some of the runs that are asked about have no row.
     fn choose_source(&mut self, written: &Formula) -> Result<()> {
         let keep = self.numbering.plan.keep;
-        let column = written.column().map(|field| field.heading.name);
+        let column = written.column().map(|field| field.def.name);
         self.source = match column {
             _ if !self.selection.has_whole_combinations() => return self.refuse_the_dropped(),
-            _ if self.are_switches() && keep.covers(self.formula.implied_keep()) => Source::RowsElseFalse,
-            Some("won_tick") if keep == Keep::WON => Source::RowsElseNever,
-            Some("stable") => Source::Census("stable_runs"),
-            Some("low_strain") => Source::Census("passed_low_strain"),
-            _ if written.is_won() => Source::Census("won_runs"),
+            _ if self.are_switches() && keep.covers(self.formula.implied_keep()) => ValueSource::RowsElseFalse,
+            Some("won_tick") if keep == Keep::WON => ValueSource::RowsElseNever,
+            Some("stable") => ValueSource::Census("stable_runs"),
+            Some("low_strain") => ValueSource::Census("passed_low_strain"),
+            _ if written.is_won() => ValueSource::Census("won_runs"),
             // Reading then says that a table is missing, which no condition would mend.
-            _ if written.fields.iter().any(|field| !self.numbering.manifest.has(field.table)) => Source::Rows,
+            _ if written.fields.iter().any(|field| !self.numbering.manifest.has(field.table)) => ValueSource::Rows,
             _ => return self.refuse_the_dropped(),
         };
-        self.is_kept = self.source == Source::RowsElseFalse
+        self.is_kept = self.source == ValueSource::RowsElseFalse
             && (written.is_won() || column.is_some())
             && written.implied_keep() == keep;
         Ok(())
@@ -161,15 +161,15 @@ impl<'a> Values<'a> {
 
     /// Whether the values are true or false, so that their mean is a share.
     pub(super) fn are_switches(&self) -> bool {
-        self.formula.kind() == ColumnType::Switch
+        self.formula.kind() == ColumnType::Bool
     }
 
     /// Hands over all values.
     pub(super) fn read(&self, mut add: impl FnMut(Addition)) -> Result<ValuesRead> {
         let counts = match self.source {
-            Source::Rows => return self.read_rows(add),
-            Source::Census(column) => Some(self.census_counts(column)?),
-            Source::RowsElseFalse | Source::RowsElseNever => None,
+            ValueSource::Rows => return self.read_rows(add),
+            ValueSource::Census(column) => Some(self.census_counts(column)?),
+            ValueSource::RowsElseFalse | ValueSource::RowsElseNever => None,
         };
         for stretch in self.made_stretches() {
             let combination = stretch.combination as usize;
@@ -192,16 +192,16 @@ impl<'a> Values<'a> {
     /// The value that has been added for each run of a stretch before its rows are read.
     fn without_a_row(&self, stretch: &Stretch) -> f64 {
         match (self.source, self.never) {
-            (Source::RowsElseNever, Never::AfterItsLast) => {
+            (ValueSource::RowsElseNever, Never::AfterItsLast) => {
                 f64::from(self.numbering.parameters(stretch.combination).ticks) + 1.0
             }
-            (Source::RowsElseNever, Never::After(last)) => (last + 1) as f64,
+            (ValueSource::RowsElseNever, Never::After(last)) => (last + 1) as f64,
             _ => 0.0,
         }
     }
 
     fn read_rows(&self, mut add: impl FnMut(Addition)) -> Result<ValuesRead> {
-        let has_all_rows = self.source == Source::Rows;
+        let has_all_rows = self.source == ValueSource::Rows;
         let mut origin = (self.are_switches() || !has_all_rows).then_some(0.0);
         let mut stretch = self.numbering.stretch_from(0);
         let mut added_before = self.without_a_row(&stretch);

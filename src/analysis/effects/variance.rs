@@ -5,7 +5,7 @@ use super::fit::{AdditiveFit, Residual};
 use super::sampling::SamplingError;
 
 /// A smaller share is only rounding.
-const LEAST_SHARE: f64 = 1e-9;
+const MIN_SHARE: f64 = 1e-9;
 
 /// What is known of an axis's share.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,7 +37,7 @@ impl VarianceShares {
         confounded: &[usize],
         seed_squares: Option<f64>,
     ) -> Self {
-        let share = |squares: f64| Some(squares / (fit.within + fit.between)).filter(|&share| share >= LEAST_SHARE);
+        let share = |squares: f64| Some(squares / (fit.within + fit.between)).filter(|&share| share >= MIN_SHARE);
         let mut explained: Vec<_> = (0..axes.all.len()).map(|axis| (axis, fit.explained_by(axis))).collect();
         explained.sort_by(|a, b| share(b.1).unwrap_or(0.0).total_cmp(&share(a.1).unwrap_or(0.0)));
         let of_axis = |(axis, squares): (usize, f64)| {
@@ -112,9 +112,9 @@ struct PairTable<'a> {
 }
 
 impl<'a> PairTable<'a> {
-    /// A parameter's neighbouring groups are pooled until it has no more than `most_groups`.
-    fn new(axes: &'a Axes, pair: [usize; 2], most_groups: usize, residuals: &[Residual]) -> Self {
-        let size = |axis: &Axis| if axis.is_levels { axis.groups.len() } else { axis.groups.len().min(most_groups) };
+    /// A parameter's neighbouring groups are pooled until it has no more than `max_groups`.
+    fn new(axes: &'a Axes, pair: [usize; 2], max_groups: usize, residuals: &[Residual]) -> Self {
+        let size = |axis: &Axis| if axis.is_levels { axis.groups.len() } else { axis.groups.len().min(max_groups) };
         let sizes = pair.map(|axis| size(&axes.all[axis]));
         let mut table = Self { axes, pair, sizes, cells: vec![(0.0, 0.0); sizes[0] * sizes[1]] };
         for residual in residuals {

@@ -6,13 +6,13 @@ use std::collections::BinaryHeap;
 use crate::analysis::RowLocation;
 use crate::analysis::scan::JoinedRow;
 use crate::formula::Order;
-use crate::store::tables::Datum;
+use crate::store::tables::Scalar;
 use crate::support::text::counted;
 use crate::support::{Result, refuse};
 
-pub(crate) const MOST_ROWS: usize = 1_000_000;
+pub(crate) const MAX_ROWS: usize = 1_000_000;
 /// Each row is compared with the whole front.
-const MOST_ON_THE_FRONT: usize = 20_000;
+const MAX_ON_THE_FRONT: usize = 20_000;
 
 /// Greater is better, so nulls come last either way.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,15 +25,15 @@ enum Merit {
 
 impl Merit {
     #[inline]
-    fn of(value: Datum<'_>, lowest_first: bool) -> Self {
+    fn of(value: Scalar<'_>, lowest_first: bool) -> Self {
         let number = match value {
-            Datum::Null => return Self::Null,
-            Datum::Text(text) if lowest_first => return Self::ReversedText(Reverse(text.to_owned())),
-            Datum::Text(text) => return Self::Text(text.to_owned()),
-            Datum::Whole(number) => number,
-            Datum::Switch(on) => on.into(),
+            Scalar::Null => return Self::Null,
+            Scalar::Text(text) if lowest_first => return Self::ReversedText(Reverse(text.to_owned())),
+            Scalar::Text(text) => return Self::Text(text.to_owned()),
+            Scalar::Int64(number) => number,
+            Scalar::Bool(on) => on.into(),
             // A double's bits order as it does, but backwards below zero.
-            Datum::Real(number) => {
+            Scalar::Float64(number) => {
                 number.to_bits().cast_signed() ^ if number.is_sign_negative() { i64::MAX } else { 0 }
             }
         };
@@ -73,7 +73,7 @@ impl<'a> RowsSeen<'a> {
         }
         self.without_value.retain(|(order, first)| {
             let formula = if order.can_be_never() { &order.formula } else { &order.ranked };
-            formula.value(|field| row.get(first + field)) == Datum::Null
+            formula.value(|field| row.get(first + field)) == Scalar::Null
         });
     }
 
@@ -120,15 +120,15 @@ impl<'a> Leaders<'a> {
 /// The rows that no other matches in every order and beats in one. Rows with a null take no part.
 pub(crate) struct ParetoFront<'a> {
     orders: &'a [Order],
-    most_equals: usize,
+    max_equals: usize,
     /// Each point with the first rows that are on it.
     points: Vec<(Vec<Merit>, Vec<RowLocation>)>,
     merits: Vec<Merit>,
 }
 
 impl<'a> ParetoFront<'a> {
-    pub(crate) fn new(orders: &'a [Order], most_equals: usize) -> Self {
-        Self { orders, most_equals, points: Vec::new(), merits: Vec::new() }
+    pub(crate) fn new(orders: &'a [Order], max_equals: usize) -> Self {
+        Self { orders, max_equals, points: Vec::new(), merits: Vec::new() }
     }
 
     pub(crate) fn consider(&mut self, row: &JoinedRow<'_>) -> Result<()> {
@@ -136,17 +136,17 @@ impl<'a> ParetoFront<'a> {
         let covers = |a: &[Merit], b: &[Merit]| a.iter().zip(b).all(|(a, b)| a >= b);
         if let Some(at) = self.points.iter().position(|(point, _)| covers(point, &self.merits)) {
             let (point, places) = &mut self.points[at];
-            places.extend((*point == self.merits && places.len() < self.most_equals).then_some(row.location()));
+            places.extend((*point == self.merits && places.len() < self.max_equals).then_some(row.location()));
             // A point that beats one row tends to beat the next.
             self.points.swap(at, at / 2);
         } else if !self.merits.contains(&Merit::Null) {
             self.points.retain(|(point, _)| !covers(&self.merits, point));
             self.points.push((self.merits.clone(), vec![row.location()]));
         }
-        if self.points.len() > MOST_ON_THE_FRONT {
+        if self.points.len() > MAX_ON_THE_FRONT {
             refuse!(
                 "the Pareto front has more than the limit of {}; use fewer columns, or a filter",
-                counted(MOST_ON_THE_FRONT, "point")
+                counted(MAX_ON_THE_FRONT, "point")
             );
         }
         Ok(())

@@ -54,8 +54,8 @@ impl LevelRows {
         let [mut with_flow, mut without_flow] = [0, 0];
         let mut is_any_alive = false;
         results.scan(&[Field::named("best_flow")?, Field::named("alive_ticks")?], &[], &mut |row| {
-            *(if row.get(0).whole().is_some() { &mut with_flow } else { &mut without_flow }) += 1;
-            is_any_alive |= row.get(1).whole() > Some(0);
+            *(if row.get(0).as_i64().is_some() { &mut with_flow } else { &mut without_flow }) += 1;
+            is_any_alive |= row.get(1).as_i64() > Some(0);
             Ok(())
         })?;
         if with_flow > 0 && without_flow > 0 {

@@ -17,8 +17,8 @@ use crate::store::folder::{Folder, Purpose};
 use crate::store::tables::{Record, Table};
 use crate::support::text::{counted, grouped};
 use crate::support::{Result, refuse};
-use crate::sweep::plan::{Numbering, Request};
-use leaders::{MOST_ROWS, ParetoFront, RowsSeen};
+use crate::sweep::plan::{Numbering, Plan};
+use leaders::{MAX_ROWS, ParetoFront, RowsSeen};
 use ranked_files::RankedFiles;
 
 /// Whole rows are fetched so many at a time.
@@ -172,8 +172,8 @@ impl Ranking {
         };
         let keys_of = |table: Table| {
             // Only `runs` keeps the `run_id` that joins them.
-            let headings = table.headings().into_iter().skip(usize::from(table != Table::Runs));
-            headings.map(move |heading| Field { table, heading }.key())
+            let defs = table.defs().into_iter().skip(usize::from(table != Table::Runs));
+            defs.map(move |def| Field { table, def }.key())
         };
         let keys = folder.tables().into_iter().filter(is_joined).flat_map(keys_of);
         Ok(distinct(keys.chain(self.orders()?.iter().map(|order| order.formula.key()))))
@@ -189,7 +189,7 @@ impl Ranking {
         match folder.purpose() {
             // This needs no copy of a level, so that the rows can be ranked whatever has become of those.
             Purpose::Sweep if !folder.manifest.levels.is_empty() => {
-                let swept = Request::from_record(&folder.manifest.plan)?.choices.lists()?.swept_columns();
+                let swept = Plan::from_record(&folder.manifest.plan)?.choices.lists()?.swept_columns();
                 keys.extend(["name", "seed"].into_iter().chain(swept));
             }
             Purpose::Sweep => keys.extend(["seed"].into_iter().chain(Numbering::stored(folder)?.plan.swept_columns())),
@@ -249,8 +249,8 @@ impl Ranking {
     }
 
     fn pick(&self, folder: &CheckedFolder<'_>, orders: &[Order], filters: &[Filter]) -> Result<Vec<RowLocation>> {
-        if let Some(count) = self.count.filter(|count| !(1..=MOST_ROWS).contains(count)) {
-            refuse!("count is {}; expected 1 to {} rows", grouped(count as u64), grouped(MOST_ROWS as u64));
+        if let Some(count) = self.count.filter(|count| !(1..=MAX_ROWS).contains(count)) {
+            refuse!("count is {}; expected 1 to {} rows", grouped(count as u64), grouped(MAX_ROWS as u64));
         }
         let fields = Order::fields_of(orders);
         let mut seen = RowsSeen::new(orders);
@@ -261,14 +261,14 @@ impl Ranking {
                 front.consider(row)
             })?;
             seen.check()?;
-            return Ok(front.finish().into_iter().take(self.count.unwrap_or(MOST_ROWS)).collect());
+            return Ok(front.finish().into_iter().take(self.count.unwrap_or(MAX_ROWS)).collect());
         }
         let wants_all = self.wants_all && self.count.is_none();
-        let mut leaders = Leaders::new(orders, self.count.unwrap_or(if wants_all { MOST_ROWS } else { DEFAULT_COUNT }));
+        let mut leaders = Leaders::new(orders, self.count.unwrap_or(if wants_all { MAX_ROWS } else { DEFAULT_COUNT }));
         folder.scan(&fields, filters, &mut |row| {
             seen.add(row);
-            if wants_all && seen.count > MOST_ROWS as u64 {
-                refuse!("more than the limit of {} match; give a count, or a filter", counted(MOST_ROWS, "row"));
+            if wants_all && seen.count > MAX_ROWS as u64 {
+                refuse!("more than the limit of {} match; give a count, or a filter", counted(MAX_ROWS, "row"));
             }
             leaders.consider(row);
             Ok(())

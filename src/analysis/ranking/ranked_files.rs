@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use crate::analysis::CheckedFolder;
 use crate::explain::{map, scorecard, win_line};
-use crate::sim::engine::Wanted;
+use crate::sim::engine::RunOutputs;
 use crate::store::safe_write::{Guard, Target};
 use crate::store::tables::Record;
-use crate::support::{Command, Error, Result};
+use crate::support::{Error, Result, ShellCommand};
 use crate::sweep::input::RunSpec;
 
 /// A folder into which ranked runs are saved.
@@ -48,13 +48,14 @@ impl<'a> RankedFiles<'a> {
 
     fn contents(&self, record: &Record, game_file: &Path) -> Result<[String; 2]> {
         let spec = RunSpec::from_row(self.results, record)?;
-        let run = self.results.folder.options.runner().run_scenario(&spec.scenario, spec.ticks(), Wanted::CELL_ENDS);
+        let run =
+            self.results.folder.options.runner().run_scenario(&spec.scenario, spec.ticks(), RunOutputs::CELL_ENDS);
         let run = run.ok_or(Error::Stopped)?;
         let board = map(&spec.scenario, |cell| run.cells[cell].strain > 0);
         let summary = run.tally.into();
         let score = scorecard(&spec.scenario, &summary);
         let win = win_line(&spec.scenario, &summary).map_or_else(String::new, |line| line + "\n\n");
-        let command = Command::new("run").path(game_file);
+        let command = ShellCommand::new("run").path(game_file);
         Ok([spec.scenario.to_json(), format!("{}\n{command}\n\n{win}{board}\n{score}", spec.origin.title())])
     }
 }

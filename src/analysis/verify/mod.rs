@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::CheckedFolder;
 use crate::sim::engine::{Engine, Runner};
-use crate::sim::measures::{Detail, DetailedRun};
+use crate::sim::measures::{DetailedRun, ExtraTables};
 use crate::store::Damage;
 use crate::store::folder::{Folder, Purpose};
 use crate::store::tables::{Difference, Record, Rows, RunRow, Table};
@@ -22,7 +22,7 @@ use crate::sweep::plan::Numbering;
 use sample::{Sample, SampledRun, StoredRows};
 
 /// The runs that are drawn together for each thread.
-const RUNS_FOR_A_THREAD: usize = 32;
+const RUNS_PER_THREAD: usize = 32;
 
 /// Makes a sample of a folder's runs again on the `reference` engine, and compares their rows in every table.
 ///
@@ -53,7 +53,7 @@ pub struct VerifyOutcome {
     pub checked: u64,
     /// Of those, the ones that differ in some table.
     pub differing: u64,
-    /// How they differ: the first wrong row of each table, for up to [`Verify::MOST_LISTED_RUNS`] runs.
+    /// How they differ: the first wrong row of each table, for up to [`Verify::MAX_LISTED_RUNS`] runs.
     pub differences: Vec<Difference>,
     /// The files that are missing, damaged or changed. The rows that depend on them are not checked.
     pub damaged: Vec<Damage>,
@@ -76,7 +76,7 @@ impl Verify {
     /// The runs that are checked unless [`sample`](Self::sample) says otherwise.
     pub const DEFAULT_SAMPLE: u64 = 100;
     /// The most runs whose differences are listed. Further ones are only counted.
-    pub const MOST_LISTED_RUNS: u64 = 1_000;
+    pub const MAX_LISTED_RUNS: u64 = 1_000;
 
     /// Checks the default sample.
     pub fn new() -> Self {
@@ -109,7 +109,7 @@ impl Verify {
         let numbering = is_planned.then(|| Numbering::stored(folder)).transpose()?;
         let mut sample = Sample::new(&results, if has_its_levels { self.sample } else { 0 }, self.seed)?;
         let lost_files = damaged.iter().map(|damage| damage.file.clone()).collect();
-        let checker = Checker { results, numbering, lost_files };
+        let checker = RowChecker { results, numbering, lost_files };
 
         let mut outcome =
             VerifyOutcome { rows: sample.rows, checked: 0, differing: 0, differences: Vec::new(), damaged };
@@ -123,7 +123,7 @@ impl Verify {
         };
         loop {
             let drawn = std::iter::from_fn(|| sample.draw().transpose());
-            let runs: Vec<_> = drawn.take(RUNS_FOR_A_THREAD * pool.current_num_threads()).collect::<Result<_>>()?;
+            let runs: Vec<_> = drawn.take(RUNS_PER_THREAD * pool.current_num_threads()).collect::<Result<_>>()?;
             if runs.is_empty() {
                 return Ok(outcome);
             }
@@ -133,21 +133,21 @@ impl Verify {
                 outcome.differing += u64::from(!differences.is_empty());
                 outcome
                     .differences
-                    .extend(differences.into_iter().filter(|_| outcome.differing <= Self::MOST_LISTED_RUNS));
+                    .extend(differences.into_iter().filter(|_| outcome.differing <= Self::MAX_LISTED_RUNS));
             }
         }
     }
 }
 
 /// Compares one run after another with its stored rows.
-struct Checker<'a> {
+struct RowChecker<'a> {
     results: CheckedFolder<'a>,
     /// For a sweep. Its runs are made from the plan, which checks a row's parameters and seed too.
     numbering: Option<Numbering>,
     lost_files: BTreeSet<PathBuf>,
 }
 
-impl Checker<'_> {
+impl RowChecker<'_> {
     /// Returns how the run differs, or `None` if its scenario file is missing or changed.
     fn check(&self, run: &SampledRun) -> Result<Option<Vec<Difference>>> {
         let Some(expected) = self.expected_rows(run)? else { return Ok(None) };
@@ -177,13 +177,13 @@ impl Checker<'_> {
             (spec, 0, first_row(Table::Measures)?.get("resilience").is_some_and(|value| !value.is_null()))
         };
 
-        let detail: Detail = run.rows.iter().map(|stored| stored.table).collect();
+        let extra_tables: ExtraTables = run.rows.iter().map(|stored| stored.table).collect();
         let mut runner = Runner::new(Engine::Reference.into(), stop.clone());
         let make = if has_resilience { DetailedRun::new } else { DetailedRun::without_resilience };
-        let detailed = make(&mut runner, &spec.scenario, spec.ticks(), detail, None).ok_or(Error::Stopped)?;
+        let detailed = make(&mut runner, &spec.scenario, spec.ticks(), extra_tables, None).ok_or(Error::Stopped)?;
         let mut rows = Rows::default();
         rows.runs.push(RunRow { combination, ..spec.row(run.run_id as i64, detailed.summary) });
-        rows.add_detail(run.run_id as i64, &spec.scenario, &detailed, detail);
+        rows.add_detail(run.run_id as i64, &spec.scenario, &detailed, extra_tables);
         Ok(Some(rows))
     }
 

@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 use crate::levels::difficulty::difficulty;
 use crate::levels::files::{Definition, Problem, ProblemKind, agreement};
 use crate::levels::solve::moves_between;
-use crate::levels::{Standard, Test, win_untouched};
+use crate::levels::{Standard, WinTest, win_untouched};
 use crate::sim::WinGoal;
 use crate::sim::engine::Runner;
 use crate::sim::model::{Scenario, Simulator};
@@ -166,7 +166,7 @@ impl LevelCheck {
 
     /// Takes the solution's figures, and notes the first test of each kind that it fails.
     fn play(&mut self, solution: &Scenario, runner: &mut Runner) -> Result<()> {
-        let life = Test::PLAY.life(solution, runner)?;
+        let life = WinTest::PLAY.life(solution, runner)?;
         self.won_tick = life.won_tick;
         self.alive_ticks = Some(life.alive_ticks);
         self.best_flow = life.best_flow;
@@ -174,7 +174,7 @@ impl LevelCheck {
         let mut failed = Vec::new();
         for test in Standard::SOLUTION.tests(solution, self.moves.unwrap_or(0)) {
             // What fails in C# is a fault already, whatever the web build makes of it.
-            let fails_in_csharp = failed.contains(&Test { simulator: Simulator::CSharp, ..test });
+            let fails_in_csharp = failed.contains(&WinTest { simulator: Simulator::CSharp, ..test });
             if !fails_in_csharp && !test.is_passed_by(solution, runner)? {
                 failed.push(test);
             }
@@ -192,7 +192,7 @@ impl LevelCheck {
 }
 
 /// What it means that a solution fails a test.
-fn problem_of(test: Test) -> ProblemKind {
+fn problem_of(test: WinTest) -> ProblemKind {
     if test.simulator == Simulator::Web {
         ProblemKind::SolutionLosesOnWeb
     } else if test.moves == 0 {

@@ -16,10 +16,10 @@ use crate::sim::parameters::Choices;
 use crate::sim::sources::{LevelFile, describe_other_file};
 use crate::support::text::shown_path;
 use crate::support::{Progress, Result, RunOptions, limits, refuse, text_file, threads};
-use crate::sweep::input::{InputFile, Selection, files};
+use crate::sweep::input::{FolderFilter, InputFile, files};
 
 /// The levels that are checked together for each thread. Results are handed over, in order, after each such group.
-const LEVELS_FOR_A_THREAD: usize = 8;
+const LEVELS_PER_THREAD: usize = 8;
 
 /// Finds what is wrong with levels, as they are played, and rates their difficulty.
 ///
@@ -83,7 +83,7 @@ impl CheckLevels {
         let starts = self.starts(options)?;
         let pool = threads::pool(options.thread_count())?;
         let mut done = 0;
-        for group in starts.chunks(LEVELS_FOR_A_THREAD * pool.current_num_threads()) {
+        for group in starts.chunks(LEVELS_PER_THREAD * pool.current_num_threads()) {
             let check = |runner: &mut _, (name, path): &(String, PathBuf)| {
                 check_level(name, path, &settings, self.seed, runner)
             };
@@ -97,7 +97,7 @@ impl CheckLevels {
 
     /// The name and the path of each level's start. That need not exist, if the level has a solution.
     fn starts(&self, options: &RunOptions) -> Result<Vec<(String, PathBuf)>> {
-        let mut files = files::expand(&self.paths, Selection::Scenarios);
+        let mut files = files::expand(&self.paths, FolderFilter::Scenarios);
         files.iter().try_for_each(|file| refuse_other_file(file, options))?;
         files.retain(|file| LevelFile::of(&file.path) != LevelFile::Closest);
         if files.is_empty() {

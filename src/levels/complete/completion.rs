@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::levels::check::{LevelCheck, check_level};
 use crate::levels::difficulty::DIFFICULTY_SEED;
-use crate::levels::files::{Contents, FileSet, Part, describing_files, is_layout_of, map};
+use crate::levels::files::{FileContents, FileKind, FileSet, describing_files, is_layout_of, map};
 use crate::levels::make::{MakeOutcome, MakeStatus, SolutionChange};
 use crate::levels::proven::ProvenLevel;
 use crate::levels::solve::{Solve, moves_between};
@@ -34,7 +34,7 @@ pub(super) struct Completion<'a> {
 }
 
 /// A layout that has passed the tests, and what its file is to hold.
-struct Solution {
+struct SolutionFile {
     layout: Scenario,
     content: Vec<u8>,
     /// If not, it was found in a file, which may be anyone's.
@@ -92,7 +92,7 @@ impl<'a> Completion<'a> {
     pub(super) fn run(&self, seed: i64) -> Result<MakeOutcome> {
         TileGrid::of(&self.document.scenario).map_err(|error| error.within(shown_path(&self.file.path)))?;
         self.files.check(&self.files_of_the_start())?;
-        clear_abandoned_drafts(folder_of(&self.files.path(Part::Start)));
+        clear_abandoned_drafts(folder_of(&self.files.path(FileKind::Start)));
         // Most of either is rating the difficulty, on one thread.
         let pool = threads::pool(self.options.thread_count().min(2))?;
         let (before, outcome) = pool.join(|| self.check_before(), || self.complete(seed));
@@ -104,15 +104,15 @@ impl<'a> Completion<'a> {
         if outcome.status != MakeStatus::NotMade || self.settings.is_empty() {
             return Ok(MakeOutcome { before, ..outcome });
         }
-        if self.files.has(Part::Solution) {
-            let kept = format!("{} stays as it was, with its solution.", shown_path(&self.files.path(Part::Start)));
+        if self.files.has(FileKind::Solution) {
+            let kept = format!("{} stays as it was, with its solution.", shown_path(&self.files.path(FileKind::Start)));
             let problems = [outcome.problems, vec![kept]].concat();
             return Ok(MakeOutcome { before, problems, ..outcome });
         }
         // Else the folder would pass a check, with a level missing.
         self.files.save(&self.files_of_the_start())?;
         let start = Some(self.document.scenario.clone());
-        Ok(MakeOutcome { before, start, file: Some(self.files.path(Part::Start)), ..outcome })
+        Ok(MakeOutcome { before, start, file: Some(self.files.path(FileKind::Start)), ..outcome })
     }
 
     /// What a check finds of the level with its own settings, if it gets others and there is time.
@@ -147,8 +147,8 @@ impl<'a> Completion<'a> {
     }
 
     /// A new solution, or else why there is none. `near` has each cell's tile in a layout to mend.
-    fn solve(&self, near: Option<Vec<Tile>>, seed: i64) -> Result<std::result::Result<Solution, Vec<String>>> {
-        self.files.check_for_now(&[Part::Solution, Part::SolutionMap, Part::Definition])?;
+    fn solve(&self, near: Option<Vec<Tile>>, seed: i64) -> Result<std::result::Result<SolutionFile, Vec<String>>> {
+        self.files.check_for_now(&[FileKind::Solution, FileKind::SolutionMap, FileKind::Definition])?;
         let start = &self.document.scenario;
         // With a limit on evaluations, however high, the result does not depend on the threads.
         let solve = Solve::new().near(near).seed(seed).evaluations(u64::MAX);
@@ -161,13 +161,13 @@ impl<'a> Completion<'a> {
             true => self.document.with_cells_moved(&layout.tiles())?,
             false => layout.to_json().into_bytes(),
         };
-        Ok(Ok(Solution { layout, content, is_new: true }))
+        Ok(Ok(SolutionFile { layout, content, is_new: true }))
     }
 
     /// The start's map, and its copy if it needs one.
-    fn files_of_the_start(&self) -> Contents {
-        let copy = (!self.is_in_place).then(|| (Part::Start, strict_copy(&self.document)));
-        [(Part::StartMap, map(&self.document.scenario).into())].into_iter().chain(copy).collect()
+    fn files_of_the_start(&self) -> FileContents {
+        let copy = (!self.is_in_place).then(|| (FileKind::Start, strict_copy(&self.document)));
+        [(FileKind::StartMap, map(&self.document.scenario).into())].into_iter().chain(copy).collect()
     }
 
     /// The file at `path` with these settings, if it is then a layout of the start.
@@ -184,8 +184,8 @@ impl<'a> Completion<'a> {
     }
 
     /// The solution in the folder that is written, or else the `old` one from beside the start, if it passes.
-    fn known_solution(&self, old: Option<ScenarioFile>) -> Result<Option<Solution>> {
-        let saved = self.layout_at(&self.files.path(Part::Solution), &ValueLists::default());
+    fn known_solution(&self, old: Option<ScenarioFile>) -> Result<Option<SolutionFile>> {
+        let saved = self.layout_at(&self.files.path(FileKind::Solution), &ValueLists::default());
         let mut candidates = Vec::from_iter(saved.map(|saved| (saved.content(), saved)));
         if !self.is_in_place {
             candidates.extend(old.map(|old| (strict_copy(&old), old)));
@@ -196,14 +196,14 @@ impl<'a> Completion<'a> {
                 && Standard::SOLUTION.is_met_by(&file.scenario, moves, &mut self.options.runner())?
             {
                 Standard::SOLUTION.confirm(&file.scenario, moves, &self.options.stop)?;
-                return Ok(Some(Solution { content, layout: file.scenario, is_new: false }));
+                return Ok(Some(SolutionFile { content, layout: file.scenario, is_new: false }));
             }
         }
         Ok(None)
     }
 
     /// Writes the files that are missing or do not fit.
-    fn save(&self, solution: Solution, seed: i64) -> Result<MakeOutcome> {
+    fn save(&self, solution: SolutionFile, seed: i64) -> Result<MakeOutcome> {
         let Self { document, files, .. } = self;
         let moves = moves_between(&document.scenario, &solution.layout).unwrap_or(0);
         let level = ProvenLevel::new(document.scenario.clone(), solution.layout, moves, &mut self.options.runner())?;
@@ -211,16 +211,16 @@ impl<'a> Completion<'a> {
 
         let [definition, solution_map] =
             describing_files(&level, &self.file.path, seed, &solution.content, solution.is_new);
-        let mut contents = Contents::new();
+        let mut contents = FileContents::new();
         if !files.is_defined_as(&level.start, &level.solution) {
-            contents.push((Part::Definition, definition));
+            contents.push((FileKind::Definition, definition));
         }
-        contents.extend([(Part::Solution, solution.content), (Part::SolutionMap, solution_map)]);
+        contents.extend([(FileKind::Solution, solution.content), (FileKind::SolutionMap, solution_map)]);
         contents.extend(self.files_of_the_start());
         contents.retain(|(part, content)| files.read(*part).as_ref() != Some(content));
         files.save(&contents)?;
         let status = if contents.is_empty() { MakeStatus::Kept } else { MakeStatus::Made };
-        Ok(MakeOutcome { status, file: Some(files.path(Part::Start)), ..MakeOutcome::made(level) })
+        Ok(MakeOutcome { status, file: Some(files.path(FileKind::Start)), ..MakeOutcome::made(level) })
     }
 
     /// Of what is wrong with the start itself, which no solution mends.

@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 
 use super::make::MakeOutcome;
 use super::settings::level_settings;
-use crate::design::Limits;
+use crate::design::Budget;
 use crate::sim::parameters::{Choices, ValueLists};
 use crate::sim::sources::LevelFile;
 use crate::store::safe_write::Guard;
 use crate::support::{Error, ErrorKind, Progress, Remedy, Result, RunOptions, Stops, refuse};
-use crate::sweep::input::{InputFile, Selection, files};
+use crate::sweep::input::{FolderFilter, InputFile, files};
 use completion::Completion;
 
 /// Gives existing starts the other four files of a level: a solution, two maps and a definition.
@@ -39,7 +39,7 @@ pub struct CompleteLevels {
     out: Option<PathBuf>,
     seed: i64,
     choices: Choices,
-    limits: Limits,
+    limits: Budget,
     overwrites: bool,
 }
 
@@ -47,7 +47,7 @@ impl CompleteLevels {
     /// Completes these starts, and those in and below these folders.
     pub fn new(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         let paths = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
-        Self { paths, out: None, seed: 1, choices: Choices::new(), limits: Limits::default(), overwrites: false }
+        Self { paths, out: None, seed: 1, choices: Choices::new(), limits: Budget::default(), overwrites: false }
     }
 
     /// Writes into this folder, with a copy of each start, instead of beside the starts.
@@ -68,7 +68,7 @@ impl CompleteLevels {
 
     /// Gives a level up after this long, instead of 60 seconds.
     pub fn time_limit(self, time: Duration) -> Self {
-        Self { limits: Limits { time: Some(time), ..self.limits }, ..self }
+        Self { limits: Budget { time: Some(time), ..self.limits }, ..self }
     }
 
     /// Replaces the files that cellsweep wrote before, if they no longer fit. Beside a start itself, it does the same with
@@ -108,7 +108,7 @@ impl CompleteLevels {
             out.as_ref().is_some_and(|out| path.canonicalize().is_ok_and(|path| path.starts_with(out)))
         };
         let is_above_out = |path: &PathBuf| path.is_dir() && !is_in_out(path);
-        let mut starts = files::expand(&self.paths, Selection::Starts);
+        let mut starts = files::expand(&self.paths, FolderFilter::Starts);
         if self.paths.iter().any(is_above_out) && !self.paths.iter().any(is_in_out) {
             starts.retain(|start| !is_in_out(&start.path));
         }

@@ -13,7 +13,7 @@ use crate::support::{Error, Remedy, Result, limits, refuse, text_file};
 
 /// One of a level's files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Part {
+pub(crate) enum FileKind {
     Definition,
     Solution,
     SolutionMap,
@@ -21,14 +21,14 @@ pub(crate) enum Part {
     Start,
 }
 
-impl Part {
+impl FileKind {
     /// In the order in which they are written.
     pub(crate) const ALL: [Self; 5] =
         [Self::Definition, Self::Solution, Self::SolutionMap, Self::StartMap, Self::Start];
 }
 
-/// What is to be written into some of a level's files, in the order of [`Part::ALL`].
-pub(crate) type Contents = Vec<(Part, Vec<u8>)>;
+/// What is to be written into some of a level's files, in the order of [`FileKind::ALL`].
+pub(crate) type FileContents = Vec<(FileKind, Vec<u8>)>;
 
 /// The files that follow from a solution whose own file is to hold `content`: its definition and its map. `is_new` says that
 /// cellsweep has found the solution itself.
@@ -51,10 +51,10 @@ pub(crate) fn describing_files(
 }
 
 /// All the files of a level that cellsweep has made.
-pub(crate) fn contents_of(level: &ProvenLevel, provenance: &Provenance) -> Contents {
+pub(crate) fn contents_of(level: &ProvenLevel, provenance: &Provenance) -> FileContents {
     let others = [level.solution.to_json(), map(&level.solution), map(&level.start), level.start.to_json()];
     let definition = definition(level, provenance, &others.each_ref().map(String::as_bytes));
-    Part::ALL.into_iter().zip([definition].into_iter().chain(others).map(String::into_bytes)).collect()
+    FileKind::ALL.into_iter().zip([definition].into_iter().chain(others).map(String::into_bytes)).collect()
 }
 
 /// The places of one level's files.
@@ -75,48 +75,48 @@ impl<'a> FileSet<'a> {
         Self { is_mended_in_place, ..self }
     }
 
-    pub(crate) fn path(&self, part: Part) -> PathBuf {
+    pub(crate) fn path(&self, part: FileKind) -> PathBuf {
         match part {
-            Part::Definition => LevelFile::Definition.beside(&self.start),
-            Part::Solution => LevelFile::Solution.beside(&self.start),
-            Part::SolutionMap => self.path(Part::Solution).with_extension("txt"),
-            Part::StartMap => self.start.with_extension("txt"),
-            Part::Start => self.start.clone(),
+            FileKind::Definition => LevelFile::Definition.beside(&self.start),
+            FileKind::Solution => LevelFile::Solution.beside(&self.start),
+            FileKind::SolutionMap => self.path(FileKind::Solution).with_extension("txt"),
+            FileKind::StartMap => self.start.with_extension("txt"),
+            FileKind::Start => self.start.clone(),
         }
     }
 
     /// Whether the file is there, and not empty.
-    pub(crate) fn has(&self, part: Part) -> bool {
+    pub(crate) fn has(&self, part: FileKind) -> bool {
         self.path(part).metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0)
     }
 
-    pub(crate) fn read(&self, part: Part) -> Option<Vec<u8>> {
+    pub(crate) fn read(&self, part: FileKind) -> Option<Vec<u8>> {
         text_file::read_if_file(&self.path(part), limits::FILE_BYTES)
     }
 
     /// Whether there is a definition that describes this start and solution.
     pub(crate) fn is_defined_as(&self, start: &Scenario, solution: &Scenario) -> bool {
-        self.has(Part::Definition)
-            && Definition::read(&self.path(Part::Definition))
+        self.has(FileKind::Definition)
+            && Definition::read(&self.path(FileKind::Definition))
                 .is_ok_and(|definition| definition.disagreement(start, Some(solution)).is_none())
     }
 
     /// What is wrong with the files beside this start, as far as that shows without a run.
     pub(crate) fn fault(&self, start: &Scenario) -> Option<String> {
-        let shown = |part: Part| shown_path(&self.path(part));
-        let missing: Vec<_> = Part::ALL.into_iter().filter(|&part| !self.has(part)).map(shown).collect();
+        let shown = |part: FileKind| shown_path(&self.path(part));
+        let missing: Vec<_> = FileKind::ALL.into_iter().filter(|&part| !self.has(part)).map(shown).collect();
         if !missing.is_empty() {
             return Some(format!("there is no {}", missing.join(", ")));
         }
-        let solution = self.read(Part::Solution).and_then(|content| Scenario::from_json(content).ok());
+        let solution = self.read(FileKind::Solution).and_then(|content| Scenario::from_json(content).ok());
         let Some(solution) = solution.filter(|solution| is_layout_of(solution, start)) else {
-            return Some(format!("{} is no layout of it", shown(Part::Solution)));
+            return Some(format!("{} is no layout of it", shown(FileKind::Solution)));
         };
-        (!self.is_defined_as(start, &solution)).then(|| format!("{} does not describe it", shown(Part::Definition)))
+        (!self.is_defined_as(start, &solution)).then(|| format!("{} does not describe it", shown(FileKind::Definition)))
     }
 
     /// Whether the file is cellsweep's, as it wrote it.
-    pub(crate) fn is_own(&self, part: Part) -> bool {
+    pub(crate) fn is_own(&self, part: FileKind) -> bool {
         self.guard.is_own(&self.path(part))
     }
 
@@ -125,7 +125,7 @@ impl<'a> FileSet<'a> {
     }
 
     /// Refuses, before any work, the files that could not be written whatever their content.
-    pub(crate) fn check_for_now(&self, parts: &[Part]) -> Result<()> {
+    pub(crate) fn check_for_now(&self, parts: &[FileKind]) -> Result<()> {
         for &part in parts {
             self.explained(part, self.guard.check_for_now(self.target(&self.path(part))))?;
         }
@@ -133,7 +133,7 @@ impl<'a> FileSet<'a> {
     }
 
     /// Refuses these files unless it may write them all.
-    pub(crate) fn check(&self, contents: &[(Part, Vec<u8>)]) -> Result<()> {
+    pub(crate) fn check(&self, contents: &[(FileKind, Vec<u8>)]) -> Result<()> {
         for (part, content) in contents {
             self.explained(*part, self.guard.check(self.target(&self.path(*part)), Some(content)))?;
         }
@@ -141,17 +141,17 @@ impl<'a> FileSet<'a> {
     }
 
     /// Says why a file of the user's would have to make way.
-    fn explained(&self, part: Part, checked: Result<()>) -> Result<()> {
+    fn explained(&self, part: FileKind, checked: Result<()>) -> Result<()> {
         let Err(Error::Refused { remedy: Remedy::OverwriteAndKeep, .. }) = checked else { return checked };
         let fault = match part {
-            Part::Solution => "is no layout of the start, or fails in play",
+            FileKind::Solution => "is no layout of the start, or fails in play",
             _ => "does not agree with the level",
         };
         refuse!(Remedy::OverwriteAndKeep => "{} {fault}", shown_path(&self.path(part)))
     }
 
     /// Writes these files, if it may write them all.
-    pub(crate) fn save(&self, contents: &[(Part, Vec<u8>)]) -> Result<()> {
+    pub(crate) fn save(&self, contents: &[(FileKind, Vec<u8>)]) -> Result<()> {
         self.check(contents)?;
         let paths: Vec<_> = contents.iter().map(|&(part, _)| self.path(part)).collect();
         let files: Vec<_> =

@@ -8,6 +8,6 @@ mod problem;
 
 pub(crate) use agreement::{difference, is_layout_of};
 pub(crate) use definition::{Definition, Provenance};
-pub(crate) use file_set::{Contents, FileSet, Part, contents_of, describing_files};
+pub(crate) use file_set::{FileContents, FileKind, FileSet, contents_of, describing_files};
 pub(crate) use map::map;
 pub use problem::{Problem, ProblemKind};

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::fingerprint::fingerprint;
 use super::recipe::{LevelRecipe, NUMBERS};
 use super::{MakeOutcome, MakeStatus};
-use crate::levels::files::{FileSet, Part, Provenance, contents_of};
+use crate::levels::files::{FileKind, FileSet, Provenance, contents_of};
 use crate::levels::proven::ProvenLevel;
 use crate::sim::model::Scenario;
 use crate::sim::sources::ScenarioFile;
@@ -50,15 +50,15 @@ impl<'a> LevelStore<'a> {
             self.options.stop.check()?;
             let files = FileSet::new(out.join(file_name(number)), &self.guard);
             let is_wanted = wanted.contains(&number);
-            if is_wanted && (self.guard.overwrites() || !files.has(Part::Start)) {
-                files.check_for_now(&Part::ALL)?;
-            } else if files.has(Part::Start) {
-                let start = ScenarioFile::read(&files.path(Part::Start)).map(|file| file.scenario);
+            if is_wanted && (self.guard.overwrites() || !files.has(FileKind::Start)) {
+                files.check_for_now(&FileKind::ALL)?;
+            } else if files.has(FileKind::Start) {
+                let start = ScenarioFile::read(&files.path(FileKind::Start)).map(|file| file.scenario);
                 self.numbers.extend(start.iter().map(|start| (fingerprint(start), number)));
                 let is_made_otherwise =
-                    files.read(Part::Definition).is_some_and(|old| recipe.provenance(number).is_denied_by(&old));
+                    files.read(FileKind::Definition).is_some_and(|old| recipe.provenance(number).is_denied_by(&old));
                 // A level that lacks a file is made again, which shows whether that file can be supplied.
-                let is_whole = Part::ALL.iter().all(|&part| files.has(part));
+                let is_whole = FileKind::ALL.iter().all(|&part| files.has(part));
                 if is_wanted && (is_made_otherwise || is_whole || start.is_err()) {
                     made_otherwise.extend(is_made_otherwise.then(|| file_name(number)));
                     kept.insert(number, start.map(|start| self.keep(start, &files)));
@@ -76,7 +76,7 @@ impl<'a> LevelStore<'a> {
 
     /// A level that is kept is not run, but what shows without that is warned of.
     fn keep(&self, start: Scenario, files: &FileSet<'_>) -> MakeOutcome {
-        let file = files.path(Part::Start);
+        let file = files.path(FileKind::Start);
         if let Some(fault) = files.fault(&start) {
             let message = format!("{} is kept, but {fault}", shown_path(&file));
             self.options.advise(message, Some(Remedy::CompleteLevel(file.clone())));
@@ -87,13 +87,13 @@ impl<'a> LevelStore<'a> {
     /// The files of a level whose start is in the folder, unless that is to be overwritten.
     fn kept_files(&self, number: u32) -> Option<FileSet<'_>> {
         let files = FileSet::new(self.out?.join(file_name(number)), &self.guard);
-        (!self.guard.overwrites() && files.has(Part::Start)).then_some(files)
+        (!self.guard.overwrites() && files.has(FileKind::Start)).then_some(files)
     }
 
     /// Keeps the level that the folder has under this number, if it has one and that is not to be overwritten.
     pub(super) fn keep_existing(&self, number: u32) -> Option<Result<MakeOutcome>> {
         let files = self.kept_files(number)?;
-        Some(ScenarioFile::read(&files.path(Part::Start)).map(|start| self.keep(start.scenario, &files)))
+        Some(ScenarioFile::read(&files.path(FileKind::Start)).map(|start| self.keep(start.scenario, &files)))
     }
 
     /// Writes a level's files, or those that it has lost, unless it is a copy of another.
@@ -101,7 +101,7 @@ impl<'a> LevelStore<'a> {
         let number = provenance.number;
         let mut contents = contents_of(&level, provenance);
         if let Some(files) = self.kept_files(number) {
-            if contents.contains(&(Part::Start, files.read(Part::Start).unwrap_or_default())) {
+            if contents.contains(&(FileKind::Start, files.read(FileKind::Start).unwrap_or_default())) {
                 contents.retain(|&(part, _)| !files.has(part));
             } else if let Some(kept) = self.keep_existing(number) {
                 return kept;
@@ -124,6 +124,6 @@ impl<'a> LevelStore<'a> {
             Some(Err(error)) => return Err(error),
             _ => {}
         }
-        Ok(MakeOutcome { file: files.map(|files| files.path(Part::Start)), ..MakeOutcome::made(level) })
+        Ok(MakeOutcome { file: files.map(|files| files.path(FileKind::Start)), ..MakeOutcome::made(level) })
     }
 }

@@ -13,10 +13,10 @@ use crate::levels::files::Provenance;
 use crate::levels::proven::ProvenLevel;
 use crate::levels::solve::moves_between;
 use crate::levels::standard::confirm;
-use crate::levels::{Standard, Test};
+use crate::levels::{Standard, WinTest};
 use crate::sim::PLAY_TICKS;
 use crate::sim::engine::Runner;
-use crate::sim::measures::{Detail, DetailedRun};
+use crate::sim::measures::{DetailedRun, ExtraTables};
 use crate::sim::model::{Adjacency, Rules, Scenario, can_be_joined};
 use crate::sim::parameters::LayoutKind;
 use crate::sim::sources::{LayoutDrawer, Xoshiro};
@@ -24,24 +24,24 @@ use crate::support::text::counted;
 use crate::support::{Error, Result};
 
 /// The candidates that are compared with each other.
-const CANDIDATES_IN_A_ROUND: u32 = 4;
+const CANDIDATES_PER_ROUND: u32 = 4;
 /// The circuit must come alive in so many ticks. Each further round allows as many more, as some settings are slower.
 const TICKS_TO_START: u32 = 21;
 /// A candidate is rated from layouts of so many cells in all: a sixth of those behind a level's reported difficulty.
 const CELLS_SAMPLED: usize = 10_000;
 /// At least one need in so many must come from two or more steps away.
-const NEEDS_FOR_A_RELAYED_ONE: usize = 20;
+const NEEDS_PER_RELAY: usize = 20;
 /// Below so many producers there are few different levels, and two could well be the same.
 const FEW_PRODUCERS: u32 = 10;
 /// So each of those looks for a fingerprint that leaves the same remainder by this number as its own number does.
 const FINGERPRINT_CLASSES: u64 = 16;
 /// The draws that are made for such a fingerprint, or for a start that cannot win.
-const MOST_DRAWS: usize = 200;
+const MAX_DRAWS: usize = 200;
 /// Up to so many cells, a tick's events fit into the buffer of 4,096 that a file has when it is run as loaded.
-const MOST_CELLS_FOR_A_SHORT_BUFFER: usize = 400;
+const MAX_CELLS_WITH_SHORT_BUFFER: usize = 400;
 
 /// A level that is planted, but not yet repaired or tested.
-struct Candidate {
+struct PlantedLevel {
     solution: Scenario,
     /// How many were drawn before it.
     index: u32,
@@ -50,7 +50,7 @@ struct Candidate {
 }
 
 /// What becomes of a candidate.
-enum Verdict {
+enum Screening {
     Kept(Box<(ProvenLevel, Provenance)>),
     /// With the reason.
     Dropped(&'static str),
@@ -81,8 +81,8 @@ impl<'a> LevelMaker<'a> {
         loop {
             for candidate in self.draw_candidates(aim)? {
                 match self.finish(&candidate)? {
-                    Verdict::Kept(made) => return Ok(*made),
-                    Verdict::Dropped(failure) => self.last_failure = Some(failure),
+                    Screening::Kept(made) => return Ok(*made),
+                    Screening::Dropped(failure) => self.last_failure = Some(failure),
                 }
                 self.failures += 1;
             }
@@ -108,11 +108,11 @@ impl<'a> LevelMaker<'a> {
     }
 
     /// Each candidate halves the range of styles in which the next is planted. The best fit comes first.
-    fn draw_candidates(&mut self, aim: f64) -> Result<Vec<Candidate>> {
+    fn draw_candidates(&mut self, aim: f64) -> Result<Vec<PlantedLevel>> {
         let mut easiest = 0.0;
         let mut hardest = 1.0;
         let mut candidates = Vec::new();
-        for _ in 0..CANDIDATES_IN_A_ROUND {
+        for _ in 0..CANDIDATES_PER_ROUND {
             let position = f64::midpoint(easiest, hardest);
             let solution = self.plant(self.recipe.difficulty.style(position))?;
             let bits = self.rate(&solution)?;
@@ -121,7 +121,7 @@ impl<'a> LevelMaker<'a> {
             } else {
                 easiest = position;
             }
-            candidates.push(Candidate { solution, index: self.drawn, misfit: (bits - aim).abs() });
+            candidates.push(PlantedLevel { solution, index: self.drawn, misfit: (bits - aim).abs() });
             self.drawn += 1;
         }
         candidates.sort_by(|a, b| a.misfit.total_cmp(&b.misfit));
@@ -131,7 +131,7 @@ impl<'a> LevelMaker<'a> {
     fn plant(&mut self, style: Style) -> Result<Scenario> {
         let style = Style { relay: self.recipe.relay.unwrap_or(style.relay), ..style };
         let mut level = plant(self.size, style, &mut self.random)?;
-        let redraws = if self.size.producers < FEW_PRODUCERS { MOST_DRAWS } else { 0 };
+        let redraws = if self.size.producers < FEW_PRODUCERS { MAX_DRAWS } else { 0 };
         for _ in 0..redraws {
             if fingerprint(&level) % FINGERPRINT_CLASSES == u64::from(self.number) % FINGERPRINT_CLASSES {
                 break;
@@ -146,45 +146,45 @@ impl<'a> LevelMaker<'a> {
     }
 
     /// Repairs and tests a candidate, and gives it a start.
-    fn finish(&mut self, candidate: &Candidate) -> Result<Verdict> {
-        let latest_start = TICKS_TO_START.saturating_mul(self.drawn / CANDIDATES_IN_A_ROUND);
+    fn finish(&mut self, candidate: &PlantedLevel) -> Result<Screening> {
+        let latest_start = TICKS_TO_START.saturating_mul(self.drawn / CANDIDATES_PER_ROUND);
         let latest_start = latest_start.min(PLAY_TICKS + 1 - candidate.solution.rules.win_duration);
         let Some((solution, repairs)) = repair(&candidate.solution, latest_start, &mut self.random, &mut self.runner)?
         else {
-            return Ok(Verdict::Dropped("no repair made the circuit come alive and last"));
+            return Ok(Screening::Dropped("no repair made the circuit come alive and last"));
         };
         let routes = Routes::of(&solution, &Adjacency::of(&solution));
-        if routes.relayed * NEEDS_FOR_A_RELAYED_ONE < routes.relayed + routes.next_door {
-            return Ok(Verdict::Dropped("hardly any need came from two or more steps away"));
+        if routes.relayed * NEEDS_PER_RELAY < routes.relayed + routes.next_door {
+            return Ok(Screening::Dropped("hardly any need came from two or more steps away"));
         }
         let solution = self.with_hints(solution)?;
         let Some((start, moves)) = self.draw_start(&solution)? else {
-            return Ok(Verdict::Dropped("every start that was drawn might win"));
+            return Ok(Screening::Dropped("every start that was drawn might win"));
         };
-        let fits_short_buffer = self.recipe.has_usual_settings() && self.size.cells() <= MOST_CELLS_FOR_A_SHORT_BUFFER;
-        let with_short_buffer = Test { event_capacity: Rules::FROM_FILE.event_capacity, ..Test::UNTOUCHED };
+        let fits_short_buffer = self.recipe.has_usual_settings() && self.size.cells() <= MAX_CELLS_WITH_SHORT_BUFFER;
+        let with_short_buffer = WinTest { event_capacity: Rules::FROM_FILE.event_capacity, ..WinTest::UNTOUCHED };
         if !Standard::SOLUTION.is_met_by(&solution, moves, &mut self.runner)?
             || (fits_short_buffer && !with_short_buffer.is_passed_by(&solution, &mut self.runner)?)
         {
-            return Ok(Verdict::Dropped(
+            return Ok(Screening::Dropped(
                 "the solution failed as loaded, in the web build, or after some number of moves",
             ));
         }
         Standard::SOLUTION.confirm(&solution, moves, self.runner.stop())?;
-        confirm(Test::UNTOUCHED, &start, false, self.runner.stop())?;
+        confirm(WinTest::UNTOUCHED, &start, false, self.runner.stop())?;
         let provenance = Provenance {
             candidate: candidate.index,
             candidates: self.drawn,
             repairs,
             ..self.recipe.provenance(self.number)
         };
-        Ok(Verdict::Kept(Box::new((ProvenLevel::new(start, solution, moves, &mut self.runner)?, provenance))))
+        Ok(Screening::Kept(Box::new((ProvenLevel::new(start, solution, moves, &mut self.runner)?, provenance))))
     }
 
     /// The game's levels give each myco four resources as a hint. Here those are the ones that it starts with in play, so the
     /// solution runs much the same as loaded.
     fn with_hints(&mut self, mut solution: Scenario) -> Result<Scenario> {
-        let before_tick_1 = DetailedRun::new(&mut self.runner, &solution, 0, Detail::default(), None);
+        let before_tick_1 = DetailedRun::new(&mut self.runner, &solution, 0, ExtraTables::default(), None);
         let states = before_tick_1.ok_or(Error::Stopped)?.states;
         let mycos = solution.cells.iter_mut().zip(states).filter(|(cell, _)| cell.kind.is_myco());
         mycos.for_each(|(myco, state)| myco.slots = state.slots);
@@ -195,7 +195,7 @@ impl<'a> LevelMaker<'a> {
     fn draw_start(&mut self, solution: &Scenario) -> Result<Option<(Scenario, u32)>> {
         let Some(mut drawer) = LayoutDrawer::new(solution, LayoutKind::Scattered)? else { return Ok(None) };
         let mut start = solution.clone();
-        let is_drawn = (0..MOST_DRAWS).any(|_| {
+        let is_drawn = (0..MAX_DRAWS).any(|_| {
             drawer.draw(self.random.seed(), &mut start);
             !can_be_joined(&start)
         });

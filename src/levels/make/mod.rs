@@ -29,7 +29,7 @@ pub use curve::Difficulty;
 pub use outcome::{MakeOutcome, MakeStatus, SolutionChange};
 
 use super::settings::level_settings;
-use crate::design::Limits;
+use crate::design::Budget;
 use crate::sim::parameters::Choices;
 use crate::support::{Error, Result, RunOptions, Stops, number, refuse, threads};
 use level_queue::{Attempted, LevelQueue};
@@ -62,7 +62,7 @@ pub struct MakeLevels {
     relay: Option<f64>,
     difficulty: Difficulty,
     choices: Choices,
-    limits: Limits,
+    limits: Budget,
     overwrites: bool,
 }
 
@@ -84,7 +84,7 @@ impl MakeLevels {
             relay: None,
             difficulty: Difficulty::default(),
             choices: Choices::new(),
-            limits: Limits::default(),
+            limits: Budget::default(),
             overwrites: false,
         }
     }
@@ -140,7 +140,7 @@ impl MakeLevels {
 
     /// Gives a level up after this long, instead of 60 seconds. That never changes a level that is made.
     pub fn time_limit(self, time: Duration) -> Self {
-        Self { limits: Limits { time: Some(time), ..self.limits }, ..self }
+        Self { limits: Budget { time: Some(time), ..self.limits }, ..self }
     }
 
     /// Has [`save`](Self::save) make levels again, replacing the files that cellsweep wrote before.

@@ -10,7 +10,7 @@ use crate::sim::model::{Resource, SLOTS};
 use crate::sim::sources::{Draw, Xoshiro};
 
 /// The farthest that a resource is planned to travel from its maker. Each cell on the way uses some of it up.
-const MOST_STEPS: u8 = 3;
+const MAX_STEPS: u8 = 3;
 
 /// A resource that a cell has a slot for.
 #[derive(Clone, Copy)]
@@ -68,7 +68,7 @@ impl NeedPlanner<'_> {
     /// What `giver` has and `taker` lacks, as it would arrive after so many more steps.
     fn offers(&self, giver: usize, taker: usize, steps: u8) -> impl Iterator<Item = Held> {
         let arriving = self.held[giver].iter().map(move |&held| Held { steps: held.steps + steps, ..held });
-        arriving.filter(move |held| held.steps <= MOST_STEPS && !self.holds(taker, held.resource))
+        arriving.filter(move |held| held.steps <= MAX_STEPS && !self.holds(taker, held.resource))
     }
 
     /// Picks one of the nearest offers: among those that are passed on if the draw says so, or else among all.
@@ -117,7 +117,7 @@ impl NeedPlanner<'_> {
     fn fill_with_any(&mut self, cell: usize, products: &[Option<Resource>]) {
         while !self.held[cell].is_full() {
             let drawn = self.random.pick(products).flatten().filter(|&resource| !self.holds(cell, resource));
-            self.held[cell].extend(drawn.map(|resource| Held { resource, steps: MOST_STEPS }));
+            self.held[cell].extend(drawn.map(|resource| Held { resource, steps: MAX_STEPS }));
         }
     }
 }

@@ -26,7 +26,7 @@ pub(super) fn draw_products(
     let mut choices: Vec<_> = (0..resources).collect();
     let order = along_links(shape, &partners);
     // Favouring stops at half as many again as the average, and a few more, which matter where the average is 1.
-    let most_makers = (order.len() / resources) as i32 * 3 / 2 + 4;
+    let max_makers = (order.len() / resources) as i32 * 3 / 2 + 4;
 
     for (done, &cell) in order.iter().enumerate() {
         let must_be_new = makers.iter().filter(|&&count| count == 0).count() == order.len() - done;
@@ -42,7 +42,7 @@ pub(super) fn draw_products(
         };
         let rank = |&resource: &usize| {
             let linked: i32 = partner_products.iter().map(|&other| times_linked[resource][other]).sum();
-            let crowding = if favours && makers[resource] < most_makers { -makers[resource] } else { makers[resource] };
+            let crowding = if favours && makers[resource] < max_makers { -makers[resource] } else { makers[resource] };
             let preference = if repeats { [-linked.min(1), crowding] } else { [crowding, linked] };
             (must_be_new && makers[resource] > 0, closeness(resource), preference)
         };

@@ -14,7 +14,7 @@ use crate::support::{Result, number};
 pub(crate) const NUMBERS: RangeInclusive<u32> = 1..=999;
 /// A producer has four different resources, and each of those a maker.
 const PRODUCERS: RangeInclusive<u32> = 4..=1_000;
-const RESOURCES: RangeInclusive<u32> = 4..=Size::MOST_RESOURCES;
+const RESOURCES: RangeInclusive<u32> = 4..=Size::MAX_RESOURCES;
 const ROCKS: RangeInclusive<u32> = 0..=10_000;
 
 /// What the user has asked of the levels.

@@ -5,10 +5,10 @@ use arrayvec::ArrayVec;
 use super::size::Size;
 use crate::sim::model::TileGrid;
 use crate::sim::sources::{Draw, Xoshiro};
-use crate::support::Groups;
+use crate::support::UnionFind;
 
 /// Each link takes up one of a producer's needs.
-const MOST_LINKS: usize = 3;
+const MAX_LINKS: usize = 3;
 /// What makes a good place for a myco. The producers should hang together without it, as its choices cannot be planned.
 const MYCO_WISHES: [fn(&Shape, usize) -> bool; 3] =
     [Shape::has_two_producers_beside, Shape::hangs_together_without, Shape::has_no_myco_beside];
@@ -52,9 +52,9 @@ impl Shape {
     /// Whether it has nine tenths of the most touching pairs that so many cells can have, which is 2n − ⌈2√n⌉.
     fn is_compact(&self) -> bool {
         let cells = self.tiles.len();
-        let most_pairs = 2 * cells - ((4 * cells - 1).isqrt() + 1);
+        let max_pairs = 2 * cells - ((4 * cells - 1).isqrt() + 1);
         let pairs = self.neighbours.iter().map(ArrayVec::len).sum::<usize>() / 2;
-        10 * pairs >= 9 * most_pairs
+        10 * pairs >= 9 * max_pairs
     }
 
     /// Takes the first cells that suit. If there are too few, the wishes are given up one by one, from the last.
@@ -78,7 +78,7 @@ impl Shape {
     }
 
     fn hangs_together_without(&self, cell: usize) -> bool {
-        let mut groups = Groups::new(self.tiles.len());
+        let mut groups = UnionFind::new(self.tiles.len());
         for [a, b] in self.producer_pairs().filter(|pair| !pair.contains(&cell)) {
             groups.join(a, b);
         }
@@ -89,10 +89,10 @@ impl Shape {
     pub(super) fn draw_links(&self, random: &mut Xoshiro) -> Vec<[usize; 2]> {
         let mut pairs: Vec<_> = self.producer_pairs().collect();
         random.shuffle(&mut pairs);
-        let mut groups = Groups::new(self.tiles.len());
+        let mut groups = UnionFind::new(self.tiles.len());
         let mut links_at = vec![0; self.tiles.len()];
         let mut links = Vec::new();
-        for most in 1..=MOST_LINKS {
+        for most in 1..=MAX_LINKS {
             for &[a, b] in &pairs {
                 if links_at[a] < most && links_at[b] < most && groups.join(a, b) {
                     links_at[a] += 1;

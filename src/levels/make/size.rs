@@ -58,12 +58,12 @@ impl SizeChoices {
 
 impl Size {
     /// The game has colours for the resources A to Z.
-    pub(super) const MOST_RESOURCES: u32 = 26;
+    pub(super) const MAX_RESOURCES: u32 = 26;
 
     /// What the game's levels have with so many producers.
     pub(super) fn usual(producers: u32) -> Self {
         let mycos = producers / 5;
-        let resources = (producers - producers / 6).min(Self::MOST_RESOURCES);
+        let resources = (producers - producers / 6).min(Self::MAX_RESOURCES);
         Self { producers, mycos, rocks: usual_rocks(producers + mycos), resources }
     }
 

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::LevelSolver;
 use super::attempts::{Attempts, Best, locked};
-use super::estimate::Estimator;
+use super::estimate::LayoutHeuristic;
 use super::layout::Layout;
 use super::trial::Trial;
 use crate::design::Cooling;
@@ -14,7 +14,7 @@ use crate::support::Stop;
 
 /// The most evaluations in an attempt, for each cell. It ends sooner if it stalls: after this many for each cell
 /// without a new best, divided by the flaws left.
-const EVALUATIONS_FOR_A_CELL: u64 = 100;
+const EVALUATIONS_PER_CELL: u64 = 100;
 const PATIENCE: f64 = 12.0;
 /// By how much a change may worsen the estimate and still get a run, and the estimate's weight beside the run's flaws.
 const LOOSE_FILTER: f64 = 1.0;
@@ -24,7 +24,7 @@ const STEPS_BETWEEN_CHECKS: u64 = 64;
 /// The steps, for each cell, from one update of the estimate's weights to the next.
 const STEPS_BETWEEN_WEIGHINGS: u64 = 70;
 /// How many times longer than the annealing of the estimate the mending of its hopeless flaws may take.
-const MOST_MENDING: u64 = 4;
+const MAX_MENDING: u64 = 4;
 /// The attempts that try to mend a given layout, before any starts afresh.
 const ATTEMPTS_NEAR: u64 = 4;
 
@@ -55,7 +55,7 @@ pub(super) struct Attempt<'a> {
     stop: &'a Stop,
     random: Xoshiro,
     layout: Layout,
-    estimator: Estimator,
+    estimator: LayoutHeuristic,
     /// What each move from the start adds to the estimate.
     price_of_a_move: f64,
 }
@@ -93,7 +93,7 @@ impl<'a> Attempt<'a> {
             }
             Aim::AnySolution { .. } => {
                 self.anneal_estimate(steps);
-                self.mend_hopeless_flaws(MOST_MENDING.min(self.number - 1) * steps);
+                self.mend_hopeless_flaws(MAX_MENDING.min(self.number - 1) * steps);
             }
             // Half of the attempts trim the solution, and the others look for another, nearer to the start.
             Aim::FewerMoves { solution, .. } if self.number % 2 == 1 => {
@@ -162,10 +162,10 @@ impl<'a> Attempt<'a> {
 
     /// Goes on until the estimate sees no hopeless flaw, as runs are far slower at finding a way out of one.
     /// If some remain, it leaves the layout that had the fewest.
-    fn mend_hopeless_flaws(&mut self, most_steps: u64) {
-        let mut cooling = Cooling::new(0.5, 0.4, most_steps);
+    fn mend_hopeless_flaws(&mut self, max_steps: u64) {
+        let mut cooling = Cooling::new(0.5, 0.4, max_steps);
         let mut fewest = (self.estimator.hopeless_flaws(), self.layout.clone());
-        for step in 0..most_steps {
+        for step in 0..max_steps {
             let slack = cooling.slack(&mut self.random);
             if fewest.0 == 0 || !self.step(step, slack) {
                 break;
@@ -194,14 +194,14 @@ impl<'a> Attempt<'a> {
 
     fn anneal_runs(&mut self, trial: &mut Trial<'_>) {
         let cells = self.layout.tiles.len();
-        let most_evaluations = EVALUATIONS_FOR_A_CELL * cells as u64;
-        let mut cooling = Cooling::new(0.4, 0.2, most_evaluations);
+        let max_evaluations = EVALUATIONS_PER_CELL * cells as u64;
+        let mut cooling = Cooling::new(0.4, 0.2, max_evaluations);
         self.estimator.start(&self.solver.grid, &self.layout);
         let mut cost = f64::INFINITY;
         let mut lowest_cost = f64::INFINITY;
         let mut last_gain = 0;
         let mut troubled = Vec::new();
-        for evaluation in 0..most_evaluations {
+        for evaluation in 0..max_evaluations {
             let patience = 30.0 + PATIENCE * cells as f64 / lowest_cost.max(1.0);
             if (evaluation - last_gain) as f64 > patience || !self.is_wanted() {
                 break;

@@ -31,7 +31,7 @@ impl AttemptLog {
 
 /// All the attempts at a level. They are settled, and so enter the result, in the order in which they began.
 pub(super) struct Attempts {
-    most_evaluations: u64,
+    max_evaluations: u64,
     /// If not, the first success ends all attempts.
     is_repeatable: bool,
     /// The best layout, of the one set out from and the settled attempts, and below it the evaluations of those.
@@ -47,8 +47,8 @@ pub(super) fn locked(attempts: &Mutex<Attempts>) -> MutexGuard<'_, Attempts> {
 }
 
 impl Attempts {
-    pub(super) fn new(best: Best, most_evaluations: u64, is_repeatable: bool) -> Self {
-        Self { most_evaluations, is_repeatable, best, evaluations: 0, open: VecDeque::new(), first_open: 1 }
+    pub(super) fn new(best: Best, max_evaluations: u64, is_repeatable: bool) -> Self {
+        Self { max_evaluations, is_repeatable, best, evaluations: 0, open: VecDeque::new(), first_open: 1 }
     }
 
     /// Begins a new attempt and returns its number, if one could still count.
@@ -62,7 +62,7 @@ impl Attempts {
         let rivals = if self.is_repeatable { (number - self.first_open + 1) as usize } else { usize::MAX };
         let mut rivals = self.open.iter().take(rivals);
         let used = self.evaluations + rivals.clone().map(|attempt| attempt.evaluations).sum::<u64>();
-        self.best.cost > 0.0 && used < self.most_evaluations && !rivals.any(AttemptLog::has_succeeded)
+        self.best.cost > 0.0 && used < self.max_evaluations && !rivals.any(AttemptLog::has_succeeded)
     }
 
     /// Counts an evaluation. `gain` is its layout, if that is the attempt's best so far.
@@ -79,7 +79,7 @@ impl Attempts {
             self.first_open += 1;
             let counted = match self.is_repeatable {
                 true if self.best.cost == 0.0 => 0,
-                true => attempt.evaluations.min(self.most_evaluations.saturating_sub(self.evaluations)),
+                true => attempt.evaluations.min(self.max_evaluations.saturating_sub(self.evaluations)),
                 false => attempt.evaluations,
             };
             self.evaluations += counted;

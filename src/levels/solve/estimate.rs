@@ -44,7 +44,7 @@ struct SpreadCost {
 
 /// Follows the estimated cost of one layout through its changes. Lower is better.
 #[derive(Clone)]
-pub(super) struct Estimator {
+pub(super) struct LayoutHeuristic {
     profiles: Arc<Profiles>,
     weights: Vec<f64>,
     /// The two parts: by cell, and for the whole.
@@ -61,7 +61,7 @@ pub(super) struct Estimator {
     pub troubled: Vec<usize>,
 }
 
-impl Estimator {
+impl LayoutHeuristic {
     pub(super) fn new(level: &Scenario) -> Self {
         let cells = level.cells.len();
         Self {
@@ -198,7 +198,7 @@ mod tests {
         let level = Scenario::read("data/scenarios/village.json").unwrap();
         let grid = TileGrid::of(&level).unwrap();
         let mut layout = Layout::new(&grid, grid.tiles_of(&level));
-        let mut estimator = Estimator::new(&level);
+        let mut estimator = LayoutHeuristic::new(&level);
         let mut cost = estimator.start(&grid, &layout);
         let mut random = Xoshiro::new(1);
         for _ in 0..2_000 {

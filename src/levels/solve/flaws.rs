@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use crate::sim::engine::{CellState, Event, Observer, Runner, TickEnd};
 use crate::sim::model::{Role, Scenario};
 use crate::sim::{Life, PLAY_TICKS};
-use crate::support::{Groups, Result};
+use crate::support::{Result, UnionFind};
 
 /// When a flow was logged: its tick, and the number of events up to it. The default is never.
 #[derive(Clone, Copy, Default)]
@@ -21,7 +21,7 @@ pub(crate) struct FlawCounter {
     by_resource: Vec<Logged>,
     /// With the two cells of each edge. A board has fewer than two edges for each cell.
     by_edge: Vec<(Logged, [usize; 2])>,
-    groups: Groups,
+    groups: UnionFind,
     /// The cell and the slot of each empty need of a dark cell, in the last run that had flaws.
     pub empty_needs: Vec<[usize; 2]>,
 }

@@ -101,7 +101,7 @@ impl LevelRun<'_> {
     fn search_options(&self) -> SolveOptions<'_> {
         SolveOptions {
             seed: self.solve.seed.unwrap_or_else(|| self.solve.choices.first_seed()),
-            most_evaluations: self.solve.limits.evaluations,
+            max_evaluations: self.solve.limits.evaluations,
             wants_fewest_moves: self.solve.wants_fewest_moves,
             near: self.solve.near.as_deref(),
             method: self.options.engine_choice(),

@@ -27,14 +27,14 @@ pub(crate) use moves::{list_moves_between, moves_between};
 pub use outcome::SolveOutcome;
 pub(crate) use solver::{LevelSolver, SolveOptions};
 
-use super::{Standard, Test};
-use crate::design::Limits;
+use super::{Standard, WinTest};
+use crate::design::Budget;
 use crate::sim::model::{Rules, Scenario, Tile};
 use crate::sim::parameters::{Choices, Parameters};
 use crate::sim::{PLAY_TICKS, WinGoal};
 use crate::store::safe_write::{Guard, clear_abandoned_drafts};
 use crate::support::{Error, ErrorKind, Progress, Result, RunOptions, SolveProgress, Stops, refuse, threads};
-use crate::sweep::input::{Selection, files};
+use crate::sweep::input::{FolderFilter, files};
 use level_run::{LevelRun, SolveSettings};
 
 /// Moves a level's cells until they are a solution.
@@ -62,7 +62,7 @@ pub struct Solve {
     pub(super) seed: Option<i64>,
     /// Each cell's tile in a layout to set out from, for one level.
     pub(super) near: Option<Vec<Tile>>,
-    pub(super) limits: Limits,
+    pub(super) limits: Budget,
     overwrites: bool,
 }
 
@@ -96,12 +96,12 @@ impl Solve {
 
     /// Gives a level up after this long, which includes reading and saving it. With neither limit set, that is 60 seconds.
     pub fn time_limit(self, time: Duration) -> Self {
-        Self { limits: Limits { time: Some(time), ..self.limits }, ..self }
+        Self { limits: Budget { time: Some(time), ..self.limits }, ..self }
     }
 
     /// Gives a level up after this many runs. The result is then the same on any number of threads.
     pub fn evaluations(self, evaluations: u64) -> Self {
-        Self { limits: Limits { evaluations: Some(evaluations), ..self.limits }, ..self }
+        Self { limits: Budget { evaluations: Some(evaluations), ..self.limits }, ..self }
     }
 
     pub(super) fn near(self, near: Option<Vec<Tile>>) -> Self {
@@ -166,7 +166,7 @@ impl Solve {
         let settings = self.settings(out.is_some())?;
         let levels = files::expand(
             &paths.into_iter().map(|path| path.as_ref().to_owned()).collect::<Vec<_>>(),
-            Selection::Starts,
+            FolderFilter::Starts,
         );
         out.map_or(Ok(()), |_| files::refuse_equal_stems(&levels))?;
         let guard = Guard::new(levels.iter().map(|level| &level.path), self.overwrites, options);
@@ -200,7 +200,7 @@ impl Solve {
         }
         let Rules { simulator, moves, event_capacity, .. } = rules;
         let standard = Standard {
-            shown: Test { simulator, moves, event_capacity, goal: WinGoal::new(ticks, alive_ticks) },
+            shown: WinTest { simulator, moves, event_capacity, goal: WinGoal::new(ticks, alive_ticks) },
             has_designers_test: self.alive_ticks.is_none() && !lists.has("ticks") && !lists.has("win_duration"),
             is_hint: false,
         };

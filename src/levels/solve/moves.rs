@@ -20,14 +20,14 @@ pub struct Move {
 
 /// A level's starting layout, from which moves are counted. Its grid must have an empty tile for any to be made.
 #[derive(Clone)]
-pub(super) struct Start {
+pub(super) struct StartLayout {
     /// Each cell's tile.
     pub tiles: Vec<u32>,
     /// The cell on each tile, or [`NOBODY`].
     occupants: Vec<u32>,
 }
 
-impl Start {
+impl StartLayout {
     pub(super) fn new(grid: &TileGrid, tiles: Vec<u32>) -> Self {
         let mut occupants = vec![NOBODY; grid.tiles()];
         tiles.iter().zip(0..).for_each(|(&tile, cell)| occupants[tile as usize] = cell);
@@ -95,7 +95,7 @@ pub(crate) fn list_moves_between(start: &Scenario, layout: &Scenario) -> Option<
     let grid = TileGrid::of(start).ok()?;
     let by_id: HashMap<_, _> = layout.cells.iter().map(|cell| (&cell.id, cell.tile.number(grid.width))).collect();
     let tiles: Vec<_> = start.cells.iter().map(|cell| by_id.get(&cell.id).copied()).collect::<Option<_>>()?;
-    let from = Start::new(&grid, grid.tiles_of(start));
+    let from = StartLayout::new(&grid, grid.tiles_of(start));
     (from.tiles == tiles || grid.open.len() > tiles.len()).then(|| from.list_moves(start, &grid, &tiles))
 }
 
@@ -115,7 +115,7 @@ mod tests {
         fn moves_are_legal_and_as_many_as_counted(mut level in scenario(), empty in 1..4usize, seed in any::<i64>()) {
             level.cells.truncate(level.cells.len().saturating_sub(empty));
             let grid = TileGrid::of(&level).unwrap();
-            let start = Start::new(&grid, grid.tiles_of(&level));
+            let start = StartLayout::new(&grid, grid.tiles_of(&level));
             let mut layout = grid.open.clone();
             Xoshiro::new(seed).shuffle(&mut layout);
             layout.truncate(level.cells.len());
@@ -135,7 +135,7 @@ mod tests {
     fn exchanging_two_cells_takes_three_moves() {
         let level = Scenario::read("data/scenarios/village.json").unwrap();
         let grid = TileGrid::of(&level).unwrap();
-        let start = Start::new(&grid, grid.tiles_of(&level));
+        let start = StartLayout::new(&grid, grid.tiles_of(&level));
         let mut layout = start.tiles.clone();
         assert_eq!(start.moves_to(&layout), 0);
         layout.swap(2, 5);

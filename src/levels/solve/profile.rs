@@ -4,7 +4,7 @@ use crate::sim::model::{Cell, Resource, Role, Scenario};
 
 /// The most cells that are looked at as partners for one, and the most entries that its list gets.
 const PARTNERS_LOOKED_AT: usize = 2_000;
-const MOST_PARTNERS: usize = 200;
+const MAX_PARTNERS: usize = 200;
 
 /// A set of resources, with a bit for each. Beyond 64 they share bits, which only blurs the estimate.
 pub(super) type Resources = u64;
@@ -75,7 +75,7 @@ impl Profiles {
             let others = (1..cells.len().min(PARTNERS_LOOKED_AT)).map(|step| (cell + step) % cells.len());
             let listed =
                 others.flat_map(|other| std::iter::repeat_n(other as u32, cells[cell].affinity(&cells[other])));
-            listed.take(MOST_PARTNERS).collect()
+            listed.take(MAX_PARTNERS).collect()
         };
         let partners = (0..cells.len()).map(partners_of).collect();
         cells.push(Profile::default());

@@ -8,19 +8,19 @@ use super::LevelSolver;
 use super::attempt::Aim;
 use super::attempts::Best;
 use super::layout::Layout;
-use super::solver::Search;
+use super::solver::LayoutSearch;
 use super::trial::Trial;
 
 /// The evaluations, for each cell and besides, after which no shorter solution is expected.
-const PATIENCE_FOR_A_CELL: u64 = 150;
+const PATIENCE_PER_CELL: u64 = 150;
 const PATIENCE: u64 = 3_000;
 /// Single moves are listed for so many cells and tiles together, and the best of those tried first.
-const MOVES_IN_A_BATCH: usize = 1 << 18;
+const MOVES_PER_BATCH: usize = 1 << 18;
 
 /// A cell, and the tile that it is dragged to.
 type SingleMove = (usize, u32);
 
-impl Search<'_> {
+impl LayoutSearch<'_> {
     /// Tries each single move in short runs. That misses only a circuit that comes alive late.
     pub(super) fn try_likely_single_moves(&mut self) {
         if self.best.cost > 0.0 {
@@ -30,7 +30,7 @@ impl Search<'_> {
 
     /// Replaces the solution in `best` by shorter ones, for as long as it finds any.
     pub(super) fn shorten(&mut self) {
-        let patience = PATIENCE + PATIENCE_FOR_A_CELL * self.best.tiles.len() as u64;
+        let patience = PATIENCE + PATIENCE_PER_CELL * self.best.tiles.len() as u64;
         while let moves @ 3.. = self.solver.start.moves_to(&self.best.tiles)
             && self.make_attempts(&Aim::FewerMoves { than: moves, solution: self.best.tiles.clone() }, patience)
         {
@@ -67,7 +67,7 @@ impl Search<'_> {
         let empty_tiles = solver.grid.empty_tiles(&solver.start.tiles);
         let mut all = (0..solver.start.tiles.len()).flat_map(|cell| empty_tiles.iter().map(move |&tile| (cell, tile)));
         while !self.stop().is_requested() && self.evaluations_left() > 0 {
-            let batch: Vec<_> = all.by_ref().take(MOVES_IN_A_BATCH).collect();
+            let batch: Vec<_> = all.by_ref().take(MOVES_PER_BATCH).collect();
             if batch.is_empty() {
                 break;
             }

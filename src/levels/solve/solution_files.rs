@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::verdict::BestLayout;
-use crate::levels::files::{FileSet, Part, describing_files, is_layout_of};
+use crate::levels::files::{FileKind, FileSet, describing_files, is_layout_of};
 use crate::levels::proven::ProvenLevel;
 use crate::sim::model::{Scenario, Tile};
 use crate::sim::sources::{LevelFile, ScenarioFile};
@@ -13,7 +13,7 @@ use crate::support::{ErrorKind, Remedy, Result, RunOptions, refuse};
 use crate::sweep::input::InputFile;
 
 /// The files that describe a solution, and that would be stale beside another.
-const DESCRIBING: [Part; 2] = [Part::Definition, Part::SolutionMap];
+const DESCRIBING: [FileKind; 2] = [FileKind::Definition, FileKind::SolutionMap];
 
 pub(super) struct SolutionFiles<'a> {
     document: &'a ScenarioFile,
@@ -35,12 +35,12 @@ impl<'a> SolutionFiles<'a> {
         guard: &'a Guard,
     ) -> Result<Self> {
         let files = FileSet::new(out.join(level.stem()).with_added_extension("json"), guard);
-        let start = saves_start.then(|| (files.path(Part::Start), document.content()));
+        let start = saves_start.then(|| (files.path(FileKind::Start), document.content()));
         if let Some((path, content)) = &start {
             let saved_as = format!("under other settings, the start is saved as {}", shown_path(path));
             guard.check(Target::chosen(path), Some(content)).map_err(|error| error.within(saved_as))?;
         }
-        Ok(Self { document, guard, solution: files.path(Part::Solution), files, start })
+        Ok(Self { document, guard, solution: files.path(FileKind::Solution), files, start })
     }
 
     /// The start's file, if that is to be saved.
@@ -56,10 +56,10 @@ impl<'a> SolutionFiles<'a> {
     pub(super) fn check(&self) -> Result<()> {
         self.guard.check(Target::chosen(&self.solution), None)?;
         let solution = shown_path(&self.solution);
-        if !self.files.has(Part::Solution) {
+        if !self.files.has(FileKind::Solution) {
             return Ok(());
         }
-        let start = self.files.path(Part::Start);
+        let start = self.files.path(FileKind::Start);
         let has_other_start = self.stored_start().is_some_and(|stored| !is_layout_of(&stored, &self.document.scenario));
         if (has_other_start && self.start.is_none()) || (self.describing().next().is_some() && !self.is_of_this_level())
         {
@@ -76,28 +76,28 @@ impl<'a> SolutionFiles<'a> {
 
     /// Whether the solution's file is cellsweep's, as it wrote it.
     pub(super) fn is_own(&self) -> bool {
-        self.files.is_own(Part::Solution)
+        self.files.is_own(FileKind::Solution)
     }
 
     /// Those of the files that describe a solution which are there.
-    fn describing(&self) -> impl Iterator<Item = Part> {
+    fn describing(&self) -> impl Iterator<Item = FileKind> {
         DESCRIBING.into_iter().filter(|&part| self.files.has(part))
     }
 
     fn stored_start(&self) -> Option<Scenario> {
-        Scenario::from_json(self.files.read(Part::Start)?).ok()
+        Scenario::from_json(self.files.read(FileKind::Start)?).ok()
     }
 
     /// Whether the start in the folder, if there is one, is the one that is solved.
     fn is_of_this_level(&self) -> bool {
         let level = &self.document.scenario;
         let is_same = |start: Scenario| is_layout_of(&start, level) && start.tiles() == level.tiles();
-        !self.files.has(Part::Start) || self.stored_start().is_some_and(is_same)
+        !self.files.has(FileKind::Start) || self.stored_start().is_some_and(is_same)
     }
 
     /// The layout in the solution's file, if the game accepts that and it has this level's cells, whoever wrote it.
     pub(super) fn earlier_layout(&self) -> Option<Vec<Tile>> {
-        let earlier = ScenarioFile::parse(&self.files.read(Part::Solution)?).ok()?;
+        let earlier = ScenarioFile::parse(&self.files.read(FileKind::Solution)?).ok()?;
         let mut moved = self.moved_to(&earlier.scenario);
         // The game ignores what cellsweep keeps in a file for itself.
         moved.ticks = earlier.scenario.ticks;
@@ -119,14 +119,14 @@ impl<'a> SolutionFiles<'a> {
             let checked = self.guard.check(Target::chosen(path), Some(&content));
             !checked.is_err_and(|error| error.kind() == ErrorKind::Invalid)
         };
-        let closest = LevelFile::Closest.beside(&self.files.path(Part::Start));
+        let closest = LevelFile::Closest.beside(&self.files.path(FileKind::Start));
         let path = free_name(if best.is_solution() { &self.solution } else { &closest }, is_free);
         if path == self.solution && self.describing().next().is_some() {
             self.save_with_descriptions(best, &content, seed, options)?;
         } else {
             let layout = (Target::chosen(&path), &content[..]);
             // A solution that stays must keep its own start.
-            let start = self.start_file().filter(|_| path == self.solution || !self.files.has(Part::Solution));
+            let start = self.start_file().filter(|_| path == self.solution || !self.files.has(FileKind::Solution));
             self.guard.write_together(&[layout].into_iter().chain(start).collect::<Vec<_>>())?;
         }
         Ok(path)
@@ -134,7 +134,7 @@ impl<'a> SolutionFiles<'a> {
 
     /// Writes the solution, and with it cellsweep's own definition and map of the earlier one anew.
     fn save_with_descriptions(&self, best: &BestLayout, content: &[u8], seed: i64, options: &RunOptions) -> Result<()> {
-        let start = self.files.path(Part::Start);
+        let start = self.files.path(FileKind::Start);
         let solution = self.moved_to(&best.scenario);
         let moves = best.moves.len() as u32;
         let level = ProvenLevel::new(self.document.scenario.clone(), solution, moves, &mut options.runner())?;

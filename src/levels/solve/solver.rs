@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::attempt::{Aim, Attempt};
 use super::attempts::{Attempts, Best, locked};
-use super::estimate::Estimator;
-use super::moves::Start;
+use super::estimate::LayoutHeuristic;
+use super::moves::StartLayout;
 use super::proof;
 use super::trial::Trial;
 use super::verdict::BestLayout;
@@ -22,8 +22,8 @@ pub(crate) struct LevelSolver {
     pub(super) level: Scenario,
     pub(super) standard: Standard,
     pub(super) grid: TileGrid,
-    pub(super) start: Start,
-    pub(super) estimator: Estimator,
+    pub(super) start: StartLayout,
+    pub(super) estimator: LayoutHeuristic,
     /// For showing progress: runs so far, and the fewest flaws, in halves.
     pub(super) evaluations: AtomicU64,
     pub(super) fewest_flaws: AtomicU64,
@@ -32,7 +32,7 @@ pub(crate) struct LevelSolver {
 /// How the search for a layout is made.
 pub(crate) struct SolveOptions<'a> {
     pub seed: i64,
-    pub most_evaluations: Option<u64>,
+    pub max_evaluations: Option<u64>,
     pub wants_fewest_moves: bool,
     /// Each cell's tile in a layout that is nearly a solution, if one is known.
     pub near: Option<&'a [Tile]>,
@@ -47,8 +47,8 @@ impl LevelSolver {
             refuse!("it has no win condition; expected some cells in \"win\": {{\"requiredCells\": […]}}");
         }
         let grid = TileGrid::of(&level)?;
-        let start = Start::new(&grid, grid.tiles_of(&level));
-        let estimator = Estimator::new(&level);
+        let start = StartLayout::new(&grid, grid.tiles_of(&level));
+        let estimator = LayoutHeuristic::new(&level);
         Ok(Self {
             level,
             standard,
@@ -89,7 +89,7 @@ impl LevelSolver {
     pub(crate) fn solve(&self, options: &SolveOptions<'_>) -> Result<BestLayout> {
         let mut first_trial = Trial::new(self, Runner::new(options.method, options.stops.closing.clone()));
         let cost = first_trial.cost(&self.start.tiles, f64::INFINITY, f64::INFINITY).unwrap_or(f64::INFINITY);
-        let mut search = Search {
+        let mut search = LayoutSearch {
             solver: self,
             options,
             best: Best { cost, tiles: self.start.tiles.clone() },
@@ -124,7 +124,7 @@ impl LevelSolver {
 }
 
 /// A search for a layout, as far as it has got.
-pub(super) struct Search<'a> {
+pub(super) struct LayoutSearch<'a> {
     pub(super) solver: &'a LevelSolver,
     pub(super) options: &'a SolveOptions<'a>,
     pub(super) best: Best,
@@ -133,7 +133,7 @@ pub(super) struct Search<'a> {
     rounds: u64,
 }
 
-impl<'a> Search<'a> {
+impl<'a> LayoutSearch<'a> {
     pub(super) fn stop(&self) -> &'a Stop {
         &self.options.stops.work
     }
@@ -143,17 +143,17 @@ impl<'a> Search<'a> {
     }
 
     pub(super) fn evaluations_left(&self) -> u64 {
-        self.options.most_evaluations.map_or(u64::MAX, |most| most.saturating_sub(self.evaluations))
+        self.options.max_evaluations.map_or(u64::MAX, |most| most.saturating_sub(self.evaluations))
     }
 
-    /// Makes attempts on all threads, until one succeeds or they have used `most_evaluations`. Returns whether `best` is
+    /// Makes attempts on all threads, until one succeeds or they have used `max_evaluations`. Returns whether `best` is
     /// then what they aim for.
-    pub(super) fn make_attempts(&mut self, aim: &Aim, most_evaluations: u64) -> bool {
-        let most_evaluations = most_evaluations.min(self.evaluations_left());
+    pub(super) fn make_attempts(&mut self, aim: &Aim, max_evaluations: u64) -> bool {
+        let max_evaluations = max_evaluations.min(self.evaluations_left());
         let cost = aim.cost_of(self.best.cost, self.solver.start.moves_to(&self.best.tiles));
-        let is_repeatable = self.options.most_evaluations.is_some();
+        let is_repeatable = self.options.max_evaluations.is_some();
         let all =
-            Mutex::new(Attempts::new(Best { cost, tiles: self.best.tiles.clone() }, most_evaluations, is_repeatable));
+            Mutex::new(Attempts::new(Best { cost, tiles: self.best.tiles.clone() }, max_evaluations, is_repeatable));
         self.options.pool.broadcast(|_| {
             let mut trial = self.new_trial();
             let begin = || self.stop().check().ok().and_then(|()| locked(&all).begin());

@@ -3,7 +3,7 @@
 use super::layout::Layout;
 use super::profile::{Profiles, Resources, has_two};
 use crate::sim::model::TileGrid;
-use crate::support::Groups;
+use crate::support::UnionFind;
 
 /// Two touching cells, and the resources that they could swap.
 #[derive(Clone, Copy)]
@@ -22,7 +22,7 @@ pub(super) struct Spread {
     by_myco: Vec<[u32; 2]>,
     /// For each cell, the resources that have got to it.
     pub reached: Vec<Resources>,
-    pub groups: Groups,
+    pub groups: UnionFind,
 }
 
 impl Spread {

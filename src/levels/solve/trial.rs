@@ -2,7 +2,7 @@
 
 use super::{FlawCounter, LevelSolver};
 use crate::levels::standard::simulators_of;
-use crate::levels::{Standard, Test};
+use crate::levels::{Standard, WinTest};
 use crate::sim::Life;
 use crate::sim::engine::Runner;
 use crate::sim::model::{Scenario, can_be_joined};
@@ -14,7 +14,7 @@ const SHORT_RUN: u32 = 21;
 pub(super) struct Trial<'a> {
     solver: &'a LevelSolver,
     scenario: Scenario,
-    short_runs: Vec<Test>,
+    short_runs: Vec<WinTest>,
     /// The last tick in which the circuit can come alive, and still meet the goal.
     latest_start: u32,
     runner: Runner,
@@ -85,7 +85,7 @@ impl<'a> Trial<'a> {
         let LevelSolver { level, standard, start, .. } = self.solver;
         let tests = standard.tests(level, start.moves_to(tiles));
         for (passed, tests) in tests.chunk_by(|a, b| (a.moves, a.simulator) == (b.moves, b.simulator)).enumerate() {
-            for &test @ Test { goal, .. } in tests {
+            for &test @ WinTest { goal, .. } in tests {
                 let ticks = goal.ticks.min(SHORT_RUN + goal.living_ticks(&level.rules));
                 let flaws = self.flaws_in(test, ticks, move |life| goal.is_met(life))?;
                 if flaws > 0.0 {
@@ -97,18 +97,18 @@ impl<'a> Trial<'a> {
     }
 
     /// Runs the layout in hand until it `is_done`, and then has no flaws, or else for so many ticks.
-    fn flaws_in(&mut self, test: Test, ticks: u32, is_done: impl Fn(Life) -> bool) -> Option<f64> {
+    fn flaws_in(&mut self, test: WinTest, ticks: u32, is_done: impl Fn(Life) -> bool) -> Option<f64> {
         self.scenario.rules = test.rules(self.solver.level.rules);
         self.counter.count(&self.scenario, ticks, &is_done, &mut self.runner, &mut self.troubled)
     }
 }
 
 /// The tests in which a circuit can start in quite different ways. The search only feels the flaws of these at full weight.
-fn short_runs(level: &Scenario, Standard { shown, is_hint, .. }: Standard) -> Vec<Test> {
+fn short_runs(level: &Scenario, Standard { shown, is_hint, .. }: Standard) -> Vec<WinTest> {
     let mut runs: Vec<_> =
-        simulators_of(level).iter().map(|&simulator| Test { simulator, moves: 1, ..shown }).collect();
+        simulators_of(level).iter().map(|&simulator| WinTest { simulator, moves: 1, ..shown }).collect();
     if !is_hint && starts_otherwise_in_play(level) {
-        runs.push(Test { moves: 0, ..shown });
+        runs.push(WinTest { moves: 0, ..shown });
     }
     runs
 }

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::{LevelSolver, Move, SolveOptions};
-use crate::levels::Test;
+use crate::levels::WinTest;
 use crate::levels::standard::confirm;
 use crate::sim::Life;
 use crate::sim::engine::{Engine, Runner};
@@ -31,7 +31,7 @@ pub(crate) enum Verdict {
     Solution,
     /// It passes them on a fast engine, but time ran out for `reference`.
     Unconfirmed,
-    Fails(Test),
+    Fails(WinTest),
     /// Time ran out before its runs did.
     Unknown,
 }
@@ -49,9 +49,9 @@ impl LevelSolver {
         self.grid.place(&mut scenario, tiles);
         let own_moves = self.start.moves_to(tiles);
 
-        let life = |test: Test| test.life(&scenario, &mut fast_runner(options)).ok();
+        let life = |test: WinTest| test.life(&scenario, &mut fast_runner(options)).ok();
         let (shown, after_own_moves) =
-            options.pool.join(|| life(shown), || life(Test { moves: own_moves.max(1), ..shown }));
+            options.pool.join(|| life(shown), || life(WinTest { moves: own_moves.max(1), ..shown }));
         let verdict = options.pool.install(|| self.verdict(&scenario, own_moves, options))?;
         let is_solution = matches!(verdict, Verdict::Solution);
         let moves = if is_solution { self.start.list_moves(&self.level, &self.grid, tiles) } else { Vec::new() };
@@ -59,7 +59,7 @@ impl LevelSolver {
     }
 
     fn verdict(&self, layout: &Scenario, own_moves: u32, options: &SolveOptions<'_>) -> Result<Verdict> {
-        let unless_passed = |test: Test| match test.is_passed_by(layout, &mut fast_runner(options)) {
+        let unless_passed = |test: WinTest| match test.is_passed_by(layout, &mut fast_runner(options)) {
             Ok(true) => None,
             Ok(false) => Some(Verdict::Fails(test)),
             Err(_) => Some(Verdict::Unknown),

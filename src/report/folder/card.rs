@@ -2,29 +2,29 @@
 
 use super::stored_run::{StoredRun, cell_ticks};
 use crate::analysis::CheckedFolder;
-use crate::report::parts::{BoardPicture, Verdict};
+use crate::report::parts::{Badge, BoardPicture};
 use crate::sim::engine::Runner;
 use crate::store::tables::Record;
 use crate::support::text::grouped;
-use crate::support::{Command, Result};
+use crate::support::{Result, ShellCommand};
 
 /// A board is drawn in the gallery if it has no more cells and rocks than these, and its replay takes no more cell-ticks.
-const MOST_CELLS_DRAWN: i64 = 2_500;
-const MOST_ROCKS_DRAWN: i64 = 10_000;
-const MOST_REPLAYED: i64 = 20_000_000;
+const MAX_CELLS_DRAWN: i64 = 2_500;
+const MAX_ROCKS_DRAWN: i64 = 10_000;
+const MAX_REPLAYED: i64 = 20_000_000;
 
 pub(super) struct Card {
     pub title: String,
     pub best_flow: Option<String>,
     pub score: String,
-    pub verdict: Verdict,
+    pub verdict: Badge,
     pub facts: String,
     pub board: Option<BoardPicture>,
     /// Why its scenario cannot be had, if it cannot.
     pub fault: Option<String>,
     /// The commands that replay it on a page, and that give its row.
-    pub report_command: Option<Command>,
-    pub run_command: Option<Command>,
+    pub report_command: Option<ShellCommand>,
+    pub run_command: Option<ShellCommand>,
 }
 
 impl Card {
@@ -36,9 +36,9 @@ impl Card {
         runner: &mut Runner,
     ) -> Result<Self> {
         let run = StoredRun::read(results, record)?;
-        let is_drawn = run.number("cells") <= MOST_CELLS_DRAWN
-            && run.number("rocks") <= MOST_ROCKS_DRAWN
-            && cell_ticks(record) <= MOST_REPLAYED
+        let is_drawn = run.number("cells") <= MAX_CELLS_DRAWN
+            && run.number("rocks") <= MAX_ROCKS_DRAWN
+            && cell_ticks(record) <= MAX_REPLAYED
             && run.fault().is_none();
         let board = is_drawn.then(|| picture(&run, runner)).transpose()?;
         let results = [if run.has_win_check() { "alive_ticks" } else { "strained_cells" }, "run_id"];

@@ -50,11 +50,11 @@ impl Digest {
             histograms
                 .iter_mut()
                 .zip(&mut values)
-                .for_each(|(histogram, value)| value.whole().into_iter().for_each(|value| histogram.add(value)));
+                .for_each(|(histogram, value)| value.as_i64().into_iter().for_each(|value| histogram.add(value)));
             share_histograms
                 .iter_mut()
                 .zip(values)
-                .for_each(|(histogram, value)| value.real().into_iter().for_each(|value| histogram.add(value)));
+                .for_each(|(histogram, value)| value.as_f64().into_iter().for_each(|value| histogram.add(value)));
             Ok(())
         })?;
         let components =

@@ -12,7 +12,7 @@ use crate::support::{Error, Remedy, Result};
 use crate::sweep::plan::Numbering;
 
 const BEST_SHOWN: usize = 5;
-const MOST_PAIRS: usize = 10;
+const MAX_PAIRS: usize = 10;
 
 pub(super) struct EffectsSection {
     /// The column or formula that it is mainly about.
@@ -168,7 +168,7 @@ fn heat_maps(
     let shares = |pair: &[&ParameterEffect; 2]| pair.iter().filter_map(|parameter| parameter.share).sum::<f64>();
     pairs.sort_by(|a, b| shares(b).total_cmp(&shares(a)));
     pairs.sort_by_key(|pair| outcome.interactions.iter().take_while(|other| other.parameters != names(pair)).count());
-    pairs.truncate(if varies(outcome) { MOST_PAIRS } else { 0 });
+    pairs.truncate(if varies(outcome) { MAX_PAIRS } else { 0 });
     if pairs.is_empty() {
         return Ok(Vec::new());
     }

@@ -3,7 +3,7 @@
 use crate::report::parts::{BarChart, chart};
 
 const FINE_BINS: usize = 4_096;
-const MOST_BARS: usize = 32;
+const MAX_BARS: usize = 32;
 const SHARE_BARS: usize = 20;
 
 /// Of whole numbers. Its bins double in width whenever a value falls outside them.
@@ -54,7 +54,7 @@ impl Histogram {
     /// `None` if nothing was added.
     pub(super) fn chart(mut self, column: &'static str) -> Option<BarChart> {
         self.counts.first()?;
-        self.rebin(None, MOST_BARS);
+        self.rebin(None, MAX_BARS);
         // A few values would make bars as wide as the chart.
         let margin = vec![0; 9usize.saturating_sub(self.counts.len()) / 2];
         let start = (self.first - margin.len() as i64) << self.shift;
@@ -87,8 +87,8 @@ mod tests {
         let values: Vec<i64> = (0..5_000).map(|step| (step * step * 7_919) % 1_000_003 - 400_000 + step).collect();
         let mut histogram = Histogram::new();
         values.iter().for_each(|&value| histogram.add(value));
-        histogram.rebin(None, MOST_BARS);
-        assert!((MOST_BARS / 2..=MOST_BARS).contains(&histogram.counts.len()));
+        histogram.rebin(None, MAX_BARS);
+        assert!((MAX_BARS / 2..=MAX_BARS).contains(&histogram.counts.len()));
         for (&count, bin) in histogram.counts.iter().zip(histogram.first..) {
             assert_eq!(count as usize, values.iter().filter(|&&value| value >> histogram.shift == bin).count());
         }

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use crate::analysis::CheckedFolder;
 use crate::explain::difference_in_play;
-use crate::report::parts::Verdict;
+use crate::report::parts::Badge;
 use crate::report::scenario::can_be_shown;
 use crate::sim::engine::Runner;
 use crate::sim::parameters::Parameters;
 use crate::store::tables::{Origin, Record, RunRow};
 use crate::support::text::shown_json;
-use crate::support::{Command, ErrorKind, Result, whole_path};
+use crate::support::{ErrorKind, Result, ShellCommand, whole_path};
 use crate::sweep::input::{Replay, RunSpec};
 
 pub(super) struct StoredRun<'a> {
@@ -86,15 +86,15 @@ impl<'a> StoredRun<'a> {
         Ok(difference_in_play(runner, &spec.scenario, spec.ticks(), self.record["won_tick"].as_i64())?.is_some())
     }
 
-    pub(super) fn verdict(&self, differs_in_play: bool) -> Verdict {
+    pub(super) fn verdict(&self, differs_in_play: bool) -> Badge {
         match self.has_win_check() {
-            true => Verdict::of_level(self.won_tick(), differs_in_play),
-            false => Verdict::of_board(self.record["stable"] == true),
+            true => Badge::of_level(self.won_tick(), differs_in_play),
+            false => Badge::of_board(self.record["stable"] == true),
         }
     }
 
     /// The command that gives its row again. `None` if its scenario cannot be had.
-    pub(super) fn run_command(&self) -> Option<Command> {
+    pub(super) fn run_command(&self) -> Option<ShellCommand> {
         match self.origin {
             Origin::Seed(seed) => Replay::Seed(seed).command(&self.parameters),
             Origin::File { .. } => self.file_spec()?.replay.clone().with_whole_path().command(&self.parameters),
@@ -102,14 +102,14 @@ impl<'a> StoredRun<'a> {
     }
 
     /// The command that makes the page which replays it. `None` if there can be no such page.
-    pub(super) fn report_command(&self) -> Option<Command> {
+    pub(super) fn report_command(&self) -> Option<ShellCommand> {
         let run_id = RunRow::id_of(self.record);
         let command = match self.origin {
             // This one needs no folder, so it also works on another machine.
             Origin::Seed(seed) => Replay::Seed(seed).command_named("report", &self.parameters)?,
-            Origin::File { .. } => {
-                Command::new("report").path(&whole_path(&self.results.folder.path)).flags(&format!("--run-id {run_id}"))
-            }
+            Origin::File { .. } => ShellCommand::new("report")
+                .path(&whole_path(&self.results.folder.path))
+                .flags(&format!("--run-id {run_id}")),
         };
         let has_page =
             self.fault().is_none() && can_be_shown(self.number("cells") as usize, self.number("rocks") as usize);

@@ -10,7 +10,7 @@ use super::win_table::wins;
 use crate::analysis::ranking::{LevelRows, left_out_note};
 use crate::analysis::{CheckedFolder, RowLocation};
 use crate::formula::{Field, Filter};
-use crate::report::parts::{Entry, Heading, Row, SortableTable, Target, Verdict};
+use crate::report::parts::{Badge, Entry, RowTarget, SortableHeading, SortableRow, SortableTable};
 use crate::sim::engine::Runner;
 use crate::sim::sources::Level;
 use crate::store::tables::{Census, CensusRow, Record};
@@ -18,9 +18,9 @@ use crate::support::text::{counted, grouped, printable};
 use crate::support::{Result, threads};
 use crate::sweep::plan::Numbering;
 
-const MOST_LISTED: usize = 5_000;
+const MAX_LISTED: usize = 5_000;
 /// The listed runs are also made as in play, unless together they have more cell-ticks than this.
-const MOST_COMPARED: i64 = 30_000_000;
+const MAX_COMPARED: i64 = 30_000_000;
 
 pub(super) struct WinList {
     /// The runs that can be won, and those that are, listed or not.
@@ -43,7 +43,7 @@ struct ScannedRun {
 
 /// A run that has a line in the list.
 struct ListedRun {
-    row: Row,
+    row: SortableRow,
     has_win_check: bool,
     differs_in_play: bool,
 }
@@ -52,7 +52,7 @@ fn scan(results: &CheckedFolder<'_>, filters: &[Filter], mut visit: impl FnMut(S
     let fields =
         ["combination", "won_tick", "alive_ticks"].into_iter().map(Field::named).collect::<Result<Vec<_>>>()?;
     results.scan(&fields, filters, &mut |row| {
-        let [combination, won_tick, alive_ticks] = std::array::from_fn(|field| row.get(field).whole());
+        let [combination, won_tick, alive_ticks] = std::array::from_fn(|field| row.get(field).as_i64());
         let combination = combination.unwrap_or(0) as u32;
         visit(ScannedRun { combination, won_tick, alive_ticks: alive_ticks.unwrap_or(0), location: row.location() });
         Ok(())
@@ -68,16 +68,16 @@ impl WinList {
         scan(results, &levels.filters, |run| {
             rows += 1;
             won += u64::from(run.won_tick.is_some());
-            locations.extend((rows <= MOST_LISTED).then_some(run.location));
+            locations.extend((rows <= MAX_LISTED).then_some(run.location));
         })?;
-        let (mut runs, play_note) = listed_runs(results, &results.fetch(&locations)?, &[], rows <= MOST_LISTED)?;
+        let (mut runs, play_note) = listed_runs(results, &results.fetch(&locations)?, &[], rows <= MAX_LISTED)?;
         // Only the files of older rows tell whether they can be won.
         let unchecked = runs.extract_if(.., |run| !run.has_win_check).count();
         if runs.is_empty() && won == 0 {
             return Ok(None);
         }
         let notes = [
-            (rows > MOST_LISTED)
+            (rows > MAX_LISTED)
                 .then(|| format!("These are the first {} of {}.", grouped(runs.len() as u64), counted(rows, "run"))),
             left_out_note(levels.left_out + unchecked),
         ];
@@ -104,7 +104,7 @@ impl WinList {
             let leader = best.entry(level_of(run.combination)).or_insert(merit);
             *leader = merit.max(*leader);
         })?;
-        let listed = || totals.iter().take(MOST_LISTED);
+        let listed = || totals.iter().take(MAX_LISTED);
         let locations: Vec<_> = listed().filter_map(|(level, _)| best.get(level)).map(|merit| merit.3.0).collect();
         let has_several = totals.values().any(|total| total.evaluated > 1);
         let are_all = !has_several && locations.len() == totals.len();
@@ -118,12 +118,11 @@ impl WinList {
             row.cells.extend(has_several.then(|| Entry::new(wins(total), total.share_won())));
             row
         });
-        let wins_heading = Vec::from_iter(has_several.then(|| Heading::of_numbers("Runs won")));
+        let wins_heading = Vec::from_iter(has_several.then(|| SortableHeading::of_numbers("Runs won")));
         let notes = [
             has_several
                 .then(|| "Each level has its best run here: one that is won, with the most living ticks.".to_owned()),
-            (totals.len() > MOST_LISTED)
-                .then(|| format!("These are the first {} levels.", grouped(MOST_LISTED as u64))),
+            (totals.len() > MAX_LISTED).then(|| format!("These are the first {} levels.", grouped(MAX_LISTED as u64))),
             left_out_note(numbering.plan.files_without_win_check()),
         ];
         Ok(Self {
@@ -136,13 +135,13 @@ impl WinList {
     }
 }
 
-fn table(name_heading: &'static str, rows: Vec<Row>, more_headings: &[Heading]) -> SortableTable {
+fn table(name_heading: &'static str, rows: Vec<SortableRow>, more_headings: &[SortableHeading]) -> SortableTable {
     let headings = [
-        Heading::of_words("Result"),
-        Heading::of_numbers("Winning tick"),
-        Heading::of_numbers("Living ticks"),
-        Heading::of_minor_numbers("Best Flow"),
-        Heading::of_minor_numbers("Score"),
+        SortableHeading::of_words("Result"),
+        SortableHeading::of_numbers("Winning tick"),
+        SortableHeading::of_numbers("Living ticks"),
+        SortableHeading::of_minor_numbers("Best Flow"),
+        SortableHeading::of_minor_numbers("Score"),
     ];
     SortableTable { id: "files", name_heading, headings: [&headings, more_headings].concat(), rows }
 }
@@ -156,7 +155,7 @@ fn listed_runs(
     are_all: bool,
 ) -> Result<(Vec<ListedRun>, Option<String>)> {
     let options = &results.folder.options;
-    let compares = records.iter().map(cell_ticks).fold(0, i64::saturating_add) <= MOST_COMPARED;
+    let compares = records.iter().map(cell_ticks).fold(0, i64::saturating_add) <= MAX_COMPARED;
     let list = |runner: &mut Runner, record| {
         options.stop.check()?;
         let run = StoredRun::read(results, record)?;
@@ -177,13 +176,13 @@ fn listed_runs(
     Ok((runs, note))
 }
 
-fn row(run: &StoredRun<'_>, differs_in_play: bool, swept: &[&str]) -> Row {
-    Row {
+fn row(run: &StoredRun<'_>, differs_in_play: bool, swept: &[&str]) -> SortableRow {
+    SortableRow {
         name: run.title(),
         note: run.fault().map_or_else(|| run.facts(swept.iter().copied()), str::to_owned),
-        target: run.report_command().map_or(Target::Nothing, Target::Command),
+        target: run.report_command().map_or(RowTarget::Nothing, RowTarget::Command),
         cells: vec![
-            Verdict::entry(run.won_tick().is_some(), differs_in_play),
+            Badge::entry(run.won_tick().is_some(), differs_in_play),
             Entry::whole(run.won_tick()),
             Entry::whole(Some(run.number("alive_ticks"))),
             Entry::whole(run.best_flow()),
@@ -193,15 +192,15 @@ fn row(run: &StoredRun<'_>, differs_in_play: bool, swept: &[&str]) -> Row {
 }
 
 /// For a level of which no run was made, or none kept.
-fn row_without_run(level: &Level, total: &Census) -> Row {
+fn row_without_run(level: &Level, total: &Census) -> SortableRow {
     let (note, result) = match total.evaluated {
         0 => ("", Entry::missing("not run")),
-        _ => ("no run kept", Verdict::entry(total.won > 0, false)),
+        _ => ("no run kept", Badge::entry(total.won > 0, false)),
     };
-    Row {
+    SortableRow {
         name: printable(&level.name).into(),
         note: note.to_owned(),
-        target: Target::Nothing,
+        target: RowTarget::Nothing,
         cells: [vec![result], vec![Entry::missing("–"); 4]].concat(),
     }
 }

@@ -8,8 +8,8 @@ use crate::store::tables::{Census, CensusRow};
 use crate::support::text::{counted, grouped, listed, printable};
 use crate::sweep::plan::Numbering;
 
-const MOST_SETTINGS: usize = 16;
-const MOST_LEVELS: usize = 1_000;
+const MAX_SETTINGS: usize = 16;
+const MAX_LEVELS: usize = 1_000;
 const BEST_NAMED: usize = 2;
 
 pub(super) struct WinTable {
@@ -65,8 +65,8 @@ impl WinTable {
         });
         let notes = [
             settings_note,
-            (levels.len() > MOST_LEVELS).then(|| {
-                format!("Of {}, these are the first {}.", counted(levels.len(), "level"), grouped(MOST_LEVELS as u64))
+            (levels.len() > MAX_LEVELS).then(|| {
+                format!("Of {}, these are the first {}.", counted(levels.len(), "level"), grouped(MAX_LEVELS as u64))
             }),
         ];
         Some(Self {
@@ -79,7 +79,7 @@ impl WinTable {
                     .iter()
                     .map(|&at| listed(plan.values_of_setting(at).map(|(_, value)| value.to_string()), usize::MAX))
                     .collect(),
-                lines: all_levels.into_iter().chain(levels.iter().copied().take(MOST_LEVELS).map(line)).collect(),
+                lines: all_levels.into_iter().chain(levels.iter().copied().take(MAX_LEVELS).map(line)).collect(),
                 key: ["never won", "always won"].map(str::to_owned),
             },
         })
@@ -95,10 +95,10 @@ fn settings_shown(
 ) -> (Vec<usize>, Option<String>) {
     let all = counted(ranked.len(), "setting");
     let (count, note) = match ranked.iter().filter(|setting| totals[setting].won > 0).count() {
-        _ if ranked.len() <= MOST_SETTINGS => (ranked.len(), None),
-        0 => (MOST_SETTINGS, Some(format!("None of the {all} wins. These are the first {MOST_SETTINGS}."))),
-        winning @ ..=MOST_SETTINGS => (winning, Some(format!("The others of the {all} never win."))),
-        _ => (MOST_SETTINGS, Some(format!("Of {all}, these {MOST_SETTINGS} win most often."))),
+        _ if ranked.len() <= MAX_SETTINGS => (ranked.len(), None),
+        0 => (MAX_SETTINGS, Some(format!("None of the {all} wins. These are the first {MAX_SETTINGS}."))),
+        winning @ ..=MAX_SETTINGS => (winning, Some(format!("The others of the {all} never win."))),
+        _ => (MAX_SETTINGS, Some(format!("Of {all}, these {MAX_SETTINGS} win most often."))),
     };
     let orders: Vec<_> = numbering.plan.lists.swept().map(|(_, values)| values.ascending_positions()).collect();
     let mut shown = ranked[..count].to_vec();

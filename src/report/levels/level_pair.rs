@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::explain::facts;
-use crate::levels::Test;
+use crate::levels::WinTest;
 use crate::levels::check::LevelCheck;
 use crate::levels::files::Problem;
 use crate::report::parts::BoardPicture;
@@ -14,7 +14,7 @@ use crate::sim::model::Scenario;
 use crate::sim::parameters::Parameters;
 use crate::sim::sources::LevelFile;
 use crate::support::text::{counted, printable};
-use crate::support::{Command, Result, whole_path};
+use crate::support::{Result, ShellCommand, whole_path};
 use crate::sweep::input::Replay;
 
 pub(super) struct LevelPair {
@@ -31,7 +31,7 @@ pub(super) struct LayoutCard {
     pub caption: String,
     pub board: Option<BoardPicture>,
     /// The command that replays it on a page.
-    pub command: Option<Command>,
+    pub command: Option<ShellCommand>,
 }
 
 impl LevelPair {
@@ -43,14 +43,14 @@ impl LevelPair {
                 "The start, untouched",
                 start,
                 &check.file,
-                Test::UNTOUCHED,
+                WinTest::UNTOUCHED,
                 is_drawn,
                 runner,
             )?);
         }
         if let Some(solution) = &check.solution {
             let file = LevelFile::Solution.beside(&check.file);
-            layouts.push(LayoutCard::new("The solution, in play", solution, &file, Test::PLAY, is_drawn, runner)?);
+            layouts.push(LayoutCard::new("The solution, in play", solution, &file, WinTest::PLAY, is_drawn, runner)?);
         }
         let facts = [
             check.start.as_ref().map(|start| facts(start, PLAY_TICKS)),
@@ -73,7 +73,7 @@ impl LayoutCard {
         what: &str,
         layout: &Scenario,
         file: &Path,
-        test: Test,
+        test: WinTest,
         is_drawn: bool,
         runner: &mut Runner,
     ) -> Result<Self> {

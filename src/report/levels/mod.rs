@@ -8,16 +8,16 @@ use std::path::Path;
 use askama::Template;
 
 use super::page::{SORTING, STYLE};
-use super::parts::{Entry, Heading, PointChart, Row, SortableTable, Target, Titles, chart};
+use super::parts::{Entry, PointChart, RowTarget, SortableHeading, SortableRow, SortableTable, Titles, chart};
 use crate::levels::check::LevelCheck;
 use crate::levels::files::ProblemKind;
 use crate::sim::engine::Runner;
 use crate::support::text::{counted, grouped, printable, shown_path};
-use crate::support::{Command, Result, whole_path};
+use crate::support::{Result, ShellCommand, whole_path};
 use level_pair::LevelPair;
 
 /// Levels are drawn until they have had so many cells and rocks, which keeps the page to some megabytes.
-const MOST_SHAPES: usize = 50_000;
+const MAX_SHAPES: usize = 50_000;
 
 #[derive(Template)]
 #[template(path = "levels.html")]
@@ -30,7 +30,7 @@ struct LevelsPage {
     problems: BTreeMap<ProblemKind, Vec<usize>>,
     table: SortableTable,
     levels: Vec<LevelPair>,
-    command: Command,
+    command: ShellCommand,
 }
 
 /// `checks` are those of the levels in `folder`.
@@ -39,7 +39,7 @@ pub(crate) fn levels_page(folder: &Path, checks: &[LevelCheck], runner: &mut Run
     let pair = |(check, number): (&LevelCheck, usize)| {
         let layouts = check.start.iter().chain(&check.solution);
         let own_shapes: usize = layouts.map(|layout| layout.cells.len() + layout.rocks.len()).sum();
-        let is_drawn = shapes + own_shapes <= MOST_SHAPES;
+        let is_drawn = shapes + own_shapes <= MAX_SHAPES;
         shapes += if is_drawn { own_shapes } else { 0 };
         LevelPair::new(check, number, is_drawn, runner)
     };
@@ -55,7 +55,7 @@ pub(crate) fn levels_page(folder: &Path, checks: &[LevelCheck], runner: &mut Run
         problems: levels_by_problem(checks),
         table: table(checks, &levels),
         levels,
-        command: Command::new("levels check").path(&whole_path(folder)),
+        command: ShellCommand::new("levels check").path(&whole_path(folder)),
     })
 }
 
@@ -79,10 +79,10 @@ fn levels_by_problem(checks: &[LevelCheck]) -> BTreeMap<ProblemKind, Vec<usize>>
 }
 
 fn table(checks: &[LevelCheck], levels: &[LevelPair]) -> SortableTable {
-    let row = |(at, check): (usize, &LevelCheck)| Row {
+    let row = |(at, check): (usize, &LevelCheck)| SortableRow {
         name: levels[at].name.clone(),
         note: String::new(),
-        target: Target::Anchor(levels[at].anchor.clone()),
+        target: RowTarget::Anchor(levels[at].anchor.clone()),
         cells: vec![
             Entry::whole(Some(at as i64 + 1)),
             Entry::whole(check.start.as_ref().map(|start| start.cells.len() as i64)),
@@ -101,14 +101,14 @@ fn table(checks: &[LevelCheck], levels: &[LevelPair]) -> SortableTable {
         id: "levels",
         name_heading: "Level",
         headings: vec![
-            Heading::of_minor_numbers("No."),
-            Heading::of_minor_numbers("Cells"),
-            Heading::of_minor_numbers("Moves"),
-            Heading::of_numbers("Winning tick"),
-            Heading::of_numbers("Living ticks"),
-            Heading::of_minor_numbers("Best Flow"),
-            Heading::of_numbers("Difficulty"),
-            Heading::of_numbers("Problems"),
+            SortableHeading::of_minor_numbers("No."),
+            SortableHeading::of_minor_numbers("Cells"),
+            SortableHeading::of_minor_numbers("Moves"),
+            SortableHeading::of_numbers("Winning tick"),
+            SortableHeading::of_numbers("Living ticks"),
+            SortableHeading::of_minor_numbers("Best Flow"),
+            SortableHeading::of_numbers("Difficulty"),
+            SortableHeading::of_numbers("Problems"),
         ],
         rows: checks.iter().enumerate().map(row).collect(),
     }

@@ -31,7 +31,7 @@ pub(crate) struct Titles {
 }
 
 /// A chart's titles, the lines across it, and the labels below it.
-pub(crate) struct Axes {
+pub(crate) struct ChartAxes {
     pub titles: Titles,
     pub lines: Vec<GridLine>,
     pub marks: Vec<AxisMark>,
@@ -92,9 +92,9 @@ impl Scale {
         (0..=self.steps).map(|step| self.low + self.step * f64::from(step))
     }
 
-    pub(super) fn axes(&self, titles: Titles, unit: Unit, marks: impl Iterator<Item = AxisMark>) -> Axes {
+    pub(super) fn axes(&self, titles: Titles, unit: Unit, marks: impl Iterator<Item = AxisMark>) -> ChartAxes {
         let lines = self.values().map(|value| GridLine { y: self.y(value), label: unit.show(value) });
-        Axes { titles, lines: lines.collect(), marks: marks.collect() }
+        ChartAxes { titles, lines: lines.collect(), marks: marks.collect() }
     }
 }
 

@@ -2,8 +2,8 @@
 
 use askama::Template;
 
-use crate::explain::{Labels, View};
-use crate::sim::engine::{Runner, Wanted};
+use crate::explain::{Labels, Viewport};
+use crate::sim::engine::{RunOutputs, Runner};
 use crate::sim::model::{Cell, Scenario};
 use crate::support::text::printable;
 use crate::support::{Error, Result};
@@ -12,7 +12,7 @@ use crate::support::{Error, Result};
 const FILLS: u16 = 8;
 /// A rock's outline in its tile.
 pub(crate) const ROCK: &str = "M1.5 8.2l1-4.4 3-2.1 3 3.3-.4 3.2z";
-const MOST_RULER_LABELS: usize = 1_000;
+const MAX_RULER_LABELS: usize = 1_000;
 
 /// A board as SVG. Its tiles count from the top left one that is drawn.
 #[derive(Template)]
@@ -54,7 +54,7 @@ fn ruler(first: u32, last: u32, breadth: u64) -> Vec<RulerLabel> {
         middle: 10 * u64::from(number - first) + 5,
         font_size: (14 * breadth / number.to_string().len() as u64).min(11 * breadth / 2) as f64 / 10.0,
     };
-    (first..=last).step_by(((last - first) as usize + 1).div_ceil(MOST_RULER_LABELS)).map(label).collect()
+    (first..=last).step_by(((last - first) as usize + 1).div_ceil(MAX_RULER_LABELS)).map(label).collect()
 }
 
 /// Which of its states a cell is drawn with.
@@ -103,7 +103,7 @@ impl CellShapes {
 
 impl BoardPicture {
     /// The board for the player to animate.
-    pub(crate) fn live(scenario: &Scenario, view: View) -> Self {
+    pub(crate) fn live(scenario: &Scenario, view: Viewport) -> Self {
         // The tiles of a small board are large on the screen.
         let ruler_breadth = if view.place(view.last).iter().all(|&last| last < 12) { 5 } else { 8 };
         Self {
@@ -116,29 +116,29 @@ impl BoardPicture {
     }
 
     /// The board before its run.
-    pub(crate) fn plain(scenario: &Scenario, view: View) -> Self {
+    pub(crate) fn plain(scenario: &Scenario, view: Viewport) -> Self {
         Self::new(scenario, view, |_| Look::Plain)
     }
 
     /// The board after so many ticks, with its strained cells marked.
     pub(crate) fn of_strain(scenario: &Scenario, ticks: u32, runner: &mut Runner) -> Result<Self> {
-        let run = runner.run_scenario(scenario, ticks, Wanted::CELL_ENDS).ok_or(Error::Stopped)?;
+        let run = runner.run_scenario(scenario, ticks, RunOutputs::CELL_ENDS).ok_or(Error::Stopped)?;
         let look = |cell: usize| if run.cells[cell].strain > 0 { Look::Strained } else { Look::Plain };
-        Ok(Self::new(scenario, View::of(scenario), look))
+        Ok(Self::new(scenario, Viewport::of(scenario), look))
     }
 
     /// The board after so many ticks, with its glowing cells marked. That says more of a level than its strain does.
     pub(crate) fn of_glow(scenario: &Scenario, ticks: u32, runner: &mut Runner) -> Result<Self> {
         let run = runner.observe(scenario, ticks, ()).ok_or(Error::Stopped)?;
         let look = |cell: usize| if run.cells[cell].glows() { Look::Glowing } else { Look::Plain };
-        Ok(Self::new(scenario, View::of(scenario), look))
+        Ok(Self::new(scenario, Viewport::of(scenario), look))
     }
 
     pub(crate) fn has_rocks(&self) -> bool {
         !self.rocks.is_empty()
     }
 
-    fn new(scenario: &Scenario, view: View, look_of: impl Fn(usize) -> Look) -> Self {
+    fn new(scenario: &Scenario, view: Viewport, look_of: impl Fn(usize) -> Look) -> Self {
         let labels = Labels::new(scenario);
         let draw = |(at, cell): (usize, &Cell)| {
             let [x, y] = view.place(cell.tile);

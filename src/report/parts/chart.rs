@@ -1,15 +1,15 @@
 //! The shapes within a chart: points, bars and lines.
 
-use super::axes::{Axes, HEIGHT, Scale, WIDTH, mark, rounded};
+use super::axes::{ChartAxes, HEIGHT, Scale, WIDTH, mark, rounded};
 use super::{Titles, Unit};
 use crate::analysis::effects::Estimate;
 use crate::support::text::grouped;
 
-const MOST_STRETCHES: usize = 600;
+const MAX_STRETCHES: usize = 600;
 
 /// A point, perhaps with an interval, for each of some things in a row.
 pub(crate) struct PointChart {
-    pub axes: Axes,
+    pub axes: ChartAxes,
     pub points: Vec<Point>,
 }
 
@@ -24,7 +24,7 @@ pub(crate) struct Point {
 }
 
 pub(crate) struct BarChart {
-    pub axes: Axes,
+    pub axes: ChartAxes,
     pub bars: Vec<Bar>,
 }
 
@@ -37,7 +37,7 @@ pub(crate) struct Bar {
 }
 
 pub(crate) struct LineChart {
-    pub axes: Axes,
+    pub axes: ChartAxes,
     /// The points of an SVG polyline.
     pub path: String,
 }
@@ -127,7 +127,7 @@ pub(crate) struct Series {
 impl Series {
     pub(crate) fn new(ticks: u32) -> Self {
         let ticks = ticks as usize;
-        Self { ticks, ticks_in_a_stretch: ticks.div_ceil(MOST_STRETCHES).max(1), extremes: Vec::new() }
+        Self { ticks, ticks_in_a_stretch: ticks.div_ceil(MAX_STRETCHES).max(1), extremes: Vec::new() }
     }
 
     /// Ticks must come in order.

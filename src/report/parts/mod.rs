@@ -11,5 +11,5 @@ pub(crate) use axes::{Titles, Unit};
 pub(crate) use board::{BoardPicture, CellShapes, ROCK};
 pub(crate) use chart::{BarChart, LineChart, PointChart, Series, estimates};
 pub(crate) use percents::Percents;
-pub(crate) use sortable::{Entry, Heading, Row, SortableTable, Target};
-pub(crate) use verdict::Verdict;
+pub(crate) use sortable::{Entry, RowTarget, SortableHeading, SortableRow, SortableTable};
+pub(crate) use verdict::Badge;

@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use crate::support::Command;
+use crate::support::ShellCommand;
 use crate::support::text::grouped;
 
 #[derive(Template)]
@@ -11,18 +11,18 @@ pub(crate) struct SortableTable {
     pub id: &'static str,
     /// That of the rows' names, and then those of their cells.
     pub name_heading: &'static str,
-    pub headings: Vec<Heading>,
-    pub rows: Vec<Row>,
+    pub headings: Vec<SortableHeading>,
+    pub rows: Vec<SortableRow>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Heading {
+pub(crate) struct SortableHeading {
     text: &'static str,
     /// For all cells of its column.
     class: &'static str,
 }
 
-impl Heading {
+impl SortableHeading {
     pub(crate) fn of_words(text: &'static str) -> Self {
         Self { text, class: "words" }
     }
@@ -37,18 +37,18 @@ impl Heading {
     }
 }
 
-pub(crate) struct Row {
+pub(crate) struct SortableRow {
     pub name: String,
     /// A line in small print below the name.
     pub note: String,
-    pub target: Target,
+    pub target: RowTarget,
     pub cells: Vec<Entry>,
 }
 
 /// What a click on a row's name gives.
-pub(crate) enum Target {
+pub(crate) enum RowTarget {
     Nothing,
-    Command(Command),
+    Command(ShellCommand),
     /// The id of an element of the page.
     Anchor(String),
 }

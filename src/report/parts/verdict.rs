@@ -8,13 +8,13 @@ use crate::sim::model::Simulator;
 
 #[derive(Template)]
 #[template(source = r#"<span class="verdict {{ class }}">{{ text }}</span>"#, ext = "html")]
-pub(crate) struct Verdict {
+pub(crate) struct Badge {
     /// `pass`, `fail` or `doubt`.
     class: &'static str,
     text: String,
 }
 
-impl Verdict {
+impl Badge {
     pub(crate) fn of_board(is_stable: bool) -> Self {
         let (class, text) = if is_stable { ("pass", "✓ stable") } else { ("fail", "✗ not stable") };
         Self { class, text: text.to_owned() }

@@ -7,14 +7,14 @@ use std::time::Duration;
 use crate::explain::winning_tick;
 use crate::levels::files::difference;
 use crate::levels::solve::{LevelSolver, Move, SolveOptions, list_moves_between};
-use crate::levels::{Standard, Test, win_untouched};
+use crate::levels::{Standard, WinTest, win_untouched};
 use crate::sim::WinGoal;
 use crate::sim::engine::Runner;
 use crate::sim::model::{Rules, Scenario};
 use crate::sim::parameters::{LayoutKind, Parameters};
 use crate::sim::sources::LevelFile;
 use crate::support::text::{counted, shown_path};
-use crate::support::{Command, Error, ErrorKind, Result, RunOptions, Stops, threads};
+use crate::support::{Error, ErrorKind, Result, RunOptions, ShellCommand, Stops, threads};
 use crate::sweep::input::{Replay, RunSpec};
 
 /// The search ends after so many evaluations, so that `solve` can repeat it. On a large level, the time ends it sooner.
@@ -28,7 +28,7 @@ pub(super) struct Solving {
     pub sentences: Vec<String>,
     pub solution: Option<Solution>,
     /// A command to go on with, after what it is for.
-    pub command: Option<(&'static str, Command)>,
+    pub command: Option<(&'static str, ShellCommand)>,
 }
 
 pub(super) struct Solution {
@@ -41,15 +41,15 @@ pub(super) struct Solution {
 /// What the moves on a page have to do: win in play within its ticks. They are shown in its simulator.
 fn standard_of(spec: &RunSpec) -> Standard {
     let Rules { simulator, moves, .. } = spec.scenario.rules;
-    let shown = Test { simulator, moves: moves.max(1), goal: WinGoal::new(spec.ticks(), 0), ..Test::PLAY };
+    let shown = WinTest { simulator, moves: moves.max(1), goal: WinGoal::new(spec.ticks(), 0), ..WinTest::PLAY };
     Standard { shown, ..Standard::SOLUTION }.for_a_hint()
 }
 
 impl Solution {
     /// The level after these moves, or else the test that it then fails.
-    fn new(spec: &RunSpec, moves: Vec<Move>, runner: &mut Runner) -> Result<std::result::Result<Self, Test>> {
+    fn new(spec: &RunSpec, moves: Vec<Move>, runner: &mut Runner) -> Result<std::result::Result<Self, WinTest>> {
         let standard = standard_of(spec);
-        let test = Test { moves: moves.len().max(1) as u32, ..standard.shown };
+        let test = WinTest { moves: moves.len().max(1) as u32, ..standard.shown };
         let mut played = test.applied_to(&spec.scenario);
         let last_tiles: HashMap<_, _> = moves.iter().map(|step| (&step.cell, step.to)).collect();
         played.cells.iter_mut().for_each(|cell| cell.tile = last_tiles.get(&cell.id).copied().unwrap_or(cell.tile));
@@ -127,7 +127,7 @@ impl Solving {
     }
 
     /// `solve` is the command that solves the level, if it has a file.
-    fn search(&mut self, spec: &RunSpec, solve: Option<Command>, options: &RunOptions) -> Result<()> {
+    fn search(&mut self, spec: &RunSpec, solve: Option<ShellCommand>, options: &RunOptions) -> Result<()> {
         let (moves, is_repeatable) = match search_briefly(spec, options) {
             Err(error) if error.kind() == ErrorKind::Invalid => {
                 self.sentences.push(format!("There is no solution to show: {error}."));
@@ -177,7 +177,7 @@ fn search_briefly(spec: &RunSpec, options: &RunOptions) -> Result<(Option<Vec<Mo
         let stops = &Stops { work: work.clone(), closing: work.clone() };
         let best = solver.solve(&SolveOptions {
             seed: 1,
-            most_evaluations: Some(EVALUATIONS),
+            max_evaluations: Some(EVALUATIONS),
             wants_fewest_moves: true,
             near: None,
             method: options.engine_choice(),

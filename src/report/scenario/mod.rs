@@ -9,27 +9,27 @@ mod solution;
 use askama::Template;
 
 use super::page::{PLAYER, STYLE};
-use super::parts::{BoardPicture, CellShapes, ROCK, Verdict};
-use crate::explain::{Explanation, View, components, facts, start_of};
+use super::parts::{Badge, BoardPicture, CellShapes, ROCK};
+use crate::explain::{Explanation, Viewport, components, facts, start_of};
 use crate::sim::measures::{Measures, QUALITIES};
 use crate::sim::model::Scenario;
 use crate::sim::{Flag, Summary};
 use crate::store::tables::{MeasuresRow, Table};
 use crate::support::text::{counted, grouped};
-use crate::support::{Command, Error, Result, RunOptions, refuse};
+use crate::support::{Error, Result, RunOptions, ShellCommand, refuse};
 use crate::sweep::input::RunSpec;
 use find_solution::Solving;
 use player::{Player, TickMark};
 use solution::SolutionSection;
 
-const MOST_CELLS: usize = 20_000;
-const MOST_ROCKS: usize = 250_000;
+const MAX_CELLS: usize = 20_000;
+const MAX_ROCKS: usize = 250_000;
 
 #[derive(Template)]
 #[template(path = "scenario.html")]
 struct ScenarioPage {
     title: String,
-    verdict: Verdict,
+    verdict: Badge,
     /// For a level, whether it is run as loaded or in play.
     start: Option<String>,
     best_flow: Option<String>,
@@ -45,7 +45,7 @@ struct ScenarioPage {
     /// These two have a name, a value and a note in each row.
     components: [(&'static str, String, String); 4],
     measures: Vec<(&'static str, String, String)>,
-    command: Option<Command>,
+    command: Option<ShellCommand>,
     run_flags: String,
 }
 
@@ -69,7 +69,7 @@ pub(crate) fn scenario_page(spec: &RunSpec, options: &RunOptions) -> Result<Stri
     let runner = &mut options.runner();
     let scenario = &spec.scenario;
     let ticks = spec.parameters.ticks;
-    check_size(scenario, View::of(scenario))?;
+    check_size(scenario, Viewport::of(scenario))?;
     let (player, run) = Player::record(scenario, ticks, runner)?;
     let explanation = Explanation::new(runner, scenario, ticks).ok_or(Error::Stopped)?;
     let summary = run.summary;
@@ -79,16 +79,16 @@ pub(crate) fn scenario_page(spec: &RunSpec, options: &RunOptions) -> Result<Stri
     let others = &explanation.other_verdicts;
     let needs_solving = won_tick.is_none() || others.sentences().next().is_some();
     let solving = if is_level { Solving::new(spec, needs_solving, options)? } else { None };
-    let view = solving.iter().flat_map(Solving::moves).fold(View::of(scenario), |view, step| view.with(step.to));
+    let view = solving.iter().flat_map(Solving::moves).fold(Viewport::of(scenario), |view, step| view.with(step.to));
     check_size(scenario, view)?;
     super::page::render(&ScenarioPage {
         title: spec.title(),
         verdict: if !is_level {
-            Verdict::of_board(summary.stable())
+            Badge::of_board(summary.stable())
         } else if others.in_other_simulator.is_some() {
-            Verdict::of_both_simulators(scenario.rules.simulator, won_tick.is_some())
+            Badge::of_both_simulators(scenario.rules.simulator, won_tick.is_some())
         } else {
-            Verdict::of_level(won_tick, others.in_play.is_some())
+            Badge::of_level(won_tick, others.in_play.is_some())
         },
         start: is_level.then(|| start_of(&scenario.rules)),
         best_flow: summary.best_flow.map(grouped),
@@ -110,12 +110,12 @@ pub(crate) fn scenario_page(spec: &RunSpec, options: &RunOptions) -> Result<Stri
 
 /// Whether a board of so many cells and rocks is sure to be within the limits of a page.
 pub(super) fn can_be_shown(cells: usize, rocks: usize) -> bool {
-    cells <= MOST_CELLS && rocks <= MOST_ROCKS
+    cells <= MAX_CELLS && rocks <= MAX_ROCKS
 }
 
-fn check_size(scenario: &Scenario, view: View) -> Result<()> {
+fn check_size(scenario: &Scenario, view: Viewport) -> Result<()> {
     for (count, most, noun) in
-        [(scenario.cells.len(), MOST_CELLS, "cell"), (view.rocks(scenario).count(), MOST_ROCKS, "rock")]
+        [(scenario.cells.len(), MAX_CELLS, "cell"), (view.rocks(scenario).count(), MAX_ROCKS, "rock")]
     {
         if count > most {
             refuse!("a page has a limit of {}, and this one would show {}", counted(most, noun), grouped(count as u64));
@@ -151,7 +151,7 @@ fn qualities(measures: &Measures) -> Vec<Quality> {
 /// `healthy` is a kind of stability, which says nothing of a level.
 fn further_measures(measures: Measures, is_level: bool) -> Vec<(&'static str, String, String)> {
     let record = MeasuresRow { run_id: 0, measures }.to_record();
-    let headings = Table::Measures.headings().into_iter().skip(1 + QUALITIES.len());
+    let headings = Table::Measures.defs().into_iter().skip(1 + QUALITIES.len());
     let rows = headings.filter(|heading| !(is_level && heading.name == "healthy")).map(|heading| {
         let value = &record[heading.name];
         (heading.name, value.as_i64().map_or_else(|| value.to_string(), grouped), heading.help.replace('`', ""))

@@ -2,19 +2,19 @@
 
 use askama::Template;
 
-use crate::explain::{Labels, View, facts};
+use crate::explain::{Labels, Viewport, facts};
 use crate::report::parts::BoardPicture;
 use crate::sweep::input::RunSpec;
 
 /// The most cells and rocks in an image, together.
-const MOST_SHAPES: usize = 10_000;
+const MAX_SHAPES: usize = 10_000;
 /// The most lines of a caption. They are enough for a level's 26 resources.
-const MOST_LINES: usize = 12;
+const MAX_LINES: usize = 12;
 const LINE_CHARACTERS: usize = 64;
 
 /// All in pixels. A tile is smaller where the board would else be larger than the longest side.
 const TILE: u64 = 36;
-const LONGEST_SIDE: u64 = 620;
+const MAX_SIDE: u64 = 620;
 const MARGIN: u64 = 8;
 const LINE_HEIGHT: u64 = 18;
 const CHARACTER_WIDTH: u64 = 8;
@@ -43,12 +43,12 @@ impl RunSpec {
 
     /// The board before its run, as an SVG image. `None` if it would show more than 10,000 cells and rocks.
     pub fn to_svg(&self) -> Option<String> {
-        let view = View::of(&self.scenario);
-        if self.scenario.cells.len() + view.rocks(&self.scenario).count() > MOST_SHAPES {
+        let view = Viewport::of(&self.scenario);
+        if self.scenario.cells.len() + view.rocks(&self.scenario).count() > MAX_SHAPES {
             return None;
         }
         let [columns, rows] = view.place(view.last).map(|last| last + 1);
-        let longest_side = (TILE * columns.max(rows)).min(LONGEST_SIDE);
+        let longest_side = (TILE * columns.max(rows)).min(MAX_SIDE);
         let [board_width, board_height] =
             [columns, rows].map(|tiles| (tiles * longest_side).div_ceil(columns.max(rows)));
         let lines = self.caption();
@@ -72,8 +72,8 @@ impl RunSpec {
         let key = if has_myco { key } else { "A cell shows its product." };
         let paragraphs = [self.heading(), key.to_owned()].into_iter().chain(Labels::new(&self.scenario).legend());
         let mut lines: Vec<_> = paragraphs.flat_map(|paragraph| wrapped(&paragraph)).collect();
-        if lines.len() > MOST_LINES {
-            lines.splice(MOST_LINES - 1.., ["…".to_owned()]);
+        if lines.len() > MAX_LINES {
+            lines.splice(MAX_LINES - 1.., ["…".to_owned()]);
         }
         lines
     }

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use super::recording::{Frame, MOST_TICKS_RECORDED, Recording};
+use super::recording::{Frame, MAX_TICKS_RECORDED, Recording};
 use crate::report::parts::{LineChart, Series};
 use crate::sim::engine::Runner;
-use crate::sim::measures::{Detail, DetailedRun, TickRecord, TickWatcher};
+use crate::sim::measures::{DetailedRun, ExtraTables, TickRecord, TickWatcher};
 use crate::sim::model::Scenario;
 use crate::support::text::printable;
 use crate::support::{Error, Result};
@@ -66,9 +66,10 @@ impl Player {
         let mut first_ticks = Vec::new();
         let plotter = TickWatcher::new(|record| {
             series.iter_mut().zip(&plotted).for_each(|(series, (_, value))| series.add(record.tick, value(&record)));
-            first_ticks.extend((first_ticks.len() < MOST_TICKS_RECORDED).then_some(record));
+            first_ticks.extend((first_ticks.len() < MAX_TICKS_RECORDED).then_some(record));
         });
-        let run = DetailedRun::new(runner, scenario, ticks, Detail::MEASURES, Some(&mut (&mut recording, plotter)));
+        let run =
+            DetailedRun::new(runner, scenario, ticks, ExtraTables::MEASURES, Some(&mut (&mut recording, plotter)));
         let run = run.ok_or(Error::Stopped)?;
 
         let recorded = recording.frames.len() - 1;

@@ -9,13 +9,13 @@ use crate::sim::engine::{CellState, Event, Observer, Swap, TickEnd};
 use crate::sim::model::{Scenario, Tile};
 
 /// Ticks are recorded while cells × ticks stays within this, which keeps a page to some megabytes.
-const MOST_CELL_TICKS: usize = 400_000;
+const MAX_CELL_TICKS: usize = 400_000;
 /// A frame costs about as much as this many cells, however few it has.
-const FEWEST_CELLS_COUNTED: usize = 20;
-pub(super) const MOST_TICKS_RECORDED: usize = MOST_CELL_TICKS / FEWEST_CELLS_COUNTED;
+const MIN_CELLS_COUNTED: usize = 20;
+pub(super) const MAX_TICKS_RECORDED: usize = MAX_CELL_TICKS / MIN_CELLS_COUNTED;
 
 /// Resource, role and capacity.
-type Slot = (u16, &'static str, u32);
+type RecordedSlot = (u16, &'static str, u32);
 
 /// The board after one tick.
 #[derive(Default, Serialize)]
@@ -27,7 +27,7 @@ pub(super) struct Frame {
     /// 3. for each of those swaps, its [`way`] + 4 × the slot that paid + 16 × the slot that got; and then its amount.
     cells: String,
     /// Each cell whose resources are new, with its slots.
-    slots: Vec<(usize, Vec<Slot>)>,
+    slots: Vec<(usize, Vec<RecordedSlot>)>,
 }
 
 const GLOWS: u64 = 1;
@@ -73,7 +73,7 @@ impl<'a> Recording<'a> {
     }
 
     fn has_room(&self) -> bool {
-        self.frames.len() * self.scenario.cells.len().max(FEWEST_CELLS_COUNTED) <= MOST_CELL_TICKS
+        self.frames.len() * self.scenario.cells.len().max(MIN_CELLS_COUNTED) <= MAX_CELL_TICKS
     }
 
     fn record(&mut self, cells: &[CellState]) {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use askama::Template;
 
 use super::find_solution::{Solution, Solving};
-use crate::explain::View;
+use crate::explain::Viewport;
 use crate::levels::solve::Move;
 use crate::report::parts::BoardPicture;
 use crate::sim::engine::Runner;
@@ -34,7 +34,7 @@ struct ListedMove {
 
 impl SolutionSection {
     /// `view` is that of the level's board, and has the tiles of all moves.
-    pub(super) fn new(solving: Solving, level: &Scenario, view: View, runner: &mut Runner) -> Result<Self> {
+    pub(super) fn new(solving: Solving, level: &Scenario, view: Viewport, runner: &mut Runner) -> Result<Self> {
         let positions: HashMap<_, _> = level.cells.iter().map(|cell| &cell.id).zip(0..).collect();
         let list = |Move { cell, from, to }: &Move| {
             let [[from_x, from_y], [to_x, to_y]] = [from, to].map(|&tile| view.place(tile).map(|place| 10 * place + 5));

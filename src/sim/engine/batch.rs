@@ -20,51 +20,51 @@ pub(crate) trait Batch {
     /// only for after a stop.
     fn fill(&mut self, number: usize, board: &mut CompactBoard) -> ControlFlow<()>;
 
-    /// Takes the result of the board's run at that one of its job's readings. A run that is abandoned gives none for
-    /// the readings that it did not reach. The cells are in cell order, and empty unless the job wants them.
-    fn finish(&mut self, number: usize, reading: usize, run: Run<&[CellEnd]>);
+    /// Takes the result of the board's run at that one of its job's scoring points. A run that is abandoned gives none for
+    /// the scoring points that it did not reach. The cells are in cell order, and empty unless the job wants them.
+    fn finish(&mut self, number: usize, point: usize, run: Run<&[CellEnd]>);
 }
 
 /// All that an engine is told about a run, besides its [`CompactBoard`].
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Job {
     pub form: BoardForm,
-    /// Of these, each reading has its own `glow_ttl` and `event_capacity`.
+    /// Of these, each scoring point has its own `glow_ttl` and `event_capacity`.
     pub rules: Rules,
     /// There is at least one, and they are sorted.
-    pub readings: Arc<[Reading]>,
-    pub wanted: Wanted,
+    pub points: Arc<[ScoringPoint]>,
+    pub outputs: RunOutputs,
 }
 
 /// When a run's result is taken, and the settings that change the result but no stock. One run can serve many.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Reading {
+pub(crate) struct ScoringPoint {
     pub ticks: u32,
     pub glow_ttl: u32,
     pub event_capacity: u32,
 }
 
-impl Reading {
+impl ScoringPoint {
     pub(crate) fn new(ticks: u32, rules: &Rules) -> Self {
         Self { ticks, glow_ttl: rules.glow_ttl, event_capacity: rules.event_capacity }
     }
 }
 
 impl Job {
-    /// A job with one reading.
-    pub(crate) fn new(form: BoardForm, rules: Rules, ticks: u32, wanted: Wanted) -> Self {
-        Self { form, rules, readings: Arc::new([Reading::new(ticks, &rules)]), wanted }
+    /// A job with one scoring point.
+    pub(crate) fn new(form: BoardForm, rules: Rules, ticks: u32, outputs: RunOutputs) -> Self {
+        Self { form, rules, points: Arc::new([ScoringPoint::new(ticks, &rules)]), outputs }
     }
 
-    /// The length of the run, up to its last reading.
+    /// The length of the run, up to its last scoring point.
     pub(super) fn ticks(&self) -> u32 {
-        self.readings.last().map_or(0, |reading| reading.ticks)
+        self.points.last().map_or(0, |point| point.ticks)
     }
 }
 
 /// What is wanted of a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Wanted {
+pub(crate) struct RunOutputs {
     /// Whether each cell's [`CellEnd`] is wanted, as well as the tally.
     pub cell_ends: bool,
     /// Whether the counts for the measures are.
@@ -72,11 +72,11 @@ pub(crate) struct Wanted {
     /// Whether the tally must say what the event buffer holds, which only the score needs.
     pub buffered: bool,
     /// The most cells that may be strained. Strain only grows, so the run is dropped as soon as there are more.
-    pub most_strained: u32,
+    pub max_strained: u32,
 }
 
-impl Wanted {
-    pub(crate) const TALLY: Self = Self { cell_ends: false, measures: false, buffered: true, most_strained: u32::MAX };
+impl RunOutputs {
+    pub(crate) const TALLY: Self = Self { cell_ends: false, measures: false, buffered: true, max_strained: u32::MAX };
     pub(crate) const CELL_ENDS: Self = Self { cell_ends: true, ..Self::TALLY };
 }
 
@@ -110,9 +110,9 @@ impl From<&CellState> for CellEnd {
     }
 }
 
-/// A reading of a board's run for which a byte engine's counts cannot settle the score. See
+/// A scoring point of a board's run for which a byte engine's counts cannot settle the score. See
 /// [`TallyBuilder::finish`](super::tally_builder::TallyBuilder::finish).
-pub(super) struct Replay {
+pub(super) struct Rerun {
     pub number: usize,
-    pub reading: usize,
+    pub point: usize,
 }

@@ -4,7 +4,7 @@ use super::Job;
 use crate::sim::model::PRODUCT_CAPACITY;
 
 /// The largest `need_capacity` that leaves room in a byte for the rank rules.
-pub(super) const MOST_NEED_CAPACITY: u8 = 120;
+pub(super) const MAX_NEED_CAPACITY: u8 = 120;
 
 /// The numbers that the byte engines (`lanes` and `scalar::compact`) need of a job, a byte each. Each value is clamped
 /// to where a larger one would change nothing.
@@ -23,7 +23,7 @@ impl ByteRules {
     /// Narrows a job's rules to bytes. Returns `None` if a need's stock would not fit a byte.
     pub(super) fn of(job: &Job) -> Option<Self> {
         let capacity =
-            u8::try_from(job.form.template.need_capacity).ok().filter(|&capacity| capacity <= MOST_NEED_CAPACITY)?;
+            u8::try_from(job.form.template.need_capacity).ok().filter(|&capacity| capacity <= MAX_NEED_CAPACITY)?;
         let rules = &job.rules;
         let desired = rules.need_desired.min(capacity.into()) as u8;
         Some(Self {

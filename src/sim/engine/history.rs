@@ -3,11 +3,11 @@
 
 use std::collections::VecDeque;
 
-use super::Reading;
+use super::ScoringPoint;
 use crate::sim::score::{Counts, marks, window_ends};
 
 /// The longest cycle that is looked for, in ticks.
-pub(super) const LONGEST_PERIOD: u32 = 1_024;
+pub(super) const MAX_PERIOD: u32 = 1_024;
 
 /// The running totals of a run's counts, from which its windows and the contents of its event buffer are worked out.
 #[derive(Clone, Debug, Default)]
@@ -19,29 +19,29 @@ pub(super) struct History {
     totals: VecDeque<Counts>,
     /// Running totals from before those, only of the ticks that changed them, as far back as the buffer now reaches.
     older: VecDeque<(u32, Counts)>,
-    /// Of those from further back, the ones that some reading needs.
+    /// Of those from further back, the ones that some scoring point needs.
     kept: Vec<(u32, Counts)>,
     /// The length of the cycle, or 0 if none is known. The last so many ticks repeat for ever.
     period: u32,
 }
 
-/// What a job's readings will ask of a [`History`].
+/// What a job's scoring points will ask of a [`History`].
 #[derive(Debug, Default)]
 pub(super) struct Needs {
-    /// The ticks whose totals are read, and those of the readings themselves. Both are sorted.
+    /// The ticks whose totals are read, and those of the scoring points themselves. Both are sorted.
     marks: Vec<u32>,
     ends: Vec<u32>,
-    /// The largest of any reading.
+    /// The largest of any scoring point.
     event_capacity: u64,
 }
 
 impl Needs {
-    pub(super) fn of(readings: &[Reading]) -> Self {
-        let ends: Vec<_> = readings.iter().map(|reading| reading.ticks).collect();
+    pub(super) fn of(points: &[ScoringPoint]) -> Self {
+        let ends: Vec<_> = points.iter().map(|point| point.ticks).collect();
         let mut marks: Vec<_> =
             ends.iter().flat_map(|&ticks| marks(ticks).into_iter().chain(window_ends(ticks))).chain([1]).collect();
         marks.sort_unstable();
-        let event_capacity = readings.iter().map(|reading| reading.event_capacity.into()).max().unwrap_or(0);
+        let event_capacity = points.iter().map(|point| point.event_capacity.into()).max().unwrap_or(0);
         Self { marks, ends, event_capacity }
     }
 }
@@ -86,12 +86,12 @@ impl History {
         let total = self.total + counts;
         self.total = total;
         self.totals.push_back(total);
-        if self.totals.len() > LONGEST_PERIOD as usize + 1 {
+        if self.totals.len() > MAX_PERIOD as usize + 1 {
             self.thin_out(needs);
         }
     }
 
-    /// Takes the earliest tick out of `totals`, and drops what no reading can need any more.
+    /// Takes the earliest tick out of `totals`, and drops what no scoring point can need any more.
     #[cold]
     fn thin_out(&mut self, needs: &Needs) {
         let tick = self.earliest_recent_tick();
@@ -132,7 +132,7 @@ impl History {
 
     /// Returns the counts from tick 1 to `tick`. Ticks beyond those recorded follow from the cycle.
     ///
-    /// They are exact for tick 1, at the ends of a reading's windows, and as far back from it as the buffer reaches.
+    /// They are exact for tick 1, at the ends of a scoring point's windows, and as far back from it as the buffer reaches.
     /// Elsewhere they may be those of an earlier tick.
     pub(super) fn total_at(&self, tick: u32) -> Counts {
         if tick <= self.tick {
@@ -162,7 +162,7 @@ mod tests {
     #[test]
     fn ticks_that_log_nothing_take_no_memory() {
         let mut history = History::default();
-        let needs = Needs::of(&[Reading { ticks: 1_000_000, glow_ttl: 1, event_capacity: 4_096 }]);
+        let needs = Needs::of(&[ScoringPoint { ticks: 1_000_000, glow_ttl: 1, event_capacity: 4_096 }]);
         history.restart();
         for tick in 1..=1_000_000 {
             history.record(Counts { reactions: u64::from(tick % 100_000 == 0), ..Counts::default() }, &needs);
@@ -173,9 +173,9 @@ mod tests {
     }
 
     #[test]
-    fn an_early_reading_does_not_keep_all_the_ticks_after_it() {
+    fn an_early_point_does_not_keep_all_the_ticks_after_it() {
         let mut history = History::default();
-        let needs = Needs::of(&[5_000, 1_000_000].map(|ticks| Reading { ticks, glow_ttl: 1, event_capacity: 50 }));
+        let needs = Needs::of(&[5_000, 1_000_000].map(|ticks| ScoringPoint { ticks, glow_ttl: 1, event_capacity: 50 }));
         history.restart();
         (0..1_000_000).for_each(|_| history.record(Counts { reactions: 1, ..Counts::default() }, &needs));
         assert!(history.bytes() < 40_000, "{}", history.bytes());

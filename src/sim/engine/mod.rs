@@ -21,7 +21,7 @@ pub(crate) mod tests;
 
 use std::str::FromStr;
 
-pub(crate) use batch::{Batch, CellEnd, Job, Reading, Wanted};
+pub(crate) use batch::{Batch, CellEnd, Job, RunOutputs, ScoringPoint};
 pub use lanes::Simd;
 pub(crate) use lanes::check_lanes;
 pub(crate) use measuring::{MeasureCounts, MeasureWatcher, Sum};

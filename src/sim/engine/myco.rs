@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use crate::sim::model::{Resource, SLOTS, Scenario, Simulator};
 
 /// The resources that a myco holds or might choose, in slot order.
-pub(super) type List = ArrayVec<Resource, SLOTS>;
+pub(super) type MycoList = ArrayVec<Resource, SLOTS>;
 
 /// The most steps over edges at which a cell still adds weight to a resource.
 pub(super) const SIGHT: u32 = 8;
@@ -188,7 +188,7 @@ fn hash(start: u32, words: impl IntoIterator<Item = u32>) -> u32 {
 
 /// Puts the champion into a list that shares nothing with the local supply.
 pub(super) fn repair(
-    list: &mut List,
+    list: &mut MycoList,
     champion: Resource,
     weight: impl Fn(Resource) -> u32,
     is_urgent_near: impl Fn(Resource) -> bool,

@@ -147,9 +147,9 @@ impl<A: Observer, B: Observer> Observer for (A, B) {
 }
 
 /// Abandons a run once more cells than this are strained.
-pub(crate) struct MostStrained(pub u32);
+pub(crate) struct StrainLimit(pub u32);
 
-impl Observer for MostStrained {
+impl Observer for StrainLimit {
     fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
         let can_exceed = (self.0 as usize) < moment.cells.len();
         if can_exceed && strained_cells(moment.cells) > self.0 as usize {

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::history::{History, LONGEST_PERIOD, Needs};
+use super::history::{History, MAX_PERIOD, Needs};
 use super::measuring::MeasureLog;
-use super::{Job, MeasureCounts, Reading};
+use super::{Job, MeasureCounts, ScoringPoint};
 use crate::sim::model::SLOTS;
 use crate::sim::score::Counts;
 
@@ -23,7 +23,7 @@ pub(super) struct CellLog {
 /// An engine's own record of a run, which [`RunLog::end_tick`] draws on.
 pub(super) trait EngineState {
     /// The most ticks for which the engine can count what each cell does before its bytes overflow.
-    const MOST_UNLOGGED_TICKS: u32;
+    const MAX_UNLOGGED_TICKS: u32;
     /// Whether a snapshot is worth updating the cells' logs for. If not, it waits for the next update.
     const HAS_CHEAP_SNAPSHOTS: bool;
 
@@ -45,8 +45,8 @@ pub(super) struct RunLog {
     pub history: History,
     /// `None` unless the measures are wanted.
     pub measures: Option<MeasureLog>,
-    /// The job's readings, what they need of the history, and the tick of the next one.
-    readings: Arc<[Reading]>,
+    /// The job's scoring points, what they need of the history, and the tick of the next one.
+    points: Arc<[ScoringPoint]>,
     needs: Needs,
     end: u32,
     source_interval: u32,
@@ -59,40 +59,40 @@ pub(super) struct RunLog {
 }
 
 impl RunLog {
-    /// Starts the log of a new run, which heads for the job's first reading. The starting stock counts as the first
+    /// Starts the log of a new run, which heads for the job's first scoring point. The starting stock counts as the first
     /// snapshot.
     pub(super) fn restart(&mut self, job: &Job, cells: usize) {
-        if self.readings != job.readings {
-            self.readings = job.readings.clone();
-            self.needs = Needs::of(&job.readings);
+        if self.points != job.points {
+            self.points = job.points.clone();
+            self.needs = Needs::of(&job.points);
         }
         self.tick = 0;
         self.logged_until = 0;
-        self.end = job.readings[0].ticks;
+        self.end = job.points[0].ticks;
         self.source_interval = job.form.template.source_interval;
         self.history.restart();
         self.cells.clear();
         self.cells.resize(cells, CellLog::default());
         self.skips_from = 0;
-        match job.wanted.measures {
+        match job.outputs.measures {
             true => self.measures.get_or_insert_default().restart(cells),
             false => self.measures = None,
         }
         self.record_snapshot();
     }
 
-    /// Whether the run has reached the reading that it was heading for. The logs are then up to date.
-    pub(super) fn is_at_reading(&self) -> bool {
+    /// Whether the run has reached the scoring point that it was heading for. The logs are then up to date.
+    pub(super) fn is_at_point(&self) -> bool {
         self.tick == self.end
     }
 
-    /// Goes on from a reading to that one of the job's. It may be reached at once, by skipping cycles.
-    pub(super) fn head_for(&mut self, reading: usize) {
-        self.end = self.readings[reading].ticks;
+    /// Goes on from a scoring point to that one of the job's. It may be reached at once, by skipping cycles.
+    pub(super) fn head_for(&mut self, point: usize) {
+        self.end = self.points[point].ticks;
         self.skip_cycles();
     }
 
-    /// Returns the counts for the measures at a reading, if they are wanted.
+    /// Returns the counts for the measures at a scoring point, if they are wanted.
     pub(super) fn measure_counts(&mut self, job: &Job) -> Option<MeasureCounts> {
         Some(self.measures.as_mut()?.read(self.tick, job.form.template.needs, &self.cells, &self.history))
     }
@@ -113,9 +113,9 @@ impl RunLog {
     ) {
         self.history.record(counts, &self.needs);
         let has_cycled = equals_snapshot && self.could_cycle();
-        let is_due = self.is_at_reading()
+        let is_due = self.is_at_point()
             || self.tick == self.skips_from
-            || self.tick - self.logged_until == E::MOST_UNLOGGED_TICKS
+            || self.tick - self.logged_until == E::MAX_UNLOGGED_TICKS
             || (E::HAS_CHEAP_SNAPSHOTS && self.wants_snapshot());
         if has_cycled || is_due || needs_logs {
             engine.update_logs(self.logged_until..self.tick, &mut self.cells, self.measures.as_mut());
@@ -133,7 +133,7 @@ impl RunLog {
     /// Whether a new snapshot is due. Snapshots grow further apart, so that longer cycles are found too, soon after
     /// they begin.
     fn wants_snapshot(&self) -> bool {
-        let gap = (self.snapshot_tick / 8).max(4).max(self.source_interval).min(LONGEST_PERIOD);
+        let gap = (self.snapshot_tick / 8).max(4).max(self.source_interval).min(MAX_PERIOD);
         self.tick - self.snapshot_tick >= gap && self.history.period().is_none()
     }
 
@@ -148,7 +148,7 @@ impl RunLog {
     fn could_cycle(&self) -> bool {
         let period = self.tick - self.snapshot_tick;
         let in_phase = self.source_interval == 1 || period.is_multiple_of(self.source_interval);
-        in_phase && period <= LONGEST_PERIOD && self.history.period().is_none()
+        in_phase && period <= MAX_PERIOD && self.history.period().is_none()
     }
 
     /// Notes that the ticks since the snapshot repeat for ever.
@@ -162,7 +162,7 @@ impl RunLog {
         }
     }
 
-    /// Skips all the whole periods that fit before the next reading, if the run cycles. The stock is the same after
+    /// Skips all the whole periods that fit before the next scoring point, if the run cycles. The stock is the same after
     /// them. The logs must be up to date.
     fn skip_cycles(&mut self) {
         let fits = |&period: &u32| self.tick >= self.skips_from && period <= self.end - self.tick;

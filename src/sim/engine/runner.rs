@@ -2,24 +2,24 @@
 
 use std::ops::Range;
 
-use super::batch::Replay;
+use super::batch::Rerun;
 use super::bytes::ByteRules;
-use super::cost::Sample;
+use super::cost::CostSample;
 use super::lanes::{GridShape, Lanes};
-use super::observer::MostStrained;
+use super::observer::StrainLimit;
 use super::scalar::{CompactEngine, GeneralEngine};
 use super::scenarios::Outcome;
 use super::{
-    Batch, CellEnd, CellState, Engine, EngineChoice, Job, MeasureWatcher, Observer, Reading, Run, Wanted, lanes,
-    reference,
+    Batch, CellEnd, CellState, Engine, EngineChoice, Job, MeasureWatcher, Observer, Run, RunOutputs, ScoringPoint,
+    lanes, reference,
 };
 use crate::sim::model::{CompactBoard, Rules, Scenario};
 use crate::sim::score::Tally;
 use crate::support::Stop;
 
 /// `auto` looks at one board in this many, but at no more than so many, and stops once the choice is this clear.
-const JOBS_FOR_A_SAMPLE: usize = 16;
-const MOST_SAMPLES: usize = 24;
+const JOBS_PER_SAMPLE: usize = 16;
+const MAX_SAMPLES: usize = 24;
 const CLEAR_RATIO: f64 = 4.0;
 
 pub(crate) struct Runner {
@@ -31,13 +31,13 @@ pub(crate) struct Runner {
     board: CompactBoard,
     /// What `reference` left.
     cells: Vec<CellState>,
-    stretches: Vec<Stretch>,
+    stretches: Vec<JobGroup>,
     jobs: Vec<usize>,
-    replays: Vec<Replay>,
+    replays: Vec<Rerun>,
 }
 
 /// Consecutive jobs with the same parameters, which the lanes can hold.
-struct Stretch {
+struct JobGroup {
     shape: GridShape,
     jobs: Range<usize>,
     /// Estimates: for all the jobs on `scalar`, and for each tile of one batch of lanes.
@@ -92,20 +92,20 @@ impl Runner {
 
     /// Runs any scenario cell by cell, and returns its counts, or `None` once stopped.
     pub(crate) fn tally(&mut self, scenario: &Scenario, ticks: u32) -> Option<Tally> {
-        self.run_in_full(scenario, ticks, Wanted::TALLY).map(|run| run.tally)
+        self.run_in_full(scenario, ticks, RunOutputs::TALLY).map(|run| run.tally)
     }
 
     /// Runs any scenario cell by cell, without its compact form.
-    pub(super) fn run_in_full(&mut self, scenario: &Scenario, ticks: u32, wanted: Wanted) -> Outcome {
-        let limit = MostStrained(wanted.most_strained);
-        let run = if wanted.measures {
+    pub(super) fn run_in_full(&mut self, scenario: &Scenario, ticks: u32, outputs: RunOutputs) -> Outcome {
+        let limit = StrainLimit(outputs.max_strained);
+        let run = if outputs.measures {
             let mut watcher = MeasureWatcher::new(scenario, ticks);
             let run = self.observe(scenario, ticks, (&mut watcher, limit))?;
             Run { measures: Some(watcher.finish()), ..run }
         } else {
             self.observe(scenario, ticks, limit)?
         };
-        Some(run.with_cells(run.cells.iter().filter(|_| wanted.cell_ends).map(CellEnd::from).collect()))
+        Some(run.with_cells(run.cells.iter().filter(|_| outputs.cell_ends).map(CellEnd::from).collect()))
     }
 
     /// Runs a batch of compact boards, each on the engine that suits it.
@@ -132,20 +132,18 @@ impl Runner {
         self.stretches = stretches;
     }
 
-    fn consider_lanes(&mut self, batch: &mut dyn Batch, jobs: Range<usize>, job: &Job) -> Option<Stretch> {
+    fn consider_lanes(&mut self, batch: &mut dyn Batch, jobs: Range<usize>, job: &Job) -> Option<JobGroup> {
         let shape = GridShape::of(job);
         let byte_rules = lanes::byte_rules(job)?;
         match self.method.engine {
             Engine::Reference | Engine::Scalar => return None,
-            Engine::Lanes => return Some(Stretch { shape, jobs, on_scalar: f64::INFINITY, on_lanes: 0.0 }),
+            Engine::Lanes => return Some(JobGroup { shape, jobs, on_scalar: f64::INFINITY, on_lanes: 0.0 }),
             Engine::Auto => {}
         }
-        let mut sample = Sample::default();
+        let mut sample = CostSample::default();
         let mut on_scalar = 0.0;
         let mut on_lanes = 0.0;
-        for (looked_at, number) in
-            jobs.clone().take((jobs.len() / JOBS_FOR_A_SAMPLE).clamp(1, MOST_SAMPLES)).enumerate()
-        {
+        for (looked_at, number) in jobs.clone().take((jobs.len() / JOBS_PER_SAMPLE).clamp(1, MAX_SAMPLES)).enumerate() {
             batch.fill(number, &mut self.board).continue_value()?;
             sample.add(&mut self.compact, job, &byte_rules, &self.board);
             on_scalar = sample.on_scalar(job, self.method.backend);
@@ -154,7 +152,7 @@ impl Runner {
                 break;
             }
         }
-        let stretch = Stretch {
+        let stretch = JobGroup {
             shape,
             on_scalar: on_scalar * jobs.len() as f64,
             on_lanes: on_lanes / shape.tiles() as f64,
@@ -164,7 +162,7 @@ impl Runner {
     }
 
     /// How many of the stretches share a grid: those of one frame, and further ones while lanes would stay empty.
-    fn next_group(&self, stretches: &[Stretch]) -> Option<(GridShape, usize)> {
+    fn next_group(&self, stretches: &[JobGroup]) -> Option<(GridShape, usize)> {
         let mut shape = stretches.first()?.shape;
         let mut jobs = 0;
         for (count, stretch) in stretches.iter().enumerate() {
@@ -177,7 +175,7 @@ impl Runner {
         Some((shape, stretches.len()))
     }
 
-    fn run_group(&mut self, batch: &mut dyn Batch, shape: GridShape, group: &[Stretch]) {
+    fn run_group(&mut self, batch: &mut dyn Batch, shape: GridShape, group: &[JobGroup]) {
         let jobs = group.iter().flat_map(|stretch| stretch.jobs.clone());
         // Too few jobs are not worth even one batch.
         let one_batch = group.iter().map(|stretch| stretch.on_lanes).fold(0.0, f64::max) * shape.tiles() as f64;
@@ -200,33 +198,33 @@ impl Runner {
         let job = batch.job(number);
         let Some(byte_rules) = ByteRules::of(job).filter(|_| self.method.engine != Engine::Reference) else {
             // Strain only grows, so once a run is abandoned, a longer one would be too.
-            (0..job.readings.len()).try_for_each(|reading| self.run_as_scenario(batch, number, reading));
+            (0..job.points.len()).try_for_each(|point| self.run_as_scenario(batch, number, point));
             return;
         };
-        for reading in 0..self.compact.run(job, &byte_rules, &self.board, &self.stop) {
-            match self.compact.result(reading) {
-                Some(run) => batch.finish(number, reading, run),
-                None => self.replays.push(Replay { number, reading }),
+        for point in 0..self.compact.run(job, &byte_rules, &self.board, &self.stop) {
+            match self.compact.result(point) {
+                Some(run) => batch.finish(number, point, run),
+                None => self.replays.push(Rerun { number, point }),
             }
         }
         self.replay(batch);
     }
 
     fn replay(&mut self, batch: &mut dyn Batch) {
-        while let Some(Replay { number, reading }) = self.replays.pop() {
+        while let Some(Rerun { number, point }) = self.replays.pop() {
             if batch.fill(number, &mut self.board).is_continue() {
-                self.run_as_scenario(batch, number, reading);
+                self.run_as_scenario(batch, number, point);
             }
         }
     }
 
-    /// Runs the board in hand up to one reading. Returns `None` if the run is abandoned.
-    fn run_as_scenario(&mut self, batch: &mut dyn Batch, number: usize, reading: usize) -> Option<()> {
+    /// Runs the board in hand up to one scoring point. Returns `None` if the run is abandoned.
+    fn run_as_scenario(&mut self, batch: &mut dyn Batch, number: usize, point: usize) -> Option<()> {
         let job = batch.job(number);
-        let Reading { ticks, glow_ttl, event_capacity } = job.readings[reading];
+        let ScoringPoint { ticks, glow_ttl, event_capacity } = job.points[point];
         let scenario = self.board.to_scenario(&job.form, Rules { glow_ttl, event_capacity, ..job.rules });
-        let run = self.run_in_full(&scenario, ticks, job.wanted)?;
-        batch.finish(number, reading, run.with_cells(&run.cells));
+        let run = self.run_in_full(&scenario, ticks, job.outputs)?;
+        batch.finish(number, point, run.with_cells(&run.cells));
         Some(())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{Batch, CellEnd, Engine, Job, Run, Runner, Wanted};
+use super::{Batch, CellEnd, Engine, Job, Run, RunOutputs, Runner};
 use crate::sim::Summary;
 use crate::sim::model::{CompactBoard, Scenario};
 use crate::support::Stop;
@@ -42,15 +42,15 @@ impl Batch for CompactScenarios<'_> {
 impl Runner {
     /// Runs each scenario for its ticks, and returns the outcomes in the same order. Those that have the compact form run
     /// as one batch, so they can share the lanes.
-    pub(crate) fn run_scenarios(&mut self, scenarios: &[(&Scenario, u32)], wanted: Wanted) -> Vec<Outcome> {
+    pub(crate) fn run_scenarios(&mut self, scenarios: &[(&Scenario, u32)], outputs: RunOutputs) -> Vec<Outcome> {
         let mut outcomes: Vec<Outcome> = scenarios.iter().map(|_| None).collect();
         let mut boards = Vec::new();
         for (at, &(scenario, ticks)) in scenarios.iter().enumerate() {
             // The oracle gets the scenario as it is, so that it checks the conversion too.
             let compact = (self.engine() != Engine::Reference).then(|| scenario.to_compact()).flatten();
             match compact {
-                Some((form, board)) => boards.push((Job::new(form, scenario.rules, ticks, wanted), board, at)),
-                None => outcomes[at] = self.run_in_full(scenario, ticks, wanted),
+                Some((form, board)) => boards.push((Job::new(form, scenario.rules, ticks, outputs), board, at)),
+                None => outcomes[at] = self.run_in_full(scenario, ticks, outputs),
             }
         }
         boards.sort_by(|a, b| a.0.cmp(&b.0));
@@ -59,8 +59,8 @@ impl Runner {
     }
 
     /// Runs one scenario.
-    pub(crate) fn run_scenario(&mut self, scenario: &Scenario, ticks: u32, wanted: Wanted) -> Outcome {
-        self.run_scenarios(&[(scenario, ticks)], wanted).pop().flatten()
+    pub(crate) fn run_scenario(&mut self, scenario: &Scenario, ticks: u32, outputs: RunOutputs) -> Outcome {
+        self.run_scenarios(&[(scenario, ticks)], outputs).pop().flatten()
     }
 }
 
@@ -77,7 +77,7 @@ impl Scenario {
     /// # Ok::<(), cellsweep::Error>(())
     /// ```
     pub fn run(&self, ticks: u32) -> Summary {
-        let run = Runner::new(Engine::Scalar.into(), Stop::default()).run_scenario(self, ticks, Wanted::TALLY);
+        let run = Runner::new(Engine::Scalar.into(), Stop::default()).run_scenario(self, ticks, RunOutputs::TALLY);
         run.expect("nothing can stop this run").tally.into()
     }
 }

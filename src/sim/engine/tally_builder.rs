@@ -1,8 +1,8 @@
-//! Turns the run logs of a compact board's parts into its tally at one reading.
+//! Turns the run logs of a compact board's parts into its tally at one scoring point.
 
 use super::history::History;
 use super::run_log::CellLog;
-use super::{Job, MeasureCounts, Reading};
+use super::{Job, MeasureCounts, ScoringPoint};
 use crate::sim::model::{Resource, SLOTS};
 use crate::sim::score::{Buffered, Counts, Tally, window};
 use crate::sim::strain_allowance;
@@ -25,13 +25,13 @@ pub(super) struct TallyBuilder {
 }
 
 impl TallyBuilder {
-    pub(super) fn restart(&mut self, job: &Job, reading: Reading, touching_pairs: usize) {
-        let ticks = reading.ticks;
+    pub(super) fn restart(&mut self, job: &Job, point: ScoringPoint, touching_pairs: usize) {
+        let ticks = point.ticks;
         self.tally = Tally { ticks, touching_pairs: touching_pairs as u32, ..Tally::default() };
         self.active_after = ticks - window(ticks);
-        self.glowing_after = ticks.saturating_sub(reading.glow_ttl);
-        self.measures = job.wanted.measures.then(MeasureCounts::default);
-        self.event_capacity = if job.wanted.buffered { reading.event_capacity.into() } else { u64::MAX };
+        self.glowing_after = ticks.saturating_sub(point.glow_ttl);
+        self.measures = job.outputs.measures.then(MeasureCounts::default);
+        self.event_capacity = if job.outputs.buffered { point.event_capacity.into() } else { u64::MAX };
         self.first_strains.clear();
         self.last_flow.clear();
         self.last_flow.resize(job.form.resources as usize, 0);

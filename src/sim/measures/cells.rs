@@ -5,11 +5,11 @@ use std::ops::ControlFlow;
 use crate::sim::engine::{CellState, Event, Observer, TickEnd};
 use crate::sim::model::{Adjacency, Resource, Role, SLOTS, Scenario};
 use crate::sim::score::window;
-use crate::support::Groups;
+use crate::support::UnionFind;
 
 /// Why a cell was strained. For an unmet need, it is the furthest that the need got in the tick's swap rounds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Cause {
+pub(crate) enum StrainCause {
     /// No neighbour had the resource to spare.
     #[default]
     NoSupply,
@@ -21,7 +21,7 @@ pub(crate) enum Cause {
     SourceFull,
 }
 
-impl Cause {
+impl StrainCause {
     pub(crate) fn name(self) -> &'static str {
         ["no_supply", "no_payment", "outbid", "source_full"][self as usize]
     }
@@ -31,7 +31,7 @@ impl Cause {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct FirstStrain {
     pub tick: u32,
-    pub cause: Cause,
+    pub cause: StrainCause,
     pub resource: Resource,
 }
 
@@ -53,11 +53,11 @@ pub(super) struct CellWatcher<'a> {
     adjacency: Adjacency,
     last_window_after: u32,
     records: Vec<CellRecord>,
-    groups: Groups,
+    groups: UnionFind,
     /// The cells not yet strained, mycos aside.
     calm: Vec<usize>,
     /// For each cell, how far each of its slots has got in this tick.
-    progress: Vec<[Cause; SLOTS]>,
+    progress: Vec<[StrainCause; SLOTS]>,
 }
 
 impl<'a> CellWatcher<'a> {
@@ -68,7 +68,7 @@ impl<'a> CellWatcher<'a> {
             adjacency: Adjacency::of(scenario),
             last_window_after: ticks - window(ticks),
             records: vec![CellRecord::default(); cells],
-            groups: Groups::new(cells),
+            groups: UnionFind::new(cells),
             calm: (0..cells).filter(|&cell| !scenario.cells[cell].kind.is_myco()).collect(),
             progress: vec![Default::default(); cells],
         }
@@ -92,7 +92,8 @@ impl Observer for CellWatcher<'_> {
                     let giver = &cells[neighbour];
                     let spare = |slot: usize| giver.allowance(&giver.slots[slot], &scenario.rules).spare;
                     if giver.slot_of(need.resource).is_some_and(|slot| spare(slot) > giver.kind.fee()) {
-                        *progress = (*progress).max(if used[edge] { Cause::Outbid } else { Cause::NoPayment });
+                        *progress =
+                            (*progress).max(if used[edge] { StrainCause::Outbid } else { StrainCause::NoPayment });
                     }
                 }
             }
@@ -100,13 +101,17 @@ impl Observer for CellWatcher<'_> {
     }
 
     fn offer(&mut self, _: usize, asker: usize, want: usize) {
-        self.progress[asker][want] = Cause::Outbid;
+        self.progress[asker][want] = StrainCause::Outbid;
     }
 
     fn event(&mut self, tick: u32, event: Event) {
         match event {
             Event::Overflow { cell, resource, .. } => {
-                self.records[cell].first_strain.get_or_insert(FirstStrain { tick, cause: Cause::SourceFull, resource });
+                self.records[cell].first_strain.get_or_insert(FirstStrain {
+                    tick,
+                    cause: StrainCause::SourceFull,
+                    resource,
+                });
             }
             Event::UnmetNeed { cell, slot } => {
                 let cause = self.progress[cell][slot];

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::sim::engine::{Batch, CellEnd, Job, Run, Runner, Wanted};
+use crate::sim::engine::{Batch, CellEnd, Job, Run, RunOutputs, Runner};
 use crate::sim::model::{CompactBoard, Scenario, Tile, Win};
 
 /// The number of damaged copies of a board. Each loses other tiles.
@@ -14,7 +14,7 @@ fn is_hit(tile: Tile, copy: usize) -> bool {
 }
 
 /// All that is wanted of a copy is its reactions.
-const WANTED: Wanted = Wanted { buffered: false, ..Wanted::TALLY };
+const WANTED: RunOutputs = RunOutputs { buffered: false, ..RunOutputs::TALLY };
 
 fn averages(reactions: Vec<u64>) -> Vec<i64> {
     reactions.into_iter().map(|reactions| (reactions / COPIES as u64) as i64).collect()
@@ -39,13 +39,13 @@ pub(crate) fn resilience(runner: &mut Runner, scenarios: &[(&Scenario, u32)]) ->
     Some(averages(reactions))
 }
 
-/// Returns the resilience of each compact board at each of its job's readings, or `None` after a stop.
+/// Returns the resilience of each compact board at each of its job's scoring points, or `None` after a stop.
 pub(crate) fn resilience_of_boards(runner: &mut Runner, boards: &[(&Job, &CompactBoard)]) -> Option<Vec<Vec<i64>>> {
     let mut copies = Copies { boards, jobs: Vec::new(), order: Vec::new(), reactions: Vec::new() };
     for alike in boards.chunk_by(|a, b| a.0 == b.0) {
         let (job, first) = (copies.jobs.len(), copies.reactions.len());
-        copies.jobs.push(Job { wanted: WANTED, ..alike[0].0.clone() });
-        copies.reactions.extend(alike.iter().map(|(job, _)| vec![0; job.readings.len()]));
+        copies.jobs.push(Job { outputs: WANTED, ..alike[0].0.clone() });
+        copies.reactions.extend(alike.iter().map(|(job, _)| vec![0; job.points.len()]));
         // Side by side in the lanes, boards then lack the same tiles, whose edges cost nothing.
         for copy in 0..COPIES {
             copies.order.extend((first..first + alike.len()).map(|board| DamagedCopy { board, job, copy }));
@@ -69,7 +69,7 @@ struct Copies<'a> {
     boards: &'a [(&'a Job, &'a CompactBoard)],
     jobs: Vec<Job>,
     order: Vec<DamagedCopy>,
-    /// By board and reading.
+    /// By board and scoring point.
     reactions: Vec<Vec<u64>>,
 }
 
@@ -92,7 +92,7 @@ impl Batch for Copies<'_> {
         ControlFlow::Continue(())
     }
 
-    fn finish(&mut self, number: usize, reading: usize, run: Run<&[CellEnd]>) {
-        self.reactions[self.order[number].board][reading] += run.tally.total().reactions;
+    fn finish(&mut self, number: usize, point: usize, run: Run<&[CellEnd]>) {
+        self.reactions[self.order[number].board][point] += run.tally.total().reactions;
     }
 }

@@ -8,7 +8,7 @@ mod tests;
 mod ticks;
 mod trace;
 
-pub(crate) use cells::{Cause, CellRecord};
+pub(crate) use cells::{CellRecord, StrainCause};
 pub use qualities::Measures;
 pub(crate) use qualities::QUALITIES;
 pub(crate) use ticks::{TickRecord, TickWatcher};
@@ -22,13 +22,13 @@ use cells::CellWatcher;
 
 /// What to record beyond the summary.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Detail {
+pub(crate) struct ExtraTables {
     pub measures: bool,
     pub cells: bool,
     pub ticks: bool,
 }
 
-impl Detail {
+impl ExtraTables {
     pub(crate) const MEASURES: Self = Self { measures: true, cells: false, ticks: false };
     #[cfg(test)]
     pub(crate) const ALL: Self = Self { measures: true, cells: true, ticks: true };
@@ -55,10 +55,10 @@ impl DetailedRun {
         runner: &mut Runner,
         scenario: &Scenario,
         ticks: u32,
-        detail: Detail,
+        extra_tables: ExtraTables,
         extra: Option<&mut dyn Observer>,
     ) -> Option<Self> {
-        let mut detailed = Self::without_resilience(runner, scenario, ticks, detail, extra)?;
+        let mut detailed = Self::without_resilience(runner, scenario, ticks, extra_tables, extra)?;
         if let Some(measures) = &mut detailed.measures {
             measures.resilience = damage::resilience(runner, &[(scenario, ticks)])?.pop();
         }
@@ -70,13 +70,13 @@ impl DetailedRun {
         runner: &mut Runner,
         scenario: &Scenario,
         ticks: u32,
-        detail: Detail,
+        extra_tables: ExtraTables,
         extra: Option<&mut dyn Observer>,
     ) -> Option<Self> {
-        let mut qualities = detail.measures.then(|| MeasureWatcher::new(scenario, ticks));
-        let mut by_cell = detail.cells.then(|| CellWatcher::new(scenario, ticks));
+        let mut qualities = extra_tables.measures.then(|| MeasureWatcher::new(scenario, ticks));
+        let mut by_cell = extra_tables.cells.then(|| CellWatcher::new(scenario, ticks));
         let mut tick_records = Vec::new();
-        let by_tick = detail.ticks.then_some(TickWatcher::new(|record| tick_records.push(record)));
+        let by_tick = extra_tables.ticks.then_some(TickWatcher::new(|record| tick_records.push(record)));
         let watchers = ((qualities.as_mut(), by_cell.as_mut()), by_tick);
         // Sweeps have no extra observer, and would pay 1% for asking at each event whether there is one.
         let run = match extra {

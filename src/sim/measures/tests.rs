@@ -1,16 +1,16 @@
 use proptest::prelude::*;
 
-use super::{Cause, Detail, DetailedRun, Measures, damage};
+use super::{DetailedRun, ExtraTables, Measures, StrainCause, damage};
 use crate::sim::engine::tests::cases::{Case, cases};
 use crate::sim::engine::tests::runner;
 use crate::sim::engine::tests::strategies::{config, parameters, scenario};
-use crate::sim::engine::{Engine, Wanted};
+use crate::sim::engine::{Engine, RunOutputs};
 use crate::sim::model::{CompactBoard, Role, Scenario};
 use crate::store::tables::MeasuresRow;
 use crate::support::Stop;
 
 fn detailed(scenario: &Scenario, ticks: u32) -> DetailedRun {
-    DetailedRun::new(&mut runner(Engine::Scalar), scenario, ticks, Detail::ALL, None).unwrap()
+    DetailedRun::new(&mut runner(Engine::Scalar), scenario, ticks, ExtraTables::ALL, None).unwrap()
 }
 
 /// Three cells in a row, each making 2 a tick. `west` and `east` make grain and need salt; `pan` is the other way round.
@@ -22,7 +22,7 @@ fn rivals() -> Scenario {
 fn measures_are_those_of_the_games_own_traces() {
     for (case, engine) in cases("measures").iter().flat_map(|case| [(case, Engine::Reference), (case, Engine::Scalar)])
     {
-        let measures = DetailedRun::new(&mut runner(engine), &case.scenario, case.ticks, Detail::ALL, None)
+        let measures = DetailedRun::new(&mut runner(engine), &case.scenario, case.ticks, ExtraTables::ALL, None)
             .unwrap()
             .measures
             .unwrap();
@@ -46,7 +46,7 @@ fn the_byte_engines_give_the_measures_of_the_games_own_traces() {
     assert_eq!(compact.len(), 2);
     let scenarios: Vec<_> = compact.iter().map(|case| (&case.scenario, case.ticks)).collect();
     for engine in [Engine::Scalar, Engine::Lanes] {
-        let runs = runner(engine).run_scenarios(&scenarios, Wanted { measures: true, ..Wanted::TALLY });
+        let runs = runner(engine).run_scenarios(&scenarios, RunOutputs { measures: true, ..RunOutputs::TALLY });
         let resilience = damage::resilience(&mut runner(engine), &scenarios).unwrap();
         for ((case, run), resilience) in compact.iter().zip(runs).zip(resilience) {
             let mut measures = Measures::of(&run.unwrap()).unwrap();
@@ -102,14 +102,14 @@ fn each_cause_of_strain_is_told_apart() {
         change(&mut scenario);
         detailed(&scenario, 5).cells[2].first_strain.map(|strain| (strain.tick, strain.cause))
     };
-    assert_eq!(first_strain_of_east(|_| {}), Some((1, Cause::Outbid)));
-    assert_eq!(first_strain_of_east(|scenario| scenario.cells[1].sources.clear()), Some((1, Cause::NoSupply)));
-    assert_eq!(first_strain_of_east(|scenario| scenario.cells[1].slots.truncate(1)), Some((1, Cause::NoPayment)));
+    assert_eq!(first_strain_of_east(|_| {}), Some((1, StrainCause::Outbid)));
+    assert_eq!(first_strain_of_east(|scenario| scenario.cells[1].sources.clear()), Some((1, StrainCause::NoSupply)));
+    assert_eq!(first_strain_of_east(|scenario| scenario.cells[1].slots.truncate(1)), Some((1, StrainCause::NoPayment)));
     let only_produces = |scenario: &mut Scenario| {
         scenario.cells[2].slots.truncate(1);
         scenario.cells[2].slots[0].capacity = 5;
     };
-    assert_eq!(first_strain_of_east(only_produces), Some((3, Cause::SourceFull)));
+    assert_eq!(first_strain_of_east(only_produces), Some((3, StrainCause::SourceFull)));
 }
 
 proptest! {
@@ -134,7 +134,7 @@ proptest! {
         let board = CompactBoard::generate(&parameters.recipe, seed, &Stop::default()).unwrap();
         let scenario = Scenario::generate(&parameters, seed)?;
         let alone = damage::resilience(&mut runner(Engine::Reference), &[(&scenario, parameters.ticks)]).unwrap();
-        let job = parameters.job(Wanted::TALLY);
+        let job = parameters.job(RunOutputs::TALLY);
         for engine in [Engine::Scalar, Engine::Lanes] {
             let batch = damage::resilience_of_boards(&mut runner(engine), &[(&job, &board); 2]).unwrap();
             prop_assert_eq!(batch, [alone.clone(), alone.clone()]);

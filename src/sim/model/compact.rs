@@ -14,8 +14,8 @@ pub(crate) const PRODUCT_CAPACITY: u32 = 100;
 
 /// The fast engines keep something for every tile. So a grid with more tiles than this is cut down to where its cells
 /// are, and is not taken if it then still has more than so many tiles for each cell.
-const MOST_TILES_UNCUT: u64 = 4_096;
-const MOST_TILES_FOR_A_CELL: u64 = 16;
+const MAX_TILES_UNCUT: u64 = 4_096;
+const MAX_TILES_PER_CELL: u64 = 16;
 
 /// What all cells of a compact board have in common: one product with one source, and equal needs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -107,13 +107,13 @@ impl Scenario {
             template: self.cell_template()?,
         };
         let mut origin = Tile { x: 0, y: 0 };
-        if form.tiles() > MOST_TILES_UNCUT {
+        if form.tiles() > MAX_TILES_UNCUT {
             let [first, last] = self.corners_of_cells();
             origin = first;
             form.width = last.x - first.x + 1;
             form.height = last.y - first.y + 1;
         }
-        if form.tiles() > MOST_TILES_UNCUT.max(MOST_TILES_FOR_A_CELL * u64::from(form.cells)) {
+        if form.tiles() > MAX_TILES_UNCUT.max(MAX_TILES_PER_CELL * u64::from(form.cells)) {
             return None;
         }
         let compact_cell = |cell: &Cell| {

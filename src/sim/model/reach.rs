@@ -1,11 +1,11 @@
 //! What can be told of a layout without running it.
 
 use super::{Adjacency, Scenario};
-use crate::support::Groups;
+use crate::support::UnionFind;
 
 /// Whether the required cells hang together through neighbours that could ever swap. If not, this layout cannot win.
 pub(crate) fn can_be_joined(layout: &Scenario) -> bool {
-    let mut groups = Groups::new(layout.cells.len());
+    let mut groups = UnionFind::new(layout.cells.len());
     for ends in Adjacency::of(layout).edges {
         let [first, second] = ends.map(|cell| &layout.cells[cell as usize]);
         let shared = first.slots.iter().filter(|slot| second.slots.iter().any(|other| other.resource == slot.resource));

@@ -6,7 +6,7 @@ use super::{Scenario, Tile};
 use crate::support::text::counted;
 use crate::support::{Result, refuse};
 
-const MOST_TILES: u64 = 1 << 20;
+const MAX_TILES: u64 = 1 << 20;
 /// The steps to the tiles that touch one, in board order.
 const STEPS: [[i32; 2]; 4] = [[0, -1], [-1, 0], [1, 0], [0, 1]];
 
@@ -28,11 +28,8 @@ impl TileGrid {
     }
 
     pub(crate) fn new(width: u32, height: u32, rocks: &[Tile]) -> Result<Self> {
-        if u64::from(width) * u64::from(height) > MOST_TILES {
-            refuse!(
-                "the {width} × {height} grid is over the limit of {} for moving cells",
-                counted(MOST_TILES, "tile")
-            );
+        if u64::from(width) * u64::from(height) > MAX_TILES {
+            refuse!("the {width} × {height} grid is over the limit of {} for moving cells", counted(MAX_TILES, "tile"));
         }
         let mut grid = Self {
             width,

@@ -1,6 +1,6 @@
 //! Changes to the settings of a run that has its board already.
 
-use super::choices::Start;
+use super::choices::RunStart;
 use super::{Choices, LayoutKind, Parameters, ValueLists};
 use crate::support::{Result, refuse};
 
@@ -10,7 +10,7 @@ pub(crate) struct Changes {
     lists: ValueLists,
     /// The layout, if one is given, and its seed.
     pub layout: Option<(LayoutKind, i64)>,
-    start: Option<Start>,
+    start: Option<RunStart>,
 }
 
 impl Changes {
@@ -35,8 +35,8 @@ impl Changes {
     }
 
     pub(crate) fn applied_to(&self, parameters: Parameters) -> Parameters {
-        let mut parameters = parameters.as_loaded_if(self.start == Some(Start::AsLoaded));
-        if self.start == Some(Start::InPlay) {
+        let mut parameters = parameters.as_loaded_if(self.start == Some(RunStart::AsLoaded));
+        if self.start == Some(RunStart::InPlay) {
             parameters.rules = parameters.rules.in_play();
         }
         self.lists.given().for_each(|(parameter, values)| parameter.assign(&mut parameters, values.get(0)));

@@ -22,14 +22,14 @@ pub struct Choices {
     pub(super) lists: ValueLists,
     preset: Option<Preset>,
     seed: Option<i64>,
-    pub(super) start: Option<Start>,
+    pub(super) start: Option<RunStart>,
     /// What was wrong with the first value that a typed method could not take.
     problem: Option<String>,
 }
 
 /// How runs start, as far as `moves` and `event_capacity` are not chosen themselves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Start {
+pub(super) enum RunStart {
     /// As each scenario does by itself: a level in play, and any other as loaded.
     Own,
     InPlay,
@@ -143,7 +143,7 @@ impl Choices {
                 let is_on = switch(text).map_err(|error| error.within(name))?;
                 let before = self.start;
                 let choices = if name == "in_play" { self.with_in_play(is_on) } else { self.with_as_loaded(is_on) };
-                if before.is_some_and(|before| before != Start::Own) && before != choices.start {
+                if before.is_some_and(|before| before != RunStart::Own) && before != choices.start {
                     refuse!("in_play and as_loaded contradict each other; give just one");
                 }
                 Ok(choices)
@@ -183,15 +183,15 @@ impl Choices {
     /// The values that are set, or that follow from how runs start.
     fn own_lists(&self) -> ValueLists {
         let implied = match self.start {
-            Some(Start::InPlay) => Self::new().moves([1]).event_capacity([Rules::PLAY_EVENT_CAPACITY]),
-            Some(Start::AsLoaded) => Self::new().moves([0]),
-            Some(Start::Own) | None => Self::new(),
+            Some(RunStart::InPlay) => Self::new().moves([1]).event_capacity([Rules::PLAY_EVENT_CAPACITY]),
+            Some(RunStart::AsLoaded) => Self::new().moves([0]),
+            Some(RunStart::Own) | None => Self::new(),
         };
         self.lists.clone().over(implied.lists)
     }
 
     pub(crate) fn is_as_loaded(&self) -> bool {
-        self.start == Some(Start::AsLoaded)
+        self.start == Some(RunStart::AsLoaded)
     }
 
     /// Whether they say if runs are in play or as loaded.
@@ -252,14 +252,14 @@ impl Choices {
     }
 
     pub(crate) fn with_in_play(self, is_in_play: bool) -> Self {
-        Self { start: Some(if is_in_play { Start::InPlay } else { Start::AsLoaded }), ..self }
+        Self { start: Some(if is_in_play { RunStart::InPlay } else { RunStart::AsLoaded }), ..self }
     }
 
     pub(crate) fn with_as_loaded(self, is_as_loaded: bool) -> Self {
         let start = match self.start {
-            _ if is_as_loaded => Start::AsLoaded,
-            Some(Start::InPlay) => Start::InPlay,
-            _ => Start::Own,
+            _ if is_as_loaded => RunStart::AsLoaded,
+            Some(RunStart::InPlay) => RunStart::InPlay,
+            _ => RunStart::Own,
         };
         Self { start: Some(start), ..self }
     }

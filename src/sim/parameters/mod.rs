@@ -22,7 +22,7 @@ pub(crate) use value::Value;
 pub(crate) use value_list::{ValueList, refuse_long_lists};
 pub(crate) use value_lists::ValueLists;
 
-use super::engine::{Job, Wanted};
+use super::engine::{Job, RunOutputs};
 use super::model::{Rules, Scenario};
 use crate::support::{Result, refuse};
 use file_changes::BoardSource;
@@ -151,8 +151,8 @@ impl Parameters {
     }
 
     /// What an engine is told about a run of these parameters.
-    pub(crate) fn job(&self, wanted: Wanted) -> Job {
-        Job::new(self.recipe.form(), self.rules, self.ticks, wanted)
+    pub(crate) fn job(&self, outputs: RunOutputs) -> Job {
+        Job::new(self.recipe.form(), self.rules, self.ticks, outputs)
     }
 
     /// The flags that give these values.

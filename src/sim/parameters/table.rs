@@ -1,7 +1,7 @@
 //! Every parameter, declared once. Flags, plan keys, columns and the game's keys all come from [`PARAMETERS`].
 
 use super::file_changes::{BoardSource, CellSetting};
-use super::value::Field;
+use super::value::Assign;
 use super::{LayoutKind, Parameters, RandomSource, Value};
 use crate::sim::model::Simulator;
 use crate::support::{Result, limits, lookup, number, switch};
@@ -27,7 +27,7 @@ pub enum ValueKind {
     /// A whole number; for `cells`, also a share such as `100%`.
     Number,
     /// True or false.
-    Switch,
+    Bool,
     /// One of a few names.
     Name,
 }
@@ -36,10 +36,10 @@ pub enum ValueKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Domain {
     /// Lowest and highest.
-    Whole(i64, i64),
+    Int64(i64, i64),
     /// A number of cells, or a share of the free tiles.
     Cells,
-    Switch,
+    Bool,
     RandomSource,
     Layout,
     Simulator,
@@ -80,8 +80,8 @@ macro_rules! parameter {
 /// The key of a scenario file under which cellsweep keeps what the game's format has no place for.
 pub(crate) const OWN_SECTION: &str = "cellsweep";
 
-const POSITIVE: Domain = Domain::Whole(1, limits::NUMBER);
-const FROM_ZERO: Domain = Domain::Whole(0, limits::NUMBER);
+const POSITIVE: Domain = Domain::Int64(1, limits::NUMBER);
+const FROM_ZERO: Domain = Domain::Int64(0, limits::NUMBER);
 /// How many of [`PARAMETERS`] the first release had.
 const IN_THE_FIRST_RELEASE: usize = 22;
 
@@ -105,19 +105,19 @@ pub(crate) static PARAMETERS: [Parameter; 25] = [
             whole => whole.number() as u32,
         },
     },
-    parameter!(recipe.resources as "resources", Domain::Whole(2, limits::RESOURCES as i64), Scope::Shape, "Kinds of resource"),
+    parameter!(recipe.resources as "resources", Domain::Int64(2, limits::RESOURCES as i64), Scope::Shape, "Kinds of resource"),
     parameter!(recipe.source_rate as "source_rate", POSITIVE, Scope::Cells(CellSetting::SourceRate), "Units that a cell produces at a time"),
     parameter!(recipe.source_interval as "source_interval", POSITIVE, Scope::Cells(CellSetting::SourceInterval), "Ticks from one production to the next"),
     parameter!(recipe.start_stock as "start_stock", FROM_ZERO, Scope::Cells(CellSetting::StartStock), "What each need starts with"),
     parameter!(recipe.need_capacity as "need_capacity", POSITIVE, Scope::Cells(CellSetting::NeedCapacity), "Capacity of each need"),
-    parameter!(recipe.needs as "needs", Domain::Whole(1, 3), Scope::Generator, "Needs in a cell"),
+    parameter!(recipe.needs as "needs", Domain::Int64(1, 3), Scope::Generator, "Needs in a cell"),
     parameter!(recipe.rng as "rng", Domain::RandomSource, Scope::Generator, "Random numbers: xoshiro, or dotnet for the game's own boards"),
     parameter!(ticks as "ticks", FROM_ZERO, Scope::Saved, "Length of a run"),
     parameter!(rules.swap_rounds as "swap_rounds", POSITIVE, Scope::Stored("engine", "swapRoundsPerTick"), "Swap rounds in a tick"),
     parameter!(rules.max_swap as "max_swap", POSITIVE, Scope::Stored("engine", "maxSwapQuantityPerEdge"), "Most units each way in one swap"),
     parameter!(rules.need_desired as "need_desired", POSITIVE, Scope::Stored("engine", "needDesiredQuantity"), "Stock at which a cell stops asking"),
     parameter!(rules.need_reserve as "need_reserve", POSITIVE, Scope::Stored("engine", "needOfferReserve"), "Stock of a need that is never offered"),
-    parameter!(rules.need_overflow as "need_overflow", Domain::Switch, Scope::Stored("engine", "allowNeedOverflowPayments"), "Whether a full need still takes payment, and drops the excess"),
+    parameter!(rules.need_overflow as "need_overflow", Domain::Bool, Scope::Stored("engine", "allowNeedOverflowPayments"), "Whether a full need still takes payment, and drops the excess"),
     parameter!(rules.glow_ttl as "glow_ttl", POSITIVE, Scope::Stored("engine", "glowTtlTicks"), "Ticks that a glow lasts"),
     parameter!(rules.event_capacity as "event_capacity", POSITIVE, Scope::Saved, "Length of the event buffer; 65536 for a level, and 4096 for any other file"),
     parameter!(rules.flow_window as "flow_window", POSITIVE, Scope::Stored("engine", "winRecentFlowWindowTicks"), "How many ticks back the win check looks"),
@@ -136,8 +136,8 @@ impl Parameter {
     /// What sort of values it takes.
     pub fn kind(&self) -> ValueKind {
         match self.domain {
-            Domain::Whole(..) | Domain::Cells => ValueKind::Number,
-            Domain::Switch => ValueKind::Switch,
+            Domain::Int64(..) | Domain::Cells => ValueKind::Number,
+            Domain::Bool => ValueKind::Bool,
             Domain::RandomSource | Domain::Layout | Domain::Simulator => ValueKind::Name,
         }
     }
@@ -225,12 +225,12 @@ impl Parameter {
     pub(crate) fn parse(&self, text: &str) -> Result<Value> {
         let text = text.trim();
         match self.domain {
-            Domain::Whole(lowest, highest) => parse_whole(text, lowest, highest),
+            Domain::Int64(lowest, highest) => parse_whole(text, lowest, highest),
             Domain::Cells => match text.strip_suffix('%') {
                 Some(percent) => Value::share(number::real(percent).unwrap_or(f64::NAN), percent),
                 None => parse_whole(text, 1, limits::CELLS as i64),
             },
-            Domain::Switch => switch(text).map(Value::Switch),
+            Domain::Bool => switch(text).map(Value::Bool),
             Domain::RandomSource => {
                 lookup("value", text, RandomSource::ALL.map(|source| (source.name(), source.into())))
             }
@@ -243,5 +243,5 @@ impl Parameter {
 }
 
 fn parse_whole(text: &str, lowest: i64, highest: i64) -> Result<Value> {
-    number::whole(text, lowest..=highest).map(Value::Whole)
+    number::whole(text, lowest..=highest).map(Value::Int64)
 }

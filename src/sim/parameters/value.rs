@@ -10,10 +10,10 @@ use crate::support::{Result, refuse};
 /// One value of any parameter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Value {
-    Whole(i64),
+    Int64(i64),
     /// In hundredths of a percent.
     Share(u32),
-    Switch(bool),
+    Bool(bool),
     RandomSource(RandomSource),
     Layout(LayoutKind),
     Simulator(Simulator),
@@ -31,9 +31,9 @@ impl Value {
 
     pub(crate) fn number(self) -> i64 {
         match self {
-            Self::Whole(number) => number,
+            Self::Int64(number) => number,
             Self::Share(share) => share.into(),
-            Self::Switch(on) => on.into(),
+            Self::Bool(on) => on.into(),
             Self::RandomSource(source) => source as i64,
             Self::Layout(layout) => layout as i64,
             Self::Simulator(simulator) => simulator as i64,
@@ -49,9 +49,9 @@ impl Value {
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Self::Whole(number) => number.fmt(f),
+            Self::Int64(number) => number.fmt(f),
             Self::Share(share) => write!(f, "{}%", f64::from(share) / 100.0),
-            Self::Switch(on) => on.fmt(f),
+            Self::Bool(on) => on.fmt(f),
             Self::RandomSource(source) => source.name().fmt(f),
             Self::Layout(layout) => layout.name().fmt(f),
             Self::Simulator(simulator) => simulator.name().fmt(f),
@@ -60,7 +60,7 @@ impl fmt::Display for Value {
 }
 
 /// A field's type, as it converts to and from a [`Value`] of the parameter's domain.
-pub(super) trait Field: Into<Value> {
+pub(super) trait Assign: Into<Value> {
     fn assign(&mut self, value: Value);
 }
 
@@ -72,15 +72,15 @@ macro_rules! field {
             }
         }
 
-        impl Field for $type {
+        impl Assign for $type {
             fn assign(&mut self, value: Value) {
                 *self = $from_number(value.number());
             }
         }
     };
 }
-field!(u32, Whole, |number| number as u32);
-field!(bool, Switch, |number| number != 0);
+field!(u32, Int64, |number| number as u32);
+field!(bool, Bool, |number| number != 0);
 field!(RandomSource, RandomSource, |number| RandomSource::ALL[number as usize]);
 field!(LayoutKind, Layout, |number| LayoutKind::ALL[number as usize]);
 field!(Simulator, Simulator, |number| Simulator::ALL[number as usize]);

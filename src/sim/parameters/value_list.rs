@@ -29,7 +29,7 @@ pub(crate) struct ValueRange {
 impl ValueRange {
     fn get(self, at: usize) -> Value {
         match self.first {
-            Value::Whole(first) => Value::Whole(first + self.step * at as i64),
+            Value::Int64(first) => Value::Int64(first + self.step * at as i64),
             Value::Share(first) => Value::Share(first + (self.step * at as i64) as u32),
             single => single,
         }
@@ -92,7 +92,7 @@ impl ValueList {
     fn push(&mut self, value: Value) {
         let start = self.len();
         if let Some(range) = self.0.last_mut()
-            && matches!((range.first, value), (Value::Whole(_), Value::Whole(_)) | (Value::Share(_), Value::Share(_)))
+            && matches!((range.first, value), (Value::Int64(_), Value::Int64(_)) | (Value::Share(_), Value::Share(_)))
         {
             let step = value.number() - range.last().number();
             if step > 0 && (range.len == 1 || step == range.step) {
@@ -180,7 +180,7 @@ fn range_of(parameter: &Parameter, item: Item<'_>) -> Result<ValueRange> {
         }
     };
     let step = match (first, last) {
-        (Value::Whole(_), Value::Whole(_)) => number::whole(step, 1..=i64::MAX).ok(),
+        (Value::Int64(_), Value::Int64(_)) => number::whole(step, 1..=i64::MAX).ok(),
         (Value::Share(_), Value::Share(_)) => {
             parameter.parse(&format!("{}%", step.trim().trim_end_matches('%'))).ok().map(Value::number)
         }

@@ -4,7 +4,7 @@ use super::{Draw, Xoshiro};
 use crate::sim::model::{Scenario, TileGrid};
 use crate::sim::parameters::{LayoutKind, Parameters};
 use crate::support::text::counted;
-use crate::support::{Groups, Result, refuse};
+use crate::support::{Result, UnionFind, refuse};
 
 /// Draws one kind of layout for one scenario, and allocates nothing for each.
 pub(crate) struct LayoutDrawer {
@@ -90,7 +90,7 @@ impl LayoutDrawer {
 
 /// The open tiles that hang together with enough others for so many cells.
 fn tiles_with_room(grid: &TileGrid, cells: usize) -> Vec<u32> {
-    let mut regions = Groups::new(grid.tiles());
+    let mut regions = UnionFind::new(grid.tiles());
     for &tile in &grid.open {
         for &next in grid.around(tile) {
             regions.join(tile as usize, next as usize);
@@ -144,7 +144,7 @@ mod tests {
 
                 let moved = layout.cells.iter().zip(&level.cells).filter(|(new, old)| new.tile != old.tile).count();
                 prop_assert!(kind != LayoutKind::Nudged || moved == 1);
-                let mut groups = Groups::new(layout.cells.len());
+                let mut groups = UnionFind::new(layout.cells.len());
                 let joins = Adjacency::of(&layout).edges.iter().filter(|&&[a, b]| groups.join(a as usize, b as usize)).count();
                 prop_assert!(kind != LayoutKind::Compact || joins == layout.cells.len() - 1);
             }

@@ -18,8 +18,8 @@ impl Folder {
         for table in part.tables() {
             let path = self.file(part.id(), table);
             let stored = self.open_table(part, table)?.column_names();
-            let known = table.headings();
-            if let Some(name) = stored.iter().find(|&name| known.iter().all(|heading| heading.name != name)) {
+            let known = table.defs();
+            if let Some(name) = stored.iter().find(|&name| known.iter().all(|def| def.name != name)) {
                 refuse!(
                     "{} has the column {} of a newer cellsweep; upgrade cellsweep to add to this folder",
                     shown_path(&path),

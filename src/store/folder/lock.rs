@@ -8,7 +8,7 @@ use super::writer::{Writer, random};
 use crate::store::safe_write::disk;
 use crate::support::{Result, Stop};
 
-const LONGEST_PAUSE_MS: u32 = 100;
+const MAX_PAUSE_MS: u32 = 100;
 
 /// A writer has it while no other living writer has a turn file. That takes no file lock, which some file systems lack, and
 /// which a forked child would hold on to.
@@ -47,7 +47,7 @@ fn retry(stop: &Stop, mut succeeds: impl FnMut() -> Result<bool>) -> Result<()> 
     let mut longest_pause = 1;
     while !succeeds()? {
         stop.check()?;
-        longest_pause = LONGEST_PAUSE_MS.min(2 * longest_pause);
+        longest_pause = MAX_PAUSE_MS.min(2 * longest_pause);
         std::thread::sleep(Duration::from_millis((1 + random() % longest_pause).into()));
     }
     Ok(())

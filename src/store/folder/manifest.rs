@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 
 use super::segments::Segment;
 use super::{LEVELS, LevelCopy};
-use crate::sim::measures::Detail;
+use crate::sim::measures::ExtraTables;
 use crate::sim::parameters::refuse_long_lists;
 use crate::store::tables::{Record, Table};
 use crate::support::text::{listed, printable, shown_path};
@@ -60,7 +60,7 @@ pub(crate) struct Manifest {
 }
 
 impl Manifest {
-    pub(crate) fn new(purpose: Purpose, runs: u64, detail: Detail, plan: Record) -> Self {
+    pub(crate) fn new(purpose: Purpose, runs: u64, extra_tables: ExtraTables, plan: Record) -> Self {
         let empty = Self {
             format_version: USUAL_FORMAT_VERSION,
             cellsweep_version: env!("CARGO_PKG_VERSION").to_owned(),
@@ -73,12 +73,12 @@ impl Manifest {
             levels: Vec::new(),
             level_digests: BTreeSet::new(),
         };
-        empty.extended(runs, detail, plan)
+        empty.extended(runs, extra_tables, plan)
     }
 
     /// The same with one more segment, for a wider `plan` that has `runs` runs in all.
-    pub(crate) fn extended(mut self, runs: u64, detail: Detail, plan: Record) -> Self {
-        let tables: Vec<_> = detail.tables().map(|table| table.name().to_owned()).collect();
+    pub(crate) fn extended(mut self, runs: u64, extra_tables: ExtraTables, plan: Record) -> Self {
+        let tables: Vec<_> = extra_tables.tables().map(|table| table.name().to_owned()).collect();
         let plan = Arc::new(plan);
         self.push(Segment::new(self.runs..runs, tables.clone(), plan.clone()));
         let needed = if self.levels.is_empty() { USUAL_FORMAT_VERSION } else { FORMAT_VERSION };

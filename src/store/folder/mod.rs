@@ -35,9 +35,9 @@ pub(crate) use part::{Part, RowBlock};
 pub(crate) use reader::{RowPosition, TableReader};
 pub(crate) use runs::{Runs, common, joined, run_count, shown_runs};
 pub(crate) use segments::{PartId, TableSet};
-pub(crate) use store::{Start, Store, WriteAccess};
+pub(crate) use store::{Opening, Store, WriteAccess};
 
-use super::tables::{CensusRow, Cursor, Heading, Table};
+use super::tables::{CensusRow, ColumnDef, Cursor, Table};
 use crate::support::text::shown_path;
 use crate::support::{Error, Result, RunOptions, refuse};
 
@@ -137,7 +137,7 @@ impl Folder {
         &self,
         part: &Part,
         table: Table,
-        columns: Vec<&'static Heading>,
+        columns: Vec<&'static ColumnDef>,
         only: Option<&[usize]>,
     ) -> Result<Cursor> {
         Ok(Cursor::new(self.open_table(part, table)?, columns, only, self.options.stop.clone()))
@@ -145,7 +145,7 @@ impl Folder {
 
     /// Likewise, on all columns.
     pub(crate) fn rows(&self, part: &Part, table: Table, only: Option<&[usize]>) -> Result<Cursor> {
-        self.cursor(part, table, table.headings(), only)
+        self.cursor(part, table, table.defs(), only)
     }
 
     /// The parts' census: a row for each stretch of runs that have one combination.

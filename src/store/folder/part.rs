@@ -169,7 +169,7 @@ impl StagedPart {
             let path = staged.stage.join(table.name());
             staged
                 .writers
-                .push((table, TableWriter::new(disk::create(&path)?, &table.headings()).or_cannot("write", &path)?));
+                .push((table, TableWriter::new(disk::create(&path)?, &table.defs()).or_cannot("write", &path)?));
         }
         Ok(staged)
     }

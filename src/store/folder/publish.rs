@@ -7,7 +7,7 @@ use super::lock::FolderLock;
 use super::part::StagedPart;
 use super::sealed::SealedChecksums;
 use super::work::WorkKind;
-use super::{FileName, Folder, Part, PartId, Runs, Start, work};
+use super::{FileName, Folder, Opening, Part, PartId, Runs, work};
 use crate::store::safe_write::{Guard, disk, keep_as};
 use crate::store::tables::{Table, TableWriter};
 use crate::support::{OrCannot, Result};
@@ -128,11 +128,11 @@ impl Folder {
 
     /// This one rename is all that it takes to extend a folder. The new plan then has all that the earlier had, the user's keys
     /// too, and so it is only cellsweep's if that was.
-    pub(super) fn write_plan(&self, start: &Start, guard: &Guard, lock: &FolderLock<'_>) -> Result<()> {
+    pub(super) fn write_plan(&self, start: &Opening, guard: &Guard, lock: &FolderLock<'_>) -> Result<()> {
         let path = self.plan_file();
         let content = self.manifest.to_bytes()?;
         let is_users = path.exists() && !guard.is_own(&path);
-        let is_afresh = matches!(start, Start::Afresh(_));
+        let is_afresh = matches!(start, Opening::Afresh(_));
         if is_users && is_afresh {
             keep_as(&path, &path, &self.options)?;
         }

@@ -1,7 +1,7 @@
 //! Reads one table of a folder from end to end, across its parts.
 
 use super::{Folder, Part};
-use crate::store::tables::{Cursor, Datum, Heading, Table};
+use crate::store::tables::{ColumnDef, Cursor, Scalar, Table};
 use crate::support::Result;
 
 /// Where a row of a table is stored.
@@ -16,7 +16,7 @@ pub(crate) struct RowPosition {
 pub(crate) struct TableReader {
     folder: Folder,
     table: Table,
-    headings: Vec<&'static Heading>,
+    defs: Vec<&'static ColumnDef>,
     parts: Vec<Part>,
     /// On the present row; `None` after the last.
     cursor: Option<Cursor>,
@@ -25,10 +25,10 @@ pub(crate) struct TableReader {
 
 impl TableReader {
     /// Stands on the first row. `parts` are those that have the table, and `columns` follow `run_id`.
-    pub(crate) fn new(folder: &Folder, parts: Vec<Part>, table: Table, columns: &[&'static Heading]) -> Result<Self> {
-        let headings = [&table.headings_named(&["run_id"]), columns].concat();
+    pub(crate) fn new(folder: &Folder, parts: Vec<Part>, table: Table, columns: &[&'static ColumnDef]) -> Result<Self> {
+        let defs = [&table.defs_named(&["run_id"]), columns].concat();
         let position = RowPosition { part: 0, row: 0 };
-        let mut reader = Self { folder: folder.clone(), table, headings, parts, cursor: None, position };
+        let mut reader = Self { folder: folder.clone(), table, defs, parts, cursor: None, position };
         reader.open_from(0)?;
         Ok(reader)
     }
@@ -36,14 +36,14 @@ impl TableReader {
     /// The present row's; `None` after the last row.
     #[inline]
     pub(crate) fn run_id(&self) -> Option<u64> {
-        self.get(0).whole().map(i64::cast_unsigned)
+        self.get(0).as_i64().map(i64::cast_unsigned)
     }
 
     #[inline]
-    pub(crate) fn get(&self, column: usize) -> Datum<'_> {
+    pub(crate) fn get(&self, column: usize) -> Scalar<'_> {
         match &self.cursor {
             Some(cursor) => cursor.get(column),
-            None => Datum::Null,
+            None => Scalar::Null,
         }
     }
 
@@ -69,7 +69,7 @@ impl TableReader {
     fn open_from(&mut self, first_part: usize) -> Result<()> {
         self.cursor = None;
         for (at, part) in self.parts.iter().enumerate().skip(first_part) {
-            let mut cursor = self.folder.cursor(part, self.table, self.headings.clone(), None)?;
+            let mut cursor = self.folder.cursor(part, self.table, self.defs.clone(), None)?;
             if cursor.advance()? {
                 self.cursor = Some(cursor);
                 self.position = RowPosition { part: at, row: 0 };

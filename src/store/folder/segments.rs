@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::{FileName, Manifest, Runs};
-use crate::sim::measures::Detail;
+use crate::sim::measures::ExtraTables;
 use crate::store::tables::{Record, Table};
 
 /// What one plan has added to a folder.
@@ -101,7 +101,7 @@ impl Manifest {
     }
 
     /// What has to be recorded of a run for a part.
-    pub(crate) fn detail_of(&self, part: PartId) -> Detail {
+    pub(crate) fn extra_tables_of(&self, part: PartId) -> ExtraTables {
         self.tables_of(part).collect()
     }
 

@@ -31,7 +31,7 @@ impl WriteAccess {
 }
 
 /// How work in a folder starts.
-pub(crate) enum Start {
+pub(crate) enum Opening {
     Resume(Box<Folder>),
     /// By taking out these files, each with whether it is as cellsweep wrote it.
     Afresh(Vec<(FileName, bool)>),
@@ -55,7 +55,7 @@ pub(crate) struct Store {
 
 impl Store {
     /// Whether `manifest` may be written to `path`, and how. Changes nothing.
-    pub(crate) fn admit(path: &Path, manifest: &Manifest, access: &WriteAccess) -> Result<Start> {
+    pub(crate) fn admit(path: &Path, manifest: &Manifest, access: &WriteAccess) -> Result<Opening> {
         check_plan_and_work(path)?;
         let plan_file = path.join(manifest::FILE);
         let resumes = || access.resumes(manifest) && plan_file.exists();
@@ -64,7 +64,7 @@ impl Store {
             // Another shard may have begun meanwhile, and then the files that were seen are of this very plan.
             if !resumes() {
                 inventory.check(path, manifest, plan_file.exists() && !access.resumes(manifest), &access.guard)?;
-                return Ok(Start::Afresh(inventory.earlier));
+                return Ok(Opening::Afresh(inventory.earlier));
             }
         }
         let folder = Folder::open(path, &access.options)?;
@@ -76,7 +76,7 @@ impl Store {
             let differences = differences.join("\n  ");
             refuse!(Remedy::OtherFolderOrOverwrite => "{} holds a different plan:\n  {differences}", shown_path(path));
         }
-        Ok(Start::Resume(folder.into()))
+        Ok(Opening::Resume(folder.into()))
     }
 
     /// Claims `runs`, and makes `manifest` the folder's. `workers` is the number of threads whose rows it must keep up with.
@@ -113,8 +113,8 @@ impl Store {
         let has_its_plan =
             stored.is_some_and(|stored| stored.continues(&folder.manifest) && folder.manifest.continues(&stored));
         match &start {
-            Start::Resume(stored) => check_extension(stored, &folder.manifest)?,
-            Start::Afresh(earlier) => folder.clear(earlier, &lock)?,
+            Opening::Resume(stored) => check_extension(stored, &folder.manifest)?,
+            Opening::Afresh(earlier) => folder.clear(earlier, &lock)?,
         }
         folder.save_levels(levels, &lock)?;
         if !has_its_plan {

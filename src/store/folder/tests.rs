@@ -8,9 +8,9 @@ use serde_json::Value as Json;
 
 use super::writer::PATIENCE;
 use super::{Folder, Manifest, Purpose, RowBlock, Runs, Store, WriteAccess};
-use crate::sim::measures::Detail;
+use crate::sim::measures::ExtraTables;
 use crate::store::safe_write::disk;
-use crate::store::tables::{ColumnType, Cursor, Datum, Heading, Record, Table, TableFile, TableWriter};
+use crate::store::tables::{ColumnDef, ColumnType, Cursor, Record, Scalar, Table, TableFile, TableWriter};
 use crate::support::{Error, Result, RunOptions, Stop};
 use crate::sweep::Sweep;
 use crate::sweep::plan::Shard;
@@ -18,7 +18,7 @@ use crate::sweep::plan::Shard;
 const FAR_AWAY: &str = "00000000-1-00000000";
 
 fn open(folder: &Path, runs: Runs) -> Result<Store> {
-    let manifest = Manifest::new(Purpose::Sweep, 20, Detail::default(), Record::new());
+    let manifest = Manifest::new(Purpose::Sweep, 20, ExtraTables::default(), Record::new());
     Store::open(folder, manifest, vec![runs], 1, &WriteAccess::default())
 }
 
@@ -103,8 +103,7 @@ pub(crate) fn rows(path: &Path, table: Table) -> Vec<Record> {
     let folder = path.join(table.name());
     let mut rows = Vec::new();
     for name in disk::names(&folder).unwrap() {
-        let mut cursor =
-            Cursor::new(TableFile::open(&folder.join(name)).unwrap(), table.headings(), None, Stop::default());
+        let mut cursor = Cursor::new(TableFile::open(&folder.join(name)).unwrap(), table.defs(), None, Stop::default());
         while cursor.advance().unwrap() {
             rows.push(cursor.record());
         }
@@ -113,14 +112,14 @@ pub(crate) fn rows(path: &Path, table: Table) -> Vec<Record> {
 }
 
 /// Rewrites the `runs` file of a finished part with other columns, and seals it, as another release would have written it.
-fn with_other_columns(path: &Path, first_run: u64, change: impl Fn(&mut Vec<&'static Heading>)) {
+fn with_other_columns(path: &Path, first_run: u64, change: impl Fn(&mut Vec<&'static ColumnDef>)) {
     let folder = Folder::open(path, &RunOptions::new()).unwrap();
     let contents = folder.contents(&folder.manifest.all_runs()).unwrap();
     let mut part = contents.parts.into_iter().find(|part| part.runs.start == first_run).unwrap();
-    let mut headings = Table::Runs.headings();
-    change(&mut headings);
-    let batch = folder.cursor(&part, Table::Runs, headings.clone(), None).unwrap().next_batch().unwrap().unwrap();
-    let mut writer = TableWriter::new(std::io::Cursor::default(), &headings).unwrap();
+    let mut defs = Table::Runs.defs();
+    change(&mut defs);
+    let batch = folder.cursor(&part, Table::Runs, defs.clone(), None).unwrap().next_batch().unwrap().unwrap();
+    let mut writer = TableWriter::new(std::io::Cursor::default(), &defs).unwrap();
     writer.write(&batch).unwrap();
     let bytes = writer.into_bytes().unwrap();
     part.files.insert("runs".into(), super::part::Checksum::of_bytes(&bytes));
@@ -141,9 +140,7 @@ fn a_table_gains_a_column_without_a_new_format() {
     expected[..4].iter_mut().for_each(|row| row["swaps"] = Json::Null);
 
     sweep_shard(older.path(), 1).unwrap();
-    with_other_columns(older.path(), 0, |headings| {
-        headings.retain(|heading| !["swaps", "glow_ttl"].contains(&heading.name))
-    });
+    with_other_columns(older.path(), 0, |defs| defs.retain(|def| !["swaps", "glow_ttl"].contains(&def.name)));
     sweep_shard(older.path(), 2).unwrap();
     sweep_shard(older.path(), 3).unwrap();
     let folder = Folder::open(&older, &RunOptions::new()).unwrap();
@@ -160,11 +157,11 @@ fn a_table_gains_a_column_without_a_new_format() {
 
 #[test]
 fn a_column_of_a_newer_release_is_read_past_and_never_lost() {
-    static NEWER: Heading =
-        Heading { name: "newer", help: "", kind: ColumnType::Whole, in_older_files: Datum::Whole(7) };
+    static NEWER: ColumnDef =
+        ColumnDef { name: "newer", help: "", kind: ColumnType::Int64, in_older_files: Scalar::Int64(7) };
     let folder = tempfile::tempdir().unwrap();
     sweep_shard(folder.path(), 1).unwrap();
-    with_other_columns(folder.path(), 0, |headings| headings.insert(2, &NEWER));
+    with_other_columns(folder.path(), 0, |defs| defs.insert(2, &NEWER));
     assert_eq!(rows(folder.path(), Table::Runs)[3]["seed"], 4);
     let refusal = Sweep::new(12).ticks([5]).save(&folder, &RunOptions::new()).unwrap_err().to_string();
     assert!(refusal.contains("has the column \"newer\" of a newer cellsweep"), "{refusal}");

@@ -3,41 +3,41 @@
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, BooleanArray, Float64Array, Int64Array, RecordBatch, StringArray};
 
-use super::{Datum, Heading, Record};
+use super::{ColumnDef, Record, Scalar};
 
 /// One column of a batch.
 pub(crate) enum BatchColumn<'a> {
     /// The batch lacks it, so every row has this value.
-    Absent(Datum<'static>),
-    Whole(&'a Int64Array),
-    Real(&'a Float64Array),
-    Switch(&'a BooleanArray),
+    Absent(Scalar<'static>),
+    Int64(&'a Int64Array),
+    Float64(&'a Float64Array),
+    Bool(&'a BooleanArray),
     Text(&'a StringArray),
 }
 
 impl<'a> BatchColumn<'a> {
     /// A batch that is older than the column reads as an older file does.
-    pub(crate) fn new(batch: &'a RecordBatch, heading: &Heading) -> Self {
-        batch.column_by_name(heading.name).map_or(Self::Absent(heading.in_older_files), |array| Self::of(array))
+    pub(crate) fn new(batch: &'a RecordBatch, def: &ColumnDef) -> Self {
+        batch.column_by_name(def.name).map_or(Self::Absent(def.in_older_files), |array| Self::of(array))
     }
 
     fn of(array: &'a dyn Array) -> Self {
-        (array.as_primitive_opt().map(Self::Whole))
-            .or_else(|| array.as_primitive_opt().map(Self::Real))
-            .or_else(|| array.as_boolean_opt().map(Self::Switch))
+        (array.as_primitive_opt().map(Self::Int64))
+            .or_else(|| array.as_primitive_opt().map(Self::Float64))
+            .or_else(|| array.as_boolean_opt().map(Self::Bool))
             .or_else(|| array.as_string_opt().map(Self::Text))
-            .unwrap_or(Self::Absent(Datum::Null))
+            .unwrap_or(Self::Absent(Scalar::Null))
     }
 
     #[inline]
-    pub(crate) fn get(&self, row: usize) -> Datum<'a> {
+    pub(crate) fn get(&self, row: usize) -> Scalar<'a> {
         match *self {
-            Self::Absent(datum) => datum,
-            Self::Whole(values) if values.is_valid(row) => Datum::Whole(values.value(row)),
-            Self::Real(values) if values.is_valid(row) => Datum::Real(values.value(row)),
-            Self::Switch(values) if values.is_valid(row) => Datum::Switch(values.value(row)),
-            Self::Text(values) if values.is_valid(row) => Datum::Text(values.value(row)),
-            _ => Datum::Null,
+            Self::Absent(scalar) => scalar,
+            Self::Int64(values) if values.is_valid(row) => Scalar::Int64(values.value(row)),
+            Self::Float64(values) if values.is_valid(row) => Scalar::Float64(values.value(row)),
+            Self::Bool(values) if values.is_valid(row) => Scalar::Bool(values.value(row)),
+            Self::Text(values) if values.is_valid(row) => Scalar::Text(values.value(row)),
+            _ => Scalar::Null,
         }
     }
 }

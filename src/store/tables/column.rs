@@ -16,67 +16,67 @@ pub type Record = serde_json::Map<String, Json>;
 /// Only types that every reader takes: Spark and pandas trip over unsigned integers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ColumnType {
-    Whole,
-    Real,
-    Switch,
+    Int64,
+    Float64,
+    Bool,
     Text,
 }
 
 /// One value in a table.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Datum<'a> {
+pub(crate) enum Scalar<'a> {
     Null,
-    Whole(i64),
-    Real(f64),
-    Switch(bool),
+    Int64(i64),
+    Float64(f64),
+    Bool(bool),
     Text(&'a str),
 }
 
-impl<'a> Datum<'a> {
-    pub(crate) fn whole(self) -> Option<i64> {
+impl<'a> Scalar<'a> {
+    pub(crate) fn as_i64(self) -> Option<i64> {
         match self {
-            Self::Whole(number) => Some(number),
-            Self::Switch(on) => Some(on.into()),
+            Self::Int64(number) => Some(number),
+            Self::Bool(on) => Some(on.into()),
             _ => None,
         }
     }
 
-    pub(crate) fn real(self) -> Option<f64> {
-        if let Self::Real(number) = self { Some(number) } else { self.whole().map(|number| number as f64) }
+    pub(crate) fn as_f64(self) -> Option<f64> {
+        if let Self::Float64(number) = self { Some(number) } else { self.as_i64().map(|number| number as f64) }
     }
 
-    pub(crate) fn text(self) -> Option<&'a str> {
+    pub(crate) fn as_str(self) -> Option<&'a str> {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
 
     /// `None` if either is null, or only one is text.
-    pub(crate) fn compare(self, other: Datum<'_>) -> Option<Ordering> {
+    pub(crate) fn compare(self, other: Scalar<'_>) -> Option<Ordering> {
         match (self, other) {
-            (Self::Text(a), Datum::Text(b)) => Some(a.cmp(b)),
-            (Self::Whole(a), Datum::Whole(b)) => Some(a.cmp(&b)),
-            _ => self.real()?.partial_cmp(&other.real()?),
+            (Self::Text(a), Scalar::Text(b)) => Some(a.cmp(b)),
+            (Self::Int64(a), Scalar::Int64(b)) => Some(a.cmp(&b)),
+            _ => self.as_f64()?.partial_cmp(&other.as_f64()?),
         }
     }
 }
 
-impl From<Datum<'_>> for Json {
-    fn from(datum: Datum<'_>) -> Self {
-        match datum {
-            Datum::Null => Self::Null,
-            Datum::Whole(number) => number.into(),
-            Datum::Real(number) => number.into(),
-            Datum::Switch(on) => on.into(),
-            Datum::Text(text) => text.into(),
+impl From<Scalar<'_>> for Json {
+    fn from(scalar: Scalar<'_>) -> Self {
+        match scalar {
+            Scalar::Null => Self::Null,
+            Scalar::Int64(number) => number.into(),
+            Scalar::Float64(number) => number.into(),
+            Scalar::Bool(on) => on.into(),
+            Scalar::Text(text) => text.into(),
         }
     }
 }
 
-impl<'a> From<&'a Json> for Datum<'a> {
+impl<'a> From<&'a Json> for Scalar<'a> {
     fn from(json: &'a Json) -> Self {
         match json {
-            Json::Bool(on) => Self::Switch(*on),
+            Json::Bool(on) => Self::Bool(*on),
             Json::Number(number) => {
-                number.as_i64().map(Self::Whole).or(number.as_f64().map(Self::Real)).unwrap_or(Self::Null)
+                number.as_i64().map(Self::Int64).or(number.as_f64().map(Self::Float64)).unwrap_or(Self::Null)
             }
             Json::String(text) => Self::Text(text),
             _ => Self::Null,
@@ -84,14 +84,14 @@ impl<'a> From<&'a Json> for Datum<'a> {
     }
 }
 
-impl From<Value> for Datum<'_> {
+impl From<Value> for Scalar<'_> {
     fn from(value: Value) -> Self {
         match value {
-            Value::Switch(on) => Self::Switch(on),
+            Value::Bool(on) => Self::Bool(on),
             Value::RandomSource(source) => Self::Text(source.name()),
             Value::Layout(layout) => Self::Text(layout.name()),
             Value::Simulator(simulator) => Self::Text(simulator.name()),
-            Value::Whole(_) | Value::Share(_) => Self::Whole(value.number()),
+            Value::Int64(_) | Value::Share(_) => Self::Int64(value.number()),
         }
     }
 }
@@ -99,46 +99,46 @@ impl From<Value> for Datum<'_> {
 /// A plain value's type says what kind of column it makes.
 pub(super) trait Plain: 'static {
     const KIND: ColumnType;
-    fn datum(self) -> Datum<'static>;
+    fn scalar(self) -> Scalar<'static>;
 }
 
 macro_rules! plain {
     ($($type:ty => $kind:ident),*) => {$(
         impl Plain for $type {
             const KIND: ColumnType = ColumnType::$kind;
-            fn datum(self) -> Datum<'static> {
-                Datum::$kind(self as _)
+            fn scalar(self) -> Scalar<'static> {
+                Scalar::$kind(self as _)
             }
         }
     )*};
 }
-plain!(i64 => Whole, u64 => Whole, u32 => Whole, f64 => Real, bool => Switch);
+plain!(i64 => Int64, u64 => Int64, u32 => Int64, f64 => Float64, bool => Bool);
 
 impl<T: Plain> Plain for Option<T> {
     const KIND: ColumnType = T::KIND;
-    fn datum(self) -> Datum<'static> {
-        self.map_or(Datum::Null, T::datum)
+    fn scalar(self) -> Scalar<'static> {
+        self.map_or(Scalar::Null, T::scalar)
     }
 }
 
 /// What is known of a column, apart from its values.
 #[derive(Debug)]
-pub(crate) struct Heading {
+pub(crate) struct ColumnDef {
     pub name: &'static str,
     pub help: &'static str,
     pub kind: ColumnType,
     /// Its value in rows that were stored before it existed: a parameter's default, and else null.
-    pub in_older_files: Datum<'static>,
+    pub in_older_files: Scalar<'static>,
 }
 
-impl Heading {
-    pub(super) fn array<'a>(&self, values: impl Iterator<Item = Datum<'a>>) -> ArrayRef {
-        let switch = |datum| if let Datum::Switch(on) = datum { Some(on) } else { None };
+impl ColumnDef {
+    pub(super) fn array<'a>(&self, values: impl Iterator<Item = Scalar<'a>>) -> ArrayRef {
+        let switch = |scalar| if let Scalar::Bool(on) = scalar { Some(on) } else { None };
         macro_rules! build {
             ($builder:expr, $value:expr) => {{
                 let mut builder = $builder;
                 // `append_option` does the same, but is not inlined, and this runs for every value of a table.
-                values.for_each(|datum| match $value(datum) {
+                values.for_each(|scalar| match $value(scalar) {
                     Some(value) => builder.append_value(value),
                     None => builder.append_null(),
                 });
@@ -147,35 +147,35 @@ impl Heading {
         }
         let (rows, _) = values.size_hint();
         match self.kind {
-            ColumnType::Whole => build!(Int64Builder::with_capacity(rows), Datum::whole),
-            ColumnType::Real => build!(Float64Builder::with_capacity(rows), Datum::real),
-            ColumnType::Switch => build!(BooleanBuilder::with_capacity(rows), switch),
-            ColumnType::Text => build!(StringBuilder::with_capacity(rows, 0), Datum::text),
+            ColumnType::Int64 => build!(Int64Builder::with_capacity(rows), Scalar::as_i64),
+            ColumnType::Float64 => build!(Float64Builder::with_capacity(rows), Scalar::as_f64),
+            ColumnType::Bool => build!(BooleanBuilder::with_capacity(rows), switch),
+            ColumnType::Text => build!(StringBuilder::with_capacity(rows, 0), Scalar::as_str),
         }
     }
 }
 
-pub(super) fn schema_of(headings: &[&Heading]) -> SchemaRef {
-    let field = |heading: &&Heading| {
-        let data_type = match heading.kind {
-            ColumnType::Whole => DataType::Int64,
-            ColumnType::Real => DataType::Float64,
-            ColumnType::Switch => DataType::Boolean,
+pub(super) fn schema_of(defs: &[&ColumnDef]) -> SchemaRef {
+    let field = |def: &&ColumnDef| {
+        let data_type = match def.kind {
+            ColumnType::Int64 => DataType::Int64,
+            ColumnType::Float64 => DataType::Float64,
+            ColumnType::Bool => DataType::Boolean,
             ColumnType::Text => DataType::Utf8,
         };
-        Field::new(heading.name, data_type, true)
+        Field::new(def.name, data_type, true)
     };
-    Arc::new(Schema::new(headings.iter().map(field).collect::<Vec<_>>()))
+    Arc::new(Schema::new(defs.iter().map(field).collect::<Vec<_>>()))
 }
 
 pub(super) fn batch_of(schema: SchemaRef, arrays: Vec<ArrayRef>) -> RecordBatch {
-    RecordBatch::try_new(schema, arrays).expect("the schema and the arrays come from the same headings")
+    RecordBatch::try_new(schema, arrays).expect("the schema and the arrays come from the same defs")
 }
 
-type Getter<R> = Box<dyn Fn(&R) -> Datum<'_> + Send + Sync>;
+type Getter<R> = Box<dyn Fn(&R) -> Scalar<'_> + Send + Sync>;
 
 pub(super) struct Column<R> {
-    heading: Heading,
+    def: ColumnDef,
     get: Getter<R>,
 }
 
@@ -186,8 +186,8 @@ impl<R: 'static> Column<R> {
         get: impl Fn(&R) -> T + Send + Sync + 'static,
     ) -> Self {
         Self {
-            heading: Heading { name, help, kind: T::KIND, in_older_files: Datum::Null },
-            get: Box::new(move |row| get(row).datum()),
+            def: ColumnDef { name, help, kind: T::KIND, in_older_files: Scalar::Null },
+            get: Box::new(move |row| get(row).scalar()),
         }
     }
 
@@ -197,8 +197,8 @@ impl<R: 'static> Column<R> {
         get: impl Fn(&R) -> Option<&str> + Send + Sync + 'static,
     ) -> Self {
         Self {
-            heading: Heading { name, help, kind: ColumnType::Text, in_older_files: Datum::Null },
-            get: Box::new(move |row| get(row).map_or(Datum::Null, Datum::Text)),
+            def: ColumnDef { name, help, kind: ColumnType::Text, in_older_files: Scalar::Null },
+            get: Box::new(move |row| get(row).map_or(Scalar::Null, Scalar::Text)),
         }
     }
 
@@ -206,15 +206,15 @@ impl<R: 'static> Column<R> {
     pub(super) fn parameters(get: fn(&R) -> Option<&Parameters>) -> impl Iterator<Item = Self> {
         Parameter::recorded().map(move |parameter| {
             let kind = match parameter.domain {
-                Domain::Whole(..) | Domain::Cells => ColumnType::Whole,
-                Domain::Switch => ColumnType::Switch,
+                Domain::Int64(..) | Domain::Cells => ColumnType::Int64,
+                Domain::Bool => ColumnType::Bool,
                 Domain::RandomSource | Domain::Layout | Domain::Simulator => ColumnType::Text,
             };
             let get: Getter<R> = Box::new(move |row| {
-                get(row).and_then(|values| parameter.value(values)).map_or(Datum::Null, Datum::from)
+                get(row).and_then(|values| parameter.value(values)).map_or(Scalar::Null, Scalar::from)
             });
             Self {
-                heading: Heading {
+                def: ColumnDef {
                     name: parameter.name,
                     help: parameter.help,
                     kind,
@@ -227,37 +227,33 @@ impl<R: 'static> Column<R> {
 }
 
 /// The columns of a table, in order.
-pub(super) struct Layout<R> {
+pub(super) struct Columns<R> {
     columns: Vec<Column<R>>,
     pub schema: SchemaRef,
 }
 
-impl<R> Layout<R> {
+impl<R> Columns<R> {
     pub(super) fn new(columns: Vec<Column<R>>) -> Self {
-        let schema = schema_of(&columns.iter().map(|column| &column.heading).collect::<Vec<_>>());
+        let schema = schema_of(&columns.iter().map(|column| &column.def).collect::<Vec<_>>());
         Self { columns, schema }
     }
 
-    pub(super) fn headings(&self) -> impl Iterator<Item = &Heading> {
-        self.columns.iter().map(|column| &column.heading)
+    pub(super) fn defs(&self) -> impl Iterator<Item = &ColumnDef> {
+        self.columns.iter().map(|column| &column.def)
     }
 }
 
 pub(super) trait Row: Sized + 'static {
-    fn layout() -> &'static Layout<Self>;
+    fn layout() -> &'static Columns<Self>;
 
     fn batch(rows: &[Self]) -> RecordBatch {
-        let Layout { columns, schema } = Self::layout();
-        let arrays = columns.iter().map(|column| column.heading.array(rows.iter().map(&column.get)));
+        let Columns { columns, schema } = Self::layout();
+        let arrays = columns.iter().map(|column| column.def.array(rows.iter().map(&column.get)));
         batch_of(schema.clone(), arrays.collect())
     }
 
     fn record(&self) -> Record {
-        Self::layout()
-            .columns
-            .iter()
-            .map(|column| (column.heading.name.to_owned(), (column.get)(self).into()))
-            .collect()
+        Self::layout().columns.iter().map(|column| (column.def.name.to_owned(), (column.get)(self).into())).collect()
     }
 }
 
@@ -265,9 +261,10 @@ pub(super) trait Row: Sized + 'static {
 macro_rules! row_with_columns {
     ($row:ty, $columns:path) => {
         impl $crate::store::tables::column::Row for $row {
-            fn layout() -> &'static $crate::store::tables::column::Layout<Self> {
-                use $crate::store::tables::column::Layout;
-                static LAYOUT: std::sync::LazyLock<Layout<$row>> = std::sync::LazyLock::new(|| Layout::new($columns()));
+            fn layout() -> &'static $crate::store::tables::column::Columns<Self> {
+                use $crate::store::tables::column::Columns;
+                static LAYOUT: std::sync::LazyLock<Columns<$row>> =
+                    std::sync::LazyLock::new(|| Columns::new($columns()));
                 &LAYOUT
             }
         }

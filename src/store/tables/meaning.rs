@@ -1,6 +1,6 @@
 //! What a column's values mean to someone who ranks by it.
 
-use super::Heading;
+use super::ColumnDef;
 use crate::sim::Flag;
 
 /// Which end of a column is the good one.
@@ -49,7 +49,7 @@ const BETTER_HIGH: [&str; 14] = [
 /// Each is the tick in which something first happened, and null if it never did.
 const FIRST_TICKS: [&str; 3] = ["won_tick", "low_strain_lost_tick", "first_strained_tick"];
 
-impl Heading {
+impl ColumnDef {
     /// `None` for a column that is neither good nor bad, such as a parameter or the number of swaps.
     pub(crate) fn better(&self) -> Option<Better> {
         let name = self.name;
@@ -81,12 +81,12 @@ mod tests {
 
     #[test]
     fn every_name_is_a_column_and_every_penalty_is_better_low() {
-        let headings: Vec<_> = Table::ALL.into_iter().flat_map(Table::headings).collect();
+        let defs: Vec<_> = Table::ALL.into_iter().flat_map(Table::defs).collect();
         for name in BETTER_LOW.iter().chain(&BETTER_HIGH).chain(&FIRST_TICKS) {
-            assert!(headings.iter().any(|heading| heading.name == *name), "{name}");
+            assert!(defs.iter().any(|def| def.name == *name), "{name}");
         }
-        for heading in headings.iter().filter(|heading| heading.name.ends_with("_penalty")) {
-            assert_eq!(heading.better(), Some(Better::Low), "{}", heading.name);
+        for def in defs.iter().filter(|def| def.name.ends_with("_penalty")) {
+            assert_eq!(def.better(), Some(Better::Low), "{}", def.name);
         }
     }
 }

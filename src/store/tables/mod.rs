@@ -19,7 +19,7 @@ pub(crate) use batch::BatchColumn;
 pub use batch::records_of;
 pub(crate) use census::{Census, CensusRow};
 pub use column::Record;
-pub(crate) use column::{ColumnType, Datum, Heading};
+pub(crate) use column::{ColumnDef, ColumnType, Scalar};
 pub(crate) use detail::MeasuresRow;
 pub use difference::Difference;
 pub(crate) use meaning::Better;
@@ -27,7 +27,7 @@ pub(crate) use read::{Cursor, TableFile};
 pub(crate) use runs::{Origin, RunRow};
 pub(crate) use write::{ROW_GROUP, TableWriter};
 
-use crate::sim::measures::{Detail, DetailedRun};
+use crate::sim::measures::{DetailedRun, ExtraTables};
 use crate::sim::model::Scenario;
 use crate::support::text::grouped;
 use crate::support::{Result, lookup, refuse};
@@ -35,7 +35,7 @@ use column::Row;
 use detail::{CellRow, TickRow};
 
 /// A run's rows are held in memory together.
-const MOST_TICK_ROWS: u32 = 10_000_000;
+const MAX_TICK_ROWS: u32 = 10_000_000;
 
 /// A table of results. `docs/tables.md` lists the columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -93,14 +93,14 @@ impl Table {
         for_rows_of!(self, R => R::layout().schema.clone())
     }
 
-    pub(crate) fn headings(self) -> Vec<&'static Heading> {
-        for_rows_of!(self, R => R::layout().headings().collect())
+    pub(crate) fn defs(self) -> Vec<&'static ColumnDef> {
+        for_rows_of!(self, R => R::layout().defs().collect())
     }
 
-    /// The headings of those of `names` that the table has, in the order of `names`.
-    pub(crate) fn headings_named(self, names: &[&str]) -> Vec<&'static Heading> {
-        let headings = self.headings();
-        names.iter().filter_map(|&name| headings.iter().copied().find(|heading| heading.name == name)).collect()
+    /// The defs of those of `names` that the table has, in the order of `names`.
+    pub(crate) fn defs_named(self, names: &[&str]) -> Vec<&'static ColumnDef> {
+        let defs = self.defs();
+        names.iter().filter_map(|&name| defs.iter().copied().find(|def| def.name == name)).collect()
     }
 
     /// Reads the names of tables, with commas between them.
@@ -117,7 +117,7 @@ impl Table {
 }
 
 /// Just what these tables take.
-impl FromIterator<Table> for Detail {
+impl FromIterator<Table> for ExtraTables {
     fn from_iter<I: IntoIterator<Item = Table>>(tables: I) -> Self {
         let tables: Vec<_> = tables.into_iter().collect();
         let has = |table| tables.contains(&table);
@@ -125,7 +125,7 @@ impl FromIterator<Table> for Detail {
     }
 }
 
-impl Detail {
+impl ExtraTables {
     /// From a list of table names with commas between them.
     pub(crate) fn named(list: &str) -> Result<Self> {
         Table::parse_list(list).map(Self::from_iter)
@@ -140,8 +140,8 @@ impl Detail {
     }
 
     pub(crate) fn check_ticks(self, ticks: u32) -> Result<()> {
-        if self.ticks && ticks > MOST_TICK_ROWS {
-            refuse!("ticks {ticks} is over the limit of {} for the ticks table", grouped(MOST_TICK_ROWS));
+        if self.ticks && ticks > MAX_TICK_ROWS {
+            refuse!("ticks {ticks} is over the limit of {} for the ticks table", grouped(MAX_TICK_ROWS));
         }
         Ok(())
     }
@@ -157,13 +157,20 @@ pub(crate) struct Rows {
 }
 
 impl Rows {
-    pub(crate) fn add_detail(&mut self, run_id: i64, scenario: &Scenario, detailed: &DetailedRun, detail: Detail) {
-        self.measures
-            .extend(detailed.measures.filter(|_| detail.measures).map(|measures| MeasuresRow { run_id, measures }));
-        if detail.cells {
+    pub(crate) fn add_detail(
+        &mut self,
+        run_id: i64,
+        scenario: &Scenario,
+        detailed: &DetailedRun,
+        extra_tables: ExtraTables,
+    ) {
+        self.measures.extend(
+            detailed.measures.filter(|_| extra_tables.measures).map(|measures| MeasuresRow { run_id, measures }),
+        );
+        if extra_tables.cells {
             self.cells.extend((0..scenario.cells.len()).map(|cell| CellRow::new(run_id, scenario, detailed, cell)));
         }
-        if detail.ticks {
+        if extra_tables.ticks {
             self.ticks.extend(detailed.ticks.iter().map(|&record| TickRow { run_id, record }));
         }
     }

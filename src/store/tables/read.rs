@@ -13,7 +13,7 @@ use parquet::errors::ParquetError;
 use parquet::file::reader::{ChunkReader, FileReader, SerializedFileReader};
 
 use super::column::{batch_of, schema_of};
-use super::{Datum, Heading, Record, Table};
+use super::{ColumnDef, Record, Scalar, Table};
 use crate::support::{OrCannot, Result, Stop};
 
 const BATCH_ROWS: usize = 8_192;
@@ -27,40 +27,40 @@ pub(crate) struct TableFile {
 }
 
 /// A position in a table's file. A column that the file lacks, as it is older than the column, reads as that column's
-/// [`Heading::in_older_files`].
+/// [`ColumnDef::in_older_files`].
 pub(crate) struct Cursor {
     file: TableFile,
     stop: Stop,
-    headings: Vec<&'static Heading>,
+    defs: Vec<&'static ColumnDef>,
     /// The rows that are still to be read, by their numbers in the file.
     wanted: VecDeque<Range<usize>>,
     /// The rows of the open row group that its readers have not passed yet, and the number of the next group.
     unread: Range<usize>,
     next_group: usize,
-    /// The open row group, in the order of `headings`. Each column holds the present batch.
-    columns: Vec<Column>,
+    /// The open row group, in the order of `defs`. Each column holds the present batch.
+    columns: Vec<ColumnDecoder>,
     /// The size of that batch, and the present row within it.
     rows: usize,
     row: usize,
 }
 
-enum Column {
-    Absent(Datum<'static>),
-    Whole(Values<Int64Type>),
-    Real(Values<DoubleType>),
-    Switch(Values<BoolType>),
-    Text(Values<ByteArrayType>),
+enum ColumnDecoder {
+    Absent(Scalar<'static>),
+    Int64(TypedDecoder<Int64Type>),
+    Float64(TypedDecoder<DoubleType>),
+    Bool(TypedDecoder<BoolType>),
+    Text(TypedDecoder<ByteArrayType>),
 }
 
 /// A column's reader, with the batch that it has read last.
-struct Values<T: DataType> {
+struct TypedDecoder<T: DataType> {
     reader: ColumnReaderImpl<T>,
     /// By row. Its level is 1 if it has a value, and 0 for a null.
     values: Vec<T::T>,
     levels: Vec<i16>,
 }
 
-impl<T: DataType> Values<T> {
+impl<T: DataType> TypedDecoder<T> {
     fn new(reader: ColumnReaderImpl<T>) -> Self {
         Self { reader, values: Vec::new(), levels: Vec::new() }
     }
@@ -91,25 +91,27 @@ impl<T: DataType> Values<T> {
     }
 }
 
-impl Column {
+impl ColumnDecoder {
     /// A scan calls this for each value, and mostly wants one kind of the result.
     #[inline(always)]
-    fn get(&self, row: usize) -> Datum<'_> {
+    fn get(&self, row: usize) -> Scalar<'_> {
         match self {
-            Self::Absent(datum) => *datum,
-            Self::Whole(values) => values.get(row).map_or(Datum::Null, |&number| Datum::Whole(number)),
-            Self::Real(values) => values.get(row).map_or(Datum::Null, |&number| Datum::Real(number)),
-            Self::Switch(values) => values.get(row).map_or(Datum::Null, |&on| Datum::Switch(on)),
-            Self::Text(values) => values.get(row).and_then(|text| text.as_utf8().ok()).map_or(Datum::Null, Datum::Text),
+            Self::Absent(scalar) => *scalar,
+            Self::Int64(values) => values.get(row).map_or(Scalar::Null, |&number| Scalar::Int64(number)),
+            Self::Float64(values) => values.get(row).map_or(Scalar::Null, |&number| Scalar::Float64(number)),
+            Self::Bool(values) => values.get(row).map_or(Scalar::Null, |&on| Scalar::Bool(on)),
+            Self::Text(values) => {
+                values.get(row).and_then(|text| text.as_utf8().ok()).map_or(Scalar::Null, Scalar::Text)
+            }
         }
     }
 
     fn read(&mut self, skipped: usize, rows: usize) -> parquet::errors::Result<()> {
         match self {
             Self::Absent(_) => Ok(()),
-            Self::Whole(values) => values.read(skipped, rows),
-            Self::Real(values) => values.read(skipped, rows),
-            Self::Switch(values) => values.read(skipped, rows),
+            Self::Int64(values) => values.read(skipped, rows),
+            Self::Float64(values) => values.read(skipped, rows),
+            Self::Bool(values) => values.read(skipped, rows),
             Self::Text(values) => values.read(skipped, rows),
         }
     }
@@ -138,10 +140,10 @@ impl TableFile {
 
     /// Just the rows that have one of these `run_id`s, by which they must be sorted.
     pub(crate) fn narrowed_to(self, run_ids: &Range<u64>, stop: Stop) -> Result<Self> {
-        let mut cursor = Cursor::new(self.clone(), Table::Runs.headings_named(&["run_id"]), None, stop);
+        let mut cursor = Cursor::new(self.clone(), Table::Runs.defs_named(&["run_id"]), None, stop);
         let mut rows = self.rows.start..self.rows.start;
         while cursor.advance()? {
-            let run_id = cursor.get(0).whole().unwrap_or(0).cast_unsigned();
+            let run_id = cursor.get(0).as_i64().unwrap_or(0).cast_unsigned();
             if run_id >= run_ids.end {
                 break;
             }
@@ -154,14 +156,14 @@ impl TableFile {
 
 impl Cursor {
     /// Stands before the first row. With `only`, which has ascending row numbers, it visits just those rows.
-    pub(crate) fn new(file: TableFile, headings: Vec<&'static Heading>, only: Option<&[usize]>, stop: Stop) -> Self {
+    pub(crate) fn new(file: TableFile, defs: Vec<&'static ColumnDef>, only: Option<&[usize]>, stop: Stop) -> Self {
         let in_the_file = |rows: &[usize]| file.rows.start + rows[0]..file.rows.start + rows[0] + rows.len();
         let wanted = match only {
             Some(rows) => rows.chunk_by(|a, b| a + 1 == *b).map(in_the_file).collect(),
             None if file.rows.is_empty() => VecDeque::new(),
             None => VecDeque::from([file.rows.clone()]),
         };
-        Self { file, stop, headings, wanted, unread: 0..0, next_group: 0, columns: Vec::new(), rows: 0, row: 0 }
+        Self { file, stop, defs, wanted, unread: 0..0, next_group: 0, columns: Vec::new(), rows: 0, row: 0 }
     }
 
     /// Moves to the next row, and returns whether there is one.
@@ -171,24 +173,24 @@ impl Cursor {
         if self.row < self.rows { Ok(true) } else { self.read_batch() }
     }
 
-    /// The present row's value in a column, by its position among the cursor's headings.
+    /// The present row's value in a column, by its position among the cursor's defs.
     #[inline]
-    pub(crate) fn get(&self, column: usize) -> Datum<'_> {
+    pub(crate) fn get(&self, column: usize) -> Scalar<'_> {
         self.columns[column].get(self.row)
     }
 
     /// The present row.
     pub(crate) fn record(&self) -> Record {
-        let names = self.headings.iter().map(|heading| heading.name.to_owned());
+        let names = self.defs.iter().map(|def| def.name.to_owned());
         names.enumerate().map(|(column, name)| (name, self.get(column).into())).collect()
     }
 
     /// The next rows, for reading in bulk instead of advancing.
     pub(crate) fn next_batch(&mut self) -> Result<Option<RecordBatch>> {
         Ok(self.read_batch()?.then(|| {
-            let columns = self.headings.iter().zip(&self.columns);
-            let arrays = columns.map(|(heading, column)| heading.array((0..self.rows).map(|row| column.get(row))));
-            batch_of(schema_of(&self.headings), arrays.collect())
+            let columns = self.defs.iter().zip(&self.columns);
+            let arrays = columns.map(|(def, column)| def.array((0..self.rows).map(|row| column.get(row))));
+            batch_of(schema_of(&self.defs), arrays.collect())
         }))
     }
 
@@ -226,17 +228,17 @@ impl Cursor {
         }
         let group = self.file.reader.get_row_group(self.next_group - 1)?;
         let stored = metadata.file_metadata().schema_descr().columns();
-        let column = |heading: &&Heading| {
-            let position = stored.iter().position(|column| column.name() == heading.name);
+        let column = |def: &&ColumnDef| {
+            let position = stored.iter().position(|column| column.name() == def.name);
             Ok(match position.map(|position| group.get_column_reader(position)).transpose()? {
-                Some(ColumnReader::Int64ColumnReader(reader)) => Column::Whole(Values::new(reader)),
-                Some(ColumnReader::DoubleColumnReader(reader)) => Column::Real(Values::new(reader)),
-                Some(ColumnReader::BoolColumnReader(reader)) => Column::Switch(Values::new(reader)),
-                Some(ColumnReader::ByteArrayColumnReader(reader)) => Column::Text(Values::new(reader)),
-                _ => Column::Absent(heading.in_older_files),
+                Some(ColumnReader::Int64ColumnReader(reader)) => ColumnDecoder::Int64(TypedDecoder::new(reader)),
+                Some(ColumnReader::DoubleColumnReader(reader)) => ColumnDecoder::Float64(TypedDecoder::new(reader)),
+                Some(ColumnReader::BoolColumnReader(reader)) => ColumnDecoder::Bool(TypedDecoder::new(reader)),
+                Some(ColumnReader::ByteArrayColumnReader(reader)) => ColumnDecoder::Text(TypedDecoder::new(reader)),
+                _ => ColumnDecoder::Absent(def.in_older_files),
             })
         };
-        self.columns = self.headings.iter().map(column).collect::<parquet::errors::Result<_>>()?;
+        self.columns = self.defs.iter().map(column).collect::<parquet::errors::Result<_>>()?;
         Ok(())
     }
 }

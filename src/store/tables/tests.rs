@@ -3,12 +3,12 @@ use std::fmt::Write;
 use proptest::prelude::*;
 
 use super::column::{batch_of, schema_of};
-use super::{ColumnType, Cursor, Datum, Origin, ROW_GROUP, Record, Rows, RunRow, Table, TableFile, TableWriter};
+use super::{ColumnType, Cursor, Origin, ROW_GROUP, Record, Rows, RunRow, Scalar, Table, TableFile, TableWriter};
 use crate::sim::Tally;
 use crate::sim::engine::Engine;
 use crate::sim::engine::tests::runner;
 use crate::sim::engine::tests::strategies::{config, parameters, scenario};
-use crate::sim::measures::{Detail, DetailedRun};
+use crate::sim::measures::{DetailedRun, ExtraTables};
 use crate::sim::parameters::{PARAMETERS, Parameters, Scope};
 use crate::support::Stop;
 
@@ -21,9 +21,9 @@ proptest! {
 
     #[test]
     fn cells_and_ticks_sum_to_runs(scenario in scenario(), ticks in 1..40u32) {
-        let detailed = DetailedRun::new(&mut runner(Engine::Scalar), &scenario, ticks, Detail::ALL, None).unwrap();
+        let detailed = DetailedRun::new(&mut runner(Engine::Scalar), &scenario, ticks, ExtraTables::ALL, None).unwrap();
         let mut rows = Rows::default();
-        rows.add_detail(0, &scenario, &detailed, Detail::ALL);
+        rows.add_detail(0, &scenario, &detailed, ExtraTables::ALL);
         let run = detailed.summary;
         let cells = rows.records(Table::Cells);
         let ticks = rows.records(Table::Ticks);
@@ -68,14 +68,14 @@ fn the_docs_list_every_column_and_parameter() {
         let is_parameter = |name| {
             matches!(table, Table::Runs | Table::Census) && PARAMETERS.iter().any(|parameter| parameter.name == name)
         };
-        for heading in table.headings().into_iter().filter(|heading| !is_parameter(heading.name)) {
-            let kind = match heading.kind {
-                ColumnType::Whole => "int64",
-                ColumnType::Real => "double",
-                ColumnType::Switch => "boolean",
+        for def in table.defs().into_iter().filter(|def| !is_parameter(def.name)) {
+            let kind = match def.kind {
+                ColumnType::Int64 => "int64",
+                ColumnType::Float64 => "double",
+                ColumnType::Bool => "boolean",
                 ColumnType::Text => "string",
             };
-            writeln!(text, "| `{}` | {kind} | {} |", heading.name, heading.help).unwrap();
+            writeln!(text, "| `{}` | {kind} | {} |", def.name, def.help).unwrap();
         }
         check_section("tables.md", table.name(), &text);
     }
@@ -102,32 +102,32 @@ fn the_docs_list_every_column_and_parameter() {
 /// Crosses the ends of batches and of row groups, with nulls in every kind of column that can have them.
 #[test]
 fn rows_are_read_as_they_were_written_in_whole_or_in_part() {
-    let headings = Table::Runs.headings_named(&["run_id", "name", "seed", "need_overflow"]);
+    let defs = Table::Runs.defs_named(&["run_id", "name", "seed", "need_overflow"]);
     let count = ROW_GROUP + 9_000;
     let values = |row: usize| {
-        let or_null = |every: usize, datum| if row.is_multiple_of(every) { Datum::Null } else { datum };
-        let name = Datum::Text(["", "é", "a.json"][row % 3]);
+        let or_null = |every: usize, scalar| if row.is_multiple_of(every) { Scalar::Null } else { scalar };
+        let name = Scalar::Text(["", "é", "a.json"][row % 3]);
         [
-            Datum::Whole(row as i64),
+            Scalar::Int64(row as i64),
             or_null(2, name),
-            or_null(7, Datum::Whole(-(row as i64))),
-            or_null(5, Datum::Switch(row % 3 == 1)),
+            or_null(7, Scalar::Int64(-(row as i64))),
+            or_null(5, Scalar::Bool(row % 3 == 1)),
         ]
     };
-    let arrays = headings.iter().enumerate().map(|(at, heading)| heading.array((0..count).map(|row| values(row)[at])));
+    let arrays = defs.iter().enumerate().map(|(at, def)| def.array((0..count).map(|row| values(row)[at])));
     let file = tempfile::NamedTempFile::new().unwrap();
-    let mut writer = TableWriter::new(file.as_file(), &headings).unwrap();
-    writer.write(&batch_of(schema_of(&headings), arrays.collect())).unwrap();
+    let mut writer = TableWriter::new(file.as_file(), &defs).unwrap();
+    writer.write(&batch_of(schema_of(&defs), arrays.collect())).unwrap();
     writer.finish().unwrap();
 
-    let with_absent = [headings.clone(), Table::Runs.headings_named(&["max_swap", "swaps"])].concat();
+    let with_absent = [defs.clone(), Table::Runs.defs_named(&["max_swap", "swaps"])].concat();
     let some = [3, 8_191, 8_192, 50_000, ROW_GROUP - 1, ROW_GROUP, count - 1];
     for only in [None, Some(&some[..]), Some(&some[6..])] {
         let mut cursor = Cursor::new(TableFile::open(file.path()).unwrap(), with_absent.clone(), only, Stop::default());
         for row in only.map_or_else(|| (0..count).collect(), <[usize]>::to_vec) {
             assert!(cursor.advance().unwrap());
             assert_eq!([0, 1, 2, 3].map(|column| cursor.get(column)), values(row));
-            assert_eq!([cursor.get(4), cursor.get(5)], [Datum::Whole(8), Datum::Null]);
+            assert_eq!([cursor.get(4), cursor.get(5)], [Scalar::Int64(8), Scalar::Null]);
         }
         assert!(!cursor.advance().unwrap());
     }

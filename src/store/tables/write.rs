@@ -22,7 +22,7 @@ use parquet::file::writer::{SerializedFileWriter, SerializedPageWriter, TrackedW
 use parquet::schema::types::{ColumnDescPtr, Type};
 use rayon::prelude::*;
 
-use super::{ColumnType, Heading, Table};
+use super::{ColumnDef, ColumnType, Table};
 
 /// Rows in a row group. This is DuckDB's own size, which lets it read a file on all cores.
 pub(crate) const ROW_GROUP: usize = 122_880;
@@ -37,7 +37,7 @@ pub(crate) struct TableWriter<W: Write + Send> {
 
 impl TableWriter<Cursor<Vec<u8>>> {
     pub(crate) fn in_memory(table: Table) -> Result<Self> {
-        Self::new(Cursor::default(), &table.headings())
+        Self::new(Cursor::default(), &table.defs())
     }
 
     pub(crate) fn into_bytes(self) -> Result<Vec<u8>> {
@@ -47,7 +47,7 @@ impl TableWriter<Cursor<Vec<u8>>> {
 
 impl<W: Read + Write + Seek + Send> TableWriter<W> {
     /// Batches must have just these columns, in this order.
-    pub(crate) fn new(sink: W, headings: &[&Heading]) -> Result<Self> {
+    pub(crate) fn new(sink: W, defs: &[&ColumnDef]) -> Result<Self> {
         let mut properties = WriterProperties::builder()
             .set_compression(Compression::ZSTD(ZstdLevel::default()))
             .set_statistics_enabled(EnabledStatistics::Chunk);
@@ -56,7 +56,7 @@ impl<W: Read + Write + Seek + Send> TableWriter<W> {
                 .set_column_dictionary_enabled(counting_up.into(), false)
                 .set_column_encoding(counting_up.into(), Encoding::DELTA_BINARY_PACKED);
         }
-        let fields = headings.iter().map(|heading| parquet_type(heading).map(Arc::new)).collect::<Result<_>>()?;
+        let fields = defs.iter().map(|def| parquet_type(def).map(Arc::new)).collect::<Result<_>>()?;
         let schema = Type::group_type_builder("arrow_schema").with_fields(fields).build()?;
         let file = SerializedFileWriter::new(sink, schema.into(), properties.build().into())?;
         Ok(Self { file, columns: Vec::new(), rows: 0 })
@@ -106,14 +106,14 @@ impl<W: Read + Write + Seek + Send> TableWriter<W> {
     }
 }
 
-fn parquet_type(heading: &Heading) -> Result<Type> {
-    let (physical, logical) = match heading.kind {
-        ColumnType::Whole => (PhysicalType::INT64, None),
-        ColumnType::Real => (PhysicalType::DOUBLE, None),
-        ColumnType::Switch => (PhysicalType::BOOLEAN, None),
+fn parquet_type(def: &ColumnDef) -> Result<Type> {
+    let (physical, logical) = match def.kind {
+        ColumnType::Int64 => (PhysicalType::INT64, None),
+        ColumnType::Float64 => (PhysicalType::DOUBLE, None),
+        ColumnType::Bool => (PhysicalType::BOOLEAN, None),
         ColumnType::Text => (PhysicalType::BYTE_ARRAY, Some(LogicalType::String)),
     };
-    let column = Type::primitive_type_builder(heading.name, physical);
+    let column = Type::primitive_type_builder(def.name, physical);
     column.with_logical_type(logical).with_repetition(Repetition::OPTIONAL).build()
 }
 

@@ -13,7 +13,7 @@ use crate::sim::sources::{LevelFile, ScenarioFile, is_definition};
 use crate::store::folder::{FileName, Manifest};
 use crate::support::text::shown_path;
 use crate::support::{Error, Result, RunOptions, Stop, limits, refuse, text_file};
-use crate::sweep::plan::Request;
+use crate::sweep::plan::Plan;
 
 /// A scenario file that has not been read yet.
 #[derive(Clone, Debug)]
@@ -66,7 +66,7 @@ impl InputFile {
 }
 
 fn parse(bytes: &[u8]) -> Result<ScenarioFile> {
-    ScenarioFile::parse(bytes).map_err(|error| match Request::is_plan(bytes) {
+    ScenarioFile::parse(bytes).map_err(|error| match Plan::is_plan(bytes) {
         true => Error::Invalid("this is a plan for a sweep, not a scenario".into()),
         false => error,
     })
@@ -93,14 +93,14 @@ fn matches(path: &Path) -> Vec<PathBuf> {
 
 /// Which of a folder's `.json` files it stands for. The levels' definitions are never among them.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Selection {
+pub(crate) enum FolderFilter {
     Scenarios,
     /// Not the layouts that solve a level, or that came closest to that.
     Starts,
 }
 
 /// A folder stands for the selected files in it and below it, in the order of their names.
-pub(crate) fn expand(paths: &[PathBuf], selection: Selection) -> Vec<InputFile> {
+pub(crate) fn expand(paths: &[PathBuf], selection: FolderFilter) -> Vec<InputFile> {
     let mut files = Vec::new();
     for path in &paths.iter().flat_map(|path| matches(path)).collect::<Vec<_>>() {
         let before = files.len();
@@ -110,7 +110,7 @@ pub(crate) fn expand(paths: &[PathBuf], selection: Selection) -> Vec<InputFile> 
             files.push(file(path, None));
         }
         if files.len() == before {
-            let others = if selection == Selection::Starts { "definitions and solutions" } else { "definitions" };
+            let others = if selection == FolderFilter::Starts { "definitions and solutions" } else { "definitions" };
             files.push(file(path, Some(format!("holds no .json files to take; levels' {others} are passed over"))));
         }
     }
@@ -132,7 +132,7 @@ fn file(path: &Path, problem: Option<String>) -> InputFile {
 }
 
 /// Hidden files and folders are passed over. Links to folders are not followed, as they can lead in a circle.
-fn add_folder(folder: &Path, selection: Selection, files: &mut Vec<InputFile>) {
+fn add_folder(folder: &Path, selection: FolderFilter, files: &mut Vec<InputFile>) {
     let is_shown = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
     for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_shown) {
         match entry {
@@ -148,14 +148,14 @@ fn add_folder(folder: &Path, selection: Selection, files: &mut Vec<InputFile>) {
     }
 }
 
-fn is_selected(entry: &DirEntry, selection: Selection) -> bool {
+fn is_selected(entry: &DirEntry, selection: FolderFilter) -> bool {
     let path = entry.path();
     let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
     // A pipe could keep its reader waiting for ever. A link that leads nowhere is taken, so that it is reported.
     let is_no_file = entry.depth() == 0 || entry.file_type().is_dir() || (path.exists() && !path.is_file());
     let is_layout = matches!(LevelFile::of(path), LevelFile::Solution | LevelFile::Closest);
     let is_unwanted = || {
-        (is_layout && selection == Selection::Starts)
+        (is_layout && selection == FolderFilter::Starts)
             || (path.ends_with("plan.json") && Manifest::is_in(path))
             || is_copy_among_results(entry)
             || is_definition_file(path)

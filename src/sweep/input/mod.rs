@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use export::{Export, ExportOutcome};
-pub(crate) use files::{InputFile, Selection};
+pub(crate) use files::{FolderFilter, InputFile};
 pub(crate) use replay::Replay;
 pub use run_spec::RunSpec;
 pub use trace::TraceFilter;

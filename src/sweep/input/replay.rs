@@ -6,7 +6,7 @@ use crate::sim::model::{Rules, Scenario, Simulator};
 use crate::sim::parameters::{Parameter, Parameters};
 use crate::store::safe_write::is_lasting_file;
 use crate::store::tables::Origin;
-use crate::support::{Command, whole_path};
+use crate::support::{ShellCommand, whole_path};
 
 /// Where a run's scenario can be had again.
 #[derive(Clone, Debug)]
@@ -73,27 +73,27 @@ impl Replay {
     }
 
     /// The `run` command that gives `parameters`. `None` if the scenario cannot be read again.
-    pub(crate) fn command(&self, parameters: &Parameters) -> Option<Command> {
+    pub(crate) fn command(&self, parameters: &Parameters) -> Option<ShellCommand> {
         self.command_named("run", parameters)
     }
 
     /// Likewise, another command that takes a scenario as `run` does.
-    pub(crate) fn command_named(&self, name: &str, parameters: &Parameters) -> Option<Command> {
+    pub(crate) fn command_named(&self, name: &str, parameters: &Parameters) -> Option<ShellCommand> {
         let command = match self {
-            Self::Seed(_) => Command::new(name),
-            Self::File { path, .. } => Command::new(name).path(path.as_ref()?),
+            Self::Seed(_) => ShellCommand::new(name),
+            Self::File { path, .. } => ShellCommand::new(name).path(path.as_ref()?),
         };
         Some(command.flags(&self.flags(parameters)))
     }
 
     /// The command that draws a file's run, on a page that is named after the file.
-    pub(crate) fn page_command(&self, parameters: &Parameters) -> Option<Command> {
+    pub(crate) fn page_command(&self, parameters: &Parameters) -> Option<ShellCommand> {
         let page = Path::new(self.path()?.file_name()?).with_extension("html");
         Some(self.command_named("report", parameters)?.out(&page))
     }
 
     /// The command that solves the level under `parameters`, but in play.
-    pub(crate) fn solving_command(&self, parameters: &Parameters) -> Option<Command> {
+    pub(crate) fn solving_command(&self, parameters: &Parameters) -> Option<ShellCommand> {
         let Self::File { loaded, seed, .. } = self else { return None };
         // `solve` takes none of the settings under cellsweep's own key from a file.
         let Rules { moves, simulator, .. } = parameters.rules;
@@ -110,6 +110,6 @@ impl Replay {
             return Some(self.command_named("solve", &parameters)?.flags(&flags));
         }
         // `solve` draws no layout itself.
-        Some(self.command_named("export", &parameters)?.piped_to(&Command::new("solve").flags("-").flags(&flags)))
+        Some(self.command_named("export", &parameters)?.piped_to(&ShellCommand::new("solve").flags("-").flags(&flags)))
     }
 }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use serde_json::json;
 
-use super::request::AS_LOADED;
+use super::keys::AS_LOADED;
 use super::settings::{Settings, Skipped};
-use super::{Keep, LevelList, Request};
-use crate::sim::measures::Detail;
+use super::{Keep, LevelList, Plan};
+use crate::sim::measures::ExtraTables;
 use crate::sim::model::Rules;
 use crate::sim::parameters::{LayoutKind, Parameter, Parameters, Scope, Value, ValueList, ValueLists};
 use crate::sim::sources::{LayoutDrawer, Level};
@@ -18,11 +18,11 @@ use crate::support::text::{counted, quoted};
 use crate::support::{Remedy, Result, refuse};
 
 /// Far beyond any real sweep, and small enough for every `run_id` to be exact as a double.
-const MOST_RUNS: u64 = 1 << 53;
+const MAX_RUNS: u64 = 1 << 53;
 
 /// Every combination of some lists of values, or a sample of those, each with the same seeds.
 #[derive(Debug)]
-pub(crate) struct Plan {
+pub(crate) struct CheckedPlan {
     pub lists: ValueLists,
     /// Each is run with every combination of `lists`. With none, the boards are generated.
     pub levels: Vec<Arc<Level>>,
@@ -33,7 +33,7 @@ pub(crate) struct Plan {
     pub count: u64,
     pub seed: i64,
     pub keep: Keep,
-    pub detail: Detail,
+    pub extra_tables: ExtraTables,
     /// Whether it has the `measures` table without `resilience`.
     pub lacks_resilience: bool,
     pub skipped: Skipped,
@@ -44,9 +44,9 @@ pub(crate) struct Plan {
     settings: Settings,
 }
 
-impl Plan {
+impl CheckedPlan {
     /// `levels` are those that the request lists, read.
-    pub(crate) fn new(request: Request, levels: Vec<Arc<Level>>) -> Result<Self> {
+    pub(crate) fn new(request: Plan, levels: Vec<Arc<Level>>) -> Result<Self> {
         let keep = request.keep.unwrap_or_default();
         let lists = match request.levels {
             None => request.choices.lists()?.resolved(),
@@ -59,7 +59,7 @@ impl Plan {
         let is_given = |(_, values): (_, &ValueList)| values.contains(LayoutKind::Given.into());
         let has_given_layout = !levels.is_empty() && (!lists.has("layout") || lists.given().any(is_given));
         let seed = request.choices.first_seed();
-        let detail = request.detail.unwrap_or_default();
+        let extra_tables = request.extra_tables.unwrap_or_default();
         let count = match request.count {
             Some(0) => refuse!("count: expected at least 1"),
             Some(count @ 2..) if has_given_layout && lists.swept_columns().contains(&"layout") => {
@@ -104,8 +104,8 @@ impl Plan {
             count,
             seed,
             keep,
-            detail,
-            lacks_resilience: detail.measures && request.resilience == Some(false),
+            extra_tables,
+            lacks_resilience: extra_tables.measures && request.resilience == Some(false),
             skipped,
             sample_skips_invalid: skips_invalid && request.sample.is_some(),
             valid: Vec::new(),
@@ -115,7 +115,7 @@ impl Plan {
         for number in 0..all {
             let parameters = plan.parameters_among_all(number);
             [seed, last_seed].into_iter().try_for_each(|seed| parameters.recipe.check_seed(seed))?;
-            detail.check_ticks(parameters.ticks)?;
+            extra_tables.check_ticks(parameters.ticks)?;
             match plan.check(number, &parameters, &mut drawable) {
                 Ok(()) => plan.valid.push(number as u32),
                 Err(error) => plan.skipped.get_or_insert((0, error)).0 += 1,
@@ -129,11 +129,11 @@ impl Plan {
             }
             None => {}
         }
-        if count.checked_mul(plan.valid.len() as u64).is_none_or(|runs| runs > MOST_RUNS) {
+        if count.checked_mul(plan.valid.len() as u64).is_none_or(|runs| runs > MAX_RUNS) {
             refuse!(
                 "count {count} for {} overflows the limit of {}",
                 counted(plan.valid.len(), "combination"),
-                counted(MOST_RUNS, "run")
+                counted(MAX_RUNS, "run")
             );
         }
         Ok(plan)
@@ -155,7 +155,7 @@ impl Plan {
 
     /// The plan that [`Self::to_record`] gave. A parameter that it lacks, as it is older than that, has its default.
     pub(crate) fn from_record(record: &Record, level_of: impl Fn(&LevelCopy) -> Option<Arc<Level>>) -> Result<Self> {
-        let request = Request::from_record(record)?;
+        let request = Plan::from_record(record)?;
         let levels = match &request.levels {
             Some(LevelList::Copies(_, copies)) => copies.iter().filter_map(level_of).collect(),
             _ => Vec::new(),
@@ -166,7 +166,7 @@ impl Plan {
     /// Its keys, with every default spelled out, so that it keeps its meaning and equal plans look equal.
     pub(crate) fn to_record(&self) -> Record {
         let tables: Vec<_> = self
-            .detail
+            .extra_tables
             .tables()
             .filter(|table| ![Table::Runs, Table::Census].contains(table))
             .map(Table::name)

@@ -7,17 +7,17 @@ use crate::sim::model::{Rules, Simulator};
 use crate::sim::parameters::Parameters;
 
 /// The parameters that only say when and how a run's result is read.
-const READING_PARAMETERS: [&str; 3] = ["ticks", "glow_ttl", "event_capacity"];
+const SCORING_PARAMETERS: [&str; 3] = ["ticks", "glow_ttl", "event_capacity"];
 /// Those that change nothing on a generated board, each with what that lacks.
 pub(super) const IDLE_PARAMETERS: [(&str, &str); 3] =
     [("flow_window", "win check"), ("win_duration", "win check"), ("simulator", "mycos")];
 /// The most combinations that share one run. This bounds the rows of a block.
-const MOST_MEMBERS: u64 = 256;
+const MAX_MEMBERS: u64 = 256;
 /// So many rows of a family can wait in memory for their turn.
 const WAITING_ROWS: u64 = 1 << 15;
 /// Beyond that, each member's rows are saved as a part of their own whenever memory fills up. That costs about as much
 /// as this many cell-ticks for each member and row.
-const CELL_TICKS_FOR_A_MEMBER: u64 = 15;
+const CELL_TICKS_PER_MEMBER: u64 = 15;
 
 /// A sweep's combinations, split into *families* whose members have the same run for each seed.
 #[derive(Debug, Default)]
@@ -36,20 +36,20 @@ fn shared_part(parameters: Parameters) -> Parameters {
 }
 
 /// How many of these combinations, which could all share a run, do best to. With n members, a row costs 1/n of a run and
-/// n times [`CELL_TICKS_FOR_A_MEMBER`], and the sum is least where the two are equal.
+/// n times [`CELL_TICKS_PER_MEMBER`], and the sum is least where the two are equal.
 fn best_size(numbering: &Numbering, alike: &[(u64, u32)]) -> usize {
     let cell_ticks = |&(_, combination): &(u64, u32)| {
         let parameters = numbering.parameters(combination);
         u64::from(parameters.recipe.cells) * u64::from(parameters.ticks)
     };
-    let worth_their_parts = (alike.iter().map(cell_ticks).max().unwrap_or(0) / CELL_TICKS_FOR_A_MEMBER).isqrt();
-    worth_their_parts.max(WAITING_ROWS / numbering.plan.count).clamp(1, MOST_MEMBERS) as usize
+    let worth_their_parts = (alike.iter().map(cell_ticks).max().unwrap_or(0) / CELL_TICKS_PER_MEMBER).isqrt();
+    worth_their_parts.max(WAITING_ROWS / numbering.plan.count).clamp(1, MAX_MEMBERS) as usize
 }
 
 impl Families {
     pub(super) fn of(numbering: &Numbering) -> Self {
         let is_shareable = |column: &&str| {
-            READING_PARAMETERS.contains(column) || IDLE_PARAMETERS.iter().any(|(name, _)| name == column)
+            SCORING_PARAMETERS.contains(column) || IDLE_PARAMETERS.iter().any(|(name, _)| name == column)
         };
         // Only the engines for generated boards take several readings of a run.
         if !numbering.plan.levels.is_empty() || !numbering.plan.swept_columns().iter().any(is_shareable) {

@@ -80,7 +80,7 @@ impl Keep {
     }
 
     /// `low_strain` is the one flag that can be lost for good before the end.
-    pub(crate) fn most_strained(self, cells: u32) -> u32 {
+    pub(crate) fn max_strained(self, cells: u32) -> u32 {
         if self.flags[Flag::LowStrain as usize] { strain_allowance(cells) } else { u32::MAX }
     }
 }

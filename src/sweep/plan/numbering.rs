@@ -16,7 +16,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde_json::Value as Json;
 
-use super::Plan;
+use super::CheckedPlan;
 use super::families::Families;
 use crate::sim::parameters::Parameters;
 use crate::sim::sources::Level;
@@ -28,11 +28,11 @@ use crate::support::{Error, Remedy, Result, refuse};
 #[derive(Debug)]
 pub(crate) struct Numbering {
     /// The widest plan, which has every run.
-    pub plan: Plan,
+    pub plan: CheckedPlan,
     /// The `plan.json` of a folder that is numbered so.
     pub manifest: Manifest,
     /// In the order of their runs. None is empty.
-    grids: Vec<Grid>,
+    grids: Vec<SeedGrid>,
     /// By the number of a combination, its position in `plan`.
     positions: Vec<u32>,
     /// They are only worked out for a sweep that is run.
@@ -41,7 +41,7 @@ pub(crate) struct Numbering {
 
 /// Consecutive runs: `count` consecutive seeds for each of some consecutive combinations.
 #[derive(Debug)]
-struct Grid {
+struct SeedGrid {
     first_run: u64,
     combinations: Range<u32>,
     first_seed: i64,
@@ -61,7 +61,7 @@ impl Stretch {
     }
 }
 
-impl Grid {
+impl SeedGrid {
     fn runs(&self) -> Runs {
         self.first_run..self.first_run + self.count * self.combinations.len() as u64
     }
@@ -80,12 +80,12 @@ impl Grid {
 
 impl Numbering {
     /// For a sweep that starts afresh.
-    pub(crate) fn new(plan: Plan) -> Self {
+    pub(crate) fn new(plan: CheckedPlan) -> Self {
         let combinations = 0..plan.combinations();
         Self {
-            manifest: Manifest::new(Purpose::Sweep, plan.run_count(), plan.detail, plan.to_record()),
+            manifest: Manifest::new(Purpose::Sweep, plan.run_count(), plan.extra_tables, plan.to_record()),
             positions: combinations.clone().collect(),
-            grids: vec![Grid { first_run: 0, combinations, first_seed: plan.seed, count: plan.count }],
+            grids: vec![SeedGrid { first_run: 0, combinations, first_seed: plan.seed, count: plan.count }],
             plan,
             families: OnceLock::new(),
         }
@@ -109,7 +109,8 @@ impl Numbering {
             let changed = || Error::Invalid("it has been changed; its plans do not give its runs and tables".into());
             let mut numbering: Option<Self> = None;
             for segment in &folder.manifest.segments {
-                let plan = Plan::from_record(&segment.plan, |copy| levels.get(&(&copy.name, copy.digest)).cloned())?;
+                let plan =
+                    CheckedPlan::from_record(&segment.plan, |copy| levels.get(&(&copy.name, copy.digest)).cloned())?;
                 let next = match numbering {
                     None => Self::new(plan),
                     Some(earlier) => earlier.extended(plan).map_err(|_| changed())?,
@@ -126,18 +127,19 @@ impl Numbering {
     }
 
     /// Whether a sweep's folder has just this plan, however it spells that and in whatever steps it got there.
-    pub(crate) fn is_plan_of(folder: &Folder, plan: &Plan) -> bool {
+    pub(crate) fn is_plan_of(folder: &Folder, plan: &CheckedPlan) -> bool {
         Self::stored_knowing(folder, &plan.levels).is_ok_and(|stored| stored.plan.to_record() == plan.to_record())
     }
 
     /// For running `plan` in a sweep's folder. It must be the folder's own plan, or with `extends` a wider one.
-    pub(crate) fn continuing(folder: &Folder, plan: Plan, extends: bool) -> Result<Self> {
+    pub(crate) fn continuing(folder: &Folder, plan: CheckedPlan, extends: bool) -> Result<Self> {
         let stored = Self::stored_knowing(folder, &plan.levels)?;
         if stored.plan.to_record() == plan.to_record() {
             return Ok(stored);
         }
-        let wanted = Manifest::new(Purpose::Sweep, plan.run_count(), plan.detail, plan.to_record());
-        let own = Manifest::new(Purpose::Sweep, stored.plan.run_count(), stored.plan.detail, stored.plan.to_record());
+        let wanted = Manifest::new(Purpose::Sweep, plan.run_count(), plan.extra_tables, plan.to_record());
+        let own =
+            Manifest::new(Purpose::Sweep, stored.plan.run_count(), stored.plan.extra_tables, stored.plan.to_record());
         let differences = own.differences(&wanted).join("\n  ");
         let path = shown_path(&folder.path);
         let has_levels = !stored.plan.levels.is_empty();
@@ -169,15 +171,17 @@ impl Numbering {
     }
 
     /// Numbers the runs that `wider` adds. If it does not have all that is there, the error says what it lacks.
-    fn extended(mut self, wider: Plan) -> std::result::Result<Self, String> {
+    fn extended(mut self, wider: CheckedPlan) -> std::result::Result<Self, String> {
         let earlier = &self.plan;
         if wider.keep != earlier.keep {
             return Err("keeps other runs".to_owned());
         }
-        if let Some(table) = earlier.detail.tables().find(|&table| wider.detail.tables().all(|other| other != table)) {
+        if let Some(table) =
+            earlier.extra_tables.tables().find(|&table| wider.extra_tables.tables().all(|other| other != table))
+        {
             return Err(format!("lacks the {} table", table.name()));
         }
-        if earlier.detail.measures && wider.lacks_resilience != earlier.lacks_resilience {
+        if earlier.extra_tables.measures && wider.lacks_resilience != earlier.lacks_resilience {
             let has = if wider.lacks_resilience { "lacks" } else { "has" };
             return Err(format!("{has} resilience, unlike the folder's measures"));
         }
@@ -195,11 +199,11 @@ impl Numbering {
             (0..known, earlier.last_seed().saturating_add(1), higher_seeds),
             (known..wider.combinations(), wider.seed, wider.count),
         ] {
-            let grid = Grid { first_run, combinations, first_seed, count };
+            let grid = SeedGrid { first_run, combinations, first_seed, count };
             first_run = grid.runs().end;
             self.grids.extend(Some(grid).filter(|grid| !grid.runs().is_empty()));
         }
-        let manifest = self.manifest.extended(first_run, wider.detail, wider.to_record());
+        let manifest = self.manifest.extended(first_run, wider.extra_tables, wider.to_record());
         Ok(Self { plan: wider, manifest, grids: self.grids, positions, families: OnceLock::new() })
     }
 
@@ -207,8 +211,8 @@ impl Numbering {
     ///
     /// Combinations are matched by their level and parameters, so it does not matter how a plan spells them: `size` or `width` and
     /// `height`, a share of cells or their number, values in any order. Only hashes are held, as there can be a million.
-    fn positions_in(&self, wider: &Plan) -> std::result::Result<Vec<u32>, String> {
-        fn identity(plan: &Plan, at: u32) -> (Option<(&str, u64)>, Parameters) {
+    fn positions_in(&self, wider: &CheckedPlan) -> std::result::Result<Vec<u32>, String> {
+        fn identity(plan: &CheckedPlan, at: u32) -> (Option<(&str, u64)>, Parameters) {
             (plan.level(at).map(Level::identity), plan.parameters(at))
         }
         let hasher = foldhash::quality::FixedState::default();

@@ -9,7 +9,7 @@ use crate::sim::sources::{Level, LevelFile};
 use crate::store::folder::LevelCopy;
 use crate::support::text::{counted, listed, quoted, shown_path};
 use crate::support::{Result, RunOptions, refuse};
-use crate::sweep::input::{InputFile, RunSpec, Selection, files};
+use crate::sweep::input::{FolderFilter, InputFile, RunSpec, files};
 
 const NAMES_SHOWN: usize = 5;
 
@@ -37,7 +37,7 @@ pub(crate) fn read_levels<'a>(
 /// The files that `paths` stand for. A folder that has starts with their solutions stands for its solutions, as starts are meant to
 /// lose, and for what has been `swept` of it before.
 fn files_to_sweep(paths: &[PathBuf], swept: &[LevelCopy], options: &RunOptions) -> Vec<InputFile> {
-    let mut files = files::expand(paths, Selection::Scenarios);
+    let mut files = files::expand(paths, FolderFilter::Scenarios);
     let swept: HashSet<_> = swept.iter().map(|copy| copy.name.as_str()).collect();
     let is_solution = |file: &InputFile| LevelFile::of(&file.path) == LevelFile::Solution;
     let folders: BTreeSet<_> = files.iter().filter_map(|file| file.found_in.clone()).collect();

@@ -13,8 +13,8 @@ const SEQUENCE_LENGTH: u32 = 1 << 16;
 /// Points that repeat or make no board are passed over, so drawing needs an end. It comes after this many points and so many
 /// more for each that is wanted, or after so many for each in the grid. Changing these could change a stored plan's sample.
 const SPARE_DRAWS: u64 = 1_000_000;
-const DRAWS_FOR_A_WANTED_POINT: u64 = 16;
-const DRAWS_FOR_A_GRID_POINT: f64 = 32.0;
+const DRAWS_PER_WANTED_POINT: u64 = 16;
+const DRAWS_PER_GRID_POINT: f64 = 32.0;
 
 /// The *settings* of a plan, numbered from 0. Each is one value for every parameter, and is run with every level.
 #[derive(Debug)]
@@ -34,14 +34,14 @@ impl Settings {
     /// from which the generator can make no board, and counts those.
     pub(super) fn sampled(lists: &ValueLists, wanted: usize, skips_invalid: bool) -> (Self, Skipped) {
         let axes: Vec<_> = lists.swept().map(|(_, values)| values.ascending_positions()).collect();
-        let most_draws = (SPARE_DRAWS + DRAWS_FOR_A_WANTED_POINT * wanted as u64)
-            .min((DRAWS_FOR_A_GRID_POINT * lists.grid_size()) as u64);
+        let max_draws = (SPARE_DRAWS + DRAWS_PER_WANTED_POINT * wanted as u64)
+            .min((DRAWS_PER_GRID_POINT * lists.grid_size()) as u64);
         // Two shares of cells can round to one number, so it is the parameters that must differ. Only their hashes are held.
         let hasher = foldhash::quality::FixedState::default();
         let mut seen = HashSet::default();
         let mut positions = Vec::new();
         let mut skipped = None;
-        for draw in 0..most_draws as u32 {
+        for draw in 0..max_draws as u32 {
             let position = |(axis, dimension): (&Vec<usize>, u32)| {
                 let fraction = sobol_burley::sample(draw % SEQUENCE_LENGTH, dimension, draw / SEQUENCE_LENGTH);
                 axis[(f64::from(fraction) * axis.len() as f64) as usize]

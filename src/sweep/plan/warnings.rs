@@ -3,12 +3,12 @@
 
 use foldhash::HashMap;
 
-use super::Plan;
+use super::CheckedPlan;
 use super::families::IDLE_PARAMETERS;
 use crate::sim::parameters::{RandomSource, Value};
 use crate::support::text::{counted, grouped};
 
-impl Plan {
+impl CheckedPlan {
     pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
         [self.repeated_cells(), self.repeated_seeds(), self.lost_stock(), self.short_sample()]
             .into_iter()

@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 pub use run_result::RunResult;
 
 use super::MemoryTables;
-use super::input::{Input, Selection, files};
-use crate::sim::measures::Detail;
+use super::input::{FolderFilter, Input, files};
+use crate::sim::measures::ExtraTables;
 use crate::sim::parameters::{Changes, Choices};
 use crate::store::folder::{Folder, WriteAccess};
 use crate::store::safe_write::Guard;
@@ -21,7 +21,7 @@ use run_folder::RunFolder;
 use run_group::{GroupRunner, ListedInput, Remarks};
 
 /// In memory, rows are made into batches once all tables together have so many.
-const ROWS_IN_A_BATCH: usize = 8_192;
+const ROWS_PER_BATCH: usize = 8_192;
 
 /// Runs scenarios from anywhere on all cores, and gives their results in order. Those that fit share the SIMD lanes.
 ///
@@ -43,7 +43,7 @@ pub struct RunList {
     choices: Choices,
     /// For every input, once it is loaded.
     variation: Choices,
-    detail: Detail,
+    extra_tables: ExtraTables,
     skips_resilience: bool,
     remarks: Remarks,
     out: Option<PathBuf>,
@@ -77,7 +77,7 @@ impl RunList {
     pub fn files(paths: impl IntoIterator<Item = impl AsRef<Path>>, choices: Choices) -> Self {
         let paths: Vec<_> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
         Self {
-            entries: files::expand(&paths, Selection::Scenarios).into_iter().map(ListedInput::File).collect(),
+            entries: files::expand(&paths, FolderFilter::Scenarios).into_iter().map(ListedInput::File).collect(),
             choices,
             ..Self::default()
         }
@@ -90,7 +90,7 @@ impl RunList {
 
     /// Also records these tables.
     pub fn tables(self, tables: impl IntoIterator<Item = Table>) -> Self {
-        Self { detail: tables.into_iter().collect(), ..self }
+        Self { extra_tables: tables.into_iter().collect(), ..self }
     }
 
     /// With `false`, leaves out the five damaged copies of each board, and so `resilience` and `extended_score`.
@@ -150,12 +150,12 @@ impl RunList {
         self.for_all(options, |result| {
             CensusRow::append(&mut census, [result.census_row(self.len() as u64)]);
             rows.append(result.rows);
-            if rows.count() >= ROWS_IN_A_BATCH {
+            if rows.count() >= ROWS_PER_BATCH {
                 batches.extend(std::mem::take(&mut rows).to_batches());
             }
         })?;
         batches.extend(rows.to_batches().into_iter().chain([(Table::Census, CensusRow::to_batch(&census))]));
-        Ok(MemoryTables::new(self.detail.tables(), batches, None))
+        Ok(MemoryTables::new(self.extra_tables.tables(), batches, None))
     }
 
     /// Makes the runs into a folder, in bounded memory. Every input is loaded once beforehand, so that a bad one leaves the
@@ -231,14 +231,14 @@ impl RunList {
         let own_ticks =
             self.entries.iter().filter_map(ListedInput::ticks).chain([overrides.lists.combination(0).ticks]);
         for ticks in own_ticks {
-            self.detail.check_ticks(changes.ticks().unwrap_or(ticks))?;
+            self.extra_tables.check_ticks(changes.ticks().unwrap_or(ticks))?;
         }
         if self.entries.iter().filter(|entry| entry.is_standard_input()).count() > 1 {
             refuse!("- is given twice, but standard input holds one scenario");
         }
-        let has_resilience = self.detail.measures && !self.skips_resilience;
+        let has_resilience = self.extra_tables.measures && !self.skips_resilience;
 
-        GroupRunner::new(&self.entries, overrides, changes, self.detail, has_resilience, self.remarks, options)
+        GroupRunner::new(&self.entries, overrides, changes, self.extra_tables, has_resilience, self.remarks, options)
     }
 
     fn check_folder<'a>(&self, path: &'a Path, options: &RunOptions) -> Result<RunFolder<'a>> {
@@ -246,6 +246,6 @@ impl RunList {
         let inputs = self.entries.iter().flat_map(|entry| entry.files(options).unwrap_or_default());
         let access = WriteAccess { guard: Guard::new(inputs, self.overwrites, options), options: options.clone() };
         let names = self.entries.iter().filter_map(ListedInput::name).collect();
-        RunFolder::new(path, self.entries.len() as u64, names, self.detail, access)
+        RunFolder::new(path, self.entries.len() as u64, names, self.extra_tables, access)
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::RunResult;
-use crate::sim::measures::Detail;
+use crate::sim::measures::ExtraTables;
 use crate::store::folder::{FileName, Manifest, Purpose, RowBlock, Store, TableSet, WriteAccess};
 use crate::store::tables::{Origin, Record};
 use crate::support::Result;
@@ -24,11 +24,11 @@ impl<'a> RunFolder<'a> {
         path: &'a Path,
         runs: u64,
         names: Vec<String>,
-        detail: Detail,
+        extra_tables: ExtraTables,
         access: WriteAccess,
     ) -> Result<Self> {
         let manifest =
-            Manifest::new(Purpose::Run, runs, detail, Record::from_iter([("files".to_owned(), names.into())]));
+            Manifest::new(Purpose::Run, runs, extra_tables, Record::from_iter([("files".to_owned(), names.into())]));
         Store::admit(path, &manifest, &access)?;
         Ok(Self { path, manifest, access, store: None, next_run: 0 })
     }

@@ -5,19 +5,19 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::RunResult;
-use crate::sim::engine::{Engine, Job, NOT_COMPACT, Runner, Wanted, check_lanes};
-use crate::sim::measures::{Detail, damage};
+use crate::sim::engine::{Engine, Job, NOT_COMPACT, RunOutputs, Runner, check_lanes};
+use crate::sim::measures::{ExtraTables, damage};
 use crate::sim::parameters::{Changes, Overrides};
 use crate::store::safe_write::is_stream;
 use crate::support::{Error, Result, RunOptions, threads};
 use crate::sweep::input::{Input, InputFile, RunSpec};
 
 /// The inputs in a group, for each thread: enough to refill the lanes, or few if each brings rows in detail.
-const PLAIN_RUNS_FOR_A_THREAD: usize = 256;
-const DETAILED_RUNS_FOR_A_THREAD: usize = 16;
+const PLAIN_RUNS_PER_THREAD: usize = 256;
+const DETAILED_RUNS_PER_THREAD: usize = 16;
 /// A group ends early once its inputs have this many cells for each thread. A file's are guessed from its size.
-const CELLS_FOR_A_THREAD: u64 = 250_000;
-const BYTES_FOR_A_CELL: u64 = 200;
+const CELLS_PER_THREAD: u64 = 250_000;
+const BYTES_PER_CELL: u64 = 200;
 
 /// One input of a list.
 #[derive(Clone, Debug)]
@@ -79,8 +79,8 @@ impl ListedInput {
         match self.input() {
             Some(Input::Seed(parameters, _)) => parameters.recipe.cells.into(),
             Some(Input::Scenario(spec)) => spec.scenario.cells.len() as u64,
-            Some(Input::Json(_, json)) => json.len() as u64 / BYTES_FOR_A_CELL,
-            _ => self.path().and_then(|path| path.metadata().ok()).map_or(0, |file| file.len() / BYTES_FOR_A_CELL),
+            Some(Input::Json(_, json)) => json.len() as u64 / BYTES_PER_CELL,
+            _ => self.path().and_then(|path| path.metadata().ok()).map_or(0, |file| file.len() / BYTES_PER_CELL),
         }
     }
 }
@@ -105,7 +105,7 @@ pub(super) struct GroupRunner<'a> {
     overrides: Overrides,
     /// What is done to every input once it is loaded.
     changes: Changes,
-    detail: Detail,
+    extra_tables: ExtraTables,
     has_resilience: bool,
     remarks: Remarks,
     options: &'a RunOptions,
@@ -118,7 +118,7 @@ impl<'a> GroupRunner<'a> {
         inputs: &'a [ListedInput],
         overrides: Overrides,
         changes: Changes,
-        detail: Detail,
+        extra_tables: ExtraTables,
         has_resilience: bool,
         remarks: Remarks,
         options: &'a RunOptions,
@@ -129,7 +129,7 @@ impl<'a> GroupRunner<'a> {
             next: 0,
             overrides,
             changes,
-            detail,
+            extra_tables,
             has_resilience,
             remarks,
             options,
@@ -172,16 +172,16 @@ impl<'a> GroupRunner<'a> {
     }
 
     fn is_plain(&self) -> bool {
-        !self.detail.needs_watchers()
+        !self.extra_tables.needs_watchers()
     }
 
     fn take_group(&mut self) -> Option<&'a [ListedInput]> {
         let threads = self.pool.current_num_threads();
-        let most = threads * if self.is_plain() { PLAIN_RUNS_FOR_A_THREAD } else { DETAILED_RUNS_FOR_A_THREAD };
+        let most = threads * if self.is_plain() { PLAIN_RUNS_PER_THREAD } else { DETAILED_RUNS_PER_THREAD };
         let rest = &self.inputs[self.next..];
         let mut count = 0;
         let mut cells = 0;
-        while count < most.min(rest.len()) && (count < threads || cells < CELLS_FOR_A_THREAD * threads as u64) {
+        while count < most.min(rest.len()) && (count < threads || cells < CELLS_PER_THREAD * threads as u64) {
             cells += rest[count].cells();
             count += 1;
         }
@@ -199,7 +199,7 @@ impl<'a> GroupRunner<'a> {
         };
         let title = spec.title();
         let spec = spec.changed(&self.changes, &self.options.stop).map_err(|error| error.within(title))?;
-        self.detail.check_ticks(spec.ticks())?;
+        self.extra_tables.check_ticks(spec.ticks())?;
         Ok((spec, warnings))
     }
 
@@ -209,7 +209,7 @@ impl<'a> GroupRunner<'a> {
             return None;
         }
         let reason = match spec.scenario.to_compact() {
-            Some((form, _)) => check_lanes(&Job { form, ..spec.parameters.job(Wanted::TALLY) }).err()?,
+            Some((form, _)) => check_lanes(&Job { form, ..spec.parameters.job(RunOutputs::TALLY) }).err()?,
             None => NOT_COMPACT.to_owned(),
         };
         self.has_warned_of_lanes = true;
@@ -236,14 +236,14 @@ impl<'a> GroupRunner<'a> {
         let scenarios: Vec<_> = task.iter().map(|(_, spec)| (&spec.scenario, spec.ticks())).collect();
         let damaged = if self.has_resilience { scenarios.as_slice() } else { &[] };
         let Some(mut resilience) = damage::resilience(runner, damaged).map(Vec::into_iter) else { return Vec::new() };
-        let wanted = Wanted { measures: self.detail.measures, ..Wanted::CELL_ENDS };
-        let mut runs = if self.is_plain() { runner.run_scenarios(&scenarios, wanted) } else { Vec::new() }.into_iter();
+        let outputs = RunOutputs { measures: self.extra_tables.measures, ..RunOutputs::CELL_ENDS };
+        let mut runs = if self.is_plain() { runner.run_scenarios(&scenarios, outputs) } else { Vec::new() }.into_iter();
         let finish = |(at, spec): (usize, RunSpec)| {
             let run_id = (first + at) as u64;
             let resilience = resilience.next();
             let mut result = match runs.next() {
                 Some(run) => RunResult::of_run(spec, run_id, run?),
-                None => RunResult::in_detail(runner, spec, run_id, self.detail)?,
+                None => RunResult::in_detail(runner, spec, run_id, self.extra_tables)?,
             };
             result.set_resilience(resilience);
             if self.remarks.explains {

@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 use crate::explain::{OtherVerdicts, Section, both_verdicts, explain, map, scorecard, win_line};
 use crate::sim::Summary;
 use crate::sim::engine::{CellEnd, Run, Runner};
-use crate::sim::measures::{Detail, DetailedRun, Measures};
+use crate::sim::measures::{DetailedRun, ExtraTables, Measures};
 use crate::store::tables::{Census, CensusRow, MeasuresRow, Record, Rows, Table};
 use crate::support::text::{aligned, shown_json};
 use crate::sweep::input::RunSpec;
@@ -39,12 +39,17 @@ impl RunResult {
         Measures::of(&run).into_iter().fold(result, Self::with_measures)
     }
 
-    /// Makes the run, recording `detail` but for `resilience`. `None` if it is abandoned.
-    pub(super) fn in_detail(runner: &mut Runner, spec: RunSpec, run_id: u64, detail: Detail) -> Option<Self> {
-        let detailed = DetailedRun::without_resilience(runner, &spec.scenario, spec.ticks(), detail, None)?;
+    /// Makes the run, recording `extra_tables` but for `resilience`. `None` if it is abandoned.
+    pub(super) fn in_detail(
+        runner: &mut Runner,
+        spec: RunSpec,
+        run_id: u64,
+        extra_tables: ExtraTables,
+    ) -> Option<Self> {
+        let detailed = DetailedRun::without_resilience(runner, &spec.scenario, spec.ticks(), extra_tables, None)?;
         let strained = detailed.states.iter().map(|state| state.strain() > 0).collect();
         let mut result = Self::new(spec, run_id, detailed.summary, strained);
-        result.rows.add_detail(run_id as i64, &result.spec.scenario, &detailed, detail);
+        result.rows.add_detail(run_id as i64, &result.spec.scenario, &detailed, extra_tables);
         Some(result)
     }
 

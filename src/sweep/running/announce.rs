@@ -1,7 +1,7 @@
 //! What a sweep tells its caller before it starts.
 
 use super::Session;
-use crate::sim::engine::{Engine, NOT_COMPACT, Wanted, check_lanes};
+use crate::sim::engine::{Engine, NOT_COMPACT, RunOutputs, check_lanes};
 use crate::store::folder::{PartId, Runs, TableSet, run_count};
 use crate::store::tables::Table;
 use crate::support::text::{counted, shown_bytes};
@@ -52,7 +52,7 @@ impl Numbering {
     pub(crate) fn warn_of_costs(&self, runs: &[Runs], options: &RunOptions) {
         self.warn_of_lanes(runs, options);
         for (table, bytes) in [(Table::Cells, CELL_ROW_BYTES), (Table::Ticks, TICK_ROW_BYTES)] {
-            let rows = self.most_rows(table, runs);
+            let rows = self.max_rows(table, runs);
             if rows > VERY_MANY_ROWS {
                 let keeps_all = self.plan.keep.keeps_all();
                 let up_to = if keeps_all { "" } else { "up to " };
@@ -66,7 +66,7 @@ impl Numbering {
     /// Likewise for a sweep that holds all its rows in memory, and refuses one that cannot. Nobody knows beforehand how many rows `keep` leaves.
     pub(crate) fn check_costs_in_memory(&self, runs: &[Runs], options: &RunOptions) -> Result<()> {
         self.warn_of_lanes(runs, options);
-        let bytes_of = |table: Table| self.most_rows(table, runs) * table.headings().len() as u128 * VALUE_BYTES;
+        let bytes_of = |table: Table| self.max_rows(table, runs) * table.defs().len() as u128 * VALUE_BYTES;
         let bytes: u128 = self.manifest.tables().map(bytes_of).sum();
         if self.plan.keep.keeps_all() {
             check_rows_fit(bytes)?;
@@ -85,7 +85,7 @@ impl Numbering {
         let mut stretches = runs.iter().flat_map(|runs| self.stretches(runs.clone()));
         let unfit = stretches.find_map(|stretch| match self.level(stretch.combination) {
             Some(level) => level.scenario.cell_template().is_none().then(|| NOT_COMPACT.to_owned()),
-            None => check_lanes(&self.parameters(stretch.combination).job(Wanted::TALLY)).err(),
+            None => check_lanes(&self.parameters(stretch.combination).job(RunOutputs::TALLY)).err(),
         });
         if let Some(reason) = unfit {
             options.warn(format_args!("lanes cannot hold a board where {reason}; scalar runs those"));
@@ -93,7 +93,7 @@ impl Numbering {
     }
 
     /// The rows that a table gets for `runs` if all are kept; 0 if the sweep does not have it.
-    fn most_rows(&self, table: Table, runs: &[Runs]) -> u128 {
+    fn max_rows(&self, table: Table, runs: &[Runs]) -> u128 {
         let rows_of = |Stretch { combination, runs, .. }| {
             let count = u128::from(runs.end - runs.start);
             match table {

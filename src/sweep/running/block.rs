@@ -4,8 +4,8 @@ use std::ops::{ControlFlow, Range};
 
 use super::level_runs::run_level;
 use crate::sim::Summary;
-use crate::sim::engine::{Batch, CellEnd, Job, Reading, Run, Runner, Wanted};
-use crate::sim::measures::{Detail, DetailedRun, Measures, damage};
+use crate::sim::engine::{Batch, CellEnd, Job, Run, RunOutputs, Runner, ScoringPoint};
+use crate::sim::measures::{DetailedRun, ExtraTables, Measures, damage};
 use crate::sim::model::CompactBoard;
 use crate::sim::parameters::Parameters;
 use crate::sim::sources::Generator;
@@ -40,8 +40,8 @@ struct Combination {
 }
 
 impl Combination {
-    fn reading(&self) -> Reading {
-        Reading::new(self.parameters.ticks, &self.parameters.rules)
+    fn point(&self) -> ScoringPoint {
+        ScoringPoint::new(self.parameters.ticks, &self.parameters.rules)
     }
 }
 
@@ -85,7 +85,7 @@ pub(crate) struct BlockWorker<'a> {
     runs: Vec<PlannedRun>,
     jobs: Vec<Job>,
     boards: Vec<SharedBoard>,
-    /// The positions in `runs`, board by board and then by reading.
+    /// The positions in `runs`, board by board and then by scoring point.
     sharers: Vec<usize>,
 }
 
@@ -105,20 +105,20 @@ impl<'a> BlockWorker<'a> {
     /// Makes the block's runs, and returns their rows. `None` if the runner is stopped meanwhile.
     pub(crate) fn evaluate(&mut self, runner: &mut Runner, block: Block) -> Option<BlockRows> {
         let set = block.set;
-        let detail = self.numbering.manifest.detail_of(PartId { set, first_run: block.ranges[0].start });
+        let extra_tables = self.numbering.manifest.extra_tables_of(PartId { set, first_run: block.ranges[0].start });
         self.plan_runs(&block);
         // Filling in cells or ticks for earlier runs takes nothing but the replay.
-        if set == TableSet::Original || detail.measures {
+        if set == TableSet::Original || extra_tables.measures {
             match self.numbering.plan.levels.is_empty() {
-                true => self.run_generated(runner, detail)?,
-                false => self.run_levels(runner, detail)?,
+                true => self.run_generated(runner, extra_tables)?,
+                false => self.run_levels(runner, extra_tables)?,
             }
         }
         let mut rows = Vec::new();
         for runs in block.ranges {
             let [start, end] =
                 [runs.start, runs.end].map(|run_id| self.runs.partition_point(|run| run.run_id < run_id));
-            let batches = self.rows(runner, start..end, set, detail)?.to_batches();
+            let batches = self.rows(runner, start..end, set, extra_tables)?.to_batches();
             let census = if set == TableSet::Original { self.census(start..end) } else { Vec::new() };
             rows.push(RowBlock { set, runs, batches, census, scenarios: Vec::new() });
         }
@@ -126,16 +126,20 @@ impl<'a> BlockWorker<'a> {
         Some(BlockRows { rows, next_run: block.next_run })
     }
 
-    fn run_generated(&mut self, runner: &mut Runner, detail: Detail) -> Option<()> {
-        self.share_boards(detail);
+    fn run_generated(&mut self, runner: &mut Runner, extra_tables: ExtraTables) -> Option<()> {
+        self.share_boards(extra_tables);
         runner.run(self);
-        if detail.measures && !self.numbering.plan.lacks_resilience { self.add_resilience(runner) } else { Some(()) }
+        if extra_tables.measures && !self.numbering.plan.lacks_resilience {
+            self.add_resilience(runner)
+        } else {
+            Some(())
+        }
     }
 
-    fn run_levels(&mut self, runner: &mut Runner, detail: Detail) -> Option<()> {
+    fn run_levels(&mut self, runner: &mut Runner, extra_tables: ExtraTables) -> Option<()> {
         self.runs.chunk_by_mut(|a, b| a.combination == b.combination).try_for_each(|runs| {
             let Combination { number, parameters, .. } = &self.combinations[runs[0].combination];
-            run_level(runner, &self.numbering.plan, self.numbering.level(*number)?, parameters, detail, runs)
+            run_level(runner, &self.numbering.plan, self.numbering.level(*number)?, parameters, extra_tables, runs)
         })
     }
 
@@ -164,8 +168,8 @@ impl<'a> BlockWorker<'a> {
         }
     }
 
-    /// Makes one board of the runs that have the same family and seed, with a reading for each.
-    fn share_boards(&mut self, detail: Detail) {
+    /// Makes one board of the runs that have the same family and seed, with a scoring point for each.
+    fn share_boards(&mut self, extra_tables: ExtraTables) {
         let Self { numbering, combinations, runs, jobs, boards, sharers, .. } = self;
         let keep = numbering.plan.keep;
         let combination_of = |run: usize| &combinations[runs[run].combination];
@@ -174,33 +178,34 @@ impl<'a> BlockWorker<'a> {
         boards.clear();
         sharers.clear();
         sharers.extend(0..runs.len());
-        sharers.sort_by_key(|&run| (board_of(run), combination_of(run).reading()));
+        sharers.sort_by_key(|&run| (board_of(run), combination_of(run).point()));
 
         let mut last_family = None;
-        let mut readings = Vec::new();
+        let mut points = Vec::new();
         for sharing in sharers.chunk_by(|&a, &b| board_of(a) == board_of(b)) {
             let Combination { parameters, family, .. } = combination_of(sharing[0]);
-            readings.clear();
-            readings.extend(sharing.iter().map(|&run| combination_of(run).reading()));
-            readings.dedup();
-            if last_family.replace(family) != Some(family) || jobs.last().is_none_or(|job| *job.readings != readings) {
-                let most_strained = keep.most_strained(parameters.recipe.cells);
-                let wanted = Wanted { most_strained, measures: detail.measures || keep.healthy, ..Wanted::TALLY };
-                jobs.push(Job { readings: readings.as_slice().into(), ..parameters.job(wanted) });
+            points.clear();
+            points.extend(sharing.iter().map(|&run| combination_of(run).point()));
+            points.dedup();
+            if last_family.replace(family) != Some(family) || jobs.last().is_none_or(|job| *job.points != points) {
+                let max_strained = keep.max_strained(parameters.recipe.cells);
+                let outputs =
+                    RunOutputs { max_strained, measures: extra_tables.measures || keep.healthy, ..RunOutputs::TALLY };
+                jobs.push(Job { points: points.as_slice().into(), ..parameters.job(outputs) });
             }
             let start = boards.last().map_or(0, |board| board.sharers.end);
             boards.push(SharedBoard { job: jobs.len() - 1, sharers: start..start + sharing.len() });
         }
     }
 
-    /// The part of `sharers` that has one reading of a board.
-    fn sharers_of(&self, board: usize, reading: usize) -> Range<usize> {
-        let reading = self.job(board).readings[reading];
+    /// The part of `sharers` that has one scoring point of a board.
+    fn sharers_of(&self, board: usize, point: usize) -> Range<usize> {
+        let point = self.job(board).points[point];
         let Range { start, end } = self.boards[board].sharers;
-        let reading_of = |&run: &usize| self.combinations[self.runs[run].combination].reading();
+        let point_of = |&run: &usize| self.combinations[self.runs[run].combination].point();
         let sharers = &self.sharers[start..end];
-        start + sharers.partition_point(|run| reading_of(run) < reading)
-            ..start + sharers.partition_point(|run| reading_of(run) <= reading)
+        start + sharers.partition_point(|run| point_of(run) < point)
+            ..start + sharers.partition_point(|run| point_of(run) <= point)
     }
 
     /// Runs the damaged copies of the boards that have a run that is kept.
@@ -211,9 +216,9 @@ impl<'a> BlockWorker<'a> {
         let mut boards = vec![CompactBoard::default(); kept.len()];
         kept.iter().zip(&mut boards).try_for_each(|(&number, board)| self.fill(number, board)).continue_value()?;
         let boards: Vec<_> = kept.iter().map(|&number| self.job(number)).zip(&boards).collect();
-        for (&board, by_reading) in kept.iter().zip(damage::resilience_of_boards(runner, &boards)?) {
-            for (reading, resilience) in by_reading.into_iter().enumerate() {
-                for &run in &self.sharers[self.sharers_of(board, reading)] {
+        for (&board, by_point) in kept.iter().zip(damage::resilience_of_boards(runner, &boards)?) {
+            for (point, resilience) in by_point.into_iter().enumerate() {
+                for &run in &self.sharers[self.sharers_of(board, point)] {
                     self.runs[run].set_resilience(resilience);
                 }
             }
@@ -222,7 +227,13 @@ impl<'a> BlockWorker<'a> {
     }
 
     /// Returns the rows of the kept runs at these positions. Those of `cells` and `ticks` take a replay.
-    fn rows(&mut self, runner: &mut Runner, positions: Range<usize>, set: TableSet, detail: Detail) -> Option<Rows> {
+    fn rows(
+        &mut self,
+        runner: &mut Runner,
+        positions: Range<usize>,
+        set: TableSet,
+        extra_tables: ExtraTables,
+    ) -> Option<Rows> {
         let mut rows = Rows::default();
         let mut board = CompactBoard::default();
         for run in self.runs[positions].iter().filter(|run| run.is_kept) {
@@ -234,10 +245,11 @@ impl<'a> BlockWorker<'a> {
                     .map_or(Origin::Seed(run.seed), |level| Origin::of_file(level.name.clone(), &parameters, run.seed));
                 rows.runs.push(RunRow { run_id, combination, origin, parameters, summary });
             }
-            rows.measures
-                .extend(run.measures.filter(|_| detail.measures).map(|measures| MeasuresRow { run_id, measures }));
-            if detail.needs_watchers() {
-                let detail = Detail { measures: false, ..detail };
+            rows.measures.extend(
+                run.measures.filter(|_| extra_tables.measures).map(|measures| MeasuresRow { run_id, measures }),
+            );
+            if extra_tables.needs_watchers() {
+                let extra_tables = ExtraTables { measures: false, ..extra_tables };
                 let scenario = match level {
                     Some(level) => {
                         level.scenario.clone().varied(&parameters, run.seed).expect("the plan has checked it")
@@ -247,8 +259,8 @@ impl<'a> BlockWorker<'a> {
                         board.to_scenario(&parameters.recipe.form(), parameters.rules)
                     }
                 };
-                let detailed = DetailedRun::new(runner, &scenario, parameters.ticks, detail, None)?;
-                rows.add_detail(run_id, &scenario, &detailed, detail);
+                let detailed = DetailedRun::new(runner, &scenario, parameters.ticks, extra_tables, None)?;
+                rows.add_detail(run_id, &scenario, &detailed, extra_tables);
             }
         }
         Some(rows)
@@ -280,9 +292,9 @@ impl Batch for BlockWorker<'_> {
         self.generator.fill(board, &self.combinations[run.combination].parameters.recipe, run.seed)
     }
 
-    fn finish(&mut self, number: usize, reading: usize, run: Run<&[CellEnd]>) {
+    fn finish(&mut self, number: usize, point: usize, run: Run<&[CellEnd]>) {
         let (summary, measures) = (run.tally.into(), Measures::of(&run));
-        for &sharer in &self.sharers[self.sharers_of(number, reading)] {
+        for &sharer in &self.sharers[self.sharers_of(number, point)] {
             self.runs[sharer].record(summary, measures, self.numbering.plan.keep);
         }
     }

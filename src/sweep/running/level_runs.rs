@@ -1,43 +1,43 @@
 //! The runs of one combination in a sweep of levels.
 
 use super::block::PlannedRun;
-use crate::sim::engine::{Runner, Wanted};
-use crate::sim::measures::{Detail, Measures, damage};
+use crate::sim::engine::{RunOutputs, Runner};
+use crate::sim::measures::{ExtraTables, Measures, damage};
 use crate::sim::model::Scenario;
 use crate::sim::parameters::Parameters;
 use crate::sim::sources::{LayoutDrawer, Level};
-use crate::sweep::plan::Plan;
+use crate::sweep::plan::CheckedPlan;
 
 /// Boards that can have the lanes are run together, up to so many cells at a time.
-const CELLS_IN_A_BATCH: usize = 50_000;
+const CELLS_PER_BATCH: usize = 50_000;
 
 /// Makes the runs, which all have this level and these parameters. `None` if the runner is stopped meanwhile.
 ///
 /// No run is ended early for its strain, so that the census has every win.
 pub(super) fn run_level(
     runner: &mut Runner,
-    plan: &Plan,
+    plan: &CheckedPlan,
     level: &Level,
     parameters: &Parameters,
-    detail: Detail,
+    extra_tables: ExtraTables,
     runs: &mut [PlannedRun],
 ) -> Option<()> {
     let board = parameters.applied_to(level.scenario.clone()).expect("the plan has checked the overrides");
     let mut drawer = LayoutDrawer::new(&board, parameters.layout).expect("the plan has checked the layout");
-    let together = if board.cell_template().is_some() { CELLS_IN_A_BATCH / board.cells.len() } else { 1 };
+    let together = if board.cell_template().is_some() { CELLS_PER_BATCH / board.cells.len() } else { 1 };
     let mut boards: Vec<Scenario> = vec![board; together.clamp(1, runs.len())];
-    let wanted = Wanted { measures: detail.measures || plan.keep.healthy, ..Wanted::TALLY };
+    let outputs = RunOutputs { measures: extra_tables.measures || plan.keep.healthy, ..RunOutputs::TALLY };
 
     for runs in runs.chunks_mut(boards.len()) {
         if let Some(drawer) = &mut drawer {
             runs.iter().zip(&mut boards).for_each(|(run, board)| drawer.draw(run.seed, board));
         }
         let scenarios: Vec<_> = boards[..runs.len()].iter().map(|board| (board, parameters.ticks)).collect();
-        for (run, outcome) in runs.iter_mut().zip(runner.run_scenarios(&scenarios, wanted)) {
+        for (run, outcome) in runs.iter_mut().zip(runner.run_scenarios(&scenarios, outputs)) {
             let outcome = outcome?;
             run.record(outcome.tally.into(), Measures::of(&outcome), plan.keep);
         }
-        if detail.measures && !plan.lacks_resilience {
+        if extra_tables.measures && !plan.lacks_resilience {
             let (kept, scenarios): (Vec<_>, Vec<_>) =
                 runs.iter_mut().zip(scenarios).filter(|(run, _)| run.is_kept).unzip();
             for (run, resilience) in kept.into_iter().zip(damage::resilience(runner, &scenarios)?) {

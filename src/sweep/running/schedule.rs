@@ -10,7 +10,7 @@ use crate::support::{Error, POLL, Result, RunOptions, Saving, Stop, Stops, locke
 use crate::sweep::plan::Numbering;
 
 /// How far the workers may run ahead of the writing.
-const BLOCKS_FOR_A_THREAD: usize = 8;
+const BLOCKS_PER_THREAD: usize = 8;
 
 /// What the workers have for the thread that started them.
 pub(super) enum Delivery {
@@ -69,7 +69,7 @@ fn coordinate(
     abandon: &Stop,
     receive: &mut dyn FnMut(Delivery) -> Result<()>,
 ) -> Result<()> {
-    let most_ahead = BLOCKS_FOR_A_THREAD * options.thread_count();
+    let max_ahead = BLOCKS_PER_THREAD * options.thread_count();
     // Dropping the sender tells the workers that no more blocks will come.
     let mut block_sender = Some(block_sender);
     let mut sent = 0;
@@ -77,7 +77,7 @@ fn coordinate(
     let mut early = BTreeMap::new();
     while !abandon.is_requested() {
         block_sender.take_if(|_| options.stop.is_requested());
-        while let Some(sender) = block_sender.as_ref().filter(|_| sent < delivered + most_ahead) {
+        while let Some(sender) = block_sender.as_ref().filter(|_| sent < delivered + max_ahead) {
             match splitter.next() {
                 // This fails only once the workers have stopped.
                 Ok(Some(block)) => drop(sender.send((sent, block))),

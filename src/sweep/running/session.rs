@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 use super::BlockSplitter;
 use super::reorder::Reorder;
 use super::schedule::{Delivery, run_blocks};
-use crate::store::folder::{Runs, Start, Store, TableSet, WriteAccess, joined, run_count};
+use crate::store::folder::{Opening, Runs, Store, TableSet, WriteAccess, joined, run_count};
 use crate::support::text::shown_path;
 use crate::support::{Error, Progress, Result};
 use crate::sweep::plan::Numbering;
 
 /// In a folder, rows that have come early are saved out of turn once they take up so much.
-const MOST_WAITING_BYTES: usize = 48 << 20;
+const MAX_WAITING_BYTES: usize = 48 << 20;
 
 /// How many runs are still to be made, and for how many an added table is still to be filled.
 pub(crate) struct LeftToDo {
@@ -45,7 +45,7 @@ impl<'a> Session<'a> {
         runs: Vec<Runs>,
         access: &WriteAccess,
     ) -> Result<Option<Self>> {
-        if let Start::Resume(folder) = Store::admit(path, &numbering.manifest, access)?
+        if let Opening::Resume(folder) = Store::admit(path, &numbering.manifest, access)?
             && folder.manifest.segments.len() == numbering.manifest.segments.len()
         {
             let contents = folder.contents(&runs)?;
@@ -125,7 +125,7 @@ impl<'a> Session<'a> {
                     reorder.pass(block).try_for_each(|rows| store.add(rows))?;
                 }
                 let is_due = last_saved.elapsed() >= checkpoint;
-                if is_end || is_due || reorder.bytes() > MOST_WAITING_BYTES {
+                if is_end || is_due || reorder.bytes() > MAX_WAITING_BYTES {
                     reorder.take_all().try_for_each(|rows| store.add(rows))?;
                 }
                 if is_end {

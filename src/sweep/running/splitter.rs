@@ -2,8 +2,8 @@
 
 use super::Block;
 use super::run_set::RunSet;
-use crate::sim::engine::{Engine, EngineChoice, Wanted, check_lanes};
-use crate::sim::measures::Detail;
+use crate::sim::engine::{Engine, EngineChoice, RunOutputs, check_lanes};
+use crate::sim::measures::ExtraTables;
 use crate::sim::parameters::Parameters;
 use crate::store::folder::{Folder, Part, PartId, Runs, TableReader, TableSet, common, joined};
 use crate::store::tables::Table;
@@ -72,14 +72,14 @@ impl<'a> BlockSplitter<'a> {
     pub(crate) fn next_from(&mut self, run_id: u64, size: f64) -> Result<Option<Block>> {
         let wanted = self.left.first_from(run_id).filter(|_| self.kept.is_none());
         let Some(gap) = wanted.or_else(|| self.left.first_from(0)) else { return Ok(None) };
-        let detail = self.detail_of(gap.start);
+        let extra_tables = self.extra_tables_of(gap.start);
         let (ranges, kept) = match self.kept.take() {
             Some(mut table) => {
-                let (runs, kept) = self.first_kept_runs(&gap, detail, size, &mut table)?;
+                let (runs, kept) = self.first_kept_runs(&gap, extra_tables, size, &mut table)?;
                 self.kept = Some(table);
                 (self.left.take(runs), Some(kept))
             }
-            None => (self.take_runs_from(gap.start, detail, size), None),
+            None => (self.take_runs_from(gap.start, extra_tables, size), None),
         };
         let next_run = self.left.first_from(0).map_or(u64::MAX, |gap| gap.start);
         Ok(Some(Block { set: self.set, ranges, kept, next_run }))
@@ -87,23 +87,23 @@ impl<'a> BlockSplitter<'a> {
 
     /// About how many blocks' work the runs of a stretch are.
     pub(crate) fn work_of(&self, stretch: &Stretch) -> f64 {
-        let detail = self.detail_of(stretch.runs.start);
-        let sharers = if detail.needs_watchers() { 1 } else { self.numbering.family(&stretch.combination).len() };
-        let share = self.share(&self.numbering.parameters(stretch.combination), detail) / sharers as f64;
+        let extra_tables = self.extra_tables_of(stretch.runs.start);
+        let sharers = if extra_tables.needs_watchers() { 1 } else { self.numbering.family(&stretch.combination).len() };
+        let share = self.share(&self.numbering.parameters(stretch.combination), extra_tables) / sharers as f64;
         share.max(1.0 / BLOCK_RUNS) * (stretch.runs.end - stretch.runs.start) as f64
     }
 
-    fn detail_of(&self, first_run: u64) -> Detail {
-        self.numbering.manifest.detail_of(PartId { set: self.set, first_run })
+    fn extra_tables_of(&self, first_run: u64) -> ExtraTables {
+        self.numbering.manifest.extra_tables_of(PartId { set: self.set, first_run })
     }
 
     /// Takes out the runs of one block, all of the segment of the `first`. A whole block has a `room` of 1.
-    fn take_runs_from(&mut self, first: u64, detail: Detail, mut room: f64) -> Vec<Runs> {
+    fn take_runs_from(&mut self, first: u64, extra_tables: ExtraTables, mut room: f64) -> Vec<Runs> {
         let numbering = self.numbering;
         let segment_end = numbering.manifest.all_runs().iter().map(|runs| runs.end).find(|&end| end > first);
         let reach = first..segment_end.unwrap_or(u64::MAX).min(first.saturating_add(self.reach));
         // A block fills the lanes, even if that makes it longer.
-        let fills_lanes = !detail.needs_watchers() && self.uses_lanes(&self.parameters_of(first));
+        let fills_lanes = !extra_tables.needs_watchers() && self.uses_lanes(&self.parameters_of(first));
         let lanes = if fills_lanes { self.engine.lanes() as u64 } else { 1 };
         // Blocks shrink towards the end, so that the threads finish together.
         let share_of_rest = if self.threads > 1 { (2 * self.threads) as f64 / self.left.count as f64 } else { 0.0 };
@@ -115,8 +115,8 @@ impl<'a> BlockSplitter<'a> {
             let mut stretch = numbering.stretch_from(gap.start);
             // With cells or ticks, each run's own replay takes nearly all the time.
             let own = [stretch.combination];
-            let family = if detail.needs_watchers() { &own } else { numbering.family(&own[0]) };
-            let longest = family.iter().map(|&member| self.share(&numbering.parameters(member), detail));
+            let family = if extra_tables.needs_watchers() { &own } else { numbering.family(&own[0]) };
+            let longest = family.iter().map(|&member| self.share(&numbering.parameters(member), extra_tables));
             let share = longest.fold(family.len() as f64 * share_of_rest.max(1.0 / BLOCK_RUNS), f64::max);
             let fitting = (boards + (room / share) as u64).max(1).next_multiple_of(lanes) - boards;
             if fitting == 0 {
@@ -136,14 +136,14 @@ impl<'a> BlockSplitter<'a> {
     fn first_kept_runs(
         &self,
         gap: &Runs,
-        detail: Detail,
+        extra_tables: ExtraTables,
         mut room: f64,
         table: &mut TableReader,
     ) -> Result<(Runs, Vec<u64>)> {
         let mut kept = Vec::new();
         table.seek(gap.start)?;
         while let Some(run_id) = table.run_id().filter(|run_id| gap.contains(run_id) && room > 0.0) {
-            room -= self.share(&self.parameters_of(run_id), detail);
+            room -= self.share(&self.parameters_of(run_id), extra_tables);
             kept.push(run_id);
             table.advance()?;
         }
@@ -158,24 +158,25 @@ impl<'a> BlockSplitter<'a> {
     fn uses_lanes(&self, parameters: &Parameters) -> bool {
         matches!(self.engine.engine, Engine::Auto | Engine::Lanes)
             && parameters.is_generated()
-            && check_lanes(&parameters.job(Wanted::TALLY)).is_ok()
+            && check_lanes(&parameters.job(RunOutputs::TALLY)).is_ok()
     }
 
     /// The share of a block that one run takes up.
-    fn share(&self, parameters: &Parameters, detail: Detail) -> f64 {
+    fn share(&self, parameters: &Parameters, extra_tables: ExtraTables) -> f64 {
         let Parameters { recipe, rules, .. } = parameters;
         let cells = f64::from(recipe.cells);
         let ticks = f64::from(parameters.ticks);
         let slowness = match self.engine.engine {
             Engine::Reference => 64.0,
-            _ if detail.needs_watchers() => 16.0,
+            _ if extra_tables.needs_watchers() => 16.0,
             _ if self.uses_lanes(parameters) => 1.0,
             _ => 4.0,
         };
-        let runs = if detail.measures && !self.numbering.plan.lacks_resilience { 6.0 } else { 1.0 };
+        let runs = if extra_tables.measures && !self.numbering.plan.lacks_resilience { 6.0 } else { 1.0 };
         let rounds = f64::from(rules.swap_rounds.min(4) + 1) / 2.0;
         let generating = cells * f64::from(recipe.resources) / 8.0 + recipe.tiles() as f64;
-        let detail_rows = f64::from(u8::from(detail.cells)) * cells + f64::from(u8::from(detail.ticks)) * ticks;
+        let detail_rows =
+            f64::from(u8::from(extra_tables.cells)) * cells + f64::from(u8::from(extra_tables.ticks)) * ticks;
         ((cells * ticks * rounds * slowness * runs + generating) / BLOCK_EFFORT)
             .max(detail_rows / BLOCK_DETAIL_ROWS)
             .max(1.0 / BLOCK_RUNS)

@@ -8,7 +8,7 @@ use std::path::Path;
 use crate::sim::parameters::Parameters;
 use crate::store::safe_write::free_name;
 use crate::store::tables::{Census, CensusRow};
-use crate::support::Command;
+use crate::support::ShellCommand;
 use crate::support::text::counted;
 use crate::sweep::plan::Numbering;
 
@@ -37,7 +37,7 @@ pub(crate) struct Advice {
 /// A command that gives stable boards.
 pub(crate) struct Tip {
     pub what: &'static str,
-    pub command: Command,
+    pub command: ShellCommand,
 }
 
 impl Advice {
@@ -75,7 +75,7 @@ fn is_sparse(parameters: &Parameters) -> bool {
 fn tips(is_sparse: bool) -> [Tip; 3] {
     let tip = |what, name, flags, out: &str| Tip {
         what,
-        command: Command::new(name).flags(flags).out(&free_name(Path::new(out), |_| false)),
+        command: ShellCommand::new(name).flags(flags).out(&free_name(Path::new(out), |_| false)),
     };
     let design = match is_sparse {
         true => "--preset sparse --source-rate 4 --max-swap 1 --goal stable",

@@ -18,7 +18,7 @@ use crate::store::folder::{Folder, Runs, run_count, shown_runs};
 use crate::store::safe_write::{Guard, Target, free_name};
 use crate::store::tables::CensusRow;
 use crate::support::text::listed;
-use crate::support::{Command, Result};
+use crate::support::{Result, ShellCommand};
 use overview::Overview;
 
 /// How the runs of a sweep, or of a shard, fared.
@@ -98,7 +98,7 @@ impl fmt::Display for SweepSummary {
 fn next_steps(folder: &Folder, numbering: &Numbering) -> String {
     let page = free_name(Path::new("report.html"), |path| Guard::default().check(Target::page(path), None).is_ok());
     let [top, effects, report, views] =
-        ["top", "effects", "report", "views"].map(|name| Command::new(name).path(&folder.path));
+        ["top", "effects", "report", "views"].map(|name| ShellCommand::new(name).path(&folder.path));
     let effects = if numbering.plan.lists.swept().next().is_some() { format!("  {effects}\n") } else { String::new() };
     format!("Next:\n  {top}\n{effects}  {}\n  {}\n", report.out(&page), views.in_duckdb())
 }

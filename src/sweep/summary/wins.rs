@@ -15,13 +15,13 @@ const NAMES_SHOWN: usize = 12;
 
 /// The runs that have one setting, or one level.
 #[derive(Default)]
-struct Pool {
+struct WinPool {
     census: Census,
     /// For a setting, the positions of the levels that are never won with it.
     never_won: Vec<usize>,
 }
 
-impl Pool {
+impl WinPool {
     fn counts(&self) -> [String; 3] {
         let Census { won, evaluated, .. } = self.census;
         [grouped(won), grouped(evaluated), percent(won, evaluated)]
@@ -32,8 +32,8 @@ impl Pool {
 pub(super) struct Wins<'a> {
     numbering: &'a Numbering,
     pub total: Census,
-    by_setting: BTreeMap<usize, Pool>,
-    by_level: BTreeMap<usize, Pool>,
+    by_setting: BTreeMap<usize, WinPool>,
+    by_level: BTreeMap<usize, WinPool>,
 }
 
 impl<'a> Wins<'a> {
@@ -80,10 +80,11 @@ impl<'a> Wins<'a> {
     pub(super) fn to_text(&self) -> String {
         let lists = &self.numbering.plan.lists;
         let has_several_levels = self.numbering.plan.levels.len() - self.numbering.plan.files_without_win_check() > 1;
-        let names = |pool: &Pool, most| listed(pool.never_won.iter().map(|&at| printable(self.name(at)).into()), most);
+        let names =
+            |pool: &WinPool, most| listed(pool.never_won.iter().map(|&at| printable(self.name(at)).into()), most);
         let mut text = String::new();
         if lists.swept().next().is_some() {
-            let line = |setting: usize, pool: &Pool| {
+            let line = |setting: usize, pool: &WinPool| {
                 let values = self.numbering.plan.values_of_setting(setting).map(|(_, value)| value.to_string());
                 values.chain(pool.counts()).chain(has_several_levels.then(|| names(pool, NAMES_SHOWN))).collect()
             };
@@ -96,7 +97,7 @@ impl<'a> Wins<'a> {
         }
         if has_several_levels && self.numbering.plan.count > 1 {
             let line =
-                |level, pool: &Pool| [printable(self.name(level)).into()].into_iter().chain(pool.counts()).collect();
+                |level, pool: &WinPool| [printable(self.name(level)).into()].into_iter().chain(pool.counts()).collect();
             text += &table("level", ["name", "won", "runs", "share"].into_iter(), &self.by_level, line);
         }
         text
@@ -104,7 +105,7 @@ impl<'a> Wins<'a> {
 
     /// The runs and wins of each level.
     pub(super) fn to_json(&self) -> Json {
-        let entry = |(&level, pool): (&usize, &Pool)| json!({ "name": self.name(level), "evaluated": pool.census.evaluated, "won": pool.census.won });
+        let entry = |(&level, pool): (&usize, &WinPool)| json!({ "name": self.name(level), "evaluated": pool.census.evaluated, "won": pool.census.won });
         self.by_level.iter().map(entry).collect()
     }
 }
@@ -113,8 +114,8 @@ impl<'a> Wins<'a> {
 fn table<'a>(
     noun: &str,
     header: impl Iterator<Item = &'a str>,
-    pools: &BTreeMap<usize, Pool>,
-    line: impl Fn(usize, &Pool) -> Vec<String>,
+    pools: &BTreeMap<usize, WinPool>,
+    line: impl Fn(usize, &WinPool) -> Vec<String>,
 ) -> String {
     let mut shown: Vec<_> = pools.iter().collect();
     let mut title = format!("Wins by {noun}");

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 
-use super::plan::{Numbering, Plan, Request, Shard};
+use super::plan::{CheckedPlan, Numbering, Plan, Shard};
 use super::running::Session;
 use crate::sim::engine::Engine;
 use crate::sim::engine::tests::strategies::config;
@@ -21,7 +21,7 @@ use crate::support::{Encoding, Result, RunOptions};
 const SMALL: &str = "preset = 'stocked'\nsize = [3, 4]\nticks = 30\nmax_swap = [2, 8]\nstart_stock = [2, 10]\n";
 
 fn plan(toml: &str) -> Result<Numbering> {
-    Plan::new(Request::parse(toml)?, Vec::new()).map(Numbering::new)
+    CheckedPlan::new(Plan::parse(toml)?, Vec::new()).map(Numbering::new)
 }
 
 fn all_runs(plan: &Numbering) -> Runs {
@@ -85,7 +85,7 @@ fn a_plan_saved_on_windows_is_the_same_plan() {
         )
         .unwrap();
         assert_eq!(
-            Plan::new(Request::read(&path).unwrap(), Vec::new()).unwrap().to_record(),
+            CheckedPlan::new(Plan::read(&path).unwrap(), Vec::new()).unwrap().to_record(),
             *plan(toml).unwrap().manifest.plan
         );
     }
@@ -95,7 +95,7 @@ fn a_plan_saved_on_windows_is_the_same_plan() {
 fn a_stored_plan_numbers_its_runs_as_before() {
     let original = plan("count = 3\nsize = '4..12:4'\nheight = 9\ncells = ['50%', 40]\nneed_overflow = [true, false]\nskip_invalid = true").unwrap();
     // Of the 12 combinations, the two with 40 cells on 4 × 9 tiles and 20 rocks do not fit.
-    let stored = Plan::from_record(&original.manifest.plan, |_| None).unwrap();
+    let stored = CheckedPlan::from_record(&original.manifest.plan, |_| None).unwrap();
     assert_eq!((stored.combinations(), original.plan.skipped.as_ref().map(|(count, _)| *count)), (10, Some(2)));
     assert!((0..10).all(|combination| stored.parameters(combination) == original.parameters(combination)));
 }
@@ -178,8 +178,8 @@ fn a_failure_at_any_step_leaves_a_readable_folder_that_resumes() {
 #[test]
 fn a_failure_at_any_step_leaves_a_sweep_of_levels_that_resumes() {
     let read = |name| Level::new(name, Scenario::read(format!("data/scenarios/{name}.json")).unwrap()).into();
-    let request = Request::parse("levels = 'both'\nlayout = 'compact'\nticks = 3\ncount = 10").unwrap();
-    fail_at_each_step(&Numbering::new(Plan::new(request, ["village", "market"].map(read).into()).unwrap()));
+    let request = Plan::parse("levels = 'both'\nlayout = 'compact'\nticks = 3\ncount = 10").unwrap();
+    fail_at_each_step(&Numbering::new(CheckedPlan::new(request, ["village", "market"].map(read).into()).unwrap()));
 }
 
 fn fail_at_each_step(plan: &Numbering) {

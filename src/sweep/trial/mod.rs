@@ -20,7 +20,7 @@ use size::SampledTables;
 
 /// No block is started after the first of these, and those still going at the second are given up.
 const TRIAL_TIME: Duration = Duration::from_secs(2);
-const LONGEST_TRIAL: Duration = Duration::from_secs(10);
+const MAX_TRIAL_TIME: Duration = Duration::from_secs(10);
 /// The first blocks have this share of a whole block's work. They grow while they take less than [`SHORT_BLOCK`].
 const FIRST_SIZE: f64 = 0.125;
 const SHORT_BLOCK: Duration = Duration::from_millis(40);
@@ -52,7 +52,7 @@ pub(crate) fn estimate(
     let mut cost = Cost::default();
     for (set, gaps) in gaps.into_iter().filter(|(_, gaps)| !gaps.is_empty()) {
         let splitter = BlockSplitter::for_folder(numbering, folder, parts, set, gaps.clone())?;
-        let trial = Mutex::new(Trial::new(numbering, splitter, &gaps));
+        let trial = Mutex::new(SweepTrial::new(numbering, splitter, &gaps));
         let work = |stop: &Stop| {
             let mut runner = Runner::new(options.engine_choice(), stop.clone());
             let mut worker = BlockWorker::new(numbering, stop.clone());
@@ -66,7 +66,7 @@ pub(crate) fn estimate(
             }
             Ok(())
         };
-        let ended = options.stop.watch(Some(LONGEST_TRIAL), || (), |stops| pool.broadcast(|_| work(&stops.work)));
+        let ended = options.stop.watch(Some(MAX_TRIAL_TIME), || (), |stops| pool.broadcast(|_| work(&stops.work)));
         ended.into_iter().collect::<Result<()>>()?;
         options.stop.check()?;
 
@@ -85,7 +85,7 @@ pub(crate) fn estimate(
 }
 
 /// The trial of one set of tables. Work is as [modelled](BlockSplitter::work_of), and times are of one thread.
-struct Trial<'a> {
+struct SweepTrial<'a> {
     numbering: &'a Numbering,
     splitter: BlockSplitter<'a>,
     /// Each stretch of the runs to make, with the work up to its end.
@@ -105,7 +105,7 @@ struct Trial<'a> {
     tables: SampledTables,
 }
 
-impl<'a> Trial<'a> {
+impl<'a> SweepTrial<'a> {
     fn new(numbering: &'a Numbering, splitter: BlockSplitter<'a>, gaps: &[Runs]) -> Self {
         let mut work = 0.0;
         let stretches = gaps.iter().flat_map(|gap| numbering.stretches(gap.clone())).map(|stretch| {

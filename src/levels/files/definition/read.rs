@@ -34,20 +34,20 @@ struct DefinedCell {
 struct DefinedLayout {
     width: u32,
     height: u32,
-    cells: Vec<Place>,
-    rocks: Option<Vec<Place>>,
+    cells: Vec<Placement>,
+    rocks: Option<Vec<Placement>>,
 }
 
 /// A rock's has no id.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Place {
+struct Placement {
     cell_id: String,
     x: u32,
     y: u32,
 }
 
-impl Place {
+impl Placement {
     fn tile(&self) -> Tile {
         Tile::new(self.x, self.y)
     }
@@ -98,8 +98,10 @@ impl Definition {
 
 impl DefinedLayout {
     fn difference(&self, scenario: &Scenario) -> Option<String> {
-        let rocks =
-            self.rocks.as_ref().map_or_else(|| scenario.rocks.clone(), |rocks| rocks.iter().map(Place::tile).collect());
+        let rocks = self
+            .rocks
+            .as_ref()
+            .map_or_else(|| scenario.rocks.clone(), |rocks| rocks.iter().map(Placement::tile).collect());
         let defined: BTreeMap<_, _> = self.cells.iter().map(|place| (place.cell_id.as_str(), place.tile())).collect();
         let actual = scenario.cells.iter().map(|cell| (cell.id.as_str(), cell.tile)).collect();
         other_board([self.width, self.height], &rocks, scenario).or_else(|| cell_differences(&defined, &actual))

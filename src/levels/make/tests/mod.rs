@@ -10,14 +10,14 @@ use super::plant::plant;
 use super::repair::repair;
 use super::routes::Routes;
 use super::size::{Size, SizeChoices};
-use crate::levels::Test;
+use crate::levels::WinTest;
 use crate::sim::WinGoal;
 use crate::sim::engine::tests::strategies::config;
 use crate::sim::model::{Adjacency, CellKind, CellSpec, Role, Scenario};
 use crate::sim::sources::Xoshiro;
 use crate::support::RunOptions;
 
-const DESIGNERS_TEST: Test = Test { goal: WinGoal::DESIGNERS_TEST, ..Test::PLAY };
+const DESIGNERS_TEST: WinTest = WinTest { goal: WinGoal::DESIGNERS_TEST, ..WinTest::PLAY };
 
 fn routes(level: &Scenario) -> Routes {
     Routes::of(level, &Adjacency::of(level))

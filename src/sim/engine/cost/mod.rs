@@ -7,7 +7,7 @@
 mod tests;
 
 use super::bytes::ByteRules;
-use super::scalar::{CompactEngine, MOST_SMALL_OFFERS};
+use super::scalar::{CompactEngine, MAX_SMALL_OFFERS};
 use super::{Job, Simd};
 use crate::sim::model::CompactBoard;
 
@@ -17,7 +17,7 @@ const SHORTEST_RUN: f64 = 100.0;
 /// An amount of each kind of work, or what one unit of each costs.
 #[derive(Clone, Copy, Debug)]
 struct Work {
-    /// For one board. See [`Sample::work`] for the kinds.
+    /// For one board. See [`CostSample::work`] for the kinds.
     scalar: [f64; 4],
     /// For a whole batch of lanes.
     lanes: [f64; 4],
@@ -42,7 +42,7 @@ fn weighted_sum(amounts: &[f64], weights: &[f64]) -> f64 {
 
 /// What the estimates go by, summed over a few boards of one combination of parameters.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Sample {
+pub(super) struct CostSample {
     boards: f64,
     /// The sums, over the small and the large components that the memo cannot hold, of their offers times their ticks
     /// until they end or cycle.
@@ -52,7 +52,7 @@ pub(super) struct Sample {
     longest_runs: f64,
 }
 
-impl Sample {
+impl CostSample {
     pub(super) fn add(&mut self, engine: &mut CompactEngine, job: &Job, byte_rules: &ByteRules, board: &CompactBoard) {
         let ticks = f64::from(job.ticks());
         let mut longest_run = ticks.min(SHORTEST_RUN);
@@ -60,7 +60,7 @@ impl Sample {
             // The more offers there are, the longer a component takes to settle into a cycle.
             let run = ticks.min(SHORTEST_RUN + 2.0 * offers as f64);
             let sum =
-                if offers <= MOST_SMALL_OFFERS { &mut self.small_offer_ticks } else { &mut self.large_offer_ticks };
+                if offers <= MAX_SMALL_OFFERS { &mut self.small_offer_ticks } else { &mut self.large_offer_ticks };
             *sum += run * offers as f64;
             longest_run = longest_run.max(run);
         });
@@ -81,7 +81,7 @@ impl Sample {
     fn work(&self, job: &Job) -> Work {
         // Later rounds have fewer edges left, and count half. Few boards still swap after the fifth.
         let rounds = 1.0 + 0.5 * f64::from(job.rules.swap_rounds.min(5) - 1);
-        let measures = f64::from(u8::from(job.wanted.measures));
+        let measures = f64::from(u8::from(job.outputs.measures));
         let cells = f64::from(job.form.cells) * self.boards;
         let offer_ticks = self.small_offer_ticks + self.large_offer_ticks;
         let tile_ticks = job.form.tiles() as f64 * self.longest_runs;

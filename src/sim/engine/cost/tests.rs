@@ -8,10 +8,10 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use super::{Sample, Work, weighted_sum, weights};
+use super::{CostSample, Work, weighted_sum, weights};
 use crate::sim::engine::bytes::ByteRules;
 use crate::sim::engine::scalar::CompactEngine;
-use crate::sim::engine::{Batch, CellEnd, Engine, EngineChoice, Job, Run, Runner, Simd, Wanted};
+use crate::sim::engine::{Batch, CellEnd, Engine, EngineChoice, Job, Run, RunOutputs, Runner, Simd};
 use crate::sim::model::CompactBoard;
 use crate::sim::parameters::{Parameters, Recipe};
 use crate::sim::sources::Generator;
@@ -55,7 +55,7 @@ fn kinds() -> Vec<Kind> {
                     [("10", "500"), ("6", "500"), ("10", "100"), ("14", "300"), ("8", "1500")][turn % 5];
                 let values = [("size", size), ("cells", cells), ("resources", resources), ("ticks", ticks)];
                 let parameters = Parameters::from_text(Some(preset), &values).unwrap();
-                let job = parameters.job(Wanted { measures: turn % 3 == 0, ..Wanted::TALLY });
+                let job = parameters.job(RunOutputs { measures: turn % 3 == 0, ..RunOutputs::TALLY });
                 kinds.push(Kind {
                     job,
                     recipe: parameters.recipe,
@@ -71,7 +71,7 @@ fn kinds() -> Vec<Kind> {
 impl Kind {
     fn work(&mut self) -> Work {
         let mut engine = CompactEngine::new(Simd::Portable);
-        let mut sample = Sample::default();
+        let mut sample = CostSample::default();
         let mut board = CompactBoard::default();
         for number in 0..100 {
             assert!(self.fill(number, &mut board).is_continue());

@@ -3,11 +3,11 @@
 use std::cell::Cell;
 
 use super::backend::Vector;
-use super::cell_slots::{CellSlots, LaneRules};
+use super::cell_slots::{LaneRules, LaneSlots};
 use super::choice::{CellView, EdgeView};
 use super::counter::Counter;
 use super::merged_edges::MarkedLanes;
-use super::offers::{BestOffer, Rank};
+use super::offers::{BestOffer, LaneRank};
 use super::screen::Screen;
 use super::tile::TileState;
 use super::{is_absent, pass};
@@ -44,8 +44,8 @@ struct Pairing<V> {
 
 /// The state of a swap round that all bands work on.
 pub(super) struct RoundState<'a, V> {
-    pub ranks: &'a mut [Rank<V>],
-    pub cells: &'a mut [CellSlots<V>],
+    pub ranks: &'a mut [LaneRank<V>],
+    pub cells: &'a mut [LaneSlots<V>],
     pub rules: &'a LaneRules<V>,
     pub marked: &'a mut MarkedLanes<V>,
 }
@@ -111,7 +111,7 @@ impl<V: Vector> Band<V> {
 
     /// Adds the amounts of this tick's swaps to `amounts`, and carries it.
     #[inline(always)]
-    pub(super) fn count_amounts(&self, ranks: &[Rank<V>], amounts: &mut Counter<V, 8>) {
+    pub(super) fn count_amounts(&self, ranks: &[LaneRank<V>], amounts: &mut Counter<V, 8>) {
         for edge in self.all_edges() {
             amounts.add(edge, self.best_offers[edge].amount() & ranks[2 * self.tile(edge) + self.own].has_swapped());
         }
@@ -128,7 +128,7 @@ impl<V: Vector> Band<V> {
                 let Pairing { partners, matched } = self.pairings[edge];
                 let matched = matched & running;
                 if matched.exceeds(V::splat(0)).top_bits() == 0 {
-                    state.ranks[2 * tile + self.own] = Rank::none();
+                    state.ranks[2 * tile + self.own] = LaneRank::none();
                     continue;
                 }
                 let cells = [CellView::of(&state.cells[tile]), CellView::of(&state.cells[tile + self.step])];
@@ -196,7 +196,7 @@ impl<V: Vector> Band<V> {
 
     /// Returns one view that shows each edge of `group` in the lanes of its mask.
     #[inline(always)]
-    fn merged(&self, group: u64, cells: &[CellSlots<V>], masks: &[V; BAND]) -> EdgeView<V> {
+    fn merged(&self, group: u64, cells: &[LaneSlots<V>], masks: &[V; BAND]) -> EdgeView<V> {
         let leader = group.trailing_zeros() as usize % BAND;
         let others = group & (group - 1);
         let Pairing { mut partners, mut matched } = self.pairings[leader];

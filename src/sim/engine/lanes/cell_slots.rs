@@ -2,13 +2,13 @@
 
 use super::backend::Vector;
 use super::for_each_slot;
-use crate::sim::engine::bytes::{ByteRules, MOST_NEED_CAPACITY};
+use crate::sim::engine::bytes::{ByteRules, MAX_NEED_CAPACITY};
 use crate::sim::model::{PRODUCT_CAPACITY, SLOTS};
 
 /// The priority of an empty product and of an empty need. A slot's priority is this less its stock, so any product
 /// comes before any need, and an emptier slot before a fuller one. Only a product's has the top bit set.
 const EMPTY_PRODUCT: u8 = 254;
-const EMPTY_NEED: u8 = MOST_NEED_CAPACITY + 1;
+const EMPTY_NEED: u8 = MAX_NEED_CAPACITY + 1;
 
 /// Two bits in each lane of a vector that hold the number of a slot.
 #[derive(Clone, Copy)]
@@ -96,7 +96,7 @@ impl<V: Vector> LaneRules<V> {
         priority.saturating_sub(self.at_capacity)
     }
 
-    /// What a need can still ask for, given its [`Allowances::space`].
+    /// What a need can still ask for, given its [`LaneAllowances::space`].
     #[inline(always)]
     pub(super) fn appetite_left<const OVERFLOW: bool>(&self, space: V) -> V {
         if OVERFLOW { space } else { space.saturating_sub(self.unwanted) }
@@ -111,7 +111,7 @@ impl<V: Vector> LaneRules<V> {
 /// What a cell's slots still allow in this round. The `OVERFLOW` parameter stands for `need_overflow` throughout.
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub(super) struct Allowances<V> {
+pub(super) struct LaneAllowances<V> {
     /// What each slot can still send.
     pub spare: [V; SLOTS],
     /// What each need can still receive: its appetite under `need_overflow`, where room is unlimited, and else its
@@ -119,7 +119,7 @@ pub(super) struct Allowances<V> {
     pub space: [V; SLOTS - 1],
 }
 
-impl<V: Vector> Allowances<V> {
+impl<V: Vector> LaneAllowances<V> {
     /// The space of all four slots. The product's is unlimited.
     #[inline(always)]
     pub(super) fn spaces(&self) -> [V; SLOTS] {
@@ -132,8 +132,8 @@ impl<V: Vector> Allowances<V> {
 /// The fields are in this order so that what a swap touches shares cache lines.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-pub(super) struct CellSlots<V> {
-    pub left: Allowances<V>,
+pub(super) struct LaneSlots<V> {
+    pub left: LaneAllowances<V>,
     /// Each slot's capacity less its stock. That of the needs is only kept under `need_overflow`; else their stock
     /// follows from the allowances.
     unfilled: [V; SLOTS],
@@ -141,10 +141,10 @@ pub(super) struct CellSlots<V> {
     pub priority: [V; SLOTS],
 }
 
-impl<V: Vector> CellSlots<V> {
+impl<V: Vector> LaneSlots<V> {
     pub(super) fn empty() -> Self {
         let zero = V::splat(0);
-        let left = Allowances { spare: [zero; SLOTS], space: [zero; SLOTS - 1] };
+        let left = LaneAllowances { spare: [zero; SLOTS], space: [zero; SLOTS - 1] };
         Self { left, unfilled: [zero; SLOTS], priority: [zero; SLOTS] }
     }
 

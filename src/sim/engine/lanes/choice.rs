@@ -5,9 +5,9 @@
 //! candidate and `max` picks one.
 
 use super::backend::Vector;
-use super::cell_slots::{Allowances, LaneRules, SlotNumber};
+use super::cell_slots::{LaneAllowances, LaneRules, SlotNumber};
 use super::for_each_slot;
-use super::offers::{BestOffer, Rank};
+use super::offers::{BestOffer, LaneRank};
 use crate::sim::model::SLOTS;
 
 const TOP_BIT: u8 = 0x80;
@@ -19,7 +19,7 @@ const FIRST_ASKS: usize = 2;
 pub(super) struct CellView<V> {
     pub priority: [V; SLOTS],
     /// This is only read by a `CHECKED` choice.
-    pub left: Allowances<V>,
+    pub left: LaneAllowances<V>,
 }
 
 /// All that is needed to choose an edge's best offer.
@@ -161,7 +161,7 @@ impl<V: Vector> EdgeView<V> {
     pub(super) fn best<const OVERFLOW: bool, const CHECKED: bool>(
         &self,
         rules: &LaneRules<V>,
-    ) -> (Rank<V>, BestOffer<V>) {
+    ) -> (LaneRank<V>, BestOffer<V>) {
         let [mut first, mut second] = self.askers::<OVERFLOW, CHECKED>(rules);
         let wanted_priority = first.wanted_priority::<CHECKED>().max(second.wanted_priority::<CHECKED>());
         let amounts = [first.narrow_to::<CHECKED>(wanted_priority), second.narrow_to::<CHECKED>(wanted_priority)];
@@ -172,7 +172,7 @@ impl<V: Vector> EdgeView<V> {
 
         let top_bit = V::splat(TOP_BIT);
         let terms = key & V::splat(!7);
-        let rank = Rank { wanted_priority, taker_priority: taker_priority ^ top_bit, terms: terms ^ top_bit };
+        let rank = LaneRank { wanted_priority, taker_priority: taker_priority ^ top_bit, terms: terms ^ top_bit };
         (rank, self.offer_of::<CHECKED>(key, &first, &second))
     }
 

@@ -1,18 +1,18 @@
 //! Counting in byte lanes.
 
-use super::backend::{MOST_LANES, Vector};
+use super::backend::{MAX_LANES, Vector};
 
 /// A count for each lane, summed in bytes and carried over before they wrap, which is every `STEPS` steps.
 #[derive(Clone, Copy)]
 pub(super) struct Counter<V, const STEPS: usize = 64> {
     recent: V,
-    pub totals: [u32; MOST_LANES],
+    pub totals: [u32; MAX_LANES],
 }
 
 impl<V: Vector, const STEPS: usize> Counter<V, STEPS> {
     #[inline(always)]
     pub(super) fn new() -> Self {
-        Self { recent: V::splat(0), totals: [0; MOST_LANES] }
+        Self { recent: V::splat(0), totals: [0; MAX_LANES] }
     }
 
     /// Adds `counts`, of which `STEPS` must fit a byte. `step` numbers the calls.

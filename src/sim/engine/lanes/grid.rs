@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::backend::{MOST_LANES, Vector};
+use super::backend::{MAX_LANES, Vector};
 use super::cell_slots::LaneRules;
 use super::counter::Counter;
-use super::meter::Meter;
-use super::swap_phase::SwapPhase;
-use super::tile::{RecentActivity, TileState, take_lane, update_last};
+use super::meter::LaneMeter;
+use super::swap_phase::LaneSwapPhase;
+use super::tile::{TileActivity, TileState, take_lane, update_last};
 use super::{GridShape, NO_RESOURCE, is_absent, pass};
 use crate::sim::engine::bytes::ByteRules;
 use crate::sim::engine::run_log::CellLog;
@@ -19,8 +19,8 @@ pub(super) struct TickInput<V> {
     pub running: V,
     /// What each source produces in this tick, which is 0 where the sources are not due.
     pub rate: V,
-    pub swap_rounds: [u32; MOST_LANES],
-    /// The number of the tick, as [`RecentActivity`] counts it.
+    pub swap_rounds: [u32; MAX_LANES],
+    /// The number of the tick, as [`TileActivity`] counts it.
     pub clock: V,
 }
 
@@ -36,31 +36,26 @@ pub(super) struct TickCounts<V> {
 }
 
 /// The state of all the boards that are being run, tile by tile, with one board in each lane.
-pub(super) struct Grid<V> {
+pub(super) struct LaneGrid<V> {
     pub shape: GridShape,
     rules: LaneRules<V>,
     tiles: Vec<TileState<V>>,
-    swap_phase: SwapPhase<V>,
+    swap_phase: LaneSwapPhase<V>,
     /// `None` unless the measures are wanted.
-    pub meter: Option<Meter<V>>,
+    pub meter: Option<LaneMeter<V>>,
     /// A mask of the lanes that have been given a board since the last tick.
     fresh: V,
     start_stock: V,
 }
 
-impl<V: Vector> Grid<V> {
+impl<V: Vector> LaneGrid<V> {
     pub(super) fn new(shape: GridShape) -> Self {
         let zero = V::splat(0);
         let (width, height) = (shape.width as usize, shape.height as usize);
         let tile = TileState {
             resources: [V::splat(NO_RESOURCE); SLOTS],
             stock: [zero; SLOTS],
-            recent: RecentActivity {
-                strain: zero,
-                last_unstrained: zero,
-                last_reaction: zero,
-                last_sent: [zero; SLOTS],
-            },
+            recent: TileActivity { strain: zero, last_unstrained: zero, last_reaction: zero, last_sent: [zero; SLOTS] },
             strained: zero,
             snapshot: [zero; SLOTS],
         };
@@ -68,8 +63,8 @@ impl<V: Vector> Grid<V> {
             shape,
             rules: LaneRules::blank(),
             tiles: vec![tile; width * height],
-            swap_phase: SwapPhase::new(width, height, shape.measures),
-            meter: shape.measures.then(|| Meter::new(width, width * height)),
+            swap_phase: LaneSwapPhase::new(width, height, shape.measures),
+            meter: shape.measures.then(|| LaneMeter::new(width, width * height)),
             fresh: zero,
             start_stock: zero,
         }

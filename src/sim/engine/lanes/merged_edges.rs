@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 
 use super::backend::Vector;
 use super::band::BAND;
-use super::cell_slots::CellSlots;
+use super::cell_slots::LaneSlots;
 use super::choice::CellView;
 use super::for_each_slot;
 use crate::sim::engine::bits::Bits;
@@ -46,13 +46,13 @@ impl<V: Vector> MarkedLanes<V> {
 
 impl<V: Vector> CellView<V> {
     #[inline(always)]
-    pub(super) fn of(cell: &CellSlots<V>) -> Self {
+    pub(super) fn of(cell: &LaneSlots<V>) -> Self {
         Self { priority: cell.priority, left: cell.left }
     }
 
     /// Shows another cell in the lanes of `mask`.
     #[inline(always)]
-    pub(super) fn replace_where(&mut self, mask: V, cell: &CellSlots<V>) {
+    pub(super) fn replace_where(&mut self, mask: V, cell: &LaneSlots<V>) {
         for_each_slot!(|slot| {
             self.priority[slot] = mask.select(cell.priority[slot], self.priority[slot]);
             self.left.spare[slot] = mask.select(cell.left.spare[slot], self.left.spare[slot]);

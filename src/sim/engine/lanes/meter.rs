@@ -2,20 +2,20 @@
 
 use std::ops::Range;
 
-use super::backend::{MOST_LANES, Vector};
+use super::backend::{MAX_LANES, Vector};
 use super::counter::Counter;
-use super::swap_phase::SwapPhase;
+use super::swap_phase::LaneSwapPhase;
 use super::tile::{TileState, take_lane, update_last};
 use super::{for_each_slot, is_absent, pass};
 use crate::sim::engine::Sum;
 use crate::sim::engine::bytes::ByteRules;
 use crate::sim::engine::measuring::{
-    CellMemory, DEAD_LOOP_TICKS, MeasureLog, QUICK_REPAIR, REACTIONS_THAT_REPAIR, SUMS, Sums, nearly_full,
+    CellMemory, DEAD_LOOP_TICKS, MeasureLog, MeasureSums, QUICK_REPAIR, REACTIONS_THAT_REPAIR, SUMS, nearly_full,
 };
 use crate::sim::model::PRODUCT_CAPACITY;
 
 /// A count for each [`Sum`]. A tile adds at most 4 to one.
-type Counters<V> = Sums<Counter<V, 32>>;
+type Counters<V> = MeasureSums<Counter<V, 32>>;
 
 /// What a tile has done since its lane's logs were last updated. Ticks count from then, and 0 is never.
 #[derive(Clone, Copy)]
@@ -41,14 +41,14 @@ struct MeteredTile<V> {
 }
 
 /// The measures' part of a grid.
-pub(super) struct Meter<V> {
+pub(super) struct LaneMeter<V> {
     width: usize,
     tiles: Vec<MeteredTile<V>>,
     /// The stock from which a need is nearly full, and the most at which it is not hoarded.
     nearly_full: V,
     half_full: V,
     /// The last tick's counts, by lane.
-    counts: Sums<[u32; MOST_LANES]>,
+    counts: MeasureSums<[u32; MAX_LANES]>,
 }
 
 #[inline(always)]
@@ -106,7 +106,7 @@ impl<V: Vector> MeteredTile<V> {
     }
 }
 
-impl<V: Vector> Meter<V> {
+impl<V: Vector> LaneMeter<V> {
     pub(super) fn new(width: usize, tiles: usize) -> Self {
         let zero = V::splat(0);
         let recent = RecentStreaks {
@@ -124,7 +124,7 @@ impl<V: Vector> Meter<V> {
             tiles: vec![tile; tiles],
             nearly_full: zero,
             half_full: zero,
-            counts: Sums([[0; MOST_LANES]; SUMS]),
+            counts: MeasureSums([[0; MAX_LANES]; SUMS]),
         }
     }
 
@@ -158,9 +158,9 @@ impl<V: Vector> Meter<V> {
 
     /// Counts the tick that has just been run.
     #[inline(never)]
-    pub(super) fn review(&mut self, tiles: &[TileState<V>], swap_phase: &mut SwapPhase<V>, clock: V) {
+    pub(super) fn review(&mut self, tiles: &[TileState<V>], swap_phase: &mut LaneSwapPhase<V>, clock: V) {
         pass!({
-            let mut counters: Counters<V> = Sums([Counter::new(); SUMS]);
+            let mut counters: Counters<V> = MeasureSums([Counter::new(); SUMS]);
             for (step, (metered, tile)) in self.tiles.iter_mut().zip(tiles).enumerate() {
                 metered.review(tile, [self.nearly_full, self.half_full], clock, step, &mut counters);
             }
@@ -199,7 +199,7 @@ impl<V: Vector> Meter<V> {
     }
 
     /// Adds a lane's counts of the last tick to `sums`.
-    pub(super) fn add_counts(&self, lane: usize, sums: &mut Sums) {
+    pub(super) fn add_counts(&self, lane: usize, sums: &mut MeasureSums) {
         sums.0.iter_mut().zip(&self.counts.0).for_each(|(sum, counts)| *sum += u64::from(counts[lane]));
     }
 

@@ -21,16 +21,16 @@ mod tile;
 pub use backend::Simd;
 pub(in crate::sim::engine) use backend::{WordVector, WordVisitor};
 
-use super::batch::Replay;
-use super::bytes::{ByteRules, MOST_NEED_CAPACITY};
+use super::batch::Rerun;
+use super::bytes::{ByteRules, MAX_NEED_CAPACITY};
 use super::{Batch, Job};
 use crate::support::Stop;
 
 /// The resource that stands in the slots of absent cells and needs.
 const NO_RESOURCE: u8 = u8::MAX;
-const MOST_TILES: u64 = 4_096;
-const MOST_RESOURCES: u32 = NO_RESOURCE as u32;
-const MOST_SWAPPED: u8 = 16;
+const MAX_TILES: u64 = 4_096;
+const MAX_RESOURCES: u32 = NO_RESOURCE as u32;
+const MAX_SWAPPED: u8 = 16;
 
 /// Repeats `body` for each slot. The compiler leaves a loop rolled up if its body is large, and cannot then keep arrays
 /// in registers.
@@ -60,18 +60,18 @@ fn is_absent<V: backend::Vector>(resource: V) -> V {
 /// Says why the lanes cannot hold the job, if they cannot.
 pub(crate) fn check_lanes(job: &Job) -> Result<(), String> {
     match ByteRules::of(job) {
-        None => Err(format!("need_capacity is above {MOST_NEED_CAPACITY}")),
-        Some(byte_rules) if byte_rules.max_swap > MOST_SWAPPED => Err(format!("max_swap is above {MOST_SWAPPED}")),
-        _ if job.form.resources > MOST_RESOURCES => Err(format!("resources is above {MOST_RESOURCES}")),
-        _ if job.form.tiles() > MOST_TILES => Err(format!("the grid has more than {MOST_TILES} tiles")),
+        None => Err(format!("need_capacity is above {MAX_NEED_CAPACITY}")),
+        Some(byte_rules) if byte_rules.max_swap > MAX_SWAPPED => Err(format!("max_swap is above {MAX_SWAPPED}")),
+        _ if job.form.resources > MAX_RESOURCES => Err(format!("resources is above {MAX_RESOURCES}")),
+        _ if job.form.tiles() > MAX_TILES => Err(format!("the grid has more than {MAX_TILES} tiles")),
         _ => Ok(()),
     }
 }
 
-/// Returns the job's rules as bytes, or `None` if the lanes cannot hold the job or it has a reading before the first
+/// Returns the job's rules as bytes, or `None` if the lanes cannot hold the job or it has a scoring point before the first
 /// tick.
 pub(super) fn byte_rules(job: &Job) -> Option<ByteRules> {
-    ByteRules::of(job).filter(|_| job.readings[0].ticks > 0 && check_lanes(job).is_ok())
+    ByteRules::of(job).filter(|_| job.points[0].ticks > 0 && check_lanes(job).is_ok())
 }
 
 /// What the jobs that share a grid have in common. A smaller board lies in the grid's corner.
@@ -87,7 +87,7 @@ impl GridShape {
     pub(super) fn of(job: &Job) -> Self {
         Self {
             need_overflow: job.rules.need_overflow,
-            measures: job.wanted.measures,
+            measures: job.outputs.measures,
             width: job.form.width,
             height: job.form.height,
         }
@@ -100,20 +100,20 @@ impl GridShape {
     /// Returns the smallest shape that holds both, if they can share a grid and the lanes can hold it.
     pub(super) fn around(self, other: Self) -> Option<Self> {
         let both = Self { width: self.width.max(other.width), height: self.height.max(other.height), ..self };
-        ((self.need_overflow, self.measures) == (other.need_overflow, other.measures) && both.tiles() <= MOST_TILES)
+        ((self.need_overflow, self.measures) == (other.need_overflow, other.measures) && both.tiles() <= MAX_TILES)
             .then_some(both)
     }
 }
 
 /// The lanes engine, with its back end hidden.
 pub(super) trait Lanes: Send {
-    /// Runs the boards numbered in `numbers`, which all fit `shape`, and adds the readings that need a replay to `replays`.
+    /// Runs the boards numbered in `numbers`, which all fit `shape`, and adds the scoring points that need a replay to `replays`.
     fn run(
         &mut self,
         batch: &mut dyn Batch,
         numbers: &[usize],
         shape: GridShape,
-        replays: &mut Vec<Replay>,
+        replays: &mut Vec<Rerun>,
         stop: &Stop,
     );
 }

@@ -1,11 +1,11 @@
 //! An edge's best offer in every lane at once: its rank, whether it still fits, and carrying it out.
 
 use super::backend::Vector;
-use super::cell_slots::{CellSlots, LaneRules, SlotNumber};
+use super::cell_slots::{LaneRules, LaneSlots, SlotNumber};
 
 /// An offer's rank by rules 1 to 6, as three signed bytes that compare in turn. Greater is better.
 #[derive(Clone, Copy)]
-pub(super) struct Rank<V> {
+pub(super) struct LaneRank<V> {
     /// The priority of the slot that wants (rule 1); 0 where there is no offer, and −1 once the edge has carried a
     /// swap in this tick.
     pub wanted_priority: V,
@@ -25,7 +25,7 @@ pub(super) struct BestOffer<V> {
     pub asked: V,
 }
 
-impl<V: Vector> Rank<V> {
+impl<V: Vector> LaneRank<V> {
     pub(super) fn none() -> Self {
         Self { wanted_priority: V::splat(0), taker_priority: V::splat(0), terms: V::splat(0) }
     }
@@ -96,7 +96,7 @@ impl<V: Vector> BestOffer<V> {
 
     /// Returns a mask of the lanes in which the four slots no longer allow the offer.
     #[inline(always)]
-    pub(super) fn misfits<const OVERFLOW: bool>(&self, cells: [&CellSlots<V>; 2], rules: &LaneRules<V>) -> V {
+    pub(super) fn misfits<const OVERFLOW: bool>(&self, cells: [&LaneSlots<V>; 2], rules: &LaneRules<V>) -> V {
         let spare = self.sending(0).pick(cells[0].left.spare).min(self.sending(1).pick(cells[1].left.spare));
         let first = self.receiving(0).pick(cells[0].left.spaces());
         let second = self.receiving(1).pick(cells[1].left.spaces());
@@ -107,7 +107,7 @@ impl<V: Vector> BestOffer<V> {
 
     /// Makes the swap in the `accepted` lanes. `cells` runs from the edge's first cell to its second.
     #[inline(always)]
-    pub(super) fn carry_out<const OVERFLOW: bool>(self, accepted: V, cells: &mut [CellSlots<V>]) {
+    pub(super) fn carry_out<const OVERFLOW: bool>(self, accepted: V, cells: &mut [LaneSlots<V>]) {
         let amount = self.amount() & accepted;
         cells[0].exchange::<OVERFLOW>(self.sending(0), self.receiving(0), amount);
         cells[cells.len() - 1].exchange::<OVERFLOW>(self.sending(1), self.receiving(1), amount);

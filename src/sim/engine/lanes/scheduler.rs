@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::backend::{MOST_LANES, Vector};
-use super::grid::{Grid, TickCounts, TickInput};
-use super::tile::TICKS_IN_A_BYTE;
+use super::backend::{MAX_LANES, Vector};
+use super::grid::{LaneGrid, TickCounts, TickInput};
+use super::tile::TICKS_PER_BYTE;
 use super::{GridShape, Lanes, byte_rules};
-use crate::sim::engine::batch::Replay;
+use crate::sim::engine::batch::Rerun;
 use crate::sim::engine::measuring::MeasureLog;
 use crate::sim::engine::run_log::{CellLog, EngineState, RunLog};
 use crate::sim::engine::tally_builder::TallyBuilder;
@@ -20,25 +20,25 @@ use crate::support::Stop;
 struct Lane {
     /// The number of its board in the batch, or `None` while the lane is idle.
     number: Option<usize>,
-    /// The position of the next of its job's readings.
-    reading: usize,
+    /// The position of the next of its job's scoring points.
+    point: usize,
     board: CompactBoard,
     /// Each cell's tile on the grid.
     tiles: Vec<u32>,
     run_log: RunLog,
     rate: u8,
-    most_strained: u32,
+    max_strained: u32,
 }
 
 /// One lane of the grid, as its [`RunLog`] sees it.
 struct LaneState<'a, V> {
-    grid: &'a mut Grid<V>,
+    grid: &'a mut LaneGrid<V>,
     lane: usize,
     tiles: &'a [u32],
 }
 
 impl<V: Vector> EngineState for LaneState<'_, V> {
-    const MOST_UNLOGGED_TICKS: u32 = TICKS_IN_A_BYTE;
+    const MAX_UNLOGGED_TICKS: u32 = TICKS_PER_BYTE;
     const HAS_CHEAP_SNAPSHOTS: bool = false;
 
     fn update_logs(&mut self, ticks: Range<u32>, logs: &mut [CellLog], measures: Option<&mut MeasureLog>) {
@@ -55,7 +55,7 @@ impl<V: Vector> EngineState for LaneState<'_, V> {
 
 /// Runs a batch on one grid: it loads boards into free lanes, ticks them together, and hands in the results.
 pub(super) struct LaneScheduler<V> {
-    grid: Grid<V>,
+    grid: LaneGrid<V>,
     input: TickInput<V>,
     lanes: Vec<Lane>,
     tally_builder: TallyBuilder,
@@ -70,11 +70,11 @@ impl<V: Vector> Lanes for LaneScheduler<V> {
         batch: &mut dyn Batch,
         numbers: &[usize],
         shape: GridShape,
-        replays: &mut Vec<Replay>,
+        replays: &mut Vec<Rerun>,
         stop: &Stop,
     ) {
         if self.grid.shape != shape {
-            self.grid = Grid::new(shape);
+            self.grid = LaneGrid::new(shape);
         }
         self.lanes.iter_mut().for_each(|lane| lane.number = None);
         let mut numbers = numbers.iter();
@@ -99,8 +99,8 @@ impl<V: Vector> Lanes for LaneScheduler<V> {
                 if self.lanes[at].number.is_some() {
                     self.record_tick(at, &counts);
                 }
-                while let Some(number) = self.lanes[at].number.filter(|_| self.lanes[at].run_log.is_at_reading()) {
-                    self.take_reading(at, number, batch, replays);
+                while let Some(number) = self.lanes[at].number.filter(|_| self.lanes[at].run_log.is_at_point()) {
+                    self.take_point(at, number, batch, replays);
                 }
             }
         }
@@ -111,8 +111,8 @@ impl<V: Vector> LaneScheduler<V> {
     pub(super) fn new() -> Self {
         let zero = V::splat(0);
         Self {
-            grid: Grid::new(GridShape { need_overflow: false, measures: false, width: 1, height: 1 }),
-            input: TickInput { running: zero, rate: zero, swap_rounds: [0; MOST_LANES], clock: zero },
+            grid: LaneGrid::new(GridShape { need_overflow: false, measures: false, width: 1, height: 1 }),
+            input: TickInput { running: zero, rate: zero, swap_rounds: [0; MAX_LANES], clock: zero },
             lanes: std::iter::repeat_with(Lane::default).take(V::LANES).collect(),
             tally_builder: TallyBuilder::default(),
             ends: Vec::new(),
@@ -138,9 +138,9 @@ impl<V: Vector> LaneScheduler<V> {
             measures.edges.extend(edges(self.grid.shape, &lane.tiles, &mut self.cell_at).map(|cells| (cells, 0)));
         }
         lane.number = Some(number);
-        lane.reading = 0;
+        lane.point = 0;
         lane.rate = byte_rules.rate;
-        lane.most_strained = job.wanted.most_strained;
+        lane.max_strained = job.outputs.max_strained;
         self.input.swap_rounds[at] = job.rules.swap_rounds;
         self.grid.load(at, &byte_rules, &lane.board.cells, &lane.tiles);
     }
@@ -159,7 +159,7 @@ impl<V: Vector> LaneScheduler<V> {
     /// Enters a tick into a lane's run log. A run with too many strained cells is dropped, which frees the lane.
     fn record_tick(&mut self, at: usize, counts: &TickCounts<V>) {
         let lane = &mut self.lanes[at];
-        if counts.strained_cells.totals[at] > lane.most_strained {
+        if counts.strained_cells.totals[at] > lane.max_strained {
             lane.number = None;
             return;
         }
@@ -177,32 +177,32 @@ impl<V: Vector> LaneScheduler<V> {
     }
 
     /// Hands a lane's result to the batch, or to `replays` if counts cannot settle the score. The run then heads for
-    /// its next reading, or frees the lane.
-    fn take_reading(&mut self, at: usize, number: usize, batch: &mut dyn Batch, replays: &mut Vec<Replay>) {
+    /// its next scoring point, or frees the lane.
+    fn take_point(&mut self, at: usize, number: usize, batch: &mut dyn Batch, replays: &mut Vec<Rerun>) {
         let lane = &mut self.lanes[at];
         let touching_pairs = edges(self.grid.shape, &lane.tiles, &mut self.cell_at).count();
         let job = batch.job(number);
-        let is_last = lane.reading + 1 == job.readings.len();
-        self.tally_builder.restart(job, job.readings[lane.reading], touching_pairs);
+        let is_last = lane.point + 1 == job.points.len();
+        self.tally_builder.restart(job, job.points[lane.point], touching_pairs);
         self.tally_builder.add_counts(&lane.run_log.history.at_marks(lane.run_log.tick), None, 1);
         let measures = lane.run_log.measure_counts(job);
         self.ends.clear();
         for ((cell, log), &tile) in lane.board.cells.iter().zip(&lane.run_log.cells).zip(&lane.tiles) {
             let resources = cell.sorted_resources();
             self.tally_builder.add_cell(log, resources, 1);
-            if job.wanted.cell_ends {
+            if job.outputs.cell_ends {
                 self.ends.push(CellEnd::new(cell, resources, self.grid.stock(at, tile), log.strain));
             }
         }
         match self.tally_builder.finish([(&lane.run_log.history, 1)].into_iter()) {
-            Some(tally) => batch.finish(number, lane.reading, Run { tally, cells: &self.ends, measures }),
-            None => replays.push(Replay { number, reading: lane.reading }),
+            Some(tally) => batch.finish(number, lane.point, Run { tally, cells: &self.ends, measures }),
+            None => replays.push(Rerun { number, point: lane.point }),
         }
         if is_last {
             lane.number = None;
         } else {
-            lane.reading += 1;
-            lane.run_log.head_for(lane.reading);
+            lane.point += 1;
+            lane.run_log.head_for(lane.point);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A quick test of whether an edge can have an offer. After the first round of a tick, few have.
 
 use super::backend::Vector;
-use super::cell_slots::{Allowances, LaneRules};
+use super::cell_slots::{LaneAllowances, LaneRules};
 use super::tile::TileState;
 use super::{for_each_slot, is_absent};
 use crate::sim::model::SLOTS;
@@ -50,7 +50,7 @@ impl<V: Vector> Screen<V> {
 
     /// Notes what a tile allows as a round starts.
     #[inline(always)]
-    pub(super) fn update<const OVERFLOW: bool>(&mut self, tile: usize, left: &Allowances<V>, rules: &LaneRules<V>) {
+    pub(super) fn update<const OVERFLOW: bool>(&mut self, tile: usize, left: &LaneAllowances<V>, rules: &LaneRules<V>) {
         let resources = &self.resources[tile];
         let mut sets = ResourceSets { spare: V::splat(0), wanted: V::splat(0), taken: resources[0] };
         for_each_slot!(|slot| {

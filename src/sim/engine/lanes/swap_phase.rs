@@ -13,30 +13,30 @@
 
 use super::backend::Vector;
 use super::band::{BAND, Band, RoundState, places_around};
-use super::cell_slots::{CellSlots, LaneRules};
+use super::cell_slots::{LaneRules, LaneSlots};
 use super::counter::Counter;
 use super::merged_edges::MarkedLanes;
-use super::offers::Rank;
+use super::offers::LaneRank;
 use super::screen::Screen;
 use super::tile::TileState;
 use crate::sim::model::SLOTS;
 
 /// The grid's edges, split into bands, with the rank of each one's best offer.
-pub(super) struct SwapPhase<V> {
+pub(super) struct LaneSwapPhase<V> {
     width: usize,
     bands: Vec<Band<V>>,
     /// The edges' ranks: two for each tile, with a spare row above and below, so that an edge's rivals lie at fixed
     /// distances.
-    ranks: Vec<Rank<V>>,
+    ranks: Vec<LaneRank<V>>,
     /// In the order of `ranks`, not 0 where the edge has had an offer. It is empty unless offers are counted.
     has_offered: Vec<V>,
     /// Each tile's slots in the round.
-    cells: Vec<CellSlots<V>>,
+    cells: Vec<LaneSlots<V>>,
     screen: Screen<V>,
     marked: MarkedLanes<V>,
 }
 
-impl<V: Vector> SwapPhase<V> {
+impl<V: Vector> LaneSwapPhase<V> {
     pub(super) fn new(width: usize, height: usize, counts_offers: bool) -> Self {
         // A large grid goes strip by strip, so that a strip's four bands find its cells in the cache.
         let tiles = width * height;
@@ -56,9 +56,9 @@ impl<V: Vector> SwapPhase<V> {
         Self {
             width,
             bands,
-            ranks: vec![Rank::none(); places],
+            ranks: vec![LaneRank::none(); places],
             has_offered: vec![V::splat(0); if counts_offers { places } else { 0 }],
-            cells: vec![CellSlots::empty(); tiles],
+            cells: vec![LaneSlots::empty(); tiles],
             screen: Screen::new(tiles),
             marked: MarkedLanes::blank(),
         }

@@ -4,11 +4,11 @@ use super::backend::Vector;
 use crate::sim::model::SLOTS;
 
 /// The most ticks between updates of a lane's logs. A cell gains at most 5 strain a tick, so a byte holds that much.
-pub(super) const TICKS_IN_A_BYTE: u32 = 48;
+pub(super) const TICKS_PER_BYTE: u32 = 48;
 
 /// What has happened to a tile since its lane's logs were last updated. Ticks count from then, and 0 is never.
 #[derive(Clone, Copy)]
-pub(super) struct RecentActivity<V> {
+pub(super) struct TileActivity<V> {
     pub strain: V,
     /// The last tick after which the cell had no strain at all.
     pub last_unstrained: V,
@@ -21,7 +21,7 @@ pub(super) struct RecentActivity<V> {
 pub(super) struct TileState<V> {
     pub resources: [V; SLOTS],
     pub stock: [V; SLOTS],
-    pub recent: RecentActivity<V>,
+    pub recent: TileActivity<V>,
     /// A byte that is not 0 once the cell is strained.
     pub strained: V,
     pub snapshot: [V; SLOTS],

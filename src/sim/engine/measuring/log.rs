@@ -1,10 +1,10 @@
 //! What the byte engines remember of a run for its measures, and how that skips ahead with the run's cycles.
 
-use super::{DEAD_LOOP_TICKS, MeasureCounts, Sum, Sums};
+use super::{DEAD_LOOP_TICKS, MeasureCounts, MeasureSums, Sum};
 use crate::sim::engine::history::History;
 use crate::sim::engine::run_log::{CellLog, Skip};
 use crate::sim::score::{window, window_ends};
-use crate::support::Groups;
+use crate::support::UnionFind;
 
 /// All of a cell's past that the sums of a later tick depend on. A run has only come round when this has too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,20 +35,20 @@ pub(in crate::sim::engine) struct Streaks {
 #[derive(Debug, Default)]
 pub(in crate::sim::engine) struct MeasureLog {
     /// Here `Ignitions` includes those of tick 1.
-    pub sums: Sums,
+    pub sums: MeasureSums,
     pub cells: Vec<Streaks>,
     /// The edges' cells, which the engine lists, and the last tick in which each carried a swap, or 0.
     pub edges: Vec<([u32; 2], u32)>,
     /// The sums and each cell's reactions at the last snapshot; once the run cycles, what a period adds to them.
-    earlier_sums: Sums,
+    earlier_sums: MeasureSums,
     earlier_reactions: Vec<u32>,
-    groups: Groups,
+    groups: UnionFind,
     group_sizes: Vec<u32>,
 }
 
 impl MeasureLog {
     pub(in crate::sim::engine) fn restart(&mut self, cells: usize) {
-        self.sums = Sums::default();
+        self.sums = MeasureSums::default();
         self.cells.clear();
         self.cells.resize(cells, Streaks::default());
         self.edges.clear();

@@ -41,9 +41,9 @@ pub(super) const SUMS: usize = Sum::QuickRepairs as usize + 1;
 
 /// A value for each [`Sum`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Sums<T = u64>(pub [T; SUMS]);
+pub(crate) struct MeasureSums<T = u64>(pub [T; SUMS]);
 
-impl<T> Index<Sum> for Sums<T> {
+impl<T> Index<Sum> for MeasureSums<T> {
     type Output = T;
 
     #[inline(always)]
@@ -52,7 +52,7 @@ impl<T> Index<Sum> for Sums<T> {
     }
 }
 
-impl<T> IndexMut<Sum> for Sums<T> {
+impl<T> IndexMut<Sum> for MeasureSums<T> {
     #[inline(always)]
     fn index_mut(&mut self, sum: Sum) -> &mut T {
         &mut self.0[sum as usize]
@@ -62,7 +62,7 @@ impl<T> IndexMut<Sum> for Sums<T> {
 /// All that the measures need to know of a run, besides its tally. Mycos count for nothing here, but for their swaps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct MeasureCounts {
-    pub sums: Sums,
+    pub sums: MeasureSums,
     pub cells: u64,
     pub slot_ticks: u64,
     /// The units of needs that reactions used up.

@@ -6,7 +6,7 @@ use super::{DEAD_LOOP_TICKS, MeasureCounts, QUICK_REPAIR, REACTIONS_THAT_REPAIR,
 use crate::sim::engine::{CellState, Event, Observer, TickEnd};
 use crate::sim::model::{Role, Scenario};
 use crate::sim::score::{WINDOWS, window};
-use crate::support::Groups;
+use crate::support::UnionFind;
 
 /// Ticks are 0 for never.
 #[derive(Clone, Copy, Default)]
@@ -30,7 +30,7 @@ pub(crate) struct MeasureWatcher<'a> {
     ticks: u32,
     tick: u32,
     cells: Vec<CellHistory>,
-    groups: Groups,
+    groups: UnionFind,
     /// By edge, the last tick in which it had an offer.
     last_offer: Vec<u32>,
     /// This tick's.
@@ -42,7 +42,7 @@ impl<'a> MeasureWatcher<'a> {
     pub(crate) fn new(scenario: &'a Scenario, ticks: u32) -> Self {
         let count = scenario.cells.len();
         let cells = vec![CellHistory::default(); count];
-        let groups = Groups::new(count);
+        let groups = UnionFind::new(count);
         let last_offer = vec![0; 2 * count];
         Self {
             scenario,

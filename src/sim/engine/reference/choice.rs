@@ -4,14 +4,14 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::sim::engine::myco::{
-    CAN_SUPPLY, CONTENDERS, IS_NEEDED, Interest, List, Rating, SIGHT, Signal, TRUSTED, Ties,
+    CAN_SUPPLY, CONTENDERS, IS_NEEDED, Interest, MycoList, Rating, SIGHT, Signal, TRUSTED, Ties,
 };
 use crate::sim::engine::{CellState, myco};
 use crate::sim::model::{Adjacency, Resource, Role, SLOTS, Scenario};
 
 /// The board as one myco sees it.
 #[derive(Clone, Copy)]
-pub(super) struct View<'a> {
+pub(super) struct MycoView<'a> {
     pub scenario: &'a Scenario,
     pub adjacency: &'a Adjacency,
     pub cells: &'a [CellState],
@@ -20,7 +20,7 @@ pub(super) struct View<'a> {
 
 /// Rates and chooses lists for one myco, from its signals, its weights and its local supply.
 pub(super) struct ListRater<'a> {
-    view: View<'a>,
+    view: MycoView<'a>,
     ties: Ties,
     /// The useful neighbours, in board order.
     useful: Vec<usize>,
@@ -29,7 +29,7 @@ pub(super) struct ListRater<'a> {
     supply: Vec<Resource>,
 }
 
-impl<'a> View<'a> {
+impl<'a> MycoView<'a> {
     fn signals(&self) -> BTreeSet<Signal> {
         let neighbours = || self.adjacency.neighbours(self.myco);
         let far = neighbours().flat_map(|cell| self.adjacency.neighbours(cell)).filter(|&cell| cell != self.myco);
@@ -117,7 +117,7 @@ impl ListRater<'_> {
     }
 
     /// Repairs a list if it needs that, and returns it with its rating.
-    pub(super) fn rate(&self, mut list: List, is_hint: bool) -> (List, Rating) {
+    pub(super) fn rate(&self, mut list: MycoList, is_hint: bool) -> (MycoList, Rating) {
         let trusted = is_hint && list.iter().all(|&resource| self.weight(resource) > 0);
         if let Some(champion) = self.ties.champion(&self.supply, |resource| self.weight(resource))
             && !list.iter().any(|resource| self.supply.contains(resource))
@@ -149,7 +149,7 @@ impl ListRater<'_> {
     }
 
     /// Returns the myco's choice and its rating: the best of the hint and of all picks of contenders.
-    pub(super) fn choose(&self, hint: &List) -> (List, Rating) {
+    pub(super) fn choose(&self, hint: &MycoList) -> (MycoList, Rating) {
         if self.useful.is_empty() {
             return Default::default();
         }
@@ -172,7 +172,7 @@ impl ListRater<'_> {
 }
 
 /// Every way to pick `count`, in lexicographic order; or the one list of all, if there are no more than that.
-fn picks(from: &[Resource], count: usize) -> Vec<List> {
+fn picks(from: &[Resource], count: usize) -> Vec<MycoList> {
     match from {
         [first, rest @ ..] if (1..from.len()).contains(&count) => {
             let with_first =

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use super::choice::View;
+use super::choice::MycoView;
 use crate::sim::engine::CellState;
-use crate::sim::engine::myco::{List, PATIENCE, Rating, Signal};
+use crate::sim::engine::myco::{MycoList, PATIENCE, Rating, Signal};
 use crate::sim::model::{Adjacency, Scenario};
 
 /// What a myco remembers from tick to tick.
@@ -23,8 +23,8 @@ pub(super) struct Mycos(BTreeMap<usize, Memory>);
 #[derive(Default)]
 struct Pass {
     queue: VecDeque<usize>,
-    prepared: BTreeMap<usize, List>,
-    hints: BTreeMap<usize, List>,
+    prepared: BTreeMap<usize, MycoList>,
+    hints: BTreeMap<usize, MycoList>,
 }
 
 impl Mycos {
@@ -45,7 +45,7 @@ impl Mycos {
     pub(super) fn adapt(&mut self, tick: u32, scenario: &Scenario, adjacency: &Adjacency, cells: &mut [CellState]) {
         let mut pass = Pass::default();
         for (&myco, memory) in &mut self.0 {
-            let view = View { scenario, adjacency, cells, myco };
+            let view = MycoView { scenario, adjacency, cells, myco };
             let shortage = view.shortage();
             match &memory.watch {
                 _ if shortage == memory.known => memory.watch = None,
@@ -69,10 +69,11 @@ impl Mycos {
         let mut entries: BTreeMap<usize, usize> = pass.queue.iter().map(|&myco| (myco, 1)).collect();
         while let Some(myco) = pass.queue.pop_front() {
             let hint = pass.hints.get(&myco).cloned().unwrap_or_default();
-            let choose = || View { scenario, adjacency, cells, myco }.rater().choose(&hint).0;
+            let choose = || MycoView { scenario, adjacency, cells, myco }.rater().choose(&hint).0;
             let choice = pass.prepared.get(&myco).cloned().unwrap_or_else(choose);
             let changed = cells[myco].adopt(&choice);
-            self.0.insert(myco, Memory { known: View { scenario, adjacency, cells, myco }.shortage(), watch: None });
+            self.0
+                .insert(myco, Memory { known: MycoView { scenario, adjacency, cells, myco }.shortage(), watch: None });
 
             for neighbour in adjacency.neighbours(myco).filter(|&cell| changed && cells[cell].slots.is_empty()) {
                 let entered = entries.entry(neighbour).or_default();
@@ -86,10 +87,10 @@ impl Mycos {
 }
 
 /// Returns the myco's choice, if that is worth leaving its present list for.
-fn better_choice(view: &View<'_>) -> Option<List> {
+fn better_choice(view: &MycoView<'_>) -> Option<MycoList> {
     let rater = view.rater();
-    let (choice, rating) = rater.choose(&List::new());
-    let present: List = view.cells[view.myco].slots.iter().map(|slot| slot.resource).collect();
+    let (choice, rating) = rater.choose(&MycoList::new());
+    let present: MycoList = view.cells[view.myco].slots.iter().map(|slot| slot.resource).collect();
     let (present, present_rating) =
         if present.is_empty() { (present, Rating::default()) } else { rater.rate(present, false) };
     (!choice.is_empty() && choice != present && rating.is_worth_leaving(present_rating)).then_some(choice)

@@ -4,5 +4,5 @@ mod components;
 mod general;
 mod offer_queue;
 
-pub(in crate::sim::engine) use components::{CompactEngine, MOST_SMALL_OFFERS};
+pub(in crate::sim::engine) use components::{CompactEngine, MAX_SMALL_OFFERS};
 pub(crate) use general::GeneralEngine;

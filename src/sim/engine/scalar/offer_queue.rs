@@ -8,7 +8,7 @@
 const STRIDE: usize = 1_024;
 
 /// An offer's place in the order, lower first. Edges have different keys.
-pub(super) trait Key: Ord + Copy + Default {
+pub(super) trait RankKey: Ord + Copy + Default {
     /// The key of an edge that has no offer. It comes after all others.
     const NONE: Self;
     fn edge(self) -> usize;
@@ -16,19 +16,19 @@ pub(super) trait Key: Ord + Copy + Default {
 
 /// One swap round of an engine, which the queue drives by asking for offers and giving them their turns.
 pub(super) trait SwapRound {
-    type Key: Key;
+    type RankKey: RankKey;
 
     /// Returns the edge's best offer. It is asked for before any swap at the edge's cells.
-    fn open(&mut self, edge: usize) -> Self::Key;
+    fn open(&mut self, edge: usize) -> Self::RankKey;
 
-    /// Carries the offer out and returns [`Key::NONE`]; or if it no longer fits, returns the edge's best that does.
-    fn turn(&mut self, key: Self::Key) -> Self::Key;
+    /// Carries the offer out and returns [`RankKey::NONE`]; or if it no longer fits, returns the edge's best that does.
+    fn turn(&mut self, key: Self::RankKey) -> Self::RankKey;
 }
 
 /// The best offers of the edges at one cell.
 #[derive(Clone)]
 struct CellKeys<K> {
-    /// A key for each of the cell's edges, padded with [`Key::NONE`].
+    /// A key for each of the cell's edges, padded with [`RankKey::NONE`].
     keys: [K; 4],
     edges: u8,
     /// The last of the cell's edges in edge order. Its keys are complete once that one is ranked.
@@ -47,7 +47,7 @@ pub(super) struct OfferQueue<K> {
     deferred: Vec<u32>,
 }
 
-impl<K: Key> OfferQueue<K> {
+impl<K: RankKey> OfferQueue<K> {
     pub(super) fn reset(&mut self, cells: usize) {
         self.cells.clear();
         self.cells.resize(cells, CellKeys { keys: [K::NONE; 4], edges: 0, last_edge: 0 });
@@ -69,7 +69,7 @@ impl<K: Key> OfferQueue<K> {
 
     /// Runs a round: ranks every edge, and gives turns until none has an offer left.
     #[inline]
-    pub(super) fn settle(&mut self, round: &mut impl SwapRound<Key = K>) {
+    pub(super) fn settle(&mut self, round: &mut impl SwapRound<RankKey = K>) {
         let mut waiting = 0;
         for start in (0..self.ends.len()).step_by(STRIDE) {
             let opened = self.ends.len().min(start + STRIDE);
@@ -90,7 +90,7 @@ impl<K: Key> OfferQueue<K> {
 
     /// Settles the edge and all that must go before it. Returns false if that takes an edge beyond those `opened`.
     #[inline(always)]
-    fn settle_edge(&mut self, start: u32, opened: u32, round: &mut impl SwapRound<Key = K>) -> bool {
+    fn settle_edge(&mut self, start: u32, opened: u32, round: &mut impl SwapRound<RankKey = K>) -> bool {
         let mut next = Some(start);
         while let Some(edge) = next {
             let [(first, place), (second, _)] = self.ends[edge as usize];

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use super::cases::{Case, cases, read};
 use super::{fast_methods, run_seeds, runner};
-use crate::sim::engine::{Engine, Run, Runner, Wanted};
+use crate::sim::engine::{Engine, Run, RunOutputs, Runner};
 use crate::sim::measures::Trace;
 use crate::sim::model::{Rules, Scenario, Slot};
 use crate::support::Stop;
@@ -42,7 +42,7 @@ fn check(cases: &[Case]) {
     let played: Vec<_> = cases.iter().filter(|case| !case.scenario.rules.is_as_loaded()).collect();
     let scenarios: Vec<_> = played.iter().map(|case| (&case.scenario, case.ticks)).collect();
     for method in fast_methods() {
-        let outcomes = Runner::new(method, Stop::default()).run_scenarios(&scenarios, Wanted::TALLY);
+        let outcomes = Runner::new(method, Stop::default()).run_scenarios(&scenarios, RunOutputs::TALLY);
         for (case, outcome) in played.iter().zip(outcomes) {
             case.check_summary(outcome.unwrap().tally.into(), &format!("{method:?}"));
         }
@@ -51,7 +51,7 @@ fn check(cases: &[Case]) {
     // As one batch, so that lanes hold boards of different sizes and settings side by side.
     let (generated, seeds): (Vec<_>, Vec<_>) = cases.iter().filter_map(|case| Some((case, case.generated?))).unzip();
     for method in fast_methods() {
-        for (case, outcome) in generated.iter().zip(run_seeds(method, &seeds, Wanted::CELL_ENDS)) {
+        for (case, outcome) in generated.iter().zip(run_seeds(method, &seeds, RunOutputs::CELL_ENDS)) {
             let Run { tally, cells: ends, .. } = outcome.unwrap();
             case.check_summary(tally.into(), &format!("{method:?}"));
             let cells = case.scenario.cells.iter().zip(ends).map(|(cell, end)| {

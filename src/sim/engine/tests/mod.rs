@@ -3,13 +3,13 @@
 pub(crate) mod cases;
 mod conformance;
 mod properties;
-mod readings;
+mod scoring_points;
 pub(crate) mod strategies;
 
 use std::ops::ControlFlow;
 
 use super::scenarios::Outcome;
-use super::{Batch, CellEnd, Engine, EngineChoice, Job, Run, Runner, Simd, Wanted};
+use super::{Batch, CellEnd, Engine, EngineChoice, Job, Run, RunOutputs, Runner, Simd};
 use crate::sim::model::CompactBoard;
 use crate::sim::parameters::{Parameters, Recipe};
 use crate::sim::sources::Generator;
@@ -26,16 +26,16 @@ pub(crate) fn runner(engine: Engine) -> Runner {
 }
 
 /// Runs (parameters, seed) pairs as one batch.
-fn run_seeds(method: EngineChoice, seeds: &[(Parameters, i64)], wanted: Wanted) -> Vec<Outcome> {
+fn run_seeds(method: EngineChoice, seeds: &[(Parameters, i64)], outputs: RunOutputs) -> Vec<Outcome> {
     let boards: Vec<_> =
-        seeds.iter().map(|&(parameters, seed)| (parameters.job(wanted), parameters.recipe, seed)).collect();
+        seeds.iter().map(|&(parameters, seed)| (parameters.job(outputs), parameters.recipe, seed)).collect();
     run_jobs(method, &boards).into_iter().flatten().collect()
 }
 
-/// Runs generated boards as one batch, and returns the outcome of each at each of its readings.
+/// Runs generated boards as one batch, and returns the outcome of each at each of its scoring points.
 fn run_jobs(method: EngineChoice, boards: &[(Job, Recipe, i64)]) -> Vec<Vec<Outcome>> {
-    struct Seeds<'a>(&'a [(Job, Recipe, i64)], Vec<Vec<Outcome>>);
-    impl Batch for Seeds<'_> {
+    struct GeneratedBatch<'a>(&'a [(Job, Recipe, i64)], Vec<Vec<Outcome>>);
+    impl Batch for GeneratedBatch<'_> {
         fn len(&self) -> usize {
             self.0.len()
         }
@@ -48,19 +48,20 @@ fn run_jobs(method: EngineChoice, boards: &[(Job, Recipe, i64)]) -> Vec<Vec<Outc
             Generator::new(Stop::default()).fill(board, &self.0[number].1, self.0[number].2)
         }
 
-        fn finish(&mut self, number: usize, reading: usize, run: Run<&[CellEnd]>) {
-            let earlier = self.1[number][reading].replace(run.with_cells(run.cells.to_vec()));
+        fn finish(&mut self, number: usize, point: usize, run: Run<&[CellEnd]>) {
+            let earlier = self.1[number][point].replace(run.with_cells(run.cells.to_vec()));
             assert!(earlier.is_none(), "job {number} was finished twice");
         }
     }
-    let mut batch = Seeds(boards, boards.iter().map(|(job, ..)| job.readings.iter().map(|_| None).collect()).collect());
+    let mut batch =
+        GeneratedBatch(boards, boards.iter().map(|(job, ..)| job.points.iter().map(|_| None).collect()).collect());
     Runner::new(method, Stop::default()).run(&mut batch);
     batch.1
 }
 
 /// Holds all fast methods to `reference`, once with the measures and once without.
 fn assert_jobs_agree(mut boards: Vec<(Job, Recipe, i64)>) {
-    boards.iter_mut().for_each(|(job, ..)| job.wanted.measures = true);
+    boards.iter_mut().for_each(|(job, ..)| job.outputs.measures = true);
     let mut expected = run_jobs(Engine::Reference.into(), &boards);
     assert!(expected.iter().flatten().flatten().all(|run| run.measures.is_some()));
     for _ in 0..2 {
@@ -69,7 +70,7 @@ fn assert_jobs_agree(mut boards: Vec<(Job, Recipe, i64)>) {
                 assert_eq!(found, expected, "{board:?} on {method:?}");
             }
         }
-        boards.iter_mut().for_each(|(job, ..)| job.wanted.measures = false);
+        boards.iter_mut().for_each(|(job, ..)| job.outputs.measures = false);
         expected.iter_mut().flatten().flatten().for_each(|run| run.measures = None);
     }
 }

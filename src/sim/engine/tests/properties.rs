@@ -5,15 +5,15 @@ use proptest::prelude::*;
 use super::strategies::{config, parameters, scenario};
 use super::{assert_jobs_agree, fast_methods, runner};
 use crate::sim::Life;
-use crate::sim::engine::{CellState, Engine, Event, Observer, Runner, TickEnd, Wanted, check_lanes};
+use crate::sim::engine::{CellState, Engine, Event, Observer, RunOutputs, Runner, TickEnd, check_lanes};
 use crate::sim::model::{BoardForm, CellTemplate, CompactBoard, CompactCell, NO_RESOURCE, Role, Rules, Scenario, Tile};
 use crate::sim::parameters::{Parameters, Preset};
 use crate::support::Stop;
 
-fn assert_engines_agree(seeds: &[(Parameters, i64)], most_strained: u32) {
-    let wanted = Wanted { most_strained, ..Wanted::CELL_ENDS };
+fn assert_engines_agree(seeds: &[(Parameters, i64)], max_strained: u32) {
+    let outputs = RunOutputs { max_strained, ..RunOutputs::CELL_ENDS };
     assert_jobs_agree(
-        seeds.iter().map(|&(parameters, seed)| (parameters.job(wanted), parameters.recipe, seed)).collect(),
+        seeds.iter().map(|&(parameters, seed)| (parameters.job(outputs), parameters.recipe, seed)).collect(),
     );
 }
 
@@ -60,8 +60,8 @@ proptest! {
 
     /// Catches a lane that takes a neighbour's parameters or clock, and a memo that outlives its parameters.
     #[test]
-    fn mixed_batches_agree(seeds in proptest::collection::vec((parameters(), any::<i64>()), 1..90), most_strained in 0..40u32) {
-        assert_engines_agree(&seeds, most_strained);
+    fn mixed_batches_agree(seeds in proptest::collection::vec((parameters(), any::<i64>()), 1..90), max_strained in 0..40u32) {
+        assert_engines_agree(&seeds, max_strained);
     }
 }
 
@@ -128,7 +128,7 @@ fn the_largest_boards_that_lanes_promise_agree() {
         let values =
             [("size", "32"), ("resources", resources), ("max_swap", "16"), ("start_stock", "100"), ("ticks", "110")];
         let parameters = Parameters::from_text(Some(preset), &values).unwrap();
-        assert_eq!(check_lanes(&parameters.job(Wanted::TALLY)), Ok(()));
+        assert_eq!(check_lanes(&parameters.job(RunOutputs::TALLY)), Ok(()));
         assert_engines_agree(&[(parameters, 1), (parameters, 2)], u32::MAX);
     }
 }
@@ -147,17 +147,17 @@ fn components_around_the_largest_small_one_agree() {
     // An edge has 2 offers with one need, and 8 with two.
     let chains = [(63, 1), (64, 1), (65, 1), (32, 2), (33, 2), (34, 2)].map(|(cells, needs)| chain(cells, needs));
     let scenarios: Vec<_> = chains.iter().map(|scenario| (scenario, 60)).collect();
-    let wanted = Wanted { measures: true, ..Wanted::CELL_ENDS };
-    let expected = runner(Engine::Reference).run_scenarios(&scenarios, wanted);
+    let outputs = RunOutputs { measures: true, ..RunOutputs::CELL_ENDS };
+    let expected = runner(Engine::Reference).run_scenarios(&scenarios, outputs);
     for method in fast_methods() {
-        assert_eq!(Runner::new(method, Stop::default()).run_scenarios(&scenarios, wanted), expected, "{method:?}");
+        assert_eq!(Runner::new(method, Stop::default()).run_scenarios(&scenarios, outputs), expected, "{method:?}");
     }
 }
 
 #[test]
 fn lanes_hold_every_preset() {
     for &preset in Preset::ALL {
-        assert_eq!(check_lanes(&Parameters::from(preset).job(Wanted::TALLY)), Ok(()));
+        assert_eq!(check_lanes(&Parameters::from(preset).job(RunOutputs::TALLY)), Ok(()));
     }
 }
 
@@ -204,10 +204,10 @@ proptest! {
         prop_assert!(boards.iter().all(|(scenario, _)| scenario.to_compact().is_some()));
         let mut scenarios: Vec<_> = boards.iter().map(|(scenario, ticks)| (scenario, *ticks)).collect();
         scenarios.insert(scenarios.len() / 2, (&other, 20));
-        let wanted = Wanted { measures: true, ..Wanted::CELL_ENDS };
-        let expected = runner(Engine::Reference).run_scenarios(&scenarios, wanted);
+        let outputs = RunOutputs { measures: true, ..RunOutputs::CELL_ENDS };
+        let expected = runner(Engine::Reference).run_scenarios(&scenarios, outputs);
         for method in fast_methods() {
-            let found = Runner::new(method, Stop::default()).run_scenarios(&scenarios, wanted);
+            let found = Runner::new(method, Stop::default()).run_scenarios(&scenarios, outputs);
             prop_assert_eq!(&found, &expected, "{:?}", method);
         }
     }

@@ -1,7 +1,7 @@
 //! Holds a builder's scenario to the same checks as a file.
 
 use super::reader::{Placed, Text};
-use super::unchecked::{Cell, Grid, Slot, Source, UncheckedScenario};
+use super::unchecked::{UncheckedCell, UncheckedGrid, UncheckedScenario, UncheckedSlot, UncheckedSource};
 use super::validate;
 use crate::sim::model::{CellSpec, Scenario, SlotSpec, SourceSpec, Tile};
 use crate::sim::sources::ScenarioBuilder;
@@ -14,7 +14,7 @@ pub(in crate::sim::sources) fn check_built(builder: &ScenarioBuilder) -> Result<
     check_count(builder.cells.len(), limits::CELLS, "cell")?;
     check_count(builder.rocks.len(), limits::ROCKS, "rock")?;
     let rock = |&tile: &Tile| position(tile).map(|value| Placed { value, at: 0 });
-    let grid = Grid {
+    let grid = UncheckedGrid {
         at: 0,
         width: Some(number("width", builder.width, 1)?),
         height: Some(number("height", builder.height, 1)?),
@@ -34,20 +34,20 @@ pub(in crate::sim::sources) fn check_built(builder: &ScenarioBuilder) -> Result<
     validate::scenario(&unchecked, None)
 }
 
-fn cell(spec: &CellSpec) -> Result<Cell<'_>> {
-    check_count(spec.sources.len(), limits::SOURCES_IN_A_CELL, "source")?;
-    Ok(Cell {
+fn cell(spec: &CellSpec) -> Result<UncheckedCell<'_>> {
+    check_count(spec.sources.len(), limits::SOURCES_PER_CELL, "source")?;
+    Ok(UncheckedCell {
         id: Some(text(&spec.id)),
         kind: Some(text(spec.kind.name())),
         position: position(spec.tile)?,
         slots: spec.slots.iter().map(slot).collect::<Result<_>>()?,
         sources: spec.sources.iter().map(source).collect::<Result<_>>()?,
-        ..Cell::default()
+        ..UncheckedCell::default()
     })
 }
 
-fn slot(spec: &SlotSpec) -> Result<Slot<'_>> {
-    Ok(Slot {
+fn slot(spec: &SlotSpec) -> Result<UncheckedSlot<'_>> {
+    Ok(UncheckedSlot {
         at: 0,
         resource: Some(text(&spec.resource)),
         role: Some(text(spec.role.name())),
@@ -56,8 +56,8 @@ fn slot(spec: &SlotSpec) -> Result<Slot<'_>> {
     })
 }
 
-fn source(spec: &SourceSpec) -> Result<Source<'_>> {
-    Ok(Source {
+fn source(spec: &SourceSpec) -> Result<UncheckedSource<'_>> {
+    Ok(UncheckedSource {
         at: 0,
         resource: Some(text(&spec.resource)),
         rate: Some(number("rate", spec.rate, 1)?),

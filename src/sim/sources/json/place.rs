@@ -9,8 +9,8 @@ use crate::support::Error;
 use crate::support::text::{position, printable};
 
 /// A path of keys shows at most so many of them, each with at most so many characters.
-const MOST_STEPS: usize = 8;
-const LONGEST_KEY: usize = 40;
+const MAX_STEPS: usize = 8;
+const MAX_KEY: usize = 40;
 
 /// The text of a scenario, for naming places in it by their offsets.
 #[derive(Clone, Copy)]
@@ -61,16 +61,14 @@ fn keys_to(text: &str, at: usize) -> String {
             (Token::OpenBrace, _) if scanner.token_start() < at => steps.push(Step::Object(None)),
             (Token::OpenBracket, _) if scanner.token_start() < at => steps.push(Step::List(0)),
             (Token::CloseBrace | Token::CloseBracket, _) => drop(steps.pop()),
-            (Token::String(word), Some(Step::Object(key @ None))) => {
-                *key = Some(word.chars().take(LONGEST_KEY).collect())
-            }
+            (Token::String(word), Some(Step::Object(key @ None))) => *key = Some(word.chars().take(MAX_KEY).collect()),
             (Token::Comma, Some(Step::Object(key))) => *key = None,
             (Token::Comma, Some(Step::List(index))) => *index += 1,
             _ => {}
         }
     }
     let mut path = String::new();
-    for step in steps.iter().take(MOST_STEPS) {
+    for step in steps.iter().take(MAX_STEPS) {
         // Writing to a string cannot fail.
         let _ = match step {
             Step::Object(None) => Ok(()),

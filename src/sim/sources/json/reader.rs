@@ -8,7 +8,7 @@ use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
 
 use super::place::Places;
-use super::remarks::Remarks;
+use super::remarks::FileRemarks;
 use crate::support::text::{grouped, printable, quoted};
 use crate::support::{Error, Result, did_you_mean, limits};
 
@@ -25,7 +25,7 @@ pub(super) struct Placed<T> {
 /// A string from the file, and its offset.
 pub(super) type Text<'a> = Placed<Cow<'a, str>>;
 
-/// Reads JSON value by value, and collects [`Remarks`] on what the game would ignore or refuse.
+/// Reads JSON value by value, and collects [`FileRemarks`] on what the game would ignore or refuse.
 pub(super) struct Reader<'a> {
     places: Places<'a>,
     scanner: Scanner<'a>,
@@ -33,7 +33,7 @@ pub(super) struct Reader<'a> {
     depth: usize,
     /// The keys so far, of all objects.
     pub keys_read: u64,
-    remarks: Remarks,
+    remarks: FileRemarks,
 }
 
 impl<'a> Reader<'a> {
@@ -52,12 +52,12 @@ impl<'a> Reader<'a> {
             peeked: None,
             depth: 0,
             keys_read: 0,
-            remarks: Remarks::default(),
+            remarks: FileRemarks::default(),
         }
     }
 
     /// Checks that nothing follows, and returns what was noticed on the way.
-    pub(super) fn finish(mut self) -> Result<Remarks> {
+    pub(super) fn finish(mut self) -> Result<FileRemarks> {
         if let Some(token) = self.next()? {
             return Err(self.unexpected("the end of the file", Some(token)));
         }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::place::Places;
 
-const MOST_WARNINGS: usize = 20;
+const MAX_WARNINGS: usize = 20;
 
 /// A span of the text, and what takes its place.
 pub(super) type Edit = (Range<usize>, String);
@@ -30,7 +30,7 @@ pub(super) fn refusal_warning(what: impl std::fmt::Display) -> String {
 
 /// The warnings and repairs collected while a file is read.
 #[derive(Default)]
-pub(super) struct Remarks {
+pub(super) struct FileRemarks {
     refusals: Warnings,
     others: Warnings,
     pub repairs: Vec<Edit>,
@@ -38,13 +38,13 @@ pub(super) struct Remarks {
     pub leniency: Option<(usize, String)>,
 }
 
-/// Messages with their offsets in the text. Each message is kept once, and only the first [`MOST_WARNINGS`] are.
+/// Messages with their offsets in the text. Each message is kept once, and only the first [`MAX_WARNINGS`] are.
 #[derive(Default)]
 struct Warnings(Vec<(usize, String)>);
 
 impl Warnings {
     fn add(&mut self, at: usize, message: impl FnOnce() -> String) {
-        if self.0.len() < MOST_WARNINGS {
+        if self.0.len() < MAX_WARNINGS {
             let message = message();
             if self.0.iter().all(|(_, earlier)| *earlier != message) {
                 self.0.push((at, message));
@@ -53,7 +53,7 @@ impl Warnings {
     }
 }
 
-impl Remarks {
+impl FileRemarks {
     /// Adds a warning about something that the game passes over in silence.
     pub(super) fn warn(&mut self, at: usize, message: impl FnOnce() -> String) {
         self.others.add(at, message);

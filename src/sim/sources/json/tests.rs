@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 use super::ScenarioFile;
 use crate::sim::engine::tests::runner;
 use crate::sim::engine::tests::strategies::{config, scenario};
-use crate::sim::engine::{Engine, Wanted};
+use crate::sim::engine::{Engine, RunOutputs};
 use crate::sim::model::{CellKind, Role, Rules, Scenario, Tile};
 use crate::sim::parameters::Choices;
 use crate::support::{Encoding, Error};
@@ -268,7 +268,7 @@ proptest! {
                 // What is accepted must be valid by the builder's checks, survive a round trip, and run alike on both engines.
                 prop_assert_eq!(&mutant.to_builder().build()?, &mutant);
                 prop_assert_eq!(&Scenario::from_json(mutant.to_json())?, &mutant);
-                let by_the_rules = runner(Engine::Reference).run_scenario(&mutant, 12, Wanted::TALLY).unwrap();
+                let by_the_rules = runner(Engine::Reference).run_scenario(&mutant, 12, RunOutputs::TALLY).unwrap();
                 prop_assert_eq!(mutant.run(12), by_the_rules.tally.into());
             }
             Err(error) => {

@@ -8,7 +8,7 @@ use crate::support::{Result, limits};
 type Number = Option<Placed<i32>>;
 
 /// Above four, so that the usual slip is reported with its cell's name.
-const MOST_SLOTS_READ: usize = 1_024;
+const MAX_SLOTS_READ: usize = 1_024;
 
 pub(super) const SCENARIO_KEYS: [&str; 6] = ["resources", "grid", "cells", "engine", "win", OWN_SECTION];
 pub(super) const CELL_KEYS: [&str; 6] = ["id", "kind", "x", "y", "slots", "sources"];
@@ -23,8 +23,8 @@ pub(super) fn section_keys(section: &str) -> Vec<&'static str> {
 
 pub(super) struct UncheckedScenario<'a> {
     pub resources: Option<Vec<Text<'a>>>,
-    pub grid: Option<Grid>,
-    pub cells: Option<Vec<Cell<'a>>>,
+    pub grid: Option<UncheckedGrid>,
+    pub cells: Option<Vec<UncheckedCell<'a>>>,
     pub rules: Rules,
     pub ticks: u32,
     pub required_cells: Vec<Text<'a>>,
@@ -32,7 +32,7 @@ pub(super) struct UncheckedScenario<'a> {
 }
 
 #[derive(Default)]
-pub(super) struct Grid {
+pub(super) struct UncheckedGrid {
     pub at: usize,
     pub width: Number,
     pub height: Number,
@@ -40,17 +40,17 @@ pub(super) struct Grid {
 }
 
 #[derive(Default)]
-pub(super) struct Cell<'a> {
+pub(super) struct UncheckedCell<'a> {
     pub at: usize,
     pub id: Option<Text<'a>>,
     pub kind: Option<Text<'a>>,
     pub position: [i32; 2],
-    pub slots: Vec<Slot<'a>>,
-    pub sources: Vec<Source<'a>>,
+    pub slots: Vec<UncheckedSlot<'a>>,
+    pub sources: Vec<UncheckedSource<'a>>,
 }
 
 #[derive(Default)]
-pub(super) struct Slot<'a> {
+pub(super) struct UncheckedSlot<'a> {
     pub at: usize,
     pub resource: Option<Text<'a>>,
     pub role: Option<Text<'a>>,
@@ -59,7 +59,7 @@ pub(super) struct Slot<'a> {
 }
 
 #[derive(Default)]
-pub(super) struct Source<'a> {
+pub(super) struct UncheckedSource<'a> {
     pub at: usize,
     pub resource: Option<Text<'a>>,
     pub rate: Number,
@@ -115,11 +115,11 @@ impl<'a> UncheckedScenario<'a> {
                 return Ok(());
             };
             let value = match parameter.domain {
-                Domain::Switch => reader.switch(key)?.map(Value::Switch),
+                Domain::Bool => reader.switch(key)?.map(Value::Bool),
                 _ => reader
                     .integer(key, 0)?
                     .filter(|number| number.value > 0)
-                    .map(|number| Value::Whole(number.value.into())),
+                    .map(|number| Value::Int64(number.value.into())),
             };
             (parameter.set)(&mut parameters, value.unwrap_or_else(|| default(parameter)));
             Ok(())
@@ -150,13 +150,13 @@ fn coordinate(reader: &mut Reader<'_>, key: &str, position: &mut [i32; 2]) -> Re
     Ok(())
 }
 
-fn grid(reader: &mut Reader<'_>) -> Result<Option<Grid>> {
+fn grid(reader: &mut Reader<'_>) -> Result<Option<UncheckedGrid>> {
     let rock = |reader: &mut Reader<'_>| {
         let mut value = [0; 2];
         let at = reader.object("a rock", &["x", "y"], |reader, key| coordinate(reader, key, &mut value))?;
         Ok(at.map(|at| Placed { value, at }))
     };
-    let mut grid = Grid::default();
+    let mut grid = UncheckedGrid::default();
     let at = reader.object("\"grid\"", &["width", "height", "rocks"], |reader, key| {
         match key {
             "width" => grid.width = reader.integer(key, 0)?,
@@ -165,26 +165,26 @@ fn grid(reader: &mut Reader<'_>) -> Result<Option<Grid>> {
         }
         Ok(())
     })?;
-    Ok(at.map(|at| Grid { at, ..grid }))
+    Ok(at.map(|at| UncheckedGrid { at, ..grid }))
 }
 
-fn cell<'a>(reader: &mut Reader<'a>) -> Result<Option<Cell<'a>>> {
-    let mut cell = Cell::default();
+fn cell<'a>(reader: &mut Reader<'a>) -> Result<Option<UncheckedCell<'a>>> {
+    let mut cell = UncheckedCell::default();
     let at = reader.object("a cell", &CELL_KEYS, |reader, key| {
         match key {
             "id" => cell.id = reader.text(key)?,
             "kind" => cell.kind = reader.text(key)?,
-            "slots" => cell.slots = reader.list(key, MOST_SLOTS_READ, slot)?.unwrap_or_default(),
-            "sources" => cell.sources = reader.list(key, limits::SOURCES_IN_A_CELL, source)?.unwrap_or_default(),
+            "slots" => cell.slots = reader.list(key, MAX_SLOTS_READ, slot)?.unwrap_or_default(),
+            "sources" => cell.sources = reader.list(key, limits::SOURCES_PER_CELL, source)?.unwrap_or_default(),
             _ => coordinate(reader, key, &mut cell.position)?,
         }
         Ok(())
     })?;
-    Ok(at.map(|at| Cell { at, ..cell }))
+    Ok(at.map(|at| UncheckedCell { at, ..cell }))
 }
 
-fn slot<'a>(reader: &mut Reader<'a>) -> Result<Option<Slot<'a>>> {
-    let mut slot = Slot::default();
+fn slot<'a>(reader: &mut Reader<'a>) -> Result<Option<UncheckedSlot<'a>>> {
+    let mut slot = UncheckedSlot::default();
     let at = reader.object("a slot", &SLOT_KEYS, |reader, key| {
         match key {
             "resource" => slot.resource = reader.text(key)?,
@@ -194,11 +194,11 @@ fn slot<'a>(reader: &mut Reader<'a>) -> Result<Option<Slot<'a>>> {
         }
         Ok(())
     })?;
-    Ok(at.map(|at| Slot { at, ..slot }))
+    Ok(at.map(|at| UncheckedSlot { at, ..slot }))
 }
 
-fn source<'a>(reader: &mut Reader<'a>) -> Result<Option<Source<'a>>> {
-    let mut source = Source::default();
+fn source<'a>(reader: &mut Reader<'a>) -> Result<Option<UncheckedSource<'a>>> {
+    let mut source = UncheckedSource::default();
     let at = reader.object("a source", &SOURCE_KEYS, |reader, key| {
         match key {
             "resource" => source.resource = reader.text(key)?,
@@ -207,5 +207,5 @@ fn source<'a>(reader: &mut Reader<'a>) -> Result<Option<Source<'a>>> {
         }
         Ok(())
     })?;
-    Ok(at.map(|at| Source { at, ..source }))
+    Ok(at.map(|at| UncheckedSource { at, ..source }))
 }

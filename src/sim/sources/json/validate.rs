@@ -7,8 +7,7 @@ use foldhash::HashMap;
 
 use super::place::Places;
 use super::reader::{Placed, Text};
-use super::unchecked;
-use super::unchecked::UncheckedScenario;
+use super::unchecked::{UncheckedCell, UncheckedGrid, UncheckedScenario, UncheckedSlot, UncheckedSource};
 use crate::sim::model::{Cell, CellKind, Resource, Role, SLOTS, Scenario, Slot, Source, Tile, Win};
 use crate::support::text::quoted;
 use crate::support::{Error, Result, did_you_mean, refuse};
@@ -27,7 +26,7 @@ pub(super) fn scenario(unchecked: &UncheckedScenario<'_>, places: Option<Places<
         refuse!("\"cells\" is missing or empty; expected a list of cells")
     };
 
-    let mut checker = Checker { places, ..Checker::default() };
+    let mut checker = Validator { places, ..Validator::default() };
     for name in resources {
         checker.resources.add("resource name", name).map_err(|message| checker.error(name.at, message))?;
     }
@@ -79,7 +78,7 @@ impl<'a> Names<'a> {
 }
 
 #[derive(Default)]
-struct Checker<'a> {
+struct Validator<'a> {
     places: Option<Places<'a>>,
     resources: Names<'a>,
     ids: Names<'a>,
@@ -91,7 +90,7 @@ struct Checker<'a> {
     cell: Option<&'a str>,
 }
 
-impl<'a> Checker<'a> {
+impl<'a> Validator<'a> {
     fn error(&self, at: usize, message: impl Display) -> Error {
         let message = self.cell.map_or_else(|| message.to_string(), |id| format!("cell {}: {message}", quoted(id)));
         match self.places {
@@ -130,7 +129,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Returns the distinct rocks.
-    fn grid(&mut self, grid: &unchecked::Grid) -> Result<Vec<Tile>> {
+    fn grid(&mut self, grid: &UncheckedGrid) -> Result<Vec<Tile>> {
         let side = |key, number: Option<_>| match number {
             Some(number) => self.at_least_one(key, number),
             None => Err(self.error(grid.at, format_args!("the grid's \"{key}\" is missing; expected at least 1"))),
@@ -149,7 +148,7 @@ impl<'a> Checker<'a> {
         Ok(rocks)
     }
 
-    fn cell(&mut self, cell: &'a unchecked::Cell<'_>) -> Result<Cell> {
+    fn cell(&mut self, cell: &'a UncheckedCell<'_>) -> Result<Cell> {
         let at = cell.at;
         self.cell = None;
         let id = cell.id.as_ref().ok_or_else(|| self.error(at, "the cell's \"id\" is missing; expected some text"))?;
@@ -176,7 +175,7 @@ impl<'a> Checker<'a> {
         Ok(Cell { id: id.value.to_string(), tile, kind, slots, sources })
     }
 
-    fn slots(&self, cell: &unchecked::Cell<'_>, kind: CellKind) -> Result<ArrayVec<Slot, SLOTS>> {
+    fn slots(&self, cell: &UncheckedCell<'_>, kind: CellKind) -> Result<ArrayVec<Slot, SLOTS>> {
         let fewest = usize::from(!kind.is_myco());
         let count = cell.slots.len();
         if !(fewest..=SLOTS).contains(&count) {
@@ -197,7 +196,7 @@ impl<'a> Checker<'a> {
         Ok(slots)
     }
 
-    fn slot(&self, slot: &unchecked::Slot<'_>) -> Result<Slot> {
+    fn slot(&self, slot: &UncheckedSlot<'_>) -> Result<Slot> {
         let resource = self.resource(slot.at, slot.resource.as_ref())?;
         let role =
             slot.role.as_ref().map_or(Ok(Role::AcceptOnly), |role| self.word("role", role, &Role::ALL, Role::name))?;
@@ -210,7 +209,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn source(&self, source: &unchecked::Source<'_>, slots: &[Slot]) -> Result<Source> {
+    fn source(&self, source: &UncheckedSource<'_>, slots: &[Slot]) -> Result<Source> {
         let resource = self.resource(source.at, source.resource.as_ref())?;
         let slot = slots.iter().position(|slot| slot.resource == resource).ok_or_else(|| {
             let name = quoted(self.resources.in_order[usize::from(resource)]);

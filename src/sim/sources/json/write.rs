@@ -90,8 +90,8 @@ fn write_cell(text: &mut String, cell: &Cell, names: &[String]) -> fmt::Result {
 impl From<Value> for Json {
     fn from(value: Value) -> Self {
         match value {
-            Value::Whole(number) => number.into(),
-            Value::Switch(on) => on.into(),
+            Value::Int64(number) => number.into(),
+            Value::Bool(on) => on.into(),
             Value::Share(_) | Value::RandomSource(_) | Value::Layout(_) | Value::Simulator(_) => {
                 value.to_string().into()
             }

@@ -16,7 +16,7 @@ use wide::u8x16;
 use crate::support::{Error, Result, lookup};
 
 /// The most lanes in any back end.
-pub(in crate::sim::engine) const MOST_LANES: usize = 64;
+pub(in crate::sim::engine) const MAX_LANES: usize = 64;
 
 /// A byte for each of [`Self::LANES`] scenarios. A *mask* has all bits of a lane set or all clear.
 ///

@@ -19,7 +19,7 @@ pub(super) struct SlotAllowance {
 
 /// Each slot's allowance, with the rules laid out as vectors to match the [`Stock`].
 #[derive(Default)]
-pub(super) struct Allowances {
+pub(super) struct ComponentAllowances {
     slots: Vec<SlotAllowance>,
     kept: u8x16,
     desired: u8x16,
@@ -32,7 +32,7 @@ fn interleaved(even: u8x16, odd: u8x16) -> [u8x16; 2] {
     [u8x16::interleave_low(even, odd), u8x16::interleave_high(even, odd)]
 }
 
-impl Allowances {
+impl ComponentAllowances {
     pub(super) fn restart(&mut self, cells: usize, rules: &ByteRules) {
         self.slots.resize((cells * SLOTS).next_multiple_of(16), SlotAllowance::default());
         self.kept = by_role(1, rules.reserve);

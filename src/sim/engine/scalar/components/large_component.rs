@@ -5,18 +5,18 @@ use std::ops::Range;
 use bytemuck::cast;
 use wide::{f32x4, u32x4};
 
-use super::allowances::Allowances;
-use super::components::Component;
-use super::meter::Meter;
+use super::allowances::ComponentAllowances;
+use super::meter::ComponentMeter;
 use super::ranking::{NO_OFFER, OfferGroup, decode, lowest};
+use super::split::Component;
 use super::stock::Stock;
 use crate::sim::engine::bytes::ByteRules;
 use crate::sim::engine::run_log::RunLog;
-use crate::sim::engine::scalar::offer_queue::{Key, OfferQueue, SwapRound};
+use crate::sim::engine::scalar::offer_queue::{OfferQueue, RankKey, SwapRound};
 use crate::sim::model::SLOTS;
 
 /// A key is an offer's rank, with its edge put in before the offer's position.
-impl Key for u64 {
+impl RankKey for u64 {
     const NONE: Self = Self::MAX;
 
     fn edge(self) -> usize {
@@ -31,7 +31,7 @@ fn key(rank: u32, edge: usize) -> u64 {
 }
 
 /// Two cells that may swap, and their offers.
-struct Edge {
+struct ComponentEdge {
     cells: [u32; 2],
     /// The edge's part of the component's offer groups. Their slots are numbered across just the two cells.
     groups: Range<u32>,
@@ -42,11 +42,11 @@ struct Edge {
 /// The edges and offers of a component that is too large for a `SmallComponent`.
 #[derive(Default)]
 pub(super) struct LargeComponent {
-    edges: Vec<Edge>,
+    edges: Vec<ComponentEdge>,
     offers: Vec<OfferGroup>,
     /// The ranks of each group of `offers` in this round.
     ranks: Vec<f32x4>,
-    allowances: Allowances,
+    allowances: ComponentAllowances,
     queue: OfferQueue<u64>,
 }
 
@@ -61,7 +61,7 @@ impl LargeComponent {
             let local =
                 |slot: u32| (slot % SLOTS as u32) as u8 + SLOTS as u8 * u8::from(slot / SLOTS as u32 == cells[1]);
             self.offers.extend(OfferGroup::list(offers, local));
-            self.edges.push(Edge { cells, groups: start..self.offers.len() as u32, last_used: 0 });
+            self.edges.push(ComponentEdge { cells, groups: start..self.offers.len() as u32, last_used: 0 });
             self.queue.add_edge(cells);
         }
         self.ranks.resize(self.offers.len(), f32x4::splat(NO_OFFER));
@@ -73,7 +73,7 @@ impl LargeComponent {
         max_swap: u8,
         stock: &mut Stock,
         run_log: &mut RunLog,
-        meter: Option<&mut Meter>,
+        meter: Option<&mut ComponentMeter>,
     ) -> u64 {
         let Self { edges, offers, ranks, allowances, queue } = self;
         allowances.start_round(stock);
@@ -86,19 +86,19 @@ impl LargeComponent {
 
 /// One swap round of a large component, as the [`OfferQueue`] drives it.
 struct ComponentRound<'a> {
-    edges: &'a mut [Edge],
+    edges: &'a mut [ComponentEdge],
     offers: &'a [OfferGroup],
     ranks: &'a mut [f32x4],
-    allowances: &'a mut Allowances,
+    allowances: &'a mut ComponentAllowances,
     stock: &'a mut Stock,
     run_log: &'a mut RunLog,
-    meter: Option<&'a mut Meter>,
+    meter: Option<&'a mut ComponentMeter>,
     max_swap: u8,
     swaps: u64,
 }
 
 impl SwapRound for ComponentRound<'_> {
-    type Key = u64;
+    type RankKey = u64;
 
     #[inline(always)]
     fn open(&mut self, at: usize) -> u64 {
@@ -144,7 +144,7 @@ impl SwapRound for ComponentRound<'_> {
     }
 }
 
-impl Edge {
+impl ComponentEdge {
     fn groups(&self) -> Range<usize> {
         self.groups.start as usize..self.groups.end as usize
     }

@@ -1,10 +1,10 @@
 //! Counts for the measures of a component. It is told of offers and swaps, and looks at the stock around a tick.
 
-use super::components::Component;
+use super::split::Component;
 use crate::sim::engine::Sum;
 use crate::sim::engine::bytes::ByteRules;
 use crate::sim::engine::measuring::{
-    CellMemory, DEAD_LOOP_TICKS, MeasureLog, QUICK_REPAIR, REACTIONS_THAT_REPAIR, Streaks, Sums, nearly_full,
+    CellMemory, DEAD_LOOP_TICKS, MeasureLog, MeasureSums, QUICK_REPAIR, REACTIONS_THAT_REPAIR, Streaks, nearly_full,
 };
 use crate::sim::model::{PRODUCT_CAPACITY, SLOTS};
 
@@ -19,7 +19,7 @@ struct CellTick {
 
 /// The measures' part of a stepper.
 #[derive(Default)]
-pub(super) struct Meter {
+pub(super) struct ComponentMeter {
     needs: usize,
     /// The stock from which each slot is nearly full, and the most at which a need is not hoarded.
     nearly_full: [u8; SLOTS],
@@ -33,7 +33,7 @@ pub(super) struct Meter {
     swaps: Vec<(usize, u8)>,
 }
 
-impl Meter {
+impl ComponentMeter {
     /// Starts on a component whose cells have so many needs, and lists its edges in `log`.
     pub(super) fn restart(&mut self, component: &Component, needs: usize, rules: &ByteRules, log: &mut MeasureLog) {
         self.needs = needs;
@@ -105,7 +105,7 @@ impl Meter {
 
     /// Takes in a cell's tick, but for its swaps.
     #[inline]
-    fn review(&mut self, cell: usize, stock: &[u8], reacted: bool, streaks: &mut Streaks, sums: &mut Sums) {
+    fn review(&mut self, cell: usize, stock: &[u8], reacted: bool, streaks: &mut Streaks, sums: &mut MeasureSums) {
         let needs = &stock[1..];
         let is_unmet = !reacted & needs.contains(&0);
         let is_efficient = |&(&stock, &limit): &(&u8, &u8)| (stock < limit) & (reacted | (stock > 0));

@@ -1,24 +1,24 @@
 //! The scalar path for compact boards: independent components, cycle skipping and a memo.
 
 mod allowances;
-mod components;
 mod large_component;
 mod memo;
 mod meter;
 mod ranking;
 mod small_component;
+mod split;
 mod stepper;
 mod stock;
 
-pub(in crate::sim::engine) use small_component::MOST_SMALL_OFFERS;
+pub(in crate::sim::engine) use small_component::MAX_SMALL_OFFERS;
 
 use crate::sim::engine::bytes::ByteRules;
 use crate::sim::engine::tally_builder::TallyBuilder;
 use crate::sim::engine::{CellEnd, Job, Run, Simd};
 use crate::sim::model::{CompactBoard, NO_RESOURCE, SLOTS};
 use crate::support::Stop;
-use components::{Component, Components, Member};
-use memo::{Histories, Memo};
+use memo::{Histories, Memo, MemoKey};
+use split::{Component, Components, Member};
 use stepper::{ComponentEnd, Stepper};
 
 /// Runs compact boards one at a time, component by component.
@@ -32,17 +32,17 @@ pub(in crate::sim::engine) struct CompactEngine {
     /// Whether the memo keeps histories. They take up room, so they are only kept once a board fills the event buffer,
     /// or is likely to.
     keeps_histories: bool,
-    /// The board at each reading. Only the first `reached` are still wanted; at the others too many cells are strained.
-    readings: Vec<BoardReading>,
+    /// The board at each scoring point. Only the first `reached` are still wanted; at the others too many cells are strained.
+    points: Vec<PointResult>,
     reached: usize,
     /// This board's memo entries with their numbers of copies, and the histories of its other components.
     remembered: Vec<(usize, u32)>,
     stepped: Histories,
 }
 
-/// A board at one reading, as far as its components have been added.
+/// A board at one scoring point, as far as its components have been added.
 #[derive(Default)]
-struct BoardReading {
+struct PointResult {
     tally_builder: TallyBuilder,
     /// Empty unless they are wanted.
     ends: Vec<CellEnd>,
@@ -50,7 +50,7 @@ struct BoardReading {
     loner: ([u8; SLOTS], u64),
 }
 
-impl BoardReading {
+impl PointResult {
     /// Adds so many `copies` of a component. Returns whether the board still has few enough strained cells.
     #[inline(always)]
     fn add(
@@ -70,7 +70,7 @@ impl BoardReading {
                 *end = CellEnd::new(&board.cells[member.cell as usize], member.resources, stock, log.strain);
             }
         }
-        self.tally_builder.tally.strained_cells <= job.wanted.most_strained
+        self.tally_builder.tally.strained_cells <= job.outputs.max_strained
     }
 }
 
@@ -83,14 +83,14 @@ impl CompactEngine {
             memo: Memo::default(),
             memo_job: None,
             keeps_histories: false,
-            readings: Vec::new(),
+            points: Vec::new(),
             reached: 0,
             remembered: Vec::new(),
             stepped: Histories::default(),
         }
     }
 
-    /// Runs a board, and returns how many of the job's readings it reached before it was abandoned.
+    /// Runs a board, and returns how many of the job's scoring points it reached before it was abandoned.
     pub(in crate::sim::engine) fn run(
         &mut self,
         job: &Job,
@@ -109,8 +109,8 @@ impl CompactEngine {
         }
 
         self.run_components(job, byte_rules, board, stop);
-        let overflows = |reading: &BoardReading| reading.tally_builder.buffer_overflows();
-        if !self.keeps_histories && self.readings[..self.reached].iter().any(overflows) {
+        let overflows = |point: &PointResult| point.tally_builder.buffer_overflows();
+        if !self.keeps_histories && self.points[..self.reached].iter().any(overflows) {
             self.keeps_histories = true;
             if !self.remembered.is_empty() {
                 self.memo.clear();
@@ -120,9 +120,9 @@ impl CompactEngine {
         self.reached
     }
 
-    /// Returns the result at a reading that the last run reached, or `None` if that needs a replay.
-    pub(in crate::sim::engine) fn result(&mut self, reading: usize) -> Option<Run<&[CellEnd]>> {
-        let BoardReading { tally_builder, ends, .. } = &mut self.readings[reading];
+    /// Returns the result at a scoring point that the last run reached, or `None` if that needs a replay.
+    pub(in crate::sim::engine) fn result(&mut self, point: usize) -> Option<Run<&[CellEnd]>> {
+        let PointResult { tally_builder, ends, .. } = &mut self.points[point];
         let remembered =
             self.remembered.iter().map(|&(entry, copies)| (&self.memo.histories.as_slice()[entry], copies));
         let histories = remembered.chain(self.stepped.as_slice().iter().map(|history| (history, 1)));
@@ -145,14 +145,14 @@ impl CompactEngine {
         }
     }
 
-    /// Adds all the board's cells to its readings.
+    /// Adds all the board's cells to its scoring points.
     fn run_components(&mut self, job: &Job, byte_rules: &ByteRules, board: &CompactBoard, stop: &Stop) {
         self.components.analyse(job, byte_rules, board);
-        self.reached = job.readings.len();
-        self.readings.resize_with(self.reached, BoardReading::default);
-        for (taken, &reading) in self.readings.iter_mut().zip(job.readings.iter()) {
-            taken.tally_builder.restart(job, reading, self.components.touching_pairs);
-            taken.ends.resize(if job.wanted.cell_ends { board.cells.len() } else { 0 }, CellEnd::default());
+        self.reached = job.points.len();
+        self.points.resize_with(self.reached, PointResult::default);
+        for (taken, &point) in self.points.iter_mut().zip(job.points.iter()) {
+            taken.tally_builder.restart(job, point, self.components.touching_pairs);
+            taken.ends.resize(if job.outputs.cell_ends { board.cells.len() } else { 0 }, CellEnd::default());
         }
         self.remembered.clear();
         self.stepped.clear();
@@ -168,15 +168,15 @@ impl CompactEngine {
         while self.reached > 0 && self.components.next(&mut self.component) {
             self.reached = self.run_component(job, byte_rules, board, 1, stop);
         }
-        for reading in self.readings[..self.reached].iter_mut().filter(|_| job.wanted.cell_ends) {
-            let (stock, strain) = reading.loner;
+        for point in self.points[..self.reached].iter_mut().filter(|_| job.outputs.cell_ends) {
+            let (stock, strain) = point.loner;
             for cell in self.components.loner_cells() {
-                reading.ends[cell] = CellEnd::new(&board.cells[cell], board.cells[cell].resources, stock, strain);
+                point.ends[cell] = CellEnd::new(&board.cells[cell], board.cells[cell].resources, stock, strain);
             }
         }
     }
 
-    /// Runs the current component, or finds it in the memo, and adds `copies` of it to the board's readings. Returns
+    /// Runs the current component, or finds it in the memo, and adds `copies` of it to the board's scoring points. Returns
     /// how many of those the board still reaches.
     fn run_component(
         &mut self,
@@ -191,34 +191,34 @@ impl CompactEngine {
             return 0;
         };
         self.remembered.push((position, copies));
-        let fails = |(at, reading): (usize, &mut BoardReading)| {
-            !reading.add(&self.component, &self.memo.reading(position, at, job.readings.len()), copies, job, board)
+        let fails = |(at, point): (usize, &mut PointResult)| {
+            !point.add(&self.component, &self.memo.point(position, at, job.points.len()), copies, job, board)
         };
-        self.readings[..self.reached].iter_mut().enumerate().position(fails).unwrap_or(self.reached)
+        self.points[..self.reached].iter_mut().enumerate().position(fails).unwrap_or(self.reached)
     }
 
     /// Does the same for a component that is too large for the memo.
     fn step_component(&mut self, job: &Job, byte_rules: &ByteRules, board: &CompactBoard, stop: &Stop) -> usize {
         self.stepper.start(&self.component, job, byte_rules);
-        let fails = |(at, reading): (usize, &mut BoardReading)| {
-            let most_strained = job.wanted.most_strained - reading.tally_builder.tally.strained_cells;
-            let end = self.stepper.run_to(at, job, most_strained, stop);
-            !end.is_some_and(|end| reading.add(&self.component, &end, 1, job, board))
+        let fails = |(at, point): (usize, &mut PointResult)| {
+            let max_strained = job.outputs.max_strained - point.tally_builder.tally.strained_cells;
+            let end = self.stepper.run_to(at, job, max_strained, stop);
+            !end.is_some_and(|end| point.add(&self.component, &end, 1, job, board))
         };
-        let reached = self.readings[..self.reached].iter_mut().enumerate().position(fails).unwrap_or(self.reached);
+        let reached = self.points[..self.reached].iter_mut().enumerate().position(fails).unwrap_or(self.reached);
         self.stepped.push(self.stepper.history());
         reached
     }
 
-    /// Runs the current component through all readings, and returns its position in the memo, or `None` after a stop.
-    fn remember(&mut self, key: memo::Key, job: &Job, byte_rules: &ByteRules, stop: &Stop) -> Option<usize> {
+    /// Runs the current component through all scoring points, and returns its position in the memo, or `None` after a stop.
+    fn remember(&mut self, key: MemoKey, job: &Job, byte_rules: &ByteRules, stop: &Stop) -> Option<usize> {
         self.stepper.start(&self.component, job, byte_rules);
-        for reading in 0..job.readings.len() {
-            let Some(end) = self.stepper.run_to(reading, job, u32::MAX, stop) else {
+        for point in 0..job.points.len() {
+            let Some(end) = self.stepper.run_to(point, job, u32::MAX, stop) else {
                 self.memo.clear();
                 return None;
             };
-            self.memo.add_reading(&end);
+            self.memo.add_point(&end);
         }
         Some(self.memo.insert(key, self.keeps_histories.then_some(self.stepper.history())))
     }
@@ -228,6 +228,5 @@ impl CompactEngine {
 /// cell that swaps in several rounds logs more.
 fn is_likely_to_overflow(job: &Job) -> bool {
     let events = 5 * u64::from(job.rules.swap_rounds.min(2)) * u64::from(job.form.cells);
-    job.wanted.buffered
-        && job.readings.iter().any(|reading| events * u64::from(reading.ticks) > reading.event_capacity.into())
+    job.outputs.buffered && job.points.iter().any(|point| events * u64::from(point.ticks) > point.event_capacity.into())
 }

@@ -9,7 +9,7 @@ use bytemuck::cast;
 use wide::{f32x4, u8x16, u32x4};
 
 use super::allowances::SlotAllowance;
-use super::components::Offer;
+use super::split::PossibleOffer;
 use crate::sim::model::SLOTS;
 
 /// The rank that stands for no offer. It is above every real one.
@@ -29,7 +29,7 @@ pub(super) struct OfferGroup {
 
 impl OfferGroup {
     /// Splits offers into groups of four. `renumber` brings a slot's number into a byte.
-    pub(super) fn list(offers: &[Offer], renumber: impl Fn(u32) -> u8) -> impl Iterator<Item = Self> {
+    pub(super) fn list(offers: &[PossibleOffer], renumber: impl Fn(u32) -> u8) -> impl Iterator<Item = Self> {
         let is_need = |slot: u32| u8::from(!(slot as usize).is_multiple_of(SLOTS));
         offers.chunks(4).zip((0u8..=u8::MAX).step_by(4)).map(move |(offers, first)| {
             let mut group = Self::default();

@@ -10,8 +10,8 @@
 //!
 //! All that is called within a round is `#[inline(always)]`, as only inlined code gets the back end's instructions.
 
-use super::components::{Component, Offer};
-use super::meter::Meter;
+use super::meter::ComponentMeter;
+use super::split::{Component, PossibleOffer};
 use super::stock::Stock;
 use crate::sim::engine::bytes::ByteRules;
 use crate::sim::engine::lanes::WordVector;
@@ -20,8 +20,8 @@ use crate::sim::model::SLOTS;
 
 /// An offer's position and a slot's number must each fit a byte. The cost of a swap grows with the offers, and at this
 /// many it is close to that of a `LargeComponent`.
-pub(in crate::sim::engine) const MOST_SMALL_OFFERS: usize = 256;
-const MOST_CELLS: usize = 256 / SLOTS;
+pub(in crate::sim::engine) const MAX_SMALL_OFFERS: usize = 256;
+const MAX_CELLS: usize = 256 / SLOTS;
 
 /// An offer's word has the slots that pay, give, take and want, from the low byte up. These are the two that receive.
 const RECEIVING: u32 = 0xFFFF_0000;
@@ -44,9 +44,9 @@ struct OfferVector<V> {
     slack: V,
 }
 
-/// The offers of a component that has at most [`MOST_SMALL_OFFERS`].
+/// The offers of a component that has at most [`MAX_SMALL_OFFERS`].
 pub(super) struct SmallComponent<V> {
-    offers: Vec<Offer>,
+    offers: Vec<PossibleOffer>,
     vectors: Vec<OfferVector<V>>,
     /// For each offer a row like `vectors`, which says how carrying it out changes the slack: `!CLOSE` in the slots
     /// whose allowance it uses, and all bits in the offers on its edge.
@@ -61,7 +61,7 @@ fn is_product(slot: u32) -> bool {
 
 /// Returns a vector with a word for each of these offers, and `padding` in all other bytes.
 #[inline(always)]
-fn words<V: WordVector>(offers: &[Offer], padding: u8, word: impl Fn(usize, &Offer) -> [u8; 4]) -> V {
+fn words<V: WordVector>(offers: &[PossibleOffer], padding: u8, word: impl Fn(usize, &PossibleOffer) -> [u8; 4]) -> V {
     let mut vector = V::splat(padding);
     for (at, (bytes, offer)) in vector.bytes_mut().as_chunks_mut().0.iter_mut().zip(offers).enumerate() {
         *bytes = word(at, offer);
@@ -69,20 +69,20 @@ fn words<V: WordVector>(offers: &[Offer], padding: u8, word: impl Fn(usize, &Off
     vector
 }
 
-fn slots_of(offer: &Offer) -> [u8; 4] {
+fn slots_of(offer: &PossibleOffer) -> [u8; 4] {
     [offer.pays, offer.gives, offer.takes, offer.wants].map(|slot| slot as u8)
 }
 
 impl<V: WordVector> OfferVector<V> {
     /// `first` is the position of the first of these offers.
     #[inline(always)]
-    fn new(offers: &[Offer], first: usize, rules: &ByteRules) -> Self {
-        let limits = |_, offer: &Offer| {
+    fn new(offers: &[PossibleOffer], first: usize, rules: &ByteRules) -> Self {
+        let limits = |_, offer: &PossibleOffer| {
             let kept = |slot| if is_product(slot) { 1 } else { rules.reserve };
             let full = if takes_any_payment(offer, rules) { u8::MAX } else { rules.capacity };
             [kept(offer.pays), kept(offer.gives), !full, !rules.desired]
         };
-        let fixed = |at, offer: &Offer| {
+        let fixed = |at, offer: &PossibleOffer| {
             let top_bit = |is_set: bool| u8::from(is_set) << 7;
             [!((first + at) as u8), top_bit(is_product(offer.pays)), top_bit(!is_product(offer.takes)), top_bit(true)]
         };
@@ -114,7 +114,7 @@ impl<V: WordVector> OfferVector<V> {
     }
 }
 
-fn takes_any_payment(offer: &Offer, rules: &ByteRules) -> bool {
+fn takes_any_payment(offer: &PossibleOffer, rules: &ByteRules) -> bool {
     rules.need_overflow || is_product(offer.takes)
 }
 
@@ -128,7 +128,7 @@ impl<V: WordVector> SmallComponent<V> {
     /// Takes in a component, unless it is too large. Returns whether it did.
     #[inline(always)]
     pub(super) fn load(&mut self, component: &Component, rules: &ByteRules) -> bool {
-        if component.offers.len() > MOST_SMALL_OFFERS || component.members.len() > MOST_CELLS {
+        if component.offers.len() > MAX_SMALL_OFFERS || component.members.len() > MAX_CELLS {
             return false;
         }
         self.offers.clone_from(&component.offers);
@@ -166,7 +166,7 @@ impl<V: WordVector> SmallComponent<V> {
         max_swap: u8,
         stock: &mut Stock,
         run_log: &mut RunLog,
-        mut meter: Option<&mut Meter>,
+        mut meter: Option<&mut ComponentMeter>,
     ) -> u64 {
         let mut best = V::splat(0);
         for vector in &mut self.vectors {
@@ -205,7 +205,7 @@ impl<V: WordVector> SmallComponent<V> {
     }
 
     #[inline(always)]
-    fn note_offers(&self, meter: &mut Meter) {
+    fn note_offers(&self, meter: &mut ComponentMeter) {
         for (vector, offers) in self.vectors.iter().zip(self.offers.chunks(Self::WORDS)) {
             let fitting = vector.slack.words_without_zero().top_bits();
             for (at, offer) in offers.iter().enumerate() {

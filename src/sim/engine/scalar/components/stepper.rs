@@ -2,10 +2,10 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::components::Component;
 use super::large_component::LargeComponent;
-use super::meter::Meter;
+use super::meter::ComponentMeter;
 use super::small_component::SmallComponent;
+use super::split::Component;
 use super::stock::Stock;
 use crate::sim::engine::bytes::ByteRules;
 use crate::sim::engine::history::History;
@@ -17,7 +17,7 @@ use crate::sim::model::SLOTS;
 use crate::sim::score::Counts;
 use crate::support::Stop;
 
-/// A component at a reading.
+/// A component at a scoring point.
 pub(super) struct ComponentEnd<'a> {
     pub at_marks: [Counts; 3],
     /// Both are by member, and may be longer.
@@ -31,11 +31,11 @@ pub(super) struct ComponentEnd<'a> {
 struct State {
     stock: Stock,
     /// `None` unless the measures are wanted.
-    meter: Option<Meter>,
+    meter: Option<ComponentMeter>,
 }
 
 impl EngineState for State {
-    const MOST_UNLOGGED_TICKS: u32 = u8::MAX as u32;
+    const MAX_UNLOGGED_TICKS: u32 = u8::MAX as u32;
     const HAS_CHEAP_SNAPSHOTS: bool = true;
 
     /// The meter writes into its log in every tick, so that is always up to date.
@@ -45,7 +45,7 @@ impl EngineState for State {
 
     fn take_snapshot(&mut self) {
         self.stock.take_snapshot();
-        self.meter.iter_mut().for_each(Meter::take_snapshot);
+        self.meter.iter_mut().for_each(ComponentMeter::take_snapshot);
     }
 }
 
@@ -53,9 +53,9 @@ impl EngineState for State {
 pub(super) trait Stepper: Send {
     fn start(&mut self, component: &Component, job: &Job, byte_rules: &ByteRules);
 
-    /// Runs on to the next of the job's readings, which has that position. Returns `None` if it gives up, as more than
-    /// `most_strained` cells are strained or `stop` asks it to.
-    fn run_to(&mut self, reading: usize, job: &Job, most_strained: u32, stop: &Stop) -> Option<ComponentEnd<'_>>;
+    /// Runs on to the next of the job's scoring points, which has that position. Returns `None` if it gives up, as more than
+    /// `max_strained` cells are strained or `stop` asks it to.
+    fn run_to(&mut self, point: usize, job: &Job, max_strained: u32, stop: &Stop) -> Option<ComponentEnd<'_>>;
 
     /// The history of the last component.
     fn history(&self) -> &History;
@@ -107,9 +107,9 @@ impl<V: WordVector> Stepper for ComponentStepper<V> {
         }
     }
 
-    fn run_to(&mut self, reading: usize, job: &Job, most_strained: u32, stop: &Stop) -> Option<ComponentEnd<'_>> {
-        self.run_log.head_for(reading);
-        pass!({ self.run_ticks(job.rules.swap_rounds, most_strained as usize, stop) }).continue_value()?;
+    fn run_to(&mut self, point: usize, job: &Job, max_strained: u32, stop: &Stop) -> Option<ComponentEnd<'_>> {
+        self.run_log.head_for(point);
+        pass!({ self.run_ticks(job.rules.swap_rounds, max_strained as usize, stop) }).continue_value()?;
         let at_marks = self.run_log.history.at_marks(self.run_log.tick);
         self.measures = self.run_log.measure_counts(job);
         let (logs, stock) = (self.run_log.cells.as_slice(), self.state.stock.cells());
@@ -122,17 +122,17 @@ impl<V: WordVector> Stepper for ComponentStepper<V> {
 }
 
 impl<V: WordVector> ComponentStepper<V> {
-    /// Runs up to the reading that the run is heading for, unless it gives up.
+    /// Runs up to the scoring point that the run is heading for, unless it gives up.
     #[inline(always)]
-    fn run_ticks(&mut self, swap_rounds: u32, most_strained: usize, stop: &Stop) -> ControlFlow<()> {
-        let may_give_up = most_strained < self.run_log.cells.len();
-        while !self.run_log.is_at_reading() {
+    fn run_ticks(&mut self, swap_rounds: u32, max_strained: usize, stop: &Stop) -> ControlFlow<()> {
+        let may_give_up = max_strained < self.run_log.cells.len();
+        while !self.run_log.is_at_point() {
             let counts = self.tick(swap_rounds);
             let State { stock, meter } = &self.state;
-            let equals_snapshot = stock.equals_snapshot() && meter.as_ref().is_none_or(Meter::equals_snapshot);
+            let equals_snapshot = stock.equals_snapshot() && meter.as_ref().is_none_or(ComponentMeter::equals_snapshot);
             self.run_log.end_tick(counts, equals_snapshot, may_give_up, &mut self.state);
             let strained = || self.run_log.cells.iter().filter(|log| log.strain > 0).count();
-            if (may_give_up && strained() > most_strained) || stop.is_requested() {
+            if (may_give_up && strained() > max_strained) || stop.is_requested() {
                 return ControlFlow::Break(());
             }
         }

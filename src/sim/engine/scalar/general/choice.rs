@@ -9,11 +9,11 @@ use super::picks;
 use super::picks::{Pick, Worth};
 use super::shortage::Surroundings;
 use super::sight::Sights;
-use crate::sim::engine::myco::{CAN_SUPPLY, CONTENDERS, Contender, IS_NEEDED, List, Rating, TRUSTED, Ties};
+use crate::sim::engine::myco::{CAN_SUPPLY, CONTENDERS, Contender, IS_NEEDED, MycoList, Rating, TRUSTED, Ties};
 use crate::sim::engine::{CellState, myco};
 use crate::sim::model::{Adjacency, Resource, Role, SLOTS, Scenario};
 
-/// The working memory of a [`ListRater`], which all mycos share.
+/// The working memory of a [`BitListRater`], which all mycos share.
 #[derive(Default)]
 pub(super) struct Chooser {
     /// The worth of each resource. It is the default for all but those in `noticed`.
@@ -23,7 +23,7 @@ pub(super) struct Chooser {
 }
 
 /// Rates and chooses lists for one myco, as the board stands.
-pub(super) struct ListRater<'a> {
+pub(super) struct BitListRater<'a> {
     chooser: &'a mut Chooser,
     ties: Ties,
     has_useful_neighbour: bool,
@@ -32,8 +32,8 @@ pub(super) struct ListRater<'a> {
 }
 
 /// A list as it is repaired.
-struct Candidate {
-    list: List,
+struct CandidateList {
+    list: MycoList,
     rating: Rating,
     /// `None` for the hint. Of equals, the rules keep the one that they rate first, which has the lower value here.
     pick: Option<Pick>,
@@ -48,7 +48,7 @@ impl Chooser {
         scenario: &Scenario,
         adjacency: &Adjacency,
         cells: &[CellState],
-    ) -> ListRater<'_> {
+    ) -> BitListRater<'_> {
         self.noticed.drain(..).for_each(|resource| self.worths[usize::from(resource)] = Worth::default());
         self.worths.resize(scenario.resources.len(), Worth::default());
         sights.for_each_weight(&around.sight, cells, |resource, weight| {
@@ -98,7 +98,7 @@ impl Chooser {
         let champion = around.ties.champion(&supply, |resource| self.worth(resource).weight);
         let has_useful_neighbour = adjacency.neighbours(around.cell).any(|cell| !cells[cell].slots.is_empty());
         let always_takes_hints = simulator.always_takes_hints();
-        ListRater { chooser: self, ties: around.ties, has_useful_neighbour, always_takes_hints, champion }
+        BitListRater { chooser: self, ties: around.ties, has_useful_neighbour, always_takes_hints, champion }
     }
 
     #[inline]
@@ -115,9 +115,9 @@ impl Chooser {
     }
 }
 
-impl ListRater<'_> {
+impl BitListRater<'_> {
     /// Repairs a list if it needs that, and returns it with its rating.
-    fn rate(&self, mut list: List) -> (List, Rating) {
+    fn rate(&self, mut list: MycoList) -> (MycoList, Rating) {
         let worth = |resource| self.chooser.worth(resource);
         if let Some(champion) = self.champion.filter(|_| !list.iter().any(|&resource| worth(resource).in_supply)) {
             myco::repair(
@@ -132,7 +132,7 @@ impl ListRater<'_> {
     }
 
     /// Returns the resources from which lists are picked, best first.
-    fn contenders(&mut self, hint: &List) -> ArrayVec<Resource, CONTENDERS> {
+    fn contenders(&mut self, hint: &MycoList) -> ArrayVec<Resource, CONTENDERS> {
         let Chooser { worths, noticed, contenders, .. } = &mut *self.chooser;
         let weight = |resource: Resource| worths[usize::from(resource)].weight;
         contenders.clear();
@@ -144,7 +144,7 @@ impl ListRater<'_> {
     }
 
     /// Returns the myco's choice and its rating: the best of the hint and of all picks of contenders.
-    pub(super) fn choose(&mut self, hint: &List) -> (List, Rating) {
+    pub(super) fn choose(&mut self, hint: &MycoList) -> (MycoList, Rating) {
         if !self.has_useful_neighbour {
             return Default::default();
         }
@@ -161,7 +161,7 @@ impl ListRater<'_> {
             return rated;
         }
         let to_beat = of_hint.as_ref().map_or_else(Rating::default, |&(_, rating)| rating);
-        let mut best = of_hint.map(|(list, rating)| Candidate { list, rating, pick: None });
+        let mut best = of_hint.map(|(list, rating)| CandidateList { list, rating, pick: None });
         let contenders = self.contenders(hint);
         if (1..SLOTS).contains(&contenders.len()) {
             self.challenge(&mut best, contenders.iter().copied().collect(), Pick::default());
@@ -175,11 +175,12 @@ impl ListRater<'_> {
     }
 
     /// Makes a list `best` if it beats the one there, and returns its rating.
-    fn challenge(&self, best: &mut Option<Candidate>, list: List, pick: Pick) -> Rating {
+    fn challenge(&self, best: &mut Option<CandidateList>, list: MycoList, pick: Pick) -> Rating {
         let (list, rating) = self.rate(list);
-        let challenger = Candidate { list, rating, pick: Some(pick) };
-        let tie = |of: &Candidate| Reverse((self.ties.of_list(&of.list, of.rating.score), of.pick));
-        let beats = |best: &Candidate| rating.cmp(&best.rating).then_with(|| tie(&challenger).cmp(&tie(best))).is_gt();
+        let challenger = CandidateList { list, rating, pick: Some(pick) };
+        let tie = |of: &CandidateList| Reverse((self.ties.of_list(&of.list, of.rating.score), of.pick));
+        let beats =
+            |best: &CandidateList| rating.cmp(&best.rating).then_with(|| tie(&challenger).cmp(&tie(best))).is_gt();
         if best.as_ref().is_none_or(beats) {
             *best = Some(challenger);
         }
@@ -187,9 +188,9 @@ impl ListRater<'_> {
     }
 
     /// Returns the myco's choice, if that is worth leaving its present list for.
-    pub(super) fn better_than(&mut self, myco: &CellState) -> Option<List> {
-        let (choice, rating) = self.choose(&List::new());
-        let present: List = myco.slots.iter().map(|slot| slot.resource).collect();
+    pub(super) fn better_than(&mut self, myco: &CellState) -> Option<MycoList> {
+        let (choice, rating) = self.choose(&MycoList::new());
+        let present: MycoList = myco.slots.iter().map(|slot| slot.resource).collect();
         let (present, present_rating) = if present.is_empty() { Default::default() } else { self.rate(present) };
         (!choice.is_empty() && choice != present && rating.is_worth_leaving(present_rating)).then_some(choice)
     }

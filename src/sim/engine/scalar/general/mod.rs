@@ -17,7 +17,7 @@ use crate::sim::engine::{CellState, Event, Observer, Run, TickEnd};
 use crate::sim::model::{Adjacency, CellKind, SLOTS, Scenario};
 use crate::sim::score::{Counts, FlowMeter, Score, Tally, marks, window};
 use masks::{SlotMasks, count_of_four, empty_slots};
-use myco::Mycos;
+use myco::MycoWatch;
 use swaps::SwapPhase;
 use win::WinCheck;
 use window::EventWindow;
@@ -31,7 +31,7 @@ pub(crate) struct GeneralEngine {
     last_active: Vec<u32>,
     masks: Vec<SlotMasks>,
     swap_phase: SwapPhase,
-    mycos: Mycos,
+    mycos: MycoWatch,
     events: EventWindow,
     win: WinCheck,
     counts: Counts,

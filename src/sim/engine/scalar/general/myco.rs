@@ -7,7 +7,7 @@ use super::masks::SlotMasks;
 use super::shortage::{Shortage, Surroundings};
 use super::sight::Sights;
 use crate::sim::engine::CellState;
-use crate::sim::engine::myco::{List, PATIENCE};
+use crate::sim::engine::myco::{MycoList, PATIENCE};
 use crate::sim::model::{Adjacency, Scenario};
 
 /// What one myco sees and remembers.
@@ -21,14 +21,14 @@ struct Myco {
     /// The tick in which the watch on `shortage` started, if there is one.
     watch: Option<u32>,
     /// The choice that it has made for this pass of the queue.
-    prepared: Option<List>,
+    prepared: Option<MycoList>,
     /// How often it has entered the queue in this pass.
     entries: usize,
 }
 
 /// All the mycos of a board, and the queue in which they apply their choices.
 #[derive(Default)]
-pub(super) struct Mycos {
+pub(super) struct MycoWatch {
     /// The mycos, in cell order.
     mycos: Vec<Myco>,
     /// Those that are to apply a choice, as positions in `mycos`.
@@ -39,7 +39,7 @@ pub(super) struct Mycos {
     chooser: Chooser,
 }
 
-impl Mycos {
+impl MycoWatch {
     /// Finds the scenario's mycos, and lets each make its first choice, with its hint.
     pub(super) fn load(
         &mut self,
@@ -114,7 +114,7 @@ impl Mycos {
             let myco = &mut self.mycos[at];
             let cell = myco.around.cell;
             let choice = myco.prepared.clone().unwrap_or_else(|| {
-                let hint = if with_hints { scenario.hint(cell) } else { List::new() };
+                let hint = if with_hints { scenario.hint(cell) } else { MycoList::new() };
                 self.chooser.rater(&myco.around, &self.sights, scenario, adjacency, cells).choose(&hint).0
             });
             if !cells[cell].slots.iter().map(|slot| slot.resource).eq(choice.iter().copied()) {

@@ -9,13 +9,13 @@ use std::hint::select_unpredictable;
 use arrayvec::ArrayVec;
 
 use crate::sim::engine::bits::Bits;
-use crate::sim::engine::scalar::offer_queue::Key;
+use crate::sim::engine::scalar::offer_queue::RankKey;
 use crate::sim::engine::{CellState, Observer};
 use crate::sim::model::{Role, Rules, SLOTS};
 
 /// An offer, as the positions of the asker's slots that want and pay, and of the giver's that give and take.
 #[derive(Clone, Copy)]
-pub(super) struct Offer {
+pub(super) struct RankedOffer {
     pub wants: u8,
     pub pays: u8,
     pub gives: u8,
@@ -23,7 +23,7 @@ pub(super) struct Offer {
 }
 
 /// Two touching cells that may trade.
-pub(super) struct Edge {
+pub(super) struct TradingEdge {
     /// Its position in edge order, among all edges.
     pub number: u32,
     /// The two cells' positions among the [`CellSlots`], the earlier in board order first.
@@ -47,7 +47,7 @@ pub(super) fn shared_slots([first, second]: [&CellState; 2]) -> SharedSlots {
 
 /// What a cell's slots allow whatever their stock. It changes only when a myco's resources do.
 #[derive(Clone, Copy, Default)]
-struct Limits {
+struct SlotLimits {
     kept_back: [u32; SLOTS],
     /// 0 for a slot that is never asked for.
     desired: [u32; SLOTS],
@@ -60,7 +60,7 @@ struct Limits {
 
 /// What a cell's slots can still give and take in a round, kept by kind so that the four are worked out together.
 #[derive(Clone, Copy, Default)]
-struct Allowances {
+struct CellAllowances {
     spare: [u32; SLOTS],
     appetite: [u32; SLOTS],
     room: [u32; SLOTS],
@@ -69,9 +69,9 @@ struct Allowances {
 /// A cell during a round. These lie nearly in board order, so that neighbours are close in memory.
 #[derive(Clone, Default)]
 pub(super) struct CellSlots {
-    limits: Limits,
-    at_start: Allowances,
-    remaining: Allowances,
+    limits: SlotLimits,
+    at_start: CellAllowances,
+    remaining: CellAllowances,
     /// Each slot's share of a [`Rank`]: when it wants, when it takes and when it pays.
     wanting: [u32; SLOTS],
     taking: [u64; SLOTS],
@@ -91,7 +91,7 @@ pub(super) struct CellSlots {
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Rank(u128);
 
-impl Key for Rank {
+impl RankKey for Rank {
     const NONE: Self = Self(u128::MAX);
 
     fn edge(self) -> usize {
@@ -105,7 +105,7 @@ impl Rank {
     }
 
     /// Returns the positions of the asker and the giver, and the offer.
-    pub(super) fn decode(self, edges: &[Edge]) -> ([usize; 2], Offer) {
+    pub(super) fn decode(self, edges: &[TradingEdge]) -> ([usize; 2], RankedOffer) {
         let edge = &edges[self.edge()];
         let side = (self.0 >> 4) as usize & 1;
         let offer = edge.offer(side, (self.0 >> 2) as usize & 3, self.0 as usize & 3);
@@ -118,13 +118,13 @@ fn slot(position: u8) -> usize {
     usize::from(position) % SLOTS
 }
 
-impl Edge {
+impl TradingEdge {
     /// The offer in which the cell on this side asks, given the positions of its two resources among the shared ones.
     #[inline(always)]
-    fn offer(&self, side: usize, payment: usize, wanted: usize) -> Offer {
+    fn offer(&self, side: usize, payment: usize, wanted: usize) -> RankedOffer {
         let payment = self.shared[payment];
         let wanted = self.shared[wanted];
-        Offer { wants: wanted[side], pays: payment[side], gives: wanted[1 - side], takes: payment[1 - side] }
+        RankedOffer { wants: wanted[side], pays: payment[side], gives: wanted[1 - side], takes: payment[1 - side] }
     }
 
     /// Returns the rank of the edge's best offer of the round; with `CHECKED`, of the best that still fits. The
@@ -192,7 +192,7 @@ impl Edge {
     }
 }
 
-impl Offer {
+impl RankedOffer {
     /// Whether its four slots still allow this amount.
     #[inline(always)]
     pub(super) fn fits(&self, [asker, giver]: [&CellSlots; 2], amount: u32) -> bool {
@@ -202,7 +202,7 @@ impl Offer {
     }
 }
 
-impl Allowances {
+impl CellAllowances {
     /// The most that a slot can send, at this fee, to one that can receive so much.
     #[inline(always)]
     fn most_to(&self, slot: usize, fee: u32, receivable: u32) -> u32 {
@@ -231,9 +231,9 @@ impl CellSlots {
     /// Reads the cell's allowances, and its slots' shares of a rank, at the start of a round.
     #[inline]
     pub(super) fn take_stock(&mut self, cell: &CellState) {
-        let Limits { kept_back, desired, capacity, taking_if_empty, taking_if_stocked } = &self.limits;
+        let SlotLimits { kept_back, desired, capacity, taking_if_empty, taking_if_stocked } = &self.limits;
         let stock: [u32; SLOTS] = from_fn(|at| cell.slots.get(at).map_or(0, |slot| slot.quantity));
-        self.at_start = Allowances {
+        self.at_start = CellAllowances {
             spare: from_fn(|at| stock[at].saturating_sub(kept_back[at])),
             appetite: from_fn(|at| desired[at].saturating_sub(stock[at])),
             room: from_fn(|at| capacity[at] - stock[at]),
@@ -247,7 +247,7 @@ impl CellSlots {
 
     /// Lowers what remains of two slots' allowances for an accepted offer.
     pub(super) fn promise(&mut self, sending: u8, sent: u32, receiving: u8, received: u32) {
-        let Allowances { spare, appetite, room } = &mut self.remaining;
+        let CellAllowances { spare, appetite, room } = &mut self.remaining;
         spare[slot(sending)] -= sent;
         appetite[slot(receiving)] = appetite[slot(receiving)].saturating_sub(received);
         room[slot(receiving)] -= received & self.room_taken[slot(receiving)];

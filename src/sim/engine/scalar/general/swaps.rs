@@ -3,8 +3,8 @@
 //! Only each edge's best offer takes part. If that no longer fits when its turn comes, the best one that does takes its
 //! place. Allowances only shrink within a round, so this equals going through all offers in rank order.
 
-use super::offers::{CellSlots, Edge, Rank, shared_slots};
-use crate::sim::engine::scalar::offer_queue::{Key, OfferQueue, SwapRound};
+use super::offers::{CellSlots, Rank, TradingEdge, shared_slots};
+use crate::sim::engine::scalar::offer_queue::{OfferQueue, RankKey, SwapRound};
 use crate::sim::engine::state::pour;
 use crate::sim::engine::{CellState, Observer, Swap};
 use crate::sim::model::{Adjacency, Rules};
@@ -13,7 +13,7 @@ use crate::sim::model::{Adjacency, Rules};
 #[derive(Default)]
 pub(super) struct SwapPhase {
     /// On a level that is not solved, these are few of all its edges.
-    edges: Vec<Edge>,
+    edges: Vec<TradingEdge>,
     /// For each of all edges, whether it has carried a swap in this tick.
     used: Vec<bool>,
     /// The cells of `edges`, in the order in which those name them.
@@ -42,7 +42,7 @@ impl SwapPhase {
             // A swap takes two resources that both hold, and a myco may come to hold any.
             if shared.len() >= 2 || pair.iter().any(|cell| cell.kind.is_myco()) {
                 let positions = ends.map(|cell| self.position_of(cell, cells, rules));
-                self.edges.push(Edge { number, positions, shared });
+                self.edges.push(TradingEdge { number, positions, shared });
             }
         }
         self.queue.reset(self.cell_slots.len());
@@ -119,7 +119,7 @@ struct GeneralRound<'a, O> {
 }
 
 impl<O: Observer> SwapRound for GeneralRound<'_, O> {
-    type Key = Rank;
+    type RankKey = Rank;
 
     #[inline(always)]
     fn open(&mut self, at: usize) -> Rank {

@@ -6,7 +6,7 @@
 use super::window::EventWindow;
 use crate::sim::engine::CellState;
 use crate::sim::model::{Adjacency, Scenario};
-use crate::support::Groups;
+use crate::support::UnionFind;
 
 /// Decides whether the circuit is alive, and keeps what it can of the answer from tick to tick.
 #[derive(Default)]
@@ -15,7 +15,7 @@ pub(super) struct WinCheck {
     recent: Vec<bool>,
     /// Whether those edges connect all required cells, or `None` if that must be worked out again.
     connected: Option<bool>,
-    groups: Groups,
+    groups: UnionFind,
 }
 
 impl WinCheck {

@@ -9,7 +9,7 @@ use crate::sim::score::Buffered;
 
 /// The latest flow of some kind. Events are numbered from 1, so the default is older than any buffer.
 #[derive(Clone, Copy, Default)]
-struct Latest {
+struct LatestFlow {
     event: u64,
     tick: u32,
 }
@@ -19,9 +19,9 @@ struct Latest {
 pub(super) struct EventWindow {
     capacity: u64,
     logged: u64,
-    by_resource: Vec<Latest>,
+    by_resource: Vec<LatestFlow>,
     /// For each edge, the first of the two flows of its latest swap.
-    by_edge: Vec<Latest>,
+    by_edge: Vec<LatestFlow>,
     /// The event numbers of each tick's reactions, while some of them are in the buffer.
     reactions: VecDeque<Range<u64>>,
     /// The number of events in `reactions`.
@@ -36,7 +36,7 @@ impl EventWindow {
         self.reactions.clear();
         for (latest, length) in [(&mut self.by_resource, scenario.resources.len()), (&mut self.by_edge, edges)] {
             latest.clear();
-            latest.resize(length, Latest::default());
+            latest.resize(length, LatestFlow::default());
         }
     }
 
@@ -47,9 +47,9 @@ impl EventWindow {
 
     pub(super) fn log_swap(&mut self, tick: u32, swap: &Swap) {
         self.logged += 3;
-        self.by_edge[swap.edge] = Latest { event: self.logged - 1, tick };
-        self.by_resource[usize::from(swap.pays)] = Latest { event: self.logged - 1, tick };
-        self.by_resource[usize::from(swap.gets)] = Latest { event: self.logged, tick };
+        self.by_edge[swap.edge] = LatestFlow { event: self.logged - 1, tick };
+        self.by_resource[usize::from(swap.pays)] = LatestFlow { event: self.logged - 1, tick };
+        self.by_resource[usize::from(swap.gets)] = LatestFlow { event: self.logged, tick };
     }
 
     pub(super) fn log_reactions(&mut self, count: u64) {
@@ -92,7 +92,7 @@ impl EventWindow {
         self.by_edge.iter().map(move |&latest| self.holds(latest, since))
     }
 
-    fn holds(&self, latest: Latest, since: u32) -> bool {
+    fn holds(&self, latest: LatestFlow, since: u32) -> bool {
         latest.event >= self.oldest() && latest.tick >= since
     }
 }

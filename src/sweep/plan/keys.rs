@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::Value as Json;
 
 use super::{Keep, LevelList};
-use crate::sim::measures::Detail;
+use crate::sim::measures::ExtraTables;
 use crate::sim::model::{Rules, Scenario};
 use crate::sim::parameters::{Choices, PARAMETERS, refuse_long_lists};
 use crate::store::folder::{LEVELS, Manifest, Purpose};
@@ -25,19 +25,19 @@ const MAX_BYTES_GUESSED_AT: usize = 1 << 20;
 
 /// The keys of a plan, each as far as it is given.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Request {
+pub(crate) struct Plan {
     pub choices: Choices,
     /// `None` for generated boards.
     pub levels: Option<LevelList>,
     pub count: Option<u64>,
     pub sample: Option<u64>,
     pub keep: Option<Keep>,
-    pub detail: Option<Detail>,
+    pub extra_tables: Option<ExtraTables>,
     pub resilience: Option<bool>,
     pub skip_invalid: Option<bool>,
 }
 
-impl Request {
+impl Plan {
     pub(crate) fn set(&mut self, key: &str, text: &str) -> Result<()> {
         let key = known_key(key)?;
         match key {
@@ -45,7 +45,7 @@ impl Request {
             "count" => number::whole(text, 0..=u64::MAX).map(|count| self.count = Some(count)),
             "sample" => number::whole(text, 0..=u64::MAX).map(|size| self.sample = Some(size)),
             "keep" => Keep::named(text).map(|keep| self.keep = Some(keep)),
-            "tables" => Detail::named(text).map(|detail| self.detail = Some(detail)),
+            "tables" => ExtraTables::named(text).map(|extra_tables| self.extra_tables = Some(extra_tables)),
             "resilience" => switch(text).map(|has| self.resilience = Some(has)),
             "skip_invalid" => switch(text).map(|skip| self.skip_invalid = Some(skip)),
             _ => return std::mem::take(&mut self.choices).set(key, text).map(|choices| self.choices = choices),

@@ -7,13 +7,13 @@ const SMALL_SIDE: u32 = 32;
 
 /// A rectangle of tiles.
 #[derive(Clone, Copy)]
-pub(crate) struct View {
+pub(crate) struct Viewport {
     /// The top left and the bottom right tile.
     pub first: Tile,
     pub last: Tile,
 }
 
-impl View {
+impl Viewport {
     /// The whole grid if it is small, else just where the cells are.
     pub(crate) fn of(scenario: &Scenario) -> Self {
         let [first, last] = match scenario.width.max(scenario.height) <= SMALL_SIDE {

@@ -10,7 +10,7 @@ const NOWHERE: u32 = u32::MAX;
 /// An offer that may come to exist, as its four slots: the asker's that want and pay, and the giver's that give and
 /// take. Slots are numbered across the component, [`SLOTS`] to a cell, the product first.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Offer {
+pub(super) struct PossibleOffer {
     /// The edge's position among those of the component.
     pub edge: u32,
     pub wants: u32,
@@ -19,7 +19,7 @@ pub(super) struct Offer {
     pub takes: u32,
 }
 
-impl Offer {
+impl PossibleOffer {
     pub(super) fn slots(&self) -> [usize; 4] {
         [self.wants, self.pays, self.gives, self.takes].map(|slot| slot as usize)
     }
@@ -30,7 +30,7 @@ impl Offer {
 #[derive(Default)]
 pub(super) struct Component {
     /// The possible offers, in the order of rank rules 7 to 10.
-    pub offers: Vec<Offer>,
+    pub offers: Vec<PossibleOffer>,
     pub members: Vec<Member>,
 }
 
@@ -51,14 +51,14 @@ struct Pair {
     matches: u16,
     /// A number that rises in edge order.
     place: u32,
-    /// Both cells' [`Node::can_send`] when the pair was last looked at, and whether they could swap then.
+    /// Both cells' [`CellNode::can_send`] when the pair was last looked at, and whether they could swap then.
     seen: [u8; 2],
     can_swap: bool,
 }
 
 /// What the analysis knows about one cell.
 #[derive(Clone, Copy, Default)]
-struct Node {
+struct CellNode {
     /// The product, and then the needs in sorted order.
     resources: [Resource; SLOTS],
     /// A bit for each slot that can ever have something to spare.
@@ -75,9 +75,9 @@ pub(super) struct Components {
     pub loners: u32,
     /// The cell on each tile, with a spare row and column.
     cell_at: Vec<u32>,
-    nodes: Vec<Node>,
+    nodes: Vec<CellNode>,
     pairs: Vec<Pair>,
-    groups: crate::support::Groups,
+    groups: crate::support::UnionFind,
     /// The pairs that can swap, as (group, place in edge order, position in `pairs`), sorted.
     trading: Vec<(u32, u32, u32)>,
     /// Where in `trading` the next component starts.
@@ -89,7 +89,7 @@ impl Components {
     pub(super) fn analyse(&mut self, job: &Job, byte_rules: &ByteRules, board: &CompactBoard) {
         let can_send = if byte_rules.start_stock > byte_rules.reserve { 0b1111 } else { 0b0001 };
         self.nodes.clear();
-        self.nodes.extend(board.cells.iter().map(|cell| Node {
+        self.nodes.extend(board.cells.iter().map(|cell| CellNode {
             resources: cell.sorted_resources(),
             can_send,
             member: NOWHERE,
@@ -181,13 +181,13 @@ impl Components {
 
 impl Component {
     /// Lists the edges in order, each with its two members and its offers.
-    pub(super) fn edges(&self) -> impl Iterator<Item = ([u32; 2], &[Offer])> {
-        let members = |offer: &Offer| [offer.wants, offer.gives].map(|slot| slot / SLOTS as u32);
+    pub(super) fn edges(&self) -> impl Iterator<Item = ([u32; 2], &[PossibleOffer])> {
+        let members = |offer: &PossibleOffer| [offer.wants, offer.gives].map(|slot| slot / SLOTS as u32);
         self.offers.chunk_by(|a, b| a.edge == b.edge).map(move |offers| (members(&offers[0]), offers))
     }
 
     /// Adds the offers that `asker` may come to make to `giver`. `matches` has a row for each of the asker's slots.
-    fn add_offers(&mut self, nodes: &mut [Node], edge: u32, [asker, giver]: [u32; 2], matches: u16) {
+    fn add_offers(&mut self, nodes: &mut [CellNode], edge: u32, [asker, giver]: [u32; 2], matches: u16) {
         let payments = matches & in_rows(nodes[asker as usize].can_send);
         let wants = matches & in_columns(nodes[giver as usize].can_send) & !FIRST_ROW;
         for payment in Bits(payments.into()) {
@@ -197,13 +197,13 @@ impl Component {
                 let pays = number(asker, payment / SLOTS);
                 let gives = number(giver, want % SLOTS);
                 let takes = number(giver, payment % SLOTS);
-                self.offers.push(Offer { edge, wants, pays, gives, takes });
+                self.offers.push(PossibleOffer { edge, wants, pays, gives, takes });
             }
         }
     }
 
     /// Returns a slot's number in the component, giving the cell and the slot one if they have none yet.
-    fn number(&mut self, node: &mut Node, cell: u32, slot: usize) -> u32 {
+    fn number(&mut self, node: &mut CellNode, cell: u32, slot: usize) -> u32 {
         if node.member == NOWHERE {
             node.member = self.members.len() as u32;
             self.members.push(Member { cell, resources: [node.resources[0], NO_RESOURCE, NO_RESOURCE, NO_RESOURCE] });
