@@ -83,7 +83,6 @@ pub use levels::files::{Problem, ProblemKind};
 pub use levels::make::{Difficulty, MakeLevels, MakeOutcome, MakeStatus, SolutionChange};
 pub use levels::solve::{Move, Solve, SolveOutcome};
 pub use report::Report;
-pub use sim::engine::{Engine, Simd};
 pub use sim::measures::{Measures, TraceLine};
 pub use sim::model::{CellKind, CellSpec, Role, Rules, Scenario, Simulator, SlotSpec, SourceSpec, Tile};
 pub use sim::parameters::{Choices, LayoutKind, Parameter, Parameters, Preset, RandomSource, Recipe, ValueKind};
@@ -93,8 +92,8 @@ pub use store::folder::{Folder, Purpose};
 pub use store::tables::{Difference, Record, Table, records_of};
 pub use store::{Damage, FolderBatches, FolderStatus};
 pub use support::{
-    Error, ErrorKind, Progress, Remedy, Result, RunOptions, SearchProgress, SolveProgress, Stop, SweepStart, Warning,
-    chance as parse_chance, seconds as parse_seconds, text, unless_saving, whole as parse_whole,
+    Engine, Error, ErrorKind, Progress, Remedy, Result, RunOptions, SearchProgress, Simd, SolveProgress, Stop,
+    SweepStart, Warning, chance as parse_chance, seconds as parse_seconds, text, unless_saving, whole as parse_whole,
 };
 pub use sweep::input::{Export, ExportOutcome, Input, RunSpec, TraceFilter};
 pub use sweep::plan::{Keep, Shard};

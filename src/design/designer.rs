@@ -10,10 +10,10 @@ use super::evaluator::Evaluator;
 use super::objective::Objective;
 use super::space::DesignSpace;
 use super::{Goal, Lifespan};
-use crate::sim::engine::{Engine, EngineChoice, Runner};
+use crate::sim::engine::Runner;
 use crate::sim::measures::{DetailedRun, ExtraTables, damage};
 use crate::sim::model::{CompactBoard, Scenario};
-use crate::support::{Error, Result, Stops};
+use crate::support::{Engine, EngineChoice, Error, Result, Stops};
 
 /// Generations of polishing between two confirmations by `reference`.
 const POLISHING: u32 = 24;

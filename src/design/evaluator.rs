@@ -9,11 +9,11 @@ use super::Goal;
 use super::designer::SearchOptions;
 use super::objective::Objective;
 use super::space::DesignSpace;
-use crate::sim::engine::{Batch, CellEnd, EngineChoice, Job, Run, RunOutputs, Runner, ScoringPoint};
+use crate::sim::engine::{Batch, CellEnd, Job, Run, RunOutputs, Runner, ScoringPoint};
 use crate::sim::measures::{Measures, damage};
 use crate::sim::model::CompactBoard;
 use crate::sim::{Flag, Summary};
-use crate::support::{Stop, locked};
+use crate::support::{EngineChoice, Stop, locked};
 
 /// How a design ran.
 #[derive(Clone)]

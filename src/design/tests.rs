@@ -8,11 +8,11 @@ use super::cycle::repeats_by;
 use super::space::DesignSpace;
 use crate::sim::Tally;
 use crate::sim::engine::tests::strategies::{config, parameters};
-use crate::sim::engine::{Engine, Observer, RunOutputs, Runner, TickEnd};
+use crate::sim::engine::{Observer, RunOutputs, Runner, TickEnd};
 use crate::sim::measures::{DetailedRun, ExtraTables, Measures};
 use crate::sim::model::{Scenario, Tile};
 use crate::sim::parameters::Parameters;
-use crate::support::Stop;
+use crate::support::{Engine, Stop};
 
 fn generated(seed: i64) -> Scenario {
     Scenario::generate(&Parameters::from_text(None, &[("size", "5"), ("cells", "12"), ("rocks", "0")]).unwrap(), seed)

@@ -71,6 +71,7 @@ fn conceivable_swaps(asker: &Cell, giver: &Cell) -> impl Iterator<Item = SwapSlo
 
 #[cfg(test)]
 mod tests {
+    use crate::sim::engine::Runner;
     use proptest::prelude::*;
 
     use super::*;
@@ -94,7 +95,7 @@ mod tests {
         #[test]
         fn an_idle_cell_never_swaps(scenario in scenario()) {
             let mut swappers = Swappers(Vec::new());
-            RunOptions::new().runner().observe(&scenario, 40, &mut swappers).unwrap();
+            Runner::of(&RunOptions::new()).observe(&scenario, 40, &mut swappers).unwrap();
             let idle = idle_cells(&scenario, &Adjacency::of(&scenario));
             prop_assert!(swappers.0.iter().all(|cell| !idle.contains(cell)));
         }

@@ -8,11 +8,11 @@
 //!
 //! A made level is the first candidate that meets it. So a test that is added or dropped changes what a seed makes.
 
-use crate::sim::engine::{Engine, Runner};
+use crate::sim::engine::Runner;
 use crate::sim::model::{Rules, Scenario, Simulator};
 use crate::sim::{Life, PLAY_TICKS, WinGoal};
 use crate::support::text::{counted, grouped};
-use crate::support::{Error, Result, Stop, refuse};
+use crate::support::{Engine, Error, Result, Stop, refuse};
 
 /// A level must be won within 200 ticks, and its circuit takes some to come alive.
 const MAX_WIN_DURATION: u32 = 180;

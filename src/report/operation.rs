@@ -8,6 +8,7 @@ use super::scenario::scenario_page;
 use crate::analysis::CheckedFolder;
 use crate::formula::Order;
 use crate::levels::check::{CheckLevels, LevelCheck};
+use crate::sim::engine::Runner;
 use crate::sim::sources::LevelFile;
 use crate::store::folder::{Folder, Purpose};
 use crate::store::safe_write::{Guard, Target};
@@ -76,7 +77,7 @@ impl Report {
         }
         let page = match subject {
             Subject::Results(folder) => folder_page(&CheckedFolder::new(&folder)?, of.as_ref())?,
-            Subject::Levels(path, _) => levels_page(path, &check_levels(path, options)?, &mut options.runner())?,
+            Subject::Levels(path, _) => levels_page(path, &check_levels(path, options)?, &mut Runner::of(options))?,
             Subject::Run => scenario_page(&self.input.load(options)?, options)?,
         };
         options.stop.check()?;

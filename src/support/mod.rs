@@ -1,5 +1,6 @@
 //! What all other modules share: errors, text, numbers, limits, stopping, threads, and the options of an operation.
 
+mod engine_choice;
 mod error;
 pub(crate) mod limits;
 mod lookup;
@@ -15,6 +16,8 @@ pub(crate) mod text_file;
 pub(crate) mod threads;
 mod union_find;
 
+pub(crate) use engine_choice::EngineChoice;
+pub use engine_choice::{Engine, Simd};
 pub use error::{Error, ErrorKind, Result};
 pub(crate) use error::{OrCannot, refuse};
 pub(crate) use lookup::{did_you_mean, lookup, switch};

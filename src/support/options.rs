@@ -4,8 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::error::with_advice;
-use super::{Progress, Remedy, Result, Stop, refuse, threads};
-use crate::sim::engine::{Engine, EngineChoice, Runner, Simd};
+use super::{Engine, EngineChoice, Progress, Remedy, Result, Simd, Stop, refuse, threads};
 
 type Listener<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
 
@@ -56,7 +55,7 @@ impl RunOptions {
     /// # Errors
     /// If the processor lacks them.
     pub fn simd(self, simd: Simd) -> Result<Self> {
-        if simd.lanes().is_none() {
+        if !simd.is_available() {
             refuse!("this processor lacks {}; its widest back end is {}", simd.name(), Simd::widest().name());
         }
         Ok(Self { simd: Some(simd), ..self })
@@ -89,11 +88,6 @@ impl RunOptions {
 
     pub(crate) fn thread_count(&self) -> usize {
         self.threads.unwrap_or_else(threads::all_cores)
-    }
-
-    /// A runner that abandons its runs after a stop.
-    pub(crate) fn runner(&self) -> Runner {
-        Runner::new(self.engine_choice(), self.stop.clone())
     }
 
     pub(crate) fn report(&self, progress: Progress) {

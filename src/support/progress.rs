@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use super::text::{counted, grouped, printable, to_thousandths};
-use crate::sim::engine::{Engine, Simd};
+use super::{Engine, Simd};
 
 /// News of an operation, for [`RunOptions::on_progress`](super::RunOptions::on_progress).
 #[derive(Clone, Debug)]

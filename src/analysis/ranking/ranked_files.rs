@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::analysis::CheckedFolder;
 use crate::explain::{map, scorecard, win_line};
-use crate::sim::engine::RunOutputs;
+use crate::sim::engine::{RunOutputs, Runner};
 use crate::store::safe_write::{Guard, Target};
 use crate::store::tables::Record;
 use crate::support::{Error, Result, ShellCommand};
@@ -49,7 +49,7 @@ impl<'a> RankedFiles<'a> {
     fn contents(&self, record: &Record, game_file: &Path) -> Result<[String; 2]> {
         let spec = RunSpec::from_row(self.results, record)?;
         let run =
-            self.results.folder.options.runner().run_scenario(&spec.scenario, spec.ticks(), RunOutputs::CELL_ENDS);
+            Runner::of(&self.results.folder.options).run_scenario(&spec.scenario, spec.ticks(), RunOutputs::CELL_ENDS);
         let run = run.ok_or(Error::Stopped)?;
         let board = map(&spec.scenario, |cell| run.cells[cell].strain > 0);
         let summary = run.tally.into();

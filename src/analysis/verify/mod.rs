@@ -11,12 +11,12 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use rayon::prelude::*;
 
 use super::CheckedFolder;
-use crate::sim::engine::{Engine, Runner};
+use crate::sim::engine::Runner;
 use crate::sim::measures::{DetailedRun, ExtraTables};
 use crate::store::Damage;
 use crate::store::folder::{Folder, Purpose};
 use crate::store::tables::{Difference, Record, Rows, RunRow, Table};
-use crate::support::{Error, Progress, Result, threads};
+use crate::support::{Engine, Error, Progress, Result, threads};
 use crate::sweep::input::RunSpec;
 use crate::sweep::plan::Numbering;
 use sample::{Sample, SampledRun, StoredRows};

@@ -12,6 +12,7 @@ pub(crate) use level_check::check_level;
 
 use super::difficulty::DIFFICULTY_SEED;
 use super::settings::level_settings;
+use crate::sim::engine::Runner;
 use crate::sim::parameters::Choices;
 use crate::sim::sources::{LevelFile, describe_other_file};
 use crate::support::text::shown_path;
@@ -87,7 +88,7 @@ impl CheckLevels {
             let check = |runner: &mut _, (name, path): &(String, PathBuf)| {
                 check_level(name, path, &settings, self.seed, runner)
             };
-            let checks = group.par_iter().with_max_len(1).map_init(|| options.runner(), check);
+            let checks = group.par_iter().with_max_len(1).map_init(|| Runner::of(options), check);
             pool.install(|| checks.collect::<Vec<_>>()).into_iter().try_for_each(|check| each(check?))?;
             done += group.len() as u64;
             options.report(Progress::Runs { done, done_before: 0, total: starts.len() as u64 });

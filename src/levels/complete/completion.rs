@@ -11,6 +11,7 @@ use crate::levels::proven::ProvenLevel;
 use crate::levels::solve::{Solve, moves_between};
 use crate::levels::standard::check_win_duration;
 use crate::levels::{Standard, win_untouched};
+use crate::sim::engine::Runner;
 use crate::sim::model::{Scenario, Tile, TileGrid};
 use crate::sim::parameters::ValueLists;
 use crate::sim::sources::{LevelFile, ScenarioFile};
@@ -121,7 +122,7 @@ impl<'a> Completion<'a> {
             return Ok(None);
         }
         let InputFile { name, path, .. } = self.file;
-        match check_level(name, path, &ValueLists::default(), DIFFICULTY_SEED, &mut self.options.runner()) {
+        match check_level(name, path, &ValueLists::default(), DIFFICULTY_SEED, &mut Runner::of(&self.options)) {
             Err(Error::Stopped) => Ok(None),
             check => check.map(Some),
         }
@@ -193,7 +194,7 @@ impl<'a> Completion<'a> {
         for (content, file) in candidates {
             if file.refusal_in_play().is_none()
                 && let Some(moves) = moves_between(&self.document.scenario, &file.scenario)
-                && Standard::SOLUTION.is_met_by(&file.scenario, moves, &mut self.options.runner())?
+                && Standard::SOLUTION.is_met_by(&file.scenario, moves, &mut Runner::of(&self.options))?
             {
                 Standard::SOLUTION.confirm(&file.scenario, moves, &self.options.stop)?;
                 return Ok(Some(SolutionFile { content, layout: file.scenario, is_new: false }));
@@ -206,7 +207,8 @@ impl<'a> Completion<'a> {
     fn save(&self, solution: SolutionFile, seed: i64) -> Result<MakeOutcome> {
         let Self { document, files, .. } = self;
         let moves = moves_between(&document.scenario, &solution.layout).unwrap_or(0);
-        let level = ProvenLevel::new(document.scenario.clone(), solution.layout, moves, &mut self.options.runner())?;
+        let level =
+            ProvenLevel::new(document.scenario.clone(), solution.layout, moves, &mut Runner::of(&self.options))?;
         self.warn_of_faults()?;
 
         let [definition, solution_map] =
@@ -226,7 +228,7 @@ impl<'a> Completion<'a> {
     /// Of what is wrong with the start itself, which no solution mends.
     fn warn_of_faults(&self) -> Result<()> {
         let name = shown_path(&self.file.path);
-        if win_untouched(&self.document.scenario, &mut self.options.runner())?.is_some() {
+        if win_untouched(&self.document.scenario, &mut Runner::of(&self.options))?.is_some() {
             self.options.warn(format_args!("{name} is won untouched, so it is no puzzle"));
         }
         if let Some(refusal) = self.document.refusal_in_play() {

@@ -30,6 +30,7 @@ pub use outcome::{MakeOutcome, MakeStatus, SolutionChange};
 
 use super::settings::level_settings;
 use crate::design::Budget;
+use crate::sim::engine::Runner;
 use crate::sim::parameters::Choices;
 use crate::support::{Error, Result, RunOptions, Stops, number, refuse, threads};
 use level_queue::{Attempted, LevelQueue};
@@ -238,7 +239,7 @@ impl MakeLevels {
         }
         let started = Instant::now();
         let make = |stops: &Stops| {
-            let mut maker = LevelMaker::new(recipe, number, size, options.clone().stop(&stops.work).runner());
+            let mut maker = LevelMaker::new(recipe, number, size, Runner::of(&options.clone().stop(&stops.work)));
             match maker.make() {
                 Ok((level, provenance)) => Ok(Attempted::Made { level, provenance, elapsed: started.elapsed() }),
                 Err(Error::Stopped) if options.stop.is_requested() => Ok(Attempted::Stopped),

@@ -7,6 +7,7 @@ use super::solution_files::SolutionFiles;
 use super::verdict::BestLayout;
 use super::{LevelSolver, Solve, SolveOptions, SolveOutcome};
 use crate::levels::Standard;
+use crate::sim::engine::Runner;
 use crate::sim::model::Scenario;
 use crate::sim::parameters::{Parameter, ValueLists};
 use crate::store::safe_write::Guard;
@@ -36,7 +37,7 @@ pub(super) struct LevelRun<'a> {
 impl LevelRun<'_> {
     pub(super) fn solve_in_memory(&self, level: &Scenario) -> Result<SolveOutcome> {
         let solver = self.prepare(level)?;
-        match solver.obstacle(self.options.runner()) {
+        match solver.obstacle(Runner::of(&self.options)) {
             Some(reason) => Ok(SolveOutcome::impossible(&reason)),
             None => Ok(self.outcome(solver.solve(&self.search_options())?, None)),
         }
@@ -53,7 +54,7 @@ impl LevelRun<'_> {
         let read =
             self.options.stop.wait_for(move || read.repaired()?.with_settings(&settings)).map_err(within_file)?;
         let solver = self.prepare(&read.scenario).map_err(within_file)?;
-        if let Some(reason) = solver.obstacle(self.options.runner()) {
+        if let Some(reason) = solver.obstacle(Runner::of(&self.options)) {
             return Ok(SolveOutcome::impossible(&reason));
         }
 
@@ -111,6 +112,6 @@ impl LevelRun<'_> {
     }
 
     fn outcome(&self, best: BestLayout, file: Option<PathBuf>) -> SolveOutcome {
-        SolveOutcome::new(best, file, &mut self.options.runner())
+        SolveOutcome::new(best, file, &mut Runner::of(&self.options))
     }
 }

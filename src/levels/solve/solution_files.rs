@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::verdict::BestLayout;
 use crate::levels::files::{FileKind, FileSet, describing_files, is_layout_of};
 use crate::levels::proven::ProvenLevel;
+use crate::sim::engine::Runner;
 use crate::sim::model::{Scenario, Tile};
 use crate::sim::sources::{LevelFile, ScenarioFile};
 use crate::store::safe_write::{Guard, Target, free_name};
@@ -137,7 +138,7 @@ impl<'a> SolutionFiles<'a> {
         let start = self.files.path(FileKind::Start);
         let solution = self.moved_to(&best.scenario);
         let moves = best.moves.len() as u32;
-        let level = ProvenLevel::new(self.document.scenario.clone(), solution, moves, &mut options.runner())?;
+        let level = ProvenLevel::new(self.document.scenario.clone(), solution, moves, &mut Runner::of(options))?;
         let descriptions = describing_files(&level, &start, seed, content, true);
         let paths = DESCRIBING.map(|part| self.files.path(part));
         let mut files = Vec::new();

@@ -11,10 +11,10 @@ use super::proof;
 use super::trial::Trial;
 use super::verdict::BestLayout;
 use crate::levels::Standard;
-use crate::sim::engine::{EngineChoice, Runner};
+use crate::sim::engine::Runner;
 use crate::sim::model::{Scenario, Tile, TileGrid};
 use crate::sim::sources::Xoshiro;
-use crate::support::{Result, Stop, Stops, refuse};
+use crate::support::{EngineChoice, Result, Stop, Stops, refuse};
 
 /// One level, with all that the threads which solve it share.
 pub(crate) struct LevelSolver {

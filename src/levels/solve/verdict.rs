@@ -6,9 +6,9 @@ use super::{LevelSolver, Move, SolveOptions};
 use crate::levels::WinTest;
 use crate::levels::standard::confirm;
 use crate::sim::Life;
-use crate::sim::engine::{Engine, Runner};
+use crate::sim::engine::Runner;
 use crate::sim::model::Scenario;
-use crate::support::{Error, Result};
+use crate::support::{Engine, Error, Result};
 
 /// A solution, or else the layout that came closest.
 pub(crate) struct BestLayout {

@@ -18,6 +18,7 @@ use super::parts::{BarChart, Percents};
 use crate::analysis::CheckedFolder;
 use crate::analysis::ranking::LevelRows;
 use crate::formula::Order;
+use crate::sim::engine::Runner;
 use crate::store::folder::Purpose;
 use crate::store::tables::{Census, CensusRow, Record, Table};
 use crate::support::Result;
@@ -86,7 +87,7 @@ pub(crate) fn folder_page(results: &CheckedFolder<'_>, of: Option<&Order>) -> Re
         |count, runs, what: &str| format!("{} {what} ({}).", some_of(count, runs, "run"), percents.of(count, runs));
     let missing = sweep.map(|_| results.contents.missing(&folder.manifest.all_runs())).filter(|&missing| missing > 0);
     let swept = sweep.map(|sweep| sweep.plan.swept_columns()).unwrap_or_default();
-    let runner = &mut folder.options.runner();
+    let runner = &mut Runner::of(&folder.options);
     super::page::render(&FolderPage {
         title: shown_path(&folder.path),
         summary: match &win_list {

@@ -162,7 +162,7 @@ fn listed_runs(
         let differs_in_play = compares && run.differs_in_play(runner)?;
         Ok(ListedRun { row: row(&run, differs_in_play, swept), has_win_check: run.has_win_check(), differs_in_play })
     };
-    let runs = records.par_iter().map_init(|| options.runner(), list);
+    let runs = records.par_iter().map_init(|| Runner::of(options), list);
     let runs: Vec<_> = threads::pool(options.thread_count())?.install(|| runs.collect::<Result<_>>())?;
     let differing = runs.iter().filter(|run| run.differs_in_play).count();
     let is_as_loaded = records.iter().any(|record| record["moves"] == 0);

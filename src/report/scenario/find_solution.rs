@@ -78,10 +78,11 @@ impl Solving {
         let start = replay.path().filter(|path| LevelFile::of(path) == LevelFile::Start);
         let mut solving = Self::default();
         if let Some(path) = start.map(|start| LevelFile::Solution.beside(start)).filter(|path| path.is_file()) {
-            if !spec.parameters.layout.is_drawn() && win_untouched(&spec.scenario, &mut options.runner())?.is_some() {
+            if !spec.parameters.layout.is_drawn() && win_untouched(&spec.scenario, &mut Runner::of(options))?.is_some()
+            {
                 solving.sentences.push("This start is won untouched, so the player has nothing to do.".into());
             }
-            solving.take_from_file(spec, &path, &mut options.runner())?;
+            solving.take_from_file(spec, &path, &mut Runner::of(options))?;
         }
         if needs_solving && solving.solution.is_none() {
             solving.search(spec, replay.solving_command(&spec.parameters), options)?;
@@ -136,7 +137,7 @@ impl Solving {
             searched => searched?,
         };
         if let Some(moves) = moves {
-            self.solution = Solution::new(spec, moves, &mut options.runner())?.ok();
+            self.solution = Solution::new(spec, moves, &mut Runner::of(options))?.ok();
         }
         let (sentence, purpose, flags) = match &self.solution {
             None => (
@@ -168,7 +169,7 @@ fn search_briefly(spec: &RunSpec, options: &RunOptions) -> Result<(Option<Vec<Mo
     let level = spec.scenario.clone();
     let standard = standard_of(spec);
     let solver = options.stop.wait_for(move || LevelSolver::new(level, standard))?;
-    if let Some(reason) = solver.obstacle(options.runner()) {
+    if let Some(reason) = solver.obstacle(Runner::of(options)) {
         return Err(Error::Invalid(format!("no layout can win, as {reason}")));
     }
     let pool = threads::pool(options.thread_count())?;

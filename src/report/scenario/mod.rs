@@ -11,6 +11,7 @@ use askama::Template;
 use super::page::{PLAYER, STYLE};
 use super::parts::{Badge, BoardPicture, CellShapes, ROCK};
 use crate::explain::{Explanation, Viewport, components, facts, start_of};
+use crate::sim::engine::Runner;
 use crate::sim::measures::{Measures, QUALITIES};
 use crate::sim::model::Scenario;
 use crate::sim::{Flag, Summary};
@@ -66,7 +67,7 @@ struct FlagRow {
 }
 
 pub(crate) fn scenario_page(spec: &RunSpec, options: &RunOptions) -> Result<String> {
-    let runner = &mut options.runner();
+    let runner = &mut Runner::of(options);
     let scenario = &spec.scenario;
     let ticks = spec.parameters.ticks;
     check_size(scenario, Viewport::of(scenario))?;

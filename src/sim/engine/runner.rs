@@ -7,15 +7,14 @@ use super::bytes::ByteRules;
 use super::cost::CostSample;
 use super::lanes::{GridShape, Lanes};
 use super::observer::StrainLimit;
+use super::run::Outcome;
 use super::scalar::{CompactEngine, GeneralEngine};
-use super::scenarios::Outcome;
 use super::{
-    Batch, CellEnd, CellState, Engine, EngineChoice, Job, MeasureWatcher, Observer, Run, RunOutputs, ScoringPoint,
-    lanes, reference,
+    Batch, CellEnd, CellState, Job, MeasureWatcher, Observer, Run, RunOutputs, ScoringPoint, lanes, reference,
 };
 use crate::sim::model::{CompactBoard, Rules, Scenario};
 use crate::sim::score::Tally;
-use crate::support::Stop;
+use crate::support::{Engine, EngineChoice, RunOptions, Stop};
 
 /// `auto` looks at one board in this many, but at no more than so many, and stops once the choice is this clear.
 const JOBS_PER_SAMPLE: usize = 16;
@@ -60,6 +59,11 @@ impl Runner {
             jobs: Vec::new(),
             replays: Vec::new(),
         }
+    }
+
+    /// On the engine of the options, and until their stop.
+    pub(crate) fn of(options: &RunOptions) -> Self {
+        Self::new(options.engine_choice(), options.stop.clone())
     }
 
     pub(super) fn engine(&self) -> Engine {

@@ -2,16 +2,14 @@
 
 use std::ops::ControlFlow;
 
-use super::{Batch, CellEnd, Engine, Job, Run, RunOutputs, Runner};
+use super::run::Outcome;
+use super::{Batch, CellEnd, Job, Run, RunOutputs, Runner};
 use crate::sim::Summary;
 use crate::sim::model::{CompactBoard, Scenario};
-use crate::support::Stop;
+use crate::support::{Engine, Stop};
 
 /// What is true of a scenario that has no compact form, for a warning.
 pub(crate) const NOT_COMPACT: &str = "cells differ in more than their resources, lie far apart, or have a win check";
-
-/// The result of a run; `None` if it was abandoned, for too much strain or after a stop.
-pub(crate) type Outcome = Option<Run<Vec<CellEnd>>>;
 
 /// The scenarios that have the compact form, as a batch.
 struct CompactScenarios<'a> {

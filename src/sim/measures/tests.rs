@@ -1,13 +1,13 @@
 use proptest::prelude::*;
 
 use super::{DetailedRun, ExtraTables, Measures, StrainCause, damage};
+use crate::sim::engine::RunOutputs;
 use crate::sim::engine::tests::cases::{Case, cases};
 use crate::sim::engine::tests::runner;
 use crate::sim::engine::tests::strategies::{config, parameters, scenario};
-use crate::sim::engine::{Engine, RunOutputs};
 use crate::sim::model::{CompactBoard, Role, Scenario};
 use crate::store::tables::MeasuresRow;
-use crate::support::Stop;
+use crate::support::{Engine, Stop};
 
 fn detailed(scenario: &Scenario, ticks: u32) -> DetailedRun {
     DetailedRun::new(&mut runner(Engine::Scalar), scenario, ticks, ExtraTables::ALL, None).unwrap()

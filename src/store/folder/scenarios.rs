@@ -2,11 +2,11 @@
 
 use super::part::Checksum;
 use super::{Fault, FileName, Folder, Part, Purpose};
-use crate::sim::engine::{Engine, Runner};
+use crate::sim::engine::Runner;
 use crate::sim::model::Scenario;
 use crate::sim::parameters::Parameters;
 use crate::store::tables::{Difference, Record, RunRow, Table};
-use crate::support::{Error, Result, limits, text_file};
+use crate::support::{Engine, Error, Result, limits, text_file};
 
 pub(super) const CHANGED: &str = "has been changed since it was run";
 

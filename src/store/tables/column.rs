@@ -169,7 +169,7 @@ pub(super) fn schema_of(defs: &[&ColumnDef]) -> SchemaRef {
 }
 
 pub(super) fn batch_of(schema: SchemaRef, arrays: Vec<ArrayRef>) -> RecordBatch {
-    RecordBatch::try_new(schema, arrays).expect("the schema and the arrays come from the same defs")
+    RecordBatch::try_new(schema, arrays).expect("the schema and the arrays come from the same definitions")
 }
 
 type Getter<R> = Box<dyn Fn(&R) -> Scalar<'_> + Send + Sync>;

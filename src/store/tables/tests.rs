@@ -5,12 +5,11 @@ use proptest::prelude::*;
 use super::column::{batch_of, schema_of};
 use super::{ColumnType, Cursor, Origin, ROW_GROUP, Record, Rows, RunRow, Scalar, Table, TableFile, TableWriter};
 use crate::sim::Tally;
-use crate::sim::engine::Engine;
 use crate::sim::engine::tests::runner;
 use crate::sim::engine::tests::strategies::{config, parameters, scenario};
 use crate::sim::measures::{DetailedRun, ExtraTables};
 use crate::sim::parameters::{PARAMETERS, Parameters, Scope};
-use crate::support::Stop;
+use crate::support::{Engine, Stop};
 
 fn sum(records: &[Record], column: &str) -> i64 {
     records.iter().map(|record| record[column].as_i64().or(record[column].as_bool().map(i64::from)).unwrap()).sum()

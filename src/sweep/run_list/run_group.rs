@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::RunResult;
-use crate::sim::engine::{Engine, Job, NOT_COMPACT, RunOutputs, Runner, check_lanes};
+use crate::sim::engine::{Job, NOT_COMPACT, RunOutputs, Runner, check_lanes};
 use crate::sim::measures::{ExtraTables, damage};
 use crate::sim::parameters::{Changes, Overrides};
 use crate::store::safe_write::is_stream;
-use crate::support::{Error, Result, RunOptions, threads};
+use crate::support::{Engine, Error, Result, RunOptions, threads};
 use crate::sweep::input::{Input, InputFile, RunSpec};
 
 /// The inputs in a group, for each thread: enough to refill the lanes, or few if each brings rows in detail.
@@ -157,7 +157,7 @@ impl<'a> GroupRunner<'a> {
             }
         }
         let run = |runner: &mut Runner, task| self.run_task(runner, task, first);
-        let tasks = self.tasks(specs).into_par_iter().map_init(|| self.options.runner(), run);
+        let tasks = self.tasks(specs).into_par_iter().map_init(|| Runner::of(&self.options), run);
         for (at, result) in self.pool.install(|| tasks.collect::<Vec<_>>()).into_iter().flatten() {
             finished[at].0 = Ok(result);
         }

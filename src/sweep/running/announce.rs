@@ -1,11 +1,11 @@
 //! What a sweep tells its caller before it starts.
 
 use super::Session;
-use crate::sim::engine::{Engine, NOT_COMPACT, RunOutputs, check_lanes};
+use crate::sim::engine::{NOT_COMPACT, RunOutputs, check_lanes};
 use crate::store::folder::{PartId, Runs, TableSet, run_count};
 use crate::store::tables::Table;
 use crate::support::text::{counted, shown_bytes};
-use crate::support::{Progress, Remedy, Result, RunOptions, SweepStart, check_rows_fit};
+use crate::support::{Engine, Progress, Remedy, Result, RunOptions, SweepStart, check_rows_fit};
 use crate::sweep::plan::{Numbering, Stretch};
 
 /// A table with more rows than this gets a warning.

@@ -2,12 +2,12 @@
 
 use super::Block;
 use super::run_set::RunSet;
-use crate::sim::engine::{Engine, EngineChoice, RunOutputs, check_lanes};
+use crate::sim::engine::{RunOutputs, check_lanes};
 use crate::sim::measures::ExtraTables;
 use crate::sim::parameters::Parameters;
 use crate::store::folder::{Folder, Part, PartId, Runs, TableReader, TableSet, common, joined};
 use crate::store::tables::Table;
-use crate::support::{Result, RunOptions};
+use crate::support::{Engine, EngineChoice, Result, RunOptions};
 use crate::sweep::plan::{Numbering, Stretch};
 
 /// About a second's work, in cell-ticks of one swap round on a fast engine.

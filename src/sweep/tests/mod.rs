@@ -8,7 +8,6 @@ use proptest::prelude::*;
 
 use super::plan::{CheckedPlan, Numbering, Plan, Shard};
 use super::running::Session;
-use crate::sim::engine::Engine;
 use crate::sim::engine::tests::strategies::config;
 use crate::sim::model::Scenario;
 use crate::sim::sources::Level;
@@ -16,7 +15,7 @@ use crate::store::folder::tests::rows;
 use crate::store::folder::{Folder, Runs, WriteAccess};
 use crate::store::safe_write::{Guard, faults};
 use crate::store::tables::{Record, RunRow, Table};
-use crate::support::{Encoding, Result, RunOptions};
+use crate::support::{Encoding, Engine, Result, RunOptions};
 
 const SMALL: &str = "preset = 'stocked'\nsize = [3, 4]\nticks = 30\nmax_swap = [2, 8]\nstart_stock = [2, 10]\n";
 

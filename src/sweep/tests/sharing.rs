@@ -4,7 +4,6 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::{all_rows, all_runs, plan, sweep, swept};
-use crate::sim::engine::Engine;
 use crate::sim::engine::tests::runner;
 use crate::sim::engine::tests::strategies::config;
 use crate::sim::measures::{DetailedRun, ExtraTables};
@@ -12,7 +11,7 @@ use crate::sim::model::Scenario;
 use crate::store::folder::TableSet;
 use crate::store::folder::tests::rows;
 use crate::store::tables::{MeasuresRow, Origin, Record, RunRow, Table};
-use crate::support::RunOptions;
+use crate::support::{Engine, RunOptions};
 use crate::sweep::plan::Numbering;
 use crate::sweep::running::{BlockSplitter, stream};
 

@@ -12,6 +12,7 @@ use super::routes::Routes;
 use super::size::{Size, SizeChoices};
 use crate::levels::WinTest;
 use crate::sim::WinGoal;
+use crate::sim::engine::Runner;
 use crate::sim::engine::tests::strategies::config;
 use crate::sim::model::{Adjacency, CellKind, CellSpec, Role, Scenario};
 use crate::sim::sources::Xoshiro;
@@ -75,7 +76,7 @@ fn more_relay_brings_more_needs_from_afar() {
 
 #[test]
 fn repair_mends_a_cell_that_needs_what_is_nowhere_near() {
-    let runner = &mut RunOptions::new().runner();
+    let runner = &mut Runner::of(&RunOptions::new());
     let mut level = Scenario::read("data/levels/plain-20-solution.json").unwrap();
     let adjacency = Adjacency::of(&level);
     let near: BTreeSet<_> = adjacency
@@ -95,7 +96,7 @@ fn repair_mends_a_cell_that_needs_what_is_nowhere_near() {
 /// With a short glow, a myco can be dark and have an empty slot. That is no need which a repair could change.
 #[test]
 fn repair_changes_only_the_needs_of_producers() {
-    let runner = &mut RunOptions::new().runner();
+    let runner = &mut Runner::of(&RunOptions::new());
     let mut mended = 0;
     for seed in 0..12 {
         let random = &mut Xoshiro::new(seed);

@@ -6,10 +6,11 @@
 #[cfg(test)]
 mod tests;
 
+use super::Job;
 use super::bytes::ByteRules;
 use super::scalar::{CompactEngine, MAX_SMALL_OFFERS};
-use super::{Job, Simd};
 use crate::sim::model::CompactBoard;
+use crate::support::Simd;
 
 /// The ticks that the smallest component takes to fill up and start to cycle.
 const SHORTEST_RUN: f64 = 100.0;

@@ -11,11 +11,11 @@ use std::time::{Duration, Instant};
 use super::{CostSample, Work, weighted_sum, weights};
 use crate::sim::engine::bytes::ByteRules;
 use crate::sim::engine::scalar::CompactEngine;
-use crate::sim::engine::{Batch, CellEnd, Engine, EngineChoice, Job, Run, RunOutputs, Runner, Simd};
+use crate::sim::engine::{Batch, CellEnd, Job, Run, RunOutputs, Runner};
 use crate::sim::model::CompactBoard;
 use crate::sim::parameters::{Parameters, Recipe};
 use crate::sim::sources::Generator;
-use crate::support::Stop;
+use crate::support::{Engine, EngineChoice, Simd, Stop};
 
 const SHORTEST_TIMING: Duration = Duration::from_millis(40);
 const TIMINGS: usize = 3;

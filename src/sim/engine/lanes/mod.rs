@@ -18,13 +18,13 @@ mod screen;
 mod swap_phase;
 mod tile;
 
-pub use backend::Simd;
-pub(in crate::sim::engine) use backend::{WordVector, WordVisitor};
+pub(in crate::sim::engine) use backend::{WordVector, WordVisitor, dispatch_words};
 
 use super::batch::Rerun;
 use super::bytes::{ByteRules, MAX_NEED_CAPACITY};
 use super::{Batch, Job};
-use crate::support::Stop;
+use crate::support::{Simd, Stop};
+use backend::dispatch;
 
 /// The resource that stands in the slots of absent cells and needs.
 const NO_RESOURCE: u8 = u8::MAX;
@@ -127,5 +127,5 @@ pub(super) fn new(backend: Simd) -> Option<Box<dyn Lanes>> {
             Box::new(scheduler::LaneScheduler::<V>::new())
         }
     }
-    backend.dispatch(NewScheduler)
+    dispatch(backend, NewScheduler)
 }

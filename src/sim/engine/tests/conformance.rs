@@ -2,10 +2,10 @@ use std::path::Path;
 
 use super::cases::{Case, cases, read};
 use super::{fast_methods, run_seeds, runner};
-use crate::sim::engine::{Engine, Run, RunOutputs, Runner};
+use crate::sim::engine::{Run, RunOutputs, Runner};
 use crate::sim::measures::Trace;
 use crate::sim::model::{Rules, Scenario, Slot};
-use crate::support::Stop;
+use crate::support::{Engine, Stop};
 
 fn final_line(case: &Case, cells: impl Iterator<Item = (Vec<Slot>, u64)>) -> String {
     let slot = |slot: &Slot| format!("{}:{}", case.scenario.resource_name(slot.resource), slot.quantity);

@@ -8,12 +8,12 @@ pub(crate) mod strategies;
 
 use std::ops::ControlFlow;
 
-use super::scenarios::Outcome;
-use super::{Batch, CellEnd, Engine, EngineChoice, Job, Run, RunOutputs, Runner, Simd};
+use super::run::Outcome;
+use super::{Batch, CellEnd, Job, Run, RunOutputs, Runner};
 use crate::sim::model::CompactBoard;
 use crate::sim::parameters::{Parameters, Recipe};
 use crate::sim::sources::Generator;
-use crate::support::Stop;
+use crate::support::{Engine, EngineChoice, Simd, Stop};
 
 /// `auto`, and `scalar` and `lanes` on every back end that the processor has.
 fn fast_methods() -> impl Iterator<Item = EngineChoice> {

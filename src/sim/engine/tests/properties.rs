@@ -5,10 +5,10 @@ use proptest::prelude::*;
 use super::strategies::{config, parameters, scenario};
 use super::{assert_jobs_agree, fast_methods, runner};
 use crate::sim::Life;
-use crate::sim::engine::{CellState, Engine, Event, Observer, RunOutputs, Runner, TickEnd, check_lanes};
+use crate::sim::engine::{CellState, Event, Observer, RunOutputs, Runner, TickEnd, check_lanes};
 use crate::sim::model::{BoardForm, CellTemplate, CompactBoard, CompactCell, NO_RESOURCE, Role, Rules, Scenario, Tile};
 use crate::sim::parameters::{Parameters, Preset};
-use crate::support::Stop;
+use crate::support::{Engine, Stop};
 
 fn assert_engines_agree(seeds: &[(Parameters, i64)], max_strained: u32) {
     let outputs = RunOutputs { max_strained, ..RunOutputs::CELL_ENDS };

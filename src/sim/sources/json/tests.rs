@@ -2,12 +2,12 @@ use proptest::prelude::*;
 use serde_json::{Value as Json, json};
 
 use super::ScenarioFile;
+use crate::sim::engine::RunOutputs;
 use crate::sim::engine::tests::runner;
 use crate::sim::engine::tests::strategies::{config, scenario};
-use crate::sim::engine::{Engine, RunOutputs};
 use crate::sim::model::{CellKind, Role, Rules, Scenario, Tile};
 use crate::sim::parameters::Choices;
-use crate::support::{Encoding, Error};
+use crate::support::{Encoding, Engine, Error};
 
 const MARKET: &str = include_str!("../../../../data/scenarios/market.json");
 

@@ -7,27 +7,19 @@ use wide::u8x16;
 
 use super::portable::Portable;
 use super::{Vector, Visitor, WordVector, WordVisitor, binary, bit_operators};
-
-/// Whether the processor has BMI1 and BMI2, which speed up the loops over sets of edges.
-pub(super) fn has_bit_instructions() -> bool {
-    is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2")
-}
+use crate::support::Simd;
 
 #[derive(Clone, Copy)]
 struct Avx2(__m256i);
 
-fn is_available() -> bool {
-    is_x86_feature_detected!("avx2") && has_bit_instructions()
-}
-
 /// Calls the visitor with this back end, if the processor has its instructions.
-pub(super) fn dispatch<U: Visitor>(visitor: U) -> Option<U::Output> {
-    is_available().then(|| visitor.with::<Avx2>())
+pub(crate) fn visit<U: Visitor>(visitor: U) -> Option<U::Output> {
+    Simd::Avx2.is_available().then(|| visitor.with::<Avx2>())
 }
 
 /// Calls the visitor with this back end if the processor has its instructions, and else with the portable one.
-pub(super) fn dispatch_words<U: WordVisitor>(visitor: U) -> U::Output {
-    if is_available() { visitor.with::<Avx2>() } else { visitor.with::<Portable>() }
+pub(crate) fn visit_words<U: WordVisitor>(visitor: U) -> U::Output {
+    if Simd::Avx2.is_available() { visitor.with::<Avx2>() } else { visitor.with::<Portable>() }
 }
 
 macro_rules! avx2 {
@@ -41,7 +33,7 @@ macro_rules! avx2 {
 bit_operators!(Avx2, |a, b| and: avx2!(_mm256_and_si256(a, b)), or: avx2!(_mm256_or_si256(a, b)), xor: avx2!(_mm256_xor_si256(a, b)));
 
 impl Vector for Avx2 {
-    const LANES: usize = 32;
+    const LANES: usize = Simd::Avx2.lanes();
 
     #[inline(always)]
     fn enabled<R>(work: impl FnOnce() -> R) -> R {

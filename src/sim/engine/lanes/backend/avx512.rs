@@ -3,21 +3,20 @@
 
 use std::arch::x86_64::*;
 
-use super::avx2::has_bit_instructions;
 use super::{Vector, Visitor, binary, bit_operators};
+use crate::support::Simd;
 
 #[derive(Clone, Copy)]
 struct Avx512(__m512i);
 
 /// Calls the visitor with this back end, if the processor has its instructions.
-pub(super) fn dispatch<U: Visitor>(visitor: U) -> Option<U::Output> {
-    (is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw") && has_bit_instructions())
-        .then(|| visitor.with::<Avx512>())
+pub(super) fn visit<U: Visitor>(visitor: U) -> Option<U::Output> {
+    Simd::Avx512.is_available().then(|| visitor.with::<Avx512>())
 }
 
 macro_rules! avx512 {
     ($instructions:expr) => {
-        // SAFETY: this needs AVX-512 F and BW, BMI1 and BMI2 and nothing else. `Avx512` is private, and `dispatch`
+        // SAFETY: this needs AVX-512 F and BW, BMI1 and BMI2 and nothing else. `Avx512` is private, and `visit`
         // hands it out only after checking for them.
         unsafe { $instructions }
     };
@@ -26,7 +25,7 @@ macro_rules! avx512 {
 bit_operators!(Avx512, |a, b| and: avx512!(_mm512_and_si512(a, b)), or: avx512!(_mm512_or_si512(a, b)), xor: avx512!(_mm512_xor_si512(a, b)));
 
 impl Vector for Avx512 {
-    const LANES: usize = 64;
+    const LANES: usize = Simd::Avx512.lanes();
 
     #[inline(always)]
     fn enabled<R>(work: impl FnOnce() -> R) -> R {

@@ -9,11 +9,10 @@ mod portable;
 mod tests;
 
 use std::ops::{BitAnd, BitOr, BitXor};
-use std::str::FromStr;
 
 use wide::u8x16;
 
-use crate::support::{Error, Result, lookup};
+use crate::support::Simd;
 
 /// The most lanes in any back end.
 pub(in crate::sim::engine) const MAX_LANES: usize = 64;
@@ -107,75 +106,26 @@ pub(in crate::sim::engine) trait WordVisitor {
     fn with<V: WordVector>(self) -> Self::Output;
 }
 
-/// The instructions that the fast engines use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Simd {
-    /// 16 lanes, on any processor.
-    Portable,
-    /// 32 lanes, on x86-64 with AVX2.
-    Avx2,
-    /// 64 lanes, on x86-64 with AVX-512.
-    Avx512,
-}
-
-impl FromStr for Simd {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        lookup("back end", name, Self::ALL.iter().map(|&backend| (backend.name(), backend)))
+/// Calls the visitor with a back end's vectors. `None` if the processor lacks its instructions.
+pub(in crate::sim::engine) fn dispatch<U: Visitor>(backend: Simd, visitor: U) -> Option<U::Output> {
+    match backend {
+        Simd::Portable => Some(visitor.with::<portable::Portable>()),
+        #[cfg(target_arch = "x86_64")]
+        Simd::Avx2 => avx2::visit(visitor),
+        #[cfg(target_arch = "x86_64")]
+        Simd::Avx512 => avx512::visit(visitor),
+        #[cfg(not(target_arch = "x86_64"))]
+        Simd::Avx2 | Simd::Avx512 => None,
     }
 }
 
-impl Simd {
-    /// Every back end, narrowest first.
-    pub const ALL: &[Self] = &[Self::Portable, Self::Avx2, Self::Avx512];
-
-    /// Its name in lower case.
-    pub fn name(self) -> &'static str {
-        ["portable", "avx2", "avx512"][self as usize]
-    }
-
-    pub(crate) fn widest() -> Self {
-        Self::available().last().unwrap_or(Self::Portable)
-    }
-
-    pub(crate) fn available() -> impl Iterator<Item = Self> {
-        Self::ALL.iter().copied().filter(|backend| backend.lanes().is_some())
-    }
-
-    /// `None` if the processor lacks the instructions.
-    pub(crate) fn lanes(self) -> Option<usize> {
-        struct Count;
-        impl Visitor for Count {
-            type Output = usize;
-            fn with<V: Vector>(self) -> usize {
-                V::LANES
-            }
-        }
-        self.dispatch(Count)
-    }
-
-    pub(super) fn dispatch<U: Visitor>(self, visitor: U) -> Option<U::Output> {
-        match self {
-            Self::Portable => Some(visitor.with::<portable::Portable>()),
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2 => avx2::dispatch(visitor),
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx512 => avx512::dispatch(visitor),
-            #[cfg(not(target_arch = "x86_64"))]
-            Self::Avx2 | Self::Avx512 => None,
-        }
-    }
-
-    /// Calls the visitor with the widest words up to this back end's. Most components have too few offers to fill
-    /// vectors of 64 bytes, so AVX-512 uses those of AVX2.
-    pub(in crate::sim::engine) fn dispatch_words<U: WordVisitor>(self, visitor: U) -> U::Output {
-        match self {
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2 | Self::Avx512 => avx2::dispatch_words(visitor),
-            _ => visitor.with::<portable::Portable>(),
-        }
+/// Calls the visitor with the widest words up to this back end's. Most components have too few offers to fill
+/// vectors of 64 bytes, so AVX-512 uses those of AVX2.
+pub(in crate::sim::engine) fn dispatch_words<U: WordVisitor>(backend: Simd, visitor: U) -> U::Output {
+    match backend {
+        #[cfg(target_arch = "x86_64")]
+        Simd::Avx2 | Simd::Avx512 => avx2::visit_words(visitor),
+        _ => visitor.with::<portable::Portable>(),
     }
 }
 

@@ -4,6 +4,7 @@ use bytemuck::cast;
 use wide::{i8x16, i32x4, u8x16, u16x8, u32x4};
 
 use super::{Vector, WordVector, binary, bit_operators};
+use crate::support::Simd;
 
 #[derive(Clone, Copy)]
 pub(super) struct Portable(u8x16);
@@ -16,7 +17,7 @@ fn exceeds(a: u8x16, b: u8x16) -> u8x16 {
 }
 
 impl Vector for Portable {
-    const LANES: usize = 16;
+    const LANES: usize = Simd::Portable.lanes();
 
     #[inline(always)]
     fn enabled<R>(work: impl FnOnce() -> R) -> R {

@@ -2,8 +2,9 @@
 
 use wide::u8x16;
 
-use super::{Simd, Vector, Visitor, WordVector, WordVisitor};
+use super::{Vector, Visitor, WordVector, WordVisitor, dispatch, dispatch_words};
 use crate::sim::sources::{Draw, Xoshiro};
+use crate::support::Simd;
 
 /// Checks a back end's operations on every pair of byte values.
 struct EveryPairOfBytes;
@@ -69,7 +70,7 @@ impl Visitor for EveryPairOfBytes {
 #[test]
 fn operations_mean_the_same_on_every_back_end() {
     for backend in Simd::available() {
-        backend.dispatch(EveryPairOfBytes).unwrap();
+        dispatch(backend, EveryPairOfBytes).unwrap();
     }
 }
 
@@ -113,5 +114,5 @@ impl WordVisitor for RandomWords {
 
 #[test]
 fn operations_on_words_mean_the_same_on_every_back_end() {
-    Simd::available().for_each(|backend| backend.dispatch_words(RandomWords));
+    Simd::available().for_each(|backend| dispatch_words(backend, RandomWords));
 }

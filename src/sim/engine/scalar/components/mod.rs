@@ -14,9 +14,9 @@ pub(in crate::sim::engine) use small_component::MAX_SMALL_OFFERS;
 
 use crate::sim::engine::bytes::ByteRules;
 use crate::sim::engine::tally_builder::TallyBuilder;
-use crate::sim::engine::{CellEnd, Job, Run, Simd};
+use crate::sim::engine::{CellEnd, Job, Run};
 use crate::sim::model::{CompactBoard, NO_RESOURCE, SLOTS};
-use crate::support::Stop;
+use crate::support::{Simd, Stop};
 use memo::{Histories, Memo, MemoKey};
 use split::{Component, Components, Member};
 use stepper::{ComponentEnd, Stepper};

@@ -9,13 +9,13 @@ use super::split::Component;
 use super::stock::Stock;
 use crate::sim::engine::bytes::ByteRules;
 use crate::sim::engine::history::History;
-use crate::sim::engine::lanes::{WordVector, WordVisitor, pass};
+use crate::sim::engine::lanes::{WordVector, WordVisitor, dispatch_words, pass};
 use crate::sim::engine::measuring::MeasureLog;
 use crate::sim::engine::run_log::{CellLog, EngineState, RunLog};
-use crate::sim::engine::{Job, MeasureCounts, Simd};
+use crate::sim::engine::{Job, MeasureCounts};
 use crate::sim::model::SLOTS;
 use crate::sim::score::Counts;
-use crate::support::Stop;
+use crate::support::{Simd, Stop};
 
 /// A component at a scoring point.
 pub(super) struct ComponentEnd<'a> {
@@ -77,7 +77,7 @@ pub(super) fn new(backend: Simd) -> Box<dyn Stepper> {
             })
         }
     }
-    backend.dispatch_words(NewStepper)
+    dispatch_words(backend, NewStepper)
 }
 
 struct ComponentStepper<V> {

@@ -1,0 +1,33 @@
+//! What a run gives.
+
+use super::state::strained_cells;
+use super::{CellEnd, CellState, MeasureCounts};
+use crate::sim::score::Tally;
+
+/// A finished run, with its cells as they ended.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Run<Cells = Vec<CellState>> {
+    pub tally: Tally,
+    pub cells: Cells,
+    /// `None` unless they were wanted.
+    pub measures: Option<MeasureCounts>,
+}
+
+impl<Cells> Run<Cells> {
+    /// The same run, with its cells in another form.
+    pub(crate) fn with_cells<Other>(&self, cells: Other) -> Run<Other> {
+        Run { tally: self.tally, cells, measures: self.measures }
+    }
+}
+
+impl<Cells: AsRef<[CellState]>> Run<Cells> {
+    /// Completes a tally with what the cells show.
+    pub(super) fn new(mut tally: Tally, cells: Cells) -> Self {
+        tally.glowing_cells = cells.as_ref().iter().filter(|cell| cell.glows()).count() as u32;
+        tally.strained_cells = strained_cells(cells.as_ref()) as u32;
+        Self { tally, cells, measures: None }
+    }
+}
+
+/// The result of a run; `None` if it was abandoned, for too much strain or after a stop.
+pub(crate) type Outcome = Option<Run<Vec<CellEnd>>>;

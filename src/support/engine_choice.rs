@@ -1,0 +1,123 @@
+//! The engines and the instruction sets that a user can choose between.
+
+use std::str::FromStr;
+
+use super::{Error, Result, lookup};
+
+/// Which engine runs the scenarios. It changes speed, never results.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// The faster of `Scalar` and `Lanes`, for each combination of parameters.
+    #[default]
+    Auto,
+    /// The rules as written: slow, and the oracle for the others.
+    Reference,
+    /// One scenario at a time.
+    Scalar,
+    /// Many boards at once in SIMD lanes, and `Scalar` for what those cannot hold.
+    Lanes,
+}
+
+impl Engine {
+    /// Every engine.
+    pub const ALL: &[Self] = &[Self::Auto, Self::Reference, Self::Scalar, Self::Lanes];
+
+    /// Its name in lower case.
+    pub fn name(self) -> &'static str {
+        ["auto", "reference", "scalar", "lanes"][self as usize]
+    }
+}
+
+impl FromStr for Engine {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        lookup("engine", name, Self::ALL.iter().map(|&engine| (engine.name(), engine)))
+    }
+}
+
+/// An engine, and a back end that the processor has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct EngineChoice {
+    pub engine: Engine,
+    pub backend: Simd,
+}
+
+/// With the widest back end.
+impl From<Engine> for EngineChoice {
+    fn from(engine: Engine) -> Self {
+        Self { engine, backend: Simd::widest() }
+    }
+}
+
+impl EngineChoice {
+    /// How many boards run side by side.
+    pub(crate) fn lanes(self) -> usize {
+        self.backend.lanes()
+    }
+}
+
+/// The instructions that the fast engines use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Simd {
+    /// 16 lanes, on any processor.
+    Portable,
+    /// 32 lanes, on x86-64 with AVX2.
+    Avx2,
+    /// 64 lanes, on x86-64 with AVX-512.
+    Avx512,
+}
+
+impl FromStr for Simd {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        lookup("back end", name, Self::ALL.iter().map(|&backend| (backend.name(), backend)))
+    }
+}
+
+impl Simd {
+    /// Every back end, narrowest first.
+    pub const ALL: &[Self] = &[Self::Portable, Self::Avx2, Self::Avx512];
+
+    /// Its name in lower case.
+    pub fn name(self) -> &'static str {
+        ["portable", "avx2", "avx512"][self as usize]
+    }
+
+    pub(crate) fn widest() -> Self {
+        Self::available().last().unwrap_or(Self::Portable)
+    }
+
+    pub(crate) fn available() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|backend| backend.is_available())
+    }
+
+    /// Whether the processor has all the instructions that the back end uses. Its `unsafe` code relies on this. BMI1 and BMI2
+    /// speed up the loops over sets of edges.
+    #[cfg(target_arch = "x86_64")]
+    pub(crate) fn is_available(self) -> bool {
+        let has_bmi = is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2");
+        match self {
+            Self::Portable => true,
+            Self::Avx2 => has_bmi && is_x86_feature_detected!("avx2"),
+            Self::Avx512 => has_bmi && is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw"),
+        }
+    }
+
+    #[cfg(not(target_arch = "x86_64"))]
+    pub(crate) fn is_available(self) -> bool {
+        self == Self::Portable
+    }
+
+    /// How many boards run side by side.
+    pub(crate) const fn lanes(self) -> usize {
+        match self {
+            Self::Portable => 16,
+            Self::Avx2 => 32,
+            Self::Avx512 => 64,
+        }
+    }
+}
