@@ -141,7 +141,7 @@ fn dispatch(command: Command, stop: &Stop) -> Result<Status> {
         Command::Top(arguments) => top::main(arguments, &options),
         Command::Effects(arguments) => effects::main(arguments, options),
         Command::Report(arguments) => report::main(arguments, options),
-        Command::Search(arguments) => search::main(arguments, options),
+        Command::Search(arguments) => search::main(arguments, options, stop),
         Command::Solve(arguments) => solve::main(arguments, options, stop),
         Command::Levels(command) => levels::main(command, options),
         Command::Completions { shell } => {

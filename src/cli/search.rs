@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cellsweep::text::{aligned, counted, printable, shown_json};
-use cellsweep::{Goal, Input, Lifespan, Progress, Result, RunOptions, RunResult, Search, SearchOutcome, unless_saving};
+use cellsweep::{
+    Goal, Input, Lifespan, Progress, Result, RunOptions, RunResult, Search, SearchOutcome, Stop, unless_saving,
+};
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use serde_json::json;
@@ -78,14 +80,15 @@ impl SearchArgs {
     }
 }
 
-pub(super) fn main(arguments: SearchArgs, options: RunOptions) -> Result<Status> {
+pub(super) fn main(arguments: SearchArgs, options: RunOptions, stop: &Stop) -> Result<Status> {
     let SearchArgs { finds: wanted, json, .. } = arguments;
     let search = arguments.search()?;
     let line = Arc::new(ProgressLine::spinner());
     let options = arguments.speed.applied_to(options)?.on_progress({
         let line = line.clone();
+        let stop = stop.clone();
         move |progress| match progress {
-            Progress::Search(progress) if progress.is_overdue => unless_saving(|| exit_in_mid_step(&line, json)),
+            Progress::Search(progress) if progress.is_overdue => unless_saving(&stop, || exit_in_mid_step(&line, json)),
             Progress::Search(progress) => line.show(|| progress.to_string()),
             _ => {}
         }

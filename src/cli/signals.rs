@@ -5,12 +5,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use cellsweep::{Result, Stop, unless_saving};
+use cellsweep::{GRACE, Result, Stop, unless_saving};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::INTERRUPTED;
 
-/// How long a command has, beyond [`Stop::GRACE`], to save and say what it has.
+/// How long a command has, beyond [`GRACE`], to save and say what it has.
 const TIME_TO_WIND_UP: Duration = Duration::from_millis(500);
 const BETWEEN_LOOKS: Duration = Duration::from_millis(20);
 
@@ -55,9 +55,9 @@ impl Signals {
         while !self.stop.is_requested() {
             std::thread::sleep(BETWEEN_LOOKS);
         }
-        std::thread::sleep(Stop::GRACE + TIME_TO_WIND_UP);
+        std::thread::sleep(GRACE + TIME_TO_WIND_UP);
         loop {
-            unless_saving(|| self.die_if_received());
+            unless_saving(&self.stop, || self.die_if_received());
             std::thread::sleep(TIME_TO_WIND_UP / 2);
         }
     }

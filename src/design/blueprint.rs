@@ -39,7 +39,7 @@ impl DesignSpace {
         tiles.iter().for_each(|&tile| assignment.products[tile as usize] = random.below(resources) as Resource);
         let steps = STEPS_PER_CELL * tiles.len() as u64;
         let mut cooling = Cooling::new(0.6, 0.08, steps);
-        for _ in (0..steps).take_while(|_| !stop.is_requested()) {
+        for _ in stop.steps(steps) {
             let tile = tiles[random.below(tiles.len())];
             let ceiling = assignment.clashes(tile) + cooling.slack(random);
             let before =

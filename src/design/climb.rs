@@ -37,7 +37,7 @@ impl Climb {
     pub(super) fn start(evaluator: &mut Evaluator<'_>, lineage: u64, effort: u64) -> Option<Self> {
         let space = evaluator.space;
         let seed = evaluator.options.seed;
-        let stop = evaluator.stop;
+        let stop = &evaluator.stop;
         let mut random = Xoshiro::stream(seed, lineage << 8);
         let mut boards = vec![space.start.clone()];
         if lineage > 0 {

@@ -13,7 +13,7 @@ use super::{Goal, Lifespan};
 use crate::sim::engine::Runner;
 use crate::sim::measures::{DetailedRun, ExtraTables, damage};
 use crate::sim::model::{CompactBoard, Scenario};
-use crate::support::{Engine, EngineChoice, Error, Result, Stops};
+use crate::support::{Engine, EngineChoice, Error, Result, Stop};
 
 /// Generations of polishing between two confirmations by `reference`.
 const POLISHING: u32 = 24;
@@ -61,12 +61,12 @@ impl<'a> Designer<'a> {
         options: &'a SearchOptions,
         method: EngineChoice,
         pool: &'a rayon::ThreadPool,
-        stops: &'a Stops,
+        stop: &Stop,
     ) -> Self {
-        let mut closing_evaluator = Evaluator::new(space, options, method, pool, &stops.closing);
+        let mut closing_evaluator = Evaluator::new(space, options, method, pool, stop.with_grace());
         closing_evaluator.max_evaluations = None;
         Self {
-            evaluator: Evaluator::new(space, options, method, pool, &stops.work),
+            evaluator: Evaluator::new(space, options, method, pool, stop.clone()),
             closing_evaluator,
             archive: Archive::default(),
             climbs: Vec::new(),

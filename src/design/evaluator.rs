@@ -74,7 +74,7 @@ pub(super) struct Evaluator<'a> {
     pub space: &'a DesignSpace,
     pub options: &'a SearchOptions,
     pub pool: &'a rayon::ThreadPool,
-    pub stop: &'a Stop,
+    pub stop: Stop,
     /// A runner for each thread of the pool.
     runners: Vec<Mutex<Runner>>,
     lanes: usize,
@@ -88,7 +88,7 @@ impl<'a> Evaluator<'a> {
         options: &'a SearchOptions,
         method: EngineChoice,
         pool: &'a rayon::ThreadPool,
-        stop: &'a Stop,
+        stop: Stop,
     ) -> Self {
         let runners = std::iter::repeat_with(|| Mutex::new(Runner::new(method, stop.clone())))
             .take(pool.current_num_threads())

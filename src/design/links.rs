@@ -71,7 +71,7 @@ impl<'a> Links<'a> {
         let mut cost = self.cost();
         let mut cooling = Cooling::new(1.0, 0.15, steps);
         let mut best = (cost, self.partners.clone());
-        for _ in (0..steps).take_while(|_| !stop.is_requested()) {
+        for _ in stop.steps(steps) {
             self.toggled.clear();
             self.disturb(random);
             if self.toggled.is_empty() {

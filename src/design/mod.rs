@@ -34,7 +34,7 @@ use crate::sim::strain_allowance;
 use crate::store::folder::{FileName, WriteAccess};
 use crate::store::safe_write::Guard;
 use crate::support::text::{counted, grouped, printable};
-use crate::support::{Error, GRACE, Progress, Result, RunOptions, SearchProgress, Stops, locked, refuse, threads};
+use crate::support::{Error, GRACE, Progress, Result, RunOptions, SearchProgress, locked, refuse, threads};
 use crate::sweep::input::{Input, Replay, RunSpec};
 use crate::sweep::run_list::RunResult;
 use archive::Find;
@@ -102,7 +102,7 @@ pub struct SearchOutcome {
     pub was_stopped: bool,
 }
 
-/// What the thread that keeps the time knows of a search.
+/// What the thread that reports progress knows of a search.
 #[derive(Default)]
 struct Shown {
     progress: SearchProgress,
@@ -192,8 +192,8 @@ impl Search {
                 options.report(Progress::Search(progress));
             }
         };
-        let work = |stops: &Stops| self.design(&wanted, options, stops, &shown, started);
-        let outcome = match options.stop.watch(time_limit, heartbeat, work) {
+        let in_time = options.within(time_limit);
+        let outcome = match options.with_heartbeat(heartbeat, || self.design(&wanted, &in_time, &shown, started)) {
             Err(Error::Stopped) if !options.stop.is_requested() => {
                 SearchOutcome::without_a_board("The time limit came before there was a board to start from.".into())
             }
@@ -225,12 +225,11 @@ impl Search {
     fn design(
         &self,
         wanted: &SearchOptions,
-        options: &RunOptions,
-        stops: &Stops,
+        in_time: &RunOptions,
         shown: &Mutex<Shown>,
         started: Instant,
     ) -> Result<SearchOutcome> {
-        let options = options.clone().stop(&stops.closing);
+        let options = in_time.with_grace();
         let access = WriteAccess {
             guard: Guard::new(self.start.files(&options)?, self.overwrites, &options),
             options: options.clone(),
@@ -247,7 +246,7 @@ impl Search {
 
         let mut folder = self.out.as_ref().map(|out| FindsFolder::open(out, &space, wanted, access)).transpose()?;
         let pool = threads::pool(options.thread_count())?;
-        let mut designer = Designer::new(&space, wanted, options.engine_choice(), &pool, stops);
+        let mut designer = Designer::new(&space, wanted, options.engine_choice(), &pool, &in_time.stop);
         let closest = designer.run(&mut |designer, has_changed| {
             let finds = designer.finds();
             folder.iter_mut().filter(|_| has_changed).try_for_each(|folder| folder.save(&finds))?;

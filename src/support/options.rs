@@ -2,9 +2,11 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use super::error::with_advice;
-use super::{Engine, EngineChoice, Progress, Remedy, Result, Simd, Stop, refuse, threads};
+use super::{Engine, EngineChoice, POLL, Progress, Remedy, Result, Simd, Stop, refuse, threads};
 
 type Listener<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
 
@@ -88,6 +90,32 @@ impl RunOptions {
 
     pub(crate) fn thread_count(&self) -> usize {
         self.threads.unwrap_or_else(threads::all_cores)
+    }
+
+    /// The same options, under a stop that also comes after the time limit.
+    pub(crate) fn within(&self, time_limit: Option<Duration>) -> Self {
+        Self { stop: self.stop.within(time_limit), ..self.clone() }
+    }
+
+    /// The same options, for work that has to be finished after their stop.
+    pub(crate) fn with_grace(&self) -> Self {
+        Self { stop: self.stop.with_grace(), ..self.clone() }
+    }
+
+    /// Does `work`, and meanwhile calls `heartbeat` on another thread, if anyone listens to progress.
+    pub(crate) fn with_heartbeat<T>(&self, heartbeat: impl Fn() + Send, work: impl FnOnce() -> T) -> T {
+        if self.on_progress.is_none() {
+            return work();
+        }
+        std::thread::scope(|scope| {
+            let (_working, finished) = mpsc::channel::<()>();
+            scope.spawn(move || {
+                while finished.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
+                    heartbeat();
+                }
+            });
+            work()
+        })
     }
 
     pub(crate) fn report(&self, progress: Progress) {

@@ -17,7 +17,7 @@ use crate::sim::parameters::ValueLists;
 use crate::sim::sources::{LevelFile, ScenarioFile};
 use crate::store::safe_write::{Guard, clear_abandoned_drafts, folder_of};
 use crate::support::text::shown_path;
-use crate::support::{Error, Result, RunOptions, Stops, refuse, threads};
+use crate::support::{Error, Result, RunOptions, refuse, threads};
 use crate::sweep::input::InputFile;
 
 /// A start that has been read, while its time runs.
@@ -31,7 +31,8 @@ pub(super) struct Completion<'a> {
     is_in_place: bool,
     /// Their stop comes after the grace, so that a solution which is found in time can still be saved.
     options: RunOptions,
-    stops: &'a Stops,
+    /// For the search itself.
+    in_time: &'a RunOptions,
 }
 
 /// A layout that has passed the tests, and what its file is to hold.
@@ -76,8 +77,7 @@ impl<'a> Completion<'a> {
         settings: &'a ValueLists,
         out: Option<&Path>,
         guard: &'a Guard,
-        options: &RunOptions,
-        stops: &'a Stops,
+        in_time: &'a RunOptions,
     ) -> Result<Self> {
         let copy = place_of_copy(file, out)?;
         let is_in_place = copy.is_none();
@@ -86,8 +86,7 @@ impl<'a> Completion<'a> {
         }
         let document = document.with_settings(settings).map_err(|error| error.within(shown_path(&file.path)))?;
         let files = FileSet::new(copy.unwrap_or_else(|| file.path.clone()), guard).mended_in_place(is_in_place);
-        let options = options.clone().stop(&stops.closing);
-        Ok(Self { file, document, settings, files, is_in_place, options, stops })
+        Ok(Self { file, document, settings, files, is_in_place, options: in_time.with_grace(), in_time })
     }
 
     pub(super) fn run(&self, seed: i64) -> Result<MakeOutcome> {
@@ -153,8 +152,7 @@ impl<'a> Completion<'a> {
         let start = &self.document.scenario;
         // With a limit on evaluations, however high, the result does not depend on the threads.
         let solve = Solve::new().near(near).seed(seed).evaluations(u64::MAX);
-        let options = self.options.clone().stop(&self.stops.work);
-        let solved = check_win_duration(&start.rules).and_then(|()| solve.level(start, &options));
+        let solved = check_win_duration(&start.rules).and_then(|()| solve.level(start, self.in_time));
         let solved = solved.map_err(|error| error.within(shown_path(&self.file.path)))?;
         let Some(layout) = solved.layout.filter(|_| solved.solved) else { return Ok(Err(solved.problems)) };
         let layout = Scenario { rules: start.rules, ticks: start.ticks, ..layout };

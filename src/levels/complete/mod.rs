@@ -11,7 +11,7 @@ use crate::design::Budget;
 use crate::sim::parameters::{Choices, ValueLists};
 use crate::sim::sources::LevelFile;
 use crate::store::safe_write::Guard;
-use crate::support::{Error, ErrorKind, Progress, Remedy, Result, RunOptions, Stops, refuse};
+use crate::support::{Error, ErrorKind, Progress, Remedy, Result, RunOptions, refuse};
 use crate::sweep::input::{FolderFilter, InputFile, files};
 use completion::Completion;
 
@@ -123,11 +123,10 @@ impl CompleteLevels {
         options: &RunOptions,
     ) -> Result<MakeOutcome> {
         let started = Instant::now();
-        let complete = |stops: &Stops| {
-            let document = file.read_and_warn(&options.clone().stop(&stops.work))?;
-            Completion::new(file, document, settings, self.out.as_deref(), guard, options, stops)?.run(self.seed)
-        };
-        let outcome = options.stop.watch(self.limits.time_allowed(), || (), complete);
+        let in_time = options.within(self.limits.time_allowed());
+        let outcome = file.read_and_warn(&in_time).and_then(|document| {
+            Completion::new(file, document, settings, self.out.as_deref(), guard, &in_time)?.run(self.seed)
+        });
         if !outcome.as_ref().is_ok_and(|outcome| outcome.solution.is_some()) {
             options.stop.check()?;
         }

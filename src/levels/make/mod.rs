@@ -32,7 +32,7 @@ use super::settings::level_settings;
 use crate::design::Budget;
 use crate::sim::engine::Runner;
 use crate::sim::parameters::Choices;
-use crate::support::{Error, Result, RunOptions, Stops, number, refuse, threads};
+use crate::support::{Error, Result, RunOptions, number, refuse, threads};
 use level_queue::{Attempted, LevelQueue};
 use level_store::LevelStore;
 use maker::LevelMaker;
@@ -193,8 +193,7 @@ impl MakeLevels {
         options.stop.check()?;
 
         // The threads get a stop of their own, which can also be requested when saving fails.
-        let make = |stops: &Stops| self.make_all(&sizes, &recipe, &options.clone().stop(&stops.work), &mut queue);
-        options.stop.watch(None, || (), make)?;
+        self.make_all(&sizes, &recipe, &options.within(None), &mut queue)?;
         if queue.is_done() { Ok(()) } else { Err(Error::Stopped) }
     }
 
@@ -238,18 +237,16 @@ impl MakeLevels {
             return Ok(Attempted::Failed(MakeOutcome::not_made([format!("No such level can be won: {reason}.")])));
         }
         let started = Instant::now();
-        let make = |stops: &Stops| {
-            let mut maker = LevelMaker::new(recipe, number, size, Runner::of(&options.clone().stop(&stops.work)));
-            match maker.make() {
-                Ok((level, provenance)) => Ok(Attempted::Made { level, provenance, elapsed: started.elapsed() }),
-                Err(Error::Stopped) if options.stop.is_requested() => Ok(Attempted::Stopped),
-                Err(Error::Stopped) => Ok(Attempted::Failed(MakeOutcome {
-                    elapsed: started.elapsed(),
-                    ..MakeOutcome::out_of_time(maker.shortfall())
-                })),
-                Err(error) => Err(error),
-            }
-        };
-        options.stop.watch(self.limits.time_allowed(), || (), make)
+        let runner = Runner::of(&options.within(self.limits.time_allowed()));
+        let mut maker = LevelMaker::new(recipe, number, size, runner);
+        match maker.make() {
+            Ok((level, provenance)) => Ok(Attempted::Made { level, provenance, elapsed: started.elapsed() }),
+            Err(Error::Stopped) if options.stop.is_requested() => Ok(Attempted::Stopped),
+            Err(Error::Stopped) => Ok(Attempted::Failed(MakeOutcome {
+                elapsed: started.elapsed(),
+                ..MakeOutcome::out_of_time(maker.shortfall())
+            })),
+            Err(error) => Err(error),
+        }
     }
 }

@@ -21,6 +21,7 @@ const LOOSE_FILTER: f64 = 1.0;
 const ESTIMATE_WEIGHT: f64 = 0.3;
 /// A step on the estimate is so quick that asking the other threads after each would slow it.
 const STEPS_BETWEEN_CHECKS: u64 = 64;
+const MAX_CELLS_FOR_QUICK_STEPS: usize = 1_000;
 /// The steps, for each cell, from one update of the estimate's weights to the next.
 const STEPS_BETWEEN_WEIGHINGS: u64 = 70;
 /// How many times longer than the annealing of the estimate the mending of its hopeless flaws may take.
@@ -147,7 +148,10 @@ impl<'a> Attempt<'a> {
             self.layout.keep();
         }
         self.layout.undo();
-        !self.stop.is_requested() && (!step.is_multiple_of(STEPS_BETWEEN_CHECKS) || self.is_wanted())
+        // A step takes time in proportion to the cells.
+        let is_look_due =
+            step.is_multiple_of(STEPS_BETWEEN_CHECKS) || self.layout.tiles.len() > MAX_CELLS_FOR_QUICK_STEPS;
+        !is_look_due || self.is_wanted()
     }
 
     fn anneal_estimate(&mut self, steps: u64) {

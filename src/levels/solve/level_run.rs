@@ -12,7 +12,7 @@ use crate::sim::model::Scenario;
 use crate::sim::parameters::{Parameter, ValueLists};
 use crate::store::safe_write::Guard;
 use crate::support::text::shown_path;
-use crate::support::{Error, Remedy, Result, RunOptions, Stops};
+use crate::support::{Error, Remedy, Result, RunOptions, Stop};
 use crate::sweep::input::InputFile;
 
 /// What all levels are solved under.
@@ -26,11 +26,11 @@ pub(super) struct SolveSettings {
 pub(super) struct LevelRun<'a> {
     pub solve: &'a Solve,
     pub settings: &'a SolveSettings,
-    /// Their stop ends the work's grace too.
+    /// Their stop comes after the grace, and `stop` before it.
     pub options: RunOptions,
-    pub stops: &'a Stops,
+    pub stop: &'a Stop,
     pub pool: &'a rayon::ThreadPool,
-    /// It is set once the level is read, and the thread that keeps the time then shows its progress.
+    /// It is set once the level is read, and the heartbeat then shows its progress.
     pub solver: &'a OnceLock<LevelSolver>,
 }
 
@@ -107,7 +107,8 @@ impl LevelRun<'_> {
             near: self.solve.near.as_deref(),
             method: self.options.engine_choice(),
             pool: self.pool,
-            stops: self.stops,
+            stop: self.stop,
+            closing: &self.options.stop,
         }
     }
 

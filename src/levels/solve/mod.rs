@@ -33,7 +33,7 @@ use crate::sim::model::{Rules, Scenario, Tile};
 use crate::sim::parameters::{Choices, Parameters};
 use crate::sim::{PLAY_TICKS, WinGoal};
 use crate::store::safe_write::{Guard, clear_abandoned_drafts};
-use crate::support::{Error, ErrorKind, Progress, Result, RunOptions, SolveProgress, Stops, refuse, threads};
+use crate::support::{Error, ErrorKind, Progress, Result, RunOptions, SolveProgress, refuse, threads};
 use crate::sweep::input::{FolderFilter, files};
 use level_run::{LevelRun, SolveSettings};
 
@@ -228,17 +228,16 @@ impl Solve {
                 fewest_flaws,
             }));
         };
-        let work = |stops: &Stops| {
-            work(&LevelRun {
-                solve: self,
-                settings,
-                options: options.clone().stop(&stops.closing),
-                stops,
-                pool,
-                solver: &solver,
-            })
+        let in_time = options.within(self.limits.time_allowed());
+        let run = LevelRun {
+            solve: self,
+            settings,
+            options: in_time.with_grace(),
+            stop: &in_time.stop,
+            pool,
+            solver: &solver,
         };
-        let outcome = match options.stop.watch(self.limits.time_allowed(), heartbeat, work) {
+        let outcome = match options.with_heartbeat(heartbeat, || work(&run)) {
             Err(Error::Stopped) if !options.stop.is_requested() => SolveOutcome {
                 problems: vec!["The time limit came before solving could start.".into()],
                 ..SolveOutcome::default()

@@ -14,7 +14,7 @@ use crate::levels::Standard;
 use crate::sim::engine::Runner;
 use crate::sim::model::{Scenario, Tile, TileGrid};
 use crate::sim::sources::Xoshiro;
-use crate::support::{EngineChoice, Result, Stop, Stops, refuse};
+use crate::support::{EngineChoice, Result, Stop, refuse};
 
 /// One level, with all that the threads which solve it share.
 pub(crate) struct LevelSolver {
@@ -38,7 +38,9 @@ pub(crate) struct SolveOptions<'a> {
     pub near: Option<&'a [Tile]>,
     pub method: EngineChoice,
     pub pool: &'a rayon::ThreadPool,
-    pub stops: &'a Stops,
+    pub stop: &'a Stop,
+    /// For the runs without which there is nothing to report.
+    pub closing: &'a Stop,
 }
 
 impl LevelSolver {
@@ -87,7 +89,7 @@ impl LevelSolver {
 
     /// Looks for a solution, and returns it or the layout that came closest.
     pub(crate) fn solve(&self, options: &SolveOptions<'_>) -> Result<BestLayout> {
-        let mut first_trial = Trial::new(self, Runner::new(options.method, options.stops.closing.clone()));
+        let mut first_trial = Trial::new(self, Runner::new(options.method, options.closing.clone()));
         let cost = first_trial.cost(&self.start.tiles, f64::INFINITY, f64::INFINITY).unwrap_or(f64::INFINITY);
         let mut search = LayoutSearch {
             solver: self,
@@ -135,7 +137,7 @@ pub(super) struct LayoutSearch<'a> {
 
 impl<'a> LayoutSearch<'a> {
     pub(super) fn stop(&self) -> &'a Stop {
-        &self.options.stops.work
+        self.options.stop
     }
 
     pub(super) fn new_trial(&self) -> Trial<'a> {

@@ -68,7 +68,7 @@ impl LevelSolver {
             return Ok(verdict);
         }
         let tests = self.standard.tests_to_confirm(layout, own_moves).into_par_iter().with_max_len(1);
-        match tests.try_for_each(|test| confirm(test, layout, true, &options.stops.closing)) {
+        match tests.try_for_each(|test| confirm(test, layout, true, options.closing)) {
             Err(Error::Stopped) => Ok(Verdict::Unconfirmed),
             confirmed => confirmed.map(|()| Verdict::Solution),
         }
@@ -76,5 +76,5 @@ impl LevelSolver {
 }
 
 fn fast_runner(options: &SolveOptions<'_>) -> Runner {
-    Runner::new(Engine::Scalar.into(), options.stops.closing.clone())
+    Runner::new(Engine::Scalar.into(), options.closing.clone())
 }

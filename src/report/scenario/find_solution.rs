@@ -14,7 +14,7 @@ use crate::sim::model::{Rules, Scenario};
 use crate::sim::parameters::{LayoutKind, Parameters};
 use crate::sim::sources::LevelFile;
 use crate::support::text::{counted, shown_path};
-use crate::support::{Error, ErrorKind, Result, RunOptions, ShellCommand, Stops, threads};
+use crate::support::{Error, ErrorKind, Result, RunOptions, ShellCommand, threads};
 use crate::sweep::input::{Replay, RunSpec};
 
 /// The search ends after so many evaluations, so that `solve` can repeat it. On a large level, the time ends it sooner.
@@ -173,19 +173,17 @@ fn search_briefly(spec: &RunSpec, options: &RunOptions) -> Result<(Option<Vec<Mo
         return Err(Error::Invalid(format!("no layout can win, as {reason}")));
     }
     let pool = threads::pool(options.thread_count())?;
-    let search = |Stops { work, .. }: &Stops| {
+    let stop = options.stop.within(Some(TIME_LIMIT));
+    let best = solver.solve(&SolveOptions {
+        seed: 1,
+        max_evaluations: Some(EVALUATIONS),
+        wants_fewest_moves: true,
+        near: None,
+        method: options.engine_choice(),
+        pool: &pool,
+        stop: &stop,
         // It has nothing to save, so it takes no grace.
-        let stops = &Stops { work: work.clone(), closing: work.clone() };
-        let best = solver.solve(&SolveOptions {
-            seed: 1,
-            max_evaluations: Some(EVALUATIONS),
-            wants_fewest_moves: true,
-            near: None,
-            method: options.engine_choice(),
-            pool: &pool,
-            stops,
-        })?;
-        Ok((best.is_solution().then_some(best.moves), !work.is_requested()))
-    };
-    options.stop.watch(Some(TIME_LIMIT), || {}, search)
+        closing: &stop,
+    })?;
+    Ok((best.is_solution().then_some(best.moves), !stop.is_requested()))
 }

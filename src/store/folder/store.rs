@@ -14,7 +14,7 @@ use super::{Contents, FileName, Folder, Manifest, Part, PartId, Purpose, RowBloc
 use crate::sim::sources::Level;
 use crate::store::safe_write::{Guard, disk};
 use crate::support::text::shown_path;
-use crate::support::{Error, Remedy, Result, RunOptions, Saving, refuse, threads};
+use crate::support::{Error, Remedy, Result, RunOptions, refuse, threads};
 
 /// On what terms a folder is opened for writing.
 #[derive(Default)]
@@ -154,11 +154,11 @@ impl Store {
         for replaced in self.contents.parts_of(staged.part.id().set).filter(|part| runs.contains(&part.runs.start)) {
             staged.take_over_from(replaced);
         }
-        let _saving = Saving::start();
+        let stop = &self.folder.options.stop;
+        let _saving = stop.saving();
         self.encoders.install(|| staged.finish())?;
         // Another process can keep the lock for any time, so after a stop it is waited for only a little.
-        let lock =
-            self.folder.options.stop.watch(None, || (), |stops| FolderLock::take(&self.writer, &stops.closing))?;
+        let lock = FolderLock::take(&self.writer, &stop.within(None).with_grace())?;
         if let Some(lost) = self.runs.iter().find(|&runs| !self.writer.path(WorkKind::Claim(runs.clone())).exists()) {
             return Err(Error::Failed(format!(
                 "this process no longer has runs {} in {}; another may have taken them over",

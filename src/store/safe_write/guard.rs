@@ -20,7 +20,7 @@ use super::paths::{check_writable, end_of_links, refuse_file_for_folder};
 use super::record::OpenRecord;
 use super::{clear_abandoned_drafts, disk, folder_of, free_name, is_stream, record};
 use crate::support::text::shown_path;
-use crate::support::{Error, Remedy, Result, RunOptions, Saving, locked, refuse, text_file};
+use crate::support::{Error, Remedy, Result, RunOptions, locked, refuse, text_file};
 
 /// A larger file is taken for the user's without being read.
 const MAX_BYTES_READ: u64 = 1 << 30;
@@ -144,7 +144,7 @@ impl Guard {
         if ahead.collect::<Result<Vec<_>>>()?.iter().all(|&action| action == Action::Nothing) {
             return Ok(());
         }
-        let _saving = Saving::start();
+        let _saving = self.options.stop.saving();
         let places = files.iter().map(|(target, _)| target.place()).collect::<Result<Vec<_>>>()?;
         let folder = folder_of(&places[0]);
         if locked(&self.entered).insert(folder.to_owned()) {

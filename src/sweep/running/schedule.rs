@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 
 use super::{Block, BlockRows, BlockSplitter, BlockWorker};
 use crate::sim::engine::Runner;
-use crate::support::{Error, POLL, Result, RunOptions, Saving, Stop, Stops, locked, threads};
+use crate::support::{Error, POLL, Result, RunOptions, Stop, locked, threads};
 use crate::sweep::plan::Numbering;
 
 /// How far the workers may run ahead of the writing.
@@ -47,17 +47,15 @@ pub(super) fn run_blocks(
             }
         }
     };
-    let with_workers = |stops: &Stops| {
-        pool.in_place_scope(|scope| {
-            for row_sender in std::iter::repeat_n(row_sender, thread_count) {
-                scope.spawn(|_| work(&stops.closing, row_sender));
-            }
-            let result = coordinate(splitter, block_sender, &rows, options, &stops.closing, receive);
-            stops.closing.request();
-            result
-        })
-    };
-    options.stop.watch(None, || (), with_workers)
+    let abandon = options.stop.with_grace();
+    pool.in_place_scope(|scope| {
+        for row_sender in std::iter::repeat_n(row_sender, thread_count) {
+            scope.spawn(|_| work(&abandon, row_sender));
+        }
+        let result = coordinate(splitter, block_sender, &rows, options, &abandon, receive);
+        abandon.request();
+        result
+    })
 }
 
 /// Keeps the workers supplied with blocks, and puts their rows in order. It ends early once `abandon` is requested.
@@ -96,7 +94,7 @@ fn coordinate(
             delivered += 1;
         }
     }
-    let _saving = Saving::start();
+    let _saving = abandon.saving();
     early.extend(rows.try_iter());
     early.into_values().map(Delivery::Rows).chain([Delivery::End]).try_for_each(receive)
 }

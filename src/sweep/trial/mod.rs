@@ -66,7 +66,8 @@ pub(crate) fn estimate(
             }
             Ok(())
         };
-        let ended = options.stop.watch(Some(MAX_TRIAL_TIME), || (), |stops| pool.broadcast(|_| work(&stops.work)));
+        let stop = options.stop.within(Some(MAX_TRIAL_TIME));
+        let ended = pool.broadcast(|_| work(&stop));
         ended.into_iter().collect::<Result<()>>()?;
         options.stop.check()?;
 

@@ -15,7 +15,7 @@ use crate::sim::engine::run_log::{CellLog, EngineState, RunLog};
 use crate::sim::engine::{Job, MeasureCounts};
 use crate::sim::model::SLOTS;
 use crate::sim::score::Counts;
-use crate::support::{Simd, Stop};
+use crate::support::{STEPS_PER_LOOK, Simd, Stop};
 
 /// A component at a scoring point.
 pub(super) struct ComponentEnd<'a> {
@@ -126,14 +126,24 @@ impl<V: WordVector> ComponentStepper<V> {
     #[inline(always)]
     fn run_ticks(&mut self, swap_rounds: u32, max_strained: usize, stop: &Stop) -> ControlFlow<()> {
         let may_give_up = max_strained < self.run_log.cells.len();
+        // A tick of a few cells takes less time than a look at the stop.
+        let ticks_per_look = (STEPS_PER_LOOK as usize / self.run_log.cells.len()).max(1);
+        let mut ticks_until_look = 1;
         while !self.run_log.is_at_point() {
             let counts = self.tick(swap_rounds);
             let State { stock, meter } = &self.state;
             let equals_snapshot = stock.equals_snapshot() && meter.as_ref().is_none_or(ComponentMeter::equals_snapshot);
             self.run_log.end_tick(counts, equals_snapshot, may_give_up, &mut self.state);
             let strained = || self.run_log.cells.iter().filter(|log| log.strain > 0).count();
-            if (may_give_up && strained() > max_strained) || stop.is_requested() {
+            if may_give_up && strained() > max_strained {
                 return ControlFlow::Break(());
+            }
+            ticks_until_look -= 1;
+            if ticks_until_look == 0 {
+                if stop.is_requested() {
+                    return ControlFlow::Break(());
+                }
+                ticks_until_look = ticks_per_look;
             }
         }
         ControlFlow::Continue(())
