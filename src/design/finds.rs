@@ -47,7 +47,7 @@ impl FindsFolder {
             .filter(|parameter| space.is_plain || parameter.value(&space.parameters).is_some());
         plan.extend(described.map(|parameter| (parameter.name.to_owned(), (parameter.get)(&space.parameters).into())));
         Ok(Self {
-            store: Store::open(path, manifest(options, plan), vec![0..options.finds as u64; 1], 1, &access)?,
+            store: Store::open(path, manifest(options, plan), vec![0..options.finds as u64; 1], &access)?,
             guard: access.guard,
             saved: Vec::new(),
         })

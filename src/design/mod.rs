@@ -34,7 +34,7 @@ use crate::sim::strain_allowance;
 use crate::store::folder::{FileName, WriteAccess};
 use crate::store::safe_write::Guard;
 use crate::support::text::{counted, grouped, printable};
-use crate::support::{Error, GRACE, Progress, Result, RunOptions, SearchProgress, locked, refuse, threads};
+use crate::support::{Error, GRACE, Progress, Result, RunOptions, SearchProgress, locked, refuse};
 use crate::sweep::input::{Input, Replay, RunSpec};
 use crate::sweep::run_list::RunResult;
 use archive::Find;
@@ -245,7 +245,7 @@ impl Search {
         }
 
         let mut folder = self.out.as_ref().map(|out| FindsFolder::open(out, &space, wanted, access)).transpose()?;
-        let pool = threads::pool(options.thread_count())?;
+        let pool = options.pool()?;
         let mut designer = Designer::new(&space, wanted, options.engine_choice(), &pool, &in_time.stop);
         let closest = designer.run(&mut |designer, has_changed| {
             let finds = designer.finds();

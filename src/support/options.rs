@@ -5,7 +5,11 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
+use rayon::ThreadPool;
+use rayon::prelude::*;
+
 use super::error::with_advice;
+use super::threads::Threads;
 use super::{Engine, EngineChoice, POLL, Progress, Remedy, Result, Simd, Stop, refuse, threads};
 
 type Listener<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
@@ -32,7 +36,7 @@ type Listener<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
 pub struct RunOptions {
     engine: Engine,
     simd: Option<Simd>,
-    threads: Option<usize>,
+    threads: Threads,
     pub(crate) stop: Stop,
     on_progress: Listener<Progress>,
     on_warning: Listener<Warning>,
@@ -65,7 +69,7 @@ impl RunOptions {
 
     /// Uses so many threads, from 1 to [`MAX_THREADS`](Self::MAX_THREADS).
     pub fn threads(self, threads: usize) -> Self {
-        Self { threads: Some(threads.clamp(1, threads::MAX_THREADS)), ..self }
+        Self { threads: Threads::new(threads), ..self }
     }
 
     /// Ends the work early once `stop` is requested.
@@ -89,7 +93,26 @@ impl RunOptions {
     }
 
     pub(crate) fn thread_count(&self) -> usize {
-        self.threads.unwrap_or_else(threads::all_cores)
+        self.threads.count()
+    }
+
+    /// A pool of [`thread_count`](Self::thread_count) threads.
+    pub(crate) fn pool(&self) -> Result<Arc<ThreadPool>> {
+        self.threads.pool()
+    }
+
+    /// Does `work` for each item on all threads, and returns the results in order. `init` makes what a thread reuses from one item to
+    /// the next. A single item takes no pool.
+    pub(crate) fn map_in_parallel<T: Send, S, R: Send>(
+        &self,
+        items: Vec<T>,
+        init: impl Fn() -> S + Sync,
+        work: impl Fn(&mut S, T) -> R + Sync,
+    ) -> Result<Vec<R>> {
+        if items.len() <= 1 {
+            return Ok(items.into_iter().map(|item| work(&mut init(), item)).collect());
+        }
+        Ok(self.pool()?.install(|| items.into_par_iter().with_max_len(1).map_init(&init, &work).collect()))
     }
 
     /// The same options, under a stop that also comes after the time limit.
@@ -136,7 +159,7 @@ impl RunOptions {
 impl fmt::Debug for RunOptions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("RunOptions");
-        fields.field("engine", &self.engine).field("simd", &self.simd).field("threads", &self.threads);
+        fields.field("engine", &self.engine).field("simd", &self.simd).field("threads", &self.threads.count());
         fields.field("stop", &self.stop).finish_non_exhaustive()
     }
 }

@@ -8,15 +8,13 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use rayon::prelude::*;
-
 use super::CheckedFolder;
 use crate::sim::engine::Runner;
 use crate::sim::measures::{DetailedRun, ExtraTables};
 use crate::store::Damage;
 use crate::store::folder::{Folder, Purpose};
 use crate::store::tables::{Difference, Record, Rows, RunRow, Table};
-use crate::support::{Engine, Error, Progress, Result, threads};
+use crate::support::{Engine, Error, Progress, Result};
 use crate::sweep::input::RunSpec;
 use crate::sweep::plan::Numbering;
 use sample::{Sample, SampledRun, StoredRows};
@@ -113,27 +111,26 @@ impl Verify {
 
         let mut outcome =
             VerifyOutcome { rows: sample.rows, checked: 0, differing: 0, differences: Vec::new(), damaged };
-        let pool = threads::pool(folder.options.thread_count())?;
         let (done, total) = (AtomicU64::new(0), sample.size);
-        let check = |run: &SampledRun| {
-            let differences = checker.check(run);
+        let check = |(): &mut (), run: SampledRun| {
+            let differences = checker.check(&run);
             let done = done.fetch_add(1, Ordering::Relaxed) + 1;
             folder.options.report(Progress::Runs { done, done_before: 0, total });
             differences
         };
         loop {
             let drawn = std::iter::from_fn(|| sample.draw().transpose());
-            let runs: Vec<_> = drawn.take(RUNS_PER_THREAD * pool.current_num_threads()).collect::<Result<_>>()?;
+            let runs: Vec<_> = drawn.take(RUNS_PER_THREAD * folder.options.thread_count()).collect::<Result<_>>()?;
             if runs.is_empty() {
                 return Ok(outcome);
             }
-            let checked: Vec<_> = pool.install(|| runs.par_iter().with_max_len(1).map(check).collect::<Result<_>>())?;
-            for differences in checked.into_iter().flatten() {
+            for checked in folder.options.map_in_parallel(runs, || (), check)? {
+                let Some(differences) = checked? else { continue };
                 outcome.checked += 1;
                 outcome.differing += u64::from(!differences.is_empty());
-                outcome
-                    .differences
-                    .extend(differences.into_iter().filter(|_| outcome.differing <= Self::MAX_LISTED_RUNS));
+                if outcome.differing <= Self::MAX_LISTED_RUNS {
+                    outcome.differences.extend(differences);
+                }
             }
         }
     }

@@ -42,7 +42,7 @@ fn forged(original: &Path, changed: Table, change: impl Fn(RecordBatch) -> Recor
     }
     let copy = tempfile::tempdir().unwrap();
     let all_runs = original.manifest.all_runs();
-    let mut store = Store::open(copy.path(), original.manifest, all_runs, 1, &WriteAccess::default()).unwrap();
+    let mut store = Store::open(copy.path(), original.manifest, all_runs, &WriteAccess::default()).unwrap();
     store.add(block).and_then(|()| store.finish(TableSet::Original)).unwrap();
     copy
 }

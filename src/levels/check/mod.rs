@@ -5,8 +5,6 @@ mod level_check;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
 pub use level_check::LevelCheck;
 pub(crate) use level_check::check_level;
 
@@ -16,7 +14,7 @@ use crate::sim::engine::Runner;
 use crate::sim::parameters::Choices;
 use crate::sim::sources::{LevelFile, describe_other_file};
 use crate::support::text::shown_path;
-use crate::support::{Progress, Result, RunOptions, limits, refuse, text_file, threads};
+use crate::support::{Progress, Result, RunOptions, limits, refuse, text_file};
 use crate::sweep::input::{FolderFilter, InputFile, files};
 
 /// The levels that are checked together for each thread. Results are handed over, in order, after each such group.
@@ -82,14 +80,14 @@ impl CheckLevels {
     pub fn for_each(&self, options: &RunOptions, mut each: impl FnMut(LevelCheck) -> Result<()>) -> Result<()> {
         let settings = level_settings(&self.choices)?;
         let starts = self.starts(options)?;
-        let pool = threads::pool(options.thread_count())?;
         let mut done = 0;
-        for group in starts.chunks(LEVELS_PER_THREAD * pool.current_num_threads()) {
+        for group in starts.chunks(LEVELS_PER_THREAD * options.thread_count()) {
             let check = |runner: &mut _, (name, path): &(String, PathBuf)| {
                 check_level(name, path, &settings, self.seed, runner)
             };
-            let checks = group.par_iter().with_max_len(1).map_init(|| Runner::of(options), check);
-            pool.install(|| checks.collect::<Vec<_>>()).into_iter().try_for_each(|check| each(check?))?;
+            for checked in options.map_in_parallel(group.iter().collect(), || Runner::of(options), check)? {
+                each(checked?)?;
+            }
             done += group.len() as u64;
             options.report(Progress::Runs { done, done_before: 0, total: starts.len() as u64 });
         }

@@ -17,7 +17,7 @@ use crate::sim::parameters::ValueLists;
 use crate::sim::sources::{LevelFile, ScenarioFile};
 use crate::store::safe_write::{Guard, clear_abandoned_drafts, folder_of};
 use crate::support::text::shown_path;
-use crate::support::{Error, Result, RunOptions, refuse, threads};
+use crate::support::{Error, Result, RunOptions, refuse};
 use crate::sweep::input::InputFile;
 
 /// A start that has been read, while its time runs.
@@ -94,7 +94,7 @@ impl<'a> Completion<'a> {
         self.files.check(&self.files_of_the_start())?;
         clear_abandoned_drafts(folder_of(&self.files.path(FileKind::Start)));
         // Most of either is rating the difficulty, on one thread.
-        let pool = threads::pool(self.options.thread_count().min(2))?;
+        let pool = self.options.clone().threads(self.options.thread_count().min(2)).pool()?;
         let (before, outcome) = pool.join(|| self.check_before(), || self.complete(seed));
         let before = before?.map(Box::new);
         let outcome = match outcome {

@@ -32,7 +32,7 @@ use super::settings::level_settings;
 use crate::design::Budget;
 use crate::sim::engine::Runner;
 use crate::sim::parameters::Choices;
-use crate::support::{Error, Result, RunOptions, number, refuse, threads};
+use crate::support::{Error, Result, RunOptions, number, refuse};
 use level_queue::{Attempted, LevelQueue};
 use level_store::LevelStore;
 use maker::LevelMaker;
@@ -216,7 +216,7 @@ impl MakeLevels {
     ) -> Result<()> {
         let next = AtomicUsize::new(0);
         let (sender, receiver) = mpsc::channel();
-        threads::pool(options.thread_count().min(sizes.len().max(1)))?.in_place_scope(|scope| {
+        options.pool()?.in_place_scope(|scope| {
             let next = &next;
             scope.spawn_broadcast(move |_, _| {
                 while let Some(&(number, size)) = sizes.get(next.fetch_add(1, Ordering::Relaxed)) {

@@ -33,7 +33,7 @@ use crate::sim::model::{Rules, Scenario, Tile};
 use crate::sim::parameters::{Choices, Parameters};
 use crate::sim::{PLAY_TICKS, WinGoal};
 use crate::store::safe_write::{Guard, clear_abandoned_drafts};
-use crate::support::{Error, ErrorKind, Progress, Result, RunOptions, SolveProgress, refuse, threads};
+use crate::support::{Error, ErrorKind, Progress, Result, RunOptions, SolveProgress, refuse};
 use crate::sweep::input::{FolderFilter, files};
 use level_run::{LevelRun, SolveSettings};
 
@@ -119,7 +119,7 @@ impl Solve {
     /// If the level has no win check or too large a grid, or a stop comes before it is looked at.
     pub fn level(&self, level: &Scenario, options: &RunOptions) -> Result<SolveOutcome> {
         let settings = self.settings(false)?;
-        let pool = threads::pool(options.thread_count())?;
+        let pool = options.pool()?;
         self.within_limits("level", &settings, options, &pool, |run| run.solve_in_memory(level))
     }
 
@@ -173,7 +173,7 @@ impl Solve {
         if let Some(out) = out {
             clear_abandoned_drafts(out);
         }
-        let pool = threads::pool(options.thread_count())?;
+        let pool = options.pool()?;
         for level in levels.iter().take_while(|_| !options.stop.is_requested()) {
             match self.within_limits(&level.name, &settings, options, &pool, |run| run.solve_file(level, out, &guard)) {
                 Err(Error::Stopped) => break,

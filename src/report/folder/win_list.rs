@@ -14,8 +14,8 @@ use crate::report::parts::{Badge, Entry, RowTarget, SortableHeading, SortableRow
 use crate::sim::engine::Runner;
 use crate::sim::sources::Level;
 use crate::store::tables::{Census, CensusRow, Record};
+use crate::support::Result;
 use crate::support::text::{counted, grouped, printable};
-use crate::support::{Result, threads};
 use crate::sweep::plan::Numbering;
 
 const MAX_LISTED: usize = 5_000;
@@ -163,7 +163,7 @@ fn listed_runs(
         Ok(ListedRun { row: row(&run, differs_in_play, swept), has_win_check: run.has_win_check(), differs_in_play })
     };
     let runs = records.par_iter().map_init(|| Runner::of(options), list);
-    let runs: Vec<_> = threads::pool(options.thread_count())?.install(|| runs.collect::<Result<_>>())?;
+    let runs: Vec<_> = options.pool()?.install(|| runs.collect::<Result<_>>())?;
     let differing = runs.iter().filter(|run| run.differs_in_play).count();
     let is_as_loaded = records.iter().any(|record| record["moves"] == 0);
     let sentences = [

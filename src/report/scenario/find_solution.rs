@@ -14,7 +14,7 @@ use crate::sim::model::{Rules, Scenario};
 use crate::sim::parameters::{LayoutKind, Parameters};
 use crate::sim::sources::LevelFile;
 use crate::support::text::{counted, shown_path};
-use crate::support::{Error, ErrorKind, Result, RunOptions, ShellCommand, threads};
+use crate::support::{Error, ErrorKind, Result, RunOptions, ShellCommand};
 use crate::sweep::input::{Replay, RunSpec};
 
 /// The search ends after so many evaluations, so that `solve` can repeat it. On a large level, the time ends it sooner.
@@ -172,7 +172,7 @@ fn search_briefly(spec: &RunSpec, options: &RunOptions) -> Result<(Option<Vec<Mo
     if let Some(reason) = solver.obstacle(Runner::of(options)) {
         return Err(Error::Invalid(format!("no layout can win, as {reason}")));
     }
-    let pool = threads::pool(options.thread_count())?;
+    let pool = options.pool()?;
     let stop = options.stop.within(Some(TIME_LIMIT));
     let best = solver.solve(&SolveOptions {
         seed: 1,

@@ -35,7 +35,7 @@ pub(crate) use part::{Part, RowBlock};
 pub(crate) use reader::{RowPosition, TableReader};
 pub(crate) use runs::{Runs, common, joined, run_count, shown_runs};
 pub(crate) use segments::{PartId, TableSet};
-pub(crate) use store::{Opening, Store, WriteAccess};
+pub(crate) use store::{Opening, Store, WriteAccess, encoder_count};
 
 use super::tables::{CensusRow, ColumnDef, Cursor, Table};
 use crate::support::text::shown_path;

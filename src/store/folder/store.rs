@@ -14,7 +14,12 @@ use super::{Contents, FileName, Folder, Manifest, Part, PartId, Purpose, RowBloc
 use crate::sim::sources::Level;
 use crate::store::safe_write::{Guard, disk};
 use crate::support::text::shown_path;
-use crate::support::{Error, Remedy, Result, RunOptions, refuse, threads};
+use crate::support::{Error, Remedy, Result, RunOptions, refuse};
+
+/// How many threads it takes to encode the rows of so many workers.
+pub(crate) fn encoder_count(workers: usize) -> usize {
+    workers.div_ceil(8)
+}
 
 /// On what terms a folder is opened for writing.
 #[derive(Default)]
@@ -50,7 +55,7 @@ pub(crate) struct Store {
     /// After the staged part, so that it is dropped later.
     writer: Writer,
     /// Apart from the workers' pool, which is always busy.
-    encoders: rayon::ThreadPool,
+    encoders: Arc<rayon::ThreadPool>,
 }
 
 impl Store {
@@ -79,15 +84,9 @@ impl Store {
         Ok(Opening::Resume(folder.into()))
     }
 
-    /// Claims `runs`, and makes `manifest` the folder's. `workers` is the number of threads whose rows it must keep up with.
-    pub(crate) fn open(
-        path: &Path,
-        manifest: Manifest,
-        runs: Vec<Runs>,
-        workers: usize,
-        access: &WriteAccess,
-    ) -> Result<Self> {
-        Self::open_with_levels(path, manifest, &[], runs, workers, access)
+    /// Claims `runs`, and makes `manifest` the folder's.
+    pub(crate) fn open(path: &Path, manifest: Manifest, runs: Vec<Runs>, access: &WriteAccess) -> Result<Self> {
+        Self::open_with_levels(path, manifest, &[], runs, access)
     }
 
     /// Likewise for a plan that lists `levels`. Their copies are in place before the plan is.
@@ -96,11 +95,10 @@ impl Store {
         manifest: Manifest,
         levels: &[Arc<Level>],
         runs: Vec<Runs>,
-        workers: usize,
         access: &WriteAccess,
     ) -> Result<Self> {
         Self::admit(path, &manifest, access)?;
-        let encoders = threads::pool(threads::encoders_for(workers))?;
+        let encoders = access.options.clone().threads(encoder_count(access.options.thread_count())).pool()?;
         let writer = Writer::enter(path)?;
         let affected = if access.resumes(&manifest) { runs.clone() } else { vec![0..u64::MAX; 1] };
         let lock = lock_with_runs_free(&writer, &affected, access)?;

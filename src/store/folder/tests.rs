@@ -19,7 +19,7 @@ const FAR_AWAY: &str = "00000000-1-00000000";
 
 fn open(folder: &Path, runs: Runs) -> Result<Store> {
     let manifest = Manifest::new(Purpose::Sweep, 20, ExtraTables::default(), Record::new());
-    Store::open(folder, manifest, vec![runs], 1, &WriteAccess::default())
+    Store::open(folder, manifest, vec![runs], &WriteAccess::default())
 }
 
 fn touch(folder: &Path, silence: Duration) {

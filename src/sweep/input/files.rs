@@ -15,6 +15,9 @@ use crate::support::text::shown_path;
 use crate::support::{Error, Result, RunOptions, Stop, limits, refuse, text_file};
 use crate::sweep::plan::Plan;
 
+/// A file of this size is read in a moment.
+const MAX_QUICK_BYTES: u64 = 1 << 20;
+
 /// A scenario file that has not been read yet.
 #[derive(Clone, Debug)]
 pub(crate) struct InputFile {
@@ -42,8 +45,13 @@ impl InputFile {
         self.path.file_stem().filter(|_| !self.is_standard_input()).unwrap_or("level".as_ref())
     }
 
-    /// Errors and warnings name the file. Standard input or a pipe can block for ever, so it is only waited for.
+    /// Errors and warnings name the file. Standard input or a pipe can block for ever, and a
+    /// large file takes seconds, so those are only waited for.
     pub(crate) fn read(&self, stop: &Stop) -> Result<ScenarioFile> {
+        if self.is_in_a_folder() && self.path.metadata().is_ok_and(|file| file.len() <= MAX_QUICK_BYTES) {
+            stop.check()?;
+            return self.read_to_the_end();
+        }
         let file = self.clone();
         stop.wait_for(move || file.read_to_the_end())
     }

@@ -202,7 +202,7 @@ impl RunList {
 
         let mut outcome = RunListOutcome::default();
         let total = self.entries.len() as u64;
-        'groups: while let Some(group) = runner.run_next_group() {
+        'groups: while let Some(group) = runner.run_next_group()? {
             for (result, warnings) in group {
                 match &result {
                     Ok(result) => {
@@ -238,7 +238,15 @@ impl RunList {
         }
         let has_resilience = self.extra_tables.measures && !self.skips_resilience;
 
-        GroupRunner::new(&self.entries, overrides, changes, self.extra_tables, has_resilience, self.remarks, options)
+        Ok(GroupRunner::new(
+            &self.entries,
+            overrides,
+            changes,
+            self.extra_tables,
+            has_resilience,
+            self.remarks,
+            options,
+        ))
     }
 
     fn check_folder<'a>(&self, path: &'a Path, options: &RunOptions) -> Result<RunFolder<'a>> {

@@ -42,7 +42,7 @@ impl<'a> RunFolder<'a> {
         let census = vec![result.census_row(self.manifest.runs)];
         let runs = self.next_run..run_id + 1;
         self.next_run = runs.end;
-        let open = || Store::open(self.path, self.manifest.clone(), self.manifest.all_runs(), 1, &self.access);
+        let open = || Store::open(self.path, self.manifest.clone(), self.manifest.all_runs(), &self.access);
         let store = self.store.take().map_or_else(open, Ok)?;
         let block = RowBlock { set: TableSet::Original, runs, batches: result.to_batches(), census, scenarios };
         self.store.insert(store).add(block)

@@ -2,14 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
 use super::RunResult;
 use crate::sim::engine::{Job, NOT_COMPACT, RunOutputs, Runner, check_lanes};
 use crate::sim::measures::{ExtraTables, damage};
 use crate::sim::parameters::{Changes, Overrides};
 use crate::store::safe_write::is_stream;
-use crate::support::{Engine, Error, Result, RunOptions, threads};
+use crate::support::{Engine, Error, Result, RunOptions};
 use crate::sweep::input::{Input, InputFile, RunSpec};
 
 /// The inputs in a group, for each thread: enough to refill the lanes, or few if each brings rows in detail.
@@ -109,7 +107,7 @@ pub(super) struct GroupRunner<'a> {
     has_resilience: bool,
     remarks: Remarks,
     options: &'a RunOptions,
-    pool: rayon::ThreadPool,
+    threads: usize,
     has_warned_of_lanes: bool,
 }
 
@@ -122,9 +120,9 @@ impl<'a> GroupRunner<'a> {
         has_resilience: bool,
         remarks: Remarks,
         options: &'a RunOptions,
-    ) -> Result<Self> {
-        let pool = threads::pool(options.thread_count().min(inputs.len()).max(1))?;
-        Ok(Self {
+    ) -> Self {
+        let threads = options.thread_count().min(inputs.len()).max(1);
+        Self {
             inputs,
             next: 0,
             overrides,
@@ -133,16 +131,16 @@ impl<'a> GroupRunner<'a> {
             has_resilience,
             remarks,
             options,
-            pool,
+            threads,
             has_warned_of_lanes: false,
-        })
+        }
     }
 
     /// The results of the next inputs; `None` after the last. A run that a stop has ended gives [`Error::Stopped`].
-    pub(super) fn run_next_group(&mut self) -> Option<Vec<Finished>> {
+    pub(super) fn run_next_group(&mut self) -> Result<Option<Vec<Finished>>> {
         let first = self.next;
-        let group = self.take_group()?;
-        let loaded: Vec<_> = self.pool.install(|| group.par_iter().map(|input| self.load(input)).collect());
+        let Some(group) = self.take_group() else { return Ok(None) };
+        let loaded = self.load_all(group.iter().collect())?;
 
         let mut finished: Vec<Finished> = Vec::new();
         let mut specs = Vec::new();
@@ -157,18 +155,26 @@ impl<'a> GroupRunner<'a> {
             }
         }
         let run = |runner: &mut Runner, task| self.run_task(runner, task, first);
-        let tasks = self.tasks(specs).into_par_iter().map_init(|| Runner::of(&self.options), run);
-        for (at, result) in self.pool.install(|| tasks.collect::<Vec<_>>()).into_iter().flatten() {
+        let done = self.options.map_in_parallel(self.tasks(specs), || Runner::of(self.options), run)?;
+        for (at, result) in done.into_iter().flatten() {
             finished[at].0 = Ok(result);
         }
-        Some(finished)
+        Ok(Some(finished))
     }
 
     /// Loads each input and drops it again, and returns the first error. A pipe is left alone, as it can be read only once.
-    pub(super) fn check_inputs(&self) -> Result<()> {
-        let inputs = self.inputs.par_iter().filter(|input| !input.is_read_only_once());
-        let error = |input| self.options.stop.check().and_then(|()| self.load(input)).err();
-        self.pool.install(|| inputs.find_map_first(error)).map_or(Ok(()), Err)
+    pub(super) fn check_inputs(mut self) -> Result<()> {
+        while let Some(group) = self.take_group() {
+            self.options.stop.check()?;
+            for loaded in self.load_all(group.iter().filter(|input| !input.is_read_only_once()).collect())? {
+                loaded?;
+            }
+        }
+        Ok(())
+    }
+
+    fn load_all(&self, inputs: Vec<&ListedInput>) -> Result<Vec<Result<(RunSpec, Vec<String>)>>> {
+        self.options.map_in_parallel(inputs, || (), |(), input| self.load(input))
     }
 
     fn is_plain(&self) -> bool {
@@ -176,7 +182,7 @@ impl<'a> GroupRunner<'a> {
     }
 
     fn take_group(&mut self) -> Option<&'a [ListedInput]> {
-        let threads = self.pool.current_num_threads();
+        let threads = self.threads;
         let most = threads * if self.is_plain() { PLAIN_RUNS_PER_THREAD } else { DETAILED_RUNS_PER_THREAD };
         let rest = &self.inputs[self.next..];
         let mut count = 0;
@@ -221,7 +227,7 @@ impl<'a> GroupRunner<'a> {
         let (mut compact, others): (Task, Task) =
             specs.into_iter().partition(|(_, spec)| self.is_plain() && spec.scenario.cell_template().is_some());
         let lanes = self.options.engine_choice().lanes();
-        let share = compact.len().div_ceil(self.pool.current_num_threads());
+        let share = compact.len().div_ceil(self.threads);
         let share = if compact.len() > lanes { share.next_multiple_of(lanes) } else { share };
         let mut tasks = Vec::new();
         while !compact.is_empty() {

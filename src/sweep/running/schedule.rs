@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 
 use super::{Block, BlockRows, BlockSplitter, BlockWorker};
 use crate::sim::engine::Runner;
-use crate::support::{Error, POLL, Result, RunOptions, Stop, locked, threads};
+use crate::support::{Error, POLL, Result, RunOptions, Stop, locked};
 use crate::sweep::plan::Numbering;
 
 /// How far the workers may run ahead of the writing.
@@ -31,7 +31,7 @@ pub(super) fn run_blocks(
     receive: &mut dyn FnMut(Delivery) -> Result<()>,
 ) -> Result<()> {
     let thread_count = options.thread_count();
-    let pool = threads::pool(thread_count)?;
+    let pool = options.pool()?;
     let (block_sender, blocks) = mpsc::channel::<(usize, Block)>();
     let (row_sender, rows) = mpsc::channel();
     let blocks = &Mutex::new(blocks);

@@ -63,8 +63,7 @@ impl<'a> Session<'a> {
 
     fn claim(numbering: &'a Numbering, path: &Path, runs: Vec<Runs>, access: &WriteAccess) -> Result<Self> {
         let Numbering { manifest, plan, .. } = numbering;
-        let workers = access.options.thread_count();
-        let store = Store::open_with_levels(path, manifest.clone(), &plan.levels, runs, workers, access)?;
+        let store = Store::open_with_levels(path, manifest.clone(), &plan.levels, runs, access)?;
         Ok(Self { numbering, store })
     }
 

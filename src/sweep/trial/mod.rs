@@ -14,7 +14,7 @@ pub use estimate::SweepEstimate;
 use super::plan::Numbering;
 use super::running::{Block, BlockRows, BlockSplitter, BlockWorker};
 use crate::sim::engine::Runner;
-use crate::store::folder::{Folder, Part, Runs, TableSet, run_count};
+use crate::store::folder::{Folder, Part, Runs, TableSet, encoder_count, run_count};
 use crate::support::{Result, Stop, locked, threads};
 use size::SampledTables;
 
@@ -48,7 +48,7 @@ pub(crate) fn estimate(
     let options = &folder.options;
     let cores = threads::all_cores();
     let workers = options.thread_count().min(cores);
-    let pool = threads::pool(workers)?;
+    let pool = options.clone().threads(workers).pool()?;
     let mut cost = Cost::default();
     for (set, gaps) in gaps.into_iter().filter(|(_, gaps)| !gaps.is_empty()) {
         let splitter = BlockSplitter::for_folder(numbering, folder, parts, set, gaps.clone())?;
@@ -73,8 +73,9 @@ pub(crate) fn estimate(
 
         let trial = trial.into_inner().unwrap_or_else(PoisonError::into_inner);
         let running = trial.running_seconds();
-        let encoders = threads::encoders_for(workers);
-        let (bytes, encoding) = threads::pool(encoders)?.install(|| trial.tables.scaled_to(numbering, set, &gaps))?;
+        let encoders = encoder_count(workers);
+        let (bytes, encoding) =
+            options.clone().threads(encoders).pool()?.install(|| trial.tables.scaled_to(numbering, set, &gaps))?;
         // Rows are encoded on threads of their own, while later runs are made.
         let bottlenecks = [running / workers as f64, encoding, (running + encoding * encoders as f64) / cores as f64];
         cost.seconds += bottlenecks.into_iter().fold(trial.longest_block.as_secs_f64(), f64::max);
