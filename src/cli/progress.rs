@@ -4,8 +4,8 @@ use std::io::IsTerminal;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use cellsweep::text::{counted, grouped};
-use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use cellsweep::text::{counted, grouped, shown_time};
+use indicatif::{ProgressBar, ProgressStyle};
 
 use super::console;
 
@@ -59,7 +59,7 @@ impl ProgressLine {
         self.show(|| {
             let made = done - done_before;
             let left = Duration::try_from_secs_f64((total - done) as f64 / self.rate(made));
-            let left = left.map_or_else(|_| "time unknown".to_owned(), |left| format!("{} left", HumanDuration(left)));
+            let left = left.map_or_else(|_| "time unknown".to_owned(), |left| format!("{} left", shown_time(left)));
             format!("{} of {}, {}, {left}", grouped(done), counted(total, noun), self.shown_rate(made))
         });
     }

@@ -2,6 +2,9 @@
 
 use std::str::FromStr;
 
+use strum::IntoStaticStr;
+use strum::VariantArray;
+
 use crate::sim::Summary;
 use crate::sim::measures::Measures;
 use crate::support::text::grouped;
@@ -11,7 +14,8 @@ use crate::support::{Error, Result, limits, lookup, refuse};
 const SPAN_IN_RUNS: u32 = 20;
 
 /// What a search is to find.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Goal {
     /// All five of the game's flags hold.
@@ -25,7 +29,7 @@ pub enum Goal {
 
 impl Goal {
     /// Every goal.
-    pub const ALL: &[Self] = &[Self::Stable, Self::Healthy, Self::Lasting];
+    pub const ALL: &[Self] = Self::VARIANTS;
 
     /// What it asks of a board, in a few words.
     pub fn meaning(self) -> &'static str {
@@ -38,7 +42,7 @@ impl Goal {
 
     /// Its name in lower case.
     pub fn name(self) -> &'static str {
-        ["stable", "healthy", "lasting"][self as usize]
+        self.into()
     }
 
     /// What it asks of each single run.

@@ -1,5 +1,7 @@
 //! Counts in, summary and flags out. The game's formulas live here and nowhere else.
 
+use strum::IntoStaticStr;
+
 use std::ops::{Add, AddAssign, Mul, Sub};
 
 /// What happened in a stretch of ticks.
@@ -278,7 +280,8 @@ impl From<Tally> for Summary {
 }
 
 /// One of the five parts of the game's "stable" signal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Flag {
     /// Something was swapped in the last window.
@@ -299,7 +302,7 @@ impl Flag {
 
     /// The name of its column.
     pub fn name(self) -> &'static str {
-        ["has_swaps", "has_reactions", "not_collapsed", "broad", "low_strain"][self as usize]
+        self.into()
     }
 
     pub(crate) fn meaning(self) -> &'static str {

@@ -2,10 +2,14 @@
 
 use std::str::FromStr;
 
+use strum::IntoStaticStr;
+use strum::VariantArray;
+
 use super::{Error, Result, lookup};
 
 /// Which engine runs the scenarios. It changes speed, never results.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Engine {
     /// The faster of `Scalar` and `Lanes`, for each combination of parameters.
@@ -21,11 +25,11 @@ pub enum Engine {
 
 impl Engine {
     /// Every engine.
-    pub const ALL: &[Self] = &[Self::Auto, Self::Reference, Self::Scalar, Self::Lanes];
+    pub const ALL: &[Self] = Self::VARIANTS;
 
     /// Its name in lower case.
     pub fn name(self) -> &'static str {
-        ["auto", "reference", "scalar", "lanes"][self as usize]
+        self.into()
     }
 }
 
@@ -59,7 +63,8 @@ impl EngineChoice {
 }
 
 /// The instructions that the fast engines use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Simd {
     /// 16 lanes, on any processor.
@@ -80,11 +85,11 @@ impl FromStr for Simd {
 
 impl Simd {
     /// Every back end, narrowest first.
-    pub const ALL: &[Self] = &[Self::Portable, Self::Avx2, Self::Avx512];
+    pub const ALL: &[Self] = Self::VARIANTS;
 
     /// Its name in lower case.
     pub fn name(self) -> &'static str {
-        ["portable", "avx2", "avx512"][self as usize]
+        self.into()
     }
 
     pub(crate) fn widest() -> Self {

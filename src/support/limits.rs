@@ -7,7 +7,7 @@ pub(crate) const SOURCES_PER_CELL: usize = 1_024;
 /// The generator shuffles every tile. A file's grid has no such limit.
 pub(crate) const GENERATED_TILES: u64 = 16_777_216;
 pub(crate) const FILE_BYTES: u64 = 512 << 20;
-/// Bytes of a file that are not UTF-8. Each is slow to decode, and takes up to three in memory.
+/// Bytes of a file that are not UTF-8. Each takes three in memory.
 pub(crate) const FOREIGN_BYTES: usize = 10_000_000;
 pub(crate) const NESTING: usize = 256;
 /// The game's numbers are 32-bit.

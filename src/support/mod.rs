@@ -30,6 +30,7 @@ pub use remedy::Remedy;
 pub(crate) use shell_command::{ShellCommand, whole_path};
 pub use stop::{GRACE, Stop, unless_saving};
 pub(crate) use stop::{POLL, STEPS_PER_LOOK};
-pub(crate) use text_file::{Decoded, Encoding, Oddity};
+#[cfg(test)]
+pub(crate) use text_file::encodings_of;
 pub(crate) use threads::locked;
 pub(crate) use union_find::UnionFind;

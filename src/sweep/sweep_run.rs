@@ -176,8 +176,9 @@ impl Sweep {
         if let Some(folder) = earlier.as_ref().filter(|folder| self.overwrites && Numbering::is_plan_of(folder, &plan))
         {
             // A plan.json may be the input of the sweep that starts it afresh, as the new one holds the same plan.
-            let stored = folder.plan_file().canonicalize().ok();
-            inputs.retain(|input| input.canonicalize().ok() != stored);
+            inputs.retain(|input| {
+                !(input.is_file() && same_file::is_same_file(input, folder.plan_file()).unwrap_or(false))
+            });
         }
         let numbering = match earlier.filter(|_| !self.overwrites) {
             Some(folder) => Numbering::continuing(&folder, plan, self.extends)?,

@@ -68,13 +68,14 @@ fn a_level_that_the_game_refuses_gets_a_warning_and_a_solution_that_it_accepts()
 }
 
 #[test]
-fn windows_1252_is_read_and_kept() {
+fn windows_1252_is_read_as_the_game_does_and_written_as_utf8() {
     let desk = Desk::new();
     let level = [b"// caf\xE9\n", desk.read("data/scenarios/market.json").as_bytes()].concat();
     desk.write("level.json", &level);
     desk.run("run level.json").prints("Won in tick 3").has_no_warning();
     desk.run("solve level.json --out out");
-    assert_eq!(std::fs::read(desk.path("out/level-solution.json")).unwrap(), level);
+    assert_eq!(desk.read("out/level-solution.json"), String::from_utf8_lossy(&level));
+    assert_eq!(std::fs::read(desk.path("level.json")).unwrap(), level);
     desk.write("plan.toml", b"# caf\xE9\ncount = 2");
     desk.run("sweep plan.toml --out swept").prints("of 2 runs");
 }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use textwrap::{Options, WordSplitter};
+
 use super::{EffectsOutcome, Estimate, ParameterEffect};
 use crate::support::text::{aligned, counted, grouped, printable, shown_json};
 
@@ -216,12 +218,5 @@ impl fmt::Display for EffectsOutcome {
 }
 
 fn wrapped(sentence: &str) -> String {
-    let mut lines: Vec<String> = Vec::new();
-    for word in sentence.split(' ') {
-        match lines.last_mut().filter(|line| line.chars().count() + word.chars().count() < LINE_WIDTH) {
-            Some(line) => line.extend([" ", word]),
-            None => lines.push(word.to_owned()),
-        }
-    }
-    lines.join("\n")
+    textwrap::fill(sentence, Options::new(LINE_WIDTH).break_words(false).word_splitter(WordSplitter::NoHyphenation))
 }

@@ -128,6 +128,7 @@ fn refuse_other_file(file: &InputFile, options: &RunOptions) -> Result<()> {
         refuse!("{} is no file in a folder, so the level's other files cannot be found", shown_path(&file.path));
     }
     let content = text_file::read_if_file(&file.path, limits::FILE_BYTES);
-    let is_suspect = !file.path.is_file() || content.is_some_and(|content| describe_other_file(&content).is_some());
+    let is_suspect = !file.path.is_file()
+        || content.is_some_and(|content| describe_other_file(&text_file::decode(&content)).is_some());
     if is_suspect { file.read(&options.stop).map(drop) } else { Ok(()) }
 }

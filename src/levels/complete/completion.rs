@@ -48,7 +48,7 @@ fn place_of_copy(file: &InputFile, out: Option<&Path>) -> Result<Option<PathBuf>
     if LevelFile::of(&file.path) != LevelFile::Start {
         refuse!("{} has the name of a solution or a definition; give the level's start", shown_path(&file.path));
     }
-    let is_same = |a: &Path, b: &Path| a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b));
+    let is_same = |a: &Path, b: &Path| same_file::is_same_file(a, b).unwrap_or(false);
     let has_a_folder = file.is_in_a_folder();
     match out {
         Some(out) if !(has_a_folder && is_same(out, &file.path.with_file_name("."))) => {

@@ -1,9 +1,12 @@
 //! What can be wrong with a level.
 
+use strum::IntoStaticStr;
+
 use std::fmt;
 
 /// A kind of fault in a level's files.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum ProblemKind {
     /// The playable game would not load one of the files.
@@ -39,22 +42,7 @@ pub enum ProblemKind {
 impl ProblemKind {
     /// Its name for scripts, such as `start_wins`.
     pub fn code(self) -> &'static str {
-        match self {
-            Self::GameRefuses => "game_refuses",
-            Self::NoStart => "no_start",
-            Self::NoWinCondition => "no_win_condition",
-            Self::StartWins => "start_wins",
-            Self::NoSolution => "no_solution",
-            Self::SolutionHasOtherCells => "solution_has_other_cells",
-            Self::SolutionHasOtherBoard => "solution_has_other_board",
-            Self::SolutionHasOtherSettings => "solution_has_other_settings",
-            Self::SolutionOutOfReach => "solution_out_of_reach",
-            Self::SolutionLosesInPlay => "solution_loses_in_play",
-            Self::SolutionDiesEarly => "solution_dies_early",
-            Self::SolutionLosesAsLoaded => "solution_loses_as_loaded",
-            Self::SolutionLosesOnWeb => "solution_loses_on_web",
-            Self::DefinitionDisagrees => "definition_disagrees",
-        }
+        self.into()
     }
 
     /// What it means, in a few words.

@@ -2,6 +2,9 @@
 
 use std::str::FromStr;
 
+use strum::IntoStaticStr;
+use strum::VariantArray;
+
 use super::size::interpolated;
 use crate::support::{Error, Result, lookup};
 
@@ -9,7 +12,8 @@ use crate::support::{Error, Result, lookup};
 const BITS_AT: [[u32; 2]; 8] = [[4, 0], [8, 20], [15, 72], [25, 150], [36, 245], [51, 372], [74, 573], [203, 1_620]];
 
 /// How a made level compares with others of its size.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Difficulty {
     /// Cells trade their own products, and many have several possible partners.
@@ -34,11 +38,11 @@ pub(super) struct Style {
 
 impl Difficulty {
     /// All three, from the easiest.
-    pub const ALL: &[Self] = &[Self::Easy, Self::Normal, Self::Hard];
+    pub const ALL: &[Self] = Self::VARIANTS;
 
     /// Its name as a flag's value.
     pub fn name(self) -> &'static str {
-        ["easy", "normal", "hard"][self as usize]
+        self.into()
     }
 
     /// The bits that it aims for, where a normal level has so many.

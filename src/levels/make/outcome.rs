@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde_json::{Value as Json, json};
+use strum::IntoStaticStr;
 
 use crate::levels::check::LevelCheck;
 use crate::levels::proven::ProvenLevel;
@@ -11,7 +12,8 @@ use crate::sim::model::Scenario;
 use crate::support::text::to_thousandths;
 
 /// What became of a level that was asked for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum MakeStatus {
     /// It is made, and saved if there is a folder.
@@ -26,16 +28,13 @@ pub enum MakeStatus {
 impl MakeStatus {
     /// Its name for scripts, such as `not_made`.
     pub fn code(self) -> &'static str {
-        match self {
-            Self::Made => "made",
-            Self::Kept => "kept",
-            Self::NotMade => "not_made",
-        }
+        self.into()
     }
 }
 
 /// What [`CompleteLevels`](crate::CompleteLevels) has made of the solution that lay beside a start.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum SolutionChange {
     /// It holds, and has its cells where they were.
@@ -49,11 +48,7 @@ pub enum SolutionChange {
 impl SolutionChange {
     /// Its name for scripts, such as `mended`.
     pub fn code(self) -> &'static str {
-        match self {
-            Self::Kept => "kept",
-            Self::Mended => "mended",
-            Self::New => "new",
-        }
+        self.into()
     }
 }
 

@@ -99,18 +99,11 @@ impl<'a> SolutionFiles<'a> {
     /// The layout in the solution's file, if the game accepts that and it has this level's cells, whoever wrote it.
     pub(super) fn earlier_layout(&self) -> Option<Vec<Tile>> {
         let earlier = ScenarioFile::parse(&self.files.read(FileKind::Solution)?).ok()?;
-        let mut moved = self.moved_to(&earlier.scenario);
+        let mut moved = self.document.scenario.with_tiles(&earlier.scenario.tiles());
         // The game ignores what cellsweep keeps in a file for itself.
         moved.ticks = earlier.scenario.ticks;
         moved.rules = moved.rules.with_saved_of(earlier.scenario.rules);
         (moved == earlier.scenario && !earlier.is_refused_by_the_game()).then(|| moved.tiles())
-    }
-
-    /// The level as its file has it, with its cells where `layout` has them.
-    fn moved_to(&self, layout: &Scenario) -> Scenario {
-        let mut moved = self.document.scenario.clone();
-        moved.cells.iter_mut().zip(&layout.cells).for_each(|(cell, other)| cell.tile = other.tile);
-        moved
     }
 
     /// Work is never thrown away: if a file that may not be replaced has the name, the name gets a number.
@@ -136,7 +129,7 @@ impl<'a> SolutionFiles<'a> {
     /// Writes the solution, and with it cellsweep's own definition and map of the earlier one anew.
     fn save_with_descriptions(&self, best: &BestLayout, content: &[u8], seed: i64, options: &RunOptions) -> Result<()> {
         let start = self.files.path(FileKind::Start);
-        let solution = self.moved_to(&best.scenario);
+        let solution = self.document.scenario.with_tiles(&best.scenario.tiles());
         let moves = best.moves.len() as u32;
         let level = ProvenLevel::new(self.document.scenario.clone(), solution, moves, &mut Runner::of(options))?;
         let descriptions = describing_files(&level, &start, seed, content, true);

@@ -1,6 +1,8 @@
 //! A board as an SVG image of its own, with a caption.
 
 use askama::Template;
+use textwrap::core::Word;
+use textwrap::{Options, WordSeparator, WordSplitter};
 
 use crate::explain::{Labels, Viewport, facts};
 use crate::report::parts::BoardPicture;
@@ -81,14 +83,9 @@ impl RunSpec {
 
 /// Breaks lines after commas.
 fn wrapped(paragraph: &str) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for piece in paragraph.split_inclusive(", ") {
-        match lines.last_mut().filter(|line| line.chars().chain(piece.chars()).count() <= LINE_CHARACTERS) {
-            Some(line) => line.push_str(piece),
-            None => lines.push(piece.to_owned()),
-        }
-    }
-    lines
+    let after_commas = WordSeparator::Custom(|line| Box::new(line.split_inclusive(", ").map(Word::from)));
+    let options = Options::new(LINE_CHARACTERS).word_separator(after_commas).word_splitter(WordSplitter::NoHyphenation);
+    textwrap::wrap(paragraph, options.break_words(false)).into_iter().map(String::from).collect()
 }
 
 /// Notebooks can put an image's text into their own page, whose classes it must not style. `css` has one rule a line.

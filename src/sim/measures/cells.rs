@@ -2,13 +2,16 @@
 
 use std::ops::ControlFlow;
 
+use strum::IntoStaticStr;
+
 use crate::sim::engine::{CellState, Event, Observer, TickEnd};
 use crate::sim::model::{Adjacency, Resource, Role, SLOTS, Scenario};
 use crate::sim::score::window;
 use crate::support::UnionFind;
 
 /// Why a cell was strained. For an unmet need, it is the furthest that the need got in the tick's swap rounds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum StrainCause {
     /// No neighbour had the resource to spare.
     #[default]
@@ -23,7 +26,7 @@ pub(crate) enum StrainCause {
 
 impl StrainCause {
     pub(crate) fn name(self) -> &'static str {
-        ["no_supply", "no_payment", "outbid", "source_full"][self as usize]
+        self.into()
     }
 }
 

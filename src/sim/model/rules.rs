@@ -1,5 +1,7 @@
 //! The settings under which a board runs.
 
+use strum::IntoStaticStr;
+
 /// Gives a struct a method for each of these fields, which sets it.
 macro_rules! setters {
     ($owner:ty { $($field:ident: $type:ty),* $(,)? }) => {
@@ -15,7 +17,8 @@ macro_rules! setters {
 pub(crate) use setters;
 
 /// Which of the game's two simulators a run follows. They differ only in what mycos choose.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Simulator {
     /// The one in C#, which the game's makers call authoritative.
@@ -29,10 +32,7 @@ impl Simulator {
 
     /// Its name in a plan, and in the column `simulator`.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::CSharp => "csharp",
-            Self::Web => "web",
-        }
+        self.into()
     }
 
     pub(crate) fn other(self) -> Self {

@@ -2,6 +2,7 @@
 
 use super::Rules;
 use arrayvec::ArrayVec;
+use strum::IntoStaticStr;
 
 /// The most slots in a cell.
 pub(crate) const SLOTS: usize = 4;
@@ -93,6 +94,15 @@ impl Scenario {
         self.cells.iter().map(|cell| cell.tile).collect()
     }
 
+    /// The same with its cells on these tiles.
+    pub(crate) fn with_tiles(&self, tiles: &[Tile]) -> Self {
+        let mut moved = self.clone();
+        for (cell, &tile) in moved.cells.iter_mut().zip(tiles) {
+            cell.tile = tile;
+        }
+        moved
+    }
+
     /// The top left and the bottom right tile of the smallest rectangle that holds all cells.
     pub(crate) fn corners_of_cells(&self) -> [Tile; 2] {
         let start = [Tile { x: u32::MAX, y: u32::MAX }, Tile { x: 0, y: 0 }];
@@ -161,7 +171,7 @@ impl Cell {
 }
 
 /// What kind of cell one is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
 #[non_exhaustive]
 pub enum CellKind {
     /// It has fixed slots, and produces and reacts.
@@ -176,11 +186,7 @@ impl CellKind {
     pub(crate) const ALL: [Self; 3] = [Self::Standard, Self::WhiteMyco, Self::RedMyco];
 
     pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Standard => "Standard",
-            Self::WhiteMyco => "WhiteMyco",
-            Self::RedMyco => "RedMyco",
-        }
+        self.into()
     }
 
     pub(crate) fn is_myco(self) -> bool {
@@ -202,7 +208,7 @@ pub(crate) struct Slot {
 }
 
 /// What a slot is for. Roles are ordered as payments from them are preferred.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr)]
 #[non_exhaustive]
 pub enum Role {
     /// It holds the cell's product.
@@ -219,12 +225,7 @@ impl Role {
     pub(crate) const ALL: [Self; 4] = [Self::SourceOutput, Self::Need, Self::AcceptOnly, Self::Catalyst];
 
     pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::SourceOutput => "SourceOutput",
-            Self::Need => "Need",
-            Self::AcceptOnly => "AcceptOnly",
-            Self::Catalyst => "Catalyst",
-        }
+        self.into()
     }
 
     pub(crate) fn is_used_up(self) -> bool {

@@ -1,12 +1,15 @@
 //! What the parameters can change in a scenario file, besides its rules: its standard cells, and where its cells stand.
 
+use strum::IntoStaticStr;
+
 use super::{Parameters, Recipe};
 use crate::sim::model::{Role, Scenario};
 use crate::support::text::quoted;
 use crate::support::{Result, refuse};
 
 /// Where the cells of a scenario file stand in a run. All but `Given` are drawn from a seed, which keeps its layout for good.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum LayoutKind {
     /// As in the file.
@@ -25,7 +28,7 @@ impl LayoutKind {
 
     /// Its name in a plan.
     pub fn name(self) -> &'static str {
-        ["given", "scattered", "compact", "nudged"][self as usize]
+        self.into()
     }
 
     pub(crate) fn is_drawn(self) -> bool {

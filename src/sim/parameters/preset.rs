@@ -2,11 +2,15 @@
 
 use std::str::FromStr;
 
+use strum::IntoStaticStr;
+use strum::VariantArray;
+
 use super::{Choices, Parameters, ValueLists};
 use crate::support::{Error, Result, lookup};
 
 /// A set of parameters to start from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Preset {
     /// 100 cells and 30 rocks on 20 × 20 tiles.
@@ -21,11 +25,11 @@ pub enum Preset {
 
 impl Preset {
     /// Every preset.
-    pub const ALL: &[Self] = &[Self::Sparse, Self::Dense, Self::Puzzle, Self::Stocked];
+    pub const ALL: &[Self] = Self::VARIANTS;
 
     /// Its name in a plan.
     pub fn name(self) -> &'static str {
-        ["sparse", "dense", "puzzle", "stocked"][self as usize]
+        self.into()
     }
 
     pub(super) fn lists(self) -> ValueLists {

@@ -1,11 +1,14 @@
 //! What the generator needs to know to make a board.
 
+use strum::IntoStaticStr;
+
 use crate::sim::model::{BoardForm, CellTemplate, setters};
 use crate::support::text::{counted, grouped};
 use crate::support::{Error, Result, limits, refuse};
 
 /// Where the generator gets its random numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum RandomSource {
     /// Xoshiro256++, which is faster and takes any 64-bit seed.
@@ -18,10 +21,7 @@ impl RandomSource {
     pub(crate) const ALL: [Self; 2] = [Self::Xoshiro, Self::Dotnet];
 
     pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Xoshiro => "xoshiro",
-            Self::Dotnet => "dotnet",
-        }
+        self.into()
     }
 }
 

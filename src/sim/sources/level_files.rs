@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::support::text_file;
-
 const SOLUTION: &str = "-solution";
 const CLOSEST: &str = "-closest";
 const DEFINITION: &str = "-definition";
@@ -62,28 +60,21 @@ fn spelled_like(path: PathBuf, other: &Path) -> PathBuf {
     respelled.filter(|respelled| !path.exists() && respelled.exists()).unwrap_or(path)
 }
 
-/// Whether some content, which is no scenario, is a level's definition.
-pub(crate) fn is_definition(content: &[u8]) -> bool {
-    let has_key = |text: &str, key: &str| text.contains(&format!("\"{key}\""));
-    text_file::decode(content).is_ok_and(|decoded| {
-        ["startingLayout", "solutionLayout"].iter().any(|key| has_key(&decoded.text, key))
-            && !has_key(&decoded.text, "grid")
-    })
+/// Whether a text, which is no scenario, is a level's definition.
+pub(crate) fn is_definition(text: &str) -> bool {
+    let has_key = |key: &str| text.contains(&format!("\"{key}\""));
+    (has_key("startingLayout") || has_key("solutionLayout")) && !has_key("grid")
 }
 
-/// Whether some content, which is no scenario, is a level's map.
-fn is_map(content: &[u8]) -> bool {
-    text_file::decode(content).is_ok_and(|map| map.text.lines().any(|line| line.trim() == "Legend:"))
-}
-
-/// Says what content that is no scenario is instead, if it is one of a level's other files.
-pub(crate) fn describe_other_file(content: &[u8]) -> Option<&'static str> {
-    match is_definition(content) {
-        true => Some(
+/// Says what a text that is no scenario is instead, if it is one of a level's other files.
+pub(crate) fn describe_other_file(text: &str) -> Option<&'static str> {
+    if is_definition(text) {
+        Some(
             "this is a level's definition, a record that the game's hints read, not a scenario; use the level's start or solution",
-        ),
-        false => {
-            is_map(content).then_some("this is a level's map, not a scenario; use the .json file of the same name")
-        }
+        )
+    } else if text.lines().any(|line| line.trim() == "Legend:") {
+        Some("this is a level's map, not a scenario; use the .json file of the same name")
+    } else {
+        None
     }
 }

@@ -57,7 +57,7 @@ impl LevelCopy {
         let mending = "to mend it, sweep the original levels into the folder again";
         let bytes = content(self.digest, folder)
             .map_err(|fault| Error::Invalid(format!("{fault}; it is the copy of {}; {mending}", quoted(&self.name))))?;
-        Level::parse(&self.name, String::from_utf8_lossy(&bytes).into_owned())
+        Level::parse(&self.name, text_file::decode(&bytes).into_owned())
     }
 
     /// How the levels of two plans differ, as lines.

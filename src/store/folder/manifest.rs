@@ -110,7 +110,7 @@ impl Manifest {
         if !path.is_file() {
             refuse!("{} is no file", shown_path(&path));
         }
-        let parse = |bytes: Vec<u8>| Self::parse(&text_file::decode(&bytes)?.text);
+        let parse = |bytes: Vec<u8>| Self::parse(&text_file::decode(&bytes));
         let manifest = text_file::read_file(&path, limits::STORED_PLAN_BYTES).and_then(parse).and_then(Self::checked);
         manifest.map(Some).map_err(|error| error.within(shown_path(&path)))
     }
@@ -154,7 +154,7 @@ impl Manifest {
 
     /// Whether the file is a folder's plan, even if this version cannot read it.
     pub(crate) fn is_in(path: &Path) -> bool {
-        let is_plan = |bytes: Vec<u8>| text_file::decode(&bytes).is_ok_and(|decoded| Self::is_plan(&decoded.text));
+        let is_plan = |bytes: Vec<u8>| Self::is_plan(&text_file::decode(&bytes));
         text_file::read_if_file(path, limits::STORED_PLAN_BYTES).is_some_and(is_plan)
     }
 

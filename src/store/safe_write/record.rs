@@ -33,7 +33,7 @@ pub(super) fn lines_in(folder: &Path) -> HashSet<String> {
 }
 
 fn lines_of(record: &[u8]) -> HashSet<String> {
-    encoding_rs::UTF_8.decode(record).0.lines().map(str::to_owned).collect()
+    text_file::decode(record).lines().map(str::to_owned).collect()
 }
 
 /// A folder's record, open for adding to. Where file locks work, one writer at a time has it.
@@ -93,7 +93,7 @@ impl OpenRecord {
     /// Keeps only the last line for each name, if that halves the record.
     fn compact(&self) -> io::Result<()> {
         let bytes = self.read_from(0)?;
-        let text = String::from_utf8_lossy(&bytes);
+        let text = text_file::decode(&bytes);
         let last: BTreeMap<_, _> =
             text.lines().map(|line| (line.split_once(' ').map(|(_, name)| name), line)).collect();
         let mut lines: Vec<_> = last.into_values().collect();

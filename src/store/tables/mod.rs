@@ -14,6 +14,7 @@ mod write;
 
 use arrow_array::RecordBatch;
 use arrow_schema::SchemaRef;
+use strum::IntoStaticStr;
 
 pub(crate) use batch::BatchColumn;
 pub use batch::records_of;
@@ -38,7 +39,8 @@ use detail::{CellRow, TickRow};
 const MAX_TICK_ROWS: u32 = 10_000_000;
 
 /// A table of results. `docs/tables.md` lists the columns.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Table {
     /// A row a run: its parameters, the game's numbers and the stability flags.
@@ -85,7 +87,7 @@ impl Table {
 
     /// The name of its folder.
     pub fn name(self) -> &'static str {
-        ["runs", "measures", "cells", "ticks", "census"][self as usize]
+        self.into()
     }
 
     /// Its columns, the same in every batch and file.

@@ -8,9 +8,14 @@ use std::path::Path;
 use std::time::Duration;
 
 use serde_json::Value as Json;
+use unicode_width::UnicodeWidthStr;
+use unit_prefix::NumberPrefix;
 
 pub use shell::shell_word;
 pub use spreadsheet::{csv_header, csv_lines};
+
+/// A longer text sticks out of its column.
+const MAX_COLUMN_WIDTH: usize = 100;
 
 /// "line 3, column 7" for a byte offset.
 pub(crate) fn position(text: &str, offset: usize) -> String {
@@ -121,43 +126,39 @@ fn shown_real(number: f64) -> String {
     }
 }
 
-/// A time in the largest unit that it has two of, such as "3.3 hours".
+/// A time in its two largest units, such as "3 hours 18 minutes".
 pub fn shown_time(time: Duration) -> String {
-    let seconds = time.as_secs_f64();
-    let units = [("years", 365.25 * 86_400.0), ("days", 86_400.0), ("hours", 3_600.0), ("minutes", 60.0)];
-    let (unit, length) = units.into_iter().find(|&(_, length)| seconds >= 2.0 * length).unwrap_or(("s", 1.0));
-    match seconds / length {
-        count if count < 10.0 => format!("{count:.1} {unit}"),
-        count => format!("{} {unit}", grouped(count.round() as u64)),
-    }
+    timeago::Formatter::new().num_items(2).ago("").convert(time.max(Duration::from_secs(1)))
 }
 
 /// A size in decimal units: "512 B", "8.00 GB".
 pub fn shown_bytes(bytes: u128) -> String {
-    let units = ["kB", "MB", "GB", "TB", "PB", "EB"].into_iter().zip(1..);
-    match units.take_while(|&(_, power)| bytes >= 1_000u128.pow(power)).last() {
-        Some((unit, power)) => format!("{:.2} {unit}", bytes as f64 / 1_000u128.pow(power) as f64),
-        None => format!("{bytes} B"),
+    match NumberPrefix::decimal(bytes as f64) {
+        NumberPrefix::Standalone(bytes) => format!("{bytes} B"),
+        NumberPrefix::Prefixed(prefix, size) => format!("{size:.2} {prefix}B"),
     }
 }
 
-/// Rows in columns. A column that holds numbers below its first row is set flush right.
+/// Rows in columns, as wide as a terminal shows them. A column that holds numbers below its first row is set flush right.
 pub fn aligned(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let rows: Vec<_> = rows.into_iter().collect();
     let is_number = |text: &String| text.chars().all(|c| c.is_ascii_digit() || "+-–.,%<>".contains(c));
-    let columns: Vec<_> = (0..rows.iter().map(Vec::len).max().unwrap_or(0))
-        .map(|at| {
-            let texts = || rows.iter().filter_map(move |row| row.get(at));
-            let width = texts().map(|text| text.chars().count()).max().unwrap_or(0);
-            (width.min(100), texts().skip(1).all(is_number) && texts().any(is_number))
-        })
-        .collect();
-    let padded = |(text, &(width, right)): (&String, &(usize, bool))| {
-        if right { format!("{text:>width$}  ") } else { format!("{text:width$}  ") }
-    };
-    rows.iter()
-        .map(|row| row.iter().zip(&columns).map(padded).collect::<String>().trim_end().to_owned() + "\n")
-        .collect()
+    let mut columns = Vec::new();
+    for at in 0..rows.iter().map(Vec::len).max().unwrap_or(0) {
+        let texts = || rows.iter().filter_map(move |row| row.get(at));
+        let width = texts().map(|text| text.width()).max().unwrap_or(0).min(MAX_COLUMN_WIDTH);
+        columns.push((width, texts().skip(1).all(is_number) && texts().any(is_number)));
+    }
+    let mut table = String::new();
+    for row in &rows {
+        let mut line = String::new();
+        for (text, &(width, is_flush_right)) in row.iter().zip(&columns) {
+            let padding = " ".repeat(width.saturating_sub(text.width()));
+            line.extend(if is_flush_right { [&padding, text.as_str(), "  "] } else { [text.as_str(), &padding, "  "] });
+        }
+        table.extend([line.trim_end(), "\n"]);
+    }
+    table
 }
 
 #[cfg(test)]
@@ -175,6 +176,24 @@ mod tests {
             [0.0, -0.25, 0.0123, 7.79e-4, 1e-17, 2.5e300].map(shown_real),
             ["0.000", "-0.250", "0.0123", "0.000779", "1.00e-17", "2.50e300"]
         );
+    }
+
+    #[test]
+    fn wide_characters_keep_a_table_in_line() {
+        let rows = [["name", "cells"], ["市場.json", "2"], ["e\u{301}.json", "10"]];
+        assert_eq!(
+            aligned(rows.map(|row| row.map(str::to_owned).into())),
+            "name       cells\n市場.json      2\ne\u{301}.json        10\n"
+        );
+    }
+
+    #[test]
+    fn times_and_sizes_have_fitting_units() {
+        assert_eq!(
+            [0, 90, 11_885].map(|seconds| shown_time(Duration::from_secs(seconds))),
+            ["1 second", "1 minute 30 seconds", "3 hours 18 minutes"]
+        );
+        assert_eq!([512, 8_000_000_000].map(shown_bytes), ["512 B", "8.00 GB"]);
     }
 
     #[test]

@@ -191,11 +191,13 @@ fn is_definition_file(path: &Path) -> bool {
     let starts_as_one = || {
         let mut start = Vec::new();
         let is_read = File::open(path).and_then(|file| file.take(256).read_to_end(&mut start)).is_ok();
-        is_read && String::from_utf8_lossy(&start).contains("\"levelNumber\"")
+        is_read && text_file::decode(&start).contains("\"levelNumber\"")
     };
     path.is_file()
         && (path.ends_with("level.json") || starts_as_one())
-        && read().is_some_and(|content| is_definition(&content) && ScenarioFile::parse(&content).is_err())
+        && read().is_some_and(|content| {
+            is_definition(&text_file::decode(&content)) && ScenarioFile::parse(&content).is_err()
+        })
 }
 
 /// For levels whose results go into one folder.

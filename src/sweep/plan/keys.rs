@@ -59,7 +59,7 @@ impl Plan {
             refuse!(Remedy::SweepFolder(path.to_owned()) => "{} is a folder, not a plan", shown_path(path));
         }
         let is_scenario = |bytes: &[u8]| bytes.len() <= MAX_BYTES_GUESSED_AT && Scenario::from_json(bytes).is_ok();
-        let read = |bytes: Vec<u8>| match Self::parse(&text_file::decode(&bytes)?.text) {
+        let read = |bytes: Vec<u8>| match Self::parse(&text_file::decode(&bytes)) {
             Err(_) if is_scenario(&bytes) => {
                 refuse!(Remedy::RunAsScenario(path.to_owned()) => "this is a scenario, not a plan")
             }
@@ -78,7 +78,7 @@ impl Plan {
         if content.len() > MAX_BYTES_GUESSED_AT {
             return false;
         }
-        let request = text_file::decode(content).and_then(|decoded| Self::parse(&decoded.text));
+        let request = Self::parse(&text_file::decode(content));
         request.is_ok_and(|request| {
             request.count.is_some()
                 || request.levels.is_some()

@@ -15,7 +15,7 @@ use crate::store::folder::tests::rows;
 use crate::store::folder::{Folder, Runs, WriteAccess};
 use crate::store::safe_write::{Guard, faults};
 use crate::store::tables::{Record, RunRow, Table};
-use crate::support::{Encoding, Engine, Result, RunOptions};
+use crate::support::{Engine, Result, RunOptions, encodings_of};
 
 const SMALL: &str = "preset = 'stocked'\nsize = [3, 4]\nticks = 30\nmax_swap = [2, 8]\nstart_stock = [2, 10]\n";
 
@@ -77,12 +77,8 @@ fn a_plan_saved_on_windows_is_the_same_plan() {
     let toml = include_str!("../../../data/plan.toml");
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("plan.toml");
-    for encoding in [Encoding::Utf8WithMark, Encoding::Utf16Little, Encoding::Utf16Big] {
-        std::fs::write(
-            &path,
-            encoding.encode(&toml.replace('\n', "\r\n").replace("= 200", "= 200.0").replace("count", "Count")),
-        )
-        .unwrap();
+    for bytes in encodings_of(&toml.replace('\n', "\r\n").replace("= 200", "= 200.0").replace("count", "Count")) {
+        std::fs::write(&path, bytes).unwrap();
         assert_eq!(
             CheckedPlan::new(Plan::read(&path).unwrap(), Vec::new()).unwrap().to_record(),
             *plan(toml).unwrap().manifest.plan

@@ -57,7 +57,7 @@ impl Definition {
     /// Reads it as strictly as the playable game does. Errors do not name the file.
     pub(crate) fn read(path: &Path) -> Result<Self> {
         let bytes = text_file::read_file(path, limits::FILE_BYTES)?;
-        serde_json::from_str(&text_file::decode(&bytes)?.text)
+        serde_json::from_str(&text_file::decode(&bytes))
             .map_err(|error| Error::unreadable("not a definition in strict JSON", error))
     }
 

@@ -19,7 +19,7 @@ use super::describe_other_file;
 use crate::sim::model::{Scenario, Tile};
 use crate::sim::parameters::ValueLists;
 use crate::support::text::shown_path;
-use crate::support::{Decoded, Encoding, Error, Oddity, Result, limits, text_file};
+use crate::support::{Error, Result, limits, text_file};
 use place::{Naming, Places};
 use reader::Reader;
 use remarks::{Edit, edited, refusal_warning};
@@ -33,7 +33,8 @@ pub(crate) struct ScenarioFile {
     /// The first thing in it that only the playable game refuses.
     leniency: Option<String>,
     text: String,
-    encoding: Encoding,
+    /// The file's bytes, if they are not just `text` in UTF-8.
+    other_bytes: Option<Vec<u8>>,
     repairs: Vec<Edit>,
 }
 
@@ -50,17 +51,26 @@ impl ScenarioFile {
 
     fn parse_naming(bytes: &[u8], naming: Naming) -> Result<Self> {
         text_file::check_length(bytes.len() as u64, limits::FILE_BYTES)?;
-        Self::parse_scenario(bytes, naming)
-            .map_err(|error| describe_other_file(bytes).map_or(error, |what| Error::Invalid(what.into())))
+        let text = text_file::decode(bytes);
+        let mut file = Self::parse_text(&text, naming).map_err(|error| explained(error, &text))?;
+        if text.as_bytes() != bytes {
+            file.other_bytes = Some(bytes.to_vec());
+            let mut names = file.scenario.cells.iter().map(|cell| &cell.id).chain(&file.scenario.resources);
+            if names.any(|name| name.contains(char::REPLACEMENT_CHARACTER)) {
+                let warning =
+                    "it is not UTF-8, so the accents in its names are garbled, as in the game; save the file as UTF-8";
+                file.warnings.insert(0, warning.into());
+            }
+        }
+        Ok(file)
     }
 
-    fn parse_scenario(bytes: &[u8], naming: Naming) -> Result<Self> {
-        let Decoded { text, encoding, oddity } = text_file::decode(bytes)?;
-        let places = Places { text: &text, naming };
+    fn parse_text(text: &str, naming: Naming) -> Result<Self> {
+        let places = Places { text, naming };
         let mut reader = Reader::new(places);
         let unchecked = UncheckedScenario::read(&mut reader)?;
         let remarks = reader.finish()?;
-        let mut document = Self {
+        Ok(Self {
             scenario: validate::scenario(&unchecked, Some(places))?,
             warnings: remarks.warnings(places),
             leniency: remarks.leniency.map(|(at, what)| {
@@ -68,36 +78,9 @@ impl ScenarioFile {
                 places.message(at, format_args!("it has {what}, but {strictness}"))
             }),
             repairs: remarks.repairs,
-            text: text.into_owned(),
-            encoding,
-        };
-        match oddity {
-            Some(Oddity::Utf16WithoutMark) => {
-                document.warnings.insert(0, refusal_warning("it is UTF-16 without a byte-order mark"));
-            }
-            Some(Oddity::NotUtf8) => document.compare_with_utf8(bytes),
-            None => {}
-        }
-        Ok(document)
-    }
-
-    /// The game reads any file without a mark as UTF-8, with U+FFFD for what is not. In a comment that does no harm.
-    fn compare_with_utf8(&mut self, bytes: &[u8]) {
-        match Self::parse(String::from_utf8_lossy(bytes).as_bytes()) {
-            Ok(game) if game.scenario == self.scenario => {}
-            Ok(game) => {
-                let warning =
-                    "names are read as Windows-1252, but the game garbles their accents; save the file as UTF-8";
-                self.warnings.insert(0, warning.into());
-                // A myco's id settles its ties, so it must be the id that the game sees.
-                let cells = self.scenario.cells.iter_mut().zip(game.scenario.cells);
-                cells.filter(|(cell, _)| cell.kind.is_myco()).for_each(|(cell, in_game)| cell.id = in_game.id);
-            }
-            Err(error) => {
-                self.warnings.insert(0, refusal_warning(format_args!("it is not UTF-8, and read as that, {error}")));
-                self.encoding = Encoding::Utf8;
-            }
-        }
+            text: text.to_owned(),
+            other_bytes: None,
+        })
     }
 
     fn refusal(&self) -> Option<&String> {
@@ -115,12 +98,12 @@ impl ScenarioFile {
 
     /// Whether any reader of JSON takes it: the playable game does, and it is UTF-8 without a byte-order mark.
     pub(crate) fn is_strict_utf8(&self) -> bool {
-        self.encoding == Encoding::Utf8 && self.refusal_in_play().is_none()
+        self.other_bytes.is_none() && self.refusal_in_play().is_none()
     }
 
     /// The same file, with the least changes that make the game accept it.
     pub(crate) fn repaired(self) -> Result<Self> {
-        Self::parse(&self.encoding.encode(&edited(&self.text, self.repairs)))
+        Self::parse(edited(&self.text, self.repairs).as_bytes())
     }
 
     pub(crate) fn read(path: &Path) -> Result<Self> {
@@ -128,16 +111,14 @@ impl ScenarioFile {
         document.map_err(|error| error.within(shown_path(path)))
     }
 
-    /// The file's bytes, unless its encoding had to be guessed.
+    /// The file's bytes. Those of an edited copy are UTF-8.
     pub(crate) fn content(&self) -> Vec<u8> {
-        self.encoding.encode(&self.text)
+        self.other_bytes.clone().unwrap_or_else(|| self.text.clone().into())
     }
 
     /// The same file, comments and unknown keys included, with its cells on other tiles.
     pub(crate) fn with_cells_moved(&self, tiles: &[Tile]) -> Result<Vec<u8>> {
-        let mut moved = self.scenario.clone();
-        moved.cells.iter_mut().zip(tiles).for_each(|(cell, &tile)| cell.tile = tile);
-        self.with_values_of(&moved)
+        self.with_values_of(&self.scenario.with_tiles(tiles))
     }
 
     /// The same file, comments and unknown keys included, with other settings. They must be ones that the game's format holds.
@@ -149,7 +130,18 @@ impl ScenarioFile {
     }
 
     fn with_values_of(&self, scenario: &Scenario) -> Result<Vec<u8>> {
-        Ok(self.encoding.encode(&edit::with_values_of(&self.text, &self.scenario, scenario)?))
+        Ok(edit::with_values_of(&self.text, &self.scenario, scenario)?.into())
+    }
+}
+
+/// The error for a text that is no scenario, with the likely cause.
+fn explained(error: Error, text: &str) -> Error {
+    if let Some(what) = describe_other_file(text) {
+        Error::Invalid(what.into())
+    } else if text.contains(['\0', char::REPLACEMENT_CHARACTER]) {
+        error.reworded(|message| format!("{message}; the file is not UTF-8 text, so save it as that"))
+    } else {
+        error
     }
 }
 

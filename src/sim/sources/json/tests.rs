@@ -7,7 +7,7 @@ use crate::sim::engine::tests::runner;
 use crate::sim::engine::tests::strategies::{config, scenario};
 use crate::sim::model::{CellKind, Role, Rules, Scenario, Tile};
 use crate::sim::parameters::Choices;
-use crate::support::{Encoding, Engine, Error};
+use crate::support::{Engine, Error, encodings_of};
 
 const MARKET: &str = include_str!("../../../../data/scenarios/market.json");
 
@@ -94,13 +94,13 @@ fn ordinary_variants_give_the_clean_file() {
         MARKET.replace(" }", ", }").replace("\"Salt\"]", "\"Salt\",]"),
         MARKET.replace(": 2 ", ": 2.0 ").replace(": 20", ": \"20\""),
     ];
-    for (text, encoding) in texts.iter().flat_map(|text| {
-        [Encoding::Utf8, Encoding::Utf8WithMark, Encoding::Utf16Little, Encoding::Utf16Big]
-            .map(|encoding| (text, encoding))
-    }) {
+    for text in &texts {
         assert_ne!(text, MARKET);
-        let document = ScenarioFile::parse(&encoding.encode(text)).unwrap();
-        assert_eq!((&document.scenario, document.warnings), (&clean, vec![]), "{encoding:?} {text}");
+        for bytes in encodings_of(text) {
+            let document = ScenarioFile::parse(&bytes).unwrap();
+            assert_eq!(document.content(), bytes);
+            assert_eq!((&document.scenario, document.warnings), (&clean, vec![]), "{:?} {text}", &bytes[..3]);
+        }
     }
 }
 
@@ -154,8 +154,6 @@ fn what_only_the_game_refuses_is_read_with_a_warning_and_can_be_repaired() {
         (strict.replace("pan", "p\\\\\r\nan").into(), "line break"),
         (strict.replace("\"x\":", "\"x\"\u{A0}/* a */ // b\n:").into(), "a comment before a colon"),
         (nested(64).replace("[]", "[\u{A0}]").into(), "nesting beyond 64"),
-        (Encoding::Utf16Little.encode(&strict)[2..].to_vec(), "without a byte-order mark"),
-        (Encoding::Windows1252.encode(&strict.replace("mill", "é").replace("pan", "è")), "repeated cell id"),
     ]);
     let refusals = |document: &ScenarioFile| {
         document
@@ -179,17 +177,20 @@ fn what_only_the_game_refuses_is_read_with_a_warning_and_can_be_repaired() {
 }
 
 #[test]
-fn windows_1252_is_read_and_a_myco_has_the_id_that_the_game_sees() {
-    let read = |text: String| ScenarioFile::parse(&Encoding::Windows1252.encode(&text)).unwrap();
-    let commented = read(MARKET.replace("Two cells", "Café cells"));
+fn other_encodings_are_read_as_the_game_reads_them() {
+    let read = |text: String| ScenarioFile::parse(&encoding_rs::WINDOWS_1252.encode(&text).0);
+    let commented = read(MARKET.replace("Two cells", "Café cells")).unwrap();
     assert_eq!((commented.scenario, commented.warnings), (Scenario::from_json(MARKET).unwrap(), vec![]));
-    let named = read(
-        edited(&[("/cells/1", json!({ "id": "pan", "kind": "RedMyco", "x": 1 }))])
-            .replace("mill", "café")
-            .replace("pan", "cèpe"),
-    );
-    assert_eq!([&named.scenario.cells[0].id, &named.scenario.cells[1].id], ["café", "c\u{FFFD}pe"]);
+
+    let with_myco = edited(&[("/cells/1", json!({ "id": "pan", "kind": "RedMyco", "x": 1 }))]);
+    let named = read(with_myco.replace("mill", "café").replace("pan", "cèpe")).unwrap();
+    assert_eq!([&named.scenario.cells[0].id, &named.scenario.cells[1].id], ["caf\u{FFFD}", "c\u{FFFD}pe"]);
     assert!(named.warnings[0].contains("save the file as UTF-8"));
+
+    let clashing = read(edited(&[]).replace("mill", "é").replace("pan", "è")).err().unwrap().to_string();
+    assert!(clashing.contains("repeated cell id") && clashing.contains("not UTF-8"), "{clashing}");
+    let without_mark = Scenario::from_json(&encodings_of(MARKET)[2][2..]).unwrap_err().to_string();
+    assert!(without_mark.contains("not UTF-8"), "{without_mark}");
 }
 
 #[test]
@@ -214,12 +215,12 @@ fn writing_gives_the_bytes_of_a_stored_find() {
 #[test]
 fn moving_cells_changes_only_their_coordinates() {
     let text = MARKET.replace("\"x\": 0, \"y\": 0,", "\"note\": [1], /* no place */");
-    let moved = ScenarioFile::parse(&Encoding::Utf16Big.encode(&text))
+    let moved = ScenarioFile::parse(&encodings_of(&text)[3])
         .unwrap()
         .with_cells_moved(&[Tile { x: 1, y: 0 }, Tile { x: 0, y: 0 }])
         .unwrap();
     let expected = text.replace("\"x\": 1,", "\"x\": 0,").replace("{ \"id\": \"mill\"", "{ \"x\": 1, \"id\": \"mill\"");
-    assert_eq!(moved, Encoding::Utf16Big.encode(&expected));
+    assert_eq!(moved, expected.as_bytes());
 }
 
 #[test]
