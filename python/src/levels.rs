@@ -7,6 +7,7 @@ use cellsweep::{
 };
 use pyo3::prelude::*;
 use serde_json::Value;
+use serde_json::json;
 
 use crate::call::Call;
 use crate::json::Json;
@@ -64,12 +65,12 @@ fn make_of(mut keywords: Keywords) -> Result<MakeLevels> {
 }
 
 fn check_fields(check: LevelCheck) -> Result<LevelFields> {
-    let json = check.to_json();
+    let json = json!(check);
     level_fields(&check.name, [check.start, check.solution], json)
 }
 
 fn made_fields(made: MakeOutcome) -> Result<MadeFields> {
-    let json = made.to_json();
+    let json = json!(made);
     Ok((
         level_fields(&made.name, [made.start, made.solution], json)?,
         made.before.map(|check| check_fields(*check)).transpose()?,

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use cellsweep::{Effects, Error, Folder, MemoryTables, Result, RunOptions};
 use pyo3::prelude::*;
 use pyo3::types::PyType;
+use serde_json::json;
 
 use crate::call::Call;
 use crate::errors::OrRaise;
@@ -106,7 +107,7 @@ impl Results {
             Storage::Memory(_) => {
                 Err(Error::Invalid("these results are in memory, and only a folder has a status".into()))
             }
-            Storage::Folder(path) => Ok(Json(Folder::open(path, options)?.status()?.to_json())),
+            Storage::Folder(path) => Ok(Json(json!(Folder::open(path, options)?.status()?))),
         })
     }
 
@@ -123,7 +124,7 @@ impl Results {
                 Storage::Memory(tables) => effects.run_in_memory(&tables, options),
                 Storage::Folder(path) => effects.run(&Folder::open(path, options)?),
             }?;
-            Ok((outcome.to_string(), Json(outcome.to_json())))
+            Ok((outcome.to_string(), Json(json!(outcome))))
         })
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use cellsweep::{Choices, Error, Export, Input, Result, RunList, RunOptions, RunResult, RunSpec, Table};
 use pyo3::prelude::*;
 use pyo3::types::PyType;
+use serde_json::json;
 
 use crate::call::Call;
 use crate::errors::OrRaise;
@@ -109,7 +110,7 @@ pub(crate) fn generated(choices: &Choices) -> Result<Input> {
 pub(crate) fn run_fields(result: &RunResult) -> RunFields {
     let in_play = result.difference_in_play().map(str::to_owned);
     let between_simulators = result.difference_between_simulators().map(str::to_owned);
-    (Json(result.to_json().into()), result.to_string(), result.spec().clone().into(), in_play, between_simulators)
+    (Json(json!(result)), result.to_string(), result.spec().clone().into(), in_play, between_simulators)
 }
 
 fn with_keywords(list: RunList, mut keywords: Keywords) -> Result<RunList> {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use cellsweep::{Error, Result, RunSpec, Solve, SolveOutcome};
 use pyo3::prelude::*;
+use serde_json::json;
 
 use crate::call::Call;
 use crate::json::Json;
@@ -52,7 +53,7 @@ fn solve_of(mut keywords: Keywords) -> Result<Solve> {
 }
 
 fn fields(outcome: SolveOutcome) -> Result<SolutionFields> {
-    let mut json = outcome.to_json();
+    let mut json = json!(outcome);
     json["impossible"] = outcome.is_impossible.into();
     let layout =
         outcome.layout.map(|layout| RunSpec::new(rearranged_name(&outcome.name), layout, outcome.ticks)).transpose()?;

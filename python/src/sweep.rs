@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use cellsweep::{Error, Result, RunOptions, Sweep, SweepSummary};
 use pyo3::prelude::*;
+use serde_json::json;
 
 use crate::call::Call;
 use crate::json::Json;
@@ -61,7 +62,7 @@ fn with_keywords(mut sweep: Sweep, mut keywords: Keywords) -> Result<Sweep> {
 }
 
 fn described(results: Results, summary: &SweepSummary, made: u64) -> (Results, String, Json) {
-    let mut json = summary.to_json();
+    let mut json = json!(summary);
     json["made"] = made.into();
     (results, summary.to_string(), Json(json))
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use cellsweep::text::printable_json;
 use cellsweep::{Error, Result};
-use serde_json::Value as Json;
+use serde::Serialize;
 
 static READER_LEFT: AtomicBool = AtomicBool::new(false);
 
@@ -25,8 +25,8 @@ pub(super) fn has_reader() -> bool {
     !READER_LEFT.load(Ordering::Relaxed)
 }
 
-pub(super) fn json_line(json: impl Into<Json>) -> String {
-    format!("{}\n", printable_json(&json.into().to_string()))
+pub(super) fn json_line(value: impl Serialize) -> String {
+    format!("{}\n", printable_json(&serde_json::to_string(&value).expect("results have only text for keys")))
 }
 
 pub(super) fn note(text: impl Display) {

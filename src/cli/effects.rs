@@ -47,6 +47,6 @@ pub(super) fn main(arguments: EffectsArgs, options: RunOptions) -> Result<Status
     let outcome = Folder::open(&arguments.folder, &options).and_then(|folder| effects.run(&folder));
     line.clear();
     let outcome = outcome?;
-    console::print(if arguments.json { console::json_line(outcome.to_json()) } else { outcome.to_string() })?;
+    console::print(if arguments.json { console::json_line(&outcome) } else { outcome.to_string() })?;
     Ok(Status::Done)
 }

@@ -7,6 +7,7 @@ use cellsweep::text::{aligned, counted, grouped, printable, shown_json};
 use cellsweep::{CheckLevels, LevelCheck, Progress, Result, RunOptions};
 use clap::Args;
 use serde_json::Value as Json;
+use serde_json::json;
 
 use super::flags::{SettingFlags, SpeedFlags, whole};
 use super::progress::ProgressLine;
@@ -47,7 +48,7 @@ pub(super) fn main(arguments: LevelsCheckArgs, options: RunOptions) -> Result<St
     let checked = check.for_each(&options, |check| {
         table.push(table_row(&check));
         details.extend((!check.problems.is_empty()).then(|| detail(&check)));
-        if arguments.json { line.suspend(|| console::print(console::json_line(check.to_json()))) } else { Ok(()) }
+        if arguments.json { line.suspend(|| console::print(console::json_line(&check))) } else { Ok(()) }
     });
     line.clear();
     checked?;
@@ -80,7 +81,7 @@ fn detail(check: &LevelCheck) -> String {
 }
 
 fn table_row(check: &LevelCheck) -> Vec<String> {
-    let mut row = level_cells(&check.to_json());
+    let mut row = level_cells(&json!(check));
     row.push(check.problem_codes().join(" "));
     row
 }

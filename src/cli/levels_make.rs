@@ -11,6 +11,7 @@ use cellsweep::{
 };
 use clap::Args;
 use clap::builder::PossibleValuesParser;
+use serde_json::json;
 
 use super::flags::{SettingFlags, SpeedFlags, whole};
 use super::levels_check::{LEVEL_COLUMNS, level_cells};
@@ -166,7 +167,7 @@ impl MadeSoFar {
         }
         self.solution_changes.extend(outcome.solution_change);
         self.rows.push(table_row(&outcome));
-        if as_json { console::print(console::json_line(outcome.to_json())) } else { Ok(()) }
+        if as_json { console::print(console::json_line(&outcome)) } else { Ok(()) }
     }
 
     fn summary(&self) -> String {
@@ -192,10 +193,10 @@ impl MadeSoFar {
 }
 
 fn table_row(outcome: &MakeOutcome) -> Vec<String> {
-    let mut row = level_cells(&outcome.to_json());
+    let mut row = level_cells(&json!(outcome));
     row.push(shown_json(&outcome.moves.into()));
     if let Some(check) = &outcome.before {
-        let before = level_cells(&check.to_json()).into_iter().chain([shown_json(&check.moves.into())]);
+        let before = level_cells(&json!(check)).into_iter().chain([shown_json(&check.moves.into())]);
         for (after, before) in row.iter_mut().zip(before).skip(UNCHANGED_COLUMNS) {
             *after = format!("{before} → {after}");
         }

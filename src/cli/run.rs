@@ -76,7 +76,7 @@ pub(super) fn main(arguments: RunArgs, options: RunOptions, stop: &Stop) -> Resu
                     }
                 }
                 match (arguments.json, in_full) {
-                    (true, _) => console::print(console::json_line(result.to_json()))?,
+                    (true, _) => console::print(console::json_line(&result))?,
                     (false, true) => console::print(result.to_text(!saves))?,
                     (false, false) => tables.add(&result),
                 }

@@ -4,9 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cellsweep::text::{aligned, counted, printable, shown_json};
-use cellsweep::{
-    Goal, Input, Lifespan, Progress, Result, RunOptions, RunResult, Search, SearchOutcome, Stop, unless_saving,
-};
+use cellsweep::{Goal, Input, Lifespan, Progress, Result, RunOptions, Search, SearchOutcome, Stop, unless_saving};
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use serde_json::json;
@@ -133,11 +131,13 @@ fn give_up(reason: &str, outcome: Option<&SearchOutcome>, json: bool) -> Result<
 }
 
 fn print_finds(outcome: &SearchOutcome, json: bool) -> Result<()> {
-    let mut rows: Vec<_> = outcome.finds.iter().map(RunResult::to_json).collect();
+    let mut rows: Vec<_> = outcome.finds.iter().map(|find| json!(find)).collect();
     for (row, &value) in rows.iter_mut().zip(&outcome.values) {
-        row.entry(&outcome.ranked_by).or_insert(value.into());
+        if row.get(&outcome.ranked_by).is_none() {
+            row[&outcome.ranked_by] = value.into();
+        }
     }
-    rows[0].insert("lifespan".to_owned(), json!(outcome.lifespan));
+    rows[0]["lifespan"] = json!(outcome.lifespan);
     rows.sort_by_key(|row| row["run_id"].as_u64());
     let rows = rows.into_iter();
     if json {

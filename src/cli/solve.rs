@@ -79,7 +79,7 @@ pub(super) fn main(arguments: SolveArgs, options: RunOptions, stop: &Stop) -> Re
             status = status.max(Status::GoalNotReached);
         }
         if arguments.json {
-            return console::print(console::json_line(outcome.to_json()));
+            return console::print(console::json_line(&outcome));
         }
         table.push(table_row(&outcome));
         moves.extend((!outcome.moves.is_empty()).then(|| list_of_moves(&outcome)));

@@ -23,7 +23,7 @@ pub(super) struct StatusArgs {
 pub(super) fn main(arguments: StatusArgs, options: &RunOptions) -> Result<Status> {
     let folder = Folder::open(&arguments.folder, options)?;
     let status = folder.status()?;
-    let text = if arguments.json { console::json_line(status.to_json()) } else { to_text(&folder, &status) };
+    let text = if arguments.json { console::json_line(&status) } else { to_text(&folder, &status) };
     console::print(text).map(|()| Status::Done)
 }
 

@@ -9,6 +9,7 @@ use cellsweep::{
     Error, ErrorKind, Progress, Result, RunOptions, Shard, Sweep, SweepOutcome, SweepStart, parse_seconds,
 };
 use clap::Args;
+use serde_json::json;
 
 use super::flags::{ParameterFlags, SpeedFlags};
 use super::progress::ProgressLine;
@@ -140,7 +141,7 @@ pub(super) fn main(arguments: SweepArgs, options: RunOptions) -> Result<Status> 
 
     let summary = outcome.summary()?;
     if arguments.json {
-        let mut json = summary.to_json();
+        let mut json = json!(summary);
         json["already_finished"] = outcome.was_finished.into();
         console::print(console::json_line(json))?;
     } else {
@@ -154,7 +155,7 @@ fn dry_run(sweep: &Sweep, arguments: &SweepArgs, options: &RunOptions) -> Result
         Some(folder) => sweep.estimate_in(folder, options),
         None => sweep.estimate(options),
     }?;
-    console::print(if arguments.json { console::json_line(estimate.to_json()) } else { estimate.to_string() })?;
+    console::print(if arguments.json { console::json_line(&estimate) } else { estimate.to_string() })?;
     Ok(Status::Done)
 }
 

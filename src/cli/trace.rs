@@ -49,7 +49,7 @@ impl TraceFlags {
         let mut waiting = String::new();
         let mut printed = Ok(());
         let traced = spec.trace(&filter, options, |line| {
-            waiting += &if as_json { console::json_line(line.to_json()) } else { format!("{line}\n") };
+            waiting += &if as_json { console::json_line(line) } else { format!("{line}\n") };
             if waiting.len() > BUFFER {
                 printed = console::print(std::mem::take(&mut waiting));
             }

@@ -4,9 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use cellsweep::text::{counted, grouped};
-use cellsweep::{Damage, Difference, Folder, Progress, Result, RunOptions, Verify, VerifyOutcome};
+use cellsweep::{RunOptions, Verify, VerifyOutcome, sult};
 use clap::Args;
-use serde_json::{Value as Json, json};
 
 use super::flags::whole;
 use super::progress::ProgressLine;
@@ -47,29 +46,8 @@ pub(super) fn main(arguments: VerifyArgs, options: RunOptions) -> Result<Status>
     let verify = Verify::new().sample(arguments.sample).seed(arguments.seed);
     let outcome = verify.run(&Folder::open(&arguments.folder, &options)?)?;
     line.clear();
-    console::print(if arguments.json { console::json_line(to_json(&outcome)) } else { to_text(&outcome) })?;
+    console::print(if arguments.json { console::json_line(&outcome) } else { to_text(&outcome) })?;
     Ok(if outcome.is_sound() { Status::Done } else { Status::Differs })
-}
-
-fn to_json(outcome: &VerifyOutcome) -> Json {
-    let difference = |difference: &Difference| {
-        json!({
-            "run_id": difference.run_id,
-            "table": difference.table.name(),
-            "row": difference.row,
-            "column": difference.column,
-            "stored": difference.stored,
-            "expected": difference.expected,
-        })
-    };
-    json!({
-        "sound": outcome.is_sound(),
-        "rows": outcome.rows,
-        "checked": outcome.checked,
-        "differing": outcome.differing,
-        "differences": outcome.differences.iter().map(difference).collect::<Json>(),
-        "damaged": outcome.damaged.iter().map(Damage::to_json).collect::<Json>(),
-    })
 }
 
 fn to_text(outcome: &VerifyOutcome) -> String {

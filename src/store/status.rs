@@ -4,97 +4,85 @@ use std::fmt;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use serde_json::{Value as Json, json};
+use serde::Serialize;
+use serde::Serializer;
+use serde_json::json;
 
 use super::folder::{Fault, Folder, Part, Purpose, run_count};
 use super::tables::Table;
-use crate::support::Result;
 use crate::support::text::shown_path;
+use crate::support::{Result, serialize};
 
 /// What is done in a folder, and what is wrong there.
-#[derive(Clone, Debug)]
+///
+/// It serializes as the object that `cellsweep status --json` prints.
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct FolderStatus {
     /// The operation that wrote it.
+    #[serde(rename = "command")]
     pub purpose: Purpose,
-    /// The tables that it has.
-    pub tables: Vec<Table>,
     /// The version of its format.
     pub format_version: u64,
-    /// The version of cellsweep that began it.
-    pub cellsweep_version: String,
-    /// How often it has been extended.
-    pub extensions: usize,
+    finished: bool,
     /// The runs of its plan.
     pub runs: u64,
     /// Of those, the ones that all its tables have.
     pub done: u64,
-    /// The others, by `run_id`.
-    pub missing_runs: Vec<Range<u64>>,
-    /// Of the others, how many have been made, and only lack their rows in tables that an extension has added.
+    /// The number of the others.
+    pub missing: u64,
+    /// Of those, how many have been made, and only lack their rows in tables that an extension has added.
     pub unfilled: u64,
+    /// How often it has been extended.
+    pub extensions: usize,
     /// The rows in `runs`.
     pub kept: u64,
     /// The parts that are whole.
     pub parts: usize,
     /// The size of their tables.
     pub bytes: u64,
+    /// The tables that it has.
+    pub tables: Vec<Table>,
+    /// The runs that are missing, by `run_id`.
+    #[serde(serialize_with = "serialize_ranges")]
+    pub missing_runs: Vec<Range<u64>>,
     /// The runs on which processes are at work.
+    #[serde(serialize_with = "serialize_ranges")]
     pub running: Vec<Range<u64>>,
     /// The files that are missing, damaged or changed.
     pub damaged: Vec<Damage>,
     /// What lies among its tables and scenarios, but is no part of them.
+    #[serde(rename = "stray", serialize_with = "serialize::paths")]
     pub strays: Vec<PathBuf>,
+    /// The version of cellsweep that began it.
+    #[serde(skip)]
+    pub cellsweep_version: String,
 }
 
 impl FolderStatus {
     /// Whether no run is missing and no file damaged.
     pub fn is_finished(&self) -> bool {
-        self.done == self.runs && self.damaged.is_empty()
-    }
-
-    /// The object that `cellsweep status --json` prints.
-    pub fn to_json(&self) -> Json {
-        let ranges = |ranges: &[Range<u64>]| {
-            ranges.iter().map(|runs| json!({ "first": runs.start, "last": runs.end - 1 })).collect::<Json>()
-        };
-        json!({
-            "command": self.purpose,
-            "format_version": self.format_version,
-            "finished": self.is_finished(),
-            "runs": self.runs,
-            "done": self.done,
-            "missing": self.runs - self.done,
-            "unfilled": self.unfilled,
-            "extensions": self.extensions,
-            "kept": self.kept,
-            "parts": self.parts,
-            "bytes": self.bytes,
-            "tables": self.tables.iter().map(|table| table.name()).collect::<Json>(),
-            "missing_runs": ranges(&self.missing_runs),
-            "running": ranges(&self.running),
-            "damaged": self.damaged.iter().map(Damage::to_json).collect::<Json>(),
-            "stray": self.strays.iter().map(|path| path.to_string_lossy()).collect::<Json>(),
-        })
+        self.finished
     }
 }
 
+/// Each with its `first` and its `last` run.
+fn serialize_ranges<S: Serializer>(ranges: &[Range<u64>], serializer: S) -> std::result::Result<S::Ok, S::Error> {
+    serializer.collect_seq(ranges.iter().map(|runs| json!({ "first": runs.start, "last": runs.end - 1 })))
+}
+
 /// A file that is not as it was written. It displays as a sentence.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Damage {
     /// The file.
+    #[serde(serialize_with = "serialize::path")]
     pub file: PathBuf,
     /// What is wrong with it, such as "is missing".
     pub problem: &'static str,
 }
 
 impl Damage {
-    /// Its fields as an object.
-    pub fn to_json(&self) -> Json {
-        json!({ "file": self.file.to_string_lossy(), "problem": self.problem })
-    }
-
     pub(crate) fn of(fault: &Fault) -> Self {
         Self { file: fault.file.clone(), problem: fault.problem }
     }
@@ -130,6 +118,8 @@ impl Folder {
             extensions: self.manifest.segments.len() - 1,
             runs: self.manifest.runs,
             done: self.manifest.runs - run_count(&missing_runs),
+            missing: run_count(&missing_runs),
+            finished: missing_runs.is_empty() && damaged.is_empty(),
             unfilled: run_count(&missing_runs) - contents.not_made(&all_runs),
             missing_runs,
             kept: contents.parts.iter().map(|part| part.rows).sum(),

@@ -9,6 +9,7 @@ pub(crate) mod number;
 mod options;
 mod progress;
 mod remedy;
+pub(crate) mod serialize;
 mod shell_command;
 mod stop;
 pub mod text;

@@ -56,7 +56,7 @@ fn a_sweep_in_memory_has_the_rows_effects_and_scenarios_of_its_folder_even_after
                 let all = Effects::new().of(of);
                 for effects in [all.clone(), all.clone().filter("ticks=30"), all.filter("healthy,broad,swaps>9")] {
                     let [found, expected] = [effects.run_in_memory(&tables, &options), effects.run(saved.folder())]
-                        .map(|outcome| outcome.map(|outcome| outcome.to_json()).map_err(|error| error.to_string()));
+                        .map(|outcome| outcome.map(|outcome| json!(outcome)).map_err(|error| error.to_string()));
                     assert_eq!(found, expected, "{of}");
                     assert!(found.is_ok() || (of != "stable" && found.unwrap_err().contains("were kept")), "{of}");
                 }

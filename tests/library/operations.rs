@@ -6,6 +6,7 @@ use cellsweep::{
     Choices, Engine, Error, Folder, Goal, Input, MakeLevels, MakeStatus, Parameters, Preset, Progress, Ranking, Report,
     RunList, RunOptions, RunSpec, Scenario, Search, Shard, Solve, Stop, Sweep, Table, TraceFilter,
 };
+use serde_json::json;
 
 use super::{data, single_rows, stored};
 
@@ -82,7 +83,7 @@ fn a_programs_own_scenarios_run_in_order_on_any_engine_and_are_stored() {
         list.collect(&RunOptions::new().engine(engine).threads(2))
             .unwrap()
             .iter()
-            .map(|result| (result.to_json(), result.map()))
+            .map(|result| (json!(result), result.map()))
             .collect()
     };
     let expected = rows(&list, Engine::Reference);

@@ -14,8 +14,8 @@ fn file(choices: Choices) -> Input {
     Input::File(data(LEVEL), choices)
 }
 
-fn row(input: impl Into<Input>) -> Record {
-    RunList::new([input]).collect(&RunOptions::new()).unwrap()[0].to_json()
+fn row(input: impl Into<Input>) -> Json {
+    json!(RunList::new([input]).collect(&RunOptions::new()).unwrap()[0])
 }
 
 fn varied(input: Input, steps: impl IntoIterator<Item = Choices>) -> cellsweep::Result<RunSpec> {
@@ -50,7 +50,7 @@ fn a_varied_run_has_the_row_and_the_command_of_one_that_was_loaded_so() {
         assert_eq!(row(spec), row(expected.clone()));
 
         let list = RunList::new([input(first.clone())]).varied(then(Choices::new()));
-        assert_eq!(list.collect(&RunOptions::new()).unwrap()[0].to_json(), row(expected));
+        assert_eq!(json!(list.collect(&RunOptions::new()).unwrap()[0]), row(expected));
     }
 }
 

@@ -105,13 +105,6 @@ pub struct BestCombination {
     pub mean: Estimate,
 }
 
-impl EffectsOutcome {
-    /// Its fields as an object.
-    pub fn to_json(&self) -> Json {
-        serde_json::json!(self)
-    }
-}
-
 impl ValueEffect {
     /// The value or range, as printable text.
     pub fn label(&self) -> String {

@@ -18,6 +18,7 @@ use crate::support::{Engine, Error, Progress, Result};
 use crate::sweep::input::RunSpec;
 use crate::sweep::plan::Numbering;
 use sample::{Sample, SampledRun, StoredRows};
+use serde::Serialize;
 
 /// The runs that are drawn together for each thread.
 const RUNS_PER_THREAD: usize = 32;
@@ -42,9 +43,12 @@ pub struct Verify {
 }
 
 /// What [`Verify::run`] has found.
-#[derive(Clone, Debug)]
+///
+/// It serializes as the object that `cellsweep verify --json` prints.
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct VerifyOutcome {
+    sound: bool,
     /// The rows of `runs` in the parts that are whole.
     pub rows: u64,
     /// Of those, the ones whose runs were made again.
@@ -60,7 +64,7 @@ pub struct VerifyOutcome {
 impl VerifyOutcome {
     /// Whether nothing differs and no file is damaged.
     pub fn is_sound(&self) -> bool {
-        self.differing == 0 && self.damaged.is_empty()
+        self.sound
     }
 }
 
@@ -109,8 +113,14 @@ impl Verify {
         let lost_files = damaged.iter().map(|damage| damage.file.clone()).collect();
         let checker = RowChecker { results, numbering, lost_files };
 
-        let mut outcome =
-            VerifyOutcome { rows: sample.rows, checked: 0, differing: 0, differences: Vec::new(), damaged };
+        let mut outcome = VerifyOutcome {
+            sound: damaged.is_empty(),
+            rows: sample.rows,
+            checked: 0,
+            differing: 0,
+            differences: Vec::new(),
+            damaged,
+        };
         let (done, total) = (AtomicU64::new(0), sample.size);
         let check = |(): &mut (), run: SampledRun| {
             let differences = checker.check(&run);
@@ -127,6 +137,7 @@ impl Verify {
             for checked in folder.options.map_in_parallel(runs, || (), check)? {
                 let Some(differences) = checked? else { continue };
                 outcome.checked += 1;
+                outcome.sound &= differences.is_empty();
                 outcome.differing += u64::from(!differences.is_empty());
                 if outcome.differing <= Self::MAX_LISTED_RUNS {
                     outcome.differences.extend(differences);

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value as Json, json};
+use serde::Serialize;
+use serde::Serializer;
+use serde_json::json;
 
 use crate::levels::difficulty::difficulty;
 use crate::levels::files::{Definition, Problem, ProblemKind, agreement};
@@ -13,21 +15,20 @@ use crate::sim::engine::Runner;
 use crate::sim::model::{Scenario, Simulator};
 use crate::sim::parameters::ValueLists;
 use crate::sim::sources::{LevelFile, ScenarioFile};
-use crate::support::text::{shown_path, to_thousandths};
-use crate::support::{Result, limits, text_file};
+use crate::support::text::shown_path;
+use crate::support::{Result, limits, serialize, text_file};
 
 /// What a check has found out about one level.
-#[derive(Clone, Debug, Default)]
+///
+/// It serializes as the object that `cellsweep levels check --json` prints.
+#[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct LevelCheck {
     /// The name of the start's file.
     pub name: String,
-    /// The start's file.
-    pub file: PathBuf,
     /// The start, if it can be read.
+    #[serde(flatten, serialize_with = "serialize_size")]
     pub start: Option<Scenario>,
-    /// The solution, if there is one that can be read.
-    pub solution: Option<Scenario>,
     /// The fewest moves that lead to the solution, if any do.
     pub moves: Option<u32>,
     /// The tick in which the solution is won in play, after one move.
@@ -38,9 +39,39 @@ pub struct LevelCheck {
     pub best_flow: Option<u32>,
     /// How much luck it would take to meet all needs by putting the cells together at random, in bits. This is a model's
     /// figure, with no data on people behind it. `None` without a win condition, or on a grid too large for moving cells.
+    #[serde(serialize_with = "serialize::thousandths")]
     pub difficulty: Option<f64>,
     /// What is wrong, in the order of their kinds.
+    #[serde(flatten, serialize_with = "serialize_problems")]
     pub problems: Vec<Problem>,
+    /// The start's file.
+    #[serde(skip)]
+    pub file: PathBuf,
+    /// The solution, if there is one that can be read.
+    #[serde(skip)]
+    pub solution: Option<Scenario>,
+}
+
+fn codes_of(problems: &[Problem]) -> Vec<&'static str> {
+    let mut codes: Vec<_> = problems.iter().map(|problem| problem.kind.code()).collect();
+    codes.dedup();
+    codes
+}
+
+fn serialize_problems<S: Serializer>(problems: &[Problem], serializer: S) -> std::result::Result<S::Ok, S::Error> {
+    let details: Vec<_> = problems.iter().map(Problem::to_string).collect();
+    json!({ "problems": codes_of(problems), "details": details }).serialize(serializer)
+}
+
+/// Writes a level's `width`, `height` and number of `cells`.
+pub(crate) fn serialize_size<S: Serializer>(
+    start: &Option<Scenario>,
+    serializer: S,
+) -> std::result::Result<S::Ok, S::Error> {
+    let sizes = start.as_ref().map(|start| [start.width, start.height, start.cells.len() as u32]);
+    serializer.collect_map(
+        ["width", "height", "cells"].into_iter().zip(0..).map(|(key, at)| (key, sizes.map(|sizes| sizes[at]))),
+    )
 }
 
 /// Checks the level whose start is, or should be, at `file`, as it would be with these `settings`. Whatever is wrong with its
@@ -79,27 +110,7 @@ fn shown_name(path: &Path) -> String {
 impl LevelCheck {
     /// The [code](ProblemKind::code) of each kind of problem that it has.
     pub fn problem_codes(&self) -> Vec<&'static str> {
-        let mut codes: Vec<_> = self.problems.iter().map(|problem| problem.kind.code()).collect();
-        codes.dedup();
-        codes
-    }
-
-    /// The object that `cellsweep levels check --json` prints.
-    pub fn to_json(&self) -> Json {
-        let start = self.start.as_ref();
-        json!({
-            "name": self.name,
-            "width": start.map(|start| start.width()),
-            "height": start.map(|start| start.height()),
-            "cells": start.map(|start| start.cells().len()),
-            "moves": self.moves,
-            "won_tick": self.won_tick,
-            "alive_ticks": self.alive_ticks,
-            "best_flow": self.best_flow,
-            "difficulty": self.difficulty.map(to_thousandths),
-            "problems": self.problem_codes(),
-            "details": self.problems.iter().map(ToString::to_string).collect::<Json>(),
-        })
+        codes_of(&self.problems)
     }
 
     fn add(&mut self, kind: ProblemKind, detail: impl IntoIterator<Item = String>) {

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 pub use level_check::LevelCheck;
-pub(crate) use level_check::check_level;
+pub(crate) use level_check::{check_level, serialize_size};
 
 use super::difficulty::DIFFICULTY_SEED;
 use super::settings::level_settings;

@@ -1,18 +1,19 @@
 //! What making or completing a level gives.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use serde_json::{Value as Json, json};
+use serde::Serialize;
 use strum::IntoStaticStr;
 
-use crate::levels::check::LevelCheck;
+use crate::levels::check::{LevelCheck, serialize_size};
 use crate::levels::proven::ProvenLevel;
 use crate::sim::model::Scenario;
-use crate::support::text::to_thousandths;
+use crate::support::serialize;
 
 /// What became of a level that was asked for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, IntoStaticStr)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, IntoStaticStr, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum MakeStatus {
@@ -33,7 +34,8 @@ impl MakeStatus {
 }
 
 /// What [`CompleteLevels`](crate::CompleteLevels) has made of the solution that lay beside a start.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum SolutionChange {
@@ -53,7 +55,9 @@ impl SolutionChange {
 }
 
 /// How the making of one level went. A level that [`MakeLevels`](crate::MakeLevels) keeps is not run, so it has only its start.
-#[derive(Clone, Debug, Default)]
+///
+/// It serializes as the object that `cellsweep levels make --json` prints.
+#[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct MakeOutcome {
     /// The name of the start's file, such as `level-045.json`.
@@ -61,11 +65,11 @@ pub struct MakeOutcome {
     /// The level's number, if it has one.
     pub number: Option<u32>,
     /// What became of it.
+    #[serde(rename = "result")]
     pub status: MakeStatus,
     /// The start.
+    #[serde(flatten, serialize_with = "serialize_size")]
     pub start: Option<Scenario>,
-    /// The same cells, in a layout that is a [solution](crate::Solve).
-    pub solution: Option<Scenario>,
     /// The fewest moves that lead there.
     pub moves: Option<u32>,
     /// The tick in which the solution is won in play, after one move.
@@ -75,43 +79,26 @@ pub struct MakeOutcome {
     /// Its highest Flow in those.
     pub best_flow: Option<u32>,
     /// The level's [difficulty](crate::LevelCheck::difficulty), in bits.
+    #[serde(serialize_with = "serialize::thousandths")]
     pub difficulty: Option<f64>,
     /// For a start that is completed, what has become of its solution.
     pub solution_change: Option<SolutionChange>,
     /// For a start that is given other settings, what a check finds of the level with its own.
     pub before: Option<Box<LevelCheck>>,
+    /// How long it took.
+    #[serde(rename = "seconds", serialize_with = "serialize::seconds")]
+    pub elapsed: Duration,
     /// The start's file. The other four are beside it.
+    #[serde(serialize_with = "serialize::optional_path")]
     pub file: Option<PathBuf>,
     /// Why it is not made, as sentences.
     pub problems: Vec<String>,
-    /// How long it took.
-    pub elapsed: Duration,
+    /// The same cells, in a layout that is a [solution](crate::Solve).
+    #[serde(skip)]
+    pub solution: Option<Scenario>,
 }
 
 impl MakeOutcome {
-    /// The object that `cellsweep levels make --json` prints.
-    pub fn to_json(&self) -> Json {
-        let start = self.start.as_ref();
-        json!({
-            "name": self.name,
-            "number": self.number,
-            "result": self.status.code(),
-            "width": start.map(|start| start.width()),
-            "height": start.map(|start| start.height()),
-            "cells": start.map(|start| start.cells().len()),
-            "moves": self.moves,
-            "won_tick": self.won_tick,
-            "alive_ticks": self.alive_ticks,
-            "best_flow": self.best_flow,
-            "difficulty": self.difficulty.map(to_thousandths),
-            "solution_change": self.solution_change.map(SolutionChange::code),
-            "before": self.before.as_deref().map(LevelCheck::to_json),
-            "seconds": to_thousandths(self.elapsed.as_secs_f64()),
-            "file": self.file.as_deref().map(Path::to_string_lossy),
-            "problems": self.problems,
-        })
-    }
-
     pub(crate) fn made(level: ProvenLevel) -> Self {
         Self {
             status: MakeStatus::Made,

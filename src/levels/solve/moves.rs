@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 
+use serde::Serialize;
+
 use crate::sim::model::{Scenario, Tile, TileGrid};
 
 const NOBODY: u32 = u32::MAX;
 
 /// One move of a player.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Move {
     /// The id of the cell that is dragged.

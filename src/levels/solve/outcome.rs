@@ -1,20 +1,23 @@
 //! What solving a level gives, with the reasons if it is not solved.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use serde_json::{Value as Json, json};
+use serde::Serialize;
 
 use super::Move;
 use super::verdict::{BestLayout, Verdict};
 use crate::explain::why_not_won;
 use crate::sim::WinGoal;
 use crate::sim::engine::Runner;
-use crate::sim::model::{Scenario, Tile};
-use crate::support::text::{shown_path, to_thousandths};
+use crate::sim::model::Scenario;
+use crate::support::serialize;
+use crate::support::text::shown_path;
 
 /// How the solving of one level went.
-#[derive(Clone, Debug, Default)]
+///
+/// It serializes as the object that `cellsweep solve --json` prints.
+#[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct SolveOutcome {
     /// The name of the level's file, or else "level".
@@ -25,18 +28,6 @@ pub struct SolveOutcome {
     pub already_won: bool,
     /// Whether the folder had a solution, which is kept.
     pub already_solved: bool,
-    /// Whether it is certain that no layout can win.
-    pub is_impossible: bool,
-    /// The level with its cells moved: the solution, or else the closest layout. It has the settings that it was solved under,
-    /// and runs in play.
-    pub layout: Option<Scenario>,
-    /// The length of the runs in which it had to win.
-    pub ticks: u32,
-    /// For a solution, the moves that lead to it from the start, in an order in which a player can make them.
-    pub moves: Vec<Move>,
-    /// With [`fewest_moves`](crate::Solve::fewest_moves), for a solution that is saved: no move or one, if that is fewer and wins
-    /// in play, although it is no solution.
-    pub shortcut_in_play: Option<Vec<Move>>,
     /// The tick in which the layout wins in play, after one move.
     pub won_tick: Option<u32>,
     /// Its living ticks; `None` if no layout was run to the end.
@@ -47,38 +38,38 @@ pub struct SolveOutcome {
     pub won_tick_in_play: Option<u32>,
     /// Its living ticks in that run.
     pub alive_ticks_in_play: Option<u32>,
-    /// The file that holds it.
-    pub file: Option<PathBuf>,
-    /// What is still wrong, as sentences.
-    pub problems: Vec<String>,
+    /// In JSON, a level that is not solved has null for its moves, and not an empty list.
+    #[serde(rename = "moves")]
+    pub(super) moves_if_solved: Option<Vec<Move>>,
+    /// With [`fewest_moves`](crate::Solve::fewest_moves), for a solution that is saved: no move or one, if that is fewer and wins
+    /// in play, although it is no solution.
+    pub shortcut_in_play: Option<Vec<Move>>,
     /// Layouts that were run.
     pub evaluations: u64,
     /// How long it took.
+    #[serde(rename = "seconds", serialize_with = "serialize::seconds")]
     pub elapsed: Duration,
+    /// The file that holds it.
+    #[serde(serialize_with = "serialize::optional_path")]
+    pub file: Option<PathBuf>,
+    /// What is still wrong, as sentences.
+    pub problems: Vec<String>,
+    /// Whether it is certain that no layout can win.
+    #[serde(skip)]
+    pub is_impossible: bool,
+    /// The level with its cells moved: the solution, or else the closest layout. It has the settings that it was solved under,
+    /// and runs in play.
+    #[serde(skip)]
+    pub layout: Option<Scenario>,
+    /// The length of the runs in which it had to win.
+    #[serde(skip)]
+    pub ticks: u32,
+    /// For a solution, the moves that lead to it from the start, in an order in which a player can make them.
+    #[serde(skip)]
+    pub moves: Vec<Move>,
 }
 
 impl SolveOutcome {
-    /// The object that `cellsweep solve --json` prints.
-    pub fn to_json(&self) -> Json {
-        json!({
-            "name": self.name,
-            "solved": self.solved,
-            "already_won": self.already_won,
-            "already_solved": self.already_solved,
-            "won_tick": self.won_tick,
-            "alive_ticks": self.alive_ticks,
-            "best_flow": self.best_flow,
-            "won_tick_in_play": self.won_tick_in_play,
-            "alive_ticks_in_play": self.alive_ticks_in_play,
-            "moves": self.solved.then(|| self.moves.iter().map(move_to_json).collect::<Json>()),
-            "shortcut_in_play": self.shortcut_in_play.as_ref().map(|moves| moves.iter().map(move_to_json).collect::<Json>()),
-            "evaluations": self.evaluations,
-            "seconds": to_thousandths(self.elapsed.as_secs_f64()),
-            "file": self.file.as_deref().map(Path::to_string_lossy),
-            "problems": self.problems,
-        })
-    }
-
     pub(super) fn impossible(reason: &str) -> Self {
         let problems = vec![format!("No layout can win: {reason}.")];
         Self { problems, is_impossible: true, alive_ticks: Some(0), ..Self::default() }
@@ -99,6 +90,7 @@ impl SolveOutcome {
             alive_ticks_in_play: best.after_own_moves.map(|life| life.alive_ticks),
             evaluations: best.evaluations,
             layout: Some(best.scenario),
+            moves_if_solved: solved.then(|| best.moves.clone()),
             moves: best.moves,
             shortcut_in_play: best.shortcut,
             file,
@@ -106,11 +98,6 @@ impl SolveOutcome {
             ..Self::default()
         }
     }
-}
-
-fn move_to_json(step: &Move) -> Json {
-    let tile = |tile: Tile| json!({ "x": tile.x, "y": tile.y });
-    json!({ "cell": step.cell, "from": tile(step.from), "to": tile(step.to) })
 }
 
 /// Why a layout is no solution.

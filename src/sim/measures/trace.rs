@@ -3,7 +3,9 @@
 use std::fmt;
 use std::ops::{ControlFlow, RangeInclusive};
 
-use serde_json::{Value as Json, json};
+use serde::Serialize;
+use serde::Serializer;
+use serde_json::Value as Json;
 
 use crate::sim::engine::{CellState, Event, Observer, TickEnd};
 use crate::sim::model::Scenario;
@@ -118,31 +120,55 @@ impl TraceLine<'_> {
     pub fn tick(&self) -> u32 {
         self.tick
     }
+}
 
-    /// The same as an object, whose key `event` says what it is.
-    pub fn to_json(&self) -> Json {
-        let tick = self.tick;
-        let id = |cell: usize| &self.scenario.cells[cell].id;
+/// A [`TraceLine`] with its cells and resources by name.
+#[derive(Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+enum NamedEvent<'a> {
+    Overflow { cell: &'a str, resource: &'a str, lost: u32 },
+    Swap { asker: &'a str, giver: &'a str, pays: &'a str, gets: &'a str, amount: u32 },
+    Reaction { cell: &'a str },
+    Unmet { cell: &'a str, resource: &'a str },
+    Won,
+    State { cells: Json },
+}
+
+#[derive(Serialize)]
+struct NamedLine<'a> {
+    tick: u32,
+    #[serde(flatten)]
+    event: NamedEvent<'a>,
+}
+
+/// As an object, whose key `event` says what it is.
+impl Serialize for TraceLine<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let id = |cell: usize| self.scenario.cells[cell].id.as_str();
         let name = |resource| self.scenario.resource_name(resource);
-        match &self.content {
-            Content::Event(Event::Overflow { cell, resource, lost }) => {
-                json!({ "tick": tick, "event": "overflow", "cell": id(*cell), "resource": name(*resource), "lost": lost })
+        let event = match &self.content {
+            &Content::Event(Event::Overflow { cell, resource, lost }) => {
+                NamedEvent::Overflow { cell: id(cell), resource: name(resource), lost }
             }
-            Content::Event(Event::Swap(swap)) => json!({
-                "tick": tick, "event": "swap", "asker": id(swap.asker), "giver": id(swap.giver),
-                "pays": name(swap.pays), "gets": name(swap.gets), "amount": swap.amount,
-            }),
-            Content::Event(Event::Reaction { cell }) => json!({ "tick": tick, "event": "reaction", "cell": id(*cell) }),
-            Content::Event(Event::UnmetNeed { cell, slot }) => {
-                json!({ "tick": tick, "event": "unmet", "cell": id(*cell), "resource": name(self.scenario.cells[*cell].slots[*slot].resource) })
+            Content::Event(Event::Swap(swap)) => NamedEvent::Swap {
+                asker: id(swap.asker),
+                giver: id(swap.giver),
+                pays: name(swap.pays),
+                gets: name(swap.gets),
+                amount: swap.amount,
+            },
+            &Content::Event(Event::Reaction { cell }) => NamedEvent::Reaction { cell: id(cell) },
+            &Content::Event(Event::UnmetNeed { cell, slot }) => {
+                NamedEvent::Unmet { cell: id(cell), resource: name(self.scenario.cells[cell].slots[slot].resource) }
             }
-            Content::Event(Event::Won) => json!({ "tick": tick, "event": "won" }),
+            Content::Event(Event::Won) => NamedEvent::Won,
             Content::State(cells) => {
                 let slots = |state: &CellState| {
                     state.slots.iter().map(|slot| (name(slot.resource), slot.quantity)).collect::<Json>()
                 };
-                json!({ "tick": tick, "event": "state", "cells": cells.iter().map(|(cell, state)| (id(*cell), slots(state))).collect::<Json>() })
+                NamedEvent::State { cells: cells.iter().map(|(cell, state)| (id(*cell), slots(state))).collect() }
             }
-        }
+        };
+        NamedLine { tick: self.tick, event }.serialize(serializer)
     }
 }

@@ -2,6 +2,8 @@
 
 use super::Rules;
 use arrayvec::ArrayVec;
+use serde::Serialize;
+use serde::Serializer;
 use strum::IntoStaticStr;
 
 /// The most slots in a cell.
@@ -120,6 +122,13 @@ pub struct Tile {
     pub y: u32,
     /// The column.
     pub x: u32,
+}
+
+/// With `x` first, as the game writes it.
+impl Serialize for Tile {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map([("x", self.x), ("y", self.y)])
+    }
 }
 
 impl Tile {

@@ -2,13 +2,14 @@
 
 use std::fmt;
 
+use serde::Serialize;
 use serde_json::Value as Json;
 
 use super::{Record, Table};
 use crate::support::text::shown_json;
 
 /// A column in which a stored row differs from its run, made again. It displays as a line of printable text.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Difference {
     /// The run.

@@ -14,6 +14,7 @@ mod write;
 
 use arrow_array::RecordBatch;
 use arrow_schema::SchemaRef;
+use serde::Serialize;
 use strum::IntoStaticStr;
 
 pub(crate) use batch::BatchColumn;
@@ -39,7 +40,8 @@ use detail::{CellRow, TickRow};
 const MAX_TICK_ROWS: u32 = 10_000_000;
 
 /// A table of results. `docs/tables.md` lists the columns.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, IntoStaticStr, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Table {

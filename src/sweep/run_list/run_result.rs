@@ -3,7 +3,9 @@
 use std::fmt;
 
 use arrow_array::RecordBatch;
-use serde_json::{Value as Json, json};
+use serde::Serialize;
+use serde::Serializer;
+use serde_json::json;
 
 use crate::explain::{OtherVerdicts, Section, both_verdicts, explain, map, scorecard, win_line};
 use crate::sim::Summary;
@@ -143,19 +145,6 @@ impl RunResult {
         self.rows.to_batches()
     }
 
-    /// Its row of `runs`, with the columns of `measures`. The rows of `cells` and `ticks` are under `cell_rows` and
-    /// `tick_rows`, and the explanation under `explanation`, each if it was asked for.
-    pub fn to_json(&self) -> Record {
-        let mut record: Record =
-            [Table::Runs, Table::Measures].into_iter().flat_map(|table| self.rows.records(table)).flatten().collect();
-        for (key, table) in [("cell_rows", Table::Cells), ("tick_rows", Table::Ticks)] {
-            let records = self.rows.records(table);
-            record.extend((!records.is_empty()).then(|| (key.to_owned(), Json::from(records))));
-        }
-        record.extend(self.explanation.as_ref().map(|sections| ("explanation".to_owned(), json!(sections))));
-        record
-    }
-
     /// The result as text: a level's win, its map, score and flags, its measures and its explanation. `with_long_tables` adds the rows of
     /// `cells` and `ticks`.
     pub fn to_text(&self, with_long_tables: bool) -> String {
@@ -191,6 +180,25 @@ impl RunResult {
         }
         text.extend(sections.map(|section| format!("\n{section}")));
         text + "\n"
+    }
+}
+
+/// Its row of `runs`, with the columns of `measures`. The rows of `cells` and `ticks` are under `cell_rows` and `tick_rows`, and the
+/// explanation under `explanation`, each if it was asked for.
+impl Serialize for RunResult {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut record: Record =
+            [Table::Runs, Table::Measures].into_iter().flat_map(|table| self.rows.records(table)).flatten().collect();
+        for (key, table) in [("cell_rows", Table::Cells), ("tick_rows", Table::Ticks)] {
+            let records = self.rows.records(table);
+            if !records.is_empty() {
+                record.insert(key.to_owned(), records.into());
+            }
+        }
+        if let Some(sections) = &self.explanation {
+            record.insert("explanation".to_owned(), json!(sections));
+        }
+        record.serialize(serializer)
     }
 }
 

@@ -6,38 +6,54 @@ mod wins;
 
 use std::fmt;
 use std::path::Path;
+use std::path::PathBuf;
 
+use serde::Serialize;
 use serde_json::Value as Json;
 
 pub(crate) use advice::Advice;
 
 use super::MemoryTables;
 use super::plan::Numbering;
+use crate::sim::Flag;
 use crate::store::Sql;
 use crate::store::folder::{Folder, Runs, run_count, shown_runs};
 use crate::store::safe_write::{Guard, Target, free_name};
-use crate::store::tables::CensusRow;
+use crate::store::tables::{Census, CensusRow};
 use crate::support::text::listed;
-use crate::support::{Result, ShellCommand};
-use overview::Overview;
+use crate::support::{Result, ShellCommand, serialize};
+use overview::{CombinationCounts, Overview};
+use wins::{LevelWins, Wins};
 
 /// How the runs of a sweep, or of a shard, fared.
 ///
 /// It displays as the text that `cellsweep sweep` ends with: the wins of levels, or else the flags and the best combinations; and for a
 /// folder what to do next.
-#[derive(Clone, Debug)]
+///
+/// It serializes as the object that `cellsweep sweep --json` prints.
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct SweepSummary {
     /// Runs that have been made.
     pub evaluated: u64,
     /// Of those, the ones that have rows.
     pub kept: u64,
-    /// Of those made, the stable ones.
-    pub stable: u64,
+    ended_early: u64,
     /// Of those made, the ones that are won.
     pub won: u64,
+    /// Of those made, the stable ones.
+    pub stable: u64,
+    passed: Json,
+    best: Vec<CombinationCounts>,
+    most_failed_flag: Option<&'static str>,
+    can_be_won: u64,
+    levels: Option<Vec<LevelWins>>,
+    #[serde(serialize_with = "serialize::optional_path")]
+    out: Option<PathBuf>,
+    first_run_id: u64,
+    skipped_combinations: usize,
+    #[serde(skip)]
     text: String,
-    json: Json,
 }
 
 impl SweepSummary {
@@ -54,7 +70,7 @@ impl SweepSummary {
         contents.stray_warning().iter().for_each(|warning| folder.options.warn(warning));
 
         let mut summary = Self::of_census(numbering, &census, &covered);
-        summary.json["out"] = folder.path.to_string_lossy().into();
+        summary.out = Some(folder.path.clone());
         let query = query.map_or_else(String::new, |query| format!("In DuckDB:\n  {query}\n"));
         summary.text += &format!("\n{query}{}", next_steps(folder, numbering));
         Ok(summary)
@@ -63,22 +79,26 @@ impl SweepSummary {
     /// From the census of the `covered` runs, with nothing about a folder.
     fn of_census(numbering: &Numbering, census: &[CensusRow], covered: &[Runs]) -> Self {
         let overview = Overview::new(numbering, census);
-        let mut json = overview.to_json();
-        json["out"] = Json::Null;
-        json["first_run_id"] = covered.first().map_or(0, |runs| runs.start).into();
-        json["skipped_combinations"] = numbering.plan.skipped.as_ref().map_or(0, |(count, _)| *count).into();
-
         let is_part = run_count(covered) != numbering.manifest.runs && !covered.is_empty();
         let heading =
             if is_part { format!("Runs {}: ", listed(covered.iter().map(shown_runs), 4)) } else { String::new() };
-        let text = heading + &overview.to_text();
-        let total = overview.total;
-        Self { evaluated: total.evaluated, kept: total.kept, stable: total.stable, won: total.won, text, json }
-    }
-
-    /// The counts, the flags passed and the best combinations, as an object.
-    pub fn to_json(&self) -> Json {
-        self.json.clone()
+        let Census { evaluated, kept, ended_early, won, stable, passed, .. } = overview.total;
+        Self {
+            evaluated,
+            kept,
+            ended_early,
+            won,
+            stable,
+            passed: Flag::ALL.iter().map(|flag| flag.name()).zip(passed).collect(),
+            best: overview.best(),
+            most_failed_flag: overview.total.culprit().map(Flag::name),
+            can_be_won: overview.wins.as_ref().map_or(0, |wins| wins.total.evaluated),
+            levels: overview.wins.as_ref().map(Wins::by_level),
+            out: None,
+            first_run_id: covered.first().map_or(0, |runs| runs.start),
+            skipped_combinations: numbering.plan.skipped.as_ref().map_or(0, |(count, _)| *count),
+            text: heading + &overview.to_text(),
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! What a sweep's census says: wins, pass rates, the best combinations, and what to try if nothing is stable.
 
-use serde_json::{Value as Json, json};
+use serde::Serialize;
+use serde_json::Value as Json;
 
 use super::Advice;
 use super::wins::Wins;
@@ -11,14 +12,25 @@ use crate::sweep::plan::Numbering;
 
 const BEST_SHOWN: usize = 5;
 
-pub(crate) struct Overview<'a> {
+/// How the runs of one combination fared.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct CombinationCounts {
+    combination: u32,
+    parameters: Json,
+    evaluated: u64,
+    won: u64,
+    stable: u64,
+    best_total_score: Option<i64>,
+}
+
+pub(super) struct Overview<'a> {
     numbering: &'a Numbering,
     census: &'a [CensusRow],
     pub total: Census,
     /// Best first.
     best: Vec<&'a CensusRow>,
     /// If any run can be won. The text is then about nothing else.
-    wins: Option<Wins<'a>>,
+    pub wins: Option<Wins<'a>>,
 }
 
 impl<'a> Overview<'a> {
@@ -85,19 +97,19 @@ impl<'a> Overview<'a> {
         text + &Advice::new(self.numbering, self.census, total).map_or_else(String::new, |advice| format!("\n{advice}"))
     }
 
-    pub(crate) fn to_json(&self) -> Json {
-        let Census { evaluated, kept, ended_early, stable, won, passed, .. } = self.total;
-        let best = self.best.iter().map(|row| {
-            let parameters: Json = self.numbering.swept_values(row.combination).collect();
+    pub(super) fn best(&self) -> Vec<CombinationCounts> {
+        let counts = |row: &&CensusRow| {
             let Census { evaluated, stable, won, best_score, .. } = row.census;
-            json!({ "combination": row.combination, "parameters": parameters, "evaluated": evaluated, "won": won, "stable": stable, "best_total_score": best_score })
-        });
-        json!({
-            "evaluated": evaluated, "kept": kept, "ended_early": ended_early, "won": won, "stable": stable,
-            "passed": Flag::ALL.iter().map(|flag| flag.name()).zip(passed).collect::<Json>(),
-            "best": best.collect::<Json>(), "most_failed_flag": self.total.culprit().map(Flag::name),
-            "can_be_won": self.wins.as_ref().map_or(0, |wins| wins.total.evaluated),
-            "levels": self.wins.as_ref().map(Wins::to_json),
-        })
+            let parameters = self.numbering.swept_values(row.combination).collect();
+            CombinationCounts {
+                combination: row.combination,
+                parameters,
+                evaluated,
+                won,
+                stable,
+                best_total_score: best_score,
+            }
+        };
+        self.best.iter().map(counts).collect()
     }
 }

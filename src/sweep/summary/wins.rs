@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::{Value as Json, json};
+use serde::Serialize;
 
 use crate::analysis::ranking::left_out_note;
 use crate::store::tables::{Census, CensusRow};
@@ -26,6 +26,14 @@ impl WinPool {
         let Census { won, evaluated, .. } = self.census;
         [grouped(won), grouped(evaluated), percent(won, evaluated)]
     }
+}
+
+/// The runs and wins of one level.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct LevelWins {
+    name: String,
+    evaluated: u64,
+    won: u64,
 }
 
 /// A sweep's wins, without the files that cannot be won. A *setting* is one combination of the parameters' values, with any level.
@@ -103,10 +111,13 @@ impl<'a> Wins<'a> {
         text
     }
 
-    /// The runs and wins of each level.
-    pub(super) fn to_json(&self) -> Json {
-        let entry = |(&level, pool): (&usize, &WinPool)| json!({ "name": self.name(level), "evaluated": pool.census.evaluated, "won": pool.census.won });
-        self.by_level.iter().map(entry).collect()
+    pub(super) fn by_level(&self) -> Vec<LevelWins> {
+        let wins = |(&level, pool): (&usize, &WinPool)| LevelWins {
+            name: self.name(level).to_owned(),
+            evaluated: pool.census.evaluated,
+            won: pool.census.won,
+        };
+        self.by_level.iter().map(wins).collect()
     }
 }
 

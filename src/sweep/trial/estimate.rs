@@ -4,7 +4,8 @@ use std::fmt;
 use std::path::Path;
 use std::time::Duration;
 
-use serde_json::{Value as Json, json};
+use serde::Serialize;
+use serde::Serializer;
 
 use super::estimate;
 use crate::store::folder::{Folder, TableSet, run_count};
@@ -14,7 +15,9 @@ use crate::sweep::plan::{Numbering, Shard};
 use crate::sweep::running::LeftToDo;
 
 /// What a sweep would take, from [`Sweep::estimate`](crate::Sweep::estimate). It displays as a few lines of text.
-#[derive(Clone, Debug)]
+///
+/// It serializes as the object that `cellsweep sweep --dry-run --json` prints.
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct SweepEstimate {
     /// The combinations of the plan.
@@ -30,6 +33,7 @@ pub struct SweepEstimate {
     /// The earlier runs for which tables that an extension adds are to be filled.
     pub runs_to_fill: u64,
     /// The time that this takes, on the threads of this machine that it would use.
+    #[serde(rename = "seconds", serialize_with = "exact_seconds")]
     pub time: Duration,
     /// How many threads that is.
     pub threads: usize,
@@ -39,6 +43,10 @@ pub struct SweepEstimate {
     pub tried_runs: u64,
     /// Whether some runs are too long for a trial. The time and size are then only the least that it takes.
     pub is_lower_bound: bool,
+}
+
+fn exact_seconds<S: Serializer>(time: &Duration, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+    serializer.serialize_f64(time.as_secs_f64())
 }
 
 impl SweepEstimate {
@@ -72,15 +80,6 @@ impl SweepEstimate {
             bytes: cost.bytes as u64,
             tried_runs: cost.tried_runs,
             is_lower_bound: cost.is_incomplete,
-        })
-    }
-
-    /// Its fields as an object, with the time as `seconds`.
-    pub fn to_json(&self) -> Json {
-        json!({
-            "combinations": self.combinations, "grid": self.grid, "seeds": self.seeds, "runs": self.runs,
-            "runs_to_make": self.runs_to_make, "runs_to_fill": self.runs_to_fill, "seconds": self.time.as_secs_f64(),
-            "threads": self.threads, "bytes": self.bytes, "tried_runs": self.tried_runs, "is_lower_bound": self.is_lower_bound,
         })
     }
 }
