@@ -92,8 +92,9 @@ pub use store::folder::{Folder, Purpose};
 pub use store::tables::{Difference, Record, Table, records_of};
 pub use store::{Damage, FolderBatches, FolderStatus};
 pub use support::{
-    Engine, Error, ErrorKind, GRACE, Progress, Remedy, Result, RunOptions, SearchProgress, Simd, SolveProgress, Stop,
-    SweepStart, Warning, chance as parse_chance, seconds as parse_seconds, text, unless_saving, whole as parse_whole,
+    Engine, Error, ErrorKind, GRACE, Progress, Remedy, Result, RunOptions, SearchProgress, Simd, SolveProgress,
+    Spelling, Stop, SweepStart, Warning, chance as parse_chance, seconds as parse_seconds, text, unless_saving,
+    whole as parse_whole,
 };
 pub use sweep::input::{Export, ExportOutcome, Input, RunSpec, TraceFilter};
 pub use sweep::plan::{Keep, Shard};

@@ -5,7 +5,7 @@ use std::io::{ErrorKind, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use cellsweep::text::printable_json;
-use cellsweep::{Error, Result};
+use cellsweep::{Error, Remedy, Result, Spelling};
 use serde::Serialize;
 
 static READER_LEFT: AtomicBool = AtomicBool::new(false);
@@ -39,5 +39,9 @@ pub(super) fn warn(text: impl Display) {
 }
 
 pub(super) fn error(error: &Error) {
-    note(format_args!("error: {}", error.describe(super::remedies::in_flags)));
+    note(format_args!("error: {}", error.describe(in_flags)));
+}
+
+pub(super) fn in_flags(remedy: &Remedy) -> String {
+    Spelling::Flags.advice(remedy)
 }

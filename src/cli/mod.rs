@@ -12,7 +12,6 @@ mod levels;
 mod levels_check;
 mod levels_make;
 mod progress;
-mod remedies;
 mod report;
 mod run;
 mod search;
@@ -129,8 +128,7 @@ fn exit_status(ended: Result<Status>) -> u8 {
 }
 
 fn dispatch(command: Command, stop: &Stop) -> Result<Status> {
-    let options =
-        RunOptions::new().stop(stop).on_warning(|warning| console::warn(warning.describe(remedies::in_flags)));
+    let options = RunOptions::new().stop(stop).on_warning(|warning| console::warn(warning.describe(console::in_flags)));
     match command {
         Command::Sweep(arguments) => sweep::main(arguments, options),
         Command::Run(arguments) => run::main(arguments, options, stop),

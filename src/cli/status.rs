@@ -4,10 +4,9 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use cellsweep::text::{aligned, counted, grouped, listed, percent, printable, shown_bytes, shown_path};
-use cellsweep::{Folder, FolderStatus, Purpose, Result, RunOptions, Table};
+use cellsweep::{Folder, FolderStatus, Purpose, Result, RunOptions, Spelling, Table};
 use clap::Args;
 
-use super::remedies::resuming_command;
 use super::{Status, console};
 
 #[derive(Args)]
@@ -60,7 +59,7 @@ fn to_text(folder: &Folder, status: &FolderStatus) -> String {
         status.strays.iter().map(|path| ("Stray", format!("{} is no part of these results", shown_path(path)))),
     );
     if !status.is_finished() && folder.purpose() == Purpose::Sweep && status.running.is_empty() {
-        lines.push(("Resume", resuming_command(&folder.plan_file())));
+        lines.push(("Resume", Spelling::Flags.resuming(&folder.plan_file())));
     }
     let state = match (status.is_finished(), done == runs) {
         (true, _) => "Finished",

@@ -27,7 +27,7 @@ pub(crate) use number::{Item, Steps};
 pub use number::{chance, seconds, whole};
 pub use options::{RunOptions, Warning};
 pub use progress::{Progress, SearchProgress, SolveProgress, SweepStart};
-pub use remedy::Remedy;
+pub use remedy::{Remedy, Spelling};
 pub(crate) use shell_command::{ShellCommand, whole_path};
 pub use stop::{GRACE, Stop, unless_saving};
 pub(crate) use stop::{POLL, STEPS_PER_LOOK};

@@ -1,9 +1,10 @@
-//! Ways out of a refusal. The library names what would help, and a front end says how to ask for that.
+//! Ways out of a refusal. Each is worded once, and a front end only says how it spells an option.
 
 use std::fmt;
+use std::path::Path;
 use std::path::PathBuf;
 
-use super::text::{counted, grouped, shown_path};
+use super::text::{counted, grouped, shell_word, shown_path};
 
 /// What would help after an [`Error::Refused`](super::Error::Refused), or a [`Warning`](crate::Warning).
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,33 +58,128 @@ pub enum Remedy {
     UseFolder,
 }
 
+/// How a caller writes an option or an operation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spelling {
+    /// As in `--keep stable`.
+    Flags,
+    /// As in `keep="stable"`.
+    Keywords,
+    /// As in `keep("stable")`.
+    Methods,
+}
+
+impl Spelling {
+    fn name(self, option: &str) -> String {
+        if self == Self::Flags { format!("--{}", option.replace('_', "-")) } else { option.to_owned() }
+    }
+
+    /// The option with a value; without one, it is a switch that is turned on.
+    fn option(self, option: &str, value: Option<&str>) -> String {
+        let name = self.name(option);
+        let literal = |value: &str| if value.parse::<u64>().is_ok() { value.to_owned() } else { format!("{value:?}") };
+        match (self, value) {
+            (Self::Flags, None) => name,
+            (Self::Flags, Some(value)) => format!("{name} {value}"),
+            (Self::Keywords, None) => format!("{name}=True"),
+            (Self::Keywords, Some(value)) => format!("{name}={}", literal(value)),
+            (Self::Methods, None) => format!("{name}(true)"),
+            (Self::Methods, Some(value)) => format!("{name}({})", literal(value)),
+        }
+    }
+
+    /// The same after its verb, as in "add --overwrite".
+    fn giving(self, option: &str, value: Option<&str>) -> String {
+        format!("{} {}", self.one_of(["add", "pass", "call"]), self.option(option, value))
+    }
+
+    /// An operation on a path, by its three names. The command can be pasted.
+    fn call(self, names: [&str; 3], path: &Path) -> String {
+        match self {
+            Self::Flags => format!("cellsweep {} {}", self.one_of(names), shell_word(path)),
+            Self::Keywords | Self::Methods => format!("give {} to {}", shown_path(path), self.one_of(names)),
+        }
+    }
+
+    /// The sweep that resumes the folder of this `plan.json`.
+    pub fn resuming(self, plan: &Path) -> String {
+        let sweep = self.call(["sweep", "sweep", "Sweep::read"], plan);
+        match self {
+            Self::Flags => format!("{sweep} --out {}", shell_word(plan.parent().unwrap_or(plan))),
+            Self::Keywords | Self::Methods => format!("{sweep}, with that folder as out"),
+        }
+    }
+
+    fn one_of(self, words: [&str; 3]) -> &str {
+        words[self as usize]
+    }
+
+    /// What would help, in these terms.
+    pub fn advice(self, remedy: &Remedy) -> String {
+        let overwrite = self.giving("overwrite", None);
+        let levels = self.name("levels");
+        match remedy {
+            Remedy::Overwrite => format!("{overwrite} to replace it"),
+            Remedy::OverwriteAndKeep => format!("{overwrite} to replace it, which keeps it as NAME.kept"),
+            Remedy::OtherFolderOrOverwrite => {
+                format!("choose another {}, or {overwrite} to start afresh", self.name("out"))
+            }
+            Remedy::Remake => format!("to mend it, make the folder again, with {}", self.option("overwrite", None)),
+            Remedy::Extend => {
+                format!(
+                    "this plan is wider: {} to grow the folder to it, keeping its rows",
+                    self.giving("extend", None)
+                )
+            }
+            Remedy::WidenStoredPlan(plan) => {
+                let path = if self == Self::Flags { shell_word(plan) } else { shown_path(plan) };
+                let options = self.one_of(["flags", "keywords", "methods"]);
+                format!("give {path} as the plan, with {options} for just what is to be wider")
+            }
+            Remedy::Resume(plan) => format!("to mend it: {}", self.resuming(plan)),
+            Remedy::GiveCount => {
+                format!("give the number of seeds for each combination, as in {}", self.option("count", Some("1000")))
+            }
+            Remedy::SkipInvalid { invalid, all } => {
+                let skip = self.option("skip_invalid", None);
+                format!("{skip} would drop {} of the {}", grouped(*invalid), counted(*all, "combination"))
+            }
+            Remedy::AddTable(table) => format!("it is written with {}", self.option("tables", Some(table))),
+            Remedy::KeepStable => format!("{} would limit it to the stable runs", self.option("keep", Some("stable"))),
+            Remedy::AskAboutKept(condition) => {
+                let filter = self.option(self.one_of(["where", "where", "filter"]), Some(condition));
+                format!("to ask about just those, use effects with {filter}")
+            }
+            Remedy::ChooseRun => format!("say which of its runs with {}", self.name("run_id")),
+            Remedy::SetOption(option) if self == Self::Flags => format!("use {}", self.name(option)),
+            Remedy::SetOption(option) => format!("give {option} to the operation itself"),
+            Remedy::RunAsScenario(file) => {
+                let run = self.call(["run", "Scenario", "Scenario::read"], file);
+                format!("to run it: {run}\nTo sweep it as a level, give it as {levels}.")
+            }
+            Remedy::SweepFolder(folder) if folder.join("plan.json").is_file() => {
+                format!("to resume its sweep: {}", self.resuming(&folder.join("plan.json")))
+            }
+            Remedy::SweepFolder(_) => format!("to sweep the levels in it, give it as {levels}"),
+            Remedy::DrawLayouts => {
+                format!("for a layout from each seed, {}, compact or nudged", self.giving("layout", Some("scattered")))
+            }
+            Remedy::CompleteLevel(start) => {
+                format!(
+                    "to complete it: {}",
+                    self.call(["levels make --from", "complete_levels", "CompleteLevels"], start)
+                )
+            }
+            Remedy::Sample => {
+                format!("to run some that are spread evenly over them, {}", self.giving("sample", Some("1000")))
+            }
+            Remedy::UseFolder => format!("give a folder as {} to write them there instead", self.name("out")),
+        }
+    }
+}
+
 impl fmt::Display for Remedy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Overwrite => f.write_str("allow overwriting to replace it"),
-            Self::OtherFolderOrOverwrite => f.write_str("choose another folder, or allow overwriting to start afresh"),
-            Self::Extend => f.write_str("this plan is wider, so the folder can be extended to it"),
-            Self::WidenStoredPlan(plan) => write!(f, "start from the plan in {}, and widen that", shown_path(plan)),
-            Self::Resume(plan) => write!(f, "to mend it, resume the sweep in {}", shown_path(plan)),
-            Self::Remake => f.write_str("to mend it, make the folder again, with overwriting allowed"),
-            Self::GiveCount => f.write_str("give the number of seeds for each combination"),
-            Self::SkipInvalid { invalid, all } => {
-                write!(f, "skip_invalid would drop {} of the {}", grouped(*invalid), counted(*all, "combination"))
-            }
-            Self::AddTable(table) => write!(f, "it is written if {table} is among the tables asked for"),
-            Self::KeepStable => f.write_str("keeping only the stable runs would limit it"),
-            Self::AskAboutKept(condition) => write!(f, "to ask about just those, filter the effects by {condition}"),
-            Self::ChooseRun => f.write_str("say which of its runs"),
-            Self::SetOption(_) => f.write_str("set it when the plan is run"),
-            Self::RunAsScenario(_) => f.write_str("run it, or sweep it as a level"),
-            Self::SweepFolder(_) => {
-                f.write_str("give it as the levels to sweep, or for a sweep's folder give its plan.json")
-            }
-            Self::DrawLayouts => f.write_str("for a layout from each seed, set layout to scattered, compact or nudged"),
-            Self::CompleteLevel(_) => f.write_str("its other files can be made from its start"),
-            Self::UseFolder => f.write_str("a folder would hold them on the disk instead"),
-            Self::Sample => f.write_str("a sample of them can be run instead"),
-            Self::OverwriteAndKeep => f.write_str("allow overwriting to replace it, which keeps it under another name"),
-        }
+        f.write_str(&Spelling::Methods.advice(self))
     }
 }
