@@ -66,6 +66,9 @@ mod report;
 #[doc = include_str!("../docs/library.md")]
 struct ManualPage;
 
+#[doc(hidden)]
+pub mod frontend;
+
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -89,12 +92,11 @@ pub use sim::parameters::{Choices, LayoutKind, Parameter, Parameters, Preset, Ra
 pub use sim::sources::ScenarioBuilder;
 pub use sim::{Flag, Summary};
 pub use store::folder::{Folder, Purpose};
-pub use store::tables::{Difference, Record, Table, records_of};
+pub use store::tables::{Difference, Record, Table};
 pub use store::{Damage, FolderBatches, FolderStatus};
 pub use support::{
-    Engine, Error, ErrorKind, GRACE, Progress, Remedy, Result, RunOptions, SearchProgress, Simd, SolveProgress,
-    Spelling, Stop, SweepStart, Warning, chance as parse_chance, seconds as parse_seconds, text, unless_saving,
-    whole as parse_whole,
+    Engine, Error, ErrorKind, Progress, Remedy, Result, RunOptions, SearchProgress, Simd, SolveProgress, Stop,
+    SweepStart, Warning,
 };
 pub use sweep::input::{Export, ExportOutcome, Input, RunSpec, TraceFilter};
 pub use sweep::plan::{Keep, Shard};
@@ -103,3 +105,8 @@ pub use sweep::summary::SweepSummary;
 pub use sweep::trial::SweepEstimate;
 pub use sweep::{MemoryTables, Sweep, SweepOutcome};
 pub use {arrow_array, arrow_schema, serde_json};
+
+/// Rows as CSV, as `cellsweep top --csv` prints them.
+pub mod text {
+    pub use crate::support::text::{csv_header, csv_lines};
+}

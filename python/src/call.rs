@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use cellsweep::text::{counted, grouped, shown_time};
+use cellsweep::frontend::{counted, grouped, shown_time};
 use cellsweep::{Progress, Result, RunOptions, Stop};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;

@@ -3,7 +3,8 @@
 use std::error::Error as _;
 use std::io;
 
-use cellsweep::{Error, ErrorKind, Remedy, Spelling};
+use cellsweep::frontend::Spelling;
+use cellsweep::{Error, ErrorKind, Remedy};
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 

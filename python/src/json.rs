@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use cellsweep::text::printable;
+use cellsweep::frontend::printable;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyFloat, PyInt, PyList, PyMapping, PyString, PyTuple};

@@ -3,8 +3,8 @@
 use std::str::FromStr;
 use std::time::Duration;
 
-use cellsweep::text::printable;
-use cellsweep::{Choices, Error, Result, RunOptions, parse_seconds, parse_whole};
+use cellsweep::frontend::{parse_seconds, parse_whole, printable};
+use cellsweep::{Choices, Error, Result, RunOptions};
 
 /// Names with their values. Each is taken out as it is read, and what is left at the end must be parameters.
 pub(crate) struct Keywords(pub Vec<(String, String)>);

@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use cellsweep::{
-    CheckLevels, CompleteLevels, LevelCheck, MakeLevels, MakeOutcome, Result, RunSpec, Scenario, parse_chance,
-};
+use cellsweep::frontend::parse_chance;
+use cellsweep::{CheckLevels, CompleteLevels, LevelCheck, MakeLevels, MakeOutcome, Result, RunSpec, Scenario};
 use pyo3::prelude::*;
 use serde_json::Value;
 use serde_json::json;

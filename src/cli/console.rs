@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use cellsweep::text::printable_json;
-use cellsweep::{Error, Remedy, Result, Spelling};
+use cellsweep::frontend::{Spelling, printable_json};
+use cellsweep::{Error, Remedy, Result};
 use serde::Serialize;
 
 static READER_LEFT: AtomicBool = AtomicBool::new(false);

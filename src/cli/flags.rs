@@ -3,9 +3,8 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use cellsweep::{
-    Choices, Engine, Error, Input, Parameter, Preset, Result, RunOptions, Simd, ValueKind, parse_seconds, parse_whole,
-};
+use cellsweep::frontend::{parse_seconds, parse_whole};
+use cellsweep::{Choices, Engine, Error, Input, Parameter, Preset, Result, RunOptions, Simd, ValueKind};
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 

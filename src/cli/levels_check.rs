@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use cellsweep::text::{aligned, counted, grouped, printable, shown_json};
+use cellsweep::frontend::{aligned, counted, grouped, printable, shown_json};
 use cellsweep::{CheckLevels, LevelCheck, Progress, Result, RunOptions};
 use clap::Args;
 use serde_json::Value as Json;

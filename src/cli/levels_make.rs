@@ -4,10 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use cellsweep::text::{aligned, counted, grouped, listed, printable, shown_json};
+use cellsweep::frontend::{aligned, counted, grouped, listed, parse_chance, parse_seconds, printable, shown_json};
 use cellsweep::{
     CompleteLevels, Difficulty, MakeLevels, MakeOutcome, MakeStatus, Progress, Result, RunOptions, SolutionChange,
-    parse_chance, parse_seconds,
 };
 use clap::Args;
 use clap::builder::PossibleValuesParser;

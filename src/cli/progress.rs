@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use cellsweep::text::{counted, grouped, shown_time};
+use cellsweep::frontend::{counted, grouped, shown_time};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::console;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use cellsweep::text::shown_path;
+use cellsweep::frontend::shown_path;
 use cellsweep::{Report, Result, RunOptions};
 use clap::Args;
 

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use cellsweep::text::{aligned, counted, grouped, shown_json, shown_path, some_of};
+use cellsweep::frontend::{aligned, counted, grouped, shown_json, shown_path, some_of};
 use cellsweep::{Flag, Result, RunList, RunOptions, RunResult, Stop, Table};
 use clap::Args;
 

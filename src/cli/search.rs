@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use cellsweep::text::{aligned, counted, printable, shown_json};
-use cellsweep::{Goal, Input, Lifespan, Progress, Result, RunOptions, Search, SearchOutcome, Stop, unless_saving};
+use cellsweep::frontend::{aligned, counted, printable, shown_json, unless_saving};
+use cellsweep::{Goal, Input, Lifespan, Progress, Result, RunOptions, Search, SearchOutcome, Stop};
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use serde_json::json;

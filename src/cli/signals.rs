@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use cellsweep::{GRACE, Result, Stop, unless_saving};
+use cellsweep::frontend::{GRACE, unless_saving};
+use cellsweep::{Result, Stop};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::INTERRUPTED;

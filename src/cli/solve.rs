@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use cellsweep::text::{aligned, grouped, printable, shown_json};
+use cellsweep::frontend::{aligned, grouped, printable, shown_json};
 use cellsweep::{Move, Progress, Result, RunOptions, Solve, SolveOutcome, Stop};
 use clap::Args;
 

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use cellsweep::text::{aligned, counted, grouped, listed, percent, printable, shown_bytes, shown_path};
-use cellsweep::{Folder, FolderStatus, Purpose, Result, RunOptions, Spelling, Table};
+use cellsweep::frontend::{Spelling, aligned, counted, grouped, listed, percent, printable, shown_bytes, shown_path};
+use cellsweep::{Folder, FolderStatus, Purpose, Result, RunOptions, Table};
 use clap::Args;
 
 use super::{Status, console};

@@ -4,10 +4,8 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use cellsweep::text::{counted, grouped, shown_path, some_of};
-use cellsweep::{
-    Error, ErrorKind, Progress, Result, RunOptions, Shard, Sweep, SweepOutcome, SweepStart, parse_seconds,
-};
+use cellsweep::frontend::{counted, grouped, parse_seconds, shown_path, some_of};
+use cellsweep::{Error, ErrorKind, Progress, Result, RunOptions, Shard, Sweep, SweepOutcome, SweepStart};
 use clap::Args;
 use serde_json::json;
 

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use cellsweep::text::{aligned, counted, csv_header, csv_lines, printable, shown_json, shown_path};
+use cellsweep::frontend::{aligned, counted, printable, shown_json, shown_path};
+use cellsweep::text::{csv_header, csv_lines};
 use cellsweep::{Folder, Ranking, Record, Result, RunOptions};
 use clap::Args;
 use serde_json::Value as Json;

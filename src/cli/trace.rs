@@ -2,7 +2,8 @@
 
 use std::ops::{ControlFlow, RangeInclusive};
 
-use cellsweep::{Error, Result, RunOptions, RunSpec, TraceFilter, parse_whole};
+use cellsweep::frontend::parse_whole;
+use cellsweep::{Error, Result, RunOptions, RunSpec, TraceFilter};
 use clap::Args;
 
 use super::{Status, console};

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use cellsweep::text::{counted, grouped};
-use cellsweep::{RunOptions, Verify, VerifyOutcome, sult};
+use cellsweep::frontend::{counted, grouped};
+use cellsweep::{Folder, Progress, Result, RunOptions, Verify, VerifyOutcome};
 use clap::Args;
 
 use super::flags::whole;

@@ -12,7 +12,7 @@ mod remedy;
 pub(crate) mod serialize;
 mod shell_command;
 mod stop;
-pub mod text;
+pub(crate) mod text;
 pub(crate) mod text_file;
 pub(crate) mod threads;
 mod union_find;

@@ -103,6 +103,7 @@ impl MemoryTables {
     }
 
     /// All that [`from_parts`](Self::from_parts) takes besides the batches, for sending the tables to another process.
+    #[doc(hidden)]
     pub fn plan_to_json(&self) -> Json {
         let saved = self.sweep.as_ref().map(|SweptRuns { numbering, runs }| SavedPlan {
             plan: Record::clone(&numbering.manifest.plan),
@@ -116,6 +117,7 @@ impl MemoryTables {
     ///
     /// # Errors
     /// If the plan is damaged, a row is of none of its runs, or `measures` does not pair up with `runs`.
+    #[doc(hidden)]
     pub fn from_parts(plan: &Json, batches: impl IntoIterator<Item = (Table, RecordBatch)>) -> Result<Self> {
         let saved = Option::<SavedPlan>::deserialize(plan);
         let saved = saved.map_err(|cause| Error::unreadable("the plan of these tables is damaged", cause))?;

@@ -1,9 +1,9 @@
 //! A program's own scenarios: loading, varying, sending and drawing them.
 
+use cellsweep::frontend::records_of;
 use cellsweep::serde_json::{Value as Json, json};
 use cellsweep::{
     CellSpec, Choices, Input, LayoutKind, Preset, Record, RunList, RunOptions, RunSpec, Scenario, Sweep, Table,
-    records_of,
 };
 
 use super::data;

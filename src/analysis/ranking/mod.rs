@@ -164,6 +164,7 @@ impl Ranking {
     ///
     /// # Errors
     /// If a column or condition is wrong.
+    #[doc(hidden)]
     pub fn all_columns(&self, folder: &Folder) -> Result<Vec<String>> {
         let asked = self.fields()?;
         let is_joined = |&table: &Table| match table {
@@ -183,6 +184,7 @@ impl Ranking {
     ///
     /// # Errors
     /// If a column or condition is wrong, or the folder's plan cannot be read.
+    #[doc(hidden)]
     pub fn key_columns(&self, folder: &Folder) -> Result<Vec<String>> {
         let asked = self.fields()?;
         let mut keys = vec!["run_id"];

@@ -4,7 +4,7 @@ use askama::Template;
 use textwrap::core::Word;
 use textwrap::{Options, WordSeparator, WordSplitter};
 
-use crate::explain::{Labels, Viewport, facts};
+use crate::explain::{Labels, Viewport};
 use crate::report::parts::BoardPicture;
 use crate::sweep::input::RunSpec;
 
@@ -38,11 +38,6 @@ struct Picture {
 }
 
 impl RunSpec {
-    /// Its title and size, such as "Seed 7: 10 × 10, 100 cells, 6 resources, 500 ticks".
-    pub fn heading(&self) -> String {
-        format!("{}: {}", self.title(), facts(&self.scenario, self.ticks()))
-    }
-
     /// The board before its run, as an SVG image. `None` if it would show more than 10,000 cells and rocks.
     pub fn to_svg(&self) -> Option<String> {
         let view = Viewport::of(&self.scenario);

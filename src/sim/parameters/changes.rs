@@ -46,6 +46,7 @@ impl Changes {
 
 impl Choices {
     /// Whether their `layout` is one that is drawn from the seed.
+    #[doc(hidden)]
     pub fn draws_a_layout(&self) -> bool {
         self.lists.combination(0).layout.is_drawn()
     }
@@ -54,6 +55,7 @@ impl Choices {
     ///
     /// # Errors
     /// If there is one, or a value is out of range.
+    #[doc(hidden)]
     pub fn refuse_generator_choices(&self) -> Result<()> {
         self.overrides()?;
         if let Some(name) = self.first_for_the_generator() {

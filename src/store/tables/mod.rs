@@ -111,6 +111,7 @@ impl Table {
     ///
     /// # Errors
     /// If one is not the name of a table.
+    #[doc(hidden)]
     pub fn parse_list(names: &str) -> Result<Vec<Self>> {
         names.split(',').filter(|name| !name.trim().is_empty()).map(Self::named).collect()
     }

@@ -1,4 +1,4 @@
-//! Helpers for front ends that print results: numbers, tables, and users' text shown so that it stays text.
+//! Text for people: numbers, tables, and users' text shown so that it stays text.
 
 mod shell;
 mod spreadsheet;
@@ -11,7 +11,7 @@ use serde_json::Value as Json;
 use unicode_width::UnicodeWidthStr;
 use unit_prefix::NumberPrefix;
 
-pub use shell::shell_word;
+pub(crate) use shell::shell_word;
 pub use spreadsheet::{csv_header, csv_lines};
 
 /// A longer text sticks out of its column.

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{shown_path, steers};
 
 /// A path as one word of a command, quoted so that it works as pasted: in a POSIX shell, or on Windows in cmd or PowerShell.
-pub fn shell_word(path: &Path) -> String {
+pub(crate) fn shell_word(path: &Path) -> String {
     // Without this it would be taken for a flag, or for standard input.
     let is_dashed = path.as_os_str().as_encoded_bytes().starts_with(b"-");
     let path = if is_dashed { Path::new(".").join(path) } else { path.to_owned() };

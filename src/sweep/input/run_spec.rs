@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::Replay;
 use crate::analysis::CheckedFolder;
+use crate::explain::facts;
 use crate::formula::{Field, Filter};
 use crate::sim::Summary;
 use crate::sim::model::Scenario;
@@ -75,6 +76,12 @@ impl RunSpec {
     /// Its name, or its seed if it is generated, as printable text.
     pub fn title(&self) -> String {
         self.origin.title()
+    }
+
+    /// Its title and size, such as "Seed 7: 10 × 10, 100 cells, 6 resources, 500 ticks".
+    #[doc(hidden)]
+    pub fn heading(&self) -> String {
+        format!("{}: {}", self.title(), facts(&self.scenario, self.ticks()))
     }
 
     /// The `cellsweep` command that makes this run. `None` if the scenario is neither generated nor in a lasting file.

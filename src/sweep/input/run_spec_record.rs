@@ -13,6 +13,7 @@ const SCENARIO: &str = "scenario";
 
 impl RunSpec {
     /// What its row of `runs` says before it is run: `name`, `seed`, and each parameter.
+    #[doc(hidden)]
     pub fn input_columns(&self) -> Record {
         let origin = [("name", Json::from(self.origin.name())), ("seed", self.origin.seed().into())];
         let parameters =
@@ -20,7 +21,7 @@ impl RunSpec {
         origin.into_iter().chain(parameters).map(|(key, value)| (key.to_owned(), value)).collect()
     }
 
-    /// All that [`from_record`](Self::from_record) needs: the [`input_columns`](Self::input_columns),
+    /// All that [`from_record`](Self::from_record) needs: the `name`, `seed` and parameters of its row,
     /// and the scenario's text unless it is generated.
     pub fn to_record(&self) -> Record {
         let mut record = self.input_columns();

@@ -1,0 +1,10 @@
+//! What the command and the Python package share beyond the documented API. It may change in any release.
+
+pub use crate::store::tables::records_of;
+pub use crate::support::text::{
+    aligned, counted, grouped, listed, percent, printable, printable_json, shown_bytes, shown_json, shown_path,
+    shown_time, some_of,
+};
+pub use crate::support::{
+    GRACE, Spelling, chance as parse_chance, seconds as parse_seconds, unless_saving, whole as parse_whole,
+};
