@@ -7,7 +7,7 @@
 use std::ops::ControlFlow;
 
 use crate::sim::engine::{CellEnd, Observer, Runner, TickEnd};
-use crate::sim::measures::{DetailedRun, ExtraTables};
+use crate::sim::measures::{ExtraTables, MeasuredRun};
 use crate::sim::model::{Adjacency, Scenario};
 use crate::support::UnionFind;
 
@@ -26,7 +26,7 @@ pub(super) fn repeats_by(runner: &mut Runner, scenario: &Scenario, ticks: u32, e
     }
     let unproven = groups.partition(0..scenario.cells.len()).into_iter().map(|cells| (cells, 0)).collect();
     let mut watcher = CycleWatcher { scenario, ticks, ends, unproven, tick: 0 };
-    DetailedRun::without_resilience(runner, scenario, ticks, ExtraTables::default(), Some(&mut watcher));
+    MeasuredRun::observed(runner, scenario, ticks, ExtraTables::default(), Some(&mut watcher));
     watcher.unproven.is_empty().then_some(watcher.tick)
 }
 

@@ -11,7 +11,7 @@ use super::objective::Objective;
 use super::space::DesignSpace;
 use super::{Goal, Lifespan};
 use crate::sim::engine::Runner;
-use crate::sim::measures::{DetailedRun, ExtraTables, damage};
+use crate::sim::measures::{ExtraTables, MeasuredRun, damage};
 use crate::sim::model::{CompactBoard, Scenario};
 use crate::support::{Engine, EngineChoice, Error, Result, Stop};
 
@@ -225,18 +225,10 @@ impl<'a> Designer<'a> {
         let extra_tables = ExtraTables::MEASURES;
         let runner = |engine: Engine| Runner::new(engine.into(), self.closing_evaluator.stop.clone());
         let (detailed, resilience) = self.evaluator.pool.join(
-            || {
-                DetailedRun::without_resilience(
-                    &mut runner(Engine::Reference),
-                    &scenario,
-                    space.ticks(),
-                    extra_tables,
-                    None,
-                )
-            },
+            || MeasuredRun::observed(&mut runner(Engine::Reference), &scenario, space.ticks(), extra_tables, None),
             || damage::resilience(&mut runner(Engine::Scalar), &[(&scenario, space.ticks())]),
         );
-        let (Some(DetailedRun { summary, states, measures: Some(mut measures), .. }), Some(mut resilience)) =
+        let (Some(MeasuredRun { summary, strained, measures: Some(mut measures), .. }), Some(mut resilience)) =
             (detailed, resilience)
         else {
             return Ok(None);
@@ -247,7 +239,6 @@ impl<'a> Designer<'a> {
             ));
         }
         measures.resilience = resilience.pop();
-        let strained = states.iter().map(|state| state.strain() > 0).collect();
         let merit = options
             .objective
             .as_ref()

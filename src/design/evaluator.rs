@@ -157,12 +157,12 @@ impl<'a> Evaluator<'a> {
     fn run_share(&self, runner: &mut Runner, boards: &[CompactBoard], job: &Job) -> Vec<Option<Evaluation>> {
         let mut designs = Designs { boards, job, results: vec![DesignResult::default(); boards.len()] };
         if self.space.is_plain {
-            runner.run(&mut designs);
+            runner.run_batch(&mut designs);
         } else {
             for (number, board) in boards.iter().enumerate().take_while(|_| !self.stop.is_requested()) {
                 let scenario = self.space.scenario(board);
                 for (point, &ScoringPoint { ticks, .. }) in job.points.iter().enumerate() {
-                    let Some(run) = runner.run_scenario(&scenario, ticks, job.outputs) else { break };
+                    let Some(run) = runner.run(&scenario, ticks, job.outputs) else { break };
                     designs.finish(number, point, run.with_cells(&run.cells));
                 }
             }

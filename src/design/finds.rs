@@ -12,7 +12,7 @@ use crate::sim::model::Scenario;
 use crate::sim::parameters::{Parameter, Parameters};
 use crate::store::folder::{FileName, Manifest, Purpose, RowBlock, Store, WriteAccess};
 use crate::store::safe_write::{Guard, Target};
-use crate::store::tables::{Census, CensusRow, MeasuresRow, Origin, Record, Rows, RunRow};
+use crate::store::tables::{Census, CensusRow, Origin, Record, Rows, RunRow};
 use crate::support::Result;
 
 /// A folder that a search has claimed.
@@ -68,7 +68,9 @@ impl FindsFolder {
         scenarios.extend(finds.first().map(|best| (FileName::Best, best.scenario.to_json())));
         let rows = self.rows();
         let mut census = Census::default();
-        rows.runs.iter().for_each(|row| census.count(Some(&row.summary), true));
+        for find in &self.saved {
+            census.count(Some(&find.summary), true);
+        }
         let census = vec![CensusRow { combination: 0, name: None, parameters: None, first_run_id: 0, census }];
         self.store.add(RowBlock {
             runs: 0..self.saved.len() as u64,
@@ -98,14 +100,9 @@ impl FindsFolder {
         for (find, run_id) in self.saved.iter().zip(0..) {
             let name = FileName::Find(run_id as u64).file_name();
             let parameters = Parameters::of_file(&find.scenario);
-            rows.runs.push(RunRow {
-                run_id,
-                combination: 0,
-                origin: Origin::named(&name),
-                parameters,
-                summary: find.summary,
-            });
-            rows.measures.push(MeasuresRow { run_id, measures: find.measures });
+            let row =
+                RunRow { run_id, combination: 0, origin: Origin::named(&name), parameters, summary: find.summary };
+            rows.add(row, Some(find.measures));
         }
         rows
     }

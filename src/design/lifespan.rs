@@ -46,7 +46,7 @@ impl Lifespan {
             (!goal.is_met(&summary, Measures::of(run))).then_some(failure)
         };
         let span = span(ticks);
-        let whole = runner.run_scenario(scenario, span, outputs)?;
+        let whole = runner.run(scenario, span, outputs)?;
         let mut fails = failure(&whole);
         let mut meets = if fails.is_some() { ticks } else { span };
         let mut misses = span;
@@ -54,7 +54,7 @@ impl Lifespan {
         let mut guesses = whole.tally.low_strain_lost_tick.into_iter().flat_map(|tick| [tick, tick - 1]);
         while misses - meets > 1 {
             let length = guesses.find(|&guess| meets < guess && guess < misses).unwrap_or(meets.midpoint(misses));
-            match failure(&runner.run_scenario(scenario, length, outputs)?) {
+            match failure(&runner.run(scenario, length, outputs)?) {
                 None => meets = length,
                 failure => (misses, fails) = (length, failure),
             }

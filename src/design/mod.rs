@@ -29,6 +29,7 @@ pub(crate) use budget::Budget;
 pub use goal::Goal;
 pub use lifespan::Lifespan;
 
+use crate::sim::measures::MeasuredRun;
 use crate::sim::model::Scenario;
 use crate::sim::strain_allowance;
 use crate::store::folder::{FileName, WriteAccess};
@@ -290,7 +291,7 @@ impl Search {
         let file = self.out.as_ref().filter(|_| rank == 0).map(|out| FileName::Best.path_in(out)).or(own_file);
         let spec = RunSpec::new(FileName::Find(run_id).file_name(), find.scenario.clone(), ticks)?;
         let spec = RunSpec { replay: Replay::of_copy(file.as_deref(), &spec.parameters), ..spec };
-        Ok(RunResult::new(spec, run_id, find.summary, find.strained.clone()).with_measures(find.measures))
+        Ok(RunResult::new(spec, run_id, MeasuredRun::new(find.summary, Some(find.measures), find.strained.clone())))
     }
 }
 

@@ -9,7 +9,7 @@ use super::space::DesignSpace;
 use crate::sim::Tally;
 use crate::sim::engine::tests::strategies::{config, parameters};
 use crate::sim::engine::{Observer, RunOutputs, Runner, TickEnd};
-use crate::sim::measures::{DetailedRun, ExtraTables, Measures};
+use crate::sim::measures::{ExtraTables, MeasuredRun, Measures};
 use crate::sim::model::{Scenario, Tile};
 use crate::sim::parameters::Parameters;
 use crate::support::{Engine, Stop};
@@ -111,8 +111,8 @@ proptest! {
         let scenario = Scenario::generate(&parameters, seed)?;
         let mut runner = Runner::new(Engine::Scalar.into(), Stop::default());
         let mut first = FirstRepeat { interval: parameters.recipe.source_interval, seen: HashSet::new(), tick: None };
-        DetailedRun::without_resilience(&mut runner, &scenario, ticks, ExtraTables::default(), Some(&mut first));
-        let ends = runner.run_scenario(&scenario, ticks, RunOutputs::CELL_ENDS).unwrap().cells;
+        MeasuredRun::observed(&mut runner, &scenario, ticks, ExtraTables::default(), Some(&mut first));
+        let ends = runner.run(&scenario, ticks, RunOutputs::CELL_ENDS).unwrap().cells;
         match repeats_by(&mut runner, &scenario, ticks, &ends) {
             Some(tick) => prop_assert_eq!(scenario.run(tick).strained_cells, scenario.run(2_000).strained_cells),
             None => prop_assert_eq!(first.tick, None),

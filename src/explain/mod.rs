@@ -17,7 +17,7 @@ pub(crate) use scorecard::{components, facts, scorecard, start_of, win_line};
 pub(crate) use viewport::Viewport;
 
 use crate::sim::engine::Runner;
-use crate::sim::measures::{DetailedRun, ExtraTables};
+use crate::sim::measures::{ExtraTables, MeasuredRun};
 use crate::sim::model::{Adjacency, Resource, Scenario};
 use crate::support::text::quoted;
 use sentence::{Phrase, Sentence};
@@ -61,7 +61,7 @@ struct ExplainedRun<'a> {
     scenario: &'a Scenario,
     adjacency: Adjacency,
     ticks: u32,
-    detailed: DetailedRun,
+    detailed: MeasuredRun,
     flows: Flows,
 }
 
@@ -100,7 +100,7 @@ impl<'a> ExplainedRun<'a> {
     fn new(runner: &mut Runner, scenario: &'a Scenario, ticks: u32) -> Option<Self> {
         let adjacency = Adjacency::of(scenario);
         let mut flows = Flows::new(scenario, &adjacency);
-        let detailed = DetailedRun::new(
+        let detailed = MeasuredRun::observed(
             runner,
             scenario,
             ticks,

@@ -3,7 +3,7 @@
 use super::sentence::{Phrase, Sentence};
 use super::{Answer, ExplainedRun};
 use crate::sim::Flag;
-use crate::sim::measures::{DetailedRun, StrainCause};
+use crate::sim::measures::{MeasuredRun, StrainCause};
 use crate::support::text::{counted, grouped};
 
 const WORST_CELLS: usize = 8;
@@ -31,7 +31,7 @@ impl ExplainedRun<'_> {
     }
 
     pub(super) fn strain(&self) -> Option<Answer> {
-        let DetailedRun { cells, states, .. } = &self.detailed;
+        let MeasuredRun { cells, states, .. } = &self.detailed;
         let mut strained: Vec<_> =
             cells.iter().enumerate().filter_map(|(cell, record)| Some((cell, record.first_strain?))).collect();
         strained.sort_by_key(|&(cell, _)| std::cmp::Reverse(states[cell].strain()));

@@ -2,7 +2,7 @@
 
 use super::WinTest;
 use super::difficulty::{DIFFICULTY_SEED, difficulty};
-use crate::sim::engine::Runner;
+use crate::sim::engine::{RunOutputs, Runner};
 use crate::sim::model::Scenario;
 use crate::sim::{Life, Summary, TEST_TICKS};
 use crate::support::{Error, Result};
@@ -25,7 +25,11 @@ impl ProvenLevel {
     pub(crate) fn new(start: Scenario, solution: Scenario, moves: u32, runner: &mut Runner) -> Result<Self> {
         Ok(Self {
             life: WinTest::PLAY.life(&solution, runner)?,
-            long_run: runner.tally(&WinTest::PLAY.applied_to(&solution), TEST_TICKS).ok_or(Error::Stopped)?.into(),
+            long_run: runner
+                .run(&WinTest::PLAY.applied_to(&solution), TEST_TICKS, RunOutputs::TALLY)
+                .ok_or(Error::Stopped)?
+                .tally
+                .into(),
             difficulty: difficulty(&start, DIFFICULTY_SEED, runner).ok_or(Error::Stopped)?,
             start,
             solution,

@@ -8,7 +8,7 @@
 //!
 //! A made level is the first candidate that meets it. So a test that is added or dropped changes what a seed makes.
 
-use crate::sim::engine::Runner;
+use crate::sim::engine::{RunOutputs, Runner};
 use crate::sim::model::{Rules, Scenario, Simulator};
 use crate::sim::{Life, PLAY_TICKS, WinGoal};
 use crate::support::text::{counted, grouped};
@@ -47,7 +47,10 @@ impl WinTest {
 
     /// Runs the layout for all the ticks of the goal.
     pub(crate) fn life(self, layout: &Scenario, runner: &mut Runner) -> Result<Life> {
-        runner.tally(&self.applied_to(layout), self.goal.ticks).map(|tally| tally.life).ok_or(Error::Stopped)
+        runner
+            .run(&self.applied_to(layout), self.goal.ticks, RunOutputs::TALLY)
+            .map(|run| run.tally.life)
+            .ok_or(Error::Stopped)
     }
 
     pub(crate) fn is_passed_by(self, layout: &Scenario, runner: &mut Runner) -> Result<bool> {

@@ -4,6 +4,7 @@ pub(crate) mod engine;
 pub(crate) mod measures;
 pub(crate) mod model;
 pub(crate) mod parameters;
+mod run;
 mod score;
 pub(crate) mod sources;
 mod win_goal;

@@ -48,8 +48,7 @@ impl<'a> RankedFiles<'a> {
 
     fn contents(&self, record: &Record, game_file: &Path) -> Result<[String; 2]> {
         let spec = RunSpec::from_row(self.results, record)?;
-        let run =
-            Runner::of(&self.results.folder.options).run_scenario(&spec.scenario, spec.ticks(), RunOutputs::CELL_ENDS);
+        let run = Runner::of(&self.results.folder.options).run(&spec.scenario, spec.ticks(), RunOutputs::CELL_ENDS);
         let run = run.ok_or(Error::Stopped)?;
         let board = map(&spec.scenario, |cell| run.cells[cell].strain > 0);
         let summary = run.tally.into();

@@ -8,17 +8,18 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use serde::Serialize;
+
 use super::CheckedFolder;
 use crate::sim::engine::Runner;
-use crate::sim::measures::{DetailedRun, ExtraTables};
+use crate::sim::measures::{ExtraTables, MeasuredRun, add_resilience};
 use crate::store::Damage;
 use crate::store::folder::{Folder, Purpose};
-use crate::store::tables::{Difference, Record, Rows, RunRow, Table};
+use crate::store::tables::{Difference, Record, Rows, Table};
 use crate::support::{Engine, Error, Progress, Result};
 use crate::sweep::input::RunSpec;
 use crate::sweep::plan::Numbering;
 use sample::{Sample, SampledRun, StoredRows};
-use serde::Serialize;
 
 /// The runs that are drawn together for each thread.
 const RUNS_PER_THREAD: usize = 32;
@@ -187,12 +188,12 @@ impl RowChecker<'_> {
 
         let extra_tables: ExtraTables = run.rows.iter().map(|stored| stored.table).collect();
         let mut runner = Runner::new(Engine::Reference.into(), stop.clone());
-        let make = if has_resilience { DetailedRun::new } else { DetailedRun::without_resilience };
-        let detailed = make(&mut runner, &spec.scenario, spec.ticks(), extra_tables, None).ok_or(Error::Stopped)?;
-        let mut rows = Rows::default();
-        rows.runs.push(RunRow { combination, ..spec.row(run.run_id as i64, detailed.summary) });
-        rows.add_detail(run.run_id as i64, &spec.scenario, &detailed, extra_tables);
-        Ok(Some(rows))
+        let scenarios = [(&spec.scenario, spec.ticks())];
+        let mut runs = MeasuredRun::all(&mut runner, &scenarios, extra_tables).ok_or(Error::Stopped)?;
+        if has_resilience && extra_tables.measures {
+            add_resilience(&mut runner, &scenarios, &mut runs).ok_or(Error::Stopped)?;
+        }
+        Ok(Some(spec.rows(run.run_id, combination, &runs[0])))
     }
 
     fn records(&self, stored: &StoredRows) -> Result<impl Iterator<Item = Result<Record>> + use<>> {

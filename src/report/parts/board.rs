@@ -122,7 +122,7 @@ impl BoardPicture {
 
     /// The board after so many ticks, with its strained cells marked.
     pub(crate) fn of_strain(scenario: &Scenario, ticks: u32, runner: &mut Runner) -> Result<Self> {
-        let run = runner.run_scenario(scenario, ticks, RunOutputs::CELL_ENDS).ok_or(Error::Stopped)?;
+        let run = runner.run(scenario, ticks, RunOutputs::CELL_ENDS).ok_or(Error::Stopped)?;
         let look = |cell: usize| if run.cells[cell].strain > 0 { Look::Strained } else { Look::Plain };
         Ok(Self::new(scenario, Viewport::of(scenario), look))
     }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::recording::{Frame, MAX_TICKS_RECORDED, Recording};
 use crate::report::parts::{LineChart, Series};
 use crate::sim::engine::Runner;
-use crate::sim::measures::{DetailedRun, ExtraTables, TickRecord, TickWatcher};
+use crate::sim::measures::{ExtraTables, MeasuredRun, TickRecord, TickWatcher, add_resilience};
 use crate::sim::model::Scenario;
 use crate::support::text::printable;
 use crate::support::{Error, Result};
@@ -59,7 +59,7 @@ impl TickMark {
 
 impl Player {
     /// Makes the run, and gives its measures too.
-    pub(super) fn record(scenario: &Scenario, ticks: u32, runner: &mut Runner) -> Result<(Self, DetailedRun)> {
+    pub(super) fn record(scenario: &Scenario, ticks: u32, runner: &mut Runner) -> Result<(Self, MeasuredRun)> {
         let plotted: Vec<_> = scenario.has_win_check().then_some(ALIVE).into_iter().chain(PLOTTED).collect();
         let mut recording = Recording::new(scenario);
         let mut series = vec![Series::new(ticks); plotted.len()];
@@ -69,8 +69,9 @@ impl Player {
             first_ticks.extend((first_ticks.len() < MAX_TICKS_RECORDED).then_some(record));
         });
         let run =
-            DetailedRun::new(runner, scenario, ticks, ExtraTables::MEASURES, Some(&mut (&mut recording, plotter)));
-        let run = run.ok_or(Error::Stopped)?;
+            MeasuredRun::observed(runner, scenario, ticks, ExtraTables::MEASURES, Some(&mut (&mut recording, plotter)));
+        let mut run = run.ok_or(Error::Stopped)?;
+        add_resilience(runner, &[(scenario, ticks)], std::slice::from_mut(&mut run)).ok_or(Error::Stopped)?;
 
         let recorded = recording.frames.len() - 1;
         let data = serde_json::to_string(&PlayerData {

@@ -9,11 +9,11 @@ use super::lanes::{GridShape, Lanes};
 use super::observer::StrainLimit;
 use super::run::Outcome;
 use super::scalar::{CompactEngine, GeneralEngine};
+use super::scenarios::CompactScenarios;
 use super::{
     Batch, CellEnd, CellState, Job, MeasureWatcher, Observer, Run, RunOutputs, ScoringPoint, lanes, reference,
 };
 use crate::sim::model::{CompactBoard, Rules, Scenario};
-use crate::sim::score::Tally;
 use crate::support::{Engine, EngineChoice, RunOptions, Stop};
 
 /// `auto` looks at one board in this many, but at no more than so many, and stops once the choice is this clear.
@@ -66,10 +66,6 @@ impl Runner {
         Self::new(options.engine_choice(), options.stop.clone())
     }
 
-    pub(super) fn engine(&self) -> Engine {
-        self.method.engine
-    }
-
     pub(crate) fn stop(&self) -> &Stop {
         &self.stop
     }
@@ -77,7 +73,7 @@ impl Runner {
     /// Runs any scenario, and tells the observer what happens. Returns `None` if the run is abandoned.
     ///
     /// The general engine is compiled once for each type of observer, which slows the build. So this is for observers
-    /// in a hot loop. Others go through `DetailedRun`, which has one type for them all.
+    /// in a hot loop. Others come as a `&mut dyn Observer`.
     pub(crate) fn observe(
         &mut self,
         scenario: &Scenario,
@@ -94,13 +90,33 @@ impl Runner {
         Some(Run { tally, cells: &self.cells, measures })
     }
 
-    /// Runs any scenario cell by cell, and returns its counts, or `None` once stopped.
-    pub(crate) fn tally(&mut self, scenario: &Scenario, ticks: u32) -> Option<Tally> {
-        self.run_in_full(scenario, ticks, RunOutputs::TALLY).map(|run| run.tally)
+    /// Runs one scenario.
+    pub(crate) fn run(&mut self, scenario: &Scenario, ticks: u32, outputs: RunOutputs) -> Outcome {
+        self.run_all(&[(scenario, ticks)], outputs).pop().flatten()
+    }
+
+    /// Runs each scenario for its ticks, and returns the outcomes in the same order. Those that have the compact form run
+    /// as one batch, so they can share the lanes.
+    pub(crate) fn run_all(&mut self, scenarios: &[(&Scenario, u32)], outputs: RunOutputs) -> Vec<Outcome> {
+        let mut outcomes: Vec<Outcome> = scenarios.iter().map(|_| None).collect();
+        let mut boards = Vec::new();
+        for (at, &(scenario, ticks)) in scenarios.iter().enumerate() {
+            // The oracle gets the scenario as it is, so that it checks the conversion too.
+            if self.method.engine != Engine::Reference
+                && let Some((form, board)) = scenario.to_compact()
+            {
+                boards.push((Job::new(form, scenario.rules, ticks, outputs), board, at));
+            } else {
+                outcomes[at] = self.run_in_full(scenario, ticks, outputs);
+            }
+        }
+        boards.sort_by(|a, b| a.0.cmp(&b.0));
+        self.run_batch(&mut CompactScenarios { boards, outcomes: &mut outcomes });
+        outcomes
     }
 
     /// Runs any scenario cell by cell, without its compact form.
-    pub(super) fn run_in_full(&mut self, scenario: &Scenario, ticks: u32, outputs: RunOutputs) -> Outcome {
+    fn run_in_full(&mut self, scenario: &Scenario, ticks: u32, outputs: RunOutputs) -> Outcome {
         let limit = StrainLimit(outputs.max_strained);
         let run = if outputs.measures {
             let mut watcher = MeasureWatcher::new(scenario, ticks);
@@ -113,7 +129,7 @@ impl Runner {
     }
 
     /// Runs a batch of compact boards, each on the engine that suits it.
-    pub(crate) fn run(&mut self, batch: &mut dyn Batch) {
+    pub(crate) fn run_batch(&mut self, batch: &mut dyn Batch) {
         let mut stretches = std::mem::take(&mut self.stretches);
         let mut start = 0;
         while start < batch.len() {

@@ -32,7 +32,7 @@ pub(crate) fn resilience(runner: &mut Runner, scenarios: &[(&Scenario, u32)]) ->
     for copy in 0..COPIES {
         let copies: Vec<_> = scenarios.iter().map(|&(scenario, ticks)| (damaged(scenario, copy), ticks)).collect();
         let copies: Vec<_> = copies.iter().map(|(scenario, ticks)| (scenario, *ticks)).collect();
-        for (sum, run) in reactions.iter_mut().zip(runner.run_scenarios(&copies, WANTED)) {
+        for (sum, run) in reactions.iter_mut().zip(runner.run_all(&copies, WANTED)) {
             *sum += run?.tally.total().reactions;
         }
     }
@@ -51,7 +51,7 @@ pub(crate) fn resilience_of_boards(runner: &mut Runner, boards: &[(&Job, &Compac
             copies.order.extend((first..first + alike.len()).map(|board| DamagedCopy { board, job, copy }));
         }
     }
-    runner.run(&mut copies);
+    runner.run_batch(&mut copies);
     runner.stop().check().ok()?;
     Some(copies.reactions.into_iter().map(averages).collect())
 }

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 
-use super::{DetailedRun, ExtraTables, Measures, StrainCause, damage};
+use super::{ExtraTables, MeasuredRun, Measures, StrainCause, add_resilience, damage};
 use crate::sim::engine::RunOutputs;
 use crate::sim::engine::tests::cases::{Case, cases};
 use crate::sim::engine::tests::runner;
@@ -9,8 +9,14 @@ use crate::sim::model::{CompactBoard, Role, Scenario};
 use crate::store::tables::MeasuresRow;
 use crate::support::{Engine, Stop};
 
-fn detailed(scenario: &Scenario, ticks: u32) -> DetailedRun {
-    DetailedRun::new(&mut runner(Engine::Scalar), scenario, ticks, ExtraTables::ALL, None).unwrap()
+fn measured(engine: Engine, scenario: &Scenario, ticks: u32) -> MeasuredRun {
+    let mut runs = MeasuredRun::all(&mut runner(engine), &[(scenario, ticks)], ExtraTables::ALL).unwrap();
+    add_resilience(&mut runner(engine), &[(scenario, ticks)], &mut runs).unwrap();
+    runs.remove(0)
+}
+
+fn detailed(scenario: &Scenario, ticks: u32) -> MeasuredRun {
+    measured(Engine::Scalar, scenario, ticks)
 }
 
 /// Three cells in a row, each making 2 a tick. `west` and `east` make grain and need salt; `pan` is the other way round.
@@ -22,10 +28,7 @@ fn rivals() -> Scenario {
 fn measures_are_those_of_the_games_own_traces() {
     for (case, engine) in cases("measures").iter().flat_map(|case| [(case, Engine::Reference), (case, Engine::Scalar)])
     {
-        let measures = DetailedRun::new(&mut runner(engine), &case.scenario, case.ticks, ExtraTables::ALL, None)
-            .unwrap()
-            .measures
-            .unwrap();
+        let measures = measured(engine, &case.scenario, case.ticks).measures.unwrap();
         check_measures(case, measures);
     }
 }
@@ -46,7 +49,7 @@ fn the_byte_engines_give_the_measures_of_the_games_own_traces() {
     assert_eq!(compact.len(), 2);
     let scenarios: Vec<_> = compact.iter().map(|case| (&case.scenario, case.ticks)).collect();
     for engine in [Engine::Scalar, Engine::Lanes] {
-        let runs = runner(engine).run_scenarios(&scenarios, RunOutputs { measures: true, ..RunOutputs::TALLY });
+        let runs = runner(engine).run_all(&scenarios, RunOutputs { measures: true, ..RunOutputs::TALLY });
         let resilience = damage::resilience(&mut runner(engine), &scenarios).unwrap();
         for ((case, run), resilience) in compact.iter().zip(runs).zip(resilience) {
             let mut measures = Measures::of(&run.unwrap()).unwrap();
@@ -88,7 +91,7 @@ fn extended_score_worked_out() {
         quantity: 60,
         capacity: 100,
     });
-    let DetailedRun { summary, measures, .. } = detailed(&scenario, 3);
+    let MeasuredRun { summary, measures, .. } = detailed(&scenario, 3);
     let measures = measures.unwrap();
     assert_eq!([summary.total_score, measures.resilience.unwrap(), measures.repairs, measures.autonomy], [67, 6, 0, 6]);
     assert_eq!([measures.hoarding, measures.dead_loops, measures.failed_swaps], [3, 0, 3]);

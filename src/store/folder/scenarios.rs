@@ -2,7 +2,7 @@
 
 use super::part::Checksum;
 use super::{Fault, FileName, Folder, Part, Purpose};
-use crate::sim::engine::Runner;
+use crate::sim::engine::{RunOutputs, Runner};
 use crate::sim::model::Scenario;
 use crate::sim::parameters::Parameters;
 use crate::store::tables::{Difference, Record, RunRow, Table};
@@ -69,7 +69,8 @@ impl Folder {
             let scenario = Scenario { rules, ticks: parameters.ticks, ..file.clone() };
             // The first release kept no checksums, so its files are held to their rows by running them again.
             let mut runner = Runner::new(Engine::Auto.into(), self.options.stop.clone());
-            let summary = runner.tally(&scenario, parameters.ticks).ok_or(Error::Stopped)?.into();
+            let summary =
+                runner.run(&scenario, parameters.ticks, RunOutputs::TALLY).ok_or(Error::Stopped)?.tally.into();
             let parameters = Parameters::of_file(&scenario);
             let row = RunRow { run_id: run_id as i64, combination: 0, origin, parameters, summary };
             if !Difference::between(Table::Runs, 0, record, &row.to_record()).is_empty() {

@@ -3,7 +3,7 @@
 use super::Record;
 use super::column::{Column, Row, row_with_columns};
 use crate::sim::engine::CellState;
-use crate::sim::measures::{CellRecord, DetailedRun, Measures, QUALITIES, TickRecord};
+use crate::sim::measures::{CellRecord, MeasuredRun, Measures, QUALITIES, TickRecord};
 use crate::sim::model::{Role, SLOTS, Scenario, Tile};
 
 const RUN_ID: &str = "The run, as in `runs`";
@@ -63,10 +63,10 @@ pub(super) struct CellRow {
 }
 
 impl CellRow {
-    pub(super) fn new(run_id: i64, scenario: &Scenario, detailed: &DetailedRun, cell: usize) -> Self {
+    pub(super) fn new(run_id: i64, scenario: &Scenario, run: &MeasuredRun, cell: usize) -> Self {
         let design = &scenario.cells[cell];
-        let state = detailed.states[cell].clone();
-        let record = detailed.cells[cell];
+        let state = run.states[cell].clone();
+        let record = run.cells[cell];
         let name = |resource| scenario.resource_name(resource).to_owned();
         let with_role = |role| {
             let names: Vec<_> = state

@@ -77,7 +77,7 @@ impl ColumnDef {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::store::tables::Table;
+    use crate::store::tables::table::Table;
 
     #[test]
     fn every_name_is_a_column_and_every_penalty_is_better_low() {

@@ -7,7 +7,7 @@ use super::{ColumnType, Cursor, Origin, ROW_GROUP, Record, Rows, RunRow, Scalar,
 use crate::sim::Tally;
 use crate::sim::engine::tests::runner;
 use crate::sim::engine::tests::strategies::{config, parameters, scenario};
-use crate::sim::measures::{DetailedRun, ExtraTables};
+use crate::sim::measures::{ExtraTables, MeasuredRun};
 use crate::sim::parameters::{PARAMETERS, Parameters, Scope};
 use crate::support::{Engine, Stop};
 
@@ -20,9 +20,9 @@ proptest! {
 
     #[test]
     fn cells_and_ticks_sum_to_runs(scenario in scenario(), ticks in 1..40u32) {
-        let detailed = DetailedRun::new(&mut runner(Engine::Scalar), &scenario, ticks, ExtraTables::ALL, None).unwrap();
+        let detailed = MeasuredRun::observed(&mut runner(Engine::Scalar), &scenario, ticks, ExtraTables::ALL, None).unwrap();
         let mut rows = Rows::default();
-        rows.add_detail(0, &scenario, &detailed, ExtraTables::ALL);
+        rows.add_cells_and_ticks(0, &scenario, &detailed);
         let run = detailed.summary;
         let cells = rows.records(Table::Cells);
         let ticks = rows.records(Table::Ticks);

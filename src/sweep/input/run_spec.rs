@@ -6,12 +6,12 @@ use super::Replay;
 use crate::analysis::CheckedFolder;
 use crate::explain::facts;
 use crate::formula::{Field, Filter};
-use crate::sim::Summary;
+use crate::sim::measures::MeasuredRun;
 use crate::sim::model::Scenario;
 use crate::sim::parameters::{Changes, Choices, Overrides, Parameters};
 use crate::sim::sources::Level;
 use crate::store::folder::{Folder, LevelCopy, Purpose, shown_runs};
-use crate::store::tables::{Origin, Record, RunRow};
+use crate::store::tables::{Origin, Record, Rows, RunRow};
 use crate::support::text::shown_path;
 use crate::support::{Result, RunOptions, Stop, refuse};
 use crate::sweep::plan::Numbering;
@@ -192,8 +192,20 @@ impl RunSpec {
         }
     }
 
-    pub(crate) fn row(&self, run_id: i64, summary: Summary) -> RunRow {
-        RunRow { run_id, combination: 0, origin: self.origin.clone(), parameters: self.parameters, summary }
+    /// The rows that its `run` has in every table.
+    pub(crate) fn rows(&self, run_id: u64, combination: u32, run: &MeasuredRun) -> Rows {
+        let run_id = run_id as i64;
+        let row = RunRow {
+            run_id,
+            combination,
+            origin: self.origin.clone(),
+            parameters: self.parameters,
+            summary: run.summary,
+        };
+        let mut rows = Rows::default();
+        rows.add(row, run.measures);
+        rows.add_cells_and_ticks(run_id, &self.scenario, run);
+        rows
     }
 }
 

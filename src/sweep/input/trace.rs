@@ -4,7 +4,7 @@ use std::ops::{ControlFlow, RangeInclusive};
 
 use super::RunSpec;
 use crate::sim::engine::Runner;
-use crate::sim::measures::{DetailedRun, ExtraTables, Trace, TraceLine};
+use crate::sim::measures::{ExtraTables, MeasuredRun, Trace, TraceLine};
 use crate::sim::model::Scenario;
 use crate::support::text::quoted;
 use crate::support::{Error, Result, RunOptions, did_you_mean};
@@ -64,7 +64,7 @@ impl RunSpec {
         let ticks = filter.ticks.clone().unwrap_or(0..=u32::MAX);
         let last = self.ticks().min(*ticks.end());
         let mut trace = Trace::new(&self.scenario, ticks, chosen, |line| each(&line).is_continue());
-        DetailedRun::new(&mut Runner::of(options), &self.scenario, last, ExtraTables::default(), Some(&mut trace));
+        MeasuredRun::observed(&mut Runner::of(options), &self.scenario, last, ExtraTables::default(), Some(&mut trace));
         options.stop.check()
     }
 }

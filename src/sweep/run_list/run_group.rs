@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::RunResult;
 use crate::sim::engine::{Job, NOT_COMPACT, RunOutputs, Runner, check_lanes};
-use crate::sim::measures::{ExtraTables, damage};
+use crate::sim::measures::{ExtraTables, MeasuredRun, add_resilience};
 use crate::sim::parameters::{Changes, Overrides};
 use crate::store::safe_write::is_stream;
 use crate::support::{Engine, Error, Result, RunOptions};
@@ -156,7 +156,7 @@ impl<'a> GroupRunner<'a> {
         }
         let run = |runner: &mut Runner, task| self.run_task(runner, task, first);
         let done = self.options.map_in_parallel(self.tasks(specs), || Runner::of(self.options), run)?;
-        for (at, result) in done.into_iter().flatten() {
+        for (at, result) in done.into_iter().flatten().flatten() {
             finished[at].0 = Ok(result);
         }
         Ok(Some(finished))
@@ -237,28 +237,23 @@ impl<'a> GroupRunner<'a> {
         tasks
     }
 
-    /// Leaves out the runs that are abandoned. `first` is the `run_id` of the group's first input.
-    fn run_task(&self, runner: &mut Runner, task: Task, first: usize) -> Vec<(usize, RunResult)> {
+    /// `None` if the runs are abandoned. `first` is the `run_id` of the group's first input.
+    fn run_task(&self, runner: &mut Runner, task: Task, first: usize) -> Option<Vec<(usize, RunResult)>> {
         let scenarios: Vec<_> = task.iter().map(|(_, spec)| (&spec.scenario, spec.ticks())).collect();
-        let damaged = if self.has_resilience { scenarios.as_slice() } else { &[] };
-        let Some(mut resilience) = damage::resilience(runner, damaged).map(Vec::into_iter) else { return Vec::new() };
-        let outputs = RunOutputs { measures: self.extra_tables.measures, ..RunOutputs::CELL_ENDS };
-        let mut runs = if self.is_plain() { runner.run_scenarios(&scenarios, outputs) } else { Vec::new() }.into_iter();
-        let finish = |(at, spec): (usize, RunSpec)| {
-            let run_id = (first + at) as u64;
-            let resilience = resilience.next();
-            let mut result = match runs.next() {
-                Some(run) => RunResult::of_run(spec, run_id, run?),
-                None => RunResult::in_detail(runner, spec, run_id, self.extra_tables)?,
-            };
-            result.set_resilience(resilience);
+        let mut runs = MeasuredRun::all(runner, &scenarios, self.extra_tables)?;
+        if self.has_resilience {
+            add_resilience(runner, &scenarios, &mut runs)?;
+        }
+        let mut results = Vec::new();
+        for ((at, spec), run) in task.into_iter().zip(runs) {
+            let mut result = RunResult::new(spec, (first + at) as u64, run);
             if self.remarks.explains {
                 result = result.explained(runner, self.remarks.compares_with_play)?;
             } else if self.remarks.compares_with_play {
                 result = result.compared_with_play(runner)?;
             }
-            Some((at, result))
-        };
-        task.into_iter().filter_map(finish).collect()
+            results.push((at, result));
+        }
+        Some(results)
     }
 }

@@ -9,9 +9,9 @@ use serde_json::json;
 
 use crate::explain::{OtherVerdicts, Section, both_verdicts, explain, map, scorecard, win_line};
 use crate::sim::Summary;
-use crate::sim::engine::{CellEnd, Run, Runner};
-use crate::sim::measures::{DetailedRun, ExtraTables, Measures};
-use crate::store::tables::{Census, CensusRow, MeasuresRow, Record, Rows, Table};
+use crate::sim::engine::Runner;
+use crate::sim::measures::{MeasuredRun, Measures};
+use crate::store::tables::{Census, CensusRow, Record, Rows, Table};
 use crate::support::text::{aligned, shown_json};
 use crate::sweep::input::RunSpec;
 
@@ -30,38 +30,10 @@ pub struct RunResult {
 }
 
 impl RunResult {
-    pub(crate) fn new(spec: RunSpec, run_id: u64, summary: Summary, strained: Vec<bool>) -> Self {
-        let mut rows = Rows::default();
-        rows.runs.push(spec.row(run_id as i64, summary));
+    pub(crate) fn new(spec: RunSpec, run_id: u64, run: MeasuredRun) -> Self {
+        let rows = spec.rows(run_id, 0, &run);
+        let MeasuredRun { summary, strained, .. } = run;
         Self { spec, run_id, summary, rows, strained, explanation: None, other_verdicts: OtherVerdicts::default() }
-    }
-
-    pub(super) fn of_run(spec: RunSpec, run_id: u64, run: Run<Vec<CellEnd>>) -> Self {
-        let result = Self::new(spec, run_id, run.tally.into(), run.cells.iter().map(|end| end.strain > 0).collect());
-        Measures::of(&run).into_iter().fold(result, Self::with_measures)
-    }
-
-    /// Makes the run, recording `extra_tables` but for `resilience`. `None` if it is abandoned.
-    pub(super) fn in_detail(
-        runner: &mut Runner,
-        spec: RunSpec,
-        run_id: u64,
-        extra_tables: ExtraTables,
-    ) -> Option<Self> {
-        let detailed = DetailedRun::without_resilience(runner, &spec.scenario, spec.ticks(), extra_tables, None)?;
-        let strained = detailed.states.iter().map(|state| state.strain() > 0).collect();
-        let mut result = Self::new(spec, run_id, detailed.summary, strained);
-        result.rows.add_detail(run_id as i64, &result.spec.scenario, &detailed, extra_tables);
-        Some(result)
-    }
-
-    pub(crate) fn with_measures(mut self, measures: Measures) -> Self {
-        self.rows.measures.push(MeasuresRow { run_id: self.run_id as i64, measures });
-        self
-    }
-
-    pub(super) fn set_resilience(&mut self, resilience: Option<i64>) {
-        self.rows.measures.iter_mut().for_each(|row| row.measures.resilience = resilience);
     }
 
     /// Replays the run to explain it. That compares it with play anyway, and the result is kept if it is asked for. `None` if
@@ -104,7 +76,7 @@ impl RunResult {
 
     /// The measures beyond the game's score, if that table was asked for.
     pub fn measures(&self) -> Option<&Measures> {
-        self.rows.measures.first().map(|row| &row.measures)
+        self.rows.measures().next()
     }
 
     /// For a level that is won here but not in play, or the other way round, a sentence that says so and why. It takes

@@ -3,16 +3,16 @@
 use std::ops::{ControlFlow, Range};
 
 use super::level_runs::run_level;
-use crate::sim::Summary;
+use super::planned_run::PlannedRun;
 use crate::sim::engine::{Batch, CellEnd, Job, Run, RunOutputs, Runner, ScoringPoint};
-use crate::sim::measures::{DetailedRun, ExtraTables, Measures, damage};
+use crate::sim::measures::{ExtraTables, MeasuredRun, Measures, damage};
 use crate::sim::model::CompactBoard;
 use crate::sim::parameters::Parameters;
 use crate::sim::sources::Generator;
 use crate::store::folder::{PartId, RowBlock, Runs, TableSet};
-use crate::store::tables::{Census, CensusRow, MeasuresRow, Origin, Rows, RunRow};
+use crate::store::tables::{Census, CensusRow, Origin, Rows, RunRow};
 use crate::support::Stop;
-use crate::sweep::plan::{Keep, Numbering};
+use crate::sweep::plan::Numbering;
 
 /// Runs of one segment, for one worker.
 pub(crate) struct Block {
@@ -42,30 +42,6 @@ struct Combination {
 impl Combination {
     fn point(&self) -> ScoringPoint {
         ScoringPoint::new(self.parameters.ticks, &self.parameters.rules)
-    }
-}
-
-/// One run of a block, with its result once it is made.
-pub(super) struct PlannedRun {
-    run_id: u64,
-    pub seed: i64,
-    /// Its position among the block's combinations.
-    combination: usize,
-    /// `None` before the run, and if it was ended early.
-    summary: Option<Summary>,
-    measures: Option<Measures>,
-    pub is_kept: bool,
-}
-
-impl PlannedRun {
-    pub(super) fn record(&mut self, summary: Summary, measures: Option<Measures>, keep: Keep) {
-        self.is_kept = keep.admits(&summary, measures.as_ref());
-        self.summary = Some(summary);
-        self.measures = measures;
-    }
-
-    pub(super) fn set_resilience(&mut self, resilience: i64) {
-        self.measures.iter_mut().for_each(|measures| measures.resilience = Some(resilience));
     }
 }
 
@@ -128,7 +104,7 @@ impl<'a> BlockWorker<'a> {
 
     fn run_generated(&mut self, runner: &mut Runner, extra_tables: ExtraTables) -> Option<()> {
         self.share_boards(extra_tables);
-        runner.run(self);
+        runner.run_batch(self);
         if extra_tables.measures && !self.numbering.plan.lacks_resilience {
             self.add_resilience(runner)
         } else {
@@ -240,14 +216,17 @@ impl<'a> BlockWorker<'a> {
             let run_id = run.run_id as i64;
             let Combination { number: combination, parameters, .. } = self.combinations[run.combination];
             let level = self.numbering.level(combination);
-            if let Some(summary) = run.summary.filter(|_| set == TableSet::Original) {
-                let origin = level
-                    .map_or(Origin::Seed(run.seed), |level| Origin::of_file(level.name.clone(), &parameters, run.seed));
-                rows.runs.push(RunRow { run_id, combination, origin, parameters, summary });
+            let measures = if extra_tables.measures { run.measures } else { None };
+            match run.summary {
+                Some(summary) if set == TableSet::Original => {
+                    let origin = match level {
+                        Some(level) => Origin::of_file(level.name.clone(), &parameters, run.seed),
+                        None => Origin::Seed(run.seed),
+                    };
+                    rows.add(RunRow { run_id, combination, origin, parameters, summary }, measures);
+                }
+                _ => rows.add_measures(run_id, measures),
             }
-            rows.measures.extend(
-                run.measures.filter(|_| extra_tables.measures).map(|measures| MeasuresRow { run_id, measures }),
-            );
             if extra_tables.needs_watchers() {
                 let extra_tables = ExtraTables { measures: false, ..extra_tables };
                 let scenario = match level {
@@ -259,8 +238,8 @@ impl<'a> BlockWorker<'a> {
                         board.to_scenario(&parameters.recipe.form(), parameters.rules)
                     }
                 };
-                let detailed = DetailedRun::new(runner, &scenario, parameters.ticks, extra_tables, None)?;
-                rows.add_detail(run_id, &scenario, &detailed, extra_tables);
+                let replay = MeasuredRun::observed(runner, &scenario, parameters.ticks, extra_tables, None)?;
+                rows.add_cells_and_ticks(run_id, &scenario, &replay);
             }
         }
         Some(rows)

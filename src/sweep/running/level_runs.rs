@@ -1,8 +1,8 @@
 //! The runs of one combination in a sweep of levels.
 
-use super::block::PlannedRun;
-use crate::sim::engine::{RunOutputs, Runner};
-use crate::sim::measures::{ExtraTables, Measures, damage};
+use super::planned_run::PlannedRun;
+use crate::sim::engine::Runner;
+use crate::sim::measures::{ExtraTables, MeasuredRun, damage};
 use crate::sim::model::Scenario;
 use crate::sim::parameters::Parameters;
 use crate::sim::sources::{LayoutDrawer, Level};
@@ -26,16 +26,15 @@ pub(super) fn run_level(
     let mut drawer = LayoutDrawer::new(&board, parameters.layout).expect("the plan has checked the layout");
     let together = if board.cell_template().is_some() { CELLS_PER_BATCH / board.cells.len() } else { 1 };
     let mut boards: Vec<Scenario> = vec![board; together.clamp(1, runs.len())];
-    let outputs = RunOutputs { measures: extra_tables.measures || plan.keep.healthy, ..RunOutputs::TALLY };
+    let tables = ExtraTables { measures: extra_tables.measures || plan.keep.healthy, ..ExtraTables::default() };
 
     for runs in runs.chunks_mut(boards.len()) {
         if let Some(drawer) = &mut drawer {
             runs.iter().zip(&mut boards).for_each(|(run, board)| drawer.draw(run.seed, board));
         }
         let scenarios: Vec<_> = boards[..runs.len()].iter().map(|board| (board, parameters.ticks)).collect();
-        for (run, outcome) in runs.iter_mut().zip(runner.run_scenarios(&scenarios, outputs)) {
-            let outcome = outcome?;
-            run.record(outcome.tally.into(), Measures::of(&outcome), plan.keep);
+        for (run, measured) in runs.iter_mut().zip(MeasuredRun::all(runner, &scenarios, tables)?) {
+            run.record(measured.summary, measured.measures, plan.keep);
         }
         if extra_tables.measures && !plan.lacks_resilience {
             let (kept, scenarios): (Vec<_>, Vec<_>) =

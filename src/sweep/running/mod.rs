@@ -3,6 +3,7 @@
 mod announce;
 mod block;
 mod level_runs;
+mod planned_run;
 mod reorder;
 mod run_set;
 mod schedule;

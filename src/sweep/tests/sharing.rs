@@ -6,7 +6,7 @@ use proptest::sample::select;
 use super::{all_rows, all_runs, plan, sweep, swept};
 use crate::sim::engine::tests::runner;
 use crate::sim::engine::tests::strategies::config;
-use crate::sim::measures::{DetailedRun, ExtraTables};
+use crate::sim::measures::{ExtraTables, MeasuredRun};
 use crate::sim::model::Scenario;
 use crate::store::folder::TableSet;
 use crate::store::folder::tests::rows;
@@ -26,9 +26,14 @@ fn rows_run_by_run(numbering: &Numbering) -> [Vec<Record>; 2] {
         let (combination, seed) = (stretch.combination, stretch.seed_of(run_id));
         let parameters = numbering.parameters(combination);
         let scenario = Scenario::generate(&parameters, seed).unwrap();
-        let run =
-            DetailedRun::new(&mut runner(Engine::Reference), &scenario, parameters.ticks, ExtraTables::MEASURES, None);
-        let DetailedRun { summary, measures, .. } = run.unwrap();
+        let run = MeasuredRun::observed(
+            &mut runner(Engine::Reference),
+            &scenario,
+            parameters.ticks,
+            ExtraTables::MEASURES,
+            None,
+        );
+        let MeasuredRun { summary, measures, .. } = run.unwrap();
         if numbering.plan.keep.admits(&summary, measures.as_ref()) {
             let run_id = run_id as i64;
             rows[0].push(RunRow { run_id, combination, origin: Origin::Seed(seed), parameters, summary }.to_record());

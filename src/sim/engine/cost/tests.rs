@@ -85,7 +85,7 @@ impl Kind {
         let mut time = |boards| {
             self.boards = boards;
             let started = Instant::now();
-            Runner::new(choice, Stop::default()).run(self);
+            Runner::new(choice, Stop::default()).run_batch(self);
             started.elapsed()
         };
         let boards =

@@ -42,7 +42,7 @@ fn check(cases: &[Case]) {
     let played: Vec<_> = cases.iter().filter(|case| !case.scenario.rules.is_as_loaded()).collect();
     let scenarios: Vec<_> = played.iter().map(|case| (&case.scenario, case.ticks)).collect();
     for method in fast_methods() {
-        let outcomes = Runner::new(method, Stop::default()).run_scenarios(&scenarios, RunOutputs::TALLY);
+        let outcomes = Runner::new(method, Stop::default()).run_all(&scenarios, RunOutputs::TALLY);
         for (case, outcome) in played.iter().zip(outcomes) {
             case.check_summary(outcome.unwrap().tally.into(), &format!("{method:?}"));
         }

@@ -55,7 +55,7 @@ fn run_jobs(method: EngineChoice, boards: &[(Job, Recipe, i64)]) -> Vec<Vec<Outc
     }
     let mut batch =
         GeneratedBatch(boards, boards.iter().map(|(job, ..)| job.points.iter().map(|_| None).collect()).collect());
-    Runner::new(method, Stop::default()).run(&mut batch);
+    Runner::new(method, Stop::default()).run_batch(&mut batch);
     batch.1
 }
 

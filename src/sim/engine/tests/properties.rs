@@ -148,9 +148,9 @@ fn components_around_the_largest_small_one_agree() {
     let chains = [(63, 1), (64, 1), (65, 1), (32, 2), (33, 2), (34, 2)].map(|(cells, needs)| chain(cells, needs));
     let scenarios: Vec<_> = chains.iter().map(|scenario| (scenario, 60)).collect();
     let outputs = RunOutputs { measures: true, ..RunOutputs::CELL_ENDS };
-    let expected = runner(Engine::Reference).run_scenarios(&scenarios, outputs);
+    let expected = runner(Engine::Reference).run_all(&scenarios, outputs);
     for method in fast_methods() {
-        assert_eq!(Runner::new(method, Stop::default()).run_scenarios(&scenarios, outputs), expected, "{method:?}");
+        assert_eq!(Runner::new(method, Stop::default()).run_all(&scenarios, outputs), expected, "{method:?}");
     }
 }
 
@@ -205,9 +205,9 @@ proptest! {
         let mut scenarios: Vec<_> = boards.iter().map(|(scenario, ticks)| (scenario, *ticks)).collect();
         scenarios.insert(scenarios.len() / 2, (&other, 20));
         let outputs = RunOutputs { measures: true, ..RunOutputs::CELL_ENDS };
-        let expected = runner(Engine::Reference).run_scenarios(&scenarios, outputs);
+        let expected = runner(Engine::Reference).run_all(&scenarios, outputs);
         for method in fast_methods() {
-            let found = Runner::new(method, Stop::default()).run_scenarios(&scenarios, outputs);
+            let found = Runner::new(method, Stop::default()).run_all(&scenarios, outputs);
             prop_assert_eq!(&found, &expected, "{:?}", method);
         }
     }

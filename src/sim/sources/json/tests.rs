@@ -269,7 +269,7 @@ proptest! {
                 // What is accepted must be valid by the builder's checks, survive a round trip, and run alike on both engines.
                 prop_assert_eq!(&mutant.to_builder().build()?, &mutant);
                 prop_assert_eq!(&Scenario::from_json(mutant.to_json())?, &mutant);
-                let by_the_rules = runner(Engine::Reference).run_scenario(&mutant, 12, RunOutputs::TALLY).unwrap();
+                let by_the_rules = runner(Engine::Reference).run(&mutant, 12, RunOutputs::TALLY).unwrap();
                 prop_assert_eq!(mutant.run(12), by_the_rules.tally.into());
             }
             Err(error) => {

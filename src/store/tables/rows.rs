@@ -1,0 +1,78 @@
+//! From runs to their rows, and from those to batches.
+
+use arrow_array::RecordBatch;
+
+use super::column::Row;
+use super::detail::{CellRow, TickRow};
+use super::{MeasuresRow, Record, RunRow, Table};
+use crate::sim::measures::{MeasuredRun, Measures};
+use crate::sim::model::Scenario;
+
+/// The rows of some runs, in the order of their `run_id`.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Rows {
+    runs: Vec<RunRow>,
+    measures: Vec<MeasuresRow>,
+    cells: Vec<CellRow>,
+    ticks: Vec<TickRow>,
+}
+
+impl Rows {
+    /// Adds a run's row of `runs`, and that of `measures` if it has those.
+    pub(crate) fn add(&mut self, row: RunRow, measures: Option<Measures>) {
+        self.add_measures(row.run_id, measures);
+        self.runs.push(row);
+    }
+
+    /// For a run whose row of `runs` is stored already.
+    pub(crate) fn add_measures(&mut self, run_id: i64, measures: Option<Measures>) {
+        self.measures.extend(measures.map(|measures| MeasuresRow { run_id, measures }));
+    }
+
+    /// Adds the rows of `cells` and `ticks` that the run has recorded.
+    pub(crate) fn add_cells_and_ticks(&mut self, run_id: i64, scenario: &Scenario, run: &MeasuredRun) {
+        self.cells.extend((0..run.cells.len()).map(|cell| CellRow::new(run_id, scenario, run, cell)));
+        self.ticks.extend(run.ticks.iter().map(|&record| TickRow { run_id, record }));
+    }
+
+    pub(crate) fn measures(&self) -> impl Iterator<Item = &Measures> {
+        self.measures.iter().map(|row| &row.measures)
+    }
+
+    /// Adds the rows of later runs.
+    pub(crate) fn append(&mut self, later: Self) {
+        self.runs.extend(later.runs);
+        self.measures.extend(later.measures);
+        self.cells.extend(later.cells);
+        self.ticks.extend(later.ticks);
+    }
+
+    /// The rows in all tables.
+    pub(crate) fn count(&self) -> usize {
+        self.runs.len() + self.measures.len() + self.cells.len() + self.ticks.len()
+    }
+
+    /// For the tables that have rows.
+    pub(crate) fn to_batches(&self) -> Vec<(Table, RecordBatch)> {
+        let tables = [Table::Runs, Table::Measures, Table::Cells, Table::Ticks];
+        let batches =
+            [Row::batch(&self.runs), Row::batch(&self.measures), Row::batch(&self.cells), Row::batch(&self.ticks)];
+        tables.into_iter().zip(batches).filter(|(_, batch)| batch.num_rows() > 0).collect()
+    }
+
+    /// The rows of one table as JSON objects.
+    pub(crate) fn records(&self, table: Table) -> Vec<Record> {
+        self.each_record(table).collect()
+    }
+
+    /// The same one at a time, as a long table's would take much memory together.
+    pub(crate) fn each_record(&self, table: Table) -> Box<dyn Iterator<Item = Record> + '_> {
+        match table {
+            Table::Runs => Box::new(self.runs.iter().map(Row::record)),
+            Table::Measures => Box::new(self.measures.iter().map(Row::record)),
+            Table::Cells => Box::new(self.cells.iter().map(Row::record)),
+            Table::Ticks => Box::new(self.ticks.iter().map(Row::record)),
+            Table::Census => Box::new(std::iter::empty()),
+        }
+    }
+}

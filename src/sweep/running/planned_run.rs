@@ -1,0 +1,29 @@
+//! One run of a block, from its plan to its result.
+
+use crate::sim::Summary;
+use crate::sim::measures::Measures;
+use crate::sweep::plan::Keep;
+
+/// One run of a block, with its result once it is made.
+pub(super) struct PlannedRun {
+    pub run_id: u64,
+    pub seed: i64,
+    /// Its position among the block's combinations.
+    pub combination: usize,
+    /// `None` before the run, and if it was ended early.
+    pub summary: Option<Summary>,
+    pub measures: Option<Measures>,
+    pub is_kept: bool,
+}
+
+impl PlannedRun {
+    pub(super) fn record(&mut self, summary: Summary, measures: Option<Measures>, keep: Keep) {
+        self.is_kept = keep.admits(&summary, measures.as_ref());
+        self.summary = Some(summary);
+        self.measures = measures;
+    }
+
+    pub(super) fn set_resilience(&mut self, resilience: i64) {
+        self.measures.iter_mut().for_each(|measures| measures.resilience = Some(resilience));
+    }
+}
