@@ -117,7 +117,7 @@ impl Spelling {
     /// What would help, in these terms.
     pub fn advice(self, remedy: &Remedy) -> String {
         let overwrite = self.giving("overwrite", None);
-        let levels = self.name("levels");
+        let as_levels = self.one_of(["put --levels before it", "pass it as levels", "give it to levels"]);
         match remedy {
             Remedy::Overwrite => format!("{overwrite} to replace it"),
             Remedy::OverwriteAndKeep => format!("{overwrite} to replace it, which keeps it as NAME.kept"),
@@ -155,12 +155,12 @@ impl Spelling {
             Remedy::SetOption(option) => format!("give {option} to the operation itself"),
             Remedy::RunAsScenario(file) => {
                 let run = self.call(["run", "Scenario", "Scenario::read"], file);
-                format!("to run it: {run}\nTo sweep it as a level, give it as {levels}.")
+                format!("to run it: {run}\nTo sweep it as a level, {as_levels}.")
             }
             Remedy::SweepFolder(folder) if folder.join("plan.json").is_file() => {
                 format!("to resume its sweep: {}", self.resuming(&folder.join("plan.json")))
             }
-            Remedy::SweepFolder(_) => format!("to sweep the levels in it, give it as {levels}"),
+            Remedy::SweepFolder(_) => format!("to sweep the levels in it, {as_levels}"),
             Remedy::DrawLayouts => {
                 format!("for a layout from each seed, {}, compact or nudged", self.giving("layout", Some("scattered")))
             }

@@ -47,7 +47,7 @@ fn bad_plans_are_refused_by_name() {
     for (toml, message) in [
         ("count = 1\nsorce_rate = 4", "unknown key \"sorce_rate\" (did you mean \"source_rate\"?)"),
         ("count = 1\nsize = 5", "cells 100 and rocks 20 do not fit a 5 × 5 grid"),
-        ("count = 1\nsize = [5, 16]", "skip_invalid would drop 1 of the 2 combinations"),
+        ("count = 1\nsize = [5, 16]", "skip_invalid(true) would drop 1 of the 2 combinations"),
         ("count = 1\nmax_swap = '1..8:0'", "max_swap: the step of the range \"1..8:0\" must be above zero"),
         ("count = 1\nmax_swap = '8..1'", "max_swap: the range \"8..1\" is empty"),
         ("count = 1\nmax_swap = []", "max_swap: expected a whole number"),

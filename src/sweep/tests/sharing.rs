@@ -6,7 +6,7 @@ use proptest::sample::select;
 use super::{all_rows, all_runs, plan, sweep, swept};
 use crate::sim::engine::tests::runner;
 use crate::sim::engine::tests::strategies::config;
-use crate::sim::measures::{ExtraTables, MeasuredRun};
+use crate::sim::measures::{ExtraTables, MeasuredRun, add_resilience};
 use crate::sim::model::Scenario;
 use crate::store::folder::TableSet;
 use crate::store::folder::tests::rows;
@@ -26,14 +26,10 @@ fn rows_run_by_run(numbering: &Numbering) -> [Vec<Record>; 2] {
         let (combination, seed) = (stretch.combination, stretch.seed_of(run_id));
         let parameters = numbering.parameters(combination);
         let scenario = Scenario::generate(&parameters, seed).unwrap();
-        let run = MeasuredRun::observed(
-            &mut runner(Engine::Reference),
-            &scenario,
-            parameters.ticks,
-            ExtraTables::MEASURES,
-            None,
-        );
-        let MeasuredRun { summary, measures, .. } = run.unwrap();
+        let scenarios = [(&scenario, parameters.ticks)];
+        let mut runs = MeasuredRun::all(&mut runner(Engine::Reference), &scenarios, ExtraTables::MEASURES).unwrap();
+        add_resilience(&mut runner(Engine::Reference), &scenarios, &mut runs).unwrap();
+        let MeasuredRun { summary, measures, .. } = runs.remove(0);
         if numbering.plan.keep.admits(&summary, measures.as_ref()) {
             let run_id = run_id as i64;
             rows[0].push(RunRow { run_id, combination, origin: Origin::Seed(seed), parameters, summary }.to_record());
