@@ -11,11 +11,11 @@ use crate::sim::engine::tests::strategies::{config, parameters};
 use crate::sim::engine::{Observer, RunOutputs, Runner, TickEnd};
 use crate::sim::measures::{ExtraTables, MeasuredRun, Measures};
 use crate::sim::model::{Scenario, Tile};
-use crate::sim::parameters::Parameters;
+use crate::sim::parameters::parameters_from_text;
 use crate::support::{Engine, Stop};
 
 fn generated(seed: i64) -> Scenario {
-    Scenario::generate(&Parameters::from_text(None, &[("size", "5"), ("cells", "12"), ("rocks", "0")]).unwrap(), seed)
+    Scenario::generate(&parameters_from_text(None, &[("size", "5"), ("cells", "12"), ("rocks", "0")]).unwrap(), seed)
         .unwrap()
 }
 
@@ -61,7 +61,7 @@ fn elites_are_the_best_of_different_niches() {
 #[test]
 fn forced_strain_is_claimed_just_where_it_is_forced() {
     let obstacle = |values: &[(&str, &str)]| {
-        DesignSpace::generated(Parameters::from_text(Some("dense"), values).unwrap(), 1, &Stop::default())
+        DesignSpace::generated(parameters_from_text(Some("dense"), values).unwrap(), 1, &Stop::default())
             .unwrap()
             .obstacle()
     };

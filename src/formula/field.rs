@@ -37,7 +37,7 @@ impl Field {
     pub(super) fn implied_keep(self) -> Keep {
         match self.def.name {
             "won_tick" => Keep::WON,
-            name => Keep::named(name).unwrap_or(Keep::ALL),
+            name => Keep::named(&[name]).unwrap_or(Keep::ALL),
         }
     }
 

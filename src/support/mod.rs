@@ -2,6 +2,7 @@
 
 mod engine_choice;
 mod error;
+mod json_values;
 pub(crate) mod limits;
 mod lookup;
 mod memory;
@@ -21,6 +22,7 @@ pub(crate) use engine_choice::EngineChoice;
 pub use engine_choice::{Engine, Simd};
 pub use error::{Error, ErrorKind, Result};
 pub(crate) use error::{OrCannot, refuse};
+pub(crate) use json_values::{items_in_json, names_in_json, switch_in_json, text_in_json};
 pub(crate) use lookup::{did_you_mean, lookup, switch};
 pub(crate) use memory::check_rows_fit;
 pub(crate) use number::{Item, Steps};

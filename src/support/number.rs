@@ -1,25 +1,68 @@
 //! The one reader of numbers and lists, for flags, plans and conditions.
 
+use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use serde_json::Value as Json;
+
+use super::json_values::single_in_json;
 use super::text::{grouped, quoted};
 use super::{Error, Result, refuse};
+
+/// From 2⁵³ on, a double skips some whole numbers.
+const EXACT_REALS: f64 = (1u64 << 53) as f64;
 
 /// Reads a whole number in `range`, also written as `1_000`, `4.0` or `1e3`.
 ///
 /// # Errors
 /// If the text is no such number, or seems to separate its thousands.
 pub fn whole<T: Copy + Into<i128> + TryFrom<i128>>(text: &str, range: RangeInclusive<T>) -> Result<T> {
-    let lowest = (*range.start()).into();
-    let highest = (*range.end()).into();
     refuse_separators(text, &[',', '.', ' ', '\''])?;
-    let number = exact(text).filter(|number| (lowest..=highest).contains(number));
-    number.and_then(|number| T::try_from(number).ok()).ok_or_else(|| {
-        let lowest = grouped(lowest);
-        let highest = grouped(highest);
-        Error::Invalid(format!("expected a whole number from {lowest} to {highest}, found {}", quoted(text.trim())))
-    })
+    checked(exact(text), range, text.trim())
+}
+
+/// Refuses a number that is not in `range`.
+pub(crate) fn within(number: i64, range: RangeInclusive<i64>) -> Result<i64> {
+    checked(Some(number.into()), range, number)
+}
+
+/// Reads a whole number in `range` from a plan or a row, where it is a number or text.
+pub(crate) fn whole_in_json<T: Copy + Into<i128> + TryFrom<i128>>(json: &Json, range: RangeInclusive<T>) -> Result<T> {
+    match single_in_json(json) {
+        Json::String(text) => whole(text, range),
+        Json::Number(number) => {
+            let real = number.as_f64().unwrap_or(f64::NAN);
+            // Such a number has been rounded as it was read.
+            if number.is_f64() && real.abs() >= EXACT_REALS {
+                refuse!(
+                    "{number} is too large to be exact; write it as a whole number, without a point or an exponent"
+                );
+            }
+            checked(number.as_i128().or((real.fract() == 0.0).then_some(real as i128)), range, number)
+        }
+        other => checked(None, range, other),
+    }
+}
+
+/// `number` is `None` if what was `found` is no whole number.
+fn checked<T: Copy + Into<i128> + TryFrom<i128>>(
+    number: Option<i128>,
+    range: RangeInclusive<T>,
+    found: impl Display,
+) -> Result<T> {
+    let [lowest, highest] = [*range.start(), *range.end()].map(T::into);
+    if let Some(number) = number.filter(|number| (lowest..=highest).contains(number))
+        && let Ok(number) = T::try_from(number)
+    {
+        return Ok(number);
+    }
+    refuse!(
+        "expected a whole number from {} to {}, found {}",
+        grouped(lowest),
+        grouped(highest),
+        quoted(&found.to_string())
+    )
 }
 
 pub(crate) fn any_whole(text: &str) -> Result<i64> {

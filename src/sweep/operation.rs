@@ -29,7 +29,7 @@ use crate::support::Result;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Sweep {
-    pub(super) request: Plan,
+    pub(super) keys: Plan,
     /// The file that the plan was read from, which must not be overwritten.
     pub(super) plan_file: Option<PathBuf>,
     /// The levels of that file, if it is a folder's plan. An extension keeps them, whatever other levels it is given.
@@ -53,9 +53,9 @@ impl Sweep {
     /// If the file cannot be read, is no plan, or has a key or a value that a plan does not take.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let request = Plan::read(path)?;
-        let stored_levels = request.levels.clone().filter(|levels| matches!(levels, LevelList::Copies(..)));
-        Ok(Self { request, stored_levels, plan_file: Some(path.to_owned()), ..Self::default() })
+        let keys = Plan::read(path)?;
+        let stored_levels = keys.levels.clone().filter(|levels| matches!(levels, LevelList::Copies(..)));
+        Ok(Self { keys, stored_levels, plan_file: Some(path.to_owned()), ..Self::default() })
     }
 
     /// Sweeps scenario files instead of generated boards, each with every combination of parameters. `paths` are as for
@@ -74,7 +74,7 @@ impl Sweep {
     /// ```
     #[must_use]
     pub fn levels(mut self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
-        self.request.levels = Some(LevelList::Paths(paths.into_iter().map(|path| path.as_ref().to_owned()).collect()));
+        self.keys.levels = Some(LevelList::Paths(paths.into_iter().map(|path| path.as_ref().to_owned()).collect()));
         self
     }
 
@@ -83,7 +83,7 @@ impl Sweep {
     #[must_use]
     pub fn scenarios(mut self, levels: impl IntoIterator<Item = (impl AsRef<str>, Scenario)>) -> Self {
         let levels = levels.into_iter().map(|(name, scenario)| Level::new(name.as_ref(), scenario).into());
-        self.request.levels = Some(LevelList::Loaded(levels.collect()));
+        self.keys.levels = Some(LevelList::Loaded(levels.collect()));
         self
     }
 
@@ -91,14 +91,14 @@ impl Sweep {
     /// number, as in `Seed 1 (2)`.
     #[must_use]
     pub fn levels_of(mut self, specs: impl IntoIterator<Item = RunSpec>) -> Self {
-        self.request.levels = Some(LevelList::Loaded(levels_of(specs)));
+        self.keys.levels = Some(LevelList::Loaded(levels_of(specs)));
         self
     }
 
     /// Sets the number of seeds for each combination.
     #[must_use]
     pub fn count(mut self, count: u64) -> Self {
-        self.request.count = Some(count);
+        self.keys.count = Some(count);
         self
     }
 
@@ -115,7 +115,7 @@ impl Sweep {
     /// ```
     #[must_use]
     pub fn sample(mut self, combinations: u64) -> Self {
-        self.request.sample = Some(combinations);
+        self.keys.sample = Some(combinations);
         self
     }
 
@@ -127,7 +127,7 @@ impl Sweep {
     /// # Errors
     /// If the key is unknown, or the value is not one that it takes.
     pub fn set(mut self, key: &str, value: &str) -> Result<Self> {
-        self.request.set(key, value)?;
+        self.keys.set(key, &value.into())?;
         Ok(self)
     }
 
@@ -142,14 +142,14 @@ impl Sweep {
     /// Gives rows only to some runs. `census` still counts all.
     #[must_use]
     pub fn keep(mut self, keep: impl Into<Keep>) -> Self {
-        self.request.keep = Some(keep.into());
+        self.keys.keep = Some(keep.into());
         self
     }
 
     /// Asks for these tables, besides `runs` and `census`.
     #[must_use]
     pub fn tables(mut self, tables: impl IntoIterator<Item = Table>) -> Self {
-        self.request.extra_tables = Some(tables.into_iter().collect());
+        self.keys.extra_tables = Some(tables.into_iter().collect());
         self
     }
 
@@ -157,19 +157,19 @@ impl Sweep {
     /// table. Its `resilience` and `extended_score` are then null.
     #[must_use]
     pub fn resilience(mut self, has_resilience: bool) -> Self {
-        self.request.resilience = Some(has_resilience);
+        self.keys.resilience = Some(has_resilience);
         self
     }
 
     /// Drops the combinations that make no board, instead of refusing the plan. A sample of generated boards draws others.
     #[must_use]
     pub fn skip_invalid(mut self, skips: bool) -> Self {
-        self.request.skip_invalid = Some(skips);
+        self.keys.skip_invalid = Some(skips);
         self
     }
 
     fn with_choices(mut self, change: impl FnOnce(Choices) -> Choices) -> Self {
-        self.request.choices = change(self.request.choices);
+        self.keys.choices = change(self.keys.choices);
         self
     }
 }

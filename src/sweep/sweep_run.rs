@@ -131,15 +131,15 @@ impl Sweep {
 
     /// Returns the plan, and the files that it is read from. It is to go on from the `earlier` folder, if there is one.
     fn plan(&self, earlier: Option<&Folder>, options: &RunOptions) -> Result<(CheckedPlan, Vec<PathBuf>)> {
-        let lists = self.stored_levels.iter().filter(|_| self.extends).chain(&self.request.levels);
+        let lists = self.stored_levels.iter().filter(|_| self.extends).chain(&self.keys.levels);
         let levels = read_levels(lists, earlier.map_or(&[], |folder| &folder.manifest.levels), options)?;
-        let mut request = self.request.clone();
+        let mut keys = self.keys.clone();
         if let Some(folder) = earlier {
             // The command that began a folder must go on with it.
-            request = request.starting_as(&folder.manifest.segments[0].plan);
+            keys = keys.starting_as(&folder.manifest.segments[0].plan);
         }
-        let has_the_folders_start = request.choices.has_start() && !self.request.choices.has_start();
-        let plan = CheckedPlan::new(request, levels.levels)?;
+        let has_the_folders_start = keys.choices.has_start() && !self.keys.choices.has_start();
+        let plan = CheckedPlan::new(keys, levels.levels)?;
         if has_the_folders_start && plan.runs_as_loaded() {
             options.warn(
                 "this folder's levels run as loaded, as they did when it was begun; another folder gets them in play",

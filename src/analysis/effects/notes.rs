@@ -8,6 +8,7 @@ use super::sampling::SamplingError;
 use super::values::ValueSource;
 use super::{Analysis, Selection};
 use crate::analysis::ranking::left_out_note;
+use crate::sim::parameters::flags_for;
 use crate::store::safe_write::free_name;
 use crate::store::tables::Table;
 use crate::support::ShellCommand;
@@ -176,7 +177,7 @@ impl Analysis<'_> {
         let keep =
             if plan.keep.keeps_all() { String::new() } else { format!("--keep {}", plan.keep.names().join(",")) };
         let command = ShellCommand::new("sweep")
-            .flags(&parameters.flags())
+            .flags(&flags_for(&parameters))
             .flags(&format!("--seed {first_seed} --count {count}"))
             .flags(&keep)
             .flags(if has_measures { "--tables measures" } else { "" })

@@ -13,7 +13,7 @@ use crate::levels::{Standard, WinTest, win_untouched};
 use crate::sim::WinGoal;
 use crate::sim::engine::Runner;
 use crate::sim::model::{Scenario, Simulator};
-use crate::sim::parameters::ValueLists;
+use crate::sim::parameters::Overrides;
 use crate::sim::sources::{LevelFile, ScenarioFile};
 use crate::support::text::shown_path;
 use crate::support::{Result, limits, serialize, text_file};
@@ -79,7 +79,7 @@ pub(crate) fn serialize_size<S: Serializer>(
 pub(crate) fn check_level(
     name: &str,
     file: &Path,
-    settings: &ValueLists,
+    settings: &Overrides,
     seed: i64,
     runner: &mut Runner,
 ) -> Result<LevelCheck> {

@@ -13,7 +13,7 @@ use crate::levels::standard::check_win_duration;
 use crate::levels::{Standard, win_untouched};
 use crate::sim::engine::Runner;
 use crate::sim::model::{Scenario, Tile, TileGrid};
-use crate::sim::parameters::ValueLists;
+use crate::sim::parameters::Overrides;
 use crate::sim::sources::{LevelFile, ScenarioFile};
 use crate::store::safe_write::{Guard, clear_abandoned_drafts, folder_of};
 use crate::support::text::shown_path;
@@ -25,7 +25,7 @@ pub(super) struct Completion<'a> {
     file: &'a InputFile,
     /// With the new settings.
     document: ScenarioFile,
-    settings: &'a ValueLists,
+    settings: &'a Overrides,
     files: FileSet<'a>,
     /// Whether the other files go beside this very start.
     is_in_place: bool,
@@ -74,7 +74,7 @@ impl<'a> Completion<'a> {
     pub(super) fn new(
         file: &'a InputFile,
         document: ScenarioFile,
-        settings: &'a ValueLists,
+        settings: &'a Overrides,
         out: Option<&Path>,
         guard: &'a Guard,
         in_time: &'a RunOptions,
@@ -121,7 +121,7 @@ impl<'a> Completion<'a> {
             return Ok(None);
         }
         let InputFile { name, path, .. } = self.file;
-        match check_level(name, path, &ValueLists::default(), DIFFICULTY_SEED, &mut Runner::of(&self.options)) {
+        match check_level(name, path, &Overrides::default(), DIFFICULTY_SEED, &mut Runner::of(&self.options)) {
             Err(Error::Stopped) => Ok(None),
             check => check.map(Some),
         }
@@ -170,7 +170,7 @@ impl<'a> Completion<'a> {
     }
 
     /// The file at `path` with these settings, if it is then a layout of the start.
-    fn layout_at(&self, path: &Path, settings: &ValueLists) -> Option<ScenarioFile> {
+    fn layout_at(&self, path: &Path, settings: &Overrides) -> Option<ScenarioFile> {
         let file = path.is_file().then(|| ScenarioFile::read(path).and_then(|file| file.with_settings(settings)))?;
         file.ok().filter(|file| is_layout_of(&file.scenario, &self.document.scenario))
     }
@@ -184,7 +184,7 @@ impl<'a> Completion<'a> {
 
     /// The solution in the folder that is written, or else the `old` one from beside the start, if it passes.
     fn known_solution(&self, old: Option<ScenarioFile>) -> Result<Option<SolutionFile>> {
-        let saved = self.layout_at(&self.files.path(FileKind::Solution), &ValueLists::default());
+        let saved = self.layout_at(&self.files.path(FileKind::Solution), &Overrides::default());
         let mut candidates = Vec::from_iter(saved.map(|saved| (saved.content(), saved)));
         if !self.is_in_place {
             candidates.extend(old.map(|old| (strict_copy(&old), old)));

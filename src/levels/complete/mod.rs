@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::make::MakeOutcome;
 use super::settings::level_settings;
 use crate::design::Budget;
-use crate::sim::parameters::{Choices, ValueLists};
+use crate::sim::parameters::{Choices, Overrides};
 use crate::sim::sources::LevelFile;
 use crate::store::safe_write::Guard;
 use crate::support::{Error, ErrorKind, Progress, Remedy, Result, RunOptions, refuse};
@@ -118,7 +118,7 @@ impl CompleteLevels {
     fn complete_in_time(
         &self,
         file: &InputFile,
-        settings: &ValueLists,
+        settings: &Overrides,
         guard: &Guard,
         options: &RunOptions,
     ) -> Result<MakeOutcome> {

@@ -7,7 +7,7 @@ use super::size::{Size, SizeChoices};
 use crate::levels::files::Provenance;
 use crate::sim::PLAY_TICKS;
 use crate::sim::model::{Rules, Scenario};
-use crate::sim::parameters::{Parameter, Parameters, Preset, Value, ValueLists};
+use crate::sim::parameters::{Overrides, Parameter, Parameters, Preset, Value};
 use crate::support::{Result, number};
 
 /// A level's files have three digits for its number.
@@ -25,7 +25,7 @@ pub(crate) struct LevelRecipe {
     pub relay: Option<f64>,
     pub difficulty: Difficulty,
     /// One value for each setting that the user has given.
-    pub settings: ValueLists,
+    pub settings: Overrides,
 }
 
 /// The settings of the game's levels.
@@ -57,7 +57,7 @@ impl LevelRecipe {
         if let Some(relay) = self.relay {
             number::chance(&relay.to_string()).map_err(|error| error.within("relay"))?;
         }
-        self.settings.combination(0).recipe.check()
+        self.settings.over(Parameters::default()).recipe.check()
     }
 
     /// The level with the user's settings.
@@ -72,13 +72,13 @@ impl LevelRecipe {
     /// The settings whose values are not those of the game's levels.
     fn unusual_settings(&self) -> impl Iterator<Item = (&'static Parameter, Value)> {
         let usual = usual_settings();
-        let given = self.settings.given().map(|(parameter, values)| (parameter, values.get(0)));
+        let given = self.settings.given();
         given.filter(move |&(parameter, value)| (parameter.get)(&usual) != value)
     }
 
     /// Why no level of this size can win, if that is certain.
     pub(crate) fn obstacle(&self, size: Size) -> Option<&'static str> {
-        let settings = self.settings.combination(0);
+        let settings = self.settings.over(Parameters::default());
         if settings.recipe.source_interval > PLAY_TICKS {
             return Some("nothing is produced within 200 ticks");
         }

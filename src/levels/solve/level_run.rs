@@ -9,7 +9,7 @@ use super::{LevelSolver, Solve, SolveOptions, SolveOutcome};
 use crate::levels::Standard;
 use crate::sim::engine::Runner;
 use crate::sim::model::Scenario;
-use crate::sim::parameters::{Parameter, ValueLists};
+use crate::sim::parameters::{Overrides, Parameter};
 use crate::store::safe_write::Guard;
 use crate::support::text::shown_path;
 use crate::support::{Error, Remedy, Result, RunOptions, Stop};
@@ -18,7 +18,7 @@ use crate::sweep::input::InputFile;
 /// What all levels are solved under.
 pub(super) struct SolveSettings {
     /// The values that beat a level's own.
-    pub lists: ValueLists,
+    pub overrides: Overrides,
     pub standard: Standard,
 }
 
@@ -49,7 +49,7 @@ impl LevelRun<'_> {
         let Some(out) = out else { return self.solve_in_memory(&read.scenario).map_err(within_file) };
         // `win_duration` sets the goal, and leaves the level as it is.
         let is_saved = |parameter: &Parameter| parameter.is_held_by_files() && parameter.name != "win_duration";
-        let settings = self.settings.lists.clone().of_those_that(is_saved);
+        let settings = self.settings.overrides.only(is_saved);
         let saves_start = !settings.is_empty();
         let read =
             self.options.stop.wait_for(move || read.repaired()?.with_settings(&settings)).map_err(within_file)?;
@@ -93,7 +93,7 @@ impl LevelRun<'_> {
     }
 
     fn prepare(&self, level: &Scenario) -> Result<&LevelSolver> {
-        let level = self.settings.lists.applied_to(level.clone())?;
+        let level = self.settings.overrides.applied_to(level.clone())?;
         let standard = self.settings.standard;
         let solver = self.options.stop.wait_for(move || LevelSolver::new(level, standard))?;
         Ok(self.solver.get_or_init(|| solver))

@@ -30,7 +30,7 @@ pub(crate) use solver::{LevelSolver, SolveOptions};
 use super::{Standard, WinTest};
 use crate::design::Budget;
 use crate::sim::model::{Rules, Scenario, Tile};
-use crate::sim::parameters::{Choices, Parameters};
+use crate::sim::parameters::{Choices, Parameter, Parameters};
 use crate::sim::{PLAY_TICKS, WinGoal};
 use crate::store::safe_write::{Guard, clear_abandoned_drafts};
 use crate::support::{Error, ErrorKind, Progress, Result, RunOptions, SolveProgress, refuse};
@@ -186,9 +186,9 @@ impl Solve {
 
     /// The choices, checked, and what they ask of a layout that `is_saved` or not.
     fn settings(&self, is_saved: bool) -> Result<SolveSettings> {
-        let lists = self.choices.overrides()?.lists;
+        let overrides = self.choices.overrides()?.only(Parameter::applies_to_files);
         let Parameters { ticks, rules, layout, .. } =
-            lists.parameters_at(&[], Parameters { ticks: PLAY_TICKS, ..Parameters::of_a_bare_file(true) });
+            overrides.over(Parameters { ticks: PLAY_TICKS, ..Parameters::of_a_bare_file(true) });
         if layout.is_drawn() {
             refuse!(
                 "layout does not apply to solving, which starts from the level's own; export a layout, and solve that"
@@ -201,11 +201,11 @@ impl Solve {
         let Rules { simulator, moves, event_capacity, .. } = rules;
         let standard = Standard {
             shown: WinTest { simulator, moves, event_capacity, goal: WinGoal::new(ticks, alive_ticks) },
-            has_designers_test: self.alive_ticks.is_none() && !lists.has("ticks") && !lists.has("win_duration"),
+            has_designers_test: self.alive_ticks.is_none() && !overrides.has("ticks") && !overrides.has("win_duration"),
             is_hint: false,
         };
         let standard = if self.wants_fewest_moves && !is_saved { standard.for_a_hint() } else { standard };
-        Ok(SolveSettings { lists, standard })
+        Ok(SolveSettings { overrides, standard })
     }
 
     fn within_limits(

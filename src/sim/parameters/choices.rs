@@ -1,8 +1,11 @@
 //! The values that a user chooses for parameters, by typed methods or as text.
 
-use super::{Parameter, Parameters, Preset, Value, ValueLists};
-use crate::sim::model::{Rules, Scenario};
-use crate::support::{Error, Result, number, refuse, switch};
+use serde_json::Value as Json;
+
+use super::overrides::RunStart;
+use super::{Overrides, Parameter, Parameters, Preset, Value, ValueLists};
+use crate::sim::model::Rules;
+use crate::support::{Error, Result, number, refuse, switch_in_json, text_in_json};
 
 /// Values for some of the parameters, perhaps with a preset for the others, and a seed.
 ///
@@ -19,36 +22,12 @@ use crate::support::{Error, Result, number, refuse, switch};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Choices {
-    pub(super) lists: ValueLists,
+    lists: ValueLists,
     preset: Option<Preset>,
     seed: Option<i64>,
-    pub(super) start: Option<RunStart>,
+    start: Option<RunStart>,
     /// What was wrong with the first value that a typed method could not take.
     problem: Option<String>,
-}
-
-/// How runs start, as far as `moves` and `event_capacity` are not chosen themselves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum RunStart {
-    /// As each scenario does by itself: a level in play, and any other as loaded.
-    Own,
-    InPlay,
-    AsLoaded,
-}
-
-/// One value for some of the parameters, to beat those of a scenario file, and the seed of a layout that is drawn.
-#[derive(Clone, Debug)]
-pub(crate) struct Overrides {
-    pub lists: ValueLists,
-    pub seed: i64,
-    is_as_loaded: bool,
-}
-
-impl Overrides {
-    /// The parameters of a run of this file.
-    pub(crate) fn for_file(&self, file: &Scenario) -> Parameters {
-        self.lists.parameters_at(&[], Parameters::of_file(file).as_loaded_if(self.is_as_loaded))
-    }
 }
 
 /// Gives a type a method for each parameter. It must have a method `with_choices`, which changes its [`Choices`].
@@ -136,11 +115,17 @@ impl Choices {
     /// # Errors
     /// If the name is unknown, or the text is not a value that it takes.
     pub fn set(self, name: &str, text: &str) -> Result<Self> {
+        self.with_key(name, &text.into())
+    }
+
+    /// Sets one of those from a plan's value, which may also be a number, true or false, or a list.
+    pub(crate) fn with_key(mut self, name: &str, value: &Json) -> Result<Self> {
+        let within = |error: Error| error.within(name);
         match name {
-            "preset" => text.parse().map(|preset| self.with_preset(preset)).map_err(|error| error.within(name)),
-            "seed" => number::any_whole(text).map(|seed| self.with_seed(seed)).map_err(|error| error.within(name)),
+            "preset" => Ok(self.with_preset(text_in_json(value).and_then(str::parse).map_err(within)?)),
+            "seed" => Ok(self.with_seed(number::whole_in_json(value, i64::MIN..=i64::MAX).map_err(within)?)),
             "in_play" | "as_loaded" => {
-                let is_on = switch(text).map_err(|error| error.within(name))?;
+                let is_on = switch_in_json(value).map_err(within)?;
                 let before = self.start;
                 let choices = if name == "in_play" { self.with_in_play(is_on) } else { self.with_as_loaded(is_on) };
                 if before.is_some_and(|before| before != RunStart::Own) && before != choices.start {
@@ -148,7 +133,10 @@ impl Choices {
                 }
                 Ok(choices)
             }
-            _ => self.set_parameter(name, text),
+            _ => {
+                self.lists.set(name, value)?;
+                Ok(self)
+            }
         }
     }
 
@@ -177,17 +165,43 @@ impl Choices {
     pub(crate) fn overrides(&self) -> Result<Overrides> {
         self.check()?;
         self.lists.refuse_lists()?;
-        Ok(Overrides { lists: self.own_lists(), seed: self.first_seed(), is_as_loaded: self.is_as_loaded() })
+        Ok(Overrides { values: self.own_lists(), start: self.start, seed: self.first_seed() })
+    }
+
+    /// The values that change a run which is loaded already. That keeps its moves in play. Refuses what could not change its
+    /// board, as the caller would take the result for that of the change.
+    pub(crate) fn variation(&self) -> Result<Overrides> {
+        self.refuse_generator_choices()?;
+        if self.seed.is_some() && !self.draws_a_layout() {
+            refuse!("seed does nothing to a board that is there already, unless a layout is drawn from it");
+        }
+        Ok(Overrides { values: self.lists.clone(), ..self.overrides()? })
+    }
+
+    /// Whether their `layout` is one that is drawn from the seed.
+    #[doc(hidden)]
+    pub fn draws_a_layout(&self) -> bool {
+        self.lists.combination(0).layout.is_drawn()
+    }
+
+    /// Refuses a preset, and each parameter that only the generator takes. Most operations on files just pass over those.
+    #[doc(hidden)]
+    pub fn refuse_generator_choices(&self) -> Result<()> {
+        self.overrides()?;
+        if let Some(name) = self.first_for_the_generator() {
+            refuse!("{name} is for generating a board, and cannot change one that is there already");
+        }
+        Ok(())
     }
 
     /// The values that are set, or that follow from how runs start.
     fn own_lists(&self) -> ValueLists {
-        let implied = match self.start {
-            Some(RunStart::InPlay) => Self::new().moves([1]).event_capacity([Rules::PLAY_EVENT_CAPACITY]),
-            Some(RunStart::AsLoaded) => Self::new().moves([0]),
-            Some(RunStart::Own) | None => Self::new(),
+        let implied: &[(&str, Value)] = match self.start {
+            Some(RunStart::InPlay) => &[("moves", 1.into()), ("event_capacity", Rules::PLAY_EVENT_CAPACITY.into())],
+            Some(RunStart::AsLoaded) => &[("moves", 0.into())],
+            Some(RunStart::Own) | None => &[],
         };
-        self.lists.clone().over(implied.lists)
+        self.lists.clone().over(ValueLists::of_single(implied))
     }
 
     pub(crate) fn is_as_loaded(&self) -> bool {
@@ -201,15 +215,15 @@ impl Choices {
 
     /// The values of a sweep of levels. Refuses what only the generator takes, as that would run each level twice.
     pub(crate) fn lists_for_files(&self) -> Result<ValueLists> {
-        let lists = self.check().map(|()| self.own_lists())?;
+        self.check()?;
         if let Some(name) = self.first_for_the_generator() {
             refuse!("{name} is for generated boards, and does not apply to levels");
         }
-        Ok(lists)
+        Ok(self.own_lists())
     }
 
     /// The name of the first choice that does not apply to files.
-    pub(super) fn first_for_the_generator(&self) -> Option<&'static str> {
+    fn first_for_the_generator(&self) -> Option<&'static str> {
         let parameter =
             self.lists.given().map(|(parameter, _)| parameter).find(|parameter| !parameter.applies_to_files());
         parameter.map(|parameter| parameter.name).or(self.preset.map(|_| "preset"))
@@ -230,13 +244,11 @@ impl Choices {
         }
     }
 
-    fn set_parameter(mut self, name: &str, text: &str) -> Result<Self> {
-        self.lists.set(name, text)?;
-        Ok(self)
-    }
-
     fn check(&self) -> Result<()> {
-        self.problem.clone().map_or(Ok(()), |problem| Err(Error::Invalid(problem)))
+        match &self.problem {
+            Some(problem) => refuse!("{problem}"),
+            None => Ok(()),
+        }
     }
 
     fn with_choices(self, change: impl FnOnce(Self) -> Self) -> Self {
@@ -286,10 +298,22 @@ impl Choices {
 /// Chooses just these values.
 impl From<Parameters> for Choices {
     fn from(parameters: Parameters) -> Self {
-        Parameter::recorded().fold(Self::new(), |choices, parameter| {
-            choices.with_values(parameter.name, &mut std::iter::once((parameter.get)(&parameters)))
-        })
+        let mut choices = Self::new();
+        for parameter in Parameter::recorded() {
+            choices = choices.with_values(parameter.name, &mut std::iter::once((parameter.get)(&parameters)));
+        }
+        choices
     }
+}
+
+/// The defaults, changed by a preset and then by `values`, which are written as in a plan.
+#[cfg(test)]
+pub(crate) fn parameters_from_text(preset: Option<&str>, values: &[(&str, &str)]) -> Result<Parameters> {
+    let mut choices = Choices::new();
+    for (name, text) in preset.map(|name| ("preset", name)).iter().chain(values) {
+        choices = choices.set(name, text)?;
+    }
+    choices.parameters()
 }
 
 #[cfg(test)]

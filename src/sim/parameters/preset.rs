@@ -5,7 +5,7 @@ use std::str::FromStr;
 use strum::IntoStaticStr;
 use strum::VariantArray;
 
-use super::{Choices, Parameters, ValueLists};
+use super::{Parameter, Parameters, Value, ValueLists};
 use crate::support::{Error, Result, lookup};
 
 /// A set of parameters to start from.
@@ -33,17 +33,24 @@ impl Preset {
     }
 
     pub(super) fn lists(self) -> ValueLists {
-        let full_board = Choices::new().size([10]).cells_percent([100.0]).rocks([0]);
-        let as_in_levels = |choices: Choices| {
-            choices.swap_rounds([4]).need_desired([16]).need_reserve([4]).need_overflow([true]).glow_ttl([200])
-        };
-        let choices = match self {
-            Self::Sparse => Choices::new().size([20]).cells([100]).rocks([30]).resources([6]).source_rate([2]),
-            Self::Dense => full_board.resources([6]).source_rate([4]),
-            Self::Puzzle => as_in_levels(full_board).resources([6]).source_rate([32]),
-            Self::Stocked => as_in_levels(full_board).resources([4]).source_rate([4]).start_stock([10]),
-        };
-        choices.lists
+        let number = Value::Int64;
+        let full_board = [("size", number(10)), ("cells", Value::Share(10_000)), ("rocks", number(0))];
+        let as_in_levels = [
+            ("swap_rounds", number(4)),
+            ("need_desired", number(16)),
+            ("need_reserve", number(4)),
+            ("need_overflow", Value::Bool(true)),
+            ("glow_ttl", number(200)),
+        ];
+        let supply = |resources, rate| [("resources", number(resources)), ("source_rate", number(rate))];
+        ValueLists::of_single(&match self {
+            Self::Sparse => {
+                [&[("size", number(20)), ("cells", number(100)), ("rocks", number(30))][..], &supply(6, 2)].concat()
+            }
+            Self::Dense => [&full_board[..], &supply(6, 4)].concat(),
+            Self::Puzzle => [&full_board[..], &as_in_levels, &supply(6, 32)].concat(),
+            Self::Stocked => [&full_board[..], &as_in_levels, &supply(4, 4), &[("start_stock", number(10))]].concat(),
+        })
     }
 }
 
@@ -59,4 +66,23 @@ impl From<Preset> for Parameters {
     fn from(preset: Preset) -> Self {
         preset.lists().combination(0)
     }
+}
+
+/// The fewest flags that give these parameters, perhaps with a preset.
+pub(crate) fn flags_for(parameters: &Parameters) -> String {
+    let differences = |base: Parameters| {
+        let differing = Parameter::recorded().filter(|parameter| (parameter.get)(parameters) != (parameter.get)(&base));
+        differing.map(|parameter| parameter.flag_for(parameters)).collect::<Vec<_>>()
+    };
+    let grid = |of: &Parameters| [of.recipe.width, of.recipe.height, of.recipe.rocks];
+    let mut shortest = differences(Parameters::default());
+    for &preset in Preset::ALL {
+        let base = Parameters::from(preset);
+        let flags = [vec![format!("--preset {}", preset.name())], differences(base)].concat();
+        // A preset's share of cells follows the grid, so only one whose grid is kept will do.
+        if grid(&base) == grid(parameters) && flags.len() < shortest.len() {
+            shortest = flags;
+        }
+    }
+    shortest.join(" ")
 }

@@ -1,10 +1,14 @@
 //! Every parameter, declared once. Flags, plan keys, columns and the game's keys all come from [`PARAMETERS`].
 
-use super::file_changes::{BoardSource, CellSetting};
+use std::ops::RangeInclusive;
+
+use serde_json::Value as Json;
+
+use super::combination::{BoardSource, CellSetting};
 use super::value::Assign;
 use super::{LayoutKind, Parameters, RandomSource, Value};
 use crate::sim::model::Simulator;
-use crate::support::{Result, limits, lookup, number, switch};
+use crate::support::{Result, limits, lookup, number, refuse, switch};
 
 /// The description of a parameter, from which a front end can make a flag, an argument or a page of help.
 #[derive(Debug)]
@@ -81,9 +85,10 @@ macro_rules! parameter {
 pub(crate) const OWN_SECTION: &str = "cellsweep";
 
 const POSITIVE: Domain = Domain::Int64(1, limits::NUMBER);
+const CELL_COUNTS: RangeInclusive<i64> = 1..=limits::CELLS as i64;
 const FROM_ZERO: Domain = Domain::Int64(0, limits::NUMBER);
-/// How many of [`PARAMETERS`] the first release had.
-const IN_THE_FIRST_RELEASE: usize = 22;
+/// How many of [`PARAMETERS`] the plans of folder format 1 have.
+const IN_FORMAT_1: usize = 22;
 
 /// In this order they are applied, and the last varies fastest in a sweep. The order fixes `run_id`: add at the end.
 #[rustfmt::skip]
@@ -165,9 +170,37 @@ impl Parameter {
         }
     }
 
-    /// Refuses a value that is out of range.
-    pub(super) fn check(&self, value: Value) -> Result<()> {
-        self.parse(&value.to_string()).map(drop).map_err(|error| error.within(self.name))
+    /// Refuses a value that is not among those that it takes.
+    pub(crate) fn check(&self, value: Value) -> Result<Value> {
+        match (self.domain, value) {
+            (Domain::Int64(lowest, highest), Value::Int64(number)) => {
+                number::within(number, lowest..=highest).map(Value::Int64)
+            }
+            (Domain::Cells, Value::Int64(number)) => number::within(number, CELL_COUNTS).map(Value::Int64),
+            (Domain::Cells, Value::Share(_))
+            | (Domain::Bool, Value::Bool(_))
+            | (Domain::RandomSource, Value::RandomSource(_))
+            | (Domain::Layout, Value::Layout(_))
+            | (Domain::Simulator, Value::Simulator(_)) => Ok(value),
+            _ => {
+                let expected = match self.kind() {
+                    ValueKind::Number => "a whole number",
+                    ValueKind::Bool => "true or false",
+                    ValueKind::Name => "a name in quotes",
+                };
+                refuse!("expected {expected}, found {value}")
+            }
+        }
+    }
+
+    /// Reads one value of a plan or of a row.
+    pub(crate) fn read(&self, json: &Json) -> Result<Value> {
+        match (json, self.domain) {
+            (Json::String(text), _) => self.parse(text),
+            (Json::Bool(is_on), _) => self.check(Value::Bool(*is_on)),
+            (_, Domain::Int64(lowest, highest)) => number::whole_in_json(json, lowest..=highest).map(Value::Int64),
+            _ => self.check(Value::Int64(number::whole_in_json(json, i64::MIN..=i64::MAX)?)),
+        }
     }
 
     pub(crate) fn index_of(name: &str) -> Result<usize> {
@@ -179,9 +212,9 @@ impl Parameter {
         PARAMETERS.iter().filter(|parameter| parameter.scope != Scope::Shorthand)
     }
 
-    /// Whether a stored plan leaves it out where it has its default, as it came after the first release.
+    /// Whether a stored plan leaves it out where it has its default, so that plans of format 1 keep their fingerprints.
     pub(crate) fn is_later(&self) -> bool {
-        PARAMETERS[IN_THE_FIRST_RELEASE..].iter().any(|later| later.name == self.name)
+        PARAMETERS[IN_FORMAT_1..].iter().any(|later| later.name == self.name)
     }
 
     /// Those that a file holds in [`OWN_SECTION`].
@@ -225,10 +258,10 @@ impl Parameter {
     pub(crate) fn parse(&self, text: &str) -> Result<Value> {
         let text = text.trim();
         match self.domain {
-            Domain::Int64(lowest, highest) => parse_whole(text, lowest, highest),
+            Domain::Int64(lowest, highest) => number::whole(text, lowest..=highest).map(Value::Int64),
             Domain::Cells => match text.strip_suffix('%') {
                 Some(percent) => Value::share(number::real(percent).unwrap_or(f64::NAN), percent),
-                None => parse_whole(text, 1, limits::CELLS as i64),
+                None => number::whole(text, CELL_COUNTS).map(Value::Int64),
             },
             Domain::Bool => switch(text).map(Value::Bool),
             Domain::RandomSource => {
@@ -240,8 +273,4 @@ impl Parameter {
             }
         }
     }
-}
-
-fn parse_whole(text: &str, lowest: i64, highest: i64) -> Result<Value> {
-    number::whole(text, lowest..=highest).map(Value::Int64)
 }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde_json::Value as Json;
+
 use super::{LayoutKind, RandomSource};
 use crate::sim::model::Simulator;
 use crate::support::text::quoted;
@@ -84,3 +86,15 @@ field!(bool, Bool, |number| number != 0);
 field!(RandomSource, RandomSource, |number| RandomSource::ALL[number as usize]);
 field!(LayoutKind, Layout, |number| LayoutKind::ALL[number as usize]);
 field!(Simulator, Simulator, |number| Simulator::ALL[number as usize]);
+
+impl From<Value> for Json {
+    fn from(value: Value) -> Self {
+        match value {
+            Value::Int64(number) => number.into(),
+            Value::Bool(on) => on.into(),
+            Value::Share(_) | Value::RandomSource(_) | Value::Layout(_) | Value::Simulator(_) => {
+                value.to_string().into()
+            }
+        }
+    }
+}

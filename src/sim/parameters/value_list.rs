@@ -1,11 +1,13 @@
 //! The values of one parameter. They are held as ranges, so a million of them can take as little memory as one.
 
 use foldhash::HashSet;
+use serde::Serialize;
+use serde::Serializer;
 use serde_json::Value as Json;
 
 use super::{Parameter, Value};
 use crate::support::text::{grouped, quoted};
-use crate::support::{Error, Item, Result, limits, number, refuse};
+use crate::support::{Error, Item, Result, items_in_json, limits, number, refuse};
 
 /// A stored plan spells out a shorter range, as that is easier to use.
 const MIN_STORED_RANGE: usize = 10;
@@ -27,6 +29,10 @@ pub(crate) struct ValueRange {
 }
 
 impl ValueRange {
+    fn single(value: Value) -> Self {
+        Self { first: value, step: 1, len: 1, start: 0 }
+    }
+
     fn get(self, at: usize) -> Value {
         match self.first {
             Value::Int64(first) => Value::Int64(first + self.step * at as i64),
@@ -55,7 +61,7 @@ impl ValueRange {
 
 impl From<Value> for ValueList {
     fn from(value: Value) -> Self {
-        Self(vec![ValueRange { first: value, step: 1, len: 1, start: 0 }])
+        Self(vec![ValueRange::single(value)])
     }
 }
 
@@ -69,6 +75,9 @@ impl ValueList {
             }
             list.push(value?);
         }
+        if list.is_empty() {
+            refuse!("expected at least one value");
+        }
         if list.0.is_sorted_by(|a, b| a.last().rank() < b.first.rank()) {
             return Ok(list);
         }
@@ -80,12 +89,21 @@ impl ValueList {
         Ok(distinct)
     }
 
-    /// Reads a value, a range such as `4..32:4`, or a list of those.
-    pub(super) fn parse(parameter: &Parameter, text: &str) -> Result<Self> {
-        refuse_long_lists(text)?;
-        let items = number::list(text)?;
-        number::refuse_ambiguous_list(text)?;
-        let ranges = items.into_iter().map(|item| range_of(parameter, item)).collect::<Result<Vec<_>>>()?;
+    /// Reads a value or an array of values. A text may be a range such as `4..32:4`, or a list of values and ranges.
+    pub(super) fn read(parameter: &Parameter, json: &Json) -> Result<Self> {
+        let mut ranges = Vec::new();
+        for item in items_in_json(json) {
+            if let Json::String(text) = item {
+                refuse_long_lists(text)?;
+                let items = number::list(text)?;
+                number::refuse_ambiguous_list(text)?;
+                for item in items {
+                    ranges.push(range_of(parameter, item)?);
+                }
+            } else {
+                ranges.push(ValueRange::single(parameter.read(item)?));
+            }
+        }
         Self::new(ranges.into_iter().flat_map(|range| (0..range.len).map(move |at| Ok(range.get(at)))))
     }
 
@@ -141,15 +159,17 @@ impl ValueList {
         positions.sort_by_key(|&at| self.get(at).rank());
         positions
     }
+}
 
-    /// As a stored plan has it.
-    pub(crate) fn to_json(&self) -> Json {
-        match self.single() {
-            Some(value) => value.into(),
-            None if self.len() <= MAX_STORED_ARRAY && self.0.iter().all(|range| range.len < MIN_STORED_RANGE) => {
-                self.iter().collect()
-            }
-            None => self.0.iter().map(|range| range.to_text()).collect::<Vec<_>>().join(", ").into(),
+/// As a stored plan has it.
+impl Serialize for ValueList {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        if let Some(value) = self.single() {
+            Json::from(value).serialize(serializer)
+        } else if self.len() <= MAX_STORED_ARRAY && self.0.iter().all(|range| range.len < MIN_STORED_RANGE) {
+            serializer.collect_seq(self.iter().map(Json::from))
+        } else {
+            self.0.iter().map(|range| range.to_text()).collect::<Vec<_>>().join(", ").serialize(serializer)
         }
     }
 }
@@ -174,7 +194,7 @@ fn too_many_values() -> Error {
 
 fn range_of(parameter: &Parameter, item: Item<'_>) -> Result<ValueRange> {
     let (text, first, last, step) = match item {
-        Item::One(text) => return Ok(ValueRange { first: parameter.parse(text)?, step: 1, len: 1, start: 0 }),
+        Item::One(text) => return Ok(ValueRange::single(parameter.parse(text)?)),
         Item::Range { text, first, last, step } => {
             (text, parameter.parse(first)?, parameter.parse(last)?, step.unwrap_or("1"))
         }
@@ -198,7 +218,7 @@ mod tests {
     use crate::sim::parameters::table::PARAMETERS;
 
     fn cells(text: &str) -> ValueList {
-        ValueList::parse(&PARAMETERS[Parameter::index_of("cells").unwrap()], text).unwrap()
+        ValueList::read(&PARAMETERS[Parameter::index_of("cells").unwrap()], &text.into()).unwrap()
     }
 
     #[test]
@@ -211,7 +231,7 @@ mod tests {
             ("900, 10..205:10, 20, 50%", json!("900, 10..200:10, 50%")),
             ("1%..100%:0.5", json!("1%..100%:0.5%")),
         ] {
-            assert_eq!(cells(text).to_json(), stored);
+            assert_eq!(serde_json::json!(cells(text)), stored);
             assert!(stored.as_str().is_none_or(|stored| cells(stored) == cells(text)), "{text}");
         }
     }

@@ -1,9 +1,11 @@
 //! A list of values for each parameter, and the grid of combinations that those make.
 
 use foldhash::HashSet;
+use serde::Serialize;
+use serde::Serializer;
+use serde_json::Value as Json;
 
 use super::{PARAMETERS, Parameter, Parameters, Value, ValueList};
-use crate::sim::model::Scenario;
 use crate::support::text::grouped;
 use crate::support::{Remedy, Result, limits, refuse};
 
@@ -16,22 +18,27 @@ const SIDES: [usize; 2] = [1, 2];
 pub(crate) struct ValueLists([ValueList; PARAMETERS.len()]);
 
 impl ValueLists {
-    /// Reads a value, a range such as `4..32:4`, or a list of those.
-    pub(crate) fn set(&mut self, name: &str, text: &str) -> Result<()> {
+    /// One value for each of these parameters, which must be one that it takes.
+    pub(super) fn of_single(values: &[(&str, Value)]) -> Self {
+        Self(PARAMETERS.each_ref().map(|parameter| {
+            let value = values.iter().find(|(name, _)| *name == parameter.name);
+            value.map(|&(_, value)| value.into()).unwrap_or_default()
+        }))
+    }
+
+    /// Reads a parameter's values, as a plan has them.
+    pub(crate) fn set(&mut self, name: &str, values: &Json) -> Result<()> {
         let index = Parameter::index_of(name)?;
         let parameter = &PARAMETERS[index];
-        self.0[index] = ValueList::parse(parameter, text).map_err(|error| error.within(parameter.name))?;
+        self.0[index] = ValueList::read(parameter, values).map_err(|error| error.within(parameter.name))?;
         Ok(())
     }
 
     /// Takes values that a program gives. `values` may be endless, and is then refused.
     pub(super) fn set_values(&mut self, name: &str, values: &mut dyn Iterator<Item = Value>) -> Result<()> {
         let index = Parameter::index_of(name)?;
-        let checked = values.map(|value| PARAMETERS[index].parse(&value.to_string()));
+        let checked = values.map(|value| PARAMETERS[index].check(value));
         self.0[index] = ValueList::new(checked).map_err(|error| error.within(name))?;
-        if self.0[index].is_empty() {
-            refuse!("{name}: expected at least one value");
-        }
         Ok(())
     }
 
@@ -146,11 +153,6 @@ impl ValueLists {
         self.parameters_at(&self.positions(combination), Parameters::default())
     }
 
-    /// The file with the only value of each parameter that is given. Its cells stay where they are.
-    pub(crate) fn applied_to(&self, file: Scenario) -> Result<Scenario> {
-        self.parameters_at(&[], Parameters::of_file(&file)).applied_to(file)
-    }
-
     /// The `parameters`, changed to the combination that has these [positions](Self::positions). If they are a file's, values
     /// that do not apply to files are left out.
     pub(crate) fn parameters_at(&self, positions: &[usize], mut parameters: Parameters) -> Parameters {
@@ -182,13 +184,22 @@ impl ValueLists {
     }
 }
 
+/// A key for each parameter that is given.
+impl Serialize for ValueLists {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        serializer.collect_map(self.given().map(|(parameter, values)| (parameter.name, values)))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::sim::parameters::choices::parameters_from_text;
+    use crate::sim::parameters::preset::flags_for;
 
     fn choices(pairs: &[(&str, &str)]) -> ValueLists {
         let mut choices = ValueLists::default();
-        pairs.iter().for_each(|(name, text)| choices.set(name, text).unwrap());
+        pairs.iter().for_each(|(name, text)| choices.set(name, &(*text).into()).unwrap());
         choices
     }
 
@@ -216,7 +227,7 @@ mod tests {
 
     #[test]
     fn the_flags_of_parameters_give_those_parameters() {
-        let parameters = Parameters::from_text(Some("stocked"), &[("max_swap", "3")]).unwrap();
-        assert_eq!(parameters.flags(), "--preset stocked --max-swap 3");
+        let parameters = parameters_from_text(Some("stocked"), &[("max_swap", "3")]).unwrap();
+        assert_eq!(flags_for(&parameters), "--preset stocked --max-swap 3");
     }
 }

@@ -4,6 +4,7 @@ use foldhash::HashSet;
 
 use super::json::check_built;
 use crate::sim::model::{CellSpec, Rules, Scenario, Tile};
+use crate::sim::parameters::check_rules;
 use crate::support::Result;
 
 /// Puts a [`Scenario`] together. Nothing is checked until [`build`](Self::build), which refuses what the game would.
@@ -75,7 +76,7 @@ impl Scenario {
     /// # Errors
     /// If one of the rules' numbers is out of range.
     pub fn with_rules(self, rules: Rules) -> Result<Self> {
-        rules.check()?;
+        check_rules(rules)?;
         Ok(Self { rules, ..self })
     }
 }
@@ -128,7 +129,7 @@ impl ScenarioBuilder {
     /// # Errors
     /// If the game would refuse it, or it is over one of the limits. The message names the cell at fault.
     pub fn build(&self) -> Result<Scenario> {
-        self.rules.check()?;
+        check_rules(self.rules)?;
         check_built(self)
     }
 

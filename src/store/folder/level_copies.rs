@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde_json::{Value as Json, json};
+use serde::Serialize;
+use serde::Serializer;
+use serde_json::Value as Json;
 
 use super::lock::FolderLock;
 use super::scenarios::{CHANGED, Checked};
@@ -25,13 +27,15 @@ pub(crate) struct LevelCopy {
     pub digest: u64,
 }
 
+impl Serialize for LevelCopy {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        serializer.collect_map([("name", &self.name), ("copy", &self.file().to_string())])
+    }
+}
+
 impl LevelCopy {
     pub(crate) fn of(level: &Level) -> Self {
         Self { name: level.name.to_string(), digest: level.digest }
-    }
-
-    pub(crate) fn to_json(&self) -> Json {
-        json!({ "name": self.name, "copy": self.file().to_string() })
     }
 
     pub(crate) fn from_json(json: &Json) -> Option<Self> {

@@ -8,7 +8,7 @@ use arrow_array::{ArrayRef, RecordBatch};
 use arrow_schema::{DataType, Field, Schema, SchemaRef};
 use serde_json::Value as Json;
 
-use crate::sim::parameters::{Domain, Parameter, Parameters, Value};
+use crate::sim::parameters::{Domain, Parameter, Parameters, Value, parameters_in};
 
 /// A row of a table as a JSON object, with its columns in their order.
 pub type Record = serde_json::Map<String, Json>;
@@ -272,12 +272,9 @@ macro_rules! row_with_columns {
 }
 pub(super) use row_with_columns;
 
-/// Reads back what [`Column::parameters`] wrote. Nulls and values out of range leave the default.
+/// Reads back what [`Column::parameters`] wrote.
 pub(super) fn parameters_of(record: &Record) -> Parameters {
-    Parameters::with_values(name_of(record).is_some(), |parameter| {
-        let json = record.get(parameter.name)?;
-        parameter.parse(&json.as_str().map_or_else(|| json.to_string(), str::to_owned)).ok()
-    })
+    parameters_in(record, name_of(record).is_some())
 }
 
 /// The name of the file that a row is about, unless its board is generated.

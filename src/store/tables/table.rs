@@ -106,11 +106,6 @@ impl FromIterator<Table> for ExtraTables {
 }
 
 impl ExtraTables {
-    /// From a list of table names with commas between them.
-    pub(crate) fn named(list: &str) -> Result<Self> {
-        Table::parse_list(list).map(Self::from_iter)
-    }
-
     /// All that are written, `census` last.
     pub(crate) fn tables(self) -> impl Iterator<Item = Table> + Clone {
         Table::ALL

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::sim::model::{Rules, Scenario, Simulator};
-use crate::sim::parameters::{Parameter, Parameters};
+use crate::sim::parameters::{Parameter, Parameters, flags_for};
 use crate::store::safe_write::is_lasting_file;
 use crate::store::tables::Origin;
 use crate::support::{ShellCommand, whole_path};
@@ -58,7 +58,7 @@ impl Replay {
     /// The flags of `run` that give `parameters`.
     pub(crate) fn flags(&self, parameters: &Parameters) -> String {
         match self {
-            Self::Seed(seed) => format!("{} --seed {seed}", parameters.flags()).trim_start().to_owned(),
+            Self::Seed(seed) => format!("{} --seed {seed}", flags_for(&parameters)).trim_start().to_owned(),
             Self::File { loaded, seed, .. } => {
                 let is_needed = |parameter: &&Parameter| parameter.value(parameters) != parameter.value(loaded);
                 let flags = Parameter::recorded().filter(is_needed).map(|parameter| parameter.flag_for(parameters));

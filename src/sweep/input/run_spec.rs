@@ -8,7 +8,7 @@ use crate::explain::facts;
 use crate::formula::{Field, Filter};
 use crate::sim::measures::MeasuredRun;
 use crate::sim::model::Scenario;
-use crate::sim::parameters::{Changes, Choices, Overrides, Parameters};
+use crate::sim::parameters::{Choices, Overrides, Parameters, check_ranges};
 use crate::sim::sources::Level;
 use crate::store::folder::{Folder, LevelCopy, Purpose, shown_runs};
 use crate::store::tables::{Origin, Record, Rows, RunRow};
@@ -33,7 +33,7 @@ impl RunSpec {
     /// # Errors
     /// If `ticks` is more than the game's 2,147,483,647.
     pub fn new(name: impl Into<String>, scenario: Scenario, ticks: u32) -> Result<Self> {
-        Parameters { ticks, ..Parameters::default() }.check_ranges()?;
+        check_ranges(&Parameters { ticks, ..Parameters::default() })?;
         let scenario = Scenario { ticks, ..scenario };
         let parameters = Parameters::of_file(&scenario);
         Ok(Self {
@@ -104,26 +104,27 @@ impl RunSpec {
     /// # Errors
     /// If a choice is for the generator, has several values, or does not go with the board.
     pub fn varied(self, choices: &Choices, options: &RunOptions) -> Result<Self> {
-        self.changed(&Changes::new(choices)?, &options.stop)
+        self.changed(&choices.variation()?, &options.stop)
     }
 
-    pub(crate) fn changed(self, changes: &Changes, stop: &Stop) -> Result<Self> {
+    pub(crate) fn changed(self, changes: &Overrides, stop: &Stop) -> Result<Self> {
         if changes.is_empty() {
             return Ok(self);
         }
-        let parameters = changes.applied_to(self.parameters);
-        match (&self.origin, changes.layout) {
+        let parameters = changes.over(self.parameters);
+        match (&self.origin, changes.has("layout")) {
             (&Origin::Seed(seed), _) => {
                 parameters.check_for_generator().and_then(|()| Self::generated(parameters, seed, stop))
             }
-            (Origin::File { .. }, None) => {
+            (Origin::File { .. }, false) => {
                 Ok(Self { parameters, scenario: parameters.applied_to(self.scenario)?, ..self })
             }
             // Its row could name only one of the two layouts, and so would not give its board again.
-            (Origin::File { seed: Some(_), .. }, Some(_)) => {
+            (Origin::File { seed: Some(_), .. }, true) => {
                 refuse!("its layout is drawn already; for another, start from the scenario that it was drawn from")
             }
-            (Origin::File { name, seed: None }, Some((_, seed))) => {
+            (Origin::File { name, seed: None }, true) => {
+                let seed = changes.seed;
                 let origin = Origin::of_file(name.clone(), &parameters, seed);
                 let replay = self.replay.with_layout_seed(origin.seed());
                 Ok(Self { origin, parameters, scenario: self.scenario.varied(&parameters, seed)?, replay })
@@ -138,7 +139,7 @@ impl RunSpec {
 
     /// A run of the file at `path`, as the overrides change it.
     pub(crate) fn from_file(name: &str, path: &Path, file: Scenario, overrides: &Overrides) -> Result<Self> {
-        let parameters = overrides.for_file(&file);
+        let parameters = overrides.over(Parameters::of_file(&file));
         let origin = Origin::of_file(name.into(), &parameters, overrides.seed);
         let replay = Replay::of_input(path, &file, &origin);
         let scenario = file.varied(&parameters, overrides.seed).map_err(|error| error.within(shown_path(path)))?;

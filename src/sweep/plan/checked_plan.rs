@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use foldhash::HashSet;
+use serde::Serialize;
 use serde_json::json;
 
-use super::keys::AS_LOADED;
 use super::settings::{Settings, Skipped};
 use super::{Keep, LevelList, Plan};
 use crate::sim::measures::ExtraTables;
 use crate::sim::model::Rules;
 use crate::sim::parameters::{LayoutKind, Parameter, Parameters, Scope, Value, ValueList, ValueLists};
 use crate::sim::sources::{LayoutDrawer, Level};
-use crate::store::folder::{LEVELS, LevelCopy};
+use crate::store::folder::LevelCopy;
 use crate::store::tables::{Record, Table};
 use crate::support::text::{counted, quoted};
 use crate::support::{Remedy, Result, refuse};
@@ -44,23 +44,44 @@ pub(crate) struct CheckedPlan {
     settings: Settings,
 }
 
+/// A plan in `plan.json`. Every default is spelled out, so that it keeps its meaning and equal plans look equal. Only those of
+/// the keys that format 1 lacks are left out, so that its plans keep their fingerprints.
+#[derive(Serialize)]
+struct StoredPlan {
+    seed: i64,
+    count: u64,
+    keep: Vec<&'static str>,
+    tables: Vec<Table>,
+    skip_invalid: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    resilience: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sample: Option<u64>,
+    #[serde(flatten)]
+    values: ValueLists,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    as_loaded: Option<bool>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    levels: Vec<LevelCopy>,
+}
+
 impl CheckedPlan {
-    /// `levels` are those that the request lists, read.
-    pub(crate) fn new(request: Plan, levels: Vec<Arc<Level>>) -> Result<Self> {
-        let keep = request.keep.unwrap_or_default();
-        let lists = match request.levels {
-            None => request.choices.lists()?.resolved(),
+    /// `levels` are those that the keys list, read.
+    pub(crate) fn new(keys: Plan, levels: Vec<Arc<Level>>) -> Result<Self> {
+        let keep = keys.keep.unwrap_or_default();
+        let lists = match keys.levels {
+            None => keys.choices.lists()?.resolved(),
             Some(_) if levels.is_empty() => refuse!("levels: expected at least one"),
-            Some(_) => request.choices.lists_for_files()?,
+            Some(_) => keys.choices.lists_for_files()?,
         };
         if keep.won && !levels.iter().any(|level| level.scenario.has_win_check()) {
             refuse!("keep: won takes levels with a win condition, and this sweep has none");
         }
         let is_given = |(_, values): (_, &ValueList)| values.contains(LayoutKind::Given.into());
         let has_given_layout = !levels.is_empty() && (!lists.has("layout") || lists.given().any(is_given));
-        let seed = request.choices.first_seed();
-        let extra_tables = request.extra_tables.unwrap_or_default();
-        let count = match request.count {
+        let seed = keys.choices.first_seed();
+        let extra_tables = keys.extra_tables.unwrap_or_default();
+        let count = match keys.count {
             Some(0) => refuse!("count: expected at least 1"),
             Some(count @ 2..) if has_given_layout && lists.swept_columns().contains(&"layout") => {
                 refuse!(
@@ -77,9 +98,9 @@ impl CheckedPlan {
         let Some(last_seed) = seed.checked_add_unsigned(count - 1) else {
             refuse!("count {count} from seed {seed} overflows the 64 bits of a seed")
         };
-        let skips_invalid = request.skip_invalid == Some(true);
+        let skips_invalid = keys.skip_invalid == Some(true);
         let level_count = levels.len().max(1);
-        let (settings, skipped) = match request.sample.filter(|&size| (size as f64) < lists.grid_size()) {
+        let (settings, skipped) = match keys.sample.filter(|&size| (size as f64) < lists.grid_size()) {
             Some(size) => {
                 Settings::check_sample(size, level_count)?;
                 // Every level gets the same settings, so none is passed over for the sake of one level.
@@ -93,21 +114,21 @@ impl CheckedPlan {
             true if lists.has("moves") => {
                 lists.has_only("moves", 0) || lists.has_only("event_capacity", Rules::FROM_FILE.event_capacity)
             }
-            _ => request.choices.is_as_loaded(),
+            _ => keys.choices.is_as_loaded(),
         };
         let mut plan = Self {
             is_as_loaded: is_as_loaded && levels.iter().any(|level| !level.scenario.rules.is_as_loaded()),
             settings,
             lists,
             levels,
-            sample: request.sample,
+            sample: keys.sample,
             count,
             seed,
             keep,
             extra_tables,
-            lacks_resilience: extra_tables.measures && request.resilience == Some(false),
+            lacks_resilience: extra_tables.measures && keys.resilience == Some(false),
             skipped,
-            sample_skips_invalid: skips_invalid && request.sample.is_some(),
+            sample_skips_invalid: skips_invalid && keys.sample.is_some(),
             valid: Vec::new(),
         };
 
@@ -155,44 +176,36 @@ impl CheckedPlan {
 
     /// The plan that [`Self::to_record`] gave. A parameter that it lacks, as it is older than that, has its default.
     pub(crate) fn from_record(record: &Record, level_of: impl Fn(&LevelCopy) -> Option<Arc<Level>>) -> Result<Self> {
-        let request = Plan::from_record(record)?;
-        let levels = match &request.levels {
+        let keys = Plan::from_record(record)?;
+        let levels = match &keys.levels {
             Some(LevelList::Copies(_, copies)) => copies.iter().filter_map(level_of).collect(),
             _ => Vec::new(),
         };
-        Self::new(request, levels)
+        Self::new(keys, levels)
     }
 
-    /// Its keys, with every default spelled out, so that it keeps its meaning and equal plans look equal.
+    /// Its keys as `plan.json` has them.
     pub(crate) fn to_record(&self) -> Record {
-        let tables: Vec<_> = self
-            .extra_tables
-            .tables()
-            .filter(|table| ![Table::Runs, Table::Census].contains(table))
-            .map(Table::name)
-            .collect();
-        let mut plan = Record::from_iter([
-            ("seed".to_owned(), json!(self.seed)),
-            ("count".to_owned(), json!(self.count)),
-            ("keep".to_owned(), json!(self.keep.names())),
-            ("tables".to_owned(), json!(tables)),
-            ("skip_invalid".to_owned(), json!(self.skipped.is_some() || self.sample_skips_invalid)),
-        ]);
-        // The defaults of the keys that came after the first release are left out, so that its plans keep their fingerprints.
-        plan.extend(self.lacks_resilience.then(|| ("resilience".to_owned(), json!(false))));
-        plan.extend(self.sample.map(|size| ("sample".to_owned(), json!(size))));
-        let recorded = self.lists.given().filter(|(parameter, values)| !self.is_implied(parameter, values));
-        plan.extend(recorded.map(|(parameter, values)| (parameter.name.to_owned(), values.to_json())));
-        if !self.levels.is_empty() {
-            plan.insert(AS_LOADED.to_owned(), self.is_as_loaded.into());
-            plan.insert(LEVELS.to_owned(), self.levels.iter().map(|level| LevelCopy::of(level).to_json()).collect());
-        }
-        plan
+        let tables = self.extra_tables.tables().filter(|table| ![Table::Runs, Table::Census].contains(table));
+        let stored = StoredPlan {
+            seed: self.seed,
+            count: self.count,
+            keep: self.keep.names(),
+            tables: tables.collect(),
+            skip_invalid: self.skipped.is_some() || self.sample_skips_invalid,
+            resilience: self.lacks_resilience.then_some(false),
+            sample: self.sample,
+            values: self.lists.clone().of_those_that(|parameter| !self.is_implied(parameter)),
+            as_loaded: (!self.levels.is_empty()).then_some(self.is_as_loaded),
+            levels: self.levels.iter().map(|level| LevelCopy::of(level)).collect(),
+        };
+        serde_json::from_value(json!(stored)).expect("a struct is an object")
     }
 
-    /// Whether a stored plan leaves these values out, as every run would have just those anyway.
-    fn is_implied(&self, parameter: &Parameter, values: &ValueList) -> bool {
-        let is_that_of = |parameters: Parameters| values.single() == Some((parameter.get)(&parameters));
+    /// Whether a stored plan leaves the parameter's values out, as every run would have just those anyway.
+    fn is_implied(&self, parameter: &Parameter) -> bool {
+        let value = self.lists.values_of(parameter.name).and_then(ValueList::single);
+        let is_that_of = |parameters: Parameters| value == Some((parameter.get)(&parameters));
         if self.levels.is_empty() {
             return parameter.is_later() && is_that_of(Parameters::default());
         }

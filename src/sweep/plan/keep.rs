@@ -42,12 +42,15 @@ impl Keep {
         }
     }
 
-    /// From names with commas between them.
-    pub(crate) fn named(list: &str) -> Result<Self> {
+    /// The runs that have all these flags.
+    pub(crate) fn named(names: &[&str]) -> Result<Self> {
         let options = [("stable", Self::STABLE), ("healthy", Self::HEALTHY), ("won", Self::WON), ("all", Self::ALL)];
         let options = options.into_iter().chain(Flag::ALL.map(|flag| (flag.name(), flag.into())));
-        let mut names = list.split(',').filter(|name| !name.trim().is_empty());
-        names.try_fold(Self::ALL, |keep, name| Ok(keep.and(lookup("flag", name, options.clone())?)))
+        let mut keep = Self::ALL;
+        for name in names {
+            keep = keep.and(lookup("flag", name, options.clone())?);
+        }
+        Ok(keep)
     }
 
     fn flags(self) -> impl Iterator<Item = Flag> {

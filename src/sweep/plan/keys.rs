@@ -10,16 +10,16 @@ use crate::sim::model::{Rules, Scenario};
 use crate::sim::parameters::{Choices, PARAMETERS, refuse_long_lists};
 use crate::store::folder::{LEVELS, Manifest, Purpose};
 use crate::store::safe_write::is_lasting_file;
-use crate::store::tables::Record;
+use crate::store::tables::{Record, Table};
 use crate::support::text::{counted, printable, quoted, shown_path};
-use crate::support::{Error, Remedy, Result, did_you_mean, limits, lookup, number, refuse, switch, text, text_file};
+use crate::support::{
+    Error, Remedy, Result, did_you_mean, limits, lookup, names_in_json, number, refuse, switch_in_json, text, text_file,
+};
 
 /// Each stored plan of levels has this key, unless it is of format 2. Levels ran as loaded then.
 pub(super) const AS_LOADED: &str = "as_loaded";
 const KEYS: [&str; 11] =
     [LEVELS, "preset", "in_play", AS_LOADED, "count", "sample", "seed", "keep", "tables", "resilience", "skip_invalid"];
-/// From 2⁵³ on, a double skips some whole numbers.
-const EXACT_REALS: f64 = (1u64 << 53) as f64;
 /// A larger file is not read once more just to name it in an error.
 const MAX_BYTES_GUESSED_AT: usize = 1 << 20;
 
@@ -38,19 +38,24 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    pub(crate) fn set(&mut self, key: &str, text: &str) -> Result<()> {
+    /// Sets a key to a value of a plan file, or to the text of a flag.
+    pub(crate) fn set(&mut self, key: &str, value: &Json) -> Result<()> {
         let key = known_key(key)?;
+        let within = |error: Error| error.within(key);
         match key {
-            LEVELS => LevelList::from_json(&text.into()).map(|levels| self.levels = Some(levels)),
-            "count" => number::whole(text, 0..=u64::MAX).map(|count| self.count = Some(count)),
-            "sample" => number::whole(text, 0..=u64::MAX).map(|size| self.sample = Some(size)),
-            "keep" => Keep::named(text).map(|keep| self.keep = Some(keep)),
-            "tables" => ExtraTables::named(text).map(|extra_tables| self.extra_tables = Some(extra_tables)),
-            "resilience" => switch(text).map(|has| self.resilience = Some(has)),
-            "skip_invalid" => switch(text).map(|skip| self.skip_invalid = Some(skip)),
-            _ => return std::mem::take(&mut self.choices).set(key, text).map(|choices| self.choices = choices),
+            LEVELS => self.levels = Some(LevelList::from_json(value).map_err(within)?),
+            "count" => self.count = Some(number::whole_in_json(value, 0..=u64::MAX).map_err(within)?),
+            "sample" => self.sample = Some(number::whole_in_json(value, 0..=u64::MAX).map_err(within)?),
+            "keep" => self.keep = Some(names_in_json(value).and_then(|names| Keep::named(&names)).map_err(within)?),
+            "tables" => {
+                let tables = names_in_json(value).and_then(|names| names.into_iter().map(Table::named).collect());
+                self.extra_tables = Some(tables.map_err(within)?);
+            }
+            "resilience" => self.resilience = Some(switch_in_json(value).map_err(within)?),
+            "skip_invalid" => self.skip_invalid = Some(switch_in_json(value).map_err(within)?),
+            _ => self.choices = std::mem::take(&mut self.choices).with_key(key, value)?,
         }
-        .map_err(|error| error.within(key))
+        Ok(())
     }
 
     /// Reads a plan in TOML, or a folder's `plan.json`. Its levels are relative to its own folder.
@@ -63,14 +68,13 @@ impl Plan {
             Err(_) if is_scenario(&bytes) => {
                 refuse!(Remedy::RunAsScenario(path.to_owned()) => "this is a scenario, not a plan")
             }
-            request => request,
+            plan => plan,
         };
         let limit =
             if path.extension() == Some("json".as_ref()) { limits::STORED_PLAN_BYTES } else { limits::PLAN_BYTES };
-        let request =
-            text_file::read_file(path, limit).and_then(read).map_err(|error| error.within(shown_path(path)))?;
+        let plan = text_file::read_file(path, limit).and_then(read).map_err(|error| error.within(shown_path(path)))?;
         let folder = path.parent().filter(|_| is_lasting_file(path)).unwrap_or(Path::new(""));
-        Ok(Self { levels: request.levels.map(|levels| levels.relative_to(folder)), ..request })
+        Ok(Self { levels: plan.levels.map(|levels| levels.relative_to(folder)), ..plan })
     }
 
     /// Whether a file's content is a plan, and not just empty.
@@ -78,11 +82,9 @@ impl Plan {
         if content.len() > MAX_BYTES_GUESSED_AT {
             return false;
         }
-        let request = Self::parse(&text_file::decode(content));
-        request.is_ok_and(|request| {
-            request.count.is_some()
-                || request.levels.is_some()
-                || request.choices.lists().is_ok_and(|lists| !lists.is_empty())
+        let plan = Self::parse(&text_file::decode(content));
+        plan.is_ok_and(|plan| {
+            plan.count.is_some() || plan.levels.is_some() || plan.choices.lists().is_ok_and(|lists| !lists.is_empty())
         })
     }
 
@@ -117,7 +119,7 @@ impl Plan {
 
     /// The parameters may stand in a table of their own.
     pub(crate) fn from_record(record: &Record) -> Result<Self> {
-        let mut request = Self::default();
+        let mut plan = Self::default();
         let mut seen = Vec::new();
         let entries = record.iter().flat_map(|(key, value)| match value {
             Json::Object(table) if key.eq_ignore_ascii_case("parameters") => table.iter().collect(),
@@ -129,16 +131,9 @@ impl Plan {
                 refuse!("{key} is given twice");
             }
             seen.push(key);
-            if key == LEVELS {
-                request.levels = Some(LevelList::from_json(value).map_err(|error| error.within(key))?);
-                continue;
-            }
-            let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-            let words: Result<Vec<_>> = items.iter().map(word).collect();
-            // With the spaces, no array can be taken for one number with its thousands separated.
-            request.set(key, &words.map_err(|error| error.within(key))?.join(", "))?;
+            plan.set(key, value)?;
         }
-        Ok(if matches!(request.levels, Some(LevelList::Copies(..))) { request.starting_as(record) } else { request })
+        Ok(if matches!(plan.levels, Some(LevelList::Copies(..))) { plan.starting_as(record) } else { plan })
     }
 
     /// To go on from a `stored` plan of levels. If that is of format 2, what is not chosen here is as loaded, as it was there.
@@ -149,18 +144,6 @@ impl Plan {
             return self;
         }
         Self { choices: self.choices.as_loaded(true), ..self }
-    }
-}
-
-fn word(value: &Json) -> Result<String> {
-    match value {
-        Json::String(text) => Ok(text.clone()),
-        // Such a number has been rounded as it was read.
-        Json::Number(number) if number.is_f64() && number.as_f64().is_some_and(|real| real.abs() >= EXACT_REALS) => {
-            refuse!("{number} is too large to be exact; write it as a whole number, without a point or an exponent")
-        }
-        Json::Number(_) | Json::Bool(_) => Ok(value.to_string()),
-        _ => refuse!("expected a number, true, false, text in quotes, or a list of those"),
     }
 }
 

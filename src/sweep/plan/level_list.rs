@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 
 use crate::sim::sources::Level;
 use crate::store::folder::LevelCopy;
-use crate::support::{Result, refuse};
+use crate::support::{Result, items_in_json, refuse};
 
 /// Where a sweep's levels come from.
 #[derive(Clone, Debug)]
@@ -23,7 +23,7 @@ pub(crate) enum LevelList {
 impl LevelList {
     /// From a plan's value: a path, a list of paths, or the list that a folder's `plan.json` has.
     pub(super) fn from_json(json: &Json) -> Result<Self> {
-        let items = json.as_array().map_or(std::slice::from_ref(json), Vec::as_slice);
+        let items = items_in_json(json);
         let paths: Option<_> = items.iter().map(|item| item.as_str().map(PathBuf::from)).collect();
         let copies = || items.iter().map(LevelCopy::from_json).collect::<Option<_>>();
         match paths.map(Self::Paths).or_else(|| copies().map(|copies| Self::Copies(PathBuf::new(), copies))) {

@@ -101,7 +101,7 @@ mod tests {
 
     fn sample(values: &[(&str, &str)], wanted: usize) -> Vec<Vec<usize>> {
         let mut lists = ValueLists::default();
-        values.iter().for_each(|(name, text)| lists.set(name, text).unwrap());
+        values.iter().for_each(|(name, text)| lists.set(name, &(*text).into()).unwrap());
         let (settings, _) = Settings::sampled(&lists, wanted, false);
         (0..settings.len()).map(|setting| settings.positions(&lists, setting)).collect()
     }

@@ -12,7 +12,7 @@ pub use run_result::RunResult;
 use super::MemoryTables;
 use super::input::{FolderFilter, Input, files};
 use crate::sim::measures::ExtraTables;
-use crate::sim::parameters::{Changes, Choices};
+use crate::sim::parameters::{Choices, Parameters};
 use crate::store::folder::{Folder, WriteAccess};
 use crate::store::safe_write::Guard;
 use crate::store::tables::{CensusRow, Rows, Table};
@@ -227,11 +227,11 @@ impl RunList {
     /// Checks all that can be checked without loading an input.
     fn group_runner<'a>(&'a self, options: &'a RunOptions) -> Result<GroupRunner<'a>> {
         let overrides = self.choices.overrides()?;
-        let changes = Changes::new(&self.variation)?;
+        let changes = self.variation.variation()?;
         let own_ticks =
-            self.entries.iter().filter_map(ListedInput::ticks).chain([overrides.lists.combination(0).ticks]);
+            self.entries.iter().filter_map(ListedInput::ticks).chain([overrides.over(Parameters::default()).ticks]);
         for ticks in own_ticks {
-            self.extra_tables.check_ticks(changes.ticks().unwrap_or(ticks))?;
+            self.extra_tables.check_ticks(changes.over(Parameters { ticks, ..Parameters::default() }).ticks)?;
         }
         if self.entries.iter().filter(|entry| entry.is_standard_input()).count() > 1 {
             refuse!("- is given twice, but standard input holds one scenario");

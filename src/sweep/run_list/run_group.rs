@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::RunResult;
 use crate::sim::engine::{Job, NOT_COMPACT, RunOutputs, Runner, check_lanes};
 use crate::sim::measures::{ExtraTables, MeasuredRun, add_resilience};
-use crate::sim::parameters::{Changes, Overrides};
+use crate::sim::parameters::Overrides;
 use crate::store::safe_write::is_stream;
 use crate::support::{Engine, Error, Result, RunOptions};
 use crate::sweep::input::{Input, InputFile, RunSpec};
@@ -102,7 +102,7 @@ pub(super) struct GroupRunner<'a> {
     /// What a listed file is loaded with.
     overrides: Overrides,
     /// What is done to every input once it is loaded.
-    changes: Changes,
+    changes: Overrides,
     extra_tables: ExtraTables,
     has_resilience: bool,
     remarks: Remarks,
@@ -115,7 +115,7 @@ impl<'a> GroupRunner<'a> {
     pub(super) fn new(
         inputs: &'a [ListedInput],
         overrides: Overrides,
-        changes: Changes,
+        changes: Overrides,
         extra_tables: ExtraTables,
         has_resilience: bool,
         remarks: Remarks,

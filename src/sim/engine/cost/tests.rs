@@ -13,7 +13,7 @@ use crate::sim::engine::bytes::ByteRules;
 use crate::sim::engine::scalar::CompactEngine;
 use crate::sim::engine::{Batch, CellEnd, Job, Run, RunOutputs, Runner};
 use crate::sim::model::CompactBoard;
-use crate::sim::parameters::{Parameters, Recipe};
+use crate::sim::parameters::{Recipe, parameters_from_text};
 use crate::sim::sources::Generator;
 use crate::support::{Engine, EngineChoice, Simd, Stop};
 
@@ -54,7 +54,7 @@ fn kinds() -> Vec<Kind> {
                 let (size, ticks) =
                     [("10", "500"), ("6", "500"), ("10", "100"), ("14", "300"), ("8", "1500")][turn % 5];
                 let values = [("size", size), ("cells", cells), ("resources", resources), ("ticks", ticks)];
-                let parameters = Parameters::from_text(Some(preset), &values).unwrap();
+                let parameters = parameters_from_text(Some(preset), &values).unwrap();
                 let job = parameters.job(RunOutputs { measures: turn % 3 == 0, ..RunOutputs::TALLY });
                 kinds.push(Kind {
                     job,

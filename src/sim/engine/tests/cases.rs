@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use crate::sim::Summary;
 use crate::sim::model::{Scenario, Simulator};
-use crate::sim::parameters::Parameters;
+use crate::sim::parameters::{Parameters, parameters_from_text};
 use crate::sim::sources::ScenarioFile;
 
 pub(crate) struct Case {
@@ -44,7 +44,7 @@ impl Case {
             let texts: Vec<_> = all.map(|(name, value)| (name, value.to_string())).collect();
             let values: Vec<_> =
                 texts.iter().map(|(name, text)| (*name, text.as_str())).chain([("rng", "dotnet")]).collect();
-            (Parameters::from_text(None, &values).unwrap(), generate["seed"].as_i64().unwrap())
+            (parameters_from_text(None, &values).unwrap(), generate["seed"].as_i64().unwrap())
         });
         let mut scenario = match (generated, json["file"].as_str()) {
             (Some((parameters, seed)), _) => Scenario::generate(&parameters, seed),

@@ -7,7 +7,7 @@ use super::{assert_jobs_agree, fast_methods, runner};
 use crate::sim::Life;
 use crate::sim::engine::{CellState, Event, Observer, RunOutputs, Runner, TickEnd, check_lanes};
 use crate::sim::model::{BoardForm, CellTemplate, CompactBoard, CompactCell, NO_RESOURCE, Role, Rules, Scenario, Tile};
-use crate::sim::parameters::{Parameters, Preset};
+use crate::sim::parameters::{Parameters, Preset, parameters_from_text};
 use crate::support::{Engine, Stop};
 
 fn assert_engines_agree(seeds: &[(Parameters, i64)], max_strained: u32) {
@@ -105,7 +105,7 @@ proptest! {
 fn long_runs_agree() {
     for (preset, capacity) in [("dense", "900"), ("puzzle", "40000"), ("stocked", "262144"), ("sparse", "5000")] {
         let values = [("size", "4"), ("cells", "13"), ("rocks", "1"), ("ticks", "2600"), ("event_capacity", capacity)];
-        let parameters = Parameters::from_text(Some(preset), &values).unwrap();
+        let parameters = parameters_from_text(Some(preset), &values).unwrap();
         assert_engines_agree(&(0..12).map(|seed| (parameters, seed)).collect::<Vec<_>>(), u32::MAX);
     }
 }
@@ -116,7 +116,7 @@ fn quiet_runs_agree() {
     for capacity in ["7", "60", "500"] {
         let board = [("size", "2"), ("need_capacity", "120"), ("start_stock", "120"), ("source_interval", "1100")];
         let run = [("ticks", "9000"), ("event_capacity", capacity)];
-        let parameters = Parameters::from_text(Some("stocked"), &[&board[..], &run].concat()).unwrap();
+        let parameters = parameters_from_text(Some("stocked"), &[&board[..], &run].concat()).unwrap();
         assert_engines_agree(&(0..12).map(|seed| (parameters, seed)).collect::<Vec<_>>(), u32::MAX);
     }
 }
@@ -127,7 +127,7 @@ fn the_largest_boards_that_lanes_promise_agree() {
     for (resources, preset) in [("26", "dense"), ("4", "puzzle")] {
         let values =
             [("size", "32"), ("resources", resources), ("max_swap", "16"), ("start_stock", "100"), ("ticks", "110")];
-        let parameters = Parameters::from_text(Some(preset), &values).unwrap();
+        let parameters = parameters_from_text(Some(preset), &values).unwrap();
         assert_eq!(check_lanes(&parameters.job(RunOutputs::TALLY)), Ok(()));
         assert_engines_agree(&[(parameters, 1), (parameters, 2)], u32::MAX);
     }
@@ -164,7 +164,7 @@ fn lanes_hold_every_preset() {
 /// A seed keeps its board for good. The values come from a separate implementation of the written rules.
 #[test]
 fn xoshiro_boards_are_pinned() {
-    let parameters = Parameters::from_text(None, &[("size", "3"), ("cells", "3"), ("rocks", "2")]).unwrap();
+    let parameters = parameters_from_text(None, &[("size", "3"), ("cells", "3"), ("rocks", "2")]).unwrap();
     let board = CompactBoard::generate(&parameters.recipe, 1, &Stop::default()).unwrap();
     let cells: Vec<_> = board.cells.iter().map(|compact| (compact.tile, compact.resources)).collect();
     assert_eq!((board.rocks, cells), (vec![8, 1], vec![(3, [0, 4, 3, 1]), (2, [0, 1, 4, 5]), (6, [1, 3, 4, 5])]));

@@ -6,7 +6,7 @@ use proptest::sample::select;
 use super::assert_jobs_agree;
 use super::strategies::{config, parameters};
 use crate::sim::engine::{Job, RunOutputs, ScoringPoint};
-use crate::sim::parameters::Parameters;
+use crate::sim::parameters::{Parameters, parameters_from_text};
 
 fn assert_points_agree(boards: Vec<(Parameters, Vec<ScoringPoint>, i64)>, max_strained: u32) {
     let with_job = |(parameters, mut points, seed): (Parameters, Vec<ScoringPoint>, i64)| {
@@ -42,7 +42,7 @@ fn points_far_apart_agree() {
     let points = points.map(|(ticks, event_capacity)| ScoringPoint { ticks, glow_ttl: 3, event_capacity });
     for (preset, interval) in [("dense", "1"), ("stocked", "1"), ("puzzle", "1100")] {
         let values = [("size", "4"), ("cells", "13"), ("source_interval", interval)];
-        let parameters = Parameters::from_text(Some(preset), &values).unwrap();
+        let parameters = parameters_from_text(Some(preset), &values).unwrap();
         assert_points_agree((0..6).map(|seed| (parameters, points.to_vec(), seed)).collect(), u32::MAX);
     }
 }

@@ -17,7 +17,7 @@ pub(in crate::sim::sources) use built::check_built;
 
 use super::describe_other_file;
 use crate::sim::model::{Scenario, Tile};
-use crate::sim::parameters::ValueLists;
+use crate::sim::parameters::Overrides;
 use crate::support::text::shown_path;
 use crate::support::{Error, Result, limits, text_file};
 use place::{Naming, Places};
@@ -122,7 +122,7 @@ impl ScenarioFile {
     }
 
     /// The same file, comments and unknown keys included, with other settings. They must be ones that the game's format holds.
-    pub(crate) fn with_settings(self, settings: &ValueLists) -> Result<Self> {
+    pub(crate) fn with_settings(self, settings: &Overrides) -> Result<Self> {
         if settings.is_empty() {
             return Ok(self);
         }

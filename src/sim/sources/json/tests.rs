@@ -226,7 +226,7 @@ fn moving_cells_changes_only_their_coordinates() {
 #[test]
 fn new_settings_reach_a_file_however_it_has_or_lacks_their_keys() {
     let choices = Choices::new().source_rate([6]).source_interval([2]).start_stock([3]).need_capacity([50]);
-    let settings = choices.max_swap([5]).need_overflow([true]).win_duration([7]).lists_for_files().unwrap();
+    let settings = choices.max_swap([5]).need_overflow([true]).win_duration([7]).overrides().unwrap();
     let cell = r#"{"id":"a","mine":1,"slots":[{"resource":"A","role":"Need"}],"sources":[{"resource":"A","quantityPerTick":"4"}]}"#;
     for sections in [
         "",

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use serde_json::{Map, Value as Json};
 
 use crate::sim::model::{Cell, CellKind, Rules, Scenario, Slot, Source, Tile};
-use crate::sim::parameters::{OWN_SECTION, Parameter, Parameters, Value};
+use crate::sim::parameters::{OWN_SECTION, Parameter, Parameters};
 use crate::support::text::printable_json;
 
 fn to_printable(json: impl Into<Json>) -> String {
@@ -85,16 +85,4 @@ fn write_cell(text: &mut String, cell: &Cell, names: &[String]) -> fmt::Result {
         write!(text, r#""quantityPerTick":{rate},"intervalTicks":{interval}}}"#)?;
     }
     text.write_str("]}")
-}
-
-impl From<Value> for Json {
-    fn from(value: Value) -> Self {
-        match value {
-            Value::Int64(number) => number.into(),
-            Value::Bool(on) => on.into(),
-            Value::Share(_) | Value::RandomSource(_) | Value::Layout(_) | Value::Simulator(_) => {
-                value.to_string().into()
-            }
-        }
-    }
 }

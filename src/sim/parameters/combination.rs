@@ -1,40 +1,10 @@
-//! What the parameters can change in a scenario file, besides its rules: its standard cells, and where its cells stand.
+//! One value for each parameter, and what those change in a scenario file.
 
-use strum::IntoStaticStr;
-
-use super::{Parameters, Recipe};
-use crate::sim::model::{Role, Scenario};
+use super::{LayoutKind, Recipe};
+use crate::sim::engine::{Job, RunOutputs};
+use crate::sim::model::{Role, Rules, Scenario};
 use crate::support::text::quoted;
 use crate::support::{Result, refuse};
-
-/// Where the cells of a scenario file stand in a run. All but `Given` are drawn from a seed, which keeps its layout for good.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
-#[non_exhaustive]
-pub enum LayoutKind {
-    /// As in the file.
-    #[default]
-    Given,
-    /// Each on a random tile.
-    Scattered,
-    /// In one random clump, in which all hang together.
-    Compact,
-    /// As in the file, but for one random cell that is moved to a random empty tile.
-    Nudged,
-}
-
-impl LayoutKind {
-    pub(crate) const ALL: [Self; 4] = [Self::Given, Self::Scattered, Self::Compact, Self::Nudged];
-
-    /// Its name in a plan.
-    pub fn name(self) -> &'static str {
-        self.into()
-    }
-
-    pub(crate) fn is_drawn(self) -> bool {
-        self != Self::Given
-    }
-}
 
 /// A parameter of the generator that can also override the standard cells of a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,7 +23,90 @@ pub(crate) enum BoardSource {
     File([bool; 4]),
 }
 
+/// One value for each parameter: all that a generated run depends on, but for its seed. That is a [`Recipe`] for the
+/// board, the [`Rules`], and the length of the run.
+///
+/// ```
+/// let parameters = cellsweep::Choices::new().preset(cellsweep::Preset::Dense).max_swap([1]).size([12]).parameters()?;
+/// let scenario = cellsweep::Scenario::generate(&parameters, 7)?;
+/// assert!(scenario.to_json().contains("cell-143"));
+/// # Ok::<(), cellsweep::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Parameters {
+    pub(crate) recipe: Recipe,
+    pub(crate) ticks: u32,
+    pub(crate) rules: Rules,
+    pub(crate) layout: LayoutKind,
+    pub(crate) source: BoardSource,
+}
+
+impl Default for Parameters {
+    fn default() -> Self {
+        Self {
+            recipe: Recipe::default(),
+            ticks: Scenario::DEFAULT_TICKS,
+            rules: Rules::GENERATED,
+            layout: LayoutKind::Given,
+            source: BoardSource::Generator,
+        }
+    }
+}
+
 impl Parameters {
+    /// How the board is generated.
+    pub fn recipe(&self) -> Recipe {
+        self.recipe
+    }
+
+    /// The settings under which it runs.
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// The length of a run.
+    pub fn ticks(&self) -> u32 {
+        self.ticks
+    }
+
+    /// Refuses values that are each fine, but that the generator makes no board of.
+    pub(crate) fn check_for_generator(&self) -> Result<()> {
+        if self.layout.is_drawn() {
+            refuse!("layout {} moves the cells of a file, and does not apply to generated boards", self.layout.name());
+        }
+        self.recipe.check()
+    }
+
+    /// What a run of a scenario file records, with nothing overridden.
+    pub(crate) fn of_file(scenario: &Scenario) -> Self {
+        let recipe = Recipe {
+            width: scenario.width,
+            height: scenario.height,
+            cells: scenario.cells.len() as u32,
+            resources: scenario.resources.len() as u32,
+            rocks: scenario.rocks.len() as u32,
+            ..Recipe::default()
+        };
+        Self { recipe, ticks: scenario.ticks, rules: scenario.rules, ..Self::of_a_bare_file(false) }
+    }
+
+    /// What a file runs with as far as it says nothing.
+    pub(crate) fn of_a_bare_file(has_win_check: bool) -> Self {
+        Self { rules: Rules::of_a_bare_file(has_win_check), source: BoardSource::File([false; 4]), ..Self::default() }
+    }
+
+    /// The same before any move, if `is_as_loaded`.
+    pub(crate) fn as_loaded_if(self, is_as_loaded: bool) -> Self {
+        let plain = if self.is_generated() { Rules::GENERATED } else { Rules::FROM_FILE };
+        if is_as_loaded { Self { rules: self.rules.as_loaded_like(plain), ..self } } else { self }
+    }
+
+    /// What an engine is told about a run of these parameters.
+    pub(crate) fn job(&self, outputs: RunOutputs) -> Job {
+        Job::new(self.recipe.form(), self.rules, self.ticks, outputs)
+    }
+
     pub(crate) fn is_generated(&self) -> bool {
         self.source == BoardSource::Generator
     }

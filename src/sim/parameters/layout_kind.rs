@@ -1,0 +1,32 @@
+//! Where the cells of a file stand in a run.
+
+use strum::IntoStaticStr;
+
+/// Where the cells of a scenario file stand in a run. All but `Given` are drawn from a seed, which keeps its layout for good.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum LayoutKind {
+    /// As in the file.
+    #[default]
+    Given,
+    /// Each on a random tile.
+    Scattered,
+    /// In one random clump, in which all hang together.
+    Compact,
+    /// As in the file, but for one random cell that is moved to a random empty tile.
+    Nudged,
+}
+
+impl LayoutKind {
+    pub(crate) const ALL: [Self; 4] = [Self::Given, Self::Scattered, Self::Compact, Self::Nudged];
+
+    /// Its name in a plan.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    pub(crate) fn is_drawn(self) -> bool {
+        self != Self::Given
+    }
+}
