@@ -1,6 +1,5 @@
 //! Results on the disk: tables and their columns, the folder format, and which files may be replaced.
 
-mod census;
 pub(crate) mod folder;
 mod reading;
 pub(crate) mod safe_write;

@@ -1,24 +1,31 @@
-//! Reading a folder: its rows, and SQL for them.
+//! What a program can read of a [`Folder`]: its status, its rows, and SQL for them.
 
 use arrow_array::RecordBatch;
 use arrow_schema::SchemaRef;
 
-use super::Sql;
-use super::folder::{Folder, Part};
-use super::tables::{Cursor, Table};
-use crate::analysis::CheckedFolder;
+use super::folder::{CheckedFolder, Folder, Part, open_table, read_contents, read_part, warn_about};
+use super::tables::{FileBatches, Table};
+use super::{FolderStatus, Sql};
 use crate::support::text::shown_path;
 use crate::support::{Remedy, Result, refuse};
 
 impl Folder {
+    /// Checks every file.
+    ///
+    /// # Errors
+    /// If a file cannot be read, or belongs to another plan.
+    pub fn status(&self) -> Result<FolderStatus> {
+        FolderStatus::of(self)
+    }
+
     /// SQL that makes a DuckDB view of each table, on just the parts that are whole. It warns of the others.
     ///
     /// # Errors
     /// If a file cannot be read, or DuckDB cannot open a folder of this name.
     pub fn views(&self) -> Result<String> {
-        let contents = self.contents(&self.manifest.all_runs())?;
+        let contents = read_contents(self, &self.manifest.all_runs())?;
         contents.faults.iter().for_each(|fault| self.options.warn(format_args!("{fault}, so its part is left out")));
-        self.warn_about(&contents);
+        warn_about(self, &contents);
         Ok(Sql::new(self, &contents)?.views())
     }
 
@@ -37,7 +44,7 @@ impl Folder {
     pub fn batches(&self, table: Table) -> Result<FolderBatches> {
         self.check_has(table)?;
         let parts = CheckedFolder::new(self)?.contents.parts_with(table).into_iter();
-        Ok(FolderBatches { folder: self.clone(), table, parts, cursor: None })
+        Ok(FolderBatches { folder: self.clone(), table, parts, batches: None })
     }
 
     /// Checks the folder, and returns how many rows a table has.
@@ -45,7 +52,7 @@ impl Folder {
     /// # Errors
     /// If the folder lacks the table or is damaged.
     pub fn row_count(&self, table: Table) -> Result<u64> {
-        self.batches(table)?.parts.map(|part| Ok(self.open_table(&part, table)?.row_count())).sum()
+        self.batches(table)?.parts.map(|part| Ok(open_table(self, &part, table)?.row_count())).sum()
     }
 
     /// The columns of a table, without reading any of its files.
@@ -71,17 +78,17 @@ pub struct FolderBatches {
     table: Table,
     /// Those that are not begun.
     parts: std::vec::IntoIter<Part>,
-    cursor: Option<Cursor>,
+    batches: Option<FileBatches>,
 }
 
 impl FolderBatches {
     fn next_batch(&mut self) -> Result<Option<RecordBatch>> {
         loop {
-            if let Some(batch) = self.cursor.as_mut().map_or(Ok(None), Cursor::next_batch)? {
+            if let Some(batch) = self.batches.as_mut().and_then(Iterator::next).transpose()? {
                 return Ok(Some(batch));
             }
             let Some(part) = self.parts.next() else { return Ok(None) };
-            self.cursor = Some(self.folder.rows(&part, self.table, None)?);
+            self.batches = Some(read_part(&self.folder, &part, self.table, self.table.defs(), None)?);
         }
     }
 }
@@ -93,7 +100,7 @@ impl Iterator for FolderBatches {
         let batch = self.next_batch();
         if batch.is_err() {
             self.parts = Default::default();
-            self.cursor = None;
+            self.batches = None;
         }
         batch.transpose()
     }

@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use super::folder::{Contents, Folder};
+use super::folder::{Contents, Folder, has_mixed_columns, place_of_file};
 use super::tables::{ColumnType, Table};
 use crate::support::text::{shown_path, steers};
 use crate::support::{Result, refuse};
@@ -27,7 +27,7 @@ impl<'a> Sql<'a> {
             refuse!("DuckDB cannot open {}, as its name is not UTF-8", shown_path(&folder.path))
         };
         let path = text.trim_end_matches(std::path::is_separator).replace(std::path::MAIN_SEPARATOR, "/");
-        Ok(Self { folder, contents, path, has_mixed_columns: folder.has_mixed_columns(contents)? })
+        Ok(Self { folder, contents, path, has_mixed_columns: has_mixed_columns(folder, contents)? })
     }
 
     /// A view of each table.
@@ -65,7 +65,7 @@ impl<'a> Sql<'a> {
             literal(&format!("{folder}/{}/{PARTS}", table.name()))
         } else {
             let file = |part| {
-                let place = self.folder.place_of(part, table);
+                let place = place_of_file(self.folder, part, table);
                 let within = place.strip_prefix(&self.folder.path).unwrap_or(&place).to_string_lossy();
                 literal(&format!("{folder}/{}", within.replace(std::path::MAIN_SEPARATOR, "/")))
             };

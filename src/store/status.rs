@@ -1,4 +1,4 @@
-//! The `status` operation.
+//! `status`: what is done in a folder, and what is wrong there.
 
 use std::fmt;
 use std::ops::Range;
@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::Serializer;
 use serde_json::json;
 
-use super::folder::{Fault, Folder, Part, Purpose, run_count};
+use super::folder::{Fault, Folder, Part, Purpose, read_contents, run_count, scenario_faults};
 use super::tables::Table;
 use crate::support::text::shown_path;
 use crate::support::{Result, serialize};
@@ -59,13 +59,6 @@ pub struct FolderStatus {
     pub cellsweep_version: String,
 }
 
-impl FolderStatus {
-    /// Whether no run is missing and no file damaged.
-    pub fn is_finished(&self) -> bool {
-        self.finished
-    }
-}
-
 /// Each with its `first` and its `last` run.
 fn serialize_ranges<S: Serializer>(ranges: &[Range<u64>], serializer: S) -> std::result::Result<S::Ok, S::Error> {
     serializer.collect_seq(ranges.iter().map(|runs| json!({ "first": runs.start, "last": runs.end - 1 })))
@@ -94,15 +87,17 @@ impl fmt::Display for Damage {
     }
 }
 
-impl Folder {
+impl FolderStatus {
+    /// Whether no run is missing and no file damaged.
+    pub fn is_finished(&self) -> bool {
+        self.finished
+    }
+
     /// Checks every file.
-    ///
-    /// # Errors
-    /// If a file cannot be read, or belongs to another plan.
-    pub fn status(&self) -> Result<FolderStatus> {
-        let all_runs = self.manifest.all_runs();
-        let contents = self.contents(&all_runs)?;
-        let scenario_faults = self.scenario_faults(&contents.parts)?;
+    pub(super) fn of(folder: &Folder) -> Result<FolderStatus> {
+        let all_runs = folder.manifest.all_runs();
+        let contents = read_contents(folder, &all_runs)?;
+        let scenario_faults = scenario_faults(folder, &contents.parts)?;
         let faults = contents.faults.iter().chain(&scenario_faults);
         let mut damaged: Vec<_> = faults.map(Damage::of).collect();
         if let Some(ready) = contents.half_moved() {
@@ -110,14 +105,14 @@ impl Folder {
                 .push(Damage { file: ready.clone(), problem: "has rows that are still to be moved into the tables" });
         }
         let missing_runs = contents.missing_runs(&all_runs);
-        Ok(FolderStatus {
-            purpose: self.purpose(),
-            tables: self.tables(),
-            format_version: self.manifest.format_version,
-            cellsweep_version: self.manifest.cellsweep_version.clone(),
-            extensions: self.manifest.segments.len() - 1,
-            runs: self.manifest.runs,
-            done: self.manifest.runs - run_count(&missing_runs),
+        Ok(Self {
+            purpose: folder.purpose(),
+            tables: folder.tables(),
+            format_version: folder.manifest.format_version,
+            cellsweep_version: folder.manifest.cellsweep_version.clone(),
+            extensions: folder.manifest.segments.len() - 1,
+            runs: folder.manifest.runs,
+            done: folder.manifest.runs - run_count(&missing_runs),
             missing: run_count(&missing_runs),
             finished: missing_runs.is_empty() && damaged.is_empty(),
             unfilled: run_count(&missing_runs) - contents.not_made(&all_runs),

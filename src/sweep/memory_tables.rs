@@ -4,17 +4,17 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use arrow_array::RecordBatch;
+use arrow_array::cast::AsArray;
+use arrow_array::types::Int64Type;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::input::RunSpec;
 use super::plan::{CheckedPlan, Numbering};
-use crate::analysis::effects::SweepRows;
-use crate::formula::{Filter, Formula};
 use crate::sim::sources::Level;
 use crate::store::folder::{Runs, shown_runs};
-use crate::store::tables::{BatchColumn, CensusRow, Record, Table, records_of};
-use crate::support::{Error, Remedy, Result, RunOptions, Stop, refuse};
+use crate::store::tables::{CensusRow, ColumnDef, Record, RowCursor, Table, TableSource, records_of, with_columns};
+use crate::support::{Error, Remedy, Result, RunOptions, refuse};
 
 /// Tables of results as Arrow record batches, from [`Sweep::tabulate`](crate::Sweep::tabulate) or
 /// [`RunList::tabulate`](crate::RunList::tabulate). They have the rows that a folder would, and a clone shares those.
@@ -142,8 +142,10 @@ impl MemoryTables {
         let lengths = |table| Some(self.tables.get(&table)?.iter().map(RecordBatch::num_rows).collect::<Vec<_>>());
         let is_below = |table: Table, column: &str, end: u64| {
             self.tables[&table].iter().all(|batch| {
-                let numbers = BatchColumn::new(batch, table.defs_named(&[column])[0]);
-                (0..batch.num_rows()).all(|row| numbers.get(row).as_i64().is_some_and(|number| (number as u64) < end))
+                let numbers = batch.column_by_name(column).and_then(|array| array.as_primitive_opt::<Int64Type>());
+                numbers.is_some_and(|numbers| {
+                    numbers.iter().all(|number| number.is_some_and(|number| (number as u64) < end))
+                })
             })
         };
         let is_of = |SweptRuns { numbering, runs }: &SweptRuns| {
@@ -168,51 +170,29 @@ impl SavedPlan {
     }
 }
 
-/// Reads a sweep's tables in memory, until a stop.
+/// Tables in memory, as some work reads them.
 pub(crate) struct MemoryRows<'a> {
     pub tables: &'a MemoryTables,
-    pub stop: &'a Stop,
+    pub options: &'a RunOptions,
 }
 
-impl SweepRows for MemoryRows<'_> {
+impl TableSource for MemoryRows<'_> {
+    fn cursor(&self, table: Table, columns: Vec<&'static ColumnDef>) -> Result<RowCursor> {
+        let stop = self.options.stop.clone();
+        let batches = self.tables.batches(table)?.to_vec().into_iter();
+        let batches = batches.map(move |batch| stop.check().map(|()| with_columns(&batch, &columns)));
+        RowCursor::new(std::iter::once(Ok(batches)))
+    }
+
     fn runs_with(&self, _: Table) -> Vec<Runs> {
         self.tables.sweep.as_ref().map(|sweep| sweep.runs.clone()).unwrap_or_default()
     }
 
-    fn for_each_value(
-        &self,
-        formula: Option<&Formula>,
-        filters: &[Filter],
-        visit: &mut dyn FnMut(u64, Option<f64>),
-    ) -> Result<()> {
-        let own_fields = formula.map_or(&[][..], |formula| &formula.fields);
-        let fields = own_fields.iter().chain(filters.iter().flat_map(|filter| &filter.fields));
-        let sources: Vec<_> =
-            fields.map(|field| Ok((self.tables.batches(field.table)?, field.def))).collect::<Result<_>>()?;
-        for (at, runs) in self.tables.batches(Table::Runs)?.iter().enumerate() {
-            self.stop.check()?;
-            let run_ids = BatchColumn::new(runs, Table::Runs.defs_named(&["run_id"])[0]);
-            let columns: Vec<_> = sources.iter().map(|(batches, def)| BatchColumn::new(&batches[at], def)).collect();
-            for row in 0..runs.num_rows() {
-                let get = |field: usize| columns[field].get(row);
-                if let Some(run_id) = run_ids.get(row).as_i64()
-                    && Filter::all_admit(filters, own_fields.len(), get)
-                {
-                    visit(run_id as u64, formula.map_or(Some(1.0), |formula| formula.value(get).as_f64()));
-                }
-            }
-        }
-        Ok(())
+    fn run_rows(&self) -> u64 {
+        self.tables.tables[&Table::Runs].iter().map(|batch| batch.num_rows() as u64).sum()
     }
 
-    fn for_each_count(&self, column: &str, visit: &mut dyn FnMut(usize, i64)) -> Result<()> {
-        let defs = Table::Census.defs_named(&["combination", column]);
-        for batch in self.tables.batches(Table::Census)? {
-            let [combinations, counts] = [0, 1].map(|at| BatchColumn::new(batch, defs[at]));
-            for row in 0..batch.num_rows() {
-                visit(combinations.get(row).as_i64().unwrap_or(0) as usize, counts.get(row).as_i64().unwrap_or(0));
-            }
-        }
-        Ok(())
+    fn options(&self) -> &RunOptions {
+        self.options
     }
 }

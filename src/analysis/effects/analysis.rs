@@ -12,11 +12,9 @@ use super::sampling::SamplingError;
 use super::seed_effect::squares_of_the_seed;
 use super::values::{ValueSource, Values};
 use super::variance::{Share, VarianceShares};
-use super::{
-    BestCombination, EffectsOutcome, Estimate, Interaction, ParameterEffect, Selection, SweepRows, ValueEffect,
-};
+use super::{BestCombination, EffectsOutcome, Estimate, Interaction, ParameterEffect, Selection, ValueEffect};
 use crate::formula::{Field, Never, Order};
-use crate::store::tables::ColumnType;
+use crate::store::tables::{ColumnType, TableSource};
 use crate::support::{Result, refuse};
 use crate::sweep::plan::Numbering;
 
@@ -61,7 +59,7 @@ impl<'a> Analysis<'a> {
     }
 
     pub(crate) fn read(
-        results: &'a dyn SweepRows,
+        results: &'a dyn TableSource,
         numbering: &'a Numbering,
         selection: &'a Selection,
         order: &'a Order,

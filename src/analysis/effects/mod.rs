@@ -12,7 +12,6 @@ mod pools;
 mod sampling;
 mod seed_effect;
 mod selection;
-mod sweep_rows;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -24,12 +23,10 @@ pub use interval::Estimate;
 pub(crate) use notes::confounding_warning;
 pub use outcome::{BestCombination, EffectsOutcome, Interaction, ParameterEffect, ValueEffect};
 pub(crate) use selection::Selection;
-pub(crate) use sweep_rows::SweepRows;
 pub(crate) use text::{NumberFormat, VarianceLine};
 
-use super::CheckedFolder;
 use crate::formula::{Filter, Order};
-use crate::store::folder::{Folder, Purpose};
+use crate::store::folder::{CheckedFolder, Folder, Purpose};
 use crate::support::text::{grouped, shown_path};
 use crate::support::{Result, RunOptions, refuse};
 use crate::sweep::plan::Numbering;
@@ -115,7 +112,7 @@ impl Effects {
         let Some(sweep) = tables.sweep() else {
             refuse!("these results are not those of a sweep, so they have no swept parameters")
         };
-        let rows = MemoryRows { tables, stop: &options.stop };
+        let rows = MemoryRows { tables, options };
         let order = self.order(&sweep.numbering)?;
         let selection = self.selection(&sweep.numbering, &order, options)?;
         Ok(Analysis::read(&rows, &sweep.numbering, &selection, &order)?.outcome(self.best_count))

@@ -2,10 +2,11 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::{Selection, SweepRows};
+use super::Selection;
+use crate::analysis::scan;
 use crate::formula::{Formula, Never};
 use crate::store::folder::{Runs, common};
-use crate::store::tables::{ColumnType, Table};
+use crate::store::tables::{ColumnType, Table, TableSource};
 use crate::support::text::{printable, quoted};
 use crate::support::{Remedy, Result, refuse};
 use crate::sweep::plan::{Keep, Numbering, Stretch};
@@ -46,7 +47,7 @@ pub(super) struct ValuesRead {
 }
 
 pub(super) struct Values<'a> {
-    results: &'a dyn SweepRows,
+    results: &'a dyn TableSource,
     numbering: &'a Numbering,
     pub selection: &'a Selection,
     /// With a tick for never.
@@ -63,7 +64,7 @@ pub(super) struct Values<'a> {
 impl<'a> Values<'a> {
     /// Refuses what the rows that were kept cannot tell.
     pub(super) fn new(
-        results: &'a dyn SweepRows,
+        results: &'a dyn TableSource,
         numbering: &'a Numbering,
         selection: &'a Selection,
         written: &Formula,
@@ -208,17 +209,23 @@ impl<'a> Values<'a> {
         let mut largest: f64 = 0.0;
         let [mut rows, mut nulls] = [0, 0];
         let formula = (!self.is_kept).then_some(&self.formula);
-        self.results.for_each_value(formula, &self.selection.row_filters, &mut |run_id, value| {
+        let fields = formula.map_or(&[][..], |formula| &formula.fields);
+        scan(self.results, fields, &self.selection.row_filters, &mut |row| {
+            let run_id = row.run_id;
             if !stretch.runs.contains(&run_id) {
                 stretch = self.numbering.stretch_from(run_id);
                 added_before = self.without_a_row(&stretch);
             }
             let combination = stretch.combination as usize;
             if self.made_counts[combination] == 0 {
-                return;
+                return Ok(());
             }
             rows += 1;
-            let Some(value) = value else { return nulls += 1 };
+            let value = formula.map_or(Some(1.0), |formula| formula.value(|field| row.get(field)).as_f64());
+            let Some(value) = value else {
+                nulls += 1;
+                return Ok(());
+            };
             largest = largest.max(value.abs());
             let value = value - *origin.get_or_insert(value);
             add(Addition {
@@ -228,6 +235,7 @@ impl<'a> Values<'a> {
                 sum: value - added_before,
                 squares: value * value - added_before * added_before,
             });
+            Ok(())
         })?;
         if has_all_rows && nulls > 0 && nulls == rows {
             return Err(self.formula.null_everywhere());
@@ -249,9 +257,14 @@ impl<'a> Values<'a> {
     /// By combination, how many of its runs a column counts.
     fn census_counts(&self, column: &str) -> Result<Vec<i64>> {
         let mut counts = vec![0; self.made_counts.len()];
-        self.results.for_each_count(column, &mut |combination, runs| {
-            counts.get_mut(combination).into_iter().for_each(|count| *count += runs);
-        })?;
+        let mut rows = self.results.cursor(Table::Census, Table::Census.defs_named(&["combination", column]))?;
+        while !rows.is_at_end() {
+            let [combination, runs] = [0, 1].map(|column| rows.get(column).as_i64().unwrap_or(0));
+            if let Some(count) = counts.get_mut(combination as usize) {
+                *count += runs;
+            }
+            rows.advance()?;
+        }
         Ok(counts)
     }
 }

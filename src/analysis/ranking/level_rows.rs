@@ -1,8 +1,8 @@
 //! Which of a folder's rows are those of levels, and so can be won.
 
-use crate::analysis::CheckedFolder;
+use crate::analysis::scan;
 use crate::formula::{Field, Filter};
-use crate::store::folder::{Folder, Purpose};
+use crate::store::folder::{CheckedFolder, Folder, Purpose, read_contents};
 use crate::support::Result;
 use crate::support::text::counted;
 
@@ -50,10 +50,10 @@ impl LevelRows {
 
     /// Only a level has a Flow. In rows that are older than that column, living ticks show that there is one.
     fn of_files(folder: &Folder) -> Result<Option<Self>> {
-        let results = CheckedFolder { folder, contents: folder.contents(&folder.manifest.all_runs())? };
+        let results = CheckedFolder { folder, contents: read_contents(folder, &folder.manifest.all_runs())? };
         let [mut with_flow, mut without_flow] = [0, 0];
         let mut is_any_alive = false;
-        results.scan(&[Field::named("best_flow")?, Field::named("alive_ticks")?], &[], &mut |row| {
+        scan(&results, &[Field::named("best_flow")?, Field::named("alive_ticks")?], &[], &mut |row| {
             *(if row.get(0).as_i64().is_some() { &mut with_flow } else { &mut without_flow }) += 1;
             is_any_alive |= row.get(1).as_i64() > Some(0);
             Ok(())

@@ -10,10 +10,10 @@ use std::path::{Path, PathBuf};
 pub(crate) use leaders::Leaders;
 pub(crate) use level_rows::{LEVEL_ORDER, LevelRows, left_out_note};
 
-use super::{CheckedFolder, RowLocation};
+use super::{RowLocation, fetch, scan};
 use crate::formula::{Field, Filter, Order};
 use crate::sim::parameters::Choices;
-use crate::store::folder::{Folder, Purpose};
+use crate::store::folder::{CheckedFolder, Folder, Purpose};
 use crate::store::tables::{Record, Table};
 use crate::support::text::{counted, grouped};
 use crate::support::{Result, refuse};
@@ -144,11 +144,11 @@ impl Ranking {
         let pages = || picked.chunks(PAGE).zip((1..).step_by(PAGE));
         if let Some(files) = &files {
             for (page, first_rank) in pages() {
-                checked.fetch(page)?.iter().zip(first_rank..).try_for_each(|(row, rank)| files.check(row, rank))?;
+                fetch(&checked, page)?.iter().zip(first_rank..).try_for_each(|(row, rank)| files.check(row, rank))?;
             }
         }
         for (page, first_rank) in pages() {
-            let mut rows = checked.fetch(page)?;
+            let mut rows = fetch(&checked, page)?;
             if let Some(files) = &files {
                 rows.iter().zip(first_rank..).try_for_each(|(row, rank)| files.save(row, rank))?;
             }
@@ -258,7 +258,7 @@ impl Ranking {
         let mut seen = RowsSeen::new(orders);
         if self.is_pareto {
             let mut front = ParetoFront::new(orders, self.count.unwrap_or(EQUALS_ON_THE_FRONT));
-            folder.scan(&fields, filters, &mut |row| {
+            scan(folder, &fields, filters, &mut |row| {
                 seen.add(row);
                 front.consider(row)
             })?;
@@ -267,7 +267,7 @@ impl Ranking {
         }
         let wants_all = self.wants_all && self.count.is_none();
         let mut leaders = Leaders::new(orders, self.count.unwrap_or(if wants_all { MAX_ROWS } else { DEFAULT_COUNT }));
-        folder.scan(&fields, filters, &mut |row| {
+        scan(folder, &fields, filters, &mut |row| {
             seen.add(row);
             if wants_all && seen.count > MAX_ROWS as u64 {
                 refuse!("more than the limit of {} match; give a count, or a filter", counted(MAX_ROWS, "row"));

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::analysis::CheckedFolder;
 use crate::explain::{map, scorecard, win_line};
 use crate::sim::engine::{RunOutputs, Runner};
+use crate::store::folder::{CheckedFolder, check_replayable};
 use crate::store::safe_write::{Guard, Target};
 use crate::store::tables::Record;
 use crate::support::{Error, Result, ShellCommand};
@@ -24,7 +24,7 @@ impl<'a> RankedFiles<'a> {
 
     /// Whether the run of this rank can be saved. It is replayed only if files are there that may be the same.
     pub(crate) fn check(&self, record: &Record, rank: usize) -> Result<()> {
-        self.results.folder.check_replayable(&self.results.contents.parts, record)?;
+        check_replayable(self.results.folder, &self.results.contents.parts, record)?;
         let paths = self.paths(record, rank);
         if paths.iter().all(|path| self.guard.check(Target::chosen(path), None).is_ok()) {
             return Ok(());

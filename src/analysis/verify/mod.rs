@@ -10,11 +10,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde::Serialize;
 
-use super::CheckedFolder;
 use crate::sim::engine::Runner;
 use crate::sim::measures::{ExtraTables, MeasuredRun, add_resilience};
 use crate::store::Damage;
-use crate::store::folder::{Folder, Purpose};
+use crate::store::folder::{CheckedFolder, Folder, Purpose, part_records, read_contents, scenario_faults, warn_about};
 use crate::store::tables::{Difference, Record, Rows, Table};
 use crate::support::{Engine, Error, Progress, Result};
 use crate::sweep::input::RunSpec;
@@ -101,10 +100,10 @@ impl Verify {
     /// # Errors
     /// If a file cannot be read, or belongs to another plan.
     pub fn run(&self, folder: &Folder) -> Result<VerifyOutcome> {
-        let contents = folder.contents(&folder.manifest.all_runs())?;
-        folder.warn_about(&contents);
+        let contents = read_contents(folder, &folder.manifest.all_runs())?;
+        warn_about(folder, &contents);
         let faults = contents.faults.iter();
-        let damaged: Vec<_> = faults.chain(&folder.scenario_faults(&contents.parts)?).map(Damage::of).collect();
+        let damaged: Vec<_> = faults.chain(&scenario_faults(folder, &contents.parts)?).map(Damage::of).collect();
         let results = CheckedFolder { folder, contents };
         // A plan cannot be read without all its levels, so then nothing can be checked.
         let has_its_levels = folder.level_faults().is_empty();
@@ -198,8 +197,7 @@ impl RowChecker<'_> {
 
     fn records(&self, stored: &StoredRows) -> Result<impl Iterator<Item = Result<Record>> + use<>> {
         let rows: Vec<_> = stored.rows.clone().collect();
-        let mut cursor = self.results.folder.rows(&stored.part, stored.table, Some(&rows))?;
-        Ok(std::iter::from_fn(move || cursor.advance().map(|has_row| has_row.then(|| cursor.record())).transpose()))
+        part_records(self.results.folder, &stored.part, stored.table, Some(&rows))
     }
 
     fn first_differing_row(&self, stored: &StoredRows, expected: &Rows) -> Result<Vec<Difference>> {

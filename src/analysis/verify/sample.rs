@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use crate::analysis::CheckedFolder;
 use crate::sim::sources::{Draw, Xoshiro};
-use crate::store::folder::{Part, TableReader};
-use crate::store::tables::Table;
+use crate::store::folder::{CheckedFolder, Part};
+use crate::store::tables::{RowCursor, Table, TableSource};
 use crate::support::Result;
 
 /// A run that has a row in `runs`.
@@ -33,17 +32,17 @@ pub(crate) struct Sample {
     /// The number of the row of `runs` on which its reader stands.
     row: u64,
     random: Xoshiro,
-    tables: Vec<(Table, Vec<Part>, TableReader)>,
+    tables: Vec<(Table, Vec<Part>, RowCursor)>,
 }
 
 impl Sample {
     pub(crate) fn new(results: &CheckedFolder<'_>, size: u64, seed: i64) -> Result<Self> {
         let open = |table| {
             let parts = results.contents.parts_with(table);
-            Ok((table, parts.clone(), TableReader::new(results.folder, parts, table, &[])?))
+            Ok((table, parts, results.cursor(table, table.run_id_and(&[]))?))
         };
         let tables = results.folder.tables().into_iter().filter(|&table| table != Table::Census).map(open);
-        let rows = results.contents.parts.iter().map(|part| part.rows).sum();
+        let rows = results.run_rows();
         let tables = tables.collect::<Result<_>>()?;
         Ok(Self { rows, size: size.min(rows), drawn: 0, row: 0, random: Xoshiro::new(seed), tables })
     }

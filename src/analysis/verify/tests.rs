@@ -9,7 +9,7 @@ use arrow_array::{Int64Array, RecordBatch};
 
 use super::{Verify, VerifyOutcome};
 use crate::sim::parameters::Preset;
-use crate::store::folder::{Folder, RowBlock, Store, TableSet, WriteAccess};
+use crate::store::folder::{Folder, RowBlock, Store, TableSet, WriteAccess, read_census, read_contents};
 use crate::store::tables::Table;
 use crate::support::RunOptions;
 use crate::sweep::Sweep;
@@ -31,8 +31,8 @@ fn swept() -> tempfile::TempDir {
 /// Copies a folder, with one table changed.
 fn forged(original: &Path, changed: Table, change: impl Fn(RecordBatch) -> RecordBatch) -> tempfile::TempDir {
     let original = open(original);
-    let parts = original.contents(&original.manifest.all_runs()).unwrap().parts;
-    let mut block = RowBlock { runs: 0..RUNS, census: original.census(&parts).unwrap(), ..RowBlock::default() };
+    let parts = read_contents(&original, &original.manifest.all_runs()).unwrap().parts;
+    let mut block = RowBlock { runs: 0..RUNS, census: read_census(&original, &parts).unwrap(), ..RowBlock::default() };
     for table in [Table::Runs, Table::Measures, Table::Cells, Table::Ticks] {
         let add = |batch| {
             block.batches.push((table, if table == changed { change(batch) } else { batch }));

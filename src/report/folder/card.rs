@@ -1,9 +1,9 @@
 //! One of the best boards of a folder.
 
 use super::stored_run::{StoredRun, cell_ticks};
-use crate::analysis::CheckedFolder;
 use crate::report::parts::{Badge, BoardPicture};
 use crate::sim::engine::Runner;
+use crate::store::folder::CheckedFolder;
 use crate::store::tables::Record;
 use crate::support::text::grouped;
 use crate::support::{Result, ShellCommand};

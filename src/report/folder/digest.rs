@@ -1,11 +1,12 @@
 //! What a folder's page takes from one pass over the rows: distributions, and the best runs.
 
 use super::histogram::{Histogram, ShareHistogram};
-use crate::analysis::CheckedFolder;
 use crate::analysis::ranking::{LEVEL_ORDER, Leaders};
+use crate::analysis::{fetch, scan};
 use crate::formula::{Field, Filter, Order};
 use crate::report::parts::BarChart;
 use crate::sim::measures::QUALITIES;
+use crate::store::folder::CheckedFolder;
 use crate::store::tables::{Record, Table};
 use crate::support::Result;
 
@@ -43,7 +44,7 @@ impl Digest {
         let mut leaders = Leaders::new(&orders, GALLERY);
         let mut histograms: Vec<_> = wholes.iter().map(|_| Histogram::new()).collect();
         let mut share_histograms = vec![ShareHistogram::default(); shares.len()];
-        results.scan(&fields, filters, &mut |row| {
+        scan(results, &fields, filters, &mut |row| {
             rows += 1;
             leaders.consider(row);
             let mut values = (ranking_fields..fields.len()).map(|field| row.get(field));
@@ -64,7 +65,7 @@ impl Digest {
             .zip(shares)
             .filter_map(|(histogram, (name, meaning))| histogram.chart(meaning, name))
             .collect();
-        let best = results.fetch(&leaders.finish())?;
+        let best = fetch(results, &leaders.finish())?;
         // A single run has no distribution.
         Ok(if rows > 1 { Self { components, qualities, best } } else { Self { best, ..Self::default() } })
     }

@@ -1,12 +1,12 @@
 //! The part of a sweep's page that shows what its parameters do.
 
 use super::heat_map::{HeatCell, HeatLine, HeatMap};
-use crate::analysis::CheckedFolder;
 use crate::analysis::effects::{
     Analysis, EffectsOutcome, NumberFormat, PairCell, ParameterEffect, Selection, VarianceLine, usual_outcomes,
 };
 use crate::formula::Order;
 use crate::report::parts::{Percents, PointChart, Titles, Unit, estimates};
+use crate::store::folder::CheckedFolder;
 use crate::support::text::{counted, printable, shown_json};
 use crate::support::{Error, Remedy, Result};
 use crate::sweep::plan::Numbering;

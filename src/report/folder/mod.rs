@@ -15,11 +15,10 @@ use serde_json::Value as Json;
 
 use super::page::{SORTING, STYLE};
 use super::parts::{BarChart, Percents};
-use crate::analysis::CheckedFolder;
 use crate::analysis::ranking::LevelRows;
 use crate::formula::Order;
 use crate::sim::engine::Runner;
-use crate::store::folder::Purpose;
+use crate::store::folder::{CheckedFolder, Purpose, read_census};
 use crate::store::tables::{Census, CensusRow, Record, Table};
 use crate::support::Result;
 use crate::support::text::{counted, listed, printable, shown_json, shown_path, some_of};
@@ -60,7 +59,7 @@ struct FolderPage {
 /// `of` is the column or formula whose effects it shows, instead of the usual one.
 pub(crate) fn folder_page(results: &CheckedFolder<'_>, of: Option<&Order>) -> Result<String> {
     let folder = results.folder;
-    let census = CensusRow::by_combination(folder.census(&results.contents.parts)?);
+    let census = CensusRow::by_combination(read_census(folder, &results.contents.parts)?);
     let total = Census::total(&census);
     let numbering = (folder.manifest.purpose == Purpose::Sweep).then(|| Numbering::stored(folder)).transpose()?;
     let sweep = numbering.as_ref();

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use crate::analysis::CheckedFolder;
 use crate::explain::difference_in_play;
 use crate::report::parts::Badge;
 use crate::report::scenario::can_be_shown;
 use crate::sim::engine::Runner;
 use crate::sim::parameters::Parameters;
+use crate::store::folder::CheckedFolder;
 use crate::store::tables::{Origin, Record, RunRow};
 use crate::support::text::shown_json;
 use crate::support::{ErrorKind, Result, ShellCommand, whole_path};

@@ -8,11 +8,12 @@ use rayon::prelude::*;
 use super::stored_run::{StoredRun, cell_ticks};
 use super::win_table::wins;
 use crate::analysis::ranking::{LevelRows, left_out_note};
-use crate::analysis::{CheckedFolder, RowLocation};
+use crate::analysis::{RowLocation, fetch, scan};
 use crate::formula::{Field, Filter};
 use crate::report::parts::{Badge, Entry, RowTarget, SortableHeading, SortableRow, SortableTable};
 use crate::sim::engine::Runner;
 use crate::sim::sources::Level;
+use crate::store::folder::CheckedFolder;
 use crate::store::tables::{Census, CensusRow, Record};
 use crate::support::Result;
 use crate::support::text::{counted, grouped, printable};
@@ -48,10 +49,10 @@ struct ListedRun {
     differs_in_play: bool,
 }
 
-fn scan(results: &CheckedFolder<'_>, filters: &[Filter], mut visit: impl FnMut(ScannedRun)) -> Result<()> {
+fn scan_runs(results: &CheckedFolder<'_>, filters: &[Filter], mut visit: impl FnMut(ScannedRun)) -> Result<()> {
     let fields =
         ["combination", "won_tick", "alive_ticks"].into_iter().map(Field::named).collect::<Result<Vec<_>>>()?;
-    results.scan(&fields, filters, &mut |row| {
+    scan(results, &fields, filters, &mut |row| {
         let [combination, won_tick, alive_ticks] = std::array::from_fn(|field| row.get(field).as_i64());
         let combination = combination.unwrap_or(0) as u32;
         visit(ScannedRun { combination, won_tick, alive_ticks: alive_ticks.unwrap_or(0), location: row.location() });
@@ -65,12 +66,12 @@ impl WinList {
         let mut locations = Vec::new();
         let mut rows = 0;
         let mut won = 0;
-        scan(results, &levels.filters, |run| {
+        scan_runs(results, &levels.filters, |run| {
             rows += 1;
             won += u64::from(run.won_tick.is_some());
             locations.extend((rows <= MAX_LISTED).then_some(run.location));
         })?;
-        let (mut runs, play_note) = listed_runs(results, &results.fetch(&locations)?, &[], rows <= MAX_LISTED)?;
+        let (mut runs, play_note) = listed_runs(results, &fetch(results, &locations)?, &[], rows <= MAX_LISTED)?;
         // Only the files of older rows tell whether they can be won.
         let unchecked = runs.extract_if(.., |run| !run.has_win_check).count();
         if runs.is_empty() && won == 0 {
@@ -99,7 +100,7 @@ impl WinList {
             totals.entry(level_of(row.combination)).and_modify(|total| total.add(row.census));
         }
         let mut best = BTreeMap::new();
-        scan(results, &[], |run| {
+        scan_runs(results, &[], |run| {
             let merit = (run.won_tick.is_some(), run.alive_ticks, Reverse(run.won_tick), Reverse(run.location));
             let leader = best.entry(level_of(run.combination)).or_insert(merit);
             *leader = merit.max(*leader);
@@ -109,7 +110,7 @@ impl WinList {
         let has_several = totals.values().any(|total| total.evaluated > 1);
         let are_all = !has_several && locations.len() == totals.len();
         let swept = numbering.plan.lists.swept_columns();
-        let (runs, play_note) = listed_runs(results, &results.fetch(&locations)?, &swept, are_all)?;
+        let (runs, play_note) = listed_runs(results, &fetch(results, &locations)?, &swept, are_all)?;
 
         let mut rows_of_runs = runs.into_iter().map(|run| run.row);
         let rows = listed().map(|(level, total)| {

@@ -2,10 +2,11 @@
 
 use std::time::{Duration, SystemTime};
 
+use super::liveness::{Liveness, PATIENCE, WriterId};
 use super::lock::FolderLock;
 use super::runs::touches;
-use super::work::WorkKind;
-use super::writer::{Liveness, PATIENCE, Writer, WriterId};
+use super::work_kind::WorkKind;
+use super::writer::Writer;
 use super::{Runs, WriteAccess, shown_runs, work};
 use crate::support::text::shown_path;
 use crate::support::{Error, Result};

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use super::claims::claims;
-use super::listing::Listing;
+use super::listing::{Listing, has_gone, read_listing, sealed_part};
+use super::part_files::check_files;
 use super::runs::touches;
-use super::{FileName, Folder, Part, PartId, Purpose, Runs, TableSet, common, joined, run_count};
+use super::{Fault, Folder, Part, PartId, Purpose, Runs, TableSet, common, joined, run_count};
 use crate::store::tables::Table;
 use crate::support::Result;
 use crate::support::text::{counted, listed, shown_path};
@@ -24,20 +25,6 @@ pub(crate) struct Contents {
     pub strays: Vec<PathBuf>,
     /// The runs on which processes are at work.
     pub claims: Vec<Runs>,
-}
-
-/// A file that is not as it was written. If it is a table's, its part does not count, and goes before its runs are redone.
-#[derive(Debug)]
-pub(crate) struct Fault {
-    pub name: FileName,
-    pub file: PathBuf,
-    pub problem: &'static str,
-}
-
-impl std::fmt::Display for Fault {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} {}", shown_path(&self.file), self.problem)
-    }
 }
 
 impl Contents {
@@ -116,74 +103,70 @@ impl Contents {
     }
 }
 
-impl Folder {
-    /// Warns of what is missing or stray in the contents of all runs. A search may rightly end with fewer finds than it wanted.
-    pub(crate) fn warn_about(&self, contents: &Contents) {
-        let not_made = contents.not_made(&self.manifest.all_runs());
-        let not_filled = contents.missing(&self.manifest.all_runs()) - not_made;
-        let path = shown_path(&self.path);
-        if not_made > 0 && self.manifest.purpose != Purpose::Search {
-            self.options.warn(format_args!("{path} is unfinished: it lacks {}", counted(not_made, "run")));
-        }
-        if not_filled > 0 {
-            self.options
-                .warn(format_args!("{path} is unfinished: its added tables lack {}", counted(not_filled, "run")));
-        }
-        contents.stray_warning().iter().for_each(|warning| self.options.warn(warning));
+/// Warns of what is missing or stray in the contents of all runs. A search may rightly end with fewer finds than it wanted.
+pub(crate) fn warn_about(folder: &Folder, contents: &Contents) {
+    let not_made = contents.not_made(&folder.manifest.all_runs());
+    let not_filled = contents.missing(&folder.manifest.all_runs()) - not_made;
+    let path = shown_path(&folder.path);
+    if not_made > 0 && folder.manifest.purpose != Purpose::Search {
+        folder.options.warn(format_args!("{path} is unfinished: it lacks {}", counted(not_made, "run")));
     }
+    if not_filled > 0 {
+        folder.options.warn(format_args!("{path} is unfinished: its added tables lack {}", counted(not_filled, "run")));
+    }
+    contents.stray_warning().iter().for_each(|warning| folder.options.warn(warning));
+}
 
-    /// Reads and checks every part that has some of `runs`.
-    pub(crate) fn contents(&self, runs: &[Runs]) -> Result<Contents> {
-        let claims = claims(&self.work(), SystemTime::now())?.into_iter();
-        let claims = claims.filter(|claim| claim.liveness.may_be_working()).map(|claim| claim.runs).collect();
-        let Listing { parts, strays } = self.listing()?;
-        let sets = self.manifest.table_sets().collect();
-        let mut contents = Contents { sets, strays, claims, ..Contents::default() };
+/// Reads and checks every part that has some of `runs`.
+pub(crate) fn read_contents(folder: &Folder, runs: &[Runs]) -> Result<Contents> {
+    let claims = claims(&folder.work(), SystemTime::now())?.into_iter();
+    let claims = claims.filter(|claim| claim.liveness.may_be_working()).map(|claim| claim.runs).collect();
+    let Listing { parts, strays } = read_listing(folder)?;
+    let sets = folder.manifest.table_sets().collect();
+    let mut contents = Contents { sets, strays, claims, ..Contents::default() };
 
-        let end = runs.iter().map(|runs| runs.end).max().unwrap_or(0);
-        // A part that starts before this would repeat runs of the last good one.
-        let mut next_free = PartId { set: TableSet::Original, first_run: 0 };
-        for (id, part) in parts.into_iter().filter(|(id, _)| id.first_run < end) {
-            let fault = |table, problem| Fault { name: id.file(table), file: self.file(id, table), problem };
-            let Some(mut part) = part else {
-                // Nothing says where this part ends, so it may hold some of `runs` wherever it starts.
-                let problem = if self.file(id, Table::Census).exists() { "is damaged" } else { "is missing" };
-                contents.faults.push(fault(Table::Census, problem));
-                continue;
-            };
-            let is_wanted = touches(runs, &part.runs);
-            if id < next_free {
-                // One that was found ready can have been moved in, and merged, before the earlier one was read.
-                if is_wanted && !(part.ready.is_some() && self.has_gone(&part)?) {
-                    contents.faults.push(fault(Table::Census, "repeats runs of an earlier part"));
-                }
-            } else if is_wanted
-                && let Some((table, problem)) = self.check_files(&mut part)?
-                && !self.has_gone(&part)?
-            {
-                contents.faults.push(fault(table, problem));
-            } else {
-                next_free = PartId { first_run: part.runs.end, ..id };
-                if is_wanted {
-                    let parts =
-                        if id.set == TableSet::Original { &mut contents.parts } else { &mut contents.added_parts };
-                    parts.push(part);
-                }
+    let end = runs.iter().map(|runs| runs.end).max().unwrap_or(0);
+    // A part that starts before this would repeat runs of the last good one.
+    let mut next_free = PartId { set: TableSet::Original, first_run: 0 };
+    for (id, part) in parts.into_iter().filter(|(id, _)| id.first_run < end) {
+        let fault = |table, problem| Fault { name: id.file(table), file: folder.file(id, table), problem };
+        let Some(mut part) = part else {
+            // Nothing says where this part ends, so it may hold some of `runs` wherever it starts.
+            let problem = if folder.file(id, Table::Census).exists() { "is damaged" } else { "is missing" };
+            contents.faults.push(fault(Table::Census, problem));
+            continue;
+        };
+        let is_wanted = touches(runs, &part.runs);
+        if id < next_free {
+            // One that was found ready can have been moved in, and merged, before the earlier one was read.
+            if is_wanted && !(part.ready.is_some() && has_gone(folder, &part)?) {
+                contents.faults.push(fault(Table::Census, "repeats runs of an earlier part"));
+            }
+        } else if is_wanted
+            && let Some((table, problem)) = check_files(folder, &mut part)?
+            && !has_gone(folder, &part)?
+        {
+            contents.faults.push(fault(table, problem));
+        } else {
+            next_free = PartId { first_run: part.runs.end, ..id };
+            if is_wanted {
+                let parts = if id.set == TableSet::Original { &mut contents.parts } else { &mut contents.added_parts };
+                parts.push(part);
             }
         }
-        Ok(contents)
     }
+    Ok(contents)
+}
 
-    /// Checks the files of a part again.
-    pub(super) fn fault_in(&self, part: &Part) -> Result<Option<Fault>> {
-        let bad_file = match self.sealed_part(part.id())? {
-            Some(mut part) => self.check_files(&mut part)?,
-            None => Some((Table::Census, "is damaged")),
-        };
-        Ok(bad_file.map(|(table, problem)| Fault {
-            name: part.id().file(table),
-            file: self.file(part.id(), table),
-            problem,
-        }))
-    }
+/// Checks the files of a part again.
+pub(super) fn fault_in(folder: &Folder, part: &Part) -> Result<Option<Fault>> {
+    let bad_file = match sealed_part(folder, part.id())? {
+        Some(mut part) => check_files(folder, &mut part)?,
+        None => Some((Table::Census, "is damaged")),
+    };
+    Ok(bad_file.map(|(table, problem)| Fault {
+        name: part.id().file(table),
+        file: folder.file(part.id(), table),
+        problem,
+    }))
 }

@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use super::manifest::PLAN_FILE;
 use super::sealed::SealedChecksums;
-use super::{FileName, Folder, Manifest, Part, WORK, WriteAccess, manifest, work};
+use super::work_kind::WORK;
+use super::{FileName, Folder, Manifest, Part, WriteAccess, work};
 use crate::store::safe_write::Guard;
 use crate::support::Result;
 
@@ -59,7 +61,7 @@ impl Inventory {
             return Err(Guard::in_the_way(&path));
         }
         let mut earlier: Vec<_> = self.earlier.iter().map(|(name, _)| name.path_in(folder)).collect();
-        earlier.extend(replaces_plan.then(|| folder.join(manifest::FILE)));
+        earlier.extend(replaces_plan.then(|| folder.join(PLAN_FILE)));
         guard.check_clearing(folder, &earlier)
     }
 }
@@ -82,8 +84,7 @@ fn is_no_plain_folder(path: &Path) -> bool {
 
 /// Refuses what is in the way of any writing: someone else's `plan.json`, or a `.work` that is a file or a link.
 pub(super) fn check_plan_and_work(folder: &Path) -> Result<()> {
-    let plan =
-        Some(folder.join(manifest::FILE)).filter(|plan| plan.symlink_metadata().is_ok() && !Manifest::is_in(plan));
+    let plan = Some(folder.join(PLAN_FILE)).filter(|plan| plan.symlink_metadata().is_ok() && !Manifest::is_in(plan));
     let work: Option<PathBuf> = Some(folder.join(WORK)).filter(|work| is_no_plain_folder(work));
     plan.or(work).map_or(Ok(()), |path| Err(Guard::in_the_way(&path)))
 }

@@ -1,21 +1,17 @@
 //! The copies that a sweep's folder keeps of its levels. Each is named after its content, so it vouches for itself.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use serde::Serialize;
 use serde::Serializer;
 use serde_json::Value as Json;
 
-use super::lock::FolderLock;
-use super::scenarios::{CHANGED, Checked};
-use super::work::WorkKind;
-use super::{Fault, FileName, Folder};
+use super::fault::{CHANGED, Checked};
+use super::{Fault, FileName};
 use crate::sim::sources::{Level, digest};
-use crate::store::safe_write::disk;
 use crate::store::tables::Record;
 use crate::support::text::{listed, quoted};
-use crate::support::{Error, Result, limits, refuse, text_file};
+use crate::support::{Error, Result, limits, text_file};
 
 /// The key of a plan that lists its levels.
 pub(crate) const LEVELS: &str = "levels";
@@ -90,30 +86,5 @@ pub(super) fn content(wanted: u64, folder: &Path) -> Checked<Vec<u8>> {
         Some(bytes) if digest(&bytes) == wanted => Ok(bytes),
         Some(_) => Err(Fault { name, file, problem: CHANGED }),
         None => Err(Fault { name, problem: if file.exists() { "cannot be read" } else { "is missing" }, file }),
-    }
-}
-
-impl Folder {
-    /// The copy of the level that has this name.
-    pub(crate) fn level_copy(&self, name: &str) -> Result<&LevelCopy> {
-        match self.manifest.levels.iter().find(|copy| copy.name == name) {
-            Some(copy) => Ok(copy),
-            None => refuse!("the folder's plan has no level {}", quoted(name)),
-        }
-    }
-
-    /// The copies that are missing or changed.
-    pub(crate) fn level_faults(&self) -> Vec<Fault> {
-        self.manifest.level_digests.iter().filter_map(|&digest| content(digest, &self.path).err()).collect()
-    }
-
-    /// Writes the copies that the folder lacks. One that has been changed may be somebody's work, and is set aside.
-    pub(super) fn save_levels(&self, levels: &[Arc<Level>], lock: &FolderLock<'_>) -> Result<()> {
-        for level in levels.iter().filter(|level| content(level.digest, &self.path).is_err()) {
-            let aside = lock.writer.path(WorkKind::Aside);
-            disk::write(&aside, level.text.as_bytes())?;
-            self.put_in_place(&aside, FileName::Level(level.digest), false)?;
-        }
-        Ok(())
     }
 }

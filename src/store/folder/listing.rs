@@ -7,7 +7,8 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::{FileName, Folder, Part, PartId};
+use super::sealed::may_replace_placeholder;
+use super::{FileName, Folder, Part, PartId, work};
 use crate::store::tables::Table;
 use crate::support::text::shown_path;
 use crate::support::{Result, refuse};
@@ -25,68 +26,79 @@ pub(super) struct Listing {
     pub strays: Vec<PathBuf>,
 }
 
-impl Folder {
-    pub(super) fn listing(&self) -> Result<Listing> {
-        loop {
-            self.options.stop.check()?;
-            if let Some(listing) = self.try_listing()? {
-                return Ok(listing);
-            }
+/// Whether a writer has replaced or removed the part since it was listed. Then what its files lack is no damage.
+pub(super) fn has_gone(folder: &Folder, part: &Part) -> Result<bool> {
+    let listing = read_listing(folder)?;
+    Ok(listing.parts.get(&part.id()).and_then(Option::as_ref).is_none_or(|now| now.census != part.census))
+}
+
+/// The parts that are not yet wholly moved in.
+pub(super) fn ready_parts_of(folder: &Folder) -> Result<Vec<Part>> {
+    let mut parts = work::ready_parts(&folder.work())?;
+    parts.retain(|part| part.plan == folder.manifest.segment_of(part.id()).fingerprint);
+    Ok(parts)
+}
+
+pub(super) fn read_listing(folder: &Folder) -> Result<Listing> {
+    loop {
+        folder.options.stop.check()?;
+        if let Some(listing) = try_listing(folder)? {
+            return Ok(listing);
         }
     }
+}
 
-    /// `None` if a part has gone meanwhile.
-    fn try_listing(&self) -> Result<Option<Listing>> {
-        let (ids, strays) = self.parts_and_strays()?;
-        let ready = self.ready_parts()?;
-        let is_replaced =
-            |id: &PartId| ready.iter().any(|part| part.id().set == id.set && part.runs.contains(&id.first_run));
-        let mut listing = Listing { strays, ..Listing::default() };
-        for (id, files) in ids.into_iter().filter(|(id, _)| !is_replaced(id)) {
-            self.options.stop.check()?;
-            let part = self.sealed_part(id)?;
-            if part.is_none() && files.iter().all(|file| file.symlink_metadata().is_err()) {
-                return Ok(None);
-            }
-            listing.parts.insert(id, part);
+/// `None` if a part has gone meanwhile.
+fn try_listing(folder: &Folder) -> Result<Option<Listing>> {
+    let (ids, strays) = parts_and_strays(folder)?;
+    let ready = ready_parts_of(folder)?;
+    let is_replaced =
+        |id: &PartId| ready.iter().any(|part| part.id().set == id.set && part.runs.contains(&id.first_run));
+    let mut listing = Listing { strays, ..Listing::default() };
+    for (id, files) in ids.into_iter().filter(|(id, _)| !is_replaced(id)) {
+        folder.options.stop.check()?;
+        let part = sealed_part(folder, id)?;
+        if part.is_none() && files.iter().all(|file| file.symlink_metadata().is_err()) {
+            return Ok(None);
         }
-        listing.parts.extend(ready.into_iter().map(|part| (part.id(), Some(part))));
-        Ok(Some(listing))
+        listing.parts.insert(id, part);
     }
+    listing.parts.extend(ready.into_iter().map(|part| (part.id(), Some(part))));
+    Ok(Some(listing))
+}
 
-    /// The files in the tables by their part, and all others that do not belong there.
-    fn parts_and_strays(&self) -> Result<(FilesByPart, Vec<PathBuf>)> {
-        let mut subfolders: Vec<_> = self.manifest.subfolders().chain(Table::ALL.map(Table::name)).collect();
-        subfolders.sort_unstable();
-        subfolders.dedup();
-        let mut parts = FilesByPart::new();
-        let mut strays = Vec::new();
-        for (path, name) in FileName::list(&self.path, subfolders)? {
-            match name.filter(|&name| self.manifest.uses(name)) {
-                Some(FileName::Placeholder(table)) if !self.may_replace_placeholder(table)? => strays.push(path),
-                Some(name) => {
-                    if let Some(id) = self.manifest.part_of(name) {
-                        parts.entry(id).or_default().push(path);
-                    }
+/// The files in the tables by their part, and all others that do not belong there.
+fn parts_and_strays(folder: &Folder) -> Result<(FilesByPart, Vec<PathBuf>)> {
+    let mut subfolders: Vec<_> = folder.manifest.subfolders().chain(Table::ALL.map(Table::name)).collect();
+    subfolders.sort_unstable();
+    subfolders.dedup();
+    let mut parts = FilesByPart::new();
+    let mut strays = Vec::new();
+    for (path, name) in FileName::list(&folder.path, subfolders)? {
+        match name.filter(|&name| folder.manifest.uses(name)) {
+            Some(FileName::Placeholder(table)) if !may_replace_placeholder(folder, table)? => strays.push(path),
+            Some(name) => {
+                if let Some(id) = folder.manifest.part_of(name) {
+                    parts.entry(id).or_default().push(path);
                 }
-                None if BROWSERS_FILES.iter().any(|name| path.ends_with(name)) => {}
-                None => strays.push(path),
             }
+            None if BROWSERS_FILES.iter().any(|name| path.ends_with(name)) => {}
+            None => strays.push(path),
         }
-        Ok((parts, strays))
     }
+    Ok((parts, strays))
+}
 
-    /// The part whose seal is in the tables under this id.
-    pub(super) fn sealed_part(&self, id: PartId) -> Result<Option<Part>> {
-        let path = self.file(id, Table::Census);
-        match Part::read(&path)?.filter(|part| part.id() == id) {
-            Some(part) if part.plan != self.manifest.segment_of(id).fingerprint => {
-                refuse!(
-                    "{} belongs to another plan than plan.json; were folders of different sweeps copied together?",
-                    shown_path(&path)
-                )
-            }
-            part => Ok(part),
+/// The part whose seal is in the tables under this id.
+pub(super) fn sealed_part(folder: &Folder, id: PartId) -> Result<Option<Part>> {
+    let path = folder.file(id, Table::Census);
+    match Part::read(&path)?.filter(|part| part.id() == id) {
+        Some(part) if part.plan != folder.manifest.segment_of(id).fingerprint => {
+            refuse!(
+                "{} belongs to another plan than plan.json; were folders of different sweeps copied together?",
+                shown_path(&path)
+            )
         }
+        part => Ok(part),
     }
 }

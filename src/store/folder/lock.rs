@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use super::liveness::random;
 use super::work;
-use super::work::WorkKind;
-use super::writer::{Writer, random};
+use super::work_kind::WorkKind;
+use super::writer::Writer;
 use crate::store::safe_write::disk;
 use crate::support::{Result, Stop};
 

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Manifest, Purpose};
 use crate::store::safe_write::disk;
 use crate::store::tables::Table;
 use crate::support::Result;
@@ -24,6 +23,33 @@ pub(crate) enum FileName {
     /// A search's best find, and the board that came closest if it has none.
     Best,
     Closest,
+}
+
+/// Which tables a part has rows of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum TableSet {
+    /// Those that the plan asked for when the runs were added: `runs`, `census` and perhaps more.
+    #[default]
+    Original,
+    /// Those that this segment added, for the runs before it.
+    AddedBy(usize),
+}
+
+/// What tells a part from all others in its folder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct PartId {
+    pub set: TableSet,
+    pub first_run: u64,
+}
+
+impl PartId {
+    /// Its file in a table. Every part has one in `census`, which holds its seal.
+    pub(crate) fn file(self, table: Table) -> FileName {
+        match (self.set, table) {
+            (TableSet::AddedBy(segment), Table::Census) => FileName::Seal(segment, self.first_run),
+            _ => FileName::Part(table, self.first_run),
+        }
+    }
 }
 
 const SCENARIOS: &str = "scenarios";
@@ -126,30 +152,5 @@ impl FileName {
             [Self::Best, Self::Closest].into_iter().filter(|name| name.path_in(folder).symlink_metadata().is_ok());
         let below = Self::list(folder, [SCENARIOS, FINDS].into_iter().chain(Table::ALL.map(Table::name)))?;
         Ok(at_the_top.chain(below.into_iter().filter_map(|(_, name)| name)).collect())
-    }
-}
-
-impl Manifest {
-    /// Where the scenario of a row that came from a file is kept.
-    pub(crate) fn scenario_name(&self, run_id: u64) -> FileName {
-        if self.purpose == Purpose::Search { FileName::Find(run_id) } else { FileName::Scenario(run_id) }
-    }
-
-    /// Whether a folder of this plan can have a file of that name.
-    pub(super) fn uses(&self, name: FileName) -> bool {
-        match name {
-            FileName::Part(..) | FileName::Seal(..) => self.part_of(name).is_some(),
-            FileName::Placeholder(table) => self.has(table),
-            FileName::Scenario(run_id) => self.purpose == Purpose::Run && run_id < self.runs,
-            FileName::Find(run_id) => self.purpose == Purpose::Search && run_id < self.runs,
-            FileName::Level(digest) => self.level_digests.contains(&digest),
-            FileName::Best | FileName::Closest => self.purpose == Purpose::Search,
-        }
-    }
-
-    pub(super) fn subfolders(&self) -> impl Iterator<Item = &'static str> {
-        let has_scenarios = self.purpose != Purpose::Sweep || !self.levels.is_empty();
-        let scenarios = self.scenario_name(0).subfolder().filter(|_| has_scenarios);
-        self.tables().map(Table::name).chain(scenarios)
     }
 }

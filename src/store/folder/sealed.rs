@@ -5,8 +5,8 @@ use std::fs::File;
 use std::path::Path;
 
 use super::part::Checksum;
-use super::{FileName, Part, level_copies};
-use crate::store::tables::TableFile;
+use super::{FileName, Folder, Part, level_copies};
+use crate::store::tables::{Table, TableFile};
 use crate::support::Result;
 
 /// What some parts' seals say of their files. A file that is being replaced has two checksums.
@@ -36,4 +36,9 @@ impl SealedChecksums {
             }),
         })
     }
+}
+
+/// Whether a table's placeholder is missing or has no rows, and so can be written or removed.
+pub(super) fn may_replace_placeholder(folder: &Folder, table: Table) -> Result<bool> {
+    SealedChecksums::of([]).vouch_for(FileName::Placeholder(table), &folder.path)
 }

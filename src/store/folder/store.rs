@@ -5,41 +5,32 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::claims::lock_with_runs_free;
+use super::columns::lacks_columns;
+use super::contents::fault_in;
 use super::inventory::{Inventory, check_extension, check_plan_and_work};
 use super::lock::FolderLock;
-use super::part::StagedPart;
-use super::work::WorkKind;
+use super::manifest::PLAN_FILE;
+use super::merging::mergeable;
+use super::publish::Publisher;
+use super::staged_part::StagedPart;
+use super::work_kind::WorkKind;
 use super::writer::Writer;
-use super::{Contents, FileName, Folder, Manifest, Part, PartId, Purpose, RowBlock, Runs, manifest, shown_runs, work};
+use super::{
+    Contents, Folder, Manifest, Opening, Part, PartId, RowBlock, Runs, TableSet, WriteAccess, read_census,
+    read_contents, read_part, shown_runs, work,
+};
 use crate::sim::sources::Level;
-use crate::store::safe_write::{Guard, disk};
+use crate::store::safe_write::disk;
+use crate::store::tables::Table;
 use crate::support::text::shown_path;
-use crate::support::{Error, Remedy, Result, RunOptions, refuse};
+use crate::support::{Error, OrCannot, Remedy, Result, refuse};
+
+/// Merging rewrites rows, so during a sweep it waits for this many small parts in a row.
+const PARTS_WORTH_MERGING: usize = 8;
 
 /// How many threads it takes to encode the rows of so many workers.
 pub(crate) fn encoder_count(workers: usize) -> usize {
     workers.div_ceil(8)
-}
-
-/// On what terms a folder is opened for writing.
-#[derive(Default)]
-pub(crate) struct WriteAccess {
-    pub guard: Guard,
-    pub options: RunOptions,
-}
-
-impl WriteAccess {
-    /// Only a sweep goes on with what is there.
-    fn resumes(&self, manifest: &Manifest) -> bool {
-        manifest.purpose == Purpose::Sweep && !self.guard.overwrites()
-    }
-}
-
-/// How work in a folder starts.
-pub(crate) enum Opening {
-    Resume(Box<Folder>),
-    /// By taking out these files, each with whether it is as cellsweep wrote it.
-    Afresh(Vec<(FileName, bool)>),
 }
 
 /// The sole right to write some runs into a folder.
@@ -50,7 +41,7 @@ pub(crate) struct Store {
     /// The claimed runs. No range reaches from one segment into the next.
     pub runs: Vec<Runs>,
     /// The parts that this store has saved.
-    pub(super) saved: BTreeSet<PartId>,
+    saved: BTreeSet<PartId>,
     staged: Option<StagedPart>,
     /// After the staged part, so that it is dropped later.
     writer: Writer,
@@ -62,7 +53,7 @@ impl Store {
     /// Whether `manifest` may be written to `path`, and how. Changes nothing.
     pub(crate) fn admit(path: &Path, manifest: &Manifest, access: &WriteAccess) -> Result<Opening> {
         check_plan_and_work(path)?;
-        let plan_file = path.join(manifest::FILE);
+        let plan_file = path.join(PLAN_FILE);
         let resumes = || access.resumes(manifest) && plan_file.exists();
         if !resumes() {
             let inventory = Inventory::take(path, access)?.keeping_levels_of(manifest);
@@ -110,18 +101,19 @@ impl Store {
         }
         let has_its_plan =
             stored.is_some_and(|stored| stored.continues(&folder.manifest) && folder.manifest.continues(&stored));
+        let publisher = Publisher { folder: &folder, lock: &lock };
         match &start {
             Opening::Resume(stored) => check_extension(stored, &folder.manifest)?,
-            Opening::Afresh(earlier) => folder.clear(earlier, &lock)?,
+            Opening::Afresh(earlier) => publisher.clear(earlier)?,
         }
-        folder.save_levels(levels, &lock)?;
+        publisher.save_levels(levels)?;
         if !has_its_plan {
-            folder.write_plan(&start, &access.guard, &lock)?;
+            publisher.write_plan(&start, &access.guard)?;
         }
-        folder.recover(&affected, &lock)?;
-        let contents = folder.contents(&runs)?;
+        publisher.recover(&affected)?;
+        let contents = read_contents(&folder, &runs)?;
         let faulty: Vec<_> = contents.faults.iter().filter_map(|fault| folder.manifest.part_of(fault.name)).collect();
-        folder.discard(&faulty, &lock)?;
+        publisher.discard(&faulty)?;
         for runs in &runs {
             disk::create(&writer.path(WorkKind::Claim(runs.clone())))?;
         }
@@ -164,14 +156,84 @@ impl Store {
                 shown_path(&self.folder.path)
             )));
         }
-        self.folder.publish(&staged, &lock)?;
+        Publisher { folder: &self.folder, lock: &lock }.publish(&staged)?;
         self.saved.insert(staged.part.id());
         self.contents.insert(staged.part.clone());
         Ok(())
     }
 
-    /// Drops what has been added since the last save.
-    pub(super) fn abandon_staged(&mut self) {
-        self.staged = None;
+    /// Saves, and merges the small parts of a set of tables if there are many.
+    pub(crate) fn checkpoint(&mut self, set: TableSet) -> Result<()> {
+        self.save()?;
+        self.merge(set, self.grown(set), PARTS_WORTH_MERGING)
+    }
+
+    /// Saves, and merges all small parts of a set of tables.
+    pub(crate) fn finish(&mut self, set: TableSet) -> Result<()> {
+        self.save()?;
+        self.merge(set, self.grown(set), 2)
+    }
+
+    /// Merges the small parts of every segment, for a store that has no run to make.
+    pub(crate) fn merge_all(&mut self) -> Result<()> {
+        for (set, runs) in self.contents.sets_within(&self.runs) {
+            self.merge(set, runs, 2)?;
+        }
+        Ok(())
+    }
+
+    /// Those of its ranges to which it has added, so that an extension leaves the files of a finished segment as they are.
+    fn grown(&self, set: TableSet) -> Vec<Runs> {
+        let has_grown = |runs: &&Runs| self.saved.iter().any(|part| part.set == set && runs.contains(&part.first_run));
+        self.runs.iter().filter(has_grown).cloned().collect()
+    }
+
+    /// Rewrites the parts that lack a column. A part that several shards have runs of is left to the one that has its first.
+    pub(crate) fn add_missing_columns(&mut self) -> Result<()> {
+        let mut outdated = Vec::new();
+        for part in self.contents.all_parts() {
+            if lacks_columns(&self.folder, part)? && self.runs.iter().any(|runs| runs.contains(&part.runs.start)) {
+                outdated.push(vec![part.clone()]);
+            }
+        }
+        self.rewrite(outdated)?;
+        // They are not this store's own for that.
+        self.saved.clear();
+        Ok(())
+    }
+
+    /// A shard merges only the parts that it has saved itself. Any other can be in a copy of the folder too, in which another
+    /// shard works, and its rows would be there twice once the two are copied together.
+    fn merge(&mut self, set: TableSet, ranges: Vec<Runs>, fewest: usize) -> Result<()> {
+        let is_shard = self.runs != self.folder.manifest.all_runs();
+        let parts = self.contents.parts_of(set).filter(|part| !is_shard || self.saved.contains(&part.id()));
+        self.rewrite(mergeable(parts, &ranges, fewest))
+    }
+
+    /// Makes one part of each group. That only tidies up, so a stop ends it without an error.
+    fn rewrite(&mut self, groups: Vec<Vec<Part>>) -> Result<()> {
+        for group in groups {
+            match group.iter().try_for_each(|part| self.copy(part)).and_then(|()| self.save()) {
+                Err(Error::Stopped) => self.staged = None,
+                rewritten => rewritten?,
+            }
+        }
+        Ok(())
+    }
+
+    fn copy(&mut self, part: &Part) -> Result<()> {
+        // Damage must not pass into a part with a fresh checksum.
+        if let Some(fault) = fault_in(&self.folder, part)? {
+            return Err(fault.to_string()).or_cannot("rewrite the parts in", &self.folder.path);
+        }
+        let set = part.id().set;
+        for table in part.tables().filter(|&table| table != Table::Census) {
+            for batch in read_part(&self.folder, part, table, table.defs(), None)? {
+                let runs = part.runs.start..part.runs.start;
+                self.add(RowBlock { set, runs, batches: vec![(table, batch?)], ..RowBlock::default() })?;
+            }
+        }
+        let census = read_census(&self.folder, std::slice::from_ref(part))?;
+        self.add(RowBlock { set, runs: part.runs.clone(), census, ..RowBlock::default() })
     }
 }

@@ -6,11 +6,14 @@ use std::time::{Duration, SystemTime};
 
 use serde_json::Value as Json;
 
-use super::writer::PATIENCE;
-use super::{Folder, Manifest, Purpose, RowBlock, Runs, Store, WriteAccess};
+use super::liveness::PATIENCE;
+use super::{
+    Folder, Manifest, Purpose, RowBlock, Runs, Store, WriteAccess, has_mixed_columns, read_census, read_contents,
+    read_part,
+};
 use crate::sim::measures::ExtraTables;
 use crate::store::safe_write::disk;
-use crate::store::tables::{ColumnDef, ColumnType, Cursor, Record, Scalar, Table, TableFile, TableWriter};
+use crate::store::tables::{ColumnDef, ColumnType, Record, Scalar, Table, TableFile, TableWriter};
 use crate::support::{Error, Result, RunOptions, Stop};
 use crate::sweep::Sweep;
 use crate::sweep::plan::Shard;
@@ -103,10 +106,8 @@ pub(crate) fn rows(path: &Path, table: Table) -> Vec<Record> {
     let folder = path.join(table.name());
     let mut rows = Vec::new();
     for name in disk::names(&folder).unwrap() {
-        let mut cursor = Cursor::new(TableFile::open(&folder.join(name)).unwrap(), table.defs(), None, Stop::default());
-        while cursor.advance().unwrap() {
-            rows.push(cursor.record());
-        }
+        let batches = TableFile::open(&folder.join(name)).unwrap().batches(table.defs(), None, Stop::default());
+        rows.extend(batches.records().map(Result::unwrap));
     }
     rows
 }
@@ -114,16 +115,16 @@ pub(crate) fn rows(path: &Path, table: Table) -> Vec<Record> {
 /// Rewrites the `runs` file of a finished part with other columns, and seals it, as another release would have written it.
 fn with_other_columns(path: &Path, first_run: u64, change: impl Fn(&mut Vec<&'static ColumnDef>)) {
     let folder = Folder::open(path, &RunOptions::new()).unwrap();
-    let contents = folder.contents(&folder.manifest.all_runs()).unwrap();
+    let contents = read_contents(&folder, &folder.manifest.all_runs()).unwrap();
     let mut part = contents.parts.into_iter().find(|part| part.runs.start == first_run).unwrap();
     let mut defs = Table::Runs.defs();
     change(&mut defs);
-    let batch = folder.cursor(&part, Table::Runs, defs.clone(), None).unwrap().next_batch().unwrap().unwrap();
+    let batch = read_part(&folder, &part, Table::Runs, defs.clone(), None).unwrap().next().unwrap().unwrap();
     let mut writer = TableWriter::new(std::io::Cursor::default(), &defs).unwrap();
     writer.write(&batch).unwrap();
     let bytes = writer.into_bytes().unwrap();
     part.files.insert("runs".into(), super::part::Checksum::of_bytes(&bytes));
-    let census = part.seal(&folder.census(std::slice::from_ref(&part)).unwrap()).unwrap();
+    let census = part.seal(&read_census(&folder, std::slice::from_ref(&part)).unwrap()).unwrap();
     disk::write(&folder.file(part.id(), Table::Runs), &bytes).unwrap();
     disk::write(&folder.file(part.id(), Table::Census), &census).unwrap();
 }
@@ -144,7 +145,8 @@ fn a_table_gains_a_column_without_a_new_format() {
     sweep_shard(older.path(), 2).unwrap();
     sweep_shard(older.path(), 3).unwrap();
     let folder = Folder::open(&older, &RunOptions::new()).unwrap();
-    let is_mixed = || folder.has_mixed_columns(&folder.contents(&folder.manifest.all_runs()).unwrap()).unwrap();
+    let is_mixed =
+        || has_mixed_columns(&folder, &read_contents(&folder, &folder.manifest.all_runs()).unwrap()).unwrap();
     assert!(is_mixed() && rows(older.path(), Table::Runs) == expected);
 
     let outcome = Sweep::new(12).ticks([5]).save(&older, &RunOptions::new()).unwrap();

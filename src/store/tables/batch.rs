@@ -1,38 +1,38 @@
-//! Reads values back out of Arrow batches.
+//! Reads rows and values out of record batches, whether those come from files or are in memory.
 
 use arrow_array::cast::AsArray;
-use arrow_array::{Array, BooleanArray, Float64Array, Int64Array, RecordBatch, StringArray};
+use arrow_array::{Array, ArrayRef, BooleanArray, Float64Array, Int64Array, RecordBatch, StringArray};
+use arrow_schema::DataType;
 
+use super::column::{batch_of, schema_of};
 use super::{ColumnDef, Record, Scalar};
+use crate::support::Result;
 
 /// One column of a batch.
-pub(crate) enum BatchColumn<'a> {
-    /// The batch lacks it, so every row has this value.
-    Absent(Scalar<'static>),
-    Int64(&'a Int64Array),
-    Float64(&'a Float64Array),
-    Bool(&'a BooleanArray),
-    Text(&'a StringArray),
+enum BatchColumn {
+    Int64(Int64Array),
+    Float64(Float64Array),
+    Bool(BooleanArray),
+    Text(StringArray),
+    /// Of a type that no table has.
+    Other,
 }
 
-impl<'a> BatchColumn<'a> {
-    /// A batch that is older than the column reads as an older file does.
-    pub(crate) fn new(batch: &'a RecordBatch, def: &ColumnDef) -> Self {
-        batch.column_by_name(def.name).map_or(Self::Absent(def.in_older_files), |array| Self::of(array))
+impl BatchColumn {
+    fn of(array: &ArrayRef) -> Self {
+        match array.data_type() {
+            DataType::Int64 => Self::Int64(array.as_primitive().clone()),
+            DataType::Float64 => Self::Float64(array.as_primitive().clone()),
+            DataType::Boolean => Self::Bool(array.as_boolean().clone()),
+            DataType::Utf8 => Self::Text(array.as_string().clone()),
+            _ => Self::Other,
+        }
     }
 
-    fn of(array: &'a dyn Array) -> Self {
-        (array.as_primitive_opt().map(Self::Int64))
-            .or_else(|| array.as_primitive_opt().map(Self::Float64))
-            .or_else(|| array.as_boolean_opt().map(Self::Bool))
-            .or_else(|| array.as_string_opt().map(Self::Text))
-            .unwrap_or(Self::Absent(Scalar::Null))
-    }
-
-    #[inline]
-    pub(crate) fn get(&self, row: usize) -> Scalar<'a> {
-        match *self {
-            Self::Absent(scalar) => scalar,
+    /// A scan calls this for each value, and mostly wants one kind of the result.
+    #[inline(always)]
+    fn get(&self, row: usize) -> Scalar<'_> {
+        match self {
             Self::Int64(values) if values.is_valid(row) => Scalar::Int64(values.value(row)),
             Self::Float64(values) if values.is_valid(row) => Scalar::Float64(values.value(row)),
             Self::Bool(values) if values.is_valid(row) => Scalar::Bool(values.value(row)),
@@ -43,9 +43,115 @@ impl<'a> BatchColumn<'a> {
 }
 
 /// The rows of a batch from any of cellsweep's tables, as JSON objects.
-pub fn records_of(batch: &RecordBatch) -> impl Iterator<Item = Record> {
-    let names = batch.schema_ref().fields().iter().map(|field| field.name());
-    let columns: Vec<_> = names.zip(batch.columns().iter().map(|array| BatchColumn::of(array))).collect();
-    (0..batch.num_rows())
-        .map(move |row| columns.iter().map(|&(name, ref column)| (name.clone(), column.get(row).into())).collect())
+pub fn records_of(batch: &RecordBatch) -> impl Iterator<Item = Record> + use<> {
+    let schema = batch.schema();
+    let columns: Vec<_> = batch.columns().iter().map(BatchColumn::of).collect();
+    (0..batch.num_rows()).map(move |row| {
+        schema
+            .fields()
+            .iter()
+            .zip(&columns)
+            .map(|(field, column)| (field.name().clone(), column.get(row).into()))
+            .collect()
+    })
+}
+
+/// Some columns of a batch. One that is older than a column reads as an older file does.
+pub(crate) fn with_columns(batch: &RecordBatch, defs: &[&ColumnDef]) -> RecordBatch {
+    let array = |def: &&ColumnDef| match batch.column_by_name(def.name) {
+        Some(array) if *array.data_type() == def.kind.data_type() => array.clone(),
+        _ => def.array(std::iter::repeat_n(def.in_older_files, batch.num_rows())),
+    };
+    batch_of(schema_of(defs), defs.iter().map(array).collect())
+}
+
+/// Where a row of a table is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct RowPosition {
+    /// Among the parts that have the table.
+    pub part: usize,
+    pub row: usize,
+}
+
+type BoxedBatches = Box<dyn Iterator<Item = Result<RecordBatch>> + Send>;
+
+/// Goes through the batches of a table's parts row by row. For `run_id` and `seek`, the first column must be `run_id`.
+pub(crate) struct RowCursor {
+    /// Those that are not begun, each with its number.
+    parts: Box<dyn Iterator<Item = (usize, Result<BoxedBatches>)> + Send>,
+    batches: BoxedBatches,
+    /// The present batch, its length, and the present row within it. After the last row, it has no columns.
+    columns: Vec<BatchColumn>,
+    rows: usize,
+    row: usize,
+    pub position: RowPosition,
+}
+
+impl RowCursor {
+    /// Stands on the first row.
+    pub(crate) fn new<Batches: Iterator<Item = Result<RecordBatch>> + Send + 'static>(
+        parts: impl Iterator<Item = Result<Batches>> + Send + 'static,
+    ) -> Result<Self> {
+        let parts = Box::new(parts.map(|part| part.map(|batches| Box::new(batches) as BoxedBatches)).enumerate());
+        let batches = Box::new(std::iter::empty());
+        let mut cursor =
+            Self { parts, batches, columns: Vec::new(), rows: 0, row: 0, position: RowPosition::default() };
+        cursor.read_batch()?;
+        Ok(cursor)
+    }
+
+    /// The present row's value in a column; null after the last row.
+    #[inline]
+    pub(crate) fn get(&self, column: usize) -> Scalar<'_> {
+        self.columns.get(column).map_or(Scalar::Null, |column| column.get(self.row))
+    }
+
+    pub(crate) fn is_at_end(&self) -> bool {
+        self.rows == 0
+    }
+
+    /// The present row's; `None` after the last row.
+    #[inline]
+    pub(crate) fn run_id(&self) -> Option<u64> {
+        self.get(0).as_i64().map(i64::cast_unsigned)
+    }
+
+    #[inline]
+    pub(crate) fn advance(&mut self) -> Result<()> {
+        self.row += 1;
+        self.position.row += 1;
+        if self.row < self.rows { Ok(()) } else { self.read_batch() }
+    }
+
+    /// Passes the rows of earlier runs, and returns whether the present row is then of this one.
+    #[inline]
+    pub(crate) fn seek(&mut self, run_id: u64) -> Result<bool> {
+        loop {
+            match self.run_id() {
+                Some(present) if present < run_id => self.advance()?,
+                present => return Ok(present == Some(run_id)),
+            }
+        }
+    }
+
+    /// Moves to the first row of the next batch that has any.
+    fn read_batch(&mut self) -> Result<()> {
+        self.columns.clear();
+        self.rows = 0;
+        self.row = 0;
+        while self.rows == 0 {
+            if let Some(batch) = self.batches.next().transpose()? {
+                self.rows = batch.num_rows();
+                if self.rows > 0 {
+                    self.columns.extend(batch.columns().iter().map(BatchColumn::of));
+                }
+            } else if let Some((part, batches)) = self.parts.next() {
+                self.batches = batches?;
+                self.position = RowPosition { part, row: 0 };
+            } else {
+                break;
+            }
+        }
+        Ok(())
+    }
 }

@@ -22,6 +22,17 @@ pub(crate) enum ColumnType {
     Text,
 }
 
+impl ColumnType {
+    pub(super) fn data_type(self) -> DataType {
+        match self {
+            Self::Int64 => DataType::Int64,
+            Self::Float64 => DataType::Float64,
+            Self::Bool => DataType::Boolean,
+            Self::Text => DataType::Utf8,
+        }
+    }
+}
+
 /// One value in a table.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Scalar<'a> {
@@ -156,15 +167,7 @@ impl ColumnDef {
 }
 
 pub(super) fn schema_of(defs: &[&ColumnDef]) -> SchemaRef {
-    let field = |def: &&ColumnDef| {
-        let data_type = match def.kind {
-            ColumnType::Int64 => DataType::Int64,
-            ColumnType::Float64 => DataType::Float64,
-            ColumnType::Bool => DataType::Boolean,
-            ColumnType::Text => DataType::Utf8,
-        };
-        Field::new(def.name, data_type, true)
-    };
+    let field = |def: &&ColumnDef| Field::new(def.name, def.kind.data_type(), true);
     Arc::new(Schema::new(defs.iter().map(field).collect::<Vec<_>>()))
 }
 

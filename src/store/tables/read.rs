@@ -1,4 +1,4 @@
-//! Reads a Parquet file row by row, in bounded memory.
+//! Reads a Parquet file as record batches, in bounded memory.
 
 use std::collections::VecDeque;
 use std::fs::File;
@@ -6,14 +6,16 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use arrow_array::RecordBatch;
+use arrow_array::builder::StringBuilder;
+use arrow_array::{ArrayRef, BooleanArray, Float64Array, Int64Array, RecordBatch};
+use arrow_schema::SchemaRef;
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
-use parquet::data_type::{BoolType, ByteArrayType, DataType, DoubleType, Int64Type};
+use parquet::data_type::DataType;
 use parquet::errors::ParquetError;
 use parquet::file::reader::{ChunkReader, FileReader, SerializedFileReader};
 
 use super::column::{batch_of, schema_of};
-use super::{ColumnDef, Record, Scalar, Table};
+use super::{ColumnDef, ColumnType, Record, RowCursor, Table, records_of};
 use crate::support::{OrCannot, Result, Stop};
 
 const BATCH_ROWS: usize = 8_192;
@@ -26,95 +28,84 @@ pub(crate) struct TableFile {
     rows: Range<usize>,
 }
 
-/// A position in a table's file. A column that the file lacks, as it is older than the column, reads as that column's
+/// Some rows and columns of a table's file. A column that the file lacks, as it is older than the column, reads as that column's
 /// [`ColumnDef::in_older_files`].
-pub(crate) struct Cursor {
+pub(crate) struct FileBatches {
     file: TableFile,
     stop: Stop,
     defs: Vec<&'static ColumnDef>,
+    schema: SchemaRef,
     /// The rows that are still to be read, by their numbers in the file.
     wanted: VecDeque<Range<usize>>,
     /// The rows of the open row group that its readers have not passed yet, and the number of the next group.
     unread: Range<usize>,
     next_group: usize,
-    /// The open row group, in the order of `defs`. Each column holds the present batch.
-    columns: Vec<ColumnDecoder>,
-    /// The size of that batch, and the present row within it.
+    /// For the open row group, in the order of `defs`.
+    readers: Vec<Option<ColumnReader>>,
+}
+
+/// Which rows are not null; `None` if none is.
+type Validity = Option<Vec<bool>>;
+
+/// Reads so many rows after the `skipped` ones, with a value for each.
+fn read_values<T: DataType>(
+    reader: &mut ColumnReaderImpl<T>,
+    skipped: usize,
     rows: usize,
-    row: usize,
-}
-
-enum ColumnDecoder {
-    Absent(Scalar<'static>),
-    Int64(TypedDecoder<Int64Type>),
-    Float64(TypedDecoder<DoubleType>),
-    Bool(TypedDecoder<BoolType>),
-    Text(TypedDecoder<ByteArrayType>),
-}
-
-/// A column's reader, with the batch that it has read last.
-struct TypedDecoder<T: DataType> {
-    reader: ColumnReaderImpl<T>,
-    /// By row. Its level is 1 if it has a value, and 0 for a null.
-    values: Vec<T::T>,
-    levels: Vec<i16>,
-}
-
-impl<T: DataType> TypedDecoder<T> {
-    fn new(reader: ColumnReaderImpl<T>) -> Self {
-        Self { reader, values: Vec::new(), levels: Vec::new() }
+) -> parquet::errors::Result<(Vec<T::T>, Validity)> {
+    let mut values = Vec::with_capacity(rows);
+    // A row's level is 1 if it has a value, and 0 for a null.
+    let mut levels = Vec::with_capacity(rows);
+    reader.skip_records(skipped)?;
+    let (_, mut present, _) = reader.read_records(rows, Some(&mut levels), None, &mut values)?;
+    if levels.len() != rows {
+        return Err(ParquetError::General("a column has fewer rows than its file".into()));
     }
+    if present == rows {
+        return Ok((values, None));
+    }
+    // The file stores nothing for a null, so each value is moved out to its row.
+    values.resize(rows, T::T::default());
+    for row in (0..rows).rev().filter(|&row| levels[row] == 1) {
+        present -= 1;
+        values.swap(present, row);
+    }
+    Ok((values, Some(levels.iter().map(|&level| level == 1).collect())))
+}
 
-    fn read(&mut self, skipped: usize, rows: usize) -> parquet::errors::Result<()> {
-        self.values.clear();
-        self.levels.clear();
-        self.reader.skip_records(skipped)?;
-        let (_, mut present, levels) =
-            self.reader.read_records(rows, Some(&mut self.levels), None, &mut self.values)?;
-        if levels != rows || self.levels.len() != rows {
-            return Err(ParquetError::General("a column has fewer rows than its file".into()));
+fn read_array(
+    reader: Option<&mut ColumnReader>,
+    def: &ColumnDef,
+    skipped: usize,
+    rows: usize,
+) -> parquet::errors::Result<ArrayRef> {
+    Ok(match (reader, def.kind) {
+        (Some(ColumnReader::Int64ColumnReader(reader)), ColumnType::Int64) => {
+            let (values, valid) = read_values(reader, skipped, rows)?;
+            Arc::new(Int64Array::new(values.into(), valid.map(Into::into)))
         }
-        // The file stores nothing for a null, so each value is moved out to its row.
-        if present < rows {
-            self.values.resize(rows, T::T::default());
-            for row in (0..rows).rev().filter(|&row| self.levels[row] == 1) {
-                present -= 1;
-                self.values.swap(present, row);
+        (Some(ColumnReader::DoubleColumnReader(reader)), ColumnType::Float64) => {
+            let (values, valid) = read_values(reader, skipped, rows)?;
+            Arc::new(Float64Array::new(values.into(), valid.map(Into::into)))
+        }
+        (Some(ColumnReader::BoolColumnReader(reader)), ColumnType::Bool) => {
+            let (values, valid) = read_values(reader, skipped, rows)?;
+            Arc::new(BooleanArray::new(values.into(), valid.map(Into::into)))
+        }
+        (Some(ColumnReader::ByteArrayColumnReader(reader)), ColumnType::Text) => {
+            let (values, valid) = read_values(reader, skipped, rows)?;
+            let mut texts = StringBuilder::with_capacity(rows, 0);
+            for (row, value) in values.iter().enumerate() {
+                if valid.as_ref().is_none_or(|valid| valid[row]) {
+                    texts.append_value(value.as_utf8()?)
+                } else {
+                    texts.append_null()
+                }
             }
+            Arc::new(texts.finish())
         }
-        Ok(())
-    }
-
-    #[inline]
-    fn get(&self, row: usize) -> Option<&T::T> {
-        (self.levels[row] == 1).then(|| &self.values[row])
-    }
-}
-
-impl ColumnDecoder {
-    /// A scan calls this for each value, and mostly wants one kind of the result.
-    #[inline(always)]
-    fn get(&self, row: usize) -> Scalar<'_> {
-        match self {
-            Self::Absent(scalar) => *scalar,
-            Self::Int64(values) => values.get(row).map_or(Scalar::Null, |&number| Scalar::Int64(number)),
-            Self::Float64(values) => values.get(row).map_or(Scalar::Null, |&number| Scalar::Float64(number)),
-            Self::Bool(values) => values.get(row).map_or(Scalar::Null, |&on| Scalar::Bool(on)),
-            Self::Text(values) => {
-                values.get(row).and_then(|text| text.as_utf8().ok()).map_or(Scalar::Null, Scalar::Text)
-            }
-        }
-    }
-
-    fn read(&mut self, skipped: usize, rows: usize) -> parquet::errors::Result<()> {
-        match self {
-            Self::Absent(_) => Ok(()),
-            Self::Int64(values) => values.read(skipped, rows),
-            Self::Float64(values) => values.read(skipped, rows),
-            Self::Bool(values) => values.read(skipped, rows),
-            Self::Text(values) => values.read(skipped, rows),
-        }
-    }
+        _ => def.array(std::iter::repeat_n(def.in_older_files, rows)),
+    })
 }
 
 impl TableFile {
@@ -140,82 +131,70 @@ impl TableFile {
 
     /// Just the rows that have one of these `run_id`s, by which they must be sorted.
     pub(crate) fn narrowed_to(self, run_ids: &Range<u64>, stop: Stop) -> Result<Self> {
-        let mut cursor = Cursor::new(self.clone(), Table::Runs.defs_named(&["run_id"]), None, stop);
+        let batches = self.clone().batches(Table::Runs.defs_named(&["run_id"]), None, stop);
+        let mut cursor = RowCursor::new(std::iter::once(Ok(batches)))?;
         let mut rows = self.rows.start..self.rows.start;
-        while cursor.advance()? {
-            let run_id = cursor.get(0).as_i64().unwrap_or(0).cast_unsigned();
-            if run_id >= run_ids.end {
-                break;
-            }
+        while let Some(run_id) = cursor.run_id().filter(|&run_id| run_id < run_ids.end) {
             rows.start += usize::from(run_id < run_ids.start);
             rows.end += 1;
+            cursor.advance()?;
         }
         Ok(Self { rows, ..self })
     }
-}
 
-impl Cursor {
-    /// Stands before the first row. With `only`, which has ascending row numbers, it visits just those rows.
-    pub(crate) fn new(file: TableFile, defs: Vec<&'static ColumnDef>, only: Option<&[usize]>, stop: Stop) -> Self {
-        let in_the_file = |rows: &[usize]| file.rows.start + rows[0]..file.rows.start + rows[0] + rows.len();
+    /// With `only`, which has ascending row numbers, it gives just those rows.
+    pub(crate) fn batches(self, defs: Vec<&'static ColumnDef>, only: Option<&[usize]>, stop: Stop) -> FileBatches {
+        let in_the_file = |rows: &[usize]| self.rows.start + rows[0]..self.rows.start + rows[0] + rows.len();
         let wanted = match only {
             Some(rows) => rows.chunk_by(|a, b| a + 1 == *b).map(in_the_file).collect(),
-            None if file.rows.is_empty() => VecDeque::new(),
-            None => VecDeque::from([file.rows.clone()]),
+            None if self.rows.is_empty() => VecDeque::new(),
+            None => VecDeque::from([self.rows.clone()]),
         };
-        Self { file, stop, defs, wanted, unread: 0..0, next_group: 0, columns: Vec::new(), rows: 0, row: 0 }
+        let schema = schema_of(&defs);
+        FileBatches { file: self, stop, defs, schema, wanted, unread: 0..0, next_group: 0, readers: Vec::new() }
     }
+}
 
-    /// Moves to the next row, and returns whether there is one.
-    #[inline]
-    pub(crate) fn advance(&mut self) -> Result<bool> {
-        self.row += 1;
-        if self.row < self.rows { Ok(true) } else { self.read_batch() }
-    }
+/// None come after an error.
+impl Iterator for FileBatches {
+    type Item = Result<RecordBatch>;
 
-    /// The present row's value in a column, by its position among the cursor's defs.
-    #[inline]
-    pub(crate) fn get(&self, column: usize) -> Scalar<'_> {
-        self.columns[column].get(self.row)
-    }
-
-    /// The present row.
-    pub(crate) fn record(&self) -> Record {
-        let names = self.defs.iter().map(|def| def.name.to_owned());
-        names.enumerate().map(|(column, name)| (name, self.get(column).into())).collect()
-    }
-
-    /// The next rows, for reading in bulk instead of advancing.
-    pub(crate) fn next_batch(&mut self) -> Result<Option<RecordBatch>> {
-        Ok(self.read_batch()?.then(|| {
-            let columns = self.defs.iter().zip(&self.columns);
-            let arrays = columns.map(|(def, column)| def.array((0..self.rows).map(|row| column.get(row))));
-            batch_of(schema_of(&self.defs), arrays.collect())
-        }))
-    }
-
-    /// Reads the next wanted rows and stands on the first of them, unless there are none.
-    fn read_batch(&mut self) -> Result<bool> {
-        self.stop.check()?;
-        let Some(wanted) = self.wanted.pop_front() else { return Ok(false) };
-        let batch = self.read_from(wanted.clone()).or_cannot("read", &self.file.path)?;
-        if batch.end < wanted.end {
-            self.wanted.push_front(batch.end..wanted.end);
+    fn next(&mut self) -> Option<Self::Item> {
+        let wanted = self.wanted.pop_front()?;
+        let batch = self.stop.check().and_then(|()| self.read_from(wanted).or_cannot("read", &self.file.path));
+        if batch.is_err() {
+            self.wanted.clear();
         }
-        self.rows = batch.len();
-        self.row = 0;
-        Ok(true)
+        Some(batch)
+    }
+}
+
+impl FileBatches {
+    /// The same rows one by one.
+    pub(crate) fn records(self) -> impl Iterator<Item = Result<Record>> {
+        self.flat_map(|batch| -> Box<dyn Iterator<Item = _>> {
+            match batch {
+                Ok(batch) => Box::new(records_of(&batch).map(Ok)),
+                Err(error) => Box::new(std::iter::once(Err(error))),
+            }
+        })
     }
 
-    /// Reads as many of the first `wanted` rows as one batch and one row group hold, and returns which those are.
-    fn read_from(&mut self, wanted: Range<usize>) -> parquet::errors::Result<Range<usize>> {
+    /// Reads as many of the first `wanted` rows as one batch and one row group hold, and leaves the others for later.
+    fn read_from(&mut self, wanted: Range<usize>) -> parquet::errors::Result<RecordBatch> {
         if wanted.start >= self.unread.end {
             self.open_group_with(wanted.start)?;
         }
-        let batch = wanted.start..wanted.end.min(self.unread.end).min(wanted.start + BATCH_ROWS);
-        self.columns.iter_mut().try_for_each(|column| column.read(batch.start - self.unread.start, batch.len()))?;
-        self.unread.start = batch.end;
-        Ok(batch)
+        let rows = wanted.start..wanted.end.min(self.unread.end).min(wanted.start + BATCH_ROWS);
+        let mut arrays = Vec::new();
+        for (reader, def) in self.readers.iter_mut().zip(&self.defs) {
+            arrays.push(read_array(reader.as_mut(), def, rows.start - self.unread.start, rows.len())?);
+        }
+        self.unread.start = rows.end;
+        if rows.end < wanted.end {
+            self.wanted.push_front(rows.end..wanted.end);
+        }
+        Ok(batch_of(self.schema.clone(), arrays))
     }
 
     fn open_group_with(&mut self, row: usize) -> parquet::errors::Result<()> {
@@ -228,17 +207,11 @@ impl Cursor {
         }
         let group = self.file.reader.get_row_group(self.next_group - 1)?;
         let stored = metadata.file_metadata().schema_descr().columns();
-        let column = |def: &&ColumnDef| {
+        self.readers.clear();
+        for def in &self.defs {
             let position = stored.iter().position(|column| column.name() == def.name);
-            Ok(match position.map(|position| group.get_column_reader(position)).transpose()? {
-                Some(ColumnReader::Int64ColumnReader(reader)) => ColumnDecoder::Int64(TypedDecoder::new(reader)),
-                Some(ColumnReader::DoubleColumnReader(reader)) => ColumnDecoder::Float64(TypedDecoder::new(reader)),
-                Some(ColumnReader::BoolColumnReader(reader)) => ColumnDecoder::Bool(TypedDecoder::new(reader)),
-                Some(ColumnReader::ByteArrayColumnReader(reader)) => ColumnDecoder::Text(TypedDecoder::new(reader)),
-                _ => ColumnDecoder::Absent(def.in_older_files),
-            })
-        };
-        self.columns = self.defs.iter().map(column).collect::<parquet::errors::Result<_>>()?;
+            self.readers.push(position.map(|position| group.get_column_reader(position)).transpose()?);
+        }
         Ok(())
     }
 }

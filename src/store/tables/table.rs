@@ -82,6 +82,11 @@ impl Table {
         names.iter().filter_map(|&name| defs.iter().copied().find(|def| def.name == name)).collect()
     }
 
+    /// `run_id`, and then these columns.
+    pub(crate) fn run_id_and(self, columns: &[&'static ColumnDef]) -> Vec<&'static ColumnDef> {
+        [&self.defs_named(&["run_id"]), columns].concat()
+    }
+
     /// Reads the names of tables, with commas between them.
     ///
     /// # Errors

@@ -3,7 +3,7 @@ use std::fmt::Write;
 use proptest::prelude::*;
 
 use super::column::{batch_of, schema_of};
-use super::{ColumnType, Cursor, Origin, ROW_GROUP, Record, Rows, RunRow, Scalar, Table, TableFile, TableWriter};
+use super::{ColumnType, Origin, ROW_GROUP, Record, RowCursor, Rows, RunRow, Scalar, Table, TableFile, TableWriter};
 use crate::sim::Tally;
 use crate::sim::engine::tests::runner;
 use crate::sim::engine::tests::strategies::{config, parameters, scenario};
@@ -122,12 +122,13 @@ fn rows_are_read_as_they_were_written_in_whole_or_in_part() {
     let with_absent = [defs.clone(), Table::Runs.defs_named(&["max_swap", "swaps"])].concat();
     let some = [3, 8_191, 8_192, 50_000, ROW_GROUP - 1, ROW_GROUP, count - 1];
     for only in [None, Some(&some[..]), Some(&some[6..])] {
-        let mut cursor = Cursor::new(TableFile::open(file.path()).unwrap(), with_absent.clone(), only, Stop::default());
+        let batches = TableFile::open(file.path()).unwrap().batches(with_absent.clone(), only, Stop::default());
+        let mut cursor = RowCursor::new(std::iter::once(Ok(batches))).unwrap();
         for row in only.map_or_else(|| (0..count).collect(), <[usize]>::to_vec) {
-            assert!(cursor.advance().unwrap());
             assert_eq!([0, 1, 2, 3].map(|column| cursor.get(column)), values(row));
             assert_eq!([cursor.get(4), cursor.get(5)], [Scalar::Int64(8), Scalar::Null]);
+            cursor.advance().unwrap();
         }
-        assert!(!cursor.advance().unwrap());
+        assert!(cursor.is_at_end());
     }
 }

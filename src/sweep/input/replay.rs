@@ -58,7 +58,7 @@ impl Replay {
     /// The flags of `run` that give `parameters`.
     pub(crate) fn flags(&self, parameters: &Parameters) -> String {
         match self {
-            Self::Seed(seed) => format!("{} --seed {seed}", flags_for(&parameters)).trim_start().to_owned(),
+            Self::Seed(seed) => format!("{} --seed {seed}", flags_for(parameters)).trim_start().to_owned(),
             Self::File { loaded, seed, .. } => {
                 let is_needed = |parameter: &&Parameter| parameter.value(parameters) != parameter.value(loaded);
                 let flags = Parameter::recorded().filter(is_needed).map(|parameter| parameter.flag_for(parameters));

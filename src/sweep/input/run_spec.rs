@@ -3,14 +3,12 @@
 use std::path::Path;
 
 use super::Replay;
-use crate::analysis::CheckedFolder;
 use crate::explain::facts;
-use crate::formula::{Field, Filter};
 use crate::sim::measures::MeasuredRun;
 use crate::sim::model::Scenario;
 use crate::sim::parameters::{Choices, Overrides, Parameters, check_ranges};
 use crate::sim::sources::Level;
-use crate::store::folder::{Folder, LevelCopy, Purpose, shown_runs};
+use crate::store::folder::{CheckedFolder, Folder, LevelCopy, Purpose, shown_runs, stored_scenario};
 use crate::store::tables::{Origin, Record, Rows, RunRow};
 use crate::support::text::shown_path;
 use crate::support::{Result, RunOptions, Stop, refuse};
@@ -183,7 +181,7 @@ impl RunSpec {
                 Self::of_level(Some(&folder.path), &level, parameters, seed.unwrap_or_default())
             }
             Origin::File { .. } => {
-                let file = folder.stored_scenario(&results.contents.parts, record)?;
+                let file = stored_scenario(folder, &results.contents.parts, record)?;
                 // The file has the run's cells. An older one lacks its ticks, its event buffer and its moves.
                 let loaded = Parameters { ticks: file.ticks, rules: file.rules, ..parameters };
                 let replay = Replay::of_copy(Some(&folder.scenario_file(RunRow::id_of(record))), &loaded);
@@ -225,13 +223,8 @@ impl Folder {
             return RunSpec::planned(self, &Numbering::stored(self)?, run_id);
         }
         let results = CheckedFolder::new(self)?;
-        let mut places = Vec::new();
-        results.scan(&[], &[Filter::one_of(Field::named("run_id")?, vec![run_id.into()])], &mut |row| {
-            places.push(row.location());
-            Ok(())
-        })?;
-        match results.fetch(&places)?.first() {
-            Some(record) => RunSpec::from_row(&results, record),
+        match results.run_record(run_id)? {
+            Some(record) => RunSpec::from_row(&results, &record),
             None => refuse!("{} has no row with run_id {run_id}", shown_path(path)),
         }
     }

@@ -17,6 +17,9 @@ const DETAILED_RUNS_PER_THREAD: usize = 16;
 const CELLS_PER_THREAD: u64 = 250_000;
 const BYTES_PER_CELL: u64 = 200;
 
+/// An input, with the warnings that reading it gave.
+type Loaded = (RunSpec, Vec<String>);
+
 /// One input of a list.
 #[derive(Clone, Debug)]
 pub(super) enum ListedInput {
@@ -173,7 +176,7 @@ impl<'a> GroupRunner<'a> {
         Ok(())
     }
 
-    fn load_all(&self, inputs: Vec<&ListedInput>) -> Result<Vec<Result<(RunSpec, Vec<String>)>>> {
+    fn load_all(&self, inputs: Vec<&ListedInput>) -> Result<Vec<Result<Loaded>>> {
         self.options.map_in_parallel(inputs, || (), |(), input| self.load(input))
     }
 
@@ -195,7 +198,7 @@ impl<'a> GroupRunner<'a> {
         (count > 0).then(|| &rest[..count])
     }
 
-    fn load(&self, input: &ListedInput) -> Result<(RunSpec, Vec<String>)> {
+    fn load(&self, input: &ListedInput) -> Result<Loaded> {
         let (spec, warnings) = match input {
             ListedInput::File(file) => {
                 let read = file.read(&self.options.stop)?;

@@ -6,7 +6,9 @@ use std::time::{Duration, Instant};
 use super::BlockSplitter;
 use super::reorder::Reorder;
 use super::schedule::{Delivery, run_blocks};
-use crate::store::folder::{Opening, Runs, Store, TableSet, WriteAccess, joined, run_count};
+use crate::store::folder::{
+    Opening, Runs, Store, TableSet, WriteAccess, has_mixed_columns, is_untidy, joined, read_contents, run_count,
+};
 use crate::support::text::shown_path;
 use crate::support::{Error, Progress, Result};
 use crate::sweep::plan::Numbering;
@@ -48,11 +50,11 @@ impl<'a> Session<'a> {
         if let Opening::Resume(folder) = Store::admit(path, &numbering.manifest, access)?
             && folder.manifest.segments.len() == numbering.manifest.segments.len()
         {
-            let contents = folder.contents(&runs)?;
+            let contents = read_contents(&folder, &runs)?;
             let is_whole =
                 contents.missing(&runs) == 0 && contents.faults.is_empty() && contents.half_moved().is_none();
-            if is_whole && folder.level_faults().is_empty() && !folder.has_mixed_columns(&contents)? {
-                if folder.is_untidy(&contents, &runs) {
+            if is_whole && folder.level_faults().is_empty() && !has_mixed_columns(&folder, &contents)? {
+                if is_untidy(&folder, &contents, &runs) {
                     Self::tidy(numbering, path, runs, access)?;
                 }
                 return Ok(None);

@@ -5,8 +5,8 @@ use super::run_set::RunSet;
 use crate::sim::engine::{RunOutputs, check_lanes};
 use crate::sim::measures::ExtraTables;
 use crate::sim::parameters::Parameters;
-use crate::store::folder::{Folder, Part, PartId, Runs, TableReader, TableSet, common, joined};
-use crate::store::tables::Table;
+use crate::store::folder::{Folder, Part, PartId, Runs, TableSet, common, joined, table_cursor};
+use crate::store::tables::{RowCursor, Table};
 use crate::support::{Engine, EngineChoice, Result, RunOptions};
 use crate::sweep::plan::{Numbering, Stretch};
 
@@ -29,7 +29,7 @@ pub(crate) struct BlockSplitter<'a> {
     /// How far beyond its first run a block may reach for runs to share with.
     reach: u64,
     /// The folder's `runs` table, if only the runs that have a row there are wanted.
-    kept: Option<TableReader>,
+    kept: Option<RowCursor>,
 }
 
 impl<'a> BlockSplitter<'a> {
@@ -54,7 +54,9 @@ impl<'a> BlockSplitter<'a> {
         gaps: Vec<Runs>,
     ) -> Result<Self> {
         let is_selective = set != TableSet::Original && !numbering.plan.keep.keeps_all();
-        let kept = is_selective.then(|| TableReader::new(folder, parts.to_vec(), Table::Runs, &[])).transpose()?;
+        let kept = is_selective
+            .then(|| table_cursor(folder, parts.to_vec(), Table::Runs, Table::Runs.run_id_and(&[])))
+            .transpose()?;
         Ok(Self { kept, ..Self::new(numbering, &folder.options, set, gaps) })
     }
 
@@ -138,7 +140,7 @@ impl<'a> BlockSplitter<'a> {
         gap: &Runs,
         extra_tables: ExtraTables,
         mut room: f64,
-        table: &mut TableReader,
+        table: &mut RowCursor,
     ) -> Result<(Runs, Vec<u64>)> {
         let mut kept = Vec::new();
         table.seek(gap.start)?;

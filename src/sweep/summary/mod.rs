@@ -17,7 +17,7 @@ use super::MemoryTables;
 use super::plan::Numbering;
 use crate::sim::Flag;
 use crate::store::Sql;
-use crate::store::folder::{Folder, Runs, run_count, shown_runs};
+use crate::store::folder::{Folder, Runs, census_within, read_contents, run_count, shown_runs};
 use crate::store::safe_write::{Guard, Target, free_name};
 use crate::store::tables::{Census, CensusRow};
 use crate::support::text::listed;
@@ -61,8 +61,8 @@ impl SweepSummary {
     pub(crate) fn new(numbering: &Numbering, folder: &Folder, runs: &[Runs]) -> Result<Self> {
         let is_all = run_count(runs) == numbering.manifest.runs;
         let swept = numbering.plan.swept_columns();
-        let contents = folder.contents(runs)?;
-        let (covered, census) = folder.census_within(&contents.parts, runs)?;
+        let contents = read_contents(folder, runs)?;
+        let (covered, census) = census_within(folder, &contents.parts, runs)?;
         // A shard checks no parts but its own, and some folders DuckDB cannot open.
         let sql = is_all.then(|| Sql::new(folder, &contents).ok()).flatten();
         let query =

@@ -12,7 +12,7 @@ use crate::sim::engine::tests::strategies::config;
 use crate::sim::model::Scenario;
 use crate::sim::sources::Level;
 use crate::store::folder::tests::rows;
-use crate::store::folder::{Folder, Runs, WriteAccess};
+use crate::store::folder::{Folder, Runs, WriteAccess, read_contents};
 use crate::store::safe_write::{Guard, faults};
 use crate::store::tables::{Record, RunRow, Table};
 use crate::support::{Engine, Result, RunOptions, encodings_of};
@@ -226,7 +226,9 @@ fn a_damaged_or_missing_file_is_redone() {
         let path = folder.path().join(table).join("part-000000000000.parquet");
         damage(&path, std::fs::read(&path).unwrap());
         assert_eq!(
-            Folder::open(folder.path(), &RunOptions::new()).unwrap().contents(&plan.runs_of(None)).unwrap().faults[0]
+            read_contents(&Folder::open(folder.path(), &RunOptions::new()).unwrap(), &plan.runs_of(None))
+                .unwrap()
+                .faults[0]
                 .file,
             path
         );

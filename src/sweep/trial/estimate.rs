@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::Serializer;
 
 use super::estimate;
-use crate::store::folder::{Folder, TableSet, run_count};
+use crate::store::folder::{Folder, TableSet, read_contents, run_count};
 use crate::support::text::{aligned, counted, grouped, shown_bytes, shown_time};
 use crate::support::{Result, RunOptions};
 use crate::sweep::plan::{Numbering, Shard};
@@ -61,7 +61,7 @@ impl SweepEstimate {
         numbering.warn_of_costs(&runs, &options);
         let path = resumed.map(Path::to_owned).unwrap_or_default();
         let folder = Folder { path, manifest: numbering.manifest.clone(), options };
-        let (gaps, parts) = match resumed.map(|_| folder.contents(&runs)).transpose()? {
+        let (gaps, parts) = match resumed.map(|_| read_contents(&folder, &runs)).transpose()? {
             Some(contents) => (contents.gaps(&runs), contents.parts),
             None => (vec![(TableSet::Original, runs.clone())], Vec::new()),
         };

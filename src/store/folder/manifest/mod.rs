@@ -1,5 +1,8 @@
 //! `plan.json`: what a folder is for.
 
+mod layout;
+mod segment;
+
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
@@ -7,19 +10,19 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::segments::Segment;
 use super::{LEVELS, LevelCopy};
 use crate::sim::measures::ExtraTables;
 use crate::sim::parameters::refuse_long_lists;
 use crate::store::tables::{Record, Table};
 use crate::support::text::{listed, printable, shown_path};
 use crate::support::{Error, Result, limits, refuse, text_file};
+use segment::Segment;
 
 /// Raise it with any change that an older cellsweep would misread, and keep reading the older ones.
 const FORMAT_VERSION: u64 = 3;
 /// All but sweeps of levels have this one, so that an older cellsweep can still use them.
 const USUAL_FORMAT_VERSION: u64 = 2;
-pub(super) const FILE: &str = "plan.json";
+pub(crate) const PLAN_FILE: &str = "plan.json";
 
 /// The operation that wrote a folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,7 +59,7 @@ pub(crate) struct Manifest {
     #[serde(skip)]
     pub levels: Vec<LevelCopy>,
     #[serde(skip)]
-    pub(super) level_digests: BTreeSet<u64>,
+    pub(crate) level_digests: BTreeSet<u64>,
 }
 
 impl Manifest {
@@ -101,8 +104,8 @@ impl Manifest {
     }
 
     /// Reads a folder's `plan.json`. `None` if it has no such file.
-    pub(super) fn read(folder: &Path) -> Result<Option<Self>> {
-        let path = folder.join(FILE);
+    pub(crate) fn read(folder: &Path) -> Result<Option<Self>> {
+        let path = folder.join(PLAN_FILE);
         if !path.exists() {
             return Ok(None);
         }
@@ -163,18 +166,19 @@ impl Manifest {
     }
 
     /// Whether this is `stored`, or that with more segments.
-    pub(super) fn continues(&self, stored: &Self) -> bool {
+    pub(crate) fn continues(&self, stored: &Self) -> bool {
         self.purpose == stored.purpose
             && self.segments.len() >= stored.segments.len()
             && self.segments.iter().zip(&stored.segments).all(|(own, stored)| own.is_same(stored))
     }
 
     /// Refuses a plan that could not be read back.
-    pub(super) fn to_bytes(&self) -> Result<Vec<u8>> {
+    pub(crate) fn to_bytes(&self) -> Result<Vec<u8>> {
         let mut bytes =
             serde_json::to_vec_pretty(self).map_err(|cause| Error::system("cannot write the plan", cause))?;
         bytes.push(b'\n');
-        text_file::check_length(bytes.len() as u64, limits::STORED_PLAN_BYTES).map_err(|error| error.within(FILE))?;
+        text_file::check_length(bytes.len() as u64, limits::STORED_PLAN_BYTES)
+            .map_err(|error| error.within(PLAN_FILE))?;
         Ok(bytes)
     }
 
