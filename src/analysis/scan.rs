@@ -1,6 +1,6 @@
 //! Streams over rows, joining the tables. They are all in the order of `run_id`, so that takes no memory.
 
-use crate::formula::{Field, Filter};
+use crate::formula::{Field, Formula};
 use crate::store::tables::{ColumnDef, RowCursor, RowPosition, Scalar, Table, TableSource};
 use crate::support::{Progress, Result, refuse};
 
@@ -51,13 +51,21 @@ impl JoinedRow<'_> {
 pub(crate) fn scan(
     source: &dyn TableSource,
     fields: &[Field],
-    filters: &[Filter],
+    filters: &[Formula],
     visit: &mut dyn FnMut(&JoinedRow<'_>) -> Result<()>,
 ) -> Result<()> {
     let mut readers = open_readers(source, fields.iter().chain(filters.iter().flat_map(|filter| &filter.fields)))?;
     let mut offer = |run_id, readers: &Readers| {
         let row = JoinedRow { run_id, readers };
-        if Filter::all_admit(filters, fields.len(), |field| row.get(field)) { visit(&row) } else { Ok(()) }
+        // The fields of each filter follow those of the one before.
+        let mut first = fields.len();
+        for filter in filters {
+            if !filter.holds(|field| row.get(first + field)) {
+                return Ok(());
+            }
+            first += filter.fields.len();
+        }
+        visit(&row)
     };
     let total = source.run_rows();
     let mut done = 0;

@@ -3,7 +3,6 @@
 use crate::store::tables::{ColumnDef, Table};
 use crate::support::text::quoted;
 use crate::support::{Error, Result, did_you_mean, lookup};
-use crate::sweep::plan::Keep;
 
 /// In the order in which a name is looked for.
 const TABLES: [Table; 4] = [Table::Runs, Table::Measures, Table::Cells, Table::Ticks];
@@ -33,12 +32,12 @@ impl Field {
         })
     }
 
-    /// What keeps every run in which this column is true, or for `won_tick`, not null.
-    pub(super) fn implied_keep(self) -> Keep {
-        match self.def.name {
-            "won_tick" => Keep::WON,
-            name => Keep::named(&[name]).unwrap_or(Keep::ALL),
-        }
+    /// Its position in the list, to which it is added if need be.
+    pub(super) fn position_in(self, fields: &mut Vec<Self>) -> usize {
+        fields.iter().position(|&other| other == self).unwrap_or_else(|| {
+            fields.push(self);
+            fields.len() - 1
+        })
     }
 
     /// Its key in a joined row. Names in `cells` and `ticks` can clash with those in `runs`.

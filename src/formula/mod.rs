@@ -1,25 +1,28 @@
-//! Arithmetic over the columns of a row, such as `0.7*calm_index - strain_penalty/100000`.
+//! Formulas over the columns of a row, such as `0.7*calm_index - strain_penalty/100000`, and the conditions and orders made of them.
 
+mod conditions;
 mod field;
-mod filter;
 mod never;
+mod node;
 mod order;
 mod parse;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod value_set;
+mod values;
 
-use std::cmp::Ordering;
-
+pub(crate) use conditions::{conditions_of, one_of, read_conditions};
 pub(crate) use field::Field;
-pub(crate) use filter::Filter;
 pub(crate) use never::Never;
 pub(crate) use order::Order;
 
 use crate::store::tables::{Better, ColumnType, Record, Scalar, Table};
 use crate::support::text::printable;
 use crate::support::{Error, Result};
-use crate::sweep::plan::Keep;
+use never::count_as_late;
+use node::Node;
+use parse::Parsed;
 
 /// A column, or a calculation with columns.
 ///
@@ -34,41 +37,31 @@ pub(crate) struct Formula {
     root: Node,
     /// The columns in which never counts as a late tick.
     late: Vec<Field>,
-}
-
-#[derive(Clone, Debug)]
-enum Node {
-    Number(f64),
-    /// By its position among the formula's fields.
-    Column(usize),
-    Unary(fn(f64) -> f64, Box<Node>),
-    Binary(fn(f64, f64) -> f64, Box<[Node; 2]>),
-    /// With the orderings that make it true.
-    Comparison(&'static [Ordering], Box<[Node; 2]>),
-    IsNull {
-        operand: Box<Node>,
-        is_negated: bool,
-    },
-    /// The first, unless that is null.
-    Coalesce(Box<[Node; 2]>),
-    /// `or` if true is decisive, and `and` if false is. As in SQL, a decisive side decides even if the other is null.
-    Logic {
-        decisive: bool,
-        sides: Box<[Node; 2]>,
-    },
+    /// If it is probably not what was meant.
+    pub warning: Option<String>,
 }
 
 impl From<Field> for Formula {
     fn from(field: Field) -> Self {
-        Self { text: field.key(), fields: vec![field], root: Node::Column(0), late: Vec::new() }
+        Self::new(&field.key(), vec![field], Node::Column(0))
+    }
+}
+
+impl From<Parsed<'_>> for Formula {
+    fn from(Parsed { text, root, fields, warning }: Parsed<'_>) -> Self {
+        Self { warning, ..Self::new(text, fields, root) }
     }
 }
 
 impl Formula {
+    fn new(text: &str, fields: Vec<Field>, root: Node) -> Self {
+        Self { text: text.to_owned(), fields, root, late: Vec::new(), warning: None }
+    }
+
     /// An error shows the text, and points at the mistake.
     pub(crate) fn parse(text: &str) -> Result<Self> {
         // Only a column on its own may hold text.
-        Field::named(text).map(Self::from).or_else(|_| parse::parse(text.trim()))
+        Field::named(text).map(Self::from).or_else(|_| parse::parse(text.trim()).map(Self::from))
     }
 
     /// The column, if it is just one.
@@ -87,9 +80,23 @@ impl Formula {
         matches!(**operand, Node::Column(_)) && self.fields[0].key() == "won_tick"
     }
 
-    /// What is sure to keep every run in which it is true.
-    pub(crate) fn implied_keep(&self) -> Keep {
-        self.root.implied_keep(&self.fields)
+    /// Columns that must be true, or hold a tick, in each row in which it is true.
+    pub(crate) fn required_columns(&self) -> Vec<Field> {
+        let mut required = Vec::new();
+        self.root.add_required(&self.fields, &mut required);
+        required
+    }
+
+    /// The same under the same key, with a value where one of its columns says never.
+    pub(crate) fn with_never(&self, never: Never) -> Result<Self> {
+        let mut late = Self { text: self.key(), ..self.clone() };
+        count_as_late(&mut late.root, never, &mut late.fields, &mut late.late)?;
+        Ok(late)
+    }
+
+    /// Whether [`with_never`](Self::with_never) has put in a tick for this column.
+    pub(crate) fn counts_as_late(&self, column: &str) -> bool {
+        self.late.iter().any(|field| field.def.name == column)
     }
 
     /// Which of its ends is the good one. That is only known of a column on its own, and of `won`.
@@ -122,7 +129,7 @@ impl Formula {
     pub(crate) fn value<'a>(&self, get: impl Fn(usize) -> Scalar<'a>) -> Scalar<'a> {
         match self.root {
             Node::Column(field) => get(field),
-            _ => match self.root.value(&|field| get(field).as_f64()) {
+            _ => match self.root.number(&get) {
                 None => Scalar::Null,
                 Some(number) if self.kind() == ColumnType::Bool => Scalar::Bool(number != 0.0),
                 // Adding 0 turns -0 into 0, so that the two tie.
@@ -131,51 +138,14 @@ impl Formula {
         }
     }
 
+    /// Whether a condition is true. A null is not.
+    #[inline]
+    pub(crate) fn holds<'a>(&self, get: impl Fn(usize) -> Scalar<'a>) -> bool {
+        self.value(get) == Scalar::Bool(true)
+    }
+
     /// Its value in a joined row.
     pub(crate) fn value_in<'a>(&self, record: &'a Record) -> Scalar<'a> {
         self.value(|field| record.get(&self.fields[field].key()).map_or(Scalar::Null, Scalar::from))
-    }
-}
-
-impl Node {
-    fn kind(&self, fields: &[Field]) -> ColumnType {
-        match self {
-            Self::Column(field) => fields[*field].def.kind,
-            Self::Comparison(..) | Self::IsNull { .. } | Self::Logic { .. } => ColumnType::Bool,
-            Self::Number(_) | Self::Unary(..) | Self::Binary(..) | Self::Coalesce(_) => ColumnType::Float64,
-        }
-    }
-
-    fn implied_keep(&self, fields: &[Field]) -> Keep {
-        let of_a_tick = |node: &Self| match *node {
-            Self::Column(field) if fields[field].def.is_null_for_never() => fields[field].implied_keep(),
-            _ => Keep::ALL,
-        };
-        match self {
-            Self::Column(field) if self.kind(fields) == ColumnType::Bool => fields[*field].implied_keep(),
-            Self::IsNull { operand, is_negated: true } => of_a_tick(operand),
-            Self::Comparison(_, sides) => of_a_tick(&sides[0]).and(of_a_tick(&sides[1])),
-            Self::Logic { decisive: false, sides } => sides[0].implied_keep(fields).and(sides[1].implied_keep(fields)),
-            _ => Keep::ALL,
-        }
-    }
-
-    fn value(&self, get: &dyn Fn(usize) -> Option<f64>) -> Option<f64> {
-        let number = match self {
-            Self::Number(number) => *number,
-            Self::Column(field) => get(*field)?,
-            Self::Unary(operation, operand) => operation(operand.value(get)?),
-            Self::Binary(operation, sides) => operation(sides[0].value(get)?, sides[1].value(get)?),
-            Self::Comparison(passing, sides) => {
-                passing.contains(&sides[0].value(get)?.partial_cmp(&sides[1].value(get)?)?).into()
-            }
-            Self::IsNull { operand, is_negated } => (operand.value(get).is_none() != *is_negated).into(),
-            Self::Coalesce(sides) => sides[0].value(get).or_else(|| sides[1].value(get))?,
-            Self::Logic { decisive, sides } => match sides.each_ref().map(|side| side.value(get)) {
-                values if values.contains(&Some((*decisive).into())) => (*decisive).into(),
-                [left, right] => left.and(right)?,
-            },
-        };
-        number.is_finite().then_some(number)
     }
 }

@@ -1,5 +1,6 @@
 //! What rows are ranked by, and which way.
 
+use super::tokens::{TokenKind, token_from};
 use super::{Field, Formula, Never};
 use crate::store::tables::Better;
 use crate::support::text::quoted;
@@ -18,7 +19,10 @@ impl Order {
     /// A column or formula, perhaps followed by `:min` or `:max`. Without those, the lowest comes first if `is_ascending`, or
     /// if it is a column that is better low.
     pub(crate) fn parse(text: &str, is_ascending: bool) -> Result<Self> {
-        let (formula, way) = text.split_once(':').map_or((text, None), |(formula, way)| (formula, Some(way)));
+        let (formula, way) = match text.rsplit_once(':') {
+            Some((formula, way)) if !is_unfinished(formula) => (formula, Some(way)),
+            _ => (text, None),
+        };
         let formula = Formula::parse(formula)?;
         let lowest_first = match way {
             Some(way) => lookup("direction", way, [("min", true), ("max", false), ("asc", true), ("desc", false)])?,
@@ -41,13 +45,13 @@ impl Order {
         }
     }
 
-    /// Several of those, with commas between them. A comma within brackets belongs to its formula.
+    /// Several of those, with commas between them. A comma within brackets or quotes belongs to its formula.
     pub(crate) fn parse_all(text: &str, is_ascending: bool) -> Result<Vec<Self>> {
         let mut pieces: Vec<String> = Vec::new();
         for piece in text.split(',') {
             let is_digit = |c: char| c.is_ascii_digit();
             match pieces.last_mut() {
-                Some(last) if has_open_bracket(last) => last.extend([",", piece]),
+                Some(last) if is_unfinished(last) => last.extend([",", piece]),
                 Some(last) if last.ends_with(is_digit) && piece.starts_with(is_digit) => refuse!(
                     "{} has a comma between digits; write numbers as 0.7 and 1000, or put a space after a comma between formulas",
                     quoted(text)
@@ -73,6 +77,13 @@ impl Order {
     }
 }
 
-pub(super) fn has_open_bracket(text: &str) -> bool {
-    text.matches('(').count() > text.matches(')').count()
+/// Whether it ends within brackets or quotes.
+fn is_unfinished(text: &str) -> bool {
+    let mut open_brackets = 0;
+    let mut token = token_from(text, 0);
+    while token.kind != TokenKind::End && !token.is("'") && !token.is("\"") {
+        open_brackets += i32::from(token.is("(")) - i32::from(token.is(")"));
+        token = token_from(text, token.span().end);
+    }
+    open_brackets > 0 || token.kind != TokenKind::End
 }

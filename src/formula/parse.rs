@@ -1,30 +1,51 @@
 //! Reads a formula. Each method of the parser reads one line of this grammar:
 //!
 //! ```text
+//! conditions = either {"," either}
 //! either     = both {"or" both}
 //! both       = negation {"and" negation}
 //! negation   = ("not" | "!") negation | comparison
-//! comparison = sum [("<" | "<=" | "=" | "!=" | ">=" | ">") sum | "is" ["not"] "null"]
+//! comparison = operand [sign (values | operand) | ["not"] "in" "(" values ")"]
+//! sign       = "<" | "<=" | "=" | "!=" | ">=" | ">" | "is" ["not"]
+//! operand    = quoted text | column of text | sum
 //! sum        = product {("+" | "-") product}
 //! product    = factor {("*" | "/") factor}
 //! factor     = ("+" | "-") factor | atom ["^" factor]
 //! atom       = number | column | function "(" either {"," either} ")" | "(" either ")"
 //! ```
+//!
+//! `values` follow only a column on its own, and are read in `values.rs`. Only a condition, outside brackets, has several after a sign.
 
-use std::cmp::Ordering::{Equal, Greater, Less};
+use std::cmp::Ordering::{self, Equal, Greater, Less};
 use std::fmt::Display;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
-use super::filter::COMPARISONS;
-use super::tokens::{Token, TokenKind, mistake, token_from};
-use super::{Field, Formula, Node};
+use serde_json::Value as Json;
+
+use super::Field;
+use super::node::Node;
+use super::tokens::{Token, TokenKind, mistake, token_from, unquoted};
+use super::value_set::ValueSet;
+use super::values::{WrittenValues, is_number_or_range, read_number};
 use crate::store::tables::ColumnType;
-use crate::support::text::quoted;
-use crate::support::{Error, Result, lookup, number};
+use crate::support::text::{printable, quoted};
+use crate::support::{Error, Result, Steps, lookup, number};
 
 /// These bound the depth of the calls that read a formula, and of those that work it out.
 const MAX_TOKENS: usize = 1_000;
 const MAX_NESTING: usize = 50;
+
+/// Each sign with the orderings that pass it.
+const COMPARISONS: [(&str, &[Ordering]); 8] = [
+    ("<=", &[Less, Equal]),
+    (">=", &[Equal, Greater]),
+    ("!=", &[Less, Greater]),
+    ("<>", &[Less, Greater]),
+    ("==", &[Equal]),
+    ("=", &[Equal]),
+    ("<", &[Less]),
+    (">", &[Greater]),
+];
 
 type Operation = fn(f64, f64) -> f64;
 
@@ -45,28 +66,74 @@ const FUNCTIONS: [(&str, Function); 6] = [
     ("coalesce", Function::Coalesce),
 ];
 
+/// A formula as it has been read.
+pub(super) struct Parsed<'a> {
+    pub text: &'a str,
+    pub root: Node,
+    pub fields: Vec<Field>,
+    pub warning: Option<String>,
+}
+
 struct Parser<'a> {
     formula: &'a str,
+    /// Whether commas outside brackets stand between conditions, or between the values of one.
+    is_conditions: bool,
     /// The token that is to be read next.
     next: Token<'a>,
     tokens_read: usize,
     nesting: usize,
+    open_brackets: usize,
     fields: Vec<Field>,
+    warning: Option<String>,
 }
 
-pub(super) fn parse(formula: &str) -> Result<Formula> {
-    let mut parser = Parser { formula, next: token_from(formula, 0), tokens_read: 0, nesting: 0, fields: Vec::new() };
-    let root = parser.either()?;
-    if parser.next.kind != TokenKind::End {
-        return Err(parser.misplaced());
+pub(super) fn parse(formula: &str) -> Result<Parsed<'_>> {
+    Parser::new(formula, false).formula()
+}
+
+/// Reads conditions with commas between them.
+pub(super) fn parse_conditions(text: &str) -> Result<Vec<Parsed<'_>>> {
+    let mut parser = Parser::new(text, true);
+    let mut conditions = vec![parser.formula()?];
+    while parser.take_if(",") {
+        conditions.push(parser.formula()?);
     }
-    if parser.fields.is_empty() {
-        return Err(mistake(formula, 0..formula.len(), "this names no column, so it is the same in every row"));
-    }
-    Ok(Formula { text: formula.to_owned(), fields: parser.fields, root, late: Vec::new() })
+    Ok(conditions)
 }
 
 impl<'a> Parser<'a> {
+    fn new(formula: &'a str, is_conditions: bool) -> Self {
+        let next = token_from(formula, 0);
+        Self {
+            formula,
+            is_conditions,
+            next,
+            tokens_read: 0,
+            nesting: 0,
+            open_brackets: 0,
+            fields: Vec::new(),
+            warning: None,
+        }
+    }
+
+    /// Reads up to the end, or to the comma before the next condition.
+    fn formula(&mut self) -> Result<Parsed<'a>> {
+        let start = self.next.start;
+        self.tokens_read = 0;
+        let root = self.either()?;
+        let next_piece = self.formula[self.next.span().end..].split(',').next().unwrap_or_default();
+        let is_before_a_condition = self.is_conditions && self.next.is(",") && !is_number_or_range(next_piece);
+        if self.next.kind != TokenKind::End && !is_before_a_condition {
+            return Err(self.misplaced());
+        }
+        let span = start..self.next.start;
+        if self.fields.is_empty() {
+            return Err(mistake(self.formula, span, "this names no column, so it is the same in every row"));
+        }
+        let text = self.formula[span].trim_end();
+        Ok(Parsed { text, root, fields: std::mem::take(&mut self.fields), warning: self.warning.take() })
+    }
+
     fn either(&mut self) -> Result<Node> {
         self.joined_by("or", true, Self::both)
     }
@@ -78,7 +145,9 @@ impl<'a> Parser<'a> {
     /// Conditions with the word between them. One that is `decisive` decides for all.
     fn joined_by(&mut self, word: &str, decisive: bool, operand: fn(&mut Self) -> Result<Node>) -> Result<Node> {
         let mut left = operand(self)?;
-        while let Some(token) = Some(self.next).filter(|_| self.take_if(word)) {
+        while self.next.is(word) {
+            let token = self.next;
+            self.advance();
             let right = operand(self)?;
             left =
                 Node::Logic { decisive, sides: [self.condition(token, left)?, self.condition(token, right)?].into() };
@@ -92,7 +161,7 @@ impl<'a> Parser<'a> {
             return self.comparison();
         }
         let operand = self.nested(Self::negation)?;
-        Ok(Node::Comparison(&[Equal], [self.condition(token, operand)?, Node::Number(0.0)].into()))
+        Ok(Node::Comparison(&[Equal], [self.condition(token, operand)?, Node::Constant(0.into())].into()))
     }
 
     /// Refuses an operand of `word` that is a number.
@@ -107,21 +176,113 @@ impl<'a> Parser<'a> {
     }
 
     fn comparison(&mut self) -> Result<Node> {
-        let left = self.sum()?;
-        if self.take_if("is") {
-            let is_negated = self.take_if("not");
-            return match self.take_if("null") {
-                true => Ok(Node::IsNull { operand: left.into(), is_negated }),
-                false => Err(self.expected("null")),
-            };
+        let first = self.next;
+        let left = self.operand()?;
+        let is_text = left.kind(&self.fields) == ColumnType::Text;
+        let is_not_in = self.next.is("not") && token_from(self.formula, self.next.span().end).is("in");
+        if is_not_in {
+            self.advance();
         }
-        let Some(&(_, passing)) = COMPARISONS.iter().find(|(sign, _)| self.take_if(sign)) else { return Ok(left) };
-        match passing {
-            [Equal] | [Less, Greater] if self.take_if("null") => {
-                Ok(Node::IsNull { operand: left.into(), is_negated: passing != [Equal] })
+        if self.take_if("in") {
+            return self.list_in_brackets(left, is_not_in);
+        }
+
+        let sign = self.next;
+        let passing: &[_] = if self.take_if("is") {
+            if self.take_if("not") { &[Less, Greater] } else { &[Equal] }
+        } else if let Some(&(_, passing)) = COMPARISONS.iter().find(|(sign, _)| self.take_if(sign)) {
+            passing
+        } else {
+            return if is_text { Err(self.holds_text(first)) } else { Ok(left) };
+        };
+        if let Some(comparison) = self.comparison_with_values(&left, passing)? {
+            return Ok(comparison);
+        }
+        if matches!(passing, [Equal] | [Less, Greater]) && self.take_if("null") {
+            return Ok(Node::IsNull { operand: left.into(), is_negated: passing != [Equal] });
+        }
+        if sign.is("is") {
+            return Err(self.expected("null"));
+        }
+        let right = self.operand()?;
+        if is_text != (right.kind(&self.fields) == ColumnType::Text) {
+            return Err(self.at(sign, "text can only be compared with text"));
+        }
+        Ok(Node::Comparison(passing, [left, right].into()))
+    }
+
+    /// `None` unless `left` is a column, and values follow its sign.
+    fn comparison_with_values(&mut self, left: &Node, passing: &'static [Ordering]) -> Result<Option<Node>> {
+        let &Node::Column(at) = left else { return Ok(None) };
+        let kind = self.fields[at].def.kind;
+        let takes_lists = self.is_conditions && self.open_brackets == 0;
+        let mut written = WrittenValues::first(self.formula, self.next.start, kind, self.open_brackets > 0);
+        if !(takes_lists || kind == ColumnType::Text) || !written.starts_with_a_value() {
+            return Ok(None);
+        }
+        if takes_lists {
+            written.add_the_rest();
+        }
+        let (mut values, ranges) = self.take_values(&written, left)?;
+        let operand = left.clone().into();
+        let is_negated = passing != [Equal];
+        let is_single = values.len() == 1 && ranges.is_empty();
+        Ok(Some(match passing {
+            _ if is_single && !values[0].is_null() => {
+                Node::Comparison(passing, [left.clone(), Node::Constant(values.remove(0))].into())
             }
-            _ => Ok(Node::Comparison(passing, [left, self.sum()?].into())),
+            [Equal] | [Less, Greater] if is_single => Node::IsNull { operand, is_negated },
+            [Equal] | [Less, Greater] => Node::In { operand, values: ValueSet::new(values, ranges), is_negated },
+            _ => return Err(mistake(self.formula, written.span, "only = and != take a list or null")),
+        }))
+    }
+
+    fn list_in_brackets(&mut self, operand: Node, is_negated: bool) -> Result<Node> {
+        let opening = self.next;
+        if !self.take_if("(") {
+            return Err(self.expected("\"(\" and a list of values"));
         }
+        if self.next.is(")") {
+            return Err(self.expected("a value"));
+        }
+        self.open_brackets += 1;
+        let mut written = WrittenValues::first(self.formula, self.next.start, operand.kind(&self.fields), true);
+        written.add_the_rest();
+        let (values, ranges) = self.take_values(&written, &operand)?;
+        self.close(opening)?;
+        Ok(Node::In { operand: operand.into(), values: ValueSet::new(values, ranges), is_negated })
+    }
+
+    /// Reads the values that `operand` is compared with, and goes on after them.
+    fn take_values(&mut self, written: &WrittenValues<'_>, operand: &Node) -> Result<(Vec<Json>, Vec<Steps>)> {
+        let column = if let &Node::Column(at) = operand { Some(self.fields[at]) } else { None };
+        self.warning = self.warning.take().or_else(|| written.warning(column?));
+        self.next = token_from(self.formula, written.span.end);
+        written.read(column).map_err(|error| match column {
+            Some(field) => mistake(self.formula, written.span.clone(), error.within(field.def.name)),
+            None => mistake(self.formula, written.span.clone(), error),
+        })
+    }
+
+    fn operand(&mut self) -> Result<Node> {
+        let token = self.next;
+        self.check_limits()?;
+        if token.kind == TokenKind::Quoted {
+            self.advance();
+            return Ok(Node::Constant(unquoted(token.text).into()));
+        }
+        if token.kind == TokenKind::Word
+            && let Ok(field) = Field::named(token.text)
+            && field.def.kind == ColumnType::Text
+        {
+            self.advance();
+            return Ok(Node::Column(field.position_in(&mut self.fields)));
+        }
+        self.sum()
+    }
+
+    fn holds_text(&self, token: Token<'a>) -> Error {
+        self.at(token, format_args!("{} holds text, which can only be compared", printable(token.text)))
     }
 
     fn sum(&mut self) -> Result<Node> {
@@ -141,12 +302,17 @@ impl<'a> Parser<'a> {
         Ok(left)
     }
 
-    /// Reads a part that may hold more of its own kind, within the limits.
-    fn nested(&mut self, read: fn(&mut Self) -> Result<Node>) -> Result<Node> {
+    fn check_limits(&self) -> Result<()> {
         if self.nesting == MAX_NESTING || self.tokens_read > MAX_TOKENS {
             let limits = format!("a formula can have {MAX_TOKENS} numbers, names and signs, nested {MAX_NESTING} deep");
             return Err(self.at(self.next, limits));
         }
+        Ok(())
+    }
+
+    /// Reads a part that may hold more of its own kind, within the limits.
+    fn nested(&mut self, read: fn(&mut Self) -> Result<Node>) -> Result<Node> {
+        self.check_limits()?;
         self.nesting += 1;
         let node = read(self)?;
         self.nesting -= 1;
@@ -156,7 +322,12 @@ impl<'a> Parser<'a> {
     fn factor(&mut self) -> Result<Node> {
         self.nested(|parser| {
             if parser.take_if("-") {
-                return Ok(Node::Unary(f64::neg, parser.factor()?.into()));
+                return Ok(match parser.factor()? {
+                    Node::Constant(constant) if let Some(whole @ 1..) = constant.as_i64() => {
+                        Node::Constant((-whole).into())
+                    }
+                    operand => Node::Unary(f64::neg, operand.into()),
+                });
             }
             if parser.take_if("+") {
                 return parser.factor();
@@ -170,20 +341,24 @@ impl<'a> Parser<'a> {
     fn atom(&mut self) -> Result<Node> {
         let token = self.next;
         if self.take_if("(") {
+            self.open_brackets += 1;
             let inner = self.either()?;
             return self.close(token).map(|()| inner);
+        }
+        if token.kind == TokenKind::Quoted {
+            return Err(self.holds_text(token));
         }
         if !matches!(token.kind, TokenKind::Number | TokenKind::Word) {
             return Err(self.expected("a number, a column or \"(\""));
         }
         self.advance();
         match token.kind {
-            TokenKind::Number => number::real(token.text).map(Node::Number).map_err(|error| {
+            TokenKind::Number => read_number(token.text).map(Node::Constant).map_err(|error| {
                 let joins_a_name = token.text.trim_start_matches(|c: char| !c.is_alphabetic()).len() > 2;
                 self.at(token, format_args!("{error}{}", if joins_a_name { "; to multiply, write *" } else { "" }))
             }),
             _ if self.next.is("(") => self.call(token),
-            _ if token.is("true") || token.is("false") => Ok(Node::Number(token.is("true").into())),
+            _ if token.is("true") || token.is("false") => Ok(Node::Constant(token.is("true").into())),
             _ if token.is("won") => {
                 Ok(Node::IsNull { operand: self.column(token, "won_tick")?.into(), is_negated: true })
             }
@@ -195,6 +370,7 @@ impl<'a> Parser<'a> {
         let function = lookup("function", name.text, FUNCTIONS).map_err(|error| self.at(name, error))?;
         let opening = self.next;
         self.advance();
+        self.open_brackets += 1;
         let first = self.either()?;
         let mut others = Vec::new();
         while self.next.is(",") {
@@ -218,7 +394,6 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// The column of this name, which `token` stands for.
     /// Refuses the next token, a comma between values, if it could be one within a number, as in `min(swaps, 65,536)`.
     fn check_comma(&self) -> Result<()> {
         let is_of_a_word = |c: char| c.is_alphanumeric() || "_.".contains(c);
@@ -233,17 +408,17 @@ impl<'a> Parser<'a> {
         checked.map_err(|error| mistake(self.formula, start..end, error))
     }
 
+    /// The column of this name, which `token` stands for.
     fn column(&mut self, token: Token<'a>, name: &str) -> Result<Node> {
         let field = Field::named(name).map_err(|error| self.at(token, error))?;
         if field.def.kind == ColumnType::Text {
-            return Err(self.at(token, format_args!("{} holds text, and a formula takes numbers", field.key())));
+            return Err(self.holds_text(token));
         }
-        let position = self.fields.iter().position(|&other| other == field).unwrap_or(self.fields.len());
-        self.fields.extend((position == self.fields.len()).then_some(field));
-        Ok(Node::Column(position))
+        Ok(Node::Column(field.position_in(&mut self.fields)))
     }
 
     fn close(&mut self, opening: Token<'a>) -> Result<()> {
+        self.open_brackets -= 1;
         if self.next.kind == TokenKind::End {
             return Err(self.at(opening, "this \"(\" is never closed"));
         }
@@ -256,7 +431,11 @@ impl<'a> Parser<'a> {
     }
 
     fn take_if(&mut self, text: &str) -> bool {
-        self.next.is(text).then(|| self.advance()).is_some()
+        let is_next = self.next.is(text);
+        if is_next {
+            self.advance();
+        }
+        is_next
     }
 
     /// The error for a token that follows a whole value, and does not go on from it.

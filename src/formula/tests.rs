@@ -1,8 +1,10 @@
 use proptest::prelude::*;
 use serde_json::{Value as Json, json};
 
-use super::Formula;
+use super::{Formula, read_conditions};
 use crate::sim::engine::tests::strategies::config;
+use crate::store::tables::{ColumnType, Scalar};
+use crate::support::ErrorKind;
 
 fn value(formula: &str) -> Json {
     let row = json!({
@@ -135,6 +137,91 @@ proptest! {
         match Formula::parse(&text) {
             Ok(formula) => prop_assert!(!formula.fields.is_empty()),
             Err(error) => prop_assert!(error.to_string().ends_with('^')),
+        }
+    }
+}
+
+/// Whether all conditions hold in one row.
+fn holds(conditions: &str) -> bool {
+    let row = json!({
+        "run_id": 12, "max_swap": 2, "swaps": 7, "calm_index": 0.5, "stable": true, "broad": false, "won_tick": null,
+        "rng": "xoshiro", "name": "salt and pepper (it's 2).json", "cells.needs": "B,C", "seed": -9_007_199_254_740_993i64,
+    });
+    let conditions = read_conditions(&[conditions.to_owned()]).unwrap_or_else(|error| panic!("{conditions}: {error}"));
+    conditions.iter().all(|condition| condition.value_in(row.as_object().unwrap()) == Scalar::Bool(true))
+}
+
+#[test]
+fn text_and_lists_go_with_any_other_part_of_a_formula() {
+    for (conditions, expected) in [
+        ("stable and rng='xoshiro'", true),
+        ("stable and rng = \"dotnet\"", false),
+        ("rng=dotnet or stable", true),
+        ("(rng=Xoshiro) and not broad", true),
+        ("rng != 'dotnet' and(swaps > 7)", false),
+        ("'xoshiro' = rng", true),
+        ("rng in ('dotnet', xoshiro)", true),
+        ("rng not in (xoshiro)", false),
+        ("not max_swap in (1, 3..9)", true),
+        ("run_id in (1, 10..1000:2) and swaps/2 in (3.5, 4)", true),
+        ("max_swap=1,2 and stable", true),
+        ("max_swap=1,3 or broad", false),
+        ("2 * (cells.needs in ('B,C')) + (name < 'z') = 3", true),
+        ("won_tick in (3)", false),
+        ("won_tick not in (3)", false),
+        ("won_tick in (3, null)", true),
+        ("seed = -9007199254740993", true),
+        ("(seed = -9007199254740992)", false),
+    ] {
+        assert_eq!(holds(conditions), expected, "{conditions}");
+    }
+}
+
+#[test]
+fn a_condition_takes_values_as_a_flag_does() {
+    for (conditions, expected) in [
+        ("stable, !broad, not broad, stable=true, broad is false", true),
+        ("run_id=1,2,10..20,max_swap<=2,calm_index>0.4", true),
+        ("run_id!=1,12", false),
+        ("run_id = '12', max_swap is not 3, max_swap<>3", true),
+        ("run_id=12, 2*swaps > 14", false),
+        ("won_tick=null,5", true),
+        ("name=a.json,salt and pepper (it's 2).json,stable", true),
+        ("name=a.json,stable", false),
+        ("rng=xoshiro,min(swaps,9)>6", true),
+        ("cells.needs='B,C',rng is xoshiro", true),
+        ("swaps > 8-2, swaps = max_swap + 5", true),
+    ] {
+        assert_eq!(holds(conditions), expected, "{conditions}");
+    }
+}
+
+#[test]
+fn a_mistake_in_a_list_or_a_text_is_named() {
+    for (conditions, cause) in [
+        ("rng in ()", "expected a value"),
+        ("rng in xoshiro", "a list of values"),
+        ("rng in (xoshiro", "never closed"),
+        ("rng in (xoshiro, dotnot)", "did you mean \"dotnet\""),
+        ("swaps in (1,000)", "write 1000"),
+        ("swaps in (1, two)", "expected a number"),
+        ("swaps + 1 = 'a'", "only be compared with text"),
+        ("name", "holds text"),
+        ("stable,", "found the end"),
+    ] {
+        let error = read_conditions(&[conditions.to_owned()]).unwrap_err().to_string();
+        assert!(error.contains(cause), "{conditions}: {error}");
+    }
+}
+
+proptest! {
+    #![proptest_config(config(1_000))]
+
+    #[test]
+    fn any_text_gives_conditions_or_an_error(text in "(swaps|rng|name|stable|calm_index| in | is | and |not |null|\\.\\.|[-(),'\"<=! 0-9é]){0,12}") {
+        match read_conditions(&[text]) {
+            Ok(conditions) => prop_assert!(conditions.iter().all(|condition| condition.kind() == ColumnType::Bool)),
+            Err(error) => prop_assert_eq!(error.kind(), ErrorKind::Invalid),
         }
     }
 }

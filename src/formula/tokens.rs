@@ -1,4 +1,4 @@
-//! Cuts a formula into numbers, words and signs, and points at a place in it.
+//! Cuts a formula into numbers, words, texts and signs, and points at a place in it.
 
 use std::fmt::Display;
 use std::ops::Range;
@@ -7,6 +7,7 @@ use super::Field;
 use crate::support::Error;
 use crate::support::text::printable;
 
+pub(super) const QUOTES: [char; 2] = ['\'', '"'];
 const LONG_SIGNS: [&str; 6] = ["<=", ">=", "!=", "<>", "==", "**"];
 /// No column's name has more words.
 const MAX_WORDS_PER_NAME: usize = 4;
@@ -17,6 +18,8 @@ const CONTEXT: usize = 60;
 pub(super) enum TokenKind {
     Number,
     Word,
+    /// Text in quotes.
+    Quoted,
     Sign,
     /// It follows the last token, and has no text.
     End,
@@ -47,10 +50,22 @@ pub(super) fn token_from(formula: &str, from: usize) -> Token<'_> {
         None => (TokenKind::End, 0),
         Some('0'..='9' | '.') => (TokenKind::Number, number_length(rest)),
         Some(first) if first.is_alphabetic() || first == '_' => (TokenKind::Word, name_length(rest)),
+        Some(_) if let Some(length) = quoted_length(rest) => (TokenKind::Quoted, length),
         Some(_) if LONG_SIGNS.iter().any(|sign| rest.starts_with(sign)) => (TokenKind::Sign, 2),
         Some(first) => (TokenKind::Sign, first.len_utf8()),
     };
     Token { kind, text: &rest[..length], start: formula.len() - rest.len() }
+}
+
+/// The length of the text in quotes that it starts with, if it does.
+pub(super) fn quoted_length(text: &str) -> Option<usize> {
+    let quote = text.chars().next().filter(|first| QUOTES.contains(first))?;
+    Some(text[1..].find(quote)? + 2)
+}
+
+/// Without the quotes around it, if it has those.
+pub(super) fn unquoted(text: &str) -> &str {
+    QUOTES.iter().find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(text)
 }
 
 fn word_length(text: &str) -> usize {

@@ -166,7 +166,9 @@ fn null_and_division_by_0_rank_last_either_way_and_pass_no_comparison() {
     assert_eq!(conditions.map(count), [30, 30, 30, 0, 90]);
     let conditions = ["max_swap=1 or max_swap=8", "not won and seed<=5,max_swap=2", "!won,not max_swap=2"];
     assert_eq!(conditions.map(count), [60, 5, 60]);
-    with_word(&desk, 0, "top out --where", "name=a.json or stable").says("put a comma");
+    let conditions = ["max_swap=1 and rng='xoshiro'", "rng=dotnet or max_swap in (1, 8)", "max_swap not in (1, 8)"];
+    assert_eq!(conditions.map(count), [30, 60, 30]);
+    with_word(&desk, 0, "top out --where", "name=a.json or stabel").says("quote the text");
 }
 
 #[test]

@@ -25,7 +25,7 @@ pub use outcome::{BestCombination, EffectsOutcome, Interaction, ParameterEffect,
 pub(crate) use selection::Selection;
 pub(crate) use text::{NumberFormat, VarianceLine};
 
-use crate::formula::{Filter, Order};
+use crate::formula::{Order, read_conditions};
 use crate::store::folder::{CheckedFolder, Folder, Purpose};
 use crate::support::text::{grouped, shown_path};
 use crate::support::{Result, RunOptions, refuse};
@@ -119,10 +119,7 @@ impl Effects {
     }
 
     fn selection(&self, numbering: &Numbering, order: &Order, options: &RunOptions) -> Result<Selection> {
-        let mut filters = Vec::new();
-        for conditions in &self.conditions {
-            filters.extend(Filter::parse_all(conditions)?);
-        }
+        let filters = read_conditions(&self.conditions)?;
         filters.iter().filter_map(|filter| filter.warning.as_ref()).for_each(|warning| options.warn(warning));
         Selection::new(numbering, &self.conditions, filters)?.for_formula(numbering, &order.formula)
     }

@@ -3,7 +3,7 @@
 //! A condition on the parameters picks whole combinations, which are then analysed as a smaller sweep, with or without rows.
 //! Any other condition takes a run's row to tell.
 
-use crate::formula::{Field, Filter, Formula};
+use crate::formula::{Field, Formula};
 use crate::sim::parameters::Parameter;
 use crate::store::tables::{ColumnType, Scalar, Table};
 use crate::support::{Result, refuse};
@@ -16,7 +16,7 @@ pub(crate) struct Selection {
     is_selected: Vec<bool>,
     pub count: usize,
     /// Those that a row has to be read for. That leaves out a flag that all kept runs have, which may have no column.
-    pub row_filters: Vec<Filter>,
+    pub row_filters: Vec<Formula>,
     /// What is sure to keep every run that it has.
     pub implied_keep: Keep,
     /// The files that it leaves out, as they cannot be won.
@@ -65,7 +65,7 @@ impl Selection {
     }
 
     /// The runs that pass all `filters`, which have been read from `conditions`.
-    pub(crate) fn new(numbering: &Numbering, conditions: &[String], filters: Vec<Filter>) -> Result<Self> {
+    pub(crate) fn new(numbering: &Numbering, conditions: &[String], filters: Vec<Formula>) -> Result<Self> {
         let mut selection = Self::all(numbering);
         for filter in filters {
             if let Some(field) = filter.fields.iter().find(|field| matches!(field.table, Table::Cells | Table::Ticks)) {
@@ -84,20 +84,20 @@ impl Selection {
         Ok(selection)
     }
 
-    fn add_row_filter(&mut self, filter: Filter, keep: Keep) {
-        let implied = filter.implied_keep();
+    fn add_row_filter(&mut self, filter: Formula, keep: Keep) {
+        let implied = Keep::implied_by(&filter);
         self.implied_keep = self.implied_keep.and(implied);
         let is_flag = matches!(filter.fields[..], [field] if field.def.kind == ColumnType::Bool);
-        if !(is_flag && !implied.keeps_all() && implied.covers(keep) && filter.admits(|_| Scalar::Bool(true))) {
+        if !(is_flag && !implied.keeps_all() && implied.covers(keep) && filter.holds(|_| Scalar::Bool(true))) {
             self.row_filters.push(filter);
         }
     }
 
     /// `settings` are the filter's fields.
-    fn narrow(&mut self, numbering: &Numbering, filter: &Filter, settings: &[Setting]) {
+    fn narrow(&mut self, numbering: &Numbering, filter: &Formula, settings: &[Setting]) {
         for (is_selected, combination) in self.is_selected.iter_mut().zip(0..) {
             let parameters = numbering.parameters(combination);
-            *is_selected &= filter.admits(|field| match settings[field] {
+            *is_selected &= filter.holds(|field| match settings[field] {
                 Setting::Combination => Scalar::Int64(combination.into()),
                 Setting::Name => numbering.level(combination).map_or(Scalar::Null, |level| Scalar::Text(&level.name)),
                 Setting::Parameter(parameter) => parameter.value(&parameters).map_or(Scalar::Null, Scalar::from),

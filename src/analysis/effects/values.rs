@@ -130,7 +130,7 @@ impl<'a> Values<'a> {
         let column = written.column().map(|field| field.def.name);
         self.source = match column {
             _ if !self.selection.has_whole_combinations() => return self.refuse_the_dropped(),
-            _ if self.are_switches() && keep.covers(self.formula.implied_keep()) => ValueSource::RowsElseFalse,
+            _ if self.are_switches() && keep.covers(Keep::implied_by(&self.formula)) => ValueSource::RowsElseFalse,
             Some("won_tick") if keep == Keep::WON => ValueSource::RowsElseNever,
             Some("stable") => ValueSource::Census("stable_runs"),
             Some("low_strain") => ValueSource::Census("passed_low_strain"),
@@ -141,7 +141,7 @@ impl<'a> Values<'a> {
         };
         self.is_kept = self.source == ValueSource::RowsElseFalse
             && (written.is_won() || column.is_some())
-            && written.implied_keep() == keep;
+            && Keep::implied_by(&written) == keep;
         Ok(())
     }
 

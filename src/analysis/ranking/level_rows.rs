@@ -1,7 +1,7 @@
 //! Which of a folder's rows are those of levels, and so can be won.
 
 use crate::analysis::scan;
-use crate::formula::{Field, Filter};
+use crate::formula::{Field, Formula, one_of};
 use crate::store::folder::{CheckedFolder, Folder, Purpose, read_contents};
 use crate::support::Result;
 use crate::support::text::counted;
@@ -13,7 +13,7 @@ pub(crate) const LEVEL_ORDER: &str = "won, alive_ticks, total_score";
 #[derive(Default)]
 pub(crate) struct LevelRows {
     /// What passes just those. It is empty if all rows are of levels, or if that cannot be told.
-    pub filters: Vec<Filter>,
+    pub filters: Vec<Formula>,
     /// The files that it leaves out.
     pub left_out: usize,
 }
@@ -44,7 +44,7 @@ impl LevelRows {
             return Ok(None);
         }
         let left_out = copies.len() - names.len();
-        let filters = if left_out > 0 { vec![Filter::one_of(Field::named("name")?, names)] } else { Vec::new() };
+        let filters = if left_out > 0 { vec![one_of("name", names)?] } else { Vec::new() };
         Ok(Some(Self { filters, left_out }))
     }
 
@@ -59,7 +59,7 @@ impl LevelRows {
             Ok(())
         })?;
         if with_flow > 0 && without_flow > 0 {
-            return Ok(Some(Self { filters: Filter::parse_all("best_flow >= 0")?, left_out: without_flow }));
+            return Ok(Some(Self { filters: vec![Formula::parse("best_flow is not null")?], left_out: without_flow }));
         }
         Ok((with_flow > 0 || is_any_alive).then(Self::default))
     }

@@ -11,7 +11,7 @@ pub(crate) use leaders::Leaders;
 pub(crate) use level_rows::{LEVEL_ORDER, LevelRows, left_out_note};
 
 use super::{RowLocation, fetch, scan};
-use crate::formula::{Field, Filter, Order};
+use crate::formula::{Field, Formula, Order, conditions_of, one_of, read_conditions};
 use crate::sim::parameters::Choices;
 use crate::store::folder::{CheckedFolder, Folder, Purpose};
 use crate::store::tables::{Record, Table};
@@ -225,19 +225,16 @@ impl Ranking {
         Ok(self.orders()?.into_iter().flat_map(|order| order.formula.fields).chain(filtered).collect())
     }
 
-    fn filters(&self) -> Result<Vec<Filter>> {
-        let mut filters = Vec::new();
-        for conditions in &self.conditions {
-            filters.extend(Filter::parse_all(conditions)?);
-        }
+    fn filters(&self) -> Result<Vec<Formula>> {
+        let mut filters = read_conditions(&self.conditions)?;
         if let Some(seed) = self.choices.chosen_seed() {
-            filters.push(Filter::one_of(Field::named("seed")?, vec![seed.into()]));
+            filters.push(one_of("seed", vec![seed.into()])?);
         }
-        filters.extend(Filter::of_choices(&self.choices.lists()?)?);
+        filters.extend(conditions_of(&self.choices.lists()?)?);
         Ok(filters)
     }
 
-    fn pick_in_usual_order(&self, results: &CheckedFolder<'_>, mut filters: Vec<Filter>) -> Result<Vec<RowLocation>> {
+    fn pick_in_usual_order(&self, results: &CheckedFolder<'_>, mut filters: Vec<Formula>) -> Result<Vec<RowLocation>> {
         let levels = LevelRows::of(results.folder)?;
         let orders = Order::parse_all(if levels.is_some() { LEVEL_ORDER } else { "total_score" }, self.is_ascending)?;
         if let Some(levels) = levels
@@ -250,7 +247,7 @@ impl Ranking {
         self.pick(results, &orders, &filters)
     }
 
-    fn pick(&self, folder: &CheckedFolder<'_>, orders: &[Order], filters: &[Filter]) -> Result<Vec<RowLocation>> {
+    fn pick(&self, folder: &CheckedFolder<'_>, orders: &[Order], filters: &[Formula]) -> Result<Vec<RowLocation>> {
         if let Some(count) = self.count.filter(|count| !(1..=MAX_ROWS).contains(count)) {
             refuse!("count is {}; expected 1 to {} rows", grouped(count as u64), grouped(MAX_ROWS as u64));
         }

@@ -3,7 +3,7 @@
 use super::histogram::{Histogram, ShareHistogram};
 use crate::analysis::ranking::{LEVEL_ORDER, Leaders};
 use crate::analysis::{fetch, scan};
-use crate::formula::{Field, Filter, Order};
+use crate::formula::{Field, Formula, Order};
 use crate::report::parts::BarChart;
 use crate::sim::measures::QUALITIES;
 use crate::store::folder::CheckedFolder;
@@ -28,7 +28,7 @@ pub(super) struct Digest {
 
 impl Digest {
     /// It is of the rows that pass the `filters`.
-    pub(super) fn new(results: &CheckedFolder<'_>, filters: &[Filter], has_win_check: bool) -> Result<Self> {
+    pub(super) fn new(results: &CheckedFolder<'_>, filters: &[Formula], has_win_check: bool) -> Result<Self> {
         let has_measures = results.folder.manifest.has(Table::Measures);
         let wholes = WIN_COLUMNS.into_iter().filter(|_| has_win_check).chain(RUN_COLUMNS);
         let wholes: Vec<_> = wholes.chain(MEASURE_COLUMNS.into_iter().filter(|_| has_measures)).collect();

@@ -9,7 +9,7 @@ use super::stored_run::{StoredRun, cell_ticks};
 use super::win_table::wins;
 use crate::analysis::ranking::{LevelRows, left_out_note};
 use crate::analysis::{RowLocation, fetch, scan};
-use crate::formula::{Field, Filter};
+use crate::formula::{Field, Formula};
 use crate::report::parts::{Badge, Entry, RowTarget, SortableHeading, SortableRow, SortableTable};
 use crate::sim::engine::Runner;
 use crate::sim::sources::Level;
@@ -49,7 +49,7 @@ struct ListedRun {
     differs_in_play: bool,
 }
 
-fn scan_runs(results: &CheckedFolder<'_>, filters: &[Filter], mut visit: impl FnMut(ScannedRun)) -> Result<()> {
+fn scan_runs(results: &CheckedFolder<'_>, filters: &[Formula], mut visit: impl FnMut(ScannedRun)) -> Result<()> {
     let fields =
         ["combination", "won_tick", "alive_ticks"].into_iter().map(Field::named).collect::<Result<Vec<_>>>()?;
     scan(results, &fields, filters, &mut |row| {

@@ -1,5 +1,6 @@
 //! Which runs of a sweep get rows.
 
+use crate::formula::Formula;
 use crate::sim::measures::Measures;
 use crate::sim::{Flag, Summary, strain_allowance};
 use crate::support::{Result, lookup};
@@ -51,6 +52,16 @@ impl Keep {
             keep = keep.and(lookup("flag", name, options.clone())?);
         }
         Ok(keep)
+    }
+
+    /// What is sure to keep every run in which the condition holds.
+    pub(crate) fn implied_by(condition: &Formula) -> Self {
+        let mut keep = Self::ALL;
+        for field in condition.required_columns() {
+            let name = if field.def.name == "won_tick" { "won" } else { field.def.name };
+            keep = keep.and(Self::named(&[name]).unwrap_or(Self::ALL));
+        }
+        keep
     }
 
     fn flags(self) -> impl Iterator<Item = Flag> {
