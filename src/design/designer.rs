@@ -3,13 +3,14 @@
 //! A *lineage* starts from a blueprint or a given board, and climbs until it meets the goal or stalls. With something to
 //! maximise, the lineages whose finds are among the elites are then polished in turn.
 
+use super::Lifespan;
 use super::archive::{Archive, Find};
 use super::climb::Climb;
 use super::closest::{BestBoard, Closest, Shortfall};
 use super::evaluator::Evaluator;
 use super::objective::Objective;
+use super::options::SearchOptions;
 use super::space::DesignSpace;
-use super::{Goal, Lifespan};
 use crate::sim::engine::Runner;
 use crate::sim::measures::{ExtraTables, MeasuredRun, damage};
 use crate::sim::model::{CompactBoard, Scenario};
@@ -21,28 +22,6 @@ const POLISHING: u32 = 24;
 const PATIENCE: u64 = 40;
 /// Lineages for each find wanted, so that there is a choice among niches.
 const CHOICE: usize = 2;
-
-/// What a search is asked for, checked.
-pub(crate) struct SearchOptions {
-    pub goal: Goal,
-    pub objective: Option<Objective>,
-    pub finds: usize,
-    pub seed: i64,
-    pub max_evaluations: Option<u64>,
-}
-
-impl SearchOptions {
-    /// The column or formula by which finds are ranked.
-    pub(crate) fn ranked_by(&self) -> String {
-        self.objective.as_ref().map_or_else(|| "total_score".to_owned(), |objective| objective.formula.key())
-    }
-
-    /// A find's value in that, unless it is null.
-    pub(crate) fn value_of(&self, find: &Find) -> Option<f64> {
-        let minimizes = self.objective.as_ref().is_some_and(|objective| objective.minimizes);
-        find.merit.is_finite().then_some(if minimizes { -find.merit } else { find.merit })
-    }
-}
 
 /// A search in progress.
 pub(crate) struct Designer<'a> {

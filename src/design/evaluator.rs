@@ -6,8 +6,8 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 
 use super::Goal;
-use super::designer::SearchOptions;
 use super::objective::Objective;
+use super::options::SearchOptions;
 use super::space::DesignSpace;
 use crate::sim::engine::{Batch, CellEnd, Job, Run, RunOutputs, Runner, ScoringPoint};
 use crate::sim::measures::{Measures, damage};

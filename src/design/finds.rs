@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::archive::Find;
-use super::designer::SearchOptions;
+use super::options::SearchOptions;
 use super::space::DesignSpace;
 use crate::sim::measures::ExtraTables;
 use crate::sim::model::Scenario;

@@ -15,6 +15,7 @@ mod lifespan;
 mod links;
 mod moves;
 mod objective;
+mod options;
 mod proof;
 mod space;
 #[cfg(test)]
@@ -39,9 +40,10 @@ use crate::support::{Error, GRACE, Progress, Result, RunOptions, SearchProgress,
 use crate::sweep::input::{Input, Replay, RunSpec};
 use crate::sweep::run_list::RunResult;
 use archive::Find;
-use designer::{Designer, SearchOptions};
+use designer::Designer;
 use finds::FindsFolder;
 use objective::Objective;
+use options::SearchOptions;
 use space::DesignSpace;
 
 const MAX_FINDS: usize = 1_000;

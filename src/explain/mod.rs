@@ -1,49 +1,28 @@
 //! One run in words: its map, its scorecard, and why it is won or not, and stable or not.
 
+mod explained_run;
+mod flows;
 mod idle;
 mod map;
 mod play;
 mod scorecard;
+mod section;
 mod sentence;
 mod stability;
 mod viewport;
 mod win;
 
-use serde::Serialize;
-
 pub(crate) use map::{Labels, map};
 pub(crate) use play::{OtherVerdicts, both_verdicts, difference_in_play, winning_tick};
 pub(crate) use scorecard::{components, facts, scorecard, start_of, win_line};
+pub use section::Section;
 pub(crate) use viewport::Viewport;
 
 use crate::sim::engine::Runner;
-use crate::sim::measures::{ExtraTables, MeasuredRun};
-use crate::sim::model::{Adjacency, Resource, Scenario};
-use crate::support::text::quoted;
-use sentence::{Phrase, Sentence};
-use win::Flows;
-
-/// One part of the explanation of a run.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Section {
-    /// The question that it answers, such as "Why it is not stable".
-    pub title: String,
-    /// Sentences, as printable text.
-    pub lines: Vec<String>,
-}
-
-/// A [`Section`] whose sentences still know what they speak of.
-pub(super) struct Answer {
-    pub title: &'static str,
-    pub sentences: Vec<Sentence>,
-}
-
-impl From<Answer> for Section {
-    fn from(answer: Answer) -> Self {
-        Self { title: answer.title.to_owned(), lines: answer.sentences.iter().map(ToString::to_string).collect() }
-    }
-}
+use crate::sim::model::Scenario;
+use explained_run::ExplainedRun;
+use section::Answer;
+use sentence::Sentence;
 
 /// All that there is to say about why a run went as it did.
 pub(super) struct Explanation {
@@ -55,14 +34,6 @@ pub(super) struct Explanation {
     pub other_verdicts: OtherVerdicts,
     /// Why it is stable or not, unless it is a level, and where its strain comes from.
     pub stability: Vec<Answer>,
-}
-
-struct ExplainedRun<'a> {
-    scenario: &'a Scenario,
-    adjacency: Adjacency,
-    ticks: u32,
-    detailed: MeasuredRun,
-    flows: Flows,
 }
 
 impl Explanation {
@@ -94,28 +65,4 @@ pub(crate) fn why_not_won(runner: &mut Runner, scenario: &Scenario, ticks: u32) 
         .and_then(|run| run.why_not_won())
         .map(|answer| Section::from(answer).lines)
         .unwrap_or_default()
-}
-
-impl<'a> ExplainedRun<'a> {
-    fn new(runner: &mut Runner, scenario: &'a Scenario, ticks: u32) -> Option<Self> {
-        let adjacency = Adjacency::of(scenario);
-        let mut flows = Flows::new(scenario, &adjacency);
-        let detailed = MeasuredRun::observed(
-            runner,
-            scenario,
-            ticks,
-            ExtraTables { cells: true, ..ExtraTables::default() },
-            Some(&mut flows),
-        )?;
-        Some(Self { scenario, adjacency, ticks, detailed, flows })
-    }
-
-    fn cell(&self, at: usize) -> Phrase {
-        let cell = &self.scenario.cells[at];
-        Phrase::of_cells(format!("{} at {}", quoted(&cell.id), cell.tile), [at])
-    }
-
-    fn resource_name(&self, resource: Resource) -> String {
-        quoted(self.scenario.resource_name(resource))
-    }
 }

@@ -1,7 +1,8 @@
 //! Why a run is stable or not, and where its strain comes from.
 
+use super::explained_run::ExplainedRun;
+use super::section::Answer;
 use super::sentence::{Phrase, Sentence};
-use super::{Answer, ExplainedRun};
 use crate::sim::Flag;
 use crate::sim::measures::{MeasuredRun, StrainCause};
 use crate::support::text::{counted, grouped};

@@ -3,11 +3,11 @@
 pub(crate) mod input;
 mod memory_tables;
 mod operation;
+mod outcome;
 pub(crate) mod plan;
 pub(crate) mod run_list;
 mod running;
 pub(crate) mod summary;
-mod sweep_run;
 #[cfg(test)]
 mod tests;
 pub(crate) mod trial;
@@ -15,4 +15,4 @@ pub(crate) mod trial;
 pub(crate) use memory_tables::MemoryRows;
 pub use memory_tables::MemoryTables;
 pub use operation::Sweep;
-pub use sweep_run::SweepOutcome;
+pub use outcome::SweepOutcome;

@@ -3,7 +3,6 @@
 //! A pass over the rows gives sums by combination and by seed (`pools`). The means and their intervals come from those
 //! (`estimator`), and the shares of the variance from a fit to the combinations (`fit`, `variance`).
 
-use super::axes::Axes;
 use super::estimator::{Estimator, Missing, SeedDesign};
 use super::fit::AdditiveFit;
 use super::matching::MatchedPools;
@@ -16,7 +15,7 @@ use super::{BestCombination, EffectsOutcome, Estimate, Interaction, ParameterEff
 use crate::formula::{Field, Never, Order};
 use crate::store::tables::{ColumnType, TableSource};
 use crate::support::{Result, refuse};
-use crate::sweep::plan::Numbering;
+use crate::sweep::plan::{Axes, Numbering};
 
 /// What a sweep is about unless something else is asked for, and what tells its runs apart where that does not.
 pub(crate) fn usual_outcomes(numbering: &Numbering) -> [&'static str; 2] {
@@ -65,7 +64,7 @@ impl<'a> Analysis<'a> {
         order: &'a Order,
     ) -> Result<Self> {
         Self::check(order)?;
-        let axes = Axes::of(numbering, selection);
+        let axes = Axes::of(numbering, selection.narrowed());
         let values = Values::new(results, numbering, selection, &order.formula, Never::AfterItsLast)?;
         let groupings: Vec<_> = (0..axes.all.len()).map(|axis| vec![axis]).chain([Vec::new()]).collect();
         let sums = Sums::by_cells(&values, &axes, &groupings)?;

@@ -3,8 +3,8 @@
 //! On a whole grid a term is just its group's mean less the overall one. Where combinations are sampled, skipped or missing,
 //! the groups of one parameter differ in the others too, and the least-squares fit tells their effects apart.
 
-use super::axes::Axes;
 use super::pools::Totals;
+use crate::sweep::plan::Axes;
 
 /// A fit ends once a round explains less than this share of the variance more, or after so many rounds.
 const CONVERGED: f64 = 1e-15;

@@ -3,11 +3,10 @@
 //! There, the runs of two values differ in the other parameters too: only large grids hold many cells, say. So a value is
 //! compared with the parameter's first in just those *contexts*, or values of all other parameters, that make a board with both.
 
-use super::axes::Axes;
 use super::pools::{Pool, Sums};
 use super::values::Values;
 use crate::support::Result;
-use crate::sweep::plan::Numbering;
+use crate::sweep::plan::{Axes, Numbering};
 
 /// For each axis and each of its groups: the runs of that group, and those of the first, in the contexts that they share.
 pub(super) struct MatchedPools(Vec<Vec<Pool>>);

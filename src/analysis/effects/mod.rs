@@ -1,7 +1,6 @@
 //! The `effects` operation.
 
 mod analysis;
-mod axes;
 mod estimator;
 mod fit;
 mod interval;
@@ -11,6 +10,7 @@ mod outcome;
 mod pools;
 mod sampling;
 mod seed_effect;
+mod seed_sums;
 mod selection;
 #[cfg(test)]
 mod tests;
@@ -20,7 +20,6 @@ mod variance;
 
 pub(crate) use analysis::{Analysis, PairCell, usual_outcomes};
 pub use interval::Estimate;
-pub(crate) use notes::confounding_warning;
 pub use outcome::{BestCombination, EffectsOutcome, Interaction, ParameterEffect, ValueEffect};
 pub(crate) use selection::Selection;
 pub(crate) use text::{NumberFormat, VarianceLine};

@@ -2,22 +2,19 @@
 
 use std::path::Path;
 
-use super::axes::Axes;
+use super::Analysis;
 use super::estimator::{Estimator, Missing, SeedDesign};
 use super::sampling::SamplingError;
 use super::values::ValueSource;
-use super::{Analysis, Selection};
-use crate::analysis::ranking::left_out_note;
 use crate::sim::parameters::flags_for;
 use crate::store::safe_write::free_name;
 use crate::store::tables::Table;
 use crate::support::ShellCommand;
 use crate::support::text::{counted, grouped, listed, printable};
-use crate::sweep::plan::Numbering;
+use crate::sweep::plan::{left_out_note, pair_names};
 
 /// One combination is cheap beside a sweep, so it can have more seeds.
 const MIN_FRESH_SEEDS: u64 = 500;
-const PAIRS_NAMED: usize = 6;
 
 impl Analysis<'_> {
     /// `least_seen` is the share of the variance that a sample can tell from chance.
@@ -184,27 +181,6 @@ impl Analysis<'_> {
             .flags(if has_measures && plan.lacks_resilience { "--no-resilience" } else { "" });
         Some(command.out(&free_name(Path::new("fresh"), |_| false)).to_string())
     }
-}
-
-/// "a and b; c and d", or `None` without a pair.
-fn pair_names(axes: &Axes, pairs: &[[usize; 2]]) -> Option<String> {
-    let names: Vec<_> = pairs.iter().map(|pair| pair.map(|axis| axes.all[axis].name).join(" and ")).collect();
-    let more = if names.len() > PAIRS_NAMED {
-        format!(", and {} more pairs", names.len() - PAIRS_NAMED)
-    } else {
-        String::new()
-    };
-    (!names.is_empty()).then(|| names[..names.len().min(PAIRS_NAMED)].join("; ") + &more)
-}
-
-/// For a sweep that is about to run a sample in which some parameters cannot be told apart.
-pub(crate) fn confounding_warning(numbering: &Numbering) -> Option<String> {
-    numbering.plan.sampled_settings()?;
-    let axes = Axes::of(numbering, &Selection::all(numbering));
-    let pairs = pair_names(&axes, &axes.confounded(0..numbering.combinations() as usize))?;
-    Some(format!(
-        "sample: {pairs} move together in it, so their effects cannot be told apart; that takes a larger sample"
-    ))
 }
 
 fn sample_note(sampling: &SamplingError<'_>, least_seen: Option<f64>) -> String {

@@ -4,11 +4,11 @@
 //! one value of a parameter, are therefore summed seed by seed. Many seeds are dealt out to a fixed number of *batches*, which
 //! are as independent as single seeds.
 
-use super::axes::Axes;
 use super::interval::{ROUNDING, Variance};
-use super::seed_effect::SeedSums;
+use super::seed_sums::SeedSums;
 use super::values::{Addition, Values, ValuesRead};
 use crate::support::Result;
+use crate::sweep::plan::Axes;
 
 /// The most batches in a pool, and in all pools together. One takes 16 bytes.
 const MAX_BATCHES: usize = 4_096;

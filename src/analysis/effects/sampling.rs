@@ -5,9 +5,9 @@
 
 use statrs::distribution::{ContinuousCDF, FisherSnedecor};
 
-use super::axes::Axes;
 use super::fit::AdditiveFit;
 use super::interval::Variance;
+use crate::sweep::plan::Axes;
 
 /// An effect counts if chance would give one as large less often than this.
 const CHANCE: f64 = 0.01;

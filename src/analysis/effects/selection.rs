@@ -110,6 +110,11 @@ impl Selection {
         self.is_selected[combination]
     }
 
+    /// By combination, whether it is selected; `None` if all are.
+    pub(super) fn narrowed(&self) -> Option<&[bool]> {
+        if self.has_every_combination() { None } else { Some(&self.is_selected) }
+    }
+
     pub(super) fn has_every_combination(&self) -> bool {
         self.count == self.is_selected.len()
     }

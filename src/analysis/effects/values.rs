@@ -141,7 +141,7 @@ impl<'a> Values<'a> {
         };
         self.is_kept = self.source == ValueSource::RowsElseFalse
             && (written.is_won() || column.is_some())
-            && Keep::implied_by(&written) == keep;
+            && Keep::implied_by(written) == keep;
         Ok(())
     }
 

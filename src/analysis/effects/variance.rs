@@ -1,8 +1,8 @@
 //! Which share of the variance among all runs is due to each parameter, to each pair of them, and to the seed.
 
-use super::axes::{Axes, Axis};
 use super::fit::{AdditiveFit, Residual};
 use super::sampling::SamplingError;
+use crate::sweep::plan::{Axes, Axis};
 
 /// A smaller share is only rounding.
 const MIN_SHARE: f64 = 1e-9;

@@ -4,7 +4,6 @@ use crate::analysis::scan;
 use crate::formula::{Field, Formula, one_of};
 use crate::store::folder::{CheckedFolder, Folder, Purpose, read_contents};
 use crate::support::Result;
-use crate::support::text::counted;
 
 /// What the rows of levels are ranked by, unless something else is asked for.
 pub(crate) const LEVEL_ORDER: &str = "won, alive_ticks, total_score";
@@ -16,12 +15,6 @@ pub(crate) struct LevelRows {
     pub filters: Vec<Formula>,
     /// The files that it leaves out.
     pub left_out: usize,
-}
-
-/// A sentence, unless no files are left out.
-pub(crate) fn left_out_note(files: usize) -> Option<String> {
-    let verb = if files == 1 { "is" } else { "are" };
-    (files > 0).then(|| format!("{} without a win condition {verb} left out.", counted(files, "file")))
 }
 
 impl LevelRows {

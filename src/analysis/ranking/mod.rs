@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 pub(crate) use leaders::Leaders;
-pub(crate) use level_rows::{LEVEL_ORDER, LevelRows, left_out_note};
+pub(crate) use level_rows::{LEVEL_ORDER, LevelRows};
 
 use super::{RowLocation, fetch, scan};
 use crate::formula::{Field, Formula, Order, conditions_of, one_of, read_conditions};
@@ -17,7 +17,7 @@ use crate::store::folder::{CheckedFolder, Folder, Purpose};
 use crate::store::tables::{Record, Table};
 use crate::support::text::{counted, grouped};
 use crate::support::{Result, refuse};
-use crate::sweep::plan::{Numbering, Plan};
+use crate::sweep::plan::{Numbering, Plan, left_out_note};
 use leaders::{MAX_ROWS, ParetoFront, RowsSeen};
 use ranked_files::RankedFiles;
 

@@ -3,10 +3,10 @@
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::LevelSolver;
 use super::attempts::{Attempts, Best, locked};
 use super::estimate::LayoutHeuristic;
 use super::layout::Layout;
+use super::puzzle::Puzzle;
 use super::trial::Trial;
 use crate::design::Cooling;
 use crate::sim::sources::{Draw, Xoshiro};
@@ -49,7 +49,7 @@ impl Aim {
 
 /// An attempt. Each has a number and random numbers of its own, so threads change only how soon its result is known.
 pub(super) struct Attempt<'a> {
-    solver: &'a LevelSolver,
+    puzzle: &'a Puzzle,
     aim: &'a Aim,
     number: u64,
     all: &'a Mutex<Attempts>,
@@ -63,23 +63,23 @@ pub(super) struct Attempt<'a> {
 
 impl<'a> Attempt<'a> {
     pub(super) fn new(
-        solver: &'a LevelSolver,
+        puzzle: &'a Puzzle,
         aim: &'a Aim,
         number: u64,
         all: &'a Mutex<Attempts>,
         stop: &'a Stop,
         random: Xoshiro,
     ) -> Self {
-        let layout = Layout::new(&solver.grid, solver.start.tiles.clone());
+        let layout = Layout::new(&puzzle.grid, puzzle.start.tiles.clone());
         Self {
-            solver,
+            puzzle,
             aim,
             number,
             all,
             stop,
             random,
             layout,
-            estimator: solver.estimator.clone(),
+            estimator: puzzle.estimator.clone(),
             price_of_a_move: 0.0,
         }
     }
@@ -90,7 +90,7 @@ impl<'a> Attempt<'a> {
         let steps = 25 * cells.pow(2).min(10_000) * (self.number + 1).min(16) + 500;
         match self.aim {
             Aim::AnySolution { near: Some(near) } if self.number <= ATTEMPTS_NEAR => {
-                self.layout = Layout::new(&self.solver.grid, near.clone());
+                self.layout = Layout::new(&self.puzzle.grid, near.clone());
             }
             Aim::AnySolution { .. } => {
                 self.anneal_estimate(steps);
@@ -98,7 +98,7 @@ impl<'a> Attempt<'a> {
             }
             // Half of the attempts trim the solution, and the others look for another, nearer to the start.
             Aim::FewerMoves { solution, .. } if self.number % 2 == 1 => {
-                self.layout = Layout::new(&self.solver.grid, solution.clone());
+                self.layout = Layout::new(&self.puzzle.grid, solution.clone());
             }
             Aim::FewerMoves { .. } => {
                 self.price_of_a_move = 0.5 + 2.0 * self.random.fraction();
@@ -120,21 +120,21 @@ impl<'a> Attempt<'a> {
     /// Makes a random change to the layout, which moves `cell`.
     fn change(&mut self, cell: usize) {
         match self.aim {
-            Aim::FewerMoves { .. } if self.random.below(3) == 0 => self.layout.put(cell, self.solver.start.tiles[cell]),
-            _ => self.layout.disturb(&self.solver.grid, self.estimator.profiles(), cell, &mut self.random),
+            Aim::FewerMoves { .. } if self.random.below(3) == 0 => self.layout.put(cell, self.puzzle.start.tiles[cell]),
+            _ => self.layout.disturb(&self.puzzle.grid, self.estimator.profiles(), cell, &mut self.random),
         }
     }
 
     fn price_of_moves(&self) -> f64 {
         match self.price_of_a_move {
             0.0 => 0.0,
-            price => price * self.solver.start.displaced(&self.layout.tiles).count() as f64,
+            price => price * self.puzzle.start.displaced(&self.layout.tiles).count() as f64,
         }
     }
 
     /// Tries one change on the estimate, and keeps it if it costs no more than `slack`. Returns whether the attempt goes on.
     fn step(&mut self, step: u64, slack: f64) -> bool {
-        let grid = &self.solver.grid;
+        let grid = &self.puzzle.grid;
         let cells = self.layout.tiles.len();
         if step.is_multiple_of(STEPS_BETWEEN_WEIGHINGS * cells as u64) {
             self.estimator.update_weights(grid, &self.layout);
@@ -188,7 +188,7 @@ impl<'a> Attempt<'a> {
             self.change(cell);
             // The filter loosens for as long as it lets nothing through.
             let slack = LOOSE_FILTER + f64::from(proposals) / 200.0;
-            let rise = self.estimator.cost_of_change(&self.solver.grid, &self.layout, slack);
+            let rise = self.estimator.cost_of_change(&self.puzzle.grid, &self.layout, slack);
             if rise.is_none() {
                 self.layout.undo();
             }
@@ -200,7 +200,7 @@ impl<'a> Attempt<'a> {
         let cells = self.layout.tiles.len();
         let max_evaluations = EVALUATIONS_PER_CELL * cells as u64;
         let mut cooling = Cooling::new(0.4, 0.2, max_evaluations);
-        self.estimator.start(&self.solver.grid, &self.layout);
+        self.estimator.start(&self.puzzle.grid, &self.layout);
         let mut cost = f64::INFINITY;
         let mut lowest_cost = f64::INFINITY;
         let mut last_gain = 0;
@@ -213,7 +213,7 @@ impl<'a> Attempt<'a> {
             let rise = if evaluation == 0 { None } else { self.propose(&troubled) };
             let ceiling = cost + cooling.slack(&mut self.random) - ESTIMATE_WEIGHT * rise.unwrap_or(0.0);
             let tiles = &self.layout.tiles;
-            let for_moves = self.aim.cost_of(0.0, self.solver.start.moves_to(tiles));
+            let for_moves = self.aim.cost_of(0.0, self.puzzle.start.moves_to(tiles));
             // Whether a layout lasts takes long runs, and only matters once it has few enough moves.
             let flaws = match for_moves {
                 0.0 => trial.cost(tiles, ceiling.max(lowest_cost), lowest_cost),
@@ -221,13 +221,13 @@ impl<'a> Attempt<'a> {
             };
             let Some(flaws) = flaws else { break };
             let new_cost = flaws + for_moves;
-            self.solver.evaluations.fetch_add(1, Relaxed);
+            self.puzzle.evaluations.fetch_add(1, Relaxed);
             let gain = (new_cost < lowest_cost).then(|| Best { cost: new_cost, tiles: tiles.clone() });
             locked(self.all).record(self.number, gain);
             if new_cost < lowest_cost {
                 lowest_cost = new_cost;
                 last_gain = evaluation;
-                self.solver.fewest_flaws.fetch_min((2.0 * flaws).ceil() as u64, Relaxed);
+                self.puzzle.fewest_flaws.fetch_min((2.0 * flaws).ceil() as u64, Relaxed);
             }
             if new_cost <= ceiling {
                 cost = new_cost;

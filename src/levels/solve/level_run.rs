@@ -5,10 +5,10 @@ use std::sync::OnceLock;
 
 use super::solution_files::SolutionFiles;
 use super::verdict::BestLayout;
-use super::{LevelSolver, Solve, SolveOptions, SolveOutcome};
+use super::{LevelSolver, SolveOptions, SolveOutcome};
 use crate::levels::Standard;
 use crate::sim::engine::Runner;
-use crate::sim::model::Scenario;
+use crate::sim::model::{Scenario, Tile};
 use crate::sim::parameters::{Overrides, Parameter};
 use crate::store::safe_write::Guard;
 use crate::support::text::shown_path;
@@ -20,11 +20,14 @@ pub(super) struct SolveSettings {
     /// The values that beat a level's own.
     pub overrides: Overrides,
     pub standard: Standard,
+    pub seed: i64,
+    pub max_evaluations: Option<u64>,
+    pub wants_fewest_moves: bool,
+    pub near: Option<Vec<Tile>>,
 }
 
 /// What solving one level needs, while its time runs.
 pub(super) struct LevelRun<'a> {
-    pub solve: &'a Solve,
     pub settings: &'a SolveSettings,
     /// Their stop comes after the grace, and `stop` before it.
     pub options: RunOptions,
@@ -68,7 +71,7 @@ impl LevelRun<'_> {
         }
         may_write?;
         let best = solver.solve(&self.search_options())?;
-        let saved = files.save(&best, self.search_options().seed, &self.options)?;
+        let saved = files.save(&best, self.settings.seed, &self.options)?;
         if best.is_solution() && saved != files.solution {
             let wanted = shown_path(&files.solution);
             self.options
@@ -83,7 +86,7 @@ impl LevelRun<'_> {
         let earlier = solver.try_layout(&tiles, &self.search_options())?.filter(BestLayout::is_solution);
         match &earlier {
             None => self.options.stop.check()?,
-            Some(earlier) if self.solve.wants_fewest_moves && earlier.moves.len() > 1 => {
+            Some(earlier) if self.settings.wants_fewest_moves && earlier.moves.len() > 1 => {
                 let message = format!("{} is kept, and so not shortened", shown_path(&files.solution));
                 self.options.advise(message, files.is_own().then_some(Remedy::Overwrite));
             }
@@ -101,10 +104,10 @@ impl LevelRun<'_> {
 
     fn search_options(&self) -> SolveOptions<'_> {
         SolveOptions {
-            seed: self.solve.seed.unwrap_or_else(|| self.solve.choices.first_seed()),
-            max_evaluations: self.solve.limits.evaluations,
-            wants_fewest_moves: self.solve.wants_fewest_moves,
-            near: self.solve.near.as_deref(),
+            seed: self.settings.seed,
+            max_evaluations: self.settings.max_evaluations,
+            wants_fewest_moves: self.settings.wants_fewest_moves,
+            near: self.settings.near.as_deref(),
             method: self.options.engine_choice(),
             pool: self.pool,
             stop: self.stop,

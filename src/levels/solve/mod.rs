@@ -5,11 +5,14 @@ mod attempts;
 mod estimate;
 mod flaws;
 mod layout;
+mod layout_search;
 mod level_run;
 mod moves;
+mod options;
 mod outcome;
 mod profile;
 mod proof;
+mod puzzle;
 mod shorten;
 mod solution_files;
 mod solver;
@@ -24,8 +27,9 @@ use std::time::{Duration, Instant};
 pub(crate) use flaws::FlawCounter;
 pub use moves::Move;
 pub(crate) use moves::{list_moves_between, moves_between};
+pub(crate) use options::SolveOptions;
 pub use outcome::SolveOutcome;
-pub(crate) use solver::{LevelSolver, SolveOptions};
+pub(crate) use solver::LevelSolver;
 
 use super::{Standard, WinTest};
 use crate::design::Budget;
@@ -205,7 +209,14 @@ impl Solve {
             is_hint: false,
         };
         let standard = if self.wants_fewest_moves && !is_saved { standard.for_a_hint() } else { standard };
-        Ok(SolveSettings { overrides, standard })
+        Ok(SolveSettings {
+            overrides,
+            standard,
+            seed: self.seed.unwrap_or_else(|| self.choices.first_seed()),
+            max_evaluations: self.limits.evaluations,
+            wants_fewest_moves: self.wants_fewest_moves,
+            near: self.near.clone(),
+        })
     }
 
     fn within_limits(
@@ -229,14 +240,7 @@ impl Solve {
             }));
         };
         let in_time = options.within(self.limits.time_allowed());
-        let run = LevelRun {
-            solve: self,
-            settings,
-            options: in_time.with_grace(),
-            stop: &in_time.stop,
-            pool,
-            solver: &solver,
-        };
+        let run = LevelRun { settings, options: in_time.with_grace(), stop: &in_time.stop, pool, solver: &solver };
         let outcome = match options.with_heartbeat(heartbeat, || work(&run)) {
             Err(Error::Stopped) if !options.stop.is_requested() => SolveOutcome {
                 problems: vec!["The time limit came before solving could start.".into()],

@@ -4,11 +4,11 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
-use super::LevelSolver;
 use super::attempt::Aim;
 use super::attempts::Best;
 use super::layout::Layout;
-use super::solver::LayoutSearch;
+use super::layout_search::LayoutSearch;
+use super::puzzle::Puzzle;
 use super::trial::Trial;
 
 /// The evaluations, for each cell and besides, after which no shorter solution is expected.
@@ -31,19 +31,19 @@ impl LayoutSearch<'_> {
     /// Replaces the solution in `best` by shorter ones, for as long as it finds any.
     pub(super) fn shorten(&mut self) {
         let patience = PATIENCE + PATIENCE_PER_CELL * self.best.tiles.len() as u64;
-        while let moves @ 3.. = self.solver.start.moves_to(&self.best.tiles)
+        while let moves @ 3.. = self.puzzle.start.moves_to(&self.best.tiles)
             && self.make_attempts(&Aim::FewerMoves { than: moves, solution: self.best.tiles.clone() }, patience)
         {
         }
-        if self.solver.start.moves_to(&self.best.tiles) > 1 {
-            let standard = self.solver.standard;
+        if self.puzzle.start.moves_to(&self.best.tiles) > 1 {
+            let standard = self.puzzle.standard;
             self.take_single_move(|trial, tiles| trial.meets(standard, tiles) == Some(true));
         }
     }
 
     /// No move or one, if that is fewer than `best` takes and would do as a hint. It is no solution, but a player would want to know.
     pub(super) fn shortcut_in_play(&mut self) -> Option<Vec<u32>> {
-        let LevelSolver { start, standard, .. } = self.solver;
+        let Puzzle { start, standard, .. } = self.puzzle;
         let moves = start.moves_to(&self.best.tiles);
         if standard.is_hint || moves == 0 {
             return None;
@@ -63,9 +63,9 @@ impl LayoutSearch<'_> {
 
     /// The layout after the first single move that `solves` the level.
     fn first_single_move(&mut self, solves: impl Fn(&mut Trial<'_>, &[u32]) -> bool + Sync) -> Option<Vec<u32>> {
-        let solver = self.solver;
-        let empty_tiles = solver.grid.empty_tiles(&solver.start.tiles);
-        let mut all = (0..solver.start.tiles.len()).flat_map(|cell| empty_tiles.iter().map(move |&tile| (cell, tile)));
+        let puzzle = self.puzzle;
+        let empty_tiles = puzzle.grid.empty_tiles(&puzzle.start.tiles);
+        let mut all = (0..puzzle.start.tiles.len()).flat_map(|cell| empty_tiles.iter().map(move |&tile| (cell, tile)));
         while !self.stop().is_requested() && self.evaluations_left() > 0 {
             let batch: Vec<_> = all.by_ref().take(MOVES_PER_BATCH).collect();
             if batch.is_empty() {
@@ -75,7 +75,7 @@ impl LayoutSearch<'_> {
             moves.truncate(self.evaluations_left().try_into().unwrap_or(usize::MAX));
             let try_one = |trial: &mut Trial<'_>, &single: &SingleMove| {
                 !self.stop().is_requested() && {
-                    solver.evaluations.fetch_add(1, Relaxed);
+                    puzzle.evaluations.fetch_add(1, Relaxed);
                     solves(trial, &self.after(single))
                 }
             };
@@ -94,8 +94,8 @@ impl LayoutSearch<'_> {
 
     /// Leaves out the moves after which the level cannot be won, and sorts the others by their estimate.
     fn most_promising_first(&self, moves: &[SingleMove]) -> Vec<SingleMove> {
-        let grid = &self.solver.grid;
-        let tools = || (self.new_trial(), self.solver.estimator.clone());
+        let grid = &self.puzzle.grid;
+        let tools = || (self.new_trial(), self.puzzle.estimator.clone());
         let estimated = moves.par_iter().map_init(tools, |(trial, estimator), &single| {
             let tiles = (!self.stop().is_requested()).then(|| self.after(single))?;
             trial.can_be_joined(&tiles).then(|| (estimator.start(grid, &Layout::new(grid, tiles)), single))
@@ -106,7 +106,7 @@ impl LayoutSearch<'_> {
     }
 
     fn after(&self, (cell, tile): SingleMove) -> Vec<u32> {
-        let mut tiles = self.solver.start.tiles.clone();
+        let mut tiles = self.puzzle.start.tiles.clone();
         tiles[cell] = tile;
         tiles
     }

@@ -1,6 +1,7 @@
 //! Runs a layout, and says how far it is from being a solution.
 
-use super::{FlawCounter, LevelSolver};
+use super::FlawCounter;
+use super::puzzle::Puzzle;
 use crate::levels::standard::simulators_of;
 use crate::levels::{Standard, WinTest};
 use crate::sim::Life;
@@ -12,7 +13,7 @@ const SHORT_RUN: u32 = 21;
 
 /// Tries layouts of one level: first in short runs, and in longer ones if those are promising.
 pub(super) struct Trial<'a> {
-    solver: &'a LevelSolver,
+    puzzle: &'a Puzzle,
     scenario: Scenario,
     short_runs: Vec<WinTest>,
     /// The last tick in which the circuit can come alive, and still meet the goal.
@@ -24,13 +25,13 @@ pub(super) struct Trial<'a> {
 }
 
 impl<'a> Trial<'a> {
-    pub(super) fn new(solver: &'a LevelSolver, runner: Runner) -> Self {
-        let scenario = solver.level.clone();
-        let goal = solver.standard.shown.goal;
+    pub(super) fn new(puzzle: &'a Puzzle, runner: Runner) -> Self {
+        let scenario = puzzle.level.clone();
+        let goal = puzzle.standard.shown.goal;
         Self {
-            short_runs: short_runs(&scenario, solver.standard),
+            short_runs: short_runs(&scenario, puzzle.standard),
             latest_start: (goal.ticks + 1).saturating_sub(goal.living_ticks(&scenario.rules)),
-            solver,
+            puzzle,
             scenario,
             runner,
             counter: FlawCounter::default(),
@@ -39,14 +40,14 @@ impl<'a> Trial<'a> {
     }
 
     fn place(&mut self, tiles: &[u32]) {
-        self.solver.grid.place(&mut self.scenario, tiles);
+        self.puzzle.grid.place(&mut self.scenario, tiles);
     }
 
     /// Whether a layout meets a standard, for certain. `None` once stopped.
     pub(super) fn meets(&mut self, standard: Standard, tiles: &[u32]) -> Option<bool> {
         self.place(tiles);
-        self.scenario.rules = self.solver.level.rules;
-        standard.is_met_by(&self.scenario, self.solver.start.moves_to(tiles), &mut self.runner).ok()
+        self.scenario.rules = self.puzzle.level.rules;
+        standard.is_met_by(&self.scenario, self.puzzle.start.moves_to(tiles), &mut self.runner).ok()
     }
 
     /// Whether a layout's required cells could be joined by swaps at all. This takes no run.
@@ -62,7 +63,7 @@ impl<'a> Trial<'a> {
         let cost = if flaws > 0.0 { flaws } else { self.cost_of_lasting(tiles)? };
         // A goal that leaves time may be met by a circuit that starts late.
         let may_start_late = self.latest_start > SHORT_RUN && 0.0 < cost && cost < best_so_far;
-        Some(if may_start_late && self.meets(self.solver.standard, tiles)? { 0.0 } else { cost })
+        Some(if may_start_late && self.meets(self.puzzle.standard, tiles)? { 0.0 } else { cost })
     }
 
     /// The flaws of the short runs alone, likewise.
@@ -82,7 +83,7 @@ impl<'a> Trial<'a> {
 
     /// For a circuit that comes alive in time. If it does not last, some flow dries up or some cell stops reacting.
     fn cost_of_lasting(&mut self, tiles: &[u32]) -> Option<f64> {
-        let LevelSolver { level, standard, start, .. } = self.solver;
+        let Puzzle { level, standard, start, .. } = self.puzzle;
         let tests = standard.tests(level, start.moves_to(tiles));
         for (passed, tests) in tests.chunk_by(|a, b| (a.moves, a.simulator) == (b.moves, b.simulator)).enumerate() {
             for &test @ WinTest { goal, .. } in tests {
@@ -98,7 +99,7 @@ impl<'a> Trial<'a> {
 
     /// Runs the layout in hand until it `is_done`, and then has no flaws, or else for so many ticks.
     fn flaws_in(&mut self, test: WinTest, ticks: u32, is_done: impl Fn(Life) -> bool) -> Option<f64> {
-        self.scenario.rules = test.rules(self.solver.level.rules);
+        self.scenario.rules = test.rules(self.puzzle.level.rules);
         self.counter.count(&self.scenario, ticks, &is_done, &mut self.runner, &mut self.troubled)
     }
 }

@@ -2,7 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::{LevelSolver, Move, SolveOptions};
+use super::puzzle::Puzzle;
+use super::{Move, SolveOptions};
 use crate::levels::WinTest;
 use crate::levels::standard::confirm;
 use crate::sim::Life;
@@ -42,36 +43,40 @@ impl BestLayout {
     }
 }
 
-impl LevelSolver {
-    pub(super) fn judge(&self, tiles: &[u32], evaluations: u64, options: &SolveOptions<'_>) -> Result<BestLayout> {
-        let shown = self.standard.shown;
-        let mut scenario = shown.applied_to(&self.level);
-        self.grid.place(&mut scenario, tiles);
-        let own_moves = self.start.moves_to(tiles);
+/// Gives the verdict on a layout, which took so many evaluations to find.
+pub(super) fn judge(
+    puzzle: &Puzzle,
+    tiles: &[u32],
+    evaluations: u64,
+    options: &SolveOptions<'_>,
+) -> Result<BestLayout> {
+    let shown = puzzle.standard.shown;
+    let mut scenario = shown.applied_to(&puzzle.level);
+    puzzle.grid.place(&mut scenario, tiles);
+    let own_moves = puzzle.start.moves_to(tiles);
 
-        let life = |test: WinTest| test.life(&scenario, &mut fast_runner(options)).ok();
-        let (shown, after_own_moves) =
-            options.pool.join(|| life(shown), || life(WinTest { moves: own_moves.max(1), ..shown }));
-        let verdict = options.pool.install(|| self.verdict(&scenario, own_moves, options))?;
-        let is_solution = matches!(verdict, Verdict::Solution);
-        let moves = if is_solution { self.start.list_moves(&self.level, &self.grid, tiles) } else { Vec::new() };
-        Ok(BestLayout { scenario, moves, shortcut: None, shown, after_own_moves, verdict, evaluations })
+    let life = |test: WinTest| test.life(&scenario, &mut fast_runner(options)).ok();
+    let (shown, after_own_moves) =
+        options.pool.join(|| life(shown), || life(WinTest { moves: own_moves.max(1), ..shown }));
+    let verdict = options.pool.install(|| verdict(puzzle, &scenario, own_moves, options))?;
+    let is_solution = matches!(verdict, Verdict::Solution);
+    let moves = if is_solution { puzzle.start.list_moves(&puzzle.level, &puzzle.grid, tiles) } else { Vec::new() };
+    Ok(BestLayout { scenario, moves, shortcut: None, shown, after_own_moves, verdict, evaluations })
+}
+
+fn verdict(puzzle: &Puzzle, layout: &Scenario, own_moves: u32, options: &SolveOptions<'_>) -> Result<Verdict> {
+    let unless_passed = |test: WinTest| match test.is_passed_by(layout, &mut fast_runner(options)) {
+        Ok(true) => None,
+        Ok(false) => Some(Verdict::Fails(test)),
+        Err(_) => Some(Verdict::Unknown),
+    };
+    if let Some(verdict) = puzzle.standard.tests(layout, own_moves).into_par_iter().find_map_first(unless_passed) {
+        return Ok(verdict);
     }
-
-    fn verdict(&self, layout: &Scenario, own_moves: u32, options: &SolveOptions<'_>) -> Result<Verdict> {
-        let unless_passed = |test: WinTest| match test.is_passed_by(layout, &mut fast_runner(options)) {
-            Ok(true) => None,
-            Ok(false) => Some(Verdict::Fails(test)),
-            Err(_) => Some(Verdict::Unknown),
-        };
-        if let Some(verdict) = self.standard.tests(layout, own_moves).into_par_iter().find_map_first(unless_passed) {
-            return Ok(verdict);
-        }
-        let tests = self.standard.tests_to_confirm(layout, own_moves).into_par_iter().with_max_len(1);
-        match tests.try_for_each(|test| confirm(test, layout, true, options.closing)) {
-            Err(Error::Stopped) => Ok(Verdict::Unconfirmed),
-            confirmed => confirmed.map(|()| Verdict::Solution),
-        }
+    let tests = puzzle.standard.tests_to_confirm(layout, own_moves).into_par_iter().with_max_len(1);
+    match tests.try_for_each(|test| confirm(test, layout, true, options.closing)) {
+        Err(Error::Stopped) => Ok(Verdict::Unconfirmed),
+        confirmed => confirmed.map(|()| Verdict::Solution),
     }
 }
 

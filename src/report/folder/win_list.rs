@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::stored_run::{StoredRun, cell_ticks};
 use super::win_table::wins;
-use crate::analysis::ranking::{LevelRows, left_out_note};
+use crate::analysis::ranking::LevelRows;
 use crate::analysis::{RowLocation, fetch, scan};
 use crate::formula::{Field, Formula};
 use crate::report::parts::{Badge, Entry, RowTarget, SortableHeading, SortableRow, SortableTable};
@@ -17,7 +17,7 @@ use crate::store::folder::CheckedFolder;
 use crate::store::tables::{Census, CensusRow, Record};
 use crate::support::Result;
 use crate::support::text::{counted, grouped, printable};
-use crate::sweep::plan::Numbering;
+use crate::sweep::plan::{Numbering, left_out_note};
 
 const MAX_LISTED: usize = 5_000;
 /// The listed runs are also made as in play, unless together they have more cell-ticks than this.

@@ -116,3 +116,6 @@ pub(super) struct Rerun {
     pub number: usize,
     pub point: usize,
 }
+
+/// The result of a run; `None` if it was abandoned, for too much strain or after a stop.
+pub(crate) type Outcome = Option<Run<Vec<CellEnd>>>;

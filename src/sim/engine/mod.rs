@@ -3,6 +3,7 @@
 mod batch;
 mod bits;
 mod bytes;
+mod cell_log;
 mod cost;
 mod history;
 mod lanes;

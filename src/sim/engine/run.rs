@@ -1,7 +1,7 @@
 //! What a run gives.
 
 use super::state::strained_cells;
-use super::{CellEnd, CellState, MeasureCounts};
+use super::{CellState, MeasureCounts};
 use crate::sim::score::Tally;
 
 /// A finished run, with its cells as they ended.
@@ -28,6 +28,3 @@ impl<Cells: AsRef<[CellState]>> Run<Cells> {
         Self { tally, cells, measures: None }
     }
 }
-
-/// The result of a run; `None` if it was abandoned, for too much strain or after a stop.
-pub(crate) type Outcome = Option<Run<Vec<CellEnd>>>;

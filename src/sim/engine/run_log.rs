@@ -3,22 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::cell_log::{CellLog, Skip};
 use super::history::{History, MAX_PERIOD, Needs};
 use super::measuring::MeasureLog;
 use super::{Job, MeasureCounts, ScoringPoint};
-use crate::sim::model::SLOTS;
 use crate::sim::score::Counts;
-
-/// What one cell has done so far in a run. A tick of 0 means never.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct CellLog {
-    pub strain: u64,
-    /// This only holds for a cell that has strain.
-    pub first_strain: u32,
-    pub last_reaction: u32,
-    /// For each slot, the last tick in which it sent anything.
-    pub last_sent: [u32; SLOTS],
-}
 
 /// An engine's own record of a run, which [`RunLog::end_tick`] draws on.
 pub(super) trait EngineState {
@@ -175,25 +164,5 @@ impl RunLog {
             cell.last_sent.iter_mut().chain([&mut cell.last_reaction]).for_each(|last| skip.update(last));
         }
         self.measures.iter_mut().for_each(|measures| measures.skip(skip));
-    }
-}
-
-/// A leap over some repeats of the period that has just ended.
-#[derive(Clone, Copy)]
-pub(super) struct Skip {
-    /// The tick after which that period began.
-    after: u32,
-    pub period: u32,
-    pub periods: u32,
-}
-
-impl Skip {
-    pub(super) fn ticks(self) -> u32 {
-        self.periods * self.period
-    }
-
-    /// Moves on the last tick in which something happened, if it happens in every period.
-    pub(super) fn update(self, last: &mut u32) {
-        *last += if *last > self.after { self.ticks() } else { 0 };
     }
 }

@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use super::batch::Rerun;
+use super::batch::{Outcome, Rerun};
 use super::bytes::ByteRules;
 use super::cost::CostSample;
-use super::lanes::{GridShape, Lanes};
+use super::lanes::{GridShape, Lanes, byte_rules};
 use super::observer::StrainLimit;
-use super::run::Outcome;
 use super::scalar::{CompactEngine, GeneralEngine};
 use super::scenarios::CompactScenarios;
 use super::{
@@ -154,7 +153,7 @@ impl Runner {
 
     fn consider_lanes(&mut self, batch: &mut dyn Batch, jobs: Range<usize>, job: &Job) -> Option<JobGroup> {
         let shape = GridShape::of(job);
-        let byte_rules = lanes::byte_rules(job)?;
+        let byte_rules = byte_rules(job)?;
         match self.method.engine {
             Engine::Reference | Engine::Scalar => return None,
             Engine::Lanes => return Some(JobGroup { shape, jobs, on_scalar: f64::INFINITY, on_lanes: 0.0 }),

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::run::Outcome;
+use super::batch::Outcome;
 use super::{Batch, CellEnd, Job, Run};
 use crate::sim::model::CompactBoard;
 

@@ -1,7 +1,7 @@
 //! Turns the run logs of a compact board's parts into its tally at one scoring point.
 
+use super::cell_log::CellLog;
 use super::history::History;
-use super::run_log::CellLog;
 use super::{Job, MeasureCounts, ScoringPoint};
 use crate::sim::model::{Resource, SLOTS};
 use crate::sim::score::{Buffered, Counts, Tally, window};

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::json::check_built;
+use super::json::{Built, check_built};
 use crate::sim::model::{CellSpec, Rules, Scenario, Tile};
 use crate::sim::parameters::check_rules;
 use crate::support::Result;
@@ -29,17 +29,17 @@ use crate::support::Result;
 #[must_use]
 #[non_exhaustive]
 pub struct ScenarioBuilder {
-    pub(super) width: u32,
-    pub(super) height: u32,
+    width: u32,
+    height: u32,
     /// `None` if they are to be taken from the cells.
     resources: Option<Vec<String>>,
-    pub(super) rocks: Vec<Tile>,
-    pub(super) cells: Vec<CellSpec>,
+    rocks: Vec<Tile>,
+    cells: Vec<CellSpec>,
     rules: Rules,
     is_as_loaded: bool,
-    pub(super) ticks: u32,
-    pub(super) required_cells: Vec<String>,
-    pub(super) required_resources: Vec<String>,
+    ticks: u32,
+    required_cells: Vec<String>,
+    required_resources: Vec<String>,
 }
 
 fn strings(names: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
@@ -130,11 +130,21 @@ impl ScenarioBuilder {
     /// If the game would refuse it, or it is over one of the limits. The message names the cell at fault.
     pub fn build(&self) -> Result<Scenario> {
         check_rules(self.rules)?;
-        check_built(self)
+        check_built(Built {
+            width: self.width,
+            height: self.height,
+            resources: self.resource_names(),
+            rocks: &self.rocks,
+            cells: &self.cells,
+            rules: self.rules_of_its_run(),
+            ticks: self.ticks,
+            required_cells: &self.required_cells,
+            required_resources: &self.required_resources,
+        })
     }
 
     /// A level gets a move, and the event buffer of play unless one has been chosen.
-    pub(super) fn rules_of_its_run(&self) -> Rules {
+    fn rules_of_its_run(&self) -> Rules {
         if self.required_cells.is_empty() || self.is_as_loaded || !self.rules.is_as_loaded() {
             return self.rules;
         }
@@ -142,7 +152,7 @@ impl ScenarioBuilder {
         if defaults.contains(&self.rules.event_capacity) { self.rules.in_play() } else { self.rules.moves(1) }
     }
 
-    pub(super) fn resource_names(&self) -> Vec<&str> {
+    fn resource_names(&self) -> Vec<&str> {
         if let Some(names) = &self.resources {
             return names.iter().map(String::as_str).collect();
         }

@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use super::Numbering;
+use super::CheckedPlan;
 use crate::sim::model::{Rules, Simulator};
 use crate::sim::parameters::Parameters;
 
@@ -37,33 +37,33 @@ fn shared_part(parameters: Parameters) -> Parameters {
 
 /// How many of these combinations, which could all share a run, do best to. With n members, a row costs 1/n of a run and
 /// n times [`CELL_TICKS_PER_MEMBER`], and the sum is least where the two are equal.
-fn best_size(numbering: &Numbering, alike: &[(u64, u32)]) -> usize {
+fn best_size(seeds: u64, parameters_of: &dyn Fn(u32) -> Parameters, alike: &[(u64, u32)]) -> usize {
     let cell_ticks = |&(_, combination): &(u64, u32)| {
-        let parameters = numbering.parameters(combination);
+        let parameters = parameters_of(combination);
         u64::from(parameters.recipe.cells) * u64::from(parameters.ticks)
     };
     let worth_their_parts = (alike.iter().map(cell_ticks).max().unwrap_or(0) / CELL_TICKS_PER_MEMBER).isqrt();
-    worth_their_parts.max(WAITING_ROWS / numbering.plan.count).clamp(1, MAX_MEMBERS) as usize
+    worth_their_parts.max(WAITING_ROWS / seeds).clamp(1, MAX_MEMBERS) as usize
 }
 
 impl Families {
-    pub(super) fn of(numbering: &Numbering) -> Self {
+    pub(super) fn of(plan: &CheckedPlan, parameters_of: &dyn Fn(u32) -> Parameters) -> Self {
         let is_shareable = |column: &&str| {
             SCORING_PARAMETERS.contains(column) || IDLE_PARAMETERS.iter().any(|(name, _)| name == column)
         };
         // Only the engines for generated boards take several readings of a run.
-        if !numbering.plan.levels.is_empty() || !numbering.plan.swept_columns().iter().any(is_shareable) {
+        if !plan.levels.is_empty() || !plan.swept_columns().iter().any(is_shareable) {
             return Self::default();
         }
         // Only hashes are held, as there can be a million combinations.
-        let shared = |combination| shared_part(numbering.parameters(combination));
+        let shared = |combination| shared_part(parameters_of(combination));
         let hash = |combination| foldhash::quality::FixedState::default().hash_one(shared(combination));
-        let mut by_hash: Vec<_> = (0..numbering.combinations()).map(|number| (hash(number), number)).collect();
+        let mut by_hash: Vec<_> = (0..plan.combinations()).map(|number| (hash(number), number)).collect();
         by_hash.sort_unstable();
         let alike = by_hash.chunk_by(|a, b| a.0 == b.0 && shared(a.1) == shared(b.1));
         let numbers = |family: &[(u64, u32)]| family.iter().map(|&(_, combination)| combination).collect();
         let members: Vec<Vec<u32>> =
-            alike.flat_map(|alike| alike.chunks(best_size(numbering, alike))).map(numbers).collect();
+            alike.flat_map(|alike| alike.chunks(best_size(plan.count, parameters_of, alike))).map(numbers).collect();
         let mut family_of = vec![0; by_hash.len()];
         for (family, position) in members.iter().zip(0..) {
             family.iter().for_each(|&combination| family_of[combination as usize] = position);

@@ -1,6 +1,8 @@
 //! What a sweep is to run: its plan, its combinations, and the number of each run.
 
+mod axes;
 mod checked_plan;
+mod costs;
 mod families;
 mod keep;
 mod keys;
@@ -11,10 +13,13 @@ mod settings;
 mod shard;
 mod warnings;
 
+pub(crate) use axes::{Axes, Axis, confounding_warning, pair_names};
 pub(crate) use checked_plan::CheckedPlan;
+pub(crate) use costs::{check_costs_in_memory, warn_of_costs};
 pub use keep::Keep;
 pub(crate) use keys::Plan;
 pub(crate) use level_list::LevelList;
 pub(crate) use numbering::{Numbering, Stretch};
 pub(crate) use read_levels::{levels_of, read_levels};
 pub use shard::Shard;
+pub(crate) use warnings::left_out_note;

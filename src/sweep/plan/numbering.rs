@@ -21,6 +21,7 @@ use super::families::Families;
 use crate::sim::parameters::Parameters;
 use crate::sim::sources::Level;
 use crate::store::folder::{Folder, Manifest, Purpose, Runs, common};
+use crate::store::tables::Table;
 use crate::support::text::{counted, grouped, shown_path};
 use crate::support::{Error, Remedy, Result, refuse};
 
@@ -277,9 +278,25 @@ impl Numbering {
         name.into_iter().chain(values.map(|(parameter, value)| (parameter, value.into())))
     }
 
+    /// The rows that some runs have in a table, if all are kept.
+    pub(crate) fn max_rows(&self, table: Table, runs: &Runs) -> u128 {
+        let rows_of = |Stretch { combination, runs, .. }| {
+            let count = u128::from(runs.end - runs.start);
+            match table {
+                Table::Runs | Table::Measures => count,
+                Table::Cells => count * u128::from(self.parameters(combination).recipe.cells),
+                Table::Ticks => count * u128::from(self.parameters(combination).ticks),
+                Table::Census => 1,
+            }
+        };
+        self.stretches(runs.clone()).map(rows_of).sum()
+    }
+
     /// The combinations that can share a run with this one, in order, itself among them.
     pub(crate) fn family<'a>(&'a self, combination: &'a u32) -> &'a [u32] {
-        self.families.get_or_init(|| Families::of(self)).members(combination)
+        self.families
+            .get_or_init(|| Families::of(&self.plan, &|combination| self.parameters(combination)))
+            .members(combination)
     }
 
     /// The runs in which a combination has the seeds of `stretch`.

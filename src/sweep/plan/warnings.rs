@@ -80,3 +80,9 @@ impl CheckedPlan {
         })
     }
 }
+
+/// Says that so many files are left out of a question about wins, unless none are.
+pub(crate) fn left_out_note(files: usize) -> Option<String> {
+    let verb = if files == 1 { "is" } else { "are" };
+    (files > 0).then(|| format!("{} without a win condition {verb} left out.", counted(files, "file")))
+}

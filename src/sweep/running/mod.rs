@@ -1,6 +1,5 @@
 //! Making the runs of a sweep on all threads, into a folder or into memory.
 
-mod announce;
 mod block;
 mod level_runs;
 mod planned_run;

@@ -7,11 +7,12 @@ use super::BlockSplitter;
 use super::reorder::Reorder;
 use super::schedule::{Delivery, run_blocks};
 use crate::store::folder::{
-    Opening, Runs, Store, TableSet, WriteAccess, has_mixed_columns, is_untidy, joined, read_contents, run_count,
+    Opening, PartId, Runs, Store, TableSet, WriteAccess, has_mixed_columns, is_untidy, joined, read_contents, run_count,
 };
+use crate::store::tables::Table;
 use crate::support::text::shown_path;
-use crate::support::{Error, Progress, Result};
-use crate::sweep::plan::Numbering;
+use crate::support::{Error, Progress, Result, SweepStart};
+use crate::sweep::plan::{Numbering, warn_of_costs};
 
 /// In a folder, rows that have come early are saved out of turn once they take up so much.
 const MAX_WAITING_BYTES: usize = 48 << 20;
@@ -92,6 +93,35 @@ impl<'a> Session<'a> {
     /// Each set of tables, with the claimed runs that it still lacks.
     pub(super) fn gaps(&self) -> Vec<(TableSet, Vec<Runs>)> {
         self.store.contents.gaps(&self.store.runs)
+    }
+
+    /// Tells the caller what is about to be done.
+    pub(crate) fn announce(&self) {
+        let folder = &self.store.folder;
+        let options = &folder.options;
+        for fault in &self.store.contents.faults {
+            options.warn(format_args!("{fault}, so its part is taken out, to be made again"));
+        }
+        let mut added_tables = Vec::new();
+        for (set, _) in self.gaps().into_iter().filter(|(set, gaps)| *set != TableSet::Original && !gaps.is_empty()) {
+            let tables = folder.manifest.tables_of(PartId { set, first_run: 0 });
+            added_tables.extend(tables.filter(|&table| table != Table::Census).map(Table::name));
+        }
+        let left = self.left_to_do();
+        let runs = run_count(&self.store.runs);
+        options.report(Progress::SweepStarts(SweepStart {
+            combinations: self.numbering.combinations().into(),
+            seeds: self.numbering.plan.count,
+            runs,
+            runs_made: runs - left.to_make,
+            runs_to_fill: left.to_fill,
+            added_tables,
+            is_extended: folder.manifest.segments.len() > 1,
+            threads: options.thread_count(),
+            engine: options.engine_choice().engine,
+            simd: options.engine_choice().backend,
+        }));
+        warn_of_costs(self.numbering, &self.store.runs, options);
     }
 
     pub(crate) fn left_to_do(&self) -> LeftToDo {

@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::analysis::ranking::left_out_note;
 use crate::store::tables::{Census, CensusRow};
 use crate::support::text::{aligned, grouped, listed, percent, printable, some_of};
-use crate::sweep::plan::Numbering;
+use crate::sweep::plan::{Numbering, left_out_note};
 
 /// The most lines in each table, and the most levels that one line names.
 const LINES_SHOWN: usize = 50;

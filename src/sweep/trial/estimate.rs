@@ -11,7 +11,7 @@ use super::estimate;
 use crate::store::folder::{Folder, TableSet, read_contents, run_count};
 use crate::support::text::{aligned, counted, grouped, shown_bytes, shown_time};
 use crate::support::{Result, RunOptions};
-use crate::sweep::plan::{Numbering, Shard};
+use crate::sweep::plan::{Numbering, Shard, warn_of_costs};
 use crate::sweep::running::LeftToDo;
 
 /// What a sweep would take, from [`Sweep::estimate`](crate::Sweep::estimate). It displays as a few lines of text.
@@ -58,7 +58,7 @@ impl SweepEstimate {
         options: RunOptions,
     ) -> Result<Self> {
         let runs = numbering.runs_of(shard);
-        numbering.warn_of_costs(&runs, &options);
+        warn_of_costs(numbering, &runs, &options);
         let path = resumed.map(Path::to_owned).unwrap_or_default();
         let folder = Folder { path, manifest: numbering.manifest.clone(), options };
         let (gaps, parts) = match resumed.map(|_| read_contents(&folder, &runs)).transpose()? {

@@ -10,9 +10,6 @@ use crate::store::tables::{CensusRow, ROW_GROUP, Table, TableWriter};
 use crate::support::{Error, Result};
 use crate::sweep::plan::Numbering;
 
-/// A row group twice as long has between these many times the bytes: less than twice, as more of its values repeat.
-const GROWTH: [f64; 2] = [1.7, 2.0];
-
 #[derive(Default)]
 pub(super) struct SampledTables(BTreeMap<Table, SampledTable>);
 
@@ -25,20 +22,6 @@ struct SampledTable {
     batches: BTreeMap<u64, RecordBatch>,
 }
 
-/// The rows that some runs have in a table, if all are kept.
-fn possible_rows(numbering: &Numbering, table: Table, runs: &Runs) -> f64 {
-    let rows = numbering.stretches(runs.clone()).map(|stretch| {
-        let count = (stretch.runs.end - stretch.runs.start) as f64;
-        match table {
-            Table::Runs | Table::Measures => count,
-            Table::Cells => count * f64::from(numbering.parameters(stretch.combination).recipe.cells),
-            Table::Ticks => count * f64::from(numbering.parameters(stretch.combination).ticks),
-            Table::Census => 1.0,
-        }
-    });
-    rows.sum()
-}
-
 fn tables_of(numbering: &Numbering, set: TableSet, runs: &Runs) -> impl Iterator<Item = Table> {
     numbering.manifest.tables_of(PartId { set, first_run: runs.start })
 }
@@ -46,7 +29,7 @@ fn tables_of(numbering: &Numbering, set: TableSet, runs: &Runs) -> impl Iterator
 impl SampledTables {
     pub(super) fn add(&mut self, numbering: &Numbering, block: RowBlock) {
         for table in tables_of(numbering, block.set, &block.runs) {
-            self.0.entry(table).or_default().possible_rows += possible_rows(numbering, table, &block.runs);
+            self.0.entry(table).or_default().possible_rows += numbering.max_rows(table, &block.runs) as f64;
         }
         for (table, batch) in block.batches.into_iter().chain([(Table::Census, CensusRow::to_batch(&block.census))]) {
             let sampled = self.0.entry(table).or_default();
@@ -62,7 +45,7 @@ impl SampledTables {
         let mut all_seconds = 0.0;
         for (&table, sampled) in &self.0 {
             let with_table = gaps.iter().filter(|gap| tables_of(numbering, set, gap).any(|other| other == table));
-            let possible: f64 = with_table.map(|gap| possible_rows(numbering, table, gap)).sum();
+            let possible: f64 = with_table.map(|gap| numbering.max_rows(table, gap) as f64).sum();
             let rows = possible * sampled.rows as f64 / sampled.possible_rows.max(1.0);
             let (bytes, seconds) = sampled
                 .scaled_to(table, rows)
@@ -75,32 +58,23 @@ impl SampledTables {
 }
 
 impl SampledTable {
+    /// Each row group has a fixed part, which is nearly all that a single row takes. The rest grows with the rows.
     fn scaled_to(&self, table: Table, rows: f64) -> parquet::errors::Result<(f64, f64)> {
-        let one = self.encode(table, 0)?;
-        let half = self.encode(table, 1)?;
-        let all = self.encode(table, 2)?;
-        if all.rows <= 1.0 {
-            return Ok((all.bytes, all.seconds));
-        }
-        // What a single row takes is nearly all the fixed part of a row group.
-        let growth = ((all.bytes - one.bytes) / (half.bytes - one.bytes).max(1.0)).clamp(GROWTH[0], GROWTH[1]);
+        let one = self.encode(table, 1)?;
+        let all = self.encode(table, ROW_GROUP)?;
         let groups = (rows / ROW_GROUP as f64).ceil().max(1.0);
-        let doublings = (rows / groups / all.rows).log2();
-        let group_bytes = one.bytes + (all.bytes - one.bytes) * growth.powf(doublings);
-        Ok((groups * group_bytes, (all.seconds - one.seconds).max(0.0) * rows / all.rows))
+        let scale = rows / all.rows.max(1.0);
+        Ok((groups * one.bytes + scale * (all.bytes - one.bytes), scale * (all.seconds - one.seconds).max(0.0)))
     }
 
-    /// Encodes the first half of the rows, both halves, or with neither just one row.
-    fn encode(&self, table: Table, halves: usize) -> parquet::errors::Result<Encoded> {
+    fn encode(&self, table: Table, max_rows: usize) -> parquet::errors::Result<Encoded> {
         let started = Instant::now();
-        let held: usize = self.batches.values().map(RecordBatch::num_rows).sum();
-        let rows = (held.min(ROW_GROUP) * halves / 2).max(1).min(held);
         let mut writer = TableWriter::in_memory(table)?;
-        let mut left = rows;
+        let mut rows = 0;
         for batch in self.batches.values() {
-            let taken = batch.num_rows().min(left);
+            let taken = batch.num_rows().min(max_rows - rows);
             writer.write(&batch.slice(0, taken))?;
-            left -= taken;
+            rows += taken;
         }
         let bytes = writer.into_bytes()?.len() as f64;
         Ok(Encoded { rows: rows as f64, bytes, seconds: started.elapsed().as_secs_f64() })

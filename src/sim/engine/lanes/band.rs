@@ -8,14 +8,12 @@ use super::choice::{CellView, EdgeView};
 use super::counter::Counter;
 use super::merged_edges::MarkedLanes;
 use super::offers::{BestOffer, LaneRank};
+use super::pass;
+use super::passes::{BAND, is_absent};
 use super::screen::Screen;
 use super::tile::TileState;
-use super::{is_absent, pass};
 use crate::sim::engine::bits::Bits;
 use crate::sim::model::SLOTS;
-
-/// The most edges in a band, so that a set of them is a word.
-pub(super) const BAND: usize = u64::BITS as usize;
 
 /// A set of edges that share no cell. They all lead one way, right or down, from every other column or row.
 pub(super) struct Band<V> {

@@ -1,7 +1,7 @@
 //! A cell's slots during a swap round, in every lane at once.
 
 use super::backend::Vector;
-use super::for_each_slot;
+use super::passes::for_each_slot;
 use crate::sim::engine::bytes::{ByteRules, MAX_NEED_CAPACITY};
 use crate::sim::model::{PRODUCT_CAPACITY, SLOTS};
 

@@ -6,8 +6,8 @@
 
 use super::backend::Vector;
 use super::cell_slots::{LaneAllowances, LaneRules, SlotNumber};
-use super::for_each_slot;
 use super::offers::{BestOffer, LaneRank};
+use super::passes::for_each_slot;
 use crate::sim::model::SLOTS;
 
 const TOP_BIT: u8 = 0x80;

@@ -6,11 +6,12 @@ use super::backend::{MAX_LANES, Vector};
 use super::cell_slots::LaneRules;
 use super::counter::Counter;
 use super::meter::LaneMeter;
+use super::passes::{NO_RESOURCE, is_absent};
 use super::swap_phase::LaneSwapPhase;
 use super::tile::{TileActivity, TileState, take_lane, update_last};
-use super::{GridShape, NO_RESOURCE, is_absent, pass};
+use super::{GridShape, pass};
 use crate::sim::engine::bytes::ByteRules;
-use crate::sim::engine::run_log::CellLog;
+use crate::sim::engine::cell_log::CellLog;
 use crate::sim::model::{CompactCell, PRODUCT_CAPACITY, SLOTS};
 
 /// What each lane does in the next tick.

@@ -4,10 +4,9 @@
 use std::hint::select_unpredictable;
 
 use super::backend::Vector;
-use super::band::BAND;
 use super::cell_slots::LaneSlots;
 use super::choice::CellView;
-use super::for_each_slot;
+use super::passes::{BAND, for_each_slot};
 use crate::sim::engine::bits::Bits;
 
 /// Some lanes for each edge of a band, which one pass marks for the next.

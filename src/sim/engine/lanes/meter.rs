@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use super::backend::{MAX_LANES, Vector};
 use super::counter::Counter;
+use super::pass;
+use super::passes::{for_each_slot, is_absent};
 use super::swap_phase::LaneSwapPhase;
 use super::tile::{TileState, take_lane, update_last};
-use super::{for_each_slot, is_absent, pass};
 use crate::sim::engine::Sum;
 use crate::sim::engine::bytes::ByteRules;
 use crate::sim::engine::measuring::{

@@ -5,10 +5,11 @@ use std::ops::Range;
 use super::backend::{MAX_LANES, Vector};
 use super::grid::{LaneGrid, TickCounts, TickInput};
 use super::tile::TICKS_PER_BYTE;
-use super::{GridShape, Lanes, byte_rules};
+use super::{GridShape, byte_rules};
 use crate::sim::engine::batch::Rerun;
+use crate::sim::engine::cell_log::CellLog;
 use crate::sim::engine::measuring::MeasureLog;
-use crate::sim::engine::run_log::{CellLog, EngineState, RunLog};
+use crate::sim::engine::run_log::{EngineState, RunLog};
 use crate::sim::engine::tally_builder::TallyBuilder;
 use crate::sim::engine::{Batch, CellEnd, Run};
 use crate::sim::model::{CompactBoard, Tile};
@@ -62,6 +63,19 @@ pub(super) struct LaneScheduler<V> {
     /// Scratch space: a finished board's cells, and the cell on each tile of the grid.
     ends: Vec<CellEnd>,
     cell_at: Vec<u32>,
+}
+
+/// The lanes engine, with its back end hidden.
+pub(in crate::sim::engine) trait Lanes: Send {
+    /// Runs the boards numbered in `numbers`, which all fit `shape`, and adds the scoring points that need a replay to `replays`.
+    fn run(
+        &mut self,
+        batch: &mut dyn Batch,
+        numbers: &[usize],
+        shape: GridShape,
+        replays: &mut Vec<Rerun>,
+        stop: &Stop,
+    );
 }
 
 impl<V: Vector> Lanes for LaneScheduler<V> {

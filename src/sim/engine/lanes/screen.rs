@@ -2,8 +2,8 @@
 
 use super::backend::Vector;
 use super::cell_slots::{LaneAllowances, LaneRules};
+use super::passes::{for_each_slot, is_absent};
 use super::tile::TileState;
-use super::{for_each_slot, is_absent};
 use crate::sim::model::SLOTS;
 
 /// Turns a resource's three low bits into the set of just that resource. So a set tells eight resources apart. Any

@@ -12,11 +12,12 @@
 //! rank order. That makes the result the same as going through all offers of the board in rank order.
 
 use super::backend::Vector;
-use super::band::{BAND, Band, RoundState, places_around};
+use super::band::{Band, RoundState, places_around};
 use super::cell_slots::{LaneRules, LaneSlots};
 use super::counter::Counter;
 use super::merged_edges::MarkedLanes;
 use super::offers::LaneRank;
+use super::passes::BAND;
 use super::screen::Screen;
 use super::tile::TileState;
 use crate::sim::model::SLOTS;

@@ -1,8 +1,8 @@
 //! What the byte engines remember of a run for its measures, and how that skips ahead with the run's cycles.
 
 use super::{DEAD_LOOP_TICKS, MeasureCounts, MeasureSums, Sum};
+use crate::sim::engine::cell_log::{CellLog, Skip};
 use crate::sim::engine::history::History;
-use crate::sim::engine::run_log::{CellLog, Skip};
 use crate::sim::score::{window, window_ends};
 use crate::support::UnionFind;
 

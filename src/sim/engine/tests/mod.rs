@@ -8,7 +8,7 @@ pub(crate) mod strategies;
 
 use std::ops::ControlFlow;
 
-use super::run::Outcome;
+use super::batch::Outcome;
 use super::{Batch, CellEnd, Job, Run, RunOutputs, Runner};
 use crate::sim::model::CompactBoard;
 use crate::sim::parameters::{Parameters, Recipe};

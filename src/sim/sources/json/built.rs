@@ -3,33 +3,44 @@
 use super::reader::{Placed, Text};
 use super::unchecked::{UncheckedCell, UncheckedGrid, UncheckedScenario, UncheckedSlot, UncheckedSource};
 use super::validate;
-use crate::sim::model::{CellSpec, Scenario, SlotSpec, SourceSpec, Tile};
-use crate::sim::sources::ScenarioBuilder;
+use crate::sim::model::{CellSpec, Rules, Scenario, SlotSpec, SourceSpec, Tile};
 use crate::support::text::{counted, grouped, quoted};
 use crate::support::{Result, limits, refuse};
 
-pub(in crate::sim::sources) fn check_built(builder: &ScenarioBuilder) -> Result<Scenario> {
-    let resources = builder.resource_names();
-    check_count(resources.len(), limits::RESOURCES, "resource")?;
-    check_count(builder.cells.len(), limits::CELLS, "cell")?;
-    check_count(builder.rocks.len(), limits::ROCKS, "rock")?;
+/// What a builder has been given.
+pub(in crate::sim::sources) struct Built<'a> {
+    pub width: u32,
+    pub height: u32,
+    pub resources: Vec<&'a str>,
+    pub rocks: &'a [Tile],
+    pub cells: &'a [CellSpec],
+    pub rules: Rules,
+    pub ticks: u32,
+    pub required_cells: &'a [String],
+    pub required_resources: &'a [String],
+}
+
+pub(in crate::sim::sources) fn check_built(built: Built<'_>) -> Result<Scenario> {
+    check_count(built.resources.len(), limits::RESOURCES, "resource")?;
+    check_count(built.cells.len(), limits::CELLS, "cell")?;
+    check_count(built.rocks.len(), limits::ROCKS, "rock")?;
     let rock = |&tile: &Tile| position(tile).map(|value| Placed { value, at: 0 });
     let grid = UncheckedGrid {
         at: 0,
-        width: Some(number("width", builder.width, 1)?),
-        height: Some(number("height", builder.height, 1)?),
-        rocks: builder.rocks.iter().map(rock).collect::<Result<_>>()?,
+        width: Some(number("width", built.width, 1)?),
+        height: Some(number("height", built.height, 1)?),
+        rocks: built.rocks.iter().map(rock).collect::<Result<_>>()?,
     };
     let cells =
-        builder.cells.iter().map(|spec| cell(spec).map_err(|error| error.within(format!("cell {}", quoted(&spec.id)))));
+        built.cells.iter().map(|spec| cell(spec).map_err(|error| error.within(format!("cell {}", quoted(&spec.id)))));
     let unchecked = UncheckedScenario {
-        resources: Some(resources.into_iter().map(text).collect()),
+        resources: Some(built.resources.into_iter().map(text).collect()),
         grid: Some(grid),
         cells: Some(cells.collect::<Result<_>>()?),
-        rules: builder.rules_of_its_run(),
-        ticks: builder.ticks,
-        required_cells: builder.required_cells.iter().map(|id| text(id)).collect(),
-        required_resources: builder.required_resources.iter().map(|name| text(name)).collect(),
+        rules: built.rules,
+        ticks: built.ticks,
+        required_cells: built.required_cells.iter().map(|id| text(id)).collect(),
+        required_resources: built.required_resources.iter().map(|name| text(name)).collect(),
     };
     validate::scenario(&unchecked, None)
 }

@@ -13,7 +13,7 @@ mod write;
 
 use std::path::Path;
 
-pub(in crate::sim::sources) use built::check_built;
+pub(in crate::sim::sources) use built::{Built, check_built};
 
 use super::describe_other_file;
 use crate::sim::model::{Scenario, Tile};

@@ -6,7 +6,8 @@ use std::arch::x86_64::*;
 use wide::u8x16;
 
 use super::portable::Portable;
-use super::{Vector, Visitor, WordVector, WordVisitor, binary, bit_operators};
+use super::vector::{binary, bit_operators};
+use super::{Vector, Visitor, WordVector, WordVisitor};
 use crate::support::Simd;
 
 #[derive(Clone, Copy)]

@@ -3,7 +3,8 @@
 
 use std::arch::x86_64::*;
 
-use super::{Vector, Visitor, binary, bit_operators};
+use super::vector::{binary, bit_operators};
+use super::{Vector, Visitor};
 use crate::support::Simd;
 
 #[derive(Clone, Copy)]

@@ -3,7 +3,8 @@
 use bytemuck::cast;
 use wide::{i8x16, i32x4, u8x16, u16x8, u32x4};
 
-use super::{Vector, WordVector, binary, bit_operators};
+use super::vector::{binary, bit_operators};
+use super::{Vector, WordVector};
 use crate::support::Simd;
 
 #[derive(Clone, Copy)]

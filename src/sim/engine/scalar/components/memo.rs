@@ -4,8 +4,8 @@ use foldhash::HashMap;
 
 use super::split::Component;
 use super::stepper::ComponentEnd;
+use crate::sim::engine::cell_log::CellLog;
 use crate::sim::engine::history::History;
-use crate::sim::engine::run_log::CellLog;
 use crate::sim::engine::{Job, MeasureCounts};
 use crate::sim::model::SLOTS;
 use crate::sim::score::Counts;

@@ -4,7 +4,8 @@ use bytemuck::cast;
 use wide::{u8x16, u32x4};
 
 use crate::sim::engine::bytes::ByteRules;
-use crate::sim::engine::run_log::{CellLog, RunLog};
+use crate::sim::engine::cell_log::CellLog;
+use crate::sim::engine::run_log::RunLog;
 use crate::sim::model::{PRODUCT_CAPACITY, SLOTS};
 use crate::sim::score;
 

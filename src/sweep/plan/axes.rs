@@ -3,18 +3,18 @@
 use foldhash::HashSet;
 use serde_json::Value as Json;
 
-use super::Selection;
+use super::Numbering;
 use crate::support::UnionFind;
-use crate::sweep::plan::Numbering;
 
 /// A parameter with more values than this has them pooled into ranges. Levels have no order, so they get more room.
 const MAX_GROUPS: usize = 24;
 const MAX_LEVEL_GROUPS: usize = 1_000;
 /// A sample has fewer groups, so that there are at least this many combinations for each mean that is fitted.
 const COMBINATIONS_PER_MEAN: usize = 4;
+const PAIRS_NAMED: usize = 6;
 
 /// A swept parameter, or the levels.
-pub(super) struct Axis {
+pub(crate) struct Axis {
     pub name: &'static str,
     /// In ascending order.
     pub groups: Vec<Group>,
@@ -26,14 +26,14 @@ pub(super) struct Axis {
 }
 
 /// One value, or a range of neighbouring ones.
-pub(super) struct Group {
+pub(crate) struct Group {
     pub first: Json,
     /// `None` if it has only one.
     pub last: Option<Json>,
 }
 
 /// The levels if there are several, and then the swept parameters.
-pub(super) struct Axes {
+pub(crate) struct Axes {
     pub all: Vec<Axis>,
     /// Combination by combination, its group on each axis.
     groups: Vec<u16>,
@@ -58,19 +58,20 @@ impl Axis {
         Self { name, groups: (0..count).map(group).collect(), is_levels: false, selected_count: order.len(), group_of }
     }
 
-    pub(super) fn value_count(&self) -> usize {
+    pub(crate) fn value_count(&self) -> usize {
         self.group_of.len()
     }
 }
 
 impl Axes {
-    pub(super) fn of(numbering: &Numbering, selection: &Selection) -> Self {
+    /// Of the combinations that are selected, or with `None` of all.
+    pub(crate) fn of(numbering: &Numbering, is_selected: Option<&[bool]>) -> Self {
         let plan = &numbering.plan;
         // A Sobol sample is most even over halves, quarters and so on.
         let for_a_sample =
             |settings: usize| 1 << (settings / COMBINATIONS_PER_MEAN / plan.lists.swept().count()).max(2).ilog2();
         let max_groups = plan.sampled_settings().map_or(MAX_GROUPS, for_a_sample).min(MAX_GROUPS);
-        let used = (!selection.has_every_combination()).then(|| Self::used_positions(numbering, selection));
+        let used = is_selected.map(|is_selected| Self::used_positions(numbering, is_selected));
         let selected = |axis: usize, mut order: Vec<usize>| {
             if let Some(used) = &used {
                 order.retain(|&at| used.contains(&(axis, at)));
@@ -94,14 +95,14 @@ impl Axes {
     }
 
     /// Each axis and position that a selected combination has.
-    fn used_positions(numbering: &Numbering, selection: &Selection) -> HashSet<(usize, usize)> {
-        let selected = (0..numbering.combinations()).filter(|&combination| selection.has(combination as usize));
+    fn used_positions(numbering: &Numbering, is_selected: &[bool]) -> HashSet<(usize, usize)> {
+        let selected = (0..numbering.combinations()).filter(|&combination| is_selected[combination as usize]);
         selected.flat_map(|combination| Self::positions(numbering, combination).enumerate()).collect()
     }
 
     /// The pairs of axes that move together in these combinations: some values of the one only ever come with some of the
     /// other, so nothing tells which of the two makes the difference.
-    pub(super) fn confounded(&self, combinations: impl Iterator<Item = usize> + Clone) -> Vec<[usize; 2]> {
+    pub(crate) fn confounded(&self, combinations: impl Iterator<Item = usize> + Clone) -> Vec<[usize; 2]> {
         let moves_together = |&[first, second]: &[usize; 2]| {
             let offset = self.all[first].groups.len();
             let all = offset + self.all[second].groups.len();
@@ -122,30 +123,51 @@ impl Axes {
     }
 
     /// For each axis, the position in the plan of a combination's level or value.
-    pub(super) fn positions(numbering: &Numbering, combination: u32) -> impl Iterator<Item = usize> {
+    pub(crate) fn positions(numbering: &Numbering, combination: u32) -> impl Iterator<Item = usize> {
         let level = (numbering.plan.levels.len() > 1).then(|| numbering.level_and_setting(combination).0);
         level.into_iter().chain(numbering.value_positions(combination))
     }
 
     /// A combination's group on one axis.
     #[inline]
-    pub(super) fn group(&self, combination: usize, axis: usize) -> usize {
+    pub(crate) fn group(&self, combination: usize, axis: usize) -> usize {
         self.groups[combination * self.all.len() + axis].into()
     }
 
     /// How many ways there are to take a group from each of some axes.
-    pub(super) fn cell_count(&self, axes: &[usize]) -> usize {
+    pub(crate) fn cell_count(&self, axes: &[usize]) -> usize {
         axes.iter().map(|&axis| self.all[axis].groups.len()).product()
     }
 
     /// Which of those a combination is in. The last axis varies fastest.
-    pub(super) fn cell(&self, combination: usize, axes: &[usize]) -> usize {
+    pub(crate) fn cell(&self, combination: usize, axes: &[usize]) -> usize {
         axes.iter().fold(0, |cell, &axis| cell * self.all[axis].groups.len() + self.group(combination, axis))
     }
 
     /// Every two of the axes.
-    pub(super) fn pairs(&self) -> impl Iterator<Item = [usize; 2]> + use<> {
+    pub(crate) fn pairs(&self) -> impl Iterator<Item = [usize; 2]> + use<> {
         let count = self.all.len();
         (0..count).flat_map(move |first| (first + 1..count).map(move |second| [first, second]))
     }
+}
+
+/// "a and b; c and d", or `None` without a pair.
+pub(crate) fn pair_names(axes: &Axes, pairs: &[[usize; 2]]) -> Option<String> {
+    let names: Vec<_> = pairs.iter().map(|pair| pair.map(|axis| axes.all[axis].name).join(" and ")).collect();
+    let more = if names.len() > PAIRS_NAMED {
+        format!(", and {} more pairs", names.len() - PAIRS_NAMED)
+    } else {
+        String::new()
+    };
+    (!names.is_empty()).then(|| names[..names.len().min(PAIRS_NAMED)].join("; ") + &more)
+}
+
+/// For a sweep that is about to run a sample in which some parameters cannot be told apart.
+pub(crate) fn confounding_warning(numbering: &Numbering) -> Option<String> {
+    numbering.plan.sampled_settings()?;
+    let axes = Axes::of(numbering, None);
+    let pairs = pair_names(&axes, &axes.confounded(0..numbering.combinations() as usize))?;
+    Some(format!(
+        "sample: {pairs} move together in it, so their effects cannot be told apart; that takes a larger sample"
+    ))
 }

@@ -1,0 +1,27 @@
+//! What a search is asked for.
+
+use super::Goal;
+use super::archive::Find;
+use super::objective::Objective;
+
+/// What a search is asked for, checked.
+pub(crate) struct SearchOptions {
+    pub goal: Goal,
+    pub objective: Option<Objective>,
+    pub finds: usize,
+    pub seed: i64,
+    pub max_evaluations: Option<u64>,
+}
+
+impl SearchOptions {
+    /// The column or formula by which finds are ranked.
+    pub(crate) fn ranked_by(&self) -> String {
+        self.objective.as_ref().map_or_else(|| "total_score".to_owned(), |objective| objective.formula.key())
+    }
+
+    /// A find's value in that, unless it is null.
+    pub(crate) fn value_of(&self, find: &Find) -> Option<f64> {
+        let minimizes = self.objective.as_ref().is_some_and(|objective| objective.minimizes);
+        find.merit.is_finite().then_some(if minimizes { -find.merit } else { find.merit })
+    }
+}
