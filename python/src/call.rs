@@ -94,7 +94,10 @@ impl<'py> Call<'py> {
         // A single run reports nothing until it ends, but should not look stuck.
         let only_the_time = || (elapsed >= SILENCE).then(|| (format!("working, {} s", elapsed.as_secs()), 0, None));
         let fields = progress.and_then(|progress| described(&progress, noun, elapsed)).or_else(only_the_time);
-        fields.map_or(Ok(()), |fields| self.0.call_method1("show", fields).map(drop))
+        if let Some(fields) = fields {
+            self.0.call_method1("show", fields)?;
+        }
+        Ok(())
     }
 }
 

@@ -116,7 +116,7 @@ fn write_word(word: &Bound<'_, PyString>, text: &mut Vec<u8>) -> Written {
 }
 
 fn write_number(number: &Bound<'_, PyAny>, text: &mut Vec<u8>) -> Written {
-    let whole = number.is_instance_of::<PyInt>().then(|| number.extract::<i64>().ok()).flatten();
+    let whole = if number.is_instance_of::<PyInt>() { number.extract::<i64>().ok() } else { None };
     let written = match whole.ok_or_else(|| number.extract::<f64>()) {
         Ok(whole) => serde_json::to_writer(text, &whole),
         Err(Ok(real)) if real.is_finite() => serde_json::to_writer(text, &real),
@@ -133,7 +133,9 @@ fn write_object(dict: &Bound<'_, PyDict>, text: &mut Vec<u8>, depth: usize) -> W
         let Ok(word) = key.cast::<PyString>() else {
             return Err(WriteFault::refusal(format!("keys are text, but one is {}", key.repr()?)));
         };
-        text.extend((at > 0).then_some(b','));
+        if at > 0 {
+            text.push(b',');
+        }
         write_word(word, text)?;
         text.push(b':');
         write(value, text, depth + 1).map_err(|fault| fault.within(format!(".{word}")))?;
@@ -145,7 +147,9 @@ fn write_object(dict: &Bound<'_, PyDict>, text: &mut Vec<u8>, depth: usize) -> W
 fn write_list(list: &Bound<'_, PyAny>, text: &mut Vec<u8>, depth: usize) -> Written {
     text.push(b'[');
     for (at, item) in list.try_iter()?.enumerate() {
-        text.extend((at > 0).then_some(b','));
+        if at > 0 {
+            text.push(b',');
+        }
         write(&item?, text, depth + 1).map_err(|fault| fault.within(format!("[{at}]")))?;
     }
     text.push(b']');

@@ -53,10 +53,19 @@ impl Keywords {
     /// `threads`, `engine` and `simd`, which every operation takes.
     pub(crate) fn run_options(&mut self) -> Result<RunOptions> {
         let threads = self.parsed("threads", |text| parse_whole(text, 1..=RunOptions::MAX_THREADS as u16))?;
-        let options = threads.map(usize::from).into_iter().fold(RunOptions::new(), RunOptions::threads);
-        let options = self.named("engine")?.into_iter().fold(options, RunOptions::engine);
-        let simd = self.text("simd").filter(|name| !name.eq_ignore_ascii_case("auto"));
-        simd.into_iter().try_fold(options, |options, name| options.simd(name.parse()?))
+        let mut options = RunOptions::new();
+        if let Some(threads) = threads {
+            options = options.threads(threads.into());
+        }
+        if let Some(engine) = self.named("engine")? {
+            options = options.engine(engine);
+        }
+        if let Some(name) = self.text("simd")
+            && !name.eq_ignore_ascii_case("auto")
+        {
+            options = options.simd(name.parse()?)?;
+        }
+        Ok(options)
     }
 
     /// All that are left, as parameters.
@@ -67,6 +76,9 @@ impl Keywords {
     /// For an operation that takes no parameters.
     pub(crate) fn refuse_others(self) -> Result<()> {
         let refusal = |(name, _): &(String, _)| Error::Invalid(format!("unknown keyword \"{}\"", printable(name)));
-        self.0.first().map(refusal).map_or(Ok(()), Err)
+        if let Some(keyword) = self.0.first() {
+            return Err(refusal(keyword));
+        }
+        Ok(())
     }
 }

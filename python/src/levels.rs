@@ -21,7 +21,10 @@ type MadeFields = (LevelFields, Option<LevelFields>);
 #[pyfunction]
 pub(crate) fn check_levels(call: Call<'_>, paths: Vec<PathBuf>) -> PyResult<Vec<LevelFields>> {
     call.run("level", move |mut keywords, options| {
-        let check = keywords.seed()?.into_iter().fold(CheckLevels::new(paths), CheckLevels::seed);
+        let mut check = CheckLevels::new(paths);
+        if let Some(seed) = keywords.seed()? {
+            check = check.seed(seed);
+        }
         check.choices(keywords.choices()?).collect(options)?.into_iter().map(check_fields).collect()
     })
 }
@@ -40,9 +43,16 @@ pub(crate) fn make_levels(call: Call<'_>, out: Option<PathBuf>) -> PyResult<Vec<
 #[pyfunction]
 pub(crate) fn complete_levels(call: Call<'_>, paths: Vec<PathBuf>, out: Option<PathBuf>) -> PyResult<Vec<MadeFields>> {
     call.run("level", move |mut keywords, options| {
-        let complete = out.iter().fold(CompleteLevels::new(paths), CompleteLevels::out);
-        let complete = keywords.seed()?.into_iter().fold(complete, CompleteLevels::seed);
-        let complete = keywords.seconds("time_limit")?.into_iter().fold(complete, CompleteLevels::time_limit);
+        let mut complete = CompleteLevels::new(paths);
+        if let Some(out) = &out {
+            complete = complete.out(out);
+        }
+        if let Some(seed) = keywords.seed()? {
+            complete = complete.seed(seed);
+        }
+        if let Some(time_limit) = keywords.seconds("time_limit")? {
+            complete = complete.time_limit(time_limit);
+        }
         let complete = complete.overwrite(keywords.is_on("overwrite")?).choices(keywords.choices()?);
         let mut levels = Vec::new();
         complete.save(options, |outcome| outcome.and_then(made_fields).map(|level| levels.push(level)))?;
@@ -51,15 +61,31 @@ pub(crate) fn complete_levels(call: Call<'_>, paths: Vec<PathBuf>, out: Option<P
 }
 
 fn make_of(mut keywords: Keywords) -> Result<MakeLevels> {
-    let make = MakeLevels::parse(&keywords.text("numbers").unwrap_or_default())?;
-    let make = keywords.seed()?.into_iter().fold(make, MakeLevels::seed);
-    let make = keywords.named("difficulty")?.into_iter().fold(make, MakeLevels::difficulty);
-    let make = keywords.u32("producers")?.into_iter().fold(make, MakeLevels::producers);
-    let make = keywords.u32("mycos")?.into_iter().fold(make, MakeLevels::mycos);
-    let make = keywords.u32("rocks")?.into_iter().fold(make, MakeLevels::rocks);
-    let make = keywords.u32("resources")?.into_iter().fold(make, MakeLevels::resources);
-    let make = keywords.parsed("relay", parse_chance)?.into_iter().fold(make, MakeLevels::relay);
-    let make = keywords.seconds("time_limit")?.into_iter().fold(make, MakeLevels::time_limit);
+    let mut make = MakeLevels::parse(&keywords.text("numbers").unwrap_or_default())?;
+    if let Some(seed) = keywords.seed()? {
+        make = make.seed(seed);
+    }
+    if let Some(difficulty) = keywords.named("difficulty")? {
+        make = make.difficulty(difficulty);
+    }
+    if let Some(producers) = keywords.u32("producers")? {
+        make = make.producers(producers);
+    }
+    if let Some(mycos) = keywords.u32("mycos")? {
+        make = make.mycos(mycos);
+    }
+    if let Some(rocks) = keywords.u32("rocks")? {
+        make = make.rocks(rocks);
+    }
+    if let Some(resources) = keywords.u32("resources")? {
+        make = make.resources(resources);
+    }
+    if let Some(relay) = keywords.parsed("relay", parse_chance)? {
+        make = make.relay(relay);
+    }
+    if let Some(time_limit) = keywords.seconds("time_limit")? {
+        make = make.time_limit(time_limit);
+    }
     Ok(make.overwrite(keywords.is_on("overwrite")?).choices(keywords.choices()?))
 }
 

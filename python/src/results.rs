@@ -115,11 +115,17 @@ impl Results {
     fn effects(&self, call: Call<'_>, conditions: Vec<String>) -> PyResult<(String, Json)> {
         let place = self.0.clone();
         call.run("row", move |mut keywords, options| {
-            let effects = keywords.text("of").into_iter().fold(Effects::new(), Effects::of);
-            let effects =
-                keywords.u32("best")?.into_iter().fold(effects, |effects, count| effects.best(count as usize));
+            let mut effects = Effects::new();
+            if let Some(of) = keywords.text("of") {
+                effects = effects.of(of);
+            }
+            if let Some(count) = keywords.u32("best")? {
+                effects = effects.best(count as usize);
+            }
             keywords.refuse_others()?;
-            let effects = conditions.into_iter().fold(effects, Effects::filter);
+            for condition in conditions {
+                effects = effects.filter(condition);
+            }
             let outcome = match place {
                 Storage::Memory(tables) => effects.run_in_memory(&tables, options),
                 Storage::Folder(path) => effects.run(&Folder::open(path, options)?),

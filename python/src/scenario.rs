@@ -42,11 +42,14 @@ impl Spec {
         call.run("run", |mut keywords, options| {
             let name = keywords.text("name");
             let choices = keywords.choices()?;
-            let spec = match source {
+            let mut spec = match source {
                 Some(ScenarioArg(input)) => input.load(options)?.varied(&choices, options)?,
                 None => generated(&choices)?.load(options)?,
             };
-            Ok(name.into_iter().fold(spec, RunSpec::named).into())
+            if let Some(name) = name {
+                spec = spec.named(name);
+            }
+            Ok(spec.into())
         })
     }
 
@@ -113,9 +116,13 @@ pub(crate) fn run_fields(result: &RunResult) -> RunFields {
     (Json(json!(result)), result.to_string(), result.spec().clone().into(), in_play, between_simulators)
 }
 
-fn with_keywords(list: RunList, mut keywords: Keywords) -> Result<RunList> {
-    let list = keywords.parsed("tables", Table::parse_list)?.into_iter().fold(list, RunList::tables);
-    let list = keywords.switch("resilience")?.into_iter().fold(list, RunList::resilience);
+fn with_keywords(mut list: RunList, mut keywords: Keywords) -> Result<RunList> {
+    if let Some(tables) = keywords.parsed("tables", Table::parse_list)? {
+        list = list.tables(tables);
+    }
+    if let Some(resilience) = keywords.switch("resilience")? {
+        list = list.resilience(resilience);
+    }
     Ok(list.varied(keywords.choices()?))
 }
 

@@ -20,7 +20,11 @@ pub(crate) fn search(
     out: Option<PathBuf>,
 ) -> PyResult<(Vec<RunFields>, Option<Spec>, Json)> {
     call.run("run", move |keywords, options| {
-        let outcome = out.iter().fold(search_of(start, keywords, options)?, Search::out).run(options)?;
+        let mut search = search_of(start, keywords, options)?;
+        if let Some(out) = &out {
+            search = search.out(out);
+        }
+        let outcome = search.run(options)?;
         let fields = json!({
             "ranked_by": outcome.ranked_by,
             "values": outcome.values,
@@ -59,10 +63,21 @@ fn search_of(start: Option<ScenarioArg>, mut keywords: Keywords, options: &RunOp
         Some(ScenarioArg(input)) => input.load(options)?.varied(&choices, options)?.into(),
     };
 
-    let search = Search::new(start).goal(goal).seed(seed).overwrite(overwrites);
-    let search = finds.into_iter().fold(search, |search, finds| search.finds(finds as usize));
-    let search = maximize.into_iter().fold(search, Search::maximize);
-    let search = minimize.into_iter().fold(search, Search::minimize);
-    let search = time_limit.into_iter().fold(search, Search::time_limit);
-    Ok(evaluations.into_iter().fold(search, Search::evaluations))
+    let mut search = Search::new(start).goal(goal).seed(seed).overwrite(overwrites);
+    if let Some(finds) = finds {
+        search = search.finds(finds as usize);
+    }
+    if let Some(maximize) = maximize {
+        search = search.maximize(maximize);
+    }
+    if let Some(minimize) = minimize {
+        search = search.minimize(minimize);
+    }
+    if let Some(time_limit) = time_limit {
+        search = search.time_limit(time_limit);
+    }
+    if let Some(evaluations) = evaluations {
+        search = search.evaluations(evaluations);
+    }
+    Ok(search)
 }

@@ -44,10 +44,16 @@ pub(crate) fn solve_files(call: Call<'_>, paths: Vec<PathBuf>, out: Option<PathB
 }
 
 fn solve_of(mut keywords: Keywords) -> Result<Solve> {
-    let solve = Solve::new().fewest_moves(keywords.is_on("fewest_moves")?);
-    let solve = keywords.u32("alive")?.into_iter().fold(solve, Solve::alive);
-    let solve = keywords.seconds("time_limit")?.into_iter().fold(solve, Solve::time_limit);
-    let solve = keywords.u64("evaluations")?.into_iter().fold(solve, Solve::evaluations);
+    let mut solve = Solve::new().fewest_moves(keywords.is_on("fewest_moves")?);
+    if let Some(alive) = keywords.u32("alive")? {
+        solve = solve.alive(alive);
+    }
+    if let Some(time_limit) = keywords.seconds("time_limit")? {
+        solve = solve.time_limit(time_limit);
+    }
+    if let Some(evaluations) = keywords.u64("evaluations")? {
+        solve = solve.evaluations(evaluations);
+    }
     let choices = keywords.choices()?;
     choices.refuse_generator_choices().map(|()| solve.choices(choices))
 }

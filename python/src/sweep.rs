@@ -25,8 +25,10 @@ pub(crate) fn sweep(
 ) -> PyResult<(Results, String, Json)> {
     call.run("run", move |mut keywords, options| {
         let extends = keywords.is_on("extend")?;
-        let sweep = plan.map_or_else(|| Ok(Sweep::default()), Sweep::read)?.extend(extends);
-        let sweep = levels.into_iter().try_fold(sweep, |sweep, levels| with_levels(sweep, levels, options))?;
+        let mut sweep = plan.map_or_else(|| Ok(Sweep::default()), Sweep::read)?.extend(extends);
+        if let Some(levels) = levels {
+            sweep = with_levels(sweep, levels, options)?;
+        }
         let sweep = with_keywords(sweep, keywords)?;
         match out {
             Some(folder) => {
@@ -54,10 +56,16 @@ fn with_levels(sweep: Sweep, levels: Vec<ScenarioArg>, options: &RunOptions) -> 
 
 fn with_keywords(mut sweep: Sweep, mut keywords: Keywords) -> Result<Sweep> {
     for key in PLAN_KEYS {
-        sweep = keywords.text(key).into_iter().try_fold(sweep, |sweep, text| sweep.set(key, &text))?;
+        if let Some(text) = keywords.text(key) {
+            sweep = sweep.set(key, &text)?;
+        }
     }
-    let sweep = keywords.named("shard")?.into_iter().fold(sweep, Sweep::shard);
-    let sweep = keywords.seconds("checkpoint")?.into_iter().fold(sweep, Sweep::checkpoint);
+    if let Some(shard) = keywords.named("shard")? {
+        sweep = sweep.shard(shard);
+    }
+    if let Some(checkpoint) = keywords.seconds("checkpoint")? {
+        sweep = sweep.checkpoint(checkpoint);
+    }
     Ok(sweep.overwrite(keywords.is_on("overwrite")?).choices(keywords.choices()?))
 }
 

@@ -69,7 +69,9 @@ impl PyTable {
 
     fn to_ipc(&self) -> std::result::Result<Vec<u8>, ArrowError> {
         let mut writer = StreamWriter::try_new(Vec::new(), &self.schema)?;
-        self.batches_in_memory().try_for_each(|(_, batch)| writer.write(&batch))?;
+        for (_, batch) in self.batches_in_memory() {
+            writer.write(&batch)?;
+        }
         writer.into_inner()
     }
 }

@@ -14,7 +14,9 @@ pub(crate) fn fetch(results: &CheckedFolder<'_>, locations: &[RowLocation]) -> R
     fetch_from(results, Table::Runs, locations.iter().map(|location| Some(location.run)), &mut records)?;
     if results.folder.manifest.has(Table::Measures) {
         let nulls = Table::Measures.defs().into_iter().skip(1).map(|def| (def.name.to_owned(), Json::Null));
-        records.iter_mut().for_each(|record| record.extend(nulls.clone()));
+        for record in &mut records {
+            record.extend(nulls.clone());
+        }
         fetch_from(results, Table::Measures, measures_of(results, locations)?.into_iter(), &mut records)?;
     }
     for table in [Table::Cells, Table::Ticks] {

@@ -42,8 +42,13 @@ pub(super) fn main(arguments: EffectsArgs, options: RunOptions) -> Result<Status
             }
         }
     });
-    let effects = arguments.of.into_iter().fold(Effects::new(), Effects::of).best(arguments.count as usize);
-    let effects = arguments.conditions.into_iter().fold(effects, Effects::filter);
+    let mut effects = Effects::new().best(arguments.count as usize);
+    if let Some(formula) = arguments.of {
+        effects = effects.of(formula);
+    }
+    for condition in arguments.conditions {
+        effects = effects.filter(condition);
+    }
     let outcome = Folder::open(&arguments.folder, &options).and_then(|folder| effects.run(&folder));
     line.clear();
     let outcome = outcome?;

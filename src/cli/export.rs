@@ -32,8 +32,11 @@ pub(super) struct ExportArgs {
 
 pub(super) fn main(arguments: ExportArgs, options: &RunOptions) -> Result<Status> {
     let input = input(arguments.source, arguments.run_id, &arguments.parameters)?;
-    let export = Export::new(input).overwrite(arguments.overwrite).one_line(arguments.json);
-    let exported = arguments.out.iter().fold(export, Export::out).run(options)?;
+    let mut export = Export::new(input).overwrite(arguments.overwrite).one_line(arguments.json);
+    if let Some(out) = &arguments.out {
+        export = export.out(out);
+    }
+    let exported = export.run(options)?;
     if arguments.out.is_none() {
         console::print(&exported.json)?;
     }

@@ -210,8 +210,10 @@ pub(super) struct SpeedFlags {
 
 impl SpeedFlags {
     pub(super) fn applied_to(&self, options: RunOptions) -> Result<RunOptions> {
-        let options =
-            self.threads.map(usize::from).into_iter().fold(options.engine(self.engine.parse()?), RunOptions::threads);
+        let mut options = options.engine(self.engine.parse()?);
+        if let Some(threads) = self.threads {
+            options = options.threads(threads.into());
+        }
         if self.simd.eq_ignore_ascii_case("auto") { Ok(options) } else { options.simd(self.simd.parse()?) }
     }
 }

@@ -47,7 +47,9 @@ pub(super) fn main(arguments: LevelsCheckArgs, options: RunOptions) -> Result<St
     let check = CheckLevels::new(&arguments.paths).seed(arguments.seed).choices(arguments.settings.0.choices()?);
     let checked = check.for_each(&options, |check| {
         table.push(table_row(&check));
-        details.extend((!check.problems.is_empty()).then(|| detail(&check)));
+        if !check.problems.is_empty() {
+            details.push(detail(&check));
+        }
         if arguments.json { line.suspend(|| console::print(console::json_line(&check))) } else { Ok(()) }
     });
     line.clear();
@@ -57,7 +59,9 @@ pub(super) fn main(arguments: LevelsCheckArgs, options: RunOptions) -> Result<St
     if !arguments.json {
         console::print(aligned(table))?;
     }
-    details.iter().for_each(console::note);
+    for detail in &details {
+        console::note(detail);
+    }
     if details.is_empty() {
         console::note(format_args!("No problem in {levels}."));
         return Ok(Status::Done);

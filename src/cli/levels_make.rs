@@ -86,20 +86,41 @@ impl LevelsMakeArgs {
     fn make_levels(&self) -> Result<MakeLevels> {
         let DesignFlags { difficulty, producers, mycos, rocks, resources, relay } = &self.design;
         let make = MakeLevels::parse(&self.numbers.join(","))?.seed(self.seed).overwrite(self.overwrite);
-        let make = make.choices(self.settings.0.choices()?);
-        let make = difficulty.as_deref().map(str::parse).transpose()?.into_iter().fold(make, MakeLevels::difficulty);
-        let make = producers.iter().copied().fold(make, MakeLevels::producers);
-        let make = mycos.iter().copied().fold(make, MakeLevels::mycos);
-        let make = rocks.iter().copied().fold(make, MakeLevels::rocks);
-        let make = resources.iter().copied().fold(make, MakeLevels::resources);
-        let make = relay.iter().copied().fold(make, MakeLevels::relay);
-        Ok(self.time_limit.into_iter().fold(make, MakeLevels::time_limit))
+        let mut make = make.choices(self.settings.0.choices()?);
+        if let Some(difficulty) = difficulty.as_deref().map(str::parse).transpose()? {
+            make = make.difficulty(difficulty);
+        }
+        if let Some(producers) = *producers {
+            make = make.producers(producers);
+        }
+        if let Some(mycos) = *mycos {
+            make = make.mycos(mycos);
+        }
+        if let Some(rocks) = *rocks {
+            make = make.rocks(rocks);
+        }
+        if let Some(resources) = *resources {
+            make = make.resources(resources);
+        }
+        if let Some(relay) = *relay {
+            make = make.relay(relay);
+        }
+        if let Some(time_limit) = self.time_limit {
+            make = make.time_limit(time_limit);
+        }
+        Ok(make)
     }
 
     fn complete_levels(&self) -> Result<CompleteLevels> {
         let complete = CompleteLevels::new(&self.from).seed(self.seed).overwrite(self.overwrite);
-        let complete = self.out.iter().fold(complete.choices(self.settings.0.choices()?), CompleteLevels::out);
-        Ok(self.time_limit.into_iter().fold(complete, CompleteLevels::time_limit))
+        let mut complete = complete.choices(self.settings.0.choices()?);
+        if let Some(out) = &self.out {
+            complete = complete.out(out);
+        }
+        if let Some(time_limit) = self.time_limit {
+            complete = complete.time_limit(time_limit);
+        }
+        Ok(complete)
     }
 }
 

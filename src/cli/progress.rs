@@ -29,7 +29,7 @@ impl ProgressLine {
     }
 
     fn new(template: &str) -> Self {
-        let style = ProgressStyle::with_template(template).ok().filter(|_| std::io::stderr().is_terminal());
+        let style = if std::io::stderr().is_terminal() { ProgressStyle::with_template(template).ok() } else { None };
         let bar = style.map(|style| ProgressBar::new(0).with_style(style));
         Self { bar, started: Instant::now(), last_line: Mutex::new(Instant::now()) }
     }
@@ -74,7 +74,9 @@ impl ProgressLine {
 
     /// Takes the bar off the terminal for good, so that results can be printed.
     pub(super) fn clear(&self) {
-        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+        if let Some(bar) = &self.bar {
+            bar.finish_and_clear();
+        }
     }
 
     fn rate(&self, done: u64) -> f64 {

@@ -40,7 +40,10 @@ pub(super) fn main(arguments: ReportArgs, options: RunOptions) -> Result<Status>
     let line = Arc::new(ProgressLine::spinner());
     let options = arguments.speed.applied_to(options)?.on_progress(show_checked(&line));
     let input = input(arguments.source, arguments.run_id, &arguments.parameters)?;
-    let report = arguments.of.iter().fold(Report::new(input), Report::effects_of);
+    let mut report = Report::new(input);
+    if let Some(formula) = &arguments.of {
+        report = report.effects_of(formula);
+    }
     let written = report.overwrite(arguments.overwrite).write(&arguments.out, &options);
     line.clear();
     written?;

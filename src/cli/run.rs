@@ -49,17 +49,20 @@ pub(super) fn main(arguments: RunArgs, options: RunOptions, stop: &Stop) -> Resu
     let options = arguments.speed.applied_to(options)?;
     let tables = Table::parse_list(&arguments.tables.join(","))?;
     let has_detail = tables.iter().any(|table| ![Table::Runs, Table::Census].contains(table));
-    let list = match arguments.files.is_empty() {
-        true => RunList::new([arguments.parameters.generated()?]),
-        false => RunList::files(&arguments.files, arguments.parameters.for_files(&[])?),
+    let list = if arguments.files.is_empty() {
+        RunList::new([arguments.parameters.generated()?])
+    } else {
+        RunList::files(&arguments.files, arguments.parameters.for_files(&[])?)
     };
-    let list = list
+    let mut list = list
         .tables(tables)
         .resilience(!arguments.no_resilience)
         .explain(arguments.explain)
         .compare_with_play(true)
         .overwrite(arguments.overwrite);
-    let list = arguments.out.iter().fold(list, RunList::out);
+    if let Some(out) = &arguments.out {
+        list = list.out(out);
+    }
     let saves = arguments.out.is_some();
     let in_full = list.len() == 1 || arguments.explain || arguments.trace.is_on() || (has_detail && !saves);
 

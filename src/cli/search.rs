@@ -68,12 +68,20 @@ impl SearchArgs {
             Some(file) => Input::File(file.clone(), self.parameters.for_files(&["seed"])?),
             None => self.parameters.generated()?,
         };
-        let search =
+        let mut search =
             Search::new(start).goal(self.goal).finds(self.finds as usize).seed(self.parameters.choices()?.first_seed());
-        let search = self.maximize.iter().fold(search, Search::maximize);
-        let search = self.minimize.iter().fold(search, Search::minimize);
-        let search = self.limits.time_limit.into_iter().fold(search, Search::time_limit);
-        let search = self.limits.evaluations.into_iter().fold(search, Search::evaluations);
+        if let Some(maximize) = &self.maximize {
+            search = search.maximize(maximize);
+        }
+        if let Some(minimize) = &self.minimize {
+            search = search.minimize(minimize);
+        }
+        if let Some(time_limit) = self.limits.time_limit {
+            search = search.time_limit(time_limit);
+        }
+        if let Some(evaluations) = self.limits.evaluations {
+            search = search.evaluations(evaluations);
+        }
         Ok(search.out(&self.out).overwrite(self.overwrite))
     }
 }
@@ -107,11 +115,10 @@ pub(super) fn main(arguments: SearchArgs, options: RunOptions, stop: &Stop) -> R
         ));
         print_finds(&outcome, json)?;
     }
-    Ok(match outcome.finds.len() < wanted as usize {
-        _ if outcome.was_stopped => Status::Interrupted,
-        true => Status::GoalNotReached,
-        false => Status::Done,
-    })
+    if outcome.was_stopped {
+        return Ok(Status::Interrupted);
+    }
+    Ok(if outcome.finds.len() < wanted as usize { Status::GoalNotReached } else { Status::Done })
 }
 
 /// On a board of hundreds of thousands of cells, a step that cannot be stopped can take seconds.
@@ -125,7 +132,9 @@ fn give_up(reason: &str, outcome: Option<&SearchOutcome>, json: bool) -> Result<
     let closest = outcome.and_then(|outcome| outcome.closest_file.as_deref()).map(Path::to_string_lossy);
     let lifespan = outcome.and_then(|outcome| outcome.lifespan.as_ref());
     console::note(reason);
-    lifespan.into_iter().for_each(console::note);
+    if let Some(lifespan) = lifespan {
+        console::note(lifespan);
+    }
     let result = json!({ "found": false, "reason": reason, "closest": closest, "lifespan": lifespan });
     if json { console::print(console::json_line(result)) } else { Ok(()) }
 }

@@ -45,13 +45,19 @@ pub(super) struct SolveArgs {
 }
 
 pub(super) fn main(arguments: SolveArgs, options: RunOptions, stop: &Stop) -> Result<Status> {
-    let solve = Solve::new()
+    let mut solve = Solve::new()
         .choices(arguments.parameters.for_files(&["seed"])?)
         .fewest_moves(arguments.fewest_moves)
         .overwrite(arguments.overwrite);
-    let solve = arguments.alive.into_iter().fold(solve, Solve::alive);
-    let solve = arguments.limits.time_limit.into_iter().fold(solve, Solve::time_limit);
-    let solve = arguments.limits.evaluations.into_iter().fold(solve, Solve::evaluations);
+    if let Some(alive) = arguments.alive {
+        solve = solve.alive(alive);
+    }
+    if let Some(time_limit) = arguments.limits.time_limit {
+        solve = solve.time_limit(time_limit);
+    }
+    if let Some(evaluations) = arguments.limits.evaluations {
+        solve = solve.evaluations(evaluations);
+    }
     let line = Arc::new(ProgressLine::spinner());
     let options = arguments.speed.applied_to(options)?.on_progress({
         let line = line.clone();
@@ -82,7 +88,9 @@ pub(super) fn main(arguments: SolveArgs, options: RunOptions, stop: &Stop) -> Re
             return console::print(console::json_line(&outcome));
         }
         table.push(table_row(&outcome));
-        moves.extend((!outcome.moves.is_empty()).then(|| list_of_moves(&outcome)));
+        if !outcome.moves.is_empty() {
+            moves += &list_of_moves(&outcome);
+        }
         Ok(())
     };
     let each = |outcome| line.suspend(|| print(outcome));

@@ -93,8 +93,12 @@ impl SweepArgs {
         if self.skip_invalid {
             sweep = sweep.skip_invalid(true);
         }
-        let sweep = self.shard.into_iter().fold(sweep, Sweep::shard);
-        let sweep = self.checkpoint.into_iter().fold(sweep, Sweep::checkpoint);
+        if let Some(shard) = self.shard {
+            sweep = sweep.shard(shard);
+        }
+        if let Some(checkpoint) = self.checkpoint {
+            sweep = sweep.checkpoint(checkpoint);
+        }
         Ok(sweep.extend(self.extend).overwrite(self.overwrite))
     }
 
@@ -114,11 +118,14 @@ pub(super) fn main(arguments: SweepArgs, options: RunOptions) -> Result<Status> 
         let is_shard = arguments.shard.is_some();
         move |progress| show(progress, &line, is_shard)
     });
-    let Some(folder) = arguments.out.as_ref().filter(|_| !arguments.dry_run) else {
-        return dry_run(&sweep, &arguments, &options);
+    let folder = match &arguments.out {
+        Some(folder) if !arguments.dry_run => folder,
+        _ => return dry_run(&sweep, &arguments, &options),
     };
     let saved = sweep.save(folder, &options);
-    line.get().into_iter().for_each(ProgressLine::clear);
+    if let Some(line) = line.get() {
+        line.clear();
+    }
     let outcome = saved.map_err(|error| match (error.kind(), line.get()) {
         (ErrorKind::Failed, Some(_)) => Error::Failed(format!("{error} {}", arguments.how_to_resume())),
         _ => error,
@@ -172,7 +179,9 @@ fn show(progress: &Progress, line: &OnceLock<ProgressLine>, is_shard: bool) {
             console::note(format_args!("Merged {} into {}.", counted(*before, "part"), grouped(*after)));
         }
         Progress::Runs { done, done_before, total, .. } => {
-            line.get().into_iter().for_each(|line| line.show_runs(*done, *done_before, *total));
+            if let Some(line) = line.get() {
+                line.show_runs(*done, *done_before, *total);
+            }
         }
         _ => {}
     }

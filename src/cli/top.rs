@@ -63,14 +63,20 @@ pub(super) struct TopArgs {
 
 impl TopArgs {
     fn ranking(&self) -> Result<Ranking> {
-        let ranking =
+        let mut ranking =
             if self.pareto.is_empty() { Ranking::new().by(&self.by) } else { Ranking::new().pareto(&self.pareto) };
         // Here the seed takes a list, as any other column does.
         let seeds = self.parameters.text_of("seed").map(|seeds| format!("seed={seeds}"));
-        let ranking = self.conditions.iter().chain(&seeds).fold(ranking, Ranking::filter);
-        let ranking = self.count.iter().fold(ranking, |ranking, &count| ranking.count(count as usize));
-        let ranking = self.export.iter().fold(ranking, Ranking::export).overwrite(self.overwrite);
-        let ranking = ranking.all(self.csv && self.export.is_none());
+        for condition in self.conditions.iter().chain(&seeds) {
+            ranking = ranking.filter(condition);
+        }
+        if let Some(count) = self.count {
+            ranking = ranking.count(count as usize);
+        }
+        if let Some(folder) = &self.export {
+            ranking = ranking.export(folder);
+        }
+        let ranking = ranking.overwrite(self.overwrite).all(self.csv && self.export.is_none());
         Ok(ranking.ascending(self.ascending).matching(self.parameters.without("seed").choices()?))
     }
 }
@@ -91,7 +97,9 @@ pub(super) fn main(arguments: TopArgs, options: &RunOptions) -> Result<Status> {
             aligned([names].into_iter().chain(rows.iter().map(|row| values(row, &keys).map(shown_json).collect())))
         })
     })?;
-    header.into_iter().try_for_each(console::print)?;
+    if let Some(header) = header {
+        console::print(header)?;
+    }
     if count == 0 {
         console::note("No row matches.");
     } else if let Some(export) = &arguments.export {

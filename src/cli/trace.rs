@@ -45,8 +45,10 @@ impl TraceFlags {
         if !self.is_on() {
             return Ok(Status::Done);
         }
-        let filter =
-            self.trace_ticks.iter().cloned().fold(TraceFilter::new(), TraceFilter::ticks).cells(&self.trace_cells);
+        let mut filter = TraceFilter::new().cells(&self.trace_cells);
+        if let Some(ticks) = &self.trace_ticks {
+            filter = filter.ticks(ticks.clone());
+        }
         let mut waiting = String::new();
         let mut printed = Ok(());
         let traced = spec.trace(&filter, options, |line| {

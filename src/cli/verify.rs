@@ -34,10 +34,12 @@ pub(super) struct VerifyArgs {
     json: bool,
 }
 
-pub(super) fn main(arguments: VerifyArgs, options: RunOptions) -> Result<Status> {
+pub(super) fn main(arguments: VerifyArgs, mut options: RunOptions) -> Result<Status> {
     let line = Arc::new(ProgressLine::bar());
     let shown = line.clone();
-    let options = arguments.threads.map(usize::from).into_iter().fold(options, RunOptions::threads);
+    if let Some(threads) = arguments.threads {
+        options = options.threads(threads.into());
+    }
     let options = options.on_progress(move |progress| {
         if let Progress::Runs { done, total, .. } = *progress {
             shown.show_runs(done, 0, total);

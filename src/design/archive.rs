@@ -51,12 +51,16 @@ impl Archive {
             let mut niches = BTreeSet::new();
             for (at, (find, _)) in self.finds.iter().enumerate() {
                 let niche = find.measures.qualities.map(|quality| (quality * steps).min(steps - 1.0) as u16);
-                chosen.extend((niches.insert(niche) && chosen.len() < count).then_some(at));
+                if niches.insert(niche) && chosen.len() < count {
+                    chosen.insert(at);
+                }
             }
         }
         // Different boards can have the very same qualities.
         for at in 0..self.finds.len() {
-            chosen.extend((chosen.len() < count).then_some(at));
+            if chosen.len() < count {
+                chosen.insert(at);
+            }
         }
         chosen.into_iter().map(|at| &self.finds[at].0).collect()
     }
@@ -78,11 +82,13 @@ impl BoardSignature {
             let mut lists = vec![Vec::new(); scenario.resources.len()];
             for (cell, [x, y]) in scenario.cells.iter().zip(places) {
                 kinds.push(([x - left, y - top], cell.kind as u8));
-                cell.slots
-                    .iter()
-                    .for_each(|slot| lists[usize::from(slot.resource)].push(([x - left, y - top], slot.role as u8)));
+                for slot in &cell.slots {
+                    lists[usize::from(slot.resource)].push(([x - left, y - top], slot.role as u8));
+                }
             }
-            lists.iter_mut().chain([&mut kinds]).for_each(|list| list.sort_unstable());
+            for list in lists.iter_mut().chain([&mut kinds]) {
+                list.sort_unstable();
+            }
             lists.sort_unstable();
             lists.push(kinds);
             Self(lists)

@@ -36,7 +36,9 @@ impl DesignSpace {
         tiles.sort_unstable();
 
         let mut assignment = ProductAssignment { grid, partners, products: vec![NO_RESOURCE; grid.tiles()] };
-        tiles.iter().for_each(|&tile| assignment.products[tile as usize] = random.below(resources) as Resource);
+        for &tile in &tiles {
+            assignment.products[tile as usize] = random.below(resources) as Resource;
+        }
         let steps = STEPS_PER_CELL * tiles.len() as u64;
         let mut cooling = Cooling::new(0.6, 0.08, steps);
         for _ in stop.steps(steps) {

@@ -113,8 +113,8 @@ impl<'a> Designer<'a> {
                 failures += u64::from(self.archive.len() == before.0);
             }
             // Finding enough boards comes first, unless they are hard to come by.
-            if let Some(objective) =
-                options.objective.as_ref().filter(|_| self.archive.len() >= options.finds || failures > 2)
+            if let Some(objective) = options.objective.as_ref()
+                && (self.archive.len() >= options.finds || failures > 2)
             {
                 self.polish_elites(objective, report)?;
             }

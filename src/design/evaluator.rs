@@ -191,7 +191,9 @@ impl<'a> Evaluator<'a> {
                 damage::resilience(runner, &scenarios)
             });
             for ((_, evaluation), resilience) in share.iter_mut().zip(resilience.into_iter().flatten()) {
-                evaluation.first.measures.iter_mut().for_each(|measures| measures.resilience = Some(resilience));
+                if let Some(measures) = &mut evaluation.first.measures {
+                    measures.resilience = Some(resilience);
+                }
             }
         };
         let share = evaluated.len().div_ceil(self.runners.len()).max(1);
@@ -230,7 +232,7 @@ impl Batch for Designs<'_> {
 
     fn finish(&mut self, number: usize, point: usize, run: Run<&[CellEnd]>) {
         let summary = Summary::from(run.tally);
-        let end = Some(RunEnd { summary, measures: Measures::of(&run).filter(|_| summary.stable()) });
+        let end = Some(RunEnd { summary, measures: if summary.stable() { Measures::of(&run) } else { None } });
         let result = &mut self.results[number];
         if point == 0 {
             result.first = end;

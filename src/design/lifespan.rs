@@ -84,7 +84,8 @@ impl fmt::Display for Lifespan {
                 grouped(self.lasts_until)
             ),
         }?;
-        match self.repeats_by.filter(|_| self.strained_cells < self.cells) {
+        let repeats_by = if self.strained_cells < self.cells { self.repeats_by } else { None };
+        match repeats_by {
             Some(tick) => write!(
                 f,
                 "\nBy tick {} it is in a cycle, which proves that no more cells can ever be strained.",

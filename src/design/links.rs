@@ -84,7 +84,9 @@ impl<'a> Links<'a> {
                     best = (cost, self.partners.clone());
                 }
             } else {
-                std::mem::take(&mut self.toggled).iter().rev().for_each(|&link| self.toggle(link));
+                for &link in std::mem::take(&mut self.toggled).iter().rev() {
+                    self.toggle(link);
+                }
             }
         }
         best.1
@@ -118,7 +120,9 @@ impl<'a> Links<'a> {
         });
         tiles.truncate(self.cells);
         let mut is_used = vec![false; self.grid.tiles()];
-        tiles.iter().for_each(|&tile| is_used[tile as usize] = true);
+        for &tile in &tiles {
+            is_used[tile as usize] = true;
+        }
         for &tile in tiles.iter().rev().take_while(|_| !stop.is_requested()) {
             while self.lacks_partners(tile) && self.augment(tile, 2_000, |tile| is_used[tile as usize], random) {}
         }
@@ -130,7 +134,9 @@ impl<'a> Links<'a> {
         // Each entry: a tile to be given a link, the partner that it loses, and the entry that takes that partner.
         let mut entries = vec![(start, start, 0)];
         let mut next = 0;
-        while let Some(&(tile, ..)) = entries.get(next).filter(|_| next < most) {
+        while let Some(&(tile, ..)) = entries.get(next)
+            && next < most
+        {
             let mut around: ArrayVec<_, 4> = self.grid.around(tile).iter().copied().collect();
             random.shuffle(&mut around);
             for other in around.into_iter().filter(|&other| is_usable(other)) {
@@ -171,9 +177,15 @@ impl<'a> Links<'a> {
         let Some(tile) = random.pick(&self.grid.open) else { return };
         match random.below(8) {
             // Give the tile up.
-            0 => self.partners[tile as usize].clone().into_iter().for_each(|partner| self.toggle([tile, partner])),
+            0 => {
+                for partner in self.partners[tile as usize].clone() {
+                    self.toggle([tile, partner]);
+                }
+            }
             1 => {
-                random.pick(&self.partners[tile as usize]).into_iter().for_each(|partner| self.toggle([tile, partner]))
+                if let Some(partner) = random.pick(&self.partners[tile as usize]) {
+                    self.toggle([tile, partner]);
+                }
             }
             _ => self.walk(tile, random),
         }

@@ -237,7 +237,9 @@ impl Search {
             guard: Guard::new(self.start.files(&options)?, self.overwrites, &options),
             options: options.clone(),
         };
-        self.out.iter().try_for_each(|out| FindsFolder::check(out, wanted, &access))?;
+        if let Some(out) = &self.out {
+            FindsFolder::check(out, wanted, &access)?;
+        }
         let space = match &self.start {
             Input::Seed(parameters, seed) => DesignSpace::generated(*parameters, *seed, &options.stop)?,
             other => other.load(&options).and_then(|spec| DesignSpace::around(spec.scenario))?,
@@ -252,7 +254,11 @@ impl Search {
         let mut designer = Designer::new(&space, wanted, options.engine_choice(), &pool, &in_time.stop);
         let closest = designer.run(&mut |designer, has_changed| {
             let finds = designer.finds();
-            folder.iter_mut().filter(|_| has_changed).try_for_each(|folder| folder.save(&finds))?;
+            if let Some(folder) = &mut folder
+                && has_changed
+            {
+                folder.save(&finds)?;
+            }
             let allowed = strain_allowance(space.template().cells.len() as u32);
             locked(shown).progress = SearchProgress {
                 evaluations: designer.evaluations(),
@@ -290,7 +296,10 @@ impl Search {
     fn result_of(&self, find: &Find, rank: u64, ticks: u32, folder: Option<&FindsFolder>) -> Result<RunResult> {
         let (run_id, own_file) = folder.and_then(|folder| folder.place_of(find)).unzip();
         let run_id = run_id.unwrap_or(rank);
-        let file = self.out.as_ref().filter(|_| rank == 0).map(|out| FileName::Best.path_in(out)).or(own_file);
+        let file = match &self.out {
+            Some(out) if rank == 0 => Some(FileName::Best.path_in(out)),
+            _ => own_file,
+        };
         let spec = RunSpec::new(FileName::Find(run_id).file_name(), find.scenario.clone(), ticks)?;
         let spec = RunSpec { replay: Replay::of_copy(file.as_deref(), &spec.parameters), ..spec };
         Ok(RunResult::new(spec, run_id, MeasuredRun::new(find.summary, Some(find.measures), find.strained.clone())))

@@ -19,7 +19,9 @@ pub(super) struct ChangeProposer<'a> {
 impl<'a> ChangeProposer<'a> {
     pub(super) fn new(space: &'a DesignSpace, base: &'a CompactBoard, troubled: Vec<usize>) -> Self {
         let mut occupants = vec![None; space.grid.tiles()];
-        base.cells.iter().zip(0..).for_each(|(cell, index)| occupants[cell.tile as usize] = Some(index));
+        for (cell, index) in base.cells.iter().zip(0..) {
+            occupants[cell.tile as usize] = Some(index);
+        }
         Self { space, base, occupants, troubled }
     }
 
@@ -27,12 +29,16 @@ impl<'a> ChangeProposer<'a> {
     pub(super) fn propose(&self, random: &mut Xoshiro) -> Option<CompactBoard> {
         (0..20).find_map(|_| {
             let mut board = self.base.clone();
-            let mut cell = random
-                .pick(&self.troubled)
-                .filter(|_| random.below(8) > 0)
-                .unwrap_or_else(|| random.below(board.cells.len()));
+            let mut cell = match random.pick(&self.troubled) {
+                Some(troubled) if random.below(8) > 0 => troubled,
+                _ => random.below(board.cells.len()),
+            };
             for _ in 0..1 + random.below(4) / 2 {
-                cell = random.pick(&self.neighbours(cell)).filter(|_| random.below(3) == 0).unwrap_or(cell);
+                if let Some(neighbour) = random.pick(&self.neighbours(cell))
+                    && random.below(3) == 0
+                {
+                    cell = neighbour;
+                }
                 self.change(&mut board.cells, cell, random);
             }
             (board != *self.base && self.is_sound(&board)).then_some(board)
@@ -83,10 +89,10 @@ impl<'a> ChangeProposer<'a> {
             }
             // Take a tile beside another cell, in exchange if it is taken.
             _ => {
-                let host = random
-                    .pick(&self.troubled)
-                    .filter(|_| random.below(2) == 0)
-                    .unwrap_or_else(|| random.below(cells.len()));
+                let host = match random.pick(&self.troubled) {
+                    Some(troubled) if random.below(2) == 0 => troubled,
+                    _ => random.below(cells.len()),
+                };
                 let grid = &self.space.grid;
                 let target = random
                     .pick(grid.around(cells[host].tile))

@@ -29,7 +29,10 @@ impl DesignSpace {
             ));
         }
         let starts_empty = start_stock == 0 || !self.parameters.rules.is_as_loaded();
-        let reason = self.why_tick_one_strains().filter(|_| self.is_plain && starts_empty)?;
+        if !self.is_plain || !starts_empty {
+            return None;
+        }
+        let reason = self.why_tick_one_strains()?;
         Some(format!("strain is forced in tick 1, where every need starts empty: {reason}"))
     }
 

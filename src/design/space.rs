@@ -59,7 +59,9 @@ impl DesignSpace {
         for (cell, design) in scenario.cells.iter_mut().zip(&board.cells) {
             cell.tile = Tile::numbered(design.tile, scenario.width);
             for (slot, resource) in designed_slots(cell).into_iter().zip(design.resources) {
-                slot.into_iter().for_each(|slot| cell.slots[slot].resource = resource);
+                if let Some(slot) = slot {
+                    cell.slots[slot].resource = resource;
+                }
             }
         }
         scenario

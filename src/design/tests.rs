@@ -26,7 +26,9 @@ fn a_turned_mirrored_and_relabelled_copy_has_the_same_shape() {
     for cell in &mut copy.cells {
         cell.tile = Tile { x: 9 - cell.tile.y, y: cell.tile.x };
         cell.slots.swap(1, 3);
-        cell.slots.iter_mut().for_each(|slot| slot.resource = (slot.resource + 2) % 6);
+        for slot in &mut cell.slots {
+            slot.resource = (slot.resource + 2) % 6;
+        }
     }
     assert!(BoardSignature::of(&copy) == BoardSignature::of(&generated(1)));
     let slots = &mut copy.cells[0].slots;

@@ -17,7 +17,9 @@ pub(super) fn idle_cells(scenario: &Scenario, adjacency: &Adjacency) -> Vec<usiz
     }
     for group in around_mycos.partition(0..cells.len()) {
         let is_mixed = group.len() > 1 && !group.iter().all(|&cell| is_myco(cell));
-        group.iter().for_each(|&cell| can_swap[cell] = is_mixed);
+        for &cell in &group {
+            can_swap[cell] = is_mixed;
+        }
     }
 
     // For each slot of each cell, whether it could ever have stock.
@@ -32,7 +34,9 @@ pub(super) fn idle_cells(scenario: &Scenario, adjacency: &Adjacency) -> Vec<usiz
                 }
                 for (receiver, slot) in [(asker, swap.given_into), (giver, swap.paid_into)] {
                     can_swap[receiver] = true;
-                    changed.extend((!std::mem::replace(&mut may_hold[receiver][slot], true)).then_some(receiver));
+                    if !std::mem::replace(&mut may_hold[receiver][slot], true) {
+                        changed.push(receiver);
+                    }
                 }
             }
         }

@@ -71,9 +71,12 @@ pub(crate) fn difference_in_play(
     if !scenario.has_win_check() || own == own.in_play() || !can_be_joined(scenario) {
         return Ok(None);
     }
-    let mut won_tick_under = |rules: Rules| match rules == own {
-        true => Ok(won_tick),
-        false => winning_tick(&Scenario { rules, ..scenario.clone() }, ticks, runner).map(|tick| tick.map(i64::from)),
+    let mut won_tick_under = |rules: Rules| {
+        if rules == own {
+            Ok(won_tick)
+        } else {
+            winning_tick(&Scenario { rules, ..scenario.clone() }, ticks, runner).map(|tick| tick.map(i64::from))
+        }
     };
     let in_play = won_tick_under(own.in_play())?;
     if in_play.is_some() && won_tick.is_some() {

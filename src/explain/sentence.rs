@@ -71,7 +71,10 @@ impl Sentence {
     pub(super) fn and_list(mut self, mut items: Vec<Phrase>, most: usize) -> Self {
         let rest = items.split_off(most.min(items.len()));
         for (at, item) in items.into_iter().enumerate() {
-            self.phrases.extend((at > 0).then(|| ", ".into()).into_iter().chain([item]));
+            if at > 0 {
+                self.phrases.push(", ".into());
+            }
+            self.phrases.push(item);
         }
         if rest.is_empty() {
             self

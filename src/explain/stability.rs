@@ -25,9 +25,10 @@ impl ExplainedRun<'_> {
                 condition.requirement()
             ))
         };
-        match summary.stable() {
-            true => Answer { title: "Why it is stable", sentences: vec![Sentence::new("All five flags hold.")] },
-            false => Answer { title: "Why it is not stable", sentences: summary.failed_flags().map(failure).collect() },
+        if summary.stable() {
+            Answer { title: "Why it is stable", sentences: vec![Sentence::new("All five flags hold.")] }
+        } else {
+            Answer { title: "Why it is not stable", sentences: summary.failed_flags().map(failure).collect() }
         }
     }
 

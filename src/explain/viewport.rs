@@ -16,9 +16,10 @@ pub(crate) struct Viewport {
 impl Viewport {
     /// The whole grid if it is small, else just where the cells are.
     pub(crate) fn of(scenario: &Scenario) -> Self {
-        let [first, last] = match scenario.width.max(scenario.height) <= SMALL_SIDE {
-            true => [Tile::new(0, 0), Tile::new(scenario.width - 1, scenario.height - 1)],
-            false => scenario.corners_of_cells(),
+        let [first, last] = if scenario.width.max(scenario.height) <= SMALL_SIDE {
+            [Tile::new(0, 0), Tile::new(scenario.width - 1, scenario.height - 1)]
+        } else {
+            scenario.corners_of_cells()
         };
         Self { first, last }
     }

@@ -24,7 +24,9 @@ impl Folder {
     /// If a file cannot be read, or DuckDB cannot open a folder of this name.
     pub fn views(&self) -> Result<String> {
         let contents = read_contents(self, &self.manifest.all_runs())?;
-        contents.faults.iter().for_each(|fault| self.options.warn(format_args!("{fault}, so its part is left out")));
+        for fault in &contents.faults {
+            self.options.warn(format_args!("{fault}, so its part is left out"));
+        }
         warn_about(self, &contents);
         Ok(Sql::new(self, &contents)?.views())
     }

@@ -129,9 +129,9 @@ impl Error {
 
 /// A message and its advice: in one sentence, unless the message takes several lines.
 pub(crate) fn with_advice(message: &str, advice: &str) -> String {
-    match advice.split_at_checked(1).filter(|_| message.contains('\n')) {
-        Some((first, rest)) => format!("{message}\n{}{rest}", first.to_uppercase()),
-        None => format!("{message}; {advice}"),
+    match advice.split_at_checked(1) {
+        Some((first, rest)) if message.contains('\n') => format!("{message}\n{}{rest}", first.to_uppercase()),
+        _ => format!("{message}; {advice}"),
     }
 }
 

@@ -168,13 +168,18 @@ pub(crate) fn refuse_ambiguous_list(text: &str) -> Result<()> {
     let is_in_order = numbers().is_sorted() || numbers().is_sorted_by(|a, b| a >= b);
     // In a longer list that is in order, as in 1,2,4,8,100, the other commas show what this one is.
     let is_clearly_a_list = is_in_order && without_separators(text, ',').is_none();
-    for (left, right) in text.split(',').zip(text.split(',').skip(1)).filter(|_| !is_clearly_a_list) {
+    if is_clearly_a_list {
+        return Ok(());
+    }
+    for (left, right) in text.split(',').zip(text.split(',').skip(1)) {
         let before = left.rsplit("..").next().unwrap_or(left).trim_start();
         let after = right.split("..").next().unwrap_or(right).trim_end();
         let [low, high] = [before, after].map(value);
         // Lists that are meant go up in modest or round steps, as 50,100 and 10,100 do.
         let is_plausible = || low < high && (high <= 5 * low || (high <= 10 * low && high.is_multiple_of(low)));
-        if let Some(digits) = without_separators(&format!("{before},{after}"), ',').filter(|_| !is_plausible()) {
+        if let Some(digits) = without_separators(&format!("{before},{after}"), ',')
+            && !is_plausible()
+        {
             refuse!(
                 "{before},{after} can be read in two ways; write {digits} for one number, or \"{before}, {after}\" for two"
             );

@@ -142,7 +142,9 @@ impl RunOptions {
     }
 
     pub(crate) fn report(&self, progress: Progress) {
-        self.on_progress.iter().for_each(|listener| listener(&progress));
+        if let Some(listener) = &self.on_progress {
+            listener(&progress);
+        }
     }
 
     pub(crate) fn warn(&self, message: impl fmt::Display) {
@@ -152,7 +154,9 @@ impl RunOptions {
     /// Warns, and names what would help.
     pub(crate) fn advise(&self, message: impl fmt::Display, remedy: Option<Remedy>) {
         let warning = Warning { message: message.to_string(), remedy };
-        self.on_warning.iter().for_each(|listener| listener(&warning));
+        if let Some(listener) = &self.on_warning {
+            listener(&warning);
+        }
     }
 }
 

@@ -136,6 +136,9 @@ impl fmt::Display for SolveProgress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let evaluations = counted(self.evaluations, "evaluation");
         write!(f, "{}: {:.0} s, {evaluations}", printable(&self.name), self.elapsed.as_secs_f64())?;
-        self.fewest_flaws.map_or(Ok(()), |flaws| write!(f, ", best so far has {flaws} flaws"))
+        if let Some(flaws) = self.fewest_flaws {
+            write!(f, ", best so far has {flaws} flaws")?;
+        }
+        Ok(())
     }
 }

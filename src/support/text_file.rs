@@ -22,7 +22,7 @@ pub(crate) fn read_file(path: &Path, limit: u64) -> Result<Vec<u8>> {
 
 /// `None` for anything but a readable file of at most `limit` bytes. Opening a pipe could wait for ever.
 pub(crate) fn read_if_file(path: &Path, limit: u64) -> Option<Vec<u8>> {
-    path.is_file().then(|| read_file(path, limit).ok()).flatten()
+    if path.is_file() { read_file(path, limit).ok() } else { None }
 }
 
 /// Reads a whole stream of at most `limit` bytes.

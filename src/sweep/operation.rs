@@ -291,7 +291,8 @@ impl Sweep {
 
     /// Returns the plan, and the files that it is read from. It is to go on from the `earlier` folder, if there is one.
     fn plan(&self, earlier: Option<&Folder>, options: &RunOptions) -> Result<(CheckedPlan, Vec<PathBuf>)> {
-        let lists = self.stored_levels.iter().filter(|_| self.extends).chain(&self.keys.levels);
+        let stored_levels = if self.extends { self.stored_levels.as_ref() } else { None };
+        let lists = stored_levels.into_iter().chain(&self.keys.levels);
         let levels = read_levels(lists, earlier.map_or(&[], |folder| &folder.manifest.levels), options)?;
         let mut keys = self.keys.clone();
         if let Some(folder) = earlier {
@@ -305,7 +306,9 @@ impl Sweep {
                 "this folder's levels run as loaded, as they did when it was begun; another folder gets them in play",
             );
         }
-        plan.warnings().for_each(|warning| options.warn(warning));
+        for warning in plan.warnings() {
+            options.warn(warning);
+        }
         if let Some((count, first)) = &plan.skipped {
             options.report(Progress::SkippedCombinations { count: *count as u64, first_reason: first.to_string() });
         }
@@ -315,7 +318,9 @@ impl Sweep {
     /// Numbers the runs as they are without a folder.
     fn numbering(&self, options: &RunOptions) -> Result<Numbering> {
         let numbering = Numbering::new(self.plan(None, options)?.0);
-        confounding_warning(&numbering).iter().for_each(|warning| options.warn(warning));
+        if let Some(warning) = &confounding_warning(&numbering) {
+            options.warn(warning);
+        }
         Ok(numbering)
     }
 
@@ -332,7 +337,8 @@ impl Sweep {
         }
         // Whatever else may be there is refused as the session opens, in the words that fit it.
         let earlier = Folder::open(path, &options).ok().filter(|folder| folder.purpose() == Purpose::Sweep);
-        let (plan, mut inputs) = self.plan(earlier.as_ref().filter(|_| !self.overwrites), &options)?;
+        let continued = if self.overwrites { None } else { earlier.as_ref() };
+        let (plan, mut inputs) = self.plan(continued, &options)?;
         if let Some(folder) = earlier.as_ref().filter(|folder| self.overwrites && Numbering::is_plan_of(folder, &plan))
         {
             // A plan.json may be the input of the sweep that starts it afresh, as the new one holds the same plan.
@@ -340,11 +346,13 @@ impl Sweep {
                 !(input.is_file() && same_file::is_same_file(input, folder.plan_file()).unwrap_or(false))
             });
         }
-        let numbering = match earlier.filter(|_| !self.overwrites) {
-            Some(folder) => Numbering::continuing(&folder, plan, self.extends)?,
+        let numbering = match continued {
+            Some(folder) => Numbering::continuing(folder, plan, self.extends)?,
             None => Numbering::new(plan),
         };
-        confounding_warning(&numbering).iter().for_each(|warning| options.warn(warning));
+        if let Some(warning) = &confounding_warning(&numbering) {
+            options.warn(warning);
+        }
         Ok((numbering, WriteAccess { guard: Guard::new(inputs, self.overwrites, &options), options }))
     }
 

@@ -77,7 +77,7 @@ impl<'a> Analysis<'a> {
         let bases: Vec<_> = sums.pools[..axes.all.len()].iter().map(|pools| first_with_values(pools)).collect();
         let is_uneven = numbering.plan.skipped.is_some() || !selection.has_every_combination();
         let is_matched = is_uneven && numbering.plan.sampled_settings().is_none();
-        let matched = is_matched.then(|| MatchedPools::read(&values, numbering, &axes, &bases)).transpose()?;
+        let matched = if is_matched { Some(MatchedPools::read(&values, numbering, &axes, &bases)?) } else { None };
         let totals = &sums.by_combination;
         let confounded = axes.confounded((0..totals.len()).filter(|&at| totals[at].count > 0.0));
         let seed_squares = squares_of_the_seed(&values, &sums)?;

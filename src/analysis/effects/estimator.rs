@@ -89,13 +89,14 @@ impl Estimator<'_> {
             return Some(estimate);
         }
         let begun = f64::from(pool.begun) / f64::from(pool.planned);
-        let interval = estimate.interval.filter(|_| self.missing == Missing::Bounded);
+        let interval = if self.missing == Missing::Bounded { estimate.interval } else { None };
         Some(Estimate { interval: interval.map(|[low, high]| [begun * low, begun * high + 1.0 - begun]), ..estimate })
     }
 
     /// Its runs are worth between as many trials as there are seeds, and as many as there are runs.
     fn share(&self, value: f64, pool: &Pool) -> Estimate {
-        match pool.spread().filter(|_| self.seeds == SeedDesign::Known) {
+        let spread = if self.seeds == SeedDesign::Known { pool.spread() } else { None };
+        match spread {
             Some(spread) if spread.variance == 0.0 => Estimate::of_unanimous(value, pool.seeds(), SHARES),
             Some(spread) => Estimate::of_share(value, spread.effective_trials(value).min(pool.runs).max(pool.seeds())),
             None => Estimate::of_share(value, pool.seeds()),

@@ -30,7 +30,9 @@ pub(super) struct AdditiveFit<'a> {
 impl<'a> AdditiveFit<'a> {
     pub(super) fn new(axes: &'a Axes, totals: &'a [Totals]) -> Self {
         let mut starts = vec![0];
-        axes.all.iter().for_each(|axis| starts.push(starts[starts.len() - 1] + axis.groups.len()));
+        for axis in &axes.all {
+            starts.push(starts[starts.len() - 1] + axis.groups.len());
+        }
         let term_count = starts[axes.all.len()];
         let count: f64 = totals.iter().map(|totals| totals.count).sum();
         let mean = totals.iter().map(|totals| totals.sum).sum::<f64>() / count;
@@ -52,13 +54,17 @@ impl<'a> AdditiveFit<'a> {
             let terms: Vec<_> = (0..axes.all.len()).map(|axis| fit.term_of(combination, axis)).collect();
             for &term in &terms {
                 fit.sums[term] += totals.sum - mean * totals.count;
-                terms.iter().for_each(|&other| fit.overlaps[term][other] += totals.count);
+                for &other in &terms {
+                    fit.overlaps[term][other] += totals.count;
+                }
             }
         }
         (fit.terms, fit.explained) = fit.solve(None);
         for &[start, end] in fit.starts.array_windows() {
             let offset = (start..end).map(|term| fit.terms[term] * fit.overlaps[term][term]).sum::<f64>() / count;
-            fit.terms[start..end].iter_mut().for_each(|term| *term -= offset);
+            for term in &mut fit.terms[start..end] {
+                *term -= offset;
+            }
         }
         fit
     }

@@ -88,7 +88,7 @@ impl Variance {
 
     /// Half the width of the interval.
     pub(super) fn margin(self) -> f64 {
-        let student = StudentsT::new(0.0, 1.0, self.freedom).ok().filter(|_| self.freedom < AS_GOOD_AS_NORMAL);
+        let student = if self.freedom < AS_GOOD_AS_NORMAL { StudentsT::new(0.0, 1.0, self.freedom).ok() } else { None };
         student.map_or(Z, |student| student.inverse_cdf(0.975)) * self.variance.sqrt()
     }
 

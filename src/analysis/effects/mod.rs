@@ -119,7 +119,9 @@ impl Effects {
 
     fn selection(&self, numbering: &Numbering, order: &Order, options: &RunOptions) -> Result<Selection> {
         let filters = read_conditions(&self.conditions)?;
-        filters.iter().filter_map(|filter| filter.warning.as_ref()).for_each(|warning| options.warn(warning));
+        for warning in filters.iter().filter_map(|filter| filter.warning.as_ref()) {
+            options.warn(warning);
+        }
         Selection::new(numbering, &self.conditions, filters)?.for_formula(numbering, &order.formula)
     }
 

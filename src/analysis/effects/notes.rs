@@ -154,7 +154,10 @@ impl Analysis<'_> {
             equals.iter().all(|&at| merit(self.axes.group(at, axis)) < highest)
         };
         // In a sample, the best combination is seldom in all the best pools, and that says nothing.
-        let axes = (0..self.axes.all.len()).filter(|_| self.numbering.plan.sampled_settings().is_none());
+        if self.numbering.plan.sampled_settings().is_some() {
+            return None;
+        }
+        let axes = 0..self.axes.all.len();
         let names = listed(axes.filter(misleads).map(|axis| self.axes.all[axis].name.to_owned()), usize::MAX);
         (!names.is_empty()).then(|| {
             let best = self.order.superlative();
@@ -165,7 +168,10 @@ impl Analysis<'_> {
     /// The best of many is flattered by its seeds, which only fresh ones can put right.
     pub(super) fn confirming_command(&self, combination: usize) -> Option<String> {
         let plan = &self.numbering.plan;
-        let parameters = Some(self.numbering.parameters(combination as u32)).filter(|_| plan.levels.is_empty())?;
+        if !plan.levels.is_empty() {
+            return None;
+        }
+        let parameters = self.numbering.parameters(combination as u32);
         let first_seed = plan.seed.checked_add_unsigned(plan.count)?;
         let count = plan.count.max(MIN_FRESH_SEEDS);
         parameters.recipe.check_seed(first_seed.checked_add_unsigned(count)?).ok()?;

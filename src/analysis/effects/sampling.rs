@@ -78,7 +78,10 @@ impl<'a> SamplingError<'a> {
 
     /// The least that an F test is sure is more than chance, if it is one of so many tests. `None` if none is.
     pub(super) fn least_beyond_chance(&self, freedom: f64, tests: usize) -> Option<f64> {
-        let ratio = FisherSnedecor::new(freedom, self.freedom).ok().filter(|_| !self.is_too_small())?;
+        if self.is_too_small() {
+            return None;
+        }
+        let ratio = FisherSnedecor::new(freedom, self.freedom).ok()?;
         Some((ratio.inverse_cdf(1.0 - CHANCE / tests as f64) - 1.0) * self.by_chance(freedom))
     }
 

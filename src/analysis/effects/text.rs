@@ -100,7 +100,9 @@ impl VarianceLine {
 fn without_empty_columns(mut table: Vec<Vec<String>>) -> Vec<Vec<String>> {
     for at in (1..table.first().map_or(0, Vec::len)).rev() {
         if table[1..].iter().all(|line| line.get(at).is_none_or(|cell| ["", "-"].contains(&cell.as_str()))) {
-            table.iter_mut().filter(|line| at < line.len()).for_each(|line| drop(line.remove(at)));
+            for line in table.iter_mut().filter(|line| at < line.len()) {
+                line.remove(at);
+            }
         }
     }
     table
@@ -189,7 +191,9 @@ impl EffectsOutcome {
 impl fmt::Display for EffectsOutcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.headline())?;
-        self.notes.iter().try_for_each(|note| writeln!(f, "{}", wrapped(note)))?;
+        for note in &self.notes {
+            writeln!(f, "{}", wrapped(note))?;
+        }
         let indented =
             |lines: Vec<Vec<String>>| aligned(lines.into_iter().map(|line| [vec![String::new()], line].concat()));
         let variance = self.variance_lines();
@@ -212,8 +216,13 @@ impl fmt::Display for EffectsOutcome {
             };
             write!(f, "\n{title}:\n{}", indented(self.best_table()))?;
         }
-        self.pooling_note.iter().try_for_each(|note| writeln!(f, "\n{}", wrapped(note)))?;
-        self.confirming_command.iter().try_for_each(|command| writeln!(f, "\n{}\n  {command}", self.flattered()))
+        if let Some(note) = &self.pooling_note {
+            writeln!(f, "\n{}", wrapped(note))?;
+        }
+        if let Some(command) = &self.confirming_command {
+            writeln!(f, "\n{}\n  {command}", self.flattered())?;
+        }
+        Ok(())
     }
 }
 

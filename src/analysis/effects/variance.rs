@@ -42,7 +42,7 @@ impl VarianceShares {
         explained.sort_by(|a, b| share(b.1).unwrap_or(0.0).total_cmp(&share(a.1).unwrap_or(0.0)));
         let of_axis = |(axis, squares): (usize, f64)| {
             // Every level has the same settings, so no chance of the sample is in their difference.
-            let sampling = sampling.filter(|_| !axes.all[axis].is_levels);
+            let sampling = if axes.all[axis].is_levels { None } else { sampling };
             if fit.freedom_of(axis) == 0.0
                 || confounded.contains(&axis)
                 || sampling.is_some_and(SamplingError::is_too_small)
@@ -95,8 +95,12 @@ fn take_beyond_chance(axes: &Axes, pair: [usize; 2], sampling: &SamplingError<'_
     let tests = axes.pairs().count() * tables.len();
     let beyond_chance = |table: &PairTable<'_>| sampling.beyond_chance(table.squares(), table.freedom(), tests);
     let squares = tables.iter().map(beyond_chance).fold(0.0, f64::max);
-    if let Some(finest) = tables.last().filter(|_| squares > 0.0) {
-        residuals.iter_mut().for_each(|residual| residual.excess -= finest.mean_around(residual));
+    if let Some(finest) = tables.last()
+        && squares > 0.0
+    {
+        for residual in residuals.iter_mut() {
+            residual.excess -= finest.mean_around(residual);
+        }
     }
     squares
 }

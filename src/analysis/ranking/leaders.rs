@@ -136,7 +136,9 @@ impl<'a> ParetoFront<'a> {
         let covers = |a: &[Merit], b: &[Merit]| a.iter().zip(b).all(|(a, b)| a >= b);
         if let Some(at) = self.points.iter().position(|(point, _)| covers(point, &self.merits)) {
             let (point, places) = &mut self.points[at];
-            places.extend((*point == self.merits && places.len() < self.max_equals).then_some(row.location()));
+            if *point == self.merits && places.len() < self.max_equals {
+                places.push(row.location());
+            }
             // A point that beats one row tends to beat the next.
             self.points.swap(at, at / 2);
         } else if !self.merits.contains(&Merit::Null) {

@@ -133,27 +133,36 @@ impl Ranking {
     pub fn for_each_page(&self, folder: &Folder, mut each: impl FnMut(Vec<Record>) -> Result<()>) -> Result<usize> {
         let orders = self.orders()?;
         let filters = self.filters()?;
-        filters.iter().filter_map(|filter| filter.warning.as_ref()).for_each(|warning| folder.options.warn(warning));
+        for warning in filters.iter().filter_map(|filter| filter.warning.as_ref()) {
+            folder.options.warn(warning);
+        }
         let checked = CheckedFolder::new(folder)?;
-        let picked = match orders.is_empty() {
-            true => self.pick_in_usual_order(&checked, filters)?,
-            false => self.pick(&checked, &orders, &filters)?,
+        let picked = if orders.is_empty() {
+            self.pick_in_usual_order(&checked, filters)?
+        } else {
+            self.pick(&checked, &orders, &filters)?
         };
 
         let files = self.export.as_deref().map(|out| RankedFiles::new(&checked, out, self.overwrites)).transpose()?;
         let pages = || picked.chunks(PAGE).zip((1..).step_by(PAGE));
         if let Some(files) = &files {
             for (page, first_rank) in pages() {
-                fetch(&checked, page)?.iter().zip(first_rank..).try_for_each(|(row, rank)| files.check(row, rank))?;
+                for (row, rank) in fetch(&checked, page)?.iter().zip(first_rank..) {
+                    files.check(row, rank)?;
+                }
             }
         }
         for (page, first_rank) in pages() {
             let mut rows = fetch(&checked, page)?;
             if let Some(files) = &files {
-                rows.iter().zip(first_rank..).try_for_each(|(row, rank)| files.save(row, rank))?;
+                for (row, rank) in rows.iter().zip(first_rank..) {
+                    files.save(row, rank)?;
+                }
             }
             for formula in orders.iter().map(|order| &order.formula).filter(|formula| formula.column().is_none()) {
-                rows.iter_mut().for_each(|row| drop(row.insert(formula.key(), formula.value_in(row).into())));
+                for row in &mut rows {
+                    row.insert(formula.key(), formula.value_in(row).into());
+                }
             }
             each(rows)?;
         }
@@ -198,7 +207,9 @@ impl Ranking {
             Purpose::Run | Purpose::Search => keys.push("name"),
         }
         for (table, key) in [(Table::Cells, "cells.id"), (Table::Ticks, "ticks.tick")] {
-            keys.extend(asked.iter().any(|field| field.table == table).then_some(key));
+            if asked.iter().any(|field| field.table == table) {
+                keys.push(key);
+            }
         }
         let ordered = self.orders()?.into_iter().map(|order| order.formula.key());
         let keys = keys.into_iter().map(str::to_owned).chain(ordered).chain(asked.iter().map(|field| field.key()));
@@ -241,7 +252,9 @@ impl Ranking {
             && filters.is_empty()
             && !self.wants_all
         {
-            left_out_note(levels.left_out).iter().for_each(|note| results.folder.options.warn(note));
+            if let Some(note) = &left_out_note(levels.left_out) {
+                results.folder.options.warn(note);
+            }
             filters = levels.filters;
         }
         self.pick(results, &orders, &filters)

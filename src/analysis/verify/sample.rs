@@ -56,7 +56,9 @@ impl Sample {
             .map(|stretch| (u128::from(stretch) * u128::from(self.rows) / u128::from(self.size)) as u64);
         let wanted = start + self.random.below((end - start) as usize) as u64;
         let runs = &mut self.tables[0].2;
-        (self.row..wanted).try_for_each(|_| runs.advance())?;
+        for _ in self.row..wanted {
+            runs.advance()?;
+        }
         self.row = wanted + 1;
         self.drawn += 1;
         runs.run_id().map(|run_id| self.take_rows_of(run_id)).transpose()
@@ -68,8 +70,11 @@ impl Sample {
         for (table, parts, reader) in &mut self.tables {
             reader.seek(run_id)?;
             let mut rows = reader.position.row..reader.position.row;
-            let present = parts.get(reader.position.part).filter(|_| reader.run_id() == Some(run_id));
-            let part = present.or_else(|| parts.iter().find(|part| part.runs.contains(&run_id)));
+            let part = if reader.run_id() == Some(run_id) {
+                parts.get(reader.position.part)
+            } else {
+                parts.iter().find(|part| part.runs.contains(&run_id))
+            };
             while reader.run_id() == Some(run_id) {
                 reader.advance()?;
                 rows.end += 1;

@@ -95,7 +95,9 @@ pub(crate) fn check_level(
         check.check_definition(start, solution.as_ref());
     }
     if let Some(solution) = &solution {
-        start.iter().for_each(|start| check.compare(solution, start));
+        if let Some(start) = &start {
+            check.compare(solution, start);
+        }
         check.play(solution, runner)?;
     }
     runner.stop().check()?;

@@ -97,7 +97,9 @@ impl CheckLevels {
     /// The name and the path of each level's start. That need not exist, if the level has a solution.
     fn starts(&self, options: &RunOptions) -> Result<Vec<(String, PathBuf)>> {
         let mut files = files::expand(&self.paths, FolderFilter::Scenarios);
-        files.iter().try_for_each(|file| refuse_other_file(file, options))?;
+        for file in &files {
+            refuse_other_file(file, options)?;
+        }
         files.retain(|file| LevelFile::of(&file.path) != LevelFile::Closest);
         if files.is_empty() {
             refuse!(

@@ -154,11 +154,15 @@ impl<'a> Completion<'a> {
         let solve = Solve::new().near(near).seed(seed).evaluations(u64::MAX);
         let solved = check_win_duration(&start.rules).and_then(|()| solve.level(start, self.in_time));
         let solved = solved.map_err(|error| error.within(shown_path(&self.file.path)))?;
-        let Some(layout) = solved.layout.filter(|_| solved.solved) else { return Ok(Err(solved.problems)) };
+        let layout = match solved.layout {
+            Some(layout) if solved.solved => layout,
+            _ => return Ok(Err(solved.problems)),
+        };
         let layout = Scenario { rules: start.rules, ticks: start.ticks, ..layout };
-        let content = match self.document.is_strict_utf8() {
-            true => self.document.with_cells_moved(&layout.tiles())?,
-            false => layout.to_json().into_bytes(),
+        let content = if self.document.is_strict_utf8() {
+            self.document.with_cells_moved(&layout.tiles())?
+        } else {
+            layout.to_json().into_bytes()
         };
         Ok(Ok(SolutionFile { layout, content, is_new: true }))
     }

@@ -89,7 +89,9 @@ impl CompleteLevels {
             refuse!(Remedy::SetOption("out") => "other settings change the starts, so the levels need a folder of their own");
         }
         let starts = self.starts();
-        self.out.as_ref().map_or(Ok(()), |_| files::refuse_equal_stems(&starts))?;
+        if self.out.is_some() {
+            files::refuse_equal_stems(&starts)?;
+        }
         let guard = Guard::new(starts.iter().map(|start| &start.path), self.overwrites, options);
         for (start, done) in starts.iter().zip(1..) {
             match self.complete_in_time(start, &settings, &guard, options) {

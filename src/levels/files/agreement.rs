@@ -32,7 +32,7 @@ pub(crate) fn other_cells(solution: &Scenario, start: &Scenario) -> Option<Strin
     fn cells(scenario: &Scenario) -> BTreeMap<&str, impl PartialEq> {
         let cells = scenario.cells.iter().map(|cell| {
             let name = |slot: usize| scenario.resource_name(cell.slots[slot].resource);
-            let slots = cell.slots.iter().enumerate().filter(|_| !cell.kind.is_myco());
+            let slots = cell.fixed_slots().iter().enumerate();
             let slots: BTreeSet<_> =
                 slots.map(|(at, slot)| (name(at), slot.role, slot.quantity, slot.capacity)).collect();
             let mut sources: Vec<_> =

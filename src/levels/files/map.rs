@@ -37,7 +37,10 @@ fn tokens(layout: &Scenario) -> Vec<(String, &Cell)> {
 
 /// The name of a standard cell's product, if it has one.
 fn product<'a>(layout: &'a Scenario, cell: &Cell) -> Option<&'a str> {
-    cell.product().filter(|_| !cell.kind.is_myco()).map(|resource| layout.resource_name(resource))
+    if cell.kind.is_myco() {
+        return None;
+    }
+    cell.product().map(|resource| layout.resource_name(resource))
 }
 
 /// The names of a cell's needs, or of a myco's hints.

@@ -28,7 +28,7 @@ pub(crate) fn fingerprint(level: &Scenario) -> u64 {
 }
 
 fn describe_cell(cell: &Cell, resources: &[u64]) -> u64 {
-    let slots = cell.slots.iter().filter(|_| !cell.kind.is_myco());
+    let slots = cell.fixed_slots().iter();
     let slots = slots.map(|slot| of_list(&[resources[usize::from(slot.resource)], slot.role as u64]));
     of_list(&[cell.kind as u64, of_set(slots.collect())])
 }
@@ -60,7 +60,9 @@ mod tests {
                 random.shuffle(&mut copy.cells);
                 for cell in &mut copy.cells {
                     cell.id.push('x');
-                    cell.slots.iter_mut().for_each(|slot| slot.resource = names[usize::from(slot.resource)]);
+                    for slot in &mut cell.slots {
+                        slot.resource = names[usize::from(slot.resource)];
+                    }
                     random.shuffle(&mut cell.slots[1..]);
                 }
                 assert_eq!(fingerprint(&copy), fingerprint(&level));

@@ -60,7 +60,9 @@ impl<'a> LevelStore<'a> {
                 // A level that lacks a file is made again, which shows whether that file can be supplied.
                 let is_whole = FileKind::ALL.iter().all(|&part| files.has(part));
                 if is_wanted && (is_made_otherwise || is_whole || start.is_err()) {
-                    made_otherwise.extend(is_made_otherwise.then(|| file_name(number)));
+                    if is_made_otherwise {
+                        made_otherwise.push(file_name(number));
+                    }
                     kept.insert(number, start.map(|start| self.keep(start, &files)));
                 }
             }

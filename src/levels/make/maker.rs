@@ -100,9 +100,10 @@ impl<'a> LevelMaker<'a> {
         let is_usual = Size { rocks: size.rocks, ..Size::usual(size.producers) } == size
             && recipe.relay.is_none()
             && recipe.has_usual_settings();
-        let normal = match is_usual {
-            true => normal_bits(recipe.size.unrounded_producers(self.number)),
-            false => self.plant(Difficulty::Normal.style(0.5)).and_then(|level| self.rate(&level))?,
+        let normal = if is_usual {
+            normal_bits(recipe.size.unrounded_producers(self.number))
+        } else {
+            self.plant(Difficulty::Normal.style(0.5)).and_then(|level| self.rate(&level))?
         };
         Ok(recipe.difficulty.shifted(normal))
     }
@@ -187,7 +188,9 @@ impl<'a> LevelMaker<'a> {
         let before_tick_1 = MeasuredRun::observed(&mut self.runner, &solution, 0, ExtraTables::default(), None);
         let states = before_tick_1.ok_or(Error::Stopped)?.states;
         let mycos = solution.cells.iter_mut().zip(states).filter(|(cell, _)| cell.kind.is_myco());
-        mycos.for_each(|(myco, state)| myco.slots = state.slots);
+        for (myco, state) in mycos {
+            myco.slots = state.slots;
+        }
         Ok(solution)
     }
 
@@ -199,6 +202,9 @@ impl<'a> LevelMaker<'a> {
             drawer.draw(self.random.seed(), &mut start);
             !can_be_joined(&start)
         });
-        Ok(moves_between(&start, solution).filter(|_| is_drawn).map(|moves| (start, moves)))
+        if !is_drawn {
+            return Ok(None);
+        }
+        Ok(moves_between(&start, solution).map(|moves| (start, moves)))
     }
 }

@@ -38,21 +38,29 @@ pub(super) fn draw_needs(
 ) -> Vec<ArrayVec<Resource, SLOTS>> {
     let held = products.iter().map(|product| product.iter().map(|&resource| Held { resource, steps: 0 }).collect());
     let mut planner = NeedPlanner { shape, held: held.collect(), style, random };
-    links.iter().for_each(|&link| planner.link(link));
+    for &link in links {
+        planner.link(link);
+    }
     for pair in shape.producer_pairs() {
         if pair.iter().all(|&cell| !planner.held[cell].is_full()) {
             planner.link(pair);
         }
     }
     for _ in 1..SLOTS {
-        shape.producers().for_each(|cell| planner.add_need(cell));
+        for cell in shape.producers() {
+            planner.add_need(cell);
+        }
     }
-    shape.producers().for_each(|cell| planner.fill_with_any(cell, products));
+    for cell in shape.producers() {
+        planner.fill_with_any(cell, products);
+    }
 
     let mut cells: Vec<ArrayVec<_, SLOTS>> =
         planner.held.iter().map(|held| held.iter().map(|held| held.resource).collect()).collect();
     // The order in which needs were added would give the links away.
-    shape.producers().for_each(|cell| random.shuffle(&mut cells[cell][1..]));
+    for cell in shape.producers() {
+        random.shuffle(&mut cells[cell][1..]);
+    }
     cells
 }
 

@@ -52,7 +52,9 @@ impl LevelRecipe {
         for (name, value, range) in
             [("producers", producers, PRODUCERS), ("resources", resources, RESOURCES), ("rocks", rocks, ROCKS)]
         {
-            value.map_or(Ok(()), |value| check_range(name, value, range))?;
+            if let Some(value) = value {
+                check_range(name, value, range)?;
+            }
         }
         if let Some(relay) = self.relay {
             number::chance(&relay.to_string()).map_err(|error| error.within("relay"))?;

@@ -93,7 +93,9 @@ impl Repairer<'_> {
     fn beside_unwanted_products(&self) -> Vec<usize> {
         let cells = &self.level.cells;
         let mut is_needed = vec![false; self.level.resources.len()];
-        cells.iter().flat_map(|cell| cell.resources(Role::Need)).for_each(|need| is_needed[usize::from(need)] = true);
+        for need in cells.iter().flat_map(|cell| cell.resources(Role::Need)) {
+            is_needed[usize::from(need)] = true;
+        }
         let is_unwanted = |&cell: &usize| cells[cell].product().is_some_and(|product| !is_needed[usize::from(product)]);
         (0..cells.len()).filter(is_unwanted).flat_map(|cell| self.adjacency.neighbours(cell)).collect()
     }
@@ -101,9 +103,9 @@ impl Repairer<'_> {
     /// Draws a need at or beside a flaw, and a resource for it that can be had nearby. `None` if the draw leads nowhere.
     fn draw_change(&self, flaws: &Flaws, random: &mut Xoshiro) -> Option<([usize; 2], Resource)> {
         let cells = &self.level.cells;
-        let [cell, slot] = match random.pick(&flaws.needs).filter(|_| random.below(3) > 0) {
-            Some(need) => need,
-            None => {
+        let [cell, slot] = match random.pick(&flaws.needs) {
+            Some(need) if random.below(3) > 0 => need,
+            _ => {
                 let flawed = random.pick(&flaws.cells).unwrap_or_else(|| random.below(cells.len()));
                 let near = self.adjacency.neighbours(flawed).chain([flawed; 2]);
                 let producers: Vec<_> = near.filter(|&cell| !cells[cell].kind.is_myco()).collect();
@@ -113,8 +115,9 @@ impl Repairer<'_> {
         let mut nearby = Vec::new();
         for other in self.adjacency.neighbours(cell) {
             nearby.extend(cells[other].slots.iter().map(|slot| slot.resource).chain(cells[other].product()));
-            let far_side = self.adjacency.neighbours(other).filter(|_| cells[other].kind.is_myco());
-            nearby.extend(far_side.filter_map(|giver| cells[giver].product()));
+            if cells[other].kind.is_myco() {
+                nearby.extend(self.adjacency.neighbours(other).filter_map(|giver| cells[giver].product()));
+            }
         }
         nearby.retain(|&resource| cells[cell].slots.iter().all(|slot| slot.resource != resource));
         Some(([cell, slot], random.pick(&nearby)?))

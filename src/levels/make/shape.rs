@@ -28,7 +28,9 @@ impl Shape {
             let mut tiles = grow_clump(size, grid, random);
             random.shuffle(&mut tiles);
             let mut occupants = vec![None; grid.tiles()];
-            tiles.iter().enumerate().for_each(|(cell, &tile)| occupants[tile as usize] = Some(cell));
+            for (cell, &tile) in tiles.iter().enumerate() {
+                occupants[tile as usize] = Some(cell);
+            }
             let beside = |&tile: &u32| grid.around(tile).iter().filter_map(|&next| occupants[next as usize]).collect();
             let mut shape =
                 Self { neighbours: tiles.iter().map(beside).collect(), is_myco: vec![false; tiles.len()], tiles };
@@ -122,7 +124,9 @@ fn grow_clump(size: Size, grid: &TileGrid, random: &mut Xoshiro) -> Vec<u32> {
     let mut border: Vec<_> = nearest(&grid.open).map(|at| grid.open[at]).into_iter().collect();
     let mut is_seen = vec![false; grid.tiles()];
     let mut clump = Vec::new();
-    while let Some(at) = nearest(&border).filter(|_| clump.len() < size.cells()) {
+    while let Some(at) = nearest(&border)
+        && clump.len() < size.cells()
+    {
         let tile = border.swap_remove(at);
         clump.push(tile);
         is_seen[tile as usize] = true;

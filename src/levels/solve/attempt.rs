@@ -114,7 +114,10 @@ impl<'a> Attempt<'a> {
 
     /// Picks one of the `troubled` cells half of the time, and else any.
     fn pick_cell(random: &mut Xoshiro, troubled: &[usize], cells: usize) -> usize {
-        random.pick(troubled).filter(|_| random.below(2) == 0).unwrap_or_else(|| random.below(cells))
+        match random.pick(troubled) {
+            Some(cell) if random.below(2) == 0 => cell,
+            _ => random.below(cells),
+        }
     }
 
     /// Makes a random change to the layout, which moves `cell`.

@@ -77,10 +77,12 @@ impl Attempts {
         self.open[(number - self.first_open) as usize].is_over = true;
         while let Some(attempt) = self.open.pop_front_if(|attempt| attempt.is_over) {
             self.first_open += 1;
-            let counted = match self.is_repeatable {
-                true if self.best.cost == 0.0 => 0,
-                true => attempt.evaluations.min(self.max_evaluations.saturating_sub(self.evaluations)),
-                false => attempt.evaluations,
+            let counted = if !self.is_repeatable {
+                attempt.evaluations
+            } else if self.best.cost == 0.0 {
+                0
+            } else {
+                attempt.evaluations.min(self.max_evaluations.saturating_sub(self.evaluations))
             };
             self.evaluations += counted;
             let last_gain = attempt.gains.into_iter().rfind(|(evaluations, _)| *evaluations <= counted);

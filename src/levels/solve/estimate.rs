@@ -142,7 +142,9 @@ impl LayoutHeuristic {
 
     /// Takes the change whose cost was last returned as made.
     pub(super) fn keep_change(&mut self) {
-        self.changed_local.iter().for_each(|&(cell, cost)| self.local[cell] = cost);
+        for &(cell, cost) in &self.changed_local {
+            self.local[cell] = cost;
+        }
         self.of_spread = self.changed_spread;
     }
 

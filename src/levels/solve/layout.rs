@@ -23,7 +23,9 @@ pub(super) struct Layout {
 impl Layout {
     pub(super) fn new(grid: &TileGrid, tiles: Vec<u32>) -> Self {
         let mut occupants = vec![tiles.len() as u32; grid.tiles() + 1];
-        tiles.iter().zip(0..).for_each(|(&tile, cell)| occupants[tile as usize] = cell);
+        for (&tile, cell) in tiles.iter().zip(0..) {
+            occupants[tile as usize] = cell;
+        }
         Self { tiles, occupants, exchanged: ArrayVec::new() }
     }
 
@@ -104,7 +106,9 @@ impl Layout {
         let mut lump = ArrayVec::new();
         lump.push(cell as u32);
         let mut next = 0;
-        while let Some(&member) = lump.get(next).filter(|_| lump.len() < size) {
+        while let Some(&member) = lump.get(next)
+            && lump.len() < size
+        {
             next += 1;
             let own = &profiles.cells[member as usize];
             let sides = self.beside(grid, self.tiles[member as usize]);
@@ -130,6 +134,8 @@ impl Layout {
             let Some(tile) = grid.step(target, turned([x - left, y - top], way)) else { return };
             *landing = tile;
         }
-        lump.iter().zip(landings).for_each(|(&member, landing)| self.put(member as usize, landing));
+        for (&member, landing) in lump.iter().zip(landings) {
+            self.put(member as usize, landing);
+        }
     }
 }

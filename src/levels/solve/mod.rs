@@ -172,7 +172,9 @@ impl Solve {
             &paths.into_iter().map(|path| path.as_ref().to_owned()).collect::<Vec<_>>(),
             FolderFilter::Starts,
         );
-        out.map_or(Ok(()), |_| files::refuse_equal_stems(&levels))?;
+        if out.is_some() {
+            files::refuse_equal_stems(&levels)?;
+        }
         let guard = Guard::new(levels.iter().map(|level| &level.path), self.overwrites, options);
         if let Some(out) = out {
             clear_abandoned_drafts(out);

@@ -32,7 +32,9 @@ pub(super) struct StartLayout {
 impl StartLayout {
     pub(super) fn new(grid: &TileGrid, tiles: Vec<u32>) -> Self {
         let mut occupants = vec![NOBODY; grid.tiles()];
-        tiles.iter().zip(0..).for_each(|(&tile, cell)| occupants[tile as usize] = cell);
+        for (&tile, cell) in tiles.iter().zip(0..) {
+            occupants[tile as usize] = cell;
+        }
         Self { tiles, occupants }
     }
 

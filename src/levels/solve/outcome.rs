@@ -77,9 +77,13 @@ impl SolveOutcome {
 
     pub(super) fn new(best: BestLayout, file: Option<PathBuf>, runner: &mut Runner) -> Self {
         let solved = best.is_solution();
-        let place =
-            file.iter().filter(|_| !solved).map(|file| format!("The closest layout is in {}.", shown_path(file)));
-        let problems = place.chain(shortfalls(&best, runner)).collect();
+        let mut problems = Vec::new();
+        if let Some(file) = &file
+            && !solved
+        {
+            problems.push(format!("The closest layout is in {}.", shown_path(file)));
+        }
+        problems.extend(shortfalls(&best, runner));
         Self {
             solved,
             already_won: solved && best.moves.is_empty(),

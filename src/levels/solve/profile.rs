@@ -31,7 +31,7 @@ pub(super) struct Profile {
 impl Profile {
     fn of(cell: &Cell) -> Self {
         let is_myco = cell.kind.is_myco();
-        let holds = set_of(cell.slots.iter().filter(|_| !is_myco).map(|slot| slot.resource));
+        let holds = set_of(cell.fixed_slots().iter().map(|slot| slot.resource));
         Self { holds, supplies: set_of(cell.sourced_resources()), needs: 0, is_myco }
     }
 

@@ -26,7 +26,9 @@ pub(super) fn obstacle(scenario: &Scenario, goal: WinGoal) -> Option<String> {
     let mut exists = vec![false; scenario.resources.len()];
     let mut holders = vec![0; scenario.resources.len()];
     for cell in cells {
-        cell.sourced_resources().for_each(|resource| exists[usize::from(resource)] = true);
+        for resource in cell.sourced_resources() {
+            exists[usize::from(resource)] = true;
+        }
         for slot in &cell.slots {
             holders[usize::from(slot.resource)] += 1;
         }

@@ -50,7 +50,10 @@ impl<'a> SolutionFiles<'a> {
     }
 
     pub(super) fn save_start(&self) -> Result<()> {
-        self.start_file().map_or(Ok(()), |(target, content)| self.guard.write(target, content))
+        if let Some((target, content)) = self.start_file() {
+            self.guard.write(target, content)?;
+        }
+        Ok(())
     }
 
     /// Whether a new solution may be written, whatever its layout. One that replaces another must leave its level whole.
@@ -120,7 +123,8 @@ impl<'a> SolutionFiles<'a> {
         } else {
             let layout = (Target::chosen(&path), &content[..]);
             // A solution that stays must keep its own start.
-            let start = self.start_file().filter(|_| path == self.solution || !self.files.has(FileKind::Solution));
+            let start =
+                if path == self.solution || !self.files.has(FileKind::Solution) { self.start_file() } else { None };
             self.guard.write_together(&[layout].into_iter().chain(start).collect::<Vec<_>>())?;
         }
         Ok(path)

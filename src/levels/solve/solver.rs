@@ -58,7 +58,7 @@ impl LevelSolver {
         }
         search.shorten();
         let is_new = search.best.tiles != puzzle.grid.tiles_of(&found.scenario);
-        let shorter = is_new.then(|| judge(puzzle, &search.best.tiles, search.evaluations, options)).transpose()?;
+        let shorter = if is_new { Some(judge(puzzle, &search.best.tiles, search.evaluations, options)?) } else { None };
         let shortcut =
             search.shortcut_in_play().map(|tiles| puzzle.start.list_moves(&puzzle.level, &puzzle.grid, &tiles));
         let best = shorter.filter(BestLayout::is_solution).unwrap_or(found);
@@ -69,6 +69,9 @@ impl LevelSolver {
     pub(crate) fn try_layout(&self, tiles: &[Tile], options: &SolveOptions<'_>) -> Result<Option<BestLayout>> {
         let puzzle = &self.0;
         let tiles = puzzle.numbered(tiles);
-        (puzzle.has_empty_tile() || tiles == puzzle.start.tiles).then(|| judge(puzzle, &tiles, 0, options)).transpose()
+        if !puzzle.has_empty_tile() && tiles != puzzle.start.tiles {
+            return Ok(None);
+        }
+        judge(puzzle, &tiles, 0, options).map(Some)
     }
 }

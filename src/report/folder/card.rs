@@ -40,7 +40,7 @@ impl Card {
             && run.number("rocks") <= MAX_ROCKS_DRAWN
             && cell_ticks(record) <= MAX_REPLAYED
             && run.fault().is_none();
-        let board = is_drawn.then(|| picture(&run, runner)).transpose()?;
+        let board = if is_drawn { Some(picture(&run, runner)?) } else { None };
         let results = [if run.has_win_check() { "alive_ticks" } else { "strained_cells" }, "run_id"];
         Ok(Self {
             title: run.title(),
@@ -59,8 +59,9 @@ impl Card {
 
 fn picture(run: &StoredRun<'_>, runner: &mut Runner) -> Result<BoardPicture> {
     let spec = run.spec()?;
-    match run.has_win_check() {
-        true => BoardPicture::of_glow(&spec.scenario, run.won_tick().unwrap_or(spec.ticks()), runner),
-        false => BoardPicture::of_strain(&spec.scenario, spec.ticks(), runner),
+    if run.has_win_check() {
+        BoardPicture::of_glow(&spec.scenario, run.won_tick().unwrap_or(spec.ticks()), runner)
+    } else {
+        BoardPicture::of_strain(&spec.scenario, spec.ticks(), runner)
     }
 }

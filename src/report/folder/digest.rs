@@ -30,9 +30,16 @@ impl Digest {
     /// It is of the rows that pass the `filters`.
     pub(super) fn new(results: &CheckedFolder<'_>, filters: &[Formula], has_win_check: bool) -> Result<Self> {
         let has_measures = results.folder.manifest.has(Table::Measures);
-        let wholes = WIN_COLUMNS.into_iter().filter(|_| has_win_check).chain(RUN_COLUMNS);
-        let wholes: Vec<_> = wholes.chain(MEASURE_COLUMNS.into_iter().filter(|_| has_measures)).collect();
-        let shares: Vec<_> = QUALITIES.into_iter().filter(|_| has_measures).collect();
+        let mut wholes = Vec::new();
+        let mut shares = Vec::new();
+        if has_win_check {
+            wholes.extend(WIN_COLUMNS);
+        }
+        wholes.extend(RUN_COLUMNS);
+        if has_measures {
+            wholes.extend(MEASURE_COLUMNS);
+            shares.extend(QUALITIES);
+        }
         let orders = Order::parse_all(if has_win_check { LEVEL_ORDER } else { "stable, total_score" }, false)?;
         let mut fields = Order::fields_of(&orders);
         let ranking_fields = fields.len();
@@ -48,14 +55,16 @@ impl Digest {
             rows += 1;
             leaders.consider(row);
             let mut values = (ranking_fields..fields.len()).map(|field| row.get(field));
-            histograms
-                .iter_mut()
-                .zip(&mut values)
-                .for_each(|(histogram, value)| value.as_i64().into_iter().for_each(|value| histogram.add(value)));
-            share_histograms
-                .iter_mut()
-                .zip(values)
-                .for_each(|(histogram, value)| value.as_f64().into_iter().for_each(|value| histogram.add(value)));
+            for (histogram, value) in histograms.iter_mut().zip(&mut values) {
+                if let Some(value) = value.as_i64() {
+                    histogram.add(value);
+                }
+            }
+            for (histogram, value) in share_histograms.iter_mut().zip(values) {
+                if let Some(value) = value.as_f64() {
+                    histogram.add(value);
+                }
+            }
             Ok(())
         })?;
         let components =

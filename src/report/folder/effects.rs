@@ -92,7 +92,7 @@ impl EffectsSection {
             headline: outcomes[0].headline(),
             notes: notes.chain(&outcome.pooling_note).cloned().collect(),
             superlative: outcome.superlative,
-            best_sentence: best_sentence(outcome).filter(|_| has_best),
+            best_sentence: if has_best { best_sentence(outcome) } else { None },
             best: if has_best { outcome.best_table() } else { Vec::new() },
             confirming: outcome.confirming_command.clone().map(|command| (outcome.flattered(), command)),
             shares: outcome.variance_lines().into_iter().map(share).collect(),
@@ -143,7 +143,10 @@ fn varies(outcome: &EffectsOutcome) -> bool {
 
 /// `None` if there is nothing to see.
 fn chart(outcome: &EffectsOutcome, name: &str) -> Option<EffectChart> {
-    let parameter = outcome.parameters.iter().find(|parameter| parameter.name == name).filter(|_| varies(outcome))?;
+    if !varies(outcome) {
+        return None;
+    }
+    let parameter = outcome.parameters.iter().find(|parameter| parameter.name == name)?;
     let (what, unit) = title_and_unit(outcome);
     let points: Vec<_> = parameter.values.iter().map(|value| (value.label(), value.mean)).collect();
     let titles = Titles { chart: format!("{what} by {name}"), across: parameter.name, up: "" };

@@ -48,7 +48,9 @@ impl Histogram {
         self.first = (low >> more).saturating_sub(spare as i64);
         self.shift += more;
         self.counts = vec![0; used + 2 * spare];
-        bins.iter().for_each(|&(bin, count)| self.counts[((bin >> more) - self.first) as usize] += count);
+        for &(bin, count) in &bins {
+            self.counts[((bin >> more) - self.first) as usize] += count;
+        }
     }
 
     /// `None` if nothing was added.
@@ -86,7 +88,9 @@ mod tests {
     fn widening_the_bins_loses_and_misplaces_nothing() {
         let values: Vec<i64> = (0..5_000).map(|step| (step * step * 7_919) % 1_000_003 - 400_000 + step).collect();
         let mut histogram = Histogram::new();
-        values.iter().for_each(|&value| histogram.add(value));
+        for &value in &values {
+            histogram.add(value);
+        }
         histogram.rebin(None, MAX_BARS);
         assert!((MAX_BARS / 2..=MAX_BARS).contains(&histogram.counts.len()));
         for (&count, bin) in histogram.counts.iter().zip(histogram.first..) {

@@ -61,7 +61,7 @@ pub(crate) fn folder_page(results: &CheckedFolder<'_>, of: Option<&Order>) -> Re
     let folder = results.folder;
     let census = CensusRow::by_combination(read_census(folder, &results.contents.parts)?);
     let total = Census::total(&census);
-    let numbering = (folder.manifest.purpose == Purpose::Sweep).then(|| Numbering::stored(folder)).transpose()?;
+    let numbering = if folder.manifest.purpose == Purpose::Sweep { Some(Numbering::stored(folder)?) } else { None };
     let sweep = numbering.as_ref();
     let level_sweep = sweep.filter(|sweep| sweep.plan.has_win_check());
 
@@ -76,9 +76,10 @@ pub(crate) fn folder_page(results: &CheckedFolder<'_>, of: Option<&Order>) -> Re
         None => WinList::of_files(results, &levels)?,
         Some(_) => level_sweep.map(|sweep| WinList::of_levels(results, sweep, &census)).transpose()?,
     };
-    let best = match level_sweep.filter(|_| of.is_none()) {
-        Some(_) => win_table.as_ref().and_then(|table| table.best.clone()),
-        None => effects.as_ref().and_then(|effects| effects.best_sentence.clone()),
+    let best = if level_sweep.is_some() && of.is_none() {
+        win_table.as_ref().and_then(|table| table.best.clone())
+    } else {
+        effects.as_ref().and_then(|effects| effects.best_sentence.clone())
     };
     let digest = Digest::new(results, &levels.filters, win_list.is_some())?;
 
@@ -94,7 +95,7 @@ pub(crate) fn folder_page(results: &CheckedFolder<'_>, of: Option<&Order>) -> Re
             None => runs_that_are(total.stable, total.evaluated, "stable"),
         },
         // Those that are still to run may be better.
-        best: best.filter(|_| missing.is_none()),
+        best: if missing.is_none() { best } else { None },
         unfinished: missing.map(|missing| format!("This sweep is unfinished: it lacks {}.", counted(missing, "run"))),
         kept: (total.kept < total.evaluated).then(|| match total.kept {
             0 => "No run was kept, so there are no scores, distributions or boards to show.".to_owned(),

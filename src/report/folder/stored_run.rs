@@ -87,9 +87,10 @@ impl<'a> StoredRun<'a> {
     }
 
     pub(super) fn verdict(&self, differs_in_play: bool) -> Badge {
-        match self.has_win_check() {
-            true => Badge::of_level(self.won_tick(), differs_in_play),
-            false => Badge::of_board(self.record["stable"] == true),
+        if self.has_win_check() {
+            Badge::of_level(self.won_tick(), differs_in_play)
+        } else {
+            Badge::of_board(self.record["stable"] == true)
         }
     }
 

@@ -69,7 +69,9 @@ impl WinList {
         scan_runs(results, &levels.filters, |run| {
             rows += 1;
             won += u64::from(run.won_tick.is_some());
-            locations.extend((rows <= MAX_LISTED).then_some(run.location));
+            if rows <= MAX_LISTED {
+                locations.push(run.location);
+            }
         })?;
         let (mut runs, play_note) = listed_runs(results, &fetch(results, &locations)?, &[], rows <= MAX_LISTED)?;
         // Only the files of older rows tell whether they can be won.
@@ -116,7 +118,9 @@ impl WinList {
         let rows = listed().map(|(level, total)| {
             let of_best = best.get(level).and_then(|_| rows_of_runs.next());
             let mut row = of_best.unwrap_or_else(|| row_without_run(&numbering.plan.levels[*level], total));
-            row.cells.extend(has_several.then(|| Entry::new(wins(total), total.share_won())));
+            if has_several {
+                row.cells.push(Entry::new(wins(total), total.share_won()));
+            }
             row
         });
         let wins_heading = Vec::from_iter(has_several.then(|| SortableHeading::of_numbers("Runs won")));

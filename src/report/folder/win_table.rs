@@ -34,7 +34,9 @@ impl WinTable {
         let cells = census.iter().map(|row| (numbering.level_and_setting(row.combination), &row.census));
         let cells: BTreeMap<_, _> = cells.filter(|((level, _), _)| levels.binary_search(level).is_ok()).collect();
         let mut totals = BTreeMap::<usize, Census>::new();
-        cells.iter().for_each(|(&(_, setting), &census)| totals.entry(setting).or_default().add(*census));
+        for (&(_, setting), &census) in &cells {
+            totals.entry(setting).or_default().add(*census);
+        }
 
         if plan.lists.swept().next().is_none() || totals.is_empty() {
             return None;

@@ -80,9 +80,12 @@ impl LayoutCard {
         let played = test.applied_to(layout);
         let won_tick = test.life(layout, runner)?.won_tick;
         let board = is_drawn.then(|| BoardPicture::of_glow(&played, won_tick.unwrap_or(PLAY_TICKS), runner));
-        let command = Replay::of_file(&whole_path(file), layout)
-            .page_command(&Parameters { ticks: PLAY_TICKS, ..Parameters::of_file(&played) })
-            .filter(|_| can_be_shown(layout.cells.len(), layout.rocks.len()));
+        let command = if can_be_shown(layout.cells.len(), layout.rocks.len()) {
+            Replay::of_file(&whole_path(file), layout)
+                .page_command(&Parameters { ticks: PLAY_TICKS, ..Parameters::of_file(&played) })
+        } else {
+            None
+        };
         Ok(Self {
             caption: won_tick.map_or_else(|| format!("{what}: not won"), |tick| format!("{what}: won in tick {tick}")),
             board: board.transpose()?,

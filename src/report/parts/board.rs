@@ -142,7 +142,7 @@ impl BoardPicture {
         let labels = Labels::new(scenario);
         let draw = |(at, cell): (usize, &Cell)| {
             let [x, y] = view.place(cell.tile);
-            let product = cell.product().filter(|_| !cell.kind.is_myco());
+            let product = if cell.kind.is_myco() { None } else { cell.product() };
             DrawnCell {
                 x,
                 y,

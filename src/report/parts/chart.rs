@@ -178,7 +178,9 @@ mod tests {
     #[test]
     fn a_long_series_is_thinned_and_keeps_its_spike() {
         let mut series = Series::new(1_200_000);
-        (1..=1_200_000).for_each(|tick| series.add(tick, if tick == 4_001 { 9 } else { 2 }));
+        for tick in 1..=1_200_000 {
+            series.add(tick, if tick == 4_001 { 9 } else { 2 });
+        }
         assert_eq!((series.extremes.len(), &series.extremes[1..4]), (600, &[[2, 2], [2, 9], [2, 2]][..]));
     }
 }

@@ -52,7 +52,9 @@ impl Solution {
         let test = WinTest { moves: moves.len().max(1) as u32, ..standard.shown };
         let mut played = test.applied_to(&spec.scenario);
         let last_tiles: HashMap<_, _> = moves.iter().map(|step| (&step.cell, step.to)).collect();
-        played.cells.iter_mut().for_each(|cell| cell.tile = last_tiles.get(&cell.id).copied().unwrap_or(cell.tile));
+        for cell in &mut played.cells {
+            cell.tile = last_tiles.get(&cell.id).copied().unwrap_or(cell.tile);
+        }
         if let Some(failed) = standard.first_failure(&played, test.moves, runner)? {
             return Ok(Err(failed));
         }
@@ -147,11 +149,10 @@ impl Solving {
             ),
             Some(solution) => {
                 let sentence = solution.sentence("The best solution of a short search");
-                match is_repeatable {
-                    true => {
-                        (sentence, "To get these moves again:", format!("--fewest-moves --evaluations {EVALUATIONS}"))
-                    }
-                    false => (sentence, "To search for fewer moves:", "--fewest-moves".to_owned()),
+                if is_repeatable {
+                    (sentence, "To get these moves again:", format!("--fewest-moves --evaluations {EVALUATIONS}"))
+                } else {
+                    (sentence, "To search for fewer moves:", "--fewest-moves".to_owned())
                 }
             }
         };

@@ -60,13 +60,20 @@ impl TickMark {
 impl Player {
     /// Makes the run, and gives its measures too.
     pub(super) fn record(scenario: &Scenario, ticks: u32, runner: &mut Runner) -> Result<(Self, MeasuredRun)> {
-        let plotted: Vec<_> = scenario.has_win_check().then_some(ALIVE).into_iter().chain(PLOTTED).collect();
+        let mut plotted = PLOTTED.to_vec();
+        if scenario.has_win_check() {
+            plotted.insert(0, ALIVE);
+        }
         let mut recording = Recording::new(scenario);
         let mut series = vec![Series::new(ticks); plotted.len()];
         let mut first_ticks = Vec::new();
         let plotter = TickWatcher::new(|record| {
-            series.iter_mut().zip(&plotted).for_each(|(series, (_, value))| series.add(record.tick, value(&record)));
-            first_ticks.extend((first_ticks.len() < MAX_TICKS_RECORDED).then_some(record));
+            for (series, (_, value)) in series.iter_mut().zip(&plotted) {
+                series.add(record.tick, value(&record));
+            }
+            if first_ticks.len() < MAX_TICKS_RECORDED {
+                first_ticks.push(record);
+            }
         });
         let run =
             MeasuredRun::observed(runner, scenario, ticks, ExtraTables::MEASURES, Some(&mut (&mut recording, plotter)));
@@ -82,7 +89,10 @@ impl Player {
         });
         // With no "<" left, nothing in it can end the script element.
         let data = data.map_err(|cause| Error::system("cannot draw the page", cause))?.replace('<', "\\u003c");
-        let charts = series.iter().zip(&plotted).filter(|_| ticks > 0).map(|(series, (title, _))| series.chart(title));
-        Ok((Self { ticks, recorded: recorded as u32, data, charts: charts.collect() }, run))
+        let mut charts = Vec::new();
+        if ticks > 0 {
+            charts.extend(series.iter().zip(&plotted).map(|(series, (title, _))| series.chart(title)));
+        }
+        Ok((Self { ticks, recorded: recorded as u32, data, charts }, run))
     }
 }

@@ -88,7 +88,9 @@ impl<'a> Recording<'a> {
         }
         self.previous = cells.to_vec();
         self.reacted.fill(false);
-        self.asked.iter_mut().for_each(Vec::clear);
+        for asked in &mut self.asked {
+            asked.clear();
+        }
         self.frames.push(frame);
     }
 

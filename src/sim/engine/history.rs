@@ -177,7 +177,9 @@ mod tests {
         let mut history = History::default();
         let needs = Needs::of(&[5_000, 1_000_000].map(|ticks| ScoringPoint { ticks, glow_ttl: 1, event_capacity: 50 }));
         history.restart();
-        (0..1_000_000).for_each(|_| history.record(Counts { reactions: 1, ..Counts::default() }, &needs));
+        for _ in 0..1_000_000 {
+            history.record(Counts { reactions: 1, ..Counts::default() }, &needs);
+        }
         assert!(history.bytes() < 40_000, "{}", history.bytes());
         for tick in [1_000, 4_000, 200_000, 800_000].into_iter().chain(4_950..=5_000) {
             assert_eq!(history.total_at(tick).reactions, u64::from(tick));

@@ -95,23 +95,34 @@ impl<T: Observer> Observer for Option<T> {
     }
 
     fn loaded(&mut self, cells: &[CellState]) {
-        self.iter_mut().for_each(|observer| observer.loaded(cells));
+        for observer in self.iter_mut() {
+            observer.loaded(cells);
+        }
     }
 
     fn round_starts(&mut self, cells: &[CellState], used: &[bool]) {
-        self.iter_mut().for_each(|observer| observer.round_starts(cells, used));
+        for observer in self.iter_mut() {
+            observer.round_starts(cells, used);
+        }
     }
 
     fn offer(&mut self, edge: usize, asker: usize, want: usize) {
-        self.iter_mut().for_each(|observer| observer.offer(edge, asker, want));
+        for observer in self.iter_mut() {
+            observer.offer(edge, asker, want);
+        }
     }
 
     fn event(&mut self, tick: u32, event: Event) {
-        self.iter_mut().for_each(|observer| observer.event(tick, event));
+        for observer in self.iter_mut() {
+            observer.event(tick, event);
+        }
     }
 
     fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
-        self.iter_mut().try_for_each(|observer| observer.tick_ends(moment))
+        if let Some(observer) = self {
+            observer.tick_ends(moment)?;
+        }
+        ControlFlow::Continue(())
     }
 }
 

@@ -63,9 +63,10 @@ impl RunLog {
         self.cells.clear();
         self.cells.resize(cells, CellLog::default());
         self.skips_from = 0;
-        match job.outputs.measures {
-            true => self.measures.get_or_insert_default().restart(cells),
-            false => self.measures = None,
+        if job.outputs.measures {
+            self.measures.get_or_insert_default().restart(cells)
+        } else {
+            self.measures = None
         }
         self.record_snapshot();
     }
@@ -130,7 +131,9 @@ impl RunLog {
         self.snapshot_tick = self.tick;
         self.strain.clear();
         self.strain.extend(self.cells.iter().map(|cell| cell.strain));
-        self.measures.iter_mut().for_each(MeasureLog::record_snapshot);
+        if let Some(measures) = &mut self.measures {
+            measures.record_snapshot();
+        }
     }
 
     /// Whether a stock that equals the snapshot would prove a cycle: the sources must be in the same phase too.
@@ -144,7 +147,9 @@ impl RunLog {
     fn begin_cycle(&mut self) {
         let period = self.tick - self.snapshot_tick;
         self.history.repeat_last(period);
-        self.strain.iter_mut().zip(&self.cells).for_each(|(strain, cell)| *strain = cell.strain - *strain);
+        for (strain, cell) in self.strain.iter_mut().zip(&self.cells) {
+            *strain = cell.strain - *strain;
+        }
         if let Some(measures) = &mut self.measures {
             measures.begin_cycle();
             self.skips_from = self.tick.saturating_add(period);
@@ -161,8 +166,12 @@ impl RunLog {
         self.logged_until = self.tick;
         for (cell, strain) in self.cells.iter_mut().zip(&self.strain) {
             cell.strain += strain * u64::from(skip.periods);
-            cell.last_sent.iter_mut().chain([&mut cell.last_reaction]).for_each(|last| skip.update(last));
+            for last in cell.last_sent.iter_mut().chain([&mut cell.last_reaction]) {
+                skip.update(last);
+            }
         }
-        self.measures.iter_mut().for_each(|measures| measures.skip(skip));
+        if let Some(measures) = &mut self.measures {
+            measures.skip(skip);
+        }
     }
 }

@@ -124,7 +124,8 @@ impl Runner {
         } else {
             self.observe(scenario, ticks, limit)?
         };
-        Some(run.with_cells(run.cells.iter().filter(|_| outputs.cell_ends).map(CellEnd::from).collect()))
+        let ends = if outputs.cell_ends { run.cells.iter().map(CellEnd::from).collect() } else { Vec::new() };
+        Some(run.with_cells(ends))
     }
 
     /// Runs a batch of compact boards, each on the engine that suits it.
@@ -136,7 +137,11 @@ impl Runner {
             let end = (start..batch.len()).find(|&number| *batch.job(number) != job).unwrap_or(batch.len());
             match self.consider_lanes(batch, start..end, &job) {
                 Some(stretch) => stretches.push(stretch),
-                None => (start..end).for_each(|job| self.run_alone(batch, job)),
+                None => {
+                    for job in start..end {
+                        self.run_alone(batch, job);
+                    }
+                }
             }
             start = end;
         }
@@ -186,10 +191,11 @@ impl Runner {
         let mut jobs = 0;
         for (count, stretch) in stretches.iter().enumerate() {
             let has_room = stretch.shape == shape || jobs + stretch.jobs.len() <= self.method.lanes();
-            match shape.around(stretch.shape).filter(|_| has_room) {
-                Some(wider) => (shape, jobs) = (wider, jobs + stretch.jobs.len()),
-                None => return Some((shape, count)),
+            match shape.around(stretch.shape) {
+                Some(wider) if has_room => shape = wider,
+                _ => return Some((shape, count)),
             }
+            jobs += stretch.jobs.len();
         }
         Some((shape, stretches.len()))
     }
@@ -207,7 +213,9 @@ impl Runner {
                 return self.replay(batch);
             }
         }
-        jobs.for_each(|job| self.run_alone(batch, job));
+        for job in jobs {
+            self.run_alone(batch, job);
+        }
     }
 
     fn run_alone(&mut self, batch: &mut dyn Batch, number: usize) {
@@ -215,9 +223,14 @@ impl Runner {
             return;
         }
         let job = batch.job(number);
-        let Some(byte_rules) = ByteRules::of(job).filter(|_| self.method.engine != Engine::Reference) else {
+        let byte_rules = if self.method.engine == Engine::Reference { None } else { ByteRules::of(job) };
+        let Some(byte_rules) = byte_rules else {
             // Strain only grows, so once a run is abandoned, a longer one would be too.
-            (0..job.points.len()).try_for_each(|point| self.run_as_scenario(batch, number, point));
+            for point in 0..job.points.len() {
+                if self.run_as_scenario(batch, number, point).is_none() {
+                    break;
+                }
+            }
             return;
         };
         for point in 0..self.compact.run(job, &byte_rules, &self.board, &self.stop) {

@@ -24,7 +24,9 @@ impl CellState {
     pub(super) fn new(cell: &Cell, rules: &Rules) -> Self {
         let mut slots = if cell.kind.is_myco() { ArrayVec::new() } else { cell.slots.clone() };
         if !rules.is_as_loaded() {
-            slots.iter_mut().for_each(|slot| slot.quantity = 0);
+            for slot in &mut slots {
+                slot.quantity = 0;
+            }
         }
         Self { kind: cell.kind, slots, glow: u32::from(cell.kind == CellKind::WhiteMyco), unmet_needs: 0, overflows: 0 }
     }

@@ -88,7 +88,10 @@ impl Scenario {
 
     /// The resources that a myco tries first as the run starts.
     pub(crate) fn hint(&self, myco: usize) -> ArrayVec<Resource, SLOTS> {
-        self.cells[myco].slots.iter().filter(|_| self.rules.is_as_loaded()).map(|slot| slot.resource).collect()
+        if !self.rules.is_as_loaded() {
+            return Default::default();
+        }
+        self.cells[myco].slots.iter().map(|slot| slot.resource).collect()
     }
 
     /// Where each cell stands.
@@ -167,6 +170,11 @@ pub(crate) struct Cell {
 impl Cell {
     pub(crate) fn resources(&self, role: Role) -> impl Iterator<Item = Resource> {
         self.slots.iter().filter(move |slot| slot.role == role).map(|slot| slot.resource)
+    }
+
+    /// The slots that are part of its design. A myco has none, as it chooses its own.
+    pub(crate) fn fixed_slots(&self) -> &[Slot] {
+        if self.kind.is_myco() { &[] } else { &self.slots }
     }
 
     /// The first resource that it has a `SourceOutput` slot for, or else a source.

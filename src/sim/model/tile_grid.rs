@@ -39,7 +39,9 @@ impl TileGrid {
             around: Vec::new(),
             sides: Vec::new(),
         };
-        rocks.iter().for_each(|rock| grid.is_rock[rock.number(width) as usize] = true);
+        for rock in rocks {
+            grid.is_rock[rock.number(width) as usize] = true;
+        }
         grid.open = (0..width * height).filter(|&tile| !grid.is_rock[tile as usize]).collect();
         let tiles = width * height;
         grid.sides = (0..tiles).map(|tile| STEPS.map(|step| grid.step(tile, step).unwrap_or(tiles))).collect();
@@ -59,13 +61,17 @@ impl TileGrid {
 
     /// Puts each of the scenario's cells on its tile.
     pub(crate) fn place(&self, scenario: &mut Scenario, tiles: &[u32]) {
-        scenario.cells.iter_mut().zip(tiles).for_each(|(cell, &tile)| cell.tile = Tile::numbered(tile, self.width));
+        for (cell, &tile) in scenario.cells.iter_mut().zip(tiles) {
+            cell.tile = Tile::numbered(tile, self.width);
+        }
     }
 
     /// Returns the open tiles that are not `taken`, in board order.
     pub(crate) fn empty_tiles(&self, taken: &[u32]) -> Vec<u32> {
         let mut is_taken = vec![false; self.tiles()];
-        taken.iter().for_each(|&tile| is_taken[tile as usize] = true);
+        for &tile in taken {
+            is_taken[tile as usize] = true;
+        }
         self.open.iter().copied().filter(|&tile| !is_taken[tile as usize]).collect()
     }
 

@@ -45,7 +45,9 @@ impl ValueLists {
     /// These lists, with `weaker` filling the gaps.
     pub(crate) fn over(mut self, mut weaker: Self) -> Self {
         if !self.0[SIZE].is_empty() {
-            SIDES.iter().for_each(|&side| weaker.0[side] = ValueList::default());
+            for &side in &SIDES {
+                weaker.0[side] = ValueList::default();
+            }
         }
         for (own, other) in self.0.iter_mut().zip(weaker.0).filter(|(own, _)| own.is_empty()) {
             *own = other;
@@ -127,7 +129,10 @@ impl ValueLists {
             Some(product) if product <= limits::COMBINATIONS => Ok(product),
             _ => {
                 let sizes = self.swept().map(|(p, values)| format!("{} of {}", values.len(), p.name));
-                let sizes: Vec<_> = (levels > 1).then(|| format!("{levels} levels")).into_iter().chain(sizes).collect();
+                let mut sizes: Vec<_> = sizes.collect();
+                if levels > 1 {
+                    sizes.insert(0, format!("{levels} levels"));
+                }
                 let most = grouped(limits::COMBINATIONS as u64);
                 refuse!(Remedy::Sample => "{} make more than the limit of {most} combinations", sizes.join(" × "))
             }
@@ -199,7 +204,9 @@ mod tests {
 
     fn choices(pairs: &[(&str, &str)]) -> ValueLists {
         let mut choices = ValueLists::default();
-        pairs.iter().for_each(|(name, text)| choices.set(name, &(*text).into()).unwrap());
+        for (name, text) in pairs {
+            choices.set(name, &(*text).into()).unwrap();
+        }
         choices
     }
 

@@ -77,7 +77,9 @@ impl LayoutDrawer {
                 self.border.extend(self.grid.around(tile).iter().filter(|&&next| !self.is_taken[next as usize]));
             }
         }
-        self.tiles.iter().for_each(|&tile| self.is_taken[tile as usize] = false);
+        for &tile in &self.tiles {
+            self.is_taken[tile as usize] = false;
+        }
         random.shuffle(&mut self.tiles);
     }
 
@@ -97,7 +99,9 @@ fn tiles_with_room(grid: &TileGrid, cells: usize) -> Vec<u32> {
         }
     }
     let mut sizes = vec![0; grid.tiles()];
-    grid.open.iter().for_each(|&tile| sizes[regions.find(tile as usize)] += 1);
+    for &tile in &grid.open {
+        sizes[regions.find(tile as usize)] += 1;
+    }
     grid.open.iter().copied().filter(|&tile| sizes[regions.find(tile as usize)] >= cells).collect()
 }
 
@@ -125,7 +129,9 @@ mod tests {
     fn drawn(scenario: &Scenario, kind: LayoutKind, seeds: &[i64]) -> Option<Scenario> {
         let mut drawer = LayoutDrawer::new(scenario, kind).ok()??;
         let mut drawn = scenario.clone();
-        seeds.iter().for_each(|&seed| drawer.draw(seed, &mut drawn));
+        for &seed in seeds {
+            drawer.draw(seed, &mut drawn);
+        }
         Some(drawn)
     }
 

@@ -40,9 +40,9 @@ impl LevelFile {
     pub(crate) fn start_of(path: &Path) -> PathBuf {
         let ending = Self::of(path).ending();
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        match stem.get(..stem.len().saturating_sub(ending.len())).filter(|_| !ending.is_empty()) {
-            Some(name) => spelled_like(path.with_file_name(format!("{name}.json")), path),
-            None => path.to_owned(),
+        match stem.get(..stem.len().saturating_sub(ending.len())) {
+            Some(name) if !ending.is_empty() => spelled_like(path.with_file_name(format!("{name}.json")), path),
+            _ => path.to_owned(),
         }
     }
 

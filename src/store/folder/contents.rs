@@ -44,8 +44,8 @@ impl Contents {
 
     /// The parts that can have rows in a table, in the order of their runs.
     pub(crate) fn parts_with(&self, table: Table) -> Vec<Part> {
-        let added = self.added_parts.iter().filter(|_| table != Table::Census);
-        added.chain(&self.parts).filter(|part| part.tables().any(|other| other == table)).cloned().collect()
+        let added = if table == Table::Census { &[][..] } else { &self.added_parts };
+        added.iter().chain(&self.parts).filter(|part| part.tables().any(|other| other == table)).cloned().collect()
     }
 
     /// Takes in a part, in place of those of its tables that start within it.
@@ -114,7 +114,9 @@ pub(crate) fn warn_about(folder: &Folder, contents: &Contents) {
     if not_filled > 0 {
         folder.options.warn(format_args!("{path} is unfinished: its added tables lack {}", counted(not_filled, "run")));
     }
-    contents.stray_warning().iter().for_each(|warning| folder.options.warn(warning));
+    if let Some(warning) = &contents.stray_warning() {
+        folder.options.warn(warning);
+    }
 }
 
 /// Reads and checks every part that has some of `runs`.

@@ -61,7 +61,9 @@ impl Inventory {
             return Err(Guard::in_the_way(&path));
         }
         let mut earlier: Vec<_> = self.earlier.iter().map(|(name, _)| name.path_in(folder)).collect();
-        earlier.extend(replaces_plan.then(|| folder.join(PLAN_FILE)));
+        if replaces_plan {
+            earlier.push(folder.join(PLAN_FILE));
+        }
         guard.check_clearing(folder, &earlier)
     }
 }
@@ -75,7 +77,10 @@ pub(super) fn check_extension(folder: &Folder, extended: &Manifest) -> Result<()
     let files = FileName::taken_in(&folder.path)?.into_iter().filter(is_new).map(|name| name.path_in(&folder.path));
     let new_tables = extended.tables().filter(|&table| !folder.manifest.has(table));
     let subfolders = new_tables.map(|table| folder.path.join(table.name())).filter(|path| is_no_plain_folder(path));
-    subfolders.chain(files).next().map_or(Ok(()), |path| Err(Guard::in_the_way(&path)))
+    if let Some(path) = subfolders.chain(files).next() {
+        return Err(Guard::in_the_way(&path));
+    }
+    Ok(())
 }
 
 fn is_no_plain_folder(path: &Path) -> bool {
@@ -86,5 +91,8 @@ fn is_no_plain_folder(path: &Path) -> bool {
 pub(super) fn check_plan_and_work(folder: &Path) -> Result<()> {
     let plan = Some(folder.join(PLAN_FILE)).filter(|plan| plan.symlink_metadata().is_ok() && !Manifest::is_in(plan));
     let work: Option<PathBuf> = Some(folder.join(WORK)).filter(|work| is_no_plain_folder(work));
-    plan.or(work).map_or(Ok(()), |path| Err(Guard::in_the_way(&path)))
+    if let Some(path) = plan.or(work) {
+        return Err(Guard::in_the_way(&path));
+    }
+    Ok(())
 }

@@ -58,7 +58,9 @@ const FINDS: &str = "finds";
 /// Within a results folder, with `/` on every system.
 impl std::fmt::Display for FileName {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.subfolder().map_or(Ok(()), |subfolder| write!(f, "{subfolder}/"))?;
+        if let Some(subfolder) = self.subfolder() {
+            write!(f, "{subfolder}/")?;
+        }
         f.write_str(&self.file_name())
     }
 }
@@ -123,7 +125,10 @@ impl FileName {
 
     /// The name of a copy of a level or of a scenario, if the path ends in one.
     pub(crate) fn of_copy(path: &Path) -> Option<Self> {
-        let name = path.file_name().filter(|_| path.parent().is_some_and(|parent| parent.ends_with(SCENARIOS)))?;
+        if !path.parent()?.ends_with(SCENARIOS) {
+            return None;
+        }
+        let name = path.file_name()?;
         Self::parse(&format!("{SCENARIOS}/{}", name.to_str()?))
     }
 

@@ -137,7 +137,9 @@ impl Part {
 
     pub(super) fn seal(&self, census: &[CensusRow]) -> parquet::errors::Result<Vec<u8>> {
         let mut writer = TableWriter::in_memory(Table::Census)?;
-        census.chunks(4_096).try_for_each(|rows| writer.write(&CensusRow::to_batch(rows)))?;
+        for rows in census.chunks(4_096) {
+            writer.write(&CensusRow::to_batch(rows))?;
+        }
         writer.add_metadata("cellsweep", format!("{SEAL}{BLANK}{}", serde_json::json!(self)));
         let mut bytes = writer.into_bytes()?;
         stamp(&mut bytes);

@@ -70,7 +70,9 @@ impl Publisher<'_> {
     /// `is_own` says whether the file that has the name now, if any, is cellsweep's.
     fn put_in_place(&self, staged: &Path, name: FileName, is_own: bool) -> Result<()> {
         let path = name.path_in(&self.folder.path);
-        path.parent().map_or(Ok(()), disk::create_folder)?;
+        if let Some(parent) = path.parent() {
+            disk::create_folder(parent)?;
+        }
         if !is_own && path.symlink_metadata().is_ok() {
             self.set_aside(name)?;
         }
@@ -120,9 +122,11 @@ impl Publisher<'_> {
                     TableWriter::in_memory(table).and_then(TableWriter::into_bytes).or_cannot("write in", &folder)?;
                 self.write_whole(&placeholder.path_in(&self.folder.path), &empty)?;
             }
-            let mut with_a_file =
+            let with_a_file =
                 parts.iter().filter(|&&part| self.folder.manifest.tables_of(part).any(|other| other == table));
-            with_a_file.try_for_each(|&part| self.take_out_of(part, table))?;
+            for &part in with_a_file {
+                self.take_out_of(part, table)?;
+            }
         }
         Ok(())
     }
@@ -153,9 +157,9 @@ impl Publisher<'_> {
     pub(super) fn clear(&self, earlier: &[(FileName, bool)]) -> Result<()> {
         for &(name, is_own) in earlier {
             self.take_out(name, is_own)?;
-            name.subfolder()
-                .into_iter()
-                .for_each(|subfolder| disk::remove_folder_if_empty(&self.folder.path.join(subfolder)));
+            if let Some(subfolder) = name.subfolder() {
+                disk::remove_folder_if_empty(&self.folder.path.join(subfolder));
+            }
         }
         work::remove_where(&self.folder.work(), |entry| matches!(entry.kind, WorkKind::Ready(_)))
     }

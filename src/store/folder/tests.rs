@@ -138,7 +138,9 @@ fn a_table_gains_a_column_without_a_new_format() {
     let [older, fresh] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     Sweep::new(12).ticks([5]).save(&fresh, &RunOptions::new()).unwrap();
     let mut expected = rows(fresh.path(), Table::Runs);
-    expected[..4].iter_mut().for_each(|row| row["swaps"] = Json::Null);
+    for row in &mut expected[..4] {
+        row["swaps"] = Json::Null;
+    }
 
     sweep_shard(older.path(), 1).unwrap();
     with_other_columns(older.path(), 0, |defs| defs.retain(|def| !["swaps", "glow_ttl"].contains(&def.name)));

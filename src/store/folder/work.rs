@@ -29,7 +29,10 @@ pub(super) fn entries(work: &Path) -> Result<Vec<WorkFile>> {
         Some(WorkFile { kind: WorkKind::parse(kind)?, writer, path: work.join(&name) })
             .filter(|entry| !entry.path.is_symlink())
     };
-    Ok(disk::names(work)?.into_iter().filter(|_| !work.is_symlink()).filter_map(entry).collect())
+    if work.is_symlink() {
+        return Ok(Vec::new());
+    }
+    Ok(disk::names(work)?.into_iter().filter_map(entry).collect())
 }
 
 /// The finished parts that wait to be moved into the tables. `census` is the last to move.

@@ -220,13 +220,19 @@ impl Guard {
     /// For a target whose place holds another content.
     fn replacing(&self, target: Target<'_>, is_own: bool) -> Result<Action> {
         let path = shown_path(target.path);
-        match is_own {
-            true if self.overwrites || target.is_renewed => Ok(Action::Replace),
-            true => refuse!(Remedy::Overwrite => "{path} already holds something else"),
-            false if target.kind == TargetKind::Chosen => Err(Self::in_the_way(target.path)),
-            false if self.overwrites => Ok(Action::KeepAndReplace),
-            false => refuse!(Remedy::OverwriteAndKeep => "{path} already holds something else"),
+        if is_own {
+            if !self.overwrites && !target.is_renewed {
+                refuse!(Remedy::Overwrite => "{path} already holds something else");
+            }
+            return Ok(Action::Replace);
         }
+        if target.kind == TargetKind::Chosen {
+            return Err(Self::in_the_way(target.path));
+        }
+        if !self.overwrites {
+            refuse!(Remedy::OverwriteAndKeep => "{path} already holds something else");
+        }
+        Ok(Action::KeepAndReplace)
     }
 
     /// Whether the file is cellsweep's, as it wrote it.
@@ -256,7 +262,9 @@ impl Guard {
     /// Whether new results may be started in `folder`, which takes removing the files of cellsweep's `earlier` ones.
     pub(crate) fn check_clearing(&self, folder: &Path, earlier: &[PathBuf]) -> Result<()> {
         refuse_file_for_folder(folder)?;
-        earlier.iter().try_for_each(|path| self.refuse_input(path))?;
+        for path in earlier {
+            self.refuse_input(path)?;
+        }
         if !earlier.is_empty() && !self.overwrites {
             refuse!(Remedy::OtherFolderOrOverwrite => "{} already holds results", shown_path(folder));
         }
@@ -312,7 +320,9 @@ mod tests {
                 }
             });
             while !writing.is_finished() {
-                paths.iter().for_each(|path| checker.check_for_now(Target::chosen(path)).unwrap());
+                for path in &paths {
+                    checker.check_for_now(Target::chosen(path)).unwrap();
+                }
             }
         });
     }

@@ -47,13 +47,12 @@ pub(super) fn refuse_file_for_folder(folder: &Path) -> Result<()> {
 /// Whether files can be made in `folder`, which need not exist yet.
 pub(super) fn check_writable(folder: &Path) -> Result<()> {
     let nearest = folder.ancestors().find(|path| path.symlink_metadata().is_ok()).unwrap_or(Path::new("."));
-    match nearest.is_dir() {
-        false => Err(format!("{} is not a folder", shown_path(nearest))).or_cannot("write in", folder),
-        #[cfg(unix)]
-        true => rustix::fs::access(nearest, rustix::fs::Access::WRITE_OK)
-            .map_err(std::io::Error::from)
-            .or_cannot("write in", nearest),
-        #[cfg(not(unix))]
-        true => Ok(()),
+    if !nearest.is_dir() {
+        return Err(format!("{} is not a folder", shown_path(nearest))).or_cannot("write in", folder);
     }
+    #[cfg(unix)]
+    rustix::fs::access(nearest, rustix::fs::Access::WRITE_OK)
+        .map_err(std::io::Error::from)
+        .or_cannot("write in", nearest)?;
+    Ok(())
 }

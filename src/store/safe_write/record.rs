@@ -124,7 +124,9 @@ mod tests {
         let record = OpenRecord::open(folder.path()).unwrap();
         let line = |name: &str, version: u32| line_for(Path::new(name), &version.to_le_bytes());
         record.add(&line("once.json", 0));
-        (0..20_000).for_each(|version| record.add(&line("often.json", version)));
+        for version in 0..20_000 {
+            record.add(&line("often.json", version));
+        }
         drop(record);
         let lines = lines_in(folder.path());
         assert!(lines.contains(&line("once.json", 0)) && lines.contains(&line("often.json", 19_999)));

@@ -64,21 +64,29 @@ impl Census {
         self.kept += u64::from(is_kept);
         let Some((flags, score)) = result else { return self.ended_early += 1 };
         let leading = flags.iter().take_while(|&&holds| holds).count();
-        self.passed.iter_mut().zip(flags).for_each(|(count, holds)| *count += u64::from(holds));
-        self.passed_first.iter_mut().zip(2..).for_each(|(count, first)| *count += u64::from(leading >= first));
+        for (count, holds) in self.passed.iter_mut().zip(flags) {
+            *count += u64::from(holds);
+        }
+        for (count, first) in self.passed_first.iter_mut().zip(2..) {
+            *count += u64::from(leading >= first);
+        }
         self.stable += u64::from(leading == flags.len());
         self.best_score = self.best_score.max(Some(score));
     }
 
     pub(crate) fn add(&mut self, mut other: Self) {
         self.best_score = self.best_score.max(other.best_score);
-        self.counts().zip(other.counts()).for_each(|(count, more)| *count += *more);
+        for (count, more) in self.counts().zip(other.counts()) {
+            *count += *more;
+        }
     }
 
     /// The sum of these rows.
     pub(crate) fn total(rows: &[CensusRow]) -> Self {
         let mut total = Self::default();
-        rows.iter().for_each(|row| total.add(row.census));
+        for row in rows {
+            total.add(row.census);
+        }
         total
     }
 
@@ -99,7 +107,10 @@ impl Census {
 
     /// The flag that most runs fail, and of equals the last. `None` if any run is stable, or there are none.
     pub(crate) fn culprit(&self) -> Option<Flag> {
-        Flag::ALL.into_iter().max_by_key(|&flag| self.failures(flag)).filter(|_| self.stable == 0 && self.evaluated > 0)
+        if self.stable > 0 || self.evaluated == 0 {
+            return None;
+        }
+        Flag::ALL.into_iter().max_by_key(|&flag| self.failures(flag))
     }
 
     /// The runs left as each flag in turn is required. If runs were ended early, `low_strain` has to come first.
@@ -153,7 +164,9 @@ impl CensusRow {
     pub(crate) fn from_record(record: &Record) -> Self {
         let number = |name| record.get(name).and_then(|json| json.as_i64());
         let mut census = Census { best_score: number("best_total_score"), ..Census::default() };
-        census.counts().zip(COUNTS).for_each(|(count, (name, _))| *count = number(name).unwrap_or(0) as u64);
+        for (count, (name, _)) in census.counts().zip(COUNTS) {
+            *count = number(name).unwrap_or(0) as u64;
+        }
         let combination = number("combination").unwrap_or(0) as u32;
         let first_run_id = number("first_run_id").unwrap_or(0);
         Self {

@@ -149,10 +149,12 @@ impl ColumnDef {
             ($builder:expr, $value:expr) => {{
                 let mut builder = $builder;
                 // `append_option` does the same, but is not inlined, and this runs for every value of a table.
-                values.for_each(|scalar| match $value(scalar) {
-                    Some(value) => builder.append_value(value),
-                    None => builder.append_null(),
-                });
+                for scalar in values {
+                    match $value(scalar) {
+                        Some(value) => builder.append_value(value),
+                        None => builder.append_null(),
+                    };
+                }
                 Arc::new(builder.finish())
             }};
         }

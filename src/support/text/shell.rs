@@ -28,9 +28,12 @@ fn posix_word(bytes: &[u8]) -> String {
         None => {
             // The shell drops the line breaks at the end of what printf gives.
             let breaks = bytes.iter().rev().take_while(|&&byte| byte == b'\n').count();
-            let escape = |&byte: &u8| match byte.is_ascii_alphanumeric() || b"_./".contains(&byte) {
-                true => char::from(byte).to_string(),
-                false => format!("\\{byte:03o}"),
+            let escape = |&byte: &u8| {
+                if byte.is_ascii_alphanumeric() || b"_./".contains(&byte) {
+                    char::from(byte).to_string()
+                } else {
+                    format!("\\{byte:03o}")
+                }
             };
             let escaped: String = bytes[..bytes.len() - breaks].iter().map(escape).collect();
             format!("\"$(printf '{escaped}')\"{}", r"$'\n'".repeat(breaks))

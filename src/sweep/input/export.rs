@@ -55,14 +55,18 @@ impl Export {
     pub fn run(&self, options: &RunOptions) -> Result<ExportOutcome> {
         let guard = Guard::new(self.input.files(options)?, self.overwrites, options);
         let target = self.out.as_deref().map(Target::named);
-        target.map_or(Ok(()), |target| guard.check_for_now(target))?;
+        if let Some(target) = target {
+            guard.check_for_now(target)?;
+        }
 
         let spec = self.input.load(options)?;
         let mut json = spec.scenario.to_json();
         if self.is_on_one_line {
             json = json.lines().map(str::trim).chain(["\n"]).collect();
         }
-        target.map_or(Ok(()), |target| guard.write(target, json.as_bytes()))?;
+        if let Some(target) = target {
+            guard.write(target, json.as_bytes())?;
+        }
         let copy = Replay::of_copy(self.out.as_deref().filter(|out| is_lasting_file(out)), &spec.parameters);
         let command = copy.command(&spec.parameters).map(|command| command.to_string());
         Ok(ExportOutcome { json, command })

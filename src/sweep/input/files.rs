@@ -42,7 +42,10 @@ impl InputFile {
 
     /// Its name without the extension, for naming what is written of it.
     pub(crate) fn stem(&self) -> &OsStr {
-        self.path.file_stem().filter(|_| !self.is_standard_input()).unwrap_or("level".as_ref())
+        match self.path.file_stem() {
+            Some(stem) if !self.is_standard_input() => stem,
+            _ => "level".as_ref(),
+        }
     }
 
     /// Errors and warnings name the file. Standard input or a pipe can block for ever, and a
@@ -57,7 +60,11 @@ impl InputFile {
     }
 
     pub(crate) fn read_and_warn(&self, options: &RunOptions) -> Result<ScenarioFile> {
-        self.read(&options.stop).inspect(|read| read.warnings.iter().for_each(|warning| options.warn(warning)))
+        let read = self.read(&options.stop)?;
+        for warning in &read.warnings {
+            options.warn(warning);
+        }
+        Ok(read)
     }
 
     fn read_to_the_end(&self) -> Result<ScenarioFile> {
@@ -68,15 +75,16 @@ impl InputFile {
             None => text_file::read_file(&self.path, limits::FILE_BYTES),
         };
         let mut read = bytes.and_then(|bytes| parse(&bytes)).map_err(|error| error.within(&place))?;
-        read.warnings.iter_mut().for_each(|warning| *warning = format!("{place}: {warning}"));
+        for warning in &mut read.warnings {
+            *warning = format!("{place}: {warning}");
+        }
         Ok(read)
     }
 }
 
 fn parse(bytes: &[u8]) -> Result<ScenarioFile> {
-    ScenarioFile::parse(bytes).map_err(|error| match Plan::is_plan(bytes) {
-        true => Error::Invalid("this is a plan for a sweep, not a scenario".into()),
-        false => error,
+    ScenarioFile::parse(bytes).map_err(|error| {
+        if Plan::is_plan(bytes) { Error::Invalid("this is a plan for a sweep, not a scenario".into()) } else { error }
     })
 }
 
@@ -123,7 +131,9 @@ pub(crate) fn expand(paths: &[PathBuf], selection: FolderFilter) -> Vec<InputFil
         }
     }
     let mut uses = HashMap::<_, usize>::new();
-    files.iter().for_each(|file| *uses.entry(file.name.clone()).or_default() += 1);
+    for file in &files {
+        *uses.entry(file.name.clone()).or_default() += 1;
+    }
     for file in files.iter_mut().filter(|file| uses[&file.name] > 1) {
         file.name = file.path.to_string_lossy().into_owned();
     }

@@ -77,7 +77,9 @@ impl Input {
             Self::Scenario(spec) => Ok(RunSpec::clone(spec)),
             Self::Json(name, json) => {
                 let read = ScenarioFile::parse_from_program(json).map_err(|error| error.within(printable(name)))?;
-                read.warnings.iter().for_each(|warning| options.warn(format_args!("{}: {warning}", printable(name))));
+                for warning in &read.warnings {
+                    options.warn(format_args!("{}: {warning}", printable(name)));
+                }
                 let ticks = read.scenario.ticks;
                 RunSpec::new(name, read.scenario, ticks)
             }

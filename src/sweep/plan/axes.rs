@@ -52,7 +52,9 @@ impl Axis {
         let mut group_of = vec![0; value_count];
         let group = |group: usize| {
             let members = &order[group * order.len() / count..(group + 1) * order.len() / count];
-            members.iter().for_each(|&at| group_of[at] = group as u16);
+            for &at in members {
+                group_of[at] = group as u16;
+            }
             Group { first: value_at(members[0]), last: members[1..].last().map(|&at| value_at(at)) }
         };
         Self { name, groups: (0..count).map(group).collect(), is_levels: false, selected_count: order.len(), group_of }
@@ -111,7 +113,9 @@ impl Axes {
             let mut links = 0;
             for combination in combinations.clone() {
                 let ends = [self.group(combination, first), offset + self.group(combination, second)];
-                ends.iter().for_each(|&end| is_used[end] = true);
+                for &end in &ends {
+                    is_used[end] = true;
+                }
                 links += usize::from(linked.join(ends[0], ends[1]));
                 if links + 1 == all {
                     break;

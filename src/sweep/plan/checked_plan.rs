@@ -110,11 +110,10 @@ impl CheckedPlan {
         };
         let all = settings.len() * level_count;
         // It goes by what the runs are, so that two ways of asking for the same ones give one plan.
-        let is_as_loaded = match lists.has("event_capacity") {
-            true if lists.has("moves") => {
-                lists.has_only("moves", 0) || lists.has_only("event_capacity", Rules::FROM_FILE.event_capacity)
-            }
-            _ => keys.choices.is_as_loaded(),
+        let is_as_loaded = if lists.has("event_capacity") && lists.has("moves") {
+            lists.has_only("moves", 0) || lists.has_only("event_capacity", Rules::FROM_FILE.event_capacity)
+        } else {
+            keys.choices.is_as_loaded()
         };
         let mut plan = Self {
             is_as_loaded: is_as_loaded && levels.iter().any(|level| !level.scenario.rules.is_as_loaded()),
@@ -135,7 +134,9 @@ impl CheckedPlan {
         let mut drawable = HashSet::default();
         for number in 0..all {
             let parameters = plan.parameters_among_all(number);
-            [seed, last_seed].into_iter().try_for_each(|seed| parameters.recipe.check_seed(seed))?;
+            for seed in [seed, last_seed] {
+                parameters.recipe.check_seed(seed)?;
+            }
             extra_tables.check_ticks(parameters.ticks)?;
             match plan.check(number, &parameters, &mut drawable) {
                 Ok(()) => plan.valid.push(number as u32),
@@ -273,7 +274,11 @@ impl CheckedPlan {
 
     /// The columns of `runs` that tell the combinations apart.
     pub(crate) fn swept_columns(&self) -> Vec<&'static str> {
-        (!self.levels.is_empty()).then_some("name").into_iter().chain(self.lists.swept_columns()).collect()
+        let mut columns = self.lists.swept_columns();
+        if !self.levels.is_empty() {
+            columns.insert(0, "name");
+        }
+        columns
     }
 
     /// For each swept parameter, the position of its value in a combination.

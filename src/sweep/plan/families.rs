@@ -66,7 +66,9 @@ impl Families {
             alike.flat_map(|alike| alike.chunks(best_size(plan.count, parameters_of, alike))).map(numbers).collect();
         let mut family_of = vec![0; by_hash.len()];
         for (family, position) in members.iter().zip(0..) {
-            family.iter().for_each(|&combination| family_of[combination as usize] = position);
+            for &combination in family {
+                family_of[combination as usize] = position;
+            }
         }
         Self { family_of, members }
     }

@@ -74,7 +74,9 @@ impl Keep {
             Self { flags: [true, true, true, true, true], .. } => vec!["stable"],
             _ => self.flags().map(Flag::name).collect(),
         };
-        names.extend(self.won.then_some("won"));
+        if self.won {
+            names.push("won");
+        }
         names
     }
 

@@ -73,7 +73,10 @@ impl Plan {
         let limit =
             if path.extension() == Some("json".as_ref()) { limits::STORED_PLAN_BYTES } else { limits::PLAN_BYTES };
         let plan = text_file::read_file(path, limit).and_then(read).map_err(|error| error.within(shown_path(path)))?;
-        let folder = path.parent().filter(|_| is_lasting_file(path)).unwrap_or(Path::new(""));
+        let folder = match path.parent() {
+            Some(folder) if is_lasting_file(path) => folder,
+            _ => Path::new(""),
+        };
         Ok(Self { levels: plan.levels.map(|levels| levels.relative_to(folder)), ..plan })
     }
 

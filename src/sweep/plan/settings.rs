@@ -101,7 +101,9 @@ mod tests {
 
     fn sample(values: &[(&str, &str)], wanted: usize) -> Vec<Vec<usize>> {
         let mut lists = ValueLists::default();
-        values.iter().for_each(|(name, text)| lists.set(name, &(*text).into()).unwrap());
+        for (name, text) in values {
+            lists.set(name, &(*text).into()).unwrap();
+        }
         let (settings, _) = Settings::sampled(&lists, wanted, false);
         (0..settings.len()).map(|setting| settings.positions(&lists, setting)).collect()
     }
@@ -127,7 +129,9 @@ mod tests {
         for axis in 0..3 {
             assert_eq!(points.iter().map(|point| point[axis] / 4).collect::<BTreeSet<_>>().len(), 256);
             let mut squares = [0; 16];
-            points.iter().for_each(|point| squares[point[axis] / 256 * 4 + point[(axis + 1) % 3] / 256] += 1);
+            for point in &points {
+                squares[point[axis] / 256 * 4 + point[(axis + 1) % 3] / 256] += 1;
+            }
             assert_eq!(squares, [16; 16]);
         }
     }

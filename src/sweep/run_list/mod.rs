@@ -206,13 +206,17 @@ impl RunList {
             for (result, warnings) in group {
                 match &result {
                     Ok(result) => {
-                        folder.iter_mut().try_for_each(|folder| folder.add(result))?;
+                        if let Some(folder) = &mut folder {
+                            folder.add(result)?;
+                        }
                         outcome.results += 1;
                     }
                     Err(Error::Stopped) => break 'groups,
                     Err(_) => outcome.bad_inputs += 1,
                 }
-                warnings.iter().for_each(|warning| options.warn(warning));
+                for warning in &warnings {
+                    options.warn(warning);
+                }
                 options.report(Progress::Runs { done: outcome.results + outcome.bad_inputs, done_before: 0, total });
                 if each(result)?.is_break() {
                     break 'groups;
@@ -220,7 +224,9 @@ impl RunList {
             }
         }
         let is_complete = outcome.results + outcome.bad_inputs == total;
-        folder.map_or(Ok(()), |folder| folder.finish(is_complete))?;
+        if let Some(folder) = folder {
+            folder.finish(is_complete)?;
+        }
         Ok(RunListOutcome { was_stopped: !is_complete && options.stop.is_requested(), ..outcome })
     }
 

@@ -38,7 +38,7 @@ impl<'a> RunFolder<'a> {
         let run_id = result.run_id();
         let is_generated = matches!(spec.origin, Origin::Seed(_));
         let scenarios =
-            (!is_generated).then(|| (FileName::Scenario(run_id), spec.scenario.to_json())).into_iter().collect();
+            if is_generated { Vec::new() } else { vec![(FileName::Scenario(run_id), spec.scenario.to_json())] };
         let census = vec![result.census_row(self.manifest.runs)];
         let runs = self.next_run..run_id + 1;
         self.next_run = runs.end;
@@ -55,7 +55,9 @@ impl<'a> RunFolder<'a> {
             store.add(RowBlock { runs: self.next_run..self.manifest.runs, ..RowBlock::default() })?;
         }
         store.finish(TableSet::Original)?;
-        store.contents.stray_warning().iter().for_each(|warning| self.access.options.warn(warning));
+        if let Some(warning) = &store.contents.stray_warning() {
+            self.access.options.warn(warning);
+        }
         Ok(())
     }
 }

@@ -139,16 +139,18 @@ impl RunResult {
                 aligned(measures.iter().skip(1).map(|(name, value)| vec![format!("  {name}"), shown_json(value)]))
             );
         }
-        for records in
-            [Table::Cells, Table::Ticks].into_iter().filter(|_| with_long_tables).map(|table| self.rows.records(table))
-        {
+        let long_tables: &[_] = if with_long_tables { &[Table::Cells, Table::Ticks] } else { &[] };
+        for &table in long_tables {
+            let records = self.rows.records(table);
             let header = records.first().map(|first| first.keys().skip(1).cloned().collect());
             let table = aligned(
                 header
                     .into_iter()
                     .chain(records.iter().map(|record| record.values().skip(1).map(shown_json).collect())),
             );
-            text.extend((!table.is_empty()).then(|| format!("\n{table}")));
+            if !table.is_empty() {
+                text += &format!("\n{table}");
+            }
         }
         text.extend(sections.map(|section| format!("\n{section}")));
         text + "\n"

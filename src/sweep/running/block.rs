@@ -85,9 +85,10 @@ impl<'a> BlockWorker<'a> {
         self.plan_runs(&block);
         // Filling in cells or ticks for earlier runs takes nothing but the replay.
         if set == TableSet::Original || extra_tables.measures {
-            match self.numbering.plan.levels.is_empty() {
-                true => self.run_generated(runner, extra_tables)?,
-                false => self.run_levels(runner, extra_tables)?,
+            if self.numbering.plan.levels.is_empty() {
+                self.run_generated(runner, extra_tables)?
+            } else {
+                self.run_levels(runner, extra_tables)?
             }
         }
         let mut rows = Vec::new();
@@ -249,7 +250,9 @@ impl<'a> BlockWorker<'a> {
         let row = |runs: &[PlannedRun]| {
             let Combination { number: combination, parameters, .. } = self.combinations[runs[0].combination];
             let mut census = Census::default();
-            runs.iter().for_each(|run| census.count(run.summary.as_ref(), run.is_kept));
+            for run in runs {
+                census.count(run.summary.as_ref(), run.is_kept);
+            }
             let name = self.numbering.level(combination).map(|level| level.name.clone());
             CensusRow { combination, name, parameters: Some(parameters), first_run_id: runs[0].run_id as i64, census }
         };

@@ -30,7 +30,9 @@ pub(super) fn run_level(
 
     for runs in runs.chunks_mut(boards.len()) {
         if let Some(drawer) = &mut drawer {
-            runs.iter().zip(&mut boards).for_each(|(run, board)| drawer.draw(run.seed, board));
+            for (run, board) in runs.iter().zip(&mut boards) {
+                drawer.draw(run.seed, board);
+            }
         }
         let scenarios: Vec<_> = boards[..runs.len()].iter().map(|board| (board, parameters.ticks)).collect();
         for (run, measured) in runs.iter_mut().zip(MeasuredRun::all(runner, &scenarios, tables)?) {

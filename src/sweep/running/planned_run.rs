@@ -24,6 +24,8 @@ impl PlannedRun {
     }
 
     pub(super) fn set_resilience(&mut self, resilience: i64) {
-        self.measures.iter_mut().for_each(|measures| measures.resilience = Some(resilience));
+        if let Some(measures) = &mut self.measures {
+            measures.resilience = Some(resilience);
+        }
     }
 }

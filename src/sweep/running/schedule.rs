@@ -40,7 +40,9 @@ pub(super) fn run_blocks(
         let mut runner = Runner::new(options.engine_choice(), abandon.clone());
         let mut worker = BlockWorker::new(numbering, abandon.clone());
         let next_block = || locked(blocks).recv().ok();
-        while let Some((number, block)) = next_block().filter(|_| !options.stop.is_requested()) {
+        while let Some((number, block)) = next_block()
+            && !options.stop.is_requested()
+        {
             let rows = worker.evaluate(&mut runner, block);
             if rows.is_none_or(|rows| row_sender.send((number, rows)).is_err()) {
                 break;
@@ -75,7 +77,9 @@ fn coordinate(
     let mut early = BTreeMap::new();
     while !abandon.is_requested() {
         block_sender.take_if(|_| options.stop.is_requested());
-        while let Some(sender) = block_sender.as_ref().filter(|_| sent < delivered + max_ahead) {
+        while let Some(sender) = block_sender.as_ref()
+            && sent < delivered + max_ahead
+        {
             match splitter.next() {
                 // This fails only once the workers have stopped.
                 Ok(Some(block)) => drop(sender.send((sent, block))),

@@ -153,11 +153,15 @@ impl<'a> Session<'a> {
                 let is_end = matches!(delivery, Delivery::End);
                 if let Delivery::Rows(block) = delivery {
                     done += block.rows.iter().map(|rows| rows.runs.end - rows.runs.start).sum::<u64>();
-                    reorder.pass(block).try_for_each(|rows| store.add(rows))?;
+                    for rows in reorder.pass(block) {
+                        store.add(rows)?;
+                    }
                 }
                 let is_due = last_saved.elapsed() >= checkpoint;
                 if is_end || is_due || reorder.bytes() > MAX_WAITING_BYTES {
-                    reorder.take_all().try_for_each(|rows| store.add(rows))?;
+                    for rows in reorder.take_all() {
+                        store.add(rows)?;
+                    }
                 }
                 if is_end {
                     return store.finish(set);

@@ -54,9 +54,11 @@ impl<'a> BlockSplitter<'a> {
         gaps: Vec<Runs>,
     ) -> Result<Self> {
         let is_selective = set != TableSet::Original && !numbering.plan.keep.keeps_all();
-        let kept = is_selective
-            .then(|| table_cursor(folder, parts.to_vec(), Table::Runs, Table::Runs.run_id_and(&[])))
-            .transpose()?;
+        let kept = if is_selective {
+            Some(table_cursor(folder, parts.to_vec(), Table::Runs, Table::Runs.run_id_and(&[]))?)
+        } else {
+            None
+        };
         Ok(Self { kept, ..Self::new(numbering, &folder.options, set, gaps) })
     }
 
@@ -72,7 +74,7 @@ impl<'a> BlockSplitter<'a> {
 
     /// A block that starts at this run if it can, and has `size` times the usual work. Kept runs are only taken in order.
     pub(crate) fn next_from(&mut self, run_id: u64, size: f64) -> Result<Option<Block>> {
-        let wanted = self.left.first_from(run_id).filter(|_| self.kept.is_none());
+        let wanted = if self.kept.is_none() { self.left.first_from(run_id) } else { None };
         let Some(gap) = wanted.or_else(|| self.left.first_from(0)) else { return Ok(None) };
         let extra_tables = self.extra_tables_of(gap.start);
         let (ranges, kept) = match self.kept.take() {

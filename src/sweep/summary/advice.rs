@@ -45,7 +45,10 @@ impl Advice {
 
     /// `total` is the sum of `census`. `None` if the sweep is of levels, or has a stable run.
     pub(crate) fn new(numbering: &Numbering, census: &[CensusRow], total: &Census) -> Option<Self> {
-        let culprit = total.culprit().filter(|_| numbering.plan.levels.is_empty())?;
+        if !numbering.plan.levels.is_empty() {
+            return None;
+        }
+        let culprit = total.culprit()?;
         let blame = format!(
             "Nothing is stable. {} is most to blame, and fails in {}.",
             culprit.name(),
@@ -77,9 +80,10 @@ fn tips(is_sparse: bool) -> [Tip; 3] {
         what,
         command: ShellCommand::new(name).flags(flags).out(&free_name(Path::new(out), |_| false)),
     };
-    let design = match is_sparse {
-        true => "--preset sparse --source-rate 4 --max-swap 1 --goal stable",
-        false => "--preset dense --max-swap 1 --goal stable",
+    let design = if is_sparse {
+        "--preset sparse --source-rate 4 --max-swap 1 --goal stable"
+    } else {
+        "--preset dense --max-swap 1 --goal stable"
     };
     [
         tip(

@@ -64,10 +64,12 @@ impl SweepSummary {
         let contents = read_contents(folder, runs)?;
         let (covered, census) = census_within(folder, &contents.parts, runs)?;
         // A shard checks no parts but its own, and some folders DuckDB cannot open.
-        let sql = is_all.then(|| Sql::new(folder, &contents).ok()).flatten();
+        let sql = if is_all { Sql::new(folder, &contents).ok() } else { None };
         let query =
             sql.map(|sql| if numbering.plan.has_win_check() { sql.wins(&swept) } else { sql.best_runs(&swept) });
-        contents.stray_warning().iter().for_each(|warning| folder.options.warn(warning));
+        if let Some(warning) = &contents.stray_warning() {
+            folder.options.warn(warning);
+        }
 
         let mut summary = Self::of_census(numbering, &census, &covered);
         summary.out = Some(folder.path.clone());

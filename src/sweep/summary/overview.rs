@@ -38,7 +38,7 @@ impl<'a> Overview<'a> {
         let merit = |CensusRow { census, .. }: &CensusRow| {
             ([census.won, census.stable].map(|runs| runs as f64 / census.evaluated as f64), census.best_score)
         };
-        let mut best: Vec<_> = census.iter().filter(|_| numbering.combinations() > 1).collect();
+        let mut best = if numbering.combinations() > 1 { census.iter().collect() } else { Vec::new() };
         best.sort_by(|a, b| merit(b).partial_cmp(&merit(a)).unwrap_or(std::cmp::Ordering::Equal));
         best.truncate(BEST_SHOWN);
         Self {

@@ -58,7 +58,9 @@ impl<'a> Wins<'a> {
                 pool.never_won.push(level);
             }
         }
-        wins.by_setting.values_mut().for_each(|pool| pool.never_won.sort_unstable());
+        for pool in wins.by_setting.values_mut() {
+            pool.never_won.sort_unstable();
+        }
         wins
     }
 

@@ -186,7 +186,7 @@ proptest! {
         let mut plan = GrowingPlan { keep, seed: 1, count: 5, sizes: vec![3], max_swaps: vec![8], stocks: vec![5], tables: Vec::new() };
         let mut seen = BTreeMap::new();
         for (growths, fates, sharing) in steps {
-            growths.into_iter().for_each(|growth| plan.grow(growth));
+for growth in growths { plan.grow(growth); }
             let mut copies = Vec::new();
             for (&fate, number) in fates.iter().zip(1..) {
                 let sweep = plan.sweep().shard(Shard::new(number, fates.len() as u32)?).checkpoint(Duration::ZERO);
@@ -209,7 +209,7 @@ proptest! {
                 if sharing == Sharing::CopiedLastFirst {
                     copies.reverse();
                 }
-                copies.iter().for_each(|copy| copy_into(copy.path(), folder.path()));
+for copy in &copies { copy_into(copy.path(), folder.path()); }
                 assert_no_run_is_doubled_or_changed(folder.path(), &mut seen);
                 if !fates.contains(&Fate::LeftOut) {
                     assert_is_like_a_fresh_sweep(folder.path(), &plan.sweep());

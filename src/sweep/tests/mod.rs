@@ -29,7 +29,10 @@ fn all_runs(plan: &Numbering) -> Runs {
 
 fn sweep(plan: &Numbering, path: &Path, runs: Runs, engine: Engine, threads: usize) -> Result<()> {
     let access = WriteAccess { options: RunOptions::new().engine(engine).threads(threads), ..WriteAccess::default() };
-    Session::open(plan, path, vec![runs], &access)?.map_or(Ok(()), |mut session| session.run(Duration::ZERO))
+    if let Some(mut session) = Session::open(plan, path, vec![runs], &access)? {
+        session.run(Duration::ZERO)?;
+    }
+    Ok(())
 }
 
 fn all_rows(path: &Path) -> [Vec<Record>; 4] {

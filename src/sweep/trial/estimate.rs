@@ -61,9 +61,11 @@ impl SweepEstimate {
         warn_of_costs(numbering, &runs, &options);
         let path = resumed.map(Path::to_owned).unwrap_or_default();
         let folder = Folder { path, manifest: numbering.manifest.clone(), options };
-        let (gaps, parts) = match resumed.map(|_| read_contents(&folder, &runs)).transpose()? {
-            Some(contents) => (contents.gaps(&runs), contents.parts),
-            None => (vec![(TableSet::Original, runs.clone())], Vec::new()),
+        let (gaps, parts) = if resumed.is_some() {
+            let contents = read_contents(&folder, &runs)?;
+            (contents.gaps(&runs), contents.parts)
+        } else {
+            (vec![(TableSet::Original, runs.clone())], Vec::new())
         };
         let left = LeftToDo::of(gaps.clone());
         let cost = estimate(numbering, &folder, &parts, gaps)?;

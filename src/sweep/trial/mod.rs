@@ -181,7 +181,9 @@ impl<'a> SweepTrial<'a> {
         match rows {
             Some(block) => {
                 self.tried_runs += run_count(ranges);
-                block.rows.into_iter().for_each(|rows| self.tables.add(self.numbering, rows));
+                for rows in block.rows {
+                    self.tables.add(self.numbering, rows);
+                }
             }
             None => self.is_incomplete = true,
         }

@@ -34,7 +34,9 @@ impl SampledTables {
         for (table, batch) in block.batches.into_iter().chain([(Table::Census, CensusRow::to_batch(&block.census))]) {
             let sampled = self.0.entry(table).or_default();
             let rows = batch.num_rows();
-            sampled.batches.extend((sampled.rows < ROW_GROUP).then_some((block.runs.start, batch)));
+            if sampled.rows < ROW_GROUP {
+                sampled.batches.insert(block.runs.start, batch);
+            }
             sampled.rows += rows;
         }
     }

@@ -10,6 +10,6 @@ use crate::sim::model::{Cell, Role, Scenario};
 
 /// What a definition has as a cell's `producedResource`: that of a standard cell's first `SourceOutput` slot.
 fn produced_resource<'a>(level: &'a Scenario, cell: &Cell) -> Option<&'a str> {
-    let output = cell.resources(Role::SourceOutput).next().filter(|_| !cell.kind.is_myco());
-    output.map(|resource| level.resource_name(resource))
+    let output = cell.fixed_slots().iter().find(|slot| slot.role == Role::SourceOutput)?;
+    Some(level.resource_name(output.resource))
 }

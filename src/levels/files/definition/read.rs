@@ -84,12 +84,15 @@ impl Definition {
             let name = cell.kind.as_deref().filter(|kind| !kind.is_empty()).unwrap_or(CellKind::Standard.name());
             let kind = CellKind::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(name));
             let product = cell.produced_resource.as_deref().filter(|product| !product.is_empty());
-            let needs = cell.needs.iter().flatten().filter(|_| kind == Some(CellKind::Standard));
-            (cell.id.as_str(), (kind, product, needs.map(String::as_str).collect::<BTreeSet<_>>()))
+            let mut needs = BTreeSet::new();
+            if kind == Some(CellKind::Standard) {
+                needs.extend(cell.needs.iter().flatten().map(String::as_str));
+            }
+            (cell.id.as_str(), (kind, product, needs))
         });
         let actual = start.cells.iter().map(|cell| {
-            let needs = cell.resources(Role::Need).filter(|_| !cell.kind.is_myco());
-            let needs = needs.map(|resource| start.resource_name(resource));
+            let needs = cell.fixed_slots().iter().filter(|slot| slot.role == Role::Need);
+            let needs = needs.map(|slot| start.resource_name(slot.resource));
             (cell.id.as_str(), (Some(cell.kind), produced_resource(start, cell), needs.collect()))
         });
         cell_differences(&defined.collect(), &actual.collect())

@@ -34,7 +34,9 @@ fn wherever_overwriting_fails_a_start_is_only_there_with_its_own_files() {
     for changes in 0.. {
         let scratch = tempfile::tempdir().unwrap();
         let folder = scratch.path();
-        recorded.iter().for_each(|(name, content)| std::fs::write(folder.join(name), content).unwrap());
+        for (name, content) in &recorded {
+            std::fs::write(folder.join(name), content).unwrap();
+        }
         faults::allow(folder, Some(changes));
         let outcome = make(2, true, folder);
         faults::allow(folder, None);

@@ -59,9 +59,10 @@ impl<V: Vector> Band<V> {
         let step = if leads_down { width } else { 1 };
         let [up, left, right, down] = places_around(0, width);
         let [far_up, far_left, far_right, far_down] = places_around(step, width);
-        let (own, rivals) = match leads_down {
-            false => (right, [up, left, far_up, down, far_right, far_down]),
-            true => (down, [up, left, right, far_left, far_right, far_down]),
+        let (own, rivals) = if leads_down {
+            (down, [up, left, right, far_left, far_right, far_down])
+        } else {
+            (right, [up, left, far_up, down, far_right, far_down])
         };
         let zero = V::splat(0);
         Self {

@@ -132,9 +132,10 @@ impl<V: Vector> Asker<V> {
         let mut best = V::splat(0);
         for_each_slot!(|payment| {
             let fixed = (u8::from(self.is_first) << FIRST_ASKS | (3 - payment as u8)).wrapping_sub(8);
-            let product_pays = match self.is_first {
-                true => V::splat(if payment == 0 { TOP_BIT } else { 0 }),
-                false => self.own[payment] & V::splat(TOP_BIT),
+            let product_pays = if self.is_first {
+                V::splat(if payment == 0 { TOP_BIT } else { 0 })
+            } else {
+                self.own[payment] & V::splat(TOP_BIT)
             };
             let key = amounts[payment].shift_left::<3>().wrapping_add(V::splat(fixed).wrapping_add(product_pays));
             best = best.max(key & takers[payment].equals(taker_priority));
@@ -233,9 +234,10 @@ impl<V: Vector> EdgeView<V> {
         let mut suits = wants;
         for_each_slot!(|slot| {
             pairs[slot] = (pairs[slot] & V::splat(0xC0)) | V::splat((slot << 4) as u8);
-            let gives_amount = match CHECKED {
-                true => wants[slot].min(paid).equals(amount) & wants_left[slot].exceeds(less_one),
-                false => wants[slot].exceeds(less_one),
+            let gives_amount = if CHECKED {
+                wants[slot].min(paid).equals(amount) & wants_left[slot].exceeds(less_one)
+            } else {
+                wants[slot].exceeds(less_one)
             };
             suits[slot] = gives_amount.without(payment.is(slot));
         });

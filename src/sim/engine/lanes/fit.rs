@@ -22,7 +22,7 @@ pub(crate) fn check_lanes(job: &Job) -> Result<(), String> {
 /// Returns the job's rules as bytes, or `None` if the lanes cannot hold the job or it has a scoring point before the first
 /// tick.
 pub(in crate::sim::engine) fn byte_rules(job: &Job) -> Option<ByteRules> {
-    ByteRules::of(job).filter(|_| job.points[0].ticks > 0 && check_lanes(job).is_ok())
+    if job.points[0].ticks > 0 && check_lanes(job).is_ok() { ByteRules::of(job) } else { None }
 }
 
 /// What the jobs that share a grid have in common. A smaller board lies in the grid's corner.

@@ -76,10 +76,14 @@ impl<V: Vector> LaneGrid<V> {
         self.rules.set(lane, rules);
         self.start_stock.bytes_mut()[lane] = rules.start_stock;
         self.fresh.bytes_mut()[lane] = u8::MAX;
-        self.meter.iter_mut().for_each(|meter| meter.load(lane, rules));
+        if let Some(meter) = &mut self.meter {
+            meter.load(lane, rules);
+        }
         if cells.len() < self.tiles.len() {
             let resources = self.tiles.iter_mut().flat_map(|tile| &mut tile.resources);
-            resources.for_each(|resource| resource.bytes_mut()[lane] = NO_RESOURCE);
+            for resource in resources {
+                resource.bytes_mut()[lane] = NO_RESOURCE;
+            }
         }
         for (cell, &tile) in cells.iter().zip(tiles) {
             for (vector, resource) in self.tiles[tile as usize].resources.iter_mut().zip(cell.sorted_resources()) {
@@ -94,9 +98,13 @@ impl<V: Vector> LaneGrid<V> {
 
     pub(super) fn take_snapshot(&mut self, lane: usize) {
         for TileState { snapshot, stock, .. } in &mut self.tiles {
-            snapshot.iter_mut().zip(stock).for_each(|(then, now)| then.bytes_mut()[lane] = now.bytes()[lane]);
+            for (then, now) in snapshot.iter_mut().zip(stock) {
+                then.bytes_mut()[lane] = now.bytes()[lane];
+            }
         }
-        self.meter.iter_mut().for_each(|meter| meter.take_snapshot(lane));
+        if let Some(meter) = &mut self.meter {
+            meter.take_snapshot(lane);
+        }
     }
 
     /// Moves what a lane's cells, which stand on `tiles`, have done in these ticks into their logs.

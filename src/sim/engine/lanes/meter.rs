@@ -201,7 +201,9 @@ impl<V: Vector> LaneMeter<V> {
 
     /// Adds a lane's counts of the last tick to `sums`.
     pub(super) fn add_counts(&self, lane: usize, sums: &mut MeasureSums) {
-        sums.0.iter_mut().zip(&self.counts.0).for_each(|(sum, counts)| *sum += u64::from(counts[lane]));
+        for (sum, counts) in sums.0.iter_mut().zip(&self.counts.0) {
+            *sum += u64::from(counts[lane]);
+        }
     }
 
     /// Returns a bit for each of these `lanes` in which the cells' memories equal their snapshot.

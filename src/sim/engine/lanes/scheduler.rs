@@ -90,7 +90,9 @@ impl<V: Vector> Lanes for LaneScheduler<V> {
         if self.grid.shape != shape {
             self.grid = LaneGrid::new(shape);
         }
-        self.lanes.iter_mut().for_each(|lane| lane.number = None);
+        for lane in &mut self.lanes {
+            lane.number = None;
+        }
         let mut numbers = numbers.iter();
         while !stop.is_requested() {
             for at in 0..V::LANES {
@@ -113,7 +115,9 @@ impl<V: Vector> Lanes for LaneScheduler<V> {
                 if self.lanes[at].number.is_some() {
                     self.record_tick(at, &counts);
                 }
-                while let Some(number) = self.lanes[at].number.filter(|_| self.lanes[at].run_log.is_at_point()) {
+                while let Some(number) = self.lanes[at].number
+                    && self.lanes[at].run_log.is_at_point()
+                {
                     self.take_point(at, number, batch, replays);
                 }
             }
@@ -227,7 +231,9 @@ fn edges<'a>(shape: GridShape, tiles: &[u32], cell_at: &'a mut Vec<u32>) -> impl
     let width = shape.width as usize;
     cell_at.clear();
     cell_at.resize(shape.tiles() as usize, EMPTY);
-    tiles.iter().zip(0..).for_each(|(&tile, cell)| cell_at[tile as usize] = cell);
+    for (&tile, cell) in tiles.iter().zip(0..) {
+        cell_at[tile as usize] = cell;
+    }
     let pairs =
         |cells: &'a [u32], apart: usize| cells.iter().zip(&cells[apart..]).map(|(&first, &second)| [first, second]);
     let along_rows = cell_at.chunks(width).flat_map(move |row| pairs(row, 1));

@@ -62,13 +62,19 @@ impl MeasureLog {
 
     /// Notes that the ticks since the snapshot repeat for ever.
     pub(in crate::sim::engine) fn begin_cycle(&mut self) {
-        self.earlier_sums.0.iter_mut().zip(self.sums.0).for_each(|(sum, now)| *sum = now - *sum);
-        self.earlier_reactions.iter_mut().zip(&self.cells).for_each(|(count, cell)| *count = cell.reactions - *count);
+        for (sum, now) in self.earlier_sums.0.iter_mut().zip(self.sums.0) {
+            *sum = now - *sum;
+        }
+        for (count, cell) in self.earlier_reactions.iter_mut().zip(&self.cells) {
+            *count = cell.reactions - *count;
+        }
     }
 
     /// The cycle must have been run twice, so that a streak that reaches from one period into the next has been seen.
     pub(in crate::sim::engine) fn skip(&mut self, skip: Skip) {
-        self.sums.0.iter_mut().zip(self.earlier_sums.0).for_each(|(sum, gain)| *sum += gain * u64::from(skip.periods));
+        for (sum, gain) in self.sums.0.iter_mut().zip(self.earlier_sums.0) {
+            *sum += gain * u64::from(skip.periods);
+        }
         for (cell, &reactions) in self.cells.iter_mut().zip(&self.earlier_reactions) {
             cell.reactions += reactions * skip.periods;
             if reactions == skip.period {
@@ -76,7 +82,9 @@ impl MeasureLog {
                 cell.longest = cell.longest.max(cell.latest);
             }
         }
-        self.edges.iter_mut().for_each(|(_, last_swap)| skip.update(last_swap));
+        for (_, last_swap) in &mut self.edges {
+            skip.update(last_swap);
+        }
     }
 
     /// Returns the counts of a run that ends now, after so many ticks, and whose cells have so many needs each.
@@ -112,7 +120,9 @@ impl MeasureLog {
         }
         self.group_sizes.clear();
         self.group_sizes.resize(self.cells.len(), 0);
-        (0..self.cells.len()).for_each(|cell| self.group_sizes[self.groups.find(cell)] += 1);
+        for cell in 0..self.cells.len() {
+            self.group_sizes[self.groups.find(cell)] += 1;
+        }
         self.group_sizes.iter().copied().max().unwrap_or(1)
     }
 }

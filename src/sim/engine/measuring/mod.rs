@@ -87,7 +87,9 @@ impl MeasureCounts {
         let lists =
             [(&mut self.sums.0[..], &part.sums.0[..]), (&mut self.reactions_by_window, &part.reactions_by_window)];
         for (totals, counts) in lists {
-            totals.iter_mut().zip(counts).for_each(|(total, count)| *total += count * copies);
+            for (total, count) in totals.iter_mut().zip(counts) {
+                *total += count * copies;
+            }
         }
         self.cells += part.cells * copies;
         self.slot_ticks += part.slot_ticks * copies;

@@ -77,11 +77,13 @@ impl<'a> MycoView<'a> {
                     Role::AcceptOnly | Role::Catalyst => {}
                 }
             }
-            self.scenario.cells[cell]
-                .sourced_resources()
-                .for_each(|resource| add(resource, Interest::Output.weight(steps)));
+            for resource in self.scenario.cells[cell].sourced_resources() {
+                add(resource, Interest::Output.weight(steps));
+            }
         }
-        signals.iter().for_each(|signal| add(signal.resource, signal.weight()));
+        for signal in &signals {
+            add(signal.resource, signal.weight());
+        }
 
         let useful: Vec<_> =
             self.adjacency.neighbours(self.myco).filter(|&cell| !self.cells[cell].slots.is_empty()).collect();

@@ -123,7 +123,9 @@ impl World<'_> {
         for cell in 0..self.cells.len() {
             let state = &mut self.cells[cell];
             if state.can_react() {
-                state.slots.iter_mut().filter(|slot| slot.role.is_used_up()).for_each(|slot| slot.quantity -= 1);
+                for slot in state.slots.iter_mut().filter(|slot| slot.role.is_used_up()) {
+                    slot.quantity -= 1;
+                }
                 state.glow = self.scenario.rules.glow_ttl;
                 self.last_reaction[cell] = self.tick;
                 self.counts.reactions += 1;

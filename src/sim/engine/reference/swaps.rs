@@ -27,7 +27,9 @@ impl World<'_> {
             self.observer.round_starts(&self.cells, &used);
             let mut allowances = self.allowances();
             let mut offers = self.offers(&used, &allowances);
-            offers.iter().for_each(|offer| self.observer.offer(offer.swap.edge, offer.swap.asker, offer.asker_wants));
+            for offer in &offers {
+                self.observer.offer(offer.swap.edge, offer.swap.asker, offer.asker_wants);
+            }
             offers.sort_by_cached_key(|offer| self.rank(offer));
 
             offers.retain(|offer| {
@@ -41,7 +43,9 @@ impl World<'_> {
             if offers.is_empty() {
                 break;
             }
-            offers.iter().for_each(|offer| self.carry_out(offer));
+            for offer in &offers {
+                self.carry_out(offer);
+            }
         }
     }
 

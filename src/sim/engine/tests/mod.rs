@@ -61,7 +61,9 @@ fn run_jobs(method: EngineChoice, boards: &[(Job, Recipe, i64)]) -> Vec<Vec<Outc
 
 /// Holds all fast methods to `reference`, once with the measures and once without.
 fn assert_jobs_agree(mut boards: Vec<(Job, Recipe, i64)>) {
-    boards.iter_mut().for_each(|(job, ..)| job.outputs.measures = true);
+    for (job, ..) in &mut boards {
+        job.outputs.measures = true;
+    }
     let mut expected = run_jobs(Engine::Reference.into(), &boards);
     assert!(expected.iter().flatten().flatten().all(|run| run.measures.is_some()));
     for _ in 0..2 {
@@ -70,7 +72,11 @@ fn assert_jobs_agree(mut boards: Vec<(Job, Recipe, i64)>) {
                 assert_eq!(found, expected, "{board:?} on {method:?}");
             }
         }
-        boards.iter_mut().for_each(|(job, ..)| job.outputs.measures = false);
-        expected.iter_mut().flatten().flatten().for_each(|run| run.measures = None);
+        for (job, ..) in &mut boards {
+            job.outputs.measures = false;
+        }
+        for run in expected.iter_mut().flatten().flatten() {
+            run.measures = None;
+        }
     }
 }

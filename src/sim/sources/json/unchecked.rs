@@ -102,7 +102,9 @@ impl<'a> UncheckedScenario<'a> {
         let mut parameters = Parameters { rules: self.rules, ..Parameters::default() };
         // Of a repeated section only the last counts, so it starts from the defaults.
         let default = |parameter: &Parameter| (parameter.get)(&Parameters::default());
-        stored.clone().for_each(|(_, parameter)| (parameter.set)(&mut parameters, default(parameter)));
+        for (_, parameter) in stored.clone() {
+            (parameter.set)(&mut parameters, default(parameter));
+        }
         if section == "win" {
             self.required_cells.clear();
             self.required_resources.clear();

@@ -167,7 +167,9 @@ impl<'a> Validator<'a> {
             Some(kind) => self.word("kind", kind, &CellKind::ALL, CellKind::name)?,
             None => CellKind::Standard,
         };
-        if let Some(source) = cell.sources.first().filter(|_| kind.is_myco()) {
+        if let Some(source) = cell.sources.first()
+            && kind.is_myco()
+        {
             return Err(self.error(source.at, "a myco cannot have a source"));
         }
         let slots = self.slots(cell, kind)?;

@@ -78,7 +78,7 @@ impl Manifest {
 
     pub(crate) fn subfolders(&self) -> impl Iterator<Item = &'static str> {
         let has_scenarios = self.purpose != Purpose::Sweep || !self.levels.is_empty();
-        let scenarios = self.scenario_name(0).subfolder().filter(|_| has_scenarios);
+        let scenarios = if has_scenarios { self.scenario_name(0).subfolder() } else { None };
         self.tables().map(Table::name).chain(scenarios)
     }
 }

@@ -134,7 +134,9 @@ impl Manifest {
             let Self { runs, tables, plan, .. } = manifest.clone();
             segments.push(Segment::new(0..runs, tables, plan));
         }
-        segments.into_iter().for_each(|segment| manifest.push(segment));
+        for segment in segments {
+            manifest.push(segment);
+        }
         Ok(manifest)
     }
 

@@ -21,7 +21,9 @@ impl Visitor for EveryPairOfBytes {
         for (first, b) in (0..=255).step_by(V::LANES).flat_map(|first| (0..=255).map(move |b| (first, b))) {
             let mut x = V::splat(0);
             let y = V::splat(b);
-            x.bytes_mut().iter_mut().zip(first..=255).for_each(|(lane, a)| *lane = a);
+            for (lane, a) in x.bytes_mut().iter_mut().zip(first..=255) {
+                *lane = a;
+            }
             let check = |name, vector: V, byte: &dyn Fn(u8) -> u8| {
                 assert_eq!(vector.bytes(), x.bytes().iter().map(|&a| byte(a)).collect::<Vec<_>>(), "{name} with {b}");
             };
@@ -114,5 +116,7 @@ impl WordVisitor for RandomWords {
 
 #[test]
 fn operations_on_words_mean_the_same_on_every_back_end() {
-    Simd::available().for_each(|backend| dispatch_words(backend, RandomWords));
+    for backend in Simd::available() {
+        dispatch_words(backend, RandomWords);
+    }
 }

@@ -114,7 +114,9 @@ impl SwapRound for ComponentRound<'_> {
             best = best.fast_min(*ranks);
         }
         let key = key(lowest(best), at);
-        self.meter.iter_mut().for_each(|meter| meter.note_offer(at, key != u64::NONE));
+        if let Some(meter) = &mut self.meter {
+            meter.note_offer(at, key != u64::NONE);
+        }
         key
     }
 
@@ -130,7 +132,9 @@ impl SwapRound for ComponentRound<'_> {
             self.stock.carry_out(slots, amount, self.run_log);
             edge.last_used = self.run_log.tick;
             self.swaps += 1;
-            self.meter.iter_mut().for_each(|meter| meter.note_swap(best.edge(), amount));
+            if let Some(meter) = &mut self.meter {
+                meter.note_swap(best.edge(), amount);
+            }
             return u64::NONE;
         }
         // Allowances only shrink, so an offer fits just where it would get the same rank again.

@@ -168,10 +168,12 @@ impl CompactEngine {
         while self.reached > 0 && self.components.next(&mut self.component) {
             self.reached = self.run_component(job, byte_rules, board, 1, stop);
         }
-        for point in self.points[..self.reached].iter_mut().filter(|_| job.outputs.cell_ends) {
-            let (stock, strain) = point.loner;
-            for cell in self.components.loner_cells() {
-                point.ends[cell] = CellEnd::new(&board.cells[cell], board.cells[cell].resources, stock, strain);
+        if job.outputs.cell_ends {
+            for point in &mut self.points[..self.reached] {
+                let (stock, strain) = point.loner;
+                for cell in self.components.loner_cells() {
+                    point.ends[cell] = CellEnd::new(&board.cells[cell], board.cells[cell].resources, stock, strain);
+                }
             }
         }
     }

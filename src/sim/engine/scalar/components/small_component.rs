@@ -186,7 +186,9 @@ impl<V: WordVector> SmallComponent<V> {
             best = self.take_off_slack(position, amount);
             let offer = &self.offers[usize::from(position)];
             stock.carry_out(offer.slots(), amount, run_log);
-            meter.iter_mut().for_each(|meter| meter.note_swap(offer.edge as usize, amount));
+            if let Some(meter) = &mut meter {
+                meter.note_swap(offer.edge as usize, amount);
+            }
             self.carried_out.push(position);
         }
         (self.carried_out.len() - earlier_swaps) as u64

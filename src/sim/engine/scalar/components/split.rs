@@ -106,7 +106,9 @@ impl Components {
                 self.trading.push((pair.cells[0], pair.place, at));
             }
         }
-        self.trading.iter_mut().for_each(|(group, ..)| *group = self.groups.find(*group as usize) as u32);
+        for (group, ..) in &mut self.trading {
+            *group = self.groups.find(*group as usize) as u32;
+        }
         self.trading.sort_unstable();
         self.loners -= self.trading.chunk_by(|a, b| a.0 == b.0).count() as u32;
         self.next = 0;
@@ -118,7 +120,9 @@ impl Components {
         let tiles = job.form.tiles() as usize;
         self.cell_at.clear();
         self.cell_at.resize(tiles + width + 1, NOWHERE);
-        board.cells.iter().zip(0..).for_each(|(cell, index)| self.cell_at[cell.tile as usize] = index);
+        for (cell, index) in board.cells.iter().zip(0..) {
+            self.cell_at[cell.tile as usize] = index;
+        }
 
         self.pairs.resize(2 * board.cells.len() + 1, Pair::default());
         let mut found = 0;

@@ -46,7 +46,9 @@ impl EngineState for State {
 
     fn take_snapshot(&mut self) {
         self.stock.take_snapshot();
-        self.meter.iter_mut().for_each(ComponentMeter::take_snapshot);
+        if let Some(meter) = &mut self.meter {
+            meter.take_snapshot();
+        }
     }
 }
 
@@ -163,9 +165,10 @@ impl<V: WordVector> ComponentStepper<V> {
         let mut counts = Counts { overflows: if sources_are_due { stock.produce() } else { 0 }, ..Counts::default() };
         self.small.start_tick();
         for _ in 0..swap_rounds {
-            let swaps = match self.is_small {
-                true => self.small.round(max_swap, stock, &mut self.run_log, meter.as_mut()),
-                false => self.large.round(max_swap, stock, &mut self.run_log, meter.as_mut()),
+            let swaps = if self.is_small {
+                self.small.round(max_swap, stock, &mut self.run_log, meter.as_mut())
+            } else {
+                self.large.round(max_swap, stock, &mut self.run_log, meter.as_mut())
             };
             counts.swaps += swaps;
             if swaps == 0 {

@@ -49,7 +49,9 @@ impl Chooser {
         adjacency: &Adjacency,
         cells: &[CellState],
     ) -> BitListRater<'_> {
-        self.noticed.drain(..).for_each(|resource| self.worths[usize::from(resource)] = Worth::default());
+        for resource in self.noticed.drain(..) {
+            self.worths[usize::from(resource)] = Worth::default();
+        }
         self.worths.resize(scenario.resources.len(), Worth::default());
         sights.for_each_weight(&around.sight, cells, |resource, weight| {
             self.add(resource, Worth { weight, ..Worth::default() })
@@ -92,9 +94,13 @@ impl Chooser {
                     supplies(slot.resource);
                 }
             }
-            design.sourced_resources().for_each(supplies);
+            for resource in design.sourced_resources() {
+                supplies(resource);
+            }
         }
-        supply.iter().for_each(|&resource| self.worths[usize::from(resource)].in_supply = true);
+        for &resource in &supply {
+            self.worths[usize::from(resource)].in_supply = true;
+        }
         let champion = around.ties.champion(&supply, |resource| self.worth(resource).weight);
         let has_useful_neighbour = adjacency.neighbours(around.cell).any(|cell| !cells[cell].slots.is_empty());
         let always_takes_hints = simulator.always_takes_hints();
@@ -119,7 +125,9 @@ impl BitListRater<'_> {
     /// Repairs a list if it needs that, and returns it with its rating.
     fn rate(&self, mut list: MycoList) -> (MycoList, Rating) {
         let worth = |resource| self.chooser.worth(resource);
-        if let Some(champion) = self.champion.filter(|_| !list.iter().any(|&resource| worth(resource).in_supply)) {
+        if let Some(champion) = self.champion
+            && !list.iter().any(|&resource| worth(resource).in_supply)
+        {
             myco::repair(
                 &mut list,
                 champion,

@@ -146,7 +146,9 @@ impl GeneralEngine {
         for (cell, ((state, last_active), masks)) in cells.enumerate() {
             let reacts = masks.used_up != 0 && empty_slots(state) & masks.used_up == 0;
             if reacts {
-                state.slots.iter_mut().for_each(|slot| slot.quantity -= u32::from(slot.role.is_used_up()));
+                for slot in &mut state.slots {
+                    slot.quantity -= u32::from(slot.role.is_used_up());
+                }
                 *last_active = tick;
                 counts.reactions += 1;
                 observer.event(tick, Event::Reaction { cell });

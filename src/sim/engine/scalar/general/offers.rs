@@ -170,7 +170,9 @@ impl TradingEdge {
         wanted &= if payments & (payments - 1) == 0 { !payments } else { u64::MAX };
         let wanting_slots =
             Bits(wanted).fold(0, |slots, at| slots | self.shared.get(at).map_or(0, |shared| 1 << shared[side]));
-        Bits(wanting_slots).for_each(|want| observer.offer(self.number as usize, asker.cell as usize, want));
+        for want in Bits(wanting_slots) {
+            observer.offer(self.number as usize, asker.cell as usize, want);
+        }
 
         // The first rank rule puts the lowest stock first, but its offers may be the ones that no longer fit.
         let stock_of = |at: usize| asker.wanting[slot(self.shared[at][side])];

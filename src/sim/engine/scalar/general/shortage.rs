@@ -67,7 +67,10 @@ impl Surroundings {
     /// Works out which slots are bridged. That must be done again when a neighbouring myco changes its resources.
     pub(super) fn find_bridges(&mut self, cells: &[CellState]) {
         self.bridged = self.slots(|heard| {
-            let slots = cells[heard.cell as usize].slots.iter().enumerate().filter(|_| !heard.bridges.is_empty());
+            if heard.bridges.is_empty() {
+                return 0;
+            }
+            let slots = cells[heard.cell as usize].slots.iter().enumerate();
             slots.fold(0, |mask, (at, slot)| mask | u8::from(heard.is_bridged(slot.resource, cells)) << at)
         });
     }
@@ -77,7 +80,9 @@ impl Surroundings {
         let mut of_mycos = Vec::new();
         if empty & self.of_mycos != 0 {
             self.for_each_signal(cells, |signal| {
-                of_mycos.extend((signal.urgent && cells[signal.cell as usize].kind.is_myco()).then_some(signal));
+                if signal.urgent && cells[signal.cell as usize].kind.is_myco() {
+                    of_mycos.push(signal);
+                }
             });
             of_mycos.sort_unstable();
         }

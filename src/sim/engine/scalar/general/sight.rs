@@ -51,7 +51,9 @@ impl Sights {
                 }
             }
         }
-        self.reached.drain(..).for_each(|(cell, _)| self.visited[cell] = false);
+        for (cell, _) in self.reached.drain(..) {
+            self.visited[cell] = false;
+        }
         for (resource, weight) in &mut self.fixed[first_fixed..] {
             *weight = std::mem::take(&mut self.weights[usize::from(*resource)]);
         }
@@ -77,14 +79,20 @@ impl Sights {
                 Role::AcceptOnly | Role::Catalyst => {}
             }
         }
-        design.sourced_resources().for_each(|resource| add(resource, Interest::Output));
+        for resource in design.sourced_resources() {
+            add(resource, Interest::Output);
+        }
     }
 
     /// Gives the parts of the resources' weights that come from one myco's sight, as the board stands.
     pub(super) fn for_each_weight(&self, sight: &Sight, cells: &[CellState], mut add: impl FnMut(Resource, u32)) {
-        self.fixed[sight.fixed.clone()].iter().for_each(|&(resource, weight)| add(resource, weight));
+        for &(resource, weight) in &self.fixed[sight.fixed.clone()] {
+            add(resource, weight);
+        }
         for &(myco, weight) in &self.mycos[sight.mycos.clone()] {
-            cells[myco as usize].slots.iter().for_each(|slot| add(slot.resource, weight));
+            for slot in &cells[myco as usize].slots {
+                add(slot.resource, weight);
+            }
         }
     }
 }

@@ -46,7 +46,9 @@ impl SwapPhase {
             }
         }
         self.queue.reset(self.cell_slots.len());
-        self.edges.iter().for_each(|edge| self.queue.add_edge(edge.positions));
+        for edge in &self.edges {
+            self.queue.add_edge(edge.positions);
+        }
         self.used.resize(adjacency.edges.len(), false);
     }
 
