@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-/// The commands, compiled as a program of its own would be. So this fails to build if they use anything that is not public.
-#[cfg(feature = "cli")]
+/// The commands, compiled as a program of its own would be. So `cargo clippy --all-targets` fails if they use anything that is not public.
+#[cfg(all(clippy, feature = "cli"))]
 #[expect(dead_code, reason = "it is only compiled")]
 #[path = "../src/cli/mod.rs"]
 mod cli;

@@ -130,9 +130,9 @@ fn shards_share_an_extension_in_one_folder_or_in_copies() {
     }
     for shard in [1, 2, 3] {
         desk.run(&format!("{wider} --extend --shard {shard}/3 --out {shard}"));
-        files_in(&desk.path(shard.to_string()))
-            .iter()
-            .for_each(|(name, bytes)| desk.write(desk.path("copied").join(name), bytes));
+        for (name, bytes) in &files_in(&desk.path(shard.to_string())) {
+            desk.write(desk.path("copied").join(name), bytes);
+        }
     }
     for folder in ["shared", "copied"] {
         assert!(unnumbered(&desk, folder) == unnumbered(&desk, "fresh"));

@@ -105,15 +105,17 @@ fn shards_give_the_unsharded_rows_in_one_folder_or_copied_together() {
     desk.run(&format!("{SWEEP} --out whole"));
     let shards =
         [1, 2, 3].map(|shard| desk.command(&format!("{SWEEP} --shard {shard}/3 --out shared")).spawn().unwrap());
-    shards.into_iter().for_each(|shard| drop(super::Output::expecting(0, shard.wait_with_output().unwrap())));
+    for shard in shards {
+        super::Output::expecting(0, shard.wait_with_output().unwrap());
+    }
     for shard in [1, 3, 2] {
         if shard == 2 {
             desk.run("status copied").prints("Unfinished").prints("33 runs: run_id 33 to 65");
         }
         desk.run(&format!("{SWEEP} --shard {shard}/3 --out apart{shard}"));
-        files_in(&desk.path(format!("apart{shard}")))
-            .iter()
-            .for_each(|(name, bytes)| desk.write(desk.path("copied").join(name), bytes));
+        for (name, bytes) in &files_in(&desk.path(format!("apart{shard}"))) {
+            desk.write(desk.path("copied").join(name), bytes);
+        }
     }
     assert!(desk.rows("shared") == desk.rows("whole") && desk.rows("copied") == desk.rows("whole"));
     assert_eq!(desk.json("status copied")[0]["finished"], true);
@@ -195,7 +197,9 @@ fn shards_that_extend_copies_of_an_unfinished_folder_give_each_row_once() {
 #[test]
 fn a_rerun_on_a_finished_folder_clears_leftovers_and_merges_small_parts() {
     let desk = Desk::new();
-    (1..=12).for_each(|shard| drop(desk.run(&format!("sweep {SMALL} --tables ticks --shard {shard}/12 --out out"))));
+    for shard in 1..=12 {
+        desk.run(&format!("sweep {SMALL} --tables ticks --shard {shard}/12 --out out"));
+    }
     // What a writer leaves that is killed as it starts its last merge.
     desk.write("out/.work/claim-0-60.00000000-1-00000000", "");
     desk.write("out/.work/stage-000000000000.00000000-1-00000000/runs", "PAR1");

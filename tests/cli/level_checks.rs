@@ -41,7 +41,9 @@ fn remove(desk: &Desk, name: &str) {
 }
 
 fn edit_both(desk: &Desk, change: fn(&mut Json)) {
-    [START, SOLUTION].into_iter().for_each(|name| desk.edit(name, change));
+    for name in [START, SOLUTION] {
+        desk.edit(name, change);
+    }
 }
 
 fn replace_in_start(desk: &Desk, from: &str, to: &str) {

@@ -76,9 +76,9 @@ impl Desk {
 
     /// Over the files that `to` has already.
     fn copy_folder(&self, from: &str, to: &str) {
-        all_files_in(&self.path(from))
-            .into_iter()
-            .for_each(|(name, bytes)| self.write(Path::new(to).join(name), bytes));
+        for (name, bytes) in all_files_in(&self.path(from)) {
+            self.write(Path::new(to).join(name), bytes);
+        }
     }
 
     fn command(&self, arguments: &str) -> Command {
@@ -159,7 +159,9 @@ impl Output {
 fn with_game_files() -> Desk {
     let desk = Desk::new();
     let game_files = PathBuf::from(std::env::var("CELLSWEEP_GAME_DATA").unwrap()).join("game-files");
-    files_in(&game_files).into_iter().for_each(|(name, bytes)| desk.write(Path::new("game").join(name), bytes));
+    for (name, bytes) in files_in(&game_files) {
+        desk.write(Path::new("game").join(name), bytes);
+    }
     desk
 }
 

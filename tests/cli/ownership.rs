@@ -214,7 +214,9 @@ fn an_edit_to_a_copy_of_any_output_outlives_overwriting() {
         for (name, content) in written.iter().filter(|(name, _)| !name.ends_with(RECORD)) {
             for flags in ["", other_flags] {
                 // Only the bytes are copied, as by git or a plain `cp`.
-                written.iter().for_each(|(name, content)| desk.write(Path::new("copy").join(name), content));
+                for (name, content) in &written {
+                    desk.write(Path::new("copy").join(name), content);
+                }
                 let edited = with_one_number_edited(content.clone());
                 desk.write(Path::new("copy").join(name), &edited);
                 let again = format!("{} {flags} --overwrite", command.replace("OUT", "copy"));

@@ -172,7 +172,9 @@ fn a_verdict_that_differs_in_play_is_pointed_out() {
     let mut level: Json = serde_json::from_str(&desk.run("export data/scenarios/market.json").stdout).unwrap();
     for cell in level["cells"].as_array_mut().unwrap() {
         cell["sources"] = Json::Null;
-        cell["slots"].as_array_mut().unwrap().iter_mut().for_each(|slot| slot["quantity"] = slot["capacity"].clone());
+        for slot in cell["slots"].as_array_mut().unwrap().iter_mut() {
+            slot["quantity"] = slot["capacity"].clone();
+        }
     }
     desk.write("stocked.json", level.to_string());
     let lost = "In play it is not won: after a move";

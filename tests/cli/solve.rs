@@ -54,7 +54,9 @@ fn played(mut level: Json, moves: &Json) -> Json {
         assert!(things.all(|thing| place(thing) != step["to"]), "{step} goes to a tile that is taken");
         let cell = level["cells"].as_array_mut().unwrap().iter_mut().find(|cell| cell["id"] == step["cell"]).unwrap();
         assert_eq!(place(cell), step["from"]);
-        ["x", "y"].into_iter().for_each(|axis| cell[axis] = step["to"][axis].clone());
+        for axis in ["x", "y"] {
+            cell[axis] = step["to"][axis].clone();
+        }
     }
     level
 }
@@ -192,7 +194,9 @@ fn a_move_that_wins_in_play_alone_is_pointed_out() {
     let hinted = desk.parse("hinted.json");
     desk.edit("won.json", |level| {
         let cells = level["cells"].as_array_mut().unwrap().iter_mut().zip(hinted["cells"].as_array().unwrap());
-        cells.for_each(|(cell, hinted)| cell["slots"] = hinted["slots"].clone());
+        for (cell, hinted) in cells {
+            cell["slots"] = hinted["slots"].clone();
+        }
     });
     desk.run("run won.json --ticks 14 --as-loaded").prints("Not won").prints("In play it is won");
     desk.run("export won.json --layout nudged --seed 3 --out near.json");

@@ -44,7 +44,9 @@ fn start(desk: &Desk, command: &str) -> Child {
 fn a_signal_ends_every_long_command() {
     let desk = with_a_level_that_is_never_solved();
     desk.run("sweep --size 1 --cells 1 --rocks 0 --ticks 5 --count 1e5 --out long");
-    (0..2_000).for_each(|number| desk.copy("hard.json", &format!("many/{number}.json")));
+    for number in 0..2_000 {
+        desk.copy("hard.json", &format!("many/{number}.json"));
+    }
     desk.run("export data/made/level-010.json --source-interval 300 --out idle.json");
     let commands = [
         format!("sweep {ENDLESS} --count 1 --out OUT"),
@@ -124,7 +126,9 @@ fn a_hang_up_saves_and_a_signal_that_was_ignored_stays_so() {
 
     let mut deaf = in_bash(&desk, &format!("trap '' HUP INT; exec \"$0\" {UNSAVED} --out deaf"));
     wait_for_unsaved_rows(&desk, "deaf");
-    ["HUP", "INT"].into_iter().for_each(|signal| send(signal, deaf.id()));
+    for signal in ["HUP", "INT"] {
+        send(signal, deaf.id());
+    }
     std::thread::sleep(Duration::from_secs(2));
     assert!(deaf.try_wait().unwrap().is_none());
     send("TERM", deaf.id());

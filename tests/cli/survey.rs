@@ -48,7 +48,9 @@ fn strays_are_named_and_left_out_and_alone() {
         "x/runs/part-000000000000 (1).parquet",
         "x/runs/part-000000000060.parquet",
     ];
-    strays.iter().for_each(|stray| desk.copy("x/runs/part-000000000000.parquet", stray));
+    for stray in &strays {
+        desk.copy("x/runs/part-000000000000.parquet", stray);
+    }
     assert_eq!(desk.json("status x")[0]["stray"].to_string().replace("\\\\", "/"), json!(strays).to_string());
     desk.run("status x").prints("part-000000000000 (1).parquet is no part of these results");
     for command in ["top x", "views x", "report x --out page.html", "sweep x/plan.json --out x"] {

@@ -143,7 +143,9 @@ fn a_formula_ranks_and_filters_and_each_row_has_its_value() {
     };
     rows.retain(|row| number(row, "swaps") > 1.5 * number(row, "reactions") && row["max_swap"] != 1);
     rows.sort_by(|a, b| value(a).total_cmp(&value(b)));
-    rows.iter_mut().for_each(|row| row[formula] = value(row).into());
+    for row in &mut rows {
+        row[formula] = value(row).into();
+    }
     for condition in ["swaps>1.5*reactions,max_swap=2,8", "min(swaps/reactions,9)>1.5,1<max_swap"] {
         let top = format!("top out --json --count 999 --where {condition} --by");
         assert_eq!(with_word(&desk, 0, &top, &format!("{formula}:min,run_id:min")).lines(), rows);

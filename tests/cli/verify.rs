@@ -33,7 +33,9 @@ fn folders_of_every_command_and_release_are_sound() {
 #[test]
 fn a_damaged_file_fails_and_the_other_rows_are_still_checked() {
     let desk = Desk::new();
-    ["1/2", "2/2"].iter().for_each(|shard| drop(desk.run(&format!("sweep {SMALL} --shard {shard} --out swept"))));
+    for shard in &["1/2", "2/2"] {
+        desk.run(&format!("sweep {SMALL} --shard {shard} --out swept"));
+    }
     desk.write("swept/runs/part-000000000000.parquet", "PAR1");
     desk.exits(1, "verify swept").prints("part-000000000000.parquet").prints("Made 30 of 30 runs");
 

@@ -143,7 +143,9 @@ fn a_stop_ends_a_search_and_a_solve_with_their_closest_boards() {
 
     // Nothing is produced before tick 9, so 200 living ticks are out of reach; but no proof sees that.
     let mut level = Scenario::read(data("scenarios/village.json")).unwrap().to_builder();
-    level.cells_mut().iter_mut().flat_map(|cell| &mut cell.sources).for_each(|source| source.interval = 9);
+    for source in level.cells_mut().iter_mut().flat_map(|cell| &mut cell.sources) {
+        source.interval = 9;
+    }
     let options = stopping_at(|progress| matches!(progress, Progress::Solve(solve) if solve.evaluations > 0));
     let solved = Solve::new().alive(200).evaluations(u64::MAX).level(&level.build().unwrap(), &options).unwrap();
     assert!(!solved.solved && solved.layout.is_some() && !solved.problems.is_empty());
