@@ -154,7 +154,7 @@ impl Batches {
         Ok(self.next(py)?.map(|batch| py.detach(|| Json(records_of(&batch).collect()))))
     }
 
-    /// Likewise, just their values in the column at this position.
+    /// The next batch's values in the column at this position.
     fn next_values(&self, py: Python<'_>, column: usize) -> PyResult<Option<Json>> {
         let batch = self.next(py)?.map(|batch| batch.project(&[column])).transpose().map_err(arrow_error)?;
         Ok(batch.map(|batch| py.detach(|| Json(records_of(&batch).flat_map(|row| row.into_values()).collect()))))

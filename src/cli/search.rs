@@ -27,7 +27,7 @@ pub(super) struct SearchArgs {
     /// Goes on until the limit, to raise this column of runs or measures, or a formula over those, within the goal
     #[arg(long, value_name = "COLUMN|FORMULA", alias = "maximise", allow_hyphen_values = true)]
     maximize: Option<String>,
-    /// Likewise, to lower it
+    /// Goes on until the limit, to lower this column or formula
     #[arg(
         long,
         value_name = "COLUMN|FORMULA",

@@ -139,7 +139,7 @@ impl Search {
         Self { objective: Some((column.into(), false)), ..self }
     }
 
-    /// Likewise, to lower it.
+    /// Goes on until the limit, to lower this column or formula, as [`maximize`](Self::maximize) raises one.
     pub fn minimize(self, column: impl Into<String>) -> Self {
         Self { objective: Some((column.into(), true)), ..self }
     }

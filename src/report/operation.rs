@@ -1,4 +1,4 @@
-//! The `report` operation.
+//! [`Report`]: tells what its input is, draws the page for that, and saves it.
 
 use std::path::{Path, PathBuf};
 

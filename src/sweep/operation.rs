@@ -93,7 +93,7 @@ impl Sweep {
         self
     }
 
-    /// Likewise for scenarios that the program has already, each with a name of its own. Each keeps its settings and its
+    /// Sweeps scenarios that the program has already, each with a name of its own. Each keeps its settings and its
     /// ticks, but for those that the sweep sets.
     #[must_use]
     pub fn scenarios(mut self, levels: impl IntoIterator<Item = (impl AsRef<str>, Scenario)>) -> Self {
@@ -102,7 +102,7 @@ impl Sweep {
         self
     }
 
-    /// Likewise for runs, each under its [title](RunSpec::title). Different ones that have the same title are told apart by a
+    /// Sweeps the scenarios of runs, each under its [title](RunSpec::title). Different ones that have the same title are told apart by a
     /// number, as in `Seed 1 (2)`.
     #[must_use]
     pub fn levels_of(mut self, specs: impl IntoIterator<Item = RunSpec>) -> Self {
@@ -278,7 +278,7 @@ impl Sweep {
         SweepEstimate::new(&self.numbering(options)?, self.shard, None, options.clone())
     }
 
-    /// Likewise for just what [`save`](Self::save) would add to this folder.
+    /// Says what [`save`](Self::save) would take to add the missing runs to this folder, from a trial. It writes nothing.
     ///
     /// # Errors
     /// Also if the folder holds something else.

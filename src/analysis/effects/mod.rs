@@ -1,4 +1,4 @@
-//! The `effects` operation.
+//! `effects`: what each parameter of a sweep does, and how sure that is.
 
 mod analysis;
 mod estimator;
@@ -103,7 +103,7 @@ impl Effects {
         Ok(Analysis::read(&CheckedFolder::new(folder)?, &numbering, &selection, &order)?.outcome(self.best_count))
     }
 
-    /// Likewise for the tables of a sweep that has no folder.
+    /// Analyses the tables of a sweep that has no folder.
     ///
     /// # Errors
     /// If the formula or a condition is wrong, the kept rows cannot tell, the tables are not a sweep's, or the work is stopped.

@@ -1,4 +1,4 @@
-//! The `top` operation.
+//! `top`: picks a folder's best rows.
 
 mod leaders;
 mod level_rows;

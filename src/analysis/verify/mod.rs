@@ -1,4 +1,4 @@
-//! The `verify` operation.
+//! `verify`: holds a sample of a folder's rows to the `reference` engine.
 
 mod sample;
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! The `levels check` operation.
+//! `levels check`: finds what is wrong in a folder of levels, and rates their difficulty.
 
 mod level_check;
 

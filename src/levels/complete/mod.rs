@@ -1,4 +1,4 @@
-//! The `levels make --from` operation.
+//! `levels make --from`: gives existing starts a solution and their other files.
 
 mod completion;
 

@@ -90,7 +90,7 @@ impl MakeLevels {
         }
     }
 
-    /// Likewise from text: `"45"`, `"45,50"`, `"45..200"` or `"50..200:10"`.
+    /// Makes the levels whose numbers a text gives: `"45"`, `"45,50"`, `"45..200"` or `"50..200:10"`.
     ///
     /// # Errors
     /// If the text is no such list, or has a number that is out of range.

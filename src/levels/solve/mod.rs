@@ -1,4 +1,4 @@
-//! The `solve` operation.
+//! `solve`: moves a level's cells until they are a solution. The search itself starts in `solver.rs`.
 
 mod attempt;
 mod attempts;

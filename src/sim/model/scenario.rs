@@ -195,7 +195,7 @@ pub enum CellKind {
     Standard,
     /// It chooses its own slots, to pass resources on, and always glows.
     WhiteMyco,
-    /// Likewise, but it loses a unit of all that it sends, and glows only after a swap.
+    /// It chooses its own slots too, but loses a unit of all that it sends, and glows only after a swap.
     RedMyco,
 }
 

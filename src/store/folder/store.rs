@@ -80,7 +80,7 @@ impl Store {
         Self::open_with_levels(path, manifest, &[], runs, access)
     }
 
-    /// Likewise for a plan that lists `levels`. Their copies are in place before the plan is.
+    /// Opens a folder for a plan that lists `levels`. Their copies are in place before the plan is.
     pub(crate) fn open_with_levels(
         path: &Path,
         manifest: Manifest,

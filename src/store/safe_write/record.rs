@@ -54,7 +54,7 @@ impl OpenRecord {
         Some(Self(file))
     }
 
-    /// Likewise, but leaves a folder that has no record as it is.
+    /// Opens a folder's record, and leaves a folder that has none as it is.
     pub(super) fn open_if_there(folder: &Path) -> Option<Self> {
         if folder.join(FILE).exists() { Self::open(folder) } else { None }
     }

@@ -58,7 +58,7 @@ impl Census {
         );
     }
 
-    /// Likewise, from its flags and its score. That counts no win.
+    /// Counts a run from its flags and its score. That counts no win.
     pub(crate) fn count_flags(&mut self, result: Option<([bool; 5], i64)>, is_kept: bool) {
         self.evaluated += 1;
         self.kept += u64::from(is_kept);

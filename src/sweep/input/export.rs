@@ -1,4 +1,4 @@
-//! The `export` operation.
+//! `export`: gives one scenario as the game's JSON.
 
 use std::path::{Path, PathBuf};
 

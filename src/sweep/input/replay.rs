@@ -77,7 +77,7 @@ impl Replay {
         self.command_named("run", parameters)
     }
 
-    /// Likewise, another command that takes a scenario as `run` does.
+    /// The command of this name that gives `parameters`, if it takes a scenario as `run` does.
     pub(crate) fn command_named(&self, name: &str, parameters: &Parameters) -> Option<ShellCommand> {
         let command = match self {
             Self::Seed(_) => ShellCommand::new(name),

@@ -159,7 +159,7 @@ impl RunSpec {
         Self::numbered(numbering, run_id, Some(&folder.path), &folder.options.stop)
     }
 
-    /// Likewise for a sweep that need not have a folder.
+    /// A run of a sweep that need not have a folder.
     pub(crate) fn numbered(numbering: &Numbering, run_id: u64, folder: Option<&Path>, stop: &Stop) -> Result<Self> {
         let stretch = numbering.stretch_from(run_id);
         let parameters = numbering.parameters(stretch.combination);

@@ -286,7 +286,7 @@ impl CheckedPlan {
         self.positions_of_setting(self.level_and_setting(combination).1)
     }
 
-    /// Likewise in a setting.
+    /// For each swept parameter, the position of its value in a setting.
     pub(crate) fn positions_of_setting(&self, setting: usize) -> Vec<usize> {
         self.settings.positions(&self.lists, setting)
     }

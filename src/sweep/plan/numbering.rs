@@ -97,7 +97,7 @@ impl Numbering {
         Self::stored_knowing(folder, &[])
     }
 
-    /// Likewise, without reading the copies of the `known` levels, so that those may be damaged.
+    /// That of a sweep's folder, without reading the copies of the `known` levels, so that those may be damaged.
     fn stored_knowing(folder: &Folder, known: &[Arc<Level>]) -> Result<Self> {
         let mut levels: HashMap<_, _> = known.iter().map(|level| (level.identity(), level.clone())).collect();
         for copy in &folder.manifest.levels {

@@ -1,4 +1,4 @@
-//! The `run` operation.
+//! `run`: runs a list of scenarios from anywhere, and hands over or saves their results.
 
 mod run_folder;
 mod run_group;

@@ -45,7 +45,7 @@ impl<'a> BlockSplitter<'a> {
         }
     }
 
-    /// Likewise for a folder that has these `parts`. If only some runs are kept, added tables are filled for just those.
+    /// Splits the runs of a folder that has these `parts`. If only some runs are kept, added tables are filled for just those.
     pub(crate) fn for_folder(
         numbering: &'a Numbering,
         folder: &Folder,

@@ -56,6 +56,7 @@ pub(super) fn places_around(tile: usize, width: usize) -> [usize; 4] {
 
 impl<V: Vector> Band<V> {
     pub(super) fn new(width: usize, leads_down: bool, tiles: &[usize]) -> Self {
+        debug_assert!(tiles.len() <= BAND && tiles.iter().all(|&tile| u16::try_from(tile).is_ok()));
         let step = if leads_down { width } else { 1 };
         let [up, left, right, down] = places_around(0, width);
         let [far_up, far_left, far_right, far_down] = places_around(step, width);
@@ -120,6 +121,7 @@ impl<V: Vector> Band<V> {
     /// Starts a tick by giving each edge its best offer, in all lanes that are `running`.
     #[inline(never)]
     pub(super) fn choose_alone<const OVERFLOW: bool>(&mut self, state: &mut RoundState<'_, V>, running: V) {
+        debug_assert!(running.is_mask());
         pass!({
             let mut live = 0;
             for edge in self.all_edges() {
@@ -172,6 +174,9 @@ impl<V: Vector> Band<V> {
     }
 
     /// Gives `edges` their best offer in their marked lanes; with `CHECKED`, the best that still fits.
+    ///
+    /// A choice costs the same for one lane as for all. So it takes edges whose marked lanes do not overlap, blends their cells into
+    /// one view, chooses once, and hands each edge its own lanes of the result.
     #[inline(never)]
     pub(super) fn choose_together<const OVERFLOW: bool, const CHECKED: bool>(
         &mut self,
@@ -196,6 +201,7 @@ impl<V: Vector> Band<V> {
     /// Returns one view that shows each edge of `group` in the lanes of its mask.
     #[inline(always)]
     fn merged(&self, group: u64, cells: &[LaneSlots<V>], masks: &[V; BAND]) -> EdgeView<V> {
+        debug_assert!(group != 0);
         let leader = group.trailing_zeros() as usize % BAND;
         let others = group & (group - 1);
         let Pairing { mut partners, mut matched } = self.pairings[leader];
@@ -214,6 +220,10 @@ impl<V: Vector> Band<V> {
     }
 
     /// Carries out each edge's offer in the lanes where it outranks its rivals. Returns whether there was any.
+    ///
+    /// Only a swap of one of its two cells can spoil an offer. So one that beats the offers on all six other edges of those cells
+    /// would be reached unspoilt in a sorted list too. Equal ranks go to the earlier edge, as in the game. The edges of a band
+    /// share no cell, so their swaps cannot disturb each other, and are all made after the comparisons.
     #[inline(never)]
     pub(super) fn swap<const OVERFLOW: bool>(&mut self, state: &mut RoundState<'_, V>) -> bool {
         pass!({

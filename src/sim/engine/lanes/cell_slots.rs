@@ -1,6 +1,7 @@
 //! A cell's slots during a swap round, in every lane at once.
 
 use super::backend::Vector;
+use super::fit::MAX_SWAPPED;
 use super::passes::for_each_slot;
 use crate::sim::engine::bytes::{ByteRules, MAX_NEED_CAPACITY};
 use crate::sim::model::{PRODUCT_CAPACITY, SLOTS};
@@ -21,6 +22,7 @@ impl<V: Vector> SlotNumber<V> {
     /// Returns, lane by lane, the entry of `slots` that has this number.
     #[inline(always)]
     pub(super) fn pick(self, slots: [V; SLOTS]) -> V {
+        debug_assert!(self.low_bit <= 6);
         let low = self.packed.select_by_bit(self.low_bit, slots[1], slots[0]);
         let high = self.packed.select_by_bit(self.low_bit, slots[3], slots[2]);
         self.packed.select_by_bit(self.low_bit + 1, high, low)
@@ -53,6 +55,8 @@ impl<V: Vector> LaneRules<V> {
     }
 
     pub(super) fn set(&mut self, lane: usize, rules: &ByteRules) {
+        debug_assert!(rules.capacity <= MAX_NEED_CAPACITY && rules.desired.max(rules.reserve) <= rules.capacity);
+        debug_assert!(rules.max_swap <= MAX_SWAPPED, "a key has four bits for the amount");
         for (vector, byte) in [
             (&mut self.max_swap, rules.max_swap),
             (&mut self.capacity, rules.capacity),
@@ -152,6 +156,11 @@ impl<V: Vector> LaneSlots<V> {
     #[inline(always)]
     pub(super) fn start_round<const OVERFLOW: bool>(&mut self, stock: &[V; SLOTS], rules: &LaneRules<V>) {
         for_each_slot!(|slot| {
+            debug_assert!(stock[slot].is_at_most(V::splat(if slot == 0 {
+                PRODUCT_CAPACITY as u8
+            } else {
+                MAX_NEED_CAPACITY
+            })));
             let priority = V::splat(if slot == 0 { EMPTY_PRODUCT } else { EMPTY_NEED }).wrapping_sub(stock[slot]);
             self.priority[slot] = priority;
             self.left.spare[slot] = rules.spare(slot, priority);
@@ -172,6 +181,7 @@ impl<V: Vector> LaneSlots<V> {
         receiving: SlotNumber<V>,
         amount: V,
     ) {
+        debug_assert!(amount.is_at_most(sending.pick(self.left.spare)));
         for_each_slot!(|slot| {
             let sent = amount & sending.is(slot);
             let received = amount & receiving.is(slot);

@@ -158,6 +158,17 @@ fn greatest<V: Vector>([a, b, c, d]: [V; SLOTS]) -> V {
 
 impl<V: Vector> EdgeView<V> {
     /// Chooses the edge's best offer of the round; with `CHECKED`, the best that still fits.
+    ///
+    /// An edge has up to 21 offers: either cell asks, for one of its needs, and pays from another slot. They are never listed. The
+    /// rank rules apply in turn, so each step keeps the candidates that tie for best, and the next one looks only at those:
+    ///
+    /// 1. the best priority among the slots that want something and can get it;
+    /// 2. for each payment, the largest amount that a want of that priority gives;
+    /// 3. the best priority among the slots that would take such a payment;
+    /// 4. the best key among the payments to such a slot, which has the amount, the asker and the paying slot;
+    /// 5. the want that goes with that key.
+    ///
+    /// Steps 1, 3 and 4 give the three bytes of the rank. No step branches, so all lanes take the same time.
     #[inline(always)]
     pub(super) fn best<const OVERFLOW: bool, const CHECKED: bool>(
         &self,

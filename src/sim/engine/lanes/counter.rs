@@ -18,6 +18,7 @@ impl<V: Vector, const STEPS: usize> Counter<V, STEPS> {
     /// Adds `counts`, of which `STEPS` must fit a byte. `step` numbers the calls.
     #[inline(always)]
     pub(super) fn add(&mut self, step: usize, counts: V) {
+        debug_assert!(counts.is_at_most(V::splat((255 / STEPS) as u8)));
         self.recent = self.recent.wrapping_add(counts);
         if step % STEPS == STEPS - 1 {
             self.carry();

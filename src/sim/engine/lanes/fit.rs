@@ -6,7 +6,7 @@ use crate::sim::engine::bytes::{ByteRules, MAX_NEED_CAPACITY};
 
 const MAX_TILES: u64 = 4_096;
 const MAX_RESOURCES: u32 = NO_RESOURCE as u32;
-const MAX_SWAPPED: u8 = 16;
+pub(super) const MAX_SWAPPED: u8 = 16;
 
 /// Says why the lanes cannot hold the job, if they cannot.
 pub(crate) fn check_lanes(job: &Job) -> Result<(), String> {

@@ -109,6 +109,7 @@ impl<V: Vector> LaneGrid<V> {
 
     /// Moves what a lane's cells, which stand on `tiles`, have done in these ticks into their logs.
     pub(super) fn update_logs(&mut self, lane: usize, ticks: Range<u32>, tiles: &[u32], logs: &mut [CellLog]) {
+        debug_assert!(ticks.len() <= u8::MAX.into(), "the ticks since the last update are counted in bytes");
         for (&tile, log) in tiles.iter().zip(logs) {
             let recent = &mut self.tiles[tile as usize].recent;
             if log.strain == 0 {
@@ -123,7 +124,12 @@ impl<V: Vector> LaneGrid<V> {
     }
 
     /// Runs one tick in all lanes: production, swaps and reactions.
+    ///
+    /// Each phase is one pass over the tiles, with a vector for each slot. A lane without a cell on a tile has [`NO_RESOURCE`] there,
+    /// which masks out all that the cell would do. Nothing is kept for a single lane: events are summed in byte counters, and the
+    /// scheduler reads each lane's totals afterwards. A last pass compares the stock with the snapshot, to find the runs that cycle.
     pub(super) fn tick<const OVERFLOW: bool>(&mut self, input: &TickInput<V>) -> TickCounts<V> {
+        debug_assert!(input.running.is_mask() && self.fresh.is_mask());
         pass!({
             if self.fresh.top_bits() != 0 {
                 self.start_fresh_lanes();
@@ -164,6 +170,7 @@ impl<V: Vector> LaneGrid<V> {
     /// Runs the production phase, gets the tiles ready for the first swap round, and counts the overflows.
     #[inline(always)]
     fn produce<const OVERFLOW: bool>(&mut self, rate: V) -> Counter<V> {
+        debug_assert!(rate.is_at_most(V::splat(u8::MAX - PRODUCT_CAPACITY as u8)));
         let mut overflows = Counter::new();
         for (at, TileState { resources, stock, recent, .. }) in self.tiles.iter_mut().enumerate() {
             let poured = stock[0].wrapping_add(rate.without(is_absent(resources[0])));

@@ -24,6 +24,7 @@ impl<V: Vector> MarkedLanes<V> {
     /// Marks an edge's lanes. Returns the set of just that edge if it has any, and else the empty set.
     #[inline(always)]
     pub(super) fn mark(&mut self, edge: usize, mask: V) -> u64 {
+        debug_assert!(mask.is_mask());
         self.masks[edge] = mask;
         self.bits[edge] = mask.top_bits();
         u64::from(self.bits[edge] != 0) << edge

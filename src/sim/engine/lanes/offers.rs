@@ -46,6 +46,7 @@ impl<V: Vector> LaneRank<V> {
     /// Closes the edge for the rest of the tick, in the lanes of `mask`.
     #[inline(always)]
     pub(super) fn mark_swapped(&mut self, mask: V) {
+        debug_assert!(mask.is_mask());
         self.wanted_priority = self.wanted_priority | mask;
     }
 
@@ -108,6 +109,7 @@ impl<V: Vector> BestOffer<V> {
     /// Makes the swap in the `accepted` lanes. `cells` runs from the edge's first cell to its second.
     #[inline(always)]
     pub(super) fn carry_out<const OVERFLOW: bool>(self, accepted: V, cells: &mut [LaneSlots<V>]) {
+        debug_assert!(accepted.is_mask() && cells.len() > 1);
         let amount = self.amount() & accepted;
         cells[0].exchange::<OVERFLOW>(self.sending(0), self.receiving(0), amount);
         cells[cells.len() - 1].exchange::<OVERFLOW>(self.sending(1), self.receiving(1), amount);

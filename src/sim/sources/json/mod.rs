@@ -44,7 +44,7 @@ impl ScenarioFile {
         Self::parse_naming(bytes, Naming::ByLine)
     }
 
-    /// Likewise for JSON that a program has made. Messages name a place by its keys.
+    /// Reads JSON that a program has made. Messages name a place by its keys.
     pub(crate) fn parse_from_program(json: &str) -> Result<Self> {
         Self::parse_naming(json.as_bytes(), Naming::ByKeys)
     }

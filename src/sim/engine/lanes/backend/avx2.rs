@@ -74,7 +74,12 @@ impl Vector for Avx2 {
         without(a, b) = avx2!(_mm256_andnot_si256(b, a));
         equals(a, b) = avx2!(_mm256_cmpeq_epi8(a, b));
         exceeds(a, b) = avx2!(_mm256_cmpgt_epi8(a, b));
-        only_if(a, b) = avx2!(_mm256_sign_epi8(a, b));
+    }
+
+    #[inline(always)]
+    fn only_if(self, condition: Self) -> Self {
+        debug_assert!(condition.lacks_bits(0x80));
+        Self(avx2!(_mm256_sign_epi8(self.0, condition.0)))
     }
 
     #[inline(always)]
@@ -84,6 +89,7 @@ impl Vector for Avx2 {
 
     #[inline(always)]
     fn shift_right<const BITS: i32>(self) -> Self {
+        debug_assert!(self.lacks_bits((1 << BITS) - 1));
         Self(avx2!(_mm256_srl_epi16(self.0, _mm_cvtsi32_si128(BITS))))
     }
 
@@ -99,6 +105,7 @@ impl Vector for Avx2 {
 
     #[inline(always)]
     fn look_up(self, table: [u8; 16]) -> Self {
+        debug_assert!(self.lacks_bits(0xF0));
         Self(avx2!(_mm256_shuffle_epi8(bytemuck::cast([table; 2]), self.0)))
     }
 }
@@ -111,6 +118,7 @@ impl WordVector for Avx2 {
 
     #[inline(always)]
     fn gather(mut self, table: &[u8x16]) -> Self {
+        debug_assert!(self.bytes().iter().all(|&position| usize::from(position) < 16 * table.len()));
         let mut found = Self::splat(0);
         for &part in table {
             // A shuffle gives 0 where the top bit is set, which this does for all positions from 16 on.
@@ -139,6 +147,7 @@ impl WordVector for Avx2 {
 
     #[inline(always)]
     fn greatest_word(self) -> u32 {
+        debug_assert!((self & Self::splat_word(1 << 31)).lacks_bits(0x80));
         let [low, high]: [__m128i; 2] = bytemuck::cast(self.0);
         let four = avx2!(_mm_max_epi32(low, high));
         let two = avx2!(_mm_max_epi32(four, _mm_shuffle_epi32::<0b01_00_11_10>(four)));

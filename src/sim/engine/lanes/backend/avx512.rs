@@ -75,6 +75,7 @@ impl Vector for Avx512 {
 
     #[inline(always)]
     fn shift_right<const BITS: i32>(self) -> Self {
+        debug_assert!(self.lacks_bits((1 << BITS) - 1));
         Self(avx512!(_mm512_srl_epi16(self.0, _mm_cvtsi32_si128(BITS))))
     }
 
@@ -95,6 +96,7 @@ impl Vector for Avx512 {
 
     #[inline(always)]
     fn look_up(self, table: [u8; 16]) -> Self {
+        debug_assert!(self.lacks_bits(0xF0));
         Self(avx512!(_mm512_shuffle_epi8(bytemuck::cast([table; 4]), self.0)))
     }
 }

@@ -63,6 +63,7 @@ impl Vector for Portable {
 
     #[inline(always)]
     fn shift_right<const BITS: i32>(self) -> Self {
+        debug_assert!(self.lacks_bits((1 << BITS) - 1));
         Self(cast(cast::<_, u16x8>(self.0) >> BITS))
     }
 
@@ -76,6 +77,7 @@ impl Vector for Portable {
     /// entries.
     #[inline(always)]
     fn look_up(self, table: [u8; 16]) -> Self {
+        debug_assert!(self.lacks_bits(0xF0));
         let mut found = Self::splat(0);
         for (entry, index) in table.into_iter().zip(0..) {
             found = found | (self.equals(Self::splat(index)) & Self::splat(entry));
@@ -113,6 +115,7 @@ impl WordVector for Portable {
 
     #[inline(always)]
     fn greatest_word(self) -> u32 {
+        debug_assert!((self & Self::splat_word(1 << 31)).lacks_bits(0x80));
         let [a, b, c, d]: [u32; 4] = cast(self.0);
         a.max(b).max(c.max(d))
     }

@@ -44,6 +44,22 @@ pub(in crate::sim::engine) trait Vector:
     /// For lanes below 16.
     fn look_up(self, table: [u8; 16]) -> Self;
 
+    /// Whether all lanes have these bits clear. It is for assertions, as are the next two.
+    #[inline(always)]
+    fn lacks_bits(self, bits: u8) -> bool {
+        (self & Self::splat(bits)).is_at_most(Self::splat(0))
+    }
+
+    #[inline(always)]
+    fn is_at_most(self, limits: Self) -> bool {
+        self.min(limits).equals(self).top_bits().count_ones() as usize == Self::LANES
+    }
+
+    #[inline(always)]
+    fn is_mask(self) -> bool {
+        self.wrapping_add(Self::splat(1)).lacks_bits(!1)
+    }
+
     /// `set` where the bit at `position` is set, else `clear`. It is only fast if `position` is a constant.
     #[inline(always)]
     fn select_by_bit(self, position: usize, set: Self, clear: Self) -> Self {
@@ -52,7 +68,8 @@ pub(in crate::sim::engine) trait Vector:
     }
 
     /// Sets the top bit of the lanes in which `first` is less than `second`. Each is a number of three signed bytes, the
-    /// most significant first. The first two bytes of `first` must be above −128, and those of `second` below 127.
+    /// most significant first. That holds in the lanes in which the first two bytes of `first` are above −128, and those of
+    /// `second` below 127.
     #[inline(always)]
     fn is_less(first: [Self; 3], second: [Self; 3]) -> Self {
         // Taking a mask away adds 1, which turns "less" into "at most" for the next byte up. Only `second` is changed,
@@ -65,6 +82,7 @@ pub(in crate::sim::engine) trait Vector:
     /// `self` where `condition` is not 0, and else 0. For conditions below 128.
     #[inline(always)]
     fn only_if(self, condition: Self) -> Self {
+        debug_assert!(condition.lacks_bits(0x80));
         self.without(condition.equals(Self::splat(0)))
     }
 }

@@ -62,6 +62,7 @@ fn is_product(slot: u32) -> bool {
 /// Returns a vector with a word for each of these offers, and `padding` in all other bytes.
 #[inline(always)]
 fn words<V: WordVector>(offers: &[PossibleOffer], padding: u8, word: impl Fn(usize, &PossibleOffer) -> [u8; 4]) -> V {
+    debug_assert!(offers.len() <= V::LANES / 4);
     let mut vector = V::splat(padding);
     for (at, (bytes, offer)) in vector.bytes_mut().as_chunks_mut().0.iter_mut().zip(offers).enumerate() {
         *bytes = word(at, offer);
@@ -77,6 +78,7 @@ impl<V: WordVector> OfferVector<V> {
     /// `first` is the position of the first of these offers.
     #[inline(always)]
     fn new(offers: &[PossibleOffer], first: usize, rules: &ByteRules) -> Self {
+        debug_assert!(first + offers.len() <= MAX_SMALL_OFFERS && rules.capacity < CLOSE);
         let limits = |_, offer: &PossibleOffer| {
             let kept = |slot| if is_product(slot) { 1 } else { rules.reserve };
             let full = if takes_any_payment(offer, rules) { u8::MAX } else { rules.capacity };
@@ -168,6 +170,7 @@ impl<V: WordVector> SmallComponent<V> {
         run_log: &mut RunLog,
         mut meter: Option<&mut ComponentMeter>,
     ) -> u64 {
+        debug_assert!(max_swap < CLOSE, "a rank has seven bits for the amount");
         let mut best = V::splat(0);
         for vector in &mut self.vectors {
             vector.start_round(stock, V::splat(max_swap));
@@ -197,6 +200,7 @@ impl<V: WordVector> SmallComponent<V> {
     /// Accounts for a swap by the offer at `position`. Returns ranks, among which is the best that still fits.
     #[inline(always)]
     fn take_off_slack(&mut self, position: u8, amount: u8) -> V {
+        debug_assert!(amount < CLOSE);
         let effects = &self.effects[usize::from(position) * self.vectors.len()..][..self.vectors.len()];
         let mut best = V::splat(0);
         for (vector, &effect) in self.vectors.iter_mut().zip(effects) {
