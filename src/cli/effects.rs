@@ -6,9 +6,10 @@ use std::sync::Arc;
 use cellsweep::{Effects, Folder, Progress, Result, RunOptions};
 use clap::Args;
 
+use super::console;
+use super::exit_status::Status;
 use super::flags::whole;
 use super::progress::ProgressLine;
-use super::{Status, console};
 
 #[derive(Args)]
 #[command(after_help = "Intervals are for 95%, and treat a seed as the unit, as all combinations share their seeds.\n\

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use cellsweep::{Export, Result, RunOptions};
 use clap::Args;
 
+use super::console;
+use super::exit_status::Status;
 use super::flags::{ParameterFlags, whole};
 use super::input::input;
-use super::{Status, console};
 
 #[derive(Args)]
 pub(super) struct ExportArgs {

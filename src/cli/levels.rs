@@ -3,7 +3,8 @@
 use cellsweep::{Result, RunOptions};
 use clap::Subcommand;
 
-use super::{Status, levels_check, levels_make};
+use super::exit_status::Status;
+use super::{levels_check, levels_make};
 
 #[derive(Subcommand)]
 pub(super) enum LevelsCommand {

@@ -9,9 +9,10 @@ use clap::Args;
 use serde_json::Value as Json;
 use serde_json::json;
 
+use super::console;
+use super::exit_status::Status;
 use super::flags::{SettingFlags, SpeedFlags, whole};
 use super::progress::ProgressLine;
-use super::{Status, console};
 
 /// The columns that a table of levels starts with.
 pub(super) const LEVEL_COLUMNS: [&str; 7] =

@@ -12,10 +12,11 @@ use clap::Args;
 use clap::builder::PossibleValuesParser;
 use serde_json::json;
 
+use super::console;
+use super::exit_status::Status;
 use super::flags::{SettingFlags, SpeedFlags, whole};
 use super::levels_check::{LEVEL_COLUMNS, level_cells};
 use super::progress::ProgressLine;
-use super::{Status, console};
 
 /// How many levels that are not made the last line names. Each is also named as it fails.
 const NAMES_SHOWN: usize = 10;

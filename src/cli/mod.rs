@@ -5,6 +5,7 @@
 
 mod console;
 mod effects;
+mod exit_status;
 mod export;
 mod flags;
 mod input;
@@ -27,8 +28,9 @@ mod words;
 
 use std::ffi::OsString;
 
-use cellsweep::{Error, ErrorKind, Result, RunOptions, Stop};
+use cellsweep::{Result, RunOptions, Stop};
 use clap::{CommandFactory, Parser, Subcommand};
+use exit_status::{Status, exit_status};
 use signals::Signals;
 
 /// An exact, fast batch engine for the puzzle game Cellular.
@@ -44,9 +46,6 @@ Start with:
   cellsweep sweep --preset stocked --max-swap 1,4,8 --count 200 --out first
 
 Exit status: 0 done, 1 failed, 2 bad arguments or input, 3 goal not reached. After Ctrl-C a shell shows 130.";
-
-const GOAL_NOT_REACHED: u8 = 3;
-const INTERRUPTED: u8 = 130;
 
 #[derive(Subcommand)]
 enum Command {
@@ -79,18 +78,6 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// How a command ended, unless it failed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    Done,
-    /// A folder's rows are not what its runs give.
-    Differs,
-    GoalNotReached,
-    /// Some inputs were bad, and have been reported.
-    BadInput,
-    Interrupted,
-}
-
 /// Runs a command line, whose first word names the program, and returns the exit status. It takes over the process's
 /// signals, and may end the process itself.
 pub fn run(words: Vec<OsString>) -> u8 {
@@ -106,25 +93,6 @@ pub fn run(words: Vec<OsString>) -> u8 {
     let status = exit_status(dispatch(command, &signals.stop));
     signals.die_if_received();
     status
-}
-
-/// Reports an error, if that is how the command has ended.
-fn exit_status(ended: Result<Status>) -> u8 {
-    match ended {
-        Ok(Status::Done) => 0,
-        Ok(Status::Differs) => 1,
-        Ok(Status::BadInput) => 2,
-        Ok(Status::GoalNotReached) => GOAL_NOT_REACHED,
-        Ok(Status::Interrupted) => INTERRUPTED,
-        Err(Error::Stopped) => {
-            console::note("Interrupted.");
-            INTERRUPTED
-        }
-        Err(error) => {
-            console::error(&error);
-            if error.kind() == ErrorKind::Invalid { 2 } else { 1 }
-        }
-    }
 }
 
 fn dispatch(command: Command, stop: &Stop) -> Result<Status> {

@@ -7,11 +7,12 @@ use cellsweep::frontend::shown_path;
 use cellsweep::{Report, Result, RunOptions};
 use clap::Args;
 
+use super::console;
+use super::exit_status::Status;
 use super::flags::{ParameterFlags, SpeedFlags, whole};
 use super::input::input;
 use super::levels_check::show_checked;
 use super::progress::ProgressLine;
-use super::{Status, console};
 
 #[derive(Args)]
 pub(super) struct ReportArgs {

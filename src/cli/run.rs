@@ -7,9 +7,10 @@ use cellsweep::frontend::{aligned, counted, grouped, shown_json, shown_path, som
 use cellsweep::{Flag, Result, RunList, RunOptions, RunResult, Stop, Table};
 use clap::Args;
 
+use super::console;
+use super::exit_status::Status;
 use super::flags::{ParameterFlags, SpeedFlags};
 use super::trace::TraceFlags;
-use super::{Status, console};
 
 const LEVEL_HEADER: [&str; 7] = ["name", "cells", "won_tick", "alive_ticks", "best_flow", "total_score", "result"];
 const BOARD_HEADER: [&str; 5] = ["name", "cells", "total_score", "stable", "failed flags"];

@@ -9,9 +9,10 @@ use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
+use super::console;
+use super::exit_status::{GOAL_NOT_REACHED, Status};
 use super::flags::{LimitFlags, ParameterFlags, SpeedFlags, whole};
 use super::progress::ProgressLine;
-use super::{GOAL_NOT_REACHED, Status, console};
 
 #[derive(Args)]
 #[command(

@@ -9,7 +9,7 @@ use cellsweep::frontend::{GRACE, unless_saving};
 use cellsweep::{Result, Stop};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use super::INTERRUPTED;
+use super::exit_status::INTERRUPTED;
 
 /// How long a command has, beyond [`GRACE`], to save and say what it has.
 const TIME_TO_WIND_UP: Duration = Duration::from_millis(500);

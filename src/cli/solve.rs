@@ -7,9 +7,10 @@ use cellsweep::frontend::{aligned, grouped, printable, shown_json};
 use cellsweep::{Move, Progress, Result, RunOptions, Solve, SolveOutcome, Stop};
 use clap::Args;
 
+use super::console;
+use super::exit_status::Status;
 use super::flags::{LimitFlags, ParameterFlags, SpeedFlags, whole};
 use super::progress::ProgressLine;
-use super::{Status, console};
 
 #[derive(Args)]
 #[command(

@@ -7,7 +7,8 @@ use cellsweep::frontend::{Spelling, aligned, counted, grouped, listed, percent, 
 use cellsweep::{Folder, FolderStatus, Purpose, Result, RunOptions, Table};
 use clap::Args;
 
-use super::{Status, console};
+use super::console;
+use super::exit_status::Status;
 
 #[derive(Args)]
 pub(super) struct StatusArgs {

@@ -9,9 +9,10 @@ use cellsweep::{Error, ErrorKind, Progress, Result, RunOptions, Shard, Sweep, Sw
 use clap::Args;
 use serde_json::json;
 
+use super::console;
+use super::exit_status::Status;
 use super::flags::{ParameterFlags, SpeedFlags};
 use super::progress::ProgressLine;
-use super::{Status, console};
 
 #[derive(Args)]
 #[command(

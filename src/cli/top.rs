@@ -8,8 +8,9 @@ use cellsweep::{Folder, Ranking, Record, Result, RunOptions};
 use clap::Args;
 use serde_json::Value as Json;
 
+use super::console;
+use super::exit_status::Status;
 use super::flags::{ParameterFlags, whole};
-use super::{Status, console};
 
 #[derive(Args)]
 #[command(mut_args(ParameterFlags::as_filter))]

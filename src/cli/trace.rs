@@ -6,7 +6,8 @@ use cellsweep::frontend::parse_whole;
 use cellsweep::{Error, Result, RunOptions, RunSpec, TraceFilter};
 use clap::Args;
 
-use super::{Status, console};
+use super::console;
+use super::exit_status::Status;
 
 /// Lines are printed once this many bytes of them wait.
 const BUFFER: usize = 1 << 16;

@@ -7,9 +7,10 @@ use cellsweep::frontend::{counted, grouped};
 use cellsweep::{Folder, Progress, Result, RunOptions, Verify, VerifyOutcome};
 use clap::Args;
 
+use super::console;
+use super::exit_status::Status;
 use super::flags::whole;
 use super::progress::ProgressLine;
-use super::{Status, console};
 
 /// The most lines of differences that are printed without `--json`.
 const MAX_LINES: usize = 20;

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use cellsweep::{Folder, Result, RunOptions};
 use clap::Args;
 
-use super::{Status, console};
+use super::console;
+use super::exit_status::Status;
 
 #[derive(Args)]
 #[command(after_help = "To start DuckDB with them:  duckdb -cmd \"$(cellsweep views first)\"")]
