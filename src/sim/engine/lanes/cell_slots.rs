@@ -49,9 +49,18 @@ pub(super) struct LaneRules<V> {
 }
 
 impl<V: Vector> LaneRules<V> {
+    /// Those of a lane without a board, whose needs hold nothing.
     pub(super) fn blank() -> Self {
         let zero = V::splat(0);
-        Self { max_swap: zero, capacity: zero, unwanted: zero, at_reserve: zero, at_desired: zero, at_capacity: zero }
+        let empty = V::splat(EMPTY_NEED);
+        Self {
+            max_swap: zero,
+            capacity: zero,
+            unwanted: zero,
+            at_reserve: empty,
+            at_desired: empty,
+            at_capacity: empty,
+        }
     }
 
     pub(super) fn set(&mut self, lane: usize, rules: &ByteRules) {
