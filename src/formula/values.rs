@@ -10,7 +10,7 @@ use serde_json::Value as Json;
 use super::Field;
 use super::tokens::{QUOTES, quoted_length, unquoted};
 use crate::sim::parameters::Parameter;
-use crate::store::tables::ColumnType;
+use crate::store::tables::{ColumnType, Table};
 use crate::support::text::quoted;
 use crate::support::{Item, Result, Steps, limits, number, switch};
 
@@ -118,8 +118,9 @@ impl<'a> WrittenValues<'a> {
 
     fn read_one(&self, text: &str, column: Option<Field>) -> Result<Json> {
         let bare = unquoted(text);
-        let parameter =
-            column.and_then(|field| Parameter::recorded().find(|parameter| parameter.name == field.def.name));
+        let parameter = column.and_then(|field| {
+            Parameter::recorded().find(|parameter| field.table == Table::Runs && parameter.name == field.def.name)
+        });
         Ok(match (self.kind, parameter) {
             _ if is_null(text) => Json::Null,
             (ColumnType::Text, Some(parameter)) => parameter.parse(bare)?.into(),
