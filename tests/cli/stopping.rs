@@ -73,17 +73,32 @@ fn a_signal_ends_every_long_command() {
         "top long --count 1e5 --export OUT".to_owned(),
         "verify long --sample 1e5".to_owned(),
     ];
-    for (number, command) in commands.iter().enumerate() {
+    let interrupt = &|number: usize, command: &str| {
         let children = [("INT", 2), ("TERM", 15)]
             .map(|(name, signal)| (name, signal, start(&desk, &command.replace("OUT", &format!("{name}{number}")))));
-        for (name, _, child) in &children {
+        for (_, _, child) in &children {
             wait_until_it_catches_signals(child);
+        }
+        // A little longer, so that both are at work.
+        std::thread::sleep(Duration::from_millis(300));
+        for (name, _, child) in &children {
             send(name, child.id());
         }
         for (_, signal, child) in children {
             assert_eq!(end_of(child, command).status.signal(), Some(signal), "{command}");
         }
-    }
+    };
+    // Most of the time is spent waiting, so several go side by side.
+    let numbered: Vec<_> = commands.iter().enumerate().collect();
+    std::thread::scope(|scope| {
+        for share in numbered.chunks(8) {
+            scope.spawn(move || {
+                for &(number, command) in share {
+                    interrupt(number, command);
+                }
+            });
+        }
+    });
 }
 
 /// Many short runs, which are only saved when it is stopped.
@@ -135,7 +150,6 @@ fn a_hang_up_saves_and_a_signal_that_was_ignored_stays_so() {
     assert_eq!(end_of(deaf, "under nohup").status.signal(), Some(15));
 }
 
-/// And a little longer, so that it is at work.
 fn wait_until_it_catches_signals(child: &Child) {
     let threads = || std::fs::read_dir(format!("/proc/{}/task", child.id())).map(Iterator::count);
     let started = Instant::now();
@@ -144,7 +158,6 @@ fn wait_until_it_catches_signals(child: &Child) {
     {
         std::thread::sleep(Duration::from_millis(10));
     }
-    std::thread::sleep(Duration::from_millis(300));
 }
 
 #[test]
@@ -168,7 +181,9 @@ fn a_time_limit_covers_all_of_a_search_and_claims_only_what_was_run() {
         let (started, output) = tries.find(|(_, output)| !output.stderr.contains("a long step")).unwrap();
         let output = output.says(message);
         assert!(!output.stderr.contains("No stable board"));
-        if let Some((_, rest)) = output.stderr.split_once(" in ") {
+        // Without a board there has been no search, whose time could be given.
+        if message != "before there was a board" {
+            let (_, rest) = output.stderr.split_once(" in ").expect("it says how long it took");
             let printed: f64 = rest.split_once(" s").unwrap().0.parse().unwrap();
             assert!((1.45..started.elapsed().as_secs_f64() + 0.05).contains(&printed), "{}", output.stderr);
         }
@@ -176,7 +191,8 @@ fn a_time_limit_covers_all_of_a_search_and_claims_only_what_was_run() {
 }
 
 #[test]
-fn a_time_limit_holds_on_a_board_of_a_million_cells() {
+#[ignore = "slow: a huge input"]
+fn slow_a_time_limit_holds_on_a_board_of_a_million_cells() {
     let command = "search --preset stocked --size 1000 --time-limit 1 --json --out out";
     let desk = Desk::new();
     assert_eq!(ends_soon(start(&desk, command), 3, command).lines()[0]["found"], false);

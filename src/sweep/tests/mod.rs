@@ -18,6 +18,7 @@ use crate::store::tables::{Record, RunRow, Table};
 use crate::support::{Engine, Result, RunOptions, encodings_of};
 
 const SMALL: &str = "preset = 'stocked'\nsize = [3, 4]\nticks = 30\nmax_swap = [2, 8]\nstart_stock = [2, 10]\n";
+const TINY: &str = "size = 3\ncells = 4\nrocks = 0\ntables = 'measures'\n";
 
 fn plan(toml: &str) -> Result<Numbering> {
     CheckedPlan::new(Plan::parse(toml)?, Vec::new()).map(Numbering::new)
@@ -53,7 +54,7 @@ fn bad_plans_are_refused_by_name() {
         ("count = 1\nsize = [5, 16]", "skip_invalid(true) would drop 1 of the 2 combinations"),
         ("count = 1\nmax_swap = '1..8:0'", "max_swap: the step of the range \"1..8:0\" must be above zero"),
         ("count = 1\nmax_swap = '8..1'", "max_swap: the range \"8..1\" is empty"),
-        ("count = 1\nmax_swap = []", "max_swap: expected a whole number"),
+        ("count = 1\nmax_swap = []", "max_swap: expected at least one value"),
         ("count = 1\nneeds = 4", "needs: expected a whole number from 1 to 3"),
         ("count = 1\nresources = 3", "resources 3 must be larger than needs 3"),
         ("count = 1\nstart_stock = 101", "start_stock 101 is above need_capacity 100"),
@@ -166,15 +167,20 @@ proptest! {
 /// Fails the first change to the disk, then the second, and so on, through checkpoints and merges to the end.
 #[test]
 fn a_failure_at_any_step_leaves_a_readable_folder_that_resumes() {
-    let board = "size = 3\ncells = 4\nrocks = 0\ntables = 'measures'";
-    fail_at_each_step(&plan(&format!("{board}\nticks = 3\ncount = 20")).unwrap());
-    // These share their runs, so rows are saved out of turn.
-    fail_at_each_step(&plan(&format!("{board}\nticks = [3, 4]\ncount = 10")).unwrap());
+    fail_at_each_step(&plan(&format!("{TINY}ticks = 3\ncount = 20")).unwrap());
+}
+
+/// Its rows are saved out of turn.
+#[test]
+#[ignore = "slow: a fault at each of hundreds of steps"]
+fn slow_a_failure_at_any_step_leaves_a_sweep_of_shared_runs_that_resumes() {
+    fail_at_each_step(&plan(&format!("{TINY}ticks = [3, 4]\ncount = 10")).unwrap());
 }
 
 /// Catches a plan that is in place before the copies of its levels, and a copy that a failure leaves in the way.
 #[test]
-fn a_failure_at_any_step_leaves_a_sweep_of_levels_that_resumes() {
+#[ignore = "slow: a fault at each of hundreds of steps"]
+fn slow_a_failure_at_any_step_leaves_a_sweep_of_levels_that_resumes() {
     let read = |name| Level::new(name, Scenario::read(format!("data/scenarios/{name}.json")).unwrap()).into();
     let request = Plan::parse("levels = 'both'\nlayout = 'compact'\nticks = 3\ncount = 10").unwrap();
     fail_at_each_step(&Numbering::new(CheckedPlan::new(request, ["village", "market"].map(read).into()).unwrap()));
@@ -187,7 +193,13 @@ fn fail_at_each_step(plan: &Numbering) {
         faults::allow(folder.path(), Some(allowed));
         let outcome = sweep(plan, folder.path(), all_runs(plan), Engine::Scalar, 2);
         faults::allow(folder.path(), None);
-        assert!(Folder::open(folder.path(), &RunOptions::new()).iter().all(|folder| folder.level_faults().is_empty()));
+        // Until its plan is in place, the folder is none of cellsweep's, and has no rows.
+        if folder.path().join("plan.json").exists() {
+            let opened = Folder::open(folder.path(), &RunOptions::new()).unwrap();
+            assert!(opened.level_faults().is_empty(), "after {allowed} changes");
+        } else {
+            assert!(outcome.is_err() && all_rows(folder.path()).iter().all(Vec::is_empty), "after {allowed} changes");
+        }
         for (found, expected) in all_rows(folder.path()).iter().zip(&expected) {
             assert!(
                 found.is_sorted_by(|a, b| a["run_id"].as_i64() < b["run_id"].as_i64()),

@@ -2,7 +2,8 @@ use std::path::Path;
 
 use super::cases::{Case, cases, read};
 use super::{fast_methods, run_seeds, runner};
-use crate::sim::engine::{Run, RunOutputs, Runner};
+use crate::sim::engine::lanes::byte_rules;
+use crate::sim::engine::{Job, Run, RunOutputs, Runner};
 use crate::sim::measures::Trace;
 use crate::sim::model::{Rules, Scenario, Slot};
 use crate::support::{Engine, Stop};
@@ -15,7 +16,13 @@ fn final_line(case: &Case, cells: impl Iterator<Item = (Vec<Slot>, u64)>) -> Str
     cells.map(cell).collect::<Vec<_>>().join(" ")
 }
 
-fn check(cases: &[Case]) {
+fn fits_the_lanes(case: &Case) -> bool {
+    let Some((form, _)) = case.scenario.to_compact() else { return false };
+    byte_rules(&Job::new(form, case.scenario.rules, case.ticks, RunOutputs::TALLY)).is_some()
+}
+
+/// `reference` and `general` hold any board, so they answer for every case.
+fn check_cell_by_cell(cases: &[Case]) {
     for (case, engine) in cases.iter().flat_map(|case| [(case, Engine::Reference), (case, Engine::Scalar)]) {
         let mut runner = runner(engine);
         let mut lines = Vec::new();
@@ -38,19 +45,27 @@ fn check(cases: &[Case]) {
         }
     }
 
-    // Most cases after a move give no final stock, so there every method answers for its summary.
-    let played: Vec<_> = cases.iter().filter(|case| !case.scenario.rules.is_as_loaded()).collect();
-    let scenarios: Vec<_> = played.iter().map(|case| (&case.scenario, case.ticks)).collect();
+    // Without an observer, `general` is other code.
+    for case in cases.iter().filter(|case| case.generated.is_none()) {
+        let run = runner(Engine::Auto).run(&case.scenario, case.ticks, RunOutputs::TALLY).unwrap();
+        case.check_summary(run.tally.into(), "auto");
+    }
+}
+
+/// The byte engines leave a board that they cannot hold to `general`. So this takes the generated cases, and those from
+/// files that the lanes hold. They go as one batch, so that boards of different sizes and settings are side by side.
+fn check_byte_engines(cases: &[Case]) {
+    let (generated, files): (Vec<_>, Vec<_>) = cases
+        .iter()
+        .filter(|case| case.generated.is_some() || fits_the_lanes(case))
+        .partition(|case| case.generated.is_some());
+    let seeds: Vec<_> = generated.iter().filter_map(|case| case.generated).collect();
+    let scenarios: Vec<_> = files.iter().map(|case| (&case.scenario, case.ticks)).collect();
     for method in fast_methods() {
         let outcomes = Runner::new(method, Stop::default()).run_all(&scenarios, RunOutputs::TALLY);
-        for (case, outcome) in played.iter().zip(outcomes) {
+        for (case, outcome) in files.iter().zip(outcomes) {
             case.check_summary(outcome.unwrap().tally.into(), &format!("{method:?}"));
         }
-    }
-
-    // As one batch, so that lanes hold boards of different sizes and settings side by side.
-    let (generated, seeds): (Vec<_>, Vec<_>) = cases.iter().filter_map(|case| Some((case, case.generated?))).unzip();
-    for method in fast_methods() {
         for (case, outcome) in generated.iter().zip(run_seeds(method, &seeds, RunOutputs::CELL_ENDS)) {
             let Run { tally, cells: ends, .. } = outcome.unwrap();
             case.check_summary(tally.into(), &format!("{method:?}"));
@@ -65,15 +80,19 @@ fn check(cases: &[Case]) {
     }
 }
 
+/// Each file comes with the number of its cases that reach the lanes, so that none can leave them unnoticed.
 macro_rules! conforms {
-    ($($file:ident),*) => {$(
+    ($($file:ident: $in_lanes:literal),*) => {$(
         #[test]
         fn $file() {
-            check(&cases(stringify!($file)));
+            let cases = cases(stringify!($file));
+            check_cell_by_cell(&cases);
+            check_byte_engines(&cases);
+            assert_eq!(cases.iter().filter(|case| fits_the_lanes(case)).count(), $in_lanes);
         }
     )*};
 }
-conforms!(corners, generated, measures, myco, play, scenarios, seeds, stocked, traces, web, workloads);
+conforms!(corners: 0, generated: 230, measures: 2, myco: 0, play: 0, scenarios: 0, seeds: 0, stocked: 12, traces: 5, web: 0, workloads: 15);
 
 #[test]
 fn the_generator_makes_the_games_boards() {
@@ -94,6 +113,8 @@ fn game_files() {
     let folder = std::env::var("CELLSWEEP_GAME_DATA").unwrap();
     let folder = Path::new(&folder);
     for file in ["game-files.jsonl", "game-files-play.jsonl"] {
-        check(&read(&folder.join("conformance").join(file), &folder.join("game-files")));
+        let cases = read(&folder.join("conformance").join(file), &folder.join("game-files"));
+        check_cell_by_cell(&cases);
+        check_byte_engines(&cases);
     }
 }
