@@ -41,6 +41,12 @@
 #[cfg(feature = "cli")]
 extern crate self as cellsweep;
 
+/// The unit tests check these under any profile. See `Cargo.toml` for why theirs has no debug assertions.
+#[cfg(test)]
+macro_rules! debug_assert {
+    ($($argument:tt)*) => { assert!($($argument)*) };
+}
+
 // A module uses only those above it. A test in `tests/project.rs` holds them to this order.
 mod support;
 

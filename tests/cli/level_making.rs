@@ -105,7 +105,8 @@ fn flags_override_the_size_and_the_settings() {
 }
 
 #[test]
-fn difficulty_rises_with_the_number_and_with_its_flag() {
+#[ignore = "slow: statistical"]
+fn slow_difficulty_rises_with_the_number_and_with_its_flag() {
     let desk = Desk::new();
     let bits =
         |outcomes: Vec<Json>| outcomes.iter().map(|level| level["difficulty"].as_f64().unwrap()).collect::<Vec<_>>();

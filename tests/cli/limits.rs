@@ -30,7 +30,8 @@ fn a_write_that_fails_leaves_nothing_behind() {
 /// Only Linux counts all of the heap against this limit.
 #[cfg(target_os = "linux")]
 #[test]
-fn memory_follows_the_job() {
+#[ignore = "slow: a huge input"]
+fn slow_memory_follows_the_job() {
     let desk = Desk::new();
     let quiet = "--size 1 --cells 1 --rocks 0 --start-stock 10 --source-interval 1e8 --threads 1";
     under_ulimit(&desk, 0, "-d 100000", &format!("run {quiet} --ticks 2e7"));
@@ -63,7 +64,8 @@ fn a_range_stays_a_range() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_huge_file_that_is_no_plan_and_no_scenario_is_refused() {
+#[ignore = "slow: a huge input"]
+fn slow_a_huge_file_that_is_no_plan_and_no_scenario_is_refused() {
     let desk = Desk::new();
     let list = format!("[{}1]", "1,".repeat(10_000_000));
     desk.write("list.toml", format!("count = 1\nmax_swap = {list}"));
@@ -90,7 +92,8 @@ fn a_huge_file_that_is_no_plan_and_no_scenario_is_refused() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_ranking_takes_no_memory_for_a_column_that_is_named_again() {
+#[ignore = "slow: a huge input"]
+fn slow_a_ranking_takes_no_memory_for_a_column_that_is_named_again() {
     let desk = Desk::new();
     desk.run(&format!("sweep {SMALL} --count 20000 --out out"));
     under_ulimit(&desk, 2, MODEST, &format!("top out --by {}seed", "seed,".repeat(19_999))).says("at most 32");

@@ -40,7 +40,7 @@ const RECORD: &str = ".cellsweep-files";
 /// Sixty runs that take no time.
 const SMALL: &str = "--size 3 --rocks 0 --cells 5 --ticks 5 --count 60";
 
-/// A fresh folder to run in, with a copy of `data/`.
+/// A fresh folder to run in, with a copy of `data/`, but for its large conformance cases.
 struct Desk(tempfile::TempDir);
 
 struct Output {
@@ -52,7 +52,9 @@ impl Desk {
     fn new() -> Self {
         let desk = Self(tempfile::tempdir().unwrap());
         for (name, bytes) in files_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("data")) {
-            desk.write(Path::new("data").join(name), bytes);
+            if !name.starts_with("conformance") {
+                desk.write(Path::new("data").join(name), bytes);
+            }
         }
         desk
     }

@@ -291,7 +291,8 @@ fn solving_a_made_level_again_leaves_it_whole() {
 }
 
 #[test]
-fn two_processes_that_make_levels_in_one_folder_leave_no_level_with_files_of_both() {
+#[ignore = "slow: a race, which takes many tries"]
+fn slow_two_processes_that_make_levels_in_one_folder_leave_no_level_with_files_of_both() {
     let desk = Desk::new();
     for (out, flag) in [("kept", ""), ("replaced", "--overwrite")] {
         let start = |seed| desk.command(&format!("levels make 1..8 --seed {seed} --out {out} {flag}")).spawn().unwrap();

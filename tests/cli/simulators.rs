@@ -9,7 +9,7 @@ const SOLUTION: &str = "split/level-solution.json";
 /// With a level whose solution is won in C#, and never in the web build.
 fn with_a_split_verdict() -> Desk {
     let desk = Desk::new();
-    let cases = desk.read("data/conformance/web.jsonl");
+    let cases = include_str!("../../data/conformance/web.jsonl");
     let case: Json = serde_json::from_str(cases.lines().find(|line| line.contains("web-made-level")).unwrap()).unwrap();
     desk.write(SOLUTION, case["scenario"].to_string());
     desk.run(&format!("export {SOLUTION} --layout nudged --out split/level.json"));

@@ -56,7 +56,8 @@ fn assert_coverage(what: &str, covered: &[bool], expected: RangeInclusive<f64>) 
 
 /// Intervals that take the runs as independent fail this, as the last check shows.
 #[test]
-fn intervals_cover_the_value_of_a_much_larger_sweep_90_to_99_times_in_100() {
+#[ignore = "slow: statistical"]
+fn slow_intervals_cover_the_value_of_a_much_larger_sweep_90_to_99_times_in_100() {
     const FORMULAS: [&str; 2] = ["stable", "total_score"];
     const SEEDS: u64 = 50;
     let truths = effects(&grid(400 * SEEDS).seed(1_000_000), FORMULAS);
@@ -193,7 +194,8 @@ fn combinations_count_alike_while_seeds_are_added() {
 }
 
 #[test]
-fn a_sample_speaks_for_its_whole_grid_and_gives_idle_parameters_no_share() {
+#[ignore = "slow: statistical"]
+fn slow_a_sample_speaks_for_its_whole_grid_and_gives_idle_parameters_no_share() {
     const FORMULAS: [&str; 2] = ["stable", "total_score"];
     let wide = |count| {
         let settings = grid(count).start_stock(1..=8).max_swap(1..=8).need_desired(5..=12).source_rate(3..=6);

@@ -41,7 +41,12 @@ pub(crate) fn create(path: &Path) -> Result<File> {
 }
 
 pub(crate) fn sync(file: &File, path: &Path) -> Result<()> {
-    change("write", path, || sync_as_far_as_possible(file))
+    change("write", path, || make_durable(file))
+}
+
+/// The unit tests skip this. They inject their faults before it, and would spend most of their time in it.
+fn make_durable(file: &File) -> io::Result<()> {
+    if cfg!(test) { Ok(()) } else { sync_as_far_as_possible(file) }
 }
 
 /// On macOS `sync_all` asks for `F_FULLFSYNC`, which network shares lack; and some file systems lack even `fsync`.
@@ -64,7 +69,7 @@ fn sync_as_far_as_possible(file: &File) -> io::Result<()> {
 }
 
 pub(super) fn write_durably(mut file: &File, bytes: &[u8]) -> io::Result<()> {
-    file.write_all(bytes).and_then(|()| sync_as_far_as_possible(file))
+    file.write_all(bytes).and_then(|()| make_durable(file))
 }
 
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -73,7 +78,7 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// Makes a folder's new and removed names durable, where the system can.
 pub(crate) fn sync_folder(path: &Path) {
-    let _ = File::open(path).and_then(|folder| sync_as_far_as_possible(&folder));
+    let _ = File::open(path).and_then(|folder| make_durable(&folder));
 }
 
 /// Windows refuses to move or remove a file that another program, such as a virus scanner, has open for a moment.
@@ -134,8 +139,8 @@ mod tests {
 
     #[test]
     fn a_file_that_cannot_be_synced_is_still_written() {
-        let path = Path::new("/dev/null");
-        assert!(File::create(path).unwrap().sync_all().is_err());
-        write(path, b"rows").unwrap();
+        let file = File::create("/dev/null").unwrap();
+        assert!(file.sync_all().is_err());
+        sync_as_far_as_possible(&file).unwrap();
     }
 }

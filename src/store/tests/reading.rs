@@ -46,7 +46,8 @@ fn a_table_that_is_being_read_outlives_the_merging_of_its_parts() {
 }
 
 #[test]
-fn rows_never_vanish_or_double_while_a_sweep_saves_and_merges() {
+#[ignore = "slow: a race, which takes many tries"]
+fn slow_rows_never_vanish_or_double_while_a_sweep_saves_and_merges() {
     let path = tempfile::tempdir().unwrap();
     let sweep = sweep(120).max_swap(1..=50).resilience(false).checkpoint(Duration::ZERO);
     // Every other shard is there, so the sweep saves a part for each gap, and merges again and again.

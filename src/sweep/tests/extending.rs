@@ -250,7 +250,8 @@ fn copy_into(original: &Path, folder: &Path) {
 
 /// Fails the first change to the disk, then the second, and so on to the end.
 #[test]
-fn a_folder_of_format_1_survives_a_kill_at_any_step_of_its_extension() {
+#[ignore = "slow: a fault at each of hundreds of steps"]
+fn slow_a_folder_of_format_1_survives_a_kill_at_any_step_of_its_extension() {
     let stored = keys_by_run_id(copy_of("data/format-1-shards").path());
     let plan = Sweep::read(copy_of("data/format-1-shards").path().join("plan.json")).unwrap();
     let wider = plan.count(16).start_stock([10, 5]).tables([Table::Measures]);

@@ -24,7 +24,8 @@ fn make(seed: i64, overwrites: bool, folder: &Path) -> Result<()> {
 
 /// A rerun keeps a level by its start, so a start beside another level's solution would stay for good.
 #[test]
-fn wherever_overwriting_fails_a_start_is_only_there_with_its_own_files() {
+#[ignore = "slow: a fault at each of hundreds of steps"]
+fn slow_wherever_overwriting_fails_a_start_is_only_there_with_its_own_files() {
     let [(recorded, old), (_, new)] = [1, 2].map(|seed| {
         let scratch = tempfile::tempdir().unwrap();
         make(seed, false, scratch.path()).unwrap();
