@@ -13,7 +13,7 @@ from ._arguments import WrongType
 from ._progress import Display, Progress, fitting_display
 
 # One more than a parameter can have, so that an endless iterator is refused.
-MOST_VALUES_READ = 1_000_001
+MAX_VALUES_READ = 1_000_001
 PACKAGE = os.path.dirname(__file__) + os.sep
 
 
@@ -63,7 +63,7 @@ def _as_text(value: Any) -> str:
         values = iter(value)
     except TypeError:
         return _as_word(value)
-    return ", ".join(map(_as_word, islice(values, MOST_VALUES_READ)))
+    return ", ".join(map(_as_word, islice(values, MAX_VALUES_READ)))
 
 
 def _as_word(value: Any) -> str:

@@ -1,4 +1,7 @@
 //! One run in words: its map, its scorecard, and why it is won or not, and stable or not.
+//!
+//! An `Explanation` is made of `Phrase`s, each with its cells and its tick, so that a page can point at them. The terminal gets just
+//! their words.
 
 mod explained_run;
 mod flows;

@@ -1,4 +1,9 @@
 //! `effects`: what each parameter of a sweep does, and how sure that is.
+//!
+//! 1. `Values` reads a formula's value for each run of a `Selection`, also for those without a row where `keep` or the census tells it.
+//! 2. `Sums` adds them up by combination, and by seed within each `Pool`, such as all runs with one value of a parameter.
+//! 3. `AdditiveFit` fits one term for each value to the combinations. That gives the shares of the variance, and the error of a sample.
+//! 4. `Estimator` turns pools into [`Estimate`]s. `docs/effects.md` has the statistics.
 
 mod analysis;
 mod estimator;

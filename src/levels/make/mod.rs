@@ -1,6 +1,10 @@
 //! `levels make`: new levels, each made around a layout that wins.
 //!
-//! A number, a seed and a recipe keep their level for good, so no draw here may change.
+//! There is a file for each step of the method in `docs/making-levels.md`, and `LevelMaker` takes them in turn, on one thread. All its
+//! draws come from one stream, for the seed and the level's number.
+//!
+//! A number, a seed and a recipe keep their level for good. So no change to the code that those steps call may alter a draw or a
+//! verdict: not the layouts, the difficulty, the `Standard` or the solver's `FlawCounter` either. A test holds them to `data/made`.
 
 mod curve;
 mod fingerprint;

@@ -1,4 +1,12 @@
-//! `solve`: moves a level's cells until they are a solution. The search itself starts in `solver.rs`.
+//! `solve`: moves a level's cells until they are a solution.
+//!
+//! `LevelSolver` works from cheap to dear:
+//!
+//! 1. `LayoutHeuristic` rates a layout without running it. An `Attempt` anneals that, for up to millions of changes.
+//! 2. `Trial` counts the flaws of short runs, and then of the `Standard`'s tests. The attempt anneals those. `Attempts` keeps count
+//!    across threads, so that a limit on evaluations gives one result.
+//! 3. `verdict.rs` runs the best layout in full, and has `reference` confirm it.
+//! 4. For the fewest moves, `shorten.rs` tries all single moves, and makes more attempts with a limit on the moves.
 
 mod attempt;
 mod attempts;

@@ -1,4 +1,7 @@
 //! What a sweep is to run: its plan, its combinations, and the number of each run.
+//!
+//! A `Plan` has the keys as they were given. `CheckedPlan` checks its lists of values, and takes all their combinations or a sample.
+//! `Numbering` says which combination and seed each `run_id` stands for, in all segments of a folder.
 
 mod axes;
 mod checked_plan;
