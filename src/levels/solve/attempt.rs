@@ -3,8 +3,8 @@
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::attempts::{Attempts, Best, locked};
-use super::estimate::LayoutHeuristic;
+use super::attempt_tally::{AttemptTally, Best, locked};
+use super::heuristic::LayoutHeuristic;
 use super::layout::Layout;
 use super::puzzle::Puzzle;
 use super::trial::Trial;
@@ -52,7 +52,7 @@ pub(super) struct Attempt<'a> {
     puzzle: &'a Puzzle,
     aim: &'a Aim,
     number: u64,
-    all: &'a Mutex<Attempts>,
+    all: &'a Mutex<AttemptTally>,
     stop: &'a Stop,
     random: Xoshiro,
     layout: Layout,
@@ -66,7 +66,7 @@ impl<'a> Attempt<'a> {
         puzzle: &'a Puzzle,
         aim: &'a Aim,
         number: u64,
-        all: &'a Mutex<Attempts>,
+        all: &'a Mutex<AttemptTally>,
         stop: &'a Stop,
         random: Xoshiro,
     ) -> Self {

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use super::SolveOptions;
 use super::attempt::{Aim, Attempt};
-use super::attempts::{Attempts, Best, locked};
+use super::attempt_tally::{AttemptTally, Best, locked};
 use super::puzzle::Puzzle;
 use super::trial::Trial;
 use crate::sim::engine::Runner;
@@ -48,8 +48,11 @@ impl<'a> LayoutSearch<'a> {
         let max_evaluations = max_evaluations.min(self.evaluations_left());
         let cost = aim.cost_of(self.best.cost, self.puzzle.start.moves_to(&self.best.tiles));
         let is_repeatable = self.options.max_evaluations.is_some();
-        let all =
-            Mutex::new(Attempts::new(Best { cost, tiles: self.best.tiles.clone() }, max_evaluations, is_repeatable));
+        let all = Mutex::new(AttemptTally::new(
+            Best { cost, tiles: self.best.tiles.clone() },
+            max_evaluations,
+            is_repeatable,
+        ));
         self.options.pool.broadcast(|_| {
             let mut trial = self.new_trial();
             let begin = || self.stop().check().ok().and_then(|()| locked(&all).begin());

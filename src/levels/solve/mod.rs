@@ -3,21 +3,21 @@
 //! `LevelSolver` works from cheap to dear:
 //!
 //! 1. `LayoutHeuristic` rates a layout without running it. An `Attempt` anneals that, for up to millions of changes.
-//! 2. `Trial` counts the flaws of short runs, and then of the `Standard`'s tests. The attempt anneals those. `Attempts` keeps count
+//! 2. `Trial` counts the flaws of short runs, and then of the `Standard`'s tests. The attempt anneals those. `AttemptTally` keeps count
 //!    across threads, so that a limit on evaluations gives one result.
 //! 3. `verdict.rs` runs the best layout in full, and has `reference` confirm it.
 //! 4. For the fewest moves, `shorten.rs` tries all single moves, and makes more attempts with a limit on the moves.
 
 mod attempt;
-mod attempts;
-mod estimate;
+mod attempt_tally;
 mod flaws;
+mod heuristic;
 mod layout;
 mod layout_search;
 mod level_run;
-mod moves;
 mod options;
 mod outcome;
+mod player_moves;
 mod profile;
 mod proof;
 mod puzzle;
@@ -33,10 +33,10 @@ use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 pub(crate) use flaws::FlawCounter;
-pub use moves::Move;
-pub(crate) use moves::{list_moves_between, moves_between};
 pub(crate) use options::SolveOptions;
 pub use outcome::SolveOutcome;
+pub use player_moves::Move;
+pub(crate) use player_moves::{list_moves_between, moves_between};
 pub(crate) use solver::LevelSolver;
 
 use super::{Standard, WinTest};

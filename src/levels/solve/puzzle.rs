@@ -2,8 +2,8 @@
 
 use std::sync::atomic::AtomicU64;
 
-use super::estimate::LayoutHeuristic;
-use super::moves::StartLayout;
+use super::heuristic::LayoutHeuristic;
+use super::player_moves::StartLayout;
 use crate::levels::Standard;
 use crate::sim::model::{Scenario, Tile, TileGrid};
 use crate::support::{Result, refuse};

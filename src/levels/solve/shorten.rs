@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 
 use super::attempt::Aim;
-use super::attempts::Best;
+use super::attempt_tally::Best;
 use super::layout::Layout;
 use super::layout_search::LayoutSearch;
 use super::puzzle::Puzzle;

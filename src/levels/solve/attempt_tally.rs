@@ -30,7 +30,7 @@ impl AttemptLog {
 }
 
 /// All the attempts at a level. They are settled, and so enter the result, in the order in which they began.
-pub(super) struct Attempts {
+pub(super) struct AttemptTally {
     max_evaluations: u64,
     /// If not, the first success ends all attempts.
     is_repeatable: bool,
@@ -42,11 +42,11 @@ pub(super) struct Attempts {
     first_open: u64,
 }
 
-pub(super) fn locked(attempts: &Mutex<Attempts>) -> MutexGuard<'_, Attempts> {
+pub(super) fn locked(attempts: &Mutex<AttemptTally>) -> MutexGuard<'_, AttemptTally> {
     attempts.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Attempts {
+impl AttemptTally {
     pub(super) fn new(best: Best, max_evaluations: u64, is_repeatable: bool) -> Self {
         Self { max_evaluations, is_repeatable, best, evaluations: 0, open: VecDeque::new(), first_open: 1 }
     }
