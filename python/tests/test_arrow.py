@@ -53,7 +53,7 @@ def test_a_table_without_rows_has_its_columns():
 
 def test_a_table_that_was_not_asked_for_says_how_to_ask(results):
     assert not hasattr(results, "cells")
-    with pytest.raises(ValueError, match=r'tables=\["cells"\]'):
+    with pytest.raises(ValueError, match='tables="cells"'):
         len(results.cells)
 
 

@@ -33,7 +33,7 @@ def test_effects_are_the_commands_in_memory_and_in_a_folder(command, command_jso
     assert effects.parameters["start_stock"].values[1].effect.interval[1] < 0
 
     kept = cellsweep.sweep(**plan, keep="stable", out="kept")
-    with pytest.raises(ValueError, match='cannot tell what swaps is.*pass where="stable"'):
+    with pytest.raises(ValueError, match='cannot tell what swaps is.*with where="stable"'):
         cellsweep.effects(kept, "swaps")
     some = cellsweep.effects(kept, "swaps", where=["stable", "max_swap=8"])
     assert str(some) == command("effects kept --of swaps --where stable --where max_swap=8").rstrip()

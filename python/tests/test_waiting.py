@@ -136,11 +136,11 @@ def test_the_packages_command_leaves_an_ignored_signal_ignored():
 
 
 def test_a_sweep_that_would_fill_the_memory_is_warned_of_first():
-    with pytest.raises(cellsweep.CellsweepWarning, match=r"roughly 4\.\d+ GB of memory; pass out="):
+    with pytest.raises(cellsweep.CellsweepWarning, match=r"roughly 4\.\d+ GB of memory; give a folder as out"):
         cellsweep.sweep(count=1e5, tables="ticks")
 
 
 @pytest.mark.parametrize("keywords", [{"count": 2**50}, {"count": 2**40, "tables": "ticks", "max_swap": range(1, 99)}])
 def test_a_sweep_that_cannot_fit_into_memory_is_refused(keywords):
-    with pytest.raises(ValueError, match="of memory or more.*pass out="):
+    with pytest.raises(ValueError, match="of memory or more.*give a folder as out"):
         cellsweep.sweep(**keywords)

@@ -1,4 +1,9 @@
 //! `search`: designing boards that meet a goal.
+//!
+//! 1. `space.rs` says what may change, and `proof.rs` whether the goal is out of reach.
+//! 2. `designer.rs` starts each lineage from a `blueprint.rs`, and `climb.rs` improves it by the changes of `moves.rs`.
+//! 3. `evaluator.rs` runs the designs, and rates them by the goal and the objective.
+//! 4. `archive.rs` keeps the finds apart, and `finds.rs` saves them. Without any, `closest.rs` says why.
 
 mod anneal;
 mod archive;

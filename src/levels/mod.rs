@@ -1,4 +1,6 @@
 //! Levels: what a solution is, a level's files, and checking, solving, making and completing them.
+//!
+//! All of those go by `standard.rs`. `files/` reads, compares and writes the five files of a level, and `difficulty.rs` rates it.
 
 pub(crate) mod check;
 pub(crate) mod complete;

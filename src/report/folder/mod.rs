@@ -1,4 +1,6 @@
 //! The page of a folder. Its rows are summed up as they stream by, so the page's size does not depend on their number.
+//!
+//! `digest.rs` makes that pass. Each other file works out one part of the page, which `templates/folder.html` puts together.
 
 mod card;
 mod digest;

@@ -6,7 +6,7 @@ use crate::sim::model::PRODUCT_CAPACITY;
 /// The largest `need_capacity` that leaves room in a byte for the rank rules.
 pub(super) const MAX_NEED_CAPACITY: u8 = 120;
 
-/// The numbers that the byte engines (`lanes` and `scalar::compact`) need of a job, a byte each. Each value is clamped
+/// The numbers that the byte engines (`lanes` and `scalar::components`) need of a job, a byte each. Each value is clamped
 /// to where a larger one would change nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct ByteRules {

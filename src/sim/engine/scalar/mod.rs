@@ -1,4 +1,4 @@
-//! The engines that run one scenario at a time: `compact` for generated boards, and `general` for any.
+//! The engines that run one scenario at a time: `components` for compact boards, and `general` for any.
 
 mod components;
 mod general;

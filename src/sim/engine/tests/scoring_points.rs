@@ -35,7 +35,7 @@ proptest! {
     }
 }
 
-/// The compact engine looks at the early scoring points' buffers only after the whole run, when their ticks are long past.
+/// `components` looks at the early scoring points' buffers only after the whole run, when their ticks are long past.
 #[test]
 fn points_far_apart_agree() {
     let points = [(300, 700), (301, 90), (1_500, 700), (2_900, 90), (2_900, 700)];

@@ -93,7 +93,7 @@ pub(crate) trait Visitor {
     fn with<V: Vector>(self) -> Self::Output;
 }
 
-/// A vector whose bytes also form *words* of four, the least significant first. The compact engine keeps an offer in
+/// A vector whose bytes also form *words* of four, the least significant first. `components` keeps an offer in
 /// each word.
 pub(in crate::sim::engine) trait WordVector: Vector {
     fn splat_word(word: u32) -> Self;
