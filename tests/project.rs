@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-/// The commands, compiled as a program of its own would be. So `cargo clippy --all-targets` fails if they use anything that is not public.
+/// The commands, compiled as a program of its own would be. So `cargo clippy --all-targets` fails if they
+/// use anything that is not public.
 #[cfg(all(clippy, feature = "cli"))]
 #[expect(dead_code, reason = "it is only compiled")]
 #[path = "../src/cli/mod.rs"]

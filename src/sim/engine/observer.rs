@@ -95,25 +95,25 @@ impl<T: Observer> Observer for Option<T> {
     }
 
     fn loaded(&mut self, cells: &[CellState]) {
-        for observer in self.iter_mut() {
+        if let Some(observer) = self {
             observer.loaded(cells);
         }
     }
 
     fn round_starts(&mut self, cells: &[CellState], used: &[bool]) {
-        for observer in self.iter_mut() {
+        if let Some(observer) = self {
             observer.round_starts(cells, used);
         }
     }
 
     fn offer(&mut self, edge: usize, asker: usize, want: usize) {
-        for observer in self.iter_mut() {
+        if let Some(observer) = self {
             observer.offer(edge, asker, want);
         }
     }
 
     fn event(&mut self, tick: u32, event: Event) {
-        for observer in self.iter_mut() {
+        if let Some(observer) = self {
             observer.event(tick, event);
         }
     }

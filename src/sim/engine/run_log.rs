@@ -64,9 +64,9 @@ impl RunLog {
         self.cells.resize(cells, CellLog::default());
         self.skips_from = 0;
         if job.outputs.measures {
-            self.measures.get_or_insert_default().restart(cells)
+            self.measures.get_or_insert_default().restart(cells);
         } else {
-            self.measures = None
+            self.measures = None;
         }
         self.record_snapshot();
     }

@@ -31,7 +31,8 @@ pub(crate) fn warn_of_costs(numbering: &Numbering, runs: &[Runs], options: &RunO
     }
 }
 
-/// Gives the warnings for a sweep that holds all its rows in memory, and refuses one that cannot. Nobody knows beforehand how many rows `keep` leaves.
+/// Gives the warnings for a sweep that holds all its rows in memory, and refuses one that cannot.
+/// Nobody knows beforehand how many rows `keep` leaves.
 pub(crate) fn check_costs_in_memory(numbering: &Numbering, runs: &[Runs], options: &RunOptions) -> Result<()> {
     warn_of_lanes(numbering, runs, options);
     let bytes_of = |table: Table| max_rows(numbering, table, runs) * table.defs().len() as u128 * VALUE_BYTES;
