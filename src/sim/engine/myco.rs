@@ -187,6 +187,7 @@ fn hash(start: u32, words: impl IntoIterator<Item = u32>) -> u32 {
 }
 
 /// Puts the champion into a list that shares nothing with the local supply.
+#[inline]
 pub(super) fn repair(
     list: &mut MycoList,
     champion: Resource,
@@ -194,8 +195,15 @@ pub(super) fn repair(
     is_urgent_near: impl Fn(Resource) -> bool,
 ) {
     if list.try_push(champion).is_err() {
-        let replaceable = (0..SLOTS).rev().filter(|&at| !is_urgent_near(list[at]));
-        let lightest = replaceable.min_by_key(|&at| weight(list[at]));
-        list[lightest.unwrap_or(SLOTS - 1)] = champion;
+        // The last of the lightest entries that are not urgent, or else the last of all.
+        let mut replaced = SLOTS - 1;
+        let mut least_weight = u32::MAX;
+        for (at, &resource) in list.iter().enumerate() {
+            if !is_urgent_near(resource) && weight(resource) <= least_weight {
+                replaced = at;
+                least_weight = weight(resource);
+            }
+        }
+        list[replaced] = champion;
     }
 }

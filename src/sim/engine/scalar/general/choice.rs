@@ -144,9 +144,16 @@ impl BitListRater<'_> {
         let Chooser { worths, noticed, contenders, .. } = &mut *self.chooser;
         let weight = |resource: Resource| worths[usize::from(resource)].weight;
         contenders.clear();
-        contenders.extend(noticed.iter().filter(|&&r| weight(r) > 0).map(|&r| self.ties.contender(r, weight(r))));
-        contenders
-            .extend(hint.iter().enumerate().filter(|&(_, &r)| weight(r) == 0).map(|(at, &r)| self.ties.hinted(r, at)));
+        for &resource in &*noticed {
+            if weight(resource) > 0 {
+                contenders.push(self.ties.contender(resource, weight(resource)));
+            }
+        }
+        for (at, &resource) in hint.iter().enumerate() {
+            if weight(resource) == 0 {
+                contenders.push(self.ties.hinted(resource, at));
+            }
+        }
         contenders.sort_unstable();
         contenders.iter().take(CONTENDERS).map(|&(_, _, resource)| resource).collect()
     }

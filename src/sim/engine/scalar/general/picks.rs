@@ -66,6 +66,7 @@ pub(super) type Pick = [u8; SLOTS];
 
 /// Calls `rate` for every pick that may be as good as the best so far, which starts as `to_beat`. `rate` returns the
 /// pick's rating. `champion` is the worth of the resource that repairs a list without any of the local supply.
+#[inline]
 pub(super) fn for_each_promising(
     contenders: &[Worth],
     champion: Worth,

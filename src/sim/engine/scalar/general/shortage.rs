@@ -75,6 +75,7 @@ impl Surroundings {
         });
     }
 
+    #[inline]
     pub(super) fn shortage(&self, cells: &[CellState], masks: &[SlotMasks]) -> Shortage {
         let empty = self.slots(|heard| masks[heard.cell as usize].empty_needs);
         let mut of_mycos = Vec::new();
