@@ -68,6 +68,8 @@ fn every_form_of_import_is_seen() {
         paths.iter().map(|path| path.join("/")).collect::<Vec<_>>(),
         ["crate/a", "crate/a/x", "crate/b", "crate/c/z"]
     );
+    let used = spelled_out("use crate::d::e;\npub(in crate::f) fn f() { crate::g::h(1, crate::i::J::new()) }");
+    assert_eq!(used.iter().map(|path| path.join("/")).collect::<Vec<_>>(), ["g/h", "i/J"]);
 }
 
 /// What a module imports or passes on, as paths from the crate's root, each with whether it is passed on.
@@ -93,10 +95,28 @@ fn imports(module: &[String], code: &str) -> Vec<(Vec<String>, bool)> {
     imports
 }
 
+/// The paths from the crate's root that the code spells out where it uses them.
+fn spelled_out(code: &str) -> Vec<Vec<String>> {
+    let mut paths = Vec::new();
+    for (at, root) in code.match_indices("crate::") {
+        if code[..at].ends_with("use ") || code[..at].ends_with("(in ") {
+            continue;
+        }
+        let written = code[at + root.len()..].split(|c: char| !c.is_alphanumeric() && !"_:".contains(c)).next();
+        let mut path: Vec<_> = written.unwrap().split("::").map(str::to_owned).collect();
+        // What follows a type is one of its members.
+        if let Some(of_type) = path.iter().position(|name| name.starts_with(char::is_uppercase)) {
+            path.truncate(of_type + 1);
+        }
+        paths.push(path);
+    }
+    paths
+}
+
 /// For each module, those that define what it uses. A name that is only passed on is followed to its definition.
 fn dependencies() -> BTreeMap<Vec<String>, BTreeSet<Vec<String>>> {
-    let all: BTreeMap<_, _> =
-        modules().into_iter().map(|(module, code)| (module.clone(), imports(&module, &code))).collect();
+    let modules = modules();
+    let all: BTreeMap<_, _> = modules.iter().map(|(module, code)| (module.clone(), imports(module, code))).collect();
     let home_of = |path: &[String]| {
         let mut path = path.to_vec();
         loop {
@@ -111,7 +131,8 @@ fn dependencies() -> BTreeMap<Vec<String>, BTreeSet<Vec<String>>> {
     };
     let mut dependencies = BTreeMap::new();
     for (module, imports) in &all {
-        let used = imports.iter().filter(|(_, is_passed_on)| !is_passed_on).map(|(path, _)| home_of(path));
+        let imported = imports.iter().filter(|(_, is_passed_on)| !is_passed_on).map(|(path, _)| path.clone());
+        let used = imported.chain(spelled_out(&modules[module])).map(|path| home_of(&path));
         dependencies.insert(module.clone(), used.filter(|used| used != module).collect());
     }
     dependencies
