@@ -138,7 +138,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_file_that_cannot_be_synced_is_still_written() {
+    fn a_file_that_cannot_be_synced_is_no_error() {
         let file = File::create("/dev/null").unwrap();
         assert!(file.sync_all().is_err());
         sync_as_far_as_possible(&file).unwrap();
