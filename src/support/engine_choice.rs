@@ -100,15 +100,15 @@ impl Simd {
         Self::ALL.iter().copied().filter(|backend| backend.is_available())
     }
 
-    /// Whether the processor has all the instructions that the back end uses. Its `unsafe` code relies on this. BMI1 and BMI2
-    /// speed up the loops over sets of edges.
+    /// Whether the processor has all the instructions that the back end uses. Its `unsafe` code relies on this. BMI1, BMI2 and
+    /// POPCNT speed up the work on sets of bits.
     #[cfg(target_arch = "x86_64")]
     pub(crate) fn is_available(self) -> bool {
-        let has_bmi = is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2");
+        use std::arch::is_x86_feature_detected as has;
         match self {
             Self::Portable => true,
-            Self::Avx2 => has_bmi && is_x86_feature_detected!("avx2"),
-            Self::Avx512 => has_bmi && is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw"),
+            Self::Avx2 => has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt"),
+            Self::Avx512 => Self::Avx2.is_available() && has!("avx512f") && has!("avx512bw") && has!("avx512vl"),
         }
     }
 

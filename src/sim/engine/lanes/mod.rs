@@ -20,7 +20,9 @@ mod screen;
 mod swap_phase;
 mod tile;
 
-pub(in crate::sim::engine) use backend::{WordVector, WordVisitor, dispatch_words};
+pub(in crate::sim::engine) use backend::{
+    NumberVisitor, Numbers, POSITIONS, QuadPair, WordVector, WordVisitor, dispatch_numbers, dispatch_words,
+};
 pub(crate) use fit::check_lanes;
 pub(in crate::sim::engine) use fit::{GridShape, byte_rules};
 pub(in crate::sim::engine) use passes::pass;

@@ -5,7 +5,8 @@ use std::arch::x86_64::*;
 
 use wide::u8x16;
 
-use super::portable::Portable;
+use super::numbers::{COMPRESSED, NumberVisitor, Numbers, POSITIONS, QuadPair};
+use super::portable::{Portable, PortableNumbers};
 use super::vector::{binary, bit_operators};
 use super::{Vector, Visitor, WordVector, WordVisitor};
 use crate::support::Simd;
@@ -23,10 +24,15 @@ pub(crate) fn visit_words<U: WordVisitor>(visitor: U) -> U::Output {
     if Simd::Avx2.is_available() { visitor.with::<Avx2>() } else { visitor.with::<Portable>() }
 }
 
+/// The same with its numbers.
+pub(super) fn visit_numbers<U: NumberVisitor>(visitor: U) -> U::Output {
+    if Simd::Avx2.is_available() { visitor.with::<Avx2Numbers>() } else { visitor.with::<PortableNumbers>() }
+}
+
 macro_rules! avx2 {
     ($instructions:expr) => {
-        // SAFETY: this needs AVX2, BMI1 and BMI2 and nothing else. `Avx2` is private, and is only handed out after
-        // checking for them.
+        // SAFETY: this needs AVX2, BMI1, BMI2 and POPCNT and nothing else. No code outside the back ends can name these
+        // types, which are only handed out after checking for those instructions.
         unsafe { $instructions }
     };
 }
@@ -38,7 +44,7 @@ impl Vector for Avx2 {
 
     #[inline(always)]
     fn enabled<R>(work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx2,bmi1,bmi2")]
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
         fn enter<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
@@ -152,5 +158,106 @@ impl WordVector for Avx2 {
         let four = avx2!(_mm_max_epi32(low, high));
         let two = avx2!(_mm_max_epi32(four, _mm_shuffle_epi32::<0b01_00_11_10>(four)));
         avx2!(_mm_cvtsi128_si32(_mm_max_epi32(two, _mm_shuffle_epi32::<0b10_11_00_01>(two)))).cast_unsigned()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::sim::engine) struct Avx2Numbers(__m256i);
+
+impl Numbers for Avx2Numbers {
+    const LANES: usize = 8;
+    type Pair = Self;
+
+    #[inline(always)]
+    fn enabled<R>(work: impl FnOnce() -> R) -> R {
+        Avx2::enabled(work)
+    }
+
+    #[inline(always)]
+    fn splat(number: u32) -> Self {
+        Self(Avx2::splat_word(number).0)
+    }
+
+    #[inline(always)]
+    fn load(numbers: &[u32]) -> Self {
+        Self(bytemuck::pod_read_unaligned(bytemuck::cast_slice(&numbers[..8])))
+    }
+
+    #[inline(always)]
+    fn store(self, numbers: &mut [u32]) {
+        numbers[..8].copy_from_slice(&bytemuck::cast::<_, [u32; 8]>(self.0));
+    }
+
+    #[inline(always)]
+    fn store_quads([a, b, c, d]: [Self; 4], numbers: &mut [u32]) {
+        Self(avx2!(_mm256_permute2x128_si256::<0x31>(c.0, d.0))).store(&mut numbers[24..]);
+        Self(avx2!(_mm256_permute2x128_si256::<0x31>(a.0, b.0))).store(&mut numbers[16..]);
+        Self(avx2!(_mm256_permute2x128_si256::<0x20>(c.0, d.0))).store(&mut numbers[8..]);
+        Self(avx2!(_mm256_permute2x128_si256::<0x20>(a.0, b.0))).store(numbers);
+    }
+
+    binary! {
+        mul(a, b) = avx2!(_mm256_mullo_epi32(a, b));
+        and(a, b) = avx2!(_mm256_and_si256(a, b));
+        add(a, b) = avx2!(_mm256_add_epi32(a, b));
+        sub(a, b) = avx2!(_mm256_sub_epi32(a, b));
+        min(a, b) = avx2!(_mm256_min_epu32(a, b));
+        max(a, b) = avx2!(_mm256_max_epu32(a, b));
+    }
+
+    #[inline(always)]
+    fn shift_left(self, bits: u32) -> Self {
+        Self(avx2!(_mm256_sllv_epi32(self.0, Self::splat(bits).0)))
+    }
+
+    #[inline(always)]
+    fn is_below(self, other: Self) -> u32 {
+        other.add(Self::splat(1 << 31)).exceeds(self.add(Self::splat(1 << 31))).into()
+    }
+
+    #[inline(always)]
+    fn repeated(quad: &[u32; 4]) -> Self {
+        Self(avx2!(_mm256_broadcastsi128_si256(bytemuck::cast(*quad))))
+    }
+
+    #[inline(always)]
+    fn spread(quad: &[u32; 4], first: usize) -> Self {
+        let [low, high] = [first as u32 / 4, first as u32 / 4 + 1];
+        Self::load(&[low, low, low, low, high, high, high, high]).pick([quad, quad])
+    }
+
+    #[inline(always)]
+    fn compress(self, bits: u32) -> Self {
+        let positions = i64::from_le_bytes(COMPRESSED[usize::from(bits as u8)]);
+        Self(avx2!(_mm256_permutevar8x32_epi32(self.0, _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(positions)))))
+    }
+
+    #[inline(always)]
+    fn exchange<const FLIP: u32>(self) -> Self {
+        let positions = avx2!(_mm256_xor_si256(Self::load(&POSITIONS).0, Self::splat(FLIP).0));
+        Self(avx2!(_mm256_permutevar8x32_epi32(self.0, positions)))
+    }
+
+    #[inline(always)]
+    fn by_position<const BIT: u32>(set: Self, clear: Self) -> Self {
+        Self(match BIT {
+            1 => avx2!(_mm256_blend_epi32::<0xAA>(clear.0, set.0)),
+            2 => avx2!(_mm256_blend_epi32::<0xCC>(clear.0, set.0)),
+            4 => avx2!(_mm256_blend_epi32::<0xF0>(clear.0, set.0)),
+            _ => clear.0,
+        })
+    }
+}
+
+impl QuadPair for Avx2Numbers {
+    #[inline(always)]
+    fn pick(self, [low, high]: [&[u32; 4]; 2]) -> Self {
+        let table = avx2!(_mm256_set_m128(bytemuck::cast(*high), bytemuck::cast(*low)));
+        Self(avx2!(_mm256_castps_si256(_mm256_permutevar_ps(table, self.0))))
+    }
+
+    #[inline(always)]
+    fn exceeds(self, other: Self) -> u8 {
+        avx2!(_mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpgt_epi32(self.0, other.0)))) as u8
     }
 }

@@ -1,8 +1,11 @@
 //! 16 lanes on whatever the build's target has: SSE2, NEON or plain integers.
 
-use bytemuck::cast;
-use wide::{i8x16, i32x4, u8x16, u16x8, u32x4};
+use std::array::from_fn;
 
+use bytemuck::cast;
+use wide::{i8x16, i32x4, i32x8, u8x16, u16x8, u32x4};
+
+use super::numbers::{COMPRESSED, Numbers, QuadPair};
 use super::vector::{binary, bit_operators};
 use super::{Vector, WordVector};
 use crate::support::Simd;
@@ -118,5 +121,97 @@ impl WordVector for Portable {
         debug_assert!((self & Self::splat_word(1 << 31)).lacks_bits(0x80));
         let [a, b, c, d]: [u32; 4] = cast(self.0);
         a.max(b).max(c.max(d))
+    }
+}
+
+/// Eight numbers. They stay in plain arrays, as SSE2 can neither shuffle by a vector of positions nor compare without sign.
+#[derive(Clone, Copy)]
+pub(super) struct PortableNumbers([u32; 8]);
+
+impl Numbers for PortableNumbers {
+    const LANES: usize = 8;
+    type Pair = Self;
+
+    #[inline(always)]
+    fn enabled<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    #[inline(always)]
+    fn splat(number: u32) -> Self {
+        Self([number; 8])
+    }
+
+    #[inline(always)]
+    fn load(numbers: &[u32]) -> Self {
+        Self(bytemuck::pod_read_unaligned(bytemuck::cast_slice(&numbers[..8])))
+    }
+
+    #[inline(always)]
+    fn store(self, numbers: &mut [u32]) {
+        numbers[..8].copy_from_slice(&self.0);
+    }
+
+    #[inline(always)]
+    fn store_quads(vectors: [Self; 4], numbers: &mut [u32]) {
+        for (at, quad) in numbers[..32].as_chunks_mut::<4>().0.iter_mut().enumerate() {
+            *quad = vectors[at % 4].0.as_chunks().0[at / 4];
+        }
+    }
+
+    binary! {
+        mul(a, b) = from_fn(|lane| a[lane].wrapping_mul(b[lane]));
+        and(a, b) = from_fn(|lane| a[lane] & b[lane]);
+        add(a, b) = from_fn(|lane| a[lane].wrapping_add(b[lane]));
+        sub(a, b) = from_fn(|lane| a[lane].wrapping_sub(b[lane]));
+        min(a, b) = from_fn(|lane| a[lane].min(b[lane]));
+        max(a, b) = from_fn(|lane| a[lane].max(b[lane]));
+    }
+
+    #[inline(always)]
+    fn shift_left(self, bits: u32) -> Self {
+        Self(self.0.map(|number| number << bits))
+    }
+
+    #[inline(always)]
+    fn is_below(self, other: Self) -> u32 {
+        other.add(Self::splat(1 << 31)).exceeds(self.add(Self::splat(1 << 31))).into()
+    }
+
+    #[inline(always)]
+    fn repeated(quad: &[u32; 4]) -> Self {
+        Self(cast([*quad; 2]))
+    }
+
+    #[inline(always)]
+    fn spread(quad: &[u32; 4], first: usize) -> Self {
+        Self(from_fn(|lane| quad[(first + lane) / 4]))
+    }
+
+    #[inline(always)]
+    fn compress(self, bits: u32) -> Self {
+        Self(COMPRESSED[usize::from(bits as u8)].map(|lane| self.0[usize::from(lane % 8)]))
+    }
+
+    #[inline(always)]
+    fn exchange<const FLIP: u32>(self) -> Self {
+        Self(from_fn(|lane| self.0[(lane ^ FLIP as usize) % 8]))
+    }
+
+    #[inline(always)]
+    fn by_position<const BIT: u32>(set: Self, clear: Self) -> Self {
+        Self(from_fn(|lane| if lane as u32 & BIT == 0 { clear.0[lane] } else { set.0[lane] }))
+    }
+}
+
+impl QuadPair for PortableNumbers {
+    #[inline(always)]
+    fn pick(self, quads: [&[u32; 4]; 2]) -> Self {
+        Self(from_fn(|lane| quads[lane / 4][self.0[lane] as usize % 4]))
+    }
+
+    #[inline(always)]
+    fn exceeds(self, other: Self) -> u8 {
+        cast::<_, i32x8>(self.0).simd_gt(cast::<_, i32x8>(other.0)).to_bitmask() as u8
     }
 }
