@@ -41,11 +41,12 @@ struct CycleWatcher<'a> {
 }
 
 impl Observer for CycleWatcher<'_> {
-    fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
+    fn tick_ends(&mut self, moment: &mut TickEnd<'_>) -> ControlFlow<()> {
         self.tick = moment.tick;
         let ticks_left = self.ticks - moment.tick;
+        let states = moment.cells.states();
         let is_as_at_the_end = |&cell: &usize| {
-            CellEnd::from(&moment.cells[cell]).stock == self.ends[cell].stock
+            CellEnd::from(&states[cell]).stock == self.ends[cell].stock
                 && self.scenario.cells[cell].sources.iter().all(|source| ticks_left.is_multiple_of(source.interval))
         };
         self.unproven.retain_mut(|(cells, times)| {

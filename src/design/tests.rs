@@ -98,8 +98,8 @@ struct FirstRepeat {
 }
 
 impl Observer for FirstRepeat {
-    fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
-        let stocks = moment.cells.iter().flat_map(|cell| &cell.slots).map(|slot| slot.quantity).collect();
+    fn tick_ends(&mut self, moment: &mut TickEnd<'_>) -> ControlFlow<()> {
+        let stocks = moment.cells.states().iter().flat_map(|cell| &cell.slots).map(|slot| slot.quantity).collect();
         self.tick = self.tick.or((!self.seen.insert((moment.tick % self.interval, stocks))).then_some(moment.tick));
         ControlFlow::Continue(())
     }

@@ -37,7 +37,7 @@ impl Observer for Flows {
         }
     }
 
-    fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
+    fn tick_ends(&mut self, moment: &mut TickEnd<'_>) -> ControlFlow<()> {
         if moment.life.sustained_ticks > self.longest_life {
             self.longest_life = moment.life.sustained_ticks;
             self.longest_life_ends = Some(moment.tick);

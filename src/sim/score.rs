@@ -200,9 +200,9 @@ impl Tally {
         self.at_marks[2]
     }
 
-    /// Notes whether `low_strain` is lost in this tick. `strained_cells` is only called while it is not.
-    pub(crate) fn check_strain(&mut self, tick: u32, strained_cells: impl FnOnce() -> usize) {
-        if self.low_strain_lost_tick.is_none() && strained_cells() > strain_allowance(self.cells) as usize {
+    /// Notes whether `low_strain` is lost in this tick.
+    pub(crate) fn check_strain(&mut self, tick: u32, strained_cells: u32) {
+        if self.low_strain_lost_tick.is_none() && strained_cells > strain_allowance(self.cells) {
             self.low_strain_lost_tick = Some(tick);
         }
     }

@@ -58,7 +58,11 @@ struct Judge {
 }
 
 impl Observer for Judge {
-    fn tick_ends(&mut self, &TickEnd { tick, life, .. }: &TickEnd<'_>) -> ControlFlow<()> {
+    fn wants_events(&self) -> bool {
+        false
+    }
+
+    fn tick_ends(&mut self, &mut TickEnd { tick, life, .. }: &mut TickEnd<'_>) -> ControlFlow<()> {
         self.life = life;
         let left = self.goal.ticks - tick;
         let can_win = life.won_tick.is_some() || life.sustained_ticks + left >= self.win_duration;

@@ -53,10 +53,10 @@ impl Observer for Watcher<'_> {
         }
     }
 
-    fn tick_ends(&mut self, end: &TickEnd<'_>) -> ControlFlow<()> {
+    fn tick_ends(&mut self, end: &mut TickEnd<'_>) -> ControlFlow<()> {
         self.has_ended_it = (self.is_done)(end.life);
         if self.ends_at_break && end.life.alive_ticks > end.life.sustained_ticks {
-            self.broken = Some((end.tick, end.cells.to_vec()));
+            self.broken = Some((end.tick, end.cells.states().to_vec()));
         }
         if self.has_ended_it || self.broken.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }

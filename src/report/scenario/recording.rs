@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use serde::Serialize;
 
-use crate::sim::engine::{CellState, Event, Observer, Swap, TickEnd};
+use crate::sim::engine::{CellState, Cells, Event, Observer, Swap, TickEnd};
 use crate::sim::model::{Scenario, Tile};
 
 /// Ticks are recorded while cells × ticks stays within this, which keeps a page to some megabytes.
@@ -118,8 +118,8 @@ impl<'a> Recording<'a> {
 }
 
 impl Observer for Recording<'_> {
-    fn loaded(&mut self, cells: &[CellState]) {
-        self.record(cells);
+    fn loaded(&mut self, cells: &mut dyn Cells) {
+        self.record(cells.states());
     }
 
     fn event(&mut self, _: u32, event: Event) {
@@ -130,9 +130,9 @@ impl Observer for Recording<'_> {
         }
     }
 
-    fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
+    fn tick_ends(&mut self, moment: &mut TickEnd<'_>) -> ControlFlow<()> {
         if self.has_room() {
-            self.record(moment.cells);
+            self.record(moment.cells.states());
         }
         ControlFlow::Continue(())
     }

@@ -36,7 +36,7 @@ pub(crate) mod tests;
 pub(crate) use batch::{Batch, CellEnd, Job, RunOutputs, ScoringPoint};
 pub(crate) use lanes::check_lanes;
 pub(crate) use measuring::{MeasureCounts, MeasureWatcher, Sum};
-pub(crate) use observer::{Event, Observer, Swap, TickEnd};
+pub(crate) use observer::{Cells, Event, Observer, Swap, TickEnd};
 pub(crate) use run::Run;
 pub(crate) use runner::Runner;
 pub(crate) use scenarios::NOT_COMPACT;

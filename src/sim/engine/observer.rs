@@ -3,7 +3,6 @@
 use std::ops::ControlFlow;
 
 use super::CellState;
-use super::state::strained_cells;
 use crate::sim::Life;
 use crate::sim::model::Resource;
 
@@ -28,10 +27,22 @@ pub(crate) struct Swap {
     pub amount: u32,
 }
 
+/// The cells of a run. An engine may keep them in another form, and only make their states when it is asked.
+pub(crate) trait Cells {
+    fn states(&mut self) -> &[CellState];
+}
+
+impl Cells for Vec<CellState> {
+    fn states(&mut self) -> &[CellState] {
+        self
+    }
+}
+
 /// The board at the end of a tick.
 pub(crate) struct TickEnd<'a> {
     pub tick: u32,
-    pub cells: &'a [CellState],
+    pub cells: &'a mut dyn Cells,
+    pub strained_cells: u32,
     pub life: Life,
     /// 0 unless the observer [wants it](Observer::wants_score).
     pub score: i64,
@@ -43,36 +54,58 @@ pub(crate) trait Observer {
         false
     }
 
+    /// One that ignores them all can say so, to save time.
+    fn wants_events(&self) -> bool {
+        true
+    }
+
+    fn wants_offers(&self) -> bool {
+        false
+    }
+
     /// Before tick 1, the mycos having chosen.
-    fn loaded(&mut self, cells: &[CellState]) {}
+    fn loaded(&mut self, cells: &mut dyn Cells) {}
 
     /// `used` says which edges have carried a swap in this tick.
-    fn round_starts(&mut self, cells: &[CellState], used: &[bool]) {}
+    fn round_starts(&mut self, cells: &mut dyn Cells, used: &[bool]) {}
 
-    /// An offer exists in this round, for the asker's slot `want`.
+    /// An offer exists in this round, for the asker's slot `want`. Only an observer that [wants them](Self::wants_offers) is sure to
+    /// hear of it.
     fn offer(&mut self, edge: usize, asker: usize, want: usize) {}
 
     fn event(&mut self, tick: u32, event: Event) {}
 
     /// Breaking abandons the run.
-    fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
+    fn tick_ends(&mut self, moment: &mut TickEnd<'_>) -> ControlFlow<()> {
         ControlFlow::Continue(())
     }
 }
 
 /// No observer.
-impl Observer for () {}
+impl Observer for () {
+    fn wants_events(&self) -> bool {
+        false
+    }
+}
 
 impl<T: Observer + ?Sized> Observer for &mut T {
     fn wants_score(&self) -> bool {
         T::wants_score(self)
     }
 
-    fn loaded(&mut self, cells: &[CellState]) {
+    fn wants_events(&self) -> bool {
+        T::wants_events(self)
+    }
+
+    fn wants_offers(&self) -> bool {
+        T::wants_offers(self)
+    }
+
+    fn loaded(&mut self, cells: &mut dyn Cells) {
         T::loaded(self, cells);
     }
 
-    fn round_starts(&mut self, cells: &[CellState], used: &[bool]) {
+    fn round_starts(&mut self, cells: &mut dyn Cells, used: &[bool]) {
         T::round_starts(self, cells, used);
     }
 
@@ -84,7 +117,7 @@ impl<T: Observer + ?Sized> Observer for &mut T {
         T::event(self, tick, event);
     }
 
-    fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
+    fn tick_ends(&mut self, moment: &mut TickEnd<'_>) -> ControlFlow<()> {
         T::tick_ends(self, moment)
     }
 }
@@ -94,13 +127,21 @@ impl<T: Observer> Observer for Option<T> {
         self.as_ref().is_some_and(T::wants_score)
     }
 
-    fn loaded(&mut self, cells: &[CellState]) {
+    fn wants_events(&self) -> bool {
+        self.as_ref().is_some_and(T::wants_events)
+    }
+
+    fn wants_offers(&self) -> bool {
+        self.as_ref().is_some_and(T::wants_offers)
+    }
+
+    fn loaded(&mut self, cells: &mut dyn Cells) {
         if let Some(observer) = self {
             observer.loaded(cells);
         }
     }
 
-    fn round_starts(&mut self, cells: &[CellState], used: &[bool]) {
+    fn round_starts(&mut self, cells: &mut dyn Cells, used: &[bool]) {
         if let Some(observer) = self {
             observer.round_starts(cells, used);
         }
@@ -118,7 +159,7 @@ impl<T: Observer> Observer for Option<T> {
         }
     }
 
-    fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
+    fn tick_ends(&mut self, moment: &mut TickEnd<'_>) -> ControlFlow<()> {
         if let Some(observer) = self {
             observer.tick_ends(moment)?;
         }
@@ -131,12 +172,20 @@ impl<A: Observer, B: Observer> Observer for (A, B) {
         self.0.wants_score() || self.1.wants_score()
     }
 
-    fn loaded(&mut self, cells: &[CellState]) {
+    fn wants_events(&self) -> bool {
+        self.0.wants_events() || self.1.wants_events()
+    }
+
+    fn wants_offers(&self) -> bool {
+        self.0.wants_offers() || self.1.wants_offers()
+    }
+
+    fn loaded(&mut self, cells: &mut dyn Cells) {
         self.0.loaded(cells);
         self.1.loaded(cells);
     }
 
-    fn round_starts(&mut self, cells: &[CellState], used: &[bool]) {
+    fn round_starts(&mut self, cells: &mut dyn Cells, used: &[bool]) {
         self.0.round_starts(cells, used);
         self.1.round_starts(cells, used);
     }
@@ -151,7 +200,7 @@ impl<A: Observer, B: Observer> Observer for (A, B) {
         self.1.event(tick, event);
     }
 
-    fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
+    fn tick_ends(&mut self, moment: &mut TickEnd<'_>) -> ControlFlow<()> {
         self.0.tick_ends(moment)?;
         self.1.tick_ends(moment)
     }
@@ -161,17 +210,21 @@ impl<A: Observer, B: Observer> Observer for (A, B) {
 pub(crate) struct StrainLimit(pub u32);
 
 impl Observer for StrainLimit {
-    fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
-        let can_exceed = (self.0 as usize) < moment.cells.len();
-        if can_exceed && strained_cells(moment.cells) > self.0 as usize {
-            return ControlFlow::Break(());
-        }
-        ControlFlow::Continue(())
+    fn wants_events(&self) -> bool {
+        false
+    }
+
+    fn tick_ends(&mut self, moment: &mut TickEnd<'_>) -> ControlFlow<()> {
+        if moment.strained_cells > self.0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }
 
 impl Observer for crate::support::Stop {
-    fn tick_ends(&mut self, _: &TickEnd<'_>) -> ControlFlow<()> {
+    fn wants_events(&self) -> bool {
+        false
+    }
+
+    fn tick_ends(&mut self, _: &mut TickEnd<'_>) -> ControlFlow<()> {
         if self.is_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }

@@ -49,7 +49,7 @@ impl Runner {
         Self {
             method,
             stop,
-            general: GeneralEngine::default(),
+            general: GeneralEngine::new(method.backend),
             compact: CompactEngine::new(method.backend),
             lanes: None,
             board: CompactBoard::default(),

@@ -6,7 +6,7 @@ use crate::sim::model::{Cell, CellKind, Resource, Role, Rules, SLOTS, Slot};
 use crate::sim::score;
 
 /// More room than any swap can use, yet safe to add a fee to.
-const UNLIMITED: u32 = 1 << 31;
+pub(super) const UNLIMITED: u32 = 1 << 31;
 const MYCO_CAPACITY: u32 = 500;
 
 /// All that changes about a cell during a run.

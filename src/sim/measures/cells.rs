@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use strum::IntoStaticStr;
 
-use crate::sim::engine::{CellState, Event, Observer, TickEnd};
+use crate::sim::engine::{Cells, Event, Observer, TickEnd};
 use crate::sim::model::{Adjacency, Resource, Role, SLOTS, Scenario};
 use crate::sim::score::window;
 use crate::support::UnionFind;
@@ -86,7 +86,11 @@ impl<'a> CellWatcher<'a> {
 }
 
 impl Observer for CellWatcher<'_> {
-    fn round_starts(&mut self, cells: &[CellState], used: &[bool]) {
+    fn round_starts(&mut self, cells: &mut dyn Cells, used: &[bool]) {
+        if self.calm.is_empty() {
+            return;
+        }
+        let cells = cells.states();
         let CellWatcher { scenario, adjacency, calm, progress, .. } = self;
         for &cell in calm.iter() {
             let slots = cells[cell].slots.iter().zip(&mut progress[cell]);
@@ -101,6 +105,10 @@ impl Observer for CellWatcher<'_> {
                 }
             }
         }
+    }
+
+    fn wants_offers(&self) -> bool {
+        true
     }
 
     fn offer(&mut self, _: usize, asker: usize, want: usize) {
@@ -134,8 +142,8 @@ impl Observer for CellWatcher<'_> {
         }
     }
 
-    fn tick_ends(&mut self, end: &TickEnd<'_>) -> ControlFlow<()> {
-        self.calm.retain(|&cell| end.cells[cell].strain() == 0);
+    fn tick_ends(&mut self, _: &mut TickEnd<'_>) -> ControlFlow<()> {
+        self.calm.retain(|&cell| self.records[cell].first_strain.is_none());
         self.progress.fill(Default::default());
         ControlFlow::Continue(())
     }

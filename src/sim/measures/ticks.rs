@@ -43,13 +43,13 @@ impl<F: FnMut(TickRecord)> Observer for TickWatcher<F> {
         }
     }
 
-    fn tick_ends(&mut self, end: &TickEnd<'_>) -> ControlFlow<()> {
+    fn tick_ends(&mut self, end: &mut TickEnd<'_>) -> ControlFlow<()> {
         let counts = std::mem::take(&mut self.counts);
         (self.receive)(TickRecord {
             tick: end.tick,
             counts,
-            glowing_cells: end.cells.iter().filter(|cell| cell.glows()).count() as u32,
-            strained_cells: end.cells.iter().filter(|cell| cell.strain() > 0).count() as u32,
+            glowing_cells: end.cells.states().iter().filter(|cell| cell.glows()).count() as u32,
+            strained_cells: end.strained_cells,
             total_score: end.score,
             alive: end.life.sustained_ticks > 0,
         });

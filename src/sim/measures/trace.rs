@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde::Serializer;
 use serde_json::Value as Json;
 
-use crate::sim::engine::{CellState, Event, Observer, TickEnd};
+use crate::sim::engine::{CellState, Cells, Event, Observer, TickEnd};
 use crate::sim::model::Scenario;
 use crate::support::text::printable;
 
@@ -51,15 +51,18 @@ impl<'a, F: FnMut(TraceLine<'_>) -> bool> Trace<'a, F> {
         self.is_cut_off = self.is_cut_off || !(self.emit)(TraceLine { scenario: self.scenario, tick, content });
     }
 
-    fn write_state(&mut self, tick: u32, cells: &[CellState]) {
+    fn write_state(&mut self, tick: u32, cells: &mut dyn Cells) {
         if self.ticks.contains(&tick) {
-            self.write(tick, Content::State(cells.iter().enumerate().filter(|&(cell, _)| self.shows(cell)).collect()));
+            self.write(
+                tick,
+                Content::State(cells.states().iter().enumerate().filter(|&(cell, _)| self.shows(cell)).collect()),
+            );
         }
     }
 }
 
 impl<F: FnMut(TraceLine<'_>) -> bool> Observer for Trace<'_, F> {
-    fn loaded(&mut self, cells: &[CellState]) {
+    fn loaded(&mut self, cells: &mut dyn Cells) {
         self.write_state(0, cells);
     }
 
@@ -74,7 +77,7 @@ impl<F: FnMut(TraceLine<'_>) -> bool> Observer for Trace<'_, F> {
         }
     }
 
-    fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
+    fn tick_ends(&mut self, moment: &mut TickEnd<'_>) -> ControlFlow<()> {
         self.write_state(moment.tick, moment.cells);
         if self.is_cut_off { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }

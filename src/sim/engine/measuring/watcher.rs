@@ -105,6 +105,10 @@ impl<'a> MeasureWatcher<'a> {
 }
 
 impl Observer for MeasureWatcher<'_> {
+    fn wants_offers(&self) -> bool {
+        true
+    }
+
     fn offer(&mut self, edge: usize, _: usize, _: usize) {
         let tick = self.tick;
         self.counts.sums[Sum::OfferingEdges] += u64::from(std::mem::replace(&mut self.last_offer[edge], tick) != tick);
@@ -130,7 +134,7 @@ impl Observer for MeasureWatcher<'_> {
         }
     }
 
-    fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
+    fn tick_ends(&mut self, moment: &mut TickEnd<'_>) -> ControlFlow<()> {
         let MeasureWatcher { cells, swaps, groups, counts, ticks, .. } = self;
         let tick = moment.tick;
         for [a, b] in swaps.drain(..) {
@@ -146,7 +150,7 @@ impl Observer for MeasureWatcher<'_> {
                 groups.join(a, b);
             }
         }
-        for (cell, state) in moment.cells.iter().enumerate().filter(|(_, state)| !state.kind.is_myco()) {
+        for (cell, state) in moment.cells.states().iter().enumerate().filter(|(_, state)| !state.kind.is_myco()) {
             self.review_cell(cell, state);
         }
         self.tick += 1;

@@ -53,7 +53,7 @@ pub(super) fn run(scenario: &Scenario, ticks: u32, observer: &mut dyn Observer) 
         observer,
     };
     let mut mycos = myco::Mycos::load(scenario, &world.adjacency, &mut world.cells);
-    world.observer.loaded(&world.cells);
+    world.observer.loaded(&mut world.cells);
 
     let touching_pairs = world.adjacency.edges.len() as u32;
     let life = Life::new(scenario.has_win_check());
@@ -68,7 +68,8 @@ pub(super) fn run(scenario: &Scenario, ticks: u32, observer: &mut dyn Observer) 
         world.swap();
         world.react();
         world.fade_and_strain();
-        tally.check_strain(tick, || strained_cells(&world.cells));
+        let strained_cells = strained_cells(&world.cells) as u32;
+        tally.check_strain(tick, strained_cells);
 
         let mut score = 0;
         if tick == ticks || world.observer.wants_score() {
@@ -83,7 +84,8 @@ pub(super) fn run(scenario: &Scenario, ticks: u32, observer: &mut dyn Observer) 
         for (counts, _) in tally.at_marks.iter_mut().zip(marks(ticks)).filter(|&(_, mark)| mark == tick) {
             *counts = world.counts;
         }
-        world.observer.tick_ends(&TickEnd { tick, cells: &world.cells, life: tally.life, score }).continue_value()?;
+        let mut end = TickEnd { tick, cells: &mut world.cells, strained_cells, life: tally.life, score };
+        world.observer.tick_ends(&mut end).continue_value()?;
     }
 
     let is_active = |&cell: &usize| world.last_swap[cell].max(world.last_reaction[cell]) > ticks - window(ticks);

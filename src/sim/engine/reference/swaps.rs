@@ -24,7 +24,7 @@ impl World<'_> {
     pub(super) fn swap(&mut self) {
         let mut used = vec![false; self.adjacency.edges.len()];
         for _ in 0..self.scenario.rules.swap_rounds {
-            self.observer.round_starts(&self.cells, &used);
+            self.observer.round_starts(&mut self.cells, &used);
             let mut allowances = self.allowances();
             let mut offers = self.offers(&used, &allowances);
             for offer in &offers {

@@ -30,6 +30,10 @@ impl Observer for Seen {
         true
     }
 
+    fn wants_offers(&self) -> bool {
+        true
+    }
+
     fn offer(&mut self, edge: usize, asker: usize, want: usize) {
         self.offers.insert((self.moments.len(), edge, asker, want));
     }
@@ -38,8 +42,8 @@ impl Observer for Seen {
         self.events.push((tick, event));
     }
 
-    fn tick_ends(&mut self, moment: &TickEnd<'_>) -> ControlFlow<()> {
-        self.moments.push((moment.cells.to_vec(), moment.life, moment.score));
+    fn tick_ends(&mut self, moment: &mut TickEnd<'_>) -> ControlFlow<()> {
+        self.moments.push((moment.cells.states().to_vec(), moment.life, moment.score));
         ControlFlow::Continue(())
     }
 }

@@ -43,7 +43,7 @@ impl ComponentMeter {
         self.memories.clear();
         self.memories.resize(component.members.len(), CellMemory::START);
         self.take_snapshot();
-        log.edges.extend(component.edges().map(|(cells, _)| (cells, 0)));
+        log.edges.extend(component.edges().map(|cells| (cells, 0)));
         self.has_offered.clear();
         self.has_offered.resize(log.edges.len(), false);
     }

@@ -1,10 +1,8 @@
 //! The scalar path for compact boards: independent components, cycle skipping and a memo.
 
-mod allowances;
 mod large_component;
 mod memo;
 mod meter;
-mod ranking;
 mod small_component;
 mod split;
 mod stepper;

@@ -184,10 +184,10 @@ impl Components {
 }
 
 impl Component {
-    /// Lists the edges in order, each with its two members and its offers.
-    pub(super) fn edges(&self) -> impl Iterator<Item = ([u32; 2], &[PossibleOffer])> {
+    /// Lists the edges in order, each as its two members. Where both make offers, the earlier in board order comes first.
+    pub(super) fn edges(&self) -> impl Iterator<Item = [u32; 2]> {
         let members = |offer: &PossibleOffer| [offer.wants, offer.gives].map(|slot| slot / SLOTS as u32);
-        self.offers.chunk_by(|a, b| a.edge == b.edge).map(move |offers| (members(&offers[0]), offers))
+        self.offers.chunk_by(|a, b| a.edge == b.edge).map(move |offers| members(&offers[0]))
     }
 
     /// Adds the offers that `asker` may come to make to `giver`. `matches` has a row for each of the asker's slots.

@@ -65,7 +65,7 @@ pub(super) trait Stepper: Send {
 }
 
 pub(super) fn new(backend: Simd) -> Box<dyn Stepper> {
-    struct NewStepper;
+    struct NewStepper(Simd);
     impl WordVisitor for NewStepper {
         type Output = Box<dyn Stepper>;
         fn with<V: WordVector>(self) -> Self::Output {
@@ -76,11 +76,11 @@ pub(super) fn new(backend: Simd) -> Box<dyn Stepper> {
                 measures: None,
                 is_small: true,
                 small: SmallComponent::<V>::new(),
-                large: LargeComponent::default(),
+                large: LargeComponent::new(self.0),
             })
         }
     }
-    dispatch_words(backend, NewStepper)
+    dispatch_words(backend, NewStepper(backend))
 }
 
 struct ComponentStepper<V> {
@@ -163,12 +163,16 @@ impl<V: WordVector> ComponentStepper<V> {
             meter.start_tick(stock.cells(), if sources_are_due { rate } else { 0 });
         }
         let mut counts = Counts { overflows: if sources_are_due { stock.produce() } else { 0 }, ..Counts::default() };
-        self.small.start_tick();
+        if self.is_small {
+            self.small.start_tick();
+        } else {
+            self.large.start_tick();
+        }
         for _ in 0..swap_rounds {
             let swaps = if self.is_small {
                 self.small.round(max_swap, stock, &mut self.run_log, meter.as_mut())
             } else {
-                self.large.round(max_swap, stock, &mut self.run_log, meter.as_mut())
+                self.large.round(stock, &mut self.run_log, meter.as_mut())
             };
             counts.swaps += swaps;
             if swaps == 0 {

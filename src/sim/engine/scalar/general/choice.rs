@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 
 use arrayvec::ArrayVec;
 
+use super::board::Board;
 use super::picks;
 use super::picks::{Pick, Worth};
 use super::shortage::Surroundings;
@@ -47,16 +48,16 @@ impl Chooser {
         sights: &Sights,
         scenario: &Scenario,
         adjacency: &Adjacency,
-        cells: &[CellState],
+        board: &Board,
     ) -> BitListRater<'_> {
         for resource in self.noticed.drain(..) {
             self.worths[usize::from(resource)] = Worth::default();
         }
         self.worths.resize(scenario.resources.len(), Worth::default());
-        sights.for_each_weight(&around.sight, cells, |resource, weight| {
+        sights.for_each_weight(&around.sight, &board.states, |resource, weight| {
             self.add(resource, Worth { weight, ..Worth::default() })
         });
-        around.for_each_signal(cells, |signal| {
+        around.for_each_signal(board, |signal| {
             let urgent = signal.urgent.into();
             let urgent_near = (signal.urgent && signal.near).into();
             let worth = Worth {
@@ -73,7 +74,7 @@ impl Chooser {
         // Each of the four neighbours can add one resource for each of its slots.
         let mut supply = ArrayVec::<Resource, { 4 * SLOTS }>::new();
         for (bit, cell) in adjacency.neighbours(around.cell).enumerate() {
-            let state = &cells[cell];
+            let state = &board.states[cell];
             let design = &scenario.cells[cell];
             let mut supplies = |resource| {
                 if supply.len() < simulator.max_supply() && !supply.contains(&resource) {
@@ -82,7 +83,7 @@ impl Chooser {
             };
             for (at, slot) in state.slots.iter().enumerate() {
                 let offered = state.kind.is_myco() || slot.role == Role::SourceOutput;
-                let stocked = slot.quantity > 1;
+                let stocked = board.stock[cell][at] > 1;
                 let can_supply = offered || stocked || design.sources.iter().any(|source| source.slot == at);
                 let score =
                     (CAN_SUPPLY * u64::from(can_supply) + IS_NEEDED * u64::from(slot.role == Role::Need)) as u32;
@@ -102,7 +103,7 @@ impl Chooser {
             self.worths[usize::from(resource)].in_supply = true;
         }
         let champion = around.ties.champion(&supply, |resource| self.worth(resource).weight);
-        let has_useful_neighbour = adjacency.neighbours(around.cell).any(|cell| !cells[cell].slots.is_empty());
+        let has_useful_neighbour = adjacency.neighbours(around.cell).any(|cell| !board.states[cell].slots.is_empty());
         let always_takes_hints = simulator.always_takes_hints();
         BitListRater { chooser: self, ties: around.ties, has_useful_neighbour, always_takes_hints, champion }
     }

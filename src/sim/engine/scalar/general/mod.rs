@@ -1,35 +1,29 @@
 //! Steps any scenario, and carries observers. It stores no events, and reuses its memory from run to run.
 
+mod board;
 mod choice;
-mod masks;
 mod myco;
-mod offers;
 mod picks;
 mod shortage;
 mod sight;
-mod swaps;
 mod win;
 mod window;
 
+use super::swaps::SwapPhase;
 use crate::sim::Life;
-use crate::sim::engine::state::{pour, strained_cells};
-use crate::sim::engine::{CellState, Event, Observer, Run, TickEnd};
-use crate::sim::model::{Adjacency, CellKind, SLOTS, Scenario};
+use crate::sim::engine::{CellState, Cells, Event, Observer, Run, TickEnd};
+use crate::sim::model::{Adjacency, SLOTS, Scenario};
 use crate::sim::score::{Counts, FlowMeter, Score, Tally, marks, window};
-use masks::{SlotMasks, count_of_four, empty_slots};
+use crate::support::Simd;
+use board::Board;
 use myco::MycoWatch;
-use swaps::SwapPhase;
 use win::WinCheck;
 use window::EventWindow;
 
 /// The engine for any scenario, including those with mycos or a win check.
-#[derive(Default)]
 pub(crate) struct GeneralEngine {
     adjacency: Adjacency,
-    cells: Vec<CellState>,
-    /// The last tick in which each cell swapped or reacted.
-    last_active: Vec<u32>,
-    masks: Vec<SlotMasks>,
+    board: Board,
     swap_phase: SwapPhase,
     mycos: MycoWatch,
     events: EventWindow,
@@ -38,6 +32,18 @@ pub(crate) struct GeneralEngine {
 }
 
 impl GeneralEngine {
+    pub(crate) fn new(backend: Simd) -> Self {
+        Self {
+            adjacency: Adjacency::default(),
+            board: Board::new(backend),
+            swap_phase: SwapPhase::new(backend),
+            mycos: MycoWatch::default(),
+            events: EventWindow::default(),
+            win: WinCheck::default(),
+            counts: Counts::default(),
+        }
+    }
+
     /// Runs a scenario for so many ticks. Returns `None` if the observer abandons the run.
     pub(crate) fn run(
         &mut self,
@@ -46,17 +52,23 @@ impl GeneralEngine {
         observer: &mut impl Observer,
     ) -> Option<Run<&[CellState]>> {
         self.load(scenario);
-        observer.loaded(&self.cells);
+        observer.loaded(&mut self.board);
         let touching_pairs = self.adjacency.edges.len() as u32;
         let life = Life::new(scenario.has_win_check());
-        let mut tally = Tally { ticks, cells: self.cells.len() as u32, touching_pairs, life, ..Tally::default() };
+        let mut tally = Tally { ticks, cells: scenario.cells.len() as u32, touching_pairs, life, ..Tally::default() };
         let mut flow_meter = FlowMeter::default();
         for tick in 1..=ticks {
-            self.adapt_mycos(scenario, tick);
-            self.produce(scenario, tick, observer);
-            self.swap(scenario, tick, observer);
-            self.react(scenario, tick, observer);
-            tally.check_strain(tick, || strained_cells(&self.cells));
+            self.board.tick = tick;
+            self.adapt_mycos(scenario);
+            let produced = Counts { overflows: self.board.produce(observer), ..Counts::default() };
+            self.events.log_others(produced.events());
+            self.swap(scenario, observer);
+            let reacted = self.board.react(observer);
+            self.events.log_reactions(reacted.reactions);
+            self.events.log_others(reacted.unmet_needs);
+            self.counts += produced + reacted;
+            let strained_cells = self.board.strained_cells;
+            tally.check_strain(tick, strained_cells);
 
             let mut score = 0;
             if tick == ticks || observer.wants_score() {
@@ -64,7 +76,7 @@ impl GeneralEngine {
                 score = Score::new(self.counts, tally.buffered).total();
             }
             if scenario.has_win_check() {
-                let alive = self.win.is_alive(tick, scenario, &self.adjacency, &self.cells, &self.events);
+                let alive = self.win.is_alive(scenario, &self.adjacency, &self.board, &mut self.events);
                 let flow = flow_meter.record(tick, self.counts.swaps);
                 if tally.life.record(tick, alive, flow, scenario.rules.win_duration) {
                     self.events.log_others(1);
@@ -74,101 +86,70 @@ impl GeneralEngine {
             for (counts, _) in tally.at_marks.iter_mut().zip(marks(ticks)).filter(|&(_, mark)| mark == tick) {
                 *counts = self.counts;
             }
-            observer.tick_ends(&TickEnd { tick, cells: &self.cells, life: tally.life, score }).continue_value()?;
+            let mut end = TickEnd { tick, cells: &mut self.board, strained_cells, life: tally.life, score };
+            observer.tick_ends(&mut end).continue_value()?;
         }
-        tally.active_cells = self.last_active.iter().filter(|&&last| last > ticks - window(ticks)).count() as u32;
-        Some(Run::new(tally, self.cells.as_slice()))
+        let last_active =
+            (0..scenario.cells.len()).map(|cell| self.board.last_swap(cell).max(self.board.last_reaction(cell)));
+        tally.active_cells = last_active.filter(|&last| last > ticks - window(ticks)).count() as u32;
+        Some(Run::new(tally, self.board.states()))
     }
 
     fn load(&mut self, scenario: &Scenario) {
         self.adjacency.rebuild(scenario);
-        self.cells.clear();
-        self.cells.extend(scenario.cells.iter().map(|cell| CellState::new(cell, &scenario.rules)));
-        self.last_active.clear();
-        self.last_active.resize(self.cells.len(), 0);
+        self.board.load(scenario);
         self.counts = Counts::default();
         self.events.reset(scenario, self.adjacency.edges.len());
         self.win.reset(self.adjacency.edges.len());
-        self.masks.clear();
-        self.masks.extend(self.cells.iter().map(SlotMasks::of));
-        self.mycos.load(scenario, &self.adjacency, &mut self.cells, &mut self.masks);
-        self.swap_phase.list_edges(&self.adjacency, &self.cells, &scenario.rules);
-    }
-
-    fn adapt_mycos(&mut self, scenario: &Scenario, tick: u32) {
-        for _ in 0..scenario.rules.simulator.passes_per_tick() {
-            for &myco in self.mycos.adapt(tick, scenario, &self.adjacency, &mut self.cells, &mut self.masks) {
-                self.swap_phase.update_myco(myco, &self.adjacency, &self.cells, &scenario.rules);
-            }
+        self.mycos.load(scenario, &self.adjacency, &mut self.board);
+        let edges = self.adjacency.edges.iter().map(|cells| cells.map(|cell| self.board.edge_end(cell)));
+        self.swap_phase.load(scenario.cells.len(), edges, scenario.rules.max_swap);
+        for cell in 0..scenario.cells.len() {
+            set_slots(&mut self.swap_phase, &self.board, cell, scenario);
         }
     }
 
-    fn produce(&mut self, scenario: &Scenario, tick: u32, observer: &mut impl Observer) {
-        let mut counts = Counts::default();
-        for (cell, (design, state)) in scenario.cells.iter().zip(&mut self.cells).enumerate() {
-            for source in
-                design.sources.iter().filter(|source| source.interval == 1 || tick.is_multiple_of(source.interval))
-            {
-                let slot = &mut state.slots[source.slot];
-                let lost = pour(slot, source.rate);
-                state.overflows += u64::from(lost > 0);
-                counts.overflows += u64::from(lost > 0);
-                if lost > 0 {
-                    observer.event(tick, Event::Overflow { cell, resource: slot.resource, lost });
+    fn adapt_mycos(&mut self, scenario: &Scenario) {
+        for _ in 0..scenario.rules.simulator.passes_per_tick() {
+            for &myco in self.mycos.adapt(scenario, &self.adjacency, &mut self.board) {
+                set_slots(&mut self.swap_phase, &self.board, myco, scenario);
+                for (_, edge) in self.adjacency.links(myco) {
+                    self.swap_phase.set_edge(edge, self.adjacency.edges[edge].map(|cell| self.board.edge_end(cell)));
                 }
             }
         }
-        self.events.log_others(counts.events());
-        self.counts += counts;
     }
 
-    fn swap(&mut self, scenario: &Scenario, tick: u32, observer: &mut impl Observer) {
-        self.swap_phase.open();
+    #[inline(never)]
+    fn swap(&mut self, scenario: &Scenario, observer: &mut impl Observer) {
+        let tick = self.board.tick;
+        self.swap_phase.start_tick();
         for _ in 0..scenario.rules.swap_rounds {
-            let swaps = self.swap_phase.round(&scenario.rules, &mut self.cells, observer);
-            if swaps.is_empty() {
+            observer.round_starts(&mut self.board, self.swap_phase.used());
+            let swaps = self.swap_phase.round(&self.board.stock, &mut |offers| {
+                if observer.wants_offers() {
+                    for (edge, wants) in offers.iter() {
+                        observer.offer(edge, wants / SLOTS, wants % SLOTS);
+                    }
+                }
+            });
+            if swaps == 0 {
                 break;
             }
-            self.counts.swaps += swaps.len() as u64;
-            for swap in swaps {
-                self.last_active[swap.asker] = tick;
-                self.last_active[swap.giver] = tick;
-                self.events.log_swap(tick, swap);
-                observer.event(tick, Event::Swap(*swap));
-            }
+            self.counts.swaps += swaps;
+            let mut log = self.events.log_swaps(swaps);
+            self.swap_phase.sort_accepted();
+            self.board.carry_out(self.swap_phase.accepted(), |swap| {
+                log(&swap);
+                observer.event(tick, Event::Swap(swap));
+            });
         }
     }
+}
 
-    /// Runs the reactions, and then the phase of glow and strain.
-    fn react(&mut self, scenario: &Scenario, tick: u32, observer: &mut impl Observer) {
-        let mut counts = Counts::default();
-        let cells = self.cells.iter_mut().zip(&mut self.last_active).zip(&mut self.masks);
-        for (cell, ((state, last_active), masks)) in cells.enumerate() {
-            let reacts = masks.used_up != 0 && empty_slots(state) & masks.used_up == 0;
-            if reacts {
-                for slot in &mut state.slots {
-                    slot.quantity -= u32::from(slot.role.is_used_up());
-                }
-                *last_active = tick;
-                counts.reactions += 1;
-                observer.event(tick, Event::Reaction { cell });
-            }
-            let is_lit = reacts | ((state.kind == CellKind::RedMyco) & (*last_active == tick));
-            let fading = u32::from(state.kind != CellKind::WhiteMyco);
-            state.glow = if is_lit { scenario.rules.glow_ttl } else { state.glow.saturating_sub(fading) };
-            masks.empty_needs = empty_slots(state) & masks.needs;
-            masks.unmet = if reacts || state.kind.is_myco() { 0 } else { masks.empty_needs };
-            let unmet = count_of_four(masks.unmet);
-            state.unmet_needs += unmet;
-            counts.unmet_needs += unmet;
-        }
-        for (cell, masks) in self.masks.iter().enumerate() {
-            for slot in (0..SLOTS).filter(|slot| masks.unmet >> slot & 1 == 1) {
-                observer.event(tick, Event::UnmetNeed { cell, slot });
-            }
-        }
-        self.events.log_reactions(counts.reactions);
-        self.events.log_others(counts.unmet_needs);
-        self.counts += counts;
+/// Tells the swap phase what a cell's slots allow.
+fn set_slots(swap_phase: &mut SwapPhase, board: &Board, cell: usize, scenario: &Scenario) {
+    for (slot, limits) in board.limits(cell, &scenario.rules).enumerate() {
+        swap_phase.set_slot(cell * SLOTS + slot, limits);
     }
 }

@@ -2,11 +2,10 @@
 
 use std::collections::VecDeque;
 
+use super::board::Board;
 use super::choice::Chooser;
-use super::masks::SlotMasks;
 use super::shortage::{Shortage, Surroundings};
 use super::sight::Sights;
-use crate::sim::engine::CellState;
 use crate::sim::engine::myco::{MycoList, PATIENCE};
 use crate::sim::model::{Adjacency, Scenario};
 
@@ -41,16 +40,10 @@ pub(super) struct MycoWatch {
 
 impl MycoWatch {
     /// Finds the scenario's mycos, and lets each make its first choice, with its hint.
-    pub(super) fn load(
-        &mut self,
-        scenario: &Scenario,
-        adjacency: &Adjacency,
-        cells: &mut [CellState],
-        masks: &mut [SlotMasks],
-    ) {
+    pub(super) fn load(&mut self, scenario: &Scenario, adjacency: &Adjacency, board: &mut Board) {
         self.mycos.clear();
         self.sights.reset(scenario);
-        for cell in (0..cells.len()).filter(|&cell| cells[cell].kind.is_myco()) {
+        for cell in (0..scenario.cells.len()).filter(|&cell| scenario.cells[cell].kind.is_myco()) {
             self.queue.push_back(self.mycos.len());
             let around = Surroundings::new(scenario, adjacency, cell, self.sights.add(cell, scenario, adjacency));
             let shortage = Shortage::default();
@@ -65,28 +58,22 @@ impl MycoWatch {
                 entries: 1,
             });
         }
-        self.work_off(true, scenario, adjacency, cells, masks);
+        self.work_off(true, scenario, adjacency, board);
     }
 
     /// Lets the mycos react to their shortages before a tick. Returns the cells that have changed their resources.
-    pub(super) fn adapt(
-        &mut self,
-        tick: u32,
-        scenario: &Scenario,
-        adjacency: &Adjacency,
-        cells: &mut [CellState],
-        masks: &mut [SlotMasks],
-    ) -> &[usize] {
+    pub(super) fn adapt(&mut self, scenario: &Scenario, adjacency: &Adjacency, board: &mut Board) -> &[usize] {
+        let tick = board.tick;
         for (at, myco) in self.mycos.iter_mut().enumerate() {
             myco.prepared = None;
             myco.entries = 0;
-            if myco.look(cells, masks) {
+            if myco.look(board) {
                 myco.watch = (myco.shortage != myco.known).then_some(tick);
             } else if myco.watch.is_some_and(|start| tick - start >= PATIENCE) {
                 myco.prepared = self
                     .chooser
-                    .rater(&myco.around, &self.sights, scenario, adjacency, cells)
-                    .better_than(&cells[myco.around.cell]);
+                    .rater(&myco.around, &self.sights, scenario, adjacency, board)
+                    .better_than(&board.states[myco.around.cell]);
                 if myco.prepared.is_some() {
                     myco.entries = 1;
                     self.queue.push_back(at);
@@ -95,40 +82,32 @@ impl MycoWatch {
                 }
             }
         }
-        self.work_off(false, scenario, adjacency, cells, masks);
+        self.work_off(false, scenario, adjacency, board);
         &self.changed
     }
 
     /// Applies the choice of each myco in the queue. A change adds the neighbouring mycos that have no slots to the
     /// queue.
-    fn work_off(
-        &mut self,
-        with_hints: bool,
-        scenario: &Scenario,
-        adjacency: &Adjacency,
-        cells: &mut [CellState],
-        masks: &mut [SlotMasks],
-    ) {
+    fn work_off(&mut self, with_hints: bool, scenario: &Scenario, adjacency: &Adjacency, board: &mut Board) {
         self.changed.clear();
         while let Some(at) = self.queue.pop_front() {
             let myco = &mut self.mycos[at];
             let cell = myco.around.cell;
             let choice = myco.prepared.clone().unwrap_or_else(|| {
                 let hint = if with_hints { scenario.hint(cell) } else { MycoList::new() };
-                self.chooser.rater(&myco.around, &self.sights, scenario, adjacency, cells).choose(&hint).0
+                self.chooser.rater(&myco.around, &self.sights, scenario, adjacency, board).choose(&hint).0
             });
-            if !cells[cell].slots.iter().map(|slot| slot.resource).eq(choice.iter().copied()) {
+            if !board.states[cell].slots.iter().map(|slot| slot.resource).eq(choice.iter().copied()) {
                 self.changed.push(cell);
             }
-            let differs = cells[cell].adopt(&choice);
-            masks[cell] = SlotMasks::of(&cells[cell]);
-            myco.look(cells, masks);
+            let differs = board.adopt(cell, &choice);
+            myco.look(board);
             myco.accept_shortage();
 
-            for neighbour in adjacency.neighbours(cell).filter(|&other| differs && cells[other].kind.is_myco()) {
+            for neighbour in adjacency.neighbours(cell).filter(|&other| differs && board.states[other].kind.is_myco()) {
                 let at = self.mycos.partition_point(|myco| myco.around.cell < neighbour);
                 self.mycos[at].knows_bridges = false;
-                if cells[neighbour].slots.is_empty() && self.mycos[at].entries < cells.len() {
+                if board.states[neighbour].slots.is_empty() && self.mycos[at].entries < board.states.len() {
                     self.mycos[at].entries += 1;
                     self.queue.push_back(at);
                 }
@@ -139,11 +118,11 @@ impl MycoWatch {
 
 impl Myco {
     /// Brings `shortage` up to date, and returns whether it has changed.
-    fn look(&mut self, cells: &[CellState], masks: &[SlotMasks]) -> bool {
+    fn look(&mut self, board: &Board) -> bool {
         if !std::mem::replace(&mut self.knows_bridges, true) {
-            self.around.find_bridges(cells);
+            self.around.find_bridges(board);
         }
-        let shortage = self.around.shortage(cells, masks);
+        let shortage = self.around.shortage(board);
         let has_changed = shortage != self.shortage;
         self.shortage = shortage;
         has_changed

@@ -7,10 +7,15 @@ use std::cmp::Reverse;
 
 use arrayvec::ArrayVec;
 
-use super::masks::count_of_four;
 use crate::sim::engine::myco;
 use crate::sim::engine::myco::{CONTENDERS, Rating};
 use crate::sim::model::SLOTS;
+
+/// Counts the bits among the lowest four. A portable build has no instruction for that.
+fn count_of_four(set: u8) -> u64 {
+    const BITS_SET: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
+    BITS_SET[usize::from(set & 15)].into()
+}
 
 /// What a resource, or a list of them, contributes to a rating.
 #[derive(Clone, Copy, Default)]

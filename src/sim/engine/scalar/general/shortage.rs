@@ -2,11 +2,10 @@
 
 use arrayvec::ArrayVec;
 
-use super::masks::SlotMasks;
+use super::board::Board;
 use super::sight::Sight;
-use crate::sim::engine::CellState;
 use crate::sim::engine::myco::{Signal, Ties};
-use crate::sim::model::{Adjacency, Resource, SLOTS, Scenario};
+use crate::sim::model::{Adjacency, Resource, Role, SLOTS, Scenario};
 
 /// A cell within two steps of a myco.
 struct Heard {
@@ -37,8 +36,8 @@ pub(super) struct Shortage {
 }
 
 impl Heard {
-    fn is_bridged(&self, resource: Resource, cells: &[CellState]) -> bool {
-        self.bridges.iter().any(|&bridge| cells[bridge as usize].slot_of(resource).is_some())
+    fn is_bridged(&self, resource: Resource, board: &Board) -> bool {
+        self.bridges.iter().any(|&bridge| board.resources[bridge as usize].contains(&resource))
     }
 }
 
@@ -65,23 +64,23 @@ impl Surroundings {
     }
 
     /// Works out which slots are bridged. That must be done again when a neighbouring myco changes its resources.
-    pub(super) fn find_bridges(&mut self, cells: &[CellState]) {
+    pub(super) fn find_bridges(&mut self, board: &Board) {
         self.bridged = self.slots(|heard| {
             if heard.bridges.is_empty() {
                 return 0;
             }
-            let slots = cells[heard.cell as usize].slots.iter().enumerate();
-            slots.fold(0, |mask, (at, slot)| mask | u8::from(heard.is_bridged(slot.resource, cells)) << at)
+            let slots = board.states[heard.cell as usize].slots.iter().enumerate();
+            slots.fold(0, |mask, (at, slot)| mask | u8::from(heard.is_bridged(slot.resource, board)) << at)
         });
     }
 
     #[inline]
-    pub(super) fn shortage(&self, cells: &[CellState], masks: &[SlotMasks]) -> Shortage {
-        let empty = self.slots(|heard| masks[heard.cell as usize].empty_needs);
+    pub(super) fn shortage(&self, board: &Board) -> Shortage {
+        let empty = self.slots(|heard| board.empty_needs(heard.cell as usize));
         let mut of_mycos = Vec::new();
         if empty & self.of_mycos != 0 {
-            self.for_each_signal(cells, |signal| {
-                if signal.urgent && cells[signal.cell as usize].kind.is_myco() {
+            self.for_each_signal(board, |signal| {
+                if signal.urgent && board.states[signal.cell as usize].kind.is_myco() {
                     of_mycos.push(signal);
                 }
             });
@@ -91,12 +90,13 @@ impl Surroundings {
         Shortage { empty, bridged: empty & self.bridged, of_mycos }
     }
 
-    pub(super) fn for_each_signal(&self, cells: &[CellState], mut hear: impl FnMut(Signal)) {
+    pub(super) fn for_each_signal(&self, board: &Board, mut hear: impl FnMut(Signal)) {
         for heard in &self.heard {
-            for slot in cells[heard.cell as usize].needs() {
-                let bridged = heard.is_bridged(slot.resource, cells);
+            let slots = board.states[heard.cell as usize].slots.iter().zip(board.stock[heard.cell as usize]);
+            for (slot, stock) in slots.filter(|(slot, _)| slot.role == Role::Need) {
+                let bridged = heard.is_bridged(slot.resource, board);
                 let near = heard.bridges.is_empty();
-                hear(Signal { cell: heard.cell, resource: slot.resource, near, urgent: slot.quantity == 0, bridged });
+                hear(Signal { cell: heard.cell, resource: slot.resource, near, urgent: stock == 0, bridged });
             }
         }
     }

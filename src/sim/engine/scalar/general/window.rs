@@ -4,28 +4,26 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use crate::sim::engine::Swap;
-use crate::sim::model::{Resource, Scenario};
+use crate::sim::model::Scenario;
 use crate::sim::score::Buffered;
 
-/// The latest flow of some kind. Events are numbered from 1, so the default is older than any buffer.
-#[derive(Clone, Copy, Default)]
-struct LatestFlow {
-    event: u64,
-    tick: u32,
-}
-
-/// Stands in for the event buffer: it counts the events, and remembers where the latest flows and reactions lie.
+/// Stands in for the event buffer: it counts the events, and remembers where the latest flows and reactions lie. Events are numbered
+/// from 1, so 0 is older than any buffer.
 #[derive(Default)]
 pub(super) struct EventWindow {
     capacity: u64,
     logged: u64,
-    by_resource: Vec<LatestFlow>,
-    /// For each edge, the first of the two flows of its latest swap.
-    by_edge: Vec<LatestFlow>,
+    /// The latest flow of each resource, and for each edge the first of the two flows of its latest swap.
+    pub by_resource: Vec<u64>,
+    pub by_edge: Vec<u64>,
     /// The event numbers of each tick's reactions, while some of them are in the buffer.
     reactions: VecDeque<Range<u64>>,
     /// The number of events in `reactions`.
     reactions_listed: u64,
+    /// For a win check: the ticks whose events no longer count as recent once a later one has so many before it.
+    tick_ends: VecDeque<(u32, u64)>,
+    /// The number of events that are too old for that.
+    outdated: u64,
 }
 
 impl EventWindow {
@@ -34,9 +32,11 @@ impl EventWindow {
         self.logged = 0;
         self.reactions_listed = 0;
         self.reactions.clear();
+        self.tick_ends.clear();
+        self.outdated = 0;
         for (latest, length) in [(&mut self.by_resource, scenario.resources.len()), (&mut self.by_edge, edges)] {
             latest.clear();
-            latest.resize(length, LatestFlow::default());
+            latest.resize(length, 0);
         }
     }
 
@@ -45,11 +45,18 @@ impl EventWindow {
         self.logged += count;
     }
 
-    pub(super) fn log_swap(&mut self, tick: u32, swap: &Swap) {
-        self.logged += 3;
-        self.by_edge[swap.edge] = LatestFlow { event: self.logged - 1, tick };
-        self.by_resource[usize::from(swap.pays)] = LatestFlow { event: self.logged - 1, tick };
-        self.by_resource[usize::from(swap.gets)] = LatestFlow { event: self.logged, tick };
+    /// Returns what logs the next so many swaps, one by one.
+    #[inline(always)]
+    pub(super) fn log_swaps(&mut self, count: u64) -> impl FnMut(&Swap) {
+        let (by_edge, by_resource) = (self.by_edge.as_mut_slice(), self.by_resource.as_mut_slice());
+        let mut logged = self.logged;
+        self.logged += 3 * count;
+        move |swap| {
+            logged += 3;
+            by_edge[swap.edge] = logged - 1;
+            by_resource[usize::from(swap.pays)] = logged - 1;
+            by_resource[usize::from(swap.gets)] = logged;
+        }
     }
 
     pub(super) fn log_reactions(&mut self, count: u64) {
@@ -78,21 +85,22 @@ impl EventWindow {
         self.forget_old_reactions();
         let oldest = self.oldest();
         let cut_off = self.reactions.front().map_or(0, |events| oldest.saturating_sub(events.start));
-        let resources = self.by_resource.iter().filter(|latest| latest.event >= oldest).count() as u32;
+        let resources = self.by_resource.iter().filter(|&&latest| latest >= oldest).count() as u32;
         Buffered { resources, reactions: self.reactions_listed - cut_off }
     }
 
-    /// Whether the buffer has a flow of the resource from tick `since` on.
-    pub(super) fn has_flowed(&self, resource: Resource, since: u32) -> bool {
-        self.holds(self.by_resource[usize::from(resource)], since)
-    }
-
-    /// For each edge, whether the buffer has flows both ways over it, from tick `since` on.
-    pub(super) fn two_way_edges(&self, since: u32) -> impl Iterator<Item = bool> {
-        self.by_edge.iter().map(move |&latest| self.holds(latest, since))
-    }
-
-    fn holds(&self, latest: LatestFlow, since: u32) -> bool {
-        latest.event >= self.oldest() && latest.tick >= since
+    /// Returns the number from which on a flow is recent: in the buffer, and at most `flow_window` ticks old. It must be called once
+    /// in each tick, after the swaps.
+    pub(super) fn first_recent(&mut self, tick: u32, flow_window: u32) -> u64 {
+        if self.tick_ends.back().map_or(self.outdated, |&(_, logged)| logged) < self.logged {
+            self.tick_ends.push_back((tick, self.logged));
+        }
+        let oldest = self.oldest();
+        while let Some((_, logged)) =
+            self.tick_ends.pop_front_if(|&mut (then, logged)| tick - then > flow_window || logged < oldest)
+        {
+            self.outdated = logged;
+        }
+        oldest.max(self.outdated + 1)
     }
 }
