@@ -4,7 +4,8 @@ use super::explained_run::ExplainedRun;
 use super::section::Answer;
 use super::sentence::{Phrase, Sentence};
 use crate::sim::Flag;
-use crate::sim::measures::{MeasuredRun, StrainCause};
+use crate::sim::engine::StrainCause;
+use crate::sim::measures::MeasuredRun;
 use crate::support::text::{counted, grouped};
 
 const WORST_CELLS: usize = 8;

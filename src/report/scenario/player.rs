@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::recording::{Frame, MAX_TICKS_RECORDED, Recording};
 use crate::report::parts::{LineChart, Series};
-use crate::sim::engine::Runner;
-use crate::sim::measures::{ExtraTables, MeasuredRun, TickRecord, TickWatcher, add_resilience};
+use crate::sim::engine::{Runner, TickRecord, TickWatcher};
+use crate::sim::measures::{ExtraTables, MeasuredRun, add_resilience};
 use crate::sim::model::Scenario;
 use crate::support::text::printable;
 use crate::support::{Error, Result};

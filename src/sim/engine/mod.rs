@@ -17,6 +17,7 @@ mod bits;
 mod bytes;
 mod cell_log;
 mod cost;
+mod detail;
 mod history;
 mod lanes;
 mod measuring;
@@ -34,6 +35,7 @@ mod tally_builder;
 pub(crate) mod tests;
 
 pub(crate) use batch::{Batch, CellEnd, Job, RunOutputs, ScoringPoint};
+pub(crate) use detail::{CellRecord, CellWatcher, StrainCause, TickRecord, TickWatcher};
 pub(crate) use lanes::check_lanes;
 pub(crate) use measuring::{MeasureCounts, MeasureWatcher, Sum};
 pub(crate) use observer::{Cells, Event, Observer, Swap, TickEnd};

@@ -1,9 +1,10 @@
 //! A run with all that its rows take.
 
-use super::cells::CellWatcher;
-use super::{CellRecord, ExtraTables, Measures, TickRecord, TickWatcher, damage};
+use super::{ExtraTables, Measures, damage};
 use crate::sim::Summary;
-use crate::sim::engine::{CellState, MeasureWatcher, Observer, RunOutputs, Runner};
+use crate::sim::engine::{
+    CellRecord, CellState, CellWatcher, MeasureWatcher, Observer, RunOutputs, Runner, TickRecord, TickWatcher,
+};
 use crate::sim::model::Scenario;
 
 /// A run, with what was asked for of it. The rest is empty.

@@ -1,10 +1,10 @@
 use proptest::prelude::*;
 
-use super::{ExtraTables, MeasuredRun, Measures, StrainCause, add_resilience, damage};
-use crate::sim::engine::RunOutputs;
+use super::{ExtraTables, MeasuredRun, Measures, add_resilience, damage};
 use crate::sim::engine::tests::cases::{Case, cases};
 use crate::sim::engine::tests::runner;
 use crate::sim::engine::tests::strategies::{config, parameters, scenario};
+use crate::sim::engine::{RunOutputs, StrainCause};
 use crate::sim::model::{CompactBoard, Role, Scenario};
 use crate::store::tables::MeasuresRow;
 use crate::support::{Engine, Stop};

@@ -2,8 +2,8 @@
 
 use super::Record;
 use super::column::{Column, Row, row_with_columns};
-use crate::sim::engine::CellState;
-use crate::sim::measures::{CellRecord, MeasuredRun, Measures, QUALITIES, TickRecord};
+use crate::sim::engine::{CellRecord, CellState, TickRecord};
+use crate::sim::measures::{MeasuredRun, Measures, QUALITIES};
 use crate::sim::model::{Role, SLOTS, Scenario, Tile};
 
 const RUN_ID: &str = "The run, as in `runs`";

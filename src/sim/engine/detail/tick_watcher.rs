@@ -1,20 +1,10 @@
-//! What happened in each tick.
+//! The ticks' records for any scenario, on the engines that carry observers. The byte engines are held to this.
 
 use std::ops::ControlFlow;
 
+use super::TickRecord;
 use crate::sim::engine::{Event, Observer, TickEnd};
 use crate::sim::score::Counts;
-
-/// The counts of one tick, and how the board stood at its end.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct TickRecord {
-    pub tick: u32,
-    pub counts: Counts,
-    pub glowing_cells: u32,
-    pub strained_cells: u32,
-    pub total_score: i64,
-    pub alive: bool,
-}
 
 /// An observer that hands each tick's record to a function.
 pub(crate) struct TickWatcher<F> {

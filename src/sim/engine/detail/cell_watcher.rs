@@ -1,57 +1,15 @@
-//! What happened to each cell, and why it was first strained.
+//! The cells' records for any scenario, on the engines that carry observers. The byte engines are held to this.
 
 use std::ops::ControlFlow;
 
-use strum::IntoStaticStr;
-
+use super::{CellRecord, FirstStrain, StrainCause};
 use crate::sim::engine::{Cells, Event, Observer, TickEnd};
-use crate::sim::model::{Adjacency, Resource, Role, SLOTS, Scenario};
+use crate::sim::model::{Adjacency, Role, SLOTS, Scenario};
 use crate::sim::score::window;
 use crate::support::UnionFind;
 
-/// Why a cell was strained. For an unmet need, it is the furthest that the need got in the tick's swap rounds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
-pub(crate) enum StrainCause {
-    /// No neighbour had the resource to spare.
-    #[default]
-    NoSupply,
-    /// A neighbour had it to spare, but the cell could make no offer for it.
-    NoPayment,
-    /// The cell made an offer, or the edge to such a neighbour had already been used.
-    Outbid,
-    /// A source produced more than its slot could hold.
-    SourceFull,
-}
-
-impl StrainCause {
-    pub(crate) fn name(self) -> &'static str {
-        self.into()
-    }
-}
-
-/// When, why and over which resource a cell was first strained.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct FirstStrain {
-    pub tick: u32,
-    pub cause: StrainCause,
-    pub resource: Resource,
-}
-
-/// What one cell did in a run.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct CellRecord {
-    pub reactions: u64,
-    /// The swaps in which it took part, as asker or giver.
-    pub swaps: u64,
-    pub swaps_asked: u64,
-    pub first_strain: Option<FirstStrain>,
-    /// The first cell, in cell order, of those that the last window's swaps connect it with.
-    pub trading_group: u32,
-}
-
 /// An observer that keeps a [`CellRecord`] for each cell.
-pub(super) struct CellWatcher<'a> {
+pub(crate) struct CellWatcher<'a> {
     scenario: &'a Scenario,
     adjacency: Adjacency,
     last_window_after: u32,
@@ -64,7 +22,7 @@ pub(super) struct CellWatcher<'a> {
 }
 
 impl<'a> CellWatcher<'a> {
-    pub(super) fn new(scenario: &'a Scenario, ticks: u32) -> Self {
+    pub(crate) fn new(scenario: &'a Scenario, ticks: u32) -> Self {
         let cells = scenario.cells.len();
         Self {
             scenario,
@@ -77,7 +35,7 @@ impl<'a> CellWatcher<'a> {
         }
     }
 
-    pub(super) fn finish(mut self) -> Vec<CellRecord> {
+    pub(crate) fn finish(mut self) -> Vec<CellRecord> {
         for (cell, record) in self.records.iter_mut().enumerate() {
             record.trading_group = self.groups.find(cell) as u32;
         }

@@ -1,0 +1,64 @@
+//! The records that the `cells` and `ticks` tables are made from.
+
+mod cell_watcher;
+mod tick_watcher;
+
+use strum::IntoStaticStr;
+
+pub(crate) use cell_watcher::CellWatcher;
+pub(crate) use tick_watcher::TickWatcher;
+
+use crate::sim::model::Resource;
+use crate::sim::score::Counts;
+
+/// Why a cell was strained. For an unmet need, it is the furthest that the need got in the tick's swap rounds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum StrainCause {
+    /// No neighbour had the resource to spare.
+    #[default]
+    NoSupply,
+    /// A neighbour had it to spare, but the cell could make no offer for it.
+    NoPayment,
+    /// The cell made an offer, or the edge to such a neighbour had already been used.
+    Outbid,
+    /// A source produced more than its slot could hold.
+    SourceFull,
+}
+
+impl StrainCause {
+    pub(crate) fn name(self) -> &'static str {
+        self.into()
+    }
+}
+
+/// When, why and over which resource a cell was first strained.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct FirstStrain {
+    pub tick: u32,
+    pub cause: StrainCause,
+    pub resource: Resource,
+}
+
+/// What one cell did in a run.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct CellRecord {
+    pub reactions: u64,
+    /// The swaps in which it took part, as asker or giver.
+    pub swaps: u64,
+    pub swaps_asked: u64,
+    pub first_strain: Option<FirstStrain>,
+    /// The first cell, in cell order, of those that the last window's swaps connect it with.
+    pub trading_group: u32,
+}
+
+/// The counts of one tick, and how the board stood at its end.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct TickRecord {
+    pub tick: u32,
+    pub counts: Counts,
+    pub glowing_cells: u32,
+    pub strained_cells: u32,
+    pub total_score: i64,
+    pub alive: bool,
+}
