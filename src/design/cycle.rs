@@ -26,7 +26,7 @@ pub(super) fn repeats_by(runner: &mut Runner, scenario: &Scenario, ticks: u32, e
     }
     let unproven = groups.partition(0..scenario.cells.len()).into_iter().map(|cells| (cells, 0)).collect();
     let mut watcher = CycleWatcher { scenario, ticks, ends, unproven, tick: 0 };
-    MeasuredRun::observed(runner, scenario, ticks, ExtraTables::default(), Some(&mut watcher));
+    MeasuredRun::observed(runner, scenario, ticks, ExtraTables::default(), &mut watcher);
     watcher.unproven.is_empty().then_some(watcher.tick)
 }
 

@@ -204,7 +204,7 @@ impl<'a> Designer<'a> {
         let extra_tables = ExtraTables::MEASURES;
         let runner = |engine: Engine| Runner::new(engine.into(), self.closing_evaluator.stop.clone());
         let (detailed, resilience) = self.evaluator.pool.join(
-            || MeasuredRun::observed(&mut runner(Engine::Reference), &scenario, space.ticks(), extra_tables, None),
+            || MeasuredRun::observed(&mut runner(Engine::Reference), &scenario, space.ticks(), extra_tables, &mut ()),
             || damage::resilience(&mut runner(Engine::Scalar), &[(&scenario, space.ticks())]),
         );
         let (Some(MeasuredRun { summary, strained, measures: Some(mut measures), .. }), Some(mut resilience)) =

@@ -161,9 +161,9 @@ impl<'a> Evaluator<'a> {
         } else {
             for (number, board) in boards.iter().enumerate().take_while(|_| !self.stop.is_requested()) {
                 let scenario = self.space.scenario(board);
-                for (point, &ScoringPoint { ticks, .. }) in job.points.iter().enumerate() {
-                    let Some(run) = runner.run(&scenario, ticks, job.outputs) else { break };
-                    designs.finish(number, point, run.with_cells(&run.cells));
+                let lengths: Vec<_> = job.points.iter().map(|point| (&scenario, point.ticks)).collect();
+                for (point, run) in runner.run_all(&lengths, job.outputs).into_iter().flatten().enumerate() {
+                    run.hand_to(&mut designs, number, point);
                 }
             }
         }

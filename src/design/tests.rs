@@ -113,7 +113,7 @@ proptest! {
         let scenario = Scenario::generate(&parameters, seed)?;
         let mut runner = Runner::new(Engine::Scalar.into(), Stop::default());
         let mut first = FirstRepeat { interval: parameters.recipe.source_interval, seen: HashSet::new(), tick: None };
-        MeasuredRun::observed(&mut runner, &scenario, ticks, ExtraTables::default(), Some(&mut first));
+        MeasuredRun::observed(&mut runner, &scenario, ticks, ExtraTables::default(), &mut first);
         let ends = runner.run(&scenario, ticks, RunOutputs::CELL_ENDS).unwrap().cells;
         match repeats_by(&mut runner, &scenario, ticks, &ends) {
             Some(tick) => prop_assert_eq!(scenario.run(tick).strained_cells, scenario.run(2_000).strained_cells),

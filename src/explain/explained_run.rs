@@ -20,13 +20,7 @@ impl<'a> ExplainedRun<'a> {
     pub(super) fn new(runner: &mut Runner, scenario: &'a Scenario, ticks: u32) -> Option<Self> {
         let adjacency = Adjacency::of(scenario);
         let mut flows = Flows::new(scenario, &adjacency);
-        let detailed = MeasuredRun::observed(
-            runner,
-            scenario,
-            ticks,
-            ExtraTables { cells: true, ..ExtraTables::default() },
-            Some(&mut flows),
-        )?;
+        let detailed = MeasuredRun::observed(runner, scenario, ticks, ExtraTables::CELLS, &mut flows)?;
         Some(Self { scenario, adjacency, ticks, detailed, flows })
     }
 

@@ -5,7 +5,6 @@ use super::section::Answer;
 use super::sentence::{Phrase, Sentence};
 use crate::sim::Flag;
 use crate::sim::engine::StrainCause;
-use crate::sim::measures::MeasuredRun;
 use crate::support::text::{counted, grouped};
 
 const WORST_CELLS: usize = 8;
@@ -34,10 +33,10 @@ impl ExplainedRun<'_> {
     }
 
     pub(super) fn strain(&self) -> Option<Answer> {
-        let MeasuredRun { cells, states, .. } = &self.detailed;
+        let cells = &self.detailed.details.cells;
         let mut strained: Vec<_> =
-            cells.iter().enumerate().filter_map(|(cell, record)| Some((cell, record.first_strain?))).collect();
-        strained.sort_by_key(|&(cell, _)| std::cmp::Reverse(states[cell].strain()));
+            cells.iter().enumerate().filter_map(|(cell, record)| Some((cell, record.story.first_strain?))).collect();
+        strained.sort_by_key(|&(cell, _)| std::cmp::Reverse(cells[cell].state.strain()));
         let causes = CAUSES.into_iter().filter_map(|cause| {
             let cells: Vec<_> =
                 strained.iter().filter(|(_, first)| first.cause == cause).map(|&(cell, _)| cell).collect();
@@ -51,7 +50,7 @@ impl ExplainedRun<'_> {
             let what = if first.cause == StrainCause::SourceFull { "overflowed with" } else { "lacked" };
             Sentence::new(self.cell(cell).in_tick(first.tick)).and(format!(
                 ": strain {}, first in tick {}, when it {what} {}: {}.",
-                grouped(states[cell].strain()),
+                grouped(cells[cell].state.strain()),
                 first.tick,
                 self.resource_name(first.resource),
                 in_words(first.cause)

@@ -69,7 +69,7 @@ impl ExplainedRun<'_> {
     }
 
     fn dark_cells(&self) -> Option<Sentence> {
-        let dark = self.required_cells().into_iter().filter(|&cell| !self.detailed.states[cell].glows());
+        let dark = self.required_cells().into_iter().filter(|&cell| !self.detailed.details.cells[cell].state.glows());
         Sentence::headed_list("Dark at the end", dark.map(|cell| self.cell(cell).in_tick(self.ticks)).collect(), LISTED)
     }
 
@@ -79,8 +79,8 @@ impl ExplainedRun<'_> {
         let resources = resources.filter(|&resource| is_such(self.flows.by_resource[usize::from(resource)]));
         let mut phrases: BTreeMap<Resource, Phrase> =
             resources.map(|resource| (resource, self.resource_name(resource).into())).collect();
-        for (cell, state) in self.detailed.states.iter().enumerate() {
-            for slot in &state.slots {
+        for (cell, record) in self.detailed.details.cells.iter().enumerate() {
+            for slot in &record.state.slots {
                 phrases.entry(slot.resource).and_modify(|phrase| phrase.cells.push(cell));
             }
         }

@@ -192,7 +192,7 @@ impl RowChecker<'_> {
         if has_resilience && extra_tables.measures {
             add_resilience(&mut runner, &scenarios, &mut runs).ok_or(Error::Stopped)?;
         }
-        Ok(Some(spec.rows(run.run_id, combination, &runs[0])))
+        Ok(Some(spec.rows(run.run_id, combination, runs.remove(0))))
     }
 
     fn records(&self, stored: &StoredRows) -> Result<impl Iterator<Item = Result<Record>> + use<>> {

@@ -15,8 +15,7 @@ use crate::levels::solve::moves_between;
 use crate::levels::standard::confirm;
 use crate::levels::{Standard, WinTest};
 use crate::sim::PLAY_TICKS;
-use crate::sim::engine::Runner;
-use crate::sim::measures::{ExtraTables, MeasuredRun};
+use crate::sim::engine::{RunOutputs, Runner};
 use crate::sim::model::{Adjacency, Rules, Scenario, can_be_joined};
 use crate::sim::parameters::LayoutKind;
 use crate::sim::sources::{LayoutDrawer, Xoshiro};
@@ -185,11 +184,11 @@ impl<'a> LevelMaker<'a> {
     /// The game's levels give each myco four resources as a hint. Here those are the ones that it starts with in play, so the
     /// solution runs much the same as loaded.
     fn with_hints(&mut self, mut solution: Scenario) -> Result<Scenario> {
-        let before_tick_1 = MeasuredRun::observed(&mut self.runner, &solution, 0, ExtraTables::default(), None);
-        let states = before_tick_1.ok_or(Error::Stopped)?.states;
-        let mycos = solution.cells.iter_mut().zip(states).filter(|(cell, _)| cell.kind.is_myco());
-        for (myco, state) in mycos {
-            myco.slots = state.slots;
+        let before_tick_1 = self.runner.run(&solution, 0, RunOutputs { cell_records: true, ..RunOutputs::TALLY });
+        let records = before_tick_1.ok_or(Error::Stopped)?.details.cells;
+        let mycos = solution.cells.iter_mut().zip(records).filter(|(cell, _)| cell.kind.is_myco());
+        for (myco, record) in mycos {
+            myco.slots = record.state.slots;
         }
         Ok(solution)
     }

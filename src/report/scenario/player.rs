@@ -75,8 +75,7 @@ impl Player {
                 first_ticks.push(record);
             }
         });
-        let run =
-            MeasuredRun::observed(runner, scenario, ticks, ExtraTables::MEASURES, Some(&mut (&mut recording, plotter)));
+        let run = MeasuredRun::observed(runner, scenario, ticks, ExtraTables::MEASURES, &mut (&mut recording, plotter));
         let mut run = run.ok_or(Error::Stopped)?;
         add_resilience(runner, &[(scenario, ticks)], std::slice::from_mut(&mut run)).ok_or(Error::Stopped)?;
 

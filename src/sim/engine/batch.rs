@@ -69,6 +69,9 @@ pub(crate) struct RunOutputs {
     pub cell_ends: bool,
     /// Whether the counts for the measures are.
     pub measures: bool,
+    /// Whether each of the two lists of [`Details`](super::Details) is. Those of ticks take one `glow_ttl` for all scoring points.
+    pub cell_records: bool,
+    pub tick_records: bool,
     /// Whether the tally must say what the event buffer holds, which only the score needs.
     pub buffered: bool,
     /// The most cells that may be strained. Strain only grows, so the run is dropped as soon as there are more.
@@ -76,7 +79,14 @@ pub(crate) struct RunOutputs {
 }
 
 impl RunOutputs {
-    pub(crate) const TALLY: Self = Self { cell_ends: false, measures: false, buffered: true, max_strained: u32::MAX };
+    pub(crate) const TALLY: Self = Self {
+        cell_ends: false,
+        measures: false,
+        cell_records: false,
+        tick_records: false,
+        buffered: true,
+        max_strained: u32::MAX,
+    };
     pub(crate) const CELL_ENDS: Self = Self { cell_ends: true, ..Self::TALLY };
 }
 
@@ -107,6 +117,14 @@ impl From<&CellState> for CellEnd {
         let mut slots = cell.slots.iter().filter(is_product).chain(cell.slots.iter().filter(|slot| !is_product(slot)));
         let stock = std::array::from_fn(|_| slots.next().map_or(0, |slot| slot.quantity));
         Self { stock, strain: cell.strain() }
+    }
+}
+
+impl Run<Vec<CellEnd>> {
+    /// Has a batch [take](Batch::finish) it.
+    pub(crate) fn hand_to(mut self, batch: &mut dyn Batch, number: usize, point: usize) {
+        let ends = std::mem::take(&mut self.cells);
+        batch.finish(number, point, self.map_cells(|_| ends.as_slice()));
     }
 }
 

@@ -23,6 +23,7 @@ mod lanes;
 mod measuring;
 mod myco;
 mod observer;
+mod readings;
 mod reference;
 mod run;
 mod run_log;
@@ -33,11 +34,13 @@ mod state;
 mod tally_builder;
 #[cfg(test)]
 pub(crate) mod tests;
+mod trading_groups;
+mod watchers;
 
 pub(crate) use batch::{Batch, CellEnd, Job, RunOutputs, ScoringPoint};
-pub(crate) use detail::{CellRecord, CellWatcher, StrainCause, TickRecord, TickWatcher};
+pub(crate) use detail::{CellRecord, Details, StrainCause, TickRecord, TickWatcher};
 pub(crate) use lanes::check_lanes;
-pub(crate) use measuring::{MeasureCounts, MeasureWatcher, Sum};
+pub(crate) use measuring::{MeasureCounts, Sum};
 pub(crate) use observer::{Cells, Event, Observer, Swap, TickEnd};
 pub(crate) use run::Run;
 pub(crate) use runner::Runner;

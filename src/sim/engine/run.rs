@@ -1,7 +1,7 @@
 //! What a run gives.
 
 use super::state::strained_cells;
-use super::{CellState, MeasureCounts};
+use super::{CellState, Details, MeasureCounts};
 use crate::sim::score::Tally;
 
 /// A finished run, with its cells as they ended.
@@ -11,12 +11,13 @@ pub(crate) struct Run<Cells = Vec<CellState>> {
     pub cells: Cells,
     /// `None` unless they were wanted.
     pub measures: Option<MeasureCounts>,
+    pub details: Details,
 }
 
 impl<Cells> Run<Cells> {
     /// The same run, with its cells in another form.
-    pub(crate) fn with_cells<Other>(&self, cells: Other) -> Run<Other> {
-        Run { tally: self.tally, cells, measures: self.measures }
+    pub(crate) fn map_cells<Other>(self, convert: impl FnOnce(Cells) -> Other) -> Run<Other> {
+        Run { tally: self.tally, cells: convert(self.cells), measures: self.measures, details: self.details }
     }
 }
 
@@ -25,6 +26,6 @@ impl<Cells: AsRef<[CellState]>> Run<Cells> {
     pub(super) fn new(mut tally: Tally, cells: Cells) -> Self {
         tally.glowing_cells = cells.as_ref().iter().filter(|cell| cell.glows()).count() as u32;
         tally.strained_cells = strained_cells(cells.as_ref()) as u32;
-        Self { tally, cells, measures: None }
+        Self { tally, cells, measures: None, details: Details::default() }
     }
 }

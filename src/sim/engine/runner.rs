@@ -8,10 +8,9 @@ use super::cost::CostSample;
 use super::lanes::{GridShape, Lanes, byte_rules};
 use super::observer::StrainLimit;
 use super::scalar::{CompactEngine, GeneralEngine};
-use super::scenarios::CompactScenarios;
-use super::{
-    Batch, CellEnd, CellState, Job, MeasureWatcher, Observer, Run, RunOutputs, ScoringPoint, lanes, reference,
-};
+use super::scenarios::{CompactScenario, CompactScenarios};
+use super::watchers::Watchers;
+use super::{Batch, CellEnd, CellState, Job, Observer, Run, RunOutputs, ScoringPoint, lanes, reference};
 use crate::sim::model::{CompactBoard, Rules, Scenario};
 use crate::support::{Engine, EngineChoice, RunOptions, Stop};
 
@@ -79,14 +78,40 @@ impl Runner {
         ticks: u32,
         observer: impl Observer,
     ) -> Option<Run<&[CellState]>> {
+        self.load(scenario, &[ticks])?;
+        self.run_to(scenario, ticks, observer)
+    }
+
+    /// Gets ready for a run that is read after each of `lengths`. `None` after a stop.
+    fn load(&mut self, scenario: &Scenario, lengths: &[u32]) -> Option<()> {
         self.stop.check().ok()?;
+        if self.method.engine != Engine::Reference {
+            self.general.load(scenario, lengths);
+        }
+        Some(())
+    }
+
+    /// Runs on to the next of those lengths. `reference` takes only one.
+    fn run_to(&mut self, scenario: &Scenario, ticks: u32, observer: impl Observer) -> Option<Run<&[CellState]>> {
         let mut observer = (observer, self.stop.clone());
         if self.method.engine != Engine::Reference {
-            return self.general.run(scenario, ticks, &mut observer);
+            return self.general.run_to(scenario, ticks, &mut observer);
         }
-        let Run { tally, cells, measures } = reference::run(scenario, ticks, &mut observer)?;
-        self.cells = cells;
-        Some(Run { tally, cells: &self.cells, measures })
+        Some(reference::run(scenario, ticks, &mut observer)?.map_cells(|cells| {
+            self.cells = cells;
+            self.cells.as_slice()
+        }))
+    }
+
+    /// Runs one scenario cell by cell, and tells the observer what happens.
+    pub(crate) fn run_observed(
+        &mut self,
+        scenario: &Scenario,
+        ticks: u32,
+        outputs: RunOutputs,
+        observer: &mut dyn Observer,
+    ) -> Outcome {
+        self.run_in_full(scenario, &[ticks], outputs, Some(observer)).pop()
     }
 
     /// Runs one scenario.
@@ -94,38 +119,64 @@ impl Runner {
         self.run_all(&[(scenario, ticks)], outputs).pop().flatten()
     }
 
-    /// Runs each scenario for its ticks, and returns the outcomes in the same order. Those that have the compact form run
-    /// as one batch, so they can share the lanes.
+    /// Runs each scenario for its ticks, and returns the outcomes in the same order.
+    ///
+    /// Those that have the compact form run as one batch, so they can share the lanes. Entries in a row that refer to the very same
+    /// scenario share one run, as long as their ticks rise.
     pub(crate) fn run_all(&mut self, scenarios: &[(&Scenario, u32)], outputs: RunOutputs) -> Vec<Outcome> {
-        let mut outcomes: Vec<Outcome> = scenarios.iter().map(|_| None).collect();
+        // The oracle gets each scenario as it is, and by itself, so that it checks the conversion and the sharing too.
+        let takes_short_cuts = self.method.engine != Engine::Reference;
+        let mut outcomes: Vec<Outcome> = Vec::with_capacity(scenarios.len());
         let mut boards = Vec::new();
-        for (at, &(scenario, ticks)) in scenarios.iter().enumerate() {
-            // The oracle gets the scenario as it is, so that it checks the conversion too.
-            if self.method.engine != Engine::Reference
+        for sharing in scenarios.chunk_by(|a, b| takes_short_cuts && std::ptr::eq(a.0, b.0) && a.1 < b.1) {
+            let (scenario, first) = (sharing[0].0, outcomes.len());
+            let lengths = sharing.iter().map(|&(_, ticks)| ticks);
+            if takes_short_cuts
+                && !outputs.cell_records
+                && !outputs.tick_records
                 && let Some((form, board)) = scenario.to_compact()
             {
-                boards.push((Job::new(form, scenario.rules, ticks, outputs), board, at));
+                let points = lengths.map(|ticks| ScoringPoint::new(ticks, &scenario.rules)).collect();
+                boards.push(CompactScenario {
+                    job: Job { form, rules: scenario.rules, points, outputs },
+                    board,
+                    scenario,
+                    first,
+                });
             } else {
-                outcomes[at] = self.run_in_full(scenario, ticks, outputs);
+                outcomes
+                    .extend(self.run_in_full(scenario, &Vec::from_iter(lengths), outputs, None).into_iter().map(Some));
             }
+            outcomes.resize_with(first + sharing.len(), || None);
         }
-        boards.sort_by(|a, b| a.0.cmp(&b.0));
+        boards.sort_by(|a, b| a.job.cmp(&b.job));
         self.run_batch(&mut CompactScenarios { boards, outcomes: &mut outcomes });
         outcomes
     }
 
-    /// Runs any scenario cell by cell, without its compact form.
-    fn run_in_full(&mut self, scenario: &Scenario, ticks: u32, outputs: RunOutputs) -> Outcome {
-        let limit = StrainLimit(outputs.max_strained);
-        let run = if outputs.measures {
-            let mut watcher = MeasureWatcher::new(scenario, ticks);
-            let run = self.observe(scenario, ticks, (&mut watcher, limit))?;
-            Run { measures: Some(watcher.finish()), ..run }
-        } else {
-            self.observe(scenario, ticks, limit)?
-        };
-        let ends = if outputs.cell_ends { run.cells.iter().map(CellEnd::from).collect() } else { Vec::new() };
-        Some(run.with_cells(ends))
+    /// Runs any scenario cell by cell, without its compact form. Returns the run after each of `lengths` that it reaches.
+    fn run_in_full(
+        &mut self,
+        scenario: &Scenario,
+        lengths: &[u32],
+        outputs: RunOutputs,
+        mut extra: Option<&mut dyn Observer>,
+    ) -> Vec<Run<Vec<CellEnd>>> {
+        let mut runs = Vec::new();
+        if self.load(scenario, lengths).is_some() {
+            let mut watchers = Watchers::new(scenario, lengths, outputs);
+            for &ticks in lengths {
+                let limit = StrainLimit(outputs.max_strained);
+                let run = if watchers.are_needed() || extra.is_some() {
+                    self.run_to(scenario, ticks, (watchers.observer(), (extra.as_deref_mut(), limit)))
+                } else {
+                    self.run_to(scenario, ticks, limit)
+                };
+                let Some(run) = run else { break };
+                runs.push(watchers.read(run, runs.len() + 1 < lengths.len()));
+            }
+        }
+        runs
     }
 
     /// Runs a batch of compact boards, each on the engine that suits it.
@@ -224,15 +275,7 @@ impl Runner {
         }
         let job = batch.job(number);
         let byte_rules = if self.method.engine == Engine::Reference { None } else { ByteRules::of(job) };
-        let Some(byte_rules) = byte_rules else {
-            // Strain only grows, so once a run is abandoned, a longer one would be too.
-            for point in 0..job.points.len() {
-                if self.run_as_scenario(batch, number, point).is_none() {
-                    break;
-                }
-            }
-            return;
-        };
+        let Some(byte_rules) = byte_rules else { return self.run_points_as_scenario(batch, number) };
         for point in 0..self.compact.run(job, &byte_rules, &self.board, &self.stop) {
             match self.compact.result(point) {
                 Some(run) => batch.finish(number, point, run),
@@ -245,18 +288,31 @@ impl Runner {
     fn replay(&mut self, batch: &mut dyn Batch) {
         while let Some(Rerun { number, point }) = self.replays.pop() {
             if batch.fill(number, &mut self.board).is_continue() {
-                self.run_as_scenario(batch, number, point);
+                self.run_as_scenario(batch, number, &[point]);
             }
         }
     }
 
-    /// Runs the board in hand up to one scoring point. Returns `None` if the run is abandoned.
-    fn run_as_scenario(&mut self, batch: &mut dyn Batch, number: usize, point: usize) -> Option<()> {
+    /// Runs the board in hand as few times as its scoring points allow.
+    fn run_points_as_scenario(&mut self, batch: &mut dyn Batch, number: usize) {
+        let points = batch.job(number).points.clone();
+        let scoring = |&point: &usize| (points[point].glow_ttl, points[point].event_capacity);
+        let takes_short_cuts = self.method.engine != Engine::Reference;
+        let mut order = Vec::from_iter(0..points.len());
+        order.sort_by_key(scoring);
+        for sharing in order.chunk_by(|a, b| takes_short_cuts && scoring(a) == scoring(b)) {
+            self.run_as_scenario(batch, number, sharing);
+        }
+    }
+
+    /// Runs the board in hand once, for those of its scoring points. They differ only in their ticks.
+    fn run_as_scenario(&mut self, batch: &mut dyn Batch, number: usize, points: &[usize]) {
         let job = batch.job(number);
-        let ScoringPoint { ticks, glow_ttl, event_capacity } = job.points[point];
+        let ScoringPoint { glow_ttl, event_capacity, .. } = job.points[points[0]];
         let scenario = self.board.to_scenario(&job.form, Rules { glow_ttl, event_capacity, ..job.rules });
-        let run = self.run_in_full(&scenario, ticks, job.outputs)?;
-        batch.finish(number, point, run.with_cells(&run.cells));
-        Some(())
+        let lengths: Vec<_> = points.iter().map(|&point| job.points[point].ticks).collect();
+        for (&point, run) in points.iter().zip(self.run_in_full(&scenario, &lengths, job.outputs, None)) {
+            run.hand_to(batch, number, point);
+        }
     }
 }

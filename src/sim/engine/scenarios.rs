@@ -4,15 +4,22 @@ use std::ops::ControlFlow;
 
 use super::batch::Outcome;
 use super::{Batch, CellEnd, Job, Run};
-use crate::sim::model::CompactBoard;
+use crate::sim::model::{CompactBoard, Scenario};
 
 /// What is true of a scenario that has no compact form, for a warning.
 pub(crate) const NOT_COMPACT: &str = "cells differ in more than their resources, lie far apart, or have a win check";
 
+pub(super) struct CompactScenario<'a> {
+    pub job: Job,
+    pub board: CompactBoard,
+    pub scenario: &'a Scenario,
+    /// The position among the outcomes of its first scoring point.
+    pub first: usize,
+}
+
 /// The scenarios that have the compact form, as a batch.
 pub(super) struct CompactScenarios<'a> {
-    /// Each with its position in `outcomes`.
-    pub boards: Vec<(Job, CompactBoard, usize)>,
+    pub boards: Vec<CompactScenario<'a>>,
     pub outcomes: &'a mut [Outcome],
 }
 
@@ -22,15 +29,20 @@ impl Batch for CompactScenarios<'_> {
     }
 
     fn job(&self, number: usize) -> &Job {
-        &self.boards[number].0
+        &self.boards[number].job
     }
 
     fn fill(&mut self, number: usize, board: &mut CompactBoard) -> ControlFlow<()> {
-        board.clone_from(&self.boards[number].1);
+        board.clone_from(&self.boards[number].board);
         ControlFlow::Continue(())
     }
 
-    fn finish(&mut self, number: usize, _: usize, run: Run<&[CellEnd]>) {
-        self.outcomes[self.boards[number].2] = Some(run.with_cells(run.cells.to_vec()));
+    fn finish(&mut self, number: usize, point: usize, mut run: Run<&[CellEnd]>) {
+        let CompactScenario { scenario, first, .. } = self.boards[number];
+        // A compact cell has its product first.
+        for (record, cell) in run.details.cells.iter_mut().zip(&scenario.cells) {
+            record.state.slots[..=cell.sources[0].slot].rotate_left(1);
+        }
+        self.outcomes[first + point] = Some(run.map_cells(<[_]>::to_vec));
     }
 }

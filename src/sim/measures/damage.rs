@@ -20,7 +20,7 @@ fn averages(reactions: Vec<u64>) -> Vec<i64> {
     reactions.into_iter().map(|reactions| (reactions / COPIES as u64) as i64).collect()
 }
 
-/// Returns the resilience of each scenario over its ticks, or `None` after a stop.
+/// Returns the resilience of each scenario over its ticks, or `None` after a stop. Runs are shared as in [`Runner::run_all`].
 pub(crate) fn resilience(runner: &mut Runner, scenarios: &[(&Scenario, u32)]) -> Option<Vec<i64>> {
     let damaged = |scenario: &Scenario, copy| {
         // Winning changes no reaction, and the required cells may be gone.
@@ -28,10 +28,14 @@ pub(crate) fn resilience(runner: &mut Runner, scenarios: &[(&Scenario, u32)]) ->
         damaged.rocks.extend(damaged.cells.extract_if(.., |cell| is_hit(cell.tile, copy)).map(|cell| cell.tile));
         damaged
     };
+    let sharing = || scenarios.chunk_by(|a, b| std::ptr::eq(a.0, b.0));
     let mut reactions = vec![0; scenarios.len()];
     for copy in 0..COPIES {
-        let copies: Vec<_> = scenarios.iter().map(|&(scenario, ticks)| (damaged(scenario, copy), ticks)).collect();
-        let copies: Vec<_> = copies.iter().map(|(scenario, ticks)| (scenario, *ticks)).collect();
+        let boards: Vec<_> = sharing().map(|lengths| damaged(lengths[0].0, copy)).collect();
+        let mut copies = Vec::new();
+        for (board, lengths) in boards.iter().zip(sharing()) {
+            copies.extend(lengths.iter().map(|&(_, ticks)| (board, ticks)));
+        }
         for (sum, run) in reactions.iter_mut().zip(runner.run_all(&copies, WANTED)) {
             *sum += run?.tally.total().reactions;
         }

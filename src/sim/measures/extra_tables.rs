@@ -1,5 +1,7 @@
 //! Which of the optional tables a run is to give.
 
+use crate::sim::engine::RunOutputs;
+
 /// What to record beyond the summary.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct ExtraTables {
@@ -10,11 +12,17 @@ pub(crate) struct ExtraTables {
 
 impl ExtraTables {
     pub(crate) const MEASURES: Self = Self { measures: true, cells: false, ticks: false };
+    pub(crate) const CELLS: Self = Self { measures: false, cells: true, ticks: false };
     #[cfg(test)]
     pub(crate) const ALL: Self = Self { measures: true, cells: true, ticks: true };
 
-    /// Whether a run has to be observed. The fast engines give the measures themselves.
-    pub(crate) fn needs_watchers(self) -> bool {
+    /// Whether a run has many rows.
+    pub(crate) fn are_long(self) -> bool {
         self.cells || self.ticks
+    }
+
+    /// These outputs, with those that the tables take.
+    pub(crate) fn added_to(self, outputs: RunOutputs) -> RunOutputs {
+        RunOutputs { measures: self.measures, cell_records: self.cells, tick_records: self.ticks, ..outputs }
     }
 }

@@ -103,7 +103,7 @@ fn each_cause_of_strain_is_told_apart() {
     let first_strain_of_east = |change: fn(&mut Scenario)| {
         let mut scenario = rivals();
         change(&mut scenario);
-        detailed(&scenario, 5).cells[2].first_strain.map(|strain| (strain.tick, strain.cause))
+        detailed(&scenario, 5).details.cells[2].story.first_strain.map(|strain| (strain.tick, strain.cause))
     };
     assert_eq!(first_strain_of_east(|_| {}), Some((1, StrainCause::Outbid)));
     assert_eq!(first_strain_of_east(|scenario| scenario.cells[1].sources.clear()), Some((1, StrainCause::NoSupply)));
@@ -128,7 +128,7 @@ proptest! {
     #[test]
     fn low_strain_is_lost_when_the_ticks_table_says(scenario in scenario(), ticks in 0..50u32) {
         let run = detailed(&scenario, ticks);
-        let lost = run.ticks.iter().find(|record| 2 * record.strained_cells as usize > scenario.cells.len());
+        let lost = run.details.ticks.iter().find(|record| 2 * record.strained_cells as usize > scenario.cells.len());
         prop_assert_eq!(run.summary.low_strain_lost_tick, lost.map(|record| record.tick.into()));
     }
 

@@ -2,8 +2,8 @@
 
 use super::Record;
 use super::column::{Column, Row, row_with_columns};
-use crate::sim::engine::{CellRecord, CellState, TickRecord};
-use crate::sim::measures::{MeasuredRun, Measures, QUALITIES};
+use crate::sim::engine::{CellRecord, TickRecord};
+use crate::sim::measures::{Measures, QUALITIES};
 use crate::sim::model::{Role, SLOTS, Scenario, Tile};
 
 const RUN_ID: &str = "The run, as in `runs`";
@@ -58,15 +58,13 @@ pub(super) struct CellRow {
     needs: Option<String>,
     resources: [Option<String>; SLOTS],
     first_strain_resource: Option<String>,
-    state: CellState,
     record: CellRecord,
 }
 
 impl CellRow {
-    pub(super) fn new(run_id: i64, scenario: &Scenario, run: &MeasuredRun, cell: usize) -> Self {
+    pub(super) fn new(run_id: i64, scenario: &Scenario, cell: usize, record: CellRecord) -> Self {
         let design = &scenario.cells[cell];
-        let state = run.states[cell].clone();
-        let record = run.cells[cell];
+        let state = &record.state;
         let name = |resource| scenario.resource_name(resource).to_owned();
         let with_role = |role| {
             let names: Vec<_> = state
@@ -85,8 +83,7 @@ impl CellRow {
             product: with_role(Role::SourceOutput),
             needs: with_role(Role::Need),
             resources: std::array::from_fn(|slot| state.slots.get(slot).map(|slot| name(slot.resource))),
-            first_strain_resource: record.first_strain.map(|strain| name(strain.resource)),
-            state,
+            first_strain_resource: record.story.first_strain.map(|strain| name(strain.resource)),
             record,
         }
     }
@@ -101,7 +98,7 @@ fn cell_columns() -> Vec<Column<CellRow>> {
         Column::new("run_id", RUN_ID, |row: &R| row.run_id),
         Column::new("cell", "Position in cell order, from 0", |row: &R| row.cell),
         Column::text("id", "The cell's id", |row: &R| Some(&row.id)),
-        Column::text("kind", "`Standard`, `WhiteMyco` or `RedMyco`", |row: &R| Some(row.state.kind.name())),
+        Column::text("kind", "`Standard`, `WhiteMyco` or `RedMyco`", |row: &R| Some(row.record.state.kind.name())),
         Column::new("x", "Column on the grid, from 0", |row: &R| row.tile.x),
         Column::new("y", "Row on the grid, from 0", |row: &R| row.tile.y),
         Column::text("product", "Its `SourceOutput` resources, joined by commas; null if none", |row: &R| row.product.as_deref()),
@@ -111,23 +108,23 @@ fn cell_columns() -> Vec<Column<CellRow>> {
     for (slot, (resource, stock)) in slots.into_iter().enumerate() {
         columns.extend([
             Column::text(resource, "That slot's resource; null if it has no such slot", move |row: &R| row.resources[slot].as_deref()),
-            Column::new(stock, "That slot's final stock", move |row: &R| row.state.slots.get(slot).map(|slot| slot.quantity)),
+            Column::new(stock, "That slot's final stock", move |row: &R| row.record.state.slots.get(slot).map(|slot| slot.quantity)),
         ]);
     }
     columns.extend([
-        Column::new("reactions", "Its reactions", |row: &R| row.record.reactions),
-        Column::new("swaps", "Swaps that it took part in, so each swap counts for two cells", |row: &R| row.record.swaps),
-        Column::new("swaps_asked", "Of those, the ones that it asked for", |row: &R| row.record.swaps_asked),
-        Column::new("unmet_need_ticks", "As in `runs`, for this cell alone", |row: &R| row.state.unmet_needs),
+        Column::new("reactions", "Its reactions", |row: &R| row.record.story.reactions),
+        Column::new("swaps", "Swaps that it took part in, so each swap counts for two cells", |row: &R| row.record.story.swaps),
+        Column::new("swaps_asked", "Of those, the ones that it asked for", |row: &R| row.record.story.swaps_asked),
+        Column::new("unmet_need_ticks", "As in `runs`, for this cell alone", |row: &R| row.record.state.unmet_needs),
         Column::new("failed_swap_count", "Always 0, as in the game", |_: &R| 0i64),
-        Column::new("source_blocked_ticks", "As in `runs`, for this cell alone", |row: &R| row.state.overflows),
-        Column::new("over_capacity_ticks", "As in `runs`, for this cell alone", |row: &R| row.state.overflows),
-        Column::new("first_strained_tick", "Null if never strained", |row: &R| row.record.first_strain.map(|strain| strain.tick)),
+        Column::new("source_blocked_ticks", "As in `runs`, for this cell alone", |row: &R| row.record.state.overflows),
+        Column::new("over_capacity_ticks", "As in `runs`, for this cell alone", |row: &R| row.record.state.overflows),
+        Column::new("first_strained_tick", "Null if never strained", |row: &R| row.record.story.first_strain.map(|strain| strain.tick)),
         Column::text("first_strain_cause", "`no_supply`, `no_payment`, `outbid` or `source_full`", |row: &R| {
-            row.record.first_strain.map(|strain| strain.cause.name())
+            row.record.story.first_strain.map(|strain| strain.cause.name())
         }),
         Column::text("first_strain_resource", "The resource that was lacking or overflowed", |row: &R| row.first_strain_resource.as_deref()),
-        Column::new("glowing", "Whether it glows at the end", |row: &R| row.state.glows()),
+        Column::new("glowing", "Whether it glows at the end", |row: &R| row.record.state.glows()),
         Column::new("trading_group", "Names the group of cells that the last window's swaps connect, by the lowest `cell` in it", |row: &R| {
             row.record.trading_group
         }),

@@ -5,7 +5,8 @@ use arrow_array::RecordBatch;
 use super::column::Row;
 use super::detail::{CellRow, TickRow};
 use super::{MeasuresRow, Record, RunRow, Table};
-use crate::sim::measures::{MeasuredRun, Measures};
+use crate::sim::engine::Details;
+use crate::sim::measures::Measures;
 use crate::sim::model::Scenario;
 
 /// The rows of some runs, in the order of their `run_id`.
@@ -30,9 +31,11 @@ impl Rows {
     }
 
     /// Adds the rows of `cells` and `ticks` that the run has recorded.
-    pub(crate) fn add_cells_and_ticks(&mut self, run_id: i64, scenario: &Scenario, run: &MeasuredRun) {
-        self.cells.extend((0..run.cells.len()).map(|cell| CellRow::new(run_id, scenario, run, cell)));
-        self.ticks.extend(run.ticks.iter().map(|&record| TickRow { run_id, record }));
+    pub(crate) fn add_cells_and_ticks(&mut self, run_id: i64, scenario: &Scenario, details: Details) {
+        self.cells.extend(
+            details.cells.into_iter().enumerate().map(|(cell, record)| CellRow::new(run_id, scenario, cell, record)),
+        );
+        self.ticks.extend(details.ticks.into_iter().map(|record| TickRow { run_id, record }));
     }
 
     pub(crate) fn measures(&self) -> impl Iterator<Item = &Measures> {

@@ -192,7 +192,7 @@ impl RunSpec {
     }
 
     /// The rows that its `run` has in every table.
-    pub(crate) fn rows(&self, run_id: u64, combination: u32, run: &MeasuredRun) -> Rows {
+    pub(crate) fn rows(&self, run_id: u64, combination: u32, run: MeasuredRun) -> Rows {
         let run_id = run_id as i64;
         let row = RunRow {
             run_id,
@@ -203,7 +203,7 @@ impl RunSpec {
         };
         let mut rows = Rows::default();
         rows.add(row, run.measures);
-        rows.add_cells_and_ticks(run_id, &self.scenario, run);
+        rows.add_cells_and_ticks(run_id, &self.scenario, run.details);
         rows
     }
 }

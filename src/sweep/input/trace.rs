@@ -64,7 +64,7 @@ impl RunSpec {
         let ticks = filter.ticks.clone().unwrap_or(0..=u32::MAX);
         let last = self.ticks().min(*ticks.end());
         let mut trace = Trace::new(&self.scenario, ticks, chosen, |line| each(&line).is_continue());
-        MeasuredRun::observed(&mut Runner::of(options), &self.scenario, last, ExtraTables::default(), Some(&mut trace));
+        MeasuredRun::observed(&mut Runner::of(options), &self.scenario, last, ExtraTables::default(), &mut trace);
         options.stop.check()
     }
 }

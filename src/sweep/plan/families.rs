@@ -18,6 +18,8 @@ const WAITING_ROWS: u64 = 1 << 15;
 /// Beyond that, each member's rows are saved as a part of their own whenever memory fills up. That costs about as much
 /// as this many cell-ticks for each member and row.
 const CELL_TICKS_PER_MEMBER: u64 = 15;
+/// A cell-tick of a level costs about as much as so many of a generated board.
+const LEVEL_SLOWNESS: u64 = 8;
 
 /// A sweep's combinations, split into *families* whose members have the same run for each seed.
 #[derive(Debug, Default)]
@@ -28,10 +30,14 @@ pub(super) struct Families {
 }
 
 /// What the members of a family have in common. A run of no ticks stays apart, as it would keep all out of the lanes.
+///
+/// In a level, the other parameters bear on the win check or the mycos, so only `ticks` may differ.
 fn shared_part(parameters: Parameters) -> Parameters {
-    let simulator = Simulator::CSharp;
-    let rules =
-        Rules { glow_ttl: 0, event_capacity: 0, flow_window: 0, win_duration: 0, simulator, ..parameters.rules };
+    let mut rules = parameters.rules;
+    if parameters.is_generated() {
+        let simulator = Simulator::CSharp;
+        rules = Rules { glow_ttl: 0, event_capacity: 0, flow_window: 0, win_duration: 0, simulator, ..rules };
+    }
     Parameters { ticks: parameters.ticks.min(1), rules, ..parameters }
 }
 
@@ -40,23 +46,28 @@ fn shared_part(parameters: Parameters) -> Parameters {
 fn best_size(seeds: u64, parameters_of: &dyn Fn(u32) -> Parameters, alike: &[(u64, u32)]) -> usize {
     let cell_ticks = |&(_, combination): &(u64, u32)| {
         let parameters = parameters_of(combination);
-        u64::from(parameters.recipe.cells) * u64::from(parameters.ticks)
+        let slowness = if parameters.is_generated() { 1 } else { LEVEL_SLOWNESS };
+        u64::from(parameters.recipe.cells) * u64::from(parameters.ticks) * slowness
     };
     let worth_their_parts = (alike.iter().map(cell_ticks).max().unwrap_or(0) / CELL_TICKS_PER_MEMBER).isqrt();
     worth_their_parts.max(WAITING_ROWS / seeds).clamp(1, MAX_MEMBERS) as usize
 }
 
 impl Families {
-    pub(super) fn of(plan: &CheckedPlan, parameters_of: &dyn Fn(u32) -> Parameters) -> Self {
+    /// `level_of` gives the position of a combination's level in the plan.
+    pub(super) fn of(
+        plan: &CheckedPlan,
+        parameters_of: &dyn Fn(u32) -> Parameters,
+        level_of: &dyn Fn(u32) -> usize,
+    ) -> Self {
         let is_shareable = |column: &&str| {
             SCORING_PARAMETERS.contains(column) || IDLE_PARAMETERS.iter().any(|(name, _)| name == column)
         };
-        // Only the engines for generated boards take several readings of a run.
-        if !plan.levels.is_empty() || !plan.swept_columns().iter().any(is_shareable) {
+        if !plan.swept_columns().iter().any(is_shareable) {
             return Self::default();
         }
         // Only hashes are held, as there can be a million combinations.
-        let shared = |combination| shared_part(parameters_of(combination));
+        let shared = |combination| (level_of(combination), shared_part(parameters_of(combination)));
         let hash = |combination| foldhash::quality::FixedState::default().hash_one(shared(combination));
         let mut by_hash: Vec<_> = (0..plan.combinations()).map(|number| (hash(number), number)).collect();
         by_hash.sort_unstable();

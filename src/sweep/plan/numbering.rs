@@ -294,8 +294,9 @@ impl Numbering {
 
     /// The combinations that can share a run with this one, in order, itself among them.
     pub(crate) fn family<'a>(&'a self, combination: &'a u32) -> &'a [u32] {
+        let level_of = |combination: u32| self.plan.level_and_setting(self.positions[combination as usize]).0;
         self.families
-            .get_or_init(|| Families::of(&self.plan, &|combination| self.parameters(combination)))
+            .get_or_init(|| Families::of(&self.plan, &|combination| self.parameters(combination), &level_of))
             .members(combination)
     }
 

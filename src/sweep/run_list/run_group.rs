@@ -181,7 +181,7 @@ impl<'a> GroupRunner<'a> {
     }
 
     fn is_plain(&self) -> bool {
-        !self.extra_tables.needs_watchers()
+        !self.extra_tables.are_long()
     }
 
     fn take_group(&mut self) -> Option<&'a [ListedInput]> {

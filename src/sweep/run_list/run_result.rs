@@ -30,9 +30,9 @@ pub struct RunResult {
 }
 
 impl RunResult {
-    pub(crate) fn new(spec: RunSpec, run_id: u64, run: MeasuredRun) -> Self {
-        let rows = spec.rows(run_id, 0, &run);
-        let MeasuredRun { summary, strained, .. } = run;
+    pub(crate) fn new(spec: RunSpec, run_id: u64, mut run: MeasuredRun) -> Self {
+        let (summary, strained) = (run.summary, std::mem::take(&mut run.strained));
+        let rows = spec.rows(run_id, 0, run);
         Self { spec, run_id, summary, rows, strained, explanation: None, other_verdicts: OtherVerdicts::default() }
     }
 

@@ -114,10 +114,16 @@ impl<'a> BlockWorker<'a> {
     }
 
     fn run_levels(&mut self, runner: &mut Runner, extra_tables: ExtraTables) -> Option<()> {
-        self.runs.chunk_by_mut(|a, b| a.combination == b.combination).try_for_each(|runs| {
-            let Combination { number, parameters, .. } = &self.combinations[runs[0].combination];
-            run_level(runner, &self.numbering.plan, self.numbering.level(*number)?, parameters, extra_tables, runs)
-        })
+        let Self { numbering, combinations, runs, .. } = self;
+        let family_of = |run: &PlannedRun| combinations[run.combination].family;
+        let mut runs: Vec<_> =
+            runs.iter_mut().map(|run| (combinations[run.combination].parameters.ticks, run)).collect();
+        runs.sort_by_key(|(ticks, run)| (family_of(run), run.seed, *ticks));
+        for runs in runs.chunk_by_mut(|a, b| family_of(a.1) == family_of(b.1)) {
+            let Combination { number, parameters, .. } = &combinations[runs[0].1.combination];
+            run_level(runner, &numbering.plan, numbering.level(*number)?, parameters, extra_tables, runs)?;
+        }
+        Some(())
     }
 
     fn plan_runs(&mut self, block: &Block) {
@@ -228,7 +234,7 @@ impl<'a> BlockWorker<'a> {
                 }
                 _ => rows.add_measures(run_id, measures),
             }
-            if extra_tables.needs_watchers() {
+            if extra_tables.are_long() {
                 let extra_tables = ExtraTables { measures: false, ..extra_tables };
                 let scenario = match level {
                     Some(level) => {
@@ -239,8 +245,8 @@ impl<'a> BlockWorker<'a> {
                         board.to_scenario(&parameters.recipe.form(), parameters.rules)
                     }
                 };
-                let replay = MeasuredRun::observed(runner, &scenario, parameters.ticks, extra_tables, None)?;
-                rows.add_cells_and_ticks(run_id, &scenario, &replay);
+                let replay = MeasuredRun::observed(runner, &scenario, parameters.ticks, extra_tables, &mut ())?;
+                rows.add_cells_and_ticks(run_id, &scenario, replay.details);
             }
         }
         Some(rows)

@@ -1,4 +1,4 @@
-//! The runs of one combination in a sweep of levels.
+//! The runs of one family in a sweep of levels.
 
 use super::planned_run::PlannedRun;
 use crate::sim::engine::Runner;
@@ -11,7 +11,8 @@ use crate::sweep::plan::CheckedPlan;
 /// Boards that can have the lanes are run together, up to so many cells at a time.
 const CELLS_PER_BATCH: usize = 50_000;
 
-/// Makes the runs, which all have this level and these parameters. `None` if the runner is stopped meanwhile.
+/// Makes the runs, which all have this level, and these parameters but for the ticks that stand beside each. They are sorted by
+/// seed and then by those. `None` if the runner is stopped meanwhile.
 ///
 /// No run is ended early for its strain, so that the census has every win.
 pub(super) fn run_level(
@@ -20,27 +21,33 @@ pub(super) fn run_level(
     level: &Level,
     parameters: &Parameters,
     extra_tables: ExtraTables,
-    runs: &mut [PlannedRun],
+    runs: &mut [(u32, &mut PlannedRun)],
 ) -> Option<()> {
     let board = parameters.applied_to(level.scenario.clone()).expect("the plan has checked the overrides");
     let mut drawer = LayoutDrawer::new(&board, parameters.layout).expect("the plan has checked the layout");
     let together = if board.cell_template().is_some() { CELLS_PER_BATCH / board.cells.len() } else { 1 };
-    let mut boards: Vec<Scenario> = vec![board; together.clamp(1, runs.len())];
+    let mut by_seed: Vec<_> = runs.chunk_by_mut(|a, b| a.1.seed == b.1.seed).collect();
+    let mut boards: Vec<Scenario> = vec![board; together.clamp(1, by_seed.len())];
     let tables = ExtraTables { measures: extra_tables.measures || plan.keep.healthy, ..ExtraTables::default() };
 
-    for runs in runs.chunks_mut(boards.len()) {
-        if let Some(drawer) = &mut drawer {
-            for (run, board) in runs.iter().zip(&mut boards) {
-                drawer.draw(run.seed, board);
+    for by_seed in by_seed.chunks_mut(boards.len()) {
+        let mut runs = Vec::new();
+        let mut scenarios = Vec::new();
+        for (sharing, board) in by_seed.iter_mut().zip(&mut boards) {
+            if let Some(drawer) = &mut drawer {
+                drawer.draw(sharing[0].1.seed, board);
+            }
+            for (ticks, run) in sharing.iter_mut() {
+                scenarios.push((&*board, *ticks));
+                runs.push(run);
             }
         }
-        let scenarios: Vec<_> = boards[..runs.len()].iter().map(|board| (board, parameters.ticks)).collect();
         for (run, measured) in runs.iter_mut().zip(MeasuredRun::all(runner, &scenarios, tables)?) {
             run.record(measured.summary, measured.measures, plan.keep);
         }
         if extra_tables.measures && !plan.lacks_resilience {
             let (kept, scenarios): (Vec<_>, Vec<_>) =
-                runs.iter_mut().zip(scenarios).filter(|(run, _)| run.is_kept).unzip();
+                runs.into_iter().zip(scenarios).filter(|(run, _)| run.is_kept).unzip();
             for (run, resilience) in kept.into_iter().zip(damage::resilience(runner, &scenarios)?) {
                 run.set_resilience(resilience);
             }

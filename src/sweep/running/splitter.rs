@@ -92,7 +92,7 @@ impl<'a> BlockSplitter<'a> {
     /// About how many blocks' work the runs of a stretch are.
     pub(crate) fn work_of(&self, stretch: &Stretch) -> f64 {
         let extra_tables = self.extra_tables_of(stretch.runs.start);
-        let sharers = if extra_tables.needs_watchers() { 1 } else { self.numbering.family(&stretch.combination).len() };
+        let sharers = if extra_tables.are_long() { 1 } else { self.numbering.family(&stretch.combination).len() };
         let share = self.share(&self.numbering.parameters(stretch.combination), extra_tables) / sharers as f64;
         share.max(1.0 / BLOCK_RUNS) * (stretch.runs.end - stretch.runs.start) as f64
     }
@@ -107,7 +107,7 @@ impl<'a> BlockSplitter<'a> {
         let segment_end = numbering.manifest.all_runs().iter().map(|runs| runs.end).find(|&end| end > first);
         let reach = first..segment_end.unwrap_or(u64::MAX).min(first.saturating_add(self.reach));
         // A block fills the lanes, even if that makes it longer.
-        let fills_lanes = !extra_tables.needs_watchers() && self.uses_lanes(&self.parameters_of(first));
+        let fills_lanes = !extra_tables.are_long() && self.uses_lanes(&self.parameters_of(first));
         let lanes = if fills_lanes { self.engine.lanes() as u64 } else { 1 };
         // Blocks shrink towards the end, so that the threads finish together.
         let share_of_rest = if self.threads > 1 { (2 * self.threads) as f64 / self.left.count as f64 } else { 0.0 };
@@ -119,7 +119,7 @@ impl<'a> BlockSplitter<'a> {
             let mut stretch = numbering.stretch_from(gap.start);
             // With cells or ticks, each run's own replay takes nearly all the time.
             let own = [stretch.combination];
-            let family = if extra_tables.needs_watchers() { &own } else { numbering.family(&own[0]) };
+            let family = if extra_tables.are_long() { &own } else { numbering.family(&own[0]) };
             let longest = family.iter().map(|&member| self.share(&numbering.parameters(member), extra_tables));
             let share = longest.fold(family.len() as f64 * share_of_rest.max(1.0 / BLOCK_RUNS), f64::max);
             let fitting = (boards + (room / share) as u64).max(1).next_multiple_of(lanes) - boards;
@@ -172,7 +172,7 @@ impl<'a> BlockSplitter<'a> {
         let ticks = f64::from(parameters.ticks);
         let slowness = match self.engine.engine {
             Engine::Reference => 64.0,
-            _ if extra_tables.needs_watchers() => 16.0,
+            _ if extra_tables.are_long() => 16.0,
             _ if self.uses_lanes(parameters) => 1.0,
             _ => 4.0,
         };

@@ -8,11 +8,12 @@ use crate::sim::engine::tests::runner;
 use crate::sim::engine::tests::strategies::config;
 use crate::sim::measures::{ExtraTables, MeasuredRun, add_resilience};
 use crate::sim::model::Scenario;
+use crate::sim::sources::Level;
 use crate::store::folder::TableSet;
 use crate::store::folder::tests::rows;
 use crate::store::tables::{MeasuresRow, Origin, Record, RunRow, Table};
 use crate::support::{Engine, RunOptions};
-use crate::sweep::plan::Numbering;
+use crate::sweep::plan::{CheckedPlan, Numbering, Plan};
 use crate::sweep::running::{BlockSplitter, stream};
 
 const GRID: &str = "preset = 'stocked'\nsize = 3\nstart_stock = [2, 10]\nticks = [0, 9, 60, 130]\nglow_ttl = [1, 50]\n\
@@ -25,14 +26,21 @@ fn rows_run_by_run(numbering: &Numbering) -> [Vec<Record>; 2] {
         let stretch = numbering.stretch_from(run_id);
         let (combination, seed) = (stretch.combination, stretch.seed_of(run_id));
         let parameters = numbering.parameters(combination);
-        let scenario = Scenario::generate(&parameters, seed).unwrap();
+        let (scenario, origin) = match numbering.level(combination) {
+            Some(level) => (
+                level.scenario.clone().varied(&parameters, seed),
+                Origin::of_file(level.name.clone(), &parameters, seed),
+            ),
+            None => (Scenario::generate(&parameters, seed), Origin::Seed(seed)),
+        };
+        let scenario = scenario.unwrap();
         let scenarios = [(&scenario, parameters.ticks)];
         let mut runs = MeasuredRun::all(&mut runner(Engine::Reference), &scenarios, ExtraTables::MEASURES).unwrap();
         add_resilience(&mut runner(Engine::Reference), &scenarios, &mut runs).unwrap();
         let MeasuredRun { summary, measures, .. } = runs.remove(0);
         if numbering.plan.keep.admits(&summary, measures.as_ref()) {
             let run_id = run_id as i64;
-            rows[0].push(RunRow { run_id, combination, origin: Origin::Seed(seed), parameters, summary }.to_record());
+            rows[0].push(RunRow { run_id, combination, origin, parameters, summary }.to_record());
             rows[1].push(MeasuresRow { run_id, measures: measures.unwrap() }.to_record());
         }
     }
@@ -58,6 +66,25 @@ proptest! {
         let evaluated: u64 = rows(folder.path(), Table::Census).iter().map(|row| row["evaluated"].as_u64().unwrap()).sum();
         prop_assert_eq!(evaluated, plan.manifest.runs);
     }
+}
+
+/// Two of the levels, which have mycos and a win check, are alike in all their parameters. The third has the compact form.
+#[test]
+fn levels_share_runs_across_ticks_alone() {
+    let level = Scenario::read("data/levels/myco-30.json").unwrap();
+    let mut moved = level.clone();
+    moved.cells[0].tile = level.cells[1].tile;
+    moved.cells[1].tile = level.cells[0].tile;
+    let compact =
+        Scenario::generate(&plan("preset = 'stocked'\nsize = 4\ncells = 9\ncount = 1").unwrap().parameters(0), 1)
+            .unwrap();
+    let levels =
+        [("level", level), ("moved", moved), ("compact", compact)].map(|(name, level)| Level::new(name, level).into());
+    let keys =
+        "levels = 'all'\nlayout = 'nudged'\nticks = [3, 21, 40]\nglow_ttl = [2, 50]\ncount = 2\ntables = 'measures'";
+    let plan = Numbering::new(CheckedPlan::new(Plan::parse(keys).unwrap(), levels.into()).unwrap());
+    assert!((0..18).all(|combination| plan.family(&combination).len() == 3));
+    assert!(all_rows(swept(&plan, Engine::Auto, 2).path())[..2] == rows_run_by_run(&plan));
 }
 
 #[test]

@@ -2,19 +2,17 @@
 
 use std::ops::ControlFlow;
 
-use super::{CellRecord, FirstStrain, StrainCause};
-use crate::sim::engine::{Cells, Event, Observer, TickEnd};
+use super::{CellRecord, CellStory, FirstStrain, StrainCause};
+use crate::sim::engine::trading_groups::LastSwaps;
+use crate::sim::engine::{CellState, Cells, Event, Observer, TickEnd};
 use crate::sim::model::{Adjacency, Role, SLOTS, Scenario};
-use crate::sim::score::window;
-use crate::support::UnionFind;
 
 /// An observer that keeps a [`CellRecord`] for each cell.
-pub(crate) struct CellWatcher<'a> {
+pub(in crate::sim::engine) struct CellWatcher<'a> {
     scenario: &'a Scenario,
     adjacency: Adjacency,
-    last_window_after: u32,
-    records: Vec<CellRecord>,
-    groups: UnionFind,
+    stories: Vec<CellStory>,
+    last_swaps: LastSwaps,
     /// The cells not yet strained, mycos aside.
     calm: Vec<usize>,
     /// For each cell, how far each of its slots has got in this tick.
@@ -22,24 +20,27 @@ pub(crate) struct CellWatcher<'a> {
 }
 
 impl<'a> CellWatcher<'a> {
-    pub(crate) fn new(scenario: &'a Scenario, ticks: u32) -> Self {
+    pub(in crate::sim::engine) fn new(scenario: &'a Scenario) -> Self {
         let cells = scenario.cells.len();
         Self {
             scenario,
             adjacency: Adjacency::of(scenario),
-            last_window_after: ticks - window(ticks),
-            records: vec![CellRecord::default(); cells],
-            groups: UnionFind::new(cells),
+            stories: vec![CellStory::default(); cells],
+            last_swaps: LastSwaps::of_unknown_edges(cells),
             calm: (0..cells).filter(|&cell| !scenario.cells[cell].kind.is_myco()).collect(),
             progress: vec![Default::default(); cells],
         }
     }
 
-    pub(crate) fn finish(mut self) -> Vec<CellRecord> {
-        for (cell, record) in self.records.iter_mut().enumerate() {
-            record.trading_group = self.groups.find(cell) as u32;
-        }
-        self.records
+    /// Returns the records of a run that ends now, after so many ticks and with its cells in these states.
+    pub(in crate::sim::engine) fn read(&mut self, ticks: u32, states: &[CellState]) -> Vec<CellRecord> {
+        let groups = self.last_swaps.groups(states.len(), ticks);
+        let record = |(cell, state): (usize, &CellState)| CellRecord {
+            state: state.clone(),
+            story: self.stories[cell],
+            trading_group: groups.find(cell) as u32,
+        };
+        states.iter().enumerate().map(record).collect()
     }
 }
 
@@ -76,7 +77,7 @@ impl Observer for CellWatcher<'_> {
     fn event(&mut self, tick: u32, event: Event) {
         match event {
             Event::Overflow { cell, resource, .. } => {
-                self.records[cell].first_strain.get_or_insert(FirstStrain {
+                self.stories[cell].first_strain.get_or_insert(FirstStrain {
                     tick,
                     cause: StrainCause::SourceFull,
                     resource,
@@ -85,23 +86,21 @@ impl Observer for CellWatcher<'_> {
             Event::UnmetNeed { cell, slot } => {
                 let cause = self.progress[cell][slot];
                 let resource = self.scenario.cells[cell].slots[slot].resource;
-                self.records[cell].first_strain.get_or_insert(FirstStrain { tick, cause, resource });
+                self.stories[cell].first_strain.get_or_insert(FirstStrain { tick, cause, resource });
             }
             Event::Swap(swap) => {
-                self.records[swap.asker].swaps_asked += 1;
-                self.records[swap.asker].swaps += 1;
-                self.records[swap.giver].swaps += 1;
-                if tick > self.last_window_after {
-                    self.groups.join(swap.asker, swap.giver);
-                }
+                self.stories[swap.asker].swaps_asked += 1;
+                self.stories[swap.asker].swaps += 1;
+                self.stories[swap.giver].swaps += 1;
+                self.last_swaps.edges[swap.edge] = ([swap.asker as u32, swap.giver as u32], tick);
             }
-            Event::Reaction { cell } => self.records[cell].reactions += 1,
+            Event::Reaction { cell } => self.stories[cell].reactions += 1,
             Event::Won => {}
         }
     }
 
     fn tick_ends(&mut self, _: &mut TickEnd<'_>) -> ControlFlow<()> {
-        self.calm.retain(|&cell| self.records[cell].first_strain.is_none());
+        self.calm.retain(|&cell| self.stories[cell].first_strain.is_none());
         self.progress.fill(Default::default());
         ControlFlow::Continue(())
     }

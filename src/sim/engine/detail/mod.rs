@@ -5,11 +5,19 @@ mod tick_watcher;
 
 use strum::IntoStaticStr;
 
-pub(crate) use cell_watcher::CellWatcher;
+pub(super) use cell_watcher::CellWatcher;
 pub(crate) use tick_watcher::TickWatcher;
 
+use super::CellState;
 use crate::sim::model::Resource;
 use crate::sim::score::Counts;
+
+/// A run's records. Each list is empty unless it is wanted.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Details {
+    pub cells: Vec<CellRecord>,
+    pub ticks: Vec<TickRecord>,
+}
 
 /// Why a cell was strained. For an unmet need, it is the furthest that the need got in the tick's swap rounds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr)]
@@ -41,19 +49,26 @@ pub(crate) struct FirstStrain {
 }
 
 /// What one cell did in a run.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct CellRecord {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct CellStory {
     pub reactions: u64,
     /// The swaps in which it took part, as asker or giver.
     pub swaps: u64,
     pub swaps_asked: u64,
     pub first_strain: Option<FirstStrain>,
+}
+
+/// A cell at the end of a run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct CellRecord {
+    pub state: CellState,
+    pub story: CellStory,
     /// The first cell, in cell order, of those that the last window's swaps connect it with.
     pub trading_group: u32,
 }
 
 /// The counts of one tick, and how the board stood at its end.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct TickRecord {
     pub tick: u32,
     pub counts: Counts,

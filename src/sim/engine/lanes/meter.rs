@@ -240,7 +240,7 @@ impl<V: Vector> LaneMeter<V> {
             cell.latest = latest + if latest == ticks.end - ticks.start { cell.latest } else { 0 };
             cell.had_episode = had_episode.bytes()[lane] != 0;
         }
-        for ([first, second], last_swap) in &mut log.edges {
+        for ([first, second], last_swap) in &mut log.last_swaps.edges {
             let [first, second] = [*first, *second].map(|cell| tiles[cell as usize] as usize);
             let recent = &mut self.tiles[first].recent.last_swap[usize::from(second == first + self.width)];
             update_last(last_swap, ticks.start, take_lane(recent, lane));

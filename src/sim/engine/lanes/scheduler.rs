@@ -11,7 +11,7 @@ use crate::sim::engine::cell_log::CellLog;
 use crate::sim::engine::measuring::MeasureLog;
 use crate::sim::engine::run_log::{EngineState, RunLog};
 use crate::sim::engine::tally_builder::TallyBuilder;
-use crate::sim::engine::{Batch, CellEnd, Run};
+use crate::sim::engine::{Batch, CellEnd, Details, Run};
 use crate::sim::model::{CompactBoard, Tile};
 use crate::sim::score::Counts;
 use crate::support::Stop;
@@ -153,7 +153,10 @@ impl<V: Vector> LaneScheduler<V> {
         lane.tiles.extend(lane.board.cells.iter().map(|cell| on_grid(cell.tile)));
         lane.run_log.restart(job, lane.tiles.len());
         if let Some(measures) = &mut lane.run_log.measures {
-            measures.edges.extend(edges(self.grid.shape, &lane.tiles, &mut self.cell_at).map(|cells| (cells, 0)));
+            measures
+                .last_swaps
+                .edges
+                .extend(edges(self.grid.shape, &lane.tiles, &mut self.cell_at).map(|cells| (cells, 0)));
         }
         lane.number = Some(number);
         lane.point = 0;
@@ -213,7 +216,11 @@ impl<V: Vector> LaneScheduler<V> {
             }
         }
         match self.tally_builder.finish([(&lane.run_log.history, 1)].into_iter()) {
-            Some(tally) => batch.finish(number, lane.point, Run { tally, cells: &self.ends, measures }),
+            Some(tally) => batch.finish(
+                number,
+                lane.point,
+                Run { tally, cells: &self.ends, measures, details: Details::default() },
+            ),
             None => replays.push(Rerun { number, point: lane.point }),
         }
         if is_last {

@@ -3,8 +3,8 @@
 use super::{DEAD_LOOP_TICKS, MeasureCounts, MeasureSums, Sum};
 use crate::sim::engine::cell_log::{CellLog, Skip};
 use crate::sim::engine::history::History;
-use crate::sim::score::{window, window_ends};
-use crate::support::UnionFind;
+use crate::sim::engine::trading_groups::LastSwaps;
+use crate::sim::score::window;
 
 /// All of a cell's past that the sums of a later tick depend on. A run has only come round when this has too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,12 +37,11 @@ pub(in crate::sim::engine) struct MeasureLog {
     /// Here `Ignitions` includes those of tick 1.
     pub sums: MeasureSums,
     pub cells: Vec<Streaks>,
-    /// The edges' cells, which the engine lists, and the last tick in which each carried a swap, or 0.
-    pub edges: Vec<([u32; 2], u32)>,
+    /// The engine lists the edges.
+    pub last_swaps: LastSwaps,
     /// The sums and each cell's reactions at the last snapshot; once the run cycles, what a period adds to them.
     earlier_sums: MeasureSums,
     earlier_reactions: Vec<u32>,
-    groups: UnionFind,
     group_sizes: Vec<u32>,
 }
 
@@ -51,7 +50,7 @@ impl MeasureLog {
         self.sums = MeasureSums::default();
         self.cells.clear();
         self.cells.resize(cells, Streaks::default());
-        self.edges.clear();
+        self.last_swaps.edges.clear();
     }
 
     pub(in crate::sim::engine) fn record_snapshot(&mut self) {
@@ -82,7 +81,7 @@ impl MeasureLog {
                 cell.longest = cell.longest.max(cell.latest);
             }
         }
-        for (_, last_swap) in &mut self.edges {
+        for (_, last_swap) in &mut self.last_swaps.edges {
             skip.update(last_swap);
         }
     }
@@ -103,25 +102,18 @@ impl MeasureLog {
         counts.sums[Sum::Ignitions] -= history.total_at(ticks.min(1)).reactions;
         counts.consumed = counts.reactions * u64::from(needs);
         counts.slot_ticks = counts.cells * u64::from(needs + 1) * u64::from(ticks);
-        let mut before = 0;
-        counts.reactions_by_window = window_ends(ticks).map(|end| {
-            let so_far = history.total_at(end).reactions;
-            so_far - std::mem::replace(&mut before, so_far)
-        });
-        counts.largest_group = self.largest_group(before_last_window).into();
+        counts.split_into_windows(ticks, |end| history.total_at(end).reactions);
+        counts.largest_group = self.largest_group(ticks).into();
         counts
     }
 
-    /// Counts the cells in the largest set that the swaps after that tick connect.
-    fn largest_group(&mut self, after: u32) -> u32 {
-        self.groups.reset(self.cells.len());
-        for &([first, second], _) in self.edges.iter().filter(|&&(_, last_swap)| last_swap > after) {
-            self.groups.join(first as usize, second as usize);
-        }
+    /// Counts the cells in the largest set that the last window's swaps connect.
+    fn largest_group(&mut self, ticks: u32) -> u32 {
+        let groups = self.last_swaps.groups(self.cells.len(), ticks);
         self.group_sizes.clear();
         self.group_sizes.resize(self.cells.len(), 0);
         for cell in 0..self.cells.len() {
-            self.group_sizes[self.groups.find(cell)] += 1;
+            self.group_sizes[groups.find(cell)] += 1;
         }
         self.group_sizes.iter().copied().max().unwrap_or(1)
     }

@@ -6,9 +6,9 @@ mod watcher;
 use std::ops::{Index, IndexMut};
 
 pub(in crate::sim::engine) use log::{CellMemory, MeasureLog, Streaks};
-pub(crate) use watcher::MeasureWatcher;
+pub(in crate::sim::engine) use watcher::MeasureWatcher;
 
-use crate::sim::score::WINDOWS;
+use crate::sim::score::{WINDOWS, window_ends};
 
 /// An episode ends with so many reactions in a row, and quickly if that is at most so many ticks after it opened.
 pub(super) const REACTIONS_THAT_REPAIR: u8 = 5;
@@ -100,6 +100,15 @@ impl MeasureCounts {
         self.untroubled_cells += part.untroubled_cells * copies;
         self.reacting_cells += part.reacting_cells * copies;
         self.largest_group = self.largest_group.max(part.largest_group);
+    }
+
+    /// Sets each window's reactions, given those up to a tick.
+    fn split_into_windows(&mut self, ticks: u32, reactions_until: impl Fn(u32) -> u64) {
+        let mut before = 0;
+        self.reactions_by_window = window_ends(ticks).map(|end| {
+            let so_far = reactions_until(end);
+            so_far - std::mem::replace(&mut before, so_far)
+        });
     }
 
     /// Adds what one cell did in the whole run.

@@ -3,10 +3,11 @@
 use std::ops::ControlFlow;
 
 use super::{DEAD_LOOP_TICKS, MeasureCounts, QUICK_REPAIR, REACTIONS_THAT_REPAIR, Sum, nearly_full};
+use crate::sim::engine::readings::Readings;
+use crate::sim::engine::trading_groups::LastSwaps;
 use crate::sim::engine::{CellState, Event, Observer, TickEnd};
 use crate::sim::model::{Role, Scenario};
-use crate::sim::score::{WINDOWS, window};
-use crate::support::UnionFind;
+use crate::sim::score::{window, window_ends};
 
 /// Ticks are 0 for never.
 #[derive(Clone, Copy, Default)]
@@ -25,12 +26,14 @@ struct CellHistory {
 }
 
 /// Counts by watching a run event by event.
-pub(crate) struct MeasureWatcher<'a> {
+pub(in crate::sim::engine) struct MeasureWatcher<'a> {
     scenario: &'a Scenario,
-    ticks: u32,
     tick: u32,
     cells: Vec<CellHistory>,
-    groups: UnionFind,
+    last_swaps: LastSwaps,
+    /// The reactions so far, and at the end of each window.
+    reactions: u64,
+    at_window_ends: Readings<u64>,
     /// By edge, the last tick in which it had an offer.
     last_offer: Vec<u32>,
     /// This tick's.
@@ -39,18 +42,19 @@ pub(crate) struct MeasureWatcher<'a> {
 }
 
 impl<'a> MeasureWatcher<'a> {
-    pub(crate) fn new(scenario: &'a Scenario, ticks: u32) -> Self {
+    /// The run is to be [read](Self::read) after each of `lengths`.
+    pub(in crate::sim::engine) fn new(scenario: &'a Scenario, lengths: &[u32]) -> Self {
         let count = scenario.cells.len();
-        let cells = vec![CellHistory::default(); count];
-        let groups = UnionFind::new(count);
-        let last_offer = vec![0; 2 * count];
+        let mut at_window_ends = Readings::default();
+        at_window_ends.restart(lengths.iter().flat_map(|&ticks| window_ends(ticks)));
         Self {
             scenario,
-            ticks,
             tick: 1,
-            cells,
-            groups,
-            last_offer,
+            cells: vec![CellHistory::default(); count],
+            last_swaps: LastSwaps::of_unknown_edges(count),
+            reactions: 0,
+            at_window_ends,
+            last_offer: vec![0; 2 * count],
             swaps: Vec::new(),
             counts: MeasureCounts::default(),
         }
@@ -90,17 +94,20 @@ impl<'a> MeasureWatcher<'a> {
         }
     }
 
-    pub(crate) fn finish(mut self) -> MeasureCounts {
+    /// Returns the counts of a run that ends now, after so many ticks.
+    pub(in crate::sim::engine) fn read(&mut self, ticks: u32) -> MeasureCounts {
+        let mut counts = self.counts;
         let designs = &self.scenario.cells;
         let counted = || (0..designs.len()).filter(|&cell| !designs[cell].kind.is_myco());
         for cell in counted() {
             let history = &self.cells[cell];
             let is_untroubled = designs[cell].resources(Role::Need).next().is_some() && !history.had_episode;
-            let is_reacting = history.last_reaction > self.ticks - window(self.ticks);
-            self.counts.add_cell(history.reactions, history.longest_streak, is_untroubled, is_reacting);
+            let is_reacting = history.last_reaction > ticks - window(ticks);
+            counts.add_cell(history.reactions, history.longest_streak, is_untroubled, is_reacting);
         }
-        let largest_group = self.groups.partition(counted()).first().map_or(1, Vec::len) as u64;
-        MeasureCounts { largest_group, ..self.counts }
+        counts.split_into_windows(ticks, |end| self.at_window_ends.at(end));
+        let groups = self.last_swaps.groups(designs.len(), ticks).partition(counted());
+        MeasureCounts { largest_group: groups.first().map_or(1, Vec::len) as u64, ..counts }
     }
 }
 
@@ -123,19 +130,19 @@ impl Observer for MeasureWatcher<'_> {
             Event::Swap(swap) => {
                 self.counts.sums[Sum::Swapped] += u64::from(swap.amount);
                 self.swaps.push([swap.asker, swap.giver]);
+                self.last_swaps.edges[swap.edge] = ([swap.asker as u32, swap.giver as u32], tick);
             }
             Event::Reaction { cell } => {
                 self.cells[cell].reactions += 1;
                 self.cells[cell].last_reaction = tick;
-                let window = (tick - 1) / window(self.ticks);
-                self.counts.reactions_by_window[(window as usize).min(WINDOWS - 1)] += 1;
+                self.reactions += 1;
             }
             Event::Won => {}
         }
     }
 
     fn tick_ends(&mut self, moment: &mut TickEnd<'_>) -> ControlFlow<()> {
-        let MeasureWatcher { cells, swaps, groups, counts, ticks, .. } = self;
+        let MeasureWatcher { cells, swaps, counts, .. } = self;
         let tick = moment.tick;
         for [a, b] in swaps.drain(..) {
             counts.sums[Sum::DeadLoops] += u64::from(
@@ -146,13 +153,11 @@ impl Observer for MeasureWatcher<'_> {
                     cells[cell].last_sparked = tick;
                 }
             }
-            if tick > *ticks - window(*ticks) {
-                groups.join(a, b);
-            }
         }
         for (cell, state) in moment.cells.states().iter().enumerate().filter(|(_, state)| !state.kind.is_myco()) {
             self.review_cell(cell, state);
         }
+        self.at_window_ends.record(tick, self.reactions);
         self.tick += 1;
         ControlFlow::Continue(())
     }

@@ -10,10 +10,13 @@ use std::ops::ControlFlow;
 
 use super::batch::Outcome;
 use super::{Batch, CellEnd, Job, Run, RunOutputs, Runner};
-use crate::sim::model::CompactBoard;
+use crate::sim::model::{CompactBoard, Scenario};
 use crate::sim::parameters::{Parameters, Recipe};
 use crate::sim::sources::Generator;
 use crate::support::{Engine, EngineChoice, Simd, Stop};
+
+const ALL_OUTPUTS: RunOutputs =
+    RunOutputs { measures: true, cell_records: true, tick_records: true, ..RunOutputs::CELL_ENDS };
 
 /// `auto`, and `scalar` and `lanes` on every back end that the processor has.
 fn fast_methods() -> impl Iterator<Item = EngineChoice> {
@@ -49,7 +52,7 @@ fn run_jobs(method: EngineChoice, boards: &[(Job, Recipe, i64)]) -> Vec<Vec<Outc
         }
 
         fn finish(&mut self, number: usize, point: usize, run: Run<&[CellEnd]>) {
-            let earlier = self.1[number][point].replace(run.with_cells(run.cells.to_vec()));
+            let earlier = self.1[number][point].replace(run.map_cells(<[_]>::to_vec));
             assert!(earlier.is_none(), "job {number} was finished twice");
         }
     }
@@ -57,6 +60,16 @@ fn run_jobs(method: EngineChoice, boards: &[(Job, Recipe, i64)]) -> Vec<Vec<Outc
         GeneratedBatch(boards, boards.iter().map(|(job, ..)| job.points.iter().map(|_| None).collect()).collect());
     Runner::new(method, Stop::default()).run_batch(&mut batch);
     batch.1
+}
+
+fn assert_scenarios_agree(scenarios: &[(&Scenario, u32)], outputs: RunOutputs) {
+    let expected = runner(Engine::Reference).run_all(scenarios, outputs);
+    for method in fast_methods() {
+        let found = Runner::new(method, Stop::default()).run_all(scenarios, outputs);
+        for (at, (found, expected)) in found.iter().zip(&expected).enumerate() {
+            assert_eq!(found, expected, "scenario {at} on {method:?}");
+        }
+    }
 }
 
 /// Holds all fast methods to `reference`, once with the measures and once without.

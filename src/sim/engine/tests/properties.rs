@@ -3,9 +3,9 @@ use std::ops::ControlFlow;
 use proptest::prelude::*;
 
 use super::strategies::{config, parameters, scenario};
-use super::{assert_jobs_agree, fast_methods, runner};
+use super::{ALL_OUTPUTS, assert_jobs_agree, assert_scenarios_agree, runner};
 use crate::sim::Life;
-use crate::sim::engine::{CellState, Event, Observer, RunOutputs, Runner, TickEnd, check_lanes};
+use crate::sim::engine::{CellState, Event, Observer, RunOutputs, TickEnd, check_lanes};
 use crate::sim::model::{BoardForm, CellTemplate, CompactBoard, CompactCell, NO_RESOURCE, Role, Rules, Scenario, Tile};
 use crate::sim::parameters::{Parameters, Preset, parameters_from_text};
 use crate::support::{Engine, Stop};
@@ -151,11 +151,7 @@ fn components_around_the_largest_small_one_agree() {
     // An edge has 2 offers with one need, and 8 with two.
     let chains = [(63, 1), (64, 1), (65, 1), (32, 2), (33, 2), (34, 2)].map(|(cells, needs)| chain(cells, needs));
     let scenarios: Vec<_> = chains.iter().map(|scenario| (scenario, 60)).collect();
-    let outputs = RunOutputs { measures: true, ..RunOutputs::CELL_ENDS };
-    let expected = runner(Engine::Reference).run_all(&scenarios, outputs);
-    for method in fast_methods() {
-        assert_eq!(Runner::new(method, Stop::default()).run_all(&scenarios, outputs), expected, "{method:?}");
-    }
+    assert_scenarios_agree(&scenarios, ALL_OUTPUTS);
 }
 
 #[test]
@@ -208,12 +204,7 @@ proptest! {
         prop_assert!(boards.iter().all(|(scenario, _)| scenario.to_compact().is_some()));
         let mut scenarios: Vec<_> = boards.iter().map(|(scenario, ticks)| (scenario, *ticks)).collect();
         scenarios.insert(scenarios.len() / 2, (&other, 20));
-        let outputs = RunOutputs { measures: true, ..RunOutputs::CELL_ENDS };
-        let expected = runner(Engine::Reference).run_all(&scenarios, outputs);
-        for method in fast_methods() {
-            let found = Runner::new(method, Stop::default()).run_all(&scenarios, outputs);
-            prop_assert_eq!(&found, &expected, "{:?}", method);
-        }
+        assert_scenarios_agree(&scenarios, ALL_OUTPUTS);
     }
 }
 

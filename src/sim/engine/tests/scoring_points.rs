@@ -3,8 +3,8 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::assert_jobs_agree;
-use super::strategies::{config, parameters};
+use super::strategies::{config, parameters, scenario};
+use super::{ALL_OUTPUTS, assert_jobs_agree, assert_scenarios_agree};
 use crate::sim::engine::{Job, RunOutputs, ScoringPoint};
 use crate::sim::parameters::{Parameters, parameters_from_text};
 
@@ -44,5 +44,19 @@ fn points_far_apart_agree() {
         let values = [("size", "4"), ("cells", "13"), ("source_interval", interval)];
         let parameters = parameters_from_text(Some(preset), &values).unwrap();
         assert_points_agree((0..6).map(|seed| (parameters, points.to_vec(), seed)).collect(), u32::MAX);
+    }
+}
+
+proptest! {
+    #![proptest_config(config(150))]
+
+    #[test]
+    fn any_scenario_gives_at_each_length_what_a_run_of_its_own_does(
+        scenario in scenario(),
+        lengths in proptest::collection::btree_set(0..70u32, 2..5),
+        max_strained in select(&[3, u32::MAX, u32::MAX]),
+    ) {
+        let lengths: Vec<_> = lengths.into_iter().map(|ticks| (&scenario, ticks)).collect();
+        assert_scenarios_agree(&lengths, RunOutputs { max_strained, ..ALL_OUTPUTS });
     }
 }

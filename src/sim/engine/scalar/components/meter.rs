@@ -43,9 +43,9 @@ impl ComponentMeter {
         self.memories.clear();
         self.memories.resize(component.members.len(), CellMemory::START);
         self.take_snapshot();
-        log.edges.extend(component.edges().map(|cells| (cells, 0)));
+        log.last_swaps.edges.extend(component.edges().map(|cells| (cells, 0)));
         self.has_offered.clear();
-        self.has_offered.resize(log.edges.len(), false);
+        self.has_offered.resize(log.last_swaps.edges.len(), false);
     }
 
     pub(super) fn take_snapshot(&mut self) {
@@ -87,7 +87,7 @@ impl ComponentMeter {
             self.review(cell, &stock[cell][..=self.needs], reacted(cell), streaks, &mut log.sums);
         }
         for (edge, amount) in self.swaps.drain(..) {
-            let (cells, last_swap) = &mut log.edges[edge];
+            let (cells, last_swap) = &mut log.last_swaps.edges[edge];
             let [first, second] = cells.map(|cell| cell as usize);
             *last_swap = tick;
             log.sums[Sum::Swapped] += u64::from(amount);

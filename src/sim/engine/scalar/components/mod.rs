@@ -12,7 +12,7 @@ pub(in crate::sim::engine) use small_component::MAX_SMALL_OFFERS;
 
 use crate::sim::engine::bytes::ByteRules;
 use crate::sim::engine::tally_builder::TallyBuilder;
-use crate::sim::engine::{CellEnd, Job, Run};
+use crate::sim::engine::{CellEnd, Details, Job, Run};
 use crate::sim::model::{CompactBoard, NO_RESOURCE, SLOTS};
 use crate::support::{Simd, Stop};
 use memo::{Histories, Memo, MemoKey};
@@ -124,7 +124,12 @@ impl CompactEngine {
         let remembered =
             self.remembered.iter().map(|&(entry, copies)| (&self.memo.histories.as_slice()[entry], copies));
         let histories = remembered.chain(self.stepped.as_slice().iter().map(|history| (history, 1)));
-        Some(Run { tally: tally_builder.finish(histories)?, cells: ends, measures: tally_builder.measures })
+        Some(Run {
+            tally: tally_builder.finish(histories)?,
+            cells: ends,
+            measures: tally_builder.measures,
+            details: Details::default(),
+        })
     }
 
     /// Calls `each` with the number of offers in each of the board's components that the memo cannot hold.

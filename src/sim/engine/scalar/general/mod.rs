@@ -11,6 +11,7 @@ mod window;
 
 use super::swaps::SwapPhase;
 use crate::sim::Life;
+use crate::sim::engine::readings::Readings;
 use crate::sim::engine::{CellState, Cells, Event, Observer, Run, TickEnd};
 use crate::sim::model::{Adjacency, SLOTS, Scenario};
 use crate::sim::score::{Counts, FlowMeter, Score, Tally, marks, window};
@@ -29,6 +30,10 @@ pub(crate) struct GeneralEngine {
     events: EventWindow,
     win: WinCheck,
     counts: Counts,
+    at_marks: Readings<Counts>,
+    flow_meter: FlowMeter,
+    /// What is known of the run so far.
+    tally: Tally,
 }
 
 impl GeneralEngine {
@@ -41,23 +46,25 @@ impl GeneralEngine {
             events: EventWindow::default(),
             win: WinCheck::default(),
             counts: Counts::default(),
+            at_marks: Readings::default(),
+            flow_meter: FlowMeter::default(),
+            tally: Tally::default(),
         }
     }
 
-    /// Runs a scenario for so many ticks. Returns `None` if the observer abandons the run.
-    pub(crate) fn run(
+    /// Runs the scenario that is [loaded](Self::load) on to that tick, which is one of its lengths. Returns `None` if the observer
+    /// abandons the run.
+    pub(crate) fn run_to(
         &mut self,
         scenario: &Scenario,
         ticks: u32,
         observer: &mut impl Observer,
     ) -> Option<Run<&[CellState]>> {
-        self.load(scenario);
-        observer.loaded(&mut self.board);
-        let touching_pairs = self.adjacency.edges.len() as u32;
-        let life = Life::new(scenario.has_win_check());
-        let mut tally = Tally { ticks, cells: scenario.cells.len() as u32, touching_pairs, life, ..Tally::default() };
-        let mut flow_meter = FlowMeter::default();
-        for tick in 1..=ticks {
+        if self.board.tick == 0 {
+            observer.loaded(&mut self.board);
+        }
+        let mut tally = Tally { ticks, ..self.tally };
+        for tick in self.board.tick + 1..=ticks {
             self.board.tick = tick;
             self.adapt_mycos(scenario);
             let produced = Counts { overflows: self.board.produce(observer), ..Counts::default() };
@@ -77,28 +84,37 @@ impl GeneralEngine {
             }
             if scenario.has_win_check() {
                 let alive = self.win.is_alive(scenario, &self.adjacency, &self.board, &mut self.events);
-                let flow = flow_meter.record(tick, self.counts.swaps);
+                let flow = self.flow_meter.record(tick, self.counts.swaps);
                 if tally.life.record(tick, alive, flow, scenario.rules.win_duration) {
                     self.events.log_others(1);
                     observer.event(tick, Event::Won);
                 }
             }
-            for (counts, _) in tally.at_marks.iter_mut().zip(marks(ticks)).filter(|&(_, mark)| mark == tick) {
-                *counts = self.counts;
-            }
+            self.at_marks.record(tick, self.counts);
             let mut end = TickEnd { tick, cells: &mut self.board, strained_cells, life: tally.life, score };
             observer.tick_ends(&mut end).continue_value()?;
         }
         let last_active =
             (0..scenario.cells.len()).map(|cell| self.board.last_swap(cell).max(self.board.last_reaction(cell)));
         tally.active_cells = last_active.filter(|&last| last > ticks - window(ticks)).count() as u32;
+        tally.at_marks = marks(ticks).map(|mark| self.at_marks.at(mark));
+        self.tally = tally;
         Some(Run::new(tally, self.board.states()))
     }
 
-    fn load(&mut self, scenario: &Scenario) {
+    /// Starts a run that is to be read after each of `lengths`.
+    pub(crate) fn load(&mut self, scenario: &Scenario, lengths: &[u32]) {
         self.adjacency.rebuild(scenario);
         self.board.load(scenario);
         self.counts = Counts::default();
+        self.at_marks.restart(lengths.iter().flat_map(|&ticks| marks(ticks)));
+        self.flow_meter = FlowMeter::default();
+        self.tally = Tally {
+            cells: scenario.cells.len() as u32,
+            touching_pairs: self.adjacency.edges.len() as u32,
+            life: Life::new(scenario.has_win_check()),
+            ..Tally::default()
+        };
         self.events.reset(scenario, self.adjacency.edges.len());
         self.win.reset(self.adjacency.edges.len());
         self.mycos.load(scenario, &self.adjacency, &mut self.board);
