@@ -3,8 +3,9 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use super::detail::Holding;
 use super::{CellState, Run};
-use crate::sim::model::{BoardForm, CompactBoard, CompactCell, NO_RESOURCE, Resource, Role, Rules, SLOTS, Slot};
+use crate::sim::model::{BoardForm, CompactBoard, Role, Rules, SLOTS, Slot};
 
 /// Boards to run, numbered from 0. Engines take and finish them in any order.
 ///
@@ -88,6 +89,15 @@ impl RunOutputs {
         max_strained: u32::MAX,
     };
     pub(crate) const CELL_ENDS: Self = Self { cell_ends: true, ..Self::TALLY };
+
+    /// Whether the byte engines need their meters. The records of cells draw on what those count.
+    pub(super) fn is_metered(self) -> bool {
+        self.measures || self.cell_records
+    }
+
+    pub(super) fn has_records(self) -> bool {
+        self.cell_records || self.tick_records
+    }
 }
 
 /// A cell after the last tick.
@@ -99,15 +109,8 @@ pub(crate) struct CellEnd {
 }
 
 impl CellEnd {
-    /// Builds a cell's end from slots that an engine has put in another `order`. Needs missing from that order never
-    /// swapped, and all fared like the first slot that it leaves unnamed.
-    pub(super) fn new(cell: &CompactCell, order: [Resource; SLOTS], stock: [u8; SLOTS], strain: u64) -> Self {
-        let position = |resource| order.iter().position(|&other| other == resource);
-        let stock_of = |resource| position(resource).or(position(NO_RESOURCE)).map_or(0, |slot| stock[slot].into());
-        Self {
-            stock: cell.resources.map(|resource| if resource == NO_RESOURCE { 0 } else { stock_of(resource) }),
-            strain,
-        }
+    pub(super) fn new(holding: Holding, strain: u64) -> Self {
+        Self { stock: holding.stock.map(u32::from), strain }
     }
 }
 

@@ -14,6 +14,7 @@
 
 mod batch;
 mod bits;
+mod buffer_start;
 mod bytes;
 mod cell_log;
 mod cost;

@@ -5,7 +5,7 @@ use super::{CellState, Details, MeasureCounts};
 use crate::sim::score::Tally;
 
 /// A finished run, with its cells as they ended.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Run<Cells = Vec<CellState>> {
     pub tally: Tally,
     pub cells: Cells,

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::cell_log::{CellLog, Skip};
+use super::detail::{CellTotals, CountLog, TickLog};
 use super::history::{History, MAX_PERIOD, Needs};
 use super::measuring::MeasureLog;
 use super::{Job, MeasureCounts, ScoringPoint};
@@ -16,9 +17,9 @@ pub(super) trait EngineState {
     /// Whether a snapshot is worth updating the cells' logs for. If not, it waits for the next update.
     const HAS_CHEAP_SNAPSHOTS: bool;
 
-    /// Moves what the cells have done in these ticks into their logs. The range leaves out its start, and takes in its
+    /// Moves what the cells have done in these ticks into the run's logs. The range leaves out its start, and takes in its
     /// end.
-    fn update_logs(&mut self, ticks: Range<u32>, logs: &mut [CellLog], measures: Option<&mut MeasureLog>);
+    fn update_logs(&mut self, ticks: Range<u32>, run_log: &mut RunLog);
 
     /// Remembers the stock, and the cells' memories if it is measuring, to compare later ticks with.
     fn take_snapshot(&mut self);
@@ -32,8 +33,10 @@ pub(super) struct RunLog {
     /// The last tick that `cells` takes in.
     pub logged_until: u32,
     pub history: History,
-    /// `None` unless the measures are wanted.
+    /// Each is `None` unless the job's outputs take it. With a log of the ticks, no cycle is skipped, as each tick has its record.
     pub measures: Option<MeasureLog>,
+    pub cell_counts: Option<CountLog>,
+    pub ticks: Option<TickLog>,
     /// The job's scoring points, what they need of the history, and the tick of the next one.
     points: Arc<[ScoringPoint]>,
     needs: Needs,
@@ -63,11 +66,9 @@ impl RunLog {
         self.cells.clear();
         self.cells.resize(cells, CellLog::default());
         self.skips_from = 0;
-        if job.outputs.measures {
-            self.measures.get_or_insert_default().restart(cells);
-        } else {
-            self.measures = None;
-        }
+        restart_if(job.outputs.is_metered(), &mut self.measures, |log| log.restart(cells));
+        restart_if(job.outputs.cell_records, &mut self.cell_counts, |log| log.restart(cells));
+        restart_if(job.outputs.tick_records, &mut self.ticks, |log| log.restart(job, cells));
         self.record_snapshot();
     }
 
@@ -84,7 +85,16 @@ impl RunLog {
 
     /// Returns the counts for the measures at a scoring point, if they are wanted.
     pub(super) fn measure_counts(&mut self, job: &Job) -> Option<MeasureCounts> {
-        Some(self.measures.as_mut()?.read(self.tick, job.form.template.needs, &self.cells, &self.history))
+        let measures = self.measures.as_mut().filter(|_| job.outputs.measures)?;
+        Some(measures.read(self.tick, job.form.template.needs, &self.cells, &self.history))
+    }
+
+    /// Lists the cells' totals at a scoring point, if their records are wanted.
+    pub(super) fn cell_totals(&mut self, totals: &mut Vec<CellTotals>) {
+        totals.clear();
+        if let Some((counts, measures)) = self.cell_counts.as_ref().zip(self.measures.as_mut()) {
+            counts.read(self.tick, &self.cells, measures, totals);
+        }
     }
 
     pub(super) fn sources_are_due(&self) -> bool {
@@ -108,7 +118,7 @@ impl RunLog {
             || self.tick - self.logged_until == E::MAX_UNLOGGED_TICKS
             || (E::HAS_CHEAP_SNAPSHOTS && self.wants_snapshot());
         if has_cycled || is_due || needs_logs {
-            engine.update_logs(self.logged_until..self.tick, &mut self.cells, self.measures.as_mut());
+            engine.update_logs(self.logged_until..self.tick, self);
             self.logged_until = self.tick;
             if has_cycled {
                 self.begin_cycle();
@@ -124,7 +134,7 @@ impl RunLog {
     /// they begin.
     fn wants_snapshot(&self) -> bool {
         let gap = (self.snapshot_tick / 8).max(4).max(self.source_interval).min(MAX_PERIOD);
-        self.tick - self.snapshot_tick >= gap && self.history.period().is_none()
+        self.tick - self.snapshot_tick >= gap && self.looks_for_cycle()
     }
 
     fn record_snapshot(&mut self) {
@@ -134,13 +144,20 @@ impl RunLog {
         if let Some(measures) = &mut self.measures {
             measures.record_snapshot();
         }
+        if let Some(counts) = &mut self.cell_counts {
+            counts.record_snapshot();
+        }
     }
 
     /// Whether a stock that equals the snapshot would prove a cycle: the sources must be in the same phase too.
     fn could_cycle(&self) -> bool {
         let period = self.tick - self.snapshot_tick;
         let in_phase = self.source_interval == 1 || period.is_multiple_of(self.source_interval);
-        in_phase && period <= MAX_PERIOD && self.history.period().is_none()
+        in_phase && period <= MAX_PERIOD && self.looks_for_cycle()
+    }
+
+    fn looks_for_cycle(&self) -> bool {
+        self.history.period().is_none() && self.ticks.is_none()
     }
 
     /// Notes that the ticks since the snapshot repeat for ever.
@@ -153,6 +170,9 @@ impl RunLog {
         if let Some(measures) = &mut self.measures {
             measures.begin_cycle();
             self.skips_from = self.tick.saturating_add(period);
+        }
+        if let Some(counts) = &mut self.cell_counts {
+            counts.begin_cycle();
         }
     }
 
@@ -173,5 +193,17 @@ impl RunLog {
         if let Some(measures) = &mut self.measures {
             measures.skip(skip);
         }
+        if let Some(counts) = &mut self.cell_counts {
+            counts.skip(skip);
+        }
+    }
+}
+
+/// Restarts something that is wanted, and keeps its memory. Else it is dropped.
+pub(super) fn restart_if<T: Default>(is_wanted: bool, part: &mut Option<T>, restart: impl FnOnce(&mut T)) {
+    if is_wanted {
+        restart(part.get_or_insert_default());
+    } else {
+        *part = None;
     }
 }

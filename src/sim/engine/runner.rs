@@ -131,11 +131,7 @@ impl Runner {
         for sharing in scenarios.chunk_by(|a, b| takes_short_cuts && std::ptr::eq(a.0, b.0) && a.1 < b.1) {
             let (scenario, first) = (sharing[0].0, outcomes.len());
             let lengths = sharing.iter().map(|&(_, ticks)| ticks);
-            if takes_short_cuts
-                && !outputs.cell_records
-                && !outputs.tick_records
-                && let Some((form, board)) = scenario.to_compact()
-            {
+            if takes_short_cuts && let Some((form, board)) = scenario.to_compact() {
                 let points = lengths.map(|ticks| ScoringPoint::new(ticks, &scenario.rules)).collect();
                 boards.push(CompactScenario {
                     job: Job { form, rules: scenario.rules, points, outputs },
@@ -277,7 +273,7 @@ impl Runner {
         let byte_rules = if self.method.engine == Engine::Reference { None } else { ByteRules::of(job) };
         let Some(byte_rules) = byte_rules else { return self.run_points_as_scenario(batch, number) };
         for point in 0..self.compact.run(job, &byte_rules, &self.board, &self.stop) {
-            match self.compact.result(point) {
+            match self.compact.result(point, batch.job(number), &byte_rules, &self.board) {
                 Some(run) => batch.finish(number, point, run),
                 None => self.replays.push(Rerun { number, point }),
             }

@@ -1,5 +1,6 @@
 //! Turns the run logs of a compact board's parts into its tally at one scoring point.
 
+use super::buffer_start::BufferStart;
 use super::cell_log::CellLog;
 use super::history::History;
 use super::{Job, MeasureCounts, ScoringPoint};
@@ -108,17 +109,13 @@ impl TallyBuilder {
             let middle = before.midpoint(cut);
             *(if total_at(middle).events() <= dropped { &mut before } else { &mut cut }) = middle;
         }
-        let earlier = total_at(before);
-        let in_cut = total_at(cut) - earlier;
-        let dropped_in_cut = dropped - earlier.events();
+        let start = BufferStart::new(dropped, cut, [total_at(before), total_at(cut), total]);
+        let buffered = Buffered { resources: flowed_from(start.all_flows_from), reactions: start.reactions };
+        (buffered.resources == flowed_from(start.some_flows_from)).then_some(Tally { buffered, ..self.tally })
+    }
 
-        let resources = match (flowed_from(cut), flowed_from(cut + 1)) {
-            (all, _) if dropped_in_cut <= in_cut.events_before_swaps() => all,
-            (all, later) if dropped_in_cut >= in_cut.events_before_reactions() || all == later => later,
-            _ => return None,
-        };
-        let dropped_reactions = dropped_in_cut.saturating_sub(in_cut.events_before_reactions()).min(in_cut.reactions);
-        let reactions = total.reactions - earlier.reactions - dropped_reactions;
-        Some(Tally { buffered: Buffered { resources, reactions }, ..self.tally })
+    /// The ticks in which cells were first strained, each with a number of such cells. [`Self::finish`] sorts them.
+    pub(super) fn first_strains(&self) -> &[(u32, u32)] {
+        &self.first_strains
     }
 }

@@ -70,6 +70,23 @@ impl BoardForm {
 }
 
 impl CellTemplate {
+    /// The slots with which a cell that has these resources starts.
+    pub(crate) fn slots(&self, [product, needs @ ..]: [Resource; SLOTS]) -> ArrayVec<Slot, SLOTS> {
+        let mut slots = ArrayVec::new();
+        slots.push(Slot { resource: product, role: Role::SourceOutput, quantity: 0, capacity: PRODUCT_CAPACITY });
+        for resource in needs {
+            if resource != NO_RESOURCE {
+                slots.push(Slot {
+                    resource,
+                    role: Role::Need,
+                    quantity: self.start_stock,
+                    capacity: self.need_capacity,
+                });
+            }
+        }
+        slots
+    }
+
     /// The template that gives this cell, if one does. The order of its slots does not matter.
     fn of(cell: &Cell) -> Option<Self> {
         let [source] = cell.sources[..] else { return None };
@@ -130,25 +147,13 @@ impl Scenario {
 impl CompactBoard {
     /// The whole scenario, with the names that the game's generator gives to cells and resources.
     pub(crate) fn to_scenario(&self, form: &BoardForm, rules: Rules) -> Scenario {
-        let CellTemplate { source_rate, source_interval, start_stock, need_capacity, .. } = form.template;
-        let need = |resource| Slot { resource, role: Role::Need, quantity: start_stock, capacity: need_capacity };
-        let cell = |(index, cell): (usize, &CompactCell)| {
-            let [product, needs @ ..] = cell.resources;
-            let product = Slot { resource: product, role: Role::SourceOutput, quantity: 0, capacity: PRODUCT_CAPACITY };
-            let mut slots = ArrayVec::new();
-            slots.push(product);
-            for resource in needs {
-                if resource != NO_RESOURCE {
-                    slots.push(need(resource));
-                }
-            }
-            Cell {
-                id: format!("cell-{index:03}"),
-                tile: Tile::numbered(cell.tile, form.width),
-                kind: CellKind::Standard,
-                slots,
-                sources: vec![Source { slot: 0, rate: source_rate, interval: source_interval }],
-            }
+        let CellTemplate { source_rate, source_interval, .. } = form.template;
+        let cell = |(index, cell): (usize, &CompactCell)| Cell {
+            id: format!("cell-{index:03}"),
+            tile: Tile::numbered(cell.tile, form.width),
+            kind: CellKind::Standard,
+            slots: form.template.slots(cell.resources),
+            sources: vec![Source { slot: 0, rate: source_rate, interval: source_interval }],
         };
         Scenario {
             resources: (0..form.resources).map(resource_name).collect(),

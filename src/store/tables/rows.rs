@@ -5,7 +5,7 @@ use arrow_array::RecordBatch;
 use super::column::Row;
 use super::detail::{CellRow, TickRow};
 use super::{MeasuresRow, Record, RunRow, Table};
-use crate::sim::engine::Details;
+use crate::sim::engine::{CellRecord, TickRecord};
 use crate::sim::measures::Measures;
 use crate::sim::model::Scenario;
 
@@ -30,12 +30,13 @@ impl Rows {
         self.measures.extend(measures.map(|measures| MeasuresRow { run_id, measures }));
     }
 
-    /// Adds the rows of `cells` and `ticks` that the run has recorded.
-    pub(crate) fn add_cells_and_ticks(&mut self, run_id: i64, scenario: &Scenario, details: Details) {
-        self.cells.extend(
-            details.cells.into_iter().enumerate().map(|(cell, record)| CellRow::new(run_id, scenario, cell, record)),
-        );
-        self.ticks.extend(details.ticks.into_iter().map(|record| TickRow { run_id, record }));
+    pub(crate) fn add_cells(&mut self, run_id: i64, scenario: &Scenario, records: Vec<CellRecord>) {
+        self.cells
+            .extend(records.into_iter().enumerate().map(|(cell, record)| CellRow::new(run_id, scenario, cell, record)));
+    }
+
+    pub(crate) fn add_ticks(&mut self, run_id: i64, records: Vec<TickRecord>) {
+        self.ticks.extend(records.into_iter().map(|record| TickRow { run_id, record }));
     }
 
     pub(crate) fn measures(&self) -> impl Iterator<Item = &Measures> {

@@ -22,7 +22,8 @@ proptest! {
     fn cells_and_ticks_sum_to_runs(scenario in scenario(), ticks in 1..40u32) {
         let detailed = MeasuredRun::observed(&mut runner(Engine::Scalar), &scenario, ticks, ExtraTables::ALL, &mut ()).unwrap();
         let mut rows = Rows::default();
-        rows.add_cells_and_ticks(0, &scenario, detailed.details.clone());
+        rows.add_cells(0, &scenario, detailed.details.cells);
+rows.add_ticks(0, detailed.details.ticks);
         let run = detailed.summary;
         let cells = rows.records(Table::Cells);
         let ticks = rows.records(Table::Ticks);

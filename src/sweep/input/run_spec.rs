@@ -203,7 +203,8 @@ impl RunSpec {
         };
         let mut rows = Rows::default();
         rows.add(row, run.measures);
-        rows.add_cells_and_ticks(run_id, &self.scenario, run.details);
+        rows.add_cells(run_id, &self.scenario, run.details.cells);
+        rows.add_ticks(run_id, run.details.ticks);
         rows
     }
 }

@@ -1,7 +1,7 @@
 //! Which runs of a sweep get rows.
 
 use crate::formula::Formula;
-use crate::sim::measures::Measures;
+use crate::sim::measures::{ExtraTables, Measures};
 use crate::sim::{Flag, Summary, strain_allowance};
 use crate::support::{Result, lookup};
 
@@ -95,8 +95,17 @@ impl Keep {
             && (!self.healthy || measures.is_some_and(Measures::healthy))
     }
 
+    /// These tables, and any other that it takes to tell which runs are kept.
+    pub(crate) fn tables_with(self, tables: ExtraTables) -> ExtraTables {
+        ExtraTables { measures: tables.measures || self.healthy, ..tables }
+    }
+
     /// `low_strain` is the one flag that can be lost for good before the end.
+    pub(crate) fn ends_runs_early(self) -> bool {
+        self.flags[Flag::LowStrain as usize]
+    }
+
     pub(crate) fn max_strained(self, cells: u32) -> u32 {
-        if self.flags[Flag::LowStrain as usize] { strain_allowance(cells) } else { u32::MAX }
+        if self.ends_runs_early() { strain_allowance(cells) } else { u32::MAX }
     }
 }

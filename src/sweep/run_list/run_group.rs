@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 use super::RunResult;
 use crate::sim::engine::{Job, NOT_COMPACT, RunOutputs, Runner, check_lanes};
 use crate::sim::measures::{ExtraTables, MeasuredRun, add_resilience};
-use crate::sim::parameters::Overrides;
+use crate::sim::parameters::{Overrides, Parameters};
 use crate::store::safe_write::is_stream;
 use crate::support::{Engine, Error, Result, RunOptions};
 use crate::sweep::input::{Input, InputFile, RunSpec};
 
-/// The inputs in a group, for each thread: enough to refill the lanes, or few if each brings rows in detail.
-const PLAIN_RUNS_PER_THREAD: usize = 256;
-const DETAILED_RUNS_PER_THREAD: usize = 16;
-/// A group ends early once its inputs have this many cells for each thread. A file's are guessed from its size.
+/// The inputs in a group, for each thread: enough to refill the lanes.
+const RUNS_PER_THREAD: usize = 256;
+/// A group ends early once its inputs have this many cells, and rows in `ticks`, for each thread. A file's cells are guessed from its
+/// size, and its ticks are taken to be this many unless they are given.
+const GUESSED_TICKS: u32 = 16_000;
 const CELLS_PER_THREAD: u64 = 250_000;
 const BYTES_PER_CELL: u64 = 200;
 
@@ -180,18 +181,16 @@ impl<'a> GroupRunner<'a> {
         self.options.map_in_parallel(inputs, || (), |(), input| self.load(input))
     }
 
-    fn is_plain(&self) -> bool {
-        !self.extra_tables.are_long()
-    }
-
     fn take_group(&mut self) -> Option<&'a [ListedInput]> {
         let threads = self.threads;
-        let most = threads * if self.is_plain() { PLAIN_RUNS_PER_THREAD } else { DETAILED_RUNS_PER_THREAD };
+        let most = threads * RUNS_PER_THREAD;
         let rest = &self.inputs[self.next..];
         let mut count = 0;
         let mut cells = 0;
         while count < most.min(rest.len()) && (count < threads || cells < CELLS_PER_THREAD * threads as u64) {
-            cells += rest[count].cells();
+            let ticks = rest[count].ticks().unwrap_or(GUESSED_TICKS);
+            let ticks = self.changes.over(self.overrides.over(Parameters { ticks, ..Parameters::default() })).ticks;
+            cells += rest[count].cells() + u64::from(self.extra_tables.ticks) * u64::from(ticks);
             count += 1;
         }
         self.next += count;
@@ -228,7 +227,7 @@ impl<'a> GroupRunner<'a> {
     /// Compact scenarios are shared out evenly, to run as batches. Each other one is a task of its own, as they differ in length.
     fn tasks(&self, specs: Task) -> Vec<Task> {
         let (mut compact, others): (Task, Task) =
-            specs.into_iter().partition(|(_, spec)| self.is_plain() && spec.scenario.cell_template().is_some());
+            specs.into_iter().partition(|(_, spec)| spec.scenario.cell_template().is_some());
         let lanes = self.options.engine_choice().lanes();
         let share = compact.len().div_ceil(self.threads);
         let share = if compact.len() > lanes { share.next_multiple_of(lanes) } else { share };

@@ -1,11 +1,11 @@
-//! A block of runs on one worker: make them on a fast engine, then add what else is wanted of those that are kept.
+//! A block of runs on one worker: make them, and the rows of those that are kept.
 
 use std::ops::{ControlFlow, Range};
 
 use super::level_runs::run_level;
 use super::planned_run::PlannedRun;
-use crate::sim::engine::{Batch, CellEnd, Job, Run, RunOutputs, Runner, ScoringPoint};
-use crate::sim::measures::{ExtraTables, MeasuredRun, Measures, damage};
+use crate::sim::engine::{Batch, CellEnd, Details, Job, Run, RunOutputs, Runner, ScoringPoint};
+use crate::sim::measures::{ExtraTables, Measures, damage};
 use crate::sim::model::CompactBoard;
 use crate::sim::parameters::Parameters;
 use crate::sim::sources::Generator;
@@ -83,19 +83,16 @@ impl<'a> BlockWorker<'a> {
         let set = block.set;
         let extra_tables = self.numbering.manifest.extra_tables_of(PartId { set, first_run: block.ranges[0].start });
         self.plan_runs(&block);
-        // Filling in cells or ticks for earlier runs takes nothing but the replay.
-        if set == TableSet::Original || extra_tables.measures {
-            if self.numbering.plan.levels.is_empty() {
-                self.run_generated(runner, extra_tables)?
-            } else {
-                self.run_levels(runner, extra_tables)?
-            }
+        if self.numbering.plan.levels.is_empty() {
+            self.run_generated(runner, extra_tables)?
+        } else {
+            self.run_levels(runner, extra_tables)?
         }
         let mut rows = Vec::new();
         for runs in block.ranges {
             let [start, end] =
                 [runs.start, runs.end].map(|run_id| self.runs.partition_point(|run| run.run_id < run_id));
-            let batches = self.rows(runner, start..end, set, extra_tables)?.to_batches();
+            let batches = self.rows(start..end, set, extra_tables)?.to_batches();
             let census = if set == TableSet::Original { self.census(start..end) } else { Vec::new() };
             rows.push(RowBlock { set, runs, batches, census, scenarios: Vec::new() });
         }
@@ -104,7 +101,15 @@ impl<'a> BlockWorker<'a> {
     }
 
     fn run_generated(&mut self, runner: &mut Runner, extra_tables: ExtraTables) -> Option<()> {
-        self.share_boards(extra_tables);
+        let keep = self.numbering.plan.keep;
+        // Most runs go on to their end unless they can be dropped for their strain. Then it pays to record only those that are kept.
+        if extra_tables.are_long() && !keep.keeps_all() && !keep.ends_runs_early() {
+            self.share_boards(ExtraTables::default(), |run| !run.is_kept);
+            runner.run_batch(self);
+            self.share_boards(extra_tables, |run| run.is_kept);
+        } else {
+            self.share_boards(extra_tables, |_| true);
+        }
         runner.run_batch(self);
         if extra_tables.measures && !self.numbering.plan.lacks_resilience {
             self.add_resilience(runner)
@@ -146,21 +151,25 @@ impl<'a> BlockWorker<'a> {
                 combination,
                 summary: None,
                 measures: None,
+                details: Details::default(),
                 is_kept,
             }));
         }
     }
 
-    /// Makes one board of the runs that have the same family and seed, with a scoring point for each.
-    fn share_boards(&mut self, extra_tables: ExtraTables) {
+    /// Makes one board of the runs that are due and have the same family and seed, with a scoring point for each.
+    fn share_boards(&mut self, extra_tables: ExtraTables, is_due: fn(&PlannedRun) -> bool) {
         let Self { numbering, combinations, runs, jobs, boards, sharers, .. } = self;
         let keep = numbering.plan.keep;
         let combination_of = |run: usize| &combinations[runs[run].combination];
-        let board_of = |run: usize| (combination_of(run).family, runs[run].seed);
+        let board_of = |run: usize| {
+            let Combination { family, parameters, .. } = combination_of(run);
+            (*family, extra_tables.ticks.then_some(parameters.rules.glow_ttl), runs[run].seed)
+        };
         jobs.clear();
         boards.clear();
         sharers.clear();
-        sharers.extend(0..runs.len());
+        sharers.extend((0..runs.len()).filter(|&run| is_due(&runs[run])));
         sharers.sort_by_key(|&run| (board_of(run), combination_of(run).point()));
 
         let mut last_family = None;
@@ -172,8 +181,7 @@ impl<'a> BlockWorker<'a> {
             points.dedup();
             if last_family.replace(family) != Some(family) || jobs.last().is_none_or(|job| *job.points != points) {
                 let max_strained = keep.max_strained(parameters.recipe.cells);
-                let outputs =
-                    RunOutputs { max_strained, measures: extra_tables.measures || keep.healthy, ..RunOutputs::TALLY };
+                let outputs = keep.tables_with(extra_tables).added_to(RunOutputs { max_strained, ..RunOutputs::TALLY });
                 jobs.push(Job { points: points.as_slice().into(), ..parameters.job(outputs) });
             }
             let start = boards.last().map_or(0, |board| board.sharers.end);
@@ -209,17 +217,11 @@ impl<'a> BlockWorker<'a> {
         Some(())
     }
 
-    /// Returns the rows of the kept runs at these positions. Those of `cells` and `ticks` take a replay.
-    fn rows(
-        &mut self,
-        runner: &mut Runner,
-        positions: Range<usize>,
-        set: TableSet,
-        extra_tables: ExtraTables,
-    ) -> Option<Rows> {
+    /// Returns the rows of the kept runs at these positions.
+    fn rows(&mut self, positions: Range<usize>, set: TableSet, extra_tables: ExtraTables) -> Option<Rows> {
         let mut rows = Rows::default();
         let mut board = CompactBoard::default();
-        for run in self.runs[positions].iter().filter(|run| run.is_kept) {
+        for run in self.runs[positions].iter_mut().filter(|run| run.is_kept) {
             let run_id = run.run_id as i64;
             let Combination { number: combination, parameters, .. } = self.combinations[run.combination];
             let level = self.numbering.level(combination);
@@ -234,8 +236,8 @@ impl<'a> BlockWorker<'a> {
                 }
                 _ => rows.add_measures(run_id, measures),
             }
-            if extra_tables.are_long() {
-                let extra_tables = ExtraTables { measures: false, ..extra_tables };
+            rows.add_ticks(run_id, std::mem::take(&mut run.details.ticks));
+            if extra_tables.cells {
                 let scenario = match level {
                     Some(level) => {
                         level.scenario.clone().varied(&parameters, run.seed).expect("the plan has checked it")
@@ -245,8 +247,7 @@ impl<'a> BlockWorker<'a> {
                         board.to_scenario(&parameters.recipe.form(), parameters.rules)
                     }
                 };
-                let replay = MeasuredRun::observed(runner, &scenario, parameters.ticks, extra_tables, &mut ())?;
-                rows.add_cells_and_ticks(run_id, &scenario, replay.details);
+                rows.add_cells(run_id, &scenario, std::mem::take(&mut run.details.cells));
             }
         }
         Some(rows)
@@ -282,8 +283,9 @@ impl Batch for BlockWorker<'_> {
 
     fn finish(&mut self, number: usize, point: usize, run: Run<&[CellEnd]>) {
         let (summary, measures) = (run.tally.into(), Measures::of(&run));
-        for &sharer in &self.sharers[self.sharers_of(number, point)] {
-            self.runs[sharer].record(summary, measures, self.numbering.plan.keep);
+        let sharers = &self.sharers[self.sharers_of(number, point)];
+        for (&sharer, details) in sharers.iter().zip(std::iter::repeat_n(run.details, sharers.len())) {
+            self.runs[sharer].record(summary, measures, details, self.numbering.plan.keep);
         }
     }
 }

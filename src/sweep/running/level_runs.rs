@@ -28,7 +28,7 @@ pub(super) fn run_level(
     let together = if board.cell_template().is_some() { CELLS_PER_BATCH / board.cells.len() } else { 1 };
     let mut by_seed: Vec<_> = runs.chunk_by_mut(|a, b| a.1.seed == b.1.seed).collect();
     let mut boards: Vec<Scenario> = vec![board; together.clamp(1, by_seed.len())];
-    let tables = ExtraTables { measures: extra_tables.measures || plan.keep.healthy, ..ExtraTables::default() };
+    let tables = plan.keep.tables_with(extra_tables);
 
     for by_seed in by_seed.chunks_mut(boards.len()) {
         let mut runs = Vec::new();
@@ -43,7 +43,7 @@ pub(super) fn run_level(
             }
         }
         for (run, measured) in runs.iter_mut().zip(MeasuredRun::all(runner, &scenarios, tables)?) {
-            run.record(measured.summary, measured.measures, plan.keep);
+            run.record(measured.summary, measured.measures, measured.details, plan.keep);
         }
         if extra_tables.measures && !plan.lacks_resilience {
             let (kept, scenarios): (Vec<_>, Vec<_>) =

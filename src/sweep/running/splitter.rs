@@ -15,6 +15,8 @@ const BLOCK_EFFORT: f64 = 6e7;
 /// These bound a block's memory.
 const BLOCK_RUNS: f64 = 4_096.0;
 const BLOCK_DETAIL_ROWS: f64 = 32_768.0;
+/// A block takes up to so many times its usual rows to fill the lanes.
+const ROWS_FOR_LANES: f64 = 16.0;
 
 /// Gives the blocks for the runs that one set of tables lacks.
 ///
@@ -107,8 +109,10 @@ impl<'a> BlockSplitter<'a> {
         let segment_end = numbering.manifest.all_runs().iter().map(|runs| runs.end).find(|&end| end > first);
         let reach = first..segment_end.unwrap_or(u64::MAX).min(first.saturating_add(self.reach));
         // A block fills the lanes, even if that makes it longer.
-        let fills_lanes = !extra_tables.are_long() && self.uses_lanes(&self.parameters_of(first));
-        let lanes = if fills_lanes { self.engine.lanes() as u64 } else { 1 };
+        let parameters = self.parameters_of(first);
+        let lanes = if self.uses_lanes(&parameters) { self.engine.lanes() as u64 } else { 1 };
+        let lanes =
+            lanes.min((ROWS_FOR_LANES * BLOCK_DETAIL_ROWS / detail_rows(&parameters, extra_tables)) as u64).max(1);
         // Blocks shrink towards the end, so that the threads finish together.
         let share_of_rest = if self.threads > 1 { (2 * self.threads) as f64 / self.left.count as f64 } else { 0.0 };
 
@@ -117,7 +121,7 @@ impl<'a> BlockSplitter<'a> {
         while let Some(gap) = self.left.first_from(first).map(|gap| common(&gap, &reach)).filter(|gap| !gap.is_empty())
         {
             let mut stretch = numbering.stretch_from(gap.start);
-            // With cells or ticks, each run's own replay takes nearly all the time.
+            // With cells or ticks, too many rows of the other members would wait in memory.
             let own = [stretch.combination];
             let family = if extra_tables.are_long() { &own } else { numbering.family(&own[0]) };
             let longest = family.iter().map(|&member| self.share(&numbering.parameters(member), extra_tables));
@@ -172,17 +176,21 @@ impl<'a> BlockSplitter<'a> {
         let ticks = f64::from(parameters.ticks);
         let slowness = match self.engine.engine {
             Engine::Reference => 64.0,
-            _ if extra_tables.are_long() => 16.0,
             _ if self.uses_lanes(parameters) => 1.0,
             _ => 4.0,
         };
         let runs = if extra_tables.measures && !self.numbering.plan.lacks_resilience { 6.0 } else { 1.0 };
         let rounds = f64::from(rules.swap_rounds.min(4) + 1) / 2.0;
         let generating = cells * f64::from(recipe.resources) / 8.0 + recipe.tiles() as f64;
-        let detail_rows =
-            f64::from(u8::from(extra_tables.cells)) * cells + f64::from(u8::from(extra_tables.ticks)) * ticks;
         ((cells * ticks * rounds * slowness * runs + generating) / BLOCK_EFFORT)
-            .max(detail_rows / BLOCK_DETAIL_ROWS)
+            .max(detail_rows(parameters, extra_tables) / BLOCK_DETAIL_ROWS)
             .max(1.0 / BLOCK_RUNS)
     }
+}
+
+/// A run's rows in `cells` and `ticks`.
+fn detail_rows(parameters: &Parameters, extra_tables: ExtraTables) -> f64 {
+    f64::from(
+        u32::from(extra_tables.cells) * parameters.recipe.cells + u32::from(extra_tables.ticks) * parameters.ticks,
+    )
 }

@@ -56,10 +56,11 @@ pub(super) struct CostSample {
 impl CostSample {
     pub(super) fn add(&mut self, engine: &mut CompactEngine, job: &Job, byte_rules: &ByteRules, board: &CompactBoard) {
         let ticks = f64::from(job.ticks());
-        let mut longest_run = ticks.min(SHORTEST_RUN);
+        let shortest_run = if job.outputs.tick_records { ticks } else { SHORTEST_RUN };
+        let mut longest_run = ticks.min(shortest_run);
         engine.stepped_components(job, byte_rules, board, |offers| {
             // The more offers there are, the longer a component takes to settle into a cycle.
-            let run = ticks.min(SHORTEST_RUN + 2.0 * offers as f64);
+            let run = ticks.min(shortest_run + 2.0 * offers as f64);
             let sum =
                 if offers <= MAX_SMALL_OFFERS { &mut self.small_offer_ticks } else { &mut self.large_offer_ticks };
             *sum += run * offers as f64;
@@ -82,7 +83,7 @@ impl CostSample {
     fn work(&self, job: &Job) -> Work {
         // Later rounds have fewer edges left, and count half. Few boards still swap after the fifth.
         let rounds = 1.0 + 0.5 * f64::from(job.rules.swap_rounds.min(5) - 1);
-        let measures = f64::from(u8::from(job.outputs.measures));
+        let measures = f64::from(u8::from(job.outputs.is_metered()));
         let cells = f64::from(job.form.cells) * self.boards;
         let offer_ticks = self.small_offer_ticks + self.large_offer_ticks;
         let tile_ticks = job.form.tiles() as f64 * self.longest_runs;

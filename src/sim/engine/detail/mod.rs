@@ -1,11 +1,22 @@
 //! The records that the `cells` and `ticks` tables are made from.
+//!
+//! On the engines that carry observers, two watchers make them. The byte engines each have a recorder, which exists only if records are
+//! wanted, and fills the logs that are here.
 
+mod cause;
+mod cell_totals;
 mod cell_watcher;
+mod tick_log;
+mod tick_sums;
 mod tick_watcher;
 
 use strum::IntoStaticStr;
 
+pub(super) use cause::{Holding, StrainSearch};
+pub(super) use cell_totals::{CellCounts, CellTotals, CountLog};
 pub(super) use cell_watcher::CellWatcher;
+pub(super) use tick_log::TickLog;
+pub(super) use tick_sums::TickSums;
 pub(crate) use tick_watcher::TickWatcher;
 
 use super::CellState;

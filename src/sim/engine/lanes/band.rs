@@ -13,6 +13,7 @@ use super::passes::{BAND, is_absent};
 use super::screen::Screen;
 use super::tile::TileState;
 use crate::sim::engine::bits::Bits;
+use crate::sim::engine::detail::CellCounts;
 use crate::sim::model::SLOTS;
 
 /// A set of edges that share no cell. They all lead one way, right or down, from every other column or row.
@@ -116,6 +117,20 @@ impl<V: Vector> Band<V> {
             amounts.add(edge, self.best_offers[edge].amount() & ranks[2 * self.tile(edge) + self.own].has_swapped());
         }
         *amounts = amounts.carried();
+    }
+
+    /// Adds this tick's swaps to the counts of their tiles.
+    #[inline(always)]
+    pub(super) fn count_by_tile(&self, ranks: &[LaneRank<V>], counts: &mut [CellCounts<V>]) {
+        for edge in self.all_edges() {
+            let tile = self.tile(edge);
+            let swapped = ranks[2 * tile + self.own].has_swapped();
+            let first_asked = swapped & V::splat(0).exceeds(self.best_offers[edge].asked);
+            for (tile, asked) in [(tile, first_asked), (tile + self.step, swapped.without(first_asked))] {
+                counts[tile].swaps = counts[tile].swaps.wrapping_sub(swapped);
+                counts[tile].swaps_asked = counts[tile].swaps_asked.wrapping_sub(asked);
+            }
+        }
     }
 
     /// Starts a tick by giving each edge its best offer, in all lanes that are `running`.

@@ -26,10 +26,12 @@ pub(in crate::sim::engine) fn byte_rules(job: &Job) -> Option<ByteRules> {
 }
 
 /// What the jobs that share a grid have in common. A smaller board lies in the grid's corner.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::sim::engine) struct GridShape {
     pub(super) need_overflow: bool,
-    pub(super) measures: bool,
+    pub(super) is_metered: bool,
+    pub(super) cell_records: bool,
+    pub(super) tick_records: bool,
     pub(super) width: u32,
     pub(super) height: u32,
 }
@@ -38,7 +40,9 @@ impl GridShape {
     pub(in crate::sim::engine) fn of(job: &Job) -> Self {
         Self {
             need_overflow: job.rules.need_overflow,
-            measures: job.outputs.measures,
+            is_metered: job.outputs.is_metered(),
+            cell_records: job.outputs.cell_records,
+            tick_records: job.outputs.tick_records,
             width: job.form.width,
             height: job.form.height,
         }
@@ -51,7 +55,6 @@ impl GridShape {
     /// Returns the smallest shape that holds both, if they can share a grid and the lanes can hold it.
     pub(in crate::sim::engine) fn around(self, other: Self) -> Option<Self> {
         let both = Self { width: self.width.max(other.width), height: self.height.max(other.height), ..self };
-        ((self.need_overflow, self.measures) == (other.need_overflow, other.measures) && both.tiles() <= MAX_TILES)
-            .then_some(both)
+        (both == Self { width: both.width, height: both.height, ..other } && both.tiles() <= MAX_TILES).then_some(both)
     }
 }

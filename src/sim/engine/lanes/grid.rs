@@ -7,6 +7,7 @@ use super::cell_slots::LaneRules;
 use super::counter::Counter;
 use super::meter::LaneMeter;
 use super::passes::{NO_RESOURCE, is_absent};
+use super::recorder::{CellRecorder, TickRecorder};
 use super::swap_phase::LaneSwapPhase;
 use super::tile::{TileActivity, TileState, take_lane, update_last};
 use super::{GridShape, pass};
@@ -40,10 +41,12 @@ pub(super) struct TickCounts<V> {
 pub(super) struct LaneGrid<V> {
     pub shape: GridShape,
     rules: LaneRules<V>,
-    tiles: Vec<TileState<V>>,
+    pub tiles: Vec<TileState<V>>,
     swap_phase: LaneSwapPhase<V>,
-    /// `None` unless the measures are wanted.
+    /// Each is `None` unless the jobs' outputs take it.
     pub meter: Option<LaneMeter<V>>,
+    pub cell_recorder: Option<CellRecorder<V>>,
+    pub tick_recorder: Option<TickRecorder<V>>,
     /// A mask of the lanes that have been given a board since the last tick.
     fresh: V,
     start_stock: V,
@@ -64,8 +67,10 @@ impl<V: Vector> LaneGrid<V> {
             shape,
             rules: LaneRules::blank(),
             tiles: vec![tile; width * height],
-            swap_phase: LaneSwapPhase::new(width, height, shape.measures),
-            meter: shape.measures.then(|| LaneMeter::new(width, width * height)),
+            swap_phase: LaneSwapPhase::new(width, height, shape.is_metered),
+            meter: shape.is_metered.then(|| LaneMeter::new(width, width * height)),
+            cell_recorder: shape.cell_records.then(|| CellRecorder::new(width, width * height)),
+            tick_recorder: shape.tick_records.then(|| TickRecorder::new(width * height)),
             fresh: zero,
             start_stock: zero,
         }
@@ -142,6 +147,12 @@ impl<V: Vector> LaneGrid<V> {
                 meter.review(&self.tiles, &mut self.swap_phase, input.clock);
                 repeating = meter.repeating(repeating);
             }
+            if let Some(recorder) = &mut self.cell_recorder {
+                recorder.review(&self.tiles, &self.swap_phase, input.running);
+            }
+            if let Some(recorder) = &mut self.tick_recorder {
+                recorder.review(&self.tiles, input.clock, input.running);
+            }
             TickCounts { overflows, swaps, reactions, unmet_needs, strained_cells, repeating }
         })
     }
@@ -165,6 +176,9 @@ impl<V: Vector> LaneGrid<V> {
         if let Some(meter) = &mut self.meter {
             meter.start_lanes(fresh);
         }
+        if let Some(recorder) = &mut self.cell_recorder {
+            recorder.start_lanes(fresh);
+        }
     }
 
     /// Runs the production phase, gets the tiles ready for the first swap round, and counts the overflows.
@@ -180,6 +194,9 @@ impl<V: Vector> LaneGrid<V> {
             overflows.add(at, is_lost & V::splat(1));
             if let Some(meter) = &mut self.meter {
                 meter.note_overflows(at, is_lost);
+                if let Some(recorder) = &mut self.cell_recorder {
+                    recorder.note_overflows(at, is_lost);
+                }
             }
             self.swap_phase.start_round::<OVERFLOW>(true, at, stock, &self.rules);
         }
@@ -192,7 +209,13 @@ impl<V: Vector> LaneGrid<V> {
         let rules = self.rules;
         let mut trading = input.running;
         let mut rounds_run = 0;
-        while trading.top_bits() != 0 && self.swap_phase.round::<OVERFLOW>(rounds_run == 0, trading, &self.rules) {
+        while trading.top_bits() != 0 {
+            if let Some(recorder) = &mut self.cell_recorder {
+                recorder.start_round(rounds_run == 0, &self.tiles, &self.swap_phase);
+            }
+            if !self.swap_phase.round::<OVERFLOW>(rounds_run == 0, trading, &self.rules) {
+                break;
+            }
             rounds_run += 1;
             for (lane, rounds) in trading.bytes_mut().iter_mut().zip(input.swap_rounds) {
                 *lane = if rounds_run < rounds { *lane } else { 0 };

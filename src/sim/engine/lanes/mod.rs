@@ -15,6 +15,7 @@ mod merged_edges;
 mod meter;
 mod offers;
 mod passes;
+mod recorder;
 mod scheduler;
 mod screen;
 mod swap_phase;

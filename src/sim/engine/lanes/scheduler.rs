@@ -7,8 +7,9 @@ use super::grid::{LaneGrid, TickCounts, TickInput};
 use super::tile::TICKS_PER_BYTE;
 use super::{GridShape, byte_rules};
 use crate::sim::engine::batch::Rerun;
-use crate::sim::engine::cell_log::CellLog;
-use crate::sim::engine::measuring::MeasureLog;
+use crate::sim::engine::bits::Bits;
+use crate::sim::engine::bytes::ByteRules;
+use crate::sim::engine::detail::{CellTotals, FirstStrain, Holding};
 use crate::sim::engine::run_log::{EngineState, RunLog};
 use crate::sim::engine::tally_builder::TallyBuilder;
 use crate::sim::engine::{Batch, CellEnd, Details, Run};
@@ -27,8 +28,11 @@ struct Lane {
     /// Each cell's tile on the grid.
     tiles: Vec<u32>,
     run_log: RunLog,
-    rate: u8,
+    rules: ByteRules,
     max_strained: u32,
+    /// Both are only filled for records: the cell on each tile of the grid, and each cell's first strain.
+    cell_at: Vec<u32>,
+    first_strains: Vec<Option<FirstStrain>>,
 }
 
 /// One lane of the grid, as its [`RunLog`] sees it.
@@ -42,9 +46,12 @@ impl<V: Vector> EngineState for LaneState<'_, V> {
     const MAX_UNLOGGED_TICKS: u32 = TICKS_PER_BYTE;
     const HAS_CHEAP_SNAPSHOTS: bool = false;
 
-    fn update_logs(&mut self, ticks: Range<u32>, logs: &mut [CellLog], measures: Option<&mut MeasureLog>) {
-        self.grid.update_logs(self.lane, ticks.clone(), self.tiles, logs);
-        if let Some((meter, log)) = self.grid.meter.as_mut().zip(measures) {
+    fn update_logs(&mut self, ticks: Range<u32>, run_log: &mut RunLog) {
+        self.grid.update_logs(self.lane, ticks.clone(), self.tiles, &mut run_log.cells);
+        if let Some((recorder, log)) = self.grid.cell_recorder.as_mut().zip(run_log.cell_counts.as_mut()) {
+            recorder.update_log(self.lane, self.tiles, log);
+        }
+        if let Some((meter, log)) = self.grid.meter.as_mut().zip(run_log.measures.as_mut()) {
             meter.update_log(self.lane, ticks, self.tiles, log);
         }
     }
@@ -62,6 +69,7 @@ pub(super) struct LaneScheduler<V> {
     tally_builder: TallyBuilder,
     /// Scratch space: a finished board's cells, and the cell on each tile of the grid.
     ends: Vec<CellEnd>,
+    totals: Vec<CellTotals>,
     cell_at: Vec<u32>,
 }
 
@@ -111,6 +119,7 @@ impl<V: Vector> Lanes for LaneScheduler<V> {
             } else {
                 self.grid.tick::<false>(&self.input)
             };
+            self.record_cells();
             for at in 0..V::LANES {
                 if self.lanes[at].number.is_some() {
                     self.record_tick(at, &counts);
@@ -129,11 +138,12 @@ impl<V: Vector> LaneScheduler<V> {
     pub(super) fn new() -> Self {
         let zero = V::splat(0);
         Self {
-            grid: LaneGrid::new(GridShape { need_overflow: false, measures: false, width: 1, height: 1 }),
+            grid: LaneGrid::new(GridShape { width: 1, height: 1, ..GridShape::default() }),
             input: TickInput { running: zero, rate: zero, swap_rounds: [0; MAX_LANES], clock: zero },
             lanes: std::iter::repeat_with(Lane::default).take(V::LANES).collect(),
             tally_builder: TallyBuilder::default(),
             ends: Vec::new(),
+            totals: Vec::new(),
             cell_at: Vec::new(),
         }
     }
@@ -158,9 +168,17 @@ impl<V: Vector> LaneScheduler<V> {
                 .edges
                 .extend(edges(self.grid.shape, &lane.tiles, &mut self.cell_at).map(|cells| (cells, 0)));
         }
+        if job.outputs.has_records() {
+            find_cells(self.grid.shape, &lane.tiles, &mut lane.cell_at);
+            lane.first_strains.clear();
+            lane.first_strains.resize(lane.tiles.len(), None);
+        }
+        if let Some(recorder) = &mut self.grid.tick_recorder {
+            recorder.load(job.form.resources);
+        }
         lane.number = Some(number);
         lane.point = 0;
-        lane.rate = byte_rules.rate;
+        lane.rules = byte_rules;
         lane.max_strained = job.outputs.max_strained;
         self.input.swap_rounds[at] = job.rules.swap_rounds;
         self.grid.load(at, &byte_rules, &lane.board.cells, &lane.tiles);
@@ -172,8 +190,33 @@ impl<V: Vector> LaneScheduler<V> {
         self.input.running.bytes_mut()[at] = if lane.number.is_some() { u8::MAX } else { 0 };
         if lane.number.is_some() {
             lane.run_log.tick += 1;
-            self.input.rate.bytes_mut()[at] = if lane.run_log.sources_are_due() { lane.rate } else { 0 };
+            self.input.rate.bytes_mut()[at] = if lane.run_log.sources_are_due() { lane.rules.rate } else { 0 };
             self.input.clock.bytes_mut()[at] = (lane.run_log.tick - lane.run_log.logged_until) as u8;
+        }
+    }
+
+    /// Enters what single cells did in the last tick into their lanes, if records are wanted.
+    fn record_cells(&mut self) {
+        if let Some(recorder) = &self.grid.cell_recorder {
+            for (tile, &lanes) in recorder.newly_strained.iter().enumerate() {
+                for at in Bits(lanes) {
+                    let Lane { board, cell_at, first_strains, run_log, rules, .. } = &mut self.lanes[at];
+                    let cell = cell_at[tile] as usize;
+                    let when = (run_log.tick, self.input.swap_rounds[at]);
+                    first_strains[cell] =
+                        Some(recorder.first_strain(&self.grid.tiles, (at, tile), &board.cells[cell], when, rules).0);
+                }
+            }
+        }
+        if let Some(recorder) = &self.grid.tick_recorder {
+            for (tile, &lanes) in recorder.reacted.iter().enumerate() {
+                for at in Bits(lanes) {
+                    let Lane { cell_at, run_log, .. } = &mut self.lanes[at];
+                    if let Some(log) = &mut run_log.ticks {
+                        log.note_reaction(run_log.tick, cell_at[tile] as usize);
+                    }
+                }
+            }
         }
     }
 
@@ -193,6 +236,12 @@ impl<V: Vector> LaneScheduler<V> {
         if let Some((meter, log)) = self.grid.meter.as_ref().zip(lane.run_log.measures.as_mut()) {
             meter.add_counts(at, &mut log.sums);
         }
+        if let Some((recorder, log)) = self.grid.tick_recorder.as_ref().zip(lane.run_log.ticks.as_mut()) {
+            log.note_counts(lane.run_log.tick, lane_counts);
+            for resource in recorder.flows(at) {
+                log.note_flow(lane.run_log.tick, resource);
+            }
+        }
         let mut state = LaneState { grid: &mut self.grid, lane: at, tiles: &lane.tiles };
         lane.run_log.end_tick(lane_counts, counts.repeating >> at & 1 == 1, false, &mut state);
     }
@@ -204,22 +253,34 @@ impl<V: Vector> LaneScheduler<V> {
         let touching_pairs = edges(self.grid.shape, &lane.tiles, &mut self.cell_at).count();
         let job = batch.job(number);
         let is_last = lane.point + 1 == job.points.len();
-        self.tally_builder.restart(job, job.points[lane.point], touching_pairs);
+        let point = job.points[lane.point];
+        self.tally_builder.restart(job, point, touching_pairs);
         self.tally_builder.add_counts(&lane.run_log.history.at_marks(lane.run_log.tick), None, 1);
         let measures = lane.run_log.measure_counts(job);
+        lane.run_log.cell_totals(&mut self.totals);
         self.ends.clear();
-        for ((cell, log), &tile) in lane.board.cells.iter().zip(&lane.run_log.cells).zip(&lane.tiles) {
+        let mut cells = Vec::with_capacity(self.totals.len());
+        for (position, (cell, log)) in lane.board.cells.iter().zip(&lane.run_log.cells).enumerate() {
             let resources = cell.sorted_resources();
             self.tally_builder.add_cell(log, resources, 1);
+            let end = || Holding::new(cell, resources, self.grid.stock(at, lane.tiles[position]));
             if job.outputs.cell_ends {
-                self.ends.push(CellEnd::new(cell, resources, self.grid.stock(at, tile), log.strain));
+                self.ends.push(CellEnd::new(end(), log.strain));
+            }
+            if let Some(totals) = self.totals.get(position) {
+                cells.push(totals.record(end(), lane.first_strains[position], &job.form.template, point));
             }
         }
-        match self.tally_builder.finish([(&lane.run_log.history, 1)].into_iter()) {
-            Some(tally) => batch.finish(
+        let tally = self.tally_builder.finish([(&lane.run_log.history, 1)].into_iter());
+        let ticks = match &lane.run_log.ticks {
+            Some(log) => log.sums.records(point, self.tally_builder.first_strains()),
+            None => Some(Vec::new()),
+        };
+        match tally.zip(ticks) {
+            Some((tally, ticks)) => batch.finish(
                 number,
                 lane.point,
-                Run { tally, cells: &self.ends, measures, details: Details::default() },
+                Run { tally, cells: &self.ends, measures, details: Details { cells, ticks } },
             ),
             None => replays.push(Rerun { number, point: lane.point }),
         }
@@ -232,15 +293,21 @@ impl<V: Vector> LaneScheduler<V> {
     }
 }
 
-/// Lists the pairs of cells that touch, given each cell's tile. `cell_at` is scratch space.
-fn edges<'a>(shape: GridShape, tiles: &[u32], cell_at: &'a mut Vec<u32>) -> impl Iterator<Item = [u32; 2]> + use<'a> {
-    const EMPTY: u32 = u32::MAX;
-    let width = shape.width as usize;
+const EMPTY: u32 = u32::MAX;
+
+/// Lists the cell on each tile of the grid, or [`EMPTY`], given each cell's tile.
+fn find_cells(shape: GridShape, tiles: &[u32], cell_at: &mut Vec<u32>) {
     cell_at.clear();
     cell_at.resize(shape.tiles() as usize, EMPTY);
     for (&tile, cell) in tiles.iter().zip(0..) {
         cell_at[tile as usize] = cell;
     }
+}
+
+/// Lists the pairs of cells that touch, given each cell's tile. `cell_at` is scratch space.
+fn edges<'a>(shape: GridShape, tiles: &[u32], cell_at: &'a mut Vec<u32>) -> impl Iterator<Item = [u32; 2]> + use<'a> {
+    let width = shape.width as usize;
+    find_cells(shape, tiles, cell_at);
     let pairs =
         |cells: &'a [u32], apart: usize| cells.iter().zip(&cells[apart..]).map(|(&first, &second)| [first, second]);
     let along_rows = cell_at.chunks(width).flat_map(move |row| pairs(row, 1));

@@ -8,7 +8,7 @@ use crate::sim::model::SLOTS;
 
 /// Turns a resource's three low bits into the set of just that resource. So a set tells eight resources apart. Any
 /// others share their bits, which can only let more edges pass.
-const SET_OF: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
+pub(super) const SET_OF: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
 
 /// The resources that a cell can send, ask for and take as payment, each as a set of bits.
 #[derive(Clone, Copy)]

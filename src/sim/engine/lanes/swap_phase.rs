@@ -20,6 +20,7 @@ use super::offers::LaneRank;
 use super::passes::BAND;
 use super::screen::Screen;
 use super::tile::TileState;
+use crate::sim::engine::detail::CellCounts;
 use crate::sim::model::SLOTS;
 
 /// The grid's edges, split into bands, with the rank of each one's best offer.
@@ -92,6 +93,14 @@ impl<V: Vector> LaneSwapPhase<V> {
             band.count_amounts(&self.ranks, &mut amounts);
         }
         amounts
+    }
+
+    /// Adds this tick's swaps to the counts of their tiles.
+    #[inline(always)]
+    pub(super) fn count_by_tile(&self, counts: &mut [CellCounts<V>]) {
+        for band in &self.bands {
+            band.count_by_tile(&self.ranks, counts);
+        }
     }
 
     /// Counts the edges that have had an offer since the last count.

@@ -72,24 +72,30 @@ fn assert_scenarios_agree(scenarios: &[(&Scenario, u32)], outputs: RunOutputs) {
     }
 }
 
-/// Holds all fast methods to `reference`, once with the measures and once without.
+/// Holds all fast methods to `reference`: with all outputs, with each of the optional ones alone, and with none. The records of ticks
+/// are left out of a job whose scoring points differ in their `glow_ttl`.
 fn assert_jobs_agree(mut boards: Vec<(Job, Recipe, i64)>) {
-    for (job, ..) in &mut boards {
-        job.outputs.measures = true;
-    }
-    let mut expected = run_jobs(Engine::Reference.into(), &boards);
-    assert!(expected.iter().flatten().flatten().all(|run| run.measures.is_some()));
-    for _ in 0..2 {
+    let ask_for = |boards: &mut [(Job, Recipe, i64)], [measures, cell_records, tick_records]: [bool; 3]| {
+        for (job, ..) in boards {
+            let tick_records = tick_records && job.points.iter().all(|point| point.glow_ttl == job.points[0].glow_ttl);
+            job.outputs = RunOutputs { measures, cell_records, tick_records, ..job.outputs };
+        }
+    };
+    ask_for(&mut boards, [true; 3]);
+    let in_full = run_jobs(Engine::Reference.into(), &boards);
+    assert!(in_full.iter().flatten().flatten().all(|run| run.measures.is_some() && !run.details.cells.is_empty()));
+    for wanted in [[true; 3], [true, false, false], [false, true, false], [false, false, true], [false; 3]] {
+        ask_for(&mut boards, wanted);
+        let mut expected = in_full.clone();
+        for run in expected.iter_mut().flatten().flatten() {
+            run.measures.take_if(|_| !wanted[0]);
+            run.details.cells.retain(|_| wanted[1]);
+            run.details.ticks.retain(|_| wanted[2]);
+        }
         for method in fast_methods() {
             for ((found, expected), board) in run_jobs(method, &boards).iter().zip(&expected).zip(&boards) {
                 assert_eq!(found, expected, "{board:?} on {method:?}");
             }
-        }
-        for (job, ..) in &mut boards {
-            job.outputs.measures = false;
-        }
-        for run in expected.iter_mut().flatten().flatten() {
-            run.measures = None;
         }
     }
 }

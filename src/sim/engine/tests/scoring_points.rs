@@ -31,6 +31,10 @@ proptest! {
         boards in proptest::collection::vec((parameters(), proptest::collection::vec(point(), 1..6), any::<i64>()), 1..24),
         max_strained in select(&[2, 6, u32::MAX, u32::MAX]),
     ) {
+        let mut boards = boards;
+        for point in boards.iter_mut().step_by(2).flat_map(|(_, points, _)| points) {
+            point.glow_ttl = 4;
+        }
         assert_points_agree(boards, max_strained);
     }
 }

@@ -39,6 +39,11 @@ impl LargeComponent {
         self.swap_phase.start_tick();
     }
 
+    /// The last round's swaps, each as its edge and its slots.
+    pub(super) fn last_swaps(&self) -> impl Iterator<Item = (usize, [usize; 4])> {
+        self.swap_phase.accepted().map(|offer| (offer.edge, offer.slots))
+    }
+
     /// Runs a swap round, and returns the number of swaps.
     #[inline(always)]
     pub(super) fn round(

@@ -1,17 +1,21 @@
 //! The results of small components, which recur from board to board.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 
+use super::recorder::ComponentRecording;
 use super::split::Component;
 use super::stepper::ComponentEnd;
 use crate::sim::engine::cell_log::CellLog;
+use crate::sim::engine::detail::CellTotals;
 use crate::sim::engine::history::History;
-use crate::sim::engine::{Job, MeasureCounts};
+use crate::sim::engine::{Job, MeasureCounts, RunOutputs};
 use crate::sim::model::SLOTS;
 use crate::sim::score::Counts;
 
 /// The most cells in a component that is remembered. Larger ones hardly ever recur.
-const MAX_CELLS: usize = 4;
+pub(super) const MAX_CELLS: usize = 4;
 const MAX_OFFERS: usize = 32;
 /// The size at which a thread's memo is full, and starts afresh.
 const MAX_BYTES: usize = 24 << 20;
@@ -33,8 +37,12 @@ pub(super) fn key(component: &Component) -> Option<MemoKey> {
 
 /// Whether a component gives the same entries in both jobs.
 pub(super) fn is_shared_by(job: &Job, other: &Job) -> bool {
-    (job.form.template, job.rules, job.outputs.measures) == (other.form.template, other.rules, other.outputs.measures)
-        && job.points == other.points
+    let common = |job: &Job| {
+        let RunOutputs { measures, cell_records, tick_records, .. } = job.outputs;
+        // How far a log of ticks can merge flows depends on the size of the board.
+        (job.form.template, job.rules, measures, cell_records, tick_records.then_some(job.form.cells))
+    };
+    common(job) == common(other) && job.points == other.points
 }
 
 /// A component at one scoring point.
@@ -53,6 +61,9 @@ pub(super) struct Memo {
     entries: Vec<MemoEntry>,
     /// The counts for each entry's measures, or none at all if those are not wanted.
     measures: Vec<MeasureCounts>,
+    /// The same for the records: each entry's totals, and each component's recording.
+    totals: Vec<[CellTotals; MAX_CELLS]>,
+    pub recordings: Vec<Arc<ComponentRecording>>,
     /// The history of each component, or none at all if histories are not being kept.
     pub histories: Histories,
     bytes: usize,
@@ -63,6 +74,8 @@ impl Memo {
         self.positions.clear();
         self.entries.clear();
         self.measures.clear();
+        self.totals.clear();
+        self.recordings.clear();
         self.histories.clear();
         self.bytes = 0;
     }
@@ -83,15 +96,28 @@ impl Memo {
         self.bytes += size_of::<MemoEntry>() + end.measures.map_or(0, size_of_val);
         self.entries.push(entry);
         self.measures.extend(end.measures);
+        if !end.totals.is_empty() {
+            self.totals.push(std::array::from_fn(|member| end.totals.get(member).copied().unwrap_or_default()));
+            self.bytes += size_of::<[CellTotals; MAX_CELLS]>();
+        }
     }
 
     /// Files the component whose scoring points have just been added, and returns its position.
-    pub(super) fn insert(&mut self, key: MemoKey, history: Option<&History>) -> usize {
+    pub(super) fn insert(
+        &mut self,
+        key: MemoKey,
+        history: Option<&History>,
+        recording: Option<ComponentRecording>,
+    ) -> usize {
         let position = self.positions.len();
         self.bytes += size_of::<(MemoKey, u32)>();
         if let Some(history) = history {
             self.histories.push(history);
             self.bytes += history.bytes();
+        }
+        if let Some(recording) = recording {
+            self.bytes += recording.tape.bytes() + recording.ticks.bytes();
+            self.recordings.push(recording.into());
         }
         self.positions.insert(key, position as u32);
         position
@@ -105,6 +131,7 @@ impl Memo {
             at_marks: entry.at_marks,
             logs: &entry.logs,
             stock: &entry.stock,
+            totals: self.totals.get(at).map_or(&[], |totals| totals),
             measures: self.measures.get(at),
         }
     }

@@ -3,19 +3,25 @@
 mod large_component;
 mod memo;
 mod meter;
+mod recorder;
+mod records;
 mod small_component;
 mod split;
 mod stepper;
 mod stock;
+mod tape;
 
 pub(in crate::sim::engine) use small_component::MAX_SMALL_OFFERS;
 
 use crate::sim::engine::bytes::ByteRules;
+use crate::sim::engine::detail::Holding;
+use crate::sim::engine::run_log::restart_if;
 use crate::sim::engine::tally_builder::TallyBuilder;
 use crate::sim::engine::{CellEnd, Details, Job, Run};
 use crate::sim::model::{CompactBoard, NO_RESOURCE, SLOTS};
 use crate::support::{Simd, Stop};
 use memo::{Histories, Memo, MemoKey};
+use records::BoardRecords;
 use split::{Component, Components, Member};
 use stepper::{ComponentEnd, Stepper};
 
@@ -36,6 +42,8 @@ pub(in crate::sim::engine) struct CompactEngine {
     /// This board's memo entries with their numbers of copies, and the histories of its other components.
     remembered: Vec<(usize, u32)>,
     stepped: Histories,
+    /// `None` unless some are wanted.
+    records: Option<BoardRecords>,
 }
 
 /// A board at one scoring point, as far as its components have been added.
@@ -65,7 +73,8 @@ impl PointResult {
             if component.offers.is_empty() {
                 self.loner = (stock, log.strain);
             } else if let Some(end) = self.ends.get_mut(member.cell as usize) {
-                *end = CellEnd::new(&board.cells[member.cell as usize], member.resources, stock, log.strain);
+                *end =
+                    CellEnd::new(Holding::new(&board.cells[member.cell as usize], member.resources, stock), log.strain);
             }
         }
         self.tally_builder.tally.strained_cells <= job.outputs.max_strained
@@ -85,6 +94,7 @@ impl CompactEngine {
             reached: 0,
             remembered: Vec::new(),
             stepped: Histories::default(),
+            records: None,
         }
     }
 
@@ -119,16 +129,35 @@ impl CompactEngine {
     }
 
     /// Returns the result at a scoring point that the last run reached, or `None` if that needs a replay.
-    pub(in crate::sim::engine) fn result(&mut self, point: usize) -> Option<Run<&[CellEnd]>> {
+    pub(in crate::sim::engine) fn result(
+        &mut self,
+        point: usize,
+        job: &Job,
+        byte_rules: &ByteRules,
+        board: &CompactBoard,
+    ) -> Option<Run<&[CellEnd]>> {
         let PointResult { tally_builder, ends, .. } = &mut self.points[point];
         let remembered =
             self.remembered.iter().map(|&(entry, copies)| (&self.memo.histories.as_slice()[entry], copies));
         let histories = remembered.chain(self.stepped.as_slice().iter().map(|history| (history, 1)));
+        let tally = tally_builder.finish(histories)?;
+        let mut details = Details::default();
+        if let Some(records) = &self.records {
+            let holdings = board
+                .cells
+                .iter()
+                .zip(&*ends)
+                .map(|(cell, end)| Holding { resources: cell.resources, stock: end.stock.map(|stock| stock as u8) });
+            details.cells = records.cells(point, holdings, job, byte_rules, board, &self.components)?;
+            if job.outputs.tick_records {
+                details.ticks = records.ticks.records(job.points[point], tally_builder.first_strains())?;
+            }
+        }
         Some(Run {
-            tally: tally_builder.finish(histories)?,
-            cells: ends,
+            tally,
+            cells: if job.outputs.cell_ends { ends } else { &[] },
             measures: tally_builder.measures,
-            details: Details::default(),
+            details,
         })
     }
 
@@ -152,13 +181,15 @@ impl CompactEngine {
     fn run_components(&mut self, job: &Job, byte_rules: &ByteRules, board: &CompactBoard, stop: &Stop) {
         self.components.analyse(job, byte_rules, board);
         self.reached = job.points.len();
+        let has_ends = job.outputs.cell_ends || job.outputs.cell_records;
         self.points.resize_with(self.reached, PointResult::default);
         for (taken, &point) in self.points.iter_mut().zip(job.points.iter()) {
             taken.tally_builder.restart(job, point, self.components.touching_pairs);
-            taken.ends.resize(if job.outputs.cell_ends { board.cells.len() } else { 0 }, CellEnd::default());
+            taken.ends.resize(if has_ends { board.cells.len() } else { 0 }, CellEnd::default());
         }
         self.remembered.clear();
         self.stepped.clear();
+        restart_if(job.outputs.has_records(), &mut self.records, |records| records.restart(job));
 
         // All cells that never swap fare alike. They come first, as they are the likeliest to exceed the limit on
         // strain.
@@ -171,11 +202,12 @@ impl CompactEngine {
         while self.reached > 0 && self.components.next(&mut self.component) {
             self.reached = self.run_component(job, byte_rules, board, 1, stop);
         }
-        if job.outputs.cell_ends {
+        if has_ends {
             for point in &mut self.points[..self.reached] {
                 let (stock, strain) = point.loner;
                 for cell in self.components.loner_cells() {
-                    point.ends[cell] = CellEnd::new(&board.cells[cell], board.cells[cell].resources, stock, strain);
+                    point.ends[cell] =
+                        CellEnd::new(Holding::new(&board.cells[cell], board.cells[cell].resources, stock), strain);
                 }
             }
         }
@@ -191,27 +223,45 @@ impl CompactEngine {
         copies: u32,
         stop: &Stop,
     ) -> usize {
-        let Some(key) = memo::key(&self.component) else { return self.step_component(job, byte_rules, board, stop) };
-        let Some(position) = self.memo.find(&key).or_else(|| self.remember(key, job, byte_rules, stop)) else {
-            return 0;
+        let key = memo::key(&self.component);
+        let position = match (key.as_ref().and_then(|key| self.memo.find(key)), key) {
+            (Some(position), _) => position,
+            (None, Some(key)) if !self.memo.is_full() => {
+                let Some(position) = self.remember(key, job, byte_rules, stop) else { return 0 };
+                position
+            }
+            _ => return self.step_component(job, byte_rules, board, stop),
         };
         self.remembered.push((position, copies));
+        if let Some(records) = &mut self.records {
+            records.add_recording(&self.component, self.memo.recordings[position].clone(), copies);
+        }
         let fails = |(at, point): (usize, &mut PointResult)| {
-            !point.add(&self.component, &self.memo.point(position, at, job.points.len()), copies, job, board)
+            let end = self.memo.point(position, at, job.points.len());
+            if let Some(records) = &mut self.records {
+                records.add_totals(at, &self.component, end.totals);
+            }
+            !point.add(&self.component, &end, copies, job, board)
         };
         self.points[..self.reached].iter_mut().enumerate().position(fails).unwrap_or(self.reached)
     }
 
-    /// Does the same for a component that is too large for the memo.
+    /// Does the same for a component that the memo has no room for. It always has room for the cells that never swap, as those come first.
     fn step_component(&mut self, job: &Job, byte_rules: &ByteRules, board: &CompactBoard, stop: &Stop) -> usize {
         self.stepper.start(&self.component, job, byte_rules);
         let fails = |(at, point): (usize, &mut PointResult)| {
             let max_strained = job.outputs.max_strained - point.tally_builder.tally.strained_cells;
-            let end = self.stepper.run_to(at, job, max_strained, stop);
-            !end.is_some_and(|end| point.add(&self.component, &end, 1, job, board))
+            let Some(end) = self.stepper.run_to(at, job, max_strained, stop) else { return true };
+            if let Some(records) = &mut self.records {
+                records.add_totals(at, &self.component, end.totals);
+            }
+            !point.add(&self.component, &end, 1, job, board)
         };
         let reached = self.points[..self.reached].iter_mut().enumerate().position(fails).unwrap_or(self.reached);
         self.stepped.push(self.stepper.history());
+        if let Some((records, recording)) = self.records.as_mut().zip(self.stepper.recording()) {
+            records.add_recording(&self.component, recording.into(), 1);
+        }
         reached
     }
 
@@ -225,7 +275,8 @@ impl CompactEngine {
             };
             self.memo.add_point(&end);
         }
-        Some(self.memo.insert(key, self.keeps_histories.then_some(self.stepper.history())))
+        let recording = self.stepper.recording();
+        Some(self.memo.insert(key, self.keeps_histories.then_some(self.stepper.history()), recording))
     }
 }
 

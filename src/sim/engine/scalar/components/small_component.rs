@@ -197,6 +197,13 @@ impl<V: WordVector> SmallComponent<V> {
         (self.carried_out.len() - earlier_swaps) as u64
     }
 
+    /// The last so many swaps, each as its edge and its slots.
+    pub(super) fn last_swaps(&self, swaps: u64) -> impl Iterator<Item = (usize, [usize; 4])> {
+        let offers =
+            self.carried_out.iter().rev().take(swaps as usize).map(|&position| &self.offers[usize::from(position)]);
+        offers.map(|offer| (offer.edge as usize, offer.slots()))
+    }
+
     /// Accounts for a swap by the offer at `position`. Returns ranks, among which is the best that still fits.
     #[inline(always)]
     fn take_off_slack(&mut self, position: u8, amount: u8) -> V {

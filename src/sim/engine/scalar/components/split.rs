@@ -177,6 +177,14 @@ impl Components {
         true
     }
 
+    /// Lists the pairs of touching cells. One that can swap has its position among its component's edges.
+    pub(super) fn touching(&self) -> impl Iterator<Item = ([usize; 2], Option<u32>)> {
+        let trading = self.trading.chunk_by(|a, b| a.0 == b.0).flat_map(|pairs| pairs.iter().zip(0..));
+        let trading = trading.map(|(&(.., at), edge)| (&self.pairs[at as usize], Some(edge)));
+        let others = self.pairs.iter().filter(|pair| !pair.can_swap).map(|pair| (pair, None));
+        trading.chain(others).map(|(pair, edge)| (pair.cells.map(|cell| cell as usize), edge))
+    }
+
     /// Returns the cells that are in no component. It is only right after [`Self::next`] has given all components.
     pub(super) fn loner_cells(&self) -> impl Iterator<Item = usize> {
         (0..self.nodes.len()).filter(|&cell| self.nodes[cell].member == NOWHERE)

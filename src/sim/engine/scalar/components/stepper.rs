@@ -4,15 +4,16 @@ use std::ops::{ControlFlow, Range};
 
 use super::large_component::LargeComponent;
 use super::meter::ComponentMeter;
+use super::recorder::{ComponentRecorder, ComponentRecording};
 use super::small_component::SmallComponent;
 use super::split::Component;
 use super::stock::Stock;
 use crate::sim::engine::bytes::ByteRules;
 use crate::sim::engine::cell_log::CellLog;
+use crate::sim::engine::detail::CellTotals;
 use crate::sim::engine::history::History;
 use crate::sim::engine::lanes::{WordVector, WordVisitor, dispatch_words, pass};
-use crate::sim::engine::measuring::MeasureLog;
-use crate::sim::engine::run_log::{EngineState, RunLog};
+use crate::sim::engine::run_log::{EngineState, RunLog, restart_if};
 use crate::sim::engine::{Job, MeasureCounts};
 use crate::sim::model::SLOTS;
 use crate::sim::score::Counts;
@@ -21,9 +22,10 @@ use crate::support::{STEPS_PER_LOOK, Simd, Stop};
 /// A component at a scoring point.
 pub(super) struct ComponentEnd<'a> {
     pub at_marks: [Counts; 3],
-    /// Both are by member, and may be longer.
+    /// These three are by member, and may be longer. The totals are empty unless the cells' records are wanted.
     pub logs: &'a [CellLog],
     pub stock: &'a [[u8; SLOTS]],
+    pub totals: &'a [CellTotals],
     pub measures: Option<&'a MeasureCounts>,
 }
 
@@ -31,17 +33,18 @@ pub(super) struct ComponentEnd<'a> {
 #[derive(Default)]
 struct State {
     stock: Stock,
-    /// `None` unless the measures are wanted.
+    /// Each is `None` unless the job's outputs take it.
     meter: Option<ComponentMeter>,
+    recorder: Option<ComponentRecorder>,
 }
 
 impl EngineState for State {
     const MAX_UNLOGGED_TICKS: u32 = u8::MAX as u32;
     const HAS_CHEAP_SNAPSHOTS: bool = true;
 
-    /// The meter writes into its log in every tick, so that is always up to date.
-    fn update_logs(&mut self, ticks: Range<u32>, logs: &mut [CellLog], _: Option<&mut MeasureLog>) {
-        self.stock.update_logs(ticks.start, logs);
+    /// The meter and the recorder write into their logs in every tick, so those are always up to date.
+    fn update_logs(&mut self, ticks: Range<u32>, run_log: &mut RunLog) {
+        self.stock.update_logs(ticks.start, &mut run_log.cells);
     }
 
     fn take_snapshot(&mut self) {
@@ -62,6 +65,9 @@ pub(super) trait Stepper: Send {
 
     /// The history of the last component.
     fn history(&self) -> &History;
+
+    /// Ends the run of the last component, and returns what it gives to the records, if any are wanted.
+    fn recording(&mut self) -> Option<ComponentRecording>;
 }
 
 pub(super) fn new(backend: Simd) -> Box<dyn Stepper> {
@@ -74,6 +80,7 @@ pub(super) fn new(backend: Simd) -> Box<dyn Stepper> {
                 state: State::default(),
                 byte_rules: ByteRules::default(),
                 measures: None,
+                totals: Vec::new(),
                 is_small: true,
                 small: SmallComponent::<V>::new(),
                 large: LargeComponent::new(self.0),
@@ -88,6 +95,7 @@ struct ComponentStepper<V> {
     state: State,
     byte_rules: ByteRules,
     measures: Option<MeasureCounts>,
+    totals: Vec<CellTotals>,
     is_small: bool,
     small: SmallComponent<V>,
     large: LargeComponent,
@@ -104,6 +112,8 @@ impl<V: WordVector> Stepper for ComponentStepper<V> {
             Some(log) => self.state.meter.get_or_insert_default().restart(component, needs, byte_rules, log),
             None => self.state.meter = None,
         }
+        let State { stock, recorder, .. } = &mut self.state;
+        restart_if(job.outputs.has_records(), recorder, |recorder| recorder.restart(component, job, stock));
         self.is_small = pass!({ self.small.load(component, byte_rules) });
         if !self.is_small {
             self.large.load(component, byte_rules);
@@ -115,12 +125,17 @@ impl<V: WordVector> Stepper for ComponentStepper<V> {
         pass!({ self.run_ticks(job.rules.swap_rounds, max_strained as usize, stop) }).continue_value()?;
         let at_marks = self.run_log.history.at_marks(self.run_log.tick);
         self.measures = self.run_log.measure_counts(job);
+        self.run_log.cell_totals(&mut self.totals);
         let (logs, stock) = (self.run_log.cells.as_slice(), self.state.stock.cells());
-        Some(ComponentEnd { at_marks, logs, stock, measures: self.measures.as_ref() })
+        Some(ComponentEnd { at_marks, logs, stock, totals: &self.totals, measures: self.measures.as_ref() })
     }
 
     fn history(&self) -> &History {
         &self.run_log.history
+    }
+
+    fn recording(&mut self) -> Option<ComponentRecording> {
+        Some(self.state.recorder.as_mut()?.finish(&mut self.run_log))
     }
 }
 
@@ -134,7 +149,7 @@ impl<V: WordVector> ComponentStepper<V> {
         let mut ticks_until_look = 1;
         while !self.run_log.is_at_point() {
             let counts = self.tick(swap_rounds);
-            let State { stock, meter } = &self.state;
+            let State { stock, meter, .. } = &self.state;
             let equals_snapshot = stock.equals_snapshot() && meter.as_ref().is_none_or(ComponentMeter::equals_snapshot);
             self.run_log.end_tick(counts, equals_snapshot, may_give_up, &mut self.state);
             let strained = || self.run_log.cells.iter().filter(|log| log.strain > 0).count();
@@ -154,13 +169,16 @@ impl<V: WordVector> ComponentStepper<V> {
 
     #[inline(always)]
     fn tick(&mut self, swap_rounds: u32) -> Counts {
-        let State { stock, meter } = &mut self.state;
+        let State { stock, meter, recorder } = &mut self.state;
         let ByteRules { rate, max_swap, .. } = self.byte_rules;
         self.run_log.tick += 1;
         let tick = self.run_log.tick;
         let sources_are_due = self.run_log.sources_are_due();
         if let Some(meter) = meter {
             meter.start_tick(stock.cells(), if sources_are_due { rate } else { 0 });
+        }
+        if let Some(recorder) = recorder {
+            recorder.start_tick(stock, if sources_are_due { rate } else { 0 }, &mut self.run_log);
         }
         let mut counts = Counts { overflows: if sources_are_due { stock.produce() } else { 0 }, ..Counts::default() };
         if self.is_small {
@@ -169,6 +187,9 @@ impl<V: WordVector> ComponentStepper<V> {
             self.large.start_tick();
         }
         for _ in 0..swap_rounds {
+            if let Some(recorder) = recorder {
+                recorder.start_round(stock);
+            }
             let swaps = if self.is_small {
                 self.small.round(max_swap, stock, &mut self.run_log, meter.as_mut())
             } else {
@@ -178,10 +199,18 @@ impl<V: WordVector> ComponentStepper<V> {
             if swaps == 0 {
                 break;
             }
+            match recorder {
+                Some(recorder) if self.is_small => recorder.note_swaps(self.small.last_swaps(swaps), &mut self.run_log),
+                Some(recorder) => recorder.note_swaps(self.large.last_swaps(), &mut self.run_log),
+                None => {}
+            }
         }
         (counts.reactions, counts.unmet_needs) = stock.react(tick);
         if let Some((meter, log)) = meter.as_mut().zip(self.run_log.measures.as_mut()) {
             meter.end_tick(tick, stock.cells(), |cell| stock.has_reacted(cell, tick), log);
+        }
+        if let Some(recorder) = recorder {
+            recorder.end_tick(counts, stock, &mut self.run_log);
         }
         counts
     }
