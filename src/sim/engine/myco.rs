@@ -1,10 +1,9 @@
 //! The numbers and hashes by which a myco chooses. `docs/rules.md` says how they are used.
 
-use std::cmp::Reverse;
-
 use arrayvec::ArrayVec;
 
 use crate::sim::model::{Resource, SLOTS, Scenario, Simulator};
+use crate::support::limits;
 
 /// The resources that a myco holds or might choose, in slot order.
 pub(super) type MycoList = ArrayVec<Resource, SLOTS>;
@@ -83,13 +82,13 @@ pub(super) struct Signal {
 
 impl Signal {
     /// Returns the weight that the signal adds to its resource.
-    pub(super) fn weight(self) -> u32 {
+    pub(super) const fn weight(self) -> u32 {
         let [near, far, bridged] = if self.urgent { [6_000, 3_600, 900] } else { [900, 450, 300] };
         if self.near { near } else { far + if self.bridged { bridged } else { 0 } }
     }
 
     /// Returns the score that the signal adds to a list that has its resource.
-    pub(super) fn score(self) -> u64 {
+    pub(super) const fn score(self) -> u64 {
         let (listed, urgent) = if self.near { (1_200, 50_000) } else { (450, 24_000) };
         listed + if self.urgent { urgent } else { 0 }
     }
@@ -123,6 +122,8 @@ impl Rating {
 pub(super) struct Ties {
     /// The hash of the myco's id, with which every tie breaker starts.
     after_id: u32,
+    /// The same with the tag of a contender, which is by far the most frequent.
+    after_candidate: u32,
     /// `V` in the rules: the cells, the rocks and the player's moves together.
     version: u32,
     simulator: Simulator,
@@ -132,7 +133,7 @@ impl Ties {
     pub(super) fn new(scenario: &Scenario, myco: usize) -> Self {
         let after_id = hash(2_166_136_261, scenario.cells[myco].id.encode_utf16().map(u32::from));
         let version = (scenario.cells.len() + scenario.rocks.len()) as u32 + scenario.rules.moves;
-        Self { after_id, version, simulator: scenario.rules.simulator }
+        Self { after_id, after_candidate: tagged(after_id, "candidate"), version, simulator: scenario.rules.simulator }
     }
 
     /// Hashes in the word 0, which the web simulator lacks.
@@ -143,8 +144,8 @@ impl Ties {
         }
     }
 
-    fn tie(self, tag: &str, resource: Resource, a: u32, b: usize, v: u32) -> u32 {
-        self.padded(hash(hash(self.after_id, tag.bytes().map(u32::from)), [resource.into(), a, b as u32, v])) & LOW_BITS
+    fn tie(self, after_tag: u32, resource: Resource, a: u32, b: usize, v: u32) -> u32 {
+        self.padded(hash(after_tag, [resource.into(), a, b as u32, v])) & LOW_BITS
     }
 
     /// Returns the tie breaker between lists of equal rating. Lower wins.
@@ -155,17 +156,19 @@ impl Ties {
 
     /// The sort key of a resource with some weight.
     pub(super) fn contender(self, resource: Resource, weight: u32) -> Contender {
-        (Reverse(weight / 25), self.tie("candidate", resource, weight, 0, self.version), resource)
+        Contender::new(weight / 25, self.tie(self.after_candidate, resource, weight, 0, self.version), resource)
     }
 
     /// The sort key of a resource that only the hint has.
     pub(super) fn hinted(self, resource: Resource, position: usize) -> Contender {
-        (Reverse(0), self.tie("hint", resource, 0, position, 0), resource)
+        Contender::new(0, self.tie(tagged(self.after_id, "hint"), resource, 0, position, 0), resource)
     }
 
     /// Picks the entry of the local supply that repairs a list: the heaviest, with ties broken by hash.
     pub(super) fn champion(self, supply: &[Resource], weight: impl Fn(Resource) -> u32) -> Option<Resource> {
-        let tie = |resource, position| self.tie("local-offer", resource, weight(resource), position, self.version);
+        let tie = |resource, position| {
+            self.tie(tagged(self.after_id, "local-offer"), resource, weight(resource), position, self.version)
+        };
         let mut champion = *supply.first()?;
         for (position, &entry) in supply.iter().enumerate().skip(1) {
             let as_heavy = weight(entry) == weight(champion);
@@ -178,12 +181,36 @@ impl Ties {
 }
 
 /// A resource's sort key among the contenders: its coarse weight, its tie breaker, and the resource. Lower comes first.
-pub(super) type Contender = (Reverse<u32>, u32, Resource);
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Contender(u64);
+
+impl Contender {
+    const RESOURCE_BITS: u32 = limits::RESOURCES.ilog2();
+
+    /// A coarse weight has 19 bits: all 144 cells in sight, each with all the sources that it may have, give 351,000.
+    fn new(coarse_weight: u32, tie: u32, resource: Resource) -> Self {
+        const { assert!(limits::RESOURCES == 1 << 14 && limits::SOURCES_PER_CELL <= 1_024) };
+        Self((u64::from(!coarse_weight) << 31 | u64::from(tie)) << Self::RESOURCE_BITS | u64::from(resource))
+    }
+
+    pub(super) fn resource(self) -> Resource {
+        (self.0 % (1 << Self::RESOURCE_BITS)) as Resource
+    }
+}
 
 const LOW_BITS: u32 = u32::MAX >> 1;
 
 fn hash(start: u32, words: impl IntoIterator<Item = u32>) -> u32 {
     words.into_iter().fold(start, |hash, word| (hash ^ word).wrapping_mul(16_777_619))
+}
+
+fn tagged(start: u32, tag: &str) -> u32 {
+    hash(start, tag.bytes().map(u32::from))
+}
+
+/// A repair replaces the last of a full list's entries for which this is least.
+pub(super) fn repair_rank(weight: u32, is_urgent_near: bool) -> u32 {
+    if is_urgent_near { u32::MAX } else { weight }
 }
 
 /// Puts the champion into a list that shares nothing with the local supply.
@@ -195,15 +222,9 @@ pub(super) fn repair(
     is_urgent_near: impl Fn(Resource) -> bool,
 ) {
     if list.try_push(champion).is_err() {
-        // The last of the lightest entries that are not urgent, or else the last of all.
-        let mut replaced = SLOTS - 1;
-        let mut least_weight = u32::MAX;
-        for (at, &resource) in list.iter().enumerate() {
-            if !is_urgent_near(resource) && weight(resource) <= least_weight {
-                replaced = at;
-                least_weight = weight(resource);
-            }
+        let rank = |resource: &&mut Resource| repair_rank(weight(**resource), is_urgent_near(**resource));
+        if let Some(replaced) = list.iter_mut().rev().min_by_key(rank) {
+            *replaced = champion;
         }
-        list[replaced] = champion;
     }
 }

@@ -163,7 +163,8 @@ impl ListRater<'_> {
         let mut contenders: Vec<_> =
             weighted.chain(hinted.map(|(at, &resource)| self.ties.hinted(resource, at))).collect();
         contenders.sort();
-        let contenders: Vec<_> = contenders.into_iter().take(CONTENDERS).map(|(_, _, resource)| resource).collect();
+        let contenders: Vec<_> =
+            contenders.into_iter().take(CONTENDERS).map(|contender| contender.resource()).collect();
 
         let lists = std::iter::once((hint.clone(), true))
             .chain(picks(&contenders, SLOTS).into_iter().map(|pick| (pick, false)));

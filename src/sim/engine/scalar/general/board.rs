@@ -53,9 +53,9 @@ pub(super) struct Board {
     swap_slots: Vec<[SwapSlot; SLOTS]>,
     pub resources: Vec<[Resource; SLOTS]>,
     groups: Vec<CellGroup>,
-    /// For each group, a bit for each slot that is a need, and for each that is empty between two ticks.
-    needs: Vec<u16>,
-    empty: Vec<u16>,
+    /// By cell, a bit for each slot that is a need, and for each of those that is empty between two ticks. Both are padded.
+    needs: Vec<u8>,
+    empty_needs: Vec<u8>,
     /// The cells' kinds, and their slots' resources and roles. All else in them is only right after [`Cells::states`].
     pub states: Vec<CellState>,
     sources: Vec<SlotSource>,
@@ -81,7 +81,7 @@ impl Board {
             resources: Vec::new(),
             groups: Vec::new(),
             needs: Vec::new(),
-            empty: Vec::new(),
+            empty_needs: Vec::new(),
             states: Vec::new(),
             sources: Vec::new(),
             strained_cells: 0,
@@ -97,8 +97,8 @@ impl Board {
         refill(&mut self.swap_slots, cells);
         refill(&mut self.resources, cells);
         refill(&mut self.groups, cells.div_ceil(GROUP));
-        refill(&mut self.needs, cells.div_ceil(GROUP));
-        refill(&mut self.empty, cells.div_ceil(GROUP));
+        refill(&mut self.needs, self.stock.len());
+        refill(&mut self.empty_needs, self.stock.len());
         self.states.clear();
         self.sources.clear();
         for (cell, design) in scenario.cells.iter().enumerate() {
@@ -132,11 +132,11 @@ impl Board {
             self.swap_slots[cell][at].resource = slot.resource;
             self.groups[group].used_up[first + at] = u32::from(can_react && slot.role.is_used_up());
             self.groups[group].straining[first + at] = u32::from(can_react && slot.role == Role::Need);
-            needs |= u16::from(slot.role == Role::Need) << at;
-            empty |= u16::from(slot.quantity == 0) << at;
+            needs |= u8::from(slot.role == Role::Need) << at;
+            empty |= u8::from(slot.quantity == 0) << at;
         }
-        self.needs[group] = self.needs[group] & !(0b1111 << first) | needs << first;
-        self.empty[group] = self.empty[group] & !(0b1111 << first) | empty << first;
+        self.needs[cell] = needs;
+        self.empty_needs[cell] = empty & needs;
     }
 
     /// Gives a myco these resources, half full. Returns whether anything changed.
@@ -150,7 +150,13 @@ impl Board {
     /// A bit for each of the cell's needs that is empty between two ticks.
     #[inline]
     pub(super) fn empty_needs(&self, cell: usize) -> u8 {
-        ((self.empty[cell / GROUP] & self.needs[cell / GROUP]) >> (cell % GROUP * SLOTS)) as u8 & 0b1111
+        self.empty_needs[cell]
+    }
+
+    /// A bit for each of the cell's slots that is a need.
+    #[inline]
+    pub(super) fn needs(&self, cell: usize) -> u8 {
+        self.needs[cell]
     }
 
     pub(super) fn edge_end(&self, cell: u32) -> EdgeEnd {
@@ -234,15 +240,16 @@ impl Board {
         // The first two count each cell in all its slots.
         let [mut reactions, mut strained, mut unmet_needs] = [zero; 3];
         let stock = self.stock.as_flattened_mut().as_chunks_mut::<{ GROUP * SLOTS }>().0;
-        for ((stock, group), empty) in stock.iter_mut().zip(&mut self.groups).zip(&mut self.empty) {
-            *empty = 0;
+        let sets = self.needs.as_chunks::<GROUP>().0.iter().zip(self.empty_needs.as_chunks_mut::<GROUP>().0);
+        for ((stock, group), (needs, empty_needs)) in stock.iter_mut().zip(&mut self.groups).zip(sets) {
+            let mut empty = 0;
             for part in 0..GROUP * SLOTS / V::LANES {
                 let at = part * V::LANES;
                 let (held, used_up) = (V::load(&stock[at..]), V::load(&group.used_up[at..]));
                 let is_empty = one.sub(held.min(one));
                 let used = used_up.min(one.sub(most_of_cell(is_empty.min(used_up))));
                 held.sub(used).store(&mut stock[at..]);
-                *empty |= (held.sub(used).is_below(one) << at) as u16;
+                empty |= held.sub(used).is_below(one) << at;
                 V::load(&group.last_used[at..]).max(tick.min(zero.sub(used))).store(&mut group.last_used[at..]);
                 reactions = reactions.add(most_of_cell(used));
 
@@ -252,6 +259,9 @@ impl Board {
                 unmet_needs = unmet_needs.add(unmet);
                 strained = strained.add(most_of_cell(unmet_ticks.max(V::load(&group.has_strained[at..]))).min(one));
             }
+            // Each cell's four bits get a byte.
+            let pairs = (empty | empty << 8) & 0x00FF_00FF;
+            *empty_needs = ((pairs | pairs << 4) & u32::from_le_bytes(*needs)).to_le_bytes();
         }
         self.strained_cells = strained.reduce(u32::wrapping_add) / SLOTS as u32;
         Counts {

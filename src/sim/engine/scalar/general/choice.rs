@@ -6,11 +6,11 @@ use std::cmp::Reverse;
 use arrayvec::ArrayVec;
 
 use super::board::Board;
-use super::picks;
-use super::picks::{Pick, Worth};
+use super::picks::{self, Pick};
 use super::shortage::Surroundings;
 use super::sight::Sights;
-use crate::sim::engine::myco::{CAN_SUPPLY, CONTENDERS, Contender, IS_NEEDED, MycoList, Rating, TRUSTED, Ties};
+use super::worth::{Worth, merit};
+use crate::sim::engine::myco::{CONTENDERS, Contender, MycoList, Rating, TRUSTED, Ties};
 use crate::sim::engine::{CellState, myco};
 use crate::sim::model::{Adjacency, Resource, Role, SLOTS, Scenario};
 
@@ -36,8 +36,8 @@ pub(super) struct BitListRater<'a> {
 struct CandidateList {
     list: MycoList,
     rating: Rating,
-    /// `None` for the hint. Of equals, the rules keep the one that they rate first, which has the lower value here.
-    pick: Option<Pick>,
+    /// Of equals, the rules keep the one that they rate first, which has the greater pick.
+    pick: Pick,
 }
 
 impl Chooser {
@@ -54,21 +54,10 @@ impl Chooser {
             self.worths[usize::from(resource)] = Worth::default();
         }
         self.worths.resize(scenario.resources.len(), Worth::default());
-        sights.for_each_weight(&around.sight, &board.states, |resource, weight| {
-            self.add(resource, Worth { weight, ..Worth::default() })
-        });
-        around.for_each_signal(board, |signal| {
-            let urgent = signal.urgent.into();
-            let urgent_near = (signal.urgent && signal.near).into();
-            let worth = Worth {
-                weight: signal.weight(),
-                score: signal.score() as u32,
-                urgent,
-                urgent_near,
-                ..Worth::default()
-            };
-            self.add(signal.resource, worth);
-        });
+        sights.for_each_weight(&around.sight, board, |resource, weight| self.add(resource, Worth::of_weight(weight)));
+        for signal in around.signals(board) {
+            self.add(signal.resource, Worth::of_signal(signal));
+        }
 
         let simulator = scenario.rules.simulator;
         // Each of the four neighbours can add one resource for each of its slots.
@@ -85,12 +74,7 @@ impl Chooser {
                 let offered = state.kind.is_myco() || slot.role == Role::SourceOutput;
                 let stocked = board.stock[cell][at] > 1;
                 let can_supply = offered || stocked || design.sources.iter().any(|source| source.slot == at);
-                let score =
-                    (CAN_SUPPLY * u64::from(can_supply) + IS_NEEDED * u64::from(slot.role == Role::Need)) as u32;
-                self.add(
-                    slot.resource,
-                    Worth { score, suppliers: u8::from(can_supply) << bit, holders: 1 << bit, ..Worth::default() },
-                );
+                self.add(slot.resource, Worth::of_slot(bit, can_supply, slot.role == Role::Need));
                 if offered || (stocked && slot.role == Role::Need) {
                     supplies(slot.resource);
                 }
@@ -100,7 +84,7 @@ impl Chooser {
             }
         }
         for &resource in &supply {
-            self.worths[usize::from(resource)].in_supply = true;
+            self.worths[usize::from(resource)] = self.worth(resource).with(Worth::IN_SUPPLY);
         }
         let champion = around.ties.champion(&supply, |resource| self.worth(resource).weight);
         let has_useful_neighbour = adjacency.neighbours(around.cell).any(|cell| !board.states[cell].slots.is_empty());
@@ -111,7 +95,7 @@ impl Chooser {
     #[inline]
     fn add(&mut self, resource: Resource, more: Worth) {
         let worth = &mut self.worths[usize::from(resource)];
-        if worth.weight == 0 && worth.holders == 0 {
+        if worth.is_nothing() {
             self.noticed.push(resource);
         }
         *worth = worth.with(more);
@@ -127,13 +111,13 @@ impl BitListRater<'_> {
     fn rate(&self, mut list: MycoList) -> (MycoList, Rating) {
         let worth = |resource| self.chooser.worth(resource);
         if let Some(champion) = self.champion
-            && !list.iter().any(|&resource| worth(resource).in_supply)
+            && !list.iter().any(|&resource| worth(resource).is_in_supply())
         {
             myco::repair(
                 &mut list,
                 champion,
                 |resource| worth(resource).weight,
-                |resource| worth(resource).urgent_near > 0,
+                |resource| worth(resource).is_urgent_near(),
             );
         }
         let rating = list.iter().fold(Worth::default(), |sum, &resource| sum.with(worth(resource))).rating();
@@ -156,7 +140,7 @@ impl BitListRater<'_> {
             }
         }
         contenders.sort_unstable();
-        contenders.iter().take(CONTENDERS).map(|&(_, _, resource)| resource).collect()
+        contenders.iter().take(CONTENDERS).map(|contender| contender.resource()).collect()
     }
 
     /// Returns the myco's choice and its rating: the best of the hint and of all picks of contenders.
@@ -177,30 +161,29 @@ impl BitListRater<'_> {
             return rated;
         }
         let to_beat = of_hint.as_ref().map_or_else(Rating::default, |&(_, rating)| rating);
-        let mut best = of_hint.map(|(list, rating)| CandidateList { list, rating, pick: None });
+        let mut best = of_hint.map(|(list, rating)| CandidateList { list, rating, pick: Pick::HINT });
         let contenders = self.contenders(hint);
         if (1..SLOTS).contains(&contenders.len()) {
-            self.challenge(&mut best, contenders.iter().copied().collect(), Pick::default());
+            self.challenge(&mut best, contenders.iter().copied().collect(), Pick::FEW);
         }
         let worths: ArrayVec<_, CONTENDERS> = contenders.iter().map(|&resource| self.chooser.worth(resource)).collect();
-        let champion = self.champion.map_or_else(Worth::default, |resource| self.chooser.worth(resource));
-        picks::for_each_promising(&worths, champion, to_beat, |pick| {
-            self.challenge(&mut best, pick.map(|at| contenders[usize::from(at)]).into(), pick)
+        let champion = self.champion.map(|resource| self.chooser.worth(resource));
+        picks::for_each_promising(&worths, champion, merit(to_beat), |pick| {
+            self.challenge(&mut best, pick.positions().map(|at| contenders[at]).into(), pick)
         });
         best.map(|best| (best.list, best.rating)).unwrap_or_default()
     }
 
-    /// Makes a list `best` if it beats the one there, and returns its rating.
-    fn challenge(&self, best: &mut Option<CandidateList>, list: MycoList, pick: Pick) -> Rating {
+    /// Makes a list `best` if it beats the one there.
+    fn challenge(&self, best: &mut Option<CandidateList>, list: MycoList, pick: Pick) {
         let (list, rating) = self.rate(list);
-        let challenger = CandidateList { list, rating, pick: Some(pick) };
-        let tie = |of: &CandidateList| Reverse((self.ties.of_list(&of.list, of.rating.score), of.pick));
+        let challenger = CandidateList { list, rating, pick };
+        let tie = |of: &CandidateList| (Reverse(self.ties.of_list(&of.list, of.rating.score)), of.pick);
         let beats =
             |best: &CandidateList| rating.cmp(&best.rating).then_with(|| tie(&challenger).cmp(&tie(best))).is_gt();
         if best.as_ref().is_none_or(beats) {
             *best = Some(challenger);
         }
-        rating
     }
 
     /// Returns the myco's choice, if that is worth leaving its present list for.

@@ -8,6 +8,7 @@ mod shortage;
 mod sight;
 mod win;
 mod window;
+mod worth;
 
 use super::swaps::SwapPhase;
 use crate::sim::Life;

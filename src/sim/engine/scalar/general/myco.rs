@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::board::Board;
 use super::choice::Chooser;
 use super::shortage::{Shortage, Surroundings};
-use super::sight::Sights;
+use super::sight::{Sights, TOGETHER};
 use crate::sim::engine::myco::{MycoList, PATIENCE};
 use crate::sim::model::{Adjacency, Scenario};
 
@@ -13,7 +13,7 @@ use crate::sim::model::{Adjacency, Scenario};
 struct Myco {
     around: Surroundings,
     shortage: Shortage,
-    /// Whether `around` knows which slots are bridged, as the neighbours' resources stand.
+    /// Whether `around` knows which slots are bridged, as the resources around it stand.
     knows_bridges: bool,
     /// The shortage that it last made a choice for, or decided to put up with.
     known: Shortage,
@@ -43,20 +43,20 @@ impl MycoWatch {
     pub(super) fn load(&mut self, scenario: &Scenario, adjacency: &Adjacency, board: &mut Board) {
         self.mycos.clear();
         self.sights.reset(scenario);
-        for cell in (0..scenario.cells.len()).filter(|&cell| scenario.cells[cell].kind.is_myco()) {
-            self.queue.push_back(self.mycos.len());
-            let around = Surroundings::new(scenario, adjacency, cell, self.sights.add(cell, scenario, adjacency));
-            let shortage = Shortage::default();
-            let known = Shortage::default();
-            self.mycos.push(Myco {
-                around,
-                shortage,
-                knows_bridges: false,
-                known,
-                watch: None,
-                prepared: None,
-                entries: 1,
-            });
+        let cells: Vec<_> = (0..scenario.cells.len()).filter(|&cell| scenario.cells[cell].kind.is_myco()).collect();
+        for cells in cells.chunks(TOGETHER) {
+            for (&cell, sight) in cells.iter().zip(self.sights.add(cells, scenario, adjacency)) {
+                self.queue.push_back(self.mycos.len());
+                self.mycos.push(Myco {
+                    around: Surroundings::new(scenario, adjacency, cell, sight),
+                    shortage: Shortage::default(),
+                    knows_bridges: false,
+                    known: Shortage::default(),
+                    watch: None,
+                    prepared: None,
+                    entries: 1,
+                });
+            }
         }
         self.work_off(true, scenario, adjacency, board);
     }
@@ -93,6 +93,7 @@ impl MycoWatch {
         while let Some(at) = self.queue.pop_front() {
             let myco = &mut self.mycos[at];
             let cell = myco.around.cell;
+            myco.find_bridges(board);
             let choice = myco.prepared.clone().unwrap_or_else(|| {
                 let hint = if with_hints { scenario.hint(cell) } else { MycoList::new() };
                 self.chooser.rater(&myco.around, &self.sights, scenario, adjacency, board).choose(&hint).0
@@ -104,10 +105,13 @@ impl MycoWatch {
             myco.look(board);
             myco.accept_shortage();
 
-            for neighbour in adjacency.neighbours(cell).filter(|&other| differs && board.states[other].kind.is_myco()) {
-                let at = self.mycos.partition_point(|myco| myco.around.cell < neighbour);
+            for other in myco.around.mycos().filter(|_| differs) {
+                let at = self.mycos.partition_point(|myco| myco.around.cell < other);
                 self.mycos[at].knows_bridges = false;
-                if board.states[neighbour].slots.is_empty() && self.mycos[at].entries < board.states.len() {
+                if board.states[other].slots.is_empty()
+                    && adjacency.neighbours(cell).any(|neighbour| neighbour == other)
+                    && self.mycos[at].entries < board.states.len()
+                {
                     self.mycos[at].entries += 1;
                     self.queue.push_back(at);
                 }
@@ -117,15 +121,18 @@ impl MycoWatch {
 }
 
 impl Myco {
-    /// Brings `shortage` up to date, and returns whether it has changed.
-    fn look(&mut self, board: &Board) -> bool {
+    #[inline]
+    fn find_bridges(&mut self, board: &Board) {
         if !std::mem::replace(&mut self.knows_bridges, true) {
             self.around.find_bridges(board);
         }
-        let shortage = self.around.shortage(board);
-        let has_changed = shortage != self.shortage;
-        self.shortage = shortage;
-        has_changed
+    }
+
+    /// Brings `shortage` up to date, and returns whether it has changed.
+    #[inline]
+    fn look(&mut self, board: &Board) -> bool {
+        self.find_bridges(board);
+        self.around.update(&mut self.shortage, board)
     }
 
     /// Makes the present shortage the known one, and ends the watch.

@@ -3,114 +3,107 @@
 //! A rating is the sum of its resources' merits, and a part for the neighbours that has a known limit. So with the
 //! contenders in order of merit, most picks are ruled out from their first one or two.
 
-use std::cmp::Reverse;
+use std::hint::select_unpredictable;
 
-use arrayvec::ArrayVec;
-
-use crate::sim::engine::myco;
-use crate::sim::engine::myco::{CONTENDERS, Rating};
+use super::worth::{Merit, Worth};
+use crate::sim::engine::myco::{self, CONTENDERS};
 use crate::sim::model::SLOTS;
 
-/// Counts the bits among the lowest four. A portable build has no instruction for that.
-fn count_of_four(set: u8) -> u64 {
-    const BITS_SET: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
-    BITS_SET[usize::from(set & 15)].into()
+/// A set of contenders. The first has the top bit, so that the rules rate the greater pick first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Pick(u16);
+
+impl Pick {
+    /// These stand for the hint, and for all of fewer than four contenders.
+    pub(super) const HINT: Self = Self(u16::MAX);
+    pub(super) const FEW: Self = Self(0);
+
+    /// Its positions among the contenders, rising.
+    pub(super) fn positions(self) -> [usize; SLOTS] {
+        let mut rest = self.0;
+        std::array::from_fn(|_| {
+            let position = rest.leading_zeros();
+            rest ^= 0x8000 >> position;
+            position as usize
+        })
+    }
 }
 
-/// What a resource, or a list of them, contributes to a rating.
+/// A contender, among those in order of merit.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Worth {
-    pub weight: u32,
-    /// The score without the weight, and without the part that depends on the whole list.
-    pub score: u32,
-    pub urgent_near: u8,
-    pub urgent: u8,
-    /// The neighbours that can supply it and that have a slot for it, a bit for each. Every supplier is also a holder.
-    pub suppliers: u8,
-    pub holders: u8,
-    /// Whether it is in the local supply, or for a list, whether any entry is.
-    pub in_supply: bool,
+struct RankedContender {
+    worth: Worth,
+    /// Its bit in a [`Pick`], below its [`myco::repair_rank`].
+    repair_key: u64,
 }
 
-impl Worth {
-    pub(super) fn with(self, other: Self) -> Self {
-        Self {
-            weight: self.weight + other.weight,
-            score: self.score + other.score,
-            urgent_near: self.urgent_near + other.urgent_near,
-            urgent: self.urgent + other.urgent,
-            suppliers: self.suppliers | other.suppliers,
-            holders: self.holders | other.holders,
-            in_supply: self.in_supply | other.in_supply,
-        }
-    }
-
-    fn partner_score(self) -> u64 {
-        myco::partner_score(count_of_four(self.suppliers), count_of_four(self.holders & !self.suppliers))
-    }
-
-    /// Its rating without the part for the neighbours.
-    fn plain_rating(self) -> Rating {
-        let score = u64::from(self.weight + self.score);
-        Rating { trusted: false, urgent_near: self.urgent_near.into(), urgent: self.urgent.into(), score }
-    }
-
-    pub(super) fn rating(self) -> Rating {
-        let plain = self.plain_rating();
-        Rating { score: plain.score + self.partner_score(), ..plain }
-    }
+/// Returns the worth of a list that is repaired with the champion, and the bit of the entry that made way.
+#[inline(always)]
+fn repaired(four: [RankedContender; SLOTS], champion: Worth) -> (Worth, u16) {
+    let dropped = four.iter().fold(u64::MAX, |least, entry| least.min(entry.repair_key));
+    let kept =
+        |entry: &RankedContender| select_unpredictable(entry.repair_key == dropped, Worth::default(), entry.worth);
+    (four.iter().fold(champion, |sum, entry| sum.with(kept(entry))), dropped as u16)
 }
 
-/// A rating that is not trusted, as one number that compares and adds as its fields do. A score stays far below 2^48.
-fn merit(rating: Rating) -> u64 {
-    u64::from(rating.urgent_near) << 56 | u64::from(rating.urgent) << 48 | rating.score
-}
-
-/// Positions among the contenders, rising. The rules rate picks in the order in which these compare.
-pub(super) type Pick = [u8; SLOTS];
-
-/// Calls `rate` for every pick that may be as good as the best so far, which starts as `to_beat`. `rate` returns the
-/// pick's rating. `champion` is the worth of the resource that repairs a list without any of the local supply.
+/// Calls `rate` for every pick that may be as good as the best so far, which starts as `to_beat`, but not again for the same list.
+/// `champion` is the worth of the resource that repairs a list without any of the local supply.
 #[inline]
 pub(super) fn for_each_promising(
     contenders: &[Worth],
-    champion: Worth,
-    to_beat: Rating,
-    mut rate: impl FnMut(Pick) -> Rating,
+    champion: Option<Worth>,
+    to_beat: Merit,
+    mut rate: impl FnMut(Pick),
 ) {
-    let mut sorted: ArrayVec<_, CONTENDERS> =
-        contenders.iter().zip(0u8..).map(|(worth, at)| (merit(worth.plain_rating()), at)).collect();
-    sorted.sort_unstable_by_key(|&(merit, _)| Reverse(merit));
-    let merit_at = |at: usize| sorted[at].0;
-    let worth_at = |at: usize| contenders[usize::from(sorted[at].1)];
-    let most_for_partners = contenders.iter().fold(champion, |all, &worth| all.with(worth)).partner_score();
+    let count = contenders.len().min(CONTENDERS);
+    let mut keys = [0; CONTENDERS];
+    for (at, worth) in contenders[..count].iter().enumerate() {
+        keys[at] = worth.merit << 4 | (CONTENDERS - at) as u64;
+    }
+    let mut sorted = [RankedContender::default(); CONTENDERS];
+    for (at, &worth) in contenders[..count].iter().enumerate() {
+        let repair_key = u64::from(myco::repair_rank(worth.weight, worth.is_urgent_near())) << 16 | 0x8000 >> at;
+        sorted[keys.iter().filter(|&&key| key > keys[at]).count()] = RankedContender { worth, repair_key };
+    }
+    let merit_at = |at: usize| sorted[at].worth.merit;
+    let most_for_partners =
+        contenders.iter().fold(champion.unwrap_or_default(), |all, &worth| all.with(worth)).partner_score();
     // A repair drops one of the four for the champion, so the last place is worth at most the better of the two.
-    let of_champion = merit(champion.plain_rating());
-    let last = |at: usize, so_far: Worth| merit_at(at).max(if so_far.in_supply { 0 } else { of_champion });
+    let of_champion = champion.unwrap_or_default().merit;
+    let last = |at: usize, so_far: Worth| merit_at(at).max(if so_far.is_in_supply() { 0 } else { of_champion });
 
-    let count = sorted.len();
-    let mut best = merit(to_beat);
+    let mut best = to_beat;
+    // The last pick that was rated, and its list: the entries that it keeps, and those of them that follow the champion.
+    let mut rated = (Pick(0), [0; 2]);
     for a in 0..count.saturating_sub(3) {
+        if merit_at(a) + merit_at(a + 1) + merit_at(a + 2) + last(a + 3, Worth::default()) + most_for_partners < best {
+            break;
+        }
         for b in a + 1..count - 2 {
-            let two = worth_at(a).with(worth_at(b));
-            let base = merit_at(a) + merit_at(b) + most_for_partners;
-            if base + merit_at(b + 1) + last(b + 2, Worth::default()) < best {
+            let two = sorted[a].worth.with(sorted[b].worth);
+            if two.merit + most_for_partners + merit_at(b + 1) + last(b + 2, Worth::default()) < best {
                 break;
             }
             for c in b + 1..count - 1 {
-                if base + merit_at(c) + last(c + 1, two) < best {
+                let three = two.with(sorted[c].worth);
+                if three.merit + most_for_partners + last(c + 1, two) < best {
                     break;
                 }
-                let three = two.with(worth_at(c));
                 for d in c + 1..count {
-                    if base + merit_at(c) + last(d, three) < best {
+                    if three.merit + most_for_partners + last(d, three) < best {
                         break;
                     }
-                    let four = three.with(worth_at(d));
-                    if !four.in_supply || merit(four.rating()) >= best {
-                        let mut pick = [a, b, c, d].map(|at| sorted[at].1);
-                        pick.sort_unstable();
-                        best = best.max(merit(rate(pick)));
+                    let four = [sorted[a], sorted[b], sorted[c], sorted[d]];
+                    let (worth, dropped) = match (three.with(sorted[d].worth), champion) {
+                        (worth, Some(champion)) if !worth.is_in_supply() => repaired(four, champion),
+                        (worth, _) => (worth, 0),
+                    };
+                    let pick = Pick(four.iter().fold(0, |pick, entry| pick | entry.repair_key as u16));
+                    let list = [pick.0 ^ dropped, pick.0 & dropped.wrapping_sub(1)];
+                    let merit = worth.merit + worth.partner_score();
+                    if merit >= best && (list != rated.1 || pick > rated.0) {
+                        (best, rated) = (merit, (pick, list));
+                        rate(pick);
                     }
                 }
             }

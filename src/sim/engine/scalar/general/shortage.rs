@@ -1,26 +1,28 @@
 //! What a myco hears of the needs around it. Its shortage is kept as bits, as it is looked at before every tick.
 
-use arrayvec::ArrayVec;
+use wide::u16x8;
 
 use super::board::Board;
 use super::sight::Sight;
+use crate::sim::engine::bits::Bits;
 use crate::sim::engine::myco::{Signal, Ties};
-use crate::sim::model::{Adjacency, Resource, Role, SLOTS, Scenario};
+use crate::sim::model::{Adjacency, SLOTS, Scenario};
 
-/// A cell within two steps of a myco.
-struct Heard {
-    cell: u32,
-    /// The myco's neighbours through which it is reached: none if it is a neighbour itself.
-    bridges: ArrayVec<u32, 2>,
-}
+/// The most cells within two steps of one.
+const MAX_HEARD: usize = 12;
 
-/// The cells within two steps of a myco, whose needs are its signals. There are at most twelve.
+/// The cells within two steps of a myco, whose needs are its signals.
 pub(super) struct Surroundings {
     pub cell: usize,
     pub ties: Ties,
     pub sight: Sight,
-    heard: ArrayVec<Heard, 12>,
-    /// Sets of their slots, with four bits for each cell: those of mycos, and those that are bridged.
+    /// Its neighbours come first, and the myco itself fills the rest.
+    heard: [u32; MAX_HEARD],
+    /// For each cell that is no neighbour, the neighbours through which it is reached. One stands twice if there is no other.
+    bridges: [[u32; 2]; MAX_HEARD],
+    /// Sets of their slots, with four bits for each cell: those of neighbours, of the others, of mycos, and those that are bridged.
+    near: u64,
+    far: u64,
     of_mycos: u64,
     bridged: u64,
 }
@@ -35,69 +37,87 @@ pub(super) struct Shortage {
     of_mycos: Vec<Signal>,
 }
 
-impl Heard {
-    fn is_bridged(&self, resource: Resource, board: &Board) -> bool {
-        self.bridges.iter().any(|&bridge| board.resources[bridge as usize].contains(&resource))
-    }
-}
-
 impl Surroundings {
     pub(super) fn new(scenario: &Scenario, adjacency: &Adjacency, cell: usize, sight: Sight) -> Self {
-        let mut heard: ArrayVec<_, 12> =
-            adjacency.neighbours(cell).map(|near| Heard { cell: near as u32, bridges: ArrayVec::new() }).collect();
-        for near in adjacency.neighbours(cell) {
+        let mut heard = [cell as u32; MAX_HEARD];
+        let mut bridges = [[cell as u32; 2]; MAX_HEARD];
+        let neighbours = adjacency.neighbours(cell).count();
+        let mut count = neighbours;
+        for (at, near) in adjacency.neighbours(cell).enumerate() {
+            heard[at] = near as u32;
             for far in adjacency.neighbours(near).filter(|&far| far != cell) {
-                match heard.iter_mut().find(|heard| heard.cell == far as u32) {
-                    Some(heard) => heard.bridges.push(near as u32),
-                    None => heard.push(Heard { cell: far as u32, bridges: ArrayVec::from_iter([near as u32]) }),
+                if let Some(known) = heard.iter().position(|&heard| heard == far as u32) {
+                    bridges[known][1] = near as u32;
+                } else {
+                    (heard[count], bridges[count]) = (far as u32, [near as u32; 2]);
+                    count += 1;
                 }
             }
         }
-        let mut around = Self { cell, ties: Ties::new(scenario, cell), sight, heard, of_mycos: 0, bridged: 0 };
-        around.of_mycos = around.slots(|heard| 0b1111 * u8::from(scenario.cells[heard.cell as usize].kind.is_myco()));
+        let near = !(u64::MAX << (SLOTS * neighbours));
+        let far = !(u64::MAX << (SLOTS * count)) & !near;
+        let ties = Ties::new(scenario, cell);
+        let mut around = Self { cell, ties, sight, heard, bridges, near, far, of_mycos: 0, bridged: 0 };
+        around.of_mycos = around.slots(|cell| 0b1111 * u8::from(scenario.cells[cell].kind.is_myco()));
         around
     }
 
     /// Joins a set of slots from each cell into one.
-    fn slots(&self, of: impl Fn(&Heard) -> u8) -> u64 {
-        self.heard.iter().fold(0, |bits, heard| bits << SLOTS | u64::from(of(heard)))
+    #[inline(always)]
+    fn slots(&self, of: impl Fn(usize) -> u8) -> u64 {
+        let mut slots = 0;
+        for (at, &cell) in self.heard.iter().enumerate() {
+            slots |= u64::from(of(cell as usize)) << (SLOTS * at);
+        }
+        slots & (self.near | self.far)
     }
 
-    /// Works out which slots are bridged. That must be done again when a neighbouring myco changes its resources.
+    /// Works out which slots are bridged. That must be done again when a myco that is heard changes its resources.
     pub(super) fn find_bridges(&mut self, board: &Board) {
-        self.bridged = self.slots(|heard| {
-            if heard.bridges.is_empty() {
-                return 0;
+        self.bridged = 0;
+        for first in Bits(self.far & 0x1111_1111_1111) {
+            let [one, other] = self.bridges[first / SLOTS];
+            let held: u16x8 = bytemuck::cast([board.resources[one as usize], board.resources[other as usize]]);
+            for (slot, resource) in board.resources[self.heard[first / SLOTS] as usize].into_iter().enumerate() {
+                self.bridged |= u64::from(held.simd_eq(u16x8::splat(resource)).to_bitmask() != 0) << (first + slot);
             }
-            let slots = board.states[heard.cell as usize].slots.iter().enumerate();
-            slots.fold(0, |mask, (at, slot)| mask | u8::from(heard.is_bridged(slot.resource, board)) << at)
-        });
+        }
+    }
+
+    /// The mycos that it hears.
+    pub(super) fn mycos(&self) -> impl Iterator<Item = usize> + use<> {
+        let heard = self.heard;
+        Bits(self.of_mycos & 0x1111_1111_1111).map(move |first| heard[first / SLOTS] as usize)
+    }
+
+    /// Makes `shortage` the present one, and returns whether that is a change.
+    #[inline]
+    pub(super) fn update(&self, shortage: &mut Shortage, board: &Board) -> bool {
+        let empty = self.slots(|cell| board.empty_needs(cell));
+        let bits = (empty & !self.of_mycos, empty & !self.of_mycos & self.bridged);
+        let mut has_changed = bits != (shortage.empty, shortage.bridged);
+        (shortage.empty, shortage.bridged) = bits;
+        if empty & self.of_mycos != 0 || !shortage.of_mycos.is_empty() {
+            let mut of_mycos: Vec<_> = self.signals_of(empty & self.of_mycos, empty, board).collect();
+            of_mycos.sort_unstable();
+            has_changed |= of_mycos != shortage.of_mycos;
+            shortage.of_mycos = of_mycos;
+        }
+        has_changed
     }
 
     #[inline]
-    pub(super) fn shortage(&self, board: &Board) -> Shortage {
-        let empty = self.slots(|heard| board.empty_needs(heard.cell as usize));
-        let mut of_mycos = Vec::new();
-        if empty & self.of_mycos != 0 {
-            self.for_each_signal(board, |signal| {
-                if signal.urgent && board.states[signal.cell as usize].kind.is_myco() {
-                    of_mycos.push(signal);
-                }
-            });
-            of_mycos.sort_unstable();
-        }
-        let empty = empty & !self.of_mycos;
-        Shortage { empty, bridged: empty & self.bridged, of_mycos }
+    pub(super) fn signals(&self, board: &Board) -> impl Iterator<Item = Signal> {
+        self.signals_of(self.slots(|cell| board.needs(cell)), self.slots(|cell| board.empty_needs(cell)), board)
     }
 
-    pub(super) fn for_each_signal(&self, board: &Board, mut hear: impl FnMut(Signal)) {
-        for heard in &self.heard {
-            let slots = board.states[heard.cell as usize].slots.iter().zip(board.stock[heard.cell as usize]);
-            for (slot, stock) in slots.filter(|(slot, _)| slot.role == Role::Need) {
-                let bridged = heard.is_bridged(slot.resource, board);
-                let near = heard.bridges.is_empty();
-                hear(Signal { cell: heard.cell, resource: slot.resource, near, urgent: stock == 0, bridged });
-            }
-        }
+    #[inline]
+    fn signals_of(&self, slots: u64, empty: u64, board: &Board) -> impl Iterator<Item = Signal> {
+        Bits(slots).map(move |slot| {
+            let cell = self.heard[slot / SLOTS];
+            let has = |set: u64| set >> slot & 1 == 1;
+            let resource = board.resources[cell as usize][slot % SLOTS];
+            Signal { cell, resource, near: has(self.near), urgent: has(empty), bridged: has(self.bridged) }
+        })
     }
 }
