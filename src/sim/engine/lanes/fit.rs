@@ -4,7 +4,7 @@ use super::passes::NO_RESOURCE;
 use crate::sim::engine::Job;
 use crate::sim::engine::bytes::{ByteRules, MAX_NEED_CAPACITY};
 
-const MAX_TILES: u64 = 4_096;
+const MAX_TILES: u64 = 16_384;
 const MAX_RESOURCES: u32 = NO_RESOURCE as u32;
 pub(super) const MAX_SWAPPED: u8 = 16;
 
