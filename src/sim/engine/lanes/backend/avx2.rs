@@ -227,9 +227,10 @@ impl Numbers for Avx2Numbers {
     }
 
     #[inline(always)]
-    fn compress(self, bits: u32) -> Self {
+    fn store_some(self, bits: u32, numbers: &mut [u32]) {
         let positions = i64::from_le_bytes(COMPRESSED[usize::from(bits as u8)]);
         Self(avx2!(_mm256_permutevar8x32_epi32(self.0, _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(positions)))))
+            .store(numbers);
     }
 
     #[inline(always)]

@@ -176,9 +176,9 @@ impl Numbers for Avx512Numbers {
     }
 
     #[inline(always)]
-    fn compress(self, bits: u32) -> Self {
+    fn store_some(self, bits: u32, numbers: &mut [u32]) {
         // Zen 4 and 5 would wait for the last value of the register that a zeroing compress writes.
-        Self(avx512!(_mm512_mask_compress_epi32(self.0, bits as u16, self.0)))
+        Self(avx512!(_mm512_mask_compress_epi32(self.0, bits as u16, self.0))).store(numbers);
     }
 
     #[inline(always)]

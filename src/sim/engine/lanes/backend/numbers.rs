@@ -31,8 +31,8 @@ pub(in crate::sim::engine) trait Numbers: Copy + 'static {
     fn repeated(quad: &[u32; 4]) -> Self;
     /// The part of `a a a a b b b b c c c c d d d d` that starts at `first`, a multiple of the lanes.
     fn spread(quad: &[u32; 4], first: usize) -> Self;
-    /// Moves the lanes whose bit is set to the front, in order. The others are then arbitrary. Bits beyond the lanes are ignored.
-    fn compress(self, bits: u32) -> Self;
+    /// Stores the lanes whose bit is set, in order. What follows them is then arbitrary, up to the length of a vector.
+    fn store_some(self, bits: u32, numbers: &mut [u32]);
 
     /// Gives lane `i` the number of lane `i ^ FLIP`.
     fn exchange<const FLIP: u32>(self) -> Self;

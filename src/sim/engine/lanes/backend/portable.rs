@@ -124,9 +124,16 @@ impl WordVector for Portable {
     }
 }
 
-/// Eight numbers. They stay in plain arrays, as SSE2 can neither shuffle by a vector of positions nor compare without sign.
+/// Eight numbers, as two vectors. What SSE2 has no shuffle for goes lane by lane.
 #[derive(Clone, Copy)]
-pub(super) struct PortableNumbers([u32; 8]);
+pub(super) struct PortableNumbers([u32x4; 2]);
+
+impl PortableNumbers {
+    #[inline(always)]
+    fn lanes(&self) -> &[u32; 8] {
+        bytemuck::cast_ref(&self.0)
+    }
+}
 
 impl Numbers for PortableNumbers {
     const LANES: usize = 8;
@@ -139,7 +146,7 @@ impl Numbers for PortableNumbers {
 
     #[inline(always)]
     fn splat(number: u32) -> Self {
-        Self([number; 8])
+        Self([u32x4::splat(number); 2])
     }
 
     #[inline(always)]
@@ -149,28 +156,28 @@ impl Numbers for PortableNumbers {
 
     #[inline(always)]
     fn store(self, numbers: &mut [u32]) {
-        numbers[..8].copy_from_slice(&self.0);
+        numbers[..8].copy_from_slice(self.lanes());
     }
 
     #[inline(always)]
     fn store_quads(vectors: [Self; 4], numbers: &mut [u32]) {
         for (at, quad) in numbers[..32].as_chunks_mut::<4>().0.iter_mut().enumerate() {
-            *quad = vectors[at % 4].0.as_chunks().0[at / 4];
+            *quad = vectors[at % 4].0[at / 4].to_array();
         }
     }
 
     binary! {
-        mul(a, b) = from_fn(|lane| a[lane].wrapping_mul(b[lane]));
-        and(a, b) = from_fn(|lane| a[lane] & b[lane]);
-        add(a, b) = from_fn(|lane| a[lane].wrapping_add(b[lane]));
-        sub(a, b) = from_fn(|lane| a[lane].wrapping_sub(b[lane]));
-        min(a, b) = from_fn(|lane| a[lane].min(b[lane]));
-        max(a, b) = from_fn(|lane| a[lane].max(b[lane]));
+        mul(a, b) = [a[0] * b[0], a[1] * b[1]];
+        and(a, b) = [a[0] & b[0], a[1] & b[1]];
+        add(a, b) = [a[0] + b[0], a[1] + b[1]];
+        sub(a, b) = [a[0] - b[0], a[1] - b[1]];
+        min(a, b) = [a[0].min(b[0]), a[1].min(b[1])];
+        max(a, b) = [a[0].max(b[0]), a[1].max(b[1])];
     }
 
     #[inline(always)]
     fn shift_left(self, bits: u32) -> Self {
-        Self(self.0.map(|number| number << bits))
+        Self([self.0[0] << bits, self.0[1] << bits])
     }
 
     #[inline(always)]
@@ -185,29 +192,44 @@ impl Numbers for PortableNumbers {
 
     #[inline(always)]
     fn spread(quad: &[u32; 4], first: usize) -> Self {
-        Self(from_fn(|lane| quad[(first + lane) / 4]))
+        Self([u32x4::splat(quad[first / 4]), u32x4::splat(quad[first / 4 + 1])])
     }
 
     #[inline(always)]
-    fn compress(self, bits: u32) -> Self {
-        Self(COMPRESSED[usize::from(bits as u8)].map(|lane| self.0[usize::from(lane % 8)]))
+    fn store_some(self, bits: u32, numbers: &mut [u32]) {
+        let positions = &COMPRESSED[usize::from(bits as u8)];
+        // There are seldom more than two.
+        let count = if positions[2] == 0 { 2 } else { 8 };
+        for (number, &lane) in numbers[..8].iter_mut().zip(positions).take(count) {
+            *number = self.lanes()[usize::from(lane % 8)];
+        }
     }
 
     #[inline(always)]
     fn exchange<const FLIP: u32>(self) -> Self {
-        Self(from_fn(|lane| self.0[(lane ^ FLIP as usize) % 8]))
+        let half = |half: usize| {
+            let quad = self.0[(half ^ (FLIP as usize / 4)) % 2].to_array();
+            u32x4::from_array(from_fn(|lane| quad[(lane ^ FLIP as usize) % 4]))
+        };
+        Self([half(0), half(1)])
     }
 
     #[inline(always)]
     fn by_position<const BIT: u32>(set: Self, clear: Self) -> Self {
-        Self(from_fn(|lane| if lane as u32 & BIT == 0 { clear.0[lane] } else { set.0[lane] }))
+        let half = |half: usize| {
+            let source = |lane: usize| if (4 * half + lane) as u32 & BIT == 0 { clear } else { set };
+            u32x4::from_array(from_fn(|lane| source(lane).0[half].to_array()[lane]))
+        };
+        Self([half(0), half(1)])
     }
 }
 
 impl QuadPair for PortableNumbers {
     #[inline(always)]
     fn pick(self, quads: [&[u32; 4]; 2]) -> Self {
-        Self(from_fn(|lane| quads[lane / 4][self.0[lane] as usize % 4]))
+        let half =
+            |half: usize| u32x4::from_array(from_fn(|lane| quads[half][self.lanes()[4 * half + lane] as usize % 4]));
+        Self([half(0), half(1)])
     }
 
     #[inline(always)]

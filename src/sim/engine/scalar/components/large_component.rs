@@ -6,8 +6,7 @@ use super::stock::Stock;
 use crate::sim::engine::bytes::ByteRules;
 use crate::sim::engine::run_log::RunLog;
 use crate::sim::engine::scalar::swaps::{EdgeEnd, GROUP, SlotLimits, SwapPhase};
-use crate::sim::engine::state::UNLIMITED;
-use crate::sim::model::{Role, SLOTS};
+use crate::sim::model::{PRODUCT_CAPACITY, Role, SLOTS};
 use crate::support::Simd;
 
 /// A component that is too large for a `SmallComponent`.
@@ -26,9 +25,20 @@ impl LargeComponent {
         let cells = component.members.len();
         let end = |cell: u32| EdgeEnd { cell, resources: component.members[cell as usize].resources, fee: 0 };
         self.swap_phase.load(cells, component.edges().map(|ends| ends.map(end)), rules.max_swap.into());
-        let product = SlotLimits { role: Role::SourceOutput, kept_back: 1, desired: 0, top: UNLIMITED };
-        let top = if rules.need_overflow { UNLIMITED } else { rules.capacity.into() };
-        let need = SlotLimits { role: Role::Need, kept_back: rules.reserve.into(), desired: rules.desired.into(), top };
+        let product = SlotLimits {
+            role: Role::SourceOutput,
+            capacity: PRODUCT_CAPACITY,
+            kept_back: 1,
+            desired: 0,
+            is_bottomless: true,
+        };
+        let need = SlotLimits {
+            role: Role::Need,
+            capacity: rules.capacity.into(),
+            kept_back: rules.reserve.into(),
+            desired: rules.desired.into(),
+            is_bottomless: rules.need_overflow,
+        };
         for slot in 0..cells * SLOTS {
             self.swap_phase.set_slot(slot, if slot.is_multiple_of(SLOTS) { product } else { need });
         }

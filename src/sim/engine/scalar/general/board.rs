@@ -4,7 +4,6 @@ use crate::sim::engine::bits::Bits;
 use crate::sim::engine::lanes::{NumberVisitor, Numbers, dispatch_numbers, pass};
 use crate::sim::engine::myco::MycoList;
 use crate::sim::engine::scalar::swaps::{AcceptedOffer, EdgeEnd, GROUP, SlotLimits};
-use crate::sim::engine::state::UNLIMITED;
 use crate::sim::engine::{CellState, Cells, Event, Observer, Swap};
 use crate::sim::model::{CellKind, NO_RESOURCE, Resource, Role, Rules, SLOTS, Scenario};
 use crate::sim::score::Counts;
@@ -170,7 +169,8 @@ impl Board {
             role: slot.role,
             kept_back: state.kept_back(slot, rules),
             desired: if slot.role == Role::Need { state.desired(slot, rules) } else { 0 },
-            top: if state.is_bottomless(slot, rules) { UNLIMITED } else { slot.capacity },
+            capacity: slot.capacity,
+            is_bottomless: state.is_bottomless(slot, rules),
         })
     }
 

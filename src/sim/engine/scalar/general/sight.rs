@@ -11,7 +11,7 @@ use crate::sim::model::{Adjacency, NO_RESOURCE, Resource, Role, Scenario};
 
 /// The mycos that look together.
 pub(super) const TOGETHER: usize = 16;
-const UNSEEN: u8x16 = u8x16::new([u8::MAX; TOGETHER]);
+const UNSEEN: u8x16 = u8x16::from_array([u8::MAX; TOGETHER]);
 
 /// One myco's part of the lists of [`Sights`].
 pub(super) struct Sight {

@@ -23,12 +23,13 @@ pub(super) struct TradingEdge {
 }
 
 const PLACE_BITS: u32 = 24;
+pub(super) const PLACE_MASK: u32 = (1 << PLACE_BITS) - 1;
 /// A place counts the numbers in the [`RoundCell`]s.
 pub(super) const PLACES_PER_CELL: usize = size_of::<RoundCell>() / size_of::<u32>();
 const _: () = assert!(limits::CELLS * PLACES_PER_CELL <= 1 << PLACE_BITS);
 
 fn place(word: u32) -> usize {
-    word as usize & ((1 << PLACE_BITS) - 1)
+    (word & PLACE_MASK) as usize
 }
 
 /// What follows from an edge's fees and the number of its shared resources, with a lane for each of [`TradingEdge::slots`].
@@ -123,32 +124,10 @@ impl OfferNumber {
         self.0 as usize >> 5
     }
 
-    /// The words of the asker's slots that want and pay, and of the giver's that give and take.
+    /// The asker's slot that wants, by its number across the board.
     #[inline(always)]
-    fn words(self, edge: &TradingEdge) -> [u32; 4] {
-        let payment = self.0 as usize >> 2 & 7;
-        let want = payment & SLOTS | self.0 as usize & 3;
-        [edge.slots[want], edge.slots[payment], edge.slots[want ^ SLOTS], edge.slots[payment ^ SLOTS]]
-    }
-
-    /// Their places.
-    #[inline(always)]
-    pub(super) fn places(self, edge: &TradingEdge) -> [usize; 4] {
-        self.words(edge).map(place)
-    }
-
-    /// Their numbers across the board, [`SLOTS`] to a cell.
-    #[inline(always)]
-    pub(super) fn slots(self, edge: &TradingEdge) -> [usize; 4] {
-        let [wants, pays, gives, takes] = self.places(edge);
-        let (asker, giver) = (wants / PLACES_PER_CELL * SLOTS, gives / PLACES_PER_CELL * SLOTS);
-        [asker + wants % SLOTS, asker + pays % SLOTS, giver + gives % SLOTS, giver + takes % SLOTS]
-    }
-
-    /// What is left of an amount after the asker's fee, and after the giver's.
-    #[inline(always)]
-    pub(super) fn arriving(self, edge: &TradingEdge, amount: u32) -> [u32; 2] {
-        let [_, pays, gives, _] = self.words(edge);
-        [amount - (pays >> 31), amount - (gives >> 31)]
+    pub(super) fn wanting_slot(self, edge: &TradingEdge) -> usize {
+        let place = place(edge.slots[self.0 as usize >> 2 & SLOTS | self.0 as usize & 3]);
+        place / PLACES_PER_CELL * SLOTS + place % SLOTS
     }
 }

@@ -42,8 +42,8 @@ impl Appender<'_> {
     pub(super) fn add_lanes<V: Numbers>(&mut self, ranks: V, numbers: V, lanes: u32) {
         debug_assert!(lanes >> V::LANES == 0);
         let place = self.count..self.count + V::LANES;
-        ranks.compress(lanes).store(&mut self.ranks[place.clone()]);
-        numbers.compress(lanes).store(&mut self.numbers[place]);
+        ranks.store_some(lanes, &mut self.ranks[place.clone()]);
+        numbers.store_some(lanes, &mut self.numbers[place]);
         self.count += lanes.count_ones() as usize;
     }
 

@@ -4,6 +4,7 @@
 //! work out what each slot allows                               slots.rs
 //! list the offers on the unused edges, each with its rank      filter.rs, rank.rs
 //! sort them                                                    order.rs, network.rs
+//! look up their slots                                          turn.rs
 //! go through them once, and accept each that still fits        scan.rs
 //! ```
 //!
@@ -19,6 +20,7 @@ mod rank;
 mod scan;
 mod slots;
 mod strips;
+mod turn;
 
 pub(super) use edge::EdgeEnd;
 pub(super) use slots::{GROUP, SlotLimits};
@@ -30,9 +32,10 @@ use edge::{OfferNumber, TradingEdge};
 use filter::Filter;
 use list::OfferList;
 use order::Sorter;
-use scan::{RankedOffer, Scan};
+use scan::{BATCH, Scan};
 use slots::BoardSlots;
 use strips::Strips;
+use turn::Turn;
 
 /// A swap that is to be made.
 pub(super) struct AcceptedOffer {
@@ -55,7 +58,7 @@ impl FoundOffers<'_> {
     #[inline(always)]
     pub(super) fn iter(&self) -> impl Iterator<Item = (usize, usize)> {
         let numbers = self.numbers.iter().map(|&number| OfferNumber(number));
-        numbers.map(|number| (number.edge(), number.slots(&self.edges[number.edge()])[0]))
+        numbers.map(|number| (number.edge(), number.wanting_slot(&self.edges[number.edge()])))
     }
 }
 
@@ -79,9 +82,9 @@ pub(super) struct SwapPhase {
     filter: Box<Filter>,
     offers: OfferList,
     sorter: Sorter,
-    /// It starts with the `swaps` offers that the round has accepted.
-    accepted: Vec<RankedOffer>,
-    swaps: usize,
+    turns: Box<[Turn; BATCH]>,
+    /// In this round.
+    accepted: Vec<Turn>,
 }
 
 impl SwapPhase {
@@ -105,8 +108,8 @@ impl SwapPhase {
             filter: Box::new(Filter::new()),
             offers: OfferList::default(),
             sorter: Sorter::default(),
+            turns: Box::new([Turn::default(); BATCH]),
             accepted: Vec::new(),
-            swaps: 0,
         }
     }
 
@@ -119,7 +122,6 @@ impl SwapPhase {
         self.trading = None;
         self.used.resize(self.edges.len(), false);
         self.strips.load(cells, &self.edges);
-        self.accepted.resize(self.edges.len() + 1, RankedOffer::default());
     }
 
     pub(super) fn set_slot(&mut self, slot: usize, limits: SlotLimits) {
@@ -139,7 +141,7 @@ impl SwapPhase {
         let may_trade = |&edge: &u32| edges[edge as usize].may_trade();
         self.open.clone_from(self.trading.get_or_insert_with(|| (0..edges.len() as u32).filter(may_trade).collect()));
         self.used.fill(false);
-        self.swaps = 0;
+        self.accepted.clear();
     }
 
     /// For each edge, whether it has carried a swap in this tick.
@@ -150,39 +152,35 @@ impl SwapPhase {
     /// Runs a round on this stock, which is padded to a multiple of [`GROUP`] cells, and shows all its offers to `watch`. Returns how
     /// many it accepts.
     pub(super) fn round(&mut self, stock: &[[u32; SLOTS]], watch: &mut dyn FnMut(FoundOffers<'_>)) -> u64 {
-        if std::mem::take(&mut self.swaps) > 0 {
+        if !self.accepted.is_empty() {
+            self.accepted.clear();
             self.close_used_edges();
         }
         if !self.open.is_empty() {
             (self.round)(self, stock.as_flattened(), watch);
         }
-        self.swaps as u64
+        self.accepted.len() as u64
     }
 
     /// The offers that the round has accepted. Those of each cell are in rank order.
     #[inline(always)]
     pub(super) fn accepted(&self) -> impl Iterator<Item = AcceptedOffer> {
-        let (edges, layout) = (self.edges.as_slice(), self.slots.layout);
-        self.accepted[..self.swaps].iter().map(move |&RankedOffer { rank, number }| {
-            let (edge, amount) = (&edges[number.edge()], layout.amount(rank));
-            AcceptedOffer {
-                edge: number.edge(),
-                slots: number.slots(edge),
-                amount,
-                arriving: number.arriving(edge, amount),
-            }
+        let layout = self.slots.layout;
+        self.accepted.iter().map(move |turn| {
+            let amount = layout.amount(turn.rank);
+            AcceptedOffer { edge: turn.number().edge(), slots: turn.slots(), amount, arriving: turn.arriving(amount) }
         })
     }
 
     /// Puts all the accepted offers in rank order.
     pub(super) fn sort_accepted(&mut self) {
         if self.slots.layout.is_narrow() && self.open.len() > self.strips.length {
-            self.accepted[..self.swaps].sort_unstable();
+            self.accepted.sort_unstable_by_key(|turn| u64::from(turn.rank) << 32 | u64::from(turn.number().0));
         }
     }
 
     fn round_on<V: Numbers>(&mut self, stock: &[u32], watch: &mut dyn FnMut(FoundOffers<'_>)) {
-        let Self { slots, edges, open, used, strips, filter, offers, sorter, accepted, swaps, .. } = self;
+        let Self { slots, edges, open, used, strips, filter, offers, sorter, turns, accepted, .. } = self;
         pass!({ slots.start_round::<V>(stock, self.max_swap) });
         strips.start_round();
         let mut rest = open.as_slice();
@@ -198,13 +196,12 @@ impl SwapPhase {
 
             strips.next_edge = rest.first().copied().unwrap_or(u32::MAX);
             let strips = if rest.is_empty() { None } else { Some(&mut *strips) };
-            let mut scan = Scan { edges, slots, used, accepted, count: *swaps, strips };
+            let mut scan = Scan { edges, slots, used, turns, accepted, strips };
             if scan.slots.layout.is_narrow() {
                 sorter.give_turns::<V>(offers, &mut scan);
             } else {
-                sorter.give_turns_wide(offers, stock, &mut scan);
+                sorter.give_turns_wide::<V>(offers, stock, &mut scan);
             }
-            *swaps = scan.count;
         }
     }
 

@@ -9,13 +9,14 @@ use std::ops::Range;
 use super::edge::OfferNumber;
 use super::list::OfferList;
 use super::network;
-use super::scan::{RankedOffer, Scan};
+use super::rank::MAX_SPAN;
+use super::scan::{BATCH, Scan};
+use super::turn::Turn;
 use crate::sim::engine::lanes::{Numbers, POSITIONS, pass};
 
-/// The bits of a key that hold the position. So a network takes up to so many offers, whose ranks lie in a smaller range than that.
-const POSITION_BITS: u32 = 8;
-pub(super) const MAX_SORTED: usize = 1 << POSITION_BITS;
-const MAX_SPAN: u32 = 1 << (u32::BITS - POSITION_BITS);
+/// The bits of a key that hold the position. So a network takes up to a [`BATCH`] of offers.
+const POSITION_BITS: u32 = BATCH.ilog2();
+const _: () = assert!(MAX_SPAN == 1 << (u32::BITS - POSITION_BITS));
 /// The bits of an [`OfferNumber`] in a wide key.
 const NUMBER_BITS: u32 = 31;
 
@@ -35,15 +36,15 @@ impl Sorter {
         let mut ranks = 0..scan.slots.layout.range as u32;
         loop {
             if offers.count <= 1 || ranks.len() == 1 {
-                let ranked = offers.ranks[..offers.count].iter().zip(&offers.numbers);
-                scan.take_turns(ranked.map(|(&rank, &number)| RankedOffer { rank, number: OfferNumber(number) }));
-            } else if offers.count <= MAX_SORTED && ranks.end - ranks.start < MAX_SPAN {
+                for (ranks, numbers) in offers.ranks[..offers.count].chunks(BATCH).zip(offers.numbers.chunks(BATCH)) {
+                    scan.take_turns::<V>(ranks.iter().zip(numbers).map(|(&rank, &number)| (rank, OfferNumber(number))));
+                }
+            } else if offers.count <= BATCH && ranks.end - ranks.start < MAX_SPAN {
                 pass!({ sort::<V>(offers, ranks.start) });
-                let numbers: &[u32; MAX_SORTED] = offers.numbers.first_chunk().expect("no list is shorter");
-                scan.take_turns(offers.ranks[..offers.count].iter().map(move |&key| RankedOffer {
-                    rank: (key >> POSITION_BITS) + ranks.start,
-                    number: OfferNumber(numbers[key as usize % MAX_SORTED]),
-                }));
+                let numbers: &[u32; BATCH] = offers.numbers.first_chunk().expect("no list is shorter");
+                let offer =
+                    |&key: &u32| ((key >> POSITION_BITS) + ranks.start, OfferNumber(numbers[key as usize % BATCH]));
+                scan.take_turns::<V>(offers.ranks[..offers.count].iter().map(offer));
             } else {
                 let pivot = pivot(&offers.ranks[..offers.count], &ranks);
                 self.parts.push((self.waiting.count, ranks.end));
@@ -69,8 +70,8 @@ impl Sorter {
             let (some_ranks, some_numbers) = (V::load(&ranks[at..]), V::load(&numbers[at..]));
             let earlier = some_ranks.is_below(V::splat(pivot)) & lanes;
             later.add_lanes(some_ranks, some_numbers, lanes & !earlier);
-            some_ranks.compress(earlier).store(&mut ranks[kept..]);
-            some_numbers.compress(earlier).store(&mut numbers[kept..]);
+            some_ranks.store_some(earlier, &mut ranks[kept..]);
+            some_numbers.store_some(earlier, &mut numbers[kept..]);
             kept += earlier.count_ones() as usize;
             at += V::LANES;
         }
@@ -90,25 +91,27 @@ impl Sorter {
     }
 
     /// For offers whose ranks are wide, which it works out from their amounts and the stock. A key has 128 bits.
-    pub(super) fn give_turns_wide(&mut self, offers: &OfferList, stock: &[u32], scan: &mut Scan<'_>) {
+    pub(super) fn give_turns_wide<V: Numbers>(&mut self, offers: &OfferList, stock: &[u32], scan: &mut Scan<'_>) {
         let layout = scan.slots.layout;
         self.wide_keys.clear();
         for (&amount, &number) in offers.ranks[..offers.count].iter().zip(&offers.numbers) {
-            let [wants, pays, _, takes] = OfferNumber(number).slots(&scan.edges[OfferNumber(number).edge()]);
+            let mut turn = Turn::default();
+            pass!({ turn.set::<V::Pair>(0, OfferNumber(number), scan.edges) });
+            let [wants, pays, _, takes] = turn.slots();
             let rank = layout.wide(stock[wants], (stock[takes], scan.slots.role(takes)), scan.slots.role(pays), amount);
             self.wide_keys.push(rank << NUMBER_BITS | u128::from(number));
         }
         self.wide_keys.sort_unstable();
-        scan.scan::<false, false>(self.wide_keys.iter().map(|&key| RankedOffer {
-            rank: (key >> NUMBER_BITS) as u32,
-            number: OfferNumber(key as u32 & !(u32::MAX << NUMBER_BITS)),
-        }));
+        let offer = |&key: &u128| ((key >> NUMBER_BITS) as u32, OfferNumber(key as u32 & !(u32::MAX << NUMBER_BITS)));
+        for keys in self.wide_keys.chunks(BATCH) {
+            scan.take_turns::<V>(keys.iter().map(offer));
+        }
     }
 }
 
 /// Returns a rank near the middle of these, at which both parts of their range are smaller than the whole.
 fn pivot(ranks: &[u32], range: &Range<u32>) -> u32 {
-    if ranks.len() <= MAX_SORTED {
+    if ranks.len() <= BATCH {
         return range.start.midpoint(range.end);
     }
     let middle_of = |a: u32, b: u32, c: u32| a.min(b).max(a.max(b).min(c));

@@ -3,6 +3,9 @@
 use crate::sim::engine::lanes::Numbers;
 use crate::sim::model::Role;
 
+/// Ranks that are sorted together must lie in a smaller range than this.
+pub(super) const MAX_SPAN: u32 = 1 << 24;
+
 /// How a round's ranks are made up. Each digit is only as large as the board's stock calls for, so that a rank nearly always fits
 /// 32 bits. From the top: the stock of the slot that wants, the slot that takes the payment, the role of the one that pays, and by
 /// how much the amount is below the greatest.

@@ -1,6 +1,6 @@
 //! What each slot of a board allows in a round, and what it adds to a rank.
 
-use super::rank::RankLayout;
+use super::rank::{MAX_SPAN, RankLayout};
 use crate::sim::engine::lanes::Numbers;
 use crate::sim::engine::state::UNLIMITED;
 use crate::sim::model::{Role, SLOTS};
@@ -9,11 +9,12 @@ use crate::sim::model::{Role, SLOTS};
 #[derive(Clone, Copy)]
 pub(in crate::sim::engine::scalar) struct SlotLimits {
     pub role: Role,
+    pub capacity: u32,
     pub kept_back: u32,
     /// The stock at which the cell stops asking; 0 if it never asks.
     pub desired: u32,
-    /// The stock up to which it takes payments; [`UNLIMITED`] if it takes any.
-    pub top: u32,
+    /// Whether it takes any payment, and drops what does not fit.
+    pub is_bottomless: bool,
 }
 
 /// A cell during a round. It fills one line of the cache, as offers in rank order leap about a large board.
@@ -34,6 +35,7 @@ struct GroupLimits {
     roles: [u32; GROUP * SLOTS],
     kept_back: [u32; GROUP * SLOTS],
     desired: [u32; GROUP * SLOTS],
+    /// The stock up to which it takes payments, or [`UNLIMITED`].
     top: [u32; GROUP * SLOTS],
 }
 
@@ -44,9 +46,12 @@ pub(in crate::sim::engine::scalar) const GROUP: usize = 4;
 pub(super) struct BoardSlots {
     limits: Vec<GroupLimits>,
     /// The greatest that any slot has had.
+    max_capacity: u32,
     max_desired: u32,
     max_role: u32,
     pub layout: RankLayout,
+    /// Whether that holds for any stock, and its ranks are still close enough together to be sorted at once.
+    has_lasting_layout: bool,
     pub cells: Vec<RoundCell>,
     /// By cell, each slot's part of the rank of an offer in which it takes the payment.
     pub taking: Vec<[u32; SLOTS]>,
@@ -57,6 +62,7 @@ impl BoardSlots {
         self.limits.resize(cells.div_ceil(GROUP), GroupLimits::default());
         self.cells.resize(cells.next_multiple_of(GROUP), RoundCell::default());
         self.taking.resize(self.cells.len(), [0; SLOTS]);
+        self.max_capacity = 0;
         self.max_desired = 0;
         self.max_role = 0;
     }
@@ -66,7 +72,9 @@ impl BoardSlots {
         group.roles[at] = limits.role as u32;
         group.kept_back[at] = limits.kept_back;
         group.desired[at] = limits.desired;
-        group.top[at] = limits.top;
+        group.top[at] = if limits.is_bottomless { UNLIMITED } else { limits.capacity };
+        self.max_capacity = self.max_capacity.max(limits.capacity);
+        self.has_lasting_layout = false;
         self.max_desired = self.max_desired.max(limits.desired);
         self.max_role = self.max_role.max(limits.role as u32);
     }
@@ -80,11 +88,17 @@ impl BoardSlots {
     pub(super) fn start_round<V: Numbers>(&mut self, stock: &[u32], max_swap: u32) {
         debug_assert!(stock.len() == self.cells.len() * SLOTS);
         let stock = stock.as_chunks::<{ GROUP * SLOTS }>().0;
-        let mut max_stock = V::splat(0);
-        for vector in stock.as_flattened().chunks_exact(V::LANES) {
-            max_stock = max_stock.max(V::load(vector));
+        if !self.has_lasting_layout {
+            self.layout = RankLayout::new(self.max_capacity, self.max_desired, self.max_role, max_swap);
+            self.has_lasting_layout = self.layout.range < MAX_SPAN.into();
         }
-        self.layout = RankLayout::new(max_stock.reduce(u32::max), self.max_desired, self.max_role, max_swap);
+        if !self.has_lasting_layout {
+            let mut max_stock = V::splat(0);
+            for vector in stock.as_flattened().chunks_exact(V::LANES) {
+                max_stock = max_stock.max(V::load(vector));
+            }
+            self.layout = RankLayout::new(max_stock.reduce(u32::max), self.max_desired, self.max_role, max_swap);
+        }
         let layout = self.layout;
         let cells = self.cells.as_chunks_mut::<GROUP>().0;
         let taking = self.taking.as_chunks_mut::<GROUP>().0;

@@ -4,11 +4,11 @@
 //! *waits*: for edges that are in a later strip, or for an offer that was put off. An offer that fits, but has such a cell, is put off
 //! to the next strip. Each cell still has its swaps in rank order, and the result is that of one list for the whole board.
 
-use super::edge::TradingEdge;
+use super::edge::{OfferNumber, TradingEdge};
 use super::list::OfferList;
 
 /// The fewest edges in a strip, and the fewest rows of the board. About two rows' offers are put off.
-pub(super) const MIN_EDGES: usize = 2_048;
+pub(super) const MIN_EDGES: usize = 8_192;
 const MIN_ROWS: usize = 10;
 
 #[derive(Default)]
@@ -18,7 +18,7 @@ pub(super) struct Strips {
     /// By cell, the last of its edges. It is empty on a board that is one strip.
     last_edges: Vec<u32>,
     /// The same in this round, but raised for a cell whose offer is put off.
-    pub waits_for: Vec<u32>,
+    waits_for: Vec<u32>,
     /// The first edge of the next strip.
     pub next_edge: u32,
     /// In rank order, which is the order of their numbers where ranks are equal.
@@ -45,5 +45,23 @@ impl Strips {
 
     pub(super) fn start_round(&mut self) {
         self.waits_for.clone_from(&self.last_edges);
+    }
+
+    /// Puts off an offer between these cells, if it `fits` and one of them waits. Returns whether it does.
+    #[inline(always)]
+    pub(super) fn puts_off(&mut self, fits: bool, [asker, giver]: [usize; 2], rank: u32, number: OfferNumber) -> bool {
+        let waits = fits & (self.waits_for[asker].max(self.waits_for[giver]) >= self.next_edge);
+        if waits {
+            self.put_off([asker, giver], rank, number);
+        }
+        waits
+    }
+
+    #[cold]
+    fn put_off(&mut self, cells: [usize; 2], rank: u32, number: OfferNumber) {
+        for cell in cells {
+            self.waits_for[cell] = self.waits_for[cell].max(self.next_edge);
+        }
+        self.put_off.appender(1).add_if(rank, number.0, true);
     }
 }
