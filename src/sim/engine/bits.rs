@@ -13,3 +13,12 @@ impl Iterator for Bits {
         Some(lowest as usize)
     }
 }
+
+impl DoubleEndedIterator for Bits {
+    #[inline(always)]
+    fn next_back(&mut self) -> Option<usize> {
+        let highest = std::num::NonZero::new(self.0)?.ilog2();
+        self.0 ^= 1 << highest;
+        Some(highest as usize)
+    }
+}

@@ -179,7 +179,8 @@ impl<V: Vector> Band<V> {
             let RoundState { ranks, cells, rules, marked } = state;
             let (own, first, second) = (&ranks[self.own..], &cells[..cells.len() - self.step], &cells[self.step..]);
             let mut edges = 0;
-            for edge in Bits(self.live) {
+            // Backwards, it starts with the cells that the last band's swaps have left in the cache.
+            for edge in Bits(self.live).rev() {
                 let tile = self.tile(edge);
                 let misfits = self.best_offers[edge].misfits::<OVERFLOW>([&first[tile], &second[tile]], rules);
                 edges |= marked.mark(edge, own[2 * tile].exists() & misfits);
@@ -204,32 +205,32 @@ impl<V: Vector> Band<V> {
             while edges != 0 {
                 let group = marked.disjoint_group(edges);
                 edges &= !group;
-                let (rank, best) = self.merged(group, cells, &marked.masks).best::<OVERFLOW, CHECKED>(rules);
+                let (rank, best) = self.merged(group, cells, marked).best::<OVERFLOW, CHECKED>(rules);
                 for edge in Bits(group) {
-                    own[2 * self.tile(edge)].replace_where(marked.masks[edge], &rank);
-                    self.best_offers[edge].replace_where(marked.masks[edge], &best);
+                    own[2 * self.tile(edge)].replace_where(marked.mask(edge), &rank);
+                    self.best_offers[edge].replace_where(marked.mask(edge), &best);
                 }
             }
         });
     }
 
-    /// Returns one view that shows each edge of `group` in the lanes of its mask.
+    /// Returns one view that shows each edge of `group` in its marked lanes.
     #[inline(always)]
-    fn merged(&self, group: u64, cells: &[LaneSlots<V>], masks: &[V; BAND]) -> EdgeView<V> {
+    fn merged(&self, group: u64, cells: &[LaneSlots<V>], marked: &MarkedLanes<V>) -> EdgeView<V> {
         debug_assert!(group != 0);
         let leader = group.trailing_zeros() as usize % BAND;
         let others = group & (group - 1);
         let Pairing { mut partners, mut matched } = self.pairings[leader];
         let mut first = CellView::of(&cells[self.tile(leader)]);
         for edge in Bits(others) {
-            first.replace_where(masks[edge], &cells[self.tile(edge)]);
-            partners = masks[edge].select(self.pairings[edge].partners, partners);
-            matched = masks[edge].select(self.pairings[edge].matched, matched);
+            first.replace_where(marked.mask(edge), &cells[self.tile(edge)]);
+            partners = marked.mask(edge).select(self.pairings[edge].partners, partners);
+            matched = marked.mask(edge).select(self.pairings[edge].matched, matched);
         }
         let cells = &cells[self.step..];
         let mut second = CellView::of(&cells[self.tile(leader)]);
         for edge in Bits(others) {
-            second.replace_where(masks[edge], &cells[self.tile(edge)]);
+            second.replace_where(marked.mask(edge), &cells[self.tile(edge)]);
         }
         EdgeView { partners, matched, cells: [first, second] }
     }
@@ -268,8 +269,7 @@ impl<V: Vector> Band<V> {
             }
             // In a loop of its own, this does not have to wait for the long chain of comparisons.
             for edge in Bits(accepting) {
-                self.best_offers[edge]
-                    .carry_out::<OVERFLOW>(marked.masks[edge], &mut cells[self.tile(edge)..][..=step]);
+                self.best_offers[edge].carry_out::<OVERFLOW>(marked.mask(edge), &mut cells[self.tile(edge)..][..=step]);
             }
             self.live = live;
             accepting != 0

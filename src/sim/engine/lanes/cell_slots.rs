@@ -196,7 +196,9 @@ impl<V: Vector> LaneSlots<V> {
             let received = amount & receiving.is(slot);
             self.left.spare[slot] = self.left.spare[slot].wrapping_sub(sent);
             if let Some(need) = slot.checked_sub(1) {
-                self.left.space[need] = self.left.space[need].saturating_sub(received);
+                let space = self.left.space[need];
+                self.left.space[need] =
+                    if OVERFLOW { space.saturating_sub(received) } else { space.wrapping_sub(received) };
             }
             if slot == 0 || OVERFLOW {
                 self.unfilled[slot] = self.unfilled[slot].wrapping_add(sent).saturating_sub(received);

@@ -50,6 +50,8 @@ pub(super) struct LaneGrid<V> {
     /// A mask of the lanes that have been given a board since the last tick.
     fresh: V,
     start_stock: V,
+    /// A mask of the lanes whose stock is to be the new snapshot.
+    snapshots_due: V,
 }
 
 impl<V: Vector> LaneGrid<V> {
@@ -73,6 +75,7 @@ impl<V: Vector> LaneGrid<V> {
             tick_recorder: shape.tick_records.then(|| TickRecorder::new(width * height)),
             fresh: zero,
             start_stock: zero,
+            snapshots_due: zero,
         }
     }
 
@@ -101,12 +104,9 @@ impl<V: Vector> LaneGrid<V> {
         self.tiles[tile as usize].stock.each_ref().map(|stock| stock.bytes()[lane])
     }
 
+    /// The stock is copied as the next tick starts, for all lanes at once.
     pub(super) fn take_snapshot(&mut self, lane: usize) {
-        for TileState { snapshot, stock, .. } in &mut self.tiles {
-            for (then, now) in snapshot.iter_mut().zip(stock) {
-                then.bytes_mut()[lane] = now.bytes()[lane];
-            }
-        }
+        self.snapshots_due.bytes_mut()[lane] = u8::MAX;
         if let Some(meter) = &mut self.meter {
             meter.take_snapshot(lane);
         }
@@ -136,6 +136,9 @@ impl<V: Vector> LaneGrid<V> {
     pub(super) fn tick<const OVERFLOW: bool>(&mut self, input: &TickInput<V>) -> TickCounts<V> {
         debug_assert!(input.running.is_mask() && self.fresh.is_mask());
         pass!({
+            if self.snapshots_due.top_bits() != 0 {
+                self.take_snapshots();
+            }
             if self.fresh.top_bits() != 0 {
                 self.start_fresh_lanes();
             }
@@ -155,6 +158,16 @@ impl<V: Vector> LaneGrid<V> {
             }
             TickCounts { overflows, swaps, reactions, unmet_needs, strained_cells, repeating }
         })
+    }
+
+    #[inline(always)]
+    fn take_snapshots(&mut self) {
+        let due = std::mem::replace(&mut self.snapshots_due, V::splat(0));
+        for TileState { snapshot, stock, .. } in &mut self.tiles {
+            for slot in 0..SLOTS {
+                snapshot[slot] = due.select(stock[slot], snapshot[slot]);
+            }
+        }
     }
 
     /// Gives the lanes that have a new board their starting stock, and clears what their last board left behind.
@@ -242,7 +255,8 @@ impl<V: Vector> LaneGrid<V> {
         let mut reactions = Counter::new();
         let mut unmet_needs = Counter::new();
         let mut strained_cells = Counter::new();
-        for (tile, TileState { resources, stock, recent, strained, .. }) in self.tiles.iter_mut().enumerate() {
+        // Backwards, it starts with the tiles that the last pass has left in the cache, and ends with those that the next one needs.
+        for (tile, TileState { resources, stock, recent, strained, .. }) in self.tiles.iter_mut().rev().enumerate() {
             let mut unmet = zero;
             for slot in 1..SLOTS {
                 unmet = unmet.wrapping_sub(stock[slot].equals(zero).without(is_absent(resources[slot])));

@@ -11,7 +11,7 @@ use crate::sim::engine::bits::Bits;
 
 /// Some lanes for each edge of a band, which one pass marks for the next.
 pub(super) struct MarkedLanes<V> {
-    pub masks: [V; BAND],
+    masks: [V; BAND],
     /// The same, as a bit for each lane.
     bits: [u64; BAND],
 }
@@ -25,9 +25,14 @@ impl<V: Vector> MarkedLanes<V> {
     #[inline(always)]
     pub(super) fn mark(&mut self, edge: usize, mask: V) -> u64 {
         debug_assert!(mask.is_mask());
-        self.masks[edge] = mask;
+        mask.store_mask(&mut self.masks[edge]);
         self.bits[edge] = mask.top_bits();
         u64::from(self.bits[edge] != 0) << edge
+    }
+
+    #[inline(always)]
+    pub(super) fn mask(&self, edge: usize) -> V {
+        V::recall_mask(&self.masks[edge], self.bits[edge])
     }
 
     /// Returns some of `edges` that have no marked lane in common, the first among them.

@@ -91,14 +91,22 @@ impl Vector for Avx512 {
         Self(avx512!(_mm512_mask_blend_epi8(_mm512_movepi8_mask(self.0), clear.0, set.0)))
     }
 
+    #[inline(always)]
+    fn recall_mask(_: &Self, bits: u64) -> Self {
+        Self(avx512!(_mm512_movm_epi8(bits)))
+    }
+
+    #[inline(always)]
+    fn store_mask(self, _: &mut Self) {}
+
     /// Subtracts instead of comparing, as a result takes several cycles to pass through a mask register.
     #[inline(always)]
     fn is_less(first: [Self; 3], second: [Self; 3]) -> Self {
         let less = |a: Self, b: Self| Self(avx512!(_mm512_subs_epi8(a.0, b.0)));
         let one = Self::splat(1);
         let by_middle =
-            less(first[1], second[1]) | (less(first[1].wrapping_sub(one), second[1]) & less(first[2], second[2]));
-        less(first[0], second[0]) | (less(first[0].wrapping_sub(one), second[0]) & by_middle)
+            less(first[1], second[1]) | (less(first[1], second[1].wrapping_add(one)) & less(first[2], second[2]));
+        less(first[0], second[0]) | (less(first[0], second[0].wrapping_add(one)) & by_middle)
     }
 
     #[inline(always)]

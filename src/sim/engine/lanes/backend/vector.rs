@@ -44,6 +44,18 @@ pub(in crate::sim::engine) trait Vector:
     /// For lanes below 16.
     fn look_up(self, table: [u8; 16]) -> Self;
 
+    /// Returns a mask that was stored, or makes it again from its [top bits](Self::top_bits) if that is quicker.
+    #[inline(always)]
+    fn recall_mask(stored: &Self, _: u64) -> Self {
+        *stored
+    }
+
+    /// Stores a mask, if [`Self::recall_mask`] needs that.
+    #[inline(always)]
+    fn store_mask(self, place: &mut Self) {
+        *place = self;
+    }
+
     /// Whether all lanes have these bits clear. It is for assertions, as are the next two.
     #[inline(always)]
     fn lacks_bits(self, bits: u8) -> bool {
