@@ -15,6 +15,7 @@ const CELLS_BETWEEN_CHECKS: usize = 256;
 pub(crate) struct Generator {
     stop: Stop,
     tiles: Vec<u32>,
+    /// The resources other than a cell's product, padded to whole vectors.
     others: Vec<Resource>,
 }
 
@@ -26,12 +27,12 @@ impl Generator {
     /// `seed` must have passed [`Recipe::check_seed`]. Breaks, with the board unfinished, if it is stopped.
     pub(crate) fn fill(&mut self, board: &mut CompactBoard, recipe: &Recipe, seed: i64) -> ControlFlow<()> {
         match recipe.rng {
-            RandomSource::Xoshiro => self.draw(board, recipe, &mut Xoshiro::new(seed)),
-            RandomSource::Dotnet => self.draw(board, recipe, &mut Dotnet::new(seed as i32)),
+            RandomSource::Xoshiro => self.draw(board, recipe, Xoshiro::new(seed)),
+            RandomSource::Dotnet => self.draw(board, recipe, Dotnet::new(seed as i32)),
         }
     }
 
-    fn draw(&mut self, board: &mut CompactBoard, recipe: &Recipe, random: &mut impl Draw) -> ControlFlow<()> {
+    fn draw(&mut self, board: &mut CompactBoard, recipe: &Recipe, mut random: impl Draw) -> ControlFlow<()> {
         self.tiles.clear();
         self.tiles.extend(0..recipe.width * recipe.height);
         random.shuffle(&mut self.tiles);
@@ -39,24 +40,23 @@ impl Generator {
         board.rocks.clear();
         board.rocks.extend(rocks);
 
-        self.others.resize(recipe.resources as usize - 1, 0);
+        self.others.resize((recipe.resources as usize).next_multiple_of(8), 0);
         let others = self.others.as_mut_slice();
         board.cells.clear();
-        let mut compact = |&tile: &u32| {
-            let product = random.below(recipe.resources as usize) as Resource;
-            random.below(1); // The game draws this and ignores it.
-            for (other, index) in others.iter_mut().zip(0..) {
-                *other = index + Resource::from(index >= product);
-            }
-            random.shuffle(others);
-            let need = |at: usize| if at < recipe.needs as usize { others[at] } else { NO_RESOURCE };
-            CompactCell { tile, resources: [product, need(0), need(1), need(2)] }
-        };
-        for tiles in free[..recipe.cells as usize].chunks(CELLS_BETWEEN_CHECKS) {
-            if self.stop.is_requested() {
+        for (at, &tile) in free[..recipe.cells as usize].iter().enumerate() {
+            if at % CELLS_BETWEEN_CHECKS == 0 && self.stop.is_requested() {
                 return ControlFlow::Break(());
             }
-            board.cells.extend(tiles.iter().map(&mut compact));
+            let product = random.below(recipe.resources as usize) as Resource;
+            random.below(1); // The game draws this and ignores it.
+            for (eight, first) in others.as_chunks_mut::<8>().0.iter_mut().zip((0..).step_by(8)) {
+                *eight = std::array::from_fn(|at| {
+                    first + at as Resource + Resource::from(first + at as Resource >= product)
+                });
+            }
+            random.shuffle(&mut others[..recipe.resources as usize - 1]);
+            let need = |at: usize| if at < recipe.needs as usize { others[at] } else { NO_RESOURCE };
+            board.cells.push(CompactCell { tile, resources: [product, need(0), need(1), need(2)] });
         }
         ControlFlow::Continue(())
     }

@@ -8,6 +8,7 @@ pub(crate) trait Draw {
     /// Draws an integer from 0 to `bound` − 1.
     fn below(&mut self, bound: usize) -> usize;
 
+    #[inline]
     fn shuffle<T>(&mut self, list: &mut [T]) {
         for last in (1..list.len()).rev() {
             list.swap(last, self.below(last + 1));
