@@ -1,5 +1,7 @@
 //! Splits a compact board into parts that cannot affect each other, leaving out the offers that can never exist.
 
+use wide::u16x8;
+
 use crate::sim::engine::Job;
 use crate::sim::engine::bits::Bits;
 use crate::sim::engine::bytes::ByteRules;
@@ -25,7 +27,7 @@ impl PossibleOffer {
     }
 }
 
-/// A set of cells that can only swap with each other. Cells and needs are numbered as they first appear in the offers,
+/// A set of cells that can only swap with each other. Cells and needs are numbered as they first appear in its edges,
 /// so that look-alikes get the same list.
 #[derive(Default)]
 pub(super) struct Component {
@@ -47,14 +49,19 @@ pub(super) struct Member {
 #[derive(Clone, Copy, Default)]
 struct Pair {
     cells: [u32; 2],
-    /// Bit 4i + j is set if the first cell's slot i and the second's slot j have the same resource.
-    matches: u16,
     /// A number that rises in edge order.
     place: u32,
-    /// Both cells' [`CellNode::can_send`] when the pair was last looked at, and whether they could swap then.
-    seen: [u8; 2],
-    can_swap: bool,
 }
+
+/// What eight pairs have in common. Each set has bit 4i + j for the first cell's slot i and the second's slot j.
+#[derive(Clone, Copy, Default)]
+struct PairSets {
+    /// The slots that have the same resource, and those of them that can be part of a swap.
+    matches: u16x8,
+    tradable: u16x8,
+}
+
+const PAIRS_PER_VECTOR: usize = 8;
 
 /// What the analysis knows about one cell.
 #[derive(Clone, Copy, Default)]
@@ -62,7 +69,7 @@ struct CellNode {
     /// The product, and then the needs in sorted order.
     resources: [Resource; SLOTS],
     /// A bit for each slot that can ever have something to spare.
-    can_send: u8,
+    can_send: u16,
     /// Its position among its component's members, or [`NOWHERE`] while it has none.
     member: u32,
 }
@@ -77,6 +84,7 @@ pub(super) struct Components {
     cell_at: Vec<u32>,
     nodes: Vec<CellNode>,
     pairs: Vec<Pair>,
+    sets: Vec<PairSets>,
     groups: crate::support::UnionFind,
     /// The pairs that can swap, as (group, place in edge order, position in `pairs`), sorted.
     trading: Vec<(u32, u32, u32)>,
@@ -100,8 +108,9 @@ impl Components {
         self.groups.reset(self.nodes.len());
         self.trading.clear();
         self.loners = self.nodes.len() as u32;
-        for (pair, at) in self.pairs.iter().zip(0..) {
-            if pair.can_swap {
+        for (sets, first) in self.sets.iter().zip((0..).step_by(PAIRS_PER_VECTOR)) {
+            for at in Bits(nonzero(sets.tradable)).map(|lane| first + lane as u32) {
+                let pair = self.pairs[at as usize];
                 self.loners -= u32::from(self.groups.join(pair.cells[0] as usize, pair.cells[1] as usize));
                 self.trading.push((pair.cells[0], pair.place, at));
             }
@@ -130,14 +139,18 @@ impl Components {
             let right =
                 if (tile + 1).is_multiple_of(job.form.width) { NOWHERE } else { self.cell_at[tile as usize + 1] };
             for (other, place) in [(right, 2 * tile), (self.cell_at[tile as usize + width], 2 * tile + 1)] {
-                self.pairs[found] = Pair { cells: [cell, other], place, ..Pair::default() };
+                self.pairs[found] = Pair { cells: [cell, other], place };
                 found += usize::from(other != NOWHERE);
             }
         }
         self.pairs.truncate(found);
         self.touching_pairs = found;
-        for pair in &mut self.pairs {
-            pair.matches = matches(pair.cells.map(|cell| self.nodes[cell as usize].resources));
+        self.sets.clear();
+        self.sets.resize(found.div_ceil(PAIRS_PER_VECTOR), PairSets::default());
+        for (pairs, sets) in self.pairs.chunks(PAIRS_PER_VECTOR).zip(&mut self.sets) {
+            for (Pair { cells: [first, second], .. }, set) in pairs.iter().zip(sets.matches.as_mut_array()) {
+                *set = matches(self.nodes[*first as usize].resources, self.nodes[*second as usize].resources);
+            }
         }
     }
 
@@ -145,22 +158,29 @@ impl Components {
     /// are marked as able to send it on. Returns whether there were new such slots.
     fn spread(&mut self, needs_pass_on: bool) -> bool {
         let mut new = 0;
-        for pair in &mut self.pairs {
-            let can_send = pair.cells.map(|cell| self.nodes[cell as usize].can_send);
-            if std::mem::replace(&mut pair.seen, can_send) == can_send {
-                continue;
+        for (pairs, sets) in self.pairs.chunks(PAIRS_PER_VECTOR).zip(&mut self.sets) {
+            let mut can_send = [u16x8::ZERO; 2];
+            for (lane, pair) in pairs.iter().enumerate() {
+                for (slots, cell) in can_send.iter_mut().zip(pair.cells) {
+                    slots.as_mut_array()[lane] = self.nodes[cell as usize].can_send;
+                }
             }
-            let tradable = tradable(pair.matches, can_send);
-            pair.can_swap = tradable != 0;
-            if pair.can_swap && needs_pass_on {
-                for (cell, slots) in pair.cells.into_iter().zip([rows(tradable), columns(tradable)]) {
-                    let can_send = &mut self.nodes[cell as usize].can_send;
-                    new |= slots & !*can_send;
-                    *can_send |= slots;
+            sets.tradable = tradable(sets.matches, can_send);
+            let gained = [rows(sets.tradable) & !can_send[0], columns(sets.tradable) & !can_send[1]];
+            if needs_pass_on {
+                for lane in Bits(nonzero(gained[0] | gained[1])) {
+                    for (slots, cell) in gained.iter().zip(pairs[lane].cells) {
+                        self.nodes[cell as usize].can_send |= slots.as_array()[lane];
+                    }
+                    new += 1;
                 }
             }
         }
-        new != 0
+        new > 0
+    }
+
+    fn tradable(&self, pair: usize) -> u16 {
+        self.sets[pair / PAIRS_PER_VECTOR].tradable.as_array()[pair % PAIRS_PER_VECTOR]
     }
 
     /// Fills in the next component, if there is one.
@@ -170,9 +190,8 @@ impl Components {
         component.offers.clear();
         component.members.clear();
         for (&(.., at), edge) in pairs.iter().zip(0..) {
-            let pair = self.pairs[at as usize];
-            component.add_offers(&mut self.nodes, edge, pair.cells, pair.matches);
-            component.add_offers(&mut self.nodes, edge, [pair.cells[1], pair.cells[0]], transposed(pair.matches));
+            let tradable = self.tradable(at as usize);
+            component.add_offers(&mut self.nodes, edge, self.pairs[at as usize].cells, tradable);
         }
         true
     }
@@ -181,7 +200,7 @@ impl Components {
     pub(super) fn touching(&self) -> impl Iterator<Item = ([usize; 2], Option<u32>)> {
         let trading = self.trading.chunk_by(|a, b| a.0 == b.0).flat_map(|pairs| pairs.iter().zip(0..));
         let trading = trading.map(|(&(.., at), edge)| (&self.pairs[at as usize], Some(edge)));
-        let others = self.pairs.iter().filter(|pair| !pair.can_swap).map(|pair| (pair, None));
+        let others = (0..self.pairs.len()).filter(|&at| self.tradable(at) == 0).map(|at| (&self.pairs[at], None));
         trading.chain(others).map(|(pair, edge)| (pair.cells.map(|cell| cell as usize), edge))
     }
 
@@ -198,17 +217,31 @@ impl Component {
         self.offers.chunk_by(|a, b| a.edge == b.edge).map(move |offers| members(&offers[0]))
     }
 
-    /// Adds the offers that `asker` may come to make to `giver`. `matches` has a row for each of the asker's slots.
-    fn add_offers(&mut self, nodes: &mut [CellNode], edge: u32, [asker, giver]: [u32; 2], matches: u16) {
-        let payments = matches & in_rows(nodes[asker as usize].can_send);
-        let wants = matches & in_columns(nodes[giver as usize].can_send) & !FIRST_ROW;
-        for payment in Bits(payments.into()) {
-            for want in Bits(u64::from(wants) & !(1 << payment)) {
-                let mut number = |cell: u32, slot: usize| self.number(&mut nodes[cell as usize], cell, slot);
-                let wants = number(asker, want / SLOTS);
-                let pays = number(asker, payment / SLOTS);
-                let gives = number(giver, want % SLOTS);
-                let takes = number(giver, payment % SLOTS);
+    /// Adds the offers that two cells may come to make to each other, with the slots that are `tradable`.
+    fn add_offers(&mut self, nodes: &mut [CellNode], edge: u32, cells: [u32; 2], tradable: u16) {
+        // For each side and each of its slots: that slot's number and its partner's. And for each side, its slots that can send
+        // something to a partner, and whose partners can.
+        let mut numbers = [[[0; 2]; SLOTS]; 2];
+        let [mut sending, mut getting] = [[0; 2]; 2];
+        for bit in Bits(tradable.into()) {
+            let slots = [bit / SLOTS, bit % SLOTS];
+            let first = self.number(&mut nodes[cells[0] as usize], cells[0], slots[0]);
+            let second = self.number(&mut nodes[cells[1] as usize], cells[1], slots[1]);
+            (numbers[0][slots[0]], numbers[1][slots[1]]) = ([first, second], [second, first]);
+            for (side, other) in [(0, 1), (1, 0)] {
+                let can_send = u64::from(nodes[cells[side] as usize].can_send >> slots[side] & 1);
+                sending[side] |= can_send << slots[side];
+                getting[other] |= can_send << slots[other];
+            }
+        }
+        for side in 0..2 {
+            let wanted = (getting[side] & !1) * u64::from(FIRST_COLUMN);
+            let paid = ((sending[side] | sending[side] << 3 | sending[side] << 6 | sending[side] << 9)
+                & u64::from(FIRST_COLUMN))
+                * u64::from(FIRST_ROW);
+            for offer in Bits(wanted & paid & !DIAGONAL) {
+                let ([pays, takes], [wants, gives]) =
+                    (numbers[side][offer / SLOTS % SLOTS], numbers[side][offer % SLOTS]);
                 self.offers.push(PossibleOffer { edge, wants, pays, gives, takes });
             }
         }
@@ -232,52 +265,42 @@ impl Component {
 // Sets of matches are 4 × 4 bit matrices: a row for each slot of the first cell, a column for each of the second.
 const FIRST_ROW: u16 = 0x000F;
 const FIRST_COLUMN: u16 = 0x1111;
+const DIAGONAL: u64 = 0x8421;
 
 /// Returns the matrix of the pairs of slots that have the same resource.
-fn matches([first, second]: [[Resource; SLOTS]; 2]) -> u16 {
+fn matches(first: [Resource; SLOTS], second: [Resource; SLOTS]) -> u16 {
     let rows = wide::u16x16::from_array(std::array::from_fn(|bit| first[bit / SLOTS]));
     let columns = wide::u16x16::from_array(std::array::from_fn(|bit| second[bit % SLOTS]));
     (rows.simd_eq(columns) & !rows.simd_eq(wide::u16x16::splat(NO_RESOURCE))).to_bitmask() as u16
 }
 
+/// Returns a bit for each lane that is not 0.
+fn nonzero(sets: u16x8) -> u64 {
+    u64::from(!sets.simd_eq(u16x8::ZERO).to_bitmask() as u8)
+}
+
 /// Returns the matches that can be part of a swap, given the slots from which each cell can send. Each side sends a
 /// different one, and one of the two is asked for.
-fn tradable(matches: u16, [first, second]: [u8; 2]) -> u16 {
-    let sent = matches & in_rows(first);
-    let returned = matches & in_columns(second);
-    let swaps = |payments: u16, wants: u16| {
+fn tradable(matches: u16x8, [first, second]: [u16x8; 2]) -> u16x8 {
+    let (first_row, first_column) = (u16x8::splat(FIRST_ROW), u16x8::splat(FIRST_COLUMN));
+    let sent = matches & (((first | first << 3 | first << 6 | first << 9) & first_column) * first_row);
+    let returned = matches & (second * first_column);
+    let swaps = |payments: u16x8, wants: u16x8| {
         let both = payments | wants;
-        let has_two = both & both.wrapping_sub(1) != 0;
-        both * u16::from((payments != 0) & (wants != 0) & has_two)
+        let beyond_one = both & (both - u16x8::ONE);
+        both & !(payments.simd_eq(u16x8::ZERO) | wants.simd_eq(u16x8::ZERO) | beyond_one.simd_eq(u16x8::ZERO))
     };
-    swaps(sent, returned & !FIRST_ROW) | swaps(returned, sent & !FIRST_COLUMN)
-}
-
-/// Returns the matrix with the rows of these slots filled.
-fn in_rows(slots: u8) -> u16 {
-    ((u16::from(slots) | u16::from(slots) << 3 | u16::from(slots) << 6 | u16::from(slots) << 9) & FIRST_COLUMN)
-        * FIRST_ROW
-}
-
-/// Returns the matrix with the columns of these slots filled.
-fn in_columns(slots: u8) -> u16 {
-    u16::from(slots) * FIRST_COLUMN
+    swaps(sent, returned & !first_row) | swaps(returned, sent & !first_column)
 }
 
 /// Returns a bit for each row that is not empty.
-fn rows(matrix: u16) -> u8 {
-    columns(transposed(matrix))
+fn rows(matrix: u16x8) -> u16x8 {
+    let halves = matrix | matrix >> 2;
+    let firsts = (halves | halves >> 1) & u16x8::splat(FIRST_COLUMN);
+    (firsts | firsts >> 3 | firsts >> 6 | firsts >> 9) & u16x8::splat(FIRST_ROW)
 }
 
 /// Returns a bit for each column that is not empty.
-fn columns(matrix: u16) -> u8 {
-    ((matrix | matrix >> 4 | matrix >> 8 | matrix >> 12) & FIRST_ROW) as u8
-}
-
-fn transposed(matrix: u16) -> u16 {
-    let exchange = |bits: u16, mask: u16, distance: u32| {
-        let differing = (bits ^ bits >> distance) & mask;
-        bits ^ differing ^ differing << distance
-    };
-    exchange(exchange(matrix, 0x0A0A, 3), 0x00CC, 6)
+fn columns(matrix: u16x8) -> u16x8 {
+    (matrix | matrix >> 4 | matrix >> 8 | matrix >> 12) & u16x8::splat(FIRST_ROW)
 }
