@@ -100,14 +100,14 @@ impl Simd {
         Self::ALL.iter().copied().filter(|backend| backend.is_available())
     }
 
-    /// Whether the processor has all the instructions that the back end uses. Its `unsafe` code relies on this. BMI1, BMI2 and
+    /// Whether the processor has all the instructions that the back end uses. Its `unsafe` code relies on this. BMI1, BMI2, LZCNT and
     /// POPCNT speed up the work on sets of bits.
     #[cfg(target_arch = "x86_64")]
     pub(crate) fn is_available(self) -> bool {
         use std::arch::is_x86_feature_detected as has;
         match self {
             Self::Portable => true,
-            Self::Avx2 => has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt"),
+            Self::Avx2 => has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt"),
             Self::Avx512 => Self::Avx2.is_available() && has!("avx512f") && has!("avx512bw") && has!("avx512vl"),
         }
     }

@@ -31,7 +31,7 @@ pub(super) fn visit_numbers<U: NumberVisitor>(visitor: U) -> U::Output {
 
 macro_rules! avx2 {
     ($instructions:expr) => {
-        // SAFETY: this needs AVX2, BMI1, BMI2 and POPCNT and nothing else. No code outside the back ends can name these
+        // SAFETY: this needs AVX2, BMI1, BMI2, LZCNT and POPCNT and nothing else. No code outside the back ends can name these
         // types, which are only handed out after checking for those instructions.
         unsafe { $instructions }
     };
@@ -44,7 +44,7 @@ impl Vector for Avx2 {
 
     #[inline(always)]
     fn enabled<R>(work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
         fn enter<R>(work: impl FnOnce() -> R) -> R {
             work()
         }

@@ -24,7 +24,7 @@ pub(super) fn visit_numbers<U: NumberVisitor>(visitor: U) -> U::Output {
 
 macro_rules! avx512 {
     ($instructions:expr) => {
-        // SAFETY: this needs AVX-512 F, BW and VL, BMI1, BMI2 and POPCNT and nothing else. These types are private, and are
+        // SAFETY: this needs AVX-512 F, BW and VL, BMI1, BMI2, LZCNT and POPCNT and nothing else. These types are private, and are
         // only handed out after checking for those instructions.
         unsafe { $instructions }
     };
@@ -37,7 +37,7 @@ impl Vector for Avx512 {
 
     #[inline(always)]
     fn enabled<R>(work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx512f,avx512bw,avx512vl,bmi1,bmi2,popcnt")]
+        #[target_feature(enable = "avx512f,avx512bw,avx512vl,bmi1,bmi2,lzcnt,popcnt")]
         fn enter<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
