@@ -57,14 +57,6 @@ impl History {
         self.totals.push_back(Counts::default());
     }
 
-    /// Makes this a copy of `other`, reusing its own memory.
-    pub(super) fn copy_from(&mut self, other: &Self) {
-        (self.tick, self.total, self.period) = (other.tick, other.total, other.period);
-        self.totals.clone_from(&other.totals);
-        self.older.clone_from(&other.older);
-        self.kept.clone_from(&other.kept);
-    }
-
     /// Estimates the memory that the history takes.
     pub(super) fn bytes(&self) -> usize {
         let thinned = self.older.len() + self.kept.len();

@@ -65,7 +65,7 @@ pub(super) struct Memo {
     totals: Vec<[CellTotals; MAX_CELLS]>,
     pub recordings: Vec<Arc<ComponentRecording>>,
     /// The history of each component, or none at all if histories are not being kept.
-    pub histories: Histories,
+    pub histories: Vec<History>,
     bytes: usize,
 }
 
@@ -112,7 +112,7 @@ impl Memo {
         let position = self.positions.len();
         self.bytes += size_of::<(MemoKey, u32)>();
         if let Some(history) = history {
-            self.histories.push(history);
+            self.histories.push(history.clone());
             self.bytes += history.bytes();
         }
         if let Some(recording) = recording {
@@ -134,30 +134,5 @@ impl Memo {
             totals: self.totals.get(at).map_or(&[], |totals| totals),
             measures: self.measures.get(at),
         }
-    }
-}
-
-/// A list of histories that keeps their memory when it is cleared.
-#[derive(Default)]
-pub(super) struct Histories {
-    pool: Vec<History>,
-    length: usize,
-}
-
-impl Histories {
-    pub(super) fn clear(&mut self) {
-        self.length = 0;
-    }
-
-    pub(super) fn push(&mut self, history: &History) {
-        if self.length == self.pool.len() {
-            self.pool.push(History::default());
-        }
-        self.pool[self.length].copy_from(history);
-        self.length += 1;
-    }
-
-    pub(super) fn as_slice(&self) -> &[History] {
-        &self.pool[..self.length]
     }
 }

@@ -15,12 +15,13 @@ pub(in crate::sim::engine) use small_component::MAX_SMALL_OFFERS;
 
 use crate::sim::engine::bytes::ByteRules;
 use crate::sim::engine::detail::Holding;
+use crate::sim::engine::history::History;
 use crate::sim::engine::run_log::restart_if;
 use crate::sim::engine::tally_builder::TallyBuilder;
 use crate::sim::engine::{CellEnd, Details, Job, Run};
 use crate::sim::model::{CompactBoard, NO_RESOURCE, SLOTS};
 use crate::support::{Simd, Stop};
-use memo::{Histories, Memo, MemoKey};
+use memo::{Memo, MemoKey};
 use records::BoardRecords;
 use split::{Component, Components, Member};
 use stepper::{ComponentEnd, Stepper};
@@ -41,7 +42,9 @@ pub(in crate::sim::engine) struct CompactEngine {
     reached: usize,
     /// This board's memo entries with their numbers of copies, and the histories of its other components.
     remembered: Vec<(usize, u32)>,
-    stepped: Histories,
+    stepped: Vec<History>,
+    /// Those of earlier boards, for their memory.
+    spare_histories: Vec<History>,
     /// `None` unless some are wanted.
     records: Option<BoardRecords>,
 }
@@ -93,7 +96,8 @@ impl CompactEngine {
             points: Vec::new(),
             reached: 0,
             remembered: Vec::new(),
-            stepped: Histories::default(),
+            stepped: Vec::new(),
+            spare_histories: Vec::new(),
             records: None,
         }
     }
@@ -137,9 +141,8 @@ impl CompactEngine {
         board: &CompactBoard,
     ) -> Option<Run<&[CellEnd]>> {
         let PointResult { tally_builder, ends, .. } = &mut self.points[point];
-        let remembered =
-            self.remembered.iter().map(|&(entry, copies)| (&self.memo.histories.as_slice()[entry], copies));
-        let histories = remembered.chain(self.stepped.as_slice().iter().map(|history| (history, 1)));
+        let remembered = self.remembered.iter().map(|&(entry, copies)| (&self.memo.histories[entry], copies));
+        let histories = remembered.chain(self.stepped.iter().map(|history| (history, 1)));
         let tally = tally_builder.finish(histories)?;
         let mut details = Details::default();
         if let Some(records) = &self.records {
@@ -188,7 +191,7 @@ impl CompactEngine {
             taken.ends.resize(if has_ends { board.cells.len() } else { 0 }, CellEnd::default());
         }
         self.remembered.clear();
-        self.stepped.clear();
+        self.spare_histories.append(&mut self.stepped);
         restart_if(job.outputs.has_records(), &mut self.records, |records| records.restart(job));
 
         // All cells that never swap fare alike. They come first, as they are the likeliest to exceed the limit on
@@ -258,10 +261,10 @@ impl CompactEngine {
             !point.add(&self.component, &end, 1, job, board)
         };
         let reached = self.points[..self.reached].iter_mut().enumerate().position(fails).unwrap_or(self.reached);
-        self.stepped.push(self.stepper.history());
         if let Some((records, recording)) = self.records.as_mut().zip(self.stepper.recording()) {
             records.add_recording(&self.component, recording.into(), 1);
         }
+        self.stepped.push(std::mem::replace(self.stepper.history(), self.spare_histories.pop().unwrap_or_default()));
         reached
     }
 
@@ -276,7 +279,7 @@ impl CompactEngine {
             self.memo.add_point(&end);
         }
         let recording = self.stepper.recording();
-        Some(self.memo.insert(key, self.keeps_histories.then_some(self.stepper.history()), recording))
+        Some(self.memo.insert(key, self.keeps_histories.then_some(&*self.stepper.history()), recording))
     }
 }
 

@@ -63,8 +63,8 @@ pub(super) trait Stepper: Send {
     /// `max_strained` cells are strained or `stop` asks it to.
     fn run_to(&mut self, point: usize, job: &Job, max_strained: u32, stop: &Stop) -> Option<ComponentEnd<'_>>;
 
-    /// The history of the last component.
-    fn history(&self) -> &History;
+    /// The history of the last component, which may be taken away.
+    fn history(&mut self) -> &mut History;
 
     /// Ends the run of the last component, and returns what it gives to the records, if any are wanted.
     fn recording(&mut self) -> Option<ComponentRecording>;
@@ -130,8 +130,8 @@ impl<V: WordVector> Stepper for ComponentStepper<V> {
         Some(ComponentEnd { at_marks, logs, stock, totals: &self.totals, measures: self.measures.as_ref() })
     }
 
-    fn history(&self) -> &History {
-        &self.run_log.history
+    fn history(&mut self) -> &mut History {
+        &mut self.run_log.history
     }
 
     fn recording(&mut self) -> Option<ComponentRecording> {
