@@ -22,7 +22,7 @@ use parquet::file::writer::{SerializedFileWriter, SerializedPageWriter, TrackedW
 use parquet::schema::types::{ColumnDescPtr, Type};
 use rayon::prelude::*;
 
-use super::{ColumnDef, ColumnType, Table};
+use super::{ColumnDef, ColumnType, Scalar, Table};
 
 /// Rows in a row group. This is DuckDB's own size, which lets it read a file on all cores.
 pub(crate) const ROW_GROUP: usize = 122_880;
@@ -51,10 +51,12 @@ impl<W: Read + Write + Seek + Send> TableWriter<W> {
         let mut properties = WriterProperties::builder()
             .set_compression(Compression::ZSTD(ZstdLevel::default()))
             .set_statistics_enabled(EnabledStatistics::Chunk);
-        for counting_up in ["run_id", "seed"] {
+        // Where values count up or stay the same for long, their differences take no room, and less time than a dictionary.
+        let is_parameter = |def: &ColumnDef| matches!(def.in_older_files, Scalar::Int64(_));
+        for def in defs.iter().filter(|def| ["run_id", "seed"].contains(&def.name) || is_parameter(def)) {
             properties = properties
-                .set_column_dictionary_enabled(counting_up.into(), false)
-                .set_column_encoding(counting_up.into(), Encoding::DELTA_BINARY_PACKED);
+                .set_column_dictionary_enabled(def.name.into(), false)
+                .set_column_encoding(def.name.into(), Encoding::DELTA_BINARY_PACKED);
         }
         let fields = defs.iter().map(|def| parquet_type(def).map(Arc::new)).collect::<Result<_>>()?;
         let schema = Type::group_type_builder("arrow_schema").with_fields(fields).build()?;
