@@ -1,5 +1,8 @@
 //! The `measures`, `cells` and `ticks` tables.
 
+use arrayvec::ArrayVec;
+use compact_str::{CompactString, CompactStringExt};
+
 use super::Record;
 use super::column::{Column, Row, row_with_columns};
 use crate::sim::engine::{CellRecord, TickRecord};
@@ -52,12 +55,12 @@ fn measures_columns() -> Vec<Column<MeasuresRow>> {
 pub(super) struct CellRow {
     run_id: i64,
     cell: u32,
-    id: String,
+    id: CompactString,
     tile: Tile,
-    product: Option<String>,
-    needs: Option<String>,
-    resources: [Option<String>; SLOTS],
-    first_strain_resource: Option<String>,
+    product: Option<CompactString>,
+    needs: Option<CompactString>,
+    resources: [Option<CompactString>; SLOTS],
+    first_strain_resource: Option<CompactString>,
     record: CellRecord,
 }
 
@@ -65,20 +68,20 @@ impl CellRow {
     pub(super) fn new(run_id: i64, scenario: &Scenario, cell: usize, record: CellRecord) -> Self {
         let design = &scenario.cells[cell];
         let state = &record.state;
-        let name = |resource| scenario.resource_name(resource).to_owned();
+        let name = |resource| scenario.resource_name(resource).into();
         let with_role = |role| {
-            let names: Vec<_> = state
+            let names: ArrayVec<_, SLOTS> = state
                 .slots
                 .iter()
                 .filter(|slot| slot.role == role)
                 .map(|slot| scenario.resource_name(slot.resource))
                 .collect();
-            (!names.is_empty()).then(|| names.join(","))
+            (!names.is_empty()).then(|| names.join_compact(","))
         };
         Self {
             run_id,
             cell: cell as u32,
-            id: design.id.clone(),
+            id: design.id.as_str().into(),
             tile: design.tile,
             product: with_role(Role::SourceOutput),
             needs: with_role(Role::Need),
