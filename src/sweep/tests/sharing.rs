@@ -68,6 +68,33 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(config(12))]
+
+    /// The values lie on both sides of what the lanes hold, and of what a byte does.
+    #[test]
+    fn all_five_tables_are_those_of_reference(
+        seed in any::<i32>(),
+        keep in select(&["all", "all", "low_strain", "broad", "healthy"]),
+        (preset, cells) in (select(&["dense", "stocked"]), select(&["50%", "100%"])),
+    ) {
+        let plan = plan(&format!(
+            "preset = '{preset}'\nsize = 4\ncells = '{cells}'\nticks = [7, 60]\nglow_ttl = [2, 9]\nevent_capacity = [150, 9000]\n\
+            need_capacity = [120, 121]\nmax_swap = [16, 17]\nneed_desired = 40\ncount = 2\nseed = {seed}\nkeep = '{keep}'\n\
+            tables = 'measures,cells,ticks'\nresilience = false"
+        ))?;
+        let tables = |engine| {
+            let folder = swept(&plan, engine, 1);
+            Table::ALL.map(|table| rows(folder.path(), table))
+        };
+        let expected = tables(Engine::Reference);
+        prop_assert_eq!(expected[Table::Cells as usize].is_empty(), expected[Table::Runs as usize].is_empty());
+        for engine in [Engine::Scalar, Engine::Lanes] {
+            prop_assert!(tables(engine) == expected, "{:?}", engine);
+        }
+    }
+}
+
 /// Two of the levels, which have mycos and a win check, are alike in all their parameters. The third has the compact form.
 #[test]
 fn levels_share_runs_across_ticks_alone() {

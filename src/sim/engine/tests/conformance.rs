@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use super::cases::{Case, cases, read};
-use super::{fast_methods, run_seeds, runner};
+use super::{fast_methods, run_seeds, runner, scalar_methods};
 use crate::sim::engine::lanes::byte_rules;
 use crate::sim::engine::{Job, Run, RunOutputs, Runner};
 use crate::sim::measures::Trace;
@@ -23,8 +23,9 @@ fn fits_the_lanes(case: &Case) -> bool {
 
 /// `reference` and `general` hold any board, so they answer for every case.
 fn check_cell_by_cell(cases: &[Case]) {
-    for (case, engine) in cases.iter().flat_map(|case| [(case, Engine::Reference), (case, Engine::Scalar)]) {
-        let mut runner = runner(engine);
+    let methods = || scalar_methods().chain([Engine::Reference.into()]);
+    for (case, method) in cases.iter().flat_map(|case| methods().map(move |method| (case, method))) {
+        let mut runner = Runner::new(method, Stop::default());
         let mut lines = Vec::new();
         let expected_trace = case.json["trace"].as_array();
         let trace = expected_trace.map(|_| {
@@ -35,13 +36,13 @@ fn check_cell_by_cell(cases: &[Case]) {
         });
         let run = runner.observe(&case.scenario, case.ticks, trace).unwrap();
         for (found, expected) in std::iter::zip(&lines, expected_trace.into_iter().flatten()) {
-            assert_eq!(found, expected, "trace of {} on {engine:?}", case.name);
+            assert_eq!(found, expected, "trace of {} on {method:?}", case.name);
         }
         assert_eq!(lines.len(), expected_trace.map_or(0, Vec::len));
-        case.check_summary(run.tally.into(), engine.name());
+        case.check_summary(run.tally.into(), &format!("{method:?}"));
         let cells = run.cells.iter().map(|cell| (cell.slots.to_vec(), cell.strain()));
         if let Some(expected) = case.json.get("final") {
-            assert_eq!(final_line(case, cells), *expected, "{} on {engine:?}", case.name);
+            assert_eq!(final_line(case, cells), *expected, "{} on {method:?}", case.name);
         }
     }
 

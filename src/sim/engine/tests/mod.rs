@@ -2,6 +2,8 @@
 
 pub(crate) mod cases;
 mod conformance;
+mod limits;
+mod observing;
 mod properties;
 mod scoring_points;
 pub(crate) mod strategies;
@@ -22,6 +24,10 @@ const ALL_OUTPUTS: RunOutputs =
 fn fast_methods() -> impl Iterator<Item = EngineChoice> {
     let on = |backend| [Engine::Scalar, Engine::Lanes].map(|engine| EngineChoice { engine, backend });
     Simd::available().flat_map(on).chain([Engine::Auto.into()])
+}
+
+fn scalar_methods() -> impl Iterator<Item = EngineChoice> {
+    fast_methods().filter(|method| method.engine == Engine::Scalar)
 }
 
 pub(crate) fn runner(engine: Engine) -> Runner {

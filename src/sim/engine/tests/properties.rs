@@ -1,51 +1,18 @@
-use std::ops::ControlFlow;
-
 use proptest::prelude::*;
 
+use super::observing::assert_observers_agree;
 use super::strategies::{config, parameters, scenario};
-use super::{ALL_OUTPUTS, assert_jobs_agree, assert_scenarios_agree, runner};
-use crate::sim::Life;
-use crate::sim::engine::{CellState, Event, Observer, RunOutputs, TickEnd, check_lanes};
-use crate::sim::model::{BoardForm, CellTemplate, CompactBoard, CompactCell, NO_RESOURCE, Role, Rules, Scenario, Tile};
+use super::{ALL_OUTPUTS, assert_jobs_agree, assert_scenarios_agree};
+use crate::sim::engine::{RunOutputs, check_lanes};
+use crate::sim::model::{CompactBoard, Role, Scenario, Tile};
 use crate::sim::parameters::{Parameters, Preset, parameters_from_text};
-use crate::support::{Engine, Stop};
+use crate::support::Stop;
 
 fn assert_engines_agree(seeds: &[(Parameters, i64)], max_strained: u32) {
     let outputs = RunOutputs { max_strained, ..RunOutputs::CELL_ENDS };
     assert_jobs_agree(
         seeds.iter().map(|&(parameters, seed)| (parameters.job(outputs), parameters.recipe, seed)).collect(),
     );
-}
-
-/// All that an observer can see.
-#[derive(Debug, Default, PartialEq)]
-struct Seen {
-    events: Vec<(u32, Event)>,
-    offers: std::collections::BTreeSet<(usize, usize, usize, usize)>,
-    moments: Vec<(Vec<CellState>, Life, i64)>,
-}
-
-impl Observer for Seen {
-    fn wants_score(&self) -> bool {
-        true
-    }
-
-    fn wants_offers(&self) -> bool {
-        true
-    }
-
-    fn offer(&mut self, edge: usize, asker: usize, want: usize) {
-        self.offers.insert((self.moments.len(), edge, asker, want));
-    }
-
-    fn event(&mut self, tick: u32, event: Event) {
-        self.events.push((tick, event));
-    }
-
-    fn tick_ends(&mut self, moment: &mut TickEnd<'_>) -> ControlFlow<()> {
-        self.moments.push((moment.cells.states().to_vec(), moment.life, moment.score));
-        ControlFlow::Continue(())
-    }
 }
 
 proptest! {
@@ -92,15 +59,7 @@ proptest! {
 
     #[test]
     fn scalar_shows_an_observer_what_reference_does(scenarios in [scenario(), scenario()], ticks in 0..60u32) {
-        // One runner for both scenarios, to catch what it fails to reset.
-        let mut runners = [Engine::Reference, Engine::Scalar].map(runner);
-        for scenario in &scenarios {
-            let [expected, found] = runners.each_mut().map(|runner| {
-                let mut seen = Seen::default();
-                (runner.observe(scenario, ticks, &mut seen).unwrap().tally, seen)
-            });
-            prop_assert_eq!(found, expected);
-        }
+        assert_observers_agree(&scenarios, ticks);
     }
 }
 
@@ -125,7 +84,7 @@ fn quiet_runs_agree() {
     }
 }
 
-/// Large enough for the byte counters to carry, and for the radix sort.
+/// Large enough for the byte counters to carry.
 #[test]
 fn the_largest_boards_that_lanes_promise_agree() {
     for (resources, preset) in [("26", "dense"), ("4", "puzzle")] {
@@ -135,23 +94,6 @@ fn the_largest_boards_that_lanes_promise_agree() {
         assert_eq!(check_lanes(&parameters.job(RunOutputs::TALLY)), Ok(()));
         assert_engines_agree(&[(parameters, 1), (parameters, 2)], u32::MAX);
     }
-}
-
-/// Each component has just under or over the 64 cells, or the 256 offers, up to which it is stepped as a small one.
-#[test]
-fn components_around_the_largest_small_one_agree() {
-    let chain = |cells: u32, needs: u32| {
-        let template = CellTemplate { source_rate: 3, source_interval: 1, start_stock: 4, need_capacity: 30, needs };
-        let form = BoardForm { width: cells, height: 1, cells, resources: needs + 1, template };
-        let resource =
-            |tile: u32, slot: u32| if slot > needs { NO_RESOURCE } else { ((tile + slot) % (needs + 1)) as u16 };
-        let cell = |tile| CompactCell { tile, resources: [0, 1, 2, 3].map(|slot| resource(tile, slot)) };
-        CompactBoard { rocks: Vec::new(), cells: (0..cells).map(cell).collect() }.to_scenario(&form, Rules::GENERATED)
-    };
-    // An edge has 2 offers with one need, and 8 with two.
-    let chains = [(63, 1), (64, 1), (65, 1), (32, 2), (33, 2), (34, 2)].map(|(cells, needs)| chain(cells, needs));
-    let scenarios: Vec<_> = chains.iter().map(|scenario| (scenario, 60)).collect();
-    assert_scenarios_agree(&scenarios, ALL_OUTPUTS);
 }
 
 #[test]

@@ -16,7 +16,7 @@ pub(crate) fn config(cases: u32) -> Config {
     Config { cases, rng_seed, failure_persistence: None, ..default }
 }
 
-fn rules() -> impl Strategy<Value = Rules> {
+pub(super) fn rules() -> impl Strategy<Value = Rules> {
     let swapping = (select(&[1, 1, 2, 4, 300]), select(&[1, 2, 8, 8, 15, 16, 17, 200]), any::<bool>());
     let needing = (select(&[1, 3, 16, 100, 100, 120, 300]), select(&[1, 1, 1, 4, 100, 300]));
     let scoring = (select(&[1, 5, 200]), select(&[1, 2, 7, 50, 333, 4_096, 262_144]), 1..12u32, 1..8u32);
@@ -72,22 +72,28 @@ pub(crate) fn parameters() -> impl Strategy<Value = Parameters> {
 /// With every role, several sources, mycos and win conditions.
 pub(crate) fn scenario() -> impl Strategy<Value = Scenario> {
     (any::<i64>(), 1..6u32, 1..5u32, select(&[2, 3, 4, 5, 7, 16]), rules()).prop_map(
-        |(seed, width, height, resources, rules)| {
-            let mut random = Xoshiro::new(seed);
-            let mut tiles: Vec<_> = (0..width * height).map(|tile| Tile::numbered(tile, width)).collect();
-            random.shuffle(&mut tiles);
-            let rocks = tiles.split_off(tiles.len() - random.below(tiles.len().div_ceil(4)));
-            let cells: Vec<_> = tiles
-                .iter()
-                .enumerate()
-                .map(|(at, &tile)| cell(format!("é{at}🍄"), tile, resources, &mut random))
-                .collect();
-            let required = (0..cells.len()).filter(|_| random.below(4) == 0).collect();
-            let win = Win { cells: required, resources: (0..resources).filter(|_| random.below(6) == 0).collect() };
-            let resources = (0..resources).map(|resource| format!("\"r\\{resource}")).collect();
-            Scenario { resources, width, height, rocks, cells, rules, ticks: Scenario::DEFAULT_TICKS, win }
-        },
+        |(seed, width, height, resources, rules)| random_scenario(seed, [width, height], resources, rules, true),
     )
+}
+
+/// A board that `has_rocks` has them on up to a quarter of its tiles.
+pub(super) fn random_scenario(
+    seed: i64,
+    [width, height]: [u32; 2],
+    resources: u16,
+    rules: Rules,
+    has_rocks: bool,
+) -> Scenario {
+    let mut random = Xoshiro::new(seed);
+    let mut tiles: Vec<_> = (0..width * height).map(|tile| Tile::numbered(tile, width)).collect();
+    random.shuffle(&mut tiles);
+    let rocks = tiles.split_off(tiles.len() - usize::from(has_rocks) * random.below(tiles.len().div_ceil(4)));
+    let cells: Vec<_> =
+        tiles.iter().enumerate().map(|(at, &tile)| cell(format!("é{at}🍄"), tile, resources, &mut random)).collect();
+    let required = (0..cells.len()).filter(|_| random.below(4) == 0).collect();
+    let win = Win { cells: required, resources: (0..resources).filter(|_| random.below(6) == 0).collect() };
+    let resources = (0..resources).map(|resource| format!("\"r\\{resource}")).collect();
+    Scenario { resources, width, height, rocks, cells, rules, ticks: Scenario::DEFAULT_TICKS, win }
 }
 
 fn cell(id: String, tile: Tile, resources: u16, random: &mut Xoshiro) -> Cell {

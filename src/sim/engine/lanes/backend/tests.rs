@@ -2,7 +2,10 @@
 
 use wide::u8x16;
 
-use super::{Vector, Visitor, WordVector, WordVisitor, dispatch, dispatch_words};
+use super::{
+    NumberVisitor, Numbers, QuadPair, Vector, Visitor, WordVector, WordVisitor, dispatch, dispatch_numbers,
+    dispatch_words,
+};
 use crate::sim::sources::{Draw, Xoshiro};
 use crate::support::Simd;
 
@@ -47,6 +50,11 @@ impl Visitor for EveryPairOfBytes {
                 let selected = (x ^ y).select_by_bit(position, x, y);
                 check("select_by_bit", selected, &|a| if (a ^ b) >> position & 1 == 1 { a } else { b });
             }
+            let mut stored = V::splat(0);
+            x.exceeds(y).store_mask(&mut stored);
+            check("recall_mask", V::recall_mask(&stored, x.exceeds(y).top_bits()), &|a| {
+                mask(a.cast_signed() > b.cast_signed())
+            });
             check("only_if", x.only_if(y & V::splat(127)), &|a| if b & 127 == 0 { 0 } else { a });
             // The pair of bytes stands in each place in turn, among bytes that are less, equal or greater.
             for (place, others) in (0..3).flat_map(|place| [[5, 5], [4, 5], [5, 4]].map(|others| (place, others))) {
@@ -118,5 +126,81 @@ impl WordVisitor for RandomWords {
 fn operations_on_words_mean_the_same_on_every_back_end() {
     for backend in Simd::available() {
         dispatch_words(backend, RandomWords);
+    }
+}
+
+/// Checks a back end's operations on random numbers, of which many are equal or have the top bit.
+struct RandomNumbers;
+
+fn lanes<V: Numbers>(vector: V) -> Vec<u32> {
+    let mut numbers = vec![0; V::LANES];
+    vector.store(&mut numbers);
+    numbers
+}
+
+fn check_numbers<V: Numbers>(a: [u32; 16], b: [u32; 16], bits: u32) {
+    let (x, y) = (V::load(&a), V::load(&b));
+    let check = |name, vector: V, lane: &dyn Fn(usize) -> u32| {
+        assert_eq!(lanes(vector), Vec::from_iter((0..V::LANES).map(lane)), "{name}")
+    };
+    check("splat", V::splat(a[0]), &|_| a[0]);
+    check("add", x.add(y), &|i| a[i].wrapping_add(b[i]));
+    check("sub", x.sub(y), &|i| a[i].wrapping_sub(b[i]));
+    check("mul", x.mul(y), &|i| a[i].wrapping_mul(b[i]));
+    check("min", x.min(y), &|i| a[i].min(b[i]));
+    check("max", x.max(y), &|i| a[i].max(b[i]));
+    check("and", x.and(y), &|i| a[i] & b[i]);
+    check("shift_left", x.shift_left(bits % 32), &|i| a[i] << (bits % 32));
+    check("repeated", V::repeated(&a.as_chunks().0[0]), &|i| a[i % 4]);
+    check("spread", V::spread(&a.as_chunks().0[0], 16 - V::LANES), &|i| a[(16 - V::LANES + i) / 4]);
+    let exchanged = [x.exchange::<1>(), x.exchange::<2>(), x.exchange::<3>(), x.exchange::<4>(), x.exchange::<7>()];
+    for (vector, flip) in exchanged.into_iter().zip([1, 2, 3, 4, 7]) {
+        check("exchange", vector, &|i| a[i ^ flip]);
+    }
+    for (vector, bit) in
+        [(V::by_position::<1>(x, y), 1), (V::by_position::<2>(x, y), 2), (V::by_position::<4>(x, y), 4)]
+    {
+        check("by_position", vector, &|i| if i & bit == 0 { b[i] } else { a[i] });
+    }
+    assert_eq!(x.is_below(y), (0..V::LANES).map(|i| u32::from(a[i] < b[i]) << i).sum::<u32>());
+    assert_eq!(Some(x.reduce(u32::max)), lanes(x).into_iter().max());
+
+    let mut stored = [0; 64];
+    let chosen: Vec<_> = (0..V::LANES).filter(|i| bits >> i & 1 == 1).map(|i| a[i]).collect();
+    x.store_some(bits % (1 << V::LANES), &mut stored);
+    assert_eq!(stored[..chosen.len()], chosen);
+    let four = [x, y, x.add(y), x.sub(y)];
+    V::store_quads(four, &mut stored);
+    assert!((0..4 * V::LANES).all(|at| stored[at] == lanes(four[at / 4 % 4])[at / 16 * 4 + at % 4]));
+}
+
+impl NumberVisitor for RandomNumbers {
+    type Output = ();
+
+    fn with<V: Numbers>(self) {
+        let mut random = Xoshiro::new(1);
+        for _ in 0..1_000 {
+            let [a, b] = [(); 2].map(|()| [(); 16].map(|()| (random.below(1 << 32) >> (30 * random.below(2))) as u32));
+            let bits = (random.below(1 << 16) & random.below(1 << 16)) as u32;
+            check_numbers::<V>(a, b, bits);
+            check_numbers::<V::Pair>(a, b, bits);
+            let (x, y) = (V::Pair::load(&a), V::Pair::load(&b));
+            let quads = b.as_chunks().0;
+            assert_eq!(
+                lanes(x.pick([&quads[0], &quads[1]])),
+                Vec::from_iter((0..8).map(|i| quads[i / 4][a[i] as usize % 4]))
+            );
+            assert_eq!(
+                x.exceeds(y),
+                (0..8).map(|i| u8::from(a[i].cast_signed() > b[i].cast_signed()) << i).sum::<u8>()
+            );
+        }
+    }
+}
+
+#[test]
+fn operations_on_numbers_mean_the_same_on_every_back_end() {
+    for backend in Simd::available() {
+        dispatch_numbers(backend, RandomNumbers);
     }
 }
