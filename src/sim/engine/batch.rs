@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::detail::Holding;
+use super::holding::Holding;
 use super::{CellState, Run};
 use crate::sim::model::{BoardForm, CompactBoard, Role, Rules, SLOTS, Slot};
 

@@ -20,6 +20,7 @@ mod cell_log;
 mod cost;
 mod detail;
 mod history;
+mod holding;
 mod lanes;
 mod measuring;
 mod myco;

@@ -2,26 +2,10 @@
 
 use super::{FirstStrain, StrainCause};
 use crate::sim::engine::bytes::ByteRules;
-use crate::sim::model::{CompactCell, NO_RESOURCE, Resource, SLOTS};
-
-/// A compact cell's stock at one moment.
-#[derive(Clone, Copy)]
-pub(in crate::sim::engine) struct Holding {
-    /// The product comes first.
-    pub resources: [Resource; SLOTS],
-    pub stock: [u8; SLOTS],
-}
+use crate::sim::engine::holding::Holding;
+use crate::sim::model::{NO_RESOURCE, Resource, SLOTS};
 
 impl Holding {
-    /// Takes a stock whose slots an engine has put in another `order`. Needs missing from that order never swapped, and all fared like
-    /// the first slot that it leaves unnamed.
-    pub(in crate::sim::engine) fn new(cell: &CompactCell, order: [Resource; SLOTS], stock: [u8; SLOTS]) -> Self {
-        let position = |resource| order.iter().position(|&other| other == resource);
-        let stock_of = |resource| position(resource).or(position(NO_RESOURCE)).map_or(0, |slot| stock[slot]);
-        let stock = cell.resources.map(|resource| if resource == NO_RESOURCE { 0 } else { stock_of(resource) });
-        Self { resources: cell.resources, stock }
-    }
-
     fn slot_of(&self, resource: Resource) -> Option<usize> {
         self.resources.iter().position(|&other| other == resource && resource != NO_RESOURCE)
     }

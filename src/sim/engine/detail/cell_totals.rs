@@ -1,7 +1,8 @@
 //! What the byte engines count of each cell for its record, beyond its log and the measures.
 
-use super::{CellRecord, CellStory, FirstStrain, Holding};
+use super::{CellRecord, CellStory, FirstStrain};
 use crate::sim::engine::cell_log::{CellLog, Skip};
+use crate::sim::engine::holding::Holding;
 use crate::sim::engine::measuring::MeasureLog;
 use crate::sim::engine::{CellState, ScoringPoint};
 use crate::sim::model::{CellKind, CellTemplate};

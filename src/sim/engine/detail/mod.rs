@@ -12,7 +12,7 @@ mod tick_watcher;
 
 use strum::IntoStaticStr;
 
-pub(super) use cause::{Holding, StrainSearch};
+pub(super) use cause::StrainSearch;
 pub(super) use cell_totals::{CellCounts, CellTotals, CountLog};
 pub(super) use cell_watcher::CellWatcher;
 pub(super) use tick_log::TickLog;

@@ -8,7 +8,8 @@ use super::swap_phase::LaneSwapPhase;
 use super::tile::{TileState, take_lane};
 use crate::sim::engine::bits::Bits;
 use crate::sim::engine::bytes::ByteRules;
-use crate::sim::engine::detail::{CellCounts, CountLog, Holding, StrainSearch};
+use crate::sim::engine::detail::{CellCounts, CountLog, StrainSearch};
+use crate::sim::engine::holding::Holding;
 use crate::sim::model::{self, CompactCell, Resource, SLOTS};
 
 /// A tile as a round started.

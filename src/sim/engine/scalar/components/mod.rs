@@ -14,8 +14,8 @@ mod tape;
 pub(in crate::sim::engine) use small_component::MAX_SMALL_OFFERS;
 
 use crate::sim::engine::bytes::ByteRules;
-use crate::sim::engine::detail::Holding;
 use crate::sim::engine::history::History;
+use crate::sim::engine::holding::Holding;
 use crate::sim::engine::run_log::restart_if;
 use crate::sim::engine::tally_builder::TallyBuilder;
 use crate::sim::engine::{CellEnd, Details, Job, Run};

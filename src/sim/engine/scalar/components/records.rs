@@ -7,7 +7,8 @@ use super::split::{Component, Components};
 use super::tape::TapedTick;
 use crate::sim::engine::Job;
 use crate::sim::engine::bytes::ByteRules;
-use crate::sim::engine::detail::{CellRecord, CellTotals, Holding, StrainSearch, TickSums};
+use crate::sim::engine::detail::{CellRecord, CellTotals, StrainSearch, TickSums};
+use crate::sim::engine::holding::Holding;
 use crate::sim::model::{CompactBoard, NO_RESOURCE, PRODUCT_CAPACITY, Resource, SLOTS};
 
 /// Where a cell's run is.

@@ -5,7 +5,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::worth::{Merit, Worth};
+use super::worth::{RatingSum, Worth};
 use crate::sim::engine::myco::{self, CONTENDERS};
 use crate::sim::model::SLOTS;
 
@@ -52,7 +52,7 @@ fn repaired(four: [RankedContender; SLOTS], champion: Worth) -> (Worth, u16) {
 pub(super) fn for_each_promising(
     contenders: &[Worth],
     champion: Option<Worth>,
-    to_beat: Merit,
+    to_beat: RatingSum,
     mut rate: impl FnMut(Pick),
 ) {
     let count = contenders.len().min(CONTENDERS);

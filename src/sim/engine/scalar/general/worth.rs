@@ -3,11 +3,11 @@
 use crate::sim::engine::myco::{self, Rating, Signal};
 
 /// A [`Rating`] that is not trusted, as one number that compares and adds as its fields do. Its top four bits are free.
-pub(super) type Merit = u64;
-const URGENT: Merit = 1 << 44;
-const URGENT_NEAR: Merit = 1 << 52;
+pub(super) type RatingSum = u64;
+const URGENT: RatingSum = 1 << 44;
+const URGENT_NEAR: RatingSum = 1 << 52;
 
-pub(super) fn merit(rating: Rating) -> Merit {
+pub(super) fn merit(rating: Rating) -> RatingSum {
     u64::from(rating.urgent_near) * URGENT_NEAR + u64::from(rating.urgent) * URGENT + rating.score
 }
 
@@ -41,7 +41,7 @@ static SIGNAL_WORTHS: [Worth; 8] = {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Worth {
     /// Without the part for the neighbours.
-    pub merit: Merit,
+    pub merit: RatingSum,
     pub weight: u32,
     /// From the low bit up: a bit for each neighbour that can supply it, one for each that has a slot for it, and one for being in the
     /// local supply. Every supplier is also a holder.
@@ -52,7 +52,7 @@ impl Worth {
     pub(super) const IN_SUPPLY: Self = Self { merit: 0, weight: 0, sets: 1 << 8 };
 
     pub(super) const fn of_weight(weight: u32) -> Self {
-        Self { merit: weight as Merit, weight, sets: 0 }
+        Self { merit: weight as RatingSum, weight, sets: 0 }
     }
 
     #[inline]
