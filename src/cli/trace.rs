@@ -1,5 +1,6 @@
 //! `run --trace`.
 
+use std::fmt::Write;
 use std::ops::{ControlFlow, RangeInclusive};
 
 use cellsweep::frontend::parse_whole;
@@ -53,7 +54,11 @@ impl TraceFlags {
         let mut waiting = String::new();
         let mut printed = Ok(());
         let traced = spec.trace(&filter, options, |line| {
-            waiting += &if as_json { console::json_line(line) } else { format!("{line}\n") };
+            if as_json {
+                waiting += &console::json_line(line);
+            } else {
+                writeln!(waiting, "{line}").expect("a string takes any text");
+            }
             if waiting.len() > BUFFER {
                 printed = console::print(std::mem::take(&mut waiting));
             }

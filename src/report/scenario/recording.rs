@@ -3,10 +3,11 @@
 use std::fmt::Write;
 use std::ops::ControlFlow;
 
+use arrayvec::ArrayVec;
 use serde::Serialize;
 
 use crate::sim::engine::{CellState, Cells, Event, Observer, Swap, TickEnd};
-use crate::sim::model::{Scenario, Tile};
+use crate::sim::model::{SLOTS, Scenario, Tile};
 
 /// Ticks are recorded while cells × ticks stays within this, which keeps a page to some megabytes.
 const MAX_CELL_TICKS: usize = 400_000;
@@ -80,7 +81,8 @@ impl<'a> Recording<'a> {
         let mut frame = Frame::default();
         for (at, cell) in cells.iter().enumerate() {
             self.write_cell(&mut frame.cells, at, cell);
-            let resources = |cell: &CellState| cell.slots.iter().map(|slot| slot.resource).collect::<Vec<_>>();
+            let resources =
+                |cell: &CellState| cell.slots.iter().map(|slot| slot.resource).collect::<ArrayVec<_, SLOTS>>();
             if self.previous.get(at).is_none_or(|before| resources(before) != resources(cell)) {
                 let slots = cell.slots.iter().map(|slot| (slot.resource, slot.role.name(), slot.capacity));
                 frame.slots.push((at, slots.collect()));

@@ -108,11 +108,13 @@ impl fmt::Display for TraceLine<'_> {
             Content::Event(Event::Won) => f.write_str("won"),
             Content::State(cells) => {
                 f.write_str("state")?;
-                cells.iter().try_for_each(|(cell, state)| {
-                    let slots: Vec<_> =
-                        state.slots.iter().map(|slot| format!("{}:{}", name(slot.resource), slot.quantity)).collect();
-                    write!(f, " {}={}", id(*cell), slots.join(","))
-                })
+                for (cell, state) in cells {
+                    write!(f, " {}=", id(*cell))?;
+                    for (at, slot) in state.slots.iter().enumerate() {
+                        write!(f, "{}{}:{}", if at == 0 { "" } else { "," }, name(slot.resource), slot.quantity)?;
+                    }
+                }
+                Ok(())
             }
         }
     }
