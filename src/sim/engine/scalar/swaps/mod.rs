@@ -175,7 +175,8 @@ impl SwapPhase {
     /// Puts all the accepted offers in rank order.
     pub(super) fn sort_accepted(&mut self) {
         if self.slots.layout.is_narrow() && self.open.len() > self.strips.length {
-            self.accepted.sort_unstable_by_key(|turn| u64::from(turn.rank) << 32 | u64::from(turn.number().0));
+            // Each strip has left a sorted run, which this sort merges.
+            self.accepted.sort_by_key(|turn| u64::from(turn.rank) << 32 | u64::from(turn.number().0));
         }
     }
 
