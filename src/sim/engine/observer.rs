@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use super::CellState;
 use crate::sim::Life;
 use crate::sim::model::Resource;
+use crate::sim::score::Counts;
 
 /// Cells are named by their position in cell order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +31,10 @@ pub(crate) struct Swap {
 /// The cells of a run. An engine may keep them in another form, and only make their states when it is asked.
 pub(crate) trait Cells {
     fn states(&mut self) -> &[CellState];
+
+    fn glowing(&mut self) -> usize {
+        self.states().iter().filter(|cell| cell.glows()).count()
+    }
 }
 
 impl Cells for Vec<CellState> {
@@ -42,6 +47,8 @@ impl Cells for Vec<CellState> {
 pub(crate) struct TickEnd<'a> {
     pub tick: u32,
     pub cells: &'a mut dyn Cells,
+    /// Those of this tick.
+    pub counts: Counts,
     pub strained_cells: u32,
     pub life: Life,
     /// 0 unless the observer [wants it](Observer::wants_score).

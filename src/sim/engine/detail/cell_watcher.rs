@@ -15,7 +15,7 @@ pub(in crate::sim::engine) struct CellWatcher<'a> {
     last_swaps: LastSwaps,
     /// The cells not yet strained, mycos aside.
     calm: Vec<usize>,
-    /// For each cell, how far each of its slots has got in this tick.
+    /// For each calm cell, how far each of its slots has got in this tick.
     progress: Vec<[StrainCause; SLOTS]>,
 }
 
@@ -67,13 +67,14 @@ impl Observer for CellWatcher<'_> {
     }
 
     fn wants_offers(&self) -> bool {
-        true
+        !self.calm.is_empty()
     }
 
     fn offer(&mut self, _: usize, asker: usize, want: usize) {
         self.progress[asker][want] = StrainCause::Outbid;
     }
 
+    #[inline]
     fn event(&mut self, tick: u32, event: Event) {
         match event {
             Event::Overflow { cell, resource, .. } => {
@@ -83,10 +84,10 @@ impl Observer for CellWatcher<'_> {
                     resource,
                 });
             }
-            Event::UnmetNeed { cell, slot } => {
+            Event::UnmetNeed { cell, slot } if self.stories[cell].first_strain.is_none() => {
                 let cause = self.progress[cell][slot];
                 let resource = self.scenario.cells[cell].slots[slot].resource;
-                self.stories[cell].first_strain.get_or_insert(FirstStrain { tick, cause, resource });
+                self.stories[cell].first_strain = Some(FirstStrain { tick, cause, resource });
             }
             Event::Swap(swap) => {
                 self.stories[swap.asker].swaps_asked += 1;
@@ -95,13 +96,15 @@ impl Observer for CellWatcher<'_> {
                 self.last_swaps.edges[swap.edge] = ([swap.asker as u32, swap.giver as u32], tick);
             }
             Event::Reaction { cell } => self.stories[cell].reactions += 1,
-            Event::Won => {}
+            Event::UnmetNeed { .. } | Event::Won => {}
         }
     }
 
     fn tick_ends(&mut self, _: &mut TickEnd<'_>) -> ControlFlow<()> {
         self.calm.retain(|&cell| self.stories[cell].first_strain.is_none());
-        self.progress.fill(Default::default());
+        for &cell in &self.calm {
+            self.progress[cell] = Default::default();
+        }
         ControlFlow::Continue(())
     }
 }

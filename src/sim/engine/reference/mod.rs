@@ -61,6 +61,7 @@ pub(super) fn run(scenario: &Scenario, ticks: u32, observer: &mut dyn Observer) 
     let mut flow_meter = FlowMeter::default();
     for tick in 1..=ticks {
         world.tick = tick;
+        let before = world.counts;
         for _ in 0..scenario.rules.simulator.passes_per_tick() {
             mycos.adapt(tick, scenario, &world.adjacency, &mut world.cells);
         }
@@ -84,7 +85,14 @@ pub(super) fn run(scenario: &Scenario, ticks: u32, observer: &mut dyn Observer) 
         for (counts, _) in tally.at_marks.iter_mut().zip(marks(ticks)).filter(|&(_, mark)| mark == tick) {
             *counts = world.counts;
         }
-        let mut end = TickEnd { tick, cells: &mut world.cells, strained_cells, life: tally.life, score };
+        let mut end = TickEnd {
+            tick,
+            cells: &mut world.cells,
+            counts: world.counts - before,
+            strained_cells,
+            life: tally.life,
+            score,
+        };
         world.observer.tick_ends(&mut end).continue_value()?;
     }
 

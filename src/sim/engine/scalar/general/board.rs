@@ -322,6 +322,10 @@ impl Cells for Board {
         }
         &self.states
     }
+
+    fn glowing(&mut self) -> usize {
+        (0..self.states.len()).filter(|&cell| self.glow(cell) > 0).count()
+    }
 }
 
 fn refill<T: Clone + Default>(list: &mut Vec<T>, length: usize) {

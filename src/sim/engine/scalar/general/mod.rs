@@ -67,6 +67,7 @@ impl GeneralEngine {
         let mut tally = Tally { ticks, ..self.tally };
         for tick in self.board.tick + 1..=ticks {
             self.board.tick = tick;
+            let before = self.counts;
             self.adapt_mycos(scenario);
             let produced = Counts { overflows: self.board.produce(observer), ..Counts::default() };
             self.events.log_others(produced.events());
@@ -92,7 +93,14 @@ impl GeneralEngine {
                 }
             }
             self.at_marks.record(tick, self.counts);
-            let mut end = TickEnd { tick, cells: &mut self.board, strained_cells, life: tally.life, score };
+            let mut end = TickEnd {
+                tick,
+                cells: &mut self.board,
+                counts: self.counts - before,
+                strained_cells,
+                life: tally.life,
+                score,
+            };
             observer.tick_ends(&mut end).continue_value()?;
         }
         let last_active =
