@@ -24,16 +24,11 @@ struct Work {
     lanes: [f64; 4],
 }
 
-const PORTABLE: Work = Work { scalar: [108.63, 6.20, 4.65, 3.41], lanes: [55.03, 2.11, 83.86, 14.05] };
-const AVX2: Work = Work { scalar: [128.86, 2.86, 5.13, 4.78], lanes: [95.74, 2.60, 98.31, 9.37] };
-/// A batch on AVX-512 has twice the lanes of one on AVX2, and gets through a fifth more runs a second.
-const AVX512_BATCH: f64 = 1.65;
-
 fn weights(backend: Simd) -> Work {
     match backend {
-        Simd::Portable => PORTABLE,
-        Simd::Avx2 => AVX2,
-        Simd::Avx512 => Work { lanes: AVX2.lanes.map(|weight| weight * AVX512_BATCH), ..AVX2 },
+        Simd::Portable => Work { scalar: [62.69, 4.35, 4.63, 2.28], lanes: [42.16, 3.06, 51.37, 5.08] },
+        Simd::Avx2 => Work { scalar: [62.89, 2.27, 1.70, 2.27], lanes: [54.60, 4.14, 46.19, 9.21] },
+        Simd::Avx512 => Work { scalar: [60.31, 2.14, 1.50, 2.02], lanes: [91.83, 2.65, 77.27, 14.99] },
     }
 }
 
