@@ -3,7 +3,6 @@
 
 import argparse
 import json
-import os
 import shutil
 import signal
 import statistics
@@ -13,35 +12,13 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-CELLSWEEP = ROOT / "target" / "release" / "cellsweep"
+from corners import corners
+from processes import CELLSWEEP, ROOT, Process, run
+
 WORKLOADS = {"sparse": 20_000, "dense": 1_024, "puzzle": 512}
 SEEDS = range(1, 11)
-
-
-@dataclass
-class Process:
-    seconds: float
-    megabytes: float
-    succeeded: bool
-    output: str
-
-
-def run(arguments: str, *paths: Path) -> Process:
-    """Runs in a fresh folder, so that any --out is new."""
-    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as output:
-        started = time.perf_counter()
-        command = [str(CELLSWEEP), *arguments.split(), *map(str, paths)]
-        child = subprocess.Popen(command, cwd=folder, stdout=output, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(child.pid, 0)
-        seconds, child.returncode = time.perf_counter() - started, os.waitstatus_to_exitcode(status)
-        if child.returncode not in (0, 3):
-            sys.exit(f"cellsweep {arguments} exited with {child.returncode}")
-        output.seek(0)
-        return Process(seconds, usage.ru_maxrss / 1024, child.returncode == 0, output.read())
 
 
 def rates(*sweeps: tuple[str, int], rounds: int = 3) -> list[float]:
@@ -347,6 +324,7 @@ def stops(_: Path) -> None:
 def main() -> None:
     with_a_path = (yardstick, files, solve, hard, rebalance, layouts, difficulty)
     functions = (
+        corners,
         threads,
         auto,
         scale,

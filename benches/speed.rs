@@ -50,7 +50,7 @@ fn engines(criterion: &mut Criterion) {
 }
 
 /// In runs a second, to set beside those of `engines`.
-fn measures(criterion: &mut Criterion) {
+fn tables(criterion: &mut Criterion) {
     for (preset, engine, count) in [
         ("sparse", Engine::Scalar, 500),
         ("dense", Engine::Lanes, 64),
@@ -61,6 +61,12 @@ fn measures(criterion: &mut Criterion) {
             let sweep = sweep(count, &[("preset", preset), ("tables", "measures"), ("resilience", resilience)]);
             bench(criterion, &format!("{group}/{preset}"), count, || rows(&sweep, engine));
         }
+    }
+    for (table, preset, count) in
+        [("cells", "sparse", 500), ("cells", "dense", 64), ("ticks", "sparse", 500), ("ticks", "dense", 64)]
+    {
+        let sweep = sweep(count, &[("preset", preset), ("tables", table)]);
+        bench(criterion, &format!("{table}/{preset}"), count, || rows(&sweep, Engine::Auto));
     }
     let keeping = sweep(64, &[("preset", "stocked"), ("keep", "healthy")]);
     bench(criterion, "measures/stocked-keep-healthy", 64, || rows(&keeping, Engine::Auto));
@@ -116,6 +122,6 @@ fn search(criterion: &mut Criterion) {
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_secs(2));
-    targets = engines, measures, generator, parquet, single_boards, levels, search
+    targets = engines, tables, generator, parquet, single_boards, levels, search
 }
 criterion_main!(benches);
