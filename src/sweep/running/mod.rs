@@ -3,8 +3,8 @@
 //! 1. `Session` claims its runs in the `Store`, and finds out which are missing.
 //! 2. `BlockSplitter` cuts those into blocks of about a second's work. The combinations that can share a run are a *family*, and a
 //!    block has the same seeds for all of one family.
-//! 3. On each thread, a `BlockWorker` runs a block as a `Batch`, and then the damaged copies for `resilience` as another. For `cells`
-//!    and `ticks`, it replays the kept runs with observers. Levels go through `level_runs.rs`.
+//! 3. On each thread, a `BlockWorker` runs a block as a `Batch`, and then the damaged copies for `resilience` as another.
+//!    Levels go through `level_runs.rs`.
 //! 4. `Reorder` holds back the rows that come before their turn, and the rest go to the `Store`. At each checkpoint all are saved. Each
 //!    stretch of consecutive runs becomes a part, which is a file in each table.
 
