@@ -5,7 +5,7 @@ use super::run_set::RunSet;
 use crate::sim::engine::{RunOutputs, check_lanes};
 use crate::sim::measures::ExtraTables;
 use crate::sim::parameters::Parameters;
-use crate::store::folder::{Folder, Part, PartId, Runs, TableSet, common, joined, table_cursor};
+use crate::store::folder::{Folder, Part, PartId, Runs, TableSet, common, joined, run_count, table_cursor};
 use crate::store::tables::{RowCursor, Table};
 use crate::support::{Engine, EngineChoice, Result, RunOptions};
 use crate::sweep::plan::{Numbering, Stretch};
@@ -25,6 +25,8 @@ pub(crate) struct BlockSplitter<'a> {
     numbering: &'a Numbering,
     engine: EngineChoice,
     threads: usize,
+    /// Of all the runs that there were to give out.
+    runs_per_thread: u64,
     set: TableSet,
     /// What is left to give out. No range reaches from one segment into the next.
     left: RunSet,
@@ -40,6 +42,7 @@ impl<'a> BlockSplitter<'a> {
             numbering,
             engine: options.engine_choice(),
             threads: options.thread_count(),
+            runs_per_thread: run_count(&gaps).div_ceil(options.thread_count() as u64),
             set,
             left: RunSet::new(gaps),
             reach: u64::MAX,
@@ -108,11 +111,13 @@ impl<'a> BlockSplitter<'a> {
         let numbering = self.numbering;
         let segment_end = numbering.manifest.all_runs().iter().map(|runs| runs.end).find(|&end| end > first);
         let reach = first..segment_end.unwrap_or(u64::MAX).min(first.saturating_add(self.reach));
-        // A block fills the lanes, even if that makes it longer.
+        // A block fills the lanes, even if that makes it longer, unless that takes too much memory or leaves a thread without work.
         let parameters = self.parameters_of(first);
         let lanes = if self.uses_lanes(&parameters) { self.engine.lanes() as u64 } else { 1 };
-        let lanes =
-            lanes.min((ROWS_FOR_LANES * BLOCK_DETAIL_ROWS / detail_rows(&parameters, extra_tables)) as u64).max(1);
+        let lanes = lanes
+            .min((ROWS_FOR_LANES * BLOCK_DETAIL_ROWS / detail_rows(&parameters, extra_tables)) as u64)
+            .min(self.runs_per_thread)
+            .max(1);
         // Blocks shrink towards the end, so that the threads finish together.
         let share_of_rest = if self.threads > 1 { (2 * self.threads) as f64 / self.left.count as f64 } else { 0.0 };
 

@@ -132,6 +132,13 @@ fn a_block_has_the_same_seeds_of_a_whole_family() {
     assert_eq!(first_block(100_000).len(), 1);
 }
 
+#[test]
+fn a_few_large_boards_are_shared_among_the_threads() {
+    let plan = plan("preset = 'dense'\nsize = 100\ncount = 8").unwrap();
+    let mut splitter = BlockSplitter::new(&plan, &RunOptions::new().threads(2), TableSet::Original, plan.runs_of(None));
+    assert_eq!(splitter.next().unwrap().unwrap().next_run, 4);
+}
+
 /// With 200 members, saving the parts of the last sweep would take eight times as long as all its runs unshared.
 #[test]
 fn a_family_with_many_rows_is_only_as_large_as_its_runs_are_worth() {

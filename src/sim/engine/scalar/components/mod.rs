@@ -249,7 +249,8 @@ impl CompactEngine {
         self.points[..self.reached].iter_mut().enumerate().position(fails).unwrap_or(self.reached)
     }
 
-    /// Does the same for a component that the memo has no room for. It always has room for the cells that never swap, as those come first.
+    /// Does the same for a component that the memo has no room for. It always has room for the cells that never swap, as
+    /// those come first.
     fn step_component(&mut self, job: &Job, byte_rules: &ByteRules, board: &CompactBoard, stop: &Stop) -> usize {
         self.stepper.start(&self.component, job, byte_rules);
         let fails = |(at, point): (usize, &mut PointResult)| {
