@@ -102,6 +102,12 @@ impl<'a> BlockSplitter<'a> {
         share.max(1.0 / BLOCK_RUNS) * (stretch.runs.end - stretch.runs.start) as f64
     }
 
+    /// The tiles of a run's board if the lanes hold it, and else 0.
+    pub(crate) fn lane_tiles(&self, run_id: u64) -> u64 {
+        let parameters = self.parameters_of(run_id);
+        if self.uses_lanes(&parameters) { parameters.recipe.tiles() } else { 0 }
+    }
+
     fn extra_tables_of(&self, first_run: u64) -> ExtraTables {
         self.numbering.manifest.extra_tables_of(PartId { set: self.set, first_run })
     }

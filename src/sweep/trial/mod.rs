@@ -21,6 +21,8 @@ use size::SampledTables;
 /// No block is started after the first of these, and those still going at the second are given up.
 const TRIAL_TIME: Duration = Duration::from_secs(2);
 const MAX_TRIAL_TIME: Duration = Duration::from_secs(10);
+/// On boards of more tiles than this, a block that fills the lanes gets more time in proportion.
+const USUAL_LANE_TILES: u64 = 2_500;
 /// The first blocks have this share of a whole block's work. They grow while they take less than [`SHORT_BLOCK`].
 const FIRST_SIZE: f64 = 0.125;
 const SHORT_BLOCK: Duration = Duration::from_millis(40);
@@ -66,7 +68,7 @@ pub(crate) fn estimate(
             }
             Ok(())
         };
-        let stop = options.stop.within(Some(MAX_TRIAL_TIME));
+        let stop = options.stop.within(Some(locked(&trial).max_time()));
         let ended = pool.broadcast(|_| work(&stop));
         ended.into_iter().collect::<Result<()>>()?;
         options.stop.check()?;
@@ -130,6 +132,11 @@ impl<'a> SweepTrial<'a> {
             is_incomplete: false,
             tables: SampledTables::default(),
         }
+    }
+
+    fn max_time(&self) -> Duration {
+        let tiles = self.stretches.iter().map(|(runs, _)| self.splitter.lane_tiles(runs.start));
+        MAX_TRIAL_TIME.mul_f64(tiles.fold(USUAL_LANE_TILES, u64::max) as f64 / USUAL_LANE_TILES as f64)
     }
 
     fn all_work(&self) -> f64 {
