@@ -73,6 +73,15 @@ fn long_runs_agree() {
     }
 }
 
+/// The buffer is just too long for an overflow to be expected, and the first board that has one takes nothing from the memo.
+#[test]
+fn a_memo_from_before_the_first_full_buffer_is_not_used_after_it() {
+    let values =
+        [("size", "3"), ("resources", "7"), ("source_rate", "101"), ("ticks", "40"), ("event_capacity", "1800")];
+    let parameters = parameters_from_text(Some("dense"), &values).unwrap();
+    assert_engines_agree(&(1..=12).map(|seed| (parameters, seed)).collect::<Vec<_>>(), u32::MAX);
+}
+
 /// Most ticks log nothing, so the buffer's oldest entry lies among the ticks that a history has left out.
 #[test]
 fn quiet_runs_agree() {

@@ -124,8 +124,9 @@ impl CompactEngine {
         let overflows = |point: &PointResult| point.tally_builder.buffer_overflows();
         if !self.keeps_histories && self.points[..self.reached].iter().any(overflows) {
             self.keeps_histories = true;
+            // The entries from earlier boards have no histories either.
+            self.memo.clear();
             if !self.remembered.is_empty() {
-                self.memo.clear();
                 self.run_components(job, byte_rules, board, stop);
             }
         }
