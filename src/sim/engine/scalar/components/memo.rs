@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::recorder::ComponentRecording;
-use super::split::Component;
+use super::split::{Component, MAX_MEMO_CELLS};
 use super::stepper::ComponentEnd;
 use crate::sim::engine::cell_log::CellLog;
 use crate::sim::engine::detail::CellTotals;
@@ -14,8 +14,7 @@ use crate::sim::engine::{Job, MeasureCounts, RunOutputs};
 use crate::sim::model::SLOTS;
 use crate::sim::score::Counts;
 
-/// The most cells in a component that is remembered. Larger ones hardly ever recur.
-pub(super) const MAX_CELLS: usize = 4;
+/// The most offers in a component that is remembered.
 const MAX_OFFERS: usize = 32;
 /// The size at which a thread's memo is full, and starts afresh.
 const MAX_BYTES: usize = 24 << 20;
@@ -26,7 +25,7 @@ pub(super) type MemoKey = [u16; MAX_OFFERS];
 
 /// Returns the component's key, or `None` if it is too large for the memo.
 pub(super) fn key(component: &Component) -> Option<MemoKey> {
-    (component.members.len() <= MAX_CELLS && component.offers.len() <= MAX_OFFERS).then(|| {
+    (component.members.len() <= MAX_MEMO_CELLS && component.offers.len() <= MAX_OFFERS).then(|| {
         let mut key = MemoKey::default();
         for (packed, offer) in key.iter_mut().zip(&component.offers) {
             *packed = (offer.wants | offer.pays << 4 | offer.gives << 8 | offer.takes << 12) as u16;
@@ -49,8 +48,8 @@ pub(super) fn is_shared_by(job: &Job, other: &Job) -> bool {
 #[derive(Clone, Copy, Default)]
 struct MemoEntry {
     at_marks: [Counts; 3],
-    logs: [CellLog; MAX_CELLS],
-    stock: [[u8; SLOTS]; MAX_CELLS],
+    logs: [CellLog; MAX_MEMO_CELLS],
+    stock: [[u8; SLOTS]; MAX_MEMO_CELLS],
 }
 
 /// The results of the small components run so far, all under the same rules and scoring points.
@@ -62,7 +61,7 @@ pub(super) struct Memo {
     /// The counts for each entry's measures, or none at all if those are not wanted.
     measures: Vec<MeasureCounts>,
     /// The same for the records: each entry's totals, and each component's recording.
-    totals: Vec<[CellTotals; MAX_CELLS]>,
+    totals: Vec<[CellTotals; MAX_MEMO_CELLS]>,
     pub recordings: Vec<Arc<ComponentRecording>>,
     /// The history of each component, or none at all if histories are not being kept.
     pub histories: Vec<History>,
@@ -92,13 +91,13 @@ impl Memo {
     pub(super) fn add_point(&mut self, end: &ComponentEnd<'_>) {
         let mut entry = MemoEntry { at_marks: end.at_marks, ..MemoEntry::default() };
         entry.logs[..end.logs.len()].copy_from_slice(end.logs);
-        entry.stock.copy_from_slice(&end.stock[..MAX_CELLS]);
+        entry.stock.copy_from_slice(&end.stock[..MAX_MEMO_CELLS]);
         self.bytes += size_of::<MemoEntry>() + end.measures.map_or(0, size_of_val);
         self.entries.push(entry);
         self.measures.extend(end.measures);
         if !end.totals.is_empty() {
             self.totals.push(std::array::from_fn(|member| end.totals.get(member).copied().unwrap_or_default()));
-            self.bytes += size_of::<[CellTotals; MAX_CELLS]>();
+            self.bytes += size_of::<[CellTotals; MAX_MEMO_CELLS]>();
         }
     }
 

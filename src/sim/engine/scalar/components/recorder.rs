@@ -1,7 +1,6 @@
 //! Takes in a component's run for the records of cells and ticks. It is told of rounds and swaps, and changes nothing.
 
-use super::memo::MAX_CELLS;
-use super::split::Component;
+use super::split::{Component, MAX_MEMO_CELLS};
 use super::stock::Stock;
 use super::tape::Tape;
 use crate::sim::engine::Job;
@@ -28,7 +27,7 @@ pub(super) struct ComponentRecorder {
 
 /// The memo's entries serve boards with other resources, so a component that small logs its flows by slot.
 fn logs_slots(component: &Component) -> bool {
-    component.members.len() <= MAX_CELLS
+    component.members.len() <= MAX_MEMO_CELLS
 }
 
 /// The resource that a number in the component's flows stands for.

@@ -7,6 +7,8 @@ use crate::sim::engine::bits::Bits;
 use crate::sim::engine::bytes::ByteRules;
 use crate::sim::model::{CompactBoard, CompactCell, NO_RESOURCE, Resource, SLOTS};
 
+/// The most cells in a component that the memo holds. Larger ones hardly ever recur.
+pub(super) const MAX_MEMO_CELLS: usize = 4;
 const NOWHERE: u32 = u32::MAX;
 
 /// An offer that may come to exist, as its four slots: the asker's that want and pay, and the giver's that give and
