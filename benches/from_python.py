@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable
 from typing import Literal
 
-from figures import CELLSWEEP, ROOT
+from processes import CELLSWEEP, ROOT
 
 import cellsweep
 
