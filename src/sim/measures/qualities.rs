@@ -2,7 +2,7 @@
 
 use crate::sim::Summary;
 use crate::sim::engine::{MeasureCounts, Run, Sum};
-use crate::sim::score::Tally;
+use crate::sim::score::{Tally, WINDOWS};
 
 /// Each of the seven qualities' column, and what it stands for.
 pub(crate) const QUALITIES: [(&str, &str); 7] = [
@@ -55,22 +55,20 @@ impl Measures {
         let MeasureCounts { sums, cells, consumed, untroubled_cells, largest_group, reacting_cells, .. } = *counts;
         let summary = Summary::from(tally);
         let ratio = |above: u64, below: u64| if below == 0 { 0.0 } else { above as f64 / below as f64 };
-        let breadth = match counts.squared_reactions {
-            0 => 0.0,
-            squares => ((counts.reactions as f64).powi(2) / (cells as f64 * squares as f64)).min(1.0),
-        };
-        let (fewest, most) = counts
-            .reactions_by_window
-            .iter()
-            .fold((u64::MAX, 0), |(low, high), &count| (low.min(count), high.max(count)));
+        let moved = 2 * sums[Sum::Swapped];
+        let breadth = if cells == 0 { 0.0 } else { (counts.broadest_group / cells as f64).min(1.0) };
+        let [reactions, swaps] = counts.by_window.map(|mut windows| {
+            windows.sort_unstable();
+            ratio(windows[0], windows[WINDOWS - 1])
+        });
         let cell_ticks = cells * u64::from(tally.ticks);
         Self {
             qualities: [
-                ratio(consumed, consumed.max(2 * sums[Sum::Swapped])),
+                ratio(consumed.min(moved), consumed.max(moved)),
                 breadth,
-                ratio(fewest, most),
+                reactions.min(swaps),
                 ratio(sums[Sum::QuickRepairs] + untroubled_cells, sums[Sum::Episodes] + untroubled_cells),
-                ratio(cell_ticks - sums[Sum::StrainingCells], cell_ticks),
+                ratio(cell_ticks - sums[Sum::LackingCells], cell_ticks),
                 ratio(sums[Sum::EfficientSlots], counts.slot_ticks),
                 ratio(sums[Sum::ChainedIgnitions], sums[Sum::Ignitions]),
             ],
@@ -104,6 +102,12 @@ impl Measures {
         largest_group -> i64 = measures.largest_group;
         reacting_cells -> i64 = measures.reacting_cells;
         healthy -> bool = measures.healthy;
+    }
+
+    /// The column `quality_index`: breadth × sustained flow × the mean of the other five qualities.
+    pub fn quality_index(&self) -> f64 {
+        let [settlement, breadth, sustained, repair, calm, limits, chain] = self.qualities;
+        breadth * sustained * ((settlement + repair + calm + limits + chain) / 5.0)
     }
 
     /// The column `resilience`. It takes five more runs, and is `None` if those were left out.

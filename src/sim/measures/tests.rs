@@ -24,12 +24,16 @@ fn rivals() -> Scenario {
     Scenario::from_json(include_str!("../../../data/scenarios/rivals.json")).unwrap()
 }
 
+fn measured_cases() -> Vec<Case> {
+    ["measures", "degenerate"].into_iter().flat_map(cases).collect()
+}
+
 #[test]
 fn measures_are_those_of_the_games_own_traces() {
-    for (case, engine) in cases("measures").iter().flat_map(|case| [(case, Engine::Reference), (case, Engine::Scalar)])
-    {
-        let measures = measured(engine, &case.scenario, case.ticks).measures.unwrap();
-        check_measures(case, measures);
+    for case in measured_cases() {
+        for engine in [Engine::Reference, Engine::Scalar, Engine::Auto] {
+            check_measures(&case, measured(engine, &case.scenario, case.ticks).measures.unwrap());
+        }
     }
 }
 
@@ -44,7 +48,7 @@ fn check_measures(case: &Case, measures: Measures) {
 
 #[test]
 fn the_byte_engines_give_the_measures_of_the_games_own_traces() {
-    let cases = cases("measures");
+    let cases = measured_cases();
     let compact: Vec<_> = cases.iter().filter(|case| case.scenario.to_compact().is_some()).collect();
     assert_eq!(compact.len(), 2);
     let scenarios: Vec<_> = compact.iter().map(|case| (&case.scenario, case.ticks)).collect();

@@ -38,7 +38,7 @@ fn measures_columns() -> Vec<Column<MeasuresRow>> {
         measure!(resilience, "Reactions of a damaged copy, averaged over five; null if those were left out"),
         measure!(repairs, "Episodes of unmet need that ended in five reactions in a row"),
         measure!(autonomy, "Each cell's longest run of reactions, summed"),
-        measure!(hoarding, "Cell-ticks with a need over half full and no reaction"),
+        measure!(hoarding, "Cell-ticks with a need over half full, unless the cell both reacted and swapped"),
         measure!(dead_loops, "Swaps between cells that had not reacted for five ticks"),
         measure!(failed_swaps, "Edge-ticks with an offer and no swap"),
         Column::new("extended_score", "`total_score` + `resilience` + `repairs` + `autonomy` − `hoarding` − `dead_loops` − `failed_swaps`; null where `resilience` is", |row: &MeasuresRow| {
@@ -47,6 +47,9 @@ fn measures_columns() -> Vec<Column<MeasuresRow>> {
         measure!(largest_group, "Cells in the largest set that the last window's swaps connect"),
         measure!(reacting_cells, "Cells that reacted in the last window"),
         measure!(healthy, "`stable`, and `largest_group` and `reacting_cells` are each more than half of the cells"),
+        Column::new("quality_index", "`breadth_index` × `sustained_index` × the mean of the other five qualities", |row: &MeasuresRow| {
+            row.measures.quality_index()
+        }),
     ]);
     columns
 }

@@ -205,11 +205,8 @@ impl<V: Vector> LaneGrid<V> {
             let is_lost = V::splat(u8::MAX).without(poured.equals(stock[0]));
             recent.strain = recent.strain.wrapping_add(is_lost & V::splat(2));
             overflows.add(at, is_lost & V::splat(1));
-            if let Some(meter) = &mut self.meter {
-                meter.note_overflows(at, is_lost);
-                if let Some(recorder) = &mut self.cell_recorder {
-                    recorder.note_overflows(at, is_lost);
-                }
+            if let Some(recorder) = &mut self.cell_recorder {
+                recorder.note_overflows(at, is_lost);
             }
             self.swap_phase.start_round::<OVERFLOW>(true, at, stock, &self.rules);
         }

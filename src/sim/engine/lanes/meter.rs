@@ -35,8 +35,8 @@ struct RecentStreaks<V> {
 struct MeteredTile<V> {
     memory: CellMemory<V>,
     snapshot: CellMemory<V>,
-    /// Masks of the lanes in which it overflows in this tick, and in which it ignited in the tick before.
-    overflows: V,
+    /// Masks of the lanes in which one of its needs is over half full, and in which it ignited in the tick before.
+    has_plenty: V,
     ignited_before: V,
     recent: RecentStreaks<V>,
 }
@@ -78,6 +78,7 @@ impl<V: Vector> MeteredTile<V> {
             }
         });
         let is_unmet = has_empty_need.without(reacted);
+        self.has_plenty = has_plenty;
 
         let CellMemory { streak, quiet, episode } = self.memory;
         self.ignited_before = streak.equals(one);
@@ -98,8 +99,7 @@ impl<V: Vector> MeteredTile<V> {
         recent.had_episode = recent.had_episode | is_unmet;
 
         counters[Sum::EfficientSlots].add(step, efficient);
-        counters[Sum::StrainingCells].add(step, one & (is_unmet | self.overflows));
-        counters[Sum::HoardingCells].add(step, one & has_plenty.without(reacted));
+        counters[Sum::LackingCells].add(step, one & is_unmet);
         counters[Sum::Ignitions].add(step, one & streak.equals(one));
         counters[Sum::Episodes].add(step, one & opens);
         counters[Sum::Repairs].add(step, one & repairs);
@@ -119,7 +119,7 @@ impl<V: Vector> LaneMeter<V> {
             last_swap: [zero; 2],
         };
         let start = starting_memory();
-        let tile = MeteredTile { memory: start, snapshot: start, overflows: zero, ignited_before: zero, recent };
+        let tile = MeteredTile { memory: start, snapshot: start, has_plenty: zero, ignited_before: zero, recent };
         Self {
             width,
             tiles: vec![tile; tiles],
@@ -149,12 +149,6 @@ impl<V: Vector> LaneMeter<V> {
                 *vector = vector.without(fresh);
             }
         }
-    }
-
-    /// Notes the lanes in which a tile's product does not fit in this tick.
-    #[inline(always)]
-    pub(super) fn note_overflows(&mut self, tile: usize, mask: V) {
-        self.tiles[tile].overflows = mask;
     }
 
     /// Counts the tick that has just been run.
@@ -195,6 +189,8 @@ impl<V: Vector> LaneMeter<V> {
                 *last_swap = swaps[side].select(clock, *last_swap);
             }
         }
+        let is_working = (swaps[0] | swaps[1] | swaps[2] | swaps[3]) & own.streak.exceeds(V::splat(0));
+        counters[Sum::HoardingCells].add(tile, V::splat(1) & self.tiles[tile].has_plenty.without(is_working));
         counters[Sum::DeadLoops].add(tile, dead_loops);
         counters[Sum::ChainedIgnitions].add(tile, V::splat(1) & is_sparked & own.streak.equals(V::splat(1)));
     }

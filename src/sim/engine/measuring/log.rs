@@ -1,5 +1,6 @@
 //! What the byte engines remember of a run for its measures, and how that skips ahead with the run's cycles.
 
+use super::groups::GroupMeter;
 use super::{DEAD_LOOP_TICKS, MeasureCounts, MeasureSums, Sum};
 use crate::sim::engine::cell_log::{CellLog, Skip};
 use crate::sim::engine::history::History;
@@ -42,7 +43,7 @@ pub(in crate::sim::engine) struct MeasureLog {
     /// The sums and each cell's reactions at the last snapshot; once the run cycles, what a period adds to them.
     earlier_sums: MeasureSums,
     earlier_reactions: Vec<u32>,
-    group_sizes: Vec<u32>,
+    groups: GroupMeter,
 }
 
 impl MeasureLog {
@@ -97,24 +98,17 @@ impl MeasureLog {
         let before_last_window = ticks - window(ticks);
         let mut counts = MeasureCounts { sums: self.sums, ..MeasureCounts::default() };
         for (cell, log) in self.cells.iter().zip(logs) {
-            counts.add_cell(cell.reactions, cell.longest, !cell.had_episode, log.last_reaction > before_last_window);
+            counts.add_cell(cell.reactions, cell.longest, cell.had_episode, log.last_reaction > before_last_window);
         }
         counts.sums[Sum::Ignitions] -= history.total_at(ticks.min(1)).reactions;
         counts.consumed = counts.reactions * u64::from(needs);
         counts.slot_ticks = counts.cells * u64::from(needs + 1) * u64::from(ticks);
-        counts.split_into_windows(ticks, |end| history.total_at(end).reactions);
-        counts.largest_group = self.largest_group(ticks).into();
+        counts.split_into_windows(ticks, |end| {
+            let total = history.total_at(end);
+            [total.reactions, total.swaps]
+        });
+        let reactions = self.cells.iter().map(|cell| cell.reactions).enumerate();
+        self.groups.measure(self.last_swaps.groups(self.cells.len(), ticks), reactions, &mut counts);
         counts
-    }
-
-    /// Counts the cells in the largest set that the last window's swaps connect.
-    fn largest_group(&mut self, ticks: u32) -> u32 {
-        let groups = self.last_swaps.groups(self.cells.len(), ticks);
-        self.group_sizes.clear();
-        self.group_sizes.resize(self.cells.len(), 0);
-        for cell in 0..self.cells.len() {
-            self.group_sizes[groups.find(cell)] += 1;
-        }
-        self.group_sizes.iter().copied().max().unwrap_or(1)
     }
 }

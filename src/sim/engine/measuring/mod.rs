@@ -1,5 +1,6 @@
 //! The counts that the measures are worked out from. `docs/measures.md` defines the terms.
 
+mod groups;
 mod log;
 mod watcher;
 
@@ -16,6 +17,9 @@ pub(super) const QUICK_REPAIR: u8 = 20;
 /// A swap is a dead loop if neither cell has reacted in the last so many ticks.
 pub(super) const DEAD_LOOP_TICKS: u8 = 5;
 
+/// The reactions and the swaps of some ticks.
+type Activity = [u64; 2];
+
 /// Something that is counted tick by tick.
 #[derive(Clone, Copy)]
 pub(crate) enum Sum {
@@ -24,8 +28,8 @@ pub(crate) enum Sum {
     /// Edge-ticks with an offer in some round.
     OfferingEdges,
     DeadLoops,
-    /// Cell-ticks in which the cell gained strain.
-    StrainingCells,
+    /// Cell-ticks with an unmet need.
+    LackingCells,
     /// Slot-ticks that count for `limits_index`.
     EfficientSlots,
     HoardingCells,
@@ -60,24 +64,25 @@ impl<T> IndexMut<Sum> for MeasureSums<T> {
 }
 
 /// All that the measures need to know of a run, besides its tally. Mycos count for nothing here, but for their swaps.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct MeasureCounts {
     pub sums: MeasureSums,
     pub cells: u64,
     pub slot_ticks: u64,
     /// The units of needs that reactions used up.
     pub consumed: u64,
-    pub reactions_by_window: [u64; WINDOWS],
-    /// Each cell's reactions, summed as they are and squared.
+    /// Of the reactions, and of the swaps.
+    pub by_window: [[u64; WINDOWS]; 2],
     pub reactions: u64,
-    pub squared_reactions: u128,
     /// Each cell's longest run of reactions, summed.
     pub longest_streaks: u64,
-    /// The cells that have a need, and never an episode.
+    /// The cells that reacted, and never had an episode.
     pub untroubled_cells: u64,
-    /// Both are of the last window.
+    /// These three are of the last window.
     pub reacting_cells: u64,
     pub largest_group: u64,
+    /// The highest (Σ r)² / Σ r² of a trading group that is no pair: how many cells its reactions are in effect spread over.
+    pub broadest_group: f64,
 }
 
 impl MeasureCounts {
@@ -85,7 +90,7 @@ impl MeasureCounts {
     pub(super) fn add_part(&mut self, part: &Self, copies: u32) {
         let copies = u64::from(copies);
         let lists =
-            [(&mut self.sums.0[..], &part.sums.0[..]), (&mut self.reactions_by_window, &part.reactions_by_window)];
+            [(&mut self.sums.0[..], &part.sums.0[..]), (self.by_window.as_flattened_mut(), part.by_window.as_flattened())];
         for (totals, counts) in lists {
             for (total, count) in totals.iter_mut().zip(counts) {
                 *total += count * copies;
@@ -95,29 +100,31 @@ impl MeasureCounts {
         self.slot_ticks += part.slot_ticks * copies;
         self.consumed += part.consumed * copies;
         self.reactions += part.reactions * copies;
-        self.squared_reactions += part.squared_reactions * u128::from(copies);
         self.longest_streaks += part.longest_streaks * copies;
         self.untroubled_cells += part.untroubled_cells * copies;
         self.reacting_cells += part.reacting_cells * copies;
         self.largest_group = self.largest_group.max(part.largest_group);
+        self.broadest_group = self.broadest_group.max(part.broadest_group);
     }
 
-    /// Sets each window's reactions, given those up to a tick.
-    fn split_into_windows(&mut self, ticks: u32, reactions_until: impl Fn(u32) -> u64) {
-        let mut before = 0;
-        self.reactions_by_window = window_ends(ticks).map(|end| {
-            let so_far = reactions_until(end);
-            so_far - std::mem::replace(&mut before, so_far)
-        });
+    /// Sets each window's activity, given that up to a tick.
+    fn split_into_windows(&mut self, ticks: u32, activity_until: impl Fn(u32) -> Activity) {
+        let mut before = Activity::default();
+        for (window, end) in window_ends(ticks).into_iter().enumerate() {
+            let so_far = activity_until(end);
+            for (kind, counts) in self.by_window.iter_mut().enumerate() {
+                counts[window] = so_far[kind] - before[kind];
+            }
+            before = so_far;
+        }
     }
 
     /// Adds what one cell did in the whole run.
-    fn add_cell(&mut self, reactions: u32, longest_streak: u32, is_untroubled: bool, is_reacting: bool) {
+    fn add_cell(&mut self, reactions: u32, longest_streak: u32, had_episode: bool, is_reacting: bool) {
         self.cells += 1;
         self.reactions += u64::from(reactions);
-        self.squared_reactions += u128::from(reactions).pow(2);
         self.longest_streaks += u64::from(longest_streak);
-        self.untroubled_cells += u64::from(is_untroubled);
+        self.untroubled_cells += u64::from(reactions > 0 && !had_episode);
         self.reacting_cells += u64::from(is_reacting);
     }
 }

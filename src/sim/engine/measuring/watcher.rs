@@ -2,11 +2,12 @@
 
 use std::ops::ControlFlow;
 
-use super::{DEAD_LOOP_TICKS, MeasureCounts, QUICK_REPAIR, REACTIONS_THAT_REPAIR, Sum, nearly_full};
+use super::groups::GroupMeter;
+use super::{Activity, DEAD_LOOP_TICKS, MeasureCounts, QUICK_REPAIR, REACTIONS_THAT_REPAIR, Sum, nearly_full};
 use crate::sim::engine::readings::Readings;
 use crate::sim::engine::trading_groups::LastSwaps;
 use crate::sim::engine::{CellState, Event, Observer, TickEnd};
-use crate::sim::model::{Role, Scenario};
+use crate::sim::model::Scenario;
 use crate::sim::score::{window, window_ends};
 
 /// Ticks are 0 for never.
@@ -17,7 +18,7 @@ struct CellHistory {
     streak: u32,
     longest_streak: u32,
     last_unmet_need: u32,
-    last_strain: u32,
+    last_swap: u32,
     last_ignition: u32,
     /// The last tick in which it swapped with a cell that ignited the tick before.
     last_sparked: u32,
@@ -31,9 +32,9 @@ pub(in crate::sim::engine) struct MeasureWatcher<'a> {
     tick: u32,
     cells: Vec<CellHistory>,
     last_swaps: LastSwaps,
-    /// The reactions so far, and at the end of each window.
-    reactions: u64,
-    at_window_ends: Readings<u64>,
+    /// So far, and at the end of each window.
+    activity: Activity,
+    at_window_ends: Readings<Activity>,
     /// By edge, the last tick in which it had an offer.
     last_offer: Vec<u32>,
     /// This tick's.
@@ -52,7 +53,7 @@ impl<'a> MeasureWatcher<'a> {
             tick: 1,
             cells: vec![CellHistory::default(); count],
             last_swaps: LastSwaps::of_unknown_edges(count),
-            reactions: 0,
+            activity: Activity::default(),
             at_window_ends,
             last_offer: vec![0; 2 * count],
             swaps: Vec::new(),
@@ -69,7 +70,8 @@ impl<'a> MeasureWatcher<'a> {
         history.longest_streak = history.longest_streak.max(history.streak);
         if reacted {
             *consumed += state.needs().count() as u64;
-        } else {
+        }
+        if !reacted || history.last_swap != tick {
             sums[Sum::HoardingCells] += u64::from(state.needs().any(|slot| slot.quantity > slot.capacity / 2));
         }
         if history.streak == 1 {
@@ -86,7 +88,7 @@ impl<'a> MeasureWatcher<'a> {
             sums[Sum::Repairs] += 1;
             sums[Sum::QuickRepairs] += u64::from(tick - opened <= QUICK_REPAIR.into());
         }
-        sums[Sum::StrainingCells] += u64::from(history.last_strain == tick);
+        sums[Sum::LackingCells] += u64::from(history.last_unmet_need == tick);
         for slot in &state.slots {
             let has_headroom = slot.quantity < nearly_full(slot.capacity);
             *slot_ticks += 1;
@@ -101,13 +103,13 @@ impl<'a> MeasureWatcher<'a> {
         let counted = || (0..designs.len()).filter(|&cell| !designs[cell].kind.is_myco());
         for cell in counted() {
             let history = &self.cells[cell];
-            let is_untroubled = designs[cell].resources(Role::Need).next().is_some() && !history.had_episode;
             let is_reacting = history.last_reaction > ticks - window(ticks);
-            counts.add_cell(history.reactions, history.longest_streak, is_untroubled, is_reacting);
+            counts.add_cell(history.reactions, history.longest_streak, history.had_episode, is_reacting);
         }
         counts.split_into_windows(ticks, |end| self.at_window_ends.at(end));
-        let groups = self.last_swaps.groups(designs.len(), ticks).partition(counted());
-        MeasureCounts { largest_group: groups.first().map_or(1, Vec::len) as u64, ..counts }
+        let reactions = counted().map(|cell| (cell, self.cells[cell].reactions));
+        GroupMeter::default().measure(self.last_swaps.groups(designs.len(), ticks), reactions, &mut counts);
+        counts
     }
 }
 
@@ -123,21 +125,19 @@ impl Observer for MeasureWatcher<'_> {
 
     fn event(&mut self, tick: u32, event: Event) {
         match event {
-            Event::Overflow { cell, .. } => self.cells[cell].last_strain = tick,
-            Event::UnmetNeed { cell, .. } => {
-                (self.cells[cell].last_strain, self.cells[cell].last_unmet_need) = (tick, tick)
-            }
+            Event::UnmetNeed { cell, .. } => self.cells[cell].last_unmet_need = tick,
             Event::Swap(swap) => {
                 self.counts.sums[Sum::Swapped] += u64::from(swap.amount);
+                self.activity[1] += 1;
                 self.swaps.push([swap.asker, swap.giver]);
                 self.last_swaps.edges[swap.edge] = ([swap.asker as u32, swap.giver as u32], tick);
             }
             Event::Reaction { cell } => {
                 self.cells[cell].reactions += 1;
                 self.cells[cell].last_reaction = tick;
-                self.reactions += 1;
+                self.activity[0] += 1;
             }
-            Event::Won => {}
+            Event::Overflow { .. } | Event::Won => {}
         }
     }
 
@@ -149,6 +149,7 @@ impl Observer for MeasureWatcher<'_> {
                 cells[a].last_reaction.max(cells[b].last_reaction) <= tick.saturating_sub(DEAD_LOOP_TICKS.into()),
             );
             for (cell, partner) in [(a, b), (b, a)] {
+                cells[cell].last_swap = tick;
                 if tick > 1 && cells[partner].last_ignition == tick - 1 {
                     cells[cell].last_sparked = tick;
                 }
@@ -157,7 +158,7 @@ impl Observer for MeasureWatcher<'_> {
         for (cell, state) in moment.cells.states().iter().enumerate().filter(|(_, state)| !state.kind.is_myco()) {
             self.review_cell(cell, state);
         }
-        self.at_window_ends.record(tick, self.reactions);
+        self.at_window_ends.record(tick, self.activity);
         self.tick += 1;
         ControlFlow::Continue(())
     }

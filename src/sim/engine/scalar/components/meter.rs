@@ -1,4 +1,4 @@
-//! Counts for the measures of a component. It is told of offers and swaps, and looks at the stock around a tick.
+//! Counts for the measures of a component. It is told of offers and swaps, and looks at the stock after a tick.
 
 use super::split::Component;
 use crate::sim::engine::Sum;
@@ -11,10 +11,12 @@ use crate::sim::model::{PRODUCT_CAPACITY, SLOTS};
 /// What is known of a cell in the present tick.
 #[derive(Clone, Copy, Default)]
 struct CellTick {
-    overflows: bool,
     ignited_before: bool,
-    /// Whether it has swapped with a cell that did.
+    /// Whether it has swapped with a cell that did, and with any.
     is_sparked: bool,
+    has_swapped: bool,
+    /// Whether one of its needs is over half full.
+    has_plenty: bool,
 }
 
 /// The measures' part of a stepper.
@@ -43,6 +45,7 @@ impl ComponentMeter {
         self.memories.clear();
         self.memories.resize(component.members.len(), CellMemory::START);
         self.take_snapshot();
+        self.cells.resize(component.members.len(), CellTick::default());
         log.last_swaps.edges.extend(component.edges().map(|cells| (cells, 0)));
         self.has_offered.clear();
         self.has_offered.resize(log.last_swaps.edges.len(), false);
@@ -54,16 +57,6 @@ impl ComponentMeter {
 
     pub(super) fn equals_snapshot(&self) -> bool {
         self.memories == self.snapshot
-    }
-
-    /// Starts a tick in which each source produces `rate`.
-    pub(super) fn start_tick(&mut self, stock: &[[u8; SLOTS]], rate: u8) {
-        self.cells.clear();
-        self.cells.extend(self.memories.iter().zip(stock).map(|(memory, stock)| CellTick {
-            overflows: stock[0] + rate > PRODUCT_CAPACITY as u8,
-            ignited_before: memory.streak == 1,
-            is_sparked: false,
-        }));
     }
 
     /// Notes whether an edge has an offer in this round.
@@ -93,10 +86,13 @@ impl ComponentMeter {
             log.sums[Sum::Swapped] += u64::from(amount);
             let quiet = self.memories[first].quiet.min(self.memories[second].quiet);
             log.sums[Sum::DeadLoops] += u64::from(quiet == DEAD_LOOP_TICKS);
-            self.cells[first].is_sparked |= self.cells[second].ignited_before;
-            self.cells[second].is_sparked |= self.cells[first].ignited_before;
+            for (cell, partner) in [(first, second), (second, first)] {
+                self.cells[cell].is_sparked |= self.cells[partner].ignited_before;
+                self.cells[cell].has_swapped = true;
+            }
         }
         for (cell, memory) in self.cells.iter().zip(&self.memories) {
+            log.sums[Sum::HoardingCells] += u64::from(cell.has_plenty & !(cell.has_swapped & (memory.streak > 0)));
             log.sums[Sum::ChainedIgnitions] += u64::from(cell.is_sparked & (memory.streak == 1));
         }
         log.sums[Sum::OfferingEdges] +=
@@ -110,8 +106,12 @@ impl ComponentMeter {
         let is_unmet = !reacted & needs.contains(&0);
         let is_efficient = |&(&stock, &limit): &(&u8, &u8)| (stock < limit) & (reacted | (stock > 0));
         sums[Sum::EfficientSlots] += stock.iter().zip(&self.nearly_full).filter(is_efficient).count() as u64;
-        sums[Sum::StrainingCells] += u64::from(is_unmet | self.cells[cell].overflows);
-        sums[Sum::HoardingCells] += u64::from(!reacted & needs.iter().any(|&stock| stock > self.half_full));
+        sums[Sum::LackingCells] += u64::from(is_unmet);
+        self.cells[cell] = CellTick {
+            ignited_before: self.memories[cell].streak == 1,
+            has_plenty: needs.iter().any(|&stock| stock > self.half_full),
+            ..CellTick::default()
+        };
 
         streaks.reactions += u32::from(reacted);
         streaks.latest = if reacted { streaks.latest + 1 } else { 0 };

@@ -174,9 +174,6 @@ impl<V: WordVector> ComponentStepper<V> {
         self.run_log.tick += 1;
         let tick = self.run_log.tick;
         let sources_are_due = self.run_log.sources_are_due();
-        if let Some(meter) = meter {
-            meter.start_tick(stock.cells(), if sources_are_due { rate } else { 0 });
-        }
         if let Some(recorder) = recorder {
             recorder.start_tick(stock, if sources_are_due { rate } else { 0 }, &mut self.run_log);
         }

@@ -1,0 +1,46 @@
+//! The largest and the broadest of a run's trading groups.
+
+use super::MeasureCounts;
+use crate::support::UnionFind;
+
+/// A smaller group has no breadth.
+const SMALLEST_CIRCUIT: u32 = 3;
+
+/// A group's cells, and their reactions summed as they are and squared.
+#[derive(Clone, Copy, Debug, Default)]
+struct GroupSums {
+    cells: u32,
+    reactions: u64,
+    squares: u128,
+}
+
+/// Room for the sums of each group, by its lowest member. It is used again from run to run.
+#[derive(Debug, Default)]
+pub(super) struct GroupMeter(Vec<GroupSums>);
+
+impl GroupMeter {
+    /// Sets the counts that are about groups. `reactions` has each cell that counts, in order, with its own.
+    pub(super) fn measure(
+        &mut self,
+        groups: &mut UnionFind,
+        reactions: impl Iterator<Item = (usize, u32)>,
+        counts: &mut MeasureCounts,
+    ) {
+        self.0.clear();
+        for (cell, reactions) in reactions {
+            self.0.resize(cell + 1, GroupSums::default());
+            let group = &mut self.0[groups.find(cell)];
+            group.cells += 1;
+            group.reactions += u64::from(reactions);
+            group.squares += u128::from(u64::from(reactions).pow(2));
+        }
+        counts.largest_group = 1;
+        for group in &self.0 {
+            counts.largest_group = counts.largest_group.max(group.cells.into());
+            if group.cells >= SMALLEST_CIRCUIT && group.reactions > 0 {
+                let breadth = (group.reactions as f64).powi(2) / group.squares as f64;
+                counts.broadest_group = counts.broadest_group.max(breadth);
+            }
+        }
+    }
+}
