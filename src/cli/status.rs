@@ -44,6 +44,11 @@ fn to_text(folder: &Folder, status: &FolderStatus) -> String {
         ),
         ("Format", format!("version {}, written by cellsweep {writer}", status.format_version)),
     ];
+    if let Some((_, remedy)) = folder.older_measures() {
+        lines.push(("Measures", format!("version 1, which is outdated; {}", Spelling::Flags.advice(&remedy))));
+    } else if let Some(version) = status.measures_version {
+        lines.push(("Measures", format!("version {version}")));
+    }
     if status.extensions > 0 {
         lines.push(("Extended", counted(status.extensions, "time")));
     }
@@ -52,7 +57,10 @@ fn to_text(folder: &Folder, status: &FolderStatus) -> String {
         lines.push(("Missing", format!("{}: run_id {ids}", counted(runs - done, "run"))));
     }
     if status.unfilled > 0 {
-        lines.push(("Unfilled", format!("{} of those only in the added tables", grouped(status.unfilled))));
+        lines.push((
+            "Unfilled",
+            format!("{} of those only in tables that are still being filled", grouped(status.unfilled)),
+        ));
     }
     lines.extend(status.running.iter().map(|runs| ("Running", format!("a process has run_id {}", shown_runs(runs)))));
     lines.extend(status.damaged.iter().map(|damage| ("Unusable", damage.to_string())));

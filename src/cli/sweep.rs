@@ -127,6 +127,10 @@ pub(super) fn main(arguments: SweepArgs, options: RunOptions) -> Result<Status> 
     if let Some(line) = line.get() {
         line.clear();
     }
+    if matches!(saved, Err(Error::Stopped)) && line.get().is_some() {
+        console::note(format_args!("Interrupted. {}", arguments.how_to_resume()));
+        return Ok(Status::Interrupted);
+    }
     let outcome = saved.map_err(|error| match (error.kind(), line.get()) {
         (ErrorKind::Failed, Some(_)) => Error::Failed(format!("{error} {}", arguments.how_to_resume())),
         _ => error,
@@ -176,6 +180,10 @@ fn show(progress: &Progress, line: &OnceLock<ProgressLine>, is_shard: bool) {
             announce(start, is_shard);
             line.get_or_init(ProgressLine::bar);
         }
+        Progress::Remeasuring { runs, .. } => {
+            console::note(format_args!("Making the older measures of {} again.", counted(*runs, "run")));
+            line.get_or_init(ProgressLine::bar);
+        }
         Progress::PartsMerged { before, after, .. } => {
             console::note(format_args!("Merged {} into {}.", counted(*before, "part"), grouped(*after)));
         }
@@ -209,12 +217,19 @@ fn announce(start: &SweepStart, is_shard: bool) {
 }
 
 fn work_done(outcome: &SweepOutcome, elapsed: Duration, line: &ProgressLine) -> String {
+    if outcome.was_finished {
+        return format!(
+            "Made the measures of {} again in {:.1} s.",
+            counted(outcome.remeasured, "run"),
+            elapsed.as_secs_f64()
+        );
+    }
     let filled = format!(" and filled the added tables for {}", counted(outcome.filled, "earlier run"));
     format!(
         "Made {}{} in {:.1} s, {}.",
         counted(outcome.made, "run"),
         if outcome.filled > 0 { &filled } else { "" },
         elapsed.as_secs_f64(),
-        line.shown_rate(outcome.made + outcome.filled)
+        line.shown_rate(outcome.made + outcome.filled + outcome.remeasured)
     )
 }

@@ -66,6 +66,12 @@ fn to_text(outcome: &VerifyOutcome) -> String {
         0 => format!("{made}: no row differs."),
         differing => format!("{made}: the rows of {} differ.", counted(differing, "run")),
     });
+    if !outcome.outdated_columns.is_empty() {
+        lines.push(format!(
+            "Not compared, as the folder's measures are older: {}.",
+            outcome.outdated_columns.join(", ")
+        ));
+    }
     if !outcome.damaged.is_empty() {
         lines.push(format!("Not checked: the rows that depend on {}.", counted(outcome.damaged.len(), "damaged file")));
     }

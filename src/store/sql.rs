@@ -83,6 +83,7 @@ impl<'a> Sql<'a> {
         };
         self.contents.faults.is_empty()
             && self.contents.half_moved().is_none()
+            && self.contents.without_measures().next().is_none()
             && self.folder.manifest.runs <= RUNS_IN_THE_PATTERN
             && !self.contents.strays.iter().any(|path| matches(path))
     }

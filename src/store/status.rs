@@ -24,6 +24,8 @@ pub struct FolderStatus {
     pub purpose: Purpose,
     /// The version of its format.
     pub format_version: u64,
+    /// That of the definitions that its measures follow, if it has any.
+    pub measures_version: Option<u32>,
     finished: bool,
     /// The runs of its plan.
     pub runs: u64,
@@ -31,7 +33,8 @@ pub struct FolderStatus {
     pub done: u64,
     /// The number of the others.
     pub missing: u64,
-    /// Of those, how many have been made, and only lack their rows in tables that an extension has added.
+    /// Of those, how many have been made, and only lack their rows in tables that an extension has added, or in measures that are
+    /// being made again.
     pub unfilled: u64,
     /// How often it has been extended.
     pub extensions: usize,
@@ -109,6 +112,7 @@ impl FolderStatus {
             purpose: folder.purpose(),
             tables: folder.tables(),
             format_version: folder.manifest.format_version,
+            measures_version: folder.measures_version(),
             cellsweep_version: folder.manifest.cellsweep_version.clone(),
             extensions: folder.manifest.segments.len() - 1,
             runs: folder.manifest.runs,

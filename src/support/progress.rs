@@ -20,6 +20,12 @@ pub enum Progress {
     },
     /// A sweep has its folder, and starts on what is missing there.
     SweepStarts(SweepStart),
+    /// A sweep has found older measures in its folder, and makes them again before it adds any row.
+    #[non_exhaustive]
+    Remeasuring {
+        /// The runs that are replayed for that, if they are kept.
+        runs: u64,
+    },
     /// A sweep has found its folder finished, and merged the small parts there.
     #[non_exhaustive]
     PartsMerged {

@@ -56,6 +56,8 @@ pub enum Remedy {
     Sample,
     /// Write the tables into a folder, instead of holding them in memory.
     UseFolder,
+    /// Get today's measures: by extending the sweep of this `plan.json`, or with none, by making the folder again.
+    Remeasure(Option<PathBuf>),
 }
 
 /// How a caller writes an option or an operation.
@@ -137,6 +139,16 @@ impl Spelling {
                 format!("give {path} as the plan, with {options} for just what is to be wider")
             }
             Remedy::Resume(plan) => format!("to mend it: {}", self.resuming(plan)),
+            Remedy::Remeasure(Some(plan)) => {
+                format!(
+                    "to make them again: {}{}",
+                    self.resuming(plan),
+                    self.one_of([" --extend", " and extend=True", " and extend(true)"])
+                )
+            }
+            Remedy::Remeasure(None) => {
+                format!("for today's, make the folder again, with {}", self.option("overwrite", None))
+            }
             Remedy::GiveCount => {
                 format!("give the number of seeds for each combination, as in {}", self.option("count", Some("1000")))
             }

@@ -11,7 +11,7 @@ use super::plan::{
     CheckedPlan, Keep, LevelList, Numbering, Plan, Shard, check_costs_in_memory, confounding_warning, levels_of,
     read_levels, warn_of_costs,
 };
-use super::running::{Session, all_batches, stream};
+use super::running::{Session, all_batches, remeasure, stream};
 use super::trial::SweepEstimate;
 use super::{MemoryTables, SweepOutcome};
 use crate::sim::model::Scenario;
@@ -199,6 +199,8 @@ impl Sweep {
 
     /// Lets a folder that has a narrower plan grow to this one: by seeds, values, levels, tables or a larger sample.
     /// Levels are added to those of a `plan.json` that was [read](Self::read). Its rows keep their `run_id`.
+    ///
+    /// Older [measures](Folder::measures_version) are made again before any row is added, and with this even if none is.
     #[must_use]
     pub fn extend(self, extends: bool) -> Self {
         Self { extends, ..self }
@@ -275,7 +277,7 @@ impl Sweep {
     /// # Errors
     /// If the plan is not valid, or the trial is stopped.
     pub fn estimate(&self, options: &RunOptions) -> Result<SweepEstimate> {
-        SweepEstimate::new(&self.numbering(options)?, self.shard, None, options.clone())
+        SweepEstimate::new(&self.numbering(options)?, self.shard, None, false, options.clone())
     }
 
     /// Says what [`save`](Self::save) would take to add the missing runs to this folder, from a trial. It writes nothing.
@@ -286,7 +288,7 @@ impl Sweep {
         let path = folder.as_ref();
         let (numbering, access) = self.numbering_in(path, options.clone())?;
         let is_resumed = matches!(Store::admit(path, &numbering.manifest, &access)?, Opening::Resume(_));
-        SweepEstimate::new(&numbering, self.shard, is_resumed.then_some(path), access.options)
+        SweepEstimate::new(&numbering, self.shard, is_resumed.then_some(path), self.extends, access.options)
     }
 
     /// Returns the plan, and the files that it is read from. It is to go on from the `earlier` folder, if there is one.
@@ -360,12 +362,13 @@ impl Sweep {
         let (numbering, access) = self.numbering_in(path, options)?;
         let ranges = numbering.runs_of(self.shard);
         let runs = run_count(&ranges);
-        let session = Session::open(&numbering, path, ranges.clone(), &access)?;
-        let was_finished = session.is_none();
+        let was_finished = Session::is_finished(&numbering, path, &ranges, &access)?;
+        let remeasured = if was_finished && !self.extends { 0 } else { remeasure(&numbering, path, &access)? };
         let mut saved = runs;
         let mut made = 0;
         let mut filled = 0;
-        if let Some(mut session) = session {
+        if !was_finished {
+            let mut session = Session::claim(&numbering, path, ranges.clone(), &access)?;
             session.announce();
             let before = session.left_to_do();
             let ran = session.run(self.checkpoint.unwrap_or(CHECKPOINT));
@@ -386,6 +389,7 @@ impl Sweep {
             saved,
             made,
             filled,
+            remeasured,
             was_finished,
             was_stopped: saved < runs,
             numbering,

@@ -17,6 +17,8 @@ pub struct SweepOutcome {
     pub made: u64,
     /// The runs for which tables that an extension has added were filled this time.
     pub filled: u64,
+    /// The runs whose older measures were made again this time, in any shard.
+    pub remeasured: u64,
     /// Whether the folder had all the runs already. Its leftovers are then only cleared away, and its small parts merged.
     pub was_finished: bool,
     /// Whether a stop left some runs unsaved. Saving the same sweep again resumes it.

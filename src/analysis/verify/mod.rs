@@ -13,7 +13,9 @@ use serde::Serialize;
 use crate::sim::engine::Runner;
 use crate::sim::measures::{ExtraTables, MeasuredRun, add_resilience};
 use crate::store::Damage;
-use crate::store::folder::{CheckedFolder, Folder, Purpose, part_records, read_contents, scenario_faults, warn_about};
+use crate::store::folder::{
+    CheckedFolder, Folder, MeasuresVersion, Purpose, part_records, read_contents, scenario_faults, warn_about,
+};
 use crate::store::tables::{Difference, Record, Rows, Table};
 use crate::support::{Engine, Error, Progress, Result};
 use crate::sweep::input::RunSpec;
@@ -57,6 +59,8 @@ pub struct VerifyOutcome {
     pub differing: u64,
     /// How they differ: the first wrong row of each table, for up to [`Verify::MAX_LISTED_RUNS`] runs.
     pub differences: Vec<Difference>,
+    /// The columns of `measures` that are not compared, as the folder has an [older version](Folder::measures_version) of them.
+    pub outdated_columns: Vec<&'static str>,
     /// The files that are missing, damaged or changed. The rows that depend on them are not checked.
     pub damaged: Vec<Damage>,
 }
@@ -111,7 +115,8 @@ impl Verify {
         let numbering = is_planned.then(|| Numbering::stored(folder)).transpose()?;
         let mut sample = Sample::new(&results, if has_its_levels { self.sample } else { 0 }, self.seed)?;
         let lost_files = damaged.iter().map(|damage| damage.file.clone()).collect();
-        let checker = RowChecker { results, numbering, lost_files };
+        let outdated_columns = folder.manifest.measures_version().map_or(&[][..], MeasuresVersion::outdated_columns);
+        let checker = RowChecker { results, numbering, lost_files, outdated_columns };
 
         let mut outcome = VerifyOutcome {
             sound: damaged.is_empty(),
@@ -119,6 +124,7 @@ impl Verify {
             checked: 0,
             differing: 0,
             differences: Vec::new(),
+            outdated_columns: outdated_columns.to_vec(),
             damaged,
         };
         let (done, total) = (AtomicU64::new(0), sample.size);
@@ -153,6 +159,7 @@ struct RowChecker<'a> {
     /// For a sweep. Its runs are made from the plan, which checks a row's parameters and seed too.
     numbering: Option<Numbering>,
     lost_files: BTreeSet<PathBuf>,
+    outdated_columns: &'static [&'static str],
 }
 
 impl RowChecker<'_> {
@@ -205,7 +212,8 @@ impl RowChecker<'_> {
         let mut expected = expected.each_record(stored.table);
         for row in 0.. {
             let [found, expected] = [records.next().transpose()?, expected.next()].map(Option::unwrap_or_default);
-            let differences = Difference::between(stored.table, row, &found, &expected);
+            let mut differences = Difference::between(stored.table, row, &found, &expected);
+            differences.retain(|difference| !self.outdated_columns.contains(&difference.column.as_str()));
             if !differences.is_empty() || expected.is_empty() {
                 return Ok(differences);
             }

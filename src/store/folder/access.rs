@@ -13,7 +13,7 @@ pub(crate) struct WriteAccess {
 
 impl WriteAccess {
     /// Only a sweep goes on with what is there.
-    pub(super) fn resumes(&self, manifest: &Manifest) -> bool {
+    pub(crate) fn resumes(&self, manifest: &Manifest) -> bool {
         manifest.purpose == Purpose::Sweep && !self.guard.overwrites()
     }
 }

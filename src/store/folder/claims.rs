@@ -7,11 +7,12 @@ use super::lock::FolderLock;
 use super::runs::touches;
 use super::work_kind::WorkKind;
 use super::writer::Writer;
-use super::{Runs, WriteAccess, shown_runs, work};
+use super::{Folder, Runs, WriteAccess, shown_runs, work};
 use crate::support::text::shown_path;
 use crate::support::{Error, Result};
 
-const BETWEEN_LOOKS: Duration = Duration::from_millis(250);
+/// For whoever waits for a claim to end.
+pub(crate) const BETWEEN_LOOKS: Duration = Duration::from_millis(250);
 
 pub(super) struct Claim {
     pub runs: Runs,
@@ -27,6 +28,12 @@ pub(super) fn claims(work: &std::path::Path, now: SystemTime) -> Result<Vec<Clai
         _ => None,
     };
     Ok(work::entries(work)?.into_iter().filter_map(claim).collect())
+}
+
+/// The runs on which processes are at work.
+pub(crate) fn claimed_runs(folder: &Folder) -> Result<Vec<Runs>> {
+    let claims = claims(&folder.work(), SystemTime::now())?.into_iter();
+    Ok(claims.filter(|claim| claim.liveness.may_be_working()).map(|claim| claim.runs).collect())
 }
 
 /// Takes the folder's lock at a time when nobody works on `runs`. A claim whose writer cannot be asked is watched, until

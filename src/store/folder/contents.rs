@@ -1,9 +1,8 @@
 //! Finds out which runs a folder holds, without changing it.
 
 use std::path::PathBuf;
-use std::time::SystemTime;
 
-use super::claims::claims;
+use super::claims::claimed_runs;
 use super::listing::{Listing, has_gone, read_listing, sealed_part};
 use super::part_files::check_files;
 use super::runs::touches;
@@ -79,16 +78,23 @@ impl Contents {
         self.sets_within(runs).into_iter().map(gaps_of).collect()
     }
 
+    /// The parts whose measures are still to be made again, in the order of their runs.
+    pub(crate) fn without_measures(&self) -> impl Iterator<Item = &Part> {
+        self.added_parts.iter().chain(&self.parts).filter(|part| part.lacks_measures)
+    }
+
     /// Those of `runs` that any table still lacks.
     pub(crate) fn missing_runs(&self, runs: &[Runs]) -> Vec<Runs> {
-        joined(self.gaps(runs).into_iter().flat_map(|(_, gaps)| gaps).collect())
+        let unmeasured = self.without_measures().flat_map(|part| runs.iter().map(|runs| common(runs, &part.runs)));
+        let gaps = self.gaps(runs).into_iter().flat_map(|(_, gaps)| gaps);
+        joined(gaps.chain(unmeasured.filter(|runs| !runs.is_empty())).collect())
     }
 
     pub(crate) fn missing(&self, runs: &[Runs]) -> u64 {
         run_count(&self.missing_runs(runs))
     }
 
-    /// How many of `runs` have not been made at all. The other missing ones only lack their rows in added tables.
+    /// How many of `runs` have not been made at all. The other missing ones only lack their rows in some tables.
     pub(crate) fn not_made(&self, runs: &[Runs]) -> u64 {
         self.gaps(runs).iter().filter(|(set, _)| *set == TableSet::Original).map(|(_, gaps)| run_count(gaps)).sum()
     }
@@ -103,7 +109,7 @@ impl Contents {
     }
 }
 
-/// Warns of what is missing or stray in the contents of all runs. A search may rightly end with fewer finds than it wanted.
+/// Warns of what is missing, outdated or stray in the contents of all runs. A search may rightly end with fewer finds than it wanted.
 pub(crate) fn warn_about(folder: &Folder, contents: &Contents) {
     let not_made = contents.not_made(&folder.manifest.all_runs());
     let not_filled = contents.missing(&folder.manifest.all_runs()) - not_made;
@@ -112,7 +118,11 @@ pub(crate) fn warn_about(folder: &Folder, contents: &Contents) {
         folder.options.warn(format_args!("{path} is unfinished: it lacks {}", counted(not_made, "run")));
     }
     if not_filled > 0 {
-        folder.options.warn(format_args!("{path} is unfinished: its added tables lack {}", counted(not_filled, "run")));
+        let tables = if contents.without_measures().next().is_some() { "new measures" } else { "added tables" };
+        folder.options.warn(format_args!("{path} is unfinished: its {tables} lack {}", counted(not_filled, "run")));
+    }
+    if let Some((note, remedy)) = folder.older_measures() {
+        folder.options.advise(note, Some(remedy));
     }
     if let Some(warning) = &contents.stray_warning() {
         folder.options.warn(warning);
@@ -121,8 +131,7 @@ pub(crate) fn warn_about(folder: &Folder, contents: &Contents) {
 
 /// Reads and checks every part that has some of `runs`.
 pub(crate) fn read_contents(folder: &Folder, runs: &[Runs]) -> Result<Contents> {
-    let claims = claims(&folder.work(), SystemTime::now())?.into_iter();
-    let claims = claims.filter(|claim| claim.liveness.may_be_working()).map(|claim| claim.runs).collect();
+    let claims = claimed_runs(folder)?;
     let Listing { parts, strays } = read_listing(folder)?;
     let sets = folder.manifest.table_sets().collect();
     let mut contents = Contents { sets, strays, claims, ..Contents::default() };

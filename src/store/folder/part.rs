@@ -10,7 +10,7 @@ use arrow_array::RecordBatch;
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
-use super::{FileName, PartId, Runs, TableSet};
+use super::{FileName, Manifest, MeasuresVersion, PartId, Runs, TableSet};
 use crate::store::tables::{CensusRow, Table, TableWriter};
 use crate::support::{OrCannot, Result};
 
@@ -36,6 +36,11 @@ pub(crate) struct Part {
     pub(super) plan: u32,
     /// The rows in its first table, which is `runs` unless its tables were added.
     pub rows: u64,
+    #[serde(default, skip_serializing_if = "MeasuresVersion::is_first")]
+    pub(super) measures_version: MeasuresVersion,
+    /// Whether it has been found to have other measures than its folder. They count for nothing, and their file may be gone.
+    #[serde(skip)]
+    pub lacks_measures: bool,
     /// By a table's name, or a scenario file's path within the folder.
     pub(super) files: BTreeMap<String, Checksum>,
     /// Its `census` file. That is held, as a merge adds up rows that no reader could take apart again.
@@ -97,12 +102,20 @@ impl Part {
 
     /// The tables in which it has a file. `census` comes last.
     pub(super) fn tables(&self) -> impl Iterator<Item = Table> {
-        Table::ALL.into_iter().filter(|&table| table == Table::Census || self.files.contains_key(table.name()))
+        Table::ALL.into_iter().filter(|&table| match table {
+            Table::Census => true,
+            Table::Measures if self.lacks_measures => false,
+            _ => self.files.contains_key(table.name()),
+        })
+    }
+
+    pub(super) fn has_other_measures_than(&self, manifest: &Manifest) -> bool {
+        self.files.contains_key(Table::Measures.name()) && manifest.measures_version() != Some(self.measures_version)
     }
 
     /// The size of its tables' files.
     pub(crate) fn bytes(&self) -> u64 {
-        Table::ALL.iter().filter_map(|table| self.files.get(table.name())).map(|file| file.bytes).sum()
+        self.tables().filter_map(|table| self.files.get(table.name())).map(|file| file.bytes).sum()
     }
 
     /// A part of format 1 lists none.

@@ -29,7 +29,11 @@ pub(super) fn open_file(folder: &Folder, part: &Part, table: Table) -> io::Resul
 
 /// Holds the part's files to its seal. Returns the first table whose file fails that, and how.
 pub(super) fn check_files(folder: &Folder, part: &mut Part) -> Result<Option<(Table, &'static str)>> {
-    for table in folder.manifest.tables_of(part.id()).filter(|&table| table != Table::Census) {
+    part.lacks_measures = part.has_other_measures_than(&folder.manifest);
+    for table in folder.manifest.tables_of(part.id()) {
+        if table == Table::Census || (table == Table::Measures && part.lacks_measures) {
+            continue;
+        }
         folder.options.stop.check()?;
         let path = folder.file(part.id(), table);
         let Some(file) = open_file(folder, part, table).or_cannot("read", &path)? else {

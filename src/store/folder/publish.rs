@@ -109,9 +109,11 @@ impl Publisher<'_> {
         clear_away_abandoned(self.lock, runs)
     }
 
-    /// Removes the files of some parts, and leaves a placeholder in just the tables that then have no part.
-    pub(super) fn discard(&self, parts: &[PartId]) -> Result<()> {
+    /// Removes the files of the `faulty` parts and the measures of the `outdated` ones, and leaves a placeholder in just the tables
+    /// that then have no part.
+    pub(super) fn discard(&self, faulty: &[PartId], outdated: &[PartId]) -> Result<()> {
         for table in self.folder.manifest.tables() {
+            let parts = [faulty, if table == Table::Measures { outdated } else { &[] }].concat();
             let folder = self.folder.path.join(table.name());
             let placeholder = FileName::Placeholder(table);
             disk::create_folder(&folder)?;

@@ -29,6 +29,9 @@ impl StagedPart {
             Self { stage: writer.path(WorkKind::Stage(first)), part, writers: Vec::new(), census: Vec::new() };
         disk::create_folder(&staged.stage)?;
         for table in folder.manifest.tables_of(id).filter(|&table| table != Table::Census) {
+            if table == Table::Measures {
+                staged.part.measures_version = folder.manifest.measures_version().unwrap_or_default();
+            }
             let path = staged.stage.join(table.name());
             staged
                 .writers

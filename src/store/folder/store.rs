@@ -94,13 +94,19 @@ impl Store {
         let affected = if access.resumes(&manifest) { runs.clone() } else { vec![0..u64::MAX; 1] };
         let lock = lock_with_runs_free(&writer, &affected, access)?;
         let start = Self::admit(path, &manifest, access)?;
-        let folder = Folder { path: path.to_owned(), manifest, options: access.options.clone() };
         let stored = Manifest::read(path).ok().flatten();
+        // Another process may have begun to make the measures again, and there is no way back.
+        let is_behind = stored.as_ref().is_some_and(|stored| stored.measures_version() > manifest.measures_version());
+        let manifest = if is_behind { manifest.with_current_measures() } else { manifest };
+        let folder = Folder { path: path.to_owned(), manifest, options: access.options.clone() };
         if stored.as_ref().is_some_and(|stored| stored.format_version == 1) {
             work::remove_unsigned(&folder.work())?;
         }
-        let has_its_plan =
-            stored.is_some_and(|stored| stored.continues(&folder.manifest) && folder.manifest.continues(&stored));
+        let has_its_plan = stored.is_some_and(|stored| {
+            stored.continues(&folder.manifest)
+                && folder.manifest.continues(&stored)
+                && stored.measures_version() == folder.manifest.measures_version()
+        });
         let publisher = Publisher { folder: &folder, lock: &lock };
         match &start {
             Opening::Resume(stored) => check_extension(stored, &folder.manifest)?,
@@ -113,12 +119,20 @@ impl Store {
         publisher.recover(&affected)?;
         let contents = read_contents(&folder, &runs)?;
         let faulty: Vec<_> = contents.faults.iter().filter_map(|fault| folder.manifest.part_of(fault.name)).collect();
-        publisher.discard(&faulty)?;
+        let outdated: Vec<_> = contents.without_measures().map(Part::id).collect();
+        publisher.discard(&faulty, &outdated)?;
         for runs in &runs {
             disk::create(&writer.path(WorkKind::Claim(runs.clone())))?;
         }
         drop(lock);
         Ok(Self { folder, contents, runs, saved: BTreeSet::new(), staged: None, writer, encoders })
+    }
+
+    /// Says which parts were taken out as it opened.
+    pub(crate) fn warn_of_faults(&self) {
+        for fault in &self.contents.faults {
+            self.folder.options.warn(format_args!("{fault}, so its part is taken out, to be made again"));
+        }
     }
 
     /// Adds rows, which are safe only after the next [`Self::save`].
@@ -202,6 +216,21 @@ impl Store {
         Ok(())
     }
 
+    /// Rewrites a part that lacks its measures. `measure` hands their rows, in order, to the function that it is given.
+    pub(crate) fn add_measures(
+        &mut self,
+        part: &Part,
+        measure: impl FnOnce(&mut dyn FnMut(RowBlock) -> Result<()>) -> Result<()>,
+    ) -> Result<()> {
+        let (set, start) = (part.id().set, part.runs.start);
+        let measured = measure(&mut |rows| self.add(RowBlock { set, runs: start..start, ..rows }));
+        let saved = measured.and_then(|()| self.copy(part)).and_then(|()| self.save());
+        self.staged = None;
+        // It is not this store's own for that.
+        self.saved.remove(&part.id());
+        saved
+    }
+
     /// A shard merges only the parts that it has saved itself. Any other can be in a copy of the folder too, in which another
     /// shard works, and its rows would be there twice once the two are copied together.
     fn merge(&mut self, set: TableSet, ranges: Vec<Runs>, fewest: usize) -> Result<()> {
@@ -212,7 +241,7 @@ impl Store {
 
     /// Makes one part of each group. That only tidies up, so a stop ends it without an error.
     fn rewrite(&mut self, groups: Vec<Vec<Part>>) -> Result<()> {
-        for group in groups {
+        for group in groups.into_iter().filter(|group| group.iter().all(|part| !part.lacks_measures)) {
             match group.iter().try_for_each(|part| self.copy(part)).and_then(|()| self.save()) {
                 Err(Error::Stopped) => self.staged = None,
                 rewritten => rewritten?,

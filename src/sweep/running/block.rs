@@ -9,17 +9,41 @@ use crate::sim::measures::{ExtraTables, Measures, damage};
 use crate::sim::model::CompactBoard;
 use crate::sim::parameters::Parameters;
 use crate::sim::sources::Generator;
-use crate::store::folder::{PartId, RowBlock, Runs, TableSet};
+use crate::store::folder::{Manifest, PartId, RowBlock, Runs, TableSet};
 use crate::store::tables::{Census, CensusRow, Origin, Rows, RunRow};
 use crate::support::Stop;
 use crate::sweep::plan::Numbering;
 
+/// What runs are made for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Task {
+    /// Their rows in a set of tables.
+    Fill(TableSet),
+    /// Their rows in `measures`, in place of older ones.
+    Remeasure,
+}
+
+impl Task {
+    /// Whether the runs have their rows in `runs` and `census` already.
+    pub(crate) fn is_replay(self) -> bool {
+        self != Self::Fill(TableSet::Original)
+    }
+
+    /// What has to be recorded of the runs from this one on.
+    pub(crate) fn extra_tables(self, manifest: &Manifest, first_run: u64) -> ExtraTables {
+        match self {
+            Self::Fill(set) => manifest.extra_tables_of(PartId { set, first_run }),
+            Self::Remeasure => ExtraTables { measures: true, ..ExtraTables::default() },
+        }
+    }
+}
+
 /// Runs of one segment, for one worker.
 pub(crate) struct Block {
-    pub set: TableSet,
+    pub task: Task,
     /// In order. There is at least one.
     pub ranges: Vec<Runs>,
-    /// When added tables are filled in a sweep that keeps only some runs: those that have a row in `runs`.
+    /// When runs are replayed in a sweep that keeps only some runs: those that have a row in `runs`.
     pub kept: Option<Vec<u64>>,
     /// The first run that is in none of the blocks up to this one.
     pub next_run: u64,
@@ -80,8 +104,9 @@ impl<'a> BlockWorker<'a> {
 
     /// Makes the block's runs, and returns their rows. `None` if the runner is stopped meanwhile.
     pub(crate) fn evaluate(&mut self, runner: &mut Runner, block: Block) -> Option<BlockRows> {
-        let set = block.set;
-        let extra_tables = self.numbering.manifest.extra_tables_of(PartId { set, first_run: block.ranges[0].start });
+        let task = block.task;
+        let set = if let Task::Fill(set) = task { set } else { TableSet::default() };
+        let extra_tables = task.extra_tables(&self.numbering.manifest, block.ranges[0].start);
         self.plan_runs(&block);
         if self.numbering.plan.levels.is_empty() {
             self.run_generated(runner, extra_tables)?
@@ -92,8 +117,8 @@ impl<'a> BlockWorker<'a> {
         for runs in block.ranges {
             let [start, end] =
                 [runs.start, runs.end].map(|run_id| self.runs.partition_point(|run| run.run_id < run_id));
-            let batches = self.rows(start..end, set, extra_tables)?.to_batches();
-            let census = if set == TableSet::Original { self.census(start..end) } else { Vec::new() };
+            let batches = self.rows(start..end, task, extra_tables)?.to_batches();
+            let census = if task.is_replay() { Vec::new() } else { self.census(start..end) };
             rows.push(RowBlock { set, runs, batches, census, scenarios: Vec::new() });
         }
         runner.stop().check().ok()?;
@@ -134,7 +159,7 @@ impl<'a> BlockWorker<'a> {
     fn plan_runs(&mut self, block: &Block) {
         self.combinations.clear();
         self.runs.clear();
-        let is_kept = block.set != TableSet::Original;
+        let is_kept = block.task.is_replay();
         let kept = block.kept.as_ref().map(|kept| kept.iter().map(|&run_id| run_id..run_id + 1).collect());
         for stretch in
             kept.as_ref().unwrap_or(&block.ranges).iter().flat_map(|runs| self.numbering.stretches(runs.clone()))
@@ -218,7 +243,7 @@ impl<'a> BlockWorker<'a> {
     }
 
     /// Returns the rows of the kept runs at these positions.
-    fn rows(&mut self, positions: Range<usize>, set: TableSet, extra_tables: ExtraTables) -> Option<Rows> {
+    fn rows(&mut self, positions: Range<usize>, task: Task, extra_tables: ExtraTables) -> Option<Rows> {
         let mut rows = Rows::default();
         let mut board = CompactBoard::default();
         for run in self.runs[positions].iter_mut().filter(|run| run.is_kept) {
@@ -227,7 +252,7 @@ impl<'a> BlockWorker<'a> {
             let level = self.numbering.level(combination);
             let measures = if extra_tables.measures { run.measures } else { None };
             match run.summary {
-                Some(summary) if set == TableSet::Original => {
+                Some(summary) if !task.is_replay() => {
                     let origin = match level {
                         Some(level) => Origin::of_file(level.name.clone(), &parameters, run.seed),
                         None => Origin::Seed(run.seed),

@@ -1,6 +1,7 @@
 //! Making the runs of a sweep on all threads, into a folder or into memory.
 //!
-//! 1. `Session` claims its runs in the `Store`, and finds out which are missing.
+//! 1. `Session` claims its runs in the `Store`, and finds out which are missing. Older measures have been made again
+//!    before that, in `remeasure.rs`.
 //! 2. `BlockSplitter` cuts those into blocks of about a second's work. The combinations that can share a run are a *family*, and a
 //!    block has the same seeds for all of one family.
 //! 3. On each thread, a `BlockWorker` runs a block as a `Batch`, and then the damaged copies for `resilience` as another.
@@ -11,6 +12,7 @@
 mod block;
 mod level_runs;
 mod planned_run;
+mod remeasure;
 mod reorder;
 mod run_set;
 mod schedule;
@@ -18,7 +20,8 @@ mod session;
 mod splitter;
 mod stream;
 
-pub(crate) use block::{Block, BlockRows, BlockWorker};
+pub(crate) use block::{Block, BlockRows, BlockWorker, Task};
+pub(crate) use remeasure::remeasure;
 pub(crate) use session::{LeftToDo, Session};
 pub(crate) use splitter::BlockSplitter;
 pub(crate) use stream::{all_batches, stream};

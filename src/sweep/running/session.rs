@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::BlockSplitter;
 use super::reorder::Reorder;
 use super::schedule::{Delivery, run_blocks};
+use super::{BlockSplitter, Task};
 use crate::store::folder::{
     Opening, PartId, Runs, Store, TableSet, WriteAccess, has_mixed_columns, is_untidy, joined, read_contents, run_count,
 };
@@ -41,30 +41,30 @@ pub(crate) struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    /// `None` if the folder already has this plan and holds all of `runs` in good order. It is then only tidied up.
-    pub(crate) fn open(
+    /// Whether the folder already has this plan and holds all of `runs` in good order. It is then tidied up.
+    pub(crate) fn is_finished(
         numbering: &'a Numbering,
         path: &Path,
-        runs: Vec<Runs>,
+        runs: &[Runs],
         access: &WriteAccess,
-    ) -> Result<Option<Self>> {
+    ) -> Result<bool> {
         if let Opening::Resume(folder) = Store::admit(path, &numbering.manifest, access)?
             && folder.manifest.segments.len() == numbering.manifest.segments.len()
         {
-            let contents = read_contents(&folder, &runs)?;
-            let is_whole =
-                contents.missing(&runs) == 0 && contents.faults.is_empty() && contents.half_moved().is_none();
+            let contents = read_contents(&folder, runs)?;
+            let is_whole = contents.missing(runs) == 0 && contents.faults.is_empty() && contents.half_moved().is_none();
             if is_whole && folder.level_faults().is_empty() && !has_mixed_columns(&folder, &contents)? {
-                if is_untidy(&folder, &contents, &runs) {
-                    Self::tidy(numbering, path, runs, access)?;
+                if is_untidy(&folder, &contents, runs) {
+                    Self::tidy(numbering, path, runs.to_vec(), access)?;
                 }
-                return Ok(None);
+                return Ok(true);
             }
         }
-        Self::claim(numbering, path, runs, access).map(Some)
+        Ok(false)
     }
 
-    fn claim(numbering: &'a Numbering, path: &Path, runs: Vec<Runs>, access: &WriteAccess) -> Result<Self> {
+    /// Any older measures must have been [made again](super::remeasure()), if rows are to be added.
+    pub(crate) fn claim(numbering: &'a Numbering, path: &Path, runs: Vec<Runs>, access: &WriteAccess) -> Result<Self> {
         let Numbering { manifest, plan, .. } = numbering;
         let store = Store::open_with_levels(path, manifest.clone(), &plan.levels, runs, access)?;
         Ok(Self { numbering, store })
@@ -99,9 +99,7 @@ impl<'a> Session<'a> {
     pub(crate) fn announce(&self) {
         let folder = &self.store.folder;
         let options = &folder.options;
-        for fault in &self.store.contents.faults {
-            options.warn(format_args!("{fault}, so its part is taken out, to be made again"));
-        }
+        self.store.warn_of_faults();
         let mut added_tables = Vec::new();
         for (set, _) in self.gaps().into_iter().filter(|(set, gaps)| *set != TableSet::Original && !gaps.is_empty()) {
             let tables = folder.manifest.tables_of(PartId { set, first_run: 0 });
@@ -147,7 +145,8 @@ impl<'a> Session<'a> {
 
         for (set, gaps) in gaps {
             options.stop.check()?;
-            let splitter = BlockSplitter::for_folder(numbering, &store.folder, &store.contents.parts, set, gaps)?;
+            let splitter =
+                BlockSplitter::for_folder(numbering, &store.folder, &store.contents.parts, Task::Fill(set), gaps)?;
             let mut reorder = Reorder::default();
             run_blocks(numbering, splitter, &options, &mut |delivery| {
                 let is_end = matches!(delivery, Delivery::End);

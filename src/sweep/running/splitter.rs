@@ -1,11 +1,11 @@
 //! Cuts runs into blocks of about a second's work.
 
-use super::Block;
 use super::run_set::RunSet;
+use super::{Block, Task};
 use crate::sim::engine::{RunOutputs, check_lanes};
 use crate::sim::measures::ExtraTables;
 use crate::sim::parameters::Parameters;
-use crate::store::folder::{Folder, Part, PartId, Runs, TableSet, common, joined, run_count, table_cursor};
+use crate::store::folder::{Folder, Part, Runs, common, joined, run_count, table_cursor};
 use crate::store::tables::{RowCursor, Table};
 use crate::support::{Engine, EngineChoice, Result, RunOptions};
 use crate::sweep::plan::{Numbering, Stretch};
@@ -18,7 +18,7 @@ const BLOCK_DETAIL_ROWS: f64 = 32_768.0;
 /// A block takes up to so many times its usual rows to fill the lanes.
 const ROWS_FOR_LANES: f64 = 16.0;
 
-/// Gives the blocks for the runs that one set of tables lacks.
+/// Gives the blocks for the runs of one task.
 ///
 /// A block starts with the first runs that are left, and also has the later ones that can share a run with those.
 pub(crate) struct BlockSplitter<'a> {
@@ -27,7 +27,7 @@ pub(crate) struct BlockSplitter<'a> {
     threads: usize,
     /// Of all the runs that there were to give out.
     runs_per_thread: u64,
-    set: TableSet,
+    task: Task,
     /// What is left to give out. No range reaches from one segment into the next.
     left: RunSet,
     /// How far beyond its first run a block may reach for runs to share with.
@@ -37,34 +37,34 @@ pub(crate) struct BlockSplitter<'a> {
 }
 
 impl<'a> BlockSplitter<'a> {
-    pub(crate) fn new(numbering: &'a Numbering, options: &RunOptions, set: TableSet, gaps: Vec<Runs>) -> Self {
+    pub(crate) fn new(numbering: &'a Numbering, options: &RunOptions, task: Task, gaps: Vec<Runs>) -> Self {
         Self {
             numbering,
             engine: options.engine_choice(),
             threads: options.thread_count(),
             runs_per_thread: run_count(&gaps).div_ceil(options.thread_count() as u64),
-            set,
+            task,
             left: RunSet::new(gaps),
             reach: u64::MAX,
             kept: None,
         }
     }
 
-    /// Splits the runs of a folder that has these `parts`. If only some runs are kept, added tables are filled for just those.
+    /// Splits the runs of a folder that has these `parts`. If only some runs are kept, just those are replayed.
     pub(crate) fn for_folder(
         numbering: &'a Numbering,
         folder: &Folder,
         parts: &[Part],
-        set: TableSet,
+        task: Task,
         gaps: Vec<Runs>,
     ) -> Result<Self> {
-        let is_selective = set != TableSet::Original && !numbering.plan.keep.keeps_all();
+        let is_selective = task.is_replay() && !numbering.plan.keep.keeps_all();
         let kept = if is_selective {
             Some(table_cursor(folder, parts.to_vec(), Table::Runs, Table::Runs.run_id_and(&[]))?)
         } else {
             None
         };
-        Ok(Self { kept, ..Self::new(numbering, &folder.options, set, gaps) })
+        Ok(Self { kept, ..Self::new(numbering, &folder.options, task, gaps) })
     }
 
     /// Keeps each block within so many runs of its first, for a caller that has to hold the rows of those in between.
@@ -91,7 +91,7 @@ impl<'a> BlockSplitter<'a> {
             None => (self.take_runs_from(gap.start, extra_tables, size), None),
         };
         let next_run = self.left.first_from(0).map_or(u64::MAX, |gap| gap.start);
-        Ok(Some(Block { set: self.set, ranges, kept, next_run }))
+        Ok(Some(Block { task: self.task, ranges, kept, next_run }))
     }
 
     /// About how many blocks' work the runs of a stretch are.
@@ -109,7 +109,7 @@ impl<'a> BlockSplitter<'a> {
     }
 
     fn extra_tables_of(&self, first_run: u64) -> ExtraTables {
-        self.numbering.manifest.extra_tables_of(PartId { set: self.set, first_run })
+        self.task.extra_tables(&self.numbering.manifest, first_run)
     }
 
     /// Takes out the runs of one block, all of the segment of the `first`. A whole block has a `room` of 1.

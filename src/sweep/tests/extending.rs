@@ -70,7 +70,7 @@ fn assert_is_like_a_fresh_sweep(path: &Path, sweep: &Sweep) {
 }
 
 /// Extends with the disk failing for good after so many changes, which leaves it as a kill would. `None` if that struck.
-fn extend_until_killed(sweep: &Sweep, path: &Path, changes: Option<u32>) -> Option<SweepOutcome> {
+pub(super) fn extend_until_killed(sweep: &Sweep, path: &Path, changes: Option<u32>) -> Option<SweepOutcome> {
     faults::allow(path, changes);
     let outcome = sweep.clone().extend(true).save(path, &RunOptions::new().threads(2));
     faults::allow(path, None);
@@ -230,7 +230,7 @@ for copy in &copies { copy_into(copy.path(), folder.path()); }
     }
 }
 
-fn copy_of(original: impl AsRef<Path>) -> TempDir {
+pub(super) fn copy_of(original: impl AsRef<Path>) -> TempDir {
     let copy = tempfile::tempdir().unwrap();
     copy_into(original.as_ref(), copy.path());
     copy

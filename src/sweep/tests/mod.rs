@@ -1,4 +1,5 @@
 mod extending;
+mod remeasuring;
 mod sharing;
 
 use std::path::Path;
@@ -30,8 +31,8 @@ fn all_runs(plan: &Numbering) -> Runs {
 
 fn sweep(plan: &Numbering, path: &Path, runs: Runs, engine: Engine, threads: usize) -> Result<()> {
     let access = WriteAccess { options: RunOptions::new().engine(engine).threads(threads), ..WriteAccess::default() };
-    if let Some(mut session) = Session::open(plan, path, vec![runs], &access)? {
-        session.run(Duration::ZERO)?;
+    if !Session::is_finished(plan, path, std::slice::from_ref(&runs), &access)? {
+        Session::claim(plan, path, vec![runs], &access)?.run(Duration::ZERO)?;
     }
     Ok(())
 }
@@ -270,11 +271,11 @@ fn folders_of_different_shardings_copied_together_lose_their_repeats() {
 fn claimed_runs_are_refused_to_others_and_the_rest_are_not() {
     let plan = plan(&format!("{SMALL}count = 4")).unwrap();
     let folder = tempfile::tempdir().unwrap();
-    let _holder = Session::open(&plan, folder.path(), vec![8..16; 1], &WriteAccess::default()).unwrap();
+    let _holder = Session::claim(&plan, folder.path(), vec![8..16; 1], &WriteAccess::default()).unwrap();
     let refusal = sweep(&plan, folder.path(), all_runs(&plan), Engine::Auto, 1).unwrap_err();
     assert!(refusal.to_string().contains("another process is working on runs 8 to 15"));
     assert!(
-        Session::open(
+        Session::claim(
             &plan,
             folder.path(),
             vec![0..8; 1],

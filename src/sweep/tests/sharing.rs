@@ -120,7 +120,12 @@ fn a_block_has_the_same_seeds_of_a_whole_family() {
         plan("preset = 'dense'\nmax_swap = [2, 8]\nticks = '100..500:100'\nglow_ttl = [2, 5]\ncount = 100000").unwrap();
     let first_block = |reach| {
         let options = RunOptions::new().threads(1);
-        let splitter = BlockSplitter::new(&plan, &options, TableSet::Original, plan.runs_of(None));
+        let splitter = BlockSplitter::new(
+            &plan,
+            &options,
+            crate::sweep::running::Task::Fill(TableSet::Original),
+            plan.runs_of(None),
+        );
         splitter.within(reach).next().unwrap().unwrap().ranges
     };
     let ranges = first_block(u64::MAX);
@@ -135,7 +140,12 @@ fn a_block_has_the_same_seeds_of_a_whole_family() {
 #[test]
 fn a_few_large_boards_are_shared_among_the_threads() {
     let plan = plan("preset = 'dense'\nsize = 100\ncount = 8").unwrap();
-    let mut splitter = BlockSplitter::new(&plan, &RunOptions::new().threads(2), TableSet::Original, plan.runs_of(None));
+    let mut splitter = BlockSplitter::new(
+        &plan,
+        &RunOptions::new().threads(2),
+        crate::sweep::running::Task::Fill(TableSet::Original),
+        plan.runs_of(None),
+    );
     assert_eq!(splitter.next().unwrap().unwrap().next_run, 4);
 }
 

@@ -8,11 +8,11 @@ use serde::Serialize;
 use serde::Serializer;
 
 use super::estimate;
-use crate::store::folder::{Folder, TableSet, read_contents, run_count};
+use crate::store::folder::{Folder, Runs, TableSet, read_contents, run_count};
 use crate::support::text::{aligned, counted, grouped, shown_bytes, shown_time};
 use crate::support::{Result, RunOptions};
 use crate::sweep::plan::{Numbering, Shard, warn_of_costs};
-use crate::sweep::running::LeftToDo;
+use crate::sweep::running::{LeftToDo, Task};
 
 /// What a sweep would take, from [`Sweep::estimate`](crate::Sweep::estimate). It displays as a few lines of text.
 ///
@@ -32,6 +32,8 @@ pub struct SweepEstimate {
     pub runs_to_make: u64,
     /// The earlier runs for which tables that an extension adds are to be filled.
     pub runs_to_fill: u64,
+    /// The earlier runs whose older measures are to be made again.
+    pub runs_to_remeasure: u64,
     /// The time that this takes, on the threads of this machine that it would use.
     #[serde(rename = "seconds", serialize_with = "exact_seconds")]
     pub time: Duration,
@@ -55,20 +57,30 @@ impl SweepEstimate {
         numbering: &Numbering,
         shard: Option<Shard>,
         resumed: Option<&Path>,
+        extends: bool,
         options: RunOptions,
     ) -> Result<Self> {
         let runs = numbering.runs_of(shard);
         warn_of_costs(numbering, &runs, &options);
         let path = resumed.map(Path::to_owned).unwrap_or_default();
-        let folder = Folder { path, manifest: numbering.manifest.clone(), options };
+        let folder = Folder { path, manifest: numbering.manifest.clone().with_current_measures(), options };
+        let mut outdated: Vec<Runs> = Vec::new();
         let (gaps, parts) = if resumed.is_some() {
-            let contents = read_contents(&folder, &runs)?;
+            let checked = if folder.needs_remeasuring()? { folder.manifest.all_runs() } else { runs.clone() };
+            let contents = read_contents(&folder, &checked)?;
+            outdated.extend(contents.without_measures().map(|part| part.runs.clone()));
             (contents.gaps(&runs), contents.parts)
         } else {
             (vec![(TableSet::Original, runs.clone())], Vec::new())
         };
         let left = LeftToDo::of(gaps.clone());
-        let cost = estimate(numbering, &folder, &parts, gaps)?;
+        let keeps_older_measures = numbering.manifest.measures_version() < folder.manifest.measures_version();
+        if keeps_older_measures && !extends && left.to_make + left.to_fill == 0 {
+            outdated.clear();
+        }
+        let runs_to_remeasure = run_count(&outdated);
+        let tasks = gaps.into_iter().map(|(set, gaps)| (Task::Fill(set), gaps)).chain([(Task::Remeasure, outdated)]);
+        let cost = estimate(numbering, &folder, &parts, tasks.collect())?;
         let plan = &numbering.plan;
         Ok(Self {
             combinations: numbering.combinations().into(),
@@ -77,6 +89,7 @@ impl SweepEstimate {
             runs: run_count(&runs),
             runs_to_make: left.to_make,
             runs_to_fill: left.to_fill,
+            runs_to_remeasure,
             time: Duration::try_from_secs_f64(cost.seconds).unwrap_or(Duration::MAX),
             threads: folder.options.thread_count(),
             bytes: cost.bytes as u64,
@@ -88,7 +101,7 @@ impl SweepEstimate {
 
 impl fmt::Display for SweepEstimate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.runs_to_make + self.runs_to_fill == 0 {
+        if self.runs_to_make + self.runs_to_fill + self.runs_to_remeasure == 0 {
             return writeln!(f, "There is nothing to do: of {}, none is still to make.", counted(self.runs, "run"));
         }
         let mut combinations = grouped(self.combinations);
@@ -104,6 +117,9 @@ impl fmt::Display for SweepEstimate {
         }
         if self.runs_to_fill > 0 {
             runs += &format!(", and {} to replay for added tables", grouped(self.runs_to_fill));
+        }
+        if self.runs_to_remeasure > 0 {
+            runs += &format!(", and {} to replay for new measures", grouped(self.runs_to_remeasure));
         }
         let about = if self.is_lower_bound { "at least" } else { "about" };
         let time = format!("{about} {} on {}", shown_time(self.time), counted(self.threads, "thread"));

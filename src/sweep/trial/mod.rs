@@ -12,9 +12,9 @@ use std::time::{Duration, Instant};
 pub use estimate::SweepEstimate;
 
 use super::plan::Numbering;
-use super::running::{Block, BlockRows, BlockSplitter, BlockWorker};
+use super::running::{Block, BlockRows, BlockSplitter, BlockWorker, Task};
 use crate::sim::engine::Runner;
-use crate::store::folder::{Folder, Part, Runs, TableSet, encoder_count, run_count};
+use crate::store::folder::{Folder, Part, Runs, encoder_count, run_count};
 use crate::support::{Result, Stop, locked, threads};
 use size::SampledTables;
 
@@ -40,20 +40,20 @@ pub(crate) struct Cost {
     pub is_incomplete: bool,
 }
 
-/// Tries some of the `gaps` of each set of tables. `folder` need not exist; `parts` are those that it has.
+/// Tries some of the runs of each task. `folder` need not exist; `parts` are those that it has.
 pub(crate) fn estimate(
     numbering: &Numbering,
     folder: &Folder,
     parts: &[Part],
-    gaps: Vec<(TableSet, Vec<Runs>)>,
+    tasks: Vec<(Task, Vec<Runs>)>,
 ) -> Result<Cost> {
     let options = &folder.options;
     let cores = threads::all_cores();
     let workers = options.thread_count().min(cores);
     let pool = options.clone().threads(workers).pool()?;
     let mut cost = Cost::default();
-    for (set, gaps) in gaps.into_iter().filter(|(_, gaps)| !gaps.is_empty()) {
-        let splitter = BlockSplitter::for_folder(numbering, folder, parts, set, gaps.clone())?;
+    for (task, gaps) in tasks.into_iter().filter(|(_, gaps)| !gaps.is_empty()) {
+        let splitter = BlockSplitter::for_folder(numbering, folder, parts, task, gaps.clone())?;
         let trial = Mutex::new(SweepTrial::new(numbering, splitter, &gaps));
         let work = |stop: &Stop| {
             let mut runner = Runner::new(options.engine_choice(), stop.clone());
@@ -76,8 +76,13 @@ pub(crate) fn estimate(
         let trial = trial.into_inner().unwrap_or_else(PoisonError::into_inner);
         let running = trial.running_seconds();
         let encoders = encoder_count(workers);
-        let (bytes, encoding) =
-            options.clone().threads(encoders).pool()?.install(|| trial.tables.scaled_to(numbering, set, &gaps))?;
+        let (bytes, encoding) = match task {
+            Task::Fill(set) => {
+                options.clone().threads(encoders).pool()?.install(|| trial.tables.scaled_to(numbering, set, &gaps))?
+            }
+            // The new rows take the place of as many old ones.
+            Task::Remeasure => (0.0, 0.0),
+        };
         // Rows are encoded on threads of their own, while later runs are made.
         let bottlenecks = [running / workers as f64, encoding, (running + encoding * encoders as f64) / cores as f64];
         cost.seconds += bottlenecks.into_iter().fold(trial.longest_block.as_secs_f64(), f64::max);
@@ -88,7 +93,7 @@ pub(crate) fn estimate(
     Ok(cost)
 }
 
-/// The trial of one set of tables. Work is as [modelled](BlockSplitter::work_of), and times are of one thread.
+/// The trial of one task. Work is as [modelled](BlockSplitter::work_of), and times are of one thread.
 struct SweepTrial<'a> {
     numbering: &'a Numbering,
     splitter: BlockSplitter<'a>,

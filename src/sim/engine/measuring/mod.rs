@@ -89,8 +89,10 @@ impl MeasureCounts {
     /// Adds the counts of a part of a board that trades with no other part, and of which it has so many `copies`.
     pub(super) fn add_part(&mut self, part: &Self, copies: u32) {
         let copies = u64::from(copies);
-        let lists =
-            [(&mut self.sums.0[..], &part.sums.0[..]), (self.by_window.as_flattened_mut(), part.by_window.as_flattened())];
+        let lists = [
+            (&mut self.sums.0[..], &part.sums.0[..]),
+            (self.by_window.as_flattened_mut(), part.by_window.as_flattened()),
+        ];
         for (totals, counts) in lists {
             for (total, count) in totals.iter_mut().zip(counts) {
                 *total += count * copies;

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::{LEVELS, LevelCopy};
+use super::{LEVELS, LevelCopy, MeasuresVersion};
 use crate::sim::measures::ExtraTables;
 use crate::sim::parameters::refuse_long_lists;
 use crate::store::tables::{Record, Table};
@@ -20,7 +20,7 @@ use segment::Segment;
 
 /// Raise it with any change that an older cellsweep would misread, and keep reading the older ones.
 const FORMAT_VERSION: u64 = 3;
-/// All but sweeps of levels have this one, so that an older cellsweep can still use them.
+/// Folders without levels or measures have this one, so that an older cellsweep can still use them.
 const USUAL_FORMAT_VERSION: u64 = 2;
 pub(crate) const PLAN_FILE: &str = "plan.json";
 
@@ -47,6 +47,8 @@ pub(crate) struct Manifest {
     /// `run_id` counts from 0 up to this.
     pub runs: u64,
     tables: Vec<String>,
+    #[serde(default, skip_serializing_if = "MeasuresVersion::is_first")]
+    measures_version: MeasuresVersion,
     /// It is shared, as one that spells out long ranges can be very large.
     pub plan: Arc<Record>,
     /// There is at least one. Format 1 lists none, as all of such a folder is one segment.
@@ -70,6 +72,7 @@ impl Manifest {
             purpose,
             runs: 0,
             tables: Vec::new(),
+            measures_version: MeasuresVersion::default(),
             plan: Arc::default(),
             segments: Vec::new(),
             other_keys: Record::new(),
@@ -85,7 +88,20 @@ impl Manifest {
         let plan = Arc::new(plan);
         self.push(Segment::new(self.runs..runs, tables.clone(), plan.clone()));
         let needed = if self.levels.is_empty() { USUAL_FORMAT_VERSION } else { FORMAT_VERSION };
-        Self { format_version: self.format_version.max(needed), runs, tables, plan, ..self }
+        Self { format_version: self.format_version.max(needed), runs, tables, plan, ..self }.with_current_measures()
+    }
+
+    /// The same for adding rows to the folder. Any older measures that it has are then to be made again.
+    pub(crate) fn with_current_measures(self) -> Self {
+        if !self.has(Table::Measures) {
+            return self;
+        }
+        Self { format_version: FORMAT_VERSION, measures_version: MeasuresVersion::CURRENT, ..self }
+    }
+
+    /// `None` if it has no such table.
+    pub(crate) fn measures_version(&self) -> Option<MeasuresVersion> {
+        self.has(Table::Measures).then_some(self.measures_version)
     }
 
     fn push(&mut self, segment: Segment) {
@@ -129,6 +145,12 @@ impl Manifest {
             );
         }
         let mut manifest: Self = serde_json::from_value(json).map_err(not_ours)?;
+        if manifest.measures_version > MeasuresVersion::CURRENT {
+            refuse!(
+                "its measures are of version {}, which is newer; upgrade cellsweep to use it",
+                manifest.measures_version.0
+            );
+        }
         let mut segments = std::mem::take(&mut manifest.segments);
         if manifest.format_version < 2 && segments.is_empty() {
             let Self { runs, tables, plan, .. } = manifest.clone();
@@ -167,7 +189,7 @@ impl Manifest {
         text.contains("\"format_version\"") && text.contains("\"cellsweep_version\"")
     }
 
-    /// Whether this is `stored`, or that with more segments.
+    /// Whether this is `stored`, or that with more segments, whatever the versions of their measures.
     pub(crate) fn continues(&self, stored: &Self) -> bool {
         self.purpose == stored.purpose
             && self.segments.len() >= stored.segments.len()
