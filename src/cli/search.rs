@@ -153,7 +153,7 @@ fn print_finds(outcome: &SearchOutcome, json: bool) -> Result<()> {
     if json {
         return console::print(rows.map(console::json_line).collect::<String>());
     }
-    let mut keys = vec!["run_id", "name", "total_score", "strained_cells", "healthy", "largest_group", "calm_index"];
+    let mut keys = vec!["run_id", "name", "total_score", "strained_cells", "healthy", "largest_group", "quality_index"];
     keys.extend(Some(outcome.ranked_by.as_str()).filter(|name| !keys.contains(name)));
     let rows = rows.map(|row| keys.iter().map(|&key| shown_json(&row[key])).collect());
     let table = aligned([keys.iter().map(|key| printable(key).into()).collect()].into_iter().chain(rows));

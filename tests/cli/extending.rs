@@ -2,6 +2,7 @@
 
 use serde_json::Value as Json;
 
+use super::stored_folders::{REDEFINED, is_among};
 use super::{Desk, Output, files_in};
 
 const SWEEP: &str = "sweep --preset stocked --size 4 --ticks 40";
@@ -17,7 +18,8 @@ fn unnumbered(desk: &Desk, folder: &str) -> Vec<String> {
 fn as_if_begun_by_the_first_release(mut rows: Vec<Json>, stored: &[Json]) -> Vec<Json> {
     for row in &mut rows {
         let is_same = |(column, value): (&String, &Json)| {
-            ["run_id", "combination", "low_strain_lost_tick"].contains(&column.as_str()) || row[column] == *value
+            let mut others = ["run_id", "combination", "low_strain_lost_tick"].iter().chain(&REDEFINED);
+            others.any(|other| other == column) || row[column] == *value
         };
         if stored.iter().any(|old| old.as_object().unwrap().iter().all(is_same)) {
             row["low_strain_lost_tick"] = Json::Null;
@@ -53,7 +55,7 @@ fn an_extension_adds_files_and_changes_none_but_the_plan() {
     assert!(before.iter().all(|(name, bytes)| name.ends_with("plan.json") || after[name] == *bytes));
     let fresh = desk.run(&format!("{wider} --out fresh"));
     assert!(unnumbered(&desk, "x") == unnumbered(&desk, "fresh"));
-    let summary = |output: &Output| output.stdout.split("In DuckDB").next().unwrap().to_owned();
+    let summary = |output: &Output| output.stdout.split_once("(run_id").map(|(summary, _)| summary).unwrap().to_owned();
     assert_eq!(summary(&extended), summary(&fresh));
 
     // First come the lower seeds of the earlier combinations, then their higher ones, and then the new combination.
@@ -199,10 +201,10 @@ fn a_sweep_of_the_first_release_resumes_in_its_own_format() {
         desk.run(&format!("sweep data/{name}/plan.json --out {name}"));
         let rows = desk.rows(&format!("data/{name}"));
         let fresh = as_if_begun_by_the_first_release(desk.rows(name), &stored);
-        assert!(rows == fresh && stored.iter().all(|row| rows.contains(row)), "{name}");
-        assert!(
-            desk.read(&format!("data/{name}/plan.json")) == plan && !desk.path(format!("data/{name}/.work")).exists()
-        );
+        assert!(rows == fresh && stored.iter().all(|row| is_among(&rows, row)), "{name}");
+        // Only new measures take another format.
+        assert_eq!(desk.read(&format!("data/{name}/plan.json")) == plan, name != "format-1");
+        assert!(!desk.path(format!("data/{name}/.work")).exists());
     }
 }
 
@@ -217,11 +219,8 @@ fn a_sweep_of_the_first_release_extends_finished_or_not() {
         let fresh = as_if_begun_by_the_first_release(desk.rows(name), &stored);
         assert!(unnumbered(&desk, &format!("data/{name}")) == sorted_without_numbers(fresh), "{name}");
         let rows = desk.rows(&format!("data/{name}"));
-        let is_kept = |old: &Json| {
-            rows.iter().any(|row| old.as_object().unwrap().iter().all(|(column, value)| row[column] == *value))
-        };
-        assert!(stored.iter().all(is_kept), "{name}");
-        assert_eq!(desk.json(&format!("status data/{name}"))[0]["format_version"], 2);
+        assert!(stored.iter().all(|row| is_among(&rows, row)), "{name}");
+        assert_eq!(desk.json(&format!("status data/{name}"))[0]["format_version"], 3);
     }
 }
 

@@ -10,6 +10,24 @@ const SWEEPS: [(&str, u64, &str); 4] = [
     ("unfinished", 40, "--start-stock 0..22:2 --tables ticks,measures"),
 ];
 
+/// The columns that are new or differ since the first version of the measures.
+pub const REDEFINED: [&str; 8] = [
+    "settlement_index",
+    "breadth_index",
+    "sustained_index",
+    "repair_index",
+    "calm_index",
+    "hoarding",
+    "extended_score",
+    "quality_index",
+];
+
+/// Whether one of the rows has all the values of a stored one, but for the measures that are made again.
+pub fn is_among(rows: &[serde_json::Value], stored: &serde_json::Value) -> bool {
+    let kept = stored.as_object().unwrap().iter().filter(|(column, _)| !REDEFINED.contains(&column.as_str()));
+    rows.iter().any(|row| kept.clone().all(|(column, value)| row[column] == *value))
+}
+
 /// Without the numbers that depend on the steps in which a folder has grown, and the Flow, which the old rows lack.
 fn sorted_rows(desk: &Desk, folder: &str) -> Vec<String> {
     let mut rows = desk.rows(folder);
@@ -57,9 +75,7 @@ fn every_stored_sweep_resumes_and_extends_to_the_rows_of_a_fresh_one() {
         assert_eq!(sorted_rows(&desk, &folder), sorted_rows(&desk, &format!("fresh-{name}")), "{name}");
         let grown = desk.rows(&folder);
         assert!(grown.len() > stored.len(), "{name}");
-        for row in stored.iter().filter_map(|row| row.as_object()) {
-            assert!(grown.iter().any(|now| row.iter().all(|(column, value)| now[column] == *value)), "{row:?}");
-        }
+        assert!(stored.iter().all(|row| is_among(&grown, row)), "{name}");
         desk.run(&format!("verify {folder}"));
     }
 }
@@ -86,4 +102,26 @@ fn the_stored_folders_of_run_and_search_can_be_made_again() {
     desk.run("run data/scenarios --out data/format-2-run --overwrite");
     desk.run("search --preset stocked --size 4 --ticks 30 --evaluations 2000 --out data/format-2-search --overwrite");
     assert_eq!([desk.rows("data/format-2-run").len(), desk.rows("data/format-2-search").len()], [4, 1]);
+}
+
+#[test]
+fn older_measures_are_said_to_be_so_until_the_command_that_is_given_makes_them_again() {
+    let desk = Desk::new();
+    let folder = "data/format-2-extended";
+    let remedy = format!("sweep {} --out {folder} --extend", std::path::Path::new(folder).join("plan.json").display());
+    desk.run(&format!("status {folder}")).prints("version 1, which is outdated").prints(&remedy);
+    for command in ["top", "effects", "views", "verify", "report --out page.html"] {
+        desk.run(&format!("{command} {folder}")).says("has measures of version 1").says(&remedy);
+    }
+    assert!(desk.read("page.html").contains("has measures of version 1"));
+    desk.exits(2, &format!("top {folder} --by quality_index")).says("no quality_index");
+    desk.run("top data/format-2-search").says("make the folder again, with --overwrite");
+    desk.run(&format!("{remedy} --dry-run")).prints("42 to replay for new measures");
+
+    desk.run(&remedy).says("Made the measures of 42 runs again").prints("quality_index is 0.");
+    let status = &desk.json(&format!("status {folder}"))[0];
+    assert!(status["measures_version"] == 2 && status["format_version"] == 3 && status["finished"] == true);
+    assert_eq!(desk.run(&format!("top {folder}")).prints("quality_index").stderr, "");
+    desk.run(&format!("sweep {folder}/plan.json --out fresh"));
+    assert_eq!(sorted_rows(&desk, folder), sorted_rows(&desk, "fresh"));
 }

@@ -2,6 +2,8 @@
 
 use serde_json::json;
 
+use super::stored_folders::REDEFINED;
+
 use crate::{Desk, SMALL};
 
 #[test]
@@ -23,9 +25,13 @@ fn folders_of_every_command_and_release_are_sound() {
         assert_ne!(rows, 0, "{folder}");
         let expected =
             json!({ "sound": true, "rows": rows, "checked": rows, "differing": 0, "differences": [], "damaged": [] });
-        assert_eq!(desk.json(&format!("verify {folder} --sample 1e6")), [expected], "{folder}");
+        let mut found = desk.json(&format!("verify {folder} --sample 1e6")).remove(0);
+        let is_older = folder.starts_with("data") && desk.path(folder).join("measures").exists();
+        let outdated = found.as_object_mut().unwrap().shift_remove("outdated_columns");
+        assert_eq!((found, outdated), (expected, is_older.then(|| json!(REDEFINED))), "{folder}");
     }
     desk.run("verify shared").prints("Made 100 of 120 runs again on the reference engine: no row differs.");
+    desk.run("verify data/format-1").prints("Not compared, as the folder's measures are older: settlement_index");
     desk.exits(2, "verify shared --sample 0").says("--sample");
     desk.exits(2, "verify data").says("not a cellsweep folder");
 }

@@ -217,7 +217,8 @@ impl Ranking {
             Some(_) => &["won_tick", "alive_ticks", "best_flow", "total_score"],
             None => &["total_score", "stable"],
         };
-        Ok(distinct(keys.chain(results.iter().map(|&key| key.to_owned()))))
+        let quality = folder.has_current_measures().then_some(&"quality_index");
+        Ok(distinct(keys.chain(results.iter().chain(quality).map(|&key| key.to_owned()))))
     }
 
     /// Those that are asked for, which may be none.

@@ -60,6 +60,7 @@ pub struct VerifyOutcome {
     /// How they differ: the first wrong row of each table, for up to [`Verify::MAX_LISTED_RUNS`] runs.
     pub differences: Vec<Difference>,
     /// The columns of `measures` that are not compared, as the folder has an [older version](Folder::measures_version) of them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub outdated_columns: Vec<&'static str>,
     /// The files that are missing, damaged or changed. The rows that depend on them are not checked.
     pub damaged: Vec<Damage>,

@@ -17,6 +17,8 @@ pub(super) struct Card {
     pub title: String,
     pub best_flow: Option<String>,
     pub score: String,
+    /// Its `quality_index`, if it has one.
+    pub quality: Option<String>,
     pub verdict: Badge,
     pub facts: String,
     pub board: Option<BoardPicture>,
@@ -46,6 +48,7 @@ impl Card {
             title: run.title(),
             best_flow: run.best_flow().map(grouped),
             score: grouped(run.number("total_score")),
+            quality: record.get("quality_index").and_then(|quality| Some(format!("{:.2}", quality.as_f64()?))),
             verdict: run.verdict(is_drawn && run.differs_in_play(runner)?),
             // The title has the name.
             facts: run.facts(swept.iter().copied().filter(|&column| column != "name").chain(results)),

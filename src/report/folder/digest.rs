@@ -38,6 +38,7 @@ impl Digest {
         wholes.extend(RUN_COLUMNS);
         if has_measures {
             wholes.extend(MEASURE_COLUMNS);
+            shares.push(("quality_index", "All seven in one"));
             shares.extend(QUALITIES);
         }
         let orders = Order::parse_all(if has_win_check { LEVEL_ORDER } else { "stable, total_score" }, false)?;

@@ -25,7 +25,7 @@ use crate::store::tables::{Census, CensusRow, Record, Table};
 use crate::support::Result;
 use crate::support::text::{counted, listed, printable, shown_json, shown_path, some_of};
 use crate::sweep::plan::Numbering;
-use crate::sweep::summary::Advice;
+use crate::sweep::summary::{Advice, QualitySummary};
 use card::Card;
 use digest::Digest;
 use effects::EffectsSection;
@@ -41,7 +41,9 @@ struct FolderPage {
     summary: String,
     /// A sentence that names the best settings.
     best: Option<String>,
+    quality: Option<QualitySummary>,
     unfinished: Option<String>,
+    older_measures: Option<String>,
     /// What it means for the page that not all runs have rows, if they do not.
     kept: Option<String>,
     /// The plan's keys and values.
@@ -89,6 +91,8 @@ pub(crate) fn folder_page(results: &CheckedFolder<'_>, of: Option<&Order>) -> Re
         |count, runs, what: &str| format!("{} {what} ({}).", some_of(count, runs, "run"), percents.of(count, runs));
     let missing = sweep.map(|_| results.contents.missing(&folder.manifest.all_runs())).filter(|&missing| missing > 0);
     let swept = sweep.map(|sweep| sweep.plan.swept_columns()).unwrap_or_default();
+    let all_runs = folder.manifest.all_runs();
+    let quality = if folder.has_current_measures() { QualitySummary::read(results, &all_runs)? } else { None };
     let runner = &mut Runner::of(&folder.options);
     super::page::render(&FolderPage {
         title: shown_path(&folder.path),
@@ -98,6 +102,8 @@ pub(crate) fn folder_page(results: &CheckedFolder<'_>, of: Option<&Order>) -> Re
         },
         // Those that are still to run may be better.
         best: if missing.is_none() { best } else { None },
+        quality,
+        older_measures: folder.older_measures().map(|(note, _)| note + "."),
         unfinished: missing.map(|missing| format!("This sweep is unfinished: it lacks {}.", counted(missing, "run"))),
         kept: (total.kept < total.evaluated).then(|| match total.kept {
             0 => "No run was kept, so there are no scores, distributions or boards to show.".to_owned(),

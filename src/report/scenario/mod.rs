@@ -41,6 +41,7 @@ struct ScenarioPage {
     board: BoardPicture,
     player: Player,
     mark: Option<TickMark>,
+    quality_index: String,
     qualities: Vec<Quality>,
     flags: [FlagRow; 5],
     /// These two have a name, a value and a note in each row.
@@ -100,6 +101,7 @@ pub(crate) fn scenario_page(spec: &RunSpec, options: &RunOptions) -> Result<Stri
         solution: solving.map(|solving| SolutionSection::new(solving, scenario, view, runner)).transpose()?,
         board: BoardPicture::live(scenario, view),
         player,
+        quality_index: format!("{:.2}", measures.quality_index()),
         qualities: qualities(&measures),
         flags: Flag::ALL.map(|flag| flag_row(flag, &summary)),
         components: components(&summary).map(|(name, value, note)| (name, grouped(value), note)),
@@ -153,7 +155,8 @@ fn qualities(measures: &Measures) -> Vec<Quality> {
 fn further_measures(measures: Measures, is_level: bool) -> Vec<(&'static str, String, String)> {
     let record = MeasuresRow { run_id: 0, measures }.to_record();
     let headings = Table::Measures.defs().into_iter().skip(1 + QUALITIES.len());
-    let rows = headings.filter(|heading| !(is_level && heading.name == "healthy")).map(|heading| {
+    let is_shown = |name| name != "quality_index" && !(is_level && name == "healthy");
+    let rows = headings.filter(|heading| is_shown(heading.name)).map(|heading| {
         let value = &record[heading.name];
         (heading.name, value.as_i64().map_or_else(|| value.to_string(), grouped), heading.help.replace('`', ""))
     });

@@ -17,6 +17,7 @@ mod manifest;
 mod measures_version;
 mod merging;
 mod names;
+mod older_measures;
 mod part;
 mod part_files;
 mod part_rows;

@@ -10,7 +10,7 @@ use arrow_array::RecordBatch;
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
-use super::{FileName, Manifest, MeasuresVersion, PartId, Runs, TableSet};
+use super::{FileName, MeasuresVersion, PartId, Runs, TableSet};
 use crate::store::tables::{CensusRow, Table, TableWriter};
 use crate::support::{OrCannot, Result};
 
@@ -109,8 +109,8 @@ impl Part {
         })
     }
 
-    pub(super) fn has_other_measures_than(&self, manifest: &Manifest) -> bool {
-        self.files.contains_key(Table::Measures.name()) && manifest.measures_version() != Some(self.measures_version)
+    pub(super) fn has_other_measures_than(&self, version: Option<MeasuresVersion>) -> bool {
+        self.files.contains_key(Table::Measures.name()) && version != Some(self.measures_version)
     }
 
     /// The size of its tables' files.

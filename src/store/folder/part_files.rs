@@ -29,7 +29,7 @@ pub(super) fn open_file(folder: &Folder, part: &Part, table: Table) -> io::Resul
 
 /// Holds the part's files to its seal. Returns the first table whose file fails that, and how.
 pub(super) fn check_files(folder: &Folder, part: &mut Part) -> Result<Option<(Table, &'static str)>> {
-    part.lacks_measures = part.has_other_measures_than(&folder.manifest);
+    part.lacks_measures = part.has_other_measures_than(folder.manifest.measures_version());
     for table in folder.manifest.tables_of(part.id()) {
         if table == Table::Census || (table == Table::Measures && part.lacks_measures) {
             continue;

@@ -16,14 +16,14 @@ use crate::sweep::plan::Numbering;
 
 /// What runs are made for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Task {
+pub(crate) enum BlockTask {
     /// Their rows in a set of tables.
     Fill(TableSet),
     /// Their rows in `measures`, in place of older ones.
     Remeasure,
 }
 
-impl Task {
+impl BlockTask {
     /// Whether the runs have their rows in `runs` and `census` already.
     pub(crate) fn is_replay(self) -> bool {
         self != Self::Fill(TableSet::Original)
@@ -40,7 +40,7 @@ impl Task {
 
 /// Runs of one segment, for one worker.
 pub(crate) struct Block {
-    pub task: Task,
+    pub task: BlockTask,
     /// In order. There is at least one.
     pub ranges: Vec<Runs>,
     /// When runs are replayed in a sweep that keeps only some runs: those that have a row in `runs`.
@@ -105,7 +105,7 @@ impl<'a> BlockWorker<'a> {
     /// Makes the block's runs, and returns their rows. `None` if the runner is stopped meanwhile.
     pub(crate) fn evaluate(&mut self, runner: &mut Runner, block: Block) -> Option<BlockRows> {
         let task = block.task;
-        let set = if let Task::Fill(set) = task { set } else { TableSet::default() };
+        let set = if let BlockTask::Fill(set) = task { set } else { TableSet::default() };
         let extra_tables = task.extra_tables(&self.numbering.manifest, block.ranges[0].start);
         self.plan_runs(&block);
         if self.numbering.plan.levels.is_empty() {
@@ -243,7 +243,7 @@ impl<'a> BlockWorker<'a> {
     }
 
     /// Returns the rows of the kept runs at these positions.
-    fn rows(&mut self, positions: Range<usize>, task: Task, extra_tables: ExtraTables) -> Option<Rows> {
+    fn rows(&mut self, positions: Range<usize>, task: BlockTask, extra_tables: ExtraTables) -> Option<Rows> {
         let mut rows = Rows::default();
         let mut board = CompactBoard::default();
         for run in self.runs[positions].iter_mut().filter(|run| run.is_kept) {

@@ -20,7 +20,7 @@ mod session;
 mod splitter;
 mod stream;
 
-pub(crate) use block::{Block, BlockRows, BlockWorker, Task};
+pub(crate) use block::{Block, BlockRows, BlockTask, BlockWorker};
 pub(crate) use remeasure::remeasure;
 pub(crate) use session::{LeftToDo, Session};
 pub(crate) use splitter::BlockSplitter;

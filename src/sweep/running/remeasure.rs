@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::reorder::Reorder;
 use super::schedule::{Delivery, run_blocks};
-use super::{BlockSplitter, Task};
+use super::{BlockSplitter, BlockTask};
 use crate::store::folder::{BETWEEN_LOOKS, Opening, Part, Store, WriteAccess, claimed_runs, common, run_count};
 use crate::support::text::shown_path;
 use crate::support::{Progress, Result};
@@ -65,7 +65,7 @@ fn remeasure_part(numbering: &Numbering, store: &mut Store, part: &Part, advance
     let folder = store.folder.clone();
     let has_its_runs = |other: &&Part| !common(&other.runs, &part.runs).is_empty();
     let made: Vec<_> = store.contents.parts.iter().filter(has_its_runs).cloned().collect();
-    let splitter = BlockSplitter::for_folder(numbering, &folder, &made, Task::Remeasure, vec![part.runs.clone()])?;
+    let splitter = BlockSplitter::for_folder(numbering, &folder, &made, BlockTask::Remeasure, vec![part.runs.clone()])?;
     store.add_measures(part, |add| {
         let mut reorder = Reorder::default();
         run_blocks(numbering, splitter, &folder.options, &mut |delivery| {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::reorder::Reorder;
 use super::schedule::{Delivery, run_blocks};
-use super::{BlockSplitter, Task};
+use super::{BlockSplitter, BlockTask};
 use crate::store::folder::{
     Opening, PartId, Runs, Store, TableSet, WriteAccess, has_mixed_columns, is_untidy, joined, read_contents, run_count,
 };
@@ -146,7 +146,7 @@ impl<'a> Session<'a> {
         for (set, gaps) in gaps {
             options.stop.check()?;
             let splitter =
-                BlockSplitter::for_folder(numbering, &store.folder, &store.contents.parts, Task::Fill(set), gaps)?;
+                BlockSplitter::for_folder(numbering, &store.folder, &store.contents.parts, BlockTask::Fill(set), gaps)?;
             let mut reorder = Reorder::default();
             run_blocks(numbering, splitter, &options, &mut |delivery| {
                 let is_end = matches!(delivery, Delivery::End);

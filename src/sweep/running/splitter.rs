@@ -1,7 +1,7 @@
 //! Cuts runs into blocks of about a second's work.
 
 use super::run_set::RunSet;
-use super::{Block, Task};
+use super::{Block, BlockTask};
 use crate::sim::engine::{RunOutputs, check_lanes};
 use crate::sim::measures::ExtraTables;
 use crate::sim::parameters::Parameters;
@@ -27,7 +27,7 @@ pub(crate) struct BlockSplitter<'a> {
     threads: usize,
     /// Of all the runs that there were to give out.
     runs_per_thread: u64,
-    task: Task,
+    task: BlockTask,
     /// What is left to give out. No range reaches from one segment into the next.
     left: RunSet,
     /// How far beyond its first run a block may reach for runs to share with.
@@ -37,7 +37,7 @@ pub(crate) struct BlockSplitter<'a> {
 }
 
 impl<'a> BlockSplitter<'a> {
-    pub(crate) fn new(numbering: &'a Numbering, options: &RunOptions, task: Task, gaps: Vec<Runs>) -> Self {
+    pub(crate) fn new(numbering: &'a Numbering, options: &RunOptions, task: BlockTask, gaps: Vec<Runs>) -> Self {
         Self {
             numbering,
             engine: options.engine_choice(),
@@ -55,7 +55,7 @@ impl<'a> BlockSplitter<'a> {
         numbering: &'a Numbering,
         folder: &Folder,
         parts: &[Part],
-        task: Task,
+        task: BlockTask,
         gaps: Vec<Runs>,
     ) -> Result<Self> {
         let is_selective = task.is_replay() && !numbering.plan.keep.keeps_all();

@@ -4,7 +4,7 @@ use arrow_array::RecordBatch;
 
 use super::reorder::Reorder;
 use super::schedule::{Delivery, run_blocks};
-use super::{BlockSplitter, Task};
+use super::{BlockSplitter, BlockTask};
 use crate::store::folder::{RowBlock, Runs, TableSet, run_count};
 use crate::store::tables::{CensusRow, Table};
 use crate::support::{Progress, Result, RunOptions, check_rows_fit};
@@ -55,7 +55,7 @@ fn for_each_block(
 ) -> Result<()> {
     let total = run_count(&runs);
     let mut done = 0;
-    let splitter = BlockSplitter::new(numbering, options, Task::Fill(TableSet::Original), runs).within(reach);
+    let splitter = BlockSplitter::new(numbering, options, BlockTask::Fill(TableSet::Original), runs).within(reach);
     let mut reorder = Reorder::default();
     run_blocks(numbering, splitter, options, &mut |delivery| {
         // After a stop, blocks may be left out, and the caller is to see no gap.

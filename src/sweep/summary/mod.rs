@@ -2,6 +2,7 @@
 
 mod advice;
 mod overview;
+mod quality;
 mod wins;
 
 use std::fmt;
@@ -12,23 +13,24 @@ use serde::Serialize;
 use serde_json::Value as Json;
 
 pub(crate) use advice::Advice;
+pub(crate) use quality::QualitySummary;
 
-use super::MemoryTables;
 use super::plan::Numbering;
+use super::{MemoryRows, MemoryTables};
 use crate::sim::Flag;
 use crate::store::Sql;
-use crate::store::folder::{Folder, Runs, census_within, read_contents, run_count, shown_runs};
+use crate::store::folder::{CheckedFolder, Folder, Runs, census_within, read_contents, run_count, shown_runs};
 use crate::store::safe_write::{Guard, Target, free_name};
 use crate::store::tables::{Census, CensusRow};
 use crate::support::text::listed;
-use crate::support::{Result, ShellCommand, serialize};
+use crate::support::{Result, RunOptions, ShellCommand, serialize};
 use overview::{CombinationCounts, Overview};
 use wins::{LevelWins, Wins};
 
 /// How the runs of a sweep, or of a shard, fared.
 ///
-/// It displays as the text that `cellsweep sweep` ends with: the wins of levels, or else the flags and the best combinations; and for a
-/// folder what to do next.
+/// It displays as the text that `cellsweep sweep` ends with: the wins of levels, or else the flags and the best combinations; any
+/// `quality_index`; and for a folder what to do next.
 ///
 /// It serializes as the object that `cellsweep sweep --json` prints.
 #[derive(Clone, Debug, Serialize)]
@@ -46,6 +48,7 @@ pub struct SweepSummary {
     passed: Json,
     best: Vec<CombinationCounts>,
     most_failed_flag: Option<&'static str>,
+    quality_index: Option<QualitySummary>,
     can_be_won: u64,
     levels: Option<Vec<LevelWins>>,
     #[serde(serialize_with = "serialize::optional_path")]
@@ -71,7 +74,13 @@ impl SweepSummary {
             folder.options.warn(warning);
         }
 
-        let mut summary = Self::of_census(numbering, &census, &covered);
+        if let Some((note, remedy)) = folder.older_measures() {
+            folder.options.advise(note, Some(remedy));
+        }
+        let results = CheckedFolder { folder, contents };
+        let quality = if folder.has_current_measures() { QualitySummary::read(&results, &covered)? } else { None };
+
+        let mut summary = Self::of_census(numbering, &census, &covered, quality);
         summary.out = Some(folder.path.clone());
         let query = query.map_or_else(String::new, |query| format!("In DuckDB:\n  {query}\n"));
         summary.text += &format!("\n{query}{}", next_steps(folder, numbering));
@@ -79,7 +88,12 @@ impl SweepSummary {
     }
 
     /// From the census of the `covered` runs, with nothing about a folder.
-    fn of_census(numbering: &Numbering, census: &[CensusRow], covered: &[Runs]) -> Self {
+    fn of_census(
+        numbering: &Numbering,
+        census: &[CensusRow],
+        covered: &[Runs],
+        quality_index: Option<QualitySummary>,
+    ) -> Self {
         let overview = Overview::new(numbering, census);
         let is_part = run_count(covered) != numbering.manifest.runs && !covered.is_empty();
         let heading =
@@ -94,12 +108,15 @@ impl SweepSummary {
             passed: Flag::ALL.iter().map(|flag| flag.name()).zip(passed).collect(),
             best: overview.best(),
             most_failed_flag: overview.total.culprit().map(Flag::name),
+            quality_index,
             can_be_won: overview.wins.as_ref().map_or(0, |wins| wins.total.evaluated),
             levels: overview.wins.as_ref().map(Wins::by_level),
             out: None,
             first_run_id: covered.first().map_or(0, |runs| runs.start),
             skipped_combinations: numbering.plan.skipped.as_ref().map_or(0, |(count, _)| *count),
-            text: heading + &overview.to_text(),
+            text: heading
+                + &overview.to_text()
+                + &quality_index.map_or_else(String::new, |quality| format!("\n{quality}\n")),
         }
     }
 }
@@ -107,7 +124,10 @@ impl SweepSummary {
 impl MemoryTables {
     /// How the runs fared, if they are a sweep's.
     pub fn summary(&self) -> Option<SweepSummary> {
-        self.sweep().map(|sweep| SweepSummary::of_census(&sweep.numbering, &self.census(), &sweep.runs))
+        let sweep = self.sweep()?;
+        // Nothing can stop this, so it only fails if there are no measures.
+        let quality = QualitySummary::read(&MemoryRows { tables: self, options: &RunOptions::new() }, &sweep.runs);
+        Some(SweepSummary::of_census(&sweep.numbering, &self.census(), &sweep.runs, quality.ok().flatten()))
     }
 }
 

@@ -14,6 +14,7 @@ use crate::store::folder::tests::rows;
 use crate::store::tables::{MeasuresRow, Origin, Record, RunRow, Table};
 use crate::support::{Engine, RunOptions};
 use crate::sweep::plan::{CheckedPlan, Numbering, Plan};
+use crate::sweep::running::BlockTask;
 use crate::sweep::running::{BlockSplitter, stream};
 
 const GRID: &str = "preset = 'stocked'\nsize = 3\nstart_stock = [2, 10]\nticks = [0, 9, 60, 130]\nglow_ttl = [1, 50]\n\
@@ -120,12 +121,7 @@ fn a_block_has_the_same_seeds_of_a_whole_family() {
         plan("preset = 'dense'\nmax_swap = [2, 8]\nticks = '100..500:100'\nglow_ttl = [2, 5]\ncount = 100000").unwrap();
     let first_block = |reach| {
         let options = RunOptions::new().threads(1);
-        let splitter = BlockSplitter::new(
-            &plan,
-            &options,
-            crate::sweep::running::Task::Fill(TableSet::Original),
-            plan.runs_of(None),
-        );
+        let splitter = BlockSplitter::new(&plan, &options, BlockTask::Fill(TableSet::Original), plan.runs_of(None));
         splitter.within(reach).next().unwrap().unwrap().ranges
     };
     let ranges = first_block(u64::MAX);
@@ -143,7 +139,7 @@ fn a_few_large_boards_are_shared_among_the_threads() {
     let mut splitter = BlockSplitter::new(
         &plan,
         &RunOptions::new().threads(2),
-        crate::sweep::running::Task::Fill(TableSet::Original),
+        BlockTask::Fill(TableSet::Original),
         plan.runs_of(None),
     );
     assert_eq!(splitter.next().unwrap().unwrap().next_run, 4);

@@ -12,7 +12,7 @@ use crate::store::folder::{Folder, Runs, TableSet, read_contents, run_count};
 use crate::support::text::{aligned, counted, grouped, shown_bytes, shown_time};
 use crate::support::{Result, RunOptions};
 use crate::sweep::plan::{Numbering, Shard, warn_of_costs};
-use crate::sweep::running::{LeftToDo, Task};
+use crate::sweep::running::{BlockTask, LeftToDo};
 
 /// What a sweep would take, from [`Sweep::estimate`](crate::Sweep::estimate). It displays as a few lines of text.
 ///
@@ -79,7 +79,8 @@ impl SweepEstimate {
             outdated.clear();
         }
         let runs_to_remeasure = run_count(&outdated);
-        let tasks = gaps.into_iter().map(|(set, gaps)| (Task::Fill(set), gaps)).chain([(Task::Remeasure, outdated)]);
+        let tasks =
+            gaps.into_iter().map(|(set, gaps)| (BlockTask::Fill(set), gaps)).chain([(BlockTask::Remeasure, outdated)]);
         let cost = estimate(numbering, &folder, &parts, tasks.collect())?;
         let plan = &numbering.plan;
         Ok(Self {

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 pub use estimate::SweepEstimate;
 
 use super::plan::Numbering;
-use super::running::{Block, BlockRows, BlockSplitter, BlockWorker, Task};
+use super::running::{Block, BlockRows, BlockSplitter, BlockTask, BlockWorker};
 use crate::sim::engine::Runner;
 use crate::store::folder::{Folder, Part, Runs, encoder_count, run_count};
 use crate::support::{Result, Stop, locked, threads};
@@ -45,7 +45,7 @@ pub(crate) fn estimate(
     numbering: &Numbering,
     folder: &Folder,
     parts: &[Part],
-    tasks: Vec<(Task, Vec<Runs>)>,
+    tasks: Vec<(BlockTask, Vec<Runs>)>,
 ) -> Result<Cost> {
     let options = &folder.options;
     let cores = threads::all_cores();
@@ -77,11 +77,11 @@ pub(crate) fn estimate(
         let running = trial.running_seconds();
         let encoders = encoder_count(workers);
         let (bytes, encoding) = match task {
-            Task::Fill(set) => {
+            BlockTask::Fill(set) => {
                 options.clone().threads(encoders).pool()?.install(|| trial.tables.scaled_to(numbering, set, &gaps))?
             }
             // The new rows take the place of as many old ones.
-            Task::Remeasure => (0.0, 0.0),
+            BlockTask::Remeasure => (0.0, 0.0),
         };
         // Rows are encoded on threads of their own, while later runs are made.
         let bottlenecks = [running / workers as f64, encoding, (running + encoding * encoders as f64) / cores as f64];

@@ -1,0 +1,41 @@
+//! What a folder says of its measures, if they are of an earlier [version](MeasuresVersion).
+
+use super::listing::read_listing;
+use super::{Folder, MeasuresVersion, Purpose};
+use crate::support::text::shown_path;
+use crate::support::{Remedy, Result};
+
+impl Folder {
+    /// The version of the definitions that its measures follow, if it has that table. New folders have 2.
+    pub fn measures_version(&self) -> Option<u32> {
+        self.manifest.measures_version().map(|version| version.0)
+    }
+
+    /// Whether it has measures, and those are as the engines count them.
+    pub(crate) fn has_current_measures(&self) -> bool {
+        self.manifest.measures_version() == Some(MeasuresVersion::CURRENT)
+    }
+
+    /// What to say of older measures, and how to get today's.
+    #[doc(hidden)]
+    pub fn older_measures(&self) -> Option<(String, Remedy)> {
+        let version = self.measures_version().filter(|_| !self.has_current_measures())?;
+        let note = format!(
+            "{} has measures of version {version}: no quality_index, and older definitions of five qualities, hoarding and extended_score",
+            shown_path(&self.path)
+        );
+        Some((note, Remedy::Remeasure((self.purpose() == Purpose::Sweep).then(|| self.plan_file()))))
+    }
+
+    /// Whether any of its measures must be made again before rows can be added.
+    pub(crate) fn needs_remeasuring(&self) -> Result<bool> {
+        if !self.has_current_measures() {
+            return Ok(self.measures_version().is_some());
+        }
+        Ok(read_listing(self)?
+            .parts
+            .values()
+            .flatten()
+            .any(|part| part.has_other_measures_than(self.manifest.measures_version())))
+    }
+}
