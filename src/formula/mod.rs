@@ -2,8 +2,10 @@
 
 mod conditions;
 mod field;
+mod function;
 mod never;
 mod node;
+mod operation;
 mod order;
 mod parse;
 #[cfg(test)]

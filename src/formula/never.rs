@@ -5,6 +5,7 @@
 
 use super::Field;
 use super::node::Node;
+use super::operation::Binary;
 use crate::store::tables::Scalar;
 use crate::support::{Result, limits};
 
@@ -34,12 +35,12 @@ pub(super) fn count_as_late(
             let mut tick = match never {
                 Never::After(last) => Node::Constant((last + 1).into()),
                 Never::AfterItsLast => {
-                    Node::Binary(|a, b| a + b, [column("ticks", fields)?, Node::Constant(1.into())].into())
+                    Node::Binary(Binary::Add, [column("ticks", fields)?, Node::Constant(1.into())].into())
                 }
             };
             if field.def.name == "low_strain_lost_tick" {
                 // Rows that are older than that column have a null even if `low_strain` was lost. This keeps those null.
-                tick = Node::Binary(|a, b| a / b, [tick, column("low_strain", fields)?].into());
+                tick = Node::Binary(Binary::Divide, [tick, column("low_strain", fields)?].into());
             }
             *node = Node::Coalesce([Node::Column(*at), tick].into());
             late.push(field);
@@ -47,16 +48,15 @@ pub(super) fn count_as_late(
         Node::Constant(_) | Node::Column(_) | Node::IsNull { .. } => {}
         Node::In { values, .. } if values.contains(Scalar::Null).is_some() => {}
         Node::In { operand, .. } => count_as_late(operand, Never::AFTER_ANY, fields, late)?,
-        Node::Unary(_, operand) => count_as_late(operand, never, fields, late)?,
         Node::Coalesce(sides) => count_as_late(&mut sides[1], never, fields, late)?,
         Node::Comparison(_, sides) => {
             for side in sides.iter_mut() {
                 count_as_late(side, Never::AFTER_ANY, fields, late)?;
             }
         }
-        Node::Binary(_, sides) | Node::Logic { sides, .. } => {
-            for side in sides.iter_mut() {
-                count_as_late(side, never, fields, late)?;
+        Node::Unary(..) | Node::Binary(..) | Node::If(_) | Node::Logic { .. } => {
+            for operand in node.operands_mut() {
+                count_as_late(operand, never, fields, late)?;
             }
         }
     }

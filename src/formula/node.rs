@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use serde_json::Value as Json;
 
 use super::Field;
+use super::operation::{Binary, Unary};
 use super::value_set::ValueSet;
 use crate::store::tables::{ColumnType, Scalar};
 
@@ -14,8 +15,8 @@ pub(super) enum Node {
     Constant(Json),
     /// By its position among the formula's fields.
     Column(usize),
-    Unary(fn(f64) -> f64, Box<Node>),
-    Binary(fn(f64, f64) -> f64, Box<[Node; 2]>),
+    Unary(Unary, Box<Node>),
+    Binary(Binary, Box<[Node; 2]>),
     /// With the orderings that make it true.
     Comparison(&'static [Ordering], Box<[Node; 2]>),
     In {
@@ -29,6 +30,8 @@ pub(super) enum Node {
     },
     /// The first, unless that is null.
     Coalesce(Box<[Node; 2]>),
+    /// A condition, the value if it is true, and the value if it is false.
+    If(Box<[Node; 3]>),
     /// `or` if true is decisive, and `and` if false is. As in SQL, a decisive side decides even if the other is null.
     Logic {
         decisive: bool,
@@ -45,7 +48,22 @@ impl Node {
             Self::Column(field) => fields[*field].def.kind,
             Self::Constant(Json::String(_)) => ColumnType::Text,
             Self::Comparison(..) | Self::In { .. } | Self::IsNull { .. } | Self::Logic { .. } => ColumnType::Bool,
-            Self::Constant(_) | Self::Unary(..) | Self::Binary(..) | Self::Coalesce(_) => ColumnType::Float64,
+            Self::Constant(_) | Self::Unary(..) | Self::Binary(..) | Self::Coalesce(_) | Self::If(_) => {
+                ColumnType::Float64
+            }
+        }
+    }
+
+    pub(super) fn operands_mut(&mut self) -> &mut [Self] {
+        match self {
+            Self::Constant(_) | Self::Column(_) => &mut [],
+            Self::Unary(_, operand) | Self::In { operand, .. } | Self::IsNull { operand, .. } => {
+                std::slice::from_mut(operand)
+            }
+            Self::Binary(_, sides) | Self::Comparison(_, sides) | Self::Coalesce(sides) | Self::Logic { sides, .. } => {
+                &mut sides[..]
+            }
+            Self::If(parts) => &mut parts[..],
         }
     }
 
@@ -89,14 +107,15 @@ impl Node {
     pub(super) fn number(&self, get: GetColumn<'_, '_>) -> Option<f64> {
         let number = match self {
             Self::Constant(_) | Self::Column(_) => self.scalar(get).as_f64()?,
-            Self::Unary(operation, operand) => operation(operand.number(get)?),
-            Self::Binary(operation, sides) => operation(sides[0].number(get)?, sides[1].number(get)?),
+            Self::Unary(operation, operand) => operation.apply(operand.number(get)?),
+            Self::Binary(operation, sides) => operation.apply(sides[0].number(get)?, sides[1].number(get)?),
             Self::Comparison(passing, sides) => {
                 passing.contains(&sides[0].scalar(get).compare(sides[1].scalar(get))?).into()
             }
             Self::In { operand, values, is_negated } => (values.contains(operand.scalar(get))? != *is_negated).into(),
             Self::IsNull { operand, is_negated } => ((operand.scalar(get) == Scalar::Null) != *is_negated).into(),
             Self::Coalesce(sides) => sides[0].number(get).or_else(|| sides[1].number(get))?,
+            Self::If(parts) => parts[if parts[0].number(get)? == 0.0 { 2 } else { 1 }].number(get)?,
             Self::Logic { decisive, sides } => match sides.each_ref().map(|side| side.number(get)) {
                 values if values.contains(&Some((*decisive).into())) => (*decisive).into(),
                 [left, right] => left.and(right)?,

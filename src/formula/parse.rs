@@ -18,18 +18,19 @@
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 use std::fmt::Display;
-use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use serde_json::Value as Json;
 
 use super::Field;
+use super::function::Function;
 use super::node::Node;
+use super::operation::{Binary, Unary};
 use super::tokens::{Token, TokenKind, mistake, token_from, unquoted};
 use super::value_set::ValueSet;
 use super::values::{WrittenValues, is_number_or_range, read_number};
 use crate::store::tables::ColumnType;
 use crate::support::text::{printable, quoted};
-use crate::support::{Error, Result, Steps, lookup, number};
+use crate::support::{Error, Result, Steps, number};
 
 /// These bound the depth of the calls that read a formula, and of those that work it out.
 const MAX_TOKENS: usize = 1_000;
@@ -45,25 +46,6 @@ const COMPARISONS: [(&str, &[Ordering]); 8] = [
     ("=", &[Equal]),
     ("<", &[Less]),
     (">", &[Greater]),
-];
-
-type Operation = fn(f64, f64) -> f64;
-
-#[derive(Clone, Copy)]
-enum Function {
-    OfOne(fn(f64) -> f64),
-    OfSeveral(Operation),
-    /// The first that is not null.
-    Coalesce,
-}
-
-const FUNCTIONS: [(&str, Function); 6] = [
-    ("abs", Function::OfOne(f64::abs)),
-    ("sqrt", Function::OfOne(f64::sqrt)),
-    ("ln", Function::OfOne(f64::ln)),
-    ("min", Function::OfSeveral(f64::min)),
-    ("max", Function::OfSeveral(f64::max)),
-    ("coalesce", Function::Coalesce),
 ];
 
 /// A formula as it has been read.
@@ -286,15 +268,15 @@ impl<'a> Parser<'a> {
     }
 
     fn sum(&mut self) -> Result<Node> {
-        self.chain([("+", f64::add), ("-", f64::sub)], Self::product)
+        self.chain([("+", Binary::Add), ("-", Binary::Subtract)], Self::product)
     }
 
     fn product(&mut self) -> Result<Node> {
-        self.chain([("*", f64::mul), ("/", f64::div)], Self::factor)
+        self.chain([("*", Binary::Multiply), ("/", Binary::Divide)], Self::factor)
     }
 
     /// Operands with any of the signs between them, to be worked out from left to right.
-    fn chain(&mut self, signs: [(&str, Operation); 2], operand: fn(&mut Self) -> Result<Node>) -> Result<Node> {
+    fn chain(&mut self, signs: [(&str, Binary); 2], operand: fn(&mut Self) -> Result<Node>) -> Result<Node> {
         let mut left = operand(self)?;
         while let Some(&(_, operation)) = signs.iter().find(|(sign, _)| self.take_if(sign)) {
             left = Node::Binary(operation, [left, operand(self)?].into());
@@ -326,7 +308,7 @@ impl<'a> Parser<'a> {
                     Node::Constant(constant) if let Some(whole @ 1..) = constant.as_i64() => {
                         Node::Constant((-whole).into())
                     }
-                    operand => Node::Unary(f64::neg, operand.into()),
+                    operand => Node::Unary(Unary::Negate, operand.into()),
                 });
             }
             if parser.take_if("+") {
@@ -334,7 +316,7 @@ impl<'a> Parser<'a> {
             }
             let base = parser.atom()?;
             let has_power = parser.take_if("^") || parser.take_if("**");
-            Ok(if has_power { Node::Binary(f64::powf, [base, parser.factor()?].into()) } else { base })
+            Ok(if has_power { Node::Binary(Binary::Power, [base, parser.factor()?].into()) } else { base })
         })
     }
 
@@ -367,31 +349,18 @@ impl<'a> Parser<'a> {
     }
 
     fn call(&mut self, name: Token<'a>) -> Result<Node> {
-        let function = lookup("function", name.text, FUNCTIONS).map_err(|error| self.at(name, error))?;
+        let function = Function::named(name.text).map_err(|error| self.at(name, error))?;
         let opening = self.next;
         self.advance();
         self.open_brackets += 1;
-        let first = self.either()?;
-        let mut others = Vec::new();
+        let mut values = vec![self.either()?];
         while self.next.is(",") {
             self.check_comma()?;
             self.advance();
-            others.push(self.either()?);
+            values.push(self.either()?);
         }
         self.close(opening)?;
-        match function {
-            Function::OfOne(operation) if others.is_empty() => Ok(Node::Unary(operation, first.into())),
-            Function::OfOne(_) => Err(self.at(name, format_args!("{} takes one value", name.text))),
-            _ if others.is_empty() => {
-                Err(self.at(name, format_args!("{} takes two or more values of one row", name.text)))
-            }
-            Function::Coalesce => {
-                Ok(others.into_iter().fold(first, |left, right| Node::Coalesce([left, right].into())))
-            }
-            Function::OfSeveral(operation) => {
-                Ok(others.into_iter().fold(first, |left, right| Node::Binary(operation, [left, right].into())))
-            }
-        }
+        function.of(values, &self.fields).map_err(|takes| self.at(name, format_args!("{} takes {takes}", name.text)))
     }
 
     /// Refuses the next token, a comma between values, if it could be one within a number, as in `min(swaps, 65,536)`.

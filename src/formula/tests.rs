@@ -34,6 +34,11 @@ fn arithmetic_follows_the_usual_order_and_division_is_real() {
         ("10*stable + (swaps > 6) + (swaps = 6)", 11.0),
         ("max(swaps, 9, reactions) - MIN(1,reactions) + abs(-swaps) + sqrt(8*reactions) + ln(stable)", 19.0),
         ("cells.swaps/runs.reactions", 1.5),
+        ("round(calm_index) + 10*round(-swaps/2) + 100*round(5*calm_index) + round(calm_index - 1e-16)", 261.0),
+        ("floor(swaps/2) + 10*ceil(swaps/2) + 100*floor(-calm_index) + ceil(-calm_index)", -57.0),
+        ("exp(rocks) + round(1000*exp(stable))", 2719.0),
+        ("clamp(swaps, 0, 5) + 10*clamp(swaps, 8, 9) + 100*clamp(swaps, 0, 9)", 785.0),
+        ("if(stable, swaps, 1/rocks) + if(swaps < reactions, won_tick, 10)", 17.0),
     ] {
         assert_eq!(value(formula), expected, "{formula}");
     }
@@ -223,5 +228,17 @@ proptest! {
             Ok(conditions) => prop_assert!(conditions.iter().all(|condition| condition.kind() == ColumnType::Bool)),
             Err(error) => prop_assert_eq!(error.kind(), ErrorKind::Invalid),
         }
+    }
+}
+
+#[test]
+fn a_function_says_what_it_takes_and_a_null_condition_decides_nothing() {
+    assert!(mistake("round(swaps, 2)").starts_with("round takes one value"));
+    assert!(mistake("clamp(swaps, 2)").starts_with("clamp takes a value, its lowest and its highest"));
+    for formula in ["if(swaps, 1, 2)", "if(stable, 1)"] {
+        assert!(mistake(formula).starts_with("if takes a condition"));
+    }
+    for formula in ["if(won_tick > 3, 1, 2)", "exp(1000*swaps)", "clamp(won_tick, 0, 1)"] {
+        assert_eq!(value(formula), Json::Null, "{formula}");
     }
 }
