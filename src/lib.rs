@@ -86,6 +86,7 @@ pub use analysis::ranking::Ranking;
 pub use analysis::verify::{Verify, VerifyOutcome};
 pub use design::{Goal, Lifespan, Search, SearchOutcome};
 pub use explain::Section;
+pub use formula::Score;
 pub use levels::check::{CheckLevels, LevelCheck};
 pub use levels::complete::CompleteLevels;
 pub use levels::files::{Problem, ProblemKind};

@@ -4,7 +4,8 @@ pub(crate) mod effects;
 mod fetch;
 pub(crate) mod ranking;
 mod scan;
+mod score_table;
 pub(crate) mod verify;
 
 pub(crate) use fetch::fetch;
-pub(crate) use scan::{RowLocation, scan};
+pub(crate) use scan::{RowLocation, scan, scan_values};

@@ -90,6 +90,30 @@ pub(crate) fn scan(
     Ok(())
 }
 
+/// Visits each run with the values of some formulas. Text counts as null.
+pub(crate) fn scan_values(
+    source: &dyn TableSource,
+    formulas: &[Formula],
+    visit: &mut dyn FnMut(&[Scalar<'static>]) -> Result<()>,
+) -> Result<()> {
+    let fields: Vec<_> = formulas.iter().flat_map(|formula| formula.fields.iter().copied()).collect();
+    let mut values = Vec::new();
+    scan(source, &fields, &[], &mut |row| {
+        values.clear();
+        let mut first = 0;
+        for formula in formulas {
+            values.push(match formula.value(|field| row.get(first + field)) {
+                Scalar::Int64(number) => Scalar::Int64(number),
+                Scalar::Float64(number) => Scalar::Float64(number),
+                Scalar::Bool(on) => Scalar::Bool(on),
+                Scalar::Null | Scalar::Text(_) => Scalar::Null,
+            });
+            first += formula.fields.len();
+        }
+        visit(&values)
+    })
+}
+
 fn open_readers<'f>(source: &dyn TableSource, fields: impl Iterator<Item = &'f Field>) -> Result<Readers> {
     let mut tables: Vec<(Table, Vec<&'static ColumnDef>)> = vec![(Table::Runs, Vec::new())];
     let mut columns = Vec::new();

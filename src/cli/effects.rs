@@ -8,7 +8,7 @@ use clap::Args;
 
 use super::console;
 use super::exit_status::Status;
-use super::flags::whole;
+use super::flags::{ScoreFlag, whole};
 use super::progress::ProgressLine;
 
 #[derive(Args)]
@@ -19,12 +19,14 @@ pub(super) struct EffectsArgs {
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// A column of runs or measures, or a formula over those; the highest come first, unless a column is better low; :min or :max decides
-    /// [default: stable, or for levels won]
+    /// [default: stable, or for levels won; with --score, final]
     #[arg(long, value_name = "COLUMN|FORMULA", allow_hyphen_values = true)]
     of: Option<String>,
     /// Takes only the runs for which this holds, as in top: stable, max_swap=2,4, "swaps/reactions > 2"; may be repeated
     #[arg(long = "where", visible_alias = "filter", value_name = "CONDITION", allow_hyphen_values = true)]
     conditions: Vec<String>,
+    #[command(flatten)]
+    score: ScoreFlag,
     /// Best combinations to list
     #[arg(long, value_name = "N", default_value = "5", value_parser = whole(0..=u32::MAX))]
     count: u32,
@@ -43,7 +45,7 @@ pub(super) fn main(arguments: EffectsArgs, options: RunOptions) -> Result<Status
             }
         }
     });
-    let mut effects = Effects::new().best(arguments.count as usize);
+    let mut effects = Effects::new().score(arguments.score.read()?).best(arguments.count as usize);
     if let Some(formula) = arguments.of {
         effects = effects.of(formula);
     }

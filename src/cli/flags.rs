@@ -1,10 +1,11 @@
 //! The flags that several commands share.
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use cellsweep::frontend::{parse_seconds, parse_whole};
-use cellsweep::{Choices, Engine, Error, Input, Parameter, Preset, Result, RunOptions, Simd, ValueKind};
+use cellsweep::{Choices, Engine, Error, Input, Parameter, Preset, Result, RunOptions, Score, Simd, ValueKind};
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
@@ -226,4 +227,22 @@ pub(super) struct LimitFlags {
     /// Gives up after this many runs; with the same --seed the result is then the same on any number of threads
     #[arg(long, value_name = "N", value_parser = whole(0..=u64::MAX))]
     pub evaluations: Option<u64>,
+}
+
+#[derive(Args)]
+pub(super) struct ScoreFlag {
+    /// A score file. Its names count as columns, and `final` is the score
+    #[arg(long, value_name = "FILE")]
+    score: Option<PathBuf>,
+}
+
+impl ScoreFlag {
+    pub(super) fn is_given(&self) -> bool {
+        self.score.is_some()
+    }
+
+    /// Without the flag, it has no terms.
+    pub(super) fn read(&self) -> Result<Score> {
+        self.score.as_ref().map_or_else(|| Ok(Score::default()), Score::read)
+    }
 }

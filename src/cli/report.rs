@@ -9,7 +9,7 @@ use clap::Args;
 
 use super::console;
 use super::exit_status::Status;
-use super::flags::{ParameterFlags, SpeedFlags, whole};
+use super::flags::{ParameterFlags, ScoreFlag, SpeedFlags, whole};
 use super::input::input;
 use super::levels_check::show_checked;
 use super::progress::ProgressLine;
@@ -22,9 +22,11 @@ pub(super) struct ReportArgs {
     /// Draws just this run of the folder
     #[arg(long, value_name = "N", value_parser = whole(0..=u64::MAX), requires = "source")]
     run_id: Option<u64>,
-    /// For a sweep, shows the effects on this column or formula [default: stable, or for levels won]
+    /// For a sweep, shows the effects on this column or formula [default: stable, or for levels won; with --score, final]
     #[arg(long, value_name = "COLUMN|FORMULA", allow_hyphen_values = true)]
     of: Option<String>,
+    #[command(flatten)]
+    score: ScoreFlag,
     /// The page to write
     #[arg(long, value_name = "PAGE.html")]
     out: PathBuf,
@@ -41,7 +43,7 @@ pub(super) fn main(arguments: ReportArgs, options: RunOptions) -> Result<Status>
     let line = Arc::new(ProgressLine::spinner());
     let options = arguments.speed.applied_to(options)?.on_progress(show_checked(&line));
     let input = input(arguments.source, arguments.run_id, &arguments.parameters)?;
-    let mut report = Report::new(input);
+    let mut report = Report::new(input).score(arguments.score.read()?);
     if let Some(formula) = &arguments.of {
         report = report.effects_of(formula);
     }

@@ -9,7 +9,7 @@ use clap::Args;
 
 use super::console;
 use super::exit_status::Status;
-use super::flags::{ParameterFlags, SpeedFlags};
+use super::flags::{ParameterFlags, ScoreFlag, SpeedFlags};
 use super::trace::TraceFlags;
 
 const LEVEL_HEADER: [&str; 7] = ["name", "cells", "won_tick", "alive_ticks", "best_flow", "total_score", "result"];
@@ -35,6 +35,8 @@ pub(super) struct RunArgs {
     /// Leaves resilience and extended_score out of the measures, which saves five runs of each board
     #[arg(long)]
     no_resilience: bool,
+    #[command(flatten)]
+    score: ScoreFlag,
     /// Says why a level is won or not, or any other board stable or not
     #[arg(long)]
     explain: bool,
@@ -58,6 +60,7 @@ pub(super) fn main(arguments: RunArgs, options: RunOptions, stop: &Stop) -> Resu
     let mut list = list
         .tables(tables)
         .resilience(!arguments.no_resilience)
+        .score(arguments.score.read()?)
         .explain(arguments.explain)
         .compare_with_play(true)
         .overwrite(arguments.overwrite);
@@ -110,25 +113,41 @@ struct ResultTables {
     levels: Vec<Vec<String>>,
     won: u64,
     boards: Vec<Vec<String>>,
+    /// The names of a score's terms, whose values follow the other columns.
+    terms: Vec<String>,
 }
 
 impl ResultTables {
     fn add(&mut self, result: &RunResult) {
         let summary = result.summary();
         let [name, cells, score] = [result.spec().title(), grouped(summary.cells), grouped(summary.total_score)];
+        self.terms = result.terms().keys().cloned().collect();
+        let with_terms = |row: Vec<String>| row.into_iter().chain(result.terms().values().map(shown_json)).collect();
         if let Some(verdict) = result.verdict() {
             let [won_tick, best_flow] = [summary.won_tick, summary.best_flow].map(|value| shown_json(&value.into()));
-            self.levels.push(vec![name, cells, won_tick, grouped(summary.alive_ticks), best_flow, score, verdict]);
+            self.levels.push(with_terms(vec![
+                name,
+                cells,
+                won_tick,
+                grouped(summary.alive_ticks),
+                best_flow,
+                score,
+                verdict,
+            ]));
             self.won += u64::from(summary.won_tick.is_some());
         } else {
             let failed_flags = summary.failed_flags().map(Flag::name).collect::<Vec<_>>().join(" ");
-            self.boards.push(vec![name, cells, score, summary.stable().to_string(), failed_flags]);
+            self.boards.push(with_terms(vec![name, cells, score, summary.stable().to_string(), failed_flags]));
         }
     }
 
     fn into_text(self) -> String {
         let table = |header: &[&str], rows: Vec<Vec<String>>| {
-            aligned([header.iter().map(|&name| name.to_owned()).collect()].into_iter().chain(rows))
+            aligned(
+                [header.iter().map(|&name| name.to_owned()).chain(self.terms.clone()).collect()]
+                    .into_iter()
+                    .chain(rows),
+            )
         };
         let mut text = String::new();
         if !self.levels.is_empty() {

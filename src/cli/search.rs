@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::console;
 use super::exit_status::{GOAL_NOT_REACHED, Status};
-use super::flags::{LimitFlags, ParameterFlags, SpeedFlags, whole};
+use super::flags::{LimitFlags, ParameterFlags, ScoreFlag, SpeedFlags, whole};
 use super::progress::ProgressLine;
 
 #[derive(Args)]
@@ -37,6 +37,8 @@ pub(super) struct SearchArgs {
         conflicts_with = "maximize"
     )]
     minimize: Option<String>,
+    #[command(flatten)]
+    score: ScoreFlag,
     /// Improves this board, instead of designing one from the parameters
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
@@ -83,7 +85,7 @@ impl SearchArgs {
         if let Some(evaluations) = self.limits.evaluations {
             search = search.evaluations(evaluations);
         }
-        Ok(search.out(&self.out).overwrite(self.overwrite))
+        Ok(search.score(self.score.read()?).out(&self.out).overwrite(self.overwrite))
     }
 }
 
@@ -154,6 +156,7 @@ fn print_finds(outcome: &SearchOutcome, json: bool) -> Result<()> {
         return console::print(rows.map(console::json_line).collect::<String>());
     }
     let mut keys = vec!["run_id", "name", "total_score", "strained_cells", "healthy", "largest_group", "quality_index"];
+    keys.extend(outcome.finds[0].terms().keys().map(String::as_str));
     keys.extend(Some(outcome.ranked_by.as_str()).filter(|name| !keys.contains(name)));
     let rows = rows.map(|row| keys.iter().map(|&key| shown_json(&row[key])).collect());
     let table = aligned([keys.iter().map(|key| printable(key).into()).collect()].into_iter().chain(rows));

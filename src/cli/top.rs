@@ -10,7 +10,7 @@ use serde_json::Value as Json;
 
 use super::console;
 use super::exit_status::Status;
-use super::flags::{ParameterFlags, whole};
+use super::flags::{ParameterFlags, ScoreFlag, whole};
 
 #[derive(Args)]
 #[command(mut_args(ParameterFlags::as_filter))]
@@ -24,9 +24,11 @@ pub(super) struct TopArgs {
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// Ranks by these columns or formulas in turn: highest first, unless a column is better low; :min or :max after one decides
-    /// [default: total_score; for levels won, alive_ticks, total_score]
+    /// [default: total_score; for levels won, alive_ticks, total_score; with --score, final]
     #[arg(long, value_name = "COLUMN|FORMULA", allow_hyphen_values = true)]
     by: Vec<String>,
+    #[command(flatten)]
+    score: ScoreFlag,
     /// Puts the lowest first
     #[arg(long, visible_alias = "asc")]
     ascending: bool,
@@ -77,7 +79,8 @@ impl TopArgs {
         if let Some(folder) = &self.export {
             ranking = ranking.export(folder);
         }
-        let ranking = ranking.overwrite(self.overwrite).all(self.csv && self.export.is_none());
+        let ranking =
+            ranking.score(self.score.read()?).overwrite(self.overwrite).all(self.csv && self.export.is_none());
         Ok(ranking.ascending(self.ascending).matching(self.parameters.without("seed").choices()?))
     }
 }

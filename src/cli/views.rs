@@ -7,15 +7,22 @@ use clap::Args;
 
 use super::console;
 use super::exit_status::Status;
+use super::flags::ScoreFlag;
 
 #[derive(Args)]
-#[command(after_help = "To start DuckDB with them:  duckdb -cmd \"$(cellsweep views first)\"")]
+#[command(
+    after_help = "With --score, the view `scores` has run_id and each term.\nTo start DuckDB with them:  duckdb -cmd \"$(cellsweep views first)\""
+)]
 pub(super) struct ViewsArgs {
     /// A folder that cellsweep wrote
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    #[command(flatten)]
+    score: ScoreFlag,
 }
 
 pub(super) fn main(arguments: ViewsArgs, options: &RunOptions) -> Result<Status> {
-    console::print(Folder::open(&arguments.folder, options)?.views()?).map(|()| Status::Done)
+    let folder = Folder::open(&arguments.folder, options)?;
+    let views = if arguments.score.is_given() { arguments.score.read()?.views(&folder) } else { folder.views() };
+    console::print(views?).map(|()| Status::Done)
 }

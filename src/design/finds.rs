@@ -42,6 +42,8 @@ impl FindsFolder {
         plan.extend(options.objective.as_ref().map(|objective| {
             (if objective.minimizes { "minimize" } else { "maximize" }.to_owned(), json!(objective.formula.key()))
         }));
+        let terms: Record = options.score.terms().map(|(name, formula)| (name.to_owned(), formula.into())).collect();
+        plan.extend((!terms.is_empty()).then(|| ("score".to_owned(), terms.into())));
         let described = Parameter::recorded()
             .filter(|parameter| !["rng", "layout"].contains(&parameter.name))
             .filter(|parameter| space.is_plain || parameter.value(&space.parameters).is_some());

@@ -35,6 +35,7 @@ pub(crate) use budget::Budget;
 pub use goal::Goal;
 pub use lifespan::Lifespan;
 
+use crate::formula::{FINAL, Score};
 use crate::sim::measures::MeasuredRun;
 use crate::sim::model::Scenario;
 use crate::sim::strain_allowance;
@@ -73,6 +74,7 @@ pub struct Search {
     goal: Goal,
     /// A column or formula, and whether it is to be lowered.
     objective: Option<(String, bool)>,
+    score: Score,
     finds: usize,
     seed: Option<i64>,
     limits: Budget,
@@ -126,6 +128,7 @@ impl Search {
             start: start.into(),
             goal: Goal::Stable,
             objective: None,
+            score: Score::default(),
             finds: 1,
             seed: None,
             limits: Budget::default(),
@@ -147,6 +150,11 @@ impl Search {
     /// Goes on until the limit, to lower this column or formula, as [`maximize`](Self::maximize) raises one.
     pub fn minimize(self, column: impl Into<String>) -> Self {
         Self { objective: Some((column.into(), true)), ..self }
+    }
+
+    /// Lets the terms of this score count as columns, and adds them to each find. Unless told otherwise, it maximizes `final`.
+    pub fn score(self, score: Score) -> Self {
+        Self { score, ..self }
     }
 
     /// Looks for this many boards that really differ, from 1 to 1,000.
@@ -219,11 +227,14 @@ impl Search {
         if !(1..=MAX_FINDS).contains(&self.finds) {
             refuse!("finds is {}; expected 1 to {}", grouped(self.finds as u64), grouped(MAX_FINDS as u64));
         }
-        let objective = self.objective.as_ref().map(|(column, lowers)| Objective::new(column, *lowers)).transpose()?;
+        let objective = self.objective.as_ref().map(|(column, lowers)| (column.as_str(), *lowers));
+        let objective = objective.or_else(|| self.score.final_term().map(|_| (FINAL, false)));
+        let objective = objective.map(|(column, lowers)| Objective::new(column, lowers, &self.score)).transpose()?;
         let seed = self.seed.unwrap_or(if let Input::Seed(_, seed) = self.start { seed } else { 1 });
         Ok(SearchOptions {
             goal: self.goal,
             objective,
+            score: self.score.clone(),
             finds: self.finds,
             seed,
             max_evaluations: self.limits.evaluations,
@@ -307,7 +318,8 @@ impl Search {
         };
         let spec = RunSpec::new(FileName::Find(run_id).file_name(), find.scenario.clone(), ticks)?;
         let spec = RunSpec { replay: Replay::of_copy(file.as_deref(), &spec.parameters), ..spec };
-        Ok(RunResult::new(spec, run_id, MeasuredRun::new(find.summary, Some(find.measures), find.strained.clone())))
+        let run = MeasuredRun::new(find.summary, Some(find.measures), find.strained.clone());
+        Ok(RunResult::new(spec, run_id, run).scored(&self.score))
     }
 }
 

@@ -1,11 +1,11 @@
 //! A column or formula to maximise or minimise.
 
 use super::space::DesignSpace;
-use crate::formula::{Field, Formula, Never};
+use crate::formula::{Field, Formula, Never, Score};
 use crate::sim::Summary;
 use crate::sim::measures::Measures;
 use crate::sim::parameters::PARAMETERS;
-use crate::store::tables::{ColumnType, MeasuresRow, Origin, RunRow, Table};
+use crate::store::tables::{ColumnType, Origin, RunRow, RunValues};
 use crate::support::text::printable;
 use crate::support::{Result, refuse};
 
@@ -15,8 +15,8 @@ pub(crate) struct Objective {
 }
 
 impl Objective {
-    pub(crate) fn new(text: &str, minimizes: bool) -> Result<Self> {
-        let formula = Formula::parse(text)?;
+    pub(crate) fn new(text: &str, minimizes: bool, score: &Score) -> Result<Self> {
+        let formula = score.formula(text)?;
         let is_given = |field: &Field| {
             let name = field.def.name;
             PARAMETERS.iter().any(|parameter| parameter.name == name)
@@ -35,7 +35,7 @@ impl Objective {
     }
 
     pub(super) fn needs_measures(&self) -> bool {
-        self.formula.fields.iter().any(|field| field.table == Table::Measures)
+        self.formula.needs_measures()
     }
 
     pub(super) fn needs_resilience(&self) -> bool {
@@ -45,9 +45,7 @@ impl Objective {
     /// Higher is better, and no value is worst.
     pub(super) fn merit(&self, space: &DesignSpace, summary: Summary, measures: Option<Measures>) -> f64 {
         let row = RunRow { run_id: 0, combination: 0, origin: Origin::Seed(0), parameters: space.parameters, summary };
-        let mut record = row.to_record();
-        record.extend(measures.into_iter().flat_map(|measures| MeasuresRow { run_id: 0, measures }.to_record()));
-        let value = self.formula.value_in(&record).as_f64();
+        let value = self.formula.value_of(&RunValues::new(row, measures)).as_f64();
         value.map_or(f64::NEG_INFINITY, |value| if self.minimizes { -value } else { value })
     }
 }

@@ -3,11 +3,13 @@
 use super::Goal;
 use super::archive::Find;
 use super::objective::Objective;
+use crate::formula::Score;
 
 /// What a search is asked for, checked.
 pub(crate) struct SearchOptions {
     pub goal: Goal,
     pub objective: Option<Objective>,
+    pub score: Score,
     pub finds: usize,
     pub seed: i64,
     pub max_evaluations: Option<u64>,

@@ -7,17 +7,17 @@ use serde_json::Value as Json;
 use super::node::Node;
 use super::parse::parse_conditions;
 use super::value_set::ValueSet;
-use super::{Field, Formula};
+use super::{Field, Formula, Score};
 use crate::sim::parameters::{Value, ValueLists};
 use crate::store::tables::ColumnType;
 use crate::support::text::printable;
 use crate::support::{Result, Steps, refuse};
 
 /// Reads texts that each have conditions with commas between them.
-pub(crate) fn read_conditions(texts: &[String]) -> Result<Vec<Formula>> {
+pub(crate) fn read_conditions(texts: &[String], score: &Score) -> Result<Vec<Formula>> {
     let mut conditions = Vec::new();
     for text in texts {
-        for condition in parse_conditions(text)?.into_iter().map(Formula::from) {
+        for condition in parse_conditions(text, &score.terms)?.into_iter().map(Formula::from) {
             if condition.kind() != ColumnType::Bool {
                 refuse!(
                     "{0} is not true or false; compare it, as in \"{0}>=1\" or \"{0}=null\"",

@@ -16,6 +16,11 @@ pub(crate) struct Field {
 impl Field {
     /// `name`, or `table.name`.
     pub(crate) fn named(text: &str) -> Result<Self> {
+        Self::named_beside(text, [])
+    }
+
+    /// The same where a mistyped name may also be meant for one of the `others`.
+    pub(super) fn named_beside<'a>(text: &str, others: impl IntoIterator<Item = &'a str>) -> Result<Self> {
         let (table, name) = match text.split_once('.') {
             Some((table, name)) => (Some(Table::named(table)?), name),
             None => (None, text),
@@ -27,9 +32,14 @@ impl Field {
             Error::Invalid(format!(
                 "unknown column {}{}",
                 quoted(text),
-                did_you_mean(name, fields.iter().map(|field| field.def.name))
+                did_you_mean(name, others.into_iter().chain(fields.iter().map(|field| field.def.name as &str)))
             ))
         })
+    }
+
+    /// Whether it is about a cell or a tick, and not about a whole run.
+    pub(crate) fn is_detail(self) -> bool {
+        matches!(self.table, Table::Cells | Table::Ticks)
     }
 
     /// Its position in the list, to which it is added if need be.

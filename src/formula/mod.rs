@@ -1,4 +1,4 @@
-//! Formulas over the columns of a row, such as `0.7*calm_index - strain_penalty/100000`, and the conditions and orders made of them.
+//! Formulas over the columns of a row, such as `0.7*calm_index - strain_penalty/100000`, and the conditions, orders and scores made of them.
 
 mod conditions;
 mod field;
@@ -8,6 +8,10 @@ mod node;
 mod operation;
 mod order;
 mod parse;
+mod score;
+mod score_file;
+mod sql;
+mod term;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -18,13 +22,16 @@ pub(crate) use conditions::{conditions_of, one_of, read_conditions};
 pub(crate) use field::Field;
 pub(crate) use never::Never;
 pub(crate) use order::Order;
+pub(crate) use score::FINAL;
+pub use score::Score;
 
-use crate::store::tables::{Better, ColumnType, Record, Scalar, Table};
+use crate::store::tables::{Better, ColumnType, Record, RunValues, Scalar, Table};
 use crate::support::text::printable;
 use crate::support::{Error, Result};
 use never::count_as_late;
 use node::Node;
 use parse::Parsed;
+use term::Term;
 
 /// A column, or a calculation with columns.
 ///
@@ -34,7 +41,9 @@ use parse::Parsed;
 pub(crate) struct Formula {
     /// As it was written.
     text: String,
-    /// The columns that it names, each once. There is at least one.
+    /// Whether that is the name of one of a score's terms.
+    is_term: bool,
+    /// The columns that it names, each once, also through terms. Only a term can have none.
     pub fields: Vec<Field>,
     root: Node,
     /// The columns in which never counts as a late tick.
@@ -50,20 +59,24 @@ impl From<Field> for Formula {
 }
 
 impl From<Parsed<'_>> for Formula {
-    fn from(Parsed { text, root, fields, warning }: Parsed<'_>) -> Self {
+    fn from(Parsed { text, root, fields, warning, .. }: Parsed<'_>) -> Self {
         Self { warning, ..Self::new(text, fields, root) }
     }
 }
 
 impl Formula {
     fn new(text: &str, fields: Vec<Field>, root: Node) -> Self {
-        Self { text: text.to_owned(), fields, root, late: Vec::new(), warning: None }
+        Self { text: text.to_owned(), is_term: false, fields, root, late: Vec::new(), warning: None }
     }
 
     /// An error shows the text, and points at the mistake.
     pub(crate) fn parse(text: &str) -> Result<Self> {
+        Self::parse_with(text, &[])
+    }
+
+    fn parse_with(text: &str, terms: &[Term]) -> Result<Self> {
         // Only a column on its own may hold text.
-        Field::named(text).map(Self::from).or_else(|_| parse::parse(text.trim()).map(Self::from))
+        Field::named(text).map(Self::from).or_else(|_| parse::parse(text.trim(), terms).map(Self::from))
     }
 
     /// The column, if it is just one.
@@ -73,7 +86,7 @@ impl Formula {
 
     /// The first of its columns that is about a cell or a tick, and not about a whole run.
     pub(crate) fn detail_field(&self) -> Option<Field> {
-        self.fields.iter().copied().find(|field| matches!(field.table, Table::Cells | Table::Ticks))
+        self.fields.iter().copied().find(|field| field.is_detail())
     }
 
     /// Whether it says that a run is won, in any spelling.
@@ -101,14 +114,22 @@ impl Formula {
         self.late.iter().any(|field| field.def.name == column)
     }
 
-    /// Which of its ends is the good one. That is only known of a column on its own, and of `won`.
+    /// Which of its ends is the good one. That is only known of a column on its own, of `won`, and of a score.
     pub(crate) fn better(&self) -> Option<Better> {
-        if self.is_won() { Some(Better::High) } else { self.column()?.def.better() }
+        if self.is_won() || (self.is_term && self.text == FINAL) {
+            Some(Better::High)
+        } else {
+            self.column()?.def.better()
+        }
     }
 
     /// Its key in a row: a column's own, or else its text.
     pub(crate) fn key(&self) -> String {
-        self.column().map_or_else(|| self.text.clone(), Field::key)
+        self.column().filter(|_| !self.is_term).map_or_else(|| self.text.clone(), Field::key)
+    }
+
+    pub(crate) fn needs_measures(&self) -> bool {
+        self.fields.iter().any(|field| field.table == Table::Measures)
     }
 
     /// Whether it has a column that is null unless the damaged copies of a board were run.
@@ -144,6 +165,10 @@ impl Formula {
     #[inline]
     pub(crate) fn holds<'a>(&self, get: impl Fn(usize) -> Scalar<'a>) -> bool {
         self.value(get) == Scalar::Bool(true)
+    }
+
+    pub(crate) fn value_of<'a>(&self, run: &'a RunValues) -> Scalar<'a> {
+        self.value(|field| run.get(self.fields[field].table, self.fields[field].def))
     }
 
     /// Its value in a joined row.

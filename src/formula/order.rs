@@ -1,7 +1,7 @@
 //! What rows are ranked by, and which way.
 
 use super::tokens::{TokenKind, token_from};
-use super::{Field, Formula, Never};
+use super::{Field, Formula, Never, Score};
 use crate::store::tables::Better;
 use crate::support::text::quoted;
 use crate::support::{Result, limits, lookup, refuse};
@@ -18,12 +18,12 @@ pub(crate) struct Order {
 impl Order {
     /// A column or formula, perhaps followed by `:min` or `:max`. Without those, the lowest comes first if `is_ascending`, or
     /// if it is a column that is better low.
-    pub(crate) fn parse(text: &str, is_ascending: bool) -> Result<Self> {
+    pub(crate) fn parse(text: &str, is_ascending: bool, score: &Score) -> Result<Self> {
         let (formula, way) = match text.rsplit_once(':') {
             Some((formula, way)) if !is_unfinished(formula) => (formula, Some(way)),
             _ => (text, None),
         };
-        let formula = Formula::parse(formula)?;
+        let formula = score.formula(formula)?;
         let lowest_first = match way {
             Some(way) => lookup("direction", way, [("min", true), ("max", false), ("asc", true), ("desc", false)])?,
             None => is_ascending || formula.better() == Some(Better::Low),
@@ -46,7 +46,7 @@ impl Order {
     }
 
     /// Several of those, with commas between them. A comma within brackets or quotes belongs to its formula.
-    pub(crate) fn parse_all(text: &str, is_ascending: bool) -> Result<Vec<Self>> {
+    pub(crate) fn parse_all(text: &str, is_ascending: bool, score: &Score) -> Result<Vec<Self>> {
         let mut pieces: Vec<String> = Vec::new();
         for piece in text.split(',') {
             let is_digit = |c: char| c.is_ascii_digit();
@@ -60,7 +60,7 @@ impl Order {
             }
             Self::check_count(pieces.len())?;
         }
-        pieces.iter().map(|piece| Self::parse(piece, is_ascending)).collect()
+        pieces.iter().map(|piece| Self::parse(piece, is_ascending, score)).collect()
     }
 
     /// Refuses more orders than a ranking takes. Each row that it holds has a value for each.

@@ -11,7 +11,7 @@
 //! sum        = product {("+" | "-") product}
 //! product    = factor {("*" | "/") factor}
 //! factor     = ("+" | "-") factor | atom ["^" factor]
-//! atom       = number | column | function "(" either {"," either} ")" | "(" either ")"
+//! atom       = number | column | term | function "(" either {"," either} ")" | "(" either ")"
 //! ```
 //!
 //! `values` follow only a column on its own, and are read in `values.rs`. Only a condition, outside brackets, has several after a sign.
@@ -25,6 +25,7 @@ use super::Field;
 use super::function::Function;
 use super::node::Node;
 use super::operation::{Binary, Unary};
+use super::term::Term;
 use super::tokens::{Token, TokenKind, mistake, token_from, unquoted};
 use super::value_set::ValueSet;
 use super::values::{WrittenValues, is_number_or_range, read_number};
@@ -35,6 +36,9 @@ use crate::support::{Error, Result, Steps, number};
 /// These bound the depth of the calls that read a formula, and of those that work it out.
 const MAX_TOKENS: usize = 1_000;
 const MAX_NESTING: usize = 50;
+/// The same for the terms that a formula names, once those are written out.
+const MAX_TOKENS_OF_TERMS: usize = 10_000;
+const MAX_DEPTH_OF_A_TERM: usize = 400;
 
 /// Each sign with the orderings that pass it.
 const COMPARISONS: [(&str, &[Ordering]); 8] = [
@@ -53,44 +57,56 @@ pub(super) struct Parsed<'a> {
     pub text: &'a str,
     pub root: Node,
     pub fields: Vec<Field>,
+    /// With those of the terms that it names.
+    pub tokens: usize,
     pub warning: Option<String>,
 }
 
 struct Parser<'a> {
     formula: &'a str,
+    terms: &'a [Term],
     /// Whether commas outside brackets stand between conditions, or between the values of one.
     is_conditions: bool,
     /// The token that is to be read next.
     next: Token<'a>,
     tokens_read: usize,
+    tokens_of_terms: usize,
     nesting: usize,
     open_brackets: usize,
     fields: Vec<Field>,
     warning: Option<String>,
 }
 
-pub(super) fn parse(formula: &str) -> Result<Parsed<'_>> {
-    Parser::new(formula, false).formula()
+/// Reads a formula that must name a column, by itself or through one of the `terms`.
+pub(super) fn parse<'a>(formula: &'a str, terms: &'a [Term]) -> Result<Parsed<'a>> {
+    Parser::new(formula, terms, false).formula_with_a_column()
+}
+
+/// Reads one that may also be a constant.
+pub(super) fn parse_term<'a>(formula: &'a str, terms: &'a [Term]) -> Result<Parsed<'a>> {
+    Parser::new(formula, terms, false).formula()
 }
 
 /// Reads conditions with commas between them.
-pub(super) fn parse_conditions(text: &str) -> Result<Vec<Parsed<'_>>> {
-    let mut parser = Parser::new(text, true);
-    let mut conditions = vec![parser.formula()?];
+pub(super) fn parse_conditions<'a>(text: &'a str, terms: &'a [Term]) -> Result<Vec<Parsed<'a>>> {
+    let mut parser = Parser::new(text, terms, true);
+    let mut conditions = vec![parser.formula_with_a_column()?];
     while parser.take_if(",") {
-        conditions.push(parser.formula()?);
+        conditions.push(parser.formula_with_a_column()?);
     }
     Ok(conditions)
 }
 
 impl<'a> Parser<'a> {
-    fn new(formula: &'a str, is_conditions: bool) -> Self {
+    fn new(formula: &'a str, terms: &'a [Term], is_conditions: bool) -> Self {
         let next = token_from(formula, 0);
         Self {
             formula,
+            terms,
             is_conditions,
             next,
             tokens_read: 0,
+            tokens_of_terms: 0,
             nesting: 0,
             open_brackets: 0,
             fields: Vec::new(),
@@ -98,22 +114,33 @@ impl<'a> Parser<'a> {
         }
     }
 
+    fn formula_with_a_column(&mut self) -> Result<Parsed<'a>> {
+        let start = self.next.start;
+        let parsed = self.formula()?;
+        if parsed.fields.is_empty() {
+            return Err(mistake(
+                self.formula,
+                start..self.next.start,
+                "this names no column, so it is the same in every row",
+            ));
+        }
+        Ok(parsed)
+    }
+
     /// Reads up to the end, or to the comma before the next condition.
     fn formula(&mut self) -> Result<Parsed<'a>> {
         let start = self.next.start;
         self.tokens_read = 0;
+        self.tokens_of_terms = 0;
         let root = self.either()?;
         let next_piece = self.formula[self.next.span().end..].split(',').next().unwrap_or_default();
         let is_before_a_condition = self.is_conditions && self.next.is(",") && !is_number_or_range(next_piece);
         if self.next.kind != TokenKind::End && !is_before_a_condition {
             return Err(self.misplaced());
         }
-        let span = start..self.next.start;
-        if self.fields.is_empty() {
-            return Err(mistake(self.formula, span, "this names no column, so it is the same in every row"));
-        }
-        let text = self.formula[span].trim_end();
-        Ok(Parsed { text, root, fields: std::mem::take(&mut self.fields), warning: self.warning.take() })
+        let text = self.formula[start..self.next.start].trim_end();
+        let tokens = self.tokens_read + self.tokens_of_terms;
+        Ok(Parsed { text, root, fields: std::mem::take(&mut self.fields), tokens, warning: self.warning.take() })
     }
 
     fn either(&mut self) -> Result<Node> {
@@ -198,7 +225,7 @@ impl<'a> Parser<'a> {
         let &Node::Column(at) = left else { return Ok(None) };
         let kind = self.fields[at].def.kind;
         let takes_lists = self.is_conditions && self.open_brackets == 0;
-        let mut written = WrittenValues::first(self.formula, self.next.start, kind, self.open_brackets > 0);
+        let mut written = WrittenValues::first(self.formula, self.terms, self.next.start, kind, self.open_brackets > 0);
         if !(takes_lists || kind == ColumnType::Text) || !written.starts_with_a_value() {
             return Ok(None);
         }
@@ -228,7 +255,8 @@ impl<'a> Parser<'a> {
             return Err(self.expected("a value"));
         }
         self.open_brackets += 1;
-        let mut written = WrittenValues::first(self.formula, self.next.start, operand.kind(&self.fields), true);
+        let mut written =
+            WrittenValues::first(self.formula, self.terms, self.next.start, operand.kind(&self.fields), true);
         written.add_the_rest();
         let (values, ranges) = self.take_values(&written, &operand)?;
         self.close(opening)?;
@@ -254,6 +282,7 @@ impl<'a> Parser<'a> {
             return Ok(Node::Constant(unquoted(token.text).into()));
         }
         if token.kind == TokenKind::Word
+            && Term::named(self.terms, token.text).is_none()
             && let Ok(field) = Field::named(token.text)
             && field.def.kind == ColumnType::Text
         {
@@ -344,8 +373,19 @@ impl<'a> Parser<'a> {
             _ if token.is("won") => {
                 Ok(Node::IsNull { operand: self.column(token, "won_tick")?.into(), is_negated: true })
             }
+            _ if let Some(term) = Term::named(self.terms, token.text) => self.term(token, term),
             _ => self.column(token, token.text),
         }
+    }
+
+    fn term(&mut self, token: Token<'a>, term: &Term) -> Result<Node> {
+        self.tokens_of_terms += term.tokens;
+        let (node, depth) = term.written_out(&mut self.fields);
+        if self.tokens_of_terms > MAX_TOKENS_OF_TERMS || depth > MAX_DEPTH_OF_A_TERM {
+            let limits = format!("{MAX_TOKENS_OF_TERMS} numbers, names and signs, {MAX_DEPTH_OF_A_TERM} deep");
+            return Err(self.at(token, format_args!("written out, the terms in a formula can have {limits}")));
+        }
+        Ok(node)
     }
 
     fn call(&mut self, name: Token<'a>) -> Result<Node> {
@@ -379,7 +419,8 @@ impl<'a> Parser<'a> {
 
     /// The column of this name, which `token` stands for.
     fn column(&mut self, token: Token<'a>, name: &str) -> Result<Node> {
-        let field = Field::named(name).map_err(|error| self.at(token, error))?;
+        let terms = self.terms.iter().map(|term| term.name.as_str());
+        let field = Field::named_beside(name, terms).map_err(|error| self.at(token, error))?;
         if field.def.kind == ColumnType::Text {
             return Err(self.holds_text(token));
         }

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use serde_json::{Value as Json, json};
 
-use super::{Formula, read_conditions};
+use super::{Formula, Score, read_conditions};
 use crate::sim::engine::tests::strategies::config;
 use crate::store::tables::{ColumnType, Scalar};
 use crate::support::ErrorKind;
@@ -152,7 +152,8 @@ fn holds(conditions: &str) -> bool {
         "run_id": 12, "max_swap": 2, "swaps": 7, "calm_index": 0.5, "stable": true, "broad": false, "won_tick": null,
         "rng": "xoshiro", "name": "salt and pepper (it's 2).json", "cells.needs": "B,C", "seed": -9_007_199_254_740_993i64,
     });
-    let conditions = read_conditions(&[conditions.to_owned()]).unwrap_or_else(|error| panic!("{conditions}: {error}"));
+    let conditions = read_conditions(&[conditions.to_owned()], &Score::default())
+        .unwrap_or_else(|error| panic!("{conditions}: {error}"));
     conditions.iter().all(|condition| condition.value_in(row.as_object().unwrap()) == Scalar::Bool(true))
 }
 
@@ -214,7 +215,7 @@ fn a_mistake_in_a_list_or_a_text_is_named() {
         ("name", "holds text"),
         ("stable,", "found the end"),
     ] {
-        let error = read_conditions(&[conditions.to_owned()]).unwrap_err().to_string();
+        let error = read_conditions(&[conditions.to_owned()], &Score::default()).unwrap_err().to_string();
         assert!(error.contains(cause), "{conditions}: {error}");
     }
 }
@@ -224,7 +225,7 @@ proptest! {
 
     #[test]
     fn any_text_gives_conditions_or_an_error(text in "(swaps|rng|name|stable|calm_index| in | is | and |not |null|\\.\\.|[-(),'\"<=! 0-9é]){0,12}") {
-        match read_conditions(&[text]) {
+        match read_conditions(&[text], &Score::default()) {
             Ok(conditions) => prop_assert!(conditions.iter().all(|condition| condition.kind() == ColumnType::Bool)),
             Err(error) => prop_assert_eq!(error.kind(), ErrorKind::Invalid),
         }

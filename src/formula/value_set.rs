@@ -13,9 +13,9 @@ const MAX_SPELLED_OUT: usize = 16;
 /// The values are sorted, and long ranges are kept apart, so that a long list costs little.
 #[derive(Clone, Debug)]
 pub(super) struct ValueSet {
-    values: Vec<Json>,
-    ranges: Vec<Steps>,
-    has_null: bool,
+    pub values: Vec<Json>,
+    pub ranges: Vec<Steps>,
+    pub has_null: bool,
 }
 
 impl ValueSet {

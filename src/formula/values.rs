@@ -8,6 +8,7 @@ use std::ops::Range;
 use serde_json::Value as Json;
 
 use super::Field;
+use super::term::Term;
 use super::tokens::{QUOTES, quoted_length, unquoted};
 use crate::sim::parameters::Parameter;
 use crate::store::tables::{ColumnType, Table};
@@ -17,6 +18,7 @@ use crate::support::{Item, Result, Steps, limits, number, switch};
 /// Some values as they are written.
 pub(super) struct WrittenValues<'a> {
     formula: &'a str,
+    terms: &'a [Term],
     kind: ColumnType,
     /// Whether a closing bracket ends a value.
     is_in_brackets: bool,
@@ -27,8 +29,14 @@ pub(super) struct WrittenValues<'a> {
 
 impl<'a> WrittenValues<'a> {
     /// The one value that starts at this byte of the formula.
-    pub(super) fn first(formula: &'a str, start: usize, kind: ColumnType, is_in_brackets: bool) -> Self {
-        let mut values = Self { formula, kind, is_in_brackets, items: Vec::new(), span: start..start };
+    pub(super) fn first(
+        formula: &'a str,
+        terms: &'a [Term],
+        start: usize,
+        kind: ColumnType,
+        is_in_brackets: bool,
+    ) -> Self {
+        let mut values = Self { formula, terms, kind, is_in_brackets, items: Vec::new(), span: start..start };
         values.span.end = values.end_of_value(start);
         values.items.push(&formula[values.span.clone()]);
         values
@@ -43,8 +51,8 @@ impl<'a> WrittenValues<'a> {
                 is_quoted(text)
                     || (!text.is_empty()
                         && text.chars().all(char::is_alphabetic)
-                        && !starts_a_condition(text)
-                        && Field::named(text).is_err())
+                        && !starts_a_condition(text, self.terms)
+                        && Term::kind_of(self.terms, text).is_none())
             }
             ColumnType::Int64 | ColumnType::Float64 => is_quoted(text) || is_null(text) || is_number_or_range(text),
         }
@@ -57,7 +65,7 @@ impl<'a> WrittenValues<'a> {
             let item = &self.formula[self.span.end + 1..end];
             let text = item.trim();
             let is_value = match self.kind {
-                ColumnType::Text => !starts_a_condition(text),
+                ColumnType::Text => !starts_a_condition(text, self.terms),
                 ColumnType::Bool => is_null(text) || switch(unquoted(text)).is_ok(),
                 ColumnType::Int64 | ColumnType::Float64 => is_null(text) || is_number_or_range(unquoted(text)),
             };
@@ -81,7 +89,9 @@ impl<'a> WrittenValues<'a> {
                 ')' => depth <= 0 && self.is_in_brackets,
                 // A name may have those words in it.
                 _ => after_logic(&self.formula[at..]).is_some_and(|next| {
-                    self.kind != ColumnType::Text || quoted_length(text).is_some() || starts_a_condition(next)
+                    self.kind != ColumnType::Text
+                        || quoted_length(text).is_some()
+                        || starts_a_condition(next, self.terms)
                 }),
             };
             if is_end {
@@ -194,18 +204,18 @@ fn after_logic(text: &str) -> Option<&str> {
 }
 
 /// Whether a text starts as a condition does, and not as a name would: with a comparison, or with what is true or false.
-fn starts_a_condition(text: &str) -> bool {
+fn starts_a_condition(text: &str, terms: &[Term]) -> bool {
     let start = text.split(|c| c == ',' || QUOTES.contains(&c)).next().unwrap_or_default().to_ascii_lowercase();
     let mut words =
         start.split(|c: char| c.is_whitespace() || "()!".contains(c)).filter(|word| !word.is_empty() && *word != "not");
     let first = words.next().unwrap_or_default();
-    let column = Field::named(first).ok();
-    let is_switch = first == "won" || column.is_some_and(|field| field.def.kind == ColumnType::Bool);
+    let kind = Term::kind_of(terms, first);
+    let is_switch = first == "won" || kind == Some(ColumnType::Bool);
     match words.next() {
         _ if start.contains(['<', '>', '=']) => true,
         None | Some("and" | "or") => is_switch,
-        Some("is" | "in") => column.is_some(),
+        Some("is" | "in") => kind.is_some(),
         // As in `min(swaps, 3) > 2`, whose comparison comes after a comma.
-        Some(word) => start.contains('(') && Field::named(word).is_ok(),
+        Some(word) => start.contains('(') && Term::kind_of(terms, word).is_some(),
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::folder::folder_page;
 use super::levels::levels_page;
 use super::scenario::scenario_page;
-use crate::formula::Order;
+use crate::formula::{FINAL, Order, Score};
 use crate::levels::check::{CheckLevels, LevelCheck};
 use crate::sim::engine::Runner;
 use crate::sim::sources::LevelFile;
@@ -24,19 +24,26 @@ use crate::sweep::input::{FolderFilter, Input, files};
 pub struct Report {
     input: Input,
     effects_of: Option<String>,
+    score: Score,
     overwrites: bool,
 }
 
 impl Report {
     /// A page about this input.
     pub fn new(input: impl Into<Input>) -> Self {
-        Self { input: input.into(), effects_of: None, overwrites: false }
+        Self { input: input.into(), effects_of: None, score: Score::default(), overwrites: false }
     }
 
     /// On the page of a sweep, shows the [effects](crate::Effects::of) on this column or formula, instead of on `stable`, or for
     /// levels on `won`.
     pub fn effects_of(self, formula: impl Into<String>) -> Self {
         Self { effects_of: Some(formula.into()), ..self }
+    }
+
+    /// Shows the terms of this score, which also count as columns. The page of a folder then ranks by `final`, and unless told
+    /// otherwise shows the effects on that.
+    pub fn score(self, score: Score) -> Self {
+        Self { score, ..self }
     }
 
     /// Lets [`write`](Self::write) replace a file that is not an unchanged page of cellsweep's, which is kept with `.kept` added
@@ -60,24 +67,34 @@ impl Report {
     /// If it cannot be drawn, or the file may not or cannot be written, which is checked first.
     pub fn write(&self, file: impl AsRef<Path>, options: &RunOptions) -> Result<()> {
         let subject = Subject::of(&self.input, options)?;
-        let guard = Guard::new(self.files_read(&subject, options)?, self.overwrites, options);
+        let inputs = self.files_read(&subject, options)?.into_iter().chain(self.score.file().map(Path::to_owned));
+        let guard = Guard::new(inputs, self.overwrites, options);
         let target = Target::page(file.as_ref());
         guard.check(target, None)?;
         guard.write(target, self.draw(subject, self.order()?, options)?.as_bytes())
     }
 
     fn order(&self) -> Result<Option<Order>> {
-        self.effects_of.as_ref().map(|of| Order::parse(of, false)).transpose()
+        self.effects_of.as_ref().map(|of| Order::parse(of, false, &self.score)).transpose()
     }
 
     fn draw(&self, subject: Subject<'_>, of: Option<Order>, options: &RunOptions) -> Result<String> {
         if of.is_some() && !matches!(&subject, Subject::Results(folder) if folder.purpose() == Purpose::Sweep) {
             refuse!("only the page of a whole sweep shows effects");
         }
+        let by_score = self.score.final_term().map(|_| Order::parse(FINAL, false, &self.score)).transpose()?;
         let page = match subject {
-            Subject::Results(folder) => folder_page(&CheckedFolder::new(&folder)?, of.as_ref())?,
+            Subject::Results(folder) => {
+                self.score.check_tables_of(&folder)?;
+                folder_page(&CheckedFolder::new(&folder)?, of.or(by_score).as_ref(), &self.score)?
+            }
+            Subject::Levels(..) if by_score.is_some() => {
+                refuse!(
+                    "the page of a folder of levels shows no score; draw one of them, or run them all into a folder and draw that"
+                )
+            }
             Subject::Levels(path, _) => levels_page(path, &check_levels(path, options)?, &mut Runner::of(options))?,
-            Subject::Run => scenario_page(&self.input.load(options)?, options)?,
+            Subject::Run => scenario_page(&self.input.load(options)?, &self.score, options)?,
         };
         options.stop.check()?;
         Ok(page)

@@ -10,5 +10,5 @@ pub(crate) mod tables;
 mod tests;
 
 pub use reading::FolderBatches;
-pub(crate) use sql::Sql;
+pub(crate) use sql::{Sql, literal as sql_literal};
 pub use status::{Damage, FolderStatus};

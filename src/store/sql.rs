@@ -99,7 +99,7 @@ fn unmistakable(path: &Path) -> Result<PathBuf> {
     }
 }
 
-fn literal(text: &str) -> String {
+pub(crate) fn literal(text: &str) -> String {
     let spelled = |c: char| match c {
         '\'' => "''".to_owned(),
         _ if steers(c) => format!("' || chr({}) || '", u32::from(c)),

@@ -19,3 +19,6 @@ pub(crate) const PLAN_TOKENS: usize = 6_100_000;
 pub(crate) const STORED_PLAN_BYTES: u64 = 256 << 20;
 /// The columns and formulas that rows are ranked by.
 pub(crate) const RANKING_KEYS: usize = 32;
+/// A score file, or a ranking to fit one to.
+pub(crate) const SCORE_FILE_BYTES: u64 = 1 << 20;
+pub(crate) const SCORE_TERMS: usize = 200;

@@ -4,12 +4,28 @@ use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
 
-use super::text::counted;
+use serde::de::DeserializeOwned;
+
+use super::text::{counted, position, printable};
 use super::{Error, Result, limits, refuse};
 
 /// Reads text as the game does: as UTF-8 unless a byte-order mark says UTF-16, and with U+FFFD for bytes that are neither.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// TOML knows LF and CRLF, but not the lone CR of some editors.
+pub(crate) fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Reads a text that has [line feeds](with_line_feeds).
+pub(crate) fn parse_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
+    toml::from_str(text).map_err(|error| {
+        let place = position(text, error.span().map_or(0, |span| span.start));
+        let message = format!("{place}: not valid TOML: {}", printable(error.message()));
+        Error::Unreadable { message, cause: error.into() }
+    })
 }
 
 /// Reads a whole input file of at most `limit` bytes.

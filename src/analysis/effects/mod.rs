@@ -29,7 +29,7 @@ pub use outcome::{BestCombination, EffectsOutcome, Interaction, ParameterEffect,
 pub(crate) use selection::Selection;
 pub(crate) use text::{NumberFormat, VarianceLine};
 
-use crate::formula::{Order, read_conditions};
+use crate::formula::{FINAL, Order, Score, read_conditions};
 use crate::store::folder::{CheckedFolder, Folder, Purpose};
 use crate::support::text::{grouped, shown_path};
 use crate::support::{Result, RunOptions, refuse};
@@ -61,12 +61,13 @@ const MAX_BEST: usize = 10_000;
 pub struct Effects {
     of: Option<String>,
     conditions: Vec<String>,
+    score: Score,
     best_count: usize,
 }
 
 impl Default for Effects {
     fn default() -> Self {
-        Self { of: None, conditions: Vec::new(), best_count: 5 }
+        Self { of: None, conditions: Vec::new(), score: Score::default(), best_count: 5 }
     }
 }
 
@@ -87,6 +88,11 @@ impl Effects {
     pub fn filter(mut self, condition: impl Into<String>) -> Self {
         self.conditions.push(condition.into());
         self
+    }
+
+    /// Lets the terms of this score count as columns. Unless told otherwise, it takes the effects on `final`.
+    pub fn score(self, score: Score) -> Self {
+        Self { score, ..self }
     }
 
     /// Lists so many of the best combinations, from 1 to 10,000.
@@ -123,7 +129,7 @@ impl Effects {
     }
 
     fn selection(&self, numbering: &Numbering, order: &Order, options: &RunOptions) -> Result<Selection> {
-        let filters = read_conditions(&self.conditions)?;
+        let filters = read_conditions(&self.conditions, &self.score)?;
         for warning in filters.iter().filter_map(|filter| filter.warning.as_ref()) {
             options.warn(warning);
         }
@@ -139,6 +145,7 @@ impl Effects {
                 grouped(MAX_BEST as u64)
             );
         }
-        Order::parse(self.of.as_deref().unwrap_or(usual_outcomes(numbering)[0]), false)
+        let usual = if self.score.final_term().is_some() { FINAL } else { usual_outcomes(numbering)[0] };
+        Order::parse(self.of.as_deref().unwrap_or(usual), false, &self.score)
     }
 }

@@ -11,7 +11,7 @@ pub(crate) use leaders::Leaders;
 pub(crate) use level_rows::{LEVEL_ORDER, LevelRows};
 
 use super::{RowLocation, fetch, scan};
-use crate::formula::{Field, Formula, Order, conditions_of, one_of, read_conditions};
+use crate::formula::{FINAL, Field, Formula, Order, Score, conditions_of, one_of, read_conditions};
 use crate::sim::parameters::Choices;
 use crate::store::folder::{CheckedFolder, Folder, Purpose};
 use crate::store::tables::{Record, Table};
@@ -50,6 +50,7 @@ pub struct Ranking {
     is_pareto: bool,
     conditions: Vec<String>,
     choices: Choices,
+    score: Score,
     count: Option<usize>,
     wants_all: bool,
     export: Option<PathBuf>,
@@ -90,6 +91,11 @@ impl Ranking {
     /// Keeps only the runs that have one of the values that `choices` gives each parameter, and its seed if it has one.
     pub fn matching(self, choices: Choices) -> Self {
         Self { choices, ..self }
+    }
+
+    /// Lets the terms of this score count as columns, and adds them to each row. Unless told otherwise, it ranks by `final`.
+    pub fn score(self, score: Score) -> Self {
+        Self { score, ..self }
     }
 
     /// Picks so many rows, from 1 to 1,000,000. The default is 10, or the whole Pareto front.
@@ -136,6 +142,7 @@ impl Ranking {
         for warning in filters.iter().filter_map(|filter| filter.warning.as_ref()) {
             folder.options.warn(warning);
         }
+        self.score.check_tables_of(folder)?;
         let checked = CheckedFolder::new(folder)?;
         let picked = if orders.is_empty() {
             self.pick_in_usual_order(&checked, filters)?
@@ -159,7 +166,8 @@ impl Ranking {
                     files.save(row, rank)?;
                 }
             }
-            for formula in orders.iter().map(|order| &order.formula).filter(|formula| formula.column().is_none()) {
+            let ranked_by = orders.iter().map(|order| &order.formula).filter(|formula| formula.column().is_none());
+            for formula in self.score.formulas().iter().chain(ranked_by) {
                 for row in &mut rows {
                     row.insert(formula.key(), formula.value_in(row).into());
                 }
@@ -186,7 +194,8 @@ impl Ranking {
             defs.map(move |def| Field { table, def }.key())
         };
         let keys = folder.tables().into_iter().filter(is_joined).flat_map(keys_of);
-        Ok(distinct(keys.chain(self.orders()?.iter().map(|order| order.formula.key()))))
+        let terms = self.score.formulas().iter().map(Formula::key);
+        Ok(distinct(keys.chain(terms).chain(self.orders()?.iter().map(|order| order.formula.key()))))
     }
 
     /// The few keys of a row that are worth showing: what tells rows apart, what was asked about, and the result.
@@ -212,7 +221,11 @@ impl Ranking {
             }
         }
         let ordered = self.orders()?.into_iter().map(|order| order.formula.key());
-        let keys = keys.into_iter().map(str::to_owned).chain(ordered).chain(asked.iter().map(|field| field.key()));
+        // The terms stand for the columns that they are made of.
+        let terms = self.score.formulas().iter().filter(|term| !term.fields.is_empty());
+        let named = asked.iter().filter(|field| terms.clone().all(|term| !term.fields.contains(field)));
+        let keys = keys.into_iter().map(str::to_owned).chain(ordered);
+        let keys = keys.chain(terms.clone().map(Formula::key)).chain(named.map(|field| field.key()));
         let results: &[_] = match LevelRows::of(folder)? {
             Some(_) => &["won_tick", "alive_ticks", "best_flow", "total_score"],
             None => &["total_score", "stable"],
@@ -223,9 +236,12 @@ impl Ranking {
 
     /// Those that are asked for, which may be none.
     fn orders(&self) -> Result<Vec<Order>> {
+        if self.columns.is_empty() && self.score.final_term().is_some() {
+            return Order::parse_all(FINAL, self.is_ascending, &self.score);
+        }
         let mut orders = Vec::new();
         for text in &self.columns {
-            orders.extend(Order::parse_all(text, self.is_ascending)?);
+            orders.extend(Order::parse_all(text, self.is_ascending, &self.score)?);
             Order::check_count(orders.len())?;
         }
         Ok(orders)
@@ -238,7 +254,7 @@ impl Ranking {
     }
 
     fn filters(&self) -> Result<Vec<Formula>> {
-        let mut filters = read_conditions(&self.conditions)?;
+        let mut filters = read_conditions(&self.conditions, &self.score)?;
         if let Some(seed) = self.choices.chosen_seed() {
             filters.push(one_of("seed", vec![seed.into()])?);
         }
@@ -248,7 +264,11 @@ impl Ranking {
 
     fn pick_in_usual_order(&self, results: &CheckedFolder<'_>, mut filters: Vec<Formula>) -> Result<Vec<RowLocation>> {
         let levels = LevelRows::of(results.folder)?;
-        let orders = Order::parse_all(if levels.is_some() { LEVEL_ORDER } else { "total_score" }, self.is_ascending)?;
+        let orders = Order::parse_all(
+            if levels.is_some() { LEVEL_ORDER } else { "total_score" },
+            self.is_ascending,
+            &self.score,
+        )?;
         if let Some(levels) = levels
             && filters.is_empty()
             && !self.wants_all

@@ -1,9 +1,9 @@
 //! What a folder's page takes from one pass over the rows: distributions, and the best runs.
 
-use super::histogram::{Histogram, ShareHistogram};
+use super::histogram::{Histogram, RangeHistogram};
 use crate::analysis::ranking::{LEVEL_ORDER, Leaders};
 use crate::analysis::{fetch, scan};
-use crate::formula::{Field, Formula, Order};
+use crate::formula::{FINAL, Field, Formula, Order, Score};
 use crate::report::parts::BarChart;
 use crate::sim::measures::QUALITIES;
 use crate::store::folder::CheckedFolder;
@@ -28,7 +28,12 @@ pub(super) struct Digest {
 
 impl Digest {
     /// It is of the rows that pass the `filters`.
-    pub(super) fn new(results: &CheckedFolder<'_>, filters: &[Formula], has_win_check: bool) -> Result<Self> {
+    pub(super) fn new(
+        results: &CheckedFolder<'_>,
+        filters: &[Formula],
+        has_win_check: bool,
+        score: &Score,
+    ) -> Result<Self> {
         let has_measures = results.folder.manifest.has(Table::Measures);
         let mut wholes = Vec::new();
         let mut shares = Vec::new();
@@ -41,7 +46,8 @@ impl Digest {
             shares.push(("quality_index", "All seven in one"));
             shares.extend(QUALITIES);
         }
-        let orders = Order::parse_all(if has_win_check { LEVEL_ORDER } else { "stable, total_score" }, false)?;
+        let usual = if has_win_check { LEVEL_ORDER } else { "stable, total_score" };
+        let orders = Order::parse_all(if score.final_term().is_some() { FINAL } else { usual }, false, score)?;
         let mut fields = Order::fields_of(&orders);
         let ranking_fields = fields.len();
         for name in wholes.iter().copied().chain(shares.iter().map(|&(name, _)| name)) {
@@ -51,7 +57,7 @@ impl Digest {
         let mut rows = 0;
         let mut leaders = Leaders::new(&orders, GALLERY);
         let mut histograms: Vec<_> = wholes.iter().map(|_| Histogram::new()).collect();
-        let mut share_histograms = vec![ShareHistogram::default(); shares.len()];
+        let mut share_histograms = vec![RangeHistogram::new(0.0, 1.0); shares.len()];
         scan(results, &fields, filters, &mut |row| {
             rows += 1;
             leaders.consider(row);

@@ -4,7 +4,7 @@ use super::heat_map::{HeatCell, HeatLine, HeatMap};
 use crate::analysis::effects::{
     Analysis, EffectsOutcome, NumberFormat, PairCell, ParameterEffect, Selection, VarianceLine, usual_outcomes,
 };
-use crate::formula::Order;
+use crate::formula::{Order, Score};
 use crate::report::parts::{Percents, PointChart, Titles, Unit, estimates};
 use crate::store::folder::CheckedFolder;
 use crate::support::text::{counted, printable, shown_json};
@@ -55,7 +55,8 @@ impl EffectsSection {
     /// or the score, which take its place where it is the same in every run, if the rows that were kept can tell them.
     pub(super) fn new(results: &CheckedFolder<'_>, numbering: &Numbering, of: Option<&Order>) -> Result<Self> {
         let usual = usual_outcomes(numbering);
-        let [first, second] = [Order::parse(usual[0], false)?, Order::parse(usual[1], false)?];
+        let [first, second] = usual.map(|outcome| Order::parse(outcome, false, &Score::default()));
+        let [first, second] = [first?, second?];
         let of = of.unwrap_or(&first);
         let selection = Selection::all(numbering).for_formula(numbering, &of.formula)?;
         let of_second = Selection::all(numbering).for_formula(numbering, &second.formula)?;

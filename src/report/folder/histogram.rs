@@ -1,10 +1,10 @@
-//! A distribution gathered in one pass, without knowing its range beforehand.
+//! Distributions, gathered in one pass.
 
 use crate::report::parts::{BarChart, chart};
 
 const FINE_BINS: usize = 4_096;
 const MAX_BARS: usize = 32;
-const SHARE_BARS: usize = 20;
+const RANGE_BARS: usize = 20;
 
 /// Of whole numbers. Its bins double in width whenever a value falls outside them.
 pub(super) struct Histogram {
@@ -65,18 +65,27 @@ impl Histogram {
     }
 }
 
-/// Of numbers from 0 to 1.
-#[derive(Clone, Copy, Default)]
-pub(super) struct ShareHistogram([u64; SHARE_BARS]);
+/// Of real numbers whose range is known.
+#[derive(Clone, Copy)]
+pub(super) struct RangeHistogram {
+    low: f64,
+    span: f64,
+    counts: [u64; RANGE_BARS],
+}
 
-impl ShareHistogram {
-    pub(super) fn add(&mut self, share: f64) {
-        self.0[((share * SHARE_BARS as f64) as usize).min(SHARE_BARS - 1)] += 1;
+impl RangeHistogram {
+    pub(super) fn new(low: f64, high: f64) -> Self {
+        Self { low, span: high - low, counts: [0; RANGE_BARS] }
     }
 
-    /// `None` if nothing was added.
+    pub(super) fn add(&mut self, value: f64) {
+        self.counts[(((value - self.low) / self.span * RANGE_BARS as f64) as usize).min(RANGE_BARS - 1)] += 1;
+    }
+
+    /// `None` if nothing was added, or the range has no width.
     pub(super) fn chart(&self, title: &str, column: &'static str) -> Option<BarChart> {
-        self.0.iter().any(|&count| count > 0).then(|| chart::bars(title, column, 0.0, 1.0 / SHARE_BARS as f64, &self.0))
+        let can_be_drawn = self.span.is_normal() && self.counts.iter().any(|&count| count > 0);
+        can_be_drawn.then(|| chart::bars(title, column, self.low, self.span / RANGE_BARS as f64, &self.counts))
     }
 }
 

@@ -9,6 +9,7 @@ mod funnel;
 mod heat_map;
 mod histogram;
 mod stored_run;
+mod term_charts;
 mod win_list;
 mod win_table;
 
@@ -18,7 +19,7 @@ use serde_json::Value as Json;
 use super::page::{SORTING, STYLE};
 use super::parts::{BarChart, Percents};
 use crate::analysis::ranking::LevelRows;
-use crate::formula::Order;
+use crate::formula::{Order, Score};
 use crate::sim::engine::Runner;
 use crate::store::folder::{CheckedFolder, Purpose, read_census};
 use crate::store::tables::{Census, CensusRow, Record, Table};
@@ -30,6 +31,7 @@ use card::Card;
 use digest::Digest;
 use effects::EffectsSection;
 use funnel::Funnel;
+use term_charts::term_charts;
 use win_list::WinList;
 use win_table::WinTable;
 
@@ -55,13 +57,16 @@ struct FolderPage {
     /// Only a sweep has any.
     effects: Option<EffectsSection>,
     gallery: Vec<Card>,
+    /// A score's terms with their formulas, and their distributions.
+    terms: Vec<(String, String)>,
+    term_charts: Vec<BarChart>,
     components: Vec<BarChart>,
     qualities: Vec<BarChart>,
     has_measures: bool,
 }
 
 /// `of` is the column or formula whose effects it shows, instead of the usual one.
-pub(crate) fn folder_page(results: &CheckedFolder<'_>, of: Option<&Order>) -> Result<String> {
+pub(crate) fn folder_page(results: &CheckedFolder<'_>, of: Option<&Order>, score: &Score) -> Result<String> {
     let folder = results.folder;
     let census = CensusRow::by_combination(read_census(folder, &results.contents.parts)?);
     let total = Census::total(&census);
@@ -85,7 +90,7 @@ pub(crate) fn folder_page(results: &CheckedFolder<'_>, of: Option<&Order>) -> Re
     } else {
         effects.as_ref().and_then(|effects| effects.best_sentence.clone())
     };
-    let digest = Digest::new(results, &levels.filters, win_list.is_some())?;
+    let digest = Digest::new(results, &levels.filters, win_list.is_some(), score)?;
 
     let runs_that_are =
         |count, runs, what: &str| format!("{} {what} ({}).", some_of(count, runs, "run"), percents.of(count, runs));
@@ -118,7 +123,13 @@ pub(crate) fn folder_page(results: &CheckedFolder<'_>, of: Option<&Order>) -> Re
         funnel: Funnel::new(&total, percents),
         advice: sweep.and_then(|sweep| Advice::new(sweep, &census, &total)),
         effects,
-        gallery: digest.best.iter().map(|record| Card::new(results, record, &swept, runner)).collect::<Result<_>>()?,
+        gallery: digest
+            .best
+            .iter()
+            .map(|record| Card::new(results, record, &swept, score, runner))
+            .collect::<Result<_>>()?,
+        terms: score.terms().map(|(name, formula)| (name.to_owned(), printable(formula).into())).collect(),
+        term_charts: term_charts(results, score)?,
         components: digest.components,
         qualities: digest.qualities,
         has_measures: folder.manifest.has(Table::Measures),

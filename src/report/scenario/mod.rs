@@ -11,12 +11,13 @@ use askama::Template;
 use super::page::{PLAYER, STYLE};
 use super::parts::{Badge, BoardPicture, CellShapes, ROCK};
 use crate::explain::{Explanation, Viewport, components, facts, start_of};
+use crate::formula::Score;
 use crate::sim::engine::Runner;
-use crate::sim::measures::{Measures, QUALITIES};
+use crate::sim::measures::{MeasuredRun, Measures, QUALITIES};
 use crate::sim::model::Scenario;
 use crate::sim::{Flag, Summary};
 use crate::store::tables::{MeasuresRow, Table};
-use crate::support::text::{counted, grouped};
+use crate::support::text::{counted, grouped, printable, shown_json};
 use crate::support::{Error, Result, RunOptions, ShellCommand, refuse};
 use crate::sweep::input::RunSpec;
 use find_solution::Solving;
@@ -44,9 +45,10 @@ struct ScenarioPage {
     quality_index: String,
     qualities: Vec<Quality>,
     flags: [FlagRow; 5],
-    /// These two have a name, a value and a note in each row.
+    /// These three have a name, a value and a note in each row.
     components: [(&'static str, String, String); 4],
     measures: Vec<(&'static str, String, String)>,
+    terms: Vec<(String, String, String)>,
     command: Option<ShellCommand>,
     run_flags: String,
 }
@@ -67,7 +69,7 @@ struct FlagRow {
     requirement: String,
 }
 
-pub(crate) fn scenario_page(spec: &RunSpec, options: &RunOptions) -> Result<String> {
+pub(crate) fn scenario_page(spec: &RunSpec, score: &Score, options: &RunOptions) -> Result<String> {
     let runner = &mut Runner::of(options);
     let scenario = &spec.scenario;
     let ticks = spec.parameters.ticks;
@@ -106,6 +108,7 @@ pub(crate) fn scenario_page(spec: &RunSpec, options: &RunOptions) -> Result<Stri
         flags: Flag::ALL.map(|flag| flag_row(flag, &summary)),
         components: components(&summary).map(|(name, value, note)| (name, grouped(value), note)),
         measures: further_measures(measures, is_level),
+        terms: terms(score, spec, summary, measures),
         command: spec.replay.clone().with_whole_path().command(&spec.parameters),
         run_flags: spec.replay.flags(&spec.parameters),
     })
@@ -149,6 +152,15 @@ fn qualities(measures: &Measures) -> Vec<Quality> {
     let quality =
         |((name, meaning), value)| Quality { name, meaning, value: format!("{value:.2}"), width: 100.0 * value };
     QUALITIES.into_iter().zip(measures.qualities).map(quality).collect()
+}
+
+fn terms(score: &Score, spec: &RunSpec, summary: Summary, measures: Measures) -> Vec<(String, String, String)> {
+    let values =
+        score.values_of(&spec.rows(0, 0, MeasuredRun::new(summary, Some(measures), Vec::new())).first_values());
+    score
+        .terms()
+        .map(|(name, formula)| (name.to_owned(), shown_json(&values[name]), printable(formula).into()))
+        .collect()
 }
 
 /// `healthy` is a kind of stability, which says nothing of a level.

@@ -2,7 +2,6 @@
 
 use super::{Contents, Folder, Purpose, Runs, joined, part_records, read_contents, table_cursor, warn_about};
 use crate::store::tables::{ColumnDef, Record, RowCursor, RowPosition, Table, TableSource};
-use crate::support::text::shown_path;
 use crate::support::{Remedy, Result, RunOptions, refuse};
 
 /// A folder whose parts have been checked, so that its rows can be read.
@@ -36,12 +35,8 @@ impl<'a> CheckedFolder<'a> {
 
 impl TableSource for CheckedFolder<'_> {
     fn cursor(&self, table: Table, columns: Vec<&'static ColumnDef>) -> Result<RowCursor> {
-        if !self.folder.manifest.has(table) {
-            let column = columns.iter().map(|def| def.name).find(|&name| name != "run_id").unwrap_or("run_id");
-            let table = table.name();
-            let folder = shown_path(&self.folder.path);
-            refuse!(Remedy::AddTable(table) => "{column} is in the {table} table, which {folder} lacks");
-        }
+        let column = columns.iter().map(|def| def.name).find(|&name| name != "run_id").unwrap_or("run_id");
+        self.folder.check_has_column(table, column)?;
         table_cursor(self.folder, self.contents.parts_with(table), table, columns)
     }
 

@@ -7,7 +7,7 @@ use super::work_kind::WORK;
 use super::{Fault, FileName, LevelCopy, Manifest, PartId, Purpose, level_copies};
 use crate::store::tables::Table;
 use crate::support::text::{quoted, shown_path};
-use crate::support::{Error, Result, RunOptions, refuse};
+use crate::support::{Error, Remedy, Result, RunOptions, refuse};
 
 /// A folder of results, as a sweep, a list of runs or a search has written it. Reading one never changes it.
 ///
@@ -76,6 +76,15 @@ impl Folder {
     /// The tables that it has.
     pub fn tables(&self) -> Vec<Table> {
         self.manifest.tables().collect()
+    }
+
+    /// Refuses a column whose table it lacks.
+    pub(crate) fn check_has_column(&self, table: Table, column: &str) -> Result<()> {
+        if !self.manifest.has(table) {
+            let (table, folder) = (table.name(), shown_path(&self.path));
+            refuse!(Remedy::AddTable(table) => "{column} is in the {table} table, which {folder} lacks");
+        }
+        Ok(())
     }
 
     pub(super) fn work(&self) -> PathBuf {

@@ -23,12 +23,36 @@ pub(crate) enum ColumnType {
 }
 
 impl ColumnType {
-    pub(super) fn data_type(self) -> DataType {
+    pub(crate) fn data_type(self) -> DataType {
         match self {
             Self::Int64 => DataType::Int64,
             Self::Float64 => DataType::Float64,
             Self::Bool => DataType::Boolean,
             Self::Text => DataType::Utf8,
+        }
+    }
+
+    pub(crate) fn array<'a>(self, values: impl Iterator<Item = Scalar<'a>>) -> ArrayRef {
+        let switch = |scalar| if let Scalar::Bool(on) = scalar { Some(on) } else { None };
+        macro_rules! build {
+            ($builder:expr, $value:expr) => {{
+                let mut builder = $builder;
+                // `append_option` does the same, but is not inlined, and this runs for every value of a table.
+                for scalar in values {
+                    match $value(scalar) {
+                        Some(value) => builder.append_value(value),
+                        None => builder.append_null(),
+                    };
+                }
+                Arc::new(builder.finish())
+            }};
+        }
+        let (rows, _) = values.size_hint();
+        match self {
+            ColumnType::Int64 => build!(Int64Builder::with_capacity(rows), Scalar::as_i64),
+            ColumnType::Float64 => build!(Float64Builder::with_capacity(rows), Scalar::as_f64),
+            ColumnType::Bool => build!(BooleanBuilder::with_capacity(rows), switch),
+            ColumnType::Text => build!(StringBuilder::with_capacity(rows, 0), Scalar::as_str),
         }
     }
 }
@@ -142,32 +166,6 @@ pub(crate) struct ColumnDef {
     pub in_older_files: Scalar<'static>,
 }
 
-impl ColumnDef {
-    pub(super) fn array<'a>(&self, values: impl Iterator<Item = Scalar<'a>>) -> ArrayRef {
-        let switch = |scalar| if let Scalar::Bool(on) = scalar { Some(on) } else { None };
-        macro_rules! build {
-            ($builder:expr, $value:expr) => {{
-                let mut builder = $builder;
-                // `append_option` does the same, but is not inlined, and this runs for every value of a table.
-                for scalar in values {
-                    match $value(scalar) {
-                        Some(value) => builder.append_value(value),
-                        None => builder.append_null(),
-                    };
-                }
-                Arc::new(builder.finish())
-            }};
-        }
-        let (rows, _) = values.size_hint();
-        match self.kind {
-            ColumnType::Int64 => build!(Int64Builder::with_capacity(rows), Scalar::as_i64),
-            ColumnType::Float64 => build!(Float64Builder::with_capacity(rows), Scalar::as_f64),
-            ColumnType::Bool => build!(BooleanBuilder::with_capacity(rows), switch),
-            ColumnType::Text => build!(StringBuilder::with_capacity(rows, 0), Scalar::as_str),
-        }
-    }
-}
-
 pub(super) fn schema_of(defs: &[&ColumnDef]) -> SchemaRef {
     let field = |def: &&ColumnDef| Field::new(def.name, def.kind.data_type(), true);
     Arc::new(Schema::new(defs.iter().map(field).collect::<Vec<_>>()))
@@ -253,8 +251,14 @@ pub(super) trait Row: Sized + 'static {
 
     fn batch(rows: &[Self]) -> RecordBatch {
         let Columns { columns, schema } = Self::layout();
-        let arrays = columns.iter().map(|column| column.def.array(rows.iter().map(&column.get)));
+        let arrays = columns.iter().map(|column| column.def.kind.array(rows.iter().map(&column.get)));
         batch_of(schema.clone(), arrays.collect())
+    }
+
+    /// Null for a column of another table.
+    fn value(&self, def: &ColumnDef) -> Scalar<'_> {
+        let column = Self::layout().columns.iter().find(|column| std::ptr::eq(&column.def, def));
+        column.map_or(Scalar::Null, |column| (column.get)(self))
     }
 
     fn record(&self) -> Record {

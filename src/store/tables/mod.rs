@@ -24,7 +24,7 @@ pub(crate) use detail::MeasuresRow;
 pub use difference::Difference;
 pub(crate) use meaning::Better;
 pub(crate) use read::{FileBatches, TableFile};
-pub(crate) use rows::Rows;
+pub(crate) use rows::{Rows, RunValues};
 pub(crate) use runs::{Origin, RunRow};
 pub(crate) use source::TableSource;
 pub use table::Table;

@@ -104,7 +104,7 @@ fn read_array(
             }
             Arc::new(texts.finish())
         }
-        _ => def.array(std::iter::repeat_n(def.in_older_files, rows)),
+        _ => def.kind.array(std::iter::repeat_n(def.in_older_files, rows)),
     })
 }
 

@@ -4,10 +4,32 @@ use arrow_array::RecordBatch;
 
 use super::column::Row;
 use super::detail::{CellRow, TickRow};
-use super::{MeasuresRow, Record, RunRow, Table};
+use super::{ColumnDef, MeasuresRow, Record, RunRow, Scalar, Table};
 use crate::sim::engine::{CellRecord, TickRecord};
 use crate::sim::measures::Measures;
 use crate::sim::model::Scenario;
+
+/// One run's row of `runs`, joined with that of `measures`.
+#[derive(Clone, Debug)]
+pub(crate) struct RunValues {
+    run: RunRow,
+    measures: Option<MeasuresRow>,
+}
+
+impl RunValues {
+    pub(crate) fn new(run: RunRow, measures: Option<Measures>) -> Self {
+        Self { measures: measures.map(|measures| MeasuresRow { run_id: run.run_id, measures }), run }
+    }
+
+    /// Null for a column that it lacks.
+    pub(crate) fn get(&self, table: Table, def: &ColumnDef) -> Scalar<'_> {
+        match (table, &self.measures) {
+            (Table::Runs, _) => self.run.value(def),
+            (Table::Measures, Some(measures)) => measures.value(def),
+            _ => Scalar::Null,
+        }
+    }
+}
 
 /// The rows of some runs, in the order of their `run_id`.
 #[derive(Clone, Debug, Default)]
@@ -41,6 +63,11 @@ impl Rows {
 
     pub(crate) fn measures(&self) -> impl Iterator<Item = &Measures> {
         self.measures.iter().map(|row| &row.measures)
+    }
+
+    /// Those of its first run, which it must have.
+    pub(crate) fn first_values(&self) -> RunValues {
+        RunValues::new(self.runs[0].clone(), self.measures().next().copied())
     }
 
     /// Adds the rows of later runs.

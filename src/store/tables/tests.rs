@@ -114,7 +114,7 @@ fn rows_are_read_as_they_were_written_in_whole_or_in_part() {
             or_null(5, Scalar::Bool(row % 3 == 1)),
         ]
     };
-    let arrays = defs.iter().enumerate().map(|(at, def)| def.array((0..count).map(|row| values(row)[at])));
+    let arrays = defs.iter().enumerate().map(|(at, def)| def.kind.array((0..count).map(|row| values(row)[at])));
     let file = tempfile::NamedTempFile::new().unwrap();
     let mut writer = TableWriter::new(file.as_file(), &defs).unwrap();
     writer.write(&batch_of(schema_of(&defs), arrays.collect())).unwrap();

@@ -11,9 +11,9 @@ use crate::sim::parameters::{Choices, PARAMETERS, refuse_long_lists};
 use crate::store::folder::{LEVELS, Manifest, Purpose};
 use crate::store::safe_write::is_lasting_file;
 use crate::store::tables::{Record, Table};
-use crate::support::text::{counted, printable, quoted, shown_path};
+use crate::support::text::{counted, quoted, shown_path};
 use crate::support::{
-    Error, Remedy, Result, did_you_mean, limits, lookup, names_in_json, number, refuse, switch_in_json, text, text_file,
+    Error, Remedy, Result, did_you_mean, limits, lookup, names_in_json, number, refuse, switch_in_json, text_file,
 };
 
 /// Each stored plan of levels has this key, unless it is of format 2. Levels ran as loaded then.
@@ -104,20 +104,14 @@ impl Plan {
         }
         text_file::check_length(text.len() as u64, limits::PLAN_BYTES)?;
         refuse_long_lists(text)?;
-        // TOML knows LF and CRLF, but not the lone CR of some editors.
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let text = text_file::with_line_feeds(text);
         if toml_parser::Source::new(&text).lex().nth(limits::PLAN_TOKENS).is_some() {
             refuse!(
                 "it has more than the limit of {}; write long lists as ranges",
                 counted(limits::PLAN_TOKENS, "token")
             );
         }
-        let record = toml::from_str(&text).map_err(|error| {
-            let place = text::position(&text, error.span().map_or(0, |span| span.start));
-            let message = format!("{place}: not valid TOML: {}", printable(error.message()));
-            Error::Unreadable { message, cause: error.into() }
-        })?;
-        Self::from_record(&record)
+        Self::from_record(&text_file::parse_toml(&text)?)
     }
 
     /// The parameters may stand in a table of their own.

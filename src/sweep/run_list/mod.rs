@@ -11,6 +11,7 @@ pub use run_result::RunResult;
 
 use super::MemoryTables;
 use super::input::{FolderFilter, Input, files};
+use crate::formula::Score;
 use crate::sim::measures::ExtraTables;
 use crate::sim::parameters::{Choices, Parameters};
 use crate::store::folder::{Folder, WriteAccess};
@@ -45,6 +46,7 @@ pub struct RunList {
     variation: Choices,
     extra_tables: ExtraTables,
     skips_resilience: bool,
+    score: Score,
     remarks: Remarks,
     out: Option<PathBuf>,
     overwrites: bool,
@@ -96,6 +98,11 @@ impl RunList {
     /// With `false`, leaves out the five damaged copies of each board, and so `resilience` and `extended_score`.
     pub fn resilience(self, has_resilience: bool) -> Self {
         Self { skips_resilience: !has_resilience, ..self }
+    }
+
+    /// Also works out this score's [terms](RunResult::terms) for each result, and records the measures if those take them.
+    pub fn score(self, score: Score) -> Self {
+        Self { score, ..self }
     }
 
     /// Also says why a level is won or not, and why any other board is stable or not.
@@ -155,7 +162,7 @@ impl RunList {
             }
         })?;
         batches.extend(rows.to_batches().into_iter().chain([(Table::Census, CensusRow::to_batch(&census))]));
-        Ok(MemoryTables::new(self.extra_tables.tables(), batches, None))
+        Ok(MemoryTables::new(self.recorded().tables(), batches, None))
     }
 
     /// Makes the runs into a folder, in bounded memory. Every input is loaded once beforehand, so that a bad one leaves the
@@ -204,6 +211,7 @@ impl RunList {
         let total = self.entries.len() as u64;
         'groups: while let Some(group) = runner.run_next_group()? {
             for (result, warnings) in group {
+                let result = result.map(|result| result.scored(&self.score));
                 match &result {
                     Ok(result) => {
                         if let Some(folder) = &mut folder {
@@ -230,6 +238,14 @@ impl RunList {
         Ok(RunListOutcome { was_stopped: !is_complete && options.stop.is_requested(), ..outcome })
     }
 
+    /// The tables that are asked for, or that the score takes.
+    fn recorded(&self) -> ExtraTables {
+        ExtraTables {
+            measures: self.extra_tables.measures || self.score.first_measure().is_some(),
+            ..self.extra_tables
+        }
+    }
+
     /// Checks all that can be checked without loading an input.
     fn group_runner<'a>(&'a self, options: &'a RunOptions) -> Result<GroupRunner<'a>> {
         let overrides = self.choices.overrides()?;
@@ -242,17 +258,12 @@ impl RunList {
         if self.entries.iter().filter(|entry| entry.is_standard_input()).count() > 1 {
             refuse!("- is given twice, but standard input holds one scenario");
         }
-        let has_resilience = self.extra_tables.measures && !self.skips_resilience;
+        if self.skips_resilience && self.score.needs_resilience() {
+            refuse!("the score takes resilience, so that cannot be left out");
+        }
+        let has_resilience = self.recorded().measures && !self.skips_resilience;
 
-        Ok(GroupRunner::new(
-            &self.entries,
-            overrides,
-            changes,
-            self.extra_tables,
-            has_resilience,
-            self.remarks,
-            options,
-        ))
+        Ok(GroupRunner::new(&self.entries, overrides, changes, self.recorded(), has_resilience, self.remarks, options))
     }
 
     fn check_folder<'a>(&self, path: &'a Path, options: &RunOptions) -> Result<RunFolder<'a>> {
@@ -260,6 +271,6 @@ impl RunList {
         let inputs = self.entries.iter().flat_map(|entry| entry.files(options).unwrap_or_default());
         let access = WriteAccess { guard: Guard::new(inputs, self.overwrites, options), options: options.clone() };
         let names = self.entries.iter().filter_map(ListedInput::name).collect();
-        RunFolder::new(path, self.entries.len() as u64, names, self.extra_tables, access)
+        RunFolder::new(path, self.entries.len() as u64, names, self.recorded(), access)
     }
 }

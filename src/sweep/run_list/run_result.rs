@@ -8,10 +8,11 @@ use serde::Serializer;
 use serde_json::json;
 
 use crate::explain::{OtherVerdicts, Section, both_verdicts, explain, map, scorecard, win_line};
+use crate::formula::Score;
 use crate::sim::Summary;
 use crate::sim::engine::Runner;
 use crate::sim::measures::{MeasuredRun, Measures};
-use crate::store::tables::{Census, CensusRow, Record, Rows, Table};
+use crate::store::tables::{Census, CensusRow, Record, Rows, RunValues, Table};
 use crate::support::text::{aligned, shown_json};
 use crate::sweep::input::RunSpec;
 
@@ -25,6 +26,7 @@ pub struct RunResult {
     pub(super) rows: Rows,
     /// By cell, whether it has any strain at the end.
     strained: Vec<bool>,
+    terms: Record,
     explanation: Option<Vec<Section>>,
     other_verdicts: OtherVerdicts,
 }
@@ -33,7 +35,25 @@ impl RunResult {
     pub(crate) fn new(spec: RunSpec, run_id: u64, mut run: MeasuredRun) -> Self {
         let (summary, strained) = (run.summary, std::mem::take(&mut run.strained));
         let rows = spec.rows(run_id, 0, run);
-        Self { spec, run_id, summary, rows, strained, explanation: None, other_verdicts: OtherVerdicts::default() }
+        Self {
+            spec,
+            run_id,
+            summary,
+            rows,
+            strained,
+            terms: Record::new(),
+            explanation: None,
+            other_verdicts: OtherVerdicts::default(),
+        }
+    }
+
+    /// Adds the values of the score's terms.
+    pub(crate) fn scored(self, score: &Score) -> Self {
+        if score.formulas().is_empty() { self } else { Self { terms: score.values_of(&self.values()), ..self } }
+    }
+
+    pub(crate) fn values(&self) -> RunValues {
+        self.rows.first_values()
     }
 
     /// Replays the run to explain it. That compares it with play anyway, and the result is kept if it is asked for. `None` if
@@ -79,6 +99,11 @@ impl RunResult {
         self.rows.measures().next()
     }
 
+    /// The value of each term of the [score](crate::RunList::score), by its name. It is empty without one.
+    pub fn terms(&self) -> &Record {
+        &self.terms
+    }
+
     /// For a level that is won here but not in play, or the other way round, a sentence that says so and why. It takes
     /// [`RunList::compare_with_play`](crate::RunList::compare_with_play).
     pub fn difference_in_play(&self) -> Option<&str> {
@@ -117,7 +142,7 @@ impl RunResult {
         self.rows.to_batches()
     }
 
-    /// The result as text: a level's win, its map, score and flags, its measures and its explanation. `with_long_tables` adds the rows of
+    /// The result as text: a level's win, its map, score and flags, its measures, its terms and its explanation. `with_long_tables` adds the rows of
     /// `cells` and `ticks`.
     pub fn to_text(&self, with_long_tables: bool) -> String {
         let scenario = &self.spec.scenario;
@@ -133,11 +158,13 @@ impl RunResult {
             text += "\n";
         }
         text += &format!("{}\n{}", self.map(), scorecard(scenario, &self.summary));
-        for measures in self.rows.records(Table::Measures) {
-            text += &format!(
-                "\nMeasures\n{}",
-                aligned(measures.iter().skip(1).map(|(name, value)| vec![format!("  {name}"), shown_json(value)]))
-            );
+        let line = |(name, value)| vec![format!("  {name}"), shown_json(value)];
+        let measures = self.rows.records(Table::Measures);
+        for measures in &measures {
+            text += &format!("\nMeasures\n{}", aligned(measures.iter().skip(1).map(line)));
+        }
+        if !self.terms.is_empty() {
+            text += &format!("\nYour score\n{}", aligned(self.terms.iter().map(line)));
         }
         let long_tables: &[_] = if with_long_tables { &[Table::Cells, Table::Ticks] } else { &[] };
         for &table in long_tables {
@@ -157,12 +184,13 @@ impl RunResult {
     }
 }
 
-/// Its row of `runs`, with the columns of `measures`. The rows of `cells` and `ticks` are under `cell_rows` and `tick_rows`, and the
+/// Its row of `runs`, with the columns of `measures` and the terms of a score. The rows of `cells` and `ticks` are under `cell_rows` and `tick_rows`, and the
 /// explanation under `explanation`, each if it was asked for.
 impl Serialize for RunResult {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut record: Record =
             [Table::Runs, Table::Measures].into_iter().flat_map(|table| self.rows.records(table)).flatten().collect();
+        record.extend(self.terms.clone());
         for (key, table) in [("cell_rows", Table::Cells), ("tick_rows", Table::Ticks)] {
             let records = self.rows.records(table);
             if !records.is_empty() {
