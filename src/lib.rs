@@ -11,6 +11,7 @@
 //! | [`Effects`] | says what each parameter of a sweep does, and how sure that is |
 //! | [`Verify`] | holds a sample of a folder's rows to the `reference` engine |
 //! | [`Search`], [`Solve`] | design stable boards, and move a level's cells until it is won |
+//! | [`Score`], [`CheckScore`], [`FitScore`] | name a score of one's own, test what it rewards, and fit its weights to a ranking |
 //! | [`CheckLevels`] | finds what is wrong in a folder of levels, and rates their difficulty |
 //! | [`MakeLevels`], [`CompleteLevels`] | make new levels with proven solutions, and give existing starts their other files |
 //! | [`Export`], [`Report`] | give a scenario as the game's JSON, and results or levels as an HTML page |
@@ -64,6 +65,8 @@ mod analysis;
 
 mod design;
 
+mod scoring;
+
 mod levels;
 
 mod report;
@@ -93,6 +96,9 @@ pub use levels::files::{Problem, ProblemKind};
 pub use levels::make::{Difficulty, MakeLevels, MakeOutcome, MakeStatus, SolutionChange};
 pub use levels::solve::{Move, Solve, SolveOutcome};
 pub use report::Report;
+pub use scoring::check::{BoardScore, CheckScore, ScoreCheck, ScoreGrowth, SearchedSetting};
+pub use scoring::fit::{FitScore, ScoreFit, TermWeight, UnexplainedPair};
+pub use scoring::statistics::{TermSpread, TermStatistics};
 pub use sim::measures::{Measures, TraceLine};
 pub use sim::model::{CellKind, CellSpec, Role, Rules, Scenario, Simulator, SlotSpec, SourceSpec, Tile};
 pub use sim::parameters::{Choices, LayoutKind, Parameter, Parameters, Preset, RandomSource, Recipe, ValueKind};

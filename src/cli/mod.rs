@@ -15,6 +15,7 @@ mod levels_make;
 mod progress;
 mod report;
 mod run;
+mod score;
 mod search;
 mod signals;
 mod solve;
@@ -67,6 +68,9 @@ enum Command {
     Effects(effects::EffectsArgs),
     /// Draws results, a folder of levels or one scenario as a self-contained HTML page
     Report(report::ReportArgs),
+    /// Checks a score of your own, and fits one to a ranking
+    #[command(subcommand)]
+    Score(score::ScoreCommand),
     /// Designs boards that meet a goal
     Search(search::SearchArgs),
     /// Moves a level's cells until it is won in play, and lists the moves
@@ -107,6 +111,7 @@ fn dispatch(command: Command, stop: &Stop) -> Result<Status> {
         Command::Top(arguments) => top::main(arguments, &options),
         Command::Effects(arguments) => effects::main(arguments, options),
         Command::Report(arguments) => report::main(arguments, options),
+        Command::Score(command) => score::main(command, options),
         Command::Search(arguments) => search::main(arguments, options, stop),
         Command::Solve(arguments) => solve::main(arguments, options, stop),
         Command::Levels(command) => levels::main(command, options),

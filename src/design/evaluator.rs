@@ -1,18 +1,18 @@
 //! Runs designs on all threads, and says how far each is from the goal.
 
-use std::ops::ControlFlow;
 use std::sync::Mutex;
 
 use rayon::prelude::*;
 
 use super::Goal;
+use super::designs::{DesignResult, Designs, RunEnd};
 use super::objective::Objective;
 use super::options::SearchOptions;
 use super::space::DesignSpace;
-use crate::sim::engine::{Batch, CellEnd, Job, Run, RunOutputs, Runner, ScoringPoint};
-use crate::sim::measures::{Measures, damage};
+use crate::sim::Flag;
+use crate::sim::engine::{Job, RunOutputs, Runner, ScoringPoint};
+use crate::sim::measures::damage;
 use crate::sim::model::CompactBoard;
-use crate::sim::{Flag, Summary};
 use crate::support::{EngineChoice, Stop, locked};
 
 /// How a design ran.
@@ -26,14 +26,6 @@ pub(super) struct Evaluation {
     pub ticks: u32,
     /// Whether it is all that the goal asks, which it cannot be if the run was too short to tell.
     pub meets_goal: bool,
-}
-
-/// The result of a run of one length.
-#[derive(Clone, Copy)]
-pub(super) struct RunEnd {
-    pub summary: Summary,
-    /// Only a stable board has them, and only in a search that needs them.
-    pub measures: Option<Measures>,
 }
 
 impl RunEnd {
@@ -63,6 +55,7 @@ impl Evaluation {
             [Flag::HasSwaps, Flag::HasReactions, Flag::NotCollapsed, Flag::Broad].into_iter().map(missed).sum();
         // Until a board is stable, it is taken to be as far from healthy as can be.
         let lacking = |cells: i64| (summary.cells / 2 + 1 - cells).max(0) as f64;
+        let measures = measures.filter(|_| summary.stable());
         let (group, reacting) = measures.map_or((0, 0), |measures| (measures.largest_group, measures.reacting_cells));
         let unhealthy = if goal == Goal::Stable { 0.0 } else { lacking(group) + lacking(reacting) };
         self.strain.iter().map(weight).sum::<f64>() + summary.cells as f64 / 4.0 * other_flags + unhealthy
@@ -155,7 +148,7 @@ impl<'a> Evaluator<'a> {
 
     /// Runs one thread's share of the boards. An abandoned run gives `None`.
     fn run_share(&self, runner: &mut Runner, boards: &[CompactBoard], job: &Job) -> Vec<Option<Evaluation>> {
-        let mut designs = Designs { boards, job, results: vec![DesignResult::default(); boards.len()] };
+        let mut designs = Designs::new(boards, job);
         if self.space.is_plain {
             runner.run_batch(&mut designs);
         } else {
@@ -198,48 +191,5 @@ impl<'a> Evaluator<'a> {
         };
         let share = evaluated.len().div_ceil(self.runners.len()).max(1);
         self.pool.install(|| evaluated.par_chunks_mut(share).for_each(add_to_share));
-    }
-}
-
-/// Some designs as a batch, which collects their results.
-struct Designs<'a> {
-    boards: &'a [CompactBoard],
-    job: &'a Job,
-    results: Vec<DesignResult>,
-}
-
-/// The parts of an [`Evaluation`], as far as the run has got.
-#[derive(Clone, Default)]
-struct DesignResult {
-    first: Option<RunEnd>,
-    last: Option<RunEnd>,
-    strain: Vec<u64>,
-}
-
-impl Batch for Designs<'_> {
-    fn len(&self) -> usize {
-        self.boards.len()
-    }
-
-    fn job(&self, _: usize) -> &Job {
-        self.job
-    }
-
-    fn fill(&mut self, number: usize, board: &mut CompactBoard) -> ControlFlow<()> {
-        board.cells.clone_from(&self.boards[number].cells);
-        ControlFlow::Continue(())
-    }
-
-    fn finish(&mut self, number: usize, point: usize, run: Run<&[CellEnd]>) {
-        let summary = Summary::from(run.tally);
-        let end = Some(RunEnd { summary, measures: if summary.stable() { Measures::of(&run) } else { None } });
-        let result = &mut self.results[number];
-        if point == 0 {
-            result.first = end;
-        }
-        if point + 1 == self.job.points.len() {
-            result.last = end;
-            result.strain = run.cells.iter().map(|end| end.strain).collect();
-        }
     }
 }

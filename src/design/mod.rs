@@ -4,6 +4,8 @@
 //! 2. `designer.rs` starts each lineage from a `blueprint.rs`, and `climb.rs` improves it by the changes of `moves.rs`.
 //! 3. `evaluator.rs` runs the designs, and rates them by the goal and the objective.
 //! 4. `archive.rs` keeps the finds apart, and `finds.rs` saves them. Without any, `closest.rs` says why.
+//!
+//! `exploit.rs` is a search without a goal, for checking a score.
 
 mod anneal;
 mod archive;
@@ -13,7 +15,9 @@ mod climb;
 mod closest;
 mod cycle;
 mod designer;
+mod designs;
 mod evaluator;
+mod exploit;
 mod finds;
 mod goal;
 mod lifespan;
@@ -32,6 +36,7 @@ use std::time::{Duration, Instant};
 
 pub(crate) use anneal::Cooling;
 pub(crate) use budget::Budget;
+pub(crate) use exploit::{HighScorer, highest_scoring};
 pub use goal::Goal;
 pub use lifespan::Lifespan;
 
@@ -48,7 +53,7 @@ use crate::sweep::run_list::RunResult;
 use archive::Find;
 use designer::Designer;
 use finds::FindsFolder;
-use objective::Objective;
+pub(crate) use objective::Objective;
 use options::SearchOptions;
 use space::DesignSpace;
 

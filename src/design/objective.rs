@@ -38,7 +38,7 @@ impl Objective {
         self.formula.needs_measures()
     }
 
-    pub(super) fn needs_resilience(&self) -> bool {
+    pub(crate) fn needs_resilience(&self) -> bool {
         self.formula.needs_resilience()
     }
 

@@ -43,7 +43,7 @@ impl Field {
     }
 
     /// Its position in the list, to which it is added if need be.
-    pub(super) fn position_in(self, fields: &mut Vec<Self>) -> usize {
+    pub(crate) fn position_in(self, fields: &mut Vec<Self>) -> usize {
         fields.iter().position(|&other| other == self).unwrap_or_else(|| {
             fields.push(self);
             fields.len() - 1

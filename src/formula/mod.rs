@@ -21,7 +21,7 @@ mod values;
 pub(crate) use conditions::{conditions_of, one_of, read_conditions};
 pub(crate) use field::Field;
 pub(crate) use never::Never;
-pub(crate) use order::Order;
+pub(crate) use order::{Order, split_formulas};
 pub(crate) use score::FINAL;
 pub use score::Score;
 

@@ -45,22 +45,9 @@ impl Order {
         }
     }
 
-    /// Several of those, with commas between them. A comma within brackets or quotes belongs to its formula.
+    /// Several of those, with commas between them.
     pub(crate) fn parse_all(text: &str, is_ascending: bool, score: &Score) -> Result<Vec<Self>> {
-        let mut pieces: Vec<String> = Vec::new();
-        for piece in text.split(',') {
-            let is_digit = |c: char| c.is_ascii_digit();
-            match pieces.last_mut() {
-                Some(last) if is_unfinished(last) => last.extend([",", piece]),
-                Some(last) if last.ends_with(is_digit) && piece.starts_with(is_digit) => refuse!(
-                    "{} has a comma between digits; write numbers as 0.7 and 1000, or put a space after a comma between formulas",
-                    quoted(text)
-                ),
-                _ => pieces.push(piece.to_owned()),
-            }
-            Self::check_count(pieces.len())?;
-        }
-        pieces.iter().map(|piece| Self::parse(piece, is_ascending, score)).collect()
+        split_formulas(text)?.iter().map(|piece| Self::parse(piece, is_ascending, score)).collect()
     }
 
     /// Refuses more orders than a ranking takes. Each row that it holds has a value for each.
@@ -75,6 +62,24 @@ impl Order {
     pub(crate) fn fields_of(orders: &[Self]) -> Vec<Field> {
         orders.iter().flat_map(|order| order.ranked.fields.iter().copied()).collect()
     }
+}
+
+/// Cuts a text at the commas between its formulas. A comma within brackets or quotes belongs to its formula.
+pub(crate) fn split_formulas(text: &str) -> Result<Vec<String>> {
+    let mut pieces: Vec<String> = Vec::new();
+    for piece in text.split(',') {
+        let is_digit = |c: char| c.is_ascii_digit();
+        match pieces.last_mut() {
+            Some(last) if is_unfinished(last) => last.extend([",", piece]),
+            Some(last) if last.ends_with(is_digit) && piece.starts_with(is_digit) => refuse!(
+                "{} has a comma between digits; write numbers as 0.7 and 1000, or put a space after a comma between formulas",
+                quoted(text)
+            ),
+            _ => pieces.push(piece.to_owned()),
+        }
+        Order::check_count(pieces.len())?;
+    }
+    Ok(pieces)
 }
 
 /// Whether it ends within brackets or quotes.

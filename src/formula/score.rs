@@ -134,6 +134,15 @@ impl Score {
         Ok(())
     }
 
+    /// The terms above `final`, for a score that is to have another `final`.
+    pub(crate) fn without_final(&self) -> Result<Self> {
+        let mut score = Self::default();
+        for (name, text) in self.terms().take_while(|&(name, _)| name != FINAL) {
+            score.add(name, text)?;
+        }
+        Ok(score)
+    }
+
     /// Reads a column or a formula, in which the terms count as columns.
     pub(crate) fn formula(&self, text: &str) -> Result<Formula> {
         match self.formulas.iter().find(|formula| formula.text.eq_ignore_ascii_case(text.trim())) {

@@ -22,3 +22,5 @@ pub(crate) const RANKING_KEYS: usize = 32;
 /// A score file, or a ranking to fit one to.
 pub(crate) const SCORE_FILE_BYTES: u64 = 1 << 20;
 pub(crate) const SCORE_TERMS: usize = 200;
+/// The places in all rankings that a score is fitted to.
+pub(crate) const RANKED_BOARDS: usize = 10_000;

@@ -56,6 +56,8 @@ pub enum Remedy {
     Sample,
     /// Write the tables into a folder, instead of holding them in memory.
     UseFolder,
+    /// Name the results that some `run_id`s are of.
+    NameResults,
     /// Get today's measures: by extending the sweep of this `plan.json`, or with none, by making the folder again.
     Remeasure(Option<PathBuf>),
 }
@@ -148,6 +150,12 @@ impl Spelling {
             }
             Remedy::Remeasure(None) => {
                 format!("for today's, make the folder again, with {}", self.option("overwrite", None))
+            }
+            Remedy::NameResults => {
+                format!(
+                    "if it is a run_id, give its folder {}",
+                    self.one_of(["with --from", "as results", "to FitScore::read_runs"])
+                )
             }
             Remedy::GiveCount => {
                 format!("give the number of seeds for each combination, as in {}", self.option("count", Some("1000")))

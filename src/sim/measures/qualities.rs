@@ -31,6 +31,8 @@ pub struct Measures {
     pub(crate) largest_group: i64,
     pub(crate) reacting_cells: i64,
     pub(crate) healthy: bool,
+    /// The most cells of one trading group that reacted in the last window. It is no column.
+    pub(crate) most_reacting_together: u64,
     total_score: i64,
 }
 
@@ -82,6 +84,7 @@ impl Measures {
             largest_group: largest_group as i64,
             reacting_cells: reacting_cells as i64,
             healthy: summary.stable() && 2 * largest_group.min(reacting_cells) > cells,
+            most_reacting_together: counts.most_reacting_together,
             total_score: summary.total_score,
         }
     }

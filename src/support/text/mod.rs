@@ -117,6 +117,23 @@ pub fn shown_json(value: &Json) -> String {
     }
 }
 
+/// The value of a formula, which is a double even if it is whole.
+pub(crate) fn shown_number(number: Option<f64>) -> String {
+    match number {
+        None => "-".to_owned(),
+        Some(number) if number.abs() < 1e15 && (number.fract() == 0.0 || number.abs() >= 1_000.0) => {
+            grouped(number.round() as i64)
+        }
+        Some(number) => shown_real(number),
+    }
+}
+
+/// [Aligned](aligned) rows below their headings, set in from the margin.
+pub(crate) fn indented_table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let headings = headings.iter().map(|&heading| heading.to_owned()).collect();
+    textwrap::indent(&aligned([headings].into_iter().chain(rows)), "    ")
+}
+
 /// With three decimals, or as many more as three digits take.
 fn shown_real(number: f64) -> String {
     match number.abs() {

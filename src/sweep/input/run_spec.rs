@@ -215,18 +215,27 @@ impl Folder {
     /// # Errors
     /// If the folder has no such run, or its copy of the scenario is missing or changed.
     pub fn run_spec(&self, run_id: u64) -> Result<RunSpec> {
-        let path = &self.path;
-        let all_runs = 0..self.manifest.runs;
-        if !all_runs.contains(&run_id) {
-            refuse!("{} has no run {run_id}; its run_id goes from {}", shown_path(path), shown_runs(&all_runs));
-        }
-        if self.manifest.purpose == Purpose::Sweep {
-            return RunSpec::planned(self, &Numbering::stored(self)?, run_id);
-        }
-        let results = CheckedFolder::new(self)?;
-        match results.run_record(run_id)? {
-            Some(record) => RunSpec::from_row(&results, &record),
-            None => refuse!("{} has no row with run_id {run_id}", shown_path(path)),
-        }
+        self.run_specs()?(run_id)
+    }
+
+    /// The same for many runs, for which the plan is read, or the folder checked, only once.
+    pub(crate) fn run_specs(&self) -> Result<impl FnMut(u64) -> Result<RunSpec>> {
+        let is_sweep = self.manifest.purpose == Purpose::Sweep;
+        let numbering = is_sweep.then(|| Numbering::stored(self)).transpose()?;
+        let results = (!is_sweep).then(|| CheckedFolder::new(self)).transpose()?;
+        Ok(move |run_id| {
+            let path = shown_path(&self.path);
+            let all_runs = 0..self.manifest.runs;
+            if !all_runs.contains(&run_id) {
+                refuse!("{path} has no run {run_id}; its run_id goes from {}", shown_runs(&all_runs));
+            }
+            match (&numbering, &results) {
+                (Some(numbering), _) => RunSpec::planned(self, numbering, run_id),
+                (_, Some(results)) if let Some(record) = results.run_record(run_id)? => {
+                    RunSpec::from_row(results, &record)
+                }
+                _ => refuse!("{path} has no row with run_id {run_id}"),
+            }
+        })
     }
 }

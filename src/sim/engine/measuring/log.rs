@@ -97,8 +97,8 @@ impl MeasureLog {
     ) -> MeasureCounts {
         let before_last_window = ticks - window(ticks);
         let mut counts = MeasureCounts { sums: self.sums, ..MeasureCounts::default() };
-        for (cell, log) in self.cells.iter().zip(logs) {
-            counts.add_cell(cell.reactions, cell.longest, cell.had_episode, log.last_reaction > before_last_window);
+        for cell in &self.cells {
+            counts.add_cell(cell.reactions, cell.longest, cell.had_episode);
         }
         counts.sums[Sum::Ignitions] -= history.total_at(ticks.min(1)).reactions;
         counts.consumed = counts.reactions * u64::from(needs);
@@ -107,8 +107,9 @@ impl MeasureLog {
             let total = history.total_at(end);
             [total.reactions, total.swaps]
         });
-        let reactions = self.cells.iter().map(|cell| cell.reactions).enumerate();
-        self.groups.measure(self.last_swaps.groups(self.cells.len(), ticks), reactions, &mut counts);
+        let cells = self.cells.iter().zip(logs).enumerate();
+        let cells = cells.map(|(at, (cell, log))| (at, cell.reactions, log.last_reaction > before_last_window));
+        self.groups.measure(self.last_swaps.groups(self.cells.len(), ticks), cells, &mut counts);
         counts
     }
 }

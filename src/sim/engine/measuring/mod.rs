@@ -78,9 +78,11 @@ pub(crate) struct MeasureCounts {
     pub longest_streaks: u64,
     /// The cells that reacted, and never had an episode.
     pub untroubled_cells: u64,
-    /// These three are of the last window.
+    /// These four are of the last window.
     pub reacting_cells: u64,
     pub largest_group: u64,
+    /// The most reacting cells in one trading group.
+    pub most_reacting_together: u64,
     /// The highest (Σ r)² / Σ r² of a trading group that is no pair: how many cells its reactions are in effect spread over.
     pub broadest_group: f64,
 }
@@ -106,6 +108,7 @@ impl MeasureCounts {
         self.untroubled_cells += part.untroubled_cells * copies;
         self.reacting_cells += part.reacting_cells * copies;
         self.largest_group = self.largest_group.max(part.largest_group);
+        self.most_reacting_together = self.most_reacting_together.max(part.most_reacting_together);
         self.broadest_group = self.broadest_group.max(part.broadest_group);
     }
 
@@ -122,12 +125,11 @@ impl MeasureCounts {
     }
 
     /// Adds what one cell did in the whole run.
-    fn add_cell(&mut self, reactions: u32, longest_streak: u32, had_episode: bool, is_reacting: bool) {
+    fn add_cell(&mut self, reactions: u32, longest_streak: u32, had_episode: bool) {
         self.cells += 1;
         self.reactions += u64::from(reactions);
         self.longest_streaks += u64::from(longest_streak);
         self.untroubled_cells += u64::from(reactions > 0 && !had_episode);
-        self.reacting_cells += u64::from(is_reacting);
     }
 }
 

@@ -103,12 +103,12 @@ impl<'a> MeasureWatcher<'a> {
         let counted = || (0..designs.len()).filter(|&cell| !designs[cell].kind.is_myco());
         for cell in counted() {
             let history = &self.cells[cell];
-            let is_reacting = history.last_reaction > ticks - window(ticks);
-            counts.add_cell(history.reactions, history.longest_streak, history.had_episode, is_reacting);
+            counts.add_cell(history.reactions, history.longest_streak, history.had_episode);
         }
         counts.split_into_windows(ticks, |end| self.at_window_ends.at(end));
-        let reactions = counted().map(|cell| (cell, self.cells[cell].reactions));
-        GroupMeter::default().measure(self.last_swaps.groups(designs.len(), ticks), reactions, &mut counts);
+        let is_reacting = |cell: usize| self.cells[cell].last_reaction > ticks - window(ticks);
+        let cells = counted().map(|cell| (cell, self.cells[cell].reactions, is_reacting(cell)));
+        GroupMeter::default().measure(self.last_swaps.groups(designs.len(), ticks), cells, &mut counts);
         counts
     }
 }
