@@ -10,6 +10,7 @@ DuckDB, Polars, pyarrow and pandas take `results.runs` and the other tables as t
     sweep, open                                  many generated boards or levels, in memory or in a folder
     effects                                      what each swept parameter does
     Scenario, run_many                           your own boards: one, or a list of them
+    check_score, fit_score                       test a score of your own, and fit one to a ranking
     search                                       design a board that is stable
     solve, solve_files                           find the moves that win a level
     check_levels, make_levels, complete_levels   find faults in levels, and make new ones
@@ -26,6 +27,7 @@ from ._options import Options, Parameters, Settings
 from ._progress import Progress
 from ._results import Results, Table, open
 from ._scenario import Explanation, Run, Scenario, Section
+from ._score import ScoreCheck, ScoreFit, check_score, fit_score
 from ._search import Lifespan, Search, search
 from ._solve import Move, Solution, solve, solve_files
 from ._sweep import run_many, sweep
@@ -48,6 +50,8 @@ __all__ = [
     "Results",
     "Run",
     "Scenario",
+    "ScoreCheck",
+    "ScoreFit",
     "Search",
     "Section",
     "Settings",
@@ -56,8 +60,10 @@ __all__ = [
     "ValueEffect",
     "__version__",
     "check_levels",
+    "check_score",
     "complete_levels",
     "effects",
+    "fit_score",
     "make_levels",
     "open",
     "run_many",

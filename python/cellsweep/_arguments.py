@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 PathLike: TypeAlias = str | os.PathLike[str]
+ScoreLike: TypeAlias = PathLike | Mapping[str, str | float]
+"""A score: the path of its file, its terms as a dict with `final` among them, or one formula."""
 
 
 class WrongType(TypeError, ValueError):
@@ -50,3 +52,15 @@ def as_texts(name: str, texts: object) -> list[str]:
             raise WrongType(name, "text", text)
         checked.append(text)
     return checked
+
+
+def as_score(name: str, score: object) -> str | list[tuple[str, str]]:
+    if isinstance(score, Mapping):
+        return [(str(term), str(formula)) for term, formula in score.items()]
+    if isinstance(score, (str, os.PathLike)):
+        return as_path(name, score)
+    raise WrongType(name, "a path, a dict of terms or a formula", score)
+
+
+def as_optional_score(name: str, score: object) -> str | list[tuple[str, str]] | None:
+    return None if score is None else as_score(name, score)

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from ._arguments import PathLike, as_path, as_texts
+from ._arguments import PathLike, ScoreLike, as_optional_score, as_texts
 from ._call import Call
 from ._options import Options
-from ._results import Results, open
+from ._results import Results, as_results
 from ._text import ShownAsText
 
 if TYPE_CHECKING:
@@ -111,6 +111,7 @@ def effects(
     of: str | None = None,
     *,
     where: str | Iterable[str] | None = None,
+    score: ScoreLike | None = None,
     best: int = 5,
     **options: Unpack[Options],
 ) -> Effects:
@@ -121,12 +122,13 @@ def effects(
               come first, unless a column is better low; ":min" or ":max" after it decides. By default it
               is "won" for levels, and else "stable".
     where:    takes only the runs that meet this condition, or all of these: "stable", "max_swap=2,4".
+    score:    lets its terms count as columns. Then `of` is "final" by default.
     best:     how many of the best combinations to list.
     """
-    opened = results if isinstance(results, Results) else open(as_path("results", results))
+    opened = as_results(results)
     conditions = [] if where is None else as_texts("where", where)
     with Call(options, of=of, best=best) as call:
-        text, record = opened._results.effects(call, conditions)
+        text, record = opened._results.effects(call, conditions, as_optional_score("score", score))
     record.update(
         mean=_estimate(record["mean"]),
         parameters={parameter["name"]: _parameter(parameter) for parameter in record["parameters"]},

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, SupportsIndex
 
 from . import _native
-from ._arguments import PathLike, as_path
+from ._arguments import PathLike, ScoreLike, as_path, as_score
 from ._call import Call
 from ._scenario import Scenario, scenario_of
 from ._text import ShownAsText
@@ -93,8 +93,8 @@ class Results(ShownAsText):
 
     summary: dict[str, Any] | None
     """From `sweep`: how many runs were `evaluated`, `kept` and `stable`, how many were `won` of those
-    that `can_be_won`, how many were `made` by this call, and the `best` combinations. With a shard,
-    those are of its own runs."""
+    that `can_be_won`, how many were `made` by this call, the `best` combinations, and any
+    `quality_index`. With a shard, those are of its own runs."""
 
     def __init__(
         self, results: _native.Results, text: str | None = None, summary: dict[str, Any] | None = None
@@ -138,6 +138,11 @@ class Results(ShownAsText):
         """The folder that has the tables, or `None` if they are in memory."""
         return self._results.folder()
 
+    def scores(self, score: ScoreLike) -> Table:
+        """A row for each run that is kept: its `run_id`, and each term of a score. The table is in memory."""
+        with Call() as call:
+            return Table(self._results.scores(call, as_score("score", score)))
+
     def scenario(self, run_id: SupportsIndex) -> Scenario:
         """The board and the settings of one run, to look at, explain or save. A sweep's run need not be kept."""
         with Call(run_id=run_id) as call:
@@ -174,3 +179,7 @@ def open(folder: PathLike) -> Results:
     """
     with Call() as call:
         return Results(_native.Results.open(call, as_path("folder", folder)))
+
+
+def as_results(results: Results | PathLike) -> Results:
+    return results if isinstance(results, Results) else open(as_path("results", results))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias
 
 from . import _native
-from ._arguments import PathLike, WrongType, as_list, as_path
+from ._arguments import PathLike, ScoreLike, WrongType, as_list, as_optional_score, as_path
 from ._call import Call
 from ._options import Parameters, Settings
 from ._text import ShownAsText
@@ -60,20 +60,28 @@ class Scenario:
         """The first columns of its row: `name`, `seed`, and each parameter. What does not apply to it is `None`."""
         return self._spec.input_columns()
 
-    def run(self, *, tables: str | Iterable[str] = (), resilience: bool = True, **settings: Unpack[Settings]) -> Run:
+    def run(
+        self,
+        *,
+        tables: str | Iterable[str] = (),
+        resilience: bool = True,
+        score: ScoreLike | None = None,
+        **settings: Unpack[Settings],
+    ) -> Run:
         """Runs it, under any `Settings` that are given. For many boards, `run_many` is much quicker.
 
         tables:      any of "measures", "cells" and "ticks". The first adds columns; the others add
                      `cell_rows` and `tick_rows`.
         resilience:  False leaves out the measure that takes five more runs.
+        score:       adds a column for each term of this score.
         """
         with Call(settings, tables=tables, resilience=resilience) as call:
-            return Run(*self._spec.run(call, explains=False))
+            return Run(*self._spec.run(call, explains=False, score=as_optional_score("score", score)))
 
     def explain(self, **settings: Unpack[Settings]) -> Explanation:
         """Says why a level is won or not, or any other board stable or not, and where its strain comes from."""
         with Call(settings) as call:
-            row = self._spec.run(call, explains=True)[0]
+            row = self._spec.run(call, explains=True, score=None)[0]
         return Explanation(tuple(Section(part["title"], tuple(part["lines"])) for part in row["explanation"]))
 
     def to_json(self) -> str:

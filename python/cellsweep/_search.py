@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from . import _native
-from ._arguments import PathLike, as_optional_path
+from ._arguments import PathLike, ScoreLike, as_optional_path, as_optional_score
 from ._call import Call
 from ._options import Parameters, Whole
 from ._scenario import Run, Scenario, Source, as_source, optional_scenario_of
@@ -72,6 +72,7 @@ def search(
     goal: Literal["stable", "healthy", "lasting"] = "stable",
     maximize: str | None = None,
     minimize: str | None = None,
+    score: ScoreLike | None = None,
     finds: int = 1,
     time_limit: float | None = None,
     evaluations: Whole | None = None,
@@ -92,6 +93,7 @@ def search(
     maximize:     goes on until the limit, to raise this column of `runs` or `measures`, or a formula,
                   within the goal.
     minimize:     likewise, to lower it.
+    score:        lets its terms count as columns. With neither of those two, it maximizes `final`.
     finds:        looks for so many boards that really differ.
     time_limit:   gives up after so many seconds. With neither limit, that is 60.
     evaluations:  gives up after so many runs. The result is then the same on any number of threads.
@@ -104,7 +106,9 @@ def search(
     with Call(
         parameters, goal=goal, maximize=maximize, minimize=minimize, finds=finds, overwrite=overwrite, **limits
     ) as call:
-        runs, closest, record = _native.search(call, source, as_optional_path("out", out))
+        runs, closest, record = _native.search(
+            call, source, as_optional_score("score", score), as_optional_path("out", out)
+        )
     lifespan_text = record.pop("lifespan_text")
     record.update(
         values=tuple(record["values"]),

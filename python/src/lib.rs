@@ -10,6 +10,8 @@ mod keywords;
 mod levels;
 mod results;
 mod scenario;
+mod score;
+mod score_arg;
 mod search;
 mod solve;
 mod source;
@@ -40,6 +42,8 @@ mod _native {
     use super::run_command;
     #[pymodule_export]
     use super::scenario::{Spec, run_many};
+    #[pymodule_export]
+    use super::score::{check_score, fit_score};
     #[pymodule_export]
     use super::search::search;
     #[pymodule_export]

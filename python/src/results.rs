@@ -11,14 +11,15 @@ use crate::call::Call;
 use crate::errors::OrRaise;
 use crate::json::Json;
 use crate::scenario::Spec;
+use crate::score_arg::{ScoreArg, score_of};
 use crate::table::{PyTable, table_named};
 
 /// What Python's `Results` holds.
 #[pyclass(frozen, module = "cellsweep._native")]
-pub(crate) struct Results(Storage);
+pub(crate) struct Results(pub Storage);
 
 #[derive(Clone)]
-enum Storage {
+pub(crate) enum Storage {
     Memory(MemoryTables),
     /// It is opened anew for each use, as a sweep may have added to it.
     Folder(PathBuf),
@@ -51,7 +52,11 @@ impl Results {
             return Ok(Self(Storage::Folder(folder)));
         }
         let damaged = |error| Error::Invalid(format!("the pickled results are damaged: {error}"));
-        let batches = tables.iter().flat_map(|table| table.batches_in_memory());
+        let mut batches = Vec::new();
+        for table in tables {
+            let name = table_named(table.name()).or_raise()?;
+            batches.extend(table.batches_in_memory().iter().map(|batch| (name, batch.clone())));
+        }
         let tables =
             serde_json::from_str(plan).map_err(damaged).and_then(|plan| MemoryTables::from_parts(&plan, batches));
         tables.map(Self::in_memory).or_raise()
@@ -111,11 +116,23 @@ impl Results {
         })
     }
 
+    fn scores(&self, call: Call<'_>, score: ScoreArg) -> PyResult<PyTable> {
+        let place = self.0.clone();
+        call.run("row", move |_, options| {
+            let score = score_of(Some(score))?;
+            match place {
+                Storage::Memory(tables) => score.tabulate_in_memory(&tables, options),
+                Storage::Folder(path) => score.tabulate(&Folder::open(path, options)?),
+            }
+            .map(|batches| PyTable::of_batches("scores", batches))
+        })
+    }
+
     /// Returns the effects as text and as a dict.
-    fn effects(&self, call: Call<'_>, conditions: Vec<String>) -> PyResult<(String, Json)> {
+    fn effects(&self, call: Call<'_>, conditions: Vec<String>, score: Option<ScoreArg>) -> PyResult<(String, Json)> {
         let place = self.0.clone();
         call.run("row", move |mut keywords, options| {
-            let mut effects = Effects::new();
+            let mut effects = Effects::new().score(score_of(score)?);
             if let Some(of) = keywords.text("of") {
                 effects = effects.of(of);
             }

@@ -13,6 +13,7 @@ use crate::errors::OrRaise;
 use crate::json::Json;
 use crate::keywords::Keywords;
 use crate::results::Results;
+use crate::score_arg::{ScoreArg, score_of};
 use crate::source::ScenarioArg;
 
 /// What Python's `Scenario` holds.
@@ -94,9 +95,11 @@ impl Spec {
         call.run("run", |mut keywords, options| export.overwrite(keywords.is_on("overwrite")?).run(options).map(drop))
     }
 
-    fn run(&self, call: Call<'_>, explains: bool) -> PyResult<RunFields> {
+    fn run(&self, call: Call<'_>, explains: bool, score: Option<ScoreArg>) -> PyResult<RunFields> {
         let list = RunList::new([self.input()]).explain(explains).compare_with_play(true);
-        call.run("run", |keywords, options| Ok(run_fields(&with_keywords(list, keywords)?.collect(options)?[0])))
+        call.run("run", |keywords, options| {
+            Ok(run_fields(&with_keywords(list, keywords)?.score(score_of(score)?).collect(options)?[0]))
+        })
     }
 }
 

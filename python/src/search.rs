@@ -10,6 +10,7 @@ use crate::call::Call;
 use crate::json::Json;
 use crate::keywords::Keywords;
 use crate::scenario::{RunFields, Spec, generated, run_fields};
+use crate::score_arg::{ScoreArg, score_of};
 use crate::source::ScenarioArg;
 
 /// Returns the finds, the closest board, and the other fields of Python's `Search`.
@@ -17,10 +18,11 @@ use crate::source::ScenarioArg;
 pub(crate) fn search(
     call: Call<'_>,
     start: Option<ScenarioArg>,
+    score: Option<ScoreArg>,
     out: Option<PathBuf>,
 ) -> PyResult<(Vec<RunFields>, Option<Spec>, Json)> {
     call.run("run", move |keywords, options| {
-        let mut search = search_of(start, keywords, options)?;
+        let mut search = search_of(start, keywords, options)?.score(score_of(score)?);
         if let Some(out) = &out {
             search = search.out(out);
         }

@@ -21,12 +21,12 @@ use crate::json::Json;
 
 type BatchIterator = Box<dyn Iterator<Item = Result<RecordBatch>> + Send>;
 /// What `pickle` gives the constructor: the table's name, and its folder or else its rows in Arrow's IPC format.
-type PickledTable = (&'static str, Option<PathBuf>, Vec<u8>);
+type PickledTable = (String, Option<PathBuf>, Vec<u8>);
 
 /// What Python's `Table` holds.
 #[pyclass(frozen, name = "Table", module = "cellsweep._native")]
 pub(crate) struct PyTable {
-    table: cellsweep::Table,
+    name: String,
     schema: SchemaRef,
     rows: TableRows,
 }
@@ -34,7 +34,7 @@ pub(crate) struct PyTable {
 #[derive(Clone)]
 enum TableRows {
     Memory(Vec<RecordBatch>),
-    Folder(PathBuf),
+    Folder(PathBuf, cellsweep::Table),
 }
 
 pub(crate) fn table_named(name: &str) -> Result<cellsweep::Table> {
@@ -43,25 +43,27 @@ pub(crate) fn table_named(name: &str) -> Result<cellsweep::Table> {
 
 impl PyTable {
     pub(crate) fn in_memory(tables: &MemoryTables, table: cellsweep::Table) -> Result<Self> {
-        let batches = tables.batches(table)?;
-        Ok(Self { table, schema: batches[0].schema(), rows: TableRows::Memory(batches.to_vec()) })
+        Ok(Self::of_batches(table.name(), tables.batches(table)?.to_vec()))
+    }
+
+    /// There must be a batch.
+    pub(crate) fn of_batches(name: &str, batches: Vec<RecordBatch>) -> Self {
+        Self { name: name.to_owned(), schema: batches[0].schema(), rows: TableRows::Memory(batches) }
     }
 
     pub(crate) fn in_folder(path: &Path, table: cellsweep::Table) -> Result<Self> {
         let schema = Folder::open(path, &RunOptions::new())?.schema(table)?;
-        Ok(Self { table, schema, rows: TableRows::Folder(path.to_owned()) })
+        Ok(Self { name: table.name().to_owned(), schema, rows: TableRows::Folder(path.to_owned(), table) })
     }
 
-    pub(crate) fn batches_in_memory(&self) -> impl Iterator<Item = (cellsweep::Table, RecordBatch)> {
-        let batches = if let TableRows::Memory(batches) = &self.rows { batches.as_slice() } else { &[] };
-        batches.iter().map(|batch| (self.table, batch.clone()))
+    pub(crate) fn batches_in_memory(&self) -> &[RecordBatch] {
+        if let TableRows::Memory(batches) = &self.rows { batches } else { &[] }
     }
 
     fn read(&self, call: &Call<'_>) -> PyResult<BatchIterator> {
-        let table = self.table;
         Ok(match self.rows.clone() {
             TableRows::Memory(batches) => Box::new(batches.into_iter().map(Ok)),
-            TableRows::Folder(path) => {
+            TableRows::Folder(path, table) => {
                 Box::new(call.run("row", move |_, options| Folder::open(path, options)?.batches(table))?)
             }
         })
@@ -69,8 +71,8 @@ impl PyTable {
 
     fn to_ipc(&self) -> std::result::Result<Vec<u8>, ArrowError> {
         let mut writer = StreamWriter::try_new(Vec::new(), &self.schema)?;
-        for (_, batch) in self.batches_in_memory() {
-            writer.write(&batch)?;
+        for batch in self.batches_in_memory() {
+            writer.write(batch)?;
         }
         writer.into_inner()
     }
@@ -79,33 +81,33 @@ impl PyTable {
 #[pymethods]
 impl PyTable {
     #[new]
-    fn from_parts(py: Python<'_>, name: &str, folder: Option<PathBuf>, ipc: &[u8]) -> PyResult<Self> {
-        let table = table_named(name).or_raise()?;
+    fn from_parts(py: Python<'_>, name: String, folder: Option<PathBuf>, ipc: &[u8]) -> PyResult<Self> {
         if let Some(folder) = folder {
-            return Ok(Self { table, schema: table.schema(), rows: TableRows::Folder(folder) });
+            let table = table_named(&name).or_raise()?;
+            return Ok(Self { name, schema: table.schema(), rows: TableRows::Folder(folder, table) });
         }
         let read = || {
             let reader = StreamReader::try_new(ipc, None)?;
             let schema = reader.schema();
-            Ok(Self { table, schema, rows: TableRows::Memory(reader.collect::<std::result::Result<_, _>>()?) })
+            Ok(Self { name, schema, rows: TableRows::Memory(reader.collect::<std::result::Result<_, _>>()?) })
         };
         py.detach(read).map_err(arrow_error)
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, PickledTable)> {
         let parts = match &self.rows {
-            TableRows::Folder(folder) => (self.name(), Some(folder.clone()), Vec::new()),
-            TableRows::Memory(_) => (self.name(), None, py.detach(|| self.to_ipc()).map_err(arrow_error)?),
+            TableRows::Folder(folder, _) => (self.name.clone(), Some(folder.clone()), Vec::new()),
+            TableRows::Memory(_) => (self.name.clone(), None, py.detach(|| self.to_ipc()).map_err(arrow_error)?),
         };
         Ok((py.get_type::<Self>(), parts))
     }
 
-    fn name(&self) -> &'static str {
-        self.table.name()
+    pub(crate) fn name(&self) -> &str {
+        &self.name
     }
 
     fn folder(&self) -> Option<&Path> {
-        if let TableRows::Folder(folder) = &self.rows { Some(folder) } else { None }
+        if let TableRows::Folder(folder, _) = &self.rows { Some(folder) } else { None }
     }
 
     fn columns(&self) -> Vec<&str> {
@@ -113,10 +115,11 @@ impl PyTable {
     }
 
     fn row_count(&self, call: Call<'_>) -> PyResult<u64> {
-        let table = self.table;
         match self.rows.clone() {
             TableRows::Memory(batches) => Ok(batches.iter().map(|batch| batch.num_rows() as u64).sum()),
-            TableRows::Folder(path) => call.run("row", move |_, options| Folder::open(path, options)?.row_count(table)),
+            TableRows::Folder(path, table) => {
+                call.run("row", move |_, options| Folder::open(path, options)?.row_count(table))
+            }
         }
     }
 
