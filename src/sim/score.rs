@@ -113,14 +113,14 @@ pub(crate) struct Buffered {
 }
 
 /// The score components that can differ from 0.
-pub(crate) struct Score {
+pub(crate) struct GameScore {
     reaction: i64,
     flow_diversity: i64,
     settlement: i64,
     strain: i64,
 }
 
-impl Score {
+impl GameScore {
     pub(crate) fn new(so_far: Counts, buffered: Buffered) -> Self {
         Self {
             reaction: 10 * so_far.reactions as i64,
@@ -246,7 +246,7 @@ impl From<Tally> for Summary {
     fn from(tally: Tally) -> Self {
         let [first_window, before_last_window, total] = tally.at_marks;
         let last_window = total - before_last_window;
-        let score = Score::new(total, tally.buffered);
+        let score = GameScore::new(total, tally.buffered);
         Self {
             cells: tally.cells.into(),
             touching_pairs: tally.touching_pairs.into(),

@@ -4,7 +4,7 @@ use super::TickRecord;
 use crate::sim::engine::ScoringPoint;
 use crate::sim::engine::buffer_start::BufferStart;
 use crate::sim::model::Resource;
-use crate::sim::score::{Buffered, Counts, Score};
+use crate::sim::score::{Buffered, Counts, GameScore};
 
 /// With so many [`FlowSpan`]s, no more are kept, and the board is left to `general`.
 pub(super) const MAX_SPANS: usize = 1 << 16;
@@ -85,7 +85,7 @@ impl TickSums {
             }
             total += record.counts;
             resources = resources.wrapping_add_signed(resource_changes[at]);
-            record.total_score = Score::new(total, Buffered { resources, reactions: start.reactions }).total();
+            record.total_score = GameScore::new(total, Buffered { resources, reactions: start.reactions }).total();
             record
         });
         Some(records.collect())

@@ -11,7 +11,7 @@ use super::state::{pour, strained_cells};
 use super::{CellState, Event, Observer, Run, TickEnd};
 use crate::sim::Life;
 use crate::sim::model::{Adjacency, CellKind, Resource, Role, Scenario};
-use crate::sim::score::{Buffered, Counts, FlowMeter, Score, Tally, marks, window};
+use crate::sim::score::{Buffered, Counts, FlowMeter, GameScore, Tally, marks, window};
 
 /// An entry of the event buffer.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,7 +75,7 @@ pub(super) fn run(scenario: &Scenario, ticks: u32, observer: &mut dyn Observer) 
         let mut score = 0;
         if tick == ticks || world.observer.wants_score() {
             tally.buffered = world.buffered();
-            score = Score::new(world.counts, tally.buffered).total();
+            score = GameScore::new(world.counts, tally.buffered).total();
         }
         let flow = flow_meter.record(tick, world.counts.swaps);
         if scenario.has_win_check() && tally.life.record(tick, world.is_alive(), flow, scenario.rules.win_duration) {

@@ -15,7 +15,7 @@ use crate::sim::Life;
 use crate::sim::engine::readings::Readings;
 use crate::sim::engine::{CellState, Cells, Event, Observer, Run, TickEnd};
 use crate::sim::model::{Adjacency, SLOTS, Scenario};
-use crate::sim::score::{Counts, FlowMeter, Score, Tally, marks, window};
+use crate::sim::score::{Counts, FlowMeter, GameScore, Tally, marks, window};
 use crate::support::Simd;
 use board::Board;
 use myco::MycoWatch;
@@ -82,7 +82,7 @@ impl GeneralEngine {
             let mut score = 0;
             if tick == ticks || observer.wants_score() {
                 tally.buffered = self.events.buffered();
-                score = Score::new(self.counts, tally.buffered).total();
+                score = GameScore::new(self.counts, tally.buffered).total();
             }
             if scenario.has_win_check() {
                 let alive = self.win.is_alive(scenario, &self.adjacency, &self.board, &mut self.events);
