@@ -109,7 +109,7 @@ fn the_examples_of_measures_in_the_docs_are_true() {
     let desk = Desk::new();
     let mut checked = 0;
     for line in include_str!("../../docs/measures.md")
-        .split("## Examples")
+        .split("### The other columns")
         .nth(1)
         .unwrap()
         .lines()
@@ -126,7 +126,35 @@ fn the_examples_of_measures_in_the_docs_are_true() {
             checked += 1;
         }
     }
-    assert_eq!(checked, 2 * 17);
+    assert_eq!(checked, 2 * 11);
+}
+
+#[test]
+fn the_pairs_of_boards_in_the_docs_differ_in_just_their_quality() {
+    let desk = Desk::new();
+    let section = include_str!("../../docs/measures.md").split("### ").nth(1).unwrap();
+    let rows = section.lines().filter(|line| line.contains("| `--size"));
+    let rows: Vec<Vec<_>> =
+        rows.map(|line| line.split('|').map(|cell| cell.trim().trim_matches('`')).collect()).collect();
+    let qualities: Vec<_> = rows.iter().step_by(2).map(|row| row[1]).collect();
+    assert_eq!(qualities.len(), 7);
+    for pair in rows.chunks(2) {
+        let run = |row: &[&str]| {
+            desk.json(&format!("run --preset stocked --ticks 100 {} --tables measures", row[3])).remove(0)
+        };
+        let runs = [run(&pair[0]), run(&pair[1])];
+        for quality in &qualities {
+            let [high, low] = runs.each_ref().map(|run| run[quality].as_f64().unwrap());
+            if *quality == pair[0][1] {
+                assert!(
+                    high - low >= 0.5 && [high, low].map(|value| format!("{value:.2}")) == [pair[0][2], pair[1][2]],
+                    "{pair:?}"
+                );
+            } else {
+                assert!((high - low).abs() < 0.005, "{quality} in {pair:?}");
+            }
+        }
+    }
 }
 
 #[test]

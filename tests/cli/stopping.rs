@@ -47,6 +47,7 @@ fn a_signal_ends_every_long_command() {
     for number in 0..2_000 {
         desk.copy("hard.json", &format!("many/{number}.json"));
     }
+    desk.write("two.txt", "data/finds/dense.json\ndata/finds/among-rocks.json");
     desk.run("export data/made/level-010.json --source-interval 300 --out idle.json");
     let commands = [
         format!("sweep {ENDLESS} --count 1 --out OUT"),
@@ -71,6 +72,8 @@ fn a_signal_ends_every_long_command() {
         format!("report {ENDLESS} --out OUT"),
         "report many --out OUT".to_owned(),
         "top long --count 1e5 --export OUT".to_owned(),
+        "score check extended_score --engine reference --out OUT".to_owned(),
+        "score fit two.txt --terms calm_index --need-capacity 500 --ticks 2e9 --out OUT".to_owned(),
         "verify long --sample 1e5".to_owned(),
     ];
     let interrupt = &|number: usize, command: &str| {

@@ -119,3 +119,40 @@ fn board(name: &str, side: u32, ticks: u32, cells: Vec<CellSpec>) -> Result<RunS
     *builder.cells_mut() = cells;
     RunSpec::new(name, builder.build()?, ticks)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::engine::tests::cases::cases;
+    use crate::store::tables::Table;
+    use crate::sweep::run_list::{RunList, RunResult};
+
+    fn run(specs: impl IntoIterator<Item = RunSpec>) -> Vec<RunResult> {
+        RunList::new(specs).tables([Table::Measures]).collect(&RunOptions::new()).unwrap()
+    }
+
+    fn cells_together(run: &RunResult) -> i64 {
+        run.measures().unwrap().most_reacting_together as i64
+    }
+
+    #[test]
+    fn all_cells_work_together_on_the_working_boards_and_at_most_four_on_the_others() {
+        let regular = [ring, lattice, pulsing_ring].map(|board| board(LARGER_SIDE, TICKS).unwrap());
+        for run in run(working(&RunOptions::new()).unwrap().into_iter().map(|(spec, _)| spec).chain(regular)) {
+            assert_eq!(cells_together(&run), run.summary().cells, "{}", run.spec().title());
+        }
+        let runs = run(degenerate().unwrap().into_iter().map(|(spec, _)| spec));
+        assert_eq!(runs.iter().map(cells_together).collect::<Vec<_>>(), [2, 2, 4, 4, 1, 1, 0, 0, 0]);
+
+        // Each kind that the game has run is among them.
+        for case in cases("degenerate") {
+            let is_alike = |run: &RunResult| {
+                let run = serde_json::json!(run);
+                ["largest_group", "reacting_cells", "calm_index", "autonomy"]
+                    .iter()
+                    .all(|&key| run[key] == case.json["measures"][key])
+            };
+            assert!(runs.iter().any(is_alike), "{}", case.name);
+        }
+    }
+}
