@@ -149,6 +149,8 @@ def _as_rankings(ranking: object) -> str | list[list[int]] | list[list[_native._
     items = as_list(ranking)
     is_nested = all(isinstance(item, Iterable) and not isinstance(item, (str, Mapping)) for item in items)
     rankings = [as_list(item) for item in items] if is_nested else [items]
-    if all(isinstance(board, SupportsIndex) and operator.index(board) >= 0 for one in rankings for board in one):
+    if all(
+        isinstance(board, SupportsIndex) and 0 <= operator.index(board) < 2**63 for one in rankings for board in one
+    ):
         return [[operator.index(cast(SupportsIndex, board)) for board in one] for one in rankings]
     return [[as_source("ranking", board, f"scenario-{at}") for at, board in enumerate(one)] for one in rankings]

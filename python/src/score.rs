@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use cellsweep::{CheckScore, Error, FitScore, Folder, Input, Result, RunOptions};
 use pyo3::prelude::*;
+use pyo3::types::PyString;
 use serde_json::json;
 
 use crate::call::Call;
@@ -39,11 +40,21 @@ pub(crate) fn check_score(
 }
 
 /// Rankings as Python hands them over.
-#[derive(FromPyObject)]
 pub(crate) enum RankingArg {
     File(PathBuf),
     RunIds(Vec<Vec<u64>>),
     Scenarios(Vec<Vec<ScenarioArg>>),
+}
+
+impl<'py> FromPyObject<'_, 'py> for RankingArg {
+    type Error = PyErr;
+
+    fn extract(ranking: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        if ranking.is_instance_of::<PyString>() {
+            return ranking.extract().map(Self::File);
+        }
+        ranking.extract().map(Self::RunIds).or_else(|_: PyErr| ranking.extract().map(Self::Scenarios))
+    }
 }
 
 /// Returns the fit as text and as a dict, which has the score's terms.
@@ -85,6 +96,7 @@ fn rankings(ranking: RankingArg, place: Option<Storage>, options: &RunOptions) -
         (RankingArg::RunIds(rankings), Some(Storage::Memory(tables))) => {
             FitScore::of_runs_in_memory(&rankings, &tables, options)
         }
+        (RankingArg::RunIds(rankings), None) if rankings.concat().is_empty() => Ok(FitScore::default()),
         (RankingArg::RunIds(_), None) => {
             Err(Error::Invalid("ranking: run_ids take the results that they are of".into()))
         }

@@ -84,6 +84,8 @@ def test_the_error_names_its_cause(code, kind, cause):
         (cellsweep.open, {}),
         (cellsweep.effects, {"results": "data/format-1-finished"}),
         (cellsweep.search, {"preset": "dense"}),
+        (cellsweep.check_score, {"score": "best_flow"}),
+        (cellsweep.fit_score, {"ranking": [MARKET, MARKET], "terms": "swaps"}),
         (cellsweep.solve, {"level": MARKET}),
         (cellsweep.solve_files, {"paths": MARKET}),
         (cellsweep.check_levels, {"paths": "nothing"}),
