@@ -1,6 +1,6 @@
 //! Reading a part's rows, which a writer may move or merge away at any time.
 //!
-//! A sweep's rows never change. So a part that has gone since it was listed is read from the one that it was merged into,
+//! A sweep's rows never change, but for older measures. So a part that has gone since it was listed is read from the one that it was merged into,
 //! and a reader sees just the runs that it began with, however long it takes and without holding any file open.
 
 use super::part_files::open_file;
@@ -55,7 +55,9 @@ pub(crate) fn open_table(folder: &Folder, part: &Part, table: Table) -> Result<T
     };
     loop {
         let contents = read_contents(folder, std::slice::from_ref(&part.runs))?;
-        let Some(successor) = contents.parts_of(part.id().set).find(has_its_rows) else {
+        let successor = contents.parts_of(part.id().set).find(has_its_rows);
+        // Measures that have been made again are other rows.
+        let Some(successor) = successor.filter(|successor| successor.tables().any(|other| other == table)) else {
             let path = shown_path(&folder.file(part.id(), table));
             return Err(Error::Failed(format!("{path} was changed or removed while the folder was being read")));
         };

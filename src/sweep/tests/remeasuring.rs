@@ -114,3 +114,13 @@ fn a_stop_saves_no_part_with_some_of_its_measures() {
     assert_eq!(open(folder.path()).status().unwrap().unfilled, 42);
     assert_eq!(plan_of(stored).save(&folder, &RunOptions::new()).unwrap().remeasured, 42);
 }
+
+#[test]
+fn a_reader_that_began_with_the_older_measures_gets_an_error_and_never_the_new_ones() {
+    let stored = STORED[1];
+    let folder = copy_of(stored);
+    let [mut measures, runs] = [Table::Measures, Table::Runs].map(|table| open(folder.path()).batches(table).unwrap());
+    plan_of(stored).extend(true).save(&folder, &RunOptions::new()).unwrap();
+    assert!(measures.next().unwrap().unwrap_err().to_string().contains("while the folder was being read"));
+    assert_eq!(runs.map(|batch| batch.unwrap().num_rows()).sum::<usize>(), 42);
+}
