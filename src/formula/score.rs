@@ -134,13 +134,14 @@ impl Score {
         Ok(())
     }
 
-    /// The terms above `final`, for a score that is to have another `final`.
-    pub(crate) fn without_final(&self) -> Result<Self> {
+    /// Its other terms, for a score that is to have another `final`.
+    pub(crate) fn without_final(&self) -> Self {
         let mut score = Self::default();
-        for (name, text) in self.terms().take_while(|&(name, _)| name != FINAL) {
-            score.add(name, text)?;
+        for (name, text) in self.terms().filter(|&(name, _)| name != FINAL) {
+            // This fails for just those that depend on `final`, which go with it.
+            let _ = score.add(name, text);
         }
-        Ok(score)
+        score
     }
 
     /// Reads a column or a formula, in which the terms count as columns.

@@ -149,7 +149,7 @@ impl FitScore {
     /// If a term is wrong or null, a board cannot be loaded, no term goes with the rankings, the file may not or cannot be written,
     /// or the work is stopped.
     pub fn run(&self, options: &RunOptions) -> Result<ScoreFit> {
-        let base = self.score.without_final()?;
+        let base = self.score.without_final();
         let terms = self.formulas(&base)?;
         self.check_rankings(options)?;
         // A board whose files cannot be listed cannot be loaded either, and is reported in its turn.
