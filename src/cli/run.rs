@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use cellsweep::frontend::{aligned, counted, grouped, shown_json, shown_path, some_of};
-use cellsweep::{Flag, Result, RunList, RunOptions, RunResult, Stop, Table};
+use cellsweep::{Flag, Record, Result, RunList, RunOptions, RunResult, Stop, Table};
 use clap::Args;
 
 use super::console;
@@ -113,19 +113,21 @@ struct ResultTables {
     levels: Vec<Vec<String>>,
     won: u64,
     boards: Vec<Vec<String>>,
-    /// The names of a score's terms, whose values follow the other columns.
-    terms: Vec<String>,
+    /// The columns that follow the usual ones: a score's terms, and with measures `quality_index`.
+    further: Vec<String>,
 }
 
 impl ResultTables {
     fn add(&mut self, result: &RunResult) {
         let summary = result.summary();
         let [name, cells, score] = [result.spec().title(), grouped(summary.cells), grouped(summary.total_score)];
-        self.terms = result.terms().keys().cloned().collect();
-        let with_terms = |row: Vec<String>| row.into_iter().chain(result.terms().values().map(shown_json)).collect();
+        let quality = result.measures().map(|measures| ("quality_index".to_owned(), measures.quality_index().into()));
+        let further: Record = result.terms().clone().into_iter().chain(quality).collect();
+        self.further = further.keys().cloned().collect();
+        let with_further = |row: Vec<String>| row.into_iter().chain(further.values().map(shown_json)).collect();
         if let Some(verdict) = result.verdict() {
             let [won_tick, best_flow] = [summary.won_tick, summary.best_flow].map(|value| shown_json(&value.into()));
-            self.levels.push(with_terms(vec![
+            self.levels.push(with_further(vec![
                 name,
                 cells,
                 won_tick,
@@ -137,14 +139,14 @@ impl ResultTables {
             self.won += u64::from(summary.won_tick.is_some());
         } else {
             let failed_flags = summary.failed_flags().map(Flag::name).collect::<Vec<_>>().join(" ");
-            self.boards.push(with_terms(vec![name, cells, score, summary.stable().to_string(), failed_flags]));
+            self.boards.push(with_further(vec![name, cells, score, summary.stable().to_string(), failed_flags]));
         }
     }
 
     fn into_text(self) -> String {
         let table = |header: &[&str], rows: Vec<Vec<String>>| {
             aligned(
-                [header.iter().map(|&name| name.to_owned()).chain(self.terms.clone()).collect()]
+                [header.iter().map(|&name| name.to_owned()).chain(self.further.clone()).collect()]
                     .into_iter()
                     .chain(rows),
             )

@@ -62,7 +62,7 @@ fn the_other_commands_take_them_too() {
     for row in desk.json("run data/finds --ticks 30 --score s.toml") {
         assert_has_the_terms(&row);
     }
-    desk.run("run data/finds --ticks 30 --score s.toml").prints("z_circuit  Good");
+    desk.run("run data/finds --ticks 30 --score s.toml").prints("z_circuit  Good").prints("final  quality_index");
     desk.run("run --preset stocked --ticks 30 --score s.toml").prints("Your score\n  weight");
 
     let finals: Vec<_> =
