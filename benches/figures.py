@@ -16,6 +16,7 @@ from pathlib import Path
 
 from corners import corners
 from processes import CELLSWEEP, ROOT, Process, run
+from scores import scores
 
 WORKLOADS = {"sparse": 20_000, "dense": 1_024, "puzzle": 512}
 SEEDS = range(1, 11)
@@ -330,6 +331,7 @@ def main() -> None:
         scale,
         options,
         measures,
+        scores,
         search,
         lasting,
         estimates,

@@ -89,6 +89,17 @@ def test_the_page_on_a_question_prints_what_it_shows(shell, page_text):
             assert piece in printed
 
 
+def test_the_page_on_scores_prints_what_it_shows(shell, page_text):
+    page = page_text("docs/scores.md")
+    printed = "".join(shell(commands) for commands in blocks(page, "sh"))
+    for shown in blocks(page, "text"):
+        for piece in shown.split("…\n"):
+            assert piece in printed
+    assert blocks(page, "toml") == [page_text("data/score.toml")]
+    for command in re.findall(r"To (?:run|check) it: (.*)", printed):
+        shell(command)
+
+
 def test_the_pages_on_effects_and_formulas_run(shell, page_text):
     shell(blocks(page_text("docs/formulas.md"), "sh")[0])
     page = page_text("docs/effects.md")
