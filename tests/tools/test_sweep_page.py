@@ -23,11 +23,19 @@ def test_a_sweeps_page_agrees_with_its_tables_in_light_and_dark(shell, browse):
     assert [len(find(page, charts)) for charts in (".estimates", "#components figure", "#qualities figure")] == [
         4,
         13,
-        7,
+        8,
     ]
+    [(mean, best)] = duckdb.sql(
+        "SELECT avg(quality_index), max(quality_index) FROM 'out/measures/*.parquet'"
+    ).fetchall()
+    quality = find(page, "#quality")[0].text
+    assert f"is {mean:.3f} in the mean" in quality and f"{best:.3f} at best" in quality
 
-    [(best,)] = duckdb.sql(f"SELECT max(total_score) {runs} WHERE stable").fetchall()
-    assert text(page, "#gallery strong") == f"Score {best:,}"
+    joined = f"{runs} JOIN 'out/measures/*.parquet' USING (run_id)"
+    [(best, quality)] = duckdb.sql(
+        f"SELECT total_score, quality_index {joined} WHERE stable ORDER BY total_score DESC, run_id LIMIT 1"
+    ).fetchall()
+    assert text(page, "#gallery strong") == f"Score {best:,} · Quality {quality:.2f}"
     assert text(page, "#gallery .command").startswith("cellsweep report ")
     stock, swap, share = duckdb.sql(
         f"SELECT start_stock, max_swap, 100 * avg(stable::INT) {runs} GROUP BY ALL ORDER BY 3 DESC"
