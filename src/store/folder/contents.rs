@@ -121,9 +121,7 @@ pub(crate) fn warn_about(folder: &Folder, contents: &Contents) {
         let tables = if contents.without_measures().next().is_some() { "new measures" } else { "added tables" };
         folder.options.warn(format_args!("{path} is unfinished: its {tables} lack {}", counted(not_filled, "run")));
     }
-    if let Some((note, remedy)) = folder.older_measures() {
-        folder.options.advise(note, Some(remedy));
-    }
+    folder.warn_of_older_measures();
     if let Some(warning) = &contents.stray_warning() {
         folder.options.warn(warning);
     }

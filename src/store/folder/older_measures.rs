@@ -27,6 +27,12 @@ impl Folder {
         Some((note, Remedy::Remeasure((self.purpose() == Purpose::Sweep).then(|| self.plan_file()))))
     }
 
+    pub(crate) fn warn_of_older_measures(&self) {
+        if let Some((note, remedy)) = self.older_measures() {
+            self.options.advise(note, Some(remedy));
+        }
+    }
+
     /// Whether any of its measures must be made again before rows can be added.
     pub(crate) fn needs_remeasuring(&self) -> Result<bool> {
         if !self.has_current_measures() {

@@ -226,8 +226,6 @@ impl Store {
         let measured = measure(&mut |rows| self.add(RowBlock { set, runs: start..start, ..rows }));
         let saved = measured.and_then(|()| self.copy(part)).and_then(|()| self.save());
         self.staged = None;
-        // It is not this store's own for that.
-        self.saved.remove(&part.id());
         saved
     }
 

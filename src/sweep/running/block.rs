@@ -33,7 +33,7 @@ impl BlockTask {
     pub(crate) fn extra_tables(self, manifest: &Manifest, first_run: u64) -> ExtraTables {
         match self {
             Self::Fill(set) => manifest.extra_tables_of(PartId { set, first_run }),
-            Self::Remeasure => ExtraTables { measures: true, ..ExtraTables::default() },
+            Self::Remeasure => ExtraTables::MEASURES,
         }
     }
 }
@@ -53,6 +53,13 @@ pub(crate) struct Block {
 pub(crate) struct BlockRows {
     pub rows: Vec<RowBlock>,
     pub next_run: u64,
+}
+
+impl BlockRows {
+    /// The runs that it covers, kept or not.
+    pub(super) fn run_count(&self) -> u64 {
+        self.rows.iter().map(|rows| rows.runs.end - rows.runs.start).sum()
+    }
 }
 
 /// A combination, as far as a block has consecutive runs of it.

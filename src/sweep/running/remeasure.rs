@@ -70,7 +70,7 @@ fn remeasure_part(numbering: &Numbering, store: &mut Store, part: &Part, advance
         let mut reorder = Reorder::default();
         run_blocks(numbering, splitter, &folder.options, &mut |delivery| {
             let Delivery::Rows(block) = delivery else { return Ok(()) };
-            advance(block.rows.iter().map(|rows| rows.runs.end - rows.runs.start).sum());
+            advance(block.run_count());
             reorder.pass(block).try_for_each(&mut *add)
         })?;
         // After a stop, some rows are missing.

@@ -151,7 +151,7 @@ impl<'a> Session<'a> {
             run_blocks(numbering, splitter, &options, &mut |delivery| {
                 let is_end = matches!(delivery, Delivery::End);
                 if let Delivery::Rows(block) = delivery {
-                    done += block.rows.iter().map(|rows| rows.runs.end - rows.runs.start).sum::<u64>();
+                    done += block.run_count();
                     for rows in reorder.pass(block) {
                         store.add(rows)?;
                     }

@@ -61,7 +61,7 @@ fn for_each_block(
         // After a stop, blocks may be left out, and the caller is to see no gap.
         options.stop.check()?;
         if let Delivery::Rows(block) = delivery {
-            done += block.rows.iter().map(|rows| rows.runs.end - rows.runs.start).sum::<u64>();
+            done += block.run_count();
             reorder.pass(block).try_for_each(&mut *each)?;
         }
         options.report(Progress::Runs { done, done_before: 0, total });

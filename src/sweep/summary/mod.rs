@@ -73,10 +73,7 @@ impl SweepSummary {
         if let Some(warning) = &contents.stray_warning() {
             folder.options.warn(warning);
         }
-
-        if let Some((note, remedy)) = folder.older_measures() {
-            folder.options.advise(note, Some(remedy));
-        }
+        folder.warn_of_older_measures();
         let results = CheckedFolder { folder, contents };
         let quality = if folder.has_current_measures() { QualitySummary::read(&results, &covered)? } else { None };
 
