@@ -27,7 +27,7 @@ pub use score::Score;
 
 use crate::store::tables::{Better, ColumnType, Record, RunValues, Scalar, Table};
 use crate::support::text::printable;
-use crate::support::{Error, Result};
+use crate::support::{Error, Result, refuse};
 use never::count_as_late;
 use node::Node;
 use parse::Parsed;
@@ -87,6 +87,14 @@ impl Formula {
     /// The first of its columns that is about a cell or a tick, and not about a whole run.
     pub(crate) fn detail_field(&self) -> Option<Field> {
         self.fields.iter().copied().find(|field| field.is_detail())
+    }
+
+    /// Refuses one that has such a column.
+    pub(crate) fn check_is_of_a_run(&self) -> Result<()> {
+        if let Some(field) = self.detail_field() {
+            refuse!("{} is not a result of a whole run; expected columns of runs or measures", field.key());
+        }
+        Ok(())
     }
 
     /// Whether it says that a run is won, in any spelling.

@@ -7,7 +7,7 @@ use super::term::Term;
 use super::tokens::{TokenKind, token_from};
 use super::{Field, Formula};
 use crate::store::tables::{Record, RunValues, Table};
-use crate::support::text::{counted, printable, quoted};
+use crate::support::text::{counted, quoted};
 use crate::support::{Result, limits, refuse};
 
 /// The name of the term that is the score.
@@ -47,8 +47,7 @@ const RESERVED: [&str; 13] = [
 #[non_exhaustive]
 pub struct Score {
     pub(super) terms: Vec<Term>,
-    /// By term, as it was written, and as a formula that has its name as its key.
-    texts: Vec<String>,
+    /// Each term as a formula that has its name as its key.
     formulas: Vec<Formula>,
     /// The file that it was read from, which must not be overwritten.
     pub(super) file: Option<PathBuf>,
@@ -61,26 +60,7 @@ impl Score {
     /// If a name is taken, a formula is wrong, or none is named `final`.
     pub fn new(terms: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>) -> Result<Self> {
         let terms = terms.into_iter().take(limits::SCORE_TERMS + 1);
-        Self::of_terms(
-            &terms.map(|(name, text)| (name.as_ref().to_owned(), text.as_ref().to_owned())).collect::<Vec<_>>(),
-        )
-    }
-
-    /// A score that is just this column or formula.
-    ///
-    /// # Errors
-    /// If the formula is wrong.
-    pub fn from_formula(formula: &str) -> Result<Self> {
-        let mut score = Self::default();
-        score.add(FINAL, formula).map(|()| score)
-    }
-
-    /// Each term's name and formula, in order.
-    pub fn terms(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.terms.iter().zip(&self.texts).map(|(term, text)| (term.name.as_str(), text.as_str()))
-    }
-
-    pub(super) fn of_terms(terms: &[(String, String)]) -> Result<Self> {
+        let terms: Vec<_> = terms.map(|(name, text)| (name.as_ref().to_owned(), text.as_ref().to_owned())).collect();
         if terms.len() > limits::SCORE_TERMS {
             refuse!("a score has a limit of {}", counted(limits::SCORE_TERMS, "term"));
         }
@@ -99,6 +79,20 @@ impl Score {
             refuse!("no term is named final, which is the score");
         }
         Ok(score)
+    }
+
+    /// A score that is just this column or formula.
+    ///
+    /// # Errors
+    /// If the formula is wrong.
+    pub fn from_formula(formula: &str) -> Result<Self> {
+        let mut score = Self::default();
+        score.add(FINAL, formula).map(|()| score)
+    }
+
+    /// Each term's name and formula, in order.
+    pub fn terms(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.terms.iter().map(|term| (term.name.as_str(), term.text.as_str()))
     }
 
     fn check_name(&self, name: &str) -> Result<()> {
@@ -122,14 +116,11 @@ impl Score {
     fn add(&mut self, name: &str, text: &str) -> Result<()> {
         let Parsed { root, fields, tokens, .. } = parse_term(text.trim(), &self.terms)?;
         let formula = Formula { is_term: true, ..Formula::new(name, fields.clone(), root.clone()) };
-        if let Some(field) = formula.detail_field() {
-            refuse!("{} is not a result of a whole run; expected columns of runs or measures", printable(&field.key()));
-        }
+        formula.check_is_of_a_run()?;
         if name == FINAL && fields.is_empty() {
             refuse!("this names no column, so it is the same for every board");
         }
-        self.terms.push(Term { name: name.to_owned(), root, fields, tokens });
-        self.texts.push(text.trim().to_owned());
+        self.terms.push(Term { name: name.to_owned(), text: text.trim().to_owned(), root, fields, tokens });
         self.formulas.push(formula);
         Ok(())
     }

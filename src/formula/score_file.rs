@@ -49,7 +49,7 @@ impl Score {
             };
             terms.push((name.into_inner(), formula));
         }
-        Self::of_terms(&terms)
+        Self::new(terms)
     }
 
     /// Reads the file of this name if there is one, or if the name ends in `.toml`. Else it is a formula.

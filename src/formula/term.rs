@@ -8,6 +8,8 @@ use crate::store::tables::ColumnType;
 #[derive(Clone, Debug)]
 pub(super) struct Term {
     pub name: String,
+    /// As it was written.
+    pub text: String,
     pub root: Node,
     pub fields: Vec<Field>,
     /// Its numbers, names and signs, with those of the terms that it names.

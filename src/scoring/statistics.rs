@@ -12,7 +12,7 @@ use crate::sim::measures::QUALITIES;
 use crate::sim::sources::{Draw, Xoshiro};
 use crate::store::tables::{ColumnType, TableSource};
 use crate::support::text::{counted, grouped, indented_table, listed, percent, shown_number};
-use crate::support::{Result, refuse};
+use crate::support::{Result, Stop, refuse};
 
 /// Quartiles and correlations are of a random sample of so many runs, if there are more.
 const SAMPLE: usize = 100_000;
@@ -99,7 +99,7 @@ impl TermStatistics {
             let mut values = Data::new(sample.iter().flatten().copied().collect::<Vec<_>>());
             term.quartiles = (!values.is_empty()).then(|| [0.25, 0.5, 0.75].map(|share| values.quantile(share)));
         }
-        let correlations = rank_correlations(&sample, &|| rows.options().stop.check())?;
+        let correlations = rank_correlations(&sample, &rows.options().stop)?;
         Ok(Self { runs: runs as u64, sampled: runs.min(SAMPLE) as u64, terms, correlations })
     }
 
@@ -158,17 +158,14 @@ fn terms_of(score: &Score) -> Result<Vec<Formula>> {
     Ok(terms)
 }
 
-/// Spearman's, of each two of the `columns`, over the rows in which both have a value. `check` is called now and then.
-pub(super) fn rank_correlations(
-    columns: &[Vec<Option<f64>>],
-    check: &dyn Fn() -> Result<()>,
-) -> Result<Vec<Vec<Option<f64>>>> {
+/// Spearman's, of each two of the `columns`, over the rows in which both have a value.
+pub(super) fn rank_correlations(columns: &[Vec<Option<f64>>], stop: &Stop) -> Result<Vec<Vec<Option<f64>>>> {
     let ranks = |values: Vec<f64>| Data::new(values).ranks(RankTieBreaker::Average);
     let whole: Vec<_> = columns.iter().map(|column| column.iter().copied().collect::<Option<_>>().map(ranks)).collect();
     let mut correlations = vec![vec![None; columns.len()]; columns.len()];
     for second in 0..columns.len() {
         for first in 0..=second {
-            check()?;
+            stop.check()?;
             let correlation = if let (Some(a), Some(b)) = (&whole[first], &whole[second]) {
                 pearson(a, b)
             } else {

@@ -12,7 +12,7 @@ use super::seed_effect::squares_of_the_seed;
 use super::values::{ValueSource, Values};
 use super::variance::{Share, VarianceShares};
 use super::{BestCombination, EffectsOutcome, Estimate, Interaction, ParameterEffect, Selection, ValueEffect};
-use crate::formula::{Field, Never, Order};
+use crate::formula::{Never, Order};
 use crate::store::tables::{ColumnType, TableSource};
 use crate::support::{Result, refuse};
 use crate::sweep::plan::{Axes, Numbering};
@@ -48,9 +48,7 @@ pub(crate) struct PairCell {
 impl<'a> Analysis<'a> {
     /// Refuses what has no mean over runs.
     fn check(order: &Order) -> Result<()> {
-        if let Some(key) = order.formula.detail_field().map(Field::key) {
-            refuse!("{key} is not a result of a whole run; expected columns of runs or measures");
-        }
+        order.formula.check_is_of_a_run()?;
         if order.formula.kind() == ColumnType::Text {
             refuse!("{} holds text, which has no mean", order.formula.key());
         }

@@ -68,9 +68,7 @@ impl Selection {
     pub(crate) fn new(numbering: &Numbering, conditions: &[String], filters: Vec<Formula>) -> Result<Self> {
         let mut selection = Self::all(numbering);
         for filter in filters {
-            if let Some(field) = filter.fields.iter().find(|field| field.is_detail()) {
-                refuse!("{} is not a result of a whole run; expected columns of runs or measures", field.key());
-            }
+            filter.check_is_of_a_run()?;
             match filter.fields.iter().map(Setting::of).collect::<Option<Vec<_>>>() {
                 Some(settings) => selection.narrow(numbering, &filter, &settings),
                 None => selection.add_row_filter(filter, numbering.plan.keep),

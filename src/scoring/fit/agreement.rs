@@ -45,7 +45,7 @@ impl Agreement {
     pub(super) fn held_out(values: &[Vec<f64>], rankings: &[Vec<usize>], options: &RunOptions) -> Result<Self> {
         let mut folds: Vec<_> = (0..values.len()).map(|board| board % FOLDS).collect();
         Xoshiro::new(1).shuffle(&mut folds);
-        let try_fold = |(): &mut (), fold: usize| {
+        let try_fold = |(): &mut (), fold: usize| -> Result<Self> {
             options.stop.check()?;
             let others = |ranking: &Vec<usize>| ranking.iter().copied().filter(|&board| folds[board] != fold).collect();
             let weights = fit_weights(values, &rankings.iter().map(others).collect::<Vec<_>>());
@@ -54,7 +54,6 @@ impl Agreement {
         };
         let mut total = Self::default();
         for fold in options.map_in_parallel((0..FOLDS).collect(), || (), try_fold)? {
-            let fold: Result<Self> = fold;
             let Self { pairs, right } = fold?;
             total = Self { pairs: total.pairs + pairs, right: total.right + right };
         }

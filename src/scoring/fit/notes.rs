@@ -5,8 +5,8 @@ use super::outcome::ScoreFit;
 use crate::formula::Formula;
 use crate::scoring::statistics::{ALIKE, rank_correlations};
 use crate::store::tables::Better;
-use crate::support::Result;
 use crate::support::text::{counted, listed, printable};
+use crate::support::{Result, Stop};
 
 /// With fewer boards for each term, the weights follow chance.
 pub(super) const BOARDS_PER_TERM: usize = 5;
@@ -32,7 +32,7 @@ pub(super) fn notes_on(
     }
 
     let columns: Vec<Vec<_>> = (0..terms.len()).map(|term| boards.column(term).map(Some).collect()).collect();
-    let correlations = rank_correlations(&columns, &|| Ok(()))?;
+    let correlations = rank_correlations(&columns, &Stop::default())?;
     let name = |term: usize| printable(&terms[term].key()).into_owned();
     let mut alike = Vec::new();
     for (at, term) in terms.iter().enumerate() {
