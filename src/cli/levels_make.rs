@@ -5,9 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use cellsweep::frontend::{aligned, counted, grouped, listed, parse_chance, parse_seconds, printable, shown_json};
-use cellsweep::{
-    CompleteLevels, Difficulty, MakeLevels, MakeOutcome, MakeStatus, Progress, Result, RunOptions, SolutionChange,
-};
+use cellsweep::{CompleteLevels, Difficulty, MakeLevels, MakeOutcome, MakeStatus, Result, RunOptions, SolutionChange};
 use clap::Args;
 use clap::builder::PossibleValuesParser;
 use serde_json::json;
@@ -138,14 +136,7 @@ struct MadeSoFar {
 
 pub(super) fn main(arguments: &LevelsMakeArgs, options: RunOptions) -> Result<Status> {
     let line = Arc::new(ProgressLine::bar());
-    let options = arguments.speed.applied_to(options)?.on_progress({
-        let line = line.clone();
-        move |progress| {
-            if let Progress::Runs { done, done_before, total, .. } = *progress {
-                line.show_count("level", done, done_before, total);
-            }
-        }
-    });
+    let options = arguments.speed.applied_to(options)?.on_progress(line.counting("level"));
     let mut tally = MadeSoFar::default();
     let each = |outcome| line.suspend(|| tally.add(outcome, arguments.json));
     let ended = match &arguments.out {

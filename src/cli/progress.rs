@@ -1,9 +1,10 @@
 //! Progress on standard error: a bar in a terminal, else a line now and then.
 
 use std::io::IsTerminal;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use cellsweep::Progress;
 use cellsweep::frontend::{counted, grouped, shown_time};
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -48,6 +49,16 @@ impl ProgressLine {
 
     pub(super) fn show_runs(&self, done: u64, done_before: u64, total: u64) {
         self.show_count("run", done, done_before, total);
+    }
+
+    /// A listener that shows how many runs are done, and calls each a `noun`.
+    pub(super) fn counting(self: &Arc<Self>, noun: &'static str) -> impl Fn(&Progress) + use<> {
+        let line = self.clone();
+        move |progress| {
+            if let Progress::Runs { done, done_before, total, .. } = *progress {
+                line.show_count(noun, done, done_before, total);
+            }
+        }
     }
 
     /// `noun` is what is counted.

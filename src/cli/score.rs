@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use cellsweep::{CheckScore, FitScore, Folder, Progress, Result, RunOptions, Score};
+use cellsweep::{CheckScore, FitScore, Folder, Result, RunOptions, Score};
 use clap::{Args, Subcommand};
 
 use super::console;
@@ -97,14 +97,7 @@ fn check(arguments: &ScoreCheckArgs, options: RunOptions) -> Result<Status> {
 
 fn fit(arguments: &ScoreFitArgs, options: RunOptions) -> Result<Status> {
     let line = Arc::new(ProgressLine::bar());
-    let options = arguments.speed.applied_to(options)?.on_progress({
-        let line = line.clone();
-        move |progress| {
-            if let Progress::Runs { done, total, .. } = *progress {
-                line.show_runs(done, 0, total);
-            }
-        }
-    });
+    let options = arguments.speed.applied_to(options)?.on_progress(line.counting("run"));
     let rankings = match &arguments.from {
         Some(folder) => FitScore::read_runs(&arguments.ranking, &Folder::open(folder, &options)?),
         None => FitScore::read(&arguments.ranking),

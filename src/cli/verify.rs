@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use cellsweep::frontend::{counted, grouped};
-use cellsweep::{Folder, Progress, Result, RunOptions, Verify, VerifyOutcome};
+use cellsweep::{Folder, Result, RunOptions, Verify, VerifyOutcome};
 use clap::Args;
 
 use super::console;
@@ -37,15 +37,10 @@ pub(super) struct VerifyArgs {
 
 pub(super) fn main(arguments: VerifyArgs, mut options: RunOptions) -> Result<Status> {
     let line = Arc::new(ProgressLine::bar());
-    let shown = line.clone();
     if let Some(threads) = arguments.threads {
         options = options.threads(threads.into());
     }
-    let options = options.on_progress(move |progress| {
-        if let Progress::Runs { done, total, .. } = *progress {
-            shown.show_runs(done, 0, total);
-        }
-    });
+    let options = options.on_progress(line.counting("run"));
     let verify = Verify::new().sample(arguments.sample).seed(arguments.seed);
     let outcome = verify.run(&Folder::open(&arguments.folder, &options)?)?;
     line.clear();
