@@ -5,9 +5,9 @@ use crate::analysis::effects::{
     Analysis, EffectsOutcome, NumberFormat, PairCell, ParameterEffect, Selection, VarianceLine, usual_outcomes,
 };
 use crate::formula::{Order, Score};
-use crate::report::parts::{Percents, PointChart, Titles, Unit, estimates};
+use crate::report::parts::{PointChart, Titles, Unit, estimates};
 use crate::store::folder::CheckedFolder;
-use crate::support::text::{counted, printable, shown_json};
+use crate::support::text::{Percents, counted, printable, shown_json};
 use crate::support::{Error, Remedy, Result};
 use crate::sweep::plan::Numbering;
 

@@ -1,9 +1,8 @@
 //! The runs that are left as each of the five flags is required in turn.
 
-use crate::report::parts::Percents;
 use crate::sim::Flag;
 use crate::store::tables::Census;
-use crate::support::text::{counted, grouped};
+use crate::support::text::{Percents, counted, grouped};
 
 pub(super) struct Funnel {
     pub steps: Vec<FunnelStep>,

@@ -17,14 +17,14 @@ use askama::Template;
 use serde_json::Value as Json;
 
 use super::page::{SORTING, STYLE};
-use super::parts::{BarChart, Percents};
+use super::parts::BarChart;
 use crate::analysis::ranking::LevelRows;
 use crate::formula::{Order, Score};
 use crate::sim::engine::Runner;
 use crate::store::folder::{CheckedFolder, Purpose, read_census};
 use crate::store::tables::{Census, CensusRow, Record, Table};
 use crate::support::Result;
-use crate::support::text::{counted, listed, printable, shown_json, shown_path, some_of};
+use crate::support::text::{Percents, counted, listed, printable, shown_json, shown_path, some_of};
 use crate::sweep::plan::Numbering;
 use crate::sweep::summary::{Advice, QualitySummary};
 use card::Card;

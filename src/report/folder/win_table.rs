@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::heat_map::{HeatCell, HeatLine, HeatMap};
-use crate::report::parts::Percents;
 use crate::store::tables::{Census, CensusRow};
-use crate::support::text::{counted, grouped, listed, printable};
+use crate::support::text::{Percents, counted, grouped, listed, printable};
 use crate::sweep::plan::Numbering;
 
 const MAX_SETTINGS: usize = 16;

@@ -1,7 +1,6 @@
 //! The frame of a chart. All are drawn in a plot area of [`WIDTH`] × [`HEIGHT`].
 
-use super::Percents;
-use crate::support::text::grouped;
+use crate::support::text::{Percents, grouped};
 
 pub(super) const WIDTH: f64 = 300.0;
 pub(super) const HEIGHT: f64 = 130.0;

@@ -3,13 +3,11 @@
 mod axes;
 mod board;
 pub(crate) mod chart;
-mod percents;
 mod sortable;
 mod verdict;
 
 pub(crate) use axes::{Titles, Unit};
 pub(crate) use board::{BoardPicture, CellShapes, ROCK};
 pub(crate) use chart::{BarChart, LineChart, PointChart, Series, estimates};
-pub(crate) use percents::Percents;
 pub(crate) use sortable::{Entry, RowTarget, SortableHeading, SortableRow, SortableTable};
 pub(crate) use verdict::Badge;

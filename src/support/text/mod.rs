@@ -1,5 +1,6 @@
 //! Text for people: numbers, tables, and users' text shown so that it stays text.
 
+mod percents;
 mod shell;
 mod spreadsheet;
 
@@ -11,6 +12,7 @@ use serde_json::Value as Json;
 use unicode_width::UnicodeWidthStr;
 use unit_prefix::NumberPrefix;
 
+pub(crate) use percents::Percents;
 pub(crate) use shell::shell_word;
 pub use spreadsheet::{csv_header, csv_lines};
 

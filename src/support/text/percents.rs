@@ -13,7 +13,7 @@ impl Default for Percents {
 
 impl Percents {
     /// The smallest share that it tells from none.
-    pub(super) fn step(self) -> f64 {
+    pub(crate) fn step(self) -> f64 {
         0.1f64.powi(self.decimals as i32 + 2)
     }
 
