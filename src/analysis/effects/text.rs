@@ -5,7 +5,7 @@ use std::fmt;
 use textwrap::{Options, WordSplitter};
 
 use super::{EffectsOutcome, Estimate, ParameterEffect};
-use crate::support::text::{aligned, counted, grouped, printable, shown_json};
+use crate::support::text::{aligned, counted, grouped, printable, shown_json, shown_share};
 
 const INTERACTIONS_SHOWN: usize = 5;
 /// The most lines for one parameter. Only levels can be more.
@@ -65,12 +65,11 @@ impl NumberFormat {
 }
 
 /// A share of the variance. Only one that is none at all shows as 0.
-fn shown_share(share: Option<f64>) -> String {
-    match share.map(|share| 100.0 * share) {
+fn shown_variance(share: Option<f64>) -> String {
+    match share {
         None => "-".to_owned(),
         Some(0.0) => "0%".to_owned(),
-        Some(..0.1) => "<0.1%".to_owned(),
-        Some(percent) => format!("{percent:.1}%"),
+        Some(share) => shown_share(share),
     }
 }
 
@@ -200,7 +199,7 @@ impl fmt::Display for EffectsOutcome {
         if !variance.is_empty() {
             let lines = variance
                 .into_iter()
-                .map(|line| vec![line.name, shown_share(line.share), line.remark.unwrap_or_default()]);
+                .map(|line| vec![line.name, shown_variance(line.share), line.remark.unwrap_or_default()]);
             write!(f, "\nShare of the variance:\n{}", indented(lines.collect()))?;
             writeln!(f, "\nEach value, pooled over the other parameters:")?;
             let tables: Vec<_> =

@@ -19,14 +19,13 @@ use crate::sim::parameters::Choices;
 use crate::store::folder::Folder;
 use crate::store::safe_write::{Guard, Target};
 use crate::store::tables::ColumnType;
-use crate::support::text::{counted, printable};
+use crate::support::text::{counted, printable, shown_share};
 use crate::support::{Result, RunOptions, ShellCommand, refuse};
 use crate::sweep::MemoryTables;
 use crate::sweep::input::{Input, RunSpec};
 use agreement::{Agreement, Unexplained};
 use boards::RatedBoards;
 use notes::{BOARDS_PER_TERM, notes_on};
-use outcome::in_percent;
 use ranking_file::{RankedBoard, check_count, read_rankings};
 use weights::{dot, fit_weights, pairs_of};
 
@@ -162,7 +161,7 @@ impl FitScore {
 
         let mut fit = fit(&RatedBoards::run(&self.rankings, &terms, &self.choices, options)?, &terms, &base, options)?;
         if let Some(out) = &self.out {
-            let (boards, agreement) = (counted(fit.boards, "ranked board"), in_percent(fit.held_out_agreement));
+            let (boards, agreement) = (counted(fit.boards, "ranked board"), shown_share(fit.held_out_agreement));
             let heading =
                 format!("# Fitted to {boards}. For boards that were held out, {agreement} of the pairs agreed.\n");
             guard.write(Target::named(out), (heading + &fit.score.to_toml()).as_bytes())?;

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::agreement::UnexplainedPair;
 use crate::formula::Score;
-use crate::support::text::{counted, grouped, indented_table, printable, shown_number};
+use crate::support::text::{counted, grouped, indented_table, printable, shown_number, shown_share};
 
 /// The text names so many pairs.
 const PAIRS_SHOWN: usize = 10;
@@ -56,24 +56,20 @@ pub struct TermWeight {
     pub influence: f64,
 }
 
-pub(super) fn in_percent(share: f64) -> String {
-    format!("{:.1}%", 100.0 * share)
-}
-
 impl fmt::Display for ScoreFit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "final = {}\n", printable(&self.formula))?;
         let weight = |term: &TermWeight| {
-            vec![printable(&term.term).into(), shown_number(Some(term.weight)), in_percent(term.influence)]
+            vec![printable(&term.term).into(), shown_number(Some(term.weight)), shown_share(term.influence)]
         };
         writeln!(f, "{}", indented_table(&["term", "weight", "influence"], self.weights.iter().map(weight)))?;
         writeln!(
             f,
             "For boards that were held out, it puts {} of the pairs in your order; guessing gets 50%.",
-            in_percent(self.held_out_agreement)
+            shown_share(self.held_out_agreement)
         )?;
         let (pairs, boards) = (counted(self.pairs, "pair"), counted(self.boards, "board"));
-        writeln!(f, "Fitted to all {boards}, it gets {} of their {pairs}.", in_percent(self.agreement))?;
+        writeln!(f, "Fitted to all {boards}, it gets {} of their {pairs}.", shown_share(self.agreement))?;
         for note in &self.notes {
             writeln!(f, "{note}")?;
         }

@@ -12,7 +12,8 @@ use serde_json::Value as Json;
 use unicode_width::UnicodeWidthStr;
 use unit_prefix::NumberPrefix;
 
-pub(crate) use percents::Percents;
+pub use percents::percent;
+pub(crate) use percents::{Percents, shown_share};
 pub(crate) use shell::shell_word;
 pub use spreadsheet::{csv_header, csv_lines};
 
@@ -96,16 +97,6 @@ pub fn listed(items: impl IntoIterator<Item = String>, most: usize) -> String {
     match items.count() {
         0 => shown,
         more => format!("{shown} and {more} more"),
-    }
-}
-
-/// "12.5%". A share that is not quite none or all never shows as either.
-pub fn percent(part: u64, whole: u64) -> String {
-    match 100.0 * part as f64 / whole as f64 {
-        _ if whole == 0 => "-".to_owned(),
-        share if part > 0 && share < 0.1 => "<0.1%".to_owned(),
-        share if part < whole && share > 99.9 => ">99.9%".to_owned(),
-        share => format!("{share:.1}%"),
     }
 }
 

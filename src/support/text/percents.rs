@@ -1,5 +1,16 @@
-//! Percentages with one precision for a whole page.
+//! Percentages. A share that is not quite none or all never shows as either.
 
+/// "12.5%", or "-" of none.
+pub fn percent(part: u64, whole: u64) -> String {
+    Percents::default().of(part, whole)
+}
+
+/// "12.5%" for 0.125.
+pub(crate) fn shown_share(share: f64) -> String {
+    Percents::default().show(share)
+}
+
+/// One precision for many percentages, such as those of a page.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Percents {
     pub decimals: usize,
@@ -17,7 +28,6 @@ impl Percents {
         0.1f64.powi(self.decimals as i32 + 2)
     }
 
-    /// "12.5%". A share that is not quite none or all never shows as either.
     pub(crate) fn show(self, share: f64) -> String {
         let half_step = self.step() / 2.0;
         let (sign, shown) = match share {
