@@ -31,11 +31,14 @@ impl Score {
         self.batches(&MemoryRows { tables, options })
     }
 
-    /// The folder's [views](Folder::views), and one named `scores` with the rows that [`tabulate`](Self::tabulate) gives.
+    /// The folder's [views](Folder::views), and if there are terms, one named `scores` with the rows of [`tabulate`](Self::tabulate).
     ///
     /// # Errors
     /// Also if the folder lacks a table that a term needs.
     pub fn views(&self, folder: &Folder) -> Result<String> {
+        if self.formulas().is_empty() {
+            return folder.views();
+        }
         self.check_tables_of(folder)?;
         Ok(format!("{}CREATE OR REPLACE VIEW scores AS\n{};\n", folder.views()?, self.to_sql()))
     }

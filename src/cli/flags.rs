@@ -237,10 +237,6 @@ pub(super) struct ScoreFlag {
 }
 
 impl ScoreFlag {
-    pub(super) fn is_given(&self) -> bool {
-        self.score.is_some()
-    }
-
     /// Without the flag, it has no terms.
     pub(super) fn read(&self) -> Result<Score> {
         self.score.as_ref().map_or_else(|| Ok(Score::default()), Score::read)

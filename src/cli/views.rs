@@ -23,6 +23,5 @@ pub(super) struct ViewsArgs {
 
 pub(super) fn main(arguments: ViewsArgs, options: &RunOptions) -> Result<Status> {
     let folder = Folder::open(&arguments.folder, options)?;
-    let views = if arguments.score.is_given() { arguments.score.read()?.views(&folder) } else { folder.views() };
-    console::print(views?).map(|()| Status::Done)
+    console::print(arguments.score.read()?.views(&folder)?).map(|()| Status::Done)
 }
