@@ -1,6 +1,6 @@
 //! The settings under which a board runs.
 
-use strum::IntoStaticStr;
+use strum::{IntoStaticStr, VariantArray, VariantNames};
 
 /// Gives a struct a method for each of these fields, which sets it.
 macro_rules! setters {
@@ -17,7 +17,7 @@ macro_rules! setters {
 pub(crate) use setters;
 
 /// Which of the game's two simulators a run follows. They differ only in what mycos choose.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, IntoStaticStr, VariantArray, VariantNames)]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Simulator {

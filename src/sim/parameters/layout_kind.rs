@@ -1,9 +1,9 @@
 //! Where the cells of a file stand in a run.
 
-use strum::IntoStaticStr;
+use strum::{IntoStaticStr, VariantArray, VariantNames};
 
 /// Where the cells of a scenario file stand in a run. All but `Given` are drawn from a seed, which keeps its layout for good.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, IntoStaticStr)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, IntoStaticStr, VariantArray, VariantNames)]
 #[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum LayoutKind {
@@ -19,8 +19,6 @@ pub enum LayoutKind {
 }
 
 impl LayoutKind {
-    pub(crate) const ALL: [Self; 4] = [Self::Given, Self::Scattered, Self::Compact, Self::Nudged];
-
     /// Its name in a plan.
     pub fn name(self) -> &'static str {
         self.into()

@@ -1,13 +1,13 @@
 //! What the generator needs to know to make a board.
 
-use strum::IntoStaticStr;
+use strum::{VariantArray, VariantNames};
 
 use crate::sim::model::{BoardForm, CellTemplate, setters};
 use crate::support::text::{counted, grouped};
 use crate::support::{Error, Result, limits, refuse};
 
 /// Where the generator gets its random numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, VariantArray, VariantNames)]
 #[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum RandomSource {
@@ -15,14 +15,6 @@ pub enum RandomSource {
     Xoshiro,
     /// The game's own, so that a seed gives the same board in both. It takes 32-bit seeds.
     Dotnet,
-}
-
-impl RandomSource {
-    pub(crate) const ALL: [Self; 2] = [Self::Xoshiro, Self::Dotnet];
-
-    pub(crate) fn name(self) -> &'static str {
-        self.into()
-    }
 }
 
 /// How the generator makes a board from a seed. It is checked when it is made part of [`Parameters`](super::Parameters).

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use serde_json::Value as Json;
+use strum::VariantNames;
 
 use super::combination::{BoardSource, CellSetting};
 use super::value::Assign;
@@ -44,9 +45,7 @@ pub(crate) enum Domain {
     /// A number of cells, or a share of the free tiles.
     Cells,
     Bool,
-    RandomSource,
-    Layout,
-    Simulator,
+    Name(&'static [&'static str]),
 }
 
 /// What a parameter means to a scenario file.
@@ -116,7 +115,7 @@ pub(crate) static PARAMETERS: [Parameter; 25] = [
     parameter!(recipe.start_stock as "start_stock", FROM_ZERO, Scope::Cells(CellSetting::StartStock), "What each need starts with"),
     parameter!(recipe.need_capacity as "need_capacity", POSITIVE, Scope::Cells(CellSetting::NeedCapacity), "Capacity of each need"),
     parameter!(recipe.needs as "needs", Domain::Int64(1, 3), Scope::Generator, "Needs in a cell"),
-    parameter!(recipe.rng as "rng", Domain::RandomSource, Scope::Generator, "Random numbers: xoshiro, or dotnet for the game's own boards"),
+    parameter!(recipe.rng as "rng", Domain::Name(RandomSource::VARIANTS), Scope::Generator, "Random numbers: xoshiro, or dotnet for the game's own boards"),
     parameter!(ticks as "ticks", FROM_ZERO, Scope::Saved, "Length of a run"),
     parameter!(rules.swap_rounds as "swap_rounds", POSITIVE, Scope::Stored("engine", "swapRoundsPerTick"), "Swap rounds in a tick"),
     parameter!(rules.max_swap as "max_swap", POSITIVE, Scope::Stored("engine", "maxSwapQuantityPerEdge"), "Most units each way in one swap"),
@@ -128,8 +127,8 @@ pub(crate) static PARAMETERS: [Parameter; 25] = [
     parameter!(rules.flow_window as "flow_window", POSITIVE, Scope::Stored("engine", "winRecentFlowWindowTicks"), "How many ticks back the win check looks"),
     parameter!(rules.win_duration as "win_duration", POSITIVE, Scope::Stored("win", "durationTicks"), "Living ticks in a row that win"),
     parameter!(rules.moves as "moves", FROM_ZERO, Scope::Saved, "A player's moves so far, and 1 for a level; after one, a run starts without hints or stock"),
-    parameter!(layout as "layout", Domain::Layout, Scope::Run, "Where a file's cells stand: as given, or scattered, compact or nudged by the seed"),
-    parameter!(rules.simulator as "simulator", Domain::Simulator, Scope::Saved, "Whose rules mycos follow: csharp, or web for the game's web build"),
+    parameter!(layout as "layout", Domain::Name(LayoutKind::VARIANTS), Scope::Run, "Where a file's cells stand: as given, or scattered, compact or nudged by the seed"),
+    parameter!(rules.simulator as "simulator", Domain::Name(Simulator::VARIANTS), Scope::Saved, "Whose rules mycos follow: csharp, or web for the game's web build"),
 ];
 
 impl Parameter {
@@ -143,7 +142,7 @@ impl Parameter {
         match self.domain {
             Domain::Int64(..) | Domain::Cells => ValueKind::Number,
             Domain::Bool => ValueKind::Bool,
-            Domain::RandomSource | Domain::Layout | Domain::Simulator => ValueKind::Name,
+            Domain::Name(_) => ValueKind::Name,
         }
     }
 
@@ -177,11 +176,9 @@ impl Parameter {
                 number::within(number, lowest..=highest).map(Value::Int64)
             }
             (Domain::Cells, Value::Int64(number)) => number::within(number, CELL_COUNTS).map(Value::Int64),
-            (Domain::Cells, Value::Share(_))
-            | (Domain::Bool, Value::Bool(_))
-            | (Domain::RandomSource, Value::RandomSource(_))
-            | (Domain::Layout, Value::Layout(_))
-            | (Domain::Simulator, Value::Simulator(_)) => Ok(value),
+            (Domain::Cells, Value::Share(_)) | (Domain::Bool, Value::Bool(_)) | (Domain::Name(_), Value::Name(..)) => {
+                Ok(value)
+            }
             _ => {
                 let expected = match self.kind() {
                     ValueKind::Number => "a whole number",
@@ -264,13 +261,11 @@ impl Parameter {
                 None => number::whole(text, CELL_COUNTS).map(Value::Int64),
             },
             Domain::Bool => switch(text).map(Value::Bool),
-            Domain::RandomSource => {
-                lookup("value", text, RandomSource::ALL.map(|source| (source.name(), source.into())))
-            }
-            Domain::Layout => lookup("value", text, LayoutKind::ALL.map(|layout| (layout.name(), layout.into()))),
-            Domain::Simulator => {
-                lookup("value", text, Simulator::ALL.map(|simulator| (simulator.name(), simulator.into())))
-            }
+            Domain::Name(names) => lookup(
+                "value",
+                text,
+                names.iter().zip(0..).map(|(&name, position)| (name, Value::Name(name, position))),
+            ),
         }
     }
 }

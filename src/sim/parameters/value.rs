@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde_json::Value as Json;
+use strum::{VariantArray, VariantNames};
 
 use super::{LayoutKind, RandomSource};
 use crate::sim::model::Simulator;
@@ -16,9 +17,8 @@ pub(crate) enum Value {
     /// In hundredths of a percent.
     Share(u32),
     Bool(bool),
-    RandomSource(RandomSource),
-    Layout(LayoutKind),
-    Simulator(Simulator),
+    /// One of a parameter's names, with its position among those.
+    Name(&'static str, u8),
 }
 
 impl Value {
@@ -36,9 +36,7 @@ impl Value {
             Self::Int64(number) => number,
             Self::Share(share) => share.into(),
             Self::Bool(on) => on.into(),
-            Self::RandomSource(source) => source as i64,
-            Self::Layout(layout) => layout as i64,
-            Self::Simulator(simulator) => simulator as i64,
+            Self::Name(_, position) => position.into(),
         }
     }
 
@@ -54,9 +52,7 @@ impl fmt::Display for Value {
             Self::Int64(number) => number.fmt(f),
             Self::Share(share) => write!(f, "{}%", f64::from(share) / 100.0),
             Self::Bool(on) => on.fmt(f),
-            Self::RandomSource(source) => source.name().fmt(f),
-            Self::Layout(layout) => layout.name().fmt(f),
-            Self::Simulator(simulator) => simulator.name().fmt(f),
+            Self::Name(name, _) => name.fmt(f),
         }
     }
 }
@@ -67,10 +63,10 @@ pub(super) trait Assign: Into<Value> {
 }
 
 macro_rules! field {
-    ($type:ty, $variant:ident, $from_number:expr) => {
+    ($type:ty, $to_value:expr, $from_number:expr) => {
         impl From<$type> for Value {
             fn from(field: $type) -> Self {
-                Self::$variant(field.into())
+                $to_value(field)
             }
         }
 
@@ -81,20 +77,26 @@ macro_rules! field {
         }
     };
 }
-field!(u32, Int64, |number| number as u32);
-field!(bool, Bool, |number| number != 0);
-field!(RandomSource, RandomSource, |number| RandomSource::ALL[number as usize]);
-field!(LayoutKind, Layout, |number| LayoutKind::ALL[number as usize]);
-field!(Simulator, Simulator, |number| Simulator::ALL[number as usize]);
+field!(u32, |number| Value::Int64(i64::from(number)), |number| number as u32);
+field!(bool, Value::Bool, |number| number != 0);
+
+macro_rules! named_fields {
+    ($($type:ty),+) => {$(
+        field!(
+            $type,
+            |variant| Value::Name(<$type as VariantNames>::VARIANTS[variant as usize], variant as u8),
+            |position| <$type as VariantArray>::VARIANTS[position as usize]
+        );
+    )+};
+}
+named_fields!(RandomSource, LayoutKind, Simulator);
 
 impl From<Value> for Json {
     fn from(value: Value) -> Self {
         match value {
             Value::Int64(number) => number.into(),
             Value::Bool(on) => on.into(),
-            Value::Share(_) | Value::RandomSource(_) | Value::Layout(_) | Value::Simulator(_) => {
-                value.to_string().into()
-            }
+            Value::Share(_) | Value::Name(..) => value.to_string().into(),
         }
     }
 }

@@ -123,9 +123,7 @@ impl From<Value> for Scalar<'_> {
     fn from(value: Value) -> Self {
         match value {
             Value::Bool(on) => Self::Bool(on),
-            Value::RandomSource(source) => Self::Text(source.name()),
-            Value::Layout(layout) => Self::Text(layout.name()),
-            Value::Simulator(simulator) => Self::Text(simulator.name()),
+            Value::Name(name, _) => Self::Text(name),
             Value::Int64(_) | Value::Share(_) => Self::Int64(value.number()),
         }
     }
@@ -211,7 +209,7 @@ impl<R: 'static> Column<R> {
             let kind = match parameter.domain {
                 Domain::Int64(..) | Domain::Cells => ColumnType::Int64,
                 Domain::Bool => ColumnType::Bool,
-                Domain::RandomSource | Domain::Layout | Domain::Simulator => ColumnType::Text,
+                Domain::Name(_) => ColumnType::Text,
             };
             let get: Getter<R> = Box::new(move |row| {
                 get(row).and_then(|values| parameter.value(values)).map_or(Scalar::Null, Scalar::from)

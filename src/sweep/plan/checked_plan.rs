@@ -259,8 +259,8 @@ impl CheckedPlan {
 
     /// Whether the seeds change anything. They do not for levels in their given layout.
     pub(crate) fn uses_seeds(&self) -> bool {
-        let is_drawn = |value: Value| matches!(value, Value::Layout(layout) if layout.is_drawn());
-        self.levels.is_empty() || self.lists.given().any(|(_, values)| values.iter().any(is_drawn))
+        let is_drawn = |layout: Value| layout != LayoutKind::Given.into();
+        self.levels.is_empty() || self.lists.values_of("layout").is_some_and(|layouts| layouts.iter().any(is_drawn))
     }
 
     /// Whether any run can be won.

@@ -71,7 +71,7 @@ impl CheckedPlan {
     }
 
     fn repeated_seeds(&self) -> Option<String> {
-        let dotnet = Value::RandomSource(RandomSource::Dotnet);
+        let dotnet = Value::from(RandomSource::Dotnet);
         let uses_dotnet = self.lists.given().any(|(_, values)| values.contains(dotnet));
         let pairs = self.seed.saturating_neg().min(self.last_seed());
         (uses_dotnet && pairs > 0).then(|| {
