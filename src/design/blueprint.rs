@@ -53,7 +53,15 @@ impl DesignSpace {
         stop.check().ok()?;
         let cells = tiles
             .iter()
-            .map(|&tile| assignment.cell_on(tile, self.parameters.recipe.needs as usize, resources, random))
+            .map(|&tile| {
+                assignment.cell_on(
+                    tile,
+                    self.parameters.recipe.needs as usize,
+                    self.parameters.recipe.source_rate,
+                    resources,
+                    random,
+                )
+            })
             .collect();
         Some(CompactBoard { rocks: self.start.rocks.clone(), cells })
     }
@@ -90,7 +98,7 @@ impl ProductAssignment<'_> {
 
     /// Makes the tile's cell, which needs its partners' products. Any further needs are resources that its neighbours
     /// have least to do with.
-    fn cell_on(&self, tile: u32, needs: usize, resources: usize, random: &mut Xoshiro) -> CompactCell {
+    fn cell_on(&self, tile: u32, needs: usize, rate: u32, resources: usize, random: &mut Xoshiro) -> CompactCell {
         let mut fillers: Vec<_> = (0..resources.min(32) as Resource).collect();
         random.shuffle(&mut fillers);
         let interest = |resource| {
@@ -101,7 +109,8 @@ impl ProductAssignment<'_> {
                 .sum::<u8>()
         };
         fillers.sort_by_key(|&resource| interest(resource));
-        let mut cell = CompactCell { tile, resources: [self.product(tile), NO_RESOURCE, NO_RESOURCE, NO_RESOURCE] };
+        let mut cell =
+            CompactCell { tile, resources: [self.product(tile), NO_RESOURCE, NO_RESOURCE, NO_RESOURCE], rate };
         let mut filled = 0;
         for need in self.partners(tile).map(|partner| self.product(partner)).chain(fillers) {
             if filled < needs && !cell.resources.contains(&need) {

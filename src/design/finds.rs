@@ -46,7 +46,7 @@ impl FindsFolder {
         plan.extend((!terms.is_empty()).then(|| ("score".to_owned(), terms.into())));
         let described = Parameter::recorded()
             .filter(|parameter| !["rng", "layout"].contains(&parameter.name))
-            .filter(|parameter| space.is_plain || parameter.value(&space.parameters).is_some());
+            .filter(|parameter| space.is_uniform || parameter.value(&space.parameters).is_some());
         plan.extend(described.map(|parameter| (parameter.name.to_owned(), (parameter.get)(&space.parameters).into())));
         Ok(Self {
             store: Store::open(path, manifest(options, plan), vec![0..options.finds as u64; 1], &access)?,

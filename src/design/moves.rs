@@ -109,7 +109,7 @@ impl<'a> ChangeProposer<'a> {
 
 /// Puts the resource in place of one of the cell's needs, unless the cell has it already.
 fn add_need(cell: &mut CompactCell, resource: Resource, random: &mut Xoshiro) {
-    let needs = cell.resources[1..].iter().filter(|&&need| need != NO_RESOURCE).count();
+    let needs = cell.need_count();
     if needs > 0 && resource != NO_RESOURCE && !cell.resources.contains(&resource) {
         cell.resources[1 + random.below(needs)] = resource;
     }

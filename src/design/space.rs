@@ -12,9 +12,10 @@ pub(crate) struct DesignSpace {
     pub(super) parameters: Parameters,
     pub(super) grid: TileGrid,
     pub(super) start: CompactBoard,
-    /// Whether all cells are alike, as generated ones are, so that `parameters` describe them and the lanes can run
-    /// them.
+    /// Whether its boards have the compact form, so that the lanes can run them.
     pub(super) is_plain: bool,
+    /// Whether all cells also have the rate and the needs of `parameters`. Else those are the most that any has.
+    pub(super) is_uniform: bool,
     /// Whether the start was given, and is to be improved rather than replaced.
     pub(super) keeps_start: bool,
 }
@@ -40,6 +41,7 @@ impl DesignSpace {
         let design_of = |cell: &Cell| CompactCell {
             tile: cell.tile.number(template.width),
             resources: designed_slots(cell).map(|slot| slot.map_or(NO_RESOURCE, |slot| cell.slots[slot].resource)),
+            rate: cell.sources.first().map_or(0, |source| source.rate),
         };
         let start = CompactBoard {
             rocks: template.rocks.iter().map(|rock| rock.number(template.width)).collect(),
@@ -48,9 +50,16 @@ impl DesignSpace {
 
         let mut parameters = Parameters::of_file(&template);
         let cell_template = template.cell_template();
-        parameters.recipe = cell_template.map_or(parameters.recipe, |cells| parameters.recipe.with_template(cells));
+        let source_rate = start.cells.iter().map(|cell| cell.rate).max().unwrap_or(0);
+        if let Some(cells) = cell_template {
+            parameters.recipe =
+                parameters.recipe.with_template(cells).source_rate(source_rate).needs(start.most_needs() as u32);
+        }
         let is_plain = cell_template.is_some();
-        Ok(Self { template, parameters, grid, start, is_plain, keeps_start: true })
+        let is_like_it =
+            |cell: &CompactCell| (cell.rate, cell.need_count() as u32) == (source_rate, parameters.recipe.needs);
+        let is_uniform = is_plain && start.cells.iter().all(is_like_it);
+        Ok(Self { template, parameters, grid, start, is_plain, is_uniform, keeps_start: true })
     }
 
     /// Returns the template with a board's tiles and resources put in.

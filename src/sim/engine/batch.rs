@@ -9,13 +9,18 @@ use crate::sim::model::{BoardForm, CompactBoard, Role, Rules, SLOTS, Slot};
 
 /// Boards to run, numbered from 0. Engines take and finish them in any order.
 ///
-/// An engine asks for a board only when it is about to run it, so a batch need not hold its boards in memory. Runs with
-/// equal jobs should follow each other, as an engine is chosen once for each such stretch.
+/// An engine asks for a board only when it is about to run it, so a batch need not hold its boards in memory. Boards that
+/// [are alike](Self::are_alike) should follow each other, as an engine is chosen once for each such stretch.
 pub(crate) trait Batch {
     fn len(&self) -> usize;
 
     /// How the board of that number is to be run.
     fn job(&self, number: usize) -> &Job;
+
+    /// Whether two boards have equal jobs, and should cost about the same.
+    fn are_alike(&self, first: usize, second: usize) -> bool {
+        self.job(first) == self.job(second)
+    }
 
     /// Makes `board` the board of that number. It may be asked for more than once. Breaking abandons the run, and is
     /// only for after a stop.

@@ -1,7 +1,7 @@
-//! The rules of a job, and what its cells have in common, as the byte engines use them.
+//! The rules of a job, and what its cells are like, as the byte engines use them.
 
 use super::Job;
-use crate::sim::model::PRODUCT_CAPACITY;
+use crate::sim::model::{CompactCell, PRODUCT_CAPACITY};
 
 /// The largest `need_capacity` that leaves room in a byte for the rank rules.
 pub(super) const MAX_NEED_CAPACITY: u8 = 120;
@@ -10,7 +10,6 @@ pub(super) const MAX_NEED_CAPACITY: u8 = 120;
 /// to where a larger one would change nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct ByteRules {
-    pub rate: u8,
     pub start_stock: u8,
     pub capacity: u8,
     pub desired: u8,
@@ -27,7 +26,6 @@ impl ByteRules {
         let rules = &job.rules;
         let desired = rules.need_desired.min(capacity.into()) as u8;
         Some(Self {
-            rate: job.form.template.source_rate.min(PRODUCT_CAPACITY + 1) as u8,
             start_stock: if rules.is_as_loaded() { job.form.template.start_stock as u8 } else { 0 },
             capacity,
             desired,
@@ -35,5 +33,18 @@ impl ByteRules {
             max_swap: rules.max_swap.min(desired.into()) as u8,
             need_overflow: rules.need_overflow,
         })
+    }
+}
+
+/// What a cell does by itself, whatever its resources are. The rate is clamped as the rules are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct CellProfile {
+    pub rate: u8,
+    pub needs: u8,
+}
+
+impl CellProfile {
+    pub(super) fn of(cell: &CompactCell) -> Self {
+        Self { rate: cell.rate.min(PRODUCT_CAPACITY + 1) as u8, needs: cell.need_count() as u8 }
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::bytes::CellProfile;
 use super::cell_log::{CellLog, Skip};
 use super::detail::{CellTotals, CountLog, TickLog};
 use super::history::{History, MAX_PERIOD, Needs};
@@ -84,9 +85,13 @@ impl RunLog {
     }
 
     /// Returns the counts for the measures at a scoring point, if they are wanted.
-    pub(super) fn measure_counts(&mut self, job: &Job) -> Option<MeasureCounts> {
+    pub(super) fn measure_counts(
+        &mut self,
+        job: &Job,
+        profiles: impl Iterator<Item = CellProfile>,
+    ) -> Option<MeasureCounts> {
         let measures = self.measures.as_mut().filter(|_| job.outputs.measures)?;
-        Some(measures.read(self.tick, job.form.template.needs, &self.cells, &self.history))
+        Some(measures.read(self.tick, profiles.map(|profile| profile.needs), &self.cells, &self.history))
     }
 
     /// Lists the cells' totals at a scoring point, if their records are wanted.

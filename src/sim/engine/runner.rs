@@ -135,6 +135,7 @@ impl Runner {
                 let points = lengths.map(|ticks| ScoringPoint::new(ticks, &scenario.rules)).collect();
                 boards.push(CompactScenario {
                     job: Job { form, rules: scenario.rules, points, outputs },
+                    most_needs: board.most_needs(),
                     board,
                     scenario,
                     first,
@@ -145,7 +146,7 @@ impl Runner {
             }
             outcomes.resize_with(first + sharing.len(), || None);
         }
-        boards.sort_by(|a, b| a.job.cmp(&b.job));
+        boards.sort_by(|a, b| a.likeness().cmp(&b.likeness()));
         self.run_batch(&mut CompactScenarios { boards, outcomes: &mut outcomes });
         outcomes
     }
@@ -181,7 +182,7 @@ impl Runner {
         let mut start = 0;
         while start < batch.len() {
             let job = batch.job(start).clone();
-            let end = (start..batch.len()).find(|&number| *batch.job(number) != job).unwrap_or(batch.len());
+            let end = (start..batch.len()).find(|&number| !batch.are_alike(start, number)).unwrap_or(batch.len());
             match self.consider_lanes(batch, start..end, &job) {
                 Some(stretch) => stretches.push(stretch),
                 None => {

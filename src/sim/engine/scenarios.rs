@@ -7,14 +7,23 @@ use super::{Batch, CellEnd, Job, Run};
 use crate::sim::model::{CompactBoard, Scenario};
 
 /// What is true of a scenario that has no compact form, for a warning.
-pub(crate) const NOT_COMPACT: &str = "cells differ in more than their resources, lie far apart, or have a win check";
+pub(crate) const NOT_COMPACT: &str =
+    "cells differ in more than their resources and rates, lie far apart, or have a win check";
 
 pub(super) struct CompactScenario<'a> {
     pub job: Job,
     pub board: CompactBoard,
+    pub most_needs: usize,
     pub scenario: &'a Scenario,
     /// The position among the outcomes of its first scoring point.
     pub first: usize,
+}
+
+impl CompactScenario<'_> {
+    /// What it has in common with the boards that cost about as much.
+    pub(super) fn likeness(&self) -> (&Job, usize) {
+        (&self.job, self.most_needs)
+    }
 }
 
 /// The scenarios that have the compact form, as a batch.
@@ -30,6 +39,10 @@ impl Batch for CompactScenarios<'_> {
 
     fn job(&self, number: usize) -> &Job {
         &self.boards[number].job
+    }
+
+    fn are_alike(&self, first: usize, second: usize) -> bool {
+        self.boards[first].likeness() == self.boards[second].likeness()
     }
 
     fn fill(&mut self, number: usize, board: &mut CompactBoard) -> ControlFlow<()> {

@@ -43,10 +43,11 @@ pub(crate) fn resilience(runner: &mut Runner, scenarios: &[(&Scenario, u32)]) ->
     Some(averages(reactions))
 }
 
-/// Returns the resilience of each compact board at each of its job's scoring points, or `None` after a stop.
+/// Returns the resilience of each compact board at each of its job's scoring points, or `None` after a stop. Boards in a row that
+/// refer to the very same job count as alike.
 pub(crate) fn resilience_of_boards(runner: &mut Runner, boards: &[(&Job, &CompactBoard)]) -> Option<Vec<Vec<i64>>> {
     let mut copies = Copies { boards, jobs: Vec::new(), order: Vec::new(), reactions: Vec::new() };
-    for alike in boards.chunk_by(|a, b| a.0 == b.0) {
+    for alike in boards.chunk_by(|a, b| std::ptr::eq(a.0, b.0)) {
         let (job, first) = (copies.jobs.len(), copies.reactions.len());
         copies.jobs.push(Job { outputs: WANTED, ..alike[0].0.clone() });
         copies.reactions.extend(alike.iter().map(|(job, _)| vec![0; job.points.len()]));
@@ -84,6 +85,10 @@ impl Batch for Copies<'_> {
 
     fn job(&self, number: usize) -> &Job {
         &self.jobs[self.order[number].job]
+    }
+
+    fn are_alike(&self, first: usize, second: usize) -> bool {
+        self.order[first].job == self.order[second].job
     }
 
     fn fill(&mut self, number: usize, damaged: &mut CompactBoard) -> ControlFlow<()> {

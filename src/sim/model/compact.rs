@@ -1,7 +1,7 @@
 //! The compact form of a board, which the fast engines run.
 //!
-//! A board has this form if its cells differ only in their tiles and resources. All that they share is then said once,
-//! in a [`BoardForm`], and a cell takes twelve bytes. Generated boards always have it, and so do many files.
+//! A board has this form if its cells differ only in their tiles, resources and rates. All that they share is then said once,
+//! in a [`BoardForm`], and a cell takes sixteen bytes. Generated boards without mycos have it, and so do many files.
 
 use arrayvec::ArrayVec;
 
@@ -17,17 +17,15 @@ pub(crate) const PRODUCT_CAPACITY: u32 = 100;
 const MAX_TILES_UNCUT: u64 = 4_096;
 const MAX_TILES_PER_CELL: u64 = 16;
 
-/// What all cells of a compact board have in common: one product with one source, and equal needs.
+/// What all cells of a compact board have in common: one product with one source, and needs that are all alike.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct CellTemplate {
-    pub source_rate: u32,
     pub source_interval: u32,
     pub start_stock: u32,
     pub need_capacity: u32,
-    pub needs: u32,
 }
 
-/// All about a compact board but where its cells stand and which resources they have. Many boards share one form.
+/// All about a compact board but its [`CompactCell`]s. Many boards share one form.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct BoardForm {
     pub width: u32,
@@ -37,7 +35,7 @@ pub(crate) struct BoardForm {
     pub template: CellTemplate,
 }
 
-/// Where the cells and rocks of a board stand, and which resources each cell has. Its [`BoardForm`] says the rest.
+/// Where the cells and rocks of a board stand, and what each cell produces and needs. Its [`BoardForm`] says the rest.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct CompactBoard {
     /// Tiles by their number in board order. Rocks change no result on such a board, so engines ignore them.
@@ -53,9 +51,15 @@ pub(crate) struct CompactCell {
     pub tile: u32,
     /// The product, then the needs.
     pub resources: [Resource; SLOTS],
+    /// Units that it produces at a time.
+    pub rate: u32,
 }
 
 impl CompactCell {
+    pub(crate) fn need_count(&self) -> usize {
+        self.resources[1..].iter().filter(|&&need| need != NO_RESOURCE).count()
+    }
+
     /// The resources with the needs sorted, so that slot order breaks ties as resource order does.
     pub(crate) fn sorted_resources(&self) -> [Resource; SLOTS] {
         let [product, a, b, c] = self.resources;
@@ -97,11 +101,9 @@ impl CellTemplate {
         let is_like_it = |slot: &&Slot| **slot == Slot { resource: slot.resource, ..*need };
         let needs = cell.slots.iter().filter(is_like_it).count();
         (cell.kind == CellKind::Standard && is_plain_product && needs + 1 == cell.slots.len()).then_some(Self {
-            source_rate: source.rate,
             source_interval: source.interval,
             start_stock: need.quantity,
             need_capacity: need.capacity,
-            needs: needs as u32,
         })
     }
 }
@@ -138,6 +140,7 @@ impl Scenario {
             CompactCell {
                 tile: Tile { x: cell.tile.x - origin.x, y: cell.tile.y - origin.y }.number(form.width),
                 resources: std::array::from_fn(|_| resources.next().unwrap_or(NO_RESOURCE)),
+                rate: cell.sources[0].rate,
             }
         };
         Some((form, CompactBoard { rocks: Vec::new(), cells: self.cells.iter().map(compact_cell).collect() }))
@@ -145,15 +148,18 @@ impl Scenario {
 }
 
 impl CompactBoard {
+    pub(crate) fn most_needs(&self) -> usize {
+        self.cells.iter().map(CompactCell::need_count).max().unwrap_or(0)
+    }
+
     /// The whole scenario, with the names that the game's generator gives to cells and resources.
     pub(crate) fn to_scenario(&self, form: &BoardForm, rules: Rules) -> Scenario {
-        let CellTemplate { source_rate, source_interval, .. } = form.template;
         let cell = |(index, cell): (usize, &CompactCell)| Cell {
             id: format!("cell-{index:03}"),
             tile: Tile::numbered(cell.tile, form.width),
             kind: CellKind::Standard,
             slots: form.template.slots(cell.resources),
-            sources: vec![Source { slot: 0, rate: source_rate, interval: source_interval }],
+            sources: vec![Source { slot: 0, rate: cell.rate, interval: form.template.source_interval }],
         };
         Scenario {
             resources: (0..form.resources).map(resource_name).collect(),

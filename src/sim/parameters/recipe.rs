@@ -80,26 +80,20 @@ impl Default for Recipe {
 impl Recipe {
     /// The form of the boards that it makes.
     pub(crate) fn form(&self) -> BoardForm {
-        let Self {
+        let Self { width, height, cells, resources, source_interval, start_stock, need_capacity, .. } = *self;
+        BoardForm {
             width,
             height,
             cells,
             resources,
-            source_rate,
-            source_interval,
-            start_stock,
-            need_capacity,
-            needs,
-            ..
-        } = *self;
-        let template = CellTemplate { source_rate, source_interval, start_stock, need_capacity, needs };
-        BoardForm { width, height, cells, resources, template }
+            template: CellTemplate { source_interval, start_stock, need_capacity },
+        }
     }
 
     /// This recipe, making cells like `template`.
     pub(crate) fn with_template(self, template: CellTemplate) -> Self {
-        let CellTemplate { source_rate, source_interval, start_stock, need_capacity, needs } = template;
-        Self { source_rate, source_interval, start_stock, need_capacity, needs, ..self }
+        let CellTemplate { source_interval, start_stock, need_capacity } = template;
+        Self { source_interval, start_stock, need_capacity, ..self }
     }
 
     pub(crate) fn tiles(&self) -> u64 {

@@ -56,7 +56,11 @@ impl Generator {
             }
             random.shuffle(&mut others[..recipe.resources as usize - 1]);
             let need = |at: usize| if at < recipe.needs as usize { others[at] } else { NO_RESOURCE };
-            board.cells.push(CompactCell { tile, resources: [product, need(0), need(1), need(2)] });
+            board.cells.push(CompactCell {
+                tile,
+                resources: [product, need(0), need(1), need(2)],
+                rate: recipe.source_rate,
+            });
         }
         ControlFlow::Continue(())
     }

@@ -308,6 +308,10 @@ impl Batch for BlockWorker<'_> {
         &self.jobs[self.boards[number].job]
     }
 
+    fn are_alike(&self, first: usize, second: usize) -> bool {
+        self.boards[first].job == self.boards[second].job
+    }
+
     fn fill(&mut self, number: usize, board: &mut CompactBoard) -> ControlFlow<()> {
         let run = &self.runs[self.sharers[self.boards[number].sharers.start]];
         self.generator.fill(board, &self.combinations[run.combination].parameters.recipe, run.seed)

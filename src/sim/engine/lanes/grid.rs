@@ -11,7 +11,7 @@ use super::recorder::{CellRecorder, TickRecorder};
 use super::swap_phase::LaneSwapPhase;
 use super::tile::{TileActivity, TileState, take_lane, update_last};
 use super::{GridShape, pass};
-use crate::sim::engine::bytes::ByteRules;
+use crate::sim::engine::bytes::{ByteRules, CellProfile};
 use crate::sim::engine::cell_log::CellLog;
 use crate::sim::model::{CompactCell, PRODUCT_CAPACITY, SLOTS};
 
@@ -19,8 +19,8 @@ use crate::sim::model::{CompactCell, PRODUCT_CAPACITY, SLOTS};
 pub(super) struct TickInput<V> {
     /// A mask of the lanes that have a board to run.
     pub running: V,
-    /// What each source produces in this tick, which is 0 where the sources are not due.
-    pub rate: V,
+    /// A mask of the lanes whose sources are due.
+    pub producing: V,
     pub swap_rounds: [u32; MAX_LANES],
     /// The number of the tick, as [`TileActivity`] counts it.
     pub clock: V,
@@ -42,6 +42,8 @@ pub(super) struct LaneGrid<V> {
     pub shape: GridShape,
     rules: LaneRules<V>,
     pub tiles: Vec<TileState<V>>,
+    /// What each tile produces at a time, which is 0 without a cell.
+    rates: Vec<V>,
     swap_phase: LaneSwapPhase<V>,
     /// Each is `None` unless the jobs' outputs take it.
     pub meter: Option<LaneMeter<V>>,
@@ -69,6 +71,7 @@ impl<V: Vector> LaneGrid<V> {
             shape,
             rules: LaneRules::blank(),
             tiles: vec![tile; width * height],
+            rates: vec![zero; width * height],
             swap_phase: LaneSwapPhase::new(width, height, shape.is_metered),
             meter: shape.is_metered.then(|| LaneMeter::new(width, width * height)),
             cell_recorder: shape.cell_records.then(|| CellRecorder::new(width, width * height)),
@@ -92,11 +95,15 @@ impl<V: Vector> LaneGrid<V> {
             for resource in resources {
                 resource.bytes_mut()[lane] = NO_RESOURCE;
             }
+            for rate in &mut self.rates {
+                rate.bytes_mut()[lane] = 0;
+            }
         }
         for (cell, &tile) in cells.iter().zip(tiles) {
             for (vector, resource) in self.tiles[tile as usize].resources.iter_mut().zip(cell.sorted_resources()) {
                 vector.bytes_mut()[lane] = resource as u8;
             }
+            self.rates[tile as usize].bytes_mut()[lane] = CellProfile::of(cell).rate;
         }
     }
 
@@ -142,7 +149,7 @@ impl<V: Vector> LaneGrid<V> {
             if self.fresh.top_bits() != 0 {
                 self.start_fresh_lanes();
             }
-            let overflows = self.produce::<OVERFLOW>(input.rate);
+            let overflows = self.produce::<OVERFLOW>(input.producing);
             let swaps = self.swap::<OVERFLOW>(input);
             let [reactions, unmet_needs, strained_cells] = self.react(input.clock);
             let mut repeating = self.repeating(input.running);
@@ -196,11 +203,11 @@ impl<V: Vector> LaneGrid<V> {
 
     /// Runs the production phase, gets the tiles ready for the first swap round, and counts the overflows.
     #[inline(always)]
-    fn produce<const OVERFLOW: bool>(&mut self, rate: V) -> Counter<V> {
-        debug_assert!(rate.is_at_most(V::splat(u8::MAX - PRODUCT_CAPACITY as u8)));
+    fn produce<const OVERFLOW: bool>(&mut self, producing: V) -> Counter<V> {
         let mut overflows = Counter::new();
-        for (at, TileState { resources, stock, recent, .. }) in self.tiles.iter_mut().enumerate() {
-            let poured = stock[0].wrapping_add(rate.without(is_absent(resources[0])));
+        for (at, (TileState { stock, recent, .. }, &rate)) in self.tiles.iter_mut().zip(&self.rates).enumerate() {
+            debug_assert!(rate.is_at_most(V::splat(u8::MAX - PRODUCT_CAPACITY as u8)));
+            let poured = stock[0].wrapping_add(rate & producing);
             stock[0] = poured.min(V::splat(PRODUCT_CAPACITY as u8));
             let is_lost = V::splat(u8::MAX).without(poured.equals(stock[0]));
             recent.strain = recent.strain.wrapping_add(is_lost & V::splat(2));

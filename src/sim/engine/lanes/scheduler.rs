@@ -8,7 +8,7 @@ use super::tile::TICKS_PER_BYTE;
 use super::{GridShape, byte_rules};
 use crate::sim::engine::batch::Rerun;
 use crate::sim::engine::bits::Bits;
-use crate::sim::engine::bytes::ByteRules;
+use crate::sim::engine::bytes::{ByteRules, CellProfile};
 use crate::sim::engine::detail::{CellTotals, FirstStrain};
 use crate::sim::engine::holding::Holding;
 use crate::sim::engine::run_log::{EngineState, RunLog};
@@ -140,7 +140,7 @@ impl<V: Vector> LaneScheduler<V> {
         let zero = V::splat(0);
         Self {
             grid: LaneGrid::new(GridShape { width: 1, height: 1, ..GridShape::default() }),
-            input: TickInput { running: zero, rate: zero, swap_rounds: [0; MAX_LANES], clock: zero },
+            input: TickInput { running: zero, producing: zero, swap_rounds: [0; MAX_LANES], clock: zero },
             lanes: std::iter::repeat_with(Lane::default).take(V::LANES).collect(),
             tally_builder: TallyBuilder::default(),
             ends: Vec::new(),
@@ -191,7 +191,7 @@ impl<V: Vector> LaneScheduler<V> {
         self.input.running.bytes_mut()[at] = if lane.number.is_some() { u8::MAX } else { 0 };
         if lane.number.is_some() {
             lane.run_log.tick += 1;
-            self.input.rate.bytes_mut()[at] = if lane.run_log.sources_are_due() { lane.rules.rate } else { 0 };
+            self.input.producing.bytes_mut()[at] = if lane.run_log.sources_are_due() { u8::MAX } else { 0 };
             self.input.clock.bytes_mut()[at] = (lane.run_log.tick - lane.run_log.logged_until) as u8;
         }
     }
@@ -257,7 +257,7 @@ impl<V: Vector> LaneScheduler<V> {
         let point = job.points[lane.point];
         self.tally_builder.restart(job, point, touching_pairs);
         self.tally_builder.add_counts(&lane.run_log.history.at_marks(lane.run_log.tick), None, 1);
-        let measures = lane.run_log.measure_counts(job);
+        let measures = lane.run_log.measure_counts(job, lane.board.cells.iter().map(CellProfile::of));
         lane.run_log.cell_totals(&mut self.totals);
         self.ends.clear();
         let mut cells = Vec::with_capacity(self.totals.len());

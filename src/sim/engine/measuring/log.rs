@@ -87,22 +87,22 @@ impl MeasureLog {
         }
     }
 
-    /// Returns the counts of a run that ends now, after so many ticks, and whose cells have so many needs each.
+    /// Returns the counts of a run that ends now, after so many ticks. `needs` has the number of each cell's.
     pub(in crate::sim::engine) fn read(
         &mut self,
         ticks: u32,
-        needs: u32,
+        needs: impl Iterator<Item = u8>,
         logs: &[CellLog],
         history: &History,
     ) -> MeasureCounts {
         let before_last_window = ticks - window(ticks);
         let mut counts = MeasureCounts { sums: self.sums, ..MeasureCounts::default() };
-        for cell in &self.cells {
+        for (cell, needs) in self.cells.iter().zip(needs.map(u64::from)) {
             counts.add_cell(cell.reactions, cell.longest, cell.had_episode);
+            counts.consumed += u64::from(cell.reactions) * needs;
+            counts.slot_ticks += (needs + 1) * u64::from(ticks);
         }
         counts.sums[Sum::Ignitions] -= history.total_at(ticks.min(1)).reactions;
-        counts.consumed = counts.reactions * u64::from(needs);
-        counts.slot_ticks = counts.cells * u64::from(needs + 1) * u64::from(ticks);
         counts.split_into_windows(ticks, |end| {
             let total = history.total_at(end);
             [total.reactions, total.swaps]

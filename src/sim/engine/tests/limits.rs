@@ -20,10 +20,10 @@ fn generated(preset: &str, values: &[(&str, &str)]) -> Scenario {
 
 /// A row of cells that all hold the same resources. At first, an edge has 2 offers with one need, and 8 with two.
 fn chain(cells: u32, needs: u32, need_capacity: u32) -> Scenario {
-    let template = CellTemplate { source_rate: 3, source_interval: 1, start_stock: 4, need_capacity, needs };
+    let template = CellTemplate { source_interval: 1, start_stock: 4, need_capacity };
     let form = BoardForm { width: cells, height: 1, cells, resources: needs + 1, template };
     let resource = |tile: u32, slot: u32| if slot > needs { NO_RESOURCE } else { ((tile + slot) % (needs + 1)) as u16 };
-    let cell = |tile| CompactCell { tile, resources: [0, 1, 2, 3].map(|slot| resource(tile, slot)) };
+    let cell = |tile| CompactCell { tile, resources: [0, 1, 2, 3].map(|slot| resource(tile, slot)), rate: 3 };
     CompactBoard { rocks: Vec::new(), cells: (0..cells).map(cell).collect() }.to_scenario(&form, Rules::GENERATED)
 }
 

@@ -160,14 +160,14 @@ proptest! {
 }
 
 #[test]
-fn any_difference_between_cells_rules_the_compact_form_out() {
+fn any_other_difference_between_cells_rules_the_compact_form_out() {
     let changes: [fn(&mut Scenario); 11] = [
         |scenario| scenario.cells[3].slots[0].quantity = 1,
         |scenario| scenario.cells.iter_mut().for_each(|cell| cell.slots[0].capacity = 99),
         |scenario| scenario.cells[3].slots[2].quantity = 1,
         |scenario| scenario.cells[3].slots[3].capacity = 50,
         |scenario| scenario.cells[3].slots[3].role = Role::Catalyst,
-        |scenario| scenario.cells[3].slots.truncate(3),
+        |scenario| scenario.cells[3].slots.truncate(1),
         |scenario| scenario.cells[3].sources[0].interval = 2,
         |scenario| scenario.cells[3].sources[0].slot = 1,
         |scenario| scenario.cells[3].sources.clear(),

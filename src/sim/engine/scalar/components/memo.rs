@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::recorder::ComponentRecording;
-use super::split::{Component, MAX_MEMO_CELLS};
+use super::split::{Component, MAX_MEMO_CELLS, Member};
 use super::stepper::ComponentEnd;
 use crate::sim::engine::cell_log::CellLog;
 use crate::sim::engine::detail::CellTotals;
@@ -19,15 +19,18 @@ const MAX_OFFERS: usize = 32;
 /// The size at which a thread's memo is full, and starts afresh.
 const MAX_BYTES: usize = 24 << 20;
 
-/// What identifies a component: its offers, four bits a slot, padded with 0. No offer is 0, as it cannot want a
-/// product.
-pub(super) type MemoKey = [u16; MAX_OFFERS];
+/// What identifies a component: its members' profiles, and then its offers, four bits a slot. Both are padded with 0. No offer is 0,
+/// as it cannot want a product.
+pub(super) type MemoKey = [u16; MAX_MEMO_CELLS + MAX_OFFERS];
 
 /// Returns the component's key, or `None` if it is too large for the memo.
 pub(super) fn key(component: &Component) -> Option<MemoKey> {
     (component.members.len() <= MAX_MEMO_CELLS && component.offers.len() <= MAX_OFFERS).then(|| {
-        let mut key = MemoKey::default();
-        for (packed, offer) in key.iter_mut().zip(&component.offers) {
+        let mut key = [0; _];
+        for (packed, Member { profile, .. }) in key.iter_mut().zip(&component.members) {
+            *packed = u16::from_le_bytes([profile.rate, profile.needs]);
+        }
+        for (packed, offer) in key[MAX_MEMO_CELLS..].iter_mut().zip(&component.offers) {
             *packed = (offer.wants | offer.pays << 4 | offer.gives << 8 | offer.takes << 12) as u16;
         }
         key

@@ -2,7 +2,7 @@
 
 use super::split::Component;
 use crate::sim::engine::Sum;
-use crate::sim::engine::bytes::ByteRules;
+use crate::sim::engine::bytes::{ByteRules, CellProfile};
 use crate::sim::engine::measuring::{
     CellMemory, DEAD_LOOP_TICKS, MeasureLog, MeasureSums, QUICK_REPAIR, REACTIONS_THAT_REPAIR, Streaks, nearly_full,
 };
@@ -22,7 +22,6 @@ struct CellTick {
 /// The measures' part of a stepper.
 #[derive(Default)]
 pub(super) struct ComponentMeter {
-    needs: usize,
     /// The stock from which each slot is nearly full, and the most at which a need is not hoarded.
     nearly_full: [u8; SLOTS],
     half_full: u8,
@@ -36,9 +35,8 @@ pub(super) struct ComponentMeter {
 }
 
 impl ComponentMeter {
-    /// Starts on a component whose cells have so many needs, and lists its edges in `log`.
-    pub(super) fn restart(&mut self, component: &Component, needs: usize, rules: &ByteRules, log: &mut MeasureLog) {
-        self.needs = needs;
+    /// Starts on a component, and lists its edges in `log`.
+    pub(super) fn restart(&mut self, component: &Component, rules: &ByteRules, log: &mut MeasureLog) {
         self.nearly_full = [nearly_full(rules.capacity.into()) as u8; SLOTS];
         self.nearly_full[0] = nearly_full(PRODUCT_CAPACITY) as u8;
         self.half_full = rules.capacity / 2;
@@ -73,11 +71,12 @@ impl ComponentMeter {
         &mut self,
         tick: u32,
         stock: &[[u8; SLOTS]],
+        profiles: &[CellProfile],
         reacted: impl Fn(usize) -> bool,
         log: &mut MeasureLog,
     ) {
         for (cell, streaks) in log.cells.iter_mut().enumerate() {
-            self.review(cell, &stock[cell][..=self.needs], reacted(cell), streaks, &mut log.sums);
+            self.review(cell, &stock[cell][..=profiles[cell].needs.into()], reacted(cell), streaks, &mut log.sums);
         }
         for (edge, amount) in self.swaps.drain(..) {
             let (cells, last_swap) = &mut log.last_swaps.edges[edge];

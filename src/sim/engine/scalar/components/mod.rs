@@ -19,11 +19,11 @@ use crate::sim::engine::holding::Holding;
 use crate::sim::engine::run_log::restart_if;
 use crate::sim::engine::tally_builder::TallyBuilder;
 use crate::sim::engine::{CellEnd, Details, Job, Run};
-use crate::sim::model::{CompactBoard, NO_RESOURCE, SLOTS};
+use crate::sim::model::CompactBoard;
 use crate::support::{Simd, Stop};
 use memo::{Memo, MemoKey};
 use records::BoardRecords;
-use split::{Component, Components, Member};
+use split::{Component, Components};
 use stepper::{ComponentEnd, Stepper};
 
 /// Runs compact boards one at a time, component by component.
@@ -40,9 +40,9 @@ pub(in crate::sim::engine) struct CompactEngine {
     /// The board at each scoring point. Only the first `reached` are still wanted; at the others too many cells are strained.
     points: Vec<PointResult>,
     reached: usize,
-    /// This board's memo entries with their numbers of copies, and the histories of its other components.
+    /// This board's memo entries and the histories of its other components, each with its number of copies.
     remembered: Vec<(usize, u32)>,
-    stepped: Vec<History>,
+    stepped: Vec<(History, u32)>,
     /// Those of earlier boards, for their memory.
     spare_histories: Vec<History>,
     /// `None` unless some are wanted.
@@ -55,8 +55,6 @@ struct PointResult {
     tally_builder: TallyBuilder,
     /// Empty unless they are wanted.
     ends: Vec<CellEnd>,
-    /// The stock and the strain of a cell that never swaps.
-    loner: ([u8; SLOTS], u64),
 }
 
 impl PointResult {
@@ -71,13 +69,17 @@ impl PointResult {
         board: &CompactBoard,
     ) -> bool {
         self.tally_builder.add_counts(&end.at_marks, end.measures, copies);
-        for ((member, log), &stock) in component.members.iter().zip(end.logs).zip(end.stock) {
+        for (member, log) in component.members.iter().zip(end.logs) {
             self.tally_builder.add_cell(log, member.resources, copies);
-            if component.offers.is_empty() {
-                self.loner = (stock, log.strain);
-            } else if let Some(end) = self.ends.get_mut(member.cell as usize) {
-                *end =
-                    CellEnd::new(Holding::new(&board.cells[member.cell as usize], member.resources, stock), log.strain);
+        }
+        if !self.ends.is_empty() {
+            for (at, member) in component.members.iter().enumerate() {
+                for &cell in component.cells_of(at) {
+                    let design = &board.cells[cell as usize];
+                    let order = if component.offers.is_empty() { design.resources } else { member.resources };
+                    self.ends[cell as usize] =
+                        CellEnd::new(Holding::new(design, order, end.stock[at]), end.logs[at].strain);
+                }
             }
         }
         self.tally_builder.tally.strained_cells <= job.outputs.max_strained
@@ -143,7 +145,7 @@ impl CompactEngine {
     ) -> Option<Run<&[CellEnd]>> {
         let PointResult { tally_builder, ends, .. } = &mut self.points[point];
         let remembered = self.remembered.iter().map(|&(entry, copies)| (&self.memo.histories[entry], copies));
-        let histories = remembered.chain(self.stepped.iter().map(|history| (history, 1)));
+        let histories = remembered.chain(self.stepped.iter().map(|(history, copies)| (history, *copies)));
         let tally = tally_builder.finish(histories)?;
         let mut details = Details::default();
         if let Some(records) = &self.records {
@@ -192,28 +194,17 @@ impl CompactEngine {
             taken.ends.resize(if has_ends { board.cells.len() } else { 0 }, CellEnd::default());
         }
         self.remembered.clear();
-        self.spare_histories.append(&mut self.stepped);
+        self.spare_histories.extend(self.stepped.drain(..).map(|(history, _)| history));
         restart_if(job.outputs.has_records(), &mut self.records, |records| records.restart(job));
 
-        // All cells that never swap fare alike. They come first, as they are the likeliest to exceed the limit on
-        // strain.
-        if self.components.loners > 0 {
-            self.component.offers.clear();
-            self.component.members.clear();
-            self.component.members.push(Member { cell: 0, resources: [NO_RESOURCE; SLOTS] });
-            self.reached = self.run_component(job, byte_rules, board, self.components.loners, stop);
+        // The cells that never swap come first, as they are the likeliest to exceed the limit on strain.
+        while self.reached > 0
+            && let Some(copies) = self.components.next_loners(&mut self.component, has_ends)
+        {
+            self.reached = self.run_component(job, byte_rules, board, copies, stop);
         }
         while self.reached > 0 && self.components.next(&mut self.component) {
             self.reached = self.run_component(job, byte_rules, board, 1, stop);
-        }
-        if has_ends {
-            for point in &mut self.points[..self.reached] {
-                let (stock, strain) = point.loner;
-                for cell in self.components.loner_cells() {
-                    point.ends[cell] =
-                        CellEnd::new(Holding::new(&board.cells[cell], board.cells[cell].resources, stock), strain);
-                }
-            }
         }
     }
 
@@ -234,7 +225,7 @@ impl CompactEngine {
                 let Some(position) = self.remember(key, job, byte_rules, stop) else { return 0 };
                 position
             }
-            _ => return self.step_component(job, byte_rules, board, stop),
+            _ => return self.step_component(job, byte_rules, board, copies, stop),
         };
         self.remembered.push((position, copies));
         if let Some(records) = &mut self.records {
@@ -250,23 +241,30 @@ impl CompactEngine {
         self.points[..self.reached].iter_mut().enumerate().position(fails).unwrap_or(self.reached)
     }
 
-    /// Does the same for a component that the memo has no room for. It always has room for the cells that never swap, as
-    /// those come first.
-    fn step_component(&mut self, job: &Job, byte_rules: &ByteRules, board: &CompactBoard, stop: &Stop) -> usize {
+    /// Does the same for a component that the memo has no room for.
+    fn step_component(
+        &mut self,
+        job: &Job,
+        byte_rules: &ByteRules,
+        board: &CompactBoard,
+        copies: u32,
+        stop: &Stop,
+    ) -> usize {
         self.stepper.start(&self.component, job, byte_rules);
         let fails = |(at, point): (usize, &mut PointResult)| {
-            let max_strained = job.outputs.max_strained - point.tally_builder.tally.strained_cells;
+            let max_strained = (job.outputs.max_strained - point.tally_builder.tally.strained_cells) / copies;
             let Some(end) = self.stepper.run_to(at, job, max_strained, stop) else { return true };
             if let Some(records) = &mut self.records {
                 records.add_totals(at, &self.component, end.totals);
             }
-            !point.add(&self.component, &end, 1, job, board)
+            !point.add(&self.component, &end, copies, job, board)
         };
         let reached = self.points[..self.reached].iter_mut().enumerate().position(fails).unwrap_or(self.reached);
         if let Some((records, recording)) = self.records.as_mut().zip(self.stepper.recording()) {
-            records.add_recording(&self.component, recording.into(), 1);
+            records.add_recording(&self.component, recording.into(), copies);
         }
-        self.stepped.push(std::mem::replace(self.stepper.history(), self.spare_histories.pop().unwrap_or_default()));
+        let history = std::mem::replace(self.stepper.history(), self.spare_histories.pop().unwrap_or_default());
+        self.stepped.push((history, copies));
         reached
     }
 

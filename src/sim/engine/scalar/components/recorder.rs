@@ -6,7 +6,7 @@ use super::tape::Tape;
 use crate::sim::engine::Job;
 use crate::sim::engine::detail::TickSums;
 use crate::sim::engine::run_log::{RunLog, restart_if};
-use crate::sim::model::{PRODUCT_CAPACITY, Resource, SLOTS};
+use crate::sim::model::{Resource, SLOTS};
 use crate::sim::score::Counts;
 
 /// What a component's whole run gives to the records. Each part is empty unless they need it.
@@ -50,13 +50,12 @@ impl ComponentRecorder {
         }
     }
 
-    /// Starts a tick in which each source produces `rate`.
     #[inline(never)]
-    pub(super) fn start_tick(&mut self, stock: &Stock, rate: u8, run_log: &mut RunLog) {
+    pub(super) fn start_tick(&mut self, stock: &Stock, sources_are_due: bool, run_log: &mut RunLog) {
         if let Some((tape, counts)) = self.tape.as_mut().zip(run_log.cell_counts.as_mut()) {
             tape.start_tick(run_log.history.period());
-            for (counts, stock) in counts.cells.iter_mut().zip(stock.cells()) {
-                counts.overflows += u64::from(stock[0] + rate > PRODUCT_CAPACITY as u8);
+            for (cell, counts) in counts.cells.iter_mut().enumerate() {
+                counts.overflows += u64::from(sources_are_due && stock.would_overflow(cell));
             }
         }
     }

@@ -6,10 +6,10 @@ use super::recorder::{ComponentRecording, flowing_resource};
 use super::split::{Component, Components};
 use super::tape::TapedTick;
 use crate::sim::engine::Job;
-use crate::sim::engine::bytes::ByteRules;
+use crate::sim::engine::bytes::{ByteRules, CellProfile};
 use crate::sim::engine::detail::{CellRecord, CellTotals, StrainSearch, TickSums};
 use crate::sim::engine::holding::Holding;
-use crate::sim::model::{CompactBoard, NO_RESOURCE, PRODUCT_CAPACITY, Resource, SLOTS};
+use crate::sim::model::{CompactBoard, PRODUCT_CAPACITY, Resource, SLOTS};
 
 /// Where a cell's run is.
 #[derive(Clone, Copy)]
@@ -20,7 +20,7 @@ struct CellPlace {
     order: Option<[Resource; SLOTS]>,
 }
 
-/// A board's components, as far as they have been added. The cells that never swap must come first, if there are any.
+/// A board's components, as far as they have been added.
 #[derive(Default)]
 pub(super) struct BoardRecords {
     recordings: Vec<Arc<ComponentRecording>>,
@@ -44,12 +44,15 @@ impl BoardRecords {
     /// Adds a component's totals at a scoring point, by member.
     pub(super) fn add_totals(&mut self, point: usize, component: &Component, members: &[CellTotals]) {
         let cells = &mut self.totals[point * self.places.len()..][..self.places.len()];
+        if cells.is_empty() {
+            return;
+        }
         if component.offers.is_empty() {
-            for (totals, trading_group) in cells.iter_mut().zip(0..) {
-                *totals = members[0];
-                totals.trading_group = trading_group;
+            for &cell in &component.loners {
+                cells[cell as usize] = members[0];
+                cells[cell as usize].trading_group = cell;
             }
-        } else if !cells.is_empty() {
+        } else {
             // A group goes by its lowest member, and is to go by its lowest cell. The member's own entry finds that out.
             let leader_of = |totals: &CellTotals| component.members[totals.trading_group as usize].cell as usize;
             for (member, totals) in component.members.iter().zip(members) {
@@ -68,11 +71,12 @@ impl BoardRecords {
     pub(super) fn add_recording(&mut self, component: &Component, recording: Arc<ComponentRecording>, copies: u32) {
         self.ticks.add(&recording.ticks, copies, |number| flowing_resource(component, number));
         if !self.places.is_empty() {
-            for (member, at) in
-                component.members.iter().zip(0..).filter(|(member, _)| member.resources[0] != NO_RESOURCE)
-            {
-                let recording = self.recordings.len() as u32;
-                self.places[member.cell as usize] = CellPlace { recording, member: at, order: Some(member.resources) };
+            let place = self.recordings.len() as u32;
+            for (at, member) in component.members.iter().enumerate() {
+                let order = (!component.offers.is_empty()).then_some(member.resources);
+                for &cell in component.cells_of(at) {
+                    self.places[cell as usize] = CellPlace { recording: place, member: at as u32, order };
+                }
             }
             self.recordings.push(recording);
         }
@@ -96,7 +100,8 @@ impl BoardRecords {
         for (cell, totals) in totals.iter().enumerate().filter(|(_, totals)| totals.log.strain > 0) {
             let tick = totals.log.first_strain;
             let (taped, member) = self.taped(cell, tick)?;
-            let rate = if tick.is_multiple_of(job.form.template.source_interval) { rules.rate } else { 0 };
+            let is_due = tick.is_multiple_of(job.form.template.source_interval);
+            let rate = if is_due { CellProfile::of(&board.cells[cell]).rate } else { 0 };
             let overflows = taped.before(member)[0] + rate > PRODUCT_CAPACITY as u8;
             searches[cell] = Some(StrainSearch::new(tick, overflows, holding(cell, taped.after(member))));
         }

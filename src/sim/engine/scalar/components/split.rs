@@ -4,7 +4,7 @@ use wide::u16x8;
 
 use crate::sim::engine::Job;
 use crate::sim::engine::bits::Bits;
-use crate::sim::engine::bytes::ByteRules;
+use crate::sim::engine::bytes::{ByteRules, CellProfile};
 use crate::sim::model::{CompactBoard, CompactCell, NO_RESOURCE, Resource, SLOTS};
 
 /// The most cells in a component that the memo holds. Larger ones hardly ever recur.
@@ -36,6 +36,8 @@ pub(super) struct Component {
     /// The possible offers, in the order of rank rules 7 to 10.
     pub offers: Vec<PossibleOffer>,
     pub members: Vec<Member>,
+    /// Without offers, its one member stands for all cells of its profile that never swap. These are they, if they are asked for.
+    pub loners: Vec<u32>,
 }
 
 /// A cell of a component.
@@ -45,6 +47,7 @@ pub(super) struct Member {
     pub cell: u32,
     /// Its resources, by the component's numbering of the slots; [`NO_RESOURCE`] for a need that no offer names.
     pub resources: [Resource; SLOTS],
+    pub profile: CellProfile,
 }
 
 /// Two touching cells.
@@ -70,6 +73,9 @@ const PAIRS_PER_VECTOR: usize = 8;
 struct CellNode {
     /// The product, and then the needs in sorted order.
     resources: [Resource; SLOTS],
+    profile: CellProfile,
+    /// Whether it is in a pair that can swap.
+    trades: bool,
     /// A bit for each slot that can ever have something to spare.
     can_send: u16,
     /// Its position among its component's members, or [`NOWHERE`] while it has none.
@@ -80,8 +86,8 @@ struct CellNode {
 #[derive(Default)]
 pub(super) struct Components {
     pub touching_pairs: usize,
-    /// The number of cells that are in no component, as they can never swap.
-    pub loners: u32,
+    /// The profiles of the cells that can never swap, each with the number of those cells. They are still to be handed out.
+    loners: Vec<(CellProfile, u32)>,
     /// The cell on each tile, with a spare row and column.
     cell_at: Vec<u32>,
     nodes: Vec<CellNode>,
@@ -95,12 +101,14 @@ pub(super) struct Components {
 }
 
 impl Components {
-    /// Works out which pairs of a board can ever swap, and groups them for [`Self::next`] to hand out.
+    /// Works out which pairs of a board can ever swap, and groups them for [`Self::next_loners`] and [`Self::next`] to hand out.
     pub(super) fn analyse(&mut self, job: &Job, byte_rules: &ByteRules, board: &CompactBoard) {
         let can_send = if byte_rules.start_stock > byte_rules.reserve { 0b1111 } else { 0b0001 };
         self.nodes.clear();
         self.nodes.extend(board.cells.iter().map(|cell| CellNode {
             resources: cell.sorted_resources(),
+            profile: CellProfile::of(cell),
+            trades: false,
             can_send,
             member: NOWHERE,
         }));
@@ -109,11 +117,13 @@ impl Components {
 
         self.groups.reset(self.nodes.len());
         self.trading.clear();
-        self.loners = self.nodes.len() as u32;
         for (sets, first) in self.sets.iter().zip((0..).step_by(PAIRS_PER_VECTOR)) {
             for at in Bits(nonzero(sets.tradable)).map(|lane| first + lane as u32) {
                 let pair = self.pairs[at as usize];
-                self.loners -= u32::from(self.groups.join(pair.cells[0] as usize, pair.cells[1] as usize));
+                self.groups.join(pair.cells[0] as usize, pair.cells[1] as usize);
+                for cell in pair.cells {
+                    self.nodes[cell as usize].trades = true;
+                }
                 self.trading.push((pair.cells[0], pair.place, at));
             }
         }
@@ -121,8 +131,20 @@ impl Components {
             *group = self.groups.find(*group as usize) as u32;
         }
         self.trading.sort_unstable();
-        self.loners -= self.trading.chunk_by(|a, b| a.0 == b.0).count() as u32;
         self.next = 0;
+        self.count_loners();
+    }
+
+    fn count_loners(&mut self) {
+        self.loners.clear();
+        for alike in self.nodes.chunk_by(|a, b| a.profile == b.profile) {
+            let loners = alike.iter().map(|node| u32::from(!node.trades)).sum();
+            match self.loners.iter_mut().find(|(profile, _)| *profile == alike[0].profile) {
+                Some((_, count)) => *count += loners,
+                None => self.loners.push((alike[0].profile, loners)),
+            }
+        }
+        self.loners.retain(|&(_, count)| count > 0);
     }
 
     /// Lists the pairs of touching cells. It does so without branches, as whether a tile is taken cannot be predicted.
@@ -185,7 +207,21 @@ impl Components {
         self.sets[pair / PAIRS_PER_VECTOR].tradable.as_array()[pair % PAIRS_PER_VECTOR]
     }
 
-    /// Fills in the next component, if there is one.
+    /// Fills in the cells of the next profile that never swap, which all fare alike, and returns their number.
+    pub(super) fn next_loners(&mut self, component: &mut Component, lists_them: bool) -> Option<u32> {
+        let (profile, count) = self.loners.pop()?;
+        component.offers.clear();
+        component.members.clear();
+        component.members.push(Member { cell: 0, resources: [NO_RESOURCE; SLOTS], profile });
+        component.loners.clear();
+        if lists_them {
+            let alike = self.nodes.iter().zip(0..).filter(|(node, _)| !node.trades && node.profile == profile);
+            component.loners.extend(alike.map(|(_, cell)| cell));
+        }
+        Some(count)
+    }
+
+    /// Fills in the next component that has offers, if there is one.
     pub(super) fn next(&mut self, component: &mut Component) -> bool {
         let Some(pairs) = self.trading[self.next..].chunk_by(|a, b| a.0 == b.0).next() else { return false };
         self.next += pairs.len();
@@ -205,14 +241,14 @@ impl Components {
         let others = (0..self.pairs.len()).filter(|&at| self.tradable(at) == 0).map(|at| (&self.pairs[at], None));
         trading.chain(others).map(|(pair, edge)| (pair.cells.map(|cell| cell as usize), edge))
     }
-
-    /// Returns the cells that are in no component. It is only right after [`Self::next`] has given all components.
-    pub(super) fn loner_cells(&self) -> impl Iterator<Item = usize> {
-        (0..self.nodes.len()).filter(|&cell| self.nodes[cell].member == NOWHERE)
-    }
 }
 
 impl Component {
+    /// The cells of the board that the member at this position stands for.
+    pub(super) fn cells_of(&self, member: usize) -> &[u32] {
+        if self.offers.is_empty() { &self.loners } else { std::slice::from_ref(&self.members[member].cell) }
+    }
+
     /// Lists the edges in order, each as its two members. Where both make offers, the earlier in board order comes first.
     pub(super) fn edges(&self) -> impl Iterator<Item = [u32; 2]> {
         let members = |offer: &PossibleOffer| [offer.wants, offer.gives].map(|slot| slot / SLOTS as u32);
@@ -253,7 +289,8 @@ impl Component {
     fn number(&mut self, node: &mut CellNode, cell: u32, slot: usize) -> u32 {
         if node.member == NOWHERE {
             node.member = self.members.len() as u32;
-            self.members.push(Member { cell, resources: [node.resources[0], NO_RESOURCE, NO_RESOURCE, NO_RESOURCE] });
+            let resources = [node.resources[0], NO_RESOURCE, NO_RESOURCE, NO_RESOURCE];
+            self.members.push(Member { cell, resources, profile: node.profile });
         }
         let numbered = &mut self.members[node.member as usize].resources;
         let resource = node.resources[slot % SLOTS];

@@ -8,7 +8,7 @@ use super::recorder::{ComponentRecorder, ComponentRecording};
 use super::small_component::SmallComponent;
 use super::split::Component;
 use super::stock::Stock;
-use crate::sim::engine::bytes::ByteRules;
+use crate::sim::engine::bytes::{ByteRules, CellProfile};
 use crate::sim::engine::cell_log::CellLog;
 use crate::sim::engine::detail::CellTotals;
 use crate::sim::engine::history::History;
@@ -79,6 +79,7 @@ pub(super) fn new(backend: Simd) -> Box<dyn Stepper> {
                 run_log: RunLog::default(),
                 state: State::default(),
                 byte_rules: ByteRules::default(),
+                profiles: Vec::new(),
                 measures: None,
                 totals: Vec::new(),
                 is_small: true,
@@ -94,6 +95,8 @@ struct ComponentStepper<V> {
     run_log: RunLog,
     state: State,
     byte_rules: ByteRules,
+    /// By member.
+    profiles: Vec<CellProfile>,
     measures: Option<MeasureCounts>,
     totals: Vec<CellTotals>,
     is_small: bool,
@@ -106,10 +109,11 @@ impl<V: WordVector> Stepper for ComponentStepper<V> {
         let cells = component.members.len();
         self.byte_rules = *byte_rules;
         self.run_log.restart(job, cells);
-        let needs = job.form.template.needs as usize;
-        self.state.stock.restart(cells, needs, byte_rules);
+        self.profiles.clear();
+        self.profiles.extend(component.members.iter().map(|member| member.profile));
+        self.state.stock.restart(&self.profiles, byte_rules);
         match &mut self.run_log.measures {
-            Some(log) => self.state.meter.get_or_insert_default().restart(component, needs, byte_rules, log),
+            Some(log) => self.state.meter.get_or_insert_default().restart(component, byte_rules, log),
             None => self.state.meter = None,
         }
         let State { stock, recorder, .. } = &mut self.state;
@@ -124,7 +128,7 @@ impl<V: WordVector> Stepper for ComponentStepper<V> {
         self.run_log.head_for(point);
         pass!({ self.run_ticks(job.rules.swap_rounds, max_strained as usize, stop) }).continue_value()?;
         let at_marks = self.run_log.history.at_marks(self.run_log.tick);
-        self.measures = self.run_log.measure_counts(job);
+        self.measures = self.run_log.measure_counts(job, self.profiles.iter().copied());
         self.run_log.cell_totals(&mut self.totals);
         let (logs, stock) = (self.run_log.cells.as_slice(), self.state.stock.cells());
         Some(ComponentEnd { at_marks, logs, stock, totals: &self.totals, measures: self.measures.as_ref() })
@@ -170,12 +174,11 @@ impl<V: WordVector> ComponentStepper<V> {
     #[inline(always)]
     fn tick(&mut self, swap_rounds: u32) -> Counts {
         let State { stock, meter, recorder } = &mut self.state;
-        let ByteRules { rate, max_swap, .. } = self.byte_rules;
         self.run_log.tick += 1;
         let tick = self.run_log.tick;
         let sources_are_due = self.run_log.sources_are_due();
         if let Some(recorder) = recorder {
-            recorder.start_tick(stock, if sources_are_due { rate } else { 0 }, &mut self.run_log);
+            recorder.start_tick(stock, sources_are_due, &mut self.run_log);
         }
         let mut counts = Counts { overflows: if sources_are_due { stock.produce() } else { 0 }, ..Counts::default() };
         if self.is_small {
@@ -188,7 +191,7 @@ impl<V: WordVector> ComponentStepper<V> {
                 recorder.start_round(stock);
             }
             let swaps = if self.is_small {
-                self.small.round(max_swap, stock, &mut self.run_log, meter.as_mut())
+                self.small.round(self.byte_rules.max_swap, stock, &mut self.run_log, meter.as_mut())
             } else {
                 self.large.round(stock, &mut self.run_log, meter.as_mut())
             };
@@ -204,7 +207,7 @@ impl<V: WordVector> ComponentStepper<V> {
         }
         (counts.reactions, counts.unmet_needs) = stock.react(tick);
         if let Some((meter, log)) = meter.as_mut().zip(self.run_log.measures.as_mut()) {
-            meter.end_tick(tick, stock.cells(), |cell| stock.has_reacted(cell, tick), log);
+            meter.end_tick(tick, stock.cells(), &self.profiles, |cell| stock.has_reacted(cell, tick), log);
         }
         if let Some(recorder) = recorder {
             recorder.end_tick(counts, stock, &mut self.run_log);

@@ -3,7 +3,7 @@
 use bytemuck::cast;
 use wide::{u8x16, u32x4};
 
-use crate::sim::engine::bytes::ByteRules;
+use crate::sim::engine::bytes::{ByteRules, CellProfile};
 use crate::sim::engine::cell_log::CellLog;
 use crate::sim::engine::run_log::RunLog;
 use crate::sim::model::{PRODUCT_CAPACITY, SLOTS};
@@ -18,7 +18,6 @@ pub(super) struct Stock {
     vectors: Vec<u8x16>,
     snapshot: Vec<u8x16>,
     recent: Vec<RecentActivity>,
-    rate: u8x16,
     capacity: u8x16,
 }
 
@@ -27,6 +26,8 @@ pub(super) struct Stock {
 struct RecentActivity {
     /// A mask of the slots that exist.
     present: u8x16,
+    /// What each product gains at a time.
+    rate: u8x16,
     /// Each product's overflows, and the ticks for which each need was unmet.
     strain: u8x16,
     last_reaction: u32x4,
@@ -45,25 +46,27 @@ fn summed(counts: u8x16) -> [u64; SLOTS] {
 }
 
 impl Stock {
-    /// Sets up the starting stock of so many cells, each with so many needs.
-    pub(super) fn restart(&mut self, cells: usize, needs: usize, byte_rules: &ByteRules) {
-        let recent = |first: usize| {
-            let present = u8x16::from_array(std::array::from_fn(|slot| {
-                u8::MAX * u8::from(first + slot / SLOTS < cells && slot % SLOTS <= needs)
-            }));
+    /// Sets up the starting stock of cells that have these profiles.
+    pub(super) fn restart(&mut self, profiles: &[CellProfile], byte_rules: &ByteRules) {
+        let recent = |profiles: &[CellProfile]| {
+            let [mut present, mut rate] = [[[0; SLOTS]; 4]; 2];
+            for (cell, profile) in profiles.iter().enumerate() {
+                present[cell] = std::array::from_fn(|slot| u8::MAX * u8::from(slot as u8 <= profile.needs));
+                rate[cell][0] = profile.rate;
+            }
             RecentActivity {
-                present,
+                present: cast(present),
+                rate: cast(rate),
                 strain: u8x16::splat(0),
                 last_reaction: u32x4::splat(0),
                 unstrained_ticks: u32x4::splat(0),
             }
         };
         self.recent.clear();
-        self.recent.extend((0..cells).step_by(4).map(recent));
+        self.recent.extend(profiles.chunks(4).map(recent));
         self.vectors.clear();
         self.vectors.resize(self.recent.len(), by_role(0, byte_rules.start_stock));
         self.take_snapshot();
-        self.rate = by_role(byte_rules.rate, 0);
         self.capacity = by_role(PRODUCT_CAPACITY as u8, byte_rules.capacity);
     }
 
@@ -97,13 +100,18 @@ impl Stock {
     pub(super) fn produce(&mut self) -> u64 {
         let mut overflows = 0;
         for (stock, recent) in self.vectors.iter_mut().zip(&mut self.recent) {
-            let poured = *stock + (self.rate & recent.present);
+            let poured = *stock + recent.rate;
             *stock = poured.min(self.capacity);
             let overflow = (poured - *stock).min(u8x16::splat(1));
             recent.strain += overflow;
             overflows += summed(overflow)[0];
         }
         overflows
+    }
+
+    /// Whether the product of the cell at that position would overflow, if it were produced now.
+    pub(super) fn would_overflow(&self, cell: usize) -> bool {
+        self.cells()[cell][0] + self.recent[cell / 4].rate.as_array()[cell % 4 * SLOTS] > PRODUCT_CAPACITY as u8
     }
 
     /// Runs the reactions and adds strain. Returns the numbers of reactions and of unmet needs.
