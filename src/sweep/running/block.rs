@@ -2,8 +2,8 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::level_runs::run_level;
 use super::planned_run::PlannedRun;
+use super::scenario_runs::run_level;
 use crate::sim::engine::{Batch, CellEnd, Details, Job, Run, RunOutputs, Runner, ScoringPoint};
 use crate::sim::measures::{ExtraTables, Measures, damage};
 use crate::sim::model::CompactBoard;
