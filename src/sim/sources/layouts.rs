@@ -1,5 +1,6 @@
 //! Random layouts of a scenario's cells. A seed keeps its layout for good, so no draw may change.
 
+use super::clump::ClumpGrower;
 use super::{Draw, Xoshiro};
 use crate::sim::model::{Scenario, TileGrid};
 use crate::sim::parameters::{LayoutKind, Parameters};
@@ -16,8 +17,7 @@ pub(crate) struct LayoutDrawer {
     candidates: Vec<u32>,
     /// The layout being drawn.
     tiles: Vec<u32>,
-    /// The tiles beside a growing clump, each once for every cell that touches it.
-    border: Vec<u32>,
+    clump: ClumpGrower,
     is_taken: Vec<bool>,
 }
 
@@ -43,7 +43,7 @@ impl LayoutDrawer {
             ),
         }
         let is_taken = vec![false; grid.tiles()];
-        Ok(Some(Self { kind, grid, given, candidates, tiles: Vec::new(), border: Vec::new(), is_taken }))
+        Ok(Some(Self { kind, grid, given, candidates, tiles: Vec::new(), clump: ClumpGrower::default(), is_taken }))
     }
 
     /// Puts the cells of the scenario, or of a copy of it, where this seed has them.
@@ -65,17 +65,12 @@ impl LayoutDrawer {
         }
     }
 
-    /// A tile is the likelier to join the more cells it touches, which keeps the clump round.
     fn grow_clump(&mut self, random: &mut Xoshiro) {
         self.tiles.clear();
-        self.border.clear();
-        self.border.push(self.candidates[random.below(self.candidates.len())]);
-        while self.tiles.len() < self.given.len() {
-            let tile = self.border.swap_remove(random.below(self.border.len()));
-            if !std::mem::replace(&mut self.is_taken[tile as usize], true) {
-                self.tiles.push(tile);
-                self.border.extend(self.grid.around(tile).iter().filter(|&&next| !self.is_taken[next as usize]));
-            }
+        self.clump.start(self.candidates[random.below(self.candidates.len())]);
+        for _ in &self.given {
+            let around = |tile| self.grid.around(tile).iter().copied();
+            self.tiles.extend(self.clump.grow(&mut self.is_taken, around, random));
         }
         for &tile in &self.tiles {
             self.is_taken[tile as usize] = false;

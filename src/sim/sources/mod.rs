@@ -1,6 +1,7 @@
 //! Where boards come from: the generator, the game's JSON, the builder, and random layouts of a level.
 
 mod builder;
+mod clump;
 mod generator;
 mod json;
 mod layouts;
