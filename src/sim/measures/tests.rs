@@ -50,7 +50,7 @@ fn check_measures(case: &Case, measures: Measures) {
 fn the_byte_engines_give_the_measures_of_the_games_own_traces() {
     let cases = measured_cases();
     let compact: Vec<_> = cases.iter().filter(|case| case.scenario.to_compact().is_some()).collect();
-    assert_eq!(compact.len(), 6);
+    assert_eq!(compact.len(), 7);
     let scenarios: Vec<_> = compact.iter().map(|case| (&case.scenario, case.ticks)).collect();
     for engine in [Engine::Scalar, Engine::Lanes] {
         let runs = runner(engine).run_all(&scenarios, RunOutputs { measures: true, ..RunOutputs::TALLY });

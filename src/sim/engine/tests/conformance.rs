@@ -93,7 +93,7 @@ macro_rules! conforms {
         }
     )*};
 }
-conforms!(corners: 0, generated: 230, measures: 2, myco: 0, play: 0, scenarios: 0, seeds: 0, stocked: 12, traces: 5, web: 0, workloads: 15);
+conforms!(corners: 1, generated: 230, measures: 3, myco: 0, play: 2, scenarios: 16, seeds: 0, stocked: 12, traces: 8, web: 0, workloads: 15);
 
 #[test]
 fn the_generator_makes_the_games_boards() {
