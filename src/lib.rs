@@ -101,7 +101,10 @@ pub use scoring::fit::{FitScore, ScoreFit, TermWeight, UnexplainedPair};
 pub use scoring::statistics::{TermSpread, TermStatistics};
 pub use sim::measures::{Measures, TraceLine};
 pub use sim::model::{CellKind, CellSpec, Role, Rules, Scenario, Simulator, SlotSpec, SourceSpec, Tile};
-pub use sim::parameters::{Choices, LayoutKind, Parameter, Parameters, Preset, RandomSource, Recipe, ValueKind};
+pub use sim::parameters::{
+    Choices, LayoutKind, Parameter, Parameters, Placement, Preset, Products, RandomSource, Recipe, RockPattern,
+    ValueKind,
+};
 pub use sim::sources::ScenarioBuilder;
 pub use sim::{Flag, Summary};
 pub use store::folder::{Folder, Purpose};

@@ -92,6 +92,13 @@ class Parameters(Settings, total=False):
     resources:            kinds of resource.
     needs:                needs in a cell, from 1 to 3.
     rng:                  "xoshiro", or "dotnet" for the boards that the game makes of a seed.
+    mycos, white_mycos:   cells that are red or white mycos: a number, or a share such as "5%".
+    min_needs:            the fewest needs in a cell. Its rate is 1 lower for each that it lacks.
+    rate_spread:          a cell's rate is up to this much higher or lower.
+    products:             "random", or "even" for the same number of producers of each resource.
+    product_skew:         each resource is this many percent less often a product than the one before.
+    placement:            "scattered", or "clump" for cells that hang together.
+    rock_pattern:         "scattered", "clumps" or "walls".
 
     In a sweep, each but `preset`, `seed`, `as_loaded` and `in_play` also takes a list, a range, an
     array, or text such as "4..32:4".
@@ -106,3 +113,11 @@ class Parameters(Settings, total=False):
     resources: Numbers
     needs: Numbers
     rng: Names
+    mycos: Numbers
+    white_mycos: Numbers
+    min_needs: Numbers
+    rate_spread: Numbers
+    products: Names
+    product_skew: Numbers
+    placement: Names
+    rock_pattern: Names

@@ -91,6 +91,7 @@ impl ParameterFlags {
     pub(super) fn as_filter(flag: Arg) -> Arg {
         let help = match Parameter::all().iter().find(|parameter| flag.get_id() == parameter.name) {
             Some(parameter) if parameter.name == "cells" => "Cells on the board",
+            Some(parameter) if parameter.takes_shares() => parameter.help.split(':').next().unwrap_or_default(),
             Some(parameter) => parameter.help,
             None if flag.get_id() == "seed" => "The seed",
             None if flag.get_id() == "preset" => return flag.hide(true),

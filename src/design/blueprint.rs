@@ -18,7 +18,7 @@ struct ProductAssignment<'a> {
 }
 
 impl DesignSpace {
-    /// Draws up a starting board. It only works for plain spaces, and returns `None` once stopped.
+    /// Draws up a starting board. It only works for plain or generated spaces, and returns `None` once stopped.
     pub(super) fn blueprint(&self, effort: u64, random: &mut Xoshiro, stop: &Stop) -> Option<CompactBoard> {
         stop.check().ok()?;
         let grid = &self.grid;
@@ -34,40 +34,64 @@ impl DesignSpace {
         });
         tiles.truncate(self.start.cells.len());
         tiles.sort_unstable();
+        if !self.is_uniform() {
+            tiles = self.by_needs(tiles, &partners);
+        }
 
         let mut assignment = ProductAssignment { grid, partners, products: vec![NO_RESOURCE; grid.tiles()] };
-        for &tile in &tiles {
-            assignment.products[tile as usize] = random.below(resources) as Resource;
+        let mut producing = Vec::new();
+        for (&tile, cell) in tiles.iter().zip(&self.start.cells).filter(|(_, cell)| cell.resources[0] != NO_RESOURCE) {
+            let product = if self.keeps_products() { cell.resources[0] } else { random.below(resources) as Resource };
+            assignment.products[tile as usize] = product;
+            producing.push(tile);
         }
-        let steps = STEPS_PER_CELL * tiles.len() as u64;
+        let steps = STEPS_PER_CELL * producing.len() as u64;
         let mut cooling = Cooling::new(0.6, 0.08, steps);
         for _ in stop.steps(steps) {
-            let tile = tiles[random.below(tiles.len())];
-            let ceiling = assignment.clashes(tile) + cooling.slack(random);
-            let before =
-                std::mem::replace(&mut assignment.products[tile as usize], random.below(resources) as Resource);
-            if assignment.clashes(tile) > ceiling {
-                assignment.products[tile as usize] = before;
+            if self.keeps_products() {
+                assignment.try_exchange(&producing, &mut cooling, random);
+            } else {
+                assignment.try_another(&producing, resources, &mut cooling, random);
             }
         }
         stop.check().ok()?;
-        let cells = tiles
-            .iter()
-            .map(|&tile| {
-                assignment.cell_on(
-                    tile,
-                    self.parameters.recipe.needs as usize,
-                    self.parameters.recipe.source_rate,
-                    resources,
-                    random,
-                )
-            })
-            .collect();
+        let cells = tiles.iter().zip(&self.start.cells);
+        let cells = cells.map(|(&tile, like)| assignment.cell_on(tile, like, resources, random)).collect();
         Some(CompactBoard { rocks: self.start.rocks.clone(), cells })
+    }
+
+    /// The tiles in cell order, so that the cells with the fewest needs get those with the fewest partners.
+    fn by_needs(&self, mut tiles: Vec<u32>, partners: &Partners) -> Vec<u32> {
+        tiles.sort_by_key(|&tile| partners[tile as usize].len());
+        let mut cells = Vec::from_iter(0..tiles.len());
+        cells.sort_by_key(|&cell| self.start.cells[cell].need_count());
+        let mut places: Vec<_> = cells.into_iter().zip(tiles).collect();
+        places.sort_unstable();
+        places.into_iter().map(|(_, tile)| tile).collect()
     }
 }
 
 impl ProductAssignment<'_> {
+    /// Gives a random one of the `tiles` a random product, unless that makes things too much worse.
+    fn try_another(&mut self, tiles: &[u32], resources: usize, cooling: &mut Cooling, random: &mut Xoshiro) {
+        let tile = tiles[random.below(tiles.len())];
+        let ceiling = self.clashes(tile) + cooling.slack(random);
+        let before = std::mem::replace(&mut self.products[tile as usize], random.below(resources) as Resource);
+        if self.clashes(tile) > ceiling {
+            self.products[tile as usize] = before;
+        }
+    }
+
+    /// Lets two of the `tiles` exchange their products, unless that makes things too much worse.
+    fn try_exchange(&mut self, tiles: &[u32], cooling: &mut Cooling, random: &mut Xoshiro) {
+        let [first, second] = [(); 2].map(|()| tiles[random.below(tiles.len())]);
+        let ceiling = self.clashes(first) + self.clashes(second) + cooling.slack(random);
+        self.products.swap(first as usize, second as usize);
+        if self.clashes(first) + self.clashes(second) > ceiling {
+            self.products.swap(first as usize, second as usize);
+        }
+    }
+
     fn product(&self, tile: u32) -> Resource {
         self.products[tile as usize]
     }
@@ -96,9 +120,10 @@ impl ProductAssignment<'_> {
         repeats as f64 + 0.6 * self.partners(tile).chain([tile]).map(poachers).sum::<usize>() as f64
     }
 
-    /// Makes the tile's cell, which needs its partners' products. Any further needs are resources that its neighbours
+    /// Makes the tile's cell, with the rate and the number of needs of the one that it is `like`. It needs its partners' products.
+    /// Any further needs are resources that its neighbours
     /// have least to do with.
-    fn cell_on(&self, tile: u32, needs: usize, rate: u32, resources: usize, random: &mut Xoshiro) -> CompactCell {
+    fn cell_on(&self, tile: u32, like: &CompactCell, resources: usize, random: &mut Xoshiro) -> CompactCell {
         let mut fillers: Vec<_> = (0..resources.min(32) as Resource).collect();
         random.shuffle(&mut fillers);
         let interest = |resource| {
@@ -110,10 +135,10 @@ impl ProductAssignment<'_> {
         };
         fillers.sort_by_key(|&resource| interest(resource));
         let mut cell =
-            CompactCell { tile, resources: [self.product(tile), NO_RESOURCE, NO_RESOURCE, NO_RESOURCE], rate };
+            CompactCell { tile, resources: [self.product(tile), NO_RESOURCE, NO_RESOURCE, NO_RESOURCE], ..*like };
         let mut filled = 0;
         for need in self.partners(tile).map(|partner| self.product(partner)).chain(fillers) {
-            if filled < needs && !cell.resources.contains(&need) {
+            if filled < like.need_count() && !cell.resources.contains(&need) {
                 filled += 1;
                 cell.resources[filled] = need;
             }

@@ -48,7 +48,7 @@ impl Climb {
                 boards.splice(.., moved.or_else(|| Some(space.start.clone())));
             }
         }
-        if space.is_uniform && (!space.keeps_start || lineage % 2 == 1) {
+        if !space.keeps_start || (space.is_plain && lineage % 2 == 1) {
             let draw = |number| space.blueprint(effort, &mut Xoshiro::stream(seed, lineage << 8 | number), stop);
             evaluator.pool.install(|| boards.par_extend((1..BLUEPRINTS + 1).into_par_iter().filter_map(draw)));
         }

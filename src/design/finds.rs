@@ -44,9 +44,15 @@ impl FindsFolder {
         }));
         let terms: Record = options.score.terms().map(|(name, formula)| (name.to_owned(), formula.into())).collect();
         plan.extend((!terms.is_empty()).then(|| ("score".to_owned(), terms.into())));
+        let has_recipe = !space.keeps_start || space.is_uniform();
+        let is_default = |parameter: &Parameter| {
+            parameter.is_derived_in(&space.parameters)
+                || (parameter.get)(&space.parameters) == (parameter.get)(&Parameters::default())
+        };
         let described = Parameter::recorded()
+            .filter(|parameter| parameter.applies_to_files() || !parameter.is_later() || !is_default(parameter))
             .filter(|parameter| !["rng", "layout"].contains(&parameter.name))
-            .filter(|parameter| space.is_uniform || parameter.value(&space.parameters).is_some());
+            .filter(|parameter| has_recipe || parameter.value(&space.parameters).is_some());
         plan.extend(described.map(|parameter| (parameter.name.to_owned(), (parameter.get)(&space.parameters).into())));
         Ok(Self {
             store: Store::open(path, manifest(options, plan), vec![0..options.finds as u64; 1], &access)?,

@@ -77,15 +77,15 @@ impl<'a> ChangeProposer<'a> {
                 }
             }
             (3..6, _) => add_need(&mut cells[cell], resource, random),
-            // Change the product, and let the neighbours that needed the old one need the new.
+            // Change the product, in exchange with another cell if the numbers of producers are to stay.
             (6..8, _) if cells[cell].resources[0] != NO_RESOURCE => {
-                let old = cells[cell].resources[0];
-                exchange_resources(&mut cells[cell], old, resource);
-                for other in around {
-                    if cells[other].resources[1..].contains(&old) && !cells[other].resources.contains(&resource) {
-                        exchange_resources(&mut cells[other], old, resource);
-                    }
+                if self.space.keeps_products() {
+                    let producers: Vec<_> =
+                        (0..cells.len()).filter(|&other| cells[other].resources[0] == resource).collect();
+                    let Some(other) = random.pick(&producers) else { return };
+                    self.change_product(cells, other, cells[cell].resources[0]);
                 }
+                self.change_product(cells, cell, resource);
             }
             // Take a tile beside another cell, in exchange if it is taken.
             _ => {
@@ -105,6 +105,17 @@ impl<'a> ChangeProposer<'a> {
             }
         }
     }
+
+    /// The neighbours that needed the cell's old product then need the new one.
+    fn change_product(&self, cells: &mut [CompactCell], cell: usize, product: Resource) {
+        let old = cells[cell].resources[0];
+        cells[cell].exchange(old, product);
+        for other in self.neighbours(cell) {
+            if cells[other].resources[1..].contains(&old) && !cells[other].resources.contains(&product) {
+                cells[other].exchange(old, product);
+            }
+        }
+    }
 }
 
 /// Puts the resource in place of one of the cell's needs, unless the cell has it already.
@@ -113,17 +124,4 @@ fn add_need(cell: &mut CompactCell, resource: Resource, random: &mut Xoshiro) {
     if needs > 0 && resource != NO_RESOURCE && !cell.resources.contains(&resource) {
         cell.resources[1 + random.below(needs)] = resource;
     }
-}
-
-/// Replaces `a` by `b` among the cell's resources, and `b` by `a`.
-fn exchange_resources(cell: &mut CompactCell, a: Resource, b: Resource) {
-    cell.resources = cell.resources.map(|resource| {
-        if resource == a {
-            b
-        } else if resource == b {
-            a
-        } else {
-            resource
-        }
-    });
 }

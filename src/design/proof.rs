@@ -23,13 +23,13 @@ impl DesignSpace {
         if self.grid.open.iter().all(|&tile| self.grid.around(tile).is_empty()) {
             return Some("no two free tiles touch, so nothing can be swapped".into());
         }
-        if self.is_uniform && source_rate > PRODUCT_CAPACITY && source_interval <= ticks {
+        if self.is_uniform() && source_rate > PRODUCT_CAPACITY && source_interval <= ticks {
             return Some(format!(
                 "source_rate {source_rate} is above a product's capacity of {PRODUCT_CAPACITY}, so every cell overflows and is strained"
             ));
         }
         let starts_empty = start_stock == 0 || !self.parameters.rules.is_as_loaded();
-        if !self.is_uniform || !starts_empty {
+        if !self.is_uniform() || !starts_empty {
             return None;
         }
         let reason = self.why_tick_one_strains()?;

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use crate::sim::model::{Cell, CompactBoard, CompactCell, NO_RESOURCE, Role, SLOTS, Scenario, Tile, TileGrid};
-use crate::sim::parameters::Parameters;
+use crate::sim::parameters::{Parameters, Placement, Recipe};
 use crate::support::{Result, Stop};
 
 /// The boards that a design search may try, and the one that it starts from.
@@ -14,8 +14,6 @@ pub(crate) struct DesignSpace {
     pub(super) start: CompactBoard,
     /// Whether its boards have the compact form, so that the lanes can run them.
     pub(super) is_plain: bool,
-    /// Whether all cells also have the rate and the needs of `parameters`. Else those are the most that any has.
-    pub(super) is_uniform: bool,
     /// Whether the start was given, and is to be improved rather than replaced.
     pub(super) keeps_start: bool,
 }
@@ -29,10 +27,19 @@ fn designed_slots(cell: &Cell) -> [Option<usize>; SLOTS] {
 }
 
 impl DesignSpace {
-    /// Makes the space of the boards with these parameters. The seed's board gives the rocks.
+    /// Makes the space of the boards with these parameters. The seed's board gives the rocks, the mycos, and each cell's rate and
+    /// number of needs. Where the parameters ask for a clump or shape the products, it also gives the tiles or those.
     pub(crate) fn generated(parameters: Parameters, seed: i64, stop: &Stop) -> Result<Self> {
-        let template = Scenario::generate_unless_stopped(&parameters, seed, stop)?;
-        Ok(Self { keeps_start: false, ..Self::around(template)? })
+        let recipe = parameters.recipe;
+        let mut space = Self::around(Scenario::generate_unless_stopped(&parameters, seed, stop)?)?;
+        if recipe.placement == Placement::Clump {
+            let empty = space.grid.empty_tiles(&space.grid.tiles_of(&space.template));
+            let closed = empty.into_iter().map(|tile| Tile::numbered(tile, recipe.width));
+            let closed: Vec<_> = closed.chain(space.template.rocks.iter().copied()).collect();
+            space.grid = TileGrid::new(recipe.width, recipe.height, &closed)?;
+        }
+        space.parameters.recipe = recipe;
+        Ok(Self { keeps_start: false, ..space })
     }
 
     /// Makes the space of the boards that can be had by changing a given scenario.
@@ -50,16 +57,23 @@ impl DesignSpace {
 
         let mut parameters = Parameters::of_file(&template);
         let cell_template = template.cell_template();
-        let source_rate = start.cells.iter().map(|cell| cell.rate).max().unwrap_or(0);
         if let Some(cells) = cell_template {
-            parameters.recipe =
-                parameters.recipe.with_template(cells).source_rate(source_rate).needs(start.most_needs() as u32);
+            let recipe = parameters.recipe.with_template(cells);
+            parameters.recipe = recipe.source_rate(start.cells[0].rate).needs(start.most_needs() as u32);
         }
-        let is_plain = cell_template.is_some();
-        let is_like_it =
-            |cell: &CompactCell| (cell.rate, cell.need_count() as u32) == (source_rate, parameters.recipe.needs);
-        let is_uniform = is_plain && start.cells.iter().all(is_like_it);
-        Ok(Self { template, parameters, grid, start, is_plain, is_uniform, keeps_start: true })
+        Ok(Self { template, parameters, grid, start, is_plain: cell_template.is_some(), keeps_start: true })
+    }
+
+    /// Whether all cells have the rate and the number of needs that `parameters` give.
+    pub(super) fn is_uniform(&self) -> bool {
+        let Recipe { source_rate, needs, .. } = self.parameters.recipe;
+        self.is_plain
+            && self.start.cells.iter().all(|cell| (cell.rate, cell.need_count() as u32) == (source_rate, needs))
+    }
+
+    /// Whether each resource is to keep its number of producers.
+    pub(super) fn keeps_products(&self) -> bool {
+        self.parameters.recipe.shapes_products()
     }
 
     /// Returns the template with a board's tiles and resources put in.

@@ -45,7 +45,8 @@ pub(crate) fn conditions_of(choices: &ValueLists) -> Result<Vec<Formula>> {
             match range.first {
                 Value::Int64(first) => ranges.push(Steps { first, last: range.last().number(), step: range.step }),
                 Value::Share(_) => refuse!(
-                    "a row has its cells as a number, so a share such as 100%, or a preset with one, cannot filter them"
+                    "a row has its {} as a number, so a share such as 100%, or a preset with one, cannot filter them",
+                    parameter.name
                 ),
                 single => values.push(single.into()),
             }

@@ -60,6 +60,17 @@ impl CompactCell {
         self.resources[1..].iter().filter(|&&need| need != NO_RESOURCE).count()
     }
 
+    /// Replaces `a` by `b` among its resources, and `b` by `a`.
+    pub(crate) fn exchange(&mut self, a: Resource, b: Resource) {
+        for resource in &mut self.resources {
+            if *resource == a {
+                *resource = b;
+            } else if *resource == b {
+                *resource = a;
+            }
+        }
+    }
+
     /// The resources with the needs sorted, so that slot order breaks ties as resource order does.
     pub(crate) fn sorted_resources(&self) -> [Resource; SLOTS] {
         let [product, a, b, c] = self.resources;

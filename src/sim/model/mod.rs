@@ -16,4 +16,4 @@ pub(crate) use rules::setters;
 pub use rules::{Rules, Simulator};
 pub(crate) use scenario::{Cell, Resource, SLOTS, Slot, Source, Win};
 pub use scenario::{CellKind, Role, Scenario, Tile};
-pub(crate) use tile_grid::{TileGrid, turned};
+pub(crate) use tile_grid::{TileGrid, touching_tiles, turned};

@@ -91,12 +91,22 @@ impl TileGrid {
     }
 
     /// Returns the tile so far to the right and down, or `None` if that is off the grid or a rock.
-    pub(crate) fn step(&self, tile: u32, [right, down]: [i32; 2]) -> Option<u32> {
-        let Tile { x, y } = Tile::numbered(tile, self.width);
-        let x = x.checked_add_signed(right).filter(|&x| x < self.width)?;
-        let y = y.checked_add_signed(down).filter(|&y| y < self.height)?;
-        Some(Tile { x, y }.number(self.width)).filter(|&tile| !self.is_rock[tile as usize])
+    pub(crate) fn step(&self, tile: u32, step: [i32; 2]) -> Option<u32> {
+        step_within(tile, step, self.width, self.height).filter(|&tile| !self.is_rock[tile as usize])
     }
+}
+
+/// The tiles that touch one on a grid of that size, rocks or not, in board order.
+pub(crate) fn touching_tiles(tile: u32, width: u32, height: u32) -> impl Iterator<Item = u32> {
+    STEPS.into_iter().filter_map(move |step| step_within(tile, step, width, height))
+}
+
+#[inline]
+fn step_within(tile: u32, [right, down]: [i32; 2], width: u32, height: u32) -> Option<u32> {
+    let Tile { x, y } = Tile::numbered(tile, width);
+    let x = x.checked_add_signed(right).filter(|&x| x < width)?;
+    let y = y.checked_add_signed(down).filter(|&y| y < height)?;
+    Some(Tile { x, y }.number(width))
 }
 
 /// Turns and mirrors a step in one of the eight possible ways.

@@ -55,7 +55,15 @@ macro_rules! parameter_methods {
             flow_window: u32,
             win_duration: u32,
             moves: u32,
+            mycos: u32,
+            white_mycos: u32,
+            min_needs: u32,
+            rate_spread: u32,
+            product_skew: u32,
             need_overflow: bool,
+            products: $crate::sim::parameters::Products,
+            placement: $crate::sim::parameters::Placement,
+            rock_pattern: $crate::sim::parameters::RockPattern,
             rng: $crate::sim::parameters::RandomSource,
             layout: $crate::sim::parameters::LayoutKind,
             simulator: $crate::sim::model::Simulator,
@@ -64,7 +72,19 @@ macro_rules! parameter_methods {
         /// Sets the values of the parameter `cells`, as percentages of the tiles without rocks.
         #[must_use]
         pub fn cells_percent(self, percentages: impl IntoIterator<Item = f64>) -> Self {
-            self.with_choices(|choices| choices.with_shares(&mut percentages.into_iter()))
+            self.with_choices(|choices| choices.with_shares("cells", &mut percentages.into_iter()))
+        }
+
+        /// Sets the values of the parameter `mycos`, as percentages of the cells.
+        #[must_use]
+        pub fn mycos_percent(self, percentages: impl IntoIterator<Item = f64>) -> Self {
+            self.with_choices(|choices| choices.with_shares("mycos", &mut percentages.into_iter()))
+        }
+
+        /// Sets the values of the parameter `white_mycos`, as percentages of the cells.
+        #[must_use]
+        pub fn white_mycos_percent(self, percentages: impl IntoIterator<Item = f64>) -> Self {
+            self.with_choices(|choices| choices.with_shares("white_mycos", &mut percentages.into_iter()))
         }
 
         /// Takes the parameters that are not set from a preset.
@@ -281,13 +301,9 @@ impl Choices {
         self.with_problem(problem)
     }
 
-    pub(crate) fn with_shares(self, percentages: &mut dyn Iterator<Item = f64>) -> Self {
-        let mut problem = None;
-        let mut shares = percentages.map_while(|percent| {
-            Value::share(percent, &percent.to_string()).map_err(|error| problem = Some(error.within("cells"))).ok()
-        });
-        let with_shares = self.clone().with_values("cells", &mut shares);
-        if problem.is_some() { self.with_problem(problem) } else { with_shares }
+    pub(crate) fn with_shares(mut self, name: &str, percentages: &mut dyn Iterator<Item = f64>) -> Self {
+        let problem = self.lists.set_shares(name, percentages).err();
+        self.with_problem(problem)
     }
 
     fn with_problem(self, problem: Option<Error>) -> Self {
@@ -299,7 +315,7 @@ impl Choices {
 impl From<Parameters> for Choices {
     fn from(parameters: Parameters) -> Self {
         let mut choices = Self::new();
-        for parameter in Parameter::recorded() {
+        for parameter in Parameter::recorded().filter(|parameter| !parameter.is_derived_in(&parameters)) {
             choices = choices.with_values(parameter.name, &mut std::iter::once((parameter.get)(&parameters)));
         }
         choices

@@ -107,6 +107,11 @@ impl Parameters {
         Job::new(self.recipe.form(), self.rules, self.ticks, outputs)
     }
 
+    /// Whether the generator gives its boards in the compact form.
+    pub(crate) fn is_compact(&self) -> bool {
+        self.is_generated() && !self.recipe.has_mycos()
+    }
+
     pub(crate) fn is_generated(&self) -> bool {
         self.source == BoardSource::Generator
     }

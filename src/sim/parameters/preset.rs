@@ -71,7 +71,9 @@ impl From<Preset> for Parameters {
 /// The fewest flags that give these parameters, perhaps with a preset.
 pub(crate) fn flags_for(parameters: &Parameters) -> String {
     let differences = |base: Parameters| {
-        let differing = Parameter::recorded().filter(|parameter| (parameter.get)(parameters) != (parameter.get)(&base));
+        let spelled = Parameter::recorded().filter(|parameter| !parameter.is_derived_in(parameters));
+        let base = Parameters { recipe: base.recipe.min_needs(parameters.recipe.needs), ..base };
+        let differing = spelled.filter(|parameter| (parameter.get)(parameters) != (parameter.get)(&base));
         differing.map(|parameter| parameter.flag_for(parameters)).collect::<Vec<_>>()
     };
     let grid = |of: &Parameters| [of.recipe.width, of.recipe.height, of.recipe.rocks];

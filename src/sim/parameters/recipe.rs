@@ -17,6 +17,41 @@ pub enum RandomSource {
     Dotnet,
 }
 
+/// How the products of a generated board are dealt out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, VariantArray, VariantNames)]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum Products {
+    /// Each cell draws its own.
+    Random,
+    /// Each resource has its share of the cells as producers, give or take one.
+    Even,
+}
+
+/// Where the cells of a generated board stand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, VariantArray, VariantNames)]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum Placement {
+    /// Each on a random tile.
+    Scattered,
+    /// They hang together, as far as the rocks allow.
+    Clump,
+}
+
+/// Where the rocks of a generated board stand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, VariantArray, VariantNames)]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum RockPattern {
+    /// Each on a random tile.
+    Scattered,
+    /// In clumps of 4 to 12.
+    Clumps,
+    /// In straight lines.
+    Walls,
+}
+
 /// How the generator makes a board from a seed. It is checked when it is made part of [`Parameters`](super::Parameters).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -43,6 +78,22 @@ pub struct Recipe {
     pub needs: u32,
     /// Where the random numbers come from.
     pub rng: RandomSource,
+    /// So many of the cells are red mycos.
+    pub mycos: u32,
+    /// So many of the cells are white mycos.
+    pub white_mycos: u32,
+    /// The fewest needs in a cell; `None` for as many as `needs`. A cell's rate is 1 lower for each that it lacks.
+    pub min_needs: Option<u32>,
+    /// A cell's rate is up to this much higher or lower.
+    pub rate_spread: u32,
+    /// How the products are dealt out.
+    pub products: Products,
+    /// Each resource is this many percent less often a product than the one before it.
+    pub product_skew: u32,
+    /// Where the cells stand.
+    pub placement: Placement,
+    /// Where the rocks stand.
+    pub rock_pattern: RockPattern,
 }
 
 setters!(Recipe {
@@ -57,6 +108,13 @@ setters!(Recipe {
     need_capacity: u32,
     needs: u32,
     rng: RandomSource,
+    mycos: u32,
+    white_mycos: u32,
+    rate_spread: u32,
+    products: Products,
+    product_skew: u32,
+    placement: Placement,
+    rock_pattern: RockPattern,
 });
 
 impl Default for Recipe {
@@ -73,12 +131,39 @@ impl Default for Recipe {
             need_capacity: 100,
             needs: 3,
             rng: RandomSource::Xoshiro,
+            mycos: 0,
+            white_mycos: 0,
+            min_needs: None,
+            rate_spread: 0,
+            products: Products::Random,
+            product_skew: 0,
+            placement: Placement::Scattered,
+            rock_pattern: RockPattern::Scattered,
         }
     }
 }
 
 impl Recipe {
-    /// The form of the boards that it makes.
+    /// Sets [`min_needs`](field@Self::min_needs).
+    #[must_use]
+    pub fn min_needs(self, min_needs: u32) -> Self {
+        Self { min_needs: Some(min_needs), ..self }
+    }
+
+    pub(crate) fn fewest_needs(&self) -> u32 {
+        self.min_needs.unwrap_or(self.needs)
+    }
+
+    pub(crate) fn has_mycos(&self) -> bool {
+        self.mycos > 0 || self.white_mycos > 0
+    }
+
+    /// Whether it asks for more than that each resource is as likely a product as any other.
+    pub(crate) fn shapes_products(&self) -> bool {
+        self.products == Products::Even || self.product_skew > 0
+    }
+
+    /// The form of the boards that it makes, but for their mycos.
     pub(crate) fn form(&self) -> BoardForm {
         let Self { width, height, cells, resources, source_interval, start_stock, need_capacity, .. } = *self;
         BoardForm {
@@ -100,7 +185,7 @@ impl Recipe {
         u64::from(self.width) * u64::from(self.height)
     }
 
-    pub(super) fn free_tiles(&self) -> u64 {
+    pub(crate) fn free_tiles(&self) -> u64 {
         self.tiles().saturating_sub(self.rocks.into())
     }
 
@@ -127,6 +212,17 @@ impl Recipe {
         }
         if start_stock > need_capacity {
             refuse!("start_stock {start_stock} is above need_capacity {need_capacity}");
+        }
+        let Self { mycos, white_mycos, source_rate, rate_spread, .. } = *self;
+        if mycos + white_mycos > cells {
+            refuse!("mycos {mycos} and white_mycos {white_mycos} are more than cells {cells}");
+        }
+        if self.fewest_needs() > needs {
+            refuse!("min_needs {} is above needs {needs}", self.fewest_needs());
+        }
+        if i64::from(source_rate) + i64::from(rate_spread) > limits::NUMBER {
+            let most = grouped(limits::NUMBER);
+            refuse!("source_rate {source_rate} and rate_spread {rate_spread} give rates above the limit of {most}");
         }
         Ok(())
     }

@@ -1,13 +1,11 @@
 //! Every parameter, declared once. Flags, plan keys, columns and the game's keys all come from [`PARAMETERS`].
 
-use std::ops::RangeInclusive;
-
 use serde_json::Value as Json;
 use strum::VariantNames;
 
 use super::combination::{BoardSource, CellSetting};
 use super::value::Assign;
-use super::{LayoutKind, Parameters, RandomSource, Value};
+use super::{LayoutKind, Parameters, Placement, Products, RandomSource, RockPattern, Value};
 use crate::sim::model::Simulator;
 use crate::support::{Result, limits, lookup, number, refuse, switch};
 
@@ -29,7 +27,7 @@ pub struct Parameter {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ValueKind {
-    /// A whole number; for `cells`, also a share such as `100%`.
+    /// A whole number; for `cells` and the mycos, also a share such as `100%`.
     Number,
     /// True or false.
     Bool,
@@ -42,8 +40,8 @@ pub enum ValueKind {
 pub(crate) enum Domain {
     /// Lowest and highest.
     Int64(i64, i64),
-    /// A number of cells, or a share of the free tiles.
-    Cells,
+    /// A number of cells from this one on, or a share.
+    Cells(i64),
     Bool,
     Name(&'static [&'static str]),
 }
@@ -83,15 +81,19 @@ macro_rules! parameter {
 /// The key of a scenario file under which cellsweep keeps what the game's format has no place for.
 pub(crate) const OWN_SECTION: &str = "cellsweep";
 
+/// The one parameter whose default is no constant, but the value of `needs`.
+pub(crate) const MIN_NEEDS: &str = "min_needs";
+
 const POSITIVE: Domain = Domain::Int64(1, limits::NUMBER);
-const CELL_COUNTS: RangeInclusive<i64> = 1..=limits::CELLS as i64;
+const MAX_CELLS: i64 = limits::CELLS as i64;
+const NEED_COUNTS: Domain = Domain::Int64(1, 3);
 const FROM_ZERO: Domain = Domain::Int64(0, limits::NUMBER);
 /// How many of [`PARAMETERS`] the plans of folder format 1 have.
 const IN_FORMAT_1: usize = 22;
 
 /// In this order they are applied, and the last varies fastest in a sweep. The order fixes `run_id`: add at the end.
 #[rustfmt::skip]
-pub(crate) static PARAMETERS: [Parameter; 25] = [
+pub(crate) static PARAMETERS: [Parameter; 33] = [
     Parameter {
         name: "size", help: "Sets width and height together", domain: POSITIVE, scope: Scope::Shorthand,
         get: |parameters| parameters.recipe.width.into(),
@@ -102,19 +104,16 @@ pub(crate) static PARAMETERS: [Parameter; 25] = [
     parameter!(recipe.rocks as "rocks", FROM_ZERO, Scope::Shape, "Tiles that hold a rock"),
     Parameter {
         name: "cells", help: "Cells: a number, or a share of the tiles without rocks, as 100%",
-        domain: Domain::Cells, scope: Scope::Shape,
+        domain: Domain::Cells(1), scope: Scope::Shape,
         get: |parameters| parameters.recipe.cells.into(),
-        set: |parameters, value| parameters.recipe.cells = match value {
-            Value::Share(share) => (parameters.recipe.free_tiles().min(u32::MAX.into()) * u64::from(share) / 10_000) as u32,
-            whole => whole.number() as u32,
-        },
+        set: |parameters, value| parameters.recipe.cells = value.count_among(parameters.recipe.free_tiles()),
     },
     parameter!(recipe.resources as "resources", Domain::Int64(2, limits::RESOURCES as i64), Scope::Shape, "Kinds of resource"),
     parameter!(recipe.source_rate as "source_rate", POSITIVE, Scope::Cells(CellSetting::SourceRate), "Units that a cell produces at a time"),
     parameter!(recipe.source_interval as "source_interval", POSITIVE, Scope::Cells(CellSetting::SourceInterval), "Ticks from one production to the next"),
     parameter!(recipe.start_stock as "start_stock", FROM_ZERO, Scope::Cells(CellSetting::StartStock), "What each need starts with"),
     parameter!(recipe.need_capacity as "need_capacity", POSITIVE, Scope::Cells(CellSetting::NeedCapacity), "Capacity of each need"),
-    parameter!(recipe.needs as "needs", Domain::Int64(1, 3), Scope::Generator, "Needs in a cell"),
+    parameter!(recipe.needs as "needs", NEED_COUNTS, Scope::Generator, "Needs in a cell"),
     parameter!(recipe.rng as "rng", Domain::Name(RandomSource::VARIANTS), Scope::Generator, "Random numbers: xoshiro, or dotnet for the game's own boards"),
     parameter!(ticks as "ticks", FROM_ZERO, Scope::Saved, "Length of a run"),
     parameter!(rules.swap_rounds as "swap_rounds", POSITIVE, Scope::Stored("engine", "swapRoundsPerTick"), "Swap rounds in a tick"),
@@ -129,6 +128,30 @@ pub(crate) static PARAMETERS: [Parameter; 25] = [
     parameter!(rules.moves as "moves", FROM_ZERO, Scope::Saved, "A player's moves so far, and 1 for a level; after one, a run starts without hints or stock"),
     parameter!(layout as "layout", Domain::Name(LayoutKind::VARIANTS), Scope::Run, "Where a file's cells stand: as given, or scattered, compact or nudged by the seed"),
     parameter!(rules.simulator as "simulator", Domain::Name(Simulator::VARIANTS), Scope::Saved, "Whose rules mycos follow: csharp, or web for the game's web build"),
+    Parameter {
+        name: "mycos", help: "Cells that are red mycos: a number, or a share of the cells, as 5%",
+        domain: Domain::Cells(0), scope: Scope::Generator,
+        get: |parameters| parameters.recipe.mycos.into(),
+        set: |parameters, value| parameters.recipe.mycos = value.count_among(parameters.recipe.cells.into()),
+    },
+    Parameter {
+        name: "white_mycos", help: "Cells that are white mycos: a number, or a share of the cells",
+        domain: Domain::Cells(0), scope: Scope::Generator,
+        get: |parameters| parameters.recipe.white_mycos.into(),
+        set: |parameters, value| parameters.recipe.white_mycos = value.count_among(parameters.recipe.cells.into()),
+    },
+    Parameter {
+        name: MIN_NEEDS, help: "The fewest needs in a cell; its rate is 1 lower for each that it lacks",
+        domain: NEED_COUNTS, scope: Scope::Generator,
+        get: |parameters| parameters.recipe.fewest_needs().into(),
+        // Equal boards get equal parameters, by which an extension finds the combinations that it has.
+        set: |Parameters { recipe, .. }, value| recipe.min_needs = Some(value.number() as u32).filter(|&fewest| fewest != recipe.needs),
+    },
+    parameter!(recipe.rate_spread as "rate_spread", FROM_ZERO, Scope::Generator, "A cell's rate is up to this much higher or lower"),
+    parameter!(recipe.products as "products", Domain::Name(Products::VARIANTS), Scope::Generator, "Products: random, or even for the same number of producers of each resource"),
+    parameter!(recipe.product_skew as "product_skew", Domain::Int64(0, 100), Scope::Generator, "Each resource is this many percent less often a product than the one before"),
+    parameter!(recipe.placement as "placement", Domain::Name(Placement::VARIANTS), Scope::Generator, "Where the cells stand: scattered, or in a clump"),
+    parameter!(recipe.rock_pattern as "rock_pattern", Domain::Name(RockPattern::VARIANTS), Scope::Generator, "Where the rocks stand: scattered, in clumps, or in walls"),
 ];
 
 impl Parameter {
@@ -140,15 +163,25 @@ impl Parameter {
     /// What sort of values it takes.
     pub fn kind(&self) -> ValueKind {
         match self.domain {
-            Domain::Int64(..) | Domain::Cells => ValueKind::Number,
+            Domain::Int64(..) | Domain::Cells(_) => ValueKind::Number,
             Domain::Bool => ValueKind::Bool,
             Domain::Name(_) => ValueKind::Name,
         }
     }
 
-    /// Its default, written as in a plan.
+    /// Its default, written as in a plan; or the name of the parameter whose value that is.
     pub fn default_value(&self) -> String {
-        (self.get)(&Parameters::default()).to_string()
+        if self.name == MIN_NEEDS { "needs".to_owned() } else { (self.get)(&Parameters::default()).to_string() }
+    }
+
+    /// Whether it also takes a share, such as `100%`.
+    pub fn takes_shares(&self) -> bool {
+        matches!(self.domain, Domain::Cells(_))
+    }
+
+    /// Whether its value among `parameters` just follows from another's, and so is not to be spelled out.
+    pub(crate) fn is_derived_in(&self, parameters: &Parameters) -> bool {
+        self.name == MIN_NEEDS && parameters.recipe.min_needs.is_none()
     }
 
     /// Its value among `parameters`. For a file, the generator's parameters have none unless they override its cells.
@@ -175,10 +208,12 @@ impl Parameter {
             (Domain::Int64(lowest, highest), Value::Int64(number)) => {
                 number::within(number, lowest..=highest).map(Value::Int64)
             }
-            (Domain::Cells, Value::Int64(number)) => number::within(number, CELL_COUNTS).map(Value::Int64),
-            (Domain::Cells, Value::Share(_)) | (Domain::Bool, Value::Bool(_)) | (Domain::Name(_), Value::Name(..)) => {
-                Ok(value)
+            (Domain::Cells(lowest), Value::Int64(number)) => {
+                number::within(number, lowest..=MAX_CELLS).map(Value::Int64)
             }
+            (Domain::Cells(_), Value::Share(_))
+            | (Domain::Bool, Value::Bool(_))
+            | (Domain::Name(_), Value::Name(..)) => Ok(value),
             _ => {
                 let expected = match self.kind() {
                     ValueKind::Number => "a whole number",
@@ -256,9 +291,9 @@ impl Parameter {
         let text = text.trim();
         match self.domain {
             Domain::Int64(lowest, highest) => number::whole(text, lowest..=highest).map(Value::Int64),
-            Domain::Cells => match text.strip_suffix('%') {
-                Some(percent) => Value::share(number::real(percent).unwrap_or(f64::NAN), percent),
-                None => number::whole(text, CELL_COUNTS).map(Value::Int64),
+            Domain::Cells(lowest) => match text.strip_suffix('%') {
+                Some(percent) => Value::share(number::real(percent).unwrap_or(f64::NAN), lowest, percent),
+                None => number::whole(text, lowest..=MAX_CELLS).map(Value::Int64),
             },
             Domain::Bool => switch(text).map(Value::Bool),
             Domain::Name(names) => lookup(

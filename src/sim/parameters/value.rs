@@ -5,7 +5,7 @@ use std::fmt;
 use serde_json::Value as Json;
 use strum::{VariantArray, VariantNames};
 
-use super::{LayoutKind, RandomSource};
+use super::{LayoutKind, Placement, Products, RandomSource, RockPattern};
 use crate::sim::model::Simulator;
 use crate::support::text::quoted;
 use crate::support::{Result, refuse};
@@ -22,13 +22,25 @@ pub(crate) enum Value {
 }
 
 impl Value {
-    /// A share of so many percent. `text` is the number as it was written, for the message.
-    pub(super) fn share(percent: f64, text: &str) -> Result<Self> {
+    /// A share of so many percent. It is at least so many hundredths. `text` is the number as it was written, for the message.
+    pub(super) fn share(percent: f64, lowest: i64, text: &str) -> Result<Self> {
         let hundredths = percent * 100.0;
-        if (1.0..=10_000.0).contains(&hundredths.round()) && (hundredths - hundredths.round()).abs() < 1e-6 {
+        if (lowest as f64..=10_000.0).contains(&hundredths.round()) && (hundredths - hundredths.round()).abs() < 1e-6 {
             return Ok(Self::Share(hundredths.round() as u32));
         }
-        refuse!("expected a share from 0.01% to 100% with at most two decimals, found {}", quoted(&format!("{text}%")))
+        let lowest = Self::Share(lowest as u32);
+        refuse!(
+            "expected a share from {lowest} to 100% with at most two decimals, found {}",
+            quoted(&format!("{text}%"))
+        )
+    }
+
+    /// The number itself, or for a share that much of `all`, rounded down.
+    pub(super) fn count_among(self, all: u64) -> u32 {
+        match self {
+            Self::Share(share) => (all.min(u32::MAX.into()) * u64::from(share) / 10_000) as u32,
+            whole => whole.number() as u32,
+        }
     }
 
     pub(crate) fn number(self) -> i64 {
@@ -89,7 +101,7 @@ macro_rules! named_fields {
         );
     )+};
 }
-named_fields!(RandomSource, LayoutKind, Simulator);
+named_fields!(RandomSource, LayoutKind, Simulator, Products, Placement, RockPattern);
 
 impl From<Value> for Json {
     fn from(value: Value) -> Self {

@@ -201,9 +201,11 @@ fn range_of(parameter: &Parameter, item: Item<'_>) -> Result<ValueRange> {
     };
     let step = match (first, last) {
         (Value::Int64(_), Value::Int64(_)) => number::whole(step, 1..=i64::MAX).ok(),
-        (Value::Share(_), Value::Share(_)) => {
-            parameter.parse(&format!("{}%", step.trim().trim_end_matches('%'))).ok().map(Value::number)
-        }
+        (Value::Share(_), Value::Share(_)) => parameter
+            .parse(&format!("{}%", step.trim().trim_end_matches('%')))
+            .ok()
+            .map(Value::number)
+            .filter(|&step| step > 0),
         _ => refuse!("the range {} must join two numbers or two shares", quoted(text)),
     };
     let steps = number::range(text, [first.number(), last.number()], step, limits::COMBINATIONS)?;

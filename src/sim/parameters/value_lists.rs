@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde::Serializer;
 use serde_json::Value as Json;
 
-use super::{PARAMETERS, Parameter, Parameters, Value, ValueList};
+use super::{MIN_NEEDS, PARAMETERS, Parameter, Parameters, Value, ValueList};
 use crate::support::text::grouped;
 use crate::support::{Remedy, Result, limits, refuse};
 
@@ -14,8 +14,14 @@ const SIZE: usize = 0;
 const SIDES: [usize; 2] = [1, 2];
 
 /// For each parameter, its distinct values; none if it was not given.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct ValueLists([ValueList; PARAMETERS.len()]);
+
+impl Default for ValueLists {
+    fn default() -> Self {
+        Self::of_single(&[])
+    }
+}
 
 impl ValueLists {
     /// One value for each of these parameters, which must be one that it takes.
@@ -42,6 +48,14 @@ impl ValueLists {
         Ok(())
     }
 
+    /// The same for shares, in percent.
+    pub(super) fn set_shares(&mut self, name: &str, percentages: &mut dyn Iterator<Item = f64>) -> Result<()> {
+        let index = Parameter::index_of(name)?;
+        let shares = percentages.map(|percent| PARAMETERS[index].parse(&format!("{percent}%")));
+        self.0[index] = ValueList::new(shares).map_err(|error| error.within(name))?;
+        Ok(())
+    }
+
     /// These lists, with `weaker` filling the gaps.
     pub(crate) fn over(mut self, mut weaker: Self) -> Self {
         if !self.0[SIZE].is_empty() {
@@ -64,7 +78,11 @@ impl ValueLists {
         for (values, parameter) in defaults.0.iter_mut().zip(&PARAMETERS).skip(SIZE + 1) {
             *values = (parameter.get)(&Parameters::default()).into();
         }
-        let mut resolved = self.over(defaults);
+        let mut resolved = self.over(defaults.of_those_that(|parameter| parameter.name != MIN_NEEDS));
+        let [needs, min_needs] = ["needs", MIN_NEEDS].map(|name| resolved.values_of(name).and_then(ValueList::single));
+        if needs.is_some() && needs == min_needs {
+            resolved = resolved.of_those_that(|parameter| parameter.name != MIN_NEEDS);
+        }
         if let Some(size) = resolved.0[SIZE].single() {
             resolved.0[SIZE] = ValueList::default();
             for side in SIDES {

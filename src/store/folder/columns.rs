@@ -1,6 +1,6 @@
 //! Parts that were written when their tables had other columns.
 //!
-//! A table may gain a column in any release. Readers take it for [absent](crate::store::tables::Heading::in_older_files) in older
+//! A table may gain a column in any release. Readers take it for [absent](crate::store::tables::ColumnDef::in_older_rows) in older
 //! files, and a writer rewrites those with it, so that all files of a finished table have the same columns.
 
 use std::collections::BTreeMap;

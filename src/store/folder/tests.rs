@@ -13,7 +13,7 @@ use super::{
 };
 use crate::sim::measures::ExtraTables;
 use crate::store::safe_write::disk;
-use crate::store::tables::{ColumnDef, ColumnType, Record, Scalar, Table, TableFile, TableWriter};
+use crate::store::tables::{ColumnDef, ColumnType, Record, Table, TableFile, TableWriter};
 use crate::support::{Error, Result, RunOptions, Stop};
 use crate::sweep::Sweep;
 use crate::sweep::plan::Shard;
@@ -161,8 +161,7 @@ fn a_table_gains_a_column_without_a_new_format() {
 
 #[test]
 fn a_column_of_a_newer_release_is_read_past_and_never_lost() {
-    static NEWER: ColumnDef =
-        ColumnDef { name: "newer", help: "", kind: ColumnType::Int64, in_older_files: Scalar::Int64(7) };
+    static NEWER: ColumnDef = ColumnDef { name: "newer", help: "", kind: ColumnType::Int64, parameter: None };
     let folder = tempfile::tempdir().unwrap();
     sweep_shard(folder.path(), 1).unwrap();
     with_other_columns(folder.path(), 0, |defs| defs.insert(2, &NEWER));

@@ -60,7 +60,7 @@ pub fn records_of(batch: &RecordBatch) -> impl Iterator<Item = Record> + use<> {
 pub(crate) fn with_columns(batch: &RecordBatch, defs: &[&ColumnDef]) -> RecordBatch {
     let array = |def: &&ColumnDef| match batch.column_by_name(def.name) {
         Some(array) if *array.data_type() == def.kind.data_type() => array.clone(),
-        _ => def.kind.array(std::iter::repeat_n(def.in_older_files, batch.num_rows())),
+        _ => def.in_older_rows(batch.num_rows(), batch.column_by_name("needs")),
     };
     batch_of(schema_of(defs), defs.iter().map(array).collect())
 }

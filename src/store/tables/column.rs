@@ -4,11 +4,11 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use arrow_array::builder::{BooleanBuilder, Float64Builder, Int64Builder, StringBuilder};
-use arrow_array::{ArrayRef, RecordBatch};
+use arrow_array::{Array, ArrayRef, RecordBatch};
 use arrow_schema::{DataType, Field, Schema, SchemaRef};
 use serde_json::Value as Json;
 
-use crate::sim::parameters::{Domain, Parameter, Parameters, Value, parameters_in};
+use crate::sim::parameters::{Domain, MIN_NEEDS, Parameter, Parameters, Scope, Value, parameters_in};
 
 /// A row of a table as a JSON object, with its columns in their order.
 pub type Record = serde_json::Map<String, Json>;
@@ -160,8 +160,28 @@ pub(crate) struct ColumnDef {
     pub name: &'static str,
     pub help: &'static str,
     pub kind: ColumnType,
-    /// Its value in rows that were stored before it existed: a parameter's default, and else null.
-    pub in_older_files: Scalar<'static>,
+    /// The parameter whose values it holds, if any.
+    pub parameter: Option<&'static Parameter>,
+}
+
+impl ColumnDef {
+    /// Its values in so many rows that were stored before it existed: null, or a parameter's default. For a parameter of the
+    /// generator that depends on the rows' `needs`, which is null for a file.
+    pub(super) fn in_older_rows(&self, rows: usize, needs: Option<&ArrayRef>) -> ArrayRef {
+        let default = self.parameter.map_or(Scalar::Null, |parameter| (parameter.get)(&Parameters::default()).into());
+        match needs {
+            Some(needs) if self.name == MIN_NEEDS => needs.clone(),
+            Some(needs) if self.follows_needs() => {
+                self.kind.array((0..rows).map(|row| if needs.is_valid(row) { default } else { Scalar::Null }))
+            }
+            _ => self.kind.array(std::iter::repeat_n(default, rows)),
+        }
+    }
+
+    /// Whether [`Self::in_older_rows`] takes `needs`.
+    pub(super) fn follows_needs(&self) -> bool {
+        self.parameter.is_some_and(|parameter| parameter.scope == Scope::Generator)
+    }
 }
 
 pub(super) fn schema_of(defs: &[&ColumnDef]) -> SchemaRef {
@@ -187,7 +207,7 @@ impl<R: 'static> Column<R> {
         get: impl Fn(&R) -> T + Send + Sync + 'static,
     ) -> Self {
         Self {
-            def: ColumnDef { name, help, kind: T::KIND, in_older_files: Scalar::Null },
+            def: ColumnDef { name, help, kind: T::KIND, parameter: None },
             get: Box::new(move |row| get(row).scalar()),
         }
     }
@@ -198,7 +218,7 @@ impl<R: 'static> Column<R> {
         get: impl Fn(&R) -> Option<&str> + Send + Sync + 'static,
     ) -> Self {
         Self {
-            def: ColumnDef { name, help, kind: ColumnType::Text, in_older_files: Scalar::Null },
+            def: ColumnDef { name, help, kind: ColumnType::Text, parameter: None },
             get: Box::new(move |row| get(row).map_or(Scalar::Null, Scalar::Text)),
         }
     }
@@ -207,7 +227,7 @@ impl<R: 'static> Column<R> {
     pub(super) fn parameters(get: fn(&R) -> Option<&Parameters>) -> impl Iterator<Item = Self> {
         Parameter::recorded().map(move |parameter| {
             let kind = match parameter.domain {
-                Domain::Int64(..) | Domain::Cells => ColumnType::Int64,
+                Domain::Int64(..) | Domain::Cells(_) => ColumnType::Int64,
                 Domain::Bool => ColumnType::Bool,
                 Domain::Name(_) => ColumnType::Text,
             };
@@ -215,12 +235,7 @@ impl<R: 'static> Column<R> {
                 get(row).and_then(|values| parameter.value(values)).map_or(Scalar::Null, Scalar::from)
             });
             Self {
-                def: ColumnDef {
-                    name: parameter.name,
-                    help: parameter.help,
-                    kind,
-                    in_older_files: (parameter.get)(&Parameters::default()).into(),
-                },
+                def: ColumnDef { name: parameter.name, help: parameter.help, kind, parameter: Some(parameter) },
                 get,
             }
         })

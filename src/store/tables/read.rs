@@ -7,15 +7,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use arrow_array::builder::StringBuilder;
-use arrow_array::{ArrayRef, BooleanArray, Float64Array, Int64Array, RecordBatch};
+use arrow_array::{ArrayRef, BooleanArray, Float64Array, Int64Array, RecordBatch, RecordBatchOptions};
 use arrow_schema::SchemaRef;
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
 use parquet::data_type::DataType;
 use parquet::errors::ParquetError;
 use parquet::file::reader::{ChunkReader, FileReader, SerializedFileReader};
 
-use super::column::{batch_of, schema_of};
-use super::{ColumnDef, ColumnType, Record, RowCursor, Table, records_of};
+use super::column::schema_of;
+use super::{ColumnDef, ColumnType, Record, RowCursor, Table, records_of, with_columns};
 use crate::support::{OrCannot, Result, Stop};
 
 const BATCH_ROWS: usize = 8_192;
@@ -28,20 +28,22 @@ pub(crate) struct TableFile {
     rows: Range<usize>,
 }
 
-/// Some rows and columns of a table's file. A column that the file lacks, as it is older than the column, reads as that column's
-/// [`ColumnDef::in_older_files`].
+/// Some rows and columns of a table's file. A column that the file lacks, as it is older than the column, reads as
+/// [`ColumnDef::in_older_rows`] says.
 pub(crate) struct FileBatches {
     file: TableFile,
     stop: Stop,
     defs: Vec<&'static ColumnDef>,
+    /// Those of them that the file has, with any that the others follow from.
+    stored: Vec<&'static ColumnDef>,
     schema: SchemaRef,
     /// The rows that are still to be read, by their numbers in the file.
     wanted: VecDeque<Range<usize>>,
     /// The rows of the open row group that its readers have not passed yet, and the number of the next group.
     unread: Range<usize>,
     next_group: usize,
-    /// For the open row group, in the order of `defs`.
-    readers: Vec<Option<ColumnReader>>,
+    /// For the open row group, in the order of `stored`.
+    readers: Vec<ColumnReader>,
 }
 
 /// Which rows are not null; `None` if none is.
@@ -74,25 +76,25 @@ fn read_values<T: DataType>(
 }
 
 fn read_array(
-    reader: Option<&mut ColumnReader>,
+    reader: &mut ColumnReader,
     def: &ColumnDef,
     skipped: usize,
     rows: usize,
 ) -> parquet::errors::Result<ArrayRef> {
     Ok(match (reader, def.kind) {
-        (Some(ColumnReader::Int64ColumnReader(reader)), ColumnType::Int64) => {
+        (ColumnReader::Int64ColumnReader(reader), ColumnType::Int64) => {
             let (values, valid) = read_values(reader, skipped, rows)?;
             Arc::new(Int64Array::new(values.into(), valid.map(Into::into)))
         }
-        (Some(ColumnReader::DoubleColumnReader(reader)), ColumnType::Float64) => {
+        (ColumnReader::DoubleColumnReader(reader), ColumnType::Float64) => {
             let (values, valid) = read_values(reader, skipped, rows)?;
             Arc::new(Float64Array::new(values.into(), valid.map(Into::into)))
         }
-        (Some(ColumnReader::BoolColumnReader(reader)), ColumnType::Bool) => {
+        (ColumnReader::BoolColumnReader(reader), ColumnType::Bool) => {
             let (values, valid) = read_values(reader, skipped, rows)?;
             Arc::new(BooleanArray::new(values.into(), valid.map(Into::into)))
         }
-        (Some(ColumnReader::ByteArrayColumnReader(reader)), ColumnType::Text) => {
+        (ColumnReader::ByteArrayColumnReader(reader), ColumnType::Text) => {
             let (values, valid) = read_values(reader, skipped, rows)?;
             let mut texts = StringBuilder::with_capacity(rows, 0);
             for (row, value) in values.iter().enumerate() {
@@ -104,7 +106,7 @@ fn read_array(
             }
             Arc::new(texts.finish())
         }
-        _ => def.kind.array(std::iter::repeat_n(def.in_older_files, rows)),
+        _ => def.in_older_rows(rows, None),
     })
 }
 
@@ -150,8 +152,15 @@ impl TableFile {
             None if self.rows.is_empty() => VecDeque::new(),
             None => VecDeque::from([self.rows.clone()]),
         };
-        let schema = schema_of(&defs);
-        FileBatches { file: self, stop, defs, schema, wanted, unread: 0..0, next_group: 0, readers: Vec::new() }
+        let names = self.column_names();
+        let is_stored = |def: &&ColumnDef| names.iter().any(|name| name == def.name);
+        let mut stored = defs.clone();
+        if defs.iter().any(|def| def.follows_needs() && !is_stored(def)) {
+            stored.extend(Table::Runs.defs_named(&["needs"]));
+        }
+        stored.retain(is_stored);
+        let schema = schema_of(&stored);
+        FileBatches { file: self, stop, defs, stored, schema, wanted, unread: 0..0, next_group: 0, readers: Vec::new() }
     }
 }
 
@@ -187,14 +196,16 @@ impl FileBatches {
         }
         let rows = wanted.start..wanted.end.min(self.unread.end).min(wanted.start + BATCH_ROWS);
         let mut arrays = Vec::new();
-        for (reader, def) in self.readers.iter_mut().zip(&self.defs) {
-            arrays.push(read_array(reader.as_mut(), def, rows.start - self.unread.start, rows.len())?);
+        for (reader, def) in self.readers.iter_mut().zip(&self.stored) {
+            arrays.push(read_array(reader, def, rows.start - self.unread.start, rows.len())?);
         }
         self.unread.start = rows.end;
         if rows.end < wanted.end {
             self.wanted.push_front(rows.end..wanted.end);
         }
-        Ok(batch_of(self.schema.clone(), arrays))
+        let options = RecordBatchOptions::new().with_row_count(Some(rows.len()));
+        let batch = RecordBatch::try_new_with_options(self.schema.clone(), arrays, &options);
+        Ok(with_columns(&batch.expect("the schema and the arrays come from the same definitions"), &self.defs))
     }
 
     fn open_group_with(&mut self, row: usize) -> parquet::errors::Result<()> {
@@ -208,9 +219,9 @@ impl FileBatches {
         let group = self.file.reader.get_row_group(self.next_group - 1)?;
         let stored = metadata.file_metadata().schema_descr().columns();
         self.readers.clear();
-        for def in &self.defs {
+        for def in &self.stored {
             let position = stored.iter().position(|column| column.name() == def.name);
-            self.readers.push(position.map(|position| group.get_column_reader(position)).transpose()?);
+            self.readers.extend(position.map(|position| group.get_column_reader(position)).transpose()?);
         }
         Ok(())
     }

@@ -22,7 +22,7 @@ use parquet::file::writer::{SerializedFileWriter, SerializedPageWriter, TrackedW
 use parquet::schema::types::{ColumnDescPtr, Type};
 use rayon::prelude::*;
 
-use super::{ColumnDef, ColumnType, Scalar, Table};
+use super::{ColumnDef, ColumnType, Table};
 
 /// Rows in a row group. This is DuckDB's own size, which lets it read a file on all cores.
 pub(crate) const ROW_GROUP: usize = 122_880;
@@ -52,7 +52,7 @@ impl<W: Read + Write + Seek + Send> TableWriter<W> {
             .set_compression(Compression::ZSTD(ZstdLevel::default()))
             .set_statistics_enabled(EnabledStatistics::Chunk);
         // Where values count up or stay the same for long, their differences take no room, and less time than a dictionary.
-        let is_parameter = |def: &ColumnDef| matches!(def.in_older_files, Scalar::Int64(_));
+        let is_parameter = |def: &ColumnDef| def.parameter.is_some() && def.kind == ColumnType::Int64;
         for def in defs.iter().filter(|def| ["run_id", "seed"].contains(&def.name) || is_parameter(def)) {
             properties = properties
                 .set_column_dictionary_enabled(def.name.into(), false)

@@ -208,7 +208,8 @@ impl CheckedPlan {
         let value = self.lists.values_of(parameter.name).and_then(ValueList::single);
         let is_that_of = |parameters: Parameters| value == Some((parameter.get)(&parameters));
         if self.levels.is_empty() {
-            return parameter.is_later() && is_that_of(Parameters::default());
+            let defaults = Parameters::default();
+            return parameter.is_later() && !parameter.is_derived_in(&defaults) && is_that_of(defaults);
         }
         matches!(parameter.scope, Scope::Run | Scope::Saved)
             && self.levels.iter().all(|level| is_that_of(self.own_parameters(level)))

@@ -54,6 +54,7 @@ fn warn_of_lanes(numbering: &Numbering, runs: &[Runs], options: &RunOptions) {
     let mut stretches = runs.iter().flat_map(|runs| numbering.stretches(runs.clone()));
     let unfit = stretches.find_map(|stretch| match numbering.level(stretch.combination) {
         Some(level) => level.scenario.cell_template().is_none().then(|| NOT_COMPACT.to_owned()),
+        None if !numbering.parameters(stretch.combination).is_compact() => Some(NOT_COMPACT.to_owned()),
         None => check_lanes(&numbering.parameters(stretch.combination).job(RunOutputs::TALLY)).err(),
     });
     if let Some(reason) = unfit {

@@ -8,7 +8,7 @@ use crate::sim::parameters::Parameters;
 
 /// The parameters that only say when and how a run's result is read.
 const SCORING_PARAMETERS: [&str; 3] = ["ticks", "glow_ttl", "event_capacity"];
-/// Those that change nothing on a generated board, each with what that lacks.
+/// Those that change nothing on a generated board without mycos, each with what that lacks.
 pub(super) const IDLE_PARAMETERS: [(&str, &str); 3] =
     [("flow_window", "win check"), ("win_duration", "win check"), ("simulator", "mycos")];
 /// The most combinations that share one run. This bounds the rows of a block.
@@ -18,7 +18,7 @@ const WAITING_ROWS: u64 = 1 << 15;
 /// Beyond that, each member's rows are saved as a part of their own whenever memory fills up. That costs about as much
 /// as this many cell-ticks for each member and row.
 const CELL_TICKS_PER_MEMBER: u64 = 15;
-/// A cell-tick of a level costs about as much as so many of a generated board.
+/// A cell-tick of a level, or of a board with mycos, costs about as much as so many of a compact board.
 const LEVEL_SLOWNESS: u64 = 8;
 
 /// A sweep's combinations, split into *families* whose members have the same run for each seed.
@@ -31,10 +31,10 @@ pub(super) struct Families {
 
 /// What the members of a family have in common. A run of no ticks stays apart, as it would keep all out of the lanes.
 ///
-/// In a level, the other parameters bear on the win check or the mycos, so only `ticks` may differ.
+/// In a level or with mycos, the other parameters can bear on the win check or the mycos, so only `ticks` may differ.
 fn shared_part(parameters: Parameters) -> Parameters {
     let mut rules = parameters.rules;
-    if parameters.is_generated() {
+    if parameters.is_compact() {
         let simulator = Simulator::CSharp;
         rules = Rules { glow_ttl: 0, event_capacity: 0, flow_window: 0, win_duration: 0, simulator, ..rules };
     }
@@ -46,7 +46,7 @@ fn shared_part(parameters: Parameters) -> Parameters {
 fn best_size(seeds: u64, parameters_of: &dyn Fn(u32) -> Parameters, alike: &[(u64, u32)]) -> usize {
     let cell_ticks = |&(_, combination): &(u64, u32)| {
         let parameters = parameters_of(combination);
-        let slowness = if parameters.is_generated() { 1 } else { LEVEL_SLOWNESS };
+        let slowness = if parameters.is_compact() { 1 } else { LEVEL_SLOWNESS };
         u64::from(parameters.recipe.cells) * u64::from(parameters.ticks) * slowness
     };
     let worth_their_parts = (alike.iter().map(cell_ticks).max().unwrap_or(0) / CELL_TICKS_PER_MEMBER).isqrt();

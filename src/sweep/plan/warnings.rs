@@ -5,19 +5,28 @@ use foldhash::HashMap;
 
 use super::CheckedPlan;
 use super::families::IDLE_PARAMETERS;
-use crate::sim::parameters::{RandomSource, Value};
+use crate::sim::parameters::{Placement, RandomSource, Recipe, RockPattern, Value};
 use crate::support::text::{counted, grouped};
 
 impl CheckedPlan {
     pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
-        [self.repeated_cells(), self.repeated_seeds(), self.lost_stock(), self.short_sample()]
-            .into_iter()
-            .flatten()
-            .chain(self.idle_parameters())
+        [
+            self.repeated_cells(),
+            self.repeated_mycos(),
+            self.idle_patterns(),
+            self.repeated_seeds(),
+            self.lost_stock(),
+            self.short_sample(),
+        ]
+        .into_iter()
+        .flatten()
+        .chain(self.idle_parameters())
     }
 
     fn idle_parameters(&self) -> impl Iterator<Item = String> {
-        let swept = if self.levels.is_empty() { self.swept_columns() } else { Vec::new() };
+        let mut swept = if self.levels.is_empty() { self.swept_columns() } else { Vec::new() };
+        let has_mycos = || (0..self.combinations()).any(|combination| self.parameters(combination).recipe.has_mycos());
+        swept.retain(|&name| name != "simulator" || !has_mycos());
         IDLE_PARAMETERS.into_iter().filter(move |(name, _)| swept.contains(name)).map(|(name, lacking)| {
             format!(
                 "{name}: generated boards have no {lacking}, so its values all give the same results, and share one run"
@@ -68,6 +77,37 @@ impl CheckedPlan {
                 format!("cells: {first} and {value} both come to {cells} on {width} × {height} tiles, so those runs are made twice")
             })
         })
+    }
+
+    fn repeated_mycos(&self) -> Option<String> {
+        let mut swept = self.lists.swept().enumerate().filter(|(_, (parameter, _))| parameter.name.ends_with("mycos"));
+        swept.find_map(|(axis, (parameter, values))| {
+            values.iter().find(|value| matches!(value, Value::Share(_)))?;
+            let mut first_value = HashMap::default();
+            (0..self.combinations()).find_map(|combination| {
+                let parameters = self.parameters(combination);
+                let (name, cells, mycos) = (parameter.name, parameters.recipe.cells, (parameter.get)(&parameters));
+                let value = values.get(self.positions(combination)[axis]);
+                let first = *first_value.entry((cells, mycos)).or_insert(value);
+                (first != value).then(|| {
+                    let cells = counted(cells, "cell");
+                    format!("{name}: {first} and {value} both come to {mycos} of {cells}, so those runs are made twice")
+                })
+            })
+        })
+    }
+
+    /// The full presets have neither rocks nor empty tiles, so that a pattern or a placement alone changes nothing.
+    fn idle_patterns(&self) -> Option<String> {
+        let is_chosen =
+            |name, default: Value| self.lists.values_of(name).is_some_and(|values| values.single() != Some(default));
+        let recipes = || (0..self.combinations()).map(|combination| self.parameters(combination).recipe);
+        if is_chosen("rock_pattern", RockPattern::Scattered.into()) && recipes().all(|recipe| recipe.rocks == 0) {
+            return Some("rock_pattern: these boards have no rocks, so it changes nothing; give rocks too".into());
+        }
+        let is_full = |recipe: Recipe| u64::from(recipe.cells) == recipe.free_tiles();
+        (is_chosen("placement", Placement::Scattered.into()) && recipes().all(is_full))
+            .then(|| "placement: these boards are full, so it changes nothing; give fewer cells too".into())
     }
 
     fn repeated_seeds(&self) -> Option<String> {

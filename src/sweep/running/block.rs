@@ -3,7 +3,7 @@
 use std::ops::{ControlFlow, Range};
 
 use super::planned_run::PlannedRun;
-use super::scenario_runs::run_level;
+use super::scenario_runs::run_family;
 use crate::sim::engine::{Batch, CellEnd, Details, Job, Run, RunOutputs, Runner, ScoringPoint};
 use crate::sim::measures::{ExtraTables, Measures, damage};
 use crate::sim::model::CompactBoard;
@@ -115,11 +115,8 @@ impl<'a> BlockWorker<'a> {
         let set = if let BlockTask::Fill(set) = task { set } else { TableSet::default() };
         let extra_tables = task.extra_tables(&self.numbering.manifest, block.ranges[0].start);
         self.plan_runs(&block);
-        if self.numbering.plan.levels.is_empty() {
-            self.run_generated(runner, extra_tables)?
-        } else {
-            self.run_levels(runner, extra_tables)?
-        }
+        self.run_compact(runner, extra_tables)?;
+        self.run_scenarios(runner, extra_tables)?;
         let mut rows = Vec::new();
         for runs in block.ranges {
             let [start, end] =
@@ -132,7 +129,7 @@ impl<'a> BlockWorker<'a> {
         Some(BlockRows { rows, next_run: block.next_run })
     }
 
-    fn run_generated(&mut self, runner: &mut Runner, extra_tables: ExtraTables) -> Option<()> {
+    fn run_compact(&mut self, runner: &mut Runner, extra_tables: ExtraTables) -> Option<()> {
         let keep = self.numbering.plan.keep;
         // Most runs go on to their end unless they can be dropped for their strain. Then it pays to record only those that are kept.
         if extra_tables.are_long() && !keep.keeps_all() && !keep.ends_runs_early() {
@@ -150,15 +147,15 @@ impl<'a> BlockWorker<'a> {
         }
     }
 
-    fn run_levels(&mut self, runner: &mut Runner, extra_tables: ExtraTables) -> Option<()> {
+    fn run_scenarios(&mut self, runner: &mut Runner, extra_tables: ExtraTables) -> Option<()> {
         let Self { numbering, combinations, runs, .. } = self;
         let family_of = |run: &PlannedRun| combinations[run.combination].family;
-        let mut runs: Vec<_> =
-            runs.iter_mut().map(|run| (combinations[run.combination].parameters.ticks, run)).collect();
+        let runs = runs.iter_mut().filter(|run| !combinations[run.combination].parameters.is_compact());
+        let mut runs: Vec<_> = runs.map(|run| (combinations[run.combination].parameters.ticks, run)).collect();
         runs.sort_by_key(|(ticks, run)| (family_of(run), run.seed, *ticks));
         for runs in runs.chunk_by_mut(|a, b| family_of(a.1) == family_of(b.1)) {
             let Combination { number, parameters, .. } = &combinations[runs[0].1.combination];
-            run_level(runner, &numbering.plan, numbering.level(*number)?, parameters, extra_tables, runs)?;
+            run_family(runner, &numbering.plan, numbering.level(*number), parameters, extra_tables, runs)?;
         }
         Some(())
     }
@@ -189,7 +186,7 @@ impl<'a> BlockWorker<'a> {
         }
     }
 
-    /// Makes one board of the runs that are due and have the same family and seed, with a scoring point for each.
+    /// Makes one compact board of the runs that are due and have the same family and seed, with a scoring point for each.
     fn share_boards(&mut self, extra_tables: ExtraTables, is_due: fn(&PlannedRun) -> bool) {
         let Self { numbering, combinations, runs, jobs, boards, sharers, .. } = self;
         let keep = numbering.plan.keep;
@@ -201,7 +198,8 @@ impl<'a> BlockWorker<'a> {
         jobs.clear();
         boards.clear();
         sharers.clear();
-        sharers.extend((0..runs.len()).filter(|&run| is_due(&runs[run])));
+        sharers
+            .extend((0..runs.len()).filter(|&run| is_due(&runs[run]) && combination_of(run).parameters.is_compact()));
         sharers.sort_by_key(|&run| (board_of(run), combination_of(run).point()));
 
         let mut last_family = None;
@@ -252,7 +250,6 @@ impl<'a> BlockWorker<'a> {
     /// Returns the rows of the kept runs at these positions.
     fn rows(&mut self, positions: Range<usize>, task: BlockTask, extra_tables: ExtraTables) -> Option<Rows> {
         let mut rows = Rows::default();
-        let mut board = CompactBoard::default();
         for run in self.runs[positions].iter_mut().filter(|run| run.is_kept) {
             let run_id = run.run_id as i64;
             let Combination { number: combination, parameters, .. } = self.combinations[run.combination];
@@ -274,10 +271,7 @@ impl<'a> BlockWorker<'a> {
                     Some(level) => {
                         level.scenario.clone().varied(&parameters, run.seed).expect("the plan has checked it")
                     }
-                    None => {
-                        self.generator.fill(&mut board, &parameters.recipe, run.seed).continue_value()?;
-                        board.to_scenario(&parameters.recipe.form(), parameters.rules)
-                    }
+                    None => self.generator.scenario(&parameters, run.seed)?,
                 };
                 rows.add_cells(run_id, &scenario, std::mem::take(&mut run.details.cells));
             }

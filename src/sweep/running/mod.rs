@@ -5,7 +5,7 @@
 //! 2. `BlockSplitter` cuts those into blocks of about a second's work. The combinations that can share a run are a *family*, and a
 //!    block has the same seeds for all of one family.
 //! 3. On each thread, a `BlockWorker` runs a block as a `Batch`, and then the damaged copies for `resilience` as another.
-//!    Levels go through `scenario_runs.rs`.
+//!    Levels, and boards with mycos, go through `scenario_runs.rs`.
 //! 4. `Reorder` holds back the rows that come before their turn, and the rest go to the `Store`. At each checkpoint all are saved. Each
 //!    stretch of consecutive runs becomes a part, which is a file in each table.
 

@@ -176,7 +176,7 @@ impl<'a> BlockSplitter<'a> {
 
     fn uses_lanes(&self, parameters: &Parameters) -> bool {
         matches!(self.engine.engine, Engine::Auto | Engine::Lanes)
-            && parameters.is_generated()
+            && parameters.is_compact()
             && check_lanes(&parameters.job(RunOutputs::TALLY)).is_ok()
     }
 

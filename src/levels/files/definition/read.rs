@@ -34,20 +34,20 @@ struct DefinedCell {
 struct DefinedLayout {
     width: u32,
     height: u32,
-    cells: Vec<Placement>,
-    rocks: Option<Vec<Placement>>,
+    cells: Vec<PlacedItem>,
+    rocks: Option<Vec<PlacedItem>>,
 }
 
 /// A rock's has no id.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Placement {
+struct PlacedItem {
     cell_id: String,
     x: u32,
     y: u32,
 }
 
-impl Placement {
+impl PlacedItem {
     fn tile(&self) -> Tile {
         Tile::new(self.x, self.y)
     }
@@ -104,7 +104,7 @@ impl DefinedLayout {
         let rocks = self
             .rocks
             .as_ref()
-            .map_or_else(|| scenario.rocks.clone(), |rocks| rocks.iter().map(Placement::tile).collect());
+            .map_or_else(|| scenario.rocks.clone(), |rocks| rocks.iter().map(PlacedItem::tile).collect());
         let defined: BTreeMap<_, _> = self.cells.iter().map(|place| (place.cell_id.as_str(), place.tile())).collect();
         let actual = scenario.cells.iter().map(|cell| (cell.id.as_str(), cell.tile)).collect();
         other_board([self.width, self.height], &rocks, scenario).or_else(|| cell_differences(&defined, &actual))

@@ -4,9 +4,8 @@ use super::observing::assert_observers_agree;
 use super::strategies::{config, parameters, scenario};
 use super::{ALL_OUTPUTS, assert_jobs_agree, assert_scenarios_agree};
 use crate::sim::engine::{RunOutputs, check_lanes};
-use crate::sim::model::{CompactBoard, Role, Scenario, Tile};
+use crate::sim::model::{Role, Scenario, Tile};
 use crate::sim::parameters::{Parameters, Preset, parameters_from_text};
-use crate::support::Stop;
 
 fn assert_engines_agree(seeds: &[(Parameters, i64)], max_strained: u32) {
     let outputs = RunOutputs { max_strained, ..RunOutputs::CELL_ENDS };
@@ -112,22 +111,6 @@ fn lanes_hold_every_preset() {
     }
 }
 
-/// A seed keeps its board for good. The values come from a separate implementation of the written rules.
-#[test]
-fn xoshiro_boards_are_pinned() {
-    let parameters = parameters_from_text(None, &[("size", "3"), ("cells", "3"), ("rocks", "2")]).unwrap();
-    let board = CompactBoard::generate(&parameters.recipe, 1, &Stop::default()).unwrap();
-    let cells: Vec<_> = board.cells.iter().map(|compact| (compact.tile, compact.resources)).collect();
-    assert_eq!((board.rocks, cells), (vec![8, 1], vec![(3, [0, 4, 3, 1]), (2, [0, 1, 4, 5]), (6, [1, 3, 4, 5])]));
-    for (seed, checksum) in [(1, 0xdfad900c), (-7, 0x4ec4464d), (i64::MAX, 0x27a97151)] {
-        let CompactBoard { rocks, cells } =
-            CompactBoard::generate(&Parameters::default().recipe, seed, &Stop::default()).unwrap();
-        let cells = cells.iter().flat_map(|compact| [compact.tile].into_iter().chain(compact.resources.map(u32::from)));
-        let bytes: Vec<_> = rocks.into_iter().chain(cells).map(|number| number as u8).collect();
-        assert_eq!(crc32fast::hash(&bytes), checksum, "seed {seed}");
-    }
-}
-
 /// A generated board as a file might have it: moved across a larger grid, with the slots of its cells in other orders.
 fn disguised(parameters: &Parameters, seed: i64, shift: u32) -> Scenario {
     let mut scenario = Scenario::generate(parameters, seed).unwrap();
@@ -156,6 +139,28 @@ proptest! {
         let mut scenarios: Vec<_> = boards.iter().map(|(scenario, ticks)| (scenario, *ticks)).collect();
         scenarios.insert(scenarios.len() / 2, (&other, 20));
         assert_scenarios_agree(&scenarios, ALL_OUTPUTS);
+    }
+}
+
+proptest! {
+    #![proptest_config(config(40))]
+
+    #[test]
+    fn generated_boards_with_mycos_agree(mut parameters in parameters(), (red, white) in (0..5u32, 0..5u32), seed in any::<i64>()) {
+        parameters.recipe.mycos = red.min(parameters.recipe.cells);
+        parameters.recipe.white_mycos = white.min(parameters.recipe.cells - parameters.recipe.mycos);
+        assert_scenarios_agree(&[(&Scenario::generate(&parameters, seed)?, parameters.ticks)], ALL_OUTPUTS);
+    }
+}
+
+/// Most cells never swap here, and those fare alike only within each of their many profiles.
+#[test]
+fn sparse_boards_of_unlike_cells_agree() {
+    let values =
+        [("min_needs", "1"), ("source_rate", "4"), ("rate_spread", "2"), ("start_stock", "3"), ("ticks", "90")];
+    let parameters = parameters_from_text(Some("sparse"), &values).unwrap();
+    for max_strained in [u32::MAX, 97] {
+        assert_engines_agree(&(0..12).map(|seed| (parameters, seed)).collect::<Vec<_>>(), max_strained);
     }
 }
 

@@ -5,7 +5,7 @@ use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::sim::model::{Cell, CellKind, Role, Rules, Scenario, Simulator, Slot, Source, Tile, Win};
-use crate::sim::parameters::{Parameters, Recipe};
+use crate::sim::parameters::{Parameters, Placement, Products, Recipe, RockPattern};
 use crate::sim::sources::{Draw, Xoshiro};
 
 /// Seeded, so that a failure comes back. `PROPTEST_RNG_SEED` and `PROPTEST_CASES` try others and more.
@@ -41,7 +41,27 @@ pub(super) fn rules() -> impl Strategy<Value = Rules> {
     })
 }
 
+/// Those of compact boards. Half of them have cells that differ, in all the ways that the generator has.
 pub(crate) fn parameters() -> impl Strategy<Value = Parameters> {
+    let cells =
+        (0..3u32, select(&[0, 1, 1, 3, 120]), select(&[Products::Random, Products::Even]), select(&[0, 0, 30, 100]));
+    let patterns = select(&[RockPattern::Scattered, RockPattern::Clumps, RockPattern::Walls]);
+    let tiles = (select(&[Placement::Scattered, Placement::Clump]), patterns, 0..6u32);
+    (uniform_parameters(), any::<bool>(), cells, tiles).prop_map(|(mut parameters, is_varied, cells, tiles)| {
+        let (lacking, rate_spread, products, product_skew) = cells;
+        let (placement, rock_pattern, rocks) = tiles;
+        let recipe = parameters.recipe;
+        if is_varied {
+            let min_needs = Some(recipe.needs.saturating_sub(lacking).max(1)).filter(|&fewest| fewest < recipe.needs);
+            let rocks = rocks.min(recipe.width * recipe.height - recipe.cells);
+            parameters.recipe =
+                Recipe { min_needs, rate_spread, products, product_skew, placement, rock_pattern, rocks, ..recipe };
+        }
+        parameters
+    })
+}
+
+fn uniform_parameters() -> impl Strategy<Value = Parameters> {
     let board = (1..6u32, 1..6u32, select(&[40, 70, 100, 100]), 1..=3u32, select(&[1, 1, 2, 3, 5, 23, 252]));
     let sources = (select(&[1, 2, 4, 4, 32, 99, 100, 101, 256]), select(&[1, 1, 1, 2, 7]));
     let needs = (select(&[1, 2, 10, 100, 100, 120, 121, 256]), select(&[0, 0, 1, 10, 100, 256]));

@@ -1,4 +1,14 @@
 //! Boards from seeds.
+//!
+//! The game's generator draws a board, and each further parameter then changes as little of it as it can, with numbers from a
+//! `Stream` of its own. So a seed's boards under two values compare pair by pair. No draw may ever change.
+
+mod cells;
+mod products;
+mod stream;
+#[cfg(test)]
+mod tests;
+mod tiles;
 
 use std::ops::ControlFlow;
 
@@ -7,6 +17,8 @@ use super::{Draw, Xoshiro};
 use crate::sim::model::{CompactBoard, CompactCell, NO_RESOURCE, Resource, Scenario};
 use crate::sim::parameters::{Parameters, RandomSource, Recipe};
 use crate::support::{Error, Result, Stop};
+use products::ProductMixer;
+use tiles::TileArranger;
 
 /// Looking at the stop for each cell costs 3% of a sweep that ends its runs early.
 const CELLS_BETWEEN_CHECKS: usize = 256;
@@ -17,25 +29,48 @@ pub(crate) struct Generator {
     tiles: Vec<u32>,
     /// The resources other than a cell's product, padded to whole vectors.
     others: Vec<Resource>,
+    arranger: TileArranger,
+    mixer: ProductMixer,
 }
 
 impl Generator {
     pub(crate) fn new(stop: Stop) -> Self {
-        Self { stop, tiles: Vec::new(), others: Vec::new() }
-    }
-
-    /// `seed` must have passed [`Recipe::check_seed`]. Breaks, with the board unfinished, if it is stopped.
-    pub(crate) fn fill(&mut self, board: &mut CompactBoard, recipe: &Recipe, seed: i64) -> ControlFlow<()> {
-        match recipe.rng {
-            RandomSource::Xoshiro => self.draw(board, recipe, Xoshiro::new(seed)),
-            RandomSource::Dotnet => self.draw(board, recipe, Dotnet::new(seed as i32)),
+        Self {
+            stop,
+            tiles: Vec::new(),
+            others: Vec::new(),
+            arranger: TileArranger::default(),
+            mixer: ProductMixer::default(),
         }
     }
 
-    fn draw(&mut self, board: &mut CompactBoard, recipe: &Recipe, mut random: impl Draw) -> ControlFlow<()> {
+    /// Makes the board as it is without mycos. `seed` must have passed [`Recipe::check_seed`]. Breaks, with the board unfinished, if it is stopped.
+    pub(crate) fn fill(&mut self, board: &mut CompactBoard, recipe: &Recipe, seed: i64) -> ControlFlow<()> {
+        match recipe.rng {
+            RandomSource::Xoshiro => self.draw(board, recipe, seed, Xoshiro::new(seed))?,
+            RandomSource::Dotnet => self.draw(board, recipe, seed, Dotnet::new(seed as i32))?,
+        }
+        self.mixer.mix(&mut board.cells, recipe, seed);
+        cells::vary_needs(&mut board.cells, recipe, seed);
+        cells::vary_rates(&mut board.cells, recipe, seed);
+        ControlFlow::Continue(())
+    }
+
+    /// Makes the whole scenario, with its mycos. `None` if it is stopped.
+    pub(crate) fn scenario(&mut self, parameters: &Parameters, seed: i64) -> Option<Scenario> {
+        let Parameters { recipe, rules, ticks, .. } = *parameters;
+        let mut board = CompactBoard::default();
+        self.fill(&mut board, &recipe, seed).continue_value()?;
+        let mut scenario = board.to_scenario(&recipe.form(), rules);
+        cells::put_in_mycos(&mut scenario.cells, &recipe, seed);
+        Some(Scenario { ticks, ..scenario })
+    }
+
+    fn draw(&mut self, board: &mut CompactBoard, recipe: &Recipe, seed: i64, mut random: impl Draw) -> ControlFlow<()> {
         self.tiles.clear();
         self.tiles.extend(0..recipe.width * recipe.height);
         random.shuffle(&mut self.tiles);
+        self.arranger.arrange(&mut self.tiles, recipe, seed, &self.stop)?;
         let (rocks, free) = self.tiles.split_at(recipe.rocks as usize);
         board.rocks.clear();
         board.rocks.extend(rocks);
@@ -66,15 +101,6 @@ impl Generator {
     }
 }
 
-impl CompactBoard {
-    pub(crate) fn generate(recipe: &Recipe, seed: i64, stop: &Stop) -> Result<Self> {
-        recipe.check_seed(seed)?;
-        let mut board = Self::default();
-        Generator::new(stop.clone()).fill(&mut board, recipe, seed).continue_value().ok_or(Error::Stopped)?;
-        Ok(board)
-    }
-}
-
 impl Scenario {
     /// The scenario that `seed` gives under `parameters`.
     ///
@@ -85,7 +111,16 @@ impl Scenario {
     }
 
     pub(crate) fn generate_unless_stopped(parameters: &Parameters, seed: i64, stop: &Stop) -> Result<Self> {
-        let Parameters { recipe, rules, ticks, .. } = *parameters;
-        Ok(Self { ticks, ..CompactBoard::generate(&recipe, seed, stop)?.to_scenario(&recipe.form(), rules) })
+        parameters.recipe.check_seed(seed)?;
+        Generator::new(stop.clone()).scenario(parameters, seed).ok_or(Error::Stopped)
+    }
+}
+
+#[cfg(test)]
+impl CompactBoard {
+    pub(crate) fn generate(recipe: &Recipe, seed: i64, stop: &Stop) -> Result<Self> {
+        let mut board = Self::default();
+        Generator::new(stop.clone()).fill(&mut board, recipe, seed).continue_value().ok_or(Error::Stopped)?;
+        Ok(board)
     }
 }
