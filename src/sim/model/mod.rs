@@ -3,6 +3,7 @@
 mod adjacency;
 mod cell_spec;
 mod compact;
+mod pairs;
 mod reach;
 mod rules;
 mod scenario;
@@ -11,6 +12,7 @@ mod tile_grid;
 pub(crate) use adjacency::Adjacency;
 pub use cell_spec::{CellSpec, SlotSpec, SourceSpec};
 pub(crate) use compact::{BoardForm, CellTemplate, CompactBoard, CompactCell, NO_RESOURCE, PRODUCT_CAPACITY};
+pub(crate) use pairs::{Pair, TouchingPairs, matching_slots};
 pub(crate) use reach::can_be_joined;
 pub(crate) use rules::setters;
 pub use rules::{Rules, Simulator};

@@ -5,7 +5,7 @@ use wide::u16x8;
 use crate::sim::engine::Job;
 use crate::sim::engine::bits::Bits;
 use crate::sim::engine::bytes::{ByteRules, CellProfile};
-use crate::sim::model::{CompactBoard, CompactCell, NO_RESOURCE, Resource, SLOTS};
+use crate::sim::model::{CompactBoard, NO_RESOURCE, Pair, Resource, SLOTS, TouchingPairs, matching_slots};
 
 /// The most cells in a component that the memo holds. Larger ones hardly ever recur.
 pub(super) const MAX_MEMO_CELLS: usize = 4;
@@ -50,14 +50,6 @@ pub(super) struct Member {
     pub profile: CellProfile,
 }
 
-/// Two touching cells.
-#[derive(Clone, Copy, Default)]
-struct Pair {
-    cells: [u32; 2],
-    /// A number that rises in edge order.
-    place: u32,
-}
-
 /// What eight pairs have in common. Each set has bit 4i + j for the first cell's slot i and the second's slot j.
 #[derive(Clone, Copy, Default)]
 struct PairSets {
@@ -88,10 +80,8 @@ pub(super) struct Components {
     pub touching_pairs: usize,
     /// The profiles of the cells that can never swap, each with the number of those cells. They are still to be handed out.
     loners: Vec<(CellProfile, u32)>,
-    /// The cell on each tile, with a spare row and column.
-    cell_at: Vec<u32>,
     nodes: Vec<CellNode>,
-    pairs: Vec<Pair>,
+    pairs: TouchingPairs,
     sets: Vec<PairSets>,
     groups: crate::support::UnionFind,
     /// The pairs that can swap, as (group, place in edge order, position in `pairs`), sorted.
@@ -119,7 +109,7 @@ impl Components {
         self.trading.clear();
         for (sets, first) in self.sets.iter().zip((0..).step_by(PAIRS_PER_VECTOR)) {
             for at in Bits(nonzero(sets.tradable)).map(|lane| first + lane as u32) {
-                let pair = self.pairs[at as usize];
+                let pair = self.pairs.all[at as usize];
                 self.groups.join(pair.cells[0] as usize, pair.cells[1] as usize);
                 for cell in pair.cells {
                     self.nodes[cell as usize].trades = true;
@@ -147,33 +137,15 @@ impl Components {
         self.loners.retain(|&(_, count)| count > 0);
     }
 
-    /// Lists the pairs of touching cells. It does so without branches, as whether a tile is taken cannot be predicted.
+    /// Lists the pairs of touching cells, with the slots that match.
     fn find_pairs(&mut self, job: &Job, board: &CompactBoard) {
-        let width = job.form.width as usize;
-        let tiles = job.form.tiles() as usize;
-        self.cell_at.clear();
-        self.cell_at.resize(tiles + width + 1, NOWHERE);
-        for (cell, index) in board.cells.iter().zip(0..) {
-            self.cell_at[cell.tile as usize] = index;
-        }
-
-        self.pairs.resize(2 * board.cells.len() + 1, Pair::default());
-        let mut found = 0;
-        for (&CompactCell { tile, .. }, cell) in board.cells.iter().zip(0..) {
-            let right =
-                if (tile + 1).is_multiple_of(job.form.width) { NOWHERE } else { self.cell_at[tile as usize + 1] };
-            for (other, place) in [(right, 2 * tile), (self.cell_at[tile as usize + width], 2 * tile + 1)] {
-                self.pairs[found] = Pair { cells: [cell, other], place };
-                found += usize::from(other != NOWHERE);
-            }
-        }
-        self.pairs.truncate(found);
-        self.touching_pairs = found;
+        self.pairs.find(&job.form, board);
+        self.touching_pairs = self.pairs.all.len();
         self.sets.clear();
-        self.sets.resize(found.div_ceil(PAIRS_PER_VECTOR), PairSets::default());
-        for (pairs, sets) in self.pairs.chunks(PAIRS_PER_VECTOR).zip(&mut self.sets) {
+        self.sets.resize(self.touching_pairs.div_ceil(PAIRS_PER_VECTOR), PairSets::default());
+        for (pairs, sets) in self.pairs.all.chunks(PAIRS_PER_VECTOR).zip(&mut self.sets) {
             for (Pair { cells: [first, second], .. }, set) in pairs.iter().zip(sets.matches.as_mut_array()) {
-                *set = matches(self.nodes[*first as usize].resources, self.nodes[*second as usize].resources);
+                *set = matching_slots(self.nodes[*first as usize].resources, self.nodes[*second as usize].resources);
             }
         }
     }
@@ -182,7 +154,7 @@ impl Components {
     /// are marked as able to send it on. Returns whether there were new such slots.
     fn spread(&mut self, needs_pass_on: bool) -> bool {
         let mut new = 0;
-        for (pairs, sets) in self.pairs.chunks(PAIRS_PER_VECTOR).zip(&mut self.sets) {
+        for (pairs, sets) in self.pairs.all.chunks(PAIRS_PER_VECTOR).zip(&mut self.sets) {
             let mut can_send = [u16x8::ZERO; 2];
             for (lane, pair) in pairs.iter().enumerate() {
                 for (slots, cell) in can_send.iter_mut().zip(pair.cells) {
@@ -229,7 +201,7 @@ impl Components {
         component.members.clear();
         for (&(.., at), edge) in pairs.iter().zip(0..) {
             let tradable = self.tradable(at as usize);
-            component.add_offers(&mut self.nodes, edge, self.pairs[at as usize].cells, tradable);
+            component.add_offers(&mut self.nodes, edge, self.pairs.all[at as usize].cells, tradable);
         }
         true
     }
@@ -237,8 +209,9 @@ impl Components {
     /// Lists the pairs of touching cells. One that can swap has its position among its component's edges.
     pub(super) fn touching(&self) -> impl Iterator<Item = ([usize; 2], Option<u32>)> {
         let trading = self.trading.chunk_by(|a, b| a.0 == b.0).flat_map(|pairs| pairs.iter().zip(0..));
-        let trading = trading.map(|(&(.., at), edge)| (&self.pairs[at as usize], Some(edge)));
-        let others = (0..self.pairs.len()).filter(|&at| self.tradable(at) == 0).map(|at| (&self.pairs[at], None));
+        let trading = trading.map(|(&(.., at), edge)| (&self.pairs.all[at as usize], Some(edge)));
+        let others =
+            (0..self.pairs.all.len()).filter(|&at| self.tradable(at) == 0).map(|at| (&self.pairs.all[at], None));
         trading.chain(others).map(|(pair, edge)| (pair.cells.map(|cell| cell as usize), edge))
     }
 }
@@ -305,13 +278,6 @@ impl Component {
 const FIRST_ROW: u16 = 0x000F;
 const FIRST_COLUMN: u16 = 0x1111;
 const DIAGONAL: u64 = 0x8421;
-
-/// Returns the matrix of the pairs of slots that have the same resource.
-fn matches(first: [Resource; SLOTS], second: [Resource; SLOTS]) -> u16 {
-    let rows = wide::u16x16::from_array(std::array::from_fn(|bit| first[bit / SLOTS]));
-    let columns = wide::u16x16::from_array(std::array::from_fn(|bit| second[bit % SLOTS]));
-    (rows.simd_eq(columns) & !rows.simd_eq(wide::u16x16::splat(NO_RESOURCE))).to_bitmask() as u16
-}
 
 /// Returns a bit for each lane that is not 0.
 fn nonzero(sets: u16x8) -> u64 {
