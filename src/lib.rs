@@ -99,7 +99,7 @@ pub use report::Report;
 pub use scoring::check::{BoardScore, CheckScore, ScoreCheck, ScoreGrowth, SearchedSetting};
 pub use scoring::fit::{FitScore, ScoreFit, TermWeight, UnexplainedPair};
 pub use scoring::statistics::{TermSpread, TermStatistics};
-pub use sim::measures::{Measures, TraceLine};
+pub use sim::measures::{BoardFeatures, Measures, TraceLine};
 pub use sim::model::{CellKind, CellSpec, Role, Rules, Scenario, Simulator, SlotSpec, SourceSpec, Tile};
 pub use sim::parameters::{
     Choices, LayoutKind, Parameter, Parameters, Placement, Preset, Products, RandomSource, Recipe, RockPattern,

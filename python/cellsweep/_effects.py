@@ -118,7 +118,7 @@ def effects(
     """Works out what each parameter of a sweep does, how sure that is, and which combinations are best.
 
     results:  those of a sweep, or its folder.
-    of:       a column of `runs` or `measures`, or a formula such as "swaps/reactions". The highest means
+    of:       a column of `runs`, `measures` or `boards`, or a formula such as "swaps/reactions". The highest means
               come first, unless a column is better low; ":min" or ":max" after it decides. By default it
               is "won" for levels, and else "stable".
     where:    takes only the runs that meet this condition, or all of these: "stable", "max_swap=2,4".

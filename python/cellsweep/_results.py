@@ -119,6 +119,11 @@ class Results(ShownAsText):
         return self._table("measures")
 
     @property
+    def boards(self) -> Table:
+        """A row for each run that is kept: what can be told of its board without running it."""
+        return self._table("boards")
+
+    @property
     def cells(self) -> Table:
         """A row for each cell of each run that is kept."""
         return self._table("cells")

@@ -70,7 +70,7 @@ class Scenario:
     ) -> Run:
         """Runs it, under any `Settings` that are given. For many boards, `run_many` is much quicker.
 
-        tables:      any of "measures", "cells" and "ticks". The first adds columns; the others add
+        tables:      any of "measures", "boards", "cells" and "ticks". The first two add columns; the others add
                      `cell_rows` and `tick_rows`.
         resilience:  False leaves out the measure that takes five more runs.
         score:       adds a column for each term of this score.

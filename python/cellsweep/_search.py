@@ -90,7 +90,7 @@ def search(
     start:        improves this board, instead of designing one afresh. It takes only `Settings`.
     goal:         "stable"; "healthy", in which most cells also react and trade in one group; or
                   "lasting", which is still healthy after 20 times the ticks.
-    maximize:     goes on until the limit, to raise this column of `runs` or `measures`, or a formula,
+    maximize:     goes on until the limit, to raise this column of `runs`, `measures` or `boards`, or a formula,
                   within the goal.
     minimize:     likewise, to lower it.
     score:        lets its terms count as columns. With neither of those two, it maximizes `final`.

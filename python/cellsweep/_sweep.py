@@ -44,7 +44,7 @@ def sweep(
                    its own settings, but for those that you give here.
     keep:          gives rows only to runs that are "stable", "healthy" or "won", or have some of the
                    five flags.
-    tables:        any of "measures", "cells" and "ticks", besides `runs` and `census`.
+    tables:        any of "measures", "boards", "cells" and "ticks", besides `runs` and `census`.
     resilience:    False leaves out the measure that takes five more runs of each board.
     skip_invalid:  drops the combinations that make no board, instead of refusing the plan.
     out:           a folder to write, as Parquet. The same call resumes it. Without one, the rows are
@@ -97,7 +97,7 @@ def run_many(
 
     scenarios:   `Scenario`s, dicts or paths. If all are paths, a folder or a pattern stands for its
                  files.
-    tables:      any of "measures", "cells" and "ticks", besides `runs` and `census`.
+    tables:      any of "measures", "boards", "cells" and "ticks", besides `runs` and `census`.
     resilience:  False leaves out the measure that takes five more runs of each board.
     out:         writes the tables into this folder, with a copy of each scenario, instead of holding
                  them.

@@ -8,16 +8,16 @@ use crate::store::folder::{CheckedFolder, TableSet, part_records, table_cursor};
 use crate::store::tables::{Record, RowCursor, RowPosition, Table};
 use crate::support::Result;
 
-/// The whole joined rows, in the order given. A run that `measures` does not have yet gets nulls for those columns.
+/// The whole joined rows, in the order given. A run that `measures` or `boards` does not have yet gets nulls for those columns.
 pub(crate) fn fetch(results: &CheckedFolder<'_>, locations: &[RowLocation]) -> Result<Vec<Record>> {
     let mut records = vec![Record::new(); locations.len()];
     fetch_from(results, Table::Runs, locations.iter().map(|location| Some(location.run)), &mut records)?;
-    if results.folder.manifest.has(Table::Measures) {
-        let nulls = Table::Measures.defs().into_iter().skip(1).map(|def| (def.name.to_owned(), Json::Null));
+    for table in Table::BESIDE_RUNS.into_iter().filter(|&table| results.folder.manifest.has(table)) {
+        let nulls = table.defs().into_iter().skip(1).map(|def| (def.name.to_owned(), Json::Null));
         for record in &mut records {
             record.extend(nulls.clone());
         }
-        fetch_from(results, Table::Measures, measures_of(results, locations)?.into_iter(), &mut records)?;
+        fetch_from(results, table, positions_in(results, table, locations)?.into_iter(), &mut records)?;
     }
     for table in [Table::Cells, Table::Ticks] {
         let position = |location: &RowLocation| Some(location.detail.filter(|&(other, _)| other == table)?.1);
@@ -26,9 +26,13 @@ pub(crate) fn fetch(results: &CheckedFolder<'_>, locations: &[RowLocation]) -> R
     Ok(records)
 }
 
-/// Where each run has its row in `measures`: at the same row of the same part, unless that table was added later.
-fn measures_of(results: &CheckedFolder<'_>, locations: &[RowLocation]) -> Result<Vec<Option<RowPosition>>> {
-    let parts = results.contents.parts_with(Table::Measures);
+/// Where each run has its row in a table beside `runs`: at the same row of the same part, unless that table was added later.
+fn positions_in(
+    results: &CheckedFolder<'_>,
+    table: Table,
+    locations: &[RowLocation],
+) -> Result<Vec<Option<RowPosition>>> {
+    let parts = results.contents.parts_with(table);
     let mut in_order: Vec<_> = locations.iter().zip(0..).collect();
     in_order.sort_unstable();
     let mut positions = vec![None; locations.len()];
@@ -42,7 +46,7 @@ fn measures_of(results: &CheckedFolder<'_>, locations: &[RowLocation]) -> Result
         }
         let mut reader = match searched.take() {
             Some((other, reader)) if other == part => reader,
-            _ => table_cursor(results.folder, vec![holder.clone()], Table::Measures, Table::Measures.run_id_and(&[]))?,
+            _ => table_cursor(results.folder, vec![holder.clone()], table, table.run_id_and(&[]))?,
         };
         positions[at] = reader.seek(location.run_id)?.then_some(RowPosition { part, ..reader.position });
         searched = Some((part, reader));

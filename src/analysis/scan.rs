@@ -26,18 +26,18 @@ struct Readers {
     tables: Vec<RowCursor>,
     /// For each field, its reader and its column there.
     columns: Vec<(usize, usize)>,
-    /// The reader of `measures`, and that of `cells` or `ticks`.
-    measures: Option<usize>,
+    /// The readers of `measures` and `boards`, and that of `cells` or `ticks`.
+    beside_runs: Vec<usize>,
     detail: Option<(Table, usize)>,
-    /// The reader of `measures`, if that table has no row for the present run, as it is still being filled.
-    without_row: Option<usize>,
+    /// By reader, whether its table has no row for the present run, as it is still being filled.
+    lacks_row: [bool; Table::ALL.len()],
 }
 
 impl JoinedRow<'_> {
     #[inline]
     pub(crate) fn get(&self, field: usize) -> Scalar<'_> {
         let (reader, column) = self.readers.columns[field];
-        if self.readers.without_row == Some(reader) { Scalar::Null } else { self.readers.tables[reader].get(column) }
+        if self.readers.lacks_row[reader] { Scalar::Null } else { self.readers.tables[reader].get(column) }
     }
 
     pub(crate) fn location(&self) -> RowLocation {
@@ -70,8 +70,8 @@ pub(crate) fn scan(
     let total = source.run_rows();
     let mut done = 0;
     while let Some(run_id) = readers.tables[0].run_id() {
-        if let Some(measures) = readers.measures {
-            readers.without_row = (!readers.tables[measures].seek(run_id)?).then_some(measures);
+        for &reader in &readers.beside_runs {
+            readers.lacks_row[reader] = !readers.tables[reader].seek(run_id)?;
         }
         if let Some((_, detail)) = readers.detail {
             while readers.tables[detail].seek(run_id)? {
@@ -139,8 +139,8 @@ fn open_readers<'f>(source: &dyn TableSource, fields: impl Iterator<Item = &'f F
     Ok(Readers {
         tables: tables.iter().map(open).collect::<Result<_>>()?,
         columns,
-        measures: reader_of(Table::Measures),
+        beside_runs: Table::BESIDE_RUNS.into_iter().filter_map(reader_of).collect(),
         detail: cells.or(ticks),
-        without_row: None,
+        lacks_row: Default::default(),
     })
 }

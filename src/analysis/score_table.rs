@@ -45,7 +45,7 @@ impl Score {
 
     /// Refuses a folder in which some term could have no value.
     pub(crate) fn check_tables_of(&self, folder: &Folder) -> Result<()> {
-        self.first_measure().map_or(Ok(()), |field| folder.check_has_column(field.table, field.def.name))
+        self.fields().try_for_each(|field| folder.check_has_column(field.table, field.def.name))
     }
 
     fn batches(&self, source: &dyn TableSource) -> Result<Vec<RecordBatch>> {

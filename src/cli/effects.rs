@@ -18,7 +18,7 @@ pub(super) struct EffectsArgs {
     /// The folder of a sweep
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// A column of runs or measures, or a formula over those; the highest come first, unless a column is better low; :min or :max decides
+    /// A column of runs, measures or boards, or a formula over those; the highest come first, unless a column is better low; :min or :max decides
     /// [default: stable, or for levels won; with --score, final]
     #[arg(long, value_name = "COLUMN|FORMULA", allow_hyphen_values = true)]
     of: Option<String>,

@@ -29,7 +29,7 @@ pub(super) struct RunArgs {
     /// Removes what cellsweep wrote in that folder before
     #[arg(long, requires = "out")]
     overwrite: bool,
-    /// Further tables: measures, cells, ticks
+    /// Further tables: measures, boards, cells, ticks
     #[arg(long, value_name = "TABLES")]
     tables: Vec<String>,
     /// Leaves resilience and extended_score out of the measures, which saves five runs of each board

@@ -25,7 +25,7 @@ pub(super) struct SearchArgs {
     /// The folder for the finds and their tables; the best is DIR/best.json
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Goes on until the limit, to raise this column of runs or measures, or a formula over those, within the goal
+    /// Goes on until the limit, to raise this column of runs, measures or boards, or a formula over those, within the goal
     #[arg(long, value_name = "COLUMN|FORMULA", alias = "maximise", allow_hyphen_values = true)]
     maximize: Option<String>,
     /// Goes on until the limit, to lower this column or formula

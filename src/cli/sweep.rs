@@ -40,7 +40,7 @@ pub(super) struct SweepArgs {
     /// Writes only the runs with these flags: stable, healthy, won, or any of the five. The census still counts all
     #[arg(long, value_name = "FLAGS")]
     keep: Vec<String>,
-    /// Further tables: measures, cells, ticks
+    /// Further tables: measures, boards, cells, ticks
     #[arg(long, value_name = "TABLES")]
     tables: Vec<String>,
     /// Leaves resilience and extended_score out of the measures, which saves five runs of each board

@@ -151,9 +151,10 @@ impl Climb {
             evaluated.truncate(DAMAGED);
             evaluator.add_resilience(&mut evaluated);
         }
-        let merit_of =
-            |evaluation: &Evaluation| objective.merit(space, evaluation.first.summary, evaluation.first.measures);
-        evaluated.retain(|(_, evaluation)| merit_of(evaluation) >= merit);
+        let merit_of = |board: &CompactBoard, evaluation: &Evaluation| {
+            objective.merit(space, board, evaluation.first.summary, evaluation.first.measures)
+        };
+        evaluated.retain(|(board, evaluation)| merit_of(board, evaluation) >= merit);
         // Only the boards that are worth it get the long run of a lasting one.
         if evaluated.iter().any(|(_, evaluation)| !evaluation.meets_goal) {
             let boards = evaluated.iter().map(|(board, _)| board.clone()).collect();
@@ -162,8 +163,8 @@ impl Climb {
                 .retain(|(board, _)| longer.iter().any(|(other, evaluation)| other == board && evaluation.meets_goal));
         }
         (self.board, self.evaluation) =
-            evaluated.into_iter().rev().max_by(|a, b| merit_of(&a.1).total_cmp(&merit_of(&b.1)))?;
-        Some(merit_of(&self.evaluation))
+            evaluated.into_iter().rev().max_by(|a, b| merit_of(&a.0, &a.1).total_cmp(&merit_of(&b.0, &b.1)))?;
+        Some(merit_of(&self.board, &self.evaluation))
     }
 }
 

@@ -221,7 +221,7 @@ impl<'a> Designer<'a> {
         let merit = options
             .objective
             .as_ref()
-            .map_or(summary.total_score as f64, |objective| objective.merit(space, summary, Some(measures)));
+            .map_or(summary.total_score as f64, |objective| objective.merit(space, board, summary, Some(measures)));
         let is_taken = self.archive.add(Find { scenario, summary, measures, strained, merit, lineage });
         report(self, is_taken)?;
         Ok(is_taken.then_some(merit))

@@ -7,12 +7,11 @@ use serde_json::json;
 use super::archive::Find;
 use super::options::SearchOptions;
 use super::space::DesignSpace;
-use crate::sim::measures::ExtraTables;
 use crate::sim::model::Scenario;
 use crate::sim::parameters::{Parameter, Parameters};
 use crate::store::folder::{FileName, Manifest, Purpose, RowBlock, Store, WriteAccess};
 use crate::store::safe_write::{Guard, Target};
-use crate::store::tables::{Census, CensusRow, Origin, Record, Rows, RunRow};
+use crate::store::tables::{Census, CensusRow, Origin, Record, Rows, RunRow, Table};
 use crate::support::Result;
 
 /// A folder that a search has claimed.
@@ -24,7 +23,7 @@ pub(crate) struct FindsFolder {
 }
 
 fn manifest(options: &SearchOptions, plan: Record) -> Manifest {
-    Manifest::new(Purpose::Search, options.finds as u64, ExtraTables::MEASURES, plan)
+    Manifest::new(Purpose::Search, options.finds as u64, options.tables(), plan)
 }
 
 impl FindsFolder {
@@ -111,6 +110,7 @@ impl FindsFolder {
             let row =
                 RunRow { run_id, combination: 0, origin: Origin::named(&name), parameters, summary: find.summary };
             rows.add(row, Some(find.measures));
+            rows.add_board(run_id, self.store.folder.manifest.has(Table::Boards).then(|| find.scenario.features()));
         }
         rows
     }

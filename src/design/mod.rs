@@ -147,7 +147,7 @@ impl Search {
         Self { goal, ..self }
     }
 
-    /// Goes on until the limit, to raise this column of `runs` or `measures`, or a formula over those, within the goal.
+    /// Goes on until the limit, to raise this column of `runs`, `measures` or `boards`, or a formula over those, within the goal.
     pub fn maximize(self, column: impl Into<String>) -> Self {
         Self { objective: Some((column.into(), false)), ..self }
     }
@@ -304,7 +304,7 @@ impl Search {
             outcome.closest = Some(closest.scenario);
         }
         outcome.lifespan = best.and_then(|scenario| designer.lifespan(&scenario));
-        let result = |(find, rank)| self.result_of(find, rank, space.ticks(), folder.as_ref());
+        let result = |(find, rank)| self.result_of(wanted, find, rank, space.ticks(), folder.as_ref());
         outcome.finds = designer.finds().into_iter().zip(0..).map(result).collect::<Result<_>>()?;
         outcome.values = designer.finds().into_iter().map(|find| wanted.value_of(find)).collect();
         if outcome.values.first() == Some(&None) {
@@ -314,7 +314,14 @@ impl Search {
     }
 
     /// In a folder, a find has the `run_id` under which it was saved. Without one, it has its rank.
-    fn result_of(&self, find: &Find, rank: u64, ticks: u32, folder: Option<&FindsFolder>) -> Result<RunResult> {
+    fn result_of(
+        &self,
+        wanted: &SearchOptions,
+        find: &Find,
+        rank: u64,
+        ticks: u32,
+        folder: Option<&FindsFolder>,
+    ) -> Result<RunResult> {
         let (run_id, own_file) = folder.and_then(|folder| folder.place_of(find)).unzip();
         let run_id = run_id.unwrap_or(rank);
         let file = match &self.out {
@@ -323,7 +330,7 @@ impl Search {
         };
         let spec = RunSpec::new(FileName::Find(run_id).file_name(), find.scenario.clone(), ticks)?;
         let spec = RunSpec { replay: Replay::of_copy(file.as_deref(), &spec.parameters), ..spec };
-        let run = MeasuredRun::new(find.summary, Some(find.measures), find.strained.clone());
+        let run = MeasuredRun::new(find.summary, find.measures, wanted.features_of(find), find.strained.clone());
         Ok(RunResult::new(spec, run_id, run).scored(&self.score))
     }
 }

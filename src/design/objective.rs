@@ -4,8 +4,9 @@ use super::space::DesignSpace;
 use crate::formula::{Field, Formula, Never, Score};
 use crate::sim::Summary;
 use crate::sim::measures::Measures;
+use crate::sim::model::CompactBoard;
 use crate::sim::parameters::PARAMETERS;
-use crate::store::tables::{ColumnType, Origin, RunRow, RunValues};
+use crate::store::tables::{ColumnType, Table};
 use crate::support::text::printable;
 use crate::support::{Result, refuse};
 
@@ -25,7 +26,7 @@ impl Objective {
         let is_unfit = formula.fields.iter().all(is_given) || formula.kind() == ColumnType::Text;
         if let Some(unfit) = formula.detail_field().map(Field::key).or_else(|| is_unfit.then(|| formula.key())) {
             refuse!(
-                "{} is not a result of a whole run; expected a column of runs or measures, such as total_score or calm_index",
+                "{} is not a result of a whole run; expected a column of runs, measures or boards, such as total_score or calm_index",
                 printable(&unfit)
             );
         }
@@ -35,7 +36,7 @@ impl Objective {
     }
 
     pub(super) fn needs_measures(&self) -> bool {
-        self.formula.needs_measures()
+        self.formula.tables().any(|table| table == Table::Measures)
     }
 
     pub(crate) fn needs_resilience(&self) -> bool {
@@ -43,9 +44,15 @@ impl Objective {
     }
 
     /// Higher is better, and no value is worst.
-    pub(super) fn merit(&self, space: &DesignSpace, summary: Summary, measures: Option<Measures>) -> f64 {
-        let row = RunRow { run_id: 0, combination: 0, origin: Origin::Seed(0), parameters: space.parameters, summary };
-        let value = self.formula.value_of(&RunValues::new(row, measures)).as_f64();
+    pub(super) fn merit(
+        &self,
+        space: &DesignSpace,
+        board: &CompactBoard,
+        summary: Summary,
+        measures: Option<Measures>,
+    ) -> f64 {
+        let has_features = self.formula.tables().any(|table| table == Table::Boards);
+        let value = self.formula.value_of(&space.values(board, summary, measures, has_features)).as_f64();
         value.map_or(f64::NEG_INFINITY, |value| if self.minimizes { -value } else { value })
     }
 }

@@ -4,6 +4,7 @@ use super::Goal;
 use super::archive::Find;
 use super::objective::Objective;
 use crate::formula::Score;
+use crate::sim::measures::{BoardFeatures, ExtraTables};
 
 /// What a search is asked for, checked.
 pub(crate) struct SearchOptions {
@@ -19,6 +20,16 @@ impl SearchOptions {
     /// The column or formula by which finds are ranked.
     pub(crate) fn ranked_by(&self) -> String {
         self.objective.as_ref().map_or_else(|| "total_score".to_owned(), |objective| objective.formula.key())
+    }
+
+    /// Those of the finds: `measures`, and `boards` if a formula takes that.
+    pub(super) fn tables(&self) -> ExtraTables {
+        let objective = self.objective.iter().flat_map(|objective| objective.formula.tables());
+        ExtraTables::MEASURES.with(objective.chain(self.score.fields().map(|field| field.table)))
+    }
+
+    pub(super) fn features_of(&self, find: &Find) -> Option<BoardFeatures> {
+        self.tables().boards.then(|| find.scenario.features())
     }
 
     /// A find's value in that, unless it is null.

@@ -2,8 +2,11 @@
 
 use arrayvec::ArrayVec;
 
+use crate::sim::Summary;
+use crate::sim::measures::Measures;
 use crate::sim::model::{Cell, CompactBoard, CompactCell, NO_RESOURCE, Role, SLOTS, Scenario, Tile, TileGrid};
 use crate::sim::parameters::{Parameters, Placement, Recipe};
+use crate::store::tables::{Origin, RunRow, RunValues};
 use crate::support::{Result, Stop};
 
 /// The boards that a design search may try, and the one that it starts from.
@@ -88,6 +91,18 @@ impl DesignSpace {
             }
         }
         scenario
+    }
+
+    /// A board's run, as formulas see it.
+    pub(super) fn values(
+        &self,
+        board: &CompactBoard,
+        summary: Summary,
+        measures: Option<Measures>,
+        has_features: bool,
+    ) -> RunValues {
+        let row = RunRow { run_id: 0, combination: 0, origin: Origin::Seed(0), parameters: self.parameters, summary };
+        RunValues::new(row, measures, has_features.then(|| self.scenario(board).features()))
     }
 
     /// Whether no cell has a resource twice.

@@ -5,7 +5,7 @@ use crate::support::text::quoted;
 use crate::support::{Error, Result, did_you_mean, lookup};
 
 /// In the order in which a name is looked for.
-const TABLES: [Table; 4] = [Table::Runs, Table::Measures, Table::Cells, Table::Ticks];
+const TABLES: [Table; 5] = [Table::Runs, Table::Measures, Table::Boards, Table::Cells, Table::Ticks];
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Field {

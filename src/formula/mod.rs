@@ -92,7 +92,7 @@ impl Formula {
     /// Refuses one that has such a column.
     pub(crate) fn check_is_of_a_run(&self) -> Result<()> {
         if let Some(field) = self.detail_field() {
-            refuse!("{} is not a result of a whole run; expected columns of runs or measures", field.key());
+            refuse!("{} is not a result of a whole run; expected columns of runs, measures or boards", field.key());
         }
         Ok(())
     }
@@ -136,8 +136,9 @@ impl Formula {
         self.column().filter(|_| !self.is_term).map_or_else(|| self.text.clone(), Field::key)
     }
 
-    pub(crate) fn needs_measures(&self) -> bool {
-        self.fields.iter().any(|field| field.table == Table::Measures)
+    /// The table of each of its columns.
+    pub(crate) fn tables(&self) -> impl Iterator<Item = Table> {
+        self.fields.iter().map(|field| field.table)
     }
 
     /// Whether it has a column that is null unless the damaged copies of a board were run.

@@ -6,7 +6,7 @@ use super::parse::{Parsed, parse_term};
 use super::term::Term;
 use super::tokens::{TokenKind, token_from};
 use super::{Field, Formula};
-use crate::store::tables::{Record, RunValues, Table};
+use crate::store::tables::{Record, RunValues};
 use crate::support::text::{counted, quoted};
 use crate::support::{Result, limits, refuse};
 
@@ -158,9 +158,9 @@ impl Score {
         self.file.as_deref()
     }
 
-    /// The first of its columns that is in `measures`.
-    pub(crate) fn first_measure(&self) -> Option<Field> {
-        self.formulas.iter().flat_map(|formula| &formula.fields).copied().find(|field| field.table == Table::Measures)
+    /// The columns of all its terms.
+    pub(crate) fn fields(&self) -> impl Iterator<Item = Field> {
+        self.formulas.iter().flat_map(|formula| &formula.fields).copied()
     }
 
     pub(crate) fn needs_resilience(&self) -> bool {

@@ -13,7 +13,7 @@ use super::operation::{Binary, Unary};
 use super::value_set::ValueSet;
 use super::{Field, Score};
 use crate::store::sql_literal;
-use crate::store::tables::ColumnType;
+use crate::store::tables::{ColumnType, Table};
 
 /// An expression that needs no brackets around it.
 #[derive(Clone)]
@@ -57,7 +57,7 @@ struct Translator<'a> {
 }
 
 impl Score {
-    /// A query for `run_id` and each term, on the views `runs` and `measures`.
+    /// A query for `run_id` and each term, on the views `runs`, `measures` and `boards`.
     pub(crate) fn to_sql(&self) -> String {
         let mut translator = Translator::default();
         let mut selected = vec!["run_id".to_owned()];
@@ -70,8 +70,12 @@ impl Score {
             };
             selected.push(format!("{value} AS \"{}\"", term.name));
         }
-        let mut source =
-            if self.first_measure().is_some() { "runs LEFT JOIN measures USING (run_id)" } else { "runs" }.to_owned();
+        let mut source = "runs".to_owned();
+        for table in Table::BESIDE_RUNS {
+            if self.fields().any(|field| field.table == table) {
+                source += &format!(" LEFT JOIN {} USING (run_id)", table.name());
+            }
+        }
         let mut steps = Vec::new();
         for step in 0..translator.columns.iter().map(|column| column.step + 1).max().unwrap_or(0) {
             let own = translator.columns.iter().zip(1..).filter(|(column, _)| column.step == step);

@@ -137,7 +137,7 @@ impl MemoryTables {
         self.tables[&Table::Census].iter().flat_map(records_of).map(|row| CensusRow::from_record(&row)).collect()
     }
 
-    /// Whether each row is of one of the plan's runs or combinations, and `measures` pairs up with `runs`.
+    /// Whether each row is of one of the plan's runs or combinations, and `measures` and `boards` pair up with `runs`.
     fn is_consistent(&self) -> bool {
         let lengths = |table| Some(self.tables.get(&table)?.iter().map(RecordBatch::num_rows).collect::<Vec<_>>());
         let is_below = |table: Table, column: &str, end: u64| {
@@ -153,7 +153,7 @@ impl MemoryTables {
                 && is_below(Table::Runs, "run_id", numbering.manifest.runs)
                 && is_below(Table::Census, "combination", numbering.combinations().into())
         };
-        lengths(Table::Measures).is_none_or(|measures| Some(measures) == lengths(Table::Runs))
+        Table::BESIDE_RUNS.into_iter().filter_map(lengths).all(|beside| Some(beside) == lengths(Table::Runs))
             && self.sweep.as_ref().is_none_or(is_of)
     }
 }

@@ -77,7 +77,7 @@ impl Effects {
         Self::default()
     }
 
-    /// Takes the effects on a column of `runs` or `measures`, or on a formula over those. The highest means come first, unless
+    /// Takes the effects on a column of `runs`, `measures` or `boards`, or on a formula over those. The highest means come first, unless
     /// it is a column that is better low; `:min` or `:max` after it decides. A tick that never came counts as late.
     pub fn of(self, formula: impl Into<String>) -> Self {
         Self { of: Some(formula.into()), ..self }

@@ -6,9 +6,9 @@ use super::Analysis;
 use super::estimator::{Estimator, Missing, SeedDesign};
 use super::sampling::SamplingError;
 use super::values::ValueSource;
+use crate::sim::measures::ExtraTables;
 use crate::sim::parameters::flags_for;
 use crate::store::safe_write::free_name;
-use crate::store::tables::Table;
 use crate::support::ShellCommand;
 use crate::support::text::{counted, grouped, listed, printable};
 use crate::sweep::plan::{left_out_note, pair_names};
@@ -176,15 +176,15 @@ impl Analysis<'_> {
         let count = plan.count.max(MIN_FRESH_SEEDS);
         parameters.recipe.check_seed(first_seed.checked_add_unsigned(count)?).ok()?;
         let filtered = self.values.selection.row_filters.iter().flat_map(|filter| &filter.fields);
-        let has_measures = self.order.formula.fields.iter().chain(filtered).any(|field| field.table == Table::Measures);
+        let tables: ExtraTables = self.order.formula.fields.iter().chain(filtered).map(|field| field.table).collect();
         let keep =
             if plan.keep.keeps_all() { String::new() } else { format!("--keep {}", plan.keep.names().join(",")) };
         let command = ShellCommand::new("sweep")
             .flags(&flags_for(&parameters))
             .flags(&format!("--seed {first_seed} --count {count}"))
             .flags(&keep)
-            .flags(if has_measures { "--tables measures" } else { "" })
-            .flags(if has_measures && plan.lacks_resilience { "--no-resilience" } else { "" });
+            .flags(&tables.as_flag())
+            .flags(if tables.measures && plan.lacks_resilience { "--no-resilience" } else { "" });
         Some(command.out(&free_name(Path::new("fresh"), |_| false)).to_string())
     }
 }

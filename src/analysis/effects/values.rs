@@ -85,25 +85,26 @@ impl<'a> Values<'a> {
             made: Vec::new(),
             made_counts: Vec::new(),
         };
-        values.find_made(Table::Runs);
+        values.find_made(&[]);
         if !values.has_a_row_for_each_run()? {
             values.choose_source(written)?;
         }
         let filtered = selection.row_filters.iter().flat_map(|filter| &filter.fields);
-        if !values.is_kept && values.formula.fields.iter().chain(filtered).any(|field| field.table == Table::Measures) {
-            values.find_made(Table::Measures);
+        let mut tables = Table::BESIDE_RUNS.to_vec();
+        tables.retain(|&table| values.formula.fields.iter().chain(filtered.clone()).any(|field| field.table == table));
+        if !values.is_kept && !tables.is_empty() {
+            values.find_made(&tables);
         }
         Ok(values)
     }
 
-    /// Takes the runs that have been made for `runs` and for this table.
-    fn find_made(&mut self, table: Table) {
-        let others = self.results.runs_with(table);
-        let made = self.results.runs_with(Table::Runs);
-        self.made = match table {
-            Table::Runs => made,
-            _ => made.iter().flat_map(|runs| others.iter().map(|other| common(runs, other))).collect(),
-        };
+    /// Takes the runs that have been made for `runs` and for these tables.
+    fn find_made(&mut self, tables: &[Table]) {
+        self.made = self.results.runs_with(Table::Runs);
+        for &table in tables {
+            let others = self.results.runs_with(table);
+            self.made = self.made.iter().flat_map(|runs| others.iter().map(|other| common(runs, other))).collect();
+        }
         let mut counts = vec![0; self.numbering.combinations() as usize];
         for Stretch { combination, runs, .. } in self.made_stretches() {
             counts[combination as usize] += runs.end - runs.start;

@@ -155,8 +155,8 @@ fn qualities(measures: &Measures) -> Vec<Quality> {
 }
 
 fn terms(score: &Score, spec: &RunSpec, summary: Summary, measures: Measures) -> Vec<(String, String, String)> {
-    let values =
-        score.values_of(&spec.rows(0, 0, MeasuredRun::new(summary, Some(measures), Vec::new())).first_values());
+    let run = MeasuredRun::new(summary, measures, Some(spec.scenario.features()), Vec::new());
+    let values = score.values_of(&spec.rows(0, 0, run).first_values());
     score
         .terms()
         .map(|(name, formula)| (name.to_owned(), shown_json(&values[name]), printable(formula).into()))

@@ -144,7 +144,8 @@ struct Bench {
 
 impl Bench {
     fn run(&self, inputs: impl IntoIterator<Item = impl Into<Input>>) -> Result<Vec<(RunResult, Option<f64>)>> {
-        let list = RunList::new(inputs).tables([Table::Measures]).resilience(self.objective.needs_resilience());
+        let tables = self.objective.formula.tables().chain([Table::Measures]);
+        let list = RunList::new(inputs).tables(tables).resilience(self.objective.needs_resilience());
         let with_value = |result: RunResult| {
             let value = self.objective.formula.value_of(&result.values()).as_f64();
             (result, value)

@@ -7,7 +7,6 @@ use std::ops::ControlFlow;
 use super::ranking_file::RankedBoard;
 use crate::formula::Formula;
 use crate::sim::parameters::Choices;
-use crate::store::tables::Table;
 use crate::support::text::printable;
 use crate::support::{Result, RunOptions, refuse};
 use crate::sweep::run_list::{RunList, RunResult};
@@ -31,7 +30,7 @@ impl RatedBoards {
         choices: &Choices,
         options: &RunOptions,
     ) -> Result<Self> {
-        let tables = terms.iter().any(Formula::needs_measures).then_some(Table::Measures);
+        let tables = terms.iter().flat_map(Formula::tables);
         let list = RunList::new(rankings.iter().flatten().map(|board| board.input.clone()));
         let list = list.varied(choices.clone()).tables(tables).resilience(terms.iter().any(Formula::needs_resilience));
         let mut rated = Self { rankings: vec![Vec::new(); rankings.len()], ..Self::default() };

@@ -176,7 +176,10 @@ impl FitScore {
             for text in split_formulas(text)? {
                 let term = base.formula(&text)?;
                 if term.detail_field().is_some() || term.kind() == ColumnType::Text {
-                    refuse!("{} cannot be weighed; expected numbers in runs or measures", printable(&term.key()));
+                    refuse!(
+                        "{} cannot be weighed; expected numbers in runs, measures or boards",
+                        printable(&term.key())
+                    );
                 }
                 if terms.iter().any(|other| other.key() == term.key()) {
                     refuse!("{} is among the terms twice", printable(&term.key()));

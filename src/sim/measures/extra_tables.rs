@@ -6,15 +6,18 @@ use crate::sim::engine::RunOutputs;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct ExtraTables {
     pub measures: bool,
+    pub boards: bool,
     pub cells: bool,
     pub ticks: bool,
 }
 
 impl ExtraTables {
-    pub(crate) const MEASURES: Self = Self { measures: true, cells: false, ticks: false };
-    pub(crate) const CELLS: Self = Self { measures: false, cells: true, ticks: false };
+    const NONE: Self = Self { measures: false, boards: false, cells: false, ticks: false };
+    pub(crate) const MEASURES: Self = Self { measures: true, ..Self::NONE };
+    pub(crate) const BOARDS: Self = Self { boards: true, ..Self::NONE };
+    pub(crate) const CELLS: Self = Self { cells: true, ..Self::NONE };
     #[cfg(test)]
-    pub(crate) const ALL: Self = Self { measures: true, cells: true, ticks: true };
+    pub(crate) const ALL: Self = Self { measures: true, boards: true, cells: true, ticks: true };
 
     /// Whether a run has many rows.
     pub(crate) fn are_long(self) -> bool {

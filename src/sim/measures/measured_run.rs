@@ -1,6 +1,6 @@
 //! A run with all that its rows take.
 
-use super::{ExtraTables, Measures, damage};
+use super::{BoardFeatures, ExtraTables, Measures, damage};
 use crate::sim::Summary;
 use crate::sim::engine::{CellEnd, Details, Observer, Run, RunOutputs, Runner};
 use crate::sim::model::Scenario;
@@ -11,32 +11,41 @@ pub(crate) struct MeasuredRun {
     pub summary: Summary,
     /// Without `resilience`, until that is [added](add_resilience).
     pub measures: Option<Measures>,
+    pub features: Option<BoardFeatures>,
     /// By cell, whether it has any strain at the end.
     pub strained: Vec<bool>,
     pub details: Details,
 }
 
-impl From<Run<Vec<CellEnd>>> for MeasuredRun {
-    fn from(run: Run<Vec<CellEnd>>) -> Self {
+impl MeasuredRun {
+    /// A run without details.
+    pub(crate) fn new(
+        summary: Summary,
+        measures: Measures,
+        features: Option<BoardFeatures>,
+        strained: Vec<bool>,
+    ) -> Self {
+        Self { summary, measures: Some(measures), features, strained, details: Details::default() }
+    }
+
+    fn of(run: Run<Vec<CellEnd>>, scenario: &Scenario, tables: ExtraTables) -> Self {
         Self {
             summary: run.tally.into(),
             measures: Measures::of(&run),
+            features: tables.boards.then(|| scenario.features()),
             strained: run.cells.iter().map(|end| end.strain > 0).collect(),
             details: run.details,
         }
-    }
-}
-
-impl MeasuredRun {
-    /// A run without details.
-    pub(crate) fn new(summary: Summary, measures: Option<Measures>, strained: Vec<bool>) -> Self {
-        Self { summary, measures, strained, details: Details::default() }
     }
 
     /// Runs each scenario for its ticks, as [`Runner::run_all`] does. `None` after a stop.
     pub(crate) fn all(runner: &mut Runner, scenarios: &[(&Scenario, u32)], tables: ExtraTables) -> Option<Vec<Self>> {
         let outcomes = runner.run_all(scenarios, tables.added_to(RunOutputs::CELL_ENDS));
-        outcomes.into_iter().map(|outcome| outcome.map(Self::from)).collect()
+        outcomes
+            .into_iter()
+            .zip(scenarios)
+            .map(|(outcome, (scenario, _))| Some(Self::of(outcome?, scenario, tables)))
+            .collect()
     }
 
     /// Runs one scenario event by event, for an observer. `None` if the run is abandoned.
@@ -47,7 +56,8 @@ impl MeasuredRun {
         tables: ExtraTables,
         observer: &mut dyn Observer,
     ) -> Option<Self> {
-        runner.run_observed(scenario, ticks, tables.added_to(RunOutputs::CELL_ENDS), observer).map(Self::from)
+        let run = runner.run_observed(scenario, ticks, tables.added_to(RunOutputs::CELL_ENDS), observer)?;
+        Some(Self::of(run, scenario, tables))
     }
 }
 

@@ -1,7 +1,8 @@
-//! What the game itself does not work out: the added measures, and traces.
+//! What the game itself does not work out: the added measures, the features of a board, and traces.
 
 pub(crate) mod damage;
 mod extra_tables;
+mod features;
 mod measured_run;
 mod qualities;
 #[cfg(test)]
@@ -9,6 +10,8 @@ mod tests;
 mod trace;
 
 pub(crate) use extra_tables::ExtraTables;
+pub use features::BoardFeatures;
+pub(crate) use features::FeatureFinder;
 pub(crate) use measured_run::{MeasuredRun, add_resilience};
 pub use qualities::Measures;
 pub(crate) use qualities::QUALITIES;

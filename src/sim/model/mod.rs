@@ -3,6 +3,7 @@
 mod adjacency;
 mod cell_spec;
 mod compact;
+mod outline;
 mod pairs;
 mod reach;
 mod rules;
@@ -12,6 +13,7 @@ mod tile_grid;
 pub(crate) use adjacency::Adjacency;
 pub use cell_spec::{CellSpec, SlotSpec, SourceSpec};
 pub(crate) use compact::{BoardForm, CellTemplate, CompactBoard, CompactCell, NO_RESOURCE, PRODUCT_CAPACITY};
+pub(crate) use outline::CellOutline;
 pub(crate) use pairs::{Pair, TouchingPairs, matching_slots};
 pub(crate) use reach::can_be_joined;
 pub(crate) use rules::setters;

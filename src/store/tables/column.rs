@@ -10,6 +10,9 @@ use serde_json::Value as Json;
 
 use crate::sim::parameters::{Domain, MIN_NEEDS, Parameter, Parameters, Scope, Value, parameters_in};
 
+/// What `run_id` means in each table but `runs`.
+pub(super) const RUN_ID: &str = "The run, as in `runs`";
+
 /// A row of a table as a JSON object, with its columns in their order.
 pub type Record = serde_json::Map<String, Json>;
 

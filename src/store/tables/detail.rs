@@ -4,12 +4,10 @@ use arrayvec::ArrayVec;
 use compact_str::{CompactString, CompactStringExt};
 
 use super::Record;
-use super::column::{Column, Row, row_with_columns};
+use super::column::{Column, RUN_ID, Row, row_with_columns};
 use crate::sim::engine::{CellRecord, TickRecord};
 use crate::sim::measures::{Measures, QUALITIES};
 use crate::sim::model::{Role, SLOTS, Scenario, Tile};
-
-const RUN_ID: &str = "The run, as in `runs`";
 
 #[derive(Clone, Debug)]
 pub(crate) struct MeasuresRow {

@@ -1,6 +1,7 @@
 //! Rows and their columns; Arrow batches; Parquet out and in.
 
 mod batch;
+mod boards;
 mod census;
 mod column;
 mod detail;

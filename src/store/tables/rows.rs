@@ -2,30 +2,35 @@
 
 use arrow_array::RecordBatch;
 
+use super::boards::BoardRow;
 use super::column::Row;
 use super::detail::{CellRow, TickRow};
 use super::{ColumnDef, MeasuresRow, Record, RunRow, Scalar, Table};
 use crate::sim::engine::{CellRecord, TickRecord};
-use crate::sim::measures::Measures;
+use crate::sim::measures::{BoardFeatures, Measures};
 use crate::sim::model::Scenario;
 
-/// One run's row of `runs`, joined with that of `measures`.
+/// One run's row of `runs`, joined with those of `measures` and `boards`.
 #[derive(Clone, Debug)]
 pub(crate) struct RunValues {
     run: RunRow,
     measures: Option<MeasuresRow>,
+    board: Option<BoardRow>,
 }
 
 impl RunValues {
-    pub(crate) fn new(run: RunRow, measures: Option<Measures>) -> Self {
-        Self { measures: measures.map(|measures| MeasuresRow { run_id: run.run_id, measures }), run }
+    pub(crate) fn new(run: RunRow, measures: Option<Measures>, features: Option<BoardFeatures>) -> Self {
+        let run_id = run.run_id;
+        let measures = measures.map(|measures| MeasuresRow { run_id, measures });
+        Self { run, measures, board: features.map(|features| BoardRow { run_id, features }) }
     }
 
     /// Null for a column that it lacks.
     pub(crate) fn get(&self, table: Table, def: &ColumnDef) -> Scalar<'_> {
-        match (table, &self.measures) {
+        match (table, self) {
             (Table::Runs, _) => self.run.value(def),
-            (Table::Measures, Some(measures)) => measures.value(def),
+            (Table::Measures, Self { measures: Some(measures), .. }) => measures.value(def),
+            (Table::Boards, Self { board: Some(board), .. }) => board.value(def),
             _ => Scalar::Null,
         }
     }
@@ -36,6 +41,7 @@ impl RunValues {
 pub(crate) struct Rows {
     runs: Vec<RunRow>,
     measures: Vec<MeasuresRow>,
+    boards: Vec<BoardRow>,
     cells: Vec<CellRow>,
     ticks: Vec<TickRow>,
 }
@@ -50,6 +56,10 @@ impl Rows {
     /// For a run whose row of `runs` is stored already.
     pub(crate) fn add_measures(&mut self, run_id: i64, measures: Option<Measures>) {
         self.measures.extend(measures.map(|measures| MeasuresRow { run_id, measures }));
+    }
+
+    pub(crate) fn add_board(&mut self, run_id: i64, features: Option<BoardFeatures>) {
+        self.boards.extend(features.map(|features| BoardRow { run_id, features }));
     }
 
     pub(crate) fn add_cells(&mut self, run_id: i64, scenario: &Scenario, records: Vec<CellRecord>) {
@@ -67,28 +77,37 @@ impl Rows {
 
     /// Those of its first run, which it must have.
     pub(crate) fn first_values(&self) -> RunValues {
-        RunValues::new(self.runs[0].clone(), self.measures().next().copied())
+        RunValues::new(
+            self.runs[0].clone(),
+            self.measures().next().copied(),
+            self.boards.first().map(|row| row.features),
+        )
     }
 
     /// Adds the rows of later runs.
     pub(crate) fn append(&mut self, later: Self) {
         self.runs.extend(later.runs);
         self.measures.extend(later.measures);
+        self.boards.extend(later.boards);
         self.cells.extend(later.cells);
         self.ticks.extend(later.ticks);
     }
 
     /// The rows in all tables.
     pub(crate) fn count(&self) -> usize {
-        self.runs.len() + self.measures.len() + self.cells.len() + self.ticks.len()
+        self.runs.len() + self.measures.len() + self.boards.len() + self.cells.len() + self.ticks.len()
     }
 
     /// For the tables that have rows.
     pub(crate) fn to_batches(&self) -> Vec<(Table, RecordBatch)> {
-        let tables = [Table::Runs, Table::Measures, Table::Cells, Table::Ticks];
-        let batches =
-            [Row::batch(&self.runs), Row::batch(&self.measures), Row::batch(&self.cells), Row::batch(&self.ticks)];
-        tables.into_iter().zip(batches).filter(|(_, batch)| batch.num_rows() > 0).collect()
+        let batches = [
+            Row::batch(&self.runs),
+            Row::batch(&self.measures),
+            Row::batch(&self.boards),
+            Row::batch(&self.cells),
+            Row::batch(&self.ticks),
+        ];
+        Table::ALL.into_iter().zip(batches).filter(|(_, batch)| batch.num_rows() > 0).collect()
     }
 
     /// The rows of one table as JSON objects.
@@ -101,6 +120,7 @@ impl Rows {
         match table {
             Table::Runs => Box::new(self.runs.iter().map(Row::record)),
             Table::Measures => Box::new(self.measures.iter().map(Row::record)),
+            Table::Boards => Box::new(self.boards.iter().map(Row::record)),
             Table::Cells => Box::new(self.cells.iter().map(Row::record)),
             Table::Ticks => Box::new(self.ticks.iter().map(Row::record)),
             Table::Census => Box::new(std::iter::empty()),

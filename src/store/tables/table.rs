@@ -1,9 +1,10 @@
-//! The five tables.
+//! The six tables.
 
 use arrow_schema::SchemaRef;
 use serde::Serialize;
 use strum::IntoStaticStr;
 
+use super::boards::BoardRow;
 use super::column::Row;
 use super::detail::{CellRow, TickRow};
 use super::{CensusRow, ColumnDef, MeasuresRow, RunRow};
@@ -24,6 +25,8 @@ pub enum Table {
     Runs,
     /// A row a run: the measures beyond the game's score.
     Measures,
+    /// A row a run: what can be told of its board without running it.
+    Boards,
     /// A row a cell.
     Cells,
     /// A row a tick.
@@ -43,6 +46,10 @@ macro_rules! for_rows_of {
                 type $row = MeasuresRow;
                 $result
             }
+            Table::Boards => {
+                type $row = BoardRow;
+                $result
+            }
             Table::Cells => {
                 type $row = CellRow;
                 $result
@@ -60,7 +67,10 @@ macro_rules! for_rows_of {
 }
 
 impl Table {
-    pub(crate) const ALL: [Self; 5] = [Self::Runs, Self::Measures, Self::Cells, Self::Ticks, Self::Census];
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Runs, Self::Measures, Self::Boards, Self::Cells, Self::Ticks, Self::Census];
+    /// Those whose rows pair up with the rows of `runs`.
+    pub(crate) const BESIDE_RUNS: [Self; 2] = [Self::Measures, Self::Boards];
 
     /// The name of its folder.
     pub fn name(self) -> &'static str {
@@ -106,7 +116,12 @@ impl FromIterator<Table> for ExtraTables {
     fn from_iter<I: IntoIterator<Item = Table>>(tables: I) -> Self {
         let tables: Vec<_> = tables.into_iter().collect();
         let has = |table| tables.contains(&table);
-        Self { measures: has(Table::Measures), cells: has(Table::Cells), ticks: has(Table::Ticks) }
+        Self {
+            measures: has(Table::Measures),
+            boards: has(Table::Boards),
+            cells: has(Table::Cells),
+            ticks: has(Table::Ticks),
+        }
     }
 }
 
@@ -115,8 +130,24 @@ impl ExtraTables {
     pub(crate) fn tables(self) -> impl Iterator<Item = Table> + Clone {
         Table::ALL
             .into_iter()
-            .zip([true, self.measures, self.cells, self.ticks, true])
+            .zip([true, self.measures, self.boards, self.cells, self.ticks, true])
             .filter_map(|(table, wanted)| wanted.then_some(table))
+    }
+
+    /// All but `runs` and `census`, which are always written.
+    pub(crate) fn optional(self) -> impl Iterator<Item = Table> {
+        self.tables().filter(|table| ![Table::Runs, Table::Census].contains(table))
+    }
+
+    /// The flag that asks for them, or nothing if there are none.
+    pub(crate) fn as_flag(self) -> String {
+        let names: Vec<_> = self.optional().map(Table::name).collect();
+        if names.is_empty() { String::new() } else { format!("--tables {}", names.join(",")) }
+    }
+
+    /// These tables, and those too.
+    pub(crate) fn with(self, others: impl IntoIterator<Item = Table>) -> Self {
+        self.tables().chain(others).collect()
     }
 
     pub(crate) fn check_ticks(self, ticks: u32) -> Result<()> {

@@ -203,6 +203,7 @@ impl RunSpec {
         };
         let mut rows = Rows::default();
         rows.add(row, run.measures);
+        rows.add_board(run_id, run.features);
         rows.add_cells(run_id, &self.scenario, run.details.cells);
         rows.add_ticks(run_id, run.details.ticks);
         rows

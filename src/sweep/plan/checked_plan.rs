@@ -187,12 +187,11 @@ impl CheckedPlan {
 
     /// Its keys as `plan.json` has them.
     pub(crate) fn to_record(&self) -> Record {
-        let tables = self.extra_tables.tables().filter(|table| ![Table::Runs, Table::Census].contains(table));
         let stored = StoredPlan {
             seed: self.seed,
             count: self.count,
             keep: self.keep.names(),
-            tables: tables.collect(),
+            tables: self.extra_tables.optional().collect(),
             skip_invalid: self.skipped.is_some() || self.sample_skips_invalid,
             resilience: self.lacks_resilience.then_some(false),
             sample: self.sample,

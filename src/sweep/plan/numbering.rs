@@ -283,7 +283,7 @@ impl Numbering {
         let rows_of = |Stretch { combination, runs, .. }| {
             let count = u128::from(runs.end - runs.start);
             match table {
-                Table::Runs | Table::Measures => count,
+                Table::Runs | Table::Measures | Table::Boards => count,
                 Table::Cells => count * u128::from(self.parameters(combination).recipe.cells),
                 Table::Ticks => count * u128::from(self.parameters(combination).ticks),
                 Table::Census => 1,

@@ -100,7 +100,7 @@ impl RunList {
         Self { skips_resilience: !has_resilience, ..self }
     }
 
-    /// Also works out this score's [terms](RunResult::terms) for each result, and records the measures if those take them.
+    /// Also works out this score's [terms](RunResult::terms) for each result, and records the tables that those take.
     pub fn score(self, score: Score) -> Self {
         Self { score, ..self }
     }
@@ -240,10 +240,7 @@ impl RunList {
 
     /// The tables that are asked for, or that the score takes.
     fn recorded(&self) -> ExtraTables {
-        ExtraTables {
-            measures: self.extra_tables.measures || self.score.first_measure().is_some(),
-            ..self.extra_tables
-        }
+        self.extra_tables.with(self.score.fields().map(|field| field.table))
     }
 
     /// Checks all that can be checked without loading an input.

@@ -142,7 +142,7 @@ impl RunResult {
         self.rows.to_batches()
     }
 
-    /// The result as text: a level's win, its map, score and flags, its measures, its terms and its explanation. `with_long_tables` adds the rows of
+    /// The result as text: a level's win, its map, score and flags, its measures and features, its terms and its explanation. `with_long_tables` adds the rows of
     /// `cells` and `ticks`.
     pub fn to_text(&self, with_long_tables: bool) -> String {
         let scenario = &self.spec.scenario;
@@ -159,9 +159,12 @@ impl RunResult {
         }
         text += &format!("{}\n{}", self.map(), scorecard(scenario, &self.summary));
         let line = |(name, value)| vec![format!("  {name}"), shown_json(value)];
-        let measures = self.rows.records(Table::Measures);
-        for measures in &measures {
-            text += &format!("\nMeasures\n{}", aligned(measures.iter().skip(1).map(line)));
+        let records = [("Measures", Table::Measures), ("Board", Table::Boards)]
+            .map(|(title, table)| (title, self.rows.records(table)));
+        for (title, records) in &records {
+            for record in records {
+                text += &format!("\n{title}\n{}", aligned(record.iter().skip(1).map(line)));
+            }
         }
         if !self.terms.is_empty() {
             text += &format!("\nYour score\n{}", aligned(self.terms.iter().map(line)));
@@ -184,12 +187,15 @@ impl RunResult {
     }
 }
 
-/// Its row of `runs`, with the columns of `measures` and the terms of a score. The rows of `cells` and `ticks` are under `cell_rows` and `tick_rows`, and the
+/// Its row of `runs`, with the columns of `measures` and `boards`, and the terms of a score. The rows of `cells` and `ticks` are under `cell_rows` and `tick_rows`, and the
 /// explanation under `explanation`, each if it was asked for.
 impl Serialize for RunResult {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut record: Record =
-            [Table::Runs, Table::Measures].into_iter().flat_map(|table| self.rows.records(table)).flatten().collect();
+        let mut record: Record = [Table::Runs, Table::Measures, Table::Boards]
+            .into_iter()
+            .flat_map(|table| self.rows.records(table))
+            .flatten()
+            .collect();
         record.extend(self.terms.clone());
         for (key, table) in [("cell_rows", Table::Cells), ("tick_rows", Table::Ticks)] {
             let records = self.rows.records(table);

@@ -3,12 +3,12 @@
 use std::ops::{ControlFlow, Range};
 
 use super::planned_run::PlannedRun;
+use super::run_boards::RunBoards;
 use super::scenario_runs::run_family;
 use crate::sim::engine::{Batch, CellEnd, Details, Job, Run, RunOutputs, Runner, ScoringPoint};
 use crate::sim::measures::{ExtraTables, Measures, damage};
 use crate::sim::model::CompactBoard;
 use crate::sim::parameters::Parameters;
-use crate::sim::sources::Generator;
 use crate::store::folder::{Manifest, PartId, RowBlock, Runs, TableSet};
 use crate::store::tables::{Census, CensusRow, Origin, Rows, RunRow};
 use crate::support::Stop;
@@ -27,6 +27,11 @@ impl BlockTask {
     /// Whether the runs have their rows in `runs` and `census` already.
     pub(crate) fn is_replay(self) -> bool {
         self != Self::Fill(TableSet::Original)
+    }
+
+    /// Whether it takes no tick to give these tables their rows.
+    pub(super) fn takes_only_boards(self, extra_tables: ExtraTables) -> bool {
+        self.is_replay() && extra_tables == ExtraTables::BOARDS
     }
 
     /// What has to be recorded of the runs from this one on.
@@ -86,7 +91,7 @@ struct SharedBoard {
 /// Makes one block after another, and keeps its memory between them.
 pub(crate) struct BlockWorker<'a> {
     numbering: &'a Numbering,
-    generator: Generator,
+    boards_of_runs: RunBoards,
     combinations: Vec<Combination>,
     /// In the order of their `run_id`.
     runs: Vec<PlannedRun>,
@@ -100,7 +105,7 @@ impl<'a> BlockWorker<'a> {
     pub(crate) fn new(numbering: &'a Numbering, stop: Stop) -> Self {
         Self {
             numbering,
-            generator: Generator::new(stop),
+            boards_of_runs: RunBoards::new(stop),
             combinations: Vec::new(),
             runs: Vec::new(),
             jobs: Vec::new(),
@@ -115,8 +120,10 @@ impl<'a> BlockWorker<'a> {
         let set = if let BlockTask::Fill(set) = task { set } else { TableSet::default() };
         let extra_tables = task.extra_tables(&self.numbering.manifest, block.ranges[0].start);
         self.plan_runs(&block);
-        self.run_compact(runner, extra_tables)?;
-        self.run_scenarios(runner, extra_tables)?;
+        if !task.takes_only_boards(extra_tables) {
+            self.run_compact(runner, extra_tables)?;
+            self.run_scenarios(runner, extra_tables)?;
+        }
         let mut rows = Vec::new();
         for runs in block.ranges {
             let [start, end] =
@@ -266,13 +273,11 @@ impl<'a> BlockWorker<'a> {
                 _ => rows.add_measures(run_id, measures),
             }
             rows.add_ticks(run_id, std::mem::take(&mut run.details.ticks));
+            if extra_tables.boards {
+                rows.add_board(run_id, Some(self.boards_of_runs.features(level, &parameters, run.seed)?));
+            }
             if extra_tables.cells {
-                let scenario = match level {
-                    Some(level) => {
-                        level.scenario.clone().varied(&parameters, run.seed).expect("the plan has checked it")
-                    }
-                    None => self.generator.scenario(&parameters, run.seed)?,
-                };
+                let scenario = self.boards_of_runs.scenario(level, &parameters, run.seed)?;
                 rows.add_cells(run_id, &scenario, std::mem::take(&mut run.details.cells));
             }
         }
@@ -308,7 +313,7 @@ impl Batch for BlockWorker<'_> {
 
     fn fill(&mut self, number: usize, board: &mut CompactBoard) -> ControlFlow<()> {
         let run = &self.runs[self.sharers[self.boards[number].sharers.start]];
-        self.generator.fill(board, &self.combinations[run.combination].parameters.recipe, run.seed)
+        self.boards_of_runs.generator.fill(board, &self.combinations[run.combination].parameters.recipe, run.seed)
     }
 
     fn finish(&mut self, number: usize, point: usize, run: Run<&[CellEnd]>) {

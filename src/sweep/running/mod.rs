@@ -13,6 +13,7 @@ mod block;
 mod planned_run;
 mod remeasure;
 mod reorder;
+mod run_boards;
 mod run_set;
 mod scenario_runs;
 mod schedule;

@@ -119,7 +119,8 @@ impl<'a> BlockSplitter<'a> {
         let reach = first..segment_end.unwrap_or(u64::MAX).min(first.saturating_add(self.reach));
         // A block fills the lanes, even if that makes it longer, unless that takes too much memory or leaves a thread without work.
         let parameters = self.parameters_of(first);
-        let lanes = if self.uses_lanes(&parameters) { self.engine.lanes() as u64 } else { 1 };
+        let fills_lanes = self.uses_lanes(&parameters) && !self.task.takes_only_boards(extra_tables);
+        let lanes = if fills_lanes { self.engine.lanes() as u64 } else { 1 };
         let lanes = lanes
             .min((ROWS_FOR_LANES * BLOCK_DETAIL_ROWS / detail_rows(&parameters, extra_tables)) as u64)
             .min(self.runs_per_thread)
@@ -184,7 +185,7 @@ impl<'a> BlockSplitter<'a> {
     fn share(&self, parameters: &Parameters, extra_tables: ExtraTables) -> f64 {
         let Parameters { recipe, rules, .. } = parameters;
         let cells = f64::from(recipe.cells);
-        let ticks = f64::from(parameters.ticks);
+        let ticks = if self.task.takes_only_boards(extra_tables) { 1.0 } else { f64::from(parameters.ticks) };
         let slowness = match self.engine.engine {
             Engine::Reference => 64.0,
             _ if self.uses_lanes(parameters) => 1.0,

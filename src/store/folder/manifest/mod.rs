@@ -20,7 +20,7 @@ use segment::Segment;
 
 /// Raise it with any change that an older cellsweep would misread, and keep reading the older ones.
 const FORMAT_VERSION: u64 = 3;
-/// Folders without levels or measures have this one, so that an older cellsweep can still use them.
+/// Folders without levels, measures or `boards` have this one, so that an older cellsweep can still use them.
 const USUAL_FORMAT_VERSION: u64 = 2;
 pub(crate) const PLAN_FILE: &str = "plan.json";
 
@@ -87,7 +87,7 @@ impl Manifest {
         let tables: Vec<_> = extra_tables.tables().map(|table| table.name().to_owned()).collect();
         let plan = Arc::new(plan);
         self.push(Segment::new(self.runs..runs, tables.clone(), plan.clone()));
-        let needed = if self.levels.is_empty() { USUAL_FORMAT_VERSION } else { FORMAT_VERSION };
+        let needed = if self.levels.is_empty() && !extra_tables.boards { USUAL_FORMAT_VERSION } else { FORMAT_VERSION };
         Self { format_version: self.format_version.max(needed), runs, tables, plan, ..self }.with_current_measures()
     }
 
