@@ -37,8 +37,9 @@ pub(super) struct SweepArgs {
     /// Prints the combinations and runs, with the time and size that a short trial suggests, and writes nothing
     #[arg(long)]
     dry_run: bool,
-    /// Writes only the runs with these flags: stable, healthy, won, or any of the five. The census still counts all
-    #[arg(long, value_name = "FLAGS")]
+    /// Writes only the runs that are stable, healthy or won, that have any of the five flags, or that meet a condition such as
+    /// "strained_cells <= 20". The census still counts all
+    #[arg(long, value_name = "FLAGS|FORMULA", allow_hyphen_values = true)]
     keep: Vec<String>,
     /// Further tables: measures, boards, cells, ticks
     #[arg(long, value_name = "TABLES")]

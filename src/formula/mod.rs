@@ -8,6 +8,7 @@ mod node;
 mod operation;
 mod order;
 mod parse;
+mod requirements;
 mod score;
 mod score_file;
 mod sql;
@@ -22,6 +23,7 @@ pub(crate) use conditions::{conditions_of, one_of, read_conditions};
 pub(crate) use field::Field;
 pub(crate) use never::Never;
 pub(crate) use order::{Order, split_formulas};
+pub(crate) use requirements::Requirements;
 pub(crate) use score::FINAL;
 pub use score::Score;
 
@@ -50,6 +52,13 @@ pub(crate) struct Formula {
     late: Vec<Field>,
     /// If it is probably not what was meant.
     pub warning: Option<String>,
+}
+
+/// However they are spaced or spelled.
+impl PartialEq for Formula {
+    fn eq(&self, other: &Self) -> bool {
+        self.fields == other.fields && self.root == other.root
+    }
 }
 
 impl From<Field> for Formula {

@@ -9,7 +9,7 @@ use super::operation::{Binary, Unary};
 use super::value_set::ValueSet;
 use crate::store::tables::{ColumnType, Scalar};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Node {
     /// A number, or in a comparison also text, true or false.
     Constant(Json),

@@ -83,7 +83,7 @@ pub(crate) fn split_formulas(text: &str) -> Result<Vec<String>> {
 }
 
 /// Whether it ends within brackets or quotes.
-fn is_unfinished(text: &str) -> bool {
+pub(super) fn is_unfinished(text: &str) -> bool {
     let mut open_brackets = 0;
     let mut token = token_from(text, 0);
     while token.kind != TokenKind::End && !token.is("'") && !token.is("\"") {

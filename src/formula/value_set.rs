@@ -11,7 +11,7 @@ use crate::support::Steps;
 const MAX_SPELLED_OUT: usize = 16;
 
 /// The values are sorted, and long ranges are kept apart, so that a long list costs little.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct ValueSet {
     pub values: Vec<Json>,
     pub ranges: Vec<Steps>,

@@ -205,7 +205,7 @@ pub(crate) fn wholes(text: &str, bounds: RangeInclusive<u32>) -> Result<Vec<u32>
 }
 
 /// The whole numbers from `first` to at most `last`, `step` apart.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Steps {
     pub first: i64,
     pub last: i64,

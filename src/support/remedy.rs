@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::path::PathBuf;
 
-use super::text::{counted, grouped, shell_word, shown_path};
+use super::text::{counted, grouped, shell_text, shell_word, shown_path};
 
 /// What would help after an [`Error::Refused`](super::Error::Refused), or a [`Warning`](crate::Warning).
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -84,7 +84,7 @@ impl Spelling {
         let literal = |value: &str| if value.parse::<u64>().is_ok() { value.to_owned() } else { format!("{value:?}") };
         match (self, value) {
             (Self::Flags, None) => name,
-            (Self::Flags, Some(value)) => format!("{name} {value}"),
+            (Self::Flags, Some(value)) => format!("{name} {}", shell_text(value)),
             (Self::Keywords, None) => format!("{name}=True"),
             (Self::Keywords, Some(value)) => format!("{name}={}", literal(value)),
             (Self::Methods, None) => format!("{name}(true)"),

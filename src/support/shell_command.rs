@@ -4,7 +4,7 @@
 use std::fmt::{self, Display};
 use std::path::{Component, Path, PathBuf};
 
-use super::text::shell_word;
+use super::text::{shell_text, shell_word};
 
 #[derive(Clone, Debug)]
 pub(crate) struct ShellCommand(String);
@@ -36,6 +36,11 @@ impl ShellCommand {
 
     pub(crate) fn path(self, path: &Path) -> Self {
         Self(format!("{self} {}", shell_word(path)))
+    }
+
+    /// A flag with any text as its value.
+    pub(crate) fn option(self, flag: &str, text: &str) -> Self {
+        Self(format!("{self} {flag} {}", shell_text(text)))
     }
 
     pub(crate) fn out(self, path: &Path) -> Self {

@@ -154,10 +154,19 @@ impl Sweep {
 
     parameter_methods!();
 
-    /// Gives rows only to some runs. `census` still counts all.
+    /// Gives rows only to some runs. `census` still counts all. A formula is [set](Self::set) as text:
+    ///
+    /// ```
+    /// use cellsweep::{Preset, RunOptions, Sweep};
+    ///
+    /// let calm = Sweep::new(20).preset(Preset::Stocked).set("keep", "stable, strained_cells <= cells / 4")?;
+    /// let summary = calm.tabulate(&RunOptions::new())?.summary().unwrap();
+    /// assert!(0 < summary.kept && summary.kept < summary.stable);
+    /// # Ok::<(), cellsweep::Error>(())
+    /// ```
     #[must_use]
     pub fn keep(mut self, keep: impl Into<Keep>) -> Self {
-        self.keys.keep = Some(keep.into());
+        self.keys.keep = Some(keep.into().into());
         self
     }
 

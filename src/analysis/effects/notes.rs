@@ -177,14 +177,17 @@ impl Analysis<'_> {
         parameters.recipe.check_seed(first_seed.checked_add_unsigned(count)?).ok()?;
         let filtered = self.values.selection.row_filters.iter().flat_map(|filter| &filter.fields);
         let tables: ExtraTables = self.order.formula.fields.iter().chain(filtered).map(|field| field.table).collect();
-        let keep =
-            if plan.keep.keeps_all() { String::new() } else { format!("--keep {}", plan.keep.names().join(",")) };
-        let command = ShellCommand::new("sweep")
+        let mut command = ShellCommand::new("sweep")
             .flags(&flags_for(&parameters))
-            .flags(&format!("--seed {first_seed} --count {count}"))
-            .flags(&keep)
-            .flags(&tables.as_flag())
-            .flags(if tables.measures && plan.lacks_resilience { "--no-resilience" } else { "" });
+            .flags(&format!("--seed {first_seed} --count {count}"));
+        if !plan.keep.keeps_all() {
+            command = command.option("--keep", &plan.keep.texts().join(","));
+        }
+        let command = command.flags(&tables.as_flag()).flags(if tables.measures && plan.lacks_resilience {
+            "--no-resilience"
+        } else {
+            ""
+        });
         Some(command.out(&free_name(Path::new("fresh"), |_| false)).to_string())
     }
 }

@@ -71,7 +71,7 @@ impl Selection {
             filter.check_is_of_a_run()?;
             match filter.fields.iter().map(Setting::of).collect::<Option<Vec<_>>>() {
                 Some(settings) => selection.narrow(numbering, &filter, &settings),
-                None => selection.add_row_filter(filter, numbering.plan.keep),
+                None => selection.add_row_filter(filter, numbering.plan.keep.flags),
             }
         }
         selection.count = selection.is_selected.iter().filter(|&&is_selected| is_selected).count();

@@ -119,7 +119,7 @@ impl<'a> Values<'a> {
 
     /// Whether `keep` has dropped none of the runs that are asked about.
     fn has_a_row_for_each_run(&self) -> Result<bool> {
-        if self.numbering.plan.keep.covers(self.selection.implied_keep) {
+        if self.numbering.plan.keep.covers(self.selection.implied_keep, &self.selection.row_filters) {
             return Ok(true);
         }
         Ok(self.census_counts("kept")?.iter().zip(&self.made_counts).all(|(&kept, &made)| kept as u64 >= made))
@@ -127,12 +127,13 @@ impl<'a> Values<'a> {
 
     /// For a sweep in which some of the runs that are asked about have no row.
     fn choose_source(&mut self, written: &Formula) -> Result<()> {
-        let keep = self.numbering.plan.keep;
+        let keep = &self.numbering.plan.keep;
+        let covers_it = keep.covers(Keep::implied_by(&self.formula), std::slice::from_ref(&self.formula));
         let column = written.column().map(|field| field.def.name);
         self.source = match column {
             _ if !self.selection.has_whole_combinations() => return self.refuse_the_dropped(),
-            _ if self.are_switches() && keep.covers(Keep::implied_by(&self.formula)) => ValueSource::RowsElseFalse,
-            Some("won_tick") if keep == Keep::WON => ValueSource::RowsElseNever,
+            _ if self.are_switches() && covers_it => ValueSource::RowsElseFalse,
+            Some("won_tick") if *keep == Keep::WON.into() => ValueSource::RowsElseNever,
             Some("stable") => ValueSource::Census("stable_runs"),
             Some("low_strain") => ValueSource::Census("passed_low_strain"),
             _ if written.is_won() => ValueSource::Census("won_runs"),
@@ -142,16 +143,18 @@ impl<'a> Values<'a> {
         };
         self.is_kept = self.source == ValueSource::RowsElseFalse
             && (written.is_won() || column.is_some())
-            && Keep::implied_by(written) == keep;
+            && *keep == Keep::implied_by(written).into();
         Ok(())
     }
 
     fn refuse_the_dropped(&self) -> Result<()> {
-        let names = self.numbering.plan.keep.names();
+        let keep = &self.numbering.plan.keep;
+        let names = keep.texts();
+        let which = if keep.conditions.is_empty() { "that are" } else { "that meet" };
         refuse!(
             Remedy::AskAboutKept(names.join(",")) =>
-            "only the runs that are {} were kept, and they cannot tell what {} is in the others",
-            names.join(" and "),
+            "only the runs {which} {} were kept, and they cannot tell what {} is in the others",
+            printable(&names.join(" and ")),
             printable(&self.formula.key())
         )
     }

@@ -37,17 +37,19 @@ impl Funnel {
             let alone = is_known.then(|| percents.of(total.passed[flag as usize], total.evaluated));
             step(flag.name(), flag.meaning(), alone, count)
         };
-        let all = step("all runs", "Every run that was made", None, total.evaluated);
-        Self {
-            steps: [all].into_iter().chain(total.funnel().into_iter().map(of_flag)).collect(),
-            explanation: explanation(total),
+        let mut steps = vec![step("all runs", "Every run that was made", None, total.evaluated)];
+        if total.outside_the_funnel() > 0 {
+            let meaning = "It was not ended early for more strain than a kept run can have";
+            steps.push(step("whole runs", meaning, None, total.evaluated - total.ended_early));
         }
+        steps.extend(total.funnel().into_iter().map(of_flag));
+        Self { steps, explanation: explanation(total) }
     }
 }
 
 fn explanation(total: &Census) -> Option<String> {
     let culprit = total.culprit()?;
-    let mut left = total.evaluated;
+    let mut left = total.evaluated - total.outside_the_funnel();
     let losses = total.funnel().into_iter().map(|(flag, count)| (flag, std::mem::replace(&mut left, count) - count));
     let (flag, lost) = losses.max_by_key(|&(_, lost)| lost).filter(|&(flag, _)| flag != culprit)?;
     let [first, blamed] = [flag, culprit].map(Flag::name);

@@ -14,7 +14,7 @@ use crate::sim::{Flag, Summary};
 const COUNTS: [(&str, &str); 13] = [
     ("evaluated", "Runs made"),
     ("kept", "Runs with a row in `runs`"),
-    ("ended_early", "Runs that `keep` ended for failing `low_strain`; the columns below leave them out"),
+    ("ended_early", "Runs that `keep` ended for their strain, which all fail `low_strain`; the columns below leave them out"),
     ("stable_runs", "Runs that were stable"),
     ("passed_has_swaps", "Runs with that flag"),
     ("passed_has_reactions", "Runs with that flag"),
@@ -113,11 +113,17 @@ impl Census {
         Flag::ALL.into_iter().max_by_key(|&flag| self.failures(flag))
     }
 
-    /// The runs left as each flag in turn is required. If runs were ended early, `low_strain` has to come first.
+    /// The runs that were ended early, if others that fail `low_strain` were not.
+    pub(crate) fn outside_the_funnel(&self) -> u64 {
+        if self.ended_early < self.failures(Flag::LowStrain) { self.ended_early } else { 0 }
+    }
+
+    /// The runs left as each flag in turn is required. If just those that fail `low_strain` were ended early, that has to
+    /// come first.
     pub(crate) fn funnel(&self) -> Vec<(Flag, u64)> {
         let mut steps: Vec<_> =
             Flag::ALL.into_iter().zip([self.passed[0]].into_iter().chain(self.passed_first)).collect();
-        if self.ended_early > 0 {
+        if self.ended_early > self.outside_the_funnel() {
             steps.insert(0, (Flag::LowStrain, self.passed[Flag::LowStrain as usize]));
         } else {
             steps.push((Flag::LowStrain, self.stable));

@@ -14,7 +14,7 @@ use unit_prefix::NumberPrefix;
 
 pub use percents::percent;
 pub(crate) use percents::{Percents, shown_share};
-pub(crate) use shell::shell_word;
+pub(crate) use shell::{shell_text, shell_word};
 pub use spreadsheet::{csv_header, csv_lines};
 
 /// A longer text sticks out of its column.

@@ -9,7 +9,16 @@ pub(crate) fn shell_word(path: &Path) -> String {
     // Without this it would be taken for a flag, or for standard input.
     let is_dashed = path.as_os_str().as_encoded_bytes().starts_with(b"-");
     let path = if is_dashed { Path::new(".").join(path) } else { path.to_owned() };
-    if cfg!(windows) { windows_word(&path) } else { posix_word(path.as_os_str().as_encoded_bytes()) }
+    quoted_word(&path)
+}
+
+/// The same for a flag's value, such as a formula.
+pub(crate) fn shell_text(text: &str) -> String {
+    quoted_word(Path::new(text))
+}
+
+fn quoted_word(word: &Path) -> String {
+    if cfg!(windows) { windows_word(word) } else { posix_word(word.as_os_str().as_encoded_bytes()) }
 }
 
 fn windows_word(path: &Path) -> String {

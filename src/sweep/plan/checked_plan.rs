@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::settings::{Settings, Skipped};
-use super::{Keep, LevelList, Plan};
+use super::{KeepRule, LevelList, Plan};
 use crate::sim::measures::ExtraTables;
 use crate::sim::model::Rules;
 use crate::sim::parameters::{LayoutKind, Parameter, Parameters, Scope, Value, ValueList, ValueLists};
@@ -32,7 +32,7 @@ pub(crate) struct CheckedPlan {
     pub sample: Option<u64>,
     pub count: u64,
     pub seed: i64,
-    pub keep: Keep,
+    pub keep: KeepRule,
     pub extra_tables: ExtraTables,
     /// Whether it has the `measures` table without `resilience`.
     pub lacks_resilience: bool,
@@ -50,7 +50,7 @@ pub(crate) struct CheckedPlan {
 struct StoredPlan {
     seed: i64,
     count: u64,
-    keep: Vec<&'static str>,
+    keep: Vec<String>,
     tables: Vec<Table>,
     skip_invalid: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -74,8 +74,11 @@ impl CheckedPlan {
             Some(_) if levels.is_empty() => refuse!("levels: expected at least one"),
             Some(_) => keys.choices.lists_for_files()?,
         };
-        if keep.won && !levels.iter().any(|level| level.scenario.has_win_check()) {
+        if keep.takes_wins() && !levels.iter().any(|level| level.scenario.has_win_check()) {
             refuse!("keep: won takes levels with a win condition, and this sweep has none");
+        }
+        if keep.conditions.needs_resilience() && keys.resilience == Some(false) {
+            refuse!("keep takes resilience, so that cannot be left out");
         }
         let is_given = |(_, values): (_, &ValueList)| values.contains(LayoutKind::Given.into());
         let has_given_layout = !levels.is_empty() && (!lists.has("layout") || lists.given().any(is_given));
@@ -190,7 +193,7 @@ impl CheckedPlan {
         let stored = StoredPlan {
             seed: self.seed,
             count: self.count,
-            keep: self.keep.names(),
+            keep: self.keep.texts(),
             tables: self.extra_tables.optional().collect(),
             skip_invalid: self.skipped.is_some() || self.sample_skips_invalid,
             resilience: self.lacks_resilience.then_some(false),

@@ -1,17 +1,19 @@
 //! Which runs of a sweep get rows.
 
 use crate::formula::Formula;
-use crate::sim::measures::{ExtraTables, Measures};
-use crate::sim::{Flag, Summary, strain_allowance};
-use crate::support::{Result, lookup};
+use crate::sim::measures::Measures;
+use crate::sim::{Flag, Summary};
+use crate::support::lookup;
 
 /// Which runs of a sweep get rows: those that have all of some flags. `census` counts the others too.
+///
+/// For any other condition, [set](crate::Sweep::set) `keep` to a formula.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Keep {
     flags: [bool; 5],
     /// Only the measures can tell.
-    pub(crate) healthy: bool,
+    pub(super) healthy: bool,
     pub(super) won: bool,
 }
 
@@ -43,15 +45,10 @@ impl Keep {
         }
     }
 
-    /// The runs that have all these flags.
-    pub(crate) fn named(names: &[&str]) -> Result<Self> {
+    /// Each name, with the runs that it keeps.
+    pub(super) fn by_name() -> Vec<(&'static str, Self)> {
         let options = [("stable", Self::STABLE), ("healthy", Self::HEALTHY), ("won", Self::WON), ("all", Self::ALL)];
-        let options = options.into_iter().chain(Flag::ALL.map(|flag| (flag.name(), flag.into())));
-        let mut keep = Self::ALL;
-        for name in names {
-            keep = keep.and(lookup("flag", name, options.clone())?);
-        }
-        Ok(keep)
+        options.into_iter().chain(Flag::ALL.map(|flag| (flag.name(), flag.into()))).collect()
     }
 
     /// What is sure to keep every run in which the condition holds.
@@ -59,7 +56,7 @@ impl Keep {
         let mut keep = Self::ALL;
         for field in condition.required_columns() {
             let name = if field.def.name == "won_tick" { "won" } else { field.def.name };
-            keep = keep.and(Self::named(&[name]).unwrap_or(Self::ALL));
+            keep = keep.and(lookup("flag", name, Self::by_name()).unwrap_or(Self::ALL));
         }
         keep
     }
@@ -68,7 +65,7 @@ impl Keep {
         Flag::ALL.into_iter().filter(move |&flag| self.flags[flag as usize])
     }
 
-    pub(crate) fn names(self) -> Vec<&'static str> {
+    pub(super) fn names(self) -> Vec<&'static str> {
         let mut names = match self {
             Self { healthy: true, .. } => vec!["healthy"],
             Self { flags: [true, true, true, true, true], .. } => vec!["stable"],
@@ -93,19 +90,5 @@ impl Keep {
         self.flags().all(|flag| summary.has(flag))
             && (!self.won || summary.won_tick.is_some())
             && (!self.healthy || measures.is_some_and(Measures::healthy))
-    }
-
-    /// These tables, and any other that it takes to tell which runs are kept.
-    pub(crate) fn tables_with(self, tables: ExtraTables) -> ExtraTables {
-        ExtraTables { measures: tables.measures || self.healthy, ..tables }
-    }
-
-    /// `low_strain` is the one flag that can be lost for good before the end.
-    pub(crate) fn ends_runs_early(self) -> bool {
-        self.flags[Flag::LowStrain as usize]
-    }
-
-    pub(crate) fn max_strained(self, cells: u32) -> u32 {
-        if self.ends_runs_early() { strain_allowance(cells) } else { u32::MAX }
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value as Json;
 
-use super::{Keep, LevelList};
+use super::{KeepRule, LevelList};
 use crate::sim::measures::ExtraTables;
 use crate::sim::model::{Rules, Scenario};
 use crate::sim::parameters::{Choices, PARAMETERS, refuse_long_lists};
@@ -31,7 +31,7 @@ pub(crate) struct Plan {
     pub levels: Option<LevelList>,
     pub count: Option<u64>,
     pub sample: Option<u64>,
-    pub keep: Option<Keep>,
+    pub keep: Option<KeepRule>,
     pub extra_tables: Option<ExtraTables>,
     pub resilience: Option<bool>,
     pub skip_invalid: Option<bool>,
@@ -46,7 +46,7 @@ impl Plan {
             LEVELS => self.levels = Some(LevelList::from_json(value).map_err(within)?),
             "count" => self.count = Some(number::whole_in_json(value, 0..=u64::MAX).map_err(within)?),
             "sample" => self.sample = Some(number::whole_in_json(value, 0..=u64::MAX).map_err(within)?),
-            "keep" => self.keep = Some(names_in_json(value).and_then(|names| Keep::named(&names)).map_err(within)?),
+            "keep" => self.keep = Some(KeepRule::from_json(value).map_err(within)?),
             "tables" => {
                 let tables = names_in_json(value).and_then(|names| names.into_iter().map(Table::named).collect());
                 self.extra_tables = Some(tables.map_err(within)?);

@@ -21,6 +21,7 @@ impl CheckedPlan {
         .into_iter()
         .flatten()
         .chain(self.idle_parameters())
+        .chain(self.keep.conditions.all().iter().filter_map(|condition| condition.warning.clone()))
     }
 
     fn idle_parameters(&self) -> impl Iterator<Item = String> {

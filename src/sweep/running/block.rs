@@ -1,18 +1,17 @@
 //! A block of runs on one worker: make them, and the rows of those that are kept.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
-use super::planned_run::PlannedRun;
+use super::compact_runs::CompactRuns;
+use super::planned_run::{Combination, PlannedRun};
 use super::run_boards::RunBoards;
-use super::scenario_runs::run_family;
-use crate::sim::engine::{Batch, CellEnd, Details, Job, Run, RunOutputs, Runner, ScoringPoint};
-use crate::sim::measures::{ExtraTables, Measures, damage};
-use crate::sim::model::CompactBoard;
-use crate::sim::parameters::Parameters;
+use super::scenario_runs::ScenarioRuns;
+use crate::sim::engine::Runner;
+use crate::sim::measures::ExtraTables;
 use crate::store::folder::{Manifest, PartId, RowBlock, Runs, TableSet};
-use crate::store::tables::{Census, CensusRow, Origin, Rows, RunRow};
+use crate::store::tables::{Census, CensusRow, Rows, RunValues};
 use crate::support::Stop;
-use crate::sweep::plan::Numbering;
+use crate::sweep::plan::{KeepRule, Numbering};
 
 /// What runs are made for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,51 +66,18 @@ impl BlockRows {
     }
 }
 
-/// A combination, as far as a block has consecutive runs of it.
-struct Combination {
-    number: u32,
-    parameters: Parameters,
-    /// The first combination that it can share runs with.
-    family: u32,
-}
-
-impl Combination {
-    fn point(&self) -> ScoringPoint {
-        ScoringPoint::new(self.parameters.ticks, &self.parameters.rules)
-    }
-}
-
-/// A board that is run once, for one or more of the planned runs.
-struct SharedBoard {
-    job: usize,
-    /// Its part of the worker's `sharers`.
-    sharers: Range<usize>,
-}
-
 /// Makes one block after another, and keeps its memory between them.
 pub(crate) struct BlockWorker<'a> {
     numbering: &'a Numbering,
-    boards_of_runs: RunBoards,
-    combinations: Vec<Combination>,
+    boards: RunBoards,
+    combinations: Vec<Combination<'a>>,
     /// In the order of their `run_id`.
     runs: Vec<PlannedRun>,
-    jobs: Vec<Job>,
-    boards: Vec<SharedBoard>,
-    /// The positions in `runs`, board by board and then by scoring point.
-    sharers: Vec<usize>,
 }
 
 impl<'a> BlockWorker<'a> {
     pub(crate) fn new(numbering: &'a Numbering, stop: Stop) -> Self {
-        Self {
-            numbering,
-            boards_of_runs: RunBoards::new(stop),
-            combinations: Vec::new(),
-            runs: Vec::new(),
-            jobs: Vec::new(),
-            boards: Vec::new(),
-            sharers: Vec::new(),
-        }
+        Self { numbering, boards: RunBoards::new(stop), combinations: Vec::new(), runs: Vec::new() }
     }
 
     /// Makes the block's runs, and returns their rows. `None` if the runner is stopped meanwhile.
@@ -119,10 +85,11 @@ impl<'a> BlockWorker<'a> {
         let task = block.task;
         let set = if let BlockTask::Fill(set) = task { set } else { TableSet::default() };
         let extra_tables = task.extra_tables(&self.numbering.manifest, block.ranges[0].start);
-        self.plan_runs(&block);
+        // Only runs that have been kept are replayed.
+        let keep = if task.is_replay() { &KeepRule::default() } else { &self.numbering.plan.keep };
+        self.plan_runs(&block, keep);
         if !task.takes_only_boards(extra_tables) {
-            self.run_compact(runner, extra_tables)?;
-            self.run_scenarios(runner, extra_tables)?;
+            self.make_runs(runner, extra_tables, keep)?;
         }
         let mut rows = Vec::new();
         for runs in block.ranges {
@@ -136,119 +103,80 @@ impl<'a> BlockWorker<'a> {
         Some(BlockRows { rows, next_run: block.next_run })
     }
 
-    fn run_compact(&mut self, runner: &mut Runner, extra_tables: ExtraTables) -> Option<()> {
-        let keep = self.numbering.plan.keep;
-        // Most runs go on to their end unless they can be dropped for their strain. Then it pays to record only those that are kept.
-        if extra_tables.are_long() && !keep.keeps_all() && !keep.ends_runs_early() {
-            self.share_boards(ExtraTables::default(), |run| !run.is_kept);
-            runner.run_batch(self);
-            self.share_boards(extra_tables, |run| run.is_kept);
-        } else {
-            self.share_boards(extra_tables, |_| true);
-        }
-        runner.run_batch(self);
-        if extra_tables.measures && !self.numbering.plan.lacks_resilience {
-            self.add_resilience(runner)
-        } else {
-            Some(())
-        }
-    }
-
-    fn run_scenarios(&mut self, runner: &mut Runner, extra_tables: ExtraTables) -> Option<()> {
-        let Self { numbering, combinations, runs, .. } = self;
-        let family_of = |run: &PlannedRun| combinations[run.combination].family;
-        let runs = runs.iter_mut().filter(|run| !combinations[run.combination].parameters.is_compact());
-        let mut runs: Vec<_> = runs.map(|run| (combinations[run.combination].parameters.ticks, run)).collect();
-        runs.sort_by_key(|(ticks, run)| (family_of(run), run.seed, *ticks));
-        for runs in runs.chunk_by_mut(|a, b| family_of(a.1) == family_of(b.1)) {
-            let Combination { number, parameters, .. } = &combinations[runs[0].1.combination];
-            run_family(runner, &numbering.plan, numbering.level(*number), parameters, extra_tables, runs)?;
-        }
-        Some(())
-    }
-
-    fn plan_runs(&mut self, block: &Block) {
+    fn plan_runs(&mut self, block: &Block, keep: &KeepRule) {
+        let numbering = self.numbering;
         self.combinations.clear();
         self.runs.clear();
-        let is_kept = block.task.is_replay();
         let kept = block.kept.as_ref().map(|kept| kept.iter().map(|&run_id| run_id..run_id + 1).collect());
-        for stretch in
-            kept.as_ref().unwrap_or(&block.ranges).iter().flat_map(|runs| self.numbering.stretches(runs.clone()))
+        for stretch in kept.as_ref().unwrap_or(&block.ranges).iter().flat_map(|runs| numbering.stretches(runs.clone()))
         {
             let number = stretch.combination;
             if self.combinations.last().is_none_or(|last| last.number != number) {
-                let family = self.numbering.family(&number)[0];
-                self.combinations.push(Combination { number, parameters: self.numbering.parameters(number), family });
+                let (parameters, level) = (numbering.parameters(number), numbering.level(number));
+                let max_strained = if level.is_some() { u32::MAX } else { keep.max_strained(parameters.recipe.cells) };
+                self.combinations.push(Combination {
+                    number,
+                    parameters,
+                    level,
+                    family: numbering.family(&number)[0],
+                    max_strained,
+                });
             }
             let combination = self.combinations.len() - 1;
             self.runs.extend(stretch.runs.clone().map(|run_id| PlannedRun {
                 run_id,
                 seed: stretch.seed_of(run_id),
                 combination,
-                summary: None,
-                measures: None,
-                details: Details::default(),
-                is_kept,
+                is_kept: true,
+                ..PlannedRun::default()
             }));
         }
     }
 
-    /// Makes one compact board of the runs that are due and have the same family and seed, with a scoring point for each.
-    fn share_boards(&mut self, extra_tables: ExtraTables, is_due: fn(&PlannedRun) -> bool) {
-        let Self { numbering, combinations, runs, jobs, boards, sharers, .. } = self;
-        let keep = numbering.plan.keep;
-        let combination_of = |run: usize| &combinations[runs[run].combination];
-        let board_of = |run: usize| {
-            let Combination { family, parameters, .. } = combination_of(run);
-            (*family, extra_tables.ticks.then_some(parameters.rules.glow_ttl), runs[run].seed)
-        };
-        jobs.clear();
-        boards.clear();
-        sharers.clear();
-        sharers
-            .extend((0..runs.len()).filter(|&run| is_due(&runs[run]) && combination_of(run).parameters.is_compact()));
-        sharers.sort_by_key(|&run| (board_of(run), combination_of(run).point()));
-
-        let mut last_family = None;
-        let mut points = Vec::new();
-        for sharing in sharers.chunk_by(|&a, &b| board_of(a) == board_of(b)) {
-            let Combination { parameters, family, .. } = combination_of(sharing[0]);
-            points.clear();
-            points.extend(sharing.iter().map(|&run| combination_of(run).point()));
-            points.dedup();
-            if last_family.replace(family) != Some(family) || jobs.last().is_none_or(|job| *job.points != points) {
-                let max_strained = keep.max_strained(parameters.recipe.cells);
-                let outputs = keep.tables_with(extra_tables).added_to(RunOutputs { max_strained, ..RunOutputs::TALLY });
-                jobs.push(Job { points: points.as_slice().into(), ..parameters.job(outputs) });
-            }
-            let start = boards.last().map_or(0, |board| board.sharers.end);
-            boards.push(SharedBoard { job: jobs.len() - 1, sharers: start..start + sharing.len() });
+    /// Makes the runs, and finds out which are kept. The damaged copies are run for just those that may be.
+    fn make_runs(&mut self, runner: &mut Runner, extra_tables: ExtraTables, keep: &KeepRule) -> Option<()> {
+        let tables = keep.tables_with(extra_tables);
+        // Most runs go on to their end unless they can be dropped for their strain. Then it pays to record only those that are kept.
+        let ends_early = self.combinations.iter().any(|combination| combination.max_strained < u32::MAX);
+        let records_later = tables.are_long() && !keep.keeps_all() && !ends_early;
+        runner.run_batch(&mut self.compact_runs(if records_later {
+            keep.tables_with(ExtraTables::default())
+        } else {
+            tables
+        }));
+        self.scenario_runs().make(runner, tables)?;
+        self.judge(keep, false)?;
+        if records_later {
+            runner.run_batch(&mut self.compact_runs(tables));
         }
+        if keep.conditions.needs_resilience() || (extra_tables.measures && !self.numbering.plan.lacks_resilience) {
+            self.compact_runs(tables).add_resilience(runner)?;
+            self.scenario_runs().add_resilience(runner)?;
+            self.judge(keep, true)?;
+        }
+        Some(())
     }
 
-    /// The part of `sharers` that has one scoring point of a board.
-    fn sharers_of(&self, board: usize, point: usize) -> Range<usize> {
-        let point = self.job(board).points[point];
-        let Range { start, end } = self.boards[board].sharers;
-        let point_of = |&run: &usize| self.combinations[self.runs[run].combination].point();
-        let sharers = &self.sharers[start..end];
-        start + sharers.partition_point(|run| point_of(run) < point)
-            ..start + sharers.partition_point(|run| point_of(run) <= point)
+    fn compact_runs(&mut self, tables: ExtraTables) -> CompactRuns<'_> {
+        CompactRuns::new(&self.combinations, &mut self.runs, &mut self.boards.generator, tables)
     }
 
-    /// Runs the damaged copies of the boards that have a run that is kept.
-    fn add_resilience(&mut self, runner: &mut Runner) -> Option<()> {
-        let is_kept =
-            |&board: &usize| self.sharers[self.boards[board].sharers.clone()].iter().any(|&run| self.runs[run].is_kept);
-        let kept: Vec<_> = (0..self.boards.len()).filter(is_kept).collect();
-        let mut boards = vec![CompactBoard::default(); kept.len()];
-        kept.iter().zip(&mut boards).try_for_each(|(&number, board)| self.fill(number, board)).continue_value()?;
-        let boards: Vec<_> = kept.iter().map(|&number| self.job(number)).zip(&boards).collect();
-        for (&board, by_point) in kept.iter().zip(damage::resilience_of_boards(runner, &boards)?) {
-            for (point, resilience) in by_point.into_iter().enumerate() {
-                for &run in &self.sharers[self.sharers_of(board, point)] {
-                    self.runs[run].set_resilience(resilience);
+    fn scenario_runs(&mut self) -> ScenarioRuns<'_> {
+        ScenarioRuns { combinations: &self.combinations, runs: &mut self.runs, generator: &mut self.boards.generator }
+    }
+
+    /// Drops the runs that are not to be kept. A condition on resilience waits until they have that.
+    fn judge(&mut self, keep: &KeepRule, has_resilience: bool) -> Option<()> {
+        let needs_features = keep.tables_with(ExtraTables::default()).boards;
+        for run in self.runs.iter_mut().filter(|run| run.is_kept) {
+            let combination = &self.combinations[run.combination];
+            run.is_kept = run.summary.as_ref().is_some_and(|summary| keep.flags.admits(summary, run.measures.as_ref()));
+            if run.is_kept && !keep.conditions.is_empty() {
+                if needs_features && run.features.is_none() {
+                    run.features = Some(self.boards.features(combination, run.seed)?);
                 }
+                let values = RunValues::new(run.row(combination)?, run.measures, run.features);
+                run.is_kept = keep.conditions.unmet(&values).all(|unmet| !has_resilience && unmet.needs_resilience());
             }
         }
         Some(())
@@ -259,26 +187,23 @@ impl<'a> BlockWorker<'a> {
         let mut rows = Rows::default();
         for run in self.runs[positions].iter_mut().filter(|run| run.is_kept) {
             let run_id = run.run_id as i64;
-            let Combination { number: combination, parameters, .. } = self.combinations[run.combination];
-            let level = self.numbering.level(combination);
+            let combination = &self.combinations[run.combination];
             let measures = if extra_tables.measures { run.measures } else { None };
-            match run.summary {
-                Some(summary) if !task.is_replay() => {
-                    let origin = match level {
-                        Some(level) => Origin::of_file(level.name.clone(), &parameters, run.seed),
-                        None => Origin::Seed(run.seed),
-                    };
-                    rows.add(RunRow { run_id, combination, origin, parameters, summary }, measures);
-                }
-                _ => rows.add_measures(run_id, measures),
+            if task.is_replay() {
+                rows.add_measures(run_id, measures);
+            } else {
+                rows.add(run.row(combination)?, measures);
             }
             rows.add_ticks(run_id, std::mem::take(&mut run.details.ticks));
             if extra_tables.boards {
-                rows.add_board(run_id, Some(self.boards_of_runs.features(level, &parameters, run.seed)?));
+                rows.add_board(run_id, Some(run.features.or_else(|| self.boards.features(combination, run.seed))?));
             }
             if extra_tables.cells {
-                let scenario = self.boards_of_runs.scenario(level, &parameters, run.seed)?;
-                rows.add_cells(run_id, &scenario, std::mem::take(&mut run.details.cells));
+                rows.add_cells(
+                    run_id,
+                    &self.boards.scenario(combination, run.seed)?,
+                    std::mem::take(&mut run.details.cells),
+                );
             }
         }
         Some(rows)
@@ -286,41 +211,14 @@ impl<'a> BlockWorker<'a> {
 
     fn census(&self, positions: Range<usize>) -> Vec<CensusRow> {
         let row = |runs: &[PlannedRun]| {
-            let Combination { number: combination, parameters, .. } = self.combinations[runs[0].combination];
+            let Combination { number: combination, parameters, level, .. } = self.combinations[runs[0].combination];
             let mut census = Census::default();
             for run in runs {
                 census.count(run.summary.as_ref(), run.is_kept);
             }
-            let name = self.numbering.level(combination).map(|level| level.name.clone());
+            let name = level.map(|level| level.name.clone());
             CensusRow { combination, name, parameters: Some(parameters), first_run_id: runs[0].run_id as i64, census }
         };
         self.runs[positions].chunk_by(|a, b| a.combination == b.combination).map(row).collect()
-    }
-}
-
-impl Batch for BlockWorker<'_> {
-    fn len(&self) -> usize {
-        self.boards.len()
-    }
-
-    fn job(&self, number: usize) -> &Job {
-        &self.jobs[self.boards[number].job]
-    }
-
-    fn are_alike(&self, first: usize, second: usize) -> bool {
-        self.boards[first].job == self.boards[second].job
-    }
-
-    fn fill(&mut self, number: usize, board: &mut CompactBoard) -> ControlFlow<()> {
-        let run = &self.runs[self.sharers[self.boards[number].sharers.start]];
-        self.boards_of_runs.generator.fill(board, &self.combinations[run.combination].parameters.recipe, run.seed)
-    }
-
-    fn finish(&mut self, number: usize, point: usize, run: Run<&[CellEnd]>) {
-        let (summary, measures) = (run.tally.into(), Measures::of(&run));
-        let sharers = &self.sharers[self.sharers_of(number, point)];
-        for (&sharer, details) in sharers.iter().zip(std::iter::repeat_n(run.details, sharers.len())) {
-            self.runs[sharer].record(summary, measures, details, self.numbering.plan.keep);
-        }
     }
 }

@@ -1,68 +1,86 @@
-//! The runs of one family whose boards are whole scenarios: those of a level, or generated ones with mycos.
+//! The runs of a block whose boards are whole scenarios: those of levels, and generated ones with mycos.
 
-use super::planned_run::PlannedRun;
+use super::planned_run::{Combination, PlannedRun};
 use crate::sim::engine::{RunOutputs, Runner};
-use crate::sim::measures::{ExtraTables, Measures, damage};
+use crate::sim::measures::{ExtraTables, damage};
 use crate::sim::model::Scenario;
-use crate::sim::parameters::Parameters;
-use crate::sim::sources::{Generator, LayoutDrawer, Level};
-use crate::sweep::plan::CheckedPlan;
+use crate::sim::sources::{Generator, LayoutDrawer};
 
 /// Boards that can have the lanes are run together, up to so many cells at a time.
 const CELLS_PER_BATCH: usize = 50_000;
 
-/// Makes the runs, which all have this level if any, and these parameters but for the ticks that stand beside each. They are
-/// sorted by seed and then by those. `None` if the runner is stopped meanwhile.
-///
-/// No run of a level is ended early for its strain, so that the census has every win.
-pub(super) fn run_family(
-    runner: &mut Runner,
-    plan: &CheckedPlan,
-    level: Option<&Level>,
-    parameters: &Parameters,
-    extra_tables: ExtraTables,
-    runs: &mut [(u32, &mut PlannedRun)],
-) -> Option<()> {
-    let mut generator = Generator::new(runner.stop().clone());
-    let board = match level {
-        Some(level) => parameters.applied_to(level.scenario.clone()).expect("the plan has checked the overrides"),
-        None => generator.scenario(parameters, runs[0].1.seed)?,
-    };
-    let mut drawer = LayoutDrawer::new(&board, parameters.layout).expect("the plan has checked the layout");
-    let together = if board.cell_template().is_some() { CELLS_PER_BATCH / board.cells.len() } else { 1 };
-    let mut by_seed: Vec<_> = runs.chunk_by_mut(|a, b| a.1.seed == b.1.seed).collect();
-    let mut boards: Vec<Scenario> = vec![board; together.clamp(1, by_seed.len())];
-    let max_strained = if level.is_some() { u32::MAX } else { plan.keep.max_strained(parameters.recipe.cells) };
-    let outputs = plan.keep.tables_with(extra_tables).added_to(RunOutputs { max_strained, ..RunOutputs::TALLY });
+/// Takes some runs of one family, each with its board and its ticks. `None` after a stop.
+type Visit<'v> = &'v mut dyn FnMut(&Combination<'_>, &[(&Scenario, u32)], &mut [&mut PlannedRun]) -> Option<()>;
 
-    for by_seed in by_seed.chunks_mut(boards.len()) {
-        let mut runs = Vec::new();
-        let mut scenarios = Vec::new();
-        for (sharing, board) in by_seed.iter_mut().zip(&mut boards) {
-            let seed = sharing[0].1.seed;
-            if let Some(drawer) = &mut drawer {
-                drawer.draw(seed, board);
-            } else if level.is_none() {
-                *board = generator.scenario(parameters, seed)?;
+/// Those of the `runs` that may be kept.
+pub(super) struct ScenarioRuns<'a> {
+    pub combinations: &'a [Combination<'a>],
+    pub runs: &'a mut [PlannedRun],
+    pub generator: &'a mut Generator,
+}
+
+impl ScenarioRuns<'_> {
+    /// Makes the runs, for these tables. `None` after a stop.
+    pub(super) fn make(self, runner: &mut Runner, tables: ExtraTables) -> Option<()> {
+        self.in_batches(&mut |family, scenarios, runs| {
+            let outputs = tables.added_to(RunOutputs { max_strained: family.max_strained, ..RunOutputs::TALLY });
+            for (run, outcome) in runs.iter_mut().zip(runner.run_all(scenarios, outputs)) {
+                if let Some(mut made) = outcome {
+                    let details = std::mem::take(&mut made.details);
+                    run.record(&made, details);
+                }
             }
-            for (ticks, run) in sharing.iter_mut() {
-                scenarios.push((&*board, *ticks));
-                runs.push(run);
-            }
-        }
-        for (run, outcome) in runs.iter_mut().zip(runner.run_all(&scenarios, outputs)) {
-            if let Some(made) = outcome {
-                run.record(made.tally.into(), Measures::of(&made), made.details, plan.keep);
-            }
-        }
-        runner.stop().check().ok()?;
-        if extra_tables.measures && !plan.lacks_resilience {
-            let (kept, scenarios): (Vec<_>, Vec<_>) =
-                runs.into_iter().zip(scenarios).filter(|(run, _)| run.is_kept).unzip();
-            for (run, resilience) in kept.into_iter().zip(damage::resilience(runner, &scenarios)?) {
+            runner.stop().check().ok()
+        })
+    }
+
+    /// Runs the damaged copies of the boards. `None` after a stop.
+    pub(super) fn add_resilience(self, runner: &mut Runner) -> Option<()> {
+        self.in_batches(&mut |_, scenarios, runs| {
+            for (run, resilience) in runs.iter_mut().zip(damage::resilience(runner, scenarios)?) {
                 run.set_resilience(resilience);
             }
-        }
+            Some(())
+        })
     }
-    Some(())
+
+    /// The members of a family differ only in their ticks. Those with one seed follow each other, shortest first, and have the very
+    /// same scenario.
+    fn in_batches(self, visit: Visit<'_>) -> Option<()> {
+        let Self { combinations, runs, generator } = self;
+        let of = |run: &PlannedRun| &combinations[run.combination];
+        let mut runs: Vec<_> = runs.iter_mut().filter(|run| run.is_kept && !of(run).parameters.is_compact()).collect();
+        runs.sort_by_key(|run| (of(run).family, run.seed, of(run).parameters.ticks));
+        for runs in runs.chunk_by_mut(|a, b| of(a).family == of(b).family) {
+            let family @ Combination { parameters, level, .. } = of(runs[0]);
+            let board = match level {
+                Some(level) => {
+                    parameters.applied_to(level.scenario.clone()).expect("the plan has checked the overrides")
+                }
+                None => generator.scenario(parameters, runs[0].seed)?,
+            };
+            let mut drawer = LayoutDrawer::new(&board, parameters.layout).expect("the plan has checked the layout");
+            let together = if board.cell_template().is_some() { CELLS_PER_BATCH / board.cells.len() } else { 1 };
+            let mut by_seed: Vec<_> = runs.chunk_by_mut(|a, b| a.seed == b.seed).collect();
+            let mut boards: Vec<Scenario> = vec![board; together.clamp(1, by_seed.len())];
+
+            for by_seed in by_seed.chunks_mut(boards.len()) {
+                let mut runs = Vec::new();
+                let mut scenarios = Vec::new();
+                for (sharing, board) in by_seed.iter_mut().zip(&mut boards) {
+                    if let Some(drawer) = &mut drawer {
+                        drawer.draw(sharing[0].seed, board);
+                    } else if level.is_none() {
+                        *board = generator.scenario(parameters, sharing[0].seed)?;
+                    }
+                    for run in sharing.iter_mut() {
+                        scenarios.push((&*board, of(run).parameters.ticks));
+                        runs.push(&mut **run);
+                    }
+                }
+                visit(family, &scenarios, &mut runs)?;
+            }
+        }
+        Some(())
+    }
 }

@@ -191,7 +191,9 @@ impl<'a> BlockSplitter<'a> {
             _ if self.uses_lanes(parameters) => 1.0,
             _ => 4.0,
         };
-        let runs = if extra_tables.measures && !self.numbering.plan.lacks_resilience { 6.0 } else { 1.0 };
+        let plan = &self.numbering.plan;
+        let keep_takes_copies = !self.task.is_replay() && plan.keep.conditions.needs_resilience();
+        let runs = if keep_takes_copies || (extra_tables.measures && !plan.lacks_resilience) { 6.0 } else { 1.0 };
         let rounds = f64::from(rules.swap_rounds.min(4) + 1) / 2.0;
         let generating = cells * f64::from(recipe.resources) / 8.0 + recipe.tiles() as f64;
         ((cells * ticks * rounds * slowness * runs + generating) / BLOCK_EFFORT)

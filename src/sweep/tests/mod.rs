@@ -9,13 +9,14 @@ use proptest::prelude::*;
 
 use super::plan::{CheckedPlan, Numbering, Plan, Shard};
 use super::running::Session;
+use crate::formula::Formula;
 use crate::sim::engine::tests::strategies::config;
 use crate::sim::model::Scenario;
 use crate::sim::sources::Level;
 use crate::store::folder::tests::rows;
 use crate::store::folder::{Folder, Runs, WriteAccess, read_contents};
 use crate::store::safe_write::{Guard, faults};
-use crate::store::tables::{Record, RunRow, Table};
+use crate::store::tables::{Record, RunRow, Scalar, Table};
 use crate::support::{Engine, Result, RunOptions, encodings_of};
 
 const SMALL: &str = "preset = 'stocked'\nsize = [3, 4]\nticks = 30\nmax_swap = [2, 8]\nstart_stock = [2, 10]\n";
@@ -155,6 +156,34 @@ proptest! {
         prop_assert!(joined(kept.path()) == expected);
         let total = |column| rows(kept.path(), Table::Census).iter().map(|row| row[column].as_u64().unwrap() as usize).sum::<usize>();
         prop_assert_eq!(["evaluated", "kept", "stable_runs"].map(total), [280, expected.len(), stable]);
+    }
+
+    /// Each formula is beside the most strained cells with which a run goes on to its end. There are 7 cells or 12.
+    #[test]
+    fn a_formula_keeps_exactly_its_rows_and_ends_only_runs_that_cannot_be_kept(seed in any::<i32>(), is_in_lanes in any::<bool>()) {
+        let engine = if is_in_lanes { Engine::Lanes } else { Engine::Scalar };
+        let toml = format!("{SMALL}count = 6\nseed = {seed}\ncells = '80%'\nmycos = [0, 1]\n");
+        let full = swept(&plan(&format!("{toml}tables = 'measures,boards'"))?, engine, 1);
+        let [runs, measures, boards] = [Table::Runs, Table::Measures, Table::Boards].map(|table| rows(full.path(), table));
+        let number = |row: &Record, column: &str| row[column].as_u64().unwrap();
+        for (keep, limits) in [
+            ("strained_cells <= 1", [3, 6]),
+            ("broad, strained_cells < 0.8 * cells", [5, 9]),
+            ("strained_cells < 2 or swaps > 200", [7, 12]),
+            ("product_evenness > 0.9 and calm_index > 0.5, resilience > 100", [7, 12]),
+        ] {
+            let kept = swept(&plan(&format!("{toml}keep = '{keep}'"))?, engine, 1);
+            let condition = Formula::parse(&keep.replace(',', " and"))?;
+            let joined = |at: usize| -> Record { [&runs, &measures, &boards].into_iter().flat_map(|rows| rows[at].clone()).collect() };
+            let meets = |&at: &usize| condition.value_in(&joined(at)) == Scalar::Bool(true);
+            prop_assert!(rows(kept.path(), Table::Runs).into_iter().eq((0..runs.len()).filter(meets).map(|at| runs[at].clone())), "{}", keep);
+            let ends = |row: &&Record| number(row, "strained_cells") > limits[usize::from(row["cells"] == 12)];
+            let total = |folder: &Path, column| rows(folder, Table::Census).iter().map(|row| number(row, column)).sum::<u64>();
+            prop_assert_eq!(total(kept.path(), "ended_early"), runs.iter().filter(ends).count() as u64);
+            for column in ["stable_runs", "passed_low_strain"] {
+                prop_assert_eq!(total(kept.path(), column), total(full.path(), column));
+            }
+        }
     }
 
     #[test]

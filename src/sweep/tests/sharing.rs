@@ -39,7 +39,7 @@ fn rows_run_by_run(numbering: &Numbering) -> [Vec<Record>; 2] {
         let mut runs = MeasuredRun::all(&mut runner(Engine::Reference), &scenarios, ExtraTables::MEASURES).unwrap();
         add_resilience(&mut runner(Engine::Reference), &scenarios, &mut runs).unwrap();
         let MeasuredRun { summary, measures, .. } = runs.remove(0);
-        if numbering.plan.keep.admits(&summary, measures.as_ref()) {
+        if numbering.plan.keep.flags.admits(&summary, measures.as_ref()) {
             let run_id = run_id as i64;
             rows[0].push(RunRow { run_id, combination, origin, parameters, summary }.to_record());
             rows[1].push(MeasuresRow { run_id, measures: measures.unwrap() }.to_record());
@@ -74,15 +74,16 @@ proptest! {
 
     /// The values lie on both sides of what the lanes hold, and of what a byte does.
     #[test]
-    fn all_five_tables_are_those_of_reference(
+    fn all_tables_are_those_of_reference(
         seed in any::<i32>(),
-        keep in select(&["all", "all", "low_strain", "broad", "healthy"]),
+        keep in select(&["all", "all", "low_strain", "broad", "healthy", "swaps > 40", "strained_cells < 0.8 * cells"]),
+        boards in select(&["", "", "min_needs = 1\nrate_spread = 1", "mycos = 1\nwhite_mycos = 1\nplacement = 'clump'"]),
         (preset, cells) in (select(&["dense", "stocked"]), select(&["50%", "100%"])),
     ) {
         let plan = plan(&format!(
             "preset = '{preset}'\nsize = 4\ncells = '{cells}'\nticks = [7, 60]\nglow_ttl = [2, 9]\nevent_capacity = [150, 9000]\n\
             need_capacity = [120, 121]\nmax_swap = [16, 17]\nneed_desired = 40\ncount = 2\nseed = {seed}\nkeep = '{keep}'\n\
-            tables = 'measures,cells,ticks'\nresilience = false"
+            tables = 'measures,boards,cells,ticks'\nresilience = false\n{boards}"
         ))?;
         let tables = |engine| {
             let folder = swept(&plan, engine, 1);
@@ -112,6 +113,17 @@ fn levels_share_runs_across_ticks_alone() {
         "levels = 'all'\nlayout = 'nudged'\nticks = [3, 21, 40]\nglow_ttl = [2, 50]\ncount = 2\ntables = 'measures'";
     let plan = Numbering::new(CheckedPlan::new(Plan::parse(keys).unwrap(), levels.into()).unwrap());
     assert!((0..18).all(|combination| plan.family(&combination).len() == 3));
+    assert!(all_rows(swept(&plan, Engine::Auto, 2).path())[..2] == rows_run_by_run(&plan));
+}
+
+/// What a myco chooses depends on the simulator, on its id and on the number of rocks, also in a damaged copy.
+#[test]
+fn boards_with_mycos_share_runs_across_ticks_alone() {
+    let keys =
+        "preset = 'stocked'\nsize = 5\nrocks = 2\nticks = [9, 40]\nmycos = [0, 3]\nsimulator = ['csharp', 'web']";
+    let plan = plan(&format!("{keys}\ncount = 4\ntables = 'measures'")).unwrap();
+    assert_eq!([0, 1].map(|combination| plan.family(&combination).len()), [4, 2]);
+    assert_eq!(plan.plan.warnings().count(), 0);
     assert!(all_rows(swept(&plan, Engine::Auto, 2).path())[..2] == rows_run_by_run(&plan));
 }
 
@@ -171,6 +183,13 @@ fn shared_runs_are_streamed_in_order_and_end_in_one_part() {
 fn values_that_change_nothing_get_a_warning() {
     let warnings = |toml: &str| plan(&format!("count = 1\n{toml}")).unwrap().plan.warnings().collect::<Vec<_>>();
     assert_eq!(warnings("ticks = [5, 6]\nglow_ttl = [1, 2]\nflow_window = 7"), [""; 0]);
+    for (toml, start) in [
+        ("preset = 'dense'\nrock_pattern = 'walls'", "rock_pattern: these boards have no rocks"),
+        ("preset = 'dense'\nplacement = ['scattered', 'clump']", "placement: these boards are full"),
+        ("cells = 10\nmycos = ['0%', '5%']", "mycos: 0% and 5% both come to 0 of 10 cells"),
+    ] {
+        assert!(matches!(&warnings(toml)[..], [warning] if warning.starts_with(start)), "{toml}");
+    }
     let found = warnings("flow_window = [5, 6]\nwin_duration = [1, 2]");
     assert!(
         found[0].starts_with("flow_window: generated boards have no win check")
