@@ -76,7 +76,7 @@ impl FindsFolder {
         let rows = self.rows();
         let mut census = Census::default();
         for find in &self.saved {
-            census.count(Some(&find.summary), true);
+            census.count(&find.summary, find.scenario.ticks, true);
         }
         let census = vec![CensusRow { combination: 0, name: None, parameters: None, first_run_id: 0, census }];
         self.store.add(RowBlock {

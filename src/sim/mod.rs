@@ -12,5 +12,5 @@ mod win_goal;
 #[cfg(test)]
 pub(crate) use score::Tally;
 pub use score::{Flag, Summary};
-pub(crate) use score::{Life, min_active, strain_allowance};
+pub(crate) use score::{Life, before_last_window, min_active, strain_allowance};
 pub(crate) use win_goal::{PLAY_TICKS, TEST_DURATION, TEST_TICKS, WinGoal};

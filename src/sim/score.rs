@@ -85,6 +85,11 @@ pub(crate) fn window(ticks: u32) -> u32 {
     (ticks / WINDOWS as u32).max(1).min(ticks)
 }
 
+/// The tick after which a run's last window starts.
+pub(crate) fn before_last_window(ticks: u32) -> u32 {
+    ticks - window(ticks)
+}
+
 /// The last tick of each of the consecutive windows of a run. The fifth takes what is left over.
 pub(crate) fn window_ends(ticks: u32) -> [u32; WINDOWS] {
     std::array::from_fn(|at| if at + 1 < WINDOWS { ticks.min((at as u32 + 1) * window(ticks)) } else { ticks })
@@ -92,7 +97,7 @@ pub(crate) fn window_ends(ticks: u32) -> [u32; WINDOWS] {
 
 /// The ticks after which counts are read: the end of the first window, the eve of the last one, and the end.
 pub(crate) fn marks(ticks: u32) -> [u32; 3] {
-    [window(ticks), ticks - window(ticks), ticks]
+    [window(ticks), before_last_window(ticks), ticks]
 }
 
 /// The most strained cells that `low_strain` allows.

@@ -26,7 +26,7 @@ use crate::store::tables::{Census, CensusRow, Record, Table};
 use crate::support::Result;
 use crate::support::text::{Percents, counted, listed, printable, shown_json, shown_path, some_of};
 use crate::sweep::plan::Numbering;
-use crate::sweep::summary::{Advice, QualitySummary};
+use crate::sweep::summary::{Advice, QualitySummary, StrainDecline};
 use card::Card;
 use digest::Digest;
 use effects::EffectsSection;
@@ -53,6 +53,7 @@ struct FolderPage {
     win_table: Option<WinTable>,
     win_list: Option<WinList>,
     funnel: Funnel,
+    decline: Option<StrainDecline>,
     advice: Option<Advice>,
     /// Only a sweep has any.
     effects: Option<EffectsSection>,
@@ -121,6 +122,7 @@ pub(crate) fn folder_page(results: &CheckedFolder<'_>, of: Option<&Order>, score
         win_table,
         win_list,
         funnel: Funnel::new(&total, percents),
+        decline: sweep.and_then(|sweep| StrainDecline::of(sweep, &census)),
         advice: sweep.and_then(|sweep| Advice::new(sweep, &census, &total)),
         effects,
         gallery: digest

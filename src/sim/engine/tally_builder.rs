@@ -5,7 +5,7 @@ use super::cell_log::CellLog;
 use super::history::History;
 use super::{Job, MeasureCounts, ScoringPoint};
 use crate::sim::model::{Resource, SLOTS};
-use crate::sim::score::{Buffered, Counts, Tally, window};
+use crate::sim::score::{Buffered, Counts, Tally, before_last_window};
 use crate::sim::strain_allowance;
 
 /// Sums up a board's counts and cells, part by part, and then works out what the event buffer holds at the end.
@@ -29,7 +29,7 @@ impl TallyBuilder {
     pub(super) fn restart(&mut self, job: &Job, point: ScoringPoint, touching_pairs: usize) {
         let ticks = point.ticks;
         self.tally = Tally { ticks, touching_pairs: touching_pairs as u32, ..Tally::default() };
-        self.active_after = ticks - window(ticks);
+        self.active_after = before_last_window(ticks);
         self.glowing_after = ticks.saturating_sub(point.glow_ttl);
         self.measures = job.outputs.measures.then(MeasureCounts::default);
         self.event_capacity = if job.outputs.buffered { point.event_capacity.into() } else { u64::MAX };

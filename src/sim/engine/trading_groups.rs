@@ -1,6 +1,6 @@
 //! The groups of cells that the swaps of a run's last window connect.
 
-use crate::sim::score::window;
+use crate::sim::score::before_last_window;
 use crate::support::UnionFind;
 
 /// When each edge last carried a swap.
@@ -21,7 +21,7 @@ impl LastSwaps {
     pub(super) fn groups(&mut self, cells: usize, ticks: u32) -> &mut UnionFind {
         self.groups.reset(cells);
         for &([first, second], last_swap) in &self.edges {
-            if last_swap > ticks - window(ticks) {
+            if last_swap > before_last_window(ticks) {
                 self.groups.join(first as usize, second as usize);
             }
         }

@@ -23,17 +23,15 @@ pub(crate) fn census_within(folder: &Folder, parts: &[Part], ranges: &[Runs]) ->
 }
 
 fn count_rows(folder: &Folder, part: &Part, runs: &Runs, census: &mut Vec<CensusRow>) -> Result<()> {
-    const NUMBERS: [&str; 4] = ["run_id", "combination", "total_score", "won_tick"];
-    let columns = Table::Runs.defs_named(&[&NUMBERS[..], &Flag::ALL.map(Flag::name)].concat());
+    let names = [&["run_id", "combination"], &Census::COUNTED_COLUMNS[..], &Flag::ALL.map(Flag::name)].concat();
+    let columns = Table::Runs.defs_named(&names);
     let mut rows = RowCursor::new(std::iter::once(read_part(folder, part, Table::Runs, columns, None)))?;
     while let Some(run_id) = rows.run_id() {
         if runs.contains(&run_id) {
-            let value = |column| rows.get(column).as_i64().unwrap_or(0);
-            let [first_run_id, combination, score, won_tick] = std::array::from_fn(value);
+            let get = |column: &str| rows.get(names.iter().position(|&name| name == column)?).as_i64();
             let mut counts = Census::default();
-            counts.count_flags(Some((std::array::from_fn(|flag| value(NUMBERS.len() + flag) == 1), score)), true);
-            counts.won = u64::from(won_tick > 0);
-            let combination = combination as u32;
+            counts.count_row(get);
+            let (combination, first_run_id) = (get("combination").unwrap_or(0) as u32, run_id as i64);
             CensusRow::append(
                 census,
                 [CensusRow { combination, name: None, parameters: None, first_run_id, census: counts }],

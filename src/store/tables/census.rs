@@ -7,7 +7,7 @@ use arrow_array::RecordBatch;
 use super::Record;
 use super::column::{Column, Row, name_of, parameters_of, row_with_columns};
 use crate::sim::parameters::Parameters;
-use crate::sim::{Flag, Summary};
+use crate::sim::{Flag, Summary, before_last_window};
 
 /// In the order of [`Census::counts`].
 #[rustfmt::skip]
@@ -38,9 +38,18 @@ pub(crate) struct Census {
     passed_first: [u64; 3],
     pub won: u64,
     pub best_score: Option<i64>,
+    lost_late: u64,
+    /// Whether some of its runs were counted before `lost_late` was.
+    is_older: bool,
+}
+
+fn is_in_last_window(tick: Option<i64>, ticks: i64) -> bool {
+    tick.is_some_and(|tick| tick > before_last_window(ticks as u32).into())
 }
 
 impl Census {
+    pub(crate) const COUNTED_COLUMNS: [&str; 4] = ["total_score", "won_tick", "ticks", "low_strain_lost_tick"];
+
     fn counts(&mut self) -> impl Iterator<Item = &mut u64> {
         [&mut self.evaluated, &mut self.kept, &mut self.ended_early, &mut self.stable]
             .into_iter()
@@ -49,20 +58,38 @@ impl Census {
             .chain([&mut self.won])
     }
 
-    /// Counts a run, which has no summary if it was ended early.
-    pub(crate) fn count(&mut self, summary: Option<&Summary>, is_kept: bool) {
-        self.won += u64::from(summary.is_some_and(|summary| summary.won_tick.is_some()));
-        self.count_flags(
-            summary.map(|summary| (Flag::ALL.map(|flag| summary.has(flag)), summary.total_score)),
-            is_kept,
-        );
+    /// Counts a run of so many ticks.
+    pub(crate) fn count(&mut self, summary: &Summary, ticks: u32, is_kept: bool) {
+        self.won += u64::from(summary.won_tick.is_some());
+        self.lost_late += u64::from(is_in_last_window(summary.low_strain_lost_tick, ticks.into()));
+        self.count_flags(Flag::ALL.map(|flag| summary.has(flag)), summary.total_score, is_kept);
     }
 
-    /// Counts a run from its flags and its score. That counts no win.
-    pub(crate) fn count_flags(&mut self, result: Option<([bool; 5], i64)>, is_kept: bool) {
+    /// Counts a run that was ended early, and that lost `low_strain` in its last window or before.
+    pub(crate) fn count_ended(&mut self, is_lost_late: bool) {
+        self.evaluated += 1;
+        self.ended_early += 1;
+        self.lost_late += u64::from(is_lost_late);
+    }
+
+    /// Counts a run from its row. `get` gives its value in one of the [`Self::COUNTED_COLUMNS`] or in a flag's.
+    pub(crate) fn count_row(&mut self, get: impl Fn(&str) -> Option<i64>) {
+        let flags = Flag::ALL.map(|flag| get(flag.name()) == Some(1));
+        let lost_tick = get("low_strain_lost_tick");
+        self.won += u64::from(get("won_tick").is_some());
+        self.lost_late += u64::from(is_in_last_window(lost_tick, get("ticks").unwrap_or(0)));
+        self.is_older |= lost_tick.is_none() && !flags[Flag::LowStrain as usize];
+        self.count_flags(flags, get("total_score").unwrap_or(0), true);
+    }
+
+    /// The runs that lost `low_strain` in their last window; `None` if some were counted before that was.
+    pub(crate) fn lost_low_strain_late(&self) -> Option<u64> {
+        (!self.is_older).then_some(self.lost_late)
+    }
+
+    fn count_flags(&mut self, flags: [bool; 5], score: i64, is_kept: bool) {
         self.evaluated += 1;
         self.kept += u64::from(is_kept);
-        let Some((flags, score)) = result else { return self.ended_early += 1 };
         let leading = flags.iter().take_while(|&&holds| holds).count();
         for (count, holds) in self.passed.iter_mut().zip(flags) {
             *count += u64::from(holds);
@@ -76,6 +103,8 @@ impl Census {
 
     pub(crate) fn add(&mut self, mut other: Self) {
         self.best_score = self.best_score.max(other.best_score);
+        self.lost_late += other.lost_late;
+        self.is_older |= other.is_older;
         for (count, more) in self.counts().zip(other.counts()) {
             *count += *more;
         }
@@ -169,7 +198,13 @@ impl CensusRow {
 
     pub(crate) fn from_record(record: &Record) -> Self {
         let number = |name| record.get(name).and_then(|json| json.as_i64());
-        let mut census = Census { best_score: number("best_total_score"), ..Census::default() };
+        let lost_late = number("lost_low_strain_late");
+        let mut census = Census {
+            best_score: number("best_total_score"),
+            lost_late: lost_late.unwrap_or(0) as u64,
+            is_older: lost_late.is_none(),
+            ..Census::default()
+        };
         for (count, (name, _)) in census.counts().zip(COUNTS) {
             *count = number(name).unwrap_or(0) as u64;
         }
@@ -204,5 +239,7 @@ fn columns() -> Vec<Column<CensusRow>> {
         Column::new(name, help, move |row: &CensusRow| { row.census }.counts().nth(at).copied())
     }));
     columns.push(Column::new("best_total_score", "The highest `total_score`", |row: &CensusRow| row.census.best_score));
+    let help = "Runs that lost `low_strain` in their last window, also those that were ended early; null in older rows";
+    columns.push(Column::new("lost_low_strain_late", help, |row: &CensusRow| row.census.lost_low_strain_late()));
     columns
 }

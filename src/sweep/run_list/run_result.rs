@@ -74,7 +74,7 @@ impl RunResult {
     /// there is one run.
     pub(super) fn census_row(&self, runs: u64) -> CensusRow {
         let mut census = Census::default();
-        census.count(Some(&self.summary), true);
+        census.count(&self.summary, self.spec.ticks(), true);
         let parameters = Some(self.spec.parameters).filter(|parameters| parameters.is_generated() && runs == 1);
         CensusRow { combination: 0, name: None, parameters, first_run_id: self.run_id as i64, census }
     }

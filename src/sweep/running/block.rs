@@ -214,7 +214,7 @@ impl<'a> BlockWorker<'a> {
             let Combination { number: combination, parameters, level, .. } = self.combinations[runs[0].combination];
             let mut census = Census::default();
             for run in runs {
-                census.count(run.summary.as_ref(), run.is_kept);
+                run.count_in(&mut census, &self.combinations[run.combination]);
             }
             let name = level.map(|level| level.name.clone());
             CensusRow { combination, name, parameters: Some(parameters), first_run_id: runs[0].run_id as i64, census }

@@ -53,7 +53,14 @@ impl<'a> CompactRuns<'a> {
         for sharing in sharers.chunk_by(|&a, &b| board_of(a) == board_of(b)) {
             let &Combination { ref parameters, family, max_strained, .. } = combination_of(sharing[0]);
             points.clear();
-            points.extend(sharing.iter().map(|&run| point_of(combination_of(run))));
+            for combination in sharing.iter().map(|&run| combination_of(run)) {
+                let point = point_of(combination);
+                if let Some(ticks) = combination.earlier_reading() {
+                    points.push(ScoringPoint { ticks, ..point });
+                }
+                points.push(point);
+            }
+            points.sort_unstable();
             points.dedup();
             if last_family.replace(family) != Some(family) || jobs.last().is_none_or(|job| *job.points != points) {
                 let outputs = tables.added_to(RunOutputs { max_strained, ..RunOutputs::TALLY });
@@ -112,6 +119,11 @@ impl Batch for CompactRuns<'_> {
     }
 
     fn finish(&mut self, number: usize, point: usize, mut run: Run<&[CellEnd]>) {
+        if self.job(number).outputs.max_strained < u32::MAX {
+            for &sharer in &self.sharers[self.boards[number].sharers.clone()] {
+                self.runs[sharer].note_strain(&run);
+            }
+        }
         let sharers = &self.sharers[self.sharers_of(number, point)];
         let details = std::iter::repeat_n(std::mem::take(&mut run.details), sharers.len());
         for (&sharer, details) in sharers.iter().zip(details) {

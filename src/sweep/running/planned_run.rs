@@ -1,11 +1,11 @@
 //! One run of a block, from its plan to its result.
 
-use crate::sim::Summary;
 use crate::sim::engine::{Details, Run};
 use crate::sim::measures::{BoardFeatures, Measures};
 use crate::sim::parameters::Parameters;
 use crate::sim::sources::Level;
-use crate::store::tables::{Origin, RunRow};
+use crate::sim::{Summary, before_last_window, strain_allowance};
+use crate::store::tables::{Census, Origin, RunRow};
 
 /// A combination, as far as a block has consecutive runs of it.
 pub(super) struct Combination<'a> {
@@ -16,6 +16,13 @@ pub(super) struct Combination<'a> {
     pub family: u32,
     /// A run with more strained cells is ended. No run of a level is, so that the census has every win.
     pub max_strained: u32,
+}
+
+impl Combination<'_> {
+    /// A run that is ended early has no result. So it is also read as its last window starts, to tell if it had `low_strain` then.
+    pub(super) fn earlier_reading(&self) -> Option<u32> {
+        Some(before_last_window(self.parameters.ticks)).filter(|&ticks| ticks > 0 && self.max_strained < u32::MAX)
+    }
 }
 
 /// One run of a block, with its result once it is made.
@@ -30,6 +37,8 @@ pub(super) struct PlannedRun {
     pub measures: Option<Measures>,
     pub features: Option<BoardFeatures>,
     pub details: Details,
+    /// For a run that may be ended early: the last tick up to which its board is known to have had `low_strain`.
+    pub low_strain_until: u32,
     /// Whether it may still be kept; in the end, whether it is.
     pub is_kept: bool,
 }
@@ -39,6 +48,20 @@ impl PlannedRun {
         self.summary = Some(run.tally.into());
         self.measures = Measures::of(run);
         self.details = details;
+    }
+
+    /// Takes in a reading of its board, after any number of ticks.
+    pub(super) fn note_strain<Cells>(&mut self, reading: &Run<Cells>) {
+        if reading.tally.strained_cells <= strain_allowance(reading.tally.cells) {
+            self.low_strain_until = self.low_strain_until.max(reading.tally.ticks);
+        }
+    }
+
+    pub(super) fn count_in(&self, census: &mut Census, of: &Combination<'_>) {
+        match &self.summary {
+            Some(summary) => census.count(summary, of.parameters.ticks, self.is_kept),
+            None => census.count_ended(self.low_strain_until >= before_last_window(of.parameters.ticks)),
+        }
     }
 
     pub(super) fn set_resilience(&mut self, resilience: i64) {

@@ -22,12 +22,23 @@ pub(super) struct ScenarioRuns<'a> {
 impl ScenarioRuns<'_> {
     /// Makes the runs, for these tables. `None` after a stop.
     pub(super) fn make(self, runner: &mut Runner, tables: ExtraTables) -> Option<()> {
+        let combinations = self.combinations;
         self.in_batches(&mut |family, scenarios, runs| {
+            let mut readings: Vec<_> = scenarios.iter().copied().enumerate().collect();
+            for (at, run) in runs.iter().enumerate() {
+                if let Some(ticks) = combinations[run.combination].earlier_reading() {
+                    readings.push((at, (scenarios[at].0, ticks)));
+                }
+            }
+            readings.sort_by_key(|&(at, (_, ticks))| (runs[at].seed, ticks));
+            let (owners, readings): (Vec<_>, Vec<_>) = readings.into_iter().unzip();
             let outputs = tables.added_to(RunOutputs { max_strained: family.max_strained, ..RunOutputs::TALLY });
-            for (run, outcome) in runs.iter_mut().zip(runner.run_all(scenarios, outputs)) {
-                if let Some(mut made) = outcome {
-                    let details = std::mem::take(&mut made.details);
-                    run.record(&made, details);
+            for (at, outcome) in owners.into_iter().zip(runner.run_all(&readings, outputs)) {
+                let Some(mut reading) = outcome else { continue };
+                runs[at].note_strain(&reading);
+                if reading.tally.ticks == scenarios[at].1 {
+                    let details = std::mem::take(&mut reading.details);
+                    runs[at].record(&reading, details);
                 }
             }
             runner.stop().check().ok()

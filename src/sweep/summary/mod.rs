@@ -1,6 +1,7 @@
 //! What a sweep says at its end: how its runs fared, and how to go on from there.
 
 mod advice;
+mod decline;
 mod overview;
 mod quality;
 mod wins;
@@ -13,6 +14,7 @@ use serde::Serialize;
 use serde_json::Value as Json;
 
 pub(crate) use advice::Advice;
+pub(crate) use decline::StrainDecline;
 pub(crate) use quality::QualitySummary;
 
 use super::plan::Numbering;
@@ -29,7 +31,7 @@ use wins::{LevelWins, Wins};
 
 /// How the runs of a sweep, or of a shard, fared.
 ///
-/// It displays as the text that `cellsweep sweep` ends with: the wins of levels, or else the flags and the best combinations; any
+/// It displays as the text that `cellsweep sweep` ends with: the wins of levels, or else the flags, whether `low_strain` is still falling, and the best combinations; any
 /// `quality_index`; and for a folder what to do next.
 ///
 /// It serializes as the object that `cellsweep sweep --json` prints.
@@ -46,6 +48,7 @@ pub struct SweepSummary {
     /// Of those made, the stable ones.
     pub stable: u64,
     passed: Json,
+    lost_low_strain_late: Option<u64>,
     best: Vec<CombinationCounts>,
     most_failed_flag: Option<&'static str>,
     quality_index: Option<QualitySummary>,
@@ -103,6 +106,7 @@ impl SweepSummary {
             won,
             stable,
             passed: Flag::ALL.iter().map(|flag| flag.name()).zip(passed).collect(),
+            lost_low_strain_late: overview.total.lost_low_strain_late(),
             best: overview.best(),
             most_failed_flag: overview.total.culprit().map(Flag::name),
             quality_index,

@@ -3,8 +3,8 @@
 use serde::Serialize;
 use serde_json::Value as Json;
 
-use super::Advice;
 use super::wins::Wins;
+use super::{Advice, StrainDecline};
 use crate::sim::Flag;
 use crate::store::tables::{Census, CensusRow};
 use crate::support::text::{aligned, grouped, percent, shown_json, some_of};
@@ -77,6 +77,9 @@ impl<'a> Overview<'a> {
             };
             vec![format!("  {}", flag.name()), percent(passed, judged), note]
         }));
+        if let Some(decline) = StrainDecline::of(self.numbering, self.census) {
+            text += &format!("\n{decline}\n");
+        }
         if let Some(first) = self.best.first() {
             let names =
                 self.numbering.swept_values(first.combination).map(|(name, _)| name).chain(["stable", "best score"]);

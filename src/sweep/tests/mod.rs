@@ -48,6 +48,29 @@ fn swept(plan: &Numbering, engine: Engine, threads: usize) -> tempfile::TempDir 
     folder
 }
 
+/// The count is held against the runs that have `low_strain` in a sweep that is a fifth shorter.
+#[test]
+fn the_census_counts_late_losses_of_low_strain_whatever_is_kept() {
+    let boards = "preset = 'stocked'\nsize = 4\nmycos = [0, 1]\ncount = 60";
+    let column = |toml: &str, engine, column: &str| -> Vec<_> {
+        let census = rows(swept(&plan(&format!("{boards}\n{toml}")).unwrap(), engine, 1).path(), Table::Census);
+        census.iter().map(|row| row[column].as_u64().unwrap()).collect()
+    };
+    let [before, after] =
+        ["ticks = [32, 40]", "ticks = [40, 50]"].map(|ticks| column(ticks, Engine::Auto, "passed_low_strain"));
+    let expected: Vec<_> = before.iter().zip(after).map(|(before, after)| before - after).collect();
+    assert!(expected.len() == 4 && !expected.contains(&0), "{expected:?}");
+    for (keep, engine) in
+        [("all", Engine::Auto), ("stable", Engine::Lanes), ("stable", Engine::Scalar), ("healthy", Engine::Reference)]
+    {
+        assert_eq!(
+            column(&format!("ticks = [40, 50]\nkeep = '{keep}'"), engine, "lost_low_strain_late"),
+            expected,
+            "{keep}"
+        );
+    }
+}
+
 #[test]
 fn bad_plans_are_refused_by_name() {
     for (toml, message) in [
@@ -180,7 +203,7 @@ proptest! {
             let ends = |row: &&Record| number(row, "strained_cells") > limits[usize::from(row["cells"] == 12)];
             let total = |folder: &Path, column| rows(folder, Table::Census).iter().map(|row| number(row, column)).sum::<u64>();
             prop_assert_eq!(total(kept.path(), "ended_early"), runs.iter().filter(ends).count() as u64);
-            for column in ["stable_runs", "passed_low_strain"] {
+            for column in ["stable_runs", "passed_low_strain", "lost_low_strain_late"] {
                 prop_assert_eq!(total(kept.path(), column), total(full.path(), column));
             }
         }

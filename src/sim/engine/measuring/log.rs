@@ -5,7 +5,7 @@ use super::{DEAD_LOOP_TICKS, MeasureCounts, MeasureSums, Sum};
 use crate::sim::engine::cell_log::{CellLog, Skip};
 use crate::sim::engine::history::History;
 use crate::sim::engine::trading_groups::LastSwaps;
-use crate::sim::score::window;
+use crate::sim::score::before_last_window;
 
 /// All of a cell's past that the sums of a later tick depend on. A run has only come round when this has too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,7 +95,6 @@ impl MeasureLog {
         logs: &[CellLog],
         history: &History,
     ) -> MeasureCounts {
-        let before_last_window = ticks - window(ticks);
         let mut counts = MeasureCounts { sums: self.sums, ..MeasureCounts::default() };
         for (cell, needs) in self.cells.iter().zip(needs.map(u64::from)) {
             counts.add_cell(cell.reactions, cell.longest, cell.had_episode);
@@ -108,7 +107,7 @@ impl MeasureLog {
             [total.reactions, total.swaps]
         });
         let cells = self.cells.iter().zip(logs).enumerate();
-        let cells = cells.map(|(at, (cell, log))| (at, cell.reactions, log.last_reaction > before_last_window));
+        let cells = cells.map(|(at, (cell, log))| (at, cell.reactions, log.last_reaction > before_last_window(ticks)));
         self.groups.measure(self.last_swaps.groups(self.cells.len(), ticks), cells, &mut counts);
         counts
     }

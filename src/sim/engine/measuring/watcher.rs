@@ -8,7 +8,7 @@ use crate::sim::engine::readings::Readings;
 use crate::sim::engine::trading_groups::LastSwaps;
 use crate::sim::engine::{CellState, Event, Observer, TickEnd};
 use crate::sim::model::Scenario;
-use crate::sim::score::{window, window_ends};
+use crate::sim::score::{before_last_window, window_ends};
 
 /// Ticks are 0 for never.
 #[derive(Clone, Copy, Default)]
@@ -106,7 +106,7 @@ impl<'a> MeasureWatcher<'a> {
             counts.add_cell(history.reactions, history.longest_streak, history.had_episode);
         }
         counts.split_into_windows(ticks, |end| self.at_window_ends.at(end));
-        let is_reacting = |cell: usize| self.cells[cell].last_reaction > ticks - window(ticks);
+        let is_reacting = |cell: usize| self.cells[cell].last_reaction > before_last_window(ticks);
         let cells = counted().map(|cell| (cell, self.cells[cell].reactions, is_reacting(cell)));
         GroupMeter::default().measure(self.last_swaps.groups(designs.len(), ticks), cells, &mut counts);
         counts

@@ -11,7 +11,7 @@ use super::state::{pour, strained_cells};
 use super::{CellState, Event, Observer, Run, TickEnd};
 use crate::sim::Life;
 use crate::sim::model::{Adjacency, CellKind, Resource, Role, Scenario};
-use crate::sim::score::{Buffered, Counts, FlowMeter, GameScore, Tally, marks, window};
+use crate::sim::score::{Buffered, Counts, FlowMeter, GameScore, Tally, before_last_window, marks};
 
 /// An entry of the event buffer.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -96,7 +96,7 @@ pub(super) fn run(scenario: &Scenario, ticks: u32, observer: &mut dyn Observer) 
         world.observer.tick_ends(&mut end).continue_value()?;
     }
 
-    let is_active = |&cell: &usize| world.last_swap[cell].max(world.last_reaction[cell]) > ticks - window(ticks);
+    let is_active = |&cell: &usize| world.last_swap[cell].max(world.last_reaction[cell]) > before_last_window(ticks);
     tally.active_cells = (0..cell_count).filter(is_active).count() as u32;
     Some(Run::new(tally, world.cells))
 }

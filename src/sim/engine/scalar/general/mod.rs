@@ -15,7 +15,7 @@ use crate::sim::Life;
 use crate::sim::engine::readings::Readings;
 use crate::sim::engine::{CellState, Cells, Event, Observer, Run, TickEnd};
 use crate::sim::model::{Adjacency, SLOTS, Scenario};
-use crate::sim::score::{Counts, FlowMeter, GameScore, Tally, marks, window};
+use crate::sim::score::{Counts, FlowMeter, GameScore, Tally, before_last_window, marks};
 use crate::support::Simd;
 use board::Board;
 use myco::MycoWatch;
@@ -105,7 +105,7 @@ impl GeneralEngine {
         }
         let last_active =
             (0..scenario.cells.len()).map(|cell| self.board.last_swap(cell).max(self.board.last_reaction(cell)));
-        tally.active_cells = last_active.filter(|&last| last > ticks - window(ticks)).count() as u32;
+        tally.active_cells = last_active.filter(|&last| last > before_last_window(ticks)).count() as u32;
         tally.at_marks = marks(ticks).map(|mark| self.at_marks.at(mark));
         self.tally = tally;
         Some(Run::new(tally, self.board.states()))
