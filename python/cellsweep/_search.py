@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from . import _native
 from ._arguments import PathLike, ScoreLike, as_optional_path, as_optional_score
@@ -69,7 +69,7 @@ class Search(ShownAsText):
 def search(
     start: Source | None = None,
     *,
-    goal: Literal["stable", "healthy", "lasting"] = "stable",
+    goal: str = "stable",
     maximize: str | None = None,
     minimize: str | None = None,
     score: ScoreLike | None = None,
@@ -89,7 +89,8 @@ def search(
 
     start:        improves this board, instead of designing one afresh. It takes only `Settings`.
     goal:         "stable"; "healthy", in which most cells also react and trade in one group; or
-                  "lasting", which is still healthy after 20 times the ticks.
+                  "lasting", which is still healthy after 20 times the ticks. Or a condition, such as
+                  "strained_cells <= 10", with or without one of those and a comma before it.
     maximize:     goes on until the limit, to raise this column of `runs`, `measures` or `boards`, or a formula,
                   within the goal.
     minimize:     likewise, to lower it.

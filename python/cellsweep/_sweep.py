@@ -42,8 +42,8 @@ def sweep(
     sample:        runs only so many combinations, spread evenly over all.
     levels:        sweeps these scenarios, or folders of them, instead of generated boards. Each keeps
                    its own settings, but for those that you give here.
-    keep:          gives rows only to runs that are "stable", "healthy" or "won", or have some of the
-                   five flags.
+    keep:          gives rows only to runs that are "stable", "healthy" or "won", that have some of the
+                   five flags, or that meet a condition such as "strained_cells <= 20".
     tables:        any of "measures", "boards", "cells" and "ticks", besides `runs` and `census`.
     resilience:    False leaves out the measure that takes five more runs of each board.
     skip_invalid:  drops the combinations that make no board, instead of refusing the plan.

@@ -20,7 +20,7 @@ impl Keywords {
         value.map_err(|error| Error::Invalid(format!("{name}: {error}")))
     }
 
-    /// One of the library's things that have names, such as a goal.
+    /// One of the library's things that have names, such as an engine.
     pub(crate) fn named<T: FromStr<Err = Error>>(&mut self, name: &str) -> Result<Option<T>> {
         self.parsed(name, str::parse)
     }

@@ -42,7 +42,7 @@ pub(crate) fn search(
 }
 
 fn search_of(start: Option<ScenarioArg>, mut keywords: Keywords, options: &RunOptions) -> Result<Search> {
-    let goal = keywords.named("goal")?.unwrap_or_default();
+    let goal = keywords.text("goal");
     let finds = keywords.u32("finds")?;
     let maximize = keywords.text("maximize");
     let minimize = keywords.text("minimize");
@@ -65,7 +65,10 @@ fn search_of(start: Option<ScenarioArg>, mut keywords: Keywords, options: &RunOp
         Some(ScenarioArg(input)) => input.load(options)?.varied(&choices, options)?.into(),
     };
 
-    let mut search = Search::new(start).goal(goal).seed(seed).overwrite(overwrites);
+    let mut search = Search::new(start).seed(seed).overwrite(overwrites);
+    if let Some(goal) = goal {
+        search = search.goal_formula(goal);
+    }
     if let Some(finds) = finds {
         search = search.finds(finds as usize);
     }

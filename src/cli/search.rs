@@ -6,7 +6,6 @@ use std::sync::Arc;
 use cellsweep::frontend::{aligned, counted, printable, shown_json, unless_saving};
 use cellsweep::{Goal, Input, Lifespan, Progress, Result, RunOptions, Search, SearchOutcome, Stop};
 use clap::Args;
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
 use super::console;
@@ -19,9 +18,8 @@ use super::progress::ProgressLine;
     after_help = "The parameters give the grid, rocks and settings; --seed places the rocks, and steers the search."
 )]
 pub(super) struct SearchArgs {
-    /// What a board must be
-    #[arg(long, default_value = "stable", ignore_case = true, value_parser = goal_parser())]
-    goal: Goal,
+    #[arg(long, default_value = "stable", value_name = "GOAL|FORMULA", allow_hyphen_values = true, help = goal_help())]
+    goal: String,
     /// The folder for the finds and their tables; the best is DIR/best.json
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -59,10 +57,11 @@ pub(super) struct SearchArgs {
     speed: SpeedFlags,
 }
 
-fn goal_parser() -> impl TypedValueParser<Value = Goal> {
-    let names =
-        PossibleValuesParser::new(Goal::ALL.iter().map(|goal| PossibleValue::new(goal.name()).help(goal.meaning())));
-    names.try_map(|name| name.parse())
+fn goal_help() -> String {
+    let goals: String = Goal::ALL.iter().map(|goal| format!("\n{}: {}", goal.name(), goal.meaning())).collect();
+    format!(
+        "What a board must be: one of these, a condition such as \"strained_cells <= 10\", or both with a comma between{goals}"
+    )
 }
 
 impl SearchArgs {
@@ -71,8 +70,10 @@ impl SearchArgs {
             Some(file) => Input::File(file.clone(), self.parameters.for_files(&["seed"])?),
             None => self.parameters.generated()?,
         };
-        let mut search =
-            Search::new(start).goal(self.goal).finds(self.finds as usize).seed(self.parameters.choices()?.first_seed());
+        let mut search = Search::new(start)
+            .goal_formula(&self.goal)
+            .finds(self.finds as usize)
+            .seed(self.parameters.choices()?.first_seed());
         if let Some(maximize) = &self.maximize {
             search = search.maximize(maximize);
         }
@@ -112,7 +113,7 @@ pub(super) fn main(arguments: SearchArgs, options: RunOptions, stop: &Stop) -> R
         console::note(format_args!(
             "Found {} of {} after {} in {:.1} s.",
             outcome.finds.len(),
-            counted(wanted, &format!("{} board", arguments.goal.name())),
+            outcome.wanted,
             counted(outcome.evaluations, "evaluation"),
             outcome.elapsed.as_secs_f64()
         ));

@@ -2,13 +2,12 @@
 
 use rayon::prelude::*;
 
+use super::Cooling;
 use super::evaluator::{Evaluation, Evaluator};
 use super::moves::ChangeProposer;
 use super::objective::Objective;
-use super::{Cooling, Goal};
 use crate::sim::model::CompactBoard;
 use crate::sim::sources::Xoshiro;
-use crate::sim::strain_allowance;
 
 /// The number of changes in a generation, and how many of them get the full run after a short one.
 const PROPOSED: usize = 256;
@@ -60,9 +59,9 @@ impl Climb {
 
     /// Returns how far the board is from the goal. The short run counts too, as only it shows progress while every cell
     /// ends up strained.
-    pub(super) fn cost(&self, goal: Goal) -> f64 {
-        self.evaluation.cost(goal)
-            + (self.early.last.summary.strained_cells - self.early.last.summary.cells / 2).max(0) as f64
+    pub(super) fn cost(&self, evaluator: &Evaluator<'_>) -> f64 {
+        evaluator.cost(&self.evaluation)
+            + (self.early.last.summary.strained_cells - i64::from(evaluator.max_strained)).max(0) as f64
     }
 
     /// Runs boards for so many ticks, and returns them best first, without those that have too many strained cells.
@@ -72,9 +71,8 @@ impl Climb {
         ticks: u32,
         max_strained: u32,
     ) -> Vec<(CompactBoard, Evaluation)> {
-        let goal = evaluator.options.goal;
         let mut evaluated = evaluator.run(boards, ticks, max_strained);
-        sort(&mut evaluated, goal);
+        sort(&mut evaluated, |evaluation| (evaluation.holds_so_far, evaluator.cost(evaluation)));
         evaluated
     }
 
@@ -97,20 +95,19 @@ impl Climb {
 
     /// Tries one generation of changes towards the goal, and moves to the best unless it is too much worse.
     pub(super) fn step(&mut self, evaluator: &mut Evaluator<'_>) {
-        let goal = evaluator.options.goal;
-        let cells = self.board.cells.len() as u32;
+        // A change that brings much more strain is dropped as soon as that shows.
+        let minds_strain = evaluator.minds_strain();
+        let at_most = |now: &Evaluation, more: u32| {
+            if minds_strain { now.last.summary.strained_cells as u32 + more } else { u32::MAX }
+        };
         let slack = Cooling::new(TEMPERATURE, TEMPERATURE, 1).slack(&mut self.random);
         let boards = self.propose(evaluator, PROPOSED);
-        let mut screened = evaluator.run(
-            boards,
-            SHORT_RUN.min(evaluator.space.ticks()),
-            self.early.last.summary.strained_cells as u32 + 1,
-        );
+        let mut screened = evaluator.run(boards, SHORT_RUN.min(evaluator.space.ticks()), at_most(&self.early, 1));
 
         // While the short run fails already, it is the one to improve.
-        let is_early_days = self.early.last.summary.strained_cells > strain_allowance(cells).into();
+        let is_early_days = self.early.last.summary.strained_cells > evaluator.max_strained.into();
         if is_early_days {
-            sort(&mut screened, Goal::Stable);
+            sort(&mut screened, |early| (early.last.summary.stable(), early.instability()));
         }
         screened.truncate(if is_early_days { 4 } else { RUN_IN_FULL });
         let boards = screened.iter().map(|(board, _)| board.clone()).collect();
@@ -118,19 +115,18 @@ impl Climb {
             evaluator,
             boards,
             self.evaluation.ticks,
-            if is_early_days { u32::MAX } else { self.evaluation.last.summary.strained_cells as u32 + 2 },
+            if is_early_days { u32::MAX } else { at_most(&self.evaluation, 2) },
         );
         let early_of = |board: &CompactBoard| screened.iter().find(|(other, _)| other == board).map(|(_, early)| early);
         let cost = |evaluation: &Evaluation, early: &Evaluation| {
-            if is_early_days { early.cost(Goal::Stable) } else { evaluation.cost(goal) }
+            if is_early_days { early.instability() } else { evaluator.cost(evaluation) }
         };
         if is_early_days {
             evaluated.sort_by_key(|(board, _)| screened.iter().position(|(other, _)| other == board));
         }
         if let Some((board, evaluation)) = evaluated.into_iter().next()
             && let Some(early) = early_of(&board)
-            && (evaluation.holds_so_far(goal)
-                || cost(&evaluation, early) <= cost(&self.evaluation, &self.early) + slack)
+            && (evaluation.holds_so_far || cost(&evaluation, early) <= cost(&self.evaluation, &self.early) + slack)
         {
             self.early = early.clone();
             self.evaluation = evaluator.prolonged(&board, evaluation);
@@ -141,12 +137,11 @@ impl Climb {
     /// Tries one generation of changes towards a better value, within the goal. Moves to the best whose merit is at
     /// least `merit`, and returns its merit, if there is one.
     pub(super) fn polish(&mut self, evaluator: &mut Evaluator<'_>, objective: &Objective, merit: f64) -> Option<f64> {
-        let goal = evaluator.options.goal;
         let space = evaluator.space;
-        let allowance = strain_allowance(self.board.cells.len() as u32);
+        let allowance = evaluator.max_strained;
         let boards = self.propose(evaluator, RUN_IN_FULL);
         let mut evaluated = evaluator.run(boards, space.ticks(), allowance);
-        evaluated.retain(|(_, evaluation)| evaluation.holds_so_far(goal));
+        evaluated.retain(|(_, evaluation)| evaluation.holds_so_far);
         if objective.needs_resilience() {
             evaluated.truncate(DAMAGED);
             evaluator.add_resilience(&mut evaluated);
@@ -158,7 +153,7 @@ impl Climb {
         // Only the boards that are worth it get the long run of a lasting one.
         if evaluated.iter().any(|(_, evaluation)| !evaluation.meets_goal) {
             let boards = evaluated.iter().map(|(board, _)| board.clone()).collect();
-            let longer = evaluator.run(boards, goal.last_tick(space.ticks()), allowance);
+            let longer = evaluator.run(boards, evaluator.options.target.last_tick(space.ticks()), allowance);
             evaluated
                 .retain(|(board, _)| longer.iter().any(|(other, evaluation)| other == board && evaluation.meets_goal));
         }
@@ -168,8 +163,10 @@ impl Climb {
     }
 }
 
-/// Sorts boards so that those that are as the goal asks come first, and then by cost.
-fn sort(evaluated: &mut [(CompactBoard, Evaluation)], goal: Goal) {
-    evaluated
-        .sort_by_cached_key(|(_, evaluation)| (!evaluation.holds_so_far(goal), (evaluation.cost(goal) * 1e6) as i64));
+/// Sorts boards by whether each is as it should be, and then by its cost. `rate` gives both.
+fn sort(evaluated: &mut [(CompactBoard, Evaluation)], rate: impl Fn(&Evaluation) -> (bool, f64)) {
+    evaluated.sort_by_cached_key(|(_, evaluation)| {
+        let (holds, cost) = rate(evaluation);
+        (!holds, (cost * 1e6) as i64)
+    });
 }

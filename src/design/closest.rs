@@ -3,12 +3,14 @@
 use std::cmp::Reverse;
 use std::path::Path;
 
-use super::Goal;
-use super::evaluator::Evaluation;
+use super::evaluator::{Evaluation, Evaluator};
+use super::target::DesignTarget;
+use crate::formula::{Field, Formula};
 use crate::sim::measures::Measures;
 use crate::sim::model::{CompactBoard, Scenario};
 use crate::sim::{Flag, Summary};
-use crate::support::text::{grouped, shown_path};
+use crate::store::tables::RunValues;
+use crate::support::text::{grouped, printable, shown_json, shown_path};
 
 /// The best board of a search that has no find.
 pub(crate) struct Closest {
@@ -22,11 +24,13 @@ pub(super) enum Shortfall {
     NotRun,
     NotStable(Box<Summary>),
     NotHealthy(Measures),
+    /// Each condition that it does not meet, with the values of its columns.
+    Unmet(Vec<String>),
     /// It is healthy, but not in a run of this length.
     NotLasting(u32),
     /// It is healthy in a run of this length, and the limit came before a longer one.
     NotRunLonger(u32),
-    /// It is stable on a fast engine, but the limit came before `reference` had confirmed that it meets the goal.
+    /// It meets the goal on a fast engine, but the limit came before `reference` had confirmed that.
     Unconfirmed,
 }
 
@@ -37,8 +41,8 @@ impl Closest {
     }
 
     /// Why there is no find. `file` is where the board has been saved, and `effort` says how much was tried.
-    pub(crate) fn explain(&self, file: Option<&Path>, goal: Goal, effort: &str) -> String {
-        let goal = goal.name();
+    pub(crate) fn explain(&self, file: Option<&Path>, target: &DesignTarget, effort: &str) -> String {
+        let board = target.boards(None);
         let closest =
             file.map_or_else(|| "The closest".to_owned(), |file| format!("The closest, {},", shown_path(file)));
         match &self.shortfall {
@@ -47,25 +51,24 @@ impl Closest {
                 format!("The search ended, after {effort}, before any run had.{}", start.unwrap_or_default())
             }
             Shortfall::Unconfirmed => format!(
-                "{closest} is stable on a fast engine, but the search ended, after {effort}, \
-                 before reference had confirmed it as {goal}."
+                "{closest} meets the goal on a fast engine, but the search ended, after {effort}, before reference had confirmed it."
             ),
+            Shortfall::Unmet(conditions) => {
+                format!("No {board} after {effort}. {closest} fails {}.", conditions.join(", and "))
+            }
             Shortfall::NotStable(summary) => {
                 let failures = summary.failed_flags().map(|flag| failure(summary, flag));
-                format!("No {goal} board after {effort}. {closest} {}.", failures.collect::<Vec<_>>().join(", and "))
+                format!("No {board} after {effort}. {closest} {}.", failures.collect::<Vec<_>>().join(", and "))
             }
             Shortfall::NotLasting(ticks) => {
-                format!(
-                    "No {goal} board after {effort}. {closest} is healthy, but no longer at tick {}.",
-                    grouped(*ticks)
-                )
+                format!("No {board} after {effort}. {closest} is healthy, but no longer at tick {}.", grouped(*ticks))
             }
             Shortfall::NotRunLonger(ticks) => format!(
                 "{closest} is healthy at tick {}, but the search ended, after {effort}, before it was run for longer.",
                 grouped(*ticks)
             ),
             Shortfall::NotHealthy(measures) => format!(
-                "No {goal} board after {effort}. {closest} is stable, with largest_group {} and reacting_cells {}; \
+                "No {board} after {effort}. {closest} is stable, with largest_group {} and reacting_cells {}; \
                  healthy takes over half of the cells in each.",
                 measures.largest_group, measures.reacting_cells
             ),
@@ -79,13 +82,24 @@ fn failure(summary: &Summary, flag: Flag) -> String {
     format!("fails {} ({} is {value}, and must be {})", flag.name(), condition.column, condition.requirement())
 }
 
+/// "strained_cells < 9 (strained_cells is 12)"
+fn unmet(condition: &Formula, run: &RunValues) -> String {
+    let value = |field: &Field| format!("{} is {}", field.key(), shown_json(&run.get(field.table, field.def).into()));
+    format!("{} ({})", printable(&condition.key()), Vec::from_iter(condition.fields.iter().map(value)).join(", "))
+}
+
 impl Shortfall {
-    pub(super) fn of(evaluation: &Evaluation, goal: Goal) -> Self {
+    pub(super) fn of(evaluator: &Evaluator<'_>, board: &CompactBoard, evaluation: &Evaluation) -> Self {
+        let target = &evaluator.options.target;
         let first = evaluation.first;
         match first.measures {
-            _ if !first.summary.stable() => Self::NotStable(first.summary.into()),
-            Some(measures) if !first.meets(goal) => Self::NotHealthy(measures),
-            _ if !evaluation.last.meets(goal) => Self::NotLasting(evaluation.ticks),
+            _ if target.goal.is_some() && !first.summary.stable() => Self::NotStable(first.summary.into()),
+            Some(measures) if !first.has_goal(target) => Self::NotHealthy(measures),
+            _ if evaluation.shortfall > 0.0 => {
+                let values = evaluator.values(board, evaluation);
+                Self::Unmet(target.conditions.unmet(&values).map(|condition| unmet(condition, &values)).collect())
+            }
+            _ if !evaluation.last.has_goal(target) => Self::NotLasting(evaluation.ticks),
             _ if !evaluation.meets_goal => Self::NotRunLonger(evaluation.ticks),
             _ => Self::Unconfirmed,
         }

@@ -66,10 +66,14 @@ impl<'a> Designer<'a> {
         self.closest.as_ref().map(|closest| closest.evaluation.last.summary.strained_cells)
     }
 
-    /// For a board that is as the goal asks after its ticks. `None` if the limit and its grace are over first.
+    pub(crate) fn max_strained(&self) -> u32 {
+        self.evaluator.max_strained
+    }
+
+    /// For a board that is as the goal asks after its ticks. `None` if it need not be stable, or the limit and its grace are over first.
     pub(crate) fn lifespan(&self, scenario: &Scenario) -> Option<Lifespan> {
         let Evaluator { space, options, .. } = self.closing_evaluator;
-        self.closing_evaluator.with_runner(|runner| Lifespan::of(runner, scenario, space.ticks(), options.goal))
+        self.closing_evaluator.with_runner(|runner| Lifespan::of(runner, scenario, space.ticks(), options.target.goal?))
     }
 
     /// Searches until it is done or spent, and returns the closest board if there is no find. `report` is called
@@ -87,13 +91,15 @@ impl<'a> Designer<'a> {
 
     /// `None` if the closest board turns out to be a find.
     fn examine_closest(&mut self, report: &mut dyn FnMut(&Self, bool) -> Result<()>) -> Result<Option<Closest>> {
-        let Evaluator { space, options, .. } = self.evaluator;
+        let space = self.evaluator.space;
         let Some(BestBoard { board, evaluation, .. }) = self.closest.take() else {
             return Ok(Some(Closest { scenario: space.template().clone(), shortfall: Shortfall::NotRun }));
         };
         let is_find = evaluation.meets_goal && self.confirm(0, &board, report)?.is_some();
-        Ok((!is_find)
-            .then(|| Closest { scenario: space.scenario(&board), shortfall: Shortfall::of(&evaluation, options.goal) }))
+        Ok((!is_find).then(|| Closest {
+            scenario: space.scenario(&board),
+            shortfall: Shortfall::of(&self.evaluator, &board, &evaluation),
+        }))
     }
 
     fn climb_lineages(&mut self, report: &mut dyn FnMut(&Self, bool) -> Result<()>) -> Result<()> {
@@ -135,7 +141,6 @@ impl<'a> Designer<'a> {
         failures: u64,
         report: &mut dyn FnMut(&Self, bool) -> Result<()>,
     ) -> Result<()> {
-        let goal = self.evaluator.options.goal;
         let Some(mut climb) = Climb::start(&mut self.evaluator, lineage, (1 + failures * 3).min(16)) else {
             return Ok(());
         };
@@ -143,7 +148,7 @@ impl<'a> Designer<'a> {
         let mut stalled = 0;
         let mut ticks = 0;
         while !climb.evaluation.meets_goal && !self.evaluator.is_spent() && stalled < PATIENCE * (1 + failures.min(8)) {
-            let cost = climb.cost(goal);
+            let cost = climb.cost(&self.evaluator);
             // A longer run is a fresh start, as it has more strain.
             let has_gained = cost < lowest - 0.25 || climb.evaluation.ticks > ticks;
             (lowest, stalled) = if has_gained { (cost, 0) } else { (lowest, stalled + 1) };
@@ -162,8 +167,7 @@ impl<'a> Designer<'a> {
     }
 
     fn note_closest(&mut self, climb: &Climb) {
-        let goal = self.evaluator.options.goal;
-        BestBoard::offer(&mut self.closest, &climb.board, &climb.evaluation, climb.cost(goal));
+        BestBoard::offer(&mut self.closest, &climb.board, &climb.evaluation, climb.cost(&self.evaluator));
     }
 
     fn polish_elites(
@@ -212,12 +216,15 @@ impl<'a> Designer<'a> {
         else {
             return Ok(None);
         };
-        if !options.goal.is_met(&summary, Some(measures)) {
+        measures.resilience = resilience.pop();
+        let values = space.values(board, summary, Some(measures), true);
+        if !options.target.has_goal_in(&summary, Some(measures))
+            || options.target.conditions.unmet(&values).next().is_some()
+        {
             return Err(Error::Failed(
                 "the reference engine does not confirm a find; this is a bug in cellsweep".into(),
             ));
         }
-        measures.resilience = resilience.pop();
         let merit = options
             .objective
             .as_ref()

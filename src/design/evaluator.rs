@@ -4,15 +4,16 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::Goal;
 use super::designs::{DesignResult, Designs, RunEnd};
 use super::objective::Objective;
 use super::options::SearchOptions;
 use super::space::DesignSpace;
+use super::target::DesignTarget;
 use crate::sim::Flag;
 use crate::sim::engine::{Job, RunOutputs, Runner, ScoringPoint};
 use crate::sim::measures::damage;
 use crate::sim::model::CompactBoard;
+use crate::store::tables::{RunValues, Table};
 use crate::support::{EngineChoice, Stop, locked};
 
 /// How a design ran.
@@ -24,41 +25,40 @@ pub(super) struct Evaluation {
     /// Each cell's strain at the end.
     pub strain: Vec<u64>,
     pub ticks: u32,
-    /// Whether it is all that the goal asks, which it cannot be if the run was too short to tell.
+    /// How far it is from meeting the conditions. It is 0 for a run that is too short to tell.
+    pub shortfall: f64,
+    /// Whether it is as the target asks for as long as it was run.
+    pub holds_so_far: bool,
+    /// Whether it is all that the target asks, which it cannot be if the run was too short to tell.
     pub meets_goal: bool,
 }
 
 impl RunEnd {
-    pub(super) fn meets(&self, goal: Goal) -> bool {
-        goal.is_met(&self.summary, self.measures)
+    pub(super) fn has_goal(&self, target: &DesignTarget) -> bool {
+        target.has_goal_in(&self.summary, self.measures)
     }
 }
 
 impl Evaluation {
-    /// Whether it is as the goal asks for as long as it was run.
-    pub(super) fn holds_so_far(&self, goal: Goal) -> bool {
-        self.first.meets(goal) && self.last.meets(goal)
-    }
-
-    /// Returns how far the design is from the goal, in cells; lower is better. A cell that is strained only a little,
+    /// Returns how far the design is from having these flags, in cells. With `minds_strain`, a cell that is strained only a little,
     /// or late, counts for less.
-    pub(super) fn cost(&self, goal: Goal) -> f64 {
-        let Self { last: RunEnd { summary, measures }, ticks, .. } = self;
+    fn cost_of_flags(&self, flags: &[Flag], minds_strain: bool) -> f64 {
+        let Self { last: RunEnd { summary, .. }, ticks, .. } = self;
         let weight = |&strain: &u64| {
             if strain == 0 { 0.0 } else { 0.5 + 0.5 * (strain as f64 / (3.0 * f64::from(*ticks))).min(1.0) }
         };
-        let missed = |flag| {
+        let missed = |&flag| {
             let condition = summary.condition(flag);
             condition.shortfall() as f64 / condition.threshold.max(1) as f64
         };
-        let other_flags: f64 =
-            [Flag::HasSwaps, Flag::HasReactions, Flag::NotCollapsed, Flag::Broad].into_iter().map(missed).sum();
-        // Until a board is stable, it is taken to be as far from healthy as can be.
-        let lacking = |cells: i64| (summary.cells / 2 + 1 - cells).max(0) as f64;
-        let measures = measures.filter(|_| summary.stable());
-        let (group, reacting) = measures.map_or((0, 0), |measures| (measures.largest_group, measures.reacting_cells));
-        let unhealthy = if goal == Goal::Stable { 0.0 } else { lacking(group) + lacking(reacting) };
-        self.strain.iter().map(weight).sum::<f64>() + summary.cells as f64 / 4.0 * other_flags + unhealthy
+        let strain: f64 = if minds_strain { self.strain.iter().map(weight).sum() } else { 0.0 };
+        let other_flags: f64 = flags.iter().filter(|&&flag| flag != Flag::LowStrain).map(missed).sum();
+        strain + summary.cells as f64 / 4.0 * other_flags
+    }
+
+    /// Returns how far the design is from being stable, in cells.
+    pub(super) fn instability(&self) -> f64 {
+        self.cost_of_flags(&Flag::ALL, true)
     }
 }
 
@@ -68,6 +68,8 @@ pub(super) struct Evaluator<'a> {
     pub options: &'a SearchOptions,
     pub pool: &'a rayon::ThreadPool,
     pub stop: Stop,
+    /// The most strained cells that a find can have.
+    pub max_strained: u32,
     /// A runner for each thread of the pool.
     runners: Vec<Mutex<Runner>>,
     lanes: usize,
@@ -91,6 +93,7 @@ impl<'a> Evaluator<'a> {
             options,
             pool,
             stop,
+            max_strained: options.target.max_strained(space.start.cells.len() as u32),
             runners,
             lanes: method.lanes(),
             evaluations: 0,
@@ -117,8 +120,8 @@ impl<'a> Evaluator<'a> {
     ) -> Vec<(CompactBoard, Evaluation)> {
         boards.truncate(self.max_evaluations.map_or(usize::MAX, |most| most.saturating_sub(self.evaluations) as usize));
         self.evaluations += boards.len() as u64;
-        let needs_measures =
-            self.options.goal != Goal::Stable || self.options.objective.as_ref().is_some_and(Objective::needs_measures);
+        let needs_measures = self.options.target.needs_measures()
+            || self.options.objective.as_ref().is_some_and(Objective::needs_measures);
         let measures = needs_measures && ticks >= self.space.ticks();
         let mut points = vec![ticks.min(self.space.ticks()), ticks];
         points.dedup();
@@ -130,15 +133,58 @@ impl<'a> Evaluator<'a> {
             if self.space.is_plain && boards.len() >= self.lanes { share.next_multiple_of(self.lanes) } else { share };
         let run_share = |boards: &[CompactBoard]| self.with_runner(|runner| self.run_share(runner, boards, &job));
         let evaluations: Vec<_> = self.pool.install(|| boards.par_chunks(share).flat_map_iter(run_share).collect());
-        boards.into_iter().zip(evaluations).filter_map(|(board, evaluation)| Some((board, evaluation?))).collect()
+        let evaluated =
+            boards.into_iter().zip(evaluations).filter_map(|(board, evaluation)| Some((board, evaluation?)));
+        let mut evaluated: Vec<_> = evaluated.collect();
+        if ticks >= self.space.ticks() && self.options.target.conditions.needs_resilience() {
+            self.add_resilience(&mut evaluated);
+        }
+        for (board, evaluation) in &mut evaluated {
+            self.judge(board, evaluation);
+        }
+        evaluated
+    }
+
+    fn judge(&self, board: &CompactBoard, evaluation: &mut Evaluation) {
+        let target = &self.options.target;
+        if evaluation.ticks >= self.space.ticks() && !target.conditions.is_empty() {
+            evaluation.shortfall = target.conditions.shortfall(&self.values(board, evaluation));
+        }
+        evaluation.holds_so_far =
+            evaluation.first.has_goal(target) && evaluation.last.has_goal(target) && evaluation.shortfall == 0.0;
+        evaluation.meets_goal = evaluation.holds_so_far && evaluation.ticks == target.last_tick(self.space.ticks());
+    }
+
+    /// A design's run, as the target's conditions see it.
+    pub(super) fn values(&self, board: &CompactBoard, evaluation: &Evaluation) -> RunValues {
+        let has_features = self.options.target.conditions.tables().any(|table| table == Table::Boards);
+        self.space.values(board, evaluation.first.summary, evaluation.first.measures, has_features)
+    }
+
+    /// Whether too much strain keeps a board from being a find.
+    pub(super) fn minds_strain(&self) -> bool {
+        (self.max_strained as usize) < self.space.start.cells.len()
+    }
+
+    /// Returns how far a design is from the target, in cells; lower is better.
+    pub(super) fn cost(&self, evaluation: &Evaluation) -> f64 {
+        let target = &self.options.target;
+        let RunEnd { summary, measures } = evaluation.last;
+        // Until a board is stable, it is taken to be as far from healthy as can be.
+        let lacking = |cells: i64| (summary.cells / 2 + 1 - cells).max(0) as f64;
+        let measures = measures.filter(|_| summary.stable());
+        let (group, reacting) = measures.map_or((0, 0), |measures| (measures.largest_group, measures.reacting_cells));
+        let unhealthy = if target.takes_health() { lacking(group) + lacking(reacting) } else { 0.0 };
+        evaluation.cost_of_flags(&target.flags, self.minds_strain())
+            + unhealthy
+            + summary.cells as f64 * evaluation.shortfall
     }
 
     /// For a board that holds so far but has to last longer: doubles the run until the board fails, or has lasted. Its
     /// changes are then judged by runs of that length, which cost far less than the whole span would.
     pub(super) fn prolonged(&mut self, board: &CompactBoard, mut evaluation: Evaluation) -> Evaluation {
-        let goal = self.options.goal;
-        let last_tick = goal.last_tick(self.space.ticks());
-        while evaluation.holds_so_far(goal) && evaluation.ticks < last_tick {
+        let last_tick = self.options.target.last_tick(self.space.ticks());
+        while evaluation.holds_so_far && evaluation.ticks < last_tick {
             let ticks = evaluation.ticks.saturating_mul(2).min(last_tick);
             let Some((_, longer)) = self.run(vec![board.clone()], ticks, u32::MAX).pop() else { break };
             evaluation = longer;
@@ -146,7 +192,7 @@ impl<'a> Evaluator<'a> {
         evaluation
     }
 
-    /// Runs one thread's share of the boards. An abandoned run gives `None`.
+    /// Runs one thread's share of the boards, which are yet to be judged. An abandoned run gives `None`.
     fn run_share(&self, runner: &mut Runner, boards: &[CompactBoard], job: &Job) -> Vec<Option<Evaluation>> {
         let mut designs = Designs::new(boards, job);
         if self.space.is_plain {
@@ -160,12 +206,17 @@ impl<'a> Evaluator<'a> {
                 }
             }
         }
-        let goal = self.options.goal;
         let ticks = job.points[job.points.len() - 1].ticks;
         let evaluation = |DesignResult { first, last, strain }| {
-            let evaluation = Evaluation { first: first?, last: last?, strain, ticks, meets_goal: false };
-            let meets_goal = evaluation.holds_so_far(goal) && ticks == goal.last_tick(self.space.ticks());
-            Some(Evaluation { meets_goal, ..evaluation })
+            Some(Evaluation {
+                first: first?,
+                last: last?,
+                strain,
+                ticks,
+                shortfall: 0.0,
+                holds_so_far: false,
+                meets_goal: false,
+            })
         };
         designs.results.into_iter().map(evaluation).collect()
     }

@@ -34,7 +34,7 @@ impl FindsFolder {
 
     pub(crate) fn open(path: &Path, space: &DesignSpace, options: &SearchOptions, access: WriteAccess) -> Result<Self> {
         let mut plan = Record::from_iter([
-            ("goal".to_owned(), json!(options.goal.name())),
+            ("goal".to_owned(), json!(options.target.text())),
             ("finds".to_owned(), json!(options.finds)),
             ("seed".to_owned(), json!(options.seed)),
         ]);

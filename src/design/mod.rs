@@ -27,6 +27,7 @@ mod objective;
 mod options;
 mod proof;
 mod space;
+mod target;
 #[cfg(test)]
 mod tests;
 
@@ -43,7 +44,6 @@ pub use lifespan::Lifespan;
 use crate::formula::{FINAL, Score};
 use crate::sim::measures::MeasuredRun;
 use crate::sim::model::Scenario;
-use crate::sim::strain_allowance;
 use crate::store::folder::{FileName, WriteAccess};
 use crate::store::safe_write::Guard;
 use crate::support::text::{counted, grouped, printable};
@@ -56,6 +56,7 @@ use finds::FindsFolder;
 pub(crate) use objective::Objective;
 use options::SearchOptions;
 use space::DesignSpace;
+use target::DesignTarget;
 
 const MAX_FINDS: usize = 1_000;
 /// How long after its grace a search that has nothing to save counts as overdue.
@@ -76,7 +77,8 @@ const TIME_TO_WIND_UP: Duration = Duration::from_millis(500);
 #[non_exhaustive]
 pub struct Search {
     start: Input,
-    goal: Goal,
+    /// Goals and conditions, with commas between them.
+    goal: String,
     /// A column or formula, and whether it is to be lowered.
     objective: Option<(String, bool)>,
     score: Score,
@@ -94,12 +96,14 @@ pub struct SearchOutcome {
     /// The boards that meet the goal, best first, as `reference` has run them, with their measures. There can be fewer than
     /// were asked for.
     pub finds: Vec<RunResult>,
+    /// What was looked for, as in `2 stable boards`.
+    pub wanted: String,
     /// The column or formula by which they are ranked.
     pub ranked_by: String,
     /// Each find's value in that, unless it is null.
     pub values: Vec<Option<f64>>,
     /// How long the best find lasts; or with none the closest board, if that only fails later. It is `None` too if the limit
-    /// or a stop came before this was known.
+    /// or a stop came before this was known, or if the goal is a formula that asks for no stable board.
     pub lifespan: Option<Lifespan>,
     /// Why there is no find, if there is none.
     pub reason: Option<String>,
@@ -131,7 +135,7 @@ impl Search {
     pub fn new(start: impl Into<Input>) -> Self {
         Self {
             start: start.into(),
-            goal: Goal::Stable,
+            goal: Goal::Stable.name().to_owned(),
             objective: None,
             score: Score::default(),
             finds: 1,
@@ -144,7 +148,13 @@ impl Search {
 
     /// Sets what a board must be.
     pub fn goal(self, goal: Goal) -> Self {
-        Self { goal, ..self }
+        self.goal_formula(goal.name())
+    }
+
+    /// Sets what a board must be by a condition on columns of `runs`, `measures` or `boards`, such as `strained_cells <= 10`. It need
+    /// then not be stable, unless the text also names a [`Goal`], as in `healthy, strained_cells <= 10`.
+    pub fn goal_formula(self, condition: impl Into<String>) -> Self {
+        Self { goal: condition.into(), ..self }
     }
 
     /// Goes on until the limit, to raise this column of `runs`, `measures` or `boards`, or a formula over those, within the goal.
@@ -221,6 +231,7 @@ impl Search {
             outcome => outcome?,
         };
         Ok(SearchOutcome {
+            wanted: wanted.target.boards(Some(self.finds)),
             ranked_by: wanted.ranked_by(),
             elapsed: started.elapsed(),
             was_stopped: options.stop.is_requested(),
@@ -237,7 +248,7 @@ impl Search {
         let objective = objective.map(|(column, lowers)| Objective::new(column, lowers, &self.score)).transpose()?;
         let seed = self.seed.unwrap_or(if let Input::Seed(_, seed) = self.start { seed } else { 1 });
         Ok(SearchOptions {
-            goal: self.goal,
+            target: DesignTarget::read(&self.goal, &self.score).map_err(|error| error.within("goal"))?,
             objective,
             score: self.score.clone(),
             finds: self.finds,
@@ -265,9 +276,11 @@ impl Search {
             Input::Seed(parameters, seed) => DesignSpace::generated(*parameters, *seed, &options.stop)?,
             other => other.load(&options).and_then(|spec| DesignSpace::around(spec.scenario))?,
         };
-        self.goal.check_ticks(space.ticks())?;
-        if let Some(reason) = space.obstacle() {
-            return Ok(SearchOutcome::without_a_board(format!("No such board can be {}: {reason}.", self.goal.name())));
+        if let Some(goal) = wanted.target.goal {
+            goal.check_ticks(space.ticks())?;
+            if let Some(reason) = space.obstacle() {
+                return Ok(SearchOutcome::without_a_board(format!("No such board can be {}: {reason}.", goal.name())));
+            }
         }
 
         let mut folder = self.out.as_ref().map(|out| FindsFolder::open(out, &space, wanted, access)).transpose()?;
@@ -280,12 +293,13 @@ impl Search {
             {
                 folder.save(&finds)?;
             }
-            let allowed = strain_allowance(space.template().cells.len() as u32);
             locked(shown).progress = SearchProgress {
                 evaluations: designer.evaluations(),
                 finds: finds.len(),
                 best: finds.first().and_then(|best| Some((wanted.value_of(best)?, wanted.ranked_by()))),
-                strained_cells: designer.fewest_strained().map(|strained| (strained as u64, allowed.into())),
+                strained_cells: designer
+                    .fewest_strained()
+                    .map(|strained| (strained as u64, designer.max_strained().into())),
                 ..SearchProgress::default()
             };
             Ok(())
@@ -300,7 +314,7 @@ impl Search {
             outcome.closest_file = folder.as_ref().map(|folder| folder.save_closest(&closest.scenario)).transpose()?;
             let effort =
                 format!("{} in {:.1} s", counted(outcome.evaluations, "evaluation"), started.elapsed().as_secs_f64());
-            outcome.reason = Some(closest.explain(outcome.closest_file.as_deref(), self.goal, &effort));
+            outcome.reason = Some(closest.explain(outcome.closest_file.as_deref(), &wanted.target, &effort));
             outcome.closest = Some(closest.scenario);
         }
         outcome.lifespan = best.and_then(|scenario| designer.lifespan(&scenario));

@@ -1,14 +1,14 @@
 //! What a search is asked for.
 
-use super::Goal;
 use super::archive::Find;
 use super::objective::Objective;
+use super::target::DesignTarget;
 use crate::formula::Score;
 use crate::sim::measures::{BoardFeatures, ExtraTables};
 
 /// What a search is asked for, checked.
 pub(crate) struct SearchOptions {
-    pub goal: Goal,
+    pub target: DesignTarget,
     pub objective: Option<Objective>,
     pub score: Score,
     pub finds: usize,
@@ -25,7 +25,8 @@ impl SearchOptions {
     /// Those of the finds: `measures`, and `boards` if a formula takes that.
     pub(super) fn tables(&self) -> ExtraTables {
         let objective = self.objective.iter().flat_map(|objective| objective.formula.tables());
-        ExtraTables::MEASURES.with(objective.chain(self.score.fields().map(|field| field.table)))
+        ExtraTables::MEASURES
+            .with(objective.chain(self.target.conditions.tables()).chain(self.score.fields().map(|field| field.table)))
     }
 
     pub(super) fn features_of(&self, find: &Find) -> Option<BoardFeatures> {
