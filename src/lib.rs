@@ -83,7 +83,8 @@ pub mod frontend;
 pub mod cli;
 
 pub use analysis::effects::{
-    BestCombination, Effects, EffectsOutcome, Estimate, Interaction, ParameterEffect, ValueEffect,
+    BestCombination, Effects, EffectsOutcome, Estimate, FeatureEffect, Interaction, ParameterEffect, SeedDifferences,
+    ValueEffect,
 };
 pub use analysis::ranking::Ranking;
 pub use analysis::verify::{Verify, VerifyOutcome};

@@ -20,7 +20,17 @@ Bad input raises `ValueError`, and a file that cannot be read or written `OSErro
 """
 
 from ._call import CellsweepWarning
-from ._effects import BestCombination, Effects, Estimate, Interaction, ParameterEffect, ValueEffect, effects
+from ._effects import (
+    BestCombination,
+    Effects,
+    Estimate,
+    FeatureEffect,
+    Interaction,
+    ParameterEffect,
+    SeedDifferences,
+    ValueEffect,
+    effects,
+)
 from ._levels import LevelCheck, MadeLevel, check_levels, complete_levels, make_levels
 from ._native import __version__
 from ._options import Options, Parameters, Settings
@@ -38,6 +48,7 @@ __all__ = [
     "Effects",
     "Estimate",
     "Explanation",
+    "FeatureEffect",
     "Interaction",
     "LevelCheck",
     "Lifespan",
@@ -54,6 +65,7 @@ __all__ = [
     "ScoreFit",
     "Search",
     "Section",
+    "SeedDifferences",
     "Settings",
     "Solution",
     "Table",

@@ -70,6 +70,31 @@ class BestCombination:
 
 
 @dataclass(frozen=True)
+class FeatureEffect:
+    """How well one column of `boards` predicts the outcome among the runs of a combination."""
+
+    name: str
+    auc: Estimate | None
+    """From 0.5 for a guess to 1; `None` if it is the same on all boards."""
+    direction: str | None
+    """Whether the outcome is "higher" or "lower" where it is high; `None` unless that is more than chance."""
+
+
+@dataclass(frozen=True)
+class SeedDifferences:
+    """What the features of the boards say about the differences among seeds."""
+
+    features: dict[str, FeatureEffect]
+    """By name, the best predictor first. It is empty without the `boards` table."""
+    held_out_auc: Estimate | None
+    """That of all features together, on seeds that were held out of the fit."""
+    runs: int
+    summary: str
+    command: str | None
+    """For a folder without the `boards` table, the command that adds it."""
+
+
+@dataclass(frozen=True)
 class Effects(ShownAsText):
     """How a column or formula varies over a sweep. It prints as tables."""
 
@@ -93,6 +118,7 @@ class Effects(ShownAsText):
     """The share of the variance that is within the combinations, and so due to the seed, alone or not."""
     seed_alone_share: float | None
     """As much of that as the seed explains alone, whatever the parameters are."""
+    why_seeds_differ: SeedDifferences | None
     best: tuple[BestCombination, ...]
     notes: tuple[str, ...]
     """What you have to know to read these numbers rightly."""
@@ -134,6 +160,7 @@ def effects(
         parameters={parameter["name"]: _parameter(parameter) for parameter in record["parameters"]},
         interactions=tuple(Interaction(tuple(pair["parameters"]), pair["share"]) for pair in record["interactions"]),
         best=tuple(BestCombination(**_with_estimates(one, "mean")) for one in record["best"]),
+        why_seeds_differ=record["why_seeds_differ"] and _seed_differences(record["why_seeds_differ"]),
         notes=tuple(record["notes"]),
     )
     return Effects(**record, _text=text)
@@ -151,3 +178,8 @@ def _parameter(record: dict[str, Any]) -> ParameterEffect:
     values = tuple(ValueEffect(**_with_estimates(one, "mean", "effect")) for one in record["values"])
     record.update(moves_with=tuple(record["moves_with"]), values=values)
     return ParameterEffect(**record)
+
+
+def _seed_differences(record: dict[str, Any]) -> SeedDifferences:
+    record["features"] = {one["name"]: FeatureEffect(**_with_estimates(one, "auc")) for one in record["features"]}
+    return SeedDifferences(**_with_estimates(record, "held_out_auc"))

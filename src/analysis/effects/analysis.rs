@@ -112,7 +112,7 @@ impl<'a> Analysis<'a> {
         pairs.map(move |&[first, second]| if first == axis { second } else { first })
     }
 
-    /// With up to so many of the best combinations.
+    /// With up to so many of the best combinations. It lacks the parts that take another reading of the rows.
     pub(crate) fn outcome(&self, best_count: usize) -> EffectsOutcome {
         self.with_estimator(|estimator, fit| {
             let confounded = self.confounded.as_flattened();
@@ -143,6 +143,7 @@ impl<'a> Analysis<'a> {
                 interactions,
                 seed_share: shares.seed,
                 seed_alone_share: shares.seed_alone,
+                why_seeds_differ: None,
                 best: best.iter().map(|&at| self.described(at, estimator)).collect(),
                 notes: self.notes(estimator, shares.least_seen),
                 pooling_note: best.first().and_then(|&at| self.pooling_note(at)),

@@ -7,6 +7,8 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 const Z: f64 = 1.959_963_984_540_054;
 /// Beyond so many degrees of freedom, Student's t differs from that by less than 0.02%.
 const AS_GOOD_AS_NORMAL: f64 = 10_000.0;
+/// An effect counts if chance would give one as large less often than this.
+pub(super) const CHANCE: f64 = 0.01;
 /// Sums that differ by less than this share of their size are equal, but for rounding.
 pub(super) const ROUNDING: f64 = 1e-12;
 

@@ -4,10 +4,14 @@
 //! 2. `Sums` adds them up by combination, and by seed within each `Pool`, such as all runs with one value of a parameter.
 //! 3. `AdditiveFit` fits one term for each value to the combinations. That gives the shares of the variance, and the error of a sample.
 //! 4. `Estimator` turns pools into [`Estimate`]s. `docs/effects.md` has the statistics.
+//! 5. `seeds.rs` reads a `BoardSample` from the `boards` table, and says why seeds differ.
 
 mod analysis;
+mod board_sample;
+mod concordance;
 mod estimator;
 mod fit;
+mod held_out;
 mod interval;
 mod matching;
 mod notes;
@@ -16,6 +20,7 @@ mod pools;
 mod sampling;
 mod seed_effect;
 mod seed_sums;
+mod seeds;
 mod selection;
 #[cfg(test)]
 mod tests;
@@ -23,9 +28,12 @@ mod text;
 mod values;
 mod variance;
 
+use std::path::Path;
+
 pub(crate) use analysis::{Analysis, PairCell, usual_outcomes};
 pub use interval::Estimate;
 pub use outcome::{BestCombination, EffectsOutcome, Interaction, ParameterEffect, ValueEffect};
+pub use seeds::{FeatureEffect, SeedDifferences};
 pub(crate) use selection::Selection;
 pub(crate) use text::{NumberFormat, VarianceLine};
 
@@ -111,7 +119,10 @@ impl Effects {
         let numbering = Numbering::stored(folder)?;
         let order = self.order(&numbering)?;
         let selection = self.selection(&numbering, &order, &folder.options)?;
-        Ok(Analysis::read(&CheckedFolder::new(folder)?, &numbering, &selection, &order)?.outcome(self.best_count))
+        self.outcome_of(
+            &Analysis::read(&CheckedFolder::new(folder)?, &numbering, &selection, &order)?,
+            Some(&folder.path),
+        )
     }
 
     /// Analyses the tables of a sweep that has no folder.
@@ -125,7 +136,13 @@ impl Effects {
         let rows = MemoryRows { tables, options };
         let order = self.order(&sweep.numbering)?;
         let selection = self.selection(&sweep.numbering, &order, options)?;
-        Ok(Analysis::read(&rows, &sweep.numbering, &selection, &order)?.outcome(self.best_count))
+        self.outcome_of(&Analysis::read(&rows, &sweep.numbering, &selection, &order)?, None)
+    }
+
+    fn outcome_of(&self, analysis: &Analysis<'_>, folder: Option<&Path>) -> Result<EffectsOutcome> {
+        let mut outcome = analysis.outcome(self.best_count);
+        outcome.why_seeds_differ = analysis.seed_differences(&outcome, folder)?;
+        Ok(outcome)
     }
 
     fn selection(&self, numbering: &Numbering, order: &Order, options: &RunOptions) -> Result<Selection> {

@@ -8,6 +8,7 @@ use super::sampling::SamplingError;
 use super::values::ValueSource;
 use crate::sim::measures::ExtraTables;
 use crate::sim::parameters::flags_for;
+use crate::store::folder::PLAN_FILE;
 use crate::store::safe_write::free_name;
 use crate::support::ShellCommand;
 use crate::support::text::{counted, grouped, listed, printable};
@@ -190,6 +191,11 @@ impl Analysis<'_> {
         });
         Some(command.out(&free_name(Path::new("fresh"), |_| false)).to_string())
     }
+}
+
+/// The command that widens the sweep in this folder by some `flags`.
+pub(super) fn extending_command(folder: &Path, flags: &str) -> String {
+    ShellCommand::new("sweep").path(&folder.join(PLAN_FILE)).flags(flags).flags("--extend").out(folder).to_string()
 }
 
 fn sample_note(sampling: &SamplingError<'_>, least_seen: Option<f64>) -> String {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::Value as Json;
 
-use super::Estimate;
+use super::{Estimate, SeedDifferences};
 use crate::store::tables::Record;
 use crate::support::text::shown_json;
 
@@ -37,6 +37,8 @@ pub struct EffectsOutcome {
     pub seed_share: f64,
     /// As much of that as the seed explains alone, whatever the parameters are. `None` if the runs' seeds are not known.
     pub seed_alone_share: Option<f64>,
+    /// What the boards' features say about that share. `None` if the seeds do not differ.
+    pub why_seeds_differ: Option<SeedDifferences>,
     /// The combinations with the best means, or the highest or lowest, in that order.
     pub best: Vec<BestCombination>,
     /// What a reader has to know to read these numbers rightly, in sentences.

@@ -6,11 +6,9 @@
 use statrs::distribution::{ContinuousCDF, FisherSnedecor};
 
 use super::fit::AdditiveFit;
-use super::interval::Variance;
+use super::interval::{CHANCE, Variance};
 use crate::sweep::plan::Axes;
 
-/// An effect counts if chance would give one as large less often than this.
-const CHANCE: f64 = 0.01;
 /// A table of two parameters has about so many settings in each cell, or more.
 const SETTINGS_PER_CELL: f64 = 4.0;
 

@@ -90,7 +90,9 @@ fn keeping_only_some_rows_changes_no_share_that_can_be_known() {
     let sweep = grid(60).size([4]).cells([13]).ticks([7]).tables([Table::Measures]).resilience(false);
     let formulas = ["stable", "healthy"];
     let [stable, healthy] = effects(&sweep, formulas);
-    let figures = |outcome: &EffectsOutcome| json!(EffectsOutcome { confirming_command: None, ..outcome.clone() });
+    let figures = |outcome: &EffectsOutcome| {
+        json!(EffectsOutcome { confirming_command: None, why_seeds_differ: None, ..outcome.clone() })
+    };
     for keep in [Keep::STABLE, Flag::LowStrain.into()] {
         let [kept_stable, kept_healthy] = effects(&sweep.clone().keep(keep), formulas);
         assert_eq!([&kept_stable, &kept_healthy].map(figures), [&stable, &healthy].map(figures));

@@ -4,7 +4,7 @@ use std::fmt;
 
 use textwrap::{Options, WordSplitter};
 
-use super::{EffectsOutcome, Estimate, ParameterEffect};
+use super::{EffectsOutcome, Estimate, ParameterEffect, SeedDifferences};
 use crate::support::text::{aligned, counted, grouped, printable, shown_json, shown_share};
 
 const INTERACTIONS_SHOWN: usize = 5;
@@ -114,11 +114,13 @@ impl EffectsOutcome {
         format!("The {} of many has had luck with its seeds too. To try it on fresh ones:", self.superlative)
     }
 
+    /// The column or formula, or a `stand_in` for one that is long.
+    pub(super) fn short_name(&self, stand_in: &str) -> String {
+        printable(if self.of.chars().count() <= 24 { &self.of } else { stand_in }).into()
+    }
+
     fn mean_heading(&self) -> String {
-        // A formula can be as long as a line.
-        let is_short = self.of.chars().count() <= 24;
-        let kind = if self.is_share { "share" } else { "mean" };
-        printable(if is_short { &self.of } else { kind }).into()
+        self.short_name(if self.is_share { "share" } else { "mean" })
     }
 
     /// "stable: 26.4% of 3,000 runs (95% interval 24.1 to 28.7%)."
@@ -205,6 +207,15 @@ impl fmt::Display for EffectsOutcome {
             let tables: Vec<_> =
                 self.parameters.iter().map(|parameter| indented(self.parameter_table(parameter))).collect();
             f.write_str(&tables.join("\n"))?;
+        }
+        if let Some(why) = &self.why_seeds_differ {
+            write!(f, "\nWhy seeds differ:\n{}", indented(why.table(self)))?;
+            let legend =
+                if why.features.is_empty() { String::new() } else { format!(" {}", SeedDifferences::legend(self)) };
+            writeln!(f, "{}", wrapped(&format!("{}{legend}", why.summary)))?;
+            if let Some(command) = &why.command {
+                writeln!(f, "  {command}")?;
+            }
         }
         if !self.best.is_empty() {
             let title = match (self.superlative, self.minimizes) {

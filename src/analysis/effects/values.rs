@@ -47,7 +47,7 @@ pub(super) struct ValuesRead {
 }
 
 pub(super) struct Values<'a> {
-    results: &'a dyn TableSource,
+    pub results: &'a dyn TableSource,
     numbering: &'a Numbering,
     pub selection: &'a Selection,
     /// With a tick for never.

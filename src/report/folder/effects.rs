@@ -2,13 +2,14 @@
 
 use super::heat_map::{HeatCell, HeatLine, HeatMap};
 use crate::analysis::effects::{
-    Analysis, EffectsOutcome, NumberFormat, PairCell, ParameterEffect, Selection, VarianceLine, usual_outcomes,
+    Analysis, EffectsOutcome, NumberFormat, PairCell, ParameterEffect, SeedDifferences, Selection, VarianceLine,
+    usual_outcomes,
 };
 use crate::formula::{Order, Score};
 use crate::report::parts::{PointChart, Titles, Unit, estimates};
 use crate::store::folder::CheckedFolder;
 use crate::support::text::{Percents, counted, printable, shown_json};
-use crate::support::{Error, Remedy, Result};
+use crate::support::{Error, Remedy, Result, whole_path};
 use crate::sweep::plan::Numbering;
 
 const BEST_SHOWN: usize = 5;
@@ -32,9 +33,19 @@ pub(super) struct EffectsSection {
     /// Why to try the best one on fresh seeds, and the command that does.
     pub confirming: Option<(String, String)>,
     pub shares: Vec<VarianceShare>,
+    pub seeds: Option<SeedsPart>,
     pub charts: Vec<EffectChart>,
     /// Each with its title.
     pub heat_maps: Vec<(String, HeatMap)>,
+}
+
+/// Why seeds differ.
+pub(super) struct SeedsPart {
+    /// The column or formula in which they do.
+    pub of: String,
+    pub why: SeedDifferences,
+    pub legend: String,
+    pub table: Vec<Vec<String>>,
 }
 
 pub(super) struct VarianceShare {
@@ -83,6 +94,14 @@ impl EffectsSection {
         };
         let charts =
             parameters(outcome).flat_map(|parameter| outcomes.iter().filter_map(|of| chart(of, parameter.name)));
+        let folder = whole_path(&results.folder.path);
+        let about = outcomes.iter().position(|outcome| outcome.seed_share > 0.0).unwrap_or(0);
+        let seeds = analyses[about].seed_differences(&outcomes[about], Some(&folder))?.map(|why| SeedsPart {
+            of: printable(&outcomes[about].of).into(),
+            legend: SeedDifferences::legend(&outcomes[about]),
+            table: why.table(&outcomes[about]),
+            why,
+        });
         // A single run's yes or no ties with many others.
         let has_best = !outcome.is_share || numbering.plan.uses_seeds();
         Ok(Self {
@@ -97,6 +116,7 @@ impl EffectsSection {
             best: if has_best { outcome.best_table() } else { Vec::new() },
             confirming: outcome.confirming_command.clone().map(|command| (outcome.flattered(), command)),
             shares: outcome.variance_lines().into_iter().map(share).collect(),
+            seeds,
             charts: charts.collect(),
             heat_maps: heat_maps(&analyses[leading], outcome, numbering)?,
         })
