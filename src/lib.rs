@@ -83,8 +83,8 @@ pub mod frontend;
 pub mod cli;
 
 pub use analysis::effects::{
-    BestCombination, Effects, EffectsOutcome, Estimate, FeatureEffect, Interaction, ParameterEffect, SeedDifferences,
-    ValueEffect,
+    BestCombination, Crossing, Crossings, Effects, EffectsOutcome, Estimate, FeatureEffect, Interaction,
+    ParameterCrossings, ParameterEffect, SeedDifferences, ValueEffect,
 };
 pub use analysis::ranking::Ranking;
 pub use analysis::verify::{Verify, VerifyOutcome};

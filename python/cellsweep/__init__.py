@@ -22,10 +22,13 @@ Bad input raises `ValueError`, and a file that cannot be read or written `OSErro
 from ._call import CellsweepWarning
 from ._effects import (
     BestCombination,
+    Crossing,
+    Crossings,
     Effects,
     Estimate,
     FeatureEffect,
     Interaction,
+    ParameterCrossings,
     ParameterEffect,
     SeedDifferences,
     ValueEffect,
@@ -45,6 +48,8 @@ from ._sweep import run_many, sweep
 __all__ = [
     "BestCombination",
     "CellsweepWarning",
+    "Crossing",
+    "Crossings",
     "Effects",
     "Estimate",
     "Explanation",
@@ -55,6 +60,7 @@ __all__ = [
     "MadeLevel",
     "Move",
     "Options",
+    "ParameterCrossings",
     "ParameterEffect",
     "Parameters",
     "Progress",

@@ -70,6 +70,43 @@ class BestCombination:
 
 
 @dataclass(frozen=True)
+class Crossing:
+    """A place along a parameter where the mean passes the mark."""
+
+    rises: bool
+    between: tuple[Any, Any]
+    """The values of the parameter between which it lies."""
+    at: float
+    interval: tuple[float | None, float | None]
+    """Its 95% interval. With an end that is `None`, the crossing can be chance."""
+
+
+@dataclass(frozen=True)
+class ParameterCrossings:
+    """Where the mean passes the mark along one parameter, pooled over the others."""
+
+    name: str
+    starts_above: bool
+    crossings: tuple[Crossing, ...]
+    unsettled: tuple[Any, ...]
+    """The values for which more runs could tell on which side of the mark the mean is."""
+
+
+@dataclass(frozen=True)
+class Crossings:
+    """Where the mean passes a mark."""
+
+    mark: float
+    parameters: dict[str, ParameterCrossings]
+    """By name, the swept parameters whose values are numbers."""
+    seeds_needed: int | None
+    """If the seeds are too few to settle all of it, about how many would."""
+    sample_needed: int | None
+    settling_command: str | None
+    """For a folder, the command that extends it to those."""
+
+
+@dataclass(frozen=True)
 class FeatureEffect:
     """How well one column of `boards` predicts the outcome among the runs of a combination."""
 
@@ -113,6 +150,8 @@ class Effects(ShownAsText):
     mean: Estimate | None
     parameters: dict[str, ParameterEffect]
     """By name, the largest share first. The levels of a sweep count as a parameter, `name`."""
+    crossings: Crossings | None
+    """Only with `crossing`."""
     interactions: tuple[Interaction, ...]
     seed_share: float
     """The share of the variance that is within the combinations, and so due to the seed, alone or not."""
@@ -137,6 +176,7 @@ def effects(
     of: str | None = None,
     *,
     where: str | Iterable[str] | None = None,
+    crossing: float | str | None = None,
     score: ScoreLike | None = None,
     best: int = 5,
     **options: Unpack[Options],
@@ -148,18 +188,20 @@ def effects(
               come first, unless a column is better low; ":min" or ":max" after it decides. By default it
               is "won" for levels, and else "stable".
     where:    takes only the runs that meet this condition, or all of these: "stable", "max_swap=2,4".
+    crossing: finds where the mean passes this mark, such as "50%" or 0.5, along each numeric parameter.
     score:    lets its terms count as columns. Then `of` is "final" by default.
     best:     how many of the best combinations to list.
     """
     opened = as_results(results)
     conditions = [] if where is None else as_texts("where", where)
-    with Call(options, of=of, best=best) as call:
+    with Call(options, of=of, crossing=crossing, best=best) as call:
         text, record = opened._results.effects(call, conditions, as_optional_score("score", score))
     record.update(
         mean=_estimate(record["mean"]),
         parameters={parameter["name"]: _parameter(parameter) for parameter in record["parameters"]},
         interactions=tuple(Interaction(tuple(pair["parameters"]), pair["share"]) for pair in record["interactions"]),
         best=tuple(BestCombination(**_with_estimates(one, "mean")) for one in record["best"]),
+        crossings=record["crossings"] and _crossings(record["crossings"]),
         why_seeds_differ=record["why_seeds_differ"] and _seed_differences(record["why_seeds_differ"]),
         notes=tuple(record["notes"]),
     )
@@ -183,3 +225,11 @@ def _parameter(record: dict[str, Any]) -> ParameterEffect:
 def _seed_differences(record: dict[str, Any]) -> SeedDifferences:
     record["features"] = {one["name"]: FeatureEffect(**_with_estimates(one, "auc")) for one in record["features"]}
     return SeedDifferences(**_with_estimates(record, "held_out_auc"))
+
+
+def _crossings(record: dict[str, Any]) -> Crossings:
+    parameters = {}
+    for one in record["parameters"]:
+        found = (Crossing(at["rises"], tuple(at["between"]), at["at"], tuple(at["interval"])) for at in one["crossings"])
+        parameters[one["name"]] = ParameterCrossings(one["name"], one["starts_above"], tuple(found), tuple(one["unsettled"]))
+    return Crossings(**record | {"parameters": parameters})

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use cellsweep::frontend::parse_real_or_percent;
 use cellsweep::{Effects, Error, Folder, MemoryTables, Result, RunOptions};
 use pyo3::prelude::*;
 use pyo3::types::PyType;
@@ -135,6 +136,9 @@ impl Results {
             let mut effects = Effects::new().score(score_of(score)?);
             if let Some(of) = keywords.text("of") {
                 effects = effects.of(of);
+            }
+            if let Some(mark) = keywords.parsed("crossing", parse_real_or_percent)? {
+                effects = effects.crossing(mark);
             }
             if let Some(count) = keywords.u32("best")? {
                 effects = effects.best(count as usize);

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use cellsweep::frontend::parse_real_or_percent;
 use cellsweep::{Effects, Folder, Progress, Result, RunOptions};
 use clap::Args;
 
@@ -25,6 +26,9 @@ pub(super) struct EffectsArgs {
     /// Takes only the runs for which this holds, as in top: stable, max_swap=2,4, "swaps/reactions > 2"; may be repeated
     #[arg(long = "where", visible_alias = "filter", value_name = "CONDITION", allow_hyphen_values = true)]
     conditions: Vec<String>,
+    /// Finds the values of each numeric parameter between which the share or mean passes this mark, such as 50%
+    #[arg(long, value_name = "MARK", allow_hyphen_values = true, value_parser = parse_real_or_percent)]
+    crossing: Option<f64>,
     #[command(flatten)]
     score: ScoreFlag,
     /// Best combinations to list
@@ -48,6 +52,9 @@ pub(super) fn main(arguments: EffectsArgs, options: RunOptions) -> Result<Status
     let mut effects = Effects::new().score(arguments.score.read()?).best(arguments.count as usize);
     if let Some(formula) = arguments.of {
         effects = effects.of(formula);
+    }
+    if let Some(mark) = arguments.crossing {
+        effects = effects.crossing(mark);
     }
     for condition in arguments.conditions {
         effects = effects.filter(condition);

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use cellsweep::frontend::shown_path;
+use cellsweep::frontend::{parse_real_or_percent, shown_path};
 use cellsweep::{Report, Result, RunOptions};
 use clap::Args;
 
@@ -25,6 +25,9 @@ pub(super) struct ReportArgs {
     /// For a sweep, shows the effects on this column or formula [default: stable, or for levels won; with --score, final]
     #[arg(long, value_name = "COLUMN|FORMULA", allow_hyphen_values = true)]
     of: Option<String>,
+    /// For a sweep, marks where that share or mean passes this [default: 50% for a share]
+    #[arg(long, value_name = "MARK", allow_hyphen_values = true, value_parser = parse_real_or_percent)]
+    crossing: Option<f64>,
     #[command(flatten)]
     score: ScoreFlag,
     /// The page to write
@@ -46,6 +49,9 @@ pub(super) fn main(arguments: ReportArgs, options: RunOptions) -> Result<Status>
     let mut report = Report::new(input).score(arguments.score.read()?);
     if let Some(formula) = &arguments.of {
         report = report.effects_of(formula);
+    }
+    if let Some(mark) = arguments.crossing {
+        report = report.crossing(mark);
     }
     let written = report.overwrite(arguments.overwrite).write(&arguments.out, &options);
     line.clear();

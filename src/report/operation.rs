@@ -24,6 +24,7 @@ use crate::sweep::input::{FolderFilter, Input, files};
 pub struct Report {
     input: Input,
     effects_of: Option<String>,
+    mark: Option<f64>,
     score: Score,
     overwrites: bool,
 }
@@ -31,13 +32,18 @@ pub struct Report {
 impl Report {
     /// A page about this input.
     pub fn new(input: impl Into<Input>) -> Self {
-        Self { input: input.into(), effects_of: None, score: Score::default(), overwrites: false }
+        Self { input: input.into(), effects_of: None, mark: None, score: Score::default(), overwrites: false }
     }
 
     /// On the page of a sweep, shows the [effects](crate::Effects::of) on this column or formula, instead of on `stable`, or for
     /// levels on `won`.
     pub fn effects_of(self, formula: impl Into<String>) -> Self {
         Self { effects_of: Some(formula.into()), ..self }
+    }
+
+    /// On the page of a sweep, marks [where the mean passes](crate::Effects::crossing) this. For a share, the default is 0.5.
+    pub fn crossing(self, mark: f64) -> Self {
+        Self { mark: Some(mark), ..self }
     }
 
     /// Shows the terms of this score, which also count as columns. The page of a folder then ranks by `final`, and unless told
@@ -79,14 +85,16 @@ impl Report {
     }
 
     fn draw(&self, subject: Subject<'_>, of: Option<Order>, options: &RunOptions) -> Result<String> {
-        if of.is_some() && !matches!(&subject, Subject::Results(folder) if folder.purpose() == Purpose::Sweep) {
+        if (of.is_some() || self.mark.is_some())
+            && !matches!(&subject, Subject::Results(folder) if folder.purpose() == Purpose::Sweep)
+        {
             refuse!("only the page of a whole sweep shows effects");
         }
         let by_score = self.score.final_term().map(|_| Order::parse(FINAL, false, &self.score)).transpose()?;
         let page = match subject {
             Subject::Results(folder) => {
                 self.score.check_tables_of(&folder)?;
-                folder_page(&CheckedFolder::new(&folder)?, of.or(by_score).as_ref(), &self.score)?
+                folder_page(&CheckedFolder::new(&folder)?, of.or(by_score).as_ref(), self.mark, &self.score)?
             }
             Subject::Levels(..) if by_score.is_some() => {
                 refuse!(

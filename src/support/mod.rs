@@ -26,7 +26,7 @@ pub(crate) use json_values::{items_in_json, names_in_json, switch_in_json, text_
 pub(crate) use lookup::{did_you_mean, lookup, switch};
 pub(crate) use memory::check_rows_fit;
 pub(crate) use number::{Item, Steps};
-pub use number::{chance, seconds, whole};
+pub use number::{chance, real_or_percent, seconds, whole};
 pub use options::{RunOptions, Warning};
 pub use progress::{Progress, SearchProgress, SolveProgress, SweepStart};
 pub use remedy::{Remedy, Spelling};

@@ -90,6 +90,17 @@ pub(crate) fn real(text: &str) -> Result<f64> {
     number.ok_or_else(|| Error::Invalid(format!("expected a number, found {}", quoted(text.trim()))))
 }
 
+/// Reads a number that may have decimals, or a percentage: `50%` is 0.5.
+///
+/// # Errors
+/// If the text is neither.
+pub fn real_or_percent(text: &str) -> Result<f64> {
+    match text.trim().strip_suffix('%') {
+        Some(percent) => Ok(real(percent)? / 100.0),
+        None => real(text),
+    }
+}
+
 /// Reads a number of seconds, which may have decimals.
 ///
 /// # Errors
@@ -104,8 +115,7 @@ pub fn seconds(text: &str) -> Result<Duration> {
 /// # Errors
 /// If the text is no such number.
 pub fn chance(text: &str) -> Result<f64> {
-    let chance = text.trim().strip_suffix('%').map_or_else(|| real(text), |percent| Ok(real(percent)? / 100.0));
-    chance.ok().filter(|chance| (0.0..=1.0).contains(chance)).ok_or_else(|| {
+    real_or_percent(text).ok().filter(|chance| (0.0..=1.0).contains(chance)).ok_or_else(|| {
         Error::Invalid(format!("expected a chance from 0 to 1, or from 0% to 100%, found {}", quoted(text.trim())))
     })
 }

@@ -143,6 +143,7 @@ impl<'a> Analysis<'a> {
                 interactions,
                 seed_share: shares.seed,
                 seed_alone_share: shares.seed_alone,
+                crossings: None,
                 why_seeds_differ: None,
                 best: best.iter().map(|&at| self.described(at, estimator)).collect(),
                 notes: self.notes(estimator, shares.least_seen),
@@ -174,7 +175,7 @@ impl<'a> Analysis<'a> {
         self.values.made_counts.iter().sum()
     }
 
-    fn with_estimator<T>(&self, work: impl FnOnce(&Estimator<'_>, &AdditiveFit<'_>) -> T) -> T {
+    pub(super) fn with_estimator<T>(&self, work: impl FnOnce(&Estimator<'_>, &AdditiveFit<'_>) -> T) -> T {
         let plan = &self.numbering.plan;
         let fit = AdditiveFit::new(&self.axes, &self.sums.by_combination);
         let levels = self.axes.all.iter().find(|axis| axis.is_levels).map_or(1, |axis| axis.selected_count);

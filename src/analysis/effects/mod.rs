@@ -4,11 +4,15 @@
 //! 2. `Sums` adds them up by combination, and by seed within each `Pool`, such as all runs with one value of a parameter.
 //! 3. `AdditiveFit` fits one term for each value to the combinations. That gives the shares of the variance, and the error of a sample.
 //! 4. `Estimator` turns pools into [`Estimate`]s. `docs/effects.md` has the statistics.
-//! 5. `seeds.rs` reads a `BoardSample` from the `boards` table, and says why seeds differ.
+//! 5. `crossings.rs` follows the means along each numeric parameter as a `Curve`, to where they pass a mark.
+//! 6. `seeds.rs` reads a `BoardSample` from the `boards` table, and says why seeds differ.
 
 mod analysis;
 mod board_sample;
 mod concordance;
+mod crossings;
+mod crossings_text;
+mod curve;
 mod estimator;
 mod fit;
 mod held_out;
@@ -31,6 +35,9 @@ mod variance;
 use std::path::Path;
 
 pub(crate) use analysis::{Analysis, PairCell, usual_outcomes};
+pub(crate) use crossings::position_of;
+pub use crossings::{Crossings, ParameterCrossings};
+pub use curve::Crossing;
 pub use interval::Estimate;
 pub use outcome::{BestCombination, EffectsOutcome, Interaction, ParameterEffect, ValueEffect};
 pub use seeds::{FeatureEffect, SeedDifferences};
@@ -71,11 +78,12 @@ pub struct Effects {
     conditions: Vec<String>,
     score: Score,
     best_count: usize,
+    mark: Option<f64>,
 }
 
 impl Default for Effects {
     fn default() -> Self {
-        Self { of: None, conditions: Vec::new(), score: Score::default(), best_count: 5 }
+        Self { of: None, conditions: Vec::new(), score: Score::default(), best_count: 5, mark: None }
     }
 }
 
@@ -106,6 +114,11 @@ impl Effects {
     /// Lists so many of the best combinations, from 1 to 10,000.
     pub fn best(self, count: usize) -> Self {
         Self { best_count: count, ..self }
+    }
+
+    /// Also finds where the mean passes this mark, along each numeric parameter. For a share, 0.5 is half.
+    pub fn crossing(self, mark: f64) -> Self {
+        Self { mark: Some(mark), ..self }
     }
 
     /// Reads the folder, and works it all out.
@@ -141,6 +154,7 @@ impl Effects {
 
     fn outcome_of(&self, analysis: &Analysis<'_>, folder: Option<&Path>) -> Result<EffectsOutcome> {
         let mut outcome = analysis.outcome(self.best_count);
+        outcome.crossings = self.mark.map(|mark| analysis.crossings(&outcome, mark, folder)).transpose()?;
         outcome.why_seeds_differ = analysis.seed_differences(&outcome, folder)?;
         Ok(outcome)
     }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::Value as Json;
 
-use super::{Estimate, SeedDifferences};
+use super::{Crossings, Estimate, SeedDifferences};
 use crate::store::tables::Record;
 use crate::support::text::shown_json;
 
@@ -31,6 +31,8 @@ pub struct EffectsOutcome {
     pub mean: Option<Estimate>,
     /// The swept parameters, largest share of the variance first. The levels of a sweep count as one, called `name`.
     pub parameters: Vec<ParameterEffect>,
+    /// Where the mean passes a mark, if [one is given](crate::Effects::crossing).
+    pub crossings: Option<Crossings>,
     /// The pairs of parameters that have a share of the variance, largest first.
     pub interactions: Vec<Interaction>,
     /// The share of the variance that is within the combinations, and so due to the seed, alone or with the parameters.

@@ -208,6 +208,16 @@ impl fmt::Display for EffectsOutcome {
                 self.parameters.iter().map(|parameter| indented(self.parameter_table(parameter))).collect();
             f.write_str(&tables.join("\n"))?;
         }
+        if let Some(crossings) = &self.crossings {
+            let lines = crossings.lines(self).into_iter().map(|line| format!("  {line}\n"));
+            write!(f, "\n{}:\n{}", crossings.title(self), String::from_iter(lines))?;
+            if let Some(advice) = crossings.advice() {
+                writeln!(f, "{}", wrapped(&advice))?;
+            }
+            if let Some(command) = &crossings.settling_command {
+                writeln!(f, "  {command}")?;
+            }
+        }
         if let Some(why) = &self.why_seeds_differ {
             write!(f, "\nWhy seeds differ:\n{}", indented(why.table(self)))?;
             let legend =

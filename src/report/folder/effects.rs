@@ -2,17 +2,18 @@
 
 use super::heat_map::{HeatCell, HeatLine, HeatMap};
 use crate::analysis::effects::{
-    Analysis, EffectsOutcome, NumberFormat, PairCell, ParameterEffect, SeedDifferences, Selection, VarianceLine,
-    usual_outcomes,
+    Analysis, Crossing, EffectsOutcome, NumberFormat, PairCell, ParameterEffect, SeedDifferences, Selection,
+    ValueEffect, VarianceLine, position_of, usual_outcomes,
 };
 use crate::formula::{Order, Score};
-use crate::report::parts::{PointChart, Titles, Unit, estimates};
+use crate::report::parts::{CrossingPlace, PointChart, Titles, Unit, estimates};
 use crate::store::folder::CheckedFolder;
 use crate::support::text::{Percents, counted, printable, shown_json};
 use crate::support::{Error, Remedy, Result, whole_path};
 use crate::sweep::plan::Numbering;
 
 const BEST_SHOWN: usize = 5;
+const USUAL_MARK: f64 = 0.5;
 const MAX_PAIRS: usize = 10;
 
 pub(super) struct EffectsSection {
@@ -33,10 +34,19 @@ pub(super) struct EffectsSection {
     /// Why to try the best one on fresh seeds, and the command that does.
     pub confirming: Option<(String, String)>,
     pub shares: Vec<VarianceShare>,
+    pub crossings: Option<CrossingsPart>,
     pub seeds: Option<SeedsPart>,
     pub charts: Vec<EffectChart>,
     /// Each with its title.
     pub heat_maps: Vec<(String, HeatMap)>,
+}
+
+/// Where the mean passes a mark.
+pub(super) struct CrossingsPart {
+    pub title: String,
+    pub lines: Vec<String>,
+    pub advice: Option<String>,
+    pub command: Option<String>,
 }
 
 /// Why seeds differ.
@@ -64,7 +74,12 @@ pub(super) struct EffectChart {
 impl EffectsSection {
     /// It is about `of`, or else about the wins of levels and the stability of other boards. Beside that it has the living ticks
     /// or the score, which take its place where it is the same in every run, if the rows that were kept can tell them.
-    pub(super) fn new(results: &CheckedFolder<'_>, numbering: &Numbering, of: Option<&Order>) -> Result<Self> {
+    pub(super) fn new(
+        results: &CheckedFolder<'_>,
+        numbering: &Numbering,
+        of: Option<&Order>,
+        mark: Option<f64>,
+    ) -> Result<Self> {
         let usual = usual_outcomes(numbering);
         let [first, second] = usual.map(|outcome| Order::parse(outcome, false, &Score::default()));
         let [first, second] = [first?, second?];
@@ -78,7 +93,13 @@ impl EffectsSection {
                 analysis => analyses.push(analysis?),
             }
         }
-        let outcomes: Vec<_> = analyses.iter().map(|analysis| analysis.outcome(BEST_SHOWN)).collect();
+        let mut outcomes: Vec<_> = analyses.iter().map(|analysis| analysis.outcome(BEST_SHOWN)).collect();
+        let folder = whole_path(&results.folder.path);
+        if mark.is_some() || outcomes[0].is_share {
+            let crossings = analyses[0].crossings(&outcomes[0], mark.unwrap_or(USUAL_MARK), Some(&folder))?;
+            let has_any = crossings.parameters.iter().any(|parameter| !parameter.crossings.is_empty());
+            outcomes[0].crossings = (has_any || mark.is_some()).then_some(crossings);
+        }
         let leading = outcomes.iter().position(varies).unwrap_or(0);
         let outcome = &outcomes[leading];
         let percents = if outcomes[0].is_share { percents_of(&outcomes[0]) } else { Percents::default() };
@@ -94,7 +115,6 @@ impl EffectsSection {
         };
         let charts =
             parameters(outcome).flat_map(|parameter| outcomes.iter().filter_map(|of| chart(of, parameter.name)));
-        let folder = whole_path(&results.folder.path);
         let about = outcomes.iter().position(|outcome| outcome.seed_share > 0.0).unwrap_or(0);
         let seeds = analyses[about].seed_differences(&outcomes[about], Some(&folder))?.map(|why| SeedsPart {
             of: printable(&outcomes[about].of).into(),
@@ -116,6 +136,12 @@ impl EffectsSection {
             best: if has_best { outcome.best_table() } else { Vec::new() },
             confirming: outcome.confirming_command.clone().map(|command| (outcome.flattered(), command)),
             shares: outcome.variance_lines().into_iter().map(share).collect(),
+            crossings: outcomes[0].crossings.as_ref().map(|crossings| CrossingsPart {
+                title: crossings.title(&outcomes[0]),
+                lines: crossings.lines(&outcomes[0]),
+                advice: crossings.advice(),
+                command: crossings.settling_command.clone(),
+            }),
             seeds,
             charts: charts.collect(),
             heat_maps: heat_maps(&analyses[leading], outcome, numbering)?,
@@ -171,8 +197,29 @@ fn chart(outcome: &EffectsOutcome, name: &str) -> Option<EffectChart> {
     let (what, unit) = title_and_unit(outcome);
     let points: Vec<_> = parameter.values.iter().map(|value| (value.label(), value.mean)).collect();
     let titles = Titles { chart: format!("{what} by {name}"), across: parameter.name, up: "" };
-    let chart = estimates(titles, unit, &points);
+    let chart = estimates(titles, unit, &points, crossing_marks(outcome, parameter));
     Some(EffectChart { chart, table: outcome.parameter_table(parameter) })
+}
+
+fn crossing_marks(outcome: &EffectsOutcome, parameter: &ParameterEffect) -> Vec<CrossingPlace> {
+    let Some(all) = &outcome.crossings else { return Vec::new() };
+    let middle = |value: &ValueEffect| {
+        Some(position_of(&value.value)?.midpoint(position_of(value.up_to.as_ref().unwrap_or(&value.value))?))
+    };
+    let middles: Vec<_> = parameter.values.iter().filter_map(middle).collect();
+    // A chart has its values evenly spaced, whatever they are.
+    let place = |position: f64| {
+        let next = middles.partition_point(|&middle| middle < position).clamp(1, middles.len() - 1);
+        (next - 1) as f64 + (position - middles[next - 1]) / (middles[next] - middles[next - 1])
+    };
+    let crossings = all.parameters.iter().filter(|own| own.name == parameter.name).flat_map(|own| &own.crossings);
+    let mark = |crossing: &Crossing| CrossingPlace {
+        height: all.mark,
+        at: place(crossing.at),
+        reach: crossing.interval.map(|end| place(end.unwrap_or(crossing.at))),
+        text: format!("{}: it {}", all.shown_mark(outcome), crossing.to_text(outcome)),
+    };
+    crossings.map(mark).collect()
 }
 
 /// The strongest interactions come first, and then the pairs that matter most apart.

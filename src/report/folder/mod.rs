@@ -66,8 +66,13 @@ struct FolderPage {
     has_measures: bool,
 }
 
-/// `of` is the column or formula whose effects it shows, instead of the usual one.
-pub(crate) fn folder_page(results: &CheckedFolder<'_>, of: Option<&Order>, score: &Score) -> Result<String> {
+/// `of` is the column or formula whose effects it shows, instead of the usual one, and `mark` is the same for its crossings.
+pub(crate) fn folder_page(
+    results: &CheckedFolder<'_>,
+    of: Option<&Order>,
+    mark: Option<f64>,
+    score: &Score,
+) -> Result<String> {
     let folder = results.folder;
     let census = CensusRow::by_combination(read_census(folder, &results.contents.parts)?);
     let total = Census::total(&census);
@@ -78,7 +83,7 @@ pub(crate) fn folder_page(results: &CheckedFolder<'_>, of: Option<&Order>, score
     // Levels that are only run once each have nothing that the list does not say.
     let has_effects =
         |sweep: &&Numbering| of.is_some() || sweep.plan.uses_seeds() || sweep.plan.lists.swept().next().is_some();
-    let effects = sweep.filter(has_effects).map(|sweep| EffectsSection::new(results, sweep, of)).transpose()?;
+    let effects = sweep.filter(has_effects).map(|sweep| EffectsSection::new(results, sweep, of, mark)).transpose()?;
     let percents = effects.as_ref().map_or_else(Percents::default, |effects| effects.percents);
     let win_table = level_sweep.and_then(|sweep| WinTable::new(sweep, &census, percents));
     let levels = LevelRows::of(folder)?.unwrap_or_default();

@@ -11,6 +11,25 @@ const MAX_STRETCHES: usize = 600;
 pub(crate) struct PointChart {
     pub axes: ChartAxes,
     pub points: Vec<Point>,
+    pub crossings: Vec<CrossingMark>,
+}
+
+/// Where the line through the points passes some height. Places count from 0 for the first thing, and lie between two.
+pub(crate) struct CrossingPlace {
+    pub height: f64,
+    pub at: f64,
+    /// The ends of its interval.
+    pub reach: [f64; 2],
+    pub text: String,
+}
+
+pub(crate) struct CrossingMark {
+    pub x: f64,
+    pub y: f64,
+    /// The band of its interval.
+    pub left: f64,
+    pub width: f64,
+    pub text: String,
 }
 
 pub(crate) struct Point {
@@ -43,11 +62,17 @@ pub(crate) struct LineChart {
 }
 
 /// One estimate for each label, where there is one.
-pub(crate) fn estimates(titles: Titles, unit: Unit, points: &[(String, Option<Estimate>)]) -> PointChart {
+pub(crate) fn estimates(
+    titles: Titles,
+    unit: Unit,
+    points: &[(String, Option<Estimate>)],
+    crossings: Vec<CrossingPlace>,
+) -> PointChart {
     let ends = points
         .iter()
         .filter_map(|(_, estimate)| *estimate)
-        .flat_map(|estimate| estimate.interval.unwrap_or([estimate.value; 2]));
+        .flat_map(|estimate| estimate.interval.unwrap_or([estimate.value; 2]))
+        .chain(crossings.iter().map(|crossing| crossing.height));
     let scale = match unit {
         Unit::Share(percents) => Scale::over(ends.chain([0.0]), percents.step()),
         Unit::Number => Scale::over(ends, 1e-3),
@@ -70,7 +95,15 @@ pub(crate) fn estimates(titles: Titles, unit: Unit, points: &[(String, Option<Es
             text: format!("{label}: {}{}", unit.show(value), range.unwrap_or_default()),
         })
     });
-    PointChart { axes: scale.axes(titles, unit, marks), points: drawn.collect() }
+    let x = |place: f64| rounded(WIDTH * (place + 0.5) / points.len() as f64);
+    let crossings = crossings.into_iter().map(|CrossingPlace { height, at, reach: [from, to], text }| CrossingMark {
+        x: x(at),
+        y: scale.y(height),
+        left: x(from),
+        width: rounded(x(to) - x(from)),
+        text,
+    });
+    PointChart { axes: scale.axes(titles, unit, marks), points: drawn.collect(), crossings: crossings.collect() }
 }
 
 /// Values from 0 up, each with its text. They are marked with their numbers, from 1.
@@ -91,7 +124,7 @@ pub(crate) fn curve(titles: Titles, values: Vec<Option<(f64, String)>>) -> Point
             text,
         })
     });
-    PointChart { axes: scale.axes(titles, Unit::Number, marks), points: points.collect() }
+    PointChart { axes: scale.axes(titles, Unit::Number, marks), points: points.collect(), crossings: Vec::new() }
 }
 
 /// Bars of equal width, the first starting at `start`. They count the runs by their value of `column`.

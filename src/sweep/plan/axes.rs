@@ -73,6 +73,12 @@ impl Axes {
         let for_a_sample =
             |settings: usize| 1 << (settings / COMBINATIONS_PER_MEAN / plan.lists.swept().count()).max(2).ilog2();
         let max_groups = plan.sampled_settings().map_or(MAX_GROUPS, for_a_sample).min(MAX_GROUPS);
+        Self::with_max_groups(numbering, is_selected, max_groups)
+    }
+
+    /// The same with so many groups for a parameter, at most.
+    pub(crate) fn with_max_groups(numbering: &Numbering, is_selected: Option<&[bool]>, max_groups: usize) -> Self {
+        let plan = &numbering.plan;
         let used = is_selected.map(|is_selected| Self::used_positions(numbering, is_selected));
         let selected = |axis: usize, mut order: Vec<usize>| {
             if let Some(used) = &used {
