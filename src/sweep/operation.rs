@@ -159,7 +159,7 @@ impl Sweep {
     /// ```
     /// use cellsweep::{Preset, RunOptions, Sweep};
     ///
-    /// let calm = Sweep::new(20).preset(Preset::Stocked).set("keep", "stable, strained_cells <= cells / 4")?;
+    /// let calm = Sweep::new(20).preset(Preset::Stocked).set("keep", "stable, strained_cells <= 0.4 * cells")?;
     /// let summary = calm.tabulate(&RunOptions::new())?.summary().unwrap();
     /// assert!(0 < summary.kept && summary.kept < summary.stable);
     /// # Ok::<(), cellsweep::Error>(())

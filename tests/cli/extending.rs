@@ -81,7 +81,8 @@ fn an_extended_folder_is_read_as_a_fresh_one_is() {
     let [extended, fresh] = ["x", "fresh"].map(|folder| {
         desk.run(&format!("report {folder} --out {folder}.html"));
         let page = desk.read(&format!("{folder}.html"));
-        let charts = page[page.find("<section>").unwrap()..page.find("<h2>The best boards").unwrap()].to_owned();
+        let charts = page[page.find("<section>").unwrap()..page.find("<h2>The best boards").unwrap()]
+            .replace(&*desk.path(folder).to_string_lossy(), "DIR");
         let best = &desk.json(&format!("top {folder} --by calm_index,cells.swaps,seed,max_swap,cell --count 1"))[0];
         (charts, best["cells.id"].clone(), desk.run(&format!("export {folder} --run-id {}", best["run_id"])).stdout)
     });

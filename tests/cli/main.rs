@@ -1,5 +1,6 @@
 //! The commands, as a user runs them.
 
+mod boards;
 mod dry_run;
 mod effects;
 mod extending;

@@ -41,6 +41,17 @@ fn assert_same_rows(tables: &MemoryTables, folder: &Folder) {
     }
 }
 
+/// Only a folder can be extended.
+fn without_commands(mut outcome: cellsweep::EffectsOutcome) -> cellsweep::serde_json::Value {
+    if let Some(why) = &mut outcome.why_seeds_differ {
+        why.command = None;
+    }
+    if let Some(crossings) = &mut outcome.crossings {
+        crossings.settling_command = None;
+    }
+    json!(outcome)
+}
+
 #[test]
 fn a_sweep_in_memory_has_the_rows_effects_and_scenarios_of_its_folder_even_after_being_sent() {
     let options = RunOptions::new();
@@ -53,10 +64,10 @@ fn a_sweep_in_memory_has_the_rows_effects_and_scenarios_of_its_folder_even_after
             assert_same_rows(&tables, saved.folder());
             assert!(saved.summary().unwrap().to_string().starts_with(&tables.summary().unwrap().to_string()));
             for of in ["stable", "won", "total_score:min", "calm_index + swaps/reactions"] {
-                let all = Effects::new().of(of);
+                let all = Effects::new().of(of).crossing(0.25);
                 for effects in [all.clone(), all.clone().filter("ticks=30"), all.filter("healthy,broad,swaps>9")] {
                     let [found, expected] = [effects.run_in_memory(&tables, &options), effects.run(saved.folder())]
-                        .map(|outcome| outcome.map(|outcome| json!(outcome)).map_err(|error| error.to_string()));
+                        .map(|outcome| outcome.map(without_commands).map_err(|error| error.to_string()));
                     assert_eq!(found, expected, "{of}");
                     assert!(found.is_ok() || (of != "stable" && found.unwrap_err().contains("were kept")), "{of}");
                 }

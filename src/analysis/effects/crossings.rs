@@ -2,16 +2,15 @@
 
 use std::path::Path;
 
-use serde::Serialize;
 use serde_json::Value as Json;
 
 use super::analysis::Analysis;
-use super::curve::{Crossing, Curve, CurvePoint};
+use super::curve::{Curve, CurvePoint};
 use super::estimator::Estimator;
 use super::notes::extending_command;
 use super::pools::{Pool, Sums};
 use super::sampling::PoolError;
-use super::{EffectsOutcome, Estimate};
+use super::{Crossings, EffectsOutcome, Estimate, ParameterCrossings};
 use crate::support::{Result, limits, number, refuse};
 use crate::sweep::plan::{Axes, Axis};
 
@@ -19,36 +18,6 @@ use crate::sweep::plan::{Axes, Axis};
 const MAX_VALUES: usize = 1_024;
 /// A share that is known to within so much of the mark is as good as on it. For a mean, it is this much of the range of the means.
 const TOLERANCE: f64 = 0.01;
-
-/// Where a mean, pooled over the other parameters, passes a mark.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Crossings {
-    /// For a share, it is from 0 to 1.
-    pub mark: f64,
-    /// The swept parameters whose values are numbers, but for any that moves together with another.
-    pub parameters: Vec<ParameterCrossings>,
-    /// If the seeds are too few to settle all of it, about how many would.
-    pub seeds_needed: Option<u64>,
-    /// The same for the size of a sample.
-    pub sample_needed: Option<u64>,
-    /// For a folder, the command that extends it to those.
-    pub settling_command: Option<String>,
-}
-
-/// Where the mean passes the mark along one parameter.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct ParameterCrossings {
-    /// Its name.
-    pub name: &'static str,
-    /// Whether the mean is above the mark at its lowest value.
-    pub starts_above: bool,
-    /// In ascending order.
-    pub crossings: Vec<Crossing>,
-    /// The values for which more runs could tell on which side of the mark the mean is.
-    pub unsettled: Vec<Json>,
-}
 
 /// The number that a parameter's value is, or for a share its percent.
 pub(crate) fn position_of(value: &Json) -> Option<f64> {
@@ -65,7 +34,7 @@ fn is_numeric(axis: &Axis) -> bool {
 
 /// By how many times the seeds, and the combinations of a sample, are too few.
 #[derive(Default)]
-struct Shortage {
+struct RunsLacking {
     seeds: f64,
     sample: f64,
 }
@@ -92,22 +61,22 @@ impl Analysis<'_> {
         }
         let (sums, axes) = finer.as_ref().map_or((&self.sums, &self.axes), |(sums, axes)| (sums, axes));
 
-        let mut shortage = Shortage::default();
+        let mut lacking = RunsLacking::default();
         let mut parameters = Vec::new();
         self.with_estimator(|estimator, _| {
             for &at in &numeric {
                 let errors = estimator.errors(&sums.pools[at], &[at]);
-                parameters.extend(along(&axes.all[at], &sums.pools[at], &errors, estimator, mark, &mut shortage));
+                parameters.extend(along(&axes.all[at], &sums.pools[at], &errors, estimator, mark, &mut lacking));
             }
         });
         // What an unfinished sweep needs first is the rest of its runs.
         let is_finished = self.runs_made() == self.values.selection.count as u64 * plan.count;
         let grown = |count: u64, times: f64| (is_finished && times > 1.0).then(|| rounded_up(count as f64 * times));
-        let seeds_needed = grown(plan.count, shortage.seeds).filter(|_| plan.uses_seeds());
+        let seeds_needed = grown(plan.count, lacking.seeds).filter(|_| plan.uses_seeds());
         let largest_sample =
             (plan.lists.grid_size() as u64).min((limits::COMBINATIONS / plan.levels.len().max(1)) as u64);
         let sample_needed =
-            plan.sample.and_then(|size| grown(size, shortage.sample)).map(|size| size.min(largest_sample));
+            plan.sample.and_then(|size| grown(size, lacking.sample)).map(|size| size.min(largest_sample));
         let flags = [
             seeds_needed.map(|count| format!("--count {count}")),
             sample_needed.map(|size| format!("--sample {size}")),
@@ -125,7 +94,7 @@ fn along(
     errors: &[PoolError],
     estimator: &Estimator<'_>,
     mark: f64,
-    shortage: &mut Shortage,
+    lacking: &mut RunsLacking,
 ) -> Option<ParameterCrossings> {
     let mut points = Vec::new();
     let mut by_seeds = Vec::new();
@@ -149,8 +118,8 @@ fn along(
             let allowed = ((mean.value - mark).powi(2) / 2.0).max((TOLERANCE * range).powi(2) / 1.1);
             let allowed = if estimator.sampling.is_some() { allowed / 2.0 } else { allowed };
             let of_seeds = margin(by_seeds[at]).powi(2);
-            shortage.seeds = shortage.seeds.max(of_seeds / allowed);
-            shortage.sample = shortage.sample.max((margin(*mean).powi(2) - of_seeds) / allowed);
+            lacking.seeds = lacking.seeds.max(of_seeds / allowed);
+            lacking.sample = lacking.sample.max((margin(*mean).powi(2) - of_seeds) / allowed);
         }
     }
     Some(ParameterCrossings {

@@ -17,9 +17,9 @@ impl Crossing {
         let interval = match self.interval.map(|end| end.map(shown)) {
             _ if outcome.mean.is_none_or(|mean| mean.interval.is_none()) => String::new(),
             [Some(low), Some(high)] => format!(" (95% interval {low} to {high})"),
-            [Some(low), None] => format!(" (not before {low}, if at all)"),
-            [None, Some(high)] => format!(" (not after {high}, if at all)"),
-            [None, None] => " (which can be chance)".to_owned(),
+            [Some(low), None] => format!(" (not sure yet; if so, from {low} on)"),
+            [None, Some(high)] => format!(" (not sure yet; if so, by {high})"),
+            [None, None] => " (not sure yet)".to_owned(),
         };
         format!(
             "{} between {from} and {to}, at about {}{interval}",
@@ -43,10 +43,12 @@ impl Crossings {
     /// A sentence for each crossing, and for each parameter without one.
     pub(crate) fn lines(&self, outcome: &EffectsOutcome) -> Vec<String> {
         let mut lines = Vec::new();
-        for ParameterCrossings { name, starts_above, crossings, .. } in &self.parameters {
+        for ParameterCrossings { name, starts_above, crossings, unsettled } in &self.parameters {
             lines.extend(crossings.iter().map(|crossing| format!("Along {name}, it {}.", crossing.to_text(outcome))));
             if crossings.is_empty() {
-                lines.push(format!("Along {name}, it stays {}.", if *starts_above { "above" } else { "below" }));
+                let side = if *starts_above { "above" } else { "below" };
+                let doubt = if unsettled.is_empty() { "" } else { " (not sure yet)" };
+                lines.push(format!("Along {name}, it stays {side}{doubt}."));
             }
         }
         lines

@@ -36,11 +36,12 @@ use std::path::Path;
 
 pub(crate) use analysis::{Analysis, PairCell, usual_outcomes};
 pub(crate) use crossings::position_of;
-pub use crossings::{Crossings, ParameterCrossings};
 pub use curve::Crossing;
 pub use interval::Estimate;
-pub use outcome::{BestCombination, EffectsOutcome, Interaction, ParameterEffect, ValueEffect};
-pub use seeds::{FeatureEffect, SeedDifferences};
+pub use outcome::{
+    BestCombination, Crossings, EffectsOutcome, FeatureEffect, Interaction, ParameterCrossings, ParameterEffect,
+    SeedDifferences, ValueEffect,
+};
 pub(crate) use selection::Selection;
 pub(crate) use text::{NumberFormat, VarianceLine};
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::Value as Json;
 
-use super::{Crossings, Estimate, SeedDifferences};
+use super::{Crossing, Estimate};
 use crate::store::tables::Record;
 use crate::support::text::shown_json;
 
@@ -107,6 +107,67 @@ pub struct BestCombination {
     pub runs: u64,
     /// Their mean.
     pub mean: Estimate,
+}
+
+/// Where a mean, pooled over the other parameters, passes a mark.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Crossings {
+    /// For a share, it is from 0 to 1.
+    pub mark: f64,
+    /// The swept parameters whose values are numbers, but for any that moves together with another.
+    pub parameters: Vec<ParameterCrossings>,
+    /// If the seeds are too few to settle all of it, about how many would.
+    pub seeds_needed: Option<u64>,
+    /// The same for the size of a sample.
+    pub sample_needed: Option<u64>,
+    /// For a folder, the command that extends it to those.
+    pub settling_command: Option<String>,
+}
+
+/// Where the mean passes the mark along one parameter.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ParameterCrossings {
+    /// Its name.
+    pub name: &'static str,
+    /// Whether the mean is above the mark at its lowest value.
+    pub starts_above: bool,
+    /// In ascending order.
+    pub crossings: Vec<Crossing>,
+    /// The values for which more runs could tell on which side of the mark the mean is.
+    pub unsettled: Vec<Json>,
+}
+
+/// What the features of the boards say about the differences among the seeds of a combination.
+///
+/// An *AUC* is the chance that a run for which the outcome is true is told from one for which it is false. It is 0.5 for a guess,
+/// and 1 at best. For a number, the upper half of a combination's runs counts as true.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct SeedDifferences {
+    /// The columns of `boards`, the best predictor first. It is empty if they cannot be compared, and the `summary` then says why.
+    pub features: Vec<FeatureEffect>,
+    /// The AUC of all features together, on seeds that were held out of the fit.
+    pub held_out_auc: Option<Estimate>,
+    /// The runs that were looked at.
+    pub runs: u64,
+    /// A sentence or two: how well all features do together, or why nothing can be said.
+    pub summary: String,
+    /// For a folder without the `boards` table, the command that adds it.
+    pub command: Option<String>,
+}
+
+/// How well one feature of a board predicts the outcome, on its own.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct FeatureEffect {
+    /// Its column in `boards`.
+    pub name: &'static str,
+    /// In the direction in which it does better. `None` if it is the same on all boards of a combination.
+    pub auc: Option<Estimate>,
+    /// Whether the outcome is `higher` or `lower` where it is high. `None` unless that is more than chance.
+    pub direction: Option<&'static str>,
 }
 
 impl ValueEffect {

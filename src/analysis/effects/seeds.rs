@@ -2,49 +2,16 @@
 
 use std::path::Path;
 
-use serde::Serialize;
-
 use super::analysis::Analysis;
 use super::board_sample::{BoardRun, BoardSample, FEATURES, feature_fields};
 use super::concordance::{Concordance, RatedRun};
 use super::held_out::rate_held_out;
 use super::notes::extending_command;
 use super::values::ValueSource;
-use super::{EffectsOutcome, Estimate};
+use super::{EffectsOutcome, Estimate, FeatureEffect, SeedDifferences};
 use crate::store::tables::Table;
 use crate::support::Result;
 use crate::support::text::{counted, grouped, printable};
-
-/// What the features of the boards say about the differences among the seeds of a combination.
-///
-/// An *AUC* is the chance that a run for which the outcome is true is told from one for which it is false. It is 0.5 for a guess,
-/// and 1 at best. For a number, the upper half of a combination's runs counts as true.
-#[derive(Clone, Debug, Default, Serialize)]
-#[non_exhaustive]
-pub struct SeedDifferences {
-    /// The columns of `boards`, the best predictor first. It is empty if they cannot be compared, and the `summary` then says why.
-    pub features: Vec<FeatureEffect>,
-    /// The AUC of all features together, on seeds that were held out of the fit.
-    pub held_out_auc: Option<Estimate>,
-    /// The runs that were looked at.
-    pub runs: u64,
-    /// A sentence or two: how well all features do together, or why nothing can be said.
-    pub summary: String,
-    /// For a folder without the `boards` table, the command that adds it.
-    pub command: Option<String>,
-}
-
-/// How well one feature of a board predicts the outcome, on its own.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct FeatureEffect {
-    /// Its column in `boards`.
-    pub name: &'static str,
-    /// In the direction in which it does better. `None` if it is the same on all boards of a combination.
-    pub auc: Option<Estimate>,
-    /// Whether the outcome is `higher` or `lower` where it is high. `None` unless that is more than chance.
-    pub direction: Option<&'static str>,
-}
 
 impl Analysis<'_> {
     /// `None` if the seeds do not differ in the `outcome`. `folder` is where the results are, if they have one.
@@ -66,8 +33,10 @@ impl Analysis<'_> {
         if !self.numbering.manifest.has(Table::Boards) {
             let tables = plan.extra_tables.with([Table::Boards]).as_flag();
             let command = folder.map(|folder| extending_command(folder, &tables));
-            let how = if command.is_some() { "To add it, which runs no tick:" } else { "These results lack it." };
-            return Ok(Some(SeedDifferences { command, ..only(&format!("The boards table would tell why. {how}")) }));
+            return Ok(Some(SeedDifferences {
+                command,
+                ..only("The boards table would tell why, and adding it runs no tick.")
+            }));
         }
 
         let sample = BoardSample::read(self.values.results, self.numbering, &self.values)?;
@@ -139,11 +108,11 @@ impl SeedDifferences {
     pub(crate) fn legend(outcome: &EffectsOutcome) -> String {
         let of = printable(&outcome.of);
         let pair = if outcome.is_share {
-            format!("one with {of} from one without")
+            format!("{of} is true in just one")
         } else {
-            format!("one in the upper half of {of} from one in the lower")
+            format!("just one is in the upper half of {of}")
         };
-        format!("AUC is how often, among the runs of a combination, a board's feature tells {pair}. A guess has 0.5.")
+        format!("AUC is how often a feature tells two runs of a combination apart, if {pair}. A guess has 0.5.")
     }
 
     /// The first line has the headings. It is empty without features.

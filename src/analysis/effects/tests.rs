@@ -3,14 +3,14 @@ use std::ops::RangeInclusive;
 use serde_json::json;
 use tempfile::TempDir;
 
-use super::{Effects, EffectsOutcome, Estimate};
+use super::{Crossing, Crossings, Effects, EffectsOutcome, Estimate, SeedDifferences};
 use crate::sim::Flag;
 use crate::sim::parameters::Preset;
 use crate::store::folder::Folder;
 use crate::store::tables::Table;
 use crate::support::RunOptions;
-use crate::sweep::Sweep;
 use crate::sweep::plan::{Keep, Shard};
+use crate::sweep::{MemoryTables, Sweep};
 
 /// A seed's board is the same in all twelve combinations, and fares much alike in them.
 fn grid(count: u64) -> Sweep {
@@ -251,4 +251,91 @@ fn a_sample_does_not_give_one_pair_the_interaction_of_another() {
         assert_eq!(names[..2], ["source_rate", "start_stock"]);
         assert!(!names.contains(&"glow_ttl") && !names.contains(&"win_duration"), "{names:?}");
     }
+}
+
+fn with_boards(sweep: &Sweep) -> MemoryTables {
+    sweep.clone().tables([Table::Boards]).tabulate(&RunOptions::new()).unwrap()
+}
+
+fn why(tables: &MemoryTables, formula: &str) -> SeedDifferences {
+    Effects::new().of(formula).run_in_memory(tables, &RunOptions::new()).unwrap().why_seeds_differ.unwrap()
+}
+
+/// True for about that share of the seeds, whatever their boards are. Each `salt` gives other ones.
+fn drawn_at_random(salt: u32, share: f64) -> String {
+    let number = format!("sqrt(seed + {salt}.5) * 1e6");
+    format!("{number} - floor({number}) < {share}")
+}
+
+#[test]
+#[ignore = "slow: statistical"]
+fn slow_the_features_tell_stable_stocked_boards_and_nothing_of_a_random_outcome() {
+    let tables = with_boards(&Sweep::new(600).preset(Preset::Stocked));
+    let stable = why(&tables, "stable");
+    println!("{}", stable.summary);
+    assert!(stable.held_out_auc.unwrap().value >= 0.85);
+    assert_eq!((stable.features[0].name, stable.features[0].direction), ("product_evenness", Some("higher")));
+    assert_eq!(why(&tables, "strained_cells").features[0].direction, Some("lower"));
+
+    // One in a hundred may have a claim by chance, also where a few seeds are true in many combinations.
+    let repeated = with_boards(&Sweep::new(200).size([6]).rocks([0]).cells([24]).ticks([1]).max_swap(1..=20));
+    for (tables, share) in [(&tables, 0.5), (&repeated, 0.5), (&repeated, 0.05)] {
+        let outcomes: Vec<_> = (0..200).map(|salt| why(tables, &drawn_at_random(1_000 * salt, share))).collect();
+        let claims = |why: &SeedDifferences| why.features.iter().any(|feature| feature.direction.is_some());
+        let with_claims = outcomes.iter().filter(|why| claims(why)).count();
+        let mean = outcomes.iter().map(|why| why.held_out_auc.unwrap().value).sum::<f64>() / 200.0;
+        println!("{with_claims} of 200 random outcomes have a claim, and their mean held-out AUC is {mean:.3}");
+        assert!(with_claims <= 4 && !claims(&outcomes[0]) && (mean - 0.5).abs() < 0.02);
+    }
+}
+
+/// Across the combinations, the outcome goes with `needs_next_door` and most other features.
+#[test]
+fn features_are_compared_within_a_combination_only() {
+    let tables = with_boards(&Sweep::new(150).ticks([0]).resources([4, 12]));
+    let formula = format!("(resources = 4) + ({})", drawn_at_random(0, 0.5));
+    assert!(why(&tables, &formula).features.iter().all(|feature| feature.direction.is_none()));
+    let SeedDifferences { features, held_out_auc, .. } = why(&tables, "resources - reciprocal_edges");
+    assert_eq!((features[0].name, features[0].direction), ("reciprocal_edges", Some("lower")));
+    assert!(features[0].auc.unwrap().value == 1.0 && held_out_auc.unwrap().value > 0.99);
+}
+
+fn crossings(sweep: &Sweep, effects: Effects) -> Crossings {
+    let options = RunOptions::new().threads(1);
+    effects.run_in_memory(&sweep.tabulate(&options).unwrap(), &options).unwrap().crossings.unwrap()
+}
+
+#[test]
+#[ignore = "slow: statistical"]
+fn slow_a_crossings_interval_covers_that_of_a_much_larger_sweep_90_to_99_times_in_100() {
+    const SEEDS: u64 = 100;
+    let along_stock = |count| grid(count).max_swap([8]).need_desired([16]).start_stock(0..=14);
+    let along_ticks = |count| grid(count).need_desired([16]).ticks((4..=40).step_by(4));
+    for (name, sweep) in [("start_stock", &along_stock as &dyn Fn(u64) -> Sweep), ("ticks", &along_ticks)] {
+        let found = |sweep: Sweep| {
+            let all = crossings(&sweep, Effects::new().crossing(0.5));
+            all.parameters.into_iter().find(|parameter| parameter.name == name).unwrap().crossings
+        };
+        let [truth] = &found(sweep(200 * SEEDS).seed(1_000_000))[..] else { panic!("{name} has no single crossing") };
+        let covers = |repeat: u64| match &found(sweep(SEEDS).seed((repeat * SEEDS) as i64))[..] {
+            [Crossing { interval: [Some(low), Some(high)], .. }] => (low..=high).contains(&&truth.at),
+            _ => false,
+        };
+        assert_coverage(&format!("the crossing along {name}"), &Vec::from_iter((0..300).map(covers)), 0.90..=0.99);
+    }
+}
+
+/// The table of values pools those of this parameter into ranges.
+#[test]
+fn every_crossing_is_found_between_two_neighbouring_values_of_its_slice() {
+    let sweep = Sweep::new(50).size([2]).rocks([0]).cells([1]).ticks([0]).max_swap(1..=60).glow_ttl([1, 2]);
+    let peak = Effects::new().of("glow_ttl = 2 and max_swap > 17 and max_swap <= 41").crossing(0.25);
+    let found = crossings(&sweep, peak.clone().filter("glow_ttl=2")).parameters;
+    let places: Vec<_> =
+        found[0].crossings.iter().map(|one| (one.rises, json!(one.between), one.at, one.is_sure())).collect();
+    assert_eq!(
+        (found.len(), places),
+        (1, vec![(true, json!([17, 18]), 17.25, true), (false, json!([41, 42]), 41.75, true)])
+    );
+    assert!(crossings(&sweep, peak.filter("glow_ttl=1")).parameters[0].crossings.is_empty());
 }

@@ -160,6 +160,19 @@ fn a_table_gains_a_column_without_a_new_format() {
 }
 
 #[test]
+fn older_rows_have_as_many_min_needs_as_needs() {
+    let folder = tempfile::tempdir().unwrap();
+    Sweep::new(1).ticks([5]).needs([1, 2]).save(&folder, &RunOptions::new()).unwrap();
+    let expected = rows(folder.path(), Table::Runs);
+    with_other_columns(folder.path(), 0, |defs| defs.retain(|def| !["min_needs", "products"].contains(&def.name)));
+    assert_eq!(rows(folder.path(), Table::Runs), expected);
+    let opened = Folder::open(&folder, &RunOptions::new()).unwrap();
+    let part = &read_contents(&opened, &opened.manifest.all_runs()).unwrap().parts[0];
+    let alone = read_part(&opened, part, Table::Runs, Table::Runs.defs_named(&["min_needs"]), None).unwrap();
+    assert_eq!(Vec::from_iter(alone.records().map(|row| row.unwrap()["min_needs"].clone())), [1, 2]);
+}
+
+#[test]
 fn a_column_of_a_newer_release_is_read_past_and_never_lost() {
     static NEWER: ColumnDef = ColumnDef { name: "newer", help: "", kind: ColumnType::Int64, parameter: None };
     let folder = tempfile::tempdir().unwrap();

@@ -8,7 +8,7 @@ use crate::sim::Tally;
 use crate::sim::engine::tests::runner;
 use crate::sim::engine::tests::strategies::{config, parameters, scenario};
 use crate::sim::measures::{ExtraTables, MeasuredRun};
-use crate::sim::parameters::{PARAMETERS, Parameters, Scope};
+use crate::sim::parameters::{PARAMETERS, Scope};
 use crate::support::{Engine, Stop};
 
 fn sum(records: &[Record], column: &str) -> i64 {
@@ -87,14 +87,8 @@ fn the_docs_list_every_column_and_parameter() {
         } else {
             String::new()
         };
-        writeln!(
-            text,
-            "| `{}` | {} | {} | {key} |",
-            parameter.name,
-            (parameter.get)(&Parameters::default()),
-            parameter.help
-        )
-        .unwrap();
+        writeln!(text, "| `{}` | {} | {} | {key} |", parameter.name, parameter.default_value(), parameter.help)
+            .unwrap();
     }
     check_section("parameters.md", "parameters", &text);
 }

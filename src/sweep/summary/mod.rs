@@ -142,6 +142,7 @@ fn next_steps(folder: &Folder, numbering: &Numbering) -> String {
     let page = free_name(Path::new("report.html"), |path| Guard::default().check(Target::page(path), None).is_ok());
     let [top, effects, report, views] =
         ["top", "effects", "report", "views"].map(|name| ShellCommand::new(name).path(&folder.path));
-    let effects = if numbering.plan.lists.swept().next().is_some() { format!("  {effects}\n") } else { String::new() };
+    let has_effects = numbering.plan.lists.swept().next().is_some() || numbering.plan.count > 1;
+    let effects = if has_effects { format!("  {effects}\n") } else { String::new() };
     format!("Next:\n  {top}\n{effects}  {}\n  {}\n", report.out(&page), views.in_duckdb())
 }

@@ -8,15 +8,20 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use tempfile::TempDir;
 
+use super::{all_runs, plan};
 use crate::sim::Flag;
+use crate::sim::engine::tests::runner;
 use crate::sim::engine::tests::strategies::config;
 use crate::sim::parameters::{Parameter, Preset};
 use crate::store::folder::Folder;
+use crate::store::folder::TableSet;
 use crate::store::folder::tests::rows;
 use crate::store::safe_write::faults;
 use crate::store::tables::{Record, Table};
+use crate::support::{Engine, Stop};
 use crate::support::{ErrorKind, RunOptions};
 use crate::sweep::plan::{Keep, Shard};
+use crate::sweep::running::{Block, BlockTask, BlockWorker};
 use crate::sweep::{Sweep, SweepOutcome};
 
 /// A row's parameters, and its seed if it has one: what two numberings of a sweep are joined on.
@@ -271,4 +276,17 @@ fn slow_a_folder_of_format_1_survives_a_kill_at_any_step_of_its_extension() {
             return assert!(changes > 40, "{changes}");
         }
     }
+}
+
+/// These runs would take hours.
+#[test]
+fn the_boards_table_is_filled_without_a_tick() {
+    let board = "preset = 'stocked'\nticks = 2147483647\nmycos = [0, 5]\ncount = 3";
+    let wider = plan(&format!("{board}\ntables = 'boards'")).unwrap().plan;
+    let mut plan = plan(board).unwrap();
+    plan.manifest = plan.manifest.clone().extended(6, wider.extra_tables, wider.to_record());
+    let block =
+        Block { task: BlockTask::Fill(TableSet::AddedBy(1)), ranges: vec![all_runs(&plan)], kept: None, next_run: 6 };
+    let filled = BlockWorker::new(&plan, Stop::default()).evaluate(&mut runner(Engine::Auto), block).unwrap();
+    assert!(matches!(&filled.rows[0].batches[..], [(Table::Boards, batch)] if batch.num_rows() == 6));
 }
