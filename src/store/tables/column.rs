@@ -226,9 +226,12 @@ impl<R: 'static> Column<R> {
         }
     }
 
-    /// A column for each parameter, null where `get` gives no parameters, or those have no value for it.
+    /// A column for each parameter, null where `get` gives no parameters, or those have no value for it. Those of the board
+    /// come first.
     pub(super) fn parameters(get: fn(&R) -> Option<&Parameters>) -> impl Iterator<Item = Self> {
-        Parameter::recorded().map(move |parameter| {
+        let mut parameters: Vec<_> = Parameter::recorded().collect();
+        parameters.sort_by_key(|parameter| matches!(parameter.scope, Scope::Run | Scope::Saved | Scope::Stored(..)));
+        parameters.into_iter().map(move |parameter| {
             let kind = match parameter.domain {
                 Domain::Int64(..) | Domain::Cells(_) => ColumnType::Int64,
                 Domain::Bool => ColumnType::Bool,
