@@ -9,7 +9,7 @@ from processes import ROOT, run
 
 SMALL_LEVEL = ROOT / "data/levels/myco-30.json"
 SMALL_SOLUTION = ROOT / "data/levels/myco-50-solution.json"
-ALL_TABLES = "measures,cells,ticks"
+ALL_TABLES = "measures,boards,cells,ticks"
 
 
 @dataclass
@@ -37,6 +37,8 @@ def sweeps() -> list[Corner]:
         *((f"--preset sparse --tables {table}", 2_000) for table in ALL_TABLES.split(",")),
         *((f"--preset dense --tables {table}", 256) for table in ALL_TABLES.split(",")),
         *((f"--preset dense --need-capacity 500 --tables {table}", 32) for table in ALL_TABLES.split(",")),
+        *((f"--preset {preset} --mycos 5", 128) for preset in ("sparse", "dense")),
+        ("--preset sparse --placement clump --rock-pattern walls", 512),
         ("--preset dense --event-capacity 100", 256),
         ("--preset dense --event-capacity 100 --tables ticks", 64),
     ]:

@@ -85,6 +85,15 @@ def measures(_: Path) -> None:
         print(f"{preset:8} {plain:8,.0f} a second; {costs}")
 
 
+def boards(_: Path) -> None:
+    kinds = ("", "--tables boards", "--min-needs 2 --rate-spread 1", "--products even", "--mycos 5")
+    for preset, count in {**WORKLOADS, "stocked": 512}.items():
+        counts = [count // 8 if "mycos" in flags else count for flags in kinds]
+        plain, *others = rates(*((f"--preset {preset} {f}", n) for f, n in zip(kinds, counts, strict=True)), rounds=7)
+        costs = ", ".join(f"{flags} {plain / rate:.2f}" for flags, rate in zip(kinds[1:], others, strict=True))
+        print(f"{preset:8} {plain:8,.0f} a second; times the cost: {costs}")
+
+
 def files(folder: Path) -> None:
     best = min((run("run --ticks 200 --threads 1 --json", folder) for _ in range(3)), key=lambda p: p.seconds)
     print(f"{len(best.output.splitlines())} files for 200 ticks on one thread: {best.seconds:.2f} s")
@@ -331,6 +340,7 @@ def main() -> None:
         scale,
         options,
         measures,
+        boards,
         scores,
         search,
         lasting,

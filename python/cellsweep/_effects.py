@@ -230,6 +230,10 @@ def _seed_differences(record: dict[str, Any]) -> SeedDifferences:
 def _crossings(record: dict[str, Any]) -> Crossings:
     parameters = {}
     for one in record["parameters"]:
-        found = (Crossing(at["rises"], tuple(at["between"]), at["at"], tuple(at["interval"])) for at in one["crossings"])
-        parameters[one["name"]] = ParameterCrossings(one["name"], one["starts_above"], tuple(found), tuple(one["unsettled"]))
+        found = (
+            Crossing(at["rises"], tuple(at["between"]), at["at"], tuple(at["interval"])) for at in one["crossings"]
+        )
+        parameters[one["name"]] = ParameterCrossings(
+            one["name"], one["starts_above"], tuple(found), tuple(one["unsettled"])
+        )
     return Crossings(**record | {"parameters": parameters})

@@ -24,11 +24,21 @@ def plain(value):
 
 def test_effects_are_the_commands_in_memory_and_in_a_folder(command, command_json):
     plan = {"preset": "stocked", "size": 4, "ticks": 40, "max_swap": [2, 8], "start_stock": [3, 10], "count": 30}
+    plan["tables"] = "boards"
     saved = cellsweep.sweep(**plan, out="swept")
-    [expected] = command_json("effects swept --of strained_cells/cells:min --count 2")
+    [expected] = command_json("effects swept --of strained_cells/cells:min --count 2 --crossing 50%")
+    expected["crossings"]["settling_command"] = None
     for results in (cellsweep.sweep(**plan), saved, "swept"):
-        effects = cellsweep.effects(results, "strained_cells/cells:min", best=2)
-        assert plain(effects) | {"parameters": list(plain(effects)["parameters"].values())} == expected
+        effects = cellsweep.effects(results, "strained_cells/cells:min", best=2, crossing=0.5)
+        found = plain(effects)
+        for part, key in [
+            (found, "parameters"),
+            (found["crossings"], "parameters"),
+            (found["why_seeds_differ"], "features"),
+        ]:
+            part[key] = list(part[key].values())
+        found["crossings"]["settling_command"] = None
+        assert found == expected and effects.crossings.parameters["start_stock"].crossings[0].between == (3, 10)
         assert str(cellsweep.effects(results)) == command("effects swept").rstrip()
     assert effects.parameters["start_stock"].values[1].effect.interval[1] < 0
 

@@ -4,6 +4,7 @@ import itertools
 import os
 from pathlib import Path
 
+import duckdb
 import numpy
 import pytest
 
@@ -150,3 +151,21 @@ def test_a_row_gives_its_scenario_back_even_if_it_is_not_kept():
     kept = cellsweep.sweep(**SMALL, count=4, start_stock=[0, 10], keep="stable")
     assert 2 not in kept.runs["run_id"]
     assert dict(kept.scenario(numpy.int64(2)).run()) == everything[2] | {"run_id": 0}
+
+
+def test_other_kinds_of_board_their_features_and_formulas_are_keywords(command_json):
+    board = {"preset": "stocked", "size": 5, "ticks": 20, "min_needs": 2, "rate_spread": 1, "products": "even"}
+    results = cellsweep.sweep(**board, mycos=[0, "8%"], count=9, tables="boards", keep=["broad", "seed in (2, 3)"])
+    runs, boards = results.runs, results.boards
+    found = duckdb.sql(
+        "SELECT mycos, seed, least_supply FROM runs JOIN boards USING (run_id) ORDER BY run_id"
+    ).fetchall()
+    assert [row[:2] for row in found] == [(0, 2), (0, 3), (2, 2), (2, 3)] and len(runs) == len(boards)
+    flags = "--preset stocked --size 5 --ticks 20 --min-needs 2 --rate-spread 1 --products even --mycos 2 --seed 3"
+    [row] = command_json(f"run {flags} --tables boards")
+    assert (
+        row["least_supply"]
+        == found[3][2]
+        == cellsweep.Scenario(3, mycos=2, **board).run(tables="boards")["least_supply"]
+    )
+    assert cellsweep.search(**board, goal="strained_cells < 12", evaluations=5000).finds[0]["strained_cells"] < 12

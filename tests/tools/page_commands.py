@@ -20,6 +20,8 @@ def check_commands(page):
         "#solution": check_solution,
         "#advice li": check_tip,
         "#best": check_fresh_seeds,
+        "#seeds": check_added_boards,
+        "#crossings": check_more_seeds,
         "#check": check_levels,
         "#again": check_run,
     }
@@ -126,6 +128,15 @@ def check_fresh_seeds(page, section, pasted):
     stored = {row.find_element(By.TAG_NAME, "th").get_attribute("textContent"): row for row in find(page, "header tr")}
     seed, count = (number(texts(stored[key], "td")[0]) for key in ("seed", "count"))
     assert plan["seed"] == seed + count and summary["evaluated"] == plan["count"]
+
+
+def check_added_boards(_, __, pasted):
+    assert "to replay for" in pasted.run(" --dry-run")
+
+
+def check_more_seeds(_, section, pasted):
+    seeds = re.search(r"About ([\d,]+) seeds", section.text)[1]
+    assert f"with {seeds} seeds" in pasted.run(" --dry-run")
 
 
 def check_levels(page, _, pasted):

@@ -65,13 +65,15 @@ def test_what_a_sweep_prints(shell, name):
     assert duckdb.connect().sql(re.findall(r"SELECT .*;", printed)[0]).fetchall() == expected
 
     top, effects, report, views = commands(printed)
-    [confirm] = commands(shell(effects))
+    add_boards, confirm = commands(shell(effects))
     assert shell(top) == cellsweep("top --", name).split("warning")[0]
     shell(report)
     assert [replayed(shell, command) for command in on_page("report.html", "run")[:3]] == [results(r) for r in best[:3]]
-    assert on_page("report.html", "sweep") == [confirm] and " of 500 runs" in shell(confirm)
+    assert on_page("report.html", "sweep")[0] == confirm and " of 500 runs" in shell(confirm)
     counts = "SELECT count(*), max(seed), (SELECT sum(evaluated) FROM census) FROM runs JOIN measures USING (run_id)"
     assert shell(f"{views} -csv -noheader -c '{counts}'") == "60,30,60\n"
+    shell(add_boards)
+    assert "held out" in shell(effects)
 
 
 @pytest.mark.parametrize("name", ["-x", "it's $HOME", "é\x1b\nx"])
@@ -120,7 +122,7 @@ def test_a_stream_gets_flags_and_no_command(shell):
 def test_what_a_search_and_the_advice_print(shell):
     Path("found").write_text("mine")
     Path("report.html").write_text("mine")
-    _, _, search, top, report, _ = commands(cellsweep("sweep --preset dense --ticks 20 --count 3 --out out"))
+    _, _, search, top, _, report, _ = commands(cellsweep("sweep --preset dense --ticks 20 --count 3 --out out"))
     shell(f"{top}; {report}")
     [best] = commands(shell(search))
     assert replayed(shell, best) == results(rows(cellsweep("top found-2 --json"))[0])

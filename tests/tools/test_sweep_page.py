@@ -43,7 +43,7 @@ def test_a_sweeps_page_agrees_with_its_tables_in_light_and_dark(shell, browse):
     assert f"is start_stock {stock} and max_swap {swap}, at {share:.1f}%." in text(page, ".lead")
     assert texts(page, "#components figure:first-child .axis-title") == ["total_score", "runs"]
     assert text(page, ".heat-key").split() == ["0.0%", f"{share:.1f}%"]
-    assert check_commands(page) == 1 + 2 * 12
+    assert check_commands(page) == 2 + 2 * 12
 
     def lightness(selector, name="background-color"):
         return sum(map(int, re.findall(r"\d+", find(page, selector)[0].value_of_css_property(name))[:3]))
@@ -77,7 +77,7 @@ def test_with_nothing_stable_the_funnel_is_explained_and_the_advice_works(shell,
     assert "low_strain is most to blame" in text(page, "#advice")
     # With one combination, there are no settings to compare.
     assert texts(page, "#certainty p")[1:] == ["stable is the same in every run."]
-    assert check_commands(page) == 3 + 2 * 12
+    assert check_commands(page) == 4 + 2 * 12
 
 
 def test_charts_without_data_are_left_out(shell, browse):

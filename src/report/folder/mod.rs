@@ -53,7 +53,8 @@ struct FolderPage {
     win_table: Option<WinTable>,
     win_list: Option<WinList>,
     funnel: Funnel,
-    decline: Option<StrainDecline>,
+    /// Sentences, if the share with `low_strain` is still falling.
+    decline: Option<String>,
     advice: Option<Advice>,
     /// Only a sweep has any.
     effects: Option<EffectsSection>,
@@ -127,7 +128,7 @@ pub(crate) fn folder_page(
         win_table,
         win_list,
         funnel: Funnel::new(&total, percents),
-        decline: sweep.and_then(|sweep| StrainDecline::of(sweep, &census)),
+        decline: sweep.and_then(|sweep| StrainDecline::of(sweep, &census)).map(|decline| decline.to_text(percents)),
         advice: sweep.and_then(|sweep| Advice::new(sweep, &census, &total)),
         effects,
         gallery: digest

@@ -7,7 +7,7 @@ use super::wins::Wins;
 use super::{Advice, StrainDecline};
 use crate::sim::Flag;
 use crate::store::tables::{Census, CensusRow};
-use crate::support::text::{aligned, grouped, percent, shown_json, some_of};
+use crate::support::text::{Percents, aligned, grouped, percent, shown_json, some_of};
 use crate::sweep::plan::Numbering;
 
 const BEST_SHOWN: usize = 5;
@@ -78,7 +78,7 @@ impl<'a> Overview<'a> {
             vec![format!("  {}", flag.name()), percent(passed, judged), note]
         }));
         if let Some(decline) = StrainDecline::of(self.numbering, self.census) {
-            text += &format!("\n{decline}\n");
+            text += &format!("\n{}\n", decline.to_text(Percents::default()));
         }
         if let Some(first) = self.best.first() {
             let names =
