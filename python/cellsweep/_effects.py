@@ -102,6 +102,8 @@ class Crossings:
     seeds_needed: int | None
     """If the seeds are too few to settle all of it, about how many would."""
     sample_needed: int | None
+    runs_needed: int | None
+    """The runs that the sweep would then have in all."""
     settling_command: str | None
     """For a folder, the command that extends it to those."""
 

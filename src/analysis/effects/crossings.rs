@@ -73,8 +73,8 @@ impl Analysis<'_> {
         let is_finished = self.runs_made() == self.values.selection.count as u64 * plan.count;
         let grown = |count: u64, times: f64| (is_finished && times > 1.0).then(|| rounded_up(count as f64 * times));
         let seeds_needed = grown(plan.count, lacking.seeds).filter(|_| plan.uses_seeds());
-        let largest_sample =
-            (plan.lists.grid_size() as u64).min((limits::COMBINATIONS / plan.levels.len().max(1)) as u64);
+        let levels = plan.levels.len().max(1);
+        let largest_sample = (plan.lists.grid_size() as u64).min((limits::COMBINATIONS / levels) as u64);
         let sample_needed =
             plan.sample.and_then(|size| grown(size, lacking.sample)).map(|size| size.min(largest_sample));
         let flags = [
@@ -83,7 +83,10 @@ impl Analysis<'_> {
         ];
         let flags = Vec::from_iter(flags.into_iter().flatten()).join(" ");
         let settling_command = folder.filter(|_| !flags.is_empty()).map(|folder| extending_command(folder, &flags));
-        Ok(Crossings { mark, parameters, seeds_needed, sample_needed, settling_command })
+        let combinations = sample_needed.map_or(plan.combinations().into(), |size| size * levels as u64);
+        let runs_needed =
+            seeds_needed.or(sample_needed).map(|_| combinations.saturating_mul(seeds_needed.unwrap_or(plan.count)));
+        Ok(Crossings { mark, parameters, seeds_needed, sample_needed, runs_needed, settling_command })
     }
 }
 

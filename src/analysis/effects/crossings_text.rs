@@ -69,7 +69,10 @@ impl Crossings {
         ];
         let needed = Vec::from_iter(needed.into_iter().flatten()).join(" and ");
         let end = if self.settling_command.is_some() { ":" } else { "." };
-        let remedy = if needed.is_empty() { String::new() } else { format!(" About {needed} would settle that{end}") };
+        let remedy = self
+            .runs_needed
+            .map(|runs| format!(" About {needed} would settle that, with {} in all{end}", counted(runs, "run")));
+        let remedy = remedy.unwrap_or_default();
         Some(format!("The runs are too few to tell which side of the mark it is on at {open}.{remedy}"))
     }
 }

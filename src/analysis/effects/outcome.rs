@@ -121,6 +121,8 @@ pub struct Crossings {
     pub seeds_needed: Option<u64>,
     /// The same for the size of a sample.
     pub sample_needed: Option<u64>,
+    /// The runs that the sweep would then have in all, and so what that costs.
+    pub runs_needed: Option<u64>,
     /// For a folder, the command that extends it to those.
     pub settling_command: Option<String>,
 }

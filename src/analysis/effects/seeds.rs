@@ -95,7 +95,11 @@ fn summary_of(together: &Concordance) -> String {
     let Some(auc) = together.auc() else { return "There are too few seeds to hold some out.".to_owned() };
     let interval = auc.interval.map(|_| format!(" (95% interval {})", shown_interval(auc))).unwrap_or_default();
     let is_sure = auc.value > 0.5 && together.is_beyond_chance(FEATURES);
-    let verdict = if is_sure { "" } else { " That can be chance." };
+    let verdict = match auc.interval {
+        _ if is_sure => "",
+        Some([low, _]) if low > 0.5 => " But the seeds are too few to rule out chance.",
+        _ => " That can be chance.",
+    };
     format!("All features together have an AUC of {:.2} on seeds that were held out{interval}.{verdict}", auc.value)
 }
 

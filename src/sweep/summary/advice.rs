@@ -14,7 +14,7 @@ use crate::sweep::plan::Numbering;
 
 /// A test for something in the parameters that works against stable boards, and a sentence about it.
 type Obstacle = (fn(&Parameters) -> bool, &'static str);
-const OBSTACLES: [Obstacle; 4] = [
+const OBSTACLES: [Obstacle; 5] = [
     (|parameters| parameters.ticks == 0, "A run of no ticks has no swaps."),
     (
         |parameters| parameters.recipe.start_stock == 0,
@@ -23,6 +23,10 @@ const OBSTACLES: [Obstacle; 4] = [
     (
         |Parameters { recipe, .. }| recipe.source_rate != recipe.needs + 1 || recipe.source_interval > 1,
         "source_rate is not what reactions use up: needs + 1, in every tick. More overflows, and less starves.",
+    ),
+    (
+        |parameters| parameters.recipe.rate_spread > 0,
+        "rate_spread gives most cells more or less than their reactions use up.",
     ),
     (is_sparse, "Most tiles have no cell, so few cells have neighbours to trade with."),
 ];
