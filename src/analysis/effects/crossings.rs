@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use super::analysis::Analysis;
 use super::curve::{Curve, CurvePoint};
-use super::estimator::Estimator;
+use super::estimator::{Estimator, SeedDesign};
 use super::notes::extending_command;
 use super::pools::{Pool, Sums};
 use super::sampling::PoolError;
@@ -18,6 +18,10 @@ use crate::sweep::plan::{Axes, Axis};
 const MAX_VALUES: usize = 1_024;
 /// A share that is known to within so much of the mark is as good as on it. For a mean, it is this much of the range of the means.
 const TOLERANCE: f64 = 0.01;
+/// Stands for an interval that the runs cannot give, as with one seed. It is finite, so that lines can be drawn to its ends.
+const UNKNOWN: [f64; 2] = [-1e100, 1e100];
+/// Then so many times the seeds, or the combinations of a sample, are a first guess.
+const FIRST_GUESS: RunsLacking = RunsLacking { seeds: 100.0, sample: 4.0 };
 
 /// The number that a parameter's value is, or for a share its percent.
 pub(crate) fn position_of(value: &Json) -> Option<f64> {
@@ -100,12 +104,16 @@ fn along(
     lacking: &mut RunsLacking,
 ) -> Option<ParameterCrossings> {
     let mut points = Vec::new();
+    // The same means, with just the error that is due to the seeds.
     let mut by_seeds = Vec::new();
     for ((group, pool), &error) in axis.groups.iter().zip(pools).zip(errors) {
-        let Some(mean) = estimator.mean(pool, error) else { continue };
+        let Some(mut mean) = estimator.mean(pool, error) else { continue };
+        if estimator.seeds != SeedDesign::Unused || estimator.sampling.is_some() {
+            mean.interval.get_or_insert(UNKNOWN);
+        }
         let ends = [group.first.clone(), group.last.as_ref().unwrap_or(&group.first).clone()];
         points.push(CurvePoint { position: position_of(&ends[0])?.midpoint(position_of(&ends[1])?), ends, mean });
-        by_seeds.extend(estimator.mean(pool, PoolError::default()));
+        by_seeds.extend(Estimator { sampling: None, ..*estimator }.mean(pool, error));
     }
     points.get(1)?;
     let curve = Curve { points: &points, mark };
@@ -115,7 +123,14 @@ fn along(
     let mut unsettled = Vec::new();
     for at in curve.open_points() {
         let CurvePoint { ends: [value, _], mean, .. } = &points[at];
-        if margin(*mean) > TOLERANCE * range && range > 0.0 {
+        if mean.interval == Some(UNKNOWN) {
+            unsettled.push(value.clone());
+            if by_seeds[at].interval.is_none() {
+                lacking.seeds = lacking.seeds.max(FIRST_GUESS.seeds);
+            } else {
+                lacking.sample = lacking.sample.max(FIRST_GUESS.sample);
+            }
+        } else if margin(*mean) > TOLERANCE * range && range > 0.0 {
             unsettled.push(value.clone());
             // With twice the runs that would just do, four times in five a gap that is real shows. A margin shrinks with their root.
             let allowed = ((mean.value - mark).powi(2) / 2.0).max((TOLERANCE * range).powi(2) / 1.1);

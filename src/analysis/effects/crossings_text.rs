@@ -8,14 +8,14 @@ const VALUES_NAMED: usize = 8;
 
 impl Crossing {
     /// "rises between 32 and 33, at about 32.6 (95% interval 30.1 to 36.8)"
-    pub(crate) fn to_text(&self, outcome: &EffectsOutcome) -> String {
+    pub(crate) fn to_text(&self) -> String {
         let [from, to] = self.between.each_ref().map(shown_json);
         let step = self.between.each_ref().map(|value| position_of(value).unwrap_or(0.0));
         let decimals = (1.0 - (step[1] - step[0]).log10().floor()).max(0.0) as usize;
         let unit = if self.between[0].is_number() { "" } else { "%" };
         let shown = |position: f64| format!("{position:.decimals$}{unit}");
         let interval = match self.interval.map(|end| end.map(shown)) {
-            _ if outcome.mean.is_none_or(|mean| mean.interval.is_none()) => String::new(),
+            _ if self.interval == [Some(self.at); 2] => String::new(),
             [Some(low), Some(high)] => format!(" (95% interval {low} to {high})"),
             [Some(low), None] => format!(" (not sure yet; if so, from {low} on)"),
             [None, Some(high)] => format!(" (not sure yet; if so, by {high})"),
@@ -41,10 +41,10 @@ impl Crossings {
     }
 
     /// A sentence for each crossing, and for each parameter without one.
-    pub(crate) fn lines(&self, outcome: &EffectsOutcome) -> Vec<String> {
+    pub(crate) fn lines(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for ParameterCrossings { name, starts_above, crossings, unsettled } in &self.parameters {
-            lines.extend(crossings.iter().map(|crossing| format!("Along {name}, it {}.", crossing.to_text(outcome))));
+            lines.extend(crossings.iter().map(|crossing| format!("Along {name}, it {}.", crossing.to_text())));
             if crossings.is_empty() {
                 let side = if *starts_above { "above" } else { "below" };
                 let doubt = if unsettled.is_empty() { "" } else { " (not sure yet)" };

@@ -19,6 +19,7 @@ pub struct Crossing {
     /// Where a straight line between their means has the mark. For a share of the cells, it is in percent.
     pub at: f64,
     /// The ends of its 95% interval, in the same unit. One is `None` if no value on that side is surely on its side of the mark.
+    /// Both are `at` if no seed plays a part.
     pub interval: [Option<f64>; 2],
 }
 
@@ -34,6 +35,7 @@ pub(super) struct CurvePoint {
     /// Its lowest and its highest value, and the number midway between those.
     pub ends: [Json; 2],
     pub position: f64,
+    /// Without an interval, it is exact.
     pub mean: Estimate,
 }
 
@@ -44,7 +46,6 @@ pub(super) struct Curve<'a> {
 }
 
 impl Curve<'_> {
-    /// A mean without an interval is its own.
     fn interval(&self, at: usize) -> [f64; 2] {
         self.points[at].mean.interval.unwrap_or([self.points[at].mean.value; 2])
     }

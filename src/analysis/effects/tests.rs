@@ -339,3 +339,15 @@ fn every_crossing_is_found_between_two_neighbouring_values_of_its_slice() {
     );
     assert!(crossings(&sweep, peak.filter("glow_ttl=1")).parameters[0].crossings.is_empty());
 }
+
+#[test]
+fn a_crossing_is_exact_without_seeds_and_not_sure_with_one() {
+    let along_ticks = Effects::new().of("ticks").crossing(15.0);
+    let levels = Sweep::default().levels(["data/scenarios/village.json"]).ticks([10, 20]);
+    for (sweep, interval, seeds) in
+        [(levels, [Some(15.0); 2], None), (Sweep::new(1).ticks([10, 20]), [None; 2], Some(100))]
+    {
+        let found = crossings(&sweep, along_ticks.clone());
+        assert_eq!((found.parameters[0].crossings[0].interval, found.seeds_needed), (interval, seeds));
+    }
+}

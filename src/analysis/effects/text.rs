@@ -209,7 +209,7 @@ impl fmt::Display for EffectsOutcome {
             f.write_str(&tables.join("\n"))?;
         }
         if let Some(crossings) = &self.crossings {
-            let lines = crossings.lines(self).into_iter().map(|line| format!("  {line}\n"));
+            let lines = crossings.lines().into_iter().map(|line| format!("  {line}\n"));
             write!(f, "\n{}:\n{}", crossings.title(self), String::from_iter(lines))?;
             if let Some(advice) = crossings.advice() {
                 writeln!(f, "{}", wrapped(&advice))?;

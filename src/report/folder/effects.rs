@@ -138,7 +138,7 @@ impl EffectsSection {
             shares: outcome.variance_lines().into_iter().map(share).collect(),
             crossings: outcomes[0].crossings.as_ref().map(|crossings| CrossingsPart {
                 title: crossings.title(&outcomes[0]),
-                lines: crossings.lines(&outcomes[0]),
+                lines: crossings.lines(),
                 advice: crossings.advice(),
                 command: crossings.settling_command.clone(),
             }),
@@ -217,7 +217,7 @@ fn crossing_marks(outcome: &EffectsOutcome, parameter: &ParameterEffect) -> Vec<
         height: all.mark,
         at: place(crossing.at),
         reach: crossing.interval.map(|end| place(end.unwrap_or(crossing.at))),
-        text: format!("{}: it {}", all.shown_mark(outcome), crossing.to_text(outcome)),
+        text: format!("{}: it {}", all.shown_mark(outcome), crossing.to_text()),
     };
     crossings.map(mark).collect()
 }

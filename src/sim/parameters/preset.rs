@@ -72,6 +72,7 @@ impl From<Preset> for Parameters {
 pub(crate) fn flags_for(parameters: &Parameters) -> String {
     let differences = |base: Parameters| {
         let spelled = Parameter::recorded().filter(|parameter| !parameter.is_derived_in(parameters));
+        // Without its flag, `min_needs` would be the `needs` that the flags give, and not those of the base.
         let base = Parameters { recipe: base.recipe.min_needs(parameters.recipe.needs), ..base };
         let differing = spelled.filter(|parameter| (parameter.get)(parameters) != (parameter.get)(&base));
         differing.map(|parameter| parameter.flag_for(parameters)).collect::<Vec<_>>()

@@ -5,23 +5,16 @@ use foldhash::HashMap;
 
 use super::CheckedPlan;
 use super::families::IDLE_PARAMETERS;
-use crate::sim::parameters::{Placement, RandomSource, Recipe, RockPattern, Value};
+use crate::sim::parameters::{Placement, RandomSource, Recipe, RockPattern, Value, ValueList};
 use crate::support::text::{counted, grouped};
 
 impl CheckedPlan {
     pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
-        [
-            self.repeated_cells(),
-            self.repeated_mycos(),
-            self.idle_patterns(),
-            self.repeated_seeds(),
-            self.lost_stock(),
-            self.short_sample(),
-        ]
-        .into_iter()
-        .flatten()
-        .chain(self.idle_parameters())
-        .chain(self.keep.conditions.all().iter().filter_map(|condition| condition.warning.clone()))
+        [self.repeated_counts(), self.idle_patterns(), self.repeated_seeds(), self.lost_stock(), self.short_sample()]
+            .into_iter()
+            .flatten()
+            .chain(self.idle_parameters())
+            .chain(self.keep.conditions.all().iter().filter_map(|condition| condition.warning.clone()))
     }
 
     fn idle_parameters(&self) -> impl Iterator<Item = String> {
@@ -61,38 +54,27 @@ impl CheckedPlan {
             .then(|| "start_stock: in play every slot starts empty, so its values all give the same results".into())
     }
 
-    fn repeated_cells(&self) -> Option<String> {
-        let (axis, (_, values)) =
-            self.lists.swept().enumerate().find(|(_, (parameter, _))| parameter.name == "cells")?;
-        values.iter().find(|value| matches!(value, Value::Share(_)))?;
-        let mut first_value = HashMap::default();
-        (0..self.combinations()).find_map(|combination| {
-            let parameters = self.parameters(combination);
-            let width = parameters.recipe.width;
-            let height = parameters.recipe.height;
-            let cells = parameters.recipe.cells;
-            let value = values.get(self.positions(combination)[axis]);
-            let first = *first_value.entry([width, height, parameters.recipe.rocks, cells]).or_insert(value);
-            (first != value).then(|| {
-                let cells = counted(cells, "cell");
-                format!("cells: {first} and {value} both come to {cells} on {width} × {height} tiles, so those runs are made twice")
-            })
-        })
-    }
-
-    fn repeated_mycos(&self) -> Option<String> {
-        let mut swept = self.lists.swept().enumerate().filter(|(_, (parameter, _))| parameter.name.ends_with("mycos"));
+    /// Two values of the cells or the mycos, of which one is a share, can come to one number.
+    fn repeated_counts(&self) -> Option<String> {
+        let has_share = |values: &ValueList| values.iter().any(|value| matches!(value, Value::Share(_)));
+        let mut swept = self.lists.swept().enumerate().filter(|(_, (_, values))| has_share(values));
         swept.find_map(|(axis, (parameter, values))| {
-            values.iter().find(|value| matches!(value, Value::Share(_)))?;
+            let name = parameter.name;
             let mut first_value = HashMap::default();
             (0..self.combinations()).find_map(|combination| {
                 let parameters = self.parameters(combination);
-                let (name, cells, mycos) = (parameter.name, parameters.recipe.cells, (parameter.get)(&parameters));
+                let Recipe { width, height, rocks, cells, .. } = parameters.recipe;
+                let count = (parameter.get)(&parameters);
                 let value = values.get(self.positions(combination)[axis]);
-                let first = *first_value.entry((cells, mycos)).or_insert(value);
+                let first = *first_value.entry(([width, height, rocks, cells], count)).or_insert(value);
                 (first != value).then(|| {
                     let cells = counted(cells, "cell");
-                    format!("{name}: {first} and {value} both come to {mycos} of {cells}, so those runs are made twice")
+                    let both = if name == "cells" {
+                        format!("{cells} on {width} × {height} tiles")
+                    } else {
+                        format!("{count} of {cells}")
+                    };
+                    format!("{name}: {first} and {value} both come to {both}, so those runs are made twice")
                 })
             })
         })
