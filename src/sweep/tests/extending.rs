@@ -59,6 +59,7 @@ fn joined_census(path: &Path) -> BTreeMap<(String, String), Option<i64>> {
             let sum = summed.entry((key(&row), column.clone())).or_default();
             *sum = match column.as_str() {
                 "best_total_score" => value.as_i64().max(*sum),
+                "lost_low_strain_late" if value.is_null() => *sum,
                 _ => Some(sum.unwrap_or(0) + value.as_i64().unwrap()),
             };
         }
@@ -262,14 +263,18 @@ fn slow_a_folder_of_format_1_survives_a_kill_at_any_step_of_its_extension() {
     let wider = plan.count(16).start_stock([10, 5]).tables([Table::Measures]);
     let fresh = tempfile::tempdir().unwrap();
     wider.save(&fresh, &RunOptions::new()).unwrap();
-    let expected = (joined_rows(fresh.path()), joined_census(fresh.path()));
+    // The stored runs were counted before the census had this column.
+    let census = |path: &Path| {
+        Vec::from_iter(joined_census(path).into_iter().filter(|((_, column), _)| column != "lost_low_strain_late"))
+    };
+    let expected = (joined_rows(fresh.path()), census(fresh.path()));
 
     for changes in 0.. {
         let folder = copy_of("data/format-1-shards");
         let outcome = extend_until_killed(&wider, folder.path(), Some(changes));
         Folder::open(&folder, &RunOptions::new()).unwrap().status().unwrap();
         extend_until_killed(&wider, folder.path(), None);
-        assert!((joined_rows(folder.path()), joined_census(folder.path())) == expected, "after {changes} changes");
+        assert!((joined_rows(folder.path()), census(folder.path())) == expected, "after {changes} changes");
         let keys = keys_by_run_id(folder.path());
         assert!(stored.iter().all(|(run_id, key)| keys[run_id] == *key), "after {changes} changes");
         if outcome.is_some() {
