@@ -238,4 +238,5 @@ def _crossings(record: dict[str, Any]) -> Crossings:
         parameters[one["name"]] = ParameterCrossings(
             one["name"], one["starts_above"], tuple(found), tuple(one["unsettled"])
         )
-    return Crossings(**record | {"parameters": parameters})
+    record.update(parameters=parameters)
+    return Crossings(**record)
