@@ -26,10 +26,10 @@ def test_effects_are_the_commands_in_memory_and_in_a_folder(command, command_jso
     plan = {"preset": "stocked", "size": 4, "ticks": 40, "max_swap": [2, 8], "start_stock": [3, 10], "count": 30}
     plan["tables"] = "boards"
     saved = cellsweep.sweep(**plan, out="swept")
-    [expected] = command_json("effects swept --of strained_cells/cells:min --count 2 --crossing 50%")
+    [expected] = command_json("effects swept --of strained_cells/cells:min --count 2 --crossing 70%")
     expected["crossings"]["settling_command"] = None
     for results in (cellsweep.sweep(**plan), saved, "swept"):
-        effects = cellsweep.effects(results, "strained_cells/cells:min", best=2, crossing=0.5)
+        effects = cellsweep.effects(results, "strained_cells/cells:min", best=2, crossing=0.7)
         found = plain(effects)
         for part, key in [
             (found, "parameters"),
