@@ -93,7 +93,7 @@ def test_the_columns_work_in_a_score(shell):
     database.execute(shell("cellsweep views out --score mine.toml"))
     [best] = database.sql("SELECT run_id, final FROM scores ORDER BY final DESC, run_id LIMIT 1").fetchall()
     top = json.loads(shell("cellsweep top out --score mine.toml --count 1 --json"))
-    alone = json.loads(shell(f"cellsweep run out --run-id {best[0]} --score mine.toml --json"))
+    alone = json.loads(shell(f"cellsweep export out --run-id {best[0]} | cellsweep run - --score mine.toml --json"))
     assert best == (top["run_id"], top["final"]) == (best[0], alone["final"])
 
 
