@@ -99,6 +99,7 @@ fn effects_gives_the_commands_that_add_the_boards_and_settle_a_crossing() {
     desk.run("effects x").prints("product_evenness").prints("on seeds that were held out");
 
     let unsure = desk.run("effects x --crossing 50%").prints("Where stable passes 50%:").prints(" --count ");
+    assert!(unsure.stdout.replace('\n', " ").contains("would settle that"), "{}", unsure.stdout);
     desk.run(extension(&unsure));
     let settled = &desk.json("effects x --crossing 0.5")[0]["crossings"];
     assert!(
