@@ -40,26 +40,49 @@ def page_text():
     return lambda name: (ROOT / name).read_text()
 
 
-@pytest.fixture
-def browse():
-    """Opens a page; afterwards, checks that the console is clean and that nothing else was fetched."""
-    options, opened = webdriver.ChromeOptions(), []
+def start_chromium():
+    options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium") or ""
     for flag in CHROMIUM_FLAGS.split() + (["--no-sandbox"] if os.geteuid() == 0 else []):
         options.add_argument(flag)
     options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
-    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as browser:
+    return webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver")))
 
-        def open_page(name, ending="", width=1280):
-            screen = {"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False}
-            browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+
+def start_firefox():
+    options = webdriver.FirefoxOptions()
+    options.binary_location = shutil.which("firefox-esr") or shutil.which("firefox") or ""
+    options.add_argument("--headless")
+    options.enable_bidi = True
+    return webdriver.Firefox(options, webdriver.FirefoxService(shutil.which("geckodriver")))
+
+
+@pytest.fixture
+def browse():
+    """Opens a page in Chromium, or with BROWSER_UNDER_TEST=firefox in that.
+
+    Afterwards it checks that the console is clean, and in Chromium that nothing else was fetched.
+    """
+    is_firefox, opened, errors = os.environ.get("BROWSER_UNDER_TEST") == "firefox", [], []
+    with start_firefox() if is_firefox else start_chromium() as browser:
+        if is_firefox:
+            browser.script.add_javascript_error_handler(lambda entry: errors.append(entry.text))
+
+        def open_page(name, ending="", width=1280, height=900):
+            if is_firefox:
+                viewport = {"width": width, "height": height}
+                browser.browsing_context.set_viewport(context=browser.current_window_handle, viewport=viewport)
+            else:
+                screen = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+                browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
             opened.append(Path(name).resolve().as_uri())
             browser.get("about:blank")
             browser.get(opened[-1] + ending)
             return browser
 
         yield open_page
-        assert browser.get_log("browser") == []
-        events = [json.loads(entry["message"])["message"] for entry in browser.get_log("performance")]
-        urls = [e["params"]["request"]["url"] for e in events if e["method"] == "Network.requestWillBeSent"]
-        assert [url for url in urls if not url.startswith("data:")] == opened
+        assert (errors if is_firefox else browser.get_log("browser")) == []
+        if not is_firefox:
+            events = [json.loads(entry["message"])["message"] for entry in browser.get_log("performance")]
+            urls = [e["params"]["request"]["url"] for e in events if e["method"] == "Network.requestWillBeSent"]
+            assert [url for url in urls if not url.startswith("data:")] == opened

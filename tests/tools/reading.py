@@ -3,6 +3,8 @@
 import json
 import re
 
+import pytest
+from selenium.webdriver import ActionChains
 from selenium.webdriver.common.by import By
 
 
@@ -36,10 +38,40 @@ def json_lines(printed):
     return [json.loads(line) for line in printed.splitlines()]
 
 
+def press(page, *keys):
+    ActionChains(page).send_keys(*keys).perform()
+
+
+def tap(page, cell):
+    """Firefox's driver clicks no group of shapes, but its pointer does."""
+    ActionChains(page, duration=0).click(cell).perform()
+
+
+def focused(page):
+    return page.switch_to.active_element
+
+
+def on_screen(page, element):
+    """Where it is in the window."""
+    return page.execute_script("return arguments[0].getBoundingClientRect().toJSON()", element)
+
+
+def can_be_seen(page, element):
+    """Whether it lies within the window, with nothing over its middle."""
+    script = """const { left, right, top, bottom } = arguments[0].getBoundingClientRect();
+        return left >= -1 && top >= -1 && right <= innerWidth + 1 && bottom <= innerHeight + 1
+            && arguments[0].contains(document.elementFromPoint((left + right) / 2, (top + bottom) / 2))"""
+    return page.execute_script(script, element)
+
+
+def devtools(page, command, arguments):
+    if page.name == "firefox":
+        pytest.skip("the rest takes Chromium's DevTools")
+    page.execute_cdp_cmd(command, arguments)
+
+
 def set_scheme(page, scheme):
-    page.execute_cdp_cmd(
-        "Emulation.setEmulatedMedia", {"features": [{"name": "prefers-color-scheme", "value": scheme}]}
-    )
+    devtools(page, "Emulation.setEmulatedMedia", {"features": [{"name": "prefers-color-scheme", "value": scheme}]})
 
 
 def too_wide(page):
