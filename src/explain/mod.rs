@@ -17,7 +17,7 @@ mod win;
 
 pub(crate) use map::{Labels, map};
 pub(crate) use play::{OtherVerdicts, both_verdicts, difference_in_play, winning_tick};
-pub(crate) use scorecard::{components, facts, scorecard, start_of, win_line};
+pub(crate) use scorecard::{Component, components, facts, scorecard, start_of, win_line};
 pub use section::Section;
 pub(crate) use viewport::Viewport;
 
@@ -29,37 +29,38 @@ use sentence::Sentence;
 
 /// All that there is to say about why a run went as it did.
 pub(super) struct Explanation {
-    /// Only a level has one.
-    pub win: Option<Answer>,
+    /// The verdict and its main cause, in a sentence.
+    pub headline: String,
+    /// Why a level is won or not, or any other board stable or not.
+    pub verdict: Answer,
+    /// Where its strain comes from, if it has any.
+    pub strain: Option<Answer>,
     /// The last tick of the circuit's longest life, if it is ever alive.
     pub longest_life_ends: Option<u32>,
-    /// `win` has their sentences too.
+    /// `verdict` has their sentences too.
     pub other_verdicts: OtherVerdicts,
-    /// Why it is stable or not, unless it is a level, and where its strain comes from.
-    pub stability: Vec<Answer>,
 }
 
 impl Explanation {
     /// Replays the run. `None` if it is abandoned.
     pub(super) fn new(runner: &mut Runner, scenario: &Scenario, ticks: u32) -> Option<Self> {
         let run = ExplainedRun::new(runner, scenario, ticks)?;
-        let mut win = run.why_won().or_else(|| run.why_not_won());
         let other_verdicts = OtherVerdicts::new(runner, scenario, ticks, run.detailed.summary.won_tick).ok()?;
-        let mut stability = Vec::new();
-        match &mut win {
-            Some(answer) => answer.sentences.extend(other_verdicts.sentences().map(Sentence::new)),
-            None => stability.push(run.flags()),
-        }
-        stability.extend(run.strain());
-        Some(Self { win, longest_life_ends: run.flows.longest_life_ends, other_verdicts, stability })
+        let (headline, mut verdict) = match run.why_won().or_else(|| run.why_not_won()) {
+            Some(answer) => (run.win_headline(), answer),
+            None => (run.stability_headline(), run.why_stable_or_not()),
+        };
+        verdict.sentences.extend(other_verdicts.sentences().map(Sentence::new));
+        let longest_life_ends = run.flows.longest_life_ends;
+        Some(Self { headline, verdict, strain: run.strain(), longest_life_ends, other_verdicts })
     }
 }
 
 /// Replays the run, and gives its sections and its other verdicts. For a level, the first section is about its win. `None` if it is
 /// abandoned.
 pub(crate) fn explain(runner: &mut Runner, scenario: &Scenario, ticks: u32) -> Option<(Vec<Section>, OtherVerdicts)> {
-    let Explanation { win, stability, other_verdicts, .. } = Explanation::new(runner, scenario, ticks)?;
-    Some((win.into_iter().chain(stability).map(Section::from).collect(), other_verdicts))
+    let Explanation { verdict, strain, other_verdicts, .. } = Explanation::new(runner, scenario, ticks)?;
+    Some(([verdict].into_iter().chain(strain).map(Section::from).collect(), other_verdicts))
 }
 
 /// Nothing if it is won, or if the run is abandoned.

@@ -1,26 +1,40 @@
 //! One run's win, score and flags as text.
 
 use crate::sim::model::{Rules, Scenario};
-use crate::sim::{Flag, Summary};
+use crate::sim::{Flag, POINTS_PER_REACTION, POINTS_PER_RESOURCE, STRAIN_PER_OVERFLOW, Summary};
 use crate::support::text::{aligned, counted, grouped};
 
-/// The components that can differ from 0, signed as they count, each with how it came about.
-pub(crate) fn components(summary: &Summary) -> [(&'static str, i64, String); 4] {
-    let strain = format!(
-        "{}, {}",
-        counted(summary.unmet_need_ticks, "unmet need"),
-        counted(summary.overflow_events, "overflow")
-    );
+/// One part of the game's score.
+pub(crate) struct Component {
+    pub column: &'static str,
+    /// Signed as they count.
+    pub points: i64,
+    /// What was counted, and with which weight.
+    pub reckoning: String,
+}
+
+/// Those that can differ from 0.
+pub(crate) fn components(summary: &Summary) -> [Component; 4] {
+    let reactions = counted(summary.reactions, "reaction");
+    let resources = counted(summary.flow_diversity_score / POINTS_PER_RESOURCE, "resource");
+    let settled = counted(summary.settlement_score, "reaction");
+    let unmet = counted(summary.unmet_need_ticks, "unmet need");
+    let overflows = counted(summary.overflow_events, "overflow");
     [
-        ("reaction_score", summary.reaction_score, counted(summary.reactions, "reaction")),
+        ("reaction_score", summary.reaction_score, format!("{POINTS_PER_REACTION} × {reactions}")),
         (
             "flow_diversity_score",
             summary.flow_diversity_score,
-            "for the resources that flow in the event buffer".to_owned(),
+            format!("{POINTS_PER_RESOURCE} × {resources} swapped in the event buffer"),
         ),
-        ("settlement_score", summary.settlement_score, "reactions in the event buffer".to_owned()),
-        ("strain_penalty", -summary.strain_penalty, strain),
+        ("settlement_score", summary.settlement_score, format!("1 × {settled} in the event buffer")),
+        (
+            "strain_penalty",
+            -summary.strain_penalty,
+            format!("1 × {unmet}, and {STRAIN_PER_OVERFLOW} × {overflows}, as each counts twice"),
+        ),
     ]
+    .map(|(column, points, reckoning)| Component { column, points, reckoning })
 }
 
 /// "10 × 10, 100 cells, 6 resources, 500 ticks".
@@ -48,7 +62,8 @@ pub(crate) fn win_line(scenario: &Scenario, summary: &Summary) -> Option<String>
 
 /// The score, and the five flags unless it is a level.
 pub(crate) fn scorecard(scenario: &Scenario, summary: &Summary) -> String {
-    let components = components(summary).map(|(name, value, note)| vec![format!("  {name}"), grouped(value), note]);
+    let components =
+        components(summary).map(|part| vec![format!("  {}", part.column), grouped(part.points), part.reckoning]);
     let score = [vec!["total_score".to_owned(), grouped(summary.total_score)]].into_iter().chain(components);
     if scenario.has_win_check() {
         return aligned(score);

@@ -9,7 +9,7 @@ use super::sentence::{Phrase, Sentence};
 use crate::sim::Summary;
 use crate::sim::model::Resource;
 use crate::support::UnionFind;
-use crate::support::text::{counted, grouped, listed, quoted};
+use crate::support::text::{counted, grouped, listed, quoted, some_of};
 
 const LISTED: usize = 12;
 const LISTED_PER_GROUP: usize = 6;
@@ -37,8 +37,9 @@ impl ExplainedRun<'_> {
         if !self.scenario.has_win_check() || self.detailed.summary.won_tick.is_some() {
             return None;
         }
+        let dark = self.dark_cells().map(|cell| self.cell(cell).in_tick(self.ticks)).collect();
         let at_the_end = [
-            self.dark_cells(),
+            Sentence::headed_list("Dark at the end", dark, LISTED),
             self.resources_by_last_flow("Never flowed", |tick| tick == 0),
             self.resources_by_last_flow("Stopped flowing", |tick| tick > 0 && !self.is_recent(tick)),
             self.separate_groups(),
@@ -52,6 +53,34 @@ impl ExplainedRun<'_> {
         }
         let sentences = self.idle_cells().into_iter().chain(sentences).chain([self.longest_life()]).collect();
         Some(Answer { title: "Why it is not won", sentences })
+    }
+
+    /// Whether the level is won, and if not, the first thing that stands in the way.
+    pub(super) fn win_headline(&self) -> String {
+        let Summary { won_tick, sustained_ticks, .. } = self.detailed.summary;
+        if let Some(tick) = won_tick {
+            let end = if sustained_ticks > 0 { "still alive" } else { "no longer alive" };
+            return format!("This level is won in tick {tick}, and its circuit is {end} in tick {}.", self.ticks);
+        }
+        let required = self.required_cells();
+        let idle =
+            idle_cells(self.scenario, &self.adjacency).into_iter().filter(|cell| required.contains(cell)).count();
+        let dark = self.dark_cells().count();
+        let are = |count: usize| some_of(count as u64, required.len() as u64, "required cell");
+        let cause = if self.flows.longest_life > 0 {
+            let longest = counted(self.flows.longest_life, "tick");
+            format!(
+                "its circuit lives for {longest} in a row, and a win takes {}",
+                grouped(self.scenario.rules.win_duration)
+            )
+        } else if idle > 0 {
+            format!("{} without a neighbour to swap with", are(idle))
+        } else if dark > 0 {
+            format!("{} dark at the end", are(dark))
+        } else {
+            "its cells glow, but their swaps never make one circuit of them all".to_owned()
+        };
+        format!("This level is not won as it stands: {cause}.")
     }
 
     fn idle_cells(&self) -> Option<Sentence> {
@@ -68,9 +97,8 @@ impl ExplainedRun<'_> {
         self.scenario.win.cells.iter().copied().collect()
     }
 
-    fn dark_cells(&self) -> Option<Sentence> {
-        let dark = self.required_cells().into_iter().filter(|&cell| !self.detailed.details.cells[cell].state.glows());
-        Sentence::headed_list("Dark at the end", dark.map(|cell| self.cell(cell).in_tick(self.ticks)).collect(), LISTED)
+    fn dark_cells(&self) -> impl Iterator<Item = usize> {
+        self.required_cells().into_iter().filter(|&cell| !self.detailed.details.cells[cell].state.glows())
     }
 
     /// The required resources whose last flow is in such a tick. Each stands for the cells that have a slot for it.

@@ -26,10 +26,18 @@ pub(super) const PLAYER: &str = included!(
     "scripts/address.js",
     "scripts/viewport.js",
     "scripts/inspector.js",
+    "scripts/board.js",
     "scripts/moves.js",
+    "scripts/tab_stops.js",
     "scripts/player.js"
 );
-pub(super) const SORTING: &str = included!("scripts/sorting.js");
+pub(super) const TABLES: &str = included!(
+    "scripts/elements.js",
+    "scripts/sorting.js",
+    "scripts/scrolling.js",
+    "scripts/tab_stops.js",
+    "scripts/picking.js"
+);
 
 pub(super) fn render(page: &impl Template) -> Result<String> {
     page.render().map(|page| with_checksum(&page)).map_err(|cause| Error::system("cannot draw the page", cause))

@@ -12,5 +12,8 @@ mod win_goal;
 #[cfg(test)]
 pub(crate) use score::Tally;
 pub use score::{Flag, Summary};
-pub(crate) use score::{Life, before_last_window, min_active, strain_allowance};
+pub(crate) use score::{
+    Life, POINTS_PER_REACTION, POINTS_PER_RESOURCE, STRAIN_PER_OVERFLOW, before_last_window, min_active,
+    strain_allowance,
+};
 pub(crate) use win_goal::{PLAY_TICKS, TEST_DURATION, TEST_TICKS, WinGoal};

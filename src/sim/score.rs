@@ -72,9 +72,13 @@ impl Mul<u64> for Counts {
     }
 }
 
+pub(crate) const POINTS_PER_REACTION: i64 = 10;
+pub(crate) const POINTS_PER_RESOURCE: i64 = 2;
 /// An overflow raises two of a cell's strain counters.
+pub(crate) const STRAIN_PER_OVERFLOW: u64 = 2;
+
 pub(crate) fn strain(unmet_needs: u64, overflows: u64) -> u64 {
-    unmet_needs + 2 * overflows
+    unmet_needs + STRAIN_PER_OVERFLOW * overflows
 }
 
 /// A run is about so many windows long.
@@ -128,8 +132,8 @@ pub(crate) struct GameScore {
 impl GameScore {
     pub(crate) fn new(so_far: Counts, buffered: Buffered) -> Self {
         Self {
-            reaction: 10 * so_far.reactions as i64,
-            flow_diversity: 2 * i64::from(buffered.resources),
+            reaction: POINTS_PER_REACTION * so_far.reactions as i64,
+            flow_diversity: POINTS_PER_RESOURCE * i64::from(buffered.resources),
             settlement: buffered.reactions as i64,
             strain: so_far.strain() as i64,
         }
@@ -317,6 +321,17 @@ impl Flag {
             Self::NotCollapsed => "The last window has at least a quarter of the first one's reactions",
             Self::Broad => "A fifth of the cells, and at least three, are active",
             Self::LowStrain => "At most half of the cells are strained",
+        }
+    }
+
+    /// What is wrong with a run that lacks it, as part of a sentence.
+    pub(crate) fn failure(self) -> &'static str {
+        match self {
+            Self::HasSwaps => "nothing is swapped at the end",
+            Self::HasReactions => "nothing reacts at the end",
+            Self::NotCollapsed => "the reactions have died down",
+            Self::Broad => "too few cells take part",
+            Self::LowStrain => "too many cells are strained",
         }
     }
 }

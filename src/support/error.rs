@@ -6,7 +6,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::Path;
 
 use super::Remedy;
-use super::text::shown_path;
+use super::text::{capitalized, shown_path};
 
 /// The error of another library, or of the system, that led to an [`Error`].
 type Cause = Box<dyn std::error::Error + Send + Sync>;
@@ -129,10 +129,7 @@ impl Error {
 
 /// A message and its advice: in one sentence, unless the message takes several lines.
 pub(crate) fn with_advice(message: &str, advice: &str) -> String {
-    match advice.split_at_checked(1) {
-        Some((first, rest)) if message.contains('\n') => format!("{message}\n{}{rest}", first.to_uppercase()),
-        _ => format!("{message}; {advice}"),
-    }
+    if message.contains('\n') { format!("{message}\n{}", capitalized(advice)) } else { format!("{message}; {advice}") }
 }
 
 impl Display for Error {

@@ -48,7 +48,7 @@ fn a_trace_can_be_limited_to_ticks_and_cells() {
 fn explanations_name_flags_causes_dark_cells_and_groups() {
     let desk = Desk::new();
     desk.run("run data/scenarios/rivals.json --explain --ticks 10")
-        .prints("broad fails by 1")
+        .prints("Too few cells take part (broad): 2 of 3 cells swapped or reacted in the last 2 ticks. It takes 3")
         .prints("\"east\" at (2, 0): strain 10, first in tick 1, when it lacked \"Salt\": outbid");
     desk.run("run data/scenarios/village.json --explain")
         .prints("Dark at the end: \"mill\"")

@@ -16,7 +16,7 @@ mod win_table;
 use askama::Template;
 use serde_json::Value as Json;
 
-use super::page::{SORTING, STYLE};
+use super::page::{STYLE, TABLES};
 use super::parts::BarChart;
 use crate::analysis::ranking::LevelRows;
 use crate::formula::{Order, Score};

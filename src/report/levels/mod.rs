@@ -7,7 +7,7 @@ use std::path::Path;
 
 use askama::Template;
 
-use super::page::{SORTING, STYLE};
+use super::page::{STYLE, TABLES};
 use super::parts::{Entry, PointChart, RowTarget, SortableHeading, SortableRow, SortableTable, Titles, chart};
 use crate::levels::check::LevelCheck;
 use crate::levels::files::ProblemKind;

@@ -4,7 +4,7 @@ use askama::Template;
 
 use crate::explain::{Labels, Viewport};
 use crate::sim::engine::{RunOutputs, Runner};
-use crate::sim::model::{Cell, Scenario};
+use crate::sim::model::{Cell, Scenario, Tile};
 use crate::support::text::printable;
 use crate::support::{Error, Result};
 
@@ -38,6 +38,10 @@ struct DrawnCell {
     name: String,
     fill: String,
     shapes: CellShapes,
+}
+
+pub(crate) fn cell_name(id: &str, tile: Tile) -> String {
+    format!("{} at {tile}", printable(id))
 }
 
 /// The number of a column or a row, at the board's edge.
@@ -146,7 +150,7 @@ impl BoardPicture {
             DrawnCell {
                 x,
                 y,
-                name: format!("{} at {}", printable(&cell.id), cell.tile),
+                name: cell_name(&cell.id, cell.tile),
                 fill: product.map_or("plain".to_owned(), |resource| format!("fill{}", resource % FILLS)),
                 shapes: CellShapes { label: labels.of_cell(cell), is_myco: cell.kind.is_myco(), look: look_of(at) },
             }

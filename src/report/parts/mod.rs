@@ -7,7 +7,7 @@ mod sortable;
 mod verdict;
 
 pub(crate) use axes::{Titles, Unit};
-pub(crate) use board::{BoardPicture, CellShapes, ROCK};
+pub(crate) use board::{BoardPicture, CellShapes, ROCK, cell_name};
 pub(crate) use chart::{BarChart, CrossingPlace, LineChart, PointChart, Series, estimates};
 pub(crate) use sortable::{Entry, RowTarget, SortableHeading, SortableRow, SortableTable};
 pub(crate) use verdict::Badge;

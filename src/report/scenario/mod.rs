@@ -10,18 +10,18 @@ use askama::Template;
 
 use super::page::{PLAYER, STYLE};
 use super::parts::{Badge, BoardPicture, CellShapes, ROCK};
-use crate::explain::{Explanation, Viewport, components, facts, start_of};
+use crate::explain::{Component, Explanation, Viewport, components, facts, start_of};
 use crate::formula::Score;
+use crate::sim::Summary;
 use crate::sim::engine::Runner;
 use crate::sim::measures::{MeasuredRun, Measures, QUALITIES};
 use crate::sim::model::Scenario;
-use crate::sim::{Flag, Summary};
 use crate::store::tables::{MeasuresRow, Table};
 use crate::support::text::{counted, grouped, printable, shown_json};
 use crate::support::{Error, Result, RunOptions, ShellCommand, refuse};
 use crate::sweep::input::RunSpec;
 use find_solution::Solving;
-use player::{Player, TickMark};
+use player::{Player, RecordedRun, TickMark};
 use solution::SolutionSection;
 
 const MAX_CELLS: usize = 20_000;
@@ -44,9 +44,8 @@ struct ScenarioPage {
     mark: Option<TickMark>,
     quality_index: String,
     qualities: Vec<Quality>,
-    flags: [FlagRow; 5],
-    /// These three have a name, a value and a note in each row.
-    components: [(&'static str, String, String); 4],
+    components: [Component; 4],
+    /// These two have a name, a value and a note in each row.
     measures: Vec<(&'static str, String, String)>,
     terms: Vec<(String, String, String)>,
     command: Option<ShellCommand>,
@@ -61,20 +60,12 @@ struct Quality {
     width: f64,
 }
 
-struct FlagRow {
-    name: &'static str,
-    holds: bool,
-    column: &'static str,
-    value: String,
-    requirement: String,
-}
-
 pub(crate) fn scenario_page(spec: &RunSpec, score: &Score, options: &RunOptions) -> Result<String> {
     let runner = &mut Runner::of(options);
     let scenario = &spec.scenario;
     let ticks = spec.parameters.ticks;
     check_size(scenario, Viewport::of(scenario))?;
-    let (player, run) = Player::record(scenario, ticks, runner)?;
+    let (recorded, run) = RecordedRun::new(scenario, ticks, runner)?;
     let explanation = Explanation::new(runner, scenario, ticks).ok_or(Error::Stopped)?;
     let summary = run.summary;
     let measures = run.measures.unwrap_or_default();
@@ -85,6 +76,7 @@ pub(crate) fn scenario_page(spec: &RunSpec, score: &Score, options: &RunOptions)
     let solving = if is_level { Solving::new(spec, needs_solving, options)? } else { None };
     let view = solving.iter().flat_map(Solving::moves).fold(Viewport::of(scenario), |view, step| view.with(step.to));
     check_size(scenario, view)?;
+    let player = Player::new(recorded, solving.as_ref().and_then(|solving| solving.solution.as_ref()), runner)?;
     super::page::render(&ScenarioPage {
         title: spec.title(),
         verdict: if !is_level {
@@ -105,8 +97,7 @@ pub(crate) fn scenario_page(spec: &RunSpec, score: &Score, options: &RunOptions)
         player,
         quality_index: format!("{:.2}", measures.quality_index()),
         qualities: qualities(&measures),
-        flags: Flag::ALL.map(|flag| flag_row(flag, &summary)),
-        components: components(&summary).map(|(name, value, note)| (name, grouped(value), note)),
+        components: components(&summary),
         measures: further_measures(measures, is_level),
         terms: terms(score, spec, summary, measures),
         command: spec.replay.clone().with_whole_path().command(&spec.parameters),
@@ -132,20 +123,8 @@ fn check_size(scenario: &Scenario, view: Viewport) -> Result<()> {
 
 /// The winning tick, or else the one in which a win was nearest.
 fn mark(won_tick: Option<u32>, explanation: &Explanation) -> Option<TickMark> {
-    let tick = won_tick.or(explanation.longest_life_ends)?;
-    let is_win = won_tick.is_some();
-    Some(TickMark { tick, label: format!("{} in tick {tick}", if is_win { "won" } else { "nearest a win" }), is_win })
-}
-
-fn flag_row(flag: Flag, summary: &Summary) -> FlagRow {
-    let condition = summary.condition(flag);
-    FlagRow {
-        name: flag.name(),
-        holds: summary.has(flag),
-        column: condition.column,
-        value: grouped(condition.value),
-        requirement: condition.requirement(),
-    }
+    let nearest = |tick| TickMark { tick, label: format!("nearest a win in tick {tick}"), is_win: false };
+    won_tick.map(TickMark::of_win).or(explanation.longest_life_ends.map(nearest))
 }
 
 fn qualities(measures: &Measures) -> Vec<Quality> {

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
+use super::find_solution::Solution;
 use super::recording::{Frame, MAX_TICKS_RECORDED, Recording};
 use crate::report::parts::{LineChart, Series};
 use crate::sim::engine::{Runner, TickRecord, TickWatcher};
@@ -31,15 +32,30 @@ pub(super) struct Player {
     pub data: String,
     /// A run of no ticks has none.
     pub charts: Vec<LineChart>,
+    /// The win of the run after the solution's last move.
+    pub won_mark: Option<TickMark>,
+}
+
+/// All that is seen of the page's own run.
+pub(super) struct RecordedRun<'a> {
+    scenario: &'a Scenario,
+    ticks: u32,
+    frames: Vec<Frame>,
+    /// For each chart, its value in each recorded tick.
+    series: Vec<Vec<i64>>,
+    charts: Vec<LineChart>,
 }
 
 /// The `Replay` of `player.js`.
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct PlayerData<'a> {
     ticks: u32,
     frames: &'a [Frame],
+    won_frames: &'a [Frame],
+    won_tick: u32,
     resources: Vec<Cow<'a, str>>,
-    /// For each chart, its value in each recorded tick.
+    fees: Vec<u32>,
     series: Vec<Vec<i64>>,
 }
 
@@ -51,15 +67,19 @@ pub(super) struct TickMark {
 }
 
 impl TickMark {
+    pub(super) fn of_win(tick: u32) -> Self {
+        Self { tick, label: format!("won in tick {tick}"), is_win: true }
+    }
+
     /// How far it is along so many ticks, from 0 to 1.
     pub(super) fn share_of(&self, ticks: &u32) -> f64 {
         f64::from(self.tick) / f64::from(*ticks.max(&1))
     }
 }
 
-impl Player {
+impl<'a> RecordedRun<'a> {
     /// Makes the run, and gives its measures too.
-    pub(super) fn record(scenario: &Scenario, ticks: u32, runner: &mut Runner) -> Result<(Self, MeasuredRun)> {
+    pub(super) fn new(scenario: &'a Scenario, ticks: u32, runner: &mut Runner) -> Result<(Self, MeasuredRun)> {
         let mut plotted = PLOTTED.to_vec();
         if scenario.has_win_check() {
             plotted.insert(0, ALIVE);
@@ -79,19 +99,40 @@ impl Player {
         let mut run = run.ok_or(Error::Stopped)?;
         add_resilience(runner, &[(scenario, ticks)], std::slice::from_mut(&mut run)).ok_or(Error::Stopped)?;
 
-        let recorded = recording.frames.len() - 1;
-        let data = serde_json::to_string(&PlayerData {
-            ticks,
-            frames: &recording.frames,
-            resources: scenario.resources.iter().map(|name| printable(name)).collect(),
-            series: plotted.iter().map(|(_, value)| first_ticks[..recorded].iter().map(value).collect()).collect(),
-        });
-        // With no "<" left, nothing in it can end the script element.
-        let data = data.map_err(|cause| Error::system("cannot draw the page", cause))?.replace('<', "\\u003c");
+        first_ticks.truncate(recording.frames.len() - 1);
         let mut charts = Vec::new();
         if ticks > 0 {
             charts.extend(series.iter().zip(&plotted).map(|(series, (title, _))| series.chart(title)));
         }
-        Ok((Self { ticks, recorded: recorded as u32, data, charts }, run))
+        let series = plotted.iter().map(|(_, value)| first_ticks.iter().map(value).collect()).collect();
+        Ok((Self { scenario, ticks, frames: recording.frames, series, charts }, run))
+    }
+}
+
+impl Player {
+    /// If the `solution` has moves, it also replays the run after those.
+    pub(super) fn new(run: RecordedRun<'_>, solution: Option<&Solution>, runner: &mut Runner) -> Result<Self> {
+        let RecordedRun { scenario, ticks, frames, series, charts } = run;
+        let recorded = frames.len() as u32 - 1;
+        let solution = solution.filter(|solution| !solution.moves.is_empty());
+        let mut won_frames = Vec::new();
+        if let Some(Solution { played, .. }) = solution {
+            let mut recording = Recording::new(played);
+            runner.observe(played, recorded, &mut recording).ok_or(Error::Stopped)?;
+            won_frames = recording.frames;
+        }
+        let data = serde_json::to_string(&PlayerData {
+            ticks,
+            frames: &frames,
+            won_frames: &won_frames,
+            won_tick: solution.map_or(0, |solution| solution.won_tick),
+            resources: scenario.resources.iter().map(|name| printable(name)).collect(),
+            fees: scenario.cells.iter().map(|cell| cell.kind.fee()).collect(),
+            series,
+        });
+        // With no "<" left, nothing in it can end the script element.
+        let data = data.map_err(|cause| Error::system("cannot draw the page", cause))?.replace('<', "\\u003c");
+        let won_mark = solution.map(|solution| TickMark::of_win(solution.won_tick));
+        Ok(Self { ticks, recorded, data, charts, won_mark })
     }
 }

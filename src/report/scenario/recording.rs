@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use serde::Serialize;
 
 use crate::sim::engine::{CellState, Cells, Event, Observer, Swap, TickEnd};
-use crate::sim::model::{SLOTS, Scenario, Tile};
+use crate::sim::model::{Role, SLOTS, Scenario, Tile};
 
 /// Ticks are recorded while cells × ticks stays within this, which keeps a page to some megabytes.
 const MAX_CELL_TICKS: usize = 400_000;
@@ -17,6 +17,15 @@ pub(super) const MAX_TICKS_RECORDED: usize = MAX_CELL_TICKS / MIN_CELLS_COUNTED;
 
 /// Resource, role and capacity.
 type RecordedSlot = (u16, &'static str, u32);
+
+fn in_words(role: Role) -> &'static str {
+    match role {
+        Role::SourceOutput => "product",
+        Role::Need => "need",
+        Role::AcceptOnly => "payment",
+        Role::Catalyst => "catalyst",
+    }
+}
 
 /// The board after one tick.
 #[derive(Default, Serialize)]
@@ -84,7 +93,7 @@ impl<'a> Recording<'a> {
             let resources =
                 |cell: &CellState| cell.slots.iter().map(|slot| slot.resource).collect::<ArrayVec<_, SLOTS>>();
             if self.previous.get(at).is_none_or(|before| resources(before) != resources(cell)) {
-                let slots = cell.slots.iter().map(|slot| (slot.resource, slot.role.name(), slot.capacity));
+                let slots = cell.slots.iter().map(|slot| (slot.resource, in_words(slot.role), slot.capacity));
                 frame.slots.push((at, slots.collect()));
             }
         }

@@ -7,11 +7,11 @@ use askama::Template;
 use super::find_solution::{Solution, Solving};
 use crate::explain::Viewport;
 use crate::levels::solve::Move;
-use crate::report::parts::BoardPicture;
+use crate::report::parts::{BoardPicture, cell_name};
 use crate::sim::engine::Runner;
 use crate::sim::model::Scenario;
 use crate::support::Result;
-use crate::support::text::printable;
+use crate::support::text::{counted, printable};
 
 #[derive(Template)]
 #[template(path = "solution.html")]
@@ -19,13 +19,14 @@ pub(super) struct SolutionSection {
     solving: Solving,
     /// The level as it is won.
     picture: Option<BoardPicture>,
-    moves: Vec<ListedMove>,
+    pub moves: Vec<ListedMove>,
 }
 
-struct ListedMove {
+pub(super) struct ListedMove {
     text: String,
-    /// The position of its cell in cell order.
+    /// The position of its cell in cell order, and what that is called after the move.
     cell: usize,
+    name: String,
     /// Where it ends on the level's board.
     to: [u64; 2],
     /// Its path there.
@@ -41,6 +42,7 @@ impl SolutionSection {
             ListedMove {
                 text: format!("{} from {from} to {to}", printable(cell)),
                 cell: positions[cell],
+                name: cell_name(cell, *to),
                 to: view.place(*to),
                 arrow: format!("M{from_x} {from_y}L{to_x} {to_y}"),
             }
@@ -51,5 +53,13 @@ impl SolutionSection {
             moves: solving.moves().iter().map(list).collect(),
             solving,
         })
+    }
+
+    /// A sentence for the top of the page, if there are moves.
+    pub(super) fn headline(&self) -> String {
+        match self.moves.len() {
+            0 => String::new(),
+            moves => format!("It can be won in {}.", counted(moves, "move")),
+        }
     }
 }

@@ -100,6 +100,18 @@ pub fn listed(items: impl IntoIterator<Item = String>, most: usize) -> String {
     }
 }
 
+/// "a, b and c".
+pub(crate) fn joined(mut items: Vec<String>) -> String {
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}
+
+/// The same words at the start of a sentence.
+pub(crate) fn capitalized(words: &str) -> String {
+    let mut letters = words.chars();
+    letters.next().map_or_else(String::new, |first| first.to_uppercase().chain(letters).collect())
+}
+
 /// A column's value in a table for the terminal.
 pub fn shown_json(value: &Json) -> String {
     match value {

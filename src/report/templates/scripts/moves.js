@@ -1,40 +1,36 @@
-// Shows a move of a solution on the board: the cells as the earlier moves have left them, and an arrow.
-/* global byId */
-/* exported showMove, undoMoves */
+// The moves of a solution: the layouts that they lead through, and the controls that walk them.
+/* global byId, cells, setUsable */
+/* exported layoutAfter, moveLinks, showMovesMade */
 "use strict";
 
-/**
- * @param {SVGGElement} cell
- * @param {(string | undefined)[]} place Its x and y.
- */
-function stand(cell, place) {
-  cell.setAttribute("transform", `translate(${place.map((tiles) => 10 * Number(tiles)).join(" ")})`);
-}
+/** @typedef {{places: number[][], names: string[]}} Layout Each cell's x and y, and its name with its tile. */
+
+const moveLinks = [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("#moves a"))];
+const startNames = cells.map((cell) => cell.getAttribute("aria-label") ?? "");
 
 /**
- * @param {HTMLElement} move An entry of the list of moves.
- * @param {SVGGElement[]} cells
+ * @param {number} moves
+ * @returns {Layout}
  */
-function showMove(move, cells) {
-  const moves = [...byId("moves").querySelectorAll("a")];
-  const at = moves.findIndex((other) => other === move);
-  moves.slice(0, at).forEach(({ dataset }) => stand(cells[Number(dataset.cells)], [dataset.x, dataset.y]));
-  byId("arrow").setAttribute("d", move.dataset.arrow ?? "");
-  byId("board").classList.add("moving");
-  byId("selection").prepend(`${at + 1}. `);
-  // On a phone the list is out of sight by now.
-  byId("next-move").hidden = at + 1 === moves.length;
-  byId("next-move").onclick = () => moves[at + 1].click();
+function layoutAfter(moves) {
+  const places = cells.map(({ dataset }) => [Number(dataset.x), Number(dataset.y)]);
+  const names = [...startNames];
+  for (const { dataset } of moveLinks.slice(0, moves)) {
+    places[Number(dataset.cells)] = [Number(dataset.x), Number(dataset.y)];
+    names[Number(dataset.cells)] = dataset.name ?? "";
+  }
+  return { places, names };
 }
 
-/**
- * Puts the cells back where they stand in the run.
- * @param {SVGGElement[]} cells
- */
-function undoMoves(cells) {
-  if (!byId("board").classList.contains("moving")) return;
-  cells.forEach((cell) => stand(cell, [cell.dataset.x, cell.dataset.y]));
-  byId("arrow").setAttribute("d", "");
-  byId("next-move").hidden = true;
-  byId("board").classList.remove("moving");
+/** @param {number} moves */
+function showMovesMade(moves) {
+  const last = moveLinks[moves - 1];
+  byId("moves-made").textContent = `${moves} of ${moveLinks.length}`;
+  byId("arrow").setAttribute("d", last?.dataset.arrow ?? "");
+  setUsable("previous-move", moves > 0);
+  setUsable("undo-moves", moves > 0);
+  setUsable("next-move", moves < moveLinks.length);
+  moveLinks.forEach((link) => link.setAttribute("aria-current", String(link === last)));
+  // Only the list scrolls, as the page would take the buttons away from under a finger.
+  byId("moves").scrollTop = (last?.offsetTop ?? 0) - byId("moves").clientHeight / 2;
 }

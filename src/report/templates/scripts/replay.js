@@ -1,4 +1,4 @@
-// Unpacks the frames that the engine recorded. `src/report/page/recording.rs` describes their format.
+// Unpacks the frames that the engine recorded. `src/report/scenario/recording.rs` describes their format.
 /* exported frameReader, SLOTS */
 "use strict";
 

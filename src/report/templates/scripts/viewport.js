@@ -10,7 +10,7 @@ const TOO_SMALL = 14;
 const READABLE = 26;
 const LARGEST = 80;
 /** Browsers cannot lay out much more. */
-const MOST_PIXELS = 10_000_000;
+const MAX_PIXELS = 10_000_000;
 const ZOOM_STEP = 1.5;
 /** The pointer has to move so many pixels before a click becomes a drag. */
 const DRAG_FROM = 5;
@@ -73,7 +73,7 @@ function zoomByGestures(box, zoomAt) {
 function zoomable(box) {
   const board = /** @type {SVGSVGElement} */ (box.firstElementChild);
   const [across, down] = [board.viewBox.baseVal.width, board.viewBox.baseVal.height].map((units) => units / TILE);
-  const largest = Math.min(LARGEST, MOST_PIXELS / Math.max(across, down));
+  const largest = Math.min(LARGEST, MAX_PIXELS / Math.max(across, down));
   const fitting = () => {
     const tallest = parseFloat(window.getComputedStyle(box).maxHeight);
     // A page in a hidden frame has no room at all.
@@ -93,6 +93,8 @@ function zoomable(box) {
     board.style.width = `${across * tileSide}px`;
     board.style.height = `${down * tileSide}px`;
     box.classList.toggle("enlarged", !isFitted);
+    // A cell that is scrolled to must not lie under a ruler.
+    box.style.scrollPadding = `${tileSide}px`;
     keepRulersInView();
   };
   /** @type {(factor: number, x: number, y: number) => void} What is at that point of the window stays there. */
