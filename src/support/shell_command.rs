@@ -47,6 +47,14 @@ impl ShellCommand {
         self.flags("--out").path(path)
     }
 
+    /// With an output whose name ends in a checksum of the command. Commands from any pages can then be pasted into one folder:
+    /// only the same command has the same output.
+    pub(crate) fn out_of_its_own(self, name: &Path) -> Self {
+        let mut stem = name.file_stem().unwrap_or_default().to_owned();
+        stem.push(format!("-{:06x}", crc32fast::hash(self.0.as_bytes()) >> 8));
+        self.out(&PathBuf::from(stem).with_added_extension(name.extension().unwrap_or_default()))
+    }
+
     /// Both commands, the second reading what this one prints.
     pub(crate) fn piped_to(self, next: &Self) -> Self {
         Self(format!("{self} | {next}"))

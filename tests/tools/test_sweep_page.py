@@ -108,3 +108,16 @@ def test_one_run_is_singular(shell, browse):
     page = browse("page.html")
     assert re.match(r"[01] of 1 run is stable", text(page, "#summary")) and check_commands(page) == 2
     assert find(page, ".histogram") == []
+
+
+def test_the_commands_of_different_pages_can_be_pasted_into_one_folder(shell, browse):
+    outputs = {}
+    for at, sweep in enumerate(["stocked --start-stock 0,10", "stocked --start-stock 0,20", "sparse", "dense"]):
+        shell(f"cellsweep sweep --preset {sweep} --size 6 --ticks 20 --count 9 --out {at}")
+        shell(f"cellsweep report {at} --out {at}.html")
+        for command in texts(browse(f"{at}.html"), ".command"):
+            if "--out" in command and "--extend" not in command:
+                assert outputs.setdefault(command.split("--out ")[1], command) == command
+    fresh = [command for name, command in outputs.items() if name.startswith("fresh")]
+    assert len(fresh) == 2 and len(outputs) > 30
+    shell("; ".join(fresh))

@@ -13,6 +13,7 @@ use super::values::{ValueSource, Values};
 use super::variance::{Share, VarianceShares};
 use super::{BestCombination, EffectsOutcome, Estimate, Interaction, ParameterEffect, Selection, ValueEffect};
 use crate::formula::{Never, Order};
+use crate::store::safe_write::free_name;
 use crate::store::tables::{ColumnType, TableSource};
 use crate::support::{Result, refuse};
 use crate::sweep::plan::{Axes, Numbering};
@@ -129,6 +130,7 @@ impl<'a> Analysis<'a> {
             interactions.sort_by(|a, b| b.share.total_cmp(&a.share));
             // Where all runs are alike, none is best.
             let best = if self.is_constant() { Vec::new() } else { self.best_combinations(best_count) };
+            let confirming = best.first().and_then(|&at| self.confirming_command(at));
             EffectsOutcome {
                 of: self.order.formula.key(),
                 condition: self.values.selection.text.clone(),
@@ -148,7 +150,8 @@ impl<'a> Analysis<'a> {
                 best: best.iter().map(|&at| self.described(at, estimator)).collect(),
                 notes: self.notes(estimator, shares.least_seen),
                 pooling_note: best.first().and_then(|&at| self.pooling_note(at)),
-                confirming_command: best.first().and_then(|&at| self.confirming_command(at)),
+                confirming_command: confirming
+                    .map(|command| command.out(&free_name("fresh".as_ref(), |_| false)).to_string()),
             }
         })
     }

@@ -9,7 +9,6 @@ use super::values::ValueSource;
 use crate::sim::measures::ExtraTables;
 use crate::sim::parameters::flags_for;
 use crate::store::folder::PLAN_FILE;
-use crate::store::safe_write::free_name;
 use crate::support::ShellCommand;
 use crate::support::text::{counted, grouped, listed, printable};
 use crate::sweep::plan::{left_out_note, pair_names};
@@ -166,8 +165,8 @@ impl Analysis<'_> {
         })
     }
 
-    /// The best of many is flattered by its seeds, which only fresh ones can put right.
-    pub(super) fn confirming_command(&self, combination: usize) -> Option<String> {
+    /// The best of many is flattered by its seeds, which only fresh ones can put right. The command lacks its output.
+    pub(crate) fn confirming_command(&self, combination: usize) -> Option<ShellCommand> {
         let plan = &self.numbering.plan;
         if !plan.levels.is_empty() {
             return None;
@@ -184,12 +183,8 @@ impl Analysis<'_> {
         if !plan.keep.keeps_all() {
             command = command.option("--keep", &plan.keep.texts().join(","));
         }
-        let command = command.flags(&tables.as_flag()).flags(if tables.measures && plan.lacks_resilience {
-            "--no-resilience"
-        } else {
-            ""
-        });
-        Some(command.out(&free_name(Path::new("fresh"), |_| false)).to_string())
+        let lacks_resilience = tables.measures && plan.lacks_resilience;
+        Some(command.flags(&tables.as_flag()).flags(if lacks_resilience { "--no-resilience" } else { "" }))
     }
 }
 

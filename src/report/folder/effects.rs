@@ -9,7 +9,7 @@ use crate::formula::{Order, Score};
 use crate::report::parts::{CrossingPlace, PointChart, Titles, Unit, estimates};
 use crate::store::folder::CheckedFolder;
 use crate::support::text::{Percents, counted, printable, shown_json};
-use crate::support::{Error, Remedy, Result, whole_path};
+use crate::support::{Error, Remedy, Result, ShellCommand, whole_path};
 use crate::sweep::plan::Numbering;
 
 const BEST_SHOWN: usize = 5;
@@ -32,7 +32,7 @@ pub(super) struct EffectsSection {
     /// The best combinations. This and each other table starts with its headings.
     pub best: Vec<Vec<String>>,
     /// Why to try the best one on fresh seeds, and the command that does.
-    pub confirming: Option<(String, String)>,
+    pub confirming: Option<(String, ShellCommand)>,
     pub shares: Vec<VarianceShare>,
     pub crossings: Option<CrossingsPart>,
     pub seeds: Option<SeedsPart>,
@@ -124,6 +124,8 @@ impl EffectsSection {
         });
         // A single run's yes or no ties with many others.
         let has_best = !outcome.is_share || numbering.plan.uses_seeds();
+        let confirming =
+            outcome.best.first().and_then(|best| analyses[leading].confirming_command(best.combination as usize));
         Ok(Self {
             of: printable(&outcome.of).into(),
             percents,
@@ -134,7 +136,7 @@ impl EffectsSection {
             superlative: outcome.superlative,
             best_sentence: if has_best { best_sentence(outcome) } else { None },
             best: if has_best { outcome.best_table() } else { Vec::new() },
-            confirming: outcome.confirming_command.clone().map(|command| (outcome.flattered(), command)),
+            confirming: confirming.map(|command| (outcome.flattered(), command.out_of_its_own("fresh".as_ref()))),
             shares: outcome.variance_lines().into_iter().map(share).collect(),
             crossings: outcomes[0].crossings.as_ref().map(|crossings| CrossingsPart {
                 title: crossings.title(&outcomes[0]),

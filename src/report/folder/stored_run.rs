@@ -7,7 +7,7 @@ use crate::report::parts::Badge;
 use crate::report::scenario::can_be_shown;
 use crate::sim::engine::Runner;
 use crate::sim::parameters::Parameters;
-use crate::store::folder::CheckedFolder;
+use crate::store::folder::{CheckedFolder, Folder};
 use crate::store::tables::{Origin, Record, RunRow};
 use crate::support::text::shown_json;
 use crate::support::{ErrorKind, Result, ShellCommand, whole_path};
@@ -105,15 +105,27 @@ impl<'a> StoredRun<'a> {
     /// The command that makes the page which replays it. `None` if there can be no such page.
     pub(super) fn report_command(&self) -> Option<ShellCommand> {
         let run_id = RunRow::id_of(self.record);
-        let command = match self.origin {
+        if self.fault().is_some() || !can_be_shown(self.number("cells") as usize, self.number("rocks") as usize) {
+            return None;
+        }
+        match self.origin {
             // This one needs no folder, so it also works on another machine.
-            Origin::Seed(seed) => Replay::Seed(seed).command_named("report", &self.parameters)?,
-            Origin::File { .. } => ShellCommand::new("report")
-                .path(&whole_path(&self.results.folder.path))
-                .flags(&format!("--run-id {run_id}")),
-        };
-        let has_page =
-            self.fault().is_none() && can_be_shown(self.number("cells") as usize, self.number("rocks") as usize);
-        has_page.then(|| command.out(Path::new(&format!("run-{run_id}.html"))))
+            Origin::Seed(seed) => {
+                Some(to_its_page(Replay::Seed(seed).command_named("report", &self.parameters)?, run_id))
+            }
+            Origin::File { .. } => Some(replay_command(self.results.folder, run_id)),
+        }
     }
+}
+
+/// The command that draws a run of the folder. A sweep's need not have a row.
+pub(super) fn replay_command(folder: &Folder, run_id: u64) -> ShellCommand {
+    to_its_page(
+        ShellCommand::new("report").path(&whole_path(&folder.path)).flags(&format!("--run-id {run_id}")),
+        run_id,
+    )
+}
+
+fn to_its_page(command: ShellCommand, run_id: u64) -> ShellCommand {
+    command.out_of_its_own(Path::new(&format!("run-{run_id}.html")))
 }

@@ -89,7 +89,7 @@ impl Replay {
     /// The command that draws a file's run, on a page that is named after the file.
     pub(crate) fn page_command(&self, parameters: &Parameters) -> Option<ShellCommand> {
         let page = Path::new(self.path()?.file_name()?).with_extension("html");
-        Some(self.command_named("report", parameters)?.out(&page))
+        Some(self.command_named("report", parameters)?.out_of_its_own(&page))
     }
 
     /// The command that solves the level under `parameters`, but in play.

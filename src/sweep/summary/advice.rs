@@ -41,7 +41,9 @@ pub(crate) struct Advice {
 /// A command that gives stable boards.
 pub(crate) struct Tip {
     pub what: &'static str,
+    /// It lacks its output, for which `out` is a name.
     pub command: ShellCommand,
+    pub out: &'static str,
 }
 
 impl Advice {
@@ -71,7 +73,10 @@ impl Advice {
 impl fmt::Display for Advice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}\n{}", self.reasons.join("\n  "), Self::BEFORE_TIPS)?;
-        self.tips.iter().try_for_each(|Tip { what, command }| writeln!(f, "  {what}:\n    {command}"))
+        for Tip { what, command, out } in &self.tips {
+            writeln!(f, "  {what}:\n    {}", command.clone().out(&free_name(Path::new(out), |_| false)))?;
+        }
+        Ok(())
     }
 }
 
@@ -80,10 +85,7 @@ fn is_sparse(parameters: &Parameters) -> bool {
 }
 
 fn tips(is_sparse: bool) -> [Tip; 3] {
-    let tip = |what, name, flags, out: &str| Tip {
-        what,
-        command: ShellCommand::new(name).flags(flags).out(&free_name(Path::new(out), |_| false)),
-    };
+    let tip = |what, name, flags, out| Tip { what, command: ShellCommand::new(name).flags(flags), out };
     let design = if is_sparse {
         "--preset sparse --source-rate 4 --max-swap 1 --goal stable"
     } else {
