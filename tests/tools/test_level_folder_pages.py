@@ -6,7 +6,8 @@ from pathlib import Path
 
 import duckdb
 from page_commands import check_commands
-from reading import find, json_lines, number, table, text, texts, too_wide
+from reading import can_be_seen, find, focused, json_lines, number, press, table, text, texts, too_wide
+from selenium.webdriver import Keys
 
 
 def sort_by(page, heading):
@@ -33,6 +34,7 @@ def test_runs_of_levels_lead_with_a_sortable_list_of_wins(shell, browse):
     shell("cellsweep report out --out page.html")
     page = browse("page.html")
     assert text(page, "#summary") == "4 of 7 runs are won (57.1%)."
+    assert text(page, "#never-won") == "Not won: myco-30.json, myco-50.json, plain-20.json."
     assert text(page, "h2") == "Winning ticks, living ticks and Flow"
     listed = table(page, "files")
     expected = [(row["name"], row["won_tick"], row["alive_ticks"], row["best_flow"]) for row in rows]
@@ -57,7 +59,11 @@ def test_a_sweep_over_levels_leads_with_wins_by_level_and_setting(shell, browse)
     shell(f"cellsweep sweep --levels data/levels {flags} --out out")
     shell("cellsweep report out --out page.html")
     page, runs = browse("page.html"), "FROM 'out/runs/*.parquet'"
-    assert text(page, ".lead") == "5 of 9 runs are won (55.6%). The most wins, 3 of 3, are at source_rate 32."
+    assert text(page, ".lead") == (
+        "5 of 9 runs are won (55.6%). The setting that matters most is source_rate: won goes from 0.0% at 4 to 100.0% "
+        "at 32. The most wins, 3 of 3, are at source_rate 32."
+    )
+    assert texts(page, "#variance th") == ["source_rate", "level", "level × source_rate"]
     assert text(page, "h2") == "Wins by level and setting"
     wins = f"SELECT name, list(if(won_tick IS NULL, '✗', '✓') ORDER BY source_rate) {runs} GROUP BY name ORDER BY name"
     assert [texts(row, "th, td") for row in find(page, "#wins tr")[1:]] == [
@@ -83,7 +89,47 @@ def test_wins_count_the_runs_that_were_not_kept(shell, browse):
     shares = duckdb.sql(f"SELECT 100 * won_runs / evaluated {census} ORDER BY name, max_swap")
     assert texts(page, "#wins td[title]")[2:] == [f"{share:.1f}%" for (share,) in shares.fetchall()]
     assert table(page, "files")[1:] == [["plain-20.json", "✗ not won", "–", "–", "–", "–", "0 of 80"]]
-    assert check_commands(page) > 2
+    for button in find(page, "#wins button"):
+        button.click()
+        assert text(page, "#picked p").endswith("of 40 won. To replay one that is not won:")
+        check_commands(page, only="#picked")
+    assert check_commands(page) > 3
+
+
+def test_each_cell_of_the_wins_leads_to_its_replay_and_own_settings_are_framed(shell, browse):
+    level = json.loads(shell("cellsweep export data/levels/myco-30-solution.json --source-rate 8"))
+    Path("slow.json").write_text(json.dumps(level))
+    levels = "slow.json data/levels/plain-20-solution.json data/levels/plain-20.json"
+    shell(f"cellsweep sweep --levels {levels} --source-rate 1,8,32 --ticks 60 --out out")
+    shell("cellsweep report out --out page.html")
+    page = browse("page.html", width=390, height=500)
+    framed = {
+        text(row, "th"): ["framed" in cell.get_attribute("class") for cell in find(row, "td")]
+        for row in find(page, "#wins tr")[3:]
+    }
+    at_8, at_32 = [False, True, False], [False, False, True]
+    assert framed == {"slow.json": at_8, "plain-20-solution.json": at_32, "plain-20.json": at_32}
+    assert "the level's own source_rate" in text(page, "#wins .heat-key")
+
+    press(page, Keys.TAB, Keys.TAB)
+    for key, (row, column) in [("", (0, 0)), (Keys.RIGHT, (0, 1)), (Keys.DOWN, (1, 1)), (Keys.DOWN, (2, 1))]:
+        press(page, key, Keys.ENTER)
+        verdict = "won" if focused(page).text == "✓" else "not won"
+        name, rate = list(framed)[row], (1, 8)[column]
+        assert text(page, "#picked p") == f"{name} at source_rate {rate}: {verdict}. To replay it:"
+        assert can_be_seen(page, find(page, "#picked")[0]) and can_be_seen(page, focused(page))
+        assert check_commands(page, only="#picked") == 1
+    press(page, Keys.TAB)
+    assert focused(page).text.startswith("Level")
+
+    # It is never alive, so its Flow decides.
+    nearest = "SELECT source_rate FROM 'out/runs/*.parquet' WHERE name = 'plain-20.json' ORDER BY best_flow DESC, total_score DESC"
+    [(rate,), *_] = duckdb.sql(nearest).fetchall()
+    assert (
+        rate > 1
+        and text(page, "#files [data-name='plain-20.json'] small") == f"never won; nearest at source_rate {rate}"
+    )
+    assert text(page, "#never-won") == "Never won: plain-20.json."
 
 
 def test_a_folder_of_levels_shows_its_curve_its_problems_and_each_pair(shell, browse):

@@ -6,6 +6,7 @@ import duckdb
 import pytest
 from page_commands import check_commands
 from reading import find, set_scheme, text, texts, too_wide
+from selenium.webdriver.support.wait import WebDriverWait
 
 
 def test_a_sweeps_page_agrees_with_its_tables_in_light_and_dark(shell, browse):
@@ -121,3 +122,55 @@ def test_the_commands_of_different_pages_can_be_pasted_into_one_folder(shell, br
     fresh = [command for name, command in outputs.items() if name.startswith("fresh")]
     assert len(fresh) == 2 and len(outputs) > 30
     shell("; ".join(fresh))
+
+
+def test_the_top_names_the_setting_that_matters_most_and_the_flag_that_blocks(shell, browse):
+    sweep = "--preset stocked --size 5 --ticks 60 --glow-ttl 2,9 --count 60"
+    shell(f"cellsweep sweep {sweep} --start-stock 0,5,20 --out out; cellsweep report out --out page.html")
+    page, runs = browse("page.html"), "FROM 'out/runs/*.parquet'"
+    shares = duckdb.sql(f"SELECT 100 * avg(stable::INT), start_stock {runs} GROUP BY ALL ORDER BY ALL").fetchall()
+    ends = " to ".join(f"{share:.1f}% at {stock}" for share, stock in (shares[0], shares[-1]))
+    assert f"The setting that matters most is start_stock: stable goes from {ends}." in text(page, ".lead")
+    [(strained,)] = duckdb.sql(f"SELECT count(*) FILTER (NOT low_strain) {runs}").fetchall()
+    assert text(page, ".lead").endswith(f"too many cells are strained (low_strain), in {strained} runs.")
+
+    shell(f"cellsweep sweep {sweep} --out glow; cellsweep report glow --out glow.html")
+    assert text(browse("glow.html"), "#strongest") == "No setting changes stable on its own."
+    shell("cellsweep sweep --preset stocked --size 5 --ticks 60 --rng xoshiro,dotnet --count 60 --out rng")
+    shell("cellsweep report rng --of total_score --out rng.html")
+    assert re.fullmatch("No setting clearly matters. With rng, .* chance.", text(browse("rng.html"), "#strongest"))
+
+
+@pytest.mark.parametrize(
+    ("of", "order", "title"),
+    [("strain_penalty", "strain_penalty", "best"), ("swaps/reactions", "swaps/reactions DESC", "highest")],
+)
+def test_the_best_boards_go_by_what_the_page_is_of(shell, browse, of, order, title):
+    shell("cellsweep sweep --preset stocked --size 5 --ticks 60 --max-swap 1,8 --count 60 --out out")
+    shell(f"cellsweep report out --of {of} --out page.html")
+    page = browse("page.html")
+    best = f"SELECT run_id, {of} FROM 'out/runs/*.parquet' ORDER BY {order}, stable DESC, total_score DESC, run_id"
+    best = duckdb.sql(best).fetchall()[:12]
+    assert [int(facts.split()[-1]) for facts in texts(page, "#gallery p small")] == [run_id for run_id, _ in best]
+    assert float(text(page, "#gallery strong").split()[1]) == pytest.approx(best[0][1], abs=0.001)
+    assert f"The {title} boards for {of}" in texts(page, "h2")
+
+
+def test_on_a_phone_a_table_that_is_too_wide_says_so_and_breaks_no_number(shell, browse):
+    sweep = (
+        "--start-stock 10,20,30,40,100 --need-capacity 100,200 --need-desired 8,16 --need-reserve 1,4 --max-swap 2,8"
+    )
+    shell(f"cellsweep sweep --preset stocked --size 4 --ticks 30 {sweep} --count 5 --out out")
+    shell("cellsweep report out --out page.html")
+    hints = """return [...document.querySelectorAll(".scroll")].map((box) => [
+        box.scrollWidth > box.clientWidth, getComputedStyle(box, "::before").content.includes("Scroll"), box.tabIndex == 0])"""
+    broken = """return [...document.querySelectorAll(".scroll :is(th, td)")].filter((cell) => {
+        const words = document.createRange();
+        words.selectNodeContents(cell);
+        return /^[\\d.,%]+$/.test(cell.textContent) && new Set([...words.getClientRects()].map((box) => box.y)).size > 1;
+    }).length"""
+    for width, cases in [(390, {(True,) * 3, (False,) * 3}), (1280, {(False,) * 3})]:
+        page = browse("page.html", width=width)
+        too_wide(page)
+        WebDriverWait(page, 5).until(lambda _: set(map(tuple, page.execute_script(hints))) == cases)  # noqa: B023
+        assert page.execute_script(broken) == 0

@@ -11,7 +11,7 @@ use crate::sim::parameters::flags_for;
 use crate::store::folder::PLAN_FILE;
 use crate::support::ShellCommand;
 use crate::support::text::{counted, grouped, listed, printable};
-use crate::sweep::plan::{left_out_note, pair_names};
+use crate::sweep::plan::{left_out_note, pair_names, shown_axis};
 
 /// One combination is cheap beside a sweep, so it can have more seeds.
 const MIN_FRESH_SEEDS: u64 = 500;
@@ -158,7 +158,8 @@ impl Analysis<'_> {
             return None;
         }
         let axes = 0..self.axes.all.len();
-        let names = listed(axes.filter(misleads).map(|axis| self.axes.all[axis].name.to_owned()), usize::MAX);
+        let names =
+            listed(axes.filter(misleads).map(|axis| shown_axis(self.axes.all[axis].name).to_owned()), usize::MAX);
         (!names.is_empty()).then(|| {
             let best = self.order.superlative();
             format!("The {best} combination does not have the {best} pooled value of {names}. Choose by whole combinations, not value by value.")

@@ -6,6 +6,7 @@ use textwrap::{Options, WordSplitter};
 
 use super::{EffectsOutcome, Estimate, ParameterEffect, SeedDifferences};
 use crate::support::text::{aligned, counted, grouped, printable, shown_json, shown_share};
+use crate::sweep::plan::shown_axis;
 
 const INTERACTIONS_SHOWN: usize = 5;
 /// The most lines for one parameter. Only levels can be more.
@@ -91,7 +92,7 @@ impl VarianceLine {
             [] => parameter.is_too_small_to_tell.then(|| "too small to tell".to_owned()),
             others => Some(format!("moves with {}", others.join(", "))),
         };
-        Self { name: parameter.name.to_owned(), share: parameter.share, remark }
+        Self { name: shown_axis(parameter.name).to_owned(), share: parameter.share, remark }
     }
 }
 
@@ -144,7 +145,7 @@ impl EffectsOutcome {
     /// The parameters, the strongest interactions and the rest, with their shares of the variance. Empty if there is none.
     pub(crate) fn variance_lines(&self) -> Vec<VarianceLine> {
         let pairs = self.interactions.iter().take(INTERACTIONS_SHOWN);
-        let pairs = pairs.map(|pair| VarianceLine::new(pair.parameters.join(" × "), pair.share));
+        let pairs = pairs.map(|pair| VarianceLine::new(pair.parameters.map(shown_axis).join(" × "), pair.share));
         let mut lines: Vec<_> = self.parameters.iter().map(VarianceLine::of_parameter).chain(pairs).collect();
         let explained: f64 = lines.iter().filter_map(|line| line.share).sum();
         if lines.is_empty() || (explained + self.seed_share == 0.0 && self.best.is_empty()) {
@@ -166,8 +167,13 @@ impl EffectsOutcome {
         let base = parameter.values.iter().find(|value| value.mean.is_some()).unwrap_or(&parameter.values[0]);
         let points = if self.is_share { "points " } else { "" };
         let against = format!("{points}above {}", base.label());
-        let headings =
-            vec![parameter.name.into(), self.mean_heading(), "95% interval".into(), against, "95% interval".into()];
+        let headings = vec![
+            shown_axis(parameter.name).into(),
+            self.mean_heading(),
+            "95% interval".into(),
+            against,
+            "95% interval".into(),
+        ];
         let lines = parameter.values.iter().take(VALUES_SHOWN).map(|value| {
             [&[value.label()][..], &format.mean_cells(value.mean), &format.effect_cells(value.effect)].concat()
         });
@@ -180,7 +186,10 @@ impl EffectsOutcome {
     pub(crate) fn best_table(&self) -> Vec<Vec<String>> {
         let format = NumberFormat::of(self);
         let results = [self.mean_heading(), "95% interval".into(), "runs".into()];
-        let headings = self.best.first().map(|first| first.parameters.keys().cloned().chain(results).collect());
+        let headings = self
+            .best
+            .first()
+            .map(|first| first.parameters.keys().map(|name| shown_axis(name).to_owned()).chain(results).collect());
         let lines = self.best.iter().map(|best| {
             let results = format.mean_cells(Some(best.mean)).into_iter().chain([grouped(best.runs)]);
             best.parameters.values().map(shown_json).chain(results).collect()

@@ -1,12 +1,12 @@
 //! One of the best boards of a folder.
 
 use super::stored_run::{StoredRun, cell_ticks};
-use crate::formula::Score;
+use crate::formula::Order;
 use crate::report::parts::{Badge, BoardPicture};
 use crate::sim::engine::Runner;
 use crate::store::folder::CheckedFolder;
 use crate::store::tables::Record;
-use crate::support::text::{grouped, shown_json};
+use crate::support::text::{grouped, printable, shown_json};
 use crate::support::{Result, ShellCommand};
 
 /// A board is drawn in the gallery if it has no more cells and rocks than these, and its replay takes no more cell-ticks.
@@ -20,8 +20,8 @@ pub(super) struct Card {
     pub score: String,
     /// Its `quality_index`, if it has one.
     pub quality: Option<String>,
-    /// The `final` term of a score, if there is one.
-    pub own_score: Option<String>,
+    /// The column or formula by which the boards are ranked, with its value, unless that is the usual order.
+    pub ranked_value: Option<String>,
     pub verdict: Badge,
     pub facts: String,
     pub board: Option<BoardPicture>,
@@ -38,7 +38,7 @@ impl Card {
         results: &CheckedFolder<'_>,
         record: &Record,
         swept: &[&str],
-        score: &Score,
+        ranked_by: Option<&Order>,
         runner: &mut Runner,
     ) -> Result<Self> {
         let run = StoredRun::read(results, record)?;
@@ -53,7 +53,9 @@ impl Card {
             best_flow: run.best_flow().map(grouped),
             score: grouped(run.number("total_score")),
             quality: record.get("quality_index").and_then(|quality| Some(format!("{:.2}", quality.as_f64()?))),
-            own_score: score.final_term().map(|term| shown_json(&term.value_in(record).into())),
+            ranked_value: ranked_by.map(|Order { formula, .. }| {
+                format!("{} {}", printable(&formula.key()), shown_json(&formula.value_in(record).into()))
+            }),
             verdict: run.verdict(is_drawn && run.differs_in_play(runner)?),
             // The title has the name.
             facts: run.facts(swept.iter().copied().filter(|&column| column != "name").chain(results)),

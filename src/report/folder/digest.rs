@@ -3,7 +3,7 @@
 use super::histogram::{Histogram, RangeHistogram};
 use crate::analysis::ranking::{LEVEL_ORDER, Leaders};
 use crate::analysis::{fetch, scan};
-use crate::formula::{FINAL, Field, Formula, Order, Score};
+use crate::formula::{Field, Formula, Order, Score};
 use crate::report::parts::BarChart;
 use crate::sim::measures::QUALITIES;
 use crate::store::folder::CheckedFolder;
@@ -27,12 +27,12 @@ pub(super) struct Digest {
 }
 
 impl Digest {
-    /// It is of the rows that pass the `filters`.
+    /// It is of the rows that pass the `filters`. The best go by `of` first, if that is given.
     pub(super) fn new(
         results: &CheckedFolder<'_>,
         filters: &[Formula],
         has_win_check: bool,
-        score: &Score,
+        of: Option<&Order>,
     ) -> Result<Self> {
         let has_measures = results.folder.manifest.has(Table::Measures);
         let mut wholes = Vec::new();
@@ -47,7 +47,8 @@ impl Digest {
             shares.extend(QUALITIES);
         }
         let usual = if has_win_check { LEVEL_ORDER } else { "stable, total_score" };
-        let orders = Order::parse_all(if score.final_term().is_some() { FINAL } else { usual }, false, score)?;
+        let orders: Vec<_> =
+            of.cloned().into_iter().chain(Order::parse_all(usual, false, &Score::default())?).collect();
         let mut fields = Order::fields_of(&orders);
         let ranking_fields = fields.len();
         for name in wholes.iter().copied().chain(shares.iter().map(|&(name, _)| name)) {

@@ -1,5 +1,6 @@
 //! The part of a sweep's page that shows what its parameters do.
 
+use super::findings::{best_sentence, strongest_sentence};
 use super::heat_map::{HeatCell, HeatLine, HeatMap};
 use crate::analysis::effects::{
     Analysis, Crossing, EffectsOutcome, NumberFormat, PairCell, ParameterEffect, SeedDifferences, Selection,
@@ -8,9 +9,9 @@ use crate::analysis::effects::{
 use crate::formula::{Order, Score};
 use crate::report::parts::{CrossingPlace, PointChart, Titles, Unit, estimates};
 use crate::store::folder::CheckedFolder;
-use crate::support::text::{Percents, counted, printable, shown_json};
+use crate::support::text::{Percents, counted, printable};
 use crate::support::{Error, Remedy, Result, ShellCommand, whole_path};
-use crate::sweep::plan::Numbering;
+use crate::sweep::plan::{LEVEL_AXIS, Numbering};
 
 const BEST_SHOWN: usize = 5;
 const USUAL_MARK: f64 = 0.5;
@@ -28,6 +29,8 @@ pub(super) struct EffectsSection {
     pub has_several_combinations: bool,
     /// "best", "highest" or "lowest".
     pub superlative: &'static str,
+    /// Sentences on the setting that matters most, and on the best combination.
+    pub strongest: Option<String>,
     pub best_sentence: Option<String>,
     /// The best combinations. This and each other table starts with its headings.
     pub best: Vec<Vec<String>>,
@@ -134,6 +137,7 @@ impl EffectsSection {
             headline: outcomes[0].headline(),
             notes: notes.chain(&outcome.pooling_note).cloned().collect(),
             superlative: outcome.superlative,
+            strongest: strongest_sentence(outcome),
             best_sentence: if has_best { best_sentence(outcome) } else { None },
             best: if has_best { outcome.best_table() } else { Vec::new() },
             confirming: confirming.map(|command| (outcome.flattered(), command.out_of_its_own("fresh".as_ref()))),
@@ -151,24 +155,9 @@ impl EffectsSection {
     }
 }
 
-/// "The best combination for stable is start_stock 10 and max_swap 8, at 64.4%."
-fn best_sentence(outcome: &EffectsOutcome) -> Option<String> {
-    let best = outcome.best.first()?;
-    let values: Vec<_> = best.parameters.iter().map(|(name, value)| format!("{name} {}", shown_json(value))).collect();
-    let most = outcome.superlative;
-    let is_tied = outcome.best.get(1).is_some_and(|next| next.mean.value == best.mean.value);
-    Some(format!(
-        "{} for {} is {}, at {}.",
-        if is_tied { format!("One of the {most} combinations") } else { format!("The {most} combination") },
-        printable(&outcome.of),
-        values.join(" and "),
-        NumberFormat::of(outcome).value(best.mean.value)
-    ))
-}
-
 /// Those that can be charted. The levels have no order, and the chart of a parameter that moves with another would be of both.
 fn parameters(outcome: &EffectsOutcome) -> impl Iterator<Item = &ParameterEffect> + Clone {
-    outcome.parameters.iter().filter(|parameter| parameter.name != "name" && parameter.moves_with.is_empty())
+    outcome.parameters.iter().filter(|parameter| parameter.name != LEVEL_AXIS && parameter.moves_with.is_empty())
 }
 
 fn percents_of(outcome: &EffectsOutcome) -> Percents {
@@ -269,6 +258,7 @@ fn heat_map(outcome: &EffectsOutcome, [rows, columns]: [&ParameterEffect; 2], ce
             .map(|(row, cells)| HeatLine { label: row.label(), cells: cells.iter().map(shown).collect() })
             .collect(),
         key: [low, high].map(|end| format.value(end)),
+        frame_key: None,
     };
     (format!("{} by {} and {}", title_and_unit(outcome).0, rows.name, columns.name), map)
 }

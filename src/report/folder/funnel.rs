@@ -6,6 +6,8 @@ use crate::support::text::{Percents, counted, grouped};
 
 pub(super) struct Funnel {
     pub steps: Vec<FunnelStep>,
+    /// A sentence on the flag that blocks most runs, if any does.
+    pub blocker: Option<String>,
     /// Why the flag that is most to blame is not the one at which most runs drop out, if it is not.
     pub explanation: Option<String>,
 }
@@ -43,7 +45,11 @@ impl Funnel {
             steps.push(step("whole runs", meaning, None, total.evaluated - total.ended_early));
         }
         steps.extend(total.funnel().into_iter().map(of_flag));
-        Self { steps, explanation: explanation(total) }
+        let blocker = total.most_failed().map(|flag| {
+            let runs = counted(total.failures(flag), "run");
+            format!("What most often blocks stability is that {} ({}), in {runs}.", flag.failure(), flag.name())
+        });
+        Self { steps, blocker, explanation: explanation(total) }
     }
 }
 

@@ -2,6 +2,8 @@
 
 use askama::Template;
 
+use crate::support::ShellCommand;
+
 const SHADES: u8 = 6;
 /// With more columns than this, a narrow screen turns the numbers on their side.
 const FEW_COLUMNS: usize = 5;
@@ -17,6 +19,8 @@ pub(super) struct HeatMap {
     pub lines: Vec<HeatLine>,
     /// What the faintest shade stands for, and the strongest.
     pub key: [String; 2],
+    /// What a framed cell stands for, if there is one.
+    pub frame_key: Option<String>,
 }
 
 pub(super) struct HeatLine {
@@ -29,15 +33,19 @@ pub(super) struct HeatCell {
     /// `None` if it has no runs.
     shade: Option<u8>,
     note: String,
+    pub is_framed: bool,
+    /// What a click on it shows: a sentence, and the command that follows it.
+    pub command: Option<(String, ShellCommand)>,
 }
 
 impl HeatCell {
     /// `position` is where its value lies between the two ends of the key, from 0 to 1.
     pub(super) fn new(text: String, position: f64, note: String) -> Self {
-        Self { text, shade: Some(((f64::from(SHADES) * position) as u8).min(SHADES - 1)), note }
+        let shade = Some(((f64::from(SHADES) * position) as u8).min(SHADES - 1));
+        Self { text, shade, note, ..Self::without_runs() }
     }
 
     pub(super) fn without_runs() -> Self {
-        Self { text: "–".to_owned(), shade: None, note: "no runs".to_owned() }
+        Self { text: "–".to_owned(), shade: None, note: "no runs".to_owned(), is_framed: false, command: None }
     }
 }

@@ -5,11 +5,14 @@
 mod card;
 mod digest;
 mod effects;
+mod findings;
 mod funnel;
 mod heat_map;
 mod histogram;
+mod level_runs;
 mod stored_run;
 mod term_charts;
+mod win_cells;
 mod win_list;
 mod win_table;
 
@@ -58,6 +61,8 @@ struct FolderPage {
     advice: Option<Advice>,
     /// Only a sweep has any.
     effects: Option<EffectsSection>,
+    gallery_title: String,
+    is_ranked_by_formula: bool,
     gallery: Vec<Card>,
     /// A score's terms with their formulas, and their distributions.
     terms: Vec<(String, String)>,
@@ -67,7 +72,8 @@ struct FolderPage {
     has_measures: bool,
 }
 
-/// `of` is the column or formula whose effects it shows, instead of the usual one, and `mark` is the same for its crossings.
+/// `of` is the column or formula whose effects it shows, and by which it ranks the boards, instead of the usual one.
+/// `mark` is the same for its crossings.
 pub(crate) fn folder_page(
     results: &CheckedFolder<'_>,
     of: Option<&Order>,
@@ -86,7 +92,7 @@ pub(crate) fn folder_page(
         |sweep: &&Numbering| of.is_some() || sweep.plan.uses_seeds() || sweep.plan.lists.swept().next().is_some();
     let effects = sweep.filter(has_effects).map(|sweep| EffectsSection::new(results, sweep, of, mark)).transpose()?;
     let percents = effects.as_ref().map_or_else(Percents::default, |effects| effects.percents);
-    let win_table = level_sweep.and_then(|sweep| WinTable::new(sweep, &census, percents));
+    let win_table = level_sweep.map(|sweep| WinTable::new(results, sweep, &census, percents)).transpose()?.flatten();
     let levels = LevelRows::of(folder)?.unwrap_or_default();
     let win_list = match sweep {
         None => WinList::of_files(results, &levels)?,
@@ -97,7 +103,7 @@ pub(crate) fn folder_page(
     } else {
         effects.as_ref().and_then(|effects| effects.best_sentence.clone())
     };
-    let digest = Digest::new(results, &levels.filters, win_list.is_some(), score)?;
+    let digest = Digest::new(results, &levels.filters, win_list.is_some(), of)?;
 
     let runs_that_are =
         |count, runs, what: &str| format!("{} {what} ({}).", some_of(count, runs, "run"), percents.of(count, runs));
@@ -131,10 +137,15 @@ pub(crate) fn folder_page(
         decline: sweep.and_then(|sweep| StrainDecline::of(sweep, &census)).map(|decline| decline.to_text(percents)),
         advice: sweep.and_then(|sweep| Advice::new(sweep, &census, &total)),
         effects,
+        gallery_title: match of {
+            Some(of) => format!("The {} boards for {}", of.superlative(), printable(&of.formula.key())),
+            None => "The best boards".to_owned(),
+        },
+        is_ranked_by_formula: of.is_some(),
         gallery: digest
             .best
             .iter()
-            .map(|record| Card::new(results, record, &swept, score, runner))
+            .map(|record| Card::new(results, record, &swept, of, runner))
             .collect::<Result<_>>()?,
         terms: score.terms().map(|(name, formula)| (name.to_owned(), printable(formula).into())).collect(),
         term_charts: term_charts(results, score)?,

@@ -7,6 +7,7 @@ use crate::report::parts::Badge;
 use crate::report::scenario::can_be_shown;
 use crate::sim::engine::Runner;
 use crate::sim::parameters::Parameters;
+use crate::sim::sources::Level;
 use crate::store::folder::{CheckedFolder, Folder};
 use crate::store::tables::{Origin, Record, RunRow};
 use crate::support::text::shown_json;
@@ -118,8 +119,12 @@ impl<'a> StoredRun<'a> {
     }
 }
 
-/// The command that draws a run of the folder. A sweep's need not have a row.
-pub(super) fn replay_command(folder: &Folder, run_id: u64) -> ShellCommand {
+/// The command that draws a run of a sweep's level, which need not have a row. `None` if there can be no such page.
+pub(super) fn level_replay_command(folder: &Folder, level: &Level, run_id: u64) -> Option<ShellCommand> {
+    can_be_shown(level.scenario.cells.len(), level.scenario.rocks.len()).then(|| replay_command(folder, run_id))
+}
+
+fn replay_command(folder: &Folder, run_id: u64) -> ShellCommand {
     to_its_page(
         ShellCommand::new("report").path(&whole_path(&folder.path)).flags(&format!("--run-id {run_id}")),
         run_id,

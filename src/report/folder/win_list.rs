@@ -1,25 +1,25 @@
 //! The list of a folder's levels, each with its winning tick, its living ticks and its best Flow.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::stored_run::{StoredRun, cell_ticks};
-use super::win_table::wins;
+use super::level_runs::{LevelRun, scan_runs};
+use super::stored_run::{StoredRun, cell_ticks, level_replay_command};
+use super::win_cells::wins;
+use crate::analysis::fetch;
 use crate::analysis::ranking::LevelRows;
-use crate::analysis::{RowLocation, fetch, scan};
-use crate::formula::{Field, Formula};
 use crate::report::parts::{Badge, Entry, RowTarget, SortableHeading, SortableRow, SortableTable};
 use crate::sim::engine::Runner;
 use crate::sim::sources::Level;
 use crate::store::folder::CheckedFolder;
 use crate::store::tables::{Census, CensusRow, Record};
 use crate::support::Result;
-use crate::support::text::{counted, grouped, printable};
+use crate::support::text::{counted, grouped, listed, printable};
 use crate::sweep::plan::{Numbering, left_out_note};
 
 const MAX_LISTED: usize = 5_000;
+const NAMED_AT_THE_TOP: usize = 3;
 /// The listed runs are also made as in play, unless together they have more cell-ticks than this.
 const MAX_COMPARED: i64 = 30_000_000;
 
@@ -27,6 +27,8 @@ pub(super) struct WinList {
     /// The runs that can be won, and those that are, listed or not.
     pub runs: u64,
     pub won: u64,
+    /// A sentence that names the levels of which no run is won, if there are any.
+    pub never_won: Option<String>,
     /// Sentences on what the list has.
     pub notes: Vec<String>,
     /// A warning, if play goes or may go otherwise than these runs.
@@ -34,30 +36,12 @@ pub(super) struct WinList {
     pub table: SortableTable,
 }
 
-/// What the scan reads of a row.
-struct ScannedRun {
-    combination: u32,
-    won_tick: Option<i64>,
-    alive_ticks: i64,
-    location: RowLocation,
-}
-
 /// A run that has a line in the list.
 struct ListedRun {
     row: SortableRow,
     has_win_check: bool,
+    is_won: bool,
     differs_in_play: bool,
-}
-
-fn scan_runs(results: &CheckedFolder<'_>, filters: &[Formula], mut visit: impl FnMut(ScannedRun)) -> Result<()> {
-    let fields =
-        ["combination", "won_tick", "alive_ticks"].into_iter().map(Field::named).collect::<Result<Vec<_>>>()?;
-    scan(results, &fields, filters, &mut |row| {
-        let [combination, won_tick, alive_ticks] = std::array::from_fn(|field| row.get(field).as_i64());
-        let combination = combination.unwrap_or(0) as u32;
-        visit(ScannedRun { combination, won_tick, alive_ticks: alive_ticks.unwrap_or(0), location: row.location() });
-        Ok(())
-    })
 }
 
 impl WinList {
@@ -87,6 +71,7 @@ impl WinList {
         Ok(Some(Self {
             runs: (rows - unchecked) as u64,
             won,
+            never_won: naming("Not won", runs.iter().filter(|run| !run.is_won).map(|run| run.row.name.clone())),
             notes: notes.into_iter().flatten().collect(),
             play_note,
             table: table("File", runs.into_iter().map(|run| run.row).collect(), &[]),
@@ -101,14 +86,15 @@ impl WinList {
         for row in census {
             totals.entry(level_of(row.combination)).and_modify(|total| total.add(row.census));
         }
-        let mut best = BTreeMap::new();
+        let mut best = BTreeMap::<usize, LevelRun>::new();
         scan_runs(results, &[], |run| {
-            let merit = (run.won_tick.is_some(), run.alive_ticks, Reverse(run.won_tick), Reverse(run.location));
-            let leader = best.entry(level_of(run.combination)).or_insert(merit);
-            *leader = merit.max(*leader);
+            let level = level_of(run.combination);
+            if best.get(&level).is_none_or(|leader| run.merit() > leader.merit()) {
+                best.insert(level, run);
+            }
         })?;
         let listed = || totals.iter().take(MAX_LISTED);
-        let locations: Vec<_> = listed().filter_map(|(level, _)| best.get(level)).map(|merit| merit.3.0).collect();
+        let locations: Vec<_> = listed().filter_map(|(level, _)| best.get(level)).map(|run| run.location).collect();
         let has_several = totals.values().any(|total| total.evaluated > 1);
         let are_all = !has_several && locations.len() == totals.len();
         let swept = numbering.plan.lists.swept_columns();
@@ -117,7 +103,17 @@ impl WinList {
         let mut rows_of_runs = runs.into_iter().map(|run| run.row);
         let rows = listed().map(|(level, total)| {
             let of_best = best.get(level).and_then(|_| rows_of_runs.next());
-            let mut row = of_best.unwrap_or_else(|| row_without_run(&numbering.plan.levels[*level], total));
+            let mut row = of_best.unwrap_or_else(|| {
+                let first = census.iter().find(|row| level_of(row.combination) == *level);
+                row_without_run(results, &numbering.plan.levels[*level], total, first)
+            });
+            if total.evaluated > 1 && total.won == 0 && best.contains_key(level) {
+                row.note = if swept.is_empty() {
+                    "never won".to_owned()
+                } else {
+                    format!("never won; nearest at {}", row.note)
+                };
+            }
             if has_several {
                 row.cells.push(Entry::new(wins(total), total.share_won()));
             }
@@ -125,19 +121,33 @@ impl WinList {
         });
         let wins_heading = Vec::from_iter(has_several.then(|| SortableHeading::of_numbers("Runs won")));
         let notes = [
-            has_several
-                .then(|| "Each level has its best run here: one that is won, with the most living ticks.".to_owned()),
+            has_several.then(|| {
+                "A level that is won has its run with the most living ticks here. One that never is has the run that came \
+                 nearest: by living ticks, then Flow, then score."
+                    .to_owned()
+            }),
             (totals.len() > MAX_LISTED).then(|| format!("These are the first {} levels.", grouped(MAX_LISTED as u64))),
             left_out_note(numbering.plan.files_without_win_check()),
         ];
+        let never_won = totals.iter().filter(|(_, total)| total.evaluated > 0 && total.won == 0);
         Ok(Self {
             runs: totals.values().map(|total| total.evaluated).sum(),
             won: totals.values().map(|total| total.won).sum(),
+            never_won: naming(
+                "Never won",
+                never_won.map(|(&level, _)| printable(&numbering.plan.levels[level].name).into()),
+            ),
             notes: notes.into_iter().flatten().collect(),
             play_note,
             table: table("Level", rows.collect(), &wins_heading),
         })
     }
+}
+
+/// "Heading: a, b, c and 2 more." `None` if there is no name.
+fn naming(heading: &str, names: impl Iterator<Item = String>) -> Option<String> {
+    let names = listed(names, NAMED_AT_THE_TOP);
+    (!names.is_empty()).then(|| format!("{heading}: {names}."))
 }
 
 fn table(name_heading: &'static str, rows: Vec<SortableRow>, more_headings: &[SortableHeading]) -> SortableTable {
@@ -165,7 +175,8 @@ fn listed_runs(
         options.stop.check()?;
         let run = StoredRun::read(results, record)?;
         let differs_in_play = compares && run.differs_in_play(runner)?;
-        Ok(ListedRun { row: row(&run, differs_in_play, swept), has_win_check: run.has_win_check(), differs_in_play })
+        let (has_win_check, is_won) = (run.has_win_check(), run.won_tick().is_some());
+        Ok(ListedRun { row: row(&run, differs_in_play, swept), has_win_check, is_won, differs_in_play })
     };
     let runs = records.par_iter().map_init(|| Runner::of(options), list);
     let runs: Vec<_> = options.pool()?.install(|| runs.collect::<Result<_>>())?;
@@ -196,8 +207,14 @@ fn row(run: &StoredRun<'_>, differs_in_play: bool, swept: &[&str]) -> SortableRo
     }
 }
 
-/// For a level of which no run was made, or none kept.
-fn row_without_run(level: &Level, total: &Census) -> SortableRow {
+/// For a level of which no run was made, or none kept. `first` counts its first runs.
+fn row_without_run(
+    results: &CheckedFolder<'_>,
+    level: &Level,
+    total: &Census,
+    first: Option<&CensusRow>,
+) -> SortableRow {
+    let command = first.and_then(|row| level_replay_command(results.folder, level, row.first_run_id as u64));
     let (note, result) = match total.evaluated {
         0 => ("", Entry::missing("not run")),
         _ => ("no run kept", Badge::entry(total.won > 0, false)),
@@ -205,7 +222,7 @@ fn row_without_run(level: &Level, total: &Census) -> SortableRow {
     SortableRow {
         name: printable(&level.name).into(),
         note: note.to_owned(),
-        target: RowTarget::Nothing,
+        target: command.map_or(RowTarget::Nothing, RowTarget::Command),
         cells: [vec![result], vec![Entry::missing("–"); 4]].concat(),
     }
 }

@@ -3,8 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::heat_map::{HeatCell, HeatLine, HeatMap};
+use super::win_cells::{WinCells, setting_in_words, wins};
+use crate::store::folder::CheckedFolder;
 use crate::store::tables::{Census, CensusRow};
-use crate::support::text::{Percents, counted, grouped, listed, printable};
+use crate::support::Result;
+use crate::support::text::{Percents, counted, grouped, joined, listed, printable};
 use crate::sweep::plan::Numbering;
 
 const MAX_SETTINGS: usize = 16;
@@ -19,71 +22,66 @@ pub(super) struct WinTable {
     pub map: HeatMap,
 }
 
-/// "3 of 4".
-pub(super) fn wins(census: &Census) -> String {
-    format!("{} of {}", grouped(census.won), grouped(census.evaluated))
-}
-
 impl WinTable {
     /// `census` has one row for each combination. Scenarios without a win check are left out. `None` if there is
     /// only one setting, or no run.
-    pub(super) fn new(numbering: &Numbering, census: &[CensusRow], percents: Percents) -> Option<Self> {
+    pub(super) fn new(
+        results: &CheckedFolder<'_>,
+        numbering: &Numbering,
+        census: &[CensusRow],
+        percents: Percents,
+    ) -> Result<Option<Self>> {
         let plan = &numbering.plan;
         let levels: Vec<_> = (0..plan.levels.len()).filter(|&at| plan.levels[at].scenario.has_win_check()).collect();
-        let cells = census.iter().map(|row| (numbering.level_and_setting(row.combination), &row.census));
+        let cells = census.iter().map(|row| (numbering.level_and_setting(row.combination), row));
         let cells: BTreeMap<_, _> = cells.filter(|((level, _), _)| levels.binary_search(level).is_ok()).collect();
         let mut totals = BTreeMap::<usize, Census>::new();
-        for (&(_, setting), &census) in &cells {
-            totals.entry(setting).or_default().add(*census);
+        for (&(_, setting), row) in &cells {
+            totals.entry(setting).or_default().add(row.census);
         }
 
         if plan.lists.swept().next().is_none() || totals.is_empty() {
-            return None;
+            return Ok(None);
         }
         let mut ranked: Vec<_> = totals.keys().copied().collect();
         ranked.sort_by(|a, b| totals[b].share_won().total_cmp(&totals[a].share_won()));
         let (shown, settings_note) = settings_shown(numbering, &ranked, &totals);
-        let cell =
-            |census: &Census, text: String| HeatCell::new(text, census.share_won(), format!("won: {}", wins(census)));
-        let level_cell = |census: &&Census| match (plan.count, census.won) {
-            (1, 0) => cell(census, "✗".to_owned()),
-            (1, _) => cell(census, "✓".to_owned()),
-            _ => cell(census, percents.show(census.share_won())),
-        };
-        let line = |level: usize| HeatLine {
-            label: printable(&plan.levels[level].name).into(),
-            cells: shown
-                .iter()
-                .map(|&at| cells.get(&(level, at)).map_or_else(HeatCell::without_runs, level_cell))
-                .collect(),
-        };
-        let all_levels = (levels.len() > 1).then(|| HeatLine {
-            label: "all levels".to_owned(),
-            cells: shown
-                .iter()
-                .map(|setting| cell(&totals[setting], percents.show(totals[setting].share_won())))
-                .collect(),
-        });
+        let win_cells = WinCells::new(results, numbering, census, percents)?;
+        let mut lines = Vec::new();
+        if levels.len() > 1 {
+            let cells = shown.iter().map(|setting| win_cells.of_all_levels(&totals[setting])).collect();
+            lines.push(HeatLine { label: "all levels".to_owned(), cells });
+        }
+        for &level in levels.iter().take(MAX_LEVELS) {
+            results.folder.options.stop.check()?;
+            let cell =
+                |&at: &usize| cells.get(&(level, at)).map_or_else(HeatCell::without_runs, |row| win_cells.of(row));
+            let label = printable(&plan.levels[level].name).into();
+            lines.push(HeatLine { label, cells: shown.iter().map(cell).collect() });
+        }
+        let swept: Vec<_> = plan.lists.swept().map(|(parameter, _)| parameter.name.to_owned()).collect();
+        let has_frames = lines.iter().flat_map(|line| &line.cells).any(|cell| cell.is_framed);
         let notes = [
             settings_note,
             (levels.len() > MAX_LEVELS).then(|| {
                 format!("Of {}, these are the first {}.", counted(levels.len(), "level"), grouped(MAX_LEVELS as u64))
             }),
         ];
-        Some(Self {
+        Ok(Some(Self {
             best: best_settings(numbering, &ranked, &totals),
             notes: notes.into_iter().flatten().collect(),
             map: HeatMap {
                 rows: "level".to_owned(),
-                columns: listed(plan.lists.swept().map(|(parameter, _)| parameter.name.to_owned()), usize::MAX),
+                columns: swept.join(", "),
                 labels: shown
                     .iter()
                     .map(|&at| listed(plan.values_of_setting(at).map(|(_, value)| value.to_string()), usize::MAX))
                     .collect(),
-                lines: all_levels.into_iter().chain(levels.iter().copied().take(MAX_LEVELS).map(line)).collect(),
+                lines,
                 key: ["never won", "always won"].map(str::to_owned),
+                frame_key: has_frames.then(|| format!("the level's own {}", joined(swept))),
             },
-        })
+        }))
     }
 }
 
@@ -114,10 +112,7 @@ fn settings_shown(
 fn best_settings(numbering: &Numbering, ranked: &[usize], totals: &BTreeMap<usize, Census>) -> Option<String> {
     let first = &totals[ranked.first()?];
     let best = ranked.iter().take_while(|setting| totals[setting].share_won() == first.share_won());
-    let named = |&setting: &usize| {
-        let values = numbering.plan.values_of_setting(setting);
-        values.map(|(name, value)| format!("{name} {value}")).collect::<Vec<_>>().join(" and ")
-    };
+    let named = |&setting: &usize| setting_in_words(numbering, setting);
     let count = Some(best.clone().count()).filter(|&count| count < ranked.len())?;
     let others = (count > BEST_NAMED).then(|| counted(count - BEST_NAMED, "other setting"));
     let names: Vec<_> = best.take(BEST_NAMED).map(named).chain(others).collect();

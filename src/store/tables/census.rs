@@ -134,12 +134,14 @@ impl Census {
         self.judged_on(flag) - self.passed[flag as usize]
     }
 
-    /// The flag that most runs fail, and of equals the last. `None` if any run is stable, or there are none.
+    /// The flag that most runs fail, and of equals the last. `None` if none fails any.
+    pub(crate) fn most_failed(&self) -> Option<Flag> {
+        Flag::ALL.into_iter().filter(|&flag| self.failures(flag) > 0).max_by_key(|&flag| self.failures(flag))
+    }
+
+    /// That flag, if no run is stable.
     pub(crate) fn culprit(&self) -> Option<Flag> {
-        if self.stable > 0 || self.evaluated == 0 {
-            return None;
-        }
-        Flag::ALL.into_iter().max_by_key(|&flag| self.failures(flag))
+        if self.stable > 0 { None } else { self.most_failed() }
     }
 
     /// The runs that were ended early, if others that fail `low_strain` were not.

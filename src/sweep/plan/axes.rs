@@ -6,6 +6,8 @@ use serde_json::Value as Json;
 use super::Numbering;
 use crate::support::UnionFind;
 
+/// The levels of a sweep count as a parameter, which has the name of their column.
+pub(crate) const LEVEL_AXIS: &str = "name";
 /// A parameter with more values than this has them pooled into ranges. Levels have no order, so they get more room.
 const MAX_GROUPS: usize = 24;
 const MAX_LEVEL_GROUPS: usize = 1_000;
@@ -89,7 +91,7 @@ impl Axes {
         let mut all = Vec::new();
         if let count @ 2.. = plan.levels.len() {
             let order = selected(0, (0..count).collect());
-            let levels = Axis::new("name", &order, count, MAX_LEVEL_GROUPS, |at| (*plan.levels[at].name).into());
+            let levels = Axis::new(LEVEL_AXIS, &order, count, MAX_LEVEL_GROUPS, |at| (*plan.levels[at].name).into());
             all.push(Axis { is_levels: true, ..levels });
         }
         for (parameter, values) in plan.lists.swept() {
@@ -163,7 +165,8 @@ impl Axes {
 
 /// "a and b; c and d", or `None` without a pair.
 pub(crate) fn pair_names(axes: &Axes, pairs: &[[usize; 2]]) -> Option<String> {
-    let names: Vec<_> = pairs.iter().map(|pair| pair.map(|axis| axes.all[axis].name).join(" and ")).collect();
+    let names: Vec<_> =
+        pairs.iter().map(|pair| pair.map(|axis| shown_axis(axes.all[axis].name)).join(" and ")).collect();
     let more = if names.len() > PAIRS_NAMED {
         format!(", and {} more pairs", names.len() - PAIRS_NAMED)
     } else {
@@ -180,4 +183,9 @@ pub(crate) fn confounding_warning(numbering: &Numbering) -> Option<String> {
     Some(format!(
         "sample: {pairs} move together in it, so their effects cannot be told apart; that takes a larger sample"
     ))
+}
+
+/// What a reader is told that an axis is called.
+pub(crate) fn shown_axis(name: &str) -> &str {
+    if name == LEVEL_AXIS { "level" } else { name }
 }

@@ -17,7 +17,7 @@ mod settings;
 mod shard;
 mod warnings;
 
-pub(crate) use axes::{Axes, Axis, confounding_warning, pair_names};
+pub(crate) use axes::{Axes, Axis, LEVEL_AXIS, confounding_warning, pair_names, shown_axis};
 pub(crate) use checked_plan::CheckedPlan;
 pub(crate) use costs::{check_costs_in_memory, warn_of_costs};
 pub use keep::Keep;

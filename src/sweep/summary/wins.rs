@@ -107,7 +107,7 @@ impl<'a> Wins<'a> {
         if has_several_levels && self.numbering.plan.count > 1 {
             let line =
                 |level, pool: &WinPool| [printable(self.name(level)).into()].into_iter().chain(pool.counts()).collect();
-            text += &table("level", ["name", "won", "runs", "share"].into_iter(), &self.by_level, line);
+            text += &table("level", ["level", "won", "runs", "share"].into_iter(), &self.by_level, line);
         }
         text
     }

@@ -13,6 +13,7 @@
       current = at;
     });
   });
+  if (items.length === 0) return;
   group.addEventListener("keydown", (event) => {
     const way = ARROWS[event.key];
     if (!way) return;
