@@ -11,7 +11,7 @@
 use crate::sim::engine::{RunOutputs, Runner};
 use crate::sim::model::{Rules, Scenario, Simulator};
 use crate::sim::{Life, PLAY_TICKS, WinGoal};
-use crate::support::text::{counted, grouped};
+use crate::support::text::counted;
 use crate::support::{Engine, Error, Result, Stop, refuse};
 
 /// A level must be won within 200 ticks, and its circuit takes some to come alive.
@@ -57,16 +57,19 @@ impl WinTest {
         self.goal.decide(&self.applied_to(layout), runner).map(|life| self.goal.is_met(life))
     }
 
-    /// What is wrong with a layout that fails it, as in "in play after 3 moves, it is not won within 200 ticks".
+    /// What is wrong with a layout that fails it, as in "once a player has laid it out, it is not won within 200 ticks".
     pub(crate) fn failure(self) -> String {
         let when = match self.moves {
-            0 => "as loaded".to_owned(),
-            moves => format!("in play after {}", counted(moves, "move")),
+            0 => "when a player comes back to it".to_owned(),
+            1 => "once a player has laid it out".to_owned(),
+            moves => format!("once a player has laid it out with {}", counted(moves, "move")),
         };
         let place = if self.simulator == Simulator::Web { " in the web build" } else { "" };
         let WinGoal { ticks, alive_ticks, win_duration } = self.goal;
         let what = match (win_duration, alive_ticks) {
-            (Some(duration), _) => format!("has no {duration} living ticks in a row within {}", grouped(ticks)),
+            (Some(duration), _) => {
+                format!("does not stay alive for {duration} ticks in a row within {}", counted(ticks, "tick"))
+            }
             (None, 0) => format!("is not won within {}", counted(ticks, "tick")),
             (None, _) => {
                 format!("is not won with {} within {}", counted(alive_ticks, "living tick"), counted(ticks, "tick"))

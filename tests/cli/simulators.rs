@@ -67,7 +67,9 @@ fn no_command_takes_a_layout_for_a_solution_that_loses_on_the_web() {
         desk.exits(3, &format!("solve {SOLUTION} --evaluations 1 {flags}")).says("in the web build");
     }
     desk.run("report split/level.json --ticks 30 --out page.html");
-    assert!(desk.read("page.html").contains("which lies beside it, fails: in play after 1 move in the web build"));
+    assert!(
+        desk.read("page.html").contains("which lies beside it, fails: once a player has laid it out in the web build")
+    );
 
     assert_eq!(desk.json("levels make --from split --out mended")[0]["solution_change"], "mended");
     desk.run("run mended/level-solution.json --ticks 200 --simulator web").prints("Won in tick");

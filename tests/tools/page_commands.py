@@ -3,6 +3,7 @@
 import html
 import json
 import re
+import shlex
 import subprocess
 import tempfile
 from pathlib import Path
@@ -11,8 +12,8 @@ from reading import find, json_lines, number, table, text, texts
 from selenium.webdriver.common.by import By
 
 
-def check_commands(page):
-    """Returns how many there are. One that stands in no known place fails."""
+def check_commands(page, only=None):
+    """Returns how many there are, in all or in `only` one place. One that stands in no known place fails."""
     places = {
         "#gallery article": check_card,
         "#files tr": check_listed_run,
@@ -24,15 +25,17 @@ def check_commands(page):
         "#crossings": check_more_seeds,
         "#check": check_levels,
         "#again": check_run,
+        "#picked": check_picked,
+        ".mending": check_mending,
     }
     checked = 0
     for selector, check in places.items():
-        for place in find(page, selector):
+        for place in find(page, selector) if only in (None, selector) else []:
             for command in texts(place, ".command"):
                 with tempfile.TemporaryDirectory() as elsewhere:
                     check(page, place, Pasted(command, Path(elsewhere)))
                 checked += 1
-    assert checked == len(find(page, ".command"))
+    assert checked == len(find(page, f"{only or ''} .command"))
     return checked
 
 
@@ -88,7 +91,23 @@ def check_run(page, _, pasted):
 def check_listed_run(_, row, pasted):
     score, won_tick, alive_ticks, _ = pasted.outcome()
     listed = [number(cell) for cell in texts(row, "td")]
+    if "no run kept" in row.text:
+        assert won_tick is None and "not won" in row.text
+        return
     assert (listed[1], listed[4]) == (won_tick, score) and alive_ticks in (listed[2], None)
+
+
+def check_picked(_, panel, pasted):
+    assert (pasted.outcome()[1] is None) == ("not won" in text(panel, "p"))
+
+
+def check_mending(_, advice, pasted):
+    """What it writes has none of the problems that it is said to mend."""
+    pasted.run()
+    [written] = [path for path in pasted.folder.iterdir() if not path.name.startswith(".")]
+    [check] = Pasted(f"cellsweep levels check {shlex.quote(written.name)}", pasted.folder).json(statuses=(0, 3))
+    mended = set(texts(advice.find_element(By.XPATH, ".."), ".faults code"))
+    assert mended and not mended & set(check["problems"])
 
 
 def check_layout(_, figure, pasted):
@@ -150,4 +169,5 @@ def check_levels(page, _, pasted):
         assert (
             difficulty == "–" if check["difficulty"] is None else abs(float(difficulty) - check["difficulty"]) < 0.051
         )
-        assert texts(level, ".faults li") == check["details"]
+        shown = zip(texts(level, ".faults code"), texts(level, ".faults .detail"), strict=True)
+        assert sorted(f"{code}: {detail}" for code, detail in shown) == sorted(check["details"])

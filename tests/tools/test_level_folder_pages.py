@@ -100,7 +100,7 @@ def test_each_cell_of_the_wins_leads_to_its_replay_and_own_settings_are_framed(s
     level = json.loads(shell("cellsweep export data/levels/myco-30-solution.json --source-rate 8"))
     Path("slow.json").write_text(json.dumps(level))
     levels = "slow.json data/levels/plain-20-solution.json data/levels/plain-20.json"
-    shell(f"cellsweep sweep --levels {levels} --source-rate 1,8,32 --ticks 60 --out out")
+    shell(f"cellsweep sweep --levels {levels} --source-rate 32,8,1 --ticks 60 --out out")
     shell("cellsweep report out --out page.html")
     page = browse("page.html", width=390, height=500)
     framed = {
@@ -122,14 +122,15 @@ def test_each_cell_of_the_wins_leads_to_its_replay_and_own_settings_are_framed(s
     press(page, Keys.TAB)
     assert focused(page).text.startswith("Level")
 
-    # It is never alive, so its Flow decides.
-    nearest = "SELECT source_rate FROM 'out/runs/*.parquet' WHERE name = 'plain-20.json' ORDER BY best_flow DESC, total_score DESC"
-    [(rate,), *_] = duckdb.sql(nearest).fetchall()
-    assert (
-        rate > 1
-        and text(page, "#files [data-name='plain-20.json'] small") == f"never won; nearest at source_rate {rate}"
-    )
+    assert text(page, "#files [data-name='plain-20.json'] small") == "never won, nor alive; here at source_rate 1"
     assert text(page, "#never-won") == "Never won: plain-20.json."
+
+
+def test_a_level_that_is_never_won_shows_the_run_that_came_nearest(shell, browse):
+    level = "data/levels/myco-30-solution.json --win-duration 100 --ticks 100"
+    shell(f"cellsweep sweep --levels {level} --source-rate 1,2,32,4 --out out; cellsweep report out --out page.html")
+    [(rate,)] = duckdb.sql("SELECT arg_max(source_rate, alive_ticks) FROM 'out/runs/*.parquet'").fetchall()
+    assert rate != 1 and text(browse("page.html"), "#files small") == f"never won; nearest at source_rate {rate}"
 
 
 def test_a_folder_of_levels_shows_its_curve_its_problems_and_each_pair(shell, browse):
@@ -165,7 +166,37 @@ def test_a_folder_of_levels_shows_its_curve_its_problems_and_each_pair(shell, br
 
     sort_by(page, "Difficulty")
     assert [row[0] for row in table(page, "levels")][2:] == ["plain-20.json", "myco-50.json", "torn.json"]
-    assert check_commands(page) == 1 + 7 and too_wide(browse("page.html", width=390)) == []
+    assert check_commands(page) == 1 + 7 + 2 and too_wide(browse("page.html", width=390)) == []
+
+
+def test_a_folder_of_levels_names_its_hardest_and_how_to_mend_each_problem(shell, browse):
+    shutil.copytree("data/levels", "levels")
+    shutil.copy("levels/myco-30-solution.json", "levels/plain-20-solution.json")
+    shutil.copy("levels/myco-30-solution.json", "levels/alone-solution.json")
+    for name in ("ready.json", "ready-solution.json"):
+        shutil.copy("levels/myco-30-solution.json", f"levels/{name}")
+    shutil.copy("levels/myco-30.json", "levels/myco-30-solution.json")
+    shell("cellsweep report levels --out page.html")
+    checks = json_lines(shell("cellsweep levels check levels --json || test $? = 3"))
+    hardest = max(checks, key=lambda check: check["difficulty"] or 0)
+    page = browse("page.html")
+    assert text(page, ".lead").endswith(
+        f"The hardest is {hardest['name']}, with a difficulty of {hardest['difficulty']:.1f}."
+    )
+
+    problems = texts(page, ".faults li")
+    assert problems[1].startswith(
+        "The solution is not won in play: once a player has laid it out, it is not won within 200"
+    )
+    assert problems[3].startswith(
+        'The solution has other cells: compared with the start, the solution lacks "cell-b-002"'
+    )
+    assert len(find(page, ".mending")) == check_commands(page, only=".mending") == 4
+
+    press(page, Keys.TAB, Keys.TAB, Keys.RIGHT)
+    assert focused(page) == find(page, "#curve a")[1]
+    press(page, Keys.TAB)
+    assert focused(page) == find(page, "#problems summary")[0]
 
 
 def test_of_many_settings_those_that_win_are_shown_in_order(shell, browse):

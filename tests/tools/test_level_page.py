@@ -210,7 +210,7 @@ def test_the_list_of_moves_is_one_stop_for_tab(shell, browse):
     ("beside", "remark"),
     [
         (None, "The best solution of a short search"),
-        ("data/levels/plain-20.json", "in play after 1 move, it is not won within 500 ticks"),
+        ("data/levels/plain-20.json", "once a player has laid it out, it is not won within 500 ticks"),
         (SOLUTION, "is of another level: it lacks"),
         ("data/plan.toml", "is no valid scenario"),
     ],

@@ -69,7 +69,7 @@ def test_what_a_sweep_prints(shell, name):
     assert shell(top) == cellsweep("top --", name).split("warning")[0]
     shell(report)
     assert [replayed(shell, command) for command in on_page("report.html", "run")[:3]] == [results(r) for r in best[:3]]
-    assert on_page("report.html", "sweep")[0] == confirm and " of 500 runs" in shell(confirm)
+    assert on_page("report.html", "sweep")[0].rsplit("-", 1)[0] == confirm and " of 500 runs" in shell(confirm)
     counts = "SELECT count(*), max(seed), (SELECT sum(evaluated) FROM census) FROM runs JOIN measures USING (run_id)"
     assert shell(f"{views} -csv -noheader -c '{counts}'") == "60,30,60\n"
     shell(add_boards)
@@ -100,7 +100,7 @@ def test_what_replays_a_scenario(shell, name):
     os.mkdir("elsewhere")
     assert [replayed(shell, f"cd elsewhere; {command}") for command in printed[:3]] == [results(row)] * 3
     shell(f"cd elsewhere; {on_page('folder.html', 'report')[0]}")
-    assert on_page("elsewhere/run-0.html", "run") == [printed[2]]
+    assert on_page(*Path("elsewhere").glob("run-0-*.html"), "run") == [printed[2]]
     assert row["won_tick"] is None and "✗ not won" in Path("file.html").read_text()
 
     [run] = commands(cellsweep("sweep --out no", level, status=2))

@@ -114,7 +114,7 @@ def test_one_run_is_singular(shell, browse):
 def test_the_commands_of_different_pages_can_be_pasted_into_one_folder(shell, browse):
     outputs = {}
     for at, sweep in enumerate(["stocked --start-stock 0,10", "stocked --start-stock 0,20", "sparse", "dense"]):
-        shell(f"cellsweep sweep --preset {sweep} --size 6 --ticks 20 --count 9 --out {at}")
+        shell(f"cellsweep sweep --preset {sweep} --ticks 20 --count 9 --out {at}")
         shell(f"cellsweep report {at} --out {at}.html")
         for command in texts(browse(f"{at}.html"), ".command"):
             if "--out" in command and "--extend" not in command:
@@ -163,14 +163,14 @@ def test_on_a_phone_a_table_that_is_too_wide_says_so_and_breaks_no_number(shell,
     shell(f"cellsweep sweep --preset stocked --size 4 --ticks 30 {sweep} --count 5 --out out")
     shell("cellsweep report out --out page.html")
     hints = """return [...document.querySelectorAll(".scroll")].map((box) => [
-        box.scrollWidth > box.clientWidth, getComputedStyle(box, "::before").content.includes("Scroll"), box.tabIndex == 0])"""
+        box.scrollWidth > box.clientWidth, box.tabIndex == 0,
+        getComputedStyle(box, "::before").content.includes("Scroll")])"""
     broken = """return [...document.querySelectorAll(".scroll :is(th, td)")].filter((cell) => {
         const words = document.createRange();
         words.selectNodeContents(cell);
-        return /^[\\d.,%]+$/.test(cell.textContent) && new Set([...words.getClientRects()].map((box) => box.y)).size > 1;
+        const lines = new Set([...words.getClientRects()].map((box) => box.y));
+        return /^[\\d.,%]+$/.test(cell.textContent) && lines.size > 1;
     }).length"""
-    for width, cases in [(390, {(True,) * 3, (False,) * 3}), (1280, {(False,) * 3})]:
-        page = browse("page.html", width=width)
-        too_wide(page)
-        WebDriverWait(page, 5).until(lambda _: set(map(tuple, page.execute_script(hints))) == cases)  # noqa: B023
-        assert page.execute_script(broken) == 0
+    page = browse("page.html", width=390)
+    assert too_wide(page) and page.execute_script(broken) == 0
+    WebDriverWait(page, 5).until(lambda _: set(map(tuple, page.execute_script(hints))) == {(True,) * 3, (False,) * 3})

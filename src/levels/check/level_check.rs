@@ -158,16 +158,13 @@ impl LevelCheck {
 
     /// A solution with other cells is of another level, so nothing more about it is compared.
     fn compare(&mut self, solution: &Scenario, start: &Scenario) {
-        let beside_the_start = |how: String| format!("beside the start, it {how}");
+        let compared = |how: String| format!("compared with the start, the solution {how}");
         if let Some(how) = agreement::other_cells(solution, start) {
-            return self.add(ProblemKind::SolutionHasOtherCells, [beside_the_start(how)]);
+            return self.add(ProblemKind::SolutionHasOtherCells, [compared(how)]);
         }
-        self.add(
-            ProblemKind::SolutionHasOtherSettings,
-            agreement::other_settings(solution, start).map(beside_the_start),
-        );
+        self.add(ProblemKind::SolutionHasOtherSettings, agreement::other_settings(solution, start).map(compared));
         if let Some(how) = agreement::other_board([solution.width, solution.height], &solution.rocks, start) {
-            return self.add(ProblemKind::SolutionHasOtherBoard, [beside_the_start(how)]);
+            return self.add(ProblemKind::SolutionHasOtherBoard, [compared(how)]);
         }
         self.moves = moves_between(start, solution);
         let is_full =

@@ -17,6 +17,10 @@ pub(super) struct LevelRun {
 }
 
 impl LevelRun {
+    pub(super) fn is_ever_alive(&self) -> bool {
+        self.figures[0] > Some(0)
+    }
+
     /// Among runs that are not won, it is highest for the one that came nearest.
     pub(super) fn merit(&self) -> impl Ord + use<> {
         let [alive_ticks, best_flow, score] = self.figures;

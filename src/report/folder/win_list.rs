@@ -107,12 +107,11 @@ impl WinList {
                 let first = census.iter().find(|row| level_of(row.combination) == *level);
                 row_without_run(results, &numbering.plan.levels[*level], total, first)
             });
-            if total.evaluated > 1 && total.won == 0 && best.contains_key(level) {
-                row.note = if swept.is_empty() {
-                    "never won".to_owned()
-                } else {
-                    format!("never won; nearest at {}", row.note)
-                };
+            if let Some(run) = best.get(level).filter(|_| total.evaluated > 1 && total.won == 0) {
+                let (verdict, place) =
+                    if run.is_ever_alive() { ("never won", "nearest") } else { ("never won, nor alive", "here") };
+                row.note =
+                    if swept.is_empty() { verdict.to_owned() } else { format!("{verdict}; {place} at {}", row.note) };
             }
             if has_several {
                 row.cells.push(Entry::new(wins(total), total.share_won()));

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
+use super::mending::Mending;
 use crate::explain::facts;
 use crate::levels::WinTest;
 use crate::levels::check::LevelCheck;
-use crate::levels::files::Problem;
 use crate::report::parts::BoardPicture;
 use crate::report::scenario::can_be_shown;
 use crate::sim::PLAY_TICKS;
@@ -22,7 +22,7 @@ pub(super) struct LevelPair {
     pub anchor: String,
     pub name: String,
     pub facts: String,
-    pub problems: Vec<Problem>,
+    pub mendings: Vec<Mending>,
     /// Those of the two that can be read.
     pub layouts: Vec<LayoutCard>,
 }
@@ -61,7 +61,7 @@ impl LevelPair {
             anchor: format!("level-{number}"),
             name: printable(&check.name).into(),
             facts: facts.into_iter().flatten().collect::<Vec<_>>().join(" · "),
-            problems: check.problems.clone(),
+            mendings: Mending::all(check, runner)?,
             layouts,
         })
     }

@@ -1,6 +1,7 @@
 //! The page of a folder of levels: their difficulty, their problems, and each start beside its solution.
 
 mod level_pair;
+mod mending;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -24,6 +25,8 @@ const MAX_SHAPES: usize = 50_000;
 struct LevelsPage {
     title: String,
     summary: String,
+    /// The position and the difficulty of the hardest level, if several have one.
+    hardest: Option<(usize, f64)>,
     /// `None` if no level has a difficulty. Its points know their positions in `levels`.
     curve: Option<PointChart>,
     /// For each kind of problem, the positions of the levels that have it.
@@ -51,12 +54,19 @@ pub(crate) fn levels_page(folder: &Path, checks: &[LevelCheck], runner: &mut Run
     super::page::render(&LevelsPage {
         title: shown_path(folder),
         summary,
+        hardest: hardest(checks),
         curve: curve(checks),
         problems: levels_by_problem(checks),
         table: table(checks, &levels),
         levels,
         command: ShellCommand::new("levels check").path(&whole_path(folder)),
     })
+}
+
+/// Of equals, the first.
+fn hardest(checks: &[LevelCheck]) -> Option<(usize, f64)> {
+    let rated = checks.iter().enumerate().filter_map(|(at, check)| Some((at, check.difficulty?)));
+    if rated.clone().count() < 2 { None } else { rated.rev().max_by(|a, b| a.1.total_cmp(&b.1)) }
 }
 
 fn curve(checks: &[LevelCheck]) -> Option<PointChart> {

@@ -67,14 +67,17 @@ impl Definition {
             let is_same = BTreeSet::from_iter(&self.resources) == BTreeSet::from_iter(&start.resources);
             (!is_same).then(|| "its resources are not the start's".to_owned())
         };
-        let cells = self.other_cells(start).map(|how| format!("beside the start's cells, it {how}"));
+        let cells = self.other_cells(start).map(|how| format!("compared with the start, its list of cells {how}"));
         cells
             .or_else(resources)
             .or_else(|| {
-                Some(format!("beside the start, its startingLayout {}", self.starting_layout.difference(start)?))
+                Some(format!("compared with the start, its startingLayout {}", self.starting_layout.difference(start)?))
             })
             .or_else(|| {
-                Some(format!("beside the solution, its solutionLayout {}", self.solution_layout.difference(solution?)?))
+                Some(format!(
+                    "compared with the solution, its solutionLayout {}",
+                    self.solution_layout.difference(solution?)?
+                ))
             })
     }
 
