@@ -3,8 +3,8 @@
 use arrow_array::RecordBatch;
 use arrow_schema::SchemaRef;
 
-use super::folder::{CheckedFolder, Folder, Part, open_table, read_contents, read_part, warn_about};
-use super::tables::{FileBatches, Table};
+use super::folder::{CheckedFolder, Folder, open_table, read_contents, read_part, warn_about};
+use super::tables::{BoxedBatches, Selected, Table};
 use super::{FolderStatus, Sql};
 use crate::support::text::shown_path;
 use crate::support::{Remedy, Result, refuse};
@@ -45,8 +45,42 @@ impl Folder {
     /// If the folder lacks the table or is damaged.
     pub fn batches(&self, table: Table) -> Result<FolderBatches> {
         self.check_has(table)?;
-        let parts = CheckedFolder::new(self)?.contents.parts_with(table).into_iter();
-        Ok(FolderBatches { folder: self.clone(), table, parts, batches: None })
+        self.read(Selected::all(table))
+    }
+
+    /// The same with only these columns, of which no others are read. Those of `runs` can have any of its
+    /// [`joined_schema`](Self::joined_schema) beside them, which are null for a run that their table still lacks.
+    ///
+    /// ```
+    /// use cellsweep::{Folder, RunOptions, Table};
+    ///
+    /// let folder = Folder::open("data/format-1", &RunOptions::new())?;
+    /// let batch = folder.select(Table::Runs, &["total_score", "seed"])?.next().unwrap()?;
+    /// assert_eq!(batch.num_columns(), 2);
+    /// # Ok::<(), cellsweep::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Also if there is no such column.
+    pub fn select(&self, table: Table, columns: &[impl AsRef<str>]) -> Result<FolderBatches> {
+        self.check_has(table)?;
+        let all = if table == Table::Runs { Selected::joined(&self.tables()) } else { Selected::all(table) };
+        self.read(all.only(columns)?)
+    }
+
+    fn read(&self, selected: Selected) -> Result<FolderBatches> {
+        let contents = CheckedFolder::new(self)?.contents;
+        let batches = selected.read(|table, columns| {
+            let folder = self.clone();
+            let of_part = move |part| -> BoxedBatches {
+                match read_part(&folder, &part, table, columns.clone(), None) {
+                    Ok(batches) => Box::new(batches),
+                    Err(error) => Box::new(std::iter::once(Err(error))),
+                }
+            };
+            Ok(Box::new(contents.parts_with(table).into_iter().flat_map(of_part)))
+        })?;
+        Ok(FolderBatches(Some(batches)))
     }
 
     /// Checks the folder, and returns how many rows a table has.
@@ -54,7 +88,9 @@ impl Folder {
     /// # Errors
     /// If the folder lacks the table or is damaged.
     pub fn row_count(&self, table: Table) -> Result<u64> {
-        self.batches(table)?.parts.map(|part| Ok(open_table(self, &part, table)?.row_count())).sum()
+        self.check_has(table)?;
+        let parts = CheckedFolder::new(self)?.contents.parts_with(table);
+        parts.iter().map(|part| Ok(open_table(self, part, table)?.row_count())).sum()
     }
 
     /// The columns of a table, without reading any of its files.
@@ -63,6 +99,11 @@ impl Folder {
     /// If the folder lacks the table.
     pub fn schema(&self, table: Table) -> Result<SchemaRef> {
         self.check_has(table).map(|()| table.schema())
+    }
+
+    /// The columns of `runs`, followed by those of `measures` and `boards` if it has them.
+    pub fn joined_schema(&self) -> SchemaRef {
+        Selected::joined(&self.tables()).schema()
     }
 
     fn check_has(&self, table: Table) -> Result<()> {
@@ -75,35 +116,16 @@ impl Folder {
 
 /// The rows of a folder's table, from [`Folder::batches`]. None come after an error.
 #[must_use]
-pub struct FolderBatches {
-    folder: Folder,
-    table: Table,
-    /// Those that are not begun.
-    parts: std::vec::IntoIter<Part>,
-    batches: Option<FileBatches>,
-}
-
-impl FolderBatches {
-    fn next_batch(&mut self) -> Result<Option<RecordBatch>> {
-        loop {
-            if let Some(batch) = self.batches.as_mut().and_then(Iterator::next).transpose()? {
-                return Ok(Some(batch));
-            }
-            let Some(part) = self.parts.next() else { return Ok(None) };
-            self.batches = Some(read_part(&self.folder, &part, self.table, self.table.defs(), None)?);
-        }
-    }
-}
+pub struct FolderBatches(Option<BoxedBatches>);
 
 impl Iterator for FolderBatches {
     type Item = Result<RecordBatch>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let batch = self.next_batch();
+        let batch = self.0.as_mut()?.next()?;
         if batch.is_err() {
-            self.parts = Default::default();
-            self.batches = None;
+            self.0 = None;
         }
-        batch.transpose()
+        Some(batch)
     }
 }

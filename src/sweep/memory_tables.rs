@@ -13,7 +13,9 @@ use super::input::RunSpec;
 use super::plan::{CheckedPlan, Numbering};
 use crate::sim::sources::Level;
 use crate::store::folder::{Runs, shown_runs};
-use crate::store::tables::{CensusRow, ColumnDef, Record, RowCursor, Table, TableSource, records_of, with_columns};
+use crate::store::tables::{
+    CensusRow, ColumnDef, Record, RowCursor, Selected, Table, TableSource, batch_of, records_of, with_columns,
+};
 use crate::support::{Error, Remedy, Result, RunOptions, refuse};
 
 /// Tables of results as Arrow record batches, from [`Sweep::tabulate`](crate::Sweep::tabulate) or
@@ -85,6 +87,17 @@ impl MemoryTables {
             Some(batches) => Ok(batches),
             None => refuse!(Remedy::AddTable(table.name()) => "these results have no {} table", table.name()),
         }
+    }
+
+    /// The rows of `runs`, each with the columns of `measures` and `boards` if there are those tables. Nothing is copied.
+    pub fn joined(&self) -> Vec<RecordBatch> {
+        let schema = Selected::joined(&self.tables()).schema();
+        let beside: Vec<_> = Table::BESIDE_RUNS.iter().filter_map(|table| self.tables.get(table)).collect();
+        let join = |(at, runs): (usize, &RecordBatch)| {
+            let more = beside.iter().flat_map(|batches| &batches[at].columns()[1..]);
+            batch_of(schema.clone(), runs.columns().iter().chain(more).cloned().collect())
+        };
+        self.tables[&Table::Runs].iter().enumerate().map(join).collect()
     }
 
     /// What the run with this `run_id` ran. It need not be kept.

@@ -73,7 +73,7 @@ pub(crate) struct RowPosition {
     pub row: usize,
 }
 
-type BoxedBatches = Box<dyn Iterator<Item = Result<RecordBatch>> + Send>;
+pub(crate) type BoxedBatches = Box<dyn Iterator<Item = Result<RecordBatch>> + Send>;
 
 /// Goes through the batches of a table's parts row by row. For `run_id` and `seek`, the first column must be `run_id`.
 pub(crate) struct RowCursor {

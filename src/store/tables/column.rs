@@ -192,7 +192,7 @@ pub(super) fn schema_of(defs: &[&ColumnDef]) -> SchemaRef {
     Arc::new(Schema::new(defs.iter().map(field).collect::<Vec<_>>()))
 }
 
-pub(super) fn batch_of(schema: SchemaRef, arrays: Vec<ArrayRef>) -> RecordBatch {
+pub(crate) fn batch_of(schema: SchemaRef, arrays: Vec<ArrayRef>) -> RecordBatch {
     RecordBatch::try_new(schema, arrays).expect("the schema and the arrays come from the same definitions")
 }
 
