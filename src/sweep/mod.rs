@@ -1,7 +1,7 @@
 //! Making runs: `sweep` with its plans, and `run` and `export` with their inputs.
 
 pub(crate) mod input;
-mod memory_tables;
+mod memory;
 mod operation;
 mod outcome;
 pub(crate) mod plan;
@@ -12,7 +12,7 @@ pub(crate) mod summary;
 mod tests;
 pub(crate) mod trial;
 
-pub(crate) use memory_tables::MemoryRows;
-pub use memory_tables::MemoryTables;
+pub(crate) use memory::MemoryRows;
+pub use memory::MemoryTables;
 pub use operation::Sweep;
 pub use outcome::SweepOutcome;

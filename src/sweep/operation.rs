@@ -6,7 +6,7 @@ use std::time::Duration;
 use arrow_array::RecordBatch;
 
 use super::input::RunSpec;
-use super::memory_tables::SweptRuns;
+use super::memory::SweptRuns;
 use super::plan::{
     CheckedPlan, Keep, LevelList, Numbering, Plan, Shard, check_costs_in_memory, confounding_warning, levels_of,
     read_levels, warn_of_costs,

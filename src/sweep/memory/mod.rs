@@ -9,14 +9,14 @@ use arrow_array::types::Int64Type;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::input::RunSpec;
-use super::plan::{CheckedPlan, Numbering};
 use crate::sim::sources::Level;
 use crate::store::folder::{Runs, shown_runs};
 use crate::store::tables::{
     CensusRow, ColumnDef, Record, RowCursor, Selected, Table, TableSource, batch_of, records_of, with_columns,
 };
 use crate::support::{Error, Remedy, Result, RunOptions, refuse};
+use crate::sweep::input::RunSpec;
+use crate::sweep::plan::{CheckedPlan, Numbering};
 
 /// Tables of results as Arrow record batches, from [`Sweep::tabulate`](crate::Sweep::tabulate) or
 /// [`RunList::tabulate`](crate::RunList::tabulate). They have the rows that a folder would, and a clone shares those.
