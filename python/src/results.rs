@@ -68,7 +68,8 @@ impl Results {
             Storage::Folder(folder) => (Some(folder.clone()), String::new(), Vec::new()),
             Storage::Memory(tables) => {
                 let all = tables.tables().into_iter().map(|table| PyTable::in_memory(tables, table));
-                (None, tables.plan_to_json().to_string(), all.collect::<Result<_>>().or_raise()?)
+                let plan = py.detach(|| tables.plan_to_json(&RunOptions::new())).or_raise()?;
+                (None, plan.to_string(), all.collect::<Result<_>>().or_raise()?)
             }
         };
         Ok((py.get_type::<Self>(), parts))

@@ -6,7 +6,7 @@ use std::time::Duration;
 use arrow_array::RecordBatch;
 
 use super::input::RunSpec;
-use super::memory::SweptRuns;
+use super::memory::{MemoryOrigin, SweptRuns};
 use super::plan::{
     CheckedPlan, Keep, LevelList, Numbering, Plan, Shard, check_costs_in_memory, confounding_warning, levels_of,
     read_levels, warn_of_costs,
@@ -249,7 +249,7 @@ impl Sweep {
         let swept = self.runs_without_folder(options)?;
         check_costs_in_memory(&swept.numbering, &swept.runs, options)?;
         let batches = all_batches(&swept.numbering, swept.runs.clone(), options)?;
-        Ok(MemoryTables::new(swept.numbering.plan.extra_tables.tables(), batches, Some(swept)))
+        Ok(MemoryTables::new(swept.numbering.plan.extra_tables.tables(), batches, MemoryOrigin::Sweep(swept)))
     }
 
     /// Runs the sweep into a folder of Parquet tables, or resumes or [extends](Self::extend) it there.

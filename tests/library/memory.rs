@@ -1,9 +1,12 @@
 //! Tables in memory are held to those of a folder.
 
+use std::path::{Path, PathBuf};
+
 use cellsweep::arrow_array::RecordBatch;
 use cellsweep::serde_json::json;
 use cellsweep::{
-    Choices, Effects, Flag, Folder, Keep, LayoutKind, MemoryTables, Preset, RunList, RunOptions, Shard, Sweep, Table,
+    Choices, Effects, Flag, Folder, Input, Keep, LayoutKind, MemoryTables, Preset, RunList, RunOptions, Shard, Sweep,
+    Table, Verify,
 };
 
 use super::{data, single_rows, stored};
@@ -59,7 +62,8 @@ fn a_sweep_in_memory_has_the_rows_effects_and_scenarios_of_its_folder_even_after
         let scratch = tempfile::tempdir().unwrap();
         let saved = sweep.save(&scratch, &options).unwrap();
         let made = sweep.tabulate(&options).unwrap();
-        let sent = MemoryTables::from_parts(&made.plan_to_json(), all_batches(&made)).unwrap();
+        let sent =
+            MemoryTables::from_parts(&made.plan_to_json(&RunOptions::new()).unwrap(), all_batches(&made)).unwrap();
         for tables in [made, sent] {
             assert_same_rows(&tables, saved.folder());
             assert!(saved.summary().unwrap().to_string().starts_with(&tables.summary().unwrap().to_string()));
@@ -90,6 +94,63 @@ fn a_list_in_memory_has_the_rows_of_its_folder() {
     assert_same_rows(&tables, &Folder::open(&scratch, &RunOptions::new()).unwrap());
 }
 
+/// Every file that a folder has in and below it, but for the tables, whose row groups may differ.
+fn other_files(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
+    let files = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
+    let others = files.filter(|path| path.is_file() && path.extension() != Some("parquet".as_ref()));
+    others.map(|path| (path.strip_prefix(folder).unwrap().to_owned(), std::fs::read(path).unwrap())).collect()
+}
+
+#[track_caller]
+fn assert_saves_as(tables: &MemoryTables, expected: &Folder) {
+    let (scratch, options) = (tempfile::tempdir().unwrap(), RunOptions::new());
+    for _again in 0..2 {
+        let saved = tables.save(&scratch, false, &options).unwrap();
+        assert_same_rows(tables, &saved);
+        assert!(other_files(saved.path()) == other_files(expected.path()));
+        assert_eq!(saved.status().unwrap().done, expected.status().unwrap().done);
+        assert!(Verify::new().sample(5).run(&saved).unwrap().is_sound());
+        let joined =
+            saved.select(Table::Runs, &Vec::from_iter(saved.joined_schema().fields().iter().map(|field| field.name())));
+        assert!(single_rows(&tables.joined()) == single_rows(&joined.unwrap().collect::<Result<Vec<_>, _>>().unwrap()));
+    }
+}
+
+#[test]
+fn saved_tables_are_the_folder_that_their_sweep_or_list_would_have_written() {
+    let options = RunOptions::new();
+    for sweep in sweeps() {
+        let scratch = tempfile::tempdir().unwrap();
+        assert_saves_as(&sweep.tabulate(&options).unwrap(), sweep.save(&scratch, &options).unwrap().folder());
+    }
+
+    let scratch = tempfile::tempdir().unwrap();
+    let file = scratch.path().join("level.json");
+    std::fs::copy(data("scenarios/market.json"), &file).unwrap();
+    let text = Input::Json("text".to_owned(), std::fs::read_to_string(data("scenarios/village.json")).unwrap().into());
+    let list = RunList::new([Input::File(file.clone(), Choices::new()), Input::Seed(Preset::Dense.into(), 3), text]);
+    let list = list.varied(Choices::new().ticks([9]).max_swap([2])).tables([Table::Boards]);
+    let made = list.tabulate(&options).unwrap();
+    let expected = list.save(scratch.path().join("out"), &options).unwrap();
+    std::fs::remove_file(file).unwrap();
+    assert_saves_as(&made, &expected);
+    assert_saves_as(
+        &MemoryTables::from_parts(&made.plan_to_json(&options).unwrap(), all_batches(&made)).unwrap(),
+        &expected,
+    );
+}
+
+#[test]
+fn saving_adds_a_shard_and_replaces_nothing_unasked() {
+    let (scratch, options) = (tempfile::tempdir().unwrap(), RunOptions::new());
+    let save = |sweep: Sweep, overwrites| sweep.tabulate(&options).unwrap().save(&scratch, overwrites, &options);
+    save(boards().shard(Shard::new(1, 2).unwrap()), false).unwrap();
+    assert!(save(boards(), false).unwrap_err().to_string().contains("has only some of these runs"));
+    assert!(save(boards().count(3), false).unwrap_err().to_string().contains("holds a different plan"));
+    assert_eq!(save(boards().shard(Shard::new(2, 2).unwrap()), false).unwrap().row_count(Table::Runs).unwrap(), 160);
+    assert_eq!(save(boards().count(3), true).unwrap().row_count(Table::Runs).unwrap(), 12);
+}
+
 #[test]
 fn what_tables_in_memory_cannot_do_is_refused_with_the_cause() {
     let options = RunOptions::new();
@@ -103,10 +164,16 @@ fn what_tables_in_memory_cannot_do_is_refused_with_the_cause() {
         (swept.run_spec(160, &options).map(drop), "the sweep has no run 160; its run_id goes from 0 to 159"),
         (Effects::new().of("calm_index").run_in_memory(&swept, &options).map(drop), "have no measures table"),
         (Effects::new().run_in_memory(&listed, &options).map(drop), "not those of a sweep"),
-        (listed.run_spec(0, &options).map(drop), "keep no scenarios"),
+        (listed.run_spec(99, &options).map(drop), "the list has no run 99"),
         (MemoryTables::from_parts(&json!({ "plan": 1 }), []).map(drop), "the plan of these tables is damaged"),
-        (MemoryTables::from_parts(&smaller.plan_to_json(), all_batches(&swept)).map(drop), "not the tables of their"),
-        (MemoryTables::from_parts(&smaller.plan_to_json(), unpaired).map(drop), "not the tables of their"),
+        (
+            MemoryTables::from_parts(&smaller.plan_to_json(&RunOptions::new()).unwrap(), all_batches(&swept)).map(drop),
+            "not the tables of their",
+        ),
+        (
+            MemoryTables::from_parts(&smaller.plan_to_json(&RunOptions::new()).unwrap(), unpaired).map(drop),
+            "not the tables of their",
+        ),
     ] {
         let found = refused.unwrap_err().to_string();
         assert!(found.contains(message), "{found}");

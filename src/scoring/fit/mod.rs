@@ -79,10 +79,10 @@ impl FitScore {
         Ok(Self { files: folder.files()?, ..Self::of_run_ids(rankings, &mut folder.run_specs()?)? })
     }
 
-    /// The same for a sweep's tables in memory.
+    /// The same for tables in memory.
     ///
     /// # Errors
-    /// If they are not a sweep's, or it has no such run.
+    /// If they have no such run.
     pub fn of_runs_in_memory(rankings: &[Vec<u64>], tables: &MemoryTables, options: &RunOptions) -> Result<Self> {
         Self::of_run_ids(rankings, &mut |run_id| tables.run_spec(run_id, options))
     }

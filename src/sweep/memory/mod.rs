@@ -1,22 +1,21 @@
 //! The tables of a sweep or of a list of runs, held in memory.
 
-use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
+mod origin;
+mod parts;
+mod saving;
+
+use std::collections::BTreeMap;
 
 use arrow_array::RecordBatch;
-use arrow_array::cast::AsArray;
-use arrow_array::types::Int64Type;
-use serde::{Deserialize, Serialize};
-use serde_json::Value as Json;
 
-use crate::sim::sources::Level;
-use crate::store::folder::{Runs, shown_runs};
+pub(crate) use origin::{ListedRun, ListedRuns, MemoryOrigin, SweptRuns};
+
+use crate::store::folder::{Manifest, Runs, shown_runs};
 use crate::store::tables::{
-    CensusRow, ColumnDef, Record, RowCursor, Selected, Table, TableSource, batch_of, records_of, with_columns,
+    CensusRow, ColumnDef, RowCursor, Selected, Table, TableSource, batch_of, records_of, with_columns,
 };
-use crate::support::{Error, Remedy, Result, RunOptions, refuse};
+use crate::support::{Remedy, Result, RunOptions, refuse};
 use crate::sweep::input::RunSpec;
-use crate::sweep::plan::{CheckedPlan, Numbering};
 
 /// Tables of results as Arrow record batches, from [`Sweep::tabulate`](crate::Sweep::tabulate) or
 /// [`RunList::tabulate`](crate::RunList::tabulate). They have the rows that a folder would, and a clone shares those.
@@ -36,24 +35,7 @@ use crate::sweep::plan::{CheckedPlan, Numbering};
 pub struct MemoryTables {
     /// Each has at least one batch, which may be empty. Those of `measures` have the same runs as those of `runs`.
     tables: BTreeMap<Table, Vec<RecordBatch>>,
-    sweep: Option<SweptRuns>,
-}
-
-/// The sweep that some tables are of.
-#[derive(Clone, Debug)]
-pub(crate) struct SweptRuns {
-    pub numbering: Arc<Numbering>,
-    /// All of its runs, or a shard's.
-    pub runs: Vec<Runs>,
-}
-
-/// A [`SweptRuns`] as JSON. Its plan and its levels are written as in a folder.
-#[derive(Serialize, Deserialize)]
-struct SavedPlan {
-    plan: Record,
-    /// Each one's name and text.
-    levels: Vec<(String, String)>,
-    runs: Vec<Runs>,
+    origin: MemoryOrigin,
 }
 
 impl MemoryTables {
@@ -61,7 +43,7 @@ impl MemoryTables {
     pub(crate) fn new(
         tables: impl Iterator<Item = Table>,
         batches: Vec<(Table, RecordBatch)>,
-        sweep: Option<SweptRuns>,
+        origin: MemoryOrigin,
     ) -> Self {
         let mut tables: BTreeMap<_, _> = tables.map(|table| (table, Vec::new())).collect();
         for (table, batch) in batches {
@@ -70,7 +52,7 @@ impl MemoryTables {
         for (table, batches) in tables.iter_mut().filter(|(_, batches)| batches.is_empty()) {
             batches.push(RecordBatch::new_empty(table.schema()));
         }
-        Self { tables, sweep }
+        Self { tables, origin }
     }
 
     /// The tables that there are.
@@ -103,83 +85,43 @@ impl MemoryTables {
     /// What the run with this `run_id` ran. It need not be kept.
     ///
     /// # Errors
-    /// If the tables are not a sweep's, or its plan has no such run.
+    /// If there is no such run.
     pub fn run_spec(&self, run_id: u64, options: &RunOptions) -> Result<RunSpec> {
-        let Some(SweptRuns { numbering, .. }) = &self.sweep else {
-            refuse!("these results are of a list of runs, and keep no scenarios; a run_id is a position in that list")
-        };
-        let all_runs = 0..numbering.manifest.runs;
+        let all_runs = 0..self.manifest().runs;
+        let whole = if self.sweep().is_some() { "sweep" } else { "list" };
+        if all_runs.is_empty() {
+            refuse!("the {whole} has no runs");
+        }
         if !all_runs.contains(&run_id) {
-            refuse!("the sweep has no run {run_id}; its run_id goes from {}", shown_runs(&all_runs));
+            refuse!("the {whole} has no run {run_id}; its run_id goes from {}", shown_runs(&all_runs));
         }
-        RunSpec::numbered(numbering, run_id, None, &options.stop)
-    }
-
-    /// All that [`from_parts`](Self::from_parts) takes besides the batches, for sending the tables to another process.
-    #[doc(hidden)]
-    pub fn plan_to_json(&self) -> Json {
-        let saved = self.sweep.as_ref().map(|SweptRuns { numbering, runs }| SavedPlan {
-            plan: Record::clone(&numbering.manifest.plan),
-            levels: numbering.plan.levels.iter().map(|level| (level.name.to_string(), level.text.clone())).collect(),
-            runs: runs.clone(),
-        });
-        serde_json::json!(saved)
-    }
-
-    /// Puts tables together again from their [`plan_to_json`](Self::plan_to_json) and all their batches.
-    ///
-    /// # Errors
-    /// If the plan is damaged, a row is of none of its runs, or `measures` does not pair up with `runs`.
-    #[doc(hidden)]
-    pub fn from_parts(plan: &Json, batches: impl IntoIterator<Item = (Table, RecordBatch)>) -> Result<Self> {
-        let saved = Option::<SavedPlan>::deserialize(plan);
-        let saved = saved.map_err(|cause| Error::unreadable("the plan of these tables is damaged", cause))?;
-        let sweep = saved.map(SavedPlan::into_sweep).transpose()?;
-        let tables = Self::new([Table::Runs, Table::Census].into_iter(), batches.into_iter().collect(), sweep);
-        if !tables.is_consistent() {
-            refuse!("these batches are not the tables of their plan");
+        match &self.origin {
+            MemoryOrigin::Sweep(SweptRuns { numbering, .. }) => {
+                RunSpec::numbered(numbering, run_id, None, &options.stop)
+            }
+            MemoryOrigin::List(list) => list.spec(run_id as usize, options),
         }
-        Ok(tables)
     }
 
     pub(crate) fn sweep(&self) -> Option<&SweptRuns> {
-        self.sweep.as_ref()
+        if let MemoryOrigin::Sweep(sweep) = &self.origin { Some(sweep) } else { None }
+    }
+
+    /// The `plan.json` that their folder would have.
+    pub(crate) fn manifest(&self) -> &Manifest {
+        match &self.origin {
+            MemoryOrigin::Sweep(sweep) => &sweep.numbering.manifest,
+            MemoryOrigin::List(list) => &list.manifest,
+        }
+    }
+
+    /// The runs that have been made, whether or not they are kept.
+    pub(crate) fn runs_made(&self) -> Vec<Runs> {
+        self.sweep().map_or_else(|| self.manifest().all_runs(), |sweep| sweep.runs.clone())
     }
 
     pub(crate) fn census(&self) -> Vec<CensusRow> {
         self.tables[&Table::Census].iter().flat_map(records_of).map(|row| CensusRow::from_record(&row)).collect()
-    }
-
-    /// Whether each row is of one of the plan's runs or combinations, and `measures` and `boards` pair up with `runs`.
-    fn is_consistent(&self) -> bool {
-        let lengths = |table| Some(self.tables.get(&table)?.iter().map(RecordBatch::num_rows).collect::<Vec<_>>());
-        let is_below = |table: Table, column: &str, end: u64| {
-            self.tables[&table].iter().all(|batch| {
-                let numbers = batch.column_by_name(column).and_then(|array| array.as_primitive_opt::<Int64Type>());
-                numbers.is_some_and(|numbers| {
-                    numbers.iter().all(|number| number.is_some_and(|number| (number as u64) < end))
-                })
-            })
-        };
-        let is_of = |SweptRuns { numbering, runs }: &SweptRuns| {
-            runs.iter().all(|runs| runs.start < runs.end && runs.end <= numbering.manifest.runs)
-                && is_below(Table::Runs, "run_id", numbering.manifest.runs)
-                && is_below(Table::Census, "combination", numbering.combinations().into())
-        };
-        Table::BESIDE_RUNS.into_iter().filter_map(lengths).all(|beside| Some(beside) == lengths(Table::Runs))
-            && self.sweep.as_ref().is_none_or(is_of)
-    }
-}
-
-impl SavedPlan {
-    fn into_sweep(self) -> Result<SweptRuns> {
-        let mut levels = HashMap::new();
-        for (name, text) in self.levels {
-            let level = Arc::new(Level::parse(&name, text)?);
-            levels.insert(name, level);
-        }
-        let plan = CheckedPlan::from_record(&self.plan, |copy| levels.get(&copy.name).cloned())?;
-        Ok(SweptRuns { numbering: Numbering::new(plan).into(), runs: self.runs })
     }
 }
 
@@ -198,7 +140,7 @@ impl TableSource for MemoryRows<'_> {
     }
 
     fn runs_with(&self, _: Table) -> Vec<Runs> {
-        self.tables.sweep.as_ref().map(|sweep| sweep.runs.clone()).unwrap_or_default()
+        self.tables.runs_made()
     }
 
     fn run_rows(&self) -> u64 {

@@ -7,16 +7,18 @@ mod run_result;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+pub(super) use run_folder::scenario_copy;
 pub use run_result::RunResult;
 
 use super::MemoryTables;
 use super::input::{FolderFilter, Input, files};
+use super::memory::{ListedRuns, MemoryOrigin};
 use crate::formula::Score;
 use crate::sim::measures::ExtraTables;
 use crate::sim::parameters::{Choices, Parameters};
-use crate::store::folder::{Folder, WriteAccess};
+use crate::store::folder::{Folder, Manifest, Purpose, WriteAccess};
 use crate::store::safe_write::Guard;
-use crate::store::tables::{CensusRow, Rows, Table};
+use crate::store::tables::{CensusRow, Record, Rows, Table};
 use crate::support::{Error, Progress, Result, RunOptions, refuse};
 use run_folder::RunFolder;
 use run_group::{GroupRunner, ListedInput, Remarks};
@@ -146,7 +148,7 @@ impl RunList {
         Ok(results)
     }
 
-    /// Makes the runs, and returns their tables in memory. An input's `run_id` is its position.
+    /// Makes the runs, and returns their tables in memory. An input's `run_id` is its position. They keep its scenario too.
     ///
     /// # Errors
     /// If any input cannot be loaded, the folder cannot be written, or the work is stopped.
@@ -154,15 +156,18 @@ impl RunList {
         let mut batches = Vec::new();
         let mut rows = Rows::default();
         let mut census = Vec::new();
+        let mut runs = Vec::new();
         self.for_all(options, |result| {
             CensusRow::append(&mut census, [result.census_row(self.len() as u64)]);
+            runs.push(self.entries[result.run_id() as usize].kept(result.spec()));
             rows.append(result.rows);
             if rows.count() >= ROWS_PER_BATCH {
                 batches.extend(std::mem::take(&mut rows).to_batches());
             }
         })?;
         batches.extend(rows.to_batches().into_iter().chain([(Table::Census, CensusRow::to_batch(&census))]));
-        Ok(MemoryTables::new(self.recorded().tables(), batches, None))
+        let list = ListedRuns { manifest: self.manifest(), runs, changes: self.variation.variation()? };
+        Ok(MemoryTables::new(self.recorded().tables(), batches, MemoryOrigin::List(list.into())))
     }
 
     /// Makes the runs into a folder, in bounded memory. Every input is loaded once beforehand, so that a bad one leaves the
@@ -267,7 +272,12 @@ impl RunList {
         // An input whose files cannot be listed cannot be loaded either, and is reported in its turn.
         let inputs = self.entries.iter().flat_map(|entry| entry.files(options).unwrap_or_default());
         let access = WriteAccess { guard: Guard::new(inputs, self.overwrites, options), options: options.clone() };
-        let names = self.entries.iter().filter_map(ListedInput::name).collect();
-        RunFolder::new(path, self.entries.len() as u64, names, self.recorded(), access)
+        RunFolder::new(path, self.manifest(), access)
+    }
+
+    fn manifest(&self) -> Manifest {
+        let names: Vec<_> = self.entries.iter().filter_map(ListedInput::name).collect();
+        let plan = Record::from_iter([("files".to_owned(), names.into())]);
+        Manifest::new(Purpose::Run, self.entries.len() as u64, self.recorded(), plan)
     }
 }

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::RunResult;
-use crate::sim::measures::ExtraTables;
-use crate::store::folder::{FileName, Manifest, Purpose, RowBlock, Store, TableSet, WriteAccess};
-use crate::store::tables::{Origin, Record};
+use crate::store::folder::{FileName, Manifest, RowBlock, Store, TableSet, WriteAccess};
+use crate::store::tables::Origin;
 use crate::support::Result;
+use crate::sweep::input::RunSpec;
 
 /// `run_id` is a position among the inputs, so a bad file leaves a gap.
 pub(super) struct RunFolder<'a> {
@@ -18,27 +18,24 @@ pub(super) struct RunFolder<'a> {
     next_run: u64,
 }
 
+/// The file that a run's scenario gets in the folder. A generated one needs none.
+pub(crate) fn scenario_copy(spec: &RunSpec, run_id: u64) -> Vec<(FileName, String)> {
+    match spec.origin {
+        Origin::Seed(_) => Vec::new(),
+        Origin::File { .. } => vec![(FileName::Scenario(run_id), spec.scenario.to_json())],
+    }
+}
+
 impl<'a> RunFolder<'a> {
-    /// Checks that the folder may be written, for `runs` inputs of which those with `names` are not generated.
-    pub(super) fn new(
-        path: &'a Path,
-        runs: u64,
-        names: Vec<String>,
-        extra_tables: ExtraTables,
-        access: WriteAccess,
-    ) -> Result<Self> {
-        let manifest =
-            Manifest::new(Purpose::Run, runs, extra_tables, Record::from_iter([("files".to_owned(), names.into())]));
+    /// Checks that the folder may be written.
+    pub(super) fn new(path: &'a Path, manifest: Manifest, access: WriteAccess) -> Result<Self> {
         Store::admit(path, &manifest, &access)?;
         Ok(Self { path, manifest, access, store: None, next_run: 0 })
     }
 
     pub(super) fn add(&mut self, result: &RunResult) -> Result<()> {
-        let spec = result.spec();
         let run_id = result.run_id();
-        let is_generated = matches!(spec.origin, Origin::Seed(_));
-        let scenarios =
-            if is_generated { Vec::new() } else { vec![(FileName::Scenario(run_id), spec.scenario.to_json())] };
+        let scenarios = scenario_copy(result.spec(), run_id);
         let census = vec![result.census_row(self.manifest.runs)];
         let runs = self.next_run..run_id + 1;
         self.next_run = runs.end;
