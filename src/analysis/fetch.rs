@@ -5,14 +5,15 @@ use serde_json::Value as Json;
 use super::RowLocation;
 use crate::formula::Field;
 use crate::store::folder::{CheckedFolder, TableSet, part_records, table_cursor};
-use crate::store::tables::{Record, RowCursor, RowPosition, Table};
+use crate::store::tables::{Record, RowCursor, RowPosition, Table, records_of};
 use crate::support::Result;
+use crate::sweep::Results;
 
 /// The whole joined rows, in the order given. A run that `measures` or `boards` does not have yet gets nulls for those columns.
-pub(crate) fn fetch(results: &CheckedFolder<'_>, locations: &[RowLocation]) -> Result<Vec<Record>> {
+pub(crate) fn fetch(results: &Results<'_>, locations: &[RowLocation]) -> Result<Vec<Record>> {
     let mut records = vec![Record::new(); locations.len()];
     fetch_from(results, Table::Runs, locations.iter().map(|location| Some(location.run)), &mut records)?;
-    for table in Table::BESIDE_RUNS.into_iter().filter(|&table| results.folder.manifest.has(table)) {
+    for table in Table::BESIDE_RUNS.into_iter().filter(|&table| results.manifest().has(table)) {
         let nulls = table.defs().into_iter().skip(1).map(|def| (def.name.to_owned(), Json::Null));
         for record in &mut records {
             record.extend(nulls.clone());
@@ -27,11 +28,10 @@ pub(crate) fn fetch(results: &CheckedFolder<'_>, locations: &[RowLocation]) -> R
 }
 
 /// Where each run has its row in a table beside `runs`: at the same row of the same part, unless that table was added later.
-fn positions_in(
-    results: &CheckedFolder<'_>,
-    table: Table,
-    locations: &[RowLocation],
-) -> Result<Vec<Option<RowPosition>>> {
+fn positions_in(results: &Results<'_>, table: Table, locations: &[RowLocation]) -> Result<Vec<Option<RowPosition>>> {
+    let Results::Folder(results) = results else {
+        return Ok(locations.iter().map(|location| Some(location.run)).collect());
+    };
     let parts = results.contents.parts_with(table);
     let mut in_order: Vec<_> = locations.iter().zip(0..).collect();
     in_order.sort_unstable();
@@ -56,21 +56,19 @@ fn positions_in(
 
 /// Adds a table's columns to each record that has a position in it.
 fn fetch_from(
-    results: &CheckedFolder<'_>,
+    results: &Results<'_>,
     table: Table,
     positions: impl Iterator<Item = Option<RowPosition>>,
     records: &mut [Record],
 ) -> Result<()> {
     let mut wanted: Vec<_> = positions.enumerate().filter_map(|(record, position)| Some((position?, record))).collect();
     wanted.sort_unstable();
-    let parts = results.contents.parts_with(table);
     let keys: Vec<_> = table.defs().into_iter().map(|def| Field { table, def }.key()).collect();
     for in_part in wanted.chunk_by(|a, b| a.0.part == b.0.part) {
         let by_row: Vec<_> = in_part.chunk_by(|a, b| a.0 == b.0).collect();
         let rows: Vec<_> = by_row.iter().map(|same| same[0].0.row).collect();
-        let stored = part_records(results.folder, &parts[in_part[0].0.part], table, Some(&rows))?;
+        let stored = stored_records(results, table, in_part[0].0.part, &rows)?;
         for (same, row) in by_row.into_iter().zip(stored) {
-            let row = row?;
             for &(_, record) in same {
                 let entries = keys.iter().cloned().zip(row.values().cloned());
                 // Only `runs` keeps the `run_id` that joins them.
@@ -79,4 +77,24 @@ fn fetch_from(
         }
     }
     Ok(())
+}
+
+/// `rows` are ascending numbers within that part. Tables in memory are one part.
+fn stored_records(results: &Results<'_>, table: Table, part: usize, rows: &[usize]) -> Result<Vec<Record>> {
+    match results {
+        Results::Folder(CheckedFolder { folder, contents }) => {
+            part_records(folder, &contents.parts_with(table)[part], table, Some(rows))?.collect()
+        }
+        Results::Memory(memory) => {
+            let mut records = Vec::new();
+            let mut first = 0;
+            for batch in memory.tables.batches(table)? {
+                while let Some(row) = rows.get(records.len()).filter(|&row| row - first < batch.num_rows()) {
+                    records.extend(records_of(&batch.slice(row - first, 1)));
+                }
+                first += batch.num_rows();
+            }
+            Ok(records)
+        }
+    }
 }

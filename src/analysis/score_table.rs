@@ -10,7 +10,7 @@ use crate::formula::{Field, Formula, Score};
 use crate::store::folder::{CheckedFolder, Folder};
 use crate::store::tables::{Scalar, TableSource};
 use crate::support::{Error, Result, RunOptions};
-use crate::sweep::{MemoryRows, MemoryTables};
+use crate::sweep::{MemoryRows, MemoryTables, Results};
 
 const BATCH_ROWS: usize = 65_536;
 
@@ -46,6 +46,14 @@ impl Score {
     /// Refuses a folder in which some term could have no value.
     pub(crate) fn check_tables_of(&self, folder: &Folder) -> Result<()> {
         self.fields().try_for_each(|field| folder.check_has_column(field.table, field.def.name))
+    }
+
+    /// The same for any results.
+    pub(crate) fn check_tables_in(&self, results: &Results<'_>) -> Result<()> {
+        match results {
+            Results::Folder(checked) => self.check_tables_of(checked.folder),
+            Results::Memory(rows) => self.fields().try_for_each(|field| rows.tables.batches(field.table).map(drop)),
+        }
     }
 
     fn batches(&self, source: &dyn TableSource) -> Result<Vec<RecordBatch>> {

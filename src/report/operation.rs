@@ -9,11 +9,12 @@ use crate::formula::{FINAL, Order, Score};
 use crate::levels::check::{CheckLevels, LevelCheck};
 use crate::sim::engine::Runner;
 use crate::sim::sources::LevelFile;
-use crate::store::folder::{CheckedFolder, Folder, Purpose};
+use crate::store::folder::{Folder, Purpose};
 use crate::store::safe_write::{Guard, Target};
 use crate::support::text::shown_path;
 use crate::support::{Result, RunOptions, refuse};
 use crate::sweep::input::{FolderFilter, Input, files};
+use crate::sweep::{MemoryTables, Results};
 
 /// Draws a folder of results, a folder of levels, or one run, as an HTML page that works offline.
 ///
@@ -22,17 +23,32 @@ use crate::sweep::input::{FolderFilter, Input, files};
 #[must_use]
 #[non_exhaustive]
 pub struct Report {
-    input: Input,
+    source: Source,
     effects_of: Option<String>,
     mark: Option<f64>,
     score: Score,
     overwrites: bool,
 }
 
+#[derive(Clone, Debug)]
+enum Source {
+    Input(Box<Input>),
+    Tables(MemoryTables),
+}
+
 impl Report {
     /// A page about this input.
     pub fn new(input: impl Into<Input>) -> Self {
-        Self { input: input.into(), effects_of: None, mark: None, score: Score::default(), overwrites: false }
+        Self::of(Source::Input(input.into().into()))
+    }
+
+    /// A page about results in memory. It lacks the commands that take a folder.
+    pub fn of_tables(tables: MemoryTables) -> Self {
+        Self::of(Source::Tables(tables))
+    }
+
+    fn of(source: Source) -> Self {
+        Self { source, effects_of: None, mark: None, score: Score::default(), overwrites: false }
     }
 
     /// On the page of a sweep, shows the [effects](crate::Effects::of) on this column or formula, instead of on `stable`, or for
@@ -64,7 +80,7 @@ impl Report {
     /// If the input cannot be loaded, is too large to draw, or the work is stopped.
     pub fn to_html(&self, options: &RunOptions) -> Result<String> {
         let of = self.order()?;
-        self.draw(Subject::of(&self.input, options)?, of, options)
+        self.draw(Subject::of(&self.source, options)?, of, options)
     }
 
     /// Draws the page, and writes it to a file in one step.
@@ -72,12 +88,23 @@ impl Report {
     /// # Errors
     /// If it cannot be drawn, or the file may not or cannot be written, which is checked first.
     pub fn write(&self, file: impl AsRef<Path>, options: &RunOptions) -> Result<()> {
-        let subject = Subject::of(&self.input, options)?;
+        self.written_html(file.as_ref(), options).map(drop)
+    }
+
+    /// The same, but it also returns the page.
+    ///
+    /// # Errors
+    /// As [`write`](Self::write).
+    #[doc(hidden)]
+    pub fn written_html(&self, file: &Path, options: &RunOptions) -> Result<String> {
+        let subject = Subject::of(&self.source, options)?;
         let inputs = self.files_read(&subject, options)?.into_iter().chain(self.score.file().map(Path::to_owned));
         let guard = Guard::new(inputs, self.overwrites, options);
-        let target = Target::page(file.as_ref());
+        let target = Target::page(file);
         guard.check(target, None)?;
-        guard.write(target, self.draw(subject, self.order()?, options)?.as_bytes())
+        let page = self.draw(subject, self.order()?, options)?;
+        guard.write(target, page.as_bytes())?;
+        Ok(page)
     }
 
     fn order(&self) -> Result<Option<Order>> {
@@ -85,24 +112,29 @@ impl Report {
     }
 
     fn draw(&self, subject: Subject<'_>, of: Option<Order>, options: &RunOptions) -> Result<String> {
-        if (of.is_some() || self.mark.is_some())
-            && !matches!(&subject, Subject::Results(folder) if folder.purpose() == Purpose::Sweep)
-        {
+        let is_sweep = match &subject {
+            Subject::Folder(folder) => folder.purpose() == Purpose::Sweep,
+            Subject::Tables(tables) => tables.sweep().is_some(),
+            Subject::Levels(..) | Subject::Run(_) => false,
+        };
+        if (of.is_some() || self.mark.is_some()) && !is_sweep {
             refuse!("only the page of a whole sweep shows effects");
         }
         let by_score = self.score.final_term().map(|_| Order::parse(FINAL, false, &self.score)).transpose()?;
+        let of_results = |results: Results<'_>| {
+            self.score.check_tables_in(&results)?;
+            folder_page(&results, of.as_ref().or(by_score.as_ref()), self.mark, &self.score)
+        };
         let page = match subject {
-            Subject::Results(folder) => {
-                self.score.check_tables_of(&folder)?;
-                folder_page(&CheckedFolder::new(&folder)?, of.or(by_score).as_ref(), self.mark, &self.score)?
-            }
+            Subject::Folder(folder) => of_results(Results::in_folder(&folder)?)?,
+            Subject::Tables(tables) => of_results(Results::in_memory(tables, options))?,
             Subject::Levels(..) if by_score.is_some() => {
                 refuse!(
                     "the page of a folder of levels shows no score; draw one of them, or run them all into a folder and draw that"
                 )
             }
             Subject::Levels(path, _) => levels_page(path, &check_levels(path, options)?, &mut Runner::of(options))?,
-            Subject::Run => scenario_page(&self.input.load(options)?, &self.score, options)?,
+            Subject::Run(input) => scenario_page(&input.load(options)?, &self.score, options)?,
         };
         options.stop.check()?;
         Ok(page)
@@ -112,8 +144,9 @@ impl Report {
     fn files_read(&self, subject: &Subject<'_>, options: &RunOptions) -> Result<Vec<PathBuf>> {
         let mut files = match subject {
             Subject::Levels(_, files) => files.clone(),
-            Subject::Results(folder) => return folder.files(),
-            Subject::Run => self.input.files(options)?,
+            Subject::Folder(folder) => return folder.files(),
+            Subject::Tables(_) => Vec::new(),
+            Subject::Run(input) => input.files(options)?,
         };
         let beside = |file: &PathBuf| [LevelFile::Solution, LevelFile::Definition].map(|other| other.beside(file));
         files.extend(files.iter().flat_map(beside).filter(|file| file.is_file()).collect::<Vec<_>>());
@@ -123,17 +156,22 @@ impl Report {
 
 /// What a page is about.
 enum Subject<'a> {
-    Results(Box<Folder>),
+    Folder(Box<Folder>),
+    Tables(&'a MemoryTables),
     /// A folder of the user's own, with its scenario files.
     Levels(&'a Path, Vec<PathBuf>),
-    Run,
+    Run(&'a Input),
 }
 
 impl<'a> Subject<'a> {
-    fn of(input: &'a Input, options: &RunOptions) -> Result<Self> {
-        let Input::Folder(path) = input else { return Ok(Self::Run) };
+    fn of(source: &'a Source, options: &RunOptions) -> Result<Self> {
+        let path = match source {
+            Source::Tables(tables) => return Ok(Self::Tables(tables)),
+            Source::Input(input) if let Input::Folder(path) = &**input => path,
+            Source::Input(input) => return Ok(Self::Run(input)),
+        };
         if !path.is_dir() || Folder::is_at(path)? {
-            return Folder::open(path, options).map(|folder| Self::Results(folder.into()));
+            return Folder::open(path, options).map(|folder| Self::Folder(folder.into()));
         }
         let files =
             files::expand(std::slice::from_ref(path), FolderFilter::Scenarios).into_iter().map(|file| file.path);

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use cellsweep::arrow_array::RecordBatch;
+use cellsweep::frontend::records_of;
 use cellsweep::serde_json::json;
 use cellsweep::{
-    Choices, Effects, Flag, Folder, Input, Keep, LayoutKind, MemoryTables, Preset, RunList, RunOptions, Shard, Sweep,
-    Table, Verify,
+    Choices, Effects, Flag, Folder, Input, Keep, LayoutKind, MemoryTables, Preset, Ranking, Report, RunList,
+    RunOptions, Shard, Sweep, Table, Verify,
 };
 
 use super::{data, single_rows, stored};
@@ -138,6 +139,43 @@ fn saved_tables_are_the_folder_that_their_sweep_or_list_would_have_written() {
         &MemoryTables::from_parts(&made.plan_to_json(&options).unwrap(), all_batches(&made)).unwrap(),
         &expected,
     );
+}
+
+#[test]
+fn tables_in_memory_are_ranked_and_drawn_as_their_folder_is() {
+    let options = RunOptions::new();
+    let list = RunList::files([data("levels"), data("finds")], Choices::new().ticks([30])).tables([Table::Measures]);
+    let all = sweeps().into_iter().map(|sweep| sweep.tabulate(&options)).chain([list.tabulate(&options)]);
+    for tables in all.map(Result::unwrap) {
+        let scratch = tempfile::tempdir().unwrap();
+        let folder = tables.save(&scratch, false, &options).unwrap();
+        let usual = Ranking::new();
+        for ranking in [
+            usual.clone(),
+            usual.clone().by(["swaps/reactions:min", "calm_index"]).filter("has_swaps").count(70),
+            usual.clone().pareto(["cells.swaps", "strain_penalty"]),
+            usual.filter("swaps < 0"),
+        ] {
+            let found = ranking.tabulate_in_memory(&tables, &options).ok();
+            assert_eq!(found, ranking.tabulate(&folder).ok());
+            let rows = found.map(|batches| batches.iter().flat_map(records_of).collect::<Vec<_>>());
+            assert_eq!(rows, ranking.rows(&folder).ok());
+            assert_eq!(
+                ranking.key_columns_in_memory(&tables, &options).unwrap(),
+                ranking.key_columns(&folder).unwrap()
+            );
+        }
+
+        let pages = [Report::of_tables(tables), Report::new(Input::Folder(folder.path().into()))];
+        let [found, expected] = pages.map(|report| report.to_html(&options).unwrap());
+        let between = |page: &str, start, end| -> Vec<String> {
+            page.split(start).skip(1).map(|rest| rest.split(end).next().unwrap().to_owned()).collect()
+        };
+        for (start, end) in [("<p class=\"lead\">", "</p>"), ("<svg", "</svg>"), ("<strong>", "</p>")] {
+            assert!(between(&found, start, end) == between(&expected, start, end), "{start}");
+        }
+        assert!(found.contains("<p class=\"lead\">") && !found.contains("--run-id") && !found.contains("--extend"));
+    }
 }
 
 #[test]

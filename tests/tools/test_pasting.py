@@ -113,7 +113,7 @@ def test_a_stream_gets_flags_and_no_command(shell):
     assert on_page("page.html", "") == [] and f"<code>{flags}</code>" in without_spans("page.html")
 
     cellsweep("report - --out plain.html", stdin=level)
-    assert "Run its file as it is." in without_spans("plain.html")
+    assert "Save it as one, and run that as it is." in without_spans("plain.html")
 
     piped = "cellsweep export --preset stocked --ticks 90 | cellsweep run -"
     assert replayed(shell, piped) == replayed(shell, "cellsweep run --preset stocked --ticks 90")

@@ -1,11 +1,13 @@
 //! `top`: picks a folder's best rows.
 
+mod columns;
 mod leaders;
 mod level_rows;
 mod ranked_files;
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+
+use arrow_array::RecordBatch;
 
 pub(crate) use leaders::Leaders;
 pub(crate) use level_rows::{LEVEL_ORDER, LevelRows};
@@ -13,11 +15,12 @@ pub(crate) use level_rows::{LEVEL_ORDER, LevelRows};
 use super::{RowLocation, fetch, scan};
 use crate::formula::{FINAL, Field, Formula, Order, Score, conditions_of, one_of, read_conditions};
 use crate::sim::parameters::Choices;
-use crate::store::folder::{CheckedFolder, Folder, Purpose};
-use crate::store::tables::{Record, Table};
+use crate::store::folder::{Folder, Manifest};
+use crate::store::tables::{Record, TableSource, batch_of_records};
 use crate::support::text::{counted, grouped};
-use crate::support::{Result, refuse};
-use crate::sweep::plan::{Numbering, Plan, left_out_note};
+use crate::support::{Result, RunOptions, refuse};
+use crate::sweep::plan::left_out_note;
+use crate::sweep::{MemoryTables, Results};
 use leaders::{MAX_ROWS, ParetoFront, RowsSeen};
 use ranked_files::RankedFiles;
 
@@ -137,30 +140,71 @@ impl Ranking {
     /// If a column or condition is wrong, the folder is damaged, or an exported file may not be written, all of which is known
     /// before the first page; or the first error that `each` returns.
     pub fn for_each_page(&self, folder: &Folder, mut each: impl FnMut(Vec<Record>) -> Result<()>) -> Result<usize> {
+        self.hand_over(|| Results::in_folder(folder), &mut each)
+    }
+
+    /// The picked rows as Arrow batches, best first. There is at least one batch.
+    ///
+    /// # Errors
+    /// As [`for_each_page`](Self::for_each_page).
+    pub fn tabulate(&self, folder: &Folder) -> Result<Vec<RecordBatch>> {
+        self.batches(&folder.manifest, || Results::in_folder(folder))
+    }
+
+    /// The same for tables in memory.
+    ///
+    /// # Errors
+    /// Also if an [export](Self::export) is asked for, which takes a folder.
+    pub fn tabulate_in_memory(&self, tables: &MemoryTables, options: &RunOptions) -> Result<Vec<RecordBatch>> {
+        self.batches(tables.manifest(), || Ok(Results::in_memory(tables, options)))
+    }
+
+    fn batches<'a>(&self, manifest: &Manifest, open: impl FnOnce() -> Result<Results<'a>>) -> Result<Vec<RecordBatch>> {
+        let columns = self.typed_columns(manifest)?;
+        let mut batches = Vec::new();
+        let count = self.hand_over(open, &mut |rows| {
+            batches.push(batch_of_records(&columns, &rows));
+            Ok(())
+        })?;
+        Ok(if count == 0 { vec![batch_of_records(&columns, &[])] } else { batches })
+    }
+
+    /// The results are only opened once all that was asked for has been read.
+    fn hand_over<'a>(
+        &self,
+        open: impl FnOnce() -> Result<Results<'a>>,
+        each: &mut dyn FnMut(Vec<Record>) -> Result<()>,
+    ) -> Result<usize> {
         let orders = self.orders()?;
         let filters = self.filters()?;
+        let results = open()?;
         for warning in filters.iter().filter_map(|filter| filter.warning.as_ref()) {
-            folder.options.warn(warning);
+            results.options().warn(warning);
         }
-        self.score.check_tables_of(folder)?;
-        let checked = CheckedFolder::new(folder)?;
+        self.score.check_tables_in(&results)?;
         let picked = if orders.is_empty() {
-            self.pick_in_usual_order(&checked, filters)?
+            self.pick_in_usual_order(&results, filters)?
         } else {
-            self.pick(&checked, &orders, &filters)?
+            self.pick(&results, &orders, &filters)?
         };
 
-        let files = self.export.as_deref().map(|out| RankedFiles::new(&checked, out, self.overwrites)).transpose()?;
+        let files = match (&self.export, &results) {
+            (Some(out), Results::Folder(checked)) => Some(RankedFiles::new(checked, out, self.overwrites)?),
+            (Some(_), Results::Memory(_)) => {
+                refuse!("only the runs of a folder can be exported; save these results first")
+            }
+            (None, _) => None,
+        };
         let pages = || picked.chunks(PAGE).zip((1..).step_by(PAGE));
         if let Some(files) = &files {
             for (page, first_rank) in pages() {
-                for (row, rank) in fetch(&checked, page)?.iter().zip(first_rank..) {
+                for (row, rank) in fetch(&results, page)?.iter().zip(first_rank..) {
                     files.check(row, rank)?;
                 }
             }
         }
         for (page, first_rank) in pages() {
-            let mut rows = fetch(&checked, page)?;
+            let mut rows = fetch(&results, page)?;
             if let Some(files) = &files {
                 for (row, rank) in rows.iter().zip(first_rank..) {
                     files.save(row, rank)?;
@@ -175,63 +219,6 @@ impl Ranking {
             each(rows)?;
         }
         Ok(picked.len())
-    }
-
-    /// All keys of a row, in their order. They are known even if no row is picked.
-    ///
-    /// # Errors
-    /// If a column or condition is wrong.
-    #[doc(hidden)]
-    pub fn all_columns(&self, folder: &Folder) -> Result<Vec<String>> {
-        let asked = self.fields()?;
-        let is_joined = |&table: &Table| match table {
-            Table::Cells | Table::Ticks => asked.iter().any(|field| field.table == table),
-            other => other != Table::Census,
-        };
-        let keys_of = |table: Table| {
-            // Only `runs` keeps the `run_id` that joins them.
-            let defs = table.defs().into_iter().skip(usize::from(table != Table::Runs));
-            defs.map(move |def| Field { table, def }.key())
-        };
-        let keys = folder.tables().into_iter().filter(is_joined).flat_map(keys_of);
-        let terms = self.score.formulas().iter().map(Formula::key);
-        Ok(distinct(keys.chain(terms).chain(self.orders()?.iter().map(|order| order.formula.key()))))
-    }
-
-    /// The few keys of a row that are worth showing: what tells rows apart, what was asked about, and the result.
-    ///
-    /// # Errors
-    /// If a column or condition is wrong, or the folder's plan cannot be read.
-    #[doc(hidden)]
-    pub fn key_columns(&self, folder: &Folder) -> Result<Vec<String>> {
-        let asked = self.fields()?;
-        let mut keys = vec!["run_id"];
-        match folder.purpose() {
-            // This needs no copy of a level, so that the rows can be ranked whatever has become of those.
-            Purpose::Sweep if !folder.manifest.levels.is_empty() => {
-                let swept = Plan::from_record(&folder.manifest.plan)?.choices.lists()?.swept_columns();
-                keys.extend(["name", "seed"].into_iter().chain(swept));
-            }
-            Purpose::Sweep => keys.extend(["seed"].into_iter().chain(Numbering::stored(folder)?.plan.swept_columns())),
-            Purpose::Run | Purpose::Search => keys.push("name"),
-        }
-        for (table, key) in [(Table::Cells, "cells.id"), (Table::Ticks, "ticks.tick")] {
-            if asked.iter().any(|field| field.table == table) {
-                keys.push(key);
-            }
-        }
-        let ordered = self.orders()?.into_iter().map(|order| order.formula.key());
-        // The terms stand for the columns that they are made of.
-        let terms = self.score.formulas().iter().filter(|term| !term.fields.is_empty());
-        let named = asked.iter().filter(|field| terms.clone().all(|term| !term.fields.contains(field)));
-        let keys = keys.into_iter().map(str::to_owned).chain(ordered);
-        let keys = keys.chain(terms.clone().map(Formula::key)).chain(named.map(|field| field.key()));
-        let results: &[_] = match LevelRows::of(folder)? {
-            Some(_) => &["won_tick", "alive_ticks", "best_flow", "total_score"],
-            None => &["total_score", "stable"],
-        };
-        let quality = folder.has_current_measures().then_some(&"quality_index");
-        Ok(distinct(keys.chain(results.iter().chain(quality).map(|&key| key.to_owned()))))
     }
 
     /// Those that are asked for, which may be none.
@@ -262,8 +249,8 @@ impl Ranking {
         Ok(filters)
     }
 
-    fn pick_in_usual_order(&self, results: &CheckedFolder<'_>, mut filters: Vec<Formula>) -> Result<Vec<RowLocation>> {
-        let levels = LevelRows::of(results.folder)?;
+    fn pick_in_usual_order(&self, results: &Results<'_>, mut filters: Vec<Formula>) -> Result<Vec<RowLocation>> {
+        let levels = LevelRows::of(results)?;
         let orders = Order::parse_all(
             if levels.is_some() { LEVEL_ORDER } else { "total_score" },
             self.is_ascending,
@@ -274,14 +261,14 @@ impl Ranking {
             && !self.wants_all
         {
             if let Some(note) = &left_out_note(levels.left_out) {
-                results.folder.options.warn(note);
+                results.options().warn(note);
             }
             filters = levels.filters;
         }
         self.pick(results, &orders, &filters)
     }
 
-    fn pick(&self, folder: &CheckedFolder<'_>, orders: &[Order], filters: &[Formula]) -> Result<Vec<RowLocation>> {
+    fn pick(&self, results: &Results<'_>, orders: &[Order], filters: &[Formula]) -> Result<Vec<RowLocation>> {
         if let Some(count) = self.count.filter(|count| !(1..=MAX_ROWS).contains(count)) {
             refuse!("count is {}; expected 1 to {} rows", grouped(count as u64), grouped(MAX_ROWS as u64));
         }
@@ -289,7 +276,7 @@ impl Ranking {
         let mut seen = RowsSeen::new(orders);
         if self.is_pareto {
             let mut front = ParetoFront::new(orders, self.count.unwrap_or(EQUALS_ON_THE_FRONT));
-            scan(folder, &fields, filters, &mut |row| {
+            scan(results, &fields, filters, &mut |row| {
                 seen.add(row);
                 front.consider(row)
             })?;
@@ -298,7 +285,7 @@ impl Ranking {
         }
         let wants_all = self.wants_all && self.count.is_none();
         let mut leaders = Leaders::new(orders, self.count.unwrap_or(if wants_all { MAX_ROWS } else { DEFAULT_COUNT }));
-        scan(folder, &fields, filters, &mut |row| {
+        scan(results, &fields, filters, &mut |row| {
             seen.add(row);
             if wants_all && seen.count > MAX_ROWS as u64 {
                 refuse!("more than the limit of {} match; give a count, or a filter", counted(MAX_ROWS, "row"));
@@ -309,9 +296,4 @@ impl Ranking {
         seen.check()?;
         Ok(leaders.finish())
     }
-}
-
-fn distinct(keys: impl Iterator<Item = String>) -> Vec<String> {
-    let mut seen = BTreeSet::new();
-    keys.filter(|key| seen.insert(key.clone())).collect()
 }

@@ -4,10 +4,10 @@ use super::stored_run::{StoredRun, cell_ticks};
 use crate::formula::Order;
 use crate::report::parts::{Badge, BoardPicture};
 use crate::sim::engine::Runner;
-use crate::store::folder::CheckedFolder;
 use crate::store::tables::Record;
 use crate::support::text::{grouped, printable, shown_json};
 use crate::support::{Result, ShellCommand};
+use crate::sweep::Results;
 
 /// A board is drawn in the gallery if it has no more cells and rocks than these, and its replay takes no more cell-ticks.
 const MAX_CELLS_DRAWN: i64 = 2_500;
@@ -35,7 +35,7 @@ pub(super) struct Card {
 impl Card {
     /// `swept` has the columns that tell a sweep's combinations apart.
     pub(super) fn new(
-        results: &CheckedFolder<'_>,
+        results: &Results<'_>,
         record: &Record,
         swept: &[&str],
         ranked_by: Option<&Order>,

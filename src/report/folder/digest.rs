@@ -6,9 +6,9 @@ use crate::analysis::{fetch, scan};
 use crate::formula::{Field, Formula, Order, Score};
 use crate::report::parts::BarChart;
 use crate::sim::measures::QUALITIES;
-use crate::store::folder::CheckedFolder;
 use crate::store::tables::{Record, Table};
 use crate::support::Result;
+use crate::sweep::Results;
 
 const GALLERY: usize = 12;
 
@@ -29,12 +29,12 @@ pub(super) struct Digest {
 impl Digest {
     /// It is of the rows that pass the `filters`. The best go by `of` first, if that is given.
     pub(super) fn new(
-        results: &CheckedFolder<'_>,
+        results: &Results<'_>,
         filters: &[Formula],
         has_win_check: bool,
         of: Option<&Order>,
     ) -> Result<Self> {
-        let has_measures = results.folder.manifest.has(Table::Measures);
+        let has_measures = results.manifest().has(Table::Measures);
         let mut wholes = Vec::new();
         let mut shares = Vec::new();
         if has_win_check {

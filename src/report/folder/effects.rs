@@ -8,9 +8,9 @@ use crate::analysis::effects::{
 };
 use crate::formula::{Order, Score};
 use crate::report::parts::{CrossingPlace, PointChart, Titles, Unit, estimates};
-use crate::store::folder::CheckedFolder;
 use crate::support::text::{Percents, counted, printable};
 use crate::support::{Error, Remedy, Result, ShellCommand, whole_path};
+use crate::sweep::Results;
 use crate::sweep::plan::{LEVEL_AXIS, Numbering};
 
 const BEST_SHOWN: usize = 5;
@@ -78,7 +78,7 @@ impl EffectsSection {
     /// It is about `of`, or else about the wins of levels and the stability of other boards. Beside that it has the living ticks
     /// or the score, which take its place where it is the same in every run, if the rows that were kept can tell them.
     pub(super) fn new(
-        results: &CheckedFolder<'_>,
+        results: &Results<'_>,
         numbering: &Numbering,
         of: Option<&Order>,
         mark: Option<f64>,
@@ -97,9 +97,9 @@ impl EffectsSection {
             }
         }
         let mut outcomes: Vec<_> = analyses.iter().map(|analysis| analysis.outcome(BEST_SHOWN)).collect();
-        let folder = whole_path(&results.folder.path);
+        let folder = results.folder().map(|folder| whole_path(&folder.path));
         if mark.is_some() || outcomes[0].is_share {
-            let crossings = analyses[0].crossings(&outcomes[0], mark.unwrap_or(USUAL_MARK), Some(&folder))?;
+            let crossings = analyses[0].crossings(&outcomes[0], mark.unwrap_or(USUAL_MARK), folder.as_deref())?;
             let has_any = crossings.parameters.iter().any(|parameter| !parameter.crossings.is_empty());
             outcomes[0].crossings = (has_any || mark.is_some()).then_some(crossings);
         }
@@ -119,7 +119,7 @@ impl EffectsSection {
         let charts =
             parameters(outcome).flat_map(|parameter| outcomes.iter().filter_map(|of| chart(of, parameter.name)));
         let about = outcomes.iter().position(|outcome| outcome.seed_share > 0.0).unwrap_or(0);
-        let seeds = analyses[about].seed_differences(&outcomes[about], Some(&folder))?.map(|why| SeedsPart {
+        let seeds = analyses[about].seed_differences(&outcomes[about], folder.as_deref())?.map(|why| SeedsPart {
             of: printable(&outcomes[about].of).into(),
             legend: SeedDifferences::legend(&outcomes[about]),
             table: why.table(&outcomes[about]),

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use crate::analysis::{RowLocation, scan};
 use crate::formula::{Field, Formula};
-use crate::store::folder::CheckedFolder;
 use crate::support::Result;
+use crate::sweep::Results;
 
 pub(super) struct LevelRun {
     pub run_id: u64,
@@ -28,11 +28,7 @@ impl LevelRun {
     }
 }
 
-pub(super) fn scan_runs(
-    results: &CheckedFolder<'_>,
-    filters: &[Formula],
-    mut visit: impl FnMut(LevelRun),
-) -> Result<()> {
+pub(super) fn scan_runs(results: &Results<'_>, filters: &[Formula], mut visit: impl FnMut(LevelRun)) -> Result<()> {
     let columns = ["combination", "won_tick", "alive_ticks", "best_flow", "total_score"];
     let fields = columns.into_iter().map(Field::named).collect::<Result<Vec<_>>>()?;
     scan(results, &fields, filters, &mut |row| {

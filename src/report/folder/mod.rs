@@ -1,4 +1,4 @@
-//! The page of a folder. Its rows are summed up as they stream by, so the page's size does not depend on their number.
+//! The page of results, in a folder or in memory. Their rows are summed up as they stream by, so the page's size does not depend on their number.
 //!
 //! `digest.rs` makes that pass. Each other file works out one part of the page, which `templates/folder.html` puts together.
 
@@ -24,10 +24,11 @@ use super::parts::BarChart;
 use crate::analysis::ranking::LevelRows;
 use crate::formula::{Order, Score};
 use crate::sim::engine::Runner;
-use crate::store::folder::{CheckedFolder, Purpose, read_census};
-use crate::store::tables::{Census, CensusRow, Record, Table};
+use crate::store::folder::Folder;
+use crate::store::tables::{Census, Record, Table, TableSource};
 use crate::support::Result;
 use crate::support::text::{Percents, counted, listed, printable, shown_json, shown_path, some_of};
+use crate::sweep::Results;
 use crate::sweep::plan::Numbering;
 use crate::sweep::summary::{Advice, QualitySummary, StrainDecline};
 use card::Card;
@@ -47,6 +48,8 @@ struct FolderPage {
     /// A sentence that names the best settings.
     best: Option<String>,
     quality: Option<QualitySummary>,
+    /// Only a folder has files from which a command can replay a level.
+    is_in_a_folder: bool,
     unfinished: Option<String>,
     older_measures: Option<String>,
     /// What it means for the page that not all runs have rows, if they do not.
@@ -75,16 +78,16 @@ struct FolderPage {
 /// `of` is the column or formula whose effects it shows, and by which it ranks the boards, instead of the usual one.
 /// `mark` is the same for its crossings.
 pub(crate) fn folder_page(
-    results: &CheckedFolder<'_>,
+    results: &Results<'_>,
     of: Option<&Order>,
     mark: Option<f64>,
     score: &Score,
 ) -> Result<String> {
-    let folder = results.folder;
-    let census = CensusRow::by_combination(read_census(folder, &results.contents.parts)?);
+    let manifest = results.manifest();
+    let census = results.census()?;
     let total = Census::total(&census);
-    let numbering = if folder.manifest.purpose == Purpose::Sweep { Some(Numbering::stored(folder)?) } else { None };
-    let sweep = numbering.as_ref();
+    let numbering = results.numbering()?;
+    let sweep = numbering.as_deref();
     let level_sweep = sweep.filter(|sweep| sweep.plan.has_win_check());
 
     // Levels that are only run once each have nothing that the list does not say.
@@ -93,7 +96,7 @@ pub(crate) fn folder_page(
     let effects = sweep.filter(has_effects).map(|sweep| EffectsSection::new(results, sweep, of, mark)).transpose()?;
     let percents = effects.as_ref().map_or_else(Percents::default, |effects| effects.percents);
     let win_table = level_sweep.map(|sweep| WinTable::new(results, sweep, &census, percents)).transpose()?.flatten();
-    let levels = LevelRows::of(folder)?.unwrap_or_default();
+    let levels = LevelRows::of(results)?.unwrap_or_default();
     let win_list = match sweep {
         None => WinList::of_files(results, &levels)?,
         Some(_) => level_sweep.map(|sweep| WinList::of_levels(results, sweep, &census)).transpose()?,
@@ -107,13 +110,13 @@ pub(crate) fn folder_page(
 
     let runs_that_are =
         |count, runs, what: &str| format!("{} {what} ({}).", some_of(count, runs, "run"), percents.of(count, runs));
-    let missing = sweep.map(|_| results.contents.missing(&folder.manifest.all_runs())).filter(|&missing| missing > 0);
+    let missing = sweep.map(|_| results.missing()).filter(|&missing| missing > 0);
     let swept = sweep.map(|sweep| sweep.plan.swept_columns()).unwrap_or_default();
-    let all_runs = folder.manifest.all_runs();
-    let quality = if folder.has_current_measures() { QualitySummary::read(results, &all_runs)? } else { None };
-    let runner = &mut Runner::of(&folder.options);
+    let all_runs = manifest.all_runs();
+    let quality = if manifest.has_current_measures() { QualitySummary::read(results, &all_runs)? } else { None };
+    let runner = &mut Runner::of(results.options());
     super::page::render(&FolderPage {
-        title: shown_path(&folder.path),
+        title: results.folder().map_or_else(|| "Results".to_owned(), |folder| shown_path(&folder.path)),
         summary: match &win_list {
             Some(list) => runs_that_are(list.won, list.runs, "won"),
             None => runs_that_are(total.stable, total.evaluated, "stable"),
@@ -121,7 +124,8 @@ pub(crate) fn folder_page(
         // Those that are still to run may be better.
         best: if missing.is_none() { best } else { None },
         quality,
-        older_measures: folder.older_measures().map(|(note, _)| note + "."),
+        is_in_a_folder: results.folder().is_some(),
+        older_measures: results.folder().and_then(Folder::older_measures).map(|(note, _)| note + "."),
         unfinished: missing.map(|missing| format!("This sweep is unfinished: it lacks {}.", counted(missing, "run"))),
         kept: (total.kept < total.evaluated).then(|| match total.kept {
             0 => "No run was kept, so there are no scores, distributions or boards to show.".to_owned(),
@@ -130,7 +134,7 @@ pub(crate) fn folder_page(
                 counted(kept, "kept run")
             ),
         }),
-        plan: shown_plan(&folder.manifest.plan),
+        plan: shown_plan(&manifest.plan),
         win_table,
         win_list,
         funnel: Funnel::new(&total, percents),
@@ -151,7 +155,7 @@ pub(crate) fn folder_page(
         term_charts: term_charts(results, score)?,
         components: digest.components,
         qualities: digest.qualities,
-        has_measures: folder.manifest.has(Table::Measures),
+        has_measures: manifest.has(Table::Measures),
     })
 }
 

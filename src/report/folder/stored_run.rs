@@ -8,14 +8,15 @@ use crate::report::scenario::can_be_shown;
 use crate::sim::engine::Runner;
 use crate::sim::parameters::Parameters;
 use crate::sim::sources::Level;
-use crate::store::folder::{CheckedFolder, Folder};
+use crate::store::folder::Folder;
 use crate::store::tables::{Origin, Record, RunRow};
 use crate::support::text::shown_json;
 use crate::support::{ErrorKind, Result, ShellCommand, whole_path};
+use crate::sweep::Results;
 use crate::sweep::input::{Replay, RunSpec};
 
 pub(super) struct StoredRun<'a> {
-    results: &'a CheckedFolder<'a>,
+    results: &'a Results<'a>,
     record: &'a Record,
     origin: Origin,
     parameters: Parameters,
@@ -29,9 +30,9 @@ pub(super) fn cell_ticks(record: &Record) -> i64 {
 }
 
 impl<'a> StoredRun<'a> {
-    pub(super) fn read(results: &'a CheckedFolder<'a>, record: &'a Record) -> Result<Self> {
+    pub(super) fn read(results: &'a Results<'a>, record: &'a Record) -> Result<Self> {
         let (origin, parameters) = RunRow::inputs_of(record);
-        let file = match origin.name().map(|_| RunSpec::from_row(results, record)) {
+        let file = match origin.name().map(|_| results.spec_of(record)) {
             Some(Err(error)) if error.kind() == ErrorKind::Invalid => Some(Err(error.to_string())),
             read => read.transpose()?.map(Ok),
         };
@@ -71,7 +72,7 @@ impl<'a> StoredRun<'a> {
     }
 
     pub(super) fn spec(&self) -> Result<RunSpec> {
-        self.file_spec().cloned().map_or_else(|| RunSpec::from_row(self.results, self.record), Ok)
+        self.file_spec().cloned().map_or_else(|| self.results.spec_of(self.record), Ok)
     }
 
     /// In a row that is older than its Flow, and without its file, only living ticks can show that it has one.
@@ -114,13 +115,14 @@ impl<'a> StoredRun<'a> {
             Origin::Seed(seed) => {
                 Some(to_its_page(Replay::Seed(seed).command_named("report", &self.parameters)?, run_id))
             }
-            Origin::File { .. } => Some(replay_command(self.results.folder, run_id)),
+            Origin::File { .. } => Some(replay_command(self.results.folder()?, run_id)),
         }
     }
 }
 
 /// The command that draws a run of a sweep's level, which need not have a row. `None` if there can be no such page.
-pub(super) fn level_replay_command(folder: &Folder, level: &Level, run_id: u64) -> Option<ShellCommand> {
+pub(super) fn level_replay_command(results: &Results<'_>, level: &Level, run_id: u64) -> Option<ShellCommand> {
+    let folder = results.folder()?;
     can_be_shown(level.scenario.cells.len(), level.scenario.rocks.len()).then(|| replay_command(folder, run_id))
 }
 

@@ -4,11 +4,11 @@ use super::histogram::RangeHistogram;
 use crate::analysis::scan_values;
 use crate::formula::Score;
 use crate::report::parts::BarChart;
-use crate::store::folder::CheckedFolder;
 use crate::support::Result;
+use crate::sweep::Results;
 
 /// A chart for each term that differs between runs. A first pass finds their ranges.
-pub(super) fn term_charts(results: &CheckedFolder<'_>, score: &Score) -> Result<Vec<BarChart>> {
+pub(super) fn term_charts(results: &Results<'_>, score: &Score) -> Result<Vec<BarChart>> {
     let terms = score.formulas();
     if terms.is_empty() {
         return Ok(Vec::new());

@@ -7,14 +7,14 @@ use super::level_runs::scan_runs;
 use super::stored_run::level_replay_command;
 use crate::sim::parameters::{Choices, Parameters};
 use crate::sim::sources::Level;
-use crate::store::folder::CheckedFolder;
 use crate::store::tables::{Census, CensusRow};
 use crate::support::text::{Percents, grouped, printable};
 use crate::support::{Result, ShellCommand};
+use crate::sweep::Results;
 use crate::sweep::plan::{Keep, Numbering};
 
 pub(super) struct WinCells<'a> {
-    results: &'a CheckedFolder<'a>,
+    results: &'a Results<'a>,
     numbering: &'a Numbering,
     percents: Percents,
     /// By combination, the first row that is not won, and the first run after its unbroken rows.
@@ -35,7 +35,7 @@ pub(super) fn setting_in_words(numbering: &Numbering, setting: usize) -> String 
 
 impl<'a> WinCells<'a> {
     pub(super) fn new(
-        results: &'a CheckedFolder<'a>,
+        results: &'a Results<'a>,
         numbering: &'a Numbering,
         census: &[CensusRow],
         percents: Percents,
@@ -89,7 +89,7 @@ impl<'a> WinCells<'a> {
             _ => (format!("{} won", wins(&row.census)), "the first", first),
         };
         let place = format!("{} at {}", printable(&level.name), setting_in_words(self.numbering, setting));
-        let command = level_replay_command(self.results.folder, level, run_id)?;
+        let command = level_replay_command(self.results, level, run_id)?;
         Some((format!("{place}: {verdict}. To replay {which}:"), command))
     }
 

@@ -12,10 +12,11 @@ use crate::analysis::ranking::LevelRows;
 use crate::report::parts::{Badge, Entry, RowTarget, SortableHeading, SortableRow, SortableTable};
 use crate::sim::engine::Runner;
 use crate::sim::sources::Level;
-use crate::store::folder::CheckedFolder;
+use crate::store::tables::TableSource;
 use crate::store::tables::{Census, CensusRow, Record};
 use crate::support::Result;
 use crate::support::text::{counted, grouped, listed, printable};
+use crate::sweep::Results;
 use crate::sweep::plan::{Numbering, left_out_note};
 
 const MAX_LISTED: usize = 5_000;
@@ -46,7 +47,7 @@ struct ListedRun {
 
 impl WinList {
     /// For a folder that has a row for each file. `None` if none has a win check.
-    pub(super) fn of_files(results: &CheckedFolder<'_>, levels: &LevelRows) -> Result<Option<Self>> {
+    pub(super) fn of_files(results: &Results<'_>, levels: &LevelRows) -> Result<Option<Self>> {
         let mut locations = Vec::new();
         let mut rows = 0;
         let mut won = 0;
@@ -79,7 +80,7 @@ impl WinList {
     }
 
     /// For a sweep over levels. A level that has several runs is listed with its best.
-    pub(super) fn of_levels(results: &CheckedFolder<'_>, numbering: &Numbering, census: &[CensusRow]) -> Result<Self> {
+    pub(super) fn of_levels(results: &Results<'_>, numbering: &Numbering, census: &[CensusRow]) -> Result<Self> {
         let level_of = |combination| numbering.level_and_setting(combination).0;
         let levels = numbering.plan.levels.iter().enumerate().filter(|(_, level)| level.scenario.has_win_check());
         let mut totals: BTreeMap<_, _> = levels.map(|(level, _)| (level, Census::default())).collect();
@@ -163,12 +164,12 @@ fn table(name_heading: &'static str, rows: Vec<SortableRow>, more_headings: &[So
 /// The lines of these rows, and a warning if play may go otherwise. `swept` has the columns of their settings, and `are_all`
 /// says whether the folder has no other runs.
 fn listed_runs(
-    results: &CheckedFolder<'_>,
+    results: &Results<'_>,
     records: &[Record],
     swept: &[&str],
     are_all: bool,
 ) -> Result<(Vec<ListedRun>, Option<String>)> {
-    let options = &results.folder.options;
+    let options = results.options();
     let compares = records.iter().map(cell_ticks).fold(0, i64::saturating_add) <= MAX_COMPARED;
     let list = |runner: &mut Runner, record| {
         options.stop.check()?;
@@ -207,13 +208,8 @@ fn row(run: &StoredRun<'_>, differs_in_play: bool, swept: &[&str]) -> SortableRo
 }
 
 /// For a level of which no run was made, or none kept. `first` counts its first runs.
-fn row_without_run(
-    results: &CheckedFolder<'_>,
-    level: &Level,
-    total: &Census,
-    first: Option<&CensusRow>,
-) -> SortableRow {
-    let command = first.and_then(|row| level_replay_command(results.folder, level, row.first_run_id as u64));
+fn row_without_run(results: &Results<'_>, level: &Level, total: &Census, first: Option<&CensusRow>) -> SortableRow {
+    let command = first.and_then(|row| level_replay_command(results, level, row.first_run_id as u64));
     let (note, result) = match total.evaluated {
         0 => ("", Entry::missing("not run")),
         _ => ("no run kept", Badge::entry(total.won > 0, false)),

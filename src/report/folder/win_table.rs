@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use super::heat_map::{HeatCell, HeatLine, HeatMap};
 use super::win_cells::{WinCells, setting_in_words, wins};
-use crate::store::folder::CheckedFolder;
+use crate::store::tables::TableSource;
 use crate::store::tables::{Census, CensusRow};
 use crate::support::Result;
 use crate::support::text::{Percents, counted, grouped, joined, listed, printable};
+use crate::sweep::Results;
 use crate::sweep::plan::Numbering;
 
 const MAX_SETTINGS: usize = 16;
@@ -26,7 +27,7 @@ impl WinTable {
     /// `census` has one row for each combination. Scenarios without a win check are left out. `None` if there is
     /// only one setting, or no run.
     pub(super) fn new(
-        results: &CheckedFolder<'_>,
+        results: &Results<'_>,
         numbering: &Numbering,
         census: &[CensusRow],
         percents: Percents,
@@ -53,7 +54,7 @@ impl WinTable {
             lines.push(HeatLine { label: "all levels".to_owned(), cells });
         }
         for &level in levels.iter().take(MAX_LEVELS) {
-            results.folder.options.stop.check()?;
+            results.options().stop.check()?;
             let cell =
                 |&at: &usize| cells.get(&(level, at)).map_or_else(HeatCell::without_runs, |row| win_cells.of(row));
             let label = printable(&plan.levels[level].name).into();

@@ -1,7 +1,7 @@
 //! What a folder says of its measures, if they are of an earlier [version](MeasuresVersion).
 
 use super::listing::read_listing;
-use super::{Folder, MeasuresVersion, Purpose};
+use super::{Folder, Purpose};
 use crate::support::text::shown_path;
 use crate::support::{Remedy, Result};
 
@@ -11,15 +11,10 @@ impl Folder {
         self.manifest.measures_version().map(|version| version.0)
     }
 
-    /// Whether it has measures, and those are as the engines count them.
-    pub(crate) fn has_current_measures(&self) -> bool {
-        self.manifest.measures_version() == Some(MeasuresVersion::CURRENT)
-    }
-
     /// What to say of older measures, and how to get today's.
     #[doc(hidden)]
     pub fn older_measures(&self) -> Option<(String, Remedy)> {
-        let version = self.measures_version().filter(|_| !self.has_current_measures())?;
+        let version = self.measures_version().filter(|_| !self.manifest.has_current_measures())?;
         let note = format!(
             "{} has measures of version {version}: no quality_index, and older definitions of five qualities, hoarding and extended_score",
             shown_path(&self.path)
@@ -35,7 +30,7 @@ impl Folder {
 
     /// Whether any of its measures must be made again before rows can be added.
     pub(crate) fn needs_remeasuring(&self) -> Result<bool> {
-        if !self.has_current_measures() {
+        if !self.manifest.has_current_measures() {
             return Ok(self.measures_version().is_some());
         }
         Ok(read_listing(self)?

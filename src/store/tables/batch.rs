@@ -2,10 +2,10 @@
 
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, BooleanArray, Float64Array, Int64Array, RecordBatch, StringArray};
-use arrow_schema::DataType;
+use arrow_schema::{DataType, Field, Schema};
 
 use super::column::{batch_of, schema_of};
-use super::{ColumnDef, Record, Scalar};
+use super::{ColumnDef, ColumnType, Record, Scalar};
 use crate::support::Result;
 
 /// One column of a batch.
@@ -54,6 +54,15 @@ pub fn records_of(batch: &RecordBatch) -> impl Iterator<Item = Record> + use<> {
             .map(|(field, column)| (field.name().clone(), column.get(row).into()))
             .collect()
     })
+}
+
+/// The other way round. A column is null in a record that lacks it.
+pub(crate) fn batch_of_records(columns: &[(impl AsRef<str>, ColumnType)], records: &[Record]) -> RecordBatch {
+    let fields = columns.iter().map(|(name, kind)| Field::new(name.as_ref(), kind.data_type(), true));
+    let arrays = columns.iter().map(|(name, kind)| {
+        kind.array(records.iter().map(|record| record.get(name.as_ref()).map_or(Scalar::Null, Scalar::from)))
+    });
+    batch_of(Schema::new(fields.collect::<Vec<_>>()).into(), arrays.collect())
 }
 
 /// Some columns of a batch. One that is older than a column reads as an older file does.

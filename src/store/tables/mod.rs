@@ -18,7 +18,7 @@ mod tests;
 mod write;
 
 pub use batch::records_of;
-pub(crate) use batch::{BoxedBatches, RowCursor, RowPosition, with_columns};
+pub(crate) use batch::{BoxedBatches, RowCursor, RowPosition, batch_of_records, with_columns};
 pub(crate) use census::{Census, CensusRow};
 pub use column::Record;
 pub(crate) use column::{ColumnDef, ColumnType, Scalar, batch_of};

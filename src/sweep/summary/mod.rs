@@ -78,7 +78,8 @@ impl SweepSummary {
         }
         folder.warn_of_older_measures();
         let results = CheckedFolder { folder, contents };
-        let quality = if folder.has_current_measures() { QualitySummary::read(&results, &covered)? } else { None };
+        let quality =
+            if folder.manifest.has_current_measures() { QualitySummary::read(&results, &covered)? } else { None };
 
         let mut summary = Self::of_census(numbering, &census, &covered, quality);
         summary.out = Some(folder.path.clone());

@@ -104,6 +104,11 @@ impl Manifest {
         self.has(Table::Measures).then_some(self.measures_version)
     }
 
+    /// Whether it has measures, and those are as the engines count them.
+    pub(crate) fn has_current_measures(&self) -> bool {
+        self.measures_version() == Some(MeasuresVersion::CURRENT)
+    }
+
     fn push(&mut self, segment: Segment) {
         self.levels = LevelCopy::all_in(&segment.plan);
         self.level_digests = self.levels.iter().map(|copy| copy.digest).collect();
