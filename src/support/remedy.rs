@@ -58,6 +58,8 @@ pub enum Remedy {
     UseFolder,
     /// Name the results that some `run_id`s are of.
     NameResults,
+    /// Give each run of a list a label, by which to compare them.
+    GiveLabels,
     /// Get today's measures: by extending the sweep of this `plan.json`, or with none, by making the folder again.
     Remeasure(Option<PathBuf>),
 }
@@ -157,6 +159,10 @@ impl Spelling {
                     self.one_of(["with --from", "as results", "to FitScore::read_runs"])
                 )
             }
+            Remedy::GiveLabels if self == Self::Flags => {
+                "Python's effects can compare its runs by a label for each".to_owned()
+            }
+            Remedy::GiveLabels => "to compare the runs, give labels, one for each".to_owned(),
             Remedy::GiveCount => {
                 format!("give the number of seeds for each combination, as in {}", self.option("count", Some("1000")))
             }

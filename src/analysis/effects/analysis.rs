@@ -18,9 +18,9 @@ use crate::store::tables::{ColumnType, TableSource};
 use crate::support::{Result, refuse};
 use crate::sweep::plan::{Axes, Numbering};
 
-/// What a sweep is about unless something else is asked for, and what tells its runs apart where that does not.
-pub(crate) fn usual_outcomes(numbering: &Numbering) -> [&'static str; 2] {
-    if numbering.plan.has_win_check() { ["won", "alive_ticks"] } else { ["stable", "total_score"] }
+/// What an analysis is about unless something else is asked for, and what tells its runs apart where that does not.
+pub(crate) fn usual_outcomes(are_levels: bool) -> [&'static str; 2] {
+    if are_levels { ["won", "alive_ticks"] } else { ["stable", "total_score"] }
 }
 
 /// The sums of a column or formula over a sweep.
@@ -48,7 +48,7 @@ pub(crate) struct PairCell {
 
 impl<'a> Analysis<'a> {
     /// Refuses what has no mean over runs.
-    fn check(order: &Order) -> Result<()> {
+    pub(super) fn check(order: &Order) -> Result<()> {
         order.formula.check_is_of_a_run()?;
         if order.formula.kind() == ColumnType::Text {
             refuse!("{} holds text, which has no mean", order.formula.key());

@@ -61,6 +61,18 @@ impl Estimate {
         Self { value, interval: interval.zip(margin).map(widen) }
     }
 
+    /// Less an estimate that is independent of it. Each end of the interval comes from the two margins on its side (Newcombe's way).
+    pub(super) fn minus(self, other: Self) -> Self {
+        let value = self.value - other.value;
+        let ends = |([low, high], [other_low, other_high]): ([f64; 2], [f64; 2])| {
+            [
+                value - (self.value - low).hypot(other_high - other.value),
+                value + (high - self.value).hypot(other.value - other_low),
+            ]
+        };
+        Self { value, interval: self.interval.zip(other.interval).map(ends) }
+    }
+
     /// Cuts the interval off where no value can be.
     pub(super) fn within(self, [least, most]: [f64; 2]) -> Self {
         Self { interval: self.interval.map(|ends| ends.map(|end| end.clamp(least, most))), ..self }
@@ -116,6 +128,8 @@ mod tests {
         // The mean of 2, 4, 6 and 8 has a standard error of 1.291, and t is 3.182 for three degrees of freedom.
         let spread = Variance::of_errors([-3.0, -1.0, 1.0, 3.0].map(|error| error / 4.0).into_iter());
         assert_eq!(ends(Estimate::of_mean(5.0, spread)), ["0.8915", "9.1085"]);
+        // Newcombe's own example: 56 of 70 against 48 of 80.
+        assert_eq!(ends(Estimate::of_share(0.8, 70.0).minus(Estimate::of_share(0.6, 80.0))), ["0.0524", "0.3339"]);
         assert!(Variance::of_errors([0.0].into_iter()).is_none());
     }
 }

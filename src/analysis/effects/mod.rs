@@ -6,6 +6,8 @@
 //! 4. `Estimator` turns pools into [`Estimate`]s. `docs/effects.md` has the statistics.
 //! 5. `crossings.rs` follows the means along each numeric parameter as a `Curve`, to where they pass a mark.
 //! 6. `seeds.rs` reads a `BoardSample` from the `boards` table, and says why seeds differ.
+//!
+//! The runs of a list have no plan, and `labelled.rs` compares them by their labels.
 
 mod analysis;
 mod board_sample;
@@ -17,6 +19,7 @@ mod estimator;
 mod fit;
 mod held_out;
 mod interval;
+mod labelled;
 mod matching;
 mod notes;
 mod outcome;
@@ -26,13 +29,14 @@ mod seed_effect;
 mod seed_sums;
 mod seeds;
 mod selection;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod text;
 mod values;
 mod variance;
 
-use std::path::Path;
+use serde_json::Value as Json;
 
 pub(crate) use analysis::{Analysis, PairCell, usual_outcomes};
 pub(crate) use crossings::position_of;
@@ -45,12 +49,14 @@ pub use outcome::{
 pub(crate) use selection::Selection;
 pub(crate) use text::{NumberFormat, VarianceLine};
 
-use crate::formula::{FINAL, Order, Score, read_conditions};
-use crate::store::folder::{CheckedFolder, Folder, Purpose};
+use crate::analysis::ranking::LevelRows;
+use crate::formula::{FINAL, Formula, Order, Score, read_conditions};
+use crate::store::folder::Folder;
+use crate::store::tables::TableSource;
 use crate::support::text::{grouped, shown_path};
-use crate::support::{Result, RunOptions, refuse};
-use crate::sweep::plan::Numbering;
-use crate::sweep::{MemoryRows, MemoryTables};
+use crate::support::{Remedy, Result, RunOptions, refuse};
+use crate::sweep::{MemoryTables, Results};
+use labelled::Groups;
 
 const MAX_BEST: usize = 10_000;
 
@@ -80,11 +86,12 @@ pub struct Effects {
     score: Score,
     best_count: usize,
     mark: Option<f64>,
+    labels: Option<Vec<Json>>,
 }
 
 impl Default for Effects {
     fn default() -> Self {
-        Self { of: None, conditions: Vec::new(), score: Score::default(), best_count: 5, mark: None }
+        Self { of: None, conditions: Vec::new(), score: Score::default(), best_count: 5, mark: None, labels: None }
     }
 }
 
@@ -122,54 +129,84 @@ impl Effects {
         Self { mark: Some(mark), ..self }
     }
 
+    /// Compares the runs of a [list](crate::RunList) by a label for each, in the list's order: text, a number, or true or false.
+    /// The labels count as one parameter, called `label`.
+    ///
+    /// ```
+    /// use cellsweep::{Effects, Input, Preset, RunList, RunOptions};
+    ///
+    /// let presets = [Preset::Dense, Preset::Stocked].repeat(10);
+    /// let boards = presets.iter().zip(1..).map(|(&preset, seed)| Input::Seed(preset.into(), seed));
+    /// let tables = RunList::new(boards).tabulate(&RunOptions::new())?;
+    /// let effects = Effects::new().labels(presets.iter().map(|preset| preset.name()));
+    /// assert_eq!(effects.run_in_memory(&tables, &RunOptions::new())?.best[0].parameters["label"], "stocked");
+    /// # Ok::<(), cellsweep::Error>(())
+    /// ```
+    pub fn labels(self, labels: impl IntoIterator<Item = impl Into<Json>>) -> Self {
+        Self { labels: Some(labels.into_iter().map(Into::into).collect()), ..self }
+    }
+
     /// Reads the folder, and works it all out.
     ///
     /// # Errors
-    /// If the formula or a condition is wrong, the kept rows cannot tell, the folder is not a sweep's or is damaged, or the work is stopped.
+    /// If the formula or a condition is wrong, the kept rows cannot tell, the runs are neither a sweep's nor labelled, the folder is
+    /// damaged, or the work is stopped.
     pub fn run(&self, folder: &Folder) -> Result<EffectsOutcome> {
-        if folder.purpose() != Purpose::Sweep {
-            refuse!("{} was not written by a sweep, so it has no swept parameters", shown_path(&folder.path));
-        }
-        let numbering = Numbering::stored(folder)?;
-        let order = self.order(&numbering)?;
-        let selection = self.selection(&numbering, &order, &folder.options)?;
-        self.outcome_of(
-            &Analysis::read(&CheckedFolder::new(folder)?, &numbering, &selection, &order)?,
-            Some(&folder.path),
-        )
+        self.outcome(&Results::in_folder(folder)?)
     }
 
-    /// Analyses the tables of a sweep that has no folder.
+    /// The same for tables in memory.
     ///
     /// # Errors
-    /// If the formula or a condition is wrong, the kept rows cannot tell, the tables are not a sweep's, or the work is stopped.
+    /// As [`run`](Self::run).
     pub fn run_in_memory(&self, tables: &MemoryTables, options: &RunOptions) -> Result<EffectsOutcome> {
-        let Some(sweep) = tables.sweep() else {
-            refuse!("these results are not those of a sweep, so they have no swept parameters")
-        };
-        let rows = MemoryRows { tables, options };
-        let order = self.order(&sweep.numbering)?;
-        let selection = self.selection(&sweep.numbering, &order, options)?;
-        self.outcome_of(&Analysis::read(&rows, &sweep.numbering, &selection, &order)?, None)
+        self.outcome(&Results::in_memory(tables, options))
     }
 
-    fn outcome_of(&self, analysis: &Analysis<'_>, folder: Option<&Path>) -> Result<EffectsOutcome> {
+    fn outcome(&self, results: &Results<'_>) -> Result<EffectsOutcome> {
+        let folder = results.folder().map(Folder::path);
+        let numbering = match (results.numbering()?, &self.labels, folder) {
+            (Some(numbering), None, _) => numbering,
+            (None, Some(labels), _) => return self.by_label(results, labels),
+            (Some(_), Some(_), _) => refuse!("the runs of a sweep go by its parameters, and take no labels"),
+            (None, None, Some(path)) => {
+                refuse!(Remedy::GiveLabels => "{} was not written by a sweep, so it has no swept parameters", shown_path(path))
+            }
+            (None, None, None) => {
+                refuse!(Remedy::GiveLabels => "these results are not those of a sweep, so they have no swept parameters")
+            }
+        };
+        let order = self.order(usual_outcomes(numbering.plan.has_win_check())[0])?;
+        let selection = Selection::new(&numbering, &self.conditions, self.filters(results.options())?)?;
+        let selection = selection.for_formula(&numbering, &order.formula)?;
+        let analysis = Analysis::read(results, &numbering, &selection, &order)?;
         let mut outcome = analysis.outcome(self.best_count);
         outcome.crossings = self.mark.map(|mark| analysis.crossings(&outcome, mark, folder)).transpose()?;
         outcome.why_seeds_differ = analysis.seed_differences(&outcome, folder)?;
         Ok(outcome)
     }
 
-    fn selection(&self, numbering: &Numbering, order: &Order, options: &RunOptions) -> Result<Selection> {
+    fn by_label(&self, results: &Results<'_>, labels: &[Json]) -> Result<EffectsOutcome> {
+        if self.mark.is_some() {
+            refuse!("a crossing takes the seeds of a sweep, which labelled runs lack");
+        }
+        let groups = Groups::new(labels, results.manifest().runs)?;
+        let levels = LevelRows::of(results)?;
+        let order = self.order(usual_outcomes(levels.is_some())[0])?;
+        let outcome = groups.outcome(results, &order, self.filters(results.options())?, levels, self.best_count)?;
+        Ok(EffectsOutcome { condition: (!self.conditions.is_empty()).then(|| self.conditions.join(", ")), ..outcome })
+    }
+
+    fn filters(&self, options: &RunOptions) -> Result<Vec<Formula>> {
         let filters = read_conditions(&self.conditions, &self.score)?;
         for warning in filters.iter().filter_map(|filter| filter.warning.as_ref()) {
             options.warn(warning);
         }
-        Selection::new(numbering, &self.conditions, filters)?.for_formula(numbering, &order.formula)
+        Ok(filters)
     }
 
-    /// Checks the options, and reads the formula.
-    fn order(&self, numbering: &Numbering) -> Result<Order> {
+    /// Checks the options, and reads the formula. Without one or a score, that is the `usual` one.
+    fn order(&self, usual: &str) -> Result<Order> {
         if !(1..=MAX_BEST).contains(&self.best_count) {
             refuse!(
                 "the number of best combinations is {}; expected 1 to {}",
@@ -177,7 +214,7 @@ impl Effects {
                 grouped(MAX_BEST as u64)
             );
         }
-        let usual = if self.score.final_term().is_some() { FINAL } else { usual_outcomes(numbering)[0] };
+        let usual = if self.score.final_term().is_some() { FINAL } else { usual };
         Order::parse(self.of.as_deref().unwrap_or(usual), false, &self.score)
     }
 }

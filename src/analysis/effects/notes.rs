@@ -15,6 +15,7 @@ use crate::sweep::plan::{left_out_note, pair_names, shown_axis};
 
 /// One combination is cheap beside a sweep, so it can have more seeds.
 const MIN_FRESH_SEEDS: u64 = 500;
+pub(super) const NEVER_NOTE: &str = "A tick that never came counts as one later than the run's last.";
 
 impl Analysis<'_> {
     /// `least_seen` is the share of the variance that a sample can tell from chance.
@@ -88,15 +89,7 @@ impl Analysis<'_> {
                  they have, so the intervals are wider than they need be, and effects are not paired."
             ));
         }
-        let runs = self.all_runs().runs as u64;
-        (self.sums.nulls > 0).then(|| {
-            format!(
-                "{of} has a value in only {} of the {}. Its figures are of those alone, although the others may be the best \
-                 or the worst. To count them too, give them a value with coalesce.",
-                grouped(runs),
-                counted(runs + self.sums.nulls, "run")
-            )
-        })
+        nulls_note(of, self.all_runs().runs as u64, self.sums.nulls)
     }
 
     fn condition_note(&self) -> Option<String> {
@@ -121,7 +114,7 @@ impl Analysis<'_> {
             (Some(_), None) => " So a longer run can have a later one.",
             (None, _) => "",
         };
-        Some(format!("A tick that never came counts as one later than the run's last.{consequence}"))
+        Some(format!("{NEVER_NOTE}{consequence}"))
     }
 
     fn confounding_note(&self) -> Option<String> {
@@ -187,6 +180,18 @@ impl Analysis<'_> {
         let lacks_resilience = tables.measures && plan.lacks_resilience;
         Some(command.flags(&tables.as_flag()).flags(if lacks_resilience { "--no-resilience" } else { "" }))
     }
+}
+
+/// For a column or formula that has a value in so many `runs`, and is null in so many others.
+pub(super) fn nulls_note(of: &str, runs: u64, nulls: u64) -> Option<String> {
+    (nulls > 0).then(|| {
+        format!(
+            "{of} has a value in only {} of the {}. Its figures are of those alone, although the others may be the best \
+             or the worst. To count them too, give them a value with coalesce.",
+            grouped(runs),
+            counted(runs + nulls, "run")
+        )
+    })
 }
 
 /// The command that widens the sweep in this folder by some `flags`.

@@ -23,7 +23,7 @@ pub struct EffectsOutcome {
     pub superlative: &'static str,
     /// The combinations of the plan, as far as they meet the condition.
     pub combinations: u64,
-    /// Seeds for each of them.
+    /// Seeds for each of them; 0 for [labelled](crate::Effects::labels) runs.
     pub seeds: u64,
     /// The runs that have a value.
     pub runs: u64,

@@ -24,6 +24,14 @@ pub(super) struct Totals {
 }
 
 impl Totals {
+    /// Welford's way, which keeps the scatter's precision.
+    pub(super) fn add(&mut self, value: f64) {
+        let before = if self.count > 0.0 { self.mean() } else { value };
+        self.count += 1.0;
+        self.sum += value;
+        self.scatter += minus(value, before).powi(2) * (self.count - 1.0) / self.count;
+    }
+
     pub(super) fn mean(&self) -> f64 {
         self.sum / self.count
     }

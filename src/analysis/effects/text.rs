@@ -4,6 +4,7 @@ use std::fmt;
 
 use textwrap::{Options, WordSplitter};
 
+use super::labelled::LABEL;
 use super::{EffectsOutcome, Estimate, ParameterEffect, SeedDifferences};
 use crate::support::text::{aligned, counted, grouped, printable, shown_json, shown_share};
 use crate::sweep::plan::shown_axis;
@@ -154,6 +155,9 @@ impl EffectsOutcome {
         let mut rest = vec![("other effects of parameters", 1.0 - explained - self.seed_share)];
         match self.seed_alone_share {
             Some(alone) => rest.extend([("the seed alone", alone), ("the seed × parameters", self.seed_share - alone)]),
+            None if self.parameters.iter().any(|parameter| parameter.name == LABEL) => {
+                rest.push(("all else", self.seed_share))
+            }
             None => rest.push(("the seed, alone or with parameters", self.seed_share)),
         }
         lines.extend(

@@ -83,7 +83,7 @@ impl EffectsSection {
         of: Option<&Order>,
         mark: Option<f64>,
     ) -> Result<Self> {
-        let usual = usual_outcomes(numbering);
+        let usual = usual_outcomes(numbering.plan.has_win_check());
         let [first, second] = usual.map(|outcome| Order::parse(outcome, false, &Score::default()));
         let [first, second] = [first?, second?];
         let of = of.unwrap_or(&first);
