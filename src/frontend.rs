@@ -6,6 +6,6 @@ pub use crate::support::text::{
     shown_time, some_of,
 };
 pub use crate::support::{
-    GRACE, Spelling, chance as parse_chance, real_or_percent as parse_real_or_percent, seconds as parse_seconds,
-    unless_saving, whole as parse_whole,
+    GRACE, Spelled, Spelling, chance as parse_chance, real_or_percent as parse_real_or_percent,
+    seconds as parse_seconds, unless_saving, whole as parse_whole,
 };

@@ -112,8 +112,8 @@ pub use store::folder::{Folder, Purpose};
 pub use store::tables::{Difference, Record, Table};
 pub use store::{Damage, FolderBatches, FolderStatus};
 pub use support::{
-    Engine, Error, ErrorKind, Progress, Remedy, Result, RunOptions, SearchProgress, Simd, SolveProgress, Stop,
-    SweepStart, Warning,
+    Engine, Error, ErrorKind, Progress, Remedy, Result, RunOptions, SearchProgress, ShellCommand, Simd, SolveProgress,
+    Stop, SweepStart, Warning,
 };
 pub use sweep::input::{Export, ExportOutcome, Input, RunSpec, TraceFilter};
 pub use sweep::plan::{Keep, Shard};

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use cellsweep::frontend::parse_real_or_percent;
+use cellsweep::frontend::{Spelled, Spelling, parse_real_or_percent};
 use cellsweep::{Effects, Error, Folder, MemoryTables, Result, RunOptions};
 use pyo3::prelude::*;
 use pyo3::types::PyType;
@@ -152,7 +152,7 @@ impl Results {
                 Storage::Memory(tables) => effects.run_in_memory(&tables, options),
                 Storage::Folder(path) => effects.run(&Folder::open(path, options)?),
             }?;
-            Ok((outcome.to_string(), Json(json!(outcome))))
+            Ok((outcome.spelled(Spelling::Keywords), Json(json!(outcome))))
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use cellsweep::frontend::{Spelled, Spelling};
 use cellsweep::{CheckScore, Error, FitScore, Folder, Input, Result, RunOptions};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
@@ -35,7 +36,7 @@ pub(crate) fn check_score(
             Some(Storage::Folder(path)) => check.run_on(&Folder::open(path, options)?),
         }?;
         check.command = None;
-        Ok((check.to_string(), Json(json!(check)), check.exploit.as_ref().map(run_fields)))
+        Ok((check.spelled(Spelling::Keywords), Json(json!(check)), check.exploit.as_ref().map(run_fields)))
     })
 }
 

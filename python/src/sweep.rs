@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use cellsweep::frontend::{Spelled, Spelling};
 use cellsweep::{Error, Result, RunOptions, Sweep, SweepSummary};
 use pyo3::prelude::*;
 use serde_json::json;
@@ -72,5 +73,5 @@ fn with_keywords(mut sweep: Sweep, mut keywords: Keywords) -> Result<Sweep> {
 fn described(results: Results, summary: &SweepSummary, made: u64) -> (Results, String, Json) {
     let mut json = json!(summary);
     json["made"] = made.into();
-    (results, summary.to_string(), Json(json))
+    (results, summary.spelled(Spelling::Keywords), Json(json))
 }

@@ -50,16 +50,16 @@ impl DesignSpace {
         let all_needs = counted(needs, "need");
         if source_interval > 1 {
             Some(format!(
-                "with source_interval {source_interval} nothing is produced yet. Try --source-interval 1, or --start-stock 10"
+                "with source_interval {source_interval} nothing is produced yet. Try source_interval 1, or start_stock 10"
             ))
         } else if spare < needs {
             Some(format!(
-                "at source_rate {source_rate} a cell has {spare} to spare for its {all_needs}. Try --source-rate {}",
+                "at source_rate {source_rate} a cell has {spare} to spare for its {all_needs}. Try source_rate {}",
                 needs + 1
             ))
         } else if rules.swap_rounds == 1 && u64::from(needs) * u64::from(amount) > spare.into() {
             Some(format!(
-                "every swap moves {amount} of a cell's {spare} spare units, which leaves too few for its {all_needs}. Try --max-swap 1"
+                "every swap moves {amount} of a cell's {spare} spare units, which leaves too few for its {all_needs}. Try max_swap 1"
             ))
         } else {
             let tiles = counted(roomy, "tile");

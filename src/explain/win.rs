@@ -48,7 +48,7 @@ impl ExplainedRun<'_> {
         if sentences.is_empty() && self.detailed.summary.sustained_ticks == 0 {
             let capacity = grouped(self.scenario.rules.event_capacity);
             sentences.push(Sentence::new(format!(
-                "The event buffer of {capacity} has dropped flows that the win check needs; try a larger --event-capacity."
+                "The event buffer of {capacity} has dropped flows that the win check needs; try a larger event_capacity."
             )));
         }
         let sentences = self.idle_cells().into_iter().chain(sentences).chain([self.longest_life()]).collect();

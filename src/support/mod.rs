@@ -29,8 +29,9 @@ pub(crate) use number::{Item, Steps};
 pub use number::{chance, real_or_percent, seconds, whole};
 pub use options::{RunOptions, Warning};
 pub use progress::{Progress, SearchProgress, SolveProgress, SweepStart};
-pub use remedy::{Remedy, Spelling};
-pub(crate) use shell_command::{ShellCommand, whole_path};
+pub use remedy::{Remedy, Spelled, Spelling};
+pub use shell_command::ShellCommand;
+pub(crate) use shell_command::whole_path;
 pub use stop::{GRACE, Stop, unless_saving};
 pub(crate) use stop::{POLL, STEPS_PER_LOOK};
 #[cfg(test)]

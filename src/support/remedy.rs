@@ -75,6 +75,20 @@ pub enum Spelling {
     Methods,
 }
 
+/// Text that suggests how to go on. It displays with commands.
+pub trait Spelled {
+    /// Writes it with the suggestions in a caller's own terms.
+    ///
+    /// # Errors
+    /// Those of `text`.
+    fn write(&self, text: &mut dyn fmt::Write, spelling: Spelling) -> fmt::Result;
+
+    /// Returns what that writes.
+    fn spelled(&self, spelling: Spelling) -> String {
+        fmt::from_fn(|text| self.write(text, spelling)).to_string()
+    }
+}
+
 impl Spelling {
     fn name(self, option: &str) -> String {
         if self == Self::Flags { format!("--{}", option.replace('_', "-")) } else { option.to_owned() }

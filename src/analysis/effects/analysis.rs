@@ -150,8 +150,7 @@ impl<'a> Analysis<'a> {
                 best: best.iter().map(|&at| self.described(at, estimator)).collect(),
                 notes: self.notes(estimator, shares.least_seen),
                 pooling_note: best.first().and_then(|&at| self.pooling_note(at)),
-                confirming_command: confirming
-                    .map(|command| command.out(&free_name("fresh".as_ref(), |_| false)).to_string()),
+                confirming_command: confirming.map(|command| command.out(&free_name("fresh".as_ref(), |_| false))),
             }
         })
     }

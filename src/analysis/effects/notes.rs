@@ -195,8 +195,8 @@ pub(super) fn nulls_note(of: &str, runs: u64, nulls: u64) -> Option<String> {
 }
 
 /// The command that widens the sweep in this folder by some `flags`.
-pub(super) fn extending_command(folder: &Path, flags: &str) -> String {
-    ShellCommand::new("sweep").path(&folder.join(PLAN_FILE)).flags(flags).flags("--extend").out(folder).to_string()
+pub(super) fn extending_command(folder: &Path, flags: &str) -> ShellCommand {
+    ShellCommand::new("sweep").path(&folder.join(PLAN_FILE)).flags(flags).flags("--extend").out(folder)
 }
 
 fn sample_note(sampling: &SamplingError<'_>, least_seen: Option<f64>) -> String {

@@ -5,6 +5,7 @@ use serde_json::Value as Json;
 
 use super::{Crossing, Estimate};
 use crate::store::tables::Record;
+use crate::support::ShellCommand;
 use crate::support::text::shown_json;
 
 /// How a column or formula varies over a sweep, from [`Effects`](crate::Effects). It displays as the text of `cellsweep effects`.
@@ -48,7 +49,7 @@ pub struct EffectsOutcome {
     /// A sentence, if the best pooled values lead away from the best combination.
     pub pooling_note: Option<String>,
     /// The command that runs the best combination with fresh seeds, if its boards are generated.
-    pub confirming_command: Option<String>,
+    pub confirming_command: Option<ShellCommand>,
 }
 
 /// What one swept parameter does.
@@ -124,7 +125,7 @@ pub struct Crossings {
     /// The runs that the sweep would then have in all, and so what that costs.
     pub runs_needed: Option<u64>,
     /// For a folder, the command that extends it to those.
-    pub settling_command: Option<String>,
+    pub settling_command: Option<ShellCommand>,
 }
 
 /// Where the mean passes the mark along one parameter.
@@ -157,7 +158,7 @@ pub struct SeedDifferences {
     /// A sentence or two: how well all features do together, or why nothing can be said.
     pub summary: String,
     /// For a folder without the `boards` table, the command that adds it.
-    pub command: Option<String>,
+    pub command: Option<ShellCommand>,
 }
 
 /// How well one feature of a board predicts the outcome, on its own.

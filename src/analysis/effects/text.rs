@@ -7,6 +7,7 @@ use textwrap::{Options, WordSplitter};
 use super::labelled::LABEL;
 use super::{EffectsOutcome, Estimate, ParameterEffect, SeedDifferences};
 use crate::support::text::{aligned, counted, grouped, printable, shown_json, shown_share};
+use crate::support::{Spelled, Spelling};
 use crate::sweep::plan::shown_axis;
 
 const INTERACTIONS_SHOWN: usize = 5;
@@ -204,6 +205,12 @@ impl EffectsOutcome {
 
 impl fmt::Display for EffectsOutcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(f, Spelling::Flags)
+    }
+}
+
+impl Spelled for EffectsOutcome {
+    fn write(&self, f: &mut dyn fmt::Write, spelling: Spelling) -> fmt::Result {
         writeln!(f, "{}", self.headline())?;
         for note in &self.notes {
             writeln!(f, "{}", wrapped(note))?;
@@ -228,7 +235,7 @@ impl fmt::Display for EffectsOutcome {
                 writeln!(f, "{}", wrapped(&advice))?;
             }
             if let Some(command) = &crossings.settling_command {
-                writeln!(f, "  {command}")?;
+                writeln!(f, "  {}", command.spelled(spelling))?;
             }
         }
         if let Some(why) = &self.why_seeds_differ {
@@ -237,7 +244,7 @@ impl fmt::Display for EffectsOutcome {
                 if why.features.is_empty() { String::new() } else { format!(" {}", SeedDifferences::legend(self)) };
             writeln!(f, "{}", wrapped(&format!("{}{legend}", why.summary)))?;
             if let Some(command) = &why.command {
-                writeln!(f, "  {command}")?;
+                writeln!(f, "  {}", command.spelled(spelling))?;
             }
         }
         if !self.best.is_empty() {
@@ -253,7 +260,7 @@ impl fmt::Display for EffectsOutcome {
             writeln!(f, "\n{}", wrapped(note))?;
         }
         if let Some(command) = &self.confirming_command {
-            writeln!(f, "\n{}\n  {command}", self.flattered())?;
+            writeln!(f, "\n{}\n  {}", self.flattered(), command.spelled(spelling))?;
         }
         Ok(())
     }

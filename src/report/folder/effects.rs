@@ -49,7 +49,7 @@ pub(super) struct CrossingsPart {
     pub title: String,
     pub lines: Vec<String>,
     pub advice: Option<String>,
-    pub command: Option<String>,
+    pub command: Option<ShellCommand>,
 }
 
 /// Why seeds differ.

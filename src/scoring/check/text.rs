@@ -5,13 +5,20 @@ use std::fmt;
 use super::boards::{LARGER_SIDE, MORE_TICKS, SIDE, TICKS};
 use super::outcome::ScoreCheck;
 use crate::support::text::{counted, grouped, indented_table, listed, shown_number};
+use crate::support::{ShellCommand, Spelled, Spelling};
 
 impl fmt::Display for ScoreCheck {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(f, Spelling::Flags)
+    }
+}
+
+impl Spelled for ScoreCheck {
+    fn write(&self, f: &mut dyn fmt::Write, spelling: Spelling) -> fmt::Result {
         writeln!(f, "{}", self.verdict())?;
         let sections = [
             ("1. Degenerate boards", self.passed_boards, self.boards_text()),
-            ("2. Search for exploits", self.passed_search, self.searches_text()),
+            ("2. Search for exploits", self.passed_search, self.searches_text(spelling)),
             ("3. Size and length", self.passed_growth, self.growth_text()),
         ];
         for (title, passed, text) in sections {
@@ -67,7 +74,7 @@ impl ScoreCheck {
         format!("  {sentence}\n{}", indented_table(&["board", "score", "kind", ""], rows))
     }
 
-    fn searches_text(&self) -> String {
+    fn searches_text(&self, spelling: Spelling) -> String {
         let tried = counted(self.searches.iter().map(|search| search.evaluations).sum::<u64>(), "board");
         let sentence = match self.searches.iter().filter(|search| search.is_exploit).count() {
             0 => {
@@ -82,7 +89,11 @@ impl ScoreCheck {
         };
         let rows = self.searches.iter().map(|search| {
             let working = format!("{} of {}", search.working_cells, search.cells);
-            vec![shown_number(search.value), working, search.setting.to_owned()]
+            let setting = match spelling {
+                Spelling::Keywords => ShellCommand::new("search").flags(search.setting).arguments(),
+                Spelling::Flags | Spelling::Methods => search.setting.to_owned(),
+            };
+            vec![shown_number(search.value), working, setting]
         });
         format!("  {sentence}\n{}", indented_table(&["best", "together", "setting"], rows))
     }

@@ -78,7 +78,7 @@ impl Replay {
     }
 
     /// The command of this name that gives `parameters`, if it takes a scenario as `run` does.
-    pub(crate) fn command_named(&self, name: &str, parameters: &Parameters) -> Option<ShellCommand> {
+    pub(crate) fn command_named(&self, name: &'static str, parameters: &Parameters) -> Option<ShellCommand> {
         let command = match self {
             Self::Seed(_) => ShellCommand::new(name),
             Self::File { path, .. } => ShellCommand::new(name).path(path.as_ref()?),

@@ -8,8 +8,8 @@ use std::path::Path;
 use crate::sim::parameters::Parameters;
 use crate::store::safe_write::free_name;
 use crate::store::tables::{Census, CensusRow};
-use crate::support::ShellCommand;
 use crate::support::text::counted;
+use crate::support::{ShellCommand, Spelled, Spelling};
 use crate::sweep::plan::Numbering;
 
 /// A test for something in the parameters that works against stable boards, and a sentence about it.
@@ -31,7 +31,7 @@ const OBSTACLES: [Obstacle; 5] = [
     (is_sparse, "Most tiles have no cell, so few cells have neighbours to trade with."),
 ];
 
-/// It displays as text for the terminal.
+#[derive(Clone, Debug)]
 pub(crate) struct Advice {
     /// Sentences: the flag that is most to blame, and what in the settings works against stable boards.
     pub reasons: Vec<String>,
@@ -39,6 +39,7 @@ pub(crate) struct Advice {
 }
 
 /// A command that gives stable boards.
+#[derive(Clone, Debug)]
 pub(crate) struct Tip {
     pub what: &'static str,
     /// It lacks its output, for which `out` is a name.
@@ -70,11 +71,15 @@ impl Advice {
     }
 }
 
-impl fmt::Display for Advice {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Spelled for Advice {
+    fn write(&self, f: &mut dyn fmt::Write, spelling: Spelling) -> fmt::Result {
         writeln!(f, "{}\n{}", self.reasons.join("\n  "), Self::BEFORE_TIPS)?;
         for Tip { what, command, out } in &self.tips {
-            writeln!(f, "  {what}:\n    {}", command.clone().out(&free_name(Path::new(out), |_| false)))?;
+            writeln!(
+                f,
+                "  {what}:\n    {}",
+                command.clone().out(&free_name(Path::new(out), |_| false)).spelled(spelling)
+            )?;
         }
         Ok(())
     }

@@ -2,12 +2,12 @@
 
 mod advice;
 mod decline;
+mod next_steps;
 mod overview;
 mod quality;
 mod wins;
 
 use std::fmt;
-use std::path::Path;
 use std::path::PathBuf;
 
 use serde::Serialize;
@@ -22,10 +22,10 @@ use super::{MemoryRows, MemoryTables};
 use crate::sim::Flag;
 use crate::store::Sql;
 use crate::store::folder::{CheckedFolder, Folder, Runs, census_within, read_contents, run_count, shown_runs};
-use crate::store::safe_write::{Guard, Target, free_name};
 use crate::store::tables::{Census, CensusRow};
 use crate::support::text::listed;
-use crate::support::{Result, RunOptions, ShellCommand, serialize};
+use crate::support::{Result, RunOptions, Spelled, Spelling, serialize};
+use next_steps::NextSteps;
 use overview::{CombinationCounts, Overview};
 use wins::{LevelWins, Wins};
 
@@ -59,7 +59,11 @@ pub struct SweepSummary {
     first_run_id: u64,
     skipped_combinations: usize,
     #[serde(skip)]
-    text: String,
+    overview: String,
+    #[serde(skip)]
+    advice: Option<Advice>,
+    #[serde(skip)]
+    next_steps: Option<NextSteps>,
 }
 
 impl SweepSummary {
@@ -83,8 +87,7 @@ impl SweepSummary {
 
         let mut summary = Self::of_census(numbering, &census, &covered, quality);
         summary.out = Some(folder.path.clone());
-        let query = query.map_or_else(String::new, |query| format!("In DuckDB:\n  {query}\n"));
-        summary.text += &format!("\n{query}{}", next_steps(folder, numbering));
+        summary.next_steps = Some(NextSteps::new(folder, numbering, query));
         Ok(summary)
     }
 
@@ -116,9 +119,9 @@ impl SweepSummary {
             out: None,
             first_run_id: covered.first().map_or(0, |runs| runs.start),
             skipped_combinations: numbering.plan.skipped.as_ref().map_or(0, |(count, _)| *count),
-            text: heading
-                + &overview.to_text()
-                + &quality_index.map_or_else(String::new, |quality| format!("\n{quality}\n")),
+            overview: heading + &overview.to_text(),
+            advice: overview.advice(),
+            next_steps: None,
         }
     }
 }
@@ -135,15 +138,22 @@ impl MemoryTables {
 
 impl fmt::Display for SweepSummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text)
+        self.write(f, Spelling::Flags)
     }
 }
 
-fn next_steps(folder: &Folder, numbering: &Numbering) -> String {
-    let page = free_name(Path::new("report.html"), |path| Guard::default().check(Target::page(path), None).is_ok());
-    let [top, effects, report, views] =
-        ["top", "effects", "report", "views"].map(|name| ShellCommand::new(name).path(&folder.path));
-    let has_effects = numbering.plan.lists.swept().next().is_some() || numbering.plan.count > 1;
-    let effects = if has_effects { format!("  {effects}\n") } else { String::new() };
-    format!("Next:\n  {top}\n{effects}  {}\n  {}\n", report.out(&page), views.in_duckdb())
+impl Spelled for SweepSummary {
+    fn write(&self, f: &mut dyn fmt::Write, spelling: Spelling) -> fmt::Result {
+        f.write_str(&self.overview)?;
+        if let Some(advice) = &self.advice {
+            write!(f, "\n{}", advice.spelled(spelling))?;
+        }
+        if let Some(quality) = &self.quality_index {
+            writeln!(f, "\n{quality}")?;
+        }
+        if let Some(next_steps) = &self.next_steps {
+            write!(f, "\n{}", next_steps.spelled(spelling))?;
+        }
+        Ok(())
+    }
 }

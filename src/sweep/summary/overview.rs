@@ -97,7 +97,11 @@ impl<'a> Overview<'a> {
             text += "\nBest combinations:\n";
             text += &aligned([[""].into_iter().chain(names).map(str::to_owned).collect()].into_iter().chain(rows));
         }
-        text + &Advice::new(self.numbering, self.census, total).map_or_else(String::new, |advice| format!("\n{advice}"))
+        text
+    }
+
+    pub(super) fn advice(&self) -> Option<Advice> {
+        Advice::new(self.numbering, self.census, &self.total)
     }
 
     pub(super) fn best(&self) -> Vec<CombinationCounts> {
