@@ -3,17 +3,14 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use cellsweep::frontend::{counted, grouped};
-use cellsweep::{Folder, Result, RunOptions, Verify, VerifyOutcome};
+use cellsweep::frontend::{Spelled, Spelling};
+use cellsweep::{Folder, Result, RunOptions, Verify};
 use clap::Args;
 
 use super::console;
 use super::exit_status::Status;
 use super::flags::whole;
 use super::progress::ProgressLine;
-
-/// The most lines of differences that are printed without `--json`.
-const MAX_LINES: usize = 20;
 
 #[derive(Args)]
 #[command(after_help = "Exit status: 0 if all rows agree, 1 if one differs or a file is damaged.")]
@@ -44,31 +41,6 @@ pub(super) fn main(arguments: VerifyArgs, mut options: RunOptions) -> Result<Sta
     let verify = Verify::new().sample(arguments.sample).seed(arguments.seed);
     let outcome = verify.run(&Folder::open(&arguments.folder, &options)?)?;
     line.clear();
-    console::print(if arguments.json { console::json_line(&outcome) } else { to_text(&outcome) })?;
+    console::print(if arguments.json { console::json_line(&outcome) } else { outcome.spelled(Spelling::Flags) })?;
     Ok(if outcome.is_sound() { Status::Done } else { Status::Differs })
-}
-
-fn to_text(outcome: &VerifyOutcome) -> String {
-    let mut lines: Vec<_> = outcome.damaged.iter().map(ToString::to_string).collect();
-    lines.extend(outcome.differences.iter().take(MAX_LINES).map(ToString::to_string));
-    if outcome.differences.len() > MAX_LINES {
-        lines.push("There are more differences, which --json lists.".to_owned());
-    }
-    let made =
-        format!("Made {} of {} again on the reference engine", grouped(outcome.checked), counted(outcome.rows, "run"));
-    lines.push(match outcome.differing {
-        _ if outcome.checked == 0 => "There is no row to check.".to_owned(),
-        0 => format!("{made}: no row differs."),
-        differing => format!("{made}: the rows of {} differ.", counted(differing, "run")),
-    });
-    if !outcome.outdated_columns.is_empty() {
-        lines.push(format!(
-            "Not compared, as the folder's measures are older: {}.",
-            outcome.outdated_columns.join(", ")
-        ));
-    }
-    if !outcome.damaged.is_empty() {
-        lines.push(format!("Not checked: the rows that depend on {}.", counted(outcome.damaged.len(), "damaged file")));
-    }
-    lines.join("\n") + "\n"
 }

@@ -4,6 +4,7 @@ use arrow_array::RecordBatch;
 use arrow_schema::SchemaRef;
 
 use super::folder::{CheckedFolder, Folder, open_table, read_contents, read_part, warn_about};
+use super::sql::{joined_query, views};
 use super::tables::{BoxedBatches, Selected, Table};
 use super::{FolderStatus, Sql};
 use crate::support::text::shown_path;
@@ -23,12 +24,27 @@ impl Folder {
     /// # Errors
     /// If a file cannot be read, or DuckDB cannot open a folder of this name.
     pub fn views(&self) -> Result<String> {
+        self.table_queries().map(views)
+    }
+
+    /// The name and the query of each of those views, and of one more, `joined`, with the [`joined_schema`](Self::joined_schema).
+    ///
+    /// # Errors
+    /// As [`views`](Self::views).
+    #[doc(hidden)]
+    pub fn view_queries(&self) -> Result<Vec<(&'static str, String)>> {
+        let mut queries = self.table_queries()?;
+        queries.push(("joined", joined_query(&self.tables())));
+        Ok(queries)
+    }
+
+    fn table_queries(&self) -> Result<Vec<(&'static str, String)>> {
         let contents = read_contents(self, &self.manifest.all_runs())?;
         for fault in &contents.faults {
             self.options.warn(format_args!("{fault}, so its part is left out"));
         }
         warn_about(self, &contents);
-        Ok(Sql::new(self, &contents)?.views())
+        Ok(Sql::new(self, &contents)?.queries())
     }
 
     /// Hands over a table's rows in the order of `run_id`, a batch at a time. Memory stays bounded.

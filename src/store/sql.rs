@@ -30,11 +30,13 @@ impl<'a> Sql<'a> {
         Ok(Self { folder, contents, path, has_mixed_columns: has_mixed_columns(folder, contents)? })
     }
 
-    /// A view of each table.
-    pub(crate) fn views(&self) -> String {
-        let view =
-            |table: Table| format!("CREATE OR REPLACE VIEW {} AS SELECT * FROM {};\n", table.name(), self.rows(table));
-        self.folder.manifest.tables().map(view).collect()
+    /// Each table's name, and a query for its rows.
+    pub(crate) fn queries(&self) -> Vec<(&'static str, String)> {
+        self.folder
+            .manifest
+            .tables()
+            .map(|table| (table.name(), format!("SELECT * FROM {}", self.rows(table))))
+            .collect()
     }
 
     /// The ten best runs, with the `swept` columns.
@@ -97,6 +99,18 @@ fn unmistakable(path: &Path) -> Result<PathBuf> {
         Some(Component::Normal(name)) if is_mistakable(&name.to_string_lossy()) => Ok(std::path::absolute(path)?),
         _ => Ok(path.to_owned()),
     }
+}
+
+/// The statements that make a view of each query.
+pub(super) fn views(queries: Vec<(&str, String)>) -> String {
+    queries.into_iter().map(|(name, query)| format!("CREATE OR REPLACE VIEW {name} AS {query};\n")).collect()
+}
+
+/// `runs` with the tables beside it, from the views of these tables.
+pub(super) fn joined_query(tables: &[Table]) -> String {
+    let beside = Table::BESIDE_RUNS.into_iter().filter(|table| tables.contains(table));
+    let joins: String = beside.map(|table| format!(" LEFT JOIN {} USING (run_id)", table.name())).collect();
+    format!("SELECT * FROM runs{joins}")
 }
 
 pub(crate) fn literal(text: &str) -> String {

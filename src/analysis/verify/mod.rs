@@ -3,6 +3,7 @@
 mod sample;
 #[cfg(test)]
 mod tests;
+mod text;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -17,7 +18,8 @@ use crate::store::folder::{
     CheckedFolder, Folder, MeasuresVersion, Purpose, part_records, read_contents, scenario_faults, warn_about,
 };
 use crate::store::tables::{Difference, Record, Rows, Table};
-use crate::support::{Engine, Error, Progress, Result};
+use crate::support::{Engine, Error, Progress, Result, RunOptions};
+use crate::sweep::MemoryTables;
 use crate::sweep::input::RunSpec;
 use crate::sweep::plan::Numbering;
 use sample::{Sample, SampledRun, StoredRows};
@@ -98,6 +100,16 @@ impl Verify {
     /// Draws the sample with this seed, instead of 1.
     pub fn seed(self, seed: i64) -> Self {
         Self { seed, ..self }
+    }
+
+    /// Does the check for tables in memory, by way of a temporary folder.
+    ///
+    /// # Errors
+    /// If that cannot be written.
+    pub fn run_in_memory(&self, tables: &MemoryTables, options: &RunOptions) -> Result<VerifyOutcome> {
+        let scratch = tempfile::tempdir().map_err(|cause| Error::system("cannot make a temporary folder", cause))?;
+        // A shard is not unfinished for lacking the others.
+        self.run(&tables.save(&scratch, false, &options.clone().on_warning(|_| ()))?)
     }
 
     /// Does the check, on the threads of the folder's options. A difference is no error.

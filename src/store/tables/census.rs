@@ -241,7 +241,7 @@ fn columns() -> Vec<Column<CensusRow>> {
         Column::new(name, help, move |row: &CensusRow| { row.census }.counts().nth(at).copied())
     }));
     columns.push(Column::new("best_total_score", "The highest `total_score`", |row: &CensusRow| row.census.best_score));
-    let help = "Runs that lost `low_strain` in their last window, also those that were ended early; null in older rows";
+    let help = "Runs that lost `low_strain` in their last window, also those that were ended early";
     columns.push(Column::new("lost_low_strain_late", help, |row: &CensusRow| row.census.lost_low_strain_late()));
     columns
 }
