@@ -17,7 +17,7 @@ mod win;
 
 pub(crate) use map::{Labels, map};
 pub(crate) use play::{OtherVerdicts, both_verdicts, difference_in_play, winning_tick};
-pub(crate) use scorecard::{Component, components, facts, scorecard, start_of, win_line};
+pub(crate) use scorecard::{ScorePart, components, facts, scorecard, start_of, win_line};
 pub use section::Section;
 pub(crate) use viewport::Viewport;
 

@@ -5,7 +5,7 @@ use crate::sim::{Flag, POINTS_PER_REACTION, POINTS_PER_RESOURCE, STRAIN_PER_OVER
 use crate::support::text::{aligned, counted, grouped};
 
 /// One part of the game's score.
-pub(crate) struct Component {
+pub(crate) struct ScorePart {
     pub column: &'static str,
     /// Signed as they count.
     pub points: i64,
@@ -14,7 +14,7 @@ pub(crate) struct Component {
 }
 
 /// Those that can differ from 0.
-pub(crate) fn components(summary: &Summary) -> [Component; 4] {
+pub(crate) fn components(summary: &Summary) -> [ScorePart; 4] {
     let reactions = counted(summary.reactions, "reaction");
     let resources = counted(summary.flow_diversity_score / POINTS_PER_RESOURCE, "resource");
     let settled = counted(summary.settlement_score, "reaction");
@@ -34,7 +34,7 @@ pub(crate) fn components(summary: &Summary) -> [Component; 4] {
             format!("1 × {unmet}, and {STRAIN_PER_OVERFLOW} × {overflows}, as each counts twice"),
         ),
     ]
-    .map(|(column, points, reckoning)| Component { column, points, reckoning })
+    .map(|(column, points, reckoning)| ScorePart { column, points, reckoning })
 }
 
 /// "10 × 10, 100 cells, 6 resources, 500 ticks".

@@ -23,7 +23,7 @@ use crate::sweep::{MemoryTables, Results};
 #[must_use]
 #[non_exhaustive]
 pub struct Report {
-    source: Source,
+    source: ReportInput,
     effects_of: Option<String>,
     mark: Option<f64>,
     score: Score,
@@ -31,7 +31,7 @@ pub struct Report {
 }
 
 #[derive(Clone, Debug)]
-enum Source {
+enum ReportInput {
     Input(Box<Input>),
     Tables(MemoryTables),
 }
@@ -39,15 +39,15 @@ enum Source {
 impl Report {
     /// A page about this input.
     pub fn new(input: impl Into<Input>) -> Self {
-        Self::of(Source::Input(input.into().into()))
+        Self::of(ReportInput::Input(input.into().into()))
     }
 
     /// A page about results in memory. It lacks the commands that take a folder.
     pub fn of_tables(tables: MemoryTables) -> Self {
-        Self::of(Source::Tables(tables))
+        Self::of(ReportInput::Tables(tables))
     }
 
-    fn of(source: Source) -> Self {
+    fn of(source: ReportInput) -> Self {
         Self { source, effects_of: None, mark: None, score: Score::default(), overwrites: false }
     }
 
@@ -164,11 +164,11 @@ enum Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
-    fn of(source: &'a Source, options: &RunOptions) -> Result<Self> {
+    fn of(source: &'a ReportInput, options: &RunOptions) -> Result<Self> {
         let path = match source {
-            Source::Tables(tables) => return Ok(Self::Tables(tables)),
-            Source::Input(input) if let Input::Folder(path) = &**input => path,
-            Source::Input(input) => return Ok(Self::Run(input)),
+            ReportInput::Tables(tables) => return Ok(Self::Tables(tables)),
+            ReportInput::Input(input) if let Input::Folder(path) = &**input => path,
+            ReportInput::Input(input) => return Ok(Self::Run(input)),
         };
         if !path.is_dir() || Folder::is_at(path)? {
             return Folder::open(path, options).map(|folder| Self::Folder(folder.into()));

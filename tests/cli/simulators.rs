@@ -104,7 +104,7 @@ fn what_solve_saves_passes_the_check_with_the_same_figures() {
 fn only_a_hint_or_another_goal_does_without_the_designers_test() {
     let desk = Desk::new();
     let solve = "solve data/levels/plain-20-solution.json --glow-ttl 6 --evaluations 1";
-    desk.exits(3, solve).says("it has no 200 living ticks in a row within 900");
+    desk.exits(3, solve).says("it does not stay alive for 200 ticks in a row within 900");
     desk.exits(3, &format!("{solve} --fewest-moves --out out"));
     for flags in ["--fewest-moves", "--alive 3", "--ticks 200", "--win-duration 3"] {
         desk.run(&format!("{solve} {flags}")).prints("the start layout already wins");

@@ -6,7 +6,7 @@ use cellsweep::arrow_array::RecordBatch;
 use cellsweep::frontend::records_of;
 use cellsweep::serde_json::json;
 use cellsweep::{
-    Choices, Effects, Flag, Folder, Input, Keep, LayoutKind, MemoryTables, Preset, Ranking, Report, RunList,
+    Choices, Effects, Flag, Folder, Input, Keep, LayoutKind, MemoryTables, Preset, Purpose, Ranking, Report, RunList,
     RunOptions, Shard, Sweep, Table, Verify,
 };
 
@@ -105,8 +105,9 @@ fn other_files(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
 #[track_caller]
 fn assert_saves_as(tables: &MemoryTables, expected: &Folder) {
     let (scratch, options) = (tempfile::tempdir().unwrap(), RunOptions::new());
-    for _again in 0..2 {
-        let saved = tables.save(&scratch, false, &options).unwrap();
+    // Only a sweep goes on in its own folder.
+    for overwrites in [false, expected.purpose() != Purpose::Sweep] {
+        let saved = tables.save(&scratch, overwrites, &options).unwrap();
         assert_same_rows(tables, &saved);
         assert!(other_files(saved.path()) == other_files(expected.path()));
         assert_eq!(saved.status().unwrap().done, expected.status().unwrap().done);

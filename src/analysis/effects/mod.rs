@@ -152,6 +152,9 @@ impl Effects {
     /// If the formula or a condition is wrong, the kept rows cannot tell, the runs are neither a sweep's nor labelled, the folder is
     /// damaged, or the work is stopped.
     pub fn run(&self, folder: &Folder) -> Result<EffectsOutcome> {
+        // A slip of the pen is refused before a large folder is checked.
+        self.order(usual_outcomes(false)[0])?;
+        read_conditions(&self.conditions, &self.score)?;
         self.outcome(&Results::in_folder(folder)?)
     }
 

@@ -9,13 +9,13 @@ use crate::store::tables::ColumnType::{self, Bool, Float64, Int64, Text};
 use crate::store::tables::{Record, batch_of_records};
 
 /// A table that is built column by column.
-struct Columns<T> {
+struct ArrowTable<T> {
     rows: Vec<T>,
     columns: Vec<(String, ColumnType)>,
     records: Vec<Record>,
 }
 
-impl<T> Columns<T> {
+impl<T> ArrowTable<T> {
     fn of(rows: impl IntoIterator<Item = T>) -> Self {
         let rows: Vec<_> = rows.into_iter().collect();
         Self { records: vec![Record::new(); rows.len()], rows, columns: Vec::new() }
@@ -48,16 +48,16 @@ impl<T> Columns<T> {
 
 impl EffectsOutcome {
     /// Its tables by their names: `parameters`, `values`, `interactions`, `best`, `crossings` and `features`. Each is there even if it
-    /// has no row. `docs/python.md` lists their columns.
+    /// has no row. An estimate has three columns: itself, and with `_low` and `_high` the ends of its interval.
     pub fn to_batches(&self) -> Vec<(&'static str, RecordBatch)> {
-        let parameters = Columns::of(&self.parameters)
+        let parameters = ArrowTable::of(&self.parameters)
             .column("parameter", Text, |parameter| parameter.name)
             .column("share", Float64, |parameter| parameter.share)
             .column("is_too_small_to_tell", Bool, |parameter| parameter.is_too_small_to_tell)
             .column("moves_with", Text, |own| Some(own.moves_with.join(", ")).filter(|names| !names.is_empty()));
 
         let values = self.parameters.iter().flat_map(|own| own.values.iter().map(|value| (own.name, value)));
-        let values = Columns::of(values)
+        let values = ArrowTable::of(values)
             .column("parameter", Text, |&(name, _)| name)
             .column("value", Text, |(_, value)| value.value.clone())
             .column("number", Float64, |(_, value)| position_of(&value.value))
@@ -66,12 +66,12 @@ impl EffectsOutcome {
             .estimate("mean", |(_, value)| value.mean)
             .estimate("effect", |(_, value)| value.effect);
 
-        let interactions = Columns::of(&self.interactions)
+        let interactions = ArrowTable::of(&self.interactions)
             .column("first", Text, |pair| pair.parameters[0])
             .column("second", Text, |pair| pair.parameters[1])
             .column("share", Float64, |pair| pair.share);
 
-        let mut best = Columns::of(&self.best).column("combination", Int64, |best| best.combination);
+        let mut best = ArrowTable::of(&self.best).column("combination", Int64, |best| best.combination);
         for name in self.best.iter().take(1).flat_map(|first| first.parameters.keys()) {
             let kind = kind_of(self.best.iter().map(|best| &best.parameters[name]));
             best = best.column(name, kind, |best| best.parameters[name].clone());
@@ -80,14 +80,14 @@ impl EffectsOutcome {
 
         let crossings = self.crossings.iter().flat_map(|all| &all.parameters);
         let crossings =
-            Columns::of(crossings.flat_map(|own| own.crossings.iter().map(|crossing| (own.name, crossing))))
+            ArrowTable::of(crossings.flat_map(|own| own.crossings.iter().map(|crossing| (own.name, crossing))))
                 .column("parameter", Text, |&(name, _)| name)
                 .column("rises", Bool, |(_, crossing)| crossing.rises)
                 .column("at", Float64, |(_, crossing)| crossing.at)
                 .column("at_low", Float64, |(_, crossing)| crossing.interval[0])
                 .column("at_high", Float64, |(_, crossing)| crossing.interval[1]);
 
-        let features = Columns::of(self.why_seeds_differ.iter().flat_map(|why| &why.features))
+        let features = ArrowTable::of(self.why_seeds_differ.iter().flat_map(|why| &why.features))
             .column("feature", Text, |feature| feature.name)
             .estimate("auc", |feature| feature.auc)
             .column("direction", Text, |feature| feature.direction);

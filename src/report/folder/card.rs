@@ -1,7 +1,7 @@
 //! One of the best boards of a folder.
 
 use super::stored_run::{StoredRun, cell_ticks};
-use crate::formula::Order;
+use crate::formula::{FINAL, Order};
 use crate::report::parts::{Badge, BoardPicture};
 use crate::sim::engine::Runner;
 use crate::store::tables::Record;
@@ -54,7 +54,12 @@ impl Card {
             score: grouped(run.number("total_score")),
             quality: record.get("quality_index").and_then(|quality| Some(format!("{:.2}", quality.as_f64()?))),
             ranked_value: ranked_by.map(|Order { formula, .. }| {
-                format!("{} {}", printable(&formula.key()), shown_json(&formula.value_in(record).into()))
+                let key = formula.key();
+                format!(
+                    "{} {}",
+                    printable(if key == FINAL { "Your score" } else { &key }),
+                    shown_json(&formula.value_in(record).into())
+                )
             }),
             verdict: run.verdict(is_drawn && run.differs_in_play(runner)?),
             // The title has the name.

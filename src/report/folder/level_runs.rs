@@ -7,7 +7,7 @@ use crate::formula::{Field, Formula};
 use crate::support::Result;
 use crate::sweep::Results;
 
-pub(super) struct LevelRun {
+pub(super) struct ScannedRun {
     pub run_id: u64,
     pub combination: u32,
     pub won_tick: Option<i64>,
@@ -16,7 +16,7 @@ pub(super) struct LevelRun {
     figures: [Option<i64>; 3],
 }
 
-impl LevelRun {
+impl ScannedRun {
     pub(super) fn is_ever_alive(&self) -> bool {
         self.figures[0] > Some(0)
     }
@@ -28,13 +28,13 @@ impl LevelRun {
     }
 }
 
-pub(super) fn scan_runs(results: &Results<'_>, filters: &[Formula], mut visit: impl FnMut(LevelRun)) -> Result<()> {
+pub(super) fn scan_runs(results: &Results<'_>, filters: &[Formula], mut visit: impl FnMut(ScannedRun)) -> Result<()> {
     let columns = ["combination", "won_tick", "alive_ticks", "best_flow", "total_score"];
     let fields = columns.into_iter().map(Field::named).collect::<Result<Vec<_>>>()?;
     scan(results, &fields, filters, &mut |row| {
         let [combination, won_tick, figures @ ..] = std::array::from_fn::<_, 5, _>(|field| row.get(field).as_i64());
         let combination = combination.unwrap_or(0) as u32;
-        visit(LevelRun { run_id: row.run_id, combination, won_tick, location: row.location(), figures });
+        visit(ScannedRun { run_id: row.run_id, combination, won_tick, location: row.location(), figures });
         Ok(())
     })
 }

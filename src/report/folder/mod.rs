@@ -22,7 +22,7 @@ use serde_json::Value as Json;
 use super::page::{STYLE, TABLES};
 use super::parts::BarChart;
 use crate::analysis::ranking::LevelRows;
-use crate::formula::{Order, Score};
+use crate::formula::{FINAL, Order, Score};
 use crate::sim::engine::Runner;
 use crate::store::folder::Folder;
 use crate::store::tables::{Census, Record, Table, TableSource};
@@ -142,6 +142,7 @@ pub(crate) fn folder_page(
         advice: sweep.and_then(|sweep| Advice::new(sweep, &census, &total)),
         effects,
         gallery_title: match of {
+            Some(of) if of.formula.key() == FINAL && !of.lowest_first => "The best boards by your score".to_owned(),
             Some(of) => format!("The {} boards for {}", of.superlative(), printable(&of.formula.key())),
             None => "The best boards".to_owned(),
         },

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::level_runs::{LevelRun, scan_runs};
+use super::level_runs::{ScannedRun, scan_runs};
 use super::stored_run::{StoredRun, cell_ticks, level_replay_command};
 use super::win_cells::wins;
 use crate::analysis::fetch;
@@ -87,7 +87,7 @@ impl WinList {
         for row in census {
             totals.entry(level_of(row.combination)).and_modify(|total| total.add(row.census));
         }
-        let mut best = BTreeMap::<usize, LevelRun>::new();
+        let mut best = BTreeMap::<usize, ScannedRun>::new();
         scan_runs(results, &[], |run| {
             let level = level_of(run.combination);
             if best.get(&level).is_none_or(|leader| run.merit() > leader.merit()) {

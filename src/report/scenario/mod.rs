@@ -10,7 +10,7 @@ use askama::Template;
 
 use super::page::{PLAYER, STYLE};
 use super::parts::{Badge, BoardPicture, CellShapes, ROCK};
-use crate::explain::{Component, Explanation, Viewport, components, facts, start_of};
+use crate::explain::{Explanation, ScorePart, Viewport, components, facts, start_of};
 use crate::formula::Score;
 use crate::sim::Summary;
 use crate::sim::engine::Runner;
@@ -44,7 +44,7 @@ struct ScenarioPage {
     mark: Option<TickMark>,
     quality_index: String,
     qualities: Vec<Quality>,
-    components: [Component; 4],
+    components: [ScorePart; 4],
     /// These two have a name, a value and a note in each row.
     measures: Vec<(&'static str, String, String)>,
     terms: Vec<(String, String, String)>,

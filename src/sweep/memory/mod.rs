@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use arrow_array::RecordBatch;
 
-pub(crate) use origin::{ListedRun, ListedRuns, MemoryOrigin, SweptRuns};
+pub(crate) use origin::{KeptInput, ListedRuns, MemoryOrigin, SweptRuns};
 
 use crate::store::folder::{Manifest, Runs, shown_runs};
 use crate::store::tables::{

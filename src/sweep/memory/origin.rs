@@ -26,13 +26,13 @@ pub(crate) struct SweptRuns {
 #[derive(Debug)]
 pub(crate) struct ListedRuns {
     pub manifest: Manifest,
-    pub runs: Vec<ListedRun>,
+    pub runs: Vec<KeptInput>,
     /// What the list did to each input.
     pub changes: Overrides,
 }
 
 #[derive(Debug)]
-pub(crate) enum ListedRun {
+pub(crate) enum KeptInput {
     /// It gives the same scenario whenever it is loaded, and shares its memory with the caller's.
     Lasting(Box<Input>),
     /// As it was run. Its file may have changed since.
@@ -43,10 +43,10 @@ impl ListedRuns {
     pub(super) fn spec(&self, position: usize, options: &RunOptions) -> Result<RunSpec> {
         match &self.runs[position] {
             // Its warnings were given as it was run.
-            ListedRun::Lasting(input) => {
+            KeptInput::Lasting(input) => {
                 input.load(&options.clone().on_warning(|_| ()))?.changed(&self.changes, &options.stop)
             }
-            ListedRun::Loaded(spec) => Ok(RunSpec::clone(spec)),
+            KeptInput::Loaded(spec) => Ok(RunSpec::clone(spec)),
         }
     }
 }

@@ -9,7 +9,7 @@ use arrow_array::types::Int64Type;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::{ListedRun, ListedRuns, MemoryOrigin, MemoryTables, SweptRuns};
+use super::{KeptInput, ListedRuns, MemoryOrigin, MemoryTables, SweptRuns};
 use crate::sim::parameters::Choices;
 use crate::sim::sources::Level;
 use crate::store::folder::{Manifest, Purpose, Runs};
@@ -106,7 +106,7 @@ impl SavedOrigin {
             }
             Self::List { plan, specs } => {
                 let options = RunOptions::new();
-                let runs = specs.iter().map(|spec| Ok(ListedRun::Loaded(RunSpec::from_record(spec, &options)?.into())));
+                let runs = specs.iter().map(|spec| Ok(KeptInput::Loaded(RunSpec::from_record(spec, &options)?.into())));
                 Ok(MemoryOrigin::List(Arc::new(ListedRuns {
                     manifest: Manifest::new(Purpose::Run, specs.len() as u64, tables.collect(), plan),
                     runs: runs.collect::<Result<_>>()?,

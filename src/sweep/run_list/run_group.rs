@@ -9,7 +9,7 @@ use crate::sim::parameters::{Overrides, Parameters};
 use crate::store::safe_write::is_stream;
 use crate::support::{Engine, Error, Result, RunOptions};
 use crate::sweep::input::{Input, InputFile, RunSpec};
-use crate::sweep::memory::ListedRun;
+use crate::sweep::memory::KeptInput;
 
 /// The inputs in a group, for each thread: enough to refill the lanes.
 const RUNS_PER_THREAD: usize = 256;
@@ -78,12 +78,12 @@ impl ListedInput {
     }
 
     /// What tables in memory keep of it, once it has been run as `spec`.
-    pub(super) fn kept(&self, spec: &RunSpec) -> ListedRun {
+    pub(super) fn kept(&self, spec: &RunSpec) -> KeptInput {
         match self.input() {
             Some(input @ (Input::Seed(..) | Input::Scenario(_) | Input::Json(..))) => {
-                ListedRun::Lasting(input.clone().into())
+                KeptInput::Lasting(input.clone().into())
             }
-            _ => ListedRun::Loaded(spec.clone().into()),
+            _ => KeptInput::Loaded(spec.clone().into()),
         }
     }
 
