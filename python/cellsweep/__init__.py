@@ -8,7 +8,9 @@
 DuckDB, Polars, pyarrow and pandas take `results.runs` and the other tables as they are.
 
     sweep, open                                  many generated boards or levels, in memory or in a folder
-    effects                                      what each swept parameter does
+    top, effects                                 the best runs, and what each swept parameter does
+    report                                       a page about results, levels or one run
+    verify                                       whether the rows are what the plain engine gives
     Scenario, run_many                           your own boards: one, or a list of them
     check_score, fit_score                       test a score of your own, and fit one to a ranking
     search                                       design a board that is stable
@@ -38,12 +40,16 @@ from ._levels import LevelCheck, MadeLevel, check_levels, complete_levels, make_
 from ._native import __version__
 from ._options import Options, Parameters, Settings
 from ._progress import Progress
-from ._results import Results, Table, open
+from ._report import Page, report
+from ._results import Results, open
 from ._scenario import Explanation, Run, Scenario, Section
 from ._score import ScoreCheck, ScoreFit, check_score, fit_score
 from ._search import Lifespan, Search, search
 from ._solve import Move, Solution, solve, solve_files
-from ._sweep import run_many, sweep
+from ._sweep import SweepEstimate, run_many, sweep
+from ._table import Table
+from ._top import top
+from ._verify import Verification, verify
 
 __all__ = [
     "BestCombination",
@@ -60,6 +66,7 @@ __all__ = [
     "MadeLevel",
     "Move",
     "Options",
+    "Page",
     "ParameterCrossings",
     "ParameterEffect",
     "Parameters",
@@ -74,8 +81,10 @@ __all__ = [
     "SeedDifferences",
     "Settings",
     "Solution",
+    "SweepEstimate",
     "Table",
     "ValueEffect",
+    "Verification",
     "__version__",
     "check_levels",
     "check_score",
@@ -84,9 +93,12 @@ __all__ = [
     "fit_score",
     "make_levels",
     "open",
+    "report",
     "run_many",
     "search",
     "solve",
     "solve_files",
     "sweep",
+    "top",
+    "verify",
 ]

@@ -6,10 +6,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from ._arguments import PathLike, ScoreLike, as_optional_score, as_texts
+from . import _native
+from ._arguments import PathLike, ScoreLike, as_list, as_optional_score, as_texts
 from ._call import Call
 from ._options import Options
 from ._results import Results, as_results
+from ._table import Table
 from ._text import ShownAsText
 
 if TYPE_CHECKING:
@@ -104,8 +106,8 @@ class Crossings:
     sample_needed: int | None
     runs_needed: int | None
     """The runs that the sweep would then have in all."""
-    settling_command: str | None
-    """For a folder, the command that extends it to those."""
+    settling_command: str | None = field(repr=False)
+    """For a folder, the shell command that extends it to those."""
 
 
 @dataclass(frozen=True)
@@ -129,8 +131,8 @@ class SeedDifferences:
     """That of all features together, on seeds that were held out of the fit."""
     runs: int
     summary: str
-    command: str | None
-    """For a folder without the `boards` table, the command that adds it."""
+    command: str | None = field(repr=False)
+    """For a folder without the `boards` table, the shell command that adds it."""
 
 
 @dataclass(frozen=True)
@@ -165,8 +167,10 @@ class Effects(ShownAsText):
     """What you have to know to read these numbers rightly."""
     pooling_note: str | None
     """A sentence, if the best pooled values lead away from the best combination."""
-    confirming_command: str | None
-    """The command that runs the best combination with fresh seeds."""
+    confirming_command: str | None = field(repr=False)
+    """The shell command that runs the best combination with fresh seeds. The text has it as a call."""
+    tables: dict[str, Table] = field(repr=False, compare=False)
+    """The same figures for Arrow: "parameters", "values", "interactions", "best", "crossings" and "features"."""
     _text: str = field(repr=False, compare=False)
 
     def __str__(self) -> str:
@@ -180,24 +184,33 @@ def effects(
     where: str | Iterable[str] | None = None,
     crossing: float | str | None = None,
     score: ScoreLike | None = None,
+    labels: Iterable[str | float] | None = None,
     best: int = 5,
     **options: Unpack[Options],
 ) -> Effects:
     """Works out what each parameter of a sweep does, how sure that is, and which combinations are best.
 
-    results:  those of a sweep, or its folder.
+    results:  those of a sweep, or with `labels` those of `run_many`; or their folder.
     of:       a column of `runs`, `measures` or `boards`, or a formula such as "swaps/reactions". The highest means
               come first, unless a column is better low; ":min" or ":max" after it decides. By default it
               is "won" for levels, and else "stable".
     where:    takes only the runs that meet this condition, or all of these: "stable", "max_swap=2,4".
     crossing: finds where the mean passes this mark, such as "50%" or 0.5, along each numeric parameter.
     score:    lets its terms count as columns. Then `of` is "final" by default.
+    labels:   one for each scenario that `run_many` was given, as text or a number. Runs that have the
+              same label are a group, and the labels count as one parameter, "label".
     best:     how many of the best combinations to list.
     """
     opened = as_results(results)
     conditions = [] if where is None else as_texts("where", where)
     with Call(options, of=of, crossing=crossing, best=best) as call:
-        text, record = opened._results.effects(call, conditions, as_optional_score("score", score))
+        text, record, tables = _native.effects(
+            call,
+            opened._results,
+            conditions,
+            as_optional_score("score", score),
+            None if labels is None else as_list(labels),
+        )
     record.update(
         mean=_estimate(record["mean"]),
         parameters={parameter["name"]: _parameter(parameter) for parameter in record["parameters"]},
@@ -206,6 +219,7 @@ def effects(
         crossings=record["crossings"] and _crossings(record["crossings"]),
         why_seeds_differ=record["why_seeds_differ"] and _seed_differences(record["why_seeds_differ"]),
         notes=tuple(record["notes"]),
+        tables={table.name(): Table(table, table.columns()) for table in tables},
     )
     return Effects(**record, _text=text)
 

@@ -2,89 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, SupportsIndex
+from typing import TYPE_CHECKING, Any, Protocol, SupportsIndex, TypeVar
 
 from . import _native
-from ._arguments import PathLike, ScoreLike, as_path, as_score
+from ._arguments import PathLike, ScoreLike, WrongType, as_path, as_score
 from ._call import Call
+from ._options import Options
 from ._scenario import Scenario, scenario_of
+from ._table import Table
 from ._text import ShownAsText
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+VIEWS = ("joined", "runs", "measures", "boards", "cells", "ticks", "census")
+
+
+class Connection(Protocol):
+    """What `views` takes of a DuckDB connection. The module `duckdb` itself is one too."""
+
+    def execute(self, query: str, /) -> object: ...
+    def register(self, name: str, table: Any, /) -> object: ...
+
+
+SomeConnection = TypeVar("SomeConnection", bound=Connection)
 
 
 class MissingTable(AttributeError, ValueError):
     """A table that was not asked for. As an `AttributeError`, it lets `hasattr` and debuggers go on."""
 
 
-class Table:
-    """One table of `Results`. Other libraries take it through Arrow's PyCapsule interface, without a copy:
-
-        duckdb.from_arrow(table)
-        polars.DataFrame(table)
-        pyarrow.table(table)
-        pandas.DataFrame.from_arrow(table)
-
-    Without any of those, `table["total_score"]` is a column as a list, and iterating gives each row as
-    a dict. Rows are in the order of `run_id`. A folder's table is read anew for each use, a batch at a
-    time.
-    """
-
-    def __init__(self, table: _native.Table) -> None:
-        self._table = table
-
-    @property
-    def name(self) -> str:
-        """Which table it is, such as "runs"."""
-        return self._table.name()
-
-    @property
-    def columns(self) -> list[str]:
-        """The names of its columns."""
-        return self._table.columns()
-
-    def __arrow_c_schema__(self) -> object:
-        """Its columns and their types, as a PyCapsule."""
-        return self._table.schema_capsule()
-
-    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        """Its rows, as a PyCapsule. They keep their own types, whichever are requested, as the interface allows."""
-        with Call() as call:
-            return self._table.stream_capsule(call)
-
-    def __len__(self) -> int:
-        with Call() as call:
-            return self._table.row_count(call)
-
-    def __iter__(self) -> Iterator[dict[str, Any]]:
-        with Call() as call:
-            batches = self._table.batches(call)
-        while (rows := batches.next_rows()) is not None:
-            yield from rows
-
-    def __contains__(self, column: object) -> bool:
-        return column in self.columns
-
-    def __getitem__(self, column: str) -> list[Any]:
-        if column not in self.columns:
-            raise KeyError(f"the {self.name} table has no column {column!r}; see its .columns")
-        position = self.columns.index(column)
-        with Call() as call:
-            batches = self._table.batches(call)
-        values = []
-        while (more := batches.next_values(position)) is not None:
-            values += more
-        return values
-
-    def __repr__(self) -> str:
-        folder = self._table.folder()
-        if folder is not None:
-            return f"<Table {self.name} in {str(folder)!r}>"
-        return f"<Table {self.name}, rows × columns: {len(self):,} × {len(self.columns)}>"
-
-
 class Results(ShownAsText):
-    """The tables that `sweep`, `run_many` or `open` gives. They join on `run_id`.
+    """The tables that `sweep`, `run_many` or `open` gives. Their rows are in the order of `run_id`.
 
     `runs` and `census` are always there, and the others if they were asked for with `tables`. A sweep's
     results print as its summary. Results in memory pickle with their rows, and those in a folder as its
@@ -134,6 +84,11 @@ class Results(ShownAsText):
         return self._table("ticks")
 
     @property
+    def joined(self) -> Table:
+        """`runs`, with the columns of `measures` and `boards` beside them if there are those tables."""
+        return Table(self._results.joined())
+
+    @property
     def tables(self) -> dict[str, Table]:
         """Every table that there is, by its name."""
         return {name: self._table(name) for name in self._results.table_names()}
@@ -152,6 +107,35 @@ class Results(ShownAsText):
         """The board and the settings of one run, to look at, explain or save. A sweep's run need not be kept."""
         with Call(run_id=run_id) as call:
             return scenario_of(self._results.spec(call))
+
+    def views(self, connection: SomeConnection) -> SomeConnection:
+        """Gives a DuckDB connection a temporary view of each table and of `joined`, and returns it.
+
+            results.views(duckdb).sql("SELECT max_swap, avg(stable::INT) FROM runs GROUP BY ALL")
+
+        For a folder, DuckDB then reads the files themselves, which is far quicker than a query on a
+        `Table`. The views take the place of those of any earlier results.
+        """
+        if not (hasattr(connection, "execute") and hasattr(connection, "register")):
+            raise WrongType("connection", "a connection of DuckDB", connection)
+        with Call() as call:
+            queries = self._results.view_queries(call)
+        for name in VIEWS:
+            connection.execute(f"DROP VIEW IF EXISTS temp.{name}")
+        if queries is None:
+            for name, table in (self.tables | {"joined": self.joined}).items():
+                connection.register(name, table)
+        for name, query in queries or []:
+            connection.execute(f"CREATE TEMPORARY VIEW {name} AS {query}")
+        return connection
+
+    def save(self, folder: PathLike, *, overwrite: bool = False, **options: Unpack[Options]) -> Results:
+        """Writes results in memory as the folder that `out` would have given, and opens that. Nothing is run again.
+
+        overwrite:  removes what cellsweep wrote there before.
+        """
+        with Call(options, overwrite=overwrite) as call:
+            return Results(self._results.save(call, as_path("folder", folder)))
 
     def status(self) -> dict[str, Any]:
         """Checks the folder: whether it is `finished`, and what is `missing`, `damaged` or `stray` there."""

@@ -37,7 +37,7 @@ class ScoreCheck(ShownAsText):
     """Whether it grows by less than half on larger boards, and in longer runs."""
     boards: list[dict[str, Any]]
     """The built-in boards, best first, each with its `name`, its `value` and whether it `is_working`."""
-    searches: list[dict[str, Any]]
+    searches: list[dict[str, Any]] = field(repr=False)
     """The best board under each `setting`: its `value`, its `working_cells`, and whether it `is_exploit`."""
     growth: list[dict[str, Any]]
     """Each regular `board`, with its `value`, and that when it is `larger` and when it runs `longer`."""

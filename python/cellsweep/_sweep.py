@@ -3,19 +3,71 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, overload
 
 from . import _native
-from ._arguments import PathLike, as_list, as_optional_path
+from ._arguments import PathLike, WrongType, as_list, as_optional_path
 from ._call import Call
 from ._options import Parameters, Settings, Whole
 from ._results import Results
 from ._scenario import Source, as_sources
+from ._text import ShownAsText
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
+@dataclass(frozen=True)
+class SweepEstimate(ShownAsText):
+    """What a sweep would take, from a trial of a few seconds. It prints as text."""
+
+    combinations: int
+    grid: float
+    """How many combinations the values make, with those that are not sampled or make no board."""
+    seeds: int
+    runs: int
+    runs_to_make: int
+    """Of those, the ones that the folder does not have yet."""
+    runs_to_fill: int
+    """The earlier runs for which added tables are to be filled."""
+    runs_to_remeasure: int
+    seconds: float
+    threads: int
+    bytes: int
+    """On the disk."""
+    tried_runs: int
+    is_lower_bound: bool
+    """Whether some runs are too long for a trial, so that it takes at least those seconds and bytes."""
+    _text: str = field(repr=False, compare=False)
+
+    def __str__(self) -> str:
+        return self._text.rstrip()
+
+
+class _Keywords(Parameters, total=False):
+    """Those of `sweep`, for its overloads."""
+
+    count: Whole | None
+    sample: Whole | None
+    levels: Source | Iterable[Source] | None
+    keep: str | Iterable[str] | None
+    tables: str | Iterable[str] | None
+    resilience: bool | None
+    skip_invalid: bool | None
+    out: PathLike | None
+    shard: tuple[int, int] | str | None
+    extend: bool
+    overwrite: bool
+    checkpoint: float | None
+
+
+@overload
+def sweep(
+    plan: PathLike | None = None, *, dry_run: Literal[False] = False, **keywords: Unpack[_Keywords]
+) -> Results: ...
+@overload
+def sweep(plan: PathLike | None = None, *, dry_run: Literal[True], **keywords: Unpack[_Keywords]) -> SweepEstimate: ...
 def sweep(
     plan: PathLike | None = None,
     *,
@@ -31,8 +83,9 @@ def sweep(
     extend: bool = False,
     overwrite: bool = False,
     checkpoint: float | None = None,
+    dry_run: bool = False,
     **parameters: Unpack[Parameters],
-) -> Results:
+) -> Results | SweepEstimate:
     """Runs the same seeds for every combination of the `Parameters`, each of which can be a list or a range.
 
         sweep(preset="stocked", max_swap=[2, 8], start_stock=range(0, 11, 5), count=20)
@@ -54,6 +107,7 @@ def sweep(
     extend:        grows the folder to this wider plan, and keeps its rows.
     overwrite:     starts the folder afresh.
     checkpoint:    saves every so many seconds, instead of 15.
+    dry_run:       only says how long the sweep would take, and how large it would be.
     """
     folder = as_optional_path("out", out)
     keywords = {
@@ -69,9 +123,16 @@ def sweep(
         "checkpoint": checkpoint,
     }
     sources = None if levels is None else as_sources("levels", levels)
+    plan_file = as_optional_path("plan", plan)
+    if dry_run not in (True, False):
+        raise WrongType("dry_run", "True or False", dry_run)
+    if dry_run:
+        with Call(parameters, **keywords) as call:
+            text, record = _native.estimate(call, plan_file, sources, folder)
+        return SweepEstimate(**record, _text=text)
     try:
         with Call(parameters, **keywords) as call:
-            return Results(*_native.sweep(call, as_optional_path("plan", plan), sources, folder))
+            return Results(*_native.sweep(call, plan_file, sources, folder))
     except KeyboardInterrupt:
         if folder is None:
             raise

@@ -3,11 +3,13 @@
 //! Each function reads its options from a [`call::Call`], runs one operation of the library, and returns plain values. The
 //! signatures, docstrings and classes that users meet are in `python/cellsweep/`, and `_native.pyi` has this module's types.
 
+mod analysis;
 mod call;
 mod errors;
 mod json;
 mod keywords;
 mod levels;
+mod report;
 mod results;
 mod scenario;
 mod score;
@@ -35,7 +37,11 @@ mod _native {
     const __version__: &str = env!("CARGO_PKG_VERSION");
 
     #[pymodule_export]
+    use super::analysis::{effects, top, verify};
+    #[pymodule_export]
     use super::levels::{check_levels, complete_levels, make_levels};
+    #[pymodule_export]
+    use super::report::report;
     #[pymodule_export]
     use super::results::Results;
     #[pymodule_export]
@@ -51,7 +57,7 @@ mod _native {
     #[pymodule_export]
     use super::source::DictSource;
     #[pymodule_export]
-    use super::sweep::sweep;
+    use super::sweep::{estimate, sweep};
     #[pymodule_export]
     use super::table::{Batches, PyTable};
 }

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use cellsweep::frontend::{Spelled, Spelling, parse_real_or_percent};
-use cellsweep::{Effects, Error, Folder, MemoryTables, Result, RunOptions};
+use cellsweep::frontend::shown_path;
+use cellsweep::{Error, Folder, MemoryTables, Result, RunOptions};
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 use serde_json::json;
@@ -13,7 +13,7 @@ use crate::errors::OrRaise;
 use crate::json::Json;
 use crate::scenario::Spec;
 use crate::score_arg::{ScoreArg, score_of};
-use crate::table::{PyTable, table_named};
+use crate::table::{JOINED, PyTable, table_named};
 
 /// What Python's `Results` holds.
 #[pyclass(frozen, module = "cellsweep._native")]
@@ -96,6 +96,13 @@ impl Results {
         .or_raise()
     }
 
+    fn joined(&self, py: Python<'_>) -> PyResult<PyTable> {
+        match &self.0 {
+            Storage::Memory(tables) => Ok(PyTable::of_batches(JOINED, tables.joined())),
+            Storage::Folder(path) => py.detach(|| PyTable::joined_in_folder(path)).or_raise(),
+        }
+    }
+
     fn spec(&self, call: Call<'_>) -> PyResult<Spec> {
         let place = self.0.clone();
         call.run("run", move |mut keywords, options| {
@@ -130,29 +137,24 @@ impl Results {
         })
     }
 
-    /// Returns the effects as text and as a dict.
-    fn effects(&self, call: Call<'_>, conditions: Vec<String>, score: Option<ScoreArg>) -> PyResult<(String, Json)> {
+    /// The name and the query of each view of a folder; `None` in memory.
+    fn view_queries(&self, call: Call<'_>) -> PyResult<Option<Vec<(&'static str, String)>>> {
+        let Storage::Folder(path) = self.0.clone() else { return Ok(None) };
+        call.run("row", move |_, options| Folder::open(path, options)?.view_queries().map(Some))
+    }
+
+    fn save(&self, call: Call<'_>, folder: PathBuf) -> PyResult<Self> {
         let place = self.0.clone();
         call.run("row", move |mut keywords, options| {
-            let mut effects = Effects::new().score(score_of(score)?);
-            if let Some(of) = keywords.text("of") {
-                effects = effects.of(of);
-            }
-            if let Some(mark) = keywords.parsed("crossing", parse_real_or_percent)? {
-                effects = effects.crossing(mark);
-            }
-            if let Some(count) = keywords.u32("best")? {
-                effects = effects.best(count as usize);
-            }
+            let overwrites = keywords.is_on("overwrite")?;
             keywords.refuse_others()?;
-            for condition in conditions {
-                effects = effects.filter(condition);
+            match place {
+                Storage::Memory(tables) => Self::in_folder(tables.save(folder, overwrites, options)?.path()),
+                Storage::Folder(path) => Err(Error::Invalid(format!(
+                    "these results are in a folder already; to have them elsewhere, copy {}",
+                    shown_path(&path)
+                ))),
             }
-            let outcome = match place {
-                Storage::Memory(tables) => effects.run_in_memory(&tables, options),
-                Storage::Folder(path) => effects.run(&Folder::open(path, options)?),
-            }?;
-            Ok((outcome.spelled(Spelling::Keywords), Json(json!(outcome))))
         })
     }
 }

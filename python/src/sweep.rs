@@ -24,13 +24,8 @@ pub(crate) fn sweep(
     levels: Option<Vec<ScenarioArg>>,
     out: Option<PathBuf>,
 ) -> PyResult<(Results, String, Json)> {
-    call.run("run", move |mut keywords, options| {
-        let extends = keywords.is_on("extend")?;
-        let mut sweep = plan.map_or_else(|| Ok(Sweep::default()), Sweep::read)?.extend(extends);
-        if let Some(levels) = levels {
-            sweep = with_levels(sweep, levels, options)?;
-        }
-        let sweep = with_keywords(sweep, keywords)?;
+    call.run("run", move |keywords, options| {
+        let sweep = planned(keywords, plan, levels, out.is_some(), options)?;
         match out {
             Some(folder) => {
                 let outcome = sweep.save(&folder, options)?;
@@ -38,7 +33,6 @@ pub(crate) fn sweep(
                 let summary = if outcome.was_stopped { Err(Error::Stopped) } else { outcome.summary() }?;
                 Ok(described(Results::in_folder(&folder)?, &summary, outcome.made))
             }
-            None if extends => Err(Error::Invalid("extend takes a folder to grow; give it as out".into())),
             None => {
                 let tables = sweep.tabulate(options)?;
                 let summary = tables.summary().expect("these are the tables of a sweep");
@@ -46,6 +40,39 @@ pub(crate) fn sweep(
             }
         }
     })
+}
+
+/// Returns what the same sweep would take, as text and as a dict.
+#[pyfunction]
+pub(crate) fn estimate(
+    call: Call<'_>,
+    plan: Option<PathBuf>,
+    levels: Option<Vec<ScenarioArg>>,
+    out: Option<PathBuf>,
+) -> PyResult<(String, Json)> {
+    call.run("run", move |keywords, options| {
+        let sweep = planned(keywords, plan, levels, out.is_some(), options)?;
+        let estimate = out.map_or_else(|| sweep.estimate(options), |folder| sweep.estimate_in(folder, options))?;
+        Ok((estimate.to_string(), Json(json!(estimate))))
+    })
+}
+
+fn planned(
+    mut keywords: Keywords,
+    plan: Option<PathBuf>,
+    levels: Option<Vec<ScenarioArg>>,
+    has_a_folder: bool,
+    options: &RunOptions,
+) -> Result<Sweep> {
+    let extends = keywords.is_on("extend")?;
+    if extends && !has_a_folder {
+        return Err(Error::Invalid("extend takes a folder to grow; give it as out".into()));
+    }
+    let mut sweep = plan.map_or_else(|| Ok(Sweep::default()), Sweep::read)?.extend(extends);
+    if let Some(levels) = levels {
+        sweep = with_levels(sweep, levels, options)?;
+    }
+    with_keywords(sweep, keywords)
 }
 
 fn with_levels(sweep: Sweep, levels: Vec<ScenarioArg>, options: &RunOptions) -> Result<Sweep> {

@@ -3,27 +3,31 @@
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use arrow_array::cast::AsArray;
 use arrow_array::ffi_stream::FFI_ArrowArrayStream;
-use arrow_array::{RecordBatch, RecordBatchIterator};
+use arrow_array::types::{Float64Type, Int64Type};
+use arrow_array::{ArrayRef, RecordBatch, RecordBatchIterator};
 use arrow_ipc::reader::StreamReader;
 use arrow_ipc::writer::StreamWriter;
 use arrow_schema::ffi::FFI_ArrowSchema;
-use arrow_schema::{ArrowError, SchemaRef};
-use cellsweep::frontend::records_of;
+use arrow_schema::{ArrowError, DataType, SchemaRef};
+use cellsweep::frontend::{aligned, printable, records_of, shown_json};
 use cellsweep::{Error, Folder, MemoryTables, Result, RunOptions};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyCapsule, PyType};
+use pyo3::types::{PyCapsule, PyList, PyType};
 
 use crate::call::Call;
 use crate::errors::OrRaise;
-use crate::json::Json;
 
 type BatchIterator = Box<dyn Iterator<Item = Result<RecordBatch>> + Send>;
-/// What `pickle` gives the constructor: the table's name, and its folder or else its rows in Arrow's IPC format.
+/// What `pickle` gives the constructor: the table's name, any folder, and in Arrow's IPC format its columns and any rows in memory.
 type PickledTable = (String, Option<PathBuf>, Vec<u8>);
 
-/// What Python's `Table` holds.
+/// The name of `runs` with the tables beside it.
+pub(crate) const JOINED: &str = "joined";
+
+/// What Python's `Table` holds. Of a folder's table, it reads only the columns of its schema.
 #[pyclass(frozen, name = "Table", module = "cellsweep._native")]
 pub(crate) struct PyTable {
     name: String,
@@ -56,6 +60,11 @@ impl PyTable {
         Ok(Self { name: table.name().to_owned(), schema, rows: TableRows::Folder(path.to_owned(), table) })
     }
 
+    pub(crate) fn joined_in_folder(path: &Path) -> Result<Self> {
+        let schema = Folder::open(path, &RunOptions::new())?.joined_schema();
+        Ok(Self { name: JOINED.to_owned(), schema, rows: TableRows::Folder(path.to_owned(), cellsweep::Table::Runs) })
+    }
+
     pub(crate) fn batches_in_memory(&self) -> &[RecordBatch] {
         if let TableRows::Memory(batches) = &self.rows { batches } else { &[] }
     }
@@ -64,7 +73,8 @@ impl PyTable {
         Ok(match self.rows.clone() {
             TableRows::Memory(batches) => Box::new(batches.into_iter().map(Ok)),
             TableRows::Folder(path, table) => {
-                Box::new(call.run("row", move |_, options| Folder::open(path, options)?.batches(table))?)
+                let columns: Vec<_> = self.columns().into_iter().map(str::to_owned).collect();
+                Box::new(call.run("row", move |_, options| Folder::open(path, options)?.select(table, &columns))?)
             }
         })
     }
@@ -82,24 +92,21 @@ impl PyTable {
 impl PyTable {
     #[new]
     fn from_parts(py: Python<'_>, name: String, folder: Option<PathBuf>, ipc: &[u8]) -> PyResult<Self> {
-        if let Some(folder) = folder {
-            let table = table_named(&name).or_raise()?;
-            return Ok(Self { name, schema: table.schema(), rows: TableRows::Folder(folder, table) });
-        }
-        let read = || {
-            let reader = StreamReader::try_new(ipc, None)?;
-            let schema = reader.schema();
-            Ok(Self { name, schema, rows: TableRows::Memory(reader.collect::<std::result::Result<_, _>>()?) })
+        let reader = StreamReader::try_new(ipc, None).map_err(arrow_error)?;
+        let schema = reader.schema();
+        let rows = match folder {
+            Some(folder) if name == JOINED => TableRows::Folder(folder, cellsweep::Table::Runs),
+            Some(folder) => TableRows::Folder(folder, table_named(&name).or_raise()?),
+            None => {
+                TableRows::Memory(py.detach(|| reader.collect::<std::result::Result<_, _>>()).map_err(arrow_error)?)
+            }
         };
-        py.detach(read).map_err(arrow_error)
+        Ok(Self { name, schema, rows })
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, PickledTable)> {
-        let parts = match &self.rows {
-            TableRows::Folder(folder, _) => (self.name.clone(), Some(folder.clone()), Vec::new()),
-            TableRows::Memory(_) => (self.name.clone(), None, py.detach(|| self.to_ipc()).map_err(arrow_error)?),
-        };
-        Ok((py.get_type::<Self>(), parts))
+        let ipc = py.detach(|| self.to_ipc()).map_err(arrow_error)?;
+        Ok((py.get_type::<Self>(), (self.name.clone(), self.folder().map(Path::to_owned), ipc)))
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -112,6 +119,25 @@ impl PyTable {
 
     fn columns(&self) -> Vec<&str> {
         self.schema.fields().iter().map(|field| field.name().as_str()).collect()
+    }
+
+    /// The same with only the columns at these positions.
+    fn select(&self, columns: Vec<usize>) -> PyResult<Self> {
+        let rows = match &self.rows {
+            TableRows::Memory(batches) => {
+                let batches = batches.iter().map(|batch| batch.project(&columns).map_err(arrow_error));
+                TableRows::Memory(batches.collect::<PyResult<_>>()?)
+            }
+            in_folder => in_folder.clone(),
+        };
+        Ok(Self { name: self.name.clone(), schema: self.schema.project(&columns).map_err(arrow_error)?.into(), rows })
+    }
+
+    /// So many of its first rows in memory, below the names of the columns.
+    fn to_text(&self, rows: usize) -> String {
+        let names = self.columns().into_iter().map(|name| printable(name).into()).collect();
+        let records = self.batches_in_memory().iter().flat_map(records_of).take(rows);
+        aligned([names].into_iter().chain(records.map(|record| record.values().map(shown_json).collect())))
     }
 
     fn row_count(&self, call: Call<'_>) -> PyResult<u64> {
@@ -144,23 +170,22 @@ impl PyTable {
 #[pyclass(frozen, module = "cellsweep._native")]
 pub(crate) struct Batches(Mutex<BatchIterator>);
 
+#[pymethods]
 impl Batches {
-    fn next(&self, py: Python<'_>) -> PyResult<Option<RecordBatch>> {
-        py.detach(|| self.0.lock().ok()?.next()).transpose().or_raise()
+    /// The next batch's values, column by column; `None` after the last.
+    fn next_columns<'py>(&self, py: Python<'py>) -> PyResult<Option<Vec<Bound<'py, PyList>>>> {
+        let batch = py.detach(|| self.0.lock().ok()?.next()).transpose().or_raise()?;
+        batch.map(|batch| batch.columns().iter().map(|array| list_of(py, array)).collect()).transpose()
     }
 }
 
-#[pymethods]
-impl Batches {
-    /// The rows of the next batch; `None` after the last.
-    fn next_rows(&self, py: Python<'_>) -> PyResult<Option<Json>> {
-        Ok(self.next(py)?.map(|batch| py.detach(|| Json(records_of(&batch).collect()))))
-    }
-
-    /// The next batch's values in the column at this position.
-    fn next_values(&self, py: Python<'_>, column: usize) -> PyResult<Option<Json>> {
-        let batch = self.next(py)?.map(|batch| batch.project(&[column])).transpose().map_err(arrow_error)?;
-        Ok(batch.map(|batch| py.detach(|| Json(records_of(&batch).flat_map(|row| row.into_values()).collect()))))
+fn list_of<'py>(py: Python<'py>, array: &ArrayRef) -> PyResult<Bound<'py, PyList>> {
+    match array.data_type() {
+        DataType::Int64 => PyList::new(py, array.as_primitive::<Int64Type>()),
+        DataType::Float64 => PyList::new(py, array.as_primitive::<Float64Type>()),
+        DataType::Boolean => PyList::new(py, array.as_boolean()),
+        DataType::Utf8 => PyList::new(py, array.as_string::<i32>()),
+        other => Err(PyValueError::new_err(format!("no table has a column of type {other}"))),
     }
 }
 

@@ -31,6 +31,7 @@ def test_effects_are_the_commands_in_memory_and_in_a_folder(command, command_jso
     for results in (cellsweep.sweep(**plan), saved, "swept"):
         effects = cellsweep.effects(results, "strained_cells/cells:min", best=2, crossing=0.7)
         found = plain(effects)
+        del found["tables"]
         for part, key in [
             (found, "parameters"),
             (found["crossings"], "parameters"),
@@ -39,7 +40,8 @@ def test_effects_are_the_commands_in_memory_and_in_a_folder(command, command_jso
             part[key] = list(part[key].values())
         found["crossings"]["settling_command"] = None
         assert found == expected and effects.crossings.parameters["start_stock"].crossings[0].between == (3, 10)
-        assert str(cellsweep.effects(results)) == command("effects swept").rstrip()
+        *lines, call = str(cellsweep.effects(results)).splitlines()
+        assert lines == command("effects swept").splitlines()[:-1] and call.startswith("  cellsweep.sweep(")
     assert effects.parameters["start_stock"].values[1].effect.interval[1] < 0
 
     kept = cellsweep.sweep(**plan, keep="stable", out="kept")
