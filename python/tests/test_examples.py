@@ -23,11 +23,17 @@ def outputs_of(notebook):
     return [output for cell in notebook.cells for output in cell.get("outputs", [])]
 
 
-def test_the_notebook_shows_a_plot_and_two_boards(root):
-    outputs = outputs_of(nbformat.read(root / "python/examples/first_sweep.ipynb", as_version=4))
+def test_the_notebook_goes_from_a_sweep_to_a_checked_score_and_a_page_without_a_shell(root):
+    notebook = nbformat.read(root / "python/examples/first_sweep.ipynb", as_version=4)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            compile(cell.source, "a cell", "exec")
+    outputs = outputs_of(notebook)
     shown = [output.get("data", {}) for output in outputs]
     assert [sum(kind in data for data in shown) for kind in ("image/png", "image/svg+xml")] == [1, 2]
     assert any("of 1,800 runs are stable" in data.get("text/plain", "") for data in shown)
+    assert any(data.get("text/plain", "").count(": passed") == 3 for data in shown)
+    assert "Your score" in shown[-1]["text/html"] and "Your score" in Path("stock-sweep.html").read_text()
     assert any("It lasts" in output.get("text", "") for output in outputs)
 
 
