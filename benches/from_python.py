@@ -9,6 +9,8 @@ import time
 from collections.abc import Callable
 from typing import Literal
 
+import duckdb
+import pyarrow  # type: ignore[import-untyped]
 from processes import CELLSWEEP, ROOT
 
 import cellsweep
@@ -16,6 +18,7 @@ import cellsweep
 Preset = Literal["sparse", "dense", "puzzle"]
 SWEEPS: dict[Preset, int] = {"sparse": 150_000, "dense": 8_000, "puzzle": 4_000}
 BOARDS = 1_000
+ROWS = 3_000_000
 
 
 def best_times(rounds: int, *works: Callable[[str], object]) -> list[float]:
@@ -64,10 +67,37 @@ def lists(rounds: int) -> None:
         print(f"  {seconds / sweep:.2f} for {what}")
 
 
+def columns(rounds: int) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        results = cellsweep.sweep(preset="stocked", size=3, ticks=10, max_swap=[1, 2, 8], count=ROWS // 3, out=folder)
+        runs = results.runs
+        query = "SELECT max_swap, avg(total_score) FROM runs GROUP BY ALL"
+        works: dict[str, Callable[[str], object]] = {
+            "all columns, for pyarrow": lambda _: pyarrow.table(runs),
+            "one column, for pyarrow": lambda _: pyarrow.table(runs.select("total_score")),
+            "one column, as a list": lambda _: runs["total_score"],
+            "top": lambda _: cellsweep.top(results),
+            "a query on the table": lambda _: (
+                duckdb.from_arrow(runs).aggregate("max_swap, avg(total_score)").fetchall()
+            ),
+            "a query on the views, with making them": lambda _: (
+                results.views(duckdb.connect()).execute(query).fetchall()
+            ),
+        }
+        print(f"Of a folder with {ROWS:,} runs:")
+        for what, seconds in zip(works, best_times(rounds, *works.values()), strict=True):
+            print(f"  {seconds:.2f} s for {what}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=7)
-    rounds = parser.parse_args().rounds
+    parser.add_argument("--columns", action="store_true", help="only times reading a large folder")
+    arguments = parser.parse_args()
+    rounds = arguments.rounds
+    columns(rounds)
+    if arguments.columns:
+        return
     subprocess.run(["cargo", "build", "--release", "--locked", "--quiet"], cwd=ROOT, check=True)
     for preset, count in SWEEPS.items():
         sweeps(preset, count, rounds)
