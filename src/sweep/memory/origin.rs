@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::sim::parameters::Overrides;
 use crate::store::folder::{Manifest, Runs};
+use crate::store::tables::Record;
 use crate::support::{Result, RunOptions};
 use crate::sweep::input::{Input, RunSpec};
 use crate::sweep::plan::Numbering;
@@ -37,6 +38,8 @@ pub(crate) enum KeptInput {
     Lasting(Box<Input>),
     /// As it was run. Its file may have changed since.
     Loaded(Box<RunSpec>),
+    /// As another process has [described](RunSpec::to_record) it.
+    Sent(Record),
 }
 
 impl ListedRuns {
@@ -47,6 +50,7 @@ impl ListedRuns {
                 input.load(&options.clone().on_warning(|_| ()))?.changed(&self.changes, &options.stop)
             }
             KeptInput::Loaded(spec) => Ok(RunSpec::clone(spec)),
+            KeptInput::Sent(record) => RunSpec::from_record(record, options),
         }
     }
 }

@@ -15,7 +15,6 @@ use crate::sim::sources::Level;
 use crate::store::folder::{Manifest, Purpose, Runs};
 use crate::store::tables::{Record, Table};
 use crate::support::{Error, Result, RunOptions, refuse};
-use crate::sweep::input::RunSpec;
 use crate::sweep::plan::{CheckedPlan, Numbering};
 
 /// A [`MemoryOrigin`] as JSON. Its plan is written as in a folder.
@@ -47,8 +46,9 @@ impl MemoryTables {
                 SavedOrigin::Sweep { plan, levels: levels.collect(), runs: runs.clone() }
             }
             MemoryOrigin::List(list) => {
-                let specs = (0..list.runs.len()).map(|at| Ok(list.spec(at, options)?.to_record()));
-                SavedOrigin::List { plan, specs: specs.collect::<Result<_>>()? }
+                let record = |(): &mut (), at| list.spec(at, options).map(|spec| spec.to_record());
+                let specs = options.map_in_parallel((0..list.runs.len()).collect(), || (), record)?;
+                SavedOrigin::List { plan, specs: specs.into_iter().collect::<Result<_>>()? }
             }
         }))
     }
@@ -104,15 +104,11 @@ impl SavedOrigin {
                 let plan = CheckedPlan::from_record(&plan, |copy| levels.get(&copy.name).cloned())?;
                 Ok(MemoryOrigin::Sweep(SweptRuns { numbering: Numbering::new(plan).into(), runs }))
             }
-            Self::List { plan, specs } => {
-                let options = RunOptions::new();
-                let runs = specs.iter().map(|spec| Ok(KeptInput::Loaded(RunSpec::from_record(spec, &options)?.into())));
-                Ok(MemoryOrigin::List(Arc::new(ListedRuns {
-                    manifest: Manifest::new(Purpose::Run, specs.len() as u64, tables.collect(), plan),
-                    runs: runs.collect::<Result<_>>()?,
-                    changes: Choices::new().variation()?,
-                })))
-            }
+            Self::List { plan, specs } => Ok(MemoryOrigin::List(Arc::new(ListedRuns {
+                manifest: Manifest::new(Purpose::Run, specs.len() as u64, tables.collect(), plan),
+                runs: specs.into_iter().map(KeptInput::Sent).collect(),
+                changes: Choices::new().variation()?,
+            }))),
         }
     }
 }
