@@ -48,11 +48,11 @@ function show(wanted) {
   const hasMoved = within(wanted.moves, allMoves) !== moves;
   moves = within(wanted.moves, allMoves);
   tick = within(wanted.tick, lastTick());
+  byId("arrow").classList.toggle("done", tick >= replay.wonTick);
   if (hasMoved) showLayout();
   slider.max = String(lastTick());
   slider.value = String(tick);
   byId("tick").textContent = `Tick ${tick}`;
-  byId("arrow").classList.toggle("done", tick >= replay.wonTick);
   drawFrame(frame(), layout);
   document.querySelectorAll(".series").forEach((figure, series) => {
     figure.querySelector(".cursor")?.setAttribute("transform", `translate(${(PLOT_WIDTH * tick) / (replay.ticks || 1)})`);
