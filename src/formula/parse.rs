@@ -333,12 +333,13 @@ impl<'a> Parser<'a> {
     fn factor(&mut self) -> Result<Node> {
         self.nested(|parser| {
             if parser.take_if("-") {
-                return Ok(match parser.factor()? {
-                    Node::Constant(constant) if let Some(whole @ 1..) = constant.as_i64() => {
-                        Node::Constant((-whole).into())
-                    }
-                    operand => Node::Unary(Unary::Negate, operand.into()),
-                });
+                let operand = parser.factor()?;
+                if let Node::Constant(constant) = &operand
+                    && let Some(whole @ 1..) = constant.as_i64()
+                {
+                    return Ok(Node::Constant((-whole).into()));
+                }
+                return Ok(Node::Unary(Unary::Negate, operand.into()));
             }
             if parser.take_if("+") {
                 return parser.factor();
@@ -373,8 +374,10 @@ impl<'a> Parser<'a> {
             _ if token.is("won") => {
                 Ok(Node::IsNull { operand: self.column(token, "won_tick")?.into(), is_negated: true })
             }
-            _ if let Some(term) = Term::named(self.terms, token.text) => self.term(token, term),
-            _ => self.column(token, token.text),
+            _ => match Term::named(self.terms, token.text) {
+                Some(term) => self.term(token, term),
+                None => self.column(token, token.text),
+            },
         }
     }
 

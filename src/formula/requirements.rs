@@ -128,9 +128,8 @@ impl Node {
             _ if self.number(get) == Some(1.0) => 0.0,
             Self::Logic { decisive: false, sides } => sides[0].shortfall(get) + sides[1].shortfall(get),
             Self::Logic { decisive: true, sides } => sides[0].shortfall(get).min(sides[1].shortfall(get)),
-            Self::Comparison(_, sides)
-                if let (Some(left), Some(right)) = (sides[0].number(get), sides[1].number(get)) =>
-            {
+            Self::Comparison(_, sides) => {
+                let (Some(left), Some(right)) = (sides[0].number(get), sides[1].number(get)) else { return 1.0 };
                 NEAR_MISS + ((left - right).abs() / (left.abs() + right.abs()).max(f64::MIN_POSITIVE)).min(1.0)
             }
             _ => 1.0,

@@ -50,9 +50,10 @@ pub(super) fn token_from(formula: &str, from: usize) -> Token<'_> {
         None => (TokenKind::End, 0),
         Some('0'..='9' | '.') => (TokenKind::Number, number_length(rest)),
         Some(first) if first.is_alphabetic() || first == '_' => (TokenKind::Word, name_length(rest)),
-        Some(_) if let Some(length) = quoted_length(rest) => (TokenKind::Quoted, length),
         Some(_) if LONG_SIGNS.iter().any(|sign| rest.starts_with(sign)) => (TokenKind::Sign, 2),
-        Some(first) => (TokenKind::Sign, first.len_utf8()),
+        Some(first) => {
+            quoted_length(rest).map_or((TokenKind::Sign, first.len_utf8()), |length| (TokenKind::Quoted, length))
+        }
     };
     Token { kind, text: &rest[..length], start: formula.len() - rest.len() }
 }

@@ -165,11 +165,11 @@ enum Subject<'a> {
 
 impl<'a> Subject<'a> {
     fn of(source: &'a ReportInput, options: &RunOptions) -> Result<Self> {
-        let path = match source {
+        let input = match source {
             ReportInput::Tables(tables) => return Ok(Self::Tables(tables)),
-            ReportInput::Input(input) if let Input::Folder(path) = &**input => path,
-            ReportInput::Input(input) => return Ok(Self::Run(input)),
+            ReportInput::Input(input) => &**input,
         };
+        let Input::Folder(path) = input else { return Ok(Self::Run(input)) };
         if !path.is_dir() || Folder::is_at(path)? {
             return Folder::open(path, options).map(|folder| Self::Folder(folder.into()));
         }

@@ -230,13 +230,15 @@ impl Folder {
             if !all_runs.contains(&run_id) {
                 refuse!("{path} has no run {run_id}; its run_id goes from {}", shown_runs(&all_runs));
             }
-            match (&numbering, &results) {
-                (Some(numbering), _) => RunSpec::planned(self, numbering, run_id),
-                (_, Some(results)) if let Some(record) = results.run_record(run_id)? => {
-                    RunSpec::from_row(results, &record)
-                }
-                _ => refuse!("{path} has no row with run_id {run_id}"),
+            if let Some(numbering) = &numbering {
+                return RunSpec::planned(self, numbering, run_id);
             }
+            if let Some(results) = &results
+                && let Some(record) = results.run_record(run_id)?
+            {
+                return RunSpec::from_row(results, &record);
+            }
+            refuse!("{path} has no row with run_id {run_id}")
         })
     }
 }
