@@ -136,7 +136,7 @@ def test_the_top_names_the_setting_that_matters_most_and_the_flag_that_blocks(sh
 
     shell("cellsweep sweep --preset stocked --max-swap 2,4,8 --start-stock 5,10,20,30,40 --count 100 --out both")
     shell("cellsweep report both --out both.html")
-    assert "matters most is max_swap, just ahead of start_stock:" in text(browse("both.html"), "#strongest")
+    assert re.search("is max_swap: .* start_stock matters nearly as much.$", text(browse("both.html"), "#strongest"))
     shell(f"cellsweep sweep {sweep} --out glow; cellsweep report glow --out glow.html")
     assert text(browse("glow.html"), "#strongest") == "No setting changes stable on its own."
     shell("cellsweep sweep --preset stocked --size 5 --ticks 60 --rng xoshiro,dotnet --count 60 --out rng")

@@ -29,7 +29,7 @@ pub(super) fn strongest_sentence(outcome: &EffectsOutcome) -> Option<String> {
     let mut settings = outcome.parameters.iter().filter(is_a_setting);
     let strongest = settings.next()?;
     let rival = settings.next().filter(|next| next.share >= strongest.share.map(|share| CLOSE * share));
-    let rival = rival.map(|next| format!(", just ahead of {}", next.name)).unwrap_or_default();
+    let rival = rival.map(|next| format!(" {} matters nearly as much.", next.name)).unwrap_or_default();
     let means = || strongest.values.iter().filter_map(|value| Some((value, value.mean?)));
     let by_mean = |a: &(&ValueEffect, Estimate), b: &(&ValueEffect, Estimate)| a.1.value.total_cmp(&b.1.value);
     let [lowest, highest] = [means().min_by(by_mean)?, means().max_by(by_mean)?];
@@ -44,7 +44,7 @@ pub(super) fn strongest_sentence(outcome: &EffectsOutcome) -> Option<String> {
     let is_apart = |effect: Estimate| effect.interval.is_none_or(|[low, high]| low > 0.0 || high < 0.0);
     let are_apart = lowest.1.interval.zip(highest.1.interval).is_some_and(|(lower, upper)| lower[1] < upper[0]);
     if are_apart || strongest.values.iter().filter_map(|value| value.effect).any(is_apart) {
-        Some(format!("The setting that matters most is {}{rival}: {range}.", strongest.name))
+        Some(format!("The setting that matters most is {}: {range}.{rival}", strongest.name))
     } else {
         Some(format!("No setting clearly matters. With {}, {range}, which can be chance.", strongest.name))
     }
