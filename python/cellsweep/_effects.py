@@ -137,7 +137,10 @@ class SeedDifferences:
 
 @dataclass(frozen=True)
 class Effects(ShownAsText):
-    """How a column or formula varies over a sweep. It prints as tables."""
+    """How a column or formula varies over a sweep. It prints as text, and `tables` has its figures for Arrow.
+
+    In those, an estimate has three columns, such as `mean` with `mean_low` and `mean_high` for its interval.
+    """
 
     of: str
     condition: str | None
