@@ -24,6 +24,7 @@ fn it_ranks_the_parameters_and_names_the_best_combinations() {
     assert_eq!([&best[0]["parameters"]["start_stock"], &best[0]["parameters"]["max_swap"]], [10, 8]);
 
     let command = outcome["confirming_command"].as_str().unwrap();
+    assert!(command.contains("--max-swap 8"), "it is the default, but tells the combination from others: {command}");
     desk.run(command.strip_prefix("cellsweep ").unwrap());
     let fresh = &desk.rows("fresh")[0];
     assert_eq!([&fresh["seed"], &fresh["start_stock"], &fresh["max_swap"], &fresh["width"]], [41, 10, 8, 4]);

@@ -7,7 +7,7 @@ use super::estimator::{Estimator, Missing, SeedDesign};
 use super::sampling::SamplingError;
 use super::values::ValueSource;
 use crate::sim::measures::ExtraTables;
-use crate::sim::parameters::flags_for;
+use crate::sim::parameters::{Parameter, flags_for};
 use crate::store::folder::PLAN_FILE;
 use crate::support::ShellCommand;
 use crate::support::text::{counted, grouped, listed, printable};
@@ -171,9 +171,16 @@ impl Analysis<'_> {
         parameters.recipe.check_seed(first_seed.checked_add_unsigned(count)?).ok()?;
         let filtered = self.values.selection.row_filters.iter().flat_map(|filter| &filter.fields);
         let tables: ExtraTables = self.order.formula.fields.iter().chain(filtered).map(|field| field.table).collect();
-        let mut command = ShellCommand::new("sweep")
-            .flags(&flags_for(&parameters))
-            .flags(&format!("--seed {first_seed} --count {count}"));
+        let flags = flags_for(&parameters);
+        let mut command = ShellCommand::new("sweep").flags(&flags);
+        // The values that tell it from the other combinations are named, even if its preset has them.
+        let swept = plan.swept_columns();
+        for parameter in Parameter::recorded().filter(|parameter| swept.contains(&parameter.name)) {
+            if !flags.split(' ').any(|word| word.strip_prefix("--") == Some(&parameter.flag())) {
+                command = command.flags(&parameter.flag_for(&parameters));
+            }
+        }
+        command = command.flags(&format!("--seed {first_seed} --count {count}"));
         if !plan.keep.keeps_all() {
             command = command.option("--keep", &plan.keep.texts().join(","));
         }
