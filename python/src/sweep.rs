@@ -52,7 +52,8 @@ pub(crate) fn estimate(
 ) -> PyResult<(String, Json)> {
     call.run("run", move |keywords, options| {
         let sweep = planned(keywords, plan, levels, out.is_some(), options)?;
-        let estimate = out.map_or_else(|| sweep.estimate(options), |folder| sweep.estimate_in(folder, options))?;
+        let estimate =
+            out.map_or_else(|| sweep.estimate_in_memory(options), |folder| sweep.estimate_in(folder, options))?;
         Ok((estimate.to_string(), Json(json!(estimate))))
     })
 }

@@ -128,6 +128,8 @@ def test_a_dry_run_says_what_is_left_and_writes_nothing():
     estimate = cellsweep.sweep(**PLAN, out="out", dry_run=True)
     assert (estimate.combinations, estimate.runs_to_make) == (6, 180) and not Path("out").exists()
     assert estimate.seconds > 0 < estimate.bytes and "Nothing is written" in str(estimate)
+    with pytest.warns(cellsweep.CellsweepWarning, match="of memory or more, which is too much"):
+        assert cellsweep.sweep(**PLAN | {"count": 10**12}, dry_run=True).runs == 6 * 10**12
     cellsweep.sweep(**PLAN, out="out")
     assert cellsweep.sweep("out/plan.json", count=40, extend=True, out="out", dry_run=True).runs_to_make == 60
 

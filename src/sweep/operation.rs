@@ -8,8 +8,8 @@ use arrow_array::RecordBatch;
 use super::input::RunSpec;
 use super::memory::{MemoryOrigin, SweptRuns};
 use super::plan::{
-    CheckedPlan, Keep, LevelList, Numbering, Plan, Shard, check_costs_in_memory, confounding_warning, levels_of,
-    read_levels, warn_of_costs,
+    CheckedPlan, Keep, LevelList, Numbering, Plan, Shard, check_costs_in_memory, check_memory, confounding_warning,
+    levels_of, read_levels, warn_of_costs,
 };
 use super::running::{Session, all_batches, remeasure, stream};
 use super::trial::SweepEstimate;
@@ -287,6 +287,18 @@ impl Sweep {
     /// If the plan is not valid, or the trial is stopped.
     pub fn estimate(&self, options: &RunOptions) -> Result<SweepEstimate> {
         SweepEstimate::new(&self.numbering(options)?, self.shard, None, false, options.clone())
+    }
+
+    /// The same for [`tabulate`](Self::tabulate). It also warns if the rows would take very much memory, or too much.
+    ///
+    /// # Errors
+    /// As [`estimate`](Self::estimate).
+    pub fn estimate_in_memory(&self, options: &RunOptions) -> Result<SweepEstimate> {
+        let SweptRuns { numbering, runs } = self.runs_without_folder(options)?;
+        if let Err(Error::Refused { message, remedy }) = check_memory(&numbering, &runs, options) {
+            options.advise(message, Some(remedy));
+        }
+        SweepEstimate::new(&numbering, self.shard, None, false, options.clone())
     }
 
     /// Says what [`save`](Self::save) would take to add the missing runs to this folder, from a trial. It writes nothing.

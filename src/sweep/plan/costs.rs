@@ -32,9 +32,13 @@ pub(crate) fn warn_of_costs(numbering: &Numbering, runs: &[Runs], options: &RunO
 }
 
 /// Gives the warnings for a sweep that holds all its rows in memory, and refuses one that cannot.
-/// Nobody knows beforehand how many rows `keep` leaves.
 pub(crate) fn check_costs_in_memory(numbering: &Numbering, runs: &[Runs], options: &RunOptions) -> Result<()> {
     warn_of_lanes(numbering, runs, options);
+    check_memory(numbering, runs, options)
+}
+
+/// Just as much of that as is about memory. Nobody knows beforehand how many rows `keep` leaves.
+pub(crate) fn check_memory(numbering: &Numbering, runs: &[Runs], options: &RunOptions) -> Result<()> {
     let bytes_of = |table: Table| max_rows(numbering, table, runs) * table.defs().len() as u128 * VALUE_BYTES;
     let bytes: u128 = numbering.manifest.tables().map(bytes_of).sum();
     if numbering.plan.keep.keeps_all() {

@@ -19,7 +19,7 @@ mod warnings;
 
 pub(crate) use axes::{Axes, Axis, LEVEL_AXIS, confounding_warning, pair_names, shown_axis};
 pub(crate) use checked_plan::CheckedPlan;
-pub(crate) use costs::{check_costs_in_memory, warn_of_costs};
+pub(crate) use costs::{check_costs_in_memory, check_memory, warn_of_costs};
 pub use keep::Keep;
 pub(crate) use keep_rule::KeepRule;
 pub(crate) use keys::Plan;

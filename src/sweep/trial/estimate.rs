@@ -126,7 +126,7 @@ impl fmt::Display for SweepEstimate {
         let time = format!("{about} {} on {}", shown_time(self.time), counted(self.threads, "thread"));
         let size = match self.bytes {
             0 if self.is_lower_bound => "unknown".to_owned(),
-            bytes => format!("{about} {}", shown_bytes(bytes.into())),
+            bytes => format!("{about} {} in a folder", shown_bytes(bytes.into())),
         };
         let lines = [("Combinations", combinations), ("Runs", runs), ("Time", time), ("Size", size)];
         f.write_str(&aligned(lines.map(|(name, value)| vec![name.to_owned(), value])))?;
