@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from . import _native
-from ._arguments import PathLike, ScoreLike, as_list, as_optional_score, as_texts
+from ._arguments import PathLike, ScoreLike, WrongType, as_list, as_optional_score, as_texts
 from ._call import Call
 from ._options import Options
 from ._results import Results, as_results
@@ -140,6 +140,7 @@ class Effects(ShownAsText):
     """How a column or formula varies over a sweep. It prints as text, and `tables` has its figures for Arrow.
 
     In those, an estimate has three columns, such as `mean` with `mean_low` and `mean_high` for its interval.
+    In "values", `value` is text, `number` is the same as a number, and `up_to` ends a range of pooled values.
     """
 
     of: str
@@ -205,6 +206,8 @@ def effects(
     best:     how many of the best combinations to list.
     """
     opened = as_results(results)
+    if isinstance(labels, (str, Mapping)):
+        raise WrongType("labels", "a list with one label for each run", labels)
     conditions = [] if where is None else as_texts("where", where)
     with Call(options, of=of, crossing=crossing, best=best) as call:
         text, record, tables = _native.effects(

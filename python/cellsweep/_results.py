@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, SupportsIndex, TypeVar
 
@@ -171,4 +172,6 @@ def open(folder: PathLike) -> Results:
 
 
 def as_results(results: Results | PathLike) -> Results:
+    if not isinstance(results, (Results, str, os.PathLike)):
+        raise WrongType("results", "Results, or the path of their folder", results)
     return results if isinstance(results, Results) else open(as_path("results", results))

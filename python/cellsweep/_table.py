@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from importlib import import_module
 from typing import Any
 
 from . import _native
+from ._arguments import WrongType, as_texts
 from ._call import Call
 from ._text import ShownAsText
 
@@ -40,15 +42,22 @@ class Table(ShownAsText):
         """The names of its columns."""
         return self._table.columns()
 
-    def select(self, *columns: str) -> Table:
+    def select(self, *columns: str | Iterable[str]) -> Table:
         """The same table with only these columns, in this order. No others are then read."""
-        known = self.columns
-        if not columns or len(set(map(str, columns))) < len(columns):
+        names = [name for some in columns for name in as_texts("columns", some)]
+        if not names or len(set(names)) < len(names):
             raise ValueError("select takes the names of some columns, each once")
-        for column in columns:
-            if column not in known:
-                raise KeyError(f"the {self.name} table has no column {column!r}; see its .columns")
-        return Table(self._table.select([known.index(column) for column in columns]), self._shown and columns)
+        return Table(self._table.select([self._position(name) for name in names]), self._shown and names)
+
+    def _position(self, column: str) -> int:
+        if column in self.columns:
+            return self.columns.index(column)
+        hint = "see its .columns"
+        if self.name == "runs":
+            hint += ", and results.joined for those of measures and boards"
+        for similar in get_close_matches(column, self.columns, n=1, cutoff=0.75):
+            hint = f"did you mean {similar!r}?"
+        raise KeyError(f"the {self.name} table has no column {column!r}; {hint}")
 
     def __arrow_c_schema__(self) -> object:
         """Its columns and their types, as a PyCapsule."""
@@ -83,6 +92,8 @@ class Table(ShownAsText):
         return column in self.columns
 
     def __getitem__(self, column: str) -> list[Any]:
+        if not isinstance(column, str):
+            raise WrongType("table[...]", "the name of a column", column)
         values = []
         for (more,) in self.select(column)._batches():
             values += more

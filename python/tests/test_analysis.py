@@ -98,6 +98,7 @@ def test_labelled_levels_go_by_their_wins():
     results = cellsweep.run_many([*files, Scenario(1)], ticks=50)
     effects = cellsweep.effects(results, labels=["start", "solution"] * 2 + ["solution"])
     assert (effects.of, effects.runs, effects.tables["values"]["mean"]) == ("won", 4, [0, 1])
+    assert "No two runs have the same label" in str(cellsweep.effects(results, labels=range(5)))
 
 
 def test_saved_results_are_a_whole_folder(command, assert_same_tables):

@@ -74,8 +74,10 @@ def test_a_column_is_read_without_the_others(results):
         assert pyarrow.table(chosen).equals(whole.select(columns)) and len(chosen) == 9_000
         assert pyarrow.table(pickle.loads(pickle.dumps(chosen))).equals(whole.select(columns))
         assert chosen[columns[0]] == whole[columns[0]].to_pylist()
-    with pytest.raises(KeyError, match="has no column 'calm_index'"):
+    with pytest.raises(KeyError, match="has no column 'calm_index'; .* results.joined"):
         results.runs.select("calm_index")
+    with pytest.raises(KeyError, match="did you mean 'seed'"):
+        results.runs.select(["stable", "sead"])
 
 
 def test_a_requested_schema_is_honoured_or_refused(results, monkeypatch):

@@ -118,7 +118,7 @@ impl Report {
             Subject::Levels(..) | Subject::Run(_) => false,
         };
         if (of.is_some() || self.mark.is_some()) && !is_sweep {
-            refuse!("only the page of a whole sweep shows effects");
+            refuse!("only the page of a whole sweep shows effects, and so takes a column for them or a crossing");
         }
         let by_score = self.score.final_term().map(|_| Order::parse(FINAL, false, &self.score)).transpose()?;
         let of_results = |results: Results<'_>| {

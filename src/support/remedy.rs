@@ -142,7 +142,7 @@ impl Spelling {
             Remedy::Overwrite => format!("{overwrite} to replace it"),
             Remedy::OverwriteAndKeep => format!("{overwrite} to replace it, which keeps it as NAME.kept"),
             Remedy::OtherFolderOrOverwrite => {
-                format!("choose another {}, or {overwrite} to start afresh", self.name("out"))
+                format!("choose another {}, or {overwrite} to start afresh", self.one_of(["--out", "folder", "folder"]))
             }
             Remedy::Remake => format!("to mend it, make the folder again, with {}", self.option("overwrite", None)),
             Remedy::Extend => {

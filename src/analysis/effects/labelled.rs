@@ -35,7 +35,10 @@ impl Groups {
         }
         if let Some(at) = labels.iter().position(|label| matches!(label, Json::Null | Json::Array(_) | Json::Object(_)))
         {
-            refuse!("the label of run {at} is no text, number, true or false");
+            refuse!(
+                "the label of run {at} is {}; expected text, a number, true or false",
+                printable(&labels[at].to_string())
+            );
         }
         let mut in_order: Vec<_> = labels.iter().zip(0..).collect();
         if labels.iter().all(Json::is_number) {
@@ -99,6 +102,12 @@ impl Groups {
             return Err(formula.null_everywhere());
         }
         notes.extend(nulls_note(&printable(&order.formula.key()), all.count as u64, nulls));
+
+        if all.count > 1.0 && by_label.iter().all(|totals| totals.count <= 1.0) {
+            notes.push(
+                "No two runs have the same label, so the labels take all the variance, whatever they are.".to_owned(),
+            );
+        }
 
         let estimator =
             Estimator { is_share, origin: 0.0, seeds: SeedDesign::Known, missing: Missing::Ignored, sampling: None };
