@@ -39,7 +39,7 @@ def results(request):
     ],
 )
 def test_top_gives_the_commands_rows_and_text(results, command, command_json, keywords, flags):
-    Path("mine.toml").write_text('busy = "swaps / cells"\nfinal = "calm_index * busy"')
+    Path("mine.toml").write_text('[score]\nbusy = "swaps / cells"\nfinal = "calm_index * busy"')
     best = cellsweep.top(results, **keywords)
     assert pyarrow.table(best).to_pylist() == list(best) == command_json(f"top out {flags}") != []
     assert str(pickle.loads(pickle.dumps(best))).splitlines()[:-1] == command(f"top out {flags}").splitlines()[:21]
@@ -170,7 +170,7 @@ def test_no_text_names_a_flag_and_each_suggested_call_works():
         cellsweep.search(preset="dense"),
         cellsweep.search(preset="dense", source_interval=2),
         cellsweep.search(preset="dense", source_rate=1),
-        Scenario("data/levels/plain-20-solution.json").explain(event_capacity=1),
+        Scenario("data/levels/myco-30-solution.json").explain(event_capacity=1),
     ]
     texts = "\n".join(f"{one}\n{one!r}" for one in results)
     assert re.findall(r".*(?:--\w|cellsweep \w).*", texts) == []
