@@ -21,7 +21,7 @@ VIEWS = ("joined", "runs", "measures", "boards", "cells", "ticks", "census")
 
 
 class Connection(Protocol):
-    """What `views` takes of a DuckDB connection. The module `duckdb` itself is one too."""
+    """What `views` takes of a DuckDB connection."""
 
     def execute(self, query: str, /) -> object: ...
     def register(self, name: str, table: Any, /) -> object: ...
@@ -112,10 +112,11 @@ class Results(ShownAsText):
     def views(self, connection: SomeConnection) -> SomeConnection:
         """Gives a DuckDB connection a temporary view of each table and of `joined`, and returns it.
 
-            results.views(duckdb).sql("SELECT max_swap, avg(stable::INT) FROM runs GROUP BY ALL")
+            results.views(duckdb.connect()).sql("SELECT max_swap, avg(stable::INT) FROM runs GROUP BY ALL")
 
         For a folder, DuckDB then reads the files themselves, which is far quicker than a query on a
-        `Table`. The views take the place of those of any earlier results.
+        `Table`. The views take the place of those of any earlier results. On that connection, they also
+        hide variables of the same names.
         """
         if not (hasattr(connection, "execute") and hasattr(connection, "register")):
             raise WrongType("connection", "a connection of DuckDB", connection)

@@ -39,7 +39,7 @@ impl Spelled for NextSteps {
             writeln!(f, "  {}", command.spelled(spelling))?;
         }
         match spelling {
-            Spelling::Keywords => writeln!(f, "  cellsweep.open({}).views(duckdb)", self.views.arguments()),
+            Spelling::Keywords => writeln!(f, "  cellsweep.open({}).views(duckdb.connect())", self.views.arguments()),
             Spelling::Flags | Spelling::Methods => writeln!(f, "  {}", self.views.clone().in_duckdb()),
         }
     }
