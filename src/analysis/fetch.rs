@@ -1,10 +1,11 @@
 //! Reads the whole rows that a scan has picked.
 
+use arrow_array::RecordBatch;
 use serde_json::Value as Json;
 
 use super::RowLocation;
 use crate::formula::Field;
-use crate::store::folder::{CheckedFolder, TableSet, part_records, table_cursor};
+use crate::store::folder::{TableSet, part_records, table_cursor};
 use crate::store::tables::{Record, RowCursor, RowPosition, Table, records_of};
 use crate::support::Result;
 use crate::sweep::Results;
@@ -63,11 +64,17 @@ fn fetch_from(
 ) -> Result<()> {
     let mut wanted: Vec<_> = positions.enumerate().filter_map(|(record, position)| Some((position?, record))).collect();
     wanted.sort_unstable();
+    let parts = if let Results::Folder(checked) = results { checked.contents.parts_with(table) } else { Vec::new() };
     let keys: Vec<_> = table.defs().into_iter().map(|def| Field { table, def }.key()).collect();
     for in_part in wanted.chunk_by(|a, b| a.0.part == b.0.part) {
         let by_row: Vec<_> = in_part.chunk_by(|a, b| a.0 == b.0).collect();
         let rows: Vec<_> = by_row.iter().map(|same| same[0].0.row).collect();
-        let stored = stored_records(results, table, in_part[0].0.part, &rows)?;
+        let stored = match results {
+            Results::Folder(checked) => {
+                part_records(checked.folder, &parts[in_part[0].0.part], table, Some(&rows))?.collect::<Result<_>>()?
+            }
+            Results::Memory(memory) => records_at(memory.tables.batches(table)?, &rows),
+        };
         for (same, row) in by_row.into_iter().zip(stored) {
             for &(_, record) in same {
                 let entries = keys.iter().cloned().zip(row.values().cloned());
@@ -79,22 +86,15 @@ fn fetch_from(
     Ok(())
 }
 
-/// `rows` are ascending numbers within that part. Tables in memory are one part.
-fn stored_records(results: &Results<'_>, table: Table, part: usize, rows: &[usize]) -> Result<Vec<Record>> {
-    match results {
-        Results::Folder(CheckedFolder { folder, contents }) => {
-            part_records(folder, &contents.parts_with(table)[part], table, Some(rows))?.collect()
+/// `rows` are ascending, and count through all batches.
+fn records_at(batches: &[RecordBatch], rows: &[usize]) -> Vec<Record> {
+    let mut records = Vec::new();
+    let mut first = 0;
+    for batch in batches {
+        while let Some(row) = rows.get(records.len()).filter(|&row| row - first < batch.num_rows()) {
+            records.extend(records_of(&batch.slice(row - first, 1)));
         }
-        Results::Memory(memory) => {
-            let mut records = Vec::new();
-            let mut first = 0;
-            for batch in memory.tables.batches(table)? {
-                while let Some(row) = rows.get(records.len()).filter(|&row| row - first < batch.num_rows()) {
-                    records.extend(records_of(&batch.slice(row - first, 1)));
-                }
-                first += batch.num_rows();
-            }
-            Ok(records)
-        }
+        first += batch.num_rows();
     }
+    records
 }
