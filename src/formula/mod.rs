@@ -131,6 +131,11 @@ impl Formula {
         self.late.iter().any(|field| field.def.name == column)
     }
 
+    /// Whether it does so for any of its columns.
+    pub(crate) fn counts_never_as_late(&self) -> bool {
+        self.fields.iter().any(|field| self.counts_as_late(field.def.name))
+    }
+
     /// Which of its ends is the good one. That is only known of a column on its own, of `won`, and of a score.
     pub(crate) fn better(&self) -> Option<Better> {
         if self.is_won() || (self.is_term && self.text == FINAL) {

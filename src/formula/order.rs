@@ -36,6 +36,11 @@ impl Order {
         self.formula.column().is_some_and(|field| field.def.is_null_for_never())
     }
 
+    /// A value, negated if the lowest comes first.
+    pub(crate) fn merit(&self, value: f64) -> f64 {
+        if self.lowest_first { -value } else { value }
+    }
+
     /// What the first are: "best" if that is known, and else "highest" or "lowest".
     pub(crate) fn superlative(&self) -> &'static str {
         match (self.formula.better(), self.lowest_first) {

@@ -94,17 +94,12 @@ impl<'a> Analysis<'a> {
 
     /// The length of the longest run, if never counts as a late tick and some are shorter.
     pub(super) fn longest_of_differing_ticks(&self) -> Option<u32> {
-        if !self.counts_never_as_late() {
+        if !self.values.formula.counts_never_as_late() {
             return None;
         }
         let selected = (0..self.numbering.combinations()).filter(|&at| self.values.selection.has(at as usize));
         let ticks: Vec<_> = selected.map(|combination| self.numbering.parameters(combination).ticks).collect();
         ticks.iter().max().copied().filter(|longest| ticks.iter().any(|other| other < longest))
-    }
-
-    pub(super) fn counts_never_as_late(&self) -> bool {
-        let formula = &self.values.formula;
-        formula.fields.iter().any(|field| formula.counts_as_late(field.def.name))
     }
 
     /// The axes that one moves together with.
@@ -229,17 +224,12 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    /// A mean, negated if lower is better.
-    pub(super) fn merit(&self, mean: f64) -> f64 {
-        if self.order.lowest_first { -mean } else { mean }
-    }
-
     /// Of equals, the one with more runs comes first, and then the earlier.
     fn best_combinations(&self, count: usize) -> Vec<usize> {
         let totals = self.ranking.as_ref().unwrap_or(&self.sums.by_combination);
         let has_several = self.values.selection.count > 1;
         let mut best: Vec<_> = (0..totals.len()).filter(|&at| totals[at].count > 0.0 && has_several).collect();
-        let key = |at: usize| (self.merit(totals[at].mean()), totals[at].count);
+        let key = |at: usize| (self.order.merit(totals[at].mean()), totals[at].count);
         best.sort_by(|&a, &b| key(b).0.total_cmp(&key(a).0).then(key(b).1.total_cmp(&key(a).1)));
         best.truncate(count);
         best

@@ -82,7 +82,7 @@ impl Groups {
             }
             _ => {}
         }
-        if !is_share && formula.fields.iter().any(|field| formula.counts_as_late(field.def.name)) {
+        if !is_share && formula.counts_never_as_late() {
             notes.push(NEVER_NOTE.to_owned());
         }
 
@@ -161,7 +161,7 @@ fn best(values: &[ValueEffect], order: &Order, count: usize) -> Vec<BestCombinat
         Some(BestCombination { combination, parameters, runs: value.runs, mean: value.mean? })
     };
     let mut best: Vec<_> = values.iter().zip(0..).filter_map(combination).collect();
-    let merit = |one: &BestCombination| if order.lowest_first { -one.mean.value } else { one.mean.value };
+    let merit = |one: &BestCombination| order.merit(one.mean.value);
     best.sort_by(|a, b| merit(b).total_cmp(&merit(a)).then(b.runs.cmp(&a.runs)));
     best.truncate(count);
     best

@@ -104,7 +104,7 @@ impl Analysis<'_> {
     }
 
     fn never_note(&self) -> Option<String> {
-        if !self.counts_never_as_late() || self.values.are_switches() {
+        if !self.values.formula.counts_never_as_late() || self.values.are_switches() {
             return None;
         }
         let consequence = match (self.longest_of_differing_ticks(), &self.ranking) {
@@ -138,11 +138,13 @@ impl Analysis<'_> {
     /// Names the parameters whose best pooled value is in no combination as good as the best.
     pub(super) fn pooling_note(&self, best: usize) -> Option<String> {
         let totals = self.ranking.as_ref().unwrap_or(&self.sums.by_combination);
-        let best_merit = self.merit(totals[best].mean());
-        let equals: Vec<_> = (0..totals.len()).filter(|&at| self.merit(totals[at].mean()) == best_merit).collect();
+        let best_merit = self.order.merit(totals[best].mean());
+        let equals: Vec<_> =
+            (0..totals.len()).filter(|&at| self.order.merit(totals[at].mean()) == best_merit).collect();
         let misleads = |&axis: &usize| {
-            let merit =
-                |group: usize| self.sums.pools[axis][group].mean().map_or(f64::NEG_INFINITY, |mean| self.merit(mean));
+            let merit = |group: usize| {
+                self.sums.pools[axis][group].mean().map_or(f64::NEG_INFINITY, |mean| self.order.merit(mean))
+            };
             let highest = (0..self.axes.all[axis].groups.len()).map(merit).fold(f64::NEG_INFINITY, f64::max);
             equals.iter().all(|&at| merit(self.axes.group(at, axis)) < highest)
         };
